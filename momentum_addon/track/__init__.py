@@ -1,0 +1,1 @@
+"""From curve to ribbon to triangles. Uses numpy and never bpy."""

@@ -1,0 +1,144 @@
+"""Which way is up: zero tilt means level, and steep stretches carry the frame through.
+
+Arrays have one row per ribbon row. On a closed path the last row repeats the first.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, cross, dot, norm, runs, smoothstep, unit, wrap_angle
+
+# Sines of the slope. A stretch steeper than the first is transported if it passes the second.
+STEEP = np.sin(np.radians(50))
+VERY_STEEP = np.sin(np.radians(70))
+SMOOTHING_REACH = 5.0  # m each way
+# Smoothing leans a level road. Past the first angle it is eased off, never to pass the second.
+FREE_LEAN, MAX_LEAN = np.radians(0.40), np.radians(0.49)
+
+
+@dataclass
+class _SteepStretch:
+    rows: Ints  # with the level row at each end
+    roll: Floats  # rad from the level frame, were the stretch entered upright and not corrected
+    progress: Floats  # 0 to 1, eased
+    half_turns: int  # where it ends: an odd number turns the road over
+
+
+def up_vectors(forward: Floats, height: Floats, step: Floats, tilt: Floats, closed: bool) -> Floats:
+    binormal = cross(forward, np.array([0.0, 0.0, 1.0]))
+    binormal[norm(binormal) < 1e-9] = (1.0, 0.0, 0.0)  # straight up, any direction serves
+    binormal = unit(binormal)
+    level = cross(binormal, forward)
+    level_twist = twist(forward, level)
+    roll = _roll_from_level(forward, height, step, level_twist, closed)
+    roll_rate = wrap_angle(level_twist + np.diff(roll)) / step
+    roll = (roll + _smoothing(roll_rate, step, closed) + tilt)[:, None]
+    return level * np.cos(roll) + binormal * np.sin(roll)
+
+
+def twist(forward: Floats, up: Floats) -> Floats:
+    """How far each frame is rolled from the one before, beyond parallel transport (rad)."""
+    before, after = forward[:-1], forward[1:]
+    share = dot(up[:-1], after) / np.maximum(1 + dot(before, after), 1e-9)
+    carried = up[:-1] - share[:, None] * (before + after)
+    return np.arctan2(dot(up[1:], cross(after, carried)), dot(up[1:], carried))
+
+
+def _roll_from_level(
+    forward: Floats, height: Floats, step: Floats, level_twist: Floats, closed: bool
+) -> Floats:
+    slope = np.abs(forward[:, 2])
+    steep = np.zeros(len(slope), dtype=bool)
+    count = len(step) if closed else len(slope)
+    for start, stop in runs(slope[:count] > STEEP, closed):
+        rows = np.arange(start, stop) % count
+        steep[rows] = slope[rows].max() > VERY_STEEP
+    if not steep.any():
+        return np.zeros(len(slope))
+
+    order = np.arange(len(slope))
+    if closed:
+        order = (order + _upright_row(steep[:count], height, step)) % count
+    held = 1 - smoothstep((slope - STEEP) / (VERY_STEEP - STEEP))
+    slip = (np.minimum(held[:-1], held[1:]) - 1) * level_twist
+    roll = np.zeros(len(slope))
+    roll[order] = _carry_through(steep[order], slip[order[:-1]], step[order[:-1]], closed)
+    if closed:
+        roll[-1] = roll[0]
+    return roll
+
+
+def _upright_row(steep: Bools, height: Floats, step: Floats) -> int:
+    """Where a closed path is taken to be upright: its longest level stretch, or the lower one."""
+
+    def rank(run: tuple[int, int]) -> tuple[int, float]:
+        rows = np.arange(*run) % len(steep)
+        return round(step[rows].sum() / 10), -height[rows].mean()
+
+    return max(runs(~steep, closed=True), key=rank, default=(0, 0))[0]
+
+
+def _carry_through(steep: Bools, slip: Floats, step: Floats, closed: bool) -> Floats:
+    stretches = []
+    for start, stop in runs(steep):
+        rows = np.arange(max(start - 1, 0), min(stop + 1, len(steep)))
+        roll = np.concatenate([[0.0], np.cumsum(slip[rows[:-1]])])
+        covered = np.concatenate([[0.0], np.cumsum(step[rows[:-1]])])
+        progress = smoothstep(covered / covered[-1])
+        stretches.append(_SteepStretch(rows, roll, progress, round(roll[-1] / np.pi)))
+    if closed and sum(stretch.half_turns for stretch in stretches) % 2:
+        _add_half_roll(stretches, len(steep))
+
+    result = np.zeros(len(steep))
+    inverted = 0
+    for stretch in stretches:
+        rows, roll = stretch.rows, stretch.roll
+        if not closed and steep[rows[0]]:  # starts steep: carry the level exit backward
+            result[rows] = roll - roll[-1]
+        elif not closed and steep[rows[-1]]:  # ends steep: there is no level exit to meet
+            result[rows] = roll + inverted * np.pi
+        else:
+            correction = stretch.half_turns * np.pi - roll[-1]
+            result[rows] = roll + correction * stretch.progress + inverted * np.pi
+            inverted = (inverted + stretch.half_turns) % 2
+            result[rows[-1] :] = inverted * np.pi
+    return result
+
+
+def _add_half_roll(stretches: list[_SteepStretch], row_count: int) -> None:
+    """Rights a closed path in the stretch that leaves the least road inverted."""
+    flips = np.array([stretch.half_turns for stretch in stretches])
+    exits = [stretch.rows[-1] for stretch in stretches]
+    level_rows = np.array([stretch.rows[0] for stretch in stretches[1:]] + [row_count]) - exits
+
+    def inverted_rows(choice: int) -> int:
+        return int(np.cumsum(flips + (np.arange(len(flips)) == choice)) % 2 @ level_rows)
+
+    chosen = stretches[min(range(len(stretches)), key=inverted_rows)]
+    chosen.half_turns += 1 if chosen.roll[-1] > chosen.half_turns * np.pi else -1
+
+
+def _smoothing(rate: Floats, step: Floats, closed: bool) -> Floats:
+    """What a moving average adds to the roll, whose rate jumps at control points.
+
+    Each jump adds a bump of known shape around itself. That is exact on uneven rows, and a row
+    depends only on rows within reach.
+    """
+    count = len(step)
+    jump = rate - np.roll(rate, 1)
+    if not closed:
+        jump[0] = 0.0
+        step = np.append(step, SMOOTHING_REACH)  # a gap that nothing reaches across
+        jump = np.append(jump, 0.0)
+    change = jump * SMOOTHING_REACH / 4
+    left = np.full(len(step), SMOOTHING_REACH)
+    for offset in range(1, count):
+        left = np.maximum(left - np.roll(step, 1 - offset), 0.0)
+        if not left.any():
+            break
+        bump = left * left / (4 * SMOOTHING_REACH)  # between a row and the one `offset` ahead
+        change += bump * np.roll(jump, -offset) + np.roll(bump * jump, offset)
+    free = np.clip(change, -FREE_LEAN, FREE_LEAN)
+    change = free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))
+    return np.append(change, change[0]) if closed else change
