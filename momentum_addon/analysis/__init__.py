@@ -1,0 +1,1 @@
+"""Finds out whether a track can be raced. Never uses bpy."""

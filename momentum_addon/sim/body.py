@@ -1,0 +1,80 @@
+"""A rigid box of unit mass, and the contacts that stop it."""
+
+from typing import NamedTuple
+
+from .vec import ZERO, Vec, add, cross, dot, flatten, length, rotate, scale, unit
+
+MAX_SPIN = 15.0  # rad/s
+SOLVER_PASSES = 8
+PUSH_OUT_SPEED = 6.0  # m/s at which an overlap is undone, by position so that it adds no energy
+
+
+class Pose(NamedTuple):
+    position: Vec
+    forward: Vec
+    up: Vec
+
+
+class Contact(NamedTuple):
+    arm: Vec  # from the centre of mass
+    normal: Vec
+    gap: float  # m; negative is an overlap
+
+
+class Body:
+    def __init__(self, size: Vec, pose: Pose) -> None:
+        """`size` is width, length and height; `pose` is that of the centre of mass."""
+        x, y, z = (side * side / 12 for side in size)
+        self.inertia: Vec = (y + z, x + z, x + y)  # about right, forward and up
+        self.position, self.forward, self.up = pose
+        self.right = cross(self.forward, self.up)
+        self.velocity = ZERO
+        self.angular_momentum = ZERO
+
+    def spin_from(self, momentum: Vec) -> Vec:
+        """The angular velocity that this angular momentum gives."""
+        spin = scale(self.right, dot(momentum, self.right) / self.inertia[0])
+        spin = add(spin, self.forward, dot(momentum, self.forward) / self.inertia[1])
+        return add(spin, self.up, dot(momentum, self.up) / self.inertia[2])
+
+    def collide(self, contacts: list[Contact], dt: float) -> list[float]:
+        """Takes off just enough speed that no gap closes in the coming step, at any speed.
+
+        Returns each contact's impulse (m/s).
+        """
+        levers = [cross(contact.arm, contact.normal) for contact in contacts]
+        turns = [self.spin_from(lever) for lever in levers]
+        impulses = [0.0] * len(contacts)
+        for _ in range(SOLVER_PASSES):
+            largest = 0.0
+            for index, (_, normal, gap) in enumerate(contacts):
+                lever, turn = levers[index], turns[index]
+                opening = dot(self.velocity, normal) + dot(self.angular_momentum, turn)
+                needed = -(opening + max(gap, 0.0) / dt) / (1 + dot(lever, turn))
+                change = max(needed, -impulses[index])
+                if change:
+                    impulses[index] += change
+                    self.velocity = add(self.velocity, normal, change)
+                    self.angular_momentum = add(self.angular_momentum, lever, change)
+                    largest = max(largest, abs(change))
+            if largest < 1e-3:
+                break
+        deepest = min(contacts, key=lambda contact: contact.gap)
+        if deepest.gap < 0:
+            self.position = add(
+                self.position, deepest.normal, min(-deepest.gap, PUSH_OUT_SPEED * dt)
+            )
+        return impulses
+
+    def move(self, dt: float) -> None:
+        self.position = add(self.position, self.velocity, dt)
+        spin = self.spin_from(self.angular_momentum)
+        rate = length(spin)
+        if not rate:
+            return
+        if rate > MAX_SPIN:
+            self.angular_momentum = scale(self.angular_momentum, MAX_SPIN / rate)
+        axis, angle = scale(spin, 1 / rate), min(rate, MAX_SPIN) * dt
+        self.forward = unit(rotate(self.forward, axis, angle))
+        self.up = flatten(rotate(self.up, axis, angle), self.forward)
+        self.right = cross(self.forward, self.up)

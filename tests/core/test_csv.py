@@ -1,0 +1,130 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from momentum_addon.layouts.centre_line import ImportOptions, make_layout
+from momentum_addon.layouts.csv_reader import read_csv
+from momentum_addon.track.problems import MomentumError
+from support.reference import distance_to_polyline, oval_csv
+from support.shapes import ribbon_of
+
+CLEAN = oval_csv(right=7.0, left=3.0)
+HEADER, BODY = CLEAN.split("\n", 1)
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("csv") / "circuit.csv"
+
+    def load(text, **options):
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return make_layout(read_csv(path), ImportOptions(**options))
+
+    return load
+
+
+def ribbon(layout):
+    return ribbon_of(layout.spline, width=layout.width)
+
+
+def test_the_road_is_recentred_between_the_files_edges(load):
+    layout = load(CLEAN)
+    road = ribbon(layout)
+    angle = np.linspace(0, 2 * np.pi, 300)
+    line = np.column_stack([200 * np.cos(angle), 120 * np.sin(angle), 0 * angle])
+    outward = line / (200**2, 120**2, 1)
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    for given_offset, side in ((7, 1), (-3, -1)):
+        edge = road.position + side * road.binormal * road.width[:, None] / 2
+        assert distance_to_polyline(line + given_offset * outward, edge).max() < 0.25
+    assert road.closed
+    assert len(layout.spline.points) < road.length / 25
+
+
+SAVED_OTHERWISE = {
+    "byte-order mark": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", "  "),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "quoted": re.sub(r"([^,\n]+)", r'"\1"', CLEAN),
+    "upper case": CLEAN.upper(),
+    "friendly header": "X (m),Y (m),Width Right (m),Width Left (m)\n" + BODY,
+    "column order": "\n".join(",".join(r.split(",")[::-1]) for r in CLEAN[2:].split("\n")),
+    "extra column": "\n".join(f"{row},note" for row in CLEAN.splitlines()),
+    "no header": BODY,
+    "title": "My oval, 2026\n\n" + CLEAN,
+    "title of numbers": "2026 12\n" + CLEAN,
+    "title in Latin-1": "Nürburgring\n".encode("latin-1") + CLEAN.encode(),
+    "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
+    "repeated points": HEADER + "\n" + "".join(2 * f"{row}\n" for row in BODY.splitlines()),
+    "first point repeated": CLEAN + BODY.splitlines()[0],
+}
+
+
+@pytest.mark.parametrize("kind", SAVED_OTHERWISE)
+def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
+    clean, other = load(CLEAN), load(SAVED_OTHERWISE[kind])
+    assert (other.width, other.spline.closed) == (clean.width, True)
+    assert np.array_equal(other.spline.values, clean.spline.values)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no x and y columns"),
+        ("x,y\n1,2\n", "two or more points"),
+        ("x,y\n1,2\n1,2\n", "no length"),
+        ("x,y\n0,0\n1,nan\n", "Line 3: y is 'nan'"),
+        ("x,y\n0,0\n100\n", "Line 3: y is ''"),
+        ("x,y\n0,0\n1,5,2,5\n", "Line 3 has 4 values"),
+        ("x;y\n0.5;0\n1.5;0\n1,200;3\n", "Line 4.*decimal mark"),
+        ("0,0,5\n100,0,5\n", "Line 1: 3 columns with no header"),
+        ("lat,lon\n50.1,5.9\n50.2,5.8\n", "Line 1.*header with x and y"),
+        ("x,y,left\n0,0,4\n90,0,4\n", "only one side"),
+        ("x,y,lane_width\n0,0,4\n90,0,4\n", "'lane_width' is not one"),
+        ("x,y,banking\n0,0,4\n90,0,4\n", "needs its unit"),
+        ("x,y,width\n0,0,4\n90,0,-4\n", "Line 3.*negative"),
+        ("x,y\n0,0\n9e8,0\n", "limit is 500 km"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_file_that_is_wrong_or_ambiguous_names_the_cause(load, text, cause):
+    with pytest.raises(MomentumError, match=cause):
+        load(text)
+
+
+def test_open_is_told_from_closed_and_can_be_overridden(load):
+    half = "\n".join(CLEAN.splitlines()[:100])
+    assert not load(half).spline.closed
+    assert load(half, closed=True).spline.closed
+    assert not load(CLEAN, closed=False).spline.closed
+
+
+def test_scale_length_and_width(load):
+    assert ribbon(load(CLEAN, length=3000.0)).length == pytest.approx(3000, rel=1e-3)
+    assert load(CLEAN, scale=2.0).width == 20
+    assert np.allclose(ribbon(load(CLEAN, width=13.0)).width, 13)
+    assert load("x,y\n0,0\n100,0\n").width == 10
+
+
+def test_height_banking_and_units_are_read(load):
+    road = ribbon(load("x_km,y_km,z_m,banking_deg\n0,0,7,30\n0,0.2,7,30\n"))
+    assert road.position[-1] == pytest.approx((0, 200, 7))
+    assert road.binormal[0, 2] == pytest.approx(0.5), "positive banking raises the right edge"
+
+
+@given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from([*',;\n"-.e9 #x', ""])), max_size=6))
+def test_a_damaged_file_gives_a_curve_or_a_message(load, edits):
+    text = oval_csv(count=14)
+    for place, character in edits:
+        text = text[:place] + character + text[place + 1 :]
+    try:
+        assert np.isfinite(load(text).spline.values).all()
+    except MomentumError as error:
+        assert str(error)

@@ -1,0 +1,61 @@
+"""The reference curves, and measurements that share no code with the product."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDER = ROOT / "tests" / "curves"
+NAMES = sorted(path.stem for path in FOLDER.glob("*.json"))
+SMALL = [name for name in NAMES if name != "circuit-50km"]
+
+
+def load(name):
+    """Arrays `co`, `handle_left`, `handle_right` and `tilt`, and the flag `cyclic`."""
+    data = json.loads((FOLDER / f"{name}.json").read_text())
+    columns = {key: np.array([p[key] for p in data["points"]]) for key in data["points"][0]}
+    return columns | {"cyclic": data["cyclic"]}
+
+
+def true_line(curve, samples=4000):
+    """Points on the Bezier by de Casteljau's construction, and the distance to each."""
+    count = len(curve["co"])
+    t = np.linspace(0, 1, samples, endpoint=False)[:, None]
+    pieces = []
+    for k in range(count if curve["cyclic"] else count - 1):
+        after = (k + 1) % count
+        level = [curve["co"][k], curve["handle_right"][k]]
+        level += [curve["handle_left"][after], curve["co"][after]]
+        while len(level) > 1:
+            level = [a + t * (b - a) for a, b in zip(level, level[1:], strict=False)]  # noqa: RUF007
+        pieces.append(level[0])
+    points = np.vstack([*pieces, curve["co"][after]])
+    return points, np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+
+
+def lean(forward, up):
+    """Degrees from level, upright or inverted."""
+    side = np.cross(forward, up)
+    return np.degrees(np.arcsin(np.clip(np.abs(side[:, 2]) / np.hypot(*forward[:, :2].T), 0, 1)))
+
+
+def degrees_between(a, b):
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=-1), (a * b).sum(axis=-1)))
+
+
+def distance_to_polyline(points, line):
+    start, along = line[:-1], np.diff(line, axis=0)
+    size = np.maximum((along * along).sum(axis=1), 1e-18)
+    distances = []
+    for point in points:
+        share = np.clip(((point - start) * along).sum(axis=1) / size, 0, 1)
+        distances.append(np.linalg.norm(start + share[:, None] * along - point, axis=1).min())
+    return np.array(distances)
+
+
+def oval_csv(right=5.0, left=5.0, count=200):
+    """An anticlockwise ellipse, 400 m by 240 m, as rows of text."""
+    angle = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    rows = [f"{200 * np.cos(a):.3f},{120 * np.sin(a):.3f},{right:.2f},{left:.2f}" for a in angle]
+    return "\n".join(["# x_m,y_m,w_tr_right_m,w_tr_left_m", *rows]) + "\n"
