@@ -1,0 +1,1 @@
+"""Everything that touches bpy, apart from operators, panels and the command line."""

@@ -1,0 +1,95 @@
+"""Reads Blender's curves into splines, and makes curves from splines."""
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..track.arrays import Floats
+from ..track.nurbs import Nurbs
+from ..track.problems import MomentumError
+from ..track.spline import Spline, polyline
+
+
+def world_matrix(obj: bpy.types.Object) -> Matrix:
+    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    if evaluated.is_evaluated:
+        return evaluated.matrix_world.copy()
+    # Blender keeps no world matrix for an object that is disabled or in an excluded collection.
+    if obj.parent:
+        return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+    return obj.matrix_basis.copy()
+
+
+def read_splines(obj: bpy.types.Object) -> list[Spline]:
+    """As displayed, in track space."""
+    matrix = np.array(world_matrix(obj), dtype=np.float64)
+    if not np.isfinite(matrix).all():
+        raise MomentumError("The object's transform has a value that is not a number")
+    return [spline.transformed(matrix[:3, :3]) for spline in _displayed_splines(obj)]
+
+
+def _displayed_splines(obj: bpy.types.Object) -> list[Spline]:
+    if not obj.modifiers and not obj.data.shape_keys:
+        return [_read(spline) for spline in obj.data.splines]
+    if obj.mode == "EDIT":
+        obj.update_from_editmode()
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    evaluated = obj.evaluated_get(depsgraph)
+    try:
+        return [_read(s) for s in evaluated.to_curve(depsgraph, apply_modifiers=True).splines]
+    finally:
+        evaluated.to_curve_clear()
+
+
+def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:
+    values = np.empty(len(points) * size, dtype=np.float32)
+    points.foreach_get(name, values)
+    return values.astype(np.float64).reshape((-1, size) if size > 1 else -1)
+
+
+def _read(spline: bpy.types.Spline) -> Spline:
+    points = spline.bezier_points if spline.type == "BEZIER" else spline.points
+    tilt, radius, closed = column(points, "tilt"), column(points, "radius"), spline.use_cyclic_u
+    if spline.type == "BEZIER":
+        co, left, right = (
+            column(points, name, 3) for name in ("co", "handle_left", "handle_right")
+        )
+        return Spline(co, left, right, tilt, radius, closed)
+    co = column(points, "co", 4)
+    if spline.type == "POLY":
+        return polyline(co[:, :3], tilt, radius, closed)
+    knots = (spline.order_u, spline.use_endpoint_u, spline.use_bezier_u)
+    return Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots).to_spline()
+
+
+def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
+    """An object that is not yet in any scene."""
+    curve = bpy.data.curves.new(name, "CURVE")
+    curve.dimensions = "3D"
+    curve.twist_mode = "Z_UP"  # so that Edit Mode's normals show the road's banking
+    curve.resolution_u = 32
+    for spline in splines:
+        add_spline(curve, spline)
+    return bpy.data.objects.new(name, curve)
+
+
+def add_spline(curve: bpy.types.Curve, spline: Spline) -> None:
+    target = curve.splines.new("BEZIER")
+    target.use_cyclic_u = spline.closed
+    points = target.bezier_points
+    points.add(len(spline.points) - 1)
+    for name, values in (
+        ("co", spline.points),
+        ("handle_left", spline.handles_in),
+        ("handle_right", spline.handles_out),
+        ("tilt", spline.tilt),
+        ("radius", spline.radius),
+    ):
+        points.foreach_set(name, values.astype(np.float32).ravel())
+    # Assigning a handle type to one point recalculates them all; foreach_set does not.
+    aligned = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items[
+        "ALIGNED"
+    ]
+    types = np.where(spline.is_smooth, aligned.value, 0).astype(np.int32)
+    for side in ("handle_left_type", "handle_right_type"):
+        points.foreach_set(side, types)

@@ -1,0 +1,59 @@
+"""Lines and text for the viewport."""
+
+import blf
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from ..track.arrays import Floats
+
+Color = tuple[float, float, float, float]
+
+CYAN: Color = (0.1, 0.9, 1.0, 1.0)
+PINK: Color = (1.0, 0.2, 0.65, 1.0)
+YELLOW: Color = (1.0, 0.85, 0.2, 1.0)
+WHITE: Color = (0.95, 0.95, 1.0, 1.0)
+FONT = 0
+
+
+def lines(points: Floats, color: Color, width: float) -> None:
+    """A line for each pair of points."""
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.bind()
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+    shader.uniform_float("color", color)
+    gpu.state.blend_set("ALPHA")
+    position = np.ascontiguousarray(points, dtype=np.float32)
+    batch_for_shader(shader, "LINES", {"pos": position}).draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+def text(words: str, x: float, y: float, size: float, color: Color, align: float = 0.0) -> None:
+    """`align` is 0 for text that starts at x, and 1 for text that ends there."""
+    blf.size(FONT, size)
+    blf.color(FONT, *color)
+    blf.enable(FONT, blf.SHADOW)
+    blf.shadow(FONT, 5, 0.0, 0.0, 0.0, 1.0)
+    blf.position(FONT, x - align * blf.dimensions(FONT, words)[0], y, 0)
+    blf.draw(FONT, words)
+    blf.disable(FONT, blf.SHADOW)
+
+
+def free_rectangle(area: bpy.types.Area, region: bpy.types.Region) -> tuple[int, int, int, int]:
+    """Left, bottom, right and top of what the toolbar, sidebar and headers leave of a region."""
+    left, bottom, right, top = 0, 0, region.width, region.height
+    for other in area.regions:
+        x, y = other.x - region.x, other.y - region.y
+        if other.width <= 1 or other.height <= 1 or other.type in ("WINDOW", "HUD"):
+            continue
+        if other.alignment == "LEFT":
+            left = max(left, x + other.width)
+        elif other.alignment == "RIGHT":
+            right = min(right, x)
+        elif other.alignment == "TOP":
+            top = min(top, y)
+        elif other.alignment == "BOTTOM":
+            bottom = max(bottom, y + other.height)
+    return left, bottom, right, top

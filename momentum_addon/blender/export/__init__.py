@@ -1,0 +1,1 @@
+"""Writes tracks out for game engines."""

@@ -1,0 +1,19 @@
+"""`blender --background --command momentum VERB`."""
+
+import bpy
+
+_handles: list[object] = []
+
+
+def _run(argv: list[str]) -> int:
+    from .main import main
+
+    return main(argv)
+
+
+def register() -> None:
+    _handles.append(bpy.utils.register_cli_command("momentum", _run))
+
+
+def unregister() -> None:
+    bpy.utils.unregister_cli_command(_handles.pop())

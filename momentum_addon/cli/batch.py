@@ -1,0 +1,100 @@
+"""What the verbs share: opening files, saving scenes and reporting failures."""
+
+import json
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from math import isfinite
+from pathlib import Path
+
+import bpy
+
+from ..blender import tracks
+from ..blender.export.files import staged
+from ..track.problems import MomentumError
+
+OK, FAILED = 0, 1
+
+Visit = Callable[[Path, bpy.types.Scene, bpy.types.Object], bool]
+
+
+def positive(text: str) -> float:
+    value = float(text)
+    if not (isfinite(value) and value > 0):
+        raise ArgumentTypeError(f"{text} is not above zero")
+    return value
+
+
+def ending_in(suffix: str) -> Callable[[str], Path]:
+    def parse(text: str) -> Path:
+        if not text.lower().endswith(suffix):
+            raise ArgumentTypeError(f"{text} does not end in {suffix}")
+        return Path(text)
+
+    return parse
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"Cannot write {error.filename}: {error.strerror}"
+    return str(error).strip().removeprefix("Error: ")
+
+
+def complain(error: Exception, *where: object) -> None:
+    sys.stdout.flush()
+    print(": ".join(["Error", *map(str, where), describe(error)]), file=sys.stderr, flush=True)
+
+
+def open_tracks(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
+    """Opens a file without running its scripts, and finds the tracks of all its scenes."""
+    if not path.is_file():
+        raise MomentumError("This is a folder" if path.is_dir() else "No such file")
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        raise MomentumError(f"Blender cannot open it: {describe(error)}") from error
+    scenes = [*bpy.data.scenes, bpy.context.scene]  # the active scene wins a shared track
+    found = {curve: scene for scene in scenes for curve in tracks.scene_tracks(scene)}
+    if not found:
+        raise MomentumError("The file has no tracks; select a curve in it and press Make Track")
+    return [(found[curve], curve) for curve in sorted(found, key=lambda curve: curve.name_full)]
+
+
+def visit_tracks(files: list[Path], visit: Visit) -> tuple[int, list[dict[str, str]]]:
+    """A failure is reported and the rest go on. Returns the exit status and the failures."""
+    failures = []
+    passed = True
+    for path in dict.fromkeys(files):
+        try:
+            found = open_tracks(path)
+        except MomentumError as error:
+            complain(error, path)
+            failures.append({"file": str(path), "message": describe(error)})
+            continue
+        for scene, curve in found:
+            try:
+                bpy.context.window.scene = scene
+                passed &= visit(path, scene, curve)
+            except (MomentumError, OSError, RuntimeError) as error:
+                complain(error, path, curve.name)
+                failures.append({"file": str(path), "name": curve.name, "message": describe(error)})
+    return OK if passed and not failures else FAILED, failures
+
+
+def refuse_to_overwrite(output: Path | None, inputs: list[Path]) -> None:
+    if output and output.exists() and any(p.exists() and output.samefile(p) for p in inputs):
+        raise MomentumError(f"{output} is also an input, and inputs are never changed")
+
+
+def write_json(path: Path, document: object) -> None:
+    with staged(path.parent) as stage:
+        (stage / path.name).write_text(json.dumps(document, indent=2) + "\n", "utf-8")
+
+
+def save_scene(path: Path) -> None:
+    """Blender keeps a file that is already there as .blend1."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
+    except RuntimeError as error:
+        raise MomentumError(f"Cannot write {path}: {describe(error)}") from error

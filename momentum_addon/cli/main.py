@@ -1,0 +1,26 @@
+"""Parses the command line and runs a verb."""
+
+from argparse import ArgumentParser
+
+from ..track.problems import MomentumError
+from . import check, export, import_circuit
+from .batch import FAILED, complain
+
+VERBS = {"import": import_circuit, "check": check, "export": export}
+
+
+def main(argv: list[str]) -> int:
+    """Returns the exit status: 0 all well, 1 a file failed or has an error, 2 wrong usage."""
+    parser = ArgumentParser(prog="blender --background --command momentum")
+    verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
+    for name, verb in VERBS.items():
+        verb.add_arguments(verbs.add_parser(name, help=verb.__doc__, description=verb.__doc__))
+    try:
+        arguments = parser.parse_args(argv)
+    except SystemExit as stop:  # Blender would report it as a crash of the command
+        return int(stop.code or 0)
+    try:
+        return VERBS[arguments.verb].run(arguments)
+    except (MomentumError, OSError) as error:
+        complain(error)
+        return FAILED

@@ -1,0 +1,47 @@
+"""What the Add menu offers."""
+
+import bpy
+import numpy as np
+
+from ..momentum_addon.blender import anchors, scenes, tracks
+from ..momentum_addon.layouts import ready
+from .reporting import allowed
+
+
+class AddsObjects:
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, context.mode == "OBJECT", "Switch to Object Mode")
+
+
+class MOMENTUM_OT_add_circuit(AddsObjects, bpy.types.Operator):
+    """Add a banked circuit at the 3D cursor, ready to drive and to edit"""
+
+    bl_idname = "momentum.add_circuit"
+    bl_label = "Add Circuit"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        spline, cursor = ready.circuit(), context.scene.cursor.location
+        curve = tracks.add_track(context, "Circuit", [spline])
+        curve.location = cursor
+        tracks.rebuild(curve)
+        if context.area and context.area.type == "VIEW_3D":
+            scenes.frame(context.space_data, spline.points + np.array(cursor, dtype=np.float64))
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
+    """Add a point for the car's hook to catch, at the 3D cursor"""
+
+    bl_idname = "momentum.add_anchor"
+    bl_label = "Add Anchor"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        anchor = anchors.add_anchor(context.collection, context.scene.cursor.location)
+        tracks.select_only(context, anchor)
+        return {"FINISHED"}
+
+
+classes = (MOMENTUM_OT_add_circuit, MOMENTUM_OT_add_anchor)

@@ -1,0 +1,39 @@
+"""How operators present what the core returns."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import TypeVar
+
+import bpy
+
+from ..momentum_addon.track.problems import MomentumError, Problem
+
+Op = TypeVar("Op", bound=bpy.types.Operator)
+Execute = Callable[[Op, bpy.types.Context], set[str]]
+
+
+def reports_errors(execute: Execute[Op]) -> Execute[Op]:
+    """Shows a `MomentumError` as the operator's error, and cancels."""
+
+    @wraps(execute)
+    def guarded(self: Op, context: bpy.types.Context) -> set[str]:
+        try:
+            return execute(self, context)
+        except MomentumError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+
+    return guarded
+
+
+def report_problems(operator: bpy.types.Operator, problems: Iterable[Problem]) -> None:
+    """The track was built, so even its errors are only warnings to the operator."""
+    for problem in problems:
+        operator.report({"INFO" if problem.severity == "info" else "WARNING"}, problem.message)
+
+
+def allowed(operator: type[bpy.types.Operator], condition: object, reason: str) -> bool:
+    """For `poll`: says why the button is off."""
+    if not condition:
+        operator.poll_message_set(reason)
+    return bool(condition)

@@ -1,0 +1,173 @@
+import bpy
+import numpy as np
+import pytest
+
+from support import scene
+from support.reference import degrees_between, distance_to_polyline
+from support.scene import addon, chunks, main_ribbon, make_track, point_curve, reference_curve
+
+SQUARE = [(0, 0, 0), (300, 0, 10), (400, 200, 30), (300, 400, 0), (0, 300, 20), (-100, 150, 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "tolerance"),
+    [
+        ("circuit-5km", 0.02),
+        ("circuit-5km", 0.2),
+        ("corkscrew", 0.02),
+        ("corkscrew", 0.005),
+        ("loop-offset", 0.02),
+    ],
+)
+def test_no_point_of_the_true_surface_is_further_from_the_triangles_than_the_tolerance(
+    name, tolerance
+):
+    curve = reference_curve(name)
+    curve.momentum.tolerance = tolerance
+    tree, ribbon = scene.tree_of(chunks(make_track(curve))), main_ribbon(curve)
+    rows = ribbon.at(ribbon.stations(np.arange(0, ribbon.length, 0.43)))
+    section = [(x, 0.0) for x in np.linspace(-8, 8, 17)]
+    section += [(x, z) for x in (-8.4, -8, 8, 8.4) for z in (0.75, 1.5)] + [(-6, -0.5), (2, -0.5)]
+    worst = max(
+        tree.find_nearest(point)[3]
+        for x, z in section
+        for point in (rows.position + x * rows.binormal + z * rows.up).tolist()
+    )
+    assert 0.7 * tolerance < worst <= tolerance
+    assert curve.momentum.stats.max_error == pytest.approx(worst, rel=0.1)
+
+
+def test_the_panels_figures_are_those_of_the_meshes():
+    curve = make_track(reference_curve("circuit-5km"))
+    stats = curve.momentum.stats
+    assert stats.length == pytest.approx(5000, abs=0.1)
+    assert stats.triangles == len(scene.triangles(chunks(curve)))
+    assert 0 < stats.rings <= 1400
+    assert curve.momentum.data_version == 1
+    assert not any(chunk.data.validate() for chunk in chunks(curve))
+
+
+def test_borders_match_in_blenders_own_positions_and_normals():
+    parts = []
+    for chunk in chunks(make_track(reference_curve("trefoil"))):
+        mesh = chunk.data
+        corners = scene.array(mesh.loops, "vertex_index", 1, np.int32).ravel()
+        on_deck = np.repeat(scene.array(mesh.polygons, "material_index", 1, np.int32) == 0, 3)
+        positions = scene.array(mesh.vertices, "co", 3)[corners][on_deck]
+        normals = scene.array(mesh.corner_normals, "vector", 3)[on_deck]
+        parts.append(dict(zip(map(tuple, positions), normals, strict=True)))
+    for before, after in zip(parts, parts[1:] + parts[:1], strict=True):
+        shared = before.keys() & after.keys()
+        assert len(shared) == 5
+        # Before 4.5, Blender stores a custom normal as two 16-bit angles.
+        assert max(degrees_between(before[k], after[k]) for k in shared) < 0.02
+
+
+@pytest.mark.parametrize("order", [2, 3, 4, 5])
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("knots", ["uniform", "endpoint", "bezier", "endpoint bezier"])
+def test_nurbs_are_read_as_blender_draws_them(order, closed, knots):
+    angle = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    points = [
+        (90 * np.cos(a), 60 * np.sin(a), 9 * np.sin(3 * a), 1.2 + np.sin(5 * a) / 2) for a in angle
+    ]
+    curve = point_curve(points, "NURBS", closed)
+    spline = curve.data.splines[0]
+    spline.use_endpoint_u, spline.use_bezier_u = "endpoint" in knots, "bezier" in knots
+    spline.order_u = order
+    drawn = scene.array(curve.to_mesh().vertices, "co", 3)
+    segments = addon("blender.curves").read_splines(curve)[0].segments
+    ours = addon("track.bezier").point(segments[:, None], np.linspace(0, 1, 30)).reshape(-1, 3)
+    assert distance_to_polyline(drawn, ours).max() < 0.005
+    if not closed:
+        assert np.abs(ours[[0, -1]] - drawn[[0, -1]]).max() < 0.005
+
+
+def test_a_closed_nurbs_with_a_full_turn_of_tilt_rolls_once():
+    curve = point_curve([(x, y, 0) for x, y, _ in SQUARE], "NURBS", closed=True)
+    curve.data.splines[0].order_u = 4
+    curve.data.splines[0].points.foreach_set("tilt", np.linspace(0, 2 * np.pi, 6))
+    ribbon = main_ribbon(curve)
+    roll = addon("track.frames").twist(ribbon.forward, ribbon.up)
+    assert np.abs(roll).sum() == pytest.approx(2 * np.pi, rel=0.01)
+
+
+@pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])
+@pytest.mark.parametrize("scale", [(1, 1, 1), (-1, -1, -1), (2, 1, 0.5), (1, 1, 0)])
+def test_under_any_transform_the_deck_faces_up_and_width_is_in_metres(kind, scale):
+    curve = point_curve(SQUARE, kind, closed=True)
+    curve.data.use_path = True
+    curve.parent = bpy.data.objects.new("Parent", None)
+    bpy.context.collection.objects.link(curve.parent)
+    curve.parent.scale, curve.parent.location = (1.5, 1.5, 1.5), (500, -200, 40)
+    curve.scale, curve.rotation_euler = scale, (0, 0, 0.7)
+    curve.data.resolution_u = 64
+    tree = scene.tree_of(chunks(make_track(curve)))
+    drawn = [curve.matrix_world @ vertex.co for vertex in curve.to_mesh().vertices]
+    middle, ahead = (drawn[1] + drawn[2]) / 2, (drawn[2] - drawn[1]).normalized()
+    side = ahead.cross((0, 0, 1)).normalized()
+    middle.z += 1
+    _, normal, _, drop = tree.ray_cast(middle, (0, 0, -1))
+    assert (drop, normal.z > 0.9) == (pytest.approx(1, abs=0.05), True)
+    assert [tree.ray_cast(middle, side * k)[3] for k in (-1, 1)] == pytest.approx([8, 8], abs=0.1)
+
+
+def test_a_curve_that_blender_does_not_evaluate_keeps_its_transform(tmp_path):
+    curve = point_curve([(0, 0, 0), (0, 100, 0)])
+    curve.scale = (3, 3, 3)
+    make_track(curve).hide_viewport = True
+    bpy.context.view_layer.layer_collection.children[0].exclude = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hidden.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "hidden.blend"))
+    assert main_ribbon(bpy.data.objects["Track"]).length == pytest.approx(300)
+
+
+def test_the_curve_is_left_as_it_was():
+    curve = reference_curve("loop")
+    before = addon("blender.curves").read_splines(curve)[0].values
+    assert np.array_equal(addon("blender.curves").read_splines(make_track(curve))[0].values, before)
+
+
+def test_strips_glow_through_nodes():
+    materials = chunks(make_track(reference_curve("loop")))[0].data.materials
+    shader = next(n for n in materials[1].node_tree.nodes if n.type == "BSDF_PRINCIPLED")
+    assert shader.inputs["Emission Strength"].default_value > 1
+
+
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [
+        (None, "no points"),
+        ([(0, 0, 0)], "only one point"),
+        ([(5, 5, 5)] * 3, "no length"),
+        ([(0, 0, 0), (float("nan"), 9, 0)], "not a number"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])
+def test_a_bad_curve_gets_one_message_and_nothing_changes(points, cause, kind):
+    curve = point_curve(points, kind) if points else scene.empty_curve()
+    before = scene.census()
+    with pytest.raises(RuntimeError, match=cause) as raised:
+        bpy.ops.momentum.make_track()
+    assert "Traceback" not in str(raised.value)
+    assert (scene.census(), curve.momentum.data_version) == (before, 0)
+
+
+def test_without_a_curve_the_button_says_why_it_is_off():
+    bpy.ops.mesh.primitive_cube_add()
+    with pytest.raises(RuntimeError, match="Select a curve"):
+        bpy.ops.momentum.make_track()
+
+
+def test_a_point_doubled_by_a_cancelled_extrude_is_harmless():
+    curve = point_curve([*SQUARE[:3], *SQUARE[2:]], "BEZIER", closed=True)
+    assert not [p for p in make_track(curve).momentum.problems if p.severity == "error"]
+
+
+def test_add_circuit_gives_an_editable_track_at_the_cursor():
+    bpy.context.scene.cursor.location = (10, 20, 30)
+    bpy.ops.momentum.add_circuit()
+    curve = bpy.context.active_object
+    assert scene.tree_of(chunks(curve)).find_nearest((10, 20, 30))[3] < 0.02
+    assert {p.handle_left_type for p in curve.data.splines[0].bezier_points} == {"ALIGNED"}
+    assert not curve.momentum.problems

@@ -1,0 +1,106 @@
+import addon_utils
+import bpy
+import numpy as np
+import pytest
+
+from support import scene
+from support.scene import chunks, make_track, reference_curve
+
+
+@pytest.fixture
+def curve():
+    return make_track(reference_curve("trefoil"))
+
+
+def move_point(curve, index, shift):
+    point = curve.data.splines[0].bezier_points[index]
+    for name in ("co", "handle_left", "handle_right"):
+        setattr(point, name, np.add(getattr(point, name), shift))
+
+
+def fresh_triangles(curve):
+    copy = bpy.data.objects.new("Fresh", curve.data.copy())
+    bpy.context.collection.objects.link(copy)
+    copy.momentum.width = curve.momentum.width
+    return scene.triangles(chunks(make_track(copy)))
+
+
+def test_only_changed_chunks_are_rewritten_and_the_result_is_a_full_builds(curve):
+    for chunk in chunks(curve):
+        chunk.data.attributes.new("untouched", "INT", "POINT")
+    move_point(curve, 9, (150, 40, 5))
+    bpy.ops.momentum.rebuild()
+    rewritten = [chunk for chunk in chunks(curve) if "untouched" not in chunk.data.attributes]
+    assert 2 <= len(rewritten) <= 8
+    assert np.array_equal(scene.triangles(chunks(curve)), fresh_triangles(curve))
+
+
+def test_a_shorter_track_leaves_nothing_behind(curve):
+    curve.scale = (3, 3, 3)
+    bpy.ops.momentum.rebuild()
+    longer = len(chunks(curve))
+    curve.scale = (0.5, 0.5, 0.5)
+    bpy.ops.momentum.rebuild()
+    assert len(bpy.data.meshes) == len(bpy.data.objects) - 1 == len(chunks(curve)) < longer
+
+
+def test_the_users_materials_and_copies_survive(curve):
+    chunk = chunks(curve)[2]
+    chunk.data.materials[0] = mine = bpy.data.materials.new("Mine")
+    copy = chunk.copy()
+    bpy.context.collection.objects.link(copy)
+    before = scene.triangles([copy])
+    curve.momentum.width = 24
+    bpy.ops.momentum.rebuild()
+    assert chunks(curve)[2].data.materials[0] == mine
+    assert np.array_equal(scene.triangles([copy]), before)
+
+
+def test_a_deleted_chunk_comes_back(curve):
+    before = scene.triangles(chunks(curve))
+    scene.activate(chunks(curve)[4])
+    bpy.ops.object.delete()
+    bpy.ops.momentum.rebuild()
+    assert np.array_equal(scene.triangles(chunks(curve)), before)
+    assert len(bpy.data.objects) == len(chunks(curve)) + 1
+
+
+@pytest.mark.parametrize("with_road", [False, True])
+def test_a_duplicate_gets_its_own_road(curve, with_road):
+    before = scene.triangles(chunks(curve))
+    for chunk in chunks(curve):
+        chunk.select_set(with_road)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.active_object
+    copy.momentum.width = 8
+    bpy.ops.momentum.rebuild()
+    assert np.array_equal(scene.triangles(chunks(curve)), before)
+    assert len(bpy.data.objects) == 2 + 2 * len(chunks(curve))
+    assert np.array_equal(scene.triangles(chunks(copy)), fresh_triangles(copy))
+
+
+def test_the_last_good_road_stays_when_the_curve_breaks(curve):
+    before = scene.triangles(chunks(curve))
+    curve.data.splines.clear()
+    with pytest.raises(RuntimeError, match="trefoil: The curve has no points"):
+        bpy.ops.momentum.rebuild()
+    assert np.array_equal(scene.triangles(chunks(curve)), before)
+
+
+def test_a_track_from_a_newer_release_is_left_alone(curve):
+    before = scene.triangles(chunks(curve))
+    curve.momentum.data_version += 1
+    curve.momentum.width = 30
+    for operator in (bpy.ops.momentum.rebuild, bpy.ops.momentum.make_track):
+        with pytest.raises(RuntimeError, match="newer Momentum"):
+            operator()
+    assert np.array_equal(scene.triangles(chunks(curve)), before)
+
+
+def test_settings_are_stored_and_survive_disabling_the_extension(curve):
+    assert curve.momentum.is_property_set("tolerance"), "or a later default would change it"
+    curve.momentum.width = 21
+    addon_utils.disable("bl_ext.user_default.momentum")
+    assert not hasattr(curve, "momentum")
+    addon_utils.enable("bl_ext.user_default.momentum")
+    assert curve.momentum.width == 21

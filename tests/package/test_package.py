@@ -1,0 +1,122 @@
+"""The zip, installed in an empty profile and used from the command line."""
+
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.reference import ROOT, oval_csv
+
+SPA = ROOT.parent / "shared/tracks/tum/tracks/Spa.csv"
+SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
+SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md"}
+
+
+class Profile:
+    def __init__(self, folder):
+        self.env = os.environ | {"BLENDER_USER_RESOURCES": str(folder)}
+
+    def command(self, *words, status=0):
+        command = [os.environ["BLENDER_EXECUTABLE"], "--background", "--command", *map(str, words)]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=300)
+        output = done.stdout + done.stderr
+        assert done.returncode == status, output
+        assert "Traceback" not in output
+        return output
+
+    def install(self, archive):
+        self.command("extension", "validate", archive)
+        self.command("extension", "install-file", "-r", "user_default", "--enable", archive)
+        return self
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A copy of the working tree, as a repository with the usual litter lying about."""
+    folder = tmp_path_factory.mktemp("any name") / "my checkout"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "build", "*venv"))
+    git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy", "--no-gpg-sign"]):
+        subprocess.run([*git, *words], check=True)
+    for stray in ("myenv/bin/activate", "panels/__pycache__/a.pyc", "sample_scenes/a.blend1"):
+        (folder / stray).parent.mkdir(parents=True, exist_ok=True)
+        (folder / stray).touch()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def built(checkout):
+    archive = checkout.parent / "built.zip"
+    build = ("extension", "build", "--source-dir", checkout, "--output-filepath", archive)
+    Profile(checkout.parent / "builder").command(*build)
+    return archive
+
+
+@pytest.fixture(scope="module")
+def archived(checkout):
+    archive = checkout.parent / "archived.zip"
+    subprocess.run(["git", "-C", checkout, "archive", "-o", archive, "HEAD"], check=True)
+    return archive
+
+
+@pytest.fixture(scope="module")
+def installed(built):
+    return Profile(built.parent / "profile").install(built)
+
+
+def files_in(archive):
+    with zipfile.ZipFile(archive) as opened:
+        return {name for name in opened.namelist() if not name.endswith("/")}
+
+
+def assert_valid_glb(path):
+    output = subprocess.check_output(["node", Path(__file__).with_name("validate.js"), path])
+    issues = json.loads(output)
+    assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"][:5]
+
+
+def test_neither_zip_holds_development_files(built, archived):
+    names = files_in(built)
+    assert {name.split("/")[0] for name in names} == SHIPPED
+    assert {Path(name).suffix for name in names if "/" in name} == {".py", ".blend"}
+    assert files_in(archived) == names
+
+
+def test_the_git_archive_installs_and_runs(archived, tmp_path):
+    assert "export" in Profile(tmp_path).install(archived).command("momentum", "--help")
+
+
+@pytest.mark.parametrize("sample", sorted(ROOT.glob("sample_scenes/*.blend")), ids=lambda p: p.stem)
+def test_a_sample_is_lapped_and_exports_a_valid_glb(installed, sample, tmp_path):
+    installed.command("momentum", "check", sample, "--json", tmp_path / "check.json")
+    (track,) = json.loads((tmp_path / "check.json").read_text())["tracks"]
+    assert (track["lap"]["completed"], track["lap"]["respawns"], track["findings"]) == (True, 0, [])
+    installed.command("momentum", "export", sample, "--out", tmp_path)
+    assert_valid_glb(tmp_path / sample.stem / f"{track['name']}.glb")
+
+
+@pytest.mark.parametrize(("name", "length"), [("oval", 1021.1), ("Spa", 7000)])
+def test_from_csv_to_glb(installed, tmp_path, name, length):
+    source = SPA if name == "Spa" else tmp_path / "oval.csv"
+    if name == "oval":
+        source.write_text(oval_csv())
+    elif not SPA.exists():
+        pytest.skip("TUM's racetrack database is not beside the checkout")
+    scene = tmp_path / "scene.blend"
+    installed.command("momentum", "import", source, "--out", scene)
+    installed.command("momentum", "check", scene, "--json", tmp_path / "check.json")
+    (track,) = json.loads((tmp_path / "check.json").read_text())["tracks"]
+    assert track["length"] == pytest.approx(length, rel=0.005)
+    assert track["length"] / track["lap"]["time"] > 50
+    assert (track["lap"]["respawns"], track["lap"]["wall_hits"] <= 5) == (0, True)
+    installed.command("momentum", "export", scene, "--out", tmp_path)
+    assert_valid_glb(tmp_path / "scene" / f"{name}.glb")
+
+
+def test_exit_statuses_reach_the_shell(installed, tmp_path):
+    assert "No such file" in installed.command("momentum", "check", tmp_path / "a.blend", status=1)
+    assert "usage" in installed.command("momentum", "check", status=2)

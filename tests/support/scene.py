@@ -1,0 +1,95 @@
+"""Builds and measures things inside Blender, as a script that uses Momentum would."""
+
+import importlib
+
+import bpy
+import numpy as np
+from mathutils.bvhtree import BVHTree
+
+from support import reference
+
+
+def addon(module):
+    return importlib.import_module(f"bl_ext.user_default.momentum.momentum_addon.{module}")
+
+
+def activate(obj):
+    for other in bpy.context.selected_objects:
+        other.select_set(False)
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+    return obj
+
+
+def empty_curve(name="Track"):
+    obj = bpy.data.objects.new(name, bpy.data.curves.new(name, "CURVE"))
+    obj.data.dimensions = "3D"
+    bpy.context.collection.objects.link(obj)
+    return activate(obj)
+
+
+def reference_curve(name):
+    obj, data = empty_curve(name), reference.load(name)
+    spline = obj.data.splines.new("BEZIER")
+    spline.use_cyclic_u = data.pop("cyclic")
+    spline.bezier_points.add(len(data["co"]) - 1)
+    for key, values in data.items():
+        spline.bezier_points.foreach_set(key, values.ravel())
+    return obj
+
+
+def point_curve(points, kind="POLY", closed=False, obj=None):
+    obj = obj or empty_curve()
+    spline = obj.data.splines.new(kind)
+    if kind == "BEZIER":
+        spline.bezier_points.add(len(points) - 1)
+        for point, co in zip(spline.bezier_points, points, strict=True):
+            point.co = co
+            point.handle_left_type = point.handle_right_type = "AUTO"
+    else:
+        spline.points.add(len(points) - 1)
+        for point, co in zip(spline.points, points, strict=True):
+            point.co = (*co, 1.0)[:4]
+    spline.use_cyclic_u = closed
+    return obj
+
+
+def make_track(obj):
+    activate(obj)
+    assert bpy.ops.momentum.make_track() == {"FINISHED"}
+    return obj
+
+
+def chunks(curve):
+    return addon("blender.road_objects").chunk_objects(curve)
+
+
+def main_ribbon(curve):
+    return addon("blender.tracks").evaluate(curve).main
+
+
+def array(collection, name, size, dtype=np.float32):
+    values = np.empty(len(collection) * size, dtype)
+    collection.foreach_get(name, values)
+    return values.reshape(-1, size)
+
+
+def triangles(objects):
+    """World-space corners, as Blender itself triangulates: (triangles, 3, 3)."""
+    bpy.context.view_layer.update()
+    found = []
+    for obj in objects:
+        matrix = np.array(obj.matrix_world, dtype=np.float64)
+        vertices = array(obj.data.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+        found.append(vertices[array(obj.data.loop_triangles, "vertices", 3, np.int32)])
+    return np.vstack(found)
+
+
+def tree_of(objects):
+    corners = triangles(objects).reshape(-1, 3)
+    return BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+
+
+def census():
+    kinds = ("objects", "meshes", "curves", "materials", "collections", "images", "scenes")
+    return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}

@@ -1,0 +1,105 @@
+"""A real Blender window under Xvfb, with real keys."""
+
+import json
+import os
+import subprocess
+import textwrap
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageGrab
+
+from support.reference import ROOT
+
+WIDTH, HEIGHT = 1280, 720
+PATIENCE = 90  # s before a wait counts as a hang
+
+
+class Window:
+    def __init__(self, folder):
+        self.folder = folder
+        repository = folder / "profile/extensions/user_default"
+        repository.mkdir(parents=True)
+        (repository / "momentum").symlink_to(ROOT)
+        server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
+        server += ["-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
+        self._server = subprocess.Popen(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.display = f":{int(self._server.stdout.readline())}"
+        self.env = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"}
+        self.env |= {"DISPLAY": self.display, "BLENDER_USER_RESOURCES": str(folder / "profile")}
+        command = [os.environ["BLENDER_EXECUTABLE"], "--factory-startup"]
+        command += ["--window-geometry", "0", "0", str(WIDTH), str(HEIGHT)]
+        command += ["--addons", "bl_ext.user_default.momentum"]
+        command += ["--python", ROOT / "tests/window/agent.py", "--", folder]
+        with (folder / "log").open("w") as log:
+            self._blender = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def close(self):
+        for process in (self._blender, self._server):
+            process.terminate()
+            process.communicate()
+
+    def __call__(self, code):
+        """Runs the lines in Blender, and returns the value of the last."""
+        (self.folder / "new").write_text(textwrap.dedent(code))
+        (self.folder / "new").rename(self.folder / "request")
+        reply, deadline = self.folder / "reply", time.monotonic() + PATIENCE
+        while not reply.exists():
+            assert self._blender.poll() is None, f"Blender crashed:\n{self.log}"
+            assert time.monotonic() < deadline, f"Blender hangs:\n{self.log}"
+            time.sleep(0.01)
+        answer = json.loads(reply.read_text())
+        reply.unlink()
+        assert "error" not in answer, answer["error"]
+        return answer["value"]
+
+    def wait_for(self, expression):
+        deadline = time.monotonic() + PATIENCE
+        while not (value := self(expression)):
+            assert time.monotonic() < deadline, f"Never true: {expression}\n{self.log}"
+        return value
+
+    def settle(self):
+        """Lets Blender take the events sent so far, and redraw."""
+        for _ in range(4):
+            self("None")
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.xdotool("key", key)
+            self.settle()
+
+    def point_at(self, x, y):
+        """In Blender's window coordinates, which run upward."""
+        for nudge in (2, 0):
+            self.xdotool("mousemove", round(x) + nudge, HEIGHT - round(y))
+            self.settle()
+
+    def point_at_viewport(self):
+        self.point_at(*self("[area.x + area.width / 2, area.y + area.height / 2]"))
+
+    def open_sidebar(self):
+        self("""
+            space.show_region_ui = True
+            sidebar = next(region for region in area.regions if region.type == 'UI')
+            None
+        """)
+        self.wait_for("not sidebar.is_property_readonly('active_panel_category')")
+        self("sidebar.active_panel_category = 'Momentum'\nsidebar.tag_redraw()")
+        self.settle()
+
+    def screenshot(self, name):
+        self.settle()
+        image = ImageGrab.grab(xdisplay=self.display)
+        folder = Path(os.environ.get("MOMENTUM_SCREENSHOTS", self.folder))
+        folder.mkdir(parents=True, exist_ok=True)
+        image.save(folder / f"{name}.png")
+        return np.asarray(image.convert("RGB")).astype(int)

@@ -1,0 +1,42 @@
+"""Runs inside the windowed Blender, and evaluates the code that the test leaves in a folder."""
+
+import json
+import sys
+import traceback
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+MAILBOX = Path(sys.argv[-1])
+sys.path.insert(0, str(Path(__file__).parents[1]))
+bpy.context.preferences.view.show_splash = False
+scope = {}
+exec("import bpy, numpy as np\nfrom support import scene\nfrom support.scene import addon", scope)
+
+
+def plain(value):
+    return value.tolist() if isinstance(value, np.generic) else list(value)
+
+
+def serve():
+    request = MAILBOX / "request"
+    if request.exists():
+        *statements, expression = request.read_text().strip().split("\n")
+        request.unlink()
+        window = bpy.context.window_manager.windows[0]
+        area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+        region = next(region for region in area.regions if region.type == "WINDOW")
+        scope.update(area=area, space=area.spaces.active, region=region)
+        try:
+            with bpy.context.temp_override(window=window, area=area, region=region):
+                exec("\n".join(statements), scope)
+                reply = json.dumps({"value": eval(expression, scope)}, default=plain)
+        except Exception:  # noqa: BLE001  the test raises it
+            reply = json.dumps({"error": traceback.format_exc()})
+        (MAILBOX / "draft").write_text(reply)
+        (MAILBOX / "draft").rename(MAILBOX / "reply")
+    return 0.02
+
+
+bpy.app.timers.register(serve, first_interval=0.5, persistent=True)

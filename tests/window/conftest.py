@@ -1,0 +1,16 @@
+import pytest
+
+from support.window import Window
+
+
+@pytest.fixture
+def window(tmp_path):
+    window = Window(tmp_path)
+    try:
+        window("bpy.data.batch_remove(bpy.data.objects)")
+        window.point_at_viewport()
+        yield window
+        window("None")
+    finally:
+        window.close()
+    assert "Traceback" not in window.log, window.log

@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Builds, tests and shows Momentum. Needs only Python 3.11 or newer."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from devkit import debian, testing
+from devkit.blender import find_blender
+from devkit.demo import demo
+from devkit.lint import lint
+from devkit.places import ROOT, DevError, say
+
+
+def parse(argv: list[str]) -> Namespace:
+    parser = ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("lint", help="run ruff, mypy and the import-direction check")
+    for name, purpose in {
+        "demo": "install in a private profile, lap and export a sample, and open it",
+        "build": "make build/momentum.zip",
+        "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
+        "test": "run the tests; arguments after -- go to pytest",
+    }.items():
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument(
+            "--debian", choices=debian.SUITES, help="use the Blender of this Debian suite"
+        )
+    test = commands.choices["test"]
+    test.add_argument("--only", nargs="+", choices=testing.SUITES, default=testing.SUITES)
+    split = argv.index("--") if "--" in argv else len(argv)
+    return parser.parse_args(argv[:split], Namespace(passed_on=argv[split + 1 :]))
+
+
+def main(arguments: Namespace) -> None:
+    match arguments.command:
+        case "lint":
+            lint()
+        case "demo":
+            demo(find_blender(arguments.debian))
+        case "build":
+            say(f"Built {find_blender(arguments.debian).build_zip()}")
+        case "samples":
+            find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
+        case "test":
+            passed = 0
+            for suite in arguments.only:
+                blender = None if suite == "core" else find_blender(arguments.debian)
+                passed += testing.run_suite(suite, blender, arguments.passed_on)
+            print(f"{passed} passed, 0 failed")
+
+
+if __name__ == "__main__":
+    try:
+        main(parse(sys.argv[1:]))
+    except DevError as error:
+        sys.exit(f"Error: {error}")

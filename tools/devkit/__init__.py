@@ -1,0 +1,1 @@
+"""The parts of tools/dev.py. They use only the standard library."""

@@ -1,0 +1,89 @@
+"""Installs system tools, and unpacks a Blender from Debian's packages into the cache."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .places import CACHE, DevError, run, say
+
+# Debian suites and the Blender that each holds. `sid` moves on.
+SUITES = {"trixie": "4.3", "sid": "5.2 or newer"}
+PACKAGES = "blender,dash,libc-bin,python3-numpy,python3-requests,libgl1,libegl1,libgl1-mesa-dri"
+EXTRA_PACKAGES = {"trixie": "", "sid": ",python3-cattr"}
+
+
+def is_debian() -> bool:
+    return sys.platform == "linux" and Path("/etc/debian_version").exists()
+
+
+def require(**packages_by_command: str) -> None:
+    """Installs the packages of whichever commands are missing."""
+    missing = [p for command, p in packages_by_command.items() if not shutil.which(command)]
+    if not missing:
+        return
+    names = " ".join(missing).split()
+    if not is_debian():
+        raise DevError(f"Please install: {', '.join(names)}")
+    say(f"Installing with apt-get: {', '.join(names)}")
+    apt = [
+        *([] if os.geteuid() == 0 else ["sudo"]),
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+    ]
+    run(*apt, "update", "-qq")
+    run(*apt, "install", "-qq", "--yes", "--no-install-recommends", *names)
+
+
+def blender_from(suite: str) -> Path:
+    """A launcher for the suite's Blender, which sees the host's files and its own /usr."""
+    if not is_debian():
+        raise DevError(
+            "Blender 4.2 or newer was not found. Get it from https://www.blender.org/download/ "
+            "and put it on PATH, or name it in BLENDER_EXECUTABLE."
+        )
+    root = CACHE / f"debian-{suite}"
+    if not root.exists():
+        say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (about 1.2 GB)")
+        require(mmdebstrap="mmdebstrap debian-archive-keyring")
+        _unpack(suite, root)
+    require(bwrap="bubblewrap")
+    libraries = f"/usr/lib/{platform.machine()}-linux-gnu"
+    # Unpacking runs no package scripts, so nothing has linked BLAS and LAPACK into place.
+    command = [
+        *("bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--bind", root / "usr", "/usr"),
+        *("--setenv", "LD_LIBRARY_PATH", f"{libraries}/blas:{libraries}/lapack"),
+        *("--setenv", "PATH", "/usr/bin", "--setenv", "LC_ALL", "C.UTF-8"),
+    ]
+    launcher = root / "blender"
+    # A checkout under /usr would be hidden by the new /usr, so the working folder is bound again.
+    script = (
+        "#!/bin/sh\n"
+        'case "$PWD" in /usr/*) here="$PWD" ;; *) here=/tmp ;; esac\n'
+        f'exec {shlex.join(map(str, command))} --bind "$here" "$here" /usr/bin/blender "$@"\n'
+    )
+    if not launcher.exists() or launcher.read_text() != script:
+        launcher.write_text(script)
+        launcher.chmod(0o755)
+    return launcher
+
+
+def _unpack(suite: str, root: Path) -> None:
+    partial = root.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    validity = subprocess.check_output(
+        ["apt-config", "dump", "Acquire::Check-Valid-Until"], text=True
+    )
+    run(
+        *("mmdebstrap", "--quiet", "--variant=extract"),
+        f"--mode={'root' if os.geteuid() == 0 else 'chrootless'}",
+        *([f"--aptopt={validity.strip()}"] if validity.strip() else []),
+        f"--include={PACKAGES}{EXTRA_PACKAGES[suite]}",
+        *(suite, partial),
+    )
+    partial.rename(root)

@@ -1,0 +1,64 @@
+"""Python and npm packages for development, each set in a cache folder of its own."""
+
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from . import debian
+from .places import CACHE, ROOT, run, say
+
+REQUIREMENTS = ROOT / "tools" / "requirements"
+VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
+
+
+def _cached(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
+    folder = CACHE / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:10]}"
+    if not (folder / ".complete").exists():
+        say(f"Installing {name} packages into {folder}")
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        install(folder)
+        (folder / ".complete").touch()
+    return folder
+
+
+def python_with(name: str) -> Path:
+    """The Python of a virtual environment that has requirements/NAME.txt."""
+    requirements = REQUIREMENTS / f"{name}.txt"
+    python = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+    def install(folder: Path) -> None:
+        try:
+            import ensurepip  # noqa: F401  Debian ships it apart from Python
+        except ImportError:
+            debian.require(ensurepip="python3-venv")
+        run(sys.executable, "-m", "venv", folder)
+        run(folder / python, "-m", "pip", "install", "--quiet", "-r", requirements)
+
+    return _cached(name, requirements.read_text() + sys.version, install) / python
+
+
+def pytest_for(python_version: str) -> Path:
+    """A folder to put on the path of Blender's own Python."""
+    requirements = REQUIREMENTS / "blender.txt"
+
+    def install(folder: Path) -> None:
+        run(
+            *(python_with("test"), "-m", "pip", "install", "--quiet", "--target", folder),
+            *("--python-version", python_version, "--only-binary=:all:", "-r", requirements),
+        )
+
+    return _cached("blender", requirements.read_text() + python_version, install)
+
+
+def gltf_validator() -> Path:
+    """The node_modules folder that holds Khronos's validator."""
+    debian.require(node="nodejs", npm="npm")
+
+    def install(folder: Path) -> None:
+        run(shutil.which("npm"), "install", "--silent", "--prefix", folder, VALIDATOR, cwd=folder)
+
+    return _cached("validator", VALIDATOR, install) / "node_modules"

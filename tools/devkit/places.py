@@ -1,0 +1,32 @@
+"""Where things are, and how commands are run."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "momentum"
+# Outside the checkout, because a profile may hold a link to it.
+PROFILES = CACHE / "profiles" / hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:10]
+
+
+class DevError(Exception):
+    """Ends the command with this message."""
+
+
+def say(message: str) -> None:
+    print(f"==> {message}", flush=True)
+
+
+def run(*command: object, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> None:
+    words = [str(word) for word in command]
+    sys.stdout.flush()
+    status = subprocess.run(
+        words, env=os.environ | dict(env or {}), cwd=cwd, check=False
+    ).returncode
+    if status:
+        raise DevError(f"{' '.join(words)[:200]} ended with status {status}")
