@@ -32,7 +32,7 @@ def fit_spline(points: Floats, tilt: Floats, radius: Floats, width: float, close
         miss = bezier.point(segments[segment], t) - points[:-1]
         error = np.maximum(norm(cross(miss, tangents[:-1])), norm(miss) / 4)
         for fitted, given in ((spline.radius, radius), (spline.tilt, tilt)):
-            between = keys.interpolate(fitted, arcs.lengths + 1e-9, segment, fraction)
+            between = keys.evaluate(keys.cubics(fitted, arcs.lengths + 1e-9)[segment], fraction)
             error += np.abs(between - given[:-1]) * width / 2
         error[knots[:-1]] = 0.0
 

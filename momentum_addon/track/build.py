@@ -1,111 +1,175 @@
-"""From splines and settings to a track, refusing what cannot become one."""
+"""From splines, settings and sections to a track, refusing what cannot become one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from . import bezier, chunks
-from .arrays import angle_between
+from . import chunks, junctions
+from .centre import ROW_SPACING, Centre, sample, segment_sizes
 from .corners import merge_doubled_points, round_corners
-from .frames import twist
+from .junctions import Branch
+from .memo import Memo
+from .outline import road_outline
 from .problems import MomentumError, Problem
-from .profile import LANE_WIDTH, MAX_LANES_PER_SIDE
 from .ribbon import Ribbon, make_ribbon
-from .settings import MAX_LENGTH, MAX_RINGS, MAX_WIDTH, TrackSettings
+from .settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
 from .shape_checks import problem_at, shape_problems
 from .spline import Spline
+from .table import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)
 class Track:
     """Positions are in *track space*: the world's axes and scale, about the curve's origin."""
 
-    paths: tuple[Ribbon, ...]  # the main line first
+    paths: tuple[Ribbon, ...]  # the main line, its branches, then roads that join nothing
+    branches: tuple[Branch, ...]
     settings: TrackSettings
-    problems: tuple[Problem, ...]
+    sections: tuple[Section, ...]
+    notes: tuple[Problem, ...]  # about splines that did not become part of the circuit
 
     @property
     def main(self) -> Ribbon:
         return self.paths[0]
 
+    def path_of(self, spline: int) -> Ribbon | None:
+        return next((path for path in self.paths if path.spline == spline), None)
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        found = shape_problems(self.main)
+        for path in self.paths[1:]:
+            found += [
+                replace(problem, message=f"Spline {path.spline + 1}: {problem.message}")
+                for problem in shape_problems(path)
+            ]
+        return (*self.notes, *found)
+
     def chunks(self) -> list[chunks.Chunk]:
-        return [chunk for path in self.paths for chunk in chunks.split(path, self.settings)]
+        ends = {
+            branch.path: [(end, self.paths[end.parent]) for end in (branch.fork, branch.merge)]
+            for branch in self.branches
+        }
+        return [
+            chunk
+            for number, path in enumerate(self.paths)
+            for chunk in chunks.split(path, self.settings, ends.get(number, ()))
+        ]
 
 
-def build_track(splines: Sequence[Spline], settings: TrackSettings) -> Track:
+def centre_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[int, Centre]:
+    """Of each spline that has a length, by its index."""
     if not any(len(spline.points) for spline in splines):
         raise MomentumError("The curve has no points")
     if all(len(spline.points) < 2 for spline in splines):
         raise MomentumError("The curve has only one point; a track needs two or more")
-    _refuse_bad_numbers(splines, settings)
-    merged = [merge_doubled_points(spline) for spline in splines]
-    usable = {
-        n: s for n, s in enumerate(merged, 1) if len(s.segments) and len(splines[n - 1].points) > 1
-    }
+    _refuse_bad_numbers(splines, width)
+    merged = {n: merge_doubled_points(s) for n, s in enumerate(splines) if len(s.points) > 1}
+    usable = {n: spline for n, spline in merged.items() if len(spline.segments)}
     if not usable:
         raise MomentumError("The curve has no length: all its points are in one place")
-    length = sum(bezier.ArcLengths(spline.segments).lengths.sum() for spline in usable.values())
+    length = sum(segment_sizes(spline.segments, memo)[:, 0].sum() for spline in usable.values())
     if length > MAX_LENGTH:
         raise MomentumError(
             f"The curve is {length / 1000:,.0f} km long; the limit is {MAX_LENGTH / 1000:,.0f} km"
         )
-
-    paths = {n: make_ribbon(round_corners(s, settings.width), settings) for n, s in usable.items()}
-    rings = sum(_estimate_rings(path, settings) for path in paths.values())
-    if rings > MAX_RINGS:
-        raise MomentumError(
-            f"The road would need about {rings:,.0f} rings; the limit is {MAX_RINGS:,}. "
-            "Raise Tolerance, Max Angle or Max Span"
+    main = _main_spline(usable)
+    return {
+        n: sample(
+            round_corners(usable[n], width),
+            memo,
+            ROW_SPACING if n == main else junctions.BRANCH_SPACING,
         )
-    return Track(tuple(paths.values()), settings, tuple(_problems(splines, paths)))
+        for n in sorted(usable, key=lambda n: n != main)
+    }
 
 
-def _refuse_bad_numbers(splines: Sequence[Spline], settings: TrackSettings) -> None:
+def _main_spline(splines: dict[int, Spline]) -> int:
+    """The first closed one, since a branch is open; or else the first."""
+    return next((n for n, spline in splines.items() if spline.closed), min(splines))
+
+
+def build_track(
+    splines: Sequence[Spline],
+    settings: TrackSettings,
+    sections: Sequence[Section] = (),
+    splits: Sequence[tuple[int, float]] = (),
+    memo: Memo | None = None,
+) -> Track:
+    """`splits` are the splines and parameters at which a chunk must end."""
+    memo = memo or Memo()
+    centres = centre_lines(splines, settings.width, memo)
+
+    def finish(spline: int, centre: Centre) -> Ribbon:
+        own = [section for section in sections if section.spline == spline]
+        cuts = [parameter for number, parameter in splits if number == spline]
+        return make_ribbon(centre, spline, settings, own, cuts, memo)
+
+    main, *waiting = centres
+    paths, branches = [finish(main, centres[main])], []
+    reasons = dict.fromkeys(waiting, "is closed, so it is a separate road")
+    joined = True
+    while joined:  # a branch may lie on another that comes later
+        joined = False
+        for number in [n for n in reasons if not centres[n].closed]:
+            try:
+                path, branch = junctions.join(
+                    centres[number], paths, settings.width, partial(finish, number)
+                )
+            except junctions.NotJoined as refusal:
+                reasons[number] = str(refusal)
+                continue
+            paths.append(path)
+            branches.append(branch)
+            del reasons[number]
+            joined = True
+
+    notes = []
+    for number, reason in reasons.items():
+        paths.append(finish(number, centres[number]))
+        notes.append(problem_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
+    for number, spline in enumerate(splines):
+        if number not in centres and len(spline.points):
+            x, y, z = spline.points[0].tolist()
+            message = f"Spline {number + 1} has no length and makes no road"
+            notes.append(Problem("warning", "empty", 0.0, (x, y, z), message))
+
+    triangles = sum(_estimate_triangles(path, settings) for path in paths)
+    if triangles > MAX_TRIANGLES:
+        raise MomentumError(
+            f"The road would need about {triangles:,.0f} triangles; the limit is "
+            f"{MAX_TRIANGLES:,}. Raise Tolerance, Max Angle or Max Span"
+        )
+    return Track(tuple(paths), tuple(branches), settings, tuple(sections), tuple(notes))
+
+
+def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
     for number, spline in enumerate(splines, 1):
-        broken = np.flatnonzero(~np.isfinite(spline.values).all(axis=1))
-        if len(broken):
+        if not np.isfinite(spline.values).all():
             raise MomentumError(
                 f"Spline {number} has a value that is not a number (NaN or infinite)"
             )
         radius = spline.radius.max(initial=0.0)
-        if settings.width * radius > MAX_WIDTH:
+        if width * radius > MAX_WIDTH:
             raise MomentumError(
                 f"A point of spline {number} has a radius of {radius:g}, which makes the road "
-                f"{settings.width * radius:,.0f} m wide; the limit is {MAX_WIDTH:,.0f} m. "
+                f"{width * radius:,.0f} m wide; the limit is {MAX_WIDTH:,.0f} m. "
                 "Applying a scale multiplies radii: set them back to 1 in Edit Mode"
             )
 
 
-def _estimate_rings(path: Ribbon, settings: TrackSettings) -> float:
-    turn = angle_between(path.forward[:-1], path.forward[1:])
-    roll = np.abs(twist(path.forward, path.up))
-    width = path.width[:-1]
-    lane = width * max(min(LANE_WIDTH / settings.width, 0.5), 0.5 / MAX_LANES_PER_SIDE)
-    sag = (turn * path.step + (turn**2 + roll**2) * width / 2) / (8 * settings.tolerance)
-    rings = np.maximum(np.sqrt(sag), roll * lane / (4 * settings.tolerance))
+def _estimate_triangles(path: Ribbon, settings: TrackSettings) -> float:
+    stride = 1 + len(path) // 2000  # a sample is enough to tell a million from ten
+    step, bend, pitch, roll = (a[::stride] for a in (path.step, path.bend, path.pitch, path.twist))
+    width, tolerance = path.width[:-1:stride], path.table[:-1:stride, TOLERANCE]
+    turn, roll = np.hypot(bend, pitch), np.abs(roll)
+    sag = (turn * step + (turn**2 + roll**2) * width / 2) / (8 * tolerance)
+    rings = np.maximum(np.sqrt(sag), roll * width / (20 * tolerance))
     if settings.max_span:
-        rings = np.maximum(rings, path.step / settings.max_span)
+        rings = np.maximum(rings, step / settings.max_span)
     if settings.max_angle:
         rings = np.maximum(rings, np.maximum(turn, roll) / settings.max_angle)
-    return float(rings.sum())
-
-
-def _problems(splines: Sequence[Spline], paths: dict[int, Ribbon]) -> list[Problem]:
-    main = min(paths)
-    problems = []
-    for number, spline in enumerate(splines, 1):
-        if number == main:
-            problems += shape_problems(paths[number])
-        elif number in paths:
-            message = f"Spline {number} is a separate road; laps run on spline {main}"
-            problems.append(problem_at(paths[number], 0, "warning", "separate", message))
-            problems += [
-                replace(problem, message=f"Spline {number}: {problem.message}")
-                for problem in shape_problems(paths[number])
-            ]
-        elif len(spline.points):
-            x, y, z = spline.points[0].tolist()
-            message = f"Spline {number} has no length and makes no road"
-            problems.append(Problem("warning", "empty", 0.0, (x, y, z), message))
-    return problems
+    strips = np.array([len(road_outline(look, settings.width).drawn) for look in path.looks] + [0])
+    return float(2 * stride * rings @ strips[path.look_index[::stride]])

@@ -1,70 +1,109 @@
-"""Splits a ribbon into chunks, at places that depend only on the road nearby."""
+"""Chunks: the pieces of a path that each become one mesh."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
 
-from .arrays import Ints
-from .ribbon import STEP, Ribbon, Rows
+from .junctions import Junction
+from .memo import range_hashes, row_hashes
+from .outline import Look
+from .ribbon import GAP, Ribbon
 from .settings import TrackSettings
+from .table import Rows
 
-MIN_CHUNK = 64_000  # mm; whole numbers add up the same wherever the count starts
-MAX_CHUNK = 256_000  # mm
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A stretch with one outline."""
+
+    rows: Rows  # with a row of each neighbour, so that normals agree at the borders
+    first: int  # its own first and last of those rows
+    last: int
+    offset: float  # m from the start of its chunk
+    look: Look
+    before: Look | None  # None where the road ends
+    after: Look | None
+    parent: tuple[Rows, int] | None  # in a junction: the road to cut against, and on which side
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """All that decides one chunk's mesh."""
-
-    rows: Rows  # with a row of each neighbour, so that normals agree at the borders
-    first: int  # the chunk's own first and last of those rows; an open end has no neighbour
-    last: int
+    path: Ribbon
+    cuts: Sequence[int]  # rows where it starts, changes outline and stops
     settings: TrackSettings
+    junctions: Sequence[tuple[Junction, Ribbon]]  # of its path, each with the parent
+    digest: str  # chunks with one digest have one mesh
 
-    @cached_property
-    def digest(self) -> str:
-        """Chunks with one digest have one mesh."""
-        digest = blake2b(self.rows.table.tobytes(), digest_size=12)
-        digest.update(repr((self.first, self.last, self.settings)).encode())
-        return digest.hexdigest()
+    @property
+    def length(self) -> float:
+        return float(self.path.step[self.cuts[0] : self.cuts[-1]].sum())
+
+    def parts(self) -> Iterator[Part]:
+        path = self.path
+        for start, stop in pairwise(self.cuts):
+            look = _look(path, start)
+            if look is None:
+                continue
+            lead, trail = int(path.closed or start > 0), int(path.closed or stop < len(path) - 1)
+            parents = (
+                (parent.excerpt(*junction.parent_rows), junction.side)
+                for junction, parent in self.junctions
+                if junction.rows[0] <= start < junction.rows[1]
+            )
+            yield Part(
+                rows=path.excerpt(start - lead, stop + trail),
+                first=lead,
+                last=lead + stop - start,
+                offset=float(path.step[self.cuts[0] : start].sum()),
+                look=look,
+                before=_look(path, start - 1),
+                after=_look(path, stop),
+                parent=next(parents, None),
+            )
 
 
-def split(ribbon: Ribbon, settings: TrackSettings) -> list[Chunk]:
-    end = len(ribbon) - 1
-    chunks = []
-    for start, stop in pairwise(borders(ribbon).tolist()):
-        before = int(ribbon.closed or start > 0)
-        after = int(ribbon.closed or stop < end)
-        index = np.arange(start - before, stop + after + 1)
-        table = ribbon.table[index % end if ribbon.closed else index]
-        table[-1, STEP] = 0.0  # it describes road beyond this chunk
-        chunks.append(Chunk(Rows(table), before, before + stop - start, settings))
-    return chunks
+def split(
+    path: Ribbon, settings: TrackSettings, junctions: Sequence[tuple[Junction, Ribbon]]
+) -> list[Chunk]:
+    spans, borders = len(path) - 1, path.borders
+    changes = np.flatnonzero(np.diff(path.look_index)) + 1
+    junction_ends = np.array([row for junction, _ in junctions for row in junction.rows], dtype=int)
+    cuts = np.union1d(np.union1d(borders, changes), junction_ends)
+
+    hashes = row_hashes(*path.table.T)
+    looks = np.array([_hash(look) for look in (*path.looks, None)], dtype=np.uint64)
+    hashes[:-1] ^= hashes[:-1] * (looks[path.look_index] << np.uint64(1))
+    for junction, parent in junctions:
+        beside = row_hashes(*parent.excerpt(*junction.parent_rows).table.T).sum()
+        hashes[junction.rows[0] : junction.rows[1] + 1] *= beside | np.uint64(1)
+    starts, stops = borders[:-1] - 1, borders[1:] + 2
+    if not path.closed:
+        starts, stops = starts.clip(0), stops.clip(0, spans + 1)
+    sums = range_hashes(hashes[:-1] if path.closed else hashes, starts, stops)
+    # The rest of the settings are in the rows.
+    salt = _hash(
+        replace(settings, shape=TrackSettings.shape, facing=None, tolerance=0, walls=(0, 0))
+    )
+
+    solid = np.add.reduceat(path.look_index != GAP, borders[:-1], dtype=np.int64).tolist()
+    places, rows = cuts.searchsorted(borders).tolist(), cuts.tolist()
+    return [
+        Chunk(path, rows[first : last + 1], settings, junctions, f"{total ^ salt:016x}{count:x}")
+        for (first, last), total, count in zip(pairwise(places), sums, solid, strict=True)
+        if count
+    ]
 
 
-def borders(ribbon: Ribbon) -> Ints:
-    """Rows where chunks meet: control points, thinned where dense and filled in where sparse.
+def _look(path: Ribbon, span: int) -> Look | None:
+    count = len(path) - 1
+    if not (path.closed or 0 <= span < count):
+        return None
+    index = path.look_index[span % count]
+    return None if index == GAP else path.looks[index]
 
-    Of points close together, the one whose position hashes highest wins. Counting from the
-    start line instead would move every later border after an edit.
-    """
-    along = np.concatenate([[0], np.cumsum(np.round(ribbon.step * 1000).astype(np.int64))])
-    joints = ribbon.joints
-    bits = np.ascontiguousarray(ribbon.position[joints]).view(np.uint64)
-    rank = np.zeros(len(joints), dtype=np.uint64)
-    for axis in range(3):
-        rank = (rank ^ bits[:, axis]) * np.uint64(0x9E3779B97F4A7C15)
-        rank ^= rank >> np.uint64(31)
-    rank[[0, -1]] = np.iinfo(np.uint64).max
-    windows = np.searchsorted(along[joints], along[joints, None] + (1 - MIN_CHUNK, MIN_CHUNK))
-    best = np.maximum.reduceat(np.append(rank, rank[:1]), windows.ravel())[::2]
-    rows = [0]
-    for start, stop in pairwise(joints[rank == best].tolist()):
-        length = along[stop] - along[start]
-        parts = max(-(-length // MAX_CHUNK), 1)
-        cuts = along[start] + length * np.arange(1, parts) // parts
-        rows += [*np.searchsorted(along, cuts).tolist(), stop]
-    return np.array(rows)
+
+def _hash(value: object) -> int:
+    return int.from_bytes(blake2b(repr(value).encode(), digest_size=8).digest())

@@ -1,5 +1,7 @@
 """Makes a spline fit for a road: no doubled points and no sharp corners."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from . import bezier, keys
@@ -17,6 +19,7 @@ def merge_doubled_points(spline: Spline) -> Spline:
     if not empty.any():
         return spline
     leaving = np.flatnonzero(~empty)
+    source = (spline.segment_parameters[leaving], spline.control_count)
     if spline.closed:
         arriving = (np.roll(leaving, 1) + 1) % len(spline.points)
     else:
@@ -29,6 +32,7 @@ def merge_doubled_points(spline: Spline) -> Spline:
         tilt=spline.tilt[leaving],
         radius=spline.radius[leaving],
         closed=spline.closed,
+        source=source,
     )
 
 
@@ -72,12 +76,17 @@ def round_corners(spline: Spline, width: float) -> Spline:
     starts = np.column_stack([head / lengths, tail / lengths]).ravel()
 
     def carried(values: Floats, angular: bool) -> Floats:
-        found = keys.interpolate(values, lengths, np.repeat(index, 2), starts, angular)[keep]
+        found = keys.evaluate(keys.cubics(values, lengths, angular).repeat(2, axis=0), starts)[keep]
         return found if spline.closed else np.append(found, values[-1])
 
     chain = np.stack([bodies, fillets], axis=1).reshape(-1, 4, 3)[keep]
     tilt, radius = carried(spline.tilt, True), carried(spline.radius, False)
-    return from_segments(chain, tilt, radius, spline.closed)
+    first, last = spline.segment_parameters.repeat(2, axis=0).T
+    begins = first + starts * (last - first)
+    end = begins[0] + spline.control_count if spline.closed else last[-1]
+    ends = np.append(begins[1:], end)
+    source = (np.column_stack([begins, ends])[keep], spline.control_count)
+    return replace(from_segments(chain, tilt, radius, spline.closed), source=source)
 
 
 def _parts(segments: Floats, start: Floats, end: Floats) -> Floats:

@@ -25,15 +25,19 @@ class _SteepStretch:
     half_turns: int  # where it ends: an odd number turns the road over
 
 
-def up_vectors(forward: Floats, height: Floats, step: Floats, tilt: Floats, closed: bool) -> Floats:
+def level_frame(forward: Floats) -> tuple[Floats, Floats]:
+    """Up and binormal."""
     binormal = cross(forward, np.array([0.0, 0.0, 1.0]))
     binormal[norm(binormal) < 1e-9] = (1.0, 0.0, 0.0)  # straight up, any direction serves
     binormal = unit(binormal)
-    level = cross(binormal, forward)
-    level_twist = twist(forward, level)
-    roll = _roll_from_level(forward, height, step, level_twist, closed)
-    roll_rate = wrap_angle(level_twist + np.diff(roll)) / step
-    roll = (roll + _smoothing(roll_rate, step, closed) + tilt)[:, None]
+    return cross(binormal, forward), binormal
+
+
+def up_vectors(forward: Floats, step: Floats, roll: Floats, tilt: Floats) -> Floats:
+    """Along an open run of rows. `roll` is from the level frame, and is smoothed."""
+    level, binormal = level_frame(forward)
+    roll_rate = wrap_angle(twist(forward, level) + np.diff(roll)) / step
+    roll = (roll + _smoothing(roll_rate, step) + tilt)[:, None]
     return level * np.cos(roll) + binormal * np.sin(roll)
 
 
@@ -45,9 +49,8 @@ def twist(forward: Floats, up: Floats) -> Floats:
     return np.arctan2(dot(up[1:], cross(after, carried)), dot(up[1:], carried))
 
 
-def _roll_from_level(
-    forward: Floats, height: Floats, step: Floats, level_twist: Floats, closed: bool
-) -> Floats:
+def level_roll(forward: Floats, height: Floats, step: Floats, closed: bool) -> Floats:
+    """Roll from the level frame (rad): none, but in steep stretches and after an inverted exit."""
     slope = np.abs(forward[:, 2])
     steep = np.zeros(len(slope), dtype=bool)
     count = len(step) if closed else len(slope)
@@ -60,8 +63,12 @@ def _roll_from_level(
     order = np.arange(len(slope))
     if closed:
         order = (order + _upright_row(steep[:count], height, step)) % count
-    held = 1 - smoothstep((slope - STEEP) / (VERY_STEEP - STEEP))
-    slip = (np.minimum(held[:-1], held[1:]) - 1) * level_twist
+    spans = np.flatnonzero(steep[:-1] | steep[1:])
+    pairs = forward[(spans[:, None] + (0, 1)).ravel()]
+    steeper = np.maximum(slope[spans], slope[spans + 1])
+    slip = np.zeros(len(step))
+    slip[spans] = -smoothstep((steeper - STEEP) / (VERY_STEEP - STEEP))
+    slip[spans] *= twist(pairs, level_frame(pairs)[0])[::2]
     roll = np.zeros(len(slope))
     roll[order] = _carry_through(steep[order], slip[order[:-1]], step[order[:-1]], closed)
     if closed:
@@ -119,26 +126,21 @@ def _add_half_roll(stretches: list[_SteepStretch], row_count: int) -> None:
     chosen.half_turns += 1 if chosen.roll[-1] > chosen.half_turns * np.pi else -1
 
 
-def _smoothing(rate: Floats, step: Floats, closed: bool) -> Floats:
+def _smoothing(rate: Floats, step: Floats) -> Floats:
     """What a moving average adds to the roll, whose rate jumps at control points.
 
     Each jump adds a bump of known shape around itself. That is exact on uneven rows, and a row
     depends only on rows within reach.
     """
-    count = len(step)
-    jump = rate - np.roll(rate, 1)
-    if not closed:
-        jump[0] = 0.0
-        step = np.append(step, SMOOTHING_REACH)  # a gap that nothing reaches across
-        jump = np.append(jump, 0.0)
+    jump = np.pad(np.diff(rate), 1)
     change = jump * SMOOTHING_REACH / 4
-    left = np.full(len(step), SMOOTHING_REACH)
-    for offset in range(1, count):
-        left = np.maximum(left - np.roll(step, 1 - offset), 0.0)
+    left = np.full(len(jump), SMOOTHING_REACH)
+    for offset in range(1, len(jump)):
+        left = np.maximum(left[:-1] - step[offset - 1 :], 0.0)
         if not left.any():
             break
         bump = left * left / (4 * SMOOTHING_REACH)  # between a row and the one `offset` ahead
-        change += bump * np.roll(jump, -offset) + np.roll(bump * jump, offset)
+        change[:-offset] += bump * jump[offset:]
+        change[offset:] += bump * jump[:-offset]
     free = np.clip(change, -FREE_LEAN, FREE_LEAN)
-    change = free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))
-    return np.append(change, change[0]) if closed else change
+    return free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))

@@ -2,25 +2,29 @@
 
 import numpy as np
 
-from .arrays import TINY, Floats, Ints, wrap_angle
+from .arrays import TINY, Floats, wrap_angle
 
 
-def interpolate(
-    keys: Floats, lengths: Floats, segment: Ints, fraction: Floats, angular: bool = False
-) -> Floats:
-    """A monotone cubic through one key per point, at fractions of each segment's length.
+def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
+    """For each segment, a monotone cubic: its first value, its rise and its two end slopes.
 
     An angle takes the short way across the closing segment, so a full roll does not unwind.
     """
-    closed = len(keys) == len(lengths)
+    count = len(lengths)
+    closed = len(keys) == count
     rise = np.diff(keys, append=keys[:1]) if closed else np.diff(keys)
     if closed and angular:
         rise[-1:] = wrap_angle(rise[-1:])
-    slope_out = _slopes(rise / lengths, lengths, closed)
-    first = (slope_out[: len(lengths)] * lengths)[segment]
-    last = (np.roll(slope_out, -1)[: len(lengths)] * lengths)[segment]
+    slopes = _slopes(rise / lengths, lengths, closed)
+    ends = slopes[:count] * lengths, np.roll(slopes, -1)[:count] * lengths
+    return np.column_stack([keys[:count], rise, *ends])
+
+
+def evaluate(cubics: Floats, fraction: Floats) -> Floats:
+    """At a fraction of each segment's length."""
+    start, rise, first, last = cubics.T
     x, y = fraction, 1 - fraction
-    return keys[segment] + x * (rise[segment] * x * (3 - 2 * x) + y * (first * y - last * x))
+    return start + x * (rise * x * (3 - 2 * x) + y * (first * y - last * x))
 
 
 def _slopes(secant: Floats, lengths: Floats, closed: bool) -> Floats:

@@ -1,6 +1,6 @@
 """NURBS as Blender defines them, turned into Beziers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,7 +54,11 @@ class Nurbs:
         start, end = at(first), at(last)
         segments = bezier.hermite(start[:, :3], velocity(first), velocity(last), end[:, :3])
         keys = start if self.closed else np.vstack([start, end[-1]])
-        return from_segments(segments, keys[:, 3], keys[:, 4], self.closed)
+        # A control point pulls hardest at the mean of its knots.
+        nearest = np.convolve(knots[1:], np.ones(order - 1) / (order - 1), "valid")[: len(control)]
+        parameters = np.interp(np.column_stack([first, last]), nearest, np.arange(len(control)))
+        spline = from_segments(segments, keys[:, 3], keys[:, 4], self.closed)
+        return replace(spline, source=(parameters, len(self.points)))
 
     def _knots(self, order: int) -> Floats:
         """Whole numbers, each repeated as Blender's two knot options say."""

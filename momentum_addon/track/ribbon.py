@@ -1,127 +1,201 @@
 """The ribbon: a path as a table by true distance. Everything else is derived from it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from . import bezier, frames, keys, trimming
-from .arrays import Floats, Ints, cross, dot, ragged, unit
-from .profile import WALL_THICKNESS
-from .settings import MIN_WIDTH, TrackSettings
-from .spline import Spline
+from . import frames, trimming
+from .arrays import Bools, Floats, Ints, cross, dot, runs
+from .borders import chunk_borders
+from .centre import RADIUS, TILT, Centre
+from .memo import Memo, range_hashes, row_hashes
+from .orientation import roll_from_level
+from .outline import Look
+from .settings import MIN_WIDTH, Section, TrackSettings
+from .table import (
+    BLEND,
+    COLUMNS,
+    FORWARD,
+    HOOP,
+    REACH,
+    STEP,
+    TOLERANCE,
+    TWIST,
+    UP,
+    WALLS,
+    WIDTH,
+    Rows,
+)
+from .zones import blends, lay_out, section_rows
 
-ROW_SPACING = 0.999  # m at most; under 1 m even after rounding for export
-ROW_TURN = 0.1  # rad per row, on average over a segment
-
-POSITION, FORWARD, UP, REACH = slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 11)
-WIDTH, STEP = 11, 12
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Consecutive places on a path. A *station* is a row number with a fraction."""
-
-    table: Floats
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    @property
-    def position(self) -> Floats:
-        return self.table[:, POSITION]
-
-    @property
-    def forward(self) -> Floats:
-        return self.table[:, FORWARD]
-
-    @property
-    def up(self) -> Floats:
-        return self.table[:, UP]
-
-    @cached_property
-    def binormal(self) -> Floats:
-        """To the driver's right."""
-        return cross(self.forward, self.up)
-
-    @property
-    def reach(self) -> Floats:
-        """Metres of deck to the left and right: half the width, or less in a tight corner."""
-        return self.table[:, REACH]
-
-    @property
-    def width(self) -> Floats:
-        return self.table[:, WIDTH]
-
-    @property
-    def step(self) -> Floats:
-        """Metres from each row to the next; one fewer than there are rows."""
-        return self.table[:-1, STEP]
-
-    @cached_property
-    def distance(self) -> Floats:
-        return np.concatenate([[0.0], np.cumsum(self.step)])
-
-    def at(self, stations: Floats) -> "Rows":
-        """Between rows, the centre line is a cubic and the rest is linear."""
-        row = np.clip(stations.astype(np.int64), 0, len(self) - 2)
-        x = (stations - row)[:, None]
-        y = 1 - x
-        a, b = self.table[row], self.table[row + 1]
-        table = y * a + x * b
-        chord, step = b[:, POSITION] - a[:, POSITION], a[:, STEP, None]
-        lead, trail = a[:, FORWARD] * step - chord, b[:, FORWARD] * step - chord
-        table[:, POSITION] += x * y * (y * lead - x * trail)
-        forward = unit(table[:, FORWARD])
-        up = table[:, UP]
-        table[:, FORWARD] = forward
-        table[:, UP] = unit(up - forward * dot(up, forward)[:, None])
-        return Rows(table)
-
-    def place(self, section: Floats) -> Floats:
-        """Track-space points from (rows, points, 2) metres to the right and up."""
-        return (
-            self.position[:, None]
-            + section[..., :1] * self.binormal[:, None]
-            + section[..., 1:] * self.up[:, None]
-        )
+GAP = -1
+HOOP_SPACING = (4.0, 24.0)  # m between a cage's rings, at least and at most
 
 
 @dataclass(frozen=True, eq=False)
 class Ribbon(Rows):
     """A whole path. If it is closed, its last row repeats its first."""
 
-    closed: bool
-    joints: Ints  # the row of each control point, and the last row
+    centre: Centre
+    spline: int  # which of the curve's splines it follows
+    looks: tuple[Look, ...]
+    look_index: Ints  # per span, or GAP
+    borders: Ints  # rows where chunks meet
+    turned_over: Bools  # per row: a steep stretch has left the level road inverted
+
+    @property
+    def closed(self) -> bool:
+        return self.centre.closed
 
     @property
     def length(self) -> float:
         return float(self.distance[-1])
 
-    def stations(self, distances: Floats) -> Floats:
-        return np.interp(distances, self.distance, np.arange(len(self)))
+    @property
+    def gaps(self) -> list[tuple[int, int]]:
+        """The rows where the road stops and starts again."""
+        return runs(self.look_index == GAP, self.closed)
+
+    def excerpt(self, start: int, stop: int) -> Rows:
+        """A copy of these rows, inclusive; round the seam if need be."""
+        table = np.ascontiguousarray(self.table[self.centre.indices(start, stop)])
+        return Rows(table)
 
 
-def make_ribbon(spline: Spline, settings: TrackSettings) -> Ribbon:
-    """Rows are spaced within each segment, so an edit leaves distant rows bit for bit."""
-    segments = spline.segments
-    arcs = bezier.ArcLengths(segments)
-    lengths = arcs.lengths
-    counts = np.ceil(np.maximum(lengths / ROW_SPACING, arcs.turning / ROW_TURN)).astype(np.int64)
-    segment, index = ragged(counts)
-    fraction = np.append(index / counts[segment], 0.0 if spline.closed else 1.0)
-    segment = np.append(segment, 0 if spline.closed else len(segments) - 1)
+def make_ribbon(
+    centre: Centre,
+    spline: int,
+    settings: TrackSettings,
+    sections: Sequence[Section],
+    splits: Sequence[float],
+    memo: Memo,
+) -> Ribbon:
+    """`splits` are parameters at which a chunk must end."""
+    borders = chunk_borders(centre, splits)
+    table = np.zeros((len(centre.table), COLUMNS), order="F")
+    table[:, : STEP + 1] = centre.table[:, : STEP + 1]
+    roll = roll_from_level(centre, settings, sections)
+    np.concatenate(_frames(centre, roll, borders, memo), out=table[:-1, UP.start : TWIST + 1])
+    if not centre.closed:
+        table[-1, UP] = _framed(centre, roll, centre.spans, centre.spans)[0, :3]
+    table[:, WIDTH] = np.maximum(settings.width * centre.table[:, RADIUS], MIN_WIDTH)
+    _lay_walls_and_tolerance(table, centre, settings, sections)
+    looks, look_index = _lay_shapes(table, centre, settings, sections)
+    if centre.closed:
+        table[-1] = table[0]
+    table[:, REACH] = trimming.reach(Rows(table), centre, memo)
+    return Ribbon(table, centre, spline, looks, look_index, borders, roll == np.pi)
 
-    t = arcs.parameter(segment, fraction * lengths[segment])
-    control = segments[segment]
-    position, forward = bezier.point(control, t), bezier.tangent(control, t)
-    step = (lengths / counts)[segment]
-    tilt = keys.interpolate(spline.tilt, lengths, segment, fraction, angular=True)
-    up = frames.up_vectors(forward, position[:, 2], step[:-1], tilt, spline.closed)
-    radius = keys.interpolate(spline.radius, lengths, segment, fraction)
-    width = np.maximum(settings.width * radius, MIN_WIDTH)
-    reach = trimming.reach(
-        position, cross(forward, up), step[:-1], width / 2, WALL_THICKNESS, spline.closed
+
+def _frames(centre: Centre, roll: Floats, borders: Ints, memo: Memo) -> list[Floats]:
+    """The frame columns of each chunk. They depend only on rows within smoothing's reach."""
+    starts, stops = _with_context(centre, borders[:-1], borders[1:])
+    hashes = row_hashes(*centre.table[:, FORWARD.start : TILT + 1].T, roll)
+    inputs = range_hashes(hashes[:-1] if centre.closed else hashes, starts, stops + 1)
+    keys = zip(inputs, (borders[:-1] - starts).tolist(), np.diff(borders).tolist(), strict=True)
+
+    def compute(missing: Ints) -> list[Floats]:
+        blocks = []
+        for run in np.split(missing, np.flatnonzero(np.diff(missing) > 1) + 1):
+            first, last = borders[run[0]], borders[run[-1] + 1]
+            blocks += np.split(_framed(centre, roll, first, last)[:-1], borders[run[1:]] - first)
+        return blocks
+
+    return memo.many(list(keys), compute)
+
+
+def _with_context(centre: Centre, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    starts = centre.rows_from(starts, -frames.SMOOTHING_REACH - 0.1) - 3
+    stops = centre.rows_from(stops, frames.SMOOTHING_REACH + 0.1) + 3
+    return (starts, stops) if centre.closed else (starts.clip(0), stops.clip(0, centre.spans))
+
+
+def _framed(centre: Centre, roll: Floats, first: int, last: int) -> Floats:
+    """Up, bend, pitch and twist for these rows, inclusive."""
+    start, stop = _with_context(centre, np.array(first), np.array(last))
+    index = centre.indices(int(start), int(stop))
+    rows = centre.table[index]
+    forward = rows[:, FORWARD]
+    up = frames.up_vectors(forward, rows[:-1, STEP], roll[index], rows[:, TILT])
+    turn, middle_up = np.diff(forward, axis=0), (up[:-1] + up[1:]) / 2
+    binormal = cross(forward, up)
+    framed = np.zeros((len(index), 6), order="F")
+    framed[:, :3] = up
+    framed[:-1, 3] = dot(turn, binormal[:-1] + binormal[1:]) / 2
+    framed[:-1, 4] = dot(turn, middle_up)
+    framed[:-1, 5] = frames.twist(forward, up)
+    # Where the curve doubles back there is no telling which way it turned, but it did.
+    framed[:-1, 3] += np.where(dot(forward[:-1], forward[1:]) < -0.5, np.pi, 0.0)
+    return framed[first - start : last - start + 1]
+
+
+def _lay_walls_and_tolerance(
+    table: Floats, centre: Centre, settings: TrackSettings, sections: Sequence[Section]
+) -> None:
+    zones = lay_out(centre, settings.walls, [(section, section.walls) for section in sections])
+    table[:, WALLS] = settings.walls
+    for zone in zones:
+        if zone.rank >= 0:
+            table[centre.indices(zone.start, zone.stop), WALLS] = zone.value
+    for blend in blends(centre, zones):
+        before, after = np.array(blend.before.value), np.array(blend.after.value)
+        rows = centre.indices(blend.start, blend.stop)
+        table[rows, WALLS] = before + blend.weights[:, None] * (after - before)
+    table[:, TOLERANCE] = settings.tolerance
+    for section in sections:
+        if section.tolerance:
+            table[centre.indices(*section_rows(centre, section)), TOLERANCE] = section.tolerance
+
+
+def _lay_shapes(
+    table: Floats, centre: Centre, settings: TrackSettings, sections: Sequence[Section]
+) -> tuple[tuple[Look, ...], Ints]:
+    looks: dict[Look, int] = {}
+    index = np.zeros(centre.spans, dtype=np.int64)
+    zones = lay_out(centre, settings.shape, [(section, section.shape) for section in sections])
+    for number, zone in enumerate(zones):
+        # The blends at its ends use its facets too.
+        start, stop = (
+            int(centre.rows_from(np.array(row), reach))
+            for row, reach in ((zone.start, -zone.blend), (zone.stop, zone.blend))
+        )
+        near = centre.indices(start, stop) if len(zones) > 1 else slice(None)
+        shape = zone.value.fitted(table[near, WIDTH].max() / 2, table[near, TOLERANCE].min())
+        zones[number] = replace(zone, value=shape)
+        look = Look(shape, shape)
+        if looks.setdefault(look, len(looks)):
+            index[centre.indices(zone.start, zone.stop - 1)] = looks[look]
+        if look.is_cage:
+            table[_hoop_rows(centre, zone.start, zone.stop), HOOP] = 1.0
+    for blend in blends(centre, zones):
+        look = Look(blend.before.value, blend.after.value)
+        index[centre.indices(blend.start, blend.stop - 1)] = looks.setdefault(look, len(looks))
+        table[centre.indices(blend.start, blend.stop), BLEND] = blend.weights
+    for section in sections:
+        if section.gap:
+            start, stop = section_rows(centre, section)
+            index[centre.indices(start, stop - 1)] = GAP
+    return tuple(looks), index
+
+
+def _hoop_rows(centre: Centre, start: int, stop: int) -> Ints:
+    """At the cage's ends and at each control point in it, and evenly between."""
+    least, most = HOOP_SPACING
+    points = np.round(centre.stations(np.arange(float(centre.control_count)))).astype(np.int64)
+    points = np.concatenate([points, points + centre.spans]) if centre.closed else points
+    inside = np.unique(points[(points > start + least) & (points < stop - least)])
+    if len(inside) > (stop - start) / least:
+        inside = inside[:0]
+    rows = [
+        np.linspace(first, last, int(np.ceil((last - first) / most)) + 1) - first
+        for first, last in pairwise([start, *inside, stop])
+    ]
+    found = np.concatenate(
+        [
+            offsets.round().astype(np.int64) + first
+            for offsets, first in zip(rows, [start, *inside], strict=True)
+        ]
     )
-    table = np.column_stack([position, forward, up, reach, width, step])
-    return Ribbon(table, spline.closed, np.concatenate([[0], np.cumsum(counts)]))
+    return found % centre.spans if centre.closed else found

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Bools, Floats, angle_between, runs
+from .arrays import Bools, Floats, runs
 from .problems import Problem, Severity
 from .ribbon import Ribbon
+from .table import JUNCTION
 
 KINK_RADIUS = 1.0  # m; the narrowest road still folds below this
 NOTABLE_TRIM = 0.05  # m
@@ -15,13 +16,14 @@ LONG_INVERSION = 150.0  # m; the top of a loop is shorter
 
 
 def shape_problems(ribbon: Ribbon) -> list[Problem]:
-    curvature = angle_between(ribbon.forward[:-1], ribbon.forward[1:]) / ribbon.step
+    curvature = np.sqrt(ribbon.bend**2 + ribbon.pitch**2) / ribbon.step
     kinked = curvature > 1 / KINK_RADIUS
     problems = [
         problem_at(ribbon, row, "error", "kink", "The curve has a kink at {at}, too sharp to drive")
         for row, _ in _worst_rows(ribbon, kinked, curvature)
     ]
-    trim = (ribbon.width - ribbon.reach.sum(axis=1))[:-1]
+    trim = (ribbon.width - ribbon.reach[:, 0] - ribbon.reach[:, 1])[:-1]
+    trim *= ribbon.table[:-1, JUNCTION] == 0  # a branch narrows there for another reason
     for row, rows in _worst_rows(ribbon, trim > NOTABLE_TRIM, trim):
         if not kinked[rows].any():
             message = (
@@ -29,7 +31,7 @@ def shape_problems(ribbon: Ribbon) -> list[Problem]:
                 f"its inner edge is trimmed by {trim[row]:,.1f} m"
             )
             problems.append(problem_at(ribbon, row, "warning", "fold", message))
-    for start, stop in runs(ribbon.up[:-1, 2] < -0.5, ribbon.closed):
+    for start, stop in runs(ribbon.turned_over[:-1] & (ribbon.up[:-1, 2] < -0.5), ribbon.closed):
         length = np.take(ribbon.step, np.arange(start, stop), mode="wrap").sum()
         if length > LONG_INVERSION or (stop == len(ribbon) - 1 and not ribbon.closed):
             message = (

@@ -1,6 +1,7 @@
 """The one form that every kind of spline is brought to: a chain of cubic Beziers."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,8 +20,21 @@ class Spline:
     tilt: Floats  # rad, right-handed about the tangent: positive drops the right edge
     radius: Floats
     closed: bool
+    # If it was made from another spline: each segment's start and end as parameters of that one,
+    # and how many control points that one has.
+    source: tuple[Floats, int] | None = None
 
     @property
+    def control_count(self) -> int:
+        return self.source[1] if self.source else len(self.points)
+
+    @property
+    def segment_parameters(self) -> Floats:
+        if self.source:
+            return self.source[0]
+        return np.arange(len(self.points) - (not self.closed))[:, None] + np.array([0.0, 1.0])
+
+    @cached_property
     def segments(self) -> Floats:
         """The four Bezier control points of each segment: (segments, 4, 3)."""
         following = [np.roll(a, -1, axis=0) for a in (self.handles_in, self.points)]
@@ -38,6 +52,25 @@ class Spline:
     def is_smooth(self) -> Bools:
         """For each point, whether its handles are in line."""
         return angle_between(self.points - self.handles_in, self.handles_out - self.points) <= SHARP
+
+    @staticmethod
+    def from_values(values: Floats, closed: bool) -> "Spline":
+        return Spline(
+            values[:, :3], values[:, 3:6], values[:, 6:9], values[:, 9], values[:, 10], closed
+        )
+
+    def moved(self, shift: Floats) -> "Spline":
+        points, before, after = (
+            self.points + shift,
+            self.handles_in + shift,
+            self.handles_out + shift,
+        )
+        return replace(self, points=points, handles_in=before, handles_out=after)
+
+    def reversed(self) -> "Spline":
+        """The same road, driven the other way."""
+        points, before, after = self.points[::-1], self.handles_out[::-1], self.handles_in[::-1]
+        return Spline(points, before, after, -self.tilt[::-1], self.radius[::-1], self.closed)
 
     def transformed(self, matrix: Floats) -> "Spline":
         """Under a 3x3 matrix. A mirror image banks the other way."""

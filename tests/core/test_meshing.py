@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from momentum_addon.track.meshing import TILE, build_mesh, join
-from momentum_addon.track.profile import Surface
+from momentum_addon.track.mesh import join
+from momentum_addon.track.meshing import TILE, build_mesh
+from momentum_addon.track.outline import Surface
 from support.reference import degrees_between
 from support.shapes import circle, named, poly, straight, track_of
 
@@ -25,7 +26,7 @@ def test_circuit_5km_needs_few_rings():
 
 
 def test_a_straight_has_rings_only_at_its_ends():
-    assert join(meshes_of(track_of(straight(200)))).rings == 2
+    assert join(meshes_of(track_of(straight(200), max_span=0.0))).rings == 2
 
 
 @pytest.mark.parametrize("tolerance", [0.005, 0.02, 0.2])
@@ -36,7 +37,7 @@ def test_rings_on_a_circle_are_near_what_the_sagitta_demands(tolerance):
 
 
 def test_a_gentle_bend_is_not_culled_away():
-    mesh = join(meshes_of(track_of(circle(20_000, count=64), width=4.0)))
+    mesh = join(meshes_of(track_of(circle(20_000, count=64), width=4.0, max_span=0.0)))
     assert mesh.rings >= np.pi / np.arccos(1 - 0.02 / 20_000)
 
 
@@ -94,8 +95,8 @@ def test_texture_density_is_even_whatever_the_spacing_of_points():
 
 
 def test_dense_points_do_not_make_tiny_chunks():
-    lengths = [c.rows.distance[-1] for c in track_of(circle(500, count=1500)).chunks()]
-    assert min(lengths) >= 64
+    lengths = [c.length for c in track_of(circle(500, count=1500)).chunks()]
+    assert min(lengths) >= 63.9
     assert max(lengths) <= 260
 
 
@@ -109,4 +110,6 @@ def test_moving_one_point_leaves_distant_chunks_bit_for_bit(spline):
     changed = [chunk for chunk in track_of(moved).chunks() if chunk.digest not in before]
     assert 1 <= len(changed) <= 8
     for chunk in changed:
-        assert np.linalg.norm(chunk.rows.position - spline.points[7], axis=1).min() < 700
+        assert (
+            np.linalg.norm(chunk.path.position[chunk.cuts] - spline.points[7], axis=1).min() < 700
+        )

@@ -97,9 +97,9 @@ def test_tilt_and_radius_meet_their_keys_without_overshoot():
     points = [(0, y, 0) for y in (0, 100, 101, 200, 300)]
     ribbon = ribbon_of(poly(points, tilt=[0, 0, 0.3, 0.3, 0], radius=[1, 2, 2, 1, 1]))
     tilt = np.arctan2(ribbon.up[:, 0], ribbon.up[:, 2])
-    assert tilt[ribbon.joints] == pytest.approx([0, 0, 0.3, 0.3, 0])
+    assert tilt[ribbon.centre.joints] == pytest.approx([0, 0, 0.3, 0.3, 0])
     assert (tilt.min(), tilt.max()) == pytest.approx((0, 0.3))
-    assert ribbon.width[ribbon.joints] == pytest.approx([16, 32, 32, 16, 16])
+    assert ribbon.width[ribbon.centre.joints] == pytest.approx([16, 32, 32, 16, 16])
     assert (ribbon.width.min(), ribbon.width.max()) == pytest.approx((16, 32))
 
 
@@ -135,6 +135,13 @@ def test_the_inner_edge_of_a_tight_corner_never_runs_backward():
     assert np.linalg.norm(np.subtract(track.problems[0].position, (5, 0, 0))) < 8
 
 
+def test_the_legs_of_a_hairpin_narrower_than_the_road_do_not_overlap():
+    ribbon = ribbon_of(named("hairpin"))
+    inner = ribbon.position - ribbon.binormal * (ribbon.reach[:, :1] + 0.4)
+    legs = ribbon.position[:, 0] < -5
+    assert (inner[legs, 1] * ribbon.position[legs, 1] > 0).all()
+
+
 def test_a_curve_that_doubles_back_is_a_kink():
     track = track_of(poly([(0, 0, 0), (0, 100, 0), (0, 20, 0)]))
     assert [(p.severity, p.code) for p in track.problems] == [("error", "kink")]
@@ -143,7 +150,7 @@ def test_a_curve_that_doubles_back_is_a_kink():
 def test_no_spline_is_dropped_silently():
     track = track_of(straight(100), poly([(50, 0, 0)]), poly([(100, 0, 0), (100, 80, 0)]))
     assert [path.length for path in track.paths] == pytest.approx([100, 80])
-    assert sorted(problem.code for problem in track.problems) == ["empty", "separate"]
+    assert sorted(problem.code for problem in track.problems) == ["branch", "empty"]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +164,7 @@ def test_no_spline_is_dropped_silently():
         ([straight(10, tilt=[0, np.inf])], {}, "not a number"),
         ([straight(1e7)], {}, "limit is 500 km"),
         ([straight(100, radius=[1, 100])], {}, "radius of 100"),
-        ([straight(5000)], {"max_span": 0.001}, "rings; the limit"),
+        ([straight(5000)], {"max_span": 0.001}, "triangles; the limit"),
     ],
 )
 def test_what_cannot_be_a_track_is_refused_with_its_cause(splines, settings, cause):

@@ -59,3 +59,21 @@ def oval_csv(right=5.0, left=5.0, count=200):
     angle = np.linspace(0, 2 * np.pi, count, endpoint=False)
     rows = [f"{200 * np.cos(a):.3f},{120 * np.sin(a):.3f},{right:.2f},{left:.2f}" for a in angle]
     return "\n".join(["# x_m,y_m,w_tr_right_m,w_tr_left_m", *rows]) + "\n"
+
+
+def distance_to_triangles(points, corners):
+    """Exact, in float64, up to 0.5 m. `corners` is (triangles, 3, 3)."""
+    low, high = corners.min(axis=1) - 0.5, corners.max(axis=1) + 0.5
+    distances = []
+    for block in np.array_split(points, 1 + len(points) // 32):
+        near = corners[((low <= block.max(axis=0)) & (high >= block.min(axis=0))).all(axis=1)]
+        edges = np.roll(near, -1, axis=1) - near
+        normal = np.cross(edges[:, 0], edges[:, 1])
+        normal /= np.linalg.norm(normal, axis=1, keepdims=True) + 1e-30
+        offsets = block[:, None, None] - near
+        share = np.clip((offsets * edges).sum(axis=-1) / ((edges**2).sum(axis=-1) + 1e-30), 0, 1)
+        to_edges = np.linalg.norm(offsets - share[..., None] * edges, axis=-1).min(axis=-1)
+        inside = ((offsets * np.cross(normal[:, None], edges)).sum(axis=-1) > 0).all(axis=-1)
+        to_plane = np.abs((offsets[:, :, 0] * normal).sum(axis=-1))
+        distances.append(np.where(inside, to_plane, to_edges).min(axis=1, initial=np.inf))
+    return np.concatenate(distances)

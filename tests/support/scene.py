@@ -93,3 +93,23 @@ def tree_of(objects):
 def census():
     kinds = ("objects", "meshes", "curves", "materials", "collections", "images", "scenes")
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
+
+
+def select_points(curve, *indices, spline=0):
+    for number, each in enumerate(curve.data.splines):
+        for index, point in enumerate(each.bezier_points):
+            point.select_control_point = number == spline and index in indices
+            point.select_left_handle = point.select_right_handle = point.select_control_point
+        for index, point in enumerate(each.points):
+            point.select = number == spline and index in indices
+
+
+def road_is_current(curve):
+    """Whether the chunk objects hold what a build from nothing gives."""
+    recipes, curves = addon("blender.recipes"), addon("blender.curves")
+    parts = (recipes.read_settings(curve), recipes.read_sections(curve), recipes.read_splits(curve))
+    track = addon("track.build").build_track(curves.read_splines(curve), *parts)
+    mesh = addon("track.mesh").join([addon("track.meshing").build_mesh(c) for c in track.chunks()])
+    wanted = mesh.vertices[mesh.triangles] + curve.matrix_world.translation
+    built = triangles(chunks(curve))
+    return built.shape == wanted.shape and np.allclose(built, wanted, rtol=0, atol=1e-3)

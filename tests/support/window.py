@@ -13,7 +13,7 @@ from PIL import ImageGrab
 from support.reference import ROOT
 
 WIDTH, HEIGHT = 1280, 720
-PATIENCE = 90  # s before a wait counts as a hang
+PATIENCE = 60  # s before a wait counts as a hang
 
 
 class Window:

@@ -1,0 +1,39 @@
+"""Where a path is divided: at places that depend only on the road nearby."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Ints, ragged
+from .centre import Centre
+from .memo import row_hashes
+from .table import POSITION
+
+MIN_CHUNK = 64.0  # m
+MAX_CHUNK = 256.0  # m
+
+
+def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
+    """Rows of control points at least so many metres apart, with the ends and the forced rows.
+
+    Of points close together, the one whose position hashes highest wins. Counting from the
+    start line instead would move every later one after an edit.
+    """
+    rows = np.union1d(centre.joint_rows, forced)
+    rank = row_hashes(*centre.table[rows, POSITION].T)
+    rank[[0, -1]] = rank[rows.searchsorted(forced)] = np.iinfo(np.uint64).max
+    along, reach = centre.millimetres[rows], round(apart * 1000)
+    windows = along.searchsorted(along[:, None] + (1 - reach, reach))
+    best = np.maximum.reduceat(np.append(rank, rank[:1]), windows.ravel())[::2]
+    return rows[rank == best]
+
+
+def chunk_borders(centre: Centre, splits: Sequence[float]) -> Ints:
+    forced = np.round(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
+    along = centre.millimetres
+    marks = along[landmarks(centre, MIN_CHUNK, forced)]
+    lengths = np.diff(marks)
+    parts = -(-lengths // round(MAX_CHUNK * 1000))
+    stretch, part = ragged(parts)
+    cuts = marks[stretch] + lengths[stretch] * part // parts[stretch]
+    return np.append(along.searchsorted(cuts), centre.spans)

@@ -1,0 +1,52 @@
+"""Courses and cars for the simulation's tests."""
+
+from dataclasses import replace
+from math import cos, sin
+
+import numpy as np
+
+from momentum_addon.sim import vec
+from momentum_addon.sim.body import Pose
+from momentum_addon.sim.car import Car
+from momentum_addon.sim.course import Course
+from momentum_addon.sim.race import Race, Setup
+from momentum_addon.sim.racer import Racer, Start
+from momentum_addon.sim.tuning import STEP, Inputs, Tuning
+from momentum_addon.track.furniture import furnish
+from support.shapes import straight, track_of
+
+COAST, FLAT_OUT = Inputs(), Inputs(throttle=1.0)
+
+
+def course_of(track, anchors=(), pads=(), **tuning):
+    tuning = replace(Tuning(), **tuning)
+    furniture = furnish(track, anchors=anchors, pads=pads, hook_range=tuning.hook_range)
+    return Course(track, tuning, furniture)
+
+
+def on_straight(height=1.0, roll=0.0, heading=0.0, speed=0.0, width=16.0, tilt=0.0, **tuning):
+    """100 m along a road that runs north."""
+    course = course_of(track_of(straight(4000, tilt=[tilt, tilt]), width=width), **tuning)
+    racer = Racer(course, "", Start(0, 100.0))
+    forward = (sin(heading), cos(heading), 0.0)
+    position = (height * sin(tilt), 100.0, height * cos(tilt))
+    pose = Pose(position, forward, vec.rotate(vec.WORLD_UP, forward, roll + tilt))
+    racer.car = Car(course.tuning, pose, course.road.follow(position, None))
+    racer.car.body.velocity = vec.scale(forward, speed)
+    return racer
+
+
+def run(racer, seconds, inputs=COAST, watch=lambda car: car.pose.position):
+    seen = []
+    for _ in range(round(seconds / STEP)):
+        racer.step(inputs)
+        seen.append(watch(racer.car))
+    return np.array(seen)
+
+
+def finished_race(course, bots=8, laps=1):
+    race = Race(course, Setup(players=0, bots=bots, laps=laps))
+    while not race.is_over:
+        race.step()
+        assert race.time < 200 * laps
+    return race
