@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..sim.bot import Bot
-from ..sim.road import Road
-from ..sim.simulation import Simulation
-from ..sim.tuning import CAR_LENGTH, CAR_WIDTH, Tuning
-from ..track.build import Track
+from ..sim.course import Course
+from ..sim.path import Place
+from ..sim.race import Race, Setup
+from ..sim.tuning import CAR_LENGTH, CAR_WIDTH
 from ..track.problems import Problem, Severity
 from ..track.shape_checks import problem_at
 
@@ -16,11 +15,11 @@ ONE_PLACE = 40.0  # m
 
 @dataclass(frozen=True)
 class Lap:
-    completed: bool
-    time: float | None  # s from a standing start
-    respawns: int
-    wall_hits: int
-    top_speed: float  # m/s
+    completed: bool = False
+    time: float | None = None  # s from a standing start
+    respawns: int = 0
+    wall_hits: int = 0
+    top_speed: float = 0.0  # m/s
 
 
 @dataclass(frozen=True)
@@ -33,51 +32,53 @@ class Report:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def check_track(track: Track, tuning: Tuning) -> Report:
-    road = Road(track)
-
-    def finding(distance: float, severity: Severity, message: str) -> Problem:
-        return problem_at(track.main, road.main.row_at(distance), severity, "lap", message)
-
-    simulation = Simulation(road, tuning)
-    narrowest = int(track.main.width.argmin())
-    if track.main.length < 3 * CAR_LENGTH:
-        found = [
-            finding(0.0, "error", f"At {track.main.length:.1f} m the track is too short to drive")
-        ]
-    elif track.main.width[narrowest] < CAR_WIDTH:
+def check_course(course: Course) -> Report:
+    main = course.track.main
+    narrowest = int(main.width.argmin())
+    if main.length < 4 * CAR_LENGTH:
+        message = f"At {main.length:.1f} m the track is too short to drive"
+        lap, found = Lap(), [problem_at(main, 0, "error", "lap", message)]
+    elif main.width[narrowest] < CAR_WIDTH:
         message = f"The road at {{at}} is narrower than the car's {CAR_WIDTH:g} m"
-        found = [finding(track.main.distance[narrowest], "error", message)]
+        lap, found = Lap(), [problem_at(main, narrowest, "error", "lap", message)]
     else:
-        found = [
-            finding(distance, "warning", "The bot has to respawn at {at}")
-            if count < MAX_RESPAWNS_IN_ONE_PLACE
-            else finding(
-                distance, "error", "The bot cannot get past {at}, so the lap cannot be finished"
+        lap, found = _drive_lap(course)
+    findings = sorted([*course.track.problems, *found], key=lambda problem: problem.distance)
+    return Report(lap, findings)
+
+
+def _drive_lap(course: Course) -> tuple[Lap, list[Problem]]:
+    """It ends, because a bot that makes no progress respawns."""
+    race = Race(course, Setup(players=0, bots=1))
+    (racer,) = race.racers
+    respawns: dict[Place, int] = {}
+    while not racer.timing.laps and MAX_RESPAWNS_IN_ONE_PLACE not in respawns.values():
+        here, before = racer.last_place, racer.respawns
+        race.step()
+        if racer.respawns > before:
+            same = (
+                p
+                for p in respawns
+                if p.path is here.path and abs(p.distance - here.distance) < ONE_PLACE
             )
-            for distance, count in _drive_lap(simulation).items()
-        ]
-    times = simulation.laps.times
-    lap = Lap(
-        completed=bool(times),
-        time=times[0] if times else None,
-        respawns=simulation.respawns,
-        wall_hits=simulation.wall_hits,
-        top_speed=simulation.top_speed,
-    )
-    return Report(lap, sorted([*track.problems, *found], key=lambda problem: problem.distance))
-
-
-def _drive_lap(simulation: Simulation) -> dict[float, int]:
-    """Respawns by place. It ends, because a bot that makes no progress respawns."""
-    bot = Bot(simulation)
-    respawns: dict[float, int] = {}
-    while not simulation.laps.times:
-        distance, before = simulation.last_distance, simulation.respawns
-        simulation.step(bot())
-        if simulation.respawns > before:
-            place = next((d for d in respawns if abs(d - distance) < ONE_PLACE), distance)
+            place = next(same, here)
             respawns[place] = respawns.get(place, 0) + 1
-            if respawns[place] == MAX_RESPAWNS_IN_ONE_PLACE:
-                break
-    return respawns
+
+    def finding(place: Place, count: int) -> Problem:
+        ribbon = place.path.ribbon
+        if any(abs(lip - place.row) < 5 for lip, _ in ribbon.gaps):
+            return problem_at(ribbon, place.row, "error", "gap", "The bot misses the jump at {at}")
+        severity: Severity = "warning"
+        message = "The bot has to respawn at {at}"
+        if count == MAX_RESPAWNS_IN_ONE_PLACE:
+            severity, message = (
+                "error",
+                "The bot cannot get past {at}, so the lap cannot be finished",
+            )
+        return problem_at(ribbon, place.row, severity, "lap", message)
+
+    times = racer.timing.times
+    lap = Lap(
+        bool(times), times[0] if times else None, racer.respawns, racer.wall_hits, racer.top_speed
+    )
+    return lap, [finding(place, count) for place, count in respawns.items()]

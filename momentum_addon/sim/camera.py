@@ -1,30 +1,48 @@
-"""Where the driver looks from."""
+"""Where a race is seen from."""
 
 from enum import Enum
+from math import cos, radians, sin
+from typing import NamedTuple
 
 from .body import Pose
 from .car import Car
-from .tuning import STEP
-from .vec import add, flatten, mix, scale, sub, unit
+from .course import Course
+from .tuning import STEP, Inputs
+from .vec import WORLD_UP, Vec, add, clamp, cross, flatten, length, mix, scale, sub, unit
 
 FOLLOW_RATE = 7.0  # 1/s at which the chase camera swings in behind the car
+ZOOM_RATE = 3.0  # 1/s
+BOOM = (8.0, 3.0)  # m behind and above the car
+FIELD_OF_VIEW = (radians(80), radians(102))  # across, at rest and at top speed
+CLEARANCE = 0.8  # m that the chase camera keeps from any surface
+FLIGHT_SPEED = 80.0  # m/s
 
 
 class View(Enum):
     CHASE = "Chase"
     COCKPIT = "Cockpit"
     TOP_DOWN = "Top-Down"
+    FREE = "Free"
 
     def following(self) -> "View":
         views = list(View)
         return views[(views.index(self) + 1) % len(views)]
 
 
-class Boom:
-    """A frame that trails the car's heading and the road's up. It moves with the fixed step."""
+class Shot(NamedTuple):
+    pose: Pose
+    field_of_view: float  # rad, across
 
-    def __init__(self, car: Car) -> None:
+
+class Boom:
+    """Trails a car's heading and the road's up. It moves with the fixed step, so it looks the
+    same at any frame rate."""
+
+    def __init__(self, course: Course, car: Car) -> None:
+        self._course = course
         self.pose = car.pose
+        self.pace = 0.0  # of top speed
+        self.eye = self._eye(car)
 
     def step(self, car: Car) -> None:
         position, forward, up = car.pose
@@ -32,14 +50,58 @@ class Boom:
         forward = unit(mix(self.pose.forward, forward, share))
         up = mix(self.pose.up, car.place.normal if car.place else up, share)
         self.pose = Pose(position, forward, flatten(up, forward))
+        self.pace += (min(car.speed / car.tuning.top_speed, 1.3) - self.pace) * ZOOM_RATE * STEP
+        self.eye = self._eye(car)
+
+    def _eye(self, car: Car) -> Vec:
+        position, forward, up = self.pose
+        back, lift = BOOM
+        place = car.place
+        if place and place.wall_gap > 1e9:  # in a pipe, it keeps below the middle
+            lift = min(lift, float(place.path.ribbon.width[place.row]) * 0.4 - place.height)
+        eye = add(add(position, up, lift), forward, -back)
+        if place:
+            under = place.path.locate(eye, place.row, place.across)
+            if under.solid and under.wall_gap > 0 and under.height < CLEARANCE:
+                eye = add(eye, under.normal, CLEARANCE - under.height)
+        if self._course.scenery:
+            offset = sub(eye, position)
+            if hit := self._course.scenery.ray(position, unit(offset), length(offset) + CLEARANCE):
+                eye = add(position, unit(offset), max(hit.distance - CLEARANCE, 0.5))
+        return eye
 
 
-def camera_pose(view: View, car: Pose, boom: Pose) -> Pose:
+def follow_shot(view: View, car: Pose, boom: Pose, eye: Vec, pace: float) -> Shot:
+    slow, fast = FIELD_OF_VIEW
+    field = slow + (fast - slow) * pace * pace
     if view is View.COCKPIT:
-        return car._replace(position=add(add(car.position, car.up, 0.9), car.forward, 0.3))
+        return Shot(
+            car._replace(position=add(add(car.position, car.up, 0.9), car.forward, 0.3)), field
+        )
     if view is View.TOP_DOWN:
-        above = add(add(boom.position, boom.up, 70.0), boom.forward, 15.0)
-        return Pose(above, scale(boom.up, -1.0), boom.forward)
-    position = add(add(boom.position, boom.up, 3.0), boom.forward, -8.0)
-    forward = unit(sub(add(add(boom.position, boom.forward, 10.0), boom.up, 0.8), position))
-    return Pose(position, forward, flatten(boom.up, forward))
+        above = add(add(boom.position, boom.up, 60 + 60 * pace), boom.forward, 5 + 30 * pace)
+        return Shot(Pose(above, scale(boom.up, -1.0), boom.forward), slow)
+    forward = unit(sub(add(add(boom.position, boom.forward, 12.0), boom.up, 0.8), eye))
+    return Shot(Pose(eye, forward, flatten(boom.up, forward)), field)
+
+
+class FreeCamera:
+    """Flown with the driving keys: the air brakes sink and rise, and the mouse looks around."""
+
+    def __init__(self, position: Vec, yaw: float, pitch: float) -> None:
+        self.position, self._yaw, self._pitch = position, yaw, pitch
+
+    def look(self, right: float, up: float) -> None:
+        self._yaw, self._pitch = self._yaw + right, clamp(self._pitch + up, -1.5, 1.5)
+
+    def fly(self, inputs: Inputs, seconds: float) -> None:
+        _, forward, up = self.shot.pose
+        move = add(scale(forward, inputs.throttle - inputs.brake), cross(forward, up), inputs.steer)
+        move = add(move, WORLD_UP, inputs.right_air_brake - inputs.left_air_brake)
+        self.position = add(self.position, move, FLIGHT_SPEED * (1 + 3 * inputs.hook) * seconds)
+
+    @property
+    def shot(self) -> Shot:
+        level = cos(self._pitch)
+        forward = (sin(self._yaw) * level, cos(self._yaw) * level, sin(self._pitch))
+        return Shot(Pose(self.position, forward, flatten(WORLD_UP, forward)), FIELD_OF_VIEW[0])

@@ -1,38 +1,19 @@
-from dataclasses import replace
-from math import cos, pi, radians, sin
+from math import pi, radians
 
 import numpy as np
 import pytest
 
 from momentum_addon.sim import vec
-from momentum_addon.sim.body import Pose
-from momentum_addon.sim.car import Car
-from momentum_addon.sim.road import Road
-from momentum_addon.sim.simulation import Simulation
-from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs, Tuning
-from support.shapes import straight, track_of
-
-COAST, FLAT_OUT = Inputs(), Inputs(throttle=1.0)
-
-
-def on_straight(height=1.0, roll=0.0, heading=0.0, speed=0.0, width=16.0, tilt=0.0, **tuning):
-    """100 m along a road that runs north."""
-    road = Road(track_of(straight(4000, tilt=[tilt, tilt]), width=width))
-    simulation = Simulation(road, replace(Tuning(), **tuning))
-    forward = (sin(heading), cos(heading), 0.0)
-    position = (height * sin(tilt), 100.0, height * cos(tilt))
-    pose = Pose(position, forward, vec.rotate(vec.WORLD_UP, forward, roll + tilt))
-    simulation.car = Car(simulation.tuning, pose, road.follow(position, None))
-    simulation.car.body.velocity = vec.scale(forward, speed)
-    return simulation
-
-
-def run(simulation, seconds, inputs=COAST, watch=lambda car: car.pose.position):
-    seen = []
-    for _ in range(round(seconds / STEP)):
-        simulation.step(inputs)
-        seen.append(watch(simulation.car))
-    return np.array(seen)
+from momentum_addon.sim.actors import Actor
+from momentum_addon.sim.bumps import bump
+from momentum_addon.sim.racer import Racer, Start
+from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs
+from momentum_addon.track.furniture import Pad
+from momentum_addon.track.settings import Section
+from momentum_addon.track.shapes import Kind, Shape
+from momentum_addon.track.spots import Spot, frame_at
+from support.driving import COAST, FLAT_OUT, course_of, on_straight, run
+from support.shapes import named, poly, straight, track_of
 
 
 @pytest.mark.parametrize("height", [2.0, 4.0])
@@ -50,37 +31,37 @@ def test_undamped_springs_ring_at_their_frequency(frequency):
 
 @pytest.mark.parametrize("degrees", [60, 120, 175])
 def test_the_car_rights_itself(degrees):
-    simulation = on_straight(1.5, roll=radians(degrees))
-    run(simulation, 2.9)
-    assert simulation.car.body.up[2] > 0.99
-    assert simulation.respawns == 0
+    racer = on_straight(1.5, roll=radians(degrees))
+    run(racer, 2.9)
+    assert racer.car.body.up[2] > 0.99
+    assert racer.respawns == 0
 
 
 def test_it_is_the_low_centre_of_mass_that_rights_it():
-    simulation = on_straight(1.5, roll=radians(175), mass_drop=0.0)
-    run(simulation, 2.5)
-    assert simulation.car.body.up[2] < -0.9
-    run(simulation, 1)
-    assert simulation.respawns == 1
+    racer = on_straight(1.5, roll=radians(175), mass_drop=0.0)
+    run(racer, 2.5)
+    assert racer.car.body.up[2] < -0.9
+    run(racer, 1)
+    assert racer.respawns == 1
 
 
 @pytest.mark.parametrize("degrees", [90, 180])
 def test_gravity_follows_the_road(degrees):
-    simulation = on_straight(tilt=radians(degrees))
-    start = simulation.car.pose.position
-    assert np.abs(run(simulation, 3) - start).max() < 0.01
+    racer = on_straight(tilt=radians(degrees))
+    start = racer.car.pose.position
+    assert np.abs(run(racer, 3) - start).max() < 0.01
 
 
 def test_in_the_air_gravity_is_the_worlds():
-    simulation = on_straight(height=20.0, speed=30.0)
-    _, y, z = run(simulation, 1)[-1]
+    racer = on_straight(height=20.0, speed=30.0)
+    _, y, z = run(racer, 1)[-1]
     assert (y, z) == pytest.approx((130, 20 - GRAVITY / 2), abs=0.05)
 
 
 def test_thrust_does_not_pitch_the_car_and_reaches_top_speed():
-    simulation = on_straight()
-    assert np.abs(run(simulation, 25, FLAT_OUT, lambda car: car.body.forward[2])).max() < 1e-6
-    assert simulation.car.speed == pytest.approx(110, abs=0.1)
+    racer = on_straight()
+    assert np.abs(run(racer, 25, FLAT_OUT, lambda car: car.body.forward[2])).max() < 1e-6
+    assert racer.car.speed == pytest.approx(110, abs=0.1)
 
 
 def test_the_brake_stops_the_car_and_then_reverses():
@@ -90,27 +71,27 @@ def test_the_brake_stops_the_car_and_then_reverses():
 
 
 def test_full_lock_turns_right_at_about_four_g():
-    simulation = on_straight(speed=60.0, width=800.0)
-    velocity = run(simulation, 2, Inputs(throttle=0.5, steer=1.0), lambda car: car.body.velocity)
+    racer = on_straight(speed=60.0, width=800.0)
+    velocity = run(racer, 2, Inputs(throttle=0.5, steer=1.0), lambda car: car.body.velocity)
     change, last = (velocity[-1] - velocity[-2]) / STEP, velocity[-1]
     rightward = np.cross(last, (0, 0, 1)) / np.linalg.norm(last)
     assert change @ rightward == pytest.approx(4 * GRAVITY, rel=0.1)
 
 
 def test_a_glancing_car_slides_along_the_wall():
-    simulation = on_straight(heading=radians(10), speed=80.0)
-    path = run(simulation, 1.2)
+    racer = on_straight(heading=radians(10), speed=80.0)
+    path = run(racer, 1.2)
     assert path[:, 0].max() < 7.2
-    assert simulation.wall_hits == 1
-    assert simulation.car.speed > 0.8 * 80
+    assert racer.wall_hits == 1
+    assert racer.car.speed > 0.8 * 80
 
 
 @pytest.mark.parametrize("degrees", [5, 30, 60, 90, -45, 135])
 def test_no_speed_takes_the_car_through_a_wall(degrees):
-    simulation = on_straight(heading=radians(degrees), speed=300.0)
-    path = run(simulation, 0.4)
+    racer = on_straight(heading=radians(degrees), speed=300.0)
+    path = run(racer, 0.4)
     assert np.abs(path[:, 0]).max() < 8
-    assert (simulation.respawns, simulation.car.place is not None) == (0, True)
+    assert (racer.respawns, racer.car.place is not None) == (0, True)
 
 
 @pytest.mark.parametrize("degrees", [10, 45, 90])
@@ -126,13 +107,112 @@ def test_a_wall_adds_no_energy(degrees):
 
 
 def test_a_fallen_car_respawns_on_the_road_near_where_it_left():
-    simulation = on_straight(height=3.0, heading=pi / 2, speed=60.0)
-    run(simulation, 5)
-    assert simulation.respawns == 1
-    assert simulation.car.pose.position == pytest.approx((0, 90, 1), abs=0.5)
+    racer = on_straight(height=3.0, heading=pi / 2, speed=60.0)
+    run(racer, 5)
+    assert racer.respawns == 1
+    assert racer.car.pose.position == pytest.approx((0, 90, 1), abs=0.5)
 
 
 def test_holding_respawn_respawns_once():
-    simulation = on_straight()
-    run(simulation, 1, Inputs(respawn=True))
-    assert simulation.respawns == 1
+    racer = on_straight()
+    run(racer, 1, Inputs(respawn=True))
+    assert racer.respawns == 1
+
+
+def test_a_heavier_car_gains_speed_more_slowly_and_hovers_as_high():
+    light, heavy = on_straight(), on_straight(mass=1600.0)
+    heights = [run(racer, 0.2, FLAT_OUT)[-1, 2] for racer in (light, heavy)]
+    assert (light.car.speed, heavy.car.speed) == pytest.approx((5.0, 2.5), rel=0.01)
+    assert heights == pytest.approx([1, 1])
+
+
+def test_an_air_brake_turns_tighter_and_costs_speed():
+    plain, braked = (on_straight(speed=80.0, width=800.0) for _ in range(2))
+    run(plain, 1, Inputs(throttle=1.0, steer=1.0))
+    run(braked, 1, Inputs(throttle=1.0, steer=1.0, right_air_brake=True))
+    assert braked.car.body.forward[0] > 1.3 * plain.car.body.forward[0]
+    assert braked.car.speed < plain.car.speed - 10
+
+
+@pytest.mark.parametrize(("lateral", "boosted"), [(0.0, True), (6.0, False)])
+def test_a_pad_boosts_the_car_that_crosses_it_past_top_speed(lateral, boosted):
+    track = track_of(straight(1000))
+    pad = Pad(frame_at(track, Spot(0, 0.2), on_surface=True))
+    racer = Racer(course_of(track, pads=[pad]), "", Start(0, 100.0, lateral, 110.0))
+    run(racer, 2, FLAT_OUT)
+    assert (racer.top_speed > 125) == boosted
+
+
+def test_the_faked_lean_shows_and_does_not_change_the_path():
+    inputs = Inputs(throttle=1.0, steer=0.5)
+    plain, shown = (on_straight(speed=40.0, width=800.0) for _ in range(2))
+    actor = Actor(shown)
+    for _ in range(120):
+        plain.step(inputs)
+        shown.step(inputs)
+        actor.step()
+    assert plain.car.pose == shown.car.pose
+    body = shown.car.body
+    assert vec.dot(actor.pose().up, body.right) > 0.1, "rolled into the turn"
+    assert vec.dot(actor.pose().forward, body.up) > 0.02, "nose up under thrust"
+
+
+@pytest.mark.parametrize("kind", [Kind.TUBE, Kind.CAGE])
+def test_the_car_drives_right_round_the_inside_of_a_pipe(kind):
+    course = course_of(track_of(straight(3000), shape=Shape(kind)))
+    racer = Racer(course, "", Start(0, 50.0, 0.0, 60.0))
+    ups = []
+    for _ in range(round(5 / STEP)):  # holds a heading of 15° to the pipe
+        racer.step(Inputs(throttle=0.5, steer=1.0 if racer.car.body.right[1] > -0.26 else 0.0))
+        ups.append(racer.car.body.up[2])
+        assert racer.car.place.height == pytest.approx(1, abs=0.7)
+    assert min(ups) < -0.95
+    assert racer.respawns == 0
+
+
+@pytest.mark.parametrize("kind", [Kind.HALF_PIPE, Kind.TUBE, Kind.CAGE])
+@pytest.mark.parametrize("lateral", [-5.0, 3.0])
+def test_a_change_of_profile_is_ridden_at_speed(kind, lateral):
+    spline = poly([(0, y, 0) for y in (0, 200, 300, 1500)])
+    course = course_of(track_of(spline, sections=[Section(0, 1, 2, shape=Shape(kind))]))
+    racer = Racer(course, "", Start(0, 100.0, lateral, 100.0))
+    run(racer, 6, FLAT_OUT)
+    assert (racer.respawns, racer.car.place.distance > 500) == (0, True)
+
+
+def test_a_car_that_falls_into_a_gap_is_put_down_beyond_it():
+    spline = poly([(0, y, 0) for y in (0, 200, 300, 1000)])
+    racer = Racer(
+        course_of(track_of(spline, sections=[Section(0, 1, 2, gap=True)])), "", Start(0, 190.0)
+    )
+    run(racer, 12, FLAT_OUT)
+    assert (racer.respawns, racer.car.place.distance > 320) == (1, True)
+
+
+def test_a_loop_adds_no_energy():
+    racer = Racer(course_of(track_of(named("loop"))), "", Start(0, 150.0, 0.0, 110.0))
+    speeds = run(racer, 3, watch=lambda car: car.speed)
+    assert np.diff(speeds).max() < 0.02
+    assert racer.car.place.distance > 400
+
+
+@pytest.mark.parametrize(
+    ("heading", "aside", "speed"), [(0, 0.0, 60), (0, 1.5, 110), (pi / 2, 0.0, 40), (pi, 0.5, 150)]
+)
+def test_cars_bump_without_being_launched_or_passing_through(heading, aside, speed):
+    first, second = (
+        on_straight(speed=float(speed), width=400.0),
+        on_straight(heading=heading, width=400.0),
+    )
+    second.car.body.position = vec.add(second.car.body.position, (aside, 20.0, 0.0))
+    cars = [first.car, second.car]
+    for _ in range(90):
+        before = [car.body.velocity for car in cars]
+        bump(cars)
+        after = [car.body.velocity for car in cars]
+        assert np.sum(after, axis=0) == pytest.approx(np.sum(before, axis=0))
+        assert np.square(after).sum() <= np.square(before).sum() + 1e-6
+        for racer in (first, second):
+            racer.step(COAST)
+            assert racer.car.centre[2] == pytest.approx(1, abs=0.05)
+    assert second.car.speed > 3

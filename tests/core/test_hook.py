@@ -5,14 +5,27 @@ import pytest
 
 from momentum_addon.sim import vec
 from momentum_addon.sim.body import Body, Pose
+from momentum_addon.sim.bot import Bot
 from momentum_addon.sim.hook import Hook
-from momentum_addon.sim.tuning import STEP, Tuning
+from momentum_addon.sim.racer import Racer, Start
+from momentum_addon.sim.strategy import Strategy
+from momentum_addon.sim.tuning import STEP, Inputs, Tuning
+from momentum_addon.track.settings import Section
+from support.driving import course_of, run
+from support.shapes import poly, straight, track_of, turtle
 
 NORTH = Pose(vec.ZERO, (0.0, 1.0, 0.0), vec.WORLD_UP)
 
 
-def hooked(anchor, **tuning):
-    body, hook = Body((2, 4, 1), NORTH), Hook(replace(Tuning(), **tuning), [anchor])
+def always_clear(point, anchor):
+    return True
+
+
+def hooked(anchor):
+    body, hook = (
+        Body((2, 4, 1), NORTH),
+        Hook(replace(Tuning(), reel_speed=0.0), [anchor], always_clear),
+    )
     hook.pull(body, held=True)
     return body, hook
 
@@ -26,7 +39,7 @@ def hooked(anchor, **tuning):
     ],
 )
 def test_it_catches_the_nearest_anchor_ahead_and_in_range(anchors, caught):
-    assert Hook(Tuning(), anchors).target(Body((2, 4, 1), NORTH)) == caught
+    assert Hook(Tuning(), anchors, always_clear).target(Body((2, 4, 1), NORTH)) == caught
 
 
 def test_a_stretched_rope_obeys_hookes_law():
@@ -61,3 +74,61 @@ def test_an_unpowered_swing_gains_no_energy():
         )
     assert max(energies) < 1.01 * energies[0]
     assert energies[-1] > 0.5 * energies[0]
+
+
+HAIRPIN, PIVOT = track_of(turtle(400, (40, 180), 400)), (-40.0, 400.0, 8.0)
+
+
+def test_the_hook_beats_the_best_unhooked_run_through_a_hairpin():
+    course = course_of(HAIRPIN, anchors=[PIVOT])
+    racer = Racer(course, "", Start(0, 5.0))
+    bot, times = Bot(racer, Strategy(course).plan()), {}
+    while not racer.timing.sprint_over:
+        racer.step(bot())
+        times.setdefault(racer.car.centre[0] < -40 and racer.car.centre[1] < 400, racer.time)
+        if racer.car.centre[1] > 400:
+            times.setdefault("in", racer.time)
+    # No car beats a half circle on the inner wall, at the limit of grip with an air brake out.
+    # A wider line is longer by more than it is faster.
+    best_unhooked = pi * 33 / sqrt(1.4 * 4 * 9.81 * 33)
+    assert times[True] - times["in"] < 0.8 * best_unhooked
+    assert (racer.wall_hits, racer.respawns) == (0, 0)
+
+
+def test_reeling_in_raises_the_speed_of_a_swing():
+    speeds = []
+    for reel_speed in (0.0, 5.0):
+        racer = Racer(
+            course_of(HAIRPIN, anchors=[PIVOT], reel_speed=reel_speed),
+            "",
+            Start(0, 390.0, 4.0, 70.0),
+        )
+        run(racer, 1.5, Inputs(hook=True))
+        assert (racer.hook.anchor, racer.wall_hits) == (PIVOT, 0)
+        speeds.append(racer.car.speed)
+    assert speeds[1] > 1.1 * speeds[0]
+
+
+def test_the_rope_lets_go_when_a_tall_wall_comes_between():
+    spline = poly([(0, y, 0) for y in (0, 100, 300)])
+    track = track_of(spline, sections=[Section(0, 1, 2, walls=(20, 20), blend=1)])
+    racer = Racer(
+        course_of(track, anchors=[(30.0, 110.0, 5.0)], reel_speed=0.0),
+        "",
+        Start(0, 20.0, 0.0, 30.0),
+    )
+    held = run(
+        racer, 3.5, Inputs(hook=True), lambda car: (racer.hook.anchor is not None, car.centre[1])
+    )
+    assert held[0, 0]
+    assert held[held[:, 0] > 0, 1].max() == pytest.approx(96, abs=3)
+    assert racer.hook.target(racer.car.body) is None
+
+
+def test_reeling_does_not_pull_the_car_through_a_low_wall():
+    course = course_of(track_of(straight(400)), anchors=[(60.0, 200.0, 4.0)], reel_speed=20.0)
+    racer = Racer(course, "", Start(0, 195.0))
+    assert run(racer, 4, Inputs(hook=True))[:, 0].max() == pytest.approx(8 - 2, abs=0.1), (
+        "nose to the wall"
+    )
+    assert racer.respawns == 0

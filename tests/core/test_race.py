@@ -1,99 +1,186 @@
-from math import pi, sqrt
+import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from momentum_addon.analysis.check import check_track
-from momentum_addon.layouts import ready
+from momentum_addon.sim.actors import Actor
 from momentum_addon.sim.bot import Bot
-from momentum_addon.sim.keyboard import Action, Keyboard
-from momentum_addon.sim.laps import Laps
+from momentum_addon.sim.camera import View
+from momentum_addon.sim.car import Car
+from momentum_addon.sim.controls import Action, Controls
+from momentum_addon.sim.ghosts import Ghost
 from momentum_addon.sim.playback import Playback
-from momentum_addon.sim.road import Road
-from momentum_addon.sim.simulation import Simulation
-from momentum_addon.sim.tuning import STEP, Tuning
-from support import reference
-from support.shapes import circle, named, poly, smooth, straight, track_of
+from momentum_addon.sim.race import Race, Setup
+from momentum_addon.sim.racer import Racer, Start
+from momentum_addon.sim.strategy import Strategy
+from momentum_addon.sim.timing import Timing
+from momentum_addon.sim.tuning import STEP, Inputs
+from momentum_addon.track.shapes import Kind, Shape
+from support.driving import FLAT_OUT, course_of, finished_race, run
+from support.shapes import branch_beside, circle, named, ribbon_of, straight, track_of
+
+RING = course_of(track_of(circle(100)))
 
 
-@pytest.mark.parametrize("name", [*reference.SMALL, "ready"])
-def test_the_bot_laps_cleanly(name):
-    report = check_track(track_of(ready.circuit() if name == "ready" else named(name)), Tuning())
-    assert (report.lap.completed, report.lap.respawns, report.lap.wall_hits) == (True, 0, 0)
-    assert report.passed
+def timed(distances, course=RING, path=0):
+    """Carries a car through these places. None is a step in the air."""
+    timing, road = Timing(course, 0.0, on_grid=True), course.road.paths[path]
+    for distance in distances:
+        if distance is None:
+            timing.update(Car(course.tuning, road.pose(0.0)._replace(position=(0, 0, 5))))
+        else:
+            pose = road.pose(distance % road.length)
+            place = road.locate(pose.position, road.row_at(distance % road.length))
+            timing.update(Car(course.tuning, pose, place))
+    return timing
 
 
-def test_the_bot_corners_near_the_limit_of_grip():
-    simulation = Simulation(Road(track_of(circle(100))), Tuning())
-    bot = Bot(simulation)
-    while len(simulation.laps.times) < 2:
-        simulation.step(bot())
-    limit = 2 * pi * 100 / sqrt(Tuning().grip * 100)
-    assert limit < simulation.laps.times[1] < 1.1 * limit
+def test_only_a_lap_through_every_checkpoint_counts():
+    assert timed(range(0, 1300, 5)).laps == 2
+    assert timed([5, -5] * 50).laps == 0, "shuttling over the line"
+    assert timed(range(0, -1300, -5)).laps == 0, "backward"
+    cut = timed([*range(0, 150, 5), None, *range(300, 660, 5)])
+    assert (cut.laps, cut.missed_gate) == (0, True), "across the infield"
 
 
-def test_a_flat_crossing_can_be_driven():
-    angle = np.linspace(0, 2 * pi, 12, endpoint=False) + 0.3
-    eight = np.column_stack([300 * np.sin(angle), 120 * np.sin(2 * angle), 0 * angle])
-    lap = check_track(track_of(smooth(eight, closed=True)), Tuning()).lap
-    assert (lap.completed, lap.respawns, lap.wall_hits) == (True, 0, 0)
+def test_sector_times_are_those_of_a_steady_speed():
+    (splits,) = timed(np.arange(1, 640) * 1.0).lap_splits
+    gates = [*RING.furniture.checkpoints, RING.road.main.length]
+    assert splits == pytest.approx(np.array(gates) * STEP, abs=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("spline", "cause"),
-    [
-        (straight(5), "too short"),
-        (straight(200, radius=[1, 0.1]), "narrower than the car"),
-        (poly([(0, 0, 0), (0, 200, 0), (0, 20, 0)]), "cannot get past"),
-    ],
-)
-def test_a_lap_that_cannot_be_finished_is_an_error(spline, cause):
-    report = check_track(track_of(spline), Tuning())
-    assert (report.passed, report.lap.completed, report.lap.time) == (False, False, None)
-    assert any(f.code == "lap" and cause in f.message for f in report.findings)
+def test_nobody_moves_in_the_countdown_and_the_field_is_ranked_by_finish():
+    race = Race(RING, Setup(players=1, bots=2, laps=1))
+    grid = [racer.car.pose for racer in race.racers]
+    for _ in range(round(2.9 / STEP)):
+        race.step([FLAT_OUT])
+    assert [racer.car.pose for racer in race.racers] == grid
+    assert race.standings()[-1].name == "Player"
+    times = [racer.finish_time for racer in finished_race(RING, bots=4, laps=2).standings()]
+    assert times == sorted(times)
 
 
-def laps_counted(distances):
-    path = Road(track_of(circle(100))).main
-    laps = Laps(path, 0.0)
-    for distance in np.array(distances) % path.length:
-        laps.update(path.locate(path.pose(distance).position, path.row_at(distance)), STEP)
-    return len(laps.times)
+def test_progress_runs_on_through_a_branch_and_under_a_crossing():
+    main = named("trefoil")
+    track = track_of(main, branch_beside(ribbon_of(main), 2300, 2700, 70))
+    course = course_of(track)
+    assert track.branches
+    racer = Racer(course, "", Start(0, 0.0, on_grid=True))
+    bot, progress = Bot(racer, Strategy(course).along(track.branches)), []
+    while not racer.timing.laps:
+        racer.step(bot())
+        progress.append(racer.timing.progress)
+    assert np.abs(np.diff(progress)).max() < 12
+    assert progress[-1] == pytest.approx(track.main.length, abs=1)
 
 
-def test_only_distance_really_covered_makes_a_lap():
-    assert laps_counted(range(0, 1300, 5)) == 2
-    assert laps_counted([5, -5] * 50) == 0
-    assert laps_counted(range(0, -1300, -5)) == 0
-    assert laps_counted([*range(0, 100, 5), *range(380, 660, 5)]) == 0
+def test_driving_backward_warns():
+    racer = Racer(RING, "", Start(0, 100.0))
+    run(racer, 0.5, FLAT_OUT)
+    assert not racer.wrong_way
+    run(racer, 2.5, Inputs(brake=1.0))
+    assert racer.wrong_way
+
+
+def test_an_open_track_is_a_sprint():
+    course = course_of(track_of(straight(400)))
+    assert all(racer.timing.laps == 1 for racer in finished_race(course, laps=3).racers)
+    free = Race(course, Setup())
+    for _ in range(round(9 / STEP)):
+        free.step([FLAT_OUT])
+    assert (free.racers[0].car.centre[1] < 100, free.racers[0].respawns) == (True, 0)
+
+
+def test_a_replay_repeats_the_run_exactly():
+    chance = random.Random(1)
+    course = course_of(track_of(circle(100)), anchors=[(0.0, 0.0, 10.0)])
+    race, poses = Race(course, Setup(players=1, bots=3, laps=2)), []
+    for _ in range(40):
+        inputs = Inputs(
+            chance.random(),
+            0.0,
+            chance.uniform(-1, 1),
+            chance.random() < 0.3,
+            chance.random() < 0.1,
+        )
+        for _ in range(40):
+            race.step((inputs,))
+            poses.append([racer.car.pose for racer in race.racers])
+    assert race.racers[0].wall_hits
+    assert [
+        [racer.car.pose for racer in again.racers] for again in race.recording.replay()
+    ] == poses
 
 
 def test_the_path_is_the_same_at_any_redraw_rate_and_is_drawn_smoothly():
-    road, paths = Road(track_of(circle(300))), []
+    course, paths = course_of(track_of(circle(300))), []
     for rate in (5, 30, 60, 144):
-        simulation = Simulation(road, Tuning())
-        bot, path, drawn = Bot(simulation), [], []
+        race, path, drawn = Race(course, Setup()), [], []
 
-        def driver(bot=bot, path=path, simulation=simulation):
-            path.append(simulation.car.pose)
-            return bot()
+        def driver(path=path, race=race):
+            path.append(race.racers[0].car.pose)
+            return Inputs(throttle=1.0, steer=-len(path) / 2000)
 
-        playback = Playback(simulation, driver)
-        for _ in range(4 * rate):
+        playback = Playback(race, [driver])
+        for _ in range(2 * rate):
             playback.advance(1 / rate)
-            drawn.append(playback.car_pose.position)
-        paths.append(path[:470])
+            drawn.append(playback.actors[0].pose(playback.share).position)
+        paths.append(path[:230])
         assert np.linalg.norm(np.diff(drawn, 2, axis=0), axis=1).max() * rate**2 < 45  # m/s²
     assert all(path == paths[0] for path in paths)
 
 
+def test_a_stored_ghost_follows_the_lap_that_made_it():
+    race = Race(RING, Setup())
+    (racer,) = race.racers
+    playback, second_lap = Playback(race, [Bot(racer, Strategy(RING).plan())]), []
+    while len(playback.laps) < 2:
+        playback.advance(0.11)
+        if racer.timing.laps == 1:
+            second_lap.append((racer.timing.elapsed, racer.car.centre))
+    assert [lap.time for lap in playback.laps] == racer.timing.times
+    text = playback.laps[1].ghost.encode()
+    for elapsed, position in second_lap[:-1]:
+        assert Ghost.decode(text).pose(elapsed).position == pytest.approx(position, abs=0.05)
+    assert len(text) < 4000
+
+
+@pytest.mark.parametrize("width", [6.0, 16.0])
+def test_the_chase_camera_stays_inside_a_tube_and_widens_with_speed(width):
+    course = course_of(track_of(named("loop"), shape=Shape(Kind.TUBE), width=width))
+    racer = Racer(course, "", Start(0, 20.0))
+    bot, actor, fields = Bot(racer, Strategy(course).plan()), Actor(racer), []
+    while not racer.timing.sprint_over:
+        racer.step(bot())
+        actor.step()
+        shot = actor.shot(View.CHASE)
+        fields.append(shot.field_of_view)
+        assert course.road.main.locate(shot.pose.position, racer.car.place.row).height > 0.5
+        assert np.dot(shot.pose.up, racer.car.place.normal) > 0.7
+    assert fields[-1] > fields[0] + 0.15
+
+
 def test_keys_become_inputs():
-    keyboard = Keyboard({"W": Action.THROTTLE, "UP": Action.THROTTLE, "R": Action.RESPAWN})
+    controls = Controls({"W": Action.THROTTLE, "UP": Action.THROTTLE, "R": Action.RESPAWN})
     for key in ("W", "UP", "R"):
-        keyboard.press(key)
-    keyboard.release("W")
-    keyboard.release("R")
-    assert keyboard().respawn, "a tap between two steps counts"
-    assert (keyboard().throttle, keyboard().respawn) == (1.0, False)
-    keyboard.release_all()
-    assert keyboard().throttle == 0.0
+        controls.press(key)
+    controls.release("W")
+    controls.release("R")
+    assert controls().respawn, "a tap between two steps counts"
+    assert (controls().throttle, controls().respawn) == (1.0, False)
+    controls.release_all()
+    assert controls().throttle == 0.0
+
+
+def test_keys_steer_gradually_and_the_mouse_holds_a_turn():
+    controls = Controls({"D": Action.RIGHT})
+    controls.press("D")
+    steering = [0.0, *(controls().steer for _ in range(30))]
+    assert all(0 <= b - a < 0.06 for a, b in pairwise(steering))
+    assert steering[-1] == 1
+    mouse = Controls({})
+    mouse.stick = -0.54
+    assert [mouse().steer for _ in range(3)] == pytest.approx([-0.5] * 3)
+    mouse.stick = 0.05
+    assert mouse().steer == 0

@@ -1,0 +1,57 @@
+"""Everything that a race is run on."""
+
+import numpy as np
+
+from ..track.build import Track
+from ..track.furniture import Furniture, Pad, furnish
+from .path import Place
+from .road import Road
+from .scenery import Scenery
+from .sight import Sight
+from .tuning import CAR_WIDTH, Tuning
+from .vec import Vec, cross, dot, sub
+
+PAD_HEIGHT = 3.0  # m above a pad within which it fires
+
+
+class Course:
+    def __init__(
+        self,
+        track: Track,
+        tuning: Tuning,
+        furniture: Furniture | None = None,
+        scenery: Scenery | None = None,
+    ) -> None:
+        self.track = track
+        self.tuning = tuning
+        self.furniture = furniture or furnish(track)
+        self.scenery = scenery
+        self.road = Road(track)
+        self.sight = Sight(track, scenery, tuning.hook_range)
+        self.floor = min(float(path.position[:, 2].min()) for path in track.paths)
+        self._pads: dict[tuple[int, int], list[tuple[Vec, Vec, Vec, Pad]]] = {}
+        for pad in self.furniture.pads:
+            self._add_pad(pad)
+
+    def _add_pad(self, pad: Pad) -> None:
+        frame = pad.frame
+        position, forward, up = (
+            tuple(v.tolist()) for v in (frame.position, frame.forward, frame.up)
+        )
+        path = self.road.paths[self.track.paths.index(frame.path)]
+        apart = np.abs(path.ribbon.distance[:-1] - frame.distance)
+        apart = np.minimum(apart, path.length - apart) if path.closed else apart
+        for row in np.flatnonzero(apart < pad.size[1] + 2).tolist():
+            for road, span in [(path, row), *path.beside.get(row, ())]:
+                self._pads.setdefault((road.number, span), []).append((position, forward, up, pad))
+
+    def is_on_pad(self, place: Place, point: Vec) -> bool:
+        for position, forward, up, pad in self._pads.get((place.path.number, place.row), ()):
+            offset = sub(point, position)
+            if (
+                abs(dot(offset, forward)) < pad.size[1] / 2
+                and abs(dot(offset, cross(forward, up))) < (pad.size[0] + CAR_WIDTH) / 2
+                and abs(dot(offset, up)) < PAD_HEIGHT
+            ):
+                return True
+        return False

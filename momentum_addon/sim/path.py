@@ -1,0 +1,155 @@
+"""One ribbon as a surface to ride: smooth, whatever its triangles are."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..track.outline import Look
+from ..track.ribbon import GAP, Ribbon
+from ..track.shapes import FLAT
+from .body import Pose
+from .facets import Facets, facets_of
+from .vec import Vec, add, cross, scale, unit
+
+FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
+MAX_WALK = 64  # rows that one query may move from its hint
+
+
+class Place(NamedTuple):
+    """Where a point is in relation to the road."""
+
+    path: "Path"
+    row: int
+    across: float  # -1 at the left edge to 1 at the right, along the surface
+    distance: float  # m along the path
+    lateral: float  # m right of the centre line
+    height: float  # m above the surface
+    normal: Vec
+    wall_gap: float  # m to the nearer edge; negative beyond it
+    wall_normal: Vec
+    wall_height: float
+    solid: bool  # not in a gap, and not past an end
+
+    @property
+    def on_road(self) -> bool:
+        return self.solid and self.wall_gap >= 0 and -1.0 < self.height < FIELD_HEIGHT
+
+
+class Path:
+    def __init__(self, ribbon: Ribbon, number: int) -> None:
+        self.ribbon = ribbon
+        self.number = number
+        self.closed = ribbon.closed
+        self.length = ribbon.length
+        self.spans = len(ribbon) - 1
+        axes = [ribbon.position, ribbon.forward, ribbon.binormal, ribbon.up]
+        self.frames: list[list[float]] = np.hstack(axes).tolist()
+        self._spans: list[list[float]] = np.column_stack(
+            [
+                ribbon.distance[:-1],
+                ribbon.step,
+                ribbon.reach[:-1],
+                np.diff(ribbon.reach, axis=0),
+                ribbon.twist,
+                ribbon.walls[:-1],
+            ]
+        ).tolist()
+        facets = [None if look == Look(FLAT, FLAT) else facets_of(look) for look in ribbon.looks]
+        self._facets = [
+            None if index == GAP else facets[index] for index in ribbon.look_index.tolist()
+        ]
+        self._solid: list[bool] = (ribbon.look_index != GAP).tolist()
+        self._sizes = []
+        if any(facets):
+            self._sizes = np.column_stack([ribbon.reach, ribbon.width / 2, ribbon.blend]).tolist()
+        # Rows of a junction: the other roads there, each with its nearest row.
+        self.beside: dict[int, list[tuple[Path, int]]] = {}
+
+    def pose(self, distance: float) -> Pose:
+        """On the centre line."""
+        rows = self.ribbon.at(self.ribbon.stations(np.array([distance])))
+        return Pose(*(tuple(axis[0].tolist()) for axis in (rows.position, rows.forward, rows.up)))
+
+    def row_at(self, distance: float) -> int:
+        return max(
+            min(int(self.ribbon.distance.searchsorted(distance, "right")), self.spans) - 1, 0
+        )
+
+    def locate(self, point: Vec, row: int, across: float | None = None) -> Place:
+        """Walks from a nearby row, so a car stays with its own stretch at a crossing."""
+        x, y, z = point
+        frames, count = self.frames, self.spans
+        direction = 0
+        for _ in range(MAX_WALK):
+            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+            qx, qy, qz, gx, gy, gz, cx, cy, cz, vx, vy, vz = frames[row + 1]
+            px, py, pz, qx, qy, qz = x - px, y - py, z - pz, x - qx, y - qy, z - qz
+            past, short = px * fx + py * fy + pz * fz, -(qx * gx + qy * gy + qz * gz)
+            if past < 0 and direction <= 0 and (row or self.closed):
+                direction = -1
+            elif short < 0 and direction >= 0 and (row + 1 < count or self.closed):
+                direction = 1
+            else:
+                break
+            row = (row + direction) % count
+        start, step, left, right, left_gain, right_gain, roll, left_wall, right_wall = self._spans[
+            row
+        ]
+        run = past + short if past + short > 1e-3 else 1e-3  # m between the rows, out here
+        share = past / run
+        far = 0.0 if share < 0 else 1.0 if share > 1 else share
+        near = 1 - far
+        distance = start + share * step
+        solid = self._solid[row] and -1e-6 < share < 1.000001
+        lateral = near * (px * bx + py * by + pz * bz) + far * (qx * cx + qy * cy + qz * cz)
+        height = near * (px * ux + py * uy + pz * uz) + far * (qx * vx + qy * vy + qz * vz)
+        fx, fy, fz = near * fx + far * gx, near * fy + far * gy, near * fz + far * gz
+        bx, by, bz = near * bx + far * cx, near * by + far * cy, near * bz + far * cz
+        ux, uy, uz = near * ux + far * vx, near * uy + far * vy, near * uz + far * vz
+
+        if facets := self._facets[row]:
+            axes = (bx, by, bz), (ux, uy, uz), (fx, fy, fz)
+            across, height, normal, gap, inward = self._on_curve(
+                facets, row, (lateral, height, far), across, axes, run
+            )
+            wall = left_wall if across < 0 else right_wall
+            return Place(
+                self, row, across, distance, lateral, height, normal, gap, inward, wall, solid
+            )
+
+        slope = lateral * roll / run  # a rolling deck is a ramp, away from its centre line
+        size = 1 / sqrt(1 + slope * slope)
+        normal = ((ux + slope * fx) * size, (uy + slope * fy) * size, (uz + slope * fz) * size)
+        left, right = left + far * left_gain, right + far * right_gain
+        if left + lateral < right - lateral:
+            gap, side, flare, wall = left + lateral, 1.0, left_gain / run, left_wall
+        else:
+            gap, side, flare, wall = right - lateral, -1.0, right_gain / run, right_wall
+        size = 1 / sqrt(1 + flare * flare)
+        side, flare = side * size, flare * size
+        inward = (side * bx + flare * fx, side * by + flare * fy, side * bz + flare * fz)
+        across = 2 * lateral / (left + right)
+        return Place(
+            self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid
+        )
+
+    def _on_curve(
+        self,
+        facets: Facets,
+        row: int,
+        local: Vec,
+        hint: float | None,
+        axes: tuple[Vec, Vec, Vec],
+        run: float,
+    ) -> tuple[float, float, Vec, float, Vec]:
+        x, y, share = local
+        foot = facets.foot(x, y, self._sizes[row], self._sizes[row + 1], share, hint)
+        (binormal, up, forward), (nx, ny), roll = axes, foot.normal, self._spans[row][6]
+        # From row to row the surface moves, by a change of shape and by rolling.
+        dx, dy = foot.motion[0] + foot.y * roll, foot.motion[1] - foot.x * roll
+        flat_normal = add(scale(binormal, nx), up, ny)
+        normal = unit(add(flat_normal, forward, -(dx * nx + dy * ny) / run))
+        side = 1.0 if foot.across < 0 else -1.0
+        inward = add(cross(forward, flat_normal), forward, -(dx * ny - dy * nx) / run)
+        return foot.across, foot.height, normal, foot.edge_gap, scale(unit(inward), side)

@@ -1,0 +1,97 @@
+"""One way round a track: the main line, with some of its branches in place of stretches of it."""
+
+from collections.abc import Sequence
+from math import remainder
+
+import numpy as np
+
+from ..track import arrays
+from ..track.junctions import Branch
+from ..track.ribbon import GAP
+from ..track.table import BEND, Rows
+from .course import Course
+from .path import Path, Place
+from .vec import Vec
+
+EASING = 12  # rows over which the turn onto or off a branch is spread
+
+
+def choices(course: Course) -> list[Branch]:
+    """Branches that leave the main line and come back to it further on."""
+    closed = course.road.main.closed
+    return [
+        branch
+        for branch in course.track.branches
+        if branch.fork.parent == branch.merge.parent == 0
+        and (closed or branch.fork.distance < branch.merge.distance)
+    ]
+
+
+class Route:
+    """Indexed by span. Of branches that overlap, the first given is taken."""
+
+    def __init__(self, course: Course, branches: Sequence[Branch] = ()) -> None:
+        paths, main = course.road.paths, course.road.main
+        self.closed = main.closed
+        self.branches: list[Branch] = []
+        kept = np.full(main.spans, True)
+        entries = {}
+        for branch in branches:
+            fork, merge = main.row_at(branch.fork.distance), main.row_at(branch.merge.distance)
+            skipped = (fork + np.arange((merge - fork) % main.spans + 1)) % main.spans
+            if kept[skipped].all():
+                kept[skipped] = False
+                entries[fork] = paths[branch.path]
+                self.branches.append(branch)
+        self.places: list[tuple[Path, int]] = []
+        for row in range(main.spans):
+            if row in entries:
+                self.places += [(entries[row], k) for k in range(entries[row].spans)]
+            elif kept[row]:
+                self.places.append((main, row))
+
+        numbers, rows = np.array([(path.number, row) for path, row in self.places]).T
+        table = np.empty((len(rows) + 1, main.ribbon.table.shape[1]))
+        self.solid = np.empty(len(rows), dtype=bool)
+        for number in np.unique(numbers):
+            own, ribbon = np.flatnonzero(numbers == number), paths[number].ribbon
+            table[own] = ribbon.table[rows[own]]
+            self.solid[own] = ribbon.look_index[rows[own]] != GAP
+        table[-1] = table[0] if self.closed else self.places[-1][0].ribbon.table[-1]
+        self.rows = Rows(table)
+        self.paths = {paths[number] for number in np.unique(numbers)}
+        for span in np.flatnonzero(np.diff(numbers)):
+            after = self.rows.forward[span + 1]
+            turn = np.arctan2(after @ self.rows.binormal[span], after @ self.rows.forward[span])
+            table[max(span - EASING // 2, 0) : span + EASING // 2, BEND] += turn / EASING
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def moved(self, span: int, by: int) -> int:
+        return (
+            (span + by) % len(self.places)
+            if self.closed
+            else min(max(span + by, 0), len(self.places) - 1)
+        )
+
+    def follow(self, span: int, point: Vec, known: Place | None = None) -> tuple[int, Place]:
+        """Where on the route a point is that was lately in this span."""
+        path, row = self.places[span]
+        place = known if known and known.path is path else path.locate(point, row)
+        gain = place.row - row + (place.distance > path.length)
+        if path.closed:
+            gain = round(remainder(gain, path.spans))
+        span = self.moved(span, gain)
+        path, row = self.places[span]
+        return span, place if place.path is path else path.locate(point, row)
+
+    def span_near(self, path: Path, row: int) -> int:
+        """By position, so it answers for a road that is not on the route too."""
+        offset = self.rows.position[:-1] - path.frames[row][:3]
+        heading = self.rows.forward[:-1] @ path.frames[row][3:6]
+        return int((arrays.dot(offset, offset) - heading).argmin())
+
+    @property
+    def gaps(self) -> list[tuple[int, int]]:
+        return arrays.runs(~self.solid, self.closed)

@@ -1,0 +1,50 @@
+"""Whether the road or the scenery is between a car and an anchor."""
+
+import numpy as np
+
+from ..track import arrays
+from ..track.build import Track
+from ..track.meshing import Detail, build_mesh
+from .scenery import Scenery
+from .vec import Vec, length, scale, sub
+
+MOUNT = 1.0  # m round an anchor that may be solid: it is often fixed to something
+
+
+class Sight:
+    def __init__(self, track: Track, scenery: Scenery | None, reach: float) -> None:
+        self._track, self._scenery, self._reach = track, scenery, reach
+        self._near: dict[Vec, tuple[arrays.Floats, arrays.Floats]] = {}
+
+    def is_clear(self, point: Vec, anchor: Vec) -> bool:
+        offset = sub(point, anchor)
+        distance = length(offset)
+        if distance <= MOUNT:
+            return True
+        if self._scenery and self._scenery.ray(
+            point, scale(offset, -1 / distance), distance - MOUNT
+        ):
+            return False
+        if anchor not in self._near:
+            self._near[anchor] = self._triangles_near(anchor)
+        sides, volumes = self._near[anchor]
+        weights = sides @ np.array(offset)
+        total = weights[:, (weights >= 0).all(axis=0)].sum(axis=0)
+        volumes = volumes[(weights >= 0).all(axis=0)]
+        return not ((volumes < total) & (volumes * distance > total * MOUNT)).any()
+
+    def _triangles_near(self, anchor: Vec) -> tuple[arrays.Floats, arrays.Floats]:
+        """Each triangle as the three planes through the anchor and its edges, and six times the
+        volume that they hold. A ray from the anchor is then three dot products."""
+        found = [np.empty((0, 3, 3))]
+        for chunk in self._track.chunks():
+            rows = slice(chunk.cuts[0], chunk.cuts[-1] + 1)
+            apart = arrays.norm(chunk.path.position[rows] - anchor) - chunk.path.width[rows]
+            if apart.min() < self._reach:
+                mesh = build_mesh(chunk, Detail.LOD2)
+                found.append(mesh.vertices[mesh.triangles] - anchor)
+        a, b, c = np.moveaxis(np.concatenate(found), 1, 0)
+        sides = np.stack([arrays.cross(b, c), arrays.cross(c, a), arrays.cross(a, b)])
+        volumes = arrays.dot(a, sides[0])
+        facing = volumes < 0  # a solid road is entered through a face that looks at the anchor
+        return -sides[:, facing], -volumes[facing]

@@ -1,0 +1,111 @@
+"""Chooses a bot's branches and swings. Swings are tried out in the simulation itself."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from ..track import arrays
+from ..track.junctions import Branch
+from .bot import Bot
+from .course import Course
+from .plan import Plan, Swing, corner_speeds, make_plan
+from .racer import Racer, Start
+from .route import Route, choices
+from .vec import Vec
+
+ABEAM = 0.25  # cosine; a rope nearer the car's side than this can carry it round
+MIN_SWING = 0.6  # rad
+SPEED_GAINS = (2.6, 2.1, 1.7, 1.35, 1.0)  # over the corner's speed without the hook
+EARLY_RELEASES = (0.0, 0.08, 0.16)  # s
+TRIAL_RUN = 150  # spans before and after a swing that a trial covers
+TRIAL_TIME = 20.0  # s
+
+
+class Strategy:
+    """Remembers what it has worked out, so a field of bots shares the trials."""
+
+    def __init__(self, course: Course, use_hook: bool = True) -> None:
+        self._course = course
+        self._use_hook = use_hook
+        self._best: dict[tuple[Branch, ...], Plan] = {}
+
+    def plan(self, skill: float = 1.0, contrary: bool = False) -> Plan:
+        """The fastest way round or, if `contrary`, the other way at each fork that allows it."""
+        taken: tuple[Branch, ...] = ()
+        for branch in choices(self._course):
+            without, with_it = self.along(taken).time, self.along((*taken, branch)).time
+            if (with_it < without) != (contrary and max(without, with_it) < inf):
+                taken = (*taken, branch)
+        best = self.along(taken)
+        return best if skill == 1 else make_plan(self._course, best.route, skill, best.swings)
+
+    def along(self, branches: tuple[Branch, ...]) -> Plan:
+        if branches not in self._best:
+            plan = make_plan(self._course, Route(self._course, branches))
+            for anchor in self._course.furniture.anchors if self._use_hook else ():
+                plan = self._with_swing(plan, anchor)
+            self._best[branches] = plan
+        return self._best[branches]
+
+    def _with_swing(self, plan: Plan, anchor: Vec) -> Plan:
+        best = plan
+        for arc in _arcs_round(plan.route, anchor, self._course.tuning.hook_range):
+            if any(s.start < arc[1] and arc[0] < s.stop for s in plan.swings):
+                continue
+            to_beat = self._trial(plan, arc)
+            for swing in self._swings(plan.route, anchor, arc):
+                tried = make_plan(self._course, plan.route, 1.0, (*plan.swings, swing))
+                if (time := self._trial(tried, arc)) < to_beat:
+                    best, to_beat = tried, time
+                elif best is not plan and swing.speed < best.swings[-1].speed:
+                    break  # slower ones will not do better
+            plan = best
+        return best
+
+    def _swings(self, route: Route, anchor: Vec, arc: tuple[int, int]) -> Iterator[Swing]:
+        tuning, rows = self._course.tuning, route.rows
+        spans = np.arange(*arc) % len(route)
+        corner = float(corner_speeds(route, tuning)[spans].min())
+        # The reel draws the car inward, so it starts wide.
+        room = max(float(rows.reach[spans].min()) - 3.0, 0.0)
+        side = -float(np.sign(rows.bend[spans].sum()))
+        for speed in sorted(
+            {min(corner * gain, tuning.top_speed) for gain in SPEED_GAINS}, reverse=True
+        ):
+            reeled = tuning.reel_speed * rows.step[spans].sum() / speed
+            swing = Swing(anchor, *arc, speed, side * min(reeled / 2, room))
+            for early in EARLY_RELEASES:
+                yield replace(swing, stop=max(arc[1] - round(early * speed), arc[0] + 1))
+
+    def _trial(self, plan: Plan, arc: tuple[int, int]) -> float:
+        """Seconds from before the arc to after it; infinite unless the run is clean."""
+        route = plan.route
+        first, last = route.moved(arc[0], -TRIAL_RUN), route.moved(arc[1] % len(route), TRIAL_RUN)
+        path, row = route.places[first]
+        start = Start(path.number, float(path.ribbon.distance[row]) + 0.5, 0.0, plan.speeds[first])
+        racer = Racer(self._course, "", start)
+        bot = Bot(racer, plan)
+        covered = min((last - first) % len(route), len(route) - 10)
+        while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
+            racer.step(bot())
+            if covered <= (bot.span - first) % len(route) < len(route) - 5 and racer.car.place:
+                return racer.time
+        return inf
+
+
+def _arcs_round(route: Route, anchor: Vec, hook_range: float) -> list[tuple[int, int]]:
+    """Stretches that bend round the anchor, so that a taut rope would follow the road."""
+    rows = route.rows
+    offset = anchor - rows.position[:-1]
+    distance = arrays.norm(offset)
+    inward = arrays.dot(offset, rows.binormal[:-1]) * rows.bend / rows.step  # 1 at the centre
+    abeam = np.abs(arrays.dot(offset, rows.forward[:-1])) < ABEAM * distance
+    arcs = arrays.runs(abeam & (distance < 0.95 * hook_range) & (inward > 0.5), route.closed)
+    return [
+        (start, stop)
+        for start, stop in arcs
+        if abs(np.take(rows.bend, np.arange(start, stop), mode="wrap").sum()) > MIN_SWING
+        and stop - start < len(route) / 2
+    ]

@@ -1,0 +1,115 @@
+from math import pi, sqrt
+
+import numpy as np
+import pytest
+
+from momentum_addon.analysis.check import check_course
+from momentum_addon.layouts import ready
+from momentum_addon.sim.bot import Bot
+from momentum_addon.sim.racer import Racer, Start
+from momentum_addon.sim.strategy import Strategy
+from momentum_addon.track.furniture import Pad
+from momentum_addon.track.settings import Facing, Orientation, Section
+from momentum_addon.track.shapes import Kind, Shape, custom_shape
+from momentum_addon.track.spots import Spot, frame_at
+from support import reference
+from support.driving import course_of, finished_race
+from support.shapes import (
+    branch_beside,
+    circle,
+    jump,
+    named,
+    poly,
+    ribbon_of,
+    smooth,
+    straight,
+    track_of,
+)
+
+
+def assert_clean(course):
+    lap = check_course(course).lap
+    assert (lap.completed, lap.respawns, lap.wall_hits) == (True, 0, 0)
+    return lap
+
+
+@pytest.mark.parametrize("name", [*reference.SMALL, "ready"])
+def test_the_bot_laps_cleanly(name):
+    assert_clean(course_of(track_of(ready.circuit() if name == "ready" else named(name))))
+
+
+@pytest.mark.parametrize("kind", ["HALF_PIPE", "TUBE", "CAGE", "CUSTOM", "OPEN"])
+def test_the_bot_drives_every_profile(kind):
+    if kind == "CUSTOM":
+        style = {"shape": custom_shape(smooth([(-4, 2, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)]))}
+    else:
+        style = {"walls": (0, 0)} if kind == "OPEN" else {"shape": Shape(Kind[kind])}
+    assert_clean(course_of(track_of(ready.circuit(), sections=[Section(0, 2, 8, **style)])))
+
+
+def test_the_bot_corners_near_the_limit_of_grip():
+    (racer,) = finished_race(course_of(track_of(circle(100))), bots=1, laps=2).racers
+    on_the_inner_wall = 2 * pi * sqrt(93 / (4 * 9.81))
+    assert on_the_inner_wall < racer.timing.times[1] < 1.15 * on_the_inner_wall
+
+
+def test_a_flat_crossing_can_be_raced():
+    angle = np.linspace(0, 2 * pi, 12, endpoint=False) + 0.3
+    eight = np.column_stack([300 * np.sin(angle), 120 * np.sin(2 * angle), 0 * angle])
+    race = finished_race(course_of(track_of(smooth(eight, closed=True))))
+    assert not any(racer.respawns for racer in race.racers)
+
+
+@pytest.mark.parametrize("degrees", [0, 25, 90])
+@pytest.mark.parametrize("taken", [False, True])
+def test_the_bot_goes_both_ways_at_a_fork(degrees, taken):
+    main = ready.circuit()
+    track = track_of(main, branch_beside(ribbon_of(main), 1900, 2020, 45, degrees))
+    course = course_of(track)
+    racer = Racer(course, "", Start(0, 0.0, on_grid=True))
+    bot, paths = Bot(racer, Strategy(course).along(track.branches[:taken])), set()
+    while not racer.timing.laps and racer.time < 90:
+        racer.step(bot())
+        paths.add(racer.last_place.path.number)
+    assert (racer.timing.laps, racer.respawns, racer.wall_hits, 1 in paths) == (1, 0, 0, taken)
+
+
+def test_the_bot_clears_a_jump_and_goes_for_a_pad():
+    track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
+    pad = Pad(frame_at(track, Spot(0, 4.4, lateral=5.0), on_surface=True))
+    assert assert_clean(course_of(track, pads=[pad])).time < assert_clean(course_of(track)).time
+
+
+def test_eight_bots_race_three_laps_without_a_respawn():
+    race = finished_race(course_of(track_of(named("circuit-5km"))), laps=3)
+    assert [(racer.timing.laps >= 3, racer.respawns) for racer in race.racers] == [(True, 0)] * 8
+    best, worst = (min(race.racers[k].timing.times) for k in (0, -1))
+    assert best < 0.95 * worst, "they differ in skill"
+
+
+@pytest.mark.parametrize("name", ["trefoil", "corkscrew"])
+def test_eight_bots_lap_a_twisted_track(name):
+    sections = []
+    if name == "corkscrew":
+        sections = [Section(0, 8, 24, facing=Facing(Orientation.TOWARD, (0, 0, 25), (1, 0, 0)))]
+    race = finished_race(course_of(track_of(named(name), sections=sections)))
+    assert not any(racer.respawns for racer in race.racers)
+
+
+@pytest.mark.parametrize(
+    ("track", "cause"),
+    [
+        (track_of(straight(5)), "too short"),
+        (track_of(straight(200, radius=[1, 0.1])), "narrower than the car"),
+        (track_of(poly([(0, 0, 0), (0, 200, 0), (0, 20, 0)])), "cannot get past"),
+    ],
+)
+def test_a_lap_that_cannot_be_finished_is_an_error(track, cause):
+    report = check_course(course_of(track))
+    assert (report.passed, report.lap.completed, report.lap.time) == (False, False, None)
+    assert any(f.code == "lap" and cause in f.message for f in report.findings)
+
+
+def test_a_gap_that_cannot_be_cleared_is_an_error():
+    report = check_course(course_of(track_of(jump(400), sections=[Section(0, 2, 3, gap=True)])))
+    assert [(f.severity, f.code) for f in report.findings] == [("error", "gap")]
