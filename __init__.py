@@ -7,9 +7,9 @@ def _parts() -> tuple[ModuleType, ...]:
     # Imported late, because pytest imports this file where there is no bpy.
     from . import operators, panels
     from .momentum_addon import cli
-    from .momentum_addon.blender import properties
+    from .momentum_addon.blender import check_overlay, live, overlay, properties
 
-    return properties, operators, panels, cli
+    return properties, operators, panels, live, overlay, check_overlay, cli
 
 
 def register() -> None:

@@ -2,9 +2,10 @@
 
 import bpy
 
-from . import add, drive, import_circuit, track
+from . import add, check, drive, export, generate, import_circuit, look, place, sections, track
 
-classes = (*track.classes, *add.classes, *import_circuit.classes, *drive.classes)
+_modules = (track, add, import_circuit, generate, sections, place, drive, look, check, export)
+classes = tuple(cls for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -1,10 +1,13 @@
 """What the Add menu offers."""
 
+from contextlib import suppress
+
 import bpy
 import numpy as np
 
-from ..momentum_addon.blender import anchors, scenes, tracks
+from ..momentum_addon.blender import scenes, things, tracks
 from ..momentum_addon.layouts import ready
+from ..momentum_addon.track.problems import MomentumError
 from .reporting import allowed
 
 
@@ -39,7 +42,13 @@ class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
     bl_label = "Add Anchor"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        anchor = anchors.add_anchor(context.collection, context.scene.cursor.location)
+        curve = tracks.active_track(context)
+        anchor = things.add_thing(
+            "ANCHOR", context.scene.cursor.location, curve, context.collection
+        )
+        if curve and curve.is_editable:
+            with suppress(MomentumError):  # the panel shows it
+                tracks.rebuild(curve)
         tracks.select_only(context, anchor)
         return {"FINISHED"}
 

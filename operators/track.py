@@ -1,10 +1,15 @@
-"""Making and rebuilding tracks."""
+"""Making, rebuilding and removing tracks."""
 
 import bpy
+import numpy as np
+from bpy.props import FloatProperty, FloatVectorProperty
+from mathutils import Vector
 
-from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender import picking, tracks
+from ..momentum_addon.blender.curves import read_splines, world_matrix
+from ..momentum_addon.track.joining import join_pieces
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed, report_problems, reports_errors
+from .reporting import EditsTrack, allowed, report_problems, reports_errors
 
 
 class MOMENTUM_OT_make_track(bpy.types.Operator):
@@ -42,10 +47,115 @@ class MOMENTUM_OT_rebuild(bpy.types.Operator):
         for curve in tracks.scene_tracks(context.scene):
             try:
                 if curve.is_editable:
-                    tracks.rebuild(curve)
+                    tracks.rebuild(curve, may_create=not context.mode.startswith("EDIT"))
             except MomentumError as error:
                 self.report({"ERROR"}, f"{curve.name}: {error}")
         return {"FINISHED"}
 
 
-classes = (MOMENTUM_OT_make_track, MOMENTUM_OT_rebuild)
+class UnmakesTrack(EditsTrack):
+    keeps_road: bool
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        if self.keeps_road:
+            tracks.rebuild(curve)
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        tracks.unmake_track(curve, self.keeps_road)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_remove_track(UnmakesTrack, bpy.types.Operator):
+    """Delete the road. The curve stays, with its settings and whatever was placed on it"""
+
+    bl_idname = "momentum.remove_track"
+    bl_label = "Remove Track"
+    keeps_road = False
+
+
+class MOMENTUM_OT_convert_to_mesh(UnmakesTrack, bpy.types.Operator):
+    """Leave the road as ordinary meshes that no longer follow the curve"""
+
+    bl_idname = "momentum.convert_to_mesh"
+    bl_label = "Convert to Mesh"
+    keeps_road = True
+
+
+class MOMENTUM_OT_join_pieces(bpy.types.Operator):
+    """Make one track from the selected curves, laid end to end. The curves stay as they are"""
+
+    bl_idname = "momentum.join_pieces"
+    bl_label = "Join Pieces"
+    bl_options = {"REGISTER", "UNDO"}
+
+    reach: FloatProperty(
+        name="Reach",
+        description="Join ends that are at most this far apart",
+        default=8.0,
+        min=0.001,
+        unit="LENGTH",
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        pieces = sum(
+            len(obj.data.splines) for obj in context.selected_objects if obj.type == "CURVE"
+        )
+        return allowed(
+            cls, context.mode == "OBJECT" and pieces > 1, "Select two or more curves in Object Mode"
+        )
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curves = [obj for obj in context.selected_objects if obj.type == "CURVE"]
+        curves.sort(key=lambda obj: obj != context.active_object)
+        origin = world_matrix(curves[0]).translation
+        pieces = [
+            spline.moved(np.array(world_matrix(obj).translation - origin, dtype=np.float64))
+            for obj in curves
+            for spline in read_splines(obj)
+            if len(spline.points) > 1
+        ]
+        chains = join_pieces(pieces, self.reach)
+        if len(chains) == len(pieces):
+            raise MomentumError(
+                f"No two of the curves have ends within {self.reach:g} m of each other"
+            )
+        width = curves[0].momentum.width if tracks.is_track(curves[0]) else None
+        joined = tracks.add_track(context, "Track", chains, width)
+        joined.location = origin
+        report_problems(self, tracks.rebuild(joined).problems)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_show_place(bpy.types.Operator):
+    """Look at this place on the track"""
+
+    bl_idname = "momentum.show_place"
+    bl_label = "Show"
+    bl_options = {"INTERNAL"}
+
+    position: FloatVectorProperty()  # in track space
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(
+            context.area and context.area.type == "VIEW_3D" and tracks.active_track(context)
+        )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        origin = world_matrix(tracks.required_track(context)).translation
+        picking.look_at(context.space_data, origin + Vector(self.position))
+        return {"FINISHED"}
+
+
+classes = (
+    MOMENTUM_OT_make_track,
+    MOMENTUM_OT_rebuild,
+    MOMENTUM_OT_remove_track,
+    MOMENTUM_OT_convert_to_mesh,
+    MOMENTUM_OT_join_pieces,
+    MOMENTUM_OT_show_place,
+)

@@ -2,19 +2,22 @@
 
 import bpy
 
-from . import menus, sidebar
+from . import check, export, generate, look, menus, sidebar
 
-classes = (*sidebar.classes, *menus.classes)
+_with_entries = (menus, generate, check, look, export)
+classes = tuple(cls for module in (sidebar, *_with_entries) for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 
 def register() -> None:
     _register_classes()
-    for menu, draw in menus.entries:
-        menu.append(draw)
+    for module in _with_entries:
+        for menu, draw in module.entries:
+            menu.append(draw)
 
 
 def unregister() -> None:
-    for menu, draw in menus.entries:
-        menu.remove(draw)
+    for module in _with_entries:
+        for menu, draw in module.entries:
+            menu.remove(draw)
     _unregister_classes()

@@ -18,6 +18,7 @@ def parse(argv: list[str]) -> Namespace:
     for name, purpose in {
         "demo": "install in a private profile, lap and export a sample, and open it",
         "build": "make build/momentum.zip",
+        "bench": "time each piece of work beside its baseline; name benchmarks after --",
         "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
         "test": "run the tests; arguments after -- go to pytest",
     }.items():
@@ -39,6 +40,9 @@ def main(arguments: Namespace) -> None:
             demo(find_blender(arguments.debian))
         case "build":
             say(f"Built {find_blender(arguments.debian).build_zip()}")
+        case "bench":
+            script = ROOT / "benchmarks" / "run.py"
+            find_blender(arguments.debian).run_script(script, *arguments.passed_on)
         case "samples":
             find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
         case "test":

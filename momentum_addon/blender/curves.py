@@ -5,9 +5,12 @@ import numpy as np
 from mathutils import Matrix
 
 from ..track.arrays import Floats
+from ..track.marks import Controls
 from ..track.nurbs import Nurbs
 from ..track.problems import MomentumError
 from ..track.spline import Spline, polyline
+
+_flushed: dict[int, list[bytes]] = {}  # by session_uid
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:
@@ -25,20 +28,41 @@ def read_splines(obj: bpy.types.Object) -> list[Spline]:
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     if not np.isfinite(matrix).all():
         raise MomentumError("The object's transform has a value that is not a number")
-    return [spline.transformed(matrix[:3, :3]) for spline in _displayed_splines(obj)]
+    return [spline.transformed(matrix[:3, :3]) for spline in local_splines(obj)]
 
 
-def _displayed_splines(obj: bpy.types.Object) -> list[Spline]:
-    if not obj.modifiers and not obj.data.shape_keys:
+def local_splines(obj: bpy.types.Object) -> list[Spline]:
+    """As displayed, with hooks and shape keys."""
+    editing = obj.data.is_editmode
+    if not obj.modifiers and (editing or not obj.data.shape_keys):
         return [_read(spline) for spline in obj.data.splines]
-    if obj.mode == "EDIT":
-        obj.update_from_editmode()
+    if editing:
+        # Modifiers see an edit only once it is flushed, and each flush is heard as another edit.
+        points = [_read(spline).values.tobytes() for spline in obj.data.splines]
+        if _flushed.get(obj.session_uid) != points:
+            _flushed[obj.session_uid] = points
+            obj.update_from_editmode()
+    else:
+        _flushed.pop(obj.session_uid, None)
     depsgraph = bpy.context.evaluated_depsgraph_get()
     evaluated = obj.evaluated_get(depsgraph)
     try:
         return [_read(s) for s in evaluated.to_curve(depsgraph, apply_modifiers=True).splines]
     finally:
         evaluated.to_curve_clear()
+
+
+def read_controls(obj: bpy.types.Object) -> list[Controls]:
+    """The points that the user edits, without hooks or shape keys."""
+    return [
+        Controls(
+            column(s.bezier_points, "co", 3)
+            if s.type == "BEZIER"
+            else column(s.points, "co", 4)[:, :3],
+            s.use_cyclic_u,
+        )
+        for s in obj.data.splines
+    ]
 
 
 def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:

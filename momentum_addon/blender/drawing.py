@@ -19,6 +19,8 @@ FONT = 0
 
 def lines(points: Floats, color: Color, width: float) -> None:
     """A line for each pair of points."""
+    if not len(points):
+        return
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])

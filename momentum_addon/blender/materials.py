@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..track.profile import Surface
+from ..track.outline import Surface
 from . import compat
 
 ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed to
@@ -11,25 +11,33 @@ ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed
 Color = tuple[float, float, float]
 
 DARK: Color = (0.012, 0.008, 0.03)
-GLOWS: dict[Surface, tuple[Color, float]] = {
-    Surface.DECK: ((0.25, 0.08, 0.9), 1.5),
-    Surface.EDGE: ((0.0, 0.75, 1.0), 4.0),
-    Surface.WALL: ((0.05, 0.01, 0.12), 0.6),
-    Surface.RAIL: ((1.0, 0.03, 0.45), 4.0),
+GLOWS: dict[str, tuple[Color, float]] = {
+    "DECK": ((0.25, 0.08, 0.9), 1.5),
+    "EDGE": ((0.0, 0.75, 1.0), 4.0),
+    "WALL": ((0.05, 0.01, 0.12), 0.6),
+    "RAIL": ((1.0, 0.03, 0.45), 4.0),
+    "START": ((1.0, 0.9, 0.9), 3.0),
+    "CHECKPOINT": ((0.1, 1.0, 0.4), 3.0),
+    "PAD": ((1.0, 0.6, 0.05), 4.0),
 }
 
 
 def road_materials() -> list[bpy.types.Material]:
-    """One for each slot of a chunk, shared by the tracks of a file."""
-    ours = {material.get(ROLE): material for material in bpy.data.materials if not material.library}
-    return [ours.get(surface.name) or _new_material(surface) for surface in Surface]
+    """One for each slot of a chunk."""
+    return [thing_material(surface.name) for surface in Surface]
 
 
-def _new_material(surface: Surface) -> bpy.types.Material:
-    material = bpy.data.materials.new(f"Momentum {surface.name.title()}")
-    material[ROLE] = surface.name
+def thing_material(role: str) -> bpy.types.Material:
+    """Shared by the tracks of a file."""
+    ours = (m for m in bpy.data.materials if m.get(ROLE) == role and not m.library)
+    return next(ours, None) or _new_material(role)
+
+
+def _new_material(role: str) -> bpy.types.Material:
+    material = bpy.data.materials.new(f"Momentum {role.title()}")
+    material[ROLE] = role
     material.use_backface_culling = True
-    color, strength = GLOWS[surface]
+    color, strength = GLOWS[role]
     material.diffuse_color = (*color, 1.0)
     tree = compat.node_tree(material)
     shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
@@ -37,7 +45,7 @@ def _new_material(surface: Surface) -> bpy.types.Material:
     shader.inputs["Roughness"].default_value = 0.3
     shader.inputs["Emission Color"].default_value = (*color, 1.0)
     shader.inputs["Emission Strength"].default_value = strength
-    if surface is Surface.DECK:
+    if role == "DECK":
         material.diffuse_color = (0.03, 0.02, 0.08, 1.0)
         texture = tree.nodes.new("ShaderNodeTexImage")
         texture.image = _grid_image()

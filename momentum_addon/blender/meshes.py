@@ -3,13 +3,16 @@
 import bpy
 import numpy as np
 
-from ..track.meshing import RoadMesh
+from ..track.mesh import RoadMesh
 from . import compat
 
 
 def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
     """Replaces the geometry in place, and keeps the materials."""
     mesh.clear_geometry()
+    if not len(road.triangles):
+        mesh.update()
+        return
     mesh.vertices.add(len(road.vertices))
     mesh.loops.add(road.triangles.size)
     mesh.polygons.add(len(road.triangles))

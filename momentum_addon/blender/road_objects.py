@@ -1,95 +1,152 @@
-"""Keeps a track's chunk objects equal to its chunks.
-
-A chunk object belongs to a track when the track lists it and its Copy Location constraint points
-back. So a user's copy of a chunk is never touched, and a copied curve gets a road of its own.
-Parenting cannot serve: Blender moves a curve's children along it when Path Animation is on.
-"""
+"""Keeps a track's chunk objects equal to its chunks."""
 
 import bpy
+from mathutils import Vector
 
-from ..track.build import Track
-from ..track.meshing import build_mesh
-from .curves import world_matrix
+from ..track.chunks import Chunk
+from ..track.mesh import join
+from ..track.meshing import Detail, build_mesh
+from . import ownership
 from .materials import road_materials
 from .meshes import write_mesh
 
-CONSTRAINT = "Momentum Track"
+Group = list[Chunk]  # what one object holds: one chunk, unless objects could not be added
 
 
-def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
-    constraint = obj.constraints.get(CONSTRAINT)
-    return constraint.target if constraint else None
-
-
-def chunk_objects(curve: bpy.types.Object) -> list[bpy.types.Object]:
+def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list[bpy.types.Object]:
     """In order along the track."""
-    return [link.object for link in curve.momentum.chunks if _is_owned(link.object, curve)]
+    layers = curve.momentum.layers
+    links = layers[detail].chunks if detail < len(layers) else ()
+    return [link.object for link in links if ownership.is_owned(link.object, curve)]
 
 
-def update_road(curve: bpy.types.Object, track: Track) -> None:
-    """Rewrites only the chunks that changed."""
-    links = curve.momentum.chunks
-    for index in reversed(range(len(links))):
-        obj = links[index].object
-        if not _is_owned(obj, curve):
+def details(curve: bpy.types.Object) -> list[Detail]:
+    stored = curve.momentum
+    return [*list(Detail)[: stored.lod_count], *[Detail.COLLISION] * stored.use_collision]
+
+
+def update_road(
+    curve: bpy.types.Object, chunks: list[Chunk], origin: Vector, may_create: bool
+) -> None:
+    """Rewrites only what changed.
+
+    Without `may_create` no datablock is made or removed: the whole road goes into the LOD0 meshes
+    that exist, and the other levels wait.
+    """
+    layers = curve.momentum.layers
+    while len(layers) < len(Detail):
+        layers.add()
+    wanted = details(curve)
+    for detail in Detail if may_create else (Detail.LOD0,):
+        layer = _Layer(curve, detail, may_create)
+        layer.update(chunks if detail in wanted else [])
+        layer.move_to(origin)
+
+
+class _Layer:
+    def __init__(self, curve: bpy.types.Object, detail: Detail, may_create: bool) -> None:
+        self._curve, self._detail, self._may_create = curve, detail, may_create
+        self._links = links = curve.momentum.layers[detail].chunks
+        strays = [k for k, link in enumerate(links) if not ownership.is_owned(link.object, curve)]
+        objects = [links[index].object for index in strays]
+        for index in reversed(strays):
             links.remove(index)
-            if obj and not obj.users:  # deleted by the user, and kept only by the list
-                _remove(obj)
-    chunks = track.chunks()
-    while len(links) < len(chunks):
-        obj = _new_chunk_object(curve)
-        links.add().object = obj
+        if may_create:
+            ownership.remove([obj for obj in objects if obj and not obj.users])
+        self._added = False
+        self._digests: list[str] = [link.digest for link in links]
 
-    wanted = {chunk.digest for chunk in chunks}
-    location = world_matrix(curve).translation
-    for index, chunk in enumerate(chunks):
-        later = range(index, len(links))
-        source = next((k for k in later if links[k].digest == chunk.digest), None)
-        if source is None:
-            source = next((k for k in later if links[k].digest not in wanted), index)
-        links.move(source, index)
-        link = links[index]
-        if link.digest != chunk.digest:
-            road = build_mesh(chunk)
-            if link.object.data.users > 1:  # shared with a linked duplicate, which stays as it is
-                link.object.data = link.object.data.copy()
-            write_mesh(link.object.data, road)
-            link.digest, link.rings, link.error = chunk.digest, road.rings, road.error
-            link.triangles = len(road.triangles)
-        if link.object.location != location:
-            link.object.location = location
-    while len(links) > len(chunks):
-        obj = links[-1].object
-        links.remove(len(links) - 1)
-        _remove(obj)
+    def update(self, chunks: list[Chunk]) -> None:
+        links, digests = self._links, self._digests
+        groups = [[chunk] for chunk in chunks] if self._may_create else self._packed(chunks)
+        wanted = ["+".join(chunk.digest for chunk in group) for group in groups]
+        if wanted == digests:
+            return
+        needed = set(wanted)
+        for index, digest in enumerate(wanted):
+            if digests[index : index + 1] != [digest]:
+                self._bring(self._source(index, digest, needed, len(wanted)), index)
+                if digests[index] != digest:
+                    self._write(index, groups[index], digest)
+        surplus = range(len(wanted), len(links))
+        if self._may_create:
+            objects = [links[index].object for index in surplus]
+            for index in reversed(surplus):
+                links.remove(index)
+            ownership.remove(objects)
+        else:
+            for index in surplus:
+                if digests[index]:
+                    self._write(index, [], "")
 
+    def move_to(self, origin: Vector) -> None:
+        """The constraint does this too, but it goes when the curve does."""
+        links = self._links
+        if links and (self._added or links[0].object.location != origin):
+            for link in links:
+                if link.object.location != origin:
+                    link.object.location = origin
 
-def _is_owned(obj: bpy.types.Object | None, curve: bpy.types.Object) -> bool:
-    return bool(obj and owner_of(obj) == curve and obj.users_collection)
+    def _packed(self, chunks: list[Chunk]) -> list[Group]:
+        groups, known = [[chunk] for chunk in chunks], set(self._digests)
+        if not self._digests:
+            return []
+        while len(groups) > len(self._digests):
+            settled = [len(group) == 1 and group[0].digest in known for group in groups]
+            index = min(
+                range(len(groups) - 1),
+                key=lambda k: (settled[k] + settled[k + 1], len(groups[k]) + len(groups[k + 1])),
+            )
+            groups[index : index + 2] = [groups[index] + groups[index + 1]]
+        return groups
 
+    def _source(self, index: int, digest: str, needed: set[str], count: int) -> int:
+        """The link to use: the one that has this mesh, or a spare, or a new one."""
+        digests = self._digests
+        later = range(index, len(digests))
+        found = next((k for k in later if digests[k] == digest), None)
+        if found is not None:
+            return found
+        spare = next((k for k in later if digests[k] not in needed), None)
+        # A spare from far along is left for its own stretch, which may have the user's material.
+        if spare == index or len(digests) >= count:
+            return index if spare is None else spare
+        obj = self._new_object(index)
+        self._links.add().object = obj
+        digests.append("")
+        return len(digests) - 1
 
-def _new_chunk_object(curve: bpy.types.Object) -> bpy.types.Object:
-    links = curve.momentum.chunks
-    name = f"{curve.name[:48]} Road"
-    if links:
-        sibling = links[-1].object
-        collection, materials = sibling.users_collection[0], list(sibling.data.materials)
-    else:
-        collection, materials = bpy.data.collections.new(name), road_materials()
-        curve.users_collection[0].children.link(collection)
-    mesh = bpy.data.meshes.new(f"{name}.{len(links) + 1:03}")
-    for material in materials:
-        mesh.materials.append(material)
-    obj = bpy.data.objects.new(mesh.name, mesh)
-    obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
-    constraint = obj.constraints.new("COPY_LOCATION")
-    constraint.name, constraint.target = CONSTRAINT, curve
-    collection.objects.link(obj)
-    return obj
+    def _bring(self, source: int, index: int) -> None:
+        if source != index:
+            self._links.move(source, index)
+            self._digests.insert(index, self._digests.pop(source))
 
+    def _write(self, index: int, group: Group, digest: str) -> None:
+        link = self._links[index]
+        obj = link.object
+        if obj.mode == "EDIT" or (obj.data.users > 1 and not self._may_create):
+            return
+        road = join([build_mesh(chunk, self._detail) for chunk in group])
+        write_mesh(ownership.own_mesh(obj), road)
+        link.digest = self._digests[index] = digest
+        link.rings, link.triangles, link.error = road.rings, len(road.triangles), road.error
 
-def _remove(obj: bpy.types.Object) -> None:
-    mesh = obj.data
-    bpy.data.objects.remove(obj)
-    if not mesh.users:
-        bpy.data.meshes.remove(mesh)
+    def _new_object(self, index: int) -> bpy.types.Object:
+        curve, detail, links = self._curve, self._detail, self._links
+        label = {Detail.LOD0: "Road", Detail.COLLISION: "Collision"}.get(detail, detail.name)
+        name = f"{curve.name.encode()[:44].decode(errors='ignore')} {label}"
+        if links:
+            like = links[max(index - 1, 0)].object
+            collection = like.users_collection[0]
+        else:
+            collection = ownership.new_collection(name, curve.users_collection[0])
+            collection.hide_viewport = collection.hide_render = detail is not Detail.LOD0
+            like = next(iter(chunk_objects(curve)), None)
+        obj = ownership.new_object(curve, f"{name}.{len(links) + 1:03}", collection)
+        if detail is Detail.COLLISION:
+            obj.display_type = "WIRE"
+        else:
+            for material in like.data.materials if like else road_materials():
+                obj.data.materials.append(material)
+        self._added = True
+        return obj

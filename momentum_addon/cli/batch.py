@@ -60,6 +60,18 @@ def open_tracks(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
     return [(found[curve], curve) for curve in sorted(found, key=lambda curve: curve.name_full)]
 
 
+def one_track(path: Path, name: str | None) -> tuple[bpy.types.Scene, bpy.types.Object]:
+    """The named track of a file, or its only one, or its active one."""
+    found = open_tracks(path)
+    wanted = name or getattr(tracks.active_track(bpy.context), "name", None)
+    chosen = [pair for pair in found if pair[1].name == wanted or (not name and len(found) == 1)]
+    if not chosen:
+        names = ", ".join(repr(curve.name) for _, curve in found)
+        raise MomentumError(f"Choose a track with --track: the file has {names}")
+    bpy.context.window.scene = chosen[0][0]
+    return chosen[0]
+
+
 def visit_tracks(files: list[Path], visit: Visit) -> tuple[int, list[dict[str, str]]]:
     """A failure is reported and the rest go on. Returns the exit status and the failures."""
     failures = []

@@ -7,10 +7,9 @@ from pathlib import Path
 import bpy
 from mathutils import Vector
 
-from ..analysis.check import Report, check_track
-from ..blender import tracks
+from ..analysis.check import Report, check_course
+from ..blender.courses import read_course
 from ..blender.curves import world_matrix
-from ..sim.tuning import Tuning
 from . import batch
 
 
@@ -24,8 +23,8 @@ def run(arguments: Namespace) -> int:
     results = []
 
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
-        track = tracks.evaluate(curve)
-        report = check_track(track, Tuning())
+        course = read_course(scene, curve)
+        track, report = course.track, check_course(course)
         print(f"{path}: {curve.name}: {track.main.length:,.0f} m, {_summary(report)}")
         for finding in report.findings:
             print(f"  {finding.severity} [{finding.code}] {finding.message}")

@@ -3,10 +3,17 @@
 from argparse import ArgumentParser
 
 from ..track.problems import MomentumError
-from . import check, export, import_circuit
+from . import check, export, generate, import_circuit, race, render
 from .batch import FAILED, complain
 
-VERBS = {"import": import_circuit, "check": check, "export": export}
+VERBS = {
+    "import": import_circuit,
+    "generate": generate,
+    "check": check,
+    "race": race,
+    "export": export,
+    "render": render,
+}
 
 
 def main(argv: list[str]) -> int:

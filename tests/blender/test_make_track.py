@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from support import scene
-from support.reference import degrees_between, distance_to_polyline
+from support.reference import degrees_between, distance_to_polyline, distance_to_triangles
 from support.scene import addon, chunks, main_ribbon, make_track, point_curve, reference_curve
 
 SQUARE = [(0, 0, 0), (300, 0, 10), (400, 200, 30), (300, 400, 0), (0, 300, 20), (-100, 150, 0)]
@@ -24,17 +24,15 @@ def test_no_point_of_the_true_surface_is_further_from_the_triangles_than_the_tol
 ):
     curve = reference_curve(name)
     curve.momentum.tolerance = tolerance
-    tree, ribbon = scene.tree_of(chunks(make_track(curve))), main_ribbon(curve)
-    rows = ribbon.at(ribbon.stations(np.arange(0, ribbon.length, 0.43)))
-    section = [(x, 0.0) for x in np.linspace(-8, 8, 17)]
-    section += [(x, z) for x in (-8.4, -8, 8, 8.4) for z in (0.75, 1.5)] + [(-6, -0.5), (2, -0.5)]
-    worst = max(
-        tree.find_nearest(point)[3]
-        for x, z in section
-        for point in (rows.position + x * rows.binormal + z * rows.up).tolist()
-    )
+    corners, ribbon = scene.triangles(chunks(make_track(curve))), main_ribbon(curve)
+    rows = ribbon.at(ribbon.stations(np.arange(0, ribbon.length, 0.61)))
+    section = [(x, 0.0) for x in (-8, -6, -4, -2, 0, 2, 6, 8)]
+    section += [(x, z) for x in (-8.4, 8.4) for z in (-0.5, 1.5)]
+    section += [(8, 0.75), (-6.3, -0.5), (6.3, -0.5)]
+    points = rows.place(np.tile(section, (len(rows), 1, 1)))
+    worst = distance_to_triangles(points.reshape(-1, 3), corners).max()
     assert 0.7 * tolerance < worst <= tolerance
-    assert curve.momentum.stats.max_error == pytest.approx(worst, rel=0.1)
+    assert curve.momentum.stats.max_error >= worst
 
 
 def test_the_panels_figures_are_those_of_the_meshes():

@@ -11,6 +11,7 @@ import numpy as np
 MAILBOX = Path(sys.argv[-1])
 sys.path.insert(0, str(Path(__file__).parents[1]))
 bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.system.viewport_aa = "OFF"  # software GL is slow enough without
 scope = {}
 exec("import bpy, numpy as np\nfrom support import scene\nfrom support.scene import addon", scope)
 

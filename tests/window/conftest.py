@@ -7,7 +7,7 @@ from support.window import Window
 def window(tmp_path):
     window = Window(tmp_path)
     try:
-        window("bpy.data.batch_remove(bpy.data.objects)")
+        window("bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.materials])")
         window.point_at_viewport()
         yield window
         window("None")

@@ -11,7 +11,7 @@ START = """
 bpy.ops.momentum.drive('INVOKE_DEFAULT')
 Session = addon('blender.drive.session').Session
 playback = Session.current.playback
-sim = playback.simulation
+sim = playback.race.racers[0]
 None
 """
 
@@ -54,7 +54,7 @@ def test_the_car_drives_hooks_and_leaves_cleanly(circuit):
     window.xdotool("keyup", "Right")
     for view in ("Cockpit", "Top-Down"):
         window.keys("F1")
-        assert window("playback.view.value") == view
+        assert window("Session.current.view.value") == view
         window.screenshot(view.lower())
 
     window.keys("ctrl+z", "Escape")

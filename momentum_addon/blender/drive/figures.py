@@ -21,19 +21,19 @@ _DIAMOND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, 1), (0
 _DIAMOND_EDGES = [k for a in range(4) for b in ((a + 1) % 4, 4, 5) for k in (a, b)]
 
 
-def draw(playback: Playback, origin: Vector) -> None:
-    hook = playback.simulation.hook
-    pose = playback.car_pose
+def draw(playback: Playback, view: View, origin: Vector) -> None:
+    hook = playback.race.racers[0].hook
+    pose = playback.actors[0].pose(playback.share)
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(True)
-    if playback.view is not View.COCKPIT:
+    if view is not View.COCKPIT:
         with gpu.matrix.push_pop():
             gpu.matrix.multiply_matrix(pose_matrix(pose, origin))
             _draw_car()
     with gpu.matrix.push_pop():
         gpu.matrix.translate(origin)
-        target = hook.anchor or hook.target(playback.simulation.car.body)
-        for anchor in hook.anchors:
+        target = hook.anchor or hook.target(playback.race.racers[0].car.body)
+        for anchor in playback.race.course.furniture.anchors:
             lines(_DIAMOND[_DIAMOND_EDGES] + anchor, YELLOW if anchor == target else PINK, 2.0)
         if hook.anchor:
             lines(np.array([pose.position, hook.anchor]), YELLOW, 3.0)

@@ -5,13 +5,11 @@ from typing import ClassVar
 
 import bpy
 
-from ...sim.keyboard import Action, Keyboard
+from ...sim.camera import View
+from ...sim.controls import Action, Controls
 from ...sim.playback import Playback
-from ...sim.road import Road
-from ...sim.simulation import Simulation
-from ...sim.tuning import Tuning
-from .. import tracks
-from ..anchors import anchor_positions
+from ...sim.race import Race, Setup
+from ..courses import read_course
 from ..curves import world_matrix
 from . import figures, hud
 from .viewport import Viewport
@@ -39,11 +37,11 @@ class Session:
     current: ClassVar["Session | None"] = None
 
     def __init__(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        road = Road(tracks.evaluate(curve))
-        simulation = Simulation(road, Tuning(), anchor_positions(context.scene, curve))
+        race = Race(read_course(context.scene, curve), Setup())
+        self.view = View.CHASE
         self._origin = world_matrix(curve).translation.copy()
-        self._keyboard = Keyboard(KEYS)
-        self.playback = Playback(simulation, self._keyboard)
+        self._keyboard = Controls(KEYS)
+        self.playback = Playback(race, [self._keyboard])
 
         self._viewport = Viewport(context.area)
         self._workspace = context.workspace
@@ -61,7 +59,7 @@ class Session:
         if event.type == "WINDOW_DEACTIVATE":
             self._keyboard.release_all()
         elif event.type == "F1" and event.value == "PRESS" and not event.is_repeat:
-            self.playback.view = self.playback.view.following()
+            self.view = self.view.following()
         elif event.type in KEYS and event.value == "PRESS":
             self._keyboard.press(event.type)
         elif event.type in KEYS and event.value == "RELEASE":
@@ -81,12 +79,14 @@ class Session:
         now = perf_counter()
         self.playback.advance(now - self._last_tick)
         self._last_tick = now
-        self._viewport.look_from(self.playback.camera_pose, self._origin)
+        self._viewport.look_from(
+            self.playback.actors[0].shot(self.view, self.playback.share).pose, self._origin
+        )
 
     def _draw(self, stage: str) -> None:
         if bpy.context.region_data != self._viewport.view:
             return
         if stage == "POST_VIEW":
-            figures.draw(self.playback, self._origin)
+            figures.draw(self.playback, self.view, self._origin)
         else:
-            hud.draw(self.playback, bpy.context)
+            hud.draw(self.playback, self.view, bpy.context)

@@ -8,11 +8,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ...sim.tuning import Tuning
 from .. import tracks
-from ..anchors import anchor_positions
 from ..curves import world_matrix
 from ..road_objects import chunk_objects
+from ..things import read_furniture
 from .files import staged
 from .track_json import track_document
 
@@ -22,9 +21,9 @@ def export_track(
 ) -> list[Path]:
     track = tracks.rebuild(curve)
     origin = np.array(world_matrix(curve).translation, dtype=np.float64)
-    anchors = anchor_positions(scene, curve)
+    anchors = list(read_furniture(scene, curve, track).anchors)
     document = track_document(
-        curve.name, track, origin, anchors, Tuning().hook_range, curve.momentum.stats
+        curve.name, track, origin, anchors, scene.momentum.car.hook_range, curve.momentum.stats
     )
     names = f"{stem}.glb", f"{stem}.track.json"
     with staged(folder) as stage:

@@ -1,0 +1,76 @@
+"""Building and editing a road, against a stock Geometry Nodes one."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import bpy
+from timing import Result, timed
+
+from support import scene
+
+STOCK = "Geometry Nodes road"
+
+
+def add_stock_road(curve: bpy.types.Object) -> None:
+    """Rings every metre, a 12-point profile, and UVs."""
+    tree = bpy.data.node_groups.new("Stock", "GeometryNodeTree")
+    for direction in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
+    new, link = tree.nodes.new, tree.links.new
+    resample, profile = new("GeometryNodeResampleCurve"), new("GeometryNodeCurvePrimitiveCircle")
+    if "Mode" in resample.inputs:
+        resample.inputs["Mode"].default_value = "Length"
+    else:
+        resample.mode = "LENGTH"
+    resample.inputs["Length"].default_value = 1.0
+    profile.inputs["Resolution"].default_value = 12
+    link(new("NodeGroupInput").outputs[0], resample.inputs[0])
+    sweep, uv = new("GeometryNodeCurveToMesh"), new("ShaderNodeCombineXYZ")
+    for index, source in enumerate((resample, profile)):
+        capture = new("GeometryNodeCaptureAttribute")
+        capture.capture_items.new("FLOAT", "Length")
+        link(source.outputs[0], capture.inputs[0])
+        link(new("GeometryNodeSplineParameter").outputs["Length"], capture.inputs["Length"])
+        link(capture.outputs[0], sweep.inputs[index])
+        link(capture.outputs["Length"], uv.inputs[index])
+    store = new("GeometryNodeStoreNamedAttribute")
+    store.data_type, store.domain, store.inputs["Name"].default_value = "FLOAT2", "CORNER", "UVMap"
+    link(sweep.outputs[0], store.inputs[0])
+    link(uv.outputs[0], store.inputs["Value"])
+    link(store.outputs[0], new("NodeGroupOutput").inputs[0])
+    curve.modifiers.new("Stock", "NODES").node_group = tree
+
+
+def time_edits(curve: bpy.types.Object, follow: bool) -> float:
+    """Moves each of 22 points by a metre in turn, and lets Blender evaluate the result."""
+    turn = count()
+
+    def edit() -> None:
+        point = curve.data.splines[0].bezier_points[next(turn) % 22]
+        for name in ("handle_left", "handle_right", "co"):
+            getattr(point, name).z += 1
+        if follow:
+            bpy.ops.momentum.rebuild()
+        bpy.context.view_layer.update()
+
+    return timed(edit, 66)
+
+
+def run() -> Iterator[Result]:
+    full = {}
+    for name in ("circuit-5km", "circuit-50km"):
+
+        def fresh(name: str = name) -> bpy.types.Object:
+            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            return scene.reference_curve(name)
+
+        curve = fresh()
+        add_stock_road(curve)
+        stock = time_edits(curve, follow=False)
+        full[name] = timed(bpy.ops.momentum.make_track, 5, fresh)
+        yield Result(
+            f"Move one point, `{name}`", time_edits(bpy.context.object, True), STOCK, stock
+        )
+        if name == "circuit-5km":
+            yield Result(f"Full build, `{name}`", full[name], STOCK, stock)
+    yield Result("Full build, `circuit-50km`", full[name], "Our own 5 km", full["circuit-5km"])

@@ -1,0 +1,9 @@
+"""Draws what a check found onto the road."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass

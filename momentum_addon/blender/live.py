@@ -1,0 +1,136 @@
+"""Keeps roads following their curves while the user works."""
+
+from contextlib import suppress
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..track.problems import MomentumError
+from . import ownership, things, tracks, workings
+
+WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
+
+_changed: set[int] = set()  # tracks to rebuild now
+_unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
+EVERY_TRACK = -1
+OBJECTS_CHANGED = -2
+
+
+def _schedule(*keys: int) -> None:
+    _changed.update(keys)
+    if bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.unregister(_catch_up)
+    bpy.app.timers.register(_catch_up, first_interval=0.0)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    keys = []
+    for update in depsgraph.updates:
+        block = update.id.original
+        if isinstance(block, bpy.types.Collection) or (
+            isinstance(block, bpy.types.Scene) and update.is_updated_geometry
+        ):
+            keys.append(OBJECTS_CHANGED)
+        elif isinstance(block, bpy.types.Object):
+            uid = block.session_uid
+            keys += [key for key, working in workings.by_track.items() if uid in working.watched]
+            if block.is_property_set("momentum") and (curve := tracks.track_behind(block)):
+                keys.append(curve.session_uid)
+    if keys:
+        _schedule(*keys)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_undo(*_: object) -> None:
+    _schedule(EVERY_TRACK)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_load(*_: object) -> None:
+    workings.by_track.clear()
+    _schedule(EVERY_TRACK)
+
+
+def can_create() -> bool:
+    """Not in Edit Mode, where undo may then crash, and not while a grab holds on to objects."""
+    windows = bpy.context.window_manager.windows
+    busy = any(
+        op.bl_idname.startswith(("TRANSFORM", "OBJECT"))
+        for w in windows
+        for op in w.modal_operators
+    )
+    active = (window.view_layer.objects.active for window in windows)
+    return not busy and not any(obj and obj.mode == "EDIT" for obj in active)
+
+
+def _catch_up() -> float | None:
+    if bpy.app.is_job_running("RENDER"):
+        return WAIT
+    may_create = can_create()
+    keys = _changed | (_unfinished if may_create else set())
+    _changed.clear()
+    if keys:
+        for curve in tracks.scene_tracks(bpy.context.scene):
+            if curve.is_editable and _needs_rebuild(curve, keys):
+                _follow(curve, may_create)
+    if not may_create:
+        _unfinished.update(keys)
+        return WAIT if _unfinished else None
+    _unfinished.clear()
+    if keys & {OBJECTS_CHANGED, EVERY_TRACK}:
+        _clear_away_deleted()
+    return None
+
+
+def _needs_rebuild(curve: bpy.types.Object, keys: set[int]) -> bool:
+    return bool(keys & {curve.session_uid, EVERY_TRACK, OBJECTS_CHANGED})
+
+
+def _follow(curve: bpy.types.Object, may_create: bool) -> None:
+    with suppress(MomentumError):  # the panel shows it, and the last good road stays
+        tracks.rebuild(curve, may_create)
+    if may_create:
+        workings.of(curve).generated |= {obj.session_uid for obj in tracks.generated_objects(curve)}
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+def _clear_away_deleted() -> None:
+    """A deleted curve takes its road with it. What the user placed on it stays."""
+    objects = {obj.session_uid: obj for obj in bpy.data.objects}
+    for uid in list(workings.by_track):
+        curve = objects.get(uid)
+        if curve and curve.users_collection:
+            continue
+        generated = [objects[key] for key in workings.by_track[uid].generated if key in objects]
+        for obj in things.things_of(curve) if curve else ():
+            obj.momentum.thing.track = obj.momentum.thing.placed_on = None
+        ownership.remove([obj for obj in generated if ownership.CONSTRAINT in obj.constraints])
+        # Only the list is kept, since redo can bring the road back without the curve.
+        workings.by_track[uid] = workings.Working(generated=workings.by_track[uid].generated)
+        objects = {obj.session_uid: obj for obj in bpy.data.objects} if generated else objects
+
+
+_HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _on_update),
+    (bpy.app.handlers.undo_post, _on_undo),
+    (bpy.app.handlers.redo_post, _on_undo),
+    (bpy.app.handlers.load_post, _on_load),
+)
+
+
+def register() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.append(handler)
+    _schedule(EVERY_TRACK)
+
+
+def unregister() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.remove(handler)
+    if bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.unregister(_catch_up)
+    workings.by_track.clear()

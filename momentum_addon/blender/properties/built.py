@@ -1,0 +1,44 @@
+"""What the last build made and found. All of it can be made again."""
+
+import bpy
+from bpy.props import (
+    CollectionProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+
+class MomentumChunk(bpy.types.PropertyGroup):
+    object: PointerProperty(type=bpy.types.Object)
+    digest: StringProperty()
+    rings: IntProperty()
+    triangles: IntProperty()
+    error: FloatProperty()
+
+
+class MomentumLayer(bpy.types.PropertyGroup):
+    """The chunks of one level of detail, in order along the track."""
+
+    chunks: CollectionProperty(type=MomentumChunk)
+
+
+class MomentumProblem(bpy.types.PropertyGroup):
+    severity: StringProperty()
+    code: StringProperty()
+    message: StringProperty()
+    position: FloatVectorProperty()
+
+
+class MomentumStats(bpy.types.PropertyGroup):
+    length: FloatProperty(name="Length", description="Length of the main line", unit="LENGTH")
+    rings: IntProperty(name="Rings", description="Cross-sections kept")
+    triangles: IntProperty(name="Triangles", description="Triangles in the road")
+    max_error: FloatProperty(
+        name="Error", description="Largest distance from the true surface", unit="LENGTH"
+    )
+
+
+classes = (MomentumChunk, MomentumLayer, MomentumProblem, MomentumStats)

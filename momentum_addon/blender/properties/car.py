@@ -1,0 +1,158 @@
+"""The car's tuning, in real units."""
+
+from dataclasses import fields
+
+import bpy
+
+from ...sim.tuning import Tuning
+from .fields import length, link, number
+
+_DEFAULT = Tuning()
+TUNING_FIELDS = tuple(field.name for field in fields(Tuning))
+
+
+class MomentumCar(bpy.types.PropertyGroup):
+    mass: number(
+        "Mass",
+        "Set the mass that thrust and brake must move",
+        _DEFAULT.mass,
+        100,
+        20_000,
+        unit="MASS",
+        step=1000,
+        precision=0,
+    )
+    ride_height: length(
+        "Ride Height", "Set how high the middle of the body hovers", _DEFAULT.ride_height, 0.5, 2.5
+    )
+    spring_frequency: number(
+        "Frequency (Hz)",
+        "Stiffen the hover springs, to take tighter loops without bottoming out",
+        _DEFAULT.spring_frequency,
+        0.5,
+        8,
+        step=10,
+    )
+    spring_damping: number(
+        "Damping",
+        "Calm the bounce. One is the least that does not overshoot",
+        _DEFAULT.spring_damping,
+        0,
+        2,
+        step=5,
+    )
+    mass_drop: length(
+        "Mass Drop",
+        "Lower the center of mass below the body, so that the car rights itself",
+        _DEFAULT.mass_drop,
+        0,
+        1,
+    )
+    adhesion: number(
+        "Adhesion (g)",
+        "Hold the car to the road over crests",
+        _DEFAULT.adhesion,
+        0,
+        30,
+        soft_max=10,
+        step=10,
+        precision=1,
+    )
+    thrust: number(
+        "Thrust (kN)",
+        "Set the push from rest, which fades to none at top speed",
+        _DEFAULT.thrust,
+        1,
+        200,
+        soft_max=60,
+        step=100,
+        precision=1,
+    )
+    top_speed: number(
+        "Top Speed",
+        "Set the most that thrust alone reaches",
+        _DEFAULT.top_speed,
+        5,
+        300,
+        unit="VELOCITY",
+        step=100,
+        precision=0,
+    )
+    brake: number(
+        "Brake (kN)",
+        "Set the force of the brake",
+        _DEFAULT.brake,
+        1,
+        200,
+        soft_max=80,
+        step=100,
+        precision=1,
+    )
+    reverse_speed: number(
+        "Reverse",
+        "Set the top speed backward",
+        _DEFAULT.reverse_speed,
+        1,
+        60,
+        unit="VELOCITY",
+        step=100,
+        precision=0,
+    )
+    grip: number(
+        "Grip (g)",
+        "Set how hard the car corners before it slides",
+        _DEFAULT.grip,
+        0.5,
+        20,
+        soft_max=10,
+        step=10,
+        precision=1,
+    )
+    turn_rate: number(
+        "Steering",
+        "Limit the turn in each second. At speed, grip is the limit",
+        _DEFAULT.turn_rate,
+        0.2,
+        6,
+        subtype="ANGLE",
+        step=500,
+        precision=0,
+    )
+    air_brake: number(
+        "Air Brakes",
+        "Add this share of grip and turn while an air brake is out, at the cost of speed",
+        _DEFAULT.air_brake,
+        0,
+        1,
+        subtype="FACTOR",
+    )
+    hook_range: length(
+        "Range", "Set how far the hook reaches", _DEFAULT.hook_range, 5, 500, step=500, precision=0
+    )
+    reel_speed: number(
+        "Reel",
+        "Wind the rope in this fast, which speeds up a swing",
+        _DEFAULT.reel_speed,
+        0,
+        40,
+        unit="VELOCITY",
+        step=50,
+        precision=1,
+    )
+    rope_frequency: number(
+        "Frequency (Hz)", "Stiffen the rope", _DEFAULT.rope_frequency, 0.2, 5, step=10
+    )
+    rope_damping: number("Damping", "Calm the rope's bounce", _DEFAULT.rope_damping, 0, 1.5, step=5)
+
+    body: link(
+        "Body",
+        "Show this object as the car, nose along its Y axis. Empty is the built-in car",
+        bpy.types.Object,
+    )
+
+    def tuning(self) -> Tuning:
+        # Rounded, so that float32 gives back the number that was typed.
+        return Tuning(**{name: float(f"{getattr(self, name):.6g}") for name in TUNING_FIELDS})
+
+
+classes = (MomentumCar,)

@@ -1,0 +1,10 @@
+"""Limits and results of checking."""
+
+import bpy
+
+
+class MomentumCheck(bpy.types.PropertyGroup):
+    """`Object.momentum.check`."""
+
+
+classes = (MomentumCheck,)

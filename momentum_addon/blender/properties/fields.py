@@ -1,0 +1,60 @@
+"""Shorthand for declaring settings, and for keeping them."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+
+EnumItems = tuple[tuple[str, str, str, int], ...]
+
+
+def _changed(group: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
+    group.id_data.update_tag()  # the live rebuild hears of it through the dependency graph
+
+
+def _setting(name: str, description: str) -> dict[str, Any]:
+    return {"name": name, "description": description, "options": set(), "update": _changed}
+
+
+def number(
+    name: str, description: str, default: float, low: float, high: float, **more: Any
+) -> Any:
+    return FloatProperty(**_setting(name, description), default=default, min=low, max=high, **more)
+
+
+def length(
+    name: str, description: str, default: float, low: float, high: float, **more: Any
+) -> Any:
+    return number(name, description, default, low, high, unit="LENGTH", **{"step": 10} | more)
+
+
+def count(name: str, description: str, default: int, low: int, high: int, **more: Any) -> Any:
+    return IntProperty(**_setting(name, description), default=default, min=low, max=high, **more)
+
+
+def switch(name: str, description: str, default: bool = False) -> Any:
+    return BoolProperty(**_setting(name, description), default=default)
+
+
+def choice(name: str, description: str, items: EnumItems) -> Any:
+    """The first item is the default."""
+    return EnumProperty(**_setting(name, description), items=items, default=items[0][0])
+
+
+def link(name: str, description: str, kind: type, **more: Any) -> Any:
+    return PointerProperty(**_setting(name, description), type=kind, **more)
+
+
+def pin(group: bpy.types.PropertyGroup) -> None:
+    """Blender saves only what was set, and a later default must not change what was made."""
+    for field in group.bl_rna.properties:
+        plain = field.type in ("BOOLEAN", "INT", "FLOAT", "ENUM")
+        if plain and not group.is_property_set(field.identifier):
+            setattr(group, field.identifier, getattr(group, field.identifier))
+
+
+def store(group: bpy.types.PropertyGroup, **values: Any) -> None:
+    """Sets only what differs, so that a rebuild with nothing to do changes nothing."""
+    for name, value in values.items():
+        if getattr(group, name) != value:
+            setattr(group, name, value)

@@ -1,0 +1,89 @@
+"""`Object.momentum`."""
+
+import bpy
+from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+
+from ...track.furniture import CHECKPOINT_SPACING
+from ...track.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
+from . import built, parts
+from .check import MomentumCheck
+from .fields import choice, count, length, number, switch
+
+DATA_VERSION = 1
+
+_DEFAULT = TrackSettings()
+
+
+class MomentumObject(parts.Style, bpy.types.PropertyGroup):
+    data_version: IntProperty(
+        name="Data Version",
+        description="Format of the stored track; 0 on an object that is not a track",
+        options={"HIDDEN"},
+    )
+    width: length(
+        "Width",
+        "Set the distance between the walls, which each point's radius multiplies",
+        _DEFAULT.width,
+        MIN_WIDTH,
+        MAX_WIDTH,
+        soft_min=4,
+        soft_max=60,
+        step=50,
+    )
+    profile: choice("Profile", "Choose the cross-section", parts.PROFILES)
+    max_angle: number(
+        "Max Angle",
+        "Limit how far the road turns or rolls between rings. Zero is no limit",
+        _DEFAULT.max_angle,
+        0,
+        1.5708,
+        subtype="ANGLE",
+    )
+    max_span: length(
+        "Max Span",
+        "Limit the distance between rings. Zero is no limit",
+        _DEFAULT.max_span,
+        0,
+        10_000,
+        soft_max=100,
+        step=100,
+    )
+    lod_count: count("LODs", "Build this many levels of detail for each chunk", 1, 1, 3)
+    use_collision: switch("Collision", "Build a light mesh of what a car can touch, for each chunk")
+    collision_tolerance: length(
+        "Collision Tolerance",
+        "Limit how far the collision mesh strays from the true surface",
+        _DEFAULT.collision_tolerance,
+        MIN_TOLERANCE,
+        10,
+        soft_max=0.5,
+        step=0.5,
+        precision=3,
+    )
+    checkpoint_spacing: length(
+        "Checkpoints",
+        "Add automatic checkpoints about this far apart, between those placed. Zero adds none",
+        CHECKPOINT_SPACING,
+        0,
+        1e6,
+        step=5000,
+        precision=0,
+    )
+
+    sections: CollectionProperty(type=parts.MomentumSection)
+    active_section: IntProperty(name="Active Section", options=set())
+    splits: CollectionProperty(type=parts.MomentumMark)
+    repeats: CollectionProperty(type=parts.MomentumRepeat)
+    active_repeat: IntProperty(name="Active Repeat", options=set())
+    controls: CollectionProperty(type=parts.MomentumControls)
+
+    check: PointerProperty(type=MomentumCheck)
+    layers: CollectionProperty(type=built.MomentumLayer)
+    stats: PointerProperty(type=built.MomentumStats)
+    problems: CollectionProperty(type=built.MomentumProblem)
+    error: StringProperty()  # why the road is not following the curve
+
+    thing: PointerProperty(type=parts.MomentumThing)  # on a pad, gate or anchor
+
+
+classes = (MomentumObject,)

@@ -1,0 +1,113 @@
+"""Start lines, checkpoints, boost pads and anchors: ordinary objects that keep to their road."""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ..track.build import Track
+from ..track.furniture import PAD_SIZE, Furniture, Pad, furnish
+from ..track.spots import Frame, Spot, frame_at, spot_near
+from .curves import world_matrix
+from .marks import parameter_of, set_mark
+from .properties.parts import THINGS
+from .thing_meshes import GATE_WIDTH, thing_mesh
+
+GATES = ("START", "CHECKPOINT")
+MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
+
+
+def kind_of(obj: bpy.types.Object) -> str:
+    # Reading `momentum` would add it to every object in the file.
+    return obj.momentum.thing.kind if obj.is_property_set("momentum") else "NONE"
+
+
+def things_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    return [obj for obj in objects if kind_of(obj) != "NONE"]
+
+
+def things_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    found = (obj for obj in things_in(bpy.data.objects) if obj.momentum.thing.track == curve)
+    return [obj for obj in found if obj.users_collection]
+
+
+def add_thing(
+    kind: str, location: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    """It settles on the road at the next rebuild."""
+    name = next(label for identifier, label, *_ in THINGS if identifier == kind)
+    obj = bpy.data.objects.new(name, None if kind == "ANCHOR" else thing_mesh(kind))
+    if kind == "ANCHOR":
+        obj.empty_display_type, obj.empty_display_size = "SPHERE", 2.0
+    obj.location = location
+    obj.momentum.thing.kind, obj.momentum.thing.track = kind, curve
+    collection.objects.link(obj)
+    return obj
+
+
+def settle(
+    curve: bpy.types.Object, things: list[bpy.types.Object], track: Track, origin: Vector
+) -> None:
+    """One that the user moved takes the road nearest to it; the others follow their road."""
+    matrices = [world_matrix(obj) for obj in things]  # before any write makes Blender re-evaluate
+    for obj, matrix in zip(things, matrices, strict=True):
+        thing, location = obj.momentum.thing, matrix.translation
+        slack = MOVED * (1 + location.length / 10_000)
+        if thing.placed_on != curve or (location - Vector(thing.placed)).length > slack:
+            point = np.array(location - origin, dtype=np.float64)
+            spot = spot_near(track, point, main_only=thing.kind in GATES)
+            set_mark(thing.mark, spot.spline, spot.parameter)
+            thing.lateral, thing.height = (0, 0) if thing.kind in GATES else spot[2:]
+            thing.placed_on, thing.placed = curve, location
+        if frame := _frame(track, obj):
+            wanted = _matrix(thing.kind, frame, origin, matrix)
+            if np.abs(np.array(wanted - matrix)).max() > slack / 10:
+                obj.matrix_world, thing.placed = wanted, wanted.translation
+
+
+def _frame(track: Track, obj: bpy.types.Object) -> Frame | None:
+    thing = obj.momentum.thing
+    spot = Spot(thing.mark.spline, parameter_of(thing.mark), thing.lateral, thing.height)
+    return frame_at(track, spot, on_surface=thing.kind == "PAD")
+
+
+def _matrix(kind: str, frame: Frame, origin: Vector, current: Matrix) -> Matrix:
+    _, rotation, scale = current.decompose()
+    if kind != "ANCHOR":
+        forward, up = Vector(frame.forward), Vector(frame.up)
+        rotation = Matrix((forward.cross(up), forward, up)).transposed()
+    if kind in GATES:
+        scale = Vector.Fill(3, frame.width / GATE_WIDTH)
+    return Matrix.LocRotScale(origin + Vector(frame.position), rotation, scale)
+
+
+def read_furniture(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) -> Furniture:
+    """Every anchor in the scene serves every track. Of several start lines, the first counts."""
+    origin = world_matrix(curve).translation
+    found: dict[str, list[tuple[bpy.types.Object, Frame]]] = {
+        "START": [],
+        "CHECKPOINT": [],
+        "PAD": [],
+    }
+    anchors = []
+    for obj in sorted(things_in(scene.objects), key=lambda obj: obj.name_full):
+        thing = obj.momentum.thing
+        frame = _frame(track, obj) if thing.track == thing.placed_on == curve else None
+        if thing.kind == "ANCHOR":
+            place = Vector(frame.position) if frame else world_matrix(obj).translation - origin
+            anchors.append(place.to_tuple())
+        elif frame and (thing.kind == "PAD" or frame.path is track.main):
+            found[thing.kind].append((obj, frame))
+    return furnish(
+        track,
+        start=next((frame.distance for _, frame in found["START"]), None),
+        checkpoints=[frame.distance for _, frame in found["CHECKPOINT"]],
+        pads=[
+            Pad(frame, (PAD_SIZE[0] * abs(obj.scale.x), PAD_SIZE[1] * abs(obj.scale.y)))
+            for obj, frame in found["PAD"]
+        ],
+        anchors=anchors,
+        checkpoint_spacing=curve.momentum.checkpoint_spacing,
+        hook_range=scene.momentum.car.hook_range,
+    )

@@ -1,0 +1,32 @@
+"""What is kept in memory about each track between rebuilds.
+
+Undo and loading a file invalidate every reference to Blender's data, so none is kept: tracks are
+known by `session_uid`, and results by their inputs.
+"""
+
+from dataclasses import dataclass, field
+
+import bpy
+
+from ..track.build import Track
+from ..track.furniture import Furniture
+from ..track.memo import Memo
+from .marks import History
+
+
+@dataclass
+class Working:
+    memo: Memo = field(default_factory=Memo)
+    history: History = field(default_factory=dict)
+    inputs: object = None  # what `track` was built from
+    track: Track | None = None
+    furniture: Furniture | None = None  # worked out when first asked for after a rebuild
+    watched: set[int] = field(default_factory=set)  # other objects that shape the road
+    generated: set[int] = field(default_factory=set)  # to remove if the curve is deleted
+
+
+by_track: dict[int, Working] = {}
+
+
+def of(curve: bpy.types.Object) -> Working:
+    return by_track.setdefault(curve.session_uid, Working())

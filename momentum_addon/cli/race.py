@@ -1,0 +1,68 @@
+"""Run a race between bots."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..blender.courses import read_course
+from ..sim.race import Race, Setup
+from ..sim.racer import Racer
+from ..track.furniture import GRID_SIZE
+from ..track.problems import MomentumError
+from . import batch
+
+MAX_LAPS = 100
+GIVE_UP = 30.0  # s in which no car gets any further
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--cars",
+        type=int,
+        choices=range(1, GRID_SIZE + 1),
+        default=GRID_SIZE,
+        metavar="N",
+        help=f"1 to {GRID_SIZE}, the default",
+    )
+    parser.add_argument(
+        "--laps",
+        type=int,
+        choices=range(1, MAX_LAPS + 1),
+        default=3,
+        metavar="N",
+        help=f"1 to {MAX_LAPS}, by default 3; an open track is run once",
+    )
+    parser.add_argument("--track", metavar="NAME", help="which track, if the file has several")
+    parser.add_argument("--json", type=Path, metavar="F", help="write the standings to this file")
+
+
+def run(arguments: Namespace) -> int:
+    batch.refuse_to_overwrite(arguments.json, [arguments.file])
+    try:
+        scene, curve = batch.one_track(arguments.file, arguments.track)
+        race = Race(read_course(scene, curve), Setup(0, arguments.cars, arguments.laps))
+    except MomentumError as error:
+        batch.complain(error, arguments.file)
+        return batch.FAILED
+    race.run(GIVE_UP)
+    standings = [_result(racer, race.laps) for racer in race.standings()]
+    for place, racer in enumerate(race.standings(), 1):
+        result = f"{racer.finish_time:8.2f} s" if racer.finish_time else "did not finish"
+        print(f"{place}. {racer.name}  {result}  respawns {racer.respawns}")
+    if arguments.json:
+        about = {"file": str(arguments.file), "name": curve.name, "laps": race.laps}
+        batch.write_json(
+            arguments.json, about | {"standings": standings, "simulated_seconds": race.time}
+        )
+    return batch.OK
+
+
+def _result(racer: Racer, laps: int) -> dict[str, object]:
+    return {
+        "name": racer.name,
+        "finished": racer.finish_time is not None,
+        "time": racer.finish_time,
+        "best_lap": min(racer.timing.times[:laps], default=None),
+        "respawns": racer.respawns,
+        "wall_hits": racer.wall_hits,
+    }

@@ -1,0 +1,3 @@
+"""Checking and fixing a track."""
+
+classes: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""File > Export."""
+
+classes: tuple[type, ...] = ()

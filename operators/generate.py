@@ -1,0 +1,3 @@
+"""Random tracks and pieces."""
+
+classes: tuple[type, ...] = ()

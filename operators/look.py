@@ -1,0 +1,3 @@
+"""The neon look."""
+
+classes: tuple[type, ...] = ()

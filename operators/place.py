@@ -1,0 +1,108 @@
+"""Putting things on the track."""
+
+import bpy
+import numpy as np
+from bpy.props import EnumProperty, FloatVectorProperty
+from mathutils import Vector
+
+from ..momentum_addon.blender import picking, things, tracks
+from ..momentum_addon.blender.curves import world_matrix
+from ..momentum_addon.blender.properties.parts import THINGS
+from .reporting import EditsTrack, allowed, reports_errors
+
+ANCHOR_HEIGHT = 10.0  # m above the click
+NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
+
+
+class PlacesThings(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and allowed(
+            cls, context.mode == "OBJECT", "Switch to Object Mode"
+        )
+
+
+class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
+    """Click on the road to put this there. Afterward, move, copy or delete it like any object"""
+
+    bl_idname = "momentum.place"
+    bl_label = "Place on Track"
+
+    kind: EnumProperty(name="Kind", items=THINGS, default="PAD")
+    location: FloatVectorProperty(name="Location", subtype="TRANSLATION", options={"SKIP_SAVE"})
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        tracks.evaluate(curve)
+        starts = (obj for obj in things.things_of(curve) if things.kind_of(obj) == "START")
+        obj = next(starts, None) if self.kind == "START" else None
+        if obj:
+            obj.matrix_world.translation = self.location
+        else:
+            obj = things.add_thing(self.kind, self.location, curve, context.collection)
+        tracks.select_only(context, obj)
+        return self.finish(curve)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not context.area or context.area.type != "VIEW_3D":
+            self.report({"ERROR"}, "Placing needs a 3D Viewport")
+            return {"CANCELLED"}
+        where = "beside the road" if self.kind == "ANCHOR" else "on the road"
+        context.workspace.status_text_set(f"Click {where}: Place    Esc, Right-Click: Cancel")
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.type in NAVIGATION:
+            return {"PASS_THROUGH"}
+        if event.type in ("ESC", "RIGHTMOUSE"):
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type == "LEFTMOUSE" and event.value == "PRESS":
+            point = self._clicked(context, event)
+            if point is not None:
+                self.location = point
+                self.cancel(context)
+                return self.execute(context)
+            self.report({"INFO"}, "There is no road there")
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.workspace.status_text_set(None)
+        context.window.cursor_modal_restore()
+
+    def _clicked(self, context: bpy.types.Context, event: bpy.types.Event) -> Vector | None:
+        curve, ray = tracks.required_track(context), picking.mouse_ray(context.area, event)
+        if ray is None:
+            return None
+        point = picking.on_road(curve, ray)
+        if self.kind != "ANCHOR":
+            return point
+        if point is None:
+            point = picking.beside_road(curve, tracks.evaluate(curve), ray)
+        return point + Vector((0, 0, ANCHOR_HEIGHT))
+
+
+class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):
+    """Turn the automatic checkpoints into gates that can be moved and deleted"""
+
+    bl_idname = "momentum.edit_checkpoints"
+    bl_label = "Make Gates"
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        track, origin = tracks.rebuild(curve), world_matrix(curve).translation
+        every = things.read_furniture(context.scene, curve, track).checkpoints
+        curve.momentum.checkpoint_spacing = 0
+        placed = things.read_furniture(context.scene, curve, track).checkpoints
+        main = track.main
+        automatic = np.array([distance for distance in every if distance not in placed])
+        for position in main.at(main.stations(automatic)).position:
+            things.add_thing("CHECKPOINT", origin + Vector(position), curve, context.collection)
+        return self.finish(curve)
+
+
+classes = (MOMENTUM_OT_place, MOMENTUM_OT_edit_checkpoints)

@@ -1,0 +1,177 @@
+"""Sections, splits and repeats."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty
+
+from ..momentum_addon.blender import ownership, sections, tracks
+from ..momentum_addon.blender.properties.fields import pin
+from ..momentum_addon.blender.properties.parts import PROFILES
+from .reporting import EditsTrack, allowed, reports_errors
+
+
+class NeedsPoints(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        editing = context.mode == "EDIT_CURVE" and tracks.is_track(context.active_object)
+        return allowed(cls, editing, "Select control points of a track in Edit Mode")
+
+
+class NeedsSection(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if not super().poll(context):
+            return False
+        stored = tracks.required_track(context).momentum
+        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Select a section")
+
+
+class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
+    """Give the road through the selected points its own profile, walls, orientation or a gap"""
+
+    bl_idname = "momentum.add_section"
+    bl_label = "Make Section"
+
+    kind: EnumProperty(
+        name="Kind",
+        items=(
+            ("INHERIT", "Plain", "Change nothing until its settings are chosen", 0),
+            *PROFILES,
+            ("GAP", "Gap", "No road, for a jump", 100),
+        ),
+    )
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = context.active_object
+        for stretch in sections.selected_stretches(curve):
+            section = sections.add_section(curve, *stretch)
+            if self.kind == "GAP":
+                section.is_gap = True
+            else:
+                section.profile = self.kind
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_remove_section(NeedsSection, bpy.types.Operator):
+    """Return the active section's road to the track's own settings"""
+
+    bl_idname = "momentum.remove_section"
+    bl_label = "Remove Section"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        stored = curve.momentum
+        stored.sections.remove(stored.active_section)
+        stored.active_section = max(stored.active_section - 1, 0)
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_move_section(NeedsSection, bpy.types.Operator):
+    """Reorder the active section. Where two overlap, the lower in the list wins"""
+
+    bl_idname = "momentum.move_section"
+    bl_label = "Move Section"
+
+    offset: IntProperty(name="Offset", default=1)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        stored = curve.momentum
+        index = min(max(stored.active_section + self.offset, 0), len(stored.sections) - 1)
+        stored.sections.move(stored.active_section, index)
+        stored.active_section = index
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_select_section(NeedsSection, bpy.types.Operator):
+    """Select the control points of the active section"""
+
+    bl_idname = "momentum.select_section"
+    bl_label = "Select Points"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        sections.select_section(curve, curve.momentum.sections[curve.momentum.active_section])
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):
+    """End a chunk at each selected point"""
+
+    bl_idname = "momentum.split"
+    bl_label = "Split Here"
+
+    clear: BoolProperty(
+        name="Clear",
+        description="Take away the splits at the selected points",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(
+        cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
+    ) -> str:
+        return (
+            "Leave it to Momentum whether chunks end at the selected points"
+            if properties.clear
+            else ""
+        )
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = context.active_object
+        sections.set_splits(curve, sections.selected_points(curve), not self.clear)
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_add_repeat(EditsTrack, bpy.types.Operator):
+    """Line the track with copies of an object or a collection"""
+
+    bl_idname = "momentum.add_repeat"
+    bl_label = "Add Repeat"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        stored = curve.momentum
+        repeat = stored.repeats.add()
+        pin(repeat)
+        others = (obj for obj in context.selected_objects if not tracks.track_behind(obj))
+        repeat.object = next(others, None)
+        repeat.name = f"{repeat.object.name} Repeat" if repeat.object else "Repeat"
+        stored.active_repeat = len(stored.repeats) - 1
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
+    """Take the active repeat's copies away"""
+
+    bl_idname = "momentum.remove_repeat"
+    bl_label = "Remove Repeat"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if not super().poll(context):
+            return False
+        stored = tracks.required_track(context).momentum
+        return allowed(cls, 0 <= stored.active_repeat < len(stored.repeats), "Select a repeat")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        stored = curve.momentum
+        carrier = stored.repeats[stored.active_repeat].carrier
+        owned = ownership.is_owned(carrier, curve)
+        stored.repeats.remove(stored.active_repeat)
+        stored.active_repeat = max(stored.active_repeat - 1, 0)
+        ownership.remove([carrier] if owned else [])
+        return self.finish(curve)
+
+
+classes = (
+    MOMENTUM_OT_add_section,
+    MOMENTUM_OT_remove_section,
+    MOMENTUM_OT_move_section,
+    MOMENTUM_OT_select_section,
+    MOMENTUM_OT_split,
+    MOMENTUM_OT_add_repeat,
+    MOMENTUM_OT_remove_repeat,
+)

@@ -1,0 +1,6 @@
+"""File > Export."""
+
+from .common import MenuEntries
+
+classes: tuple[type, ...] = ()
+entries: MenuEntries = ()

@@ -1,0 +1,6 @@
+"""The neon look."""
+
+from .common import MenuEntries
+
+classes: tuple[type, ...] = ()
+entries: MenuEntries = ()

@@ -1,0 +1,101 @@
+import pytest
+
+CURVE = "bpy.data.objects['trefoil']"
+SUMMARY = f"[len({CURVE}.data.splines[0].bezier_points), len({CURVE}.momentum.sections)]"
+
+
+@pytest.fixture
+def track(window):
+    window("""
+        curve = scene.make_track(scene.reference_curve('trefoil'))
+        curve.momentum.lod_count = 2
+        addon('blender.scenes').frame(space, scene.main_ribbon(curve).position)
+        bpy.ops.momentum.rebuild()
+        bpy.ops.ed.undo_push()
+    """)
+    window.open_sidebar()
+    return window
+
+
+def follows(window):
+    window.wait_for(f"scene.road_is_current({CURVE})")
+    return window(f"{CURVE}.momentum.stats.length")
+
+
+def test_the_road_follows_edits_undo_and_redo(track):
+    window = track
+    original = follows(window)
+    window.keys("Tab")
+    window(f"scene.select_points({CURVE}, 5)")
+    window.keys("g", "z", "2", "0", "0")
+    assert follows(window) > original + 50, "during the grab"
+    window.screenshot("grab")
+    window.keys("Escape")
+    assert follows(window) == original
+
+    window.keys("e", "z", "4", "0", "0", "Return")
+    extruded = follows(window)
+    window(f"scene.select_points({CURVE}, 12, 13)\nbpy.ops.curve.subdivide('EXEC_DEFAULT', True)")
+    assert follows(window) == pytest.approx(extruded, abs=0.01)
+    window("bpy.ops.momentum.add_section('EXEC_DEFAULT', True, kind='TUBE')")
+    follows(window)
+    assert window(SUMMARY) == [27, 1]
+    window.screenshot("section")
+
+    for key, expected in [
+        ("ctrl+z", [27, 0]),
+        ("ctrl+z", [26, 0]),
+        ("ctrl+shift+z", [27, 0]),
+        ("ctrl+shift+z", [27, 1]),
+        ("Tab", [27, 1]),
+        ("ctrl+z", [27, 1]),
+        ("ctrl+z", [27, 0]),
+        ("ctrl+z", [26, 0]),
+        ("ctrl+z", [24, 0]),
+        *[("ctrl+shift+z", counts) for counts in ([26, 0], [27, 0], [27, 1], [27, 1])],
+    ]:
+        window.keys(key)
+        follows(window)
+        assert window(SUMMARY) == expected
+    levels = f"[len(layer.chunks) for layer in {CURVE}.momentum.layers]"
+    window.wait_for(
+        f"{levels}[0] == {levels}[1] == len(addon('blender.tracks').evaluate({CURVE}).chunks())"
+    )
+
+
+def test_settings_duplicates_and_deletion_are_followed(track):
+    window = track
+    count = window("len(bpy.data.objects)")
+    window(f"{CURVE}.momentum.width = 30\nbpy.ops.ed.undo_push()")
+    follows(window)
+    window.keys("shift+d", "z", "3", "0", "0", "Return")
+    window.wait_for(f"len(bpy.data.objects) == {2 * count}")
+    window.wait_for("scene.road_is_current(bpy.context.active_object)")
+    window.keys("Delete")
+    window.wait_for(f"len(bpy.data.objects) == len(bpy.data.meshes) + 1 == {count}")
+    window.keys("ctrl+z")
+    window.wait_for(f"len(bpy.data.objects) == {2 * count}")
+    window.keys("ctrl+shift+z")
+    window.wait_for(f"len(bpy.data.objects) == {count}")
+    follows(window)
+
+
+def test_a_click_places_a_pad_on_the_road(track):
+    window = track
+    x, y, wanted = window(f"""
+        from bpy_extras.view3d_utils import location_3d_to_region_2d
+        ribbon = scene.main_ribbon({CURVE})
+        point = ribbon.position[ribbon.position[:, 2].argmax()].tolist()
+        space.region_3d.view_location, space.region_3d.view_distance = point, 70
+        space.region_3d.update()
+        x, y = location_3d_to_region_2d(region, space.region_3d, point)
+        bpy.ops.momentum.place('INVOKE_DEFAULT', True, kind='PAD')
+        [x + region.x, y + region.y, point]
+    """)
+    window.point_at(x, y)
+    window.xdotool("click", 1)
+    window.wait_for("'Boost Pad' in bpy.data.objects")
+    assert window("bpy.data.objects['Boost Pad'].location") == pytest.approx(wanted, abs=0.5)
+    window.screenshot("pad")
+    window.keys("ctrl+z")
+    assert not window("'Boost Pad' in bpy.data.objects")
