@@ -62,3 +62,9 @@ def _grid_image(size: int = 128) -> bpy.types.Image:
     image.pixels.foreach_set(pixels.astype(np.float32).ravel())
     image.pack()
     return image
+
+
+def export_colors(obj: bpy.types.Object) -> dict[str, tuple[Color, float]]:
+    """The linear emission colour and strength of each role that the object wears."""
+    roles = (slot.material.get(ROLE) for slot in obj.material_slots if slot.material)
+    return {role: GLOWS[role] for role in roles if role}
