@@ -7,9 +7,9 @@ def _parts() -> tuple[ModuleType, ...]:
     # Imported late, because pytest imports this file where there is no bpy.
     from . import operators, panels
     from .momentum_addon import cli
-    from .momentum_addon.blender import check_overlay, live, overlay, properties
+    from .momentum_addon.blender import check_overlay, live, overlay, preferences, properties
 
-    return properties, operators, panels, live, overlay, check_overlay, cli
+    return properties, preferences, operators, panels, live, overlay, check_overlay, cli
 
 
 def register() -> None:

@@ -2,9 +2,36 @@
 
 import bpy
 
-from . import add, check, drive, export, generate, import_circuit, look, place, sections, track
+from ..momentum_addon.blender.drive.session import stop
+from . import (
+    add,
+    check,
+    drive,
+    export,
+    generate,
+    import_circuit,
+    look,
+    place,
+    runs,
+    sections,
+    settings,
+    track,
+)
 
-_modules = (track, add, import_circuit, generate, sections, place, drive, look, check, export)
+_modules = (
+    track,
+    add,
+    import_circuit,
+    generate,
+    sections,
+    place,
+    drive,
+    runs,
+    settings,
+    look,
+    check,
+    export,
+)
 classes = tuple(cls for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
@@ -14,5 +41,5 @@ def register() -> None:
 
 
 def unregister() -> None:
-    drive.stop()
+    stop()
     _unregister_classes()

@@ -1,11 +1,22 @@
 """Driving in the viewport."""
 
-import bpy
+import traceback
 
-from ..momentum_addon.blender import tracks
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+
+from ..momentum_addon.blender import tracks, undo
+from ..momentum_addon.blender.courses import read_course
+from ..momentum_addon.blender.drive import setups
 from ..momentum_addon.blender.drive.session import Session
 from ..momentum_addon.track.problems import MomentumError
 from .reporting import allowed
+
+MODES = (
+    ("DRIVE", "Drive", "Take a hover car round the track, in this viewport. Esc leaves", 0),
+    ("RACE", "Race", "Start on the grid against the bots", 1),
+    ("WATCH", "Watch", "Follow the bot round the track", 2),
+)
 
 
 class MOMENTUM_OT_drive(bpy.types.Operator):
@@ -13,6 +24,28 @@ class MOMENTUM_OT_drive(bpy.types.Operator):
 
     bl_idname = "momentum.drive"
     bl_label = "Drive"
+    bl_options = {"UNDO"}
+
+    mode: EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"})
+    from_selection: BoolProperty(
+        name="From Selection",
+        description="Start at the selected point, at speed",
+        options={"SKIP_SAVE"},
+    )
+    path: IntProperty(name="Path", description="Which path `distance` is on", options={"SKIP_SAVE"})
+    distance: FloatProperty(
+        name="Distance",
+        description="If given, start this far along, at speed",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(
+        cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
+    ) -> str:
+        if properties.from_selection:
+            return "Start at the selected control point, already at speed"
+        return next(purpose for mode, _, purpose, _ in MODES if mode == properties.mode)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -30,9 +63,16 @@ class MOMENTUM_OT_drive(bpy.types.Operator):
             self.report({"ERROR"}, "Driving needs a 3D Viewport in this window")
             return {"CANCELLED"}
         largest = max(areas, key=lambda area: area.width * area.height)
+        curve = tracks.required_track(context)
         try:
+            course, start = read_course(context.scene, curve), None
+            if self.from_selection:
+                start = setups.flying_start(course, *setups.selected_place(curve, course))
+            elif self.properties.is_property_set("distance"):
+                start = setups.flying_start(course, self.path, self.distance)
+            setup = setups.read_setup(context.scene, self.mode, start)
             with context.temp_override(area=context.area if context.area in areas else largest):
-                self._session = Session(context, tracks.active_track(context))
+                self._session = Session(context, curve, course, setup)
         except MomentumError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -40,24 +80,27 @@ class MOMENTUM_OT_drive(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if event.type == "ESC" or Session.current is not self._session:
-            self._session.close()
+        session = self._session
+        if Session.current is not session:
             return {"CANCELLED"}
-        try:
-            self._session.handle(event)
-        except Exception:
-            self._session.close()
-            raise
-        # Nothing passes through: Ctrl+Z or Ctrl+S would act on a borrowed view.
-        return {"RUNNING_MODAL"}
+        if session.is_orphaned:
+            self.report({"WARNING"}, "The drive ended, because its track or viewport is gone")
+        elif event.type != "ESC":
+            try:
+                session.handle(event)
+            except Exception as error:  # noqa: BLE001  whatever it is, the view must come back
+                traceback.print_exc()
+                self.report({"ERROR"}, f"The drive stopped on an error: {error}")
+            else:
+                return {"RUNNING_MODAL"}  # nothing passes: Ctrl+Z or Ctrl+S would meet the cars
+        session.close()
+        if not (session.stored_a_record or context.mode.startswith("EDIT")):
+            return {"CANCELLED"}
+        undo.include_object_data()  # Edit Mode needs a step after the cars have come and gone
+        return {"FINISHED"}
 
     def cancel(self, context: bpy.types.Context) -> None:
         self._session.close()
-
-
-def stop() -> None:
-    if Session.current:
-        Session.current.close()
 
 
 classes = (MOMENTUM_OT_drive,)

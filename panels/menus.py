@@ -31,6 +31,8 @@ def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
         self.layout.separator()
         self.layout.operator_menu_enum("momentum.add_section", "kind")
         self.layout.operator("momentum.split")
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        self.layout.operator("momentum.drive", text="Drive from Point").from_selection = True
 
 
 def _add(self: bpy.types.Menu, context: bpy.types.Context) -> None:

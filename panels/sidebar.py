@@ -37,7 +37,13 @@ class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
             row.label(text=curve.name, icon="CURVE_DATA", translate=False)
             row.prop(context.scene.momentum, "show_overlay", text="", icon="OVERLAY")
             row.menu("MOMENTUM_MT_track", text="", icon="DOWNARROW_HLT")
-            large(layout).operator("momentum.drive", icon="PLAY")
+            column = layout.column(align=True)
+            large(column).operator("momentum.drive", icon="PLAY")
+            row = column.row(align=True)
+            row.operator("momentum.drive", text="Race").mode = "RACE"
+            row.operator("momentum.drive", text="Watch").mode = "WATCH"
+            if context.mode == "EDIT_CURVE":
+                column.operator("momentum.drive", text="Drive from Point").from_selection = True
             self._draw_problems(context, curve.momentum)
 
     def _draw_problems(self, context: bpy.types.Context, stored: bpy.types.PropertyGroup) -> None:

@@ -5,6 +5,7 @@ import bpy
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
+from numpy.typing import ArrayLike
 
 from ..track.arrays import Floats
 
@@ -13,12 +14,14 @@ Color = tuple[float, float, float, float]
 CYAN: Color = (0.1, 0.9, 1.0, 1.0)
 PINK: Color = (1.0, 0.2, 0.65, 1.0)
 YELLOW: Color = (1.0, 0.85, 0.2, 1.0)
+GREEN: Color = (0.3, 1.0, 0.5, 1.0)
+RED: Color = (1.0, 0.25, 0.2, 1.0)
 WHITE: Color = (0.95, 0.95, 1.0, 1.0)
 FONT = 0
 
 
 def lines(points: Floats, color: Color, width: float) -> None:
-    """A line for each pair of points."""
+    """A line for each pair of points, which may be 2D."""
     if not len(points):
         return
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
@@ -27,9 +30,16 @@ def lines(points: Floats, color: Color, width: float) -> None:
     shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
     shader.uniform_float("color", color)
     gpu.state.blend_set("ALPHA")
-    position = np.ascontiguousarray(points, dtype=np.float32)
+    position = np.zeros((len(points), 3), dtype=np.float32)
+    position[:, : points.shape[1]] = points
     batch_for_shader(shader, "LINES", {"pos": position}).draw(shader)
     gpu.state.blend_set("NONE")
+
+
+def circle(centre: ArrayLike, radius: float, sides: int = 48) -> Floats:
+    """In 2D, for `lines`."""
+    angle = np.linspace(0, 2 * np.pi, sides + 1).repeat(2)[1:-1]
+    return radius * np.column_stack([np.cos(angle), np.sin(angle)]) + np.array(centre)
 
 
 def text(words: str, x: float, y: float, size: float, color: Color, align: float = 0.0) -> None:

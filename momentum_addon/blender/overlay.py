@@ -13,15 +13,13 @@ from ..track.build import Track
 from ..track.furniture import Furniture
 from ..track.table import Rows
 from ..track.zones import section_rows
-from . import recipes, things, tracks, workings
-from .drawing import CYAN, PINK, WHITE, YELLOW, Color, lines, text
+from . import recipes, things, tracks
+from .drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Color, circle, lines, text
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
-GREEN: Color = (0.3, 1.0, 0.5, 1.0)
 ORANGE: Color = (1.0, 0.55, 0.15, 1.0)
 GREY: Color = (0.8, 0.8, 0.8, 0.5)
-RED: Color = (1.0, 0.25, 0.2, 1.0)
 
 Label = tuple[str, Floats, Color]
 _handles: list[object] = []
@@ -91,16 +89,13 @@ def _section_lines(track: Track) -> list[Floats]:
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Furniture] | None:
-    """Drawing may not write, so it shows the last build."""
     if not (context.space_data.overlay.show_overlays and context.scene.momentum.show_overlay):
         return None
     curve = tracks.track_behind(context.active_object)
-    working = workings.by_track.get(curve.session_uid) if curve else None
-    if not (curve and working and working.track and context.active_object.select_get()):
+    if not (curve and context.active_object.select_get()):
         return None
-    if working.furniture is None:
-        working.furniture = things.read_furniture(context.scene, curve, working.track)
-    return curve, working.track, working.furniture
+    built = things.last_built(context.scene, curve)
+    return (curve, *built) if built else None
 
 
 def _sections(curve: bpy.types.Object, track: Track) -> list[tuple[str, Floats, Color]]:
@@ -132,10 +127,9 @@ def _draw_lines() -> None:
 
 
 def _draw_reach(centre: Vector, radius: float) -> None:
-    angle = np.linspace(0, 2 * np.pi, 97).repeat(2)[1:-1]
-    circle = radius * np.column_stack([np.cos(angle), np.sin(angle), 0 * angle])
+    ring = np.pad(circle((0, 0), radius, 96), ((0, 0), (0, 1)))
     for turn in range(3):
-        lines(np.roll(circle, turn, axis=1) + centre, (*PINK[:3], 0.3 if turn else 1.0), 1.5)
+        lines(np.roll(ring, turn, axis=1) + centre, (*PINK[:3], 0.3 if turn else 1.0), 1.5)
 
 
 def _draw_labels() -> None:

@@ -9,6 +9,7 @@ from mathutils import Matrix, Vector
 from ..track.build import Track
 from ..track.furniture import PAD_SIZE, Furniture, Pad, furnish
 from ..track.spots import Frame, Spot, frame_at, spot_near
+from . import workings
 from .curves import world_matrix
 from .marks import parameter_of, set_mark
 from .properties.parts import THINGS
@@ -111,3 +112,13 @@ def read_furniture(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track
         checkpoint_spacing=curve.momentum.checkpoint_spacing,
         hook_range=scene.momentum.car.hook_range,
     )
+
+
+def last_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Track, Furniture] | None:
+    """For drawing, which may not write and so cannot rebuild."""
+    working = workings.by_track.get(curve.session_uid)
+    if not (working and working.track):
+        return None
+    if working.furniture is None:
+        working.furniture = read_furniture(scene, curve, working.track)
+    return working.track, working.furniture

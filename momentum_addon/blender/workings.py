@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import bpy
 
+from ..sim.race import Recording
 from ..track.build import Track
 from ..track.furniture import Furniture
 from ..track.memo import Memo
@@ -21,6 +22,7 @@ class Working:
     inputs: object = None  # what `track` was built from
     track: Track | None = None
     furniture: Furniture | None = None  # worked out when first asked for after a rebuild
+    last_run: Recording | None = None
     watched: set[int] = field(default_factory=set)  # other objects that shape the road
     generated: set[int] = field(default_factory=set)  # to remove if the curve is deleted
 

@@ -11,7 +11,6 @@ from ..track.problems import MomentumError
 from . import batch
 
 MAX_LAPS = 100
-GIVE_UP = 30.0  # s in which no car gets any further
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +43,8 @@ def run(arguments: Namespace) -> int:
     except MomentumError as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
-    race.run(GIVE_UP)
+    for _ in race.steps():
+        pass
     standings = [_result(racer, race.laps) for racer in race.standings()]
     for place, racer in enumerate(race.standings(), 1):
         result = f"{racer.finish_time:8.2f} s" if racer.finish_time else "did not finish"

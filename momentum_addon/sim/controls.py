@@ -44,6 +44,12 @@ class Controls:
         self._tapped.clear()
         self.stick = 0.0
 
+    def unsmoothed(self) -> Inputs:
+        """For the free camera, which moves by frames and not by steps."""
+        held = {self._bindings[key] for key in self._down}
+        self._tapped.clear()
+        return _inputs(held, (Action.RIGHT in held) - (Action.LEFT in held))
+
     def __call__(self) -> Inputs:
         held = {self._bindings[key] for key in self._down | self._tapped}
         self._tapped.clear()
@@ -51,12 +57,16 @@ class Controls:
         rate = STEP * (STEER_RATE if wanted * self._steer >= 0 and wanted else CENTRE_RATE)
         self._steer += clamp(wanted - self._steer, -rate, rate)
         stick = (self.stick - clamp(self.stick, -DEAD_ZONE, DEAD_ZONE)) / (1 - DEAD_ZONE)
-        return Inputs(
-            throttle=float(Action.THROTTLE in held),
-            brake=float(Action.BRAKE in held),
-            steer=clamp(self._steer + stick, -1.0, 1.0),
-            hook=Action.HOOK in held,
-            respawn=Action.RESPAWN in held,
-            left_air_brake=Action.LEFT_AIR_BRAKE in held,
-            right_air_brake=Action.RIGHT_AIR_BRAKE in held,
-        )
+        return _inputs(held, clamp(self._steer + stick, -1.0, 1.0))
+
+
+def _inputs(held: set[Action], steer: float) -> Inputs:
+    return Inputs(
+        throttle=float(Action.THROTTLE in held),
+        brake=float(Action.BRAKE in held),
+        steer=steer,
+        hook=Action.HOOK in held,
+        respawn=Action.RESPAWN in held,
+        left_air_brake=Action.LEFT_AIR_BRAKE in held,
+        right_air_brake=Action.RIGHT_AIR_BRAKE in held,
+    )

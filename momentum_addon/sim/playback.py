@@ -28,6 +28,10 @@ class Playback:
         """How far the clock is from the last step but one to the last."""
         return self._owed / STEP
 
+    def lap_clock(self, racer: int) -> float:
+        """Seconds into the lap of the poses that are drawn, which trail the last step."""
+        return max(self.race.racers[racer].timing.elapsed - (1 - self.share) * STEP, 0.0)
+
     def advance(self, seconds: float) -> None:
         self._owed += min(seconds, MAX_CATCH_UP)
         while self._owed >= STEP:

@@ -15,6 +15,7 @@ from .tuning import STEP, Inputs
 COUNTDOWN = 3.0  # s
 SKILL_STEP = 0.04  # each bot's skill below the one before
 SPRINT_PAUSE = 1.5  # s from the finish of a free sprint to its start
+GIVE_UP = 30.0  # s
 MAX_RECORDED = round(30 * 60 / STEP)  # steps
 
 
@@ -25,6 +26,12 @@ class Setup:
     laps: int = 0  # 0 is a free drive: no countdown and no end
     skill: float = 1.0  # of the best bot
     start: Start | None = None  # in place of the grid, for one car
+
+    @property
+    def names(self) -> list[str]:
+        """Players first. Bots for whom the grid has no room stay at home."""
+        names = [f"Player {n + 1}" if self.players > 1 else "Player" for n in range(self.players)]
+        return (names + [f"Bot {n + 1}" for n in range(self.bots)])[:GRID_SIZE]
 
 
 @dataclass(eq=False)
@@ -55,10 +62,9 @@ class Race:
         self.time = -COUNTDOWN if setup.laps else 0.0
         self.recording = Recording(course, setup)
         self._strategy = strategy or Strategy(course)
-        count = min(setup.players + setup.bots, GRID_SIZE)
+        names = setup.names
+        count = len(names)
         bots = count - setup.players
-        names = [f"Player {n + 1}" if setup.players > 1 else "Player" for n in range(setup.players)]
-        names += [f"Bot {n + 1}" for n in range(bots)]
         slots = [*range(bots, count), *reversed(range(bots))]  # the best bot has most to do
         self._starts = [self._start(slot, count) for slot in slots]
         self.racers = [Racer(course, *entry) for entry in zip(names, self._starts, strict=True)]
@@ -85,11 +91,12 @@ class Race:
     def standings(self) -> list[Racer]:
         return sorted(self.racers, key=lambda r: (r.finish_time or inf, -r.timing.progress))
 
-    def run(self, patience: float) -> None:
-        """Until it is over, or no car that is still racing has got further for so many seconds."""
+    def steps(self) -> Iterator["Race"]:
+        """Runs a race between bots, until it is over or nobody is getting any further."""
         best, since = -inf, self.time
-        while not self.is_over and self.time - since < patience:
+        while not self.is_over and self.time - since < GIVE_UP:
             self.step()
+            yield self
             covered = sum(
                 min(r.timing.progress, self.laps * r.timing.lap_length) for r in self.racers
             )

@@ -19,6 +19,7 @@ PATIENCE = 60  # s before a wait counts as a hang
 class Window:
     def __init__(self, folder):
         self.folder = folder
+        self.expected_tracebacks = 0
         repository = folder / "profile/extensions/user_default"
         repository.mkdir(parents=True)
         (repository / "momentum").symlink_to(ROOT)
@@ -85,6 +86,14 @@ class Window:
 
     def point_at_viewport(self):
         self.point_at(*self("[area.x + area.width / 2, area.y + area.height / 2]"))
+
+    def take_focus_away(self):
+        """There is no window manager, so focus is given and then taken by hand."""
+        search = ["xdotool", "search", "--onlyvisible", "--name", "Blender"]
+        own = subprocess.check_output(search, env=self.env, text=True).split()[0]
+        self.xdotool("windowfocus", own)
+        self.settle()
+        self.xdotool("windowfocus", "0")
 
     def open_sidebar(self):
         self("""

@@ -13,4 +13,4 @@ def window(tmp_path):
         window("None")
     finally:
         window.close()
-    assert "Traceback" not in window.log, window.log
+    assert window.log.count("Traceback") == window.expected_tracebacks, window.log

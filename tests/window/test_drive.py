@@ -7,13 +7,7 @@ look = [space.overlay.show_overlays, space.show_gizmo, space.shading.color_type]
 poses = [[o.name, o.matrix_world.translation, o.select_get()] for o in bpy.data.objects]
 [scene.census(), view.view_location, view.view_rotation, lens, look, poses]
 """
-START = """
-bpy.ops.momentum.drive('INVOKE_DEFAULT')
-Session = addon('blender.drive.session').Session
-playback = Session.current.playback
-sim = playback.race.racers[0]
-None
-"""
+IDLE = "Session.current is None"
 
 
 def neon_pixels(image):
@@ -22,53 +16,129 @@ def neon_pixels(image):
 
 
 @pytest.fixture
-def circuit(window):
+def window(window):
     window("""
         bpy.ops.momentum.add_circuit()
         curve = bpy.context.active_object
-        bpy.context.scene.cursor.location = (110, 14, 8)
+        bpy.context.scene.cursor.location = (105, 14, 8)
         bpy.ops.momentum.add_anchor()
         scene.activate(curve)
+        Session = addon('blender.drive.session').Session
         bpy.ops.ed.undo_push()
     """)
     window.open_sidebar()
     return window
 
 
-def test_the_car_drives_hooks_and_leaves_cleanly(circuit):
-    window = circuit
+def start(window, options=""):
+    window(f"""
+        bpy.ops.momentum.drive('INVOKE_DEFAULT', True, {options})
+        session = Session.current
+        racer = session.race.racers[0]
+        None
+    """)
+
+
+def test_the_car_drives_hooks_and_leaves_cleanly(window):
     before = window(STATE)
-    window.screenshot("editing")
-    window(START)
+    start(window)
     window.xdotool("keydown", "w", "keydown", "space")
-    window.wait_for("sim.hook.anchor and sim.car.speed > 20")
-    assert neon_pixels(window.screenshot("hooked")) > 2000
+    window.wait_for("racer.hook.anchor and racer.car.speed > 15")
+    window.keys("p")
+    assert neon_pixels(window.screenshot("hooked")) > 1000
+    paused_at = window("session.race.time")
+    for view in ("Cockpit", "Top-Down", "Free", "Chase"):
+        window.keys("F1")
+        assert window("[session.view.value, session.race.time]") == [view, paused_at]
+        window.screenshot(view.lower())
     window.xdotool("keyup", "space", "keyup", "w")
-    window.wait_for("sim.hook.anchor is None")
+    window.keys("p")
+    window.wait_for("racer.hook.anchor is None")
 
     window.keys("r")
-    window.wait_for("sim.respawns and sim.car.speed < 1")
-    window("start = sim.car.body.right\nNone")
+    window.wait_for("racer.respawns and racer.car.speed < 1")
+    window("start = racer.car.body.right\nNone")
     window.xdotool("keydown", "Right")
-    window.wait_for("np.dot(sim.car.body.forward, start) > 0.2")
+    window.wait_for("np.dot(racer.car.body.forward, start) > 0.2")
     window.xdotool("keyup", "Right")
-    for view in ("Cockpit", "Top-Down"):
-        window.keys("F1")
-        assert window("Session.current.view.value") == view
-        window.screenshot(view.lower())
+    window.keys("BackSpace")
+    assert window("session.race.racers[0].respawns") == 0
 
     window.keys("ctrl+z", "Escape")
-    assert window("Session.current") is None
+    assert window(IDLE)
     assert window(STATE) == before
-    window.screenshot("after")
 
 
-def test_a_new_file_ends_the_drive_and_leaves_no_drawing(circuit):
-    circuit(START)
-    circuit.settle()
-    circuit("""
+def test_two_players_race_with_a_view_and_keys_each(window):
+    window("race = bpy.context.scene.momentum.race\nrace.two_players, race.bots = True, 6\nNone")
+    start(window, "mode='RACE'")
+    window.xdotool("keydown", "Up")
+    window.wait_for("session.race.racers[1].car.speed > 10")
+    assert window("racer.car.speed") < 5
+    window.keys("p")
+    image = window.screenshot("two-players")
+    assert (
+        min(neon_pixels(half) for half in (image[80:350, 100:750], image[380:630, 100:750])) > 200
+    )
+
+
+def test_the_mouse_steers_keys_rebind_and_none_sticks_when_focus_goes(window):
+    window("""
+        bpy.ops.preferences.addon_enable(module='bl_ext.user_default.momentum')
+        addon('blender.preferences').stored().use_mouse = True
+        bpy.context.preferences.view.ui_scale = 1.5
+        bpy.context.scene.momentum.race.bots = 7
+        Session = addon('blender.drive.session').Session
+        bpy.ops.momentum.bind_key('INVOKE_DEFAULT', slot='throttle_1')
+    """)
+    window.keys("i")
+    start(window, "mode='RACE'")
+    window.screenshot("countdown-large")
+    window.point_at(
+        *window("[region.x + session._pane.right - 20, region.y + session._pane.top / 2]")
+    )
+    window.xdotool("keydown", "i")
+    window.wait_for("racer.inputs.throttle == 1 and racer.inputs.steer > 0.9")
+    window.screenshot("mouse-large")
+    window.take_focus_away()
+    window.wait_for("racer.inputs.throttle == racer.inputs.steer == 0")
+    window.xdotool("keyup", "i")
+
+
+def test_a_drive_from_a_point_starts_at_speed_and_leaves_edit_mode_and_undo_working(window):
+    window.keys("Tab")
+    window("scene.select_points(curve, 6)")
+    window.keys("g", "z", "5", "Return")
+    start(window, "from_selection=True")
+    speed, where = window("[session.race.setup.start.speed, session.race.setup.start.distance]")
+    assert speed > 40
+    assert where == pytest.approx(
+        window("(r := scene.main_ribbon(curve)).distance[r.centre.joints[6]]")
+    )
+    window.keys("Escape", "ctrl+z", "ctrl+z")
+    assert window("bpy.context.mode") == "EDIT_CURVE"
+    window.wait_for("scene.road_is_current(bpy.data.objects['Circuit'])")
+
+
+def test_an_error_a_deleted_track_and_a_new_file_each_end_the_drive_cleanly(window):
+    before = window(STATE)
+    start(window, "mode='WATCH'")
+    window("racer.car.body.velocity = None\nNone")
+    window.wait_for(IDLE)
+    window.keys("Escape")
+    assert window(STATE) == before
+    window.expected_tracebacks = 1
+
+    start(window)
+    window("bpy.data.objects.remove(curve)")
+    window.wait_for(IDLE)
+    assert window(STATE)[1:5] == before[1:5]
+
+    window("bpy.ops.momentum.add_circuit()")
+    start(window)
+    window("""
         def new_file(): bpy.ops.wm.read_homefile(use_empty=True)
         bpy.app.timers.register(new_file)
     """)
-    circuit.wait_for("Session.current is None")
-    assert neon_pixels(circuit.screenshot("new-file")[80:680, 60:900]) < 200
+    window.wait_for(IDLE)
+    assert neon_pixels(window.screenshot("new-file")[80:680, 60:900]) < 200

@@ -1,1 +1,1 @@
-"""Driving in the viewport. It draws with `gpu` and creates no data, so the file is untouched."""
+"""Driving in the viewport."""

@@ -1,92 +1,246 @@
 """One drive, from the first frame until everything is put back."""
 
+from contextlib import ExitStack, suppress
+from math import atan2
 from time import perf_counter
 from typing import ClassVar
 
 import bpy
+import numpy as np
+from mathutils import Vector
 
-from ...sim.camera import View
-from ...sim.controls import Action, Controls
-from ...sim.playback import Playback
+from ...sim.camera import FreeCamera, Shot, View
+from ...sim.course import Course
+from ...sim.playback import Driver, Playback
 from ...sim.race import Race, Setup
-from ..courses import read_course
+from ...sim.strategy import Strategy
+from ...sim.tuning import Inputs
+from .. import records, workings
+from ..clock import DriveClock
 from ..curves import world_matrix
-from . import figures, hud
-from .viewport import Viewport
+from ..rig import RigState
+from .cast import Cast, actor_state, pose_matrix
+from .hud import Hud, Status, stick_circle
+from .keyboard import Keyboard
+from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
-KEYS = {
-    "W": Action.THROTTLE,
-    "UP_ARROW": Action.THROTTLE,
-    "S": Action.BRAKE,
-    "DOWN_ARROW": Action.BRAKE,
-    "A": Action.LEFT,
-    "LEFT_ARROW": Action.LEFT,
-    "D": Action.RIGHT,
-    "RIGHT_ARROW": Action.RIGHT,
-    "SPACE": Action.HOOK,
-    "R": Action.RESPAWN,
-}
-STATUS = (
-    "W/Up: Thrust    S/Down: Brake    A D/Left Right: Steer    Space (hold): Hook    "
-    "R: Respawn    F1: Camera    Esc: Leave"
-)
+LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
+LOOK_DEAD_ZONE = 0.25
 
 
 class Session:
     current: ClassVar["Session | None"] = None
+    paused: bool
+    _subjects: list[int]  # the racer that each pane follows
 
-    def __init__(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        race = Race(read_course(context.scene, curve), Setup())
-        self.view = View.CHASE
+    def __init__(
+        self, context: bpy.types.Context, curve: bpy.types.Object, course: Course, setup: Setup
+    ) -> None:
+        self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
         self._origin = world_matrix(curve).translation.copy()
-        self._keyboard = Controls(KEYS)
-        self.playback = Playback(race, [self._keyboard])
+        self._strategy = Strategy(course)
+        self._keyboard = Keyboard(setup.players)
+        self._keys = (
+            records.track_key(course.track, course.furniture),
+            records.tuning_key(course.tuning),
+        )
+        self._pane: Pane | None = None
+        self._stick = Vector((0.0, 0.0))
+        self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
+        self.view = View.CHASE
+        self.stored_a_record = False
+        self.failure: Exception | None = None  # from drawing, where it cannot end the drive
+        self._restart()
 
-        self._viewport = Viewport(context.area)
-        self._workspace = context.workspace
-        self._workspace.status_text_set(STATUS)
-        self._timer = context.window_manager.event_timer_add(FRAME, window=context.window)
-        self._handlers = [
-            bpy.types.SpaceView3D.draw_handler_add(self._draw, (stage,), "WINDOW", stage)
-            for stage in ("POST_VIEW", "POST_PIXEL")
-        ]
-        self._last_tick = perf_counter()
+        # Undone in reverse, even if a later step here, or another undoing, fails.
+        with ExitStack() as undo:
+            extent = float(np.ptp(course.track.main.position, axis=0).max())
+            self._viewport = Viewport(context.area, extent)
+            undo.callback(self._viewport.restore)
+            with_ghost = bool(setup.players and self._scene.momentum.race.show_ghost)
+            self._cast = Cast(self._scene, [racer.name for racer in self.race.racers], with_ghost)
+            undo.callback(self._cast.remove)
+            self._viewport.adopt(self._cast.objects)
+            self._clock = DriveClock(self._scene)
+            undo.callback(self._clock.close)
+            context.workspace.status_text_set(self._keyboard.status_text(bool(setup.players)))
+            undo.callback(context.workspace.status_text_set, None)
+            timer = context.window_manager.event_timer_add(FRAME, window=context.window)
+            undo.callback(context.window_manager.event_timer_remove, timer)
+            space = bpy.types.SpaceView3D
+            undo.callback(
+                space.draw_handler_remove,
+                space.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL"),
+                "WINDOW",
+            )
+            for handlers in (
+                bpy.app.handlers.load_pre,
+                bpy.app.handlers.undo_pre,
+                bpy.app.handlers.redo_pre,
+            ):
+                handlers.append(stop)
+                undo.callback(handlers.remove, stop)
+            self._show()
+            self._undo = undo.pop_all()
         Session.current = self
 
+    @property
+    def race(self) -> Race:
+        return self.playback.race
+
+    @property
+    def is_orphaned(self) -> bool:
+        """The track or the viewport has been taken away."""
+        with suppress(ReferenceError):
+            return (
+                self._scene.objects.get(self._curve.name) != self._curve or self._viewport.is_gone
+            )
+        return True
+
     def handle(self, event: bpy.types.Event) -> None:
-        self._tick()  # first, so that a key counts from when it arrived
-        if event.type == "WINDOW_DEACTIVATE":
-            self._keyboard.release_all()
-        elif event.type == "F1" and event.value == "PRESS" and not event.is_repeat:
-            self.view = self.view.following()
-        elif event.type in KEYS and event.value == "PRESS":
-            self._keyboard.press(event.type)
-        elif event.type in KEYS and event.value == "RELEASE":
-            self._keyboard.release(event.type)
+        if self.failure:
+            raise self.failure
+        self._advance()  # first, so that a key counts from when it arrived
+        match self._keyboard.handle(event):
+            case "camera":
+                self._next_view()
+            case "next_car" if self._setup.players < 2:
+                self._follow((self._subjects[0] + 1) % len(self.race.racers))
+            case "pause":
+                self.paused = not self.paused
+            case "restart":
+                self._restart()
+        if event.type == "MOUSEMOVE":
+            self._move_stick(event)
+        elif event.type == "TIMER":
+            self._show()
 
     def close(self) -> None:
-        if Session.current is not self:
-            return
-        Session.current = None
-        for handler in self._handlers:
-            bpy.types.SpaceView3D.draw_handler_remove(handler, "WINDOW")
-        bpy.context.window_manager.event_timer_remove(self._timer)
-        self._workspace.status_text_set(None)
-        self._viewport.restore()
+        if Session.current is self:
+            Session.current = None
+            with self._undo, suppress(ReferenceError):
+                if self.race.time > 0:
+                    workings.of(self._curve).last_run = self.race.recording
 
-    def _tick(self) -> None:
+    def _restart(self) -> None:
+        race = Race(self._course, self._setup, self._strategy)
+        drivers: list[Driver] = [self._drive_first, *self._keyboard.controls[1:]]
+        self.playback = Playback(race, drivers[: self._setup.players])
+        self.paused = False
+        self._hud = Hud(race, self._origin)
+        self._subjects = list(range(max(self._setup.players, 1)))
+        self._read_record()
+        self._last_tick = perf_counter()
+
+    def _drive_first(self) -> Inputs:
+        return Inputs() if self.view is View.FREE else self._keyboard.controls[0]()
+
+    def _read_record(self) -> None:
+        self._best, record = records.best_lap(self._curve), self._curve.momentum.record
+        self._best_is_outdated = (record.track_key, record.tuning_key) != self._keys
+
+    def _follow(self, subject: int) -> None:
+        self._subjects = [subject]
+        for number, actor in enumerate(self.playback.actors):
+            actor.film(number == subject)
+
+    def _next_view(self) -> None:
+        self.view = self.view.following()
+        if self.view is View.FREE and self._setup.players > 1:
+            self.view = self.view.following()
+        elif self.view is View.FREE:
+            position, (x, y, _), _ = self.playback.actors[self._subjects[0]].shot(View.CHASE).pose
+            self._free = FreeCamera(position, atan2(x, y), -0.15)
+            self._stick.zero()
+        self._keyboard.controls[0].stick = 0.0
+
+    def _move_stick(self, event: bpy.types.Event) -> None:
+        if self._pane:
+            region = next(
+                r
+                for r in self._viewport.area.regions
+                if r.data == self._viewport.view and r.type == "WINDOW"
+            )
+            middle, radius = stick_circle(self._pane)
+            stick = (Vector((event.mouse_x - region.x, event.mouse_y - region.y)) - middle) / radius
+            self._stick = stick / max(stick.length, 1.0)
+            if self._keyboard.uses_mouse and self.view is not View.FREE:
+                self._keyboard.controls[0].stick = self._stick.x
+
+    def _advance(self) -> None:
         now = perf_counter()
-        self.playback.advance(now - self._last_tick)
-        self._last_tick = now
-        self._viewport.look_from(
-            self.playback.actors[0].shot(self.view, self.playback.share).pose, self._origin
+        seconds, self._last_tick = now - self._last_tick, now
+        if self.view is View.FREE:
+            seconds_flown = min(seconds, 0.25)
+            if self._stick.length > LOOK_DEAD_ZONE:
+                turn = (
+                    self._stick
+                    * (1 - LOOK_DEAD_ZONE / self._stick.length)
+                    * LOOK_RATE
+                    * seconds_flown
+                )
+                self._free.look(turn.x, turn.y)
+            self._free.fly(self._keyboard.controls[0].unsmoothed(), seconds_flown)
+        if not self.paused:
+            self.playback.advance(seconds)
+        while self.playback.laps:
+            lap = self.playback.laps.pop(0)
+            if self._curve.is_editable and records.enter(self._curve, lap, self._keys):
+                self.stored_a_record = True
+                self._read_record()
+
+    def _shots(self) -> list[Shot]:
+        if self.view is View.FREE:
+            return [self._free.shot]
+        actors, share = self.playback.actors, self.playback.share
+        return [actors[subject].shot(self.view, share) for subject in self._subjects]
+
+    def _show(self) -> None:
+        playback = self.playback
+        inside = self._subjects if self.view is View.COCKPIT and len(self._subjects) == 1 else ()
+        states = [
+            actor_state(actor, playback.share, self._origin, visible=number not in inside)
+            for number, actor in enumerate(playback.actors)
+        ]
+        self._cast.show(states, self._ghost_state())
+        self._clock.show(self.race.time)
+        self._filmed = self._shots()
+        self._viewport.look(self._filmed, self._origin)
+
+    def _ghost_state(self) -> RigState | None:
+        timing = self.race.racers[0].timing
+        if not (self._best and timing.whole_lap):
+            return None
+        pose = self._best.ghost.pose(self.playback.lap_clock(0))
+        return RigState(pose_matrix(pose, self._origin), 1.0, 0.7) if pose else None
+
+    def _draw(self) -> None:
+        context = bpy.context
+        if context.region_data != self._viewport.view or self.failure:
+            return
+        try:
+            panes = self._viewport.panes(context, self._filmed, self._origin)
+            self._pane = panes[0]
+            for number, (pane, subject) in enumerate(zip(panes, self._subjects, strict=True)):
+                status = self._status(subject, with_stick=number == 0)
+                self._hud.draw(pane, subject, status, context.preferences.system.ui_scale)
+        except Exception as error:  # noqa: BLE001  `handle` raises it again
+            self.failure = error
+
+    def _status(self, subject: int, with_stick: bool) -> Status:
+        racer = self.race.racers[subject]
+        uses_stick = self.view is View.FREE or (self._keyboard.uses_mouse and self._setup.players)
+        return Status(
+            camera=self.view.value,
+            paused=self.paused,
+            best_splits=self._best.splits if self._best else None,
+            best_is_outdated=self._best_is_outdated,
+            stick=self._stick if with_stick and uses_stick else None,
+            aim=racer.hook.anchor or racer.hook.target(racer.car.body),
         )
 
-    def _draw(self, stage: str) -> None:
-        if bpy.context.region_data != self._viewport.view:
-            return
-        if stage == "POST_VIEW":
-            figures.draw(self.playback, self.view, self._origin)
-        else:
-            hud.draw(self.playback, self.view, bpy.context)
+
+def stop(*_: object) -> None:
+    if Session.current:
+        Session.current.close()

@@ -1,38 +1,59 @@
-"""Borrows a 3D viewport as the driver's camera, and gives it back as it was."""
+"""Borrows a 3D viewport as the drivers' cameras, and gives it back as it was."""
+
+from math import tan
+from typing import NamedTuple
 
 import bpy
+import gpu
+from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix, Vector
 
-from ...sim.body import Pose
+from ...sim.camera import Shot
+from ..drawing import free_rectangle
+from .cast import camera_matrix
 
-LENS = 32.0  # mm; the viewport's sensor is 72 mm, so about 97° across
-CLIP = (0.25, 20_000.0)  # m
+HALF_SENSOR = 36.0  # mm, of a viewport
+NEAR, FAR = 0.25, 20_000.0  # m
 
 
-def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
-    """X right, Y forward, Z up."""
-    forward, up = Vector(pose.forward), Vector(pose.up)
-    matrix = Matrix((forward.cross(up), forward, up)).transposed().to_4x4()
-    matrix.translation = origin + Vector(pose.position)
-    return matrix
+class Pane(NamedTuple):
+    """One driver's part of the region, in pixels."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    to_pixels: Matrix  # from the world; divide by w
+
+    def project(self, point: Vector) -> Vector | None:
+        clip = self.to_pixels @ point.to_4d()
+        return clip.xy / clip.w if clip.w > NEAR else None
+
+
+def _to_pixels(x: float, y: float, width: float, height: float) -> Matrix:
+    shift = Matrix.Translation((x + width / 2, y + height / 2, 0))
+    return shift @ Matrix.Diagonal((width / 2, height / 2, 1, 1))
 
 
 class Viewport:
-    def __init__(self, area: bpy.types.Area) -> None:
+    def __init__(self, area: bpy.types.Area, extent: float) -> None:
+        """`extent` is the size of the track, in metres."""
         self.area = area
-        space = area.spaces.active
+        self._space = space = area.spaces.active
         self.view = space.region_3d
+        self._far = max(FAR, 2 * extent)
+        self._buffers: list[gpu.types.GPUOffScreen] = []
         self._saved: list[tuple[bpy.types.bpy_struct, str, object]] = []
         for name in ("view_location", "view_rotation"):
             self._saved.append((self.view, name, getattr(self.view, name).copy()))
         self._borrow(self.view, view_perspective="PERSP", view_distance=1.0)
-        self._borrow(space, lens=LENS, clip_start=CLIP[0], clip_end=CLIP[1], show_gizmo=False)
+        self._borrow(space, lens=space.lens, clip_start=NEAR, clip_end=self._far, show_gizmo=False)
         self._borrow(space, lock_object=None, lock_cursor=False)
         self._borrow(space.overlay, show_overlays=False)
         if space.shading.type == "SOLID":
-            self._borrow(space.shading, color_type="TEXTURE", light="FLAT")
+            self._borrow(space.shading, color_type="TEXTURE", light="FLAT", show_xray=False)
             self._borrow(
-                space.shading, background_type="VIEWPORT", background_color=(0.01, 0, 0.02)
+                space.shading, background_type="VIEWPORT", background_color=(0.004, 0, 0.012)
             )
 
     def _borrow(self, owner: bpy.types.bpy_struct, **values: object) -> None:
@@ -41,14 +62,65 @@ class Viewport:
             self._saved.append((owner, name, old.copy() if name.endswith("_color") else old))
             setattr(owner, name, value)
 
-    def look_from(self, pose: Pose, origin: Vector) -> None:
-        forward, up = Vector(pose.forward), Vector(pose.up)
-        axes = Matrix((forward.cross(up), up, -forward)).transposed()
-        self.view.view_rotation = axes.to_quaternion()
-        self.view.view_location = origin + Vector(pose.position) + forward
+    @property
+    def is_gone(self) -> bool:
+        return self.area.type != "VIEW_3D" or self.area.spaces.active != self._space
+
+    def adopt(self, objects: list[bpy.types.Object]) -> None:
+        if self._space.local_view:
+            bpy.context.view_layer.update()
+            for obj in objects:
+                obj.local_view_set(self._space, True)
+
+    def look(self, shots: list[Shot], origin: Vector) -> None:
+        matrix = camera_matrix(shots[0].pose, origin)
+        self.view.view_rotation = matrix.to_quaternion()
+        self.view.view_location = matrix @ Vector((0, 0, -1))
+        self._space.lens = HALF_SENSOR / tan(shots[0].field_of_view / 2)
+        if len(shots) > 1:  # the panes cover this view, so it need show nothing
+            self._space.clip_end = 2 * NEAR
         self.area.tag_redraw()
 
+    def panes(self, context: bpy.types.Context, shots: list[Shot], origin: Vector) -> list[Pane]:
+        """While drawing. For two drivers, it draws their views too, one above the other."""
+        region = context.region
+        left, bottom, right, top = free_rectangle(self.area, region)
+        if len(shots) == 1:
+            pixels = _to_pixels(0, 0, region.width, region.height) @ self.view.perspective_matrix
+            return [Pane(left, bottom, right, top, pixels)]
+        width, height = max(right, 2), max(top // 2 - 1, 2)
+        if [(buffer.width, buffer.height) for buffer in self._buffers[:1]] != [(width, height)]:
+            self._free_buffers()
+            self._buffers = [gpu.types.GPUOffScreen(width, height) for _ in shots]
+        panes = []
+        for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
+            view = camera_matrix(shot.pose, origin).inverted()
+            # A pane is half as high, so it keeps the height of view that suits a whole one.
+            projection = self._projection(0.75 / tan(shot.field_of_view / 2), width / height)
+            subject = (context.scene, context.view_layer, self._space, region)
+            buffer.draw_view3d(*subject, view, projection, do_color_management=True)
+            _show(buffer, y)
+            pixels = _to_pixels(0, y, width, height) @ projection @ view
+            panes.append(Pane(left, max(y, bottom), right, y + height, pixels))
+        return panes
+
+    def _projection(self, focal: float, aspect: float) -> Matrix:
+        depth = self._far - NEAR
+        matrix = Matrix.Diagonal((focal, focal * aspect, -(self._far + NEAR) / depth, 0))
+        matrix[2][3], matrix[3][2] = -2 * self._far * NEAR / depth, -1
+        return matrix
+
+    def _free_buffers(self) -> None:
+        while self._buffers:
+            self._buffers.pop().free()
+
     def restore(self) -> None:
+        self._free_buffers()
         for owner, name, value in reversed(self._saved):
             setattr(owner, name, value)
         self.area.tag_redraw()
+
+
+def _show(buffer: gpu.types.GPUOffScreen, y: int) -> None:
+    gpu.state.depth_test_set("NONE")
+    draw_texture_2d(buffer.texture_color, (0, y), buffer.width, buffer.height)

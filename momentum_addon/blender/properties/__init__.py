@@ -3,23 +3,29 @@
 Enum items are saved as their numbers, so a number is never changed or used again.
 """
 
+from pathlib import Path
+
 import bpy
 from bpy.props import PointerProperty
 
-from . import built, car, check, export, look, parts, scene, track
+from . import built, car, check, export, look, parts, race, scene, track
 
-_modules = (built, look, check, export, parts, track, car, scene)
+PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
+
+_modules = (built, look, check, export, race, parts, track, car, scene)
 classes = tuple(cls for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 
 def register() -> None:
     _register_classes()
+    bpy.utils.register_preset_path(PRESETS_PARENT)
     bpy.types.Object.momentum = PointerProperty(type=track.MomentumObject)
     bpy.types.Scene.momentum = PointerProperty(type=scene.MomentumScene)
 
 
 def unregister() -> None:
+    bpy.utils.unregister_preset_path(PRESETS_PARENT)
     del bpy.types.Scene.momentum
     del bpy.types.Object.momentum
     _unregister_classes()

@@ -8,6 +8,7 @@ from ...sim.tuning import Tuning
 from .fields import length, link, number
 
 _DEFAULT = Tuning()
+PRESET_FOLDER = "momentum/car"
 TUNING_FIELDS = tuple(field.name for field in fields(Tuning))
 
 

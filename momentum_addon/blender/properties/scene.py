@@ -7,10 +7,12 @@ from .car import MomentumCar
 from .export import MomentumExport
 from .fields import link, switch
 from .look import MomentumStage
+from .race import MomentumRace
 
 
 class MomentumScene(bpy.types.PropertyGroup):
     car: PointerProperty(type=MomentumCar)
+    race: PointerProperty(type=MomentumRace)
     stage: PointerProperty(type=MomentumStage)
     export: PointerProperty(type=MomentumExport)
     scenery: link(

@@ -8,6 +8,7 @@ from ...track.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
 from . import built, parts
 from .check import MomentumCheck
 from .fields import choice, count, length, number, switch
+from .race import MomentumRecord
 
 DATA_VERSION = 1
 
@@ -77,6 +78,7 @@ class MomentumObject(parts.Style, bpy.types.PropertyGroup):
     active_repeat: IntProperty(name="Active Repeat", options=set())
     controls: CollectionProperty(type=parts.MomentumControls)
 
+    record: PointerProperty(type=MomentumRecord)
     check: PointerProperty(type=MomentumCheck)
     layers: CollectionProperty(type=built.MomentumLayer)
     stats: PointerProperty(type=built.MomentumStats)

@@ -1,0 +1,129 @@
+"""Bakes a run to keyframes, so that it plays and renders without the extension."""
+
+from collections.abc import Iterable, Iterator
+from math import tan
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ..sim.actors import Actor
+from ..sim.camera import BOOM, Shot, View, follow_shot
+from ..sim.ghosts import Ghost
+from ..sim.race import Race
+from ..sim.tuning import STEP
+from ..sim.vec import add
+from ..track.problems import MomentumError
+from .drive.cast import actor_state, camera_matrix, pose_matrix, set_value
+from .drive.viewport import FAR, NEAR
+from .rig import Rig, RigState, Value
+
+MAX_KEYS = 200_000  # frames times cars
+HALF_SENSOR = 18.0  # mm
+GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
+LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+
+Frame = tuple[list[RigState], Shot]
+
+
+def race_frames(steps: Iterable[Race], fps: float, view: View, origin: Vector) -> Iterator[Frame]:
+    """The camera follows the first racer, who is the player if there is one."""
+    actors: list[Actor] = []
+    frame = 0
+    for count, race in enumerate(steps):
+        actors = actors or [Actor(racer, filmed=not n) for n, racer in enumerate(race.racers)]
+        for actor in actors:
+            actor.step()
+        while (share := frame / fps / STEP - count + 1) <= 1:
+            states = [
+                actor_state(actor, share, origin, visible=bool(n) or view is not View.COCKPIT)
+                for n, actor in enumerate(actors)
+            ]
+            yield states, actors[0].shot(view, share)
+            frame += 1
+
+
+def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterator[Frame]:
+    for time in np.arange(0, ghost.duration, 1 / fps).tolist():
+        pose, earlier = ghost.pose(time), ghost.pose(max(time - GHOST_LAG, 0.0))
+        if pose and earlier:
+            boom = earlier._replace(position=pose.position)
+            eye = add(add(pose.position, boom.up, BOOM[1]), boom.forward, -BOOM[0])
+            state = RigState(
+                pose_matrix(pose, origin), 1.0, 0.7, body_visible=view is not View.COCKPIT
+            )
+            yield [state], follow_shot(view, pose, boom, eye, 0.7)
+
+
+def bake(
+    scene: bpy.types.Scene, name: str, racers: list[str], frames: Iterable[Frame], origin: Vector
+) -> tuple[bpy.types.Object, int]:
+    """Into a new collection, from the first frame. Returns the camera and the last frame."""
+    kept = []
+    for frame in frames:
+        kept.append(frame)
+        if len(kept) * len(racers) > MAX_KEYS:
+            raise MomentumError(
+                f"The run is too long to bake: the limit is {MAX_KEYS:,} frames times cars"
+            )
+    if len(kept) < 2:
+        raise MomentumError("The run is too short to bake")
+    collection = bpy.data.collections.new(name)
+    scene.collection.children.link(collection)
+    for number, racer in enumerate(racers):
+        rig = Rig(collection, racer, number, scene.momentum.car.body)
+        _key([rig.values(states[number]) for states, _ in kept], scene.frame_start)
+
+    camera = bpy.data.objects.new(f"{name} Camera", bpy.data.cameras.new(f"{name} Camera"))
+    camera.rotation_mode = "QUATERNION"
+    camera.data.clip_start, camera.data.clip_end = NEAR, FAR
+    collection.objects.link(camera)
+
+    def camera_values(shot: Shot) -> list[Value]:
+        location, rotation, _ = camera_matrix(shot.pose, origin).decompose()
+        lens = HALF_SENSOR / tan(shot.field_of_view / 2)
+        return [
+            (camera, "location", location),
+            (camera, "rotation_quaternion", rotation),
+            (camera.data, "lens", lens),
+        ]
+
+    _key([camera_values(shot) for _, shot in kept], scene.frame_start)
+    return camera, scene.frame_start + len(kept) - 1
+
+
+def _key(frames: list[list[Value]], first: int) -> None:
+    for channel in zip(*frames, strict=True):
+        block, path, value = channel[0]
+        set_value(block, path, value)
+        values = np.array([value for _, _, value in channel], dtype=np.float64).reshape(
+            len(channel), -1
+        )
+        if path == "rotation_quaternion":  # q and -q are one rotation, but not one blend
+            flips = np.cumsum((values[1:] * values[:-1]).sum(axis=1) < 0) % 2
+            values[1:] *= 1 - 2 * flips[:, None]
+        if (values == values[0]).all():
+            continue
+        block.keyframe_insert(path, frame=first)
+        for curve in _fcurves(block):
+            if curve.data_path == path:
+                _fill(curve, values[:, curve.array_index], first)
+
+
+def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
+    moving = np.diff(values) != 0
+    frames = np.flatnonzero(np.append(True, moving) | np.append(moving, True))
+    points = curve.keyframe_points
+    points.add(len(frames) - len(points))
+    points.foreach_set(
+        "co", np.column_stack([frames + first, values[frames]]).astype(np.float32).ravel()
+    )
+    points.foreach_set("interpolation", np.full(len(frames), LINEAR, dtype=np.int32))
+    curve.update()
+
+
+def _fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
+    animation = block.animation_data
+    if bpy.app.version < (4, 4):
+        return animation.action.fcurves
+    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves

@@ -1,0 +1,86 @@
+"""The cars of a run, as objects in the scene."""
+
+from collections.abc import Sequence
+
+import bpy
+from mathutils import Matrix, Vector
+
+from ...sim.actors import Actor
+from ...sim.body import Pose
+from ..rig import Rig, RigState, Value
+
+SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
+KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections", "images")
+
+
+def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
+    """X right, Y forward, Z up."""
+    forward, up = Vector(pose.forward), Vector(pose.up)
+    matrix = Matrix((forward.cross(up), forward, up)).transposed().to_4x4()
+    matrix.translation = origin + Vector(pose.position)
+    return matrix
+
+
+def camera_matrix(pose: Pose, origin: Vector) -> Matrix:
+    """Blender's cameras look along -Z, with Y up."""
+    return pose_matrix(Pose(pose.position, pose.up, tuple(-Vector(pose.forward))), origin)
+
+
+def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
+    racer = actor.racer
+    car, anchor = racer.car, racer.hook.anchor
+    return RigState(
+        matrix=pose_matrix(actor.pose(share), origin),
+        throttle=1.0 if car.boost else racer.inputs.throttle,
+        pace=car.speed / car.tuning.top_speed,
+        anchor=origin + Vector(anchor) if anchor else None,
+        sparks=origin + Vector(car.wall_point) if car.wall_impact > SCRAPE else None,
+        body_visible=visible,
+    )
+
+
+def _datablocks() -> dict[int, bpy.types.ID]:
+    return {block.session_uid: block for kind in KINDS for block in getattr(bpy.data, kind)}
+
+
+class Cast:
+    """Made for a drive, and removed whole after it."""
+
+    def __init__(self, scene: bpy.types.Scene, names: Sequence[str], with_ghost: bool) -> None:
+        before = _datablocks().keys()
+        try:
+            collection = bpy.data.collections.new("Momentum Drive")
+            scene.collection.children.link(collection)
+            body = scene.momentum.car.body
+            self._rigs = [Rig(collection, name, number, body) for number, name in enumerate(names)]
+            self._ghost = Rig(collection, "Ghost", 0, body, ghost=True) if with_ghost else None
+        finally:
+            self._made = _datablocks().keys() - before
+        self.objects = list(collection.all_objects)
+        self._shown: dict[tuple[Rig, int], object] = {}
+
+    def show(self, states: Sequence[RigState], ghost: RigState | None) -> None:
+        for rig, state in zip(self._rigs, states, strict=True):
+            self._set(rig, rig.values(state))
+        if self._ghost:
+            self._set(
+                self._ghost, self._ghost.values(ghost or RigState(Matrix(), body_visible=False))
+            )
+
+    def _set(self, rig: Rig, values: list[Value]) -> None:
+        """Each write makes Blender evaluate that object again, so equal values are skipped."""
+        for index, (obj, path, value) in enumerate(values):
+            if self._shown.get((rig, index)) != value:
+                self._shown[rig, index] = value
+                set_value(obj, path, value)
+
+    def remove(self) -> None:
+        bpy.data.batch_remove([block for uid, block in _datablocks().items() if uid in self._made])
+
+
+def set_value(obj: bpy.types.Object, path: str, value: object) -> None:
+    if path.startswith("["):
+        obj[path[2:-2]] = value
+        obj.update_tag(refresh={"OBJECT"})
+    else:
+        setattr(obj, path, value)

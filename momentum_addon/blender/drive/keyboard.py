@@ -1,0 +1,54 @@
+"""Sorts Blender's events into each player's controls, and commands."""
+
+import bpy
+
+from ...sim.controls import Action, Controls
+from .. import preferences
+
+MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}
+
+
+class Keyboard:
+    def __init__(self, players: int) -> None:
+        """One player has both sets of keys. With none, they still fly the free camera."""
+        self._keys = keys = preferences.keys()
+        self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
+        first, second = (
+            {keys[f"{action.name.lower()}_{hand}"]: action for action in Action} for hand in (1, 2)
+        )
+        if self.uses_mouse:
+            first |= MOUSE_BUTTONS
+        self.controls = [
+            Controls(b) for b in ((first, second) if players > 1 else (first | second,))
+        ]
+        self._commands = {keys[f"{name}_1"]: name for name in preferences.COMMAND_KEYS}
+
+    def handle(self, event: bpy.types.Event) -> str | None:
+        """Returns the name of a command, if the event is one."""
+        if event.type == "WINDOW_DEACTIVATE":  # the releases will go to another window
+            self.release_all()
+        elif event.value == "RELEASE":
+            for controls in self.controls:
+                controls.release(event.type)
+        elif event.value in ("PRESS", "DOUBLE_CLICK"):
+            for controls in self.controls:
+                controls.press(event.type)
+            return None if event.is_repeat else self._commands.get(event.type)
+        return None
+
+    def release_all(self) -> None:
+        for controls in self.controls:
+            controls.release_all()
+
+    def status_text(self, driving: bool) -> str:
+        def named(*actions: str) -> str:
+            return " ".join(preferences.key_name(self._keys[f"{action}_1"]) for action in actions)
+
+        hints = [
+            (named("throttle", "brake", "left", "right"), "Drive"),
+            (named("left_air_brake", "right_air_brake"), "Air Brakes"),
+            (named("hook"), "Hook"),
+            (named("respawn"), "Respawn"),
+        ] * driving
+        hints += [(named(name), label) for name, (label, _) in preferences.COMMAND_KEYS.items()]
+        return "    ".join(f"{keys}: {label}" for keys, label in [*hints, ("Esc", "Leave")])

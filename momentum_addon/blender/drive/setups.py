@@ -1,0 +1,41 @@
+"""Who drives, and from where."""
+
+import bpy
+import numpy as np
+
+from ...sim.course import Course
+from ...sim.race import Setup
+from ...sim.racer import Start
+from ...sim.strategy import Strategy
+from ...track.problems import MomentumError
+from .. import sections
+
+
+def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) -> Setup:
+    race = scene.momentum.race
+    players = 1 + (race.two_players and start is None)
+    if mode == "RACE":
+        return Setup(players, race.bots, race.laps, race.skill)
+    return Setup(0, 1, start=start) if mode == "WATCH" else Setup(players, start=start)
+
+
+def selected_place(curve: bpy.types.Object, course: Course) -> tuple[int, float]:
+    """The path and the distance of the first selected control point."""
+    for spline, point in sections.selected_points(curve):
+        if path := course.track.path_of(spline):
+            distance = path.distances(path.centre.stations(np.array([float(point)])))[0]
+            return course.track.paths.index(path), float(distance)
+    raise MomentumError("Select the control point to start from")
+
+
+def flying_start(course: Course, path: int, distance: float) -> Start:
+    """At the speed that a bot has there."""
+    if not 0 <= path < len(course.road.paths):
+        raise MomentumError(f"The track has no path {path}")
+    road = course.road.paths[path]
+    distance = distance % road.length if road.closed else min(max(distance, 0.1), road.length - 0.1)
+    branches = tuple(branch for branch in course.track.branches if branch.path == path)
+    plan = Strategy(course, use_hook=False).along(branches)
+    span = plan.route.span_near(road, road.row_at(distance))
+    speed = plan.speeds[span] if road in plan.route.paths else 0.0
+    return Start(path, distance, speed=float(speed))

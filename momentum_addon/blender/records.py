@@ -1,0 +1,87 @@
+"""A track's best lap, its sector times and its ghost."""
+
+from functools import lru_cache
+from hashlib import blake2b
+
+import bpy
+import numpy as np
+
+from ..sim.ghosts import Ghost, LapRecord
+from ..sim.tuning import Tuning
+from ..track.build import Track
+from ..track.furniture import Furniture
+from . import things
+
+
+def _digest(*values: object) -> str:
+    """To the centimetre. The odd offset keeps round numbers away from a rounding boundary."""
+    numbers = np.concatenate([np.ravel(np.asarray(value, dtype=np.float64)) for value in values])
+    return blake2b(
+        np.floor(numbers * 100 + 0.371).astype("<i8").tobytes(), digest_size=8
+    ).hexdigest()
+
+
+@lru_cache(maxsize=2)
+def track_key(track: Track, furniture: Furniture) -> str:
+    """Of what a car meets. Tolerance, chunks and colours do not count."""
+    values: list[object] = [furniture.start, furniture.checkpoints, sorted(furniture.anchors)]
+    values += sorted((*pad.frame.position, *pad.size) for pad in furniture.pads)
+    for path in track.paths:
+        kinds = np.array([look.second.kind.value for look in path.looks] + [0])
+        values += [column[::7] for column in (path.position, path.up, path.reach, path.walls)]
+        values += [kinds[path.look_index], *(look.second.drawn for look in path.looks)]
+    return _digest(*values)
+
+
+def tuning_key(tuning: Tuning) -> str:
+    """Of what differs from the standard car, so that adding a setting outdates nothing."""
+    standard = vars(Tuning())
+    changes = sorted(item for item in vars(tuning).items() if item[1] != standard[item[0]])
+    return blake2b(repr(changes).encode(), digest_size=8).hexdigest()
+
+
+def best_lap(curve: bpy.types.Object) -> LapRecord | None:
+    record = curve.momentum.record
+    if not record.sectors:
+        return None
+    return LapRecord(tuple(sector.split for sector in record.sectors), Ghost.decode(record.ghost))
+
+
+def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
+    """What has changed since the best lap: "track", "car" or nothing. It writes nothing."""
+    record, built = curve.momentum.record, things.last_built(scene, curve)
+    if built and record.track_key != track_key(*built):
+        return "track"
+    return "car" if record.tuning_key != tuning_key(scene.momentum.car.tuning()) else None
+
+
+def enter(curve: bpy.types.Object, lap: LapRecord, keys: tuple[str, str]) -> bool:
+    """Returns whether anything was a best. A lap on a changed track or car starts afresh."""
+    record = curve.momentum.record
+    sectors = np.diff(lap.splits, prepend=0).tolist()
+    if (record.track_key, record.tuning_key) != keys or len(record.sectors) != len(sectors):
+        record.sectors.clear()
+        record.track_key, record.tuning_key = keys
+        for _ in sectors:
+            sector = record.sectors.add()
+            sector.split = sector.best = 1e9
+    faster = lap.time < record.sectors[-1].split
+    improved = faster
+    for sector, split, time in zip(record.sectors, lap.splits, sectors, strict=True):
+        improved |= time < sector.best
+        sector.best = min(sector.best, time)
+        if faster:
+            sector.split = split
+    if faster:
+        record.ghost = lap.ghost.encode()
+    return improved
+
+
+def clear(curve: bpy.types.Object) -> None:
+    curve.momentum.record.sectors.clear()
+    curve.momentum.record.ghost = ""
+
+
+def clock(seconds: float) -> str:
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"

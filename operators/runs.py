@@ -1,0 +1,105 @@
+"""Baking runs, and clearing the best lap."""
+
+from collections.abc import Iterator
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty
+
+from ..momentum_addon.blender import baking, records, tracks, undo, workings
+from ..momentum_addon.blender.courses import read_course
+from ..momentum_addon.blender.curves import world_matrix
+from ..momentum_addon.sim.camera import View
+from ..momentum_addon.sim.race import Race, Setup
+from ..momentum_addon.track.furniture import GRID_SIZE
+from ..momentum_addon.track.problems import MomentumError
+from .reporting import EditsTrack, allowed, reports_errors
+
+
+class MOMENTUM_OT_bake_run(bpy.types.Operator):
+    """Key the cars, their ropes and a camera, so that a run plays and renders without Momentum"""
+
+    bl_idname = "momentum.bake_run"
+    bl_label = "Bake Run"
+    bl_options = {"REGISTER", "UNDO"}
+
+    source: EnumProperty(
+        name="Run",
+        items=(
+            (
+                "LAST",
+                "Last Drive",
+                "The last drive or race on this track since the file was opened",
+                0,
+            ),
+            ("BOT", "Bots", "A new run by the bots", 1),
+            ("GHOST", "Best Lap", "The ghost of the best lap", 2),
+        ),
+    )
+    view: EnumProperty(
+        name="Camera",
+        items=[(v.name, v.value, "", n) for n, v in enumerate(View) if v is not View.FREE],
+    )
+    cars: IntProperty(name="Bots", description="How many bots run", default=1, min=1, max=GRID_SIZE)
+    laps: IntProperty(
+        name="Laps", description="How many laps the bots run", default=1, min=1, max=20
+    )
+    use_scene: BoolProperty(
+        name="Set Camera and End Frame", description="Make the scene render this run", default=True
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, tracks.active_track(context), "Select a track") and allowed(
+            cls, context.mode == "OBJECT", "Switch to Object Mode"
+        )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("source", "view", "cars", "laps", "use_scene"):
+            row = self.layout.row()
+            row.active = self.source == "BOT" or name not in ("cars", "laps")
+            row.prop(self, name)
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        scene, curve = context.scene, tracks.required_track(context)
+        origin = world_matrix(curve).translation
+        how = (scene.render.fps / scene.render.fps_base, View[self.view], origin)
+        if self.source == "GHOST":
+            best = records.best_lap(curve)
+            if best is None:
+                raise MomentumError("The track has no best lap yet; drive a whole lap first")
+            names, frames = ["Best Lap"], baking.ghost_frames(best.ghost, *how)
+        else:
+            setup, steps = self._run(scene, curve)
+            names, frames = setup.names, baking.race_frames(steps, *how)
+        camera, last_frame = baking.bake(scene, f"{curve.name} Run", names, frames, origin)
+        if self.use_scene:
+            scene.camera, scene.frame_end = camera, last_frame
+        return {"FINISHED"}
+
+    def _run(self, scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Setup, Iterator[Race]]:
+        if self.source == "BOT":
+            setup = Setup(0, self.cars, self.laps)
+            return setup, (
+                race for race in Race(read_course(scene, curve), setup).steps() if race.time >= 0
+            )
+        recording = workings.of(curve).last_run
+        if recording is None:
+            raise MomentumError("This track has not been driven since the file was opened")
+        return recording.setup, recording.replay()
+
+
+class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):
+    """Forget this track's best lap, its sector times and its ghost"""
+
+    bl_idname = "momentum.clear_record"
+    bl_label = "Clear Best Lap"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        records.clear(tracks.required_track(context))
+        undo.include_object_data()
+        return {"FINISHED"}
+
+
+classes = (MOMENTUM_OT_bake_run, MOMENTUM_OT_clear_record)

@@ -1,0 +1,75 @@
+"""Car presets and key bindings."""
+
+import bpy
+from bl_operators.presets import AddPresetBase
+from bpy.props import StringProperty
+
+from ..momentum_addon.blender import preferences
+from ..momentum_addon.blender.properties.car import PRESET_FOLDER, TUNING_FIELDS
+from .reporting import allowed
+
+
+class MOMENTUM_OT_car_preset(AddPresetBase, bpy.types.Operator):
+    """Save the car's tuning as a preset, or remove one"""
+
+    bl_idname = "momentum.car_preset"
+    bl_label = "Add Car Preset"
+    preset_menu = "MOMENTUM_PT_car_presets"
+    preset_subdir = PRESET_FOLDER
+    # Whole paths: `preset_defines` fails in Blender 4.3 on Python 3.13.
+    preset_values = [f"bpy.context.scene.momentum.car.{name}" for name in TUNING_FIELDS]
+
+
+class NeedsPreferences:
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(
+            cls, preferences.stored(), "Enable Momentum in the Preferences to change keys"
+        )
+
+
+class MOMENTUM_OT_bind_key(NeedsPreferences, bpy.types.Operator):
+    """Press the key to use for this"""
+
+    bl_idname = "momentum.bind_key"
+    bl_label = "Change Key"
+
+    slot: StringProperty()
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        context.workspace.status_text_set("Press the new key    Esc: Cancel")
+        context.window.cursor_modal_set("WAIT")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.value != "PRESS":
+            return {"RUNNING_MODAL"}
+        self.cancel(context)
+        if event.type == "ESC" or "MOUSE" in event.type:
+            return {"CANCELLED"}
+        preferences.bind(self.slot, event.type)
+        for area in context.screen.areas:
+            area.tag_redraw()
+        return {"FINISHED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.workspace.status_text_set(None)
+        context.window.cursor_modal_restore()
+
+
+class MOMENTUM_OT_reset_keys(NeedsPreferences, bpy.types.Operator):
+    """Go back to the standard keys"""
+
+    bl_idname = "momentum.reset_keys"
+    bl_label = "Reset Keys"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        for slot, key in preferences.DEFAULT_KEYS.items():
+            preferences.bind(slot, key)
+        return {"FINISHED"}
+
+
+classes = (MOMENTUM_OT_car_preset, MOMENTUM_OT_bind_key, MOMENTUM_OT_reset_keys)

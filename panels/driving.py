@@ -1,0 +1,117 @@
+"""The race, the car and the keys."""
+
+import bpy
+from bl_ui.utils import PresetPanel
+
+from ..momentum_addon.blender import preferences, records, tracks
+from ..momentum_addon.blender.properties.car import PRESET_FOLDER
+from .common import TrackPanel, paragraph, readouts, settings_column
+
+SECTORS_SHOWN = 12
+
+
+class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
+    bl_label = "Race"
+    bl_order = 40
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = settings_column(self.layout.column())
+        for name in ("laps", "bots", "skill", "two_players", "show_ghost"):
+            column.prop(context.scene.momentum.race, name)
+        column.prop(context.scene.momentum, "scenery")
+        self.layout.operator_menu_enum("momentum.bake_run", "source", icon="ACTION")
+
+
+class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
+    bl_label = "Best Lap"
+    bl_parent_id = "MOMENTUM_PT_race"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, curve = self.layout, tracks.required_track(context)
+        sectors = curve.momentum.record.sectors
+        if not sectors:
+            layout.label(text="No lap driven yet")
+            return
+        row = layout.row()
+        row.label(text=records.clock(sectors[-1].split), icon="TIME")
+        row.operator("momentum.clear_record", text="", icon="X", emboss=False)
+        if changed := records.outdated_by(context.scene, curve):
+            paragraph(layout, context, f"Out of date: the {changed} has changed", "ERROR")
+        splits = [0.0, *(sector.split for sector in sectors)]
+        readouts(
+            layout,
+            *(
+                (f"Sector {n}", f"{sector.split - splits[n - 1]:.2f}  (best {sector.best:.2f})")
+                for n, sector in enumerate(sectors[:SECTORS_SHOWN], 1)
+            ),
+        )
+
+
+class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):
+    bl_label = "Keys"
+    bl_parent_id = "MOMENTUM_PT_race"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        preferences.draw_keys(self.layout)
+
+
+class MOMENTUM_PT_car_presets(PresetPanel, bpy.types.Panel):
+    bl_label = "Car Presets"
+    preset_subdir = PRESET_FOLDER
+    preset_operator = "script.execute_preset"
+    preset_add_operator = "momentum.car_preset"
+
+
+class CarSettings(TrackPanel):
+    bl_options = {"DEFAULT_CLOSED"}
+    layout: bpy.types.UILayout
+    settings: tuple[str, ...]
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = settings_column(self.layout)
+        for name in self.settings:
+            column.prop(context.scene.momentum.car, name)
+
+
+class MOMENTUM_PT_car(CarSettings, bpy.types.Panel):
+    bl_label = "Car"
+    bl_order = 42
+    settings = (
+        "body",
+        "mass",
+        "thrust",
+        "top_speed",
+        "brake",
+        "reverse_speed",
+        "grip",
+        "turn_rate",
+        "air_brake",
+    )
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        MOMENTUM_PT_car_presets.draw_panel_header(self.layout)
+
+
+class MOMENTUM_PT_hover(CarSettings, bpy.types.Panel):
+    bl_label = "Hover"
+    bl_parent_id = "MOMENTUM_PT_car"
+    settings = ("ride_height", "spring_frequency", "spring_damping", "mass_drop", "adhesion")
+
+
+class MOMENTUM_PT_hook(CarSettings, bpy.types.Panel):
+    bl_label = "Hook"
+    bl_parent_id = "MOMENTUM_PT_car"
+    settings = ("hook_range", "reel_speed", "rope_frequency", "rope_damping")
+
+
+classes = (
+    MOMENTUM_PT_race,
+    MOMENTUM_PT_record,
+    MOMENTUM_PT_keys,
+    MOMENTUM_PT_car_presets,
+    MOMENTUM_PT_car,
+    MOMENTUM_PT_hover,
+    MOMENTUM_PT_hook,
+)
