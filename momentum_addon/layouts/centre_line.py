@@ -1,101 +1,189 @@
 """A circuit as a file gives it, and the editable curve made from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import isfinite
 
 import numpy as np
 
-from ..track.arrays import Floats, cross, norm, unit
+from ..track.arrays import Floats, dot, norm, unit
 from ..track.bezier import ArcLengths
-from ..track.corners import SAME_PLACE
+from ..track.frames import level_frame
 from ..track.problems import MomentumError
 from ..track.settings import MAX_LENGTH, MAX_WIDTH, MIN_WIDTH
 from ..track.spline import Spline
+from .edges import worst_edge_error
 from .fitting import fit_spline
+from .joining import join, without_reversals
+from .sampling import PLACE, distances
 
 DEFAULT_WIDTH = 10.0  # m, where the file has none
+MIN_LENGTH = 1.0  # m
+MIN_FIT_TOLERANCE = 0.01  # m
 CLOSING_STEPS = 2.0  # ends no further apart than this many of the longest step are joined
 CLOSING_SHARE = 0.4  # of the length; a line whose ends are further apart is never a circuit
 FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
+TANGENT_REACH = 2.0  # m each way over which a direction is taken, to ride over noise
+
+# The columns of a piece after its place: m of road to each side, tilt, and half the way from the
+# left edge to the right. A file gives sides and tilt, or edges, and the rest is zero.
+LEFT, RIGHT, BANK, ACROSS = 3, 4, 5, slice(6, 9)
+COLUMNS = 9
 
 
 @dataclass(frozen=True, eq=False)
 class CentreLine:
-    points: Floats
-    sides: Floats | None  # m of road to the left and right of each point
-    tilt: Floats
+    pieces: list[Floats]
+    tolerance: float = 0.25  # m; how exact this kind of file is
+    marks_its_ends: bool = False  # a circuit of this kind always comes back to its first point
+    usual_length: float | None = None  # m, for a drawing, which has no size of its own
+
+
+def piece_of(points: Floats) -> Floats:
+    return np.pad(points, ((0, 0), (0, COLUMNS - points.shape[1])))
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    scale: float = 1.0  # of positions and widths
+    scale: float | None = None  # of positions and widths
     length: float | None = None  # m; scales positions and widths to this lap
     width: float | None = None  # m, in place of the file's widths
     closed: bool | None = None  # None tells from the file
+    height: float = 1.0  # exaggerates the rise above the lowest point; 0 flattens
+    tolerance: float | None = None  # m that an edge may be from the file's
+
+    def __post_init__(self) -> None:
+        for name in ("scale", "length", "width", "tolerance"):
+            value = getattr(self, name)
+            if value is not None and not (isfinite(value) and value > 0):
+                raise MomentumError(f"The {name} must be a number above zero")
+        if not 0 <= self.height <= 100:
+            raise MomentumError("The height factor must be from 0 to 100")
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     spline: Spline
     width: float  # m at a radius of 1
+    edge_error: float | None = None  # m from the file's worst edge point, if its edges were used
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def length(self) -> float:
+        return float(ArcLengths(self.spline.segments).lengths.sum())
 
 
 def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
-    for name in ("scale", "length", "width"):
-        value = getattr(options, name)
-        if value is not None and not (isfinite(value) and value > 0):
-            raise MomentumError(f"The {name} must be a number above zero")
-    keep = np.concatenate([[True], norm(np.diff(line.points, axis=0)) > 0])
-    steps = norm(np.diff(line.points[keep], axis=0))
-    if not len(steps):
+    pieces = _exaggerated(line.pieces, options.height)
+    drawn = max(_length(piece) for piece in pieces)
+    if drawn < 1e-9:
         raise MomentumError("The line has no length: all its points are in one place")
-    gap = float(norm(line.points[-1] - line.points[0]))
-    closed = options.closed
-    if closed is None:
-        closed = bool(gap <= min(CLOSING_STEPS * steps.max(), CLOSING_SHARE * steps.sum()))
-    scale = options.length / (steps.sum() + closed * gap) if options.length else options.scale
-    if (length := (steps.sum() + closed * gap) * scale) > MAX_LENGTH:
+    length = options.length or (None if options.scale else line.usual_length)
+    scale = length / sum(map(_length, pieces)) if length else options.scale or 1.0
+    for _ in range(2):  # the reach depends on the scale, and that on what is joined
+        reach = (options.width or DEFAULT_WIDTH) / 2 / scale
+        table, left_out = join(pieces, reach, reach / 100)
+        closed = bool(options.closed)
+        if options.closed is None:
+            closed = _is_circuit(table[:, PLACE], reach, line.marks_its_ends)
+        lap = _length(table) + closed * float(norm(table[-1, PLACE] - table[0, PLACE]))
+        scale = length / lap if length else scale
+    if not MIN_LENGTH <= lap * scale <= MAX_LENGTH * (1 + 1e-9):
         raise MomentumError(
-            f"The track would be {length / 1000:,.0f} km long; "
-            f"the limit is {MAX_LENGTH / 1000:,.0f} km"
+            f"The track would be {lap * scale:,.2f} m long; the least is {MIN_LENGTH:g} m "
+            f"and the limit is {MAX_LENGTH / 1000:,.0f} km"
         )
 
-    layout = _fit(line, scale, options.width, closed)
-    if options.length:  # recentring and rounding change the length a little
-        scale *= options.length / ArcLengths(layout.spline.segments).lengths.sum()
-        layout = _fit(line, scale, options.width, closed)
+    tolerance = max(options.tolerance or line.tolerance, MIN_FIT_TOLERANCE)
+    layout = _fit(table, scale, options.width, closed, tolerance)
+    if length:  # recentring and rounding change the length a little
+        scale *= length / layout.length
+        layout = _fit(table, scale, options.width, closed, tolerance)
+        layout = replace(
+            layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
+        )
+    if lost := [metres for piece in left_out if (metres := _length(piece) * scale) > MIN_LENGTH]:
+        layout.warnings.append(
+            f"Left out {len(lost)} of the file's lines, {sum(lost):,.0f} m in all, "
+            "that do not continue the track"
+        )
     return layout
 
 
-def _fit(line: CentreLine, scale: float, width: float | None, closed: bool) -> Layout:
-    points = line.points * scale
-    if norm(points).min() > FAR_FROM_ORIGIN:
-        points = points - np.round(points.mean(axis=0)) * (1, 1, 0)
-    cell = np.floor(np.cumsum(norm(np.diff(points, axis=0, prepend=points[:1]))) / SAME_PLACE)
-    keep = np.flatnonzero(np.diff(cell, prepend=-1))
-    if closed and norm(points[keep[-1]] - points[0]) < SAME_PLACE:
-        keep = keep[:-1]
-    if len(keep) < 2 + closed:
-        kind = "A closed track needs three" if closed else "A track needs two"
-        raise MomentumError(f"{kind} or more points that are apart")
-    points, tilt = points[keep], line.tilt[keep]
+def _length(piece: Floats) -> float:
+    return float(distances(piece[:, PLACE])[-1])
 
-    widths = np.full(len(points), width or DEFAULT_WIDTH)
-    if line.sides is not None:
-        left, right = line.sides[keep].T * scale
-        points = points + _rightward(points, tilt, closed) * ((right - left) / 2)[:, None]
-        widths = widths if width else left + right
-    if widths.max() > MAX_WIDTH or np.median(widths) < MIN_WIDTH:
+
+def _exaggerated(pieces: list[Floats], factor: float) -> list[Floats]:
+    lowest = min(piece[:, 2].min() for piece in pieces)
+    lift = np.eye(COLUMNS)[2] * (factor - 1)
+    return [piece + (piece[:, 2:3] - lowest) * lift for piece in pieces]
+
+
+def _is_circuit(points: Floats, reach: float, marks_its_ends: bool) -> bool:
+    steps = norm(np.diff(points, axis=0))
+    if not marks_its_ends:
+        # The closing step is like the others; one long straight elsewhere says nothing of it.
+        reach = max(reach, CLOSING_STEPS * float(np.percentile(steps[steps > 0], 95)))
+    return bool(norm(points[-1] - points[0]) <= min(reach, CLOSING_SHARE * steps.sum()))
+
+
+def _fit(
+    table: Floats, scale: float, width: float | None, closed: bool, tolerance: float
+) -> Layout:
+    table = table * np.where(np.arange(COLUMNS) == BANK, 1.0, scale)
+    if norm(table[:, PLACE]).min() > FAR_FROM_ORIGIN:
+        table[:, :2] -= np.round(table[:, :2].mean(axis=0))
+    given = table[:, LEFT] + table[:, RIGHT] + 2 * norm(table[:, ACROSS])
+    usual = width or (float(np.median(given)) if given.any() else DEFAULT_WIDTH)
+    widest = width or max(usual, given.max())
+    if widest > MAX_WIDTH or usual < MIN_WIDTH:
         raise MomentumError(
-            f"The road would be {widths.min():,.2f} m to {widths.max():,.2f} m wide, and must be "
+            f"The road would be {usual if usual < MIN_WIDTH else widest:,.2f} m wide, and must be "
             f"{MIN_WIDTH:g} m to {MAX_WIDTH:,.0f} m; give another scale or width"
         )
-    nominal = width or round(float(np.median(widths)), 1)
-    return Layout(fit_spline(points, tilt, widths / nominal, nominal, closed), nominal)
+    table = table[without_reversals(table[:, PLACE], usual / 2, closed)]
+    if len(table) < 2 + closed:
+        kind = "A closed track needs three" if closed else "A track needs two"
+        raise MomentumError(f"{kind} or more points that are apart")
+
+    middle, across, tilt = _cross_sections(table, closed)
+    keeps_edges = given.any() and not width
+    half_width = (
+        norm(across - _along(across, middle, closed)) if keeps_edges else 0 * tilt + usual / 2
+    )
+    nominal = width or round(usual, 1)
+    spline = fit_spline(np.column_stack([middle, half_width, tilt]), nominal, closed, tolerance)
+    if not keeps_edges:
+        return Layout(spline, nominal)
+    return Layout(spline, nominal, worst_edge_error(spline, nominal, middle, across))
 
 
-def _rightward(points: Floats, tilt: Floats, closed: bool) -> Floats:
-    padded = np.pad(points, ((1, 1), (0, 0)), mode="wrap" if closed else "edge")
-    forward = unit(padded[2:] - padded[:-2])
-    level = unit(cross(forward, np.array([0.0, 0.0, 1.0])))
-    return level * np.cos(tilt)[:, None] - cross(level, forward) * np.sin(tilt)[:, None]
+def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
+    """The middle of the road at each row, the way from there to its right edge, and its tilt."""
+    points, across, tilt = table[:, PLACE], table[:, ACROSS], table[:, BANK]
+    up, level = level_frame(_forward(points, closed))
+    if across.any():
+        # Swapped edges are the same road, and not one that is upside down.
+        across = across * np.where(dot(across, level) < 0, -1.0, 1.0)[:, None]
+        return points, across, np.arctan2(-dot(across, up), dot(across, level))
+    right = level * np.cos(tilt)[:, None] - up * np.sin(tilt)[:, None]
+    middle = points + right * ((table[:, RIGHT] - table[:, LEFT]) / 2)[:, None]
+    return middle, right * ((table[:, RIGHT] + table[:, LEFT]) / 2)[:, None], tilt
+
+
+def _along(vectors: Floats, points: Floats, closed: bool) -> Floats:
+    forward = _forward(points, closed)
+    return forward * dot(vectors, forward)[:, None]
+
+
+def _forward(points: Floats, closed: bool) -> Floats:
+    line = np.vstack([points, points[:1]]) if closed else points
+    along = distances(line)
+    steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
+    reach = np.maximum(np.minimum(steps[:-1], steps[1:]), min(TANGENT_REACH, along[-1] / 16))
+
+    def at(distance: Floats) -> Floats:
+        distance = distance % along[-1] if closed else distance
+        return np.column_stack([np.interp(distance, along, axis) for axis in line.T])
+
+    return unit(at(along + reach) - at(along - reach))[: len(points)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
-from .centre_line import CentreLine
+from .centre_line import ACROSS, BANK, LEFT, RIGHT, CentreLine, piece_of
 
 MAX_BYTES = 50_000_000
 MAX_POINTS = 500_000
@@ -23,6 +23,14 @@ COLUMNS = {
     "left": ("w tr left", "width left", "left width", "w left", "left"),
     "width": ("width", "w", "track width"),
     "banking": ("banking", "bank"),
+} | {
+    f"{side} {axis}": tuple(
+        name
+        for edge in (side, f"{side} bound", f"{side} edge", f"{side} border", side[0])
+        for name in (f"{edge} {axis}", f"{axis} {edge}")
+    )
+    for side in ("left", "right")
+    for axis in "xyz"
 }
 UNITS = {"m": 1.0, "km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
 ANGLE_UNITS = {"rad": 1.0, "deg": np.pi / 180}
@@ -111,7 +119,7 @@ def _header_layout(cells: list[str], number: int) -> Layout | None:
             (name, index, unit) for name, known in COLUMNS.items() if " ".join(words) in known
         ]
     names = [name for name, _, _ in found]
-    if not {"x", "y"} <= set(names):
+    if not ({"x", "y"} <= set(names) or {"left x", "left y", "right x", "right y"} <= set(names)):
         return None
     layout = {}
     for name, index, unit in found:
@@ -164,15 +172,24 @@ def _column(rows: list[Row], name: str, index: int, factor: float) -> Floats:
 
 def _centre_line(columns: dict[str, Floats], rows: list[Row]) -> CentreLine:
     zeros = np.zeros(len(rows))
-    sides = None
-    if "left" in columns:
-        sides = np.column_stack([columns["left"], columns["right"]])
-    elif "width" in columns:
-        sides = np.column_stack([columns["width"], columns["width"]]) / 2
-    if sides is not None:
-        wrong = np.flatnonzero((sides.sum(axis=1) <= 0) | (sides < 0).any(axis=1))
-        if len(wrong):
-            raise MomentumError(f"Line {rows[wrong[0]][0]}: the road's width is zero or negative")
-    points = np.column_stack([columns["x"], columns["y"], columns.get("z", zeros)])
-    # Banking in a file is positive when the right edge is higher, the opposite of tilt.
-    return CentreLine(points, sides, -columns.get("banking", zeros))
+
+    def points(prefix: str) -> Floats:
+        return np.column_stack([columns.get(prefix + axis, zeros) for axis in "xyz"])
+
+    if "left x" in columns:
+        left, right = points("left "), points("right ")
+        piece = piece_of((left + right) / 2)
+        piece[:, ACROSS] = (right - left) / 2
+        wrong = (left == right).all(axis=1)
+    else:
+        piece = piece_of(points(""))
+        half = columns.get("width", zeros) / 2
+        piece[:, LEFT], piece[:, RIGHT] = columns.get("left", half), columns.get("right", half)
+        # Banking in a file is positive when the right edge is higher, the opposite of tilt.
+        piece[:, BANK] = -columns.get("banking", zeros)
+        sides = piece[:, [LEFT, RIGHT]]
+        wrong = (sides.sum(axis=1) <= 0) | (sides < 0).any(axis=1)
+        wrong &= "left" in columns or "width" in columns
+    if wrong.any():
+        raise MomentumError(f"Line {rows[wrong.argmax()][0]}: the road's width is zero or negative")
+    return CentreLine([piece])

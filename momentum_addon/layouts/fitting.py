@@ -1,67 +1,121 @@
 """Fits a Bezier spline of few points to a line of many."""
 
+from dataclasses import dataclass
+from itertools import product
+
 import numpy as np
 
 from ..track import bezier, keys
-from ..track.arrays import Floats, Ints, angle_between, cross, norm, unit
+from ..track.arrays import Floats, Ints, cross, norm, unit
 from ..track.spline import Spline, from_segments
+from .least_squares import nearest_spline
+from .sampling import HALF_WIDTH, PLACE, TILT, distances, even_samples, thinned
 
-TOLERANCE = 0.25  # m that an edge of the road may be from the file's
-TANGENT_REACH = 4.0  # m each way over which a direction is taken, to ride over noise
-
-
-def fit_spline(points: Floats, tilt: Floats, radius: Floats, width: float, closed: bool) -> Spline:
-    """Starts from the ends, and adds the worst point of every segment that is too far off."""
-    if closed:
-        points, tilt, radius = (np.concatenate([a, a[:1]]) for a in (points, tilt, radius))
-    along = np.concatenate([[0.0], np.cumsum(norm(np.diff(points, axis=0)) + 1e-9)])
-    tangents = _tangents(points, along, closed)
-    last = len(points) - 1
-    knots = np.unique(np.linspace(0, last, 4 if closed else 2).round().astype(np.int64))
-    while True:
-        own = knots[:-1] if closed else knots
-        spline = from_segments(
-            _segments(points, tangents, along, knots), tilt[own], radius[own], closed
-        )
-        segment = np.searchsorted(knots, np.arange(last), side="right") - 1
-        fraction = (along[:-1] - along[knots][segment]) / np.diff(along[knots])[segment]
-
-        segments = spline.segments
-        arcs = bezier.ArcLengths(segments)
-        t = arcs.parameter(segment, fraction * arcs.lengths[segment])
-        miss = bezier.point(segments[segment], t) - points[:-1]
-        error = np.maximum(norm(cross(miss, tangents[:-1])), norm(miss) / 4)
-        for fitted, given in ((spline.radius, radius), (spline.tilt, tilt)):
-            between = keys.evaluate(keys.cubics(fitted, arcs.lengths + 1e-9)[segment], fraction)
-            error += np.abs(between - given[:-1]) * width / 2
-        error[knots[:-1]] = 0.0
-
-        failing = np.flatnonzero(np.maximum.reduceat(error, knots[:-1]) > TOLERANCE)
-        if not len(failing):
-            return spline
-        # Favouring the middle keeps points from crowding against each other.
-        claim = error * np.sqrt(fraction * (1 - fraction))
-        added = [knots[k] + claim[knots[k] : knots[k + 1]].argmax() for k in failing]
-        knots = np.union1d(knots, added)
+AIM = 0.96  # of the tolerance; the file's own edges differ a little from the samples'
+STRAIGHT_TOLERANCE = 0.25  # m, at most, where the file draws a straight
+MIN_SPAN = 3  # samples in a segment; with fewer the fit would follow noise
+FIRST_SPAN = 256  # samples
+KEY_STEPS, KEY_RATE = 3, 0.7  # corrections to the width and tilt at each point, and their share
+# Shares of the way that a dropped point's two neighbours move toward where it was.
+CLOSING_UP = ((0.0, 0.0), (0.34, 0.34), (0.0, 0.5), (0.5, 0.0), (0.2, 0.2))
+STRIDE = 5  # points between two that are dropped together
+ATTEMPTS = 8
 
 
-def _tangents(points: Floats, along: Floats, closed: bool) -> Floats:
-    def at(distance: Floats) -> Floats:
-        distance = distance % along[-1] if closed else distance
-        return np.column_stack([np.interp(distance, along, axis) for axis in points.T])
-
-    # As on the circle through each point and its neighbours: the nearer one counts for more.
-    steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
-    steps = np.maximum(steps, TANGENT_REACH) if along[-1] > 8 * TANGENT_REACH else steps
-    before, after = steps[:-1], steps[1:]
-    arriving, leaving = unit(points - at(along - before)), unit(at(along + after) - points)
-    return unit(arriving * after[:, None] + leaving * before[:, None])
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    knots: Ints  # the samples at which segments meet, with the first and the last
+    segments: Floats
+    half_width: Floats  # at each control point
+    tilt: Floats
+    excess: Floats  # for each segment, its edges' largest error over what is allowed
 
 
-def _segments(points: Floats, tangents: Floats, along: Floats, knots: Ints) -> Floats:
-    start, end = knots[:-1], knots[1:]
-    turn = angle_between(tangents[start], tangents[end])
-    speed = (np.diff(along[knots]) * (1 + turn**2 / 48))[:, None]  # a circle's handles
-    return bezier.hermite(
-        points[start], tangents[start] * speed, tangents[end] * speed, points[end]
-    )
+class _Fitter:
+    def __init__(self, samples: Floats, allowed: Floats, closed: bool) -> None:
+        self.samples, self.allowed, self.closed = samples, allowed, closed
+        self.along = distances(samples[:, PLACE]) + 1e-9 * np.arange(len(samples))
+        self.forward = unit(np.gradient(samples[:, PLACE], axis=0))
+
+    def refined(self) -> _Fit:
+        """Halves every segment that is too far off, the worst of neighbours first."""
+        last = len(self.samples) - 1
+        count = max(last // FIRST_SPAN, 4 if self.closed else 1)
+        knots = np.linspace(0, last, count + 1).astype(np.int64)
+        while True:
+            fit = self.fit(knots)
+            excess = fit.excess * (np.diff(knots) >= 2 * MIN_SPAN)
+            failing = excess > np.maximum(_with_neighbours(excess) / 2, 1)
+            if not failing.any():
+                return fit
+            knots = np.union1d(knots, (knots[:-1] + knots[1:])[failing] // 2)
+
+    def pruned(self, fit: _Fit) -> _Fit:
+        """Tries the curve without each point, many at a time and too far apart to interact."""
+        limit = np.repeat(np.maximum(fit.excess, 1.0), np.diff(fit.knots))
+        for (before, after), first in product(CLOSING_UP, range(2, 2 + STRIDE)):
+            knots = fit.knots
+            dropped = np.arange(first, len(knots) - 2, STRIDE)
+            for _ in range(ATTEMPTS):
+                if not len(dropped) or len(knots) - len(dropped) < 5:
+                    break
+                moved, at = knots.copy(), knots[dropped]
+                for side, share in ((dropped - 1, before), (dropped + 1, after)):
+                    moved[side] += ((at - knots[side]) * share).astype(np.int64)
+                tried = self.fit(np.delete(moved, dropped))
+                failing = tried.excess > np.maximum.reduceat(limit, tried.knots[:-1])
+                if not failing.any():
+                    fit = tried
+                    break
+                middles = (tried.knots[:-1] + tried.knots[1:])[failing] / 2
+                dropped = np.delete(dropped, np.searchsorted((at[:-1] + at[1:]) / 2, middles))
+        return fit
+
+    def fit(self, knots: Ints) -> _Fit:
+        samples, along = self.samples, self.along
+        spans = np.diff(along[knots])
+        segment = np.append(np.repeat(np.arange(len(spans)), np.diff(knots)), len(spans) - 1)
+        t = (along - along[knots][segment]) / spans[segment]
+        weights = self.allowed**-2.0
+        if not self.closed:
+            weights[[0, -1]] *= 100  # an open road ends where the file does
+        cubics = nearest_spline(spans, segment, t, samples[:, PLACE], weights, self.closed)
+
+        def fitted_keys(values: Floats) -> tuple[Floats, Floats]:
+            """The value at each control point, and the misfit at each sample."""
+            count = len(spans) + (not self.closed)
+            ease = t * t * (3 - 2 * t)
+            index, share = np.append(segment, (segment + 1) % count), np.append(1 - ease, ease)
+            found = values[knots[:count]]
+            for step in range(KEY_STEPS + 1):
+                misfit = keys.evaluate(keys.cubics(found, spans)[segment], t) - values
+                if step == KEY_STEPS or np.abs(misfit).max() < 1e-9:
+                    break
+                pull = share * np.tile(misfit * misfit + 1e-12, 2)  # the worst counts most
+                found = found - KEY_RATE * np.bincount(
+                    index, pull * np.tile(misfit, 2)
+                ) / np.bincount(index, pull)
+            return found, misfit
+
+        half_width, wider = fitted_keys(samples[:, HALF_WIDTH])
+        tilt, steeper = fitted_keys(samples[:, TILT])
+        miss = bezier.point(cubics[segment], t) - samples[:, PLACE]
+        aside = np.maximum(norm(cross(miss, self.forward)), norm(miss) / 4)
+        error = aside + np.hypot(wider, steeper * samples[:, HALF_WIDTH])
+        excess = np.maximum.reduceat(error / self.allowed, knots[:-1])
+        return _Fit(knots, cubics, half_width, tilt, excess)
+
+
+def _with_neighbours(values: Floats) -> Floats:
+    return np.maximum.reduce([np.roll(values, shift) for shift in (-1, 0, 1)])
+
+
+def fit_spline(table: Floats, width: float, closed: bool, tolerance: float) -> Spline:
+    """`table` has the columns of `sampling`. The road's edges keep within `tolerance` of it."""
+    samples, straight = even_samples(thinned(table, closed), closed)
+    allowed = AIM * np.where(straight, min(tolerance, STRAIGHT_TOLERANCE), tolerance)
+    fitter = _Fitter(samples, allowed, closed)
+    fit = fitter.pruned(fitter.refined())
+    # Rounding leaves a level road of one width with plain numbers to edit.
+    tilt, radius = np.round(fit.tilt, 7), np.round(2 * fit.half_width / width, 7)
+    return from_segments(fit.segments, tilt, radius, closed)

@@ -1,0 +1,60 @@
+"""Makes one clean line from the pieces that a drawing or a map holds."""
+
+import numpy as np
+
+from ..track.arrays import Floats, Ints, dot, norm, unit
+from ..track.corners import SAME_PLACE
+from ..track.problems import MomentumError
+from .sampling import PLACE, distances
+
+MAX_PIECES = 2_000
+REVERSAL = np.cos(np.radians(110))
+MAX_PASSES = 200
+
+
+def join(pieces: list[Floats], reach: float, close_enough: float) -> tuple[Floats, list[Floats]]:
+    """Grows the longest piece by those with an end within `reach` of one of its own, until it
+    closes. Returns the longest such line, and the pieces that are no part of it."""
+    if len(pieces) > MAX_PIECES:
+        raise MomentumError(f"The file has more separate lines than the limit, {MAX_PIECES:,}")
+    lengths = np.array([distances(piece[:, PLACE])[-1] for piece in pieces])
+    ends = np.array([piece[[0, -1], PLACE] for piece in pieces])
+    free = np.ones(len(pieces), dtype=bool)
+    chains = []
+    for seed in np.argsort(-lengths, kind="stable").tolist():
+        if not free[seed]:
+            continue
+        free[seed] = False
+        chain = [(seed, 0)]  # each piece, and the end by which it is entered
+        while free.any():
+            tips = np.array([ends[chain[0]], ends[chain[-1][0], 1 - chain[-1][1]]])
+            apart = np.where(free[:, None], norm(ends - tips[:, None, None]), np.inf)
+            tip, piece, end = map(int, np.unravel_index(apart.argmin(), apart.shape))
+            if apart.min() > reach or norm(tips[0] - tips[1]) <= apart.min() + close_enough:
+                break
+            free[piece] = False
+            chain = [*chain, (piece, end)] if tip else [(piece, 1 - end), *chain]
+        chains.append(chain)
+    best = max(chains, key=lambda chain: sum(lengths[piece] for piece, _ in chain))
+    used = {piece for piece, _ in best}
+    line = np.vstack([pieces[piece][:: -1 if end else 1] for piece, end in best])
+    return line, [piece for number, piece in enumerate(pieces) if number not in used]
+
+
+def without_reversals(points: Floats, reach: float, closed: bool) -> Ints:
+    """The rows that are left without repeats and without steps back shorter than `reach`."""
+    rows = np.arange(len(points))
+    for _ in range(MAX_PASSES):
+        rows = rows[np.diff(distances(points[rows]) // SAME_PLACE, prepend=-1) > 0]
+        if closed and len(rows) > 1 and norm(points[rows[-1]] - points[0]) < SAME_PLACE:
+            rows = rows[:-1]
+        leaving = np.roll(points[rows], -1, axis=0) - points[rows]
+        arriving = np.roll(leaving, 1, axis=0)
+        wrong = dot(unit(arriving), unit(leaving)) < REVERSAL
+        wrong &= np.minimum(norm(arriving), norm(leaving)) < reach
+        wrong[[0, -1]] &= closed
+        wrong[:-1] &= ~wrong[1:]  # of a step back, its start stays
+        if not wrong.any() or len(rows) - wrong.sum() < 3:
+            break
+        rows = rows[~wrong]
+    return rows
