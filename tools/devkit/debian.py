@@ -1,4 +1,4 @@
-"""Installs system tools, and unpacks a Blender from Debian's packages into the cache."""
+"""Installs system tools, and unpacks Blender and Godot from Debian's packages into the cache."""
 
 import os
 import platform
@@ -14,6 +14,7 @@ from .places import CACHE, DevError, run, say
 SUITES = {"trixie": "4.3", "sid": "5.2 or newer"}
 PACKAGES = "blender,dash,libc-bin,python3-numpy,python3-requests,libgl1,libegl1,libgl1-mesa-dri"
 EXTRA_PACKAGES = {"trixie": "", "sid": ",python3-cattr"}
+GODOT_PACKAGES = "godot,dash,libc-bin,libgl1,libegl1,libgl1-mesa-dri"
 
 
 def is_debian() -> bool:
@@ -40,7 +41,6 @@ def require(**packages_by_command: str) -> None:
 
 
 def blender_from(suite: str) -> Path:
-    """A launcher for the suite's Blender, which sees the host's files and its own /usr."""
     if not is_debian():
         raise DevError(
             "Blender 4.2 or newer was not found. Get it from https://www.blender.org/download/ "
@@ -49,8 +49,21 @@ def blender_from(suite: str) -> Path:
     root = CACHE / f"debian-{suite}"
     if not root.exists():
         say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (about 1.2 GB)")
-        require(mmdebstrap="mmdebstrap debian-archive-keyring")
-        _unpack(suite, root)
+        _unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
+    return _launcher(root, "blender")
+
+
+def godot() -> Path:
+    """Godot 4, which only sid has."""
+    root = CACHE / "godot-sid"
+    if not root.exists():
+        say(f"Will unpack Godot from Debian sid into {root} (about 0.5 GB)")
+        _unpack("sid", GODOT_PACKAGES, root)
+    return _launcher(root, "godot")
+
+
+def _launcher(root: Path, program: str) -> Path:
+    """A script that runs the program, which sees the host's files and its own /usr."""
     require(bwrap="bubblewrap")
     libraries = f"/usr/lib/{platform.machine()}-linux-gnu"
     # Unpacking runs no package scripts, so nothing has linked BLAS and LAPACK into place.
@@ -59,12 +72,12 @@ def blender_from(suite: str) -> Path:
         *("--setenv", "LD_LIBRARY_PATH", f"{libraries}/blas:{libraries}/lapack"),
         *("--setenv", "PATH", "/usr/bin", "--setenv", "LC_ALL", "C.UTF-8"),
     ]
-    launcher = root / "blender"
+    launcher = root / program
     # A checkout under /usr would be hidden by the new /usr, so the working folder is bound again.
     script = (
         "#!/bin/sh\n"
         'case "$PWD" in /usr/*) here="$PWD" ;; *) here=/tmp ;; esac\n'
-        f'exec {shlex.join(map(str, command))} --bind "$here" "$here" /usr/bin/blender "$@"\n'
+        f'exec {shlex.join(map(str, command))} --bind "$here" "$here" /usr/bin/{program} "$@"\n'
     )
     if not launcher.exists() or launcher.read_text() != script:
         launcher.write_text(script)
@@ -72,7 +85,8 @@ def blender_from(suite: str) -> Path:
     return launcher
 
 
-def _unpack(suite: str, root: Path) -> None:
+def _unpack(suite: str, packages: str, root: Path) -> None:
+    require(mmdebstrap="mmdebstrap debian-archive-keyring")
     partial = root.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.parent.mkdir(parents=True, exist_ok=True)
@@ -83,7 +97,7 @@ def _unpack(suite: str, root: Path) -> None:
         *("mmdebstrap", "--quiet", "--variant=extract"),
         f"--mode={'root' if os.geteuid() == 0 else 'chrootless'}",
         *([f"--aptopt={validity.strip()}"] if validity.strip() else []),
-        f"--include={PACKAGES}{EXTRA_PACKAGES[suite]}",
+        f"--include={packages}",
         *(suite, partial),
     )
     partial.rename(root)
