@@ -1,3 +1,82 @@
 """File > Export."""
 
-classes: tuple[type, ...] = ()
+import os
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender.export.open_file import export_scene, output_folder
+from ..momentum_addon.blender.properties.export import TARGETS
+from ..momentum_addon.blender.properties.fields import store
+from ..momentum_addon.track.problems import MomentumError
+from .reporting import allowed, reports_errors
+
+
+class MOMENTUM_OT_export(bpy.types.Operator):
+    """Write the scene's tracks as levels for a game engine"""
+
+    bl_idname = "momentum.export"
+    bl_label = "Export Tracks"
+
+    directory: StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
+    target: EnumProperty(
+        name="Target",
+        description="Choose the engine or format",
+        items=TARGETS,
+        options={"SKIP_SAVE"},
+    )
+    browse: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, tracks.scene_tracks(context.scene), "The scene has no tracks")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._recall(context)
+        if self.directory and not self.browse:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.prop(self, "target", expand=True)
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        self._recall(context)
+        if not self.directory:
+            raise MomentumError("Choose a folder to export to")
+        folder, settings = output_folder(self.directory), context.scene.momentum.export
+        if context.window:
+            context.window.cursor_set("WAIT")
+        outcomes = export_scene(context.scene, folder, self.target.lower())
+        store(settings, target=self.target)
+        # The file browser makes a path absolute; one that was relative stays so.
+        if os.path.normpath(bpy.path.abspath(settings.folder)) != os.path.normpath(folder.parent):
+            settings.folder = self.directory
+
+        warnings = [f"{o.name}: {warning}" for o in outcomes for warning in o.warnings]
+        warnings += [f"{i.name} has unsaved changes" for i in bpy.data.images if i.is_dirty]
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+        written = [outcome.name for outcome in outcomes if outcome.name and not outcome.error]
+        if written:
+            note = f", with {len(warnings)} warnings in the Info editor" if warnings else ""
+            self.report({"INFO"}, f"Exported {', '.join(written)} to {folder}{note}")
+        for outcome in outcomes:
+            if outcome.error:
+                self.report({"ERROR"}, ": ".join(filter(None, (outcome.name, outcome.error))))
+        return {"FINISHED" if written else "CANCELLED"}
+
+    def _recall(self, context: bpy.types.Context) -> None:
+        settings = context.scene.momentum.export
+        if not self.properties.is_property_set("directory"):
+            self.directory = settings.folder
+        if not self.properties.is_property_set("target"):
+            self.target = settings.target
+
+
+classes = (MOMENTUM_OT_export,)

@@ -1,5 +1,6 @@
 """What the verbs share: opening files, saving scenes and reporting failures."""
 
+import glob
 import json
 import sys
 from argparse import ArgumentTypeError
@@ -10,6 +11,8 @@ from pathlib import Path
 import bpy
 
 from ..blender import tracks
+from ..blender.blend_files import describe as describe
+from ..blender.blend_files import open_tracks as open_tracks
 from ..blender.export.files import staged
 from ..track.problems import MomentumError
 
@@ -18,11 +21,21 @@ OK, FAILED = 0, 1
 Visit = Callable[[Path, bpy.types.Scene, bpy.types.Object], bool]
 
 
+class UsageError(Exception):
+    """Wrong usage that the parser cannot see."""
+
+
 def positive(text: str) -> float:
     value = float(text)
     if not (isfinite(value) and value > 0):
         raise ArgumentTypeError(f"{text} is not above zero")
     return value
+
+
+def at_least_one(text: str) -> int:
+    if int(text) < 1:
+        raise ArgumentTypeError(f"{text} is less than 1")
+    return int(text)
 
 
 def ending_in(suffix: str) -> Callable[[str], Path]:
@@ -34,30 +47,31 @@ def ending_in(suffix: str) -> Callable[[str], Path]:
     return parse
 
 
-def describe(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return f"Cannot write {error.filename}: {error.strerror}"
-    return str(error).strip().removeprefix("Error: ")
-
-
 def complain(error: Exception, *where: object) -> None:
     sys.stdout.flush()
     print(": ".join(["Error", *map(str, where), describe(error)]), file=sys.stderr, flush=True)
 
 
-def open_tracks(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
-    """Opens a file without running its scripts, and finds the tracks of all its scenes."""
-    if not path.is_file():
-        raise MomentumError("This is a folder" if path.is_dir() else "No such file")
-    try:
-        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-    except RuntimeError as error:
-        raise MomentumError(f"Blender cannot open it: {describe(error)}") from error
-    scenes = [*bpy.data.scenes, bpy.context.scene]  # the active scene wins a shared track
-    found = {curve: scene for scene in scenes for curve in tracks.scene_tracks(scene)}
-    if not found:
-        raise MomentumError("The file has no tracks; select a curve in it and press Make Track")
-    return [(found[curve], curve) for curve in sorted(found, key=lambda curve: curve.name_full)]
+def find_files(wanted: list[Path]) -> list[Path]:
+    """Folders and patterns become their .blend files, and no file comes twice. What matches
+    nothing stays, to be reported when it is opened."""
+    found: dict[Path, Path] = {}
+    for path in wanted:
+        matches = [path] if path.exists() else _matches(str(path))
+        files = [
+            file
+            for match in matches
+            for file in (_matches(f"{glob.escape(str(match))}/**/*") if match.is_dir() else [match])
+            if file == path or (file.suffix.lower() == ".blend" and not file.is_dir())
+        ]
+        for file in files or [path]:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def _matches(pattern: str) -> list[Path]:
+    # Unlike pathlib's, this glob takes absolute patterns and passes over hidden folders.
+    return sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
 
 
 def one_track(path: Path, name: str | None) -> tuple[bpy.types.Scene, bpy.types.Object]:

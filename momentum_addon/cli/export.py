@@ -1,33 +1,81 @@
-"""Write each track as a GLB and a track JSON."""
+"""Write each track as a level for a game engine."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from time import perf_counter
 
 import bpy
 
-from ..blender.export.files import Names
-from ..blender.export.gltf import export_track
+from ..blender.export import pool
+from ..blender.export.files import Names, require_writable
+from ..blender.export.jobs import Job, Outcome
+from ..blender.properties.export import TARGETS
+from ..track.problems import MomentumError
 from . import batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=".blend files")
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="gets a folder for each file"
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help=".blend files, folders or patterns; by default the file that Blender has open",
     )
-    parser.add_argument("--target", choices=["gltf"], default="gltf", help="the format")
+    add("--out", type=Path, required=True, metavar="DIR", help="gets a folder for each file")
+    targets = [identifier.lower() for identifier, *_ in TARGETS]
+    add("--target", choices=targets, default="gltf", help="the engine or format (default: gltf)")
+    add("--jobs", type=batch.at_least_one, default=1, metavar="N", help="files to export at once")
+    add(
+        "--timeout",
+        type=batch.positive,
+        default=pool.TIMEOUT,
+        metavar="SECONDS",
+        help="give up on a file after this long (default: %(default)g)",
+    )
+    add("--json", type=Path, metavar="F", help="write the results to this file")
 
 
 def run(arguments: Namespace) -> int:
-    folder_names = Names()
-    files = dict.fromkeys(arguments.files)
-    folders = {path: arguments.out.absolute() / folder_names.claim(path.stem) for path in files}
-    track_names = {path: Names() for path in files}
+    if not (arguments.files or bpy.data.filepath):
+        raise batch.UsageError("Name the files to export, or start Blender with one")
+    files = batch.find_files(arguments.files or [Path(bpy.data.filepath)])
+    batch.refuse_to_overwrite(arguments.json, files)
+    require_writable(arguments.out)
+    names, started = Names(), perf_counter()
+    jobs = [Job(file, arguments.out / names.claim(file.stem), arguments.target) for file in files]
 
-    def export(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
-        stem = track_names[path].claim(curve.name)
-        for written in export_track(scene, curve, folders[path], stem):
-            print(f"Wrote {written}")
-        return True
+    results: dict[Job, list[Outcome]] = {}
+    for job, outcomes in pool.run_jobs(jobs, arguments.jobs, arguments.timeout):
+        results[job] = outcomes
+        _show(f"[{len(results)}/{len(jobs)}]", job, outcomes)
 
-    return batch.visit_tracks(arguments.files, export)[0]
+    written, failures = [], []
+    for job in jobs:
+        for outcome in results[job]:
+            entry = {"file": str(job.source)} | ({"name": outcome.name} if outcome.name else {})
+            if outcome.error:
+                failures.append(entry | {"message": outcome.error})
+            else:
+                outputs = [str(path) for path in outcome.files]
+                details = {"outputs": outputs, "warnings": outcome.warnings, "stats": outcome.stats}
+                written.append({**entry, **details})
+    tracks = f"{len(written)} track{'s' * (len(written) != 1)}"
+    print(f"Exported {tracks} in {perf_counter() - started:.1f} s; {len(failures)} failed")
+    if arguments.json:
+        batch.write_json(arguments.json, {"tracks": written, "failures": failures})
+    return batch.FAILED if failures else batch.OK
+
+
+def _show(progress: str, job: Job, outcomes: list[Outcome]) -> None:
+    failed = any(outcome.error for outcome in outcomes)
+    print(f"{progress} {job.source}{': failed' if failed else ''}", flush=True)
+    for outcome in outcomes:
+        if outcome.error:
+            batch.complain(MomentumError(outcome.error), job.source, *filter(None, [outcome.name]))
+            continue
+        size = f"{outcome.stats['length']:,.0f} m, {outcome.stats['triangles']:,} triangles"
+        print(f"  {outcome.name}: {size}, {len(outcome.files)} files in {job.folder}", flush=True)
+        for warning in outcome.warnings:
+            print(f"    warning: {warning}", flush=True)

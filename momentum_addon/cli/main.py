@@ -1,10 +1,11 @@
 """Parses the command line and runs a verb."""
 
+import sys
 from argparse import ArgumentParser
 
 from ..track.problems import MomentumError
 from . import check, export, generate, import_circuit, race, render
-from .batch import FAILED, complain
+from .batch import FAILED, UsageError, complain
 
 VERBS = {
     "import": import_circuit,
@@ -28,6 +29,10 @@ def main(argv: list[str]) -> int:
         return int(stop.code or 0)
     try:
         return VERBS[arguments.verb].run(arguments)
+    except UsageError as error:
+        verbs.choices[arguments.verb].print_usage(sys.stderr)
+        complain(error)
+        return 2
     except (MomentumError, OSError) as error:
         complain(error)
         return FAILED

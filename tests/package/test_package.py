@@ -7,11 +7,13 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from support.reference import ROOT, oval_csv
 
 SPA = ROOT.parent / "shared/tracks/tum/tracks/Spa.csv"
+SCHEMA = json.loads((ROOT / "docs/track.schema.json").read_bytes())
 SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
 SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md"}
 
@@ -73,10 +75,19 @@ def files_in(archive):
         return {name for name in opened.namelist() if not name.endswith("/")}
 
 
-def assert_valid_glb(path):
-    output = subprocess.check_output(["node", Path(__file__).with_name("validate.js"), path])
-    issues = json.loads(output)
-    assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"][:5]
+def assert_valid_export(folder, name, count=4):
+    models = list(folder.rglob(f"{name}.glb"))
+    assert len(models) == count
+    for path in models:
+        output = subprocess.check_output(["node", Path(__file__).with_name("validate.js"), path])
+        issues = json.loads(output)
+        assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"][:5]
+    document = json.loads((folder / f"{name}.track.json").read_text())
+    jsonschema.validate(document, SCHEMA)
+    # The schema lets readers meet new keys, so it would not notice one that it leaves out.
+    assert document.keys() == SCHEMA["properties"].keys()
+    assert document["car"].keys() == SCHEMA["properties"]["car"]["properties"].keys()
+    assert document["paths"][0].keys() == SCHEMA["$defs"]["path"]["properties"].keys()
 
 
 def test_neither_zip_holds_development_files(built, archived):
@@ -96,7 +107,7 @@ def test_a_sample_is_lapped_and_exports_a_valid_glb(installed, sample, tmp_path)
     (track,) = json.loads((tmp_path / "check.json").read_text())["tracks"]
     assert (track["lap"]["completed"], track["lap"]["respawns"], track["findings"]) == (True, 0, [])
     installed.command("momentum", "export", sample, "--out", tmp_path)
-    assert_valid_glb(tmp_path / sample.stem / f"{track['name']}.glb")
+    assert_valid_export(tmp_path / sample.stem, track["name"])
 
 
 @pytest.mark.parametrize(("name", "length"), [("oval", 1021.1), ("Spa", 7000)])
@@ -113,8 +124,8 @@ def test_from_csv_to_glb(installed, tmp_path, name, length):
     assert track["length"] == pytest.approx(length, rel=0.005)
     assert track["length"] / track["lap"]["time"] > 50
     assert (track["lap"]["respawns"], track["lap"]["wall_hits"] <= 5) == (0, True)
-    installed.command("momentum", "export", scene, "--out", tmp_path)
-    assert_valid_glb(tmp_path / "scene" / f"{name}.glb")
+    installed.command("momentum", "export", scene, "--out", tmp_path, "--target", "godot")
+    assert_valid_export(tmp_path / "scene", name, count=1)
 
 
 def test_exit_statuses_reach_the_shell(installed, tmp_path):

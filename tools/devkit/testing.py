@@ -9,7 +9,7 @@ from . import debian, packages
 from .blender import Blender
 from .places import BUILD, DevError, run, say
 
-SUITES = ("core", "blender", "package", "window")
+SUITES = ("core", "blender", "package", "window", "godot")
 
 
 def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[str]) -> int:
@@ -21,7 +21,7 @@ def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[st
     arguments = [f"tests/{suite}", f"--junitxml={report}", *pytest_arguments]
     env = {}
     if blender:
-        env = blender.profile(suite, linked=suite == "blender")
+        env = blender.profile(suite, linked=suite in ("blender", "godot"))
         env["BLENDER_EXECUTABLE"] = blender.executable
         env["MOMENTUM_SCREENSHOTS"] = str(BUILD / "screenshots" / blender.name)
     if suite == "package":
@@ -31,6 +31,12 @@ def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[st
             say("Skipped: the window tests need Xvfb, on Linux")
             return 0
         debian.require(Xvfb="xvfb", xdotool="xdotool")
+    if suite == "godot":
+        if not debian.is_debian():
+            say("Skipped: the Godot tests take Godot from Debian's packages")
+            return 0
+        debian.require(Xvfb="xvfb", xauth="xauth")
+        env["GODOT_EXECUTABLE"] = str(debian.godot())
     if suite == "blender" and blender:
         env["PYTHONPATH"] = os.fspath(packages.pytest_for(blender.python_version))
         arguments += ["--", "--factory-startup", "--python-use-system-env"]

@@ -1,9 +1,11 @@
 """Safe file names, and files that appear whole or not at all."""
 
 import re
+import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,9 +36,47 @@ class Names:
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
-    """A folder to write in. Its files move into `folder` only if the block succeeds."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".momentum-") as stage:
-        yield Path(stage)
-        for file in sorted(Path(stage).iterdir()):
-            file.replace(folder / file.name)
+    """A folder to write in. Its files move into `folder` only if the block succeeds, and then
+    all of them or none."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        scratch = TemporaryDirectory(dir=folder, prefix=".momentum-")
+    except OSError as error:  # it would name the hidden folder
+        raise OSError(error.errno, error.strerror, str(folder)) from error
+    with scratch:
+        new, old = Path(scratch.name, "new"), Path(scratch.name, "old")
+        new.mkdir()
+        old.mkdir()
+        yield new
+        with ExitStack() as undo:
+            for number, name in enumerate(files_in(new)):
+                target, backup = folder / name, old / str(number)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if target.exists():
+                    shutil.copy2(target, backup)
+                (new / name).replace(target)
+                undo.callback(partial(backup.replace, target) if backup.exists() else target.unlink)
+            undo.pop_all()
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, relative to the folder."""
+    return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+
+
+def publish(source: Path, folder: Path) -> list[Path]:
+    """Moves a track's finished files into place. Godot's import settings become the user's once
+    they are there, and hold the id that other scenes know the model by, so those are kept."""
+    names = files_in(source)
+    with staged(folder) as stage:
+        for name in names:
+            if not (name.suffix == ".import" and (folder / name).exists()):
+                (stage / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(source / name, stage / name)
+    return [folder / name for name in names]
+
+
+def require_writable(folder: Path) -> None:
+    """Raises `OSError` now, rather than after the work."""
+    with staged(folder):
+        pass

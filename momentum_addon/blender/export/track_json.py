@@ -1,49 +1,130 @@
-"""The track JSON: metres, in glTF's axes."""
+"""The track JSON: metres, in glTF's axes. docs/track.schema.json describes it."""
 
+from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ...sim.vec import Vec
-from ...track.arrays import Floats, norm
-from ...track.build import Track
+from ...sim.car import BOOST, BOOST_TIME
+from ...sim.course import Course
+from ...track.arrays import Floats
+from ...track.junctions import Junction
+from ...track.ribbon import GAP, Ribbon
+from ...track.spots import Frame, Spot, frame_at
+from ...track.table import TOLERANCE
+from .level import LOD_DISTANCES, Level, can_be_hooked
 
 FORMAT = 1
 
+Json = dict[str, Any]
 
-def track_document(
-    name: str, track: Track, origin: Floats, anchors: list[Vec], hook_range: float, stats: Any
-) -> dict[str, Any]:
-    positions = np.vstack([path.position for path in track.paths])
-    reachable = [a for a in anchors if norm(positions - a).min() <= hook_range]
+
+def track_document(level: Level) -> Json:
+    course, origin = level.course, level.origin
+    track, furniture, tuning = course.track, course.furniture, course.tuning
+
+    def place(frame: Frame) -> Json:
+        return {
+            "path": track.paths.index(frame.path),
+            "distance": _rounded(frame.distance),
+            "position": _rounded(y_up(frame.position + origin)),
+            "forward": _rounded(y_up(frame.forward), 6),
+            "up": _rounded(y_up(frame.up), 6),
+        }
+
+    def gate(distance: float) -> Json:
+        frame = _on_main_line(course, distance)
+        return place(frame) | {"width": _rounded(frame.width)}
+
+    anchors = [anchor for anchor in furniture.anchors if can_be_hooked(course, anchor)]
     return {
         "format": FORMAT,
-        "name": name,
-        "paths": [
-            {
-                "name": f"path-{number}" if number else "main",
-                "closed": path.closed,
-                "length": _rounded(path.length),
-                "distance": _rounded(path.distance),
-                "position": _rounded(_y_up(path.position + origin)),
-                "forward": _rounded(_y_up(path.forward), 6),
-                "up": _rounded(_y_up(path.up), 6),
-                "width": _rounded(path.width),
-                "left": _rounded(path.reach[:, 0]),
-                "right": _rounded(path.reach[:, 1]),
-            }
-            for number, path in enumerate(track.paths)
+        "name": level.name,
+        "paths": [_path(number, path, origin) for number, path in enumerate(track.paths)],
+        "branches": [
+            {"path": branch.path, "fork": _junction(branch.fork), "merge": _junction(branch.merge)}
+            for branch in track.branches
         ],
-        "anchors": [{"position": _rounded(_y_up(origin + anchor))} for anchor in reachable],
-        "stats": {
-            "rings": stats.rings,
-            "triangles": stats.triangles,
-            "max_error": _rounded(stats.max_error, 6),
-        },
+        "start": gate(furniture.start),
+        "finish": gate(furniture.finish),
+        "checkpoints": [gate(distance) for distance in furniture.checkpoints],
+        "grid": [place(_on_main_line(course, *slot)) for slot in furniture.grid],
+        "pads": [
+            place(pad.frame) | {"width": _rounded(pad.size[0]), "length": _rounded(pad.size[1])}
+            for pad in furniture.pads
+        ],
+        "anchors": [{"position": _rounded(y_up(origin + anchor))} for anchor in anchors],
+        "car": {name: _rounded(value) for name, value in asdict(tuning).items()}
+        | {"boost": BOOST, "boost_time": BOOST_TIME},
+        "chunks": [
+            {"name": name, "path": track.paths.index(chunk.path)}
+            | _stretch(chunk.path, chunk.cuts[0], chunk.cuts[-1])
+            for name, chunk, _ in level.pieces
+        ],
+        "lod_distances": list(LOD_DISTANCES),
+        "stats": level.stats | {"collision_tolerance": _rounded(_collision_tolerance(course))},
     }
 
 
-def _y_up(vectors: Floats) -> Floats:
+def _path(number: int, path: Ribbon, origin: Floats) -> Json:
+    walls = path.walls * (1 - path.opening)
+    changes = [0, *(np.flatnonzero(np.diff(path.look_index)) + 1).tolist(), len(path) - 1]
+    profiles = []
+    for start, stop in pairwise(changes):
+        if path.look_index[start] != GAP:
+            look = path.looks[path.look_index[start]]
+            kind = "blend" if look.blends else look.first.kind.name.lower()
+            profiles.append(_stretch(path, start, stop) | {"kind": kind})
+            if look.first.closed and look.second.closed:
+                walls[start : stop + 1] = 0
+    return {
+        "name": f"path-{number}" if number else "main",
+        "closed": path.closed,
+        "length": _rounded(path.length),
+        "distance": _rounded(path.distance),
+        "position": _rounded(y_up(path.position + origin)),
+        "forward": _rounded(y_up(path.forward), 6),
+        "up": _rounded(y_up(path.up), 6),
+        "width": _rounded(path.width),
+        "left": _rounded(path.reach[:, 0]),
+        "right": _rounded(path.reach[:, 1]),
+        "wall_left": _rounded(walls[:, 0]),
+        "wall_right": _rounded(walls[:, 1]),
+        "profiles": profiles,
+        "gaps": [_stretch(path, *gap) for gap in path.gaps],
+    }
+
+
+def _stretch(path: Ribbon, start: int, stop: int) -> Json:
+    """A stop past the last row lies beyond a closed path's seam."""
+    spans = len(path) - 1
+    end = path.distance[stop - spans if stop > spans else stop]
+    return {"from": _rounded(path.distance[start]), "to": _rounded(end)}
+
+
+def _junction(junction: Junction) -> Json:
+    return {
+        "path": junction.parent,
+        "distance": _rounded(junction.distance),
+        "side": "left" if junction.side < 0 else "right",
+    }
+
+
+def _on_main_line(course: Course, distance: float, lateral: float = 0.0) -> Frame:
+    main = course.track.main
+    parameter = main.centre.parameters_at(main.stations(np.array([distance])))[0]
+    frame = frame_at(course.track, Spot(main.spline, parameter, lateral), on_surface=bool(lateral))
+    assert frame
+    return frame._replace(distance=distance)
+
+
+def _collision_tolerance(course: Course) -> float:
+    coarsest = max(path.table[:, TOLERANCE].max() for path in course.track.paths)
+    return max(coarsest, course.track.settings.collision_tolerance)
+
+
+def y_up(vectors: Floats) -> Floats:
     return vectors[..., [0, 2, 1]] * (1, 1, -1)
 
 

@@ -1,10 +1,31 @@
 """What an export remembers."""
 
 import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from .fields import EnumItems
+
+TARGETS: EnumItems = (
+    ("GLTF", "glTF", "A GLB of the road and its props, with LODs and collision beside it", 1),
+    ("GODOT", "Godot", "A scene to instance, with collision, LODs, paths and checkpoints", 2),
+    ("UNITY", "Unity", "An FBX in metres with LOD groups, and one of the collision", 3),
+    ("UNREAL", "Unreal", "An FBX in centimetres for each LOD, and one of the collision", 4),
+    ("OBJ", "OBJ", "An OBJ of the road and its props, with LODs and collision beside it", 5),
+)
 
 
 class MomentumExport(bpy.types.PropertyGroup):
     """`Scene.momentum.export`."""
+
+    folder: StringProperty(
+        name="Folder",
+        description="Export into a subfolder of this, named after the .blend file",
+        subtype="DIR_PATH",
+        options=set(),
+    )
+    target: EnumProperty(
+        name="Target", description="Choose the engine or format", items=TARGETS, options=set()
+    )
 
 
 classes = (MomentumExport,)

@@ -1,0 +1,50 @@
+"""Blender's own exporters, each set up to write the current scene."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+
+def glb(path: Path) -> None:
+    bpy.ops.export_scene.gltf(
+        filepath=str(path),
+        export_format="GLB",
+        use_active_scene=True,
+        export_animations=False,
+        export_morph=False,
+        export_current_frame=True,
+    )
+
+
+def obj(path: Path) -> None:
+    bpy.ops.wm.obj_export(
+        filepath=str(path), forward_axis="NEGATIVE_Z", up_axis="Y", path_mode="RELATIVE"
+    )
+
+
+def fbx_for_unity(path: Path) -> None:
+    """Y up, in metres."""
+    _fbx(path, axis_forward="-Z", axis_up="Y", apply_scale_options="FBX_SCALE_ALL")
+
+
+def fbx_for_unreal(path: Path) -> None:
+    """Z up, in centimetres. Unreal warns of a mesh without smoothing groups."""
+    _fbx(
+        path,
+        axis_forward="Y",
+        axis_up="Z",
+        apply_scale_options="FBX_SCALE_NONE",
+        mesh_smooth_type="FACE",
+    )
+
+
+def _fbx(path: Path, **conventions: Any) -> None:
+    bpy.ops.export_scene.fbx(
+        filepath=str(path),
+        bake_space_transform=True,  # into the vertices, so that no object is turned or scaled
+        use_mesh_modifiers=False,  # with them, copies would not share a mesh
+        bake_anim=False,
+        path_mode="RELATIVE",
+        **conventions,
+    )

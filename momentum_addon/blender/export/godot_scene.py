@@ -1,0 +1,168 @@
+"""Writes a Godot 4 scene round a track's GLB."""
+
+import json
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...sim.course import PAD_HEIGHT
+from ...track.meshing import Detail, build_mesh
+from ..courses import triangle_corners
+from .godot_curve import curve_of
+from .level import LOD_DISTANCES, Level
+from .track_json import Json, y_up
+
+GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
+GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
+BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
+LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
+
+# Godot's own LODs and its 16-bit positions would both open cracks between chunks.
+IMPORT_SETTINGS = """[remap]
+
+importer="scene"
+importer_version=1
+
+[params]
+
+meshes/generate_lods=false
+meshes/force_disable_compression=true
+"""
+
+
+class _Scene:
+    """The text of a .tscn file. Property values are given in Godot's notation."""
+
+    def __init__(self) -> None:
+        self.resources: list[str] = []
+        self.nodes: list[str] = []
+
+    def resource(self, kind: str, properties: dict[str, str]) -> str:
+        key = f"{kind}_{len(self.resources)}"
+        self.resources.append(_section(f'sub_resource type="{kind}" id="{key}"', properties))
+        return f'SubResource("{key}")'
+
+    def node(self, path: str, kind: str, properties: dict[str, str] | None = None) -> None:
+        """Without a kind, it sets properties of a node in the model."""
+        parent, _, name = path.rpartition("/")
+        kind = f' type="{kind}"' if kind else ""
+        header = f'node name="{name}"{kind} parent="{parent or "."}"'
+        self.nodes.append(_section(header, properties or {}))
+
+    def area(self, path: str, place: Json, size: ArrayLike, lift: float) -> None:
+        self.node(path, "Area3D", _placed(place))
+        shape = self.resource("BoxShape3D", {"size": _value("Vector3", size)})
+        position = _value("Vector3", (0, lift, 0))
+        self.node(f"{path}/Shape", "CollisionShape3D", {"position": position, "shape": shape})
+
+
+def write(level: Level, document: Json, folder: Path, stem: str) -> None:
+    scene = _Scene()
+    _add_lods(scene, level)
+    _add_collision(scene, level)
+    _add_paths(scene, level, document)
+    _add_furniture(scene, document)
+    root = _text(re.sub(r'[.:@/"%]', "_", stem))  # what a node's name cannot hold
+    about = {"metadata/track_name": _text(level.name), "metadata/car": json.dumps(document["car"])}
+    sections = [
+        _section("gd_scene format=3", {}),
+        _section(f'ext_resource type="PackedScene" path={_text(f"{stem}.glb")} id="model"', {}),
+        *scene.resources,
+        _section(f'node name={root} type="Node3D"', about),
+        _section('node name="Model" parent="." instance=ExtResource("model")', {}),
+        *scene.nodes,
+        _section('editable path="Model"', {}),
+    ]
+    (folder / f"{stem}.tscn").write_text("\n".join(sections), "utf-8", newline="\n")
+    (folder / f"{stem}.glb.import").write_text(IMPORT_SETTINGS, "utf-8", newline="\n")
+
+
+def _add_lods(scene: _Scene, level: Level) -> None:
+    """Godot measures to the middle of each mesh's box, so a chunk's levels are given one box.
+    Otherwise there would be distances at which two show, or none."""
+    for piece in level.pieces:
+        corners = y_up(triangle_corners(piece.mesh).reshape(-1, 3))
+        low, high = corners.min(axis=0) - LOD_MARGIN, corners.max(axis=0) + LOD_MARGIN
+        for number, (begin, end) in enumerate(pairwise((0.0, *LOD_DISTANCES, 0.0))):
+            properties = {
+                "custom_aabb": _value("AABB", (low, high - low)),
+                "visibility_range_begin": str(begin),
+                "visibility_range_end": str(end),
+            }
+            scene.node(f"Model/{piece.name}/{piece.name}_LOD{number}", "", properties)
+
+
+def _add_collision(scene: _Scene, level: Level) -> None:
+    scene.node("Collision", "StaticBody3D", {"position": _value("Vector3", y_up(level.origin))})
+    for piece in level.pieces:
+        mesh = build_mesh(piece.chunk, Detail.COLLISION)
+        faces = y_up(mesh.vertices)[mesh.triangles[:, ::-1]]  # Godot's fronts run clockwise
+        data = {"data": _value("PackedVector3Array", faces), "backface_collision": "true"}
+        shape = scene.resource("ConcavePolygonShape3D", data)
+        scene.node(f"Collision/{piece.name}", "CollisionShape3D", {"shape": shape})
+
+
+def _add_paths(scene: _Scene, level: Level, document: Json) -> None:
+    scene.node("Paths", "Node3D")
+    for path, entry in zip(level.course.track.paths, document["paths"], strict=True):
+        curve = curve_of(path)
+        points = np.stack([curve.handle_in, curve.handle_out, curve.position + level.origin], 1)
+        data = (
+            f'{{\n"points": {_value("PackedVector3Array", y_up(points))},\n'
+            f'"tilts": {_value("PackedFloat32Array", curve.tilt)}\n}}'
+        )
+        properties = {
+            "closed": json.dumps(path.closed),
+            "bake_interval": str(BAKE_INTERVAL),
+            "_data": data,
+            "point_count": str(len(points)),
+        }
+        resource = scene.resource("Curve3D", properties)
+        scene.node(f"Paths/{entry['name']}", "Path3D", {"curve": resource})
+
+
+def _add_furniture(scene: _Scene, document: Json) -> None:
+    def gate(path: str, place: Json) -> None:
+        side = place["width"] + 2 * GATE_MARGIN  # as high as it is wide, to fill a tube
+        scene.area(path, place, (side, side, GATE_DEPTH), side / 2 - GATE_MARGIN)
+
+    def members(key: str, name: str) -> list[tuple[str, Json]]:
+        scene.node(key.title(), "Node3D")
+        return [(f"{key.title()}/{name}{n}", place) for n, place in enumerate(document[key], 1)]
+
+    gate("Start", document["start"])
+    gate("Finish", document["finish"])
+    for path, place in members("checkpoints", "Checkpoint"):
+        gate(path, place)
+    for path, place in members("pads", "Pad"):
+        scene.area(path, place, (place["width"], PAD_HEIGHT, place["length"]), PAD_HEIGHT / 2)
+    for path, place in members("grid", "Slot"):
+        scene.node(path, "Marker3D", _placed(place))
+    for path, place in members("anchors", "Anchor"):
+        scene.node(path, "Marker3D", {"position": _value("Vector3", place["position"])})
+
+
+def _placed(place: Json) -> dict[str, str]:
+    """Facing along -Z, as Godot's cameras and paths do."""
+    forward, up = np.array(place["forward"]), np.array(place["up"])
+    basis = np.column_stack([np.cross(forward, up), up, -forward])
+    return {
+        "transform": _value("Transform3D", (*basis, place["position"]), digits=6),
+        "metadata/distance": str(place["distance"]),
+    }
+
+
+def _section(header: str, properties: dict[str, str]) -> str:
+    return f"[{header}]\n" + "".join(f"{key} = {value}\n" for key, value in properties.items())
+
+
+def _value(kind: str, numbers: ArrayLike, digits: int = 4) -> str:
+    values = np.array(numbers, dtype=float).round(digits).ravel() + 0.0
+    return f"{kind}({', '.join(map(str, values.tolist()))})"
+
+
+def _text(words: str) -> str:
+    return json.dumps(words, ensure_ascii=False)  # Godot reads the same escapes

@@ -1,0 +1,23 @@
+"""What a worker is asked to do, and what comes of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path  # a .blend file
+    folder: Path  # where its tracks go
+    target: str
+    scene: str | None = None  # only this scene's tracks
+
+
+@dataclass
+class Outcome:
+    """Of one track or, without a name, of a whole file that failed."""
+
+    name: str | None
+    error: str | None = None
+    files: list[Path] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    stats: dict[str, float] = field(default_factory=dict)

@@ -1,0 +1,57 @@
+"""The objects that Blender's exporters are shown: clean ones, alone in a scene of their own."""
+
+from collections import Counter
+
+import bpy
+
+from ...track.meshing import Detail, build_mesh
+from ..meshes import write_mesh
+from .level import Level, Piece
+
+
+def empty_stage() -> None:
+    """Removes every object of the open file, which frees their names."""
+    bpy.data.batch_remove(bpy.data.objects)
+    for scene in bpy.data.scenes:
+        scene.name = "Source"
+    bpy.context.window.scene = bpy.data.scenes.new("Track")
+
+
+def clear() -> None:
+    bpy.data.batch_remove(bpy.data.objects)
+
+
+def add(
+    name: str, mesh: bpy.types.Mesh | None = None, parent: bpy.types.Object | None = None
+) -> bpy.types.Object:
+    obj = bpy.data.objects.new(name, mesh)
+    obj.parent = parent
+    bpy.context.scene.collection.objects.link(obj)
+    return obj
+
+
+def add_road(
+    level: Level, piece: Piece, detail: Detail, name: str, parent: bpy.types.Object | None = None
+) -> bpy.types.Object:
+    mesh = piece.mesh
+    if detail is not Detail.LOD0:
+        mesh = bpy.data.meshes.new(name)
+        write_mesh(mesh, build_mesh(piece.chunk, detail))
+        for material in piece.mesh.materials if detail is not Detail.COLLISION else ():
+            mesh.materials.append(material)
+    mesh.name = name
+    obj = add(name, mesh, parent)
+    obj.location = level.origin
+    return obj
+
+
+def add_props(level: Level, prefix: str = "") -> None:
+    counts: Counter[str] = Counter()
+    named = set()
+    for kind, mesh, matrix in level.props:
+        counts[kind] += 1
+        name = f"{prefix}{kind}_{counts[kind]:03}"
+        add(name, mesh).matrix_world = matrix
+        if mesh not in named:
+            mesh.name = name
+            named.add(mesh)

@@ -1,0 +1,67 @@
+"""What each target gets, by its engine's conventions."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ...track.meshing import Detail
+from . import exporters, godot_scene, stand_ins
+from .level import Level
+from .surfaces import unpack_textures
+from .track_json import track_document
+
+LODS = (Detail.LOD0, Detail.LOD1, Detail.LOD2)
+
+Exporter = Callable[[Path], None]
+
+
+def write_level(level: Level, target: str, folder: Path, stem: str) -> list[str]:
+    """Returns warnings."""
+    document = track_document(level)
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False)
+    (folder / f"{stem}.track.json").write_text(text, "utf-8")
+    warnings = []
+    if target in ("obj", "unity", "unreal"):
+        meshes = [piece.mesh for piece in level.pieces] + [prop.mesh for prop in level.props]
+        warnings = unpack_textures(meshes, folder / "textures" / stem)
+    match target:
+        case "gltf":
+            _file_per_detail(level, Detail, exporters.glb, folder / f"{stem}.glb")
+        case "obj":
+            _file_per_detail(level, Detail, exporters.obj, folder / f"{stem}.obj")
+        case "unreal":
+            _file_per_detail(level, Detail, exporters.fbx_for_unreal, folder / f"{stem}.fbx", "SM_")
+        case "unity":
+            path = folder / f"{stem}.fbx"
+            _lod_groups(level, exporters.fbx_for_unity, path)
+            _file_per_detail(level, [Detail.COLLISION], exporters.fbx_for_unity, path)
+        case "godot":
+            _lod_groups(level, exporters.glb, folder / f"{stem}.glb")
+            godot_scene.write(level, document, folder, stem)
+    return warnings
+
+
+def _file_per_detail(
+    level: Level, details: Iterable[Detail], export: Exporter, path: Path, prefix: str = ""
+) -> None:
+    """The main file shows the road once, with its props. The others lie in subfolders."""
+    for detail in details:
+        stand_ins.clear()
+        folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())
+        suffix = {Detail.LOD0: "", Detail.COLLISION: "_Collision"}.get(detail, f"_{detail.name}")
+        for piece in level.pieces:
+            stand_ins.add_road(level, piece, detail, f"{prefix}{piece.name}{suffix}")
+        if detail is Detail.LOD0:
+            stand_ins.add_props(level, prefix)
+        folder.mkdir(exist_ok=True)
+        export(folder / path.name)
+
+
+def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
+    stand_ins.clear()
+    for piece in level.pieces:
+        group = stand_ins.add(piece.name)
+        for detail in LODS:
+            stand_ins.add_road(level, piece, detail, f"{piece.name}_{detail.name}", group)
+    stand_ins.add_props(level)
+    export(path)

@@ -1,0 +1,73 @@
+"""The work of a background Blender. It takes files apart in memory, and never saves them."""
+
+import faulthandler
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import bpy
+
+from ...track.problems import MomentumError
+from ..blend_files import describe, open_tracks
+from . import stand_ins
+from .files import Names
+from .jobs import Outcome
+from .level import Level, read_level
+from .surfaces import Surfaces
+from .targets import write_level
+
+FAILURES = (MomentumError, OSError, RuntimeError)  # the last is how an operator fails
+
+
+def serve() -> None:
+    """Takes a request on each line of standard input, until that closes."""
+    for line in sys.stdin:
+        request = json.loads(line)
+        # If whoever started this is killed, nobody else will end a file that hangs.
+        faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
+        folder = Path(request["folder"])
+        outcomes = export_file(Path(request["source"]), folder, request["target"], request["scene"])
+        faulthandler.cancel_dump_traceback_later()
+        (folder / "outcomes.json").write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
+        print(f"\n{request['done']}", flush=True)
+
+
+def export_file(
+    source: Path, folder: Path, target: str, only_scene: str | None = None
+) -> list[Outcome]:
+    """The files of outcome N are written in `folder`/N."""
+    try:
+        found = open_tracks(source)
+    except MomentumError as error:
+        return [Outcome(None, describe(error))]
+    names, surfaces = Names(), Surfaces()
+    outcomes: list[Outcome] = []
+    levels: dict[int, tuple[Level, str]] = {}
+    for scene, curve in found:
+        stem = names.claim(curve.name)  # of every track, so that a name never changes hands
+        if only_scene in (None, scene.name):
+            outcomes.append(Outcome(curve.name))
+            try:
+                _enter(scene)
+                levels[len(outcomes) - 1] = read_level(scene, curve, surfaces), stem
+            except FAILURES as error:
+                outcomes[-1].error = describe(error)
+
+    stand_ins.empty_stage()
+    for number, (level, stem) in levels.items():
+        outcome, problems = outcomes[number], level.course.track.problems
+        outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
+        outcome.warnings = [problem.message for problem in problems if problem.severity != "info"]
+        try:
+            (folder / str(number)).mkdir(parents=True)
+            outcome.warnings += write_level(level, target, folder / str(number), stem)
+        except FAILURES as error:
+            outcome.error = describe(error)
+    return outcomes
+
+
+def _enter(scene: bpy.types.Scene) -> None:
+    bpy.context.window.scene = scene
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")

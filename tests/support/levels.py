@@ -1,0 +1,64 @@
+"""Scenes to export, and readers for what comes out."""
+
+import json
+import struct
+
+import bpy
+import numpy as np
+
+from support import scene
+from support.scene import addon
+
+L_SHAPE = [(0, 0, 0), (0, 200, 0), (100, 200, 20)]
+
+
+def l_track(name="Track"):
+    """North, then east and up: no mirror or turn of it is itself."""
+    curve = scene.point_curve(L_SHAPE)
+    curve.location, curve.name = (10, 0, 5), name
+    return scene.make_track(curve)
+
+
+def place(kind, location, curve):
+    from mathutils import Vector
+
+    collection = bpy.context.scene.collection
+    return addon("blender.things").add_thing(kind, Vector(location), curve, collection)
+
+
+def add_posts(curve, spacing=50):
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, -500))
+    repeat = curve.momentum.repeats.add()
+    repeat.object, repeat.spacing = bpy.context.active_object, spacing
+    scene.activate(curve)
+    return repeat
+
+
+def save(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    return path
+
+
+def glb_json(path):
+    data = path.read_bytes()
+    (size,) = struct.unpack_from("<I", data, 12)
+    return json.loads(data[20 : 20 + size])
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def z_up(vectors):
+    return np.array(vectors, dtype=float)[..., [0, 2, 1]] * (1, -1, 1)
+
+
+def textured(name, image):
+    material = bpy.data.materials.new(name)
+    tree = addon("blender.compat").node_tree(material)
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image = image
+    tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    return material
