@@ -1,8 +1,9 @@
 """A rigid box of unit mass, and the contacts that stop it."""
 
+from math import sqrt
 from typing import NamedTuple
 
-from .vec import ZERO, Vec, add, cross, dot, flatten, length, rotate, scale, unit
+from .vec import ZERO, Vec, add, cross, dot, scale, unit
 
 MAX_SPIN = 15.0  # rad/s
 SOLVER_PASSES = 8
@@ -33,9 +34,16 @@ class Body:
 
     def spin_from(self, momentum: Vec) -> Vec:
         """The angular velocity that this angular momentum gives."""
-        spin = scale(self.right, dot(momentum, self.right) / self.inertia[0])
-        spin = add(spin, self.forward, dot(momentum, self.forward) / self.inertia[1])
-        return add(spin, self.up, dot(momentum, self.up) / self.inertia[2])
+        (x, y, z), (pitch, roll, yaw) = momentum, self.inertia
+        (rx, ry, rz), (fx, fy, fz), (ux, uy, uz) = self.right, self.forward, self.up
+        pitch = (x * rx + y * ry + z * rz) / pitch
+        roll = (x * fx + y * fy + z * fz) / roll
+        yaw = (x * ux + y * uy + z * uz) / yaw
+        return (
+            rx * pitch + fx * roll + ux * yaw,
+            ry * pitch + fy * roll + uy * yaw,
+            rz * pitch + fz * roll + uz * yaw,
+        )
 
     def collide(self, contacts: list[Contact], dt: float) -> list[float]:
         """Takes off just enough speed that no gap closes in the coming step, at any speed.
@@ -68,13 +76,15 @@ class Body:
 
     def move(self, dt: float) -> None:
         self.position = add(self.position, self.velocity, dt)
-        spin = self.spin_from(self.angular_momentum)
-        rate = length(spin)
-        if not rate:
-            return
+        wx, wy, wz = self.spin_from(self.angular_momentum)
+        rate = sqrt(wx * wx + wy * wy + wz * wz)
         if rate > MAX_SPIN:
             self.angular_momentum = scale(self.angular_momentum, MAX_SPIN / rate)
-        axis, angle = scale(spin, 1 / rate), min(rate, MAX_SPIN) * dt
-        self.forward = unit(rotate(self.forward, axis, angle))
-        self.up = flatten(rotate(self.up, axis, angle), self.forward)
-        self.right = cross(self.forward, self.up)
+            dt *= MAX_SPIN / rate
+        # A step turns the body by at most an eighth of a radian, so first order serves.
+        wx, wy, wz = wx * dt, wy * dt, wz * dt
+        (x, y, z), (ux, uy, uz) = self.forward, self.up
+        forward = unit((x + wy * z - wz * y, y + wz * x - wx * z, z + wx * y - wy * x))
+        up = (ux + wy * uz - wz * uy, uy + wz * ux - wx * uz, uz + wx * uy - wy * ux)
+        self.forward, self.right = forward, unit(cross(forward, up))
+        self.up = cross(self.right, forward)

@@ -10,7 +10,6 @@ from .scenery import Patch
 from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, GRAVITY, STEP, Inputs, Tuning
 from .vec import WORLD_UP, ZERO, Vec, add, clamp, cross, dot, flatten, length, mix, scale
 
-CORNERS = [(x * CAR_WIDTH / 2, y * CAR_LENGTH / 2) for x in (-1, 1) for y in (-1, 1)]
 FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 GRIP_RATE = 15.0  # 1/s at which a sideways slide dies, until grip runs out
 YAW_RESPONSE = 16.0  # 1/s at which the rate of turn follows the steering
@@ -23,6 +22,7 @@ BOOST = 30.0  # m/s², past top speed too
 BOOST_TIME = 0.8  # s after leaving a pad
 WALL_FRICTION = 0.2  # speed lost along a wall, for each m/s stopped by it
 CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
+SKIN = 0.02  # m
 
 Ground = Place | Patch
 Corner = tuple[Vec, Ground]  # its offset from the middle of the body, and what is under it
@@ -57,69 +57,111 @@ class Car:
         solid = course.scenery
         if solid and not scenery.is_near(solid, self.centre, self.speed):
             solid = None
-        ground = self.ground = _higher(
-            place, solid, self.centre, place.normal if place else WORLD_UP
-        )
+        ground: Ground | None = place
+        if solid:
+            ground = _higher(place, solid, self.centre, place.normal if place else WORLD_UP)
+        self.ground = ground
         corners: list[Corner] = []
         gravity = WORLD_UP
         if ground:
-            hold = clamp((FIELD_HEIGHT - ground.height) / FIELD_FADE, 0.0, 1.0)
+            hold = (FIELD_HEIGHT - ground.height) / FIELD_FADE
+            hold = 1.0 if hold > 1 else max(hold, 0.0)
             corners = self._corners(course, ground, solid)
             self._hover(corners, hold)
             if place:
-                gravity = mix(WORLD_UP, place.normal, hold)
+                gravity = place.normal if hold == 1 else mix(WORLD_UP, place.normal, hold)
                 if course.is_on_pad(place, self.centre):
                     self.boost = BOOST_TIME
             self._drive(inputs, ground.normal, hold)
         else:
             self._fly()
-        body.velocity = add(body.velocity, add(pull, gravity, -GRAVITY), STEP)
+        body.velocity = add(body.velocity, gravity, -GRAVITY * STEP)
+        if pull is not ZERO:
+            body.velocity = add(body.velocity, pull, STEP)
         self._steer(inputs, pull)
         self._collide(ground, corners, solid)
-        self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
+        if self.boost:
+            self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
         self.centre = add(body.position, body.up, self.tuning.mass_drop)
-        self.place = course.road.follow(self.centre, place)
+        if place:
+            place = course.road.locate(self.centre, place)
+            if not place.on_road:
+                place = self._kept_in(course, place)
+        self.place = place or course.road.find(self.centre)
 
-    def _offsets(self, spread: float) -> list[Vec]:
-        right, forward = self.body.right, self.body.forward
-        return [add(scale(right, x * spread), forward, y * spread) for x, y in CORNERS]
+    def _kept_in(self, course: Course, place: Place) -> Place | None:
+        """The last defence: however it spins, the middle does not pass a wall or the deck."""
+        body = self.body
+        if not place.solid:
+            return None
+        if place.wall_gap < 0 and 0 < place.wall_height > place.height:
+            normal, depth = place.wall_normal, -place.wall_gap
+        elif place.height < 0 <= place.wall_gap:
+            normal, depth = place.normal, -place.height
+        else:
+            return None
+        body.position = add(body.position, normal, depth + SKIN)
+        body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
+        self.centre = add(self.centre, normal, depth + SKIN)
+        place = course.road.locate(self.centre, place)
+        return place if place.on_road else None
+
+    def _offsets(self, spread: float) -> tuple[Vec, Vec, Vec, Vec]:
+        (rx, ry, rz), (fx, fy, fz) = self.body.right, self.body.forward
+        across, along = spread * CAR_WIDTH / 2, spread * CAR_LENGTH / 2
+        rx, ry, rz = rx * across, ry * across, rz * across
+        fx, fy, fz = fx * along, fy * along, fz * along
+        return (
+            (-rx - fx, -ry - fy, -rz - fz),
+            (fx - rx, fy - ry, fz - rz),
+            (rx - fx, ry - fy, rz - fz),
+            (rx + fx, ry + fy, rz + fz),
+        )
 
     def _corners(
         self, course: Course, ground: Ground, solid: scenery.Scenery | None
     ) -> list[Corner]:
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
         # they draw in to the middle, and the low centre of mass swings the car upright.
+        spread = 2 * dot(self.body.up, ground.normal)
+        offsets = self._offsets(1.0 if spread > 1 else max(spread, 0.0))
+        (x, y, z), place, locate = self.centre, self.place, course.road.locate
+        if place and not solid:
+            return [(o, locate((x + o[0], y + o[1], z + o[2]), place)) for o in offsets]
         corners = []
-        for offset in self._offsets(clamp(2 * dot(self.body.up, ground.normal), 0.0, 1.0)):
+        for offset in offsets:
             point = add(self.centre, offset)
-            place = course.road.locate(point, self.place) if self.place else None
-            under = _higher(place, solid, point, ground.normal) if solid else place
+            under = _higher(place and locate(point, place), solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.
-            corners.append(
-                (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))
-            )
+            carried_on = Patch(ground.height + dot(offset, ground.normal), ground.normal)
+            corners.append((offset, under or carried_on))
         return corners
 
     def _hover(self, corners: list[Corner], hold: float) -> None:
+        """Written out in components, as the hottest loop of the simulation."""
         body, tuning = self.body, self.tuning
         frequency = tau * tuning.spring_frequency
-        stiffness = frequency * frequency
+        stiffness, height = frequency * frequency, tuning.ride_height
         # With more damping than this, the pitch of the body would outrun the step.
         damping = min(2 * tuning.spring_damping * frequency, 0.3 / STEP)
-        spin = body.spin_from(body.angular_momentum)
-        mount = scale(body.up, tuning.mass_drop)
         least = -tuning.adhesion * GRAVITY if self.place else 0.0  # only the road can be held on to
-        velocity, momentum = body.velocity, body.angular_momentum
-        for offset, under in corners:
-            normal = under.normal
-            lever = cross(add(mount, offset), normal)
-            rising = dot(body.velocity, normal) + dot(spin, lever)
-            push = GRAVITY + stiffness * (tuning.ride_height - under.height) - damping * rising
-            impulse = (push if push > least else least) * hold * STEP / 4
-            velocity = add(velocity, normal, impulse)
-            momentum = add(momentum, lever, impulse)
-        body.velocity, body.angular_momentum = velocity, momentum
+        (vx, vy, vz), (wx, wy, wz) = body.velocity, body.spin_from(body.angular_momentum)
+        mx, my, mz = scale(body.up, tuning.mass_drop)
+        fx = fy = fz = tx = ty = tz = 0.0
+        for (x, y, z), under in corners:
+            nx, ny, nz = under.normal
+            x, y, z = x + mx, y + my, z + mz
+            lx, ly, lz = y * nz - z * ny, z * nx - x * nz, x * ny - y * nx
+            rising = vx * nx + vy * ny + vz * nz + wx * lx + wy * ly + wz * lz
+            push = GRAVITY + stiffness * (height - under.height) - damping * rising
+            if push < least:
+                push = least
+            fx, fy, fz = fx + push * nx, fy + push * ny, fz + push * nz
+            tx, ty, tz = tx + push * lx, ty + push * ly, tz + push * lz
+        share = hold * STEP / 4
+        body.velocity = (vx + fx * share, vy + fy * share, vz + fz * share)
+        body.angular_momentum = add(body.angular_momentum, (tx, ty, tz), share)
 
     def _fly(self) -> None:
         body = self.body
@@ -172,20 +214,22 @@ class Car:
         body = self.body
         velocity = body.velocity
         floors = []
-        walls = scenery.obstacles(solid, body, self.centre, self._offsets(1.0)) if solid else []
-        if ground:
-            clearance = CAR_HEIGHT / 2 * abs(dot(body.up, ground.normal))
-            # Walls push at the height of the centre of mass, so they turn the car and do not trip
-            # it. The middle is a contact too, and the last: however the car spins, it stays in.
-            for offset, under in [*corners, (ZERO, ground)]:
-                height = under.height - clearance
-                if height < CONTACT_MARGIN - dot(velocity, under.normal) * STEP:
-                    arm = add(offset, body.up, self.tuning.mass_drop)
-                    floors.append(Contact(arm, under.normal, height))
-                gap = under.wall_gap - 0.2 * (offset is ZERO)
-                closing = -dot(velocity, under.wall_normal) * STEP
-                if gap < CONTACT_MARGIN + closing and 0 < under.wall_height > height:
-                    walls.append(Contact(offset, under.wall_normal, gap))
+        walls = (
+            scenery.obstacles(solid, body, self.centre, list(self._offsets(1.0))) if solid else []
+        )
+        # What is further off than this cannot be met in one step.
+        reach = CONTACT_MARGIN + length(velocity) * STEP
+        clearance = CAR_HEIGHT / 2 * abs(dot(body.up, ground.normal)) if ground else 0.0
+        vx, vy, vz = velocity
+        for offset, under in corners:
+            height = under.height - clearance
+            nx, ny, nz = under.normal
+            if height < CONTACT_MARGIN - (vx * nx + vy * ny + vz * nz) * STEP:
+                arm = add(offset, body.up, self.tuning.mass_drop)
+                floors.append(Contact(arm, under.normal, height))
+            # Walls push level with the centre of mass, so they turn the car and do not trip it.
+            if under.wall_gap < reach and 0 < under.wall_height > height:
+                walls.append(Contact(offset, under.wall_normal, under.wall_gap))
         self.wall_impact = self.floor_impact = 0.0
         if floors or walls:
             impulses = body.collide(floors + walls, STEP)

@@ -14,6 +14,9 @@ from .vec import Vec, add, cross, scale, unit
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
+_WALK = range(MAX_WALK)
+
+_new = tuple.__new__  # a third of the cost of calling a NamedTuple, five times a step
 
 
 class Place(NamedTuple):
@@ -81,7 +84,7 @@ class Path:
         x, y, z = point
         frames, count = self.frames, self.spans
         direction = 0
-        for _ in range(MAX_WALK):
+        for _ in _WALK:
             px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
             qx, qy, qz, gx, gy, gz, cx, cy, cz, vx, vy, vz = frames[row + 1]
             px, py, pz, qx, qy, qz = x - px, y - py, z - pz, x - qx, y - qy, z - qz
@@ -130,8 +133,9 @@ class Path:
         side, flare = side * size, flare * size
         inward = (side * bx + flare * fx, side * by + flare * fy, side * bz + flare * fz)
         across = 2 * lateral / (left + right)
-        return Place(
-            self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid
+        return _new(
+            Place,
+            (self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid),
         )
 
     def _on_curve(

@@ -44,7 +44,9 @@ class Road:
     def locate(self, point: Vec, near: Place) -> Place:
         """In a junction the decks are one: a wall is there only where both roads end."""
         place = near.path.locate(point, near.row, near.across)
-        for path, row in near.path.beside.get(place.row, ()):
+        if place.row not in near.path.beside:
+            return place
+        for path, row in near.path.beside[place.row]:
             other = path.locate(point, row)
             if other.solid and abs(other.height - place.height) < SAME_DECK:
                 rooms = (other.wall_gap, place.wall_gap if place.solid else -1e9)
@@ -57,10 +59,8 @@ class Road:
                 )
         return place
 
-    def follow(self, point: Vec, last: Place | None) -> Place | None:
-        """The road under a car that was last at `last`, or was flying."""
-        if last and (place := self.locate(point, last)).on_road:
-            return place
+    def find(self, point: Vec) -> Place | None:
+        """The road under a car that was flying."""
         x, y, z = (floor(value / self._cell) for value in point)
         nearby = (
             path.locate(point, row)

@@ -33,7 +33,9 @@ def length(a: Vec) -> float:
 
 
 def unit(a: Vec) -> Vec:
-    return scale(a, 1 / (length(a) or 1.0))
+    x, y, z = a
+    size = sqrt(x * x + y * y + z * z) or 1.0
+    return x / size, y / size, z / size
 
 
 def mix(a: Vec, b: Vec, share: float) -> Vec:
@@ -42,7 +44,9 @@ def mix(a: Vec, b: Vec, share: float) -> Vec:
 
 def flatten(a: Vec, normal: Vec) -> Vec:
     """The direction of `a` within the plane that has this unit normal."""
-    return unit(add(a, normal, -dot(a, normal)))
+    (x, y, z), (nx, ny, nz) = a, normal
+    out = x * nx + y * ny + z * nz
+    return unit((x - out * nx, y - out * ny, z - out * nz))
 
 
 def rotate(a: Vec, axis: Vec, angle: float) -> Vec:

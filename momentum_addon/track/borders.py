@@ -11,6 +11,9 @@ from .table import POSITION
 
 MIN_CHUNK = 64.0  # m
 MAX_CHUNK = 256.0  # m
+# An edit reaches a few metres past the control points on either side. A border just beyond that
+# keeps the next chunk out of it.
+PAST_POINT = 10  # rows
 
 
 def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
@@ -31,7 +34,9 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
 def chunk_borders(centre: Centre, splits: Sequence[float]) -> Ints:
     forced = np.round(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
     along = centre.millimetres
-    marks = along[landmarks(centre, MIN_CHUNK, forced)]
+    rows = landmarks(centre, MIN_CHUNK, forced)
+    free = (rows > 0) & (rows < centre.spans) & ~np.isin(rows, forced)
+    marks = along[rows + PAST_POINT * (free & (np.diff(rows, append=0) > 2 * PAST_POINT))]
     lengths = np.diff(marks)
     parts = -(-lengths // round(MAX_CHUNK * 1000))
     stretch, part = ragged(parts)

@@ -4,6 +4,8 @@ import numpy as np
 
 from .arrays import TINY, Floats, wrap_angle
 
+LENGTH_STEP = 1.03
+
 
 def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
     """For each segment, a monotone cubic: its first value, its rise and its two end slopes.
@@ -15,7 +17,11 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
     rise = np.diff(keys, append=keys[:1]) if closed else np.diff(keys)
     if closed and angular:
         rise[-1:] = wrap_angle(rise[-1:])
-    slopes = _slopes(rise / lengths, lengths, closed)
+    # Slopes see lengths in small steps, so that nudging a point does not, through the slopes
+    # at its neighbours, change the segments beyond them.
+    slopes = _slopes(rise / LENGTH_STEP ** np.round(np.log(lengths) / np.log(LENGTH_STEP)), closed)
+    if not closed:
+        slopes[[0, -1]] = (rise / lengths)[[0, -1]]
     ends = slopes[:count] * lengths, np.roll(slopes, -1)[:count] * lengths
     return np.column_stack([keys[:count], rise, *ends])
 
@@ -27,11 +33,9 @@ def evaluate(cubics: Floats, fraction: Floats) -> Floats:
     return start + x * (rise * x * (3 - 2 * x) + y * (first * y - last * x))
 
 
-def _slopes(secant: Floats, lengths: Floats, closed: bool) -> Floats:
-    """Fritsch and Butland's weighted harmonic mean; flat at a peak."""
-    before, length_before = np.roll(secant, 1), np.roll(lengths, 1)
-    weight_before, weight_after = 2 * lengths + length_before, lengths + 2 * length_before
-    spread = weight_before * np.abs(secant) + weight_after * np.abs(before)
-    mean = (weight_before + weight_after) * np.maximum(before * secant, 0) / (spread + TINY)
+def _slopes(secant: Floats, closed: bool) -> Floats:
+    """The harmonic mean of the two sides, which cannot overshoot; flat at a peak."""
+    before = np.roll(secant, 1)
+    mean = 2 * np.maximum(before * secant, 0) / (np.abs(before) + np.abs(secant) + TINY)
     slopes = np.sign(secant) * mean
-    return slopes if closed else np.concatenate([secant[:1], slopes[1:], secant[-1:]])
+    return slopes if closed else np.append(slopes, 0.0)

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from momentum_addon.track.borders import PAST_POINT
 from momentum_addon.track.mesh import join
 from momentum_addon.track.meshing import TILE, build_mesh
 from momentum_addon.track.outline import Surface
@@ -96,8 +97,8 @@ def test_texture_density_is_even_whatever_the_spacing_of_points():
 
 def test_dense_points_do_not_make_tiny_chunks():
     lengths = [c.length for c in track_of(circle(500, count=1500)).chunks()]
-    assert min(lengths) >= 63.9
-    assert max(lengths) <= 260
+    assert min(lengths) >= 64 - PAST_POINT
+    assert max(lengths) <= 258
 
 
 @pytest.mark.parametrize("spline", [named("circuit-5km"), circle(800, count=400)])

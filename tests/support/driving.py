@@ -31,7 +31,7 @@ def on_straight(height=1.0, roll=0.0, heading=0.0, speed=0.0, width=16.0, tilt=0
     forward = (sin(heading), cos(heading), 0.0)
     position = (height * sin(tilt), 100.0, height * cos(tilt))
     pose = Pose(position, forward, vec.rotate(vec.WORLD_UP, forward, roll + tilt))
-    racer.car = Car(course.tuning, pose, course.road.follow(position, None))
+    racer.car = Car(course.tuning, pose, course.road.find(position))
     racer.car.body.velocity = vec.scale(forward, speed)
     return racer
 

@@ -4,6 +4,7 @@ STATE = """
 view = space.region_3d
 lens = [space.lens, space.clip_start, space.clip_end, view.view_distance, view.view_perspective]
 look = [space.overlay.show_overlays, space.show_gizmo, space.shading.color_type]
+look += [space.show_region_ui, space.show_region_toolbar]
 poses = [[o.name, o.matrix_world.translation, o.select_get()] for o in bpy.data.objects]
 [scene.census(), view.view_location, view.view_rotation, lens, look, poses]
 """

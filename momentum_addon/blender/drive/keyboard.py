@@ -30,10 +30,10 @@ class Keyboard:
         elif event.value == "RELEASE":
             for controls in self.controls:
                 controls.release(event.type)
-        elif event.value in ("PRESS", "DOUBLE_CLICK"):
+        elif event.value in ("PRESS", "DOUBLE_CLICK") and not event.is_repeat:
             for controls in self.controls:
                 controls.press(event.type)
-            return None if event.is_repeat else self._commands.get(event.type)
+            return self._commands.get(event.type)
         return None
 
     def release_all(self) -> None:

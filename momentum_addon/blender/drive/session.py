@@ -153,6 +153,7 @@ class Session:
             position, (x, y, _), _ = self.playback.actors[self._subjects[0]].shot(View.CHASE).pose
             self._free = FreeCamera(position, atan2(x, y), -0.15)
             self._stick.zero()
+            self._keyboard.release_all()  # or the throttle would fly it off at once
         self._keyboard.controls[0].stick = 0.0
 
     def _move_stick(self, event: bpy.types.Event) -> None:

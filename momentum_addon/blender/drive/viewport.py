@@ -49,6 +49,7 @@ class Viewport:
         self._borrow(self.view, view_perspective="PERSP", view_distance=1.0)
         self._borrow(space, lens=space.lens, clip_start=NEAR, clip_end=self._far, show_gizmo=False)
         self._borrow(space, lock_object=None, lock_cursor=False)
+        self._borrow(space, show_region_ui=False, show_region_toolbar=False)
         self._borrow(space.overlay, show_overlays=False)
         if space.shading.type == "SOLID":
             self._borrow(space.shading, color_type="TEXTURE", light="FLAT", show_xray=False)
@@ -91,14 +92,14 @@ class Viewport:
         width, height = max(right, 2), max(top // 2 - 1, 2)
         if [(buffer.width, buffer.height) for buffer in self._buffers[:1]] != [(width, height)]:
             self._free_buffers()
-            self._buffers = [gpu.types.GPUOffScreen(width, height) for _ in shots]
+            self._buffers = [gpu.types.GPUOffScreen(width, height, format="RGBA16F") for _ in shots]
         panes = []
         for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
             view = camera_matrix(shot.pose, origin).inverted()
             # A pane is half as high, so it keeps the height of view that suits a whole one.
             projection = self._projection(0.75 / tan(shot.field_of_view / 2), width / height)
             subject = (context.scene, context.view_layer, self._space, region)
-            buffer.draw_view3d(*subject, view, projection, do_color_management=True)
+            buffer.draw_view3d(*subject, view, projection)  # linear; the region makes it sRGB
             _show(buffer, y)
             pixels = _to_pixels(0, y, width, height) @ projection @ view
             panes.append(Pane(left, max(y, bottom), right, y + height, pixels))
