@@ -4,11 +4,13 @@ from contextlib import suppress
 
 import bpy
 import numpy as np
+from bpy.props import EnumProperty
 
 from ..momentum_addon.blender import scenes, things, tracks
+from ..momentum_addon.blender.look import stage
 from ..momentum_addon.layouts import ready
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed
+from .reporting import allowed, reports_errors
 
 
 class AddsObjects:
@@ -53,4 +55,21 @@ class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
         return {"FINISHED"}
 
 
-classes = (MOMENTUM_OT_add_circuit, MOMENTUM_OT_add_anchor)
+class MOMENTUM_OT_add_sample(AddsObjects, bpy.types.Operator):
+    """Add a finished track as a new scene, ready to drive and to take apart"""
+
+    bl_idname = "momentum.add_sample"
+    bl_label = "Add Sample Scene"
+
+    sample: EnumProperty(name="Sample", items=scenes.SAMPLES, default="SHOWCASE")
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        context.window.scene = scene = scenes.append_sample(self.sample)
+        if context.area and context.area.type == "VIEW_3D":
+            scenes.frame(context.space_data, scenes.road_points(tracks.scene_tracks(scene)))
+            stage.show_in(context.space_data)
+        return {"FINISHED"}
+
+
+classes = (MOMENTUM_OT_add_circuit, MOMENTUM_OT_add_anchor, MOMENTUM_OT_add_sample)

@@ -1,3 +1,71 @@
 """The neon look."""
 
-classes: tuple[type, ...] = ()
+import bpy
+from bpy.props import EnumProperty
+
+from ..momentum_addon.blender import scenes, tracks, undo
+from ..momentum_addon.blender.look import stage
+from ..momentum_addon.blender.properties.look import PALETTE_ITEMS
+from .reporting import EditsTrack, allowed
+
+
+class MOMENTUM_OT_neon_stage(bpy.types.Operator):
+    """Light the scene with a sunset sky, a grid floor and bloom. Your own world is kept"""
+
+    bl_idname = "momentum.neon_stage"
+    bl_label = "Neon Stage"
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, context.scene.is_editable, "The scene is linked from another file")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        undo.include_object_data()
+        stage.set_up(context.scene, scenes.road_points(tracks.scene_tracks(context.scene)))
+        if context.area and context.area.type == "VIEW_3D":
+            stage.show_in(context.space_data)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_remove_stage(bpy.types.Operator):
+    """Bring back the world, compositor and view transform that the scene had before"""
+
+    bl_idname = "momentum.remove_stage"
+    bl_label = "Remove Neon Stage"
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_stage = context.scene.is_editable and context.scene.momentum.stage.is_on
+        return allowed(cls, has_stage, "The scene has no Neon Stage")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        undo.include_object_data()
+        stage.take_down(context.scene)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_color_section(EditsTrack, bpy.types.Operator):
+    """Give the active section a palette of its own"""
+
+    bl_idname = "momentum.color_section"
+    bl_label = "Color Section"
+
+    palette: EnumProperty(name="Palette", items=PALETTE_ITEMS, default="EMBER")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if not super().poll(context):
+            return False
+        stored = tracks.required_track(context).momentum
+        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Add a section")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        look = curve.momentum.sections[curve.momentum.active_section].look
+        look.use_colors, look.palette = True, self.palette
+        return self.finish(curve)
+
+
+classes = (MOMENTUM_OT_neon_stage, MOMENTUM_OT_remove_stage, MOMENTUM_OT_color_section)

@@ -1,6 +1,72 @@
 """The neon look."""
 
-from .common import MenuEntries
+import bpy
 
-classes: tuple[type, ...] = ()
-entries: MenuEntries = ()
+from ..momentum_addon.blender import scenes, tracks
+from ..momentum_addon.blender.look import graph
+from ..momentum_addon.blender.look.palettes import Palette
+from .common import MenuEntries, SidebarPanel, TrackPanel, large, settings_column
+from .menus import MOMENTUM_MT_add
+
+
+def _draw_look(layout: bpy.types.UILayout, look: bpy.types.PropertyGroup) -> None:
+    column = settings_column(layout)
+    column.prop(look, "palette")
+    if look.palette == "CUSTOM":
+        colors = column.column(align=True)
+        for name in Palette._fields:
+            colors.prop(look, name)
+    column.prop(look, "glow")
+
+
+class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
+    bl_label = "Look"
+    bl_order = 50
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, stored = self.layout, tracks.required_track(context).momentum
+        row = large(layout)
+        row.operator("momentum.neon_stage", icon="LIGHT_SUN")
+        if context.scene.momentum.stage.is_on:
+            row.operator("momentum.remove_stage", text="", icon="X")
+        _draw_look(layout, stored.look)
+        if 0 <= stored.active_section < len(stored.sections):
+            section, box = stored.sections[stored.active_section], layout.box()
+            row = box.row()
+            row.label(text=section.name, translate=False)
+            if section.look.use_colors:
+                row.prop(section.look, "use_colors", text="")
+                _draw_look(box, section.look)
+            else:
+                row.operator_menu_enum("momentum.color_section", "palette", text="Color")
+
+
+class MOMENTUM_PT_sky(SidebarPanel, bpy.types.Panel):
+    bl_label = "Sky and Floor"
+    bl_parent_id = "MOMENTUM_PT_look"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.scene.momentum.stage.is_on
+
+    def draw(self, context: bpy.types.Context) -> None:
+        stage = context.scene.momentum.stage
+        floor = stage.floor.active_material if stage.floor else None
+        for prefix, owner in (("", stage.sky), ("Floor ", floor)):
+            column = settings_column(self.layout)
+            for name, socket in graph.inputs_of(owner).items() if owner else ():
+                column.prop(socket, "default_value", text=prefix + name)
+
+
+def _samples(self: bpy.types.Menu, context: bpy.types.Context) -> None:
+    self.layout.separator()
+    for identifier, label, *_ in scenes.SAMPLES:
+        button = self.layout.operator(
+            "momentum.add_sample", text=f"Sample: {label}", icon="SCENE_DATA"
+        )
+        button.sample = identifier
+
+
+classes = (MOMENTUM_PT_look, MOMENTUM_PT_sky)
+entries: MenuEntries = ((MOMENTUM_MT_add, _samples),)

@@ -3,30 +3,187 @@
 from pathlib import Path
 
 import bpy
+import numpy as np
+from bl_ext.user_default.momentum.momentum_addon.blender import scenes, sections, things, tracks
+from bl_ext.user_default.momentum.momentum_addon.blender.look import photo, stage
+from bl_ext.user_default.momentum.momentum_addon.track.spline import Spline
+from bl_ext.user_default.momentum.momentum_addon.track.spots import Spot, frame_at
+from mathutils import Vector
 
 FOLDER = Path(__file__).parent
+TOLERANCE = 0.05  # m; coarser than the default, to keep the files small
+EAST, NORTH, WEST, SOUTH = 0, 90, 180, 270
+
+# Metres east, north and up; then heading, climb and tilt in degrees.
+Waypoint = tuple[float, float, float, float, float, float]
+
+OVAL: list[Waypoint] = [
+    (130, -90, 0, NORTH, 0, 0),
+    (130, 160, 2, NORTH, 2, -10),
+    (0, 290, 9, WEST, 0, -30),
+    (-130, 160, 2, SOUTH, -2, -10),
+    (-130, 0, 0, SOUTH, 0, 0),
+    (-130, -220, 2, SOUTH, 2, -10),
+    (0, -350, 9, EAST, 0, -30),
+    (130, -220, 2, NORTH, -2, -10),
+]
+
+SHOWCASE: list[Waypoint] = [
+    (400, 90, 0, NORTH, 0, 0),
+    (400, 220, 6, NORTH, 6, -30),  # 1: the wall ride
+    (359, 319, 22, 135, 2, -86),
+    (260, 360, 14, WEST, -7, -40),
+    (60, 360, 0, WEST, 0, 0),  # 4: the loop
+    (-8, 351, 72, WEST, 90, 0),
+    (50, 342, 138, WEST, 180, 0),
+    (108, 333, 72, WEST, 270, 0),
+    (40, 324, 0, WEST, 0, 0),
+    (-90, 324, 0, WEST, 0, 0),  # 9: the corkscrew
+    (-190, 344, 20, 175, 16, -90),
+    (-260, 324, 42, 201, 0, -180),
+    (-330, 302, 24, 185, -14, -270),
+    (-430, 310, 8, WEST, 0, -360),
+    (-540, 200, 14, SOUTH, 2, -380),
+    (-540, 110, 18, SOUTH, 3, -360),
+    (-540, 60, 21, SOUTH, 4, -360),  # 16: the jump
+    (-540, 10, 20, SOUTH, -3, -360),
+    (-540, -90, 14, SOUTH, -3, -360),
+    (-502, -172, 9, 315, -3, -386),
+    (-410, -210, 4, EAST, -1, -366),
+    (-340, -210, 3, EAST, 0, -360),  # 21: the branch leaves
+    (-130, -270, 0, EAST, 0, -368),
+    (80, -200, 0, EAST, 0, -360),  # 23: and comes back
+    (200, -200, 0, EAST, 0, -360),  # 24: the shortcut leaves
+    (292, -243, 0, -50, 0, -360),
+    (450, -250, 0, 45, 0, -384),
+    (443, -92, 0, 140, 0, -360),
+    (400, 0, 0, NORTH, 0, -360),  # 28: and comes back
+]
+HIGH_ROAD: list[Waypoint] = [
+    (-340, -208, 3, 6, 0, 0),
+    (-240, -178, 6, 20, 5, 0),
+    (-130, -156, 16, EAST, 0, 10),
+    (-20, -172, 4, -17, -5, 0),
+    (80, -198, 0, -6, 0, 0),
+]
+SHORTCUT: list[Waypoint] = [
+    (200, -199, 0, EAST, 0, 0),
+    (325, -199, 0, EAST, 0, 0),
+    (362, -189.1, 0, 30, 0, 0),  # 2: the gap
+    (389.1, -162, 0, 60, 0, 0),
+    (399, -125, 0, NORTH, 0, 0),
+    (399, 0, 0, NORTH, 0, 0),
+]
+
+CAGE_RUN: list[Waypoint] = [
+    (0, -620, 150, NORTH, 0, 0),
+    (0, -480, 150, NORTH, 0, 0),
+    (60, -300, 120, 60, -16, 0),
+    (170, -140, 80, NORTH, -6, 0),
+    (30, 0, 66, WEST, -4, 0),
+    (-170, 30, 80, 150, 8, 0),
+    (-220, 200, 70, 60, -14, 0),
+    (-60, 330, 20, 35, -8, 0),
+    (0, 500, 4, NORTH, 0, 0),
+    (0, 660, 4, NORTH, 0, 0),
+]
 
 
-def first_circuit() -> None:
-    bpy.ops.momentum.add_circuit()
-    curve = bpy.context.active_object
-    for place in ((310, 130, 30), (-70, 365, 26), (-255, 85, 16)):
-        bpy.context.scene.cursor.location = place
-        bpy.ops.momentum.add_anchor()
-        bpy.context.active_object.select_set(False)
-    bpy.context.scene.cursor.location = (0, 0, 0)
-    curve.select_set(True)
-    bpy.context.view_layer.objects.active = curve
+def spline(waypoints: list[Waypoint], closed: bool = False, radius: float = 1.0) -> Spline:
+    """Each segment is as near to a circular arc as its ends allow."""
+    table = np.array(waypoints, dtype=np.float64)
+    points, (heading, climb, tilt) = table[:, :3], np.radians(table[:, 3:].T)
+    level = np.cos(climb)
+    way = np.column_stack([np.cos(heading) * level, np.sin(heading) * level, np.sin(climb)])
+    turn = np.arccos(np.clip((way * np.roll(way, -1, axis=0)).sum(axis=1), -1, 1))
+    reach = np.linalg.norm(np.roll(points, -1, axis=0) - points, axis=1) / 3 / np.cos(turn / 4) ** 2
+    before = np.roll(reach, 1)
+    if not closed:
+        before[0], reach[-1] = reach[0], before[-1]
+    handles = (points - way * before[:, None], points + way * reach[:, None])
+    return Spline(points, *handles, tilt, np.full(len(points), radius), closed)
+
+
+def section(
+    curve: bpy.types.Object, name: str, where: tuple[int, float, float], palette: str = ""
+) -> bpy.types.PropertyGroup:
+    made = sections.add_section(curve, *where)
+    made.name = name
+    if palette:
+        made.look.use_colors, made.look.palette = True, palette
+    return made
+
+
+def place(curve: bpy.types.Object, kind: str, *spots: Spot) -> None:
+    for spot in spots:
+        location = Vector(frame_at(tracks.evaluate(curve), spot).position)
+        things.add_thing(kind, location, curve, bpy.context.collection)
+
+
+def oval() -> bpy.types.Object:
+    curve = tracks.add_track(bpy.context, "First Oval", [spline(OVAL, closed=True)], width=22)
+    place(curve, "START", Spot(0, 0))
+    place(curve, "CHECKPOINT", Spot(0, 2), Spot(0, 4), Spot(0, 6))
+    place(curve, "PAD", Spot(0, 0.25, 4), Spot(0, 3.4, -4))
+    return curve
+
+
+def showcase() -> bpy.types.Object:
+    splines = [spline(SHOWCASE, True), spline(HIGH_ROAD, radius=0.7), spline(SHORTCUT, radius=0.9)]
+    curve = tracks.add_track(bpy.context, "Showcase", splines, width=20)
+    for stunt in (
+        section(curve, "Wall Ride", (0, 1, 3), "LASER"),
+        section(curve, "Loop", (0, 4, 8), "EMBER"),
+        section(curve, "Corkscrew", (0, 9, 13), "MIAMI"),
+    ):
+        stunt.use_tolerance, stunt.tolerance = True, 2.4 * TOLERANCE
+    section(curve, "Jump", (0, 16, 17)).is_gap = True
+    section(curve, "High Road", (1, 0.8, 3.2), "LASER")
+    section(curve, "Shortcut", (2, 0.7, 4.3), "EMBER")
+    section(curve, "Swing", (2, 2, 3)).is_gap = True
+    place(curve, "START", Spot(0, 0))
+    place(curve, "CHECKPOINT", Spot(0, 3.4), Spot(0, 14.3))
+    place(curve, "PAD", Spot(0, 0.3, -4), Spot(0, 3.7), Spot(0, 8.5), Spot(1, 1.3))
+    things.add_thing("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
+    return curve
+
+
+def cage_run() -> bpy.types.Object:
+    curve = tracks.add_track(bpy.context, "Cage Run", [spline(CAGE_RUN)], width=22)
+    curve.momentum.look.palette = "LASER"
+    cage = section(curve, "Cage", (0, 1, 8))
+    cage.profile, cage.orientation = "CAGE", "LEVEL"
+    section(curve, "Dive", (0, 2, 4), "MIAMI")
+    section(curve, "Plunge", (0, 6, 8), "EMBER")
+    place(curve, "START", Spot(0, 0.35))
+    place(curve, "PAD", Spot(0, 1.2), Spot(0, 4.3), Spot(0, 8.2))
+    return curve
+
+
+def finish(curve: bpy.types.Object) -> None:
+    scene = bpy.context.scene
+    scene.name = curve.name
+    curve.momentum.tolerance = TOLERANCE
+    tracks.rebuild(curve)
+    points = scenes.road_points([curve])
+    stage.set_up(scene, points)
+    photo.frame(photo.new_camera(scene), points, 0.0, 9 / 16)
+    scenes.frame_in_every_viewport(points)
+    for area in bpy.data.screens["Layout"].areas:
+        if area.type == "VIEW_3D":
+            space = area.spaces.active
+            stage.show_in(space)
+            space.lens, space.overlay.show_floor = 36.0, False
+            space.region_3d.view_rotation = Vector((0, -1, 0.3)).to_track_quat("Z", "Y")
+            space.region_3d.view_distance *= 0.8
 
 
 def main() -> None:
-    from bl_ext.user_default.momentum.momentum_addon.blender import scenes, tracks
-
-    scenes.new_file()
-    first_circuit()
-    scenes.frame_in_every_viewport(tracks.evaluate(bpy.context.active_object).main.position)
-    bpy.context.preferences.filepaths.save_version = 0
-    bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "circuit.blend"), compress=True)
+    for build in (oval, showcase, cage_run):
+        scenes.new_file()
+        finish(build())
+        bpy.context.preferences.filepaths.save_version = 0
+        bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / f"{build.__name__}.blend"), compress=True)
 
 
 if __name__ == "__main__":

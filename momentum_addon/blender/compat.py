@@ -1,9 +1,16 @@
 """Every difference between the supported Blender versions."""
 
+from collections.abc import Iterable
+
 import bpy
 import numpy as np
 
 from ..track.arrays import Floats
+
+# The options of a path property that may start with //.
+RELATIVE_PATH: set[str] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+COMPOSITOR_OUTPUT = "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite"
 
 
 def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
@@ -18,3 +25,67 @@ def set_corner_normals(mesh: bpy.types.Mesh, normals: Floats) -> None:
         attribute.data.foreach_set("vector", normals.astype(np.float32).ravel())
     else:
         mesh.normals_split_custom_set(normals.tolist())
+
+
+def compositor(scene: bpy.types.Scene) -> bpy.types.NodeTree | None:
+    return scene.compositing_node_group if bpy.app.version >= (5, 0) else scene.node_tree
+
+
+def is_compositing(scene: bpy.types.Scene) -> bool:
+    has_nodes = compositor(scene) is not None if bpy.app.version >= (5, 0) else scene.use_nodes
+    return has_nodes and scene.render.use_compositing
+
+
+def start_compositing(scene: bpy.types.Scene) -> bpy.types.NodeTree:
+    """A tree that it has to make is empty."""
+    scene.render.use_compositing = True
+    if bpy.app.version < (5, 0):
+        is_new, scene.use_nodes = scene.node_tree is None, True
+        if is_new:
+            scene.node_tree.nodes.clear()
+    elif scene.compositing_node_group is None:
+        tree = bpy.data.node_groups.new("Neon Stage", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        scene.compositing_node_group = tree
+    return compositor(scene)
+
+
+def stop_compositing(scene: bpy.types.Scene) -> None:
+    if bpy.app.version < (5, 0):
+        scene.use_nodes = False
+    elif scene.compositing_node_group.nodes:
+        scene.render.use_compositing = False
+    else:
+        bpy.data.node_groups.remove(scene.compositing_node_group)
+
+
+def compositor_output(tree: bpy.types.NodeTree) -> bpy.types.Node | None:
+    outputs = [node for node in tree.nodes if node.bl_idname == COMPOSITOR_OUTPUT]
+    return max(outputs, key=lambda node: getattr(node, "is_active_output", False), default=None)
+
+
+def make_bloom(glare: bpy.types.Node) -> None:
+    """The numbers differ so that the glow does not."""
+    if bpy.app.version >= (5, 0):
+        glare.inputs["Type"].default_value = "Bloom"
+        glare.inputs["Quality"].default_value = "High"
+    else:
+        glare.glare_type, glare.quality = "BLOOM", "HIGH"
+    if bpy.app.version >= (4, 4):
+        for name, value in (("Threshold", 0.8), ("Strength", 1.0), ("Size", 0.5)):
+            glare.inputs[name].default_value = value
+    else:
+        glare.threshold, glare.mix, glare.size = 0.8, -0.8, 8
+
+
+def save_as_png(settings: bpy.types.ImageFormatSettings) -> None:
+    if bpy.app.version >= (5, 0):
+        settings.media_type = "IMAGE"
+    settings.file_format, settings.color_depth = "PNG", "8"
+
+
+def fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
+    animation = block.animation_data
+    if bpy.app.version < (4, 4):
+        return animation.action.fcurves
+    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves

@@ -52,7 +52,18 @@ def has_road(section: bpy.types.PropertyGroup) -> bool:
 
 
 def read_splits(curve: bpy.types.Object) -> tuple[tuple[int, float], ...]:
-    return tuple((mark.spline, parameter_of(mark)) for mark in curve.momentum.splits)
+    """A chunk has one set of materials, so it also ends where colours change."""
+    ends = [end for section in colored_sections(curve) for end in (section.start, section.end)]
+    return tuple((mark.spline, parameter_of(mark)) for mark in (*curve.momentum.splits, *ends))
+
+
+def colored_sections(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
+    return [s for s in curve.momentum.sections if s.look.use_colors and has_road(s)]
+
+
+def stretch_of(section: bpy.types.PropertyGroup) -> Section:
+    """Only where it lies."""
+    return Section(section.start.spline, parameter_of(section.start), parameter_of(section.end))
 
 
 def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:

@@ -1,20 +1,22 @@
 """The objects that show one racer. A drive sets their values, and a bake keys the same values."""
 
+from collections import deque
 from typing import Any, NamedTuple
 
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Color, Matrix, Quaternion, Vector
 
-COLORS = (
-    (0.1, 0.9, 1.0),
-    (1.0, 0.2, 0.65),
-    (1.0, 0.85, 0.2),
-    (0.3, 1.0, 0.5),
-    (1.0, 0.5, 0.1),
-    (0.6, 0.4, 1.0),
-    (1.0, 0.2, 0.2),
-    (0.9, 0.9, 0.9),
-)
+from .look import car
+from .look.palettes import RACERS
+from .look.solids import Face, new_mesh
+from .materials import new_material, thing_material
+
+# As the HUD draws them.
+COLORS: list[tuple[float, float, float]] = [Color(c).from_scene_linear_to_srgb()[:] for c in RACERS]
+FLAME = (0.3, 2.4)  # m long, idling and at full throttle
+TRAIL = 16.0  # m long at top speed
+TRAIL_STEP = 1.0  # m between remembered places
+TELEPORT = 60.0  # m between two states, beyond which the car was put there
 
 Value = tuple[bpy.types.Object, str, Any]  # an object, one of its properties, and a value for it
 
@@ -39,46 +41,83 @@ class Rig:
         body: bpy.types.Object | None = None,
         ghost: bool = False,
     ) -> None:
-        """`number` picks the colour. `body` is the user's own car, which is never changed."""
+        """`number` picks the colour. `body` is the user's own car, which is never changed.
+
+        A ghost is always a hologram of the standard car.
+        """
+        color = RACERS[number % len(RACERS)]
+        hologram = thing_material("GHOST") if ghost else None
         self.root = bpy.data.objects.new(name, None)
         self.root.rotation_mode = "QUATERNION"
-        if body:
-            self._body = bpy.data.objects.new(f"{name} Body", None)
+        collection.objects.link(self.root)
+        self._path: deque[Vector] = deque(maxlen=round(2 * TRAIL / TRAIL_STEP))
+
+        def part(label: str, faces: dict[bpy.types.Material, list[Face]]) -> bpy.types.Object:
+            label = f"{name} {label}"
+            obj = bpy.data.objects.new(label, new_mesh(label, faces) if faces else None)
+            obj.parent, obj.color, obj.rotation_mode = self.root, (*color, 1.0), "QUATERNION"
+            collection.objects.link(obj)
+            return obj
+
+        if hologram:
+            self._body = part("Body", {hologram: car.hull() + car.pods() + car.machinery()})
+        elif body:
+            self._body = part("Body", {})
             holder = bpy.data.collections.new(f"{name} Body")
             for obj in (body, *body.children_recursive):
                 holder.objects.link(obj)
             holder.instance_offset = body.matrix_world.translation
             self._body.instance_type, self._body.instance_collection = "COLLECTION", holder
         else:
-            self._body = bpy.data.objects.new(f"{name} Body", _mesh(name, _HULL, _HULL_FACES))
-        self._body.parent, self._body.color = self.root, (*COLORS[number], 1.0)
-        self._body.display_type = "WIRE" if ghost else "TEXTURED"
-        self._rope = bpy.data.objects.new(f"{name} Rope", _mesh("Rope", _ROPE, _ROPE_FACES))
-        self._rope.rotation_mode = "QUATERNION"
-        for obj in (self.root, self._body, self._rope):
-            collection.objects.link(obj)
+            faces = {
+                thing_material("HULL"): car.hull(),
+                thing_material("FRAME"): car.machinery(),
+                new_material("PAINT", color): car.pods(),
+                new_material("LIGHT", color): car.lights(),
+            }
+            self._body = part("Body", faces)
+        self._flames = part("Flames", {hologram or thing_material("FLAME"): car.flames()})
+        self._trails = part("Trails", {hologram or new_material("TRAIL", color): car.trails()})
+        self._flames.location.y = self._trails.location.y = car.TAIL
+        self._sparks = part("Sparks", {hologram or thing_material("SPARKS"): car.sparks()})
+        self._rope = part("Rope", {hologram or thing_material("ANCHOR"): car.rope()})
+        self._rope.parent = None
+        for obj in (self._flames, self._trails, self._sparks, self._rope):
+            obj.scale, obj.visible_shadow = (0, 0, 0), False
 
     def values(self, state: RigState) -> list[Value]:
-        """The same properties in the same order, whatever the state."""
+        """The same properties in the same order, whatever the state. States come in time order."""
         location, rotation, _ = state.matrix.decompose()
-        rope = state.anchor - location if state.anchor else Vector()
+        hooked, scraping = state.anchor is not None, state.sparks is not None
+        rope = Vector() if state.anchor is None else state.anchor - location
+        sparks = Vector() if state.sparks is None else state.sparks - location
+        shown = float(state.body_visible)
+        flame = FLAME[0] + (FLAME[1] - FLAME[0]) * state.throttle
+        trail = TRAIL * min(abs(state.pace), 1.5)
         return [
             (self.root, "location", location),
             (self.root, "rotation_quaternion", rotation),
-            (self._body, "scale", [float(state.body_visible)] * 3),
+            (self._body, "scale", (shown, shown, shown)),
+            (self._flames, "scale", (shown, shown * flame, shown)),
+            (self._trails, "rotation_quaternion", self._trail_turn(state.matrix, trail)),
+            (self._trails, "scale", (shown, shown * trail, shown)),
+            (self._sparks, "location", rotation.inverted() @ sparks),
+            (self._sparks, "scale", (float(scraping),) * 3),
             (self._rope, "location", location),
             (self._rope, "rotation_quaternion", rope.to_track_quat("Y", "Z")),
-            (self._rope, "scale", (bool(state.anchor), rope.length, bool(state.anchor))),
+            (self._rope, "scale", (float(hooked), rope.length, float(hooked))),
         ]
 
-
-_HULL = [(0, 2, 0), (-1, -2, 0), (1, -2, 0), (0, -1.5, 0.35), (0, -1.5, -0.35)]
-_HULL_FACES = [(0, 1, 3), (0, 3, 2), (1, 2, 3), (0, 4, 1), (0, 2, 4), (1, 4, 2)]
-_ROPE = [(x, y, z) for y in (0, 1) for x, z in ((-0.08, 0), (0, 0.12), (0.08, 0))]
-_ROPE_FACES = [(0, 1, 4, 3), (1, 2, 5, 4), (2, 0, 3, 5)]
-
-
-def _mesh(name: str, vertices: list[Any], faces: list[Any]) -> bpy.types.Mesh:
-    mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(vertices, [], faces)
-    return mesh
+    def _trail_turn(self, matrix: Matrix, length: float) -> Quaternion:
+        """Points it at where the car has been, so that it keeps to the road in bends and loops."""
+        tail, path = matrix @ Vector((0, car.TAIL, 0)), self._path
+        moved = (tail - path[0]).length if path else TELEPORT
+        if moved >= TELEPORT:
+            path.clear()
+        if moved >= TRAIL_STEP:
+            path.appendleft(tail)
+        end = next((place for place in path if (place - tail).length >= length), path[-1])
+        back = matrix.to_3x3().transposed() @ (end - tail)
+        if back.y > -TRAIL_STEP:  # standing, or reversing
+            return Quaternion()
+        return Vector((0, -1, 0)).rotation_difference(back)

@@ -7,7 +7,7 @@ from ..track.chunks import Chunk
 from ..track.mesh import join
 from ..track.meshing import Detail, build_mesh
 from . import ownership
-from .materials import road_materials
+from .look import coats
 from .meshes import write_mesh
 
 Group = list[Chunk]  # what one object holds: one chunk, unless objects could not be added
@@ -36,7 +36,10 @@ def update_road(
     layers = curve.momentum.layers
     while len(layers) < len(Detail):
         layers.add()
-    wanted = details(curve)
+    first = layers[Detail.LOD0].chunks[:1]
+    if may_create and not (first and ownership.is_owned(first[0].object, curve)):
+        coats.unshare(curve)
+    wanted, chunks = details(curve), coats.prepare(curve, chunks, may_create)
     for detail in Detail if may_create else (Detail.LOD0,):
         layer = _Layer(curve, detail, may_create)
         layer.update(chunks if detail in wanted else [])
@@ -128,6 +131,8 @@ class _Layer:
             return
         road = join([build_mesh(chunk, self._detail) for chunk in group])
         write_mesh(ownership.own_mesh(obj), road)
+        if group:
+            coats.put_on(self._curve, obj.data, group[0])
         link.digest = self._digests[index] = digest
         link.rings, link.triangles, link.error = road.rings, len(road.triangles), road.error
 
@@ -146,7 +151,8 @@ class _Layer:
         if detail is Detail.COLLISION:
             obj.display_type = "WIRE"
         else:
-            for material in like.data.materials if like else road_materials():
+            own = coats.materials_of(curve.momentum.look.coats[0])
+            for material in like.data.materials if like else own:
                 obj.data.materials.append(material)
         self._added = True
         return obj

@@ -13,7 +13,7 @@ from . import workings
 from .curves import world_matrix
 from .marks import parameter_of, set_mark
 from .properties.parts import THINGS
-from .thing_meshes import GATE_WIDTH, thing_mesh
+from .thing_meshes import GATE_WIDTH, beacon, thing_mesh
 
 GATES = ("START", "CHECKPOINT")
 MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
@@ -41,6 +41,7 @@ def add_thing(
     obj = bpy.data.objects.new(name, None if kind == "ANCHOR" else thing_mesh(kind))
     if kind == "ANCHOR":
         obj.empty_display_type, obj.empty_display_size = "SPHERE", 2.0
+        obj.instance_type, obj.instance_collection = "COLLECTION", beacon()
     obj.location = location
     obj.momentum.thing.kind, obj.momentum.thing.track = kind, curve
     collection.objects.link(obj)

@@ -1,11 +1,84 @@
 """Make a picture of the track."""
 
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..blender import scenes, tracks
+from ..blender.curves import world_matrix
+from ..blender.export.files import staged
+from ..blender.look import photo, stage
+from ..track.problems import MomentumError
+from . import batch
+
+SIDES = range(16, 8193)  # px
+SAMPLES = range(1, 4097)
+
+
+def size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d+)[xX](\d+)", text)
+    if not (found and int(found[1]) in SIDES and int(found[2]) in SIDES):
+        raise ArgumentTypeError(f"{text} is not WIDTHxHEIGHT, each from {SIDES[0]} to {SIDES[-1]}")
+    return int(found[1]), int(found[2])
+
+
+def samples(text: str) -> int:
+    if int(text) not in SAMPLES:
+        raise ArgumentTypeError(f"{text} is not from {SAMPLES[0]} to {SAMPLES[-1]}")
+    return int(text)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--out", type=batch.ending_in(".png"), required=True, metavar="X.png")
+    add("--track", metavar="NAME", help="which track, if the file has several")
+    view = parser.add_mutually_exclusive_group().add_argument
+    view("--at", type=float, metavar="METRES", help="look along the road from this far down it")
+    view("--camera", action="store_true", help="use the scene's camera, not an overview")
+    add("--size", type=size, default=(1280, 720), metavar="WxH", help="by default 1280x720")
+    add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")
+    add("--samples", type=samples, default=32, metavar="N", help="per pixel, by default 32")
+    add("--no-stage", action="store_true", help="do not add the Neon Stage")
 
 
 def run(arguments: Namespace) -> int:
-    raise NotImplementedError
+    batch.refuse_to_overwrite(arguments.out, [arguments.file])
+    try:
+        scene, curve = batch.one_track(arguments.file, arguments.track)
+        _compose(scene, curve, arguments)
+        photo.configure(scene, arguments.size, arguments.engine, arguments.samples)
+        with staged(arguments.out.parent) as folder:
+            bpy.ops.render.render()
+            # Not `write_still`, which reads # and {} in a name as a template.
+            bpy.data.images["Render Result"].save_render(str(folder.absolute() / "picture.png"))
+            (folder / "picture.png").rename(folder / arguments.out.name)
+    except (MomentumError, RuntimeError) as error:
+        batch.complain(error, arguments.file)
+        return batch.FAILED
+    print(f"Wrote {arguments.out}")
+    return batch.OK
+
+
+def _compose(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespace) -> None:
+    main = (tracks.rebuild(curve) if curve.is_editable else tracks.evaluate(curve)).main
+    points, settings = scenes.road_points([curve]), scene.momentum.stage
+    if not (settings.is_on or arguments.no_stage):
+        stage.set_up(scene, scenes.road_points(tracks.scene_tracks(scene)))
+        stage.turn_sun(scene, photo.broadside(points))
+    if arguments.camera:
+        if scene.camera is None:
+            raise MomentumError("The scene has no camera; leave out --camera for an overview")
+    elif arguments.at is None:
+        width, height = arguments.size
+        heading = stage.sun_direction(scene)
+        heading = photo.broadside(points) if heading is None else heading
+        photo.frame(photo.new_camera(scene), points, heading, height / width)
+    elif 0 <= arguments.at <= main.length:
+        origin = np.array(world_matrix(curve).translation, dtype=np.float64)
+        photo.ride(photo.new_camera(scene), main, origin, arguments.at)
+    else:
+        raise MomentumError(f"--at must be from 0 to {main.length:.1f}, the length of the track")

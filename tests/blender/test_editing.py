@@ -194,7 +194,7 @@ def test_a_repeat_stands_instances_along_the_road(source):
     assert np.abs(offsets).max() < 1e-3
     assert np.allclose(matrices[6:-6, :3, 2], rows.up, atol=1e-3)
     bpy.ops.momentum.remove_repeat()
-    assert not bpy.data.node_groups
+    assert not [tree for tree in bpy.data.node_groups if tree.type == "GEOMETRY"]
     assert len(bpy.data.objects) == len(chunks(curve)) + 2
 
 

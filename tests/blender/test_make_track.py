@@ -128,8 +128,8 @@ def test_the_curve_is_left_as_it_was():
 
 def test_strips_glow_through_nodes():
     materials = chunks(make_track(reference_curve("loop")))[0].data.materials
-    shader = next(n for n in materials[1].node_tree.nodes if n.type == "BSDF_PRINCIPLED")
-    assert shader.inputs["Emission Strength"].default_value > 1
+    shader = next(n for n in materials[1].node_tree.nodes if n.type == "GROUP")
+    assert shader.inputs["Strength"].default_value > 1
 
 
 @pytest.mark.parametrize(

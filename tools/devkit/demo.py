@@ -6,7 +6,7 @@ import sys
 from .blender import Blender
 from .places import BUILD, ROOT, run, say
 
-SAMPLE = ROOT / "sample_scenes" / "circuit.blend"
+SAMPLE = ROOT / "sample_scenes" / "showcase.blend"
 
 # The tab can be chosen only once the sidebar has been drawn.
 OPEN_SIDEBAR = """

@@ -1,0 +1,1 @@
+"""The neon look: palettes, shaders, the stage and the car."""

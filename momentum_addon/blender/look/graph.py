@@ -1,0 +1,174 @@
+"""Writes shader node groups as arithmetic, and lays them out for people to read."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partialmethod
+from typing import Any, TypeAlias
+
+import bpy
+
+from .. import compat
+from .palettes import Color
+
+KEY = "momentum_shader"  # marks a node group as ours, whatever it has been renamed to
+COLUMN, ROW = 200, 190  # px between nodes
+
+Input: TypeAlias = "Wire | float | Color"
+
+
+class Wire:
+    """A node's output."""
+
+    def __init__(self, graph: "Graph", socket: bpy.types.NodeSocket) -> None:
+        self.graph, self.socket = graph, socket
+
+    def _apply(self, operation: str, *others: Input) -> "Wire":
+        return self.graph.math(operation, self, *others)
+
+    __add__ = partialmethod(_apply, "ADD")
+    __sub__ = partialmethod(_apply, "SUBTRACT")
+    __mul__ = partialmethod(_apply, "MULTIPLY")
+    __truediv__ = partialmethod(_apply, "DIVIDE")
+    __pow__ = partialmethod(_apply, "POWER")
+    __abs__ = partialmethod(_apply, "ABSOLUTE")
+    at_least = partialmethod(_apply, "MAXIMUM")
+    at_most = partialmethod(_apply, "MINIMUM")
+    floor = partialmethod(_apply, "FLOOR")
+    fraction = partialmethod(_apply, "FRACT")
+    sine = partialmethod(_apply, "SINE")
+
+    def fade(self, start: Input, stop: Input, first: Input = 0.0, last: Input = 1.0) -> "Wire":
+        """Goes from `first` to `last` as the value goes from `start` to `stop`."""
+        return self.graph.node("MapRange", self, start, stop, first, last)[0]
+
+    def xyz(self) -> list["Wire"]:
+        return self.graph.node("SeparateXYZ", self)
+
+
+class Graph:
+    def __init__(self, tree: bpy.types.NodeTree) -> None:
+        self.tree = tree
+        self._inputs = tree.nodes.new("NodeGroupInput")
+        self._outputs = tree.nodes.new("NodeGroupOutput")
+        self._sources: dict[str, bpy.types.Node] = {}
+
+    def input(self, name: str, default: float | Color, subtype: str = "") -> Wire:
+        is_color = isinstance(default, tuple)
+        kind = "NodeSocketColor" if is_color else "NodeSocketFloat"
+        socket = self.tree.interface.new_socket(name, socket_type=kind)
+        socket.default_value = (*default, 1.0) if isinstance(default, tuple) else default
+        if subtype:
+            socket.subtype = subtype
+        return Wire(self, self._inputs.outputs[name])
+
+    def output(self, name: str, wire: Wire) -> None:
+        kind = "NodeSocketShader" if wire.socket.type == "SHADER" else "NodeSocketFloat"
+        self.tree.interface.new_socket(name, in_out="OUTPUT", socket_type=kind)
+        self.tree.links.new(wire.socket, self._outputs.inputs[name])
+
+    def node(self, kind: str, *inputs: "Input | None", **settings: Any) -> list[Wire]:
+        """The inputs fill its visible sockets in order; None leaves one as it is."""
+        node = self.tree.nodes.new(f"ShaderNode{kind}")
+        for name, value in settings.items():
+            setattr(node, name, value)
+        sockets = [socket for socket in node.inputs if socket.enabled]
+        for socket, given in zip(sockets, inputs, strict=False):
+            if isinstance(given, Wire):
+                self.tree.links.new(given.socket, socket)
+            elif isinstance(given, tuple) and socket.type == "RGBA":
+                socket.default_value = (*given, 1.0)
+            elif given is not None:
+                socket.default_value = given
+        return [Wire(self, socket) for socket in node.outputs if socket.enabled]
+
+    def source(self, kind: str, output: str) -> Wire:
+        """An output of a node without inputs, of which one is enough."""
+        if kind not in self._sources:
+            self._sources[kind] = self.tree.nodes.new(f"ShaderNode{kind}")
+        return Wire(self, self._sources[kind].outputs[output])
+
+    def call(self, recipe: "Recipe", *inputs: Input) -> Wire:
+        return self.node("Group", *inputs, node_tree=group(recipe))[0]
+
+    def math(self, operation: str, *inputs: Input) -> Wire:
+        return self.node("Math", *inputs, operation=operation)[0]
+
+    def vector(self, operation: str, *inputs: Input) -> Wire:
+        return self.node("VectorMath", *inputs, operation=operation)[0]
+
+    def mix(self, share: Input, first: Input, second: Input) -> Wire:
+        return self.node("Mix", share, first, second, data_type="RGBA")[0]
+
+    def light(self, *layers: tuple[Input, Input]) -> Wire:
+        """The sum of these colours, each times its amount."""
+        total = self.vector("SCALE", *layers[0])
+        for color, amount in layers[1:]:
+            total = self.vector("MULTIPLY_ADD", color, amount, total)
+        return total
+
+    def emission(self, color: Input, strength: Input = 1.0) -> Wire:
+        return self.node("Emission", color, strength)[0]
+
+    def add(self, first: Wire, second: Wire) -> Wire:
+        return self.node("AddShader", first, second)[0]
+
+    def haze(self, color: Input, strength: Input) -> Wire:
+        """Light that hides nothing behind it."""
+        return self.add(self.node("BsdfTransparent")[0], self.emission(color, strength))
+
+    def lay_out(self) -> None:
+        """In columns, each node to the left of all that it feeds."""
+        feeds = defaultdict(list)
+        for link in self.tree.links:
+            feeds[link.from_node].append(link.to_node)
+        depths: dict[bpy.types.Node, int] = {}
+
+        def depth(node: bpy.types.Node) -> int:
+            if node not in depths:
+                depths[node] = max((depth(fed) + 1 for fed in feeds[node]), default=0)
+            return depths[node]
+
+        if not feeds[self._inputs]:
+            self.tree.nodes.remove(self._inputs)
+        filled: dict[int, int] = defaultdict(int)
+        for node in self.tree.nodes:
+            column = depth(node)
+            node.location, node.select = (-COLUMN * column, -ROW * filled[column]), False
+            filled[column] += 1 + (len(node.inputs) + len(node.outputs) > 6)
+
+
+Recipe = Callable[[Graph], None]
+
+
+def group(recipe: Recipe) -> bpy.types.NodeTree:
+    """One for each recipe in a file. Recipes' names are saved, so they do not change."""
+    key = recipe.__name__
+    tree = next((t for t in bpy.data.node_groups if t.get(KEY) == key and not t.library), None)
+    if tree is None:
+        name = f"Momentum {key.replace('_', ' ').title()}"
+        tree = bpy.data.node_groups.new(name, "ShaderNodeTree")
+        tree[KEY] = key
+        graph = Graph(tree)
+        recipe(graph)
+        graph.lay_out()
+    return tree
+
+
+def shade_with(owner: bpy.types.Material | bpy.types.World, recipe: Recipe) -> bpy.types.Node:
+    """Makes the group the whole of a new material or world."""
+    tree = compat.node_tree(owner)
+    tree.nodes.clear()
+    kind = "World" if isinstance(owner, bpy.types.World) else "Material"
+    output = tree.nodes.new(f"ShaderNodeOutput{kind}")
+    node = tree.nodes.new("ShaderNodeGroup")
+    node.node_tree, node.location, node.width = group(recipe), (-300, 0), 240
+    tree.links.new(node.outputs[0], output.inputs["Surface"])
+    return node
+
+
+def inputs_of(owner: bpy.types.Material | bpy.types.World) -> dict[str, bpy.types.NodeSocket]:
+    """Those of our group, or none if the user has taken it out."""
+    nodes = owner.node_tree.nodes if owner.node_tree else ()
+    ours = (n for n in nodes if n.type == "GROUP" and n.node_tree and KEY in n.node_tree)
+    node = next(ours, None)
+    return dict(node.inputs.items()) if node else {}

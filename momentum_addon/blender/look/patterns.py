@@ -1,0 +1,52 @@
+"""The node groups that the shaders share."""
+
+from .graph import Graph, Wire
+
+CLOCK = "momentum_clock"  # a scene's property: seconds added to the timeline's
+PIXEL = 0.0008  # rad; about one pixel of a full-size picture
+
+
+def time(g: Graph) -> None:
+    """Read from the scene by the renderer itself, so it needs no driver and no keyframe."""
+
+    def of_scene(path: str) -> Wire:
+        return g.node("Attribute", attribute_type="VIEW_LAYER", attribute_name=path)[2]
+
+    frame = of_scene("frame_current")
+    g.output(
+        "Seconds", frame * of_scene("render.fps_base") / of_scene("render.fps") + of_scene(CLOCK)
+    )
+
+
+def stripes(g: Graph) -> None:
+    """A stripe centred on each whole number, averaged over the blur so that it never shimmers."""
+    position, width = g.input("Position", 0.0), g.input("Width", 0.1)
+    blur = g.input("Blur", 0.01).at_least(0.001)
+    start = (position + (width - blur) * 0.5).fraction()
+
+    def covered_up_to(x: Wire) -> Wire:
+        return x.floor() * width + x.fraction().at_most(width)
+
+    g.output("Cover", (covered_up_to(start + blur) - covered_up_to(start)) / blur)
+
+
+def gloss(g: Graph) -> None:
+    """Black lacquer."""
+    sheen = g.source("LayerWeight", "Facing") ** 5.0 * g.input("Gloss", 0.3) + 0.02
+    mirror = g.node("BsdfAnisotropic", sheen, g.input("Roughness", 0.15))[0]
+    g.output("Shader", g.add(mirror, g.node("BsdfDiffuse", (0.012, 0.01, 0.025))[0]))
+
+
+def distance(g: Graph) -> Wire:
+    return g.source("CameraData", "View Distance")
+
+
+def pixel_size(g: Graph, unit: float) -> tuple[Wire, Wire]:
+    """On the surface, in units of so many metres: across the line of sight, and along it."""
+    across = distance(g) * (PIXEL / unit)
+    normal, incoming = (g.source("NewGeometry", name) for name in ("Normal", "Incoming"))
+    return across, across / abs(g.vector("DOT_PRODUCT", normal, incoming)).at_least(0.01)
+
+
+def seconds(g: Graph, speed: float) -> Wire:
+    return g.call(time) * g.input("Speed", speed)

@@ -1,0 +1,192 @@
+"""Palettes, the stage, the cars' effects and the samples, as data."""
+
+import bpy
+import numpy as np
+import pytest
+from mathutils import Matrix, Vector
+
+from support import scene as helpers
+from support.reference import ROOT
+from support.scene import addon, chunks, make_track, point_curve
+
+RED = (1.0, 0.0, 0.0)
+
+
+@pytest.fixture
+def curve():
+    return make_track(point_curve([(0, 100 * k, 0) for k in range(7)], "BEZIER"))
+
+
+def edge_color(chunk):
+    return pytest.approx(addon("blender.materials").export_colors(chunk)["EDGE"][0])
+
+
+def palette(name):
+    return addon("blender.look.palettes").PALETTES[name]
+
+
+def color_section(curve, start, end, name):
+    section = addon("blender.sections").add_section(curve, 0, start, end)
+    bpy.ops.momentum.color_section(palette=name)
+    return section
+
+
+def extent_in(curve, name):
+    colored = [chunk for chunk in chunks(curve) if palette(name).edge == edge_color(chunk)]
+    along = helpers.triangles(colored)[..., 1]
+    return pytest.approx((along.min(), along.max()), abs=1.0)
+
+
+def test_a_section_is_colored_to_its_ends_and_later_ones_win(curve):
+    color_section(curve, 1.5, 4.5, "EMBER")
+    assert extent_in(curve, "EMBER") == (150, 450)
+    color_section(curve, 4, 5, "ARCADE")
+    assert (extent_in(curve, "EMBER"), extent_in(curve, "ARCADE")) == ((150, 400), (400, 500))
+    curve.momentum.sections.remove(0)
+    bpy.ops.momentum.rebuild()
+    assert extent_in(curve, "ARCADE") == (400, 500)
+    assert not any(palette("EMBER").edge == edge_color(chunk) for chunk in chunks(curve))
+
+
+def test_every_lod_wears_the_sections_colors(curve):
+    curve.momentum.lod_count = 3
+    color_section(curve, 2, 4, "LASER")
+    layers = [addon("blender.road_objects").chunk_objects(curve, level) for level in range(3)]
+    first, *others = ([chunk.data.materials[:] for chunk in layer] for layer in layers)
+    assert others == [first, first]
+
+
+def test_colors_change_in_edit_mode_without_new_data(curve):
+    look = color_section(curve, 2, 4, "EMBER").look
+    bpy.ops.object.mode_set(mode="EDIT")
+    before = helpers.census()
+    look.palette = "MIAMI"
+    curve.momentum.look.palette, curve.momentum.look.edge = "CUSTOM", RED
+    addon("blender.tracks").rebuild(curve, may_create=False)
+    assert helpers.census() == before
+    assert extent_in(curve, "MIAMI") == (200, 400)
+    assert edge_color(chunks(curve)[0]) == RED
+    assert chunks(curve)[0].data.materials[1].diffuse_color[:3] == RED
+
+
+def test_the_users_copy_of_our_material_survives_a_recoloring(curve):
+    chunk = chunks(curve)[2]
+    chunk.data.materials[1] = mine = chunk.data.materials[1].copy()
+    color_section(curve, 0, 6, "EMBER")
+    assert chunk.data.materials[1] == mine
+    assert palette("SUNSET").edge == edge_color(chunk)
+    assert chunk.data.materials[0] == chunks(curve)[0].data.materials[0]
+
+
+def test_a_copied_track_has_colors_of_its_own(curve):
+    copy = curve.copy()
+    bpy.context.collection.objects.link(copy)
+    copy.momentum.look.palette = "ARCADE"
+    bpy.ops.momentum.rebuild()
+    assert palette("ARCADE").edge == edge_color(chunks(copy)[0])
+    assert palette("SUNSET").edge == edge_color(chunks(curve)[0])
+
+
+def compositing(scene):
+    compat = addon("blender.compat")
+    tree = compat.compositor(scene)
+    links = {(link.from_node.name, link.to_node.name) for link in tree.links} if tree else set()
+    return compat.is_compositing(scene), set(tree.nodes.keys() if tree else ()), links
+
+
+def state(scene):
+    view = scene.view_settings
+    return scene.world, view.view_transform, view.look, compositing(scene), scene.objects.keys()
+
+
+@pytest.mark.parametrize("own_nodes", ["none", "in use", "switched off"])
+def test_the_stage_is_added_once_and_gives_everything_back(curve, own_nodes):
+    scene, compat = bpy.context.scene, addon("blender.compat")
+    scene.world = bpy.data.worlds.new("Mine")
+    scene.view_settings.look = "AgX - Punchy"
+    if own_nodes != "none":
+        tree = compat.start_compositing(scene)
+        kinds = ("CompositorNodeRLayers", "CompositorNodeInvert", compat.COMPOSITOR_OUTPUT)
+        layers, invert, output = map(tree.nodes.new, kinds)
+        tree.links.new(layers.outputs[0], invert.inputs["Color"])
+        tree.links.new(invert.outputs[0], output.inputs[0])
+    if own_nodes == "switched off":
+        compat.stop_compositing(scene)
+    before = state(scene)
+
+    bpy.ops.momentum.neon_stage()
+    once = state(scene), helpers.census(), len(bpy.data.worlds), len(bpy.data.node_groups)
+    assert bpy.data.worlds["Mine"].users == 1  # so it is saved
+    bloom = compat.compositor(scene).nodes["Momentum Bloom"]
+    source = bloom.inputs[0].links[0].from_node
+    assert (source.type == "R_LAYERS") == (own_nodes != "in use")
+    bpy.ops.momentum.neon_stage()
+    assert (state(scene), helpers.census(), len(bpy.data.worlds), len(bpy.data.node_groups)) == once
+    bpy.ops.momentum.remove_stage()
+    assert state(scene) == before
+
+
+def test_the_stage_undoes_in_one_step(curve):
+    bpy.ops.ed.undo_push()
+    before = helpers.census()
+    bpy.ops.momentum.neon_stage("EXEC_DEFAULT", True)
+    bpy.ops.ed.undo()
+    assert (helpers.census(), bpy.context.scene.world) == (before, None)
+
+
+def show(rig, matrix, **state):
+    for obj, name, value in rig.values(addon("blender.rig").RigState(matrix, **state)):
+        setattr(obj, name, value)
+
+
+def corners(name):
+    return helpers.triangles([bpy.data.objects[name]]).reshape(-1, 3)
+
+
+def test_the_car_is_the_size_that_the_simulation_gives_it():
+    addon("blender.rig").Rig(bpy.context.collection, "Car", 0)
+    tuning = addon("sim.tuning")
+    size = np.ptp(corners("Car Body"), axis=0)[:2]
+    assert size == pytest.approx((tuning.CAR_WIDTH, tuning.CAR_LENGTH), rel=0.05)
+
+
+def test_flames_follow_the_throttle_the_trail_the_road_and_the_rope_its_anchor():
+    rig = addon("blender.rig").Rig(bpy.context.collection, "Car", 0)
+    show(rig, Matrix())
+    idling = np.ptp(corners("Car Flames")[:, 1])
+    assert np.ptp(corners("Car Trails")[:, 1]) == 0
+    for angle in np.arange(0, 1, 0.02):  # round an anchor at the origin
+        matrix = Matrix.Rotation(angle, 4, "Z") @ Matrix.Translation((40, 0, 0))
+        show(rig, matrix, throttle=1.0, pace=1.0, anchor=Vector())
+    assert np.ptp(corners("Car Flames")[:, 1]) > 3 * idling
+    assert np.abs(np.linalg.norm(corners("Car Trails"), axis=1) - 40).max() < 1.2
+    assert np.ptp(corners("Car Trails"), axis=0).max() > 10
+    assert np.linalg.norm(corners("Car Rope"), axis=1).min() < 0.3
+
+
+@pytest.mark.parametrize("sample", ["OVAL", "SHOWCASE", "CAGE_RUN"])
+def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
+    mine = bpy.context.scene
+    before = state(mine)
+    assert (ROOT / "sample_scenes" / f"{sample.lower()}.blend").stat().st_size < 1_000_000
+    bpy.ops.momentum.add_sample(sample=sample)
+    assert bpy.context.scene != mine and state(mine) == before
+    assert helpers.road_is_current(addon("blender.tracks").active_track(bpy.context))
+    assert lap_time() > 15
+
+
+def lap_time(use_hook=True):
+    track = addon("blender.tracks").active_track(bpy.context)
+    course = addon("blender.courses").read_course(bpy.context.scene, track)
+    races = addon("sim.race")
+    race = races.Race(
+        course, races.Setup(0, 1, 1), addon("sim.strategy").Strategy(course, use_hook)
+    )
+    race.run(10.0)
+    assert race.racers[0].respawns == 0
+    return race.racers[0].timing.times[0]  # only a lap through every checkpoint is timed
+
+
+def test_the_showcases_hook_shortcut_saves_three_percent():
+    bpy.ops.momentum.add_sample(sample="SHOWCASE")
+    assert lap_time() < 0.97 * lap_time(use_hook=False)
