@@ -182,7 +182,8 @@ def lap_time(use_hook=True):
     race = races.Race(
         course, races.Setup(0, 1, 1), addon("sim.strategy").Strategy(course, use_hook)
     )
-    race.run(10.0)
+    for _ in race.steps():
+        pass
     assert race.racers[0].respawns == 0
     return race.racers[0].timing.times[0]  # only a lap through every checkpoint is timed
 

@@ -30,7 +30,7 @@ def deck(g: Graph) -> None:
     marks = lanes * g.input("Lane Marks", 1.0)
     wash = distance(g).fade(60.0, 700.0, 0.008, 0.13)  # so that it reads as a band from afar
     light = g.light((color, grid + wash), (g.mix(0.5, color, WHITE), marks))
-    lacquer = g.call(gloss, g.input("Gloss", 0.3), g.input("Roughness", 0.12))
+    lacquer = g.call(gloss, g.input("Gloss", 0.3), g.input("Roughness", 0.08))
     g.output("Shader", g.add(lacquer, g.emission(light, strength)))
 
 
