@@ -1,3 +1,166 @@
 """Random tracks and pieces."""
 
-classes: tuple[type, ...] = ()
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+
+from ..momentum_addon.blender import generating, scenes, tracks
+from ..momentum_addon.blender.curves import read_splines
+from ..momentum_addon.layouts.generator import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
+from .add import AddsObjects
+from .reporting import EditsTrack, allowed, reports_errors
+
+_DEFAULT = GeneratorSettings()
+PIECES = (
+    ("STRAIGHT", "Straight", "A straight, with a boost pad if it is long", 0),
+    ("ARC", "Arc", "A banked corner", 1),
+    ("SWEEPER", "Sweeper", "A long, fast bend", 2),
+    ("HAIRPIN", "Hairpin", "A tight turn back, with an anchor if the hook can reach", 3),
+    ("CHICANE", "Chicane", "A swerve to one side and back", 4),
+    ("CLIMB", "Climb", "A rise or a drop to another level", 5),
+    ("HELIX", "Helix", "A spiral that passes over or under itself", 6),
+    ("LOOP", "Loop", "An upright loop", 7),
+    ("JUMP", "Jump", "A ramp, a gap and a landing", 8),
+)
+
+
+class Chance:
+    seed: IntProperty(name="Seed", description="Pick another of the random choices", min=0)
+    difficulty: FloatProperty(
+        name="Difficulty",
+        description="Make corners tighter and jumps longer, and a new track narrower",
+        default=_DEFAULT.difficulty,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+
+class MOMENTUM_OT_generate(AddsObjects, Chance, bpy.types.Operator):
+    """Add a random track at the 3D cursor, with banking, boost pads and anchors"""
+
+    bl_idname = "momentum.generate"
+    bl_label = "Add Random Track"
+
+    length: FloatProperty(
+        name="Length",
+        description="Set the length of a lap",
+        default=_DEFAULT.length,
+        min=MIN_LENGTH,
+        max=MAX_LENGTH,
+        soft_max=20_000,
+        step=10_000,
+        precision=0,
+        unit="LENGTH",
+    )
+    vertical: FloatProperty(
+        name="Verticality",
+        description="Add hills, jumps, helices and loops. Zero is flat",
+        default=_DEFAULT.vertical,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    profile: EnumProperty(
+        name="Profile",
+        description="Choose the cross-section",
+        items=(
+            ("WALLED", "Road", "A flat deck between walls", 0),
+            ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 1),
+        ),
+    )
+    closed: BoolProperty(
+        name="Closed Circuit", description="End where the track starts", default=_DEFAULT.closed
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("seed", "length", "difficulty", "vertical", "profile", "closed"):
+            self.layout.row().prop(self, name, expand=name == "profile")
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        # Rounded from float32, so that a seed gives the same track as on the command line.
+        shares = round(self.difficulty, 5), round(self.vertical, 5)
+        settings = GeneratorSettings(
+            self.seed, round(self.length, 1), *shares, self.closed, self.profile == "CAGE"
+        )
+        cursor = context.scene.cursor.location
+        curve = generating.add_generated(context, settings, cursor)
+        if context.area and context.area.type == "VIEW_3D":
+            points = read_splines(curve)[0].points + np.array(cursor, dtype=np.float64)
+            scenes.frame(context.space_data, points)
+        return {"FINISHED"}
+
+
+class ExtendsTrack(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return (
+            super().poll(context)
+            and allowed(cls, context.mode == "OBJECT", "Switch to Object Mode")
+            and allowed(
+                cls,
+                not all(s.use_cyclic_u for s in tracks.required_track(context).data.splines),
+                "The track is closed",
+            )
+        )
+
+    def extended(self, curve: bpy.types.Object, clear: bool) -> set[str]:
+        if not clear:
+            self.report({"WARNING"}, "The new road passes close to the old, or through it")
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_append_piece(ExtendsTrack, Chance, bpy.types.Operator):
+    """Add a piece to the end of an open track"""
+
+    bl_idname = "momentum.append_piece"
+    bl_label = "Append Piece"
+
+    piece: EnumProperty(name="Piece", description="Choose the kind of piece", items=PIECES)
+    side: EnumProperty(
+        name="Turn",
+        description="Choose the side that the piece turns to",
+        items=(("LEFT", "Left", "", 0), ("RIGHT", "Right", "", 1)),
+    )
+    way: EnumProperty(
+        name="Slope",
+        description="Choose whether the piece climbs or descends",
+        items=(("UP", "Up", "", 0), ("DOWN", "Down", "", 1)),
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.prop(self, "piece")
+        for name, applies in (
+            ("side", self.piece not in ("STRAIGHT", "CLIMB", "JUMP")),
+            ("way", self.piece in ("CLIMB", "HELIX")),
+            ("difficulty", self.piece not in ("STRAIGHT", "CLIMB", "LOOP")),
+            ("seed", True),
+        ):
+            row = self.layout.row()
+            row.active = applies
+            row.prop(self, name, expand=name in ("side", "way"))
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        side, way = 1 if self.side == "LEFT" else -1, 1 if self.way == "UP" else -1
+        clear = generating.append_piece(curve, self.piece, self.seed, self.difficulty, side, way)
+        return self.extended(curve, clear)
+
+
+class MOMENTUM_OT_close_track(ExtendsTrack, bpy.types.Operator):
+    """Join the end of an open track smoothly to its start"""
+
+    bl_idname = "momentum.close_track"
+    bl_label = "Close Track"
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        return self.extended(curve, generating.close_track(curve))
+
+
+classes = (MOMENTUM_OT_generate, MOMENTUM_OT_append_piece, MOMENTUM_OT_close_track)

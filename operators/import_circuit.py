@@ -1,36 +1,64 @@
-"""File > Import."""
+"""File > Import, and files dropped on the viewport."""
 
 from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
-from bpy_extras.io_utils import ImportHelper
+from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
-from ..momentum_addon.blender import scenes, tracks
-from ..momentum_addon.layouts.centre_line import ImportOptions, make_layout
-from ..momentum_addon.layouts.csv_reader import read_csv
+from ..momentum_addon.blender import importing, scenes, tracks
+from ..momentum_addon.layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
 from .add import AddsObjects
 from .reporting import report_problems, reports_errors
 
 
 class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
-    """Make a track from a file of centre-line points"""
+    """Make a track from a table of points, a map, a GPS recording or a drawing"""
 
     bl_idname = "momentum.import_circuit"
     bl_label = "Import Circuit"
 
-    filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
+    # Not remembered, so that `invoke` can tell a dropped file from the menu.
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+    filter_glob: StringProperty(
+        default=";".join(f"*{suffix}" for suffix in importing.READERS), options={"HIDDEN"}
+    )
+    length: FloatProperty(
+        name="Lap Length",
+        description="Scale to this length. Zero keeps the file's size, and makes a drawing 4 km",
+        min=0.0,
+        step=10_000,
+        precision=0,
+        unit="LENGTH",
+    )
     scale: FloatProperty(
         name="Scale", description="Multiply lengths and widths", default=1.0, min=1e-6
     )
     width: FloatProperty(
         name="Width",
-        description="Use this width everywhere. Zero keeps the file's",
+        description="Use this width everywhere. Zero keeps the file's, or 10 m if it has none",
         min=0.0,
+        unit="LENGTH",
+    )
+    height: FloatProperty(
+        name="Height Scale",
+        description="Exaggerate the hills. Zero flattens them",
+        default=1.0,
+        min=0.0,
+        max=MAX_HEIGHT_FACTOR,
+        soft_max=10.0,
+    )
+    tolerance: FloatProperty(
+        name="Tolerance",
+        description="Limit how far the road strays from the file. More gives fewer points and a "
+        "smoother road. Zero suits the kind of file",
+        min=0.0,
+        soft_max=5.0,
         unit="LENGTH",
     )
     ends: EnumProperty(
         name="Ends",
+        description="Choose between a circuit and an open run",
         items=(
             ("AUTO", "Automatic", "Join the ends if they are close together", 0),
             ("CLOSED", "Closed", "Join the ends", 1),
@@ -38,18 +66,52 @@ class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
         ),
     )
 
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
+        for name in ("length", "scale", "width", "height", "tolerance", "ends"):
+            row = self.layout.row()
+            row.active = name != "scale" or not self.length
+            row.prop(self, name)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not self.properties.is_property_set("filepath"):
+            return super().invoke(context, event)
+        return context.window_manager.invoke_props_dialog(
+            self, title=Path(self.filepath).name, confirm_text=self.bl_label
+        )
+
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         path = Path(bpy.path.abspath(self.filepath))
-        closed = None if self.ends == "AUTO" else self.ends == "CLOSED"
-        options = ImportOptions(self.scale, width=self.width or None, closed=closed)
-        layout = make_layout(read_csv(path), options)
+        options = ImportOptions(
+            scale=None if self.scale == 1 else self.scale,
+            length=self.length or None,
+            width=self.width or None,
+            closed=None if self.ends == "AUTO" else self.ends == "CLOSED",
+            height=self.height,
+            tolerance=self.tolerance or None,
+        )
+        layout = importing.read_layout(path, options)
         curve = tracks.add_track(context, path.stem, [layout.spline], layout.width)
         for area in context.screen.areas if context.screen else ():
             if area.type == "VIEW_3D":
                 scenes.frame(area.spaces.active, layout.spline.points)
         report_problems(self, curve.momentum.problems)
+        # The status bar shows only the last report.
+        summary = ". ".join([importing.summary(curve, layout.edge_error), *layout.warnings])
+        self.report({"WARNING" if layout.warnings else "INFO"}, summary)
         return {"FINISHED"}
 
 
-classes = (MOMENTUM_OT_import_circuit,)
+class MOMENTUM_FH_circuit(bpy.types.FileHandler):
+    bl_label = "Momentum Circuit"
+    bl_import_operator = MOMENTUM_OT_import_circuit.bl_idname
+    bl_file_extensions = ".csv;.tsv;.geojson;.gpx;.svg"  # .txt and .json are too often not ours
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return poll_file_object_drop(context)
+
+
+classes = (MOMENTUM_OT_import_circuit, MOMENTUM_FH_circuit)

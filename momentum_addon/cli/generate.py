@@ -1,11 +1,65 @@
-"""Make a random track."""
+"""Make a scene with one random track."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+
+import bpy
+from mathutils import Vector
+
+from ..blender import generating, importing, scenes
+from ..blender.curves import read_splines
+from ..layouts.generator import GeneratorSettings
+from ..track.problems import MomentumError
+from . import batch
+
+_DEFAULT = GeneratorSettings()
+
+
+def _setting(name: str) -> Callable[[str], float]:
+    """Parses one of the generator's numbers, so that one out of range is wrong usage."""
+
+    def number(text: str) -> float:
+        value = type(getattr(_DEFAULT, name))(text)
+        try:
+            GeneratorSettings(**{name: value})
+        except MomentumError as error:
+            raise ArgumentTypeError(str(error)) from error
+        return value
+
+    return number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument("--out", type=batch.ending_in(".blend"), required=True, metavar="X.blend")
+    for name, metavar, meaning in (
+        ("seed", "N", "the same seed gives the same track"),
+        ("length", "METRES", "of a lap"),
+        ("difficulty", "0..1", "narrower, with tighter corners and longer jumps"),
+        ("vertical", "0..1", "hills, jumps, helices and loops; 0 is flat"),
+    ):
+        parser.add_argument(
+            f"--{name}",
+            type=_setting(name),
+            default=getattr(_DEFAULT, name),
+            metavar=metavar,
+            help=f"{meaning} (default %(default)g)",
+        )
+    parser.add_argument("--open", action="store_true", help="a run from one place to another")
+    parser.add_argument("--cage", action="store_true", help="a hexagonal cage in place of a road")
 
 
 def run(arguments: Namespace) -> int:
-    raise NotImplementedError
+    settings = GeneratorSettings(
+        seed=arguments.seed,
+        length=arguments.length,
+        difficulty=arguments.difficulty,
+        vertical=arguments.vertical,
+        closed=not arguments.open,
+        cage=arguments.cage,
+    )
+    scenes.new_file()
+    curve = generating.add_generated(bpy.context, settings, Vector())
+    scenes.frame_in_every_viewport(read_splines(curve)[0].points)
+    batch.save_scene(arguments.out)
+    print(f"{arguments.out}: {importing.summary(curve)}")
+    return batch.OK

@@ -13,13 +13,15 @@ from ..track.settings import MAX_LENGTH, MAX_WIDTH, MIN_WIDTH
 from ..track.spline import Spline
 from .edges import worst_edge_error
 from .fitting import fit_spline
-from .joining import join, without_reversals
+from .joining import first_lap, join, without_reversals
 from .sampling import PLACE, distances
 
 DEFAULT_WIDTH = 10.0  # m, where the file has none
 MIN_LENGTH = 1.0  # m
+MAX_HEIGHT_FACTOR = 100.0
 MIN_FIT_TOLERANCE = 0.01  # m
-CLOSING_STEPS = 2.0  # ends no further apart than this many of the longest step are joined
+NOTABLE_OVERLAP = 100.0  # m
+CLOSING_STEPS = 2.0  # ends no further apart than this many long steps are joined
 CLOSING_SHARE = 0.4  # of the length; a line whose ends are further apart is never a circuit
 FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
 TANGENT_REACH = 2.0  # m each way over which a direction is taken, to ride over noise
@@ -56,8 +58,8 @@ class ImportOptions:
             value = getattr(self, name)
             if value is not None and not (isfinite(value) and value > 0):
                 raise MomentumError(f"The {name} must be a number above zero")
-        if not 0 <= self.height <= 100:
-            raise MomentumError("The height factor must be from 0 to 100")
+        if not 0 <= self.height <= MAX_HEIGHT_FACTOR:
+            raise MomentumError(f"The height factor must be from 0 to {MAX_HEIGHT_FACTOR:g}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,10 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
     for _ in range(2):  # the reach depends on the scale, and that on what is joined
         reach = (options.width or DEFAULT_WIDTH) / 2 / scale
         table, left_out = join(pieces, reach, reach / 100)
-        closed = bool(options.closed)
-        if options.closed is None:
+        rows = len(table) if options.closed is False else first_lap(table[:, PLACE], reach)
+        table, again = table[:rows], table[rows - 1 :]
+        closed = bool(options.closed) or len(again) > 1
+        if options.closed is None and not closed:
             closed = _is_circuit(table[:, PLACE], reach, line.marks_its_ends)
         lap = _length(table) + closed * float(norm(table[-1, PLACE] - table[0, PLACE]))
         scale = length / lap if length else scale
@@ -101,6 +105,8 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         layout = replace(
             layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
         )
+    if (metres := _length(again) * scale) > NOTABLE_OVERLAP:
+        layout.warnings.append(f"Kept the first lap; the last {metres:,.0f} m go over it again")
     if lost := [metres for piece in left_out if (metres := _length(piece) * scale) > MIN_LENGTH]:
         layout.warnings.append(
             f"Left out {len(lost)} of the file's lines, {sum(lost):,.0f} m in all, "

@@ -9,16 +9,15 @@ import numpy as np
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
 from .centre_line import ACROSS, BANK, LEFT, RIGHT, CentreLine, piece_of
+from .files import check_point_count, read_bytes
 
-MAX_BYTES = 50_000_000
-MAX_POINTS = 500_000
 MAX_TITLE_LINES = 200
 
 # Header names, in lower case and without units or punctuation.
 COLUMNS = {
     "x": ("x",),
     "y": ("y",),
-    "z": ("z", "height", "elevation", "altitude"),
+    "z": ("z", "height", "elevation", "altitude", "ele", "elev", "alt"),
     "right": ("w tr right", "width right", "right width", "w right", "right"),
     "left": ("w tr left", "width left", "left width", "w left", "left"),
     "width": ("width", "w", "track width"),
@@ -32,10 +31,12 @@ COLUMNS = {
     for side in ("left", "right")
     for axis in "xyz"
 }
+EDGES, EDGE_HEIGHTS = {"left x", "left y", "right x", "right y"}, ("left z", "right z")
 UNITS = {"m": 1.0, "km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
 ANGLE_UNITS = {"rad": 1.0, "deg": np.pi / 180}
 HEADERLESS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 SEPARATORS = ("\t", ";", "|", ",", " ")  # a comma comes late, as it may be a decimal mark
+LINE_END = re.compile(r"\r*\n|\r")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # the line number, and the cells
@@ -43,17 +44,11 @@ Layout = dict[str, tuple[int, float]]  # for each meaning, its column and its fa
 
 
 def read_csv(path: Path) -> CentreLine:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise MomentumError(f"The file is larger than the limit, {MAX_BYTES // 10**6} MB")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise MomentumError(f"Cannot read the file: {error.strerror}") from error
+    text = read_bytes(path).decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise MomentumError("The file is not UTF-8 text; save it as CSV UTF-8")
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;|"')]
-    if len(lines) > MAX_POINTS:
-        raise MomentumError(f"The file has more rows than the limit, {MAX_POINTS:,}")
+    lines = [(n, line) for n, line in enumerate(LINE_END.split(text), 1) if line.strip(' \t,;|"')]
+    check_point_count(len(lines))
     try:
         layout, rows = _table(lines)
     except csv.Error as error:
@@ -119,7 +114,7 @@ def _header_layout(cells: list[str], number: int) -> Layout | None:
             (name, index, unit) for name, known in COLUMNS.items() if " ".join(words) in known
         ]
     names = [name for name, _, _ in found]
-    if not ({"x", "y"} <= set(names) or {"left x", "left y", "right x", "right y"} <= set(names)):
+    if not ({"x", "y"} <= set(names) or set(names) >= EDGES):
         return None
     layout = {}
     for name, index, unit in found:
@@ -135,6 +130,15 @@ def _header_layout(cells: list[str], number: int) -> Layout | None:
         # Other columns are ignored, but one that seems to shape the road must not be.
         if index not in used and re.search(r"left|right|width|bank|^[xyz][\W_]", cell.lower()):
             raise MomentumError(f"Line {number}: the column {cell!r} is not one that is understood")
+    if edges := [name for name in layout if " " in name]:
+        if ("left z" in layout) != ("right z" in layout) or not set(layout) >= EDGES:
+            raise MomentumError(f"Line {number}: the two edges do not have the same columns")
+        if "z" in layout and "left z" not in layout:  # one height for both
+            return {name: layout[name] for name in edges} | dict.fromkeys(EDGE_HEIGHTS, layout["z"])
+        if "banking" in layout and "left z" not in layout:
+            raise MomentumError(
+                f"Line {number}: edges are banked by their heights, not by an angle"
+            )
     if ("left" in layout) != ("right" in layout):
         raise MomentumError(f"Line {number}: there is a width for only one side of the road")
     return layout
@@ -185,8 +189,7 @@ def _centre_line(columns: dict[str, Floats], rows: list[Row]) -> CentreLine:
         piece = piece_of(points(""))
         half = columns.get("width", zeros) / 2
         piece[:, LEFT], piece[:, RIGHT] = columns.get("left", half), columns.get("right", half)
-        # Banking in a file is positive when the right edge is higher, the opposite of tilt.
-        piece[:, BANK] = -columns.get("banking", zeros)
+        piece[:, BANK] = columns.get("banking", zeros)  # as in TUM's files, and the same as tilt
         sides = piece[:, [LEFT, RIGHT]]
         wrong = (sides.sum(axis=1) <= 0) | (sides < 0).any(axis=1)
         wrong &= "left" in columns or "width" in columns

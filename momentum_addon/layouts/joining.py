@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..track.arrays import Floats, Ints, dot, norm, unit
+from ..track.arrays import TINY, Floats, Ints, dot, norm, runs, unit
 from ..track.corners import SAME_PLACE
 from ..track.problems import MomentumError
 from .sampling import PLACE, distances
@@ -10,13 +10,20 @@ from .sampling import PLACE, distances
 MAX_PIECES = 2_000
 REVERSAL = np.cos(np.radians(110))
 MAX_PASSES = 200
+MIN_LAP = 20  # times the reach
+SAME_WAY = np.cos(np.radians(40))
+
+
+def check_piece_count(count: int) -> None:
+    if count > MAX_PIECES:
+        raise MomentumError(f"The file has more separate lines than the limit, {MAX_PIECES:,}")
 
 
 def join(pieces: list[Floats], reach: float, close_enough: float) -> tuple[Floats, list[Floats]]:
     """Grows the longest piece by those with an end within `reach` of one of its own, until it
     closes. Returns the longest such line, and the pieces that are no part of it."""
-    if len(pieces) > MAX_PIECES:
-        raise MomentumError(f"The file has more separate lines than the limit, {MAX_PIECES:,}")
+    # A drawing often has its line twice, in two colours.
+    pieces = list({piece.tobytes(): piece for piece in pieces}.values())
     lengths = np.array([distances(piece[:, PLACE])[-1] for piece in pieces])
     ends = np.array([piece[[0, -1], PLACE] for piece in pieces])
     free = np.ones(len(pieces), dtype=bool)
@@ -39,6 +46,29 @@ def join(pieces: list[Floats], reach: float, close_enough: float) -> tuple[Float
     used = {piece for piece, _ in best}
     line = np.vstack([pieces[piece][:: -1 if end else 1] for piece, end in best])
     return line, [piece for number, piece in enumerate(pieces) if number not in used]
+
+
+def first_lap(points: Floats, reach: float) -> int:
+    """How many rows come before the line starts to go over itself again; all, if it never does."""
+    along = distances(points)
+    if along[-1] < MIN_LAP * reach:
+        return len(points)
+
+    def passes(point: Floats) -> tuple[Floats, Floats]:
+        """How near each step comes to the point, and at what share of the step."""
+        share = np.clip(dot(point - points[:-1], steps) / (dot(steps, steps) + TINY), 0, 1)
+        return norm(points[:-1] + steps * share[:, None] - point), share
+
+    steps = np.diff(points, axis=0)
+    apart, share = passes(points[0])
+    heading = unit(points[along.searchsorted(4 * reach)] - points[0])
+    returning = (apart < reach) & (along[:-1] > MIN_LAP * reach)
+    for start, stop in runs(returning & (dot(unit(steps), heading) > SAME_WAY))[:1]:
+        step = start + int(apart[start:stop].argmin())
+        beyond = along[-1] - along[step] - share[step] * norm(steps[step])
+        if beyond > reach / 2 and passes(points[-1])[0][:step].min(initial=np.inf) < 2 * reach:
+            return int(along.searchsorted(along[-1] - beyond - reach / 2, "right"))
+    return len(points)
 
 
 def without_reversals(points: Floats, reach: float, closed: bool) -> Ints:

@@ -116,7 +116,7 @@ def test_scale_length_and_width(load):
 def test_height_banking_and_units_are_read(load):
     road = ribbon(load("x_km,y_km,z_m,banking_deg\n0,0,7,30\n0,0.2,7,30\n"))
     assert road.position[-1] == pytest.approx((0, 200, 7))
-    assert road.binormal[0, 2] == pytest.approx(0.5), "positive banking raises the right edge"
+    assert road.binormal[0, 2] == pytest.approx(-0.5), "positive banking drops the right edge"
 
 
 @given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from([*',;\n"-.e9 #x', ""])), max_size=6))

@@ -1,0 +1,121 @@
+"""Puts generated road in the scene: a whole track, or more on the end of one."""
+
+from dataclasses import replace
+from random import Random
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ..layouts import extending
+from ..layouts.generator import Design, GeneratorSettings, generate, headroom_for
+from ..layouts.templates import Dice
+from ..track.arrays import norm
+from ..track.corners import SAME_PLACE
+from ..track.problems import MomentumError
+from ..track.spline import Spline
+from . import sections, things, tracks
+from .curves import local_splines, world_matrix
+
+ENCLOSED = ("TUBE", "CAGE")
+
+
+def add_generated(
+    context: bpy.types.Context, settings: GeneratorSettings, location: Vector
+) -> bpy.types.Object:
+    design = generate(settings)
+    curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
+    curve.location = location
+    if settings.cage:  # level, so that a flat side is the floor
+        curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
+    _furnish(curve, design, 0, 0, context.collection)
+    tracks.rebuild(curve)
+    return curve
+
+
+def append_piece(
+    curve: bpy.types.Object, template: str, seed: int, difficulty: float, side: int, way: int
+) -> bool:
+    """Returns whether the new road keeps clear of the old."""
+    number, spline = _main_spline(curve)
+    dice = replace(_dice(curve, spline, seed), difficulty=difficulty, side=side, way=way)
+    design, clear = extending.append_piece(spline, template, dice)
+    _add_points(curve, number, design.spline, closes=False)
+    collection = next((c for c in curve.users_collection if c.is_editable), bpy.context.collection)
+    _furnish(curve, design, number, len(spline.points) - 1, collection)
+    return clear
+
+
+def close_track(curve: bpy.types.Object) -> bool:
+    """Returns whether the new road keeps clear of the old."""
+    number, spline = _main_spline(curve)
+    if not spline.closed and norm(spline.points[-1] - spline.points[0]) < SAME_PLACE:
+        curve.data.splines[number].use_cyclic_u = True  # the road treats the two as one point
+        return True
+    design, clear = extending.close_track(spline, _dice(curve, spline, 0))
+    _add_points(curve, number, design.spline, closes=True)
+    return clear
+
+
+def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
+    """Its number, and itself in track space."""
+    number = tracks.evaluate(curve).main.spline
+    if curve.data.splines[number].type != "BEZIER":
+        raise MomentumError("Road is added only to a Bezier spline; use Set Spline Type first")
+    if curve.data.shape_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
+        raise MomentumError("Road cannot be added to a curve with shape keys or hooks")
+    if not curve.data.is_editable:
+        raise MomentumError("The curve's data is linked from another file")
+    if abs(world_matrix(curve).determinant()) < 1e-12:
+        raise MomentumError("The curve is scaled to zero along an axis; apply its scale first")
+    return number, local_splines(curve)[number].transformed(_linear(curve))
+
+
+def _linear(curve: bpy.types.Object) -> np.ndarray:
+    return np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
+
+
+def _dice(curve: bpy.types.Object, spline: Spline, seed: int) -> Dice:
+    width = max(curve.momentum.width * float(spline.radius[-1]), 1.0)
+    return Dice(Random(seed), width, headroom_for(width, curve.momentum.profile in ENCLOSED))
+
+
+def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: bool) -> None:
+    """`added` starts at the last point. If it closes, it ends at the first."""
+    added = added.transformed(np.linalg.inv(_linear(curve)))
+    if curve.data.dimensions == "2D":  # which would flatten the new points
+        curve.data.dimensions = "3D"
+    target = curve.data.splines[number]
+    points, count = target.bezier_points, len(target.bezier_points)
+    _set_outer_handle(points[-1], "right", added.handles_out[0])
+    if closes:
+        _set_outer_handle(points[0], "left", added.handles_in[-1])
+    new = added.values[1 : -1 if closes else None]
+    points.add(len(new))
+    for point, values in zip(points[count:], new.tolist(), strict=True):
+        point.handle_left_type = point.handle_right_type = "FREE"
+        point.co, point.handle_left, point.handle_right = values[:3], values[3:6], values[6:9]
+        point.tilt, point.radius = values[9:]
+        point.handle_left_type = point.handle_right_type = "ALIGNED"
+    target.use_cyclic_u = closes
+
+
+def _set_outer_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
+    """An automatic handle would move once the point has a neighbour, and the old road with it."""
+    point.handle_left_type = point.handle_right_type = "FREE"
+    setattr(point, f"handle_{side}", place.tolist())
+    if point.co not in (point.handle_left, point.handle_right):
+        point.handle_left_type = point.handle_right_type = "ALIGNED"
+
+
+def _furnish(
+    curve: bpy.types.Object, design: Design, number: int, first: int, into: bpy.types.Collection
+) -> None:
+    """`first` is the control point at which the design starts."""
+    for gap in design.gaps:
+        section = sections.add_section(curve, number, first + gap, first + gap + 1)
+        section.is_gap = True
+    origin = world_matrix(curve).translation
+    for kind, places in (("PAD", design.pads), ("ANCHOR", design.anchors)):
+        for place in places:
+            things.add_thing(kind, origin + Vector(place), curve, into)

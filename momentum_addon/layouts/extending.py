@@ -1,0 +1,88 @@
+"""More road for an open track: one piece on its end, or the way back to its start."""
+
+from dataclasses import replace
+from itertools import product
+from math import dist, pi, radians, sin
+
+import numpy as np
+
+from ..track import bezier
+from ..track.arrays import angle_between, norm, wrap_angle
+from ..track.problems import MomentumError
+from ..track.spline import Spline
+from .clearance import is_clear
+from .closing import steepest, ways_home
+from .generator import Design
+from .pieces import Node, Piece, samples_of, segments_of, spline_of
+from .templates import Dice, make_piece
+
+MAX_SLOPE = radians(40)  # at an end that road is added to
+RADII = (3.0, 5.0, 9.0, 16.0, 28.0)  # road widths; the arcs of a way home
+DIRECT_RADIUS = 1.5  # road widths; if one plain segment bends no tighter, it is the way home
+MAX_GRADE = 0.25
+
+
+def append_piece(spline: Spline, template: str, dice: Dice) -> tuple[Design, bool]:
+    """The piece, whose first point is the spline's last, and whether it keeps clear."""
+    piece = make_piece(template, _gentle(_end_of(spline)), dice)
+    added = _carrying_on(spline, piece)
+    return Design(added, piece.gaps, piece.pads, piece.anchors), _keeps_clear(spline, piece, dice)
+
+
+def close_track(spline: Spline, dice: Dice) -> tuple[Design, bool]:
+    """The way from the spline's last point to its first, and whether it keeps clear."""
+    end, back = _end_of(spline), _end_of(spline.reversed())
+    x, y, z = back.direction
+    home = Node(back.position, (-x, -y, -z))
+    direct = Piece([end, home], dist(end.position, home.position))
+    ways = [direct] if _tightest(direct) > DIRECT_RADIUS * dice.width else []
+    if not ways or not _keeps_clear(spline, direct, dice, closes=True):
+        for first, second in product(RADII, repeat=2):
+            radii = first * dice.width, second * dice.width
+            ways += ways_home(_gentle(end), _gentle(home), radii)
+        ways.sort(key=lambda way: (steepest(way) > MAX_GRADE, way.length + 4e4 / _tightest(way)))
+    clear = (way for way in ways if _keeps_clear(spline, way, dice, closes=True))
+    found = next(clear, None)
+    added = _carrying_on(spline, found or ways[0])
+    # What is left of the difference in tilt and radius is spread along the way.
+    along = np.append(0, np.cumsum(bezier.ArcLengths(added.segments).lengths))
+    share = along / along[-1]
+    tilt = added.tilt + share * wrap_angle(spline.tilt[:1] - added.tilt[-1:])
+    radius = added.radius + share * (spline.radius[0] - spline.radius[-1])
+    return Design(replace(added, tilt=tilt, radius=radius), [], [], []), found is not None
+
+
+def _end_of(spline: Spline) -> Node:
+    if spline.closed:
+        raise MomentumError("The track is closed; open it with Toggle Cyclic to add to its end")
+    segments = spline.segments
+    last = segments[np.flatnonzero(norm(np.diff(segments, axis=1)).sum(axis=1) > 0)[-1]]
+    direction = bezier.tangent(last, np.array(1.0))
+    return Node(tuple(spline.points[-1].tolist()), tuple(direction.tolist()))
+
+
+def _gentle(node: Node) -> Node:
+    if abs(node.direction[2]) > sin(MAX_SLOPE):
+        raise MomentumError("An end of the track is steeper than 40°; level it first")
+    return node
+
+
+def _carrying_on(spline: Spline, piece: Piece) -> Spline:
+    """With the spline's last tilt and radius. Half turns of tilt are kept all along it."""
+    rolled = pi * round(spline.tilt[-1] / pi)
+    first = piece.nodes[0]._replace(tilt=float(spline.tilt[-1] - rolled))
+    added = spline_of([first, *piece.nodes[1:]])
+    return replace(added, tilt=added.tilt + rolled, radius=added.radius * spline.radius[-1])
+
+
+def _keeps_clear(spline: Spline, piece: Piece, dice: Dice, closes: bool = False) -> bool:
+    new, laid = samples_of(segments_of(piece.nodes)), samples_of(spline.segments)
+    return is_clear(new, laid, dice.width, dice.headroom, closes)
+
+
+def _tightest(piece: Piece) -> float:
+    """Its least radius (m)."""
+    segments, t = segments_of(piece.nodes)[:, None], np.linspace(0, 1, 33)
+    points, ways = bezier.point(segments, t), bezier.tangent(segments, t)
+    turns = angle_between(ways[:, :-1], ways[:, 1:])
+    return max(float((norm(np.diff(points, axis=1)) / (turns + 1e-12)).min()), 1e-9)
