@@ -6,20 +6,25 @@ from math import atan2, dist
 import numpy as np
 
 from .car import Car
+from .line import best_line
 from .path import Place
-from .plan import MIN_SPEED, Plan
+from .plan import SWING_APPROACH, Plan, make_plan
 from .racer import Racer
+from .route import Route, choices
 from .tuning import CAR_LENGTH, CAR_WIDTH, GRAVITY, Inputs
-from .vec import clamp, cross, dot, sub
+from .vec import Vec, clamp, cross, dot, sub
 
 STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking ahead
 AIM_TIME = 0.5  # s ahead to the point on the line that the bot makes for
 COURSE_GAIN = 5.0  # 1/s
 PEDAL_GAIN = 1.5  # per m/s off the planned speed
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
-WALL_ROOM = 2.4  # m that the middle of the car keeps from an edge
-TIGHT_LINE = 0.06  # of a corner's radius that the car may be off its line
-LINE_UP = 90  # spans before a gap or a junction in which it keeps to the centre line
+UNDERSTEER_GAIN = 4.0  # of the pedal, for each full lock that the steering is short of
+CRAWL = 1.5  # m/s
+BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and s that it does
+GIVE_WAY = 8.0  # m/s slower than a car that it lets by
+SLOW = 15.0  # m/s below which braking would not tighten a turn
+MAX_AHEAD = 30  # spans
 HOOK_LEAD = 20  # spans before a swing at which the hook is fired
 TRAFFIC_EVERY = 8  # steps between looks at the other cars
 
@@ -31,28 +36,42 @@ class Bot:
         self.span = 0
         self._best = self._best_time = 0.0
         self._steps = 0
-        self._dodge, self._follow = 0.0, np.inf  # m aside and m/s, for traffic
+        self._moving_time, self._reverse_until = racer.time, 0.0
+        # For traffic: the share of the way to the left or right edge, and the m/s to keep under.
+        self._dodge, self._follow = 0.0, np.inf
+        self._intended, self._detour_lap = plan, 0
+        self._adopt(plan)
+
+    def _adopt(self, plan: Plan) -> None:
         self.plan = plan
-        rows, route = plan.route.rows, plan.route
-        bends = rows.bend / rows.step
-        self._bends: list[float] = bends.tolist()
-        self._lengths: list[float] = rows.step.tolist()
-        room = np.minimum(
-            rows.reach[:-1].min(axis=1) - WALL_ROOM, TIGHT_LINE / (np.abs(bends) + 1e-9)
-        )
-        for start, stop in route.gaps:
-            room[np.arange(start - LINE_UP, stop) % len(route)] = 0.0
+        line, route = plan.line, plan.route
+        rows = route.rows
+        self._line: list[list[float]] = np.column_stack(
+            [line.offsets, line.headings, line.lengths]
+        ).tolist()
+        self._bends: list[list[float]] = np.column_stack(
+            [line.curvature, rows.bend / rows.step]
+        ).tolist()
         # It must be in before the road narrows, not once it has.
-        ahead = [np.roll(room, -shift) for shift in range(0, 45, 3)]
-        self._room: list[float] = np.maximum(np.minimum.reduce(ahead), 0.0).tolist()
+        ahead = route.around(np.arange(len(route))[:, None] + np.arange(0, 45, 3))
+        self._room: list[list[float]] = np.column_stack(
+            [
+                np.minimum(line.low[ahead].max(axis=1), line.offsets),
+                np.maximum(line.high[ahead].min(axis=1), line.offsets),
+            ]
+        ).tolist()
         self._hooked: set[int] = set()
         for swing in plan.swings:
             self._hooked |= {k % len(route) for k in range(swing.start - HOOK_LEAD, swing.stop)}
-            for span in range(swing.start - LINE_UP, swing.stop):
-                self._room[span % len(route)] = abs(swing.entry)
+            for span in route.around(np.arange(swing.start - SWING_APPROACH, swing.stop)).tolist():
+                self._room[span] = [self._line[span][0]] * 2
 
     def __call__(self) -> Inputs:
-        racer, plan = self._racer, self.plan
+        racer = self._racer
+        if self.plan is not self._intended and racer.timing.laps != self._detour_lap:
+            self._adopt(self._intended)
+            self._car = None
+        plan = self.plan
         car, route = racer.car, plan.route
         progress = racer.timing.progress
         if car is not self._car:
@@ -68,40 +87,62 @@ class Bot:
         if car.place is None:
             return Inputs(hook=hook)
         speed = car.speed
+        if speed > CRAWL:
+            self._moving_time = racer.time
+        elif racer.time - self._moving_time > BLOCKED_TIME:
+            self._moving_time = self._reverse_until = racer.time + REVERSE_TIME
         if place.wall_gap < -CAR_WIDTH and car.place.path is not place.path:
             return self._off_route(car.place, speed)
         self._steps += 1
         if self._others and self._steps % TRAFFIC_EVERY == 0:
             self._watch_traffic(place, span)
 
-        ahead = route.moved(span, round(speed * STEERING_LAG / self._lengths[span]))
-        room = self._room[span]
-        line = clamp(plan.offsets[span] + self._dodge, -room, room)
+        offset, heading, length = self._line[span]
+        ahead = route.moved(span, min(round(speed * STEERING_LAG / length), MAX_AHEAD))
+        bend, road_bend = self._bends[ahead]
+        if self._dodge:
+            share, edge = abs(self._dodge), self._room[span][self._dodge > 0]
+            if edge != offset:
+                offset += share * (edge - offset)
+                heading -= share * heading
+                bend += share * (road_bend - bend)
         limit = min(plan.limits[span], plan.limits[ahead], self._follow)
         if hook and racer.hook.anchor and plan.limits[ahead] == np.inf:
             return Inputs(throttle=1.0, hook=True)  # the rope does the steering
-        return self._inputs(place, speed, self._bends[ahead], line, limit)._replace(hook=hook)
+        return self._inputs(place, speed, (offset, heading, bend), limit, hook)
 
-    def _inputs(self, place: Place, speed: float, bend: float, line: float, limit: float) -> Inputs:
+    def _inputs(self, place: Place, speed: float, line: Vec, limit: float, hook: bool) -> Inputs:
+        """`line` is the offset, heading and curvature to keep to."""
         car = self._racer.car
+        offset, slant, bend = line
         _, _, _, fx, fy, fz, *_ = place.path.frames[place.row]
         forward = (fx, fy, fz)
         right = cross(forward, place.normal)
-        heading = car.body.velocity if speed > MIN_SPEED / 2 else car.body.forward
+        rolling = dot(car.body.velocity, car.body.forward) > CRAWL or speed > SLOW
+        heading = car.body.velocity if rolling else car.body.forward
         course = atan2(dot(heading, right), dot(heading, forward))
         lateral = (
             place.lateral if abs(place.across) < 0.4 or place.wall_gap < 1e9 else 10 * place.across
         )
-        wanted = -atan2(lateral - line, max(speed * AIM_TIME, 5.0))
+        wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, 5.0))
         turn = speed * bend + COURSE_GAIN * (wanted - course)
         pedal = PEDAL_GAIN * (limit - speed)
         if dot(car.body.forward, forward) < 0.3:  # spun: turn round before driving on
             turn, pedal = -10 * dot(car.body.forward, right) or 1.0, 0.0
-        steer = clamp(turn / car.tuning.turn_limit(speed), -1.0, 1.0)
-        return Inputs(clamp(pedal, 0.0, 1.0), clamp(-pedal, 0.0, 1.0), steer)
+        steer = turn / car.tuning.turn_limit(speed)
+        if self._racer.time < self._reverse_until:
+            return Inputs(brake=1.0, steer=clamp(-steer, -1.0, 1.0))
+        if abs(steer) > 1 and speed > SLOW and limit < np.inf and not hook:
+            pedal = min(pedal, 1 - UNDERSTEER_GAIN * (abs(steer) - 1))
+        return Inputs(
+            clamp(pedal, 0.0, 1.0), clamp(-pedal, 0.0, 1.0), clamp(steer, -1.0, 1.0), hook
+        )
 
     def _off_route(self, place: Place, speed: float) -> Inputs:
-        """Pushed the wrong way at a fork, it follows that road with care until the two meet."""
+        """Pushed the wrong way at a fork, it follows that road with care until it is clear of the
+        junction, and then plans the rest of the lap that way."""
+        if place.row not in place.path.beside and self._steps % TRAFFIC_EVERY == 0:
+            self._take_detour(place)
         ribbon, row = place.path.ribbon, place.row
         if self._steps % TRAFFIC_EVERY == 0:
             self.span = self.plan.route.span_near(place.path, row)
@@ -111,12 +152,20 @@ class Bot:
             (0.7 * self._racer.car.tuning.grip * GRAVITY / (np.abs(bends).max() + 1e-9)) ** 0.5,
             65.0,
         )
-        return self._inputs(place, speed, float(bends[0]), 0.0, limit)
+        return self._inputs(place, speed, (0.0, 0.0, float(bends[0])), limit, False)
+
+    def _take_detour(self, place: Place) -> None:
+        course, taken = self._racer.course, self.plan.route.branches
+        branches = [branch for branch in choices(course) if branch.path == place.path.number]
+        if branches or place.path is course.road.main:
+            route = Route(course, branches + taken if branches else ())
+            self._adopt(make_plan(course, best_line(course, route), self.plan.skill))
+            self._detour_lap = self._racer.timing.laps
 
     def _watch_traffic(self, place: Place, span: int) -> None:
         """Moves aside for a slower car ahead, and lifts if there is no room to pass."""
         car = self._racer.car
-        self._dodge *= 0.95
+        self._dodge *= 0.93 * (abs(self._dodge) > 0.01)
         self._follow = np.inf
         reach = 2 * CAR_LENGTH + 0.35 * car.speed
         for other in self._others:
@@ -133,10 +182,21 @@ class Bot:
                 -CAR_LENGTH < ahead < 2 * CAR_LENGTH + max(closing, 0.0)
                 and abs(aside) < 1.6 * CAR_WIDTH
             ):
-                theirs, room = place.lateral + aside, self._room[span]
+                if place.path.number and place.row in place.path.beside:
+                    # Turning off or joining, it gives way: a dodge could end on the fork's nose.
+                    if ahead > -CAR_LENGTH / 2:
+                        self._follow = min(self._follow, max(other.car.speed - GIVE_WAY, SLOW))
+                    self._dodge = 0.0
+                    continue
+                theirs, (low, high) = place.lateral + aside, self._room[span]
                 side = -1.0 if aside > 0 else 1.0
-                if abs(theirs + side * 1.3 * CAR_WIDTH) > room and ahead > CAR_LENGTH:
-                    side = -1.0 if theirs > 0 else 1.0
-                self._dodge = theirs + side * 1.6 * CAR_WIDTH - self.plan.offsets[span]
-                if ahead > CAR_LENGTH / 2 and abs(aside) < 1.1 * CAR_WIDTH and room:
+                if not low < theirs + side * 1.3 * CAR_WIDTH < high and ahead > CAR_LENGTH:
+                    side = -1.0 if theirs > (low + high) / 2 else 1.0
+                own = self._line[span][0]
+                move = theirs + side * 1.6 * CAR_WIDTH - own
+                if move * side > 0:
+                    self._dodge = clamp(
+                        move / max(high - own if move > 0 else own - low, 0.1), -1.0, 1.0
+                    )
+                if ahead > CAR_LENGTH / 2 and abs(aside) < 1.1 * CAR_WIDTH and high > low:
                     self._follow = min(self._follow, other.car.speed + ahead - CAR_LENGTH)

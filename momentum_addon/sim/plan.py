@@ -1,16 +1,18 @@
 """How a bot means to drive a route: its speed, its line and its swings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 
 import numpy as np
 
 from ..track import arrays
+from .car import BOOST, BOOST_TIME, COAST_DRAG
 from .course import Course
 from .jumps import flight
+from .line import Line
 from .route import Route
-from .tuning import GRAVITY, Tuning
+from .tuning import CAR_WIDTH, GRAVITY, Tuning
 from .vec import Vec
 
 # Shares of the car's limits that the best bot uses. The rest is for corrections.
@@ -18,7 +20,7 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 MAX_ROLL_RATE = 3.0  # rad/s
 MIN_SPEED = 3.0  # m/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-PAD_APPROACH = 70  # spans over which the line moves across to a pad
+SWING_APPROACH = 110  # spans over which the line moves across for a swing
 
 
 @dataclass(frozen=True)
@@ -32,86 +34,125 @@ class Swing:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    route: Route
+    line: Line
+    skill: float
     limits: list[float]  # m/s in each span, with room to brake for what follows
-    speeds: list[float]  # m/s that the car will really have there
-    offsets: list[float]  # m right of the centre line
+    speeds: list[float]  # m/s that the car will really have there, on a flying lap
     swings: tuple[Swing, ...]
     time: float  # s for the route; infinite if a gap cannot be cleared
 
+    @property
+    def route(self) -> Route:
+        return self.line.route
 
-def make_plan(
-    course: Course, route: Route, skill: float = 1.0, swings: Sequence[Swing] = ()
-) -> Plan:
+
+def make_plan(course: Course, line: Line, skill: float = 1.0, swings: Sequence[Swing] = ()) -> Plan:
     """`skill`, up to 1, is how near the limits of grip and brakes it goes."""
-    tuning, rows, count = course.tuning, route.rows, len(route)
-    limits = corner_speeds(route, tuning, skill)
+    tuning, route, count = course.tuning, line.route, len(line.route)
+    limits = corner_speeds(line, tuning, skill)
     limits[~route.solid] = inf
-    offsets = _pad_offsets(course, route)
     swung = np.full(count, False)
     for swing in swings:
         spans = np.arange(swing.start, swing.stop) % count
         limits[spans], swung[spans] = inf, True
         limits[swing.start] = swing.speed
-        offsets[np.arange(swing.start - PAD_APPROACH, swing.stop) % count] = swing.entry
 
-    gains = (
-        2 * BRAKING * skill * tuning.deceleration * rows.step * (route.solid & ~swung)
-    ).tolist()
-    braked = _with_braking(limits.tolist(), gains, route.closed, swung.tolist())
+    braked = _with_braking(limits, line, tuning, skill, swung)
     needs = {}
     for gap in route.gaps:
         if not swung[gap[0]]:
             needs[gap[0]], limits[gap[0]] = _jump_speeds(route, gap, tuning, braked)
             limits[np.arange(gap[0] + 1, gap[1]) % count] = inf
     if needs:
-        braked = _with_braking(
-            limits.tolist(), gains, route.closed, (swung | ~route.solid).tolist()
-        )
-    speeds = _with_thrust(braked, route, tuning)
+        braked = _with_braking(limits, line, tuning, skill, swung | ~route.solid)
+    speeds = with_thrust(braked, line, tuning)
     possible = all(speeds[lip] >= least for lip, least in needs.items())
-    time = float((rows.step / speeds).sum()) if possible else inf
-    return Plan(route, braked, speeds, offsets.tolist(), tuple(swings), time)
+    time = float((line.lengths / speeds).sum()) if possible else inf
+    return Plan(line, skill, braked, speeds, tuple(swings), time)
 
 
-def corner_speeds(route: Route, tuning: Tuning, skill: float = 1.0) -> arrays.Floats:
-    """The most that grip, steering, adhesion and roll allow in each span by itself."""
-    rows = route.rows
-    bend, crest, roll = (
-        np.maximum(angle / rows.step, 1e-9)
-        for angle in (np.abs(rows.bend), -rows.pitch, np.abs(rows.twist))
-    )
-    limits = np.minimum.reduce(
-        [
-            np.sqrt(CORNERING * skill * tuning.grip * GRAVITY / bend),
-            CORNERING * tuning.turn_rate / bend,
-            np.sqrt(CRESTING * (1 + tuning.adhesion) * GRAVITY / crest),
-            MAX_ROLL_RATE / roll,
-        ]
+def flat_out(line: Line, tuning: Tuning) -> Plan:
+    """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
+    limits = np.where(line.route.solid, grip_speeds(line.curvature, tuning), inf)
+    braked = _with_braking(limits, line, tuning, 1.0, ~line.route.solid)
+    speeds = with_thrust(braked, line, tuning)
+    return Plan(line, 1.0, braked, speeds, (), float((line.lengths / speeds).sum()))
+
+
+def lined_up(line: Line, swing: Swing) -> Line:
+    """The line moved across to where the swing starts, and back after it."""
+    spans = np.arange(swing.start - SWING_APPROACH, swing.stop + SWING_APPROACH)
+    inside = np.minimum(spans - spans[0], spans[-1] - spans)
+    share = arrays.smoothstep(inside / (0.8 * SWING_APPROACH))
+    wanted = swing.entry * np.interp(spans, (swing.start, swing.stop), (1, 0))
+    spans, offsets = line.route.around(spans), line.offsets.copy()
+    offsets[spans] += share * (wanted - offsets[spans])
+    return replace(line, offsets=offsets)
+
+
+def grip_speeds(curvature: arrays.Floats, tuning: Tuning, skill: float = 1.0) -> arrays.Floats:
+    """The most that grip and steering allow."""
+    bend = np.maximum(np.abs(curvature), 1e-9)
+    limits = np.minimum(
+        np.sqrt(CORNERING * skill * tuning.grip * GRAVITY / bend),
+        CORNERING * tuning.turn_rate / bend,
     )
     return np.clip(limits, MIN_SPEED, 2 * tuning.top_speed)
 
 
+def corner_speeds(line: Line, tuning: Tuning, skill: float = 1.0) -> arrays.Floats:
+    """The most that grip, steering, adhesion and roll allow in each span by itself."""
+    rows = line.route.rows
+    crest, roll = (
+        np.maximum(angle / rows.step, 1e-9) for angle in (-rows.pitch, np.abs(rows.twist))
+    )
+    held = np.minimum(
+        np.sqrt(CRESTING * (1 + tuning.adhesion) * GRAVITY / crest), MAX_ROLL_RATE / roll
+    )
+    return np.minimum(grip_speeds(line.curvature, tuning, skill), np.maximum(held, MIN_SPEED))
+
+
 def _with_braking(
-    limits: list[float], gains: list[float], closed: bool, committed: list[bool]
+    limits: arrays.Floats, line: Line, tuning: Tuning, skill: float, committed: arrays.Bools
 ) -> list[float]:
     """In committed spans the car is flying or on the rope, and what follows was allowed for."""
-    count = len(limits)
-    for span in range((2 * count if closed else count) - 2, -1, -1):
-        here = span % count
-        if not committed[here]:
-            ahead = limits[(span + 1) % count]
-            limits[here] = min(limits[here], sqrt(ahead * ahead + gains[here]))
-    return limits
+    gains = 2 * BRAKING * skill * tuning.deceleration * line.lengths * line.route.solid
+    gain: list[float] = np.where(committed, inf, gains).tolist()
+    braked: list[float] = limits.tolist()
+    count = len(braked)
+    for span in range((2 * count if line.route.closed else count) - 2, -1, -1):
+        here, ahead = span % count, braked[(span + 1) % count]
+        braked[here] = min(braked[here], sqrt(ahead * ahead + gain[here]))
+    return braked
 
 
-def _with_thrust(limits: list[float], route: Route, tuning: Tuning) -> list[float]:
-    gains = (2 * tuning.acceleration * route.rows.step * route.solid).tolist()
-    speeds, speed, count = [0.0] * len(limits), MIN_SPEED, len(limits)
-    for span in range(2 * count if route.closed else count):
+def with_thrust(
+    limits: list[float], line: Line, tuning: Tuning, start: int | None = None
+) -> list[float]:
+    """The speed in each span: of a flying lap, or of one from rest in the span `start`."""
+    route, count = line.route, len(limits)
+    lengths, solid = line.lengths.tolist(), route.solid.tolist()
+    pads = {
+        span: length
+        for span, offset, (width, length) in route.pads
+        if abs(line.offsets[span] - offset) < (width + CAR_WIDTH) / 2
+    }
+    spans = range((start or 0), count + (start or 0) if route.closed else count)
+    speeds, speed, boost = [MIN_SPEED] * count, 0.0, 0.0
+    thrust, top = tuning.acceleration, tuning.top_speed
+    for span in range(2 * count) if route.closed and start is None else spans:
         here = span % count
-        gain = gains[here] * max(1 - (speed / tuning.top_speed) ** 2, 0.0)
-        speeds[here] = speed = min(sqrt(speed * speed + gain), limits[here])
+        if here in pads:
+            boost = BOOST_TIME + pads[here] / max(speed, MIN_SPEED)
+        push = thrust * (1 - (speed / top) ** 2) if speed <= top else -COAST_DRAG * speed
+        if boost > 0:
+            push += BOOST
+            boost -= lengths[here] / max(speed, MIN_SPEED)
+        if solid[here]:
+            speed = sqrt(max(speed * speed + 2 * push * lengths[here], MIN_SPEED**2))
+        if speed > limits[here]:
+            speed, boost = limits[here], 0.0  # braking ends a boost
+        speeds[here] = speed
     return speeds
 
 
@@ -130,16 +171,3 @@ def _jump_speeds(
     least = clearing[0] * (1 + JUMP_MARGIN)
     best = max(least, (settled or clearing[:1])[-1] * (1 - JUMP_MARGIN))
     return clearing[0], min(best, (clearing[0] + clearing[-1]) / 2) if best > clearing[-1] else best
-
-
-def _pad_offsets(course: Course, route: Route) -> arrays.Floats:
-    offsets = np.zeros(len(route))
-    for pad in course.furniture.pads:
-        path = course.road.paths[course.track.paths.index(pad.frame.path)]
-        if path in route.paths:
-            span = route.span_near(path, path.row_at(pad.frame.distance))
-            offset = pad.frame.position - route.rows.position[span]
-            if route.places[span][0] is path and abs(offset @ route.rows.forward[span]) < 2:
-                spans = [route.moved(span, -k) for k in range(PAD_APPROACH)]
-                offsets[spans] = offset @ route.rows.binormal[span]
-    return offsets

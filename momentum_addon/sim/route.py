@@ -1,6 +1,6 @@
 """One way round a track: the main line, with some of its branches in place of stretches of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import remainder
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..track.junctions import Branch
 from ..track.ribbon import GAP
 from ..track.table import BEND, Rows
 from .course import Course
+from .lanes import is_flat
 from .path import Path, Place
 from .vec import Vec
 
@@ -53,17 +54,31 @@ class Route:
         numbers, rows = np.array([(path.number, row) for path, row in self.places]).T
         table = np.empty((len(rows) + 1, main.ribbon.table.shape[1]))
         self.solid = np.empty(len(rows), dtype=bool)
+        self.flat = np.empty(len(rows), dtype=bool)
         for number in np.unique(numbers):
             own, ribbon = np.flatnonzero(numbers == number), paths[number].ribbon
             table[own] = ribbon.table[rows[own]]
             self.solid[own] = ribbon.look_index[rows[own]] != GAP
+            self.flat[own] = is_flat(ribbon)[rows[own]]
         table[-1] = table[0] if self.closed else self.places[-1][0].ribbon.table[-1]
         self.rows = Rows(table)
         self.paths = {paths[number] for number in np.unique(numbers)}
-        for span in np.flatnonzero(np.diff(numbers)):
+        self.turn_offs: list[int] = np.flatnonzero(np.diff(numbers)).tolist()
+        for span in self.turn_offs:
             after = self.rows.forward[span + 1]
             turn = np.arctan2(after @ self.rows.binormal[span], after @ self.rows.forward[span])
             table[max(span - EASING // 2, 0) : span + EASING // 2, BEND] += turn / EASING
+        self._main = main
+        self.pads = sorted(self._pads(course))  # span, metres to the right, and size
+
+    def _pads(self, course: Course) -> Iterator[tuple[int, float, tuple[float, float]]]:
+        for pad in course.furniture.pads:
+            path = course.road.paths[course.track.paths.index(pad.frame.path)]
+            if path in self.paths:
+                span = self.span_near(path, path.row_at(pad.frame.distance))
+                offset = pad.frame.position - self.rows.position[span]
+                if self.places[span][0] is path and abs(offset @ self.rows.forward[span]) < 2:
+                    yield span, float(offset @ self.rows.binormal[span]), pad.size
 
     def __len__(self) -> int:
         return len(self.places)
@@ -74,6 +89,14 @@ class Route:
             if self.closed
             else min(max(span + by, 0), len(self.places) - 1)
         )
+
+    def around(self, spans: arrays.Ints) -> arrays.Ints:
+        """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
+        return spans % len(self) if self.closed else spans.clip(0, len(self) - 1)
+
+    def span_at(self, distance: float) -> int:
+        """Nearest to this distance along the main line."""
+        return self.span_near(self._main, self._main.row_at(distance))
 
     def follow(self, span: int, point: Vec, known: Place | None = None) -> tuple[int, Place]:
         """Where on the route a point is that was lately in this span."""

@@ -10,7 +10,8 @@ from ..track import arrays
 from ..track.junctions import Branch
 from .bot import Bot
 from .course import Course
-from .plan import Plan, Swing, corner_speeds, make_plan
+from .line import best_line
+from .plan import Plan, Swing, grip_speeds, lined_up, make_plan
 from .racer import Racer, Start
 from .route import Route, choices
 from .vec import Vec
@@ -39,11 +40,11 @@ class Strategy:
             if (with_it < without) != (contrary and max(without, with_it) < inf):
                 taken = (*taken, branch)
         best = self.along(taken)
-        return best if skill == 1 else make_plan(self._course, best.route, skill, best.swings)
+        return best if skill == 1 else make_plan(self._course, best.line, skill, best.swings)
 
     def along(self, branches: tuple[Branch, ...]) -> Plan:
         if branches not in self._best:
-            plan = make_plan(self._course, Route(self._course, branches))
+            plan = make_plan(self._course, best_line(self._course, Route(self._course, branches)))
             for anchor in self._course.furniture.anchors if self._use_hook else ():
                 plan = self._with_swing(plan, anchor)
             self._best[branches] = plan
@@ -56,7 +57,9 @@ class Strategy:
                 continue
             to_beat = self._trial(plan, arc)
             for swing in self._swings(plan.route, anchor, arc):
-                tried = make_plan(self._course, plan.route, 1.0, (*plan.swings, swing))
+                tried = make_plan(
+                    self._course, lined_up(plan.line, swing), 1.0, (*plan.swings, swing)
+                )
                 if (time := self._trial(tried, arc)) < to_beat:
                     best, to_beat = tried, time
                 elif best is not plan and swing.speed < best.swings[-1].speed:
@@ -67,7 +70,7 @@ class Strategy:
     def _swings(self, route: Route, anchor: Vec, arc: tuple[int, int]) -> Iterator[Swing]:
         tuning, rows = self._course.tuning, route.rows
         spans = np.arange(*arc) % len(route)
-        corner = float(corner_speeds(route, tuning)[spans].min())
+        corner = float(grip_speeds(rows.bend[spans] / rows.step[spans], tuning).min())
         # The reel draws the car inward, so it starts wide.
         room = max(float(rows.reach[spans].min()) - 3.0, 0.0)
         side = -float(np.sign(rows.bend[spans].sum()))
@@ -83,9 +86,7 @@ class Strategy:
         """Seconds from before the arc to after it; infinite unless the run is clean."""
         route = plan.route
         first, last = route.moved(arc[0], -TRIAL_RUN), route.moved(arc[1] % len(route), TRIAL_RUN)
-        path, row = route.places[first]
-        start = Start(path.number, float(path.ribbon.distance[row]) + 0.5, 0.0, plan.speeds[first])
-        racer = Racer(self._course, "", start)
+        racer = Racer(self._course, "", flying_start(plan, first))
         bot = Bot(racer, plan)
         covered = min((last - first) % len(route), len(route) - 10)
         while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
@@ -93,6 +94,13 @@ class Strategy:
             if covered <= (bot.span - first) % len(route) < len(route) - 5 and racer.car.place:
                 return racer.time
         return inf
+
+
+def flying_start(plan: Plan, span: int) -> Start:
+    """On the plan's line, at its speed."""
+    path, row = plan.route.places[span]
+    distance = float(path.ribbon.distance[row] + path.ribbon.step[row] / 2)
+    return Start(path.number, distance, float(plan.line.offsets[span]), plan.speeds[span])
 
 
 def _arcs_round(route: Route, anchor: Vec, hook_range: float) -> list[tuple[int, int]]:

@@ -76,7 +76,7 @@ def test_the_bot_goes_both_ways_at_a_fork(degrees, taken):
 
 def test_the_bot_clears_a_jump_and_goes_for_a_pad():
     track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
-    pad = Pad(frame_at(track, Spot(0, 4.4, lateral=5.0), on_surface=True))
+    pad = Pad(frame_at(track, Spot(0, 4.8, lateral=5.0), on_surface=True))
     assert assert_clean(course_of(track, pads=[pad])).time < assert_clean(course_of(track)).time
 
 
