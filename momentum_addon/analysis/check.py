@@ -1,84 +1,138 @@
-"""Checks a track: its shape, then a lap by the bot."""
+"""Checks a track: its geometry, then what a car does on it, then a lap by the bot."""
 
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, field, replace
+from math import dist
+from typing import TypeVar
 
 from ..sim.course import Course
-from ..sim.path import Place
-from ..sim.race import Race, Setup
+from ..sim.plan import Plan, flat_out
+from ..sim.route import choices
+from ..sim.strategy import Strategy
 from ..sim.tuning import CAR_LENGTH, CAR_WIDTH
-from ..track.problems import Problem, Severity
+from ..track.problems import Problem
 from ..track.shape_checks import problem_at
+from . import gaps, placement
+from .clearance import clearance_problems
+from .forces import force_problems
+from .lap import Lap, Run, bot_lap
+from .limits import Limits
+from .racing_line import RacingLine, predict
+from .telemetry import Telemetry
+from .trials import Trials
 
-MAX_RESPAWNS_IN_ONE_PLACE = 3
-ONE_PLACE = 40.0  # m
+ONE_FAULT = 40.0  # m within which a fault's other effects are taken to be that fault
+AFTERMATH = 150.0  # m after a fault within which a crash is put down to it
+BEFORE_THE_LAP = 0.2  # of the work
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Lap:
-    completed: bool = False
-    time: float | None = None  # s from a standing start
-    respawns: int = 0
-    wall_hits: int = 0
-    top_speed: float = 0.0  # m/s
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Report:
     lap: Lap
     findings: list[Problem]
+    telemetry: Telemetry
+    sectors: tuple[float, ...] = ()  # s from each checkpoint to the next
+    line: RacingLine | None = None  # None if the track is too small to drive
+    arcs: list[gaps.Arc] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def check_course(course: Course) -> Report:
+def check_course(course: Course, limits: Limits | None = None) -> Report:
+    return to_the_end(checking(course, limits or Limits()))
+
+
+def to_the_end(work: Generator[float, None, T]) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            return end.value
+
+
+def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
+    """Yields the share that is done, often enough to keep a window alive."""
+    faults = list(course.track.problems)
+    if refusal := _too_small(course):
+        return Report(Lap(), _in_order([*faults, refusal]), Run().telemetry)
+    faults = _distinct(faults, clearance_problems(course, limits.headroom))
+    yield 0.05
+    separate = [*placement.anchor_problems(course), *placement.shortcut_problems(course)]
+    faults += placement.scenery_problems(course)
+    yield 0.1
+
+    strategy = Strategy(course)
+    best = strategy.plan()
+    arcs: list[gaps.Arc] = []
+    seen: set[tuple[int, int]] = set()
+    for plan in (strategy.along(()), *(strategy.along((branch,)) for branch in choices(course))):
+        yield BEFORE_THE_LAP
+        trials = Trials(course, flat_out(plan.line, course.tuning))
+        fresh = [gap for gap in plan.route.gaps if _first_time(plan, gap, seen)]
+        arcs += [arc for gap in fresh for arc in gaps.arcs(plan, gap, course.tuning)]
+        jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in plan.swings)]
+        faults += gaps.gap_problems(trials, jumped)
+        faults = _distinct(faults, force_problems(trials, limits))
+
+    run = yield from bot_lap(course, strategy, BEFORE_THE_LAP)
+    findings = _in_order([*_with_crashes(faults, run.problems), *separate])
+    return Report(run.lap, findings, run.telemetry, run.sectors, predict(course, best), arcs)
+
+
+def _too_small(course: Course) -> Problem | None:
     main = course.track.main
     narrowest = int(main.width.argmin())
     if main.length < 4 * CAR_LENGTH:
         message = f"At {main.length:.1f} m the track is too short to drive"
-        lap, found = Lap(), [problem_at(main, 0, "error", "lap", message)]
-    elif main.width[narrowest] < CAR_WIDTH:
+        return problem_at(main, 0, "error", "lap", message)
+    if main.width[narrowest] < CAR_WIDTH:
         message = f"The road at {{at}} is narrower than the car's {CAR_WIDTH:g} m"
-        lap, found = Lap(), [problem_at(main, narrowest, "error", "lap", message)]
-    else:
-        lap, found = _drive_lap(course)
-    findings = sorted([*course.track.problems, *found], key=lambda problem: problem.distance)
-    return Report(lap, findings)
+        return problem_at(main, narrowest, "error", "lap", message)
+    return None
 
 
-def _drive_lap(course: Course) -> tuple[Lap, list[Problem]]:
-    """It ends, because a bot that makes no progress respawns."""
-    race = Race(course, Setup(players=0, bots=1))
-    (racer,) = race.racers
-    respawns: dict[Place, int] = {}
-    while not racer.timing.laps and MAX_RESPAWNS_IN_ONE_PLACE not in respawns.values():
-        here, before = racer.last_place, racer.respawns
-        race.step()
-        if racer.respawns > before:
-            same = (
-                p
-                for p in respawns
-                if p.path is here.path and abs(p.distance - here.distance) < ONE_PLACE
-            )
-            place = next(same, here)
-            respawns[place] = respawns.get(place, 0) + 1
+def _first_time(plan: Plan, gap: tuple[int, int], seen: set[tuple[int, int]]) -> bool:
+    path, row = plan.route.places[gap[0]]
+    known = (path.number, row) in seen
+    seen.add((path.number, row))
+    return not known
 
-    def finding(place: Place, count: int) -> Problem:
-        ribbon = place.path.ribbon
-        if any(abs(lip - place.row) < 5 for lip, _ in ribbon.gaps):
-            return problem_at(ribbon, place.row, "error", "gap", "The bot misses the jump at {at}")
-        severity: Severity = "warning"
-        message = "The bot has to respawn at {at}"
-        if count == MAX_RESPAWNS_IN_ONE_PLACE:
-            severity, message = (
-                "error",
-                "The bot cannot get past {at}, so the lap cannot be finished",
-            )
-        return problem_at(ribbon, place.row, severity, "lap", message)
 
-    times = racer.timing.times
-    lap = Lap(
-        bool(times), times[0] if times else None, racer.respawns, racer.wall_hits, racer.top_speed
-    )
-    return lap, [finding(place, count) for place, count in respawns.items()]
+def _distinct(known: list[Problem], more: Iterable[Problem]) -> list[Problem]:
+    """Adds those that are not a known fault showing in another way. A warning hides no error."""
+    found = list(known)
+    for problem in more:
+        if not any(
+            dist(problem.position, other.position) < ONE_FAULT
+            and other.severity in ("error", problem.severity)
+            for other in found
+        ):
+            found.append(problem)
+    return found
+
+
+def _with_crashes(faults: list[Problem], crashes: Iterable[Problem]) -> list[Problem]:
+    """A crash at a known fault is that fault, and makes it an error if it ends the lap."""
+    found = list(faults)
+    for crash in crashes:
+        causes = [
+            (apart, number)
+            for number, fault in enumerate(found)
+            if fault.severity != "info"
+            and (apart := dist(crash.position, fault.position))
+            < (AFTERMATH if fault.distance < crash.distance else ONE_FAULT)
+        ]
+        if not causes:
+            found.append(crash)
+        elif crash.severity == "error" and (cause := found[min(causes)[1]]).severity != "error":
+            message = f"{cause.message}. The bot does not get past it"
+            found[min(causes)[1]] = replace(cause, severity="error", message=message)
+    return found
+
+
+def _in_order(findings: list[Problem]) -> list[Problem]:
+    return sorted(findings, key=lambda problem: problem.distance)

@@ -34,6 +34,7 @@ class Bot:
         self._racer, self._others = racer, others
         self._car: Car | None = None
         self.span = 0
+        self.cruise: float | None = None  # m/s to keep to, in place of the plan's speeds
         self._best = self._best_time = 0.0
         self._steps = 0
         self._moving_time, self._reverse_until = racer.time, 0.0
@@ -76,6 +77,7 @@ class Bot:
         progress = racer.timing.progress
         if car is not self._car:
             self.span = route.span_near(racer.last_place.path, racer.last_place.row)
+            self._reverse_until, self._dodge, self._moving_time = 0.0, 0.0, racer.time
         if progress > self._best + 1 or car is not self._car:
             self._car, self._best, self._best_time = car, progress, racer.time
         if racer.time - self._best_time > STUCK_TIME:
@@ -85,6 +87,7 @@ class Bot:
         self.span = span
         hook = span in self._hooked
         if car.place is None:
+            self._moving_time = racer.time
             return Inputs(hook=hook)
         speed = car.speed
         if speed > CRAWL:
@@ -106,7 +109,7 @@ class Bot:
                 offset += share * (edge - offset)
                 heading -= share * heading
                 bend += share * (road_bend - bend)
-        limit = min(plan.limits[span], plan.limits[ahead], self._follow)
+        limit = self.cruise or min(plan.limits[span], plan.limits[ahead], self._follow)
         if hook and racer.hook.anchor and plan.limits[ahead] == np.inf:
             return Inputs(throttle=1.0, hook=True)  # the rope does the steering
         return self._inputs(place, speed, (offset, heading, bend), limit, hook)

@@ -6,12 +6,14 @@ import numpy as np
 
 from ..track import arrays
 from ..track.arrays import Floats, Ints
+from ..track.outline import Look
 from ..track.ribbon import GAP, Ribbon
 from ..track.shapes import FLAT, line_of
 from ..track.table import Rows
 from .scenery import STEEPEST_GROUND, Scenery
 
 FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
+FLAT_LOOK = Look(FLAT, FLAT)
 MAX_LANES = 65
 STRIDE = 16  # rows that are ruled out together
 
@@ -34,7 +36,7 @@ def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats
 
 def is_flat(ribbon: Ribbon) -> arrays.Bools:
     """For each span. A gap is not."""
-    flat = [look.first == look.second == FLAT for look in ribbon.looks]
+    flat = [look == FLAT_LOOK for look in ribbon.looks]
     return np.array([*flat, False])[ribbon.look_index]
 
 
@@ -44,7 +46,7 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
     found: dict[int, Floats] = {}
     if scenery is None:
         return found
-    solid = np.flatnonzero(ribbon.look_index != GAP)
+    solid, flat = np.flatnonzero(ribbon.look_index != GAP), is_flat(ribbon)
     for first in range(0, len(solid), STRIDE):
         spans = solid[first : first + STRIDE]
         width = float(ribbon.width[spans].max())
@@ -52,7 +54,7 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
         radius = float(arrays.norm(ribbon.position[spans] - middle).max()) + width + 2
         if not scenery.nearest(tuple(middle.tolist()), radius):
             continue
-        round_about = 1 if is_flat(ribbon)[spans].all() else np.pi
+        round_about = 1 if flat[spans].all() else np.pi
         inside = max(1 - 2 * FEEL_RADIUS / width, 0.01)
         across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_LANES))
         points, normals = surface(ribbon, spans, across)

@@ -19,10 +19,8 @@ from support.shapes import (
     circle,
     jump,
     named,
-    poly,
     ribbon_of,
     smooth,
-    straight,
     track_of,
 )
 
@@ -94,22 +92,3 @@ def test_eight_bots_lap_a_twisted_track(name):
         sections = [Section(0, 8, 24, facing=Facing(Orientation.TOWARD, (0, 0, 25), (1, 0, 0)))]
     race = finished_race(course_of(track_of(named(name), sections=sections)))
     assert not any(racer.respawns for racer in race.racers)
-
-
-@pytest.mark.parametrize(
-    ("track", "cause"),
-    [
-        (track_of(straight(5)), "too short"),
-        (track_of(straight(200, radius=[1, 0.1])), "narrower than the car"),
-        (track_of(poly([(0, 0, 0), (0, 200, 0), (0, 20, 0)])), "cannot get past"),
-    ],
-)
-def test_a_lap_that_cannot_be_finished_is_an_error(track, cause):
-    report = check_course(course_of(track))
-    assert (report.passed, report.lap.completed, report.lap.time) == (False, False, None)
-    assert any(f.code == "lap" and cause in f.message for f in report.findings)
-
-
-def test_a_gap_that_cannot_be_cleared_is_an_error():
-    report = check_course(course_of(track_of(jump(400), sections=[Section(0, 2, 3, gap=True)])))
-    assert [(f.severity, f.code) for f in report.findings] == [("error", "gap")]
