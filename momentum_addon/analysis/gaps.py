@@ -75,7 +75,7 @@ def _threshold(is_above: Callable[[float], bool], low: float, high: float) -> fl
 def gap_problems(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Problem]:
     """`trials` are flat out. A circuit's first lap may arrive slower than the rest."""
     plan = trials.plan
-    standing = standing_speeds(trials.course, plan) if gaps else []
+    standing = standing_speeds(trials.course, plan)
     for gap in gaps:
         path, row = plan.route.places[gap[0]]
         slowest = float(standing[gap[0]])
