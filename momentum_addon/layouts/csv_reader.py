@@ -9,38 +9,22 @@ import numpy as np
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
 from .centre_line import ACROSS, BANK, LEFT, RIGHT, CentreLine, piece_of
+from .csv_header import Columns, header_columns, is_units_row
 from .files import check_point_count, read_bytes
+from .globe import TOLERANCE, check_places, to_metres
 
 MAX_TITLE_LINES = 200
-
-# Header names, in lower case and without units or punctuation.
-COLUMNS = {
-    "x": ("x",),
-    "y": ("y",),
-    "z": ("z", "height", "elevation", "altitude", "ele", "elev", "alt"),
-    "right": ("w tr right", "width right", "right width", "w right", "right"),
-    "left": ("w tr left", "width left", "left width", "w left", "left"),
-    "width": ("width", "w", "track width"),
-    "banking": ("banking", "bank"),
-} | {
-    f"{side} {axis}": tuple(
-        name
-        for edge in (side, f"{side} bound", f"{side} edge", f"{side} border", side[0])
-        for name in (f"{edge} {axis}", f"{axis} {edge}")
-    )
-    for side in ("left", "right")
-    for axis in "xyz"
-}
-EDGES, EDGE_HEIGHTS = {"left x", "left y", "right x", "right y"}, ("left z", "right z")
-UNITS = {"m": 1.0, "km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
-ANGLE_UNITS = {"rad": 1.0, "deg": np.pi / 180}
+MAX_LINE = 10_000  # characters
+OPTIONAL = ("z", "width", "banking")  # an empty one is as good as none
 HEADERLESS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 SEPARATORS = ("\t", ";", "|", ",", " ")  # a comma comes late, as it may be a decimal mark
-LINE_END = re.compile(r"\r*\n|\r")
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+LINE_END = re.compile(r"\r{0,2}\n|\r")
+NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+# A spreadsheet's error in the first cell, such as #N/A, does not make the row a comment.
+COMMENT = re.compile(r"\s*(```|#(?!(N/A|NV|[A-Z/0]+[!?]|##+)\s*[,;|\s]\s*[-+.\d]))")
 
 Row = tuple[int, list[str]]  # the line number, and the cells
-Layout = dict[str, tuple[int, float]]  # for each meaning, its column and its factor to m or rad
 
 
 def read_csv(path: Path) -> CentreLine:
@@ -49,11 +33,18 @@ def read_csv(path: Path) -> CentreLine:
         raise MomentumError("The file is not UTF-8 text; save it as CSV UTF-8")
     lines = [(n, line) for n, line in enumerate(LINE_END.split(text), 1) if line.strip(' \t,;|"')]
     check_point_count(len(lines))
+    if long := next((number for number, line in lines if len(line) > MAX_LINE), None):
+        raise MomentumError(f"Line {long} is longer than the limit, {MAX_LINE:,} characters")
     try:
         layout, rows = _table(lines)
     except csv.Error as error:
         raise MomentumError(f"The file is not CSV: {error}") from error
-    return _centre_line({name: _column(rows, name, *place) for name, place in layout.items()}, rows)
+    columns = {
+        name: _column(rows, name, index, factor)
+        for name, (index, factor) in layout.items()
+        if name not in OPTIONAL or any(any(cells[index : index + 1]) for _, cells in rows)
+    }
+    return _centre_line(columns, rows)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -67,19 +58,21 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.replace("\N{MINUS SIGN}", "-") for cell in cells]
 
 
-def _table(lines: list[tuple[int, str]]) -> tuple[Layout, list[Row]]:
+def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
     """The table starts at its header or, in a file without one, at the first row of numbers."""
 
     def rows_from(index: int, separator: str) -> list[Row]:
-        kept = ((n, line) for n, line in lines[index:] if not line.lstrip().startswith("#"))
+        kept = ((n, line) for n, line in lines[index:] if not COMMENT.match(line))
         return [(n, _cells(line, separator)) for n, line in kept]
 
     top = list(enumerate(lines[:MAX_TITLE_LINES]))
     for index, (number, line) in top:
         for separator in SEPARATORS:
             header = _cells(line.lstrip("# "), separator)
-            if layout := _header_layout(header, number):
-                data = rows_from(index + 1, separator)
+            below = _cells(lines[index + 1][1], separator) if index + 1 < len(lines) else []
+            units = below if is_units_row(below) else []
+            if layout := header_columns(header, units, number):
+                data = rows_from(index + 1 + bool(units), separator)
                 return layout, _checked([row for row in data if row[1] != header], len(header))
     for index, (number, line) in top:
         for separator in SEPARATORS:
@@ -103,45 +96,6 @@ def _refuse_unknown_header(number: int, line: str, separator: str, columns: int)
             f"Line {number}: {line.strip()[:80]!r} is neither numbers nor a header "
             "with x and y columns"
         )
-
-
-def _header_layout(cells: list[str], number: int) -> Layout | None:
-    found: list[tuple[str, int, str]] = []
-    for index, cell in enumerate(cells):
-        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower())
-        unit = words.pop() if words and words[-1] in UNITS | ANGLE_UNITS else ""
-        found += [
-            (name, index, unit) for name, known in COLUMNS.items() if " ".join(words) in known
-        ]
-    names = [name for name, _, _ in found]
-    if not ({"x", "y"} <= set(names) or set(names) >= EDGES):
-        return None
-    layout = {}
-    for name, index, unit in found:
-        if names.count(name) > 1:
-            raise MomentumError(f"Line {number}: more than one column gives {name}")
-        factor = ANGLE_UNITS.get(unit) if name == "banking" else UNITS.get(unit or "m")
-        if factor is None:
-            example = "banking_rad or banking_deg" if name == "banking" else f"{name}_m"
-            raise MomentumError(f"Line {number}: {cells[index]!r} needs its unit, as in {example}")
-        layout[name] = (index, factor)
-    used = {index for index, _ in layout.values()}
-    for index, cell in enumerate(cells):
-        # Other columns are ignored, but one that seems to shape the road must not be.
-        if index not in used and re.search(r"left|right|width|bank|^[xyz][\W_]", cell.lower()):
-            raise MomentumError(f"Line {number}: the column {cell!r} is not one that is understood")
-    if edges := [name for name in layout if " " in name]:
-        if ("left z" in layout) != ("right z" in layout) or not set(layout) >= EDGES:
-            raise MomentumError(f"Line {number}: the two edges do not have the same columns")
-        if "z" in layout and "left z" not in layout:  # one height for both
-            return {name: layout[name] for name in edges} | dict.fromkeys(EDGE_HEIGHTS, layout["z"])
-        if "banking" in layout and "left z" not in layout:
-            raise MomentumError(
-                f"Line {number}: edges are banked by their heights, not by an angle"
-            )
-    if ("left" in layout) != ("right" in layout):
-        raise MomentumError(f"Line {number}: there is a width for only one side of the road")
-    return layout
 
 
 def _checked(rows: list[Row], columns: int) -> list[Row]:
@@ -168,6 +122,14 @@ def _column(rows: list[Row], name: str, index: int, factor: float) -> Floats:
             "mark; save the file without thousands separators"
         )
     values = np.array([float(cell.replace(",", ".")) for cell in cells])
+    # Among whole numbers such as 950, "1,200" is more likely a thousand and two hundred.
+    marked = commas or points
+    grouped = marked and all(THOUSANDS.fullmatch(cells[k]) for k in marked)
+    if grouped and np.abs(values).max() > 20 * np.abs(values[marked]).max():
+        raise MomentumError(
+            f"Line {rows[marked[0]][0]}: {name} is {cells[marked[0]]!r}, which could be a "
+            "fraction or thousands; save the file without thousands separators"
+        )
     if (np.abs(values) > 1e9).any():
         odd = int(np.abs(values).argmax())
         raise MomentumError(f"Line {rows[odd][0]}: {name} is {cells[odd][:40]}, which is too large")
@@ -180,6 +142,11 @@ def _centre_line(columns: dict[str, Floats], rows: list[Row]) -> CentreLine:
     def points(prefix: str) -> Floats:
         return np.column_stack([columns.get(prefix + axis, zeros) for axis in "xyz"])
 
+    on_globe = "longitude" in columns
+    if on_globe:
+        places = np.column_stack([columns["longitude"], columns["latitude"], points("")[:, 2]])
+        check_places(places, lambda row: f"Line {rows[row][0]}")
+        columns = columns | dict(zip("xyz", to_metres([places])[0].T, strict=True))
     if "left x" in columns:
         left, right = points("left "), points("right ")
         piece = piece_of((left + right) / 2)
@@ -195,4 +162,4 @@ def _centre_line(columns: dict[str, Floats], rows: list[Row]) -> CentreLine:
         wrong &= "left" in columns or "width" in columns
     if wrong.any():
         raise MomentumError(f"Line {rows[wrong.argmax()][0]}: the road's width is zero or negative")
-    return CentreLine([piece])
+    return CentreLine([piece], TOLERANCE) if on_globe else CentreLine([piece])

@@ -21,6 +21,7 @@ MIN_LENGTH, MAX_LENGTH = 1000.0, 100_000.0  # m
 EASY_WIDTH, HARD_WIDTH = 20.0, 12.0  # m
 ROAD_HEADROOM = 16.0  # m between centre lines, which leaves room for two banked roads
 START_STRAIGHT, GRID_STRAIGHT = 170.0, 80.0  # m after the line, and before it
+FULL_SIZE = 2500.0  # m; a shorter track has tighter bends
 CANDIDATES = 7  # of one template, of which the one that best follows the outline is laid
 LAST_STRETCH = 750.0  # m left, at which the way home is looked for
 LENGTH_SLACK = 0.03  # share of the length by which the whole may be scaled to meet it
@@ -124,7 +125,10 @@ class _Builder:
     def __init__(self, settings: GeneratorSettings, random: Random) -> None:
         self.settings = settings
         headroom = headroom_for(settings.width, settings.cage)
-        self.dice = Dice(random, settings.width, headroom, settings.difficulty, settings.vertical)
+        size = min(settings.length / FULL_SIZE, 1.0)
+        self.dice = Dice(
+            random, settings.width, headroom, settings.difficulty, settings.vertical, size
+        )
         self.outline: list[list[float]] = _outline(self.dice, settings).tolist()
         self.grid = Piece([node_at((-GRID_STRAIGHT, 0.0, 0.0), 0.0)])
         self.grid.straight(GRID_STRAIGHT, 0.0)

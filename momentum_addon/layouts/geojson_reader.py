@@ -12,10 +12,9 @@ from ..track.arrays import Floats
 from ..track.problems import MomentumError
 from .centre_line import CentreLine, piece_of
 from .files import check_point_count, read_bytes
-from .globe import check_places, to_metres
+from .globe import TOLERANCE, check_places, to_metres
 from .joining import check_piece_count
 
-TOLERANCE = 1.0  # m; maps are traced by hand
 NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 2}
 
 
@@ -66,12 +65,15 @@ def _places(line: list[Any], number: int) -> Floats:
 
     rows = []
     for row, place in enumerate(line):
-        values = [*place[:3], None][:3] if isinstance(place, list) else []
-        if [type(value) for value in values] not in ([float] * 3, [float, float, type(None)]):
+        try:
+            lon, lat, *more = place if isinstance(place, list) else []
+            rows.append(
+                [float(lon), float(lat), nan if more[:1] in ([], [None]) else float(more[0])]
+            )
+        except (TypeError, ValueError) as error:
             raise MomentumError(
                 f"{name_of(row)} is {json.dumps(place)[:60]}, not [longitude, latitude] in numbers"
-            )
-        rows.append([nan if value is None else value for value in values])
+            ) from error
     places = np.array(rows)
     check_places(places, name_of)
     return places

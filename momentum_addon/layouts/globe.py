@@ -10,6 +10,7 @@ from ..track.settings import MAX_LENGTH
 from .sampling import distances
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
+TOLERANCE = 1.0  # m; a line traced on a map is no more exact
 LIMITS = {"longitude": 180, "latitude": 90, "height": 100_000}
 
 

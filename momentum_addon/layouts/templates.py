@@ -8,6 +8,7 @@ from random import Random
 from .pieces import Node, Piece
 
 CREST_RADIUS = 1100.0  # m; at top speed the car then goes light by about 1 g
+MIN_RADIUS = 30.0  # m
 ANCHOR_HEIGHT = 8.0  # m above the road
 SWING_RADIUS = (45.0, 100.0)  # m; the hook reaches 120
 SWING_ANGLE = radians(100)
@@ -25,6 +26,7 @@ class Dice:
     headroom: float = 16.0  # m between two roads that cross
     difficulty: float = 0.5  # 0 to 1
     vertical: float = 0.5  # 0 to 1
+    size: float = 1.0  # scales radii, for a track too short for full-size bends
     side: int = 1  # 1 turns left, -1 right
     way: int = 1  # 1 climbs, -1 descends
     grade: float = 0.0  # that an ordinary piece eases toward
@@ -35,7 +37,7 @@ class Dice:
     def radius(self, low: float, high: float) -> float:
         """Toward the low end as difficulty rises, but with room for the road."""
         share = 0.5 * self.random.random() + 0.5 * (1 - self.difficulty)
-        return max(low * (high / low) ** share, 2 * self.width)
+        return max(self.size * low * (high / low) ** share, 2 * self.width, MIN_RADIUS)
 
     def angle(self, low: float, high: float) -> float:
         return self.side * radians(self.between(low, high))

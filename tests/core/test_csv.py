@@ -61,6 +61,10 @@ SAVED_OTHERWISE = {
     "title": "My oval, 2026\n\n" + CLEAN,
     "title of numbers": "2026 12\n" + CLEAN,
     "title in Latin-1": "Nürburgring\n".encode("latin-1") + CLEAN.encode(),
+    "row of units": "x,y,right,left\nm,m,(m),[m]\n" + BODY,
+    "empty column": HEADER + ",z\n" + BODY.replace("\n", ",\n"),
+    "comments": CLEAN + "# 200 points\n#END\n",
+    "code fence": f"```csv\n{CLEAN}```",
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "repeated points": HEADER + "\n" + "".join(2 * f"{row}\n" for row in BODY.splitlines()),
     "first point repeated": CLEAN + BODY.splitlines()[0],
@@ -85,7 +89,10 @@ def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
         ("x,y\n0,0\n1,5,2,5\n", "Line 3 has 4 values"),
         ("x;y\n0.5;0\n1.5;0\n1,200;3\n", "Line 4.*decimal mark"),
         ("0,0,5\n100,0,5\n", "Line 1: 3 columns with no header"),
-        ("lat,lon\n50.1,5.9\n50.2,5.8\n", "Line 1.*header with x and y"),
+        ("x,y\n0,0\n#N/A,5\n90,0\n", "Line 3: x is '#N/A'"),
+        ("x;y\n0;0\n950;0\n1.200;0\n", "Line 4.*thousands"),
+        ("lat,lon\n150.1,5.9\n50.2,5.8\n", "Line 2: the latitude is 150.1"),
+        ("north,east\n50.1,5.9\n50.2,5.8\n", "Line 1.*header with x and y"),
         ("x,y,left\n0,0,4\n90,0,4\n", "only one side"),
         ("x,y,lane_width\n0,0,4\n90,0,4\n", "'lane_width' is not one"),
         ("x,y,banking\n0,0,4\n90,0,4\n", "needs its unit"),
@@ -117,6 +124,11 @@ def test_height_banking_and_units_are_read(load):
     road = ribbon(load("x_km,y_km,z_m,banking_deg\n0,0,7,30\n0,0.2,7,30\n"))
     assert road.position[-1] == pytest.approx((0, 200, 7))
     assert road.binormal[0, 2] == pytest.approx(-0.5), "positive banking drops the right edge"
+
+
+def test_longitude_and_latitude_columns_are_degrees(load):
+    points = load("Lat,Lon,Elevation (ft)\n45,9,100\n45.01,9,200\n").spline.points
+    assert points[-1] == pytest.approx((0, 1111.3, 30.48), abs=0.05)
 
 
 @given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from([*',;\n"-.e9 #x', ""])), max_size=6))

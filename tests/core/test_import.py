@@ -113,6 +113,9 @@ MAPS_SAVED_OTHERWISE = {
     "bare geometry": json.dumps({"type": "LineString", "coordinates": RING}),
     "polygon": json.dumps({"type": "Polygon", "coordinates": [RING]}),
     "null heights": json.dumps({"type": "LineString", "coordinates": [[*p, None] for p in RING]}),
+    "numbers as text": json.dumps(
+        {"type": "LineString", "coordinates": np.array(RING, str).tolist()}
+    ),
     "repeated points": geojson(LAP.repeat(2, axis=0)),
     "drawn twice": geojson(LAP, LAP),
     "with a marker": MAP.replace("[{", '[{"type": "Point", "coordinates": [9, 45]}, {', 1),
