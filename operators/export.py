@@ -42,7 +42,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
-        self.layout.prop(self, "target", expand=True)
+        self.layout.column().prop(self, "target", expand=True)
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

@@ -10,7 +10,8 @@ from . import tracks
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError):
-        return f"Cannot write {error.filename2 or error.filename}: {error.strerror}"
+        file = error.filename2 or error.filename or "a file"  # a full disk names none
+        return f"Cannot write {file}: {error.strerror}"
     return str(error).strip().removeprefix("Error: ")
 
 

@@ -237,6 +237,21 @@ def test_a_track_is_exported_from_edit_mode_and_from_another_scene(export):
     assert [each["name"] for each in model["scenes"]] == ["Track"]
 
 
+def test_a_track_linked_from_a_library_is_exported(export, tmp_path):
+    l_track()
+    holder = bpy.data.collections.new("Level")
+    for child in bpy.context.scene.collection.children:
+        holder.children.link(child)
+    holder.objects.link(bpy.data.objects["Track"])
+    holder.use_fake_user = True
+    library = save(tmp_path / "library.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(library), link=True) as (_, wanted):
+        wanted.collections = ["Level"]
+    bpy.context.scene.collection.children.link(wanted.collections[0])
+    assert "Road_001" in read_back(export() / "Track.glb")
+
+
 def test_files_move_into_place_all_or_none(tmp_path):
     (tmp_path / "a").write_text("old")
     (tmp_path / "c").mkdir()  # in the way of the last file

@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 from ...sim.course import Course
 from ...track.arrays import Floats, norm
 from ...track.chunks import Chunk
+from ...track.problems import MomentumError
 from .. import courses, repeats, things, tracks
 from ..curves import world_matrix
 from ..road_objects import chunk_objects
@@ -46,7 +47,10 @@ class Level:
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Rebuilds the track and shows what was hidden: the file must not be saved afterwards."""
     track = tracks.rebuild(curve)
-    pairs = zip(track.chunks(), chunk_objects(curve), strict=True)
+    built = zip(track.chunks(), chunk_objects(curve), strict=True)
+    pairs = [(chunk, obj) for chunk, obj in built if obj.data.polygons]  # a junction can empty one
+    if not pairs:
+        raise MomentumError("The track has no road: all of it is a gap")
     stats, course = curve.momentum.stats, courses.read_course(scene, curve)
     origin = np.array(world_matrix(curve).translation, dtype=np.float64)
     kinds = dict.fromkeys(repeats.carriers(curve), "Repeat")

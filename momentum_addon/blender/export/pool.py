@@ -32,6 +32,8 @@ def run_jobs(
     jobs: Sequence[Job], processes: int = 1, timeout: float = TIMEOUT
 ) -> Iterator[tuple[Job, list[Outcome]]]:
     """Yields each job as it ends."""
+    if not bpy.app.binary_path:
+        raise MomentumError("Exporting needs the Blender program; set bpy.app.binary_path to it")
     count = min(processes, len(jobs))
     with TemporaryDirectory(prefix="momentum-", ignore_cleanup_errors=True) as scratch:
         workers = [_Worker(Path(scratch), min(timeout, MAX_TIMEOUT)) for _ in range(count)]
