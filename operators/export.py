@@ -5,7 +5,7 @@ import os
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender import compat, tracks
 from ..momentum_addon.blender.export.open_file import export_scene, output_folder
 from ..momentum_addon.blender.properties.export import TARGETS
 from ..momentum_addon.blender.properties.fields import store
@@ -19,7 +19,9 @@ class MOMENTUM_OT_export(bpy.types.Operator):
     bl_idname = "momentum.export"
     bl_label = "Export Tracks"
 
-    directory: StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
+    directory: StringProperty(
+        name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE", *compat.RELATIVE_PATH}
+    )
     target: EnumProperty(
         name="Target",
         description="Choose the engine or format",

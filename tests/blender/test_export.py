@@ -131,6 +131,13 @@ def test_the_json_is_in_the_world_with_y_up(export):
     assert [*pad["position"], pad["width"], pad["length"]] == pytest.approx([13, 5, -100, 8, 8])
     assert document["anchors"] == [{"position": [30, 15, -150]}]
     assert document["car"]["top_speed"] == 77
+    line = document["racing_line"]
+    assert (len(line["speed"]), max(line["speed"]) <= 77 + 30 * 0.8) == (
+        len(line["position"]),
+        True,
+    )
+    apart = np.array(line["position"])[:, None] - path["position"]
+    assert 3 < np.linalg.norm(apart, axis=2).min(axis=1).max() < 8  # it cuts the corner
 
 
 def test_the_json_tells_of_gaps_profiles_and_branches(export):
@@ -194,8 +201,8 @@ def test_neon_keeps_its_colour_strength_and_grid(export):
         glow = np.multiply(material["emissiveFactor"], scale)
         assert glow == pytest.approx(np.multiply(color, strength), rel=1e-4)
     assert "emissiveTexture" in materials["NeonDeck"]
-    (image,) = model["images"]
-    assert model["bufferViews"][image["bufferView"]]["byteLength"] < 10_000
+    sizes = [model["bufferViews"][image["bufferView"]]["byteLength"] for image in model["images"]]
+    assert len(sizes) == 2 and max(sizes) < 10_000
 
 
 def test_the_users_material_goes_out_on_every_level_of_its_chunk(export):
@@ -218,7 +225,7 @@ def test_textures_lie_beside_an_obj_and_names_stay_on_their_lines(export, tmp_pa
     folder = export("obj")
     lines = (folder / "lod1/Track.mtl").read_text().splitlines()
     maps = {line.split()[1] for line in lines if line.startswith("map_") and "gone" not in line}
-    assert maps == {f"../textures/Track/{name}.png" for name in ("Grid", "_up", "Made")}
+    assert maps == {f"../textures/Track/{name}.png" for name in ("Deck", "Wall", "_up", "Made")}
     assert all((folder / "lod1" / name).read_bytes().startswith(b"\x89PNG") for name in maps)
     assert "newmtl b" not in lines
     assert export.warnings == [f"The texture {tmp_path / 'gone.png'} is missing"]

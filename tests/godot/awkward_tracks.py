@@ -28,7 +28,9 @@ scene.make_track(roll).name = "roll"
 points = [(0, 0, 0), *arc((0, 200, 60), (0, 0, -60), (0, 60, 0)), (0, 100, 120), (0, 0, 120)]
 points += [(50, -100, 120), (100, -200, 120), (100, -300, 120), (100, -400, 60), (100, -500, 0)]
 points += [*arc((50, -600, 0), (50, 0, 0), (0, -50, 0))]
-scene.make_track(scene.point_curve(points, "BEZIER", closed=True)).name = "turn"
+turn = scene.make_track(scene.point_curve(points, "BEZIER", closed=True))
+turn.name = "turn"
+scene.addon("blender.sections").add_section(turn, 0, 17.2, 17.5).profile = "TUBE"
 
 drop = scene.point_curve([(0, 0, 200), (0, 0, 100), (0, 40, 20), (0, 200, 0)], "BEZIER")
 scene.make_track(drop).name = "drop"

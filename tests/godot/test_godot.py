@@ -12,7 +12,7 @@ from PIL import Image
 from support.reference import ROOT
 
 HERE = Path(__file__).parent
-SHOWCASE = Path(os.environ.get("SHOWCASE", ROOT / "sample_scenes/showcase.blend"))
+SHOWCASE = ROOT / "sample_scenes/showcase.blend"
 BREAK_OUT = 'サーキット"]\n[node name="x" %$col\\'
 TRACKS = ("showcase", "roll", "turn", "drop", "Start_vehicle", BREAK_OUT)
 HEIGHT = 1.0  # m above the deck that rays start from
@@ -123,12 +123,12 @@ def degrees_between(a, b):
     return np.degrees(np.arccos(np.clip((a * b).sum(axis=-1), -1, 1)))
 
 
-def test_the_showcase_has_what_is_hard_to_export(tracks):
+def test_the_tracks_have_what_is_hard_to_export(tracks):
     document = tracks["showcase"][0]
     main = document["paths"][0]
     assert min(up[1] for up in main["up"]) < -0.9
     assert main["gaps"] and document["branches"] and document["pads"] and document["anchors"]
-    assert {"flat", "tube"} <= {profile["kind"] for profile in main["profiles"]}
+    assert "tube" in {profile["kind"] for profile in tracks["turn"][0]["paths"][0]["profiles"]}
 
 
 @every_track
@@ -160,7 +160,6 @@ def test_a_follower_keeps_to_the_json(tracks, name):
         # Godot adds up progress in float32, so that drifts with the length.
         assert np.abs(ahead).max() < max(0.05, 2e-5 * path["length"])
         turned = max(degrees_between(got[key], wanted[key]).max() for key in ("forward", "up"))
-        print(f"{off:.4f} m and {turned:.3f} degrees")
         assert off < 0.05
         assert turned < 2
 

@@ -7,16 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 from .. import compat
 from ..materials import ROLE, Color, export_colors
 from .files import Names
+from .tiles import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
-TILE_PIXELS = 128  # across one UV unit
-# Of full glow: the lines between lanes, the lines across the road, and the deck between them.
-LANE_LINE, CROSS_LINE, BETWEEN = 1.0, 0.45, 0.02
 # What Godot reads as a hint in a material's name, and what would end a line of an MTL file.
 _UNSAFE = re.compile(r"[-_$](?=alpha|vcol)|[\x00-\x1f]", re.IGNORECASE)
 
@@ -59,25 +56,11 @@ def _plain_material(role: str, color: Color, strength: float) -> bpy.types.Mater
     shader.inputs["Roughness"].default_value = 0.3
     shader.inputs["Emission Color"].default_value = (*color, 1.0)
     shader.inputs["Emission Strength"].default_value = strength
-    if role == "DECK":
+    if role in PATTERNS:
         texture = tree.nodes.new("ShaderNodeTexImage")
-        texture.image = _grid(color)
+        texture.image = tile(role, color)
         tree.links.new(texture.outputs["Color"], shader.inputs["Emission Color"])
     return material
-
-
-def _grid(color: Color) -> bpy.types.Image:
-    on_line = np.abs(np.arange(TILE_PIXELS) - (TILE_PIXELS - 1) / 2) > TILE_PIXELS / 2 - 2
-    glow = np.where(on_line, LANE_LINE, np.where(on_line[:, None], CROSS_LINE, BETWEEN))
-    linear = np.clip(glow[..., None] * color, 0, 1)
-    pixels = np.ones((TILE_PIXELS, TILE_PIXELS, 4), dtype=np.float32)
-    pixels[..., :3] = np.where(
-        linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055
-    )
-    image = bpy.data.images.new("Grid", TILE_PIXELS, TILE_PIXELS)
-    image.pixels.foreach_set(pixels.ravel())
-    image.pack()
-    return image
 
 
 def unpack_textures(meshes: Iterable[bpy.types.Mesh], folder: Path) -> list[str]:

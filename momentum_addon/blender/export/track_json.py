@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...analysis.racing_line import racing_line
 from ...sim.car import BOOST, BOOST_TIME
 from ...sim.course import Course
 from ...track.arrays import Floats
@@ -37,6 +38,7 @@ def track_document(level: Level) -> Json:
         frame = _on_main_line(course, distance)
         return place(frame) | {"width": _rounded(frame.width)}
 
+    line = racing_line(course)
     anchors = [anchor for anchor in furniture.anchors if can_be_hooked(course, anchor)]
     return {
         "format": FORMAT,
@@ -55,6 +57,11 @@ def track_document(level: Level) -> Json:
             for pad in furniture.pads
         ],
         "anchors": [{"position": _rounded(y_up(origin + anchor))} for anchor in anchors],
+        "racing_line": {
+            "position": _rounded(y_up(line.position + origin), 3),
+            "speed": _rounded(line.speed, 2),
+            "lap_time": _rounded(line.lap_time, 3),
+        },
         "car": {name: _rounded(value) for name, value in asdict(tuning).items()}
         | {"boost": BOOST, "boost_time": BOOST_TIME},
         "chunks": [

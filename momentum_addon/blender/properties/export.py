@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
+from .. import compat
 from .fields import EnumItems
 
 TARGETS: EnumItems = (
@@ -21,7 +22,7 @@ class MomentumExport(bpy.types.PropertyGroup):
         name="Folder",
         description="Export into a subfolder of this, named after the .blend file",
         subtype="DIR_PATH",
-        options=set(),
+        options=compat.RELATIVE_PATH,
     )
     target: EnumProperty(
         name="Target", description="Choose the engine or format", items=TARGETS, options=set()
