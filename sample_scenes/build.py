@@ -1,5 +1,6 @@
 """Builds the sample scenes. Run it with `python3 tools/dev.py samples`."""
 
+from math import cos, radians, sin
 from pathlib import Path
 
 import bpy
@@ -132,18 +133,18 @@ def showcase() -> bpy.types.Object:
     splines = [spline(SHOWCASE, True), spline(HIGH_ROAD, radius=0.7), spline(SHORTCUT, radius=0.9)]
     curve = tracks.add_track(bpy.context, "Showcase", splines, width=20)
     for stunt in (
-        section(curve, "Wall Ride", (0, 1, 3), "LASER"),
-        section(curve, "Loop", (0, 4, 8), "EMBER"),
+        section(curve, "Wall Ride", (0, 1, 3), "EMBER"),
+        section(curve, "Loop", (0, 4, 8), "LASER"),
         section(curve, "Corkscrew", (0, 9, 13), "MIAMI"),
     ):
         stunt.use_tolerance, stunt.tolerance = True, 2.4 * TOLERANCE
     section(curve, "Jump", (0, 16, 17)).is_gap = True
     section(curve, "High Road", (1, 0.8, 3.2), "LASER")
-    section(curve, "Shortcut", (2, 0.7, 4.3), "EMBER")
+    section(curve, "Shortcut", (2, 0.7, 4.3), "ARCADE")
     section(curve, "Swing", (2, 2, 3)).is_gap = True
     place(curve, "START", Spot(0, 0))
-    place(curve, "CHECKPOINT", Spot(0, 3.4), Spot(0, 14.3))
-    place(curve, "PAD", Spot(0, 0.3, -4), Spot(0, 3.7), Spot(0, 8.5), Spot(1, 1.3))
+    place(curve, "CHECKPOINT", Spot(0, 8.8), Spot(0, 14.3))
+    place(curve, "PAD", Spot(0, 0.62, 5), Spot(0, 3.7), Spot(0, 8.5), Spot(1, 1.3))
     things.add_thing("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
     return curve
 
@@ -160,28 +161,31 @@ def cage_run() -> bpy.types.Object:
     return curve
 
 
-def finish(curve: bpy.types.Object) -> None:
+def finish(curve: bpy.types.Object, sun: float) -> None:
     scene = bpy.context.scene
     scene.name = curve.name
     curve.momentum.tolerance = TOLERANCE
     tracks.rebuild(curve)
     points = scenes.road_points([curve])
     stage.set_up(scene, points)
-    photo.frame(photo.new_camera(scene), points, 0.0, 9 / 16)
+    stage.turn_sun(scene, sun)
+    photo.frame(photo.new_camera(scene), points, sun, 9 / 16)
     scenes.frame_in_every_viewport(points)
     for area in bpy.data.screens["Layout"].areas:
         if area.type == "VIEW_3D":
             space = area.spaces.active
             stage.show_in(space)
             space.lens, space.overlay.show_floor = 36.0, False
-            space.region_3d.view_rotation = Vector((0, -1, 0.3)).to_track_quat("Z", "Y")
+            space.region_3d.view_rotation = Vector((sin(sun), -cos(sun), 0.3)).to_track_quat(
+                "Z", "Y"
+            )
             space.region_3d.view_distance *= 0.8
 
 
 def main() -> None:
-    for build in (oval, showcase, cage_run):
+    for build, sun in ((oval, 15), (showcase, 30), (cage_run, 0)):
         scenes.new_file()
-        finish(build())
+        finish(build(), radians(sun))
         bpy.context.preferences.filepaths.save_version = 0
         bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / f"{build.__name__}.blend"), compress=True)
 

@@ -8,6 +8,7 @@ from devkit import debian, testing
 from devkit.blender import find_blender
 from devkit.demo import demo
 from devkit.lint import lint
+from devkit.pictures import pictures
 from devkit.places import ROOT, DevError, say
 
 
@@ -19,6 +20,7 @@ def parse(argv: list[str]) -> Namespace:
         "demo": "install in a private profile, lap and export a sample, and open it",
         "build": "make build/momentum.zip",
         "bench": "time each piece of work beside its baseline; name benchmarks after --",
+        "pictures": "remake the README's pictures in docs/images/; name some after --",
         "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
         "test": "run the tests; arguments after -- go to pytest",
     }.items():
@@ -43,6 +45,8 @@ def main(arguments: Namespace) -> None:
         case "bench":
             script = ROOT / "benchmarks" / "run.py"
             find_blender(arguments.debian).run_script(script, *arguments.passed_on)
+        case "pictures":
+            pictures(find_blender(arguments.debian), arguments.passed_on)
         case "samples":
             find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
         case "test":

@@ -53,7 +53,7 @@ def start_compositing(scene: bpy.types.Scene) -> bpy.types.NodeTree:
 def stop_compositing(scene: bpy.types.Scene) -> None:
     if bpy.app.version < (5, 0):
         scene.use_nodes = False
-    elif scene.compositing_node_group.nodes:
+    elif any(node.type != "GROUP_OUTPUT" for node in scene.compositing_node_group.nodes):
         scene.render.use_compositing = False
     else:
         bpy.data.node_groups.remove(scene.compositing_node_group)
@@ -72,7 +72,7 @@ def make_bloom(glare: bpy.types.Node) -> None:
     else:
         glare.glare_type, glare.quality = "BLOOM", "HIGH"
     if bpy.app.version >= (4, 4):
-        for name, value in (("Threshold", 0.8), ("Strength", 1.0), ("Size", 0.5)):
+        for name, value in (("Threshold", 0.8), ("Strength", 1.45), ("Size", 0.5)):
             glare.inputs[name].default_value = value
     else:
         glare.threshold, glare.mix, glare.size = 0.8, -0.8, 8

@@ -37,8 +37,9 @@ FINISHES = {
     "HULL": Finish(shaders.paint, (0.62, 0.56, 0.8), 0.7, solid=0.8),
     "PAINT": Finish(shaders.paint, _WHITE, 0.55, solid=0.45),
     "LIGHT": Finish(shaders.shimmer, _WHITE, 2.6),
-    "FLAME": Finish(shaders.flame, (1.0, 0.25, 0.04), 2.5, opacity=0.6),
-    "TRAIL": Finish(shaders.flame, _WHITE, 0.9, opacity=0.35),
+    "ROPE": Finish(shaders.shimmer, (1.0, 0.6, 0.06), 2.2),
+    "FLAME": Finish(shaders.flame, (1.0, 0.2, 0.03), 2.2, opacity=0.6),
+    "TRAIL": Finish(shaders.flame, _WHITE, 1.2, opacity=0.35),
     "SPARKS": Finish(shaders.sparks, (1.0, 0.45, 0.08), 14.0, opacity=0.9),
     "GHOST": Finish(shaders.hologram, (0.3, 0.65, 1.0), 0.4, opacity=0.25),
 }

@@ -80,7 +80,7 @@ class Rig:
         self._trails = part("Trails", {hologram or new_material("TRAIL", color): car.trails()})
         self._flames.location.y = self._trails.location.y = car.TAIL
         self._sparks = part("Sparks", {hologram or thing_material("SPARKS"): car.sparks()})
-        self._rope = part("Rope", {hologram or thing_material("ANCHOR"): car.rope()})
+        self._rope = part("Rope", {hologram or thing_material("ROPE"): car.rope()})
         self._rope.parent = None
         for obj in (self._flames, self._trails, self._sparks, self._rope):
             obj.scale, obj.visible_shadow = (0, 0, 0), False

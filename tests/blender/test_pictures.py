@@ -144,3 +144,18 @@ def test_the_overview_holds_the_whole_track(render, size):
 def test_the_verb_names_what_is_wrong(render, capsys, options, status, cause):
     assert render(*options) == status
     assert cause in capsys.readouterr().err
+
+
+def test_a_drives_clock_moves_a_pad_as_the_timeline_does_and_is_never_saved(road, shoot):
+    add_pad(road)
+    scene = bpy.context.scene
+    evaluated, keys = bpy.context.evaluated_depsgraph_get().scene_eval, set(scene.keys())
+    clock = addon("blender.clock").DriveClock(scene)
+    clock.show(4 / scene.render.fps)
+    (name,) = set(evaluated.keys()) - keys
+    assert set(scene.keys()) == keys
+    scene[name] = evaluated[name]  # a render evaluates a scene of its own
+    driven = shoot()
+    del scene[name]
+    scene.frame_set(5)
+    assert pad_change(driven, shoot()) < 0.005

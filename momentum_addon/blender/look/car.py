@@ -80,7 +80,7 @@ def trails() -> list[Face]:
 
 
 def rope() -> list[Face]:
-    return loft(ring(0.0, 0.05, sides=4), ring(1.0, 0.22, sides=4))
+    return loft(ring(0.0, 0.035, sides=4), ring(1.0, 0.18, sides=4))
 
 
 def sparks(count: int = 36) -> list[Face]:

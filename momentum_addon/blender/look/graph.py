@@ -113,7 +113,8 @@ class Graph:
         return self.node("AddShader", first, second)[0]
 
     def haze(self, color: Input, strength: Input) -> Wire:
-        """Light that hides nothing behind it."""
+        """Light that hides nothing behind it. Only EEVEE would cull its back by itself."""
+        strength = self.source("NewGeometry", "Backfacing").fade(0.0, 1.0, strength, 0.0)
         return self.add(self.node("BsdfTransparent")[0], self.emission(color, strength))
 
     def lay_out(self) -> None:

@@ -48,8 +48,9 @@ def strip(g: Graph) -> None:
 def wall(g: Graph) -> None:
     color, strength = _glow(g)
     (u, v), (across, along) = _uv(g), pixel_size(g, TILE)
-    ribs = g.call(stripes, v, 0.05, along) * g.input("Ribs", 1.0)
-    wash = distance(g).fade(60.0, 600.0, 0.03, 0.7)
+    grid = g.call(stripes, v, 0.035, along).at_least(g.call(stripes, u * 0.5, 0.035, across * 0.5))
+    ribs = grid * g.input("Ribs", 4.0)
+    wash = distance(g).fade(200.0, 900.0, 0.02, 0.5)
     louvres = g.call(stripes, u * 10.0, 0.15, across * 10.0) * 0.12
     g.output(
         "Shader",

@@ -47,7 +47,7 @@ def sky(g: Graph) -> None:
 
 def _stars(g: Graph, view: Wire) -> Wire:
     away, chance = g.node("TexVoronoi", view, 70.0)[:2]
-    return away.fade(0.02, 0.1, 1.0, 0.0) * chance.xyz()[0] ** 3.0 * 2.5
+    return away.fade(0.02, 0.1, 1.0, 0.0) * chance.xyz()[0] ** 3.0 * 1.6
 
 
 def floor(g: Graph) -> None:

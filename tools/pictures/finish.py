@@ -1,0 +1,69 @@
+"""Runs with the tests' packages: takes the screenshot, and packs the pictures for the README."""
+
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+from support.window import Window
+
+ROOT = Path(__file__).parents[2]
+IMAGES = ROOT / "docs" / "images"
+JPEG = {"quality": 90, "subsampling": 0, "optimize": True}
+FRAME_TIME = 80  # ms
+GIF_COLORS = 128
+
+SAMPLE = str(ROOT / "sample_scenes" / "showcase.blend")
+OPEN = f"""
+def load(): bpy.ops.wm.open_mainfile(filepath={SAMPLE!r}, load_ui=False)
+bpy.app.timers.register(load)
+"""
+# Software rendering is too slow to catch a moment, so the race is run up to it and held there.
+START = """
+bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='RACE')
+playback = addon('blender.drive.session').Session.current.playback
+advance, playback.advance = playback.advance, lambda seconds: None
+None
+"""
+RACE = """
+while playback.race.time < 2.9: advance(1 / 120)
+addon('blender.look.stage').turn_sun(bpy.context.scene, 0.1)  # from behind the lap counter
+addon('blender.look.stage').show_in(space)
+"""
+
+
+def driving(folder: Path) -> None:
+    window = Window(folder)
+    try:
+        window(OPEN)
+        window.wait_for("bpy.context.scene.name == 'Showcase'")
+        window("bpy.context.preferences.view.show_tooltips = False\nNone")
+        window.point_at_viewport()
+        window.keys("ctrl+space")
+        window("space.show_region_tool_header = False\nNone")
+        window(START)
+        window.xdotool("keydown", "w")
+        window.settle()
+        window(RACE)
+        window.open_sidebar()
+        window.wait_for("not bpy.app.is_job_running('SHADER_COMPILATION')")
+        window.screenshot("driving")
+    finally:
+        window.close()
+    Image.open(folder / "driving.png").convert("RGB").save(IMAGES / "driving.jpg", **JPEG)
+
+
+def showcase(folder: Path) -> None:
+    Image.open(folder / "showcase.png").convert("RGB").save(IMAGES / "showcase.jpg", **JPEG)
+
+
+def lap(folder: Path) -> None:
+    """Without dithering, which would double its size."""
+    frames = [Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png"))]
+    first, *rest = (frame.quantize(GIF_COLORS, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "lap.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0)
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    {"showcase": showcase, "driving": driving, "lap": lap}[sys.argv[1]](Path(sys.argv[2]))

@@ -1,0 +1,71 @@
+"""Runs in Blender: renders the showcase's still, and the frames of its animation, into a folder."""
+
+import sys
+from math import radians
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bl_ext.user_default.momentum.momentum_addon.blender import scenes
+from bl_ext.user_default.momentum.momentum_addon.blender.look import photo
+
+FOLDER = Path(sys.argv[-1])
+FPS = 12.5  # a GIF counts in hundredths of a second
+# Stretches of the lap: where the car is, and the seconds before and after that are shown.
+HIGHLIGHTS = (
+    ((359, 319, 22), 1.8, 0.4),  # the wall ride
+    ((50, 342, 138), 2.8, 0.2),  # the loop
+    ((-260, 324, 42), 1.4, 1.0),  # the corkscrew
+    ((377, -177, 0), 1.4, 2.6),  # the swing, and the finish
+)
+
+
+def bake(cars: int) -> bpy.types.Scene:
+    bpy.ops.wm.open_mainfile(filepath=str(scenes.SAMPLE_FOLDER / "showcase.blend"))
+    scene = bpy.context.scene
+    scene.render.fps, scene.render.fps_base = 25, 25 / FPS
+    scene.render.use_persistent_data = True
+    bpy.ops.momentum.bake_run(source="BOT", cars=cars)
+    return scene
+
+
+def places(scene: bpy.types.Scene) -> np.ndarray:
+    """Of each car, by frame: (frames, cars, 3)."""
+    cars = [obj for obj in scene.objects if obj.type == "EMPTY" and obj.animation_data]
+    found = []
+    for frame in range(scene.frame_end):
+        scene.frame_set(frame)
+        found.append([car.location[:] for car in cars])
+    return np.array(found)
+
+
+def render(scene: bpy.types.Scene, frame: int, name: str) -> None:
+    scene.frame_set(frame)
+    scene.render.filepath = str(FOLDER / name)
+    bpy.ops.render.render(write_still=True)
+
+
+def still() -> None:
+    """Behind the field, as it climbs to the wall ride."""
+    scene = bake(cars=6)
+    run = places(scene)
+    frame = int(np.argmax(run[..., 1].min(axis=1) > 135))
+    last = run[frame, run[frame, :, 1].argmin()]
+    eye, forward = last + np.array([4.6, -6.2, 2.7]), np.array([-0.52, 1.0, 0.03])
+    photo.aim(photo.new_camera(scene), eye, forward, np.array([0.0, 0.0, 1.0]), radians(88))
+    photo.configure(scene, (1600, 800), "cycles", 32)
+    render(scene, frame, "showcase.png")
+
+
+def lap() -> None:
+    scene = bake(cars=1)
+    run = places(scene)[:, 0]
+    photo.configure(scene, (480, 270), "cycles", 6)
+    for place, before, after in HIGHLIGHTS:
+        middle = int(np.linalg.norm(run - place, axis=1).argmin())
+        for frame in range(middle - round(before * FPS), middle + round(after * FPS)):
+            render(scene, frame, f"lap-{frame:04}.png")
+
+
+if __name__ == "__main__":
+    {"showcase": still, "lap": lap}[sys.argv[-2]]()
