@@ -14,6 +14,7 @@ from ...track.zones import section_rows
 from .. import materials, recipes
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
+APPLIED = "momentum_look"  # on a material: the colour and glow that it was last given
 MARK = "@"  # between a chunk's digest and the number of its coat
 
 
@@ -76,15 +77,12 @@ def _complete(coat: bpy.types.PropertyGroup) -> None:
     for slot in SLOTS:
         if getattr(coat, slot) is None:
             setattr(coat, slot, materials.new_material(slot.upper()))
-            coat.applied = ""
 
 
 def _color(coat: bpy.types.PropertyGroup, look: bpy.types.PropertyGroup) -> None:
     """Only when the look has changed, so that edits in the Shader Editor last until then."""
-    palette = look.colors()
-    wanted = " ".join(f"{value:.5g}" for value in (*sum(palette, ()), look.glow))
-    if coat.applied != wanted:
-        for material, color in zip(materials_of(coat), palette, strict=True):
-            if material and material.is_editable:
-                materials.set_color(material, color, look.glow)
-        coat.applied = wanted
+    for material, color in zip(materials_of(coat), look.colors(), strict=True):
+        wanted = " ".join(f"{value:.5g}" for value in (*color, look.glow))
+        if material and material.is_editable and material.get(APPLIED) != wanted:
+            materials.set_color(material, color, look.glow)
+            material[APPLIED] = wanted

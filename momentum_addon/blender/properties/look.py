@@ -44,7 +44,6 @@ class MomentumCoat(bpy.types.PropertyGroup):
     edge: PointerProperty(type=bpy.types.Material)
     wall: PointerProperty(type=bpy.types.Material)
     rail: PointerProperty(type=bpy.types.Material)
-    applied: StringProperty()  # the colours that they were last given
 
 
 class MomentumLook(bpy.types.PropertyGroup):
