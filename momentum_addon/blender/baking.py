@@ -14,6 +14,7 @@ from ..sim.race import Race
 from ..sim.tuning import STEP
 from ..sim.vec import add
 from ..track.problems import MomentumError
+from . import compat
 from .drive.cast import actor_state, camera_matrix, pose_matrix, set_value
 from .drive.viewport import FAR, NEAR
 from .rig import Rig, RigState, Value
@@ -105,7 +106,7 @@ def _key(frames: list[list[Value]], first: int) -> None:
         if (values == values[0]).all():
             continue
         block.keyframe_insert(path, frame=first)
-        for curve in _fcurves(block):
+        for curve in compat.fcurves(block):
             if curve.data_path == path:
                 _fill(curve, values[:, curve.array_index], first)
 
@@ -120,10 +121,3 @@ def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
     )
     points.foreach_set("interpolation", np.full(len(frames), LINEAR, dtype=np.int32))
     curve.update()
-
-
-def _fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
-    animation = block.animation_data
-    if bpy.app.version < (4, 4):
-        return animation.action.fcurves
-    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves

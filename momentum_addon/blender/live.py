@@ -1,4 +1,9 @@
-"""Keeps roads following their curves while the user works."""
+"""Keeps roads following their curves while the user works.
+
+Blender's undo reuses every datablock that was the same in two steps. If one of those has since
+gained a pointer to a datablock that undo then frees, Blender crashes. So roads are rewritten in
+place, and when objects must be made or removed, that is an undo step of its own.
+"""
 
 from contextlib import suppress
 
@@ -6,7 +11,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..track.problems import MomentumError
-from . import ownership, things, tracks, workings
+from . import ownership, things, tracks, undo, workings
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 
@@ -18,9 +23,9 @@ OBJECTS_CHANGED = -2
 
 def _schedule(*keys: int) -> None:
     _changed.update(keys)
-    if bpy.app.timers.is_registered(_catch_up):
-        bpy.app.timers.unregister(_catch_up)
-    bpy.app.timers.register(_catch_up, first_interval=0.0)
+    if bpy.app.timers.is_registered(catch_up):
+        bpy.app.timers.unregister(catch_up)
+    bpy.app.timers.register(catch_up, first_interval=0.0)
 
 
 @persistent  # type: ignore[untyped-decorator]
@@ -53,44 +58,48 @@ def _on_load(*_: object) -> None:
 
 
 def can_create() -> bool:
-    """Not in Edit Mode, where undo may then crash, and not while a grab holds on to objects."""
+    """Not in Edit Mode, not while a grab or a drive is under way, and not while there is
+    something to redo, which a new undo step would discard."""
     windows = bpy.context.window_manager.windows
-    busy = any(
-        op.bl_idname.startswith(("TRANSFORM", "OBJECT"))
-        for w in windows
-        for op in w.modal_operators
-    )
-    active = (window.view_layer.objects.active for window in windows)
-    return not busy and not any(obj and obj.mode == "EDIT" for obj in active)
+    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
+    if any(name.startswith(("TRANSFORM", "OBJECT", "MOMENTUM")) for name in running):
+        return False
+    if any(
+        getattr(window.view_layer.objects.active, "mode", "OBJECT") != "OBJECT"
+        for window in windows
+    ):
+        return False
+    with bpy.context.temp_override(window=windows[0]):
+        return not bpy.ops.ed.redo.poll()
 
 
-def _catch_up() -> float | None:
+def catch_up() -> float | None:
     if bpy.app.is_job_running("RENDER"):
         return WAIT
     may_create = can_create()
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
-    if keys:
-        for curve in tracks.scene_tracks(bpy.context.scene):
-            if curve.is_editable and _needs_rebuild(curve, keys):
-                _follow(curve, may_create)
+    before = undo.datablocks().keys() if may_create else None
+    everything = bool(keys & {EVERY_TRACK, OBJECTS_CHANGED})
+    for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
+        if curve.is_editable and (everything or curve.session_uid in keys):
+            _follow(curve, may_create)
     if not may_create:
         _unfinished.update(keys)
         return WAIT if _unfinished else None
     _unfinished.clear()
-    if keys & {OBJECTS_CHANGED, EVERY_TRACK}:
+    if everything:
         _clear_away_deleted()
+    if undo.datablocks().keys() != before:
+        with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+            bpy.ops.ed.undo_push(message="Update Road")
     return None
-
-
-def _needs_rebuild(curve: bpy.types.Object, keys: set[int]) -> bool:
-    return bool(keys & {curve.session_uid, EVERY_TRACK, OBJECTS_CHANGED})
 
 
 def _follow(curve: bpy.types.Object, may_create: bool) -> None:
     with suppress(MomentumError):  # the panel shows it, and the last good road stays
         tracks.rebuild(curve, may_create)
-    if may_create:
+    if curve.mode != "EDIT":
         workings.of(curve).generated |= {obj.session_uid for obj in tracks.generated_objects(curve)}
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
@@ -131,6 +140,6 @@ def register() -> None:
 def unregister() -> None:
     for handlers, handler in _HANDLERS:
         handlers.remove(handler)
-    if bpy.app.timers.is_registered(_catch_up):
-        bpy.app.timers.unregister(_catch_up)
+    if bpy.app.timers.is_registered(catch_up):
+        bpy.app.timers.unregister(catch_up)
     workings.by_track.clear()

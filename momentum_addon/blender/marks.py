@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from functools import cache
+from hashlib import blake2b
 from typing import TypeAlias
 
 import bpy
@@ -50,6 +51,11 @@ def follow_edit(
     new = read_controls(curve)
     before = [(item.points, item.closed) for item in stored.controls]
     after = [(b64encode(c.points.astype("<f4").tobytes()).decode(), c.closed) for c in new]
+    stamp = _stamp(before) if things else ""
+    for obj in things:  # undo may have restored a thing and not its track, or the reverse
+        thing = obj.momentum.thing
+        if thing.controls != stamp:
+            thing.placed_on, thing.controls = None, stamp
     if before == after:
         return
     old = [
@@ -69,6 +75,13 @@ def follow_edit(
     for points, closed in after:
         item = stored.controls.add()
         item.points, item.closed = points, closed
+    stamp = _stamp(after) if things else ""
+    for obj in things:
+        obj.momentum.thing.controls = stamp
+
+
+def _stamp(controls: list[tuple[str, bool]]) -> str:
+    return blake2b(repr(controls).encode(), digest_size=6).hexdigest()
 
 
 def _move(

@@ -9,6 +9,9 @@ import bpy
 
 CONSTRAINT = "Momentum Track"
 OURS = "momentum_generated"  # marks a collection that may go once it is empty
+# What a mesh was built from. It is on the mesh itself, because undo may restore a track and leave
+# its meshes as they are, or the reverse.
+DIGEST = "momentum_digest"
 
 
 def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:

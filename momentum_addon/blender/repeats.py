@@ -34,15 +34,15 @@ def update_repeats(
         if not ownership.is_owned(repeat.carrier, curve):
             if not may_create:
                 continue
-            repeat.carrier, repeat.digest = _new_carrier(curve, repeat.name), ""
+            repeat.carrier = _new_carrier(curve, repeat.name)
         carrier = repeat.carrier
         if carrier.location != origin:
             carrier.location = origin
         _set_source(carrier, repeat, may_create)
         digest = blake2b(np.hstack(frames).tobytes(), digest_size=8).hexdigest()
-        if repeat.digest != digest and (may_create or carrier.data.users == 1):
+        if carrier.data.get(ownership.DIGEST) != digest and (may_create or carrier.data.users == 1):
             _write_points(ownership.own_mesh(carrier), *frames)
-            repeat.digest = digest
+            carrier.data[ownership.DIGEST] = digest
 
 
 def _write_points(mesh: bpy.types.Mesh, position: Floats, forward: Floats, up: Floats) -> None:

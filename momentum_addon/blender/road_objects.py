@@ -11,6 +11,7 @@ from .look import coats
 from .meshes import write_mesh
 
 Group = list[Chunk]  # what one object holds: one chunk, unless objects could not be added
+FIGURES = "momentum_figures"  # on a mesh: its rings, triangles and error
 
 
 def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list[bpy.types.Object]:
@@ -18,6 +19,14 @@ def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list
     layers = curve.momentum.layers
     links = layers[detail].chunks if detail < len(layers) else ()
     return [link.object for link in links if ownership.is_owned(link.object, curve)]
+
+
+def figures(curve: bpy.types.Object) -> tuple[int, int, float]:
+    """Rings, triangles and the largest error of the road as built."""
+    links = curve.momentum.layers[Detail.LOD0].chunks
+    found = [link.object.data[FIGURES].to_list() for link in links if FIGURES in link.object.data]
+    rings, triangles, errors = zip((0, 0, 0.0), *found, strict=True)
+    return int(sum(rings)), int(sum(triangles)), max(errors)
 
 
 def details(curve: bpy.types.Object) -> list[Detail]:
@@ -30,8 +39,8 @@ def update_road(
 ) -> None:
     """Rewrites only what changed.
 
-    Without `may_create` no datablock is made or removed: the whole road goes into the LOD0 meshes
-    that exist, and the other levels wait.
+    Without `may_create` no datablock is made or removed: the whole road goes into the meshes that
+    exist. In Edit Mode, the levels that are not shown wait.
     """
     layers = curve.momentum.layers
     while len(layers) < len(Detail):
@@ -40,7 +49,7 @@ def update_road(
     if may_create and not (first and ownership.is_owned(first[0].object, curve)):
         coats.unshare(curve)
     wanted, chunks = details(curve), coats.prepare(curve, chunks, may_create)
-    for detail in Detail if may_create else (Detail.LOD0,):
+    for detail in Detail if may_create or curve.mode != "EDIT" else (Detail.LOD0,):
         layer = _Layer(curve, detail, may_create)
         layer.update(chunks if detail in wanted else [])
         layer.move_to(origin)
@@ -57,7 +66,7 @@ class _Layer:
         if may_create:
             ownership.remove([obj for obj in objects if obj and not obj.users])
         self._added = False
-        self._digests: list[str] = [link.digest for link in links]
+        self._digests: list[str] = [link.object.data.get(ownership.DIGEST, "") for link in links]
 
     def update(self, chunks: list[Chunk]) -> None:
         links, digests = self._links, self._digests
@@ -125,16 +134,15 @@ class _Layer:
             self._digests.insert(index, self._digests.pop(source))
 
     def _write(self, index: int, group: Group, digest: str) -> None:
-        link = self._links[index]
-        obj = link.object
+        obj = self._links[index].object
         if obj.mode == "EDIT" or (obj.data.users > 1 and not self._may_create):
             return
         road = join([build_mesh(chunk, self._detail) for chunk in group])
         write_mesh(ownership.own_mesh(obj), road)
         if group:
             coats.put_on(self._curve, obj.data, group[0])
-        link.digest = self._digests[index] = digest
-        link.rings, link.triangles, link.error = road.rings, len(road.triangles), road.error
+        obj.data[ownership.DIGEST] = self._digests[index] = digest
+        obj.data[FIGURES] = (float(road.rings), float(len(road.triangles)), road.error)
 
     def _new_object(self, index: int) -> bpy.types.Object:
         curve, detail, links = self._curve, self._detail, self._links

@@ -11,7 +11,7 @@ from . import marks, ownership, recipes, repeats, things, workings
 from .curves import new_curve, read_splines, world_matrix
 from .properties.fields import pin, store
 from .properties.track import DATA_VERSION
-from .road_objects import chunk_objects, update_road
+from .road_objects import chunk_objects, figures, update_road
 
 
 def is_track(obj: bpy.types.Object | None) -> bool:
@@ -118,8 +118,7 @@ def select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
 def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
     """Does only what changed. If the curve cannot be built, the last good road stays.
 
-    Creating a datablock in Edit Mode, and then undoing, can crash Blender. So outside an operator
-    with its own undo step, `may_create` must be off there.
+    Unless an undo step follows, `may_create` must be off: see `live`.
     """
     stored, working = curve.momentum, workings.of(curve)
     placed = things.things_of(curve)
@@ -165,14 +164,9 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
 
 def _store_results(curve: bpy.types.Object, track: Track) -> None:
     stored = curve.momentum
-    links = stored.layers[Detail.LOD0].chunks
-    columns = {"rings": np.int32, "triangles": np.int32, "error": np.float32}
-    rings, triangles, error = arrays = [np.zeros(len(links), kind) for kind in columns.values()]
-    for name, values in zip(columns, arrays, strict=True):
-        links.foreach_get(name, values)
     stats = stored.stats
-    stats.length, stats.max_error = track.main.length, error.max(initial=0.0)
-    stats.rings, stats.triangles = int(rings.sum()), int(triangles.sum())
+    stats.length = track.main.length
+    stats.rings, stats.triangles, stats.max_error = figures(curve)
     store(stored, error="")
     stored.problems.clear()
     for problem in track.problems:

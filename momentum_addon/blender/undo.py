@@ -1,6 +1,13 @@
-"""Undo for operators that change a track's settings from Edit Mode."""
+"""What Blender's undo needs to be told."""
 
 import bpy
+
+KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections", "images")
+
+
+def datablocks() -> dict[int, bpy.types.ID]:
+    """Every one of the kinds that Momentum makes, by `session_uid`."""
+    return {block.session_uid: block for kind in KINDS for block in getattr(bpy.data, kind)}
 
 
 def include_object_data() -> None:

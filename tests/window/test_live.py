@@ -48,11 +48,12 @@ def test_the_road_follows_edits_undo_and_redo(track):
         ("ctrl+shift+z", [27, 0]),
         ("ctrl+shift+z", [27, 1]),
         ("Tab", [27, 1]),
+        ("ctrl+z", [27, 1]),  # the chunks that were added on leaving Edit Mode
         ("ctrl+z", [27, 1]),
         ("ctrl+z", [27, 0]),
         ("ctrl+z", [26, 0]),
         ("ctrl+z", [24, 0]),
-        *[("ctrl+shift+z", counts) for counts in ([26, 0], [27, 0], [27, 1], [27, 1])],
+        *[("ctrl+shift+z", counts) for counts in ([26, 0], [27, 0], [27, 1], [27, 1], [27, 1])],
     ]:
         window.keys(key)
         follows(window)
@@ -73,9 +74,9 @@ def test_settings_duplicates_and_deletion_are_followed(track):
     window.wait_for("scene.road_is_current(bpy.context.active_object)")
     window.keys("Delete")
     window.wait_for(f"len(bpy.data.objects) == len(bpy.data.meshes) + 1 == {count}")
-    window.keys("ctrl+z")
+    window.keys("ctrl+z", "ctrl+z")  # clearing the road away was a step of its own
     window.wait_for(f"len(bpy.data.objects) == {2 * count}")
-    window.keys("ctrl+shift+z")
+    window.keys("ctrl+shift+z", "ctrl+shift+z")
     window.wait_for(f"len(bpy.data.objects) == {count}")
     follows(window)
 

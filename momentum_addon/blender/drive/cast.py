@@ -8,9 +8,9 @@ from mathutils import Matrix, Vector
 from ...sim.actors import Actor
 from ...sim.body import Pose
 from ..rig import Rig, RigState, Value
+from ..undo import datablocks
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
-KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections", "images")
 
 
 def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
@@ -39,15 +39,11 @@ def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True
     )
 
 
-def _datablocks() -> dict[int, bpy.types.ID]:
-    return {block.session_uid: block for kind in KINDS for block in getattr(bpy.data, kind)}
-
-
 class Cast:
     """Made for a drive, and removed whole after it."""
 
     def __init__(self, scene: bpy.types.Scene, names: Sequence[str], with_ghost: bool) -> None:
-        before = _datablocks().keys()
+        before = datablocks().keys()
         try:
             collection = bpy.data.collections.new("Momentum Drive")
             scene.collection.children.link(collection)
@@ -55,7 +51,7 @@ class Cast:
             self._rigs = [Rig(collection, name, number, body) for number, name in enumerate(names)]
             self._ghost = Rig(collection, "Ghost", 0, body, ghost=True) if with_ghost else None
         finally:
-            self._made = _datablocks().keys() - before
+            self._made = datablocks().keys() - before
         self.objects = list(collection.all_objects)
         self._shown: dict[tuple[Rig, int], object] = {}
 
@@ -75,7 +71,7 @@ class Cast:
                 set_value(obj, path, value)
 
     def remove(self) -> None:
-        bpy.data.batch_remove([block for uid, block in _datablocks().items() if uid in self._made])
+        bpy.data.batch_remove([block for uid, block in datablocks().items() if uid in self._made])
 
 
 def set_value(obj: bpy.types.Object, path: str, value: object) -> None:

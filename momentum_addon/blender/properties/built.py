@@ -13,10 +13,6 @@ from bpy.props import (
 
 class MomentumChunk(bpy.types.PropertyGroup):
     object: PointerProperty(type=bpy.types.Object)
-    digest: StringProperty()
-    rings: IntProperty()
-    triangles: IntProperty()
-    error: FloatProperty()
 
 
 class MomentumLayer(bpy.types.PropertyGroup):

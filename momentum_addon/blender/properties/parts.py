@@ -148,7 +148,6 @@ class MomentumRepeat(bpy.types.PropertyGroup):
     )
     height: length("Height", "Move the copies up from the deck", 0, -1e4, 1e4)
     carrier: PointerProperty(type=bpy.types.Object)
-    digest: StringProperty()
 
 
 class MomentumThing(bpy.types.PropertyGroup):
@@ -160,6 +159,7 @@ class MomentumThing(bpy.types.PropertyGroup):
         poll=_is_other_curve,
     )
     mark: PointerProperty(type=MomentumMark)
+    controls: StringProperty()  # a digest of the control points that the mark counts along
     lateral: FloatProperty()
     height: FloatProperty()
     placed: FloatVectorProperty()  # where it was last put; if it is elsewhere, the user moved it
