@@ -56,7 +56,7 @@ def rays(document):
                 start, out = above[row] + 0.002 * forward[row], sign * right[row]
                 lane = start + 0.8 * reach[row] * out
                 down.append((lane, lane - 2 * up[row], HEIGHT))
-                if wall[row] > HEIGHT + 0.2 and path is document["paths"][0]:
+                if wall[row] > HEIGHT + 0.2:
                     sideways.append((start, start + out * (reach[row] + 2), reach[row]))
     return {"down": down, "sideways": sideways}
 

@@ -10,7 +10,8 @@ from ...analysis.racing_line import racing_line
 from ...sim.car import BOOST, BOOST_TIME
 from ...sim.course import Course
 from ...track.arrays import Floats
-from ...track.junctions import Junction
+from ...track.build import Track
+from ...track.junctions import Junction, beyond_edge
 from ...track.ribbon import GAP, Ribbon
 from ...track.spots import Frame, Spot, frame_at
 from ...track.table import TOLERANCE
@@ -43,7 +44,7 @@ def track_document(level: Level) -> Json:
     return {
         "format": FORMAT,
         "name": level.name,
-        "paths": [_path(number, path, origin) for number, path in enumerate(track.paths)],
+        "paths": [_path(track, number, origin) for number in range(len(track.paths))],
         "branches": [
             {"path": branch.path, "fork": _junction(branch.fork), "merge": _junction(branch.merge)}
             for branch in track.branches
@@ -74,8 +75,8 @@ def track_document(level: Level) -> Json:
     }
 
 
-def _path(number: int, path: Ribbon, origin: Floats) -> Json:
-    walls = path.walls * (1 - path.opening)
+def _path(track: Track, number: int, origin: Floats) -> Json:
+    path, walls = track.paths[number], _walls(track, number)
     changes = [0, *(np.flatnonzero(np.diff(path.look_index)) + 1).tolist(), len(path) - 1]
     profiles = []
     for start, stop in pairwise(changes):
@@ -101,6 +102,18 @@ def _path(number: int, path: Ribbon, origin: Floats) -> Json:
         "profiles": profiles,
         "gaps": [_stretch(path, *gap) for gap in path.gaps],
     }
+
+
+def _walls(track: Track, number: int) -> Floats:
+    """As built: opened for branches and, on a branch, cut away where it lies on its parent."""
+    path = track.paths[number]
+    walls = path.walls * (1 - path.opening)
+    for end in (end for b in track.branches if b.path == number for end in (b.fork, b.merge)):
+        rows, parent = path.excerpt(*end.rows), track.paths[end.parent].excerpt(*end.parent_rows)
+        feet = rows.place((rows.reach * (-1, 1))[..., None] * (1, 0)).reshape(-1, 3)
+        outside, _ = beyond_edge(parent, end.side, feet)
+        walls[end.rows[0] : end.rows[1] + 1] *= outside.reshape(-1, 2) > 0
+    return walls
 
 
 def _stretch(path: Ribbon, start: int, stop: int) -> Json:
