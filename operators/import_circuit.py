@@ -73,6 +73,7 @@ class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
             row = self.layout.row()
             row.active = name != "scale" or not self.length
             row.prop(self, name)
+        self.layout.label(text="Zero length, width or tolerance is automatic", icon="INFO")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if not self.properties.is_property_set("filepath"):

@@ -1,6 +1,7 @@
 """Puts generated road in the scene: a whole track, or more on the end of one."""
 
 from dataclasses import replace
+from math import pi
 from random import Random
 
 import bpy
@@ -10,10 +11,8 @@ from mathutils import Vector
 from ..layouts import extending
 from ..layouts.generator import Design, GeneratorSettings, generate, headroom_for
 from ..layouts.templates import Dice
-from ..track.arrays import norm
-from ..track.corners import SAME_PLACE
 from ..track.problems import MomentumError
-from ..track.spline import Spline
+from ..track.spline import SHARP, Spline
 from . import sections, things, tracks
 from .curves import local_splines, world_matrix
 
@@ -49,10 +48,16 @@ def append_piece(
 def close_track(curve: bpy.types.Object) -> bool:
     """Returns whether the new road keeps clear of the old."""
     number, spline = _main_spline(curve)
-    if not spline.closed and norm(spline.points[-1] - spline.points[0]) < SAME_PLACE:
-        curve.data.splines[number].use_cyclic_u = True  # the road treats the two as one point
-        return True
-    design, clear = extending.close_track(spline, _dice(curve, spline, 0))
+    dice = _dice(curve, spline, 0)
+    shortened = extending.with_room_to_close(spline, dice.width)
+    design, clear = extending.close_track(shortened or spline, dice)
+    if shortened:
+        local = shortened.transformed(np.linalg.inv(_linear(curve)))
+        points = curve.data.splines[number].bezier_points
+        _set_handle(points[1], "left", local.handles_in[1])
+        _set_handle(points[-2], "right", local.handles_out[-2])
+        for index in (0, -1):
+            _set_point(points[index], local.values[index].tolist())
     _add_points(curve, number, design.spline, closes=True)
     return clear
 
@@ -87,24 +92,28 @@ def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: boo
         curve.data.dimensions = "3D"
     target = curve.data.splines[number]
     points, count = target.bezier_points, len(target.bezier_points)
-    _set_outer_handle(points[-1], "right", added.handles_out[0])
+    _set_handle(points[-1], "right", added.handles_out[0])
     if closes:
-        _set_outer_handle(points[0], "left", added.handles_in[-1])
+        _set_handle(points[0], "left", added.handles_in[-1])
     new = added.values[1 : -1 if closes else None]
     points.add(len(new))
     for point, values in zip(points[count:], new.tolist(), strict=True):
-        point.handle_left_type = point.handle_right_type = "FREE"
-        point.co, point.handle_left, point.handle_right = values[:3], values[3:6], values[6:9]
-        point.tilt, point.radius = values[9:]
-        point.handle_left_type = point.handle_right_type = "ALIGNED"
+        _set_point(point, values)
     target.use_cyclic_u = closes
 
 
-def _set_outer_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
-    """An automatic handle would move once the point has a neighbour, and the old road with it."""
+def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
+    point.handle_left_type = point.handle_right_type = "FREE"
+    point.co, point.handle_left, point.handle_right = values[:3], values[3:6], values[6:9]
+    point.tilt, point.radius = values[9:]
+    point.handle_left_type = point.handle_right_type = "ALIGNED"
+
+
+def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
+    """Both stop being automatic, or they would follow the new neighbour and move the old road."""
     point.handle_left_type = point.handle_right_type = "FREE"
     setattr(point, f"handle_{side}", place.tolist())
-    if point.co not in (point.handle_left, point.handle_right):
+    if (point.co - point.handle_left).angle(point.handle_right - point.co, pi) < SHARP:
         point.handle_left_type = point.handle_right_type = "ALIGNED"
 
 

@@ -18,7 +18,8 @@ from .templates import Dice, make_piece
 
 MAX_SLOPE = radians(40)  # at an end that road is added to
 RADII = (3.0, 5.0, 9.0, 16.0, 28.0)  # road widths; the arcs of a way home
-DIRECT_RADIUS = 1.5  # road widths; if one plain segment bends no tighter, it is the way home
+DIRECT_RADII = (0.6, 1.5)  # road widths; if one segment bends no tighter, it is the way home
+NEAR = 2.0  # road widths between the ends
 MAX_GRADE = 0.25
 
 
@@ -31,11 +32,9 @@ def append_piece(spline: Spline, template: str, dice: Dice) -> tuple[Design, boo
 
 def close_track(spline: Spline, dice: Dice) -> tuple[Design, bool]:
     """The way from the spline's last point to its first, and whether it keeps clear."""
-    end, back = _end_of(spline), _end_of(spline.reversed())
-    x, y, z = back.direction
-    home = Node(back.position, (-x, -y, -z))
-    direct = Piece([end, home], dist(end.position, home.position))
-    ways = [direct] if _tightest(direct) > DIRECT_RADIUS * dice.width else []
+    direct = _direct_way(spline)
+    end, home = direct.nodes
+    ways = [direct] if _is_drivable(direct, dice.width) else []
     if not ways or not _keeps_clear(spline, direct, dice, closes=True):
         for first, second in product(RADII, repeat=2):
             radii = first * dice.width, second * dice.width
@@ -50,6 +49,41 @@ def close_track(spline: Spline, dice: Dice) -> tuple[Design, bool]:
     tilt = added.tilt + share * wrap_angle(spline.tilt[:1] - added.tilt[-1:])
     radius = added.radius + share * (spline.radius[0] - spline.radius[-1])
     return Design(replace(added, tilt=tilt, radius=radius), [], [], []), found is not None
+
+
+def with_room_to_close(spline: Spline, width: float) -> Spline | None:
+    """If the ends are too near for a smooth join: the spline with its end cut short and, if
+    that is not enough, its start too."""
+    direct = _direct_way(spline)
+    if direct.length > NEAR * width or _is_drivable(direct, width):
+        return None
+    shortened = _cut_short(spline, 2 * NEAR * width)
+    if _is_drivable(_direct_way(shortened), width):
+        return shortened
+    return _cut_short(shortened.reversed(), 2 * NEAR * width).reversed()
+
+
+def _cut_short(spline: Spline, metres: float) -> Spline:
+    arcs = bezier.ArcLengths(last := spline.segments[-1:])
+    kept = np.maximum(arcs.lengths - metres, 0.4 * arcs.lengths)
+    t = arcs.parameter(np.array([0]), kept)
+    leaving, arriving = (bezier.velocity(last, at)[0] * t / 3 for at in (0 * t, t))
+    values, end = spline.values, bezier.point(last, t)[0]
+    values[-2, 6:9] = spline.points[-2] + leaving
+    values[-1, :9] = np.concatenate([end, end - arriving, end + arriving])
+    return Spline.from_values(values, closed=False)
+
+
+def _direct_way(spline: Spline) -> Piece:
+    end, back = _end_of(spline), _end_of(spline.reversed())
+    x, y, z = back.direction
+    return Piece([end, Node(back.position, (-x, -y, -z))], dist(end.position, back.position))
+
+
+def _is_drivable(way: Piece, width: float) -> bool:
+    """A short join may bend harder, as the way round would be out of all proportion."""
+    least, most = (radius * width for radius in DIRECT_RADII)
+    return way.length > 1.0 and _tightest(way) > min(max(way.length / 8, least), most)
 
 
 def _end_of(spline: Spline) -> Node:

@@ -14,6 +14,7 @@ from .sampling import HALF_WIDTH, PLACE, TILT, distances, even_samples, thinned
 AIM = 0.96  # of the tolerance; the file's own edges differ a little from the samples'
 STRAIGHT_TOLERANCE = 0.25  # m, at most, where the file draws a straight
 MIN_SPAN = 3  # samples in a segment; with fewer the fit would follow noise
+FULL_WIDTH, MAX_ZOOMED = 7.0, 20_000.0  # m of width, and of length
 FIRST_SPAN = 256  # samples
 KEY_STEPS, KEY_RATE = 3, 0.7  # corrections to the width and tilt at each point, and their share
 # Shares of the way that a dropped point's two neighbours move toward where it was.
@@ -112,10 +113,13 @@ def _with_neighbours(values: Floats) -> Floats:
 
 def fit_spline(table: Floats, width: float, closed: bool, tolerance: float) -> Spline:
     """`table` has the columns of `sampling`. The road's edges keep within `tolerance` of it."""
+    # A scale model is fitted at full size, where the spacing of samples suits its corners.
+    zoom = max(min(FULL_WIDTH / width, MAX_ZOOMED / distances(table[:, PLACE])[-1]), 1.0)
+    table = table * np.where(np.arange(table.shape[1]) == TILT, 1.0, zoom)
     samples, straight = even_samples(thinned(table, closed), closed)
     allowed = AIM * np.where(straight, min(tolerance, STRAIGHT_TOLERANCE), tolerance)
     fitter = _Fitter(samples, allowed, closed)
     fit = fitter.pruned(fitter.refined())
     # Rounding leaves a level road of one width with plain numbers to edit.
-    tilt, radius = np.round(fit.tilt, 7), np.round(2 * fit.half_width / width, 7)
-    return from_segments(fit.segments, tilt, radius, closed)
+    tilt, radius = np.round(fit.tilt, 7), np.round(2 * fit.half_width / zoom / width, 7)
+    return from_segments(fit.segments / zoom, tilt, radius, closed)

@@ -8,6 +8,7 @@ from ..track.arrays import TINY, Bools, Floats, angle_between, cross, dot, norm,
 SPACING = 2.0  # m
 LONG_STEP = 40.0  # m; a longer step is a straight, unless it is one of an even bend
 EVEN_STEPS = 1.8  # ratio of neighbouring steps in a bend
+EVEN_TURNS = 1.3  # ratio of the turns at the two ends of a very long step in a bend
 BEND_TURN = np.radians(50)  # at each point of a bend, at most
 CORNER_WIDTHS = 2.0  # radius of the corner between two straights, in road widths
 
@@ -72,7 +73,8 @@ def _straights(points: Floats, closed: bool) -> Bools:
     axes = cross(padded[:-1], padded[1:])
     own = steps[1:-1]
     bend = (own < EVEN_STEPS * np.minimum(steps[:-2], steps[2:])) & (dot(axes[:-1], axes[1:]) >= 0)
-    bend &= np.maximum(turns[:-1], turns[1:]) < BEND_TURN
+    most, least = np.maximum(turns[:-1], turns[1:]), np.minimum(turns[:-1], turns[1:])
+    bend &= (most < BEND_TURN) & ((own < 2.5 * LONG_STEP) | (most < EVEN_TURNS * least))
     straight = (own > LONG_STEP) & ~bend
     return straight if closed else np.append(straight, False)
 

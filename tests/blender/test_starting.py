@@ -202,6 +202,19 @@ def test_pieces_and_closing_leave_the_old_road_where_it_was():
     assert not bpy.ops.momentum.append_piece.poll()
 
 
+@pytest.mark.parametrize("end", [(0, 0, 0), (6, 3, 0), (-1, 0, 2)])
+@pytest.mark.parametrize("last_but_one", [(-150, 20, 0), (0, 150, 0)], ids=["in line", "across"])
+def test_ends_drawn_nearly_together_close_without_a_detour(last_but_one, end):
+    points = [(0, 0, 0), (200, 0, 0), (300, 200, 0), (50, 350, 0), last_but_one, end]
+    curve = make_track(point_curve(points, "BEZIER"))
+    old = main_ribbon(curve)
+    assert bpy.ops.momentum.close_track() == {"FINISHED"}
+    new = main_ribbon(curve)
+    assert new.closed and not curve.momentum.problems
+    assert new.length == pytest.approx(old.length, rel=0.05)
+    assert np.abs(new.project(old.position[80:-80:10])[2]).max() < 0.05
+
+
 def test_a_piece_undoes_in_one_step():
     make_track(point_curve([(0, 0, 0), (0, 200, 0)], "BEZIER"))
     bpy.ops.ed.undo_push()

@@ -131,6 +131,14 @@ def test_longitude_and_latitude_columns_are_degrees(load):
     assert points[-1] == pytest.approx((0, 1111.3, 30.48), abs=0.05)
 
 
+def test_a_scale_model_keeps_its_corners(load):
+    angle = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    radius = 12 + 2 * np.cos(7 * angle)
+    line = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0 * angle])
+    layout = load("x,y,width\n" + "".join(f"{x:.4f},{y:.4f},1.2\n" for x, y, _ in line))
+    assert distance_to_polyline(line, ribbon(layout).position).max() < 0.15
+
+
 @given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from([*',;\n"-.e9 #x', ""])), max_size=6))
 def test_a_damaged_file_gives_a_curve_or_a_message(load, edits):
     text = oval_csv(count=14)

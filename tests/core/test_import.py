@@ -106,6 +106,17 @@ def test_a_square_keeps_its_sides_and_gets_corners_that_fit_the_road(load):
     assert np.abs(track.main.position[:, :2] - 250).max() < 250.5
 
 
+def test_long_steps_are_a_bend_only_if_they_turn_evenly(load):
+    def furthest_from_its_chords(degrees):
+        heading = np.radians(np.cumsum(degrees))
+        line = np.cumsum(200 * np.column_stack([np.cos(heading), np.sin(heading), 0 * heading]), 0)
+        road = road_of(load(read_csv, table("x,y,z", line), closed=False))
+        return distance_to_polyline((line[1:] + line[:-1]) / 2, road.position).max()
+
+    assert furthest_from_its_chords([0, 5, 12, 4, 10, 3]) < 0.25
+    assert furthest_from_its_chords([10] * 6) == pytest.approx(200 * np.radians(10) / 8, abs=0.3)
+
+
 MAPS_SAVED_OTHERWISE = {
     "byte-order mark": "\ufeff" + MAP,
     "UTF-16": MAP.encode("utf-16"),

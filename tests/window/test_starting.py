@@ -1,0 +1,35 @@
+from support.circuits import geojson, stadium
+
+TRACKS = "[obj.name for obj in addon('blender.tracks').scene_tracks(bpy.context.scene)]"
+
+
+def test_a_dropped_file_is_imported_after_a_dialog(window, tmp_path):
+    (tmp_path / "Oval.geojson").write_text(geojson(stadium()))
+    dropped = f"directory={str(tmp_path)!r}, files=[{{'name': 'Oval.geojson'}}]"
+    window("bpy.ops.ed.undo_push()")
+    window(f"bpy.ops.wm.drop_import_file('INVOKE_DEFAULT', {dropped})")
+    window.screenshot("import-dialog")
+    assert window(TRACKS) == []
+    window.keys("Return")
+    assert window.wait_for(TRACKS) == ["Oval"]
+    window.keys("ctrl+z")
+    assert window(TRACKS) == []
+
+
+def test_the_redo_panel_replaces_a_random_track(window):
+    window("bpy.ops.ed.undo_push()")
+    window.open_sidebar()
+    window.keys("F3")
+    window.xdotool("type", "Random Track")
+    window.settle()
+    window.keys("Return")
+    assert window.wait_for(TRACKS) == ["Track 0"]
+    window.keys("F9")
+    window.screenshot("generate")
+    window.keys("Escape")
+    window("""
+        bpy.context.window_manager.operators[-1].seed = 5
+        bpy.ops.ed.undo_redo()
+    """)
+    assert window.wait_for(TRACKS) == ["Track 5"]
+    assert window("scene.road_is_current(bpy.data.objects['Track 5'])")
