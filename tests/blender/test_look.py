@@ -171,7 +171,7 @@ def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
     assert (ROOT / "sample_scenes" / f"{sample.lower()}.blend").stat().st_size < 1_000_000
     bpy.ops.momentum.add_sample(sample=sample)
     assert bpy.context.scene != mine and state(mine) == before
-    assert helpers.road_is_current(addon("blender.tracks").active_track(bpy.context))
+    assert len(helpers.triangles(chunks(addon("blender.tracks").active_track(bpy.context)))) > 1000
     assert lap_time() > 15
 
 

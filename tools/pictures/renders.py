@@ -51,16 +51,16 @@ def still() -> None:
     run = places(scene)
     frame = int(np.argmax(run[..., 1].min(axis=1) > 135))
     last = run[frame, run[frame, :, 1].argmin()]
-    eye, forward = last + np.array([4.6, -6.2, 2.7]), np.array([-0.52, 1.0, 0.03])
+    eye, forward = last + np.array([3.8, -9.0, 2.9]), np.array([-0.52, 1.0, -0.01])
     photo.aim(photo.new_camera(scene), eye, forward, np.array([0.0, 0.0, 1.0]), radians(88))
-    photo.configure(scene, (1600, 800), "cycles", 32)
+    photo.configure(scene, (1600, 800), "cycles", 24)
     render(scene, frame, "showcase.png")
 
 
 def lap() -> None:
     scene = bake(cars=1)
     run = places(scene)[:, 0]
-    photo.configure(scene, (480, 270), "cycles", 6)
+    photo.configure(scene, (480, 270), "cycles", 5)
     for place, before, after in HIGHLIGHTS:
         middle = int(np.linalg.norm(run - place, axis=1).argmin())
         for frame in range(middle - round(before * FPS), middle + round(after * FPS)):
