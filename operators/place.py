@@ -8,6 +8,7 @@ from mathutils import Vector
 from ..momentum_addon.blender import picking, things, tracks
 from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.blender.properties.parts import THINGS
+from ..momentum_addon.track.problems import MomentumError
 from .reporting import EditsTrack, allowed, reports_errors
 
 ANCHOR_HEIGHT = 10.0  # m above the click
@@ -61,7 +62,12 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
             self.cancel(context)
             return {"CANCELLED"}
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
-            point = self._clicked(context, event)
+            try:
+                point = self._clicked(context, event)
+            except MomentumError as error:
+                self.cancel(context)
+                self.report({"ERROR"}, str(error))
+                return {"CANCELLED"}
             if point is not None:
                 self.location = point
                 self.cancel(context)

@@ -19,6 +19,8 @@ from .shape_checks import problem_at, shape_problems
 from .spline import Spline
 from .table import TOLERANCE
 
+SMALL = 2.0  # widths; Blender's own curves are a few metres long
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -127,6 +129,13 @@ def build_track(
             joined = True
 
     notes = []
+    if paths[0].length < SMALL * settings.width:
+        message = (
+            f"The curve is only {paths[0].length:,.1f} m long, "
+            f"for a road {settings.width:g} m wide. "
+            "Tracks are full size: scale its points up in Edit Mode"
+        )
+        notes.append(problem_at(paths[0], 0, "warning", "small", message))
     for number, reason in reasons.items():
         paths.append(finish(number, centres[number]))
         notes.append(problem_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))

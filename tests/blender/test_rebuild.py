@@ -104,3 +104,39 @@ def test_settings_are_stored_and_survive_disabling_the_extension(curve):
     assert not hasattr(curve, "momentum")
     addon_utils.enable("bl_ext.user_default.momentum")
     assert curve.momentum.width == 21
+
+
+def test_a_track_far_from_the_origin_keeps_its_tolerance(curve):
+    near = scene.array(chunks(curve)[3].data.vertices, "co", 3)
+    curve.location = (20_000, -20_000, 500)
+    bpy.ops.momentum.rebuild()
+    assert np.array_equal(scene.array(chunks(curve)[3].data.vertices, "co", 3), near)
+    assert scene.road_is_current(curve)
+
+
+def test_a_linked_track_is_left_alone_and_can_be_checked(curve, tmp_path):
+    bpy.ops.momentum.place(kind="PAD", location=(0, 0, 0))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (source, target):
+        target.objects = source.objects
+    for obj in target.objects:
+        bpy.context.collection.objects.link(obj)
+    before = scene.census()
+    bpy.ops.momentum.rebuild()
+    course = scene.addon("blender.courses").read_course(
+        bpy.context.scene, bpy.data.objects["trefoil"]
+    )
+    assert (len(course.furniture.pads), scene.census()) == (1, before)
+    with pytest.raises(RuntimeError, match="linked from another file"):
+        bpy.ops.momentum.remove_track()
+
+
+def test_each_of_several_tracks_follows_its_own_curve(curve):
+    other = make_track(reference_curve("loop"))
+    for chunk in chunks(curve):
+        chunk.data.attributes.new("untouched", "INT", "POINT")
+    other.momentum.width = 9
+    bpy.ops.momentum.rebuild()
+    assert scene.road_is_current(other)
+    assert all("untouched" in chunk.data.attributes for chunk in chunks(curve))

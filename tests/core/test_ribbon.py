@@ -147,6 +147,10 @@ def test_a_curve_that_doubles_back_is_a_kink():
     assert [(p.severity, p.code) for p in track.problems] == [("error", "kink")]
 
 
+def test_a_curve_of_blenders_default_size_says_to_scale_it():
+    assert "scale its points up" in track_of(circle(1)).problems[0].message
+
+
 def test_no_spline_is_dropped_silently():
     track = track_of(straight(100), poly([(50, 0, 0)]), poly([(100, 0, 0), (100, 80, 0)]))
     assert [path.length for path in track.paths] == pytest.approx([100, 80])
