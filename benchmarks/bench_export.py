@@ -79,4 +79,6 @@ def run() -> Iterator[Result]:
         jobs = commands(folder / "jobs", files, jobs=2)
         apart = commands(folder / "apart", files[::2], files[1::2])
         yield Result(f"Export {FILES} files, --jobs 2", jobs, "--jobs 1", one)
-        yield Result("Time saved by --jobs 2", one - jobs, "By two separate commands", one - apart)
+        yield Result("The same in two separate commands", apart, "--jobs 1", one)
+        if max(jobs, apart) < one:  # not so without a core to spare
+            yield Result("Time saved by --jobs 2", one - jobs, "By two commands", one - apart)
