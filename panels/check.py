@@ -1,6 +1,151 @@
 """Checking and fixing a track."""
 
-from .common import MenuEntries
+import bpy
 
-classes: tuple[type, ...] = ()
-entries: MenuEntries = ()
+from ..momentum_addon.analysis.check import Report
+from ..momentum_addon.blender import checks, tracks
+from ..momentum_addon.track.problems import Problem
+from .common import MenuEntries, TrackPanel, large, paragraph, readouts, settings_column
+from .sidebar import ICONS
+
+FINDINGS_SHOWN = 30
+RUN_UP = 150.0  # m before a finding at which a drive starts
+SMOOTHED = ("fold", "kink")
+
+
+class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
+    bl_label = "Check"
+    bl_order = 45
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, state = self.layout, checks.state_of(tracks.required_track(context))
+        row = large(layout)
+        if state.work:
+            row.progress(factor=state.progress, text=f"Checking {state.progress:.0%}")
+            row.operator("momentum.cancel_check", text="", icon="CANCEL")
+        else:
+            row.operator("momentum.check_track", icon="CHECKMARK")
+            if state.result:
+                row.operator("momentum.save_report", text="", icon="FILE_TEXT")
+                row.operator("momentum.clear_check", text="", icon="X")
+        row = layout.row(align=True)
+        row.operator("momentum.auto_bank")
+        row.operator("momentum.smooth_corner")
+        if state.error:
+            paragraph(layout, context, state.error, "CANCEL")
+        if result := state.result:
+            if result.stale and not state.work:
+                paragraph(layout, context, "Changed since this check", "TIME")
+            column = layout.column()
+            column.active = not result.stale
+            _draw_result(column, context, result)
+
+
+def _draw_result(
+    layout: bpy.types.UILayout, context: bpy.types.Context, result: checks.Result
+) -> None:
+    report, lap = result.checked.report, result.checked.report.lap
+    readouts(
+        layout,
+        ("Lap", _time(lap.time, result.before.lap.time if result.before else None)),
+        ("Top Speed", f"{lap.top_speed:.0f} m/s"),
+        ("Wall Hits", str(lap.wall_hits)),
+    )
+    if not report.findings:
+        layout.label(text="No faults found", icon="CHECKMARK")
+    found = sorted(
+        zip(report.findings, result.paths, strict=True), key=lambda f: f[0].severity != "error"
+    )
+    for finding, path in found[:FINDINGS_SHOWN]:
+        _draw_finding(layout.box(), context, finding, path)
+    if len(found) > FINDINGS_SHOWN:
+        layout.label(text=f"and {len(found) - FINDINGS_SHOWN} more in the report")
+
+
+def _draw_finding(
+    box: bpy.types.UILayout, context: bpy.types.Context, finding: Problem, path: int
+) -> None:
+    row = box.row(align=True)
+    title = f"{finding.code.title()}, {finding.distance:,.0f} m"
+    show = row.operator("momentum.show_place", text=title, icon=ICONS[finding.severity])
+    show.position = finding.position
+    if finding.code in SMOOTHED:
+        fix = row.operator("momentum.smooth_corner", text="", icon="MOD_SMOOTH")
+        fix.path, fix.distance = path, finding.distance
+    drive = row.operator("momentum.drive", text="", icon="PLAY")
+    drive.path, drive.distance = path, finding.distance - RUN_UP
+    paragraph(box, context, finding.message)
+
+
+def _time(now: float | None, before: float | None) -> str:
+    if now is None:
+        return "Not finished"
+    return f"{now:.2f} s" if before is None else f"{now:.2f} s ({round(now - before, 2) + 0:+.2f})"
+
+
+def _sectors(report: Report, before: Report | None) -> list[tuple[str, str]]:
+    """Sectors are compared only while there are as many as before."""
+    earlier = before.sectors if before and len(before.sectors) == len(report.sectors) else None
+    return [
+        (f"Sector {number + 1}", _time(time, earlier[number] if earlier else None))
+        for number, time in enumerate(report.sectors)
+    ]
+
+
+class ResultPanel(TrackPanel):
+    bl_parent_id = "MOMENTUM_PT_check"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        curve = tracks.active_track(context)
+        return bool(curve and checks.state_of(curve).result)
+
+
+class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
+    bl_label = "On the Road"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        curve = tracks.required_track(context)
+        settings, result = curve.momentum.check, checks.state_of(curve).result
+        column = settings_column(self.layout)
+        column.active = context.scene.momentum.show_overlay
+        column.prop(settings, "reading")
+        column.row().prop(settings, "lap", expand=True)
+        if settings.lap == "OWN" and result and not checks.own_recording(curve, result):
+            paragraph(column, context, "Drive this road to see your own lap", "INFO")
+        for name in ("show_line", "show_hits", "show_arcs"):
+            column.prop(settings, name)
+
+
+class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
+    bl_label = "Sectors"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if result := checks.state_of(tracks.required_track(context)).result:
+            readouts(self.layout, *_sectors(result.checked.report, result.before))
+
+
+class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
+    bl_label = "Limits"
+    bl_parent_id = "MOMENTUM_PT_check"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = settings_column(self.layout)
+        for name in ("headroom", "roll_rate", "vertical_g", "sideways_g", "use_recheck"):
+            column.prop(tracks.required_track(context).momentum.check, name)
+
+
+def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
+    if tracks.is_track(context.active_object):
+        self.layout.operator("momentum.auto_bank")
+        self.layout.operator("momentum.smooth_corner")
+
+
+classes = (
+    MOMENTUM_PT_check,
+    MOMENTUM_PT_check_overlays,
+    MOMENTUM_PT_check_sectors,
+    MOMENTUM_PT_check_limits,
+)
+entries: MenuEntries = ((bpy.types.VIEW3D_MT_edit_curve_context_menu, _points),)

@@ -20,6 +20,7 @@ COURSE_GAIN = 5.0  # 1/s
 PEDAL_GAIN = 1.5  # per m/s off the planned speed
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
 UNDERSTEER_GAIN = 4.0  # of the pedal, for each full lock that the steering is short of
+GRID_AIM, GRID_TIME = 40.0, 3.0  # m and s: off the grid it eases across to the line
 CRAWL = 1.5  # m/s
 BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and s that it does
 GIVE_WAY = 8.0  # m/s slower than a car that it lets by
@@ -127,7 +128,8 @@ class Bot:
         lateral = (
             place.lateral if abs(place.across) < 0.4 or place.wall_gap < 1e9 else 10 * place.across
         )
-        wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, 5.0))
+        near = GRID_AIM if self._racer.time < GRID_TIME else 5.0
+        wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, near))
         turn = speed * bend + COURSE_GAIN * (wanted - course)
         pedal = PEDAL_GAIN * (limit - speed)
         if dot(car.body.forward, forward) < 0.3:  # spun: turn round before driving on

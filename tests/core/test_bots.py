@@ -13,7 +13,7 @@ from momentum_addon.track.settings import Facing, Orientation, Section
 from momentum_addon.track.shapes import Kind, Shape, custom_shape
 from momentum_addon.track.spots import Spot, frame_at
 from support import reference
-from support.driving import course_of, finished_race
+from support.driving import FLAT_OUT, course_of, finished_race, on_straight, run
 from support.shapes import (
     branch_beside,
     circle,
@@ -92,3 +92,26 @@ def test_eight_bots_lap_a_twisted_track(name):
         sections = [Section(0, 8, 24, facing=Facing(Orientation.TOWARD, (0, 0, 25), (1, 0, 0)))]
     race = finished_race(course_of(track_of(named(name), sections=sections)))
     assert not any(racer.respawns for racer in race.racers)
+
+
+@pytest.mark.parametrize("intended", [False, True])
+def test_a_bot_on_the_wrong_road_races_on_and_goes_back_to_its_plan(intended):
+    main = ready.circuit()
+    track = track_of(main, branch_beside(ribbon_of(main), 1700, 2020, 60))
+    course = course_of(track)
+    plan = Strategy(course).along(track.branches[:intended])
+    racer = Racer(course, "", Start(0, 1820.0, 0, 30) if intended else Start(1, 120.0, 0, 30))
+    bot, plans = Bot(racer, plan), set()
+    while racer.time < 15:
+        racer.step(bot())
+        plans.add(bot.plan)
+    assert (len(plans), bot.plan, racer.respawns, racer.wall_hits) == (2, plan, 0, 0)
+
+
+def test_a_bot_that_is_nose_to_a_wall_backs_away():
+    racer = on_straight(heading=pi / 2, speed=20)
+    run(racer, 1.5, FLAT_OUT)
+    bot = Bot(racer, Strategy(racer.course).plan())
+    while racer.time < 7:
+        racer.step(bot())
+    assert (racer.respawns, racer.last_place.distance > 150) == (0, True)

@@ -62,3 +62,10 @@ class Box:
         if not 0 <= enter <= min(leave, reach):
             return None
         return self._hit(np.array(origin) + enter * np.array(direction), enter)
+
+
+def least_radius(ribbon):
+    """Of the circles through points about 2 m apart."""
+    a, b, c = ribbon.position[:-4], ribbon.position[2:-2], ribbon.position[4:]
+    sides = np.prod([np.linalg.norm(side, axis=1) for side in (a - b, b - c, c - a)], axis=0)
+    return 1 / (2 * np.linalg.norm(np.cross(b - a, c - a), axis=1) / sides).max()

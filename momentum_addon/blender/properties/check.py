@@ -1,10 +1,105 @@
-"""Limits and results of checking."""
+"""Limits for checking, and what is shown of the results."""
 
 import bpy
+from bpy.props import BoolProperty, EnumProperty
+
+from ...analysis.limits import Limits
+from .fields import length, number
+
+READINGS = (
+    ("NONE", "None", "Leave the road as it is", 0),
+    ("SPEED", "Speed", "Show how fast the car went", 1),
+    ("SIDEWAYS", "Sideways Load", "Show the g that pushed the car across the road", 2),
+    ("VERTICAL", "Vertical Load", "Show the g that pressed the car into the road", 3),
+    ("CURVATURE", "Curvature", "Show how tightly the road bends, in any direction", 4),
+    ("BANK", "Bank", "Show how far the deck slopes across", 5),
+    ("RINGS", "Ring Density", "Show where the mesh spends its rings", 6),
+)
+LAPS = (
+    ("BOT", "Bot", "Show the bot's lap", 0),
+    ("OWN", "Mine", "Show your last drive on this road", 1),
+)
+
+_DEFAULT = Limits()
+
+
+def _redraw(_: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
+    for area in context.screen.areas if context.screen else ():
+        area.tag_redraw()
+
+
+_SHOWING = {"options": set(), "update": _redraw}
 
 
 class MomentumCheck(bpy.types.PropertyGroup):
     """`Object.momentum.check`."""
+
+    headroom: length(
+        "Headroom",
+        "Require this much room between a deck and a road over it",
+        _DEFAULT.headroom,
+        0.5,
+        100,
+    )
+    roll_rate: number(
+        "Roll per Second",
+        "Warn where the road rolls the car faster than this",
+        _DEFAULT.roll_rate,
+        0.1,
+        1000,
+        subtype="ANGLE",
+        step=1000,
+    )
+    vertical_g: number(
+        "Vertical g",
+        "Warn where a dip or a crest loads the car more than this",
+        _DEFAULT.vertical_g,
+        1.5,
+        1000,
+        step=100,
+    )
+    sideways_g: number(
+        "Sideways g",
+        "Warn where a corner loads the car more than this",
+        _DEFAULT.sideways_g,
+        0.1,
+        1000,
+        step=50,
+    )
+    use_recheck: BoolProperty(
+        name="Check After Edits",
+        description="Repeat the check whenever the track or the car has changed",
+        default=True,
+        **_SHOWING,
+    )
+    reading: EnumProperty(
+        name="Color",
+        description="Choose what to paint on the road",
+        items=READINGS,
+        default="SPEED",
+        **_SHOWING,
+    )
+    lap: EnumProperty(
+        name="Lap", description="Choose whose driving to show", items=LAPS, **_SHOWING
+    )
+    show_line: BoolProperty(
+        name="Racing Line",
+        description="Draw the line that the bot means to drive",
+        default=True,
+        **_SHOWING,
+    )
+    show_hits: BoolProperty(
+        name="Wall Hits", description="Mark where the car hit a wall", default=True, **_SHOWING
+    )
+    show_arcs: BoolProperty(
+        name="Flight Arcs",
+        description="Draw each jump at slow, expected and top speed",
+        default=True,
+        **_SHOWING,
+    )
+
+    def limits(self) -> Limits:
+        return Limits(self.headroom, self.roll_rate, self.vertical_g, self.sideways_g)
 
 
 classes = (MomentumCheck,)

@@ -1,0 +1,54 @@
+"""Checking a track, against the time that its lap takes to drive.
+
+With TUM's circuits in place, eight bots also race each one, and a respawn is an error.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from timing import Result, timed
+
+from support import circuits, scene
+from support.scene import addon
+
+
+def _course(track: Any) -> Any:
+    return addon("sim.course").Course(track, addon("sim.tuning").Tuning())
+
+
+def _check(track: Any) -> Any:
+    return addon("analysis.check").check_course(_course(track))
+
+
+def run() -> Iterator[Result]:
+    short, long = (
+        addon("blender.tracks").evaluate(scene.reference_curve(name))
+        for name in ("circuit-5km", "circuit-50km")
+    )
+    seconds = timed(partial(_check, short), 5)
+    yield Result("Check 5 km", seconds, "Its lap", _check(short).lap.time)
+    yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
+    line = partial(addon("analysis.racing_line").racing_line, _course(short))
+    yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)
+    if circuits.FILES:
+        yield _real_circuits()
+
+
+def _real_circuits() -> Result:
+    lines, races = addon("layouts.centre_line"), addon("sim.race")
+    seconds = simulated = 0.0
+    for file in circuits.FILES:
+        layout = lines.make_layout(
+            addon("layouts.csv_reader").read_csv(file), lines.ImportOptions()
+        )
+        settings = addon("track.settings").TrackSettings(width=layout.width)
+        course = _course(addon("track.build").build_track([layout.spline], settings))
+        race = races.Race(course, races.Setup(players=0, bots=8, laps=1))
+        seconds += timed(partial(race.run, 30.0), 1)
+        simulated += race.time
+        if not race.is_over or any(racer.respawns for racer in race.racers):
+            raise RuntimeError(f"The bots did not all lap {file.stem} without a respawn")
+    return Result(
+        f"Eight bots lap {len(circuits.FILES)} circuits", seconds, "Those races", simulated
+    )

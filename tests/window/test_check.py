@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+STATE = "addon('blender.checks').state_of(bpy.data.objects['Track'])"
+POINTS = "len(bpy.data.objects['Track'].data.splines[0].bezier_points)"
+
+
+@pytest.fixture
+def checked(window):
+    window("""
+        points = [(0, 0, 0), (0, 250, 0), (0, 310, 4), (0, 350, 3), (0, 640, 0), (-3, 648, 0),
+                  (-10, 645, 0), (-250, 480, 15), (-300, 150, 5), (-150, -120, 0)]
+        curve = scene.make_track(scene.point_curve(points, 'BEZIER', closed=True))
+        addon('blender.sections').add_section(curve, 0, 2, 3).is_gap = True
+        addon('blender.scenes').frame(space, scene.main_ribbon(curve).position)
+        bpy.ops.momentum.rebuild()
+        bpy.ops.ed.undo_push()
+        from bl_ext.user_default.momentum.panels import classes
+        others = [c for c in classes if '_PT_' in c.__name__ and 'check' not in c.__name__]
+        [bpy.utils.unregister_class(panel) for panel in reversed(others)]  # so Check is in view
+    """)
+    window.open_sidebar()
+    window("bpy.ops.momentum.check_track('INVOKE_DEFAULT')\nNone")
+    window.wait_for(f"bool({STATE}.result)")
+    return window
+
+
+def test_each_reading_is_painted_and_a_fix_is_checked_again_and_undone(checked):
+    window, pictures = checked, []
+    for reading in ("NONE", "SIDEWAYS", "VERTICAL", "CURVATURE", "BANK", "RINGS", "SPEED"):
+        window(f"curve.momentum.check.reading = '{reading}'\nNone")
+        pictures.append(window.screenshot(f"check-{reading.lower()}")[100:600, 100:750])
+    for picture in pictures[1:]:
+        assert (np.abs(picture - pictures[0]).sum(axis=2) > 60).sum() > 1500
+
+    assert "fold" in window(f"[f.code for f in {STATE}.result.checked.report.findings]")
+    window.keys("Tab")
+    window("scene.select_points(curve, 5)\nbpy.ops.ed.undo_push()\nNone")
+    window("bpy.ops.momentum.smooth_corner('EXEC_DEFAULT', True)\nNone")
+    window.wait_for(f"bool({STATE}.result.before)")
+    assert "fold" not in window(f"[f.code for f in {STATE}.result.checked.report.findings]")
+    window.screenshot("check-fixed")
+    assert window(POINTS) > 10
+    window.keys("ctrl+z")
+    assert window(POINTS) == 10
+    window.wait_for(f"'fold' in [f.code for f in {STATE}.result.checked.report.findings]")
+
+
+def test_a_check_can_be_cancelled(window):
+    window("scene.make_track(scene.reference_curve('circuit-50km')).name = 'Track'\nNone")
+    window("bpy.ops.momentum.check_track('INVOKE_DEFAULT')\nNone")
+    window.wait_for(f"{STATE}.progress > 0")
+    window.keys("Escape")
+    assert window(f"[bool({STATE}.work), bool({STATE}.result)]") == [False, False]
