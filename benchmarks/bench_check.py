@@ -9,7 +9,7 @@ from typing import Any
 
 from timing import Result, timed
 
-from support import circuits, scene
+from support import scene, tum
 from support.scene import addon
 
 
@@ -31,24 +31,22 @@ def run() -> Iterator[Result]:
     yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
     line = partial(addon("analysis.racing_line").racing_line, _course(short))
     yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)
-    if circuits.FILES:
+    if tum.FILES:
         yield _real_circuits()
 
 
 def _real_circuits() -> Result:
     lines, races = addon("layouts.centre_line"), addon("sim.race")
     seconds = simulated = 0.0
-    for file in circuits.FILES:
+    for file in tum.FILES:
         layout = lines.make_layout(
             addon("layouts.csv_reader").read_csv(file), lines.ImportOptions()
         )
         settings = addon("track.settings").TrackSettings(width=layout.width)
         course = _course(addon("track.build").build_track([layout.spline], settings))
         race = races.Race(course, races.Setup(players=0, bots=8, laps=1))
-        seconds += timed(partial(race.run, 30.0), 1)
+        seconds += timed(partial(list, race.steps()), 1)
         simulated += race.time
         if not race.is_over or any(racer.respawns for racer in race.racers):
             raise RuntimeError(f"The bots did not all lap {file.stem} without a respawn")
-    return Result(
-        f"Eight bots lap {len(circuits.FILES)} circuits", seconds, "Those races", simulated
-    )
+    return Result(f"Eight bots lap {len(tum.FILES)} circuits", seconds, "Those races", simulated)

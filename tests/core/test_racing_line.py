@@ -14,7 +14,7 @@ from momentum_addon.sim.line import EDGE_MARGIN, best_line
 from momentum_addon.sim.race import Race, Setup
 from momentum_addon.sim.route import Route
 from momentum_addon.track.meshing import build_mesh
-from support import circuits
+from support import tum
 from support.driving import FLAT_OUT, course_of, finished_race
 from support.shapes import circle, named, straight, track_of, turtle
 
@@ -45,12 +45,12 @@ def test_the_predicted_lap_is_the_one_driven(name):
     assert np.array_equal(line.position, racing_line(course).position)
 
 
-@pytest.mark.parametrize("file", circuits.FILES, ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", tum.FILES, ids=lambda file: file.stem)
 def test_a_real_circuit(file):
     layout = make_layout(read_csv(file), ImportOptions())
     course = course_of(track_of(layout.spline, width=layout.width))
     ours = best_line(course, Route(course), margin=0.7).position
-    assert circuits.bending(ours) < 1.1 * circuits.bending(circuits.their_line(file))
+    assert tum.bending(ours) < 1.1 * tum.bending(tum.their_line(file))
     report = check_course(course)
     errors = [finding.code for finding in report.findings if finding.severity == "error"]
     assert errors == ["clearance"] * (file.stem == "Suzuka")
