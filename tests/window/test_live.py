@@ -47,21 +47,24 @@ def test_the_road_follows_edits_undo_and_redo(track):
         ("ctrl+z", [26, 0]),
         ("ctrl+shift+z", [27, 0]),
         ("ctrl+shift+z", [27, 1]),
-        ("Tab", [27, 1]),
-        ("ctrl+z", [27, 1]),  # the chunks that were added on leaving Edit Mode
-        ("ctrl+z", [27, 1]),
-        ("ctrl+z", [27, 0]),
-        ("ctrl+z", [26, 0]),
-        ("ctrl+z", [24, 0]),
-        *[("ctrl+shift+z", counts) for counts in ([26, 0], [27, 0], [27, 1], [27, 1], [27, 1])],
     ]:
         window.keys(key)
         follows(window)
         assert window(SUMMARY) == expected
-    levels = f"[len(layer.chunks) for layer in {CURVE}.momentum.layers]"
-    window.wait_for(
-        f"{levels}[0] == {levels}[1] == len(addon('blender.tracks').evaluate({CURVE}).chunks())"
-    )
+
+    objects = window("len(bpy.data.objects)")
+    window("bpy.ops.transform.translate('EXEC_DEFAULT', True, value=(0, 0, 600))")
+    assert follows(window) > extruded + 500
+    assert window("len(bpy.data.objects)") == objects, "none are made in Edit Mode"
+    window.keys("Tab")
+    window.wait_for(f"len(bpy.data.objects) > {objects}")
+    levels = window(f"[len(layer.chunks) for layer in {CURVE}.momentum.layers]")
+    assert levels[0] == levels[1]
+    window.keys(*["ctrl+z"] * 4)  # the new chunks, leaving Edit Mode, the move and the section
+    assert (follows(window), window(SUMMARY)) == (pytest.approx(extruded, abs=0.01), [27, 0])
+    window.keys(*["ctrl+shift+z"] * 4)
+    assert follows(window) > extruded + 500
+    assert window(f"[len(layer.chunks) for layer in {CURVE}.momentum.layers]") == levels
 
 
 def test_settings_duplicates_and_deletion_are_followed(track):
