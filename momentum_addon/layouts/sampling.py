@@ -70,6 +70,8 @@ def _straights(points: Floats, closed: bool) -> Bools:
     chords = np.diff(points, axis=0, append=points[:1]) if closed else np.diff(points, axis=0)
     padded = np.pad(chords, ((1, 1), (0, 0)), mode="wrap" if closed else "edge")
     steps, turns = norm(padded), angle_between(padded[:-1], padded[1:])
+    if not closed and len(chords) > 2:  # an end step is as even as the one beside it
+        turns[[0, -1]] = turns[[2, -3]]
     axes = cross(padded[:-1], padded[1:])
     own = steps[1:-1]
     bend = (own < EVEN_STEPS * np.minimum(steps[:-2], steps[2:])) & (dot(axes[:-1], axes[1:]) >= 0)
