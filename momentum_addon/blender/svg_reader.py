@@ -13,7 +13,7 @@ from ..layouts.centre_line import CentreLine, piece_of
 from ..layouts.files import check_point_count, read_xml
 from ..layouts.joining import check_piece_count
 from ..track import bezier
-from ..track.arrays import Floats, ragged
+from ..track.arrays import Floats, Ints, norm, ragged
 from ..track.problems import MomentumError
 from ..track.spline import Spline
 from .curves import local_splines
@@ -112,7 +112,11 @@ def _imported(document: bytes) -> list[Spline]:
         bpy.data.batch_remove([b for kind in kinds for b in kind if b.session_uid not in before])
 
 
-def _points(spline: Spline, counts: np.ndarray) -> Floats:
+def _points(spline: Spline, counts: Ints) -> Floats:
+    # A straight line is given by its ends alone, so that its corners are rounded to suit the road.
+    legs = np.diff(spline.segments, axis=1)
+    is_line = norm(legs).sum(axis=1) <= norm(legs.sum(axis=1)) * (1 + 1e-7)
+    counts = np.where(is_line, 1, counts)
     segment, index = ragged(counts)
     points = bezier.point(spline.segments[segment], index / counts[segment])
     return np.vstack([points, spline.segments[-1, 3]]) / METRES_PER_PIXEL

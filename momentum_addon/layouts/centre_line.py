@@ -5,7 +5,7 @@ from math import isfinite
 
 import numpy as np
 
-from ..track.arrays import Floats, dot, norm, unit
+from ..track.arrays import Floats, dot, norm
 from ..track.bezier import ArcLengths
 from ..track.frames import level_frame
 from ..track.problems import MomentumError
@@ -14,7 +14,7 @@ from ..track.spline import Spline
 from .edges import worst_edge_error
 from .fitting import fit_spline
 from .joining import first_lap, join, without_reversals
-from .sampling import PLACE, distances
+from .sampling import PLACE, directions, distances
 
 DEFAULT_WIDTH = 10.0  # m, where the file has none
 MIN_LENGTH = 1.0  # m
@@ -105,7 +105,8 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         layout = replace(
             layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
         )
-    if (metres := _length(again) * scale) > NOTABLE_OVERLAP:
+    closing_step = norm(table[-1, PLACE] - table[0, PLACE])
+    if (metres := (_length(again) - closing_step) * scale) > NOTABLE_OVERLAP:
         layout.warnings.append(f"Kept the first lap; the last {metres:,.0f} m go over it again")
     if lost := [metres for piece in left_out if (metres := _length(piece) * scale) > MIN_LENGTH]:
         layout.warnings.append(
@@ -167,7 +168,7 @@ def _fit(
 def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
     """The middle of the road at each row, the way from there to its right edge, and its tilt."""
     points, across, tilt = table[:, PLACE], table[:, ACROSS], table[:, BANK]
-    up, level = level_frame(_forward(points, closed))
+    up, level = level_frame(directions(points, TANGENT_REACH, closed))
     if across.any():
         # Swapped edges are the same road, and not one that is upside down.
         across = across * np.where(dot(across, level) < 0, -1.0, 1.0)[:, None]
@@ -178,18 +179,5 @@ def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats
 
 
 def _along(vectors: Floats, points: Floats, closed: bool) -> Floats:
-    forward = _forward(points, closed)
+    forward = directions(points, TANGENT_REACH, closed)
     return forward * dot(vectors, forward)[:, None]
-
-
-def _forward(points: Floats, closed: bool) -> Floats:
-    line = np.vstack([points, points[:1]]) if closed else points
-    along = distances(line)
-    steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
-    reach = np.maximum(np.minimum(steps[:-1], steps[1:]), min(TANGENT_REACH, along[-1] / 16))
-
-    def at(distance: Floats) -> Floats:
-        distance = distance % along[-1] if closed else distance
-        return np.column_stack([np.interp(distance, along, axis) for axis in line.T])
-
-    return unit(at(along + reach) - at(along - reach))[: len(points)]

@@ -20,6 +20,20 @@ def distances(points: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(norm(np.diff(points, axis=0)))])
 
 
+def directions(points: Floats, reach: float, closed: bool) -> Floats:
+    """At each point, over `reach` each way or to its nearer neighbour, whichever is further."""
+    line = np.vstack([points, points[:1]]) if closed else points
+    along = distances(line)
+    steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
+    span = np.maximum(np.minimum(steps[:-1], steps[1:]), min(reach, along[-1] / 16))
+
+    def at(distance: Floats) -> Floats:
+        distance = distance % along[-1] if closed else distance
+        return np.column_stack([np.interp(distance, along, axis) for axis in line.T])
+
+    return unit(at(along + span) - at(along - span))[: len(points)]
+
+
 def thinned(table: Floats, closed: bool) -> Floats:
     """Rows closer than a sample's spacing are averaged, which also quiets their noise."""
     along = distances(table[:, PLACE])

@@ -92,6 +92,12 @@ def test_a_drawing_made_otherwise_gives_the_same_road(bring, kind):
     assert np.abs(other.project(plain.position[::20])[2]).max() < 1
 
 
+def test_a_polygon_gets_corners_that_fit_the_road(bring):
+    curve = bring("p.svg", svg('<polygon points="0,0 90,0 90,60 40,90"/>'), length=1500)
+    assert not curve.momentum.problems
+    assert curve.momentum.stats.length == pytest.approx(1500, rel=1e-4)
+
+
 def test_an_open_path_stays_open_although_it_has_a_fill(bring):
     assert not main_ribbon(bring("u.svg", svg('<path d="M0 0V90C0 150 80 150 80 90V0"/>'))).closed
 

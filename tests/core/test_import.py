@@ -159,6 +159,16 @@ def test_a_tiny_reversal_is_removed(load):
     assert road.length == pytest.approx(120, abs=0.01)
 
 
+@pytest.mark.parametrize("swerve", [0.0, 0.2, 0.6])
+def test_a_tiny_reversal_that_is_drawn_smoothly_is_removed(load, swerve):
+    t = np.arange(-100, 100, 0.1)
+    bump = np.exp(-(t**2) / 2)
+    rows = np.column_stack([t - 5 * t * bump, swerve * np.tanh(t)])
+    road = road_of(load(read_csv, table("x,y", rows)))
+    assert road.length == pytest.approx(200, abs=0.5)
+    assert road.forward[:, 0].min() > 0.9
+
+
 def test_a_recording_of_several_laps_gives_one(load):
     lap = densely(LAP, 20.0)
     noisy = np.vstack([lap, lap[1:], lap[1:30]])
@@ -168,6 +178,12 @@ def test_a_recording_of_several_laps_gives_one(load):
     assert layout.length == pytest.approx(LAP_LENGTH, rel=0.01)
     assert layout.warnings[0].startswith("Kept the first lap")
     assert load(read_gpx, gpx(noisy), closed=False).length > 2 * LAP_LENGTH
+
+
+def test_a_line_that_runs_a_little_past_its_start_closes_without_a_warning(load):
+    layout = load(read_geojson, geojson(np.vstack([[300, 0], LAP[1:], [320, 0]])))
+    assert (layout.spline.closed, layout.warnings) == (True, [])
+    assert layout.length == pytest.approx(LAP_LENGTH, rel=0.005)
 
 
 def test_gpx_heights_breaks_and_routes(load):
