@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .body import Pose
 from .camera import Boom, Shot, View, follow_shot
 from .racer import Racer
-from .tuning import STEP
+from .tuning import STEP, Handling
 from .vec import Vec, clamp, cross, dot, flatten, mix, rotate, sub, unit
 
 LEAN_RATE = 6.0  # 1/s
@@ -57,6 +57,10 @@ class Actor:
         change, self._velocity = sub(body.velocity, self._velocity), body.velocity
         pitch = clamp(PITCH * dot(change, body.forward) / STEP, -MAX_LEAN, MAX_LEAN)
         roll = clamp(ROLL * dot(change, body.right) / STEP, -MAX_LEAN, MAX_LEAN)
+        if self.racer.handling is Handling.MONOWHEEL:
+            pitch = self._pitch = -car.lean
+        elif self.racer.handling is Handling.ON_FOOT:
+            pitch = roll = 0.0
         self._pitch += (pitch - self._pitch) * LEAN_RATE * STEP
         self._roll += (roll - self._roll) * LEAN_RATE * STEP
         if self._filmed:

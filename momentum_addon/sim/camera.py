@@ -48,7 +48,7 @@ class Boom:
         position, forward, up = car.pose
         share = FOLLOW_RATE * STEP
         forward = unit(mix(self.pose.forward, forward, share))
-        up = mix(self.pose.up, car.place.normal if car.place else up, share)
+        up = mix(self.pose.up, car.place.normal if car.place and not car.flies else up, share)
         self.pose = Pose(position, forward, flatten(up, forward))
         self.pace += (min(car.speed / car.tuning.top_speed, 1.3) - self.pace) * ZOOM_RATE * STEP
         self.eye = self._eye(car)
@@ -57,7 +57,7 @@ class Boom:
         position, forward, up = self.pose
         back, lift = BOOM
         place = car.place
-        if place and place.wall_gap > 1e9:  # in a pipe, it keeps below the middle
+        if place and place.wall_gap > 1e9 and not car.flies:  # in a pipe, it keeps below the middle
             lift = min(lift, float(place.path.ribbon.width[place.row]) * 0.4 - place.height)
         eye = add(add(position, up, lift), forward, -back)
         if place:

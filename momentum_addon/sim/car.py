@@ -29,12 +29,17 @@ Corner = tuple[Vec, Ground]  # its offset from the middle of the body, and what 
 
 
 class Car:
+    size: Vec = (CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT)
+    FULLNESS = 0.4  # the share of that box which displaces liquid
+    flies = False
+    lean = 0.0  # rad forward, of a rider
+    has_fallen = False
+
     def __init__(self, tuning: Tuning, pose: Pose, place: Place | None = None) -> None:
         """`pose` is that of the middle of the body."""
         self.tuning = tuning
         centre_of_mass = add(pose.position, pose.up, -tuning.mass_drop)
-        size = (CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT)
-        self.body = Body(size, pose._replace(position=centre_of_mass))
+        self.body = Body(self.size, pose._replace(position=centre_of_mass))
         self.centre = pose.position
         self.place = place  # None off the road
         self.ground: Ground | None = place  # None in the air
@@ -48,6 +53,10 @@ class Car:
         return Pose(self.centre, self.body.forward, self.body.up)
 
     @property
+    def mass(self) -> float:
+        return self.tuning.mass
+
+    @property
     def speed(self) -> float:
         return length(self.body.velocity)
 
@@ -59,7 +68,7 @@ class Car:
             solid = None
         ground: Ground | None = place
         if solid:
-            ground = _higher(place, solid, self.centre, place.normal if place else WORLD_UP)
+            ground = higher(place, solid, self.centre, place.normal if place else WORLD_UP)
         self.ground = ground
         corners: list[Corner] = []
         gravity = WORLD_UP
@@ -132,7 +141,7 @@ class Car:
         corners = []
         for offset in offsets:
             point = add(self.centre, offset)
-            under = _higher(place and locate(point, place), solid, point, ground.normal)
+            under = higher(place and locate(point, place), solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.
             carried_on = Patch(ground.height + dot(offset, ground.normal), ground.normal)
             corners.append((offset, under or carried_on))
@@ -243,7 +252,7 @@ class Car:
             body.velocity = add(body.velocity, along, -friction)
 
 
-def _higher(
+def higher(
     place: Place | None, solid: scenery.Scenery | None, point: Vec, up: Vec
 ) -> Ground | None:
     """The road under a point, or scenery that is over that road."""

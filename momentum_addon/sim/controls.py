@@ -30,6 +30,7 @@ class Controls:
         self._tapped: set[str] = set()  # so that a tap between two redraws is not lost
         self._steer = 0.0
         self.stick = 0.0  # the mouse, from -1 at the left of its circle to 1 at the right
+        self.stick_up = 0.0
 
     def press(self, key: str) -> None:
         if key in self._bindings:
@@ -42,7 +43,7 @@ class Controls:
     def release_all(self) -> None:
         self._down.clear()
         self._tapped.clear()
-        self.stick = 0.0
+        self.stick = self.stick_up = 0.0
 
     def unsmoothed(self) -> Inputs:
         """For the free camera, which moves by frames and not by steps."""
@@ -56,8 +57,12 @@ class Controls:
         wanted = (Action.RIGHT in held) - (Action.LEFT in held)
         rate = STEP * (STEER_RATE if wanted * self._steer >= 0 and wanted else CENTRE_RATE)
         self._steer += clamp(wanted - self._steer, -rate, rate)
-        stick = (self.stick - clamp(self.stick, -DEAD_ZONE, DEAD_ZONE)) / (1 - DEAD_ZONE)
-        return _inputs(held, clamp(self._steer + stick, -1.0, 1.0))
+        steer = clamp(self._steer + _live(self.stick), -1.0, 1.0)
+        return _inputs(held, steer)._replace(pitch=_live(self.stick_up))
+
+
+def _live(stick: float) -> float:
+    return (stick - clamp(stick, -DEAD_ZONE, DEAD_ZONE)) / (1 - DEAD_ZONE)
 
 
 def _inputs(held: set[Action], steer: float) -> Inputs:

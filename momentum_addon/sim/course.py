@@ -5,6 +5,7 @@ import numpy as np
 from ..track.build import Track
 from ..track.furniture import Furniture, Pad, furnish
 from .path import Place
+from .props.model import Props
 from .road import Road
 from .scenery import Scenery
 from .sight import Sight
@@ -21,11 +22,13 @@ class Course:
         tuning: Tuning,
         furniture: Furniture | None = None,
         scenery: Scenery | None = None,
+        props: Props | None = None,
     ) -> None:
         self.track = track
         self.tuning = tuning
         self.furniture = furniture or furnish(track)
         self.scenery = scenery
+        self.props = props or Props()
         self.road = Road(track)
         self.sight = Sight(track, scenery, tuning.hook_range)
         self.floor = min(float(path.position[:, 2].min()) for path in track.paths)

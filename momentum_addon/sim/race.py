@@ -1,16 +1,18 @@
 """A race, or a free drive: a function of the course, the set-up and the players' inputs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
 from ..track.furniture import GRID_SIZE
-from .bot import Bot
 from .bumps import bump
 from .course import Course
+from .pilots import pilot
+from .props.model import Throw
+from .props.world import World
 from .racer import Racer, Start
 from .strategy import Strategy
-from .tuning import STEP, Inputs
+from .tuning import STEP, Handling, Inputs
 
 COUNTDOWN = 3.0  # s
 SKILL_STEP = 0.04  # each bot's skill below the one before
@@ -45,11 +47,14 @@ class Recording:
     course: Course
     setup: Setup
     inputs: list[Sequence[Inputs]] = field(default_factory=list)
+    throws: dict[int, list[Throw]] = field(default_factory=dict)  # by the step that they precede
 
     def replay(self) -> Iterator["Race"]:
         """The race after each step."""
         race = Race(self.course, self.setup)
-        for inputs in self.inputs:
+        for number, inputs in enumerate(self.inputs):
+            for throw in self.throws.get(number, ()):
+                race.throw(throw)
             race.step(inputs)
             yield race
 
@@ -61,13 +66,16 @@ class Race:
         self.laps = setup.laps if course.road.main.closed else min(setup.laps, 1)
         self.time = -COUNTDOWN if setup.laps else 0.0
         self.recording = Recording(course, setup)
-        self._strategy = strategy or Strategy(course)
+        self.world = World(course) if any(course.props) else None
+        handling = course.tuning.handling
+        has_hook = handling is Handling.HOVER
+        self._strategy = strategy if strategy and has_hook else Strategy(course, has_hook)
         names = setup.names
         count = len(names)
         bots = count - setup.players
         slots = [*range(bots, count), *reversed(range(bots))]  # the best bot has most to do
         self._starts = [self._start(slot, count) for slot in slots]
-        self.racers = [Racer(course, *entry) for entry in zip(names, self._starts, strict=True)]
+        self.racers = [Racer(course, name, start, handling) for name, start in zip(names, self._starts, strict=True)]
         self._bots = {
             racer: self._bot(racer, setup.skill - SKILL_STEP * n, contrary=n % 3 == 2)
             for n, racer in enumerate(self.racers[setup.players :])
@@ -80,9 +88,9 @@ class Race:
         distance, lateral = self.course.furniture.grid[slot]
         return Start(0, distance, lateral if count > 1 else 0.0, on_grid=True)
 
-    def _bot(self, racer: Racer, skill: float, contrary: bool = False) -> Bot:
+    def _bot(self, racer: Racer, skill: float, contrary: bool = False) -> Callable[[], Inputs]:
         others = self.racers if len(self.racers) > 1 else ()
-        return Bot(racer, self._strategy.plan(skill, contrary), others)
+        return pilot(racer, self._strategy.plan(skill, contrary), others)
 
     @property
     def is_over(self) -> bool:
@@ -103,6 +111,11 @@ class Race:
             if covered > best + 1:
                 best, since = covered, self.time
 
+    def throw(self, throw: Throw) -> None:
+        self.recording.throws.setdefault(len(self.recording.inputs), []).append(throw)
+        self.world = self.world or World(self.course)
+        self.world.throw(throw)
+
     def step(self, players: Sequence[Inputs] = ()) -> None:
         kept = self.recording.inputs
         if len(kept) < MAX_RECORDED:
@@ -112,6 +125,8 @@ class Race:
             return
         if len(self.racers) > 1:
             bump([racer.car for racer in self.racers if racer.is_solid])
+        if self.world:
+            self.world.step(self.racers)
         for number, racer in enumerate(self.racers):
             if racer.timing.sprint_over:
                 self._wait_at_finish(racer, self._starts[number])

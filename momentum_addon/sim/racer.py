@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from .body import Pose
-from .car import Car
 from .course import Course
+from .handlings import VEHICLES
 from .hook import Hook
 from .path import Path
 from .timing import Timing
-from .tuning import CAR_LENGTH, STEP, Inputs
+from .tuning import CAR_LENGTH, STEP, Handling, Inputs
 from .vec import add, cross, dot, scale
 
 FALL_DEPTH = 30.0  # m below the lowest road, past which a falling car is lost
@@ -31,10 +31,11 @@ class Start(NamedTuple):
 
 
 class Racer:
-    def __init__(self, course: Course, name: str, start: Start) -> None:
-        self.course = course
+    def __init__(self, course: Course, name: str, start: Start, handling: Handling = Handling.HOVER) -> None:
+        self.course, self.handling = course, handling
         self.name = name
-        self.hook = Hook(course.tuning, course.furniture.anchors, course.sight.is_clear)
+        anchors = course.furniture.anchors if handling is Handling.HOVER else ()
+        self.hook = Hook(course.tuning, anchors, course.sight.is_clear)
         self.inputs = Inputs()  # of the last step
         self.time = 0.0  # s since the start
         self.finish_time: float | None = None
@@ -68,7 +69,7 @@ class Racer:
         self._record()
         pressed, self.inputs = inputs.respawn and not self.inputs.respawn, inputs
         if not self.timing.sprint_over and (pressed or self._is_lost()):
-            self._respawn()
+            self.respawn()
 
     def _put_down(
         self, path: Path, distance: float, lateral: float = 0.0, speed: float = 0.0
@@ -80,14 +81,14 @@ class Racer:
         # On a curved profile, the surface is not at the centre line's height.
         position = add(position, place.normal, tuning.ride_height - place.height)
         self.last_place = path.locate(position, place.row)  # the last on a road that counts
-        self.car = Car(
+        self.car = VEHICLES[self.handling](
             tuning, Pose(position, forward, up), self.last_place if place.solid else None
         )
         self.car.body.velocity = scale(forward, speed)
         self.hook.release()
         self._last_supported = self._last_upright = self._last_forward = self.time
 
-    def _respawn(self) -> None:
+    def respawn(self) -> None:
         self.respawns += 1
         road = self.course.road
         path, distance = self.last_place.path, self.last_place.distance
@@ -132,6 +133,7 @@ class Racer:
         unsupported = self.time - self._last_supported
         return (
             (unsupported > 1.0 and self.car.centre[2] < self.course.floor - FALL_DEPTH)
+            or self.car.has_fallen
             or unsupported > MAX_AIR_TIME
             or self.time - self._last_upright > MAX_OVERTURNED_TIME
         )

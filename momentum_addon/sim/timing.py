@@ -81,6 +81,9 @@ class Timing:
         """`carried` is for a respawn past a gap, which passes any gate in it."""
         gain = self._into_lap(distance) - self.along
         self.along += remainder(gain, self._length) if self._closed else gain
+        # Driven on round from a missed gate. Never the other way, or shuttling would count.
+        if self._closed and self.along > self._gates[self.gate] + self._length / 2:
+            self.along -= self._length
         while carried and not self.sprint_over and self.along >= self._gates[self.gate]:
             self._pass_gate(0.0)
 

@@ -1,12 +1,21 @@
 """What the car is, and what its driver can ask of it."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 STEP = 1 / 120  # s
 GRAVITY = 9.81  # m/s²
 
 CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
+
+
+class Handling(IntEnum):
+    HOVER = 0
+    ARCADE = 1
+    FLYER = 2
+    MONOWHEEL = 3
+    ON_FOOT = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,10 @@ class Tuning:
     reel_speed: float = 3.0  # m/s
     rope_frequency: float = 1.5  # Hz
     rope_damping: float = 0.7  # 1 is critical
+    handling: Handling = Handling.HOVER
+    coast: float = 6.0  # m/s² lost off the throttle, by all but the hover car
+    lean_torque: float = 5.0  # rad/s² from a monowheel rider's lean keys
+    jump_speed: float = 6.0  # m/s, of a monowheel
 
     @property
     def acceleration(self) -> float:
@@ -48,7 +61,8 @@ class Inputs(NamedTuple):
     throttle: float = 0.0  # 0 to 1
     brake: float = 0.0  # 0 to 1; reverses once stopped
     steer: float = 0.0  # -1 left to 1 right
-    hook: bool = False  # held
+    hook: bool = False  # held; it is the jump of a monowheel and a walker
     respawn: bool = False
     left_air_brake: bool = False
     right_air_brake: bool = False
+    pitch: float = 0.0  # -1 down to 1 up, for a flyer

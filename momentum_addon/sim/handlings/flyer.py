@@ -1,0 +1,56 @@
+"""A ship that flies free inside a tube or a cage. Elsewhere it keeps to the air over the road."""
+
+from math import inf
+
+from ..course import Course
+from ..path import Place
+from ..scenery import Patch
+from ..tuning import STEP, Inputs
+from ..vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
+from .kinematic import Kinematic
+
+RADIUS = 1.0  # m that it keeps from the pipe
+SLIP_DECAY = 6.0  # 1/s at which its path swings in behind its nose
+ROLL_RATE = 3.0  # 1/s at which it rolls level with its stretch
+GLANCE = 0.1  # of the way that the nose swings along the pipe in a step
+
+
+class Flyer(Kinematic):
+    flies = True
+
+    def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
+        body = self.body
+        self.wall_impact = 0.0
+        speed = dot(body.velocity, body.forward)
+        slip = add(body.velocity, body.forward, -speed)
+        speed = self._paced(course, speed, inputs)
+        turn = self.tuning.turn_limit(speed) * STEP
+        pitch = clamp(inputs.pitch + inputs.right_air_brake - inputs.left_air_brake, -1.0, 1.0)
+        forward = rotate(body.forward, body.up, -inputs.steer * turn)
+        forward = rotate(forward, cross(forward, body.up), pitch * turn)
+        body.velocity = add(scale(forward, speed), slip, 1 - SLIP_DECAY * STEP)
+        self._meet_scenery(course)
+        body.position = add(body.position, body.velocity, STEP)
+        up = body.up
+        if near := self.place or course.road.find(body.position):
+            self.place = place = self._keep_inside(course, near)
+            x, y, z = place.path.frames[place.row][9:]
+            up = mix(up, (x, y, z), ROLL_RATE * STEP)
+        if self.wall_impact and speed > 1:
+            forward = unit(mix(forward, unit(body.velocity), GLANCE))
+        self._face(forward, flatten(up, forward))
+        self.centre = body.position
+        on_course = self.place and 0 <= self.place.distance <= self.place.path.length + 1
+        self.ground = Patch(0.0, body.up) if on_course else None
+
+    def _keep_inside(self, course: Course, near: Place) -> Place:
+        """Only its own stretch counts, so another that passes through the pipe is not met."""
+        place = course.road.locate(self.body.position, near)
+        if place.height < RADIUS:
+            self._stop_at(place.normal, RADIUS - place.height)
+        if place.wall_gap < RADIUS:
+            self._stop_at(place.wall_normal, RADIUS - place.wall_gap)
+        ceiling = float(place.path.ribbon.width[place.row])
+        if place.wall_gap < inf and place.height > ceiling:
+            self._stop_at(scale(place.normal, -1.0), place.height - ceiling)
+        return course.road.locate(self.body.position, place) if self.wall_impact else place

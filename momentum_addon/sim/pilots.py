@@ -1,0 +1,77 @@
+"""The bot for each handling. Like a player, each has only the inputs."""
+
+from collections.abc import Callable, Sequence
+from math import atan2, inf
+
+from .bot import PEDAL_GAIN, STUCK_TIME, Bot
+from .handlings.monowheel import Monowheel
+from .plan import Plan
+from .racer import Racer
+from .tuning import Handling, Inputs
+from .vec import add, clamp, dot, length, sub
+
+AIM_TIME = 0.45  # s ahead to the point that a flyer makes for
+CRUISING_HEIGHT = 2.5  # m over an open road
+BALANCE_LEAD = 0.3  # s ahead that a rider judges the lean
+STEADY, WOBBLE = 0.03, 0.5  # rad at which a rider leans back, and lets go of the pedals
+
+
+def pilot(racer: Racer, plan: Plan, others: Sequence[Racer]) -> Callable[[], Inputs]:
+    if racer.handling is Handling.FLYER:
+        return FlyingBot(racer, plan, others.index(racer) if others else 0)
+    return (RidingBot if racer.handling is Handling.MONOWHEEL else Bot)(racer, plan, others)
+
+
+class RidingBot(Bot):
+    def __call__(self) -> Inputs:
+        inputs, wheel = super().__call__(), self._racer.car
+        assert isinstance(wheel, Monowheel)
+        lean = wheel.lean + BALANCE_LEAD * wheel.lean_rate
+        return inputs._replace(
+            throttle=inputs.throttle * (lean > -WOBBLE),
+            brake=inputs.brake * (lean < WOBBLE),
+            hook=False,
+            left_air_brake=lean > STEADY,
+            right_air_brake=lean < -STEADY,
+        )
+
+
+class FlyingBot:
+    """Makes for a point ahead, in a lane of its own near the middle of the pipe."""
+
+    def __init__(self, racer: Racer, plan: Plan, lane: int) -> None:
+        self._racer, self._plan = racer, plan
+        self._aside = (0.0, -0.14, 0.14)[lane % 3]  # of the width
+        self._span, self._respawns = 0, -1
+        self._best, self._best_time = -inf, racer.time
+
+    def __call__(self) -> Inputs:
+        racer, route = self._racer, self._plan.route
+        car, body = racer.car, racer.car.body
+        if racer.respawns != self._respawns or racer.timing.progress < self._best - 100:
+            self._span = route.span_near(racer.last_place.path, racer.last_place.row)
+            self._respawns, self._best = racer.respawns, -inf
+        if racer.timing.progress > self._best + 1:
+            self._best, self._best_time = racer.timing.progress, racer.time
+        if racer.time - self._best_time > STUCK_TIME:
+            return Inputs(respawn=True)
+        self._span, place = route.follow(self._span, car.centre, car.place)
+        speed = car.speed
+        reach = max(speed * AIM_TIME, 12.0) / float(place.path.ribbon.step[place.row])
+        ahead = route.moved(self._span, round(reach))
+        path, row = route.places[ahead]
+        x, y, z, fx, fy, fz, bx, by, bz, ux, uy, uz = path.frames[row]
+        width = float(path.ribbon.width[row])
+        lift = width / 2 if place.wall_gap == inf else CRUISING_HEIGHT
+        aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), self._aside * width)
+        if not route.closed and ahead == len(route) - 1:
+            aim = add(aim, (fx, fy, fz), reach)
+        way = sub(aim, car.centre)
+        # The arc through that point, as a share of the tightest turn.
+        gain = 2 * max(speed, 12.0) / length(way) / car.tuning.turn_limit(speed)
+        steer, pitch = (
+            clamp(gain * atan2(dot(way, axis), dot(way, body.forward)), -1.0, 1.0)
+            for axis in (body.right, body.up)
+        )
+        pedal = clamp(PEDAL_GAIN * (self._plan.limits[self._span] - speed), -1.0, 1.0)
+        return Inputs(max(pedal, 0.0), max(-pedal, 0.0), steer, pitch=pitch)

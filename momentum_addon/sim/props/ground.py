@@ -1,0 +1,61 @@
+"""Props against the road and the scenery."""
+
+from math import dist
+
+from ..body import Pose
+from ..course import Course
+from ..path import FIELD_HEIGHT, Place
+from ..tuning import STEP
+from ..vec import WORLD_UP, ZERO, Vec, add, cross, dot, length, scale, sub, unit
+from .contacts import MARGIN, against_plane, resolve
+from .item import Item
+from .model import Prop, Shape
+
+LOOK_EVERY = 1.5  # m of flight between looks for a road
+EARTH = Item(Prop("", Shape.JOINT, Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP), (1, 1, 1), bounce=0.0))
+
+
+def locate(item: Item, course: Course) -> Place | None:
+    """It keeps to its own stretch while it is over it, and looks for another while high."""
+    position, place = item.body.position, item.place
+    if place:
+        place = course.road.locate(position, place)
+        if not place.solid or min(place.wall_gap, place.height) < -item.reach - 0.5:
+            place = None
+    if not (place and place.height < FIELD_HEIGHT) and (
+        not item.looked_from or dist(item.looked_from, position) > LOOK_EVERY
+    ):
+        item.looked_from = position
+        if found := course.road.find(add(position, WORLD_UP, min(1.0 - item.reach, 0.0))):
+            place = course.road.locate(position, found)
+    return place
+
+
+def meet_ground(item: Item, course: Course) -> float:
+    impulse = 0.0
+    if place := item.place:
+        if 0 < place.wall_height > place.height - item.reach / 2:
+            impulse += meet_plane(item, place.wall_normal, place.wall_gap)
+        if place.wall_gap > 0 or place.wall_height:
+            impulse += meet_plane(item, place.normal, place.height)
+    if course.scenery:
+        position, speed = item.body.position, length(item.body.velocity)
+        reach = item.reach + MARGIN + speed * STEP
+        if (hit := course.scenery.nearest(position, reach)) and hit.distance:
+            impulse += meet_plane(item, unit(sub(position, hit.point)), hit.distance)
+            # The nearest face may be the floor, with a wall ahead.
+            way = unit(item.body.velocity)
+            if speed and (hit := course.scenery.ray(position, way, reach)):
+                normal = scale(hit.normal, -1.0 if dot(hit.normal, way) > 0 else 1.0)
+                impulse += meet_plane(item, normal, dot(sub(position, hit.point), normal))
+    return impulse
+
+
+def meet_plane(item: Item, normal: Vec, height: float) -> float:
+    found = against_plane(item, normal, height)
+    if not found:
+        return 0.0
+    impulse, body = resolve(item, EARTH, found), item.body
+    if impulse and item.prop.shape is Shape.BALL:  # only for the eye
+        body.angular_momentum = scale(cross(normal, body.velocity), body.inertia[0] / item.reach)
+    return impulse
