@@ -16,6 +16,7 @@ MODES = (
     ("DRIVE", "Drive", "Take a hover car round the track, in this viewport. Esc leaves", 0),
     ("RACE", "Race", "Start on the grid against the bots", 1),
     ("WATCH", "Watch", "Follow the bot round the track", 2),
+    ("WALK", "Walk", "Go on foot, to judge the scale of the track and its scenery", 3),
 )
 
 
@@ -65,7 +66,7 @@ class MOMENTUM_OT_drive(bpy.types.Operator):
         largest = max(areas, key=lambda area: area.width * area.height)
         curve = tracks.required_track(context)
         try:
-            course, start = read_course(context.scene, curve), None
+            course, start = read_course(context.scene, curve, self.mode == "WALK"), None
             if self.from_selection:
                 start = setups.flying_start(course, *setups.selected_place(curve, course))
             elif self.properties.is_property_set("distance"):

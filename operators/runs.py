@@ -9,6 +9,8 @@ from ..momentum_addon.blender import baking, records, tracks, undo, workings
 from ..momentum_addon.blender.courses import read_course
 from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.sim.camera import View
+from ..momentum_addon.sim.course import Course
+from ..momentum_addon.sim.props.model import Props
 from ..momentum_addon.sim.race import Race, Setup
 from ..momentum_addon.track.furniture import GRID_SIZE
 from ..momentum_addon.track.problems import MomentumError
@@ -16,7 +18,7 @@ from .reporting import EditsTrack, allowed, reports_errors
 
 
 class MOMENTUM_OT_bake_run(bpy.types.Operator):
-    """Key the cars, their ropes and a camera, so that a run plays and renders without Momentum"""
+    """Key the cars, a camera and copies of the props, so that a run plays without Momentum"""
 
     bl_idname = "momentum.bake_run"
     bl_label = "Bake Run"
@@ -46,6 +48,11 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
     use_scene: BoolProperty(
         name="Set Camera and End Frame", description="Make the scene render this run", default=True
     )
+    hide_props: BoolProperty(
+        name="Hide Original Props",
+        description="Hide each prop that gets a moving copy, in the viewport and in renders",
+        default=True,
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -55,7 +62,7 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
-        for name in ("source", "view", "cars", "laps", "use_scene"):
+        for name in ("source", "view", "cars", "laps", "use_scene", "hide_props"):
             row = self.layout.row()
             row.active = self.source == "BOT" or name not in ("cars", "laps")
             row.prop(self, name)
@@ -70,24 +77,34 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
             if best is None:
                 raise MomentumError("The track has no best lap yet; drive a whole lap first")
             names, frames = ["Best Lap"], baking.ghost_frames(best.ghost, *how)
+            props = Props()
         else:
-            setup, steps = self._run(scene, curve)
+            course, setup, steps = self._run(scene, curve)
+            props = course.props
             names, frames = setup.names, baking.race_frames(steps, *how)
-        camera, last_frame = baking.bake(scene, f"{curve.name} Run", names, frames, origin)
+        camera, last_frame, copied = baking.bake(
+            scene, f"{curve.name} Run", names, frames, origin, props
+        )
+        if self.hide_props and copied:
+            for obj in copied:
+                obj.hide_render = True
+                if obj.visible_get():
+                    obj.hide_set(True)
+            self.report({"INFO"}, f"Hid {len(copied)} prop objects that now have moving copies")
         if self.use_scene:
             scene.camera, scene.frame_end = camera, last_frame
         return {"FINISHED"}
 
-    def _run(self, scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Setup, Iterator[Race]]:
+    def _run(
+        self, scene: bpy.types.Scene, curve: bpy.types.Object
+    ) -> tuple[Course, Setup, Iterator[Race]]:
         if self.source == "BOT":
-            setup = Setup(0, self.cars, self.laps)
-            return setup, (
-                race for race in Race(read_course(scene, curve), setup).steps() if race.time >= 0
-            )
+            course, setup = read_course(scene, curve), Setup(0, self.cars, self.laps)
+            return course, setup, (race for race in Race(course, setup).steps() if race.time >= 0)
         recording = workings.of(curve).last_run
         if recording is None:
             raise MomentumError("This track has not been driven since the file was opened")
-        return recording.setup, recording.replay()
+        return recording.course, recording.setup, recording.replay()
 
 
 class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):

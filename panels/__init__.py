@@ -2,10 +2,12 @@
 
 import bpy
 
-from . import check, driving, export, generate, look, menus, sidebar
+from . import check, driving, export, generate, look, menus, props, sidebar
 
 _with_entries = (menus, generate, check, look, export)
-classes = tuple(cls for module in (sidebar, driving, *_with_entries) for cls in module.classes)
+classes = tuple(
+    cls for module in (sidebar, driving, props, *_with_entries) for cls in module.classes
+)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -20,6 +20,7 @@ class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
         for name in ("laps", "bots", "skill", "two_players", "show_ghost"):
             column.prop(context.scene.momentum.race, name)
         column.prop(context.scene.momentum, "scenery")
+        self.layout.operator("momentum.drive", text="Walk the Track", icon="USER").mode = "WALK"
         self.layout.operator_menu_enum("momentum.bake_run", "source", icon="ACTION")
 
 
@@ -68,17 +69,27 @@ class CarSettings(TrackPanel):
     bl_options = {"DEFAULT_CLOSED"}
     layout: bpy.types.UILayout
     settings: tuple[str, ...]
+    extras: dict[str, tuple[str, ...]] = {}  # for each handling
 
     def draw(self, context: bpy.types.Context) -> None:
-        column = settings_column(self.layout)
-        for name in self.settings:
-            column.prop(context.scene.momentum.car, name)
+        column, car = settings_column(self.layout), context.scene.momentum.car
+        for name in (*self.settings, *self.extras.get(car.handling, ())):
+            column.prop(car, name)
+
+
+class HoverSettings(CarSettings):
+    bl_parent_id = "MOMENTUM_PT_car"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.scene.momentum.car.handling == "HOVER"
 
 
 class MOMENTUM_PT_car(CarSettings, bpy.types.Panel):
     bl_label = "Car"
     bl_order = 42
     settings = (
+        "handling",
         "body",
         "mass",
         "thrust",
@@ -87,22 +98,25 @@ class MOMENTUM_PT_car(CarSettings, bpy.types.Panel):
         "reverse_speed",
         "grip",
         "turn_rate",
-        "air_brake",
     )
+    extras = {
+        "HOVER": ("air_brake",),
+        "ARCADE": ("coast",),
+        "FLYER": ("coast",),
+        "MONOWHEEL": ("coast", "lean_torque", "jump_speed"),
+    }
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         MOMENTUM_PT_car_presets.draw_panel_header(self.layout)
 
 
-class MOMENTUM_PT_hover(CarSettings, bpy.types.Panel):
+class MOMENTUM_PT_hover(HoverSettings, bpy.types.Panel):
     bl_label = "Hover"
-    bl_parent_id = "MOMENTUM_PT_car"
     settings = ("ride_height", "spring_frequency", "spring_damping", "mass_drop", "adhesion")
 
 
-class MOMENTUM_PT_hook(CarSettings, bpy.types.Panel):
+class MOMENTUM_PT_hook(HoverSettings, bpy.types.Panel):
     bl_label = "Hook"
-    bl_parent_id = "MOMENTUM_PT_car"
     settings = ("hook_range", "reel_speed", "rope_frequency", "rope_damping")
 
 

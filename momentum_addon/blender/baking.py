@@ -1,7 +1,7 @@
 """Bakes a run to keyframes, so that it plays and renders without the extension."""
 
-from collections.abc import Iterable, Iterator
-from math import tan
+from collections.abc import Callable, Iterable, Iterator
+from math import ceil, tan
 
 import bpy
 import numpy as np
@@ -10,21 +10,26 @@ from mathutils import Vector
 from ..sim.actors import Actor
 from ..sim.camera import BOOM, Shot, View, follow_shot
 from ..sim.ghosts import Ghost
+from ..sim.props.model import Props
 from ..sim.race import Race
 from ..sim.tuning import STEP
 from ..sim.vec import add
+from ..track.arrays import Floats
 from ..track.problems import MomentumError
 from . import compat
-from .drive.cast import actor_state, camera_matrix, pose_matrix, set_value
+from .drive.cast import actor_state, set_value
+from .drive.poses import camera_matrix, pose_matrix
 from .drive.viewport import FAR, NEAR
+from .props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from .rig import Rig, RigState, Value
 
 MAX_KEYS = 200_000  # frames times cars
+MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
 HALF_SENSOR = 18.0  # mm
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
 LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
 
-Frame = tuple[list[RigState], Shot]
+Frame = tuple[list[RigState], Shot, Snapshot]
 
 
 def race_frames(steps: Iterable[Race], fps: float, view: View, origin: Vector) -> Iterator[Frame]:
@@ -40,7 +45,7 @@ def race_frames(steps: Iterable[Race], fps: float, view: View, origin: Vector) -
                 actor_state(actor, share, origin, visible=bool(n) or view is not View.COCKPIT)
                 for n, actor in enumerate(actors)
             ]
-            yield states, actors[0].shot(view, share)
+            yield states, actors[0].shot(view, share), snapshot(race.world, share)
             frame += 1
 
 
@@ -53,13 +58,21 @@ def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterat
             state = RigState(
                 pose_matrix(pose, origin), 1.0, 0.7, body_visible=view is not View.COCKPIT
             )
-            yield [state], follow_shot(view, pose, boom, eye, 0.7)
+            yield [state], follow_shot(view, pose, boom, eye, 0.7), snapshot(None, 0.0)
 
 
 def bake(
-    scene: bpy.types.Scene, name: str, racers: list[str], frames: Iterable[Frame], origin: Vector
-) -> tuple[bpy.types.Object, int]:
-    """Into a new collection, from the first frame. Returns the camera and the last frame."""
+    scene: bpy.types.Scene,
+    name: str,
+    racers: list[str],
+    frames: Iterable[Frame],
+    origin: Vector,
+    props: Props,
+) -> tuple[bpy.types.Object, int, list[bpy.types.Object]]:
+    """Into a new collection, from the first frame.
+
+    Returns the camera, the last frame, and the props that now have moving copies.
+    """
     kept = []
     for frame in frames:
         kept.append(frame)
@@ -73,7 +86,13 @@ def bake(
     scene.collection.children.link(collection)
     for number, racer in enumerate(racers):
         rig = Rig(collection, racer, number, scene.momentum.car.body)
-        _key([rig.values(states[number]) for states, _ in kept], scene.frame_start)
+        _key([rig.values(states[number]) for states, *_ in kept], scene.frame_start)
+
+    moments = [now for *_, now in kept]
+    stand_ins = StandIns(collection, props, origin, len(moments[-1].poses) - len(props.bodies))
+    _key([stand_ins.values(now) for now in moments], scene.frame_start)
+    for obj, points_at in stand_ins.skins:
+        _key_shapes(obj, points_at, moments, scene.frame_start)
 
     camera = bpy.data.objects.new(f"{name} Camera", bpy.data.cameras.new(f"{name} Camera"))
     camera.rotation_mode = "QUATERNION"
@@ -89,8 +108,38 @@ def bake(
             (camera.data, "lens", lens),
         ]
 
-    _key([camera_values(shot) for _, shot in kept], scene.frame_start)
-    return camera, scene.frame_start + len(kept) - 1
+    _key([camera_values(shot) for _, shot, _ in kept], scene.frame_start)
+    return camera, scene.frame_start + len(kept) - 1, stand_ins.originals
+
+
+def _key_shapes(
+    obj: bpy.types.Object,
+    points_at: Callable[[Snapshot], Floats],
+    moments: list[Snapshot],
+    first: int,
+) -> None:
+    """As absolute shape keys, one for each frame in which it moved."""
+    moved, last = [0], points_at(moments[0])
+    set_points(obj, last)
+    for frame, now in enumerate(moments):
+        if not np.array_equal(points := points_at(now), last):
+            moved.append(frame)
+            last = points
+    if len(moved) == 1:
+        return
+    chosen = np.unique(
+        np.append(np.arange(0, len(moved), ceil(len(moved) / MAX_SHAPES)), len(moved) - 1)
+    )
+    times = []
+    for index in chosen.tolist():
+        key = obj.shape_key_add(name=f"Frame {first + moved[index]}", from_mix=False)
+        key.data.foreach_set("co", points_at(moments[moved[index]]).astype(np.float32).ravel())
+        key.interpolation = "KEY_LINEAR"
+        times.append(key.frame)
+    keys = obj.data.shape_keys
+    keys.use_relative = False
+    moves_so_far = np.searchsorted(moved, np.arange(len(moments)), "right") - 1
+    _key([[(keys, "eval_time", time)] for time in np.interp(moves_so_far, chosen, times)], first)
 
 
 def _key(frames: list[list[Value]], first: int) -> None:

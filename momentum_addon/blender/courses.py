@@ -1,5 +1,7 @@
 """Gathers what the simulation needs from a scene."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -7,11 +9,13 @@ from mathutils.bvhtree import BVHTree
 
 from ..sim.course import Course
 from ..sim.scenery import Hit
+from ..sim.tuning import Handling
 from ..sim.vec import Vec
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
 from . import ownership, things, tracks
 from .curves import world_matrix
+from .props import reading
 
 MAX_SCENERY_TRIANGLES = 2_000_000
 
@@ -36,16 +40,20 @@ def _hit(point: Vector | None, normal: Vector, index: int, distance: float) -> H
     return None if point is None else Hit(point.to_tuple(), normal.to_tuple(), distance)
 
 
-def read_course(scene: bpy.types.Scene, curve: bpy.types.Object) -> Course:
+def read_course(scene: bpy.types.Scene, curve: bpy.types.Object, on_foot: bool = False) -> Course:
     track = tracks.evaluate(curve)
     origin = world_matrix(curve).translation
     things.settle(curve, things.things_of(curve), track, origin)
     furniture = things.read_furniture(scene, curve, track)
-    return Course(track, scene.momentum.car.tuning(), furniture, read_scenery(scene, origin))
+    tuning = scene.momentum.car.tuning()
+    if on_foot:
+        tuning = replace(tuning, handling=Handling.ON_FOOT)
+    props = reading.read_props(scene, origin)
+    return Course(track, tuning, furniture, read_scenery(scene, origin), props)
 
 
 def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
-    """As displayed, with modifiers and instances. Roads, pads, gates and the car are left out."""
+    """As displayed, with modifiers and instances. Only the user's plain meshes count."""
     collection = scene.momentum.scenery
     if collection is None:
         return None
@@ -77,4 +85,5 @@ def triangle_corners(mesh: bpy.types.Mesh) -> Floats:
 
 def _is_solid(obj: bpy.types.Object) -> bool:
     is_road = ownership.owner_of(obj) and ownership.CONSTRAINT not in obj.modifiers
-    return not (is_road or tracks.is_track(obj) or things.kind_of(obj) != "NONE")
+    is_placed = things.kind_of(obj) != "NONE" or reading.kind_of(obj) != "NONE"
+    return not (is_road or tracks.is_track(obj) or is_placed)

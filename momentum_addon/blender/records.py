@@ -1,5 +1,6 @@
 """A track's best lap, its sector times and its ghost."""
 
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -7,10 +8,14 @@ import bpy
 import numpy as np
 
 from ..sim.ghosts import Ghost, LapRecord
+from ..sim.props.model import Props
 from ..sim.tuning import Tuning
 from ..track.build import Track
 from ..track.furniture import Furniture
+from ..track.problems import MomentumError
 from . import things
+from .curves import world_matrix
+from .props.reading import read_props
 
 
 def _digest(*values: object) -> str:
@@ -33,6 +38,20 @@ def track_key(track: Track, furniture: Furniture) -> str:
     return _digest(*values)
 
 
+def course_key(track: Track, furniture: Furniture, props: Props) -> str:
+    """The track's key, and the props' if there are any. Their names do not count."""
+    values: list[object] = [
+        (*b.pose, b.half, (b.mass, b.bounce, b.shape.value)) for b in props.bodies
+    ]
+    values += [spring[3:] for spring in props.springs]
+    values += [
+        (*t.pose, t.half, (t.effect.value, t.keep, 0), *(t.throw or ())) for t in props.triggers
+    ]
+    values += [(*pool.pose, pool.half, (pool.density, pool.drag, 0)) for pool in props.pools]
+    digests = "".join(sorted(map(_digest, values))).encode()
+    return track_key(track, furniture) + blake2b(digests, digest_size=8).hexdigest() * bool(values)
+
+
 def tuning_key(tuning: Tuning) -> str:
     """Of what differs from the standard car, so that adding a setting outdates nothing."""
     standard = vars(Tuning())
@@ -50,8 +69,10 @@ def best_lap(curve: bpy.types.Object) -> LapRecord | None:
 def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
     """What has changed since the best lap: "track", "car" or nothing. It writes nothing."""
     record, built = curve.momentum.record, things.last_built(scene, curve)
-    if built and record.track_key != track_key(*built):
-        return "track"
+    with suppress(MomentumError):  # a drive will report it
+        props = read_props(scene, world_matrix(curve).translation)
+        if built and record.track_key != course_key(*built, props):
+            return "track"
     return "car" if record.tuning_key != tuning_key(scene.momentum.car.tuning()) else None
 
 

@@ -75,7 +75,10 @@ class Race:
         bots = count - setup.players
         slots = [*range(bots, count), *reversed(range(bots))]  # the best bot has most to do
         self._starts = [self._start(slot, count) for slot in slots]
-        self.racers = [Racer(course, name, start, handling) for name, start in zip(names, self._starts, strict=True)]
+        self.racers = [
+            Racer(course, name, start, handling)
+            for name, start in zip(names, self._starts, strict=True)
+        ]
         self._bots = {
             racer: self._bot(racer, setup.skill - SKILL_STEP * n, contrary=n % 3 == 2)
             for n, racer in enumerate(self.racers[setup.players :])

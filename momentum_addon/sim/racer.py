@@ -31,7 +31,9 @@ class Start(NamedTuple):
 
 
 class Racer:
-    def __init__(self, course: Course, name: str, start: Start, handling: Handling = Handling.HOVER) -> None:
+    def __init__(
+        self, course: Course, name: str, start: Start, handling: Handling = Handling.HOVER
+    ) -> None:
         self.course, self.handling = course, handling
         self.name = name
         anchors = course.furniture.anchors if handling is Handling.HOVER else ()

@@ -176,7 +176,7 @@ def test_presets_load_save_and_can_all_lap(ring):
         for folder in bpy.utils.preset_paths("momentum/car")
         for p in Path(folder).glob("*.py")
     }
-    assert len(presets) == 6
+    assert len(presets) == 12
     tunings = {}
     for name, path in presets.items():
         bpy.ops.script.execute_preset(filepath=str(path), menu_idname="MOMENTUM_PT_car_presets")
@@ -184,7 +184,7 @@ def test_presets_load_save_and_can_all_lap(ring):
         assert addon("analysis.check").check_course(course_of(ring)).lap.respawns == 0
     presets["Mine"].unlink()
     assert (tunings["Standard"], tunings["Mine"].mass) == (addon("sim.tuning").Tuning(), 1234)
-    assert len(set(tunings.values())) == 6
+    assert len(set(tunings.values())) == 12
 
 
 def test_the_race_verb_reports_standings(ring, tmp_path):

@@ -108,7 +108,8 @@ def test_a_hit_knocks_a_monowheel_back():
 
 
 @pytest.mark.parametrize(
-    ("handling", "rest", "top"), [(Handling.MONOWHEEL, 1.0, 36 / 19.62), (Handling.ON_FOOT, 0.9, 0.9)]
+    ("handling", "rest", "top"),
+    [(Handling.MONOWHEEL, 1.0, 36 / 19.62), (Handling.ON_FOOT, 0.9, 0.9)],
 )
 def test_a_jump_is_a_parabola(handling, rest, top):
     racer = racer_of(handling)

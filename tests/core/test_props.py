@@ -62,6 +62,9 @@ def test_fifty_balls_in_a_box_never_gain_energy():
     for body, velocity in zip(balls, np.random.default_rng(1).normal(0, 6, (50, 3)), strict=True):
         body.velocity = tuple(velocity.tolist())
 
+    for item in race.world.items:
+        item.friction = 0.0  # which would hide a gain
+
     def energy():
         return sum(
             dist(b.velocity, (0, 0, 0)) ** 2 / 2 + GRAVITY * (b.position[2] - 22) for b in balls
@@ -179,6 +182,6 @@ def test_a_replay_is_exact_with_thrown_balls():
         race.throw(Throw((0.1 * number, 160.0, 1.5), (0.0, -40.0, 0.0)))
     run(race, 1)
     *_, again = race.recording.replay()
-    assert race.racers[0].car.speed < 12
+    assert race.racers[0].car.body.velocity[1] < 0
     assert again.racers[0].car.pose == race.racers[0].car.pose
     assert [item.pose for item in again.world.items] == [item.pose for item in race.world.items]

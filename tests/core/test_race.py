@@ -42,6 +42,8 @@ def test_only_a_lap_through_every_checkpoint_counts():
     assert timed(range(0, -1300, -5)).laps == 0, "backward"
     cut = timed([*range(0, 150, 5), None, *range(300, 660, 5)])
     assert (cut.laps, cut.missed_gate) == (0, True), "across the infield"
+    again = timed([*range(0, 150, 5), None, *range(300, 1300, 5)])
+    assert (again.laps, again.missed_gate) == (1, False), "on round, and through the missed gate"
 
 
 def test_sector_times_are_those_of_a_steady_speed():

@@ -1,29 +1,21 @@
-"""The cars of a run, as objects in the scene."""
+"""The cars and moving props of a run, as objects in the scene."""
 
 from collections.abc import Sequence
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 
 from ...sim.actors import Actor
-from ...sim.body import Pose
+from ...sim.course import Course
+from ...sim.props.world import SHOTS
+from ...track.arrays import Floats
+from ..props.stand_ins import Snapshot, StandIns, set_points
 from ..rig import Rig, RigState, Value
 from ..undo import datablocks
+from .poses import pose_matrix
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
-
-
-def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
-    """X right, Y forward, Z up."""
-    forward, up = Vector(pose.forward), Vector(pose.up)
-    matrix = Matrix((forward.cross(up), forward, up)).transposed().to_4x4()
-    matrix.translation = origin + Vector(pose.position)
-    return matrix
-
-
-def camera_matrix(pose: Pose, origin: Vector) -> Matrix:
-    """Blender's cameras look along -Z, with Y up."""
-    return pose_matrix(Pose(pose.position, pose.up, tuple(-Vector(pose.forward))), origin)
 
 
 def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
@@ -42,7 +34,14 @@ def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True
 class Cast:
     """Made for a drive, and removed whole after it."""
 
-    def __init__(self, scene: bpy.types.Scene, names: Sequence[str], with_ghost: bool) -> None:
+    def __init__(
+        self,
+        scene: bpy.types.Scene,
+        names: Sequence[str],
+        with_ghost: bool,
+        course: Course,
+        origin: Vector,
+    ) -> None:
         before = datablocks().keys()
         try:
             collection = bpy.data.collections.new("Momentum Drive")
@@ -50,10 +49,15 @@ class Cast:
             body = scene.momentum.car.body
             self._rigs = [Rig(collection, name, number, body) for number, name in enumerate(names)]
             self._ghost = Rig(collection, "Ghost", 0, body, ghost=True) if with_ghost else None
-        finally:
+            self.props = StandIns(collection, course.props, origin, SHOTS)
+        except BaseException:
             self._made = datablocks().keys() - before
+            self.remove()
+            raise
+        self._made = datablocks().keys() - before
         self.objects = list(collection.all_objects)
-        self._shown: dict[tuple[Rig, int], object] = {}
+        self._shown: dict[tuple[object, int], object] = {}
+        self._shapes: dict[bpy.types.Object, Floats] = {}
 
     def show(self, states: Sequence[RigState], ghost: RigState | None) -> None:
         for rig, state in zip(self._rigs, states, strict=True):
@@ -63,7 +67,15 @@ class Cast:
                 self._ghost, self._ghost.values(ghost or RigState(Matrix(), body_visible=False))
             )
 
-    def _set(self, rig: Rig, values: list[Value]) -> None:
+    def show_props(self, now: Snapshot) -> None:
+        self._set(self.props, self.props.values(now))
+        for obj, points_at in self.props.skins:
+            points = points_at(now)
+            if obj not in self._shapes or not np.array_equal(points, self._shapes[obj]):
+                self._shapes[obj] = points
+                set_points(obj, points)
+
+    def _set(self, rig: object, values: list[Value]) -> None:
         """Each write makes Blender evaluate that object again, so equal values are skipped."""
         for index, (obj, path, value) in enumerate(values):
             if self._shown.get((rig, index)) != value:

@@ -3,16 +3,27 @@
 import bpy
 
 from ...sim.controls import Action, Controls
+from ...sim.tuning import Handling
 from .. import preferences
 
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}
+# What the air brake keys and the hook key do.
+SECOND_KEYS = {
+    Handling.HOVER: ("Air Brakes", "Hook"),
+    Handling.ARCADE: ("", ""),
+    Handling.FLYER: ("Dive, Climb", ""),
+    Handling.MONOWHEEL: ("Lean Back, Forward", "Jump"),
+    Handling.ON_FOOT: ("Run", "Jump"),
+}
 
 
 class Keyboard:
-    def __init__(self, players: int) -> None:
+    def __init__(self, players: int, handling: Handling = Handling.HOVER) -> None:
         """One player has both sets of keys. With none, they still fly the free camera."""
         self._keys = keys = preferences.keys()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
+        self.uses_mouse |= handling is Handling.FLYER
+        self._handling = handling
         first, second = (
             {keys[f"{action.name.lower()}_{hand}"]: action for action in Action} for hand in (1, 2)
         )
@@ -46,9 +57,11 @@ class Keyboard:
 
         hints = [
             (named("throttle", "brake", "left", "right"), "Drive"),
-            (named("left_air_brake", "right_air_brake"), "Air Brakes"),
-            (named("hook"), "Hook"),
+            (named("left_air_brake", "right_air_brake"), SECOND_KEYS[self._handling][0]),
+            (named("hook"), SECOND_KEYS[self._handling][1]),
             (named("respawn"), "Respawn"),
         ] * driving
         hints += [(named(name), label) for name, (label, _) in preferences.COMMAND_KEYS.items()]
-        return "    ".join(f"{keys}: {label}" for keys, label in [*hints, ("Esc", "Leave")])
+        return "    ".join(
+            f"{keys}: {label}" for keys, label in [*hints, ("Esc", "Leave")] if label
+        )

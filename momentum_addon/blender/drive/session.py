@@ -12,21 +12,26 @@ from mathutils import Vector
 from ...sim.camera import FreeCamera, Shot, View
 from ...sim.course import Course
 from ...sim.playback import Driver, Playback
+from ...sim.props.model import Throw
 from ...sim.race import Race, Setup
 from ...sim.strategy import Strategy
-from ...sim.tuning import Inputs
+from ...sim.tuning import Handling, Inputs
+from ...sim.vec import add, scale
 from .. import records, workings
 from ..clock import DriveClock
 from ..curves import world_matrix
+from ..props.stand_ins import snapshot
 from ..rig import RigState
-from .cast import Cast, actor_state, pose_matrix
+from .cast import Cast, actor_state
 from .hud import Hud, Status, stick_circle
 from .keyboard import Keyboard
+from .poses import pose_matrix
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
 LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
 LOOK_DEAD_ZONE = 0.25
+THROW_SPEED = 45.0  # m/s
 
 
 class Session:
@@ -40,9 +45,10 @@ class Session:
         self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
         self._origin = world_matrix(curve).translation.copy()
         self._strategy = Strategy(course)
-        self._keyboard = Keyboard(setup.players)
+        self._keyboard = Keyboard(setup.players, course.tuning.handling)
+        self._on_foot = course.tuning.handling is Handling.ON_FOOT
         self._keys = (
-            records.track_key(course.track, course.furniture),
+            records.course_key(course.track, course.furniture, course.props),
             records.tuning_key(course.tuning),
         )
         self._pane: Pane | None = None
@@ -58,9 +64,12 @@ class Session:
             extent = float(np.ptp(course.track.main.position, axis=0).max())
             self._viewport = Viewport(context.area, extent)
             undo.callback(self._viewport.restore)
-            with_ghost = bool(setup.players and self._scene.momentum.race.show_ghost)
-            self._cast = Cast(self._scene, [racer.name for racer in self.race.racers], with_ghost)
+            with_ghost = bool(
+                setup.players and self._scene.momentum.race.show_ghost and not self._on_foot
+            )
+            self._cast = Cast(self._scene, setup.names, with_ghost, course, self._origin)
             undo.callback(self._cast.remove)
+            undo.enter_context(self._cast.props.replacing())
             self._viewport.adopt(self._cast.objects)
             self._clock = DriveClock(self._scene)
             undo.callback(self._clock.close)
@@ -113,6 +122,9 @@ class Session:
                 self._restart()
         if event.type == "MOUSEMOVE":
             self._move_stick(event)
+        elif event.type == "LEFTMOUSE" and event.value == "PRESS" and self.view is View.FREE:
+            position, forward, _ = self._free.shot.pose
+            self.race.throw(Throw(add(position, forward, 3.0), scale(forward, THROW_SPEED)))
         elif event.type == "TIMER":
             self._show()
 
@@ -154,7 +166,7 @@ class Session:
             self._free = FreeCamera(position, atan2(x, y), -0.15)
             self._stick.zero()
             self._keyboard.release_all()  # or the throttle would fly it off at once
-        self._keyboard.controls[0].stick = 0.0
+        self._keyboard.controls[0].stick = self._keyboard.controls[0].stick_up = 0.0
 
     def _move_stick(self, event: bpy.types.Event) -> None:
         if self._pane:
@@ -168,6 +180,7 @@ class Session:
             self._stick = stick / max(stick.length, 1.0)
             if self._keyboard.uses_mouse and self.view is not View.FREE:
                 self._keyboard.controls[0].stick = self._stick.x
+                self._keyboard.controls[0].stick_up = self._stick.y
 
     def _advance(self) -> None:
         now = perf_counter()
@@ -187,7 +200,8 @@ class Session:
             self.playback.advance(seconds)
         while self.playback.laps:
             lap = self.playback.laps.pop(0)
-            if self._curve.is_editable and records.enter(self._curve, lap, self._keys):
+            counts = self._curve.is_editable and not self._on_foot
+            if counts and records.enter(self._curve, lap, self._keys):
                 self.stored_a_record = True
                 self._read_record()
 
@@ -205,6 +219,7 @@ class Session:
             for number, actor in enumerate(playback.actors)
         ]
         self._cast.show(states, self._ghost_state())
+        self._cast.show_props(snapshot(self.race.world, playback.share))
         self._clock.show(self.race.time)
         self._filmed = self._shots()
         self._viewport.look(self._filmed, self._origin)

@@ -13,6 +13,8 @@ from .. import sections
 
 def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) -> Setup:
     race = scene.momentum.race
+    if mode == "WALK":
+        return Setup(start=start and start._replace(speed=0.0))
     players = 1 + (race.two_players and start is None)
     if mode == "RACE":
         return Setup(players, race.bots, race.laps, race.skill)

@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 
 from ...sim.camera import Shot
 from ..drawing import free_rectangle
-from .cast import camera_matrix
+from .poses import camera_matrix
 
 HALF_SENSOR = 36.0  # mm, of a viewport
 NEAR, FAR = 0.25, 20_000.0  # m
@@ -65,7 +65,16 @@ class Viewport:
 
     @property
     def is_gone(self) -> bool:
-        return self.area.type != "VIEW_3D" or self.area.spaces.active != self._space
+        return (
+            not self._is_open
+            or self.area.type != "VIEW_3D"
+            or self.area.spaces.active != self._space
+        )
+
+    @property
+    def _is_open(self) -> bool:
+        """An area that a script has closed is freed memory, which only its address can tell."""
+        return any(area == self.area for screen in bpy.data.screens for area in screen.areas)
 
     def adopt(self, objects: list[bpy.types.Object]) -> None:
         if self._space.local_view:
@@ -117,6 +126,8 @@ class Viewport:
 
     def restore(self) -> None:
         self._free_buffers()
+        if not self._is_open:
+            return
         for owner, name, value in reversed(self._saved):
             setattr(owner, name, value)
         self.area.tag_redraw()

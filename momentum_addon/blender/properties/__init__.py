@@ -8,11 +8,11 @@ from pathlib import Path
 import bpy
 from bpy.props import PointerProperty
 
-from . import built, car, check, export, look, parts, race, scene, track
+from . import built, car, check, export, look, parts, props, race, scene, track
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 
-_modules = (built, look, check, export, race, parts, track, car, scene)
+_modules = (built, look, check, export, race, parts, props, track, car, scene)
 classes = tuple(cls for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

@@ -4,15 +4,22 @@ from dataclasses import fields
 
 import bpy
 
-from ...sim.tuning import Tuning
-from .fields import length, link, number
+from ...sim.tuning import Handling, Tuning
+from .fields import choice, length, link, number
 
 _DEFAULT = Tuning()
 PRESET_FOLDER = "momentum/car"
 TUNING_FIELDS = tuple(field.name for field in fields(Tuning))
+HANDLINGS = (
+    ("HOVER", "Hover", "A rigid body on four springs, with a hook", 0),
+    ("ARCADE", "Arcade", "A top-down racer that keeps to the road and slides along walls", 1),
+    ("FLYER", "Flyer", "A ship that flies free inside a tube or cage, steered by the mouse", 2),
+    ("MONOWHEEL", "Monowheel", "A rider who must be balanced, and can jump", 3),
+)
 
 
 class MomentumCar(bpy.types.PropertyGroup):
+    handling: choice("Handling", "Choose how the cars get round", HANDLINGS)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",
@@ -144,6 +151,20 @@ class MomentumCar(bpy.types.PropertyGroup):
         "Frequency (Hz)", "Stiffen the rope", _DEFAULT.rope_frequency, 0.2, 5, step=10
     )
     rope_damping: number("Damping", "Calm the rope's bounce", _DEFAULT.rope_damping, 0, 1.5, step=5)
+    coast: number(
+        "Coasting",
+        "Slow down this fast off the throttle",
+        _DEFAULT.coast,
+        0,
+        60,
+        unit="ACCELERATION",
+    )
+    lean_torque: number(
+        "Lean", "Strengthen the rider's lean keys", _DEFAULT.lean_torque, 1, 30, step=10
+    )
+    jump_speed: number(
+        "Jump", "Set how fast a jump leaves the ground", _DEFAULT.jump_speed, 0, 30, unit="VELOCITY"
+    )
 
     body: link(
         "Body",
@@ -153,7 +174,9 @@ class MomentumCar(bpy.types.PropertyGroup):
 
     def tuning(self) -> Tuning:
         # Rounded, so that float32 gives back the number that was typed.
-        return Tuning(**{name: float(f"{getattr(self, name):.6g}") for name in TUNING_FIELDS})
+        names = (name for name in TUNING_FIELDS if name != "handling")
+        numbers = {name: float(f"{getattr(self, name):.6g}") for name in names}
+        return Tuning(handling=Handling[self.handling], **numbers)
 
 
 classes = (MomentumCar,)

@@ -8,6 +8,7 @@ from ...track.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
 from . import built, parts
 from .check import MomentumCheck
 from .fields import choice, count, length, number, switch
+from .props import MomentumProp
 from .race import MomentumRecord
 
 DATA_VERSION = 1
@@ -86,6 +87,7 @@ class MomentumObject(parts.Style, bpy.types.PropertyGroup):
     error: StringProperty()  # why the road is not following the curve
 
     thing: PointerProperty(type=parts.MomentumThing)  # on a pad, gate or anchor
+    prop: PointerProperty(type=MomentumProp)
 
 
 classes = (MomentumObject,)

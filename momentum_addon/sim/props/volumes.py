@@ -67,7 +67,7 @@ class Water:
         body.velocity = add(add(body.velocity, drift, kept - 1), WORLD_UP, lift * STEP)
         if item.is_box:
             body.angular_momentum = scale(body.angular_momentum, kept)
-        if under < 1 and (speed := length(drift)) > 0.3:
+        if deep - z < height + item.reach and (speed := length(drift)) > 0.3:
             row, column = (
                 round(clamp((1 + at) / 2 * (CELLS - 1), 2, CELLS - 3))
                 for at in (y / long, x / wide)

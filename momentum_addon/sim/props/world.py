@@ -153,7 +153,9 @@ class World:
                 resolve(hull, item, found)
         hull.lightness = lightness
         for water in self.waters:
-            water.soak(hull, car.size[2] / 2, car.size[0] * car.size[1] * car.size[2] * car.FULLNESS)
+            water.soak(
+                hull, car.size[2] / 2, car.size[0] * car.size[1] * car.size[2] * car.FULLNESS
+            )
         for number, trigger in enumerate(self._course.props.triggers):
             if not crosses(trigger.pose, trigger.half, was, car.centre, min(car.size) / 2):
                 self._inside.discard((racer, number))

@@ -19,3 +19,7 @@ car.hook_range = 120.0
 car.reel_speed = 3.0
 car.rope_frequency = 1.5
 car.rope_damping = 0.7
+car.handling = "HOVER"
+car.coast = 6.0
+car.lean_torque = 5.0
+car.jump_speed = 6.0

@@ -1,0 +1,1 @@
+"""Props as objects: adding them, reading them and showing them in motion."""

@@ -1,0 +1,128 @@
+"""New props, as ordinary objects."""
+
+from collections.abc import Callable
+from math import radians
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...sim.vec import Vec
+from ...track.build import Track
+from ...track.spots import frame_at, spot_near
+from ..curves import world_matrix
+from ..properties.fields import pin
+from . import shapes
+from .reading import ENDS
+
+TETHER = 9.0  # m
+NEAR_ROAD = 15.0  # m from its edge or its deck within which a new prop faces along a road
+
+
+class Ready(NamedTuple):
+    label: str
+    mesh: Callable[[], bpy.types.Mesh]
+    half: Vec
+    lift: float  # m from where it is put to its middle
+    settings: dict[str, object]
+
+
+def _trigger(label: str, effect: str, tone: str) -> Ready:
+    def mesh() -> bpy.types.Mesh:
+        return shapes.framed(label, "Field", tone, (0.03, 0.12, 0.06))
+
+    return Ready(label, mesh, (4, 1, 2), 2, {"kind": "TRIGGER", "effect": effect})
+
+
+READY = {
+    "BALL": Ready("Ball", shapes.ball, (1, 1, 1), 1, {"kind": "BALL", "bounce": 0.7}),
+    "BOX": Ready(
+        "Box",
+        lambda: shapes.framed("Box", "Shell", "Cyan", (0.14, 0.14, 0.14)),
+        (1, 1, 1),
+        1,
+        {"kind": "BOX", "bounce": 0.2},
+    ),
+    "PLANE": Ready(
+        "Plane",
+        lambda: shapes.framed("Plane", "Shell", "Amber", (0.06, 0.06, 0.9)),
+        (2.5, 2.5, 0.05),
+        0.05,
+        {"kind": "PLANE", "is_fixed": True, "bounce": 0.1},
+    ),
+    "WRECKING_BALL": Ready(
+        "Wrecking Ball",
+        lambda: shapes.ball("Amber"),
+        (1.5, 1.5, 1.5),
+        2,
+        {"kind": "BALL", "mass": 1500, "bounce": 0.3},
+    ),
+    "BANNER": Ready("Banner", shapes.banner, (6, 1, 2), 2.8, {"kind": "BANNER", "mass": 8}),
+    "DUMMY": Ready("Crash Dummy", shapes.dummy, (0.9,) * 3, 0.9, {"kind": "DUMMY", "mass": 75}),
+    "BOOST": _trigger("Boost Trigger", "BOOST", "Amber"),
+    "SLOW": _trigger("Slow Trigger", "SLOW", "Cyan"),
+    "RESPAWN": _trigger("Respawn Trigger", "RESPAWN", "Pink"),
+    "LAUNCH": _trigger("Launch Trigger", "LAUNCH", "Shell"),
+    "POOL": Ready("Pool", shapes.pool, (4, 8, 0.75), 0.75, {"kind": "POOL"}),
+}
+
+
+def placing(location: Vector, track: Track | None, origin: Vector) -> Matrix:
+    """At `location`, and turned as the road is if there is one near."""
+    if track:
+        spot = spot_near(track, np.array(location - origin, dtype=np.float64))
+        frame = frame_at(track, spot)
+        if frame and max(abs(spot.lateral) - frame.width / 2, abs(spot.height)) < NEAR_ROAD:
+            forward, up = Vector(frame.forward), Vector(frame.up)
+            turn = Matrix((forward.cross(up), forward, up)).transposed()
+            return Matrix.LocRotScale(location, turn, None)
+    return Matrix.Translation(location)
+
+
+def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.types.Object:
+    """`name` is one of `READY`. It stands on `where`, with whatever else it needs."""
+    ready = READY[name]
+    if name in ("POOL", "WRECKING_BALL"):  # these answer to the world's gravity
+        where = Matrix.Translation(where.translation) @ Matrix.Rotation(where.to_euler().z, 4, "Z")
+
+    def new(label: str, mesh: bpy.types.Mesh, offset: Vec, size: Vec) -> bpy.types.Object:
+        obj = bpy.data.objects.new(label, mesh)
+        obj.matrix_world = where @ Matrix.LocRotScale(offset, None, size)
+        collection.objects.link(obj)
+        return obj
+
+    obj = _set(new(ready.label, ready.mesh(), (0, 0, ready.lift), ready.half), **ready.settings)
+    if name == "WRECKING_BALL":
+        top = ready.lift + TETHER
+        pivot = new("Wrecking Ball Pivot", shapes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
+        _set(pivot, kind="BALL", is_fixed=True)
+        obj.location = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))  # drawn back
+        tether = add_spring(pivot, obj, collection)
+        _set(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
+    elif name == "LAUNCH":
+        launcher = new("Launcher", shapes.barrel(), (0, 60, 6), (1, 1, 1))
+        launcher.rotation_euler.rotate_axis("X", radians(95))
+        obj.momentum.prop.launcher = launcher
+    return obj
+
+
+def add_spring(
+    first: bpy.types.Object, second: bpy.types.Object, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    """Relaxed as they stand. Its constraints name its ends, and draw it between them."""
+    obj = bpy.data.objects.new("Spring", shapes.rod())
+    for name, kind, end in zip(ENDS, ("COPY_LOCATION", "STRETCH_TO"), (first, second), strict=True):
+        constraint = obj.constraints.new(kind)
+        constraint.name, constraint.target = name, end
+    constraint.rest_length, constraint.volume = 1.0, "NO_VOLUME"
+    collection.objects.link(obj)
+    apart = world_matrix(first).translation - world_matrix(second).translation
+    return _set(obj, kind="SPRING", rest_length=apart.length)
+
+
+def _set(obj: bpy.types.Object, **settings: object) -> bpy.types.Object:
+    for name, value in settings.items():
+        setattr(obj.momentum.prop, name, value)
+    pin(obj.momentum.prop)
+    return obj

@@ -1,0 +1,114 @@
+"""Reads a scene's props, which serve every track in it."""
+
+from math import isfinite
+
+import bpy
+from mathutils import Vector
+
+from ...sim.body import Pose
+from ...sim.props import rigs
+from ...sim.props.model import (
+    PLANE_THICKNESS,
+    Effect,
+    Pool,
+    Prop,
+    Props,
+    Shape,
+    Spring,
+    Throw,
+    Trigger,
+)
+from ...sim.vec import WORLD_UP, Vec
+from ...track.problems import MomentumError
+from ..curves import world_matrix
+
+SOLIDS = ("BALL", "BOX", "PLANE")
+RIGS = {"BANNER": rigs.banner, "DUMMY": rigs.dummy}
+TIE_POINTS = {"BANNER": rigs.ROWS * rigs.COLUMNS - 1 - rigs.COLUMNS // 2, "DUMMY": 1}
+ENDS = ("Momentum From", "Momentum To")  # the constraints that hold a spring's ends
+MAX_BODIES = 2000
+
+
+def kind_of(obj: bpy.types.Object) -> str:
+    # Reading `momentum` would add it to every object in the file.
+    return obj.momentum.prop.kind if obj.is_property_set("momentum") else "NONE"
+
+
+def is_body(obj: bpy.types.Object | None) -> bool:
+    return obj is not None and kind_of(obj) in (*SOLIDS, *RIGS)
+
+
+def spring_ends(obj: bpy.types.Object) -> list[bpy.types.Object | None]:
+    return [getattr(obj.constraints.get(name), "target", None) for name in ENDS]
+
+
+def bounds(obj: bpy.types.Object, origin: Vector) -> tuple[Pose, Vec]:
+    """The middle of its bounding box, and half its sides."""
+    matrix = world_matrix(obj)
+    if not all(isfinite(value) for row in matrix for value in row):
+        raise MomentumError(f'The transform of "{obj.name}" has a value that is not a number')
+    low, high = Vector(obj.bound_box[0]), Vector(obj.bound_box[6])
+    if obj.type == "EMPTY":
+        high = Vector.Fill(3, obj.empty_display_size)
+        low = -high
+    _, rotation, scale = matrix.decompose()
+    x, y, z = (max(abs(side), PLANE_THICKNESS) / 2 for side in (high - low) * scale)
+    middle = matrix @ ((low + high) / 2) - origin
+    _, forward, up = rotation.to_matrix().col
+    return Pose(middle[:], forward[:], up[:]), (x, y, z)
+
+
+def read_solid(obj: bpy.types.Object, origin: Vector) -> Prop:
+    settings, (pose, half) = obj.momentum.prop, bounds(obj, origin)
+    if settings.kind == "BALL":
+        half = (max(half),) * 3
+    elif settings.kind == "PLANE":
+        half = (*half[:2], PLANE_THICKNESS / 2)
+    mass = 0.0 if settings.is_fixed else settings.mass
+    return Prop(obj.name_full, Shape[settings.kind], pose, half, mass, settings.bounce)
+
+
+def density(obj: bpy.types.Object) -> float:
+    """In kg/m³, of a ball, a box or a plane."""
+    return obj.momentum.prop.mass / read_solid(obj, Vector()).volume
+
+
+def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
+    """A spring that lacks an end does nothing, and its panel says so."""
+    objects = sorted((o for o in scene.objects if kind_of(o) != "NONE"), key=lambda o: o.name_full)
+    bodies: list[Prop] = []
+    springs: list[Spring] = []
+    triggers, pools, numbers = [], [], {}
+    for obj in objects:
+        settings, kind = obj.momentum.prop, kind_of(obj)
+        if is_body(obj):
+            numbers[obj] = len(bodies) + TIE_POINTS.get(kind, 0)
+        if kind in SOLIDS:
+            bodies.append(read_solid(obj, origin))
+        elif kind in RIGS:
+            parts = RIGS[kind](obj.name_full, *bounds(obj, origin), settings.mass, len(bodies))
+            bodies += parts[0]
+            springs += parts[1]
+        elif kind == "TRIGGER":
+            effect = Effect[settings.effect], settings.keep, _throw(settings, origin)
+            triggers.append(Trigger(obj.name_full, *bounds(obj, origin), *effect))
+        elif kind == "POOL":
+            (position, (x, y, _), _), half = bounds(obj, origin)
+            pose = Pose(position, Vector((x, y or 1e-9, 0)).normalized()[:], WORLD_UP)
+            pools.append(Pool(obj.name_full, pose, half, settings.density, settings.drag))
+    if len(bodies) > MAX_BODIES:
+        raise MomentumError(f"The props have {len(bodies):,} parts; the limit is {MAX_BODIES:,}")
+    for obj in (obj for obj in objects if kind_of(obj) == "SPRING"):
+        settings, (first, second) = obj.momentum.prop, map(numbers.get, spring_ends(obj))
+        if first is not None and second is not None and first != second:
+            strength = settings.rest_length, settings.stiffness, settings.damping
+            springs.append(Spring(obj.name_full, first, second, *strength))
+    return Props(tuple(bodies), tuple(springs), tuple(triggers), tuple(pools))
+
+
+def _throw(settings: bpy.types.PropertyGroup, origin: Vector) -> Throw | None:
+    if settings.effect != "LAUNCH" or not settings.launcher:
+        return None
+    matrix = world_matrix(settings.launcher)
+    velocity = matrix.col[2].xyz.normalized() * settings.speed
+    return Throw((matrix.translation - origin)[:], velocity[:])

@@ -1,0 +1,150 @@
+"""The props' meshes. Each has two tones, so that it reads in flat light, and reaches to ±1."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import cos, pi, sin
+
+import bpy
+import numpy as np
+
+from ...sim.props.rigs import BONES, COLUMNS, JOINTS, ROWS
+from ...sim.props.volumes import CELLS
+from ...track.arrays import Floats
+from ..look.solids import Face, box, loft, new_mesh, ring
+from ..materials import ROLE, Color, new_material
+
+MARK = "momentum_prop"
+BEADS = 5  # to a bone
+PAINTS: dict[str, tuple[str, Color]] = {
+    "Shell": ("PAINT", (0.25, 0.05, 0.7)),
+    "Pink": ("LIGHT", (1.0, 0.08, 0.5)),
+    "Cyan": ("LIGHT", (0.05, 0.8, 1.0)),
+    "Amber": ("LIGHT", (1.0, 0.55, 0.04)),
+    "Field": ("GHOST", (0.1, 1.0, 0.4)),
+    "Liquid": ("GHOST", (0.0, 0.45, 1.0)),
+    "Crest": ("GHOST", (0.2, 1.0, 0.9)),
+}
+
+
+def paint(name: str) -> bpy.types.Material:
+    ours = (m for m in bpy.data.materials if m.get(MARK) == name and not m.library)
+    if not (material := next(ours, None)):
+        material = new_material(*PAINTS[name])
+        del material[ROLE]  # or a car would take it for its own
+        material[MARK], material.name = name, f"Momentum Prop {name}"
+        material.use_backface_culling = False
+        if name in ("Liquid", "Crest"):
+            material.diffuse_color[3] = 0.6
+    return material
+
+
+def _sphere(sides: int) -> list[Face]:
+    bands = (pi * (k + 0.25) / (sides // 2 + 0.5) for k in range(sides // 2 + 1))
+    rings = [ring(-cos(angle), sin(angle), sides=sides) for angle in bands]
+    return loft(*([(x, y / -rings[0][0][1], z) for x, y, z in each] for each in rings))
+
+
+def ball(tone: str = "Pink") -> bpy.types.Mesh:
+    faces = _sphere(16)
+    bright = [face for k, face in enumerate(faces) if k % 16 // 4 % 2]
+    dark = [face for face in faces if face not in bright]
+    return new_mesh("Ball", {paint("Shell"): dark, paint(tone): bright})
+
+
+def framed(name: str, panel: str, frame: str, bar: Sequence[float]) -> bpy.types.Mesh:
+    """A box with a bar along each edge. `bar` is how thick that is along each axis."""
+    bars = []
+    for axis, a, b in product(range(3), (-1, 1), (-1, 1)):
+        signs = [a, b]
+        signs.insert(axis, 0)
+        ends = [
+            sorted((s, s * (1 - t))) if s else (t / 8 - 1, 1 - t / 8)
+            for s, t in zip(signs, bar, strict=True)
+        ]
+        bars += box(*zip(*ends, strict=True))
+    x, y, z = (1 - t / 2 for t in bar)
+    return new_mesh(name, {paint(panel): box((-x, -y, -z), (x, y, z)), paint(frame): bars})
+
+
+def rod() -> bpy.types.Mesh:
+    """A meter along Y."""
+    return new_mesh("Spring", {paint("Amber"): loft(ring(0.0, 0.07), ring(1.0, 0.07))})
+
+
+def barrel() -> bpy.types.Mesh:
+    """Its mouth is at the origin, and faces along Z."""
+
+    def tube(*rings: tuple[float, float]) -> list[Face]:
+        return loft(*([(x, z, y) for x, y, z in ring(*each, sides=10)] for each in rings))
+
+    parts = {
+        paint("Shell"): tube((-3, 1.0), (-0.3, 0.7)),
+        paint("Amber"): tube((-0.3, 0.9), (0, 0.9)),
+    }
+    return new_mesh("Launcher", parts)
+
+
+def _skin(
+    name: str, points: Floats, faces: list[list[int]], tones: Sequence[int], paints: Sequence[str]
+) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points.tolist(), [], faces)
+    for each in paints:
+        mesh.materials.append(paint(each))
+    mesh.polygons.foreach_set("material_index", tones)
+    return mesh
+
+
+def _grid(rows: int, columns: int) -> tuple[list[list[int]], list[int]]:
+    """Its faces, and a checker pattern for them."""
+    cells = list(product(range(rows - 1), range(columns - 1)))
+    faces = [[r * columns + c + k for k in (0, 1, columns + 1, columns)] for r, c in cells]
+    return faces, [(r + c) % 2 for r, c in cells]
+
+
+def banner() -> bpy.types.Mesh:
+    """A vertex for each of the rig's balls."""
+    places = product(np.linspace(1, -1, ROWS), np.linspace(-1, 1, COLUMNS))
+    points = np.array([(x, 0, z) for z, x in places])
+    return _skin("Banner", points, *_grid(ROWS, COLUMNS), ("Shell", "Pink"))
+
+
+def pool_points(heights: Floats) -> Floats:
+    """The surface, raised by `heights`, and then the corners of the bottom."""
+    x, y = np.meshgrid(*[np.linspace(-1, 1, CELLS)] * 2)
+    bottom = [(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1)]
+    return np.vstack([np.column_stack([x.ravel(), y.ravel(), 1 + heights.ravel()]), bottom])
+
+
+def pool() -> bpy.types.Mesh:
+    (faces, tones), count = _grid(CELLS, CELLS), CELLS * CELLS
+    rim = (0, CELLS - 1, count - 1, count - CELLS)
+    faces += [[rim[k], rim[k - 1], count + (k - 1) % 4, count + k] for k in range(4)]
+    points = pool_points(np.zeros(count))
+    return _skin("Pool", points, faces, tones + [0] * 4, ("Liquid", "Crest"))
+
+
+_BEAD_FACES = _sphere(8)
+_BEAD = list(dict.fromkeys(point for face in _BEAD_FACES for point in face))
+_JOINTS = np.eye(len(JOINTS))
+# Each bead as a blend of the joints: the joints themselves, and then those along the bones.
+_BLENDS = np.vstack(
+    [_JOINTS, *(np.linspace(_JOINTS[a], _JOINTS[b], BEADS)[1:-1] for a, b in BONES)]
+)
+
+
+def dummy_points(joints: Floats, size: float) -> Floats:
+    radii = _BLENDS @ np.array(JOINTS)[:, 3] * size
+    radii[len(JOINTS) :] *= 0.8
+    radii[len(JOINTS) : len(JOINTS) + BEADS - 2] /= 2  # the neck
+    return ((_BLENDS @ joints)[:, None] + radii[:, None, None] * _BEAD).reshape(-1, 3)
+
+
+def dummy() -> bpy.types.Mesh:
+    bead = [[_BEAD.index(point) for point in face] for face in _BEAD_FACES]
+    faces, tones = [], []
+    for number in range(len(_BLENDS)):
+        faces += [[k + number * len(_BEAD) for k in face] for face in bead]
+        tones += [int(0 < number < len(JOINTS))] * len(_BEAD_FACES)
+    points = dummy_points(np.array(JOINTS)[:, :3], 1.0)
+    return _skin("Crash Dummy", points, faces, tones, ("Amber", "Pink"))

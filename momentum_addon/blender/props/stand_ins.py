@@ -1,0 +1,172 @@
+"""Copies that move in place of the props, so that the user's own objects never do."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...sim.actors import between
+from ...sim.body import Pose
+from ...sim.props.model import Pool, Props, Shape
+from ...sim.props.rigs import JOINTS
+from ...sim.props.world import SHOT_RADIUS, World
+from ...sim.vec import WORLD_UP, ZERO
+from ...track.arrays import Floats
+from ..curves import world_matrix
+from ..drive.poses import pose_matrix
+from ..rig import Value
+from . import shapes
+from .reading import bounds, kind_of
+
+UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
+
+
+class Snapshot(NamedTuple):
+    poses: list[Pose]  # of the bodies, and then of the thrown balls
+    ripples: list[Floats]
+
+
+def snapshot(world: World | None, share: float) -> Snapshot:
+    if world is None:
+        return Snapshot([], [])
+    poses = [between(i.before, i.pose, share) if i.lightness else i.before for i in world.items]
+    return Snapshot(poses, [water.heights for water in world.waters])
+
+
+class StandIns:
+    def __init__(
+        self, collection: bpy.types.Collection, props: Props, origin: Vector, shots: int
+    ) -> None:
+        """A prop whose object has gone since the race gets no stand-in."""
+        self._collection, self._origin = collection, origin
+        self._objects = {obj.name_full: obj for obj in bpy.data.objects} if any(props) else {}
+        self.originals: list[bpy.types.Object] = []
+        self._solids: list[tuple[bpy.types.Object, int, Matrix]] = []
+        self._rods: list[tuple[bpy.types.Object, int, int]] = []
+        # Each object that changes shape, and what gives its vertices.
+        self.skins: list[tuple[bpy.types.Object, Callable[[Snapshot], Floats]]] = []
+        for name, numbered in groupby(enumerate(props.bodies), lambda entry: entry[1].name):
+            if name in self._objects:
+                self._add_body(self._objects[name], props, [number for number, _ in numbered])
+        for spring in props.springs:
+            if (obj := self._objects.get(spring.name)) and kind_of(obj) == "SPRING":
+                self._rods.append((self._copy(obj), spring.first, spring.second))
+        for number, pool in enumerate(props.pools):
+            if obj := self._objects.get(pool.name):
+                self._add_skin(obj, shapes.pool(), partial(_pool_points, pool, number))
+        ball = shapes.ball("Amber") if shots else None
+        self._shots = [
+            (self._new("Thrown Ball", ball), len(props.bodies) + n) for n in range(shots)
+        ]
+
+    def _add_body(self, obj: bpy.types.Object, props: Props, numbers: list[int]) -> None:
+        prop = props.bodies[numbers[0]]
+        if prop.shape is Shape.CLOTH:
+            self._add_skin(obj, shapes.banner(), partial(_points, numbers))
+        elif prop.shape is Shape.JOINT:
+            size = prop.half[0] / JOINTS[0][3]
+            self._add_skin(
+                obj, shapes.dummy(), lambda now: shapes.dummy_points(_points(numbers, now), size)
+            )
+        elif prop.mass:
+            copy, matrix = self._copy(obj), world_matrix(obj)
+            copy.scale = matrix.to_scale()
+            offset = pose_matrix(bounds(obj, Vector())[0], Vector()).inverted() @ matrix
+            self._solids.append((copy, numbers[0], offset))
+
+    def _new(self, name: str, mesh: bpy.types.Mesh | None) -> bpy.types.Object:
+        obj = bpy.data.objects.new(name, mesh)
+        obj.rotation_mode = "QUATERNION"
+        self._collection.objects.link(obj)
+        return obj
+
+    def _copy(
+        self, obj: bpy.types.Object, parent: bpy.types.Object | None = None
+    ) -> bpy.types.Object:
+        """With its children, but for those that are props themselves."""
+        copy = obj.copy()
+        self.originals.append(obj)
+        self._collection.objects.link(copy)
+        copy.property_unset("momentum")
+        copy.hide_render = copy.hide_viewport = False
+        copy.parent = parent
+        if parent:
+            copy.matrix_parent_inverse = obj.matrix_parent_inverse
+            copy.hide_viewport = obj.hide_viewport
+        else:
+            copy.animation_data_clear()
+            copy.constraints.clear()
+            copy.rotation_mode = "QUATERNION"
+            for name in ("delta_location", "delta_rotation_quaternion", "delta_scale"):
+                setattr(copy, name, copy.bl_rna.properties[name].default_array)
+        for child in obj.children:
+            if kind_of(child) == "NONE":
+                self._copy(child, copy)
+        return copy
+
+    def _add_skin(
+        self, obj: bpy.types.Object, mesh: bpy.types.Mesh, points: Callable[[Snapshot], Floats]
+    ) -> None:
+        if worn := [slot.material for slot in obj.material_slots]:
+            for index in range(len(mesh.materials)):
+                mesh.materials[index] = worn[index % len(worn)]
+        skin = self._new(obj.name, mesh)
+        skin.location = self._origin
+        self.originals.append(obj)
+        self.skins.append((skin, points))
+
+    def values(self, now: Snapshot) -> list[Value]:
+        """The same properties in the same order, whatever the moment."""
+        found: list[Value] = []
+
+        def put(obj: bpy.types.Object, matrix: Matrix) -> None:
+            location, rotation, _ = matrix.decompose()
+            found.extend([(obj, "location", location), (obj, "rotation_quaternion", rotation)])
+
+        for obj, number, offset in self._solids:
+            put(obj, pose_matrix(now.poses[number], self._origin) @ offset)
+        for obj, first, second in self._rods:
+            start, end = (Vector(now.poses[number].position) for number in (first, second))
+            turn = (end - start).to_track_quat("Y", "Z")
+            put(obj, Matrix.LocRotScale(self._origin + start, turn, None))
+            found.append((obj, "scale", (1.0, (end - start).length, 1.0)))
+        for obj, number in self._shots:
+            thrown = number < len(now.poses)
+            put(obj, pose_matrix(now.poses[number] if thrown else UNTHROWN, self._origin))
+            found.append((obj, "scale", (SHOT_RADIUS * thrown,) * 3))
+        return found
+
+    @contextmanager
+    def replacing(self) -> Iterator[None]:
+        """Hides the originals for a while. Hiding deselects, so that is put back too."""
+        shown = [(obj, obj.select_get()) for obj in self.originals if obj.visible_get()]
+        layer = bpy.context.view_layer
+        try:
+            for obj, _ in shown:
+                obj.hide_set(True, view_layer=layer)
+            yield
+        finally:
+            for obj, selected in shown:
+                with suppress(ReferenceError, RuntimeError):  # a script took it away meanwhile
+                    obj.hide_set(False, view_layer=layer)
+                    obj.select_set(selected, view_layer=layer)
+
+
+def set_points(obj: bpy.types.Object, points: Floats) -> None:
+    obj.data.vertices.foreach_set("co", points.astype(np.float32).ravel())
+    obj.data.update()
+
+
+def _points(numbers: list[int], now: Snapshot) -> Floats:
+    return np.array([now.poses[number].position for number in numbers])
+
+
+def _pool_points(pool: Pool, number: int, now: Snapshot) -> Floats:
+    matrix = np.array(pose_matrix(pool.pose, Vector()))
+    local = shapes.pool_points(now.ripples[number] / pool.half[2]) * pool.half
+    return local @ matrix[:3, :3].T + matrix[:3, 3]

@@ -1,0 +1,25 @@
+import bpy
+
+car = bpy.context.scene.momentum.car
+
+car.mass = 400.0
+car.ride_height = 1.0
+car.spring_frequency = 3.0
+car.spring_damping = 0.7
+car.mass_drop = 0.5
+car.adhesion = 4.0
+car.thrust = 8.0
+car.top_speed = 45.0
+car.brake = 16.0
+car.reverse_speed = 10.0
+car.grip = 5.0
+car.turn_rate = 3.0
+car.air_brake = 0.4
+car.hook_range = 120.0
+car.reel_speed = 3.0
+car.rope_frequency = 1.5
+car.rope_damping = 0.7
+car.handling = "ARCADE"
+car.coast = 9.0
+car.lean_torque = 5.0
+car.jump_speed = 6.0

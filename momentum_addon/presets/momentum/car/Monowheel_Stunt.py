@@ -1,0 +1,25 @@
+import bpy
+
+car = bpy.context.scene.momentum.car
+
+car.mass = 150.0
+car.ride_height = 1.0
+car.spring_frequency = 3.0
+car.spring_damping = 0.7
+car.mass_drop = 0.5
+car.adhesion = 4.0
+car.thrust = 3.5
+car.top_speed = 60.0
+car.brake = 4.0
+car.reverse_speed = 8.0
+car.grip = 4.0
+car.turn_rate = 2.2
+car.air_brake = 0.4
+car.hook_range = 120.0
+car.reel_speed = 3.0
+car.rope_frequency = 1.5
+car.rope_damping = 0.7
+car.handling = "MONOWHEEL"
+car.coast = 3.0
+car.lean_torque = 6.0
+car.jump_speed = 10.0
