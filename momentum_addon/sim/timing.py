@@ -29,6 +29,7 @@ class Timing:
             self.along = remainder(self.along, self._length)
         self.gate = min(sum(gate <= self.along for gate in self._gates), len(self._gates) - 1)
         self._was_on_road = True
+        self._coming_round = False  # to a gate that was missed
         self.whole_lap = on_grid
         self.laps = 0
         self.elapsed = 0.0  # s in this lap
@@ -50,7 +51,8 @@ class Timing:
 
     @property
     def missed_gate(self) -> bool:
-        return not self.sprint_over and self.along > self._gates[self.gate] + MISSED_BY
+        is_past = self.along > self._gates[self.gate] + MISSED_BY
+        return not self.sprint_over and (is_past or self._coming_round)
 
     @property
     def gate_distance(self) -> float:
@@ -84,10 +86,12 @@ class Timing:
         # Driven on round from a missed gate. Never the other way, or shuttling would count.
         if self._closed and self.along > self._gates[self.gate] + self._length / 2:
             self.along -= self._length
+            self._coming_round = True
         while carried and not self.sprint_over and self.along >= self._gates[self.gate]:
             self._pass_gate(0.0)
 
     def _pass_gate(self, ago: float) -> None:
+        self._coming_round = False
         self.splits.append(self.elapsed - ago)
         if self.gate + 1 < len(self._gates):
             self.gate += 1

@@ -22,6 +22,7 @@ def test_props_move_in_a_drive_and_are_put_back_even_after_an_error(window):
         bpy.ops.momentum.drive('INVOKE_DEFAULT', True, distance=52)
         session = Session.current
         session.race.racers[0].car.body.velocity = (0.0, 0.0, 0.0)
+        None
     """)
     window.screenshot("props")
     window.xdotool("keydown", "w")
@@ -34,7 +35,7 @@ def test_props_move_in_a_drive_and_are_put_back_even_after_an_error(window):
     window.screenshot("props-thrown")
 
     window.expected_tracebacks = 1
-    window("session.race.world.waters = None")
+    window("session.race.world.waters = None\nNone")
     window.wait_for("Session.current is None")
     assert window(STATE) == before
 
@@ -52,6 +53,7 @@ def test_a_walk_ends_when_a_script_closes_its_viewport(window):
     window("""
         with bpy.context.temp_override(area=Session.current._viewport.area):
             bpy.ops.screen.area_close()
+        None
     """)
     window.wait_for("Session.current is None")
     assert window("scene.census() == before")

@@ -90,8 +90,9 @@ def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
             bodies += parts[0]
             springs += parts[1]
         elif kind == "TRIGGER":
-            effect = Effect[settings.effect], settings.keep, _throw(settings, origin)
-            triggers.append(Trigger(obj.name_full, *bounds(obj, origin), *effect))
+            pose, half = bounds(obj, origin)
+            effect, throw = Effect[settings.effect], _throw(settings, origin)
+            triggers.append(Trigger(obj.name_full, pose, half, effect, settings.keep, throw))
         elif kind == "POOL":
             (position, (x, y, _), _), half = bounds(obj, origin)
             pose = Pose(position, Vector((x, y or 1e-9, 0)).normalized()[:], WORLD_UP)
