@@ -66,11 +66,12 @@ def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
     yield 0.1
 
     strategy = Strategy(course)
-    best = strategy.plan()
     arcs: list[gaps.Arc] = []
     seen: set[tuple[int, int]] = set()
-    for plan in (strategy.along(()), *(strategy.along((branch,)) for branch in choices(course))):
-        yield BEFORE_THE_LAP
+    for branches in ((), *((branch,) for branch in choices(course))):
+        yield from (BEFORE_THE_LAP / 2 for _ in strategy.work_out(branches))
+        plan = strategy.along(branches)
+        yield BEFORE_THE_LAP / 2
         trials = Trials(course, flat_out(plan.line, course.tuning))
         fresh = [gap for gap in plan.route.gaps if _first_time(plan, gap, seen)]
         arcs += [arc for gap in fresh for arc in gaps.arcs(plan, gap, course.tuning)]
@@ -80,7 +81,9 @@ def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
 
     run = yield from bot_lap(course, strategy, BEFORE_THE_LAP)
     findings = _in_order([*_with_crashes(faults, run.problems), *separate])
-    return Report(run.lap, findings, run.telemetry, run.sectors, predict(course, best), arcs)
+    return Report(
+        run.lap, findings, run.telemetry, run.sectors, predict(course, strategy.plan()), arcs
+    )
 
 
 def _too_small(course: Course) -> Problem | None:

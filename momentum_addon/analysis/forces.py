@@ -95,8 +95,7 @@ def _through(trials: Trials, spans: Ints, driven: Bools) -> Iterator[Racer]:
     first = route.moved(int(spans[0]), -RUN_IN)
     while not driven[first] and first != spans[-1]:
         first = route.moved(first, 1)
-    for racer, covered in trials.run(first):
-        done = covered > len(spans) + RUN_IN + RUN_OUT or racer.timing.sprint_over
-        if done or not driven[route.moved(first, covered)]:
+    for racer, covered in trials.run(first, len(spans) + RUN_IN + RUN_OUT):
+        if racer.timing.sprint_over or not driven[route.moved(first, covered)]:
             return
         yield racer

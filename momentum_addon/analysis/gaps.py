@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sim.jumps import flight
+from ..sim.jumps import MAX_FLIGHT, flight
 from ..sim.plan import Plan
 from ..sim.tuning import Tuning
 from ..track.arrays import Floats
@@ -40,7 +40,7 @@ def jump(trials: Trials, gap: tuple[int, int], speed: float) -> Outcome:
     first = route.moved(gap[0], -max(round(RUN_UP * speed), 3))
     far_side = (gap[0] - first) % len(route) + gap[1] - gap[0]
     across, low = False, 0
-    for racer, covered in trials.run(first, speed):
+    for racer, covered in trials.run(first, far_side + round(MAX_FLIGHT * speed), speed):
         car = racer.car
         if covered >= far_side and not across:
             if route.follow(route.moved(first, covered), car.centre)[1].height < 0:

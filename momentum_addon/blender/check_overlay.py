@@ -120,6 +120,7 @@ def _draw_on_road() -> None:
     with gpu.matrix.push_pop():
         gpu.matrix.load_matrix(nearer @ gpu.matrix.get_model_view_matrix())
         gpu.matrix.translate(curve.matrix_world.translation)
+        gpu.state.depth_mask_set(False)  # or the paint would hide the line
         if paint := _paint_of(curve, result):
             _draw_batch(paint.faint)
             gpu.state.depth_test_set("LESS_EQUAL")
@@ -159,7 +160,7 @@ def _draw_on_screen() -> None:
             mark(point, CYAN, 4, "Hit", 16)
     for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
         words = f"{arc.pace} {arc.speed:.0f} m/s"
-        mark(arc.points[-1], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
+        mark(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
     if paint := _paint_of(curve, result):
         _draw_legend(context, paint, scale)
 

@@ -35,7 +35,6 @@ class Bot:
         self._racer, self._others = racer, others
         self._car: Car | None = None
         self.span = 0
-        self.cruise: float | None = None  # m/s to keep to, in place of the plan's speeds
         self._best = self._best_time = 0.0
         self._steps = 0
         self._moving_time, self._reverse_until = racer.time, 0.0
@@ -110,7 +109,7 @@ class Bot:
                 offset += share * (edge - offset)
                 heading -= share * heading
                 bend += share * (road_bend - bend)
-        limit = self.cruise or min(plan.limits[span], plan.limits[ahead], self._follow)
+        limit = min(plan.limits[span], plan.limits[ahead], self._follow)
         if hook and racer.hook.anchor and plan.limits[ahead] == np.inf:
             return Inputs(throttle=1.0, hook=True)  # the rope does the steering
         return self._inputs(place, speed, (offset, heading, bend), limit, hook)

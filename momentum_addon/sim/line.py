@@ -63,6 +63,11 @@ class Line:
         rows = self.route.rows
         return rows.position[:-1] + self.offsets[:, None] * rows.binormal[:-1]
 
+    def excerpt(self, spans: Ints) -> "Line":
+        return Line(
+            self.route.excerpt(spans), self.offsets[spans], self.low[spans], self.high[spans]
+        )
+
     def _padded(self, values: Floats, by: int) -> Floats:
         return np.pad(values, by, mode="wrap" if self.route.closed else "edge")
 

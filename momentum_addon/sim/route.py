@@ -1,6 +1,7 @@
 """One way round a track: the main line, with some of its branches in place of stretches of it."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from math import remainder
 
 import numpy as np
@@ -93,6 +94,20 @@ class Route:
     def around(self, spans: arrays.Ints) -> arrays.Ints:
         """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
         return spans % len(self) if self.closed else spans.clip(0, len(self) - 1)
+
+    def excerpt(self, spans: arrays.Ints) -> "Route":
+        """These consecutive spans as an open route, for a trial that need not pay for the rest."""
+        part = copy(self)
+        part.closed, part.turn_offs = False, []
+        part.places = [self.places[span] for span in spans.tolist()]
+        part.rows = Rows(self.rows.table[np.append(spans, spans[-1] + 1)])
+        part.solid, part.flat = self.solid[spans], self.flat[spans]
+        part.pads = [
+            (at, offset, size)
+            for span, offset, size in self.pads
+            for at in np.flatnonzero(spans == span).tolist()
+        ]
+        return part
 
     def span_at(self, distance: float) -> int:
         """Nearest to this distance along the main line."""

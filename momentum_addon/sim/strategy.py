@@ -1,6 +1,6 @@
 """Chooses a bot's branches and swings. Swings are tried out in the simulation itself."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from math import inf
 
@@ -21,6 +21,7 @@ MIN_SWING = 0.6  # rad
 SPEED_GAINS = (2.6, 2.1, 1.7, 1.35, 1.0)  # over the corner's speed without the hook
 EARLY_RELEASES = (0.0, 0.08, 0.16)  # s
 TRIAL_RUN = 150  # spans before and after a swing that a trial covers
+RUN_OFF = 200  # spans beyond that, which it may have to brake for
 TRIAL_TIME = 20.0  # s
 
 
@@ -43,28 +44,44 @@ class Strategy:
         return best if skill == 1 else make_plan(self._course, best.line, skill, best.swings)
 
     def along(self, branches: tuple[Branch, ...]) -> Plan:
-        if branches not in self._best:
-            plan = make_plan(self._course, best_line(self._course, Route(self._course, branches)))
-            for anchor in self._course.furniture.anchors if self._use_hook else ():
-                plan = self._with_swing(plan, anchor)
-            self._best[branches] = plan
+        for _ in self.work_out(branches):
+            pass
         return self._best[branches]
 
-    def _with_swing(self, plan: Plan, anchor: Vec) -> Plan:
-        best = plan
-        for arc in _arcs_round(plan.route, anchor, self._course.tuning.hook_range):
-            if any(s.start < arc[1] and arc[0] < s.stop for s in plan.swings):
-                continue
-            to_beat = self._trial(plan, arc)
-            for swing in self._swings(plan.route, anchor, arc):
-                tried = make_plan(
-                    self._course, lined_up(plan.line, swing), 1.0, (*plan.swings, swing)
-                )
-                if (time := self._trial(tried, arc)) < to_beat:
-                    best, to_beat = tried, time
-                elif best is not plan and swing.speed < best.swings[-1].speed:
-                    break  # slower ones will not do better
-            plan = best
+    def work_out(self, branches: tuple[Branch, ...]) -> Iterator[None]:
+        """Prepares `along`, and pauses after each trial."""
+        if branches in self._best:
+            return
+        course = self._course
+        plan = make_plan(course, best_line(course, Route(course, branches)))
+        for anchor in course.furniture.anchors if self._use_hook else ():
+            for arc in _arcs_round(plan.route, anchor, course.tuning.hook_range):
+                taken = any(s.start < arc[1] and arc[0] < s.stop for s in plan.swings)
+                if not taken and (swing := (yield from self._best_swing(plan, anchor, arc))):
+                    plan = make_plan(course, lined_up(plan.line, swing), 1.0, (*plan.swings, swing))
+        self._best[branches] = plan
+
+    def _best_swing(
+        self, plan: Plan, anchor: Vec, arc: tuple[int, int]
+    ) -> Generator[None, None, Swing | None]:
+        """None if the corner is no faster on the rope."""
+        course, route = self._course, plan.route
+        first, last = arc[0] - TRIAL_RUN, arc[1] + TRIAL_RUN + RUN_OFF
+        if not route.closed:
+            first, last = max(first, 0), min(last, len(route))
+        line = plan.line.excerpt(route.around(np.arange(first, last)))
+        earlier = [_shifted(s, -first) for s in plan.swings if first <= s.start and s.stop <= last]
+        speed = plan.speeds[first % len(route)]
+        finish = min(arc[1] + TRIAL_RUN, last - 10) - first
+        best, to_beat = None, self._trial(make_plan(course, line, 1.0, earlier), speed, finish)
+        for swing in self._swings(route, anchor, arc):
+            yield
+            here = _shifted(swing, -first)
+            tried = make_plan(course, lined_up(line, here), 1.0, (*earlier, here))
+            if (time := self._trial(tried, speed, finish)) < to_beat:
+                best, to_beat = swing, time
+            elif best and swing.speed < best.speed:
+                break  # slower ones will not do better
         return best
 
     def _swings(self, route: Route, anchor: Vec, arc: tuple[int, int]) -> Iterator[Swing]:
@@ -82,18 +99,20 @@ class Strategy:
             for early in EARLY_RELEASES:
                 yield replace(swing, stop=max(arc[1] - round(early * speed), arc[0] + 1))
 
-    def _trial(self, plan: Plan, arc: tuple[int, int]) -> float:
-        """Seconds from before the arc to after it; infinite unless the run is clean."""
-        route = plan.route
-        first, last = route.moved(arc[0], -TRIAL_RUN), route.moved(arc[1] % len(route), TRIAL_RUN)
-        racer = Racer(self._course, "", flying_start(plan, first))
+    def _trial(self, plan: Plan, speed: float, finish: int) -> float:
+        """Seconds from the first span to the `finish`; infinite unless the run is clean."""
+        start = flying_start(plan, 0)._replace(speed=min(speed, plan.limits[0]))
+        racer = Racer(self._course, "", start)
         bot = Bot(racer, plan)
-        covered = min((last - first) % len(route), len(route) - 10)
         while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
             racer.step(bot())
-            if covered <= (bot.span - first) % len(route) < len(route) - 5 and racer.car.place:
+            if bot.span >= finish and racer.car.place:
                 return racer.time
         return inf
+
+
+def _shifted(swing: Swing, by: int) -> Swing:
+    return replace(swing, start=swing.start + by, stop=swing.stop + by)
 
 
 def flying_start(plan: Plan, span: int) -> Start:

@@ -134,7 +134,13 @@ def test_the_bot_goes_round_scenery():
 def test_a_track_that_is_too_short_has_no_lap():
     report = check_course(course(straight(5)))
     assert (report.passed, report.lap.completed, report.lap.time) == (False, False, None)
-    assert "too short" in report.findings[0].message
+    assert any("too short" in finding.message for finding in report.findings)
+
+
+def test_a_lap_that_the_bot_cannot_finish_is_an_error():
+    report = check_course(course_of(ROAD, thrust=0.01))
+    assert [(f.severity, f.code) for f in report.findings] == [("error", "lap")]
+    assert "cannot get past" in report.findings[0].message
 
 
 def test_limits_are_the_authors():

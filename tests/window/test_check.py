@@ -25,7 +25,7 @@ def checked(window):
     return window
 
 
-def test_each_reading_is_painted_and_a_fix_is_checked_again_and_undone(checked):
+def test_a_track_is_checked_painted_driven_fixed_and_undone(checked):
     window, pictures = checked, []
     for reading in ("NONE", "SIDEWAYS", "VERTICAL", "CURVATURE", "BANK", "RINGS", "SPEED"):
         window(f"curve.momentum.check.reading = '{reading}'\nNone")
@@ -33,13 +33,23 @@ def test_each_reading_is_painted_and_a_fix_is_checked_again_and_undone(checked):
     for picture in pictures[1:]:
         assert (np.abs(picture - pictures[0]).sum(axis=2) > 60).sum() > 1500
 
+    window("bpy.ops.momentum.drive('INVOKE_DEFAULT', path=0, distance=500)\nNone")
+    window.wait_for("addon('blender.drive.session').Session.current.race.racers[0].wall_hits")
+    window.keys("Escape")
+    window("curve.momentum.check.lap = 'OWN'\nNone")
+    window.wait_for(f"bool({STATE}.result.own_run)")
+    assert window(f"{STATE}.result.own_run[1]['distance_m'][0]") == pytest.approx(500, abs=10)
+    window(f"bpy.ops.momentum.show_place(position={STATE}.result.own_run[1].wall_points[0])\nNone")
+    window.screenshot("check-own")
+    window("space.region_3d.view_location = (0, 340, 4)\nNone")
+    window.screenshot("check-arcs")
+
     assert "fold" in window(f"[f.code for f in {STATE}.result.checked.report.findings]")
     window.keys("Tab")
     window("scene.select_points(curve, 5)\nbpy.ops.ed.undo_push()\nNone")
     window("bpy.ops.momentum.smooth_corner('EXEC_DEFAULT', True)\nNone")
     window.wait_for(f"bool({STATE}.result.before)")
     assert "fold" not in window(f"[f.code for f in {STATE}.result.checked.report.findings]")
-    window.screenshot("check-fixed")
     assert window(POINTS) > 10
     window.keys("ctrl+z")
     assert window(POINTS) == 10
