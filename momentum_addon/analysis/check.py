@@ -11,6 +11,7 @@ from ..sim.route import choices
 from ..sim.strategy import Strategy
 from ..sim.tuning import CAR_LENGTH, CAR_WIDTH
 from ..track.problems import Problem
+from ..track.ribbon import GAP
 from ..track.shape_checks import problem_at
 from . import gaps, placement
 from .clearance import clearance_problems
@@ -34,7 +35,7 @@ class Report:
     findings: list[Problem]
     telemetry: Telemetry
     sectors: tuple[float, ...] = ()  # s from each checkpoint to the next
-    line: RacingLine | None = None  # None if the track is too small to drive
+    line: RacingLine | None = None  # None if the track cannot be driven at all
     arcs: list[gaps.Arc] = field(default_factory=list)
 
     @property
@@ -57,7 +58,7 @@ def to_the_end(work: Generator[float, None, T]) -> T:
 def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
     """Yields the share that is done, often enough to keep a window alive."""
     faults = list(course.track.problems)
-    if refusal := _too_small(course):
+    if refusal := _undrivable(course):
         return Report(Lap(), _in_order([*faults, refusal]), Run().telemetry)
     faults = _distinct(faults, clearance_problems(course, limits.headroom))
     yield 0.05
@@ -74,8 +75,8 @@ def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
         yield BEFORE_THE_LAP / 2
         trials = Trials(course, flat_out(plan.line, course.tuning))
         fresh = [gap for gap in plan.route.gaps if _first_time(plan, gap, seen)]
-        arcs += [arc for gap in fresh for arc in gaps.arcs(plan, gap, course.tuning)]
         jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in plan.swings)]
+        arcs += [arc for gap in jumped for arc in gaps.arcs(plan, gap, course.tuning)]
         faults += gaps.gap_problems(trials, jumped)
         faults = _distinct(faults, force_problems(trials, limits))
 
@@ -86,7 +87,7 @@ def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
     )
 
 
-def _too_small(course: Course) -> Problem | None:
+def _undrivable(course: Course) -> Problem | None:
     main = course.track.main
     narrowest = int(main.width.argmin())
     if main.length < 4 * CAR_LENGTH:
@@ -95,6 +96,10 @@ def _too_small(course: Course) -> Problem | None:
     if main.width[narrowest] < CAR_WIDTH:
         message = f"The road at {{at}} is narrower than the car's {CAR_WIDTH:g} m"
         return problem_at(main, narrowest, "error", "lap", message)
+    for distance in (course.furniture.start, course.furniture.grid[0][0]):
+        if main.look_index[row := course.road.main.row_at(distance)] == GAP:
+            message = "The start at {at} is in a gap; move one of them"
+            return problem_at(main, row, "error", "gap", message)
     return None
 
 

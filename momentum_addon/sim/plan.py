@@ -148,8 +148,7 @@ def with_thrust(
         if boost > 0:
             push += BOOST
             boost -= lengths[here] / max(speed, MIN_SPEED)
-        if solid[here]:
-            speed = sqrt(max(speed * speed + 2 * push * lengths[here], MIN_SPEED**2))
+        speed = sqrt(max(speed * speed + 2 * push * lengths[here] * solid[here], MIN_SPEED**2))
         if speed > limits[here]:
             speed, boost = limits[here], 0.0  # braking ends a boost
         speeds[here] = speed

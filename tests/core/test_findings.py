@@ -10,6 +10,7 @@ import pytest
 from momentum_addon.analysis.check import check_course
 from momentum_addon.analysis.limits import Limits
 from momentum_addon.analysis.places import path_of
+from momentum_addon.analysis.racing_line import racing_line
 from momentum_addon.layouts import ready
 from momentum_addon.sim.course import Course
 from momentum_addon.sim.racer import Racer, Start
@@ -204,3 +205,11 @@ SOUND = {
 def test_what_the_car_drives_well_is_no_warning(name):
     findings = check_course(course_of(SOUND[name]())).findings
     assert [f.message for f in findings if f.severity != "info"] == []
+
+
+@pytest.mark.parametrize("ends", [(15.9, 0.1), (0, 0)])
+def test_a_start_in_a_gap_is_an_error(ends):
+    gapped = course(circle(300), sections=[Section(0, *ends, gap=True)])
+    (found,) = check_course(gapped).findings
+    assert (found.severity, "start" in found.message) == ("error", True)
+    assert np.isfinite(racing_line(gapped).lap_time)
