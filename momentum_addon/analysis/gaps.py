@@ -76,7 +76,10 @@ def gap_problems(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Proble
     """`trials` are flat out. A circuit's first lap may arrive slower than the rest."""
     plan = trials.plan
     standing = standing_speeds(trials.course, plan)
+    grid = plan.route.span_at(trials.course.furniture.grid[0][0])
     for gap in gaps:
+        if not plan.route.closed and gap[1] <= grid:
+            continue  # behind the start of a sprint
         path, row = plan.route.places[gap[0]]
         slowest = float(standing[gap[0]])
         fastest = max(plan.speeds[gap[0]] * plan.route.closed, slowest)

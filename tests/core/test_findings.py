@@ -213,3 +213,8 @@ def test_a_start_in_a_gap_is_an_error(ends):
     (found,) = check_course(gapped).findings
     assert (found.severity, "start" in found.message) == ("error", True)
     assert np.isfinite(racing_line(gapped).lap_time)
+
+
+def test_a_gap_behind_the_start_of_a_sprint_is_never_met():
+    gapped = course(straight(300), sections=[Section(0, 0.01, 0.08, gap=True)])
+    assert check_course(gapped).findings == []
