@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 IMAGES = ROOT / "docs" / "images"
 JPEG = {"quality": 90, "subsampling": 0, "optimize": True}
 FRAME_TIME = 80  # ms
-GIF_COLORS = 128
+GIF_SIZE, GIF_COLORS = (400, 225), 160
 
 SAMPLE = str(ROOT / "sample_scenes" / "showcase.blend")
 OPEN = f"""
@@ -58,9 +58,10 @@ def showcase(folder: Path) -> None:
 
 
 def lap(folder: Path) -> None:
-    """Without dithering, which would double its size."""
+    """Shrinking it smooths the noise, which a GIF cannot compress."""
     frames = [Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png"))]
-    first, *rest = (frame.quantize(GIF_COLORS, dither=Image.Dither.NONE) for frame in frames)
+    small = (frame.resize(GIF_SIZE, Image.Resampling.BILINEAR) for frame in frames)
+    first, *rest = (frame.quantize(GIF_COLORS, Image.Quantize.FASTOCTREE) for frame in small)
     first.save(IMAGES / "lap.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0)
 
 

@@ -13,10 +13,10 @@ FOLDER = Path(sys.argv[-1])
 FPS = 12.5  # a GIF counts in hundredths of a second
 # Stretches of the lap: where the car is, and the seconds before and after that are shown.
 HIGHLIGHTS = (
-    ((359, 319, 22), 1.8, 0.4),  # the wall ride
-    ((50, 342, 138), 2.8, 0.2),  # the loop
-    ((-260, 324, 42), 1.4, 1.0),  # the corkscrew
-    ((377, -177, 0), 1.4, 2.6),  # the swing, and the finish
+    ((359, 319, 22), 1.8, 0.0),  # the wall ride
+    ((50, 342, 138), 2.8, -0.6),  # the loop
+    ((-260, 324, 42), 1.2, 0.8),  # the corkscrew
+    ((377, -177, 0), 1.2, 2.4),  # the swing, and the finish
 )
 
 

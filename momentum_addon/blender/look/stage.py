@@ -1,5 +1,7 @@
 """The Neon Stage: sky, floor and bloom, over whatever the scene had."""
 
+from contextlib import suppress
+
 import bpy
 import numpy as np
 
@@ -20,8 +22,7 @@ def set_up(scene: bpy.types.Scene, road: Floats) -> None:
         stage.world, stage.raytracing = scene.world, scene.eevee.use_raytracing
         for name in DISPLAY:
             setattr(stage, name, getattr(scene.view_settings, name))
-        for name, value in DISPLAY.items():
-            setattr(scene.view_settings, name, value)
+        _display(scene, DISPLAY)
         scene.eevee.use_raytracing = stage.is_on = True
     elif scene.world and scene.world != stage.sky:
         stage.world = scene.world
@@ -39,8 +40,7 @@ def take_down(scene: bpy.types.Scene) -> None:
     if scene.world == stage.sky:
         scene.world = stage.world
     if view.view_transform == DISPLAY["view_transform"]:
-        for name in DISPLAY:
-            setattr(view, name, getattr(stage, name))
+        _display(scene, {name: getattr(stage, name) for name in DISPLAY})
     scene.eevee.use_raytracing &= stage.raytracing
     floor, stage.floor, stage.world, stage.is_on = stage.floor, None, None, False
     if floor and set(floor.users_scene) <= {scene}:
@@ -69,6 +69,12 @@ def show_in(space: bpy.types.SpaceView3D) -> None:
     shading.use_compositor = "ALWAYS"
     if space.clip_end < 2 * MIN_FLOOR:
         space.clip_start, space.clip_end = max(space.clip_start, 0.5), 2 * MIN_FLOOR
+
+
+def _display(scene: bpy.types.Scene, settings: dict[str, str]) -> None:
+    with suppress(TypeError):  # a studio's own colour configuration has other names
+        for name, value in settings.items():
+            setattr(scene.view_settings, name, value)
 
 
 def _new_sky() -> bpy.types.World:
