@@ -20,6 +20,10 @@ bpy.app.timers.register(load)
 """
 # Software rendering is too slow to catch a moment, so the race is run up to it and held there.
 START = """
+stored = bpy.context.active_object.momentum
+stored.tolerance = 0.02  # the default, which the sample gives up for a small file
+for section in stored.sections: section.use_tolerance = False
+bpy.ops.momentum.rebuild()
 bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='RACE')
 playback = addon('blender.drive.session').Session.current.playback
 advance, playback.advance = playback.advance, lambda seconds: None
