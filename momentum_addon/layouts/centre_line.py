@@ -105,7 +105,7 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         layout = replace(
             layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
         )
-    closing_step = norm(table[-1, PLACE] - table[0, PLACE])
+    closing_step = float(norm(table[-1, PLACE] - table[0, PLACE]))
     if (metres := (_length(again) - closing_step) * scale) > NOTABLE_OVERLAP:
         layout.warnings.append(f"Kept the first lap; the last {metres:,.0f} m go over it again")
     if lost := [metres for piece in left_out if (metres := _length(piece) * scale) > MIN_LENGTH]:
