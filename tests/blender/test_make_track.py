@@ -57,8 +57,10 @@ def test_borders_match_in_blenders_own_positions_and_normals():
     for before, after in zip(parts, parts[1:] + parts[:1], strict=True):
         shared = before.keys() & after.keys()
         assert len(shared) == 5
-        # Before 4.5, Blender stores a custom normal as two 16-bit angles.
-        assert max(degrees_between(before[k], after[k]) for k in shared) < 0.02
+        # Before 4.5, Blender stores a custom normal as angles from a float32 arc cosine, which
+        # near zero moves in steps of 0.02°. Each side of a border may be off by one.
+        limit = 0 if bpy.app.version >= (4, 5) else 0.04
+        assert max(degrees_between(before[k], after[k]) for k in shared) <= limit
 
 
 @pytest.mark.parametrize("order", [2, 3, 4, 5])

@@ -1,0 +1,101 @@
+"""Saves a file that uses every stored setting, with a list of their values.
+
+Run it once for each data version, in the oldest Blender at hand and with the extension enabled.
+What it wrote for a released version is never made again.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE.parents[1]))
+
+from support import scene, stored  # noqa: E402
+from support.scene import addon  # noqa: E402
+
+
+def vary(group):
+    """Moves each setting a little way from its default. A setting has a tooltip."""
+    for field in group.bl_rna.properties:
+        name = field.identifier
+        if field.type == "POINTER" and isinstance(getattr(group, name), bpy.types.PropertyGroup):
+            if name not in stored.REBUILT:
+                vary(getattr(group, name))
+        elif field.is_runtime and field.description and name not in ("data_version", "kind"):
+            value = getattr(group, name)
+            if field.type == "BOOLEAN":
+                setattr(group, name, not field.default)
+            elif field.type == "ENUM":
+                setattr(group, name, field.enum_items[1].identifier)
+            elif field.type == "INT":
+                setattr(group, name, value + 1)
+            elif field.type == "FLOAT":
+                setattr(
+                    group,
+                    name,
+                    np.multiply(value, 0.875) + 0.125 if field.is_array else value * 1.125 or 0.25,
+                )
+            elif field.type == "STRING":
+                setattr(group, name, "//levels")
+
+
+def store_a_lap(curve):
+    races, records = addon("sim.race"), addon("blender.records")
+    course = addon("blender.courses").read_course(bpy.context.scene, curve)
+    race = races.Race(course, races.Setup())
+    bot = addon("sim.bot").Bot(race.racers[0], addon("sim.strategy").Strategy(course).plan())
+    playback = addon("sim.playback").Playback(race, [bot])
+    while not playback.laps:
+        playback.advance(0.25)
+    keys = records.track_key(course.track, course.furniture), records.tuning_key(course.tuning)
+    records.enter(curve, playback.laps[0], keys)
+
+
+def main():
+    addon("blender.scenes").new_file()
+    current = bpy.context.scene
+    profile = scene.point_curve([(-4, 1, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)])
+    bpy.ops.mesh.primitive_cube_add(location=(0, 0, 20))
+    cube = bpy.context.active_object
+    posts = bpy.data.collections.new("Posts")
+    posts.objects.link(cube)
+
+    angle = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    curve = scene.point_curve(
+        [(200 * np.cos(a), 150 * np.sin(a), 0) for a in angle], "BEZIER", True
+    )
+    curve.name = "Stored"
+    settings = scene.make_track(curve).momentum
+    for kind, location in (("START", 0), ("PAD", 1), ("CHECKPOINT", 2), ("ANCHOR", 3)):
+        bpy.ops.momentum.place(
+            kind=kind, location=(200 * np.cos(location), 150 * np.sin(location), 3)
+        )
+    store_a_lap(curve)
+
+    sections = addon("blender.sections")
+    for start in (2, 5, 8):
+        sections.add_section(curve, 0, start, start + 1.25)
+    sections.set_splits(curve, [(0, 7)], True)
+    bpy.ops.momentum.add_repeat()
+    for group in (settings, *settings.sections, *settings.repeats, current.momentum):
+        vary(group)
+    settings.tolerance = settings.sections[1].tolerance = 0.25  # keeps the file small
+    settings.sections[1].is_gap, settings.sections[1].profile = False, "CUSTOM"
+    settings.sections[1].orientation = "TOWARD"
+    for style in (settings, *settings.sections):
+        style.profile_curve, style.target = profile, cube
+    settings.repeats[0].object, settings.repeats[0].collection = cube, posts
+    current.momentum.scenery, current.momentum.car.body = posts, cube
+    bpy.ops.momentum.rebuild()
+
+    name = f"version-{settings.data_version}"
+    (HERE / f"{name}.json").write_text(json.dumps(stored.values(), indent=0) + "\n")
+    bpy.context.preferences.filepaths.save_version = 0
+    bpy.ops.wm.save_as_mainfile(filepath=str(HERE / f"{name}.blend"), compress=True)
+
+
+main()
