@@ -22,6 +22,7 @@ def parse(argv: list[str]) -> Namespace:
         "bench": "time each piece of work beside its baseline; name benchmarks after --",
         "pictures": "remake the README's pictures in docs/images/; name some after --",
         "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
+        "fetch": "install what the tests need, and stop",
         "test": "run the tests; arguments after -- go to pytest",
     }.items():
         command = commands.add_parser(name, help=purpose)
@@ -49,11 +50,15 @@ def main(arguments: Namespace) -> None:
             pictures(find_blender(arguments.debian), arguments.passed_on)
         case "samples":
             find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
+        case "fetch":
+            blender = find_blender(arguments.debian)
+            for suite in testing.SUITES:
+                testing.prepare(suite, blender)
         case "test":
             passed = 0
             for suite in arguments.only:
-                blender = None if suite == "core" else find_blender(arguments.debian)
-                passed += testing.run_suite(suite, blender, arguments.passed_on)
+                needed = None if suite == "core" else find_blender(arguments.debian)
+                passed += testing.run_suite(suite, needed, arguments.passed_on)
             print(f"{passed} passed, 0 failed")
 
 

@@ -12,33 +12,44 @@ from .places import BUILD, DevError, run, say
 SUITES = ("core", "blender", "package", "window", "godot")
 
 
+def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
+    """Installs what a suite needs. Returns its environment, or None if it cannot run here."""
+    packages.python_with("test")
+    if blender is None:
+        return {}
+    if suite == "window" and sys.platform != "linux":
+        say("Skipped: the window tests need Xvfb, on Linux")
+        return None
+    if suite == "godot" and not debian.is_debian():
+        say("Skipped: the Godot tests take Godot from Debian's packages")
+        return None
+    env = blender.profile(suite, linked=suite in ("blender", "godot"))
+    env["BLENDER_EXECUTABLE"] = blender.executable
+    env["MOMENTUM_SCREENSHOTS"] = str(BUILD / "screenshots" / blender.name)
+    match suite:
+        case "blender":
+            env["PYTHONPATH"] = os.fspath(packages.pytest_for(blender.python_version))
+        case "package":
+            env["NODE_PATH"] = str(packages.gltf_validator())
+        case "window":
+            debian.require(Xvfb="xvfb", xdotool="xdotool")
+        case "godot":
+            debian.require(Xvfb="xvfb", xauth="xauth")
+            env["GODOT_EXECUTABLE"] = str(debian.godot())
+    return env
+
+
 def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[str]) -> int:
     """Returns how many tests passed. `core` alone needs no Blender."""
     label = f"{suite}-{blender.name}" if blender else suite
     say(f"Testing {label}")
+    env = prepare(suite, blender)
+    if env is None:
+        return 0
     report = BUILD / "reports" / f"{label}.xml"
     report.unlink(missing_ok=True)
     arguments = [f"tests/{suite}", f"--junitxml={report}", *pytest_arguments]
-    env = {}
-    if blender:
-        env = blender.profile(suite, linked=suite in ("blender", "godot"))
-        env["BLENDER_EXECUTABLE"] = blender.executable
-        env["MOMENTUM_SCREENSHOTS"] = str(BUILD / "screenshots" / blender.name)
-    if suite == "package":
-        env["NODE_PATH"] = str(packages.gltf_validator())
-    if suite == "window":
-        if sys.platform != "linux":
-            say("Skipped: the window tests need Xvfb, on Linux")
-            return 0
-        debian.require(Xvfb="xvfb", xdotool="xdotool")
-    if suite == "godot":
-        if not debian.is_debian():
-            say("Skipped: the Godot tests take Godot from Debian's packages")
-            return 0
-        debian.require(Xvfb="xvfb", xauth="xauth")
-        env["GODOT_EXECUTABLE"] = str(debian.godot())
-    if suite == "blender" and blender:
-        env["PYTHONPATH"] = os.fspath(packages.pytest_for(blender.python_version))
+    if suite == "blender":
         arguments += ["--", "--factory-startup", "--python-use-system-env"]
         arguments += ["--python-exit-code", "1"]
     else:
