@@ -1,0 +1,59 @@
+"""The props' part of the track JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from ...sim.body import Pose
+from ...sim.props.model import Effect, Props, Trigger
+from ...sim.vec import Vec
+from ...track.arrays import Floats
+
+Json = dict[str, Any]
+
+
+def props_document(props: Props, origin: Floats) -> Json:
+    def vector(x: float, y: float, z: float) -> list[float]:
+        return [round(float(value), 4) + 0.0 for value in (x, z, -y)]
+
+    def box(name: str, pose: Pose, half: Vec) -> Json:
+        return {
+            "name": name,
+            "position": vector(*np.add(pose.position, origin)),
+            "forward": vector(*pose.forward),
+            "up": vector(*pose.up),
+        } | numbers(width=2 * half[0], length=2 * half[1], height=2 * half[2])
+
+    def numbers(**values: float) -> Json:
+        return {name: round(value, 4) for name, value in values.items()}
+
+    def effect(trigger: Trigger) -> Json:
+        found: Json = {"effect": trigger.effect.name.lower()}
+        if trigger.effect is Effect.SLOW:
+            found |= numbers(keep=trigger.keep)
+        if trigger.throw:
+            position, velocity = trigger.throw
+            found["launch"] = {
+                "position": vector(*np.add(position, origin)),
+                "velocity": vector(*velocity),
+            }
+        return found
+
+    return {
+        "bodies": [
+            box(body.name, body.pose, body.half)
+            | {"shape": body.shape.name.lower()}
+            | numbers(mass=body.mass, bounce=body.bounce)
+            for body in props.bodies
+        ],
+        "springs": [
+            {"name": spring.name, "ends": [spring.first, spring.second]}
+            | numbers(rest_length=spring.rest, stiffness=spring.stiffness, damping=spring.damping)
+            for spring in props.springs
+        ],
+        "triggers": [box(t.name, t.pose, t.half) | effect(t) for t in props.triggers],
+        "pools": [
+            box(pool.name, pool.pose, pool.half) | numbers(density=pool.density, drag=pool.drag)
+            for pool in props.pools
+        ],
+    }
