@@ -77,13 +77,13 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
             if best is None:
                 raise MomentumError("The track has no best lap yet; drive a whole lap first")
             names, frames = ["Best Lap"], baking.ghost_frames(best.ghost, *how)
-            props = Props()
+            props, handling = Props(), scene.momentum.car.tuning().handling
         else:
             course, setup, steps = self._run(scene, curve)
-            props = course.props
+            props, handling = course.props, course.tuning.handling
             names, frames = setup.names, baking.race_frames(steps, *how)
         camera, last_frame, copied = baking.bake(
-            scene, f"{curve.name} Run", names, frames, origin, props
+            scene, f"{curve.name} Run", names, frames, origin, props, handling
         )
         if self.hide_props and copied:
             for obj in copied:

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from bl_ext.user_default.momentum.momentum_addon.blender import scenes, sections, things, tracks
 from bl_ext.user_default.momentum.momentum_addon.blender.look import photo, stage
+from bl_ext.user_default.momentum.momentum_addon.blender.props import adding
 from bl_ext.user_default.momentum.momentum_addon.track.spline import Spline
 from bl_ext.user_default.momentum.momentum_addon.track.spots import Spot, frame_at
 from mathutils import Vector
@@ -89,6 +90,15 @@ CAGE_RUN: list[Waypoint] = [
     (0, 660, 4, NORTH, 0, 0),
 ]
 
+PLAYGROUND: list[Waypoint] = [
+    (100, -180, 0, NORTH, 0, 0),
+    (100, 180, 0, NORTH, 0, 0),
+    (0, 280, 0, WEST, 0, 0),
+    (-100, 180, 0, SOUTH, 0, 0),
+    (-100, -180, 0, SOUTH, 0, 0),
+    (0, -280, 0, EAST, 0, 0),
+]
+
 
 def spline(waypoints: list[Waypoint], closed: bool = False, radius: float = 1.0) -> Spline:
     """Each segment is as near to a circular arc as its ends allow."""
@@ -161,6 +171,39 @@ def cage_run() -> bpy.types.Object:
     return curve
 
 
+def playground() -> bpy.types.Object:
+    """What could stop a bot stands on the inside of the straights, clear of the racing line."""
+    curve = tracks.add_track(bpy.context, "Playground", [spline(PLAYGROUND, True)], width=32)
+    curve.momentum.look.palette = "MIAMI"
+    place(curve, "START", Spot(0, 0.1))
+    track, collection = tracks.evaluate(curve), bpy.data.collections.new("Props")
+    bpy.context.scene.collection.children.link(collection)
+
+    def add(kind: str, x: float, y: float, z: float = 0.0) -> bpy.types.Object:
+        return adding.add_prop(kind, adding.placing(Vector((x, y, z)), track, Vector()), collection)
+
+    add("BANNER", 100, -110).scale.x = 15
+    for x, y in ((97, -80), (103, -70), (109, -60)):
+        add("DUMMY", x, y)
+    for x, y in ((98, -30), (96, -27), (100, -27), (104, -10)):
+        add("BALL", x, y)
+    for step, z in ((0, 0), (2, 0), (1, 2)):
+        add("BOX", 91 + 1.1 * step, 20, z)
+    add("WRECKING_BALL", 94, 60)
+    add("BOOST", 98, 95)
+
+    add("LAUNCH", -100, 150).scale.x = 16
+    bpy.data.objects["Launcher"].location.x += 8
+    add("PLANE", -92, 60, 0.4).rotation_euler.x = radians(10)
+    add("POOL", -91, 10).scale.x = 6
+    add("BALL", -92, 12, 3).momentum.prop.mass = 1000
+    add("BOX", -89, 6, 4).momentum.prop.mass = 2000
+    adding.add_spring(add("BALL", -96, -40), add("BALL", -90, -40), collection)
+    add("SLOW", -91, -70)
+    add("RESPAWN", -89, -100)
+    return curve
+
+
 def finish(curve: bpy.types.Object, sun: float) -> None:
     scene = bpy.context.scene
     scene.name = curve.name
@@ -183,7 +226,7 @@ def finish(curve: bpy.types.Object, sun: float) -> None:
 
 
 def main() -> None:
-    for build, sun in ((oval, 15), (showcase, 30), (cage_run, 0)):
+    for build, sun in ((oval, 15), (showcase, 30), (cage_run, 0), (playground, 10)):
         scenes.new_file()
         finish(build(), radians(sun))
         bpy.context.preferences.filepaths.save_version = 0

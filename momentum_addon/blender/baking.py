@@ -12,7 +12,7 @@ from ..sim.camera import BOOM, Shot, View, follow_shot
 from ..sim.ghosts import Ghost
 from ..sim.props.model import Props
 from ..sim.race import Race
-from ..sim.tuning import STEP
+from ..sim.tuning import STEP, Handling
 from ..sim.vec import add
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
@@ -68,6 +68,7 @@ def bake(
     frames: Iterable[Frame],
     origin: Vector,
     props: Props,
+    handling: Handling,
 ) -> tuple[bpy.types.Object, int, list[bpy.types.Object]]:
     """Into a new collection, from the first frame.
 
@@ -85,7 +86,7 @@ def bake(
     collection = bpy.data.collections.new(name)
     scene.collection.children.link(collection)
     for number, racer in enumerate(racers):
-        rig = Rig(collection, racer, number, scene.momentum.car.body)
+        rig = Rig(collection, racer, number, scene.momentum.car.body, handling=handling)
         _key([rig.values(states[number]) for states, *_ in kept], scene.frame_start)
 
     moments = [now for *_, now in kept]

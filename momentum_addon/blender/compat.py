@@ -9,6 +9,7 @@ from ..track.arrays import Floats
 
 # The options of a path property that may start with //.
 RELATIVE_PATH: set[str] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+OFFSCREEN_IS_MANAGED = bpy.app.version >= (5, 0)  # before, the region did its colour management
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 COMPOSITOR_OUTPUT = "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite"
 

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Color, Matrix, Quaternion, Vector
 
+from ..sim.tuning import Handling
 from .look import car
 from .look.palettes import RACERS
 from .look.solids import Face, new_mesh
+from .look.vehicles import bodywork
 from .materials import new_material, thing_material
 
 # As the HUD draws them.
@@ -40,12 +42,15 @@ class Rig:
         number: int,
         body: bpy.types.Object | None = None,
         ghost: bool = False,
+        handling: Handling = Handling.HOVER,
     ) -> None:
         """`number` picks the colour. `body` is the user's own car, which is never changed.
 
-        A ghost is always a hologram of the standard car.
+        A ghost is always a hologram of the built-in body.
         """
         color = RACERS[number % len(RACERS)]
+        work = bodywork(handling)
+        self._has_jets = work.has_jets
         hologram = thing_material("GHOST") if ghost else None
         self.root = bpy.data.objects.new(name, None)
         self.root.rotation_mode = "QUATERNION"
@@ -60,8 +65,8 @@ class Rig:
             return obj
 
         if hologram:
-            self._body = part("Body", {hologram: car.hull() + car.pods() + car.machinery()})
-        elif body:
+            self._body = part("Body", {hologram: work.hull + work.paint + work.machinery})
+        elif body and handling is not Handling.ON_FOOT:
             self._body = part("Body", {})
             holder = bpy.data.collections.new(f"{name} Body")
             for obj in (body, *body.children_recursive):
@@ -70,10 +75,10 @@ class Rig:
             self._body.instance_type, self._body.instance_collection = "COLLECTION", holder
         else:
             faces = {
-                thing_material("HULL"): car.hull(),
-                thing_material("FRAME"): car.machinery(),
-                new_material("PAINT", color): car.pods(),
-                new_material("LIGHT", color): car.lights(),
+                thing_material("HULL"): work.hull,
+                thing_material("FRAME"): work.machinery,
+                new_material("PAINT", color): work.paint,
+                new_material("LIGHT", color): work.lights,
             }
             self._body = part("Body", faces)
         self._flames = part("Flames", {hologram or thing_material("FLAME"): car.flames()})
@@ -92,15 +97,16 @@ class Rig:
         rope = Vector() if state.anchor is None else state.anchor - location
         sparks = Vector() if state.sparks is None else state.sparks - location
         shown = float(state.body_visible)
+        jets = shown * self._has_jets
         flame = FLAME[0] + (FLAME[1] - FLAME[0]) * state.throttle
         trail = TRAIL * min(abs(state.pace), 1.5)
         return [
             (self.root, "location", location),
             (self.root, "rotation_quaternion", rotation),
             (self._body, "scale", (shown, shown, shown)),
-            (self._flames, "scale", (shown, shown * flame, shown)),
+            (self._flames, "scale", (jets, jets * flame, jets)),
             (self._trails, "rotation_quaternion", self._trail_turn(state.matrix, trail)),
-            (self._trails, "scale", (shown, shown * trail, shown)),
+            (self._trails, "scale", (jets, jets * trail, jets)),
             (self._sparks, "location", rotation.inverted() @ sparks),
             (self._sparks, "scale", (float(scraping),) * 3),
             (self._rope, "location", location),

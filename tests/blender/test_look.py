@@ -164,7 +164,7 @@ def test_flames_follow_the_throttle_the_trail_the_road_and_the_rope_its_anchor()
     assert np.linalg.norm(corners("Car Rope"), axis=1).min() < 0.3
 
 
-@pytest.mark.parametrize("sample", ["OVAL", "SHOWCASE", "CAGE_RUN"])
+@pytest.mark.parametrize("sample", ["OVAL", "SHOWCASE", "CAGE_RUN", "PLAYGROUND"])
 def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
     mine = bpy.context.scene
     before = state(mine)

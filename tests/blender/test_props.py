@@ -1,11 +1,13 @@
 """Props as objects, walking on scenery, and bakes of both."""
 
+import json
+
 import bpy
 import numpy as np
 import pytest
 from mathutils import Vector
 
-from support import scene
+from support import levels, scene
 from support.scene import addon, make_track, point_curve
 
 
@@ -93,6 +95,41 @@ def test_a_bake_moves_copies_of_the_props_and_not_the_props(road, hide):
     assert bpy.data.objects["Hat.001"].parent.name == "Ball.001"
     assert np.array_equal(scene.triangles(mine), before)
     assert len({body.name for body in course_of(road).props.bodies}) == 3
+
+
+def test_the_track_json_lists_the_props_in_its_own_axes(road, tmp_path):
+    for number, kind in enumerate(("BOX", "LAUNCH", "POOL", "WRECKING_BALL", "SLOW")):
+        add(kind, 50 * (number + 1), 2)
+    bpy.context.scene.momentum.car.handling = "ARCADE"
+    source = levels.save(tmp_path / "scene.blend")
+    addon("blender.export.worker").export_file(source, tmp_path / "out", "gltf")
+    (path,) = (tmp_path / "out").rglob("*.json")
+    document = json.loads(path.read_text())
+    props = document["props"]
+    box, launch = props["bodies"][0], props["triggers"][0]["launch"]
+    assert (box["position"], box["forward"], box["width"]) == ([1002, 1, -50], [0, 0, -1], 2)
+    assert (launch["position"], round(launch["velocity"][2])) == ([1002, 6, -160], 30)
+    assert [props["bodies"][end]["mass"] for end in props["springs"][0]["ends"]] == [0, 1500]
+    assert (props["pools"][0]["length"], document["car"]["handling"]) == (16, "arcade")
+
+
+@pytest.mark.parametrize(
+    ("sample", "preset"),
+    [("oval", "Arcade_Racer"), ("cage_run", "Flyer_Dart"), ("oval", "Monowheel_Stunt")],
+)
+def test_the_bot_finishes_a_sample_with_each_handling_in_its_own_body(sample, preset):
+    bpy.ops.momentum.add_sample(sample=sample.upper())
+    path = bpy.utils.preset_find(preset, "momentum/car")
+    bpy.ops.script.execute_preset(filepath=path, menu_idname="MOMENTUM_PT_car_presets")
+    races = addon("sim.race")
+    curve = addon("blender.tracks").active_track(bpy.context)
+    *_, race = races.Race(course_of(curve), races.Setup(0, 1, 1)).steps()
+    (racer,) = race.racers
+    assert (race.is_over, racer.respawns) == (True, 0)
+    assert type(racer.car).__name__ == preset.split("_")[0]
+    rig, collection = addon("blender.rig").Rig, bpy.context.scene.collection
+    rig(collection, "Own", 0, handling=racer.handling), rig(collection, "Hover", 0)
+    assert len(bpy.data.meshes["Own Body"].polygons) != len(bpy.data.meshes["Hover Body"].polygons)
 
 
 def test_a_walker_climbs_steps_stops_at_a_ledge_jumps_it_and_sets_off_a_trigger(road):

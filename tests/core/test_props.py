@@ -105,6 +105,12 @@ def test_a_rig_holds_together_after_a_hit_at_150(rig, half, mass):
     assert race.racers[0].car.centre[1] > 600
 
 
+def test_no_car_slips_between_the_balls_of_a_wide_banner():
+    bodies, springs = rigs.banner("", at(2.5, 110, 2.8), (20, 0, 2), 8)
+    race = race_with(*bodies, springs=tuple(springs), speed=30)
+    assert run(race, 0.6, lambda: max(i.body.position[1] for i in race.world.items)).max() > 111
+
+
 @pytest.mark.parametrize(("density", "height"), [(500, 0.0), (156.25, 0.5), (2000, -5.0)])
 def test_a_ball_floats_or_sinks_by_its_density_and_makes_ripples(density, height):
     dropped = ball(40, 100, 3, 1.0, density * 2 / 3 * tau, bounce=0.0)

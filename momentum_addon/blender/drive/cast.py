@@ -1,6 +1,7 @@
 """The cars and moving props of a run, as objects in the scene."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import bpy
 import numpy as np
@@ -46,9 +47,9 @@ class Cast:
         try:
             collection = bpy.data.collections.new("Momentum Drive")
             scene.collection.children.link(collection)
-            body = scene.momentum.car.body
-            self._rigs = [Rig(collection, name, number, body) for number, name in enumerate(names)]
-            self._ghost = Rig(collection, "Ghost", 0, body, ghost=True) if with_ghost else None
+            rig = partial(Rig, body=scene.momentum.car.body, handling=course.tuning.handling)
+            self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
+            self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
             self.props = StandIns(collection, course.props, origin, SHOTS)
         except BaseException:
             self._made = datablocks().keys() - before

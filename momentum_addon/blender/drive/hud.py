@@ -1,13 +1,16 @@
 """What a driver is told: speed, laps, times, positions, warnings and the hook's aim."""
 
-from math import ceil
+from math import ceil, cos, sin
 from typing import NamedTuple
 
 import numpy as np
 from mathutils import Vector
 
+from ...sim.camera import View
+from ...sim.handlings.monowheel import FALLEN
 from ...sim.race import Race
 from ...sim.racer import Racer
+from ...sim.tuning import Handling
 from ...sim.vec import Vec
 from ..drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Color, circle, lines, text
 from ..records import clock
@@ -57,13 +60,16 @@ class Hud:
         )
         self._times(inner, racer, status, unit)
         self._speed(inner, racer, unit)
+        if racer.handling is Handling.MONOWHEEL:
+            self._lean(inner, racer.car.lean, unit)
         if len(self._race.racers) > 1:
             self._standings(inner, racer, unit)
         size = 7.5 * unit
         self._minimap.draw(
             self._race, subject, inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit, size
         )
-        text(f"{status.camera} camera", inner.left, inner.bottom, 0.85 * unit, FAINT)
+        hint = ": click to throw a ball" * (status.camera == View.FREE.value)
+        text(f"{status.camera} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
         if notice := self._notice(racer, status):
             words, color, scale = notice
             y = inner.bottom + 0.68 * (inner.top - inner.bottom)
@@ -80,7 +86,9 @@ class Hud:
 
     def _times(self, pane: Pane, racer: Racer, status: Status, unit: float) -> None:
         race, timing = self._race, racer.timing
-        if not race.course.road.main.closed:
+        if racer.handling is Handling.ON_FOOT:
+            title = "ON FOOT"
+        elif not race.course.road.main.closed:
             title = "SPRINT"
         elif race.laps:
             title = f"LAP {min(timing.laps + 1, race.laps)}/{race.laps}"
@@ -129,6 +137,19 @@ class Hud:
                 4.0,
             )
 
+    def _lean(self, pane: Pane, lean: float, unit: float) -> None:
+        """The rider from the side, facing right, since a lean hardly shows from behind."""
+        hub = np.array([pane.right - 4.5 * unit, pane.bottom + 6.5 * unit])
+
+        def tip(angle: float) -> np.ndarray:
+            return hub + 4 * unit * np.array([sin(angle), cos(angle)])
+
+        outline = np.array([hub, *map(tip, np.linspace(-FALLEN, FALLEN, 13)), hub])
+        lines(outline.repeat(2, axis=0)[1:-1], FAINT, 1.5)
+        lines(np.array([hub, tip(lean)]), RED if abs(lean) > FALLEN / 2 else GREEN, 4.0)
+        text("Back", hub[0] - unit, hub[1] - 0.6 * unit, 0.85 * unit, FAINT, align=1)
+        text("Forward", hub[0] + unit, hub[1] - 0.6 * unit, 0.85 * unit, FAINT)
+
     def _standings(self, pane: Pane, subject: Racer, unit: float) -> None:
         order = self._race.standings()
         place = f"{order.index(subject) + 1}/{len(order)}"
@@ -152,4 +173,5 @@ class Hud:
             return "FINISH", CYAN, 3.0
         if racer.timing.missed_gate:
             return "CHECKPOINT MISSED", RED, 1.8
-        return ("WRONG WAY", RED, 2.6) if racer.wrong_way else None
+        is_racing = racer.handling is not Handling.ON_FOOT
+        return ("WRONG WAY", RED, 2.6) if racer.wrong_way and is_racing else None

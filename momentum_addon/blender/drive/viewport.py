@@ -9,6 +9,7 @@ from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix, Vector
 
 from ...sim.camera import Shot
+from .. import compat
 from ..drawing import free_rectangle
 from .poses import camera_matrix
 
@@ -106,9 +107,11 @@ class Viewport:
         for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
             view = camera_matrix(shot.pose, origin).inverted()
             # A pane is half as high, so it keeps the height of view that suits a whole one.
-            projection = self._projection(0.75 / tan(shot.field_of_view / 2), width / height)
+            projection = self._projection(1.5 / tan(shot.field_of_view / 2), width / height)
             subject = (context.scene, context.view_layer, self._space, region)
-            buffer.draw_view3d(*subject, view, projection)  # linear; the region makes it sRGB
+            buffer.draw_view3d(
+                *subject, view, projection, do_color_management=compat.OFFSCREEN_IS_MANAGED
+            )
             _show(buffer, y)
             pixels = _to_pixels(0, y, width, height) @ projection @ view
             panes.append(Pane(left, max(y, bottom), right, y + height, pixels))
@@ -116,7 +119,7 @@ class Viewport:
 
     def _projection(self, focal: float, aspect: float) -> Matrix:
         depth = self._far - NEAR
-        matrix = Matrix.Diagonal((focal, focal * aspect, -(self._far + NEAR) / depth, 0))
+        matrix = Matrix.Diagonal((focal / aspect, focal, -(self._far + NEAR) / depth, 0))
         matrix[2][3], matrix[3][2] = -2 * self._far * NEAR / depth, -1
         return matrix
 

@@ -16,6 +16,7 @@ from ...track.ribbon import GAP, Ribbon
 from ...track.spots import Frame, Spot, frame_at
 from ...track.table import TOLERANCE
 from .level import LOD_DISTANCES, Level, can_be_hooked
+from .props_json import props_document
 
 FORMAT = 1
 
@@ -64,7 +65,8 @@ def track_document(level: Level) -> Json:
             "lap_time": _rounded(line.lap_time, 3),
         },
         "car": {name: _rounded(value) for name, value in asdict(tuning).items()}
-        | {"boost": BOOST, "boost_time": BOOST_TIME},
+        | {"handling": tuning.handling.name.lower(), "boost": BOOST, "boost_time": BOOST_TIME},
+        "props": props_document(course.props, origin),
         "chunks": [
             {"name": name, "path": track.paths.index(chunk.path)}
             | _stretch(chunk.path, chunk.cuts[0], chunk.cuts[-1])

@@ -12,7 +12,7 @@ class Bodywork(NamedTuple):
     machinery: list[Face]
     paint: list[Face]
     lights: list[Face]
-    tail: float | None = car.TAIL  # where flames and trails begin; None has neither
+    has_jets: bool = True  # and so flames and trails
 
 
 def _wheel(x: float, y: float, z: float, radius: float, width: float) -> list[Face]:
@@ -67,8 +67,8 @@ def bodywork(handling: Handling) -> Bodywork:
         case Handling.MONOWHEEL:
             limbs, trunk, head = _figure(-0.2, 1.5)
             hub = _wheel(0.0, 0.0, -0.45, 0.35, 0.46)
-            return Bodywork(limbs, _wheel(0.0, 0.0, -0.45, 0.55, 0.4), trunk, head + hub, None)
+            return Bodywork(limbs, _wheel(0.0, 0.0, -0.45, 0.55, 0.4), trunk, head + hub, False)
         case Handling.ON_FOOT:
             limbs, trunk, head = _figure(-0.9, 1.8)
-            return Bodywork(limbs, [], trunk, head, None)
+            return Bodywork(limbs, [], trunk, head, False)
     return Bodywork(car.hull(), car.machinery(), car.pods(), car.lights())

@@ -95,10 +95,11 @@ def _from_box(point: Vec, half: Vec) -> tuple[float, Vec]:
 def against_plane(item: Item, normal: Vec, height: float) -> list[Touch]:
     """`height` is that of the item's middle over the plane."""
     near = MARGIN + max(-dot(item.body.velocity, normal), 0.0) * STEP
-    if height - item.reach > near:
+    reach = item.reach if item.is_box else item.prop.half[2]
+    if height - reach > near:
         return []
     if not item.is_box:
-        return [Touch(scale(normal, -item.reach), normal, height - item.reach)]
+        return [Touch(scale(normal, -reach), normal, height - reach)]
     (a, b, c), (x, y, z) = item.prop.half, item.inward(normal)
     return [
         Touch(item.outward((i, j, k)), normal, gap)

@@ -30,7 +30,7 @@ class Item:
         self.place: Place | None = None
         self.looked_from: Vec | None = None  # where it last looked for a road
         self.before = prop.pose  # a step ago
-        self._beads = _edge_beads(prop.half) if self.is_box else [(ZERO, self.reach)]
+        self._beads = _edge_beads(prop.half) if self.is_box else _row_beads(prop.half)
 
     @property
     def pose(self) -> Pose:
@@ -85,6 +85,13 @@ class Item:
             body.move(STEP)
             body.position = add(body.position, self.fall, STEP)
         body.velocity = add(body.velocity, self.fall, 2.0)
+
+
+def _row_beads(half: Vec) -> list[Bead]:
+    """One for a ball, and a row for a wide piece of cloth."""
+    wide, _, radius = half
+    count = min(ceil(wide / radius / 1.5), MAX_BEADS)
+    return [((wide * ((2 * k + 1) / count - 1), 0.0, 0.0), radius) for k in range(count)]
 
 
 def _edge_beads(half: Vec) -> list[Bead]:

@@ -36,7 +36,7 @@ def banner(name: str, pose: Pose, half: Vec, mass: float, first: int = 0) -> Rig
             name,
             Shape.CLOTH,
             _moved(pose, (column * across - half[0], 0.0, half[2] - row * down)),
-            (radius, radius, radius),
+            (across / 2, radius, radius),  # as wide as its column, so no car slips between
             each if row else 0.0,
             bounce=0.0,
             posed=True,

@@ -247,7 +247,7 @@ def _corner(item: Item) -> Vec:
 
 def _half_height(item: Item) -> float:
     if not item.is_box:
-        return item.reach
+        return item.prop.half[2]
     return sum(abs(a) * b for a, b in zip(item.inward(WORLD_UP), item.prop.half, strict=True))
 
 
