@@ -84,7 +84,7 @@ def _reduce(own: Floats, onward: Floats, wanted: Floats) -> Floats:
         matrix[(index + 1) % count, :, index] += back
         solved = np.linalg.solve(matrix.reshape(2 * count, -1), wanted.ravel())
         return solved.astype(np.float64).reshape(-1, 2, 1)
-    inverse = np.linalg.inv(own[1::2])
+    inverse = _inverses(own[1::2])
     left, right = onward[::2] @ inverse, back[1::2] @ inverse
     found = np.empty(wanted.shape)
     found[::2] = kept = _reduce(
@@ -95,3 +95,9 @@ def _reduce(own: Floats, onward: Floats, wanted: Floats) -> Floats:
     rest = wanted[1::2] - back[::2] @ kept - onward[1::2] @ np.roll(kept, -1, axis=0)
     found[1::2] = inverse @ rest
     return found
+
+
+def _inverses(blocks: Floats) -> Floats:
+    """Of 2x2 blocks. LAPACK wakes its threads for each one, and crawls on a busy machine."""
+    (a, b), (c, d) = np.moveaxis(blocks, 0, 2)
+    return np.moveaxis(np.array([[d, -b], [-c, a]]) / (a * d - b * c), 2, 0)

@@ -46,6 +46,7 @@ def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[st
     env = prepare(suite, blender)
     if env is None:
         return 0
+    env["OPENBLAS_NUM_THREADS"] = "1"  # its threads spin against whatever else is running
     report = BUILD / "reports" / f"{label}.xml"
     report.unlink(missing_ok=True)
     arguments = [f"tests/{suite}", f"--junitxml={report}", *pytest_arguments]

@@ -76,6 +76,11 @@ def main():
         )
     store_a_lap(curve)
 
+    for kind in ("BALL", "LAUNCH", "POOL", "WRECKING_BALL"):
+        bpy.ops.momentum.add_prop(kind=kind)
+        vary(bpy.context.active_object.momentum.prop)
+    scene.activate(curve)
+
     sections = addon("blender.sections")
     for start in (2, 5, 8):
         sections.add_section(curve, 0, start, start + 1.25)
