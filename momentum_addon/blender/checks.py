@@ -20,6 +20,7 @@ from ..track.problems import MomentumError
 from . import things, tracks, workings
 from .courses import read_course
 from .curves import world_matrix
+from .drawing import redraw_viewports
 
 SLICE = 0.04  # s of work between redraws
 WATCH = 0.4  # s between looks for an edit
@@ -55,14 +56,14 @@ def check_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> Result:
     state = start(scene, curve)
     while state.work:
         _advance(state)
-    _redraw()
+    redraw_viewports()
     assert state.result
     return state.result
 
 
 def cancel(state: State) -> None:
     state.work = None
-    _redraw()
+    redraw_viewports()
 
 
 def forget(curve: bpy.types.Object) -> None:
@@ -168,20 +169,13 @@ def _tick() -> float | None:
         return WATCH
     if working := [state for state in _states.values() if state.work]:
         _advance(working[0])
-        _redraw()
+        redraw_viewports()
         return 0.0
     scene = bpy.context.scene
     for curve in tracks.scene_tracks(scene):
         if _watch(scene, curve, state_of(curve)):
-            _redraw()
+            redraw_viewports()
     return WATCH
-
-
-def _redraw() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
 
 
 @persistent  # type: ignore[untyped-decorator]

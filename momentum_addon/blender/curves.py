@@ -2,8 +2,9 @@
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
+from ..sim.vec import Vec
 from ..track.arrays import Floats
 from ..track.marks import Controls
 from ..track.nurbs import Nurbs
@@ -21,6 +22,12 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
     if obj.parent:
         return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
     return obj.matrix_basis.copy()
+
+
+def road_axes(forward: Floats | Vec, up: Floats | Vec) -> Matrix:
+    """The rotation that puts X to the right, Y forward and Z up."""
+    y, z = Vector(forward), Vector(up)
+    return Matrix((y.cross(z), y, z)).transposed()
 
 
 def read_splines(obj: bpy.types.Object) -> list[Spline]:

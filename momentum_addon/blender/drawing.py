@@ -20,6 +20,13 @@ WHITE: Color = (0.95, 0.95, 1.0, 1.0)
 FONT = 0
 
 
+def redraw_viewports() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
 def lines(points: Floats, color: Color, width: float) -> None:
     """A line for each pair of points, which may be 2D."""
     if not len(points):

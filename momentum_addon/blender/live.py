@@ -12,13 +12,13 @@ from bpy.app.handlers import persistent
 
 from ..track.problems import MomentumError
 from . import ownership, things, tracks, undo, workings
+from .drawing import redraw_viewports
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 
 _changed: set[int] = set()  # tracks to rebuild now
 _unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
-EVERY_TRACK = -1
-OBJECTS_CHANGED = -2
+EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that were deleted
 
 
 def _schedule(*keys: int) -> None:
@@ -36,7 +36,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         if isinstance(block, bpy.types.Collection) or (
             isinstance(block, bpy.types.Scene) and update.is_updated_geometry
         ):
-            keys.append(OBJECTS_CHANGED)
+            keys.append(EVERY_TRACK)
         elif isinstance(block, bpy.types.Object):
             uid = block.session_uid
             keys += [key for key, working in workings.by_track.items() if uid in working.watched]
@@ -80,7 +80,7 @@ def catch_up() -> float | None:
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
     before = undo.datablocks().keys() if may_create else None
-    everything = bool(keys & {EVERY_TRACK, OBJECTS_CHANGED})
+    everything = EVERY_TRACK in keys
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
         if curve.is_editable and (everything or curve.session_uid in keys):
             _follow(curve, may_create)
@@ -101,10 +101,7 @@ def _follow(curve: bpy.types.Object, may_create: bool) -> None:
         tracks.rebuild(curve, may_create)
     if curve.mode != "EDIT":
         workings.of(curve).generated |= {obj.session_uid for obj in tracks.generated_objects(curve)}
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+    redraw_viewports()
 
 
 def _clear_away_deleted() -> None:

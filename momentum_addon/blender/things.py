@@ -10,7 +10,7 @@ from ..track.build import Track
 from ..track.furniture import PAD_SIZE, Furniture, Pad, furnish
 from ..track.spots import Frame, Spot, frame_at, spot_near
 from . import workings
-from .curves import world_matrix
+from .curves import road_axes, world_matrix
 from .marks import parameter_of, set_mark
 from .properties.parts import THINGS
 from .thing_meshes import GATE_WIDTH, beacon, thing_mesh
@@ -77,8 +77,7 @@ def _frame(track: Track, obj: bpy.types.Object) -> Frame | None:
 def _matrix(kind: str, frame: Frame, origin: Vector, current: Matrix) -> Matrix:
     _, rotation, scale = current.decompose()
     if kind != "ANCHOR":
-        forward, up = Vector(frame.forward), Vector(frame.up)
-        rotation = Matrix((forward.cross(up), forward, up)).transposed()
+        rotation = road_axes(frame.forward, frame.up)
     if kind in GATES:
         scale = Vector.Fill(3, frame.width / GATE_WIDTH)
     return Matrix.LocRotScale(origin + Vector(frame.position), rotation, scale)

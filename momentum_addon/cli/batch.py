@@ -11,8 +11,7 @@ from pathlib import Path
 import bpy
 
 from ..blender import tracks
-from ..blender.blend_files import describe as describe
-from ..blender.blend_files import open_tracks as open_tracks
+from ..blender.blend_files import describe, open_tracks
 from ..blender.export.files import staged
 from ..track.problems import MomentumError
 

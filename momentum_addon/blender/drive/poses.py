@@ -3,12 +3,12 @@
 from mathutils import Matrix, Vector
 
 from ...sim.body import Pose
+from ..curves import road_axes
 
 
 def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
     """X right, Y forward, Z up."""
-    forward, up = Vector(pose.forward), Vector(pose.up)
-    matrix = Matrix((forward.cross(up), forward, up)).transposed().to_4x4()
+    matrix = road_axes(pose.forward, pose.up).to_4x4()
     matrix.translation = origin + Vector(pose.position)
     return matrix
 

@@ -3,7 +3,14 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+)
 
 EnumItems = tuple[tuple[str, str, str, int], ...]
 
@@ -26,6 +33,12 @@ def length(
     name: str, description: str, default: float, low: float, high: float, **more: Any
 ) -> Any:
     return number(name, description, default, low, high, unit="LENGTH", **{"step": 10} | more)
+
+
+def color(name: str, description: str, default: tuple[float, float, float]) -> Any:
+    return FloatVectorProperty(
+        **_setting(name, description), subtype="COLOR", default=default, min=0, max=1
+    )
 
 
 def count(name: str, description: str, default: int, low: int, high: int, **more: Any) -> Any:

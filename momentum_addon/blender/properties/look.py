@@ -1,18 +1,15 @@
 """Colours and the stage."""
 
-from typing import Any
-
 import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
-    FloatVectorProperty,
     PointerProperty,
     StringProperty,
 )
 
-from ..look.palettes import PALETTES, Color, Palette
-from .fields import EnumItems, choice, number, switch
+from ..look.palettes import PALETTES, Palette
+from .fields import EnumItems, choice, color, number, switch
 
 PALETTE_ITEMS: EnumItems = (
     ("SUNSET", "Sunset", "Cyan and hot pink on violet", 0),
@@ -22,19 +19,6 @@ PALETTE_ITEMS: EnumItems = (
     ("MIAMI", "Miami", "Flamingo and turquoise", 4),
     ("CUSTOM", "Custom", "Colors of your own", 5),
 )
-
-
-def _color(name: str, description: str, default: Color) -> Any:
-    return FloatVectorProperty(
-        name=name,
-        description=description,
-        subtype="COLOR",
-        default=default,
-        min=0,
-        max=1,
-        options=set(),
-        update=lambda look, context: look.id_data.update_tag(),
-    )
 
 
 class MomentumCoat(bpy.types.PropertyGroup):
@@ -51,10 +35,10 @@ class MomentumLook(bpy.types.PropertyGroup):
 
     use_colors: switch("Own Colors", "Give this section its own palette")
     palette: choice("Palette", "Choose the road's colors", PALETTE_ITEMS)
-    deck: _color("Grid", "Color the lines on the deck", PALETTES["SUNSET"].deck)
-    edge: _color("Edges", "Color the strips along the deck", PALETTES["SUNSET"].edge)
-    wall: _color("Walls", "Color the walls and the underside", PALETTES["SUNSET"].wall)
-    rail: _color("Rails", "Color the tops of walls and the bars of cages", PALETTES["SUNSET"].rail)
+    deck: color("Grid", "Color the lines on the deck", PALETTES["SUNSET"].deck)
+    edge: color("Edges", "Color the strips along the deck", PALETTES["SUNSET"].edge)
+    wall: color("Walls", "Color the walls and the underside", PALETTES["SUNSET"].wall)
+    rail: color("Rails", "Color the tops of walls and the bars of cages", PALETTES["SUNSET"].rail)
     glow: number("Glow", "Brighten or dim all the road's lights", 1, 0, 100, soft_max=3)
     coats: CollectionProperty(type=MomentumCoat)  # on the track only
 

@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from ...sim.vec import Vec
 from ...track.build import Track
 from ...track.spots import frame_at, spot_near
-from ..curves import world_matrix
+from ..curves import road_axes, world_matrix
 from ..properties.fields import pin
 from . import shapes
 from .reading import ENDS
@@ -74,9 +74,7 @@ def placing(location: Vector, track: Track | None, origin: Vector) -> Matrix:
         spot = spot_near(track, np.array(location - origin, dtype=np.float64))
         frame = frame_at(track, spot)
         if frame and max(abs(spot.lateral) - frame.width / 2, abs(spot.height)) < NEAR_ROAD:
-            forward, up = Vector(frame.forward), Vector(frame.up)
-            turn = Matrix((forward.cross(up), forward, up)).transposed()
-            return Matrix.LocRotScale(location, turn, None)
+            return Matrix.LocRotScale(location, road_axes(frame.forward, frame.up), None)
     return Matrix.Translation(location)
 
 
