@@ -1,6 +1,7 @@
 """A step of the simulation, against the least that four springs can cost in Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from statistics import median
 
 import bpy
 from timing import Result, timed
@@ -42,12 +43,18 @@ def run() -> Iterator[Result]:
     course = scene.addon("blender.courses").read_course(bpy.context.scene, curve)
     races = scene.addon("sim.race")
 
-    def step_time(cars: int) -> float:
+    def stepper(cars: int) -> Callable[[], None]:
         race = races.Race(course, races.Setup(players=0, bots=cars))
-        return timed(lambda: [race.step() for _ in range(STEPS)], 7) / STEPS
 
-    one = step_time(1)
-    yield Result(
-        "One step of a bot's car", one, "Bare four-spring step", timed(bare_springs, 21) / STEPS
-    )
-    yield Result("One step of eight", step_time(8), "One car", one)
+        def steps() -> None:
+            for _ in range(STEPS):
+                race.step()
+
+        return steps
+
+    # In turn, so that a busy moment slows all three alike. The rounds cover two laps.
+    works = (bare_springs, stepper(1), stepper(8))
+    rounds = [[timed(work, 1) / STEPS for work in works] for _ in range(11)]
+    bare, one, eight = map(median, zip(*rounds, strict=True))
+    yield Result("One step of a bot's car", one, "Bare four-spring step", bare)
+    yield Result("One step of eight", eight, "One car", one)

@@ -1,9 +1,9 @@
 """A rigid box of unit mass, and the contacts that stop it."""
 
-from math import sqrt
+from math import hypot
 from typing import NamedTuple
 
-from .vec import ZERO, Vec, add, cross, dot, scale, unit
+from .vec import ZERO, Vec, add, cross, dot, scale
 
 MAX_SPIN = 15.0  # rad/s
 SOLVER_PASSES = 8
@@ -75,16 +75,20 @@ class Body:
         return impulses
 
     def move(self, dt: float) -> None:
-        self.position = add(self.position, self.velocity, dt)
+        (x, y, z), (vx, vy, vz) = self.position, self.velocity
+        self.position = (x + vx * dt, y + vy * dt, z + vz * dt)
         wx, wy, wz = self.spin_from(self.angular_momentum)
-        rate = sqrt(wx * wx + wy * wy + wz * wz)
-        if rate > MAX_SPIN:
+        if (rate := hypot(wx, wy, wz)) > MAX_SPIN:
             self.angular_momentum = scale(self.angular_momentum, MAX_SPIN / rate)
             dt *= MAX_SPIN / rate
         # A step turns the body by at most an eighth of a radian, so first order serves.
         wx, wy, wz = wx * dt, wy * dt, wz * dt
-        (x, y, z), (ux, uy, uz) = self.forward, self.up
-        forward = unit((x + wy * z - wz * y, y + wz * x - wx * z, z + wx * y - wy * x))
-        up = (ux + wy * uz - wz * uy, uy + wz * ux - wx * uz, uz + wx * uy - wy * ux)
-        self.forward, self.right = forward, unit(cross(forward, up))
-        self.up = cross(self.right, forward)
+        (fx, fy, fz), (ux, uy, uz) = self.forward, self.up
+        fx, fy, fz = fx + wy * fz - wz * fy, fy + wz * fx - wx * fz, fz + wx * fy - wy * fx
+        ux, uy, uz = ux + wy * uz - wz * uy, uy + wz * ux - wx * uz, uz + wx * uy - wy * ux
+        rx, ry, rz = fy * uz - fz * uy, fz * ux - fx * uz, fx * uy - fy * ux
+        size = 1.0 / hypot(fx, fy, fz)
+        self.forward = fx, fy, fz = fx * size, fy * size, fz * size
+        size = 1.0 / hypot(rx, ry, rz)
+        self.right = rx, ry, rz = rx * size, ry * size, rz * size
+        self.up = (ry * fz - rz * fy, rz * fx - rx * fz, rx * fy - ry * fx)

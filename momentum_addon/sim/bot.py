@@ -1,7 +1,7 @@
 """A driver that has only a player's inputs."""
 
 from collections.abc import Sequence
-from math import atan2, dist
+from math import atan2, copysign, dist, inf
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .plan import SWING_APPROACH, Plan, make_plan
 from .racer import Racer
 from .route import Route, choices
 from .tuning import CAR_LENGTH, CAR_WIDTH, GRAVITY, Inputs
-from .vec import Vec, clamp, cross, dot, sub
+from .vec import Vec, clamp, dot, sub
 
 STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking ahead
 AIM_TIME = 0.5  # s ahead to the point on the line that the bot makes for
@@ -39,7 +39,7 @@ class Bot:
         self._steps = 0
         self._moving_time, self._reverse_until = racer.time, 0.0
         # For traffic: the share of the way to the left or right edge, and the m/s to keep under.
-        self._dodge, self._follow = 0.0, np.inf
+        self._dodge, self._follow = 0.0, inf
         self._intended, self._detour_lap = plan, 0
         self._adopt(plan)
 
@@ -78,7 +78,7 @@ class Bot:
         if car is not self._car:
             self.span = route.span_near(racer.last_place.path, racer.last_place.row)
             self._reverse_until, self._dodge, self._moving_time = 0.0, 0.0, racer.time
-        if progress > self._best + 1 or car is not self._car:
+        if progress > self._best + 1.0 or car is not self._car:
             self._car, self._best, self._best_time = car, progress, racer.time
         if racer.time - self._best_time > STUCK_TIME:
             return Inputs(respawn=True)
@@ -101,7 +101,7 @@ class Bot:
             self._watch_traffic(place, span)
 
         offset, heading, length = self._line[span]
-        ahead = route.moved(span, min(round(speed * STEERING_LAG / length), MAX_AHEAD))
+        ahead = route.moved(span, min(int(speed * STEERING_LAG / length + 0.5), MAX_AHEAD))
         bend, road_bend = self._bends[ahead]
         if self._dodge:
             share, edge = abs(self._dodge), self._room[span][self._dodge > 0]
@@ -110,37 +110,39 @@ class Bot:
                 heading -= share * heading
                 bend += share * (road_bend - bend)
         limit = min(plan.limits[span], plan.limits[ahead], self._follow)
-        if hook and racer.hook.anchor and plan.limits[ahead] == np.inf:
+        if hook and racer.hook.anchor and plan.limits[ahead] == inf:
             return Inputs(throttle=1.0, hook=True)  # the rope does the steering
         return self._inputs(place, speed, (offset, heading, bend), limit, hook)
 
     def _inputs(self, place: Place, speed: float, line: Vec, limit: float, hook: bool) -> Inputs:
         """`line` is the offset, heading and curvature to keep to."""
-        car = self._racer.car
+        car, now = self._racer.car, self._racer.time
         offset, slant, bend = line
-        _, _, _, fx, fy, fz, *_ = place.path.frames[place.row]
-        forward = (fx, fy, fz)
-        right = cross(forward, place.normal)
-        rolling = dot(car.body.velocity, car.body.forward) > CRAWL or speed > SLOW
-        heading = car.body.velocity if rolling else car.body.forward
-        course = atan2(dot(heading, right), dot(heading, forward))
-        lateral = (
-            place.lateral if abs(place.across) < 0.4 or place.wall_gap < 1e9 else 10 * place.across
-        )
-        near = GRID_AIM if self._racer.time < GRID_TIME else 5.0
+        frame, (ux, uy, uz) = place.path.frames[place.row], place.normal
+        fx, fy, fz = frame[3], frame[4], frame[5]
+        rx, ry, rz = fy * uz - fz * uy, fz * ux - fx * uz, fx * uy - fy * ux
+        nx, ny, nz = nose = car.body.forward
+        rolling = speed > SLOW or dot(car.body.velocity, nose) > CRAWL
+        x, y, z = car.body.velocity if rolling else nose
+        course = atan2(x * rx + y * ry + z * rz, x * fx + y * fy + z * fz)
+        is_up_a_pipe = place.wall_gap == inf and abs(place.across) >= 0.4
+        lateral = 10.0 * place.across if is_up_a_pipe else place.lateral
+        near = GRID_AIM if now < GRID_TIME else 5.0
         wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, near))
         turn = speed * bend + COURSE_GAIN * (wanted - course)
         pedal = PEDAL_GAIN * (limit - speed)
-        if dot(car.body.forward, forward) < 0.3:  # spun: turn round before driving on
-            turn, pedal = -10 * dot(car.body.forward, right) or 1.0, 0.0
+        if nx * fx + ny * fy + nz * fz < 0.3:  # spun: turn round before driving on
+            turn, pedal = -10 * dot(nose, (rx, ry, rz)) or 1.0, 0.0
         steer = turn / car.tuning.turn_limit(speed)
-        if self._racer.time < self._reverse_until:
-            return Inputs(brake=1.0, steer=clamp(-steer, -1.0, 1.0))
-        if abs(steer) > 1 and speed > SLOW and limit < np.inf and not hook:
-            pedal = min(pedal, 1 - UNDERSTEER_GAIN * (abs(steer) - 1))
-        return Inputs(
-            clamp(pedal, 0.0, 1.0), clamp(-pedal, 0.0, 1.0), clamp(steer, -1.0, 1.0), hook
-        )
+        if abs(steer) > 1.0:
+            if speed > SLOW and limit < inf and not hook:
+                pedal = min(pedal, 1 - UNDERSTEER_GAIN * (abs(steer) - 1))
+            steer = copysign(1.0, steer)
+        if now < self._reverse_until:
+            return Inputs(brake=1.0, steer=-steer)
+        if pedal < 0.0:
+            return Inputs(0.0, min(-pedal, 1.0), steer, hook)
+        return Inputs(min(pedal, 1.0), 0.0, steer, hook)
 
     def _off_route(self, place: Place, speed: float) -> Inputs:
         """Pushed the wrong way at a fork, it follows that road with care until it is clear of the
@@ -170,7 +172,7 @@ class Bot:
         """Moves aside for a slower car ahead, and lifts if there is no room to pass."""
         car = self._racer.car
         self._dodge *= 0.93 * (abs(self._dodge) > 0.01)
-        self._follow = np.inf
+        self._follow = inf
         reach = 2 * CAR_LENGTH + 0.35 * car.speed
         for other in self._others:
             if (

@@ -1,6 +1,7 @@
 """The hover car: a rigid body on four springs, with thrust, grip and steering."""
 
-from math import atan2, tau
+from dataclasses import replace
+from math import atan2, hypot, tau
 
 from . import scenery
 from .body import Body, Contact, Pose
@@ -8,7 +9,7 @@ from .course import Course
 from .path import FIELD_HEIGHT, Place
 from .scenery import Patch
 from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, GRAVITY, STEP, Inputs, Tuning
-from .vec import WORLD_UP, ZERO, Vec, add, clamp, cross, dot, flatten, length, mix, scale
+from .vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, scale
 
 FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 GRIP_RATE = 15.0  # 1/s at which a sideways slide dies, until grip runs out
@@ -25,7 +26,8 @@ CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
 SKIN = 0.02  # m
 
 Ground = Place | Patch
-Corner = tuple[Vec, Ground]  # its offset from the middle of the body, and what is under it
+Corner = tuple[Vec, float, Vec]  # its offset from the middle, its height, and the ground's normal
+Edge = tuple[Vec, Ground]  # a corner's offset and what is under it, where a wall may be near
 
 
 class Car:
@@ -47,6 +49,12 @@ class Car:
         # What the last step did (m/s), and where a wall was touched.
         self.wall_impact = self.floor_impact = 0.0
         self.wall_point = pose.position
+        frequency = tau * tuning.spring_frequency
+        self._stiffness = frequency * frequency
+        # With more damping than this, the pitch of the body would outrun the step.
+        self._damping = min(2 * tuning.spring_damping * frequency, 0.3 / STEP)
+        self._acceleration = tuning.acceleration
+        self._upright = 1.0  # the cosine between its up and the ground's
 
     @property
     def pose(self) -> Pose:
@@ -58,10 +66,15 @@ class Car:
 
     @property
     def speed(self) -> float:
-        return length(self.body.velocity)
+        x, y, z = self.body.velocity
+        return hypot(x, y, z)
 
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
-        """`pull` is the rope's acceleration."""
+        """`pull` is the rope's acceleration.
+
+        This and what it calls are the hottest code of the simulation. So vectors are written out
+        in components, and constants are floats, with which Python takes a faster path.
+        """
         body, place = self.body, self.place
         solid = course.scenery
         if solid and not scenery.is_near(solid, self.centre, self.speed):
@@ -70,25 +83,25 @@ class Car:
         if solid:
             ground = higher(place, solid, self.centre, place.normal if place else WORLD_UP)
         self.ground = ground
-        corners: list[Corner] = []
         gravity = WORLD_UP
         if ground:
             hold = (FIELD_HEIGHT - ground.height) / FIELD_FADE
-            hold = 1.0 if hold > 1 else max(hold, 0.0)
-            corners = self._corners(course, ground, solid)
+            hold = 1.0 if hold > 1.0 else max(hold, 0.0)
+            corners, edges = self._corners(course, ground, solid)
             self._hover(corners, hold)
             if place:
-                gravity = place.normal if hold == 1 else mix(WORLD_UP, place.normal, hold)
+                gravity = place.normal if hold == 1.0 else mix(WORLD_UP, place.normal, hold)
                 if course.is_on_pad(place, self.centre):
                     self.boost = BOOST_TIME
             self._drive(inputs, ground.normal, hold)
         else:
+            corners, edges = [], []
             self._fly()
         body.velocity = add(body.velocity, gravity, -GRAVITY * STEP)
         if pull is not ZERO:
             body.velocity = add(body.velocity, pull, STEP)
         self._steer(inputs, pull)
-        self._collide(ground, corners, solid)
+        self._collide(corners, edges, solid)
         if self.boost:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
@@ -118,7 +131,7 @@ class Car:
 
     def _offsets(self, spread: float) -> tuple[Vec, Vec, Vec, Vec]:
         (rx, ry, rz), (fx, fy, fz) = self.body.right, self.body.forward
-        across, along = spread * CAR_WIDTH / 2, spread * CAR_LENGTH / 2
+        across, along = 0.5 * spread * CAR_WIDTH, 0.5 * spread * CAR_LENGTH
         rx, ry, rz = rx * across, ry * across, rz * across
         fx, fy, fz = fx * along, fy * along, fz * along
         return (
@@ -130,47 +143,46 @@ class Car:
 
     def _corners(
         self, course: Course, ground: Ground, solid: scenery.Scenery | None
-    ) -> list[Corner]:
+    ) -> tuple[list[Corner], list[Edge]]:
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
         # they draw in to the middle, and the low centre of mass swings the car upright.
-        spread = 2 * dot(self.body.up, ground.normal)
-        offsets = self._offsets(1.0 if spread > 1 else max(spread, 0.0))
-        (x, y, z), place, locate = self.centre, self.place, course.road.locate
+        self._upright = dot(self.body.up, ground.normal)
+        offsets = self._offsets(1.0 if self._upright > 0.5 else max(2.0 * self._upright, 0.0))
+        place = self.place
         if place and not solid:
-            return [(o, locate((x + o[0], y + o[1], z + o[2]), place)) for o in offsets]
-        corners = []
+            room = 2.0 * CONTACT_MARGIN + abs(dot(self.body.velocity, place.wall_normal)) * STEP
+            if corners := place.path.deck_under(self.centre, place, offsets, room):
+                return corners, []
+        edges = []
         for offset in offsets:
             point = add(self.centre, offset)
-            under = higher(place and locate(point, place), solid, point, ground.normal)
+            under = higher(place and course.road.locate(point, place), solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.
-            carried_on = Patch(ground.height + dot(offset, ground.normal), ground.normal)
-            corners.append((offset, under or carried_on))
-        return corners
+            edges.append(
+                (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))
+            )
+        return [(offset, under.height, under.normal) for offset, under in edges], edges
 
     def _hover(self, corners: list[Corner], hold: float) -> None:
-        """Written out in components, as the hottest loop of the simulation."""
-        body, tuning = self.body, self.tuning
-        frequency = tau * tuning.spring_frequency
-        stiffness, height = frequency * frequency, tuning.ride_height
-        # With more damping than this, the pitch of the body would outrun the step.
-        damping = min(2 * tuning.spring_damping * frequency, 0.3 / STEP)
+        body, tuning, stiffness, damping = self.body, self.tuning, self._stiffness, self._damping
         least = -tuning.adhesion * GRAVITY if self.place else 0.0  # only the road can be held on to
+        pressed_flat = GRAVITY + stiffness * tuning.ride_height
         (vx, vy, vz), (wx, wy, wz) = body.velocity, body.spin_from(body.angular_momentum)
-        mx, my, mz = scale(body.up, tuning.mass_drop)
+        (ux, uy, uz), drop = body.up, tuning.mass_drop
+        ux, uy, uz = ux * drop, uy * drop, uz * drop
         fx = fy = fz = tx = ty = tz = 0.0
-        for (x, y, z), under in corners:
-            nx, ny, nz = under.normal
-            x, y, z = x + mx, y + my, z + mz
+        for (x, y, z), height, (nx, ny, nz) in corners:
+            x, y, z = x + ux, y + uy, z + uz
             lx, ly, lz = y * nz - z * ny, z * nx - x * nz, x * ny - y * nx
             rising = vx * nx + vy * ny + vz * nz + wx * lx + wy * ly + wz * lz
-            push = GRAVITY + stiffness * (height - under.height) - damping * rising
+            push = pressed_flat - stiffness * height - damping * rising
             if push < least:
                 push = least
             fx, fy, fz = fx + push * nx, fy + push * ny, fz + push * nz
             tx, ty, tz = tx + push * lx, ty + push * ly, tz + push * lz
-        share = hold * STEP / 4
+        share, (x, y, z) = 0.25 * hold * STEP, body.angular_momentum
         body.velocity = (vx + fx * share, vy + fy * share, vz + fz * share)
-        body.angular_momentum = add(body.angular_momentum, (tx, ty, tz), share)
+        body.angular_momentum = (x + tx * share, y + ty * share, z + tz * share)
 
     def _fly(self) -> None:
         body = self.body
@@ -183,61 +195,71 @@ class Car:
     def _drive(self, inputs: Inputs, normal: Vec, hold: float) -> None:
         """Thrust, brake and grip act at the centre of mass, along the ground."""
         body, tuning = self.body, self.tuning
-        ahead = flatten(body.forward, normal)
-        side = cross(ahead, normal)
-        speed = dot(body.velocity, ahead)
-        headroom = 1 - (max(speed, 0.0) / tuning.top_speed) ** 2
-        push = inputs.throttle * tuning.acceleration * max(headroom, 0.0)
-        air_brakes = inputs.left_air_brake + inputs.right_air_brake
-        coasting = headroom < 0 or not inputs.throttle
-        push += (
-            BOOST * bool(self.boost) - (COAST_DRAG * coasting + AIR_BRAKE_DRAG * air_brakes) * speed
+        throttle, brake = inputs.throttle, inputs.brake
+        (vx, vy, vz), (nx, ny, nz) = body.velocity, normal
+        ax, ay, az = flatten(body.forward, normal)
+        sx, sy, sz = ay * nz - az * ny, az * nx - ax * nz, ax * ny - ay * nx
+        speed, slide = vx * ax + vy * ay + vz * az, vx * sx + vy * sy + vz * sz
+        pace = speed / tuning.top_speed if speed > 0.0 else 0.0
+        if throttle and pace <= 1.0:
+            push = throttle * self._acceleration * (1.0 - pace * pace)
+        else:
+            push = -COAST_DRAG * speed
+        if self.boost:
+            push += BOOST
+        if brake and speed > 0.0:
+            push -= brake * tuning.deceleration
+        elif brake:
+            push -= brake * self._acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
+        limit = tuning.grip * GRAVITY
+        if air_brakes := inputs.left_air_brake + inputs.right_air_brake:
+            push -= AIR_BRAKE_DRAG * air_brakes * speed
+            limit *= 1.0 + tuning.air_brake
+        push, grip = push * hold * STEP, clamp(-GRIP_RATE * slide, -limit, limit) * hold * STEP
+        body.velocity = (
+            vx + ax * push + sx * grip,
+            vy + ay * push + sy * grip,
+            vz + az * push + sz * grip,
         )
-        if speed > 0:
-            push -= inputs.brake * tuning.deceleration
-        elif inputs.brake:
-            push -= inputs.brake * tuning.acceleration * max(1 + speed / tuning.reverse_speed, 0.0)
-        limit = tuning.grip * GRAVITY * (1 + tuning.air_brake * bool(air_brakes))
-        grip = clamp(-GRIP_RATE * dot(body.velocity, side), -limit, limit)
-        body.velocity = add(body.velocity, add(scale(ahead, push), side, grip), hold * STEP)
 
     def _steer(self, inputs: Inputs, pull: Vec) -> None:
         """A yaw torque, toward the rate of turn that the driver and the rope ask for."""
-        body, tuning = self.body, self.tuning
-        speed, slide = dot(body.velocity, body.forward), dot(body.velocity, body.right)
-        steer = inputs.steer + tuning.air_brake * (inputs.right_air_brake - inputs.left_air_brake)
+        body, tuning, steer = self.body, self.tuning, inputs.steer
+        (vx, vy, vz), (fx, fy, fz), (rx, ry, rz) = body.velocity, body.forward, body.right
+        speed, slide = vx * fx + vy * fy + vz * fz, vx * rx + vy * ry + vz * rz
+        if air_brake := inputs.right_air_brake - inputs.left_air_brake:
+            steer += tuning.air_brake * air_brake
         turn = steer * tuning.turn_limit(speed)  # rad/s to the right
-        if speed > 0:
-            pace = max(speed, 10.0)
+        if speed > 0.0:
+            pace = speed if speed > 10.0 else 10.0
             # A turn needs some slide for the grip to act on; only the rest swings the nose.
             turn += WEATHERVANE * (atan2(slide, pace) + turn * speed / (GRIP_RATE * pace))
-            turn += dot(pull, body.right) / pace
-        elif speed < -1:
+            if pull is not ZERO:
+                turn += dot(pull, body.right) / pace
+        elif speed < -1.0:
             turn = -turn  # as a car with wheels does in reverse
-        shortfall = -turn * body.inertia[2] - dot(body.angular_momentum, body.up)
-        body.angular_momentum = add(body.angular_momentum, body.up, shortfall * YAW_RESPONSE * STEP)
+        (x, y, z), (ux, uy, uz) = body.angular_momentum, body.up
+        gain = -(turn * body.inertia[2] + x * ux + y * uy + z * uz) * YAW_RESPONSE * STEP
+        body.angular_momentum = (x + ux * gain, y + uy * gain, z + uz * gain)
 
     def _collide(
-        self, ground: Ground | None, corners: list[Corner], solid: scenery.Scenery | None
+        self, corners: list[Corner], edges: list[Edge], solid: scenery.Scenery | None
     ) -> None:
         body = self.body
-        velocity = body.velocity
-        floors = []
-        walls = (
-            scenery.obstacles(solid, body, self.centre, list(self._offsets(1.0))) if solid else []
-        )
-        # What is further off than this cannot be met in one step.
-        reach = CONTACT_MARGIN + length(velocity) * STEP
-        clearance = CAR_HEIGHT / 2 * abs(dot(body.up, ground.normal)) if ground else 0.0
-        vx, vy, vz = velocity
-        for offset, under in corners:
-            height = under.height - clearance
-            nx, ny, nz = under.normal
-            if height < CONTACT_MARGIN - (vx * nx + vy * ny + vz * nz) * STEP:
+        vx, vy, vz = body.velocity
+        clearance = 0.5 * CAR_HEIGHT * abs(self._upright)
+        floors, walls = [], []
+        for offset, height, normal in corners:
+            nx, ny, nz = normal
+            if height - clearance + (vx * nx + vy * ny + vz * nz) * STEP < CONTACT_MARGIN:
                 arm = add(offset, body.up, self.tuning.mass_drop)
-                floors.append(Contact(arm, under.normal, height))
+                floors.append(Contact(arm, normal, height - clearance))
+        if solid:
+            walls = scenery.obstacles(solid, body, self.centre, self._offsets(1.0))
+        for offset, under in edges:
+            is_near = under.wall_gap < CONTACT_MARGIN + self.speed * STEP
             # Walls push level with the centre of mass, so they turn the car and do not trip it.
-            if under.wall_gap < reach and 0 < under.wall_height > height:
+            if is_near and 0 < under.wall_height > under.height - clearance:
                 walls.append(Contact(offset, under.wall_normal, under.wall_gap))
         self.wall_impact = self.floor_impact = 0.0
         if floors or walls:
@@ -258,5 +280,5 @@ def higher(
     """The road under a point, or scenery that is over that road."""
     patch = scenery.ground_under(solid, point, up) if solid else None
     if patch and place and patch.height < place.height:
-        return place._replace(height=patch.height, normal=patch.normal)
+        return replace(place, height=patch.height, normal=patch.normal)
     return place or patch

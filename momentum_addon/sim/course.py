@@ -32,7 +32,8 @@ class Course:
         self.road = Road(track)
         self.sight = Sight(track, scenery, tuning.hook_range)
         self.floor = min(float(path.position[:, 2].min()) for path in track.paths)
-        self._pads: dict[tuple[int, int], list[tuple[Vec, Vec, Vec, Pad]]] = {}
+        # For each path, by row.
+        self._pads: list[dict[int, list[tuple[Vec, Vec, Vec, Pad]]]] = [{} for _ in track.paths]
         for pad in self.furniture.pads:
             self._add_pad(pad)
 
@@ -46,10 +47,10 @@ class Course:
         apart = np.minimum(apart, path.length - apart) if path.closed else apart
         for row in np.flatnonzero(apart < pad.size[1] + 2).tolist():
             for road, span in [(path, row), *path.beside.get(row, ())]:
-                self._pads.setdefault((road.number, span), []).append((position, forward, up, pad))
+                self._pads[road.number].setdefault(span, []).append((position, forward, up, pad))
 
     def is_on_pad(self, place: Place, point: Vec) -> bool:
-        for position, forward, up, pad in self._pads.get((place.path.number, place.row), ()):
+        for position, forward, up, pad in self._pads[place.path.number].get(place.row, ()):
             offset = sub(point, position)
             if (
                 abs(dot(offset, forward)) < pad.size[1] / 2

@@ -1,7 +1,8 @@
 """One ribbon as a surface to ride: smooth, whatever its triangles are."""
 
-from math import sqrt
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import floor, hypot
 
 import numpy as np
 
@@ -16,10 +17,9 @@ FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
 _WALK = range(MAX_WALK)
 
-_new = tuple.__new__  # a third of the cost of calling a NamedTuple, five times a step
 
-
-class Place(NamedTuple):
+@dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
+class Place:
     """Where a point is in relation to the road."""
 
     path: "Path"
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
     @property
     def on_road(self) -> bool:
-        return self.solid and self.wall_gap >= 0 and -1.0 < self.height < FIELD_HEIGHT
+        return self.solid and self.wall_gap >= 0.0 and -1.0 < self.height < FIELD_HEIGHT
 
 
 class Path:
@@ -89,20 +89,19 @@ class Path:
             qx, qy, qz, gx, gy, gz, cx, cy, cz, vx, vy, vz = frames[row + 1]
             px, py, pz, qx, qy, qz = x - px, y - py, z - pz, x - qx, y - qy, z - qz
             past, short = px * fx + py * fy + pz * fz, -(qx * gx + qy * gy + qz * gz)
-            if past < 0 and direction <= 0 and (row or self.closed):
+            if past < 0.0 and direction <= 0 and (row or self.closed):
                 direction = -1
-            elif short < 0 and direction >= 0 and (row + 1 < count or self.closed):
+            elif short < 0.0 and direction >= 0 and (row + 1 < count or self.closed):
                 direction = 1
             else:
                 break
             row = (row + direction) % count
-        start, step, left, right, left_gain, right_gain, roll, left_wall, right_wall = self._spans[
-            row
-        ]
+        span = self._spans[row]
+        start, step, left, right, left_gain, right_gain, roll, left_wall, right_wall = span
         run = past + short if past + short > 1e-3 else 1e-3  # m between the rows, out here
         share = past / run
-        far = 0.0 if share < 0 else 1.0 if share > 1 else share
-        near = 1 - far
+        far = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+        near = 1.0 - far
         distance = start + share * step
         solid = self._solid[row] and -1e-6 < share < 1.000001
         lateral = near * (px * bx + py * by + pz * bz) + far * (qx * cx + qy * cy + qz * cz)
@@ -122,21 +121,55 @@ class Path:
             )
 
         slope = lateral * roll / run  # a rolling deck is a ramp, away from its centre line
-        size = 1 / sqrt(1 + slope * slope)
+        size = 1.0 / hypot(1.0, slope)
         normal = ((ux + slope * fx) * size, (uy + slope * fy) * size, (uz + slope * fz) * size)
         left, right = left + far * left_gain, right + far * right_gain
         if left + lateral < right - lateral:
             gap, side, flare, wall = left + lateral, 1.0, left_gain / run, left_wall
         else:
             gap, side, flare, wall = right - lateral, -1.0, right_gain / run, right_wall
-        size = 1 / sqrt(1 + flare * flare)
+        size = 1.0 / hypot(1.0, flare)
         side, flare = side * size, flare * size
         inward = (side * bx + flare * fx, side * by + flare * fy, side * bz + flare * fz)
-        across = 2 * lateral / (left + right)
-        return _new(
-            Place,
-            (self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid),
+        across = 2.0 * lateral / (left + right)
+        return Place(
+            self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid
         )
+
+    def deck_under(
+        self, point: Vec, place: Place, offsets: Sequence[Vec], room: float
+    ) -> list[tuple[Vec, float, Vec]] | None:
+        """Each offset from a located point, with the height and the normal that `locate` gives
+        there, for half the cost. None unless all are over flat deck, `room` m from its edges."""
+        (x, y, z), frames, spans, count = point, self.frames, self._spans, self.spans
+        middle, found = place.row, []
+        span, frame = spans[middle], frames[middle]
+        first, step = place.distance - span[0], span[1]
+        hx, hy, hz = frame[3], frame[4], frame[5]
+        for offset in offsets:
+            ox, oy, oz = offset
+            row = middle + floor((first + ox * hx + oy * hy + oz * hz) / step)
+            if not 0 <= row < count or self._facets[row]:
+                return None
+            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+            qx, qy, qz, gx, gy, gz, _, _, _, vx, vy, vz = frames[row + 1]
+            _, _, left, right, _, _, roll, _, _ = spans[row]
+            ox, oy, oz = x + ox, y + oy, z + oz
+            px, py, pz, qx, qy, qz = ox - px, oy - py, oz - pz, ox - qx, oy - qy, oz - qz
+            past = px * fx + py * fy + pz * fz
+            run = past - (qx * gx + qy * gy + qz * gz)
+            lateral = px * bx + py * by + pz * bz
+            if not (room - left < lateral < right - room and -0.25 * run < past < 1.25 * run):
+                return None
+            far, slope = past / run, lateral * roll / run
+            near = 1.0 - far
+            height = near * (px * ux + py * uy + pz * uz) + far * (qx * vx + qy * vy + qz * vz)
+            nx = near * (ux + slope * fx) + far * (vx + slope * gx)
+            ny = near * (uy + slope * fy) + far * (vy + slope * gy)
+            nz = near * (uz + slope * fz) + far * (vz + slope * gz)
+            size = 1.0 / hypot(1.0, slope)
+            found.append((offset, height, (nx * size, ny * size, nz * size)))
+        return found
 
     def _on_curve(
         self,

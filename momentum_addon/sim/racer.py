@@ -70,7 +70,7 @@ class Racer:
         self.timing.update(car)
         self._record()
         pressed, self.inputs = inputs.respawn and not self.inputs.respawn, inputs
-        if not self.timing.sprint_over and (pressed or self._is_lost()):
+        if (pressed or self._is_lost()) and not self.timing.sprint_over:
             self.respawn()
 
     def _put_down(
@@ -121,14 +121,14 @@ class Racer:
             self.wall_hits += now - self._last_wall_touch > HIT_PAUSE
             self._last_wall_touch = now
         place, ground = car.place, car.ground
-        if place and self.course.road.main_distance(place) is not None:
+        if place and self.timing.on_road:
             self.last_place = place
         if ground or self.hook.anchor:
             self._last_supported = now
         if not ground or dot(car.body.up, ground.normal) > 0.5:
             self._last_upright = now
-        _, _, _, x, y, z, *_ = self.last_place.path.frames[self.last_place.row]
-        if not place or dot(car.body.velocity, (x, y, z)) > -2.0:
+        frame, (x, y, z) = self.last_place.path.frames[self.last_place.row], car.body.velocity
+        if not place or x * frame[3] + y * frame[4] + z * frame[5] > -2.0:
             self._last_forward = now
 
     def _is_lost(self) -> bool:

@@ -36,10 +36,8 @@ class Road:
 
     def main_distance(self, place: Place) -> float | None:
         """How far round the main line this counts as. None on a road that joins nothing."""
-        if place.path.number not in self._on_main:
-            return None
-        start, rate = self._on_main[place.path.number]
-        return start + rate * place.distance
+        on_main = self._on_main.get(place.path.number)
+        return on_main[0] + on_main[1] * place.distance if on_main else None
 
     def locate(self, point: Vec, near: Place) -> Place:
         """In a junction the decks are one: a wall is there only where both roads end."""
@@ -52,11 +50,9 @@ class Road:
                 rooms = (other.wall_gap, place.wall_gap if place.solid else -1e9)
                 roomier = other if rooms[0] > rooms[1] else place
                 parent = other if path.number < place.path.number else place
-                place = (parent if parent.wall_gap >= 0 else roomier)._replace(
-                    wall_gap=roomier.wall_gap,
-                    wall_normal=roomier.wall_normal,
-                    wall_height=roomier.wall_height,
-                )
+                place = parent if parent.wall_gap >= 0 else roomier
+                place.wall_gap, place.wall_normal = roomier.wall_gap, roomier.wall_normal
+                place.wall_height = roomier.wall_height
         return place
 
     def find(self, point: Vec) -> Place | None:

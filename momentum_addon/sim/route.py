@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from math import remainder
 
 import numpy as np
 
@@ -85,11 +84,8 @@ class Route:
         return len(self.places)
 
     def moved(self, span: int, by: int) -> int:
-        return (
-            (span + by) % len(self.places)
-            if self.closed
-            else min(max(span + by, 0), len(self.places) - 1)
-        )
+        count = len(self.places)
+        return (span + by) % count if self.closed else min(max(span + by, 0), count - 1)
 
     def around(self, spans: arrays.Ints) -> arrays.Ints:
         """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
@@ -118,8 +114,8 @@ class Route:
         path, row = self.places[span]
         place = known if known and known.path is path else path.locate(point, row)
         gain = place.row - row + (place.distance > path.length)
-        if path.closed:
-            gain = round(remainder(gain, path.spans))
+        if path.closed and 2 * abs(gain) > path.spans:  # across the seam
+            gain -= path.spans if gain > 0 else -path.spans
         span = self.moved(span, gain)
         path, row = self.places[span]
         return span, place if place.path is path else path.locate(point, row)

@@ -1,5 +1,6 @@
 """Solid meshes around the track, which the car hovers on and hits."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, Protocol
 
@@ -48,7 +49,7 @@ def ground_under(scenery: Scenery, point: Vec, up: Vec) -> Patch | None:
     )
 
 
-def obstacles(scenery: Scenery, body: Body, centre: Vec, corners: list[Vec]) -> list[Contact]:
+def obstacles(scenery: Scenery, body: Body, centre: Vec, corners: Sequence[Vec]) -> list[Contact]:
     """What the hull is about to meet, at any speed."""
     contacts = []
     travel = scale(body.velocity, STEP)

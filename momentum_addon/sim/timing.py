@@ -28,10 +28,11 @@ class Timing:
         if on_grid and self._closed:
             self.along = remainder(self.along, self._length)
         self.gate = min(sum(gate <= self.along for gate in self._gates), len(self._gates) - 1)
-        self._was_on_road = True
+        self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
         self.whole_lap = on_grid
         self.laps = 0
+        self.sprint_over = False
         self.elapsed = 0.0  # s in this lap
         self.splits: list[float] = []  # s into this lap at each gate so far
         self.lap_splits: list[list[float]] = []  # of each whole lap; the last is its time
@@ -39,10 +40,6 @@ class Timing:
     @property
     def times(self) -> list[float]:
         return [splits[-1] for splits in self.lap_splits]
-
-    @property
-    def sprint_over(self) -> bool:
-        return not self._closed and self.laps > 0
 
     @property
     def progress(self) -> float:
@@ -67,8 +64,8 @@ class Timing:
         distance = self._road.main_distance(car.place) if car.place else None
         if distance is not None:
             self.move_to(distance)
-        driven = distance is not None and self._was_on_road and self.along - before < ONE_STEP
-        self._was_on_road = distance is not None
+        driven = distance is not None and self.on_road and self.along - before < ONE_STEP
+        self.on_road = distance is not None
         if driven:
             if before < gate <= self.along:
                 self._pass_gate(STEP * (self.along - gate) / (self.along - before))
@@ -81,10 +78,10 @@ class Timing:
 
     def move_to(self, distance: float, carried: bool = False) -> None:
         """`carried` is for a respawn past a gap, which passes any gate in it."""
-        gain = self._into_lap(distance) - self.along
+        gain = distance - self._start - self.along
         self.along += remainder(gain, self._length) if self._closed else gain
         # Driven on round from a missed gate. Never the other way, or shuttling would count.
-        if self._closed and self.along > self._gates[self.gate] + self._length / 2:
+        if self._closed and self.along > self._gates[self.gate] + 0.5 * self._length:
             self.along -= self._length
             self._coming_round = True
         while carried and not self.sprint_over and self.along >= self._gates[self.gate]:
@@ -99,6 +96,7 @@ class Timing:
         if self.whole_lap:
             self.lap_splits.append(self.splits)
         self.laps += 1
+        self.sprint_over = not self._closed
         self.along -= self.lap_length
         self.gate, self.splits, self.whole_lap = 0, [], True
         self.elapsed = ago if self._closed else self.elapsed - ago

@@ -1,6 +1,6 @@
 """Vectors as tuples of floats."""
 
-from math import cos, sin, sqrt
+from math import cos, hypot, sin
 
 Vec = tuple[float, float, float]
 
@@ -9,7 +9,8 @@ WORLD_UP: Vec = (0.0, 0.0, 1.0)
 
 
 def add(a: Vec, b: Vec, times: float = 1.0) -> Vec:
-    return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
+    (x, y, z), (p, q, r) = a, b
+    return x + p * times, y + q * times, z + r * times
 
 
 def sub(a: Vec, b: Vec) -> Vec:
@@ -29,24 +30,28 @@ def cross(a: Vec, b: Vec) -> Vec:
 
 
 def length(a: Vec) -> float:
-    return sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
+    x, y, z = a
+    return hypot(x, y, z)
 
 
 def unit(a: Vec) -> Vec:
     x, y, z = a
-    size = sqrt(x * x + y * y + z * z) or 1.0
+    size = hypot(x, y, z) or 1.0
     return x / size, y / size, z / size
 
 
 def mix(a: Vec, b: Vec, share: float) -> Vec:
-    return add(a, sub(b, a), share)
+    (x, y, z), (p, q, r) = a, b
+    return x + (p - x) * share, y + (q - y) * share, z + (r - z) * share
 
 
 def flatten(a: Vec, normal: Vec) -> Vec:
     """The direction of `a` within the plane that has this unit normal."""
     (x, y, z), (nx, ny, nz) = a, normal
     out = x * nx + y * ny + z * nz
-    return unit((x - out * nx, y - out * ny, z - out * nz))
+    x, y, z = x - out * nx, y - out * ny, z - out * nz
+    size = hypot(x, y, z) or 1.0
+    return x / size, y / size, z / size
 
 
 def rotate(a: Vec, axis: Vec, angle: float) -> Vec:

@@ -216,3 +216,24 @@ def test_cars_bump_without_being_launched_or_passing_through(heading, aside, spe
             racer.step(COAST)
             assert racer.car.centre[2] == pytest.approx(1, abs=0.05)
     assert second.car.speed > 3
+
+
+@pytest.mark.parametrize("name", ["circuit-5km", "corkscrew", "helix", "loop"])
+def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name):
+    path, chance = course_of(track_of(named(name))).road.main, np.random.default_rng(0)
+    # It may carry on from the next span, and a rolling deck's slope steps between spans.
+    step = 8 * np.abs(np.diff(path.ribbon.twist / path.ribbon.step)).max()
+    answered = 0
+    for distance in [0.2, path.length - 0.2, *chance.uniform(0, path.length, 400)]:
+        position, forward, up = path.pose(distance)
+        right = vec.cross(forward, up)
+        point = vec.add(vec.add(position, up), right, chance.uniform(-8, 8))
+        offsets = [vec.rotate(vec.scale(forward, 2.2), up, a) for a in chance.uniform(0, 2 * pi, 4)]
+        place = path.locate(point, path.row_at(distance))
+        for offset, height, normal in path.deck_under(point, place, offsets, 0.6) or ():
+            full = path.locate(vec.add(point, offset), place.row)
+            assert normal == pytest.approx(full.normal, abs=1e-3 + step)
+            assert height == pytest.approx(full.height, abs=3e-3)
+            assert full.wall_gap > 0.55
+            answered += 1
+    assert answered > 1000

@@ -68,4 +68,4 @@ def test_nothing_blows_up_or_passes_through_a_wall(seed):
                 and not place.path.ribbon.blend[place.row]
             ):
                 after = race.course.road.locate(car.centre, place)
-                assert after.height > 4, f"left through a wall or the deck: {after[1:]}"
+                assert after.height > 4, f"left through a wall or the deck: {after}"
