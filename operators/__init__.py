@@ -8,6 +8,7 @@ from . import (
     check,
     drive,
     export,
+    fixes,
     generate,
     import_circuit,
     look,
@@ -15,12 +16,14 @@ from . import (
     props,
     runs,
     sections,
+    selecting,
     settings,
     track,
 )
 
 _modules = (
     track,
+    selecting,
     add,
     import_circuit,
     generate,
@@ -32,6 +35,7 @@ _modules = (
     settings,
     look,
     check,
+    fixes,
     export,
 )
 classes = tuple(cls for module in _modules for cls in module.classes)

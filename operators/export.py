@@ -81,4 +81,22 @@ class MOMENTUM_OT_export(bpy.types.Operator):
             self.target = settings.target
 
 
-classes = (MOMENTUM_OT_export,)
+class MOMENTUM_OT_show_export(bpy.types.Operator):
+    """Show the exported files in the system's file manager"""
+
+    bl_idname = "momentum.show_export"
+    bl_label = "Open Export Folder"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, context.scene.momentum.export.folder, "Export first")
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        folder = output_folder(context.scene.momentum.export.folder)
+        if not folder.is_dir():
+            raise MomentumError(f"Nothing has been exported to {folder} yet")
+        return bpy.ops.wm.path_open(filepath=str(folder))
+
+
+classes = (MOMENTUM_OT_export, MOMENTUM_OT_show_export)

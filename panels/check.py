@@ -1,12 +1,12 @@
-"""Checking and fixing a track."""
+"""The results of a check."""
 
 import bpy
 
+from ..momentum_addon.analysis import documents
 from ..momentum_addon.analysis.check import Report
 from ..momentum_addon.blender import checks, tracks
 from ..momentum_addon.track.problems import Problem
-from .common import MenuEntries, TrackPanel, large, paragraph, readouts, settings_column
-from .sidebar import ICONS
+from .common import SEVERITY_ICONS, TrackPanel, paragraph, readouts, settings_column
 
 FINDINGS_SHOWN = 30
 RUN_UP = 150.0  # m before a finding at which a drive starts
@@ -15,30 +15,41 @@ SMOOTHED = ("fold", "kink")
 
 class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
     bl_label = "Check"
-    bl_order = 45
+    bl_order = 5
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        curve = tracks.active_track(context)
+        state = checks.state_of(curve) if curve else checks.State()
+        return bool(state.work or state.result or state.error)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, state = self.layout, checks.state_of(tracks.required_track(context))
-        row = large(layout)
+        row, result = layout.row(align=True), state.result
         if state.work:
             row.progress(factor=state.progress, text=f"Checking {state.progress:.0%}")
             row.operator("momentum.cancel_check", text="", icon="CANCEL")
         else:
-            row.operator("momentum.check_track", icon="CHECKMARK")
-            if state.result:
-                row.operator("momentum.save_report", text="", icon="FILE_TEXT")
-                row.operator("momentum.clear_check", text="", icon="X")
-        row = layout.row(align=True)
-        row.operator("momentum.auto_bank")
-        row.operator("momentum.smooth_corner")
+            if not result:
+                row.label(text="Not checked", icon="CANCEL")
+            elif result.stale:
+                row.label(text="Changed since this check", icon="TIME")
+            else:
+                report = result.checked.report
+                row.label(
+                    text=documents.verdict(report), icon="ERROR" if report.findings else "CHECKMARK"
+                )
+            row.operator("momentum.save_report", text="", icon="FILE_TEXT")
+            row.operator("momentum.clear_check", text="", icon="X")
         if state.error:
             paragraph(layout, context, state.error, "CANCEL")
-        if result := state.result:
-            if result.stale and not state.work:
-                paragraph(layout, context, "Changed since this check", "TIME")
+        if result:
             column = layout.column()
             column.active = not result.stale
             _draw_result(column, context, result)
+        row = layout.row(align=True)
+        row.operator("momentum.auto_bank")
+        row.operator("momentum.smooth_corner")
 
 
 def _draw_result(
@@ -51,8 +62,6 @@ def _draw_result(
         ("Top Speed", f"{lap.top_speed:.0f} m/s"),
         ("Wall Hits", str(lap.wall_hits)),
     )
-    if not report.findings:
-        layout.label(text="No faults found", icon="CHECKMARK")
     found = sorted(
         zip(report.findings, result.paths, strict=True), key=lambda f: f[0].severity != "error"
     )
@@ -67,14 +76,14 @@ def _draw_finding(
 ) -> None:
     row = box.row(align=True)
     title = f"{finding.code.title()}, {finding.distance:,.0f} m"
-    show = row.operator("momentum.show_place", text=title, icon=ICONS[finding.severity])
+    show = row.operator("momentum.show_place", text=title, icon=SEVERITY_ICONS[finding.severity])
     show.position = finding.position
     if finding.code in SMOOTHED:
         fix = row.operator("momentum.smooth_corner", text="", icon="MOD_SMOOTH")
         fix.path, fix.distance = path, finding.distance
     drive = row.operator("momentum.drive", text="", icon="PLAY")
     drive.path, drive.distance = path, finding.distance - RUN_UP
-    paragraph(box, context, finding.message)
+    paragraph(box, context, finding.message, indent=10)
 
 
 def _time(now: float | None, before: float | None) -> str:
@@ -103,6 +112,7 @@ class ResultPanel(TrackPanel):
 
 class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
     bl_label = "On the Road"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         curve = tracks.required_track(context)
@@ -119,6 +129,7 @@ class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
 
 class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
     bl_label = "Sectors"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         if result := checks.state_of(tracks.required_track(context)).result:
@@ -136,16 +147,9 @@ class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
             column.prop(tracks.required_track(context).momentum.check, name)
 
 
-def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
-    if tracks.is_track(context.active_object):
-        self.layout.operator("momentum.auto_bank")
-        self.layout.operator("momentum.smooth_corner")
-
-
 classes = (
     MOMENTUM_PT_check,
     MOMENTUM_PT_check_overlays,
     MOMENTUM_PT_check_sectors,
     MOMENTUM_PT_check_limits,
 )
-entries: MenuEntries = ((bpy.types.VIEW3D_MT_edit_curve_context_menu, _points),)

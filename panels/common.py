@@ -1,17 +1,15 @@
 """What the sidebar's panels share."""
 
-import textwrap
-from collections.abc import Callable
-from typing import Any
-
+import blf
 import bpy
 
 from ..momentum_addon.blender import tracks
 
-CHARACTER_WIDTH = 6.2  # px at a UI scale of 1, on average
-MARGINS = 85  # px taken by the tabs, the padding and an icon
+# px at a UI scale of 1
+MARGINS = 52  # the tabs and the padding
+ICON_WIDTH = 24
 
-MenuEntries = tuple[tuple[Any, Callable[..., None]], ...]  # a menu, and what to draw at its end
+SEVERITY_ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
 
 
 class SidebarPanel:
@@ -40,10 +38,18 @@ def paragraph(
     indent: int = 0,
 ) -> None:
     """Labels do not wrap by themselves."""
-    room = context.region.width / context.preferences.system.ui_scale - MARGINS - indent
+    scale = context.preferences.system.ui_scale
+    room = context.region.width - scale * (MARGINS + indent + ICON_WIDTH * (icon != "NONE"))
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    lines: list[str] = []
+    for word in words.split():
+        if lines and blf.dimensions(0, f"{lines[-1]} {word}")[0] <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
     column = layout.column(align=True)
     column.scale_y = 0.85
-    for number, line in enumerate(textwrap.wrap(words, max(int(room / CHARACTER_WIDTH), 12))):
+    for number, line in enumerate(lines):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon)
 
 
@@ -61,22 +67,3 @@ def readouts(layout: bpy.types.UILayout, *figures: tuple[str, str]) -> None:
         name.alignment = "RIGHT"
         name.label(text=label)
         split.label(text=value)
-
-
-def draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> None:
-    """The profile, walls and orientation of a track or a section."""
-    column.prop(style, "profile")
-    if style.profile == "CUSTOM":
-        column.prop(style, "profile_curve")
-    walls = column.column(align=True)
-    walls.active = style.profile not in ("OPEN", "TUBE", "CAGE")
-    if hasattr(style, "use_walls"):
-        walls.prop(style, "use_walls", text="Own Walls")
-        walls = walls.column(align=True)
-        walls.active = style.use_walls
-    walls.prop(style, "wall_left")
-    walls.prop(style, "wall_right")
-    column.prop(style, "orientation")
-    if style.orientation in ("TOWARD", "AWAY"):
-        column.prop(style, "target")
-        column.prop(style, "target_axis")

@@ -1,8 +1,8 @@
-"""The Export panel, and File > Export."""
+"""The Export panel."""
 
 import bpy
 
-from .common import MenuEntries, TrackPanel, large, settings_column
+from .common import TrackPanel, large, settings_column
 
 
 class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
@@ -15,13 +15,15 @@ class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
         column = settings_column(self.layout)
         column.prop(settings, "target")
         column.prop(settings, "folder")
-        label = "Export" if settings.folder else "Export..."
-        large(self.layout).operator("momentum.export", text=label, icon="EXPORT").browse = False
+        export_buttons(large(self.layout), context)
 
 
-def _file_export(self: bpy.types.Menu, context: bpy.types.Context) -> None:
-    self.layout.operator("momentum.export", text="Momentum Tracks (.glb/.tscn/.fbx/.obj)")
+def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    row, has_folder = layout.row(align=True), bool(context.scene.momentum.export.folder)
+    label = "Export" if has_folder else "Export..."
+    row.operator("momentum.export", text=label, icon="EXPORT").browse = False
+    if has_folder:
+        row.operator("momentum.show_export", text="", icon="FOLDER_REDIRECT")
 
 
 classes = (MOMENTUM_PT_export,)
-entries: MenuEntries = ((bpy.types.TOPBAR_MT_file_export, _file_export),)

@@ -2,11 +2,17 @@
 
 import bpy
 
-from ..momentum_addon.blender import scenes, tracks
+from ..momentum_addon.blender import tracks
 from ..momentum_addon.blender.look import graph
 from ..momentum_addon.blender.look.palettes import Palette
-from .common import MenuEntries, SidebarPanel, TrackPanel, large, settings_column
-from .menus import MOMENTUM_MT_add
+from .common import SidebarPanel, TrackPanel, settings_column
+
+
+def stage_button(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    row = layout.row(align=True)
+    row.operator("momentum.neon_stage", icon="LIGHT_SUN")
+    if context.scene.momentum.stage.is_on:
+        row.operator("momentum.remove_stage", text="", icon="X")
 
 
 def _draw_look(layout: bpy.types.UILayout, look: bpy.types.PropertyGroup) -> None:
@@ -22,13 +28,10 @@ def _draw_look(layout: bpy.types.UILayout, look: bpy.types.PropertyGroup) -> Non
 class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
     bl_label = "Look"
     bl_order = 50
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, stored = self.layout, tracks.required_track(context).momentum
-        row = large(layout)
-        row.operator("momentum.neon_stage", icon="LIGHT_SUN")
-        if context.scene.momentum.stage.is_on:
-            row.operator("momentum.remove_stage", text="", icon="X")
         _draw_look(layout, stored.look)
         if 0 <= stored.active_section < len(stored.sections):
             section, box = stored.sections[stored.active_section], layout.box()
@@ -59,14 +62,4 @@ class MOMENTUM_PT_sky(SidebarPanel, bpy.types.Panel):
                 column.prop(socket, "default_value", text=prefix + name)
 
 
-def _samples(self: bpy.types.Menu, context: bpy.types.Context) -> None:
-    self.layout.separator()
-    for identifier, label, *_ in scenes.SAMPLES:
-        button = self.layout.operator(
-            "momentum.add_sample", text=f"Sample: {label}", icon="SCENE_DATA"
-        )
-        button.sample = identifier
-
-
 classes = (MOMENTUM_PT_look, MOMENTUM_PT_sky)
-entries: MenuEntries = ((MOMENTUM_MT_add, _samples),)

@@ -17,7 +17,7 @@ EFFECT_SETTINGS = {"SLOW": ("keep",), "LAUNCH": ("launcher", "speed")}
 
 class MOMENTUM_PT_props(SidebarPanel, bpy.types.Panel):
     bl_label = "Props"
-    bl_order = 43
+    bl_order = 32
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -25,6 +25,11 @@ class Checked:
     report: Report
 
 
+def verdict(report: Report) -> str:
+    count = len(report.findings)
+    return f"{count} finding{'s' * (count > 1)}" if count else "No faults found"
+
+
 def summary(report: Report) -> str:
     lap = report.lap
     if not lap.completed:

@@ -1,4 +1,4 @@
-"""Edits a track's curve to bank it and to open its corners."""
+"""Edits a track's curve to bank it, to open its corners and to scale it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,10 +14,11 @@ from ..track.problems import MomentumError
 from ..track.spline import Spline
 from . import tracks
 from .courses import read_course
-from .curves import column, world_matrix
+from .curves import column, read_controls, world_matrix
 
 Points = Sequence[tuple[int, int]]  # each a spline and an index
 
+SCALINGS = 3  # more than one, because the rounding of sharp corners does not scale
 _BEZIER_FLAGS = ("select_control_point", "select_left_handle", "select_right_handle", "hide")
 
 
@@ -59,8 +60,7 @@ def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
 
 def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
     """Beside the points given, or everywhere. Returns how many corners were too tight."""
-    if curve.data.shape_keys or any(m.type == "HOOK" for m in curve.modifiers):
-        raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
+    _require_free_points(curve)
     matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
     if np.linalg.matrix_rank(matrix) < 3:
         raise MomentumError("The curve has a scale of zero on one axis")
@@ -84,6 +84,26 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
                 )
             curve.data.update_tag()
     return total
+
+
+def set_length(curve: bpy.types.Object, length: float) -> None:
+    """Scales every spline about the middle of the main line. Radii, and so widths, stay."""
+    _require_free_points(curve)
+    for _ in range(SCALINGS):
+        main = tracks.evaluate(curve).main
+        middle = read_controls(curve)[main.spline].points.mean(axis=0)
+        for spline in curve.data.splines:
+            is_bezier, points = spline.type == "BEZIER", _points(spline)
+            for name in ("co", "handle_left", "handle_right") if is_bezier else ("co",):
+                places = column(points, name, 3 if is_bezier else 4)
+                places[:, :3] = middle + (places[:, :3] - middle) * length / main.length
+                points.foreach_set(name, places.astype(np.float32).ravel())
+    curve.data.update_tag()
+
+
+def _require_free_points(curve: bpy.types.Object) -> None:
+    if curve.data.shape_keys or any(m.type == "HOOK" for m in curve.modifiers):
+        raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
 
 
 def _points(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:

@@ -15,9 +15,6 @@ def checked(window):
         addon('blender.scenes').frame(space, scene.main_ribbon(curve).position)
         bpy.ops.momentum.rebuild()
         bpy.ops.ed.undo_push()
-        from bl_ext.user_default.momentum.panels import classes
-        others = [c for c in classes if '_PT_' in c.__name__ and 'check' not in c.__name__]
-        [bpy.utils.unregister_class(panel) for panel in reversed(others)]  # so Check is in view
     """)
     window.open_sidebar()
     window("bpy.ops.momentum.check_track('INVOKE_DEFAULT')\nNone")

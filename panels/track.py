@@ -1,76 +1,41 @@
-"""The Momentum tab: the next step, and the track's own settings."""
+"""The track's own settings: its road, its sections and what stands on it."""
 
 import bpy
 
 from ..momentum_addon.blender import recipes, things, tracks
 from ..momentum_addon.blender.properties.parts import THINGS
-from .common import (
-    SidebarPanel,
-    TrackPanel,
-    draw_style,
-    large,
-    paragraph,
-    readouts,
-    settings_column,
-)
-
-ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
-PROBLEMS_SHOWN = 4
+from .common import TrackPanel, paragraph, readouts, settings_column
 
 
-class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
-    bl_label = "Momentum"
-    bl_order = 0
-
-    def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        obj, curve = context.active_object, tracks.active_track(context)
-        if obj and obj.type == "CURVE" and not tracks.is_track(obj):
-            large(layout).operator("momentum.make_track", icon="CURVE_PATH")
-            layout.operator("momentum.join_pieces", icon="AUTOMERGE_OFF")
-        elif not curve:
-            paragraph(layout, context, "Select a curve or a track, or start from a circuit.")
-            layout.operator("momentum.add_circuit", icon="CURVE_BEZCIRCLE")
-            layout.operator("momentum.import_circuit", icon="IMPORT")
-        if curve:
-            row = layout.row(align=True)
-            row.label(text=curve.name, icon="CURVE_DATA", translate=False)
-            row.prop(context.scene.momentum, "show_overlay", text="", icon="OVERLAY")
-            row.menu("MOMENTUM_MT_track", text="", icon="DOWNARROW_HLT")
-            column = layout.column(align=True)
-            large(column).operator("momentum.drive", icon="PLAY")
-            row = column.row(align=True)
-            row.operator("momentum.drive", text="Race").mode = "RACE"
-            row.operator("momentum.drive", text="Watch").mode = "WATCH"
-            if context.mode == "EDIT_CURVE":
-                column.operator("momentum.drive", text="Drive from Point").from_selection = True
-            self._draw_problems(context, curve.momentum)
-
-    def _draw_problems(self, context: bpy.types.Context, stored: bpy.types.PropertyGroup) -> None:
-        if stored.error:
-            box = self.layout.box()
-            box.alert = True
-            paragraph(box, context, stored.error, "CANCEL")
-            return
-        for problem in stored.problems[:PROBLEMS_SHOWN]:
-            row = self.layout.row()
-            paragraph(row, context, problem.message, ICONS[problem.severity], indent=25)
-            row.operator(
-                "momentum.show_place", text="", icon="ZOOM_SELECTED"
-            ).position = problem.position
-        if len(stored.problems) > PROBLEMS_SHOWN:
-            self.layout.label(text=f"and {len(stored.problems) - PROBLEMS_SHOWN} more")
+def _draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> None:
+    """The profile, walls and orientation of a track or a section."""
+    column.prop(style, "profile")
+    if style.profile == "CUSTOM":
+        column.prop(style, "profile_curve")
+    walls = column.column(align=True)
+    walls.active = style.profile not in ("OPEN", "TUBE", "CAGE")
+    if hasattr(style, "use_walls"):
+        walls.prop(style, "use_walls", text="Own Walls")
+        walls = walls.column(align=True)
+        walls.active = style.use_walls
+    walls.prop(style, "wall_left")
+    walls.prop(style, "wall_right")
+    column.prop(style, "orientation")
+    if style.orientation in ("TOWARD", "AWAY"):
+        column.prop(style, "target")
+        column.prop(style, "target_axis")
 
 
 class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
     bl_label = "Road"
     bl_order = 10
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum
         column = settings_column(self.layout)
         column.prop(stored, "width")
-        draw_style(column, stored)
+        _draw_style(column, stored)
         column.prop(stored, "tolerance")
         stats = stored.stats
         readouts(
@@ -126,7 +91,7 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             settings_column(layout).prop(section, "is_gap")
             column = settings_column(layout)
             column.active = not section.is_gap
-            draw_style(column, section)
+            _draw_style(column, section)
             row = column.row(heading="Tolerance")
             row.prop(section, "use_tolerance", text="")
             value = row.row()
@@ -195,7 +160,6 @@ class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
 
 classes = (
     MOMENTUM_UL_sections,
-    MOMENTUM_PT_main,
     MOMENTUM_PT_road,
     MOMENTUM_PT_detail,
     MOMENTUM_PT_sections,

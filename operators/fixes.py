@@ -1,0 +1,147 @@
+"""Operators that move a track's control points."""
+
+from math import radians
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, IntProperty
+
+from ..momentum_addon.analysis import banking, smoothing
+from ..momentum_addon.blender import fixes, scenes, sections, tracks
+from .reporting import EditsTrack, allowed, reports_errors
+
+
+class FixesCurve(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and allowed(
+            cls,
+            tracks.required_track(context).data.is_editable,
+            "The curve's data is linked from another file",
+        )
+
+    def selection(self, curve: bpy.types.Object) -> fixes.Points:
+        """Nothing, which means everywhere, outside Edit Mode."""
+        return sections.selected_points(curve) if curve.data.is_editmode else []
+
+
+class MOMENTUM_OT_auto_bank(FixesCurve, bpy.types.Operator):
+    """Lean the road into its bends, at the points selected in Edit Mode or else everywhere"""
+
+    bl_idname = "momentum.auto_bank"
+    bl_label = "Auto Bank"
+
+    use_racing_speed: BoolProperty(
+        name="Racing Speed",
+        description="Bank for the speed that the bot has in each bend",
+        default=True,
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="Bank for this speed",
+        default=60.0,
+        min=1.0,
+        max=1000.0,
+        unit="VELOCITY",
+    )
+    limit: FloatProperty(
+        name="Limit",
+        description="Tilt no point further than this",
+        default=banking.DEFAULT_LIMIT,
+        min=0.0,
+        max=radians(80),
+        subtype="ANGLE",
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split = True
+        layout.prop(self, "use_racing_speed")
+        row = layout.row()
+        row.active = not self.use_racing_speed
+        row.prop(self, "speed")
+        layout.prop(self, "limit")
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve, given = tracks.required_track(context), self.properties.is_property_set
+        if given("speed", ghost=False) and not given("use_racing_speed", ghost=False):
+            self.use_racing_speed = False  # a script that names a speed means it
+        only, speed = self.selection(curve), None if self.use_racing_speed else self.speed
+        banked, left = fixes.auto_bank(context.scene, curve, only, speed, self.limit)
+        stunts = f"; left {left} in wall rides and rolls" if left and not only else ""
+        self.report({"INFO"}, f"Points banked: {banked}{stunts}")
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_smooth_corner(FixesCurve, bpy.types.Operator):
+    """Open tight corners, beside the points selected in Edit Mode or else everywhere"""
+
+    bl_idname = "momentum.smooth_corner"
+    bl_label = "Smooth Corner"
+
+    radius: FloatProperty(
+        name="Radius",
+        description="Open corners to at least this radius",
+        default=smoothing.DEFAULT_RADIUS,
+        min=2.0,
+        max=2000.0,
+        soft_max=300.0,
+        step=100,
+        unit="LENGTH",
+    )
+    path: IntProperty(name="Path", options={"HIDDEN", "SKIP_SAVE"})
+    distance: FloatProperty(
+        name="Distance",
+        description="If not negative, smooth the corner this far along the path",
+        default=-1.0,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        only = self.selection(curve)
+        if self.distance >= 0:
+            only = fixes.points_near(curve, self.path, self.distance)
+        count = fixes.smooth_corners(curve, only, self.radius)
+        # It finishes even with nothing to do, so that the redo panel offers a larger radius.
+        words = (
+            f"Corners opened: {count}" if count else f"No corner is tighter than {self.radius:g} m"
+        )
+        self.report({"INFO"}, words)
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_set_length(FixesCurve, bpy.types.Operator):
+    """Scale the curve's points so that a lap has a given length. The road keeps its width"""
+
+    bl_idname = "momentum.set_length"
+    bl_label = "Set Length"
+
+    length: FloatProperty(
+        name="Length",
+        description="Make the main line this long",
+        default=1500.0,
+        min=10.0,
+        max=100_000.0,
+        soft_max=20_000.0,
+        step=10_000,
+        precision=0,
+        unit="LENGTH",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.length = tracks.required_track(context).momentum.stats.length
+        return context.window_manager.invoke_props_dialog(self)
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        fixes.set_length(curve, self.length)
+        if context.area and context.area.type == "VIEW_3D":
+            scenes.frame(context.space_data, scenes.road_points([curve]))
+        return self.finish(curve)
+
+
+classes = (MOMENTUM_OT_auto_bank, MOMENTUM_OT_smooth_corner, MOMENTUM_OT_set_length)

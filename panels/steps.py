@@ -1,0 +1,123 @@
+"""The top of the Momentum tab: what to do next. The panels below it start closed."""
+
+import bpy
+
+from ..momentum_addon.blender import ownership, tracks
+from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
+from .export import export_buttons
+from .look import stage_button
+
+TRACKS_SHOWN = 8
+PROBLEMS_SHOWN = 3
+
+
+class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
+    bl_label = "Momentum"
+    bl_order = 0
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, obj, curve = self.layout, context.active_object, tracks.active_track(context)
+        if obj and obj.type == "CURVE" and obj.select_get() and not tracks.is_track(obj):
+            _draw_plain_curve(layout, context, obj)
+        elif not curve:
+            _draw_start(layout, context)
+        if curve:
+            _draw_track(layout, context, curve)
+
+
+def _draw_start(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    if found := tracks.scene_tracks(context.scene):
+        layout.label(text="Select a track:")
+        column = layout.column(align=True)
+        for curve in found[:TRACKS_SHOWN]:
+            column.operator(
+                "momentum.select_track", text=curve.name, icon="CURVE_DATA", translate=False
+            ).track = curve.name_full
+        if len(found) > TRACKS_SHOWN:
+            column.label(text=f"and {len(found) - TRACKS_SHOWN} more in the Outliner")
+        layout.label(text="Or start another:")
+    else:
+        paragraph(layout, context, "Start with a ready circuit, or select a curve of your own.")
+    large(layout).operator("momentum.add_circuit", icon="CURVE_BEZCIRCLE")
+    column = layout.column(align=True)
+    column.operator("momentum.generate", text="Random Track", icon="RNDCURVE")
+    column.operator("momentum.import_circuit", text="Import Circuit...", icon="IMPORT")
+    column.operator_menu_enum(
+        "momentum.add_sample", "sample", text="Sample Scene", icon="SCENE_DATA"
+    )
+    if context.mode != "OBJECT":
+        layout.label(text="Switch to Object Mode first", icon="INFO")
+
+
+def _draw_plain_curve(
+    layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
+) -> None:
+    layout.label(text=curve.name, icon="OUTLINER_OB_CURVE", translate=False)
+    column = layout.column(align=True)
+    large(column).operator("momentum.make_track", icon="CURVE_PATH")
+    if len(context.selected_objects) > 1 or len(curve.data.splines) > 1:
+        column.operator("momentum.join_pieces", icon="AUTOMERGE_OFF")
+
+
+def _draw_track(
+    layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
+) -> None:
+    row = layout.row(align=True)
+    row.label(text=curve.name, icon="CURVE_DATA", translate=False)
+    row.prop(context.scene.momentum, "show_overlay", text="", icon="OVERLAY")
+    row.menu("MOMENTUM_MT_track", text="", icon="DOWNARROW_HLT")
+
+    editing = curve.mode == "EDIT"
+    column = layout.column(align=True)
+    large(column).operator("momentum.drive", icon="PLAY")
+    row = column.row(align=True)
+    row.operator("momentum.drive", text="Race").mode = "RACE"
+    row.operator("momentum.drive", text="Watch").mode = "WATCH"
+
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    grid.operator("momentum.edit_points", icon="EDITMODE_HLT", depress=editing)
+    stage_button(grid, context)
+    grid.operator("momentum.check_track", icon="CHECKMARK")
+    export_buttons(grid, context)
+
+    if editing:
+        _draw_point_tools(layout, context)
+    elif context.mode == "EDIT_MESH" and ownership.owner_of(context.active_object):
+        words = "The next rebuild replaces this mesh. Press Edit Points to shape the road."
+        paragraph(layout, context, words, "ERROR")
+    _draw_problems(layout, context, curve.momentum)
+
+
+def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    paragraph(layout, context, "G moves, Ctrl+T banks, Alt+S widens")
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    grid.operator("momentum.drive", text="Drive from Point").from_selection = True
+    grid.operator_menu_enum("momentum.add_section", "kind")
+    grid.operator("momentum.auto_bank")
+    grid.operator("momentum.smooth_corner")
+
+
+def _draw_problems(
+    layout: bpy.types.UILayout, context: bpy.types.Context, stored: bpy.types.PropertyGroup
+) -> None:
+    if stored.error:
+        box = layout.box()
+        box.alert = True
+        paragraph(box, context, stored.error, "CANCEL", indent=10)
+    elif small := next((p for p in stored.problems if p.code == "small"), None):
+        # Its other faults come of its size.
+        paragraph(layout, context, small.message, "ERROR")
+        row = large(layout)
+        row.operator_context = "EXEC_DEFAULT"
+        row.operator("momentum.set_length", text="Scale to Full Size", icon="FULLSCREEN_ENTER")
+    else:
+        for problem in stored.problems[:PROBLEMS_SHOWN]:
+            row = layout.row()
+            paragraph(row, context, problem.message, SEVERITY_ICONS[problem.severity], indent=25)
+            show = row.operator("momentum.show_place", text="", icon="ZOOM_SELECTED")
+            show.position = problem.position
+        if len(stored.problems) > PROBLEMS_SHOWN:
+            layout.label(text=f"and {len(stored.problems) - PROBLEMS_SHOWN} more: see Check Track")
+
+
+classes = (MOMENTUM_PT_main,)
