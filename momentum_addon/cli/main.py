@@ -17,12 +17,18 @@ VERBS = {
 }
 
 
-def main(argv: list[str]) -> int:
-    """Returns the exit status: 0 all well, 1 a file failed or has an error, 2 wrong usage."""
+def make_parser() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
+    """With the parser of each verb."""
     parser = ArgumentParser(prog="blender --background --command momentum")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
     for name, verb in VERBS.items():
         verb.add_arguments(verbs.add_parser(name, help=verb.__doc__, description=verb.__doc__))
+    return parser, verbs.choices
+
+
+def main(argv: list[str]) -> int:
+    """Returns the exit status: 0 all well, 1 a file failed or has an error, 2 wrong usage."""
+    parser, verbs = make_parser()
     try:
         arguments = parser.parse_args(argv)
     except SystemExit as stop:  # Blender would report it as a crash of the command
@@ -30,7 +36,7 @@ def main(argv: list[str]) -> int:
     try:
         return VERBS[arguments.verb].run(arguments)
     except UsageError as error:
-        verbs.choices[arguments.verb].print_usage(sys.stderr)
+        verbs[arguments.verb].print_usage(sys.stderr)
         complain(error)
         return 2
     except (MomentumError, OSError) as error:
