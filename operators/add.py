@@ -3,10 +3,9 @@
 from contextlib import suppress
 
 import bpy
-import numpy as np
 from bpy.props import EnumProperty
 
-from ..momentum_addon.blender import scenes, things, tracks
+from ..momentum_addon.blender import scenes, things, tracks, units
 from ..momentum_addon.blender.look import stage
 from ..momentum_addon.layouts import ready
 from ..momentum_addon.track.problems import MomentumError
@@ -28,12 +27,11 @@ class MOMENTUM_OT_add_circuit(AddsObjects, bpy.types.Operator):
     bl_label = "Add Circuit"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        spline, cursor = ready.circuit(), context.scene.cursor.location
-        curve = tracks.add_track(context, "Circuit", [spline])
-        curve.location = cursor
+        curve = tracks.add_track(context, "Circuit", [ready.circuit()])
+        curve.location = context.scene.cursor.location
         tracks.rebuild(curve)
         if context.area and context.area.type == "VIEW_3D":
-            scenes.frame(context.space_data, spline.points + np.array(cursor, dtype=np.float64))
+            scenes.frame(context.space_data, scenes.road_points([curve]))
         return {"FINISHED"}
 
 
@@ -44,10 +42,8 @@ class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
     bl_label = "Add Anchor"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.active_track(context)
-        anchor = things.add_thing(
-            "ANCHOR", context.scene.cursor.location, curve, context.collection
-        )
+        curve, cursor = tracks.active_track(context), units.to_metres(context.scene.cursor.location)
+        anchor = things.add_thing("ANCHOR", cursor, curve, context.collection)
         if curve and curve.is_editable:
             with suppress(MomentumError):  # the panel shows it
                 tracks.rebuild(curve)

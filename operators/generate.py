@@ -1,11 +1,9 @@
 """Random tracks and pieces."""
 
 import bpy
-import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender import generating, scenes, tracks
-from ..momentum_addon.blender.curves import read_splines
+from ..momentum_addon.blender import generating, scenes, tracks, units
 from ..momentum_addon.layouts.generator import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
 from .add import AddsObjects
 from .reporting import EditsTrack, allowed, reports_errors
@@ -85,11 +83,10 @@ class MOMENTUM_OT_generate(AddsObjects, Chance, bpy.types.Operator):
         settings = GeneratorSettings(
             self.seed, round(self.length, 1), *shares, self.closed, self.profile == "CAGE"
         )
-        cursor = context.scene.cursor.location
+        cursor = units.to_metres(context.scene.cursor.location)
         curve = generating.add_generated(context, settings, cursor)
         if context.area and context.area.type == "VIEW_3D":
-            points = read_splines(curve)[0].points + np.array(cursor, dtype=np.float64)
-            scenes.frame(context.space_data, points)
+            scenes.frame(context.space_data, scenes.road_points([curve]))
         return {"FINISHED"}
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import picking, things, tracks
+from ..momentum_addon.blender import picking, things, tracks, units
 from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.blender.properties.parts import THINGS
 from ..momentum_addon.track.problems import MomentumError
@@ -41,7 +41,8 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
         if obj:
             obj.matrix_world.translation = self.location
         else:
-            obj = things.add_thing(self.kind, self.location, curve, context.collection)
+            location = units.to_metres(self.location)
+            obj = things.add_thing(self.kind, location, curve, context.collection)
         tracks.select_only(context, obj)
         return self.finish(curve)
 
@@ -88,7 +89,7 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
             return point
         if point is None:
             point = picking.beside_road(curve, tracks.evaluate(curve), ray)
-        return point + Vector((0, 0, ANCHOR_HEIGHT))
+        return point + units.to_scene(Vector((0, 0, ANCHOR_HEIGHT)))
 
 
 class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):

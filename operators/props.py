@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender import tracks, units
 from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.props import adding, reading
@@ -30,7 +30,7 @@ class MOMENTUM_OT_add_prop(AddsObjects, bpy.types.Operator):
         if curve := tracks.active_track(context):
             with suppress(MomentumError):  # the panel shows it
                 track, origin = tracks.evaluate(curve), world_matrix(curve).translation
-        where = adding.placing(context.scene.cursor.location, track, origin)
+        where = adding.placing(units.to_metres(context.scene.cursor.location), track, origin)
         tracks.select_only(context, adding.add_prop(self.kind, where, context.collection))
         return {"FINISHED"}
 

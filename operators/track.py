@@ -5,7 +5,7 @@ import numpy as np
 from bpy.props import FloatProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import picking, tracks
+from ..momentum_addon.blender import picking, tracks, units
 from ..momentum_addon.blender.curves import read_splines, world_matrix
 from ..momentum_addon.track.joining import join_pieces
 from ..momentum_addon.track.problems import MomentumError
@@ -125,7 +125,7 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
             )
         width = curves[0].momentum.width if tracks.is_track(curves[0]) else None
         joined = tracks.add_track(context, "Track", chains, width)
-        joined.location = origin
+        joined.location = units.to_scene(origin)
         report_problems(self, tracks.rebuild(joined).problems)
         return {"FINISHED"}
 
@@ -147,7 +147,7 @@ class MOMENTUM_OT_show_place(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         origin = world_matrix(tracks.required_track(context)).translation
-        picking.look_at(context.space_data, origin + Vector(self.position))
+        picking.look_at(context.space_data, units.to_scene(origin + Vector(self.position)))
         return {"FINISHED"}
 
 

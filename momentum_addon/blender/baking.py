@@ -16,10 +16,11 @@ from ..sim.tuning import STEP, Handling
 from ..sim.vec import add
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
-from . import compat
+from . import compat, units
 from .drive.cast import actor_state, set_value
 from .drive.poses import camera_matrix, pose_matrix
 from .drive.viewport import FAR, NEAR
+from .look import photo
 from .props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from .rig import Rig, RigState, Value
 
@@ -97,8 +98,9 @@ def bake(
 
     camera = bpy.data.objects.new(f"{name} Camera", bpy.data.cameras.new(f"{name} Camera"))
     camera.rotation_mode = "QUATERNION"
-    camera.data.clip_start, camera.data.clip_end = NEAR, FAR
+    photo.clip(camera.data, NEAR, FAR)
     collection.objects.link(camera)
+    units.hold_in_metres(collection)
 
     def camera_values(shot: Shot) -> list[Value]:
         location, rotation, _ = camera_matrix(shot.pose, origin).decompose()

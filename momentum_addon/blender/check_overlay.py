@@ -18,7 +18,7 @@ from ..sim.lanes import surface
 from ..track.arrays import Floats
 from ..track.build import Track
 from ..track.ribbon import GAP
-from . import checks, tracks
+from . import checks, tracks, units
 from .checks import Result
 from .drawing import CYAN, GREEN, RED, WHITE, YELLOW, Color, circle, free_rectangle, lines, text
 from .drive.session import Session
@@ -116,10 +116,11 @@ def _draw_on_road() -> None:
     curve, result = subject
     settings, report = curve.momentum.check, result.checked.report
     perspective = context.region_data.is_perspective
-    nearer = Matrix.Scale(NEARER, 4) if perspective else Matrix.Translation((0, 0, 1))
+    metre = units.to_scene(1.0)
+    nearer = Matrix.Scale(NEARER, 4) if perspective else Matrix.Translation((0, 0, metre))
     with gpu.matrix.push_pop():
         gpu.matrix.load_matrix(nearer @ gpu.matrix.get_model_view_matrix())
-        gpu.matrix.translate(curve.matrix_world.translation)
+        gpu.matrix.multiply_matrix(units.track_to_scene(curve))
         gpu.state.depth_mask_set(False)  # or the paint would hide the line
         if paint := _paint_of(curve, result):
             _draw_batch(paint.faint)
@@ -146,7 +147,7 @@ def _draw_on_screen() -> None:
     scale = context.preferences.system.ui_scale
 
     def mark(position: Floats, color: Color, radius: float, words: str, drop: float = 20) -> None:
-        point = curve.matrix_world.translation + Vector(position)
+        point = units.track_to_scene(curve) @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             lines(circle(place, radius * scale, 16), color, 2.0)
             text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)

@@ -17,7 +17,7 @@ from ..analysis.places import path_of
 from ..analysis.telemetry import Telemetry
 from ..sim.race import Recording
 from ..track.problems import MomentumError
-from . import things, tracks, workings
+from . import live, things, tracks, workings
 from .courses import read_course
 from .curves import world_matrix
 from .drawing import redraw_viewports
@@ -154,18 +154,10 @@ def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> boo
     return was != result.stale
 
 
-def _is_busy() -> bool:
-    """In a drive, a grab or a render, which need the time more."""
-    windows = bpy.context.window_manager.windows
-    names = [op.bl_idname for window in windows for op in window.modal_operators]
-    busy = any(name.startswith(("TRANSFORM", "MOMENTUM_OT_drive")) for name in names)
-    return busy or bpy.app.is_job_running("RENDER")
-
-
 def _tick() -> float | None:
     if not _states:
         return None
-    if _is_busy():
+    if live.is_busy():
         return WATCH
     if working := [state for state in _states.values() if state.work]:
         _advance(working[0])

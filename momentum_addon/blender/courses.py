@@ -13,7 +13,7 @@ from ..sim.tuning import Handling
 from ..sim.vec import Vec
 from ..track.arrays import Floats
 from ..track.problems import MomentumError
-from . import ownership, things, tracks
+from . import ownership, things, tracks, units
 from .curves import world_matrix
 from .props import reading
 
@@ -64,7 +64,7 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         source = instance.parent if instance.is_instance else instance.object
         if source.original in members and instance.object.type == "MESH":
-            matrix = np.array(instance.matrix_world, dtype=np.float64)
+            matrix = np.array(units.to_metres(instance.matrix_world), dtype=np.float64)
             corners = triangle_corners(instance.object.data)
             found.append(corners @ matrix[:3, :3].T + (matrix[:3, 3] - np.array(origin)))
             if (total := total + len(corners)) > MAX_SCENERY_TRIANGLES:

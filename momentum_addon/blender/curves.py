@@ -10,17 +10,24 @@ from ..track.marks import Controls
 from ..track.nurbs import Nurbs
 from ..track.problems import MomentumError
 from ..track.spline import Spline, polyline
+from . import units
 
 _flushed: dict[int, list[bytes]] = {}  # by session_uid
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:
+    """From the object's own space to the world, in metres."""
+    return units.to_metres(scene_matrix(obj))
+
+
+def scene_matrix(obj: bpy.types.Object) -> Matrix:
+    """The same in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if evaluated.is_evaluated:
         return evaluated.matrix_world.copy()
     # Blender keeps no world matrix for an object that is disabled or in an excluded collection.
     if obj.parent:
-        return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+        return scene_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
     return obj.matrix_basis.copy()
 
 
@@ -94,13 +101,13 @@ def _read(spline: bpy.types.Spline) -> Spline:
 
 
 def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
-    """An object that is not yet in any scene."""
+    """An object that is not yet in any scene. The splines are in metres."""
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = "3D"
     curve.twist_mode = "Z_UP"  # so that Edit Mode's normals show the road's banking
     curve.resolution_u = 32
     for spline in splines:
-        add_spline(curve, spline)
+        add_spline(curve, spline.transformed(units.to_scene(np.eye(3))))
     return bpy.data.objects.new(name, curve)
 
 

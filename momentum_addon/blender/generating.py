@@ -13,7 +13,7 @@ from ..layouts.generator import Design, GeneratorSettings, generate, headroom_fo
 from ..layouts.templates import Dice
 from ..track.problems import MomentumError
 from ..track.spline import SHARP, Spline
-from . import sections, things, tracks
+from . import sections, things, tracks, units
 from .curves import local_splines, world_matrix
 
 ENCLOSED = ("TUBE", "CAGE")
@@ -24,7 +24,7 @@ def add_generated(
 ) -> bpy.types.Object:
     design = generate(settings)
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
-    curve.location = location
+    curve.location = units.to_scene(location)
     if settings.cage:  # level, so that a flat side is the floor
         curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
     _furnish(curve, design, 0, 0, context.collection)
@@ -71,7 +71,7 @@ def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
         raise MomentumError("Road cannot be added to a curve with shape keys or hooks")
     if not curve.data.is_editable:
         raise MomentumError("The curve's data is linked from another file")
-    if abs(world_matrix(curve).determinant()) < 1e-12:
+    if np.linalg.matrix_rank(_linear(curve), tol=units.to_metres(1e-6)) < 3:
         raise MomentumError("The curve is scaled to zero along an axis; apply its scale first")
     return number, local_splines(curve)[number].transformed(_linear(curve))
 

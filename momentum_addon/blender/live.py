@@ -11,13 +11,17 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..track.problems import MomentumError
-from . import ownership, things, tracks, undo, workings
+from . import ownership, things, tracks, undo, units, workings
 from .drawing import redraw_viewports
+from .look import shader_units
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
+# The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
+GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
 
 _changed: set[int] = set()  # tracks to rebuild now
 _unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
+_seen = {"unit": 1.0}  # of the current scene, at the last update
 EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that were deleted
 
 
@@ -31,6 +35,9 @@ def _schedule(*keys: int) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     keys = []
+    if (unit := units.scene_unit()) != _seen["unit"]:
+        _seen["unit"] = unit
+        keys.append(EVERY_TRACK)
     for update in depsgraph.updates:
         block = update.id.original
         if isinstance(block, bpy.types.Collection) or (
@@ -57,14 +64,18 @@ def _on_load(*_: object) -> None:
     _schedule(EVERY_TRACK)
 
 
+def is_busy() -> bool:
+    """In a grab, a drive or a render, which need the time and must not meet an undo step."""
+    windows = bpy.context.window_manager.windows
+    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
+    return any(name.startswith(GRABS) for name in running) or bpy.app.is_job_running("RENDER")
+
+
 def can_create() -> bool:
     """Not in Edit Mode, not while a grab or a drive is under way, and not while there is
     something to redo, which a new undo step would discard."""
     windows = bpy.context.window_manager.windows
-    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
-    if any(name.startswith(("TRANSFORM", "OBJECT", "MOMENTUM")) for name in running):
-        return False
-    if any(
+    if is_busy() or any(
         getattr(window.view_layer.objects.active, "mode", "OBJECT") != "OBJECT"
         for window in windows
     ):
@@ -84,6 +95,8 @@ def catch_up() -> float | None:
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
         if curve.is_editable and (everything or curve.session_uid in keys):
             _follow(curve, may_create)
+        elif everything:
+            shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
     if not may_create:
         _unfinished.update(keys)
         return WAIT if _unfinished else None

@@ -13,7 +13,7 @@ from ..track.build import Track
 from ..track.furniture import Furniture
 from ..track.table import Rows
 from ..track.zones import section_rows
-from . import recipes, things, tracks
+from . import recipes, things, tracks, units
 from .drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Color, circle, lines, text
 
 LIFT = 0.3  # m above the deck
@@ -115,7 +115,7 @@ def _draw_lines() -> None:
     if subject := _subject(context):
         curve, track, furniture = subject
         with gpu.matrix.push_pop():
-            gpu.matrix.translate(curve.matrix_world.translation)
+            gpu.matrix.multiply_matrix(units.track_to_scene(curve))
             for points, color, width in _road_lines(track, furniture):
                 lines(points, color, width)
             for _, points, color in _sections(curve, track):
@@ -123,7 +123,8 @@ def _draw_lines() -> None:
     if context.space_data.overlay.show_overlays:
         for anchor in context.selected_objects:
             if things.kind_of(anchor) == "ANCHOR":
-                _draw_reach(anchor.matrix_world.translation, context.scene.momentum.car.hook_range)
+                reach = units.to_scene(context.scene.momentum.car.hook_range)
+                _draw_reach(anchor.matrix_world.translation, reach)
 
 
 def _draw_reach(centre: Vector, radius: float) -> None:
@@ -150,7 +151,7 @@ def _draw_labels() -> None:
     ]
     scale = context.preferences.system.ui_scale
     for words, position, color in labels:
-        point = curve.matrix_world.translation + Vector(position)
+        point = units.track_to_scene(curve) @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             text(words, place.x, place.y + 12 * scale, 12 * scale, color, align=0.5)
 

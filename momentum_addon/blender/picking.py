@@ -1,4 +1,4 @@
-"""Finds the road under the mouse, and brings places into view."""
+"""Finds the road under the mouse, and brings places into view. Points are in scene units."""
 
 import bpy
 import numpy as np
@@ -8,7 +8,12 @@ from mathutils.geometry import intersect_line_plane
 
 from ..track.arrays import cross, norm
 from ..track.build import Track
+from . import units
 from .road_objects import chunk_objects
+
+MAX_EYE_DISTANCE = 20_000.0  # m; an orthographic view's ray would start at its far clip
+NEAR_CLIP = 0.5  # m; any nearer would cost the depth buffer its precision
+CLOSE_UP = 90.0  # m from the eye to a place that is shown
 
 Ray = tuple[Vector, Vector]
 
@@ -18,7 +23,8 @@ def mouse_ray(area: bpy.types.Area, event: bpy.types.Event) -> Ray | None:
         x, y = event.mouse_x - region.x, event.mouse_y - region.y
         if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
             view = (region, region.data, (x, y))
-            return region_2d_to_origin_3d(*view, clamp=20_000), region_2d_to_vector_3d(*view)
+            origin = region_2d_to_origin_3d(*view, clamp=units.to_scene(MAX_EYE_DISTANCE))
+            return origin, region_2d_to_vector_3d(*view)
     return None
 
 
@@ -36,7 +42,7 @@ def on_road(curve: bpy.types.Object, ray: Ray) -> Vector | None:
 def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
     """On the ray, level with the road that it passes closest to."""
     origin, direction = ray
-    position = track.main.position + np.array(curve.matrix_world.translation)
+    position = units.to_scene(track.main.position) + np.array(curve.matrix_world.translation)
     nearest = Vector(
         position[norm(cross(position - np.array(origin), np.array(direction))).argmin()]
     )
@@ -44,8 +50,16 @@ def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
     return intersect_line_plane(origin, origin + direction, nearest, normal)
 
 
-def look_at(space: bpy.types.SpaceView3D, point: Vector, distance: float = 90.0) -> None:
+def see_as_far_as(space: bpy.types.SpaceView3D, metres: float) -> None:
+    near, far = units.to_scene(NEAR_CLIP), units.to_scene(metres)
+    if space.clip_end < far:
+        space.clip_start, space.clip_end = max(space.clip_start, near), far
+    if space.clip_start > 10 * near:  # as a scene of smaller units leaves it
+        space.clip_start = near
+
+
+def look_at(space: bpy.types.SpaceView3D, point: Vector) -> None:
     view = space.region_3d
     if view.view_perspective == "CAMERA":
         view.view_perspective = "PERSP"
-    view.view_location, view.view_distance = point, distance
+    view.view_location, view.view_distance = point, units.to_scene(CLOSE_UP)

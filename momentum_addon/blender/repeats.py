@@ -9,7 +9,7 @@ from mathutils import Vector
 from ..track.arrays import Floats, cross
 from ..track.build import Track
 from ..track.repeats import Repeat, repeat_frames
-from . import ownership
+from . import ownership, units
 
 SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,)}
 Frames = tuple[Floats, Floats, Floats]
@@ -30,7 +30,9 @@ def lay_out(curve: bpy.types.Object, track: Track) -> list[Frames]:
 def update_repeats(
     curve: bpy.types.Object, laid_out: list[Frames], origin: Vector, may_create: bool
 ) -> None:
-    for repeat, frames in zip(curve.momentum.repeats, laid_out, strict=True):
+    """`origin` is in the scene's units, as the points are, so that copies keep their size."""
+    for repeat, (position, forward, up) in zip(curve.momentum.repeats, laid_out, strict=True):
+        frames = units.to_scene(position), forward, up
         if not ownership.is_owned(repeat.carrier, curve):
             if not may_create:
                 continue

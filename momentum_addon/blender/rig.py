@@ -7,6 +7,7 @@ import bpy
 from mathutils import Color, Matrix, Quaternion, Vector
 
 from ..sim.tuning import Handling
+from . import units
 from .look import car
 from .look.palettes import RACERS
 from .look.solids import Face, new_mesh
@@ -24,7 +25,7 @@ Value = tuple[bpy.types.Object, str, Any]  # an object, one of its properties, a
 
 
 class RigState(NamedTuple):
-    """In world space."""
+    """In the world, in metres."""
 
     matrix: Matrix  # of the body: X right, Y forward and Z up
     throttle: float = 0.0  # 0 to 1
@@ -73,6 +74,7 @@ class Rig:
                 holder.objects.link(obj)
             holder.instance_offset = body.matrix_world.translation
             self._body.instance_type, self._body.instance_collection = "COLLECTION", holder
+            self._body.delta_scale = Vector.Fill(3, units.scene_unit())
         else:
             faces = {
                 thing_material("HULL"): work.hull,

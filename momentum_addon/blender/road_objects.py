@@ -1,12 +1,14 @@
 """Keeps a track's chunk objects equal to its chunks."""
 
+from dataclasses import replace
+
 import bpy
 from mathutils import Vector
 
 from ..track.chunks import Chunk
 from ..track.mesh import join
 from ..track.meshing import Detail, build_mesh
-from . import ownership
+from . import ownership, units
 from .look import coats
 from .meshes import write_mesh
 
@@ -37,7 +39,7 @@ def details(curve: bpy.types.Object) -> list[Detail]:
 def update_road(
     curve: bpy.types.Object, chunks: list[Chunk], origin: Vector, may_create: bool
 ) -> None:
-    """Rewrites only what changed.
+    """Rewrites only what changed. `origin` is in the scene's units, as the meshes are.
 
     Without `may_create` no datablock is made or removed: the whole road goes into the meshes that
     exist. In Edit Mode, the levels that are not shown wait.
@@ -66,12 +68,14 @@ class _Layer:
         if may_create:
             ownership.remove([obj for obj in objects if obj and not obj.users])
         self._added = False
+        self._size = units.to_scene(1.0)
+        self._prefix = "" if self._size == 1 else f"{self._size}*"  # of digests
         self._digests: list[str] = [link.object.data.get(ownership.DIGEST, "") for link in links]
 
     def update(self, chunks: list[Chunk]) -> None:
         links, digests = self._links, self._digests
         groups = [[chunk] for chunk in chunks] if self._may_create else self._packed(chunks)
-        wanted = ["+".join(chunk.digest for chunk in group) for group in groups]
+        wanted = [self._prefix + "+".join(chunk.digest for chunk in group) for group in groups]
         if wanted == digests:
             return
         needed = set(wanted)
@@ -100,11 +104,11 @@ class _Layer:
                     link.object.location = origin
 
     def _packed(self, chunks: list[Chunk]) -> list[Group]:
-        groups, known = [[chunk] for chunk in chunks], set(self._digests)
+        groups, known, prefix = [[chunk] for chunk in chunks], set(self._digests), self._prefix
         if not self._digests:
             return []
         while len(groups) > len(self._digests):
-            settled = [len(group) == 1 and group[0].digest in known for group in groups]
+            settled = [len(group) == 1 and prefix + group[0].digest in known for group in groups]
             index = min(
                 range(len(groups) - 1),
                 key=lambda k: (settled[k] + settled[k + 1], len(groups[k]) + len(groups[k + 1])),
@@ -138,6 +142,8 @@ class _Layer:
         if obj.mode == "EDIT" or (obj.data.users > 1 and not self._may_create):
             return
         road = join([build_mesh(chunk, self._detail) for chunk in group])
+        if self._size != 1:
+            road = replace(road, vertices=road.vertices * self._size)
         write_mesh(ownership.own_mesh(obj), road)
         if group:
             coats.put_on(self._curve, obj.data, group[0])

@@ -10,8 +10,9 @@ from mathutils import Euler
 
 from ..track.arrays import Floats, norm
 from ..track.problems import MomentumError
-from . import tracks
+from . import tracks, units
 from .curves import world_matrix
+from .picking import see_as_far_as
 
 SAMPLE_FOLDER = Path(__file__).parents[2] / "sample_scenes"
 SAMPLES = (
@@ -39,7 +40,7 @@ def append_sample(sample: str) -> bpy.types.Scene:
 
 
 def road_points(curves: list[bpy.types.Object]) -> Floats:
-    """Along every road of those tracks that can be built, in world space."""
+    """Along every road of those tracks that can be built, in metres."""
     found = [np.empty((0, 3))]
     for curve in curves:
         origin = np.array(world_matrix(curve).translation, dtype=np.float64)
@@ -49,15 +50,13 @@ def road_points(curves: list[bpy.types.Object]) -> Floats:
 
 
 def frame(space: bpy.types.SpaceView3D, points: Floats) -> None:
-    """Shows all the points, and moves the far clip out if it would hide them."""
+    """Shows all the points, and moves the clipping if it would hide them."""
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     radius = float(norm(points - middle).max()) + 20.0
     view = space.region_3d
-    view.view_location = middle.tolist()
-    view.view_distance = 2.2 * radius
-    if space.clip_end < 10 * radius:
-        space.clip_end = float(np.ceil(10 * radius / 1000) * 1000)
-        space.clip_start = max(space.clip_start, 0.5)  # keeps the depth buffer's precision
+    view.view_location = units.to_scene(middle).tolist()
+    view.view_distance = units.to_scene(2.2 * radius)
+    see_as_far_as(space, float(np.ceil(10 * radius / 1000) * 1000))
 
 
 def frame_in_every_viewport(points: Floats) -> None:

@@ -99,8 +99,9 @@ def _imported(document: bytes) -> list[Spline]:
         raise MomentumError("This Blender has no SVG importer") from error
     kinds = (bpy.data.objects, bpy.data.curves, bpy.data.materials, bpy.data.collections)
     before = {block.session_uid for kind in kinds for block in kind}
+    scene = bpy.data.scenes.new("Drawing")  # the importer divides some sizes by the Unit Scale
     try:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, bpy.context.temp_override(scene=scene):
             (copy := Path(folder, "drawing.svg")).write_bytes(document)
             importer.load_svg(bpy.context, str(copy), False)
         made = [obj for obj in bpy.data.objects if obj.session_uid not in before]
@@ -109,6 +110,7 @@ def _imported(document: bytes) -> list[Spline]:
     except Exception as error:  # the importer raises plain Exceptions for a damaged path
         raise MomentumError(f"Blender's SVG importer cannot read the drawing: {error}") from error
     finally:
+        bpy.data.scenes.remove(scene)
         bpy.data.batch_remove([b for kind in kinds for b in kind if b.session_uid not in before])
 
 

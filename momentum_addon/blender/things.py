@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from ..track.build import Track
 from ..track.furniture import PAD_SIZE, Furniture, Pad, furnish
 from ..track.spots import Frame, Spot, frame_at, spot_near
-from . import workings
+from . import units, workings
 from .curves import road_axes, world_matrix
 from .marks import parameter_of, set_mark
 from .properties.parts import THINGS
@@ -42,30 +42,43 @@ def add_thing(
     if kind == "ANCHOR":
         obj.empty_display_type, obj.empty_display_size = "SPHERE", 2.0
         obj.instance_type, obj.instance_collection = "COLLECTION", beacon()
-    obj.location = location
+    obj.location = units.to_scene(location)
+    _keep_size(obj)
     obj.momentum.thing.kind, obj.momentum.thing.track = kind, curve
     collection.objects.link(obj)
     return obj
+
+
+def _keep_size(obj: bpy.types.Object) -> None:
+    """Its mesh is in metres. Delta Scale converts that, which leaves Scale to the user."""
+    thing, unit = obj.momentum.thing, units.scene_unit()
+    if thing.unit != unit:
+        obj.delta_scale *= thing.unit / unit
+        thing.unit = unit
 
 
 def settle(
     curve: bpy.types.Object, things: list[bpy.types.Object], track: Track, origin: Vector
 ) -> None:
     """One that the user moved takes the road nearest to it; the others follow their road."""
+    for obj in things:
+        _keep_size(obj)
     matrices = [world_matrix(obj) for obj in things]  # before any write makes Blender re-evaluate
     for obj, matrix in zip(things, matrices, strict=True):
         thing, location = obj.momentum.thing, matrix.translation
         slack = MOVED * (1 + location.length / 10_000)
-        if thing.placed_on != curve or (location - Vector(thing.placed)).length > slack:
+        placed = units.to_metres(Vector(thing.placed))
+        if thing.placed_on != curve or (location - placed).length > slack:
             point = np.array(location - origin, dtype=np.float64)
             spot = spot_near(track, point, main_only=thing.kind in GATES)
             set_mark(thing.mark, spot.spline, spot.parameter)
             thing.lateral, thing.height = (0, 0) if thing.kind in GATES else spot[2:]
-            thing.placed_on, thing.placed = curve, location
+            thing.placed_on, thing.placed = curve, units.to_scene(location)
         if frame := _frame(track, obj):
-            wanted = _matrix(thing.kind, frame, origin, matrix)
+            wanted = _matrix(obj, frame, origin, matrix)
             if np.abs(np.array(wanted - matrix)).max() > slack / 10:
-                obj.matrix_world, thing.placed = wanted, wanted.translation
+                obj.matrix_world = units.to_scene(wanted)
+                thing.placed = units.to_scene(wanted.translation)
 
 
 def _frame(track: Track, obj: bpy.types.Object) -> Frame | None:
@@ -74,12 +87,13 @@ def _frame(track: Track, obj: bpy.types.Object) -> Frame | None:
     return frame_at(track, spot, on_surface=thing.kind == "PAD")
 
 
-def _matrix(kind: str, frame: Frame, origin: Vector, current: Matrix) -> Matrix:
+def _matrix(obj: bpy.types.Object, frame: Frame, origin: Vector, current: Matrix) -> Matrix:
+    kind = obj.momentum.thing.kind
     _, rotation, scale = current.decompose()
     if kind != "ANCHOR":
         rotation = road_axes(frame.forward, frame.up)
     if kind in GATES:
-        scale = Vector.Fill(3, frame.width / GATE_WIDTH)
+        scale = units.to_metres(obj.delta_scale) * (frame.width / GATE_WIDTH)
     return Matrix.LocRotScale(origin + Vector(frame.position), rotation, scale)
 
 

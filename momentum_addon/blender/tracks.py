@@ -7,8 +7,9 @@ from ..track.build import Track, build_track, centre_lines
 from ..track.meshing import Detail
 from ..track.problems import MomentumError
 from ..track.spline import Spline
-from . import marks, ownership, recipes, repeats, things, workings
-from .curves import new_curve, read_splines, world_matrix
+from . import marks, ownership, recipes, repeats, things, units, workings
+from .curves import new_curve, read_splines, scene_matrix, world_matrix
+from .look import shader_units
 from .properties.fields import pin, store
 from .properties.track import DATA_VERSION
 from .road_objects import chunk_objects, figures, update_road
@@ -60,6 +61,11 @@ def evaluate(curve: bpy.types.Object) -> Track:
 def _evaluate(curve: bpy.types.Object, placed: list[bpy.types.Object]) -> Track:
     if curve.momentum.data_version > DATA_VERSION:
         raise MomentumError("It was saved by a newer Momentum; update the extension to work on it")
+    if not curve.is_editable and (built := curve.momentum.stats.unit) != units.scene_unit():
+        raise MomentumError(
+            f"Its road was built at a Unit Scale of {built:g} in another file; "
+            "give this scene the same, or make the track local"
+        )
     working = workings.of(curve)
     splines, settings = read_splines(curve), recipes.read_settings(curve)
     matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
@@ -130,12 +136,14 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
         if stored.data_version <= DATA_VERSION:
             store(stored, error=str(error))
         raise
-    matrix = world_matrix(curve)
+    placement = scene_matrix(curve)
+    matrix = units.to_metres(placement)
     things.settle(curve, placed, track, matrix.translation)
     linear = np.array(matrix, dtype=np.float64)[:3, :3]
     marks.remember_positions(marks.all_marks(curve, placed), track, linear)
-    update_road(curve, track.chunks(), matrix.translation, may_create)
-    repeats.update_repeats(curve, laid_out, matrix.translation, may_create)
+    update_road(curve, track.chunks(), placement.translation, may_create)
+    repeats.update_repeats(curve, laid_out, placement.translation, may_create)
+    shader_units.follow(bpy.context.scene)
     _store_results(curve, track)
     working.furniture = None
     return track
@@ -165,7 +173,7 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
 def _store_results(curve: bpy.types.Object, track: Track) -> None:
     stored = curve.momentum
     stats = stored.stats
-    stats.length = track.main.length
+    stats.length, stats.unit = track.main.length, units.scene_unit()
     stats.rings, stats.triangles, stats.max_error = figures(curve)
     store(stored, error="")
     stored.problems.clear()

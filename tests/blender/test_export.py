@@ -8,14 +8,8 @@ import numpy as np
 import pytest
 
 from support import levels, scene
-from support.levels import contents, glb_json, l_track, place, save, textured, z_up
+from support.levels import contents, glb_json, l_track, place, read_back, save, textured, z_up
 from support.scene import addon
-
-READERS = {
-    ".glb": lambda path: bpy.ops.import_scene.gltf(filepath=path),
-    ".fbx": lambda path: bpy.ops.import_scene.fbx(filepath=path),
-    ".obj": lambda path: bpy.ops.wm.obj_import(filepath=path),
-}
 
 
 @pytest.fixture
@@ -34,12 +28,6 @@ def export(tmp_path):
 
 def document_in(folder):
     return json.loads((folder / "Track.track.json").read_text())
-
-
-def read_back(path):
-    bpy.ops.wm.read_homefile(use_empty=True)
-    READERS[path.suffix](str(path))
-    return {obj.name: obj for obj in bpy.context.scene.objects if obj.type == "MESH"}
 
 
 def bounds(objects):
@@ -61,7 +49,6 @@ def test_an_l_comes_back_the_same_size_and_way_round(export, target, suffix, roa
     curve = l_track()
     pad = place("PAD", (13, 100, 5), curve)
     bpy.ops.momentum.rebuild()
-    bpy.context.scene.unit_settings.scale_length = 0.01  # Momentum's metre is one unit regardless
     count, built, pad_bounds = len(scene.chunks(curve)), bounds(scene.chunks(curve)), bounds([pad])
     folder = export(target)
 

@@ -10,6 +10,11 @@ from support import scene
 from support.scene import addon
 
 L_SHAPE = [(0, 0, 0), (0, 200, 0), (100, 200, 20)]
+READERS = {
+    ".glb": lambda path: bpy.ops.import_scene.gltf(filepath=path),
+    ".fbx": lambda path: bpy.ops.import_scene.fbx(filepath=path),
+    ".obj": lambda path: bpy.ops.wm.obj_import(filepath=path),
+}
 
 
 def l_track(name="Track"):
@@ -38,6 +43,12 @@ def save(path):
     path.parent.mkdir(parents=True, exist_ok=True)
     bpy.ops.wm.save_as_mainfile(filepath=str(path))
     return path
+
+
+def read_back(path):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    READERS[path.suffix](str(path))
+    return {obj.name: obj for obj in bpy.context.scene.objects if obj.type == "MESH"}
 
 
 def glb_json(path):

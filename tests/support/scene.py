@@ -110,6 +110,7 @@ def road_is_current(curve):
     parts = (recipes.read_settings(curve), recipes.read_sections(curve), recipes.read_splits(curve))
     track = addon("track.build").build_track(curves.read_splines(curve), *parts)
     mesh = addon("track.mesh").join([addon("track.meshing").build_mesh(c) for c in track.chunks()])
-    wanted = mesh.vertices[mesh.triangles] + curve.matrix_world.translation
-    built = triangles(chunks(curve))
+    unit = bpy.context.scene.unit_settings.scale_length
+    wanted = mesh.vertices[mesh.triangles] + curve.matrix_world.translation * unit
+    built = triangles(chunks(curve)) * unit
     return built.shape == wanted.shape and np.allclose(built, wanted, rtol=0, atol=1e-3)

@@ -11,6 +11,7 @@ from ...sim.actors import Actor
 from ...sim.course import Course
 from ...sim.props.world import SHOTS
 from ...track.arrays import Floats
+from .. import units
 from ..props.stand_ins import Snapshot, StandIns, set_points
 from ..rig import Rig, RigState, Value
 from ..undo import datablocks
@@ -51,6 +52,7 @@ class Cast:
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
             self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
             self.props = StandIns(collection, course.props, origin, SHOTS)
+            units.hold_in_metres(collection)
         except BaseException:
             self._made = datablocks().keys() - before
             self.remove()

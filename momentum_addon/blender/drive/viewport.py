@@ -9,7 +9,7 @@ from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix, Vector
 
 from ...sim.camera import Shot
-from .. import compat
+from .. import compat, units
 from ..drawing import free_rectangle
 from .poses import camera_matrix
 
@@ -24,7 +24,7 @@ class Pane(NamedTuple):
     bottom: float
     right: float
     top: float
-    to_pixels: Matrix  # from the world; divide by w
+    to_pixels: Matrix  # from the world, in metres; divide by w
 
     def project(self, point: Vector) -> Vector | None:
         clip = self.to_pixels @ point.to_4d()
@@ -42,14 +42,15 @@ class Viewport:
         self.area = area
         self._space = space = area.spaces.active
         self.view = space.region_3d
-        self._far = max(FAR, 2 * extent)
+        self._metre = units.to_scene(1.0)
+        self._near, self._far = NEAR * self._metre, max(FAR, 2 * extent) * self._metre
         self._buffers: list[gpu.types.GPUOffScreen] = []
         self._saved: list[tuple[bpy.types.bpy_struct, str, object]] = []
         for name in ("view_location", "view_rotation"):
             self._saved.append((self.view, name, getattr(self.view, name).copy()))
-        self._borrow(self.view, view_perspective="PERSP", view_distance=1.0)
-        self._borrow(space, lens=space.lens, clip_start=NEAR, clip_end=self._far, show_gizmo=False)
-        self._borrow(space, lock_object=None, lock_cursor=False)
+        self._borrow(self.view, view_perspective="PERSP", view_distance=self._metre)
+        self._borrow(space, lens=space.lens, clip_start=self._near, clip_end=self._far)
+        self._borrow(space, lock_object=None, lock_cursor=False, show_gizmo=False)
         self._borrow(space, show_region_ui=False, show_region_toolbar=False)
         self._borrow(space.overlay, show_overlays=False)
         if space.shading.type == "SOLID":
@@ -86,10 +87,10 @@ class Viewport:
     def look(self, shots: list[Shot], origin: Vector) -> None:
         matrix = camera_matrix(shots[0].pose, origin)
         self.view.view_rotation = matrix.to_quaternion()
-        self.view.view_location = matrix @ Vector((0, 0, -1))
+        self.view.view_location = matrix @ Vector((0, 0, -1)) * self._metre
         self._space.lens = HALF_SENSOR / tan(shots[0].field_of_view / 2)
         if len(shots) > 1:  # the panes cover this view, so it need show nothing
-            self._space.clip_end = 2 * NEAR
+            self._space.clip_end = 2 * self._near
         self.area.tag_redraw()
 
     def panes(self, context: bpy.types.Context, shots: list[Shot], origin: Vector) -> list[Pane]:
@@ -98,7 +99,7 @@ class Viewport:
         left, bottom, right, top = free_rectangle(self.area, region)
         if len(shots) == 1:
             pixels = _to_pixels(0, 0, region.width, region.height) @ self.view.perspective_matrix
-            return [Pane(left, bottom, right, top, pixels)]
+            return [Pane(left, bottom, right, top, self._from_metres(pixels))]
         width, height = max(right, 2), max(top // 2 - 1, 2)
         if [(buffer.width, buffer.height) for buffer in self._buffers[:1]] != [(width, height)]:
             self._free_buffers()
@@ -106,6 +107,7 @@ class Viewport:
         panes = []
         for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
             view = camera_matrix(shot.pose, origin).inverted()
+            view.translation *= self._metre
             # A pane is half as high, so it keeps the height of view that suits a whole one.
             projection = self._projection(1.5 / tan(shot.field_of_view / 2), width / height)
             subject = (context.scene, context.view_layer, self._space, region)
@@ -114,13 +116,17 @@ class Viewport:
             )
             _show(buffer, y)
             pixels = _to_pixels(0, y, width, height) @ projection @ view
-            panes.append(Pane(left, max(y, bottom), right, y + height, pixels))
+            panes.append(Pane(left, max(y, bottom), right, y + height, self._from_metres(pixels)))
         return panes
 
+    def _from_metres(self, to_pixels: Matrix) -> Matrix:
+        """Its w, the depth, comes out in metres too."""
+        return to_pixels @ Matrix.Diagonal((1, 1, 1, 1 / self._metre))
+
     def _projection(self, focal: float, aspect: float) -> Matrix:
-        depth = self._far - NEAR
-        matrix = Matrix.Diagonal((focal / aspect, focal, -(self._far + NEAR) / depth, 0))
-        matrix[2][3], matrix[3][2] = -2 * self._far * NEAR / depth, -1
+        near, far = self._near, self._far
+        matrix = Matrix.Diagonal((focal / aspect, focal, (far + near) / (near - far), 0))
+        matrix[2][3], matrix[3][2] = 2 * far * near / (near - far), -1
         return matrix
 
     def _free_buffers(self) -> None:

@@ -12,7 +12,7 @@ from ...sim.course import Course
 from ...track.arrays import Floats, norm
 from ...track.chunks import Chunk
 from ...track.problems import MomentumError
-from .. import courses, repeats, things, tracks
+from .. import courses, repeats, things, tracks, units
 from ..curves import world_matrix
 from ..road_objects import chunk_objects
 from .surfaces import Surfaces
@@ -66,7 +66,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         course=course,
         origin=origin,
         pieces=[
-            Piece(f"Road_{number:03}", chunk, surfaces.dress(obj.data.copy(), obj))
+            Piece(f"Road_{number:03}", chunk, surfaces.dress(_in_metres(obj.data.copy()), obj))
             for number, (chunk, obj) in enumerate(pairs, 1)
         ],
         props=_props(scene, kinds, surfaces),
@@ -82,6 +82,12 @@ def can_be_hooked(course: Course, anchor: Sequence[float]) -> bool:
     """Every anchor of a scene serves every track, but only those in range go out with it."""
     nearest = min(norm(path.position - np.array(anchor)).min() for path in course.track.paths)
     return bool(nearest <= course.tuning.hook_range)
+
+
+def _in_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+    if units.scene_unit() != 1:
+        mesh.transform(units.to_metres(Matrix()))
+    return mesh
 
 
 def _props(
@@ -100,8 +106,13 @@ def _props(
         obj = instance.object
         owner = (instance.parent if instance.is_instance else obj).original
         if owner in kinds and obj.type == "MESH" and len(obj.data.polygons):
-            key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj))
+            # A repeat's mesh is in the scene's units, and a thing's is already in metres.
+            convert, matrix = kinds[owner] == "Repeat", units.to_metres(instance.matrix_world)
+            key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj)), convert
             if key not in meshes:
-                meshes[key] = surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
-            found[owner].append(Prop(kinds[owner], meshes[key], instance.matrix_world.copy()))
+                mesh = surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
+                meshes[key] = _in_metres(mesh) if convert else mesh
+            if convert:
+                matrix @= units.to_scene(Matrix())
+            found[owner].append(Prop(kinds[owner], meshes[key], matrix))
     return [prop for owner in sorted(found, key=lambda o: o.name_full) for prop in found[owner]]

@@ -10,7 +10,8 @@ from .level import Level, Piece
 
 
 def empty_stage() -> None:
-    """Removes every object of the open file, which frees their names."""
+    """Removes every object of the open file, which frees their names. In the new scene a unit
+    is a metre, so the exporters' differing ways with Unit Scale do not matter."""
     bpy.data.batch_remove(bpy.data.objects)
     for scene in bpy.data.scenes:
         scene.name = "Source"

@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 
 from ...track.arrays import Floats, norm
 from ...track.ribbon import Ribbon
-from .. import compat
+from .. import compat, units
 
 OVERVIEW_FIELD, ROAD_FIELD = radians(84), radians(88)  # across
 HORIZON = 0.3  # of the way from the middle of the overview to its top
@@ -19,17 +19,22 @@ LOOK_AHEAD = 25.0  # m
 
 def new_camera(scene: bpy.types.Scene) -> bpy.types.Object:
     data = bpy.data.cameras.new("Camera")
-    data.sensor_fit, data.clip_start, data.clip_end = "HORIZONTAL", 0.5, 50_000.0
+    data.sensor_fit = "HORIZONTAL"
+    clip(data, 0.5, 50_000.0)
     scene.camera = bpy.data.objects.new("Camera", data)
     scene.collection.objects.link(scene.camera)
     return scene.camera
+
+
+def clip(camera: bpy.types.Camera, near: float, far: float) -> None:
+    camera.clip_start, camera.clip_end = units.to_scene(near), units.to_scene(far)
 
 
 def aim(camera: bpy.types.Object, eye: Floats, forward: Floats, up: Floats, field: float) -> None:
     back = -Vector(forward).normalized()
     right = Vector(up).cross(back).normalized()
     axes = Matrix((right, back.cross(right), back)).transposed()
-    camera.matrix_world = Matrix.LocRotScale(Vector(eye), axes, None)
+    camera.matrix_world = Matrix.LocRotScale(units.to_scene(Vector(eye)), axes, None)
     camera.data.angle_x = field
 
 
@@ -65,7 +70,7 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
     eye = np.array([right, height, back]) @ axes
     aim(camera, eye, forward, up, 2 * float(np.arctan(across)))
     reach = float(norm(points - eye).max())
-    camera.data.clip_start, camera.data.clip_end = reach / 500, max(10 * reach, 10_000.0)
+    clip(camera.data, reach / 500, max(10 * reach, 10_000.0))
 
 
 def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float) -> None:

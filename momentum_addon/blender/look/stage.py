@@ -6,8 +6,9 @@ import bpy
 import numpy as np
 
 from ...track.arrays import Floats, norm
-from .. import materials
-from . import bloom, graph, sky, solids
+from .. import materials, units
+from ..picking import see_as_far_as
+from . import bloom, graph, shader_units, sky, solids
 
 MIN_FLOOR = 3000.0  # m from its middle to where it has faded out
 FLOOR_DROP = 12.0  # m below the lowest road
@@ -31,6 +32,7 @@ def set_up(scene: bpy.types.Scene, road: Floats) -> None:
     if scene not in stage.floor.users_scene:
         scene.collection.objects.link(stage.floor)
     _place_floor(stage.floor, road if len(road) else np.zeros((1, 3)))
+    shader_units.follow(scene)
     bloom.add(scene)
 
 
@@ -67,8 +69,7 @@ def show_in(space: bpy.types.SpaceView3D) -> None:
         shading.type = "MATERIAL"
     shading.use_scene_world = shading.use_scene_world_render = True
     shading.use_compositor = "ALWAYS"
-    if space.clip_end < 2 * MIN_FLOOR:
-        space.clip_start, space.clip_end = max(space.clip_start, 0.5), 2 * MIN_FLOOR
+    see_as_far_as(space, 2 * MIN_FLOOR)
 
 
 def _display(scene: bpy.types.Scene, settings: dict[str, str]) -> None:
@@ -97,5 +98,5 @@ def _new_floor() -> bpy.types.Object:
 
 def _place_floor(floor: bpy.types.Object, road: Floats) -> None:
     low, high = road.min(axis=0), road.max(axis=0)
-    floor.location = (*(low + high)[:2] / 2, low[2] - FLOOR_DROP)
-    floor.scale = [max(MIN_FLOOR, 3 * float(norm(high - low)))] * 3
+    floor.location = units.to_scene(np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP))
+    floor.scale = [units.to_scene(max(MIN_FLOOR, 3 * float(norm(high - low))))] * 3

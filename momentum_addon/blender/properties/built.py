@@ -29,12 +29,11 @@ class MomentumProblem(bpy.types.PropertyGroup):
 
 
 class MomentumStats(bpy.types.PropertyGroup):
-    length: FloatProperty(name="Length", description="Length of the main line", unit="LENGTH")
+    length: FloatProperty(name="Length", description="Meters along the main line")
     rings: IntProperty(name="Rings", description="Cross-sections kept")
     triangles: IntProperty(name="Triangles", description="Triangles in the road")
-    max_error: FloatProperty(
-        name="Error", description="Largest distance from the true surface", unit="LENGTH"
-    )
+    max_error: FloatProperty(name="Error", description="Most meters from the true surface")
+    unit: FloatProperty(default=1.0)  # m in one unit of the road's meshes
 
 
 classes = (MomentumChunk, MomentumLayer, MomentumProblem, MomentumStats)

@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 
 from ...analysis.limits import Limits
+from ..drawing import redraw_viewports
 from .fields import length, number
 
 READINGS = (
@@ -21,14 +22,7 @@ LAPS = (
 )
 
 _DEFAULT = Limits()
-
-
-def _redraw(_: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
-
-
-_SHOWING = {"options": set(), "update": _redraw}
+_SHOWING = {"options": set(), "update": lambda _group, _context: redraw_viewports()}
 
 
 class MomentumCheck(bpy.types.PropertyGroup):

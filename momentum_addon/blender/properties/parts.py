@@ -162,7 +162,8 @@ class MomentumThing(bpy.types.PropertyGroup):
     controls: StringProperty()  # a digest of the control points that the mark counts along
     lateral: FloatProperty()
     height: FloatProperty()
-    placed: FloatVectorProperty()  # where it was last put; if it is elsewhere, the user moved it
+    placed: FloatVectorProperty()  # its last location; if it is elsewhere, the user moved it
+    unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
     placed_on: PointerProperty(type=bpy.types.Object)
 
 

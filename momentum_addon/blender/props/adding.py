@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 from ...sim.vec import Vec
 from ...track.build import Track
 from ...track.spots import frame_at, spot_near
+from .. import units
 from ..curves import road_axes, world_matrix
 from ..properties.fields import pin
 from . import shapes
@@ -86,7 +87,7 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
 
     def new(label: str, mesh: bpy.types.Mesh, offset: Vec, size: Vec) -> bpy.types.Object:
         obj = bpy.data.objects.new(label, mesh)
-        obj.matrix_world = where @ Matrix.LocRotScale(offset, None, size)
+        obj.matrix_world = units.to_scene(where @ Matrix.LocRotScale(offset, None, size))
         collection.objects.link(obj)
         return obj
 
@@ -95,7 +96,8 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
         top = ready.lift + TETHER
         pivot = new("Wrecking Ball Pivot", shapes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
         _set(pivot, kind="BALL", is_fixed=True)
-        obj.location = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))  # drawn back
+        drawn_back = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))
+        obj.location = units.to_scene(drawn_back)
         tether = add_spring(pivot, obj, collection)
         _set(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
     elif name == "LAUNCH":
@@ -110,6 +112,7 @@ def add_spring(
 ) -> bpy.types.Object:
     """Relaxed as they stand. Its constraints name its ends, and draw it between them."""
     obj = bpy.data.objects.new("Spring", shapes.rod())
+    obj.scale = Vector.Fill(3, units.to_scene(1.0))
     for name, kind, end in zip(ENDS, ("COPY_LOCATION", "STRETCH_TO"), (first, second), strict=True):
         constraint = obj.constraints.new(kind)
         constraint.name, constraint.target = name, end
