@@ -21,7 +21,7 @@ GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place
 
 _changed: set[int] = set()  # tracks to rebuild now
 _unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
-_seen = {"unit": 1.0}  # of the current scene, at the last update
+_seen = {"unit": 1.0}  # of the scene whose roads were last brought up to date
 EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that were deleted
 
 
@@ -32,12 +32,15 @@ def _schedule(*keys: int) -> None:
     bpy.app.timers.register(catch_up, first_interval=0.0)
 
 
+def _notice_unit() -> None:
+    if units.scene_unit() != _seen["unit"]:
+        _schedule(EVERY_TRACK)
+
+
 @persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    _notice_unit()
     keys = []
-    if (unit := units.scene_unit()) != _seen["unit"]:
-        _seen["unit"] = unit
-        keys.append(EVERY_TRACK)
     for update in depsgraph.updates:
         block = update.id.original
         if isinstance(block, bpy.types.Collection) or (
@@ -61,6 +64,10 @@ def _on_undo(*_: object) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     workings.by_track.clear()
+    # A change of scene updates no dependency graph. Loading a file ends every subscription.
+    bpy.msgbus.subscribe_rna(
+        key=(bpy.types.Window, "scene"), owner=_seen, args=(), notify=_notice_unit
+    )
     _schedule(EVERY_TRACK)
 
 
@@ -91,7 +98,8 @@ def catch_up() -> float | None:
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
     before = undo.datablocks().keys() if may_create else None
-    everything = EVERY_TRACK in keys
+    if everything := EVERY_TRACK in keys:
+        _seen["unit"] = units.scene_unit()
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
         if curve.is_editable and (everything or curve.session_uid in keys):
             _follow(curve, may_create)
@@ -144,12 +152,13 @@ _HANDLERS = (
 def register() -> None:
     for handlers, handler in _HANDLERS:
         handlers.append(handler)
-    _schedule(EVERY_TRACK)
+    _on_load()
 
 
 def unregister() -> None:
     for handlers, handler in _HANDLERS:
         handlers.remove(handler)
+    bpy.msgbus.clear_by_owner(_seen)
     if bpy.app.timers.is_registered(catch_up):
         bpy.app.timers.unregister(catch_up)
     workings.by_track.clear()

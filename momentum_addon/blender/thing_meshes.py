@@ -26,6 +26,7 @@ def beacon() -> bpy.types.Collection:
     if found is None:
         found = bpy.data.collections.new("Momentum Anchor")
         found[ROLE] = "ANCHOR"
+    if not found.objects:
         found.objects.link(bpy.data.objects.new("Momentum Beacon", thing_mesh("ANCHOR")))
     return found
 

@@ -31,7 +31,7 @@ def furnished(unit):
     start(unit)
     settings, cursor = bpy.context.scene.momentum, bpy.context.scene.cursor
     settings.scenery = bpy.data.collections.new("Scenery")
-    settings.scenery.objects.link(cube(unit, ORIGIN + (-12, 100, 0), 8))
+    settings.scenery.objects.link(cube(unit, np.add(ORIGIN, (-12, 100, 0)), 8))
     settings.car.body = cube(unit, (0, 0, -90), 2)
     post = cube(unit, (0, 0, -50), 1)
     curve = point_curve(np.divide(LAP, unit), "BEZIER", closed=True)
@@ -43,7 +43,7 @@ def furnished(unit):
         bpy.ops.momentum.place(kind=kind, location=(ORIGIN + place) / unit)
     bpy.data.objects["Boost Pad"].scale.x = 1.5
     for number, kind in enumerate(("BOX", "WRECKING_BALL", "BANNER", "POOL", "LAUNCH")):
-        cursor.location = (ORIGIN + (-45, 30 * number, 0)) / unit
+        cursor.location = np.add(ORIGIN, (-45, 30 * number, 0)) / unit
         bpy.ops.momentum.add_prop(kind=kind)
     bpy.ops.momentum.add_anchor()
     scene.activate(curve)
@@ -154,7 +154,7 @@ def test_changing_the_unit_keeps_sizes_in_metres_and_changing_back_loses_nothing
     bpy.ops.momentum.rebuild()
     bpy.context.view_layer.update()
     assert (pad.dimensions * 2)[:] == pytest.approx(size[:], abs=1e-3)
-    assert (pad.location * 2 - Vector(2 * (ORIGIN + (-9, 60, 0)))).length < 10
+    assert (pad.location * 2 - Vector(2 * np.add(ORIGIN, (-9, 60, 0)))).length < 10
     assert scene.road_is_current(curve)
     for unit in (0.01, 1e-9, 1e6, 1):  # all but the last are too small or too large to build well
         bpy.context.scene.unit_settings.scale_length = unit
@@ -266,14 +266,14 @@ def test_a_drawing_with_a_size_on_paper_imports_at_the_same_length(tmp_path):
     assert lengths[1] == pytest.approx(lengths[0], abs=0.01)
 
 
-def picture(unit, folder, system="METRIC", engine="cycles"):
+def picture(unit, folder, system="METRIC"):
     start(unit, system)
     bpy.ops.momentum.add_sample(sample="OVAL")  # the track then shares its shaders with metres
     bpy.context.window.scene = bpy.data.scenes["Scene"]
     bpy.ops.momentum.add_circuit()
     source, out = levels.save(folder / "scene.blend"), folder / "picture.png"
     words = ["render", str(source), "--out", str(out), "--size", "96x54", "--samples", "4"]
-    assert addon("cli.main").main([*words, "--at", "100", "--engine", engine]) == 0
+    assert addon("cli.main").main([*words, "--at", "100"]) == 0
     return np.array(bpy.data.images.load(str(out)).pixels[:])
 
 
