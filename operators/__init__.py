@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.drive.session import stop
+from ..momentum_addon.blender.properties.measures import with_twins
 from . import (
     add,
     check,
@@ -38,7 +39,7 @@ _modules = (
     fixes,
     export,
 )
-classes = tuple(cls for module in _modules for cls in module.classes)
+classes = tuple(with_twins(cls) for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.analysis import banking, smoothing
 from ..momentum_addon.blender import fixes, scenes, sections, tracks
+from ..momentum_addon.blender.properties.measures import draw_setting
 from .reporting import EditsTrack, allowed, reports_errors
 
 
@@ -58,7 +59,7 @@ class MOMENTUM_OT_auto_bank(FixesCurve, bpy.types.Operator):
         layout.prop(self, "use_racing_speed")
         row = layout.row()
         row.active = not self.use_racing_speed
-        row.prop(self, "speed")
+        draw_setting(row, self, "speed")
         layout.prop(self, "limit")
 
     @reports_errors
@@ -97,6 +98,10 @@ class MOMENTUM_OT_smooth_corner(FixesCurve, bpy.types.Operator):
         options={"HIDDEN", "SKIP_SAVE"},
     )
 
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        draw_setting(self.layout, self, "radius")
+
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
@@ -130,6 +135,10 @@ class MOMENTUM_OT_set_length(FixesCurve, bpy.types.Operator):
         unit="LENGTH",
         options={"SKIP_SAVE"},
     )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        draw_setting(self.layout, self, "length")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.length = tracks.required_track(context).momentum.stats.length

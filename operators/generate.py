@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.blender import generating, scenes, tracks, units
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.layouts.generator import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
 from .add import AddsObjects
 from .reporting import EditsTrack, allowed, reports_errors
@@ -74,7 +75,7 @@ class MOMENTUM_OT_generate(AddsObjects, Chance, bpy.types.Operator):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
         for name in ("seed", "length", "difficulty", "vertical", "profile", "closed"):
-            self.layout.row().prop(self, name, expand=name == "profile")
+            draw_setting(self.layout.row(), self, name, expand=name == "profile")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

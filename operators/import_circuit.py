@@ -7,6 +7,7 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
 from ..momentum_addon.blender import importing, scenes, tracks
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
 from .add import AddsObjects
 from .reporting import report_problems, reports_errors
@@ -72,7 +73,7 @@ class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
         for name in ("length", "scale", "width", "height", "tolerance", "ends"):
             row = self.layout.row()
             row.active = name != "scale" or not self.length
-            row.prop(self, name)
+            draw_setting(row, self, name)
         self.layout.label(text="Zero length, width or tolerance is automatic", icon="INFO")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:

@@ -7,6 +7,7 @@ from mathutils import Vector
 
 from ..momentum_addon.blender import picking, tracks, units
 from ..momentum_addon.blender.curves import read_splines, world_matrix
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.track.joining import join_pieces
 from ..momentum_addon.track.problems import MomentumError
 from .reporting import EditsTrack, allowed, report_problems, reports_errors
@@ -106,6 +107,10 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
         return allowed(
             cls, context.mode == "OBJECT" and pieces > 1, "Select two or more curves in Object Mode"
         )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        draw_setting(self.layout, self, "reach")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

@@ -5,6 +5,7 @@ import bpy
 from ..momentum_addon.analysis import documents
 from ..momentum_addon.analysis.check import Report
 from ..momentum_addon.blender import checks, tracks
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.track.problems import Problem
 from .common import SEVERITY_ICONS, TrackPanel, paragraph, readouts, settings_column
 
@@ -144,7 +145,7 @@ class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         column = settings_column(self.layout)
         for name in ("headroom", "roll_rate", "vertical_g", "sideways_g", "use_recheck"):
-            column.prop(tracks.required_track(context).momentum.check, name)
+            draw_setting(column, tracks.required_track(context).momentum.check, name)
 
 
 classes = (

@@ -5,6 +5,7 @@ from bl_ui.utils import PresetPanel
 
 from ..momentum_addon.blender import preferences, records, tracks
 from ..momentum_addon.blender.properties.car import PRESET_FOLDER
+from ..momentum_addon.blender.properties.measures import draw_setting
 from .common import TrackPanel, paragraph, readouts, settings_column
 
 SECTORS_SHOWN = 12
@@ -74,7 +75,7 @@ class CarSettings(TrackPanel):
     def draw(self, context: bpy.types.Context) -> None:
         column, car = settings_column(self.layout), context.scene.momentum.car
         for name in (*self.settings, *self.extras.get(car.handling, ())):
-            column.prop(car, name)
+            draw_setting(column, car, name)
 
 
 class HoverSettings(CarSettings):

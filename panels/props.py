@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.blender.props import reading
 from .common import SidebarPanel, paragraph, readouts, settings_column
 
@@ -39,11 +40,11 @@ class MOMENTUM_PT_props(SidebarPanel, bpy.types.Panel):
             column.prop(settings, "bounce")
             loose = column.column()
             loose.active = not settings.is_fixed
-            loose.prop(settings, "mass")
+            draw_setting(loose, settings, "mass")
             readouts(loose, ("Density", f"{reading.density(obj):,.0f} kg/m³"))
         elif kind == "TRIGGER":
             for name in ("effect", *EFFECT_SETTINGS.get(settings.effect, ())):
-                column.prop(settings, name)
+                draw_setting(column, settings, name)
         elif kind == "SPRING":
             for name, label in zip(reading.ENDS, ("From", "To"), strict=True):
                 if name in obj.constraints:
@@ -51,7 +52,7 @@ class MOMENTUM_PT_props(SidebarPanel, bpy.types.Panel):
             if not all(map(reading.is_body, reading.spring_ends(obj))):
                 paragraph(layout, context, "It does nothing without a prop at each end", "ERROR")
         for name in SETTINGS.get(kind, ()):
-            column.prop(settings, name)
+            draw_setting(column, settings, name)
 
 
 classes = (MOMENTUM_PT_props,)

@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender import recipes, things, tracks
+from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.blender.properties.parts import THINGS
 from .common import TrackPanel, paragraph, readouts, settings_column
 
@@ -18,8 +19,8 @@ def _draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> N
         walls.prop(style, "use_walls", text="Own Walls")
         walls = walls.column(align=True)
         walls.active = style.use_walls
-    walls.prop(style, "wall_left")
-    walls.prop(style, "wall_right")
+    draw_setting(walls, style, "wall_left")
+    draw_setting(walls, style, "wall_right")
     column.prop(style, "orientation")
     if style.orientation in ("TOWARD", "AWAY"):
         column.prop(style, "target")
@@ -34,9 +35,9 @@ class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum
         column = settings_column(self.layout)
-        column.prop(stored, "width")
+        draw_setting(column, stored, "width")
         _draw_style(column, stored)
-        column.prop(stored, "tolerance")
+        draw_setting(column, stored, "tolerance")
         stats = stored.stats
         readouts(
             self.layout,
@@ -59,10 +60,10 @@ class MOMENTUM_PT_detail(TrackPanel, bpy.types.Panel):
         row.operator("momentum.split", text="", icon="X").clear = True
         column = settings_column(self.layout.column())
         for name in ("max_angle", "max_span", "lod_count", "use_collision"):
-            column.prop(stored, name)
+            draw_setting(column, stored, name)
         row = column.row()
         row.active = stored.use_collision
-        row.prop(stored, "collision_tolerance", text="Tolerance")
+        draw_setting(row, stored, "collision_tolerance", text="Tolerance")
 
 
 class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
@@ -96,8 +97,8 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             row.prop(section, "use_tolerance", text="")
             value = row.row()
             value.active = section.use_tolerance
-            value.prop(section, "tolerance", text="")
-            column.prop(section, "blend")
+            draw_setting(value, section, "tolerance", text="")
+            draw_setting(column, section, "blend")
 
 
 class MOMENTUM_UL_sections(bpy.types.UIList):
@@ -132,7 +133,7 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
             grid.operator("momentum.place", text=label).kind = kind
         column = settings_column(layout)
         row = column.row(align=True)
-        row.prop(tracks.required_track(context).momentum, "checkpoint_spacing")
+        draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")
         row.operator("momentum.edit_checkpoints", text="", icon="GREASEPENCIL")
         if obj and things.kind_of(obj) != "NONE":
             column.prop(obj.momentum.thing, "track", text="Follows")
@@ -155,7 +156,7 @@ class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
         if 0 <= stored.active_repeat < len(stored.repeats):
             repeat, column = stored.repeats[stored.active_repeat], settings_column(self.layout)
             for name in ("source", repeat.source.lower(), "spacing", "side", "offset", "height"):
-                column.prop(repeat, name)
+                draw_setting(column, repeat, name)
 
 
 classes = (

@@ -208,6 +208,15 @@ def test_a_linked_track_needs_the_unit_that_its_road_was_built_in(tmp_path):
     assert main_ribbon(bpy.data.objects["Track"]).length == pytest.approx(500)
 
 
+def test_a_settings_plain_twin_is_the_same_value_within_the_same_limits():
+    start(0.01)
+    stored = make_track(point_curve([(0, 0, 0), (0, 50_000, 0)])).momentum
+    stored.width_si = 24
+    assert stored.width == 24
+    stored.width_si = -5
+    assert stored.width_si == stored.width == stored.bl_rna.properties["width"].hard_min
+
+
 def two_pieces(unit):
     for ends in ([(0, 0, 0), (0, 90, 0)], [(0, 95, 0), (0, 200, 0)]):
         point_curve(np.divide(ends, unit), "BEZIER").location.x = 70 / unit

@@ -24,9 +24,27 @@ DRIVE = """
     session.paused = True
     None
 """
+# The unit of each number field that the sidebar's panels draw, open or closed.
+FIELDS = """
+    import re
+    from types import SimpleNamespace
+    from bl_ext.user_default.momentum.panels import classes
+    drawn = []
+    def draw(menu, context):
+        for panel in classes:
+            if '_PT_' in panel.__name__ and 'presets' not in panel.__name__:
+                known = {name: getattr(panel, name, None) for name in ('settings', 'extras')}
+                panel.draw(SimpleNamespace(layout=menu.layout.column(), **known), context)
+        drawn.append(str(menu.layout.introspect()))
+    bpy.context.window_manager.popup_menu(draw)
+    from bl_ext.user_default.momentum.momentum_addon.blender.properties import classes
+    groups = {group.__name__: group.bl_rna.properties for group in classes}
+    fields = re.findall(r"'rna': '(Momentum[A-Za-z]+)[.]([a-z_]+)", drawn[0])
+    {name: groups[group][name].unit for group, name in fields}
+"""
 
 
-def test_the_road_follows_the_unit_scale_its_undo_and_the_scene(window):
+def test_the_road_and_the_sidebar_follow_the_unit_scale_and_the_scene(window):
     window("""
         scene.make_track(scene.point_curve([(0, 0, 0), (0, 500, 0)]))
         other = bpy.context.scene.copy()
@@ -46,6 +64,15 @@ def test_the_road_follows_the_unit_scale_its_undo_and_the_scene(window):
     assert window("scene.road_is_current(bpy.data.objects['Track'])")
     gives(1500, "bpy.context.window.scene = bpy.data.scenes['Other']")
     gives(250, "bpy.context.window.scene = bpy.data.scenes['Scene']")
+
+    window("""
+        bpy.ops.momentum.add_repeat()
+        addon('blender.sections').add_section(bpy.context.active_object, 0, 0, 1)
+        bpy.ops.momentum.add_prop(kind='BALL')
+    """)
+    fields = window(FIELDS)
+    assert {"width_si", "blend_si", "spacing_si", "top_speed_si", "mass_si"} < fields.keys()
+    assert set(fields.values()) <= {"NONE", "ROTATION"}
 
 
 def test_overlays_and_drives_look_as_they_do_in_metres(window):

@@ -9,11 +9,12 @@ import bpy
 from bpy.props import PointerProperty
 
 from . import built, car, check, export, look, parts, props, race, scene, track
+from .measures import with_twins
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 
 _modules = (built, look, check, export, race, parts, props, track, car, scene)
-classes = tuple(cls for module in _modules for cls in module.classes)
+classes = tuple(with_twins(cls) for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 
