@@ -50,8 +50,12 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         elif isinstance(block, bpy.types.Object):
             uid = block.session_uid
             keys += [key for key, working in workings.by_track.items() if uid in working.watched]
-            if block.is_property_set("momentum") and (curve := tracks.track_behind(block)):
-                keys.append(curve.session_uid)
+            if block.is_property_set("momentum"):
+                if things.kind_of(block) == "ANCHOR":  # which serves every track
+                    for working in workings.by_track.values():
+                        working.furniture = None
+                if curve := tracks.track_behind(block):
+                    keys.append(curve.session_uid)
     if keys:
         _schedule(*keys)
 
