@@ -5,37 +5,31 @@ from contextlib import suppress
 import bpy
 from bpy.props import EnumProperty
 
-from ..momentum_addon.blender import scenes, things, tracks, units
+from ..momentum_addon.blender import scenes, things, tracks, units, views
 from ..momentum_addon.blender.look import stage
 from ..momentum_addon.layouts import ready
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed, reports_errors
+from .polls import InObjectMode
+from .reporting import reports_errors
 
 
-class AddsObjects:
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, context.mode == "OBJECT", "Switch to Object Mode")
-
-
-class MOMENTUM_OT_add_circuit(AddsObjects, bpy.types.Operator):
-    """Add a banked circuit at the 3D cursor, ready to drive and to edit"""
+class MOMENTUM_OT_add_circuit(InObjectMode, bpy.types.Operator):
+    """Add a banked circuit around the 3D cursor, ready to drive and to edit"""
 
     bl_idname = "momentum.add_circuit"
     bl_label = "Add Circuit"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.add_track(context, "Circuit", [ready.circuit()])
+        circuit = ready.circuit()  # centred, or the default cube would stand on the start line
+        centred = circuit.moved(-circuit.points.mean(axis=0) * (1, 1, 0))
+        curve = tracks.add_track(context, "Circuit", [centred])
         curve.location = context.scene.cursor.location
         tracks.rebuild(curve)
-        if context.area and context.area.type == "VIEW_3D":
-            scenes.frame(context.space_data, scenes.road_points([curve]))
+        views.frame_tracks(context, [curve])
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
+class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
     """Add a point for the car's hook to catch, at the 3D cursor"""
 
     bl_idname = "momentum.add_anchor"
@@ -51,19 +45,21 @@ class MOMENTUM_OT_add_anchor(AddsObjects, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_add_sample(AddsObjects, bpy.types.Operator):
+class MOMENTUM_OT_add_sample(InObjectMode, bpy.types.Operator):
     """Add a finished track as a new scene, ready to drive and to take apart"""
 
     bl_idname = "momentum.add_sample"
     bl_label = "Add Sample Scene"
 
-    sample: EnumProperty(name="Sample", items=scenes.SAMPLES, default="SHOWCASE")
+    sample: EnumProperty(
+        name="Sample", description="Choose the track", items=scenes.SAMPLES, default="SHOWCASE"
+    )
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         context.window.scene = scene = scenes.append_sample(self.sample)
-        if context.area and context.area.type == "VIEW_3D":
-            scenes.frame(context.space_data, scenes.road_points(tracks.scene_tracks(scene)))
+        if views.in_viewport(context):
+            views.frame_tracks(context, tracks.scene_tracks(scene))
             stage.show_in(context.space_data)
         return {"FINISHED"}
 

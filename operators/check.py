@@ -12,13 +12,10 @@ from ..momentum_addon.blender import checks, tracks
 from ..momentum_addon.blender.blend_files import describe
 from ..momentum_addon.blender.export.files import staged
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed, reports_errors
-
-
-class NeedsTrack:
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, tracks.active_track(context), "Select a track")
+from .polls import (
+    NeedsTrack,
+)
+from .reporting import reports_errors
 
 
 class MOMENTUM_OT_check_track(NeedsTrack, bpy.types.Operator):

@@ -10,33 +10,40 @@ from ..momentum_addon.blender.courses import read_course
 from ..momentum_addon.blender.drive import setups
 from ..momentum_addon.blender.drive.session import Session
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed
+from .polls import (
+    NeedsTrack,
+    allowed,
+)
 
 MODES = (
-    ("DRIVE", "Drive", "Take a hover car round the track, in this viewport. Esc leaves", 0),
+    ("DRIVE", "Drive", "Take a car around the track, in this viewport. Esc leaves", 0),
     ("RACE", "Race", "Start on the grid against the bots", 1),
-    ("WATCH", "Watch", "Follow the bot round the track", 2),
+    ("WATCH", "Watch", "Follow the bot around the track", 2),
     ("WALK", "Walk", "Go on foot, to judge the scale of the track and its scenery", 3),
 )
 
 
-class MOMENTUM_OT_drive(bpy.types.Operator):
-    """Take a hover car round the track, in this viewport. Esc leaves"""
+class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
+    """Take a car around the track, in this viewport. Esc leaves"""
 
     bl_idname = "momentum.drive"
     bl_label = "Drive"
     bl_options = {"UNDO"}
 
-    mode: EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"})
+    mode: EnumProperty(
+        name="Mode", description="Choose who drives", items=MODES, options={"SKIP_SAVE"}
+    )
     from_selection: BoolProperty(
         name="From Selection",
         description="Start at the selected point, at speed",
         options={"SKIP_SAVE"},
     )
-    path: IntProperty(name="Path", description="Which path `distance` is on", options={"SKIP_SAVE"})
+    path: IntProperty(
+        name="Path", description="Measure the distance along this path", options={"SKIP_SAVE"}
+    )
     distance: FloatProperty(
         name="Distance",
-        description="If given, start this far along, at speed",
+        description="Start this far along, at speed",
         options={"SKIP_SAVE"},
     )
 
@@ -46,13 +53,13 @@ class MOMENTUM_OT_drive(bpy.types.Operator):
     ) -> str:
         if properties.from_selection:
             return "Start at the selected control point, already at speed"
+        if properties.is_property_set("distance"):
+            return "Start a little before this place, already at speed"
         return next(purpose for mode, _, purpose, _ in MODES if mode == properties.mode)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, tracks.active_track(context), "Select a track") and allowed(
-            cls, not Session.current, "Already driving"
-        )
+        return super().poll(context) and allowed(cls, not Session.current, "Already driving")
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         self.report({"ERROR"}, "Driving needs a window; call this with 'INVOKE_DEFAULT'")

@@ -10,7 +10,10 @@ from ..momentum_addon.blender.export.open_file import export_scene, output_folde
 from ..momentum_addon.blender.properties.export import TARGETS
 from ..momentum_addon.blender.properties.fields import store
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import allowed, reports_errors
+from .polls import (
+    allowed,
+)
+from .reporting import reports_errors
 
 
 class MOMENTUM_OT_export(bpy.types.Operator):

@@ -6,26 +6,20 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.analysis import banking, smoothing
-from ..momentum_addon.blender import fixes, scenes, sections, tracks
+from ..momentum_addon.blender import fixes, sections, tracks, views
 from ..momentum_addon.blender.properties.measures import draw_setting
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsCurve,
+)
+from .reporting import reports_errors
 
 
-class FixesCurve(EditsTrack):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and allowed(
-            cls,
-            tracks.required_track(context).data.is_editable,
-            "The curve's data is linked from another file",
-        )
-
-    def selection(self, curve: bpy.types.Object) -> fixes.Points:
-        """Nothing, which means everywhere, outside Edit Mode."""
-        return sections.selected_points(curve) if curve.data.is_editmode else []
+def _selection(curve: bpy.types.Object) -> fixes.Points:
+    """Nothing, which means everywhere, outside Edit Mode."""
+    return sections.selected_points(curve) if curve.data.is_editmode else []
 
 
-class MOMENTUM_OT_auto_bank(FixesCurve, bpy.types.Operator):
+class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
     """Lean the road into its bends, at the points selected in Edit Mode or else everywhere"""
 
     bl_idname = "momentum.auto_bank"
@@ -67,14 +61,14 @@ class MOMENTUM_OT_auto_bank(FixesCurve, bpy.types.Operator):
         curve, given = tracks.required_track(context), self.properties.is_property_set
         if given("speed", ghost=False) and not given("use_racing_speed", ghost=False):
             self.use_racing_speed = False  # a script that names a speed means it
-        only, speed = self.selection(curve), None if self.use_racing_speed else self.speed
+        only, speed = _selection(curve), None if self.use_racing_speed else self.speed
         banked, left = fixes.auto_bank(context.scene, curve, only, speed, self.limit)
         stunts = f"; left {left} in wall rides and rolls" if left and not only else ""
         self.report({"INFO"}, f"Points banked: {banked}{stunts}")
         return self.finish(curve)
 
 
-class MOMENTUM_OT_smooth_corner(FixesCurve, bpy.types.Operator):
+class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
     """Open tight corners, beside the points selected in Edit Mode or else everywhere"""
 
     bl_idname = "momentum.smooth_corner"
@@ -105,7 +99,7 @@ class MOMENTUM_OT_smooth_corner(FixesCurve, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        only = self.selection(curve)
+        only = _selection(curve)
         if self.distance >= 0:
             only = fixes.points_near(curve, self.path, self.distance)
         count = fixes.smooth_corners(curve, only, self.radius)
@@ -117,7 +111,7 @@ class MOMENTUM_OT_smooth_corner(FixesCurve, bpy.types.Operator):
         return self.finish(curve)
 
 
-class MOMENTUM_OT_set_length(FixesCurve, bpy.types.Operator):
+class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
     """Scale the curve's points so that a lap has a given length. The road keeps its width"""
 
     bl_idname = "momentum.set_length"
@@ -148,8 +142,7 @@ class MOMENTUM_OT_set_length(FixesCurve, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
         fixes.set_length(curve, self.length)
-        if context.area and context.area.type == "VIEW_3D":
-            scenes.frame(context.space_data, scenes.road_points([curve]))
+        views.frame_tracks(context, [curve])
         return self.finish(curve)
 
 

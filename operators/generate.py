@@ -3,11 +3,16 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender import generating, scenes, tracks, units
+from ..momentum_addon.blender import generating, tracks, units, views
 from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.layouts.generator import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
-from .add import AddsObjects
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsTrack,
+    InObjectMode,
+    allowed,
+    in_object_mode,
+)
+from .reporting import reports_errors
 
 _DEFAULT = GeneratorSettings()
 PIECES = (
@@ -35,7 +40,7 @@ class Chance:
     )
 
 
-class MOMENTUM_OT_generate(AddsObjects, Chance, bpy.types.Operator):
+class MOMENTUM_OT_generate(InObjectMode, Chance, bpy.types.Operator):
     """Add a random track at the 3D cursor, with banking, boost pads and anchors"""
 
     bl_idname = "momentum.generate"
@@ -86,8 +91,7 @@ class MOMENTUM_OT_generate(AddsObjects, Chance, bpy.types.Operator):
         )
         cursor = units.to_metres(context.scene.cursor.location)
         curve = generating.add_generated(context, settings, cursor)
-        if context.area and context.area.type == "VIEW_3D":
-            scenes.frame(context.space_data, scenes.road_points([curve]))
+        views.frame_tracks(context, [curve])
         return {"FINISHED"}
 
 
@@ -96,7 +100,7 @@ class ExtendsTrack(EditsTrack):
     def poll(cls, context: bpy.types.Context) -> bool:
         return (
             super().poll(context)
-            and allowed(cls, context.mode == "OBJECT", "Switch to Object Mode")
+            and in_object_mode(cls, context)
             and allowed(
                 cls,
                 not all(s.use_cyclic_u for s in tracks.required_track(context).data.splines),

@@ -6,14 +6,16 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
-from ..momentum_addon.blender import importing, scenes, tracks
+from ..momentum_addon.blender import importing, tracks, views
 from ..momentum_addon.blender.properties.measures import draw_setting
 from ..momentum_addon.layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
-from .add import AddsObjects
+from .polls import (
+    InObjectMode,
+)
 from .reporting import report_problems, reports_errors
 
 
-class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
+class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper):
     """Make a track from a table of points, a map, a GPS recording or a drawing"""
 
     bl_idname = "momentum.import_circuit"
@@ -96,9 +98,7 @@ class MOMENTUM_OT_import_circuit(AddsObjects, bpy.types.Operator, ImportHelper):
         )
         layout = importing.read_layout(path, options)
         curve = tracks.add_track(context, path.stem, [layout.spline], layout.width)
-        for area in context.screen.areas if context.screen else ():
-            if area.type == "VIEW_3D":
-                scenes.frame(area.spaces.active, layout.spline.points)
+        views.frame_tracks(context, [curve])
         report_problems(self, curve.momentum.problems)
         # The status bar shows only the last report.
         summary = ". ".join([importing.summary(curve, layout.edge_error), *layout.warnings])

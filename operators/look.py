@@ -3,10 +3,10 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..momentum_addon.blender import scenes, tracks, undo
+from ..momentum_addon.blender import scenes, tracks, undo, views
 from ..momentum_addon.blender.look import stage
 from ..momentum_addon.blender.properties.look import PALETTE_ITEMS
-from .reporting import EditsTrack, allowed
+from .polls import EditsSection, allowed
 
 
 class MOMENTUM_OT_neon_stage(bpy.types.Operator):
@@ -23,7 +23,7 @@ class MOMENTUM_OT_neon_stage(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         undo.include_object_data()
         stage.set_up(context.scene, scenes.road_points(tracks.scene_tracks(context.scene)))
-        if context.area and context.area.type == "VIEW_3D":
+        if views.in_viewport(context):
             stage.show_in(context.space_data)
         return {"FINISHED"}
 
@@ -43,23 +43,20 @@ class MOMENTUM_OT_remove_stage(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         undo.include_object_data()
         stage.take_down(context.scene)
+        if views.in_viewport(context):
+            context.space_data.overlay.show_floor = True
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_color_section(EditsTrack, bpy.types.Operator):
+class MOMENTUM_OT_color_section(EditsSection, bpy.types.Operator):
     """Give the active section a palette of its own"""
 
     bl_idname = "momentum.color_section"
     bl_label = "Color Section"
 
-    palette: EnumProperty(name="Palette", items=PALETTE_ITEMS, default="EMBER")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Add a section")
+    palette: EnumProperty(
+        name="Palette", description="Choose the colors", items=PALETTE_ITEMS, default="EMBER"
+    )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)

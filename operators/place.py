@@ -1,15 +1,18 @@
 """Putting things on the track."""
 
 import bpy
-import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import picking, things, tracks, units
-from ..momentum_addon.blender.curves import world_matrix
+from ..momentum_addon.blender import picking, things, tracks, units, views
 from ..momentum_addon.blender.properties.parts import THINGS
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsTrack,
+    allowed,
+    in_object_mode,
+)
+from .reporting import reports_errors
 
 ANCHOR_HEIGHT = 10.0  # m above the click
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
@@ -18,9 +21,7 @@ NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "T
 class PlacesThings(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and allowed(
-            cls, context.mode == "OBJECT", "Switch to Object Mode"
-        )
+        return super().poll(context) and in_object_mode(cls, context)
 
 
 class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
@@ -29,8 +30,13 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
     bl_idname = "momentum.place"
     bl_label = "Place on Track"
 
-    kind: EnumProperty(name="Kind", items=THINGS, default="PAD")
-    location: FloatVectorProperty(name="Location", subtype="TRANSLATION", options={"SKIP_SAVE"})
+    kind: EnumProperty(name="Kind", description="Choose what to place", items=THINGS, default="PAD")
+    location: FloatVectorProperty(
+        name="Location",
+        description="Put it on the road nearest to here",
+        subtype="TRANSLATION",
+        options={"SKIP_SAVE"},
+    )
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -47,7 +53,7 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
         return self.finish(curve)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if not context.area or context.area.type != "VIEW_3D":
+        if not views.in_viewport(context):
             self.report({"ERROR"}, "Placing needs a 3D Viewport")
             return {"CANCELLED"}
         where = "beside the road" if self.kind == "ANCHOR" else "on the road"
@@ -98,17 +104,18 @@ class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):
     bl_idname = "momentum.edit_checkpoints"
     bl_label = "Make Gates"
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and allowed(
+            cls,
+            tracks.required_track(context).momentum.checkpoint_spacing,
+            "The spacing is zero, so there are no automatic checkpoints",
+        )
+
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        track, origin = tracks.rebuild(curve), world_matrix(curve).translation
-        every = things.read_furniture(context.scene, curve, track).checkpoints
-        curve.momentum.checkpoint_spacing = 0
-        placed = things.read_furniture(context.scene, curve, track).checkpoints
-        main = track.main
-        automatic = np.array([distance for distance in every if distance not in placed])
-        for position in main.at(main.stations(automatic)).position:
-            things.add_thing("CHECKPOINT", origin + Vector(position), curve, context.collection)
+        things.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
         return self.finish(curve)
 
 

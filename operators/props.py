@@ -11,18 +11,22 @@ from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.track.problems import MomentumError
-from .add import AddsObjects
-from .reporting import allowed
+from .polls import (
+    InObjectMode,
+    allowed,
+)
 
 
-class MOMENTUM_OT_add_prop(AddsObjects, bpy.types.Operator):
+class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):
     """Add something for cars to hit, set off or fall into, at the 3D cursor"""
 
     bl_idname = "momentum.add_prop"
     bl_label = "Add Prop"
 
     kind: EnumProperty(
-        name="Prop", items=[(name, ready.label, "") for name, ready in adding.READY.items()]
+        name="Prop",
+        description="Choose what to add",
+        items=[(name, ready.label, "") for name, ready in adding.READY.items()],
     )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -35,17 +39,16 @@ class MOMENTUM_OT_add_prop(AddsObjects, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_add_spring(bpy.types.Operator):
+class MOMENTUM_OT_add_spring(InObjectMode, bpy.types.Operator):
     """Join the two selected props with a spring"""
 
     bl_idname = "momentum.add_spring"
     bl_label = "Add Spring"
-    bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         ends = [obj for obj in context.selected_objects if reading.is_body(obj)]
-        return allowed(cls, context.mode == "OBJECT", "Switch to Object Mode") and allowed(
+        return super().poll(context) and allowed(
             cls, len(ends) == 2, "Select two balls, boxes, planes, banners or dummies"
         )
 
@@ -55,18 +58,17 @@ class MOMENTUM_OT_add_spring(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_make_prop(bpy.types.Operator):
+class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
     """Let cars knock the active mesh about, as a box that fits its bounds"""
 
     bl_idname = "momentum.make_prop"
     bl_label = "Make Prop"
-    bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         obj = context.active_object
         free = obj and obj.type == "MESH" and obj.is_editable and not tracks.track_behind(obj)
-        return allowed(cls, context.mode == "OBJECT", "Switch to Object Mode") and allowed(
+        return super().poll(context) and allowed(
             cls, free and reading.kind_of(obj) == "NONE", "Select a mesh of your own"
         )
 

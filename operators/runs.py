@@ -14,10 +14,15 @@ from ..momentum_addon.sim.props.model import Props
 from ..momentum_addon.sim.race import Race, Setup
 from ..momentum_addon.track.furniture import GRID_SIZE
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsTrack,
+    NeedsTrack,
+    in_object_mode,
+)
+from .reporting import reports_errors
 
 
-class MOMENTUM_OT_bake_run(bpy.types.Operator):
+class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     """Key the cars, a camera and copies of the props, so that a run plays without Momentum"""
 
     bl_idname = "momentum.bake_run"
@@ -26,6 +31,7 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
 
     source: EnumProperty(
         name="Run",
+        description="Choose the run to key",
         items=(
             (
                 "LAST",
@@ -39,11 +45,14 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
     )
     view: EnumProperty(
         name="Camera",
+        description="Choose how the camera follows the car",
         items=[(v.name, v.value, "", n) for n, v in enumerate(View) if v is not View.FREE],
     )
-    cars: IntProperty(name="Bots", description="How many bots run", default=1, min=1, max=GRID_SIZE)
+    cars: IntProperty(
+        name="Bots", description="Run this many bots", default=1, min=1, max=GRID_SIZE
+    )
     laps: IntProperty(
-        name="Laps", description="How many laps the bots run", default=1, min=1, max=20
+        name="Laps", description="Have the bots run this many laps", default=1, min=1, max=20
     )
     use_scene: BoolProperty(
         name="Set Camera and End Frame", description="Make the scene render this run", default=True
@@ -56,9 +65,7 @@ class MOMENTUM_OT_bake_run(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, tracks.active_track(context), "Select a track") and allowed(
-            cls, context.mode == "OBJECT", "Switch to Object Mode"
-        )
+        return super().poll(context) and in_object_mode(cls, context)
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True

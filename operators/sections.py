@@ -6,23 +6,21 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from ..momentum_addon.blender import ownership, sections, tracks
 from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.properties.parts import PROFILES
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsSection,
+    EditsTrack,
+    allowed,
+)
+from .reporting import reports_errors
+from .selecting import can_enter_edit_mode, enter_edit_mode
 
 
 class NeedsPoints(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         editing = context.mode == "EDIT_CURVE" and tracks.is_track(context.active_object)
-        return allowed(cls, editing, "Select control points of a track in Edit Mode")
-
-
-class NeedsSection(EditsTrack):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Select a section")
+        reason = "Select control points of a track in Edit Mode"
+        return allowed(cls, editing, reason) and super().poll(context)
 
 
 class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
@@ -33,6 +31,7 @@ class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
 
     kind: EnumProperty(
         name="Kind",
+        description="Choose what the section starts as",
         items=(
             ("INHERIT", "Plain", "Change nothing until its settings are chosen", 0),
             *PROFILES,
@@ -52,7 +51,7 @@ class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
         return self.finish(curve)
 
 
-class MOMENTUM_OT_remove_section(NeedsSection, bpy.types.Operator):
+class MOMENTUM_OT_remove_section(EditsSection, bpy.types.Operator):
     """Return the active section's road to the track's own settings"""
 
     bl_idname = "momentum.remove_section"
@@ -66,13 +65,13 @@ class MOMENTUM_OT_remove_section(NeedsSection, bpy.types.Operator):
         return self.finish(curve)
 
 
-class MOMENTUM_OT_move_section(NeedsSection, bpy.types.Operator):
+class MOMENTUM_OT_move_section(EditsSection, bpy.types.Operator):
     """Reorder the active section. Where two overlap, the lower in the list wins"""
 
     bl_idname = "momentum.move_section"
     bl_label = "Move Section"
 
-    offset: IntProperty(name="Offset", default=1)
+    offset: IntProperty(name="Offset", description="Move it this far down the list", default=1)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
@@ -83,14 +82,19 @@ class MOMENTUM_OT_move_section(NeedsSection, bpy.types.Operator):
         return self.finish(curve)
 
 
-class MOMENTUM_OT_select_section(NeedsSection, bpy.types.Operator):
-    """Select the control points of the active section"""
+class MOMENTUM_OT_select_section(EditsSection, bpy.types.Operator):
+    """Select the control points of the active section, in Edit Mode"""
 
     bl_idname = "momentum.select_section"
     bl_label = "Select Points"
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and can_enter_edit_mode(cls, context)
+
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
+        enter_edit_mode(context, curve)
         sections.select_section(curve, curve.momentum.sections[curve.momentum.active_section])
         return {"FINISHED"}
 

@@ -5,13 +5,30 @@ from bpy.props import StringProperty
 
 from ..momentum_addon.blender import tracks
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import EditsTrack, allowed, reports_errors
+from .polls import (
+    EditsTrack,
+    allowed,
+    has_own_points,
+)
+from .reporting import reports_errors
 
 
 def _select(context: bpy.types.Context, curve: bpy.types.Object) -> None:
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     tracks.select_only(context, curve)
+
+
+def can_enter_edit_mode(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    visible = tracks.required_track(context).visible_get()
+    return has_own_points(operator, context) and allowed(
+        operator, visible, "The curve is hidden; show it in the Outliner"
+    )
+
+
+def enter_edit_mode(context: bpy.types.Context, curve: bpy.types.Object) -> None:
+    _select(context, curve)
+    bpy.ops.object.mode_set(mode="EDIT")
 
 
 class MOMENTUM_OT_select_track(bpy.types.Operator):
@@ -21,7 +38,7 @@ class MOMENTUM_OT_select_track(bpy.types.Operator):
     bl_label = "Select Track"
     bl_options = {"INTERNAL", "UNDO"}
 
-    track: StringProperty()  # the curve's full name
+    track: StringProperty(options={"HIDDEN"})  # the curve's full name
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -40,19 +57,14 @@ class MOMENTUM_OT_edit_points(EditsTrack, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        curve = tracks.required_track(context)
-        return allowed(
-            cls, curve.data.is_editable, "The curve's data is linked from another file"
-        ) and allowed(cls, curve.visible_get(), "The curve is hidden; show it in the Outliner")
+        return super().poll(context) and can_enter_edit_mode(cls, context)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        was_editing = curve.mode == "EDIT"
-        _select(context, curve)
-        if not was_editing:
-            bpy.ops.object.mode_set(mode="EDIT")
+        if curve.mode == "EDIT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        else:
+            enter_edit_mode(context, curve)
         return {"FINISHED"}
 
 

@@ -6,7 +6,9 @@ from bpy.props import StringProperty
 
 from ..momentum_addon.blender import preferences
 from ..momentum_addon.blender.properties.car import PRESET_FOLDER, TUNING_FIELDS
-from .reporting import allowed
+from .polls import (
+    allowed,
+)
 
 
 class MOMENTUM_OT_car_preset(AddPresetBase, bpy.types.Operator):
@@ -31,12 +33,12 @@ class NeedsPreferences:
 
 
 class MOMENTUM_OT_bind_key(NeedsPreferences, bpy.types.Operator):
-    """Press the key to use for this"""
+    """Change this key to the next one that you press"""
 
     bl_idname = "momentum.bind_key"
     bl_label = "Change Key"
 
-    slot: StringProperty()
+    slot: StringProperty(options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         context.workspace.status_text_set("Press the new key    Esc: Cancel")

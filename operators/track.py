@@ -1,16 +1,19 @@
 """Making, rebuilding and removing tracks."""
 
 import bpy
-import numpy as np
 from bpy.props import FloatProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import picking, tracks, units
-from ..momentum_addon.blender.curves import read_splines, world_matrix
+from ..momentum_addon.blender import joining, picking, scenes, tracks, units, views
+from ..momentum_addon.blender.curves import world_matrix
 from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.track.joining import join_pieces
 from ..momentum_addon.track.problems import MomentumError
-from .reporting import EditsTrack, allowed, report_problems, reports_errors
+from .polls import (
+    EditsTrack,
+    NeedsTrack,
+    allowed,
+)
+from .reporting import report_problems, reports_errors
 
 
 class MOMENTUM_OT_make_track(bpy.types.Operator):
@@ -34,6 +37,8 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
             tracks.evaluate(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
         report_problems(self, tracks.make_track(curve).problems)
+        if views.in_viewport(context):
+            views.unclip(context.space_data, scenes.road_points([curve]))
         return {"FINISHED"}
 
 
@@ -116,38 +121,24 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         curves = [obj for obj in context.selected_objects if obj.type == "CURVE"]
         curves.sort(key=lambda obj: obj != context.active_object)
-        origin = world_matrix(curves[0]).translation
-        pieces = [
-            spline.moved(np.array(world_matrix(obj).translation - origin, dtype=np.float64))
-            for obj in curves
-            for spline in read_splines(obj)
-            if len(spline.points) > 1
-        ]
-        chains = join_pieces(pieces, self.reach)
-        if len(chains) == len(pieces):
-            raise MomentumError(
-                f"No two of the curves have ends within {self.reach:g} m of each other"
-            )
-        width = curves[0].momentum.width if tracks.is_track(curves[0]) else None
-        joined = tracks.add_track(context, "Track", chains, width)
-        joined.location = units.to_scene(origin)
+        joined = joining.add_joined(context, curves, self.reach)
         report_problems(self, tracks.rebuild(joined).problems)
         return {"FINISHED"}
 
 
-class MOMENTUM_OT_show_place(bpy.types.Operator):
+class MOMENTUM_OT_show_place(NeedsTrack, bpy.types.Operator):
     """Look at this place on the track"""
 
     bl_idname = "momentum.show_place"
     bl_label = "Show"
     bl_options = {"INTERNAL"}
 
-    position: FloatVectorProperty()  # in track space
+    position: FloatVectorProperty(options={"HIDDEN"})  # in track space
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(
-            context.area and context.area.type == "VIEW_3D" and tracks.active_track(context)
+        return super().poll(context) and allowed(
+            cls, views.in_viewport(context), "Use a 3D Viewport"
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:

@@ -104,6 +104,7 @@ def _sectors(report: Report, before: Report | None) -> list[tuple[str, str]]:
 
 class ResultPanel(TrackPanel):
     bl_parent_id = "MOMENTUM_PT_check"
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -113,7 +114,6 @@ class ResultPanel(TrackPanel):
 
 class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
     bl_label = "On the Road"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         curve = tracks.required_track(context)
@@ -130,7 +130,6 @@ class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
 
 class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
     bl_label = "Sectors"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         if result := checks.state_of(tracks.required_track(context)).result:

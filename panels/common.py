@@ -4,6 +4,7 @@ import blf
 import bpy
 
 from ..momentum_addon.blender import tracks
+from ..momentum_addon.blender.properties.track import DATA_VERSION
 
 # px at a UI scale of 1
 MARGINS = 52  # the tabs and the padding
@@ -21,7 +22,8 @@ class SidebarPanel:
 class TrackPanel(SidebarPanel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return tracks.active_track(context) is not None
+        curve = tracks.active_track(context)
+        return bool(curve and curve.momentum.data_version <= DATA_VERSION)
 
 
 def settings_column(layout: bpy.types.UILayout) -> bpy.types.UILayout:

@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..momentum_addon.blender import ownership, tracks
+from ..momentum_addon.blender import checks, ownership, tracks
+from ..momentum_addon.blender.properties.track import DATA_VERSION
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button
@@ -66,6 +67,10 @@ def _draw_track(
     row.label(text=curve.name, icon="CURVE_DATA", translate=False)
     row.prop(context.scene.momentum, "show_overlay", text="", icon="OVERLAY")
     row.menu("MOMENTUM_MT_track", text="", icon="DOWNARROW_HLT")
+    if curve.momentum.data_version > DATA_VERSION:
+        words = "A newer Momentum saved this track. Update the extension to work on it."
+        paragraph(layout, context, words, "ERROR")
+        return
 
     editing = curve.mode == "EDIT"
     column = layout.column(align=True)
@@ -85,7 +90,7 @@ def _draw_track(
     elif context.mode == "EDIT_MESH" and ownership.owner_of(context.active_object):
         words = "The next rebuild replaces this mesh. Press Edit Points to shape the road."
         paragraph(layout, context, words, "ERROR")
-    _draw_problems(layout, context, curve.momentum)
+    _draw_problems(layout, context, curve)
 
 
 def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -98,8 +103,9 @@ def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) ->
 
 
 def _draw_problems(
-    layout: bpy.types.UILayout, context: bpy.types.Context, stored: bpy.types.PropertyGroup
+    layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
 ) -> None:
+    stored, checked = curve.momentum, checks.state_of(curve).result
     if stored.error:
         box = layout.box()
         box.alert = True
@@ -110,7 +116,7 @@ def _draw_problems(
         row = large(layout)
         row.operator_context = "EXEC_DEFAULT"
         row.operator("momentum.set_length", text="Scale to Full Size", icon="FULLSCREEN_ENTER")
-    else:
+    elif not checked or checked.stale:  # or the Check panel lists them
         for problem in stored.problems[:PROBLEMS_SHOWN]:
             row = layout.row()
             paragraph(row, context, problem.message, SEVERITY_ICONS[problem.severity], indent=25)

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bl_ext.user_default.momentum.momentum_addon.blender import scenes, sections, things, tracks
+from bl_ext.user_default.momentum.momentum_addon.blender import (
+    scenes,
+    sections,
+    things,
+    tracks,
+    views,
+)
 from bl_ext.user_default.momentum.momentum_addon.blender.look import photo, stage
 from bl_ext.user_default.momentum.momentum_addon.blender.props import adding
 from bl_ext.user_default.momentum.momentum_addon.track.spline import Spline
@@ -213,12 +219,12 @@ def finish(curve: bpy.types.Object, sun: float) -> None:
     stage.set_up(scene, points)
     stage.turn_sun(scene, sun)
     photo.frame(photo.new_camera(scene), points, sun, 9 / 16)
-    scenes.frame_in_every_viewport(points)
+    views.frame_in_every_viewport(points)
     for area in bpy.data.screens["Layout"].areas:
         if area.type == "VIEW_3D":
             space = area.spaces.active
             stage.show_in(space)
-            space.lens, space.overlay.show_floor = 36.0, False
+            space.lens = 36.0
             space.region_3d.view_rotation = Vector((sin(sun), -cos(sun), 0.3)).to_track_quat(
                 "Z", "Y"
             )

@@ -1,4 +1,7 @@
-"""Draws the active track's direction, start, grid, checkpoints, sections and chunk borders."""
+"""Draws the active track's direction, start, grid, checkpoints, sections and chunk borders.
+
+In Edit Mode it rings the control points, because Blender draws them black, on a dark road.
+"""
 
 from functools import lru_cache
 
@@ -14,10 +17,13 @@ from ..track.furniture import Furniture
 from ..track.table import Rows
 from ..track.zones import section_rows
 from . import recipes, things, tracks, units
+from .curves import read_controls
 from .drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Color, circle, lines, text
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
+RING_RADIUS = 6.0  # px at a UI scale of 1
+MAX_RINGS = 500  # in view; more would hide the road
 ORANGE: Color = (1.0, 0.55, 0.15, 1.0)
 GREY: Color = (0.8, 0.8, 0.8, 0.5)
 
@@ -154,6 +160,20 @@ def _draw_labels() -> None:
         point = units.track_to_scene(curve) @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             text(words, place.x, place.y + 12 * scale, 12 * scale, color, align=0.5)
+    if curve.mode == "EDIT":
+        _ring_control_points(context, curve, RING_RADIUS * scale)
+
+
+def _ring_control_points(
+    context: bpy.types.Context, curve: bpy.types.Object, radius: float
+) -> None:
+    points = np.vstack([np.empty((0, 3)), *(spline.points for spline in read_controls(curve))])
+    matrix = np.array(context.region_data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
+    seen = points @ matrix[:, :3].T + matrix[:, 3]
+    seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]
+    places = (seen[:, :2] / seen[:, 3:] + 1) / 2 * (context.region.width, context.region.height)
+    if len(places) <= MAX_RINGS:
+        lines((places[:, None] + circle((0, 0), radius, 12)).reshape(-1, 2), WHITE, 2.0)
 
 
 def register() -> None:

@@ -1,18 +1,15 @@
-"""New files, sample scenes, and views that suit a track kilometres long."""
+"""New files, sample scenes, and where a scene's roads are."""
 
 from contextlib import suppress
-from math import radians
 from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Euler
 
-from ..track.arrays import Floats, norm
+from ..track.arrays import Floats
 from ..track.problems import MomentumError
-from . import tracks, units
+from . import tracks
 from .curves import world_matrix
-from .picking import see_as_far_as
 
 SAMPLE_FOLDER = Path(__file__).parents[2] / "sample_scenes"
 SAMPLES = (
@@ -47,22 +44,3 @@ def road_points(curves: list[bpy.types.Object]) -> Floats:
         with suppress(MomentumError):  # the track's panel shows it
             found += [path.position + origin for path in tracks.evaluate(curve).paths]
     return np.vstack(found)
-
-
-def frame(space: bpy.types.SpaceView3D, points: Floats) -> None:
-    """Shows all the points, and moves the clipping if it would hide them."""
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    radius = float(norm(points - middle).max()) + 20.0
-    view = space.region_3d
-    view.view_location = units.to_scene(middle).tolist()
-    view.view_distance = units.to_scene(2.2 * radius)
-    see_as_far_as(space, float(np.ceil(10 * radius / 1000) * 1000))
-
-
-def frame_in_every_viewport(points: Floats) -> None:
-    for screen in bpy.data.screens:
-        for area in screen.areas:
-            if area.type == "VIEW_3D":
-                space = area.spaces.active
-                space.region_3d.view_rotation = Euler((radians(50), 0, radians(20))).to_quaternion()
-                frame(space, points)

@@ -136,3 +136,16 @@ def last_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Track, 
     if working.furniture is None:
         working.furniture = read_furniture(scene, curve, working.track)
     return working.track, working.furniture
+
+
+def make_gates(
+    scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, collection: bpy.types.Collection
+) -> None:
+    """In place of the automatic checkpoints."""
+    every = read_furniture(scene, curve, track).checkpoints
+    curve.momentum.checkpoint_spacing = 0
+    placed = read_furniture(scene, curve, track).checkpoints
+    automatic = np.array([distance for distance in every if distance not in placed])
+    origin, main = world_matrix(curve).translation, track.main
+    for position in main.at(main.stations(automatic)).position:
+        add_thing("CHECKPOINT", origin + Vector(position), curve, collection)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import bpy
 from mathutils import Vector
 
-from ..blender import generating, importing, scenes
+from ..blender import generating, importing, scenes, views
 from ..blender.curves import read_splines
 from ..layouts.generator import GeneratorSettings
 from ..track.problems import MomentumError
@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
     )
     scenes.new_file()
     curve = generating.add_generated(bpy.context, settings, Vector())
-    scenes.frame_in_every_viewport(read_splines(curve)[0].points)
+    views.frame_in_every_viewport(read_splines(curve)[0].points)
     batch.save_scene(arguments.out)
     print(f"{arguments.out}: {importing.summary(curve)}")
     return batch.OK

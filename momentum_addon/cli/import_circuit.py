@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 
-from ..blender import importing, scenes, tracks
+from ..blender import importing, scenes, tracks, views
 from ..layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
 from ..track.problems import MomentumError
 from . import batch
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
     except MomentumError as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
-    scenes.frame_in_every_viewport(layout.spline.points)
+    views.frame_in_every_viewport(layout.spline.points)
     batch.save_scene(arguments.out)
     print(f"{arguments.out}: {importing.summary(curve, layout.edge_error)}")
     for warning in layout.warnings:

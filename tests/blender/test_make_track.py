@@ -164,10 +164,14 @@ def test_a_point_doubled_by_a_cancelled_extrude_is_harmless():
     assert not [p for p in make_track(curve).momentum.problems if p.severity == "error"]
 
 
-def test_add_circuit_gives_an_editable_track_at_the_cursor():
+def test_add_circuit_gives_an_editable_track_round_the_cursor():
     bpy.context.scene.cursor.location = (10, 20, 30)
     bpy.ops.momentum.add_circuit()
     curve = bpy.context.active_object
-    assert scene.tree_of(chunks(curve)).find_nearest((10, 20, 30))[3] < 0.02
+    points = np.array([curve.matrix_world @ p.co for p in curve.data.splines[0].bezier_points])
+    assert (*points[:, :2].mean(axis=0), points[:, 2].min()) == pytest.approx(
+        (10, 20, 30), abs=0.001
+    )
+    assert scene.road_is_current(curve)
     assert {p.handle_left_type for p in curve.data.splines[0].bezier_points} == {"ALIGNED"}
     assert not curve.momentum.problems

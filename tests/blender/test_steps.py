@@ -82,3 +82,27 @@ def test_the_export_folder_opens_once_it_exists(tmp_path, monkeypatch):
     (tmp_path / "untitled").mkdir()
     bpy.ops.momentum.show_export()
     assert (tmp_path / "opened").read_text() == str(tmp_path / "untitled")
+
+
+def test_a_sections_points_are_selected_where_they_can_be_seen():
+    curve = make_track(point_curve(SQUARE * 100, closed=True))
+    scene.addon("blender.sections").add_section(curve, 0, 1, 2)
+    bpy.ops.momentum.select_section()
+    assert bpy.context.mode == "EDIT_CURVE"
+    assert [point.select for point in curve.data.splines[0].points] == [False, True, True, False]
+
+
+def test_labels_and_tooltips_follow_blenders_guidelines():
+    small = {"a", "and", "to", "on", "from", "the", "with", "per", "of", "g"}
+    operators = [getattr(bpy.ops.momentum, name).get_rna_type() for name in dir(bpy.ops.momentum)]
+    ours = [op for op in operators if op.identifier != "MOMENTUM_OT_car_preset"]  # Blender's base
+    shown = [
+        field
+        for op in ours
+        for field in op.properties
+        if not field.is_hidden and field.identifier not in ("rna_type", "directory")
+    ]
+    assert len(shown) > 30
+    for item in (*operators, *shown):
+        assert all(word[0].isupper() or word in small for word in item.name.split()), item
+        assert item.description[:1].isupper() and not item.description.endswith("."), item

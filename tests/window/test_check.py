@@ -12,7 +12,7 @@ def checked(window):
                   (-10, 645, 0), (-250, 480, 15), (-300, 150, 5), (-150, -120, 0)]
         curve = scene.make_track(scene.point_curve(points, 'BEZIER', closed=True))
         addon('blender.sections').add_section(curve, 0, 2, 3).is_gap = True
-        addon('blender.scenes').frame(space, scene.main_ribbon(curve).position)
+        addon('blender.views').frame(space, scene.main_ribbon(curve).position)
         bpy.ops.momentum.rebuild()
         bpy.ops.ed.undo_push()
     """)

@@ -21,7 +21,8 @@ def window(window):
     window("""
         bpy.ops.momentum.add_circuit()
         curve = bpy.context.active_object
-        bpy.context.scene.cursor.location = (105, 14, 8)
+        start_line = curve.data.splines[0].bezier_points[0].co
+        bpy.context.scene.cursor.location = np.add(start_line, (105, 14, 8))
         bpy.ops.momentum.add_anchor()
         scene.activate(curve)
         Session = addon('blender.drive.session').Session

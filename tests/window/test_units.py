@@ -8,12 +8,13 @@ CIRCUIT = """
     bpy.context.scene.unit_settings.scale_length = {unit}
     bpy.ops.momentum.add_circuit()
     curve = bpy.context.active_object
-    bpy.context.scene.cursor.location = np.divide((105, 14, 8), {unit})
+    start_line = curve.data.splines[0].bezier_points[0].co
+    bpy.context.scene.cursor.location = np.divide((105, 14, 8), {unit}) + start_line
     bpy.ops.momentum.add_anchor()
     bpy.context.scene.cursor.location = (0, 0, 0)
     scene.activate(curve)
     bpy.ops.momentum.check_track()
-    bpy.ops.momentum.show_place(position=(105, 0, 0))
+    bpy.ops.momentum.show_place(position=np.multiply(start_line, {unit}) + (105, 0, 0))
     space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = False
     space.overlay.show_text = False
 """

@@ -1,0 +1,79 @@
+"""When operators can run, and why they cannot."""
+
+from collections.abc import Callable
+
+import bpy
+
+from ..momentum_addon.blender import tracks, undo
+from ..momentum_addon.blender.properties.track import DATA_VERSION
+from ..momentum_addon.track.problems import MomentumError
+
+
+def allowed(operator: type[bpy.types.Operator], condition: object, reason: str) -> bool:
+    """For `poll`: says why the button is off."""
+    if not condition:
+        operator.poll_message_set(reason)
+    return bool(condition)
+
+
+def in_object_mode(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    return allowed(operator, context.mode == "OBJECT", "Switch to Object Mode")
+
+
+class InObjectMode:
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return in_object_mode(cls, context)
+
+
+class NeedsTrack:
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, tracks.active_track(context), "Select a track")
+
+
+class EditsTrack:
+    """For operators that change the active track."""
+
+    bl_options = {"REGISTER", "UNDO"}
+    report: Callable[[set[str], str], None]
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        curve = tracks.active_track(context)
+        if curve is None:
+            return allowed(cls, False, "Select a track")
+        return allowed(cls, curve.is_editable, "The track is linked from another file") and allowed(
+            cls, curve.momentum.data_version <= DATA_VERSION, "The track is from a newer Momentum"
+        )
+
+    def finish(self, curve: bpy.types.Object) -> set[str]:
+        """The change stands even if the road cannot follow it yet."""
+        undo.include_object_data()
+        try:
+            tracks.rebuild(curve)
+        except MomentumError as error:
+            self.report({"WARNING"}, str(error))
+        return {"FINISHED"}
+
+
+def has_own_points(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    points = tracks.required_track(context).data
+    return allowed(operator, points.is_editable, "The curve's data is linked from another file")
+
+
+class EditsCurve(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and has_own_points(cls, context)
+
+
+class EditsSection(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if not super().poll(context):
+            return False
+        stored = tracks.required_track(context).momentum
+        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Select a section")
