@@ -1,7 +1,7 @@
 """Bakes a run to keyframes, so that it plays and renders without the extension."""
 
 from collections.abc import Callable, Iterable, Iterator
-from math import ceil, tan
+from math import ceil
 
 import bpy
 import numpy as np
@@ -104,7 +104,7 @@ def bake(
 
     def camera_values(shot: Shot) -> list[Value]:
         location, rotation, _ = camera_matrix(shot.pose, origin).decompose()
-        lens = HALF_SENSOR / tan(shot.field_of_view / 2)
+        lens = HALF_SENSOR * shot.zoom(scene.render.resolution_x / scene.render.resolution_y)
         return [
             (camera, "location", location),
             (camera, "rotation_quaternion", rotation),

@@ -1,7 +1,7 @@
 """Where a race is seen from."""
 
 from enum import Enum
-from math import cos, radians, sin
+from math import cos, radians, sin, tan
 from typing import NamedTuple
 
 from .body import Pose
@@ -14,6 +14,7 @@ FOLLOW_RATE = 7.0  # 1/s at which the chase camera swings in behind the car
 ZOOM_RATE = 3.0  # 1/s
 BOOM = (8.0, 3.0)  # m behind and above the car
 FIELD_OF_VIEW = (radians(80), radians(102))  # across, at rest and at top speed
+WIDEST = 1.5  # the shape of picture up to which that holds
 CLEARANCE = 0.8  # m that the chase camera keeps from any surface
 FLIGHT_SPEED = 80.0  # m/s
 
@@ -32,6 +33,11 @@ class View(Enum):
 class Shot(NamedTuple):
     pose: Pose
     field_of_view: float  # rad, across
+
+    def zoom(self, aspect: float) -> float:
+        """The focal length, in half-widths of a picture so many times as wide as it is high.
+        A wide picture sees more to the sides, or it would cut the car off."""
+        return min(WIDEST / aspect, 1.0) / tan(self.field_of_view / 2)
 
 
 class Boom:

@@ -163,6 +163,15 @@ def test_the_chase_camera_stays_inside_a_tube_and_widens_with_speed(width):
     assert fields[-1] > fields[0] + 0.15
 
 
+@pytest.mark.parametrize("aspect", [1.0, 16 / 9, 32 / 9])
+def test_the_chase_camera_shows_road_behind_the_car_in_any_shape_of_view(aspect):
+    racer = Racer(course_of(track_of(straight(500))), "", Start(0, 100.0))
+    shot = Actor(racer).shot(View.CHASE)
+    eye, forward, up = np.array(shot.pose)
+    tail = np.add(racer.car.centre, (0, -2, -0.35)) - eye
+    assert -0.8 < shot.zoom(aspect) * aspect * (tail @ up) / (tail @ forward) < -0.4
+
+
 def test_keys_become_inputs():
     controls = Controls({"W": Action.THROTTLE, "UP": Action.THROTTLE, "R": Action.RESPAWN})
     for key in ("W", "UP", "R"):

@@ -1,6 +1,5 @@
 """Borrows a 3D viewport as the drivers' cameras, and gives it back as it was."""
 
-from math import tan
 from typing import NamedTuple
 
 import bpy
@@ -88,7 +87,7 @@ class Viewport:
         matrix = camera_matrix(shots[0].pose, origin)
         self.view.view_rotation = matrix.to_quaternion()
         self.view.view_location = matrix @ Vector((0, 0, -1)) * self._metre
-        self._space.lens = HALF_SENSOR / tan(shots[0].field_of_view / 2)
+        self._space.lens = HALF_SENSOR * shots[0].zoom(self.area.width / self.area.height)
         if len(shots) > 1:  # the panes cover this view, so it need show nothing
             self._space.clip_end = 2 * self._near
         self.area.tag_redraw()
@@ -108,8 +107,7 @@ class Viewport:
         for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
             view = camera_matrix(shot.pose, origin).inverted()
             view.translation *= self._metre
-            # A pane is half as high, so it keeps the height of view that suits a whole one.
-            projection = self._projection(1.5 / tan(shot.field_of_view / 2), width / height)
+            projection = self._projection(shot.zoom(width / height), width / height)
             subject = (context.scene, context.view_layer, self._space, region)
             buffer.draw_view3d(
                 *subject, view, projection, do_color_management=compat.OFFSCREEN_IS_MANAGED
@@ -123,9 +121,9 @@ class Viewport:
         """Its w, the depth, comes out in metres too."""
         return to_pixels @ Matrix.Diagonal((1, 1, 1, 1 / self._metre))
 
-    def _projection(self, focal: float, aspect: float) -> Matrix:
+    def _projection(self, zoom: float, aspect: float) -> Matrix:
         near, far = self._near, self._far
-        matrix = Matrix.Diagonal((focal / aspect, focal, (far + near) / (near - far), 0))
+        matrix = Matrix.Diagonal((zoom, zoom * aspect, (far + near) / (near - far), 0))
         matrix[2][3], matrix[3][2] = 2 * far * near / (near - far), -1
         return matrix
 
