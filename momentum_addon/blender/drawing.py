@@ -1,5 +1,7 @@
 """Lines and text for the viewport."""
 
+from functools import cache
+
 import blf
 import bpy
 import gpu
@@ -45,8 +47,13 @@ def lines(points: Floats, color: Color, width: float) -> None:
 
 def circle(centre: ArrayLike, radius: float, sides: int = 48) -> Floats:
     """In 2D, for `lines`."""
+    return radius * _unit_circle(sides) + np.array(centre)
+
+
+@cache
+def _unit_circle(sides: int) -> Floats:
     angle = np.linspace(0, 2 * np.pi, sides + 1).repeat(2)[1:-1]
-    return radius * np.column_stack([np.cos(angle), np.sin(angle)]) + np.array(centre)
+    return np.column_stack([np.cos(angle), np.sin(angle)])
 
 
 def text(words: str, x: float, y: float, size: float, color: Color, align: float = 0.0) -> None:

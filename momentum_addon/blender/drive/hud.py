@@ -66,7 +66,7 @@ class Hud:
             self._standings(inner, racer, unit)
         size = 7.5 * unit
         self._minimap.draw(
-            self._race, subject, inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit, size
+            subject, inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit, size
         )
         hint = ": click to throw a ball" * (status.camera == View.FREE.value)
         text(f"{status.camera} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)

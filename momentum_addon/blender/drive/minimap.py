@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...sim.race import Race
+from ...track.arrays import Floats
 from ...track.ribbon import GAP
 from ..drawing import WHITE, Color, circle, lines
 from ..rig import COLORS
@@ -20,23 +21,25 @@ class Minimap:
             rows = np.append(np.arange(0, len(path) - 1, stride), len(path) - 1)
             pairs = np.column_stack([rows[:-1], rows[1:]])[path.look_index[rows[:-1]] != GAP]
             pieces.append(path.position[pairs.ravel(), :2])
-        self._road = np.vstack(pieces)
         every = np.vstack([path.position[:, :2] for path in paths])
         self._middle = (every.min(axis=0) + every.max(axis=0)) / 2
         self._size = max(float(np.ptp(every, axis=0).max()), 1.0)
         position, forward, _ = race.course.road.main.pose(race.course.furniture.finish)
         across = np.array([forward[1], -forward[0]]) * self._size / 30
-        self._finish = position[:2] + np.array([across, -across])
+        self._finish = self._fitted(position[:2] + np.array([across, -across]))
+        self._road = self._fitted(np.vstack(pieces))
+        self._racers = race.racers
 
-    def draw(self, race: Race, subject: int, x: float, y: float, size: float) -> None:
+    def _fitted(self, points: Floats) -> Floats:
+        """Into a square of side 1. A car that has flown far off stays just outside it."""
+        return ((points - self._middle) / self._size).clip(-0.6, 0.6)
+
+    def draw(self, subject: int, x: float, y: float, size: float) -> None:
         """Centred on x and y."""
-
-        def placed(points: np.ndarray) -> np.ndarray:
-            return np.clip((points - self._middle) / self._size, -0.6, 0.6) * size + (x, y)
-
-        lines(placed(self._road), ROAD, 2.0)
-        lines(placed(self._finish), WHITE, 3.0)
-        cars = placed(np.array([racer.car.centre[:2] for racer in race.racers]))
+        lines(self._road * size + (x, y), ROAD, 2.0)
+        lines(self._finish * size + (x, y), WHITE, 3.0)
+        places = np.array([racer.car.centre[:2] for racer in self._racers])
+        cars = self._fitted(places) * size + (x, y)
         for number in sorted(range(len(cars)), key=lambda number: number == subject):
             radius = size / (45 if number == subject else 80)
             lines(circle(cars[number], radius, 8), (*COLORS[number][:3], 1.0), 4.0)
