@@ -1,7 +1,7 @@
 """The hover car: a rigid body on four springs, with thrust, grip and steering."""
 
 from dataclasses import replace
-from math import atan2, hypot, tau
+from math import atan2, hypot, inf, tau
 
 from . import scenery
 from .body import Body, Contact, Pose
@@ -44,6 +44,7 @@ class Car:
         self.body = Body(self.size, pose._replace(position=centre_of_mass))
         self.centre = pose.position
         self.place = place  # None off the road
+        self._stretch = place  # the road whose walls it is between, even when high above it
         self.ground: Ground | None = place  # None in the air
         self.boost = 0.0  # s left
         # What the last step did (m/s), and where a wall was touched.
@@ -106,28 +107,38 @@ class Car:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
         self.centre = add(body.position, body.up, self.tuning.mass_drop)
-        if place:
+        if place := self._stretch:
             place = course.road.locate(self.centre, place)
-            if not place.on_road:
+            if not place.is_inside:
                 place = self._kept_in(course, place)
-        self.place = place or course.road.find(self.centre)
+        self._settle(course, place, self.centre)
+
+    def _settle(self, course: Course, place: Place | None, point: Vec) -> None:
+        """`place` is on the stretch that it was on, unless it has left that."""
+        if place and place.height < FIELD_HEIGHT:
+            self.place = self._stretch = place
+            return
+        if not (place and place.wall_gap == inf):  # in a pipe, no other road can be nearer
+            place = course.road.below(point) or place
+        self._stretch = place
+        self.place = place if place and place.on_road else None
 
     def _kept_in(self, course: Course, place: Place) -> Place | None:
         """The last defence: however it spins, the middle does not pass a wall or the deck."""
         body = self.body
-        if not place.solid:
-            return None
-        if place.wall_gap < 0 and 0 < place.wall_height > place.height:
-            normal, depth = place.wall_normal, -place.wall_gap
-        elif place.height < 0 <= place.wall_gap:
-            normal, depth = place.normal, -place.height
-        else:
-            return None
-        body.position = add(body.position, normal, depth + SKIN)
-        body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
-        self.centre = add(self.centre, normal, depth + SKIN)
-        place = course.road.locate(self.centre, place)
-        return place if place.on_road else None
+        for _ in range(3):  # out of a wall may be into the deck
+            if place.wall_gap < 0 and 0 < place.wall_height > place.height:
+                normal, depth = place.wall_normal, SKIN - place.wall_gap
+            elif place.height <= 0 <= place.wall_gap:
+                normal, depth = place.normal, SKIN - place.height
+            else:
+                break
+            if place.solid:
+                body.position = add(body.position, normal, depth)
+                body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
+                self.centre = add(self.centre, normal, depth)
+                place = course.road.locate(self.centre, place)
+        return place if place.is_inside else None
 
     def _offsets(self, spread: float) -> tuple[Vec, Vec, Vec, Vec]:
         (rx, ry, rz), (fx, fy, fz) = self.body.right, self.body.forward

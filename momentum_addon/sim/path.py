@@ -11,7 +11,7 @@ from ..track.ribbon import GAP, Ribbon
 from ..track.shapes import FLAT
 from .body import Pose
 from .facets import Facets, facets_of
-from .vec import Vec, add, cross, scale, unit
+from .vec import Vec, unit
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
@@ -37,6 +37,11 @@ class Place:
     @property
     def on_road(self) -> bool:
         return self.solid and self.wall_gap >= 0.0 and -1.0 < self.height < FIELD_HEIGHT
+
+    @property
+    def is_inside(self) -> bool:
+        """Between the edges and over the surface, however high."""
+        return self.solid and self.wall_gap >= 0.0 and self.height > 0.0
 
 
 class Path:
@@ -182,11 +187,17 @@ class Path:
     ) -> tuple[float, float, Vec, float, Vec]:
         x, y, share = local
         foot = facets.foot(x, y, self._sizes[row], self._sizes[row + 1], share, hint)
-        (binormal, up, forward), (nx, ny), roll = axes, foot.normal, self._spans[row][6]
+        (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
+        (nx, ny), roll = foot.normal, self._spans[row][6]
         # From row to row the surface moves, by a change of shape and by rolling.
         dx, dy = foot.motion[0] + foot.y * roll, foot.motion[1] - foot.x * roll
-        flat_normal = add(scale(binormal, nx), up, ny)
-        normal = unit(add(flat_normal, forward, -(dx * nx + dy * ny) / run))
-        side = 1.0 if foot.across < 0 else -1.0
-        inward = add(cross(forward, flat_normal), forward, -(dx * ny - dy * nx) / run)
-        return foot.across, foot.height, normal, foot.edge_gap, scale(unit(inward), side)
+
+        def direction(x: float, y: float) -> Vec:
+            """Square to what moves with the surface, from a direction in the cross-section."""
+            z = -(dx * x + dy * y) / run
+            return unit(
+                (x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz)
+            )
+
+        inward = direction(ny, -nx) if foot.across < 0.0 else direction(-ny, nx)
+        return foot.across, foot.height, direction(nx, ny), foot.edge_gap, inward

@@ -115,7 +115,8 @@ class Race:
                 best, since = covered, self.time
 
     def throw(self, throw: Throw) -> None:
-        self.recording.throws.setdefault(len(self.recording.inputs), []).append(throw)
+        if (step := len(self.recording.inputs)) < MAX_RECORDED:
+            self.recording.throws.setdefault(step, []).append(throw)
         self.world = self.world or World(self.course)
         self.world.throw(throw)
 

@@ -13,6 +13,7 @@ from .vec import Vec
 
 INDEX_STRIDE = 8  # rows between entries of the spatial index
 SAME_DECK = 1.0  # m between two roads' surfaces, within which a junction joins them
+CUBE = tuple(product((0, 1), repeat=3))
 
 
 class Road:
@@ -56,7 +57,12 @@ class Road:
         return place
 
     def find(self, point: Vec) -> Place | None:
-        """The road under a car that was flying."""
+        """The road that holds something that was flying."""
+        place = self.below(point)
+        return place if place and place.on_road else None
+
+    def below(self, point: Vec) -> Place | None:
+        """The nearest road under a point, which is found up to the top of its walls at least."""
         x, y, z = (floor(value / self._cell) for value in point)
         nearby = (
             path.locate(point, row)
@@ -64,7 +70,7 @@ class Road:
             if abs(sum((p - m) * f for p, m, f in zip(point, middle, middle[3:6], strict=False)))
             < INDEX_STRIDE
         )
-        below = (place for place in nearby if place.on_road and place.height > 0)
+        below = (place for place in nearby if place.is_inside)
         return min(below, key=lambda place: place.height, default=None)
 
     @cached_property
@@ -73,10 +79,13 @@ class Road:
         index = defaultdict(list)
         for path in self.paths:
             rows = np.append(np.arange(0, path.spans, INDEX_STRIDE), path.spans - 1)
-            cells = np.floor(path.ribbon.position[rows] / self._cell - 0.5).astype(int)
-            for row, (x, y, z) in zip(rows.tolist(), cells.tolist(), strict=True):
-                for dx, dy, dz in product((0, 1), repeat=3):
-                    index[x + dx, y + dy, z + dz].append((path, row, path.frames[row]))
+            ribbon = path.ribbon
+            heights = np.arange(0.0, max(float(ribbon.walls.max()), 1.0), FIELD_HEIGHT)[:, None]
+            points = ribbon.position[rows, None] + heights * ribbon.up[rows, None]
+            cells = np.floor(points / self._cell - 0.5).astype(int)
+            for row, stack in zip(rows.tolist(), cells.tolist(), strict=True):
+                for cell in {(x + i, y + j, z + k) for x, y, z in stack for i, j, k in CUBE}:
+                    index[cell].append((path, row, path.frames[row]))
         return index
 
 

@@ -10,6 +10,7 @@ from .vec import dot, length, sub
 GATE_MARGIN = 20.0  # m round a gate within which a car that is off the road still passes it
 MISSED_BY = 30.0  # m past a gate that was not crossed
 ONE_STEP = 40.0  # m of progress; more is a jump from one stretch to another
+MAX_LAPS_KEPT = 1000  # a free drive has no end; a race has fewer
 
 
 class Timing:
@@ -94,7 +95,7 @@ class Timing:
             self.gate += 1
             return
         if self.whole_lap:
-            self.lap_splits.append(self.splits)
+            self.lap_splits = [*self.lap_splits, self.splits][-MAX_LAPS_KEPT:]
         self.laps += 1
         self.sprint_over = not self._closed
         self.along -= self.lap_length

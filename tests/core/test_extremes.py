@@ -1,71 +1,179 @@
-"""Random driving, at the limits of every tuning range."""
+"""Random driving, at the limits of every tuning range.
 
+MOMENTUM_SECONDS is how long each test drives for; 3600 is the full run.
+"""
+
+import gc
+import os
 import random
-from math import isfinite
+import sys
+from functools import cache
+from itertools import repeat
+from math import dist, isfinite
+from types import FunctionType, ModuleType
 
+import numpy as np
 import pytest
 
+from momentum_addon.sim import ghosts, race, timing
+from momentum_addon.sim.body import Pose
+from momentum_addon.sim.playback import Playback
+from momentum_addon.sim.props.model import Effect, Props, Throw, Trigger
+from momentum_addon.sim.props.world import SHOTS
 from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.tuning import Inputs
+from momentum_addon.sim.racer import Start
+from momentum_addon.sim.tuning import STEP, Handling, Inputs
+from momentum_addon.track.furniture import Pad
+from momentum_addon.track.mesh import join
+from momentum_addon.track.meshing import Detail, build_mesh
 from momentum_addon.track.settings import Section
 from momentum_addon.track.shapes import Kind, Shape
+from momentum_addon.track.spots import Spot, frame_at
 from support.driving import course_of
-from support.shapes import branch_beside, circle, ribbon_of, track_of
+from support.shapes import branch_beside, circle, ribbon_of, smooth, track_of
+from support.tunings import LIMITS
 
-LIMITS = {
-    "mass": (100, 20_000),
-    "ride_height": (0.5, 2.5),
-    "spring_frequency": (0.5, 8),
-    "spring_damping": (0, 2),
-    "mass_drop": (0, 1),
-    "adhesion": (0, 30),
-    "thrust": (1, 200),
-    "top_speed": (5, 300),
-    "brake": (1, 200),
-    "reverse_speed": (1, 60),
-    "grip": (0.5, 20),
-    "turn_rate": (0.2, 6),
-    "air_brake": (0, 1),
-    "hook_range": (5, 500),
-    "reel_speed": (0, 40),
-    "rope_frequency": (0.2, 5),
-    "rope_damping": (0, 1.5),
+SECONDS = int(os.environ.get("MOMENTUM_SECONDS", "20"))
+SPELL = 10  # s with one tuning
+ANCHORS = [(0.0, 0.0, 8.0), (140.0, 40.0, 12.0), (-170.0, 0.0, -30.0), (0.0, -150.0, 60.0)]
+RING = circle(150, count=8)
+HILLS = smooth(RING.points + np.outer([0, 25] * 4, (0, 0, 1)), closed=True, tilt=[0, -0.6] * 4)
+PIPES = [
+    Section(0, start, start + 1, shape=Shape(kind))
+    for start, kind in ((1, Kind.HALF_PIPE), (3, Kind.TUBE), (6, Kind.CAGE))
+]
+TRACKS = {
+    "fork": lambda: track_of(RING, branch_beside(ribbon_of(RING), 30, 200, 40), walls=(100, 100)),
+    "hills": lambda: track_of(HILLS, walls=(1.5, 12)),
+    "tube": lambda: track_of(HILLS, shape=Shape(Kind.TUBE)),
+    "pipes": lambda: track_of(RING, sections=PIPES),
 }
-MAIN = circle(150, count=8)
-TRACK = track_of(
-    MAIN,
-    branch_beside(ribbon_of(MAIN), 30, 200, 40),
-    sections=[Section(0, 3, 4, shape=Shape(Kind.TUBE)), Section(0, 5, 6, shape=Shape(Kind.CAGE))],
-    walls=(40, 40),
-)
 
 
-@pytest.mark.parametrize("seed", [*range(8), 12, 43, 51])
-def test_nothing_blows_up_or_passes_through_a_wall(seed):
-    chance = random.Random(seed)
-    tuning = {name: float(chance.choice(limits)) for name, limits in LIMITS.items()}
-    race = Race(course_of(TRACK, anchors=[(140.0, 40.0, 12.0)], **tuning), Setup())
-    (racer,) = race.racers
-    for _ in range(60):
-        held = [chance.random() < 0.2 for _ in range(4)]
-        inputs = Inputs(
-            float(chance.random() < 0.8),
-            float(held[0]),
-            chance.uniform(-1, 1),
-            held[1],
-            False,
-            *held[2:],
-        )
-        for _ in range(40):
-            car, place = racer.car, racer.car.place
-            race.step((inputs,))
-            assert isfinite(sum(car.centre))
-            assert car.speed < 450
-            if (
-                place
-                and place.height < 3
-                and not car.place
-                and not place.path.ribbon.blend[place.row]
-            ):
-                after = race.course.road.locate(car.centre, place)
-                assert after.height > 4, f"left through a wall or the deck: {after}"
+class Shell:
+    """The collision mesh of the export, which the simulation never sees."""
+
+    SLACK = 0.1  # m that it is set back by, being only within 5 cm of the true surface
+
+    def __init__(self, track):
+        mesh = join([build_mesh(chunk, Detail.COLLISION) for chunk in track.chunks()])
+        corners = mesh.vertices[mesh.triangles]
+        normals = np.cross(*np.diff(corners, axis=1).swapaxes(0, 1))
+        areas = np.linalg.norm(normals, axis=1, keepdims=True)
+        kept = areas[:, 0] > 1e-6
+        self.normals = normals[kept] / areas[kept]
+        self.corners = corners[kept] - self.SLACK * self.normals[:, None]
+        self.low, self.high = self.corners.min(axis=1), self.corners.max(axis=1)
+        # Set back, the two walls that meet at the nose of a fork stand out into both roads.
+        self.noses = []
+        for branch in track.paths[1:]:
+            edge = (branch.position - branch.reach[:, :1] * branch.binormal)[:, :2]
+            self.noses += edge[:-1][np.diff(np.hypot(*edge.T) > 150 + 8)].tolist()
+
+    def escapes(self, moves):
+        """The moves, each a start and an end, that pass through a face from its front."""
+        for block in np.array_split(moves, 1 + len(moves) // 30):
+            low, high = block.min(axis=(0, 1)), block.max(axis=(0, 1))
+            near = ((self.low <= high) & (self.high >= low)).all(axis=1)
+            corners, normals = self.corners[near], self.normals[near]
+            heights = block @ normals.T - (corners[:, 0] * normals).sum(axis=1)
+            for move, face in np.argwhere((heights[:, 0] > 0) & (heights[:, 1] <= 0)):
+                (start, end), (above, below) = block[move], heights[move, :, face]
+                point = start + (end - start) * above / (above - below)
+                spokes = corners[face] - point
+                within = (np.cross(spokes, np.roll(spokes, -1, axis=0)) @ normals[face] >= 0).all()
+                if within and all(dist(point[:2], nose) > 2 for nose in self.noses):
+                    yield block[move].round(2).tolist()
+
+
+@cache
+def built(name):
+    track = TRACKS[name]()
+    return track, Shell(track)
+
+
+def random_inputs(chance):
+    while True:
+        brake, left, right = (chance.random() < 0.2 for _ in range(3))
+        steer, pitch = (chance.choice([-1.0, 0.0, 1.0, chance.uniform(-1, 1)]) for _ in range(2))
+        throttle, hook, respawn = (chance.random() < odds for odds in (0.8, 0.4, 0.01))
+        inputs = Inputs(float(throttle), float(brake), steer, hook, respawn, left, right, pitch)
+        yield from repeat(inputs, chance.choice([1, 10, 40, 200]))
+
+
+def spell(name, handling, seed):
+    """Two cars that start side by side. Returns each one's moves."""
+    chance, (track, _) = random.Random(f"{name} {handling} {seed}"), built(name)
+    tuning = {setting: float(chance.choice(limits)) for setting, limits in LIMITS.items()}
+    pads = [Pad(frame_at(track, Spot(0, 0.2), on_surface=True))]
+    run = Race(course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2))
+    # On the fork, half of the starts are on the way into it.
+    distance = chance.uniform(0, chance.choice([60, track.main.length]))
+    for racer, lateral in zip(run.racers, (-1.5, 1.5), strict=True):
+        racer.start(Start(0, distance, lateral, chance.random() * tuning["top_speed"]))
+    drivers, moves = [random_inputs(chance) for _ in run.racers], [[], []]
+    for _ in range(round(SPELL / STEP)):
+        before = [(racer.car, racer.car.centre) for racer in run.racers]
+        run.step([next(driver) for driver in drivers])
+        for (car, start), own in zip(before, moves, strict=True):
+            body = car.body
+            assert isfinite(sum((*car.centre, *body.forward, *body.up, *body.angular_momentum)))
+            assert car.speed < 600, f"Seed {seed}"
+            own.append((start, car.centre))
+    return np.array(moves)
+
+
+@pytest.mark.parametrize("handling", Handling, ids=lambda handling: handling.name)
+@pytest.mark.parametrize("name", TRACKS)
+def test_nothing_blows_up_or_passes_through_a_wall(name, handling):
+    for seed in range(SECONDS // SPELL):
+        for moves in spell(name, handling, seed):
+            assert not list(built(name)[1].escapes(moves)), f"Seed {seed}"
+
+
+def test_an_escape_would_be_seen():
+    outward, inward = [(157, 0, 1), (159, 0, 1)], [(0, -159, 1), (0, -157, 1)]
+    over, down = [(0, -157, 101), (0, -159, 101)], [(0, -150, 1), (0, -150, -1)]
+    moves = np.array([np.negative(outward) * (1, 1, -1), inward, over, down], dtype=float)
+    assert list(built("fork")[1].escapes(moves)) == moves[[0, 3]].tolist()
+
+
+def bytes_held_by(root):
+    seen, pending = {}, [root]
+    while pending:
+        thing = pending.pop()
+        if id(thing) not in seen and not isinstance(thing, type | ModuleType | FunctionType):
+            seen[id(thing)] = thing
+            pending += gc.get_referents(thing)
+    return sum(map(sys.getsizeof, seen.values()))
+
+
+def test_memory_stops_growing(monkeypatch):
+    """What a drive keeps has a limit. Those are lowered here, so that the run soon meets them."""
+    monkeypatch.setattr(race, "MAX_RECORDED", 100)
+    monkeypatch.setattr(ghosts, "MAX_POSES", 5)
+    monkeypatch.setattr(timing, "MAX_LAPS_KEPT", 1)
+    chance, shot = random.Random(0), Throw((30.0, 0.0, 4.0), (0.0, 5.0, 0.0))
+    course = course_of(track_of(circle(30)), anchors=[(0.0, 0.0, 8.0)])
+    gate = Pose((0.0, 30.0, 0.0), (1.0, 0.0, 0.0), (0.0, 0.0, 1.0))
+    course.props = Props(triggers=(Trigger("", gate, (9, 1, 4), Effect.LAUNCH, throw=shot),))
+    playback = Playback(Race(course, Setup(players=1, bots=1)), [random_inputs(chance).__next__])
+
+    for _ in range(SHOTS):
+        playback.race.throw(shot)
+
+    def held_after(seconds):
+        for count in range(2 * seconds):
+            playback.advance(0.5)
+            if count % 20 == 0:
+                playback.race.throw(shot)
+            playback.laps.clear()  # a drive takes them
+        held = bytes_held_by(playback)
+        gc.collect()
+        return np.array([held, sys.getallocatedblocks()])  # the second sees a cache in a module
+
+    settled = held_after(15)
+    grown = held_after(SECONDS) - settled
+    assert playback.race.racers[1].timing.laps > 2
+    # Less than one pointer for each step of the shortest run, or one object for eight of them.
+    assert (grown < (10_000, 300)).all(), grown

@@ -7,7 +7,7 @@ from ..path import Place
 from ..scenery import Patch
 from ..tuning import STEP, Inputs
 from ..vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
-from .kinematic import Kinematic
+from .kinematic import PASSES, TOUCH, Kinematic
 
 RADIUS = 1.0  # m that it keeps from the pipe
 SLIP_DECAY = 6.0  # 1/s at which its path swings in behind its nose
@@ -46,11 +46,15 @@ class Flyer(Kinematic):
     def _keep_inside(self, course: Course, near: Place) -> Place:
         """Only its own stretch counts, so another that passes through the pipe is not met."""
         place = course.road.locate(self.body.position, near)
-        if place.height < RADIUS:
-            self._stop_at(place.normal, RADIUS - place.height)
-        if place.wall_gap < RADIUS:
-            self._stop_at(place.wall_normal, RADIUS - place.wall_gap)
         ceiling = float(place.path.ribbon.width[place.row])
-        if place.wall_gap < inf and place.height > ceiling:
-            self._stop_at(scale(place.normal, -1.0), place.height - ceiling)
-        return course.road.locate(self.body.position, place) if self.wall_impact else place
+        for _ in range(PASSES):
+            if place.height < RADIUS - TOUCH:
+                self._stop_at(place.normal, RADIUS - place.height)
+            elif place.wall_gap < RADIUS - TOUCH:
+                self._stop_at(place.wall_normal, RADIUS - place.wall_gap)
+            elif place.wall_gap < inf and place.height > ceiling + TOUCH:
+                self._stop_at(scale(place.normal, -1.0), place.height - ceiling)
+            else:
+                break
+            place = course.road.locate(self.body.position, place)
+        return place

@@ -8,6 +8,9 @@ from ..path import Place
 from ..tuning import STEP, Inputs, Tuning
 from ..vec import Vec, add, cross, dot, flatten
 
+PASSES = 4  # out of one surface may be into another
+TOUCH = 0.005  # m of overlap that is left alone
+
 
 class Kinematic(Car):
     def __init__(self, tuning: Tuning, pose: Pose, place: Place | None = None) -> None:
@@ -55,18 +58,17 @@ class Kinematic(Car):
                 if gap + dot(body.velocity, normal) * STEP < 0:
                     self._stop_at(normal, -gap)
 
-    def _follow_road(self, course: Course) -> Place | None:
-        """After the move: keeps within the walls, and returns the road below."""
-        body, place = self.body, self.place
+    def _follow_road(self, course: Course) -> None:
+        """After the move: keeps within the walls, and finds the road below."""
+        body, place = self.body, self._stretch
         if place:
             place = course.road.locate(body.position, place)
             depth = self.size[0] / 2 - place.wall_gap
             if place.solid and depth > 0 and 0 < place.wall_height > place.height - self.stance:
                 self._stop_at(place.wall_normal, depth)
                 place = course.road.locate(body.position, place)
-            if place.on_road or (place.solid and place.wall_gap >= 0 > place.height):
-                return place
-        return course.road.find(body.position)
+        stays = place and place.solid and place.wall_gap >= 0
+        self._settle(course, place if stays else None, body.position)
 
     @property
     def stance(self) -> float:

@@ -45,7 +45,7 @@ class Walker(Kinematic):
         body.position = add(body.position, body.velocity, STEP)
         if course.scenery:
             self._keep_out_of(course.scenery)
-        self.place = self._follow_road(course)
+        self._follow_road(course)
         self.wall_impact = 0.0  # no sparks from a shoulder
         self._stand(course)
         self.centre = body.position
