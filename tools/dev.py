@@ -4,7 +4,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from devkit import debian, testing
+from devkit import debian, testing, wheels
 from devkit.blender import find_blender
 from devkit.demo import demo
 from devkit.lint import lint
@@ -16,6 +16,9 @@ def parse(argv: list[str]) -> Namespace:
     parser = ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("lint", help="run ruff, mypy and the import-direction check")
+    commands.add_parser(
+        "wheels", help="run the Blender tests on the official bpy wheels of 4.2 and 4.5"
+    ).add_argument("--only", nargs="+", choices=wheels.NUMPY, default=wheels.NUMPY)
     for name, purpose in {
         "demo": "install in a private profile, lap and export a sample, and open it",
         "build": "make build/momentum.zip",
@@ -60,6 +63,9 @@ def main(arguments: Namespace) -> None:
                 needed = None if suite == "core" else find_blender(arguments.debian)
                 passed += testing.run_suite(suite, needed, arguments.passed_on)
             print(f"{passed} passed, 0 failed")
+        case "wheels":
+            for version in arguments.only:
+                testing.run_suite("blender", wheels.blender_from(version), arguments.passed_on)
 
 
 if __name__ == "__main__":

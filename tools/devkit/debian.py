@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .places import CACHE, DevError, run, say
+from .places import CACHE, DevError, run, say, write_launcher
 
 # Debian suites and the Blender that each holds. `sid` moves on.
 SUITES = {"trixie": "4.3", "sid": "5.2 or newer"}
@@ -49,7 +49,7 @@ def blender_from(suite: str) -> Path:
     root = CACHE / f"debian-{suite}"
     if not root.exists():
         say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (about 1.2 GB)")
-        _unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
+        unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
     return _launcher(root, "blender")
 
 
@@ -58,7 +58,7 @@ def godot() -> Path:
     root = CACHE / "godot-sid"
     if not root.exists():
         say(f"Will unpack Godot from Debian sid into {root} (about 0.5 GB)")
-        _unpack("sid", GODOT_PACKAGES, root)
+        unpack("sid", GODOT_PACKAGES, root)
     return _launcher(root, "godot")
 
 
@@ -72,20 +72,15 @@ def _launcher(root: Path, program: str) -> Path:
         *("--setenv", "LD_LIBRARY_PATH", f"{libraries}/blas:{libraries}/lapack"),
         *("--setenv", "PATH", "/usr/bin", "--setenv", "LC_ALL", "C.UTF-8"),
     ]
-    launcher = root / program
     # A checkout under /usr would be hidden by the new /usr, so the working folder is bound again.
-    script = (
-        "#!/bin/sh\n"
+    return write_launcher(
+        root / program,
         'case "$PWD" in /usr/*) here="$PWD" ;; *) here=/tmp ;; esac\n'
-        f'exec {shlex.join(map(str, command))} --bind "$here" "$here" /usr/bin/{program} "$@"\n'
+        f'exec {shlex.join(map(str, command))} --bind "$here" "$here" /usr/bin/{program} "$@"\n',
     )
-    if not launcher.exists() or launcher.read_text() != script:
-        launcher.write_text(script)
-        launcher.chmod(0o755)
-    return launcher
 
 
-def _unpack(suite: str, packages: str, root: Path) -> None:
+def unpack(suite: str, packages: str, root: Path, *options: str) -> None:
     require(mmdebstrap="mmdebstrap debian-archive-keyring")
     partial = root.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
@@ -94,7 +89,7 @@ def _unpack(suite: str, packages: str, root: Path) -> None:
         ["apt-config", "dump", "Acquire::Check-Valid-Until"], text=True
     )
     run(
-        *("mmdebstrap", "--quiet", "--variant=extract"),
+        *("mmdebstrap", "--quiet", "--variant=extract", *options),
         f"--mode={'root' if os.geteuid() == 0 else 'chrootless'}",
         *([f"--aptopt={validity.strip()}"] if validity.strip() else []),
         f"--include={packages}",

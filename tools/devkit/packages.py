@@ -43,15 +43,24 @@ def python_with(name: str) -> Path:
 
 def pytest_for(python_version: str) -> Path:
     """A folder to put on the path of Blender's own Python."""
-    requirements = REQUIREMENTS / "blender.txt"
+    requirements = (REQUIREMENTS / "blender.txt").read_text().split()
+    return _folder_of("blender", python_version, *requirements)
 
+
+def for_x86_64(name: str, *requirements: str) -> Path:
+    """A folder to put on the path of Python 3.11 on x86-64 Linux."""
+    platforms = ("--platform=manylinux_2_28_x86_64", "--platform=manylinux2014_x86_64")
+    return _folder_of(name, "3.11", *platforms, *requirements)
+
+
+def _folder_of(name: str, python_version: str, *arguments: str) -> Path:
     def install(folder: Path) -> None:
         run(
             *(python_with("test"), "-m", "pip", "install", "--quiet", "--target", folder),
-            *("--python-version", python_version, "--only-binary=:all:", "-r", requirements),
+            *("--python-version", python_version, "--only-binary=:all:", *arguments),
         )
 
-    return _cached("blender", requirements.read_text() + python_version, install)
+    return _cached(name, "\n".join((*arguments, python_version)), install)
 
 
 def gltf_validator() -> Path:

@@ -30,3 +30,11 @@ def run(*command: object, env: Mapping[str, str] | None = None, cwd: Path = ROOT
     ).returncode
     if status:
         raise DevError(f"{' '.join(words)[:200]} ended with status {status}")
+
+
+def write_launcher(path: Path, lines: str) -> Path:
+    script = f"#!/bin/sh\n{lines}"
+    if not path.exists() or path.read_text() != script:  # it may be running
+        path.write_text(script)
+        path.chmod(0o755)
+    return path
