@@ -134,14 +134,15 @@ def _clear_away_deleted() -> None:
     objects = {obj.session_uid: obj for obj in bpy.data.objects}
     for uid in list(workings.by_track):
         curve = objects.get(uid)
-        if curve and curve.users_collection:
-            continue
         generated = [objects[key] for key in workings.by_track[uid].generated if key in objects]
-        for obj in things.things_of(curve) if curve else ():
-            obj.momentum.thing.track = obj.momentum.thing.placed_on = None
+        if curve and curve.users_collection:
+            generated = [obj for obj in generated if not obj.users]  # deleted, and since replaced
+        else:
+            for obj in things.things_of(curve) if curve else ():
+                obj.momentum.thing.track = obj.momentum.thing.placed_on = None
+            # Only the list is kept, since redo can bring the road back without the curve.
+            workings.by_track[uid] = workings.Working(generated=workings.by_track[uid].generated)
         ownership.remove([obj for obj in generated if ownership.CONSTRAINT in obj.constraints])
-        # Only the list is kept, since redo can bring the road back without the curve.
-        workings.by_track[uid] = workings.Working(generated=workings.by_track[uid].generated)
         objects = {obj.session_uid: obj for obj in bpy.data.objects} if generated else objects
 
 

@@ -79,7 +79,7 @@ def triangles(objects):
     bpy.context.view_layer.update()
     found = []
     for obj in objects:
-        matrix = np.array(obj.matrix_world, dtype=np.float64)
+        matrix = np.array(addon("blender.curves").scene_matrix(obj), dtype=np.float64)
         vertices = array(obj.data.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
         found.append(vertices[array(obj.data.loop_triangles, "vertices", 3, np.int32)])
     return np.vstack(found)
@@ -104,13 +104,33 @@ def select_points(curve, *indices, spline=0):
             point.select = number == spline and index in indices
 
 
-def road_is_current(curve):
-    """Whether the chunk objects hold what a build from nothing gives."""
+def fresh_track(curve):
     recipes, curves = addon("blender.recipes"), addon("blender.curves")
-    parts = (recipes.read_settings(curve), recipes.read_sections(curve), recipes.read_splits(curve))
-    track = addon("track.build").build_track(curves.read_splines(curve), *parts)
-    mesh = addon("track.mesh").join([addon("track.meshing").build_mesh(c) for c in track.chunks()])
+    splines, settings = curves.read_splines(curve), recipes.read_settings(curve)
+    parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
+    return addon("track.build").build_track(splines, *parts)
+
+
+def road_is_current(curve, detail=0):
+    """Whether the chunk objects hold what a build from nothing gives."""
+    meshing = addon("track.meshing")
+    detail = meshing.Detail(detail)
+    meshes = [meshing.build_mesh(chunk, detail) for chunk in fresh_track(curve).chunks()]
+    objects = addon("blender.road_objects").chunk_objects(curve, detail)
+    if not (meshes and objects):
+        return not meshes and not any(obj.data.vertices for obj in objects)
+    mesh = addon("track.mesh").join(meshes)
     unit = bpy.context.scene.unit_settings.scale_length
     wanted = mesh.vertices[mesh.triangles] + curve.matrix_world.translation * unit
-    built = triangles(chunks(curve)) * unit
+    built = triangles(objects) * unit
     return built.shape == wanted.shape and np.allclose(built, wanted, rtol=0, atol=1e-3)
+
+
+def run_timers():
+    """They do not fire in the background, so this is what a moment's pause does there."""
+    for timer in (addon("blender.live").catch_up, addon("blender.checks")._tick) * 2:
+        bpy.context.view_layer.update()
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
+            if timer() is not None and not bpy.app.timers.is_registered(timer):
+                bpy.app.timers.register(timer)

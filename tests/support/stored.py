@@ -5,14 +5,14 @@ import bpy
 REBUILT = {"layers", "stats", "problems", "error", "coats", "carrier", "data_version", "rna_type"}
 
 
-def _walk(group, path):
+def walk(group, path):
     for name in set(group.bl_rna.properties.keys()) - REBUILT:
         value = getattr(group, name)
         if isinstance(value, bpy.types.PropertyGroup):
-            yield from _walk(value, f"{path}.{name}")
+            yield from walk(value, f"{path}.{name}")
         elif group.bl_rna.properties[name].type == "COLLECTION":
             for index, item in enumerate(value):
-                yield from _walk(item, f"{path}.{name}[{index}]")
+                yield from walk(item, f"{path}.{name}[{index}]")
         elif getattr(group.bl_rna.properties[name], "is_array", False):
             yield f"{path}.{name}", list(value)
         else:
@@ -20,10 +20,10 @@ def _walk(group, path):
 
 
 def values():
-    found = dict(_walk(bpy.context.scene.momentum, "scene"))
+    found = dict(walk(bpy.context.scene.momentum, "scene"))
     for obj in bpy.data.objects:
         if obj.is_property_set("momentum"):
-            for path, value in _walk(obj.momentum, obj.name):
+            for path, value in walk(obj.momentum, obj.name):
                 if obj.type == "CURVE" or path.startswith(
                     (f"{obj.name}.thing.", f"{obj.name}.prop.")
                 ):

@@ -1,0 +1,40 @@
+"""What the random user has run into, each in its shortest form."""
+
+import bpy
+import pytest
+
+from support import audit, scene
+from support.random_user import RING, run
+from support.scene import addon
+
+
+@pytest.fixture
+def curve():
+    curve = scene.make_track(scene.point_curve(RING, "BEZIER", closed=True))
+    bpy.ops.ed.undo_push()
+    scene.run_timers()
+    return curve
+
+
+def do(*operators):
+    for operator in operators:
+        run(operator)
+        scene.run_timers()
+
+
+def test_the_deleted_copies_of_a_repeat_leave_nothing_behind(curve):
+    do(bpy.ops.momentum.add_repeat)
+    scene.activate(*addon("blender.repeats").carriers(curve))
+    do(bpy.ops.object.delete)
+    audit.assert_no_orphans()
+
+
+def test_nor_does_a_deleted_chunk_whose_replacement_is_undone(curve):
+    scene.activate(scene.chunks(curve)[1])
+    do(bpy.ops.object.delete)
+    bpy.ops.ed.undo()
+    scene.run_timers()
+    bpy.ops.ed.undo_push()
+    scene.run_timers()
+    audit.assert_no_orphans()
+    audit.assert_roads_are_fresh(settled=True)

@@ -1,0 +1,419 @@
+"""A user who does anything, in any order, and is audited after each operation.
+
+An operation is a generator. It yields where the user pauses, so that Blender's timers can run,
+and what it yields is a key to press, if any.
+"""
+
+import random
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import addon_utils
+import bpy
+import numpy as np
+
+from support import audit, scene
+from support.audit import tracks
+from support.scene import addon
+
+PACKAGE = "bl_ext.user_default.momentum"
+NAMES = ("A", "B", "コース" * 9, 'a "b"/c')
+SETTINGS = {
+    "width": (4, 16, 30),
+    "tolerance": (0.1, 0.5),
+    "lod_count": (1, 3),
+    "use_collision": (False, True),
+    "profile": ("WALLED", "WALLED", "OPEN", "HALF_PIPE", "CAGE", "CUSTOM"),
+    "orientation": ("AUTO", "AUTO", "TRANSPORT", "TOWARD"),
+    "checkpoint_spacing": (0, 100, 400),
+}
+ANGLES = np.linspace(0, 2 * np.pi, 10, endpoint=False)
+RING = [(170 * np.cos(angle), 120 * np.sin(angle), 0) for angle in ANGLES]
+MOST_OBJECTS = 25  # of the user's; beyond, they only delete
+ops = bpy.ops
+
+
+class Key(NamedTuple):
+    type: str
+    value: str = "PRESS"
+    is_repeat: bool = False
+
+
+def run(operator, **options):
+    """As a button does: with an undo step, and nothing if it is off or refuses."""
+    if operator.poll():
+        try:
+            operator("EXEC_DEFAULT", True, **options)
+        except RuntimeError as refusal:
+            assert "Traceback" not in str(refusal), refusal
+
+
+def _shape_of(curve):
+    """A pattern that takes in its linked duplicates."""
+    names = (re.escape(obj.name) for obj in bpy.data.objects if obj.data == curve.data)
+    return rf"^({'|'.join(names)})\.shape"
+
+
+def driving():
+    return addon("blender.drive.session").Session.current
+
+
+class User:
+    def __init__(self, seed, file):
+        self.chance, self.file = random.Random(seed), file
+        self.pick = self.chance.choice
+        self.done = Counter()
+        self.diary = []
+        ops.mesh.primitive_monkey_add()
+        bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
+        self._add_track()
+
+    def operations(self, count):
+        weights = {
+            self.edit: 6,
+            self.mark: 2,
+            self.set: 4,
+            self.move: 1,
+            self.add: 3,
+            self.command: 2,
+            self.duplicate: 1,
+            self.delete: 2,
+            self.rename: 1,
+            self.undo_and_redo: 5,
+            self.drive: 3,
+            self.reopen: 1,
+            self.disable_and_enable: 1,
+        }
+        for _ in range(count):
+            (operation,) = self.chance.choices(list(weights), weights.values())
+            if not tracks():
+                operation = self.start_again
+            self._note(operation.__name__)
+            yield from operation()
+            yield from self._pause()
+            settled = addon("blender.live").can_create()
+            audit.assert_roads_are_fresh(settled)
+            if settled:
+                audit.assert_no_orphans()
+
+    def _note(self, what, *details):
+        self.done[what] += 1
+        self.diary.append(" ".join(map(str, (what, *details))))
+
+    def _pause(self):
+        """Momentum catches up, which must change nothing of the user's."""
+        before = audit.belongings()
+        yield
+        audit.assert_kept(before)
+
+    def _take(self, mode, obj=None):
+        obj = obj or self.pick(tracks())
+        if bpy.context.mode != "OBJECT" and (mode == "OBJECT" or obj != bpy.context.object):
+            run(ops.object.editmode_toggle)
+            yield from self._pause()
+        if bpy.context.mode == "OBJECT":
+            scene.activate(obj)
+            ops.ed.undo_push(message="Select")
+            if mode == "EDIT":
+                run(ops.object.editmode_toggle)
+            yield from self._pause()
+        return obj
+
+    def _take_points(self):
+        curve = yield from self._take("EDIT")
+        count = len(curve.data.splines[0].bezier_points) if curve.data.splines else 1
+        first = self.chance.randrange(count)
+        scene.select_points(curve, *range(first, first + self.pick([1, 2, 2])))
+        return curve
+
+    def _take_any(self):
+        """A track, something of the user's, or a piece of road."""
+        yield from self._take("OBJECT")
+        shown = sorted(bpy.context.visible_objects, key=lambda obj: obj.name)
+        own = [obj for obj in shown if not audit.is_generated(obj)]
+        return (yield from self._take("OBJECT", self.pick(self.pick([tracks(), own, own, shown]))))
+
+    def _use(self, choices):
+        """Each choice is an operator, its options, and a pattern for what it is meant to change."""
+        operator, options, changes = self.pick(choices)
+        self._note(operator.idname_py(), options)
+        before = audit.belongings()
+        run(operator, **options)
+        audit.assert_kept(before, but=changes)
+
+    def _shift(self):
+        return [round(self.chance.uniform(-reach, reach)) for reach in (40, 40, 6)]
+
+    def _on_road(self, curve):
+        """A control point's place, in the world."""
+        points = [point for spline in curve.data.splines for point in spline.bezier_points]
+        return curve.matrix_world @ self.pick(points).co if points else curve.location
+
+    def _add_track(self):
+        curve = scene.point_curve(RING, "BEZIER", closed=True)
+        curve.momentum.tolerance = 0.1
+        ops.ed.undo_push()
+        run(ops.momentum.make_track)
+
+    def start_again(self):
+        if bpy.context.mode != "OBJECT":
+            run(ops.object.editmode_toggle)
+        yield from self._pause()
+        self._add_track()
+
+    def edit(self):
+        curve = yield from self._take_points()
+        extrusion = {"TRANSFORM_OT_translate": {"value": self._shift()}}
+        choices = [
+            *[(ops.transform.translate, {"value": self._shift()})] * 3,
+            (ops.transform.tilt, {"value": self.chance.uniform(-0.6, 0.6)}),
+            (ops.curve.subdivide, {}),
+            (ops.curve.delete, {"type": self.pick(["VERT", "SEGMENT"])}),
+            (ops.curve.extrude_move, extrusion),
+            (ops.curve.switch_direction, {}),
+            (ops.curve.cyclic_toggle, {}),
+            (ops.momentum.auto_bank, {}),
+            (ops.momentum.smooth_corner, {}),
+        ]
+        self._use([(*choice, _shape_of(curve)) for choice in choices])
+
+    def mark(self):
+        curve = yield from self._take_points()
+        sections = rf"^{re.escape(curve.name)}\.sections"
+        self._use(
+            [
+                *[(ops.momentum.add_section, {"kind": k}, None) for k in ("GAP", "CAGE", "OPEN")],
+                (ops.momentum.split, {"clear": self.pick([False, True])}, None),
+                (ops.momentum.color_section, {}, sections),
+                (ops.momentum.move_section, {"offset": -1}, sections),
+                (ops.momentum.remove_section, {}, sections),
+            ]
+        )
+
+    def set(self):
+        curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
+        settings, monkey = bpy.context.scene.momentum, bpy.data.objects.get("Suzanne")
+        group, name, values = self.pick(
+            [
+                *[(curve.momentum, *setting) for setting in SETTINGS.items()],
+                (curve.momentum, "target", (None, monkey)),
+                (curve.momentum.look, "palette", ("SUNSET", "EMBER")),
+                (settings.car, "body", (None, monkey)),
+                (settings.car, "handling", ("HOVER", "HOVER", "ARCADE", "FLYER", "MONOWHEEL")),
+                (settings.race, "two_players", (False, True)),
+            ]
+        )
+        self._note(name, value := self.pick(values))
+        setattr(group, name, value)
+        ops.ed.undo_push()
+
+    def move(self):
+        yield from self._take_any()
+        if self.pick([False, True]):
+            run(ops.transform.translate, value=self._shift())
+        else:
+            run(ops.transform.resize, value=[self.pick([0.8, 1.25, -1])] * 3)
+
+    def add(self):
+        if self._is_crowded():
+            return (yield from self.delete())
+        curve = yield from self._take("OBJECT")
+        bpy.context.scene.cursor.location = place = self._on_road(curve)
+        if monkey := bpy.context.scene.objects.get("Suzanne"):
+            monkey.select_set(True)
+        thing = self.pick(["PAD", "START", "CHECKPOINT", "ANCHOR"])
+        prop = self.pick(sorted(addon("blender.props.adding").READY))
+        self._use(
+            [
+                *[(ops.momentum.place, {"kind": thing, "location": place}, None)] * 2,
+                *[(ops.momentum.add_prop, {"kind": prop}, None)] * 2,
+                (ops.momentum.add_repeat, {}, None),
+            ]
+        )
+        return None
+
+    def command(self):
+        curve = yield from self._take("OBJECT")
+        own, momentum = rf"^{re.escape(curve.name)}\.", ops.momentum
+        audit.excuse(filter(None, [bpy.context.scene.momentum.stage.floor]))
+        baking = {"source": self.pick(["LAST", "GHOST"]), "hide_props": False}
+        self._use(
+            [
+                (momentum.rebuild, {}, None),
+                (momentum.check_track, {}, None),
+                (momentum.close_track, {}, _shape_of(curve)),
+                (momentum.remove_repeat, {}, own + "repeats"),
+                (momentum.clear_record, {}, own + "record"),
+                (momentum.remove_track, {}, None),
+                (momentum.neon_stage, {}, "^scene.stage|^Neon"),
+                (momentum.remove_stage, {}, "^scene.stage|^Neon"),
+                *[(momentum.bake_run, baking, None)] * (not self._is_crowded()),
+            ]
+        )
+        if curve not in tracks():
+            yield from self._pause()
+            self._use([(momentum.make_track, {}, None)])
+
+    def _is_crowded(self):
+        return sum(not audit.is_generated(obj) for obj in bpy.context.scene.objects) > MOST_OBJECTS
+
+    def duplicate(self):
+        obj = yield from self._take_any()
+        if obj in tracks() and len(tracks()) > 2:
+            return
+        self._note("of", obj.name)
+        ops.object.duplicate(linked=self.pick([False, False, True]))
+        if audit.is_generated(obj):
+            bpy.context.object[audit.MINE] = True
+        ops.ed.undo_push()
+
+    def delete(self):
+        obj = yield from self._take_any()
+        self._note("of", obj.name)
+        home = obj.users_collection[0]
+        if " Run" in home.name:
+            home[audit.LEFT] = True
+            for part in home.objects:
+                part.select_set(True)
+        audit.excuse(obj for obj in bpy.context.selected_objects if not audit.is_generated(obj))
+        run(ops.object.delete)
+
+    def rename(self):
+        obj = yield from self._take_any()
+        obj.name = self.pick(NAMES)
+        ops.ed.undo_push()
+
+    def undo_and_redo(self):
+        start, undone = audit.belongings(), 0
+        if bpy.context.mode != "OBJECT":  # Blender's steps there hold only the points
+            start = {key: value for key, value in start.items() if key.endswith(".shape")}
+        for _ in range(self.chance.randint(1, 5)):
+            undone += yield from self._step(ops.ed.undo)
+        redone = 0
+        for _ in range(self.pick([0, undone, undone, self.chance.randint(0, undone)])):
+            redone += yield from self._step(ops.ed.redo)
+        if undone == redone:
+            audit.assert_kept(start)
+
+    def _step(self, operator):
+        if not operator.poll():
+            return False
+        self._note(operator.idname_py())
+        operator()
+        yield from self._pause()
+        audit.assert_roads_are_fresh(settled=False)
+        return True
+
+    def reopen(self):
+        before = audit.belongings()
+        ops.wm.save_as_mainfile(filepath=self.file)
+        self._open()
+        yield
+        audit.assert_kept(before)
+
+    def _open(self):
+        ops.wm.open_mainfile(filepath=self.file, load_ui=False)
+        if bpy.app.background:
+            ops.ed.undo_push()  # which starts the undo history there
+
+    def disable_and_enable(self):
+        before = audit.belongings()
+        addon_utils.disable(PACKAGE, handle_error=_raise)
+        yield
+        addon_utils.enable(PACKAGE, handle_error=_raise)
+        audit.assert_kept(before)
+
+    def drive(self):
+        curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
+        mode = self.pick(["DRIVE", "DRIVE", "DRIVE", "RACE", "WATCH", "WALK"])
+        ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
+        if ending == "open":
+            ops.wm.save_as_mainfile(filepath=self.file)
+        before, census = audit.belongings(), scene.census()
+        own_record = rf"^{re.escape(curve.name)}\.record"
+        if not self.start_drive(curve, mode):
+            return
+        self._note(f"drive, then {ending}", mode)
+        yield from self._race(driving(), mode)
+        if ending == "leave":
+            yield from self.leave_drive()
+        elif ending == "undo" and ops.ed.undo.poll():
+            ops.ed.undo()
+            before = census = None
+        elif ending == "open":
+            self._open()
+            census = None
+        else:
+            addon_utils.disable(PACKAGE, handle_error=_raise)
+            yield
+            addon_utils.enable(PACKAGE, handle_error=_raise)
+        assert not driving()
+        assert census in (None, scene.census()), "The drive left something behind"
+        audit.assert_kept(before or {}, but=own_record)
+        yield
+
+    def _race(self, session, mode):
+        """The race is paused and moved on from here, so that the clock decides nothing."""
+        session.handle(Key("P"))
+        race = session.race
+        if mode in ("DRIVE", "RACE"):
+            plan = addon("sim.strategy").Strategy(race.course).plan(self.pick([0.7, 0.85, 1.0]))
+            session.playback._drivers[0] = addon("sim.bot").Bot(race.racers[0], plan)
+        for _ in range(self.pick([1, 8]) if mode == "DRIVE" else 1):
+            for _ in range(8):
+                session.playback.advance(0.5)
+            session.handle(Key(self.pick(["F1", "TAB", "W"])))
+            session.handle(Key("TIMER", "NOTHING"))
+            if session._ghost_state():
+                self._note("ghost")
+            if session.stored_a_record:
+                self._note("record")
+                break
+        if race.world:
+            self._note("props")
+        yield
+
+
+def _raise(error):
+    raise error
+
+
+class BackgroundUser(User):
+    """There, no operator is modal and no timer fires, so this does their part."""
+
+    def start_drive(self, curve, mode):
+        context = bpy.context
+        area = next(area for area in context.screen.areas if area.type == "VIEW_3D")
+        try:
+            course = addon("blender.courses").read_course(context.scene, curve, mode == "WALK")
+            setup = addon("blender.drive.setups").read_setup(context.scene, mode)
+            with context.temp_override(area=area):
+                return addon("blender.drive.session").Session(context, curve, course, setup)
+        except addon("track.problems").MomentumError:
+            return None
+
+    def leave_drive(self):
+        session = driving()
+        session.close()
+        if session.stored_a_record or bpy.context.mode != "OBJECT":
+            addon("blender.undo").include_object_data()
+            ops.ed.undo_push()
+        yield
+
+    def let_timers_run(self):
+        bpy.context.view_layer.update()
+        if addon_utils.check(PACKAGE)[1] and not driving():
+            scene.run_timers()
+
+
+class WindowUser(User):
+    def start_drive(self, curve, mode):
+        try:
+            ops.momentum.drive("INVOKE_DEFAULT", True, mode=mode)
+        except RuntimeError as refusal:
+            assert "Traceback" not in str(refusal), refusal
+        return driving()
+
+    def leave_drive(self):
+        yield "Escape"
