@@ -144,6 +144,9 @@ def _clear_away_deleted() -> None:
             workings.by_track[uid] = workings.Working(generated=workings.by_track[uid].generated)
         ownership.remove([obj for obj in generated if ownership.CONSTRAINT in obj.constraints])
         objects = {obj.session_uid: obj for obj in bpy.data.objects} if generated else objects
+    ours = (home for home in bpy.data.collections if home.get(ownership.OURS) and home.is_editable)
+    if emptied := [home for home in ours if not home.objects and not home.children]:
+        bpy.data.batch_remove(emptied)
 
 
 _HANDLERS = (

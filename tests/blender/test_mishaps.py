@@ -38,3 +38,12 @@ def test_nor_does_a_deleted_chunk_whose_replacement_is_undone(curve):
     scene.run_timers()
     audit.assert_no_orphans()
     audit.assert_roads_are_fresh(settled=True)
+
+
+def test_a_road_deleted_whole_comes_back_in_one_collection(curve):
+    curve.select_set(False)
+    for chunk in scene.chunks(curve):
+        chunk.select_set(True)
+    do(bpy.ops.object.delete)
+    audit.assert_no_orphans()
+    audit.assert_roads_are_fresh(settled=True)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import audit
+from support.output import assert_quiet
 from support.random_user import BackgroundUser
 
 ACTIONS = int(os.environ.get("MOMENTUM_ACTIONS", "50"))
@@ -17,6 +17,8 @@ def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(seed, tmp_pat
     try:
         for _ in user.operations(ACTIONS):
             user.let_timers_run()
-            audit.assert_quiet("".join(capfd.readouterr()))
-    finally:
-        print(*user.diary[-22:], dict(user.done), sep="\n")
+            assert_quiet("".join(capfd.readouterr()))
+    except BaseException:
+        print(*user.diary[-25:], sep="\n")
+        raise
+    print(dict(user.done))

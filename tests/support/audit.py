@@ -98,8 +98,3 @@ def assert_roads_are_fresh(settled):
         wanted = addon("blender.road_objects").details(curve)
         for detail in wanted if settled else wanted[: bool(scene.chunks(curve))]:
             assert scene.road_is_current(curve, detail), f"{curve.name}'s {detail.name} is stale"
-
-
-def assert_quiet(output):
-    """Blender only prints what goes wrong in a handler, a timer or a panel."""
-    assert not re.search(r"Traceback|ERROR|Dependency cycle", output), output

@@ -65,6 +65,7 @@ class User:
         self.pick = self.chance.choice
         self.done = Counter()
         self.diary = []
+        self._all_in_undo = True  # or only the points are: Blender's Edit Mode steps hold no more
         ops.mesh.primitive_monkey_add()
         bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
         self._add_track()
@@ -104,6 +105,7 @@ class User:
     def _pause(self):
         """Momentum catches up, which must change nothing of the user's."""
         before = audit.belongings()
+        self._all_in_undo &= bpy.context.mode == "OBJECT"
         yield
         audit.assert_kept(before)
 
@@ -115,6 +117,7 @@ class User:
         if bpy.context.mode == "OBJECT":
             scene.activate(obj)
             ops.ed.undo_push(message="Select")
+            self._all_in_undo = True
             if mode == "EDIT":
                 run(ops.object.editmode_toggle)
             yield from self._pause()
@@ -286,7 +289,7 @@ class User:
 
     def undo_and_redo(self):
         start, undone = audit.belongings(), 0
-        if bpy.context.mode != "OBJECT":  # Blender's steps there hold only the points
+        if not self._all_in_undo:
             start = {key: value for key, value in start.items() if key.endswith(".shape")}
         for _ in range(self.chance.randint(1, 5)):
             undone += yield from self._step(ops.ed.undo)
@@ -319,10 +322,13 @@ class User:
 
     def disable_and_enable(self):
         before = audit.belongings()
+        yield from self._switch_off_and_on()
+        audit.assert_kept(before)
+
+    def _switch_off_and_on(self):
         addon_utils.disable(PACKAGE, handle_error=_raise)
         yield
         addon_utils.enable(PACKAGE, handle_error=_raise)
-        audit.assert_kept(before)
 
     def drive(self):
         curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
@@ -345,9 +351,8 @@ class User:
             self._open()
             census = None
         else:
-            addon_utils.disable(PACKAGE, handle_error=_raise)
-            yield
-            addon_utils.enable(PACKAGE, handle_error=_raise)
+            yield from self._switch_off_and_on()
+            self._all_in_undo = False  # a new record has had no step
         assert not driving()
         assert census in (None, scene.census()), "The drive left something behind"
         audit.assert_kept(before or {}, but=own_record)

@@ -20,19 +20,26 @@ def plain(value):
     return value.tolist() if isinstance(value, np.generic) else list(value)
 
 
+def answer(code):
+    *statements, expression = code.strip().split("\n")
+    window = bpy.context.window_manager.windows[0]
+    place = {"window": window}
+    if area := next((area for area in window.screen.areas if area.type == "VIEW_3D"), None):
+        region = next(region for region in area.regions if region.type == "WINDOW")
+        place.update(area=area, region=region)
+        scope.update(area=area, space=area.spaces.active, region=region)
+    with bpy.context.temp_override(**place):
+        exec("\n".join(statements), scope)
+        return json.dumps({"value": eval(expression, scope)}, default=plain)
+
+
 def serve():
     request = MAILBOX / "request"
     if request.exists():
-        *statements, expression = request.read_text().strip().split("\n")
+        code = request.read_text()
         request.unlink()
-        window = bpy.context.window_manager.windows[0]
-        area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
-        region = next(region for region in area.regions if region.type == "WINDOW")
-        scope.update(area=area, space=area.spaces.active, region=region)
         try:
-            with bpy.context.temp_override(window=window, area=area, region=region):
-                exec("\n".join(statements), scope)
-                reply = json.dumps({"value": eval(expression, scope)}, default=plain)
+            reply = answer(code)
         except Exception:  # noqa: BLE001  the test raises it
             reply = json.dumps({"error": traceback.format_exc()})
         (MAILBOX / "draft").write_text(reply)
