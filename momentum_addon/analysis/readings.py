@@ -6,11 +6,10 @@ import numpy as np
 
 from ..track import arrays
 from ..track.arrays import Floats
+from ..track.batches import batches
 from ..track.build import Track
-from ..track.culling import cull
-from ..track.outline import road_outline
+from ..track.meshing import Detail, rings_of
 from ..track.ribbon import Ribbon
-from ..track.table import TOLERANCE
 from .telemetry import Telemetry
 
 MAX_SAMPLE_GAP = 15.0  # m; samples further apart have a flight or a respawn between them
@@ -92,16 +91,10 @@ def _bank(path: Ribbon) -> Floats:
 
 def _ring_density(track: Track) -> list[Floats]:
     values = [np.full(len(path) - 1, np.nan) for path in track.paths]
-    for chunk in track.chunks():
-        own = values[track.paths.index(chunk.path)]
-        for part in chunk.parts():
-            outline = road_outline(part.look, chunk.settings.width)
-            stations = cull(part, outline, part.rows.table[:, TOLERANCE], chunk.settings).stations
-            density = 100 / np.maximum(np.diff(part.rows.distances(stations)), 0.01)
-            spans = np.arange(part.first, part.last)
-            first = chunk.path.distance.searchsorted(
-                chunk.path.distance[chunk.cuts[0]] + part.offset - 1e-6
-            )
-            between = (stations.searchsorted(spans + 0.5) - 1).clip(0, len(density) - 1)
-            own[first : first + len(spans)] = density[between]
+    for batch in batches([part for chunk in track.chunks() for part in chunk.parts()]):
+        own = values[track.paths.index(batch.parts[0].chunk.path)]
+        for part, rings in zip(batch.parts, rings_of(batch, Detail.LOD0), strict=True):
+            density = 100 / np.maximum(np.diff(batch.along(rings.stations)), 0.01)
+            middles = rings.stations[0] + 0.5 + np.arange(part.stop - part.start)
+            own[part.start : part.stop] = density[rings.stations.searchsorted(middles) - 1]
     return values

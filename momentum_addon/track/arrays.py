@@ -1,4 +1,7 @@
-"""Array types, and vector arithmetic along the last axis."""
+"""Array types, and vector arithmetic along the last axis.
+
+Tables are kept column by column (Fortran order), since numpy is slow on runs of three numbers.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +18,10 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    # np.cross takes three times as long on the small arrays of one chunk.
-    product = np.empty(np.broadcast_shapes(a.shape, b.shape))
-    product[..., 0] = a[..., 1] * b[..., 2] - a[..., 2] * b[..., 1]
+    # np.cross takes three times as long on small arrays.
+    x = a[..., 1] * b[..., 2] - a[..., 2] * b[..., 1]
+    product = np.empty((*x.shape, 3), order="F")
+    product[..., 0] = x
     product[..., 1] = a[..., 2] * b[..., 0] - a[..., 0] * b[..., 2]
     product[..., 2] = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
     return product
@@ -55,5 +59,5 @@ def runs(mask: Bools, closed: bool = False) -> list[tuple[int, int]]:
 
 def ragged(counts: Ints) -> tuple[Ints, Ints]:
     """For groups of the given sizes, each member's group and its index within that group."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    group = np.arange(len(counts)).repeat(counts)
+    return group, np.arange(len(group)) - (counts.cumsum() - counts)[group]

@@ -16,20 +16,6 @@ from .table import Rows
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """A stretch with one outline."""
-
-    rows: Rows  # with a row of each neighbour, so that normals agree at the borders
-    first: int  # its own first and last of those rows
-    last: int
-    offset: float  # m from the start of its chunk
-    look: Look
-    before: Look | None  # None where the road ends
-    after: Look | None
-    parent: tuple[Rows, int] | None  # in a junction: the road to cut against, and on which side
-
-
-@dataclass(frozen=True, eq=False)
 class Chunk:
     path: Ribbon
     cuts: Sequence[int]  # rows where it starts, changes outline and stops
@@ -41,28 +27,35 @@ class Chunk:
     def length(self) -> float:
         return float(self.path.step[self.cuts[0] : self.cuts[-1]].sum())
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator["Part"]:
         path = self.path
         for start, stop in pairwise(self.cuts):
-            look = _look(path, start)
-            if look is None:
-                continue
-            lead, trail = int(path.closed or start > 0), int(path.closed or stop < len(path) - 1)
-            parents = (
-                (parent.excerpt(*junction.parent_rows), junction.side)
-                for junction, parent in self.junctions
-                if junction.rows[0] <= start < junction.rows[1]
-            )
-            yield Part(
-                rows=path.excerpt(start - lead, stop + trail),
-                first=lead,
-                last=lead + stop - start,
-                offset=float(path.step[self.cuts[0] : start].sum()),
-                look=look,
-                before=_look(path, start - 1),
-                after=_look(path, stop),
-                parent=next(parents, None),
-            )
+            if look := _look(path, start):
+                parents = (
+                    (parent.excerpt(*junction.parent_rows), junction.side)
+                    for junction, parent in self.junctions
+                    if junction.rows[0] <= start < junction.rows[1]
+                )
+                neighbours = _look(path, start - 1), _look(path, stop)
+                yield Part(self, start, stop, look, *neighbours, next(parents, None))
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A stretch of a chunk with one outline."""
+
+    chunk: Chunk
+    start: int  # rows of the path, inclusive
+    stop: int
+    look: Look
+    before: Look | None  # None where the road ends
+    after: Look | None
+    parent: tuple[Rows, int] | None  # in a junction: the road to cut against, and on which side
+
+    @property
+    def offset(self) -> float:
+        """Metres from the start of its chunk."""
+        return float(self.chunk.path.step[self.chunk.cuts[0] : self.start].sum())
 
 
 def split(

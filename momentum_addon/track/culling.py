@@ -1,19 +1,22 @@
 """Chooses few rings whose triangles stay within the tolerance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Bools, Floats, Ints, angle_between, dot, norm, ragged
-from .chunks import Part
+from .arrays import Bools, Floats, Ints, angle_between, norm, ragged
+from .batches import Batch, snapped
 from .outline import Outline
 from .settings import TrackSettings
 from .shapes import SLAB_THICKNESS
 from .table import Rows
 
-PROBES = np.array([0.25, 0.5, 0.75])  # of each span, besides every ribbon row in it
+PROBES = np.array([0.5, 0.25, 0.75])  # of a span
+FEW_ROWS = 4  # in a span; with more, they lie closer together than its quarters
 PROBE_ALLOWANCE = 1.03  # the worst place can lie between probes
 HEADROOM = 1.12  # the estimate aims this far inside the limits, so that few spans need splitting
 MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
@@ -25,73 +28,84 @@ Singles = NDArray[np.float32]  # measured about a probe, they are good to a tent
 
 @dataclass(frozen=True, eq=False)
 class Rings:
-    stations: Floats
+    stations: Floats  # in the batch, and snapped
     flipped: Bools  # (spans, strips): the quad is cut from its far left to its near right
     error: float  # m
 
 
-def cull(part: Part, outline: Outline, tolerance: Floats, settings: TrackSettings) -> Rings:
+def cull(batch: Batch, outline: Outline, tolerance: Floats, settings: TrackSettings) -> list[Rings]:
     """Estimates a spacing, measures it, and splits what fails. `tolerance` is per row."""
-    rows = part.rows
+    rows = batch.rows
     across = outline.sag * (rows.width / 2 + SLAB_THICKNESS)  # what the facets already use up
     allowed = np.maximum(tolerance - across, tolerance / 4)
-    max_span = min(settings.max_span or np.inf, JUNCTION_SPAN if part.parent else np.inf)
-    section = outline.section(rows)
+    max_span = np.array([JUNCTION_SPAN if part.parent else np.inf for part in batch.parts])
+    max_span = np.minimum(max_span, settings.max_span or np.inf).repeat(batch.sizes)
 
-    need = _estimate(rows, section, outline, allowed, max_span, settings.max_angle)
-    total = np.append(0, np.cumsum(need[part.first : part.last] + 1e-9))
-    even = np.linspace(0, total[-1], int(np.ceil(total[-1])) + 1)
-    stations = np.interp(even, total, np.arange(part.first, part.last + 1))
+    need = _estimate(batch, outline, allowed, max_span, settings.max_angle)
+    even = [first + _spaced(need[first:last]) for first, last in batch.own_rows()]
+    starts, stops = np.concatenate([e[:-1] for e in even]), np.concatenate([e[1:] for e in even])
 
-    done: list[tuple[Floats, Bools]] = []
-    starts, stops, worst = stations[:-1], stations[1:], 0.0
-    while len(starts):
+    done: list[tuple[Floats, Bools, Floats]] = []
+    while True:
         error, flipped, turn = _measure(rows, outline, starts, stops)
-        covered = np.column_stack([starts, np.ceil(stops) + 1]).astype(np.int64).ravel()
-        limit = np.minimum.reduceat(np.append(allowed, np.inf), covered)[::2]
-        demand = np.sqrt(error / limit)
-        if max_span < np.inf:
-            demand = np.maximum(demand, (rows.distances(stops) - rows.distances(starts)) / max_span)
+        row = starts.astype(np.int64)
+        covered = np.array([row, np.ceil(stops) + 1], dtype=np.int64).T.ravel()
+        demand = np.sqrt(error / np.minimum.reduceat(allowed, covered)[::2])
+        demand = np.maximum(demand, (batch.along(stops) - batch.along(starts)) / max_span[row])
         if settings.max_angle:
             demand = np.maximum(demand, turn() / settings.max_angle)
         good = (demand <= 1) | (stops - starts <= MIN_SPAN)
-        done.append((starts[good], flipped[good]))
-        worst = max(worst, (error + across[covered[::2]])[good].max(initial=0.0))
+        done.append((starts[good], flipped[good], (error + across[row])[good]))
+        if good.all():
+            break
         pieces = np.minimum(np.ceil(demand[~good]), 4).astype(np.int64)
         span, piece = ragged(pieces)
-        first, length = starts[~good][span], ((stops - starts)[~good] / pieces)[span]
-        starts, stops = first + piece * length, np.minimum(first + (piece + 1) * length, part.last)
-    starts, flipped = (np.concatenate(parts) for parts in zip(*done, strict=True))
+        start, length = starts[~good][span], ((stops - starts)[~good] / pieces)[span]
+        starts, stops = start + snapped(piece * length), start + snapped((piece + 1) * length)
+
+    starts, flipped, error = (np.concatenate(found) for found in zip(*done, strict=True))
     order = starts.argsort()
-    return Rings(np.append(starts[order], part.last), flipped[order], float(worst))
+    ends = starts[order].searchsorted(batch.lasts).tolist()
+    return [
+        Rings(np.append(starts[own], last), flipped[own], float(error[own].max()))
+        for own, last in zip(
+            (order[a:b] for a, b in pairwise([0, *ends])), batch.lasts.tolist(), strict=True
+        )
+    ]
+
+
+def _spaced(need: Floats) -> Floats:
+    """Stations from the first row to the last, each span with an equal share of the need."""
+    total = np.zeros(len(need) + 1)
+    need.cumsum(out=total[1:])
+    count = ceil(total[-1])
+    even = np.arange(count + 1) / count * total[-1]
+    return snapped(np.interp(even, total, np.arange(len(total))))
 
 
 def _estimate(
-    rows: Rows,
-    section: Floats,
-    outline: Outline,
-    allowed: Floats,
-    max_span: float,
-    max_angle: float,
+    batch: Batch, outline: Outline, allowed: Floats, max_span: Floats, max_angle: float
 ) -> Floats:
     """Rings per span of the ribbon, from how its outermost points curve and how it twists."""
-    middle = section[len(section) // 2]
-    outermost = (middle @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
-    change = np.diff(rows.place(section[:, outermost]), axis=0)
-    heading = change / (norm(change) + 1e-12)[..., None]
-    turn = np.diff(heading, axis=0)
+    rows = batch.rows
+    section = outline.section(rows)
+    points = rows.place(section.T[:, outline.outermost].T)
+    change = points[1:] - points[:-1]
+    size = norm(change)
+    heading = change / (size + 1e-12)[..., None]
     sag = np.zeros(len(rows))
-    sag[1:-1] = np.sqrt(dot(turn, turn) * dot(change, change)[1:]).max(axis=1, initial=0.0) / 8
+    sag[1:-1] = (norm(heading[1:] - heading[:-1]) * size[1:]).max(axis=1) / 8
+    sag[batch.lows] = sag[batch.highs] = 0.0  # beyond lies another part
     need = np.sqrt(np.maximum(sag[:-1], sag[1:]) / allowed[:-1])
 
-    strips = np.diff(middle, axis=0)[outline.drawn]
-    widest = np.sqrt((strips * strips).sum(axis=1).max())
-    need = np.maximum(need, np.abs(rows.twist) * widest / (4 * allowed[:-1])) * HEADROOM
-    need = np.maximum(need, rows.step / max_span * 1.001)
+    x, y = (section[:, 1:] - section[:, :-1]).T[:, outline.drawn]
+    widest = np.sqrt((x * x + y * y).max(axis=0))
+    need = np.maximum(need, np.abs(rows.twist) * (widest / (4 * allowed))[:-1]) * HEADROOM
+    need = np.maximum(need, rows.step / max_span[:-1] * 1.001)
     if max_angle:
         angle = np.sqrt(rows.bend**2 + rows.pitch**2 + rows.twist**2)
         need = np.maximum(need, angle / max_angle * 1.01)
-    return np.minimum(need, 1 / MIN_SPAN)
+    return np.minimum(need, 1 / MIN_SPAN) + 1e-9
 
 
 def _measure(
@@ -99,58 +113,75 @@ def _measure(
 ) -> tuple[Floats, Bools, Callable[[], Floats]]:
     """Each span's error, the better diagonal of each of its quads, and how far it turns."""
     count = len(starts)
-    whole = np.floor(starts).astype(np.int64) + 1
-    probes_per_span = len(PROBES) + np.maximum(np.ceil(stops).astype(np.int64) - whole, 0)
-    span, number = ragged(probes_per_span)
-    even = starts[span] + (stops - starts)[span] * PROBES[np.minimum(number, len(PROBES) - 1)]
-    probes = np.where(number < len(PROBES), even, whole[span] + number - len(PROBES))
-    firsts = np.cumsum(probes_per_span) - probes_per_span
-
+    probes, per_span = _probes(starts, stops)
+    firsts = per_span.cumsum() - per_span
     places = rows.at(np.concatenate([starts, stops, probes]))
-    flat = np.ascontiguousarray(outline.section(places).T, dtype=np.float32)  # (2, points, places)
-    axes = np.stack([places.binormal, places.up, places.forward], axis=1)
-    probe_axes, probe_position = axes[2 * count :], places.position[2 * count :]
+    flat = outline.section(places).T.astype(np.float32)  # (2, points, places)
+    position = places.position.T
+    axes = np.array([places.binormal.T, places.up.T, places.forward.T])  # (axes, xyz, places)
+    frames = axes.astype(np.float32)
+    probe_axes = frames[..., 2 * count :].swapaxes(0, 1)[:, :, None]
 
-    def seen_from_probes(ring: Ints) -> Singles:
+    def seen_from_probes(ring: slice) -> Singles:
         """A ring's points in each probe's frame, where the true section is flat and known."""
-        basis = axes[ring]
-        basis[:, 2] = places.position[ring] - probe_position
-        x, y, origin = (
-            (basis @ probe_axes.swapaxes(1, 2)).transpose(1, 2, 0).astype(np.float32, order="C")
-        )
-        points = flat.take(ring, axis=2)
-        return x[:, None] * points[0] + y[:, None] * points[1] + origin[:, None]
+        basis = frames[..., ring].repeat(per_span, axis=2)
+        basis[2] = position[:, ring].repeat(per_span, axis=1) - position[:, 2 * count :]
+        x, y, origin = (basis[:, :, None, None] * probe_axes).sum(axis=1)
+        points = flat if flat.shape[2] == 1 else flat[..., ring].repeat(per_span, axis=2)
+        seen = x * points[0]
+        seen += y * points[1]
+        seen += origin
+        return seen
 
-    near, far, true = seen_from_probes(span), seen_from_probes(span + count), flat[..., 2 * count :]
-    edge = np.sqrt(np.maximum.reduceat(_edge_error_squared(near, far, true).max(axis=0), firsts))
-    strip = true[:, 1:] - true[:, :-1]
-    strip /= np.sqrt(strip[0] * strip[0] + strip[1] * strip[1] + SMALL)
+    near, far = seen_from_probes(slice(count)), seen_from_probes(slice(count, 2 * count))
+    true = flat[..., -len(probes) :]
+    near[:2] -= true
+    far[:2] -= true
+    edge = np.sqrt(np.maximum.reduceat(_edge_error_squared(near, far).max(axis=0), firsts))
     straight, flipped = (
-        np.maximum.reduceat(_diagonal_error(a, b, true[:, :-1], strip), firsts, axis=1)
-        for a, b in ((near[:, :-1], far[:, 1:]), (far[:, :-1], near[:, 1:]))
+        np.maximum.reduceat(error, firsts, axis=1) for error in _diagonal_errors(near, far, true)
     )
     twisted = np.minimum(straight, flipped)[outline.drawn].max(axis=0)
 
     def turn() -> Floats:
-        return angle_between(axes[:count], axes[count : 2 * count]).max(axis=1)
+        ends = axes.transpose(2, 0, 1)
+        return angle_between(ends[:count], ends[count : 2 * count]).max(axis=1)
 
     error = PROBE_ALLOWANCE * np.maximum(edge, twisted).astype(np.float64)
     return error, (flipped < straight - 1e-5).T, turn
 
 
-def _edge_error_squared(near: Singles, far: Singles, true: Singles) -> Singles:
-    """From each true point to the mesh edge that runs along the road in its place."""
-    chord, offset = far - near, -near
-    offset[:2] += true
-    share = np.einsum("apr,apr->pr", offset, chord) / (
-        np.einsum("apr,apr->pr", chord, chord) + SMALL
-    )
-    offset -= share.clip(0, 1) * chord
-    return np.einsum("apr,apr->pr", offset, offset)
+def _probes(starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
+    """Stations at which to measure, and how many each span has: every row in it, and its middle
+    or its quarters where rows are few."""
+    whole = starts.astype(np.int64) + 1
+    inside = np.ceil(stops).astype(np.int64) - whole
+    extra = np.where(inside < FEW_ROWS, len(PROBES), 1)
+    span, number = ragged(inside + extra)
+    number -= inside[span]
+    shares = starts[span] + (stops - starts)[span] * PROBES.take(number, mode="clip")
+    return np.where(number < 0, (whole + inside)[span] + number, shares), inside + extra
 
 
-def _diagonal_error(a: Singles, b: Singles, true: Singles, strip: Singles) -> Singles:
-    """From where each quad's diagonal crosses the section to the true strip: its twist."""
-    share = np.abs(a[2]) / (np.abs(a[2]) + np.abs(b[2]) + SMALL)
-    x, y = a[:2] + share * (b[:2] - a[:2]) - true
-    return np.abs(x * strip[1] - y * strip[0])
+def _edge_error_squared(near: Singles, far: Singles) -> Singles:
+    """From each true point, at zero, to the mesh edge that runs along the road in its place."""
+    chord = near - far
+    share = (near * chord).sum(axis=0) / ((chord * chord).sum(axis=0) + SMALL)
+    chord *= share.clip(0, 1, out=share)
+    chord -= near
+    chord *= chord
+    return chord.sum(axis=0)
+
+
+def _diagonal_errors(near: Singles, far: Singles, true: Singles) -> Iterator[Singles]:
+    """From where each diagonal of a quad crosses the section to the true strip: its twist."""
+    x, y = true[:, 1:] - true[:, :-1]
+    scale = 1 / np.sqrt(x * x + y * y + SMALL)
+    x, y = x * scale, y * scale
+    behind, ahead = np.abs(near[2]) + SMALL, np.abs(far[2])
+    left, right = slice(-1), slice(1, None)
+    for a, b in ((left, right), (right, left)):
+        height = (near[0, a] * y - near[1, a] * x) * ahead[b]
+        height += (far[0, b] * y - far[1, b] * x) * behind[a]
+        height /= behind[a] + ahead[b]
+        yield np.abs(height, out=height)

@@ -65,13 +65,25 @@ class Outline:
     sag: float = 0.0  # half-widths
 
     def section(self, rows: Rows) -> Floats:
-        """Metres to the right and up: (rows, points, 2)."""
-        weights = rows.section_terms
+        """Metres to the right and up: (rows, points, 2), or one row if they are all alike."""
+        weights = rows.section_terms.T
         if self.terms.shape[2] > TERMS:
-            share = rows.blend[:, None]
-            weights = np.hstack([weights * (1 - share), weights * share])
+            weights = np.vstack([weights * (1 - rows.blend), weights * rows.blend])
+        if (weights == weights[:, :1]).all():
+            weights = weights[:, :1]
         # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
-        return np.einsum("rt,pat->rpa", weights, self.terms)
+        section = np.zeros((2, len(self.terms), weights.shape[1]))
+        for term in np.flatnonzero(weights.any(axis=1)).tolist():
+            section += self.terms.T[term, ..., None] * weights[term]
+        return section.T
+
+    @cached_property
+    def outermost(self) -> Ints:
+        """The four points that reach farthest toward the corners, on a road of any usual size."""
+        usual = np.zeros(TERMS)
+        usual[[LEFT, RIGHT, HALF_WIDTH]], usual[[METRE, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
+        section = self.terms @ np.resize(usual, self.terms.shape[2])
+        return (section.round(6) @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
 
     @cached_property
     def repeats_first(self) -> Bools:

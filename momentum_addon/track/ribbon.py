@@ -60,8 +60,7 @@ class Ribbon(Rows):
 
     def excerpt(self, start: int, stop: int) -> Rows:
         """A copy of these rows, inclusive; round the seam if need be."""
-        table = np.ascontiguousarray(self.table[self.centre.indices(start, stop)])
-        return Rows(table)
+        return self.taken(self.centre.indices(start, stop))
 
 
 def make_ribbon(

@@ -92,7 +92,7 @@ class Rows:
     @property
     def section_terms(self) -> Floats:
         """What an outline's terms multiply."""
-        terms = np.ones((len(self), 8))
+        terms = np.ones((len(self), 8), order="F")
         terms[:, :2], terms[:, 2] = self.reach, self.width / 2
         terms[:, 4:6], terms[:, 6:] = self.walls * (1 - self.opening), self.opening
         return terms
@@ -103,14 +103,19 @@ class Rows:
     def distances(self, stations: Floats) -> Floats:
         return np.interp(stations, np.arange(len(self)), self.distance)
 
+    def taken(self, rows: Ints) -> "Rows":
+        return Rows(self.table.T.take(rows, axis=1).T)
+
     def at(self, stations: Floats) -> "Rows":
         """Between rows, the centre line is a cubic and the rest is linear."""
         row = np.minimum(stations.astype(np.int64), len(self) - 2)
         x = (stations - row)[:, None]
         y = 1 - x
-        a, b = self.table[row], self.table[row + 1]
-        table = y * a + x * b
-        chord, step = b[:, POSITION] - a[:, POSITION], a[:, STEP, None]
+        a, b = self.taken(row).table, self.taken(row + 1).table
+        table = b - a
+        chord, step = table[:, POSITION].copy(order="F"), a[:, STEP, None]
+        table *= x
+        table += a  # what is the same in both rows stays exactly that
         lead, trail = a[:, FORWARD] * step - chord, b[:, FORWARD] * step - chord
         table[:, POSITION] += x * y * (y * lead - x * trail)
         forward = unit(table[:, FORWARD])
@@ -121,11 +126,8 @@ class Rows:
 
     def place(self, section: Floats) -> Floats:
         """Track-space points from (rows, points, 2) metres to the right and up."""
-        return (
-            self.position[:, None]
-            + section[..., :1] * self.binormal[:, None]
-            + section[..., 1:] * self.up[:, None]
-        )
+        x, y = section.T
+        return (self.position.T[:, None] + x * self.binormal.T[:, None] + y * self.up.T[:, None]).T
 
     def nearest_rows(self, points: Floats) -> Ints:
         position = self.position - points[0]

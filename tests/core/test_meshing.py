@@ -7,14 +7,15 @@ import pytest
 
 from momentum_addon.track.borders import PAST_POINT
 from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import TILE, build_mesh
+from momentum_addon.track.meshing import build_meshes
 from momentum_addon.track.outline import Surface
+from momentum_addon.track.sweeping import TILE
 from support.reference import degrees_between
 from support.shapes import circle, named, poly, straight, track_of
 
 
 def meshes_of(track):
-    return [build_mesh(chunk) for chunk in track.chunks()]
+    return build_meshes(track.chunks())
 
 
 def face_normals(mesh):

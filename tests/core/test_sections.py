@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from momentum_addon.track.build import build_track
 from momentum_addon.track.memo import Memo
 from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_mesh
+from momentum_addon.track.meshing import Detail, build_mesh, build_meshes
 from momentum_addon.track.outline import Surface
 from momentum_addon.track.problems import MomentumError
 from momentum_addon.track.settings import Facing, Orientation, Section, TrackSettings
@@ -41,7 +41,7 @@ NORTH = [(0, y, 0) for y in range(0, 700, 100)]
 
 
 def road_of(track, detail=Detail.LOD0):
-    return join([build_mesh(chunk, detail) for chunk in track.chunks()])
+    return join(build_meshes(track.chunks(), detail))
 
 
 def worst_error(ribbon, mesh, distances, section):
@@ -187,6 +187,20 @@ def test_a_custom_profile_may_be_drawn_either_way_or_closed(backward):
 def test_a_profile_with_no_width_is_refused():
     with pytest.raises(MomentumError, match="no width"):
         custom_shape(poly([(0, 0, 0), (0, 1, 0)]))
+
+
+@pytest.mark.parametrize("detail", Detail)
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, closed):
+    spline = replace(named("trefoil"), closed=closed, radius=1 + (np.arange(24) == 14) / 2)
+    sections = [Section(0, 2, 4, shape=CAGE), Section(0, 8, 9, gap=True), Section(0, 17, 20, TUBE)]
+    branch = branch_beside(ribbon_of(spline), 1200, 1600, 70)
+    track = track_of(spline, branch, sections=sections, max_angle=0.05)
+    assert track.branches
+    chunks = track.chunks()[::-1]
+    for chunk, together in zip(chunks, build_meshes(chunks, detail), strict=True):
+        for name, alone in vars(build_mesh(chunk, detail)).items():
+            assert np.array_equal(getattr(together, name), alone), name
 
 
 edit = st.tuples(st.integers(0, 23), st.tuples(*[st.floats(-60, 60)] * 3), st.floats(-0.5, 0.5))
