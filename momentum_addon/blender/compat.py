@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 
 import bpy
-import numpy as np
-
-from ..track.arrays import Floats
 
 # The options of a path property that may start with //.
 RELATIVE_PATH: set[str] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+HAS_FREE_NORMALS = bpy.app.version >= (4, 5)  # custom normals as a plain attribute of vectors
 OFFSCREEN_IS_MANAGED = bpy.app.version >= (5, 0)  # before, the region did its colour management
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 COMPOSITOR_OUTPUT = "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite"
@@ -18,14 +16,6 @@ def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree
     if bpy.app.version < (5, 0):
         owner.use_nodes = True
     return owner.node_tree
-
-
-def set_corner_normals(mesh: bpy.types.Mesh, normals: Floats) -> None:
-    if bpy.app.version >= (4, 5):
-        attribute = mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
-        attribute.data.foreach_set("vector", normals.astype(np.float32).ravel())
-    else:
-        mesh.normals_split_custom_set(normals.tolist())
 
 
 def compositor(scene: bpy.types.Scene) -> bpy.types.NodeTree | None:

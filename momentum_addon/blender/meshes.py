@@ -3,8 +3,12 @@
 import bpy
 import numpy as np
 
+from ..track.arrays import Bools, Floats, Ints
 from ..track.mesh import RoadMesh
 from . import compat
+
+_NEXT, _PREVIOUS = [1, 2, 0], [2, 0, 1]  # corners of a triangle
+_ANY_DIRECTION = np.array([0.58, 0.71, 0.41])  # normals that differ also differ along this
 
 
 def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
@@ -14,16 +18,71 @@ def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
         mesh.update()
         return
     mesh.vertices.add(len(road.vertices))
-    mesh.loops.add(road.triangles.size)
-    mesh.polygons.add(len(road.triangles))
-    # Attributes take a buffer whole, six times faster than `vertices`, `loops` and `uv_layers`.
-    attributes = mesh.attributes
-    attributes["position"].data.foreach_set("vector", road.vertices.astype(np.float32).ravel())
-    attributes[".corner_vert"].data.foreach_set("value", road.triangles.astype(np.int32).ravel())
-    mesh.polygons.foreach_set("loop_start", np.arange(0, road.triangles.size, 3, dtype=np.int32))
-    slots = attributes.new("material_index", "INT", "FACE")
-    slots.data.foreach_set("value", road.surfaces.astype(np.int32))
+    _set(mesh.attributes["position"], road.vertices)
+    if compat.HAS_FREE_NORMALS:
+        _add_triangles(mesh, road.triangles)
+        _set(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
+    else:
+        road = _add_rim_first(mesh, road)
+    _set(mesh.attributes.new("material_index", "INT", "FACE"), road.surfaces)
     mesh.uv_layers.new(name="UVMap", do_init=False)
-    attributes["UVMap"].data.foreach_set("vector", road.uvs.astype(np.float32).ravel())
+    _set(mesh.attributes["UVMap"], road.uvs)
+
+
+def _set(attribute: bpy.types.Attribute, values: Floats | Ints) -> None:
+    """Attributes take a buffer whole, six times faster than `vertices`, `loops` and `uv_layers`."""
+    name, kind = ("vector", np.float32) if values.dtype.kind == "f" else ("value", np.int32)
+    attribute.data.foreach_set(name, values.astype(kind).ravel())
+
+
+def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
+    """They begin with those that the mesh has."""
+    mesh.loops.add(triangles.size - len(mesh.loops))
+    mesh.polygons.add(len(triangles) - len(mesh.polygons))
+    _set(mesh.attributes[".corner_vert"], triangles)
+    mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
     mesh.update(calc_edges=True)
-    compat.set_corner_normals(mesh, road.normals)
+
+
+def _add_rim_first(mesh: bpy.types.Mesh, road: RoadMesh) -> RoadMesh:
+    """Gives custom normals only to the open rim, where another mesh must match. Returns the road
+    with its triangles in the order that they were added.
+
+    Blender's call for them takes longer than all the rest of a rebuild, and always works on the
+    whole mesh. So it is made while the mesh is only a rim. Corners that are added later start at
+    zero, which means smooth shading.
+    """
+    on_rim = _on_rim(road.triangles)
+    touches = on_rim.take(road.triangles[:, 0])
+    for corner in (1, 2):
+        touches |= on_rim.take(road.triangles[:, corner])
+    count = np.count_nonzero(touches)
+    road = road.with_triangles(np.argsort(~touches, kind="stable"))
+    if count:
+        triangles, normals = road.triangles[:count], road.normals[: 3 * count]
+        _add_triangles(mesh, triangles)
+        _mark_creases(mesh, normals)
+        mesh.normals_split_custom_set((normals * on_rim[triangles].reshape(-1, 1)).tolist())
+    _add_triangles(mesh, road.triangles)
+    _mark_creases(mesh, road.normals)
+    return road
+
+
+def _on_rim(triangles: Ints) -> Bools:
+    """Round any other vertex, each neighbour comes once before it and once after."""
+    imbalance = triangles[:, _NEXT] - triangles[:, _PREVIOUS]
+    return np.bincount(triangles.ravel(), imbalance.ravel()) != 0
+
+
+def _mark_creases(mesh: bpy.types.Mesh, normals: Floats) -> None:
+    """An edge is sharp where the normals on its two sides differ."""
+    edges = np.empty(len(normals), dtype=np.int32)
+    mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
+    heading = (normals @ _ANY_DIRECTION).reshape(-1, 3)
+    sides = (heading + heading[:, _NEXT]).ravel()
+    one_side = np.empty(len(mesh.edges))
+    one_side[edges] = sides
+    sharp = np.zeros(len(one_side), dtype=bool)
+    sharp[edges[np.abs(one_side.take(edges) - sides) > 1e-6]] = True
+    attribute = mesh.attributes.get("sharp_edge") or mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+    attribute.data.foreach_set("value", sharp)

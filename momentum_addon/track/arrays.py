@@ -40,7 +40,7 @@ def angle_between(a: Floats, b: Floats) -> Floats:
 
 
 def wrap_angle(angle: Floats) -> Floats:
-    return angle - 2 * np.pi * np.round(angle / (2 * np.pi))
+    return angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
 
 
 def smoothstep(x: Floats) -> Floats:
@@ -48,8 +48,15 @@ def smoothstep(x: Floats) -> Floats:
     return x * x * (3 - 2 * x)
 
 
+def rolled(values: Floats, shift: int) -> Floats:
+    """`np.roll` along the first axis, in a fifth of the time."""
+    return np.concatenate([values[-shift:], values[:-shift]])
+
+
 def runs(mask: Bools, closed: bool = False) -> list[tuple[int, int]]:
     """Start and stop of each run of True. A run across a closed seam stops past the end."""
+    if not mask.any():
+        return []
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     found = list(zip(edges[::2], edges[1::2], strict=True))
     if closed and len(found) > 1 and mask[0] and mask[-1]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .chunks import Part
-from .table import STEP, Rows
+from .table import STEP
 
 GRAIN = 2.0**-16  # rows
 MAX_ROWS = 1000  # beyond this, the arrays of a batch no longer fit the processor's cache

@@ -6,20 +6,21 @@ from .arrays import TINY, Floats, Ints, angle_between, norm, unit
 
 INTERVALS = 32  # per segment; Simpson's rule is then good to well under a millimetre
 NEWTON_STEPS = 5
+_SAMPLES = np.linspace(0, 1, 2 * INTERVALS + 1)
 
 
 def point(segments: Floats, t: Floats) -> Floats:
     t = t[..., None]
     s = 1 - t
-    p0, p1, p2, p3 = np.moveaxis(segments, -2, 0)
+    p0, p1, p2, p3 = (segments[..., k, :] for k in range(4))
     return s * s * (s * p0 + 3 * t * p1) + t * t * (3 * s * p2 + t * p3)
 
 
 def velocity(segments: Floats, t: Floats) -> Floats:
     t = t[..., None]
     s = 1 - t
-    p0, p1, p2, p3 = np.moveaxis(segments, -2, 0)
-    return 3 * (s * s * (p1 - p0) + 2 * s * t * (p2 - p1) + t * t * (p3 - p2))
+    legs = segments[..., 1:, :] - segments[..., :-1, :]
+    return 3 * (s * s * legs[..., 0, :] + 2 * s * t * legs[..., 1, :] + t * t * legs[..., 2, :])
 
 
 def tangent(segments: Floats, t: Floats) -> Floats:
@@ -35,27 +36,32 @@ class ArcLengths:
     """Distance along each segment. No result depends on any other segment."""
 
     def __init__(self, segments: Floats) -> None:
-        velocities = velocity(segments[:, None], np.linspace(0, 1, 2 * INTERVALS + 1))
-        self._speed = norm(velocities) / INTERVALS  # m per interval
+        self._velocities = velocity(segments[:, None], _SAMPLES)
+        self._speed = norm(self._velocities) / INTERVALS  # m per interval
         start, middle, end = self._speed[:, :-1:2], self._speed[:, 1::2], self._speed[:, 2::2]
         self._covered = np.zeros((len(segments), INTERVALS + 1))
         self._covered[:, 1:] = np.cumsum((start + 4 * middle + end) / 6, axis=1)
         self.lengths: Floats = self._covered[:, -1]
-        coarse = velocities[:, 1::4]
-        self.turning: Floats = angle_between(coarse[:, :-1], coarse[:, 1:]).sum(axis=1)  # rad
+
+    @property
+    def turning(self) -> Floats:
+        """Radians, in all."""
+        coarse = self._velocities[:, 1::4]
+        return angle_between(coarse[:, :-1], coarse[:, 1:]).sum(axis=1)
 
     def parameter(self, segment: Ints, distance: Floats) -> Floats:
-        interval = np.zeros(len(segment), dtype=np.int64)
-        stride = INTERVALS // 2
+        covered, first = self._covered.ravel(), segment * (INTERVALS + 1)
+        found, stride = first.copy(), INTERVALS // 2
         while stride:
-            interval += stride * (self._covered[segment, interval + stride] <= distance)
+            found += stride * (covered[found + stride] <= distance)
             stride //= 2
-        start, middle, end = (self._speed[segment, 2 * interval + k] for k in range(3))
-        remaining = distance - self._covered[segment, interval]
+        interval, remaining = found - first, distance - covered[found]
+        start, middle, end = self._speed.take(2 * found - segment + np.arange(3)[:, None])
         # Within an interval the speed is the parabola that Simpson's rule integrated.
         linear, square = 4 * middle - 3 * start - end, 2 * (start + end) - 4 * middle
         x = remaining / ((start + 4 * middle + end) / 6 + TINY)
+        half, third = linear / 2, square / 3
         for _ in range(NEWTON_STEPS):
-            excess = x * (start + x * (linear / 2 + x * square / 3)) - remaining
-            x = np.clip(x - excess / np.maximum(start + x * (linear + x * square), TINY), 0, 1)
+            excess = x * (start + x * (half + x * third)) - remaining
+            x = (x - excess / np.maximum(start + x * (linear + x * square), TINY)).clip(0, 1)
         return (interval + x) / INTERVALS

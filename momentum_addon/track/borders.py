@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Ints, ragged
 from .centre import Centre
-from .memo import row_hashes
+from .memo import WEIGHTS, scrambled
 from .table import POSITION
 
 MIN_CHUNK = 64.0  # m
@@ -22,8 +22,10 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
     Of points close together, the one whose position hashes highest wins. Counting from the
     start line instead would move every later one after an edit.
     """
-    rows = np.union1d(centre.joint_rows, forced)
-    rank = row_hashes(*centre.table[rows, POSITION].T)
+    rows = np.union1d(centre.joint_rows, forced) if len(forced) else centre.joint_rows
+    # Unlike `row_hashes`, this rounds alike on every processor, so a file keeps its chunks.
+    x, y, z = (centre.table[rows, POSITION] * WEIGHTS[:3]).T
+    rank = scrambled((x + y + z + 0.0).view(np.uint64), rounds=2)
     rank[[0, -1]] = rank[rows.searchsorted(forced)] = np.iinfo(np.uint64).max
     along, reach = centre.millimetres[rows], round(apart * 1000)
     windows = along.searchsorted(along[:, None] + (1 - reach, reach))
@@ -35,9 +37,11 @@ def chunk_borders(centre: Centre, splits: Sequence[float]) -> Ints:
     forced = np.round(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
     along = centre.millimetres
     rows = landmarks(centre, MIN_CHUNK, forced)
-    free = (rows > 0) & (rows < centre.spans) & ~np.isin(rows, forced)
-    marks = along[rows + PAST_POINT * (free & (np.diff(rows, append=0) > 2 * PAST_POINT))]
-    lengths = np.diff(marks)
+    free = np.zeros(len(rows), dtype=bool)
+    free[1:-1] = rows[2:] - rows[1:-1] > 2 * PAST_POINT
+    free[rows.searchsorted(forced)] = False
+    marks = along[rows + PAST_POINT * free]
+    lengths = marks[1:] - marks[:-1]
     parts = -(-lengths // round(MAX_CHUNK * 1000))
     stretch, part = ragged(parts)
     cuts = marks[stretch] + lengths[stretch] * part // parts[stretch]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,8 +37,9 @@ class Centre:
     def millimetres(self) -> Ints:
         """Distance to each row. Whole numbers add up the same wherever the count starts."""
         along = np.zeros(len(self.table), dtype=np.int64)
-        np.cumsum((self.table[:-1, STEP] * 1000).astype(np.int64) + 1, out=along[1:])
-        return along
+        along[1:] = self.table[:-1, STEP] * 1000
+        along[1:] += 1
+        return along.cumsum(out=along)
 
     @property
     def joint_rows(self) -> Ints:
@@ -54,7 +56,7 @@ class Centre:
         found = (
             along.searchsorted(wanted) if metres >= 0 else along.searchsorted(wanted, "right") - 1
         )
-        return np.clip(found, 0, self.spans) + laps * self.spans
+        return np.minimum(np.maximum(found, 0), self.spans) + laps * self.spans
 
     def indices(self, start: int, stop: int) -> Ints:
         """Rows from `start` to `stop` inclusive, round the seam if need be."""
@@ -62,6 +64,8 @@ class Centre:
         return rows % self.spans if self.closed else rows
 
     def stations(self, parameters: Floats) -> Floats:
+        if not len(parameters):
+            return parameters
         starts, ends = self.parameters.T
         if self.closed:
             parameters = (parameters - starts[0]) % self.control_count + starts[0]
@@ -89,11 +93,11 @@ class Centre:
 def segment_sizes(segments: Floats, memo: Memo) -> Floats:
     """The length and the total turning of each."""
 
-    def measure(missing: Ints) -> list[list[float]]:
+    def measure(missing: Ints) -> list[bytes]:
         arcs = bezier.ArcLengths(segments[missing])
-        return np.column_stack([arcs.lengths, arcs.turning]).tolist()
+        return row_bytes(np.array([arcs.lengths, arcs.turning]).T)
 
-    return np.array(memo.many(row_bytes(segments), measure))
+    return np.frombuffer(b"".join(memo.many(row_bytes(segments), measure))).reshape(-1, 2)
 
 
 def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
@@ -106,25 +110,27 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         keys.cubics(spline.radius, lengths),
     )
 
-    def rows_of(missing: Ints) -> list[Floats]:
-        """With the row at each segment's far end."""
+    def rows_of(missing: Ints) -> list[tuple[Floats, Floats]]:
+        """Of each segment, and the one at its far end."""
         own, index = ragged(counts[missing] + 1)
         segment = missing[own]
         fraction = index / counts[segment]
         t = bezier.ArcLengths(segments[missing]).parameter(own, fraction * lengths[segment])
         t[fraction == 1] = 1.0
-        control = segments[segment]
+        control = segments.T.take(segment, axis=2).T
         rows = np.empty((len(own), 9), order="F")
         rows[:, POSITION], rows[:, FORWARD] = bezier.point(control, t), bezier.tangent(control, t)
         rows[:, STEP] = (lengths / counts)[segment]
-        rows[:, TILT] = keys.evaluate(tilt[segment], fraction)
-        rows[:, RADIUS] = keys.evaluate(radius[segment], fraction)
-        return np.split(rows, np.cumsum(counts[missing] + 1)[:-1])
+        rows[:, TILT] = keys.evaluate(tilt.take(segment, axis=0), fraction)
+        rows[:, RADIUS] = keys.evaluate(radius.take(segment, axis=0), fraction)
+        ends = (counts[missing] + 1).cumsum().tolist()
+        return [
+            (rows[start : stop - 1], rows[stop - 1 : stop]) for start, stop in pairwise([0, *ends])
+        ]
 
     inputs = np.column_stack([segments.reshape(-1, 12), tilt, radius, counts])
-    blocks = memo.many(row_bytes(inputs), rows_of)
+    blocks, ends = zip(*memo.many(row_bytes(inputs), rows_of), strict=True)
     joints = np.concatenate([[0], np.cumsum(counts)])
     table = np.empty((joints[-1] + 1, 9), order="F")
-    last = blocks[0][:1] if spline.closed else blocks[-1][-1:]
-    np.concatenate([*(block[:-1] for block in blocks), last], out=table)
+    np.concatenate([*blocks, blocks[0][:1] if spline.closed else ends[-1]], out=table)
     return Centre(table, spline.closed, joints, spline.segment_parameters, spline.control_count)

@@ -15,7 +15,7 @@ from .settings import TrackSettings
 from .table import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # a frozen one takes four times as long to make
 class Chunk:
     path: Ribbon
     cuts: Sequence[int]  # rows where it starts, changes outline and stops
@@ -62,15 +62,14 @@ def split(
     path: Ribbon, settings: TrackSettings, junctions: Sequence[tuple[Junction, Ribbon]]
 ) -> list[Chunk]:
     spans, borders = len(path) - 1, path.borders
-    changes = np.flatnonzero(np.diff(path.look_index)) + 1
-    junction_ends = np.array([row for junction, _ in junctions for row in junction.rows], dtype=int)
-    cuts = np.union1d(np.union1d(borders, changes), junction_ends)
+    changes = np.flatnonzero(path.look_index[1:] != path.look_index[:-1]) + 1
+    junction_ends = (row for junction, _ in junctions for row in junction.rows)
+    cuts = sorted({*borders.tolist(), *changes.tolist(), *junction_ends})
 
-    hashes = row_hashes(*path.table.T)
-    looks = np.array([_hash(look) for look in (*path.looks, None)], dtype=np.uint64)
-    hashes[:-1] ^= hashes[:-1] * (looks[path.look_index] << np.uint64(1))
+    looks = np.array([_hash(look) / 2**64 for look in (*path.looks, None)])
+    hashes = row_hashes(path.table, np.append(looks[path.look_index], 0.0))
     for junction, parent in junctions:
-        beside = row_hashes(*parent.excerpt(*junction.parent_rows).table.T).sum()
+        beside = row_hashes(parent.excerpt(*junction.parent_rows).table).sum()
         hashes[junction.rows[0] : junction.rows[1] + 1] *= beside | np.uint64(1)
     starts, stops = borders[:-1] - 1, borders[1:] + 2
     if not path.closed:
@@ -82,9 +81,9 @@ def split(
     )
 
     solid = np.add.reduceat(path.look_index != GAP, borders[:-1], dtype=np.int64).tolist()
-    places, rows = cuts.searchsorted(borders).tolist(), cuts.tolist()
+    places = np.searchsorted(cuts, borders).tolist()
     return [
-        Chunk(path, rows[first : last + 1], settings, junctions, f"{total ^ salt:016x}{count:x}")
+        Chunk(path, cuts[first : last + 1], settings, junctions, f"{total ^ salt:016x}{count:x}")
         for (first, last), total, count in zip(pairwise(places), sums, solid, strict=True)
         if count
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from . import bezier, keys
-from .arrays import Bools, Floats, angle_between, cross, norm
+from .arrays import Bools, Floats, angle_between, cross, norm, rolled
 from .spline import SHARP, Spline, from_segments
 
 SAME_PLACE = 0.01  # m
@@ -14,8 +14,10 @@ TEARDROP_AREA = 400.0  # m² between two handles, above which a segment is a loo
 
 def merge_doubled_points(spline: Spline) -> Spline:
     """Points in one place become one, which keeps the two outer handles."""
-    p0, p1, p2, p3 = np.moveaxis(spline.segments, 1, 0)
-    empty = (norm(p3 - p0) < SAME_PLACE) & (norm(cross(p1 - p0, p2 - p3)) < TEARDROP_AREA)
+    p0, p1, p2, p3 = spline.segments.swapaxes(0, 1)
+    empty = norm(p3 - p0) < SAME_PLACE
+    if empty.any():
+        empty &= norm(cross(p1 - p0, p2 - p3)) < TEARDROP_AREA
     if not empty.any():
         return spline
     leaving = np.flatnonzero(~empty)
@@ -41,10 +43,8 @@ def round_corners(spline: Spline, width: float) -> Spline:
     segments = spline.segments
     count = len(segments)
     # Corner k is at the end of segment k.
-    corner = angle_between(
-        bezier.tangent(segments, np.ones(count)),
-        np.roll(bezier.tangent(segments, np.zeros(count)), -1, axis=0),
-    )
+    leaving, arriving = bezier.tangent(segments, np.array([[0.0], [1.0]]))
+    corner = angle_between(arriving, rolled(leaving, -1))
     sharp = corner > SHARP
     sharp[-1] &= spline.closed
     if not sharp.any():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, cross, dot, norm, runs, smoothstep, unit, wrap_angle
+from .arrays import TINY, Bools, Floats, Ints, cross, dot, runs, smoothstep, wrap_angle
 
 # Sines of the slope. A stretch steeper than the first is transported if it passes the second.
 STEEP = np.sin(np.radians(50))
@@ -27,9 +27,10 @@ class _SteepStretch:
 
 def level_frame(forward: Floats) -> tuple[Floats, Floats]:
     """Up and binormal."""
-    binormal = cross(forward, np.array([0.0, 0.0, 1.0]))
-    binormal[norm(binormal) < 1e-9] = (1.0, 0.0, 0.0)  # straight up, any direction serves
-    binormal = unit(binormal)
+    x, y = forward[:, 0], forward[:, 1]
+    run = np.sqrt(x * x + y * y)
+    binormal = np.array([y, -x, 0 * x]).T / (run + TINY)[:, None]
+    binormal[run < 1e-9] = (1.0, 0.0, 0.0)  # straight up, any direction serves
     return cross(binormal, forward), binormal
 
 
@@ -132,7 +133,8 @@ def _smoothing(rate: Floats, step: Floats) -> Floats:
     Each jump adds a bump of known shape around itself. That is exact on uneven rows, and a row
     depends only on rows within reach.
     """
-    jump = np.pad(np.diff(rate), 1)
+    jump = np.zeros(len(rate) + 1)
+    jump[1:-1] = rate[1:] - rate[:-1]
     change = jump * SMOOTHING_REACH / 4
     left = np.full(len(jump), SMOOTHING_REACH)
     for offset in range(1, len(jump)):
@@ -142,5 +144,5 @@ def _smoothing(rate: Floats, step: Floats) -> Floats:
         bump = left * left / (4 * SMOOTHING_REACH)  # between a row and the one `offset` ahead
         change[:-offset] += bump * jump[offset:]
         change[offset:] += bump * jump[:-offset]
-    free = np.clip(change, -FREE_LEAN, FREE_LEAN)
+    free = change.clip(-FREE_LEAN, FREE_LEAN)
     return free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import TINY, Floats, wrap_angle
+from .arrays import TINY, Floats, rolled, wrap_angle
 
 LENGTH_STEP = 1.03
 
@@ -14,16 +14,16 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
     """
     count = len(lengths)
     closed = len(keys) == count
-    rise = np.diff(keys, append=keys[:1]) if closed else np.diff(keys)
+    rise = (rolled(keys, -1) - keys)[:count]
     if closed and angular:
         rise[-1:] = wrap_angle(rise[-1:])
     # Slopes see lengths in small steps, so that nudging a point does not, through the slopes
     # at its neighbours, change the segments beyond them.
-    slopes = _slopes(rise / LENGTH_STEP ** np.round(np.log(lengths) / np.log(LENGTH_STEP)), closed)
+    slopes = _slopes(rise / LENGTH_STEP ** np.rint(np.log(lengths) / np.log(LENGTH_STEP)), closed)
     if not closed:
         slopes[[0, -1]] = (rise / lengths)[[0, -1]]
-    ends = slopes[:count] * lengths, np.roll(slopes, -1)[:count] * lengths
-    return np.column_stack([keys[:count], rise, *ends])
+    ends = slopes[:count] * lengths, rolled(slopes, -1)[:count] * lengths
+    return np.array([keys[:count], rise, *ends]).T
 
 
 def evaluate(cubics: Floats, fraction: Floats) -> Floats:
@@ -35,7 +35,7 @@ def evaluate(cubics: Floats, fraction: Floats) -> Floats:
 
 def _slopes(secant: Floats, closed: bool) -> Floats:
     """The harmonic mean of the two sides, which cannot overshoot; flat at a peak."""
-    before = np.roll(secant, 1)
+    before = rolled(secant, 1)
     mean = 2 * np.maximum(before * secant, 0) / (np.abs(before) + np.abs(secant) + TINY)
     slopes = np.sign(secant) * mean
     return slopes if closed else np.append(slopes, 0.0)

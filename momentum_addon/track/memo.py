@@ -15,6 +15,8 @@ from .arrays import Floats, Ints
 T = TypeVar("T")
 Hashes = NDArray[np.uint64]
 
+WEIGHTS = np.array([1 + column**1.5 * 0.6180339887 % 1 for column in range(1, 33)])
+
 
 class Memo:
     def __init__(self) -> None:
@@ -45,24 +47,28 @@ def row_bytes(table: Floats) -> list[bytes]:
     return rows.view(f"V{rows.shape[1] * 8}").ravel().tolist()
 
 
-def row_hashes(*columns: Floats) -> Hashes:
-    """One number per row, which any change above a few nanometres alters."""
-    total = np.zeros(len(columns[0]))
-    for number, column in enumerate(columns, 1):
-        total += column * (1 + number**1.5 * 0.6180339887 % 1)
-    bits = total.view(np.uint64)
-    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's
-        bits = (bits ^ (bits >> np.uint64(31))) * np.uint64(factor)
-    return bits ^ (bits >> np.uint64(29))
+def row_hashes(table: Floats, column: Floats | float = 0.0) -> Hashes:
+    """One number per row of a table and a further column. Any change above a few nanometres
+    alters it."""
+    # Not `@`: BLAS rounds a row by its place in the matrix.
+    total = np.einsum("rc,c->r", table, WEIGHTS[: table.shape[1]])
+    total += column
+    return scrambled(total.view(np.uint64), rounds=1)
+
+
+def scrambled(bits: Hashes, rounds: int) -> Hashes:
+    """In place, by one or both rounds of SplitMix64."""
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)[:rounds]:
+        bits ^= bits >> np.uint64(31)
+        bits *= np.uint64(factor)
+    bits ^= bits >> np.uint64(29)
+    return bits
 
 
 def range_hashes(hashes: Hashes, starts: Ints, stops: Ints) -> list[int]:
     """The sum over each range of rows. A range may run round either end."""
     sums = np.zeros(len(hashes) + 1, dtype=np.uint64)
-    np.cumsum(hashes, out=sums[1:])
-
-    def before(rows: Ints) -> Hashes:
-        laps, rows = np.divmod(rows, len(hashes))
-        return sums[rows] + laps.astype(np.uint64) * sums[-1]
-
-    return (before(stops) - before(starts)).tolist()
+    hashes.cumsum(out=sums[1:])
+    laps, rows = np.divmod((starts, stops), len(hashes))
+    before = sums[rows] + laps.astype(np.uint64) * sums[-1]
+    return (before[1] - before[0]).tolist()

@@ -18,6 +18,16 @@ class RoadMesh:
     rings: int = 0  # not counting one shared with the next chunk
     error: float = 0.0  # m
 
+    def with_triangles(self, chosen: Ints) -> "RoadMesh":
+        """Only those, in that order."""
+        return replace(
+            self,
+            triangles=self.triangles.take(chosen, axis=0),
+            normals=self.normals.reshape(-1, 9).take(chosen, axis=0).reshape(-1, 3),
+            uvs=self.uvs.reshape(-1, 6).take(chosen, axis=0).reshape(-1, 2),
+            surfaces=self.surfaces.take(chosen),
+        )
+
 
 EMPTY = RoadMesh(
     np.empty((0, 3)), np.empty((0, 3), int), np.empty((0, 3)), np.empty((0, 2)), np.empty(0, int)
@@ -44,18 +54,11 @@ def tidied(mesh: RoadMesh) -> RoadMesh:
     a, b, c = mesh.triangles.T
     whole = (a != b) & (b != c) & (c != a)
     if not whole.all():
-        corners = np.repeat(whole, 3)
-        mesh = replace(
-            mesh,
-            triangles=mesh.triangles[whole],
-            normals=mesh.normals[corners],
-            uvs=mesh.uvs[corners],
-            surfaces=mesh.surfaces[whole],
-        )
+        mesh = mesh.with_triangles(np.flatnonzero(whole))
     used = np.zeros(len(mesh.vertices), dtype=bool)
-    used[mesh.triangles] = True
-    renumbered = (np.cumsum(used) - 1)[mesh.triangles]
-    return replace(mesh, vertices=mesh.vertices[used], triangles=renumbered)
+    used[mesh.triangles.ravel()] = True
+    renumbered = (used.cumsum() - 1).take(mesh.triangles)
+    return replace(mesh, vertices=mesh.vertices.compress(used, axis=0), triangles=renumbered)
 
 
 def clipped(mesh: RoadMesh, outside: Floats) -> RoadMesh:

@@ -112,5 +112,10 @@ def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
             stations = row + np.array([-0.5, 0.5]) * HOOP_DEPTH
             rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
             runs.append(Run(number, rings, (every, every), (True, True)))
-    for run, mesh in zip(runs, sweep(batch, outline, runs, every, True) if runs else (), strict=True):
-        yield batch.parts[run.part], replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL))
+    for run, mesh in zip(
+        runs, sweep(batch, outline, runs, every, True) if runs else (), strict=True
+    ):
+        yield (
+            batch.parts[run.part],
+            replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL)),
+        )

@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints
 from .shapes import SLAB_THICKNESS, Kind, Line, Shape, line_of
-from .table import Rows
+from .table import SECTION, Rows
 
 WALL_THICKNESS = 0.4  # m
 STRIP_WIDTH = 0.35  # m of neon along each edge of the deck, at a radius of 1
@@ -66,16 +66,14 @@ class Outline:
 
     def section(self, rows: Rows) -> Floats:
         """Metres to the right and up: (rows, points, 2), or one row if they are all alike."""
+        style = rows.table[:, SECTION]
+        if (style == style[:1]).all():
+            rows = Rows(rows.table[:1])
         weights = rows.section_terms.T
         if self.terms.shape[2] > TERMS:
             weights = np.vstack([weights * (1 - rows.blend), weights * rows.blend])
-        if (weights == weights[:, :1]).all():
-            weights = weights[:, :1]
         # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
-        section = np.zeros((2, len(self.terms), weights.shape[1]))
-        for term in np.flatnonzero(weights.any(axis=1)).tolist():
-            section += self.terms.T[term, ..., None] * weights[term]
-        return section.T
+        return np.multiply(self.terms.T[..., None], weights[:, None, None], order="C").sum(axis=0).T
 
     @cached_property
     def outermost(self) -> Ints:

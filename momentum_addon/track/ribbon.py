@@ -78,7 +78,8 @@ def make_ribbon(
     roll = roll_from_level(centre, settings, sections)
     np.concatenate(_frames(centre, roll, borders, memo), out=table[:-1, UP.start : TWIST + 1])
     if not centre.closed:
-        table[-1, UP] = _framed(centre, roll, centre.spans, centre.spans)[0, :3]
+        (start,), (stop,) = _with_context(centre, borders[-1:], borders[-1:])
+        table[-1, UP] = _framed(centre, roll, start, stop)[-1, :3]
     table[:, WIDTH] = np.maximum(settings.width * centre.table[:, RADIUS], MIN_WIDTH)
     _lay_walls_and_tolerance(table, centre, settings, sections)
     looks, look_index = _lay_shapes(table, centre, settings, sections)
@@ -91,15 +92,18 @@ def make_ribbon(
 def _frames(centre: Centre, roll: Floats, borders: Ints, memo: Memo) -> list[Floats]:
     """The frame columns of each chunk. They depend only on rows within smoothing's reach."""
     starts, stops = _with_context(centre, borders[:-1], borders[1:])
-    hashes = row_hashes(*centre.table[:, FORWARD.start : TILT + 1].T, roll)
+    hashes = row_hashes(centre.table[:, FORWARD.start : TILT + 1], roll)
     inputs = range_hashes(hashes[:-1] if centre.closed else hashes, starts, stops + 1)
     keys = zip(inputs, (borders[:-1] - starts).tolist(), np.diff(borders).tolist(), strict=True)
 
     def compute(missing: Ints) -> list[Floats]:
+        wanted = np.zeros(len(starts), dtype=bool)
+        wanted[missing] = True
         blocks = []
-        for run in np.split(missing, np.flatnonzero(np.diff(missing) > 1) + 1):
-            first, last = borders[run[0]], borders[run[-1] + 1]
-            blocks += np.split(_framed(centre, roll, first, last)[:-1], borders[run[1:]] - first)
+        for first, stop in runs(wanted):
+            framed = _framed(centre, roll, starts[first], stops[stop - 1])
+            cuts = (borders[first : stop + 1] - starts[first]).tolist()
+            blocks += [framed[a:b] for a, b in pairwise(cuts)]
         return blocks
 
     return memo.many(list(keys), compute)
@@ -111,14 +115,13 @@ def _with_context(centre: Centre, starts: Ints, stops: Ints) -> tuple[Ints, Ints
     return (starts, stops) if centre.closed else (starts.clip(0), stops.clip(0, centre.spans))
 
 
-def _framed(centre: Centre, roll: Floats, first: int, last: int) -> Floats:
-    """Up, bend, pitch and twist for these rows, inclusive."""
-    start, stop = _with_context(centre, np.array(first), np.array(last))
-    index = centre.indices(int(start), int(stop))
-    rows = centre.table[index]
+def _framed(centre: Centre, roll: Floats, start: int, stop: int) -> Floats:
+    """Up, bend, pitch and twist for these rows, inclusive. Those near the ends are only context."""
+    index = centre.indices(start, stop)
+    rows = centre.table.T.take(index, axis=1).T
     forward = rows[:, FORWARD]
     up = frames.up_vectors(forward, rows[:-1, STEP], roll[index], rows[:, TILT])
-    turn, middle_up = np.diff(forward, axis=0), (up[:-1] + up[1:]) / 2
+    turn, middle_up = forward[1:] - forward[:-1], (up[:-1] + up[1:]) / 2
     binormal = cross(forward, up)
     framed = np.zeros((len(index), 6), order="F")
     framed[:, :3] = up
@@ -127,7 +130,7 @@ def _framed(centre: Centre, roll: Floats, first: int, last: int) -> Floats:
     framed[:-1, 5] = frames.twist(forward, up)
     # Where the curve doubles back there is no telling which way it turned, but it did.
     framed[:-1, 3] += np.where(dot(forward[:-1], forward[1:]) < -0.5, np.pi, 0.0)
-    return framed[first - start : last - start + 1]
+    return framed
 
 
 def _lay_walls_and_tolerance(
@@ -155,12 +158,10 @@ def _lay_shapes(
     index = np.zeros(centre.spans, dtype=np.int64)
     zones = lay_out(centre, settings.shape, [(section, section.shape) for section in sections])
     for number, zone in enumerate(zones):
-        # The blends at its ends use its facets too.
-        start, stop = (
-            int(centre.rows_from(np.array(row), reach))
-            for row, reach in ((zone.start, -zone.blend), (zone.stop, zone.blend))
-        )
-        near = centre.indices(start, stop) if len(zones) > 1 else slice(None)
+        near: Ints | slice = slice(None)
+        if len(zones) > 1:  # the blends at its ends use its facets too
+            start = int(centre.rows_from(np.array(zone.start), -zone.blend))
+            near = centre.indices(start, int(centre.rows_from(np.array(zone.stop), zone.blend)))
         shape = zone.value.fitted(table[near, WIDTH].max() / 2, table[near, TOLERANCE].min())
         zones[number] = replace(zone, value=shape)
         look = Look(shape, shape)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, angle_between
+from .arrays import Bools, Floats, angle_between, rolled
 
 SHARP = np.radians(0.5)  # float32 noise in aligned handles stays below this
 
@@ -37,8 +37,10 @@ class Spline:
     @cached_property
     def segments(self) -> Floats:
         """The four Bezier control points of each segment: (segments, 4, 3)."""
-        following = [np.roll(a, -1, axis=0) for a in (self.handles_in, self.points)]
-        chain = np.stack([self.points, self.handles_out, *following], axis=1)
+        following = rolled(self.handles_in, -1), rolled(self.points, -1)
+        chain = np.concatenate([self.points, self.handles_out, *following], axis=1).reshape(
+            -1, 4, 3
+        )
         return chain if self.closed else chain[:-1]
 
     @property

@@ -62,24 +62,25 @@ def sweep(
     offset, tile = np.array([_tiling(each) for each in batch.parts]).T
     v = ((batch.along(stations) + offset[part]) / tile[part]).round(9)
 
+    # A *slot* is one side of one strip of a ring. Every corner takes its values from one.
+    slot, ring = np.arange(2 * width - 2), np.arange(count)[:, None]
+    point = (slot + 1) // 2
     kept = inner[None].repeat(count, axis=0)
     kept[firsts], kept[lasts] = zip(*(run.ends for run in runs), strict=True)
+    if not kept.all():
+        shaded_as = np.where(kept[:, point], slot, 2 * _last_kept(kept)[:, point])
+        normals = normals.take((shaded_as + ring * len(slot)).ravel(), axis=0)
     kept[:, 1:] &= size > 1e-6
-    source = np.maximum.accumulate(kept * np.arange(width), axis=1)
-    ring = np.arange(count)[:, None]
+    source = _last_kept(kept)
     welded = source * ~outline.repeats_first + (ring - firsts.repeat(sizes)[:, None]) * width
-
-    # A *slot* is one side of one strip of a ring. Every corner takes its values from one.
-    point = (np.arange(2 * width - 2) + 1) // 2
-    uvs = np.empty((count, len(point), 2))
-    uvs[..., 0], uvs[..., 1] = u.take(source[:, point] + ring * width), v[:, None]
-    uvs, vertices = uvs.reshape(-1, 2), welded[:, point].ravel()
+    vertices, uvs = welded[:, point].ravel(), np.empty((count * len(slot), 2))
+    uvs[:, 0], uvs[:, 1] = u.take(source[:, point] + ring * width).ravel(), v.repeat(len(slot))
     quads, surfaces = _quads(outline)
     strips = np.arange(len(outline.drawn)) * 2
 
     for run, first, last in zip(runs, firsts.tolist(), lasts.tolist(), strict=True):
         slots = quads.take(strips + run.rings.flipped[:, outline.drawn], axis=0)
-        slots += ring[first:last, None] * len(point)
+        slots += ring[first:last, None] * len(slot)
         slots = slots.ravel()
         mesh = RoadMesh(
             points[first : last + 1].reshape(-1, 3),
@@ -97,6 +98,10 @@ def sweep(
             yield _cut_to_parent(mesh, Rows(rows.table[own]), section[own], parent, solid)
         else:
             yield tidied(mesh)
+
+
+def _last_kept(kept: Bools) -> Ints:
+    return np.maximum.accumulate(kept * np.arange(kept.shape[1]), axis=1)
 
 
 def _tiling(part: Part) -> tuple[float, float]:

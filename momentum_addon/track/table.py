@@ -12,6 +12,7 @@ UP, BEND, PITCH, TWIST = slice(7, 10), 10, 11, 12
 REACH, WIDTH, WALLS, OPENING = slice(13, 15), 15, slice(16, 18), slice(18, 20)
 BLEND, TOLERANCE, JUNCTION, HOOP = 20, 21, 22, 23
 COLUMNS = 24
+SECTION = slice(REACH.start, BLEND + 1)  # all that shapes the cross-section
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ def reach(rows: Rows, centre: Centre, memo: Memo) -> Floats:
     and holds no other part of it nearby. Within that the road cannot meet itself.
     """
     half_width = rows.width / 2
-    result = np.stack([half_width, half_width]).T
+    result = np.array([half_width, half_width]).T
     needed = (half_width + WALL_THICKNESS) / SHARE_OF_ROOM
     for start, stop in runs(np.abs(rows.bend) * needed[:-1] > 0.9 * rows.step, centre.closed):
         widest = needed[centre.indices(start, stop)].max()
