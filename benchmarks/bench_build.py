@@ -1,5 +1,6 @@
 """Building and editing a road, against a stock Geometry Nodes one."""
 
+import tracemalloc
 from collections.abc import Iterator
 from itertools import count
 
@@ -56,8 +57,19 @@ def time_edits(curve: bpy.types.Object, follow: bool) -> float:
     return timed(edit, 66)
 
 
+def peak_megabytes() -> float:
+    """Of Make Track: Python's and numpy's memory at its highest, and the meshes that it leaves."""
+    tracemalloc.start()
+    bpy.ops.momentum.make_track()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    sizes = {"FLOAT_VECTOR": 12, "FLOAT2": 8, "INT32_2D": 8, "INT": 4, "BOOLEAN": 1}
+    stored = (attribute for mesh in bpy.data.meshes for attribute in mesh.attributes)
+    return (peak + sum(len(each.data) * sizes[each.data_type] for each in stored)) / 1e6
+
+
 def run() -> Iterator[Result]:
-    full = {}
+    full, memory = {}, {}
     for name in ("circuit-5km", "circuit-50km"):
 
         def fresh(name: str = name) -> bpy.types.Object:
@@ -67,6 +79,8 @@ def run() -> Iterator[Result]:
         curve = fresh()
         add_stock_road(curve)
         stock = time_edits(curve, follow=False)
+        fresh()
+        memory[name] = peak_megabytes()
         full[name] = timed(bpy.ops.momentum.make_track, 5, fresh)
         yield Result(
             f"Move one point, `{name}`", time_edits(bpy.context.object, True), STOCK, stock
@@ -74,3 +88,4 @@ def run() -> Iterator[Result]:
         if name == "circuit-5km":
             yield Result(f"Full build, `{name}`", full[name], STOCK, stock)
     yield Result("Full build, `circuit-50km`", full[name], "Our own 5 km", full["circuit-5km"])
+    yield Result("Its memory", memory[name], "Our own 5 km", memory["circuit-5km"], "MB")

@@ -13,7 +13,7 @@ sys.path[:0] = [str(HERE), str(HERE.parent / "tests")]
 def main() -> None:
     names = sys.argv[sys.argv.index("--") + 1 :]
     print(f"Blender {bpy.app.version_string}\n")
-    print("| Work | Time | Baseline | Time | Ratio |\n|---|---|---|---|---|")
+    print("| Work | Cost | Baseline | Cost | Ratio |\n|---|---|---|---|---|")
     for name in names or sorted(path.stem[6:] for path in HERE.glob("bench_*.py")):
         for result in importlib.import_module(f"bench_{name}").run():
             print(result.row(), flush=True)

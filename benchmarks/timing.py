@@ -8,19 +8,22 @@ from typing import NamedTuple
 
 class Result(NamedTuple):
     work: str
-    seconds: float
+    cost: float
     baseline: str
-    baseline_seconds: float
+    baseline_cost: float
+    unit: str = "s"
 
     def row(self) -> str:
-        times = [_duration(seconds) for seconds in (self.seconds, self.baseline_seconds)]
-        ratio = self.seconds / self.baseline_seconds
-        return f"| {self.work} | {times[0]} | {self.baseline} | {times[1]} | {ratio:.3g}x |"
+        ours, theirs = (_amount(cost, self.unit) for cost in (self.cost, self.baseline_cost))
+        ratio = self.cost / self.baseline_cost
+        return f"| {self.work} | {ours} | {self.baseline} | {theirs} | {ratio:.3g}x |"
 
 
-def _duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{seconds * scale:.3g} {unit}"
+def _amount(cost: float, unit: str) -> str:
+    if unit != "s":
+        return f"{cost:.4g} {unit}"
+    scale, unit = (1, "s") if cost >= 1 else (1e3, "ms") if cost >= 1e-3 else (1e6, "µs")
+    return f"{cost * scale:.3g} {unit}"
 
 
 def timed(work: Callable[[], object], times: int, prepare: Callable[[], object] = tuple) -> float:
