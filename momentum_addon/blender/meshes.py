@@ -84,5 +84,7 @@ def _mark_creases(mesh: bpy.types.Mesh, normals: Floats) -> None:
     one_side[edges] = sides
     sharp = np.zeros(len(one_side), dtype=bool)
     sharp[edges[np.abs(one_side.take(edges) - sides) > 1e-6]] = True
-    attribute = mesh.attributes.get("sharp_edge") or mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+    attribute = mesh.attributes.get("sharp_edge") or mesh.attributes.new(
+        "sharp_edge", "BOOLEAN", "EDGE"
+    )
     attribute.data.foreach_set("value", sharp)

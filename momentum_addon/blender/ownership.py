@@ -21,7 +21,7 @@ def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
 
 def is_owned(obj: bpy.types.Object | None, curve: bpy.types.Object) -> bool:
     # With one user, only the list still holds it: it was deleted.
-    return bool(obj and obj.users > 1 and owner_of(obj) == curve)
+    return obj is not None and obj.users > 1 and owner_of(obj) == curve
 
 
 def new_collection(name: str, parent: bpy.types.Collection) -> bpy.types.Collection:

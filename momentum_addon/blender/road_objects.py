@@ -5,15 +5,17 @@ from dataclasses import replace
 import bpy
 from mathutils import Vector
 
+from ..track.arrays import Ints
 from ..track.chunks import Chunk
-from ..track.mesh import join
-from ..track.meshing import Detail, build_mesh
-from . import ownership, units
+from ..track.mesh import RoadMesh, join
+from ..track.meshing import Detail, build_meshes
+from . import ownership, units, workings
 from .look import coats
 from .meshes import write_mesh
 
 Group = list[Chunk]  # what one object holds: one chunk, unless objects could not be added
 FIGURES = "momentum_figures"  # on a mesh: its rings, triangles and error
+NO_FIGURES = (0.0, 0.0, 0.0)
 
 
 def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list[bpy.types.Object]:
@@ -23,14 +25,6 @@ def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list
     return [link.object for link in links if ownership.is_owned(link.object, curve)]
 
 
-def figures(curve: bpy.types.Object) -> tuple[int, int, float]:
-    """Rings, triangles and the largest error of the road as built."""
-    links = curve.momentum.layers[Detail.LOD0].chunks
-    found = [link.object.data[FIGURES].to_list() for link in links if FIGURES in link.object.data]
-    rings, triangles, errors = zip((0, 0, 0.0), *found, strict=True)
-    return int(sum(rings)), int(sum(triangles)), max(errors)
-
-
 def details(curve: bpy.types.Object) -> list[Detail]:
     stored = curve.momentum
     return [*list(Detail)[: stored.lod_count], *[Detail.COLLISION] * stored.use_collision]
@@ -38,8 +32,9 @@ def details(curve: bpy.types.Object) -> list[Detail]:
 
 def update_road(
     curve: bpy.types.Object, chunks: list[Chunk], origin: Vector, may_create: bool
-) -> None:
-    """Rewrites only what changed. `origin` is in the scene's units, as the meshes are.
+) -> tuple[int, int, float]:
+    """Rewrites only what changed, and returns the road's rings, triangles and largest error.
+    `origin` is in the scene's units, as the meshes are.
 
     Without `may_create` no datablock is made or removed: the whole road goes into the meshes that
     exist. In Edit Mode, the levels that are not shown wait.
@@ -52,48 +47,67 @@ def update_road(
         coats.unshare(curve)
     wanted, chunks = details(curve), coats.prepare(curve, chunks, may_create)
     for detail in Detail if may_create or curve.mode != "EDIT" else (Detail.LOD0,):
-        layer = _Layer(curve, detail, may_create)
-        layer.update(chunks if detail in wanted else [])
-        layer.move_to(origin)
+        if detail in wanted or layers[detail].chunks:
+            layer = _Layer(curve, detail, may_create)
+            layer.update(chunks if detail in wanted else [])
+            layer.move_to(origin)
+            if detail is Detail.LOD0:
+                figures = layer.figures()
+    return figures
 
 
 class _Layer:
     def __init__(self, curve: bpy.types.Object, detail: Detail, may_create: bool) -> None:
         self._curve, self._detail, self._may_create = curve, detail, may_create
         self._links = links = curve.momentum.layers[detail].chunks
-        strays = [k for k, link in enumerate(links) if not ownership.is_owned(link.object, curve)]
-        objects = [links[index].object for index in strays]
+        objects = [link.object for link in links]
+        strays = [k for k, obj in enumerate(objects) if not ownership.is_owned(obj, curve)]
         for index in reversed(strays):
             links.remove(index)
+        lost = [objects.pop(index) for index in reversed(strays)]
         if may_create:
-            ownership.remove([obj for obj in objects if obj and not obj.users])
+            ownership.remove([obj for obj in lost if obj and not obj.users])
         self._added = False
         self._size = units.to_scene(1.0)
         self._prefix = "" if self._size == 1 else f"{self._size}*"  # of digests
-        self._digests: list[str] = [link.object.data.get(ownership.DIGEST, "") for link in links]
+        self._digests: list[str] = [obj.data.get(ownership.DIGEST, "") for obj in objects]
 
     def update(self, chunks: list[Chunk]) -> None:
         links, digests = self._links, self._digests
-        groups = [[chunk] for chunk in chunks] if self._may_create else self._packed(chunks)
-        wanted = [self._prefix + "+".join(chunk.digest for chunk in group) for group in groups]
+        wanted, groups = [self._prefix + c.digest for c in chunks], [[c] for c in chunks]
+        if len(chunks) > len(digests) and not self._may_create:
+            groups = self._packed(groups)
+            wanted = [self._prefix + "+".join(c.digest for c in group) for group in groups]
         if wanted == digests:
             return
-        needed = set(wanted)
+        needed, stale = set(wanted), []
         for index, digest in enumerate(wanted):
-            if digests[index : index + 1] != [digest]:
+            if index == len(digests) or digests[index] != digest:
                 self._bring(self._source(index, digest, needed, len(wanted)), index)
                 if digests[index] != digest:
-                    self._write(index, groups[index], digest)
+                    stale.append((index, groups[index], digest))
         surplus = range(len(wanted), len(links))
         if self._may_create:
             objects = [links[index].object for index in surplus]
             for index in reversed(surplus):
                 links.remove(index)
+            del digests[len(wanted) :]
             ownership.remove(objects)
         else:
-            for index in surplus:
-                if digests[index]:
-                    self._write(index, [], "")
+            stale += [(index, [], "") for index in surplus if digests[index]]
+        built = build_meshes([chunk for _, group, _ in stale for chunk in group], self._detail)
+        for index, group, digest in stale:
+            self._write(index, join(next(built) for _ in group), group, digest)
+
+    def figures(self) -> tuple[int, int, float]:
+        def read(missing: Ints) -> list[tuple[float, ...]]:
+            meshes = (self._links[index].object.data for index in missing.tolist())
+            return [tuple(mesh.get(FIGURES, NO_FIGURES)) for mesh in meshes]
+
+        memo = workings.of(self._curve).figures
+        rings, triangles, errors = zip(NO_FIGURES, *memo.many(self._digests, read), strict=True)
+        memo.forget_unused()
+        return int(sum(rings)), int(sum(triangles)), max(errors)
 
     def move_to(self, origin: Vector) -> None:
         """The constraint does this too, but it goes when the curve does."""
@@ -103,8 +117,8 @@ class _Layer:
                 if link.object.location != origin:
                     link.object.location = origin
 
-    def _packed(self, chunks: list[Chunk]) -> list[Group]:
-        groups, known, prefix = [[chunk] for chunk in chunks], set(self._digests), self._prefix
+    def _packed(self, groups: list[Group]) -> list[Group]:
+        known, prefix = set(self._digests), self._prefix
         if not self._digests:
             return []
         while len(groups) > len(self._digests):
@@ -119,11 +133,9 @@ class _Layer:
     def _source(self, index: int, digest: str, needed: set[str], count: int) -> int:
         """The link to use: the one that has this mesh, or a spare, or a new one."""
         digests = self._digests
-        later = range(index, len(digests))
-        found = next((k for k in later if digests[k] == digest), None)
-        if found is not None:
-            return found
-        spare = next((k for k in later if digests[k] not in needed), None)
+        if digest in digests[index:]:
+            return digests.index(digest, index)
+        spare = next((k for k in range(index, len(digests)) if digests[k] not in needed), None)
         # A spare from far along is left for its own stretch, which may have the user's material.
         if spare == index or len(digests) >= count:
             return index if spare is None else spare
@@ -137,11 +149,10 @@ class _Layer:
             self._links.move(source, index)
             self._digests.insert(index, self._digests.pop(source))
 
-    def _write(self, index: int, group: Group, digest: str) -> None:
+    def _write(self, index: int, road: RoadMesh, group: Group, digest: str) -> None:
         obj = self._links[index].object
         if obj.mode == "EDIT" or (obj.data.users > 1 and not self._may_create):
             return
-        road = join([build_mesh(chunk, self._detail) for chunk in group])
         if self._size != 1:
             road = replace(road, vertices=road.vertices * self._size)
         write_mesh(ownership.own_mesh(obj), road)

@@ -12,7 +12,7 @@ from .curves import new_curve, read_splines, scene_matrix, world_matrix
 from .look import shader_units
 from .properties.fields import pin, store
 from .properties.track import DATA_VERSION
-from .road_objects import chunk_objects, figures, update_road
+from .road_objects import chunk_objects, update_road
 
 
 def is_track(obj: bpy.types.Object | None) -> bool:
@@ -141,10 +141,10 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
     things.settle(curve, placed, track, matrix.translation)
     linear = np.array(matrix, dtype=np.float64)[:3, :3]
     marks.remember_positions(marks.all_marks(curve, placed), track, linear)
-    update_road(curve, track.chunks(), placement.translation, may_create)
+    figures = update_road(curve, track.chunks(), placement.translation, may_create)
     repeats.update_repeats(curve, laid_out, placement.translation, may_create)
     shader_units.follow(bpy.context.scene)
-    _store_results(curve, track)
+    _store_results(curve, track, figures)
     working.furniture = None
     return track
 
@@ -170,11 +170,11 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
         ownership.remove(objects)
 
 
-def _store_results(curve: bpy.types.Object, track: Track) -> None:
+def _store_results(curve: bpy.types.Object, track: Track, figures: tuple[int, int, float]) -> None:
     stored = curve.momentum
     stats = stored.stats
     stats.length, stats.unit = track.main.length, units.scene_unit()
-    stats.rings, stats.triangles, stats.max_error = figures(curve)
+    stats.rings, stats.triangles, stats.max_error = figures
     store(stored, error="")
     stored.problems.clear()
     for problem in track.problems:

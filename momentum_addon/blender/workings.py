@@ -18,6 +18,7 @@ from .marks import History
 @dataclass
 class Working:
     memo: Memo = field(default_factory=Memo)
+    figures: Memo = field(default_factory=Memo)  # of each mesh, by its digest
     history: History = field(default_factory=dict)
     inputs: object = None  # what `track` was built from
     track: Track | None = None

@@ -18,7 +18,7 @@ from .table import Rows
 PROBES = np.array([0.5, 0.25, 0.75])  # of a span
 FEW_ROWS = 4  # in a span; with more, they lie closer together than its quarters
 PROBE_ALLOWANCE = 1.03  # the worst place can lie between probes
-HEADROOM = 1.12  # the estimate aims this far inside the limits, so that few spans need splitting
+HEADROOM = 1.05  # the estimate aims this far inside the limits, so that few spans need splitting
 MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
 JUNCTION_SPAN = 2.0  # m; a branch is cut along its parent's edge, which needs vertices to follow
 SMALL = np.float32(1e-12)

@@ -1,6 +1,6 @@
 """A triangle mesh, and what can be done to one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,7 +34,8 @@ EMPTY = RoadMesh(
 )
 
 
-def join(meshes: Sequence[RoadMesh]) -> RoadMesh:
+def join(parts: Iterable[RoadMesh]) -> RoadMesh:
+    meshes = list(parts)
     if len(meshes) <= 1:
         return meshes[0] if meshes else EMPTY
     offsets = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes[:-1]])

@@ -14,6 +14,7 @@ from .outline import Look, Outline, Surface, collision_outline, hoop_outline, ro
 from .sweeping import Run, sweep
 from .table import HOOP, JUNCTION, TOLERANCE
 
+AT_ONCE = 16  # chunks whose meshes are held in memory together
 LOD_STEP = 5.0  # each level's tolerance over the last's
 JUNCTION_TOLERANCE = 0.01  # m at every level, or two roads would not meet
 STITCH = 0.05  # rows over which a blend sheds the points that its neighbour lacks
@@ -29,18 +30,15 @@ class Detail(IntEnum):
     COLLISION = 3
 
 
-def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> list[RoadMesh]:
+def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> Iterator[RoadMesh]:
     """One for each chunk, and the same as if it were built alone."""
-    parts = [list(chunk.parts()) for chunk in chunks]
-    meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
-    for batch in batches(list(meshes)):
-        for part, mesh in _batch_meshes(batch, detail):
-            meshes[part].append(mesh)
-    return [join([mesh for part in own for mesh in meshes[part]]) for own in parts]
-
-
-def build_mesh(chunk: Chunk, detail: Detail = Detail.LOD0) -> RoadMesh:
-    return build_meshes([chunk], detail)[0]
+    for start in range(0, len(chunks), AT_ONCE):
+        parts = [list(chunk.parts()) for chunk in chunks[start : start + AT_ONCE]]
+        meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
+        for batch in batches(list(meshes)):
+            for part, mesh in _batch_meshes(batch, detail):
+                meshes[part].append(mesh)
+        yield from (join([mesh for part in own for mesh in meshes[part]]) for own in parts)
 
 
 def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
@@ -119,3 +117,7 @@ def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
             batch.parts[run.part],
             replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL)),
         )
+
+
+def build_mesh(chunk: Chunk, detail: Detail = Detail.LOD0) -> RoadMesh:
+    return next(build_meshes([chunk], detail))

@@ -63,6 +63,21 @@ def test_borders_match_in_blenders_own_positions_and_normals():
         assert max(degrees_between(before[k], after[k]) for k in shared) <= limit
 
 
+@pytest.mark.parametrize("profile", ["WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE"])
+def test_every_corner_is_shaded_as_the_true_surface_is(profile):
+    curve = reference_curve("corkscrew")
+    curve.momentum.profile = profile
+    built = addon("track.meshing").build_meshes(addon("blender.tracks").evaluate(curve).chunks())
+    for chunk, road in zip(chunks(make_track(curve)), built, strict=True):
+        triangles = scene.array(chunk.data.loops, "vertex_index", 1, np.int32).reshape(-1, 3)
+        found = scene.array(chunk.data.corner_normals, "vector", 3).reshape(-1, 3, 3)
+        true = road.normals.reshape(-1, 3, 3)[np.lexsort(road.triangles.T)]
+        # Before 4.5 most are averages of triangles, and within 2 cm a lane of 4 m can twist by
+        # 1.15° from ring to ring. A crease that was shaded smooth would be off by 45°.
+        limit = 1e-4 if bpy.app.version >= (4, 5) else 1.15
+        assert degrees_between(found[np.lexsort(triangles.T)], true).max() < limit
+
+
 @pytest.mark.parametrize("order", [2, 3, 4, 5])
 @pytest.mark.parametrize("closed", [False, True])
 @pytest.mark.parametrize("knots", ["uniform", "endpoint", "bezier", "endpoint bezier"])

@@ -15,7 +15,7 @@ from support.shapes import circle, named, poly, straight, track_of
 
 
 def meshes_of(track):
-    return build_meshes(track.chunks())
+    return list(build_meshes(track.chunks()))
 
 
 def face_normals(mesh):

@@ -203,6 +203,13 @@ def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, close
             assert np.array_equal(getattr(together, name), alone), name
 
 
+def test_a_distant_tube_is_shaded_round_although_it_has_lost_points():
+    mesh = road_of(track_of(poly(NORTH), shape=TUBE), Detail.LOD2)
+    inward = ((0, 0, 8) - mesh.vertices[mesh.triangles.ravel()]) * (1, 0, 1)
+    inside = np.repeat(mesh.surfaces == Surface.DECK, 3)
+    assert degrees_between(mesh.normals, inward)[inside].max() < 0.01
+
+
 edit = st.tuples(st.integers(0, 23), st.tuples(*[st.floats(-60, 60)] * 3), st.floats(-0.5, 0.5))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...sim.course import PAD_HEIGHT
-from ...track.meshing import Detail, build_mesh
+from ...track.meshing import Detail, build_meshes
 from ..courses import triangle_corners
 from .godot_curve import curve_of
 from .level import LOD_DISTANCES, Level
@@ -97,8 +97,8 @@ def _add_lods(scene: _Scene, level: Level) -> None:
 
 def _add_collision(scene: _Scene, level: Level) -> None:
     scene.node("Collision", "StaticBody3D", {"position": _value("Vector3", y_up(level.origin))})
-    for piece in level.pieces:
-        mesh = build_mesh(piece.chunk, Detail.COLLISION)
+    meshes = build_meshes([piece.chunk for piece in level.pieces], Detail.COLLISION)
+    for piece, mesh in zip(level.pieces, meshes, strict=True):
         faces = y_up(mesh.vertices)[mesh.triangles[:, ::-1]]  # Godot's fronts run clockwise
         data = {"data": _value("PackedVector3Array", faces), "backface_collision": "true"}
         shape = scene.resource("ConcavePolygonShape3D", data)

@@ -4,9 +4,9 @@ from collections import Counter
 
 import bpy
 
-from ...track.meshing import Detail, build_mesh
+from ...track.meshing import Detail, build_meshes
 from ..meshes import write_mesh
-from .level import Level, Piece
+from .level import Level
 
 
 def empty_stage() -> None:
@@ -22,28 +22,27 @@ def clear() -> None:
     bpy.data.batch_remove(bpy.data.objects)
 
 
-def add(
-    name: str, mesh: bpy.types.Mesh | None = None, parent: bpy.types.Object | None = None
-) -> bpy.types.Object:
+def add(name: str, mesh: bpy.types.Mesh | None = None) -> bpy.types.Object:
     obj = bpy.data.objects.new(name, mesh)
-    obj.parent = parent
     bpy.context.scene.collection.objects.link(obj)
     return obj
 
 
-def add_road(
-    level: Level, piece: Piece, detail: Detail, name: str, parent: bpy.types.Object | None = None
-) -> bpy.types.Object:
-    mesh = piece.mesh
-    if detail is not Detail.LOD0:
-        mesh = bpy.data.meshes.new(name)
-        write_mesh(mesh, build_mesh(piece.chunk, detail))
-        for material in piece.mesh.materials if detail is not Detail.COLLISION else ():
-            mesh.materials.append(material)
-    mesh.name = name
-    obj = add(name, mesh, parent)
-    obj.location = level.origin
-    return obj
+def add_roads(level: Level, detail: Detail, prefix: str, suffix: str) -> list[bpy.types.Object]:
+    """An object for each piece."""
+    built = build_meshes([piece.chunk for piece in level.pieces], detail)
+    objects = []
+    for piece in level.pieces:
+        mesh, name = piece.mesh, f"{prefix}{piece.name}{suffix}"
+        if detail is not Detail.LOD0:
+            mesh = bpy.data.meshes.new(name)
+            write_mesh(mesh, next(built))
+            for material in piece.mesh.materials if detail is not Detail.COLLISION else ():
+                mesh.materials.append(material)
+        mesh.name = name
+        objects.append(add(name, mesh))
+        objects[-1].location = level.origin
+    return objects
 
 
 def add_props(level: Level, prefix: str = "") -> None:

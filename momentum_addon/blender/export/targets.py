@@ -49,8 +49,7 @@ def _file_per_detail(
         stand_ins.clear()
         folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())
         suffix = {Detail.LOD0: "", Detail.COLLISION: "_Collision"}.get(detail, f"_{detail.name}")
-        for piece in level.pieces:
-            stand_ins.add_road(level, piece, detail, f"{prefix}{piece.name}{suffix}")
+        stand_ins.add_roads(level, detail, prefix, suffix)
         if detail is Detail.LOD0:
             stand_ins.add_props(level, prefix)
         folder.mkdir(exist_ok=True)
@@ -59,9 +58,10 @@ def _file_per_detail(
 
 def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
     stand_ins.clear()
-    for piece in level.pieces:
-        group = stand_ins.add(piece.name)
-        for detail in LODS:
-            stand_ins.add_road(level, piece, detail, f"{piece.name}_{detail.name}", group)
+    groups = [stand_ins.add(piece.name) for piece in level.pieces]
+    for detail in LODS:
+        roads = stand_ins.add_roads(level, detail, "", f"_{detail.name}")
+        for road, group in zip(roads, groups, strict=True):
+            road.parent = group
     stand_ins.add_props(level)
     export(path)
