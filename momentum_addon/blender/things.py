@@ -8,10 +8,10 @@ from mathutils import Matrix, Vector
 
 from ..track.build import Track
 from ..track.furniture import PAD_SIZE, Furniture, Pad, furnish
-from ..track.spots import Frame, Spot, frame_at, spot_near
+from ..track.spots import Frame, Spot, frames_at, spot_near
 from . import units, workings
 from .curves import road_axes, world_matrix
-from .marks import parameter_of, set_mark
+from .marks import Stored, parameter_of, set_mark
 from .properties.parts import THINGS
 from .thing_meshes import GATE_WIDTH, beacon, thing_mesh
 
@@ -59,32 +59,40 @@ def _keep_size(obj: bpy.types.Object) -> None:
 
 def settle(
     curve: bpy.types.Object, things: list[bpy.types.Object], track: Track, origin: Vector
-) -> None:
-    """One that the user moved takes the road nearest to it; the others follow their road."""
+) -> list[Stored]:
+    """One that the user moved takes the road nearest to it; the others follow their road.
+    Returns the marks of the first kind."""
     for obj in things:
         _keep_size(obj)
     matrices = [world_matrix(obj) for obj in things]  # before any write makes Blender re-evaluate
+    moved = []
     for obj, matrix in zip(things, matrices, strict=True):
         thing, location = obj.momentum.thing, matrix.translation
-        slack = MOVED * (1 + location.length / 10_000)
         placed = units.to_metres(Vector(thing.placed))
-        if thing.placed_on != curve or (location - placed).length > slack:
+        if thing.placed_on != curve or (location - placed).length > _slack(matrix):
             point = np.array(location - origin, dtype=np.float64)
             spot = spot_near(track, point, main_only=thing.kind in GATES)
             set_mark(thing.mark, spot.spline, spot.parameter)
             thing.lateral, thing.height = (0, 0) if thing.kind in GATES else spot[2:]
             thing.placed_on, thing.placed = curve, units.to_scene(location)
-        if frame := _frame(track, obj):
+            moved.append(thing.mark)
+    for obj, matrix, frame in zip(things, matrices, _frames(track, things), strict=True):
+        if frame:
             wanted = _matrix(obj, frame, origin, matrix)
-            if np.abs(np.array(wanted - matrix)).max() > slack / 10:
+            if np.abs(np.array(wanted - matrix)).max() > _slack(matrix) / 10:
                 obj.matrix_world = units.to_scene(wanted)
-                thing.placed = units.to_scene(wanted.translation)
+                obj.momentum.thing.placed = units.to_scene(wanted.translation)
+    return moved
 
 
-def _frame(track: Track, obj: bpy.types.Object) -> Frame | None:
-    thing = obj.momentum.thing
-    spot = Spot(thing.mark.spline, parameter_of(thing.mark), thing.lateral, thing.height)
-    return frame_at(track, spot, on_surface=thing.kind == "PAD")
+def _slack(matrix: Matrix) -> float:
+    return MOVED * (1 + matrix.translation.length / 10_000)
+
+
+def _frames(track: Track, objects: list[bpy.types.Object]) -> list[Frame | None]:
+    things = [obj.momentum.thing for obj in objects]
+    spots = [Spot(t.mark.spline, parameter_of(t.mark), t.lateral, t.height) for t in things]
+    return frames_at(track, spots, [thing.kind == "PAD" for thing in things])
 
 
 def _matrix(obj: bpy.types.Object, frame: Frame, origin: Vector, current: Matrix) -> Matrix:
@@ -106,9 +114,10 @@ def read_furniture(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track
         "PAD": [],
     }
     anchors = []
-    for obj in sorted(things_in(scene.objects), key=lambda obj: obj.name_full):
+    objects = sorted(things_in(scene.objects), key=lambda obj: obj.name_full)
+    for obj, on_road in zip(objects, _frames(track, objects), strict=True):
         thing = obj.momentum.thing
-        frame = _frame(track, obj) if thing.track == thing.placed_on == curve else None
+        frame = on_road if thing.track == thing.placed_on == curve else None
         if thing.kind == "ANCHOR":
             place = Vector(frame.position) if frame else world_matrix(obj).translation - origin
             anchors.append(place.to_tuple())

@@ -138,9 +138,8 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
         raise
     placement = scene_matrix(curve)
     matrix = units.to_metres(placement)
-    things.settle(curve, placed, track, matrix.translation)
-    linear = np.array(matrix, dtype=np.float64)[:3, :3]
-    marks.remember_positions(marks.all_marks(curve, placed), track, linear)
+    moved = things.settle(curve, placed, track, matrix.translation)
+    marks.remember_positions(moved, track, np.array(matrix, dtype=np.float64)[:3, :3])
     figures = update_road(curve, track.chunks(), placement.translation, may_create)
     repeats.update_repeats(curve, laid_out, placement.translation, may_create)
     shader_units.follow(bpy.context.scene)

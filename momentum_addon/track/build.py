@@ -118,7 +118,7 @@ def build_track(
         for number in [n for n in reasons if not centres[n].closed]:
             try:
                 path, branch = junctions.join(
-                    centres[number], paths, settings.width, partial(finish, number)
+                    centres[number], paths, settings.width, partial(finish, number), memo
                 )
             except junctions.NotJoined as refusal:
                 reasons[number] = str(refusal)

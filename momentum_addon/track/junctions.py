@@ -6,12 +6,14 @@ wall is opened. The mesher then cuts away the part of the branch that is inside 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import remainder
 
 import numpy as np
 
 from .arrays import Floats, Ints, cross, dot, norm, smoothstep, unit
 from .centre import RADIUS, TILT, Centre
+from .memo import Memo
 from .outline import WALL_THICKNESS, Look
 from .ribbon import Ribbon
 from .shapes import FLAT
@@ -23,6 +25,7 @@ MAX_LIFT = 12.0  # m that a branch may be moved to meet the deck
 MAX_LENGTH = 600.0  # m of shared road
 FADE = 40.0  # m past the junction over which the branch returns to its curve, at least
 FLARE = 0.2  # m of width gained per m, by an end that is wider than the room it has
+LANDING_ROWS = 8  # each way from the row nearest to an end, within which its foot lies
 BRANCH_SPACING = 0.9  # m between rows, so that they stay within 1 m when moved
 
 
@@ -46,6 +49,22 @@ class Branch:
     merge: Junction
 
 
+@dataclass(frozen=True, eq=False)
+class _Stretch(Rows):
+    """Remembers what is projected onto it. That is most of the work of a junction, and an edit
+    elsewhere leaves it the same."""
+
+    memo: Memo
+
+    @classmethod
+    def of(cls, path: Ribbon, start: int, stop: int, memo: Memo) -> "_Stretch":
+        return cls(path.excerpt(start, stop).table, memo)
+
+    def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
+        key = self.table.tobytes(order="F"), points.tobytes()
+        return self.memo.one(key, partial(super().project, points))
+
+
 def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
     """Metres outside the parent's edge on that side, and above its deck."""
     _, rows, local = parent.project(points)
@@ -53,10 +72,14 @@ def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats
 
 
 def join(
-    centre: Centre, paths: Sequence[Ribbon], width: float, finish: Callable[[Centre], Ribbon]
+    centre: Centre,
+    paths: Sequence[Ribbon],
+    width: float,
+    finish: Callable[[Centre], Ribbon],
+    memo: Memo,
 ) -> tuple[Ribbon, Branch]:
     """Makes the branch's ribbon with `finish`, and opens the walls of its parents in `paths`."""
-    landings = [_landing(paths, centre.table[row, POSITION]) for row in (0, -1)]
+    landings = [_landing(paths, centre.table[row, POSITION], memo) for row in (0, -1)]
     if not landings[0] or not landings[1]:
         loose = (
             "ends are" if not any(landings) else "last end is" if landings[0] else "first end is"
@@ -73,10 +96,14 @@ def join(
     if sum(headings) < 0:
         centre, ends = centre.reversed(), ends[::-1]
 
-    fork, merge = (_measure(centre, paths, *end, width, at_end) for at_end, end in enumerate(ends))
+    fork, merge = (
+        _measure(centre, paths, *end, width, at_end, memo) for at_end, end in enumerate(ends)
+    )
     if fork.rows[1] >= merge.rows[0]:
         raise NotJoined("never gets clear of the track; move its middle further to the side")
-    junctions = [(j, paths[j.parent].excerpt(*j.parent_rows)) for j in (fork, merge)]
+    junctions: list[tuple[Junction, Rows]] = [
+        (j, _Stretch.of(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)
+    ]
     centre = _laid_on_decks(centre, junctions)
     ribbon = finish(centre)
     centre.table[:, TILT] += _roll_onto_decks(ribbon, junctions)
@@ -92,16 +119,19 @@ def join(
                 raise NotJoined("can join only where both roads are flat and have no gap")
     for junction, parent in junctions:
         _narrow_end(ribbon, junction, parent)
-        _open_wall(ribbon, junction, paths[junction.parent], parent)
+        _open_wall(ribbon, junction, paths[junction.parent], parent, memo)
     return ribbon, Branch(len(paths), fork, merge)
 
 
-def _landing(paths: Sequence[Ribbon], point: Floats) -> tuple[int, float] | None:
+def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, float] | None:
     for number, path in enumerate(paths):
-        (station,), rows, ((lateral, height, ahead),) = path.project(point[None])
+        (row,) = path.nearest_rows(point[None]).tolist()
+        first = max(row - LANDING_ROWS, 0)
+        near = _Stretch.of(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
+        (station,), rows, ((lateral, height, ahead),) = near.project(point[None])
         left, right = rows.reach[0] + WALL_THICKNESS
         if -left <= lateral <= right and abs(height) < ON_DECK and abs(ahead) < 1:
-            return number, station
+            return number, first + station
     return None
 
 
@@ -112,7 +142,13 @@ def _inward(junction: Junction) -> Ints:
 
 
 def _measure(
-    centre: Centre, paths: Sequence[Ribbon], parent: int, station: float, width: float, at_end: int
+    centre: Centre,
+    paths: Sequence[Ribbon],
+    parent: int,
+    station: float,
+    width: float,
+    at_end: int,
+    memo: Memo,
 ) -> Junction:
     path, row = paths[parent], round(station)
     table = centre.table[::-1] if at_end else centre.table
@@ -121,7 +157,7 @@ def _measure(
     reach = min(table[:, STEP].sum() * 1.2, path.length / 2 if path.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
     first = int(path.centre.rows_from(np.array(row), -behind))
-    near = path.excerpt(first, int(path.centre.rows_from(np.array(row), ahead)))
+    near = _Stretch.of(path, first, int(path.centre.rows_from(np.array(row), ahead)), memo)
 
     stations, rows, local = near.project(table[:, POSITION])
     lateral, height, overhang = local.T
@@ -203,10 +239,10 @@ def _narrow_end(ribbon: Ribbon, junction: Junction, parent: Rows) -> None:
             ribbon.reach[:, column] = np.minimum(ribbon.reach[:, column], limit)
 
 
-def _open_wall(ribbon: Ribbon, junction: Junction, path: Ribbon, parent: Rows) -> None:
+def _open_wall(ribbon: Ribbon, junction: Junction, path: Ribbon, parent: Rows, memo: Memo) -> None:
     column = (junction.side + 1) // 2
     edge = parent.position + junction.side * parent.reach[:, column, None] * parent.binormal
-    _, rows, local = ribbon.excerpt(*junction.rows).project(edge)
+    _, rows, local = _Stretch.of(ribbon, *junction.rows, memo).project(edge)
     inside = (np.abs(local[:, 2]) < 0.01) & (local[:, 0] < rows.reach[:, 1])
     inside &= local[:, 0] > -rows.reach[:, 0]
     inside[1:-1] &= inside[:-2] & inside[2:]  # the wall ramps down inside the opening

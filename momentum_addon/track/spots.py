@@ -1,5 +1,6 @@
 """Places on and beside the road, for the things that stand there."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,28 +49,34 @@ def spot_near(track: Track, point: Floats, main_only: bool = False) -> Spot:
 
 
 def frame_at(track: Track, spot: Spot, on_surface: bool = False) -> Frame | None:
-    """None if the spot's road is gone. `on_surface` drops it onto the deck, of whatever shape."""
-    path = track.path_of(spot.spline)
-    if path is None:
-        return None
-    stations = path.centre.stations(np.array([spot.parameter]))
-    rows = path.at(stations)
-    offset, normal = np.array([spot.lateral, spot.height]), np.array([0.0, 1.0])
-    index = path.look_index[min(int(stations[0]), len(path) - 2)]
-    if on_surface and index != GAP:
-        _, first, second = surface_lines(path.looks[index])
-        line = first + rows.blend[0] * (second - first)
-        line[:, 0] *= np.where(line[:, 0] < 0, *rows.reach[0])
-        line[:, 1] *= rows.width[0] / 2
-        offset, normal = _onto_line(line, offset)
-    return Frame(
-        path=path,
-        distance=float(path.distances(stations)[0]),
-        position=rows.place(offset[None, None])[0, 0],
-        forward=rows.forward[0],
-        up=normal[0] * rows.binormal[0] + normal[1] * rows.up[0],
-        width=float(rows.width[0]),
-    )
+    return frames_at(track, [spot], [on_surface])[0]
+
+
+def frames_at(
+    track: Track, spots: Sequence[Spot], on_surface: Sequence[bool]
+) -> list[Frame | None]:
+    """None where a spot's road is gone. `on_surface` drops one onto the deck, of whatever shape."""
+    found: list[Frame | None] = [None] * len(spots)
+    for path in track.paths:
+        own = [number for number, spot in enumerate(spots) if spot.spline == path.spline]
+        if not own:
+            continue
+        values = np.array([spots[number] for number in own])
+        stations, offsets = path.centre.stations(values[:, 1]), values[:, 2:]
+        rows, normals = path.at(stations), np.tile((0.0, 1.0), (len(own), 1))
+        looks = path.look_index.take(stations.astype(np.int64), mode="clip")
+        for row, number in enumerate(own):
+            if on_surface[number] and looks[row] != GAP:
+                _, first, second = surface_lines(path.looks[looks[row]])
+                line = first + rows.blend[row] * (second - first)
+                line[:, 0] *= np.where(line[:, 0] < 0, *rows.reach[row])
+                line[:, 1] *= rows.width[row] / 2
+                offsets[row], normals[row] = _onto_line(line, offsets[row])
+        position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
+        up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()
+        for number, *frame in zip(own, distance, position, rows.forward, up, width, strict=True):
+            found[number] = Frame(path, *frame)
+    return found
 
 
 def _onto_line(line: Floats, point: Floats) -> tuple[Floats, Floats]:

@@ -90,6 +90,10 @@ class Rows:
     def distance(self) -> Floats:
         return np.concatenate([[0.0], np.cumsum(self.step)])
 
+    @cached_property
+    def _numbers(self) -> Floats:
+        return np.arange(float(len(self)))
+
     @property
     def section_terms(self) -> Floats:
         """What an outline's terms multiply."""
@@ -99,10 +103,10 @@ class Rows:
         return terms
 
     def stations(self, distances: Floats) -> Floats:
-        return np.interp(distances, self.distance, np.arange(len(self)))
+        return np.interp(distances, self.distance, self._numbers)
 
     def distances(self, stations: Floats) -> Floats:
-        return np.interp(stations, np.arange(len(self)), self.distance)
+        return np.interp(stations, self._numbers, self.distance)
 
     def taken(self, rows: Ints) -> "Rows":
         return Rows(self.table.T.take(rows, axis=1).T)
