@@ -74,6 +74,11 @@ def array(collection, name, size, dtype=np.float32):
     return values.reshape(-1, size)
 
 
+def in_order(triangles):
+    """Their order in a mesh means nothing, and differs between Blender versions."""
+    return triangles[np.lexsort(triangles.T)]
+
+
 def triangles(objects):
     """World-space corners, as Blender itself triangulates: (triangles, 3, 3)."""
     bpy.context.view_layer.update()
@@ -81,7 +86,7 @@ def triangles(objects):
     for obj in objects:
         matrix = np.array(addon("blender.curves").scene_matrix(obj), dtype=np.float64)
         vertices = array(obj.data.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
-        found.append(vertices[array(obj.data.loop_triangles, "vertices", 3, np.int32)])
+        found.append(vertices[in_order(array(obj.data.loop_triangles, "vertices", 3, np.int32))])
     return np.vstack(found)
 
 
@@ -115,13 +120,13 @@ def road_is_current(curve, detail=0):
     """Whether the chunk objects hold what a build from nothing gives."""
     meshing = addon("track.meshing")
     detail = meshing.Detail(detail)
-    meshes = [meshing.build_mesh(chunk, detail) for chunk in fresh_track(curve).chunks()]
+    meshes = list(meshing.build_meshes(fresh_track(curve).chunks(), detail))
     objects = addon("blender.road_objects").chunk_objects(curve, detail)
     if not (meshes and objects):
         return not meshes and not any(obj.data.vertices for obj in objects)
     mesh = addon("track.mesh").join(meshes)
     unit = bpy.context.scene.unit_settings.scale_length
-    wanted = mesh.vertices[mesh.triangles] + curve.matrix_world.translation * unit
+    wanted = mesh.vertices[in_order(mesh.triangles)] + curve.matrix_world.translation * unit
     built = triangles(objects) * unit
     return built.shape == wanted.shape and np.allclose(built, wanted, rtol=0, atol=1e-3)
 
