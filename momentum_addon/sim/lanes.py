@@ -1,4 +1,4 @@
-"""Points across the surface of a road, and the scenery that stands on them."""
+"""Points across the surface of a road, and the scenery and props that stand on them."""
 
 from math import ceil
 
@@ -10,10 +10,12 @@ from ..track.outline import Look
 from ..track.ribbon import GAP, Ribbon
 from ..track.shapes import FLAT, line_of
 from ..track.table import Rows
+from .props.model import Effect, Props, Shape
 from .scenery import STEEPEST_GROUND, Scenery
 
 FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
 FLAT_LOOK = Look(FLAT, FLAT)
+BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
 MAX_LANES = 65
 STRIDE = 16  # rows that are ruled out together
 
@@ -67,4 +69,27 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
             ]
             if hits:
                 found[int(span)] = (np.array(hits) - ribbon.position[span]) @ ribbon.binormal[span]
+    return found
+
+
+def hazards(ribbon: Ribbon, props: Props, ride_height: float) -> dict[int, Floats]:
+    """As `obstructions`, for fixed props and the triggers that respawn a car. Each is taken as
+    its bounding box."""
+    boxes = [(b.pose, b.half) for b in props.bodies if not b.mass and b.shape is not Shape.CLOTH]
+    boxes += [(t.pose, t.half) for t in props.triggers if t.effect is Effect.RESPAWN]
+    found: dict[int, Floats] = {}
+    for (middle, forward, up), half in boxes:
+        reach = arrays.norm(np.array(half)) + ribbon.width[:-1]
+        spans = np.flatnonzero(arrays.norm(ribbon.position[:-1] - middle) < reach)
+        if not len(spans):
+            continue
+        count = min(ceil(2 * ribbon.width[spans].max()) + 1, MAX_LANES)
+        points, normals = surface(ribbon, spans, np.linspace(-1.0, 1.0, count))
+        axes = np.array([np.cross(forward, up), forward, up])
+        local = (points + ride_height * normals - middle) @ axes.T
+        covered = arrays.norm(np.maximum(np.abs(local) - half, 0.0)) < BRUSH
+        for span, row, hits in zip(spans.tolist(), points, covered, strict=True):
+            if hits.any():
+                laterals = (row[hits] - ribbon.position[span]) @ ribbon.binormal[span]
+                found[span] = np.append(found.get(span, ()), laterals)
     return found

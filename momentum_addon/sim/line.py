@@ -1,4 +1,4 @@
-"""The line to drive along a route: as straight as the edges, pads, jumps and scenery allow."""
+"""The line to drive along a route: as straight as the edges, pads, jumps and obstacles allow."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ MAX_RAMP = 0.04  # slope that a rolling deck may have under the line
 MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the centre line
 LINE_UP, TOUCH_DOWN = 40, 20  # spans before and after a flight in which it keeps to the middle
 PAD_APPROACH = 70  # spans that it takes to cross the road to a pad
-BERTH = 6  # spans before and after scenery in which the line is clear of it
+BERTH = 6  # spans before and after an obstacle in which the line is clear of it
 SMOOTHING = 2  # spans each way over which curvature is averaged
 
 
@@ -138,15 +138,19 @@ def _corridor(course: Course, route: Route, margin: float) -> tuple[Floats, Floa
 
 
 def _obstacles(course: Course, route: Route) -> list[tuple[Ints, Floats]]:
-    """The spans beside each piece of scenery on the road, and the offsets that it covers."""
-    if course.scenery is None:
-        return []
-    on = {path: lanes.obstructions(path.ribbon, course.scenery) for path in route.paths}
-    met = {span: on[path][row] for span, (path, row) in enumerate(route.places) if row in on[path]}
+    """The spans beside each thing on the road, and the offsets that it covers."""
+    met: dict[int, Floats] = {}
+    for path in route.paths:
+        for found in (
+            lanes.obstructions(path.ribbon, course.scenery),
+            lanes.hazards(path.ribbon, course.props, course.tuning.ride_height),
+        ):
+            for span, (road, row) in enumerate(route.places if found else ()):
+                if road is path and row in found:
+                    met[span] = np.append(met.get(span, ()), found[row])
     near = np.full(len(route), False)
-    near[route.around(np.array(list(met), dtype=np.int64)[:, None] + np.arange(-BERTH, BERTH))] = (
-        True
-    )
+    spans = np.array(list(met), dtype=np.int64)
+    near[route.around(spans[:, None] + np.arange(-BERTH, BERTH))] = True
     runs = [route.around(np.arange(*run)) for run in arrays.runs(near, route.closed)]
     return [(run, np.concatenate([met[span] for span in run if span in met])) for run in runs]
 

@@ -84,6 +84,10 @@ class Path:
             min(int(self.ribbon.distance.searchsorted(distance, "right")), self.spans) - 1, 0
         )
 
+    def is_pipe(self, row: int) -> bool:
+        facets = self._facets[row]
+        return bool(facets and facets.closed)
+
     def locate(self, point: Vec, row: int, across: float | None = None) -> Place:
         """Walks from a nearby row, so a car stays with its own stretch at a crossing."""
         x, y, z = point

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from math import atan2, inf
 
 from .bot import PEDAL_GAIN, STUCK_TIME, Bot
+from .handlings.flyer import SLIP_DECAY
 from .handlings.monowheel import Monowheel
-from .plan import Plan
+from .plan import Plan, flying_limits
 from .racer import Racer
 from .tuning import Handling, Inputs
-from .vec import add, clamp, dot, length, sub
+from .vec import Vec, add, clamp, dot, length, sub
 
 AIM_TIME = 0.45  # s ahead to the point that a flyer makes for
 CRUISING_HEIGHT = 2.5  # m over an open road
@@ -41,6 +42,7 @@ class FlyingBot:
 
     def __init__(self, racer: Racer, plan: Plan, lane: int) -> None:
         self._racer, self._plan = racer, plan
+        self._limits = flying_limits(plan, racer.car.tuning)
         self._aside = (0.0, -0.14, 0.14)[lane % 3]  # of the width
         self._span, self._respawns = 0, -1
         self._best, self._best_time = -inf, racer.time
@@ -62,16 +64,19 @@ class FlyingBot:
         path, row = route.places[ahead]
         x, y, z, fx, fy, fz, bx, by, bz, ux, uy, uz = path.frames[row]
         width = float(path.ribbon.width[row])
-        lift = width / 2 if place.wall_gap == inf else CRUISING_HEIGHT
+        lift = width / 2 if path.is_pipe(row) else CRUISING_HEIGHT
         aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), self._aside * width)
         if not route.closed and ahead == len(route) - 1:
             aim = add(aim, (fx, fy, fz), reach)
         way = sub(aim, car.centre)
-        # The arc through that point, as a share of the tightest turn.
-        gain = 2 * max(speed, 12.0) / length(way) / car.tuning.turn_limit(speed)
-        steer, pitch = (
-            clamp(gain * atan2(dot(way, axis), dot(way, body.forward)), -1.0, 1.0)
-            for axis in (body.right, body.up)
-        )
-        pedal = clamp(PEDAL_GAIN * (self._plan.limits[self._span] - speed), -1.0, 1.0)
+        pace = max(speed, 12.0)
+
+        def stick(axis: Vec) -> float:
+            """For the arc through that point. The path trails the nose, so the nose leads it."""
+            slip = atan2(-dot(body.velocity, axis), pace)
+            turn = 2 * pace / length(way) * (atan2(dot(way, axis), dot(way, body.forward)) + slip)
+            return clamp((2 * turn - SLIP_DECAY * slip) / car.tuning.turn_limit(speed), -1.0, 1.0)
+
+        steer, pitch = stick(body.right), stick(body.up)
+        pedal = clamp(PEDAL_GAIN * (self._limits[self._span] - speed), -1.0, 1.0)
         return Inputs(max(pedal, 0.0), max(-pedal, 0.0), steer, pitch=pitch)

@@ -79,6 +79,15 @@ def flat_out(line: Line, tuning: Tuning) -> Plan:
     return Plan(line, 1.0, braked, speeds, (), float((line.lengths / speeds).sum()))
 
 
+def flying_limits(plan: Plan, tuning: Tuning) -> list[float]:
+    """For a flyer, which keeps to the middle, and must steer round loops and crests as well."""
+    rows, route = plan.route.rows, plan.route
+    bends = np.hypot(rows.bend, rows.pitch) / rows.step
+    bends = bends[route.around(np.arange(len(route))[:, None] + np.arange(-5, 6))].mean(axis=1)
+    limits = grip_speeds(bends, tuning, plan.skill)
+    return _with_braking(limits, plan.line, tuning, plan.skill, np.full(len(route), False))
+
+
 def lined_up(line: Line, swing: Swing) -> Line:
     """The line moved across to where the swing starts, and back after it."""
     spans = np.arange(swing.start - SWING_APPROACH, swing.stop + SWING_APPROACH)

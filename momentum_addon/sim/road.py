@@ -1,6 +1,7 @@
 """All of a track's paths as one surface."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from math import floor
@@ -63,15 +64,16 @@ class Road:
 
     def below(self, point: Vec) -> Place | None:
         """The nearest road under a point, which is found up to the top of its walls at least."""
-        x, y, z = (floor(value / self._cell) for value in point)
-        nearby = (
-            path.locate(point, row)
-            for path, row, middle in self._index.get((x, y, z), ())
-            if abs(sum((p - m) * f for p, m, f in zip(point, middle, middle[3:6], strict=False)))
-            < INDEX_STRIDE
-        )
-        below = (place for place in nearby if place.is_inside)
+        below = (place for place in self.around(point) if place.is_inside)
         return min(below, key=lambda place: place.height, default=None)
+
+    def around(self, point: Vec) -> Iterator[Place]:
+        """Where a point is in relation to each stretch near it; some come more than once."""
+        (x, y, z), cell = point, self._cell
+        entries = self._index.get((floor(x / cell), floor(y / cell), floor(z / cell)), ())
+        for path, row, (px, py, pz, fx, fy, fz) in entries:
+            if abs((x - px) * fx + (y - py) * fy + (z - pz) * fz) < INDEX_STRIDE:
+                yield path.locate(point, row)
 
     @cached_property
     def _index(self) -> dict[tuple[int, int, int], list[tuple[Path, int, list[float]]]]:
@@ -85,7 +87,7 @@ class Road:
             cells = np.floor(points / self._cell - 0.5).astype(int)
             for row, stack in zip(rows.tolist(), cells.tolist(), strict=True):
                 for cell in {(x + i, y + j, z + k) for x, y, z in stack for i, j, k in CUBE}:
-                    index[cell].append((path, row, path.frames[row]))
+                    index[cell].append((path, row, path.frames[row][:6]))
         return index
 
 

@@ -23,6 +23,7 @@ EARLY_RELEASES = (0.0, 0.08, 0.16)  # s
 TRIAL_RUN = 150  # spans before and after a swing that a trial covers
 RUN_OFF = 200  # spans beyond that, which it may have to brake for
 TRIAL_TIME = 20.0  # s
+SWING_ROOM = 1.5  # m from the middle of the car to an edge
 
 
 class Strategy:
@@ -104,10 +105,16 @@ class Strategy:
         start = flying_start(plan, 0)._replace(speed=min(speed, plan.limits[0]))
         racer = Racer(self._course, "", start)
         bot = Bot(racer, plan)
+        swung = {span for swing in plan.swings for span in range(swing.start, swing.stop)}
+        may_fly = not plan.route.solid.all()
         while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
             racer.step(bot())
-            if bot.span >= finish and racer.car.place:
+            place = racer.car.place
+            if place and bot.span >= finish:
                 return racer.time
+            # A run that only just comes off would not in a race.
+            if bot.span in swung and not may_fly and not (place and place.wall_gap > SWING_ROOM):
+                break
         return inf
 
 

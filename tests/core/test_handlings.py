@@ -142,3 +142,9 @@ def test_bots_race_with_each_handling(handling, track):
     assert [racer.respawns for racer in race.racers] == [0, 0]
     *_, again = race.recording.replay()
     assert again.racers[1].car.pose == race.racers[1].car.pose
+
+
+@pytest.mark.parametrize("name", ["circuit-5km", "loop", "trefoil"])
+def test_a_flyer_bot_touches_nothing(name):
+    race = finished_race(course_of(track_of(named(name)), handling=Handling.FLYER), bots=1)
+    assert (race.racers[0].wall_hits, race.racers[0].respawns) == (0, 0)

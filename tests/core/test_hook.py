@@ -1,6 +1,7 @@
 from dataclasses import replace
 from math import pi, sqrt
 
+import numpy as np
 import pytest
 
 from momentum_addon.sim import vec
@@ -11,7 +12,7 @@ from momentum_addon.sim.racer import Racer, Start
 from momentum_addon.sim.strategy import Strategy
 from momentum_addon.sim.tuning import STEP, Inputs, Tuning
 from momentum_addon.track.settings import Section
-from support.driving import course_of, run
+from support.driving import course_of, finished_race, run
 from support.shapes import poly, straight, track_of, turtle
 
 NORTH = Pose(vec.ZERO, (0.0, 1.0, 0.0), vec.WORLD_UP)
@@ -132,3 +133,17 @@ def test_reeling_does_not_pull_the_car_through_a_low_wall():
         "nose to the wall"
     )
     assert racer.respawns == 0
+
+
+@pytest.mark.parametrize(("slope", "level_with"), [(0.35, 1), (0.1, -2)])
+def test_a_bot_does_not_plan_a_swing_that_only_just_comes_off(slope, level_with):
+    """On a falling hairpin, one anchor lifts the car off the road and the other is seen late."""
+    spline = turtle(300, (40, 180), 300)
+    heights = -slope * np.array([-150, 0, 20 * np.pi, 40 * np.pi, 40 * np.pi + 150])
+    slopes = -slope * np.array([0, 1, 1, 1, 0])
+    for handles, way in ((spline.handles_in, -1), (spline.handles_out, 1)):
+        handles[:, 2] = heights + way * slopes * np.hypot(*(handles - spline.points).T[:2])
+    spline.points[:, 2] = heights
+    course = course_of(track_of(spline), anchors=[(-40, 300, heights[level_with] + 8)])
+    (racer,) = finished_race(course, bots=1).racers
+    assert (racer.respawns, racer.wall_hits) == (0, 0)

@@ -13,7 +13,10 @@ from momentum_addon.sim.props.model import Effect, Pool, Prop, Props, Shape, Spr
 from momentum_addon.sim.race import Race, Setup
 from momentum_addon.sim.racer import Start
 from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs, Tuning
-from support.shapes import straight, track_of
+from momentum_addon.track.shapes import Kind
+from momentum_addon.track.shapes import Shape as Profile
+from support.driving import finished_race
+from support.shapes import poly, straight, track_of
 
 ROAD = track_of(straight(2000))
 
@@ -191,3 +194,49 @@ def test_a_replay_is_exact_with_thrown_balls():
     assert race.racers[0].car.body.velocity[1] < 0
     assert again.racers[0].car.pose == race.racers[0].car.pose
     assert [item.pose for item in again.world.items] == [item.pose for item in race.world.items]
+
+
+@pytest.mark.parametrize("speed", [20.0, 200.0])
+@pytest.mark.parametrize(
+    ("kind", "start", "way", "face"),
+    [
+        (Kind.FLAT, (2, 100, -6), (0, 0, 1), -0.5),
+        (Kind.FLAT, (-11, 100, 0.9), (1, 0, 0), -8.4),
+        (Kind.TUBE, (0, 100, 22), (0, 0, -1), -16.5),
+    ],
+    ids=["underside", "back of a wall", "top of a tube"],
+)
+def test_a_ball_bounces_off_the_outside_of_a_road(kind, start, way, face, speed):
+    track = track_of(straight(400), shape=Profile(kind))
+    course = Course(track, Tuning(), props=Props((ball(*start),)))
+    race = Race(course, Setup(start=Start(0, 50.0)))
+    (item,) = race.world.items
+    item.body.velocity = tuple(speed * axis for axis in way)
+    along = run(race, 0.6, lambda: np.dot(item.body.position, way))
+    assert face - 0.5 - speed * STEP < along.max() < face - 0.45
+    assert along[-1] < along.max() - 0.5
+
+
+def test_a_ball_from_the_road_below_bounces_off_a_bridge():
+    bridge = poly([(-50, 100, 5), (50, 100, 5)])
+    course = Course(track_of(straight(400), bridge), Tuning(), props=Props((ball(0, 100, 0.5),)))
+    race = Race(course, Setup(start=Start(0, 50.0)))
+    (item,) = race.world.items
+    item.body.velocity = (0.0, 0.0, 20.0)
+    assert run(race, 1, lambda: item.body.position[2]).max() == pytest.approx(3.9, abs=0.1)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("kind", ["box", "ball", "trigger"])
+def test_bots_steer_round_what_is_fixed_in_their_way(kind, side):
+    place, half = at(3.0 * side, 400, 1), (4.0, 1.0, 1.0)
+    props = {
+        "box": Props((Prop("", Shape.BOX, place, half),)),
+        "ball": Props((ball(*place.position, radius=4.0, mass=0.0),)),
+        "trigger": Props(triggers=(Trigger("", place, half, Effect.RESPAWN),)),
+    }[kind]
+    road = track_of(straight(700))
+    (racer,) = finished_race(Course(road, Tuning(), props=props), bots=1).racers
+    (unhindered,) = finished_race(Course(road, Tuning()), bots=1).racers
+    assert (racer.respawns, racer.wall_hits) == (0, 0)
+    assert racer.finish_time < 1.02 * unhindered.finish_time

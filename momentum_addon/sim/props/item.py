@@ -28,6 +28,7 @@ class Item:
         self.group = [self]  # what wakes and sleeps with it
         self.hangs = False  # from something fixed
         self.place: Place | None = None
+        self.outside: Place | None = None  # on a road that it is under or beside
         self.looked_from: Vec | None = None  # where it last looked for a road
         self.before = prop.pose  # a step ago
         self._beads = _edge_beads(prop.half) if self.is_box else _row_beads(prop.half)

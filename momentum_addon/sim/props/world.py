@@ -186,7 +186,8 @@ class World:
             body, shape = item.body, item.prop.shape
             if drag := AIR_DRAG.get(shape):
                 body.velocity = scale(body.velocity, 1 - drag * STEP)
-            item.place = place = ground.locate(item, self._course)
+            ground.locate(item, self._course)
+            place = item.place
             held = place and not item.hangs and place.height < FIELD_HEIGHT + item.reach
             item.fall = scale(place.normal, FALL[2]) if place and held else FALL
             for water in self.waters:
