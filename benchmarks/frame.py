@@ -35,7 +35,8 @@ def frame_times(folder: Path, opening: str) -> list[float]:
             bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='RACE')
         """)
         window.xdotool("keydown", "w")
-        window.wait_for("probe.is_done")
+        for stretch in range(window("probe.STRETCHES")):
+            window.wait_for(f"len(probe.frames) >= {stretch + 1} * probe.STRETCH")
         return window("probe.frames")
     finally:
         window.close()

@@ -9,13 +9,14 @@ import bpy
 from support.scene import addon
 
 FRAME = 1 / 60  # s
-STRETCHES, STRETCH = 20, 30  # runs of frames, and the frames in each
 SKIP = 3.0  # s raced off the clock before each stretch, so that they cover a lap
 
 
 class Probe:
     """The drive's clock is made to move 1/60 s a frame, so each has two steps and no catching up.
     Times are the thread's CPU time, which leaves out waiting for the window or for a core."""
+
+    STRETCHES, STRETCH = 20, 30  # runs of frames, and the frames in each
 
     def __init__(self) -> None:
         self.frames: list[float] = []  # s
@@ -44,10 +45,6 @@ class Probe:
         updates[:] = [on_update]
         operator.modal, session.Session._draw = on_event, on_draw
 
-    @property
-    def is_done(self) -> bool:
-        return len(self.frames) >= STRETCHES * STRETCH
-
     def _timed(self, work: Callable[..., Any]) -> Callable[..., Any]:
         def timed(*arguments: Any) -> Any:
             start = thread_time()
@@ -58,7 +55,7 @@ class Probe:
         return timed
 
     def _end_frame(self, drive: Any) -> None:
-        if len(self.frames) % STRETCH == 0:
+        if len(self.frames) % self.STRETCH == 0:
             for _ in range(round(SKIP / FRAME)):
                 drive.playback.advance(FRAME)
         self.frames.append(self._spent)

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from devkit import debian, testing, wheels
+from devkit.bench import bench
 from devkit.blender import find_blender
 from devkit.demo import demo
 from devkit.lint import lint
@@ -47,8 +48,7 @@ def main(arguments: Namespace) -> None:
         case "build":
             say(f"Built {find_blender(arguments.debian).build_zip()}")
         case "bench":
-            script = ROOT / "benchmarks" / "run.py"
-            find_blender(arguments.debian).run_script(script, *arguments.passed_on)
+            bench(find_blender(arguments.debian), arguments.passed_on)
         case "pictures":
             pictures(find_blender(arguments.debian), arguments.passed_on)
         case "samples":
