@@ -24,7 +24,7 @@ def parse(argv: list[str]) -> Namespace:
         "demo": "install in a private profile, lap and export a sample, and open it",
         "build": "make build/momentum.zip",
         "bench": "time each piece of work beside its baseline; name benchmarks after --",
-        "pictures": "remake the README's pictures in docs/images/; name some after --",
+        "pictures": "remake the pictures in docs/images/; name some after --",
         "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
         "fetch": "install what the tests need, and stop",
         "test": "run the tests; arguments after -- go to pytest",

@@ -17,8 +17,8 @@ PATIENCE = 60  # s before a wait counts as a hang
 
 
 class Window:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, patience=PATIENCE):
+        self.folder, self.patience = folder, patience
         self.expected_tracebacks = 0
         repository = folder / "profile/extensions/user_default"
         repository.mkdir(parents=True)
@@ -49,7 +49,7 @@ class Window:
         """Runs the lines in Blender, and returns the value of the last."""
         (self.folder / "new").write_text(textwrap.dedent(code))
         (self.folder / "new").rename(self.folder / "request")
-        reply, deadline = self.folder / "reply", time.monotonic() + PATIENCE
+        reply, deadline = self.folder / "reply", time.monotonic() + self.patience
         while not reply.exists():
             assert self._blender.poll() is None, f"Blender crashed:\n{self.log}"
             assert time.monotonic() < deadline, f"Blender hangs:\n{self.log}"
@@ -60,7 +60,7 @@ class Window:
         return answer["value"]
 
     def wait_for(self, expression):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self.patience
         while not (value := self(expression)):
             assert time.monotonic() < deadline, f"Never true: {expression}\n{self.log}"
         return value
@@ -74,8 +74,9 @@ class Window:
         subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True)
 
     def keys(self, *keys):
+        """Keys in one string, with spaces between, are sent without a wait."""
         for key in keys:
-            self.xdotool("key", key)
+            self.xdotool("key", *key.split())
             self.settle()
 
     def point_at(self, x, y):
@@ -83,6 +84,11 @@ class Window:
         for nudge in (2, 0):
             self.xdotool("mousemove", round(x) + nudge, HEIGHT - round(y))
             self.settle()
+
+    def click(self, x, y):
+        self.point_at(x, y)
+        self.xdotool("click", 1)
+        self.settle()
 
     def point_at_viewport(self):
         self.point_at(*self("[area.x + area.width / 2, area.y + area.height / 2]"))

@@ -1,4 +1,4 @@
-"""Remakes the README's pictures from the showcase."""
+"""Remakes the pictures in docs/images/."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ from . import debian, packages
 from .blender import Blender
 from .places import BUILD, ROOT, DevError, run, say
 
-PICTURES = {"showcase": "showcase.jpg", "driving": "driving.jpg", "lap": "lap.gif"}
+RENDERS, SCREENSHOTS = ("showcase", "lap"), ("driving", "tutorial")
+PICTURES = (*RENDERS, *SCREENSHOTS)
 MAX_BYTES = 5_000_000  # together
 SCRIPTS = ROOT / "tools" / "pictures"
 
@@ -16,17 +17,18 @@ def pictures(blender: Blender, names: Sequence[str]) -> None:
     if unknown := set(names) - set(PICTURES):
         raise DevError(f"No picture is called {min(unknown)}; there are {', '.join(PICTURES)}")
     for name in names or PICTURES:
-        say(f"Making docs/images/{PICTURES[name]}")
+        say(f"Making docs/images/{name}*")
         folder = BUILD / "pictures" / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        if name == "driving":
-            debian.require(Xvfb="xvfb", xdotool="xdotool")
-        else:
+        if name in RENDERS:
             blender.run_script(SCRIPTS / "renders.py", name, folder)
+        else:
+            debian.require(Xvfb="xvfb", xdotool="xdotool")
         env = {"PYTHONPATH": str(ROOT / "tests"), "BLENDER_EXECUTABLE": blender.executable}
         env["MOMENTUM_SCREENSHOTS"] = str(folder)
-        run(packages.python_with("test"), SCRIPTS / "finish.py", name, folder, env=env)
-    files = (ROOT / "docs" / "images" / name for name in PICTURES.values())
-    if (size := sum(file.stat().st_size for file in files if file.exists())) > MAX_BYTES:
+        script = SCRIPTS / ("tutorial.py" if name == "tutorial" else "finish.py")
+        run(packages.python_with("test"), script, name, folder, env=env)
+    files = (ROOT / "docs" / "images").iterdir()
+    if (size := sum(file.stat().st_size for file in files)) > MAX_BYTES:
         raise DevError(f"The pictures take {size:,} bytes; the limit is {MAX_BYTES:,}")

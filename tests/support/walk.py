@@ -1,0 +1,81 @@
+"""The tutorial's steps, by real clicks and keys. Its test and its pictures both take them."""
+
+# Pixels right of and below the sidebar's top left corner.
+BUTTONS = {
+    "Add Circuit": (130, 89),
+    "Make Track": (130, 76),
+    "Drive": (130, 76),
+    "Edit Points": (75, 128),
+    "Neon Stage": (180, 128),
+    "Check Track": (75, 150),
+    "Export": (180, 150),
+    "Scale to Full Size": (130, 238),
+    "Make Section": (180, 199),
+    "Smooth Corner": (180, 221),
+}
+CIRCUIT = "bpy.data.objects['Circuit']"
+CHECK = f"addon('blender.checks').state_of({CIRCUIT})"
+SESSION = "addon('blender.drive.session').Session.current"
+
+
+def press(window, label):
+    left, top = window("[sidebar.x, sidebar.y + sidebar.height]")
+    right, down = BUTTONS[label]
+    window.click(left + right, top - down)
+
+
+def on_screen(window, points):
+    """`points` is code that gives places in the world; these are in the window."""
+    return window(f"""
+        from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+        [np.add(project(region, space.region_3d, p), (region.x, region.y)) for p in {points}]
+    """)
+
+
+def click_point(window, index):
+    point = f"{CIRCUIT}.matrix_world @ {CIRCUIT}.data.splines[0].bezier_points[{index}].co"
+    window.click(*on_screen(window, f"[{point}]")[0])
+
+
+def raise_a_hill(window):
+    press(window, "Edit Points")
+    click_point(window, 10)
+    window.keys("g", "z 2 0 Return")
+
+
+def make_a_tube(window):
+    click_point(window, 1)
+    window.xdotool("keydown", "shift")
+    click_point(window, 2)
+    window.xdotool("keyup", "shift")
+    press(window, "Make Section")
+    window.keys("t")
+
+
+def pinch_a_corner(window):
+    click_point(window, 4)
+    window.keys("s", "0 period 1 Return")
+
+
+def check(window):
+    press(window, "Check Track")
+    window.wait_for(f"bool({CHECK}.result)")
+
+
+def smooth_the_corner(window):
+    press(window, "Smooth Corner")
+    window.wait_for(f"bool({CHECK}.result.before)")
+
+
+def export(window, folder):
+    """The file browser is a window of its own, which only a window manager could give focus to."""
+    press(window, "Export")
+    window.wait_for("len(bpy.context.window_manager.windows) == 2")
+    window(f"""
+        browser = bpy.context.window_manager.windows[1]
+        browser.screen.areas[0].spaces.active.params.directory = {bytes(folder)!r}
+        with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+            bpy.ops.file.execute()
+        None
+    """)
+    window.wait_for("bpy.context.scene.momentum.export.folder")

@@ -1,0 +1,104 @@
+"""What a newcomer meets, from Blender's default scene."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support import walk
+from support.walk import CHECK, CIRCUIT, SESSION
+
+ROAD = "addon('blender.scenes').road_points([bpy.context.object])[::20]"
+FINDINGS = f"[finding.code for finding in {CHECK}.result.checked.report.findings]"
+GREEN = (0, 255, 0)
+
+
+@pytest.fixture
+def window(default_window):
+    default_window("bpy.ops.ed.undo_push()")
+    default_window.open_sidebar()
+    return default_window
+
+
+def assert_road_in_view(window):
+    """Whole, large, and under neither the toolbar nor the sidebar."""
+    x, y = np.transpose(walk.on_screen(window, ROAD))
+    assert 60 < x.min() < x.max() < window("sidebar.x")
+    assert 75 < y.min() < y.max() < 640
+    assert np.ptp(x) > 450
+    eye = "space.region_3d.view_matrix.inverted().translation"
+    assert window(f"np.linalg.norm({ROAD} - {eye}, axis=1).max() < space.clip_end")
+
+
+def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
+    walk.press(window, "Add Circuit")
+    assert_road_in_view(window)
+    assert window(f"np.linalg.norm({ROAD}, axis=1).min()") > 50, "The default cube is on the road"
+
+    walk.raise_a_hill(window)
+    picture = window.screenshot("edit-points")
+    unselected = f"[p.co for p in {CIRCUIT}.data.splines[0].bezier_points][1:10]"
+    for x, y in np.round(walk.on_screen(window, unselected)).astype(int):
+        around = picture[-y - 8 : -y + 8, x - 8 : x + 8]
+        assert (around.min(axis=2) > 200).sum() > 15, "Blender's black dot is lost on the road"
+    walk.make_a_tube(window)
+    walk.pinch_a_corner(window)
+    walk.check(window)
+    assert "fold" in window(FINDINGS)
+    walk.smooth_the_corner(window)
+    assert window(FINDINGS) == []
+    walk.press(window, "Edit Points")
+    walk.press(window, "Drive")
+    assert window(f"bool({SESSION})")
+    window.keys("Escape")
+
+    walk.export(window, tmp_path)
+    level = tmp_path / "untitled/Circuit.glb"
+    (main,) = json.loads(level.with_suffix(".track.json").read_text())["paths"]
+    x, y, z = window(f"{CIRCUIT}.data.splines[0].bezier_points[-4].co")
+    assert z == pytest.approx(12 + 20)
+    assert np.linalg.norm(np.subtract(main["position"], (x, z, -y)), axis=1).min() < 1
+    assert "tube" in [stretch["kind"] for stretch in main["profiles"]]
+    level.unlink()
+    walk.press(window, "Export")
+    assert level.exists(), "The folder is asked for only once"
+
+
+def test_a_default_circle_becomes_a_track_and_the_sidebar_always_fits(window):
+    def fits(state):
+        """The viewport shows below the last panel."""
+        left, bottom = window("[sidebar.x, sidebar.y]")
+        beneath = window.screenshot(f"sidebar-{state}")[-bottom - 6, left + 20 : left + 220]
+        return (beneath == GREEN).all(axis=1).mean() > 0.5
+
+    window("""
+        space.shading.background_type, space.shading.background_color = 'VIEWPORT', (0, 1, 0)
+        space.overlay.show_floor = False
+        bpy.context.preferences.view.show_tooltips = False
+        None
+    """)
+    assert fits("no-track")
+    window("bpy.ops.curve.primitive_bezier_circle_add('EXEC_DEFAULT', True)")
+    assert fits("curve")
+    walk.press(window, "Make Track")
+    window.screenshot("sidebar-small")
+    walk.press(window, "Scale to Full Size")
+    assert_road_in_view(window)
+    assert window("len(bpy.context.object.momentum.problems)") == 0
+    window.keys("ctrl+z")
+    assert window("bpy.context.object.momentum.stats.length") < 7
+    window.keys("ctrl+shift+z")
+
+    window("curve = bpy.context.object\nNone")
+    for state, code in {
+        "track": "None",
+        "edit-mode": "bpy.ops.momentum.edit_points()",
+        "chunk": "bpy.ops.momentum.edit_points()\nscene.activate(scene.chunks(curve)[0]).name",
+        "chunk-edit-mode": "bpy.ops.object.mode_set(mode='EDIT')",
+        "thing": "bpy.ops.object.mode_set()\nbpy.ops.momentum.place(location=(240, 0, 0))",
+        "mesh": "scene.activate(bpy.data.objects['Cube']).name",
+        "track-and-curve": "bpy.ops.curve.primitive_bezier_curve_add()",
+        "several": "bpy.ops.momentum.make_track()\nscene.activate(bpy.data.objects['Cube']).name",
+    }.items():
+        window(f"{code}, area.tag_redraw()")
+        assert fits(state), state
