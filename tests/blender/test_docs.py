@@ -14,6 +14,7 @@ PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.gl
 EVERYTHING = "\n".join(PAGES.values())
 # Labels in Blender's own interface, and in the engines'.
 FOREIGN = {"File", "Import", "Add", "Edit", "Preferences", "Get Extensions", "Install from Disk"}
+FOREIGN |= {"Scene", "Units", "Unit Scale"}
 FOREIGN |= {"Generate Colliders", "Combine Meshes", "Complex Collision Mesh"}
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
