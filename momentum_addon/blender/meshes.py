@@ -3,10 +3,11 @@
 import bpy
 import numpy as np
 
-from ..track.arrays import Bools, Floats, Ints
+from ..track.arrays import Bools, Floats, Ints, cross, dot, norm
 from ..track.mesh import RoadMesh
 from . import compat
 
+MAX_SLANT = np.radians(4)  # of a triangle from the true surface, for smooth shading to serve
 _NEXT, _PREVIOUS = [1, 2, 0], [2, 0, 1]  # corners of a triangle
 _ANY_DIRECTION = np.array([0.58, 0.71, 0.41])  # normals that differ also differ along this
 
@@ -23,7 +24,7 @@ def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
         _add_triangles(mesh, road.triangles)
         _set(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
     else:
-        road = _add_rim_first(mesh, road)
+        road = _add_with_few_custom_normals(mesh, road)
     _set(mesh.attributes.new("material_index", "INT", "FACE"), road.surfaces)
     mesh.uv_layers.new(name="UVMap", do_init=False)
     _set(mesh.attributes["UVMap"], road.uvs)
@@ -44,34 +45,38 @@ def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
     mesh.update(calc_edges=True)
 
 
-def _add_rim_first(mesh: bpy.types.Mesh, road: RoadMesh) -> RoadMesh:
-    """Gives custom normals only to the open rim, where another mesh must match. Returns the road
-    with its triangles in the order that they were added.
+def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> RoadMesh:
+    """Returns the road with its triangles in the order that they were added.
 
-    Blender's call for them takes longer than all the rest of a rebuild, and always works on the
-    whole mesh. So it is made while the mesh is only a rim. Corners that are added later start at
-    zero, which means smooth shading.
+    Blender's call for custom normals works on the whole mesh, and takes longer than all the rest
+    of a rebuild. So it is made while the mesh has only the triangles that need it. Corners that
+    are added later start at zero, which means smooth shading.
     """
-    on_rim = _on_rim(road.triangles)
-    touches = on_rim.take(road.triangles[:, 0])
-    for corner in (1, 2):
-        touches |= on_rim.take(road.triangles[:, corner])
-    count = np.count_nonzero(touches)
-    road = road.with_triangles(np.argsort(~touches, kind="stable"))
-    if count:
+    custom = _needs_custom_normals(road)
+    a, b, c = custom.take(road.triangles.T)
+    later = ~(a | b | c)
+    road = road.with_triangles(later.argsort(kind="stable"))
+    if count := len(later) - np.count_nonzero(later):
         triangles, normals = road.triangles[:count], road.normals[: 3 * count]
         _add_triangles(mesh, triangles)
         _mark_creases(mesh, normals)
-        mesh.normals_split_custom_set((normals * on_rim[triangles].reshape(-1, 1)).tolist())
+        mesh.normals_split_custom_set((normals * custom[triangles].reshape(-1, 1)).tolist())
     _add_triangles(mesh, road.triangles)
     _mark_creases(mesh, road.normals)
     return road
 
 
-def _on_rim(triangles: Ints) -> Bools:
-    """Round any other vertex, each neighbour comes once before it and once after."""
-    imbalance = triangles[:, _NEXT] - triangles[:, _PREVIOUS]
-    return np.bincount(triangles.ravel(), imbalance.ravel()) != 0
+def _needs_custom_normals(road: RoadMesh) -> Bools:
+    """Per vertex: it is on the open rim, where another mesh must match, or it has a triangle that
+    would mislead smooth shading."""
+    corners = np.ascontiguousarray(road.triangles.T)
+    # Round a vertex off the rim, each neighbour comes once before it and once after.
+    needed = np.bincount(corners.ravel(), (corners[_NEXT] - corners[_PREVIOUS]).ravel()) != 0
+    a, b, c = road.vertices.T.take(corners, axis=1).transpose(1, 2, 0)
+    face = cross(b - a, c - a)
+    agreement = dot(road.normals.reshape(-1, 3, 3).swapaxes(0, 1), face)
+    needed[corners[agreement <= np.cos(MAX_SLANT) * norm(face)]] = True
+    return needed
 
 
 def _mark_creases(mesh: bpy.types.Mesh, normals: Floats) -> None:

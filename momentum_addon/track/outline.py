@@ -84,9 +84,11 @@ class Outline:
         return (section.round(6) @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
 
     @cached_property
-    def repeats_first(self) -> Bools:
-        """The last point of a shell is its first again, with other UVs."""
-        return (self.terms == self.terms[0]).all(axis=(1, 2))
+    def welds(self) -> tuple[Ints, Ints]:
+        """The points that are vertices, and each point's vertex. The last point of a shell is
+        its first again, with other UVs."""
+        own = (self.terms != self.terms[0]).any(axis=(1, 2))
+        return np.append(0, np.flatnonzero(own)), own.cumsum() * own
 
     @cached_property
     def drawn(self) -> Ints:

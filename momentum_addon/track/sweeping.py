@@ -72,7 +72,9 @@ def sweep(
         normals = normals.take((shaded_as + ring * len(slot)).ravel(), axis=0)
     kept[:, 1:] &= size > 1e-6
     source = _last_kept(kept)
-    welded = source * ~outline.repeats_first + (ring - firsts.repeat(sizes)[:, None]) * width
+    distinct, vertex_of = outline.welds
+    welded = vertex_of.take(source) + (ring - firsts.repeat(sizes)[:, None]) * len(distinct)
+    points, complete = points[:, distinct], kept.all()
     vertices, uvs = welded[:, point].ravel(), np.empty((count * len(slot), 2))
     uvs[:, 0], uvs[:, 1] = u.take(source[:, point] + ring * width).ravel(), v.repeat(len(slot))
     quads, surfaces = _quads(outline)
@@ -95,9 +97,9 @@ def sweep(
                 mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, section[end, cap])
         if parent := batch.parts[run.part].parent:
             own = slice(first, last + 1)
-            yield _cut_to_parent(mesh, Rows(rows.table[own]), section[own], parent, solid)
+            yield _cut_to_parent(mesh, Rows(rows.table[own]), section[own, distinct], parent, solid)
         else:
-            yield tidied(mesh)
+            yield mesh if complete and not any(run.capped) else tidied(mesh)
 
 
 def _last_kept(kept: Bools) -> Ints:

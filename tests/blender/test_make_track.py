@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from support import scene
-from support.reference import degrees_between, distance_to_polyline, distance_to_triangles
+from support.reference import ROOT, degrees_between, distance_to_polyline, distance_to_triangles
 from support.scene import addon, chunks, main_ribbon, make_track, point_curve, reference_curve
 
 SQUARE = [(0, 0, 0), (300, 0, 10), (400, 200, 30), (300, 400, 0), (0, 300, 20), (-100, 150, 0)]
@@ -63,19 +63,36 @@ def test_borders_match_in_blenders_own_positions_and_normals():
         assert max(degrees_between(before[k], after[k]) for k in shared) <= limit
 
 
+def shading_errors(track, detail):
+    """Degrees between Blender's normal and the true surface's, at every corner."""
+    meshing, mesh, errors = addon("track.meshing"), bpy.data.meshes.new("Road"), []
+    for road in meshing.build_meshes(track.chunks(), meshing.Detail(detail)):
+        if len(road.triangles):
+            addon("blender.meshes").write_mesh(mesh, road)
+            triangles = scene.array(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3)
+            found = scene.array(mesh.corner_normals, "vector", 3).reshape(-1, 3, 3)
+            true = road.normals.reshape(-1, 3, 3)[np.lexsort(road.triangles.T)]
+            errors.append(degrees_between(found[np.lexsort(triangles.T)], true).ravel())
+    return np.concatenate(errors)
+
+
 @pytest.mark.parametrize("profile", ["WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE"])
 def test_every_corner_is_shaded_as_the_true_surface_is(profile):
     curve = reference_curve("corkscrew")
     curve.momentum.profile = profile
-    built = addon("track.meshing").build_meshes(addon("blender.tracks").evaluate(curve).chunks())
-    for chunk, road in zip(chunks(make_track(curve)), built, strict=True):
-        triangles = scene.array(chunk.data.loops, "vertex_index", 1, np.int32).reshape(-1, 3)
-        found = scene.array(chunk.data.corner_normals, "vector", 3).reshape(-1, 3, 3)
-        true = road.normals.reshape(-1, 3, 3)[np.lexsort(road.triangles.T)]
-        # Before 4.5 most are averages of triangles, and within 2 cm a lane of 4 m can twist by
-        # 1.15° from ring to ring. A crease that was shaded smooth would be off by 45°.
-        limit = 1e-4 if bpy.app.version >= (4, 5) else 1.15
-        assert degrees_between(found[np.lexsort(triangles.T)], true).max() < limit
+    # Before 4.5 most are averages of triangles, and within 2 cm a lane of 4 m can twist by
+    # 1.15° from ring to ring. A crease that was shaded smooth would be off by 45°.
+    limit = 1e-4 if bpy.app.version >= (4, 5) else 1.15
+    assert shading_errors(addon("blender.tracks").evaluate(curve), 0).max() < limit
+
+
+@pytest.mark.parametrize("sample", ["showcase", "cage_run"])
+def test_slivers_in_blends_and_junctions_do_not_spoil_the_shading(sample):
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_scenes" / f"{sample}.blend"))
+    tracks = addon("blender.tracks")
+    track = tracks.evaluate(tracks.scene_tracks(bpy.context.scene)[0])
+    for detail in range(3):
+        assert shading_errors(track, detail).max() < (1e-4 if bpy.app.version >= (4, 5) else 4)
 
 
 @pytest.mark.parametrize("order", [2, 3, 4, 5])
