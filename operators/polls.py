@@ -45,7 +45,9 @@ class EditsTrack:
         curve = tracks.active_track(context)
         if curve is None:
             return allowed(cls, False, "Select a track")
-        return allowed(cls, curve.is_editable, "The track is linked from another file") and allowed(
+        if tracks.is_linked(curve):
+            return allowed(cls, False, "The track is linked from another file")
+        return allowed(
             cls, curve.momentum.data_version <= DATA_VERSION, "The track is from a newer Momentum"
         )
 

@@ -28,7 +28,7 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
         obj = context.active_object
         return allowed(
             cls, obj and obj.type == "CURVE", "Select a curve: Bézier, NURBS or poly"
-        ) and allowed(cls, obj.is_editable, "The curve is linked from another file")
+        ) and allowed(cls, not tracks.is_linked(obj), "The curve is linked from another file")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

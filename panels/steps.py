@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..momentum_addon.blender import checks, ownership, tracks
+from ..momentum_addon.blender import checks, ownership, road_objects, tracks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
@@ -110,6 +110,9 @@ def _draw_problems(
         box = layout.box()
         box.alert = True
         paragraph(box, context, stored.error, "CANCEL", indent=10)
+    elif tracks.is_linked(curve) and not road_objects.chunk_objects(curve):
+        words = "Only the curve is linked. For the road, link the collection that holds both."
+        paragraph(layout, context, words, "ERROR")
     elif small := next((p for p in stored.problems if p.code == "small"), None):
         # Its other faults come of its size.
         paragraph(layout, context, small.message, "ERROR")

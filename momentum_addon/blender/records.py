@@ -13,7 +13,7 @@ from ..sim.tuning import Tuning
 from ..track.build import Track
 from ..track.furniture import Furniture
 from ..track.problems import MomentumError
-from . import things
+from . import things, tracks
 from .curves import world_matrix
 from .props.reading import read_props
 
@@ -78,6 +78,8 @@ def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
 
 def enter(curve: bpy.types.Object, lap: LapRecord, keys: tuple[str, str]) -> bool:
     """Returns whether anything was a best. A lap on a changed track or car starts afresh."""
+    if tracks.is_linked(curve):  # this file could not save it
+        return False
     record = curve.momentum.record
     sectors = np.diff(lap.splits, prepend=0).tolist()
     if (record.track_key, record.tuning_key) != keys or len(record.sectors) != len(sectors):

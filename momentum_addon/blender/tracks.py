@@ -24,6 +24,11 @@ def is_track(obj: bpy.types.Object | None) -> bool:
     )
 
 
+def is_linked(curve: bpy.types.Object) -> bool:
+    """Its road belongs to another file. So does a library override's, though that can be moved."""
+    return bool(not curve.is_editable or curve.override_library)
+
+
 def scene_tracks(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     curves = (obj for obj in scene.objects if obj.type == "CURVE")
     return sorted(filter(is_track, curves), key=lambda obj: obj.name_full)
@@ -61,15 +66,12 @@ def evaluate(curve: bpy.types.Object) -> Track:
 def _evaluate(curve: bpy.types.Object, placed: list[bpy.types.Object]) -> Track:
     if curve.momentum.data_version > DATA_VERSION:
         raise MomentumError("It was saved by a newer Momentum; update the extension to work on it")
-    if not curve.is_editable and (built := curve.momentum.stats.unit) != units.scene_unit():
-        raise MomentumError(
-            f"Its road was built at a Unit Scale of {built:g} in another file; "
-            "give this scene the same, or make the track local"
-        )
+    if is_linked(curve):
+        _require_as_built(curve)
     working = workings.of(curve)
     splines, settings = read_splines(curve), recipes.read_settings(curve)
     matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
-    if is_track(curve):
+    if is_track(curve) and not curve.override_library:
         marks.follow_edit(
             curve,
             placed,
@@ -87,6 +89,22 @@ def _evaluate(curve: bpy.types.Object, placed: list[bpy.types.Object]) -> Track:
         working.memo.forget_unused()
     marks.remember_positions(marks.all_marks(curve, placed), working.track, matrix)
     return working.track
+
+
+def _require_as_built(curve: bpy.types.Object) -> None:
+    """Cars must not ride a road other than the one that is seen."""
+    if (built := curve.momentum.stats.unit) != units.scene_unit():
+        raise MomentumError(
+            f"Its road was built at a Unit Scale of {built:g} in another file; "
+            "give this scene the same, or make the track local"
+        )
+    if override := curve.override_library:
+        now, then = (scene_matrix(obj).to_3x3() for obj in (curve, override.reference))
+        if not np.allclose(now, then, rtol=0, atol=1e-5):
+            raise MomentumError(
+                "Its road was built in another file, so it can be moved but not turned or scaled; "
+                "undo that, or make the track local"
+            )
 
 
 def make_track(curve: bpy.types.Object) -> Track:
@@ -140,10 +158,12 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
     matrix = units.to_metres(placement)
     moved = things.settle(curve, placed, track, matrix.translation)
     marks.remember_positions(moved, track, np.array(matrix, dtype=np.float64)[:3, :3])
-    figures = update_road(curve, track.chunks(), placement.translation, may_create)
-    repeats.update_repeats(curve, laid_out, placement.translation, may_create)
+    if not curve.override_library:
+        figures = update_road(curve, track.chunks(), placement.translation, may_create)
+        repeats.update_repeats(curve, laid_out, placement.translation, may_create)
+        _store_results(curve, track, figures)
     shader_units.follow(bpy.context.scene)
-    _store_results(curve, track, figures)
+    store(stored, error="")
     working.furniture = None
     return track
 
@@ -174,7 +194,6 @@ def _store_results(curve: bpy.types.Object, track: Track, figures: tuple[int, in
     stats = stored.stats
     stats.length, stats.unit = track.main.length, units.scene_unit()
     stats.rings, stats.triangles, stats.max_error = figures
-    store(stored, error="")
     stored.problems.clear()
     for problem in track.problems:
         item = stored.problems.add()

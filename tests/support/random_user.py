@@ -387,7 +387,8 @@ def _raise(error):
 class BackgroundUser(User):
     """There, no operator is modal and no timer fires, so this does their part."""
 
-    def start_drive(self, curve, mode):
+    @staticmethod
+    def start_drive(curve, mode):
         context = bpy.context
         area = next(area for area in context.screen.areas if area.type == "VIEW_3D")
         try:
@@ -413,7 +414,8 @@ class BackgroundUser(User):
 
 
 class WindowUser(User):
-    def start_drive(self, curve, mode):
+    @staticmethod
+    def start_drive(curve, mode):
         try:
             ops.momentum.drive("INVOKE_DEFAULT", True, mode=mode)
         except RuntimeError as refusal:

@@ -46,6 +46,9 @@ class Level:
 
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Rebuilds the track and shows what was hidden: the file must not be saved afterwards."""
+    if curve.override_library:
+        tracks.evaluate(curve)
+        curve.make_local(clear_liboverride=True)
     track = tracks.rebuild(curve)
     built = zip(track.chunks(), chunk_objects(curve), strict=True)
     pairs = [(chunk, obj) for chunk, obj in built if obj.data.polygons]  # a junction can empty one

@@ -9,6 +9,7 @@ import bpy
 from bpy.props import PointerProperty
 
 from . import built, car, check, export, look, parts, props, race, scene, track
+from .fields import OVERRIDABLE
 from .measures import with_twins
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
@@ -21,7 +22,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(clas
 def register() -> None:
     _register_classes()
     bpy.utils.register_preset_path(PRESETS_PARENT)
-    bpy.types.Object.momentum = PointerProperty(type=track.MomentumObject)
+    bpy.types.Object.momentum = PointerProperty(type=track.MomentumObject, override=OVERRIDABLE)
     bpy.types.Scene.momentum = PointerProperty(type=scene.MomentumScene)
 
 

@@ -10,15 +10,17 @@ from bpy.props import (
     StringProperty,
 )
 
+from .fields import OVERRIDABLE
+
 
 class MomentumChunk(bpy.types.PropertyGroup):
-    object: PointerProperty(type=bpy.types.Object)
+    object: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 
 
 class MomentumLayer(bpy.types.PropertyGroup):
     """The chunks of one level of detail, in order along the track."""
 
-    chunks: CollectionProperty(type=MomentumChunk)
+    chunks: CollectionProperty(type=MomentumChunk, override=OVERRIDABLE)
 
 
 class MomentumProblem(bpy.types.PropertyGroup):

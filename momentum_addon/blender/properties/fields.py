@@ -13,6 +13,8 @@ from bpy.props import (
 )
 
 EnumItems = tuple[tuple[str, str, str, int], ...]
+# For each step of the way to an object that a library override must swap for its own.
+OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 
 
 def _changed(group: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:

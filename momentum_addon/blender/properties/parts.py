@@ -11,7 +11,7 @@ from bpy.props import (
 )
 
 from ...track.settings import MIN_TOLERANCE, Section, TrackSettings
-from .fields import EnumItems, choice, length, link, switch
+from .fields import OVERRIDABLE, EnumItems, choice, length, link, switch
 from .look import MomentumLook
 
 PROFILES: EnumItems = (
@@ -50,6 +50,7 @@ class Style:
         "Use this curve as the cross-section: drawn in its own XY plane, and fitted to the width",
         bpy.types.Object,
         poll=_is_other_curve,
+        override=OVERRIDABLE,
     )
     wall_left: length(
         "Wall Left", "Set the left wall's height", _DEFAULT.walls[0], 0, 100, soft_max=6
@@ -59,7 +60,7 @@ class Style:
     )
     look: PointerProperty(type=MomentumLook)
     orientation: choice("Orientation", "Choose which way is up, before tilt", ORIENTATIONS)
-    target: link("Object", "Orient the road to this object", bpy.types.Object)
+    target: link("Object", "Orient the road to this object", bpy.types.Object, override=OVERRIDABLE)
     target_axis: choice(
         "Part",
         "Choose which part of the object to face",
@@ -147,7 +148,7 @@ class MomentumRepeat(bpy.types.PropertyGroup):
         "Offset", "Move the copies outward from an edge, or right of center", 1.5, -1e4, 1e4
     )
     height: length("Height", "Move the copies up from the deck", 0, -1e4, 1e4)
-    carrier: PointerProperty(type=bpy.types.Object)
+    carrier: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 
 
 class MomentumThing(bpy.types.PropertyGroup):
@@ -156,6 +157,7 @@ class MomentumThing(bpy.types.PropertyGroup):
         "Track",
         "Keep this object with its stretch of this track",
         bpy.types.Object,
+        override=OVERRIDABLE,
         poll=_is_other_curve,
     )
     mark: PointerProperty(type=MomentumMark)
@@ -164,7 +166,7 @@ class MomentumThing(bpy.types.PropertyGroup):
     height: FloatProperty()
     placed: FloatVectorProperty()  # its last location; if it is elsewhere, the user moved it
     unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
-    placed_on: PointerProperty(type=bpy.types.Object)
+    placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 
 
 classes = (MomentumMark, MomentumControls, MomentumSection, MomentumRepeat, MomentumThing)

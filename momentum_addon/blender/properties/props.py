@@ -2,7 +2,7 @@
 
 import bpy
 
-from .fields import choice, length, link, number, switch
+from .fields import OVERRIDABLE, choice, length, link, number, switch
 
 KINDS = (
     ("NONE", "None", "Leave it out of the simulation", 0),
@@ -37,7 +37,12 @@ class MomentumProp(bpy.types.PropertyGroup):
     damping: number("Damping (N·s/m)", "Calm the spring's bounce", 50, 0, 1e7, step=1000)
     effect: choice("Effect", "Choose what happens to a car that enters", EFFECTS)
     keep: number("Speed Kept", "Leave the car this share of its speed", 0.5, 0, 1, subtype="FACTOR")
-    launcher: link("Launcher", "Fire from this object, along its Z axis", bpy.types.Object)
+    launcher: link(
+        "Launcher",
+        "Fire from this object, along its Z axis",
+        bpy.types.Object,
+        override=OVERRIDABLE,
+    )
     speed: number("Speed", "Set how fast the ball leaves", 30, 0, 300, unit="VELOCITY", step=100)
     density: number(
         "Density (kg/m³)", "Float whatever is less dense than this", 1000, 1, 20_000, step=1000

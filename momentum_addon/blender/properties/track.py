@@ -7,7 +7,7 @@ from ...track.furniture import CHECKPOINT_SPACING
 from ...track.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
 from . import built, parts
 from .check import MomentumCheck
-from .fields import choice, count, length, number, switch
+from .fields import OVERRIDABLE, choice, count, length, number, switch
 from .props import MomentumProp
 from .race import MomentumRecord
 
@@ -72,22 +72,23 @@ class MomentumObject(parts.Style, bpy.types.PropertyGroup):
         precision=0,
     )
 
-    sections: CollectionProperty(type=parts.MomentumSection)
+    sections: CollectionProperty(type=parts.MomentumSection, override=OVERRIDABLE)
     active_section: IntProperty(name="Active Section", options=set())
     splits: CollectionProperty(type=parts.MomentumMark)
-    repeats: CollectionProperty(type=parts.MomentumRepeat)
+    repeats: CollectionProperty(type=parts.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())
     controls: CollectionProperty(type=parts.MomentumControls)
 
     record: PointerProperty(type=MomentumRecord)
     check: PointerProperty(type=MomentumCheck)
-    layers: CollectionProperty(type=built.MomentumLayer)
+    layers: CollectionProperty(type=built.MomentumLayer, override=OVERRIDABLE)
     stats: PointerProperty(type=built.MomentumStats)
     problems: CollectionProperty(type=built.MomentumProblem)
     error: StringProperty()  # why the road is not following the curve
 
-    thing: PointerProperty(type=parts.MomentumThing)  # on a pad, gate or anchor
-    prop: PointerProperty(type=MomentumProp)
+    # On a pad, gate or anchor.
+    thing: PointerProperty(type=parts.MomentumThing, override=OVERRIDABLE)
+    prop: PointerProperty(type=MomentumProp, override=OVERRIDABLE)
 
 
 classes = (MomentumObject,)
