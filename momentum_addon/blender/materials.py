@@ -77,17 +77,6 @@ def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> 
             inputs[name].default_value = value
 
 
-def export_colors(obj: bpy.types.Object) -> dict[str, tuple[Color, float]]:
-    """The linear emission colour and strength of each role that the object wears."""
-    found = {}
-    for material in (slot.material for slot in obj.material_slots):
-        if material and (finish := FINISHES.get(material.get(ROLE))):
-            values = {name: s.default_value for name, s in graph.inputs_of(material).items()}
-            color = values.get("Color", finish.color)[:3]
-            found[material[ROLE]] = color, values.get("Strength", finish.strength)
-    return found
-
-
 def _grid_image(size: int = 128) -> bpy.types.Image:
     """One tile of deck for Solid shading, which cannot run shaders. It suits every palette."""
     image = next((i for i in bpy.data.images if ROLE in i and not i.library), None)

@@ -179,7 +179,14 @@ def test_props_go_out_even_when_hidden_and_copies_share_a_mesh(export):
 
 
 def test_neon_keeps_its_colour_strength_and_grid(export):
-    wanted = addon("blender.materials").export_colors(scene.chunks(l_track())[0])
+    wanted = {
+        material["momentum_role"]: (
+            inputs["Color"].default_value[:3],
+            inputs["Strength"].default_value,
+        )
+        for material in scene.chunks(l_track())[0].data.materials
+        for inputs in [addon("blender.look.graph").inputs_of(material)]
+    }
     model = glb_json(export() / "Track.glb")
     materials = {material["name"]: material for material in model["materials"]}
     for role in ("EDGE", "RAIL"):
@@ -190,6 +197,42 @@ def test_neon_keeps_its_colour_strength_and_grid(export):
     assert "emissiveTexture" in materials["NeonDeck"]
     sizes = [model["bufferViews"][image["bufferView"]]["byteLength"] for image in model["images"]]
     assert len(sizes) == 2 and max(sizes) < 10_000
+
+
+def test_edited_copies_of_our_materials_keep_their_names_settings_and_own_nodes(export):
+    worn, inputs_of = (
+        scene.chunks(l_track())[0].data.materials,
+        addon("blender.look.graph").inputs_of,
+    )
+    for slot, (name, source) in enumerate((("Plain", 0), ("Red", 1), ("Stone", 2), ("Green", 1))):
+        worn[slot] = worn[source].copy()
+        worn[slot].name = name
+    inputs_of(worn[0])["Line Width"].default_value = inputs_of(worn[0])[
+        "Lane Marks"
+    ].default_value = 0
+    for slot, color in ((1, (1, 0, 0, 1)), (3, (0, 1, 0, 1))):
+        inputs_of(worn[slot])["Color"].default_value = color
+    tree = worn[1].node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeValue").outputs[0], inputs_of(worn[1])["Strength"])
+    tree = worn[2].node_tree
+    stone = tree.nodes.new("ShaderNodeBsdfPrincipled")
+    stone.inputs["Base Color"].default_value = (0.5, 0.25, 0.125, 1)
+    tree.links.new(stone.outputs[0], tree.get_output_node("ALL").inputs["Surface"])
+
+    path = export() / "Track.glb"
+    found = {material["name"]: material for material in glb_json(path)["materials"]}
+    assert (found["Red"]["emissiveFactor"], found["Green"]["emissiveFactor"]) == (
+        [1, 0, 0],
+        [0, 1, 0],
+    )
+    assert found["Stone"]["pbrMetallicRoughness"]["baseColorFactor"] == [0.5, 0.25, 0.125, 1]
+    assert export.warnings == ["Red goes out without the nodes that are linked to its Strength"]
+    read_back(path)
+    for name, has_lines in (("Plain", False), ("NeonDeck", True)):
+        (image,) = (
+            n.image for n in bpy.data.materials[name].node_tree.nodes if n.type == "TEX_IMAGE"
+        )
+        assert (np.ptp(np.reshape(image.pixels, (-1, 4)), axis=0).max() > 0) == has_lines
 
 
 def test_the_users_material_goes_out_on_every_level_of_its_chunk(export):

@@ -18,7 +18,9 @@ def curve():
 
 
 def edge_color(chunk):
-    return pytest.approx(addon("blender.materials").export_colors(chunk)["EDGE"][0])
+    return pytest.approx(
+        addon("blender.look.graph").inputs_of(chunk.data.materials[1])["Color"].default_value[:3]
+    )
 
 
 def palette(name):

@@ -9,56 +9,73 @@ from pathlib import Path
 import bpy
 
 from .. import compat
-from ..materials import ROLE, Color, export_colors
+from ..look import graph
+from ..look.palettes import Color
 from .files import Names
 from .tiles import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
+NAME = "momentum_name"  # on a material that has given its name to its stand-in
+_OUR_NAME = re.compile(r"Momentum ([A-Z][a-z]+)(\.\d+)?")
 # What Godot reads as a hint in a material's name, and what would end a line of an MTL file.
 _UNSAFE = re.compile(r"[-_$](?=alpha|vcol)|[\x00-\x1f]", re.IGNORECASE)
 
 
 class Surfaces:
     def __init__(self) -> None:
-        self._plain: dict[tuple[str, Color, float], bpy.types.Material] = {}
+        self._plain: dict[object, bpy.types.Material] = {}
+        self.warnings: list[str] = []  # for whoever dresses a level to take
 
     def worn_by(self, obj: bpy.types.Object) -> list[bpy.types.Material | None]:
-        colors = export_colors(obj.original)
         materials = (slot.material and slot.material.original for slot in obj.material_slots)
-        return [material and self._going_out(material, colors) for material in materials]
+        return [material and self._going_out(material) for material in materials]
 
     def dress(self, mesh: bpy.types.Mesh, like: bpy.types.Object) -> bpy.types.Mesh:
         for slot, material in enumerate(self.worn_by(like)[: len(mesh.materials)]):
             mesh.materials[slot] = material
         return mesh
 
-    def _going_out(
-        self, material: bpy.types.Material, colors: dict[str, tuple[Color, float]]
-    ) -> bpy.types.Material:
-        role = material.get(ROLE)
-        if role in colors:
-            key = role, *colors[role]
-            if key not in self._plain:
-                self._plain[key] = _plain_material(*key)
-            return self._plain[key]
-        if _UNSAFE.search(material.name):
-            material = material.make_local()
-            material.name = _UNSAFE.sub(" ", material.name)
-        return material
+    def _going_out(self, material: bpy.types.Material) -> bpy.types.Material:
+        node = graph.whole_shader(material)
+        if not (node and {"Color", "Strength"} <= set(node.inputs.keys())):
+            if _UNSAFE.search(material.name):
+                material = material.make_local()
+                material.name = _UNSAFE.sub(" ", material.name)
+            return material
+        name = material.get(NAME) or material.name
+        self.warnings += [
+            f"{name} goes out without the nodes that are linked to its {socket.name}"
+            for socket in node.inputs
+            if socket.is_linked
+        ]
+        recipe, color = node.node_tree[graph.KEY], node.inputs["Color"].default_value[:3]
+        numbers = {s.name: s.default_value for s in node.inputs if s.type == "VALUE"}
+        if found := _OUR_NAME.fullmatch(name):
+            name = f"Neon{found[1]}"
+        elif NAME not in material:  # the stand-in needs the name
+            material[NAME] = name
+            if not material.library:
+                material.name = "Replaced"
+        key = name, recipe, color, *numbers.values()
+        if key not in self._plain:
+            self._plain[key] = _plain_material(_UNSAFE.sub(" ", name), recipe, color, numbers)
+        return self._plain[key]
 
 
-def _plain_material(role: str, color: Color, strength: float) -> bpy.types.Material:
-    material = bpy.data.materials.new(f"Neon{role.title()}")
+def _plain_material(
+    name: str, recipe: str, color: Color, numbers: dict[str, float]
+) -> bpy.types.Material:
+    material = bpy.data.materials.new(name)
     material.use_backface_culling = True
     tree = compat.node_tree(material)
     shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Base Color"].default_value = BASE_COLOR
     shader.inputs["Roughness"].default_value = 0.3
     shader.inputs["Emission Color"].default_value = (*color, 1.0)
-    shader.inputs["Emission Strength"].default_value = strength
-    if role in PATTERNS:
+    shader.inputs["Emission Strength"].default_value = numbers["Strength"]
+    if recipe in PATTERNS:
         texture = tree.nodes.new("ShaderNodeTexImage")
-        texture.image = tile(role, color)
+        texture.image = tile(recipe, color, numbers)
         tree.links.new(texture.outputs["Color"], shader.inputs["Emission Color"])
     return material
 

@@ -50,7 +50,9 @@ def export_file(
             outcomes.append(Outcome(curve.name))
             try:
                 _enter(scene)
+                surfaces.warnings.clear()
                 levels[len(outcomes) - 1] = read_level(scene, curve, surfaces), stem
+                outcomes[-1].warnings = list(dict.fromkeys(surfaces.warnings))
             except FAILURES as error:
                 outcomes[-1].error = describe(error)
 
@@ -58,7 +60,7 @@ def export_file(
     for number, (level, stem) in levels.items():
         outcome, problems = outcomes[number], level.course.track.problems
         outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
-        outcome.warnings = [problem.message for problem in problems if problem.severity != "info"]
+        outcome.warnings += [problem.message for problem in problems if problem.severity != "info"]
         try:
             (folder / str(number)).mkdir(parents=True)
             outcome.warnings += write_level(level, target, folder / str(number), stem)

@@ -167,9 +167,20 @@ def shade_with(owner: bpy.types.Material | bpy.types.World, recipe: Recipe) -> b
     return node
 
 
+def whole_shader(material: bpy.types.Material) -> bpy.types.Node | None:
+    """The node of our group, if that goes straight to the output."""
+    tree = material.node_tree
+    output = tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
+    links = output.inputs["Surface"].links if output else ()
+    return next((link.from_node for link in links if _is_ours(link.from_node)), None)
+
+
+def _is_ours(node: bpy.types.Node) -> bool:
+    return bool(node.type == "GROUP" and node.node_tree and KEY in node.node_tree)
+
+
 def inputs_of(owner: bpy.types.Material | bpy.types.World) -> dict[str, bpy.types.NodeSocket]:
     """Those of our group, or none if the user has taken it out."""
     nodes = owner.node_tree.nodes if owner.node_tree else ()
-    ours = (n for n in nodes if n.type == "GROUP" and n.node_tree and KEY in n.node_tree)
-    node = next(ours, None)
+    node = next(filter(_is_ours, nodes), None)
     return dict(node.inputs.items()) if node else {}
