@@ -7,9 +7,18 @@ def _parts() -> tuple[ModuleType, ...]:
     # Imported late, because pytest imports this file where there is no bpy.
     from . import operators, panels
     from .momentum_addon import cli
-    from .momentum_addon.blender import check_overlay, live, overlay, preferences, properties
+    from .momentum_addon.blender import (
+        check_overlay,
+        checks,
+        live,
+        overlay,
+        preferences,
+        properties,
+        scenery,
+    )
 
-    return properties, preferences, operators, panels, live, overlay, check_overlay, cli
+    watchers = (live, scenery, checks, overlay, check_overlay)
+    return properties, preferences, operators, panels, *watchers, cli
 
 
 def register() -> None:

@@ -190,7 +190,6 @@ def _draw_legend(context: bpy.types.Context, paint: Paint, scale: float) -> None
 
 
 def register() -> None:
-    checks.register()
     for draw, stage in ((_draw_on_road, "POST_VIEW"), (_draw_on_screen, "POST_PIXEL")):
         _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
 
@@ -199,4 +198,3 @@ def unregister() -> None:
     while _handles:
         bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     _paint.cache_clear()
-    checks.unregister()

@@ -17,10 +17,11 @@ from ..analysis.places import path_of
 from ..analysis.telemetry import Telemetry
 from ..sim.race import Recording
 from ..track.problems import MomentumError
-from . import live, things, tracks, workings
+from . import live, scenery, things, tracks, workings
 from .courses import read_course
 from .curves import world_matrix
 from .drawing import redraw_viewports
+from .props.reading import read_props
 
 SLICE = 0.04  # s of work between redraws
 WATCH = 0.4  # s between looks for an edit
@@ -89,13 +90,19 @@ def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None
 
 
 def _inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
-    """What a result depends on. Scenery counts by where it is and how large."""
-    stored, scenery = curve.momentum, scene.momentum.scenery
-    placed = [*things.things_in(scene.objects), *(scenery.all_objects if scenery else ()), curve]
+    """What a result depends on: all that `read_course` reads, and the limits."""
+    stored, origin = curve.momentum, world_matrix(curve).translation
+    placed = [
+        (things.kind_of(obj), obj.momentum.thing.track == curve, world_matrix(obj))
+        for obj in things.things_in(scene.objects)
+    ]
+    try:
+        props: object = read_props(scene, origin)
+    except MomentumError as error:  # the check will show it
+        props = str(error)
     return (
-        workings.of(curve).track,
-        (scene.momentum.car.tuning(), stored.check.limits(), stored.checkpoint_spacing),
-        [(obj.session_uid, obj.matrix_basis.copy(), obj.dimensions.copy()) for obj in placed],
+        (workings.of(curve).track, origin, stored.checkpoint_spacing, placed),
+        (props, scenery.digest(scene, origin), scene.momentum.car.tuning(), stored.check.limits()),
     )
 
 

@@ -3,19 +3,47 @@
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 
+from ..sim.course import Course
 from ..sim.ghosts import Ghost, LapRecord
 from ..sim.props.model import Props
 from ..sim.tuning import Tuning
 from ..track.build import Track
 from ..track.furniture import Furniture
 from ..track.problems import MomentumError
-from . import things, tracks
+from . import scenery, things, tracks
 from .curves import world_matrix
 from .props.reading import read_props
+
+
+class Keys(NamedTuple):
+    """Digests of what a lap is driven on and with."""
+
+    course: str
+    tuning: str
+    scenery: str
+
+
+def keys_of(scene: bpy.types.Scene, curve: bpy.types.Object, course: Course) -> Keys:
+    return Keys(
+        course_key(course.track, course.furniture, course.props),
+        tuning_key(course.tuning),
+        scenery.digest(scene, world_matrix(curve).translation),
+    )
+
+
+def what_differs(curve: bpy.types.Object, keys: Keys) -> str | None:
+    """From when the best lap was driven: "track", "scenery", "car" or nothing."""
+    record = curve.momentum.record
+    if record.track_key != keys.course:
+        return "track"
+    if record.scenery_key not in ("", keys.scenery):
+        return "scenery"
+    return "car" if record.tuning_key != keys.tuning else None
 
 
 def _digest(*values: object) -> str:
@@ -67,27 +95,27 @@ def best_lap(curve: bpy.types.Object) -> LapRecord | None:
 
 
 def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
-    """What has changed since the best lap: "track", "car" or nothing. It writes nothing."""
-    record, built = curve.momentum.record, things.last_built(scene, curve)
-    with suppress(MomentumError):  # a drive will report it
-        props = read_props(scene, world_matrix(curve).translation)
-        if built and record.track_key != course_key(*built, props):
-            return "track"
-    return "car" if record.tuning_key != tuning_key(scene.momentum.car.tuning()) else None
+    """`what_differs` in the scene as it was last built. It writes nothing."""
+    course, origin = curve.momentum.record.track_key, world_matrix(curve).translation
+    if built := things.last_built(scene, curve):
+        with suppress(MomentumError):  # a drive will report it
+            course = course_key(*built, read_props(scene, origin))
+    tuning = tuning_key(scene.momentum.car.tuning())
+    return what_differs(curve, Keys(course, tuning, scenery.digest(scene, origin)))
 
 
-def enter(curve: bpy.types.Object, lap: LapRecord, keys: tuple[str, str]) -> bool:
-    """Returns whether anything was a best. A lap on a changed track or car starts afresh."""
+def enter(curve: bpy.types.Object, lap: LapRecord, keys: Keys) -> bool:
+    """Returns whether anything was a best. A lap with other keys starts afresh."""
     if tracks.is_linked(curve):  # this file could not save it
         return False
     record = curve.momentum.record
     sectors = np.diff(lap.splits, prepend=0).tolist()
-    if (record.track_key, record.tuning_key) != keys or len(record.sectors) != len(sectors):
+    if what_differs(curve, keys) or len(record.sectors) != len(sectors):
         record.sectors.clear()
-        record.track_key, record.tuning_key = keys
         for _ in sectors:
             sector = record.sectors.add()
             sector.split = sector.best = 1e9
+    record.track_key, record.tuning_key, record.scenery_key = keys
     faster = lap.time < record.sectors[-1].split
     improved = faster
     for sector, split, time in zip(record.sectors, lap.splits, sectors, strict=True):

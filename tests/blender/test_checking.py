@@ -119,6 +119,37 @@ def test_a_mesh_on_the_road_is_found_and_ground_under_it_is_not():
     assert (found.code, found.distance) == ("scenery", pytest.approx(300, abs=2))
 
 
+@pytest.mark.parametrize(
+    ("change", "stale"),
+    [
+        ("objects['Rock'].select_set(False); objects['Ball'].color[0] = 0", False),
+        ("objects['Ball'].location.x += 1", True),
+        ("objects['Ball'].momentum.prop.mass = 9", True),
+        ("objects['Rock'].data.vertices[0].co *= 0.5", True),
+        ("objects['Rock'].hide_set(True)", True),
+        ("objects['Anchor'].parent.location.x += 1", True),
+        ("objects['Boost Pad'].momentum.thing.track = None", True),
+        ("bpy.context.scene.momentum.car.grip = 5", True),
+    ],
+)
+def test_a_check_is_repeated_after_a_change_to_anything_that_it_read(change, stale):
+    objects, checks = bpy.data.objects, addon("blender.checks")
+    bpy.ops.object.empty_add()
+    bpy.ops.momentum.add_anchor()
+    objects["Anchor"].parent = objects["Empty"]
+    bpy.ops.momentum.add_prop(kind="BALL")
+    bpy.ops.mesh.primitive_cube_add(location=(30, 0, 0))
+    bpy.context.active_object.name = "Rock"
+    bpy.context.scene.momentum.scenery = bpy.data.collections.new("Scenery")
+    bpy.context.scene.momentum.scenery.objects.link(objects["Rock"])
+    curve = make_track(point_curve([(0, 20, 0), (0, 200, 0)]))
+    bpy.ops.momentum.place(kind="PAD", location=(0, 100, 0))
+    bpy.ops.momentum.check_track()
+    exec(change, {"bpy": bpy, "objects": objects})
+    checks._tick()  # timers do not run in the background
+    assert (result_of(curve).stale, bool(checks.state_of(curve).work)) == (stale, stale)
+
+
 def test_the_samples_are_clean(tmp_path):
     out = tmp_path / "out.json"
     assert addon("cli.main").main(["check", str(ROOT / "sample_scenes"), "--json", str(out)]) == 0

@@ -89,7 +89,7 @@ def drive_laps(curve, laps, skill):
     playback = addon("sim.playback").Playback(race, [addon("sim.bot").Bot(race.racers[0], plan)])
     while len(playback.laps) < laps:
         playback.advance(0.25)
-    keys = records.track_key(course.track, course.furniture), records.tuning_key(course.tuning)
+    keys = records.keys_of(bpy.context.scene, curve, course)
     for lap in playback.laps:
         records.enter(curve, lap, keys)
     addon("blender.workings").of(curve).last_run = race.recording
@@ -122,6 +122,47 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
     bpy.ops.momentum.rebuild()
     assert addon("blender.records").outdated_by(bpy.context.scene, ring) == outdated
     assert ring.momentum.record.sectors
+
+
+@pytest.mark.parametrize(
+    ("change", "outdated"),
+    [
+        ("rock.name = 'Other'; rock.select_set(False); rock.color[0] = 0", None),
+        ("rock.location.x += 50; curve.location.x += 50", None),
+        ("bpy.ops.object.mode_set(mode='EDIT')", None),
+        ("rock.location.x += 0.1", "scenery"),
+        ("rock.rotation_euler.z = 0.1", "scenery"),
+        ("rock.data.vertices[0].co *= 0.5", "scenery"),
+        ("rock.modifiers.new('Bevel', 'BEVEL')", "scenery"),
+        ("rock.hide_set(True)", "scenery"),
+        ("bpy.context.scene.momentum.scenery = None", "scenery"),
+        ("curve.momentum.record.scenery_key = ''; rock.location.x += 1", None),  # an older file's
+    ],
+)
+def test_a_record_is_marked_out_of_date_by_a_change_of_scenery(road, change, outdated):
+    add_scenery((30, 0, 0), (4, 4, 4))
+    drive_laps(road, 1, 1.0)
+    outdated_by = addon("blender.records").outdated_by
+    assert outdated_by(bpy.context.scene, road) is None
+    exec(change, {"bpy": bpy, "curve": road, "rock": bpy.context.active_object})
+    assert outdated_by(bpy.context.scene, road) == outdated
+
+
+def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
+    add_scenery((30, 0, 0), (4, 4, 4))
+    drive_laps(road, 1, 1.0)
+    road.momentum.record.sectors[-1].split = 1.0
+    road.momentum.record.scenery_key = ""  # as in an older file
+    for kept in (True, False):
+        drive_laps(road, 1, 1.0)
+        assert (road.momentum.record.sectors[-1].split == 1) == kept
+        bpy.context.active_object.location.z += 1
+
+
+def test_scenery_is_solid_while_it_is_being_edited(road):
+    add_scenery((30, 0, 0), (4, 4, 4))
+    bpy.ops.object.mode_set(mode="EDIT")
+    assert len(course_of(road).scenery.corners) == 12
 
 
 @pytest.mark.parametrize("source", ["LAST", "GHOST"])

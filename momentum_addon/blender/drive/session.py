@@ -47,10 +47,7 @@ class Session:
         self._strategy = Strategy(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
         self._on_foot = course.tuning.handling is Handling.ON_FOOT
-        self._keys = (
-            records.course_key(course.track, course.furniture, course.props),
-            records.tuning_key(course.tuning),
-        )
+        self._keys = records.keys_of(context.scene, curve, course)
         self._pane: Pane | None = None
         self._stick = Vector((0.0, 0.0))
         self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
@@ -149,8 +146,8 @@ class Session:
         return Inputs() if self.view is View.FREE else self._keyboard.controls[0]()
 
     def _read_record(self) -> None:
-        self._best, record = records.best_lap(self._curve), self._curve.momentum.record
-        self._best_is_outdated = (record.track_key, record.tuning_key) != self._keys
+        self._best = records.best_lap(self._curve)
+        self._best_is_outdated = bool(records.what_differs(self._curve, self._keys))
 
     def _follow(self, subject: int) -> None:
         self._subjects = [subject]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...sim.course import PAD_HEIGHT
 from ...track.meshing import Detail, build_meshes
-from ..courses import triangle_corners
+from ..scenery import triangle_corners
 from .godot_curve import curve_of
 from .level import LOD_DISTANCES, Level
 from .track_json import Json, y_up

@@ -62,7 +62,7 @@ class MomentumCheck(bpy.types.PropertyGroup):
     )
     use_recheck: BoolProperty(
         name="Check After Edits",
-        description="Repeat the check whenever the track or the car has changed",
+        description="Repeat the check whenever the track, its surroundings or the car has changed",
         default=True,
         **_SHOWING,
     )

@@ -27,6 +27,7 @@ class MomentumRecord(bpy.types.PropertyGroup):
     ghost: StringProperty()  # see Ghost.encode
     track_key: StringProperty()  # digests of what it was driven on and with
     tuning_key: StringProperty()
+    scenery_key: StringProperty()  # empty if the scenery was not noted
 
 
 classes = (MomentumRace, MomentumSector, MomentumRecord)

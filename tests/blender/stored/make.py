@@ -51,7 +51,7 @@ def store_a_lap(curve):
     playback = addon("sim.playback").Playback(race, [bot])
     while not playback.laps:
         playback.advance(0.25)
-    keys = records.track_key(course.track, course.furniture), records.tuning_key(course.tuning)
+    keys = records.keys_of(bpy.context.scene, curve, course)
     records.enter(curve, playback.laps[0], keys)
 
 
