@@ -68,6 +68,8 @@ def _evaluate(curve: bpy.types.Object, placed: list[bpy.types.Object]) -> Track:
         raise MomentumError("It was saved by a newer Momentum; update the extension to work on it")
     if is_linked(curve):
         _require_as_built(curve)
+    elif is_track(curve):
+        _require_a_chosen_unit(curve)
     working = workings.of(curve)
     splines, settings = read_splines(curve), recipes.read_settings(curve)
     matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
@@ -107,11 +109,21 @@ def _require_as_built(curve: bpy.types.Object) -> None:
             )
 
 
+def _require_a_chosen_unit(curve: bpy.types.Object) -> None:
+    """A track that never noted its unit would be rebuilt at another size as its file opened."""
+    stats = curve.momentum.stats
+    if units.scene_unit() != 1 and stats.length and not stats.is_property_set("unit"):
+        raise MomentumError(
+            "It was made when a unit was always a meter. Set the scene's Unit Scale to 1 to keep "
+            "it as it is, or use Remove Track and Make Track to measure it by this scale"
+        )
+
+
 def make_track(curve: bpy.types.Object) -> Track:
     evaluate(curve)
     pin(curve.momentum)
     pin(bpy.context.scene.momentum.car)
-    curve.momentum.data_version = DATA_VERSION
+    curve.momentum.data_version, curve.momentum.stats.unit = DATA_VERSION, units.scene_unit()
     return rebuild(curve)
 
 

@@ -1,13 +1,14 @@
 """Scenes whose unit is not a metre, each against its twin in metres."""
 
 import json
+from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 from mathutils import Vector
 
-from support import levels, scene
+from support import levels, scene, stored
 from support.scene import addon, main_ribbon, make_track, point_curve
 
 LAP = [(0, 0, 0), (0, 200, 0), (90, 300, 12), (220, 210, 6), (200, -30, 0), (80, -110, 0)]
@@ -208,13 +209,44 @@ def test_a_linked_track_needs_the_unit_that_its_road_was_built_in(tmp_path):
     assert main_ribbon(bpy.data.objects["Track"]).length == pytest.approx(500)
 
 
+@pytest.mark.parametrize("keep", ["track", "scale"])
+def test_a_track_from_before_units_counted_is_left_alone_until_the_user_chooses(keep):
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("stored") / "version-1.blend"))
+    curve, settings = bpy.data.objects["Stored"], bpy.context.scene.unit_settings
+    before, length = (stored.values(), shown(1)), curve.momentum.stats.length
+    settings.scale_length = 2
+    with pytest.raises(RuntimeError, match="Unit Scale to 1"):
+        bpy.ops.momentum.rebuild()
+    assert stored.values() == before[0]
+    assert_alike(shown(1), before[1], 0)
+    if keep == "track":
+        settings.scale_length = 1
+        bpy.ops.momentum.rebuild()
+    else:
+        scene.activate(curve)
+        bpy.ops.momentum.remove_track()
+        make_track(curve)
+    assert curve.momentum.stats.length == pytest.approx(length * settings.scale_length, rel=1e-3)
+
+
+def test_a_click_finds_the_road_and_the_place_beside_it():
+    start(0.01)
+    curve = point_curve([(0, 0, 0), (0, 50_000, 0)])
+    curve.location = (9000, 0, 700)
+    picking, down = addon("blender.picking"), Vector((0, 0, -1))
+    track = addon("blender.tracks").evaluate(make_track(curve))
+    on = picking.on_road(curve, (Vector((9700, 30_000, 5000)), down))
+    beside = picking.beside_road(curve, track, (Vector((9900, 30_000, 5000)), down))
+    assert (*on, *beside) == pytest.approx((9700, 30_000, 700, 9900, 30_000, 700), abs=0.1)
+
+
 def test_a_settings_plain_twin_is_the_same_value_within_the_same_limits():
     start(0.01)
-    stored = make_track(point_curve([(0, 0, 0), (0, 50_000, 0)])).momentum
-    stored.width_si = 24
-    assert stored.width == 24
-    stored.width_si = -5
-    assert stored.width_si == stored.width == stored.bl_rna.properties["width"].hard_min
+    track = make_track(point_curve([(0, 0, 0), (0, 50_000, 0)])).momentum
+    track.width_si = 24
+    assert track.width == 24
+    track.width_si = -5
+    assert track.width_si == track.width == track.bl_rna.properties["width"].hard_min
 
 
 def two_pieces(unit):
@@ -244,8 +276,8 @@ def with_gates(unit):
 
 def facing_an_object(unit):
     target = cube(unit, (100, 100, 300), 1)
-    stored = make_track(point_curve(np.divide(LAP, unit), "BEZIER")).momentum
-    stored.orientation, stored.target = "TOWARD", target
+    track = make_track(point_curve(np.divide(LAP, unit), "BEZIER")).momentum
+    track.orientation, track.target = "TOWARD", target
     bpy.ops.momentum.rebuild()
 
 
