@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty
 from ..momentum_addon.analysis import banking, smoothing
 from ..momentum_addon.blender import fixes, sections, tracks, views
 from ..momentum_addon.blender.properties.measures import draw_setting
+from ..momentum_addon.track.settings import MAX_LENGTH
 from .polls import (
     EditsCurve,
 )
@@ -122,7 +123,7 @@ class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
         description="Make the main line this long",
         default=1500.0,
         min=10.0,
-        max=100_000.0,
+        max=MAX_LENGTH,
         soft_max=20_000.0,
         step=10_000,
         precision=0,

@@ -41,7 +41,7 @@ class Chance:
 
 
 class MOMENTUM_OT_generate(InObjectMode, Chance, bpy.types.Operator):
-    """Add a random track at the 3D cursor, with banking, boost pads and anchors"""
+    """Add a random track around the 3D cursor, with banking, boost pads and anchors"""
 
     bl_idname = "momentum.generate"
     bl_label = "Add Random Track"

@@ -9,12 +9,15 @@ import numpy as np
 from ..analysis import banking, smoothing
 from ..analysis.smoothing import AFTER, BEFORE, POINT, RADIUS, TILT, Draft
 from ..track.arrays import Bools, Floats
+from ..track.build import centre_lines
+from ..track.memo import Memo
 from ..track.nurbs import Nurbs
 from ..track.problems import MomentumError
 from ..track.spline import Spline
+from ..track.table import STEP
 from . import tracks
 from .courses import read_course
-from .curves import column, read_controls, world_matrix
+from .curves import column, read_controls, read_splines, world_matrix
 
 Points = Sequence[tuple[int, int]]  # each a spline and an index
 
@@ -89,15 +92,21 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
 def set_length(curve: bpy.types.Object, length: float) -> None:
     """Scales every spline about the middle of the main line. Radii, and so widths, stay."""
     _require_free_points(curve)
-    for _ in range(SCALINGS):
-        main = tracks.evaluate(curve).main
-        middle = read_controls(curve)[main.spline].points.mean(axis=0)
-        for spline in curve.data.splines:
-            is_bezier, points = spline.type == "BEZIER", _points(spline)
-            for name in ("co", "handle_left", "handle_right") if is_bezier else ("co",):
-                places = column(points, name, 3 if is_bezier else 4)
-                places[:, :3] = middle + (places[:, :3] - middle) * length / main.length
-                points.foreach_set(name, places.astype(np.float32).ravel())
+    main, splines, factor = tracks.evaluate(curve).main, read_splines(curve), 1.0
+    reached = main.length
+    for _ in range(SCALINGS):  # on copies, so that a refusal changes nothing
+        factor *= length / reached
+        scaled = [spline.transformed(factor * np.eye(3)) for spline in splines]
+        reached = (
+            centre_lines(scaled, curve.momentum.width, Memo())[main.spline].table[:-1, STEP].sum()
+        )
+    middle = read_controls(curve)[main.spline].points.mean(axis=0)
+    for spline in curve.data.splines:
+        is_bezier, points = spline.type == "BEZIER", _points(spline)
+        for name in ("co", "handle_left", "handle_right") if is_bezier else ("co",):
+            places = column(points, name, 3 if is_bezier else 4)
+            places[:, :3] = middle + (places[:, :3] - middle) * factor
+            points.foreach_set(name, places.astype(np.float32).ravel())
     curve.data.update_tag()
 
 

@@ -22,7 +22,15 @@ ENCLOSED = ("TUBE", "CAGE")
 def add_generated(
     context: bpy.types.Context, settings: GeneratorSettings, location: Vector
 ) -> bpy.types.Object:
+    """Centred on `location`, or whatever stands there would be on the start line."""
     design = generate(settings)
+    shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
+    design = replace(
+        design,
+        spline=design.spline.moved(shift),
+        pads=[tuple(place + shift) for place in design.pads],
+        anchors=[tuple(place + shift) for place in design.anchors],
+    )
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
     curve.location = units.to_scene(location)
     if settings.cage:  # level, so that a flat side is the floor

@@ -40,6 +40,25 @@ def test_any_spline_takes_the_length_that_is_set(kind, mode):
     assert position.mean(axis=0) == pytest.approx((101.5, 203, 100), abs=1)
 
 
+def test_a_length_that_takes_a_branch_past_the_limit_is_refused_with_nothing_moved():
+    curve = point_curve(SQUARE * 100, closed=True)
+    make_track(point_curve([(1000, 0, 0), (1000, 900, 0)], obj=curve))
+    with pytest.raises(RuntimeError, match="the limit is 500 km"):
+        bpy.ops.momentum.set_length(length=400_000)
+    assert curve.data.splines[0].points[1].co.x == 300
+
+
+def test_a_random_track_keeps_off_the_cursor_and_keeps_its_pads_when_scaled():
+    bpy.ops.momentum.generate(length=2000)
+    curve, road_points = bpy.context.active_object, scene.addon("blender.scenes").road_points
+    assert np.linalg.norm(road_points([curve]), axis=1).min() > 50
+    pads = [obj for obj in bpy.data.objects if obj.momentum.thing.kind == "PAD"]
+    before = np.array([pad.location for pad in pads])
+    bpy.ops.momentum.set_length(length=4000)
+    after = np.array([pad.location for pad in pads])
+    assert len(pads) and after[:, :2] == pytest.approx(2 * before[:, :2], abs=8)
+
+
 def test_set_length_leaves_a_curve_with_shape_keys_alone():
     curve = make_track(point_curve(SQUARE * 100, closed=True))
     curve.shape_key_add()
