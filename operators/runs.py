@@ -12,6 +12,7 @@ from ..momentum_addon.sim.camera import View
 from ..momentum_addon.sim.course import Course
 from ..momentum_addon.sim.props.model import Props
 from ..momentum_addon.sim.race import Race, Setup
+from ..momentum_addon.sim.tuning import STEP
 from ..momentum_addon.track.furniture import GRID_SIZE
 from ..momentum_addon.track.problems import MomentumError
 from .polls import (
@@ -78,17 +79,20 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         scene, curve = context.scene, tracks.required_track(context)
         origin = world_matrix(curve).translation
-        how = (scene.render.fps / scene.render.fps_base, View[self.view], origin)
+        fps = scene.render.fps / scene.render.fps_base
+        how = (fps, View[self.view], origin)
         if self.source == "GHOST":
             best = records.best_lap(curve)
             if best is None:
                 raise MomentumError("The track has no best lap yet; drive a whole lap first")
             names, frames = ["Best Lap"], baking.ghost_frames(best.ghost, *how)
             props, handling = Props(), scene.momentum.car.tuning().handling
+            seconds = best.ghost.duration
         else:
-            course, setup, steps = self._run(scene, curve)
+            course, setup, steps, seconds = self._run(scene, curve)
             props, handling = course.props, course.tuning.handling
             names, frames = setup.names, baking.race_frames(steps, *how)
+        baking.require_room(seconds * fps, len(names), props)
         camera, last_frame, copied = baking.bake(
             scene, f"{curve.name} Run", names, frames, origin, props, handling
         )
@@ -104,14 +108,17 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
 
     def _run(
         self, scene: bpy.types.Scene, curve: bpy.types.Object
-    ) -> tuple[Course, Setup, Iterator[Race]]:
+    ) -> tuple[Course, Setup, Iterator[Race], float]:
+        """With the seconds that it lasts: for bots, the least that it could."""
         if self.source == "BOT":
             course, setup = read_course(scene, curve), Setup(0, self.cars, self.laps)
-            return course, setup, (race for race in Race(course, setup).steps() if race.time >= 0)
+            race = Race(course, setup)
+            seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
+            return course, setup, (race for race in race.steps() if race.time >= 0), seconds
         recording = workings.of(curve).last_run
         if recording is None:
             raise MomentumError("This track has not been driven since the file was opened")
-        return recording.course, recording.setup, recording.replay()
+        return recording.course, recording.setup, recording.replay(), len(recording.inputs) * STEP
 
 
 class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):

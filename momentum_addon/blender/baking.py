@@ -25,6 +25,7 @@ from .props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from .rig import Rig, RigState, Value
 
 MAX_KEYS = 200_000  # frames times cars
+MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
 MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
 HALF_SENSOR = 18.0  # mm
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
@@ -62,6 +63,15 @@ def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterat
             yield [state], follow_shot(view, pose, boom, eye, 0.7), snapshot(None, 0.0)
 
 
+def require_room(frames: float, cars: int, props: Props) -> None:
+    moving = sum(bool(body.mass) for body in props.bodies) + len(props.pools)
+    for count, limit, what in ((cars, MAX_KEYS, "cars"), (moving, MAX_PROP_KEYS, "parts of props")):
+        if frames * count > limit:
+            raise MomentumError(
+                f"The run is too long to bake: the limit is {limit:,} frames times {what}"
+            )
+
+
 def bake(
     scene: bpy.types.Scene,
     name: str,
@@ -78,10 +88,8 @@ def bake(
     kept = []
     for frame in frames:
         kept.append(frame)
-        if len(kept) * len(racers) > MAX_KEYS:
-            raise MomentumError(
-                f"The run is too long to bake: the limit is {MAX_KEYS:,} frames times cars"
-            )
+        if len(kept) % 100 == 0:
+            require_room(len(kept), len(racers), props)
     if len(kept) < 2:
         raise MomentumError("The run is too short to bake")
     collection = bpy.data.collections.new(name)

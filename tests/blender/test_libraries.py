@@ -9,7 +9,7 @@ import pytest
 from support import audit, scene
 from support.levels import save
 from support.random_user import RING, BackgroundUser, run
-from support.scene import addon
+from support.scene import addon, momentum
 
 SHIFT = (500, -200, 30)
 
@@ -53,10 +53,6 @@ def reopen(path):
     scene.run_timers()
     (curve,) = audit.tracks()
     return scene.activate(curve)
-
-
-def momentum(*words):
-    return addon("cli.main").main([str(word) for word in words])
 
 
 @pytest.mark.parametrize("how", ["linked", "overridden", "newer"])

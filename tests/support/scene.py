@@ -13,6 +13,11 @@ def addon(module):
     return importlib.import_module(f"bl_ext.user_default.momentum.momentum_addon.{module}")
 
 
+def momentum(*words):
+    """The command line. Returns its exit status."""
+    return addon("cli.main").main([str(word) for word in words])
+
+
 def activate(obj):
     for other in bpy.context.selected_objects:
         other.select_set(False)

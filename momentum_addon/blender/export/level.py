@@ -18,6 +18,7 @@ from ..road_objects import chunk_objects
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
+MAX_PROPS = 100_000  # each takes an exporter some 40 kB
 
 
 class Piece(NamedTuple):
@@ -105,10 +106,16 @@ def _props(
 
     found: dict[bpy.types.Object, list[Prop]] = {obj: [] for obj in kinds}
     meshes: dict[object, bpy.types.Mesh] = {}
+    count = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
         owner = (instance.parent if instance.is_instance else obj).original
         if owner in kinds and obj.type == "MESH" and len(obj.data.polygons):
+            if (count := count + 1) > MAX_PROPS:
+                raise MomentumError(
+                    f"Over {MAX_PROPS:,} objects stand along the track, the limit for an export; "
+                    "raise a repeat's Spacing"
+                )
             # A repeat's mesh is in the scene's units, and a thing's is already in metres.
             convert, matrix = kinds[owner] == "Repeat", units.to_metres(instance.matrix_world)
             key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj)), convert

@@ -34,7 +34,7 @@ def run_jobs(
     """Yields each job as it ends."""
     if not bpy.app.binary_path:
         raise MomentumError("Exporting needs the Blender program; set bpy.app.binary_path to it")
-    count = min(processes, len(jobs))
+    count = min(processes, len(jobs), os.cpu_count() or 1)  # more would only take memory
     with TemporaryDirectory(prefix="momentum-", ignore_cleanup_errors=True) as scratch:
         workers = [_Worker(Path(scratch), min(timeout, MAX_TIMEOUT)) for _ in range(count)]
         idle: SimpleQueue[_Worker] = SimpleQueue()

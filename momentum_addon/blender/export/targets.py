@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...track.meshing import Detail
+from ...track.problems import MomentumError
+from ...track.settings import MAX_TRIANGLES
 from . import exporters, godot_scene, stand_ins
 from .level import Level
 from .surfaces import unpack_textures
 from .track_json import track_document
 
 LODS = (Detail.LOD0, Detail.LOD1, Detail.LOD2)
+MAX_OBJ_PROPS = 20_000  # each takes that exporter some 100 kB
 
 Exporter = Callable[[Path], None]
 
@@ -28,6 +31,7 @@ def write_level(level: Level, target: str, folder: Path, stem: str) -> list[str]
         case "gltf":
             _file_per_detail(level, Detail, exporters.glb, folder / f"{stem}.glb")
         case "obj":
+            _require_room_in_obj(level)
             _file_per_detail(level, Detail, exporters.obj, folder / f"{stem}.obj")
         case "unreal":
             _file_per_detail(level, Detail, exporters.fbx_for_unreal, folder / f"{stem}.fbx", "SM_")
@@ -39,6 +43,16 @@ def write_level(level: Level, target: str, folder: Path, stem: str) -> list[str]
             _lod_groups(level, exporters.glb, folder / f"{stem}.glb")
             godot_scene.write(level, document, folder, stem)
     return warnings
+
+
+def _require_room_in_obj(level: Level) -> None:
+    triangles = sum(len(prop.mesh.loop_triangles) for prop in level.props)
+    if len(level.props) > MAX_OBJ_PROPS or triangles > MAX_TRIANGLES:
+        raise MomentumError(
+            f"OBJ would repeat the mesh of each of {len(level.props):,} copies, {triangles:,} "
+            f"triangles in all; the limit is {MAX_OBJ_PROPS:,} copies and {MAX_TRIANGLES:,} "
+            "triangles. Choose another target, or raise a repeat's Spacing"
+        )
 
 
 def _file_per_detail(
