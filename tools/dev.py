@@ -58,14 +58,12 @@ def main(arguments: Namespace) -> None:
             for suite in testing.SUITES:
                 testing.prepare(suite, blender)
         case "test":
-            passed = 0
-            for suite in arguments.only:
-                needed = None if suite == "core" else find_blender(arguments.debian)
-                passed += testing.run_suite(suite, needed, arguments.passed_on)
-            print(f"{passed} passed, 0 failed")
+            needed = None if arguments.only == ["core"] else find_blender(arguments.debian)
+            runs = [(suite, None if suite == "core" else needed) for suite in arguments.only]
+            testing.run_suites(runs, arguments.passed_on)
         case "wheels":
-            for version in arguments.only:
-                testing.run_suite("blender", wheels.blender_from(version), arguments.passed_on)
+            runs = [("blender", wheels.blender_from(version)) for version in arguments.only]
+            testing.run_suites(runs, arguments.passed_on)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -129,16 +130,17 @@ def test_folders_and_patterns_find_each_blend_file_once(tmp_path, monkeypatch):
 
 
 @on_linux
-@pytest.mark.parametrize(
-    ("fate", "timeout", "cause"), [("SIGKILL", 600, "crashed"), ("SIGSTOP", 8, "stopped after 8 s")]
-)
-def test_a_kill_or_a_hang_leaves_the_last_export_whole(
-    export, tmp_path, capsys, fate, timeout, cause
-):
+@pytest.mark.parametrize(("fate", "cause"), [("SIGKILL", "crashed"), ("SIGSTOP", "stopped after")])
+def test_a_kill_or_a_hang_leaves_the_last_export_whole(export, tmp_path, capsys, fate, cause):
     l_track()
     save(tmp_path / "second.blend")
     scene.make_track(scene.reference_curve("corkscrew"))  # keeps it writing for a while
     save(tmp_path / "first.blend")
+    timeout = 600
+    if fate == "SIGSTOP":  # it is waited out, so it is as short as this machine allows
+        started = time.monotonic()
+        assert export("first.blend", "--out", "trial") == 0
+        timeout = 3 * (time.monotonic() - started)
     previous = {"Track.glb": b"old", "Track.track.json": b"old"}
     (tmp_path / "out/first").mkdir(parents=True)
     for name, data in previous.items():

@@ -14,7 +14,6 @@ from momentum_addon.layouts.least_squares import nearest_spline
 from momentum_addon.track import bezier
 from momentum_addon.track.problems import MomentumError
 from support.circuits import (
-    SHARED,
     densely,
     geojson,
     gpx,
@@ -22,7 +21,7 @@ from support.circuits import (
     needs_real_circuits,
     stadium,
 )
-from support.reference import distance_to_polyline
+from support.reference import CIRCUITS, distance_to_polyline
 from support.shapes import ribbon_of, track_of
 
 LAP = stadium()
@@ -289,7 +288,7 @@ def test_damaged_edges_give_a_curve_or_a_message(load, text):
 @needs_real_circuits
 @pytest.mark.parametrize("name", ["Spa", "Budapest"])
 def test_a_real_circuit_keeps_its_edges_with_few_points(name):
-    path = SHARED / f"tum/tracks/{name}.csv"
+    path = CIRCUITS / f"tum/tracks/{name}.csv"
     road = road_of(layout := make_layout(read_csv(path), ImportOptions()))
     rows = np.loadtxt(path, delimiter=",")
     line = np.pad(rows[:, :2], ((0, 0), (0, 1)))
@@ -310,13 +309,13 @@ def test_a_real_circuit_keeps_its_edges_with_few_points(name):
 @needs_real_circuits
 def test_real_banking_height_and_map_lengths():
     def road(name):
-        return road_of(make_layout(read_csv(SHARED / "tum-3d" / name), ImportOptions()))
+        return road_of(make_layout(read_csv(CIRCUITS / "tum-3d" / name), ImportOptions()))
 
     vegas = road("LVMS_2d_centerline_banking.csv")
     inward = vegas.position.mean(axis=0) - vegas.position
     assert ((vegas.up * inward).sum(axis=1) > 0).all()
     assert np.ptp(road("mount_panorama_bounds_3d.csv").position[:, 2]) == pytest.approx(175, abs=1)
-    for path in (SHARED / "geojson").glob("*.geojson"):
+    for path in (CIRCUITS / "geojson").glob("*.geojson"):
         line = read_geojson(path)
         given = length_of(line.pieces[0])
         assert make_layout(line, ImportOptions()).length == pytest.approx(given, rel=0.02)

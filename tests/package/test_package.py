@@ -10,9 +10,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from support.reference import ROOT, oval_csv
+from support.reference import CIRCUITS, ROOT, oval_csv
 
-SPA = ROOT.parent / "shared/tracks/tum/tracks/Spa.csv"
+SPA = CIRCUITS / "tum/tracks/Spa.csv"
 SCHEMA = json.loads((ROOT / "docs/track.schema.json").read_bytes())
 SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
 SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md"}

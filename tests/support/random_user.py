@@ -15,9 +15,8 @@ import numpy as np
 
 from support import audit, scene
 from support.audit import tracks
-from support.scene import addon
+from support.scene import PACKAGE, addon
 
-PACKAGE = "bl_ext.user_default.momentum"
 NAMES = ("A", "B", "コース" * 9, 'a "b"/c')
 SETTINGS = {
     "width": (4, 16, 30),

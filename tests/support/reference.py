@@ -1,11 +1,15 @@
 """The reference curves, and measurements that share no code with the product."""
 
 import json
+import os
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
+# Real circuits, which are not ours to ship. Tests that need them are skipped without.
+CIRCUITS = Path(os.environ.get("MOMENTUM_CIRCUITS", ROOT.parent / "shared/tracks"))
 FOLDER = ROOT / "tests" / "curves"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.json"))
 SMALL = [name for name in NAMES if name != "circuit-50km"]
@@ -28,7 +32,7 @@ def true_line(curve, samples=4000):
         level = [curve["co"][k], curve["handle_right"][k]]
         level += [curve["handle_left"][after], curve["co"][after]]
         while len(level) > 1:
-            level = [a + t * (b - a) for a, b in zip(level, level[1:], strict=False)]  # noqa: RUF007
+            level = [a + t * (b - a) for a, b in pairwise(level)]
         pieces.append(level[0])
     points = np.vstack([*pieces, curve["co"][after]])
     return points, np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))

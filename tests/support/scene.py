@@ -8,9 +8,11 @@ from mathutils.bvhtree import BVHTree
 
 from support import reference
 
+PACKAGE = "bl_ext.user_default.momentum"
+
 
 def addon(module):
-    return importlib.import_module(f"bl_ext.user_default.momentum.momentum_addon.{module}")
+    return importlib.import_module(f"{PACKAGE}.momentum_addon.{module}")
 
 
 def momentum(*words):

@@ -1,13 +1,10 @@
-"""TUM's racetrack database, which is not ours to ship. Put it in ../shared/tracks/tum."""
-
-import os
-from pathlib import Path
+"""TUM's racetrack database."""
 
 import numpy as np
 
-from support.reference import ROOT
+from support.reference import CIRCUITS
 
-FOLDER = Path(os.environ.get("MOMENTUM_TUM", ROOT.parent / "shared/tracks/tum"))
+FOLDER = CIRCUITS / "tum"
 FILES = sorted(FOLDER.glob("tracks/*.csv"))
 
 

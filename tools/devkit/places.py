@@ -4,7 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,14 +22,21 @@ def say(message: str) -> None:
     print(f"==> {message}", flush=True)
 
 
-def run(*command: object, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> None:
+def run(
+    *command: object,
+    env: Mapping[str, str] | None = None,
+    cwd: Path = ROOT,
+    accept: Container[int] = (0,),
+) -> int:
+    """Returns the exit status, which must be one of those to `accept`."""
     words = [str(word) for word in command]
     sys.stdout.flush()
     status = subprocess.run(
         words, env=os.environ | dict(env or {}), cwd=cwd, check=False
     ).returncode
-    if status:
+    if status not in accept:
         raise DevError(f"{' '.join(words)[:200]} ended with status {status}")
+    return status
 
 
 def write_launcher(path: Path, lines: str) -> Path:

@@ -10,6 +10,7 @@ from .blender import Blender
 from .places import BUILD, DevError, run, say
 
 SUITES = ("core", "blender", "package", "window", "godot")
+NONE_CHOSEN = 5  # pytest's status when, say, -k matches only tests of another suite
 
 
 def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
@@ -39,7 +40,14 @@ def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
     return env
 
 
-def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[str]) -> int:
+def run_suites(runs: Sequence[tuple[str, Blender | None]], pytest_arguments: Sequence[str]) -> None:
+    passed = sum(_run_suite(suite, blender, pytest_arguments) for suite, blender in runs)
+    if not passed:
+        raise DevError("No test ran")
+    print(f"{passed} passed, 0 failed")
+
+
+def _run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[str]) -> int:
     """Returns how many tests passed. `core` alone needs no Blender."""
     label = f"{suite}-{blender.name}" if blender else suite
     say(f"Testing {label}")
@@ -55,7 +63,9 @@ def run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[st
         arguments += ["--python-exit-code", "1"]
     else:
         arguments += ["-p", "no:pytest-blender"]
-    run(packages.python_with("test"), "-m", "pytest", *arguments, env=env)
+    python, accept = packages.python_with("test"), (0, NONE_CHOSEN) if pytest_arguments else (0,)
+    if run(python, "-m", "pytest", *arguments, env=env, accept=accept) == NONE_CHOSEN:
+        return 0
 
     # pytest-blender exits with 0 even when Blender could not start pytest.
     cases = ElementTree.parse(report).iter("testcase") if report.exists() else ()
