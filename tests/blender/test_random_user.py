@@ -2,8 +2,10 @@
 
 import os
 
+import bpy
 import pytest
 
+from support import scene
 from support.output import assert_quiet
 from support.random_user import BackgroundUser
 
@@ -11,14 +13,41 @@ ACTIONS = int(os.environ.get("MOMENTUM_ACTIONS", "50"))
 SEEDS = os.environ.get("MOMENTUM_SEEDS", "0 1").split()
 
 
+def play(user, actions, capfd):
+    for _ in user.operations(actions):
+        user.let_timers_run()
+        assert_quiet("".join(capfd.readouterr()))
+
+
 @pytest.mark.parametrize("seed", [int(seed) for seed in SEEDS])
 def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(seed, tmp_path, capfd):
     user = BackgroundUser(seed, str(tmp_path / "work.blend"))
     try:
-        for _ in user.operations(ACTIONS):
-            user.let_timers_run()
-            assert_quiet("".join(capfd.readouterr()))
+        play(user, ACTIONS, capfd)
     except BaseException:
         print(*user.diary[-25:], sep="\n")
         raise
     print(dict(user.done))
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ("bpy.app.handlers.depsgraph_update_post.append(lambda *_: 1 / 0)", "Traceback"),
+        ("bpy.data.meshes.new('Forgotten')", "Orphans"),
+        ("bpy.data.objects['Suzanne'].location.x += 1", "The user's work changed"),
+        ("scene.chunks(curve)[0].data.vertices[0].co.z += 0.01", "is stale"),
+    ],
+)
+def test_the_audit_notices_a_fault_in_a_rebuild(fault, complaint, tmp_path, capfd, monkeypatch):
+    user, tracks = BackgroundUser(0, str(tmp_path / "work.blend")), scene.addon("blender.tracks")
+    rebuild = tracks.rebuild
+
+    def faulty(curve, *options):
+        track = rebuild(curve, *options)
+        exec(fault, {"bpy": bpy, "scene": scene, "curve": curve})
+        return track
+
+    monkeypatch.setattr(tracks, "rebuild", faulty)
+    with pytest.raises(AssertionError, match=complaint):
+        play(user, 5, capfd)

@@ -1,7 +1,7 @@
-"""Saves a file that uses every stored setting, with a list of their values.
+"""Saves two files that between them use every stored setting, each with a list of its values.
 
 Run it once for each data version, in the oldest Blender at hand and with the extension enabled.
-What it wrote for a released version is never made again.
+It never makes a file again.
 """
 
 import json
@@ -16,6 +16,8 @@ sys.path.insert(0, str(HERE.parents[1]))
 
 from support import scene, stored  # noqa: E402
 from support.scene import addon  # noqa: E402
+
+NAME = f"version-{addon('blender.properties.track').DATA_VERSION}"
 
 
 def vary(group):
@@ -55,7 +57,7 @@ def store_a_lap(curve):
     records.enter(curve, playback.laps[0], keys)
 
 
-def main():
+def plain():
     addon("blender.scenes").new_file()
     current = bpy.context.scene
     profile = scene.point_curve([(-4, 1, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)])
@@ -97,10 +99,27 @@ def main():
     current.momentum.scenery, current.momentum.car.body = posts, cube
     bpy.ops.momentum.rebuild()
 
-    name = f"version-{settings.data_version}"
-    (HERE / f"{name}.json").write_text(json.dumps(stored.values(), indent=0) + "\n")
-    bpy.context.preferences.filepaths.save_version = 0
-    bpy.ops.wm.save_as_mainfile(filepath=str(HERE / f"{name}.blend"), compress=True)
+
+def staged():
+    """What the plain file leaves at its default: the stage, a branch and another Unit Scale."""
+    bpy.ops.wm.open_mainfile(filepath=str(HERE / f"{NAME}.blend"))
+    current, curve = bpy.context.scene, scene.activate(bpy.data.objects["Stored"])
+    bpy.ops.momentum.rebuild()
+    current.unit_settings.scale_length = 0.5
+    current.world, current.eevee.use_raytracing = bpy.data.worlds.new("Own"), True
+    addon("blender.compat").start_compositing(current)
+    bpy.ops.momentum.neon_stage()
+    scene.point_curve([(0, 400, 0), (200, 500, 0), (400, 400, 0)], "BEZIER", obj=curve)
+    bpy.ops.momentum.rebuild()
+    addon("blender.sections").add_section(curve, 1, 0, 1)
+    bpy.ops.momentum.add_repeat()
+    curve.momentum.check.reading = "NONE"
+    curve.momentum.record.scenery_key = addon("blender.scenery").digest(current, curve.location)
+    bpy.ops.momentum.rebuild()
 
 
-main()
+for make, path in ((plain, HERE / f"{NAME}.blend"), (staged, HERE / f"{NAME}-staged.blend")):
+    if not path.exists():
+        make()
+        path.with_suffix(".json").write_text(json.dumps(stored.values(), indent=0) + "\n")
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True)
