@@ -10,7 +10,7 @@ from ..momentum_addon.analysis import documents
 from ..momentum_addon.analysis.page import html_page
 from ..momentum_addon.blender import checks, tracks
 from ..momentum_addon.blender.blend_files import describe
-from ..momentum_addon.blender.export.files import staged
+from ..momentum_addon.blender.export.files import write_text
 from ..momentum_addon.track.problems import MomentumError
 from .polls import (
     NeedsTrack,
@@ -102,8 +102,7 @@ class MOMENTUM_OT_save_report(NeedsTrack, bpy.types.Operator, ExportHelper):
             raise MomentumError("The report's name must end in .html")
         result = checks.check_now(context.scene, tracks.required_track(context))
         try:
-            with staged(path.parent) as stage:
-                (stage / path.name).write_text(html_page([result.checked]), "utf-8", "replace")
+            write_text(path, html_page([result.checked]))
         except OSError as error:
             raise MomentumError(describe(error)) from error
         self.report({"INFO"}, f"Saved {path.name}")

@@ -31,6 +31,18 @@ def scene_matrix(obj: bpy.types.Object) -> Matrix:
     return obj.matrix_basis.copy()
 
 
+def to_track_space(obj: bpy.types.Object) -> Floats:
+    """The 3x3 matrix from the object's own space."""
+    return np.array(world_matrix(obj), dtype=np.float64)[:3, :3]
+
+
+def from_track_space(curve: bpy.types.Object) -> Floats:
+    matrix = to_track_space(curve)
+    if np.linalg.matrix_rank(matrix) < 3:
+        raise MomentumError("The curve is scaled to zero along an axis; apply its scale first")
+    return np.linalg.inv(matrix).astype(np.float64)
+
+
 def road_axes(forward: Floats | Vec, up: Floats | Vec) -> Matrix:
     """The rotation that puts X to the right, Y forward and Z up."""
     y, z = Vector(forward), Vector(up)
@@ -79,6 +91,16 @@ def read_controls(obj: bpy.types.Object) -> list[Controls]:
     ]
 
 
+def points_of(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
+    return spline.bezier_points if spline.type == "BEZIER" else spline.points
+
+
+def require_free_points(curve: bpy.types.Object) -> None:
+    """Before control points are moved or added."""
+    if curve.data.shape_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
+        raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
+
+
 def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:
     values = np.empty(len(points) * size, dtype=np.float32)
     points.foreach_get(name, values)
@@ -86,7 +108,7 @@ def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> F
 
 
 def _read(spline: bpy.types.Spline) -> Spline:
-    points = spline.bezier_points if spline.type == "BEZIER" else spline.points
+    points = points_of(spline)
     tilt, radius, closed = column(points, "tilt"), column(points, "radius"), spline.use_cyclic_u
     if spline.type == "BEZIER":
         co, left, right = (

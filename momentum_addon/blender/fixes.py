@@ -17,7 +17,16 @@ from ..track.spline import Spline
 from ..track.table import STEP
 from . import tracks
 from .courses import read_course
-from .curves import column, read_controls, read_splines, world_matrix
+from .curves import (
+    column,
+    from_track_space,
+    points_of,
+    read_controls,
+    read_splines,
+    require_free_points,
+    to_track_space,
+    world_matrix,
+)
 
 Points = Sequence[tuple[int, int]]  # each a spline and an index
 
@@ -39,7 +48,7 @@ def auto_bank(
     mirror = -1.0 if world_matrix(curve).is_negative else 1.0
     done = left = 0
     for path, path_speeds in zip(paths, speeds, strict=True):
-        points = _points(curve.data.splines[path.spline])
+        points = points_of(curve.data.splines[path.spline])
         tilts = column(points, "tilt")
         ideal = mirror * banking.ideal_tilts(path, path_speeds, limit)
         chosen = _mask(only, path.spline, len(tilts)) if only else ~banking.is_stunt(tilts)
@@ -63,14 +72,12 @@ def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
 
 def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
     """Beside the points given, or everywhere. Returns how many corners were too tight."""
-    _require_free_points(curve)
-    matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
-    if np.linalg.matrix_rank(matrix) < 3:
-        raise MomentumError("The curve has a scale of zero on one axis")
+    require_free_points(curve)
+    matrix, to_local = to_track_space(curve), from_track_space(curve)
     changes, total = {}, 0
     for path in tracks.evaluate(curve).paths:
         spline = curve.data.splines[path.spline]
-        count = len(_points(spline))
+        count = len(points_of(spline))
         chosen = _mask(only, path.spline, count) if only else np.full(count, True)
         before = _read(spline, matrix, chosen)
         after, corners = smoothing.smoothed(before, radius, curve.momentum.width)
@@ -79,19 +86,14 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
     if changes:
         with _in_object_mode(curve):
             for number, (before, after) in changes.items():
-                _write(
-                    curve.data.splines[number],
-                    before,
-                    after,
-                    np.linalg.inv(matrix).astype(np.float64),
-                )
+                _write(curve.data.splines[number], before, after, to_local)
             curve.data.update_tag()
     return total
 
 
 def set_length(curve: bpy.types.Object, length: float) -> None:
     """Scales every spline about the middle of the main line. Radii, and so widths, stay."""
-    _require_free_points(curve)
+    require_free_points(curve)
     main, splines, factor = tracks.evaluate(curve).main, read_splines(curve), 1.0
     reached = main.length
     for _ in range(SCALINGS):  # on copies, so that a refusal changes nothing
@@ -102,21 +104,12 @@ def set_length(curve: bpy.types.Object, length: float) -> None:
         )
     middle = read_controls(curve)[main.spline].points.mean(axis=0)
     for spline in curve.data.splines:
-        is_bezier, points = spline.type == "BEZIER", _points(spline)
+        is_bezier, points = spline.type == "BEZIER", points_of(spline)
         for name in ("co", "handle_left", "handle_right") if is_bezier else ("co",):
             places = column(points, name, 3 if is_bezier else 4)
             places[:, :3] = middle + (places[:, :3] - middle) * factor
             points.foreach_set(name, places.astype(np.float32).ravel())
     curve.data.update_tag()
-
-
-def _require_free_points(curve: bpy.types.Object) -> None:
-    if curve.data.shape_keys or any(m.type == "HOOK" for m in curve.modifiers):
-        raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
-
-
-def _points(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
-    return spline.bezier_points if spline.type == "BEZIER" else spline.points
 
 
 def _mask(points: Points, spline: int, count: int) -> Bools:
@@ -135,7 +128,7 @@ def _in_object_mode(curve: bpy.types.Object) -> Iterator[None]:
 
 
 def _read(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft:
-    points, closed, nurbs = _points(spline), spline.use_cyclic_u, None
+    points, closed, nurbs = points_of(spline), spline.use_cyclic_u, None
     tilt, radius = column(points, "tilt"), column(points, "radius")
     if spline.type == "BEZIER":
         places = [column(points, name, 3) for name in ("co", "handle_left", "handle_right")]
@@ -150,7 +143,7 @@ def _read(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft:
 
 
 def _write(spline: bpy.types.Spline, before: Draft, after: Draft, to_local: Floats) -> None:
-    points, values, source = _points(spline), after.values, after.source
+    points, values, source = points_of(spline), after.values, after.source
     names = (*(_BEZIER_FLAGS if after.is_bezier else ("select", "hide")), "weight_softbody")
     names += ("handle_left_type", "handle_right_type") if after.is_bezier else ("weight",)
     kept = [{name: getattr(point, name) for name in names} for point in points]

@@ -14,7 +14,7 @@ from ..layouts.templates import Dice
 from ..track.problems import MomentumError
 from ..track.spline import SHARP, Spline
 from . import sections, things, tracks, units
-from .curves import local_splines, world_matrix
+from .curves import from_track_space, read_splines, require_free_points, world_matrix
 
 ENCLOSED = ("TUBE", "CAGE")
 
@@ -60,7 +60,7 @@ def close_track(curve: bpy.types.Object) -> bool:
     shortened = extending.with_room_to_close(spline, dice.width)
     design, clear = extending.close_track(shortened or spline, dice)
     if shortened:
-        local = shortened.transformed(np.linalg.inv(_linear(curve)))
+        local = shortened.transformed(from_track_space(curve))
         points = curve.data.splines[number].bezier_points
         _set_handle(points[1], "left", local.handles_in[1])
         _set_handle(points[-2], "right", local.handles_out[-2])
@@ -75,17 +75,10 @@ def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
     number = tracks.evaluate(curve).main.spline
     if curve.data.splines[number].type != "BEZIER":
         raise MomentumError("Road is added only to a Bezier spline; use Set Spline Type first")
-    if curve.data.shape_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
-        raise MomentumError("Road cannot be added to a curve with shape keys or hooks")
+    require_free_points(curve)
     if not curve.data.is_editable:
         raise MomentumError("The curve's data is linked from another file")
-    if np.linalg.matrix_rank(_linear(curve), tol=units.to_metres(1e-6)) < 3:
-        raise MomentumError("The curve is scaled to zero along an axis; apply its scale first")
-    return number, local_splines(curve)[number].transformed(_linear(curve))
-
-
-def _linear(curve: bpy.types.Object) -> np.ndarray:
-    return np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
+    return number, read_splines(curve)[number]
 
 
 def _dice(curve: bpy.types.Object, spline: Spline, seed: int) -> Dice:
@@ -95,7 +88,7 @@ def _dice(curve: bpy.types.Object, spline: Spline, seed: int) -> Dice:
 
 def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: bool) -> None:
     """`added` starts at the last point. If it closes, it ends at the first."""
-    added = added.transformed(np.linalg.inv(_linear(curve)))
+    added = added.transformed(from_track_space(curve))
     if curve.data.dimensions == "2D":  # which would flatten the new points
         curve.data.dimensions = "3D"
     target = curve.data.splines[number]

@@ -7,8 +7,7 @@ import bpy
 import numpy as np
 
 from .look import graph, shaders, sky
-from .look.palettes import PALETTES
-from .look.palettes import Color as Color
+from .look.palettes import PALETTES, Color
 
 ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed to
 

@@ -6,6 +6,7 @@ import numpy as np
 from ..track.arrays import Bools, runs
 from ..track.problems import MomentumError
 from . import tracks
+from .curves import points_of
 from .marks import parameter_of, set_mark
 from .properties.fields import pin
 
@@ -73,7 +74,7 @@ def add_section(
 def select_section(curve: bpy.types.Object, section: bpy.types.PropertyGroup) -> None:
     start, end = round(parameter_of(section.start)), round(parameter_of(section.end))
     for number, spline in enumerate(curve.data.splines):
-        points = spline.bezier_points if spline.type == "BEZIER" else spline.points
+        points = points_of(spline)
         count = len(points)
         for index, point in enumerate(points):
             inside = (index - start) % count <= ((end - start) % count or count)

@@ -12,7 +12,7 @@ import bpy
 
 from ..blender import tracks
 from ..blender.blend_files import describe, open_tracks
-from ..blender.export.files import staged
+from ..blender.export.files import write_text
 from ..track.problems import MomentumError
 
 OK, FAILED = 0, 1
@@ -44,6 +44,13 @@ def ending_in(suffix: str) -> Callable[[str], Path]:
         return Path(text)
 
     return parse
+
+
+def report_file(text: str) -> Path:
+    """`--json *.blend`, with the report's name forgotten, must not cost the first of them."""
+    if text.lower().endswith(".blend"):
+        raise ArgumentTypeError(f"{text} is a .blend file, and cannot be a report")
+    return Path(text)
 
 
 def complain(error: Exception, *where: object) -> None:
@@ -89,7 +96,7 @@ def visit_tracks(files: list[Path], visit: Visit) -> tuple[int, list[dict[str, s
     """A failure is reported and the rest go on. Returns the exit status and the failures."""
     failures = []
     passed = True
-    for path in dict.fromkeys(files):
+    for path in files:
         try:
             found = open_tracks(path)
         except MomentumError as error:
@@ -112,8 +119,7 @@ def refuse_to_overwrite(output: Path | None, inputs: list[Path]) -> None:
 
 
 def write_json(path: Path, document: object) -> None:
-    with staged(path.parent) as stage:
-        (stage / path.name).write_text(json.dumps(document, indent=2) + "\n", "utf-8")
+    write_text(path, json.dumps(document, indent=2) + "\n")
 
 
 def save_scene(path: Path) -> None:

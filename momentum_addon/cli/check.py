@@ -11,7 +11,7 @@ from ..analysis.documents import Checked
 from ..analysis.page import html_page
 from ..blender.courses import read_course
 from ..blender.curves import world_matrix
-from ..blender.export.files import staged
+from ..blender.export.files import write_text
 from . import batch
 
 
@@ -19,9 +19,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help=".blend files, folders or patterns"
     )
-    parser.add_argument("--json", type=Path, metavar="F", help="write the results to this file")
-    parser.add_argument("--html", type=Path, metavar="F", help="write a page with maps and graphs")
-    parser.add_argument("--telemetry", type=Path, metavar="F", help="write the bot's laps as CSV")
+    for option, purpose in (
+        ("--json", "write the results to this file"),
+        ("--html", "write a page with maps and graphs"),
+        ("--telemetry", "write the bot's laps as CSV"),
+    ):
+        parser.add_argument(option, type=batch.report_file, metavar="F", help=purpose)
 
 
 def run(arguments: Namespace) -> int:
@@ -31,8 +34,6 @@ def run(arguments: Namespace) -> int:
         raise batch.UsageError("--json, --html and --telemetry each need a file of their own")
     for output in outputs:
         batch.refuse_to_overwrite(output, files)
-        if output.suffix.lower() == ".blend":
-            raise batch.UsageError(f"{output} is a .blend file, and cannot be a report")
     results = []
 
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
@@ -52,12 +53,7 @@ def run(arguments: Namespace) -> int:
         entries = [documents.json_entry(checked) for checked in results]
         batch.write_json(arguments.json, {"tracks": entries, "failures": failures})
     if arguments.html:
-        _write(arguments.html, html_page(results, failures))
+        write_text(arguments.html, html_page(results, failures))
     if arguments.telemetry:
-        _write(arguments.telemetry, documents.telemetry_csv(results))
+        write_text(arguments.telemetry, documents.telemetry_csv(results))
     return status
-
-
-def _write(path: Path, text: str) -> None:
-    with staged(path.parent) as stage:
-        (stage / path.name).write_text(text, "utf-8", "replace", newline="")

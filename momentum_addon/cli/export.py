@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="give up on a file after this long (default: %(default)g)",
     )
-    add("--json", type=Path, metavar="F", help="write the results to this file")
+    add("--json", type=batch.report_file, metavar="F", help="write the results to this file")
 
 
 def run(arguments: Namespace) -> int:

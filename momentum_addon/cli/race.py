@@ -32,7 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"1 to {MAX_LAPS}, by default 3; an open track is run once",
     )
     parser.add_argument("--track", metavar="NAME", help="which track, if the file has several")
-    parser.add_argument("--json", type=Path, metavar="F", help="write the standings to this file")
+    parser.add_argument(
+        "--json", type=batch.report_file, metavar="F", help="write the standings to this file"
+    )
 
 
 def run(arguments: Namespace) -> int:

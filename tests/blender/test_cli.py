@@ -42,6 +42,14 @@ def test_a_failed_import_writes_nothing(momentum, tmp_path, capsys):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("verb", [["check"], ["race"], ["export", "--out", "levels"]])
+def test_a_report_never_takes_the_place_of_a_scene(verb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.blend").write_text("mine")
+    assert addon("cli.main").main([*verb, "--json", "a.blend", "b.blend"]) == 2
+    assert (tmp_path / "a.blend").read_text() == "mine"
+
+
 def test_an_input_is_never_overwritten(momentum, tmp_path):
     make_track(point_curve(L_SHAPE))
     before = save(tmp_path / "a.blend").read_bytes()

@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 
 from support import scene
 from support.scene import addon, make_track, point_curve
@@ -157,6 +158,17 @@ def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
         drive_laps(road, 1, 1.0)
         assert (road.momentum.record.sectors[-1].split == 1) == kept
         bpy.context.active_object.location.z += 1
+
+
+def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
+    things, outdated_by = addon("blender.things"), addon("blender.records").outdated_by
+    bpy.data.batch_remove(things.beacon().objects)
+    anchor = things.add_thing("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
+    assert anchor.instance_collection.objects, "a beacon that was deleted is made again"
+    drive_laps(road, 1, 1.0)
+    assert outdated_by(bpy.context.scene, road) is None
+    anchor.location.z += 1
+    assert outdated_by(bpy.context.scene, road) == "track"
 
 
 def test_scenery_is_solid_while_it_is_being_edited(road):

@@ -18,11 +18,11 @@ from ...sim.strategy import Strategy
 from ...sim.tuning import Handling, Inputs
 from ...sim.vec import add, scale
 from .. import records, workings
-from ..clock import DriveClock
 from ..curves import world_matrix
 from ..props.stand_ins import snapshot
 from ..rig import RigState
 from .cast import Cast, actor_state
+from .clock import DriveClock
 from .hud import Hud, Status, stick_circle
 from .keyboard import Keyboard
 from .poses import pose_matrix

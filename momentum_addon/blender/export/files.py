@@ -59,6 +59,11 @@ def staged(folder: Path) -> Iterator[Path]:
             undo.pop_all()
 
 
+def write_text(path: Path, text: str) -> None:
+    with staged(path.parent) as stage:
+        (stage / path.name).write_text(text, "utf-8", "replace", newline="")
+
+
 def files_in(folder: Path) -> list[Path]:
     """At any depth, relative to the folder."""
     return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())

@@ -13,7 +13,7 @@ from ...track.meshing import Detail, build_meshes
 from ..scenery import triangle_corners
 from .godot_curve import curve_of
 from .level import LOD_DISTANCES, Level
-from .track_json import Json, y_up
+from .notation import Json, y_up
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it

@@ -1,27 +1,21 @@
 """The props' part of the track JSON."""
 
-from typing import Any
-
 import numpy as np
 
 from ...sim.body import Pose
 from ...sim.props.model import Effect, Props, Trigger
 from ...sim.vec import Vec
 from ...track.arrays import Floats
-
-Json = dict[str, Any]
+from .notation import Json, rounded, y_up
 
 
 def props_document(props: Props, origin: Floats) -> Json:
-    def vector(x: float, y: float, z: float) -> list[float]:
-        return [round(float(value), 4) + 0.0 for value in (x, z, -y)]
-
     def box(name: str, pose: Pose, half: Vec) -> Json:
         return {
             "name": name,
-            "position": vector(*np.add(pose.position, origin)),
-            "forward": vector(*pose.forward),
-            "up": vector(*pose.up),
+            "position": rounded(y_up(np.add(pose.position, origin))),
+            "forward": rounded(y_up(pose.forward)),
+            "up": rounded(y_up(pose.up)),
         } | numbers(width=2 * half[0], length=2 * half[1], height=2 * half[2])
 
     def numbers(**values: float) -> Json:
@@ -34,8 +28,8 @@ def props_document(props: Props, origin: Floats) -> Json:
         if trigger.throw:
             position, velocity = trigger.throw
             found["launch"] = {
-                "position": vector(*np.add(position, origin)),
-                "velocity": vector(*velocity),
+                "position": rounded(y_up(np.add(position, origin))),
+                "velocity": rounded(y_up(velocity)),
             }
         return found
 

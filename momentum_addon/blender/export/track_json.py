@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -16,11 +15,10 @@ from ...track.ribbon import GAP, Ribbon
 from ...track.spots import Frame, Spot, frame_at
 from ...track.table import TOLERANCE
 from .level import LOD_DISTANCES, Level, can_be_hooked
+from .notation import Json, rounded, y_up
 from .props_json import props_document
 
 FORMAT = 1
-
-Json = dict[str, Any]
 
 
 def track_document(level: Level) -> Json:
@@ -30,15 +28,15 @@ def track_document(level: Level) -> Json:
     def place(frame: Frame) -> Json:
         return {
             "path": track.paths.index(frame.path),
-            "distance": _rounded(frame.distance),
-            "position": _rounded(y_up(frame.position + origin)),
-            "forward": _rounded(y_up(frame.forward), 6),
-            "up": _rounded(y_up(frame.up), 6),
+            "distance": rounded(frame.distance),
+            "position": rounded(y_up(frame.position + origin)),
+            "forward": rounded(y_up(frame.forward), 6),
+            "up": rounded(y_up(frame.up), 6),
         }
 
     def gate(distance: float) -> Json:
         frame = _on_main_line(course, distance)
-        return place(frame) | {"width": _rounded(frame.width)}
+        return place(frame) | {"width": rounded(frame.width)}
 
     line = racing_line(course)
     anchors = [anchor for anchor in furniture.anchors if can_be_hooked(course, anchor)]
@@ -55,16 +53,16 @@ def track_document(level: Level) -> Json:
         "checkpoints": [gate(distance) for distance in furniture.checkpoints],
         "grid": [place(_on_main_line(course, *slot)) for slot in furniture.grid],
         "pads": [
-            place(pad.frame) | {"width": _rounded(pad.size[0]), "length": _rounded(pad.size[1])}
+            place(pad.frame) | {"width": rounded(pad.size[0]), "length": rounded(pad.size[1])}
             for pad in furniture.pads
         ],
-        "anchors": [{"position": _rounded(y_up(origin + anchor))} for anchor in anchors],
+        "anchors": [{"position": rounded(y_up(origin + anchor))} for anchor in anchors],
         "racing_line": {
-            "position": _rounded(y_up(line.position + origin), 3),
-            "speed": _rounded(line.speed, 2),
-            "lap_time": _rounded(line.lap_time, 3),
+            "position": rounded(y_up(line.position + origin), 3),
+            "speed": rounded(line.speed, 2),
+            "lap_time": rounded(line.lap_time, 3),
         },
-        "car": {name: _rounded(value) for name, value in asdict(tuning).items()}
+        "car": {name: rounded(value) for name, value in asdict(tuning).items()}
         | {"handling": tuning.handling.name.lower(), "boost": BOOST, "boost_time": BOOST_TIME},
         "props": props_document(course.props, origin),
         "chunks": [
@@ -73,7 +71,7 @@ def track_document(level: Level) -> Json:
             for name, chunk, _ in level.pieces
         ],
         "lod_distances": list(LOD_DISTANCES),
-        "stats": level.stats | {"collision_tolerance": _rounded(_collision_tolerance(course))},
+        "stats": level.stats | {"collision_tolerance": rounded(_collision_tolerance(course))},
     }
 
 
@@ -91,16 +89,16 @@ def _path(track: Track, number: int, origin: Floats) -> Json:
     return {
         "name": f"path-{number}" if number else "main",
         "closed": path.closed,
-        "length": _rounded(path.length),
-        "distance": _rounded(path.distance),
-        "position": _rounded(y_up(path.position + origin)),
-        "forward": _rounded(y_up(path.forward), 6),
-        "up": _rounded(y_up(path.up), 6),
-        "width": _rounded(path.width),
-        "left": _rounded(path.reach[:, 0]),
-        "right": _rounded(path.reach[:, 1]),
-        "wall_left": _rounded(walls[:, 0]),
-        "wall_right": _rounded(walls[:, 1]),
+        "length": rounded(path.length),
+        "distance": rounded(path.distance),
+        "position": rounded(y_up(path.position + origin)),
+        "forward": rounded(y_up(path.forward), 6),
+        "up": rounded(y_up(path.up), 6),
+        "width": rounded(path.width),
+        "left": rounded(path.reach[:, 0]),
+        "right": rounded(path.reach[:, 1]),
+        "wall_left": rounded(walls[:, 0]),
+        "wall_right": rounded(walls[:, 1]),
         "profiles": profiles,
         "gaps": [_stretch(path, *gap) for gap in path.gaps],
     }
@@ -122,13 +120,13 @@ def _stretch(path: Ribbon, start: int, stop: int) -> Json:
     """A stop past the last row lies beyond a closed path's seam."""
     spans = len(path) - 1
     end = path.distance[stop - spans if stop > spans else stop]
-    return {"from": _rounded(path.distance[start]), "to": _rounded(end)}
+    return {"from": rounded(path.distance[start]), "to": rounded(end)}
 
 
 def _junction(junction: Junction) -> Json:
     return {
         "path": junction.parent,
-        "distance": _rounded(junction.distance),
+        "distance": rounded(junction.distance),
         "side": "left" if junction.side < 0 else "right",
     }
 
@@ -144,11 +142,3 @@ def _on_main_line(course: Course, distance: float, lateral: float = 0.0) -> Fram
 def _collision_tolerance(course: Course) -> float:
     coarsest = max(path.table[:, TOLERANCE].max() for path in course.track.paths)
     return max(coarsest, course.track.settings.collision_tolerance)
-
-
-def y_up(vectors: Floats) -> Floats:
-    return vectors[..., [0, 2, 1]] * (1, 1, -1)
-
-
-def _rounded(values: Floats | float, digits: int = 4) -> Any:
-    return (np.round(values, digits) + 0.0).tolist()  # adding zero turns -0.0 into 0.0

@@ -10,8 +10,9 @@ import numpy as np
 from ...sim.props.rigs import BONES, COLUMNS, JOINTS, ROWS
 from ...sim.props.volumes import CELLS
 from ...track.arrays import Floats
+from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
-from ..materials import ROLE, Color, new_material
+from ..materials import ROLE, new_material
 
 MARK = "momentum_prop"
 BEADS = 5  # to a bone

@@ -2,7 +2,7 @@
 
 import bpy
 
-from .look.patterns import CLOCK
+from ..look.patterns import CLOCK
 
 
 class DriveClock:
