@@ -125,3 +125,30 @@ def test_labels_and_tooltips_follow_blenders_guidelines():
     for item in (*operators, *shown):
         assert all(word[0].isupper() or word in small for word in item.name.split()), item
         assert item.description[:1].isupper() and not item.description.endswith("."), item
+
+
+@pytest.fixture
+def viewport():
+    area = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(area=area):
+        yield area.spaces.active
+
+
+def test_making_a_large_track_moves_the_far_clip_but_not_the_view(viewport):
+    distance = viewport.region_3d.view_distance
+    make_track(point_curve(SQUARE * 1000, closed=True))
+    assert (viewport.clip_end > 6000, viewport.region_3d.view_distance) == (True, distance)
+
+
+def test_the_viewports_grid_gives_way_to_the_stages_floor(viewport):
+    bpy.ops.momentum.neon_stage()
+    assert not viewport.overlay.show_floor
+    bpy.ops.momentum.remove_stage()
+    assert viewport.overlay.show_floor
+
+
+def test_the_settings_of_a_track_from_a_newer_release_are_not_offered():
+    curve = make_track(point_curve(SQUARE * 100))
+    assert bpy.types.MOMENTUM_PT_road.poll(bpy.context)
+    curve.momentum.data_version += 1
+    assert not bpy.types.MOMENTUM_PT_road.poll(bpy.context)

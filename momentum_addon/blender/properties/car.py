@@ -19,7 +19,7 @@ HANDLINGS = (
 
 
 class MomentumCar(bpy.types.PropertyGroup):
-    handling: choice("Handling", "Choose how the cars get round", HANDLINGS)
+    handling: choice("Handling", "Choose how the cars get around", HANDLINGS)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",

@@ -7,11 +7,11 @@ from .. import compat
 from .fields import EnumItems
 
 TARGETS: EnumItems = (
-    ("GLTF", "glTF", "A GLB of the road and its props, with LODs and collision beside it", 1),
+    ("GLTF", "glTF", "A GLB of the road, gates and pads, with LODs and collision beside it", 1),
     ("GODOT", "Godot", "A scene to instance, with collision, LODs, paths and checkpoints", 2),
-    ("UNITY", "Unity", "An FBX in metres with LOD groups, and one of the collision", 3),
-    ("UNREAL", "Unreal", "An FBX in centimetres for each LOD, and one of the collision", 4),
-    ("OBJ", "OBJ", "An OBJ of the road and its props, with LODs and collision beside it", 5),
+    ("UNITY", "Unity", "An FBX in meters with LOD groups, and one of the collision", 3),
+    ("UNREAL", "Unreal", "An FBX in centimeters for each LOD, and one of the collision", 4),
+    ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
 )
 
 

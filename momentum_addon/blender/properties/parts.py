@@ -18,7 +18,7 @@ PROFILES: EnumItems = (
     ("WALLED", "Walled Road", "A flat deck between walls", 1),
     ("OPEN", "Open Road", "A flat deck with nothing to stop a car falling off", 2),
     ("HALF_PIPE", "Half-Pipe", "Half of a tube", 3),
-    ("TUBE", "Tube", "A pipe that can be driven all the way round", 4),
+    ("TUBE", "Tube", "A pipe that can be driven all the way around", 4),
     ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 5),
     ("CUSTOM", "Custom", "The shape of another curve", 6),
 )
