@@ -3,6 +3,7 @@
 import csv
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,11 @@ SEPARATORS = ("\t", ";", "|", ",", " ")  # a comma comes late, as it may be a de
 LINE_END = re.compile(r"\r{0,2}\n|\r")
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+# Thousands that can be nothing else: set off by a space or an apostrophe, or with decimals after.
+GROUPED = re.compile(
+    r"[+-]?\d{1,3}(?:([\s'])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|([.,])\d{3}(?:\2\d{3})*(?!\2)[.,]\d+)"
+)
+SUMMARY = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 # A spreadsheet's error in the first cell, such as #N/A, does not make the row a comment.
 COMMENT = re.compile(r"\s*(```|#(?!(N/A|NV|[A-Z/0]+[!?]|##+)\s*[,;|\s]\s*[-+.\d]))")
 
@@ -48,23 +54,36 @@ def read_csv(path: Path) -> CentreLine:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    line = " ".join(line.split()) if separator == " " else line
-    cells = [
-        cell.strip()
-        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    ]
+    return _tidied(next(_reader([line], separator)))
+
+
+def _reader(lines: list[str], separator: str) -> Any:
+    spaced = (" ".join(line.split()) for line in lines) if separator == " " else lines
+    return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
+
+
+def _tidied(cells: list[str]) -> list[str]:
+    cells = [cell.strip().replace("\N{MINUS SIGN}", "-") for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    return [cell.replace("\N{MINUS SIGN}", "-") for cell in cells]
+    return cells
+
+
+def _rows(lines: list[tuple[int, str]], separator: str) -> list[Row]:
+    """Without comments, or a spreadsheet's totals at the foot. A quoted cell may span lines."""
+    kept = [(number, line) for number, line in lines if not COMMENT.match(line)]
+    reader, rows, first = _reader([*(line for _, line in kept), ""], separator), [], 0
+    while first < len(kept):
+        rows.append((kept[first][0], _tidied(next(reader))))
+        if (first := reader.line_num) > len(kept):
+            raise MomentumError(f"Line {rows[-1][0]} has a quotation mark that is never closed")
+    while rows and any(map(SUMMARY.fullmatch, rows[-1][1])):
+        rows.pop()
+    return rows
 
 
 def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
     """The table starts at its header or, in a file without one, at the first row of numbers."""
-
-    def rows_from(index: int, separator: str) -> list[Row]:
-        kept = ((n, line) for n, line in lines[index:] if not COMMENT.match(line))
-        return [(n, _cells(line, separator)) for n, line in kept]
-
     top = list(enumerate(lines[:MAX_TITLE_LINES]))
     for index, (number, line) in top:
         for separator in SEPARATORS:
@@ -72,7 +91,7 @@ def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
             below = _cells(lines[index + 1][1], separator) if index + 1 < len(lines) else []
             units = below if is_units_row(below) else []
             if layout := header_columns(header, units, number):
-                data = rows_from(index + 1 + bool(units), separator)
+                data = _rows(lines[index + 1 + bool(units) :], separator)
                 return layout, _checked([row for row in data if row[1] != header], len(header))
     for index, (number, line) in top:
         for separator in SEPARATORS:
@@ -86,7 +105,7 @@ def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
                         "things; name them, as in 'x,y,z,width'"
                     )
                 layout = {name: (k, 1.0) for k, name in enumerate(HEADERLESS[len(cells)])}
-                return layout, _checked(rows_from(index, separator), len(cells))
+                return layout, _checked(_rows(lines[index:], separator), len(cells))
     raise MomentumError("The file has no x and y columns and no rows of numbers")
 
 
@@ -109,8 +128,13 @@ def _checked(rows: list[Row], columns: int) -> list[Row]:
     return rows
 
 
+def _ungrouped(cell: str) -> str:
+    found = GROUPED.fullmatch(cell)
+    return cell.replace(found[1] or found[2], "") if found else cell
+
+
 def _column(rows: list[Row], name: str, index: int, factor: float) -> Floats:
-    cells = [cells[index] if index < len(cells) else "" for _, cells in rows]
+    cells = [_ungrouped(cells[index]) if index < len(cells) else "" for _, cells in rows]
     for (number, _), cell in zip(rows, cells, strict=True):
         if not NUMBER.fullmatch(cell):
             raise MomentumError(f"Line {number}: {name} is {cell[:40]!r}, which is not a number")

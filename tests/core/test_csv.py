@@ -57,6 +57,8 @@ SAVED_OTHERWISE = {
     "friendly header": "X (m),Y (m),Width Right (m),Width Left (m)\n" + BODY,
     "column order": "\n".join(",".join(r.split(",")[::-1]) for r in CLEAN[2:].split("\n")),
     "extra column": "\n".join(f"{row},note" for row in CLEAN.splitlines()),
+    "note on two lines": f"{HEADER},note\n" + BODY.replace("\n", ',"first\nsecond"\n'),
+    "row of totals": f"{HEADER},name\n{BODY}0,0,1400,600,Total\n",
     "no header": BODY,
     "title": "My oval, 2026\n\n" + CLEAN,
     "title of numbers": "2026 12\n" + CLEAN,
@@ -91,6 +93,7 @@ def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
         ("0,0,5\n100,0,5\n", "Line 1: 3 columns with no header"),
         ("x,y\n0,0\n#N/A,5\n90,0\n", "Line 3: x is '#N/A'"),
         ("x;y\n0;0\n950;0\n1.200;0\n", "Line 4.*thousands"),
+        ('x,y,name\n0,0\n90,0\n90,90,"Spoon\n0,90\n', "Line 4 .*never closed"),
         ("lat,lon\n150.1,5.9\n50.2,5.8\n", "Line 2: the latitude is 150.1"),
         ("north,east\n50.1,5.9\n50.2,5.8\n", "Line 1.*header with x and y"),
         ("x,y,left\n0,0,4\n90,0,4\n", "only one side"),
@@ -104,6 +107,11 @@ def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
 def test_a_file_that_is_wrong_or_ambiguous_names_the_cause(load, text, cause):
     with pytest.raises(MomentumError, match=cause):
         load(text)
+
+
+@pytest.mark.parametrize("cell", ["1,200.5", "1.200,5", "1 200,5", "1\xa0200,5", "1'200.5"])
+def test_thousands_are_read_where_they_can_be_nothing_else(load, cell):
+    assert load(f"x;y\n0;0\n{cell};0\n").spline.points[-1] == pytest.approx((1200.5, 0, 0))
 
 
 def test_open_is_told_from_closed_and_can_be_overridden(load):
