@@ -6,7 +6,7 @@ from math import atan2, hypot, inf, tau
 from . import scenery
 from .body import Body, Contact, Pose
 from .course import Course
-from .path import FIELD_HEIGHT, Place
+from .path import FIELD_HEIGHT, Corner, Place
 from .scenery import Patch
 from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, GRAVITY, STEP, Inputs, Tuning
 from .vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, scale
@@ -26,7 +26,6 @@ CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
 SKIN = 0.02  # m
 
 Ground = Place | Patch
-Corner = tuple[Vec, float, Vec]  # its offset from the middle, its height, and the ground's normal
 Edge = tuple[Vec, Ground]  # a corner's offset and what is under it, where a wall may be near
 
 
@@ -147,25 +146,24 @@ class Car:
         fx, fy, fz = fx * along, fy * along, fz * along
         return (
             (-rx - fx, -ry - fy, -rz - fz),
-            (fx - rx, fy - ry, fz - rz),
             (rx - fx, ry - fy, rz - fz),
+            (fx - rx, fy - ry, fz - rz),
             (rx + fx, ry + fy, rz + fz),
         )
 
     def _corners(
         self, course: Course, ground: Ground, solid: scenery.Scenery | None
     ) -> tuple[list[Corner], list[Edge]]:
-        # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
-        # they draw in to the middle, and the low centre of mass swings the car upright.
-        self._upright = dot(self.body.up, ground.normal)
-        offsets = self._offsets(1.0 if self._upright > 0.5 else max(2.0 * self._upright, 0.0))
-        place = self.place
-        if place and not solid:
-            room = 2.0 * CONTACT_MARGIN + abs(dot(self.body.velocity, place.wall_normal)) * STEP
-            if corners := place.path.deck_under(self.centre, place, offsets, room):
+        body, place = self.body, self.place
+        self._upright = upright = dot(body.up, ground.normal)
+        if place and not solid and upright > 0.5:
+            room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, place.wall_normal)) * STEP
+            if corners := place.path.deck_under(body, self.centre, place, room):
                 return corners, []
         edges = []
-        for offset in offsets:
+        # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
+        # they draw in to the middle, and the low centre of mass swings the car upright.
+        for offset in self._offsets(clamp(2.0 * upright, 0.0, 1.0)):
             point = add(self.centre, offset)
             under = higher(place and course.road.locate(point, place), solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.

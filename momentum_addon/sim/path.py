@@ -1,6 +1,5 @@
 """One ribbon as a surface to ride: smooth, whatever its triangles are."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import floor, hypot
 
@@ -9,13 +8,18 @@ import numpy as np
 from ..track.outline import Look
 from ..track.ribbon import GAP, Ribbon
 from ..track.shapes import FLAT
-from .body import Pose
+from .body import Body, Pose
 from .facets import Facets, facets_of
+from .tuning import CAR_LENGTH, CAR_WIDTH
 from .vec import Vec, unit
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
 _WALK = range(MAX_WALK)
+AXLES = (-CAR_LENGTH / 2, CAR_LENGTH / 2)  # m ahead of a car's middle
+ALIGNED = 0.97  # cosine between a car's right and the road's
+
+Corner = tuple[Vec, float, Vec]  # its offset from the middle, its height, and the ground's normal
 
 
 @dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
@@ -145,40 +149,51 @@ class Path:
             self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid
         )
 
-    def deck_under(
-        self, point: Vec, place: Place, offsets: Sequence[Vec], room: float
-    ) -> list[tuple[Vec, float, Vec]] | None:
-        """Each offset from a located point, with the height and the normal that `locate` gives
-        there, for half the cost. None unless all are over flat deck, `room` m from its edges."""
-        (x, y, z), frames, spans, count = point, self.frames, self._spans, self.spans
-        middle, found = place.row, []
-        span, frame = spans[middle], frames[middle]
-        first, step = place.distance - span[0], span[1]
-        hx, hy, hz = frame[3], frame[4], frame[5]
-        for offset in offsets:
-            ox, oy, oz = offset
-            row = middle + floor((first + ox * hx + oy * hy + oz * hz) / step)
-            if not 0 <= row < count or self._facets[row]:
+    def deck_under(self, body: Body, point: Vec, place: Place, room: float) -> list[Corner] | None:
+        """The corners of a car whose middle is at a located point, for a third of what `locate`
+        would cost. A flat deck is straight across, so one look serves both ends of an axle.
+
+        None unless the car points along such a deck, with `room` m between it and the edges.
+        """
+        (x, y, z), frames, middle = point, self.frames, place.row
+        corners: list[Corner] = []
+        span, frame = self._spans[middle], frames[middle]
+        (sx, sy, sz), (ax, ay, az), half = body.right, body.forward, 0.5 * CAR_WIDTH
+        sx, sy, sz = sx * half, sy * half, sz * half
+        aside = sx * frame[6] + sy * frame[7] + sz * frame[8]  # m across the road, to the right end
+        if aside < ALIGNED * half:
+            return None
+        heading, room = ax * frame[3] + ay * frame[4] + az * frame[5], room + aside
+        for axle in AXLES:
+            row = middle + floor((place.distance - span[0] + axle * heading) / span[1])
+            if not 0 <= row < self.spans or self._facets[row]:
                 return None
             px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
             qx, qy, qz, gx, gy, gz, _, _, _, vx, vy, vz = frames[row + 1]
-            _, _, left, right, _, _, roll, _, _ = spans[row]
-            ox, oy, oz = x + ox, y + oy, z + oz
-            px, py, pz, qx, qy, qz = ox - px, oy - py, oz - pz, ox - qx, oy - qy, oz - qz
+            _, _, left, right, _, _, roll, _, _ = self._spans[row]
+            ox, oy, oz = ax * axle, ay * axle, az * axle
+            px, py, pz = x + ox - px, y + oy - py, z + oz - pz
+            qx, qy, qz = x + ox - qx, y + oy - qy, z + oz - qz
             past = px * fx + py * fy + pz * fz
             run = past - (qx * gx + qy * gy + qz * gz)
             lateral = px * bx + py * by + pz * bz
-            if not (room - left < lateral < right - room and -0.25 * run < past < 1.25 * run):
+            if not (room - left < lateral < right - room and -0.1 * run < past < 1.1 * run):
                 return None
-            far, slope = past / run, lateral * roll / run
-            near = 1.0 - far
+            far, slope, twist = past / run, lateral * roll / run, aside * roll / run
+            near, size = 1.0 - far, 1.0 / hypot(1.0, slope)
             height = near * (px * ux + py * uy + pz * uz) + far * (qx * vx + qy * vy + qz * vz)
             nx = near * (ux + slope * fx) + far * (vx + slope * gx)
             ny = near * (uy + slope * fy) + far * (vy + slope * gy)
             nz = near * (uz + slope * fz) + far * (vz + slope * gz)
-            size = 1.0 / hypot(1.0, slope)
-            found.append((offset, height, (nx * size, ny * size, nz * size)))
-        return found
+            height += twist * (sx * fx + sy * fy + sz * fz)  # if the axle is askew
+            rise = sx * nx + sy * ny + sz * nz
+            nx, ny, nz = nx * size, ny * size, nz * size
+            fx, fy, fz = fx * twist, fy * twist, fz * twist
+            corners += (
+                ((ox - sx, oy - sy, oz - sz), height - rise, (nx - fx, ny - fy, nz - fz)),
+                ((ox + sx, oy + sy, oz + sz), height + rise, (nx + fx, ny + fy, nz + fz)),
+            )
+        return corners
 
     def _on_curve(
         self,

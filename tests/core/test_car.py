@@ -5,7 +5,9 @@ import pytest
 
 from momentum_addon.sim import vec
 from momentum_addon.sim.actors import Actor
+from momentum_addon.sim.body import Body, Pose
 from momentum_addon.sim.bumps import bump
+from momentum_addon.sim.car import Car
 from momentum_addon.sim.racer import Racer, Start
 from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs
 from momentum_addon.track.furniture import Pad
@@ -223,14 +225,16 @@ def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name):
     path, chance = course_of(track_of(named(name))).road.main, np.random.default_rng(0)
     # It may carry on from the next span, and a rolling deck's slope steps between spans.
     step = 8 * np.abs(np.diff(path.ribbon.twist / path.ribbon.step)).max()
+    step += 0.25 * np.abs(path.ribbon.pitch / path.ribbon.step).max()  # over an axle's skew
     answered = 0
     for distance in [0.2, path.length - 0.2, *chance.uniform(0, path.length, 400)]:
         position, forward, up = path.pose(distance)
         right = vec.cross(forward, up)
         point = vec.add(vec.add(position, up), right, chance.uniform(-8, 8))
-        offsets = [vec.rotate(vec.scale(forward, 2.2), up, a) for a in chance.uniform(0, 2 * pi, 4)]
+        heading = vec.rotate(forward, up, chance.normal(0, 0.05))
+        body = Body(Car.size, Pose(point, heading, up))
         place = path.locate(point, path.row_at(distance))
-        for offset, height, normal in path.deck_under(point, place, offsets, 0.6) or ():
+        for offset, height, normal in path.deck_under(body, point, place, 0.6) or ():
             full = path.locate(vec.add(point, offset), place.row)
             assert normal == pytest.approx(full.normal, abs=1e-3 + step)
             assert height == pytest.approx(full.height, abs=3e-3)
