@@ -13,7 +13,7 @@ from .check import Report
 from .places import path_of
 from .telemetry import COLUMNS
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,5 @@ def telemetry_csv(results: Sequence[Checked]) -> str:
 
 def _inert(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    return (
-        f"'{text}"
-        if text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS)
-        else text
-    )
+    is_formula = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(FORMULA_STARTS)
+    return f"'{text}" if is_formula else text

@@ -5,7 +5,7 @@ from math import degrees, sqrt, tau
 
 import numpy as np
 
-from ..sim.jumps import flight
+from ..sim.jumps import spans_flown
 from ..sim.racer import Racer
 from ..sim.tuning import CAR_HEIGHT, GRAVITY
 from ..track.arrays import Bools, Floats, Ints
@@ -82,9 +82,7 @@ def _on_the_road(trials: Trials) -> Bools:
     route = trials.route
     driven = np.full(len(route), True)
     for start, stop in route.gaps:
-        speed = trials.plan.speeds[start]
-        landing = flight(route, (start, stop), speed, trials.course.tuning).landing
-        flown = stop - start if landing is None else (landing - start) % len(route)
+        flown = spans_flown(route, (start, stop), trials.plan.speeds[start], trials.course.tuning)
         driven[route.around(np.arange(start - RAMP, start + flown + FELT))] = False
     return driven
 

@@ -30,10 +30,6 @@ class Telemetry:
     def __getitem__(self, column: str) -> Floats:
         return self.table[:, COLUMNS.index(column)]
 
-    @property
-    def position(self) -> Floats:
-        return self.table[:, COLUMNS.index("x_m") :][:, :3]
-
 
 class Recorder:
     def __init__(self, racer: Racer) -> None:

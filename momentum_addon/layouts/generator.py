@@ -183,11 +183,8 @@ class _Builder:
     def _pick_template(self) -> str:
         """Only an arc may follow its like, and a showpiece waits longer."""
         weights, recent = self.settings.weights, [name for name, _, _ in self.laid[-8:]]
-        for name in weights:
-            if name in {"ARC": [], "LOOP": recent, "HELIX": recent, "JUMP": recent}.get(
-                name, recent[-1:]
-            ):
-                weights[name] = 0.0
+        barred = {*recent[-1:], *({"LOOP", "HELIX", "JUMP"} & set(recent))} - {"ARC"}
+        weights |= dict.fromkeys(barred, 0.0)
         totals = np.cumsum(list(weights.values()))
         return list(weights)[totals.searchsorted(self.dice.between(0, totals[-1]), "right")]
 

@@ -30,12 +30,28 @@ HOOK_LEAD = 20  # spans before a swing at which the hook is fired
 TRAFFIC_EVERY = 8  # steps between looks at the other cars
 
 
+class Headway:
+    """Watches that a racer is getting further round."""
+
+    def __init__(self, racer: Racer) -> None:
+        self._racer = racer
+        self._car: Car | None = None
+        self._best = self._best_time = 0.0
+
+    def is_stuck(self) -> bool:
+        racer = self._racer
+        progress = racer.timing.progress
+        if progress > self._best + 1.0 or racer.car is not self._car:
+            self._car, self._best, self._best_time = racer.car, progress, racer.time
+        return racer.time - self._best_time > STUCK_TIME
+
+
 class Bot:
     def __init__(self, racer: Racer, plan: Plan, others: Sequence[Racer] = ()) -> None:
         self._racer, self._others = racer, others
         self._car: Car | None = None
         self.span = 0
-        self._best = self._best_time = 0.0
+        self._headway = Headway(racer)
         self._steps = 0
         self._moving_time, self._reverse_until = racer.time, 0.0
         # For traffic: the share of the way to the left or right edge, and the m/s to keep under.
@@ -74,13 +90,10 @@ class Bot:
             self._car = None
         plan = self.plan
         car, route = racer.car, plan.route
-        progress = racer.timing.progress
         if car is not self._car:
-            self.span = route.span_near(racer.last_place.path, racer.last_place.row)
+            self._car, self.span = car, route.span_near(racer.last_place.path, racer.last_place.row)
             self._reverse_until, self._dodge, self._moving_time = 0.0, 0.0, racer.time
-        if progress > self._best + 1.0 or car is not self._car:
-            self._car, self._best, self._best_time = car, progress, racer.time
-        if racer.time - self._best_time > STUCK_TIME:
+        if self._headway.is_stuck():
             return Inputs(respawn=True)
 
         span, place = route.follow(self.span, car.centre, car.place)

@@ -36,3 +36,9 @@ def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> 
                 inside = place.wall_gap > CAR_WIDTH / 2
                 return Flight(points, span if inside else None, short=False)
     return Flight(points, None, short=(span - gap[0]) % len(route) < gap[1] - gap[0])
+
+
+def spans_flown(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> int:
+    """From the lip to the landing; or to the far side, if it misses."""
+    landing = flight(route, gap, speed, tuning).landing
+    return gap[1] - gap[0] if landing is None else (landing - gap[0]) % len(route)

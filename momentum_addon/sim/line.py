@@ -9,7 +9,7 @@ from ..track import arrays
 from ..track.arrays import Floats, Ints
 from . import lanes
 from .course import Course
-from .jumps import flight
+from .jumps import spans_flown
 from .least_curvature import least_curvature, node_count
 from .route import EASING, Route
 
@@ -118,8 +118,7 @@ def _corridor(course: Course, route: Route, margin: float) -> tuple[Floats, Floa
     room = np.clip(rows.reach[:-1] - margin, 0.0, (most * rows.step)[:, None])
     room[~route.flat] = 0.0
     for start, stop in route.gaps:
-        landing = flight(route, (start, stop), course.tuning.top_speed, course.tuning).landing
-        flown = stop - start if landing is None else (landing - start) % len(route)
+        flown = spans_flown(route, (start, stop), course.tuning.top_speed, course.tuning)
         room[route.around(np.arange(start - LINE_UP, start + flown + TOUCH_DOWN))] = 0.0
     for span in route.turn_offs:
         room[route.around(np.arange(span - EASING, span + EASING))] = 0.0

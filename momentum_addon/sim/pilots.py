@@ -1,9 +1,10 @@
 """The bot for each handling. Like a player, each has only the inputs."""
 
 from collections.abc import Callable, Sequence
-from math import atan2, inf
+from math import atan2
 
-from .bot import PEDAL_GAIN, STUCK_TIME, Bot
+from .bot import PEDAL_GAIN, Bot, Headway
+from .car import Car
 from .handlings.flyer import SLIP_DECAY
 from .handlings.monowheel import Monowheel
 from .plan import Plan, flying_limits
@@ -44,18 +45,16 @@ class FlyingBot:
         self._racer, self._plan = racer, plan
         self._limits = flying_limits(plan, racer.car.tuning)
         self._aside = (0.0, -0.14, 0.14)[lane % 3]  # of the width
-        self._span, self._respawns = 0, -1
-        self._best, self._best_time = -inf, racer.time
+        self._car: Car | None = None
+        self._span, self._headway = 0, Headway(racer)
 
     def __call__(self) -> Inputs:
         racer, route = self._racer, self._plan.route
         car, body = racer.car, racer.car.body
-        if racer.respawns != self._respawns or racer.timing.progress < self._best - 100:
+        if car is not self._car:
+            self._car = car
             self._span = route.span_near(racer.last_place.path, racer.last_place.row)
-            self._respawns, self._best = racer.respawns, -inf
-        if racer.timing.progress > self._best + 1:
-            self._best, self._best_time = racer.timing.progress, racer.time
-        if racer.time - self._best_time > STUCK_TIME:
+        if self._headway.is_stuck():
             return Inputs(respawn=True)
         self._span, place = route.follow(self._span, car.centre, car.place)
         speed = car.speed

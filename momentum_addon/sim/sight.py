@@ -29,8 +29,8 @@ class Sight:
             self._near[anchor] = self._triangles_near(anchor)
         sides, volumes = self._near[anchor]
         weights = sides @ np.array(offset)
-        total = weights[:, (weights >= 0).all(axis=0)].sum(axis=0)
-        volumes = volumes[(weights >= 0).all(axis=0)]
+        in_line = (weights >= 0).all(axis=0)
+        total, volumes = weights[:, in_line].sum(axis=0), volumes[in_line]
         return not ((volumes < total) & (volumes * distance > total * MOUNT)).any()
 
     def _triangles_near(self, anchor: Vec) -> tuple[arrays.Floats, arrays.Floats]:

@@ -64,11 +64,12 @@ class Shell:
         self.normals = normals[kept] / areas[kept]
         self.corners = corners[kept] - self.SLACK * self.normals[:, None]
         self.low, self.high = self.corners.min(axis=1), self.corners.max(axis=1)
-        # Set back, the two walls that meet at the nose of a fork stand out into both roads.
-        self.noses = []
+        # Where two roads' walls meet, their ends stand a little into the other road.
+        self.meetings = []
         for branch in track.paths[1:]:
             edge = (branch.position - branch.reach[:, :1] * branch.binormal)[:, :2]
-            self.noses += edge[:-1][np.diff(np.hypot(*edge.T) > 150 + 8)].tolist()
+            self.meetings += edge[:-1][np.diff(np.hypot(*edge.T) > 150 + 8)].tolist()
+            self.meetings += (branch.position + 8 * branch.binormal)[[0, -1], :2].tolist()
 
     def escapes(self, moves):
         """The moves, each a start and an end, that pass through a face from its front."""
@@ -82,7 +83,7 @@ class Shell:
                 point = start + (end - start) * above / (above - below)
                 spokes = corners[face] - point
                 within = (np.cross(spokes, np.roll(spokes, -1, axis=0)) @ normals[face] >= 0).all()
-                if within and all(dist(point[:2], nose) > 2 for nose in self.noses):
+                if within and all(dist(point[:2], place) > 2.5 for place in self.meetings):
                     yield block[move].round(2).tolist()
 
 

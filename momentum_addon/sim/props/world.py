@@ -229,7 +229,7 @@ class World:
 
 
 def _hull(car: Car) -> Item:
-    """Balls along the car's longest side, pushed through its center of mass as in a bump."""
+    """Balls along the car's longest side, pushed through its centre of mass as in a bump."""
     wide, long, high = car.size
     radius = wide / 2
     prop = Prop("", Shape.JOINT, car.pose, (radius, radius, radius), car.mass, bounce=0.1)
