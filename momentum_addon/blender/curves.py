@@ -23,12 +23,19 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
     """The same in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    if evaluated.is_evaluated:
-        return evaluated.matrix_world.copy()
     # Blender keeps no world matrix for an object that is disabled or in an excluded collection.
+    # If a setting points to one, it still has an evaluated copy, whose matrix is stale.
+    if evaluated.is_evaluated and (obj.visible_get() or _is_guided(obj)):
+        return evaluated.matrix_world.copy()
     if obj.parent:
         return scene_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
     return obj.matrix_basis.copy()
+
+
+def _is_guided(obj: bpy.types.Object) -> bool:
+    """Placed by more than its own transform and its parent's."""
+    by_parent = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
+    return bool(obj.constraints or by_parent)
 
 
 def to_track_space(obj: bpy.types.Object) -> Floats:

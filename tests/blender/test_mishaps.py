@@ -1,9 +1,11 @@
 """What the random user has run into, each in its shortest form."""
 
 import bpy
+import numpy as np
 import pytest
 
 from support import audit, scene
+from support.levels import save
 from support.random_user import RING, run
 from support.scene import addon
 
@@ -47,3 +49,20 @@ def test_a_road_deleted_whole_comes_back_in_one_collection(curve):
     do(bpy.ops.object.delete)
     audit.assert_no_orphans()
     audit.assert_roads_are_fresh(settled=True)
+
+
+@pytest.mark.parametrize("how", ["disabled", "excluded"])
+def test_a_road_still_faces_an_object_that_is_switched_off(curve, how, tmp_path):
+    helpers = bpy.data.collections.new("Helpers")
+    bpy.context.scene.collection.children.link(helpers)
+    target = bpy.data.objects.new("Target", None)
+    helpers.objects.link(target)
+    target.location.z = 150
+    curve.momentum.orientation, curve.momentum.target = "TOWARD", target
+    scene.run_timers()
+    road = scene.triangles(scene.chunks(curve))
+    target.hide_viewport = how == "disabled"
+    bpy.context.view_layer.layer_collection.children["Helpers"].exclude = how == "excluded"
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
+    bpy.ops.momentum.rebuild()
+    assert np.array_equal(scene.triangles(scene.chunks(*audit.tracks())), road)

@@ -91,7 +91,9 @@ def triangles(objects):
     bpy.context.view_layer.update()
     found = []
     for obj in objects:
-        matrix = np.array(addon("blender.curves").scene_matrix(obj), dtype=np.float64)
+        matrix = np.array(
+            obj.matrix_world if obj.visible_get() else obj.matrix_basis, dtype=np.float64
+        )
         vertices = array(obj.data.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
         found.append(vertices[in_order(array(obj.data.loop_triangles, "vertices", 3, np.int32))])
     return np.vstack(found)
