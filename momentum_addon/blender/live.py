@@ -62,6 +62,10 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
+    # Undo can put back a thing that followed its road after the last step, and not evaluate it
+    # again. It would then seem to have been moved by the user.
+    for obj in things.things_in(bpy.data.objects):
+        obj.update_tag(refresh={"OBJECT"})
     _schedule(EVERY_TRACK)
 
 

@@ -297,3 +297,27 @@ def test_a_track_survives_renaming_saving_and_appending(dressed, tmp_path):
     assert len([obj for obj in bpy.context.scene.objects if obj.type == "MESH"]) == len(
         chunks(curve)
     )
+
+
+def test_a_thing_keeps_its_place_through_undos_that_it_followed():
+    bpy.ops.ed.undo_push()
+    bpy.ops.momentum.generate(length=1500)
+    bpy.ops.ed.undo_push()
+    tracks = addon("blender.tracks")
+
+    def follow():
+        """As the live rebuild does, after the undo step. Returns the pad's mark."""
+        tracks.rebuild(bpy.data.objects["Track 0"], may_create=False)
+        bpy.context.view_layer.update()
+        return addon("blender.marks").parameter_of(
+            bpy.data.objects["Boost Pad"].momentum.thing.mark
+        )
+
+    place = follow()
+    for x in (150, 100, 10):
+        bpy.data.objects["Track 0"].location.x = x
+        bpy.ops.ed.undo_push()
+        assert follow() == place
+    for _ in range(3):
+        bpy.ops.ed.undo()
+        assert follow() == place
