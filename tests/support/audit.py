@@ -87,7 +87,7 @@ def assert_no_orphans():
 
 
 def assert_roads_are_fresh(settled):
-    """Until `settled`, a road may be waiting for objects, and its hidden levels for an update."""
+    """Until `settled`, a road may be waiting for meshes, and its hidden levels for an update."""
     for curve in tracks():
         try:
             scene.fresh_track(curve)
@@ -96,5 +96,7 @@ def assert_roads_are_fresh(settled):
             continue
         assert not curve.momentum.error, f"{curve.name} builds, yet says: {curve.momentum.error}"
         wanted = addon("blender.road_objects").details(curve)
-        for detail in wanted if settled else wanted[: bool(scene.chunks(curve))]:
+        chunks = scene.chunks(curve)
+        has_own_meshes = bool(chunks) and all(chunk.data.users == 1 for chunk in chunks)
+        for detail in wanted if settled else wanted[:has_own_meshes]:
             assert scene.road_is_current(curve, detail), f"{curve.name}'s {detail.name} is stale"
