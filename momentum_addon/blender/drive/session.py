@@ -197,8 +197,7 @@ class Session:
             self.playback.advance(seconds)
         while self.playback.laps:
             lap = self.playback.laps.pop(0)
-            counts = self._curve.is_editable and not self._on_foot
-            if counts and records.enter(self._curve, lap, self._keys):
+            if not self._on_foot and records.enter(self._curve, lap, self._keys):
                 self.stored_a_record = True
                 self._read_record()
 
