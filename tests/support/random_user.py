@@ -287,25 +287,19 @@ class User:
         ops.ed.undo_push()
 
     def undo_and_redo(self):
-        start, undone = audit.belongings(), 0
+        start, was_latest = audit.belongings(), not ops.ed.redo.poll()
         if not self._all_in_undo:
             start = {key: value for key, value in start.items() if key.endswith(".shape")}
-        for _ in range(self.chance.randint(1, 5)):
-            undone += yield from self._step(ops.ed.undo)
-        redone = 0
-        for _ in range(self.pick([0, undone, undone, self.chance.randint(0, undone)])):
-            redone += yield from self._step(ops.ed.redo)
-        if undone == redone:
+        undos = self.chance.randint(1, 5)
+        redos = self.pick([0, undos, undos, self.chance.randint(0, undos)])
+        for operator in [ops.ed.undo] * undos + [ops.ed.redo] * redos:
+            if operator.poll():
+                self._note(operator.idname_py())
+                operator()
+                yield from self._pause()
+                audit.assert_roads_are_fresh(settled=False)
+        if was_latest and redos == undos:
             audit.assert_kept(start)
-
-    def _step(self, operator):
-        if not operator.poll():
-            return False
-        self._note(operator.idname_py())
-        operator()
-        yield from self._pause()
-        audit.assert_roads_are_fresh(settled=False)
-        return True
 
     def reopen(self):
         before = audit.belongings()
