@@ -10,8 +10,7 @@ from support.window import Window
 ROOT = Path(__file__).parents[2]
 IMAGES = ROOT / "docs" / "images"
 JPEG = {"quality": 90, "subsampling": 0, "optimize": True}
-FRAME_TIME = 80  # ms
-GIF_SIZE, GIF_COLORS = (400, 225), 160
+FRAME_TIME = 60  # ms, as rendered
 
 SAMPLE = str(ROOT / "sample_scenes" / "showcase.blend")
 OPEN = f"""
@@ -37,7 +36,7 @@ addon('blender.look.stage').show_in(space)
 
 
 def driving(folder: Path) -> None:
-    window = Window(folder)
+    window = Window(folder, patience=900)  # shaders compile slowly without a GPU
     try:
         window(OPEN)
         window.wait_for("bpy.context.scene.name == 'Showcase'")
@@ -62,11 +61,11 @@ def showcase(folder: Path) -> None:
 
 
 def lap(folder: Path) -> None:
-    """Shrinking it smooths the noise, which a GIF cannot compress."""
-    frames = [Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png"))]
-    small = (frame.resize(GIF_SIZE, Image.Resampling.BILINEAR) for frame in frames)
-    first, *rest = (frame.quantize(GIF_COLORS, Image.Quantize.FASTOCTREE) for frame in small)
-    first.save(IMAGES / "lap.gif", save_all=True, append_images=rest, duration=FRAME_TIME, loop=0)
+    """As WebP, because a GIF has too few colors for the sky and the glow."""
+    first, *rest = (Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png")))
+    animation = {"save_all": True, "append_images": rest, "duration": FRAME_TIME, "loop": 0}
+    # Every frame is a keyframe, or blocks of the last one stay behind in the dark sky.
+    first.save(IMAGES / "lap.webp", quality=60, method=4, kmax=1, kmin=0, **animation)
 
 
 if __name__ == "__main__":

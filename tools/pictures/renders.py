@@ -10,7 +10,7 @@ from bl_ext.user_default.momentum.momentum_addon.blender import scenes
 from bl_ext.user_default.momentum.momentum_addon.blender.look import photo
 
 FOLDER = Path(sys.argv[-1])
-FPS = 12.5  # a GIF counts in hundredths of a second
+FPS = 1000 / 60  # a frame lasts a whole number of milliseconds
 # Stretches of the lap: where the car is, and the seconds before and after that are shown.
 HIGHLIGHTS = (
     ((359, 319, 22), 1.8, 0.0),  # the wall ride
@@ -60,7 +60,7 @@ def still() -> None:
 def lap() -> None:
     scene = bake(cars=1)
     run = places(scene)[:, 0]
-    photo.configure(scene, (480, 270), "cycles", 5)
+    photo.configure(scene, (640, 360), "cycles", 8)
     for place, before, after in HIGHLIGHTS:
         middle = int(np.linalg.norm(run - place, axis=1).argmin())
         for frame in range(middle - round(before * FPS), middle + round(after * FPS)):
