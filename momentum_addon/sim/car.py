@@ -23,7 +23,8 @@ BOOST = 30.0  # m/s², past top speed too
 BOOST_TIME = 0.8  # s after leaving a pad
 WALL_FRICTION = 0.2  # speed lost along a wall, for each m/s stopped by it
 CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
-SKIN = 0.02  # m
+SKIN = 0.25  # m to which the middle is put back from a surface
+PASSES = 4  # out of one surface may be into another
 
 Ground = Place | Patch
 Edge = tuple[Vec, Ground]  # a corner's offset and what is under it, where a wall may be near
@@ -107,9 +108,9 @@ class Car:
         body.move(STEP)
         self.centre = add(body.position, body.up, self.tuning.mass_drop)
         if place := self._stretch:
-            place = course.road.locate(self.centre, place)
-            if not place.is_inside:
-                place = self._kept_in(course, place)
+            was, place = place.height, course.road.locate(self.centre, place)
+            if place.height < 0.5 * SKIN or not place.is_inside:
+                place = self._kept_in(course, place, was)
         self._settle(course, place, self.centre)
 
     def _settle(self, course: Course, place: Place | None, point: Vec) -> None:
@@ -122,21 +123,29 @@ class Car:
         self._stretch = place
         self.place = place if place and place.on_road else None
 
-    def _kept_in(self, course: Course, place: Place) -> Place | None:
-        """The last defence: however it spins, the middle does not pass a wall or the deck."""
+    def _is_within_reach(self, place: Place) -> bool:
+        """Far from a curved road, the nearest surface can change to one that it is well behind."""
+        return place.solid and min(place.height, place.wall_gap) > -CAR_LENGTH - self.speed * STEP
+
+    def _kept_in(self, course: Course, place: Place, was: float) -> Place | None:
+        """The last defence: however it spins, the middle does not pass a wall or the deck.
+        `was` is its height a step ago."""
+        if not self._is_within_reach(place):
+            return None
         body = self.body
-        for _ in range(3):  # out of a wall may be into the deck
-            if place.wall_gap < 0 and 0 < place.wall_height > place.height:
+        for attempt in range(3 * PASSES):
+            if place.wall_gap < 0 and 0 < place.wall_height > min(place.height, was):
                 normal, depth = place.wall_normal, SKIN - place.wall_gap
-            elif place.height <= 0 <= place.wall_gap:
+            elif place.height < SKIN / 2 and place.wall_gap >= 0:
                 normal, depth = place.normal, SKIN - place.height
             else:
                 break
-            if place.solid:
-                body.position = add(body.position, normal, depth)
-                body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
-                self.centre = add(self.centre, normal, depth)
-                place = course.road.locate(self.centre, place)
+            if attempt >= PASSES:
+                normal, depth = place.path.toward_open_road(self.centre, place.row), SKIN
+            body.position = add(body.position, normal, depth)
+            body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
+            self.centre = add(self.centre, normal, depth)
+            place = course.road.locate(self.centre, place)
         return place if place.is_inside else None
 
     def _offsets(self, spread: float) -> tuple[Vec, Vec, Vec, Vec]:

@@ -94,7 +94,7 @@ class Facets:
             tx, ty = tx / hypot(tx, ty), ty / hypot(tx, ty)
 
         start, stop = self._across[facet], self._across[facet + 1]
-        across = start + along * (stop - start)
+        across = start + part * (stop - start)
         gap = inf if self.closed else self._edge_gap(facet, along, length, size, across < 0.0)
         corner = self._points[facet][1 + end]
         (px, py), (qx, qy) = _sized(corner, near), _sized(corner, far)

@@ -11,7 +11,7 @@ from ..track.shapes import FLAT
 from .body import Body, Pose
 from .facets import Facets, facets_of
 from .tuning import CAR_LENGTH, CAR_WIDTH
-from .vec import Vec, unit
+from .vec import Vec, add, flatten, sub, unit
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
@@ -87,6 +87,12 @@ class Path:
         return max(
             min(int(self.ribbon.distance.searchsorted(distance, "right")), self.spans) - 1, 0
         )
+
+    def toward_open_road(self, point: Vec, row: int) -> Vec:
+        """A direction in the cross-section. The rim of a blend into a pipe curls over, and there
+        one surface's normal can lead into another's."""
+        x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = self.frames[row]
+        return flatten(sub(add((x, y, z), (ux, uy, uz), FIELD_HEIGHT / 2), point), (fx, fy, fz))
 
     def is_pipe(self, row: int) -> bool:
         facets = self._facets[row]

@@ -120,6 +120,7 @@ def spell(name, handling, seed):
             body = car.body
             assert isfinite(sum((*car.centre, *body.forward, *body.up, *body.angular_momentum)))
             assert car.speed < 600, f"Seed {seed}"
+            assert dist(start, car.centre) < 12, f"Seed {seed}"
             own.append((start, car.centre))
     return np.array(moves)
 

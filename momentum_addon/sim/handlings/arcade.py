@@ -1,11 +1,11 @@
 """A top-down racer: a heading and a speed, on the road's surface."""
 
 from .. import scenery
-from ..car import higher
+from ..car import PASSES, higher
 from ..course import Course
 from ..tuning import GRAVITY, STEP, Inputs
 from ..vec import WORLD_UP, ZERO, Vec, add, clamp, dot, mix, rotate, scale, unit
-from .kinematic import PASSES, Kinematic
+from .kinematic import Kinematic
 
 FULL_TURN_SPEED = 10.0  # m/s below which the rate of turn falls with the speed
 SHOVE_DECAY = 6.0  # 1/s at which a sideways knock dies

@@ -2,14 +2,16 @@
 
 from math import inf
 
+from ..car import PASSES
 from ..course import Course
 from ..path import Place
 from ..scenery import Patch
 from ..tuning import STEP, Inputs
 from ..vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
-from .kinematic import PASSES, TOUCH, Kinematic
+from .kinematic import Kinematic
 
 RADIUS = 1.0  # m that it keeps from the pipe
+TOUCH = 0.005  # m of that which it may give up
 SLIP_DECAY = 6.0  # 1/s at which its path swings in behind its nose
 ROLL_RATE = 3.0  # 1/s at which it rolls level with its stretch
 GLANCE = 0.1  # of the way that the nose swings along the pipe in a step
@@ -46,15 +48,23 @@ class Flyer(Kinematic):
     def _keep_inside(self, course: Course, near: Place) -> Place:
         """Only its own stretch counts, so another that passes through the pipe is not met."""
         place = course.road.locate(self.body.position, near)
-        ceiling = float(place.path.ribbon.width[place.row])
-        for _ in range(PASSES):
-            if place.height < RADIUS - TOUCH:
-                self._stop_at(place.normal, RADIUS - place.height)
-            elif place.wall_gap < RADIUS - TOUCH:
-                self._stop_at(place.wall_normal, RADIUS - place.wall_gap)
-            elif place.wall_gap < inf and place.height > ceiling + TOUCH:
-                self._stop_at(scale(place.normal, -1.0), place.height - ceiling)
-            else:
+        for attempt in range(3 * PASSES):
+            if not (overlap := _overlap(place)):
                 break
+            if attempt >= PASSES:
+                overlap = place.path.toward_open_road(self.body.position, place.row), RADIUS / 2
+            self._stop_at(*overlap)
             place = course.road.locate(self.body.position, place)
         return place
+
+
+def _overlap(place: Place) -> tuple[Vec, float] | None:
+    """The way out of the surface, an edge or the ceiling, and how far that is."""
+    ceiling = float(place.path.ribbon.width[place.row])
+    if place.height < RADIUS - TOUCH:
+        return place.normal, RADIUS - place.height
+    if place.wall_gap < RADIUS - TOUCH:
+        return place.wall_normal, RADIUS - place.wall_gap
+    if place.wall_gap < inf and place.height > ceiling + TOUCH:
+        return scale(place.normal, -1.0), place.height - ceiling
+    return None

@@ -8,9 +8,6 @@ from ..path import Place
 from ..tuning import STEP, Inputs, Tuning
 from ..vec import Vec, add, cross, dot, flatten
 
-PASSES = 4  # out of one surface may be into another
-TOUCH = 0.005  # m of overlap that is left alone
-
 
 class Kinematic(Car):
     def __init__(self, tuning: Tuning, pose: Pose, place: Place | None = None) -> None:
@@ -60,15 +57,16 @@ class Kinematic(Car):
 
     def _follow_road(self, course: Course) -> None:
         """After the move: keeps within the walls, and finds the road below."""
-        body, place = self.body, self._stretch
-        if place:
+        body = self.body
+        place = self._stretch and course.road.locate(body.position, self._stretch)
+        if not (place and self._is_within_reach(place)):
+            self._settle(course, None, body.position)
+            return
+        depth = self.size[0] / 2 - place.wall_gap
+        if depth > 0 and 0 < place.wall_height > place.height - self.stance:
+            self._stop_at(place.wall_normal, depth)
             place = course.road.locate(body.position, place)
-            depth = self.size[0] / 2 - place.wall_gap
-            if place.solid and depth > 0 and 0 < place.wall_height > place.height - self.stance:
-                self._stop_at(place.wall_normal, depth)
-                place = course.road.locate(body.position, place)
-        stays = place and place.solid and place.wall_gap >= 0
-        self._settle(course, place if stays else None, body.position)
+        self._settle(course, place if place.solid and place.wall_gap >= 0 else None, body.position)
 
     @property
     def stance(self) -> float:
