@@ -96,6 +96,8 @@ class Facets:
         start, stop = self._across[facet], self._across[facet + 1]
         across = start + part * (stop - start)
         gap = inf if self.closed else self._edge_gap(facet, along, length, size, across < 0.0)
+        if not self.closed and abs(x) > 2.0 * size[2]:  # out here, a curled rim's facets mislead
+            gap = size[2] - abs(x)
         corner = self._points[facet][1 + end]
         (px, py), (qx, qy) = _sized(corner, near), _sized(corner, far)
         x, y = ax + part * (bx - ax), ay + part * (by - ay)

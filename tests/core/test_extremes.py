@@ -114,15 +114,17 @@ def spell(name, handling, seed):
         racer.start(Start(0, distance, lateral, chance.random() * tuning["top_speed"]))
     drivers, moves = [random_inputs(chance) for _ in run.racers], [[], []]
     for _ in range(round(SPELL / STEP)):
-        before = [(racer.car, racer.car.centre) for racer in run.racers]
+        before = [(racer.car, racer.car.centre, racer.car.place) for racer in run.racers]
         run.step([next(driver) for driver in drivers])
-        for (car, start), own in zip(before, moves, strict=True):
+        for (car, start, place), own in zip(before, moves, strict=True):
             body = car.body
             assert isfinite(sum((*car.centre, *body.forward, *body.up, *body.angular_momentum)))
             assert car.speed < 600, f"Seed {seed}"
             assert dist(start, car.centre) < 12, f"Seed {seed}"
-            own.append((start, car.centre))
-    return np.array(moves)
+            # A flyer that is left above the mouth of a pipe is brought back in, through anything.
+            if not (car.flies and place and not place.is_inside):
+                own.append((start, car.centre))
+    return [np.array(own) for own in moves]
 
 
 @pytest.mark.parametrize("handling", Handling, ids=lambda handling: handling.name)

@@ -51,10 +51,14 @@ class Flyer(Kinematic):
         for attempt in range(3 * PASSES):
             if not (overlap := _overlap(place)):
                 break
-            if attempt >= PASSES:
+            # Deeper than a step could take it, it is over the mouth of a pipe, and glides in.
+            glides = overlap[1] > 2 * RADIUS + self.speed * STEP
+            if glides or attempt >= PASSES:
                 overlap = place.path.toward_open_road(self.body.position, place.row), RADIUS / 2
             self._stop_at(*overlap)
             place = course.road.locate(self.body.position, place)
+            if glides and not attempt:
+                break
         return place
 
 
