@@ -4,7 +4,8 @@ import numpy as np
 
 from ..track import arrays
 from ..track.build import Track
-from ..track.meshing import Detail, build_mesh
+from ..track.mesh import join
+from ..track.meshing import Detail, build_meshes
 from .scenery import Scenery
 from .vec import Vec, length, scale, sub
 
@@ -36,14 +37,14 @@ class Sight:
     def _triangles_near(self, anchor: Vec) -> tuple[arrays.Floats, arrays.Floats]:
         """Each triangle as the three planes through the anchor and its edges, and six times the
         volume that they hold. A ray from the anchor is then three dot products."""
-        found = [np.empty((0, 3, 3))]
+        near = []
         for chunk in self._track.chunks():
             rows = slice(chunk.cuts[0], chunk.cuts[-1] + 1)
             apart = arrays.norm(chunk.path.position[rows] - anchor) - chunk.path.width[rows]
             if apart.min() < self._reach:
-                mesh = build_mesh(chunk, Detail.LOD2)
-                found.append(mesh.vertices[mesh.triangles] - anchor)
-        a, b, c = np.moveaxis(np.concatenate(found), 1, 0)
+                near.append(chunk)
+        mesh = join(build_meshes(near, Detail.LOD2))
+        a, b, c = np.moveaxis(mesh.vertices[mesh.triangles] - anchor, 1, 0)
         sides = np.stack([arrays.cross(b, c), arrays.cross(c, a), arrays.cross(a, b)])
         volumes = arrays.dot(a, sides[0])
         facing = volumes < 0  # a solid road is entered through a face that looks at the anchor

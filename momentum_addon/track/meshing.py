@@ -117,7 +117,3 @@ def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
             batch.parts[run.part],
             replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL)),
         )
-
-
-def build_mesh(chunk: Chunk, detail: Detail = Detail.LOD0) -> RoadMesh:
-    return next(build_meshes([chunk], detail))

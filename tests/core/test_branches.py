@@ -5,7 +5,7 @@ import pytest
 
 from momentum_addon.track.joining import join_pieces
 from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_mesh
+from momentum_addon.track.meshing import Detail, build_meshes
 from momentum_addon.track.settings import Section
 from momentum_addon.track.shapes import Kind, Shape
 from momentum_addon.track.spline import Spline
@@ -28,7 +28,7 @@ def test_decks_meet_with_no_step_hole_wall_or_flicker(degrees, out, detail):
     main = named("circuit-5km")
     track = track_of(main, branch_beside(ribbon_of(main), 2200, 2600, out, degrees, lift=8))
     (branch,) = track.branches
-    mesh = join([build_mesh(chunk, detail) for chunk in track.chunks()])
+    mesh = join(build_meshes(track.chunks(), detail))
     corners, path = mesh.vertices[mesh.triangles], track.paths[1]
     for junction in (branch.fork, branch.merge):
         stations = np.arange(junction.rows[0] + 0.13, junction.rows[1], 0.47)

@@ -25,7 +25,7 @@ from momentum_addon.sim.racer import Start
 from momentum_addon.sim.tuning import STEP, Handling, Inputs
 from momentum_addon.track.furniture import Pad
 from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_mesh
+from momentum_addon.track.meshing import Detail, build_meshes
 from momentum_addon.track.settings import Section
 from momentum_addon.track.shapes import Kind, Shape
 from momentum_addon.track.spots import Spot, frame_at
@@ -56,7 +56,7 @@ class Shell:
     SLACK = 0.1  # m that it is set back by, being only within 5 cm of the true surface
 
     def __init__(self, track):
-        mesh = join([build_mesh(chunk, Detail.COLLISION) for chunk in track.chunks()])
+        mesh = join(build_meshes(track.chunks(), Detail.COLLISION))
         corners = mesh.vertices[mesh.triangles]
         normals = np.cross(*np.diff(corners, axis=1).swapaxes(0, 1))
         areas = np.linalg.norm(normals, axis=1, keepdims=True)

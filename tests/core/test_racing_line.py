@@ -13,7 +13,7 @@ from momentum_addon.layouts.csv_reader import read_csv
 from momentum_addon.sim.line import EDGE_MARGIN, best_line
 from momentum_addon.sim.race import Race, Setup
 from momentum_addon.sim.route import Route
-from momentum_addon.track.meshing import build_mesh
+from momentum_addon.track.meshing import build_meshes
 from support import tum
 from support.driving import FLAT_OUT, course_of, finished_race
 from support.shapes import circle, named, straight, track_of, turtle
@@ -72,7 +72,7 @@ def test_readings_agree_with_the_geometry():
         (values,) = readings.read(kind, track, telemetry).values
         assert values[500:1200] == pytest.approx(expected, rel=0.03), kind
     (density,) = readings.read("RINGS", track, telemetry).values
-    rings = sum(build_mesh(chunk).rings for chunk in track.chunks())
+    rings = sum(mesh.rings for mesh in build_meshes(track.chunks()))
     assert density @ track.main.step / 100 == pytest.approx(rings, rel=0.05)
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from momentum_addon.track.frames import twist
-from momentum_addon.track.meshing import build_mesh
+from momentum_addon.track.meshing import build_meshes
 from momentum_addon.track.problems import MomentumError
 from momentum_addon.track.spline import Spline
 from support import reference
@@ -193,5 +193,5 @@ def test_any_curve_gives_a_finite_road_or_a_message(points, closed, make):
     assert np.isfinite(track.main.table).all()
     assert np.allclose(np.linalg.norm(track.main.up, axis=1), 1)
     for chunk in track.chunks():
-        mesh = build_mesh(chunk)
+        (mesh,) = build_meshes([chunk])
         assert all(np.isfinite(part).all() for part in (mesh.vertices, mesh.normals, mesh.uvs))

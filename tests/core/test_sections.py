@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from momentum_addon.track.build import build_track
 from momentum_addon.track.memo import Memo
 from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_mesh, build_meshes
+from momentum_addon.track.meshing import Detail, build_meshes
 from momentum_addon.track.outline import Surface
 from momentum_addon.track.problems import MomentumError
 from momentum_addon.track.settings import Facing, Orientation, Section, TrackSettings
@@ -106,7 +106,7 @@ def test_blends_and_gaps_leave_no_crack(shape, detail):
 def test_any_two_lods_meet_and_keep_their_edge_stripes():
     track = track_of(named("circuit-5km"), sections=[Section(0, 1, 3, shape=TUBE)])
     chunks = track.chunks()
-    levels = [[build_mesh(chunk, detail) for chunk in chunks] for detail in list(Detail)[:3]]
+    levels = [list(build_meshes(chunks, detail)) for detail in list(Detail)[:3]]
     for even, odd in product(levels, repeat=2):
         assert open_edges(join([*even[::2], *odd[1::2]])) == 0
     counts = [sum(len(mesh.triangles) for mesh in level) for level in levels]
@@ -137,7 +137,7 @@ def test_a_sections_tolerance_spends_rings_only_there():
     plain = track_of(circle(300, count=8))
     finer = track_of(circle(300, count=8), sections=[Section(0, 2, 3, tolerance=0.002)])
     gains = [
-        build_mesh(b).rings / build_mesh(a).rings
+        next(build_meshes([b])).rings / next(build_meshes([a])).rings
         for a, b in zip(plain.chunks(), finer.chunks(), strict=True)
     ]
     assert gains[2] > 2.8
@@ -199,7 +199,7 @@ def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, close
     assert track.branches
     chunks = track.chunks()[::-1]
     for chunk, together in zip(chunks, build_meshes(chunks, detail), strict=True):
-        for name, alone in vars(build_mesh(chunk, detail)).items():
+        for name, alone in vars(next(build_meshes([chunk], detail))).items():
             assert np.array_equal(getattr(together, name), alone), name
 
 
@@ -230,7 +230,7 @@ def test_a_rebuild_that_reuses_work_equals_a_full_one(edits):
         memo.forget_unused()
         for chunk in reused.chunks():
             if chunk.digest not in meshes:
-                meshes[chunk.digest] = build_mesh(chunk)
+                (meshes[chunk.digest],) = build_meshes([chunk])
     live = join([meshes[chunk.digest] for chunk in reused.chunks()])
     full = road_of(build_track([spline, branch], TrackSettings(), sections))
     for name in ("vertices", "triangles", "normals", "uvs"):
