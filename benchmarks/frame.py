@@ -45,7 +45,7 @@ def frame_times(folder: Path, opening: str) -> list[float]:
 def main() -> None:
     # Mesa takes each draw call and drops it. Software GL would do a graphics card's work in them.
     os.environ["GALLIUM_NOOP"] = "1"
-    print("| Work | Time | Baseline | Time | Ratio |\n|---|---|---|---|---|")
+    print("| Work | Cost | Baseline | Cost | Ratio |\n|---|---|---|---|---|")
     for name, opening in SCENES.items():
         with TemporaryDirectory() as folder:
             times = frame_times(Path(folder), opening)
