@@ -238,7 +238,10 @@ class User:
     def command(self):
         curve = yield from self._take("OBJECT")
         own, momentum = rf"^{re.escape(curve.name)}\.", ops.momentum
-        audit.excuse(filter(None, [bpy.context.scene.momentum.stage.floor]))
+        stage = "^scene.stage"
+        if floor := bpy.context.scene.momentum.stage.floor:
+            audit.excuse([floor])
+            stage += rf"|^{re.escape(floor.name)}\."
         baking = {"source": self.pick(["LAST", "GHOST"]), "hide_props": False}
         self._use(
             [
@@ -248,8 +251,8 @@ class User:
                 (momentum.remove_repeat, {}, own + "repeats"),
                 (momentum.clear_record, {}, own + "record"),
                 (momentum.remove_track, {}, None),
-                (momentum.neon_stage, {}, "^scene.stage|^Neon"),
-                (momentum.remove_stage, {}, "^scene.stage|^Neon"),
+                (momentum.neon_stage, {}, stage),
+                (momentum.remove_stage, {}, stage),
                 *[(momentum.bake_run, baking, None)] * (not self._is_crowded()),
             ]
         )
