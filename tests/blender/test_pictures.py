@@ -1,5 +1,7 @@
 """Small renders, judged by their pixels."""
 
+import os
+
 import bpy
 import numpy as np
 import pytest
@@ -84,6 +86,9 @@ def test_a_pad_moves_on_the_timeline_without_drivers(road, shoot):
     assert not any(tree.animation_data for tree in trees)
 
 
+@pytest.mark.skipif(
+    "MOMENTUM_EMULATED" in os.environ, reason="EEVEE's shaders take too long to compile under qemu"
+)
 def test_eevee_shows_what_cycles_does(road, shoot):
     add_pad(road)
     bpy.context.scene.frame_set(5)

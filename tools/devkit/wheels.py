@@ -46,4 +46,5 @@ def _emulator() -> list[str]:
     if platform.machine() == "x86_64":
         return []
     debian.require(**{"qemu-x86_64-static": "qemu-user-static"})
-    return ["qemu-x86_64-static", "-cpu", "Nehalem"]  # the oldest that Blender runs on
+    # Nehalem is the oldest processor that Blender runs on.
+    return ["MOMENTUM_EMULATED=1", "qemu-x86_64-static", "-cpu", "Nehalem"]
