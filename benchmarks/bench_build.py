@@ -3,6 +3,7 @@
 import tracemalloc
 from collections.abc import Iterator
 from itertools import count
+from statistics import median
 
 import bpy
 from timing import Result, timed
@@ -10,6 +11,7 @@ from timing import Result, timed
 from support import scene
 
 STOCK = "Geometry Nodes road"
+ROUNDS = 7  # of taking turns with it, so that both meet the same machine
 
 
 def add_stock_road(curve: bpy.types.Object) -> None:
@@ -68,23 +70,27 @@ def peak_megabytes() -> float:
     return (peak + sum(len(each.data) * sizes[each.data_type] for each in stored)) / 1e6
 
 
+def fresh(name: str) -> bpy.types.Object:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return scene.reference_curve(name)
+
+
+def one_round(name: str) -> tuple[float, float, float]:
+    """The stock road's edit, our full build and our edit."""
+    curve = fresh(name)
+    add_stock_road(curve)
+    stock = time_edits(curve, follow=False)
+    curve = fresh(name)
+    return stock, timed(bpy.ops.momentum.make_track, 1), time_edits(curve, follow=True)
+
+
 def run() -> Iterator[Result]:
     full, memory = {}, {}
     for name in ("circuit-5km", "circuit-50km"):
-
-        def fresh(name: str = name) -> bpy.types.Object:
-            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-            return scene.reference_curve(name)
-
-        curve = fresh()
-        add_stock_road(curve)
-        stock = time_edits(curve, follow=False)
-        fresh()
+        stock, full[name], edit = map(median, zip(*map(one_round, [name] * ROUNDS), strict=True))
+        fresh(name)
         memory[name] = peak_megabytes()
-        full[name] = timed(bpy.ops.momentum.make_track, 5, fresh)
-        yield Result(
-            f"Move one point, `{name}`", time_edits(bpy.context.object, True), STOCK, stock
-        )
+        yield Result(f"Move one point, `{name}`", edit, STOCK, stock)
         if name == "circuit-5km":
             yield Result(f"Full build, `{name}`", full[name], STOCK, stock)
     yield Result("Full build, `circuit-50km`", full[name], "Our own 5 km", full["circuit-5km"])

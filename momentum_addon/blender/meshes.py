@@ -1,15 +1,17 @@
 """Writes road into Blender's meshes."""
 
+from math import cos, radians
+from typing import Any
+
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
-from ..track.arrays import Bools, Floats, Ints, cross, dot, norm
+from ..track.arrays import Bools, Floats, Ints, rolled
 from ..track.mesh import RoadMesh
 from . import compat
 
-MAX_SLANT = np.radians(4)  # of a triangle from the true surface, for smooth shading to serve
-_NEXT, _PREVIOUS = [1, 2, 0], [2, 0, 1]  # corners of a triangle
-_ANY_DIRECTION = np.array([0.58, 0.71, 0.41])  # normals that differ also differ along this
+MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
 
 
 def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
@@ -20,20 +22,22 @@ def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
         return
     mesh.vertices.add(len(road.vertices))
     _set(mesh.attributes["position"], road.vertices)
+    surfaces, uvs = road.surfaces, road.uvs.astype(np.float32)
     if compat.HAS_FREE_NORMALS:
         _add_triangles(mesh, road.triangles)
         _set(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
     else:
-        road = _add_with_few_custom_normals(mesh, road)
-    _set(mesh.attributes.new("material_index", "INT", "FACE"), road.surfaces)
+        order = _add_with_few_custom_normals(mesh, road)
+        surfaces, uvs = surfaces.take(order), uvs.reshape(-1, 6).take(order, axis=0)
+    _set(mesh.attributes.new("material_index", "INT", "FACE"), surfaces)
     mesh.uv_layers.new(name="UVMap", do_init=False)
-    _set(mesh.attributes["UVMap"], road.uvs)
+    _set(mesh.attributes["UVMap"], uvs)
 
 
-def _set(attribute: bpy.types.Attribute, values: Floats | Ints) -> None:
+def _set(attribute: bpy.types.Attribute, values: NDArray[Any]) -> None:
     """Attributes take a buffer whole, six times faster than `vertices`, `loops` and `uv_layers`."""
     name, kind = ("vector", np.float32) if values.dtype.kind == "f" else ("value", np.int32)
-    attribute.data.foreach_set(name, values.astype(kind).ravel())
+    attribute.data.foreach_set(name, values.astype(kind, copy=False).ravel())
 
 
 def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
@@ -45,51 +49,58 @@ def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
     mesh.update(calc_edges=True)
 
 
-def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> RoadMesh:
-    """Returns the road with its triangles in the order that they were added.
+def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
+    """Returns the order in which the triangles were added.
 
     Blender's call for custom normals works on the whole mesh, and takes longer than all the rest
     of a rebuild. So it is made while the mesh has only the triangles that need it. Corners that
     are added later start at zero, which means smooth shading.
     """
-    custom = _needs_custom_normals(road)
-    a, b, c = custom.take(road.triangles.T)
-    later = ~(a | b | c)
-    road = road.with_triangles(later.argsort(kind="stable"))
-    if count := len(later) - np.count_nonzero(later):
-        triangles, normals = road.triangles[:count], road.normals[: 3 * count]
-        _add_triangles(mesh, triangles)
-        _mark_creases(mesh, normals)
-        mesh.normals_split_custom_set((normals * custom[triangles].reshape(-1, 1)).tolist())
-    _add_triangles(mesh, road.triangles)
-    _mark_creases(mesh, road.normals)
-    return road
-
-
-def _needs_custom_normals(road: RoadMesh) -> Bools:
-    """Per vertex: it is on the open rim, where another mesh must match, or it has a triangle that
-    would mislead smooth shading."""
     corners = np.ascontiguousarray(road.triangles.T)
-    # Round a vertex off the rim, each neighbour comes once before it and once after.
-    needed = np.bincount(corners.ravel(), (corners[_NEXT] - corners[_PREVIOUS]).ravel()) != 0
-    a, b, c = road.vertices.T.take(corners, axis=1).transpose(1, 2, 0)
-    face = cross(b - a, c - a)
-    agreement = dot(road.normals.reshape(-1, 3, 3).swapaxes(0, 1), face)
-    needed[corners[agreement <= np.cos(MAX_SLANT) * norm(face)]] = True
-    return needed
+    normals = road.normals.reshape(-1, 3, 3).T.astype(np.float32, order="C")
+    custom = _is_on_rim(corners) | _would_be_misshaded(road.vertices, corners, normals)
+    early = custom.take(corners).any(axis=0)
+    first = np.flatnonzero(early)
+    order = np.concatenate([first, np.flatnonzero(~early)])
+    triangles = road.triangles.take(order, axis=0)
+    heading = normals[0] * 0.58 + normals[1] * 0.71 + normals[2] * 0.41  # any slanting direction
+    sides = (heading + rolled(heading, -1)).T.take(order, axis=0)
+    if count := len(first):
+        _add_triangles(mesh, triangles[:count])
+        _mark_creases(mesh, sides[:count].ravel())
+        wanted = road.normals.reshape(-1, 3, 3)[first] * custom[triangles[:count, :, None]]
+        mesh.normals_split_custom_set(wanted.reshape(-1, 3).tolist())
+    _add_triangles(mesh, triangles)
+    _mark_creases(mesh, sides.ravel())
+    return order
 
 
-def _mark_creases(mesh: bpy.types.Mesh, normals: Floats) -> None:
-    """An edge is sharp where the normals on its two sides differ."""
-    edges = np.empty(len(normals), dtype=np.int32)
+def _is_on_rim(corners: Ints) -> Bools:
+    """Where another mesh must match. Round any other vertex, each neighbour comes once before it
+    and once after."""
+    return np.bincount(corners.ravel(), (rolled(corners, -1) - rolled(corners, 1)).ravel()) != 0
+
+
+def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:
+    """By a triangle that slants from the true surface. `normals` is (xyz, corner, triangle)."""
+    points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
+    (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
+    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+    agreement = normals[0] * x + normals[1] * y + normals[2] * z
+    found = np.zeros(len(vertices), dtype=bool)
+    found[corners[agreement <= cos(MAX_SLANT) * np.sqrt(x * x + y * y + z * z)]] = True
+    return found
+
+
+def _mark_creases(mesh: bpy.types.Mesh, sides: NDArray[np.float32]) -> None:
+    """`sides` stands for the normals along each corner's edge. It is sharp where its two differ."""
+    edges = np.empty(len(sides), dtype=np.int32)
     mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
-    heading = (normals @ _ANY_DIRECTION).reshape(-1, 3)
-    sides = (heading + heading[:, _NEXT]).ravel()
-    one_side = np.empty(len(mesh.edges))
-    one_side[edges] = sides
+    index = edges.astype(np.intp)
+    one_side = np.empty(len(mesh.edges), dtype=np.float32)
+    one_side[index] = sides
     sharp = np.zeros(len(one_side), dtype=bool)
-    sharp[edges[np.abs(one_side.take(edges) - sides) > 1e-6]] = True
-    attribute = mesh.attributes.get("sharp_edge") or mesh.attributes.new(
-        "sharp_edge", "BOOLEAN", "EDGE"
-    )
-    attribute.data.foreach_set("value", sharp)
+    sharp[index.compress(np.abs(one_side.take(index) - sides) > 1e-5)] = True
+    if "sharp_edge" not in mesh.attributes:
+        mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+    mesh.attributes["sharp_edge"].data.foreach_set("value", sharp)

@@ -3,12 +3,15 @@
 Tables are kept column by column (Fortran order), since numpy is slow on runs of three numbers.
 """
 
+from typing import Any, TypeVar, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Array = TypeVar("Array", bound=NDArray[Any])
 
 TINY = 1e-30  # keeps a division by zero from making NaN
 
@@ -48,9 +51,9 @@ def smoothstep(x: Floats) -> Floats:
     return x * x * (3 - 2 * x)
 
 
-def rolled(values: Floats, shift: int) -> Floats:
+def rolled(values: Array, shift: int) -> Array:
     """`np.roll` along the first axis, in a fifth of the time."""
-    return np.concatenate([values[-shift:], values[:-shift]])
+    return cast(Array, np.concatenate([values[-shift:], values[:-shift]]))
 
 
 def runs(mask: Bools, closed: bool = False) -> list[tuple[int, int]]:

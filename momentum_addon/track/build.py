@@ -170,7 +170,7 @@ def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
 
 
 def _estimate_triangles(path: Ribbon, settings: TrackSettings) -> float:
-    stride = 1 + len(path) // 2000  # a sample is enough to tell a million from ten
+    stride = 1 + len(path) // 1000  # a sample is enough to tell a million from ten
     step, bend, pitch, roll = (a[::stride] for a in (path.step, path.bend, path.pitch, path.twist))
     width, tolerance = path.width[:-1:stride], path.table[:-1:stride, TOLERANCE]
     turn, roll = np.hypot(bend, pitch), np.abs(roll)

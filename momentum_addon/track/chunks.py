@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -97,5 +98,6 @@ def _look(path: Ribbon, span: int) -> Look | None:
     return None if index == GAP else path.looks[index]
 
 
+@lru_cache(maxsize=64)
 def _hash(value: object) -> int:
     return int.from_bytes(blake2b(repr(value).encode(), digest_size=8).digest())

@@ -137,7 +137,8 @@ def _measure(
     true = flat[..., -len(probes) :]
     near[:2] -= true
     far[:2] -= true
-    edge = np.sqrt(np.maximum.reduceat(_edge_error_squared(near, far).max(axis=0), firsts))
+    edge = _edge_error_squared(near.take(outline.corners, 1), far.take(outline.corners, 1))
+    edge = np.sqrt(np.maximum.reduceat(edge.max(axis=0), firsts))
     straight, flipped = (
         np.maximum.reduceat(error, firsts, axis=1) for error in _diagonal_errors(near, far, true)
     )

@@ -18,16 +18,6 @@ class RoadMesh:
     rings: int = 0  # not counting one shared with the next chunk
     error: float = 0.0  # m
 
-    def with_triangles(self, chosen: Ints) -> "RoadMesh":
-        """Only those, in that order."""
-        return replace(
-            self,
-            triangles=self.triangles.take(chosen, axis=0),
-            normals=self.normals.reshape(-1, 9).take(chosen, axis=0).reshape(-1, 3),
-            uvs=self.uvs.reshape(-1, 6).take(chosen, axis=0).reshape(-1, 2),
-            surfaces=self.surfaces.take(chosen),
-        )
-
 
 EMPTY = RoadMesh(
     np.empty((0, 3)), np.empty((0, 3), int), np.empty((0, 3)), np.empty((0, 2)), np.empty(0, int)
@@ -55,7 +45,14 @@ def tidied(mesh: RoadMesh) -> RoadMesh:
     a, b, c = mesh.triangles.T
     whole = (a != b) & (b != c) & (c != a)
     if not whole.all():
-        mesh = mesh.with_triangles(np.flatnonzero(whole))
+        corners = np.repeat(whole, 3)
+        mesh = replace(
+            mesh,
+            triangles=mesh.triangles.compress(whole, axis=0),
+            normals=mesh.normals.compress(corners, axis=0),
+            uvs=mesh.uvs.compress(corners, axis=0),
+            surfaces=mesh.surfaces[whole],
+        )
     used = np.zeros(len(mesh.vertices), dtype=bool)
     used[mesh.triangles.ravel()] = True
     renumbered = (used.cumsum() - 1).take(mesh.triangles)

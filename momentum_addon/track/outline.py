@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import TINY, Bools, Floats, Ints
 from .shapes import SLAB_THICKNESS, Kind, Line, Shape, line_of
 from .table import SECTION, Rows
 
@@ -82,6 +82,14 @@ class Outline:
         usual[[LEFT, RIGHT, HALF_WIDTH]], usual[[METRE, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
         section = self.terms @ np.resize(usual, self.terms.shape[2])
         return (section.round(6) @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
+
+    @cached_property
+    def corners(self) -> Ints:
+        """The points that do not always lie between their neighbours, and so can err more."""
+        steps = np.diff(self.terms.reshape(len(self.terms), -1), axis=0)
+        steps /= np.linalg.norm(steps, axis=1, keepdims=True) + TINY
+        straight = (steps[:-1] * steps[1:]).sum(axis=1) > 1 - 1e-9
+        return np.flatnonzero(~np.pad(straight, 1))
 
     @cached_property
     def welds(self) -> tuple[Ints, Ints]:

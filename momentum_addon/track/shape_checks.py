@@ -16,11 +16,11 @@ LONG_INVERSION = 150.0  # m; the top of a loop is shorter
 
 
 def shape_problems(ribbon: Ribbon) -> list[Problem]:
-    curvature = np.sqrt(ribbon.bend**2 + ribbon.pitch**2) / ribbon.step
-    kinked = curvature > 1 / KINK_RADIUS
+    sharpness = (ribbon.bend**2 + ribbon.pitch**2) / ribbon.step**2
+    kinked = sharpness > 1 / KINK_RADIUS**2
     problems = [
         problem_at(ribbon, row, "error", "kink", "The curve has a kink at {at}, too sharp to drive")
-        for row, _ in _worst_rows(ribbon, kinked, curvature)
+        for row, _ in _worst_rows(ribbon, kinked, sharpness)
     ]
     trim = (ribbon.width - ribbon.reach[:, 0] - ribbon.reach[:, 1])[:-1]
     trim *= ribbon.table[:-1, JUNCTION] == 0  # a branch narrows there for another reason
