@@ -36,8 +36,7 @@ def run() -> Iterator[Result]:
     def edit() -> None:
         cube.location.y = next(turn) % 7
         bpy.context.view_layer.update()
-        # No timer fires in the background.
-        if PACKAGE in bpy.context.preferences.addons and bpy.app.timers.is_registered(catch_up):
+        if bpy.app.timers.is_registered(catch_up):  # no timer fires in the background
             catch_up()
 
     enabled, disabled = [], []

@@ -39,7 +39,8 @@ def _notice_unit() -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    _notice_unit()
+    if depsgraph.id_type_updated("SCENE"):
+        _notice_unit()
     keys = []
     for update in depsgraph.updates:
         block = update.id.original
