@@ -1,6 +1,6 @@
 """Random driving, at the limits of every tuning range.
 
-MOMENTUM_SECONDS is how long each test drives for; 3600 is the full run.
+MOMENTUM_SECONDS is how long each test drives for; 900 makes an hour for each handling.
 """
 
 import gc
