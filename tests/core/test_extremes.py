@@ -135,6 +135,12 @@ def test_nothing_blows_up_or_passes_through_a_wall(name, handling):
             assert not list(built(name)[1].escapes(moves)), f"Seed {seed}"
 
 
+def test_a_walker_stops_where_the_rim_of_a_blend_curls_over():
+    moves = np.vstack(spell("pipes", Handling.ON_FOOT, 137))
+    assert np.linalg.norm(moves[:, 1] - (127.1, -88.5, 3.7), axis=1).min() < 0.1  # it gets there
+    assert not list(built("pipes")[1].escapes(moves))
+
+
 def test_an_escape_would_be_seen():
     outward, inward = [(157, 0, 1), (159, 0, 1)], [(0, -159, 1), (0, -157, 1)]
     over, down = [(0, -157, 101), (0, -159, 101)], [(0, -150, 1), (0, -150, -1)]
