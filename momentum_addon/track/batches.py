@@ -11,10 +11,11 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .chunks import Part
+from .outline import road_outline
 from .table import STEP
 
 GRAIN = 2.0**-16  # rows
-MAX_ROWS = 1000  # beyond this, the arrays of a batch no longer fit the processor's cache
+MAX_POINTS = 19_000  # rows times outline points; more would no longer fit the processor's cache
 
 
 def snapped(stations: Floats) -> Floats:
@@ -60,8 +61,9 @@ def batches(parts: Sequence[Part]) -> Iterator[Batch]:
         alike.setdefault((part.chunk.path, part.look), []).append(part)
     for group in alike.values():
         first = rows = 0
+        points = len(road_outline(group[0].look, group[0].chunk.settings.width).terms)
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
-            if rows > MAX_ROWS or last == len(group):
+            if rows * points > MAX_POINTS or last == len(group):
                 yield Batch(group[first:last])
                 first, rows = last, 0
