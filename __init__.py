@@ -7,15 +7,12 @@ def _parts() -> tuple[ModuleType, ...]:
     # Imported late, because pytest imports this file where there is no bpy.
     from . import operators, panels
     from .momentum_addon import cli
-    from .momentum_addon.blender import (
-        check_overlay,
-        checks,
-        live,
-        overlay,
-        preferences,
-        properties,
-        scenery,
-    )
+    from .momentum_addon.blender import properties
+    from .momentum_addon.blender.check import check_overlay, checks
+    from .momentum_addon.blender.course import scenery
+    from .momentum_addon.blender.edit import overlay
+    from .momentum_addon.blender.properties import preferences
+    from .momentum_addon.blender.sync import live
 
     watchers = (live, scenery, checks, overlay, check_overlay)
     return properties, preferences, operators, panels, *watchers, cli

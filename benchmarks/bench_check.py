@@ -14,35 +14,35 @@ from support.scene import addon
 
 
 def _course(track: Any) -> Any:
-    return addon("sim.course").Course(track, addon("sim.tuning").Tuning())
+    return addon("sim.road.course").Course(track, addon("sim.base.tuning").Tuning())
 
 
 def _check(track: Any) -> Any:
-    return addon("analysis.check").check_course(_course(track))
+    return addon("analysis.checks.check").check_course(_course(track))
 
 
 def run() -> Iterator[Result]:
     short, long = (
-        addon("blender.tracks").evaluate(scene.reference_curve(name))
+        addon("blender.sync.tracks").evaluate(scene.reference_curve(name))
         for name in ("circuit-5km", "circuit-50km")
     )
     seconds = timed(partial(_check, short), 5)
     yield Result("Check 5 km", seconds, "Its lap", _check(short).lap.time)
     yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
-    line = partial(addon("analysis.racing_line").racing_line, _course(short))
+    line = partial(addon("course.racing_line").racing_line, _course(short))
     yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)
     if tum.FILES:
         yield _real_circuits()
 
 
 def _real_circuits() -> Result:
-    lines, races = addon("layouts.centre_line"), addon("sim.race")
+    lines, races = addon("layouts.importers.centre_line"), addon("sim.race.race")
     seconds = simulated = 0.0
     for file in tum.FILES:
         layout = lines.make_layout(
-            addon("layouts.csv_reader").read_csv(file), lines.ImportOptions()
+            addon("layouts.importers.csv_reader").read_csv(file), lines.ImportOptions()
         )
-        settings = addon("track.settings").TrackSettings(width=layout.width)
+        settings = addon("track.ribbon.settings").TrackSettings(width=layout.width)
         course = _course(addon("track.build").build_track([layout.spline], settings))
         race = races.Race(course, races.Setup(players=0, bots=8, laps=1))
         seconds += timed(partial(list, race.steps()), 1)

@@ -20,7 +20,9 @@ def fresh() -> None:
 
 
 def build_time(spline: object) -> float:
-    return timed(lambda: addon("blender.tracks").add_track(bpy.context, "A", [spline]), 3, fresh)
+    return timed(
+        lambda: addon("blender.sync.tracks").add_track(bpy.context, "A", [spline]), 3, fresh
+    )
 
 
 def lap_every_seed() -> Result:
@@ -29,8 +31,8 @@ def lap_every_seed() -> Result:
     faults, warned = [], 0
     for seed in range(SEEDS):
         work += timed(partial(bpy.ops.momentum.generate, seed=seed), 1, fresh)
-        course = addon("blender.courses").read_course(bpy.context.scene, bpy.context.object)
-        report, road = addon("analysis.check").check_course(course), course.track.main
+        course = addon("blender.course.courses").read_course(bpy.context.scene, bpy.context.object)
+        report, road = addon("analysis.checks.check").check_course(course), course.track.main
         laps += report.lap.time or 0.0
         warned += any(finding.severity == "warning" for finding in report.findings)
         right_shape = road.closed and abs(road.length / 5000 - 1) < 0.05
@@ -44,18 +46,22 @@ def lap_every_seed() -> Result:
 
 def import_time(spline: object) -> float:
     """Of the same road as a CSV with a point every 5 m, surveyed to 5 cm."""
-    road = addon("track.build").build_track([spline], addon("track.settings").TrackSettings()).main
+    road = (
+        addon("track.build")
+        .build_track([spline], addon("track.ribbon.settings").TrackSettings())
+        .main
+    )
     rows = np.column_stack([road.position, road.width])[:-1:5]
     rows += np.random.default_rng(0).normal(0, 0.05, rows.shape)
-    options = addon("layouts.centre_line").ImportOptions()
+    options = addon("layouts.importers.centre_line").ImportOptions()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "circuit.csv")
         np.savetxt(path, rows, "%.3f", ",", header="x,y,z,width")
-        return timed(partial(addon("blender.importing").read_layout, path, options), 3)
+        return timed(partial(addon("blender.edit.importing").read_layout, path, options), 3)
 
 
 def run() -> Iterator[Result]:
-    generator = addon("layouts.generator")
+    generator = addon("layouts.generator.generating")
     for kilometres in (5, 100):
         settings = generator.GeneratorSettings(length=1000.0 * kilometres, vertical=0.2)
         spline = generator.generate(settings).spline

@@ -40,7 +40,7 @@ def run() -> Iterator[Result]:
             catch_up()
 
     enabled, disabled = [], []
-    catch_up = scene.addon("blender.live").catch_up
+    catch_up = scene.addon("blender.sync.live").catch_up
     for _ in range(ROUNDS):
         addon_utils.disable(PACKAGE, default_set=True)
         disabled.append(timed(edit, 100))

@@ -9,12 +9,12 @@ from support import scene
 
 
 def run() -> Iterator[Result]:
-    path = scene.addon("blender.scenes").SAMPLE_FOLDER / "playground.blend"
+    path = scene.addon("blender.edit.scenes").SAMPLE_FOLDER / "playground.blend"
     bpy.ops.wm.open_mainfile(filepath=str(path))
-    curve = scene.addon("blender.tracks").active_track(bpy.context)
-    course = scene.addon("blender.courses").read_course(bpy.context.scene, curve)
-    races, strategy = scene.addon("sim.race"), scene.addon("sim.strategy").Strategy(course)
-    step = scene.addon("sim.tuning").STEP
+    curve = scene.addon("blender.sync.tracks").active_track(bpy.context)
+    course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    races, strategy = scene.addon("sim.race.race"), scene.addon("course.strategy").Strategy(course)
+    step = scene.addon("sim.base.tuning").STEP
 
     def lap() -> tuple[float, float, float]:
         """Seconds that it took, that its busiest second took, and that were raced."""

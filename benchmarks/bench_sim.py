@@ -40,8 +40,8 @@ def bare_springs() -> None:
 def run() -> Iterator[Result]:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     curve = scene.make_track(scene.reference_curve("circuit-5km"))
-    course = scene.addon("blender.courses").read_course(bpy.context.scene, curve)
-    races = scene.addon("sim.race")
+    course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    races = scene.addon("sim.race.race")
 
     def stepper(cars: int) -> Callable[[], None]:
         race = races.Race(course, races.Setup(players=0, bots=cars))

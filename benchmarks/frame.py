@@ -25,7 +25,7 @@ def frame_times(folder: Path, opening: str) -> list[float]:
     window = Window(folder)
     try:
         window(f"def load(): {opening}\nbpy.app.timers.register(load)")
-        window.wait_for("addon('blender.tracks').active_track(bpy.context) is not None")
+        window.wait_for("addon('blender.sync.tracks').active_track(bpy.context) is not None")
         window.point_at_viewport()
         window(f"""
             import sys

@@ -3,7 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.drive.session import stop
-from ..momentum_addon.blender.properties.measures import with_twins
+from ..momentum_addon.blender.properties.unit_fields import with_twins
 from . import (
     add,
     check,

@@ -5,10 +5,12 @@ from contextlib import suppress
 import bpy
 from bpy.props import EnumProperty
 
-from ..momentum_addon.blender import scenes, things, tracks, units, views
-from ..momentum_addon.blender.look import stage
-from ..momentum_addon.layouts import ready
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.base import units
+from ..momentum_addon.blender.edit import scenes, views
+from ..momentum_addon.blender.stage import stage
+from ..momentum_addon.blender.sync import marker_objects, tracks
+from ..momentum_addon.common.findings import MomentumError
+from ..momentum_addon.layouts.generator import ready
 from .polls import InObjectMode
 from .reporting import reports_errors
 
@@ -37,7 +39,7 @@ class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve, cursor = tracks.active_track(context), units.to_metres(context.scene.cursor.location)
-        anchor = things.add_thing("ANCHOR", cursor, curve, context.collection)
+        anchor = marker_objects.add_marker("ANCHOR", cursor, curve, context.collection)
         if curve and curve.is_editable:
             with suppress(MomentumError):  # the panel shows it
                 tracks.rebuild(curve)

@@ -6,12 +6,13 @@ import bpy
 from bpy.props import StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..momentum_addon.analysis import documents
-from ..momentum_addon.analysis.page import html_page
-from ..momentum_addon.blender import checks, tracks
-from ..momentum_addon.blender.blend_files import describe
+from ..momentum_addon.analysis.report import formats
+from ..momentum_addon.analysis.report.page import html_page
+from ..momentum_addon.blender.check import checks
+from ..momentum_addon.blender.edit.blend_files import describe
 from ..momentum_addon.blender.export.files import write_text
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     NeedsTrack,
 )
@@ -58,7 +59,7 @@ class MOMENTUM_OT_check_track(NeedsTrack, bpy.types.Operator):
 
     def _finish(self, result: checks.Result) -> set[str]:
         report = result.checked.report
-        words = f"{documents.verdict(report)}: {documents.summary(report)}"
+        words = f"{formats.verdict(report)}: {formats.summary(report)}"
         self.report({"INFO" if report.passed else "WARNING"}, words)
         return {"FINISHED"}
 

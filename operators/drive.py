@@ -5,11 +5,12 @@ import traceback
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender import tracks, undo
-from ..momentum_addon.blender.courses import read_course
+from ..momentum_addon.blender.base import undo
+from ..momentum_addon.blender.course.courses import read_course
 from ..momentum_addon.blender.drive import setups
 from ..momentum_addon.blender.drive.session import Session
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     NeedsTrack,
     allowed,

@@ -5,11 +5,12 @@ import os
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..momentum_addon.blender import compat, tracks
+from ..momentum_addon.blender.base import compat
 from ..momentum_addon.blender.export.open_file import export_scene, output_folder
 from ..momentum_addon.blender.properties.export import TARGETS
 from ..momentum_addon.blender.properties.fields import store
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     allowed,
 )

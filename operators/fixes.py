@@ -5,10 +5,11 @@ from math import radians
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.analysis import banking, smoothing
-from ..momentum_addon.blender import fixes, sections, tracks, views
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.track.settings import MAX_LENGTH
+from ..momentum_addon.analysis.fixes import banking, smoothing
+from ..momentum_addon.blender.edit import fixes, sections, views
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
 from .polls import (
     EditsCurve,
 )

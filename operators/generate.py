@@ -3,9 +3,11 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender import generating, tracks, units, views
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.layouts.generator import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
+from ..momentum_addon.blender.base import units
+from ..momentum_addon.blender.edit import generating, views
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.layouts.generator.generating import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
 from .polls import (
     EditsTrack,
     InObjectMode,

@@ -6,13 +6,14 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
-from ..momentum_addon.blender import importing, tracks, views
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
+from ..momentum_addon.blender.edit import importing, views
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.layouts.importers.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
 from .polls import (
     InObjectMode,
 )
-from .reporting import report_problems, reports_errors
+from .reporting import report_findings, reports_errors
 
 
 class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper):
@@ -99,7 +100,7 @@ class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper)
         layout = importing.read_layout(path, options)
         curve = tracks.add_track(context, path.stem, [layout.spline], layout.width)
         views.frame_tracks(context, [curve])
-        report_problems(self, curve.momentum.problems)
+        report_findings(self, curve.momentum.problems)
         # The status bar shows only the last report.
         summary = ". ".join([importing.summary(curve, layout.edge_error), *layout.warnings])
         self.report({"WARNING" if layout.warnings else "INFO"}, summary)

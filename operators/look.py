@@ -3,9 +3,11 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..momentum_addon.blender import scenes, tracks, undo, views
-from ..momentum_addon.blender.look import stage
+from ..momentum_addon.blender.base import undo
+from ..momentum_addon.blender.edit import scenes, views
 from ..momentum_addon.blender.properties.look import PALETTE_ITEMS
+from ..momentum_addon.blender.stage import stage
+from ..momentum_addon.blender.sync import tracks
 from .polls import EditsSection, allowed
 
 

@@ -4,9 +4,11 @@ import bpy
 from bpy.props import EnumProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import picking, things, tracks, units, views
-from ..momentum_addon.blender.properties.parts import THINGS
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.base import units
+from ..momentum_addon.blender.edit import picking, views
+from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
+from ..momentum_addon.blender.sync import marker_objects, tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     EditsTrack,
     allowed,
@@ -30,7 +32,9 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
     bl_idname = "momentum.place"
     bl_label = "Place on Track"
 
-    kind: EnumProperty(name="Kind", description="Choose what to place", items=THINGS, default="PAD")
+    kind: EnumProperty(
+        name="Kind", description="Choose what to place", items=MARKER_KINDS, default="PAD"
+    )
     location: FloatVectorProperty(
         name="Location",
         description="Put it on the road nearest to here",
@@ -42,13 +46,17 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
         tracks.evaluate(curve)
-        starts = (obj for obj in things.things_of(curve) if things.kind_of(obj) == "START")
+        starts = (
+            obj
+            for obj in marker_objects.markers_of(curve)
+            if marker_objects.kind_of(obj) == "START"
+        )
         obj = next(starts, None) if self.kind == "START" else None
         if obj:
             obj.matrix_world.translation = self.location
         else:
             location = units.to_metres(self.location)
-            obj = things.add_thing(self.kind, location, curve, context.collection)
+            obj = marker_objects.add_marker(self.kind, location, curve, context.collection)
         tracks.select_only(context, obj)
         return self.finish(curve)
 
@@ -115,7 +123,7 @@ class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        things.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
+        marker_objects.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
         return self.finish(curve)
 
 

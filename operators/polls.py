@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import bpy
 
-from ..momentum_addon.blender import tracks, undo
+from ..momentum_addon.blender.base import undo
 from ..momentum_addon.blender.properties.track import DATA_VERSION
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 
 
 def allowed(operator: type[bpy.types.Operator], condition: object, reason: str) -> bool:

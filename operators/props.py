@@ -6,11 +6,12 @@ import bpy
 from bpy.props import EnumProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import tracks, units
-from ..momentum_addon.blender.curves import world_matrix
+from ..momentum_addon.blender.base import units
+from ..momentum_addon.blender.base.curves import world_matrix
 from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.props import adding, reading
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     InObjectMode,
     allowed,

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import bpy
 
-from ..momentum_addon.track.problems import MomentumError, Problem
+from ..momentum_addon.common.findings import Finding, MomentumError
 
 Op = TypeVar("Op", bound=bpy.types.Operator)
 Execute = Callable[[Op, bpy.types.Context], set[str]]
@@ -26,7 +26,7 @@ def reports_errors(execute: Execute[Op]) -> Execute[Op]:
     return guarded
 
 
-def report_problems(operator: bpy.types.Operator, problems: Iterable[Problem]) -> None:
+def report_findings(operator: bpy.types.Operator, problems: Iterable[Finding]) -> None:
     """The track was built, so even its errors are only warnings to the operator."""
     for problem in reversed(list(problems)):  # the status bar shows only the last
         operator.report({"INFO" if problem.severity == "info" else "WARNING"}, problem.message)

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
-from ..momentum_addon.blender import baking, records, tracks, undo, workings
-from ..momentum_addon.blender.courses import read_course
-from ..momentum_addon.blender.curves import world_matrix
-from ..momentum_addon.sim.camera import View
-from ..momentum_addon.sim.course import Course
-from ..momentum_addon.sim.props.model import Props
-from ..momentum_addon.sim.race import Race, Setup
-from ..momentum_addon.sim.tuning import STEP
-from ..momentum_addon.track.furniture import GRID_SIZE
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.base import undo
+from ..momentum_addon.blender.base.curves import world_matrix
+from ..momentum_addon.blender.course.courses import read_course
+from ..momentum_addon.blender.drive import baking, records
+from ..momentum_addon.blender.sync import track_memory, tracks
+from ..momentum_addon.common.findings import MomentumError
+from ..momentum_addon.course.markers import GRID_SIZE
+from ..momentum_addon.props.model import Props
+from ..momentum_addon.sim.base.tuning import STEP
+from ..momentum_addon.sim.race.camera import View
+from ..momentum_addon.sim.race.race import Race, Setup
+from ..momentum_addon.sim.road.course import Course
 from .polls import (
     EditsTrack,
     NeedsTrack,
@@ -115,7 +117,7 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
             race = Race(course, setup)
             seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
             return course, setup, (race for race in race.steps() if race.time >= 0), seconds
-        recording = workings.of(curve).last_run
+        recording = track_memory.of(curve).last_run
         if recording is None:
             raise MomentumError("This track has not been driven since the file was opened")
         return recording.course, recording.setup, recording.replay(), len(recording.inputs) * STEP

@@ -3,9 +3,10 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
-from ..momentum_addon.blender import ownership, sections, tracks
+from ..momentum_addon.blender.edit import sections
 from ..momentum_addon.blender.properties.fields import pin
-from ..momentum_addon.blender.properties.parts import PROFILES
+from ..momentum_addon.blender.properties.track_items import PROFILES
+from ..momentum_addon.blender.sync import ownership, tracks
 from .polls import (
     EditsSection,
     EditsTrack,

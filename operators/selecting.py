@@ -3,8 +3,8 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..momentum_addon.blender import tracks
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     EditsTrack,
     allowed,

@@ -4,7 +4,7 @@ import bpy
 from bl_operators.presets import AddPresetBase
 from bpy.props import StringProperty
 
-from ..momentum_addon.blender import preferences
+from ..momentum_addon.blender.properties import preferences
 from ..momentum_addon.blender.properties.car import PRESET_FOLDER, TUNING_FIELDS
 from .polls import (
     allowed,

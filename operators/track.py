@@ -4,16 +4,18 @@ import bpy
 from bpy.props import FloatProperty, FloatVectorProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender import joining, picking, scenes, tracks, units, views
-from ..momentum_addon.blender.curves import world_matrix
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.track.problems import MomentumError
+from ..momentum_addon.blender.base import units
+from ..momentum_addon.blender.base.curves import world_matrix
+from ..momentum_addon.blender.edit import join_curves, picking, scenes, views
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import MomentumError
 from .polls import (
     EditsTrack,
     NeedsTrack,
     allowed,
 )
-from .reporting import report_problems, reports_errors
+from .reporting import report_findings, reports_errors
 
 
 class MOMENTUM_OT_make_track(bpy.types.Operator):
@@ -36,7 +38,7 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
         if curve.mode == "EDIT":
             tracks.evaluate(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
-        report_problems(self, tracks.make_track(curve).problems)
+        report_findings(self, tracks.make_track(curve).findings)
         if views.in_viewport(context):
             views.unclip(context.space_data, scenes.road_points([curve]))
         return {"FINISHED"}
@@ -121,8 +123,8 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         curves = [obj for obj in context.selected_objects if obj.type == "CURVE"]
         curves.sort(key=lambda obj: obj != context.active_object)
-        joined = joining.add_joined(context, curves, self.reach)
-        report_problems(self, tracks.rebuild(joined).problems)
+        joined = join_curves.add_joined(context, curves, self.reach)
+        report_findings(self, tracks.rebuild(joined).findings)
         return {"FINISHED"}
 
 

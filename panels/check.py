@@ -2,11 +2,12 @@
 
 import bpy
 
-from ..momentum_addon.analysis import documents
-from ..momentum_addon.analysis.check import Report
-from ..momentum_addon.blender import checks, tracks
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.track.problems import Problem
+from ..momentum_addon.analysis.checks.check import Report
+from ..momentum_addon.analysis.report import formats
+from ..momentum_addon.blender.check import checks
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.common.findings import Finding
 from .common import SEVERITY_ICONS, TrackPanel, paragraph, readouts, settings_column
 
 FINDINGS_SHOWN = 30
@@ -38,7 +39,7 @@ class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
             else:
                 report = result.checked.report
                 row.label(
-                    text=documents.verdict(report), icon="ERROR" if report.findings else "CHECKMARK"
+                    text=formats.verdict(report), icon="ERROR" if report.findings else "CHECKMARK"
                 )
             row.operator("momentum.save_report", text="", icon="FILE_TEXT")
             row.operator("momentum.clear_check", text="", icon="X")
@@ -73,7 +74,7 @@ def _draw_result(
 
 
 def _draw_finding(
-    box: bpy.types.UILayout, context: bpy.types.Context, finding: Problem, path: int
+    box: bpy.types.UILayout, context: bpy.types.Context, finding: Finding, path: int
 ) -> None:
     row = box.row(align=True)
     title = f"{finding.code.title()}, {finding.distance:,.0f} m"

@@ -3,8 +3,8 @@
 import blf
 import bpy
 
-from ..momentum_addon.blender import tracks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
+from ..momentum_addon.blender.sync import tracks
 
 # px at a UI scale of 1
 MARGINS = 52  # the tabs and the padding

@@ -3,9 +3,11 @@
 import bpy
 from bl_ui.utils import PresetPanel
 
-from ..momentum_addon.blender import preferences, records, tracks
+from ..momentum_addon.blender.drive import records
+from ..momentum_addon.blender.properties import preferences
 from ..momentum_addon.blender.properties.car import PRESET_FOLDER
-from ..momentum_addon.blender.properties.measures import draw_setting
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
 from .common import TrackPanel, paragraph, readouts, settings_column
 
 SECTORS_SHOWN = 12

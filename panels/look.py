@@ -2,9 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender import tracks
 from ..momentum_addon.blender.look import graph
 from ..momentum_addon.blender.look.palettes import Palette
+from ..momentum_addon.blender.sync import tracks
 from .common import SidebarPanel, TrackPanel, settings_column
 
 

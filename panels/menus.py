@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..momentum_addon.blender import scenes, tracks
+from ..momentum_addon.blender.edit import scenes
+from ..momentum_addon.blender.sync import tracks
 
 
 class MOMENTUM_MT_add(bpy.types.Menu):

@@ -2,9 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender import tracks
-from ..momentum_addon.blender.properties.measures import draw_setting
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.props import reading
+from ..momentum_addon.blender.sync import tracks
 from .common import SidebarPanel, paragraph, readouts, settings_column
 
 SETTINGS = {

@@ -2,8 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender import checks, ownership, road_objects, tracks
+from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
+from ..momentum_addon.blender.sync import ownership, road_objects, tracks
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button

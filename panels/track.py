@@ -2,9 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender import recipes, things, tracks
-from ..momentum_addon.blender.properties.measures import draw_setting
-from ..momentum_addon.blender.properties.parts import THINGS
+from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import marker_objects, stored_settings, tracks
 from .common import TrackPanel, paragraph, readouts, settings_column
 
 
@@ -113,7 +113,7 @@ class MOMENTUM_UL_sections(bpy.types.UIList):
         active_property: str,
     ) -> None:
         layout.prop(item, "name", text="", emboss=False)
-        if not recipes.has_road(item):
+        if not stored_settings.has_road(item):
             layout.label(text="Road gone", icon="ERROR")
         elif item.is_gap or item.profile != "INHERIT":
             layout.label(
@@ -129,13 +129,13 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj = self.layout, context.active_object
         grid = layout.grid_flow(row_major=True, columns=2, align=True)
-        for kind, label, *_ in THINGS:
+        for kind, label, *_ in MARKER_KINDS:
             grid.operator("momentum.place", text=label).kind = kind
         column = settings_column(layout)
         row = column.row(align=True)
         draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")
         row.operator("momentum.edit_checkpoints", text="", icon="GREASEPENCIL")
-        if obj and things.kind_of(obj) != "NONE":
+        if obj and marker_objects.kind_of(obj) != "NONE":
             column.prop(obj.momentum.thing, "track", text="Follows")
 
 

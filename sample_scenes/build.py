@@ -134,7 +134,7 @@ def section(
 def place(curve: bpy.types.Object, kind: str, *spots: Spot) -> None:
     for spot in spots:
         location = Vector(frame_at(tracks.evaluate(curve), spot).position)
-        things.add_thing(kind, location, curve, bpy.context.collection)
+        things.add_marker(kind, location, curve, bpy.context.collection)
 
 
 def oval() -> bpy.types.Object:
@@ -161,7 +161,7 @@ def showcase() -> bpy.types.Object:
     place(curve, "START", Spot(0, 0))
     place(curve, "CHECKPOINT", Spot(0, 8.8), Spot(0, 14.3))
     place(curve, "PAD", Spot(0, 0.62, 5), Spot(0, 3.7), Spot(0, 8.5), Spot(1, 1.3))
-    things.add_thing("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
+    things.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
     return curve
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import bpy
 
-from ..blender import tracks
-from ..blender.blend_files import describe, open_tracks
+from ..blender.edit.blend_files import describe, open_tracks
 from ..blender.export.files import write_text
-from ..track.problems import MomentumError
+from ..blender.sync import tracks
+from ..common.findings import MomentumError
 
 OK, FAILED = 0, 1
 

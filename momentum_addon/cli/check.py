@@ -5,12 +5,12 @@ from pathlib import Path
 
 import bpy
 
-from ..analysis import documents
-from ..analysis.check import check_course
-from ..analysis.documents import Checked
-from ..analysis.page import html_page
-from ..blender.courses import read_course
-from ..blender.curves import world_matrix
+from ..analysis.checks.check import check_course
+from ..analysis.report import formats
+from ..analysis.report.formats import Checked
+from ..analysis.report.page import html_page
+from ..blender.base.curves import world_matrix
+from ..blender.course.courses import read_course
 from ..blender.export.files import write_text
 from . import batch
 
@@ -39,9 +39,7 @@ def run(arguments: Namespace) -> int:
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
         course = read_course(scene, curve)
         report = check_course(course, curve.momentum.check.limits())
-        print(
-            f"{path}: {curve.name}: {course.track.main.length:,.0f} m, {documents.summary(report)}"
-        )
+        print(f"{path}: {curve.name}: {course.track.main.length:,.0f} m, {formats.summary(report)}")
         for finding in report.findings:
             print(f"  {finding.severity} [{finding.code}] {finding.message}")
         origin = world_matrix(curve).translation.to_tuple()
@@ -50,10 +48,10 @@ def run(arguments: Namespace) -> int:
 
     status, failures = batch.visit_tracks(files, check)
     if arguments.json:
-        entries = [documents.json_entry(checked) for checked in results]
+        entries = [formats.json_entry(checked) for checked in results]
         batch.write_json(arguments.json, {"tracks": entries, "failures": failures})
     if arguments.html:
         write_text(arguments.html, html_page(results, failures))
     if arguments.telemetry:
-        write_text(arguments.telemetry, documents.telemetry_csv(results))
+        write_text(arguments.telemetry, formats.telemetry_csv(results))
     return status

@@ -10,7 +10,7 @@ from ..blender.export import pool
 from ..blender.export.files import Names, require_writable
 from ..blender.export.jobs import Job, Outcome
 from ..blender.properties.export import TARGETS
-from ..track.problems import MomentumError
+from ..common.findings import MomentumError
 from . import batch
 
 

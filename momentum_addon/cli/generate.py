@@ -6,10 +6,10 @@ from collections.abc import Callable
 import bpy
 from mathutils import Vector
 
-from ..blender import generating, importing, scenes, views
-from ..blender.curves import read_splines
-from ..layouts.generator import GeneratorSettings
-from ..track.problems import MomentumError
+from ..blender.base.curves import read_splines
+from ..blender.edit import generating, importing, scenes, views
+from ..common.findings import MomentumError
+from ..layouts.generator.generating import GeneratorSettings
 from . import batch
 
 _DEFAULT = GeneratorSettings()

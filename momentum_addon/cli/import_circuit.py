@@ -5,9 +5,10 @@ from pathlib import Path
 
 import bpy
 
-from ..blender import importing, scenes, tracks, views
-from ..layouts.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
-from ..track.problems import MomentumError
+from ..blender.edit import importing, scenes, views
+from ..blender.sync import tracks
+from ..common.findings import MomentumError
+from ..layouts.importers.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
 from . import batch
 
 

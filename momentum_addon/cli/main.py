@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser
 
-from ..track.problems import MomentumError
+from ..common.findings import MomentumError
 from . import check, export, generate, import_circuit, race, render
 from .batch import FAILED, UsageError, complain
 

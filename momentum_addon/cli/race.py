@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..blender.courses import read_course
-from ..sim.race import Race, Setup
-from ..sim.racer import Racer
-from ..track.furniture import GRID_SIZE
-from ..track.problems import MomentumError
+from ..blender.course.courses import read_course
+from ..common.findings import MomentumError
+from ..course.markers import GRID_SIZE
+from ..sim.drivers.racer import Racer
+from ..sim.race.race import Race, Setup
 from . import batch
 
 MAX_LAPS = 100

@@ -7,11 +7,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..blender import scenes, tracks
-from ..blender.curves import world_matrix
+from ..blender.base.curves import world_matrix
+from ..blender.edit import scenes
 from ..blender.export.files import staged
-from ..blender.look import photo, stage
-from ..track.problems import MomentumError
+from ..blender.stage import photo, stage
+from ..blender.sync import tracks
+from ..common.findings import MomentumError
 from . import batch
 
 SIDES = range(16, 8193)  # px

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..track import bezier
-from ..track.arrays import TINY, Bools, Floats, angle_between, cross, dot, norm, ragged, unit
+from ..common.arrays import TINY, Bools, Floats, angle_between, cross, dot, norm, ragged, unit
+from ..track.curve import bezier
 
 SPACING = 2.0  # m
 LONG_STEP = 40.0  # m; a longer step is a straight, unless it is one of an even bend
@@ -62,10 +62,7 @@ def even_samples(table: Floats, closed: bool) -> tuple[Floats, Bools]:
     tangent[np.roll(straight, 1)] = arriving[np.roll(straight, 1)]
 
     next_tangent = np.roll(tangent, -1, axis=0)
-    speed = (steps / np.cos(angle_between(tangent, next_tangent) / 4) ** 2)[:, None]
-    cubics = bezier.hermite(
-        table[:, PLACE], tangent * speed, next_tangent * speed, following[:, PLACE]
-    )
+    cubics = bezier.arcs(table[:, PLACE], tangent, next_tangent, following[:, PLACE])
     steps = steps if closed else steps[:-1]
     counts = np.maximum(np.round(steps / min(SPACING, steps.sum() / 64)), 1).astype(np.int64)
     step, index = ragged(counts)

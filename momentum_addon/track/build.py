@@ -6,18 +6,18 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from . import chunks, junctions
-from .centre import ROW_SPACING, Centre, sample, segment_sizes
-from .corners import merge_doubled_points, round_corners
-from .junctions import Branch
-from .memo import Memo
-from .outline import road_outline
-from .problems import MomentumError, Problem
-from .ribbon import Ribbon, make_ribbon
-from .settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
-from .shape_checks import problem_at, shape_problems
-from .spline import Spline
-from .table import TOLERANCE
+from ..common.findings import Finding, MomentumError
+from ..common.memo import Memo
+from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
+from .curve.corners import merge_doubled_points, round_corners
+from .curve.spline import Spline
+from .profile.outline import road_outline
+from .ribbon import chunks, junctions
+from .ribbon.junctions import Branch
+from .ribbon.ribbon import Ribbon, make_ribbon
+from .ribbon.rows import TOLERANCE
+from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
+from .ribbon.shape_checks import finding_at, shape_findings
 
 SMALL = 2.0  # widths; Blender's own curves are a few metres long
 
@@ -30,7 +30,7 @@ class Track:
     branches: tuple[Branch, ...]
     settings: TrackSettings
     sections: tuple[Section, ...]
-    notes: tuple[Problem, ...]  # about splines that did not become part of the circuit
+    notes: tuple[Finding, ...]  # about splines that did not become part of the circuit
 
     @property
     def main(self) -> Ribbon:
@@ -40,12 +40,12 @@ class Track:
         return next((path for path in self.paths if path.spline == spline), None)
 
     @cached_property
-    def problems(self) -> tuple[Problem, ...]:
-        found = shape_problems(self.main)
+    def findings(self) -> tuple[Finding, ...]:
+        found = shape_findings(self.main)
         for path in self.paths[1:]:
             found += [
                 replace(problem, message=f"Spline {path.spline + 1}: {problem.message}")
-                for problem in shape_problems(path)
+                for problem in shape_findings(path)
             ]
         return (*self.notes, *found)
 
@@ -107,10 +107,12 @@ def build_track(
     def finish(spline: int, centre: Centre) -> Ribbon:
         own = [section for section in sections if section.spline == spline]
         cuts = [parameter for number, parameter in splits if number == spline]
-        return make_ribbon(centre, spline, settings, own, cuts, memo)
+        return make_ribbon(centre, len(paths), spline, settings, own, cuts, memo)
 
     main, *waiting = centres
-    paths, branches = [finish(main, centres[main])], []
+    paths: list[Ribbon] = []
+    paths.append(finish(main, centres[main]))
+    branches = []
     reasons = dict.fromkeys(waiting, "is closed, so it is a separate road")
     joined = True
     while joined:  # a branch may lie on another that comes later
@@ -135,15 +137,15 @@ def build_track(
             f"for a road {settings.width:g} m wide. "
             "Tracks are full size: scale its points up in Edit Mode"
         )
-        notes.append(problem_at(paths[0], 0, "warning", "small", message))
+        notes.append(finding_at(paths[0], 0, "warning", "small", message))
     for number, reason in reasons.items():
         paths.append(finish(number, centres[number]))
-        notes.append(problem_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
+        notes.append(finding_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
     for number, spline in enumerate(splines):
         if number not in centres and len(spline.points):
             x, y, z = spline.points[0].tolist()
             message = f"Spline {number + 1} has no length and makes no road"
-            notes.append(Problem("warning", "empty", 0.0, (x, y, z), message))
+            notes.append(Finding("warning", "empty", 0, 0.0, (x, y, z), message))
 
     triangles = sum(_estimate_triangles(path, settings) for path in paths)
     if triangles > MAX_TRIANGLES:
@@ -180,5 +182,7 @@ def _estimate_triangles(path: Ribbon, settings: TrackSettings) -> float:
         rings = np.maximum(rings, step / settings.max_span)
     if settings.max_angle:
         rings = np.maximum(rings, np.maximum(turn, roll) / settings.max_angle)
-    strips = np.array([len(road_outline(look, settings.width).drawn) for look in path.looks] + [0])
-    return float(2 * stride * rings @ strips[path.look_index[::stride]])
+    strips = np.array(
+        [len(road_outline(look, settings.width).drawn) for look in path.profiles] + [0]
+    )
+    return float(2 * stride * rings @ strips[path.profile_index[::stride]])

@@ -30,7 +30,7 @@ def tightest(curve):
 
 
 def result_of(curve):
-    return addon("blender.checks").state_of(curve).result
+    return addon("blender.check.checks").state_of(curve).result
 
 
 @pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
@@ -66,7 +66,7 @@ def test_auto_bank_keeps_to_the_selection_and_leaves_stunts():
 def test_smooth_corner_opens_it_and_keeps_sections_in_place(kind, mode):
     curve = transformed(point_curve(CORNER, kind))
     curve.data.splines[0].use_endpoint_u = True
-    addon("blender.sections").add_section(curve, 0, 5, 6).profile = "TUBE"
+    addon("blender.edit.sections").add_section(curve, 0, 5, 6).profile = "TUBE"
 
     def tube_start():
         ribbon = main_ribbon(curve)
@@ -133,7 +133,7 @@ def test_a_mesh_on_the_road_is_found_and_ground_under_it_is_not():
     ],
 )
 def test_a_check_is_repeated_after_a_change_to_anything_that_it_read(change, stale):
-    objects, checks = bpy.data.objects, addon("blender.checks")
+    objects, checks = bpy.data.objects, addon("blender.check.checks")
     bpy.ops.object.empty_add()
     bpy.ops.momentum.add_anchor()
     objects["Anchor"].parent = objects["Empty"]

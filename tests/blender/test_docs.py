@@ -79,6 +79,6 @@ def test_operators_take_the_arguments_shown():
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     bpy.ops.momentum.add_circuit()
-    addon("blender.sections").add_section(bpy.context.object, 0, 2, 4).name = "Loop"
+    addon("blender.edit.sections").add_section(bpy.context.object, 0, 2, 4).name = "Loop"
     for example in re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL):
         exec(example, {"bpy": bpy, "math": math, "track": bpy.context.object})

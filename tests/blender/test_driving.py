@@ -15,7 +15,7 @@ RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi,
 
 
 def course_of(curve):
-    return addon("blender.courses").read_course(bpy.context.scene, curve)
+    return addon("blender.course.courses").read_course(bpy.context.scene, curve)
 
 
 def add_scenery(location, size):
@@ -26,11 +26,11 @@ def add_scenery(location, size):
 
 
 def coast(curve, speed, seconds, lateral=0.0, **inputs):
-    racers = addon("sim.racer")
+    racers = addon("sim.drivers.racer")
     racer = racers.Racer(course_of(curve), "", racers.Start(0, 50.0, lateral, speed))
     path = []
     for _ in range(round(seconds * 120)):
-        racer.step(addon("sim.tuning").Inputs(**inputs))
+        racer.step(addon("sim.base.tuning").Inputs(**inputs))
         path.append(racer.car.centre)
     return racer, np.array(path)
 
@@ -84,16 +84,22 @@ def test_scenery_hides_an_anchor_and_cuts_the_rope(road):
 
 def drive_laps(curve, laps, skill):
     """As a session does, with a bot at the player's controls."""
-    course, races, records = course_of(curve), addon("sim.race"), addon("blender.records")
+    course, races, records = (
+        course_of(curve),
+        addon("sim.race.race"),
+        addon("blender.drive.records"),
+    )
     race = races.Race(course, races.Setup())
-    plan = addon("sim.strategy").Strategy(course).plan(skill)
-    playback = addon("sim.playback").Playback(race, [addon("sim.bot").Bot(race.racers[0], plan)])
+    plan = addon("course.strategy").Strategy(course).plan(skill)
+    playback = addon("replay.playback").Playback(
+        race, [addon("sim.drivers.bot").Bot(race.racers[0], plan)]
+    )
     while len(playback.laps) < laps:
         playback.advance(0.25)
     keys = records.keys_of(bpy.context.scene, curve, course)
     for lap in playback.laps:
         records.enter(curve, lap, keys)
-    addon("blender.workings").of(curve).last_run = race.recording
+    addon("blender.sync.track_memory").of(curve).last_run = race.recording
     return race
 
 
@@ -102,7 +108,7 @@ def test_the_best_lap_and_its_ghost_are_kept_in_the_file(ring, tmp_path):
     drive_laps(ring, 1, 0.5)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    record = addon("blender.records").best_lap(bpy.data.objects["Track"])
+    record = addon("blender.drive.records").best_lap(bpy.data.objects["Track"])
     assert record.time == pytest.approx(best, abs=1e-4)
     assert record.ghost.duration == pytest.approx(best, abs=0.06)
 
@@ -121,7 +127,7 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
     drive_laps(ring, 1, 1.0)
     exec(change, {"bpy": bpy, "curve": ring})
     bpy.ops.momentum.rebuild()
-    assert addon("blender.records").outdated_by(bpy.context.scene, ring) == outdated
+    assert addon("blender.drive.records").outdated_by(bpy.context.scene, ring) == outdated
     assert ring.momentum.record.sectors
 
 
@@ -143,7 +149,7 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
 def test_a_record_is_marked_out_of_date_by_a_change_of_scenery(road, change, outdated):
     add_scenery((30, 0, 0), (4, 4, 4))
     drive_laps(road, 1, 1.0)
-    outdated_by = addon("blender.records").outdated_by
+    outdated_by = addon("blender.drive.records").outdated_by
     assert outdated_by(bpy.context.scene, road) is None
     exec(change, {"bpy": bpy, "curve": road, "rock": bpy.context.active_object})
     assert outdated_by(bpy.context.scene, road) == outdated
@@ -161,9 +167,12 @@ def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
 
 
 def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
-    things, outdated_by = addon("blender.things"), addon("blender.records").outdated_by
+    things, outdated_by = (
+        addon("blender.sync.marker_objects"),
+        addon("blender.drive.records").outdated_by,
+    )
     bpy.data.batch_remove(things.beacon().objects)
-    anchor = things.add_thing("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
+    anchor = things.add_marker("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
     assert anchor.instance_collection.objects, "a beacon that was deleted is made again"
     drive_laps(road, 1, 1.0)
     assert outdated_by(bpy.context.scene, road) is None
@@ -234,9 +243,9 @@ def test_presets_load_save_and_can_all_lap(ring):
     for name, path in presets.items():
         bpy.ops.script.execute_preset(filepath=str(path), menu_idname="MOMENTUM_PT_car_presets")
         tunings[name] = car.tuning()
-        assert addon("analysis.check").check_course(course_of(ring)).lap.respawns == 0
+        assert addon("analysis.checks.check").check_course(course_of(ring)).lap.respawns == 0
     presets["Mine"].unlink()
-    assert (tunings["Standard"], tunings["Mine"].mass) == (addon("sim.tuning").Tuning(), 1234)
+    assert (tunings["Standard"], tunings["Mine"].mass) == (addon("sim.base.tuning").Tuning(), 1234)
     assert len(set(tunings.values())) == 12
 
 

@@ -155,7 +155,7 @@ def test_things_are_moved_copied_and_deleted_like_any_object():
     assert copy.location.x == pytest.approx(-2, abs=1e-3)
 
     def pads():
-        return addon("blender.courses").read_course(bpy.context.scene, curve).furniture.pads
+        return addon("blender.course.courses").read_course(bpy.context.scene, curve).markers.pads
 
     assert len(pads()) == 2
     bpy.data.objects.remove(pad)
@@ -166,14 +166,14 @@ def test_there_is_one_start_line_and_checkpoints_can_become_gates():
     curve = make_track(reference_curve("trefoil"))
     assert place(curve, "START", beside(curve, 300)) == place(curve, "START", beside(curve, 700))
 
-    def furniture():
-        return addon("blender.courses").read_course(bpy.context.scene, curve).furniture
+    def markers():
+        return addon("blender.course.courses").read_course(bpy.context.scene, curve).markers
 
-    automatic = furniture()
+    automatic = markers()
     assert automatic.start == pytest.approx(700, abs=0.01)
     bpy.ops.momentum.edit_checkpoints()
     assert curve.momentum.checkpoint_spacing == 0
-    assert furniture().checkpoints == pytest.approx(automatic.checkpoints, abs=0.01)
+    assert markers().checkpoints == pytest.approx(automatic.checkpoints, abs=0.01)
 
 
 @pytest.mark.parametrize("source", ["OBJECT", "COLLECTION"])
@@ -222,7 +222,9 @@ def test_edit_mode_makes_no_datablocks_and_catches_up_afterward():
         assert scene.census() == before
         live = scene.triangles(chunks(curve))
     assert np.array_equal(scene.triangles(chunks(curve)), live)
-    counts = [len(addon("blender.road_objects").chunk_objects(curve, level)) for level in range(4)]
+    counts = [
+        len(addon("blender.sync.road_objects").chunk_objects(curve, level)) for level in range(4)
+    ]
     assert counts == [len(chunks(curve))] * 4
     assert counts[0] > 4
 
@@ -303,13 +305,13 @@ def test_a_thing_keeps_its_place_through_undos_that_it_followed():
     bpy.ops.ed.undo_push()
     bpy.ops.momentum.generate(length=1500)
     bpy.ops.ed.undo_push()
-    tracks = addon("blender.tracks")
+    tracks = addon("blender.sync.tracks")
 
     def follow():
         """As the live rebuild does, after the undo step. Returns the pad's mark."""
         tracks.rebuild(bpy.data.objects["Track 0"], may_create=False)
         bpy.context.view_layer.update()
-        return addon("blender.marks").parameter_of(
+        return addon("blender.sync.locations").parameter_of(
             bpy.data.objects["Boost Pad"].momentum.thing.mark
         )
 

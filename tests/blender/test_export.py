@@ -131,8 +131,8 @@ def test_the_json_tells_of_gaps_profiles_and_branches(export):
     curve = scene.point_curve([(0, 100 * k, 0) for k in range(11)])
     scene.point_curve([(0, 100, 0), (40, 250, 0), (0, 400, 0)], "BEZIER", obj=curve)
     scene.make_track(curve)
-    addon("blender.sections").add_section(curve, 0, 5, 5.5).is_gap = True
-    addon("blender.sections").add_section(curve, 0, 7, 8).profile = "TUBE"
+    addon("blender.edit.sections").add_section(curve, 0, 5, 5.5).is_gap = True
+    addon("blender.edit.sections").add_section(curve, 0, 7, 8).profile = "TUBE"
     document = document_in(export())
 
     main = document["paths"][0]

@@ -23,7 +23,7 @@ def library(tmp_path):
     curve = scene.make_track(scene.point_curve(RING, "BEZIER", closed=True))
     bpy.ops.momentum.place(kind="PAD", location=RING[2])
     bpy.ops.momentum.add_repeat()
-    addon("blender.sections").add_section(curve, 0, 4, 5)
+    addon("blender.edit.sections").add_section(curve, 0, 4, 5)
     bpy.ops.momentum.rebuild()
     return save(tmp_path / "library.blend")
 
@@ -78,14 +78,14 @@ def test_it_is_driven_checked_and_exported_with_what_stands_on_it(library, how, 
         scene.run_timers()
         curve = reopen(tmp_path / "level.blend")
     assert scene.road_is_current(curve)
-    (pad,) = addon("blender.things").things_of(curve)
+    (pad,) = addon("blender.sync.marker_objects").markers_of(curve)
     assert tuple(pad.matrix_world.translation) == pytest.approx(np.add(RING[2], shift), abs=0.1)
 
     session = BackgroundUser.start_drive(curve, "DRIVE")
-    assert len(session.race.course.furniture.pads) == 1
+    assert len(session.race.course.markers.pads) == 1
     session.close()
-    lap = addon("sim.ghosts").LapRecord((10.0,), None)
-    assert not addon("blender.records").enter(curve, lap, session._keys)
+    lap = addon("replay.ghosts").LapRecord((10.0,), None)
+    assert not addon("blender.drive.records").enter(curve, lap, session._keys)
     assert momentum("check", tmp_path / "level.blend") == 0
     assert momentum("export", tmp_path / "level.blend", "--out", tmp_path) == 0
     exported = json.loads((tmp_path / "level/Track.track.json").read_text())

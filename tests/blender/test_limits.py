@@ -52,7 +52,7 @@ def test_a_bake_too_long_is_refused_before_it_is_run(curve, monkeypatch, banners
     for _ in range(banners):
         bpy.ops.momentum.add_prop(kind="BANNER")
     census = scene.census()
-    monkeypatch.delattr(addon("sim.race").Race, "step")
+    monkeypatch.delattr(addon("sim.race.race").Race, "step")
     with pytest.raises(RuntimeError, match=f"the limit is [0-9,]+ frames times {what}"):
         bpy.ops.momentum.bake_run(source="BOT", cars=cars, laps=20)
     assert scene.census() == census
@@ -87,8 +87,8 @@ def test_no_more_workers_start_than_there_are_processors(tmp_path, monkeypatch):
 
 def test_the_closest_checkpoints_are_still_a_sector_apart(curve):
     curve.momentum.checkpoint_spacing = 1e-6
-    course = addon("blender.courses").read_course(bpy.context.scene, curve)
-    assert np.diff(course.furniture.checkpoints).min() >= addon("track.furniture").MIN_SECTOR
+    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    assert np.diff(course.markers.checkpoints).min() >= addon("course.markers").MIN_SECTOR
 
 
 @pytest.mark.parametrize("moved", ["object", "points"])

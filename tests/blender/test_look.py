@@ -28,7 +28,7 @@ def palette(name):
 
 
 def color_section(curve, start, end, name):
-    section = addon("blender.sections").add_section(curve, 0, start, end)
+    section = addon("blender.edit.sections").add_section(curve, 0, start, end)
     bpy.ops.momentum.color_section(palette=name)
     return section
 
@@ -53,7 +53,7 @@ def test_a_section_is_colored_to_its_ends_and_later_ones_win(curve):
 def test_every_lod_wears_the_sections_colors(curve):
     curve.momentum.lod_count = 3
     color_section(curve, 2, 4, "LASER")
-    layers = [addon("blender.road_objects").chunk_objects(curve, level) for level in range(3)]
+    layers = [addon("blender.sync.road_objects").chunk_objects(curve, level) for level in range(3)]
     first, *others = ([chunk.data.materials[:] for chunk in layer] for layer in layers)
     assert others == [first, first]
 
@@ -64,7 +64,7 @@ def test_colors_change_in_edit_mode_without_new_data(curve):
     before = helpers.census()
     look.palette = "MIAMI"
     curve.momentum.look.palette, curve.momentum.look.edge = "CUSTOM", RED
-    addon("blender.tracks").rebuild(curve, may_create=False)
+    addon("blender.sync.tracks").rebuild(curve, may_create=False)
     assert helpers.census() == before
     assert extent_in(curve, "MIAMI") == (200, 400)
     assert edge_color(chunks(curve)[0]) == RED
@@ -90,7 +90,7 @@ def test_a_copied_track_has_colors_of_its_own(curve):
 
 
 def compositing(scene):
-    compat = addon("blender.compat")
+    compat = addon("blender.base.compat")
     tree = compat.compositor(scene)
     links = {(link.from_node.name, link.to_node.name) for link in tree.links} if tree else set()
     return compat.is_compositing(scene), set(tree.nodes.keys() if tree else ()), links
@@ -103,7 +103,7 @@ def state(scene):
 
 @pytest.mark.parametrize("own_nodes", ["none", "in use", "switched off"])
 def test_the_stage_is_added_once_and_gives_everything_back(curve, own_nodes):
-    scene, compat = bpy.context.scene, addon("blender.compat")
+    scene, compat = bpy.context.scene, addon("blender.base.compat")
     scene.world = bpy.data.worlds.new("Mine")
     scene.view_settings.look = "AgX - Punchy"
     if own_nodes != "none":
@@ -137,7 +137,7 @@ def test_the_stage_undoes_in_one_step(curve):
 
 
 def show(rig, matrix, **state):
-    for obj, name, value in rig.values(addon("blender.rig").RigState(matrix, **state)):
+    for obj, name, value in rig.values(addon("blender.drive.rig").RigState(matrix, **state)):
         setattr(obj, name, value)
 
 
@@ -146,14 +146,14 @@ def corners(name):
 
 
 def test_the_car_is_the_size_that_the_simulation_gives_it():
-    addon("blender.rig").Rig(bpy.context.collection, "Car", 0)
-    tuning = addon("sim.tuning")
+    addon("blender.drive.rig").Rig(bpy.context.collection, "Car", 0)
+    tuning = addon("sim.base.tuning")
     size = np.ptp(corners("Car Body"), axis=0)[:2]
     assert size == pytest.approx((tuning.CAR_WIDTH, tuning.CAR_LENGTH), rel=0.05)
 
 
 def test_flames_follow_the_throttle_the_trail_the_road_and_the_rope_its_anchor():
-    rig = addon("blender.rig").Rig(bpy.context.collection, "Car", 0)
+    rig = addon("blender.drive.rig").Rig(bpy.context.collection, "Car", 0)
     show(rig, Matrix())
     idling = np.ptp(corners("Car Flames")[:, 1])
     assert np.ptp(corners("Car Trails")[:, 1]) == 0
@@ -173,16 +173,19 @@ def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
     assert (ROOT / "sample_scenes" / f"{sample.lower()}.blend").stat().st_size < 1_000_000
     bpy.ops.momentum.add_sample(sample=sample)
     assert bpy.context.scene != mine and state(mine) == before
-    assert len(helpers.triangles(chunks(addon("blender.tracks").active_track(bpy.context)))) > 1000
+    assert (
+        len(helpers.triangles(chunks(addon("blender.sync.tracks").active_track(bpy.context))))
+        > 1000
+    )
     assert lap_time() > 15
 
 
 def lap_time(use_hook=True):
-    track = addon("blender.tracks").active_track(bpy.context)
-    course = addon("blender.courses").read_course(bpy.context.scene, track)
-    races = addon("sim.race")
+    track = addon("blender.sync.tracks").active_track(bpy.context)
+    course = addon("blender.course.courses").read_course(bpy.context.scene, track)
+    races = addon("sim.race.race")
     race = races.Race(
-        course, races.Setup(0, 1, 1), addon("sim.strategy").Strategy(course, use_hook)
+        course, races.Setup(0, 1, 1), addon("course.strategy").Strategy(course, use_hook)
     )
     for _ in race.steps():
         pass

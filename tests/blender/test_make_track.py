@@ -65,10 +65,10 @@ def test_borders_match_in_blenders_own_positions_and_normals():
 
 def shading_errors(track, detail):
     """Degrees between Blender's normal and the true surface's, at every corner."""
-    meshing, mesh, errors = addon("track.meshing"), bpy.data.meshes.new("Road"), []
+    meshing, mesh, errors = addon("track.layers.mesher.meshing"), bpy.data.meshes.new("Road"), []
     for road in meshing.build_meshes(track.chunks(), meshing.Detail(detail)):
         if len(road.triangles):
-            addon("blender.meshes").write_mesh(mesh, road)
+            addon("blender.base.meshes").write_mesh(mesh, road)
             triangles = scene.array(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3)
             found = scene.array(mesh.corner_normals, "vector", 3).reshape(-1, 3, 3)
             true = road.normals.reshape(-1, 3, 3)[np.lexsort(road.triangles.T)]
@@ -83,13 +83,13 @@ def test_every_corner_is_shaded_as_the_true_surface_is(profile):
     # Before 4.5 most are averages of triangles, and within 2 cm a lane of 4 m can twist by
     # 1.15° from ring to ring. A crease that was shaded smooth would be off by 45°.
     limit = 1e-4 if bpy.app.version >= (4, 5) else 1.15
-    assert shading_errors(addon("blender.tracks").evaluate(curve), 0).max() < limit
+    assert shading_errors(addon("blender.sync.tracks").evaluate(curve), 0).max() < limit
 
 
 @pytest.mark.parametrize("sample", ["showcase", "cage_run"])
 def test_slivers_in_blends_and_junctions_do_not_spoil_the_shading(sample):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_scenes" / f"{sample}.blend"))
-    tracks = addon("blender.tracks")
+    tracks = addon("blender.sync.tracks")
     track = tracks.evaluate(tracks.scene_tracks(bpy.context.scene)[0])
     for detail in range(3):
         assert shading_errors(track, detail).max() < (1e-4 if bpy.app.version >= (4, 5) else 4)
@@ -108,8 +108,10 @@ def test_nurbs_are_read_as_blender_draws_them(order, closed, knots):
     spline.use_endpoint_u, spline.use_bezier_u = "endpoint" in knots, "bezier" in knots
     spline.order_u = order
     drawn = scene.array(curve.to_mesh().vertices, "co", 3)
-    segments = addon("blender.curves").read_splines(curve)[0].segments
-    ours = addon("track.bezier").point(segments[:, None], np.linspace(0, 1, 30)).reshape(-1, 3)
+    segments = addon("blender.base.curves").read_splines(curve)[0].segments
+    ours = (
+        addon("track.curve.bezier").point(segments[:, None], np.linspace(0, 1, 30)).reshape(-1, 3)
+    )
     assert distance_to_polyline(drawn, ours).max() < 0.005
     if not closed:
         assert np.abs(ours[[0, -1]] - drawn[[0, -1]]).max() < 0.005
@@ -120,7 +122,7 @@ def test_a_closed_nurbs_with_a_full_turn_of_tilt_rolls_once():
     curve.data.splines[0].order_u = 4
     curve.data.splines[0].points.foreach_set("tilt", np.linspace(0, 2 * np.pi, 6))
     ribbon = main_ribbon(curve)
-    roll = addon("track.frames").twist(ribbon.forward, ribbon.up)
+    roll = addon("track.ribbon.frames").twist(ribbon.forward, ribbon.up)
     assert np.abs(roll).sum() == pytest.approx(2 * np.pi, rel=0.01)
 
 
@@ -156,8 +158,10 @@ def test_a_curve_that_blender_does_not_evaluate_keeps_its_transform(tmp_path):
 
 def test_the_curve_is_left_as_it_was():
     curve = reference_curve("loop")
-    before = addon("blender.curves").read_splines(curve)[0].values
-    assert np.array_equal(addon("blender.curves").read_splines(make_track(curve))[0].values, before)
+    before = addon("blender.base.curves").read_splines(curve)[0].values
+    assert np.array_equal(
+        addon("blender.base.curves").read_splines(make_track(curve))[0].values, before
+    )
 
 
 def test_strips_glow_through_nodes():

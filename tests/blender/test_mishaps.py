@@ -26,7 +26,7 @@ def do(*operators):
 
 def test_the_deleted_copies_of_a_repeat_leave_nothing_behind(curve):
     do(bpy.ops.momentum.add_repeat)
-    scene.activate(*addon("blender.repeats").carriers(curve))
+    scene.activate(*addon("blender.sync.repeats").carriers(curve))
     do(bpy.ops.object.delete)
     audit.assert_no_orphans()
 

@@ -23,7 +23,7 @@ def pixels(path):
 def shoot(tmp_path):
     def shoot(engine="cycles"):
         scene = bpy.context.scene
-        addon("blender.look.photo").configure(scene, SIZE, engine, 4)
+        addon("blender.stage.photo").configure(scene, SIZE, engine, 4)
         scene.render.filepath = str(tmp_path / "shot.png")
         bpy.ops.render.render(write_still=True)
         return pixels(scene.render.filepath)
@@ -41,7 +41,7 @@ def road():
     scene = bpy.context.scene
     scene.world, scene.momentum.stage.floor.hide_render = None, True
     scene.eevee.use_raytracing = False
-    camera = addon("blender.look.photo").new_camera(scene)
+    camera = addon("blender.stage.photo").new_camera(scene)
     camera.location.z, camera.data.type, camera.data.ortho_scale = 20, "ORTHO", ACROSS
     return curve
 
@@ -51,7 +51,7 @@ def column(image, metres):
 
 
 def add_pad(road):
-    addon("blender.things").add_thing("PAD", Vector(), road, bpy.context.collection)
+    addon("blender.sync.marker_objects").add_marker("PAD", Vector(), road, bpy.context.collection)
     bpy.ops.momentum.rebuild()
 
 
@@ -130,7 +130,7 @@ def test_the_overview_holds_the_whole_track(render, size):
 
     render("--size", size)
     scene = bpy.context.scene
-    points = addon("blender.scenes").road_points([scene.objects["Circuit"]])[::10]
+    points = addon("blender.edit.scenes").road_points([scene.objects["Circuit"]])[::10]
     seen = np.array([world_to_camera_view(scene, scene.camera, Vector(p)) for p in points])
     assert seen.min() > 0 and seen[:, :2].max() < 1
     assert np.ptp(seen[:, :2], axis=0).max() > 0.4

@@ -25,7 +25,7 @@ def add(kind, y, x=0.0):
 
 
 def course_of(curve, **options):
-    return addon("blender.courses").read_course(bpy.context.scene, curve, **options)
+    return addon("blender.course.courses").read_course(bpy.context.scene, curve, **options)
 
 
 def test_every_prop_is_read_in_track_space_at_its_objects_size(road):
@@ -60,7 +60,7 @@ def test_a_spring_joins_the_selection_and_survives_losing_an_end(road):
 def test_moving_a_prop_outdates_a_best_lap_and_renaming_does_not(road):
     def key():
         course = course_of(road)
-        return addon("blender.records").course_key(course.track, course.furniture, course.props)
+        return addon("blender.drive.records").course_key(course.track, course.markers, course.props)
 
     bare, ball = key(), add("BALL", 50)
     placed = key()
@@ -121,13 +121,13 @@ def test_the_bot_finishes_a_sample_with_each_handling_in_its_own_body(sample, pr
     bpy.ops.momentum.add_sample(sample=sample.upper())
     path = bpy.utils.preset_find(preset, "momentum/car")
     bpy.ops.script.execute_preset(filepath=path, menu_idname="MOMENTUM_PT_car_presets")
-    races = addon("sim.race")
-    curve = addon("blender.tracks").active_track(bpy.context)
+    races = addon("sim.race.race")
+    curve = addon("blender.sync.tracks").active_track(bpy.context)
     *_, race = races.Race(course_of(curve), races.Setup(0, 1, 1)).steps()
     (racer,) = race.racers
     assert (race.is_over, racer.respawns) == (True, 0)
     assert type(racer.car).__name__ == preset.split("_")[0]
-    rig, collection = addon("blender.rig").Rig, bpy.context.scene.collection
+    rig, collection = addon("blender.drive.rig").Rig, bpy.context.scene.collection
     rig(collection, "Own", 0, handling=racer.handling), rig(collection, "Hover", 0)
     assert len(bpy.data.meshes["Own Body"].polygons) != len(bpy.data.meshes["Hover Body"].polygons)
 
@@ -139,8 +139,8 @@ def test_a_walker_climbs_steps_stops_at_a_ledge_jumps_it_and_sets_off_a_trigger(
         bpy.ops.mesh.primitive_cube_add(location=(1000, start + 10, 0), scale=(4, 10, top))
         settings.scenery.objects.link(bpy.context.active_object)
     add("BOOST", 58)
-    races, inputs = addon("sim.race"), addon("sim.tuning").Inputs
-    start = addon("sim.racer").Start(0, 50.0)
+    races, inputs = addon("sim.race.race"), addon("sim.base.tuning").Inputs
+    start = addon("sim.drivers.racer").Start(0, 50.0)
     race = races.Race(course_of(road, on_foot=True), races.Setup(start=start))
 
     def walk(seconds, jump=False):

@@ -40,7 +40,10 @@ def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(seed, tmp_pat
     ],
 )
 def test_the_audit_notices_a_fault_in_a_rebuild(fault, complaint, tmp_path, capfd, monkeypatch):
-    user, tracks = BackgroundUser(0, str(tmp_path / "work.blend")), scene.addon("blender.tracks")
+    user, tracks = (
+        BackgroundUser(0, str(tmp_path / "work.blend")),
+        scene.addon("blender.sync.tracks"),
+    )
     rebuild = tracks.rebuild
 
     def faulty(curve, *options):

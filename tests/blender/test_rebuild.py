@@ -124,10 +124,10 @@ def test_a_linked_track_is_left_alone_and_can_be_checked(curve, tmp_path):
         bpy.context.collection.objects.link(obj)
     before = scene.census()
     bpy.ops.momentum.rebuild()
-    course = scene.addon("blender.courses").read_course(
+    course = scene.addon("blender.course.courses").read_course(
         bpy.context.scene, bpy.data.objects["trefoil"]
     )
-    assert (len(course.furniture.pads), scene.census()) == (1, before)
+    assert (len(course.markers.pads), scene.census()) == (1, before)
     with pytest.raises(RuntimeError, match="linked from another file"):
         bpy.ops.momentum.remove_track()
 

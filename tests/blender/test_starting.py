@@ -33,12 +33,12 @@ def bring(tmp_path):
 
 
 def report_on(curve):
-    course = addon("blender.courses").read_course(bpy.context.scene, curve)
-    return addon("analysis.check").check_course(course)
+    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    return addon("analysis.checks.check").check_course(course)
 
 
 def points_of(curve):
-    return addon("blender.curves").read_splines(curve)[0].values
+    return addon("blender.base.curves").read_splines(curve)[0].values
 
 
 @pytest.mark.parametrize(("name", "write"), [("Oval.GeoJSON", geojson), ("Oval.gpx", gpx)])
@@ -138,11 +138,11 @@ def test_a_damaged_drawing_gives_a_curve_or_a_message(tmp_path, seed):
         place, scrap = random.randrange(len(text)), random.choice([*"MmzZcAa,-.9 ", "", "e99"])
         text = text[:place] + scrap + text[place + random.choice([0, 1, 5]) :]
     (tmp_path / "a.svg").write_text(svg(f'<path d="{text}"/>'))
-    options = addon("layouts.centre_line").ImportOptions(length=400.0)
+    options = addon("layouts.importers.centre_line").ImportOptions(length=400.0)
     try:
-        layout = addon("blender.importing").read_layout(tmp_path / "a.svg", options)
+        layout = addon("blender.edit.importing").read_layout(tmp_path / "a.svg", options)
         assert np.isfinite(layout.spline.values).all()
-    except addon("track.problems").MomentumError as error:
+    except addon("common.findings").MomentumError as error:
         assert str(error)
     assert not bpy.data.curves and not bpy.data.collections
 
@@ -162,7 +162,7 @@ def test_a_random_track_passes_the_check(options):
     assert (report.passed, report.lap.completed, report.lap.respawns) == (True, True, 0)
     pads = [
         obj.momentum.thing
-        for obj in addon("blender.things").things_of(curve)
+        for obj in addon("blender.sync.marker_objects").markers_of(curve)
         if obj.momentum.thing.kind == "PAD"
     ]
     assert pads and all(abs(pad.lateral) < 4 and abs(pad.height) < 2 for pad in pads)
@@ -186,7 +186,7 @@ def test_the_command_line_and_the_menu_give_the_same_track(tmp_path):
 
 def test_the_menu_offers_every_template():
     offered = bpy.ops.momentum.append_piece.get_rna_type().properties["piece"].enum_items.keys()
-    assert offered == list(addon("layouts.templates").TEMPLATES)
+    assert offered == list(addon("layouts.generator.templates").TEMPLATES)
 
 
 def test_pieces_and_closing_leave_the_old_road_where_it_was():

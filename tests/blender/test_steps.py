@@ -50,7 +50,7 @@ def test_a_length_that_takes_a_branch_past_the_limit_is_refused_with_nothing_mov
 
 def test_a_random_track_keeps_off_the_cursor_and_keeps_its_pads_when_scaled():
     bpy.ops.momentum.generate(length=2000)
-    curve, road_points = bpy.context.active_object, scene.addon("blender.scenes").road_points
+    curve, road_points = bpy.context.active_object, scene.addon("blender.edit.scenes").road_points
     assert np.linalg.norm(road_points([curve]), axis=1).min() > 50
     pads = [obj for obj in bpy.data.objects if obj.momentum.thing.kind == "PAD"]
     before = np.array([pad.location for pad in pads])
@@ -105,7 +105,7 @@ def test_the_export_folder_opens_once_it_exists(tmp_path, monkeypatch):
 
 def test_a_sections_points_are_selected_where_they_can_be_seen():
     curve = make_track(point_curve(SQUARE * 100, closed=True))
-    scene.addon("blender.sections").add_section(curve, 0, 1, 2)
+    scene.addon("blender.edit.sections").add_section(curve, 0, 1, 2)
     bpy.ops.momentum.select_section()
     assert bpy.context.mode == "EDIT_CURVE"
     assert [point.select for point in curve.data.splines[0].points] == [False, True, True, False]

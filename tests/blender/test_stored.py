@@ -20,7 +20,8 @@ def test_every_stored_value_comes_back_and_the_track_builds(path):
 
     curve = bpy.data.objects["Stored"]
     places = {
-        obj.name: obj.location.copy() for obj in scene.addon("blender.things").things_of(curve)
+        obj.name: obj.location.copy()
+        for obj in scene.addon("blender.sync.marker_objects").markers_of(curve)
     }
     bpy.ops.momentum.rebuild()
     assert scene.road_is_current(curve)
@@ -28,7 +29,7 @@ def test_every_stored_value_comes_back_and_the_track_builds(path):
     assert all(
         (bpy.data.objects[name].location - was).length < 0.01 for name, was in places.items()
     )
-    best = scene.addon("blender.records").best_lap(curve)
+    best = scene.addon("blender.drive.records").best_lap(curve)
     assert best.ghost.duration == pytest.approx(best.time, abs=0.06)
 
 

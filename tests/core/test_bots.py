@@ -3,15 +3,15 @@ from math import pi, sqrt
 import numpy as np
 import pytest
 
-from momentum_addon.analysis.check import check_course
-from momentum_addon.layouts import ready
-from momentum_addon.sim.bot import Bot
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.strategy import Strategy
-from momentum_addon.track.furniture import Pad
-from momentum_addon.track.settings import Facing, Orientation, Section
-from momentum_addon.track.shapes import Kind, Shape, custom_shape
-from momentum_addon.track.spots import Spot, frame_at
+from momentum_addon.analysis.checks.check import check_course
+from momentum_addon.course.markers import Pad
+from momentum_addon.course.strategy import Strategy
+from momentum_addon.layouts.generator import ready
+from momentum_addon.sim.drivers.bot import Bot
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.track.placing import Location, frame_at
+from momentum_addon.track.profile.profiles import Profile, ProfileKind, custom_profile
+from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support import reference
 from support.driving import FLAT_OUT, course_of, finished_race, on_straight, run
 from support.shapes import (
@@ -39,9 +39,9 @@ def test_the_bot_laps_cleanly(name):
 @pytest.mark.parametrize("kind", ["HALF_PIPE", "TUBE", "CAGE", "CUSTOM", "OPEN"])
 def test_the_bot_drives_every_profile(kind):
     if kind == "CUSTOM":
-        style = {"shape": custom_shape(smooth([(-4, 2, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)]))}
+        style = {"profile": custom_profile(smooth([(-4, 2, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)]))}
     else:
-        style = {"walls": (0, 0)} if kind == "OPEN" else {"shape": Shape(Kind[kind])}
+        style = {"walls": (0, 0)} if kind == "OPEN" else {"profile": Profile(ProfileKind[kind])}
     assert_clean(course_of(track_of(ready.circuit(), sections=[Section(0, 2, 8, **style)])))
 
 
@@ -68,13 +68,13 @@ def test_the_bot_goes_both_ways_at_a_fork(degrees, taken):
     bot, paths = Bot(racer, Strategy(course).along(track.branches[:taken])), set()
     while not racer.timing.laps and racer.time < 90:
         racer.step(bot())
-        paths.add(racer.last_place.path.number)
+        paths.add(racer.last_contact.path.number)
     assert (racer.timing.laps, racer.respawns, racer.wall_hits, 1 in paths) == (1, 0, 0, taken)
 
 
 def test_the_bot_clears_a_jump_and_goes_for_a_pad():
     track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
-    pad = Pad(frame_at(track, Spot(0, 4.8, lateral=5.0), on_surface=True))
+    pad = Pad(frame_at(track, Location(0, 4.8, lateral=5.0), on_surface=True))
     assert assert_clean(course_of(track, pads=[pad])).time < assert_clean(course_of(track)).time
 
 
@@ -114,4 +114,4 @@ def test_a_bot_that_is_nose_to_a_wall_backs_away():
     bot = Bot(racer, Strategy(racer.course).plan())
     while racer.time < 7:
         racer.step(bot())
-    assert (racer.respawns, racer.last_place.distance > 150) == (0, True)
+    assert (racer.respawns, racer.last_contact.distance > 150) == (0, True)

@@ -3,12 +3,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from momentum_addon.track.joining import join_pieces
-from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_meshes
-from momentum_addon.track.settings import Section
-from momentum_addon.track.shapes import Kind, Shape
-from momentum_addon.track.spline import Spline
+from momentum_addon.track.curve.chaining import join_pieces
+from momentum_addon.track.curve.spline import Spline
+from momentum_addon.track.layers.mesher.mesh import join
+from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Section
 from support.shapes import branch_beside, circle, named, poly, ribbon_of, smooth, straight, track_of
 
 
@@ -67,7 +67,7 @@ def test_a_branch_may_leave_another_branch_or_come_first():
     second = branch_beside(track_of(main, first).paths[1], 350, 750, 70, 20)
     track = track_of(second, first, main)
     assert [(b.fork.parent, b.merge.parent) for b in track.branches] == [(0, 0), (1, 1)]
-    assert not track.problems
+    assert not track.findings
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_a_branch_may_leave_another_branch_or_come_first():
         (smooth([(0, 300, 0), (4, 400, 40), (60, 500, 40), (0, 700, 0)]), [], "climbs or drops"),
         (
             smooth([(0, 300, 0), (60, 500, 0), (0, 700, 0)]),
-            [Section(0, 0, 1, Shape(Kind.TUBE))],
+            [Section(0, 0, 1, Profile(ProfileKind.TUBE))],
             "flat",
         ),
     ],
@@ -86,7 +86,7 @@ def test_a_branch_may_leave_another_branch_or_come_first():
 def test_a_spline_that_cannot_join_says_why_and_is_still_built(branch, sections, cause):
     track = track_of(straight(1000), branch, sections=sections)
     assert (len(track.paths), track.branches, track.main.opening.any()) == (2, (), False)
-    assert [p.code for p in track.problems if cause in p.message] == ["branch"]
+    assert [p.code for p in track.findings if cause in p.message] == ["branch"]
 
 
 def pieces_of(spline, *cuts):

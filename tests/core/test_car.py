@@ -3,17 +3,17 @@ from math import pi, radians
 import numpy as np
 import pytest
 
-from momentum_addon.sim import vec
-from momentum_addon.sim.actors import Actor
-from momentum_addon.sim.body import Body, Pose
-from momentum_addon.sim.bumps import bump
-from momentum_addon.sim.car import Car
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs
-from momentum_addon.track.furniture import Pad
-from momentum_addon.track.settings import Section
-from momentum_addon.track.shapes import Kind, Shape
-from momentum_addon.track.spots import Spot, frame_at
+from momentum_addon.course.markers import Pad
+from momentum_addon.sim.base import vec
+from momentum_addon.sim.base.body import Body, Pose
+from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.race.actors import Actor
+from momentum_addon.sim.vehicles.bumps import bump
+from momentum_addon.sim.vehicles.hover import HoverCar
+from momentum_addon.track.placing import Location, frame_at
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Section
 from support.driving import COAST, FLAT_OUT, course_of, on_straight, run
 from support.shapes import named, poly, straight, track_of
 
@@ -139,7 +139,7 @@ def test_an_air_brake_turns_tighter_and_costs_speed():
 @pytest.mark.parametrize(("lateral", "boosted"), [(0.0, True), (6.0, False)])
 def test_a_pad_boosts_the_car_that_crosses_it_past_top_speed(lateral, boosted):
     track = track_of(straight(1000))
-    pad = Pad(frame_at(track, Spot(0, 0.2), on_surface=True))
+    pad = Pad(frame_at(track, Location(0, 0.2), on_surface=True))
     racer = Racer(course_of(track, pads=[pad]), "", Start(0, 100.0, lateral, 110.0))
     run(racer, 2, FLAT_OUT)
     assert (racer.top_speed > 125) == boosted
@@ -159,9 +159,9 @@ def test_the_faked_lean_shows_and_does_not_change_the_path():
     assert vec.dot(actor.pose().forward, body.up) > 0.02, "nose up under thrust"
 
 
-@pytest.mark.parametrize("kind", [Kind.TUBE, Kind.CAGE])
+@pytest.mark.parametrize("kind", [ProfileKind.TUBE, ProfileKind.CAGE])
 def test_the_car_drives_right_round_the_inside_of_a_pipe(kind):
-    course = course_of(track_of(straight(3000), shape=Shape(kind)))
+    course = course_of(track_of(straight(3000), profile=Profile(kind)))
     racer = Racer(course, "", Start(0, 50.0, 0.0, 60.0))
     ups = []
     for _ in range(round(5 / STEP)):  # holds a heading of 15° to the pipe
@@ -172,11 +172,11 @@ def test_the_car_drives_right_round_the_inside_of_a_pipe(kind):
     assert racer.respawns == 0
 
 
-@pytest.mark.parametrize("kind", [Kind.HALF_PIPE, Kind.TUBE, Kind.CAGE])
+@pytest.mark.parametrize("kind", [ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE])
 @pytest.mark.parametrize("lateral", [-5.0, 3.0])
 def test_a_change_of_profile_is_ridden_at_speed(kind, lateral):
     spline = poly([(0, y, 0) for y in (0, 200, 300, 1500)])
-    course = course_of(track_of(spline, sections=[Section(0, 1, 2, shape=Shape(kind))]))
+    course = course_of(track_of(spline, sections=[Section(0, 1, 2, profile=Profile(kind))]))
     racer = Racer(course, "", Start(0, 100.0, lateral, 100.0))
     run(racer, 6, FLAT_OUT)
     assert (racer.respawns, racer.car.place.distance > 500) == (0, True)
@@ -232,7 +232,7 @@ def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name):
         right = vec.cross(forward, up)
         point = vec.add(vec.add(position, up), right, chance.uniform(-8, 8))
         heading = vec.rotate(forward, up, chance.normal(0, 0.05))
-        body = Body(Car.size, Pose(point, heading, up))
+        body = Body(HoverCar.size, Pose(point, heading, up))
         place = path.locate(point, path.row_at(distance))
         for offset, height, normal in path.deck_under(body, point, place, 0.6) or ():
             full = path.locate(vec.add(point, offset), place.row)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from momentum_addon.layouts.centre_line import ImportOptions, make_layout
-from momentum_addon.layouts.csv_reader import read_csv
-from momentum_addon.track.problems import MomentumError
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
+from momentum_addon.layouts.importers.csv_reader import read_csv
 from support.reference import distance_to_polyline, oval_csv
 from support.shapes import ribbon_of
 

@@ -15,20 +15,22 @@ from types import FunctionType, ModuleType
 import numpy as np
 import pytest
 
-from momentum_addon.sim import ghosts, race, timing
-from momentum_addon.sim.body import Pose
-from momentum_addon.sim.playback import Playback
-from momentum_addon.sim.props.model import Effect, Props, Throw, Trigger
-from momentum_addon.sim.props.world import SHOTS
-from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.racer import Start
-from momentum_addon.sim.tuning import STEP, Handling, Inputs
-from momentum_addon.track.furniture import Pad
-from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_meshes
-from momentum_addon.track.settings import Section
-from momentum_addon.track.shapes import Kind, Shape
-from momentum_addon.track.spots import Spot, frame_at
+from momentum_addon.course.markers import Pad
+from momentum_addon.props.model import Effect, Props, Throw, Trigger
+from momentum_addon.props.world import SHOTS
+from momentum_addon.replay import ghosts
+from momentum_addon.replay.playback import Playback
+from momentum_addon.sim.base.body import Pose
+from momentum_addon.sim.base.tuning import STEP, Inputs, VehicleKind
+from momentum_addon.sim.drivers import timing
+from momentum_addon.sim.drivers.racer import Start
+from momentum_addon.sim.race import race
+from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.track.layers.mesher.mesh import join
+from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
+from momentum_addon.track.placing import Location, frame_at
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Section
 from support.driving import course_of
 from support.shapes import branch_beside, circle, ribbon_of, smooth, track_of
 from support.tunings import LIMITS
@@ -39,13 +41,13 @@ ANCHORS = [(0.0, 0.0, 8.0), (140.0, 40.0, 12.0), (-170.0, 0.0, -30.0), (0.0, -15
 RING = circle(150, count=8)
 HILLS = smooth(RING.points + np.outer([0, 25] * 4, (0, 0, 1)), closed=True, tilt=[0, -0.6] * 4)
 PIPES = [
-    Section(0, start, start + 1, shape=Shape(kind))
-    for start, kind in ((1, Kind.HALF_PIPE), (3, Kind.TUBE), (6, Kind.CAGE))
+    Section(0, start, start + 1, profile=Profile(kind))
+    for start, kind in ((1, ProfileKind.HALF_PIPE), (3, ProfileKind.TUBE), (6, ProfileKind.CAGE))
 ]
 TRACKS = {
     "fork": lambda: track_of(RING, branch_beside(ribbon_of(RING), 30, 200, 40), walls=(100, 100)),
     "hills": lambda: track_of(HILLS, walls=(1.5, 12)),
-    "tube": lambda: track_of(HILLS, shape=Shape(Kind.TUBE)),
+    "tube": lambda: track_of(HILLS, profile=Profile(ProfileKind.TUBE)),
     "pipes": lambda: track_of(RING, sections=PIPES),
 }
 
@@ -106,7 +108,7 @@ def spell(name, handling, seed):
     """Two cars that start side by side. Returns each one's moves."""
     chance, (track, _) = random.Random(f"{name} {handling} {seed}"), built(name)
     tuning = {setting: float(chance.choice(limits)) for setting, limits in LIMITS.items()}
-    pads = [Pad(frame_at(track, Spot(0, 0.2), on_surface=True))]
+    pads = [Pad(frame_at(track, Location(0, 0.2), on_surface=True))]
     run = Race(course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2))
     # On the fork, half of the starts are on the way into it.
     distance = chance.uniform(0, chance.choice([60, track.main.length]))
@@ -127,7 +129,7 @@ def spell(name, handling, seed):
     return [np.array(own) for own in moves]
 
 
-@pytest.mark.parametrize("handling", Handling, ids=lambda handling: handling.name)
+@pytest.mark.parametrize("handling", VehicleKind, ids=lambda handling: handling.name)
 @pytest.mark.parametrize("name", TRACKS)
 def test_nothing_blows_up_or_passes_through_a_wall(name, handling):
     for seed in range(SECONDS // SPELL):
@@ -136,7 +138,7 @@ def test_nothing_blows_up_or_passes_through_a_wall(name, handling):
 
 
 def test_a_walker_stops_where_the_rim_of_a_blend_curls_over():
-    moves = np.vstack(spell("pipes", Handling.ON_FOOT, 137))
+    moves = np.vstack(spell("pipes", VehicleKind.ON_FOOT, 137))
     assert np.linalg.norm(moves[:, 1] - (127.1, -88.5, 3.7), axis=1).min() < 0.1  # it gets there
     assert not list(built("pipes")[1].escapes(moves))
 

@@ -7,17 +7,17 @@ from math import dist, pi
 import numpy as np
 import pytest
 
-from momentum_addon.analysis.check import check_course
-from momentum_addon.analysis.limits import Limits
-from momentum_addon.analysis.places import path_of
-from momentum_addon.analysis.racing_line import racing_line
-from momentum_addon.layouts import ready
-from momentum_addon.sim.course import Course
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.tuning import Inputs, Tuning
-from momentum_addon.track.furniture import furnish
-from momentum_addon.track.settings import Facing, Orientation, Section
-from momentum_addon.track.shapes import Kind, Shape
+from momentum_addon.analysis.checks.check import check_course
+from momentum_addon.analysis.checks.limits import Limits
+from momentum_addon.analysis.checks.places import path_of
+from momentum_addon.course.markers import lay_out_markers
+from momentum_addon.course.racing_line import racing_line
+from momentum_addon.layouts.generator import ready
+from momentum_addon.sim.base.tuning import Inputs, Tuning
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.road.course import Course
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support.driving import course_of
 from support.faults import Box, bridge, hump, ramp, rolled
 from support.shapes import (
@@ -49,12 +49,15 @@ def forked(checkpoint=100.0, loose=0.0):
     branch = branch_beside(ROAD.main, 200, 500, 40)
     branch.points[-1, 0] += loose
     track = track_of(straight(600), branch)
-    return Course(track, Tuning(), furnish(track, checkpoints=[checkpoint]))
+    return Course(track, Tuning(), lay_out_markers(track, checkpoints=[checkpoint]))
 
 
 def hidden_anchor(x):
     return Course(
-        ROAD, Tuning(), furnish(ROAD, anchors=[(x, 300, 5)]), Box((50, 0, -9), (52, 600, 90))
+        ROAD,
+        Tuning(),
+        lay_out_markers(ROAD, anchors=[(x, 300, 5)]),
+        Box((50, 0, -9), (52, 600, 90)),
     )
 
 
@@ -76,7 +79,9 @@ FAULTS = {
     "clearance tube": (
         "error",
         (0, 200, 0),
-        lambda height=10.0: course(bridge(height), sections=[Section(0, 0, 1, Shape(Kind.TUBE))]),
+        lambda height=10.0: course(
+            bridge(height), sections=[Section(0, 0, 1, Profile(ProfileKind.TUBE))]
+        ),
         22.0,
     ),
     "scenery": ("warning", (0, 300, 0), lambda x=-1: with_box((x, 300, 0), (x + 3, 303, 4)), 9),
@@ -177,7 +182,7 @@ def test_a_gap_is_cleared_just_above_the_speed_named_and_missed_just_below(splin
 
     def respawns(speed):
         racer = Racer(course_of(track, top_speed=speed), "", Start(0, 300.0, 0.0, speed))
-        while not racer.respawns and racer.last_place.distance < 800:
+        while not racer.respawns and racer.last_contact.distance < 800:
             racer.step(Inputs(throttle=1.0))
         return racer.respawns
 
@@ -194,7 +199,7 @@ SOUND = {
         sections=[Section(0, 8, 24, facing=Facing(Orientation.TOWARD, (0, 0, 25), (1, 0, 0)))],
     ),
     "wall ride": lambda: track_of(replace(circle(90), tilt=np.full(16, -pi / 2))),
-    "tube": lambda: track_of(ready.circuit(), shape=Shape(Kind.TUBE)),
+    "tube": lambda: track_of(ready.circuit(), profile=Profile(ProfileKind.TUBE)),
     "junction": lambda: track_of(
         ready.circuit(), branch_beside(ribbon_of(ready.circuit()), 1900, 2020, 45, 25)
     ),

@@ -4,11 +4,11 @@ from math import pi, radians
 import numpy as np
 import pytest
 
-from momentum_addon.analysis import banking
-from momentum_addon.analysis.check import check_course
-from momentum_addon.analysis.smoothing import Draft, smoothed
-from momentum_addon.track.nurbs import Nurbs
-from momentum_addon.track.problems import MomentumError
+from momentum_addon.analysis.checks.check import check_course
+from momentum_addon.analysis.fixes import banking
+from momentum_addon.analysis.fixes.smoothing import Draft, smoothed
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.track.curve.nurbs import Nurbs
 from support.driving import course_of
 from support.faults import least_radius
 from support.shapes import circle, named, poly, ribbon_of, smooth, track_of, turtle

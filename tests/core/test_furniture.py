@@ -1,23 +1,23 @@
 import numpy as np
 import pytest
 
-from momentum_addon.track.furniture import furnish
-from momentum_addon.track.problems import MomentumError
-from momentum_addon.track.repeats import Repeat, repeat_frames
-from momentum_addon.track.settings import Section
-from momentum_addon.track.shapes import Kind, Shape
-from momentum_addon.track.spots import frame_at, spot_near
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.course.markers import lay_out_markers
+from momentum_addon.track.layers.repeats import Repeat, repeat_frames
+from momentum_addon.track.placing import frame_at, location_near
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Section
 from support.shapes import branch_beside, circle, named, poly, ribbon_of, straight, track_of
 
 
 def test_automatic_checkpoints_fill_in_between_placed_ones():
     track = track_of(named("circuit-5km"))
-    assert furnish(track).checkpoints == pytest.approx(np.arange(500, 5000, 500), abs=1)
-    placed = furnish(track, start=4000.0, checkpoints=[4200.0, 2200.0]).checkpoints
+    assert lay_out_markers(track).checkpoints == pytest.approx(np.arange(500, 5000, 500), abs=1)
+    placed = lay_out_markers(track, start=4000.0, checkpoints=[4200.0, 2200.0]).checkpoints
     assert placed == pytest.approx(
         [4200, 4700, 200, 700, 1200, 1700, 2200, 2650, 3100, 3550], abs=1
     )
-    assert furnish(track, checkpoints=[70.0], checkpoint_spacing=0).checkpoints == (70,)
+    assert lay_out_markers(track, checkpoints=[70.0], checkpoint_spacing=0).checkpoints == (70,)
 
 
 def test_automatic_checkpoints_keep_off_what_a_car_may_bypass():
@@ -26,22 +26,22 @@ def test_automatic_checkpoints_keep_off_what_a_car_may_bypass():
         main, branch_beside(ribbon_of(main), 400, 1100, 90), sections=[Section(0, 6, 7, gap=True)]
     )
     anchor = tuple(track.main.position[3500] * 0.95)
-    found = np.array(furnish(track, anchors=[anchor], hook_range=120).checkpoints)
+    found = np.array(lay_out_markers(track, anchors=[anchor], hook_range=120).checkpoints)
     assert len(found) >= 7
     for start, stop in ((400, 1100), (1885, 2199), (3390, 3600)):
         assert not ((found > start) & (found < stop)).any()
 
 
 def test_the_grid_is_staggered_behind_the_line():
-    distances, laterals = np.array(furnish(track_of(circle(300)), start=100.0).grid).T
+    distances, laterals = np.array(lay_out_markers(track_of(circle(300)), start=100.0).grid).T
     assert (np.diff([100, *distances]) < 0).all()
     assert (laterals[::2] < -1).all()
     assert (laterals[1::2] > 1).all()
 
 
 def test_a_pad_lies_on_the_inside_of_a_tube():
-    track = track_of(straight(200), shape=Shape(Kind.TUBE))
-    frame = frame_at(track, spot_near(track, np.array([6.0, 50, 8])), on_surface=True)
+    track = track_of(straight(200), profile=Profile(ProfileKind.TUBE))
+    frame = frame_at(track, location_near(track, np.array([6.0, 50, 8])), on_surface=True)
     assert frame.position == pytest.approx((8, 50, 8), abs=0.12)
     assert frame.up == pytest.approx((-1, 0, 0), abs=0.06)
 

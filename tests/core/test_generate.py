@@ -4,11 +4,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from momentum_addon.layouts.extending import append_piece, close_track
-from momentum_addon.layouts.generator import GeneratorSettings, generate
-from momentum_addon.layouts.templates import TEMPLATES, Dice
-from momentum_addon.track.problems import MomentumError
-from momentum_addon.track.spline import from_segments
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.layouts.generator.extending import append_piece, close_track
+from momentum_addon.layouts.generator.generating import GeneratorSettings, generate
+from momentum_addon.layouts.generator.templates import TEMPLATES, PieceChooser
+from momentum_addon.track.curve.spline import from_segments
 from support.reference import degrees_between
 from support.shapes import ribbon_of, smooth, straight, track_of, turtle
 
@@ -44,7 +44,7 @@ def joined(spline, added, closed=False):
 def test_a_track_is_smooth_as_long_as_asked_and_clear_of_itself(settings):
     spline = generate(settings).spline
     track = track_of(spline, width=settings.width)
-    assert not track.problems
+    assert not track.findings
     assert track.main.closed == settings.closed
     assert track.main.length == pytest.approx(settings.length, rel=1e-3)
     assert spline.is_smooth.all()
@@ -94,10 +94,10 @@ def test_settings_out_of_range_are_refused(changes):
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_each_piece_carries_on_from_a_sloping_banked_end(template):
     start = smooth([(0, 0, 0), (100, 150, 12)], tilt=[0, 0.2], radius=[1, 1.2])
-    design, clear = append_piece(start, template, Dice(Random(1), width=19.2))
+    design, clear = append_piece(start, template, PieceChooser(Random(1), width=19.2))
     whole = joined(start, design.spline)
     track = track_of(whole)
-    assert clear and not track.problems
+    assert clear and not track.findings
     assert whole.is_smooth[1:].all()
     assert np.allclose(design.spline.radius, 1.2)
     assert track.main.up[-1, 2] > 0.8, "it ends upright"
@@ -117,11 +117,11 @@ OPEN_TRACKS = {
 @pytest.mark.parametrize("name", OPEN_TRACKS)
 def test_closing_is_smooth_and_keeps_clear(name):
     start = OPEN_TRACKS[name]
-    design, clear = close_track(start, Dice(Random(0)))
+    design, clear = close_track(start, PieceChooser(Random(0)))
     whole = joined(start, design.spline, closed=True)
     track = track_of(whole)
     assert whole.is_smooth.all()
-    assert not track.problems
+    assert not track.findings
     assert clear == (least_room(track.main) > 16)
     assert clear or name == "facing its start, too near"
     added = track.main.distance > ribbon_of(start).length
@@ -130,5 +130,5 @@ def test_closing_is_smooth_and_keeps_clear(name):
 
 
 def test_ends_that_face_each_other_are_joined_by_one_segment():
-    design, _ = close_track(OPEN_TRACKS["nearly round"], Dice(Random(0)))
+    design, _ = close_track(OPEN_TRACKS["nearly round"], PieceChooser(Random(0)))
     assert len(design.spline.points) == 2

@@ -4,14 +4,14 @@ from math import pi, sqrt
 import numpy as np
 import pytest
 
-from momentum_addon.sim import vec
-from momentum_addon.sim.body import Body, Pose
-from momentum_addon.sim.bot import Bot
-from momentum_addon.sim.hook import Hook
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.strategy import Strategy
-from momentum_addon.sim.tuning import STEP, Inputs, Tuning
-from momentum_addon.track.settings import Section
+from momentum_addon.course.strategy import Strategy
+from momentum_addon.sim.base import vec
+from momentum_addon.sim.base.body import Body, Pose
+from momentum_addon.sim.base.tuning import STEP, Inputs, Tuning
+from momentum_addon.sim.drivers.bot import Bot
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.vehicles.hook import Hook
+from momentum_addon.track.ribbon.settings import Section
 from support.driving import course_of, finished_race, run
 from support.shapes import poly, straight, track_of, turtle
 

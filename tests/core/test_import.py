@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from momentum_addon.layouts import files
-from momentum_addon.layouts.centre_line import ImportOptions, make_layout
-from momentum_addon.layouts.csv_reader import read_csv
-from momentum_addon.layouts.geojson_reader import read_geojson
-from momentum_addon.layouts.gpx_reader import read_gpx
-from momentum_addon.layouts.least_squares import nearest_spline
-from momentum_addon.track import bezier
-from momentum_addon.track.problems import MomentumError
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.layouts.importers import files
+from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
+from momentum_addon.layouts.importers.csv_reader import read_csv
+from momentum_addon.layouts.importers.geojson_reader import read_geojson
+from momentum_addon.layouts.importers.gpx_reader import read_gpx
+from momentum_addon.layouts.importers.least_squares import nearest_spline
+from momentum_addon.track.curve import bezier
 from support.circuits import (
     densely,
     geojson,
@@ -101,7 +101,7 @@ def test_a_square_keeps_its_sides_and_gets_corners_that_fit_the_road(load):
     square = np.array([(0, 0), (500, 0), (500, 500), (0, 500), (0, 0)])
     layout = load(read_geojson, geojson(square))
     track = track_of(layout.spline, width=layout.width)
-    assert not track.problems
+    assert not track.findings
     assert np.abs(track.main.position[:, :2] - 250).max() < 250.5
 
 
@@ -145,7 +145,7 @@ def test_pieces_are_joined_in_any_order_and_direction_and_strays_are_reported(lo
     overlapping, short_of_it = line[259:420][::-1], line[421:]
     layout = load(read_geojson, geojson(short_of_it, pit_lane, line[:261], overlapping))
     track = track_of(layout.spline, width=layout.width)
-    assert (track.main.closed, list(track.problems)) == (True, [])
+    assert (track.main.closed, list(track.findings)) == (True, [])
     assert track.main.length == pytest.approx(length_of(LAP), rel=0.003)
     assert layout.warnings == [
         "Left out 1 of the file's lines, 300 m in all, that do not continue the track"

@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from momentum_addon.track.borders import PAST_POINT
-from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import build_meshes
-from momentum_addon.track.outline import Surface
-from momentum_addon.track.sweeping import TILE
+from momentum_addon.track.layers.mesher.mesh import join
+from momentum_addon.track.layers.mesher.meshing import build_meshes
+from momentum_addon.track.layers.mesher.sweeping import TILE
+from momentum_addon.track.profile.outline import Surface
+from momentum_addon.track.ribbon.borders import PAST_POINT
 from support.reference import degrees_between
 from support.shapes import circle, named, poly, straight, track_of
 

@@ -6,15 +6,15 @@ from math import dist, tau
 import numpy as np
 import pytest
 
-from momentum_addon.sim.body import Pose
-from momentum_addon.sim.course import Course
-from momentum_addon.sim.props import rigs
-from momentum_addon.sim.props.model import Effect, Pool, Prop, Props, Shape, Spring, Throw, Trigger
-from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.racer import Start
-from momentum_addon.sim.tuning import GRAVITY, STEP, Inputs, Tuning
-from momentum_addon.track.shapes import Kind
-from momentum_addon.track.shapes import Shape as Profile
+from momentum_addon.props import assemblies
+from momentum_addon.props.model import Effect, Pool, Prop, Props, PropShape, Spring, Throw, Trigger
+from momentum_addon.sim.base.body import Pose
+from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, Tuning
+from momentum_addon.sim.drivers.racer import Start
+from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.sim.road.course import Course
+from momentum_addon.track.profile.profiles import Profile as Profile
+from momentum_addon.track.profile.profiles import ProfileKind
 from support.driving import finished_race
 from support.shapes import poly, straight, track_of
 
@@ -26,7 +26,7 @@ def at(x, y, z):
 
 
 def ball(x, y, z, radius=0.5, mass=10.0, bounce=0.5):
-    return Prop("Ball", Shape.BALL, at(x, y, z), (radius,) * 3, mass, bounce)
+    return Prop("Ball", PropShape.BALL, at(x, y, z), (radius,) * 3, mass, bounce)
 
 
 def race_with(*bodies, speed=0.0, **more):
@@ -58,7 +58,7 @@ def test_fifty_balls_in_a_box_never_gain_energy():
     for axis, side in product(range(3), (-8, 8)):
         middle, half = np.array([50.0, 100, 30]), [8.0] * 3
         middle[axis], half[axis] = middle[axis] + side, 0.05
-        walls.append(Prop("Wall", Shape.PLANE, at(*middle.tolist()), tuple(half), bounce=0.0))
+        walls.append(Prop("Wall", PropShape.PLANE, at(*middle.tolist()), tuple(half), bounce=0.0))
     places = list(product(range(44, 57, 3), range(94, 107, 3), (28, 33)))
     race = race_with(*(ball(*place, bounce=1.0) for place in places), *walls)
     balls = [item.body for item in race.world.items[:50]]
@@ -89,7 +89,8 @@ def test_a_spring_keeps_hookes_period(stiffness):
 
 
 @pytest.mark.parametrize(
-    ("rig", "half", "mass"), [(rigs.banner, (6, 0, 2), 8), (rigs.dummy, (0.5, 0.2, 0.9), 75)]
+    ("rig", "half", "mass"),
+    [(assemblies.banner, (6, 0, 2), 8), (assemblies.dummy, (0.5, 0.2, 0.9), 75)],
 )
 def test_a_rig_holds_together_after_a_hit_at_150(rig, half, mass):
     bodies, springs = rig("Rig", at(0.2, 110, half[2] + 0.01), half, mass)
@@ -109,7 +110,7 @@ def test_a_rig_holds_together_after_a_hit_at_150(rig, half, mass):
 
 
 def test_no_car_slips_between_the_balls_of_a_wide_banner():
-    bodies, springs = rigs.banner("", at(2.5, 110, 2.8), (20, 0, 2), 8)
+    bodies, springs = assemblies.banner("", at(2.5, 110, 2.8), (20, 0, 2), 8)
     race = race_with(*bodies, springs=tuple(springs), speed=30)
     assert run(race, 0.6, lambda: max(i.body.position[1] for i in race.world.items)).max() > 111
 
@@ -154,10 +155,10 @@ def test_triggers_slow_respawn_and_launch():
 
 @pytest.mark.parametrize("speed", [20.0, 300.0])
 def test_a_fixed_plane_stops_a_car_and_a_loose_box_is_knocked_on(speed):
-    wall = Prop("", Shape.PLANE, at(0, 120, 2), (8, 0.05, 2), bounce=0.0)
+    wall = Prop("", PropShape.PLANE, at(0, 120, 2), (8, 0.05, 2), bounce=0.0)
     race = race_with(wall, speed=speed)
     assert run(race, 2, lambda: race.racers[0].car.centre[1]).max() < 118.2
-    race = race_with(Prop("", Shape.BOX, at(0, 120, 1), (1, 1, 1), 200, 0.2), speed=speed)
+    race = race_with(Prop("", PropShape.BOX, at(0, 120, 1), (1, 1, 1), 200, 0.2), speed=speed)
     box, car = race.world.items[0].body, race.racers[0].car
     assert run(race, 1.5, lambda: box.position[1] - car.centre[1]).min() > 2
     assert box.position[1] > 125
@@ -173,7 +174,7 @@ def test_the_road_and_its_walls_hold_a_ball_at_300():
 
 
 def test_a_stack_stands_and_sleeps_and_far_props_never_wake():
-    boxes = [Prop("", Shape.BOX, at(0, 130, z), (1, 1, 1), 50, 0.2) for z in (1.0, 3.05, 5.1)]
+    boxes = [Prop("", PropShape.BOX, at(0, 130, z), (1, 1, 1), 50, 0.2) for z in (1.0, 3.05, 5.1)]
     race = race_with(*boxes, ball(0, 900, 3))
     run(race, 0.1)
     assert race.world.awake == race.world.items[:3]
@@ -200,14 +201,14 @@ def test_a_replay_is_exact_with_thrown_balls():
 @pytest.mark.parametrize(
     ("kind", "start", "way", "face"),
     [
-        (Kind.FLAT, (2, 100, -6), (0, 0, 1), -0.5),
-        (Kind.FLAT, (-11, 100, 0.9), (1, 0, 0), -8.4),
-        (Kind.TUBE, (0, 100, 22), (0, 0, -1), -16.5),
+        (ProfileKind.FLAT, (2, 100, -6), (0, 0, 1), -0.5),
+        (ProfileKind.FLAT, (-11, 100, 0.9), (1, 0, 0), -8.4),
+        (ProfileKind.TUBE, (0, 100, 22), (0, 0, -1), -16.5),
     ],
     ids=["underside", "back of a wall", "top of a tube"],
 )
 def test_a_ball_bounces_off_the_outside_of_a_road(kind, start, way, face, speed):
-    track = track_of(straight(400), shape=Profile(kind))
+    track = track_of(straight(400), profile=Profile(kind))
     course = Course(track, Tuning(), props=Props((ball(*start),)))
     race = Race(course, Setup(start=Start(0, 50.0)))
     (item,) = race.world.items
@@ -231,7 +232,7 @@ def test_a_ball_from_the_road_below_bounces_off_a_bridge():
 def test_bots_steer_round_what_is_fixed_in_their_way(kind, side):
     place, half = at(3.0 * side, 400, 1), (4.0, 1.0, 1.0)
     props = {
-        "box": Props((Prop("", Shape.BOX, place, half),)),
+        "box": Props((Prop("", PropShape.BOX, place, half),)),
         "ball": Props((ball(*place.position, radius=4.0, mass=0.0),)),
         "trigger": Props(triggers=(Trigger("", place, half, Effect.RESPAWN),)),
     }[kind]

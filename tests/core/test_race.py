@@ -4,19 +4,19 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from momentum_addon.sim.actors import Actor
-from momentum_addon.sim.bot import Bot
-from momentum_addon.sim.camera import View
-from momentum_addon.sim.car import Car
-from momentum_addon.sim.controls import Action, Controls
-from momentum_addon.sim.ghosts import Ghost
-from momentum_addon.sim.playback import Playback
-from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.strategy import Strategy
-from momentum_addon.sim.timing import Timing
-from momentum_addon.sim.tuning import STEP, Inputs
-from momentum_addon.track.shapes import Kind, Shape
+from momentum_addon.course.strategy import Strategy
+from momentum_addon.replay.ghosts import Ghost
+from momentum_addon.replay.playback import Playback
+from momentum_addon.sim.base.tuning import STEP, Inputs
+from momentum_addon.sim.drivers.bot import Bot
+from momentum_addon.sim.drivers.controls import Action, Controls
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.drivers.timing import Timing
+from momentum_addon.sim.race.actors import Actor
+from momentum_addon.sim.race.camera import View
+from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.sim.vehicles.hover import HoverCar
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from support.driving import FLAT_OUT, course_of, finished_race, run
 from support.shapes import branch_beside, circle, named, ribbon_of, straight, track_of
 
@@ -28,11 +28,11 @@ def timed(distances, course=RING, path=0):
     timing, road = Timing(course, 0.0, on_grid=True), course.road.paths[path]
     for distance in distances:
         if distance is None:
-            timing.update(Car(course.tuning, road.pose(0.0)._replace(position=(0, 0, 5))))
+            timing.update(HoverCar(course.tuning, road.pose(0.0)._replace(position=(0, 0, 5))))
         else:
             pose = road.pose(distance % road.length)
             place = road.locate(pose.position, road.row_at(distance % road.length))
-            timing.update(Car(course.tuning, pose, place))
+            timing.update(HoverCar(course.tuning, pose, place))
     return timing
 
 
@@ -48,7 +48,7 @@ def test_only_a_lap_through_every_checkpoint_counts():
 
 def test_sector_times_are_those_of_a_steady_speed():
     (splits,) = timed(np.arange(1, 640) * 1.0).lap_splits
-    gates = [*RING.furniture.checkpoints, RING.road.main.length]
+    gates = [*RING.markers.checkpoints, RING.road.main.length]
     assert splits == pytest.approx(np.array(gates) * STEP, abs=1e-4)
 
 
@@ -150,7 +150,7 @@ def test_a_stored_ghost_follows_the_lap_that_made_it():
 
 @pytest.mark.parametrize("width", [6.0, 16.0])
 def test_the_chase_camera_stays_inside_a_tube_and_widens_with_speed(width):
-    course = course_of(track_of(named("loop"), shape=Shape(Kind.TUBE), width=width))
+    course = course_of(track_of(named("loop"), profile=Profile(ProfileKind.TUBE), width=width))
     racer = Racer(course, "", Start(0, 20.0))
     bot, actor, fields = Bot(racer, Strategy(course).plan()), Actor(racer), []
     while not racer.timing.sprint_over:

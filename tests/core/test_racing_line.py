@@ -3,17 +3,17 @@ from math import pi
 import numpy as np
 import pytest
 
-from momentum_addon.analysis import readings
-from momentum_addon.analysis.check import check_course, to_the_end
-from momentum_addon.analysis.lap import replayed
-from momentum_addon.analysis.racing_line import racing_line
-from momentum_addon.layouts import ready
-from momentum_addon.layouts.centre_line import ImportOptions, make_layout
-from momentum_addon.layouts.csv_reader import read_csv
-from momentum_addon.sim.line import EDGE_MARGIN, best_line
-from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.route import Route
-from momentum_addon.track.meshing import build_meshes
+from momentum_addon.analysis.checks.check import check_course, to_the_end
+from momentum_addon.analysis.checks.lap import replayed
+from momentum_addon.analysis.report import heatmaps
+from momentum_addon.course.line import EDGE_MARGIN, best_line
+from momentum_addon.course.racing_line import racing_line
+from momentum_addon.course.route import Route
+from momentum_addon.layouts.generator import ready
+from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
+from momentum_addon.layouts.importers.csv_reader import read_csv
+from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.track.layers.mesher.meshing import build_meshes
 from support import tum
 from support.driving import FLAT_OUT, course_of, finished_race
 from support.shapes import circle, named, straight, track_of, turtle
@@ -69,9 +69,9 @@ def test_readings_agree_with_the_geometry():
         "CURVATURE": 5,
         "BANK": np.degrees(0.5),
     }.items():
-        (values,) = readings.read(kind, track, telemetry).values
+        (values,) = heatmaps.read(kind, track, telemetry).values
         assert values[500:1200] == pytest.approx(expected, rel=0.03), kind
-    (density,) = readings.read("RINGS", track, telemetry).values
+    (density,) = heatmaps.read("RINGS", track, telemetry).values
     rings = sum(mesh.rings for mesh in build_meshes(track.chunks()))
     assert density @ track.main.step / 100 == pytest.approx(rings, rel=0.05)
 
@@ -84,6 +84,6 @@ def test_a_persons_run_shows_where_they_drove_and_hit_a_wall():
     telemetry = to_the_end(replayed(race.recording))
     assert len(telemetry.wall_points) == race.racers[0].wall_hits > 0
     assert telemetry.wall_points[0, 0] == pytest.approx(8, abs=0.5)
-    (speeds,) = readings.read("SPEED", track, telemetry).values
+    (speeds,) = heatmaps.read("SPEED", track, telemetry).values
     driven = np.flatnonzero(np.isfinite(speeds))
-    assert driven[-1] == pytest.approx(race.racers[0].last_place.distance, abs=5)
+    assert driven[-1] == pytest.approx(race.racers[0].last_contact.distance, abs=5)

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from momentum_addon.track.frames import twist
-from momentum_addon.track.meshing import build_meshes
-from momentum_addon.track.problems import MomentumError
-from momentum_addon.track.spline import Spline
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.track.curve.spline import Spline
+from momentum_addon.track.layers.mesher.meshing import build_meshes
+from momentum_addon.track.ribbon.frames import twist
 from support import reference
 from support.reference import degrees_between, lean
 from support.shapes import circle, named, poly, ribbon_of, smooth, straight, track_of
@@ -70,7 +70,7 @@ def test_a_closed_track_with_a_half_loop_rolls_upright_inside_it():
 def test_a_steep_turn_that_exits_inverted_is_reported():
     half_loop = [(40 * np.sin(a), 0, 40 - 40 * np.cos(a)) for a in np.linspace(0, np.pi, 5)]
     track = track_of(smooth([(-100, 0, 0), *half_loop, (-100, 0, 80)]))
-    assert [problem.code for problem in track.problems] == ["inverted"]
+    assert [problem.code for problem in track.findings] == ["inverted"]
 
 
 @pytest.mark.parametrize("name", ["trefoil", "circuit-5km"])
@@ -122,7 +122,7 @@ def test_a_doubled_point_is_harmless(name, index):
 def test_poly_corners_are_rounded_and_straights_are_kept():
     track = track_of(poly([(0, 0, 0), (200, 0, 0), (200, 200, 0), (0, 200, 0)], closed=True))
     assert track.main.length == pytest.approx(4 * (200 - 2 * 16) + 2 * np.pi * 16, abs=0.05)
-    assert not track.problems
+    assert not track.findings
 
 
 def test_the_inner_edge_of_a_tight_corner_never_runs_backward():
@@ -131,8 +131,8 @@ def test_the_inner_edge_of_a_tight_corner_never_runs_backward():
     inner = ribbon.position - ribbon.binormal * (ribbon.reach[:, :1] + 0.4)
     assert ((np.diff(inner, axis=0) * ribbon.forward[:-1]).sum(axis=1) > 0).all()
     assert (ribbon.reach[:, 1] == 10).all()
-    assert [problem.code for problem in track.problems] == ["fold"]
-    assert np.linalg.norm(np.subtract(track.problems[0].position, (5, 0, 0))) < 8
+    assert [problem.code for problem in track.findings] == ["fold"]
+    assert np.linalg.norm(np.subtract(track.findings[0].position, (5, 0, 0))) < 8
 
 
 def test_the_legs_of_a_hairpin_narrower_than_the_road_do_not_overlap():
@@ -144,17 +144,17 @@ def test_the_legs_of_a_hairpin_narrower_than_the_road_do_not_overlap():
 
 def test_a_curve_that_doubles_back_is_a_kink():
     track = track_of(poly([(0, 0, 0), (0, 100, 0), (0, 20, 0)]))
-    assert [(p.severity, p.code) for p in track.problems] == [("error", "kink")]
+    assert [(p.severity, p.code) for p in track.findings] == [("error", "kink")]
 
 
 def test_a_curve_of_blenders_default_size_says_to_scale_it():
-    assert "scale its points up" in track_of(circle(1)).problems[0].message
+    assert "scale its points up" in track_of(circle(1)).findings[0].message
 
 
 def test_no_spline_is_dropped_silently():
     track = track_of(straight(100), poly([(50, 0, 0)]), poly([(100, 0, 0), (100, 80, 0)]))
     assert [path.length for path in track.paths] == pytest.approx([100, 80])
-    assert sorted(problem.code for problem in track.problems) == ["branch", "empty"]
+    assert sorted(problem.code for problem in track.findings) == ["branch", "empty"]
 
 
 @pytest.mark.parametrize(

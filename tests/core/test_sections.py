@@ -7,20 +7,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from momentum_addon.common.findings import MomentumError
+from momentum_addon.common.memo import Memo
 from momentum_addon.track.build import build_track
-from momentum_addon.track.memo import Memo
-from momentum_addon.track.mesh import join
-from momentum_addon.track.meshing import Detail, build_meshes
-from momentum_addon.track.outline import Surface
-from momentum_addon.track.problems import MomentumError
-from momentum_addon.track.settings import Facing, Orientation, Section, TrackSettings
-from momentum_addon.track.shapes import FLAT, Kind, Shape, custom_shape
+from momentum_addon.track.layers.mesher.mesh import join
+from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
+from momentum_addon.track.profile.outline import Surface
+from momentum_addon.track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
+from momentum_addon.track.ribbon.settings import Facing, Orientation, Section, TrackSettings
 from support.reference import degrees_between, distance_to_triangles, lean
 from support.shapes import branch_beside, circle, named, poly, ribbon_of, smooth, track_of
 
-HALF_PIPE, TUBE, CAGE = (Shape(kind) for kind in (Kind.HALF_PIPE, Kind.TUBE, Kind.CAGE))
+HALF_PIPE, TUBE, CAGE = (
+    Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
+)
 GUTTER_POINTS = [(-4, 2, 0), (-3, 0, 0), (3, 0, 0), (4, 2, 0)]
-GUTTER = custom_shape(poly(GUTTER_POINTS))
+GUTTER = custom_profile(poly(GUTTER_POINTS))
 ANGLE = np.linspace(-np.pi, np.pi, 41)
 HEXAGON = np.array([(-4, 0), (4, 0), (8, 48**0.5), (4, 192**0.5), (-4, 192**0.5), (-8, 48**0.5)])
 
@@ -59,13 +61,13 @@ def open_edges(mesh):
 
 @pytest.mark.parametrize("shape", TRUE_SECTIONS, ids=lambda shape: shape.kind.name)
 def test_the_tolerance_holds_for_every_profile(shape):
-    track = track_of(named("corkscrew"), shape=shape)
+    track = track_of(named("corkscrew"), profile=shape)
     worst = worst_error(track.main, road_of(track), np.arange(90, 200, 0.83), TRUE_SECTIONS[shape])
     assert 0.005 < worst <= 0.02
 
 
 def test_the_tolerance_holds_through_a_blend():
-    track = track_of(named("trefoil"), sections=[Section(0, 2, 4, shape=HALF_PIPE)])
+    track = track_of(named("trefoil"), sections=[Section(0, 2, 4, profile=HALF_PIPE)])
     ribbon = track.main
     distances = ribbon.distance[ribbon.centre.joints[2]] - np.arange(0.2, 45, 0.37)
     flat = np.column_stack([8 * ANGLE / np.pi, 0 * ANGLE])
@@ -83,7 +85,7 @@ def test_the_collision_mesh_is_light_and_within_its_own_tolerance():
 
 
 def test_a_cage_is_solid_to_collide_with_and_open_to_look_through():
-    track = track_of(poly(NORTH), shape=CAGE)
+    track = track_of(poly(NORTH), profile=CAGE)
     roof, between_hoops = np.array([(0.0, 192**0.5)]), np.array([110.0])
     assert worst_error(track.main, road_of(track, Detail.COLLISION), between_hoops, roof) < 1e-6
     assert worst_error(track.main, road_of(track), between_hoops, roof) > 0.5
@@ -95,7 +97,7 @@ def test_a_cage_is_solid_to_collide_with_and_open_to_look_through():
 @pytest.mark.parametrize("detail", [Detail.LOD0, Detail.LOD2])
 def test_blends_and_gaps_leave_no_crack(shape, detail):
     sections = [
-        Section(0, 2, 4, shape=shape),
+        Section(0, 2, 4, profile=shape),
         Section(0, 7, 8, gap=True),
         Section(0, 9, 11, walls=(0, 4)),
     ]
@@ -104,7 +106,7 @@ def test_blends_and_gaps_leave_no_crack(shape, detail):
 
 
 def test_any_two_lods_meet_and_keep_their_edge_stripes():
-    track = track_of(named("circuit-5km"), sections=[Section(0, 1, 3, shape=TUBE)])
+    track = track_of(named("circuit-5km"), sections=[Section(0, 1, 3, profile=TUBE)])
     chunks = track.chunks()
     levels = [list(build_meshes(chunks, detail)) for detail in list(Detail)[:3]]
     for even, odd in product(levels, repeat=2):
@@ -155,7 +157,7 @@ def test_a_wall_ride_faces_its_object(orientation, sign):
 
 
 def test_transport_does_not_twist_and_is_the_default_in_a_tube():
-    ribbon = ribbon_of(named("helix"), sections=[Section(0, 4, 12, shape=TUBE)])
+    ribbon = ribbon_of(named("helix"), sections=[Section(0, 4, 12, profile=TUBE)])
     start, stop = ribbon.centre.joints[[4, 12]]
     assert np.abs(ribbon.twist[start + 6 : stop - 6]).max() < 1e-6
     assert lean(ribbon.forward, ribbon.up)[stop] > 30
@@ -163,7 +165,7 @@ def test_transport_does_not_twist_and_is_the_default_in_a_tube():
 
 
 def test_a_closed_tube_meets_itself():
-    ribbon = ribbon_of(named("trefoil"), shape=TUBE)
+    ribbon = ribbon_of(named("trefoil"), profile=TUBE)
     assert np.abs(ribbon.twist).max() < 0.002
 
 
@@ -177,23 +179,27 @@ def test_split_here_ends_a_chunk():
 @pytest.mark.parametrize("backward", [False, True])
 def test_a_custom_profile_may_be_drawn_either_way_or_closed(backward):
     step = -1 if backward else 1
-    assert np.allclose(custom_shape(poly(GUTTER_POINTS[::step])).drawn, GUTTER.drawn)
+    assert np.allclose(custom_profile(poly(GUTTER_POINTS[::step])).drawn, GUTTER.drawn)
     ring = circle(3, count=8, start=0.3)
-    track = track_of(poly(NORTH), shape=custom_shape(ring.reversed() if backward else ring))
+    track = track_of(poly(NORTH), profile=custom_profile(ring.reversed() if backward else ring))
     assert worst_error(track.main, road_of(track), np.array([50.0]), TRUE_SECTIONS[TUBE]) < 0.02
     assert open_edges(road_of(track)) == 0
 
 
 def test_a_profile_with_no_width_is_refused():
     with pytest.raises(MomentumError, match="no width"):
-        custom_shape(poly([(0, 0, 0), (0, 1, 0)]))
+        custom_profile(poly([(0, 0, 0), (0, 1, 0)]))
 
 
 @pytest.mark.parametrize("detail", Detail)
 @pytest.mark.parametrize("closed", [True, False])
 def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, closed):
     spline = replace(named("trefoil"), closed=closed, radius=1 + (np.arange(24) == 14) / 2)
-    sections = [Section(0, 2, 4, shape=CAGE), Section(0, 8, 9, gap=True), Section(0, 17, 20, TUBE)]
+    sections = [
+        Section(0, 2, 4, profile=CAGE),
+        Section(0, 8, 9, gap=True),
+        Section(0, 17, 20, TUBE),
+    ]
     branch = branch_beside(ribbon_of(spline), 1200, 1600, 70)
     track = track_of(spline, branch, sections=sections, max_angle=0.05)
     assert track.branches
@@ -204,7 +210,7 @@ def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, close
 
 
 def test_a_distant_tube_is_shaded_round_although_it_has_lost_points():
-    mesh = road_of(track_of(poly(NORTH), shape=TUBE), Detail.LOD2)
+    mesh = road_of(track_of(poly(NORTH), profile=TUBE), Detail.LOD2)
     inward = ((0, 0, 8) - mesh.vertices[mesh.triangles.ravel()]) * (1, 0, 1)
     inside = np.repeat(mesh.surfaces == Surface.DECK, 3)
     assert degrees_between(mesh.normals, inward)[inside].max() < 0.01
@@ -219,7 +225,7 @@ def test_a_rebuild_that_reuses_work_equals_a_full_one(edits):
     spline, memo, meshes = named("trefoil"), Memo(), {}
     branch = branch_beside(ribbon_of(spline), 2300, 2700, 70)
     sections = [
-        Section(0, 2, 4, shape=CAGE),
+        Section(0, 2, 4, profile=CAGE),
         Section(0, 8, 9, gap=True),
         Section(0, 23, 1, walls=(0, 3)),
     ]
@@ -244,7 +250,7 @@ def test_a_rebuild_that_reuses_work_equals_a_full_one(edits):
             spline=st.just(0),
             start=st.sampled_from([0, 0.004, 1, 2, 2.5, 3]),
             end=st.sampled_from([0, 0.01, 1, 2, 3]),
-            shape=st.sampled_from([None, *TRUE_SECTIONS]),
+            profile=st.sampled_from([None, *TRUE_SECTIONS]),
             walls=st.sampled_from([None, (0, 0), (3, 0.1)]),
             facing=st.sampled_from([None, *(Facing(o, (5, 5, 20)) for o in Orientation)]),
             gap=st.booleans(),

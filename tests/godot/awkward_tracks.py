@@ -30,7 +30,7 @@ points += [(50, -100, 120), (100, -200, 120), (100, -300, 120), (100, -400, 60),
 points += [*arc((50, -600, 0), (50, 0, 0), (0, -50, 0))]
 turn = scene.make_track(scene.point_curve(points, "BEZIER", closed=True))
 turn.name = "turn"
-scene.addon("blender.sections").add_section(turn, 0, 17.2, 17.5).profile = "TUBE"
+scene.addon("blender.edit.sections").add_section(turn, 0, 17.2, 17.5).profile = "TUBE"
 
 drop = scene.point_curve([(0, 0, 200), (0, 0, 100), (0, 40, 20), (0, 200, 0)], "BEZIER")
 scene.make_track(drop).name = "drop"
@@ -39,7 +39,7 @@ curve = levels.l_track("Start_vehicle")
 repeat = levels.add_posts(curve)
 repeat.object.name = repeat.object.data.name = "Post-rigid"
 glow = bpy.data.materials.new("Sign_alpha")
-shader = scene.addon("blender.compat").node_tree(glow).nodes["Principled BSDF"]
+shader = scene.addon("blender.base.compat").node_tree(glow).nodes["Principled BSDF"]
 shader.inputs["Emission Color"].default_value = (1, 1, 1, 1)
 shader.inputs["Emission Strength"].default_value = 8
 repeat.object.data.materials.append(glow)

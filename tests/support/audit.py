@@ -17,11 +17,11 @@ FOLLOWING = re.compile(r"\.(controls|start\.|end\.|splits|thing\.(?!kind)|active
 
 
 def tracks():
-    return addon("blender.tracks").scene_tracks(bpy.context.scene)
+    return addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
 
 
 def is_generated(obj):
-    return addon("blender.ownership").CONSTRAINT in obj.constraints and MINE not in obj
+    return addon("blender.sync.ownership").CONSTRAINT in obj.constraints and MINE not in obj
 
 
 def _shape(obj):
@@ -42,7 +42,7 @@ def belongings():
         name = obj.name
         found[f"{name}.shape"], found[f"{name}.hidden"] = _shape(obj), obj.hide_get()
         found[f"{name}.materials"] = [slot.name for slot in obj.material_slots]
-        if addon("blender.things").kind_of(obj) == "NONE":
+        if addon("blender.sync.marker_objects").kind_of(obj) == "NONE":
             found[f"{name}.place"] = np.array(obj.matrix_basis).tolist()
         if obj.is_property_set("momentum"):
             found |= stored.walk(obj.momentum, name)
@@ -80,7 +80,9 @@ def assert_no_orphans():
         for block in getattr(bpy.data, kind)
         if not block.users and LEFT not in block
     ]
-    owned = {obj for curve in tracks() for obj in addon("blender.tracks").generated_objects(curve)}
+    owned = {
+        obj for curve in tracks() for obj in addon("blender.sync.tracks").generated_objects(curve)
+    }
     unused += [repr(obj) for obj in set(filter(is_generated, bpy.data.objects)) - owned]
     unused += [repr(home) for home in bpy.data.collections if not (home.objects or LEFT in home)]
     assert not unused, f"Orphans: {unused}"
@@ -91,11 +93,11 @@ def assert_roads_are_fresh(settled):
     for curve in tracks():
         try:
             scene.fresh_track(curve)
-        except addon("track.problems").MomentumError as refusal:
+        except addon("common.findings").MomentumError as refusal:
             assert curve.momentum.error == str(refusal), f"{curve.name} does not say: {refusal}"
             continue
         assert not curve.momentum.error, f"{curve.name} builds, yet says: {curve.momentum.error}"
-        wanted = addon("blender.road_objects").details(curve)
+        wanted = addon("blender.sync.road_objects").details(curve)
         chunks = scene.chunks(curve)
         has_own_meshes = bool(chunks) and all(chunk.data.users == 1 for chunk in chunks)
         for detail in wanted if settled else wanted[:has_own_meshes]:

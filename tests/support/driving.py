@@ -5,14 +5,14 @@ from math import cos, sin
 
 import numpy as np
 
-from momentum_addon.sim import vec
-from momentum_addon.sim.body import Pose
-from momentum_addon.sim.car import Car
-from momentum_addon.sim.course import Course
-from momentum_addon.sim.race import Race, Setup
-from momentum_addon.sim.racer import Racer, Start
-from momentum_addon.sim.tuning import STEP, Inputs, Tuning
-from momentum_addon.track.furniture import furnish
+from momentum_addon.course.markers import lay_out_markers
+from momentum_addon.sim.base import vec
+from momentum_addon.sim.base.body import Pose
+from momentum_addon.sim.base.tuning import STEP, Inputs, Tuning
+from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.sim.road.course import Course
+from momentum_addon.sim.vehicles.hover import HoverCar
 from support.shapes import straight, track_of
 
 COAST, FLAT_OUT = Inputs(), Inputs(throttle=1.0)
@@ -20,8 +20,8 @@ COAST, FLAT_OUT = Inputs(), Inputs(throttle=1.0)
 
 def course_of(track, anchors=(), pads=(), **tuning):
     tuning = replace(Tuning(), **tuning)
-    furniture = furnish(track, anchors=anchors, pads=pads, hook_range=tuning.hook_range)
-    return Course(track, tuning, furniture)
+    markers = lay_out_markers(track, anchors=anchors, pads=pads, hook_range=tuning.hook_range)
+    return Course(track, tuning, markers)
 
 
 def on_straight(height=1.0, roll=0.0, heading=0.0, speed=0.0, width=16.0, tilt=0.0, **tuning):
@@ -31,7 +31,7 @@ def on_straight(height=1.0, roll=0.0, heading=0.0, speed=0.0, width=16.0, tilt=0
     forward = (sin(heading), cos(heading), 0.0)
     position = (height * sin(tilt), 100.0, height * cos(tilt))
     pose = Pose(position, forward, vec.rotate(vec.WORLD_UP, forward, roll + tilt))
-    racer.car = Car(course.tuning, pose, course.road.find(position))
+    racer.car = HoverCar(course.tuning, pose, course.road.find(position))
     racer.car.body.velocity = vec.scale(forward, speed)
     return racer
 

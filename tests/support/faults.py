@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from momentum_addon.sim.scenery import Hit
+from momentum_addon.sim.base.scenery import Hit
 from support.shapes import poly, turtle
 
 

@@ -28,7 +28,9 @@ def place(kind, location, curve):
     from mathutils import Vector
 
     collection = bpy.context.scene.collection
-    return addon("blender.things").add_thing(kind, Vector(location), curve, collection)
+    return addon("blender.sync.marker_objects").add_marker(
+        kind, Vector(location), curve, collection
+    )
 
 
 def add_posts(curve, spacing=50):
@@ -68,7 +70,7 @@ def z_up(vectors):
 
 def textured(name, image):
     material = bpy.data.materials.new(name)
-    tree = addon("blender.compat").node_tree(material)
+    tree = addon("blender.base.compat").node_tree(material)
     node = tree.nodes.new("ShaderNodeTexImage")
     node.image = image
     tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])

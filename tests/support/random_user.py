@@ -92,7 +92,7 @@ class User:
             self._note(operation.__name__)
             yield from operation()
             yield from self._pause()
-            settled = addon("blender.live").can_create()
+            settled = addon("blender.sync.live").can_create()
             audit.assert_roads_are_fresh(settled)
             if settled:
                 audit.assert_no_orphans()
@@ -359,8 +359,8 @@ class User:
         session.handle(Key("P"))
         race = session.race
         if mode in ("DRIVE", "RACE"):
-            plan = addon("sim.strategy").Strategy(race.course).plan(self.pick([0.7, 0.85, 1.0]))
-            session.playback._drivers[0] = addon("sim.bot").Bot(race.racers[0], plan)
+            plan = addon("course.strategy").Strategy(race.course).plan(self.pick([0.7, 0.85, 1.0]))
+            session.playback._drivers[0] = addon("sim.drivers.bot").Bot(race.racers[0], plan)
         for _ in range(self.pick([1, 8]) if mode == "DRIVE" else 1):
             for _ in range(8):
                 session.playback.advance(0.5)
@@ -388,18 +388,20 @@ class BackgroundUser(User):
         context = bpy.context
         area = next(area for area in context.screen.areas if area.type == "VIEW_3D")
         try:
-            course = addon("blender.courses").read_course(context.scene, curve, mode == "WALK")
+            course = addon("blender.course.courses").read_course(
+                context.scene, curve, mode == "WALK"
+            )
             setup = addon("blender.drive.setups").read_setup(context.scene, mode)
             with context.temp_override(area=area):
                 return addon("blender.drive.session").Session(context, curve, course, setup)
-        except addon("track.problems").MomentumError:
+        except addon("common.findings").MomentumError:
             return None
 
     def leave_drive(self):
         session = driving()
         session.close()
         if session.stored_a_record or bpy.context.mode != "OBJECT":
-            addon("blender.undo").include_object_data()
+            addon("blender.base.undo").include_object_data()
             ops.ed.undo_push()
         yield
 

@@ -68,11 +68,11 @@ def make_track(obj):
 
 
 def chunks(curve):
-    return addon("blender.road_objects").chunk_objects(curve)
+    return addon("blender.sync.road_objects").chunk_objects(curve)
 
 
 def main_ribbon(curve):
-    return addon("blender.tracks").evaluate(curve).main
+    return addon("blender.sync.tracks").evaluate(curve).main
 
 
 def array(collection, name, size, dtype=np.float32):
@@ -119,7 +119,7 @@ def select_points(curve, *indices, spline=0):
 
 
 def fresh_track(curve):
-    recipes, curves = addon("blender.recipes"), addon("blender.curves")
+    recipes, curves = addon("blender.sync.stored_settings"), addon("blender.base.curves")
     splines, settings = curves.read_splines(curve), recipes.read_settings(curve)
     parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
     return addon("track.build").build_track(splines, *parts)
@@ -127,13 +127,13 @@ def fresh_track(curve):
 
 def road_is_current(curve, detail=0):
     """Whether the chunk objects hold what a build from nothing gives."""
-    meshing = addon("track.meshing")
+    meshing = addon("track.layers.mesher.meshing")
     detail = meshing.Detail(detail)
     meshes = list(meshing.build_meshes(fresh_track(curve).chunks(), detail))
-    objects = addon("blender.road_objects").chunk_objects(curve, detail)
+    objects = addon("blender.sync.road_objects").chunk_objects(curve, detail)
     if not (meshes and objects):
         return not meshes and not any(obj.data.vertices for obj in objects)
-    mesh = addon("track.mesh").join(meshes)
+    mesh = addon("track.layers.mesher.mesh").join(meshes)
     unit = bpy.context.scene.unit_settings.scale_length
     wanted = mesh.vertices[in_order(mesh.triangles)] + curve.matrix_world.translation * unit
     built = triangles(objects) * unit
@@ -142,7 +142,7 @@ def road_is_current(curve, detail=0):
 
 def run_timers():
     """They do not fire in the background, so this is what a moment's pause does there."""
-    for timer in (addon("blender.live").catch_up, addon("blender.checks")._tick) * 2:
+    for timer in (addon("blender.sync.live").catch_up, addon("blender.check.checks")._tick) * 2:
         bpy.context.view_layer.update()
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)

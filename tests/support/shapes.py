@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from momentum_addon.track.build import build_track
-from momentum_addon.track.settings import TrackSettings
-from momentum_addon.track.spline import Spline, from_segments, polyline
+from momentum_addon.track.curve.spline import Spline, from_segments, polyline
+from momentum_addon.track.ribbon.settings import TrackSettings
 from support import reference
 
 

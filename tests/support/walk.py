@@ -14,7 +14,7 @@ BUTTONS = {
     "Smooth Corner": (180, 221),
 }
 CIRCUIT = "bpy.data.objects['Circuit']"
-CHECK = f"addon('blender.checks').state_of({CIRCUIT})"
+CHECK = f"addon('blender.check.checks').state_of({CIRCUIT})"
 SESSION = "addon('blender.drive.session').Session.current"
 
 

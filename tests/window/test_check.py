@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-STATE = "addon('blender.checks').state_of(bpy.data.objects['Track'])"
+STATE = "addon('blender.check.checks').state_of(bpy.data.objects['Track'])"
 POINTS = "len(bpy.data.objects['Track'].data.splines[0].bezier_points)"
 
 
@@ -11,8 +11,8 @@ def checked(window):
         points = [(0, 0, 0), (0, 250, 0), (0, 310, 4), (0, 350, 3), (0, 640, 0), (-3, 648, 0),
                   (-10, 645, 0), (-250, 480, 15), (-300, 150, 5), (-150, -120, 0)]
         curve = scene.make_track(scene.point_curve(points, 'BEZIER', closed=True))
-        addon('blender.sections').add_section(curve, 0, 2, 3).is_gap = True
-        addon('blender.views').frame(space, scene.main_ribbon(curve).position)
+        addon('blender.edit.sections').add_section(curve, 0, 2, 3).is_gap = True
+        addon('blender.edit.views').frame(space, scene.main_ribbon(curve).position)
         bpy.ops.momentum.rebuild()
         bpy.ops.ed.undo_push()
     """)

@@ -87,7 +87,7 @@ def test_two_players_race_with_a_view_and_keys_each(window):
 def test_the_mouse_steers_keys_rebind_and_none_sticks_when_focus_goes(window):
     window("""
         bpy.ops.preferences.addon_enable(module='bl_ext.user_default.momentum')
-        addon('blender.preferences').stored().use_mouse = True
+        addon('blender.properties.preferences').stored().use_mouse = True
         bpy.context.preferences.view.ui_scale = 1.5
         bpy.context.scene.momentum.race.bots = 7
         Session = addon('blender.drive.session').Session

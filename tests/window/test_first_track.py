@@ -8,7 +8,7 @@ import pytest
 from support import walk
 from support.walk import CHECK, CIRCUIT, SESSION
 
-ROAD = "addon('blender.scenes').road_points([bpy.context.object])[::20]"
+ROAD = "addon('blender.edit.scenes').road_points([bpy.context.object])[::20]"
 FINDINGS = f"[finding.code for finding in {CHECK}.result.checked.report.findings]"
 GREEN = (0, 255, 0)
 

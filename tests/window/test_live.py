@@ -9,7 +9,7 @@ def track(window):
     window("""
         curve = scene.make_track(scene.reference_curve('trefoil'))
         curve.momentum.lod_count = 2
-        addon('blender.views').frame(space, scene.main_ribbon(curve).position)
+        addon('blender.edit.views').frame(space, scene.main_ribbon(curve).position)
         bpy.ops.momentum.rebuild()
         bpy.ops.ed.undo_push()
     """)

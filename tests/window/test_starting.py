@@ -1,6 +1,6 @@
 from support.circuits import geojson, stadium
 
-TRACKS = "[obj.name for obj in addon('blender.tracks').scene_tracks(bpy.context.scene)]"
+TRACKS = "[obj.name for obj in addon('blender.sync.tracks').scene_tracks(bpy.context.scene)]"
 
 
 def test_a_dropped_file_is_imported_after_a_dialog(window, tmp_path):

@@ -68,7 +68,7 @@ def test_the_road_and_the_sidebar_follow_the_unit_scale_and_the_scene(window):
 
     window("""
         bpy.ops.momentum.add_repeat()
-        addon('blender.sections').add_section(bpy.context.active_object, 0, 0, 1)
+        addon('blender.edit.sections').add_section(bpy.context.active_object, 0, 0, 1)
         bpy.ops.momentum.add_prop(kind='BALL')
     """)
     fields = window(FIELDS)

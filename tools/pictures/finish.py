@@ -30,8 +30,8 @@ None
 """
 RACE = """
 while playback.race.time < 2.9: advance(1 / 120)
-addon('blender.look.stage').turn_sun(bpy.context.scene, 0.1)  # from behind the lap counter
-addon('blender.look.stage').show_in(space)
+addon('blender.stage.stage').turn_sun(bpy.context.scene, 0.1)  # from behind the lap counter
+addon('blender.stage.stage').show_in(space)
 """
 
 

@@ -6,23 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from mathutils import Vector
 
-from ...sim.camera import View
-from ...sim.handlings.monowheel import FALLEN
-from ...sim.race import Race
-from ...sim.racer import Racer
-from ...sim.tuning import Handling
-from ...sim.vec import Vec
-from ..drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Color, circle, lines, text
-from ..records import clock
-from ..rig import COLORS
+from ...sim.base.tuning import VehicleKind
+from ...sim.base.vec import Vec
+from ...sim.drivers.racer import Racer
+from ...sim.race.camera import View
+from ...sim.race.race import Race
+from ...sim.vehicles.monowheel import FALLEN
+from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, text
 from .minimap import Minimap
+from .records import clock
+from .rig import COLORS
 from .viewport import Pane
 
 UNIT = 14  # px at a UI scale of 1
 MIN_SIZE = (42, 24)  # units; in a smaller pane the HUD shrinks
 SPLIT_SHOWN = 3.0  # s
 STICK_RADIUS = 0.22  # of the pane's height
-FAINT: Color = (1.0, 1.0, 1.0, 0.45)
+FAINT: Rgba = (1.0, 1.0, 1.0, 0.45)
 
 
 class Status(NamedTuple):
@@ -60,7 +60,7 @@ class Hud:
         )
         self._times(inner, racer, status, unit)
         self._speed(inner, racer, unit)
-        if racer.handling is Handling.MONOWHEEL:
+        if racer.handling is VehicleKind.MONOWHEEL:
             self._lean(inner, racer.car.lean, unit)
         if len(self._race.racers) > 1:
             self._standings(inner, racer, unit)
@@ -77,7 +77,7 @@ class Hud:
 
     def _anchors(self, pane: Pane, aim: Vec | None, hooked: bool, unit: float) -> None:
         """Overlays are off, so empties do not show."""
-        for anchor in self._race.course.furniture.anchors:
+        for anchor in self._race.course.markers.anchors:
             place = pane.project(self._origin + Vector(anchor))
             if place and pane.left < place.x < pane.right and pane.bottom < place.y < pane.top:
                 lines(circle(place, 0.4 * unit, 4), YELLOW if anchor == aim else PINK, 2.0)
@@ -86,7 +86,7 @@ class Hud:
 
     def _times(self, pane: Pane, racer: Racer, status: Status, unit: float) -> None:
         race, timing = self._race, racer.timing
-        if racer.handling is Handling.ON_FOOT:
+        if racer.handling is VehicleKind.ON_FOOT:
             title = "ON FOOT"
         elif not race.course.road.main.closed:
             title = "SPRINT"
@@ -161,7 +161,7 @@ class Hud:
             name = f"{'▶ ' * (racer is subject)}{racer.name}{result}"
             text(name, pane.right, y, 0.95 * unit, color, align=1)
 
-    def _notice(self, racer: Racer, status: Status) -> tuple[str, Color, float] | None:
+    def _notice(self, racer: Racer, status: Status) -> tuple[str, Rgba, float] | None:
         race = self._race
         if status.paused:
             return "PAUSED", WHITE, 3.0
@@ -173,5 +173,5 @@ class Hud:
             return "FINISH", CYAN, 3.0
         if racer.timing.missed_gate:
             return "CHECKPOINT MISSED", RED, 1.8
-        is_racing = racer.handling is not Handling.ON_FOOT
+        is_racing = racer.handling is not VehicleKind.ON_FOOT
         return ("WRONG WAY", RED, 2.6) if racer.wrong_way and is_racing else None

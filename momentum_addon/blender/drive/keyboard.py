@@ -2,27 +2,27 @@
 
 import bpy
 
-from ...sim.controls import Action, Controls
-from ...sim.tuning import Handling
-from .. import preferences
+from ...sim.base.tuning import VehicleKind
+from ...sim.drivers.controls import Action, Controls
+from ..properties import preferences
 
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}
 # What the air brake keys and the hook key do.
 SECOND_KEYS = {
-    Handling.HOVER: ("Air Brakes", "Hook"),
-    Handling.ARCADE: ("", ""),
-    Handling.FLYER: ("Dive, Climb", ""),
-    Handling.MONOWHEEL: ("Lean Back, Forward", "Jump"),
-    Handling.ON_FOOT: ("Run", "Jump"),
+    VehicleKind.HOVER: ("Air Brakes", "Hook"),
+    VehicleKind.ARCADE: ("", ""),
+    VehicleKind.FLYER: ("Dive, Climb", ""),
+    VehicleKind.MONOWHEEL: ("Lean Back, Forward", "Jump"),
+    VehicleKind.ON_FOOT: ("Run", "Jump"),
 }
 
 
 class Keyboard:
-    def __init__(self, players: int, handling: Handling = Handling.HOVER) -> None:
+    def __init__(self, players: int, handling: VehicleKind = VehicleKind.HOVER) -> None:
         """One player has both sets of keys. With none, they still fly the free camera."""
         self._keys = keys = preferences.keys()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
-        self.uses_mouse |= handling is Handling.FLYER
+        self.uses_mouse |= handling is VehicleKind.FLYER
         self._handling = handling
         first, second = (
             {keys[f"{action.name.lower()}_{hand}"]: action for action in Action} for hand in (1, 2)

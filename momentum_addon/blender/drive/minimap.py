@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...sim.race import Race
-from ...track.arrays import Floats
-from ...track.ribbon import GAP
-from ..drawing import WHITE, Color, circle, lines
-from ..rig import COLORS
+from ...common.arrays import Floats
+from ...sim.race.race import Race
+from ...track.ribbon.ribbon import GAP
+from ..base.drawing import WHITE, Rgba, circle, lines
+from .rig import COLORS
 
 POINTS = 240  # along the main line
-ROAD: Color = (0.85, 0.8, 1.0, 0.8)
+ROAD: Rgba = (0.85, 0.8, 1.0, 0.8)
 
 
 class Minimap:
@@ -19,12 +19,12 @@ class Minimap:
         pieces = []
         for path in paths:
             rows = np.append(np.arange(0, len(path) - 1, stride), len(path) - 1)
-            pairs = np.column_stack([rows[:-1], rows[1:]])[path.look_index[rows[:-1]] != GAP]
+            pairs = np.column_stack([rows[:-1], rows[1:]])[path.profile_index[rows[:-1]] != GAP]
             pieces.append(path.position[pairs.ravel(), :2])
         every = np.vstack([path.position[:, :2] for path in paths])
         self._middle = (every.min(axis=0) + every.max(axis=0)) / 2
         self._size = max(float(np.ptp(every, axis=0).max()), 1.0)
-        position, forward, _ = race.course.road.main.pose(race.course.furniture.finish)
+        position, forward, _ = race.course.road.main.pose(race.course.markers.finish)
         across = np.array([forward[1], -forward[0]]) * self._size / 30
         self._finish = self._fitted(position[:2] + np.array([across, -across]))
         self._road = self._fitted(np.vstack(pieces))

@@ -9,23 +9,24 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from ...sim.camera import FreeCamera, Shot, View
-from ...sim.course import Course
-from ...sim.playback import Driver, Playback
-from ...sim.props.model import Throw
-from ...sim.race import Race, Setup
-from ...sim.strategy import Strategy
-from ...sim.tuning import Handling, Inputs
-from ...sim.vec import add, scale
-from .. import records, workings
-from ..curves import world_matrix
+from ...course.strategy import Strategy
+from ...props.model import Throw
+from ...replay.playback import Driver, Playback
+from ...sim.base.tuning import Inputs, VehicleKind
+from ...sim.base.vec import add, scale
+from ...sim.race.camera import FreeCamera, Shot, View
+from ...sim.race.race import Race, Setup
+from ...sim.road.course import Course
+from ..base.curves import world_matrix
+from ..base.poses import pose_matrix
 from ..props.stand_ins import snapshot
-from ..rig import RigState
-from .cast import Cast, actor_state
+from ..sync import track_memory
+from . import records
 from .clock import DriveClock
+from .drive_objects import DriveObjects, actor_state
 from .hud import Hud, Status, stick_circle
 from .keyboard import Keyboard
-from .poses import pose_matrix
+from .rig import RigState
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
@@ -46,7 +47,7 @@ class Session:
         self._origin = world_matrix(curve).translation.copy()
         self._strategy = Strategy(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
-        self._on_foot = course.tuning.handling is Handling.ON_FOOT
+        self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
         self._keys = records.keys_of(context.scene, curve, course)
         self._pane: Pane | None = None
         self._stick = Vector((0.0, 0.0))
@@ -64,7 +65,7 @@ class Session:
             with_ghost = bool(
                 setup.players and self._scene.momentum.race.show_ghost and not self._on_foot
             )
-            self._cast = Cast(self._scene, setup.names, with_ghost, course, self._origin)
+            self._cast = DriveObjects(self._scene, setup.names, with_ghost, course, self._origin)
             undo.callback(self._cast.remove)
             undo.enter_context(self._cast.props.replacing())
             self._viewport.adopt(self._cast.objects)
@@ -130,7 +131,7 @@ class Session:
             Session.current = None
             with self._undo, suppress(ReferenceError):
                 if self.race.time > 0:
-                    workings.of(self._curve).last_run = self.race.recording
+                    track_memory.of(self._curve).last_run = self.race.recording
 
     def _restart(self) -> None:
         race = Race(self._course, self._setup, self._strategy)

@@ -3,12 +3,12 @@
 import bpy
 import numpy as np
 
-from ...sim.course import Course
-from ...sim.race import Setup
-from ...sim.racer import Start
-from ...sim.strategy import Strategy
-from ...track.problems import MomentumError
-from .. import sections
+from ...common.findings import MomentumError
+from ...course.strategy import Strategy
+from ...sim.drivers.racer import Start
+from ...sim.race.race import Setup
+from ...sim.road.course import Course
+from ..edit import sections
 
 
 def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) -> Setup:

@@ -7,10 +7,10 @@ import gpu
 from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix, Vector
 
-from ...sim.camera import Shot
-from .. import compat, units
-from ..drawing import free_rectangle
-from .poses import camera_matrix
+from ...sim.race.camera import Shot
+from ..base import compat, units
+from ..base.drawing import free_rectangle
+from ..base.poses import camera_matrix
 
 HALF_SENSOR = 36.0  # mm, of a viewport
 NEAR, FAR = 0.25, 20_000.0  # m

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...sim.course import PAD_HEIGHT
-from ...track.meshing import Detail, build_meshes
-from ..scenery import triangle_corners
+from ...sim.road.course import PAD_HEIGHT
+from ...track.layers.mesher.meshing import Detail, build_meshes
+from ..course.scenery import triangle_corners
 from .godot_curve import curve_of
+from .json_values import Json, y_up
 from .level import LOD_DISTANCES, Level
-from .notation import Json, y_up
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
@@ -64,7 +64,7 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     _add_lods(scene, level)
     _add_collision(scene, level)
     _add_paths(scene, level, document)
-    _add_furniture(scene, document)
+    _add_markers(scene, document)
     root = _text(re.sub(r'[.:@/"%]', "_", stem))  # what a node's name cannot hold
     about = {"metadata/track_name": _text(level.name), "metadata/car": json.dumps(document["car"])}
     sections = [
@@ -124,7 +124,7 @@ def _add_paths(scene: _Scene, level: Level, document: Json) -> None:
         scene.node(f"Paths/{entry['name']}", "Path3D", {"curve": resource})
 
 
-def _add_furniture(scene: _Scene, document: Json) -> None:
+def _add_markers(scene: _Scene, document: Json) -> None:
     def gate(path: str, place: Json) -> None:
         side = place["width"] + 2 * GATE_MARGIN  # as high as it is wide, to fill a tube
         scene.area(path, place, (side, side, GATE_DEPTH), side / 2 - GATE_MARGIN)

@@ -8,26 +8,28 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...sim.course import Course
-from ...track.arrays import Floats, norm
-from ...track.chunks import Chunk
-from ...track.problems import MomentumError
-from .. import courses, repeats, things, tracks, units
-from ..curves import world_matrix
-from ..road_objects import chunk_objects
+from ...common.arrays import Floats, norm
+from ...common.findings import MomentumError
+from ...sim.road.course import Course
+from ...track.ribbon.chunks import Chunk
+from ..base import units
+from ..base.curves import world_matrix
+from ..course import courses
+from ..sync import marker_objects, repeats, tracks
+from ..sync.road_objects import chunk_objects
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
 MAX_PROPS = 100_000  # each takes an exporter some 40 kB
 
 
-class Piece(NamedTuple):
+class LevelChunk(NamedTuple):
     name: str
     chunk: Chunk
     mesh: bpy.types.Mesh  # LOD0, wearing the materials that go out
 
 
-class Prop(NamedTuple):
+class PlacedMesh(NamedTuple):
     kind: str
     mesh: bpy.types.Mesh
     matrix: Matrix
@@ -40,8 +42,8 @@ class Level:
     name: str
     course: Course
     origin: Floats  # of track space, in the world
-    pieces: list[Piece]
-    props: list[Prop]
+    pieces: list[LevelChunk]
+    props: list[PlacedMesh]
     stats: dict[str, float]
 
 
@@ -58,8 +60,8 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     stats, course = curve.momentum.stats, courses.read_course(scene, curve)
     origin = np.array(world_matrix(curve).translation, dtype=np.float64)
     kinds = dict.fromkeys(repeats.carriers(curve), "Repeat")
-    for obj in things.things_in(scene.objects):
-        kind = things.kind_of(obj)
+    for obj in marker_objects.markers_in(scene.objects):
+        kind = marker_objects.kind_of(obj)
         if obj.momentum.thing.track == curve or (
             kind == "ANCHOR"
             and can_be_hooked(course, world_matrix(obj).translation - Vector(origin))
@@ -70,7 +72,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         course=course,
         origin=origin,
         pieces=[
-            Piece(f"Road_{number:03}", chunk, surfaces.dress(_in_metres(obj.data.copy()), obj))
+            LevelChunk(f"Road_{number:03}", chunk, surfaces.dress(_in_metres(obj.data.copy()), obj))
             for number, (chunk, obj) in enumerate(pairs, 1)
         ],
         props=_props(scene, kinds, surfaces),
@@ -96,7 +98,7 @@ def _in_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
 
 def _props(
     scene: bpy.types.Scene, kinds: dict[bpy.types.Object, str], surfaces: Surfaces
-) -> list[Prop]:
+) -> list[PlacedMesh]:
     """The meshes that these objects show, with modifiers applied. Copies share a mesh."""
     for obj in kinds:  # Blender evaluates only what can be seen
         obj.hide_viewport = False
@@ -104,7 +106,7 @@ def _props(
             scene.collection.objects.link(obj)
         obj.hide_set(False)
 
-    found: dict[bpy.types.Object, list[Prop]] = {obj: [] for obj in kinds}
+    found: dict[bpy.types.Object, list[PlacedMesh]] = {obj: [] for obj in kinds}
     meshes: dict[object, bpy.types.Mesh] = {}
     count = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
@@ -124,5 +126,5 @@ def _props(
                 meshes[key] = _in_metres(mesh) if convert else mesh
             if convert:
                 matrix @= units.to_scene(Matrix())
-            found[owner].append(Prop(kinds[owner], meshes[key], matrix))
+            found[owner].append(PlacedMesh(kinds[owner], meshes[key], matrix))
     return [prop for owner in sorted(found, key=lambda o: o.name_full) for prop in found[owner]]

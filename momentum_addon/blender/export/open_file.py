@@ -5,8 +5,8 @@ from tempfile import TemporaryDirectory
 
 import bpy
 
-from ...track.problems import MomentumError
-from ..blend_files import describe
+from ...common.findings import MomentumError
+from ..edit.blend_files import describe
 from .files import Names, require_writable
 from .jobs import Job, Outcome
 from .pool import run_jobs

@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import bpy
 
-from ...track.problems import MomentumError
-from ..blend_files import describe
+from ...common.findings import MomentumError
+from ..edit.blend_files import describe
 from .files import publish
 from .jobs import Job, Outcome
 

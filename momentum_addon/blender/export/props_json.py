@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...sim.body import Pose
-from ...sim.props.model import Effect, Props, Trigger
-from ...sim.vec import Vec
-from ...track.arrays import Floats
-from .notation import Json, rounded, y_up
+from ...common.arrays import Floats
+from ...props.model import Effect, Props, Trigger
+from ...sim.base.body import Pose
+from ...sim.base.vec import Vec
+from .json_values import Json, rounded, y_up
 
 
 def props_document(props: Props, origin: Floats) -> Json:

@@ -4,8 +4,8 @@ from collections import Counter
 
 import bpy
 
-from ...track.meshing import Detail, build_meshes
-from ..meshes import write_mesh
+from ...track.layers.mesher.meshing import Detail, build_meshes
+from ..base.meshes import write_mesh
 from .level import Level
 
 

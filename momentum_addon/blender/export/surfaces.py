@@ -8,11 +8,11 @@ from pathlib import Path
 
 import bpy
 
-from .. import compat
+from ..base import compat
 from ..look import graph
 from ..look.palettes import Color
 from .files import Names
-from .tiles import PATTERNS, tile
+from .textures import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
 NAME = "momentum_name"  # on a material that has given its name to its stand-in

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ...track.meshing import Detail
-from ...track.problems import MomentumError
-from ...track.settings import MAX_TRIANGLES
+from ...common.findings import MomentumError
+from ...track.layers.mesher.meshing import Detail
+from ...track.ribbon.settings import MAX_TRIANGLES
 from . import exporters, godot_scene, stand_ins
 from .level import Level
 from .surfaces import unpack_textures

@@ -5,17 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...analysis.racing_line import racing_line
-from ...sim.car import BOOST, BOOST_TIME
-from ...sim.course import Course
-from ...track.arrays import Floats
+from ...common.arrays import Floats
+from ...course.racing_line import racing_line
+from ...sim.road.course import Course
+from ...sim.vehicles.hover import BOOST, BOOST_TIME
 from ...track.build import Track
-from ...track.junctions import Junction, beyond_edge
-from ...track.ribbon import GAP, Ribbon
-from ...track.spots import Frame, Spot, frame_at
-from ...track.table import TOLERANCE
+from ...track.placing import Location, RoadFrame, frame_at
+from ...track.ribbon.junctions import Junction, beyond_edge
+from ...track.ribbon.ribbon import GAP, Ribbon
+from .json_values import Json, rounded, y_up
 from .level import LOD_DISTANCES, Level, can_be_hooked
-from .notation import Json, rounded, y_up
 from .props_json import props_document
 
 FORMAT = 1
@@ -23,9 +22,9 @@ FORMAT = 1
 
 def track_document(level: Level) -> Json:
     course, origin = level.course, level.origin
-    track, furniture, tuning = course.track, course.furniture, course.tuning
+    track, markers, tuning = course.track, course.markers, course.tuning
 
-    def place(frame: Frame) -> Json:
+    def place(frame: RoadFrame) -> Json:
         return {
             "path": track.paths.index(frame.path),
             "distance": rounded(frame.distance),
@@ -39,7 +38,7 @@ def track_document(level: Level) -> Json:
         return place(frame) | {"width": rounded(frame.width)}
 
     line = racing_line(course)
-    anchors = [anchor for anchor in furniture.anchors if can_be_hooked(course, anchor)]
+    anchors = [anchor for anchor in markers.anchors if can_be_hooked(course, anchor)]
     return {
         "format": FORMAT,
         "name": level.name,
@@ -48,13 +47,13 @@ def track_document(level: Level) -> Json:
             {"path": branch.path, "fork": _junction(branch.fork), "merge": _junction(branch.merge)}
             for branch in track.branches
         ],
-        "start": gate(furniture.start),
-        "finish": gate(furniture.finish),
-        "checkpoints": [gate(distance) for distance in furniture.checkpoints],
-        "grid": [place(_on_main_line(course, *slot)) for slot in furniture.grid],
+        "start": gate(markers.start),
+        "finish": gate(markers.finish),
+        "checkpoints": [gate(distance) for distance in markers.checkpoints],
+        "grid": [place(_on_main_line(course, *slot)) for slot in markers.grid],
         "pads": [
             place(pad.frame) | {"width": rounded(pad.size[0]), "length": rounded(pad.size[1])}
-            for pad in furniture.pads
+            for pad in markers.pads
         ],
         "anchors": [{"position": rounded(y_up(origin + anchor))} for anchor in anchors],
         "racing_line": {
@@ -67,7 +66,7 @@ def track_document(level: Level) -> Json:
         "props": props_document(course.props, origin),
         "chunks": [
             {"name": name, "path": track.paths.index(chunk.path)}
-            | _stretch(chunk.path, chunk.cuts[0], chunk.cuts[-1])
+            | _stretch(chunk.path, chunk.start, chunk.stop)
             for name, chunk, _ in level.pieces
         ],
         "lod_distances": list(LOD_DISTANCES),
@@ -77,12 +76,12 @@ def track_document(level: Level) -> Json:
 
 def _path(track: Track, number: int, origin: Floats) -> Json:
     path, walls = track.paths[number], _walls(track, number)
-    changes = [0, *(np.flatnonzero(np.diff(path.look_index)) + 1).tolist(), len(path) - 1]
+    changes = [0, *(np.flatnonzero(np.diff(path.profile_index)) + 1).tolist(), len(path) - 1]
     profiles = []
     for start, stop in pairwise(changes):
-        if path.look_index[start] != GAP:
-            look = path.looks[path.look_index[start]]
-            kind = "blend" if look.blends else look.first.kind.name.lower()
+        if path.profile_index[start] != GAP:
+            look = path.profiles[path.profile_index[start]]
+            kind = "blend" if look.is_blend else look.first.kind.name.lower()
             profiles.append(_stretch(path, start, stop) | {"kind": kind})
             if look.first.closed and look.second.closed:
                 walls[start : stop + 1] = 0
@@ -131,14 +130,16 @@ def _junction(junction: Junction) -> Json:
     }
 
 
-def _on_main_line(course: Course, distance: float, lateral: float = 0.0) -> Frame:
+def _on_main_line(course: Course, distance: float, lateral: float = 0.0) -> RoadFrame:
     main = course.track.main
     parameter = main.centre.parameters_at(main.stations(np.array([distance])))[0]
-    frame = frame_at(course.track, Spot(main.spline, parameter, lateral), on_surface=bool(lateral))
+    frame = frame_at(
+        course.track, Location(main.spline, parameter, lateral), on_surface=bool(lateral)
+    )
     assert frame
     return frame._replace(distance=distance)
 
 
 def _collision_tolerance(course: Course) -> float:
-    coarsest = max(path.table[:, TOLERANCE].max() for path in course.track.paths)
+    coarsest = max(path.tolerance.max() for path in course.track.paths)
     return max(coarsest, course.track.settings.collision_tolerance)

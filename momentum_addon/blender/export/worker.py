@@ -8,8 +8,8 @@ from pathlib import Path
 
 import bpy
 
-from ...track.problems import MomentumError
-from ..blend_files import describe, open_tracks
+from ...common.findings import MomentumError
+from ..edit.blend_files import describe, open_tracks
 from . import stand_ins
 from .files import Names
 from .jobs import Outcome
@@ -58,7 +58,7 @@ def export_file(
 
     stand_ins.empty_stage()
     for number, (level, stem) in levels.items():
-        outcome, problems = outcomes[number], level.course.track.problems
+        outcome, problems = outcomes[number], level.course.track.findings
         outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
         outcome.warnings += [problem.message for problem in problems if problem.severity != "info"]
         try:

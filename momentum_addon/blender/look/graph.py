@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import bpy
 
-from .. import compat
+from ..base import compat
 from .palettes import Color
 
 KEY = "momentum_shader"  # marks a node group as ours, whatever it has been renamed to

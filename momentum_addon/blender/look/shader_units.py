@@ -2,7 +2,7 @@
 
 import bpy
 
-from .. import units
+from ..base import units
 from .graph import KEY
 
 UNIT = "momentum_unit"  # a scene's property: metres in one of its units, if that is not one

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...sim.tuning import Handling
+from ...sim.base.tuning import VehicleKind
 from . import car
 from .solids import Face, both_sides, box, loft, ring
 
@@ -58,17 +58,17 @@ def _figure(foot: float, height: float) -> tuple[list[Face], list[Face], list[Fa
     return limbs, part(-0.2, 0.2, 0.12, 0.49, 0.84), part(-0.1, 0.1, 0.11, 0.87, 1.0)
 
 
-def bodywork(handling: Handling) -> Bodywork:
+def bodywork(handling: VehicleKind) -> Bodywork:
     match handling:
-        case Handling.ARCADE:
+        case VehicleKind.ARCADE:
             return _arcade()
-        case Handling.FLYER:
+        case VehicleKind.FLYER:
             return _flyer()
-        case Handling.MONOWHEEL:
+        case VehicleKind.MONOWHEEL:
             limbs, trunk, head = _figure(-0.2, 1.5)
             hub = _wheel(0.0, 0.0, -0.45, 0.35, 0.46)
             return Bodywork(limbs, _wheel(0.0, 0.0, -0.45, 0.55, 0.4), trunk, head + hub, False)
-        case Handling.ON_FOOT:
+        case VehicleKind.ON_FOOT:
             limbs, trunk, head = _figure(-0.9, 1.8)
             return Bodywork(limbs, [], trunk, head, False)
     return Bodywork(car.hull(), car.machinery(), car.pods(), car.lights())

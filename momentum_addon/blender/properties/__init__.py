@@ -8,13 +8,13 @@ from pathlib import Path
 import bpy
 from bpy.props import PointerProperty
 
-from . import built, car, check, export, look, parts, props, race, scene, track
+from . import built, car, check, export, look, props, race, scene, track, track_items
 from .fields import OVERRIDABLE
-from .measures import with_twins
+from .unit_fields import with_twins
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 
-_modules = (built, look, check, export, race, parts, props, track, car, scene)
+_modules = (built, look, check, export, race, track_items, props, track, car, scene)
 classes = tuple(with_twins(cls) for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

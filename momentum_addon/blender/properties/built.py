@@ -23,7 +23,7 @@ class MomentumLayer(bpy.types.PropertyGroup):
     chunks: CollectionProperty(type=MomentumChunk, override=OVERRIDABLE)
 
 
-class MomentumProblem(bpy.types.PropertyGroup):
+class MomentumFinding(bpy.types.PropertyGroup):
     severity: StringProperty()
     code: StringProperty()
     message: StringProperty()
@@ -38,4 +38,4 @@ class MomentumStats(bpy.types.PropertyGroup):
     unit: FloatProperty(default=1.0)  # m in one unit of the road's meshes
 
 
-classes = (MomentumChunk, MomentumLayer, MomentumProblem, MomentumStats)
+classes = (MomentumChunk, MomentumLayer, MomentumFinding, MomentumStats)

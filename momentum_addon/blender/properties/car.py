@@ -4,7 +4,7 @@ from dataclasses import fields
 
 import bpy
 
-from ...sim.tuning import Handling, Tuning
+from ...sim.base.tuning import Tuning, VehicleKind
 from .fields import choice, length, link, number
 
 _DEFAULT = Tuning()
@@ -19,7 +19,7 @@ HANDLINGS = (
 
 
 class MomentumCar(bpy.types.PropertyGroup):
-    handling: choice("Handling", "Choose how the cars get around", HANDLINGS)
+    handling: choice("VehicleKind", "Choose how the cars get around", HANDLINGS)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",
@@ -176,7 +176,7 @@ class MomentumCar(bpy.types.PropertyGroup):
         # Rounded, so that float32 gives back the number that was typed.
         names = (name for name in TUNING_FIELDS if name != "handling")
         numbers = {name: float(f"{getattr(self, name):.6g}") for name in names}
-        return Tuning(handling=Handling[self.handling], **numbers)
+        return Tuning(handling=VehicleKind[self.handling], **numbers)
 
 
 classes = (MomentumCar,)

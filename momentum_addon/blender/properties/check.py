@@ -3,8 +3,8 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ...analysis.limits import Limits
-from ..drawing import redraw_viewports
+from ...analysis.checks.limits import Limits
+from ..base.drawing import redraw_viewports
 from .fields import length, number
 
 READINGS = (

@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from .. import compat
+from ..base import compat
 from .fields import EnumItems
 
 TARGETS: EnumItems = (

@@ -21,7 +21,7 @@ PALETTE_ITEMS: EnumItems = (
 )
 
 
-class MomentumCoat(bpy.types.PropertyGroup):
+class MomentumMaterialSet(bpy.types.PropertyGroup):
     """The materials that show one look."""
 
     deck: PointerProperty(type=bpy.types.Material)
@@ -40,7 +40,7 @@ class MomentumLook(bpy.types.PropertyGroup):
     wall: color("Walls", "Color the walls and the underside", PALETTES["SUNSET"].wall)
     rail: color("Rails", "Color the tops of walls and the bars of cages", PALETTES["SUNSET"].rail)
     glow: number("Glow", "Brighten or dim all the road's lights", 1, 0, 100, soft_max=3)
-    coats: CollectionProperty(type=MomentumCoat)  # on the track only
+    coats: CollectionProperty(type=MomentumMaterialSet)  # on the track only
 
     def colors(self) -> Palette:
         custom = (tuple(getattr(self, name)) for name in Palette._fields)
@@ -62,4 +62,4 @@ class MomentumStage(bpy.types.PropertyGroup):
     compositing: BoolProperty()
 
 
-classes = (MomentumCoat, MomentumLook, MomentumStage)
+classes = (MomentumMaterialSet, MomentumLook, MomentumStage)

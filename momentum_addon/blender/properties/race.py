@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import CollectionProperty, FloatProperty, StringProperty
 
-from ...track.furniture import GRID_SIZE
+from ...course.markers import GRID_SIZE
 from .fields import count, number, switch
 
 

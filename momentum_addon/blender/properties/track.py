@@ -3,9 +3,9 @@
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ...track.furniture import CHECKPOINT_SPACING
-from ...track.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
-from . import built, parts
+from ...course.markers import CHECKPOINT_SPACING
+from ...track.ribbon.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackSettings
+from . import built, track_items
 from .check import MomentumCheck
 from .fields import OVERRIDABLE, choice, count, length, number, switch
 from .props import MomentumProp
@@ -16,7 +16,7 @@ DATA_VERSION = 1
 _DEFAULT = TrackSettings()
 
 
-class MomentumObject(parts.Style, bpy.types.PropertyGroup):
+class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     data_version: IntProperty(
         name="Data Version",
         description="Format of the stored track; 0 on an object that is not a track",
@@ -32,7 +32,7 @@ class MomentumObject(parts.Style, bpy.types.PropertyGroup):
         soft_max=60,
         step=50,
     )
-    profile: choice("Profile", "Choose the cross-section", parts.PROFILES)
+    profile: choice("Profile", "Choose the cross-section", track_items.PROFILES)
     max_angle: number(
         "Max Angle",
         "Limit how far the road turns or rolls between rings. Zero is no limit",
@@ -72,22 +72,22 @@ class MomentumObject(parts.Style, bpy.types.PropertyGroup):
         precision=0,
     )
 
-    sections: CollectionProperty(type=parts.MomentumSection, override=OVERRIDABLE)
+    sections: CollectionProperty(type=track_items.MomentumSection, override=OVERRIDABLE)
     active_section: IntProperty(name="Active Section", options=set())
-    splits: CollectionProperty(type=parts.MomentumMark)
-    repeats: CollectionProperty(type=parts.MomentumRepeat, override=OVERRIDABLE)
+    splits: CollectionProperty(type=track_items.MomentumLocation)
+    repeats: CollectionProperty(type=track_items.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())
-    controls: CollectionProperty(type=parts.MomentumControls)
+    controls: CollectionProperty(type=track_items.MomentumControls)
 
     record: PointerProperty(type=MomentumRecord)
     check: PointerProperty(type=MomentumCheck)
     layers: CollectionProperty(type=built.MomentumLayer, override=OVERRIDABLE)
     stats: PointerProperty(type=built.MomentumStats)
-    problems: CollectionProperty(type=built.MomentumProblem)
+    problems: CollectionProperty(type=built.MomentumFinding)
     error: StringProperty()  # why the road is not following the curve
 
     # On a pad, gate or anchor.
-    thing: PointerProperty(type=parts.MomentumThing, override=OVERRIDABLE)
+    thing: PointerProperty(type=track_items.MomentumMarker, override=OVERRIDABLE)
     prop: PointerProperty(type=MomentumProp, override=OVERRIDABLE)
 
 

@@ -8,11 +8,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...sim.vec import Vec
+from ...sim.base.vec import Vec
 from ...track.build import Track
-from ...track.spots import frame_at, spot_near
-from .. import units
-from ..curves import road_axes, world_matrix
+from ...track.placing import frame_at, location_near
+from ..base import units
+from ..base.curves import road_axes, world_matrix
 from ..properties.fields import pin
 from . import shapes
 from .reading import ENDS
@@ -72,7 +72,7 @@ READY = {
 def placing(location: Vector, track: Track | None, origin: Vector) -> Matrix:
     """At `location`, and turned as the road is if there is one near."""
     if track:
-        spot = spot_near(track, np.array(location - origin, dtype=np.float64))
+        spot = location_near(track, np.array(location - origin, dtype=np.float64))
         frame = frame_at(track, spot)
         if frame and max(abs(spot.lateral) - frame.width / 2, abs(spot.height)) < NEAR_ROAD:
             return Matrix.LocRotScale(location, road_axes(frame.forward, frame.up), None)

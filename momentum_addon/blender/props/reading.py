@@ -5,26 +5,29 @@ from math import isfinite
 import bpy
 from mathutils import Vector
 
-from ...sim.body import Pose
-from ...sim.props import rigs
-from ...sim.props.model import (
+from ...common.findings import MomentumError
+from ...props import assemblies
+from ...props.model import (
     PLANE_THICKNESS,
     Effect,
     Pool,
     Prop,
     Props,
-    Shape,
+    PropShape,
     Spring,
     Throw,
     Trigger,
 )
-from ...sim.vec import WORLD_UP, Vec
-from ...track.problems import MomentumError
-from ..curves import world_matrix
+from ...sim.base.body import Pose
+from ...sim.base.vec import WORLD_UP, Vec
+from ..base.curves import world_matrix
 
 SOLIDS = ("BALL", "BOX", "PLANE")
-RIGS = {"BANNER": rigs.banner, "DUMMY": rigs.dummy}
-TIE_POINTS = {"BANNER": rigs.ROWS * rigs.COLUMNS - 1 - rigs.COLUMNS // 2, "DUMMY": 1}
+RIGS = {"BANNER": assemblies.banner, "DUMMY": assemblies.dummy}
+TIE_POINTS = {
+    "BANNER": assemblies.ROWS * assemblies.COLUMNS - 1 - assemblies.COLUMNS // 2,
+    "DUMMY": 1,
+}
 ENDS = ("Momentum From", "Momentum To")  # the constraints that hold a spring's ends
 MAX_BODIES = 2000
 
@@ -65,7 +68,7 @@ def read_solid(obj: bpy.types.Object, origin: Vector) -> Prop:
     elif settings.kind == "PLANE":
         half = (*half[:2], PLANE_THICKNESS / 2)
     mass = 0.0 if settings.is_fixed else settings.mass
-    return Prop(obj.name_full, Shape[settings.kind], pose, half, mass, settings.bounce)
+    return Prop(obj.name_full, PropShape[settings.kind], pose, half, mass, settings.bounce)
 
 
 def density(obj: bpy.types.Object) -> float:

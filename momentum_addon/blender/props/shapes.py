@@ -7,12 +7,12 @@ from math import cos, pi, sin
 import bpy
 import numpy as np
 
-from ...sim.props.rigs import BONES, COLUMNS, JOINTS, ROWS
-from ...sim.props.volumes import CELLS
-from ...track.arrays import Floats
+from ...common.arrays import Floats
+from ...props.assemblies import BONES, COLUMNS, JOINTS, ROWS
+from ...props.volumes import CELLS
+from ..look.materials import ROLE, new_material
 from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
-from ..materials import ROLE, new_material
 
 MARK = "momentum_prop"
 BEADS = 5  # to a bone

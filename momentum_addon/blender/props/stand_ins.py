@@ -10,16 +10,15 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...sim.actors import between
-from ...sim.body import Pose
-from ...sim.props.model import Pool, Props, Shape
-from ...sim.props.rigs import JOINTS
-from ...sim.props.world import SHOT_RADIUS, World
-from ...sim.vec import WORLD_UP, ZERO
-from ...track.arrays import Floats
-from ..curves import world_matrix
-from ..drive.poses import pose_matrix
-from ..rig import Value
+from ...common.arrays import Floats
+from ...props.assemblies import JOINTS
+from ...props.model import Pool, Props, PropShape
+from ...props.world import SHOT_RADIUS, World
+from ...sim.base.body import Pose
+from ...sim.base.vec import WORLD_UP, ZERO
+from ...sim.race.actors import between
+from ..base.curves import world_matrix
+from ..base.poses import Value, pose_matrix
 from . import shapes
 from .reading import bounds, kind_of
 
@@ -66,9 +65,9 @@ class StandIns:
 
     def _add_body(self, obj: bpy.types.Object, props: Props, numbers: list[int]) -> None:
         prop = props.bodies[numbers[0]]
-        if prop.shape is Shape.CLOTH:
+        if prop.shape is PropShape.CLOTH:
             self._add_skin(obj, shapes.banner(), partial(_points, numbers))
-        elif prop.shape is Shape.JOINT:
+        elif prop.shape is PropShape.JOINT:
             size = prop.half[0] / JOINTS[0][3]
             self._add_skin(
                 obj, shapes.dummy(), lambda now: shapes.dummy_points(_points(numbers, now), size)

@@ -46,11 +46,13 @@ def vary(group):
 
 
 def store_a_lap(curve):
-    races, records = addon("sim.race"), addon("blender.records")
-    course = addon("blender.courses").read_course(bpy.context.scene, curve)
+    races, records = addon("sim.race.race"), addon("blender.drive.records")
+    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
     race = races.Race(course, races.Setup())
-    bot = addon("sim.bot").Bot(race.racers[0], addon("sim.strategy").Strategy(course).plan())
-    playback = addon("sim.playback").Playback(race, [bot])
+    bot = addon("sim.drivers.bot").Bot(
+        race.racers[0], addon("course.strategy").Strategy(course).plan()
+    )
+    playback = addon("replay.playback").Playback(race, [bot])
     while not playback.laps:
         playback.advance(0.25)
     keys = records.keys_of(bpy.context.scene, curve, course)
@@ -58,7 +60,7 @@ def store_a_lap(curve):
 
 
 def plain():
-    addon("blender.scenes").new_file()
+    addon("blender.edit.scenes").new_file()
     current = bpy.context.scene
     profile = scene.point_curve([(-4, 1, 0), (-2, 0, 0), (2, 0, 0), (4, 1, 0)])
     bpy.ops.mesh.primitive_cube_add(location=(0, 0, 20))
@@ -83,7 +85,7 @@ def plain():
         vary(bpy.context.active_object.momentum.prop)
     scene.activate(curve)
 
-    sections = addon("blender.sections")
+    sections = addon("blender.edit.sections")
     for start in (2, 5, 8):
         sections.add_section(curve, 0, start, start + 1.25)
     sections.set_splits(curve, [(0, 7)], True)
@@ -107,14 +109,16 @@ def staged():
     bpy.ops.momentum.rebuild()
     current.unit_settings.scale_length = 0.5
     current.world, current.eevee.use_raytracing = bpy.data.worlds.new("Own"), True
-    addon("blender.compat").start_compositing(current)
+    addon("blender.base.compat").start_compositing(current)
     bpy.ops.momentum.neon_stage()
     scene.point_curve([(0, 400, 0), (200, 500, 0), (400, 400, 0)], "BEZIER", obj=curve)
     bpy.ops.momentum.rebuild()
-    addon("blender.sections").add_section(curve, 1, 0, 1)
+    addon("blender.edit.sections").add_section(curve, 1, 0, 1)
     bpy.ops.momentum.add_repeat()
     curve.momentum.check.reading = "NONE"
-    curve.momentum.record.scenery_key = addon("blender.scenery").digest(current, curve.location)
+    curve.momentum.record.scenery_key = addon("blender.course.scenery").digest(
+        current, curve.location
+    )
     bpy.ops.momentum.rebuild()
 
 

@@ -1,0 +1,150 @@
+"""Finds where one road runs through the space that a car needs on another."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common import arrays
+from ...common.arrays import Floats, Ints
+from ...common.findings import Finding
+from ...course import obstacles
+from ...sim.road.course import Course
+from ...sim.road.path import Path
+from ...track.placing import surface
+from ...track.profile.profiles import SLAB_THICKNESS
+from ...track.ribbon.ribbon import GAP
+from .places import finding, named
+
+BLOCK = 12  # spans tested together, on a road of ordinary width
+ACROSS = np.linspace(-1, 1, 13)
+GRAZE = 0.3  # m that two roads side by side may share
+ONE_PLACE = 30.0  # m
+
+
+class Block(NamedTuple):
+    path: Path
+    spans: Ints
+    middle: Floats
+    radius: float  # of a ball that holds the road and its headroom
+
+
+class Clash(NamedTuple):
+    """The road that comes first in the track is `path`."""
+
+    number: int
+    other_number: int
+    distance: float
+    other_distance: float
+    headroom: float
+
+
+def clearance_findings(course: Course, headroom: float) -> list[Finding]:
+    # An open spline that joins nothing is reported as that, and not for lying on the road.
+    joined = {0, *(branch.path for branch in course.track.branches)}
+    paths = [path for path in course.road.paths if path.closed or path.number in joined]
+    blocks = [block for path in paths for block in _blocks(path, headroom)]
+    clashes = [
+        clash
+        for first, second in _neighbours(blocks)
+        for under, over in ((first, second), (second, first))
+        for clash in _clashes(under, over, headroom)
+    ]
+    return [_problem(course, group, headroom) for group in _grouped(course, clashes)]
+
+
+def _blocks(path: Path, headroom: float) -> Iterator[Block]:
+    ribbon, flat = path.ribbon, obstacles.is_flat(path.ribbon)
+    stride = max(int(np.median(ribbon.width)) // (2 * BLOCK), 1)
+    for start, stop in arrays.runs(ribbon.profile_index != GAP):
+        for first in range(start, stop, BLOCK * stride):
+            spans = np.arange(first, min(first + BLOCK * stride, stop), stride)
+            width = float(ribbon.width[spans].max())
+            across = np.hypot(width / 2, headroom) if flat[spans].all() else width + headroom
+            middle = ribbon.position[spans[len(spans) // 2]]
+            yield Block(path, spans, middle, float(np.hypot(across, BLOCK * stride / 2 + 1)))
+
+
+def _neighbours(blocks: list[Block]) -> Iterator[tuple[Block, Block]]:
+    """Pairs that are near in space, but not by being the same stretch or the same junction."""
+    size = 2 * max((block.radius for block in blocks), default=1.0)
+    cells: dict[tuple[int, ...], list[Block]] = defaultdict(list)
+    for block in blocks:
+        x, y, z = (block.middle // size).astype(int).tolist()
+        for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1), (z - 1, z, z + 1)):
+            for other in cells.get(cell, ()):
+                reach = block.radius + other.radius
+                if dist(block.middle, other.middle) < reach and not _joined(other, block, reach):
+                    yield other, block
+        cells[x, y, z].append(block)
+
+
+def _joined(first: Block, second: Block, reach: float) -> bool:
+    path, other = first.path, second.path
+    if path is other:
+        start, stop = path.ribbon.distance[[first.spans[0], second.spans[0]]]
+        apart = min(stop - start, path.length - stop + start) if path.closed else stop - start
+        return bool(apart < 1.5 * reach)
+    in_junction = other.ribbon.junction[second.spans].any() or any(
+        row in other.beside for row in second.spans.tolist()
+    )
+    return bool(in_junction) and any(row in path.beside for row in first.spans.tolist())
+
+
+def _clashes(under: Block, over: Block, headroom: float) -> Iterator[Clash]:
+    points = surface(over.path.ribbon, over.spans, ACROSS)[0].reshape(-1, 3)
+    distances = over.path.ribbon.distance[over.spans].repeat(len(ACROSS))
+    ribbon, middle = under.path.ribbon, int(under.spans[len(under.spans) // 2])
+    # The chord between two rows is within a metre of the road, so this test can be rough.
+    offsets = points[:, None] - ribbon.position[under.spans]
+    nearest = np.abs(arrays.dot(offsets, ribbon.forward[under.spans])).argmin(axis=1)
+    offsets, rows = offsets[np.arange(len(points)), nearest], under.spans[nearest]
+    height, width = arrays.dot(offsets, ribbon.up[rows]), ribbon.width[rows]
+    near = (np.abs(arrays.dot(offsets, ribbon.binormal[rows])) < width / 2) & (height > -1)
+    near &= np.abs(arrays.dot(offsets, ribbon.forward[rows])) < 1 + width / (2 * BLOCK)
+    near &= height < headroom + 1 + width * (ribbon.profiles != (obstacles.FLAT_BLEND,))
+    for point, distance in zip(points[near].tolist(), distances[near].tolist(), strict=True):
+        place = under.path.locate(tuple(point), middle)
+        room = place.height - SLAB_THICKNESS
+        if place.solid and place.wall_gap > GRAZE and -2 * SLAB_THICKNESS < room < headroom:
+            ends = sorted([(under.path.number, place.distance), (over.path.number, distance)])
+            yield Clash(ends[0][0], ends[1][0], ends[0][1], ends[1][1], max(room, 0.0))
+
+
+def _grouped(course: Course, clashes: list[Clash]) -> list[list[Clash]]:
+    """One group for each crossing, also where that lies across the first point of a circuit."""
+    groups: list[list[Clash]] = []
+    for clash in sorted(clashes):
+        last = groups[-1][-1] if groups else None
+        if last and last[:2] == clash[:2] and clash.distance - last.distance < ONE_PLACE:
+            groups[-1].append(clash)
+        else:
+            groups.append([clash])
+
+    def ends(group: list[Clash]) -> Floats:
+        ribbon = course.track.paths[group[0].number]
+        return ribbon.at(ribbon.stations(np.array([c.distance for c in group]))).position
+
+    kept: list[list[Clash]] = []
+    for group in groups:
+        here = ends(group)[[0, -1]]
+        if not any(arrays.norm(ends(k)[:, None] - here).min() < ONE_PLACE / 3 for k in kept):
+            kept.append(group)
+    return kept
+
+
+def _problem(course: Course, group: list[Clash], headroom: float) -> Finding:
+    path, other = (course.road.paths[number] for number in group[0][:2])
+    middle = (group[0].distance + group[-1].distance) / 2
+    there = min(group, key=lambda clash: abs(clash.distance - middle)).other_distance
+    least = min(clash.headroom for clash in group)
+    what = f"{named(other).lower() if other.number else 'the road'} at {there:,.0f} m"
+    if least:
+        message = f"The road at {{at}} crosses {what} with {least:.1f} m of headroom"
+    else:
+        message = f"The road at {{at}} runs through {what}"
+    message += f"; they need {headroom:g} m between them"
+    return finding(path, path.row_at(middle), "error", "clearance", message)

@@ -1,0 +1,99 @@
+"""Where a car driven flat out rolls too fast, is pressed too hard, bottoms out or is thrown off."""
+
+from collections.abc import Iterator
+from math import degrees, sqrt, tau
+
+import numpy as np
+
+from ...common.arrays import Bools, Floats, Ints
+from ...common.findings import Finding
+from ...course.jumps import spans_flown
+from ...sim.base.tuning import CAR_HEIGHT, GRAVITY
+from ...sim.drivers.racer import Racer
+from .limits import Limits
+from .places import finding, stretches
+from .trials import Trials
+
+FELT = 4  # spans each way over which a load is averaged: the springs take up anything shorter
+RUN_IN, RUN_OUT = 20, 40  # spans that a trial covers round a stretch
+RAMP = 25  # spans before a gap in which leaving the road is the point
+SUSPECT = 0.6  # of the springs' load from which a dip is tried, since they overshoot
+SCRAPE = 0.5  # m/s that the hull must take in all to count as bottoming out
+
+
+def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
+    """The worst faults come first, as one fault may show in several ways."""
+    plan, route, tuning = trials.plan, trials.route, trials.course.tuning
+    rows, speeds = route.rows, np.array(plan.speeds)
+    driven = _on_the_road(trials)
+    window = route.around(np.arange(len(route))[:, None] + np.arange(-FELT, FELT + 1))
+
+    def felt(per_metre: Floats) -> Floats:
+        return np.where(driven, per_metre[window].mean(axis=1), 0.0)
+
+    def peaks(values: Floats, limit: float) -> Iterator[tuple[int, Ints]]:
+        for spans in stretches(route, values > limit):
+            top = spans[values[spans] > 0.97 * values[spans].max()]
+            yield int(top[len(top) // 2]), spans
+
+    def warning(span: int, code: str, message: str) -> Finding:
+        return finding(*route.places[span], "warning", code, message)
+
+    roll = np.abs(felt(rows.twist / rows.step)) * speeds
+    for span, _ in peaks(roll, limits.roll_rate):
+        rate, limit = degrees(roll[span]), degrees(limits.roll_rate)
+        message = (
+            f"The road at {{at}} rolls the car at {rate:,.0f}°/s; the limit is {limit:,.0f}°/s"
+        )
+        yield warning(span, "roll", message)
+
+    pitch = felt(rows.pitch / rows.step)
+    load, hold = pitch * speeds**2, (1 + tuning.adhesion) * GRAVITY  # m/s² into the road
+    for span, spans in peaks(-load, hold):
+        if any(racer.car.place is None for racer in _through(trials, spans, driven)):
+            most = sqrt(hold / -pitch[span])
+            message = (
+                f"The crest at {{at}} throws the car off; it holds to {most:.0f} m/s, "
+                f"and the car arrives at {speeds[span]:.0f}"
+            )
+            yield warning(span, "crest", message)
+
+    springs = (tau * tuning.spring_frequency) ** 2 * max(tuning.ride_height - CAR_HEIGHT / 2, 0.01)
+    for span, spans in peaks(load, SUSPECT * springs):
+        if sum(racer.car.floor_impact for racer in _through(trials, spans, driven)) > SCRAPE:
+            message = (
+                f"The car bottoms out at {{at}}, where the road curves up at a radius of "
+                f"{1 / pitch[span]:,.0f} m; at {speeds[span]:.0f} m/s its springs need about "
+                f"{max(1.2 * speeds[span] ** 2 / springs, 1.2 / pitch[span]):,.0f} m"
+            )
+            yield warning(span, "bottoming", message)
+
+    for way, g, limit in (
+        ("vertical", np.abs(1 + load / GRAVITY), limits.vertical_g),
+        ("sideways", np.abs(felt(plan.line.curvature)) * speeds**2 / GRAVITY, limits.sideways_g),
+    ):
+        for span, _ in peaks(g, limit):
+            message = f"The {way} load at {{at}} is {g[span]:.1f} g; the limit is {limit:g} g"
+            yield warning(span, "g", message)
+
+
+def _on_the_road(trials: Trials) -> Bools:
+    """Spans that the car does not fly over."""
+    route = trials.route
+    driven = np.full(len(route), True)
+    for start, stop in route.gaps:
+        flown = spans_flown(route, (start, stop), trials.plan.speeds[start], trials.course.tuning)
+        driven[route.around(np.arange(start - RAMP, start + flown + FELT))] = False
+    return driven
+
+
+def _through(trials: Trials, spans: Ints, driven: Bools) -> Iterator[Racer]:
+    """Each step through a stretch, but for those in a jump or past the finish."""
+    route = trials.route
+    first = route.moved(int(spans[0]), -RUN_IN)
+    while not driven[first] and first != spans[-1]:
+        first = route.moved(first, 1)
+    for racer, covered in trials.run(first, len(spans) + RUN_IN + RUN_OUT):
+        if racer.timing.sprint_over or not driven[route.moved(first, covered)]:
+            return
+        yield racer

@@ -1,0 +1,126 @@
+"""Whether each gap can be jumped, found by jumping it."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.arrays import Floats
+from ...common.findings import Finding
+from ...course.jumps import MAX_FLIGHT, flight
+from ...course.planning import Plan
+from ...course.racing_line import standing_speeds
+from ...sim.base.tuning import Tuning
+from .places import finding
+from .trials import Trials
+
+RUN_UP = 0.4  # s before the lip at which a trial starts, for the springs to settle
+SETTLED = 30  # steps low over the road that make a landing
+MAX_SPEED = 3.0  # times top speed, beyond which no speed is named
+SLOW = 0.7  # of the expected speed
+
+
+class JumpResult(Enum):
+    SHORT = auto()
+    LANDED = auto()
+    BEYOND = auto()
+
+
+class Arc(NamedTuple):
+    pace: str  # "Slow", "Expected" or "Top"
+    speed: float  # m/s
+    points: Floats
+    lands: bool
+
+
+def jump(trials: Trials, gap: tuple[int, int], speed: float) -> JumpResult:
+    route = trials.route
+    first = route.moved(gap[0], -max(round(RUN_UP * speed), 3))
+    far_side = (gap[0] - first) % len(route) + gap[1] - gap[0]
+    across, low = False, 0
+    for racer, covered in trials.run(first, far_side + round(MAX_FLIGHT * speed), speed):
+        car = racer.car
+        if covered >= far_side and not across:
+            if route.follow(route.moved(first, covered), car.centre)[1].height < 0:
+                return JumpResult.SHORT
+            across = True
+        low = low + 1 if across and car.place and car.place.height < 3 else 0
+        if low == SETTLED or (low and racer.timing.sprint_over):
+            return JumpResult.LANDED
+    return JumpResult.BEYOND if across else JumpResult.SHORT
+
+
+def least_speed(trials: Trials, gap: tuple[int, int], too_slow: float) -> float | None:
+    """That reaches the far side."""
+
+    def reaches(speed: float) -> bool:
+        return jump(trials, gap, speed) is not JumpResult.SHORT
+
+    while not reaches(1.3 * too_slow):
+        too_slow *= 1.3
+        if too_slow > MAX_SPEED * trials.course.tuning.top_speed:
+            return None
+    return _threshold(reaches, too_slow, 1.3 * too_slow)
+
+
+def _threshold(is_above: Callable[[float], bool], low: float, high: float) -> float:
+    while high > 1.005 * low:
+        middle = sqrt(low * high)
+        low, high = (low, middle) if is_above(middle) else (middle, high)
+    return high
+
+
+def gap_findings(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Finding]:
+    """`trials` are flat out. A circuit's first lap may arrive slower than the rest."""
+    plan = trials.plan
+    standing = standing_speeds(trials.course, plan)
+    grid = plan.route.span_at(trials.course.markers.grid[0][0])
+    for gap in gaps:
+        if not plan.route.closed and gap[1] <= grid:
+            continue  # behind the start of a sprint
+        path, row = plan.route.places[gap[0]]
+        slowest = float(standing[gap[0]])
+        fastest = max(plan.speeds[gap[0]] * plan.route.closed, slowest)
+        if jump(trials, gap, slowest) is JumpResult.SHORT:
+            need = least_speed(trials, gap, slowest)
+            message = "The gap at {at} cannot be cleared at any speed; raise the ramp or shorten it"
+            if need:
+                message = (
+                    f"The gap at {{at}} needs {need:.0f} m/s; the car arrives at {slowest:.0f}"
+                )
+                message += " on its first lap" * (fastest > need)
+            yield finding(path, row, "error", "gap", message)
+        elif jump(trials, gap, fastest) is not JumpResult.LANDED:
+            if most := _most_speed(trials, gap, fastest):
+                message = (
+                    f"The gap at {{at}} is overshot above {most:.0f} m/s; "
+                    f"the car arrives at {fastest:.0f}"
+                )
+                yield finding(path, row, "warning", "gap", message)
+            else:
+                message = "The jump at {at} lands off the road at any speed; line up its far side"
+                yield finding(path, row, "error", "gap", message)
+
+
+def _most_speed(trials: Trials, gap: tuple[int, int], too_fast: float) -> float | None:
+    """That lands on the road."""
+    while (outcome := jump(trials, gap, too_fast / 1.06)) is JumpResult.BEYOND and too_fast > 5:
+        too_fast /= 1.06
+    if outcome is not JumpResult.LANDED:
+        return None
+    return _threshold(
+        lambda v: jump(trials, gap, v) is JumpResult.BEYOND, too_fast / 1.06, too_fast
+    )
+
+
+def arcs(plan: Plan, gap: tuple[int, int], tuning: Tuning) -> Iterator[Arc]:
+    expected = plan.speeds[gap[0]]
+    for pace, speed in (
+        ("Slow", SLOW * expected),
+        ("Expected", expected),
+        ("Top", tuning.top_speed),
+    ):
+        points, landing, _ = flight(plan.route, gap, speed, tuning)
+        yield Arc(pace, speed, np.array(points), landing is not None)

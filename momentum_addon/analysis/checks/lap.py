@@ -1,0 +1,96 @@
+"""A lap by the bot, and a person's own run."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from ...common.findings import Finding
+from ...course.strategy import Strategy
+from ...sim.race.race import Race, Recording, Setup
+from ...sim.road.course import Course
+from ...sim.road.path import Contact
+from ...track.ribbon.shape_checks import finding_at
+from .telemetry import COLUMNS, Recorder, Telemetry
+
+MAX_RESPAWNS_IN_ONE_PLACE = 3
+ONE_PLACE = 40.0  # m
+SLICE = 240  # steps between reports of progress
+
+
+@dataclass(frozen=True)
+class Lap:
+    completed: bool = False
+    time: float | None = None  # s from a standing start
+    respawns: int = 0
+    wall_hits: int = 0
+    top_speed: float = 0.0  # m/s
+
+
+@dataclass(frozen=True, eq=False)
+class LapRun:
+    lap: Lap = field(default_factory=Lap)
+    telemetry: Telemetry = field(
+        default_factory=lambda: Telemetry(np.empty((0, len(COLUMNS))), np.empty((0, 3)))
+    )
+    sectors: tuple[float, ...] = ()  # s from each checkpoint to the next
+    findings: tuple[Finding, ...] = ()
+
+
+def bot_lap(course: Course, strategy: Strategy, done: float) -> Generator[float, None, LapRun]:
+    """Yields its progress, from `done` up to 1. It ends, because a bot that is stuck respawns."""
+    race = Race(course, Setup(players=0, bots=1), strategy)
+    (racer,) = race.racers
+    recorder, timing = Recorder(racer), racer.timing
+    respawns: dict[Contact, int] = {}
+    steps = 0
+    while not timing.laps and MAX_RESPAWNS_IN_ONE_PLACE not in respawns.values():
+        here, before = racer.last_contact, racer.respawns
+        race.step()
+        recorder.step()
+        if racer.respawns > before:
+            same = (
+                p
+                for p in respawns
+                if p.path is here.path and abs(p.distance - here.distance) < ONE_PLACE
+            )
+            place = next(same, here)
+            respawns[place] = respawns.get(place, 0) + 1
+        if (steps := steps + 1) % SLICE == 0:
+            yield done + (1 - done) * max(timing.progress, 0.0) / timing.lap_length
+
+    splits = timing.lap_splits[0] if timing.lap_splits else []
+    lap = Lap(
+        completed=bool(splits),
+        time=splits[-1] if splits else None,
+        respawns=racer.respawns,
+        wall_hits=racer.wall_hits,
+        top_speed=racer.top_speed,
+    )
+    sectors = tuple(end - start for start, end in pairwise([0.0, *splits]))
+    return LapRun(
+        lap, recorder.telemetry(), sectors, tuple(_lost(*entry) for entry in respawns.items())
+    )
+
+
+def _lost(place: Contact, count: int) -> Finding:
+    ribbon, row = place.path.ribbon, place.row
+    if count == MAX_RESPAWNS_IN_ONE_PLACE:
+        message = "The bot cannot get past {at}, so the lap cannot be finished"
+        return finding_at(ribbon, row, "error", "lap", message)
+    if any(abs(lip - row) < 5 for lip, _ in ribbon.gaps):
+        return finding_at(ribbon, row, "error", "gap", "The bot misses the jump at {at}")
+    return finding_at(ribbon, row, "warning", "lap", "The bot has to respawn at {at}")
+
+
+def replayed(recording: Recording) -> Generator[float, None, Telemetry]:
+    """Of the first car in a recorded run. Yields the share done."""
+    recorder = None
+    for steps, race in enumerate(recording.replay()):
+        recorder = recorder or Recorder(race.racers[0])
+        if race.time > 0:
+            recorder.step()
+        if steps % SLICE == 0:
+            yield steps / len(recording.inputs)
+    return recorder.telemetry() if recorder else LapRun().telemetry

@@ -1,0 +1,1 @@
+"""Works out changes to a curve that mend what a check found."""

@@ -1,0 +1,263 @@
+"""Opens tight corners to a least radius, by moving a spline's own points as little as it can."""
+
+from dataclasses import dataclass, replace
+from math import ceil, pi
+
+import numpy as np
+
+from ...common import arrays
+from ...common.arrays import Bools, Floats, Ints
+from ...common.findings import MomentumError
+from ...common.memo import Memo
+from ...track.curve import bezier, monotone
+from ...track.curve.centre import sample
+from ...track.curve.corners import merge_doubled_points, round_corners
+from ...track.curve.nurbs import Nurbs
+from ...track.curve.spline import Spline, polyline
+
+DEFAULT_RADIUS = 40.0  # m
+AIM = 1.04  # times the radius asked for, since a penalty stops just short of its goal
+PASSES = 6  # for each corner
+STEPS = 60  # of the optimiser, in each pass
+SETTLED = 2e-4  # of the cost; a step that gains less is the last
+MAX_FREE = 80  # points that move in one pass
+STAYING, EASING = 0.1, 0.025  # weights of staying put and of bending gently, against being tight
+EVENNESS = 0.3  # weight of equal sides in a poly line, whose points would otherwise bunch
+POINT, BEFORE, AFTER, TILT, RADIUS = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A spline as its author edits it, in track space."""
+
+    values: Floats  # as `Spline.values`; only a Bezier uses the handles
+    closed: bool
+    is_bezier: bool
+    nurbs: Nurbs | None  # for its weights and knots
+    chosen: Bools  # points whose corners are to be smoothed
+    source: Ints  # the point that each was, or was added after
+
+    def spline(self) -> Spline:
+        points, tilt, radius = self.values[:, POINT], self.values[:, TILT], self.values[:, RADIUS]
+        if self.nurbs:
+            return replace(self.nurbs, points=points, tilt=tilt, radius=radius).to_spline()
+        if self.is_bezier:
+            return Spline.from_values(self.values, self.closed)
+        return polyline(points, tilt, radius, self.closed)
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    radius: float
+    reach: float  # m each way that smoothing it may change
+    places: Floats  # m ahead of the corner, of each control point
+
+
+def smoothed(draft: Draft, radius: float, width: float) -> tuple[Draft, int]:
+    """And how many corners were too tight."""
+    corners = _tight_corners(draft, radius, width)
+    count, aim = len(corners), AIM
+    for _ in range(PASSES * count):
+        corner = min(corners, key=lambda corner: corner.radius)
+        draft, corner = _with_more_points(draft, corner, min(radius / 3, 1.5 * width), radius)
+        draft = _relaxed(draft, corner, aim * radius, width)
+        left, corners = len(corners), _tight_corners(draft, radius, width)
+        if not corners:
+            break
+        aim = AIM if len(corners) < left else min(aim * AIM, 1.3)
+    if corners:
+        raise MomentumError(
+            f"A corner opens only to a radius of {min(c.radius for c in corners):,.0f} m; "
+            "ask for less, or give it more room"
+        )
+    return draft, count
+
+
+def _tight_corners(draft: Draft, radius: float, width: float) -> list[Corner]:
+    """Measured on the road as it is built."""
+    centre = sample(round_corners(merge_doubled_points(draft.spline()), width), Memo())
+    forward, step = centre.forward, centre.step
+    turn = arrays.angle_between(forward[:-1], forward[1:])
+    turns, steps = (
+        np.convolve(np.pad(values, 1, "wrap" if draft.closed else "edge"), np.ones(3), "valid")
+        for values in (turn, step)
+    )
+    curvature, distance = turns / steps, np.append(0.0, np.cumsum(step))
+    count = len(draft.values)
+    points = np.interp(centre.stations(np.arange(float(count))), np.arange(len(distance)), distance)
+    corners = []
+    for start, stop in arrays.runs(curvature > 1 / radius, draft.closed):
+        spans = np.arange(start, stop) % len(step)
+        parameters = centre.parameters_at(spans.astype(np.float64) + 0.5)
+        beside = np.round(parameters + np.array([[-0.25], [0.25]])).astype(np.int64)
+        if draft.chosen[beside % count].any():
+            places = points - distance[spans[len(spans) // 2]]
+            if draft.closed:
+                places = (places + distance[-1] / 2) % distance[-1] - distance[-1] / 2
+            reach = step[spans].sum() / 2 + radius * (1.5 + 2 * min(turn[spans].sum() / pi, 1.0))
+            corners.append(Corner(1 / curvature[spans].max(), float(reach), places))
+    return corners
+
+
+def _with_more_points(
+    draft: Draft, corner: Corner, poly_spacing: float, radius: float
+) -> tuple[Draft, Corner]:
+    """Splits long segments near the corner, which changes no shape. A NURBS cannot be split so."""
+    if draft.nurbs:
+        return draft, corner
+    spline = draft.spline()
+    segments, arcs = spline.segments, bezier.ArcLengths(spline.segments)
+    spacing = 1.25 * radius if draft.is_bezier else poly_spacing
+    cubics = (
+        monotone.cubics(spline.tilt, arcs.lengths, True),
+        monotone.cubics(spline.radius, arcs.lengths),
+    )
+    values, added, places = spline.values, [], []
+    for number, length in enumerate(arcs.lengths.tolist()):
+        start = corner.places[number]
+        if start > corner.reach:  # on a circuit, it may come round to the corner from behind
+            start = corner.places[(number + 1) % len(values)] - length
+        low, high = np.clip(np.array([-corner.reach, corner.reach]) - start, 0, length)
+        cuts = np.linspace(low, high, ceil((high - low) / spacing - 0.2) + 1)
+        cuts = cuts[(cuts > spacing / 3) & (cuts < length - spacing / 3)]
+        if not len(cuts):
+            continue
+        t = np.concatenate([[0.0], arcs.parameter(np.full(len(cuts), number), cuts), [1.0]])
+        point, velocity = bezier.point(segments[number], t), bezier.velocity(segments[number], t)
+        shares = np.diff(t)[:, None] / 3
+        before, after = point[1:] - velocity[1:] * shares, point[:-1] + velocity[:-1] * shares
+        values[number, AFTER], values[(number + 1) % len(values), BEFORE] = after[0], before[-1]
+        carried = (monotone.evaluate(cubic[[number]], cuts / length) for cubic in cubics)
+        places += (start + cuts).tolist()
+        added += [
+            (number, row)
+            for row in np.column_stack([point[1:-1], before[:-1], after[1:], *carried])
+        ]
+    if not added:
+        return draft, corner
+    at = np.array([number for number, _ in added])
+    chosen = draft.chosen[at] | draft.chosen[(at + 1) % len(values)]
+    split = replace(
+        draft,
+        values=np.insert(values, at + 1, [row for _, row in added], axis=0),
+        chosen=np.insert(draft.chosen, at + 1, chosen),
+        source=np.insert(draft.source, at + 1, draft.source[at]),
+    )
+    return split, replace(corner, places=np.insert(corner.places, at + 1, places))
+
+
+def _relaxed(draft: Draft, corner: Corner, radius: float, width: float) -> Draft:
+    """The curve is linear in what may move, so each way of moving is sampled once."""
+    apart = np.abs(corner.places)
+    near = max(np.count_nonzero(apart < 0.95 * corner.reach), 4 if draft.nurbs else 1)
+    free = apart.argsort()[: min(near, MAX_FREE)]
+    if not draft.closed:
+        free = free[(free > 0) & (free < len(apart) - 1)]
+    if not len(free):
+        return draft
+    home = _samples(draft)
+    values, moves = _ways_to_move(draft, free)
+    if not (draft.is_bezier or draft.nurbs) and corner.radius < radius / 4:
+        tip = free[: len(free) // 2]  # a sharp vee is a poor start
+        for _ in range(4):
+            sides = values[tip - 1] + values[(tip + 1) % len(values)]
+            values[tip, POINT] = (values[tip] / 2 + sides / 4)[:, POINT]
+    start = _samples(replace(draft, values=values))
+    effects = np.column_stack(
+        [(_samples(replace(draft, values=values + move * _X)) - start)[:, 0] for move in moves]
+    )
+    moving = np.abs(effects).max(axis=1) > 1e-9
+    middles = np.flatnonzero(moving | np.roll(moving, 1) | np.roll(moving, -1))
+    if not draft.closed:
+        middles = middles[(middles > 0) & (middles < len(start) - 1)]
+    triples = (middles + np.array([[-1], [0], [1]])) % len(start)
+    fillet = None if draft.is_bezier or draft.nurbs else width * float(values[free, RADIUS].min())
+    shifts = _minimised(
+        start[triples] / radius,
+        effects[triples],
+        home[middles] / radius,
+        fillet and fillet / radius,
+    )
+    for move, shift in zip(moves, shifts * radius, strict=True):
+        values = values + move * np.append(np.tile(shift, 3), (0, 0))
+    return replace(draft, values=values, chosen=draft.chosen | np.isin(np.arange(len(apart)), free))
+
+
+_X = np.array([1.0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0])
+
+
+def _samples(draft: Draft) -> Floats:
+    if not (draft.is_bezier or draft.nurbs):
+        return draft.values[:, POINT]
+    segments, each = draft.spline().segments, 16 if draft.is_bezier else 8
+    points = bezier.point(segments[:, None], np.arange(each) / each).reshape(-1, 3)
+    return points if draft.closed else np.vstack([points, segments[-1, 3]])
+
+
+def _ways_to_move(draft: Draft, free: Ints) -> tuple[Floats, list[Floats]]:
+    """The values to start from, with the free points' handles in line; and for each thing that
+    may move, how far each value goes with it."""
+    values, moves = draft.values.copy(), []
+    points = draft.values[:, POINT]
+    for index in free.tolist():
+        moves.append(np.zeros_like(values))
+        moves[-1][index, : AFTER.stop] = 1.0
+        if draft.is_bezier:
+            chords = np.diff(points[np.arange(index - 1, index + 2) % len(points)], axis=0)
+            behind, ahead = arrays.norm(chords) / 3 + 1e-6
+            tangent = arrays.unit(arrays.unit(chords).sum(axis=0))
+            values[index, BEFORE] = points[index] - tangent * behind
+            values[index, AFTER] = points[index] + tangent * ahead
+            moves.append(np.zeros_like(values))
+            moves[-1][index, BEFORE] = -behind / (behind + ahead)
+            moves[-1][index, AFTER] = ahead / (behind + ahead)
+    return values, moves
+
+
+def _minimised(start: Floats, effects: Floats, home: Floats, fillet: float | None) -> Floats:
+    """Levenberg and Marquardt's method. Lengths are in radii. `start` is each sample with the one
+    before and the one after, (3, samples, 3), and `effects` is (3, samples, moves)."""
+
+    sides = arrays.norm(np.diff(start, axis=0))
+    evenness = EVENNESS * (sides.max(axis=0) < 2.5 * sides.min(axis=0)) if fillet else EASING
+
+    def residuals(triples: Floats) -> Floats:
+        chords = np.diff(triples, axis=0)
+        lengths = arrays.norm(chords) + 1e-9
+        turn = chords[1] / lengths[1, :, None] - chords[0] / lengths[0, :, None]
+        run = lengths.mean(axis=0)
+        if fillet:  # a poly line turns only in the arcs that round its corners
+            # The shorter side limits an arc, but a true minimum would stall the optimiser.
+            run = np.minimum((lengths**-6).mean(axis=0) ** (-1 / 6), 2 * fillet)
+        size = arrays.norm(turn)
+        curvature = size / np.sqrt(np.maximum(1 - size**2 / 4, 0.01)) / run
+        uneven = (lengths[1] - lengths[0]) / lengths.sum(axis=0)
+        return np.column_stack(
+            [
+                np.maximum(curvature - 1, 0.0) * np.sqrt(run),
+                EASING * turn / np.sqrt(run)[:, None],
+                evenness * uneven,
+                STAYING * (triples[1] - home) * np.sqrt(run)[:, None],
+            ]
+        )
+
+    shifts, damping = np.zeros((effects.shape[2], 3)), 1.0
+    nudges = 1e-7 * np.eye(9).reshape(9, 3, 1, 3)
+    for _ in range(STEPS):
+        triples = start + effects @ shifts
+        now = residuals(triples)
+        slopes = np.array([(residuals(triples + nudge) - now) / 1e-7 for nudge in nudges])
+        slopes = slopes.reshape(3, 3, *now.shape)
+        jacobian = np.einsum("tasr,tsm->srma", slopes, effects).reshape(now.size, -1)
+        normal, slope = jacobian.T @ jacobian, jacobian.T @ now.ravel()
+        cost = float((now**2).sum())
+        for _ in range(12):
+            change = np.linalg.solve(normal + damping * np.eye(len(slope)), -slope).reshape(-1, 3)
+            gain = cost - float((residuals(triples + effects @ change) ** 2).sum())
+            if gain > 0:
+                shifts, damping = shifts + change, damping / 5
+                break
+            damping *= 5
+        if gain <= (0.0 if fillet else SETTLED * cost):  # a poly line settles by small steps
+            break
+    return shifts

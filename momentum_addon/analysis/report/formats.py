@@ -1,0 +1,77 @@
+"""What a check found, as JSON and as CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from ...sim.base.vec import Vec, add
+from ...sim.road.course import Course
+from ..checks.check import Report
+from ..checks.places import path_of
+from ..checks.telemetry import COLUMNS
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    file: str
+    name: str
+    origin: Vec  # of track space, in the world
+    course: Course
+    report: Report
+
+
+def verdict(report: Report) -> str:
+    count = len(report.findings)
+    return f"{count} finding{'s' * (count > 1)}" if count else "No faults found"
+
+
+def summary(report: Report) -> str:
+    lap = report.lap
+    if not lap.completed:
+        return "lap not finished"
+    return (
+        f"lap {lap.time:.2f} s, top speed {lap.top_speed:.0f} m/s, "
+        f"wall hits {lap.wall_hits}, respawns {lap.respawns}"
+    )
+
+
+def json_entry(checked: Checked) -> dict[str, object]:
+    track, report = checked.course.track, checked.report
+    return {
+        "file": checked.file,
+        "name": checked.name,
+        "length": track.main.length,
+        "lap": asdict(report.lap),
+        "sectors": report.sectors,
+        "predicted_time": report.line.standing_time if report.line else None,
+        "findings": [
+            asdict(found)
+            | {"position": add(checked.origin, found.position), "path": path_of(track, found)}
+            for found in report.findings
+        ],
+    }
+
+
+def telemetry_csv(results: Sequence[Checked]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["file", "track", *COLUMNS])
+    for checked in results:
+        table = checked.report.telemetry.table.copy()
+        table[:, COLUMNS.index("x_m") :][:, :3] += checked.origin
+        names = [_inert(checked.file), _inert(checked.name)]
+        writer.writerows(
+            [*names, *(f"{v:.10g}" for v in row)] for row in (np.round(table, 3) + 0.0).tolist()
+        )
+    return text.getvalue()
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    is_formula = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(FORMULA_STARTS)
+    return f"'{text}" if is_formula else text

@@ -1,0 +1,1 @@
+"""Plain access to Blender: versions, units, undo, curves, meshes and drawing."""

@@ -1,0 +1,106 @@
+"""Writes road into Blender's meshes."""
+
+from math import cos, radians
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...common.arrays import Bools, Floats, Ints, rolled
+from ...track.layers.mesher.mesh import RoadMesh
+from . import compat
+
+MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
+
+
+def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
+    """Replaces the geometry in place, and keeps the materials."""
+    mesh.clear_geometry()
+    if not len(road.triangles):
+        mesh.update()
+        return
+    mesh.vertices.add(len(road.vertices))
+    _set(mesh.attributes["position"], road.vertices)
+    surfaces, uvs = road.surfaces, road.uvs.astype(np.float32)
+    if compat.HAS_FREE_NORMALS:
+        _add_triangles(mesh, road.triangles)
+        _set(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
+    else:
+        order = _add_with_few_custom_normals(mesh, road)
+        surfaces, uvs = surfaces.take(order), uvs.reshape(-1, 6).take(order, axis=0)
+    _set(mesh.attributes.new("material_index", "INT", "FACE"), surfaces)
+    mesh.uv_layers.new(name="UVMap", do_init=False)
+    _set(mesh.attributes["UVMap"], uvs)
+
+
+def _set(attribute: bpy.types.Attribute, values: NDArray[Any]) -> None:
+    """Attributes take a buffer whole, six times faster than `vertices`, `loops` and `uv_layers`."""
+    name, kind = ("vector", np.float32) if values.dtype.kind == "f" else ("value", np.int32)
+    attribute.data.foreach_set(name, values.astype(kind, copy=False).ravel())
+
+
+def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
+    """They begin with those that the mesh has."""
+    mesh.loops.add(triangles.size - len(mesh.loops))
+    mesh.polygons.add(len(triangles) - len(mesh.polygons))
+    _set(mesh.attributes[".corner_vert"], triangles)
+    mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
+    mesh.update(calc_edges=True)
+
+
+def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
+    """Returns the order in which the triangles were added.
+
+    Blender's call for custom normals works on the whole mesh, and takes longer than all the rest
+    of a rebuild. So it is made while the mesh has only the triangles that need it. Corners that
+    are added later start at zero, which means smooth shading.
+    """
+    corners = np.ascontiguousarray(road.triangles.T)
+    normals = road.normals.reshape(-1, 3, 3).T.astype(np.float32, order="C")
+    custom = _is_on_rim(corners) | _would_be_misshaded(road.vertices, corners, normals)
+    early = custom.take(corners).any(axis=0)
+    first = np.flatnonzero(early)
+    order = np.concatenate([first, np.flatnonzero(~early)])
+    triangles = road.triangles.take(order, axis=0)
+    heading = normals[0] * 0.58 + normals[1] * 0.71 + normals[2] * 0.41  # any slanting direction
+    sides = (heading + rolled(heading, -1)).T.take(order, axis=0)
+    if count := len(first):
+        _add_triangles(mesh, triangles[:count])
+        _mark_creases(mesh, sides[:count].ravel())
+        wanted = road.normals.reshape(-1, 3, 3)[first] * custom[triangles[:count, :, None]]
+        mesh.normals_split_custom_set(wanted.reshape(-1, 3).tolist())
+    _add_triangles(mesh, triangles)
+    _mark_creases(mesh, sides.ravel())
+    return order
+
+
+def _is_on_rim(corners: Ints) -> Bools:
+    """Where another mesh must match. Round any other vertex, each neighbour comes once before it
+    and once after."""
+    return np.bincount(corners.ravel(), (rolled(corners, -1) - rolled(corners, 1)).ravel()) != 0
+
+
+def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:
+    """By a triangle that slants from the true surface. `normals` is (xyz, corner, triangle)."""
+    points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
+    (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
+    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+    agreement = normals[0] * x + normals[1] * y + normals[2] * z
+    found = np.zeros(len(vertices), dtype=bool)
+    found[corners[agreement <= cos(MAX_SLANT) * np.sqrt(x * x + y * y + z * z)]] = True
+    return found
+
+
+def _mark_creases(mesh: bpy.types.Mesh, sides: NDArray[np.float32]) -> None:
+    """`sides` stands for the normals along each corner's edge. It is sharp where its two differ."""
+    edges = np.empty(len(sides), dtype=np.int32)
+    mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
+    index = edges.astype(np.intp)
+    one_side = np.empty(len(mesh.edges), dtype=np.float32)
+    one_side[index] = sides
+    sharp = np.zeros(len(one_side), dtype=bool)
+    sharp[index.compress(np.abs(one_side.take(index) - sides) > 1e-5)] = True
+    if "sharp_edge" not in mesh.attributes:
+        mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+    mesh.attributes["sharp_edge"].data.foreach_set("value", sharp)

@@ -1,0 +1,52 @@
+"""Between metres, which all of Momentum works in, and the units of the current scene.
+
+Places are converted as they are read from Blender, mostly by `curves.world_matrix`, and as they
+are written to it.
+"""
+
+from typing import TypeVar
+
+import bpy
+from mathutils import Matrix, Vector
+
+from ...common.arrays import Floats
+
+Measure = TypeVar("Measure", float, Floats, Vector, Matrix)
+
+
+def scene_unit() -> float:
+    """In metres. Without a unit system, Blender's rulers ignore the Unit Scale."""
+    settings = bpy.context.scene.unit_settings
+    return 1.0 if settings.system == "NONE" else settings.scale_length
+
+
+def to_metres(measure: Measure) -> Measure:
+    return _scaled(measure, scene_unit())
+
+
+def to_scene(measure: Measure) -> Measure:
+    return _scaled(measure, 1 / scene_unit())
+
+
+def _scaled(measure: Measure, factor: float) -> Measure:
+    """A matrix is scaled whole: its origin, and the size of what it places."""
+    if isinstance(measure, Matrix):
+        return Matrix.Scale(factor, 4) @ measure
+    return measure * factor
+
+
+def track_to_scene(curve: bpy.types.Object) -> Matrix:
+    """From track space, for drawing and picking."""
+    return Matrix.Translation(curve.matrix_world.translation) @ to_scene(Matrix())
+
+
+def hold_in_metres(collection: bpy.types.Collection) -> None:
+    """Makes the collection's objects children of an Empty in whose space a unit is a metre."""
+    if scene_unit() == 1:
+        return
+    holder = bpy.data.objects.new(f"{collection.name} Scale", None)
+    holder.matrix_world = to_scene(Matrix())
+    for obj in collection.objects:
+        if obj.parent is None:
+            obj.parent = holder
+    collection.objects.link(holder)

@@ -1,0 +1,213 @@
+"""Draws what a check found onto the road."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import bpy
+import gpu
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix, Vector
+
+from ...analysis.checks.lap import LapRun
+from ...analysis.checks.telemetry import Telemetry
+from ...analysis.report import heatmaps
+from ...analysis.report.heatmaps import Heatmap
+from ...common.arrays import Floats
+from ...track.build import Track
+from ...track.placing import surface
+from ...track.ribbon.ribbon import GAP
+from ..base import units
+from ..base.drawing import (
+    CYAN,
+    GREEN,
+    RED,
+    WHITE,
+    YELLOW,
+    Rgba,
+    circle,
+    free_rectangle,
+    lines,
+    text,
+)
+from ..drive.session import Session
+from ..sync import tracks
+from . import checks
+from .checks import Result
+
+LIFT = 0.15  # m above the deck
+NEARER = 0.99  # of its distance from the eye that paint is drawn at, so the deck never hides it
+HIDDEN_ALPHA = 0.4  # of paint behind something, as in a tube
+ACROSS = np.linspace(-0.9, 0.9, 7)
+MAX_PAINTED_SPANS = 20_000
+LEGEND_SIZE = (200, 12)  # px at a UI scale of 1
+SEVERITY_COLORS = {"error": RED, "warning": YELLOW, "info": CYAN}
+
+_handles: list[object] = []
+_NO_LAP = LapRun().telemetry
+
+
+@dataclass(frozen=True, eq=False)
+class Paint:
+    reading: Heatmap
+    solid: gpu.types.GPUBatch | None
+    faint: gpu.types.GPUBatch | None
+
+
+def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Result] | None:
+    shown = context.space_data.overlay.show_overlays and context.scene.momentum.show_overlay
+    curve = tracks.active_track(context) if shown and not Session.current else None
+    result = checks.state_of(curve).result if curve else None
+    return (curve, result) if result and checks.fits_road(curve, result) else None
+
+
+def _batch(
+    points: Floats, colors: Floats, alpha: float, triangles: np.ndarray
+) -> gpu.types.GPUBatch:
+    content = {
+        "pos": np.ascontiguousarray(points, dtype=np.float32),
+        "color": np.column_stack([colors, np.full(len(colors), alpha)]).astype(np.float32),
+    }
+    shader = gpu.shader.from_builtin("SMOOTH_COLOR")
+    return batch_for_shader(shader, "TRIS", content, indices=triangles.astype(np.int32))
+
+
+def _draw_batch(batch: gpu.types.GPUBatch | None) -> None:
+    if batch:
+        gpu.state.blend_set("ALPHA")
+        batch.draw(gpu.shader.from_builtin("SMOOTH_COLOR"))
+        gpu.state.blend_set("NONE")
+
+
+def _quads(corners: np.ndarray, row: int) -> np.ndarray:
+    """Two triangles from each first corner, in a grid with so many points in a row."""
+    return (corners.reshape(-1, 1) + np.array([0, 1, row + 1, 0, row + 1, row])).reshape(-1, 3)
+
+
+@lru_cache(maxsize=1)
+def _paint(kind: str, track: Track, telemetry: Telemetry) -> Paint:
+    reading = heatmaps.read(kind, track, telemetry)
+    stride = sum(map(len, track.paths)) // MAX_PAINTED_SPANS + 1
+    points, shares, triangles, count = [], [], [], 0
+    for path, values in zip(track.paths, reading.values, strict=True):
+        spans = np.arange(0, len(values), stride)
+        spans = np.append(spans, 0) if path.closed else spans
+        on_deck, normals = surface(path, spans, ACROSS)
+        known = np.isfinite(values[spans]) & (path.profile_index[spans] != GAP)
+        firsts = np.flatnonzero(known[:-1] & known[1:])[:, None] * len(ACROSS)
+        triangles.append(_quads(count + firsts + np.arange(len(ACROSS) - 1), len(ACROSS)))
+        points.append((on_deck + LIFT * normals).reshape(-1, 3))
+        shares.append(np.nan_to_num(values[spans]).repeat(len(ACROSS)))
+        count += len(points[-1])
+    if not sum(map(len, triangles)):
+        return Paint(reading, None, None)
+    colors = heatmaps.colors((np.concatenate(shares) - reading.low) / (reading.high - reading.low))
+    solid, faint = (
+        _batch(np.vstack(points), colors, alpha, np.vstack(triangles))
+        for alpha in (0.9, HIDDEN_ALPHA)
+    )
+    return Paint(reading, solid, faint)
+
+
+def _paint_of(curve: bpy.types.Object, result: Result) -> Paint | None:
+    kind = curve.momentum.check.reading
+    telemetry = checks.shown_telemetry(curve, result) or _NO_LAP
+    return None if kind == "NONE" else _paint(kind, result.checked.course.track, telemetry)
+
+
+def _joined(points: Floats, closed: bool = False) -> Floats:
+    """For `lines`."""
+    points = np.vstack([points, points[:1]]) if closed else points
+    return points.repeat(2, axis=0)[1:-1]
+
+
+def _draw_on_road() -> None:
+    context = bpy.context
+    if not (subject := _subject(context)):
+        return
+    curve, result = subject
+    settings, report = curve.momentum.check, result.checked.report
+    perspective = context.region_data.is_perspective
+    metre = units.to_scene(1.0)
+    nearer = Matrix.Scale(NEARER, 4) if perspective else Matrix.Translation((0, 0, metre))
+    with gpu.matrix.push_pop():
+        gpu.matrix.load_matrix(nearer @ gpu.matrix.get_model_view_matrix())
+        gpu.matrix.multiply_matrix(units.track_to_scene(curve))
+        gpu.state.depth_mask_set(False)  # or the paint would hide the line
+        if paint := _paint_of(curve, result):
+            _draw_batch(paint.faint)
+            gpu.state.depth_test_set("LESS_EQUAL")
+            _draw_batch(paint.solid)
+        gpu.state.depth_test_set("LESS_EQUAL")
+        if settings.show_line and report.line:
+            lines(_joined(report.line.position[::2], report.line.closed), WHITE, 2.0)
+        gpu.state.depth_test_set("NONE")
+        for arc in report.arcs if settings.show_arcs else ():
+            lines(
+                _joined(arc.points),
+                GREEN if arc.lands else RED,
+                3.0 if arc.pace == "Expected" else 1.5,
+            )
+
+
+def _draw_on_screen() -> None:
+    context = bpy.context
+    if not (subject := _subject(context)):
+        return
+    curve, result = subject
+    settings, report = curve.momentum.check, result.checked.report
+    scale = context.preferences.system.ui_scale
+
+    def mark(position: Floats, color: Rgba, radius: float, words: str, drop: float = 20) -> None:
+        point = units.track_to_scene(curve) @ Vector(position)
+        if place := location_3d_to_region_2d(context.region, context.region_data, point):
+            lines(circle(place, radius * scale, 16), color, 2.0)
+            text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)
+
+    labelled = result.checked.course.track.findings  # by the track's own overlay
+    for found in report.findings:
+        words = "" if found in labelled else found.code.title()
+        mark(np.array(found.position), SEVERITY_COLORS[found.severity], 8, words)
+    if settings.show_hits and (telemetry := checks.shown_telemetry(curve, result)):
+        for point in telemetry.wall_points:
+            mark(point, CYAN, 4, "Hit", 16)
+    for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
+        words = f"{arc.pace} {arc.speed:.0f} m/s"
+        mark(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
+    if paint := _paint_of(curve, result):
+        _draw_legend(context, paint, scale)
+
+
+def _draw_legend(context: bpy.types.Context, paint: Paint, scale: float) -> None:
+    left, bottom, right, _ = free_rectangle(context.area, context.region)
+    width, height = np.array(LEGEND_SIZE) * scale
+    x, y, size, reading = right - width - 24 * scale, bottom + 34 * scale, 12 * scale, paint.reading
+    if x < left:
+        return
+    if paint.solid is None:
+        text(f"{reading.title}: no lap to show", x + width, y, size, WHITE, align=1.0)
+        return
+    shares = np.linspace(0, 1, len(heatmaps.RAMP)).repeat(2)
+    corners = np.column_stack(
+        [x + shares * width, np.resize([y, y + height], len(shares)), 0 * shares]
+    )
+    _draw_batch(
+        _batch(corners, heatmaps.colors(shares), 1.0, _quads(np.arange(0, len(shares) - 2, 2), 2))
+    )
+    text(reading.title, x, y + height + 6 * scale, size, WHITE)
+    for share in (0.0, 0.5, 1.0):
+        value = reading.low + share * (reading.high - reading.low)
+        more = "+" if share == 1 and reading.clipped else ""
+        text(f"{value:g}{more}", x + share * width, y - 15 * scale, size, WHITE, align=share)
+
+
+def register() -> None:
+    for draw, stage in ((_draw_on_road, "POST_VIEW"), (_draw_on_screen, "POST_PIXEL")):
+        _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    _paint.cache_clear()

@@ -1,0 +1,194 @@
+"""Runs checks in slices between redraws, keeps their results, and repeats them after edits.
+
+Results live in memory, by `session_uid`: they are quick to make again, and a saved one could lie.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from time import monotonic
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...analysis.checks.check import Report, checking
+from ...analysis.checks.lap import replayed
+from ...analysis.checks.places import path_of
+from ...analysis.checks.telemetry import Telemetry
+from ...analysis.report.formats import Checked
+from ...common.findings import MomentumError
+from ...sim.race.race import Recording
+from ..base.curves import world_matrix
+from ..base.drawing import redraw_viewports
+from ..course import scenery
+from ..course.courses import read_course
+from ..props.reading import read_props
+from ..sync import live, marker_objects, track_memory, tracks
+
+SLICE = 0.04  # s of work between redraws
+WATCH = 0.4  # s between looks for an edit
+
+
+@dataclass(eq=False)
+class Result:
+    checked: Checked
+    inputs: object
+    before: Report | None  # of the track as it was before the last edit that changed the lap
+    paths: list[int]  # that each finding is on
+    stale: bool = False
+    own_run: tuple[Recording, Telemetry] | None = None
+
+
+@dataclass(eq=False)
+class State:
+    result: Result | None = None
+    work: Generator[float, None, None] | None = None
+    progress: float = 0.0
+    error: str = ""
+    tried: object = None  # inputs whose check was started, so is not started again
+
+
+_states: dict[int, State] = {}
+
+
+def state_of(curve: bpy.types.Object) -> State:
+    return _states.get(curve.session_uid) or State()
+
+
+def check_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> Result:
+    state = start(scene, curve)
+    while state.work:
+        _advance(state)
+    redraw_viewports()
+    assert state.result
+    return state.result
+
+
+def cancel(state: State) -> None:
+    state.work = None
+    redraw_viewports()
+
+
+def forget(curve: bpy.types.Object) -> None:
+    cancel(_states.pop(curve.session_uid, State()))
+
+
+def fits_road(curve: bpy.types.Object, result: Result) -> bool:
+    return result.checked.course.track is track_memory.of(curve).track
+
+
+def own_recording(curve: bpy.types.Object, result: Result) -> Recording | None:
+    """The author's last drive, if it was on the road that was checked."""
+    recording = track_memory.of(curve).last_run
+    return (
+        recording if recording and recording.course.track is result.checked.course.track else None
+    )
+
+
+def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None:
+    if curve.momentum.check.lap == "BOT":
+        return result.checked.report.telemetry
+    return result.own_run[1] if result.own_run else None
+
+
+def _inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
+    """What a result depends on: all that `read_course` reads, and the limits."""
+    stored, origin = curve.momentum, world_matrix(curve).translation
+    placed = [
+        (marker_objects.kind_of(obj), obj.momentum.thing.track == curve, world_matrix(obj))
+        for obj in marker_objects.markers_in(scene.objects)
+    ]
+    try:
+        props: object = read_props(scene, origin)
+    except MomentumError as error:  # the check will show it
+        props = str(error)
+    return (
+        (track_memory.of(curve).track, origin, stored.checkpoint_spacing, placed),
+        (props, scenery.digest(scene, origin), scene.momentum.car.tuning(), stored.check.limits()),
+    )
+
+
+def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
+    state = _states.setdefault(curve.session_uid, State())
+    course, limits = read_course(scene, curve), curve.momentum.check.limits()
+    about = (bpy.data.filepath, curve.name, world_matrix(curve).translation.to_tuple(), course)
+    inputs = state.tried = _inputs(scene, curve)
+
+    def work() -> Generator[float, None, None]:
+        report = yield from checking(course, limits)
+        before = None
+        if last := state.result:
+            same = last.checked.report.lap == report.lap
+            before = last.before if same else last.checked.report
+        paths = [path_of(course.track, finding) for finding in report.findings]
+        state.result = Result(Checked(*about, report), inputs, before, paths)
+
+    state.work, state.progress, state.error = work(), 0.0, ""
+    if not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick)
+    return state
+
+
+def _replay(result: Result, recording: Recording) -> Generator[float, None, None]:
+    result.own_run = recording, (yield from replayed(recording))
+
+
+def _advance(state: State) -> None:
+    work, state.work = state.work, None  # so that work which raises is dropped
+    end = monotonic() + SLICE
+    for state.progress in work or ():
+        if monotonic() > end:
+            state.work = work
+            break
+
+
+def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> bool:
+    """Starts any work that is due. Returns whether there is something new to show."""
+    result = state.result
+    if result is None:
+        return False
+    inputs = _inputs(scene, curve)
+    was, result.stale = result.stale, result.inputs != inputs
+    recording, settings = own_recording(curve, result), curve.momentum.check
+    if result.stale and settings.use_recheck and inputs != state.tried and not curve.momentum.error:
+        try:
+            start(scene, curve)
+        except MomentumError as error:
+            state.error, state.tried = str(error), inputs
+        return True
+    if settings.lap == "OWN" and recording and recording is not (result.own_run or [None])[0]:
+        state.work, state.progress = _replay(result, recording), 0.0
+    if not result.stale:
+        state.tried = inputs
+    return was != result.stale
+
+
+def _tick() -> float | None:
+    if not _states:
+        return None
+    if live.is_busy():
+        return WATCH
+    if working := [state for state in _states.values() if state.work]:
+        _advance(working[0])
+        redraw_viewports()
+        return 0.0
+    scene = bpy.context.scene
+    for curve in tracks.scene_tracks(scene):
+        if _watch(scene, curve, state_of(curve)):
+            redraw_viewports()
+    return WATCH
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_load(*_: object) -> None:
+    _states.clear()
+
+
+def register() -> None:
+    bpy.app.handlers.load_post.append(_on_load)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_post.remove(_on_load)
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    _states.clear()

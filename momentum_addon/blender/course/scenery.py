@@ -1,0 +1,163 @@
+"""The meshes that cars can hit: reading them, and telling when they have changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.app.handlers import persistent
+from mathutils import Vector
+from mathutils.bvhtree import BVHTree
+
+from ...common.arrays import Floats
+from ...common.findings import MomentumError
+from ...sim.base.scenery import Hit
+from ...sim.base.vec import Vec
+from ..base import units
+from ..props import reading
+from ..sync import marker_objects, ownership, tracks
+
+MAX_TRIANGLES = 2_000_000
+
+
+class Known(NamedTuple):
+    """A digest, which holds while its inputs do and none of the watched objects is updated."""
+
+    digest: str
+    inputs: object
+    watched: set[int]
+
+
+_known: dict[Vec, Known] = {}  # by the origin that it was seen from
+
+
+class MeshScenery:
+    def __init__(self, corners: Floats) -> None:
+        """`corners` is (triangles, 3, 3), in track space."""
+        self.corners = corners
+        faces = np.arange(3 * len(corners)).reshape(-1, 3).tolist()
+        self._tree = BVHTree.FromPolygons(
+            corners.reshape(-1, 3).tolist(), faces, all_triangles=True
+        )
+
+    def ray(self, origin: Vec, direction: Vec, reach: float) -> Hit | None:
+        return _hit(*self._tree.ray_cast(origin, direction, reach))
+
+    def nearest(self, point: Vec, reach: float) -> Hit | None:
+        return _hit(*self._tree.find_nearest(point, reach))
+
+
+def _hit(point: Vector | None, normal: Vector, index: int, distance: float) -> Hit | None:
+    return None if point is None else Hit(point.to_tuple(), normal.to_tuple(), distance)
+
+
+def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
+    """As displayed, with modifiers and instances."""
+    _known.clear()  # a change of frame moves scenery unheard
+    found, total = [], 0
+    for _, mesh, matrix in _instances(_members(scene), origin):
+        corners = triangle_corners(mesh)
+        found.append(corners @ matrix[:3, :3].T + matrix[:3, 3])
+        if (total := total + len(corners)) > MAX_TRIANGLES:
+            raise MomentumError(
+                f"The scenery has over {MAX_TRIANGLES:,} triangles, the limit; "
+                "choose a collection of simpler stand-ins"
+            )
+    return MeshScenery(np.concatenate(found)) if total else None
+
+
+def digest(scene: bpy.types.Scene, origin: Vector) -> str:
+    """Of each mesh, and of where it stands to the centimetre. Quick while nothing has changed."""
+    members = _members(scene)
+    if not members:
+        return "none"
+    shown = bpy.context.evaluated_depsgraph_get().objects  # any waiting update is reported here
+    inputs = units.scene_unit(), {obj.session_uid for obj in members & {o.original for o in shown}}
+    known = _known.get(origin[:])
+    if known and known.inputs == inputs:
+        return known.digest
+    watched, shapes, matrices = set(inputs[1]), {}, defaultdict(list)
+    for obj, mesh, matrix in _instances(members, origin):
+        watched.add(obj.original.session_uid)
+        if (key := obj.data.as_pointer()) not in shapes:
+            shapes[key] = _shape(mesh)
+        matrices[key].append(matrix)
+    parts = []
+    for key, (shape, box) in shapes.items():
+        # The odd offset keeps round numbers away from a rounding boundary.
+        places = np.floor(np.array(matrices[key]) @ box.T * 100 + 0.371).astype("<i8")
+        parts += [shape + place.tobytes() for place in places]
+    found = blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest()
+    if len(_known) > len(tracks.scene_tracks(scene)):  # a track that moves leaves its old origins
+        _known.clear()
+    _known[origin[:]] = Known(found, inputs, watched)
+    return found
+
+
+def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
+    """Its digest, and four corners of its bounds that tell any two placements apart."""
+    vertices = _vertices(mesh)
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    box = np.vstack([low, low + np.diag(high - low)])
+    data = vertices.tobytes() + b"%d" % len(mesh.polygons)
+    return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(4)])
+
+
+def _members(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    """Only the user's plain objects count."""
+    settings = scene.momentum
+    objects = settings.scenery.all_objects if settings.scenery else ()
+    return {o for o in objects if _is_solid(o) and o != settings.car.body}
+
+
+def _instances(
+    members: set[bpy.types.Object], origin: Vector
+) -> Iterator[tuple[bpy.types.Object, bpy.types.Mesh, Floats]]:
+    """Each object and its mesh, valid only until the next, and its matrix into track space."""
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances if members else ():
+        obj = instance.object
+        source = instance.parent if instance.is_instance else obj
+        if source.original in members and obj.type == "MESH":
+            matrix = np.array(units.to_metres(instance.matrix_world), dtype=np.float64)
+            matrix[:3, 3] -= origin
+            mesh = obj.data if obj.data.polygons else obj.to_mesh()  # it is empty in Edit Mode
+            if mesh.polygons:
+                yield obj, mesh, matrix
+            obj.to_mesh_clear()
+
+
+def _vertices(mesh: bpy.types.Mesh) -> Floats:
+    vertices = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    mesh.vertices.foreach_get("co", vertices.ravel())
+    return vertices.astype(np.float64)
+
+
+def triangle_corners(mesh: bpy.types.Mesh) -> Floats:
+    triangles = np.empty((len(mesh.loop_triangles), 3), dtype=np.int32)
+    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    return _vertices(mesh)[triangles]
+
+
+def _is_solid(obj: bpy.types.Object) -> bool:
+    is_road = ownership.owner_of(obj) and ownership.CONSTRAINT not in obj.modifiers
+    is_placed = marker_objects.kind_of(obj) != "NONE" or reading.kind_of(obj) != "NONE"
+    return not (is_road or tracks.is_track(obj) or is_placed)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if _known:
+        updated = {update.id.original.session_uid for update in depsgraph.updates}
+        if any(not known.watched.isdisjoint(updated) for known in _known.values()):
+            _known.clear()
+
+
+def register() -> None:
+    bpy.app.handlers.depsgraph_update_post.append(_on_update)
+
+
+def unregister() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_on_update)
+    _known.clear()

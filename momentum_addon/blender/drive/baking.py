@@ -1,0 +1,185 @@
+"""Bakes a run to keyframes, so that it plays and renders without the extension."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import ceil
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ...common.arrays import Floats
+from ...common.findings import MomentumError
+from ...props.model import Props
+from ...replay.ghosts import Ghost
+from ...sim.base.tuning import STEP, VehicleKind
+from ...sim.base.vec import add
+from ...sim.race.actors import Actor
+from ...sim.race.camera import BOOM, Shot, View, follow_shot
+from ...sim.race.race import Race
+from ..base import compat, units
+from ..base.poses import Value, camera_matrix, pose_matrix
+from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
+from ..stage import photo
+from .drive_objects import actor_state, set_value
+from .rig import Rig, RigState
+from .viewport import FAR, NEAR
+
+MAX_KEYS = 200_000  # frames times cars
+MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
+MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
+HALF_SENSOR = 18.0  # mm
+GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
+LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+
+BakedFrame = tuple[list[RigState], Shot, Snapshot]
+
+
+def race_frames(
+    steps: Iterable[Race], fps: float, view: View, origin: Vector
+) -> Iterator[BakedFrame]:
+    """The camera follows the first racer, who is the player if there is one."""
+    actors: list[Actor] = []
+    frame = 0
+    for count, race in enumerate(steps):
+        actors = actors or [Actor(racer, filmed=not n) for n, racer in enumerate(race.racers)]
+        for actor in actors:
+            actor.step()
+        while (share := frame / fps / STEP - count + 1) <= 1:
+            states = [
+                actor_state(actor, share, origin, visible=bool(n) or view is not View.COCKPIT)
+                for n, actor in enumerate(actors)
+            ]
+            yield states, actors[0].shot(view, share), snapshot(race.world, share)
+            frame += 1
+
+
+def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterator[BakedFrame]:
+    for time in np.arange(0, ghost.duration, 1 / fps).tolist():
+        pose, earlier = ghost.pose(time), ghost.pose(max(time - GHOST_LAG, 0.0))
+        if pose and earlier:
+            boom = earlier._replace(position=pose.position)
+            eye = add(add(pose.position, boom.up, BOOM[1]), boom.forward, -BOOM[0])
+            state = RigState(
+                pose_matrix(pose, origin), 1.0, 0.7, body_visible=view is not View.COCKPIT
+            )
+            yield [state], follow_shot(view, pose, boom, eye, 0.7), snapshot(None, 0.0)
+
+
+def require_room(frames: float, cars: int, props: Props) -> None:
+    moving = sum(bool(body.mass) for body in props.bodies) + len(props.pools)
+    for count, limit, what in ((cars, MAX_KEYS, "cars"), (moving, MAX_PROP_KEYS, "parts of props")):
+        if frames * count > limit:
+            raise MomentumError(
+                f"The run is too long to bake: the limit is {limit:,} frames times {what}"
+            )
+
+
+def bake(
+    scene: bpy.types.Scene,
+    name: str,
+    racers: list[str],
+    frames: Iterable[BakedFrame],
+    origin: Vector,
+    props: Props,
+    handling: VehicleKind,
+) -> tuple[bpy.types.Object, int, list[bpy.types.Object]]:
+    """Into a new collection, from the first frame.
+
+    Returns the camera, the last frame, and the props that now have moving copies.
+    """
+    kept = []
+    for frame in frames:
+        kept.append(frame)
+        if len(kept) % 100 == 0:
+            require_room(len(kept), len(racers), props)
+    if len(kept) < 2:
+        raise MomentumError("The run is too short to bake")
+    collection = bpy.data.collections.new(name)
+    scene.collection.children.link(collection)
+    for number, racer in enumerate(racers):
+        rig = Rig(collection, racer, number, scene.momentum.car.body, handling=handling)
+        _key([rig.values(states[number]) for states, *_ in kept], scene.frame_start)
+
+    moments = [now for *_, now in kept]
+    stand_ins = StandIns(collection, props, origin, len(moments[-1].poses) - len(props.bodies))
+    _key([stand_ins.values(now) for now in moments], scene.frame_start)
+    for obj, points_at in stand_ins.skins:
+        _key_shapes(obj, points_at, moments, scene.frame_start)
+
+    camera = bpy.data.objects.new(f"{name} Camera", bpy.data.cameras.new(f"{name} Camera"))
+    camera.rotation_mode = "QUATERNION"
+    photo.clip(camera.data, NEAR, FAR)
+    collection.objects.link(camera)
+    units.hold_in_metres(collection)
+
+    def camera_values(shot: Shot) -> list[Value]:
+        location, rotation, _ = camera_matrix(shot.pose, origin).decompose()
+        lens = HALF_SENSOR * shot.zoom(scene.render.resolution_x / scene.render.resolution_y)
+        return [
+            (camera, "location", location),
+            (camera, "rotation_quaternion", rotation),
+            (camera.data, "lens", lens),
+        ]
+
+    _key([camera_values(shot) for _, shot, _ in kept], scene.frame_start)
+    return camera, scene.frame_start + len(kept) - 1, stand_ins.originals
+
+
+def _key_shapes(
+    obj: bpy.types.Object,
+    points_at: Callable[[Snapshot], Floats],
+    moments: list[Snapshot],
+    first: int,
+) -> None:
+    """As absolute shape keys, one for each frame in which it moved."""
+    moved, last = [0], points_at(moments[0])
+    set_points(obj, last)
+    for frame, now in enumerate(moments):
+        if not np.array_equal(points := points_at(now), last):
+            moved.append(frame)
+            last = points
+    if len(moved) == 1:
+        return
+    chosen = np.unique(
+        np.append(np.arange(0, len(moved), ceil(len(moved) / MAX_SHAPES)), len(moved) - 1)
+    )
+    times = []
+    for index in chosen.tolist():
+        key = obj.shape_key_add(name=f"Frame {first + moved[index]}", from_mix=False)
+        key.data.foreach_set("co", points_at(moments[moved[index]]).astype(np.float32).ravel())
+        key.interpolation = "KEY_LINEAR"
+        times.append(key.frame)
+    keys = obj.data.shape_keys
+    keys.use_relative = False
+    moves_so_far = np.searchsorted(moved, np.arange(len(moments)), "right") - 1
+    _key([[(keys, "eval_time", time)] for time in np.interp(moves_so_far, chosen, times)], first)
+
+
+def _key(frames: list[list[Value]], first: int) -> None:
+    for channel in zip(*frames, strict=True):
+        block, path, value = channel[0]
+        set_value(block, path, value)
+        values = np.array([value for _, _, value in channel], dtype=np.float64).reshape(
+            len(channel), -1
+        )
+        if path == "rotation_quaternion":  # q and -q are one rotation, but not one blend
+            flips = np.cumsum((values[1:] * values[:-1]).sum(axis=1) < 0) % 2
+            values[1:] *= 1 - 2 * flips[:, None]
+        if (values == values[0]).all():
+            continue
+        block.keyframe_insert(path, frame=first)
+        for curve in compat.fcurves(block):
+            if curve.data_path == path:
+                _fill(curve, values[:, curve.array_index], first)
+
+
+def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
+    moving = np.diff(values) != 0
+    frames = np.flatnonzero(np.append(True, moving) | np.append(moving, True))
+    points = curve.keyframe_points
+    points.add(len(frames) - len(points))
+    points.foreach_set(
+        "co", np.column_stack([frames + first, values[frames]]).astype(np.float32).ravel()
+    )
+    points.foreach_set("interpolation", np.full(len(frames), LINEAR, dtype=np.int32))
+    curve.update()

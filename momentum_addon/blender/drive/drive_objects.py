@@ -1,0 +1,97 @@
+"""The cars and moving props of a run, as objects in the scene."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...common.arrays import Floats
+from ...props.world import SHOTS
+from ...sim.race.actors import Actor
+from ...sim.road.course import Course
+from ..base import units
+from ..base.poses import Value, pose_matrix
+from ..base.undo import datablocks
+from ..props.stand_ins import Snapshot, StandIns, set_points
+from .rig import Rig, RigState
+
+SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
+
+
+def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
+    racer = actor.racer
+    car, anchor = racer.car, racer.hook.anchor
+    return RigState(
+        matrix=pose_matrix(actor.pose(share), origin),
+        throttle=1.0 if car.boost else racer.inputs.throttle,
+        pace=car.speed / car.tuning.top_speed,
+        anchor=origin + Vector(anchor) if anchor else None,
+        sparks=origin + Vector(car.wall_point) if car.wall_impact > SCRAPE else None,
+        body_visible=visible,
+    )
+
+
+class DriveObjects:
+    """Made for a drive, and removed whole after it."""
+
+    def __init__(
+        self,
+        scene: bpy.types.Scene,
+        names: Sequence[str],
+        with_ghost: bool,
+        course: Course,
+        origin: Vector,
+    ) -> None:
+        before = datablocks().keys()
+        try:
+            collection = bpy.data.collections.new("Momentum Drive")
+            scene.collection.children.link(collection)
+            rig = partial(Rig, body=scene.momentum.car.body, handling=course.tuning.handling)
+            self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
+            self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
+            self.props = StandIns(collection, course.props, origin, SHOTS)
+            units.hold_in_metres(collection)
+        except BaseException:
+            self._made = datablocks().keys() - before
+            self.remove()
+            raise
+        self._made = datablocks().keys() - before
+        self.objects = list(collection.all_objects)
+        self._shown: dict[tuple[object, int], object] = {}
+        self._shapes: dict[bpy.types.Object, Floats] = {}
+
+    def show(self, states: Sequence[RigState], ghost: RigState | None) -> None:
+        for rig, state in zip(self._rigs, states, strict=True):
+            self._set(rig, rig.values(state))
+        if self._ghost:
+            self._set(
+                self._ghost, self._ghost.values(ghost or RigState(Matrix(), body_visible=False))
+            )
+
+    def show_props(self, now: Snapshot) -> None:
+        self._set(self.props, self.props.values(now))
+        for obj, points_at in self.props.skins:
+            points = points_at(now)
+            if obj not in self._shapes or not np.array_equal(points, self._shapes[obj]):
+                self._shapes[obj] = points
+                set_points(obj, points)
+
+    def _set(self, rig: object, values: list[Value]) -> None:
+        """Each write makes Blender evaluate that object again, so equal values are skipped."""
+        for index, (obj, path, value) in enumerate(values):
+            if self._shown.get((rig, index)) != value:
+                self._shown[rig, index] = value
+                set_value(obj, path, value)
+
+    def remove(self) -> None:
+        bpy.data.batch_remove([block for uid, block in datablocks().items() if uid in self._made])
+
+
+def set_value(obj: bpy.types.Object, path: str, value: object) -> None:
+    if path.startswith("["):
+        obj[path[2:-2]] = value
+        obj.update_tag(refresh={"OBJECT"})
+    else:
+        setattr(obj, path, value)

@@ -1,0 +1,1 @@
+"""Making and changing tracks, and seeing them in the viewport."""

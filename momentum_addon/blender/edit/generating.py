@@ -1,0 +1,135 @@
+"""Puts generated road in the scene: a whole track, or more on the end of one."""
+
+from dataclasses import replace
+from math import pi
+from random import Random
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ...common.findings import MomentumError
+from ...layouts.generator import extending
+from ...layouts.generator.generating import Design, GeneratorSettings, generate, headroom_for
+from ...layouts.generator.templates import PieceChooser
+from ...track.curve.spline import SHARP, Spline
+from ..base import units
+from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
+from ..sync import marker_objects, tracks
+from . import sections
+
+ENCLOSED = ("TUBE", "CAGE")
+
+
+def add_generated(
+    context: bpy.types.Context, settings: GeneratorSettings, location: Vector
+) -> bpy.types.Object:
+    """Centred on `location`, or whatever stands there would be on the start line."""
+    design = generate(settings)
+    shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
+    design = replace(
+        design,
+        spline=design.spline.moved(shift),
+        pads=[tuple(place + shift) for place in design.pads],
+        anchors=[tuple(place + shift) for place in design.anchors],
+    )
+    curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
+    curve.location = units.to_scene(location)
+    if settings.cage:  # level, so that a flat side is the floor
+        curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
+    _furnish(curve, design, 0, 0, context.collection)
+    tracks.rebuild(curve)
+    return curve
+
+
+def append_piece(
+    curve: bpy.types.Object, template: str, seed: int, difficulty: float, side: int, way: int
+) -> bool:
+    """Returns whether the new road keeps clear of the old."""
+    number, spline = _main_spline(curve)
+    chooser = replace(_chooser(curve, spline, seed), difficulty=difficulty, side=side, way=way)
+    design, clear = extending.append_piece(spline, template, chooser)
+    _add_points(curve, number, design.spline, closes=False)
+    collection = next((c for c in curve.users_collection if c.is_editable), bpy.context.collection)
+    _furnish(curve, design, number, len(spline.points) - 1, collection)
+    return clear
+
+
+def close_track(curve: bpy.types.Object) -> bool:
+    """Returns whether the new road keeps clear of the old."""
+    number, spline = _main_spline(curve)
+    chooser = _chooser(curve, spline, 0)
+    shortened = extending.with_room_to_close(spline, chooser.width)
+    design, clear = extending.close_track(shortened or spline, chooser)
+    if shortened:
+        local = shortened.transformed(from_track_space(curve))
+        points = curve.data.splines[number].bezier_points
+        _set_handle(points[1], "left", local.handles_in[1])
+        _set_handle(points[-2], "right", local.handles_out[-2])
+        for index in (0, -1):
+            _set_point(points[index], local.values[index].tolist())
+    _add_points(curve, number, design.spline, closes=True)
+    return clear
+
+
+def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
+    """Its number, and itself in track space."""
+    number = tracks.evaluate(curve).main.spline
+    if curve.data.splines[number].type != "BEZIER":
+        raise MomentumError("Road is added only to a Bezier spline; use Set Spline Type first")
+    require_free_points(curve)
+    if not curve.data.is_editable:
+        raise MomentumError("The curve's data is linked from another file")
+    return number, read_splines(curve)[number]
+
+
+def _chooser(curve: bpy.types.Object, spline: Spline, seed: int) -> PieceChooser:
+    width = max(curve.momentum.width * float(spline.radius[-1]), 1.0)
+    return PieceChooser(
+        Random(seed), width, headroom_for(width, curve.momentum.profile in ENCLOSED)
+    )
+
+
+def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: bool) -> None:
+    """`added` starts at the last point. If it closes, it ends at the first."""
+    added = added.transformed(from_track_space(curve))
+    if curve.data.dimensions == "2D":  # which would flatten the new points
+        curve.data.dimensions = "3D"
+    target = curve.data.splines[number]
+    points, count = target.bezier_points, len(target.bezier_points)
+    _set_handle(points[-1], "right", added.handles_out[0])
+    if closes:
+        _set_handle(points[0], "left", added.handles_in[-1])
+    new = added.values[1 : -1 if closes else None]
+    points.add(len(new))
+    for point, values in zip(points[count:], new.tolist(), strict=True):
+        _set_point(point, values)
+    target.use_cyclic_u = closes
+
+
+def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
+    point.handle_left_type = point.handle_right_type = "FREE"
+    point.co, point.handle_left, point.handle_right = values[:3], values[3:6], values[6:9]
+    point.tilt, point.radius = values[9:]
+    point.handle_left_type = point.handle_right_type = "ALIGNED"
+
+
+def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
+    """Both stop being automatic, or they would follow the new neighbour and move the old road."""
+    point.handle_left_type = point.handle_right_type = "FREE"
+    setattr(point, f"handle_{side}", place.tolist())
+    if (point.co - point.handle_left).angle(point.handle_right - point.co, pi) < SHARP:
+        point.handle_left_type = point.handle_right_type = "ALIGNED"
+
+
+def _furnish(
+    curve: bpy.types.Object, design: Design, number: int, first: int, into: bpy.types.Collection
+) -> None:
+    """`first` is the control point at which the design starts."""
+    for gap in design.gaps:
+        section = sections.add_section(curve, number, first + gap, first + gap + 1)
+        section.is_gap = True
+    origin = world_matrix(curve).translation
+    for kind, places in (("PAD", design.pads), ("ANCHOR", design.anchors)):
+        for place in places:
+            marker_objects.add_marker(kind, origin + Vector(place), curve, into)

@@ -1,0 +1,56 @@
+"""Finds the road under the mouse, and brings places into view. Points are in scene units."""
+
+import bpy
+import numpy as np
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
+from mathutils import Vector
+from mathutils.geometry import intersect_line_plane
+
+from ...common.arrays import cross, norm
+from ...track.build import Track
+from ..base import units
+from ..sync.road_objects import chunk_objects
+
+MAX_EYE_DISTANCE = 20_000.0  # m; an orthographic view's ray would start at its far clip
+CLOSE_UP = 90.0  # m from the eye to a place that is shown
+
+Ray = tuple[Vector, Vector]
+
+
+def mouse_ray(area: bpy.types.Area, event: bpy.types.Event) -> Ray | None:
+    for region in area.regions:
+        x, y = event.mouse_x - region.x, event.mouse_y - region.y
+        if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
+            view = (region, region.data, (x, y))
+            origin = region_2d_to_origin_3d(*view, clamp=units.to_scene(MAX_EYE_DISTANCE))
+            return origin, region_2d_to_vector_3d(*view)
+    return None
+
+
+def on_road(curve: bpy.types.Object, ray: Ray) -> Vector | None:
+    origin, direction = ray
+    hits = []
+    for chunk in chunk_objects(curve):
+        if chunk.visible_get() and chunk.data.polygons:
+            found, point, *_ = chunk.ray_cast(origin - chunk.location, direction)
+            if found:
+                hits.append(point + chunk.location)
+    return min(hits, key=lambda point: (point - origin).length, default=None)
+
+
+def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
+    """On the ray, level with the road that it passes closest to."""
+    origin, direction = ray
+    position = units.to_scene(track.main.position) + np.array(curve.matrix_world.translation)
+    nearest = Vector(
+        position[norm(cross(position - np.array(origin), np.array(direction))).argmin()]
+    )
+    normal = Vector((0, 0, 1)) if abs(direction.z) > 0.15 else direction
+    return intersect_line_plane(origin, origin + direction, nearest, normal)
+
+
+def look_at(space: bpy.types.SpaceView3D, point: Vector) -> None:
+    view = space.region_3d
+    if view.view_perspective == "CAMERA":
+        view.view_perspective = "PERSP"
+    view.view_location, view.view_distance = point, units.to_scene(CLOSE_UP)

@@ -1,0 +1,91 @@
+"""The neon materials. Each is one node group, with a colour and a strength."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from . import graph, shaders, sky
+from .palettes import PALETTES, Color
+
+ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed to
+
+
+class Finish(NamedTuple):
+    shader: Callable[[graph.Graph], None]
+    color: Color
+    strength: float
+    solid: float = 1.0  # how much of the colour Solid shading shows
+    opacity: float = 1.0  # in Solid shading; below 1, the shader is see-through too
+
+
+_ROAD, _AMBER, _WHITE = PALETTES["SUNSET"], (1.0, 0.4, 0.02), (1.0, 1.0, 1.0)
+FINISHES = {
+    "DECK": Finish(shaders.deck, _ROAD.deck, 1.5, solid=0.12),
+    "EDGE": Finish(shaders.strip, _ROAD.edge, 2.2),
+    "WALL": Finish(shaders.wall, _ROAD.wall, 0.5, solid=0.25),
+    "RAIL": Finish(shaders.strip, _ROAD.rail, 2.6),
+    "START": Finish(shaders.shimmer, (0.75, 0.8, 1.0), 1.6),
+    "CHECKPOINT": Finish(shaders.shimmer, (0.04, 1.0, 0.35), 2.0),
+    "PAD": Finish(shaders.shimmer, _AMBER, 2.5),
+    "PLATE": Finish(shaders.chevrons, _AMBER, 0.35, solid=0.35),
+    "ANCHOR": Finish(shaders.shimmer, (1.0, 0.65, 0.06), 4.0),
+    "FRAME": Finish(shaders.paint, (0.03, 0.022, 0.07), 1.0),
+    "FLOOR": Finish(sky.floor, (0.45, 0.03, 1.0), 0.7, opacity=0.0),
+    "HULL": Finish(shaders.paint, (0.62, 0.56, 0.8), 0.7, solid=0.8),
+    "PAINT": Finish(shaders.paint, _WHITE, 0.55, solid=0.45),
+    "LIGHT": Finish(shaders.shimmer, _WHITE, 2.6),
+    "ROPE": Finish(shaders.shimmer, (1.0, 0.6, 0.06), 2.2),
+    "FLAME": Finish(shaders.flame, (1.0, 0.2, 0.03), 2.2, opacity=0.6),
+    "TRAIL": Finish(shaders.flame, _WHITE, 1.2, opacity=0.35),
+    "SPARKS": Finish(shaders.sparks, (1.0, 0.45, 0.08), 14.0, opacity=0.9),
+    "GHOST": Finish(shaders.hologram, (0.3, 0.65, 1.0), 0.4, opacity=0.25),
+}
+
+
+def shared_material(role: str) -> bpy.types.Material:
+    """Shared by everything in a file that has this role."""
+    ours = (m for m in bpy.data.materials if m.get(ROLE) == role and not m.library)
+    return next(ours, None) or new_material(role)
+
+
+def new_material(role: str, color: Color | None = None) -> bpy.types.Material:
+    finish = FINISHES[role]
+    material = bpy.data.materials.new(f"Momentum {role.title()}")
+    material[ROLE] = role
+    material.use_backface_culling = True
+    if finish.opacity < 1:
+        material.surface_render_method = "BLENDED"
+    if hasattr(material, "cycles"):  # as lamps, kilometres of strip would only add noise
+        material.cycles.emission_sampling = "NONE"
+    graph.shade_with(material, finish.shader)
+    set_color(material, color or finish.color)
+    if role == "DECK":
+        nodes = material.node_tree.nodes
+        nodes.active = texture = nodes.new("ShaderNodeTexImage")
+        texture.image, texture.label, texture.location = _grid_image(), "Solid Shading", (-620, 0)
+    return material
+
+
+def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> None:
+    finish, inputs = FINISHES[material[ROLE]], graph.inputs_of(material)
+    material.diffuse_color = (*(finish.solid * part for part in color), finish.opacity)
+    for name, value in (("Color", (*color, 1.0)), ("Strength", finish.strength * glow)):
+        if name in inputs:
+            inputs[name].default_value = value
+
+
+def _grid_image(size: int = 128) -> bpy.types.Image:
+    """One tile of deck for Solid shading, which cannot run shaders. It suits every palette."""
+    image = next((i for i in bpy.data.images if ROLE in i and not i.library), None)
+    if image:
+        return image
+    near_border = np.abs(np.arange(size) - (size - 1) / 2) > size / 2 - 2
+    lines = (near_border[:, None] | near_border)[..., None]
+    pixels = np.where(lines, (0.5, 0.42, 0.9, 1.0), (0.06, 0.045, 0.13, 1.0))
+    image = bpy.data.images.new("Momentum Grid", size, size)
+    image[ROLE] = "DECK"
+    image.pixels.foreach_set(pixels.astype(np.float32).ravel())
+    image.pack()
+    return image

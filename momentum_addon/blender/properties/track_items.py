@@ -1,0 +1,174 @@
+"""The parts of a track: marks, sections, repeats and placed things."""
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...track.ribbon.settings import MIN_TOLERANCE, Section, TrackSettings
+from .fields import OVERRIDABLE, EnumItems, choice, length, link, switch
+from .look import MomentumLook
+
+PROFILES: EnumItems = (
+    ("WALLED", "Walled Road", "A flat deck between walls", 1),
+    ("OPEN", "Open Road", "A flat deck with nothing to stop a car falling off", 2),
+    ("HALF_PIPE", "Half-Pipe", "Half of a tube", 3),
+    ("TUBE", "Tube", "A pipe that can be driven all the way around", 4),
+    ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 5),
+    ("CUSTOM", "Custom", "The shape of another curve", 6),
+)
+ORIENTATIONS: EnumItems = (
+    ("AUTO", "Automatic", "Level for roads, and parallel transport for tubes and cages", 0),
+    ("LEVEL", "Level", "Keep the road level, except through steep stretches", 1),
+    ("TRANSPORT", "Parallel Transport", "Twist as little as possible", 2),
+    ("TOWARD", "Toward Object", "Face the deck to an object", 3),
+    ("AWAY", "Away from Object", "Face the deck away from an object", 4),
+)
+MARKER_KINDS: EnumItems = (
+    ("START", "Start Line", "Where laps begin, with the grid behind it", 1),
+    ("CHECKPOINT", "Checkpoint", "A gate that every lap must pass", 2),
+    ("PAD", "Boost Pad", "Speeds up the car that crosses it", 3),
+    ("ANCHOR", "Anchor", "A point for the hook to catch", 4),
+)
+_DEFAULT = TrackSettings()
+
+
+def _is_other_curve(group: bpy.types.PropertyGroup, obj: bpy.types.Object) -> bool:
+    return obj.type == "CURVE" and obj != group.id_data
+
+
+class RoadFields:
+    """What a track and a section can both set."""
+
+    profile_curve: link(
+        "Curve",
+        "Use this curve as the cross-section: drawn in its own XY plane, and fitted to the width",
+        bpy.types.Object,
+        poll=_is_other_curve,
+        override=OVERRIDABLE,
+    )
+    wall_left: length(
+        "Wall Left", "Set the left wall's height", _DEFAULT.walls[0], 0, 100, soft_max=6
+    )
+    wall_right: length(
+        "Right", "Set the right wall's height", _DEFAULT.walls[1], 0, 100, soft_max=6
+    )
+    look: PointerProperty(type=MomentumLook)
+    orientation: choice("Orientation", "Choose which way is up, before tilt", ORIENTATIONS)
+    target: link("Object", "Orient the road to this object", bpy.types.Object, override=OVERRIDABLE)
+    target_axis: choice(
+        "Part",
+        "Choose which part of the object to face",
+        (
+            ("ORIGIN", "Origin", "The object's origin", 0),
+            ("X", "X Axis", "The line along the object's X axis", 1),
+            ("Y", "Y Axis", "The line along the object's Y axis", 2),
+            ("Z", "Z Axis", "The line along the object's Z axis", 3),
+        ),
+    )
+    tolerance: length(
+        "Tolerance",
+        "Limit how far the triangles stray from the true surface. Less adds rings",
+        _DEFAULT.tolerance,
+        MIN_TOLERANCE,
+        10,
+        soft_min=0.005,
+        soft_max=0.5,
+        step=0.5,
+        precision=3,
+    )
+
+
+class MomentumLocation(bpy.types.PropertyGroup):
+    """A place on the curve, as of the track's `controls`."""
+
+    spline: IntProperty()
+    point: IntProperty()  # apart from the share, which float32 would blur on a long curve
+    share: FloatProperty()
+    position: FloatVectorProperty()  # in the curve's own space
+
+
+class MomentumControls(bpy.types.PropertyGroup):
+    """One spline's control points when the marks were last matched."""
+
+    points: StringProperty()  # little-endian float32, in Base64
+    closed: BoolProperty()
+
+
+class MomentumSection(RoadFields, bpy.types.PropertyGroup):
+    start: PointerProperty(type=MomentumLocation)
+    end: PointerProperty(type=MomentumLocation)
+    profile: choice(
+        "Profile",
+        "Choose the cross-section",
+        (("INHERIT", "Unchanged", "Keep the profile that is there", 0), *PROFILES),
+    )
+    use_walls: switch("Walls", "Give this section its own wall heights")
+    use_tolerance: switch("Tolerance", "Give this section its own tolerance")
+    is_gap: switch("Gap", "Leave out the road, to make a jump")
+    blend: length(
+        "Blend",
+        "Fade the section in over this distance beyond each end",
+        Section.blend,
+        1,
+        1000,
+        step=100,
+    )
+
+
+class MomentumRepeat(bpy.types.PropertyGroup):
+    source: choice(
+        "Source",
+        "Choose what to repeat",
+        (("OBJECT", "Object", "One object", 0), ("COLLECTION", "Collection", "A collection", 1)),
+    )
+    object: link(
+        "Object", "Repeat this object; its Y axis points along the track", bpy.types.Object
+    )
+    collection: link("Collection", "Repeat this collection", bpy.types.Collection)
+    spacing: length(
+        "Spacing", "Set the distance between copies", 25, 0.05, 100_000, soft_min=2, step=100
+    )
+    side: choice(
+        "Side",
+        "Choose where the copies stand",
+        (
+            ("BOTH", "Both Edges", "", 0),
+            ("LEFT", "Left Edge", "", 1),
+            ("RIGHT", "Right Edge", "", 2),
+            ("CENTER", "Center", "", 3),
+        ),
+    )
+    offset: length(
+        "Offset", "Move the copies outward from an edge, or right of center", 1.5, -1e4, 1e4
+    )
+    height: length("Height", "Move the copies up from the deck", 0, -1e4, 1e4)
+    carrier: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
+
+
+class MomentumMarker(bpy.types.PropertyGroup):
+    kind: choice(
+        "Kind", "Choose what this object is in a race", (("NONE", "None", "", 0), *MARKER_KINDS)
+    )
+    track: link(
+        "Track",
+        "Keep this object with its stretch of this track",
+        bpy.types.Object,
+        override=OVERRIDABLE,
+        poll=_is_other_curve,
+    )
+    mark: PointerProperty(type=MomentumLocation)
+    controls: StringProperty()  # a digest of the control points that the mark counts along
+    lateral: FloatProperty()
+    height: FloatProperty()
+    placed: FloatVectorProperty()  # its last location; if it is elsewhere, the user moved it
+    unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
+    placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
+
+
+classes = (MomentumLocation, MomentumControls, MomentumSection, MomentumRepeat, MomentumMarker)

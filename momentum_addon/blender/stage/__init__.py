@@ -1,0 +1,1 @@
+"""The Neon Stage, and pictures of a track."""

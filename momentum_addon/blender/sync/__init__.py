@@ -1,0 +1,1 @@
+"""Keeps what a track generates equal to its curve and settings."""

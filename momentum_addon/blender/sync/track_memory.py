@@ -1,0 +1,35 @@
+"""What is kept in memory about each track between rebuilds.
+
+Undo and loading a file invalidate every reference to Blender's data, so none is kept: tracks are
+known by `session_uid`, and results by their inputs.
+"""
+
+from dataclasses import dataclass, field
+
+import bpy
+
+from ...common.memo import Memo
+from ...course.markers import Markers
+from ...sim.race.race import Recording
+from ...track.build import Track
+from .locations import History
+
+
+@dataclass
+class TrackMemory:
+    memo: Memo = field(default_factory=Memo)
+    figures: Memo = field(default_factory=Memo)  # of each mesh, by its digest
+    history: History = field(default_factory=dict)
+    inputs: object = None  # what `track` was built from
+    track: Track | None = None
+    markers: Markers | None = None  # worked out when first asked for after a rebuild
+    last_run: Recording | None = None
+    watched: set[int] = field(default_factory=set)  # other objects that shape the road
+    generated: set[int] = field(default_factory=set)  # to remove if the curve is deleted
+
+
+by_track: dict[int, TrackMemory] = {}
+
+
+def of(curve: bpy.types.Object) -> TrackMemory:
+    return by_track.setdefault(curve.session_uid, TrackMemory())

@@ -1,0 +1,1 @@
+"""What every part but the simulation shares: arrays, memos and findings."""

@@ -1,0 +1,171 @@
+"""The line to drive along a route: as straight as the edges, pads, jumps and obstacles allow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..common import arrays
+from ..common.arrays import Floats, Ints
+from ..sim.road.course import Course
+from . import obstacles
+from .jumps import spans_flown
+from .least_curvature import least_curvature, node_count
+from .route import EASING, Route
+
+EDGE_MARGIN = 2.2  # m that the middle of the car keeps from an edge
+NODE_SPACING = 3.0  # m
+MAX_RAMP = 0.04  # slope that a rolling deck may have under the line
+MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the centre line
+LINE_UP, TOUCH_DOWN = 40, 20  # spans before and after a flight in which it keeps to the middle
+PAD_APPROACH = 70  # spans that it takes to cross the road to a pad
+BERTH = 6  # spans before and after an obstacle in which the line is clear of it
+SMOOTHING = 2  # spans each way over which curvature is averaged
+
+
+@dataclass(frozen=True, eq=False)
+class DrivingLine:
+    """One value for each span of the route."""
+
+    route: Route
+    offsets: Floats  # m right of the centre line, at the start of the span
+    low: Floats  # the least and the most offset that there is room for
+    high: Floats
+
+    @cached_property
+    def _legs(self) -> tuple[Floats, Floats]:
+        rows = self.route.rows
+        across = np.diff(_continued(self.offsets, self.route.closed)[2:-1])
+        return np.maximum(rows.step - rows.bend * self.offsets, rows.step / 20), across
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return np.hypot(*self._legs)
+
+    @cached_property
+    def headings(self) -> Floats:
+        """Radians right of the road's direction."""
+        return np.arctan2(*self._legs[::-1])
+
+    @cached_property
+    def curvature(self) -> Floats:
+        """In the surface of the road, to the right (1/m)."""
+        turns = self.route.rows.bend + np.gradient(self._padded(self.headings, 1))[1:-1]
+        window = np.ones(2 * SMOOTHING + 1)
+        turns, lengths = (
+            np.convolve(self._padded(values, SMOOTHING), window, "valid")
+            for values in (turns, self.lengths)
+        )
+        return turns / lengths
+
+    @property
+    def position(self) -> Floats:
+        rows = self.route.rows
+        return rows.position[:-1] + self.offsets[:, None] * rows.binormal[:-1]
+
+    def excerpt(self, spans: Ints) -> "DrivingLine":
+        return DrivingLine(
+            self.route.excerpt(spans), self.offsets[spans], self.low[spans], self.high[spans]
+        )
+
+    def _padded(self, values: Floats, by: int) -> Floats:
+        return np.pad(values, by, mode="wrap" if self.route.closed else "edge")
+
+
+def best_line(course: Course, route: Route, margin: float = EDGE_MARGIN) -> DrivingLine:
+    rows, closed = route.rows, route.closed
+    low, high = _corridor(course, route, margin)
+    least, most = _through_pads(route, low, high)
+    length = float(rows.distance[-1])
+    count = node_count(length, NODE_SPACING)
+    step = length / (count - (not closed))
+    nodes = np.arange(count, dtype=np.float64) * step
+
+    heading = np.append(0.0, np.cumsum(rows.bend))
+    laps, borders = np.divmod(np.append(nodes, count * step) - step / 2, length)
+    turned = np.interp(borders, rows.distance, heading) + laps * heading[-1]
+    # A node answers for the spans on both sides of it.
+    spans = np.minimum(rows.stations(nodes).astype(np.int64), len(route) - 1)
+    near = route.around(spans[:, None] + np.arange(-2, 3))
+    least, most = least[near].max(axis=1), most[near].min(axis=1)
+    middle = (least + most) / 2
+    found = least_curvature(
+        np.diff(turned), step, np.minimum(least, middle), np.maximum(most, middle), closed
+    )
+    return DrivingLine(route, _between(found, rows.distance[:-1] / step, closed), low, high)
+
+
+def _continued(values: Floats, closed: bool) -> Floats:
+    """With two more at each end: round the circuit, or straight on."""
+    return np.pad(values, 2, "wrap") if closed else np.pad(values, 2, "reflect", reflect_type="odd")
+
+
+def _between(values: Floats, places: Floats, closed: bool) -> Floats:
+    """A Catmull-Rom spline through evenly spaced values."""
+    padded = _continued(values, closed)
+    index = places.astype(np.int64)
+    a, b, c, d = (padded[index + k] for k in range(1, 5))
+    x = places - index
+    return b + x / 2 * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a)))
+
+
+def _corridor(course: Course, route: Route, margin: float) -> tuple[Floats, Floats]:
+    rows = route.rows
+    most = np.minimum(
+        MAX_RAMP / (np.abs(rows.twist) + arrays.TINY),
+        MAX_INSIDE / (np.abs(rows.bend) + arrays.TINY),
+    )
+    room = np.clip(rows.reach[:-1] - margin, 0.0, (most * rows.step)[:, None])
+    room[~route.flat] = 0.0
+    for start, stop in route.gaps:
+        flown = spans_flown(route, (start, stop), course.tuning.top_speed, course.tuning)
+        room[route.around(np.arange(start - LINE_UP, start + flown + TOUCH_DOWN))] = 0.0
+    for span in route.turn_offs:
+        room[route.around(np.arange(span - EASING, span + EASING))] = 0.0
+    if not route.closed:
+        room[: route.span_at(course.markers.start) + 1] = 0.0
+    low, high = -room[:, 0], room[:, 1]
+    for spans, laterals in _obstacles(course, route):
+        edges = np.concatenate(
+            [[low[spans].max() - margin], laterals, [high[spans].min() + margin]]
+        )
+        edges = np.sort(edges.clip(edges[0], edges[-1]))
+        widest = int(np.diff(edges).argmax())
+        if edges[widest + 1] - edges[widest] > 2 * margin:
+            low[spans], high[spans] = edges[widest] + margin, edges[widest + 1] - margin
+    return low, high
+
+
+def _obstacles(course: Course, route: Route) -> list[tuple[Ints, Floats]]:
+    """The spans beside each thing on the road, and the offsets that it covers."""
+    met: dict[int, Floats] = {}
+    for path in route.paths:
+        for found in (
+            obstacles.obstructions(path.ribbon, course.scenery),
+            obstacles.hazards(path.ribbon, course.props, course.tuning.ride_height),
+        ):
+            for span, (road, row) in enumerate(route.places if found else ()):
+                if road is path and row in found:
+                    met[span] = np.append(met.get(span, ()), found[row])
+    near = np.full(len(route), False)
+    spans = np.array(list(met), dtype=np.int64)
+    near[route.around(spans[:, None] + np.arange(-BERTH, BERTH))] = True
+    runs = [route.around(np.arange(*run)) for run in arrays.runs(near, route.closed)]
+    return [(run, np.concatenate([met[span] for span in run if span in met])) for run in runs]
+
+
+def _through_pads(route: Route, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Of pads too close together to take both, the line takes the first; and none that it
+    would have to swerve for."""
+    least, most = low.copy(), high.copy()
+    last_span, last_offset = -PAD_APPROACH, 0.0
+    for span, offset, (width, _) in route.pads:
+        spans = route.around(np.arange(span - 1, span + 2))
+        run = route.around(np.arange(span - PAD_APPROACH // 2, span + PAD_APPROACH // 2))
+        left = max(offset - width / 2, low[run].max(), least[spans].max())
+        right = min(offset + width / 2, high[run].min(), most[spans].min())
+        swerve = abs(offset - last_offset) - width
+        if left <= right and (swerve <= 0 or span - last_span >= PAD_APPROACH):
+            least[spans], most[spans] = left, right
+            last_span, last_offset = span, offset
+    return least, most

@@ -1,0 +1,119 @@
+"""What stands on a track for a race: the start, checkpoints, boost pads and hook anchors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..common.arrays import Floats, dot, runs
+from ..track.build import Track
+from ..track.placing import RoadFrame
+
+CHECKPOINT_SPACING = 500.0  # m
+MIN_SECTORS = 3
+CLEAR_OF_BYPASS = 15.0  # m
+MIN_SECTOR = 30.0  # m
+PAD_SIZE = (4.0, 8.0)  # m across and along, at a scale of 1
+GRID_SIZE = 8
+GRID_STAGGER = 5.0  # m from each car to the next, which is on the other side
+GRID_SETBACK = 3.0  # m from the line to the middle of the first car
+FINISH_SETBACK = 4.0  # m from the end of an open track
+
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Pad:
+    frame: RoadFrame
+    size: tuple[float, float] = PAD_SIZE
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """Distances are along the main line, from its first point."""
+
+    start: float
+    finish: float  # the start again, on a circuit
+    checkpoints: tuple[float, ...]  # in racing order
+    pads: tuple[Pad, ...]
+    anchors: tuple[Point, ...]
+    grid: tuple[tuple[float, float], ...]  # distance and metres to the right, pole first
+
+
+def lay_out_markers(
+    track: Track,
+    start: float | None = None,
+    checkpoints: Sequence[float] = (),
+    pads: Sequence[Pad] = (),
+    anchors: Sequence[Point] = (),
+    checkpoint_spacing: float = CHECKPOINT_SPACING,
+    hook_range: float = 0.0,
+) -> Markers:
+    """Adds automatic checkpoints between those given; a spacing of 0 adds none."""
+    main = track.main
+    if start is None:
+        grid_length = GRID_SETBACK + GRID_SIZE * GRID_STAGGER
+        start = 0.0 if main.closed else min(grid_length, main.length / 3)
+    finish = start if main.closed else max(main.length - FINISH_SETBACK, start)
+    lap = main.length if main.closed else finish - start
+
+    def into_lap(distances: Floats) -> Floats:
+        return (distances - start) % main.length if main.closed else distances - start
+
+    chosen = sorted(d for d in into_lap(np.array(checkpoints, dtype=float)).tolist() if 0 < d < lap)
+    if checkpoint_spacing:
+        free = np.sort(into_lap(main.distance[:-1][~_bypassed(track, anchors, hook_range)]))
+        spacing = min(checkpoint_spacing, lap / MIN_SECTORS) if not chosen else checkpoint_spacing
+        for low, high in pairwise([0.0, *chosen, lap]):
+            count, previous = round((high - low) / max(spacing, MIN_SECTOR)), low
+            for wanted in np.linspace(low, high, count + 1)[1:-1] if len(free) else ():
+                near = free[max(free.searchsorted(wanted) - 1, 0) :][:2]
+                place = float(near[np.abs(near - wanted).argmin()])
+                if previous + MIN_SECTOR < place < high - MIN_SECTOR:
+                    chosen.append(previous := place)
+    return Markers(
+        start=start,
+        finish=finish,
+        checkpoints=tuple((start + place) % main.length for place in sorted(chosen)),
+        pads=tuple(pads),
+        anchors=tuple(anchors),
+        grid=_grid(track, start),
+    )
+
+
+def _grid(track: Track, start: float) -> tuple[tuple[float, float], ...]:
+    main = track.main
+    distances = start - GRID_SETBACK - GRID_STAGGER * np.arange(GRID_SIZE)
+    if main.closed:
+        distances %= main.length
+    else:  # too near the beginning, the grid moves up over the line
+        distances = np.minimum(distances + max(2.5 - distances[-1], 0.0), main.length)
+    room = main.at(main.stations(distances)).reach.min(axis=1)
+    lateral = np.clip(room - 2.0, 0.0, 2.5) * np.where(np.arange(GRID_SIZE) % 2, 1, -1)
+    return tuple(zip(distances.tolist(), lateral.tolist(), strict=True))
+
+
+def _bypassed(track: Track, anchors: Sequence[Point], hook_range: float) -> np.ndarray:
+    """Spans of the main line that a car may fairly miss: by a jump, a branch or a swing."""
+    main = track.main
+    count = len(main) - 1
+    stretches = list(main.gaps)
+    for branch in track.branches:
+        if branch.fork.parent == branch.merge.parent == 0:
+            ends = main.stations(np.array([branch.fork.distance, branch.merge.distance]))
+            stretches.append((int(ends[0]), int(ends[0] + (ends[1] - ends[0]) % count) + 1))
+    for anchor in anchors:
+        offset = main.position[:-1] - anchor
+        in_range = runs(dot(offset, offset) < hook_range**2, main.closed)
+        stretches += in_range
+        # A swing may also leave one of those stretches and land on the next.
+        for (_, stop), (start, _) in pairwise(in_range + in_range[:1] * main.closed):
+            if (start - stop) % count < count / 4:
+                stretches.append((stop, stop + (start - stop) % count))
+    bypassed = np.zeros(count, dtype=bool)
+    margin = int(CLEAR_OF_BYPASS)
+    for start, stop in stretches:
+        spans = np.arange(start - margin, stop + margin)
+        bypassed[spans % count if main.closed else spans.clip(0, count - 1)] = True
+    return bypassed

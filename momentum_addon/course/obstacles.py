@@ -1,0 +1,81 @@
+"""Points across the surface of a road, and the scenery and props that stand on them."""
+
+from math import ceil
+
+import numpy as np
+
+from ..common import arrays
+from ..common.arrays import Floats
+from ..props.model import Effect, Props, PropShape
+from ..sim.base.scenery import STEEPEST_GROUND, Scenery
+from ..track.placing import surface
+from ..track.profile.outline import ProfileBlend
+from ..track.profile.profiles import FLAT
+from ..track.ribbon.ribbon import GAP, Ribbon
+
+FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
+FLAT_BLEND = ProfileBlend(FLAT, FLAT)
+BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
+MAX_LANES = 65
+STRIDE = 16  # rows that are ruled out together
+
+
+def is_flat(ribbon: Ribbon) -> arrays.Bools:
+    """For each span. A gap is not."""
+    flat = [look == FLAT_BLEND for look in ribbon.profiles]
+    return np.array([*flat, False])[ribbon.profile_index]
+
+
+def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
+    """For each span with scenery in a car's way: where that is, in metres right of the centre
+    line. Scenery that is level enough to hover over is not in the way."""
+    found: dict[int, Floats] = {}
+    if scenery is None:
+        return found
+    solid, flat = np.flatnonzero(ribbon.profile_index != GAP), is_flat(ribbon)
+    for first in range(0, len(solid), STRIDE):
+        spans = solid[first : first + STRIDE]
+        width = float(ribbon.width[spans].max())
+        middle = ribbon.position[spans].mean(axis=0)
+        radius = float(arrays.norm(ribbon.position[spans] - middle).max()) + width + 2
+        if not scenery.nearest(tuple(middle.tolist()), radius):
+            continue
+        round_about = 1 if flat[spans].all() else np.pi
+        inside = max(1 - 2 * FEEL_RADIUS / width, 0.01)
+        across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_LANES))
+        points, normals = surface(ribbon, spans, across)
+        for span, row, ups in zip(spans, points + FEEL_HEIGHT * normals, normals, strict=True):
+            hits = [
+                hit.point
+                for point, up in zip(row.tolist(), ups, strict=True)
+                if (hit := scenery.nearest(tuple(point), FEEL_RADIUS))
+                and abs(up @ hit.normal) < STEEPEST_GROUND
+            ]
+            if hits:
+                found[int(span)] = (np.array(hits) - ribbon.position[span]) @ ribbon.binormal[span]
+    return found
+
+
+def hazards(ribbon: Ribbon, props: Props, ride_height: float) -> dict[int, Floats]:
+    """As `obstructions`, for fixed props and the triggers that respawn a car. Each is taken as
+    its bounding box."""
+    boxes = [
+        (b.pose, b.half) for b in props.bodies if not b.mass and b.shape is not PropShape.CLOTH
+    ]
+    boxes += [(t.pose, t.half) for t in props.triggers if t.effect is Effect.RESPAWN]
+    found: dict[int, Floats] = {}
+    for (middle, forward, up), half in boxes:
+        reach = arrays.norm(np.array(half)) + ribbon.width[:-1]
+        spans = np.flatnonzero(arrays.norm(ribbon.position[:-1] - middle) < reach)
+        if not len(spans):
+            continue
+        count = min(ceil(2 * ribbon.width[spans].max()) + 1, MAX_LANES)
+        points, normals = surface(ribbon, spans, np.linspace(-1.0, 1.0, count))
+        axes = np.array([np.cross(forward, up), forward, up])
+        local = (points + ride_height * normals - middle) @ axes.T
+        covered = arrays.norm(np.maximum(np.abs(local) - half, 0.0)) < BRUSH
+        for span, row, hits in zip(spans.tolist(), points, covered, strict=True):
+            if hits.any():
+                laterals = (row[hits] - ribbon.position[span]) @ ribbon.binormal[span]
+                found[span] = np.append(found.get(span, ()), laterals)
+    return found

@@ -1,0 +1,1 @@
+"""Lays out random tracks, single pieces and the ready circuit."""

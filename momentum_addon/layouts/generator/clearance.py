@@ -1,0 +1,33 @@
+"""Whether new road keeps clear of the road already laid."""
+
+import numpy as np
+
+from ...common.arrays import Floats
+from .pieces import SAMPLE_SPACING
+
+VERGE = 14.0  # m between two roads side by side
+
+
+def is_clear(
+    new: Floats, laid: Floats, width: float, headroom: float, closes: bool = False
+) -> bool:
+    """Both are samples in order, and `new` carries on from the end of `laid`."""
+    reach = width + VERGE
+    near = np.flatnonzero(
+        (
+            (laid > new.min(axis=0) - reach - headroom)
+            & (laid < new.max(axis=0) + reach + headroom)
+        ).all(axis=1)
+    )
+    for first in range(0, len(new), 256):
+        offset = new[first : first + 256, None] - laid[near]
+        meets = (offset[..., 0] ** 2 + offset[..., 1] ** 2 < reach**2) & (
+            np.abs(offset[..., 2]) < headroom
+        )
+        own, other = np.nonzero(meets)
+        between = len(laid) + first + own - near[other]
+        if closes:
+            between = np.minimum(between, len(laid) + len(new) - between)
+        if (between > 2.5 * reach / SAMPLE_SPACING).any():
+            return False
+    return True

@@ -1,0 +1,149 @@
+"""Stretches of road laid one after another, each starting in the direction the last one ended."""
+
+from dataclasses import dataclass, field
+from math import atan2, ceil, cos, hypot, pi, radians, sin, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.arrays import Floats, norm, smoothstep
+from ...track.curve import bezier
+from ...track.curve.spline import Spline, from_segments
+from ..sampling import distances
+
+MAX_ARC = radians(75)  # between two control points
+MAX_BANK = radians(32)
+HALF_BANK_RADIUS = 260.0  # m; a bend of this radius gets half of that
+MAX_TWIST = radians(0.28)  # per m, on average between two control points
+UNBANKING = 60.0  # m of a long straight over which it levels out
+SAMPLE_SPACING = 8.0  # m
+LOOP_SEGMENTS = 8
+
+Point = tuple[float, float, float]
+
+
+class Node(NamedTuple):
+    """A control point."""
+
+    position: Point
+    direction: Point  # a unit vector
+    tilt: float = 0.0
+
+    @property
+    def heading(self) -> float:
+        """Anticlockwise from east."""
+        return atan2(self.direction[1], self.direction[0])
+
+    @property
+    def grade(self) -> float:
+        return self.direction[2] / hypot(*self.direction[:2])
+
+
+def node_at(position: Point, heading: float, grade: float = 0.0, tilt: float = 0.0) -> Node:
+    size = sqrt(1 + grade * grade)
+    return Node(position, (cos(heading) / size, sin(heading) / size, grade / size), tilt)
+
+
+@dataclass
+class Piece:
+    """Lengths are measured on the map. A move eases from the grade before it to its own."""
+
+    nodes: list[Node]  # the first is where it starts
+    length: float = 0.0
+    gaps: list[int] = field(default_factory=list)  # the node at which each begins
+    pads: list[Point] = field(default_factory=list)
+    anchors: list[Point] = field(default_factory=list)
+
+    @property
+    def end(self) -> Node:
+        return self.nodes[-1]
+
+    def ahead(self, forward: float, left: float = 0.0, up: float = 0.0) -> Point:
+        (x, y, z), heading = self.end.position, self.end.heading
+        c, s = cos(heading), sin(heading)
+        return x + forward * c - left * s, y + forward * s + left * c, z + up
+
+    def straight(self, length: float, grade: float, rise: float | None = None) -> None:
+        """Without a `rise`, it climbs as the two grades make it."""
+        rise = length * (self.end.grade + grade) / 2 if rise is None else rise
+        self.nodes.append(node_at(self.ahead(length, 0, rise), self.end.heading, grade))
+        self.length += hypot(length, rise)
+
+    def long_straight(self, length: float, grade: float) -> None:
+        """With a point near each end, so that the banking of the bends does not run along it."""
+        first = self.end.grade
+        parts = [UNBANKING, length - 2 * UNBANKING, UNBANKING]
+        covered = 0.0
+        for part in parts if length > 3 * UNBANKING else [length]:
+            covered += part
+            self.straight(part, first + (grade - first) * covered / length)
+
+    def arc(self, radius: float, angle: float, grade: float) -> None:
+        """To the left if the angle is positive. It is banked, and by half as much at its ends."""
+        count = max(ceil(abs(angle) / MAX_ARC), 2 if abs(angle) * radius > 50 else 1)
+        side, turn, first = (1 if angle > 0 else -1), abs(angle) / count, self.end.grade
+        bank = -side * MAX_BANK / (1 + (radius / HALF_BANK_RADIUS) ** 2)
+        self.nodes[-1] = self.end._replace(tilt=self.end.tilt + bank / 2)
+        for part in range(1, count + 1):
+            own = first + (grade - first) * part / count
+            rise = radius * turn * (self.end.grade + own) / 2
+            position = self.ahead(radius * sin(turn), side * radius * (1 - cos(turn)), rise)
+            tilt = bank if part < count else bank / 2
+            self.nodes.append(node_at(position, self.end.heading + side * turn, own, tilt))
+            self.length += hypot(radius * turn, rise)
+
+    def loop(self, radius: float, drift: float, left: float) -> None:
+        """Upright, from level road. It ends `drift` further on and `left` to the side."""
+        share = np.arange(1, LOOP_SEGMENTS + 1) / LOOP_SEGMENTS
+        angle, origin = 2 * pi * share, np.array(self.end.position)
+        axes = np.array([self.ahead(1), self.ahead(0, 1), self.ahead(0, 0, 1)]) - origin
+        forward = radius * np.sin(angle) + drift * share
+        places = np.column_stack([forward, left * smoothstep(share), radius * (1 - np.cos(angle))])
+        speed = 2 * pi * radius
+        ways = np.column_stack(
+            [speed * np.cos(angle) + drift, 6 * left * share * (1 - share), speed * np.sin(angle)]
+        )
+        self.length += float(norm(ways).mean())
+        for place, way in zip(
+            origin + places @ axes, ways @ axes / norm(ways)[:, None], strict=True
+        ):
+            self.nodes.append(Node(tuple(place.tolist()), tuple(way.tolist())))
+
+    def extend(self, other: "Piece") -> None:
+        """`other` starts at this one's end, and may have banked it further."""
+        self.gaps += [len(self.nodes) - 1 + gap for gap in other.gaps]
+        self.nodes[-1:] = other.nodes
+        self.length += other.length
+        self.pads += other.pads
+        self.anchors += other.anchors
+
+
+def segments_of(nodes: list[Node]) -> Floats:
+    """The cubics closest to circular arcs."""
+    points, ways = np.array([(node.position, node.direction) for node in nodes]).transpose(1, 0, 2)
+    return bezier.arcs(points[:-1], ways[:-1], ways[1:], points[1:])
+
+
+def samples_of(segments: Floats) -> Floats:
+    """Evenly spaced, and ending with the last point."""
+    points = bezier.point(segments[:, None], np.linspace(0, 1, 17)).reshape(-1, 3)
+    along = distances(points)
+    even = np.linspace(0, along[-1], ceil(along[-1] / SAMPLE_SPACING) + 2)[1:]
+    return np.column_stack([np.interp(even, along, axis) for axis in points.T])
+
+
+def spline_of(nodes: list[Node], closed: bool = False) -> Spline:
+    """If it is closed, the last node repeats the first. The two ends keep their tilt."""
+    segments = segments_of(nodes)
+    room = (MAX_TWIST * bezier.ArcLengths(segments).lengths).tolist()
+    tilt = [node.tilt for node in nodes]
+    inner = range(1, len(nodes) - 1)
+    for k, other in [(k, k - 1) for k in inner] + [(k, k + 1) for k in reversed(inner)]:
+        most = room[min(k, other)]
+        tilt[k] = min(max(tilt[k], tilt[other] - most), tilt[other] + most)
+    count = len(nodes) - closed
+    spline = from_segments(segments, np.array(tilt[:count]), np.ones(count), closed)
+    if not closed:  # handles to take hold of, where the road ends
+        spline.handles_in[0] = 2 * spline.points[0] - spline.handles_out[0]
+        spline.handles_out[-1] = 2 * spline.points[-1] - spline.handles_in[-1]
+    return spline

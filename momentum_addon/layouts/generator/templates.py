@@ -1,0 +1,130 @@
+"""The kinds of piece that tracks are made of, each with ranges of radius, angle and length."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import pi, radians, sqrt
+from random import Random
+
+from .pieces import Node, Piece
+
+CREST_RADIUS = 1100.0  # m; at top speed the car then goes light by about 1 g
+MIN_RADIUS = 30.0  # m
+ANCHOR_HEIGHT = 8.0  # m above the road
+SWING_RADIUS = (45.0, 100.0)  # m; the hook reaches 120
+SWING_ANGLE = radians(100)
+SWING_RISE = 5.0  # m through the bend; with more, the rope lifts the car off its low end
+PAD_STRAIGHT = 220.0  # m; on a shorter one the car is braking before the boost is spent
+PAD_SETBACK = 50.0  # m
+
+
+@dataclass(frozen=True)
+class PieceChooser:
+    """What a template is given to choose from."""
+
+    random: Random
+    width: float = 16.0  # m
+    headroom: float = 16.0  # m between two roads that cross
+    difficulty: float = 0.5  # 0 to 1
+    vertical: float = 0.5  # 0 to 1
+    size: float = 1.0  # scales radii, for a track too short for full-size bends
+    side: int = 1  # 1 turns left, -1 right
+    way: int = 1  # 1 climbs, -1 descends
+    grade: float = 0.0  # that an ordinary piece eases toward
+
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.random.random()
+
+    def radius(self, low: float, high: float) -> float:
+        """Toward the low end as difficulty rises, but with room for the road."""
+        share = 0.5 * self.random.random() + 0.5 * (1 - self.difficulty)
+        return max(self.size * low * (high / low) ** share, 2 * self.width, MIN_RADIUS)
+
+    def angle(self, low: float, high: float) -> float:
+        return self.side * radians(self.between(low, high))
+
+    def grade_after(self, piece: Piece, length: float) -> float:
+        most = length / CREST_RADIUS
+        return min(max(self.grade, piece.end.grade - most), piece.end.grade + most)
+
+
+def _turn(piece: Piece, chooser: PieceChooser, radius: float, angle: float) -> None:
+    centre, before = piece.ahead(0, radius if angle > 0 else -radius), piece.end.position[2]
+    piece.arc(radius, angle, chooser.grade_after(piece, radius * abs(angle)))
+    level = abs(piece.end.position[2] - before) < SWING_RISE
+    if level and SWING_RADIUS[0] <= radius <= SWING_RADIUS[1] and abs(angle) >= SWING_ANGLE:
+        piece.anchors.append((*centre[:2], (before + piece.end.position[2]) / 2 + ANCHOR_HEIGHT))
+
+
+def _run_up(piece: Piece, length: float, grade: float = 0.0) -> None:
+    piece.straight(max(length, abs(grade - piece.end.grade) * CREST_RADIUS), grade)
+
+
+def straight(piece: Piece, chooser: PieceChooser) -> None:
+    length = chooser.between(120, 480)
+    if length > PAD_STRAIGHT:
+        aside = chooser.side * chooser.between(0, chooser.width / 5)
+        piece.pads.append(piece.ahead(PAD_SETBACK, aside, PAD_SETBACK * piece.end.grade))
+    piece.long_straight(length, chooser.grade_after(piece, length))
+
+
+def arc(piece: Piece, chooser: PieceChooser) -> None:
+    _turn(piece, chooser, chooser.radius(45, 200), chooser.angle(45, 140))
+
+
+def sweeper(piece: Piece, chooser: PieceChooser) -> None:
+    _turn(piece, chooser, chooser.radius(170, 520), chooser.angle(40, 110))
+
+
+def hairpin(piece: Piece, chooser: PieceChooser) -> None:
+    _run_up(piece, chooser.between(50, 160))
+    _turn(piece, replace(chooser, grade=0.0), chooser.radius(30, 95), chooser.angle(145, 200))
+    piece.straight(length := chooser.between(50, 160), chooser.grade_after(piece, length))
+
+
+def chicane(piece: Piece, chooser: PieceChooser) -> None:
+    radius, angle = chooser.radius(45, 150), chooser.angle(30, 55)
+    for share in (1.0, -chooser.between(1.5, 2.0), 1.0):
+        piece.arc(radius, angle * share, chooser.grade_after(piece, radius * abs(angle * share)))
+
+
+def climb(piece: Piece, chooser: PieceChooser) -> None:
+    rise = chooser.between(12, 24) * (0.6 + 1.4 * chooser.vertical)
+    length = sqrt(6 * rise * CREST_RADIUS * 0.6)  # a smooth step bends by 6 rise / length²
+    _run_up(piece, 50)
+    piece.straight(length, 0.0, chooser.way * rise)
+
+
+def helix(piece: Piece, chooser: PieceChooser) -> None:
+    radius = chooser.radius(50, 110)
+    grade = chooser.way * chooser.headroom * chooser.between(1.6, 2.2) / (2 * pi * radius)
+    _run_up(piece, 60, grade)
+    piece.arc(radius, chooser.angle(280, 450), grade)
+    piece.straight(radius + 2 * chooser.width, grade / 2)
+
+
+def loop(piece: Piece, chooser: PieceChooser) -> None:
+    radius = max(chooser.between(60, 75), 2 * chooser.headroom, 3 * chooser.width)
+    _run_up(piece, 90)
+    piece.loop(radius, radius, chooser.side * (1.8 * chooser.width + 12))
+    piece.straight(90, 0.0)
+
+
+def jump(piece: Piece, chooser: PieceChooser) -> None:
+    gap = chooser.between(25, 35) + 25 * chooser.difficulty
+    _run_up(piece, 110)
+    piece.straight(50, 0.04)
+    piece.gaps.append(len(piece.nodes) - 1)
+    piece.straight(gap, -0.01, -0.06 * gap)
+    piece.long_straight(230, 0.0)
+
+
+TEMPLATES: dict[str, Callable[[Piece, PieceChooser], None]] = {
+    template.__name__.upper(): template
+    for template in (straight, arc, sweeper, hairpin, chicane, climb, helix, loop, jump)
+}
+
+
+def make_piece(template: str, start: Node, chooser: PieceChooser) -> Piece:
+    piece = Piece([start])
+    TEMPLATES[template](piece, chooser)
+    return piece

@@ -1,0 +1,1 @@
+"""Reads circuit files, and fits curves to them."""

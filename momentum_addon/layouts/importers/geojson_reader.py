@@ -1,0 +1,79 @@
+"""Reads the lines and outlines of a GeoJSON file (RFC 7946)."""
+
+import json
+from collections.abc import Iterator
+from math import nan
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...common.arrays import Floats
+from ...common.findings import MomentumError
+from .centre_line import CentreLine, piece_of
+from .files import check_point_count, read_bytes
+from .globe import TOLERANCE, check_places, to_metres
+from .merging import check_piece_count
+
+NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 2}
+
+
+def read_geojson(path: Path) -> CentreLine:
+    try:
+        document = json.loads(read_bytes(path), parse_int=float)
+        found = [line for line in _lines(document) if line]
+    except json.JSONDecodeError as error:
+        raise MomentumError(
+            f"Line {error.lineno}, column {error.colno}: the file is not valid JSON: {error.msg}"
+        ) from error
+    except UnicodeDecodeError as error:
+        raise MomentumError("The file is not Unicode text; save it as UTF-8") from error
+    except RecursionError as error:
+        raise MomentumError("The file is nested too deeply to be GeoJSON") from error
+    if not found:
+        raise MomentumError("The file has no LineString or Polygon to follow")
+    check_point_count(sum(map(len, found)))
+    check_piece_count(len(found))
+    lines = [_places(line, number) for number, line in enumerate(found, 1)]
+    return CentreLine([piece_of(line) for line in to_metres(lines)], TOLERANCE)
+
+
+def _lines(node: Any) -> Iterator[list[Any]]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _lines(item)
+    elif isinstance(node, dict):
+        kind = str(node.get("type"))
+        if kind.lower() in NESTING:
+            yield from _unnested(node.get("coordinates"), NESTING[kind.lower()], kind)
+        for key in ("features", "geometry", "geometries"):
+            yield from _lines(node.get(key))
+
+
+def _unnested(coordinates: Any, depth: int, kind: str) -> Iterator[list[Any]]:
+    if not isinstance(coordinates, list):
+        raise MomentumError(f"The coordinates of a {kind} are missing, or are not lists")
+    if not depth:
+        yield coordinates
+    for item in coordinates if depth else ():
+        yield from _unnested(item, depth - 1, kind)
+
+
+def _places(line: list[Any], number: int) -> Floats:
+    def name_of(row: int) -> str:
+        return f"Point {row + 1} of shape {number}"
+
+    rows = []
+    for row, place in enumerate(line):
+        try:
+            lon, lat, *more = place if isinstance(place, list) else []
+            rows.append(
+                [float(lon), float(lat), nan if more[:1] in ([], [None]) else float(more[0])]
+            )
+        except (TypeError, ValueError) as error:
+            raise MomentumError(
+                f"{name_of(row)} is {json.dumps(place)[:60]}, not [longitude, latitude] in numbers"
+            ) from error
+    places = np.array(rows)
+    check_places(places, name_of)
+    return places

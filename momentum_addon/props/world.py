@@ -1,0 +1,288 @@
+"""The props of one race."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import dist, inf, sqrt
+
+from ..sim.base.body import Pose
+from ..sim.base.tuning import GRAVITY, STEP
+from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, length, scale
+from ..sim.drivers.racer import FALL_DEPTH, Racer
+from ..sim.road.course import Course
+from ..sim.road.path import FIELD_HEIGHT
+from ..sim.vehicles.hover import BOOST_TIME, HoverCar
+from . import ground
+from .collisions import MARGIN, resolve, touches
+from .item import Item
+from .model import Effect, Prop, PropShape, Spring, Throw, Trigger
+from .volumes import Water, crosses
+
+WAKE_RANGE = 150.0  # m from a car within which props move
+LOOK_EVERY = 12  # steps between looks at what is near
+LOOK_AHEAD = 45.0  # m; more than a car and a prop close between looks
+REST_TIME, FAR_TIME = 0.6, 6.0  # s that a group must be still, or far off, to sleep
+STILL = 0.04  # m that it may stray in that time
+NUDGE = 0.5  # m/s at which a prop wakes those beside it
+AIR_DRAG = {PropShape.CLOTH: 2.5, PropShape.JOINT: 0.3}  # 1/s
+SHOTS, SHOT_RADIUS, SHOT_MASS = 8, 0.6, 120.0  # thrown balls; the oldest is used again
+FALL = scale(WORLD_UP, -GRAVITY * STEP / 2)
+
+Link = tuple[Item, Item, float, float, float]  # with the rest length, stiffness and damping
+
+
+class Island:
+    """Loose items joined by springs, which wake and sleep together."""
+
+    def __init__(self, items: list[Item], links: list[Link]) -> None:
+        self.items, self.links = items, links
+        self.at_rest = all(item.prop.posed for item in items)  # else it wakes when a car nears
+        self.awake = False
+        self.still_since = self.near_at = 0.0
+        self.marks: list[Vec] = []
+
+    def wake(self, now: float) -> None:
+        self.awake, self.at_rest, self.near_at = True, False, now
+        self.mark(now)
+        for item in self.items:
+            item.lightness, item.fall = 1 / item.prop.mass, FALL
+
+    def mark(self, now: float) -> None:
+        self.still_since, self.marks = now, [_corner(item) for item in self.items]
+
+    def sleep(self, at_rest: bool) -> None:
+        self.awake, self.at_rest = False, at_rest
+        for item in self.items:
+            item.lightness, item.fall, item.before = 0.0, ZERO, item.pose
+            item.body.velocity = item.body.angular_momentum = ZERO
+
+
+class World:
+    def __init__(self, course: Course) -> None:
+        self._course, props = course, course.props
+        self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
+        self.waters = [Water(pool) for pool in props.pools]
+        self.fired: Counter[str] = Counter()  # times, by trigger
+        self._groups = _groups(self.items, props.springs)
+        self._group_of = {item: group for group in self._groups for item in group.items}
+        self._hulls: dict[Racer, tuple[HoverCar, Item, Vec]] = {}  # and where it was a step ago
+        self._near: dict[Racer, list[Item]] = {}
+        self._inside: set[tuple[Racer, int]] = set()
+        self._steps = self._thrown = 0
+
+    @property
+    def awake(self) -> list[Item]:
+        return [item for group in self._groups if group.awake for item in group.items]
+
+    def throw(self, throw: Throw) -> None:
+        pose = Pose(throw.position, (0.0, 1.0, 0.0), WORLD_UP)
+        ball = Item(Prop("", PropShape.BALL, pose, (SHOT_RADIUS,) * 3, SHOT_MASS))
+        ball.body.velocity = throw.velocity
+        slot = len(self._course.props.bodies) + self._thrown % SHOTS
+        for old in self.items[slot : slot + 1]:
+            self._groups.remove(self._group_of.pop(old))
+        self.items[slot : slot + 1] = [ball]
+        self._group_of[ball] = group = Island([ball], [])
+        self._groups.append(group)
+        group.wake(self._steps * STEP)
+        self._thrown += 1
+        self._near.clear()
+
+    def step(self, racers: Sequence[Racer]) -> None:
+        if self._steps % LOOK_EVERY == 0:
+            self._wake_and_sleep([racer.car.centre for racer in racers])
+            self._near.clear()
+        self._steps += 1
+        for group in self._groups:
+            if group.awake and group.links:
+                _pull(group.links)
+        for racer in racers:
+            self._meet_car(racer)
+        if awake := self.awake:
+            self._collide(awake)
+        for water in self.waters:
+            if not water.is_calm:
+                water.step()
+
+    def _wake_and_sleep(self, cars: list[Vec]) -> None:
+        now = self._steps * STEP
+        for group in self._groups:
+            if group.at_rest:
+                continue
+            position = group.items[0].body.position
+            near = min((dist(position, car) for car in cars), default=inf) < WAKE_RANGE
+            if not group.awake:
+                if near:
+                    group.wake(now)
+                continue
+            if near:
+                group.near_at = now
+            if max(map(dist, group.marks, map(_corner, group.items))) > STILL:
+                group.mark(now)
+            lost = position[2] < self._course.floor - 10 * FALL_DEPTH
+            # A slow swing or bob strays little too, but is not over.
+            patience = REST_TIME * (5 if group.links or self.waters else 1)
+            if lost or now - group.still_since > patience:
+                group.sleep(at_rest=True)
+            elif now - group.near_at > FAR_TIME:
+                group.sleep(at_rest=False)
+
+    def _rouse(self, item: Item) -> None:
+        if not item.lightness and (group := self._group_of.get(item)):
+            group.wake(self._steps * STEP)
+
+    def _meet_car(self, racer: Racer) -> None:
+        car = racer.car
+        known, hull, was = self._hulls.get(racer, (None, ground.EARTH, car.centre))
+        if known is not car:
+            hull, was = _hull(car), car.centre
+            self._near.pop(racer, None)
+        self._hulls[racer] = car, hull, car.centre
+        if racer not in self._near:
+            self._near[racer] = [
+                item
+                for item in self.items
+                if dist(item.body.position, car.centre) < item.reach + LOOK_AHEAD
+            ]
+        reach, lightness = hull.reach + MARGIN + car.speed * STEP, hull.lightness
+        for item in self._near[racer] if racer.is_solid else ():
+            body = item.body
+            near = reach + item.reach + (length(body.velocity) * STEP if item.lightness else 0.0)
+            if dist(body.position, car.body.position) < near and (found := touches(hull, item)):
+                self._rouse(item)
+                hull.lightness = 0.0 if item.prop.shape is PropShape.CLOTH else lightness
+                resolve(hull, item, found)
+        hull.lightness = lightness
+        for water in self.waters:
+            water.soak(
+                hull, car.size[2] / 2, car.size[0] * car.size[1] * car.size[2] * car.FULLNESS
+            )
+        for number, trigger in enumerate(self._course.props.triggers):
+            if not crosses(trigger.pose, trigger.half, was, car.centre, min(car.size) / 2):
+                self._inside.discard((racer, number))
+            elif (racer, number) not in self._inside:
+                self._inside.add((racer, number))
+                self._fire(trigger, racer)
+
+    def _fire(self, trigger: Trigger, racer: Racer) -> None:
+        self.fired[trigger.name] += 1
+        if trigger.effect is Effect.BOOST:
+            racer.car.boost = BOOST_TIME
+        elif trigger.effect is Effect.SLOW:
+            racer.car.body.velocity = scale(racer.car.body.velocity, trigger.keep)
+            racer.car.boost = 0.0
+        elif trigger.effect is Effect.RESPAWN:
+            racer.respawn()
+        elif trigger.throw:
+            self.throw(trigger.throw)
+
+    def _collide(self, awake: list[Item]) -> None:
+        """What cannot move has the last word, so that nothing is pushed through it."""
+        solid = [item for item in self.items if item.prop.shape is not PropShape.CLOTH]
+        loose = [item for item in solid if item.prop.mass]
+        fixed = [item for item in solid if not item.prop.mass]
+        if any(item.prop.shape is not PropShape.CLOTH for item in awake):
+            self._collide_loose(loose)
+        for item in awake:
+            body, shape = item.body, item.prop.shape
+            if drag := AIR_DRAG.get(shape):
+                body.velocity = scale(body.velocity, 1 - drag * STEP)
+            ground.locate(item, self._course)
+            place = item.place
+            held = place and not item.hangs and place.height < FIELD_HEIGHT + item.reach
+            item.fall = scale(place.normal, FALL[2]) if place and held else FALL
+            for water in self.waters:
+                height = _half_height(item)
+                if (over := water.soak(item, height, item.prop.volume)) is not None:
+                    item.fall = FALL
+                    ground.meet_plane(item, WORLD_UP, over)
+            for _ in range(3):  # a bounce off one thing may be into another
+                impulse = ground.meet_ground(item, self._course)
+                reach = item.reach + MARGIN + length(body.velocity) * STEP
+                for other in fixed if shape is not PropShape.CLOTH else ():
+                    if dist(body.position, other.body.position) < reach + other.reach:
+                        impulse += resolve(item, other, touches(item, other))
+                if impulse * item.lightness < 2.0:
+                    break
+            item.move()
+
+    def _collide_loose(self, items: list[Item]) -> None:
+        """Sweeps along X for pairs that are near."""
+        spans = []
+        for number, item in enumerate(items):
+            speed = length(item.body.velocity)
+            reach = item.reach + MARGIN + speed * STEP
+            spans.append((item.body.position[0] - reach, number, reach, speed, item))
+        spans.sort()
+        for index, (start, _, reach, speed, first) in enumerate(spans, 1):
+            for other_start, _, other_reach, other_speed, second in spans[index:]:
+                if other_start > start + 2 * reach:
+                    break
+                if (
+                    (first.lightness or second.lightness)
+                    and dist(first.body.position, second.body.position) < reach + other_reach
+                    and not (first.group is second.group and first.prop.shape is PropShape.JOINT)
+                ):
+                    if max(speed, other_speed) > NUDGE:
+                        self._rouse(first)
+                        self._rouse(second)
+                    resolve(first, second, touches(first, second))
+
+
+def _hull(car: HoverCar) -> Item:
+    """Balls along the car's longest side, pushed through its centre of mass as in a bump."""
+    wide, long, high = car.size
+    radius = wide / 2
+    prop = Prop("", PropShape.JOINT, car.pose, (radius, radius, radius), car.mass, bounce=0.1)
+    hull, lift = Item(prop, car.body), dist(car.centre, car.body.position)
+    spine = (0.0, long / 2 - radius, 0.0) if long > high else (0.0, 0.0, high / 2 - radius)
+    hull.reshape([(add((0.0, 0.0, lift), spine, along), radius) for along in (-1, 0, 1)])
+    hull.lightness, hull.friction = 1 / car.mass, 0.0
+    return hull
+
+
+def _corner(item: Item) -> Vec:
+    """A point that moves if the item does, even on the spot."""
+    position = item.body.position
+    return add(position, item.outward(item.prop.half)) if item.is_box else position
+
+
+def _half_height(item: Item) -> float:
+    if not item.is_box:
+        return item.prop.half[2]
+    return sum(abs(a) * b for a, b in zip(item.inward(WORLD_UP), item.prop.half, strict=True))
+
+
+def _groups(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
+    ends = [(items[spring.first], items[spring.second]) for spring in springs]
+    for a, b in ends:
+        if a.prop.mass and b.prop.mass and a.group is not b.group:
+            a.group += b.group
+            for item in b.group:
+                item.group = a.group
+    groups = {i: Island(i.group, []) for i in items if i.prop.mass and i.group[0] is i}
+    counts = Counter(item for pair in ends for item in pair)
+    for (a, b), spring in zip(ends, springs, strict=True):
+        if loose := [item for item in (a, b) if item.prop.mass]:
+            # Any stiffer or more damped, and a ball's springs together would outrun the step.
+            mass = 1 / sum(counts[item] / item.prop.mass for item in loose)
+            stiffness = min(spring.stiffness, 1.5 * mass / STEP**2)
+            damping = min(spring.damping, mass / STEP)
+            groups[loose[0].group[0]].links.append((a, b, spring.rest, stiffness, damping))
+            for item in loose[0].group if len(loose) == 1 else ():
+                item.hangs = True
+    return list(groups.values())
+
+
+def _pull(links: list[Link]) -> None:
+    """Written out in components, as the hottest loop of a rig."""
+    for first, second, rest, stiffness, damping in links:
+        a, b = first.body, second.body
+        (ax, ay, az), (bx, by, bz) = a.position, b.position
+        x, y, z = bx - ax, by - ay, bz - az
+        if far := sqrt(x * x + y * y + z * z):
+            (ax, ay, az), (bx, by, bz) = a.velocity, b.velocity
+            opening = ((bx - ax) * x + (by - ay) * y + (bz - az) * z) / far
+            impulse = (stiffness * (far - rest) + damping * opening) * STEP / far
+            p, q = impulse * first.lightness, impulse * second.lightness
+            a.velocity = (ax + x * p, ay + y * p, az + z * p)
+            b.velocity = (bx - x * q, by - y * q, bz - z * q)

@@ -1,0 +1,1 @@
+"""Runs that are kept: recordings, ghosts and playback against a clock."""

@@ -1,0 +1,45 @@
+"""Runs a race against a clock, at the fixed step whatever the frame rate."""
+
+from collections.abc import Callable, Sequence
+
+from ..sim.base.tuning import STEP, Inputs
+from ..sim.race.actors import Actor
+from ..sim.race.race import Race
+from .ghosts import LapRecord, LapRecorder
+
+MAX_CATCH_UP = 0.5  # s; after a longer stall the race waits, rather than crashing unseen
+
+Driver = Callable[[], Inputs]
+
+
+class Playback:
+    def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
+        self.race = race
+        self.actors = [
+            Actor(racer, filmed=n < max(len(drivers), 1)) for n, racer in enumerate(race.racers)
+        ]
+        self.laps: list[LapRecord] = []  # the players' whole laps, as they finish
+        self._drivers = drivers
+        self._recorders = [LapRecorder(actor) for actor in self.actors[: len(drivers)]]
+        self._owed = 0.0  # s not yet simulated
+
+    @property
+    def share(self) -> float:
+        """How far the clock is from the last step but one to the last."""
+        return self._owed / STEP
+
+    def lap_clock(self, racer: int) -> float:
+        """Seconds into the lap of the poses that are drawn, which trail the last step."""
+        return max(self.race.racers[racer].timing.elapsed - (1 - self.share) * STEP, 0.0)
+
+    def advance(self, seconds: float) -> None:
+        self._owed += min(seconds, MAX_CATCH_UP)
+        while self._owed >= STEP:
+            self._owed -= STEP
+            driving = [racer.finish_time is None for racer in self.race.racers]
+            self.race.step(tuple(driver() for driver in self._drivers))
+            for actor in self.actors:
+                actor.step()
+            for recorder, by_player in zip(self._recorders, driving, strict=False):
+                if (record := recorder.step()) and by_player:
+                    self.laps.append(record)

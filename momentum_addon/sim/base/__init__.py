@@ -1,0 +1,1 @@
+"""Vectors, rigid bodies, tuning and inputs."""

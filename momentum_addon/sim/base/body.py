@@ -1,0 +1,94 @@
+"""A rigid box of unit mass, and the contacts that stop it."""
+
+from math import hypot
+from typing import NamedTuple
+
+from .vec import ZERO, Vec, add, cross, dot, scale
+
+MAX_SPIN = 15.0  # rad/s
+SOLVER_PASSES = 8
+PUSH_OUT_SPEED = 6.0  # m/s at which an overlap is undone, by position so that it adds no energy
+
+
+class Pose(NamedTuple):
+    position: Vec
+    forward: Vec
+    up: Vec
+
+
+class CollisionPoint(NamedTuple):
+    arm: Vec  # from the centre of mass
+    normal: Vec
+    gap: float  # m; negative is an overlap
+
+
+class Body:
+    def __init__(self, size: Vec, pose: Pose) -> None:
+        """`size` is width, length and height; `pose` is that of the centre of mass."""
+        x, y, z = (side * side / 12 for side in size)
+        self.inertia: Vec = (y + z, x + z, x + y)  # about right, forward and up
+        self.position, self.forward, self.up = pose
+        self.right = cross(self.forward, self.up)
+        self.velocity = ZERO
+        self.angular_momentum = ZERO
+
+    def spin_from(self, momentum: Vec) -> Vec:
+        """The angular velocity that this angular momentum gives."""
+        (x, y, z), (pitch, roll, yaw) = momentum, self.inertia
+        (rx, ry, rz), (fx, fy, fz), (ux, uy, uz) = self.right, self.forward, self.up
+        pitch = (x * rx + y * ry + z * rz) / pitch
+        roll = (x * fx + y * fy + z * fz) / roll
+        yaw = (x * ux + y * uy + z * uz) / yaw
+        return (
+            rx * pitch + fx * roll + ux * yaw,
+            ry * pitch + fy * roll + uy * yaw,
+            rz * pitch + fz * roll + uz * yaw,
+        )
+
+    def collide(self, contacts: list[CollisionPoint], dt: float) -> list[float]:
+        """Takes off just enough speed that no gap closes in the coming step, at any speed.
+
+        Returns each contact's impulse (m/s).
+        """
+        levers = [cross(contact.arm, contact.normal) for contact in contacts]
+        turns = [self.spin_from(lever) for lever in levers]
+        impulses = [0.0] * len(contacts)
+        for _ in range(SOLVER_PASSES):
+            largest = 0.0
+            for index, (_, normal, gap) in enumerate(contacts):
+                lever, turn = levers[index], turns[index]
+                opening = dot(self.velocity, normal) + dot(self.angular_momentum, turn)
+                needed = -(opening + max(gap, 0.0) / dt) / (1 + dot(lever, turn))
+                change = max(needed, -impulses[index])
+                if change:
+                    impulses[index] += change
+                    self.velocity = add(self.velocity, normal, change)
+                    self.angular_momentum = add(self.angular_momentum, lever, change)
+                    largest = max(largest, abs(change))
+            if largest < 1e-3:
+                break
+        deepest = min(contacts, key=lambda contact: contact.gap)
+        if deepest.gap < 0:
+            self.position = add(
+                self.position, deepest.normal, min(-deepest.gap, PUSH_OUT_SPEED * dt)
+            )
+        return impulses
+
+    def move(self, dt: float) -> None:
+        (x, y, z), (vx, vy, vz) = self.position, self.velocity
+        self.position = (x + vx * dt, y + vy * dt, z + vz * dt)
+        wx, wy, wz = self.spin_from(self.angular_momentum)
+        if (rate := hypot(wx, wy, wz)) > MAX_SPIN:
+            self.angular_momentum = scale(self.angular_momentum, MAX_SPIN / rate)
+            dt *= MAX_SPIN / rate
+        # A step turns the body by at most an eighth of a radian, so first order serves.
+        wx, wy, wz = wx * dt, wy * dt, wz * dt
+        (fx, fy, fz), (ux, uy, uz) = self.forward, self.up
+        fx, fy, fz = fx + wy * fz - wz * fy, fy + wz * fx - wx * fz, fz + wx * fy - wy * fx
+        ux, uy, uz = ux + wy * uz - wz * uy, uy + wz * ux - wx * uz, uz + wx * uy - wy * ux
+        rx, ry, rz = fy * uz - fz * uy, fz * ux - fx * uz, fx * uy - fy * ux
+        size = 1.0 / hypot(fx, fy, fz)
+        self.forward = fx, fy, fz = fx * size, fy * size, fz * size
+        size = 1.0 / hypot(rx, ry, rz)
+        self.right = rx, ry, rz = rx * size, ry * size, rz * size
+        self.up = (ry * fz - rz * fy, rz * fx - rx * fz, rx * fy - ry * fx)

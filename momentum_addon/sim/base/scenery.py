@@ -1,0 +1,74 @@
+"""Solid meshes around the track, which the car hovers on and hits."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple, Protocol
+
+from ..road.path import FIELD_HEIGHT
+from .body import Body, CollisionPoint
+from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, STEP
+from .vec import ZERO, Vec, add, dot, length, scale, sub
+
+STEEPEST_GROUND = 0.6  # cosine; anything steeper is a wall
+FEELER = 0.9  # m around the nose, middle and tail in which posts too thin for a ray are felt
+
+
+class Hit(NamedTuple):
+    point: Vec
+    normal: Vec  # of either side of the face
+    distance: float
+
+
+class Scenery(Protocol):
+    def ray(self, origin: Vec, direction: Vec, reach: float) -> Hit | None: ...
+
+    def nearest(self, point: Vec, reach: float) -> Hit | None: ...
+
+
+class Patch(NamedTuple):
+    """Scenery under a point. To the springs it is a place on a road without walls."""
+
+    height: float
+    normal: Vec
+    wall_gap: float = inf
+    wall_normal: Vec = ZERO
+    wall_height: float = 0.0
+
+
+def is_near(scenery: Scenery, centre: Vec, speed: float) -> bool:
+    return scenery.nearest(centre, FIELD_HEIGHT + CAR_LENGTH + speed * STEP) is not None
+
+
+def ground_under(scenery: Scenery, point: Vec, up: Vec) -> Patch | None:
+    lift = 0.5  # m; a corner that has dipped into a slope still finds it
+    hit = scenery.ray(add(point, up, lift), scale(up, -1.0), FIELD_HEIGHT + lift)
+    if hit is None or abs(facing := dot(hit.normal, up)) < STEEPEST_GROUND:
+        return None
+    return Patch(
+        (hit.distance - lift) * abs(facing), scale(hit.normal, 1.0 if facing > 0 else -1.0)
+    )
+
+
+def obstacles(
+    scenery: Scenery, body: Body, centre: Vec, corners: Sequence[Vec]
+) -> list[CollisionPoint]:
+    """What the hull is about to meet, at any speed."""
+    contacts = []
+    travel = scale(body.velocity, STEP)
+    for offset in (*corners, ZERO):
+        direction = add(offset, travel)
+        reach = length(direction)
+        hit = scenery.ray(centre, scale(direction, 1 / reach), reach + 0.3) if reach else None
+        if hit:
+            normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
+            clearance = CAR_HEIGHT / 2 if offset is ZERO else 0.0
+            gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
+            contacts.append(CollisionPoint(offset, normal, gap))
+    for along in (-CAR_WIDTH / 2, 0.0, CAR_WIDTH / 2):
+        offset = scale(body.forward, along)
+        point = add(centre, offset)
+        if (hit := scenery.nearest(point, FEELER + length(travel))) and hit.distance:
+            normal = scale(sub(point, hit.point), 1 / hit.distance)
+            if abs(dot(normal, body.up)) < STEEPEST_GROUND:
+                contacts.append(CollisionPoint(offset, normal, hit.distance - FEELER))
+    return contacts

@@ -1,0 +1,68 @@
+"""What the car is, and what its driver can ask of it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+STEP = 1 / 120  # s
+GRAVITY = 9.81  # m/s²
+
+CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
+
+
+class VehicleKind(IntEnum):
+    HOVER = 0
+    ARCADE = 1
+    FLYER = 2
+    MONOWHEEL = 3
+    ON_FOOT = 4
+
+
+@dataclass(frozen=True)
+class Tuning:
+    mass: float = 800.0  # kg; divides thrust and brake, while springs keep their frequency
+    ride_height: float = 1.0  # m from the deck to the middle of the body, at rest
+    spring_frequency: float = 3.0  # Hz; stiffer holds tighter loops without bottoming out
+    spring_damping: float = 0.7  # 1 is critical
+    mass_drop: float = 0.5  # m from the middle of the body down to the centre of mass
+    adhesion: float = 4.0  # g that the springs can pull, on top of gravity
+    thrust: float = 20.0  # kN from rest, fading to none at top speed
+    top_speed: float = 110.0  # m/s
+    brake: float = 28.0  # kN
+    reverse_speed: float = 15.0  # m/s
+    grip: float = 4.0  # g sideways
+    turn_rate: float = 2.2  # rad/s at most; at speed, grip is the limit
+    air_brake: float = 0.4  # share of grip that an air brake adds, at the cost of speed
+    hook_range: float = 120.0  # m
+    reel_speed: float = 3.0  # m/s
+    rope_frequency: float = 1.5  # Hz
+    rope_damping: float = 0.7  # 1 is critical
+    handling: VehicleKind = VehicleKind.HOVER
+    coast: float = 6.0  # m/s² lost off the throttle, by all but the hover car
+    lean_torque: float = 5.0  # rad/s² from a monowheel rider's lean keys
+    jump_speed: float = 6.0  # m/s, of a monowheel
+
+    @property
+    def acceleration(self) -> float:
+        return 1000 * self.thrust / self.mass
+
+    @property
+    def deceleration(self) -> float:
+        return 1000 * self.brake / self.mass
+
+    def turn_limit(self, speed: float) -> float:
+        """The rate of turn at full lock (rad/s)."""
+        return min(self.turn_rate, self.grip * GRAVITY / max(abs(speed), 1.0))
+
+
+class Inputs(NamedTuple):
+    """One step's worth, from keys, mouse, bot and replay alike."""
+
+    throttle: float = 0.0  # 0 to 1
+    brake: float = 0.0  # 0 to 1; reverses once stopped
+    steer: float = 0.0  # -1 left to 1 right
+    hook: bool = False  # held; it is the jump of a monowheel and a walker
+    respawn: bool = False
+    left_air_brake: bool = False
+    right_air_brake: bool = False
+    pitch: float = 0.0  # -1 down to 1 up, for a flyer

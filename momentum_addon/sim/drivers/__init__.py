@@ -1,0 +1,1 @@
+"""Who drives: players' controls and bots, and the racer that each one drives."""

@@ -1,0 +1,106 @@
+"""Laps, sectors and progress for one car. A lap counts only through every checkpoint, in order."""
+
+from math import remainder
+
+from ..base.tuning import STEP
+from ..base.vec import dot, length, sub
+from ..road.course import Course
+from ..vehicles.hover import HoverCar
+
+GATE_MARGIN = 20.0  # m round a gate within which a car that is off the road still passes it
+MISSED_BY = 30.0  # m past a gate that was not crossed
+ONE_STEP = 40.0  # m of progress; more is a jump from one stretch to another
+MAX_LAPS_KEPT = 1000  # a free drive has no end; a race has fewer
+
+
+class Timing:
+    def __init__(self, course: Course, distance: float, on_grid: bool) -> None:
+        """A car that does not start on the grid has no lap time until it has crossed the line."""
+        markers, main = course.markers, course.road.main
+        self._road, self._closed, self._length = course.road, main.closed, main.length
+        self._start = markers.start
+        self.lap_length = main.length if main.closed else markers.finish - markers.start
+        places = [*markers.checkpoints, markers.finish]
+        self._gates = [self._into_lap(place) for place in places[:-1]] + [self.lap_length]
+        self._poses = [main.pose(place) for place in places]
+        self._radius = float(main.ribbon.width.max()) + GATE_MARGIN
+
+        self.along = self._into_lap(distance)  # m into this lap; negative on the grid
+        if on_grid and self._closed:
+            self.along = remainder(self.along, self._length)
+        self.gate = min(sum(gate <= self.along for gate in self._gates), len(self._gates) - 1)
+        self.on_road = True  # one that counts toward the lap
+        self._coming_round = False  # to a gate that was missed
+        self.whole_lap = on_grid
+        self.laps = 0
+        self.sprint_over = False
+        self.elapsed = 0.0  # s in this lap
+        self.splits: list[float] = []  # s into this lap at each gate so far
+        self.lap_splits: list[list[float]] = []  # of each whole lap; the last is its time
+
+    @property
+    def times(self) -> list[float]:
+        return [splits[-1] for splits in self.lap_splits]
+
+    @property
+    def progress(self) -> float:
+        """Metres since the start line, for positions. It waits at a gate that was missed."""
+        return self.laps * self.lap_length + min(self.along, self._gates[self.gate])
+
+    @property
+    def missed_gate(self) -> bool:
+        is_past = self.along > self._gates[self.gate] + MISSED_BY
+        return not self.sprint_over and (is_past or self._coming_round)
+
+    @property
+    def gate_distance(self) -> float:
+        """Along the main line."""
+        return (self._start + self._gates[self.gate]) % self._length
+
+    def update(self, car: HoverCar) -> None:
+        if self.sprint_over:
+            return
+        self.elapsed += STEP
+        before, gate = self.along, self._gates[self.gate]
+        distance = self._road.main_distance(car.place) if car.place else None
+        if distance is not None:
+            self.move_to(distance)
+        driven = distance is not None and self.on_road and self.along - before < ONE_STEP
+        self.on_road = distance is not None
+        if driven:
+            if before < gate <= self.along:
+                self._pass_gate(STEP * (self.along - gate) / (self.along - before))
+            return
+        position, forward, _ = self._poses[self.gate]
+        offset = sub(car.centre, position)
+        beyond, speed = dot(offset, forward), dot(car.body.velocity, forward)
+        if 0 <= beyond < speed * STEP and length(offset) < self._radius:
+            self._pass_gate(beyond / speed)
+
+    def move_to(self, distance: float, carried: bool = False) -> None:
+        """`carried` is for a respawn past a gap, which passes any gate in it."""
+        gain = distance - self._start - self.along
+        self.along += remainder(gain, self._length) if self._closed else gain
+        # Driven on round from a missed gate. Never the other way, or shuttling would count.
+        if self._closed and self.along > self._gates[self.gate] + 0.5 * self._length:
+            self.along -= self._length
+            self._coming_round = True
+        while carried and not self.sprint_over and self.along >= self._gates[self.gate]:
+            self._pass_gate(0.0)
+
+    def _pass_gate(self, ago: float) -> None:
+        self._coming_round = False
+        self.splits.append(self.elapsed - ago)
+        if self.gate + 1 < len(self._gates):
+            self.gate += 1
+            return
+        if self.whole_lap:
+            self.lap_splits = [*self.lap_splits, self.splits][-MAX_LAPS_KEPT:]
+        self.laps += 1
+        self.sprint_over = not self._closed
+        self.along -= self.lap_length
+        self.gate, self.splits, self.whole_lap = 0, [], True
+        self.elapsed = ago if self._closed else self.elapsed - ago
+
+    def _into_lap(self, distance: float) -> float:
+        return (distance - self._start) % self._length if self._closed else distance - self._start

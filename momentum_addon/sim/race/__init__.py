@@ -1,0 +1,1 @@
+"""Races, and how they are seen."""

@@ -1,0 +1,86 @@
+"""How a racer looks. Nothing here acts back on the simulation."""
+
+from typing import NamedTuple
+
+from ..base.body import Pose
+from ..base.tuning import STEP, VehicleKind
+from ..base.vec import Vec, clamp, cross, dot, flatten, mix, rotate, sub, unit
+from ..drivers.racer import Racer
+from .camera import Boom, Shot, View, follow_shot
+
+LEAN_RATE = 6.0  # 1/s
+PITCH, ROLL = 0.003, 0.009  # rad for each m/s² of thrust and of cornering
+MAX_LEAN = 0.45  # rad
+
+
+class Moment(NamedTuple):
+    car: Pose
+    boom: Pose
+    eye: Vec
+    lean: Vec  # pitch, roll and none
+    pace: float
+
+
+def between(before: Pose, after: Pose, share: float) -> Pose:
+    forward = unit(mix(before.forward, after.forward, share))
+    up = flatten(mix(before.up, after.up, share), forward)
+    return Pose(mix(before.position, after.position, share), forward, up)
+
+
+class Actor:
+    """Keeps the last two steps, to draw smoothly between them."""
+
+    def __init__(self, racer: Racer, filmed: bool = True) -> None:
+        self.racer = racer
+        self._filmed = filmed
+        self._cut()
+
+    def _cut(self) -> None:
+        self._car = car = self.racer.car
+        self._velocity = car.body.velocity
+        self._pitch = self._roll = 0.0
+        self._boom = Boom(self.racer.course, car)
+        self._before = self._now = self._state()
+
+    def film(self, filmed: bool) -> None:
+        """Only a car that a camera follows pays for a boom."""
+        if filmed and not self._filmed:
+            self._cut()
+        self._filmed = filmed
+
+    def step(self) -> None:
+        car = self.racer.car
+        if car is not self._car:  # respawned: cut, do not glide
+            self._cut()
+            return
+        body = car.body
+        change, self._velocity = sub(body.velocity, self._velocity), body.velocity
+        pitch = clamp(PITCH * dot(change, body.forward) / STEP, -MAX_LEAN, MAX_LEAN)
+        roll = clamp(ROLL * dot(change, body.right) / STEP, -MAX_LEAN, MAX_LEAN)
+        if self.racer.handling is VehicleKind.MONOWHEEL:
+            pitch = self._pitch = -car.lean
+        elif self.racer.handling is VehicleKind.ON_FOOT:
+            pitch = roll = 0.0
+        self._pitch += (pitch - self._pitch) * LEAN_RATE * STEP
+        self._roll += (roll - self._roll) * LEAN_RATE * STEP
+        if self._filmed:
+            self._boom.step(car)
+        self._before, self._now = self._now, self._state()
+
+    def _state(self) -> Moment:
+        boom = self._boom
+        return Moment(
+            self._car.pose, boom.pose, boom.eye, (self._pitch, self._roll, 0.0), boom.pace
+        )
+
+    def pose(self, share: float = 1.0) -> Pose:
+        """The visible body, pitched by thrust and rolled into turns."""
+        position, forward, up = between(self._before.car, self._now.car, share)
+        pitch, roll, _ = mix(self._before.lean, self._now.lean, share)
+        forward = rotate(forward, cross(forward, up), pitch)
+        return Pose(position, forward, rotate(flatten(up, forward), forward, roll))
+
+    def shot(self, view: View, share: float = 1.0) -> Shot:
+        before, now = self._before, self._now
+        car, boom = between(before.car, now.car, share), between(before.boom, now.boom, share)
+        return follow_shot(view, car, boom, mix(before.eye, now.eye, share), now.pace)

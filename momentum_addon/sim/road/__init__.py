@@ -1,0 +1,1 @@
+"""The course, and the surface that vehicles ride."""

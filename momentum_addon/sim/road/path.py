@@ -1,0 +1,235 @@
+"""One ribbon as a surface to ride: smooth, whatever its triangles are."""
+
+from dataclasses import dataclass
+from math import floor, hypot
+
+import numpy as np
+
+from ...track.profile.outline import ProfileBlend
+from ...track.profile.profiles import FLAT
+from ...track.ribbon.ribbon import GAP, Ribbon
+from ..base.body import Body, Pose
+from ..base.tuning import CAR_LENGTH, CAR_WIDTH
+from ..base.vec import Vec, add, flatten, sub, unit
+from .facets import Facets, facets_of
+
+FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
+MAX_WALK = 64  # rows that one query may move from its hint
+_WALK = range(MAX_WALK)
+AXLES = (-CAR_LENGTH / 2, CAR_LENGTH / 2)  # m ahead of a car's middle
+ALIGNED = 0.97  # cosine between a car's right and the road's
+
+SpringFoot = tuple[
+    Vec, float, Vec
+]  # its offset from the middle, its height, and the ground's normal
+
+
+@dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
+class Contact:
+    """Where a point is in relation to the road."""
+
+    path: "Path"
+    row: int
+    across: float  # -1 at the left edge to 1 at the right, along the surface
+    distance: float  # m along the path
+    lateral: float  # m right of the centre line
+    height: float  # m above the surface
+    normal: Vec
+    wall_gap: float  # m to the nearer edge; negative beyond it
+    wall_normal: Vec
+    wall_height: float
+    solid: bool  # not in a gap, and not past an end
+
+    @property
+    def on_road(self) -> bool:
+        return self.solid and self.wall_gap >= 0.0 and -1.0 < self.height < FIELD_HEIGHT
+
+    @property
+    def is_inside(self) -> bool:
+        """Between the edges and over the surface, however high."""
+        return self.solid and self.wall_gap >= 0.0 and self.height > 0.0
+
+
+class Path:
+    def __init__(self, ribbon: Ribbon, number: int) -> None:
+        self.ribbon = ribbon
+        self.number = number
+        self.closed = ribbon.closed
+        self.length = ribbon.length
+        self.spans = len(ribbon) - 1
+        axes = [ribbon.position, ribbon.forward, ribbon.binormal, ribbon.up]
+        self.frames: list[list[float]] = np.hstack(axes).tolist()
+        self._spans: list[list[float]] = np.column_stack(
+            [
+                ribbon.distance[:-1],
+                ribbon.step,
+                ribbon.reach[:-1],
+                np.diff(ribbon.reach, axis=0),
+                ribbon.twist,
+                ribbon.walls[:-1],
+            ]
+        ).tolist()
+        facets = [
+            None if look == ProfileBlend(FLAT, FLAT) else facets_of(look)
+            for look in ribbon.profiles
+        ]
+        self._facets = [
+            None if index == GAP else facets[index] for index in ribbon.profile_index.tolist()
+        ]
+        self._solid: list[bool] = (ribbon.profile_index != GAP).tolist()
+        self._sizes = []
+        if any(facets):
+            self._sizes = np.column_stack([ribbon.reach, ribbon.width / 2, ribbon.blend]).tolist()
+        # Rows of a junction: the other roads there, each with its nearest row.
+        self.beside: dict[int, list[tuple[Path, int]]] = {}
+
+    def pose(self, distance: float) -> Pose:
+        """On the centre line."""
+        rows = self.ribbon.at(self.ribbon.stations(np.array([distance])))
+        return Pose(*(tuple(axis[0].tolist()) for axis in (rows.position, rows.forward, rows.up)))
+
+    def row_at(self, distance: float) -> int:
+        return max(
+            min(int(self.ribbon.distance.searchsorted(distance, "right")), self.spans) - 1, 0
+        )
+
+    def toward_open_road(self, point: Vec, row: int) -> Vec:
+        """A direction in the cross-section. The rim of a blend into a pipe curls over, and there
+        one surface's normal can lead into another's."""
+        x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = self.frames[row]
+        return flatten(sub(add((x, y, z), (ux, uy, uz), FIELD_HEIGHT / 2), point), (fx, fy, fz))
+
+    def is_pipe(self, row: int) -> bool:
+        facets = self._facets[row]
+        return bool(facets and facets.closed)
+
+    def locate(self, point: Vec, row: int, across: float | None = None) -> Contact:
+        """Walks from a nearby row, so a car stays with its own stretch at a crossing."""
+        x, y, z = point
+        frames, count = self.frames, self.spans
+        direction = 0
+        for _ in _WALK:
+            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+            qx, qy, qz, gx, gy, gz, cx, cy, cz, vx, vy, vz = frames[row + 1]
+            px, py, pz, qx, qy, qz = x - px, y - py, z - pz, x - qx, y - qy, z - qz
+            past, short = px * fx + py * fy + pz * fz, -(qx * gx + qy * gy + qz * gz)
+            if past < 0.0 and direction <= 0 and (row or self.closed):
+                direction = -1
+            elif short < 0.0 and direction >= 0 and (row + 1 < count or self.closed):
+                direction = 1
+            else:
+                break
+            row = (row + direction) % count
+        span = self._spans[row]
+        start, step, left, right, left_gain, right_gain, roll, left_wall, right_wall = span
+        run = past + short if past + short > 1e-3 else 1e-3  # m between the rows, out here
+        share = past / run
+        far = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+        near = 1.0 - far
+        distance = start + share * step
+        solid = self._solid[row] and -1e-6 < share < 1.000001
+        lateral = near * (px * bx + py * by + pz * bz) + far * (qx * cx + qy * cy + qz * cz)
+        height = near * (px * ux + py * uy + pz * uz) + far * (qx * vx + qy * vy + qz * vz)
+        fx, fy, fz = near * fx + far * gx, near * fy + far * gy, near * fz + far * gz
+        bx, by, bz = near * bx + far * cx, near * by + far * cy, near * bz + far * cz
+        ux, uy, uz = near * ux + far * vx, near * uy + far * vy, near * uz + far * vz
+
+        if facets := self._facets[row]:
+            axes = (bx, by, bz), (ux, uy, uz), (fx, fy, fz)
+            across, height, normal, gap, inward = self._on_curve(
+                facets, row, (lateral, height, far), across, axes, run
+            )
+            wall = left_wall if across < 0 else right_wall
+            return Contact(
+                self, row, across, distance, lateral, height, normal, gap, inward, wall, solid
+            )
+
+        slope = lateral * roll / run  # a rolling deck is a ramp, away from its centre line
+        size = 1.0 / hypot(1.0, slope)
+        normal = ((ux + slope * fx) * size, (uy + slope * fy) * size, (uz + slope * fz) * size)
+        left, right = left + far * left_gain, right + far * right_gain
+        if left + lateral < right - lateral:
+            gap, side, flare, wall = left + lateral, 1.0, left_gain / run, left_wall
+        else:
+            gap, side, flare, wall = right - lateral, -1.0, right_gain / run, right_wall
+        size = 1.0 / hypot(1.0, flare)
+        side, flare = side * size, flare * size
+        inward = (side * bx + flare * fx, side * by + flare * fy, side * bz + flare * fz)
+        across = 2.0 * lateral / (left + right)
+        return Contact(
+            self, row, across, distance, lateral, height, normal, gap * size, inward, wall, solid
+        )
+
+    def deck_under(
+        self, body: Body, point: Vec, place: Contact, room: float
+    ) -> list[SpringFoot] | None:
+        """The corners of a car whose middle is at a located point, for a third of what `locate`
+        would cost. A flat deck is straight across, so one look serves both ends of an axle.
+
+        None unless the car points along such a deck, with `room` m between it and the edges.
+        """
+        (x, y, z), frames, middle = point, self.frames, place.row
+        corners: list[SpringFoot] = []
+        span, frame = self._spans[middle], frames[middle]
+        (sx, sy, sz), (ax, ay, az), half = body.right, body.forward, 0.5 * CAR_WIDTH
+        sx, sy, sz = sx * half, sy * half, sz * half
+        aside = sx * frame[6] + sy * frame[7] + sz * frame[8]  # m across the road, to the right end
+        if aside < ALIGNED * half:
+            return None
+        heading, room = ax * frame[3] + ay * frame[4] + az * frame[5], room + aside
+        for axle in AXLES:
+            row = middle + floor((place.distance - span[0] + axle * heading) / span[1])
+            if not 0 <= row < self.spans or self._facets[row]:
+                return None
+            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+            qx, qy, qz, gx, gy, gz, _, _, _, vx, vy, vz = frames[row + 1]
+            _, _, left, right, _, _, roll, _, _ = self._spans[row]
+            ox, oy, oz = ax * axle, ay * axle, az * axle
+            px, py, pz = x + ox - px, y + oy - py, z + oz - pz
+            qx, qy, qz = x + ox - qx, y + oy - qy, z + oz - qz
+            past = px * fx + py * fy + pz * fz
+            run = past - (qx * gx + qy * gy + qz * gz)
+            lateral = px * bx + py * by + pz * bz
+            if not (room - left < lateral < right - room and -0.1 * run < past < 1.1 * run):
+                return None
+            far, slope, twist = past / run, lateral * roll / run, aside * roll / run
+            near, size = 1.0 - far, 1.0 / hypot(1.0, slope)
+            height = near * (px * ux + py * uy + pz * uz) + far * (qx * vx + qy * vy + qz * vz)
+            nx = near * (ux + slope * fx) + far * (vx + slope * gx)
+            ny = near * (uy + slope * fy) + far * (vy + slope * gy)
+            nz = near * (uz + slope * fz) + far * (vz + slope * gz)
+            height += twist * (sx * fx + sy * fy + sz * fz)  # if the axle is askew
+            rise = sx * nx + sy * ny + sz * nz
+            nx, ny, nz = nx * size, ny * size, nz * size
+            fx, fy, fz = fx * twist, fy * twist, fz * twist
+            corners += (
+                ((ox - sx, oy - sy, oz - sz), height - rise, (nx - fx, ny - fy, nz - fz)),
+                ((ox + sx, oy + sy, oz + sz), height + rise, (nx + fx, ny + fy, nz + fz)),
+            )
+        return corners
+
+    def _on_curve(
+        self,
+        facets: Facets,
+        row: int,
+        local: Vec,
+        hint: float | None,
+        axes: tuple[Vec, Vec, Vec],
+        run: float,
+    ) -> tuple[float, float, Vec, float, Vec]:
+        x, y, share = local
+        foot = facets.foot(x, y, self._sizes[row], self._sizes[row + 1], share, hint)
+        (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
+        (nx, ny), roll = foot.normal, self._spans[row][6]
+        # From row to row the surface moves, by a change of shape and by rolling.
+        dx, dy = foot.motion[0] + foot.y * roll, foot.motion[1] - foot.x * roll
+
+        def direction(x: float, y: float) -> Vec:
+            """Square to what moves with the surface, from a direction in the cross-section."""
+            z = -(dx * x + dy * y) / run
+            return unit(
+                (x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz)
+            )
+
+        inward = direction(ny, -nx) if foot.across < 0.0 else direction(-ny, nx)
+        return foot.across, foot.height, direction(nx, ny), foot.edge_gap, inward

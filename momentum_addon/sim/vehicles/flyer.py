@@ -1,0 +1,74 @@
+"""A ship that flies free inside a tube or a cage. Elsewhere it keeps to the air over the road."""
+
+from math import inf
+
+from ..base.scenery import Patch
+from ..base.tuning import STEP, Inputs
+from ..base.vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
+from ..road.course import Course
+from ..road.path import Contact
+from .hover import PASSES
+from .kinematic import Kinematic
+
+RADIUS = 1.0  # m that it keeps from the pipe
+TOUCH = 0.005  # m of that which it may give up
+SLIP_DECAY = 6.0  # 1/s at which its path swings in behind its nose
+ROLL_RATE = 3.0  # 1/s at which it rolls level with its stretch
+GLANCE = 0.1  # of the way that the nose swings along the pipe in a step
+
+
+class Flyer(Kinematic):
+    flies = True
+
+    def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
+        body = self.body
+        self.wall_impact = 0.0
+        speed = dot(body.velocity, body.forward)
+        slip = add(body.velocity, body.forward, -speed)
+        speed = self._paced(course, speed, inputs)
+        turn = self.tuning.turn_limit(speed) * STEP
+        pitch = clamp(inputs.pitch + inputs.right_air_brake - inputs.left_air_brake, -1.0, 1.0)
+        forward = rotate(body.forward, body.up, -inputs.steer * turn)
+        forward = rotate(forward, cross(forward, body.up), pitch * turn)
+        body.velocity = add(scale(forward, speed), slip, 1 - SLIP_DECAY * STEP)
+        self._meet_scenery(course)
+        body.position = add(body.position, body.velocity, STEP)
+        up = body.up
+        if near := self.place or course.road.find(body.position):
+            self.place = place = self._keep_inside(course, near)
+            x, y, z = place.path.frames[place.row][9:]
+            up = mix(up, (x, y, z), ROLL_RATE * STEP)
+        if self.wall_impact and speed > 1:
+            forward = unit(mix(forward, unit(body.velocity), GLANCE))
+        self._face(forward, flatten(up, forward))
+        self.centre = body.position
+        on_course = self.place and 0 <= self.place.distance <= self.place.path.length + 1
+        self.ground = Patch(0.0, body.up) if on_course else None
+
+    def _keep_inside(self, course: Course, near: Contact) -> Contact:
+        """Only its own stretch counts, so another that passes through the pipe is not met."""
+        place = course.road.locate(self.body.position, near)
+        for attempt in range(3 * PASSES):
+            if not (overlap := _overlap(place)):
+                break
+            # Deeper than a step could take it, it is over the mouth of a pipe, and glides in.
+            glides = overlap[1] > 2 * RADIUS + self.speed * STEP
+            if glides or attempt >= PASSES:
+                overlap = place.path.toward_open_road(self.body.position, place.row), RADIUS / 2
+            self._stop_at(*overlap)
+            place = course.road.locate(self.body.position, place)
+            if glides and not attempt:
+                break
+        return place
+
+
+def _overlap(place: Contact) -> tuple[Vec, float] | None:
+    """The way out of the surface, an edge or the ceiling, and how far that is."""
+    ceiling = float(place.path.ribbon.width[place.row])
+    if place.height < RADIUS - TOUCH:
+        return place.normal, RADIUS - place.height
+    if place.wall_gap < RADIUS - TOUCH:
+        return place.wall_normal, RADIUS - place.wall_gap
+    if place.wall_gap < inf and place.height > ceiling + TOUCH:
+        return scale(place.normal, -1.0), place.height - ceiling
+    return None

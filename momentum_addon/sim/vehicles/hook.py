@@ -1,0 +1,75 @@
+"""The grapple hook: its aim, and a rope that only pulls."""
+
+from collections.abc import Callable, Sequence
+from math import inf, tau
+
+from ..base.body import Body
+from ..base.tuning import GRAVITY, STEP, Tuning
+from ..base.vec import ZERO, Vec, add, dot, length, scale, sub
+
+MIN_ROPE = 4.0  # m
+AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
+MAST = 2.0  # m above the centre of mass that the hook looks from, to see over the walls
+WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
+LOOK_EVERY = 6  # steps between looks at the line of sight
+
+
+class Hook:
+    def __init__(
+        self, tuning: Tuning, anchors: Sequence[Vec], is_clear: Callable[[Vec, Vec], bool]
+    ) -> None:
+        self._tuning = tuning
+        self._anchors = anchors
+        self._is_clear = is_clear
+        self._held_steps = 0
+        self._cut = False  # the rope was cut, and the key must be let go before it fires again
+        self.anchor: Vec | None = None  # while the rope is out
+        self.rope_length = inf
+
+    def target(self, body: Body) -> Vec | None:
+        """The anchor that firing now would catch: in range and in sight, near and ahead."""
+        options = []
+        for anchor in self._anchors:
+            offset = sub(anchor, body.position)
+            distance = length(offset)
+            if 0 < distance <= self._tuning.hook_range:
+                ahead = dot(offset, body.forward) / distance
+                if ahead > AIM_BEHIND:
+                    options.append((distance * (2 - ahead), anchor))
+        return next((anchor for _, anchor in sorted(options) if self._sees(body, anchor)), None)
+
+    def release(self) -> None:
+        self.anchor, self.rope_length, self._held_steps, self._cut = None, inf, 0, False
+
+    def pull(self, body: Body, held: bool) -> Vec:
+        """The rope's acceleration on the car for this step."""
+        if not held:
+            if self._held_steps:
+                self.release()
+            return ZERO
+        if self._held_steps % LOOK_EVERY == 0 and not self._cut:
+            if self.anchor is None:
+                self.anchor = self.target(body)
+            elif not self._sees(body, self.anchor):
+                self.anchor, self._cut = None, True
+        self._held_steps += 1
+        if self.anchor is None:
+            return ZERO
+
+        tuning = self._tuning
+        offset = sub(self.anchor, body.position)
+        distance = length(offset)
+        # Slack is wound in at once, so the swing starts where the car passes closest.
+        self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
+        stretch = distance - self.rope_length
+        frequency = tau * tuning.rope_frequency
+        if frequency * frequency * stretch < WINCH_LIMIT:
+            self.rope_length -= tuning.reel_speed * STEP
+        if stretch <= 0:
+            return ZERO
+        receding = -dot(body.velocity, offset) / distance
+        tension = frequency * (frequency * stretch + 2 * tuning.rope_damping * receding)
+        return scale(offset, max(tension, 0.0) / distance)
+
+    def _sees(self, body: Body, anchor: Vec) -> bool:
+        return self._is_clear(add(body.position, body.up, MAST), anchor)

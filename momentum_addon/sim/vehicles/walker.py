@@ -1,0 +1,79 @@
+"""A person, for judging scale: a capsule that walks, climbs steps and jumps."""
+
+from ..base.scenery import STEEPEST_GROUND, Scenery
+from ..base.tuning import GRAVITY, STEP, Inputs
+from ..base.vec import WORLD_UP, ZERO, Vec, add, dot, length, rotate, scale, sub, unit
+from ..road.course import Course
+from .hover import higher
+from .kinematic import Kinematic
+
+WALK, RUN = 1.6, 5.0  # m/s
+TURN_RATE = 2.5  # rad/s
+PACE_RATE = 10.0  # 1/s at which it takes up the speed asked for
+STEP_HEIGHT = 0.45  # m
+JUMP_HEIGHT = 0.9  # m
+
+
+class Walker(Kinematic):
+    size = (0.6, 0.6, 1.8)
+    FULLNESS = 0.13
+    airborne = True
+
+    @property
+    def mass(self) -> float:
+        return 75.0
+
+    @property
+    def stance(self) -> float:
+        return self.size[2] / 2
+
+    def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
+        body = self.body
+        self.wall_impact = 0.0
+        up = self.place.normal if self.place else WORLD_UP
+        rising = dot(body.velocity, body.up)
+        along = add(body.velocity, body.up, -rising)
+        self._face(rotate(body.forward, up, -inputs.steer * TURN_RATE * STEP), up)
+        pace = RUN if inputs.left_air_brake or inputs.right_air_brake or self.boost else WALK
+        self.boost = max(self.boost - STEP, 0.0)
+        wanted = scale(body.forward, pace * (inputs.throttle - inputs.brake))
+        along = add(along, sub(wanted, along), PACE_RATE * STEP)
+        if not self.airborne:
+            self.airborne = inputs.hook
+            rising = (2 * GRAVITY * JUMP_HEIGHT) ** 0.5 * inputs.hook
+        body.velocity = add(along, up, rising - GRAVITY * STEP * self.airborne)
+        footing, stood_at = self.place, body.position
+        body.position = add(body.position, body.velocity, STEP)
+        if course.scenery:
+            self._keep_out_of(course.scenery)
+        self._follow_road(course)
+        if footing and self._stretch and self._stretch.height < 0 < footing.height:
+            # The rim of a blend into a pipe curls over, and its wall can push toward the deck.
+            body.position, body.velocity = stood_at, ZERO
+            self._settle(course, footing, stood_at)
+        self.wall_impact = 0.0  # no sparks from a shoulder
+        self._stand(course)
+        self.centre = body.position
+
+    def _keep_out_of(self, scenery: Scenery) -> None:
+        """From the height of a step up. Its hips push it back from a ledge, and not up it."""
+        body, radius = self.body, self.size[0] / 2
+        for height in (STEP_HEIGHT + radius, 1.1, self.size[2] - radius):
+            point = add(body.position, body.up, height - self.stance)
+            if (hit := scenery.nearest(point, radius)) and hit.distance:
+                away = sub(point, hit.point)
+                if dot(away, body.up) > 0:
+                    away = add(away, body.up, -dot(away, body.up))
+                if length(away) > (1 - STEEPEST_GROUND) * hit.distance:
+                    self._stop_at(unit(away), radius - hit.distance)
+
+    def _stand(self, course: Course) -> None:
+        body = self.body
+        self.ground = ground = higher(self.place, course.scenery, body.position, body.up)
+        above = ground.height - self.stance if ground else STEP_HEIGHT
+        rising = dot(body.velocity, body.up)
+        if above >= STEP_HEIGHT or (self.airborne and (above > 0 or rising > 0)):
+            self.airborne = True
+        else:
+            body.position = add(body.position, body.up, -above)
+            body.velocity, self.airborne = add(body.velocity, body.up, -rising), False

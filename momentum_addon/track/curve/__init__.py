@@ -1,0 +1,1 @@
+"""Splines, and centre lines sampled from them by true distance."""

@@ -1,0 +1,152 @@
+"""Keeps places on a curve through edits.
+
+Control points have no identity, so a mark is matched again by the points that did not move.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import ceil, floor
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.arrays import Floats, dot
+from ..ribbon.rows import FORWARD, POSITION, STEP
+from .centre import Centre
+
+LOST = -1  # the spline of a mark whose road is gone
+FOUND_AGAIN = 2.0  # m from a curve within which a mark with no points to go by is on it
+
+
+class OldLocation(NamedTuple):
+    spline: int
+    parameter: float
+    position: tuple[float, float, float]  # where that was before the edit
+
+
+class Relocation(NamedTuple):
+    spline: int
+    parameter: float
+    reversed: bool = False  # the direction was switched
+
+
+@dataclass(frozen=True, eq=False)
+class ControlPoints:
+    """A spline's own control points."""
+
+    points: Floats
+    closed: bool
+
+
+def keeps_numbering(old: Sequence[ControlPoints], new: Sequence[ControlPoints]) -> bool:
+    """Whether points were only moved, so that every parameter still holds."""
+    if [(len(c.points), c.closed) for c in old] != [(len(c.points), c.closed) for c in new]:
+        return False
+    before, after = (np.vstack([c.points for c in controls]) for controls in (old, new))
+    moved = (before != after).any(axis=1)
+    places = [set(map(tuple, points[moved].tolist())) for points in (before, after)]
+    return len(places[0] & places[1]) <= len(places[0]) // 2
+
+
+class Relocator:
+    def __init__(
+        self,
+        old: Sequence[ControlPoints],
+        new: Sequence[ControlPoints],
+        centres: Callable[[], dict[int, Centre]],
+    ) -> None:
+        """`centres` gives the new centre lines, in the space of the marks' positions."""
+        self._old, self._new, self._centres = old, new, centres
+        places = defaultdict(list)
+        for spline, controls in enumerate(new):
+            for index, point in enumerate(controls.points.tolist()):
+                places[tuple(point)].append((spline, index))
+        self._unmoved = [
+            _choose([places.get(tuple(p), []) for p in controls.points.tolist()], spline)
+            for spline, controls in enumerate(old)
+        ]
+
+    def match(self, mark: OldLocation) -> Relocation:
+        if not 0 <= mark.spline < len(self._old):
+            return self._anywhere(mark)
+        old = self._old[mark.spline]
+        behind = self._neighbour(mark, floor(mark.parameter), -1)
+        ahead = self._neighbour(mark, ceil(mark.parameter), 1)
+        known = behind or ahead
+        if not known:
+            same = mark.spline < len(self._new) and len(self._old) == len(self._new)
+            if same and len(self._new[mark.spline].points) == len(old.points):
+                return Relocation(mark.spline, mark.parameter)
+            return self._anywhere(mark)
+
+        spline = known[1]
+        new, direction = self._new[spline], self._direction(mark.spline, spline)
+        count = len(new.points)
+        ends = (0, count - 1)[::direction]
+        old_start, _, start = behind or (0, spline, ends[0])
+        old_stop, other, stop = ahead or (len(old.points) - 1, spline, ends[1])
+        steps = (stop - start) * direction
+        if new.closed and old_stop != old_start:
+            steps = steps % count or count
+        if other != spline or steps < 0:
+            return self._anywhere(mark)._replace(reversed=direction < 0)
+        if steps == old_stop - old_start:
+            parameter = start + direction * (mark.parameter - old_start)
+            return Relocation(spline, parameter % count, direction < 0)
+        if spline not in self._centres():
+            return Relocation(LOST, 0.0)
+        low, high = sorted((start, start + direction * steps))
+        return Relocation(
+            spline, _nearest(self._centres()[spline], mark, (low, high))[1], direction < 0
+        )
+
+    def _neighbour(self, mark: OldLocation, first: int, step: int) -> tuple[int, int, int] | None:
+        """The nearest point that way that has not moved: its old index, new spline and index."""
+        old, unmoved = self._old[mark.spline], self._unmoved[mark.spline]
+        count = len(old.points)
+        for index in range(first, first + step * count, step):
+            if (old.closed or 0 <= index < count) and index % count in unmoved:
+                return index, *unmoved[index % count]
+        return None
+
+    def _direction(self, old: int, new: int) -> int:
+        order = np.array([index for spline, index in self._unmoved[old].values() if spline == new])
+        steps, count = np.diff(order), len(self._new[new].points)
+        if self._new[new].closed:
+            steps = (steps + count // 2) % count - count // 2
+        return -1 if np.sign(steps).sum() < 0 else 1
+
+    def _anywhere(self, mark: OldLocation) -> Relocation:
+        options = [(*_nearest(c, mark, None), spline) for spline, c in self._centres().items()]
+        distance, parameter, spline = min(options)
+        return Relocation(spline, parameter) if distance < FOUND_AGAIN else Relocation(LOST, 0.0)
+
+
+def _choose(candidates: list[list[tuple[int, int]]], spline: int) -> dict[int, tuple[int, int]]:
+    """Where several new points are in an old one's place, takes the likeliest."""
+    votes = Counter(number for options in candidates for number in {s for s, _ in options})
+    return {
+        index: min(options, key=lambda o: (-votes[o[0]], o[0] != spline, abs(o[1] - index)))
+        for index, options in enumerate(candidates)
+        if options
+    }
+
+
+def _nearest(
+    centre: Centre, mark: OldLocation, between: tuple[int, int] | None
+) -> tuple[float, float]:
+    """The distance to the centre line, or to the part between two points, and its parameter."""
+    start, stop = 0, centre.spans
+    if between:
+        start, stop = np.round(centre.stations(np.array(between, dtype=np.float64))).astype(int)
+        stop += centre.spans if centre.closed and stop <= start else 0
+    rows = centre.indices(start, stop)
+    offsets = mark.position - centre.table[rows, POSITION]
+    best = dot(offsets, offsets).argmin()
+    row = centre.table[rows[best]]
+    ahead = np.clip(offsets[best] @ row[FORWARD], -row[STEP], row[STEP])
+    station = rows[best] + ahead / row[STEP]
+    station = station % centre.spans if centre.closed else np.clip(station, 0, centre.spans)
+    distance = float(np.linalg.norm(offsets[best] - ahead * row[FORWARD]))
+    return distance, float(centre.parameters_at(np.array([station]))[0])

@@ -1,0 +1,1 @@
+"""Everything that is generated along a track."""

@@ -1,0 +1,69 @@
+"""Parts of road in one table, so that each numpy call serves many.
+
+A part's mesh must not depend on what else is in its batch, or a local rebuild would differ from a
+full one. So nothing is summed across parts, and stations are *snapped*: a row number can then be
+added to one without rounding it.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ....common.arrays import Floats, Ints
+from ...profile.outline import road_outline
+from ...ribbon.chunks import Part
+from ...ribbon.rows import STEP
+
+GRAIN = 2.0**-16  # rows
+MAX_POINTS = 19_000  # rows times outline points; more would no longer fit the processor's cache
+
+
+def snapped(stations: Floats) -> Floats:
+    return np.rint(stations / GRAIN) * GRAIN
+
+
+class Batch:
+    """Parts of one path and look, each with a row of its neighbours so that normals agree."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts, self.look, self.settings = parts, parts[0].look, parts[0].chunk.settings
+        path = parts[0].chunk.path
+        starts, stops = np.array([(part.start, part.stop) for part in parts]).T
+        before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
+        self.sizes: Ints = stops - starts + 1 + before + after
+        # Each part's rows in the table: with its neighbours', and its own.
+        self.highs: Ints = self.sizes.cumsum() - 1
+        self.lows: Ints = self.highs + 1 - self.sizes
+        self.firsts: Ints = self.lows + before
+        self.lasts: Ints = self.highs - after
+        self.sizes[-1] += 1  # a spare row, so that the last part is read like any other
+        index = np.arange(self.highs[-1] + 2) + (starts - self.firsts).repeat(self.sizes)
+        index = index % (len(path) - 1) if path.closed else index.clip(0, len(path) - 1)
+        self.rows = path.taken(index)
+
+        self._step = self.rows.table[:, STEP]
+        self._along = np.zeros(len(index))
+        for first, last in self.own_rows():
+            self._step[first:last].cumsum(out=self._along[first + 1 : last + 1])
+
+    def own_rows(self) -> Iterator[tuple[int, int]]:
+        return zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
+
+    def along(self, stations: Floats) -> Floats:
+        """Metres from the start of each station's part."""
+        row = stations.astype(np.int64)
+        return self._along[row] + (stations - row) * self._step[row]
+
+
+def batches(parts: Sequence[Part]) -> Iterator[Batch]:
+    alike: dict[object, list[Part]] = {}
+    for part in parts:
+        alike.setdefault((part.chunk.path, part.look), []).append(part)
+    for group in alike.values():
+        first = rows = 0
+        points = len(road_outline(group[0].look, group[0].chunk.settings.width).terms)
+        for last, part in enumerate(group, 1):
+            rows += part.stop - part.start
+            if rows * points > MAX_POINTS or last == len(group):
+                yield Batch(group[first:last])
+                first, rows = last, 0

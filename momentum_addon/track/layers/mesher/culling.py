@@ -1,0 +1,188 @@
+"""Chooses few rings whose triangles stay within the tolerance."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....common.arrays import Bools, Floats, Ints, angle_between, norm, ragged
+from ...profile.outline import Outline
+from ...profile.profiles import SLAB_THICKNESS
+from ...ribbon.rows import Rows
+from ...ribbon.settings import TrackSettings
+from .batches import Batch, snapped
+
+PROBES = np.array([0.5, 0.25, 0.75])  # of a span
+FEW_ROWS = 4  # in a span; with more, they lie closer together than its quarters
+PROBE_ALLOWANCE = 1.03  # the worst place can lie between probes
+HEADROOM = 1.05  # the estimate aims this far inside the limits, so that few spans need splitting
+MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
+JUNCTION_SPAN = 2.0  # m; a branch is cut along its parent's edge, which needs vertices to follow
+SMALL = np.float32(1e-12)
+
+Singles = NDArray[np.float32]  # measured about a probe, they are good to a tenth of a millimetre
+
+
+@dataclass(frozen=True, eq=False)
+class Rings:
+    stations: Floats  # in the batch, and snapped
+    flipped: Bools  # (spans, strips): the quad is cut from its far left to its near right
+    error: float  # m
+
+
+def cull(batch: Batch, outline: Outline, tolerance: Floats, settings: TrackSettings) -> list[Rings]:
+    """Estimates a spacing, measures it, and splits what fails. `tolerance` is per row."""
+    rows = batch.rows
+    across = outline.sag * (rows.width / 2 + SLAB_THICKNESS)  # what the facets already use up
+    allowed = np.maximum(tolerance - across, tolerance / 4)
+    max_span = np.array([JUNCTION_SPAN if part.parent else np.inf for part in batch.parts])
+    max_span = np.minimum(max_span, settings.max_span or np.inf).repeat(batch.sizes)
+
+    need = _estimate(batch, outline, allowed, max_span, settings.max_angle)
+    even = [first + _spaced(need[first:last]) for first, last in batch.own_rows()]
+    starts, stops = np.concatenate([e[:-1] for e in even]), np.concatenate([e[1:] for e in even])
+
+    done: list[tuple[Floats, Bools, Floats]] = []
+    while True:
+        error, flipped, turn = _measure(rows, outline, starts, stops)
+        row = starts.astype(np.int64)
+        covered = np.array([row, np.ceil(stops) + 1], dtype=np.int64).T.ravel()
+        demand = np.sqrt(error / np.minimum.reduceat(allowed, covered)[::2])
+        demand = np.maximum(demand, (batch.along(stops) - batch.along(starts)) / max_span[row])
+        if settings.max_angle:
+            demand = np.maximum(demand, turn() / settings.max_angle)
+        good = (demand <= 1) | (stops - starts <= MIN_SPAN)
+        done.append((starts[good], flipped[good], (error + across[row])[good]))
+        if good.all():
+            break
+        pieces = np.minimum(np.ceil(demand[~good]), 4).astype(np.int64)
+        span, piece = ragged(pieces)
+        start, length = starts[~good][span], ((stops - starts)[~good] / pieces)[span]
+        starts, stops = start + snapped(piece * length), start + snapped((piece + 1) * length)
+
+    starts, flipped, error = (np.concatenate(found) for found in zip(*done, strict=True))
+    order = starts.argsort()
+    ends = starts[order].searchsorted(batch.lasts).tolist()
+    return [
+        Rings(np.append(starts[own], last), flipped[own], float(error[own].max()))
+        for own, last in zip(
+            (order[a:b] for a, b in pairwise([0, *ends])), batch.lasts.tolist(), strict=True
+        )
+    ]
+
+
+def _spaced(need: Floats) -> Floats:
+    """Stations from the first row to the last, each span with an equal share of the need."""
+    total = np.zeros(len(need) + 1)
+    need.cumsum(out=total[1:])
+    count = ceil(total[-1])
+    even = np.arange(count + 1) / count * total[-1]
+    return snapped(np.interp(even, total, np.arange(len(total))))
+
+
+def _estimate(
+    batch: Batch, outline: Outline, allowed: Floats, max_span: Floats, max_angle: float
+) -> Floats:
+    """Rings per span of the ribbon, from how its outermost points curve and how it twists."""
+    rows = batch.rows
+    section = outline.section(rows)
+    points = rows.place(section.T[:, outline.outermost].T)
+    change = points[1:] - points[:-1]
+    size = norm(change)
+    heading = change / (size + 1e-12)[..., None]
+    sag = np.zeros(len(rows))
+    sag[1:-1] = (norm(heading[1:] - heading[:-1]) * size[1:]).max(axis=1) / 8
+    sag[batch.lows] = sag[batch.highs] = 0.0  # beyond lies another part
+    need = np.sqrt(np.maximum(sag[:-1], sag[1:]) / allowed[:-1])
+
+    x, y = (section[:, 1:] - section[:, :-1]).T[:, outline.drawn]
+    widest = np.sqrt((x * x + y * y).max(axis=0))
+    need = np.maximum(need, np.abs(rows.twist) * (widest / (4 * allowed))[:-1]) * HEADROOM
+    need = np.maximum(need, rows.step / max_span[:-1] * 1.001)
+    if max_angle:
+        angle = np.sqrt(rows.bend**2 + rows.pitch**2 + rows.twist**2)
+        need = np.maximum(need, angle / max_angle * 1.01)
+    return np.minimum(need, 1 / MIN_SPAN) + 1e-9
+
+
+def _measure(
+    rows: Rows, outline: Outline, starts: Floats, stops: Floats
+) -> tuple[Floats, Bools, Callable[[], Floats]]:
+    """Each span's error, the better diagonal of each of its quads, and how far it turns."""
+    count = len(starts)
+    probes, per_span = _probes(starts, stops)
+    firsts = per_span.cumsum() - per_span
+    places = rows.at(np.concatenate([starts, stops, probes]))
+    flat = outline.section(places).T.astype(np.float32)  # (2, points, places)
+    position = places.position.T
+    axes = np.array([places.binormal.T, places.up.T, places.forward.T])  # (axes, xyz, places)
+    frames = axes.astype(np.float32)
+    probe_axes = frames[..., 2 * count :].swapaxes(0, 1)[:, :, None]
+
+    def seen_from_probes(ring: slice) -> Singles:
+        """A ring's points in each probe's frame, where the true section is flat and known."""
+        basis = frames[..., ring].repeat(per_span, axis=2)
+        basis[2] = position[:, ring].repeat(per_span, axis=1) - position[:, 2 * count :]
+        x, y, origin = (basis[:, :, None, None] * probe_axes).sum(axis=1)
+        points = flat if flat.shape[2] == 1 else flat[..., ring].repeat(per_span, axis=2)
+        seen = x * points[0]
+        seen += y * points[1]
+        seen += origin
+        return seen
+
+    near, far = seen_from_probes(slice(count)), seen_from_probes(slice(count, 2 * count))
+    true = flat[..., -len(probes) :]
+    near[:2] -= true
+    far[:2] -= true
+    edge = _edge_error_squared(near.take(outline.corners, 1), far.take(outline.corners, 1))
+    edge = np.sqrt(np.maximum.reduceat(edge.max(axis=0), firsts))
+    straight, flipped = (
+        np.maximum.reduceat(error, firsts, axis=1) for error in _diagonal_errors(near, far, true)
+    )
+    twisted = np.minimum(straight, flipped)[outline.drawn].max(axis=0)
+
+    def turn() -> Floats:
+        ends = axes.transpose(2, 0, 1)
+        return angle_between(ends[:count], ends[count : 2 * count]).max(axis=1)
+
+    error = PROBE_ALLOWANCE * np.maximum(edge, twisted).astype(np.float64)
+    return error, (flipped < straight - 1e-5).T, turn
+
+
+def _probes(starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
+    """Stations at which to measure, and how many each span has: every row in it, and its middle
+    or its quarters where rows are few."""
+    whole = starts.astype(np.int64) + 1
+    inside = np.ceil(stops).astype(np.int64) - whole
+    extra = np.where(inside < FEW_ROWS, len(PROBES), 1)
+    span, number = ragged(inside + extra)
+    number -= inside[span]
+    shares = starts[span] + (stops - starts)[span] * PROBES.take(number, mode="clip")
+    return np.where(number < 0, (whole + inside)[span] + number, shares), inside + extra
+
+
+def _edge_error_squared(near: Singles, far: Singles) -> Singles:
+    """From each true point, at zero, to the mesh edge that runs along the road in its place."""
+    chord = near - far
+    share = (near * chord).sum(axis=0) / ((chord * chord).sum(axis=0) + SMALL)
+    chord *= share.clip(0, 1, out=share)
+    chord -= near
+    chord *= chord
+    return chord.sum(axis=0)
+
+
+def _diagonal_errors(near: Singles, far: Singles, true: Singles) -> Iterator[Singles]:
+    """From where each diagonal of a quad crosses the section to the true strip: its twist."""
+    x, y = true[:, 1:] - true[:, :-1]
+    scale = 1 / np.sqrt(x * x + y * y + SMALL)
+    x, y = x * scale, y * scale
+    behind, ahead = np.abs(near[2]) + SMALL, np.abs(far[2])
+    left, right = slice(-1), slice(1, None)
+    for a, b in ((left, right), (right, left)):
+        height = (near[0, a] * y - near[1, a] * x) * ahead[b]
+        height += (far[0, b] * y - far[1, b] * x) * behind[a]
+        height /= behind[a] + ahead[b]
+        yield np.abs(height, out=height)

@@ -1,0 +1,126 @@
+"""The mesh of a chunk, at any level of detail."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+
+from ...profile.outline import (
+    Outline,
+    ProfileBlend,
+    Surface,
+    collision_outline,
+    hoop_outline,
+    road_outline,
+)
+from ...ribbon.chunks import Chunk, Part
+from ...ribbon.rows import HOOP, JUNCTION, TOLERANCE
+from .batches import Batch, batches, snapped
+from .culling import Rings, cull
+from .mesh import RoadMesh, join
+from .sweeping import RingRun, sweep
+
+AT_ONCE = 16  # chunks whose meshes are held in memory together
+LOD_STEP = 5.0  # each level's tolerance over the last's
+JUNCTION_TOLERANCE = 0.01  # m at every level, or two roads would not meet
+STITCH = 0.05  # rows over which a blend sheds the points that its neighbour lacks
+HOOP_DEPTH = 0.5  # rows
+
+
+class Detail(IntEnum):
+    """Every LOD keeps the whole ring at a chunk's borders, so any two meet without a crack."""
+
+    LOD0 = 0
+    LOD1 = 1
+    LOD2 = 2
+    COLLISION = 3
+
+
+def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> Iterator[RoadMesh]:
+    """One for each chunk, and the same as if it were built alone."""
+    for start in range(0, len(chunks), AT_ONCE):
+        parts = [list(chunk.parts()) for chunk in chunks[start : start + AT_ONCE]]
+        meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
+        for batch in batches(list(meshes)):
+            for part, mesh in _batch_meshes(batch, detail):
+                meshes[part].append(mesh)
+        yield from (join([mesh for part in own for mesh in meshes[part]]) for own in parts)
+
+
+def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
+    settings, table = batch.settings, batch.rows.table
+    if detail is Detail.COLLISION:
+        tolerance = np.maximum(table[:, TOLERANCE], settings.collision_tolerance)
+    else:
+        tolerance = table[:, TOLERANCE] * LOD_STEP**detail
+    if detail in (Detail.LOD1, Detail.LOD2):
+        settings = replace(settings, max_angle=0.0, max_span=0.0)
+    np.minimum(tolerance, JUNCTION_TOLERANCE, out=tolerance, where=table[:, JUNCTION] > 0)
+    return cull(batch, _outline(batch, detail), tolerance, settings)
+
+
+def _outline(batch: Batch, detail: Detail) -> Outline:
+    make = collision_outline if detail is Detail.COLLISION else road_outline
+    return make(batch.look, batch.settings.width)
+
+
+def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh]]:
+    outline, look, solid = _outline(batch, detail), batch.look, detail is not Detail.COLLISION
+    inner, every = outline.rank > detail % Detail.COLLISION, np.full(len(outline.rank), True)
+    runs = [
+        RingRun(
+            number,
+            _with_stitches(rings) if look.is_blend else rings,
+            ends=(
+                every if part.before == look else outline.own[0],
+                every if part.after == look else outline.own[1],
+            ),
+            capped=(
+                solid and not _continues(part.before, look),
+                solid and not _continues(look, part.after),
+            ),
+        )
+        for number, (part, rings) in enumerate(
+            zip(batch.parts, rings_of(batch, detail), strict=True)
+        )
+    ]
+    meshes = sweep(batch, outline, runs, inner, solid)
+    for part, run, mesh in zip(batch.parts, runs, meshes, strict=True):
+        count = len(run.rings.flipped) + (part.after is None)
+        yield part, replace(mesh, rings=count, error=run.rings.error)
+    if look.is_cage and solid:
+        yield from _hoops(batch)
+
+
+def _continues(before: ProfileBlend | None, after: ProfileBlend | None) -> bool:
+    return bool(
+        before and after and before.second == after.first and before.is_cage == after.is_cage
+    )
+
+
+def _with_stitches(rings: Rings) -> Rings:
+    stations = rings.stations
+    first, last = snapped(np.minimum(np.diff(stations)[[0, -1]] / 3, STITCH))
+    stitches = stations[0] + first, stations[-1] - last
+    stations = np.insert(stations, (1, len(stations) - 1), stitches)
+    return Rings(stations, np.pad(rings.flipped, ((1, 1), (0, 0)), mode="edge"), rings.error)
+
+
+def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
+    outline = hoop_outline()
+    every, unflipped = np.full(len(outline.rank), True), np.full((1, len(outline.surfaces)), False)
+    runs = []
+    for number, (first, last) in enumerate(batch.own_rows()):
+        stop = last + (batch.parts[number].after != batch.look)
+        for row in np.flatnonzero(batch.rows.table[first:stop, HOOP]) + first:
+            stations = row + np.array([-0.5, 0.5]) * HOOP_DEPTH
+            rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
+            runs.append(RingRun(number, rings, (every, every), (True, True)))
+    for run, mesh in zip(
+        runs, sweep(batch, outline, runs, every, True) if runs else (), strict=True
+    ):
+        yield (
+            batch.parts[run.part],
+            replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL)),
+        )

@@ -1,0 +1,157 @@
+"""Sweeps an outline through rings: triangles, normals and UVs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ....common.arrays import Bools, Floats, Ints, cross, smoothstep, unit
+from ...profile.outline import WALL_THICKNESS, Outline, Surface
+from ...ribbon.chunks import Part
+from ...ribbon.junctions import CLEARANCE, beyond_edge
+from ...ribbon.rows import Rows
+from .batches import Batch
+from .culling import Rings
+from .mesh import RoadMesh, clipped, tidied
+
+TILE = 4.0  # m of road per UV unit
+NORMAL_REACH = 0.25  # rows each way over which the surface's slope is taken
+GROOVE = 0.012  # m between two decks that meet; the parent's chamfer lies just beneath
+COLLISION_OVERLAP = 0.05  # m; a collider needs no groove, and must have no crack
+
+# A quad's two triangles, for either diagonal: which ring, and which side of the strip.
+_RING = np.array([0, 0, 1, 0, 1, 1])
+_SIDE = np.array([[0, 1, 1, 0, 1, 0], [0, 1, 0, 1, 1, 0]])
+
+
+@dataclass(frozen=True, eq=False)
+class RingRun:
+    """Rings that become one mesh."""
+
+    part: int  # in the batch
+    rings: Rings
+    ends: tuple[Bools, Bools]  # the points that its first and last ring have
+    capped: tuple[bool, bool]
+
+
+def sweep(
+    batch: Batch, outline: Outline, runs: Sequence[RingRun], inner: Bools, solid: bool
+) -> Iterator[RoadMesh]:
+    """A mesh for each run. Rings between its ends have the `inner` points; one that is left out
+    falls onto the one before. A collider is not `solid`."""
+    stations = np.concatenate([run.rings.stations for run in runs])
+    sizes = np.array([len(run.rings.stations) for run in runs])
+    lasts = sizes.cumsum() - 1
+    firsts, part = lasts + 1 - sizes, np.array([run.part for run in runs]).repeat(sizes)
+    count, width = len(stations), len(outline.smooth)
+
+    behind = np.maximum(stations - NORMAL_REACH, batch.lows[part])
+    ahead = np.minimum(stations + NORMAL_REACH, batch.highs[part])
+    rows = batch.rows.at(np.concatenate([stations, behind, ahead]))
+    sections = outline.section(rows)
+    placed = rows.place(sections)
+    points, section = placed[:count], np.broadcast_to(sections[:count], (count, width, 2))
+    normals = _normals(outline, points, placed[2 * count :] - placed[count : 2 * count])
+
+    x, y = (sections[:count, 1:] - sections[:count, :-1]).T
+    size = np.sqrt(x * x + y * y).T
+    u = np.zeros((count, width))
+    u[:, 1:] = size.cumsum(axis=1)
+    u = (u - u[:, outline.middle, None]) / TILE  # round the outline, from the middle of the deck
+    offset, tile = np.array([_tiling(each) for each in batch.parts]).T
+    v = ((batch.along(stations) + offset[part]) / tile[part]).round(9)
+
+    # A *slot* is one side of one strip of a ring. Every corner takes its values from one.
+    slot, ring = np.arange(2 * width - 2), np.arange(count)[:, None]
+    point = (slot + 1) // 2
+    kept = inner[None].repeat(count, axis=0)
+    kept[firsts], kept[lasts] = zip(*(run.ends for run in runs), strict=True)
+    if not kept.all():
+        shaded_as = np.where(kept[:, point], slot, 2 * _last_kept(kept)[:, point])
+        normals = normals.take((shaded_as + ring * len(slot)).ravel(), axis=0)
+    kept[:, 1:] &= size > 1e-6
+    source = _last_kept(kept)
+    distinct, vertex_of = outline.welds
+    welded = vertex_of.take(source) + (ring - firsts.repeat(sizes)[:, None]) * len(distinct)
+    points, complete = points[:, distinct], kept.all()
+    vertices, uvs = welded[:, point].ravel(), np.empty((count * len(slot), 2))
+    uvs[:, 0], uvs[:, 1] = u.take(source[:, point] + ring * width).ravel(), v.repeat(len(slot))
+    quads, surfaces = _quads(outline)
+    strips = np.arange(len(outline.drawn)) * 2
+
+    for run, first, last in zip(runs, firsts.tolist(), lasts.tolist(), strict=True):
+        slots = quads.take(strips + run.rings.flipped[:, outline.drawn], axis=0)
+        slots += ring[first:last, None] * len(slot)
+        slots = slots.ravel()
+        mesh = RoadMesh(
+            points[first : last + 1].reshape(-1, 3),
+            vertices.take(slots).reshape(-1, 3),
+            normals.take(slots, axis=0),
+            uvs.take(slots, axis=0),
+            surfaces[None].repeat(last - first, axis=0).ravel(),
+        )
+        for end, sign, capped in zip((first, last), (-1, 1), run.capped, strict=True):
+            if capped:
+                cap = outline.cap[:, ::-sign]
+                mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, section[end, cap])
+        if parent := batch.parts[run.part].parent:
+            own = slice(first, last + 1)
+            yield _cut_to_parent(mesh, Rows(rows.table[own]), section[own, distinct], parent, solid)
+        else:
+            yield mesh if complete and not any(run.capped) else tidied(mesh)
+
+
+def _last_kept(kept: Bools) -> Ints:
+    return np.maximum.accumulate(kept * np.arange(kept.shape[1]), axis=1)
+
+
+def _tiling(part: Part) -> tuple[float, float]:
+    """Its offset and the length of a tile. Whole tiles meet at a chunk's borders."""
+    length = part.chunk.length
+    return part.offset, length / max(round(length / TILE), 1)
+
+
+@lru_cache(maxsize=128)
+def _quads(outline: Outline) -> tuple[Ints, Ints]:
+    """The six slots of each drawn strip's quad, for one diagonal and then the other; and the
+    surface of each triangle in a span."""
+    slots = (_RING * len(outline.surfaces) + outline.drawn[:, None, None]) * 2 + _SIDE
+    return slots.reshape(-1, 6), outline.surfaces[outline.drawn].repeat(2)
+
+
+def _normals(outline: Outline, points: Floats, along: Floats) -> Floats:
+    """For each slot. They are the true surface's, so the same in any chunk."""
+    across = unit(points[:, 1:] - points[:, :-1])
+    joined = outline.smooth[1:-1, None]
+    left, right = across.copy(order="F"), across.copy(order="F")
+    left[:, 1:] += across[:, :-1] * joined
+    right[:, :-1] += across[:, 1:] * joined
+    sides = unit(cross(left, along[:, :-1])), unit(cross(right, along[:, 1:]))
+    normals = np.empty((*across.shape[:2], 2, 3))
+    normals[:, :, 0], normals[:, :, 1] = sides
+    return normals.reshape(-1, 3)
+
+
+def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, section: Floats) -> RoadMesh:
+    return RoadMesh(
+        mesh.vertices,
+        np.vstack([mesh.triangles, triangles]),
+        np.vstack([mesh.normals, np.tile(normal, (triangles.size, 1))]),
+        np.vstack([mesh.uvs, section.reshape(-1, 2) / TILE]),
+        np.append(mesh.surfaces, np.full(len(triangles), Surface.WALL)),
+    )
+
+
+def _cut_to_parent(
+    mesh: RoadMesh, rows: Rows, section: Floats, parent: tuple[Rows, int], solid: bool
+) -> RoadMesh:
+    """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
+    outside, height = beyond_edge(*parent, rows.place(section * (1, 0)).reshape(-1, 3))
+    lift = -height * (1 - smoothstep(outside / CLEARANCE))
+    vertices = mesh.vertices + lift[:, None] * np.repeat(rows.up, section.shape[1], axis=0)
+    if solid:  # the parent's underside reaches out beneath its wall
+        margin = np.where(section[..., 1].ravel() < 0, WALL_THICKNESS, GROOVE)
+    else:
+        margin = np.where(section[..., 1].ravel() > 0, 0.0, -COLLISION_OVERLAP)
+    return clipped(replace(mesh, vertices=vertices), outside - margin)

@@ -1,0 +1,1 @@
+"""Paths as blocks of rows, with their frames, widths, walls and profiles."""

@@ -1,0 +1,65 @@
+"""A track's settings, their defaults and their limits."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..profile.profiles import FLAT, Profile
+
+MIN_WIDTH = 1.0  # m
+MAX_WIDTH = 1000.0  # m
+MIN_TOLERANCE = 0.001  # m; Blender's float32 vertices are no finer on a large track
+MAX_LENGTH = 500_000.0  # m, all paths together
+MAX_TRIANGLES = 10_000_000
+MAX_REPEATS = 100_000
+
+
+class Orientation(Enum):
+    LEVEL = auto()
+    TRANSPORT = auto()
+    TOWARD = auto()
+    AWAY = auto()
+
+
+@dataclass(frozen=True)
+class Facing:
+    """Which way is up, before tilt. The last two look at a point, or at a line through it."""
+
+    orientation: Orientation
+    point: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    axis: tuple[float, float, float] = (0.0, 0.0, 0.0)  # a unit vector, or zero for the point
+
+
+def natural_facing(shape: Profile) -> Facing:
+    """A pipe has no level to keep, and transport twists it least."""
+    return Facing(Orientation.TRANSPORT if shape.closed else Orientation.LEVEL)
+
+
+@dataclass(frozen=True)
+class TrackSettings:
+    width: float = 16.0  # m between the walls, times each point's radius
+    profile: Profile = FLAT
+    walls: tuple[float, float] = (1.5, 1.5)  # m above the deck, left and right
+    facing: Facing | None = None  # None is what suits the shape
+    tolerance: float = 0.02  # m between the triangles and the true surface
+    max_angle: float = 0.0  # rad that the road may turn or roll between rings; 0 is no limit
+    max_span: float = 32.0  # m between rings, 0 for no limit; float32 rays miss longer slivers
+    collision_tolerance: float = 0.05  # m
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch that differs from the rest. None keeps what is underneath; later sections win.
+
+    Its ends are *parameters*: a control point's index, plus a share of the segment after it.
+    On a closed spline it may run past the first point, and equal ends mean the whole loop.
+    """
+
+    spline: int
+    start: float
+    end: float
+    profile: Profile | None = None
+    walls: tuple[float, float] | None = None
+    facing: Facing | None = None
+    gap: bool = False
+    tolerance: float | None = None
+    blend: float = 40.0  # m beyond each end over which it fades in

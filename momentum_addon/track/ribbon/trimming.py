@@ -1,0 +1,72 @@
+"""Pulls in the inner edge where the road is wider than a corner allows."""
+
+from functools import partial
+
+import numpy as np
+
+from ...common.arrays import TINY, Floats, dot, runs, smoothstep
+from ...common.memo import Memo
+from ..curve.centre import Centre
+from ..profile.outline import WALL_THICKNESS
+from .rows import TWIST, Rows
+
+SHARE_OF_ROOM = 0.95  # an edge short of the centre of the turn always runs forward
+MIN_REACH = 0.5  # m
+# Half-widths along the path within which two stretches keep off each other. It grows while the
+# legs of a hairpin still touch.
+SEARCHES = np.array([6.0, 12.0, 24.0, 48.0])
+MAX_OFFSET = 600  # rows between two that are compared, which bounds the work
+PLATEAU = 6  # rows each way over which the least room holds
+FLARE = 0.3  # m that the edge moves back out, for each m along
+
+
+def reach(rows: Rows, centre: Centre, memo: Memo) -> Floats:
+    """Metres of deck to the left and right of each row.
+
+    The room beside a row is the radius of the largest ball that touches the centre line there
+    and holds no other part of it nearby. Within that the road cannot meet itself.
+    """
+    half_width = rows.width / 2
+    result = np.array([half_width, half_width]).T
+    needed = (half_width + WALL_THICKNESS) / SHARE_OF_ROOM
+    for start, stop in runs(np.abs(rows.bend) * needed[:-1] > 0.9 * rows.step, centre.closed):
+        widest = needed[centre.indices(start, stop)].max()
+        for search in SEARCHES * widest:
+            first = max(int(centre.rows_from(np.array(start), -search)), start - centre.spans // 2)
+            last = min(int(centre.rows_from(np.array(stop), search)), stop + centre.spans // 2)
+            index = centre.indices(first, last)
+            near = Rows(rows.table[index, : TWIST + 1])
+            room, at_limit = memo.one((near.table.tobytes(), search), partial(_room, near, search))
+            if at_limit > widest:  # the two legs of the corner have parted
+                break
+        np.minimum.at(result, index, np.maximum(room * SHARE_OF_ROOM - WALL_THICKNESS, MIN_REACH))
+    if centre.closed:
+        result[-1] = result[0]
+    return result
+
+
+def _room(rows: Rows, search: float) -> tuple[Floats, float]:
+    """To the left and right of each row; and the least between rows at the limit of the search."""
+    count = len(rows)
+    offsets = np.arange(1, min(count, MAX_OFFSET))
+    room, at_limit = np.empty((count, 2)), np.inf
+    for own in np.array_split(np.arange(count), 1 + count // 200):
+        other = np.clip(own[:, None] + np.concatenate([-offsets, offsets]), 0, count - 1)
+        chord = rows.position[other] - rows.position[own, None]
+        apart = np.abs(rows.distance[other] - rows.distance[own, None]) / search
+        curvature = 2 * dot(chord, rows.binormal[own, None]) / (dot(chord, chord) + 1e-12)
+        farthest = np.abs(curvature[(apart > 0.6) & (apart < 0.7)])
+        at_limit = min(at_limit, 1 / farthest.max(initial=TINY))
+        curvature *= 1 - smoothstep(3 * apart - 2)  # far pairs let go without a step
+        sharpest = np.column_stack([-curvature.min(axis=1), curvature.max(axis=1)])
+        room[own] = 1 / np.maximum(sharpest, 1e-6)
+    return _eased(room, rows.distance), at_limit
+
+
+def _eased(room: Floats, distance: Floats) -> Floats:
+    """Round the inside of a corner the edge hardly advances, so every wobble would be a spike."""
+    padded = np.pad(room, ((PLATEAU, PLATEAU), (0, 0)), mode="edge")
+    room = np.lib.stride_tricks.sliding_window_view(padded, 2 * PLATEAU + 1, axis=0).min(axis=2)
+    rise = FLARE * distance[:, None]
+    after = np.minimum.accumulate(room - rise) + rise
+    return np.minimum(after, np.minimum.accumulate((room + rise)[::-1])[::-1] - rise)
