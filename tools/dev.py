@@ -11,6 +11,7 @@ from devkit.demo import demo
 from devkit.lint import lint
 from devkit.pictures import pictures
 from devkit.places import ROOT, DevError, say
+from devkit.record import record
 
 
 def parse(argv: list[str]) -> Namespace:
@@ -26,6 +27,7 @@ def parse(argv: list[str]) -> Namespace:
         "bench": "time each piece of work beside its baseline; name benchmarks after --",
         "pictures": "remake the pictures in docs/images/; name some after --",
         "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
+        "record": "record traces and lap times afresh; or name traces, laps or surface after --",
         "fetch": "install what the tests need, and stop",
         "test": "run the tests; arguments after -- go to pytest",
     }.items():
@@ -53,6 +55,8 @@ def main(arguments: Namespace) -> None:
             pictures(find_blender(arguments.debian), arguments.passed_on)
         case "samples":
             find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
+        case "record":
+            record(arguments.debian, arguments.passed_on)
         case "fetch":
             blender = find_blender(arguments.debian)
             for suite in testing.SUITES:

@@ -1,14 +1,17 @@
 """What users saved with any release opens whole."""
 
 import json
+import shutil
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
-from support import scene, stored
+from support import handiwork, scene, stored
 
-FILES = sorted(Path(__file__).with_name("stored").glob("version-*.blend"))
+FOLDER = Path(__file__).with_name("stored")
+FILES = sorted(FOLDER.glob("version-*.blend"))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -65,3 +68,106 @@ def test_between_them_the_files_use_every_stored_setting():
     used = {name for name, differs in found if differs}
     assert "MomentumSection.blend" in used
     assert {name for name, _ in found} - used == set()
+
+
+def rebuild():
+    assert bpy.ops.momentum.rebuild() == {"FINISHED"}
+
+
+def save_and_reopen():
+    scene.run_timers()
+    path = str(Path(bpy.app.tempdir, "again.blend"))
+    bpy.ops.wm.save_as_mainfile(filepath=path, copy=True)
+    bpy.ops.wm.open_mainfile(filepath=path)
+    scene.run_timers()
+
+
+AFTER_OPENING = {
+    "nothing": lambda: None,
+    "a pause": scene.run_timers,
+    "a rebuild": rebuild,
+    "saving again": save_and_reopen,
+}
+WORKED_ON = ("worked-on", "centimetres")
+
+
+def open_stored(name, then):
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / f"{name}.blend"))
+    AFTER_OPENING[then]()
+    curve = bpy.data.objects["Stored"]
+    assert curve.momentum.error == ""
+    return curve
+
+
+def expected(name):
+    return json.loads((FOLDER / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize("then", AFTER_OPENING)
+@pytest.mark.parametrize("name", WORKED_ON)
+def test_what_the_user_did_to_chunks_is_still_there(name, then):
+    open_stored(name, "nothing")
+    census = scene.census()
+    road = {obj.name: obj for obj in scene.chunks(open_stored(name, then))}
+    saved = expected(name)["chunks"]
+    assert len(saved) == 4
+    assert {chunk: handiwork.of(road[chunk]) for chunk in saved} == saved
+    assert scene.census()["objects"] == census["objects"]
+
+
+@pytest.mark.parametrize("then", AFTER_OPENING)
+@pytest.mark.parametrize("name", WORKED_ON)
+def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
+    curve, records = open_stored(name, then), scene.addon("blender.drive.records")
+    assert records.outdated_by(bpy.context.scene, curve) is None
+    best, saved = records.best_lap(curve), expected(name)["lap"]
+    assert best.splits == pytest.approx(saved["splits"], abs=1e-4)
+    assert len(best.ghost.poses) == saved["poses"]
+    assert np.abs(best.ghost.poses[::20] - saved["every_20th"]).max() < 1e-3
+
+
+@pytest.mark.parametrize("name", WORKED_ON)
+def test_a_drive_finds_the_stored_lap_current(name):
+    curve, records = open_stored(name, "nothing"), scene.addon("blender.drive.records")
+    course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    assert records.what_differs(curve, records.keys_of(bpy.context.scene, curve, course)) is None
+
+
+@pytest.mark.parametrize(
+    ("change", "outdated"),
+    [
+        ("curve.momentum.wall_left = 3", "track"),
+        ("curve.momentum.sections[1].profile = 'TUBE'", "track"),
+        ("bpy.data.objects['Ball'].momentum.prop.mass = 7", "track"),
+        ("bpy.data.objects['Slow Trigger'].momentum.prop.effect = 'BOOST'", "track"),
+        ("bpy.data.collections['Rocks'].objects[0].location.x += 1", "scenery"),
+        ("bpy.context.scene.momentum.car.handling = 'FLYER'", "car"),
+    ],
+)
+def test_a_change_still_outdates_the_stored_lap(change, outdated):
+    curve = open_stored("worked-on", "a pause")
+    exec(change)
+    scene.run_timers()
+    rebuild()
+    assert scene.addon("blender.drive.records").outdated_by(bpy.context.scene, curve) == outdated
+
+
+@pytest.mark.parametrize("then", ["a pause", "a rebuild"])
+def test_a_road_that_was_saved_behind_its_curve_catches_up(then):
+    def top(curve):
+        return scene.triangles(scene.chunks(curve))[..., 2].max()
+
+    before = top(open_stored("stale", "nothing"))
+    curve = open_stored("stale", then)
+    raised = curve.data.splines[0].bezier_points[10].co.z
+    assert before < raised
+    assert top(curve) == pytest.approx(raised + curve.momentum.wall_left, abs=0.3)
+    assert all(scene.road_is_current(curve, detail) for detail in range(4))
+
+
+def test_a_users_car_preset_applies(tmp_path):
+    car, saved = bpy.context.scene.momentum.car, expected("car-preset")
+    assert all(getattr(car, name) != value for name, value in saved.items())
+    path = shutil.copy(FOLDER / "car-preset.txt", tmp_path / "Mine.py")
+    bpy.ops.script.execute_preset(filepath=str(path), menu_idname="MOMENTUM_PT_car_presets")
+    assert {name: getattr(car, name) for name in saved} == saved
