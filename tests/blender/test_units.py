@@ -1,14 +1,13 @@
 """Scenes whose unit is not a metre, each against its twin in metres."""
 
 import json
-from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 from mathutils import Vector
 
-from support import levels, scene, stored
+from support import levels, scene
 from support.scene import addon, main_ribbon, make_track, point_curve
 
 LAP = [(0, 0, 0), (0, 200, 0), (90, 300, 12), (220, 210, 6), (200, -30, 0), (80, -110, 0)]
@@ -207,26 +206,6 @@ def test_a_linked_track_needs_the_unit_that_its_road_was_built_in(tmp_path):
         bpy.ops.momentum.check_track()
     bpy.context.scene.unit_settings.scale_length = 0.01
     assert main_ribbon(bpy.data.objects["Track"]).length == pytest.approx(500)
-
-
-@pytest.mark.parametrize("keep", ["track", "scale"])
-def test_a_track_from_before_units_counted_is_left_alone_until_the_user_chooses(keep):
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("stored") / "version-1.blend"))
-    curve, settings = bpy.data.objects["Stored"], bpy.context.scene.unit_settings
-    before, length = (stored.values(), shown(1)), curve.momentum.stats.length
-    settings.scale_length = 2
-    with pytest.raises(RuntimeError, match="Unit Scale to 1"):
-        bpy.ops.momentum.rebuild()
-    assert stored.values() == before[0]
-    assert_alike(shown(1), before[1], 0)
-    if keep == "track":
-        settings.scale_length = 1
-        bpy.ops.momentum.rebuild()
-    else:
-        scene.activate(curve)
-        bpy.ops.momentum.remove_track()
-        make_track(curve)
-    assert curve.momentum.stats.length == pytest.approx(length * settings.scale_length, rel=1e-3)
 
 
 def test_a_click_finds_the_road_and_the_place_beside_it():

@@ -1,17 +1,19 @@
-"""Keeps a track's stored marks on their stretch of road through edits of the curve."""
+"""Keeps a track's stored locations on their stretch of road through edits of the curve.
+
+A stored location counts along the control points as they were at the last rebuild. `follow_edit`
+works out where each one is now, and writes nothing; `store_edit` then makes that permanent.
+"""
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from typing import TypeAlias
 
 import bpy
 import numpy as np
 
-from ...common.arrays import Floats
-from ...track.build import Track
-from ...track.curve.centre import Centre
+from ...track.build import Track, centre_lines
 from ...track.curve.locations import (
     LOST,
     ControlPoints,
@@ -20,117 +22,158 @@ from ...track.curve.locations import (
     Relocator,
     keeps_numbering,
 )
-from ..base.curves import read_controls
+from ..base.curves import read_controls, read_splines, to_track_space
+from ..properties.fields import store
+from . import track_memory
 
 StoredLocation: TypeAlias = bpy.types.PropertyGroup
-# For an edit that renumbered points, the way back: undo then restores marks exactly, even those
-# whose points were deleted. Keyed by the two curves and the mark.
-History = dict[tuple[int, int, int, float], Relocation]
+StoredControls = tuple[tuple[str, bool], ...]  # each spline's points, and whether it is closed
 MAX_HISTORY = 20_000
 
 
-def parameter_of(mark: StoredLocation) -> float:
-    return mark.point + mark.share
+@dataclass(frozen=True)
+class CurveEdit:
+    """What has happened to a curve's control points since its locations were stored."""
+
+    before: StoredControls = ()
+    after: StoredControls = ()
+    relocations: dict[StoredLocation, Relocation] = field(default_factory=dict)
+
+    def locate(self, location: StoredLocation) -> Relocation:
+        """Where a stored location is on the edited curve."""
+        return self.relocations.get(location) or Relocation(location.spline, parameter_of(location))
+
+    def ends(self, section: bpy.types.PropertyGroup) -> tuple[Relocation, Relocation]:
+        """A section's start and end, which change places if the direction was switched."""
+        start, end = self.locate(section.start), self.locate(section.end)
+        return (end, start) if start.reversed else (start, end)
+
+    def walls(self, section: bpy.types.PropertyGroup) -> tuple[float, float]:
+        """A section's left and right walls, which change places if the direction was switched."""
+        left, right = section.wall_left, section.wall_right
+        return (right, left) if self.locate(section.start).reversed else (left, right)
+
+    def is_located(self, marker: bpy.types.Object, curve: bpy.types.Object) -> bool:
+        """Whether a marker's location counts along the same control points as its track's do.
+        Undo may have restored a marker and not its track, or the reverse."""
+        stored = marker.momentum.thing
+        agrees = curve.override_library or stored.controls == _key_of(self.before)
+        return bool(stored.placed_on == curve and agrees)
 
 
-def set_location(mark: StoredLocation, spline: int, parameter: float) -> None:
+def parameter_of(location: StoredLocation) -> float:
+    return location.point + location.share
+
+
+def set_location(location: StoredLocation, spline: int, parameter: float) -> None:
+    location.spline, (location.point, location.share) = spline, _point_and_share(parameter)
+
+
+def as_stored(parameter: float) -> float:
+    """The parameter that `parameter_of` gives back after `set_location`."""
+    return sum(_point_and_share(parameter))
+
+
+def _point_and_share(parameter: float) -> tuple[int, float]:
     point = int(parameter + 1e-6)
-    mark.spline, mark.point, mark.share = spline, point, max(parameter - point, 0.0)
+    return point, float(np.float32(max(parameter - point, 0.0)))
 
 
-def all_locations(curve: bpy.types.Object, things: list[bpy.types.Object]) -> list[StoredLocation]:
+def own_locations(curve: bpy.types.Object) -> list[StoredLocation]:
+    """The locations of a track's sections and splits."""
     stored = curve.momentum
-    ends = [mark for section in stored.sections for mark in (section.start, section.end)]
-    placed = [obj.momentum.thing for obj in things]
-    return [*ends, *stored.splits, *(t.mark for t in placed if t.placed_on == curve)]
+    ends = [end for section in stored.sections for end in (section.start, section.end)]
+    return [*ends, *stored.splits]
 
 
-def follow_edit(
-    curve: bpy.types.Object,
-    things: list[bpy.types.Object],
-    matrix: Floats,
-    centres: Callable[[], dict[int, Centre]],
-    history: History,
-) -> None:
-    """`matrix` takes the curve's own space to track space. If the curve cannot be built, this
-    raises before it changes anything."""
-    stored = curve.momentum
-    new = read_controls(curve)
-    before = [(item.points, item.closed) for item in stored.controls]
-    after = [(b64encode(c.points.astype("<f4").tobytes()).decode(), c.closed) for c in new]
-    stamp = _stamp(before) if things else ""
-    for obj in things:  # undo may have restored a thing and not its track, or the reverse
-        thing = obj.momentum.thing
-        if thing.controls != stamp:
-            thing.placed_on, thing.controls = None, stamp
-    if before == after:
-        return
+def unedited(curve: bpy.types.Object) -> CurveEdit:
+    """The edit that leaves every location as it is stored."""
+    controls = tuple((item.points, item.closed) for item in curve.momentum.controls)
+    return CurveEdit(controls, controls)
+
+
+def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> CurveEdit:
+    """Finds the locations of a track and of its markers again on the curve as it is now."""
+    unchanged = unedited(curve)
+    if curve.override_library or not curve.momentum.data_version:
+        return unchanged
+    before, new = unchanged.before, read_controls(curve)
+    after = tuple((b64encode(c.points.astype("<f4").tobytes()).decode(), c.closed) for c in new)
+    edit = CurveEdit(before, after)
+    if not before or before == after:
+        return edit
+    located = [obj.momentum.thing.mark for obj in markers if edit.is_located(obj, curve)]
+    locations = own_locations(curve) + located
     old = [
-        ControlPoints(np.frombuffer(b64decode(p), "<f4").reshape(-1, 3).astype(float), c)
-        for p, c in before
+        ControlPoints(np.frombuffer(b64decode(points), "<f4").reshape(-1, 3).astype(float), closed)
+        for points, closed in before
     ]
-    marks = all_locations(curve, things)
-    if old and marks and not keeps_numbering(old, new):
-        centres = cache(centres)
-        centres()
-        matcher, edit = Relocator(old, new, centres), (hash(tuple(before)), hash(tuple(after)))
-        if len(history) > MAX_HISTORY:
-            history.clear()
-        turned = {mark for mark in marks if _move(mark, matcher, matrix, edit, history)}
-        _turn_round(curve, things, turned)
-    stored.controls.clear()
-    for points, closed in after:
-        item = stored.controls.add()
-        item.points, item.closed = points, closed
-    stamp = _stamp(after) if things else ""
-    for obj in things:
-        obj.momentum.thing.controls = stamp
+    if not locations or keeps_numbering(old, new):
+        return edit
+    memory, matrix, step = (
+        track_memory.of(curve),
+        to_track_space(curve),
+        (hash(before), hash(after)),
+    )
+    centres = centre_lines(read_splines(curve), curve.momentum.width, memory.memo)
+    relocator = Relocator(old, new, lambda: centres)
+    for location in locations:
+        was = location.spline, parameter_of(location)
+        position = tuple(matrix @ np.array(location.position, dtype=np.float64))
+        found = memory.history.get((*step, *was)) or relocator.match(OldLocation(*was, position))
+        edit.relocations[location] = found._replace(parameter=as_stored(found.parameter))
+    return edit
 
 
-def _stamp(controls: list[tuple[str, bool]]) -> str:
-    return blake2b(repr(controls).encode(), digest_size=6).hexdigest()
+def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: CurveEdit) -> None:
+    """Makes the locations of a track and of its markers count along the edited curve."""
+    _remember_way_back(track_memory.of(curve).history, edit)
+    for section in curve.momentum.sections if edit.relocations else ():
+        (start, end), walls = edit.ends(section), edit.walls(section)
+        set_location(section.start, start.spline, start.parameter)
+        set_location(section.end, end.spline, end.parameter)
+        if start.reversed or end.reversed:
+            section.wall_left, section.wall_right = walls
+    for split in curve.momentum.splits if edit.relocations else ():
+        set_location(split, *edit.locate(split)[:2])
+    for obj in () if curve.override_library else markers:
+        stored = obj.momentum.thing
+        if stored.controls != _key_of(edit.before):
+            stored.placed_on = None
+        elif found := edit.relocations.get(stored.mark):
+            set_location(stored.mark, found.spline, found.parameter)
+            stored.lateral *= -1 if found.reversed else 1
+        store(stored, controls=_key_of(edit.after))
+    if edit.before != edit.after:
+        curve.momentum.controls.clear()
+        for points, closed in edit.after:
+            item = curve.momentum.controls.add()
+            item.points, item.closed = points, closed
 
 
-def _move(
-    mark: StoredLocation,
-    matcher: Relocator,
-    matrix: Floats,
-    edit: tuple[int, int],
-    history: History,
-) -> bool:
-    """Returns whether its spline's direction was switched."""
-    was = (mark.spline, parameter_of(mark))
-    position = tuple(matrix @ np.array(mark.position, dtype=np.float64))
-    match = history.get((*edit, *was)) or matcher.match(OldLocation(*was, position))
-    set_location(mark, match.spline, match.parameter)
-    way_back, key = Relocation(*was, match.reversed), (*edit[::-1], mark.spline, parameter_of(mark))
-    # Two marks that an edit brought together cannot be told apart, and are matched afresh.
-    if history.setdefault(key, way_back) != way_back:
-        del history[key]
-    return match.reversed
+@lru_cache(maxsize=4)
+def _key_of(controls: StoredControls) -> str:
+    return blake2b(repr(list(controls)).encode(), digest_size=6).hexdigest()
 
 
-def _turn_round(
-    curve: bpy.types.Object, things: list[bpy.types.Object], turned: set[StoredLocation]
-) -> None:
-    """What was on the left is now on the right, and a section's end comes first."""
-    for section in curve.momentum.sections:
-        if section.start in turned:
-            ends = [(mark.spline, parameter_of(mark)) for mark in (section.start, section.end)]
-            set_location(section.start, *ends[1])
-            set_location(section.end, *ends[0])
-            section.wall_left, section.wall_right = section.wall_right, section.wall_left
-    for obj in things:
-        if obj.momentum.thing.mark in turned:
-            obj.momentum.thing.lateral *= -1
+def _remember_way_back(history: track_memory.History, edit: CurveEdit) -> None:
+    if len(history) > MAX_HISTORY:
+        history.clear()
+    for location, found in edit.relocations.items():
+        way_back = Relocation(location.spline, parameter_of(location), found.reversed)
+        key = hash(edit.after), hash(edit.before), found.spline, found.parameter
+        # Two locations that an edit brought together cannot be told apart, and are found afresh.
+        if history.setdefault(key, way_back) != way_back:
+            del history[key]
 
 
-def remember_positions(marks: list[StoredLocation], track: Track, matrix: Floats) -> None:
-    if not marks:
+def store_positions(curve: bpy.types.Object, locations: list[StoredLocation], track: Track) -> None:
+    """Notes where each location is in space, to find it by if its control points go."""
+    if not locations:
         return
-    to_local = np.linalg.pinv(matrix)
+    to_local = np.linalg.pinv(to_track_space(curve))
     for path in track.paths:
-        own = [mark for mark in marks if mark.spline == path.spline != LOST]
-        stations = path.centre.stations(np.array([parameter_of(mark) for mark in own]))
-        for mark, position in zip(own, path.at(stations).position @ to_local.T, strict=True):
-            mark.position = position
+        own = [location for location in locations if location.spline == path.spline != LOST]
+        stations = path.centre.stations(np.array([parameter_of(location) for location in own]))
+        for location, position in zip(own, path.at(stations).position @ to_local.T, strict=True):
+            location.position = position

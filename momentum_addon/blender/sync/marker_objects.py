@@ -1,5 +1,6 @@
 """Start lines, checkpoints, boost pads and anchors: ordinary objects that keep to their road."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import bpy
@@ -13,8 +14,8 @@ from ..base import units
 from ..base.curves import road_axes, world_matrix
 from ..look.marker_meshes import GATE_WIDTH, beacon, marker_mesh
 from ..properties.track_items import MARKER_KINDS
-from . import track_memory
-from .locations import StoredLocation, parameter_of, set_location
+from . import locations, track_memory
+from .locations import CurveEdit
 
 GATES = ("START", "CHECKPOINT")
 MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
@@ -35,15 +36,15 @@ def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def add_marker(
-    kind: str, location: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
+    kind: str, position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
 ) -> bpy.types.Object:
-    """It settles on the road at the next rebuild."""
+    """Makes a marker at a position in metres. It settles on the road at the next rebuild."""
     name = next(label for identifier, label, *_ in MARKER_KINDS if identifier == kind)
     obj = bpy.data.objects.new(name, None if kind == "ANCHOR" else marker_mesh(kind))
     if kind == "ANCHOR":
         obj.empty_display_type, obj.empty_display_size = "SPHERE", 2.0
         obj.instance_type, obj.instance_collection = "COLLECTION", beacon()
-    obj.location = units.to_scene(location)
+    obj.location = units.to_scene(position)
     _keep_size(obj)
     obj.momentum.thing.kind, obj.momentum.thing.track = kind, curve
     collection.objects.link(obj)
@@ -51,49 +52,67 @@ def add_marker(
 
 
 def _keep_size(obj: bpy.types.Object) -> None:
-    """Its mesh is in metres. Delta Scale converts that, which leaves Scale to the user."""
-    thing, unit = obj.momentum.thing, units.scene_unit()
-    if thing.unit != unit:
-        obj.delta_scale *= thing.unit / unit
-        thing.unit = unit
+    """A marker's mesh is in metres. Delta Scale converts that, which leaves Scale to the user."""
+    stored, unit = obj.momentum.thing, units.scene_unit()
+    if stored.unit != unit:
+        obj.delta_scale *= stored.unit / unit
+        stored.unit = unit
 
 
 def settle(
-    curve: bpy.types.Object, things: list[bpy.types.Object], track: Track, origin: Vector
-) -> list[StoredLocation]:
-    """One that the user moved takes the road nearest to it; the others follow their road.
-    Returns the marks of the first kind."""
-    for obj in things:
+    curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, origin: Vector
+) -> None:
+    """Puts each marker on its road. The track's stored locations must be up to date."""
+    for obj in markers:
         _keep_size(obj)
-    matrices = [world_matrix(obj) for obj in things]  # before any write makes Blender re-evaluate
-    moved = []
-    for obj, matrix in zip(things, matrices, strict=True):
-        thing, location = obj.momentum.thing, matrix.translation
-        placed = units.to_metres(Vector(thing.placed))
-        if thing.placed_on != curve or (location - placed).length > _slack(matrix):
-            point = np.array(location - origin, dtype=np.float64)
-            spot = location_near(track, point, main_only=thing.kind in GATES)
-            set_location(thing.mark, spot.spline, spot.parameter)
-            thing.lateral, thing.height = (0, 0) if thing.kind in GATES else spot[2:]
-            thing.placed_on, thing.placed = curve, units.to_scene(location)
-            moved.append(thing.mark)
-    for obj, matrix, frame in zip(things, matrices, _frames(track, things), strict=True):
+    matrices = [world_matrix(obj) for obj in markers]  # before a write makes Blender re-evaluate
+    edit, found, moved = locations.unedited(curve), [], []
+    for obj, matrix in zip(markers, matrices, strict=True):
+        stored, location = obj.momentum.thing, _kept_location(obj, matrix, curve, edit)
+        if location is None:
+            location = _nearest_location(obj, matrix.translation - origin, track)
+            locations.set_location(stored.mark, location.spline, location.parameter)
+            stored.lateral, stored.height = location.lateral, location.height
+            stored.placed_on, stored.placed = curve, units.to_scene(matrix.translation)
+            moved.append(stored.mark)
+        found.append(location)
+    locations.store_positions(curve, moved, track)
+    for obj, matrix, frame in zip(markers, matrices, _frames(track, markers, found), strict=True):
         if frame:
             wanted = _matrix(obj, frame, origin, matrix)
             if np.abs(np.array(wanted - matrix)).max() > _slack(matrix) / 10:
                 obj.matrix_world = units.to_scene(wanted)
                 obj.momentum.thing.placed = units.to_scene(wanted.translation)
-    return moved
+
+
+def _kept_location(
+    obj: bpy.types.Object, matrix: Matrix, curve: bpy.types.Object, edit: CurveEdit
+) -> Location | None:
+    """Where a marker follows its road to. None if it is new, or the user has moved it."""
+    stored = obj.momentum.thing
+    shift = matrix.translation - units.to_metres(Vector(stored.placed))
+    if not edit.is_located(obj, curve) or shift.length > _slack(matrix):
+        return None
+    spline, parameter, is_reversed = edit.locate(stored.mark)
+    return Location(spline, parameter, stored.lateral * (-1 if is_reversed else 1), stored.height)
+
+
+def _nearest_location(obj: bpy.types.Object, position: Vector, track: Track) -> Location:
+    """The location that a marker takes at a position in track space, as exact as it is stored."""
+    is_gate = kind_of(obj) in GATES
+    found = location_near(track, np.array(position, dtype=np.float64), main_only=is_gate)
+    offsets = np.array((0, 0) if is_gate else (found.lateral, found.height), dtype=np.float32)
+    return Location(found.spline, locations.as_stored(found.parameter), *offsets.tolist())
 
 
 def _slack(matrix: Matrix) -> float:
     return MOVED * (1 + matrix.translation.length / 10_000)
 
 
-def _frames(track: Track, objects: list[bpy.types.Object]) -> list[RoadFrame | None]:
-    things = [obj.momentum.thing for obj in objects]
-    spots = [Location(t.mark.spline, parameter_of(t.mark), t.lateral, t.height) for t in things]
-    return frames_at(track, spots, [thing.kind == "PAD" for thing in things])
+def _frames(
+    track: Track, markers: list[bpy.types.Object], found: list[Location]
+) -> list[RoadFrame | None]:
+    return frames_at(track, found, [kind_of(obj) == "PAD" for obj in markers])
 
 
 def _matrix(obj: bpy.types.Object, frame: RoadFrame, origin: Vector, current: Matrix) -> Matrix:
@@ -107,23 +126,34 @@ def _matrix(obj: bpy.types.Object, frame: RoadFrame, origin: Vector, current: Ma
 
 
 def read_markers(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) -> Markers:
-    """Every anchor in the scene serves every track. Of several start lines, the first counts."""
+    """The track's markers, each where the next rebuild would put it. Nothing is written.
+
+    Every anchor in the scene serves every track. Of several start lines, the first counts.
+    """
+    return _read_markers(scene, curve, track, locations.follow_edit(curve, markers_of(curve)))
+
+
+def _read_markers(
+    scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, edit: CurveEdit
+) -> Markers:
     origin = world_matrix(curve).translation
-    found: dict[str, list[tuple[bpy.types.Object, RoadFrame]]] = {
-        "START": [],
-        "CHECKPOINT": [],
-        "PAD": [],
-    }
+    markers = sorted(markers_in(scene.objects), key=lambda obj: obj.name_full)
+    own = {obj: world_matrix(obj) for obj in markers if obj.momentum.thing.track == curve}
+    own_locations = [
+        _kept_location(obj, matrix, curve, edit)
+        or _nearest_location(obj, matrix.translation - origin, track)
+        for obj, matrix in own.items()
+    ]
+    frames = dict(zip(own, _frames(track, list(own), own_locations), strict=True))
+    found: dict[str, list[tuple[bpy.types.Object, RoadFrame]]] = defaultdict(list)
     anchors = []
-    objects = sorted(markers_in(scene.objects), key=lambda obj: obj.name_full)
-    for obj, on_road in zip(objects, _frames(track, objects), strict=True):
-        thing = obj.momentum.thing
-        frame = on_road if thing.track == thing.placed_on == curve else None
-        if thing.kind == "ANCHOR":
-            place = Vector(frame.position) if frame else world_matrix(obj).translation - origin
-            anchors.append(place.to_tuple())
-        elif frame and (thing.kind == "PAD" or frame.path is track.main):
-            found[thing.kind].append((obj, frame))
+    for obj in markers:
+        kind, frame = kind_of(obj), frames.get(obj)
+        if kind == "ANCHOR":
+            position = Vector(frame.position) if frame else world_matrix(obj).translation - origin
+            anchors.append(position.to_tuple())
+        elif frame and (kind == "PAD" or frame.path is track.main):
+            found[kind].append((obj, frame))
     return lay_out_markers(
         track,
         start=next((frame.distance for _, frame in found["START"]), None),
@@ -139,19 +169,19 @@ def read_markers(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) 
 
 
 def last_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Track, Markers] | None:
-    """For drawing, which may not write and so cannot rebuild."""
-    working = track_memory.by_track.get(curve.session_uid)
-    if not (working and working.track):
+    """The last track that could be built, and its markers. It is quick enough for drawing."""
+    memory = track_memory.by_track.get(curve.session_uid)
+    if not (memory and memory.track):
         return None
-    if working.markers is None:
-        working.markers = read_markers(scene, curve, working.track)
-    return working.track, working.markers
+    if memory.markers is None:
+        memory.markers = _read_markers(scene, curve, memory.track, locations.unedited(curve))
+    return memory.track, memory.markers
 
 
 def make_gates(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, collection: bpy.types.Collection
 ) -> None:
-    """In place of the automatic checkpoints."""
+    """Replaces the automatic checkpoints with markers."""
     every = read_markers(scene, curve, track).checkpoints
     curve.momentum.checkpoint_spacing = 0
     placed = read_markers(scene, curve, track).checkpoints

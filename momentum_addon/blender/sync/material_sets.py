@@ -4,8 +4,6 @@ A *coat* is one material for each slot. The track has the first, and each sectio
 its own has the next. A change of colour only sets values in a coat, so it is safe in Edit Mode.
 """
 
-from dataclasses import replace
-
 import bpy
 
 from ...track.profile.outline import Surface
@@ -16,15 +14,14 @@ from . import stored_settings
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
 APPLIED = "momentum_look"  # on a material: the colour and glow that it was last given
-MARK = "@"  # between a chunk's digest and the number of its coat
 
 
 def materials_of(coat: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
     return [getattr(coat, slot) for slot in SLOTS]
 
 
-def prepare(curve: bpy.types.Object, chunks: list[Chunk], may_create: bool) -> list[Chunk]:
-    """Brings the coats up to date. Returns the chunks, those of sections with marked digests."""
+def prepare(curve: bpy.types.Object, chunks: list[Chunk], may_create: bool) -> dict[Chunk, int]:
+    """Brings the coats up to date. Returns the number of each chunk's."""
     coats, sections = curve.momentum.look.coats, stored_settings.colored_sections(curve)
     looks = [curve.momentum.look, *(section.look for section in sections)]
     while may_create and len(coats) < len(looks):
@@ -34,26 +31,23 @@ def prepare(curve: bpy.types.Object, chunks: list[Chunk], may_create: bool) -> l
             _complete(coat)
         _color(coat, look)
     stretches = [stored_settings.stretch_of(section) for section in sections[: len(coats) - 1]]
+    numbers = dict.fromkeys(chunks, 0)
     for number, stretch in enumerate(stretches, 1):
-        on_path = [k for k, chunk in enumerate(chunks) if chunk.path.spline == stretch.spline]
-        if on_path:
-            centre = chunks[on_path[0]].path.centre
+        if on_path := [chunk for chunk in chunks if chunk.path.spline == stretch.spline]:
+            centre = on_path[0].path.centre
             start, stop = section_rows(centre, stretch)
-            chunks = chunks.copy()
-            for index in on_path:
-                chunk = chunks[index]
+            for chunk in on_path:
                 if ((chunk.start + chunk.stop) // 2 - start) % centre.spans < stop - start:
-                    digest = f"{chunk.digest.partition(MARK)[0]}{MARK}{number}"
-                    chunks[index] = replace(chunk, digest=digest)
-    return chunks
+                    numbers[chunk] = number
+    return numbers
 
 
-def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, chunk: Chunk) -> None:
+def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, number: int) -> None:
     """Only slots that hold one of the track's own materials change; the user's stay."""
     coats = curve.momentum.look.coats
     if not coats:
         return
-    wanted = materials_of(coats[int(chunk.digest.partition(MARK)[2] or 0)])
+    wanted = materials_of(coats[number])
     for slot, (worn, material) in enumerate(zip(mesh.materials, wanted, strict=False)):
         if worn != material and (not worn or any(worn in materials_of(coat) for coat in coats)):
             mesh.materials[slot] = material

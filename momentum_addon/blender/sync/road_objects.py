@@ -45,11 +45,11 @@ def update_road(
     first = layers[Detail.LOD0].chunks[:1]
     if may_create and not (first and ownership.is_owned(first[0].object, curve)):
         material_sets.unshare(curve)
-    wanted, chunks = details(curve), material_sets.prepare(curve, chunks, may_create)
+    wanted, numbers = details(curve), material_sets.prepare(curve, chunks, may_create)
     for detail in Detail if may_create or curve.mode != "EDIT" else (Detail.LOD0,):
         if detail in wanted or layers[detail].chunks:
             layer = _Layer(curve, detail, may_create)
-            layer.update(chunks if detail in wanted else [])
+            layer.update(chunks if detail in wanted else [], numbers)
             layer.move_to(origin)
             if detail is Detail.LOD0:
                 figures = layer.figures()
@@ -72,12 +72,14 @@ class _Layer:
         self._prefix = "" if self._size == 1 else f"{self._size}*"  # of digests
         self._digests: list[str] = [obj.data.get(ownership.DIGEST, "") for obj in objects]
 
-    def update(self, chunks: list[Chunk]) -> None:
+    def update(self, chunks: list[Chunk], numbers: dict[Chunk, int]) -> None:
+        self._numbers = numbers
+        self._keys = keys = {c: f"{c.key}@{n}" if n else str(c.key) for c, n in numbers.items()}
         links, digests = self._links, self._digests
-        wanted, groups = [self._prefix + c.digest for c in chunks], [[c] for c in chunks]
+        wanted, groups = [self._prefix + keys[c] for c in chunks], [[c] for c in chunks]
         if len(chunks) > len(digests) and not self._may_create:
             groups = self._packed(groups)
-            wanted = [self._prefix + "+".join(c.digest for c in group) for group in groups]
+            wanted = [self._prefix + "+".join(keys[c] for c in group) for group in groups]
         if wanted == digests:
             return
         needed, stale = set(wanted), []
@@ -122,7 +124,9 @@ class _Layer:
         if not self._digests:
             return []
         while len(groups) > len(self._digests):
-            settled = [len(group) == 1 and prefix + group[0].digest in known for group in groups]
+            settled = [
+                len(group) == 1 and prefix + self._keys[group[0]] in known for group in groups
+            ]
             index = min(
                 range(len(groups) - 1),
                 key=lambda k: (settled[k] + settled[k + 1], len(groups[k]) + len(groups[k + 1])),
@@ -157,7 +161,7 @@ class _Layer:
             road = replace(road, vertices=road.vertices * self._size)
         write_mesh(ownership.own_mesh(obj), road)
         if group:
-            material_sets.put_on(self._curve, obj.data, group[0])
+            material_sets.put_on(self._curve, obj.data, self._numbers[group[0]])
         obj.data[ownership.DIGEST] = self._digests[index] = digest
         obj.data[FIGURES] = (float(road.rings), float(len(road.triangles)), road.error)
 

@@ -1,5 +1,7 @@
 """Turns what is stored on a curve into the core's settings and sections."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -9,16 +11,17 @@ from ...track.curve.locations import LOST
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings
 from ..base.curves import local_splines, world_matrix
-from .locations import parameter_of
+from .locations import CurveEdit
 
 NO_WALLS = (0.0, 0.0)
+AS_STORED = CurveEdit()
 
 
 def read_settings(curve: bpy.types.Object) -> TrackSettings:
     stored = curve.momentum
     return TrackSettings(
         width=stored.width,
-        profile=_shape(stored) or FLAT,
+        profile=_profile(stored) or FLAT,
         walls=NO_WALLS if stored.profile == "OPEN" else (stored.wall_left, stored.wall_right),
         facing=_facing(stored),
         tolerance=stored.tolerance,
@@ -28,42 +31,48 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
     )
 
 
-def read_sections(curve: bpy.types.Object) -> tuple[Section, ...]:
-    """Those whose road is still there."""
+def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple[Section, ...]:
+    """The sections whose road is still there."""
     return tuple(
-        Section(
-            spline=stored.start.spline,
-            start=parameter_of(stored.start),
-            end=parameter_of(stored.end),
-            profile=_shape(stored),
-            walls=_section_walls(stored, curve.momentum),
+        replace(
+            stretch_of(stored, edit),
+            profile=_profile(stored),
+            walls=_section_walls(stored, curve.momentum, edit),
             facing=_facing(stored),
             gap=stored.is_gap,
             tolerance=stored.tolerance if stored.use_tolerance else None,
             blend=stored.blend,
         )
         for stored in curve.momentum.sections
-        if has_road(stored)
+        if has_road(stored, edit)
     )
 
 
-def has_road(section: bpy.types.PropertyGroup) -> bool:
-    return section.start.spline == section.end.spline != LOST
+def has_road(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> bool:
+    start, end = edit.ends(section)
+    return start.spline == end.spline != LOST
 
 
-def read_splits(curve: bpy.types.Object) -> tuple[tuple[int, float], ...]:
-    """A chunk has one set of materials, so it also ends where colours change."""
-    ends = [end for section in colored_sections(curve) for end in (section.start, section.end)]
-    return tuple((mark.spline, parameter_of(mark)) for mark in (*curve.momentum.splits, *ends))
+def read_splits(
+    curve: bpy.types.Object, edit: CurveEdit = AS_STORED
+) -> tuple[tuple[int, float], ...]:
+    """Where chunks must end: at the user's splits and, as a chunk has one material set, wherever
+    colours change."""
+    splits = [edit.locate(split) for split in curve.momentum.splits]
+    ends = [end for section in colored_sections(curve, edit) for end in edit.ends(section)]
+    return tuple((found.spline, found.parameter) for found in splits + ends)
 
 
-def colored_sections(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
-    return [s for s in curve.momentum.sections if s.look.use_colors and has_road(s)]
+def colored_sections(
+    curve: bpy.types.Object, edit: CurveEdit = AS_STORED
+) -> list[bpy.types.PropertyGroup]:
+    return [s for s in curve.momentum.sections if s.look.use_colors and has_road(s, edit)]
 
 
-def stretch_of(section: bpy.types.PropertyGroup) -> Section:
-    """Only where it lies."""
-    return Section(section.start.spline, parameter_of(section.start), parameter_of(section.end))
+def stretch_of(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Section:
+    """A section that lies where the stored one does, and changes nothing."""
+    start, end = edit.ends(section)
+    return Section(start.spline, start.parameter, end.parameter)
 
 
 def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:
@@ -73,16 +82,16 @@ def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def _section_walls(
-    section: bpy.types.PropertyGroup, track: bpy.types.PropertyGroup
+    section: bpy.types.PropertyGroup, track: bpy.types.PropertyGroup, edit: CurveEdit
 ) -> tuple[float, float] | None:
     if section.profile == "OPEN":
         return NO_WALLS
     if section.use_walls:
-        return section.wall_left, section.wall_right
+        return edit.walls(section)
     return (track.wall_left, track.wall_right) if section.profile == "WALLED" else None
 
 
-def _shape(style: bpy.types.PropertyGroup) -> Profile | None:
+def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
     """A custom profile is flat until its curve is chosen."""
     if style.profile == "INHERIT":
         return None
@@ -103,7 +112,7 @@ def _shape(style: bpy.types.PropertyGroup) -> Profile | None:
 
 
 def _facing(style: bpy.types.PropertyGroup) -> Facing | None:
-    """The two that face an object are automatic until it is chosen."""
+    """An orientation that faces an object is automatic until the object is chosen."""
     if style.orientation in ("LEVEL", "TRANSPORT"):
         return Facing(Orientation[style.orientation])
     if style.orientation == "AUTO" or style.target is None:

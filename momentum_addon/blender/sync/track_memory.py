@@ -12,7 +12,11 @@ from ...common.memo import Memo
 from ...course.markers import Markers
 from ...sim.race.race import Recording
 from ...track.build import Track
-from .locations import History
+from ...track.curve.locations import Relocation
+
+# For an edit that renumbered points, the way back: undo then restores locations exactly, even
+# those whose points were deleted. Keyed by the two curves and the location.
+History = dict[tuple[int, int, int, float], Relocation]
 
 
 @dataclass
@@ -20,7 +24,7 @@ class TrackMemory:
     memo: Memo = field(default_factory=Memo)
     figures: Memo = field(default_factory=Memo)  # of each mesh, by its digest
     history: History = field(default_factory=dict)
-    inputs: object = None  # what `track` was built from
+    key: object = None  # what `track` was built from
     track: Track | None = None
     markers: Markers | None = None  # worked out when first asked for after a rebuild
     last_run: Recording | None = None

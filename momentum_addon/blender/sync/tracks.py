@@ -4,11 +4,11 @@ import bpy
 import numpy as np
 
 from ...common.findings import MomentumError
-from ...track.build import Track, build_track, centre_lines
+from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
 from ..base import units
-from ..base.curves import new_curve, read_splines, scene_matrix, world_matrix
+from ..base.curves import new_curve, read_splines, scene_matrix
 from ..look import shader_units
 from ..properties.fields import pin, store
 from ..properties.track import DATA_VERSION
@@ -63,39 +63,44 @@ def required_track(context: bpy.types.Context) -> bpy.types.Object:
     return curve
 
 
+def read(curve: bpy.types.Object) -> Track:
+    """The track as the curve and its settings are now. Nothing is written to Blender's data."""
+    return _read(curve, [])[0]
+
+
 def evaluate(curve: bpy.types.Object) -> Track:
-    """The track as the curve and settings are now. Its marks are brought up to date too."""
+    """Reads the track, and brings its stored locations up to date, as is needed before one is
+    added or compared with a control point's number."""
     return _evaluate(curve, marker_objects.markers_of(curve))
 
 
-def _evaluate(curve: bpy.types.Object, placed: list[bpy.types.Object]) -> Track:
+def _read(
+    curve: bpy.types.Object, markers: list[bpy.types.Object]
+) -> tuple[Track, locations.CurveEdit]:
     if curve.momentum.data_version > DATA_VERSION:
         raise MomentumError("It was saved by a newer Momentum; update the extension to work on it")
     if is_linked(curve):
         _require_as_built(curve)
-    elif is_track(curve):
-        _require_a_chosen_unit(curve)
-    working = track_memory.of(curve)
+    memory = track_memory.of(curve)
     splines, settings = read_splines(curve), stored_settings.read_settings(curve)
-    matrix = np.array(world_matrix(curve), dtype=np.float64)[:3, :3]
-    if is_track(curve) and not curve.override_library:
-        locations.follow_edit(
-            curve,
-            placed,
-            matrix,
-            lambda: centre_lines(splines, settings.width, working.memo),
-            working.history,
-        )
-    parts = (settings, stored_settings.read_sections(curve), stored_settings.read_splits(curve))
-    inputs = (
-        [(s.values.tobytes(), s.closed, s.segment_parameters.tobytes()) for s in splines],
-        parts,
-    )
-    if working.track is None or inputs != working.inputs:
-        working.track, working.inputs = build_track(splines, *parts, working.memo), inputs
-        working.memo.forget_unused()
-    locations.remember_positions(locations.all_locations(curve, placed), working.track, matrix)
-    return working.track
+    edit = locations.follow_edit(curve, markers)
+    sections = stored_settings.read_sections(curve, edit)
+    parts = settings, sections, stored_settings.read_splits(curve, edit)
+    key = [(s.values.tobytes(), s.closed, s.segment_parameters.tobytes()) for s in splines], parts
+    if memory.track is None or key != memory.key:
+        memory.track, memory.key = build_track(splines, *parts, memory.memo), key
+        memory.markers = None
+        memory.memo.forget_unused()
+    return memory.track, edit
+
+
+def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Track:
+    track, edit = _read(curve, markers)
+    if is_track(curve):
+        locations.store_edit(curve, markers, edit)
+    placed = [obj.momentum.thing.mark for obj in markers if obj.momentum.thing.placed_on == curve]
+    locations.store_positions(curve, locations.own_locations(curve) + placed, track)
+    return track
 
 
 def _require_as_built(curve: bpy.types.Object) -> None:
@@ -114,18 +119,8 @@ def _require_as_built(curve: bpy.types.Object) -> None:
             )
 
 
-def _require_a_chosen_unit(curve: bpy.types.Object) -> None:
-    """A track that never noted its unit would be rebuilt at another size as its file opened."""
-    stats = curve.momentum.stats
-    if units.scene_unit() != 1 and stats.length and not stats.is_property_set("unit"):
-        raise MomentumError(
-            "It was made when a unit was always a meter. Set the scene's Unit Scale to 1 to keep "
-            "it as it is, or use Remove Track and Make Track to measure it by this scale"
-        )
-
-
 def make_track(curve: bpy.types.Object) -> Track:
-    evaluate(curve)
+    read(curve)
     pin(curve.momentum)
     pin(bpy.context.scene.momentum.car)
     curve.momentum.data_version, curve.momentum.stats.unit = DATA_VERSION, units.scene_unit()
@@ -172,9 +167,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             store(stored, error=str(error))
         raise
     placement = scene_matrix(curve)
-    matrix = units.to_metres(placement)
-    moved = marker_objects.settle(curve, placed, track, matrix.translation)
-    locations.remember_positions(moved, track, np.array(matrix, dtype=np.float64)[:3, :3])
+    marker_objects.settle(curve, placed, track, units.to_metres(placement).translation)
     if not curve.override_library:
         figures = update_road(curve, track.chunks(), placement.translation, may_create)
         repeats.update_repeats(curve, laid_out, placement.translation, may_create)
