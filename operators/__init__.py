@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..momentum_addon.blender.drive.session import stop
+from ..momentum_addon.blender.drive import records, session
 from ..momentum_addon.blender.properties.unit_fields import with_twins
 from . import (
     add,
@@ -48,5 +48,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    stop()
+    session.stop()
+    records.cancel_review()
     _unregister_classes()

@@ -13,9 +13,7 @@ from ..momentum_addon.blender.edit.blend_files import describe
 from ..momentum_addon.blender.export.files import write_text
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    NeedsTrack,
-)
+from .polls import NeedsTrack
 from .reporting import reports_errors
 
 

@@ -6,15 +6,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.blender.base import undo
-from ..momentum_addon.blender.course.courses import read_course
-from ..momentum_addon.blender.drive import setups
-from ..momentum_addon.blender.drive.session import Session
+from ..momentum_addon.blender.drive.session import Session, start
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    NeedsTrack,
-    allowed,
-)
+from .polls import NeedsTrack, allowed
 
 MODES = (
     ("DRIVE", "Drive", "Take a car around the track, in this viewport. Esc leaves", 0),
@@ -73,15 +68,10 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
             return {"CANCELLED"}
         largest = max(areas, key=lambda area: area.width * area.height)
         curve = tracks.required_track(context)
+        place = (self.path, self.distance) if self.properties.is_property_set("distance") else None
         try:
-            course, start = read_course(context.scene, curve, self.mode == "WALK"), None
-            if self.from_selection:
-                start = setups.flying_start(course, *setups.selected_place(curve, course))
-            elif self.properties.is_property_set("distance"):
-                start = setups.flying_start(course, self.path, self.distance)
-            setup = setups.read_setup(context.scene, self.mode, start)
             with context.temp_override(area=context.area if context.area in areas else largest):
-                self._session = Session(context, curve, course, setup)
+                self._session = start(context, curve, self.mode, self.from_selection, place)
         except MomentumError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

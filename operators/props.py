@@ -8,14 +8,10 @@ from mathutils import Vector
 
 from ..momentum_addon.blender.base import units
 from ..momentum_addon.blender.base.curves import world_matrix
-from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    InObjectMode,
-    allowed,
-)
+from .polls import InObjectMode, allowed
 
 
 class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):
@@ -74,8 +70,7 @@ class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        context.active_object.momentum.prop.kind = "BOX"
-        pin(context.active_object.momentum.prop)
+        adding.make_box(context.active_object)
         return {"FINISHED"}
 
 

@@ -1,27 +1,13 @@
 """Baking runs, and clearing the best lap."""
 
-from collections.abc import Iterator
-
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ..momentum_addon.blender.base import undo
-from ..momentum_addon.blender.base.curves import world_matrix
-from ..momentum_addon.blender.course.courses import read_course
 from ..momentum_addon.blender.drive import baking, records
-from ..momentum_addon.blender.sync import track_memory, tracks
-from ..momentum_addon.common.findings import MomentumError
+from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.course.markers import GRID_SIZE
-from ..momentum_addon.props.model import Props
-from ..momentum_addon.sim.base.tuning import STEP
-from ..momentum_addon.sim.race.camera import View
-from ..momentum_addon.sim.race.race import Race, Setup
-from ..momentum_addon.sim.road.course import Course
-from .polls import (
-    EditsTrack,
-    NeedsTrack,
-    in_object_mode,
-)
+from .polls import EditsTrack, NeedsTrack, in_object_mode
 from .reporting import reports_errors
 
 
@@ -49,7 +35,7 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     view: EnumProperty(
         name="Camera",
         description="Choose how the camera follows the car",
-        items=[(v.name, v.value, "", n) for n, v in enumerate(View) if v is not View.FREE],
+        items=baking.VIEW_ITEMS,
     )
     cars: IntProperty(
         name="Bots", description="Run this many bots", default=1, min=1, max=GRID_SIZE
@@ -80,47 +66,19 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         scene, curve = context.scene, tracks.required_track(context)
-        origin = world_matrix(curve).translation
-        fps = scene.render.fps / scene.render.fps_base
-        how = (fps, View[self.view], origin)
         if self.source == "GHOST":
-            best = records.best_lap(curve)
-            if best is None:
-                raise MomentumError("The track has no best lap yet; drive a whole lap first")
-            names, frames = ["Best Lap"], baking.ghost_frames(best.ghost, *how)
-            props, handling = Props(), scene.momentum.car.tuning().handling
-            seconds = best.ghost.duration
+            run = baking.best_lap_run(scene, curve)
+        elif self.source == "BOT":
+            run = baking.bots_run(scene, curve, self.cars, self.laps)
         else:
-            course, setup, steps, seconds = self._run(scene, curve)
-            props, handling = course.props, course.tuning.handling
-            names, frames = setup.names, baking.race_frames(steps, *how)
-        baking.require_room(seconds * fps, len(names), props)
-        camera, last_frame, copied = baking.bake(
-            scene, f"{curve.name} Run", names, frames, origin, props, handling
-        )
+            run = baking.last_run(curve)
+        camera, last_frame, copied = baking.bake(scene, curve, run, self.view)
         if self.hide_props and copied:
-            for obj in copied:
-                obj.hide_render = True
-                if obj.visible_get():
-                    obj.hide_set(True)
+            baking.hide(copied)
             self.report({"INFO"}, f"Hid {len(copied)} prop objects that now have moving copies")
         if self.use_scene:
             scene.camera, scene.frame_end = camera, last_frame
         return {"FINISHED"}
-
-    def _run(
-        self, scene: bpy.types.Scene, curve: bpy.types.Object
-    ) -> tuple[Course, Setup, Iterator[Race], float]:
-        """With the seconds that it lasts: for bots, the least that it could."""
-        if self.source == "BOT":
-            course, setup = read_course(scene, curve), Setup(0, self.cars, self.laps)
-            race = Race(course, setup)
-            seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
-            return course, setup, (race for race in race.steps() if race.time >= 0), seconds
-        recording = track_memory.of(curve).last_run
-        if recording is None:
-            raise MomentumError("This track has not been driven since the file was opened")
-        return recording.course, recording.setup, recording.replay(), len(recording.inputs) * STEP
 
 
 class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):

@@ -57,16 +57,14 @@ class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
 def _draw_result(
     layout: bpy.types.UILayout, context: bpy.types.Context, result: checks.Result
 ) -> None:
-    report, lap = result.checked.report, result.checked.report.lap
+    lap = result.checked.report.lap
     readouts(
         layout,
         ("Lap", _time(lap.time, result.before.lap.time if result.before else None)),
         ("Top Speed", f"{lap.top_speed:.0f} m/s"),
         ("Wall Hits", str(lap.wall_hits)),
     )
-    found = sorted(
-        zip(report.findings, result.paths, strict=True), key=lambda f: f[0].severity != "error"
-    )
+    found = result.listed
     for finding, path in found[:FINDINGS_SHOWN]:
         _draw_finding(layout.box(), context, finding, path)
     if len(found) > FINDINGS_SHOWN:

@@ -40,7 +40,7 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
         row = layout.row()
         row.label(text=records.clock(sectors[-1].split), icon="TIME")
         row.operator("momentum.clear_record", text="", icon="X", emboss=False)
-        if changed := records.outdated_by(context.scene, curve):
+        if changed := records.last_outdated_by(context.scene, curve):
             paragraph(layout, context, f"Out of date: the {changed} has changed", "ERROR")
         splits = [0.0, *(sector.split for sector in sectors)]
         readouts(
@@ -72,7 +72,7 @@ class CarSettings(TrackPanel):
     bl_options = {"DEFAULT_CLOSED"}
     layout: bpy.types.UILayout
     settings: tuple[str, ...]
-    extras: dict[str, tuple[str, ...]] = {}  # for each handling
+    extras: dict[str, tuple[str, ...]] = {}  # for each vehicle
 
     def draw(self, context: bpy.types.Context) -> None:
         column, car = settings_column(self.layout), context.scene.momentum.car

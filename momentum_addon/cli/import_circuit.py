@@ -64,6 +64,6 @@ def run(arguments: Namespace) -> int:
     print(f"{arguments.out}: {importing.summary(curve, layout.edge_error)}")
     for warning in layout.warnings:
         print(f"  warning [import] {warning}")
-    for problem in curve.momentum.problems:
-        print(f"  {problem.severity} [{problem.code}] {problem.message}")
+    for finding in curve.momentum.problems:
+        print(f"  {finding.severity} [{finding.code}] {finding.message}")
     return batch.OK

@@ -18,6 +18,11 @@ def course_of(curve):
     return addon("blender.course.courses").read_course(bpy.context.scene, curve)
 
 
+def keys_of(curve):
+    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    return addon("blender.course.keys").lap_keys(inputs)
+
+
 def add_scenery(location, size):
     settings = bpy.context.scene.momentum
     settings.scenery = settings.scenery or bpy.data.collections.new("Scenery")
@@ -96,7 +101,7 @@ def drive_laps(curve, laps, skill):
     )
     while len(playback.laps) < laps:
         playback.advance(0.25)
-    keys = records.keys_of(bpy.context.scene, curve, course)
+    keys = keys_of(curve)
     for lap in playback.laps:
         records.enter(curve, lap, keys)
     addon("blender.sync.track_memory").of(curve).last_run = race.recording
@@ -143,7 +148,6 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
         ("rock.modifiers.new('Bevel', 'BEVEL')", "scenery"),
         ("rock.hide_set(True)", "scenery"),
         ("bpy.context.scene.momentum.scenery = None", "scenery"),
-        ("curve.momentum.record.scenery_key = ''; rock.location.x += 1", None),  # an older file's
     ],
 )
 def test_a_record_is_marked_out_of_date_by_a_change_of_scenery(road, change, outdated):
@@ -159,7 +163,6 @@ def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
     add_scenery((30, 0, 0), (4, 4, 4))
     drive_laps(road, 1, 1.0)
     road.momentum.record.sectors[-1].split = 1.0
-    road.momentum.record.scenery_key = ""  # as in an older file
     for kept in (True, False):
         drive_laps(road, 1, 1.0)
         assert (road.momentum.record.sectors[-1].split == 1) == kept
@@ -167,17 +170,74 @@ def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
 
 
 def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
-    things, outdated_by = (
+    markers, outdated_by = (
         addon("blender.sync.marker_objects"),
         addon("blender.drive.records").outdated_by,
     )
-    bpy.data.batch_remove(things.beacon().objects)
-    anchor = things.add_marker("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
+    bpy.data.batch_remove(markers.beacon().objects)
+    anchor = markers.add_marker("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
     assert anchor.instance_collection.objects, "a beacon that was deleted is made again"
     drive_laps(road, 1, 1.0)
     assert outdated_by(bpy.context.scene, road) is None
     anchor.location.z += 1
     assert outdated_by(bpy.context.scene, road) == "track"
+
+
+def test_a_panel_learns_after_a_moment_that_a_record_is_out_of_date(road):
+    records, current = addon("blender.drive.records"), bpy.context.scene
+    drive_laps(road, 1, 1.0)
+    for grip, before, after in ((5, None, "car"), (4, "car", None)):
+        current.momentum.car.grip = grip
+        assert records.last_outdated_by(current, road) == before
+        assert bpy.app.timers.is_registered(records.review)
+        records.cancel_review()
+        records.review()  # timers do not run in the background
+        assert records.last_outdated_by(current, road) == after
+
+
+def course_of_every_kind():
+    """Has every profile, a gap, every marker, every prop and scenery."""
+    profile = point_curve([(-1, 0.3, 0), (0, 0, 0), (1, 0.2, 0)])
+    points = [(20 * (n % 2), 100 * n, n) for n in range(12)]
+    curve = make_track(point_curve(points, "BEZIER"))
+    for number, kind in enumerate(("HALF_PIPE", "TUBE", "CAGE", "CUSTOM", "GAP")):
+        scene.select_points(curve, 2 * number + 1, 2 * number + 2)
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.momentum.add_section()
+        bpy.ops.object.mode_set(mode="OBJECT")
+        section = curve.momentum.sections[number]
+        section.profile_curve, section.is_gap = profile, kind == "GAP"
+        section.profile = "OPEN" if kind == "GAP" else kind
+    for kind, y in (("START", 50), ("PAD", 80), ("CHECKPOINT", 250)):
+        bpy.ops.momentum.place(kind=kind, location=(10, y, 0))
+    bpy.context.scene.cursor.location = (60, 40, 10)
+    bpy.ops.momentum.add_anchor()
+    for kind in bpy.ops.momentum.add_prop.get_rna_type().properties["kind"].enum_items:
+        bpy.context.scene.cursor.location.y += 10
+        bpy.ops.momentum.add_prop(kind=kind.identifier)
+    add_scenery((-60, 0, 0), (4, 5, 6))
+    return curve
+
+
+def test_the_keys_of_laps_are_those_that_users_have_saved():
+    """Release 0.1.0 computed these. If they change, every user's best lap goes out of date."""
+    released = ("920092b235818bab4693197ae75d6ba4", "71857576257465c7", "cf817701e8b1fb9b")
+    assert keys_of(course_of_every_kind()) == released
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "key"),
+    [
+        ("HOVER", "2619e462c7d60508"),
+        ("ARCADE", "c5eb273a1e1526f0"),
+        ("FLYER", "db2e82f128a7956c"),
+        ("MONOWHEEL", "d17be1e504c3d9b8"),
+    ],
+)
+def test_the_keys_of_tunings_are_those_that_users_have_saved(road, vehicle, key):
+    car = bpy.context.scene.momentum.car
+    car.handling, car.grip, car.mass, car.air_brake = vehicle, 5.1, 1000, 0.00001
+    assert keys_of(road).tuning == key
 
 
 def test_scenery_is_solid_while_it_is_being_edited(road):

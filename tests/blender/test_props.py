@@ -24,8 +24,9 @@ def add(kind, y, x=0.0):
     return bpy.context.active_object
 
 
-def course_of(curve, **options):
-    return addon("blender.course.courses").read_course(bpy.context.scene, curve, **options)
+def course_of(curve, mode="DRIVE"):
+    inputs = addon("blender.drive.setups").inputs_for(bpy.context.scene, curve, mode)
+    return addon("blender.course.courses").build_course(bpy.context.scene, inputs)
 
 
 def test_every_prop_is_read_in_track_space_at_its_objects_size(road):
@@ -59,8 +60,8 @@ def test_a_spring_joins_the_selection_and_survives_losing_an_end(road):
 
 def test_moving_a_prop_outdates_a_best_lap_and_renaming_does_not(road):
     def key():
-        course = course_of(road)
-        return addon("blender.drive.records").course_key(course.track, course.markers, course.props)
+        inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, road)
+        return addon("blender.course.keys").lap_keys(inputs).track
 
     bare, ball = key(), add("BALL", 50)
     placed = key()
@@ -128,7 +129,7 @@ def test_the_bot_finishes_a_sample_with_each_handling_in_its_own_body(sample, pr
     assert (race.is_over, racer.respawns) == (True, 0)
     assert type(racer.car).__name__ == preset.split("_")[0]
     rig, collection = addon("blender.drive.rig").Rig, bpy.context.scene.collection
-    rig(collection, "Own", 0, handling=racer.handling), rig(collection, "Hover", 0)
+    rig(collection, "Own", 0, vehicle=racer.handling), rig(collection, "Hover", 0)
     assert len(bpy.data.meshes["Own Body"].polygons) != len(bpy.data.meshes["Hover Body"].polygons)
 
 
@@ -141,7 +142,7 @@ def test_a_walker_climbs_steps_stops_at_a_ledge_jumps_it_and_sets_off_a_trigger(
     add("BOOST", 58)
     races, inputs = addon("sim.race.race"), addon("sim.base.tuning").Inputs
     start = addon("sim.drivers.racer").Start(0, 50.0)
-    race = races.Race(course_of(road, on_foot=True), races.Setup(start=start))
+    race = races.Race(course_of(road, "WALK"), races.Setup(start=start))
 
     def walk(seconds, jump=False):
         for _ in range(round(seconds * 120)):

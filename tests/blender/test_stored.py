@@ -129,8 +129,8 @@ def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
 @pytest.mark.parametrize("name", WORKED_ON)
 def test_a_drive_finds_the_stored_lap_current(name):
     curve, records = open_stored(name, "nothing"), scene.addon("blender.drive.records")
-    course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    assert records.what_differs(curve, records.keys_of(bpy.context.scene, curve, course)) is None
+    inputs = scene.addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    assert records.what_differs(curve, scene.addon("blender.course.keys").lap_keys(inputs)) is None
 
 
 @pytest.mark.parametrize(

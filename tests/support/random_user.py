@@ -388,12 +388,8 @@ class BackgroundUser(User):
         context = bpy.context
         area = next(area for area in context.screen.areas if area.type == "VIEW_3D")
         try:
-            course = addon("blender.course.courses").read_course(
-                context.scene, curve, mode == "WALK"
-            )
-            setup = addon("blender.drive.setups").read_setup(context.scene, mode)
             with context.temp_override(area=area):
-                return addon("blender.drive.session").Session(context, curve, course, setup)
+                return addon("blender.drive.session").start(context, curve, mode)
         except addon("common.findings").MomentumError:
             return None
 

@@ -144,3 +144,22 @@ def test_an_error_a_deleted_track_and_a_new_file_each_end_the_drive_cleanly(wind
     """)
     window.wait_for(IDLE)
     assert neon_pixels(window.screenshot("new-file")[80:680, 60:900]) < 200
+
+
+def test_the_best_lap_panel_follows_an_edit_by_itself(window):
+    window("""
+        records, current = addon('blender.drive.records'), bpy.context.scene
+        ghosts, inputs = addon('replay.ghosts'), addon('blender.course.inputs')
+        lap = ghosts.LapRecord((30.0,), ghosts.Ghost(np.zeros((2, 9))))
+        keys = addon('blender.course.keys').lap_keys(inputs.read_inputs(current, curve))
+        records.enter(curve, lap, keys)
+        panel = bpy.types.MOMENTUM_PT_record
+        bpy.utils.unregister_class(panel)
+        panel.bl_parent_id, panel.bl_order = '', 1  # its parent starts closed
+        bpy.utils.register_class(panel)
+        sidebar.tag_redraw()
+    """)
+    window.wait_for("list(records._answers.values()) == [None]")
+    window("curve.momentum.width += 2\nNone")
+    window.wait_for("list(records._answers.values()) == ['track']")
+    window.screenshot("best-lap-out-of-date")

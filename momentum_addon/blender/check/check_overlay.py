@@ -1,7 +1,8 @@
 """Draws what a check found onto the road."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import bpy
 import gpu
@@ -10,11 +11,12 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
+from ...analysis.checks.check import Report
 from ...analysis.checks.lap import LapRun
 from ...analysis.checks.telemetry import Telemetry
 from ...analysis.report import heatmaps
 from ...analysis.report.heatmaps import Heatmap
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints
 from ...track.build import Track
 from ...track.placing import surface
 from ...track.ribbon.ribbon import GAP
@@ -48,11 +50,76 @@ _handles: list[object] = []
 _NO_LAP = LapRun().telemetry
 
 
-@dataclass(frozen=True, eq=False)
-class Paint:
-    reading: Heatmap
+class ColoredMesh(NamedTuple):
+    points: Floats
+    colors: Floats
+    triangles: Ints
+
+
+class Callout(NamedTuple):
+    """A circle round a place on the road, with words below it."""
+
+    position: Floats
+    color: Rgba
+    radius: float  # px at a UI scale of 1
+    words: str
+    drop: float = 20.0  # px from the place down to the words
+
+
+class Paint(NamedTuple):
+    heatmap: Heatmap
     solid: gpu.types.GPUBatch | None
     faint: gpu.types.GPUBatch | None
+
+
+def heatmap_mesh(track: Track, heatmap: Heatmap) -> ColoredMesh | None:
+    """Lays a heatmap over the deck, wherever it has a value."""
+    stride = sum(map(len, track.paths)) // MAX_PAINTED_SPANS + 1
+    points, values, triangles, count = [], [], [], 0
+    for path, on_path in zip(track.paths, heatmap.values, strict=True):
+        spans = np.arange(0, len(on_path), stride)
+        spans = np.append(spans, 0) if path.closed else spans
+        on_deck, normals = surface(path, spans, ACROSS)
+        known = np.isfinite(on_path[spans]) & (path.profile_index[spans] != GAP)
+        firsts = np.flatnonzero(known[:-1] & known[1:])[:, None] * len(ACROSS)
+        triangles.append(_quads(count + firsts + np.arange(len(ACROSS) - 1), len(ACROSS)))
+        points.append((on_deck + LIFT * normals).reshape(-1, 3))
+        values.append(np.nan_to_num(on_path[spans]).repeat(len(ACROSS)))
+        count += len(points[-1])
+    if not sum(map(len, triangles)):
+        return None
+    colors = heatmaps.colors((np.concatenate(values) - heatmap.low) / (heatmap.high - heatmap.low))
+    return ColoredMesh(np.vstack(points), colors, np.vstack(triangles))
+
+
+def legend_mesh(x: float, y: float, width: float, height: float) -> ColoredMesh:
+    shares = np.linspace(0, 1, len(heatmaps.RAMP)).repeat(2)
+    heights = np.resize([y, y + height], len(shares))
+    corners = np.column_stack([x + shares * width, heights, 0 * shares])
+    return ColoredMesh(
+        corners, heatmaps.colors(shares), _quads(np.arange(0, len(shares) - 2, 2), 2)
+    )
+
+
+def callouts(curve: bpy.types.Object, result: Result) -> Iterator[Callout]:
+    """Yields one for each finding and, if the user wants them, each wall hit and jump."""
+    settings, report = curve.momentum.check, result.checked.report
+    labelled = result.checked.course.track.findings  # by the track's own overlay
+    for finding in report.findings:
+        words = "" if finding in labelled else finding.code.title()
+        yield Callout(np.array(finding.position), SEVERITY_COLORS[finding.severity], 8, words)
+    if settings.show_hits and (telemetry := checks.shown_telemetry(curve, result)):
+        yield from (Callout(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
+    for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
+        words = f"{arc.pace} {arc.speed:.0f} m/s"
+        yield Callout(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
+
+
+def jump_arcs(report: Report) -> Iterator[tuple[Floats, Rgba, float]]:
+    """Yields the arguments of `lines` for each jump's flight."""
+    for arc in report.arcs:
+        width = 3.0 if arc.pace == "Expected" else 1.5
+        yield _paired(arc.points), GREEN if arc.lands else RED, width
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Result] | None:
@@ -62,9 +129,8 @@ def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Result] | No
     return (curve, result) if result and checks.fits_road(curve, result) else None
 
 
-def _batch(
-    points: Floats, colors: Floats, alpha: float, triangles: np.ndarray
-) -> gpu.types.GPUBatch:
+def _batch(mesh: ColoredMesh, alpha: float) -> gpu.types.GPUBatch:
+    points, colors, triangles = mesh
     content = {
         "pos": np.ascontiguousarray(points, dtype=np.float32),
         "color": np.column_stack([colors, np.full(len(colors), alpha)]).astype(np.float32),
@@ -81,33 +147,16 @@ def _draw_batch(batch: gpu.types.GPUBatch | None) -> None:
 
 
 def _quads(corners: np.ndarray, row: int) -> np.ndarray:
-    """Two triangles from each first corner, in a grid with so many points in a row."""
+    """Makes two triangles from each first corner, in a grid with so many points in a row."""
     return (corners.reshape(-1, 1) + np.array([0, 1, row + 1, 0, row + 1, row])).reshape(-1, 3)
 
 
 @lru_cache(maxsize=1)
 def _paint(kind: str, track: Track, telemetry: Telemetry) -> Paint:
-    reading = heatmaps.read(kind, track, telemetry)
-    stride = sum(map(len, track.paths)) // MAX_PAINTED_SPANS + 1
-    points, shares, triangles, count = [], [], [], 0
-    for path, values in zip(track.paths, reading.values, strict=True):
-        spans = np.arange(0, len(values), stride)
-        spans = np.append(spans, 0) if path.closed else spans
-        on_deck, normals = surface(path, spans, ACROSS)
-        known = np.isfinite(values[spans]) & (path.profile_index[spans] != GAP)
-        firsts = np.flatnonzero(known[:-1] & known[1:])[:, None] * len(ACROSS)
-        triangles.append(_quads(count + firsts + np.arange(len(ACROSS) - 1), len(ACROSS)))
-        points.append((on_deck + LIFT * normals).reshape(-1, 3))
-        shares.append(np.nan_to_num(values[spans]).repeat(len(ACROSS)))
-        count += len(points[-1])
-    if not sum(map(len, triangles)):
-        return Paint(reading, None, None)
-    colors = heatmaps.colors((np.concatenate(shares) - reading.low) / (reading.high - reading.low))
-    solid, faint = (
-        _batch(np.vstack(points), colors, alpha, np.vstack(triangles))
-        for alpha in (0.9, HIDDEN_ALPHA)
-    )
-    return Paint(reading, solid, faint)
+    heatmap = heatmaps.read(kind, track, telemetry)
+    if mesh := heatmap_mesh(track, heatmap):
+        return Paint(heatmap, _batch(mesh, 0.9), _batch(mesh, HIDDEN_ALPHA))
+    return Paint(heatmap, None, None)
 
 
 def _paint_of(curve: bpy.types.Object, result: Result) -> Paint | None:
@@ -116,8 +165,8 @@ def _paint_of(curve: bpy.types.Object, result: Result) -> Paint | None:
     return None if kind == "NONE" else _paint(kind, result.checked.course.track, telemetry)
 
 
-def _joined(points: Floats, closed: bool = False) -> Floats:
-    """For `lines`."""
+def _paired(points: Floats, closed: bool = False) -> Floats:
+    """Pairs each point with the next, for `lines`."""
     points = np.vstack([points, points[:1]]) if closed else points
     return points.repeat(2, axis=0)[1:-1]
 
@@ -141,14 +190,10 @@ def _draw_on_road() -> None:
             _draw_batch(paint.solid)
         gpu.state.depth_test_set("LESS_EQUAL")
         if settings.show_line and report.line:
-            lines(_joined(report.line.position[::2], report.line.closed), WHITE, 2.0)
+            lines(_paired(report.line.position[::2], report.line.closed), WHITE, 2.0)
         gpu.state.depth_test_set("NONE")
-        for arc in report.arcs if settings.show_arcs else ():
-            lines(
-                _joined(arc.points),
-                GREEN if arc.lands else RED,
-                3.0 if arc.pace == "Expected" else 1.5,
-            )
+        for arc in jump_arcs(report) if settings.show_arcs else ():
+            lines(*arc)
 
 
 def _draw_on_screen() -> None:
@@ -156,25 +201,12 @@ def _draw_on_screen() -> None:
     if not (subject := _subject(context)):
         return
     curve, result = subject
-    settings, report = curve.momentum.check, result.checked.report
-    scale = context.preferences.system.ui_scale
-
-    def mark(position: Floats, color: Rgba, radius: float, words: str, drop: float = 20) -> None:
-        point = units.track_to_scene(curve) @ Vector(position)
+    scale, to_scene = context.preferences.system.ui_scale, units.track_to_scene(curve)
+    for position, color, radius, words, drop in callouts(curve, result):
+        point = to_scene @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             lines(circle(place, radius * scale, 16), color, 2.0)
             text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)
-
-    labelled = result.checked.course.track.findings  # by the track's own overlay
-    for found in report.findings:
-        words = "" if found in labelled else found.code.title()
-        mark(np.array(found.position), SEVERITY_COLORS[found.severity], 8, words)
-    if settings.show_hits and (telemetry := checks.shown_telemetry(curve, result)):
-        for point in telemetry.wall_points:
-            mark(point, CYAN, 4, "Hit", 16)
-    for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
-        words = f"{arc.pace} {arc.speed:.0f} m/s"
-        mark(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
     if paint := _paint_of(curve, result):
         _draw_legend(context, paint, scale)
 
@@ -182,23 +214,17 @@ def _draw_on_screen() -> None:
 def _draw_legend(context: bpy.types.Context, paint: Paint, scale: float) -> None:
     left, bottom, right, _ = free_rectangle(context.area, context.region)
     width, height = np.array(LEGEND_SIZE) * scale
-    x, y, size, reading = right - width - 24 * scale, bottom + 34 * scale, 12 * scale, paint.reading
+    x, y, size, heatmap = right - width - 24 * scale, bottom + 34 * scale, 12 * scale, paint.heatmap
     if x < left:
         return
     if paint.solid is None:
-        text(f"{reading.title}: no lap to show", x + width, y, size, WHITE, align=1.0)
+        text(f"{heatmap.title}: no lap to show", x + width, y, size, WHITE, align=1.0)
         return
-    shares = np.linspace(0, 1, len(heatmaps.RAMP)).repeat(2)
-    corners = np.column_stack(
-        [x + shares * width, np.resize([y, y + height], len(shares)), 0 * shares]
-    )
-    _draw_batch(
-        _batch(corners, heatmaps.colors(shares), 1.0, _quads(np.arange(0, len(shares) - 2, 2), 2))
-    )
-    text(reading.title, x, y + height + 6 * scale, size, WHITE)
+    _draw_batch(_batch(legend_mesh(x, y, width, height), 1.0))
+    text(heatmap.title, x, y + height + 6 * scale, size, WHITE)
     for share in (0.0, 0.5, 1.0):
-        value = reading.low + share * (reading.high - reading.low)
-        more = "+" if share == 1 and reading.clipped else ""
+        value = heatmap.low + share * (heatmap.high - heatmap.low)
+        more = "+" if share == 1 and heatmap.clipped else ""
         text(f"{value:g}{more}", x + share * width, y - 15 * scale, size, WHITE, align=share)
 
 

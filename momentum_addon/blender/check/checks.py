@@ -15,14 +15,12 @@ from ...analysis.checks.lap import replayed
 from ...analysis.checks.places import path_of
 from ...analysis.checks.telemetry import Telemetry
 from ...analysis.report.formats import Checked
-from ...common.findings import MomentumError
+from ...common.findings import Finding, MomentumError
 from ...sim.race.race import Recording
-from ..base.curves import world_matrix
 from ..base.drawing import redraw_viewports
-from ..course import scenery
-from ..course.courses import read_course
-from ..props.reading import read_props
-from ..sync import live, marker_objects, track_memory, tracks
+from ..course.courses import build_course
+from ..course.inputs import inputs_as_built, read_inputs
+from ..sync import live, track_memory, tracks
 
 SLICE = 0.04  # s of work between redraws
 WATCH = 0.4  # s between looks for an edit
@@ -31,9 +29,9 @@ WATCH = 0.4  # s between looks for an edit
 @dataclass(eq=False)
 class Result:
     checked: Checked
-    inputs: object
+    inputs: object  # the course's inputs and the limits
     before: Report | None  # of the track as it was before the last edit that changed the lap
-    paths: list[int]  # that each finding is on
+    listed: list[tuple[Finding, int]]  # the findings, errors first, each with its path
     stale: bool = False
     own_run: tuple[Recording, Telemetry] | None = None
 
@@ -77,7 +75,7 @@ def fits_road(curve: bpy.types.Object, result: Result) -> bool:
 
 
 def own_recording(curve: bpy.types.Object, result: Result) -> Recording | None:
-    """The author's last drive, if it was on the road that was checked."""
+    """Returns the author's last drive, if it was on the road that was checked."""
     recording = track_memory.of(curve).last_run
     return (
         recording if recording and recording.course.track is result.checked.course.track else None
@@ -90,28 +88,20 @@ def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None
     return result.own_run[1] if result.own_run else None
 
 
-def _inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
-    """What a result depends on: all that `read_course` reads, and the limits."""
-    stored, origin = curve.momentum, world_matrix(curve).translation
-    placed = [
-        (marker_objects.kind_of(obj), obj.momentum.thing.track == curve, world_matrix(obj))
-        for obj in marker_objects.markers_in(scene.objects)
-    ]
+def _inputs_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
+    """Reads what a result depends on, to compare with `Result.inputs`."""
     try:
-        props: object = read_props(scene, origin)
+        return inputs_as_built(scene, curve), curve.momentum.check.limits()
     except MomentumError as error:  # the check will show it
-        props = str(error)
-    return (
-        (track_memory.of(curve).track, origin, stored.checkpoint_spacing, placed),
-        (props, scenery.digest(scene, origin), scene.momentum.car.tuning(), stored.check.limits()),
-    )
+        return str(error)
 
 
 def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
     state = _states.setdefault(curve.session_uid, State())
-    course, limits = read_course(scene, curve), curve.momentum.check.limits()
-    about = (bpy.data.filepath, curve.name, world_matrix(curve).translation.to_tuple(), course)
-    inputs = state.tried = _inputs(scene, curve)
+    inputs, limits = read_inputs(scene, curve), curve.momentum.check.limits()
+    course = build_course(scene, inputs)
+    about = (bpy.data.filepath, curve.name, inputs.origin.to_tuple(), course)
+    state.tried = inputs, limits
 
     def work() -> Generator[float, None, None]:
         report = yield from checking(course, limits)
@@ -119,8 +109,9 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
         if last := state.result:
             same = last.checked.report.lap == report.lap
             before = last.before if same else last.checked.report
-        paths = [path_of(course.track, finding) for finding in report.findings]
-        state.result = Result(Checked(*about, report), inputs, before, paths)
+        errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
+        listed = [(finding, path_of(course.track, finding)) for finding in errors_first]
+        state.result = Result(Checked(*about, report), (inputs, limits), before, listed)
 
     state.work, state.progress, state.error = work(), 0.0, ""
     if not bpy.app.timers.is_registered(_tick):
@@ -146,7 +137,7 @@ def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> boo
     result = state.result
     if result is None:
         return False
-    inputs = _inputs(scene, curve)
+    inputs = _inputs_now(scene, curve)
     was, result.stale = result.stale, result.inputs != inputs
     recording, settings = own_recording(curve, result), curve.momentum.check
     if result.stale and settings.use_recheck and inputs != state.tried and not curve.momentum.error:

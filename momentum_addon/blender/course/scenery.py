@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints
 from ...common.findings import MomentumError
 from ...sim.base.scenery import Hit
 from ...sim.base.vec import Vec
@@ -22,15 +22,15 @@ from ..sync import marker_objects, ownership, tracks
 MAX_TRIANGLES = 2_000_000
 
 
-class Known(NamedTuple):
-    """A digest, which holds while its inputs do and none of the watched objects is updated."""
+class KnownKey(NamedTuple):
+    """A key, which holds while its inputs do and none of the watched objects is updated."""
 
-    digest: str
+    key: str
     inputs: object
     watched: set[int]
 
 
-_known: dict[Vec, Known] = {}  # by the origin that it was seen from
+_known: dict[Vec, KnownKey] = {}  # by the origin that it was seen from
 
 
 class MeshScenery:
@@ -54,8 +54,7 @@ def _hit(point: Vector | None, normal: Vector, index: int, distance: float) -> H
 
 
 def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
-    """As displayed, with modifiers and instances."""
-    _known.clear()  # a change of frame moves scenery unheard
+    """Reads the meshes as they are displayed, with modifiers and instances."""
     found, total = [], 0
     for _, mesh, matrix in _instances(_members(scene), origin):
         corners = triangle_corners(mesh)
@@ -68,8 +67,8 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
     return MeshScenery(np.concatenate(found)) if total else None
 
 
-def digest(scene: bpy.types.Scene, origin: Vector) -> str:
-    """Of each mesh, and of where it stands to the centimetre. Quick while nothing has changed."""
+def scenery_key(scene: bpy.types.Scene, origin: Vector) -> str:
+    """Hashes each mesh and where it stands. It is quick while nothing has changed."""
     members = _members(scene)
     if not members:
         return "none"
@@ -77,27 +76,35 @@ def digest(scene: bpy.types.Scene, origin: Vector) -> str:
     inputs = units.scene_unit(), {obj.session_uid for obj in members & {o.original for o in shown}}
     known = _known.get(origin[:])
     if known and known.inputs == inputs:
-        return known.digest
+        return known.key
     watched, shapes, matrices = set(inputs[1]), {}, defaultdict(list)
     for obj, mesh, matrix in _instances(members, origin):
         watched.add(obj.original.session_uid)
-        if (key := obj.data.as_pointer()) not in shapes:
-            shapes[key] = _shape(mesh)
-        matrices[key].append(matrix)
+        if (address := obj.data.as_pointer()) not in shapes:
+            shapes[address] = _shape(mesh)
+        matrices[address].append(matrix)
     parts = []
-    for key, (shape, box) in shapes.items():
-        # The odd offset keeps round numbers away from a rounding boundary.
-        places = np.floor(np.array(matrices[key]) @ box.T * 100 + 0.371).astype("<i8")
+    for address, (shape, box) in shapes.items():
+        places = centimetres(np.array(matrices[address]) @ box.T)
         parts += [shape + place.tobytes() for place in places]
     found = blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest()
     if len(_known) > len(tracks.scene_tracks(scene)):  # a track that moves leaves its old origins
         _known.clear()
-    _known[origin[:]] = Known(found, inputs, watched)
+    _known[origin[:]] = KnownKey(found, inputs, watched)
     return found
 
 
+def forget_keys() -> None:
+    _known.clear()
+
+
+def centimetres(metres: Floats) -> Ints:
+    """Rounds for a key. The odd offset keeps round numbers away from a rounding boundary."""
+    return np.floor(metres * 100 + 0.371).astype("<i8")
+
+
 def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
-    """Its digest, and four corners of its bounds that tell any two placements apart."""
+    """Returns its key, and four corners of its bounds that tell any two placements apart."""
     vertices = _vertices(mesh)
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     box = np.vstack([low, low + np.diag(high - low)])

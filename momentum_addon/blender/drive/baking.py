@@ -1,7 +1,9 @@
 """Bakes a run to keyframes, so that it plays and renders without the extension."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from math import ceil
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -15,11 +17,15 @@ from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import add
 from ...sim.race.actors import Actor
 from ...sim.race.camera import BOOM, Shot, View, follow_shot
-from ...sim.race.race import Race
+from ...sim.race.race import Race, Setup
 from ..base import compat, units
+from ..base.curves import world_matrix
 from ..base.poses import Value, camera_matrix, pose_matrix
+from ..course.courses import read_course
 from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from ..stage import photo
+from ..sync import track_memory
+from . import records
 from .drive_objects import actor_state, set_value
 from .rig import Rig, RigState
 from .viewport import FAR, NEAR
@@ -30,11 +36,47 @@ MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is
 HALF_SENSOR = 18.0  # mm
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
 LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+VIEW_ITEMS = [
+    (view.name, view.value, "", n) for n, view in enumerate(View) if view is not View.FREE
+]
 
 BakedFrame = tuple[list[RigState], Shot, Snapshot]
 
 
-def race_frames(
+class RunToBake(NamedTuple):
+    racers: list[str]
+    frames: Callable[[float, View, Vector], Iterator[BakedFrame]]  # by frame rate, view and origin
+    seconds: float  # for bots, the least that it could last
+    props: Props
+    vehicle: VehicleKind
+
+
+def best_lap_run(scene: bpy.types.Scene, curve: bpy.types.Object) -> RunToBake:
+    best = records.best_lap(curve)
+    if best is None:
+        raise MomentumError("The track has no best lap yet; drive a whole lap first")
+    frames, vehicle = partial(_ghost_frames, best.ghost), scene.momentum.car.tuning().handling
+    return RunToBake(["Best Lap"], frames, best.ghost.duration, Props(), vehicle)
+
+
+def bots_run(scene: bpy.types.Scene, curve: bpy.types.Object, bots: int, laps: int) -> RunToBake:
+    course, setup = read_course(scene, curve), Setup(0, bots, laps)
+    race = Race(course, setup)
+    seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
+    frames = partial(_race_frames, (race for race in race.steps() if race.time >= 0))
+    return RunToBake(setup.names, frames, seconds, course.props, course.tuning.handling)
+
+
+def last_run(curve: bpy.types.Object) -> RunToBake:
+    recording = track_memory.of(curve).last_run
+    if recording is None:
+        raise MomentumError("This track has not been driven since the file was opened")
+    course, seconds = recording.course, len(recording.inputs) * STEP
+    frames = partial(_race_frames, recording.replay())
+    return RunToBake(recording.setup.names, frames, seconds, course.props, course.tuning.handling)
+
+
+def _race_frames(
     steps: Iterable[Race], fps: float, view: View, origin: Vector
 ) -> Iterator[BakedFrame]:
     """The camera follows the first racer, who is the player if there is one."""
@@ -53,7 +95,7 @@ def race_frames(
             frame += 1
 
 
-def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterator[BakedFrame]:
+def _ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterator[BakedFrame]:
     for time in np.arange(0, ghost.duration, 1 / fps).tolist():
         pose, earlier = ghost.pose(time), ghost.pose(max(time - GHOST_LAG, 0.0))
         if pose and earlier:
@@ -65,7 +107,7 @@ def ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Iterat
             yield [state], follow_shot(view, pose, boom, eye, 0.7), snapshot(None, 0.0)
 
 
-def require_room(frames: float, cars: int, props: Props) -> None:
+def _require_room(frames: float, cars: int, props: Props) -> None:
     moving = sum(bool(body.mass) for body in props.bodies) + len(props.pools)
     for count, limit, what in ((cars, MAX_KEYS, "cars"), (moving, MAX_PROP_KEYS, "parts of props")):
         if frames * count > limit:
@@ -75,29 +117,26 @@ def require_room(frames: float, cars: int, props: Props) -> None:
 
 
 def bake(
-    scene: bpy.types.Scene,
-    name: str,
-    racers: list[str],
-    frames: Iterable[BakedFrame],
-    origin: Vector,
-    props: Props,
-    handling: VehicleKind,
+    scene: bpy.types.Scene, curve: bpy.types.Object, run: RunToBake, view: str
 ) -> tuple[bpy.types.Object, int, list[bpy.types.Object]]:
-    """Into a new collection, from the first frame.
+    """Keys a run into a new collection, from the first frame. `view` is one of `VIEW_ITEMS`.
 
     Returns the camera, the last frame, and the props that now have moving copies.
     """
+    name, origin = f"{curve.name} Run", world_matrix(curve).translation
+    racers, props, fps = run.racers, run.props, scene.render.fps / scene.render.fps_base
+    _require_room(run.seconds * fps, len(racers), props)
     kept = []
-    for frame in frames:
+    for frame in run.frames(fps, View[view], origin):
         kept.append(frame)
         if len(kept) % 100 == 0:
-            require_room(len(kept), len(racers), props)
+            _require_room(len(kept), len(racers), props)
     if len(kept) < 2:
         raise MomentumError("The run is too short to bake")
     collection = bpy.data.collections.new(name)
     scene.collection.children.link(collection)
     for number, racer in enumerate(racers):
-        rig = Rig(collection, racer, number, scene.momentum.car.body, handling=handling)
+        rig = Rig(collection, racer, number, scene.momentum.car.body, vehicle=run.vehicle)
         _key([rig.values(states[number]) for states, *_ in kept], scene.frame_start)
 
     moments = [now for *_, now in kept]
@@ -125,13 +164,20 @@ def bake(
     return camera, scene.frame_start + len(kept) - 1, stand_ins.originals
 
 
+def hide(objects: list[bpy.types.Object]) -> None:
+    for obj in objects:
+        obj.hide_render = True
+        if obj.visible_get():
+            obj.hide_set(True)
+
+
 def _key_shapes(
     obj: bpy.types.Object,
     points_at: Callable[[Snapshot], Floats],
     moments: list[Snapshot],
     first: int,
 ) -> None:
-    """As absolute shape keys, one for each frame in which it moved."""
+    """Keys a mesh with absolute shape keys, one for each frame in which it moved."""
     moved, last = [0], points_at(moments[0])
     set_points(obj, last)
     for frame, now in enumerate(moments):

@@ -48,7 +48,7 @@ class DriveObjects:
         try:
             collection = bpy.data.collections.new("Momentum Drive")
             scene.collection.children.link(collection)
-            rig = partial(Rig, body=scene.momentum.car.body, handling=course.tuning.handling)
+            rig = partial(Rig, body=scene.momentum.car.body, vehicle=course.tuning.handling)
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
             self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
             self.props = StandIns(collection, course.props, origin, SHOTS)

@@ -18,12 +18,12 @@ SECOND_KEYS = {
 
 
 class Keyboard:
-    def __init__(self, players: int, handling: VehicleKind = VehicleKind.HOVER) -> None:
+    def __init__(self, players: int, vehicle: VehicleKind = VehicleKind.HOVER) -> None:
         """One player has both sets of keys. With none, they still fly the free camera."""
         self._keys = keys = preferences.keys()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
-        self.uses_mouse |= handling is VehicleKind.FLYER
-        self._handling = handling
+        self.uses_mouse |= vehicle is VehicleKind.FLYER
+        self._vehicle = vehicle
         first, second = (
             {keys[f"{action.name.lower()}_{hand}"]: action for action in Action} for hand in (1, 2)
         )
@@ -57,8 +57,8 @@ class Keyboard:
 
         hints = [
             (named("throttle", "brake", "left", "right"), "Drive"),
-            (named("left_air_brake", "right_air_brake"), SECOND_KEYS[self._handling][0]),
-            (named("hook"), SECOND_KEYS[self._handling][1]),
+            (named("left_air_brake", "right_air_brake"), SECOND_KEYS[self._vehicle][0]),
+            (named("hook"), SECOND_KEYS[self._vehicle][1]),
             (named("respawn"), "Respawn"),
         ] * driving
         hints += [(named(name), label) for name, (label, _) in preferences.COMMAND_KEYS.items()]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...common.arrays import Floats
-from ...sim.race.race import Race
+from ...sim.base.vec import Vec
+from ...sim.road.course import Course
 from ...track.ribbon.ribbon import GAP
 from ..base.drawing import WHITE, Rgba, circle, lines
 from .rig import COLORS
@@ -13,8 +14,8 @@ ROAD: Rgba = (0.85, 0.8, 1.0, 0.8)
 
 
 class Minimap:
-    def __init__(self, race: Race) -> None:
-        paths = race.course.track.paths
+    def __init__(self, course: Course) -> None:
+        paths = course.track.paths
         stride = 1 + len(paths[0]) // POINTS
         pieces = []
         for path in paths:
@@ -24,22 +25,20 @@ class Minimap:
         every = np.vstack([path.position[:, :2] for path in paths])
         self._middle = (every.min(axis=0) + every.max(axis=0)) / 2
         self._size = max(float(np.ptp(every, axis=0).max()), 1.0)
-        position, forward, _ = race.course.road.main.pose(race.course.markers.finish)
+        position, forward, _ = course.road.main.pose(course.markers.finish)
         across = np.array([forward[1], -forward[0]]) * self._size / 30
         self._finish = self._fitted(position[:2] + np.array([across, -across]))
         self._road = self._fitted(np.vstack(pieces))
-        self._racers = race.racers
 
     def _fitted(self, points: Floats) -> Floats:
-        """Into a square of side 1. A car that has flown far off stays just outside it."""
+        """Fits the track in a square of side 1. A car that is far off stays just outside it."""
         return ((points - self._middle) / self._size).clip(-0.6, 0.6)
 
-    def draw(self, subject: int, x: float, y: float, size: float) -> None:
-        """Centred on x and y."""
+    def draw(self, positions: list[Vec], subject: int, x: float, y: float, size: float) -> None:
+        """Draws the map centred on x and y, with the subject's dot largest."""
         lines(self._road * size + (x, y), ROAD, 2.0)
         lines(self._finish * size + (x, y), WHITE, 3.0)
-        places = np.array([racer.car.centre[:2] for racer in self._racers])
-        cars = self._fitted(places) * size + (x, y)
+        cars = self._fitted(np.array(positions)[:, :2]) * size + (x, y)
         for number in sorted(range(len(cars)), key=lambda number: number == subject):
             radius = size / (45 if number == subject else 80)
             lines(circle(cars[number], radius, 8), (*COLORS[number][:3], 1.0), 4.0)

@@ -1,91 +1,39 @@
 """A track's best lap, its sector times and its ghost."""
 
-from contextlib import suppress
-from functools import lru_cache
-from hashlib import blake2b
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
 from ...common.findings import MomentumError
-from ...course.markers import Markers
-from ...props.model import Props
 from ...replay.ghosts import Ghost, LapRecord
-from ...sim.base.tuning import Tuning
-from ...sim.road.course import Course
-from ...track.build import Track
 from ..base.curves import world_matrix
-from ..course import scenery
-from ..props.reading import read_props
-from ..sync import marker_objects, tracks
+from ..base.drawing import redraw_viewports
+from ..course.inputs import inputs_as_built
+from ..course.keys import LapKeys, lap_keys, tuning_key
+from ..course.scenery import scenery_key
+from ..sync import tracks
+
+REVIEW_DELAY = 0.05  # s from a panel's question to the answer
+
+# By the `session_uid` of a scene and of a track in it.
+_asked: set[tuple[int, int]] = set()
+_answers: dict[tuple[int, int], str | None] = {}
 
 
-class Keys(NamedTuple):
-    """Digests of what a lap is driven on and with."""
-
-    course: str
-    tuning: str
-    scenery: str
+class BestLap(NamedTuple):
+    lap: LapRecord
+    is_current: bool
 
 
-def keys_of(scene: bpy.types.Scene, curve: bpy.types.Object, course: Course) -> Keys:
-    return Keys(
-        course_key(course.track, course.markers, course.props),
-        tuning_key(course.tuning),
-        scenery.digest(scene, world_matrix(curve).translation),
-    )
-
-
-def what_differs(curve: bpy.types.Object, keys: Keys) -> str | None:
-    """From when the best lap was driven: "track", "scenery", "car" or nothing."""
+def what_differs(curve: bpy.types.Object, keys: LapKeys) -> str | None:
+    """Names what has changed since the best lap was driven: "track", "scenery" or "car"."""
     record = curve.momentum.record
-    if record.track_key != keys.course:
+    if record.track_key != keys.track:
         return "track"
-    if record.scenery_key not in ("", keys.scenery):
+    if record.scenery_key != keys.scenery:
         return "scenery"
     return "car" if record.tuning_key != keys.tuning else None
-
-
-def _digest(*values: object) -> str:
-    """To the centimetre. The odd offset keeps round numbers away from a rounding boundary."""
-    numbers = np.concatenate([np.ravel(np.asarray(value, dtype=np.float64)) for value in values])
-    return blake2b(
-        np.floor(numbers * 100 + 0.371).astype("<i8").tobytes(), digest_size=8
-    ).hexdigest()
-
-
-@lru_cache(maxsize=2)
-def track_key(track: Track, markers: Markers) -> str:
-    """Of what a car meets. Tolerance, chunks and colours do not count."""
-    values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
-    values += sorted((*pad.frame.position, *pad.size) for pad in markers.pads)
-    for path in track.paths:
-        kinds = np.array([look.second.kind.value for look in path.profiles] + [0])
-        values += [column[::7] for column in (path.position, path.up, path.reach, path.walls)]
-        values += [kinds[path.profile_index], *(look.second.drawn for look in path.profiles)]
-    return _digest(*values)
-
-
-def course_key(track: Track, markers: Markers, props: Props) -> str:
-    """The track's key, and the props' if there are any. Their names do not count."""
-    values: list[object] = [
-        (*b.pose, b.half, (b.mass, b.bounce, b.shape.value)) for b in props.bodies
-    ]
-    values += [spring[3:] for spring in props.springs]
-    values += [
-        (*t.pose, t.half, (t.effect.value, t.keep, 0), *(t.throw or ())) for t in props.triggers
-    ]
-    values += [(*pool.pose, pool.half, (pool.density, pool.drag, 0)) for pool in props.pools]
-    digests = "".join(sorted(map(_digest, values))).encode()
-    return track_key(track, markers) + blake2b(digests, digest_size=8).hexdigest() * bool(values)
-
-
-def tuning_key(tuning: Tuning) -> str:
-    """Of what differs from the standard car, so that adding a setting outdates nothing."""
-    standard = vars(Tuning())
-    changes = sorted(item for item in vars(tuning).items() if item[1] != standard[item[0]])
-    return blake2b(repr(changes).encode(), digest_size=8).hexdigest()
 
 
 def best_lap(curve: bpy.types.Object) -> LapRecord | None:
@@ -96,17 +44,55 @@ def best_lap(curve: bpy.types.Object) -> LapRecord | None:
 
 
 def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
-    """`what_differs` in the scene as it was last built. It writes nothing."""
-    course, origin = curve.momentum.record.track_key, world_matrix(curve).translation
-    if built := marker_objects.last_built(scene, curve):
-        with suppress(MomentumError):  # a drive will report it
-            course = course_key(*built, read_props(scene, origin))
-    tuning = tuning_key(scene.momentum.car.tuning())
-    return what_differs(curve, Keys(course, tuning, scenery.digest(scene, origin)))
+    """Tells `what_differs` in the scene as it was last built. It writes nothing."""
+    try:
+        keys = lap_keys(inputs_as_built(scene, curve))
+    except MomentumError:  # a drive will report it; until then the track counts as unchanged
+        keys = LapKeys(
+            curve.momentum.record.track_key,
+            tuning_key(scene.momentum.car.tuning()),
+            scenery_key(scene, world_matrix(curve).translation),
+        )
+    return what_differs(curve, keys)
 
 
-def enter(curve: bpy.types.Object, lap: LapRecord, keys: Keys) -> bool:
-    """Returns whether anything was a best. A lap with other keys starts afresh."""
+def last_outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
+    """Gives a panel the last answer of `outdated_by`, and has a timer work out the next.
+
+    So nothing is hashed while Blender draws, nor at all while the panel is closed.
+    """
+    subject = scene.session_uid, curve.session_uid
+    _asked.add(subject)
+    if not bpy.app.timers.is_registered(review):
+        bpy.app.timers.register(review, first_interval=REVIEW_DELAY)
+    return _answers.get(subject)
+
+
+def review() -> float | None:
+    """Answers what panels have asked, and redraws them if an answer has changed."""
+    if bpy.app.is_job_running("RENDER"):
+        return REVIEW_DELAY
+    for window in bpy.context.window_manager.windows:
+        for curve in tracks.scene_tracks(window.scene):
+            if (subject := (window.scene.session_uid, curve.session_uid)) in _asked:
+                with bpy.context.temp_override(window=window):
+                    before, _answers[subject] = (
+                        _answers.get(subject),
+                        outdated_by(window.scene, curve),
+                    )
+                if before != _answers[subject]:
+                    redraw_viewports()
+    _asked.clear()
+    return None
+
+
+def cancel_review() -> None:
+    if bpy.app.timers.is_registered(review):
+        bpy.app.timers.unregister(review)
+
+
+def enter(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
+    """Stores a lap, and returns whether anything was a best. One with other keys starts afresh."""
     if tracks.is_linked(curve):  # this file could not save it
         return False
     record = curve.momentum.record

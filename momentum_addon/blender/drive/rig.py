@@ -42,14 +42,14 @@ class Rig:
         number: int,
         body: bpy.types.Object | None = None,
         ghost: bool = False,
-        handling: VehicleKind = VehicleKind.HOVER,
+        vehicle: VehicleKind = VehicleKind.HOVER,
     ) -> None:
         """`number` picks the colour. `body` is the user's own car, which is never changed.
 
         A ghost is always a hologram of the built-in body.
         """
         color = RACERS[number % len(RACERS)]
-        work = bodywork(handling)
+        work = bodywork(vehicle)
         self._has_jets = work.has_jets
         hologram = shared_material("GHOST") if ghost else None
         self.root = bpy.data.objects.new(name, None)
@@ -66,7 +66,7 @@ class Rig:
 
         if hologram:
             self._body = part("Body", {hologram: work.hull + work.paint + work.machinery})
-        elif body and handling is not VehicleKind.ON_FOOT:
+        elif body and vehicle is not VehicleKind.ON_FOOT:
             self._body = part("Body", {})
             holder = bpy.data.collections.new(f"{name} Body")
             for obj in (body, *body.children_recursive):

@@ -17,16 +17,19 @@ from ...sim.base.vec import add, scale
 from ...sim.race.camera import FreeCamera, Shot, View
 from ...sim.race.race import Race, Setup
 from ...sim.road.course import Course
-from ..base.curves import world_matrix
 from ..base.poses import pose_matrix
+from ..course.courses import build_course
+from ..course.inputs import CourseInputs
+from ..course.keys import lap_keys
 from ..props.stand_ins import snapshot
 from ..sync import track_memory
-from . import records
+from . import records, setups
 from .clock import DriveClock
 from .drive_objects import DriveObjects, actor_state
-from .hud import Hud, Status, stick_circle
+from .hud import Hud, stick_circle
 from .keyboard import Keyboard
 from .rig import RigState
+from .status import read_status
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
@@ -41,14 +44,20 @@ class Session:
     _subjects: list[int]  # the racer that each pane follows
 
     def __init__(
-        self, context: bpy.types.Context, curve: bpy.types.Object, course: Course, setup: Setup
+        self,
+        context: bpy.types.Context,
+        curve: bpy.types.Object,
+        inputs: CourseInputs,
+        course: Course,
+        setup: Setup,
     ) -> None:
         self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
-        self._origin = world_matrix(curve).translation.copy()
+        self._origin = inputs.origin
+        self._hud = Hud(course, self._origin)
         self._strategy = Strategy(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
         self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
-        self._keys = records.keys_of(context.scene, curve, course)
+        self._keys = lap_keys(inputs)
         self._pane: Pane | None = None
         self._stick = Vector((0.0, 0.0))
         self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
@@ -65,10 +74,10 @@ class Session:
             with_ghost = bool(
                 setup.players and self._scene.momentum.race.show_ghost and not self._on_foot
             )
-            self._cast = DriveObjects(self._scene, setup.names, with_ghost, course, self._origin)
-            undo.callback(self._cast.remove)
-            undo.enter_context(self._cast.props.replacing())
-            self._viewport.adopt(self._cast.objects)
+            self._objects = DriveObjects(self._scene, setup.names, with_ghost, course, self._origin)
+            undo.callback(self._objects.remove)
+            undo.enter_context(self._objects.props.replacing())
+            self._viewport.adopt(self._objects.objects)
             self._clock = DriveClock(self._scene)
             undo.callback(self._clock.close)
             context.workspace.status_text_set(self._keyboard.status_text(bool(setup.players)))
@@ -138,7 +147,6 @@ class Session:
         drivers: list[Driver] = [self._drive_first, *self._keyboard.controls[1:]]
         self.playback = Playback(race, drivers[: self._setup.players])
         self.paused = False
-        self._hud = Hud(race, self._origin)
         self._subjects = list(range(max(self._setup.players, 1)))
         self._read_record()
         self._last_tick = perf_counter()
@@ -147,8 +155,9 @@ class Session:
         return Inputs() if self.view is View.FREE else self._keyboard.controls[0]()
 
     def _read_record(self) -> None:
-        self._best = records.best_lap(self._curve)
-        self._best_is_outdated = bool(records.what_differs(self._curve, self._keys))
+        lap = records.best_lap(self._curve)
+        is_current = not records.what_differs(self._curve, self._keys)
+        self._best = records.BestLap(lap, is_current) if lap else None
 
     def _follow(self, subject: int) -> None:
         self._subjects = [subject]
@@ -215,17 +224,20 @@ class Session:
             actor_state(actor, playback.share, self._origin, visible=number not in inside)
             for number, actor in enumerate(playback.actors)
         ]
-        self._cast.show(states, self._ghost_state())
-        self._cast.show_props(snapshot(self.race.world, playback.share))
+        self._objects.show(states, self._ghost_state())
+        self._objects.show_props(snapshot(self.race.world, playback.share))
         self._clock.show(self.race.time)
         self._filmed = self._shots()
+        self._statuses = [
+            read_status(self.race, n, self._best, self.paused) for n in self._subjects
+        ]
         self._viewport.look(self._filmed, self._origin)
 
     def _ghost_state(self) -> RigState | None:
         timing = self.race.racers[0].timing
         if not (self._best and timing.whole_lap):
             return None
-        pose = self._best.ghost.pose(self.playback.lap_clock(0))
+        pose = self._best.lap.ghost.pose(self.playback.lap_clock(0))
         return RigState(pose_matrix(pose, self._origin), 1.0, 0.7) if pose else None
 
     def _draw(self) -> None:
@@ -235,23 +247,31 @@ class Session:
         try:
             panes = self._viewport.panes(context, self._filmed, self._origin)
             self._pane = panes[0]
-            for number, (pane, subject) in enumerate(zip(panes, self._subjects, strict=True)):
-                status = self._status(subject, with_stick=number == 0)
-                self._hud.draw(pane, subject, status, context.preferences.system.ui_scale)
+            is_steered = self.view is View.FREE or (
+                self._keyboard.uses_mouse and self._setup.players
+            )
+            for number, (pane, status) in enumerate(zip(panes, self._statuses, strict=True)):
+                stick = self._stick if is_steered and number == 0 else None
+                self._hud.draw(pane, status, self.view, stick, context.preferences.system.ui_scale)
         except Exception as error:  # noqa: BLE001  `handle` raises it again
             self.failure = error
 
-    def _status(self, subject: int, with_stick: bool) -> Status:
-        racer = self.race.racers[subject]
-        uses_stick = self.view is View.FREE or (self._keyboard.uses_mouse and self._setup.players)
-        return Status(
-            camera=self.view.value,
-            paused=self.paused,
-            best_splits=self._best.splits if self._best else None,
-            best_is_outdated=self._best_is_outdated,
-            stick=self._stick if with_stick and uses_stick else None,
-            aim=racer.hook.anchor or racer.hook.target(racer.car.body),
-        )
+
+def start(
+    context: bpy.types.Context,
+    curve: bpy.types.Object,
+    mode: str,
+    from_selection: bool = False,
+    place: tuple[int, float] | None = None,
+) -> Session:
+    """Starts a drive: on the grid, at the selected point, or at a path and a distance along it."""
+    inputs = setups.inputs_for(context.scene, curve, mode)
+    course = build_course(context.scene, inputs)
+    if from_selection:
+        place = setups.selected_place(curve, inputs.track)
+    flying_start = setups.flying_start(course, *place) if place else None
+    setup = setups.read_setup(context.scene, mode, flying_start)
+    return Session(context, curve, inputs, course, setup)
 
 
 def stop(*_: object) -> None:

@@ -1,14 +1,26 @@
 """Who drives, and from where."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 
 from ...common.findings import MomentumError
 from ...course.strategy import Strategy
+from ...sim.base.tuning import VehicleKind
 from ...sim.drivers.racer import Start
 from ...sim.race.race import Setup
 from ...sim.road.course import Course
+from ...track.build import Track
+from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
+
+
+def inputs_for(scene: bpy.types.Scene, curve: bpy.types.Object, mode: str) -> CourseInputs:
+    inputs = read_inputs(scene, curve)
+    if mode == "WALK":
+        return replace(inputs, tuning=replace(inputs.tuning, handling=VehicleKind.ON_FOOT))
+    return inputs
 
 
 def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) -> Setup:
@@ -21,17 +33,17 @@ def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) ->
     return Setup(0, 1, start=start) if mode == "WATCH" else Setup(players, start=start)
 
 
-def selected_place(curve: bpy.types.Object, course: Course) -> tuple[int, float]:
-    """The path and the distance of the first selected control point."""
+def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:
+    """Returns the path and the distance of the first selected control point."""
     for spline, point in sections.selected_points(curve):
-        if path := course.track.path_of(spline):
+        if path := track.path_of(spline):
             distance = path.distances(path.centre.stations(np.array([float(point)])))[0]
-            return course.track.paths.index(path), float(distance)
+            return track.paths.index(path), float(distance)
     raise MomentumError("Select the control point to start from")
 
 
 def flying_start(course: Course, path: int, distance: float) -> Start:
-    """At the speed that a bot has there."""
+    """Starts a racer at a place, at the speed that a bot has there."""
     if not 0 <= path < len(course.road.paths):
         raise MomentumError(f"The track has no path {path}")
     road = course.road.paths[path]

@@ -69,14 +69,14 @@ READY = {
 }
 
 
-def placing(location: Vector, track: Track | None, origin: Vector) -> Matrix:
-    """At `location`, and turned as the road is if there is one near."""
+def placing(position: Vector, track: Track | None, origin: Vector) -> Matrix:
+    """Places a prop at `position`, turned as the road is if there is one near."""
     if track:
-        spot = location_near(track, np.array(location - origin, dtype=np.float64))
-        frame = frame_at(track, spot)
-        if frame and max(abs(spot.lateral) - frame.width / 2, abs(spot.height)) < NEAR_ROAD:
-            return Matrix.LocRotScale(location, road_axes(frame.forward, frame.up), None)
-    return Matrix.Translation(location)
+        near = location_near(track, np.array(position - origin, dtype=np.float64))
+        frame = frame_at(track, near)
+        if frame and max(abs(near.lateral) - frame.width / 2, abs(near.height)) < NEAR_ROAD:
+            return Matrix.LocRotScale(position, road_axes(frame.forward, frame.up), None)
+    return Matrix.Translation(position)
 
 
 def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.types.Object:
@@ -110,7 +110,7 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
 def add_spring(
     first: bpy.types.Object, second: bpy.types.Object, collection: bpy.types.Collection
 ) -> bpy.types.Object:
-    """Relaxed as they stand. Its constraints name its ends, and draw it between them."""
+    """Adds a spring that is relaxed as its ends stand. Constraints draw it between them."""
     obj = bpy.data.objects.new("Spring", shapes.rod())
     obj.scale = Vector.Fill(3, units.to_scene(1.0))
     for name, kind, end in zip(ENDS, ("COPY_LOCATION", "STRETCH_TO"), (first, second), strict=True):
@@ -120,6 +120,10 @@ def add_spring(
     collection.objects.link(obj)
     apart = world_matrix(first).translation - world_matrix(second).translation
     return _set(obj, kind="SPRING", rest_length=apart.length)
+
+
+def make_box(obj: bpy.types.Object) -> None:
+    _set(obj, kind="BOX")
 
 
 def _set(obj: bpy.types.Object, **settings: object) -> bpy.types.Object:

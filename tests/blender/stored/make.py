@@ -55,7 +55,9 @@ def store_a_lap(curve):
     playback = addon("replay.playback").Playback(race, [bot])
     while not playback.laps:
         playback.advance(0.25)
-    keys = records.keys_of(bpy.context.scene, curve, course)
+    keys = addon("blender.course.keys").lap_keys(
+        addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    )
     records.enter(curve, playback.laps[0], keys)
 
 
@@ -116,7 +118,7 @@ def staged():
     addon("blender.edit.sections").add_section(curve, 1, 0, 1)
     bpy.ops.momentum.add_repeat()
     curve.momentum.check.reading = "NONE"
-    curve.momentum.record.scenery_key = addon("blender.course.scenery").digest(
+    curve.momentum.record.scenery_key = addon("blender.course.scenery").scenery_key(
         current, curve.location
     )
     bpy.ops.momentum.rebuild()

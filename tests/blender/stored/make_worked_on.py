@@ -85,7 +85,8 @@ def store_a_lap(curve):
         playback.advance(0.25)
         assert race.time < 120
     lap = playback.laps[0]
-    assert records.enter(curve, lap, records.keys_of(bpy.context.scene, curve, course))
+    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    assert records.enter(curve, lap, addon("blender.course.keys").lap_keys(inputs))
     assert records.outdated_by(bpy.context.scene, curve) is None
     poses = lap.ghost.poses
     return {"splits": lap.splits, "poses": len(poses), "every_20th": poses[::20].round(4).tolist()}

@@ -1,0 +1,102 @@
+"""The keys that tell whether a saved lap was driven on today's course.
+
+Users' files hold them, so the numbers and the spelling here must never change.
+"""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from ...course.markers import Markers
+from ...props.model import Effect, Props, PropShape
+from ...sim.base.tuning import Tuning, VehicleKind
+from ...track.build import Track
+from ...track.profile.profiles import ProfileKind
+from .inputs import CourseInputs
+from .scenery import centimetres
+
+PROFILE_NUMBERS = {
+    ProfileKind.FLAT: 1,
+    ProfileKind.HALF_PIPE: 2,
+    ProfileKind.TUBE: 3,
+    ProfileKind.CAGE: 4,
+    ProfileKind.CUSTOM: 5,
+}
+GAP_NUMBER = 0
+SHAPE_NUMBERS = {
+    PropShape.BALL: 1,
+    PropShape.BOX: 2,
+    PropShape.PLANE: 3,
+    PropShape.JOINT: 4,
+    PropShape.CLOTH: 5,
+}
+EFFECT_NUMBERS = {Effect.BOOST: 1, Effect.SLOW: 2, Effect.RESPAWN: 3, Effect.LAUNCH: 4}
+VEHICLE_SPELLINGS = {
+    VehicleKind.ARCADE: "<Handling.ARCADE: 1>",
+    VehicleKind.FLYER: "<Handling.FLYER: 2>",
+    VehicleKind.MONOWHEEL: "<Handling.MONOWHEEL: 3>",
+    VehicleKind.ON_FOOT: "<Handling.ON_FOOT: 4>",
+}
+ROW_STRIDE = 7
+
+
+class LapKeys(NamedTuple):
+    track: str  # with its markers and props
+    tuning: str
+    scenery: str
+
+
+def lap_keys(inputs: CourseInputs) -> LapKeys:
+    track = _track_key(inputs.track, inputs.markers) + _props_key(inputs.props)
+    return LapKeys(track, tuning_key(inputs.tuning), inputs.scenery_key)
+
+
+def tuning_key(tuning: Tuning) -> str:
+    """Only what differs from the standard car counts, so that a new setting outdates nothing."""
+    standard = vars(Tuning())
+    changes = sorted(
+        f"('handling', {VEHICLE_SPELLINGS[value]})"
+        if isinstance(value, VehicleKind)
+        else f"('{name}', {float(value)})"
+        for name, value in vars(tuning).items()
+        if value != standard[name]
+    )
+    return _hashed(f"[{', '.join(changes)}]".encode())
+
+
+@lru_cache(maxsize=2)
+def _track_key(track: Track, markers: Markers) -> str:
+    """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
+    values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
+    values += sorted((*pad.frame.position, *pad.size) for pad in markers.pads)
+    for path in track.paths:
+        profiles = [blend.second for blend in path.profiles]
+        kinds = np.array([PROFILE_NUMBERS[profile.kind] for profile in profiles] + [GAP_NUMBER])
+        values += [rows[::ROW_STRIDE] for rows in (path.position, path.up, path.reach, path.walls)]
+        values += [kinds[path.profile_index], *(profile.drawn for profile in profiles)]
+    return _numbers_key(*values)
+
+
+def _props_key(props: Props) -> str:
+    """The key is empty if there are no props. Their names do not count."""
+    values: list[object] = [
+        (*b.pose, b.half, (b.mass, b.bounce, SHAPE_NUMBERS[b.shape])) for b in props.bodies
+    ]
+    values += [(spring.rest, spring.stiffness, spring.damping) for spring in props.springs]
+    values += [
+        (*t.pose, t.half, (EFFECT_NUMBERS[t.effect], t.keep, 0), *(t.throw or ()))
+        for t in props.triggers
+    ]
+    values += [(*pool.pose, pool.half, (pool.density, pool.drag, 0)) for pool in props.pools]
+    return _hashed("".join(sorted(map(_numbers_key, values))).encode()) if values else ""
+
+
+def _numbers_key(*values: object) -> str:
+    numbers = np.concatenate([np.ravel(np.asarray(value, dtype=np.float64)) for value in values])
+    return _hashed(centimetres(numbers).tobytes())
+
+
+def _hashed(data: bytes) -> str:
+    return blake2b(data, digest_size=8).hexdigest()
