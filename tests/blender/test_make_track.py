@@ -41,7 +41,7 @@ def test_the_panels_figures_are_those_of_the_meshes():
     assert stats.length == pytest.approx(5000, abs=0.1)
     assert stats.triangles == len(scene.triangles(chunks(curve)))
     assert 0 < stats.rings <= 1400
-    assert curve.momentum.data_version == 1
+    assert curve.momentum.data_version == addon("blender.properties.track").DATA_VERSION
     assert not any(chunk.data.validate() for chunk in chunks(curve))
 
 

@@ -7,7 +7,6 @@ import pytest
 from support import audit, scene
 from support.levels import save
 from support.random_user import RING, run
-from support.scene import addon
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def do(*operators):
 
 def test_the_deleted_copies_of_a_repeat_leave_nothing_behind(curve):
     do(bpy.ops.momentum.add_repeat)
-    scene.activate(*addon("blender.sync.repeats").carriers(curve))
+    scene.activate(curve.momentum.repeats[0].carrier)
     do(bpy.ops.object.delete)
     audit.assert_no_orphans()
 

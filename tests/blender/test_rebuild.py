@@ -140,3 +140,14 @@ def test_each_of_several_tracks_follows_its_own_curve(curve):
     bpy.ops.momentum.rebuild()
     assert scene.road_is_current(other)
     assert all("untouched" in chunk.data.attributes for chunk in chunks(curve))
+
+
+def test_of_what_is_generated_only_a_repeat_is_solid_and_copies_are_as_their_originals(curve):
+    curve.momentum.use_collision = True
+    bpy.ops.momentum.add_repeat()
+    collision = scene.addon("blender.sync.road_objects").chunk_objects(curve, 3)[0]
+    generated = [chunks(curve)[0], collision, curve.momentum.repeats[0].carrier]
+    is_solid = scene.addon("blender.sync.stored_layers").is_solid
+    for objects in (generated, [obj.copy() for obj in generated]):
+        assert [is_solid(obj) for obj in objects] == [False, False, True]
+    assert is_solid(bpy.data.objects.new("Rock", bpy.data.meshes.new("Rock")))

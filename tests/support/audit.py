@@ -90,6 +90,7 @@ def assert_no_orphans():
 
 def assert_roads_are_fresh(settled):
     """Until `settled`, a road may be waiting for meshes, and its hidden levels for an update."""
+    layers = addon("blender.sync.stored_layers")
     for curve in tracks():
         try:
             scene.fresh_track(curve)
@@ -97,7 +98,7 @@ def assert_roads_are_fresh(settled):
             assert curve.momentum.error == str(refusal), f"{curve.name} does not say: {refusal}"
             continue
         assert not curve.momentum.error, f"{curve.name} builds, yet says: {curve.momentum.error}"
-        wanted = addon("blender.sync.road_objects").details(curve)
+        wanted = [level.detail for level in layers.read_layers(curve)[:4] if level.is_shown]
         chunks = scene.chunks(curve)
         has_own_meshes = bool(chunks) and all(chunk.data.users == 1 for chunk in chunks)
         for detail in wanted if settled else wanted[:has_own_meshes]:

@@ -15,7 +15,8 @@ Measure = TypeVar("Measure", float, Floats, Vector, Matrix)
 
 
 def scene_unit() -> float:
-    """In metres. Without a unit system, Blender's rulers ignore the Unit Scale."""
+    """The metres in one of the scene's units. Without a unit system, Blender's rulers ignore the
+    Unit Scale."""
     settings = bpy.context.scene.unit_settings
     return 1.0 if settings.system == "NONE" else settings.scale_length
 
@@ -35,8 +36,20 @@ def _scaled(measure: Measure, factor: float) -> Measure:
     return measure * factor
 
 
+def mesh_to_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+    """Converts a mesh in place, and returns it."""
+    if scene_unit() != 1:
+        mesh.transform(to_metres(Matrix()))
+    return mesh
+
+
+def placement_in_metres(matrix: Matrix, was_in_metres: bool) -> Matrix:
+    """The world matrix of a mesh in metres, which either always was or has been converted."""
+    return to_metres(matrix) if was_in_metres else to_metres(matrix) @ to_scene(Matrix())
+
+
 def track_to_scene(curve: bpy.types.Object) -> Matrix:
-    """From track space, for drawing and picking."""
+    """The matrix from track space to the scene, for drawing and picking."""
     return Matrix.Translation(curve.matrix_world.translation) @ to_scene(Matrix())
 
 

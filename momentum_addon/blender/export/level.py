@@ -1,8 +1,8 @@
 """Gathers everything about one track that goes out, so that it no longer needs its scene."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -11,12 +11,14 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ...sim.road.course import Course
+from ...track.layers.layer import Layer
+from ...track.layers.mesher.mesh import RoadMesh
+from ...track.layers.mesher.meshing import Detail
 from ...track.ribbon.chunks import Chunk
 from ..base import units
 from ..base.curves import world_matrix
 from ..course import courses
-from ..sync import marker_objects, repeats, tracks
-from ..sync.road_objects import chunk_objects
+from ..sync import marker_objects, stored_layers, tracks
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
@@ -26,7 +28,7 @@ MAX_PROPS = 100_000  # each takes an exporter some 40 kB
 class LevelChunk(NamedTuple):
     name: str
     chunk: Chunk
-    mesh: bpy.types.Mesh  # LOD0, wearing the materials that go out
+    mesh: bpy.types.Mesh  # LOD0, with the materials that go out
 
 
 class PlacedMesh(NamedTuple):
@@ -37,29 +39,52 @@ class PlacedMesh(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """No name of a node comes from the user, because engines read hints in them."""
+    """A track as it is exported. No name of a node comes from the user, because engines read
+    hints in them."""
 
     name: str
     course: Course
     origin: Floats  # of track space, in the world
-    pieces: list[LevelChunk]
+    pieces: list[LevelChunk]  # of the road
+    layers: dict[Layer, list[LevelChunk]]  # those of meshes; instances are among the props
     props: list[PlacedMesh]
     stats: dict[str, float]
+
+    def seen_pieces(self) -> list[LevelChunk]:
+        """The pieces of every layer that is drawn."""
+        drawn = (pieces for layer, pieces in self.layers.items() if Detail.LOD0 in layer.details)
+        return [piece for pieces in drawn for piece in pieces]
+
+    def meshes(self, detail: Detail) -> Iterator[tuple[LevelChunk, RoadMesh]]:
+        """Builds one level of detail of every layer that has it."""
+        for layer, pieces in self.layers.items():
+            if detail in layer.details:
+                built = layer.build([piece.chunk for piece in pieces], detail)
+                for piece, mesh in zip(pieces, built, strict=True):
+                    assert isinstance(mesh, RoadMesh)
+                    yield piece, mesh
 
 
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Rebuilds the track and shows what was hidden: the file must not be saved afterwards."""
     if curve.override_library:
-        tracks.evaluate(curve)
+        tracks.read(curve)  # which refuses one that was turned or scaled
         curve.make_local(clear_liboverride=True)
     track = tracks.rebuild(curve)
-    built = zip(track.chunks(), chunk_objects(curve), strict=True)
-    pairs = [(chunk, obj) for chunk, obj in built if obj.data.polygons]  # a junction can empty one
-    if not pairs:
+    chunks, levels = track.chunks(), stored_layers.read_layers(curve)
+    of_meshes = [level for level in levels if not level.layer.is_instanced]
+    seen = {
+        level.layer: _pieces(level, level.layer.stretches(track, chunks), surfaces)
+        for level in of_meshes
+        if level.detail is Detail.LOD0
+    }
+    road = seen[levels[0].layer]
+    if not road:
         raise MomentumError("The track has no road: all of it is a gap")
     stats, course = curve.momentum.stats, courses.read_course(scene, curve)
     origin = np.array(world_matrix(curve).translation, dtype=np.float64)
-    kinds = dict.fromkeys(repeats.carriers(curve), "Repeat")
+    instanced = (level for level in levels if level.layer.is_instanced)
+    kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     for obj in marker_objects.markers_in(scene.objects):
         kind = marker_objects.kind_of(obj)
         if obj.momentum.thing.track == curve or (
@@ -71,10 +96,8 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         name=curve.name,
         course=course,
         origin=origin,
-        pieces=[
-            LevelChunk(f"Road_{number:03}", chunk, surfaces.dress(_in_metres(obj.data.copy()), obj))
-            for number, (chunk, obj) in enumerate(pairs, 1)
-        ],
+        pieces=road,
+        layers={level.layer: seen.get(level.layer, road) for level in of_meshes},
         props=_props(scene, kinds, surfaces),
         stats={
             "rings": stats.rings,
@@ -90,10 +113,19 @@ def can_be_hooked(course: Course, anchor: Sequence[float]) -> bool:
     return bool(nearest <= course.tuning.hook_range)
 
 
-def _in_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
-    if units.scene_unit() != 1:
-        mesh.transform(units.to_metres(Matrix()))
-    return mesh
+def _pieces(
+    level: stored_layers.LayerObjects, chunks: Sequence[Any], surfaces: Surfaces
+) -> list[LevelChunk]:
+    built = zip(chunks, level.objects(), strict=True)
+    pairs = [(chunk, obj) for chunk, obj in built if obj.data.polygons]  # a junction can empty one
+    return [
+        LevelChunk(
+            f"{level.layer.name}_{number:03}",
+            chunk,
+            surfaces.dress(units.mesh_to_metres(obj.data.copy()), obj),
+        )
+        for number, (chunk, obj) in enumerate(pairs, 1)
+    ]
 
 
 def _props(
@@ -118,13 +150,11 @@ def _props(
                     f"Over {MAX_PROPS:,} objects stand along the track, the limit for an export; "
                     "raise a repeat's Spacing"
                 )
-            # A repeat's mesh is in the scene's units, and a thing's is already in metres.
-            convert, matrix = kinds[owner] == "Repeat", units.to_metres(instance.matrix_world)
-            key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj)), convert
+            is_in_metres = marker_objects.kind_of(owner) != "NONE"  # as markers are modelled
+            key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj)), is_in_metres
             if key not in meshes:
                 mesh = surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
-                meshes[key] = _in_metres(mesh) if convert else mesh
-            if convert:
-                matrix @= units.to_scene(Matrix())
+                meshes[key] = mesh if is_in_metres else units.mesh_to_metres(mesh)
+            matrix = units.placement_in_metres(instance.matrix_world, is_in_metres)
             found[owner].append(PlacedMesh(kinds[owner], meshes[key], matrix))
     return [prop for owner in sorted(found, key=lambda o: o.name_full) for prop in found[owner]]

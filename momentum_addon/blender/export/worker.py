@@ -10,12 +10,12 @@ import bpy
 
 from ...common.findings import MomentumError
 from ..edit.blend_files import describe, open_tracks
-from . import stand_ins
 from .files import Names
 from .jobs import Outcome
 from .level import Level, read_level
 from .surfaces import Surfaces
-from .targets import write_level
+from .writers import stand_ins
+from .writers.targets import write_level
 
 FAILURES = (MomentumError, OSError, RuntimeError)  # the last is how an operator fails
 
@@ -58,9 +58,9 @@ def export_file(
 
     stand_ins.empty_stage()
     for number, (level, stem) in levels.items():
-        outcome, problems = outcomes[number], level.course.track.findings
+        outcome, findings = outcomes[number], level.course.track.findings
         outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
-        outcome.warnings += [problem.message for problem in problems if problem.severity != "info"]
+        outcome.warnings += [finding.message for finding in findings if finding.severity != "info"]
         try:
             (folder / str(number)).mkdir(parents=True)
             outcome.warnings += write_level(level, target, folder / str(number), stem)

@@ -51,13 +51,11 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             keys.append(EVERY_TRACK)
         elif isinstance(block, bpy.types.Object):
             uid = block.session_uid
-            keys += [
-                key for key, working in track_memory.by_track.items() if uid in working.watched
-            ]
+            keys += [key for key, memory in track_memory.by_track.items() if uid in memory.watched]
             if block.is_property_set("momentum"):
                 if marker_objects.kind_of(block) == "ANCHOR":  # which serves every track
-                    for working in track_memory.by_track.values():
-                        working.markers = None
+                    for memory in track_memory.by_track.values():
+                        memory.markers = None
                 if curve := tracks.track_behind(block):
                     keys.append(curve.session_uid)
     if keys:
@@ -66,7 +64,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
-    # Undo can put back a thing that followed its road after the last step, and not evaluate it
+    # Undo can put back a marker that followed its road after the last step, and not evaluate it
     # again. It would then seem to have been moved by the user.
     for obj in marker_objects.markers_in(bpy.data.objects):
         obj.update_tag(refresh={"OBJECT"})
@@ -75,6 +73,16 @@ def _on_undo(*_: object) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
+    _start()
+    # Now, before a script or the user can edit a curve, it is clearest which meshes are current.
+    for scene in bpy.data.scenes:
+        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            for curve in tracks.scene_tracks(scene):
+                if curve.momentum.stats.unit == units.scene_unit():
+                    tracks.migrate(curve)
+
+
+def _start() -> None:
     track_memory.by_track.clear()
     # A change of scene updates no dependency graph. Loading a file ends every subscription.
     bpy.msgbus.subscribe_rna(
@@ -172,7 +180,7 @@ _HANDLERS = (
 def register() -> None:
     for handlers, handler in _HANDLERS:
         handlers.append(handler)
-    _on_load()
+    _start()
 
 
 def unregister() -> None:

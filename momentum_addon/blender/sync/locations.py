@@ -61,6 +61,9 @@ class CurveEdit:
         return bool(stored.placed_on == curve and agrees)
 
 
+AS_STORED = CurveEdit()  # for where the stored locations are known to be up to date
+
+
 def parameter_of(location: StoredLocation) -> float:
     return location.point + location.share
 

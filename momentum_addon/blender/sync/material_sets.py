@@ -1,8 +1,10 @@
 """Gives a track's chunks the materials of its look, and of its sections' looks.
 
-A *coat* is one material for each slot. The track has the first, and each section with colours of
-its own has the next. A change of colour only sets values in a coat, so it is safe in Edit Mode.
+A *material set* is one material for each slot. The track has the first, and each section with
+colours of its own has the next. A change of colour only sets values, so it is safe in Edit Mode.
 """
+
+from collections.abc import Sequence
 
 import bpy
 
@@ -11,73 +13,78 @@ from ...track.ribbon.chunks import Chunk
 from ...track.ribbon.zones import section_rows
 from ..look import materials
 from . import stored_settings
+from .locations import CurveEdit
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
 APPLIED = "momentum_look"  # on a material: the colour and glow that it was last given
 
 
-def materials_of(coat: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
-    return [getattr(coat, slot) for slot in SLOTS]
+def materials_of(material_set: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
+    return [getattr(material_set, slot) for slot in SLOTS]
 
 
-def prepare(curve: bpy.types.Object, chunks: list[Chunk], may_create: bool) -> dict[Chunk, int]:
-    """Brings the coats up to date. Returns the number of each chunk's."""
-    coats, sections = curve.momentum.look.coats, stored_settings.colored_sections(curve)
-    looks = [curve.momentum.look, *(section.look for section in sections)]
-    while may_create and len(coats) < len(looks):
-        coats.add()
-    for coat, look in zip(coats, looks, strict=False):
-        if may_create:
-            _complete(coat)
-        _color(coat, look)
-    stretches = [stored_settings.stretch_of(section) for section in sections[: len(coats) - 1]]
-    numbers = dict.fromkeys(chunks, 0)
-    for number, stretch in enumerate(stretches, 1):
-        if on_path := [chunk for chunk in chunks if chunk.path.spline == stretch.spline]:
-            centre = on_path[0].path.centre
-            start, stop = section_rows(centre, stretch)
-            for chunk in on_path:
-                if ((chunk.start + chunk.stop) // 2 - start) % centre.spans < stop - start:
-                    numbers[chunk] = number
+def _looks(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
+    return [owner.look for owner in (curve.momentum, *stored_settings.colored_sections(curve))]
+
+
+def complete(curve: bpy.types.Object) -> None:
+    """Makes the material sets, and the materials in them, that the track's looks lack."""
+    sets, count = curve.momentum.look.coats, len(_looks(curve))
+    while len(sets) < count:
+        sets.add()
+    for material_set in sets[:count]:
+        for slot in SLOTS:
+            if getattr(material_set, slot) is None:
+                setattr(material_set, slot, materials.new_material(slot.upper()))
+
+
+def color(curve: bpy.types.Object) -> None:
+    """Colours each material whose look has changed. Edits in the Shader Editor last until then."""
+    for material_set, look in zip(curve.momentum.look.coats, _looks(curve), strict=False):
+        for material, rgb in zip(materials_of(material_set), look.colors(), strict=True):
+            wanted = " ".join(f"{value:.5g}" for value in (*rgb, look.glow))
+            if material and material.is_editable and material.get(APPLIED) != wanted:
+                materials.set_color(material, rgb, look.glow)
+                material[APPLIED] = wanted
+
+
+def numbers_of(curve: bpy.types.Object, chunks: Sequence[Chunk], edit: CurveEdit) -> list[int]:
+    """The number of each chunk's material set, among those that exist."""
+    numbers = [0] * len(chunks)
+    sections = stored_settings.colored_sections(curve, edit)
+    for number, section in zip(range(1, len(curve.momentum.look.coats)), sections, strict=False):
+        stretch = stored_settings.stretch_of(section, edit)
+        if on_path := [k for k, chunk in enumerate(chunks) if chunk.path.spline == stretch.spline]:
+            centre = chunks[on_path[0]].path.centre
+            (start, stop), spans = section_rows(centre, stretch), centre.spans
+            for index in on_path:
+                chunk = chunks[index]
+                if ((chunk.start + chunk.stop) // 2 - start) % spans < stop - start:
+                    numbers[index] = number
     return numbers
 
 
 def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, number: int) -> None:
-    """Only slots that hold one of the track's own materials change; the user's stay."""
-    coats = curve.momentum.look.coats
-    if not coats:
+    """Gives a mesh one of the track's material sets. A slot with the user's material keeps it."""
+    sets = curve.momentum.look.coats
+    if not sets:
         return
-    wanted = materials_of(coats[number])
-    for slot, (worn, material) in enumerate(zip(mesh.materials, wanted, strict=False)):
-        if worn != material and (not worn or any(worn in materials_of(coat) for coat in coats)):
+    wanted = materials_of(sets[number])
+    for slot, (held, material) in enumerate(zip(mesh.materials, wanted, strict=False)):
+        if held != material and (not held or any(held in materials_of(each) for each in sets)):
             mesh.materials[slot] = material
 
 
 def unshare(curve: bpy.types.Object) -> None:
-    """A copied track starts with its original's materials."""
+    """Gives a copied track its own copy of each material that it shares with another."""
     others = {
         material
         for obj in bpy.data.objects
         if obj != curve and obj.type == "CURVE" and obj.is_property_set("momentum")
-        for coat in obj.momentum.look.coats
-        for material in materials_of(coat)
+        for material_set in obj.momentum.look.coats
+        for material in materials_of(material_set)
     }
-    for coat in curve.momentum.look.coats:
-        for slot, material in zip(SLOTS, materials_of(coat), strict=True):
+    for material_set in curve.momentum.look.coats:
+        for slot, material in zip(SLOTS, materials_of(material_set), strict=True):
             if material and material in others:
-                setattr(coat, slot, material.copy())
-
-
-def _complete(coat: bpy.types.PropertyGroup) -> None:
-    for slot in SLOTS:
-        if getattr(coat, slot) is None:
-            setattr(coat, slot, materials.new_material(slot.upper()))
-
-
-def _color(coat: bpy.types.PropertyGroup, look: bpy.types.PropertyGroup) -> None:
-    """Only when the look has changed, so that edits in the Shader Editor last until then."""
-    for material, color in zip(materials_of(coat), look.colors(), strict=True):
-        wanted = " ".join(f"{value:.5g}" for value in (*color, look.glow))
-        if material and material.is_editable and material.get(APPLIED) != wanted:
-            materials.set_color(material, color, look.glow)
-            material[APPLIED] = wanted
+                setattr(material_set, slot, material.copy())

@@ -8,10 +8,8 @@ serve: Blender moves a curve's children along it when Path Animation is on.
 import bpy
 
 CONSTRAINT = "Momentum Track"
+MODIFIER = "Momentum Track"  # on one that shows instances
 OURS = "momentum_generated"  # marks a collection that may go once it is empty
-# What a mesh was built from. It is on the mesh itself, because undo may restore a track and leave
-# its meshes as they are, or the reverse.
-DIGEST = "momentum_digest"
 
 
 def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
@@ -42,25 +40,18 @@ def new_object(
     return obj
 
 
-def own_mesh(obj: bpy.types.Object) -> bpy.types.Mesh:
-    """Its mesh, parted from any linked duplicate, which stays as it is."""
-    if obj.data.users > 1:
-        obj.data = obj.data.copy()
-    return obj.data
-
-
 def release(obj: bpy.types.Object) -> None:
-    """Makes it an ordinary object."""
+    """Makes a generated object an ordinary one."""
     obj.constraints.remove(obj.constraints[CONSTRAINT])
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (False, False, False)
 
 
 def remove(objects: list[bpy.types.Object]) -> None:
-    """With the meshes, node groups and generated collections that only they used."""
+    """Removes objects and the meshes, node groups and generated collections that only they use."""
     if not objects:
         return
     data = {obj.data for obj in objects}
-    data |= {m.node_group for obj in objects for m in obj.modifiers if m.name == CONSTRAINT}
+    data |= {m.node_group for obj in objects for m in obj.modifiers if m.name == MODIFIER}
     homes = [
         c for c in bpy.data.collections if c.get(OURS) and not set(c.objects).isdisjoint(objects)
     ]

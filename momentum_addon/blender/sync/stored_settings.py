@@ -11,10 +11,9 @@ from ...track.curve.locations import LOST
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings
 from ..base.curves import local_splines, world_matrix
-from .locations import CurveEdit
+from .locations import AS_STORED, CurveEdit
 
 NO_WALLS = (0.0, 0.0)
-AS_STORED = CurveEdit()
 
 
 def read_settings(curve: bpy.types.Object) -> TrackSettings:
@@ -76,7 +75,7 @@ def stretch_of(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) ->
 
 
 def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    """Other objects that shape the road."""
+    """The other objects that shape a track's road."""
     styles = (curve.momentum, *curve.momentum.sections)
     return [obj for style in styles for obj in (style.profile_curve, style.target) if obj]
 

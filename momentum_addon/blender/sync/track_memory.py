@@ -1,7 +1,7 @@
 """What is kept in memory about each track between rebuilds.
 
 Undo and loading a file invalidate every reference to Blender's data, so none is kept: tracks are
-known by `session_uid`, and results by their inputs.
+known by `session_uid`, and results by their keys.
 """
 
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ History = dict[tuple[int, int, int, float], Relocation]
 @dataclass
 class TrackMemory:
     memo: Memo = field(default_factory=Memo)
-    figures: Memo = field(default_factory=Memo)  # of each mesh, by its digest
+    figures: Memo = field(default_factory=Memo)  # of each mesh, by its key
     history: History = field(default_factory=dict)
     key: object = None  # what `track` was built from
     track: Track | None = None

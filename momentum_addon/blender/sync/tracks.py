@@ -1,5 +1,7 @@
 """Tracks in a scene: finding, making, rebuilding and removing them."""
 
+from contextlib import suppress
+
 import bpy
 import numpy as np
 
@@ -9,11 +11,18 @@ from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
 from ..base import units
 from ..base.curves import new_curve, read_splines, scene_matrix
-from ..look import shader_units
 from ..properties.fields import pin, store
 from ..properties.track import DATA_VERSION
-from . import locations, marker_objects, ownership, repeats, stored_settings, track_memory
-from .road_objects import chunk_objects, update_road
+from . import (
+    locations,
+    marker_objects,
+    migrations,
+    ownership,
+    reconciler,
+    stored_layers,
+    stored_settings,
+    track_memory,
+)
 
 
 def is_track(obj: bpy.types.Object | None) -> bool:
@@ -26,7 +35,7 @@ def is_track(obj: bpy.types.Object | None) -> bool:
 
 
 def is_linked(curve: bpy.types.Object) -> bool:
-    """Its road belongs to another file. So does a library override's, though that can be moved."""
+    """Whether a track's road belongs to another file, as a library override's does too."""
     return bool(not curve.is_editable or curve.override_library)
 
 
@@ -56,7 +65,7 @@ def active_track(context: bpy.types.Context) -> bpy.types.Object | None:
 
 
 def required_track(context: bpy.types.Context) -> bpy.types.Object:
-    """For code that runs only once a poll has found the active track."""
+    """The active track, for code that runs only once a poll has found one."""
     curve = active_track(context)
     if curve is None:
         raise MomentumError("Select a track")
@@ -96,11 +105,21 @@ def _read(
 
 def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Track:
     track, edit = _read(curve, markers)
+    if not curve.override_library:
+        migrations.migrate(curve, track, edit)
     if is_track(curve):
         locations.store_edit(curve, markers, edit)
     placed = [obj.momentum.thing.mark for obj in markers if obj.momentum.thing.placed_on == curve]
     locations.store_positions(curve, locations.own_locations(curve) + placed, track)
     return track
+
+
+def migrate(curve: bpy.types.Object) -> None:
+    """Brings a track that an earlier release saved up to date, and leaves its road as it is. One
+    that cannot be built now is migrated by its first rebuild."""
+    if curve.momentum.data_version < DATA_VERSION and not is_linked(curve):
+        with suppress(MomentumError):
+            migrations.migrate(curve, *_read(curve, []))
 
 
 def _require_as_built(curve: bpy.types.Object) -> None:
@@ -123,7 +142,10 @@ def make_track(curve: bpy.types.Object) -> Track:
     read(curve)
     pin(curve.momentum)
     pin(bpy.context.scene.momentum.car)
-    curve.momentum.data_version, curve.momentum.stats.unit = DATA_VERSION, units.scene_unit()
+    stored = curve.momentum
+    stored.data_version = stored.data_version or DATA_VERSION
+    while len(stored.layers) < len(Detail):
+        stored.layers.add()
     return rebuild(curve)
 
 
@@ -152,45 +174,38 @@ def select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
 
 
 def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
-    """Does only what changed. If the curve cannot be built, the last good road stays.
+    """Brings up to date all that a track generates and all that stands on it. If the curve cannot
+    be built, the last good road stays.
 
-    Unless an undo step follows, `may_create` must be off: see `live`.
+    Unless an undo step follows, `may_create` must be off: see `reconciler`.
     """
-    stored, working = curve.momentum, track_memory.of(curve)
-    placed = marker_objects.markers_of(curve)
-    working.watched = {obj.session_uid for obj in stored_settings.dependencies(curve)}
+    stored, memory = curve.momentum, track_memory.of(curve)
+    markers = marker_objects.markers_of(curve)
+    memory.watched = {obj.session_uid for obj in stored_settings.dependencies(curve)}
     try:
-        track = _evaluate(curve, placed)
-        laid_out = repeats.lay_out(curve, track)
+        track = _evaluate(curve, markers)
+        reconciler.reconcile(curve, track, markers, may_create)
     except MomentumError as error:
         if stored.data_version <= DATA_VERSION:
             store(stored, error=str(error))
         raise
-    placement = scene_matrix(curve)
-    marker_objects.settle(curve, placed, track, units.to_metres(placement).translation)
     if not curve.override_library:
-        figures = update_road(curve, track.chunks(), placement.translation, may_create)
-        repeats.update_repeats(curve, laid_out, placement.translation, may_create)
-        _store_results(curve, track, figures)
-    shader_units.follow(bpy.context.scene)
+        _store_results(curve, track)
     store(stored, error="")
-    working.markers = None
+    memory.markers = None
     return track
 
 
 def generated_objects(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    chunks = [obj for detail in Detail for obj in chunk_objects(curve, detail)]
-    return chunks + repeats.carriers(curve)
+    return [obj for level in stored_layers.read_layers(curve) for obj in level.objects()]
 
 
 def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
-    """The curve is an ordinary curve again. It keeps its settings, for the next Make Track."""
+    """Makes a track an ordinary curve again. It keeps its settings, for the next Make Track."""
     objects = generated_objects(curve)
-    stored = curve.momentum
-    stored.layers.clear()
-    for repeat in stored.repeats:
-        repeat.carrier = None
-    stored.data_version = 0
+    for level in stored_layers.read_layers(curve):
+        level.links.clear()
+    curve.momentum.data_version = 0
     track_memory.by_track.pop(curve.session_uid, None)
     if keep_road:
         for obj in objects:
@@ -199,13 +214,11 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
         ownership.remove(objects)
 
 
-def _store_results(curve: bpy.types.Object, track: Track, figures: tuple[int, int, float]) -> None:
+def _store_results(curve: bpy.types.Object, track: Track) -> None:
     stored = curve.momentum
-    stats = stored.stats
-    stats.length, stats.unit = track.main.length, units.scene_unit()
-    stats.rings, stats.triangles, stats.max_error = figures
+    stored.stats.length = track.main.length
     stored.problems.clear()
-    for problem in track.findings:
+    for finding in track.findings:
         item = stored.problems.add()
-        item.severity, item.code = problem.severity, problem.code
-        item.message, item.position = problem.message, problem.position
+        item.severity, item.code = finding.severity, finding.code
+        item.message, item.position = finding.message, finding.position

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...sim.road.course import PAD_HEIGHT
-from ...track.layers.mesher.meshing import Detail, build_meshes
-from ..course.scenery import triangle_corners
+from ....sim.road.course import PAD_HEIGHT
+from ....track.layers.mesher.meshing import Detail
+from ...course.scenery import triangle_corners
+from ..json_values import Json, y_up
+from ..level import LOD_DISTANCES, Level
 from .godot_curve import curve_of
-from .json_values import Json, y_up
-from .level import LOD_DISTANCES, Level
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
@@ -81,9 +81,9 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
 
 
 def _add_lods(scene: _Scene, level: Level) -> None:
-    """Godot measures to the middle of each mesh's box, so a chunk's levels are given one box.
-    Otherwise there would be distances at which two show, or none."""
-    for piece in level.pieces:
+    """Sets the range of each LOD. Godot measures to the middle of each mesh's box, so a chunk's
+    levels are given one box. Otherwise there would be distances at which two show, or none."""
+    for piece in level.seen_pieces():
         corners = y_up(triangle_corners(piece.mesh).reshape(-1, 3))
         low, high = corners.min(axis=0) - LOD_MARGIN, corners.max(axis=0) + LOD_MARGIN
         for number, (begin, end) in enumerate(pairwise((0.0, *LOD_DISTANCES, 0.0))):
@@ -97,8 +97,7 @@ def _add_lods(scene: _Scene, level: Level) -> None:
 
 def _add_collision(scene: _Scene, level: Level) -> None:
     scene.node("Collision", "StaticBody3D", {"position": _value("Vector3", y_up(level.origin))})
-    meshes = build_meshes([piece.chunk for piece in level.pieces], Detail.COLLISION)
-    for piece, mesh in zip(level.pieces, meshes, strict=True):
+    for piece, mesh in level.meshes(Detail.COLLISION):
         faces = y_up(mesh.vertices)[mesh.triangles[:, ::-1]]  # Godot's fronts run clockwise
         data = {"data": _value("PackedVector3Array", faces), "backface_collision": "true"}
         shape = scene.resource("ConcavePolygonShape3D", data)
@@ -146,7 +145,7 @@ def _add_markers(scene: _Scene, document: Json) -> None:
 
 
 def _placed(place: Json) -> dict[str, str]:
-    """Facing along -Z, as Godot's cameras and paths do."""
+    """The properties of a node at a place, facing along -Z as Godot's cameras and paths do."""
     forward, up = np.array(place["forward"]), np.array(place["up"])
     basis = np.column_stack([np.cross(forward, up), up, -forward])
     return {

@@ -4,9 +4,9 @@ from collections import Counter
 
 import bpy
 
-from ...track.layers.mesher.meshing import Detail, build_meshes
-from ..base.meshes import write_mesh
-from .level import Level
+from ....track.layers.mesher.meshing import Detail
+from ...base.meshes import write_mesh
+from ..level import Level
 
 
 def empty_stage() -> None:
@@ -28,20 +28,25 @@ def add(name: str, mesh: bpy.types.Mesh | None = None) -> bpy.types.Object:
     return obj
 
 
-def add_roads(level: Level, detail: Detail, prefix: str, suffix: str) -> list[bpy.types.Object]:
-    """An object for each piece."""
-    built = build_meshes([piece.chunk for piece in level.pieces], detail)
-    objects = []
-    for piece in level.pieces:
-        mesh, name = piece.mesh, f"{prefix}{piece.name}{suffix}"
-        if detail is not Detail.LOD0:
-            mesh = bpy.data.meshes.new(name)
-            write_mesh(mesh, next(built))
+def add_layers(
+    level: Level, detail: Detail, prefix: str, suffix: str
+) -> dict[str, bpy.types.Object]:
+    """Adds an object for each piece of each layer, and returns them by their pieces' names. LOD0
+    goes out as it is in the scene, and the other levels are built now."""
+    meshes = {}
+    if detail is Detail.LOD0:
+        meshes = {piece.name: piece.mesh for piece in level.seen_pieces()}
+    else:
+        for piece, built in level.meshes(detail):
+            mesh = meshes[piece.name] = bpy.data.meshes.new(f"{prefix}{piece.name}{suffix}")
+            write_mesh(mesh, built)
             for material in piece.mesh.materials if detail is not Detail.COLLISION else ():
                 mesh.materials.append(material)
-        mesh.name = name
-        objects.append(add(name, mesh))
-        objects[-1].location = level.origin
+    objects = {}
+    for name, mesh in meshes.items():
+        mesh.name = f"{prefix}{name}{suffix}"
+        objects[name] = add(f"{prefix}{name}{suffix}", mesh)
+        objects[name].location = level.origin
     return objects
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, cross, dot, norm, unit
-from ...track.ribbon.frames import twist
-from ...track.ribbon.ribbon import Ribbon
+from ....common.arrays import Floats, Ints, cross, dot, norm, unit
+from ....track.ribbon.frames import twist
+from ....track.ribbon.ribbon import Ribbon
 
 MAX_SPAN = 16  # rows between points
 POSITION_ERROR = 0.01  # m

@@ -1,0 +1,1 @@
+"""Writes a level in each target's formats."""

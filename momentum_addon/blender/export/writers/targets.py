@@ -1,0 +1,108 @@
+"""What each target gets, by its engine's conventions."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ....common.findings import MomentumError
+from ....track.layers.mesher.meshing import Detail
+from ....track.ribbon.settings import MAX_TRIANGLES
+from .. import exporters
+from ..json_values import Json
+from ..level import Level
+from ..surfaces import unpack_textures
+from ..track_json import track_document
+from . import godot_scene, stand_ins
+
+LODS = (Detail.LOD0, Detail.LOD1, Detail.LOD2)
+MAX_OBJ_PROPS = 20_000  # each takes that exporter some 100 kB
+
+Exporter = Callable[[Path], None]
+
+
+class Target(NamedTuple):
+    suffix: str  # of its main file
+    write: Callable[[Level, Json, Path], None]  # given the track JSON, and that file's path
+    has_texture_files: bool  # its models refer to their textures, and do not hold them
+
+
+def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list[str]:
+    """Writes the track JSON and a target's own files. Returns warnings."""
+    target, document = TARGETS[target_name], track_document(level)
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False)
+    (folder / f"{stem}.track.json").write_text(text, "utf-8")
+    warnings = []
+    if target.has_texture_files:
+        meshes = [piece.mesh for piece in level.seen_pieces()] + [p.mesh for p in level.props]
+        warnings = unpack_textures(meshes, folder / "textures" / stem)
+    target.write(level, document, folder / f"{stem}{target.suffix}")
+    return warnings
+
+
+def _gltf(level: Level, document: Json, path: Path) -> None:
+    _file_per_detail(level, Detail, exporters.glb, path)
+
+
+def _godot(level: Level, document: Json, path: Path) -> None:
+    _lod_groups(level, exporters.glb, path)
+    godot_scene.write(level, document, path.parent, path.stem)
+
+
+def _unity(level: Level, document: Json, path: Path) -> None:
+    _lod_groups(level, exporters.fbx_for_unity, path)
+    _file_per_detail(level, [Detail.COLLISION], exporters.fbx_for_unity, path)
+
+
+def _unreal(level: Level, document: Json, path: Path) -> None:
+    _file_per_detail(level, Detail, exporters.fbx_for_unreal, path, "SM_")
+
+
+def _obj(level: Level, document: Json, path: Path) -> None:
+    _require_room_in_obj(level)
+    _file_per_detail(level, Detail, exporters.obj, path)
+
+
+# By the identifiers of `properties.export.TARGETS`, in lower case.
+TARGETS = {
+    "gltf": Target(".glb", _gltf, has_texture_files=False),
+    "godot": Target(".glb", _godot, has_texture_files=False),
+    "unity": Target(".fbx", _unity, has_texture_files=True),
+    "unreal": Target(".fbx", _unreal, has_texture_files=True),
+    "obj": Target(".obj", _obj, has_texture_files=True),
+}
+
+
+def _require_room_in_obj(level: Level) -> None:
+    triangles = sum(len(prop.mesh.loop_triangles) for prop in level.props)
+    if len(level.props) > MAX_OBJ_PROPS or triangles > MAX_TRIANGLES:
+        raise MomentumError(
+            f"OBJ would repeat the mesh of each of {len(level.props):,} copies, {triangles:,} "
+            f"triangles in all; the limit is {MAX_OBJ_PROPS:,} copies and {MAX_TRIANGLES:,} "
+            "triangles. Choose another target, or raise a repeat's Spacing"
+        )
+
+
+def _file_per_detail(
+    level: Level, details: Iterable[Detail], export: Exporter, path: Path, prefix: str = ""
+) -> None:
+    """The main file shows the road once, with its props. The others lie in subfolders."""
+    for detail in details:
+        stand_ins.clear()
+        folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())
+        suffix = {Detail.LOD0: "", Detail.COLLISION: "_Collision"}.get(detail, f"_{detail.name}")
+        stand_ins.add_layers(level, detail, prefix, suffix)
+        if detail is Detail.LOD0:
+            stand_ins.add_props(level, prefix)
+        folder.mkdir(exist_ok=True)
+        export(folder / path.name)
+
+
+def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
+    stand_ins.clear()
+    groups = {piece.name: stand_ins.add(piece.name) for piece in level.seen_pieces()}
+    for detail in LODS:
+        for name, obj in stand_ins.add_layers(level, detail, "", f"_{detail.name}").items():
+            obj.parent = groups[name]
+    stand_ins.add_props(level)
+    export(path)

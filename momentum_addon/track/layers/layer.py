@@ -1,0 +1,55 @@
+"""What every layer is: a function from stretches of road and its settings to geometry."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ...common.arrays import Floats
+from ..build import Track
+from .mesher.mesh import RoadMesh
+from .mesher.meshing import Detail
+
+
+class Keyed(Protocol):
+    @property
+    def key(self) -> Hashable:
+        """Equal for two things only if they give the same geometry. Its `repr` is saved."""
+
+
+class Instances(NamedTuple):
+    """Where each copy of a source object stands, in track space."""
+
+    position: Floats
+    forward: Floats
+    up: Floats
+
+    @staticmethod
+    def joined(parts: Sequence["Instances"]) -> "Instances":
+        nothing = [np.empty((0, 3))] * 3
+        return Instances(*map(np.vstack, zip(nothing, *parts, strict=True)))
+
+
+class Layer(ABC):
+    """One kind of generated geometry. A subclass is a frozen dataclass of its settings."""
+
+    name = ""  # in exported files, where engines read hints in it: one plain word
+    details: tuple[Detail, ...] = (Detail.LOD0,)  # the levels that it can build
+    is_instanced = False  # it builds `Instances`, and not meshes
+    is_solid = False  # cars hit it if it is in the scenery; they ride the course, not the road
+    uses_material_sets = False  # its meshes have a slot for each of the track's materials
+
+    @property
+    def key(self) -> Hashable:
+        """All that shapes the geometry and is not in a stretch's key. Its `repr` is saved."""
+        return self.name
+
+    def stretches(self, track: Track, chunks: Sequence[Keyed]) -> Sequence[Keyed]:
+        """What each of the layer's objects is built from: by default, one of the track's chunks.
+        This is where to refuse a setting, because nothing has been changed yet."""
+        return chunks
+
+    @abstractmethod
+    def build(self, stretches: Sequence[Any], detail: Detail) -> Iterator[RoadMesh | Instances]:
+        """The geometry of each of these stretches, in metres."""

@@ -1,0 +1,172 @@
+"""Version 1's keys cannot be worked out again, so its meshes are judged by what they hold."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from support import handiwork, scene
+from support.levels import save
+from support.random_user import RING
+from support.scene import addon
+
+WORKED_ON = Path(__file__).with_name("stored") / "worked-on.blend"
+CURVES = {
+    "ring": lambda: scene.point_curve(RING, "BEZIER", closed=True),
+    "straight": lambda: scene.point_curve([(0, 0, 0), (0, 600, 0)], "BEZIER"),
+    "one chunk": lambda: scene.point_curve([(0, 0, 0), (0, 100, 0)], "BEZIER"),
+}
+
+
+def version_1_track(shape):
+    curve = CURVES[shape]()
+    curve.momentum.repeats.add()
+    curve.momentum.use_collision = True
+    scene.make_track(curve).momentum.data_version = 1
+    for number, mesh in enumerate(bpy.data.meshes):
+        mesh["momentum_digest"] = f"{number:019x}"
+    return curve
+
+
+def reopened(folder):
+    bpy.ops.wm.open_mainfile(filepath=str(save(folder / "old.blend")))
+    bpy.ops.momentum.rebuild()
+    curve = bpy.data.objects["Track"]
+    assert curve.momentum.data_version == addon("blender.properties.track").DATA_VERSION
+    return curve
+
+
+def shift(points, by):
+    for point in points:
+        moved = [np.add(getattr(point, name), by) for name in ("co", "handle_left", "handle_right")]
+        point.co, point.handle_left, point.handle_right = moved
+
+
+def posts(curve):
+    return scene.array(curve.momentum.repeats[0].carrier.data.vertices, "co", 3)
+
+
+@pytest.mark.parametrize("shape", CURVES)
+@pytest.mark.parametrize(
+    "change",
+    [
+        "settings.width = 17",
+        "settings.wall_left = 1.75",
+        "settings.profile = 'HALF_PIPE'",
+        "settings.max_span = 10",
+        "settings.repeats[0].height = 1",
+        "settings.repeats[0].side = 'LEFT'",
+        "shift(points[1:2], (0, 0.5, 0))",
+        "shift(points, (0, 0, 1))",
+        "points[1].tilt = 0.02",
+        "points[1].radius = 1.05",
+        "for point in points: point.tilt = 0.1",
+        "curve.rotation_euler.z = 0.01",
+        "curve.scale.y = 1.01",
+        "bpy.context.scene.unit_settings.scale_length = 1.5",
+    ],
+)
+def test_a_road_that_was_saved_stale_is_rebuilt(shape, change, tmp_path):
+    curve = version_1_track(shape)
+    names = {"settings": curve.momentum, "points": curve.data.splines[0].bezier_points}
+    exec(change, globals() | names | {"curve": curve})
+    curve = reopened(tmp_path)
+    assert scene.road_is_current(curve) and scene.road_is_current(curve, 3)
+    migrated = posts(curve)
+    bpy.ops.momentum.remove_track()
+    assert migrated == pytest.approx(posts(scene.make_track(curve)), abs=1e-3)
+
+
+def sculpt(mesh):
+    for vertex in list(mesh.vertices)[::5]:
+        vertex.co.z += 0.3
+
+
+def roughen(mesh):
+    for vertex in mesh.vertices:
+        vertex.co.z += 0.2 + 0.1 * np.sin(vertex.index)
+
+
+def lift(mesh):
+    for vertex in mesh.vertices:
+        vertex.co.z += 0.5
+
+
+def sculpt_and_move_uvs(mesh):
+    sculpt(mesh)
+    for corner in mesh.uv_layers["UVMap"].uv:
+        corner.vector.x += 0.5
+
+
+def add_a_vertex(mesh):
+    mesh.vertices.add(1)
+
+
+@pytest.mark.parametrize("shape", CURVES)
+@pytest.mark.parametrize("work", [sculpt, roughen, lift, sculpt_and_move_uvs, add_a_vertex])
+def test_what_the_user_did_to_every_chunk_is_kept(shape, work, tmp_path):
+    curve = version_1_track(shape)
+    for chunk in scene.chunks(curve):
+        work(chunk.data)
+    curve.momentum.repeats[0].carrier.data.vertices[0].co.z += 2
+    before = [handiwork.of(chunk) for chunk in scene.chunks(curve)], posts(curve).tolist()
+    curve = reopened(tmp_path)
+    assert ([handiwork.of(chunk) for chunk in scene.chunks(curve)], posts(curve).tolist()) == before
+
+
+@pytest.mark.parametrize("work", [sculpt, roughen])
+def test_a_stale_stretch_does_not_cost_the_work_elsewhere(work, tmp_path):
+    curve = scene.reference_curve("trefoil")
+    curve.name = "Track"
+    scene.make_track(curve).momentum.data_version = 1
+    for mesh in bpy.data.meshes:
+        mesh["momentum_digest"] = "old"
+    far = scene.chunks(curve)[0]
+    work(far.data)
+    name, before = far.name, handiwork.of(far)
+    shift(curve.data.splines[0].bezier_points[12:13], (0, 0, 5))
+    curve = reopened(tmp_path)
+    assert handiwork.of(bpy.data.objects[name]) == before
+    del bpy.data.objects[name].data["momentum_digest"]
+    bpy.ops.momentum.rebuild()
+    assert scene.road_is_current(curve)
+
+
+def take_worked_on(link):
+    with bpy.data.libraries.load(str(WORKED_ON), link=link) as (source, target):
+        target.objects = source.objects
+    for obj in target.objects:
+        bpy.context.collection.objects.link(obj)
+    curve = scene.activate(bpy.data.objects["Stored"])
+    return curve, [handiwork.of(chunk) for chunk in scene.chunks(curve)]
+
+
+@pytest.mark.parametrize("first", ["rebuild", "make_track"])
+def test_an_appended_track_is_migrated_by_its_first_rebuild(first):
+    curve, before = take_worked_on(link=False)
+    getattr(bpy.ops.momentum, first)()
+    assert curve.momentum.data_version > 1
+    assert [handiwork.of(chunk) for chunk in scene.chunks(curve)] == before
+
+
+def test_a_linked_track_keeps_its_version_and_is_exported_with_its_work(tmp_path):
+    _, before = take_worked_on(link=True)
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "level.blend")))
+    scene.run_timers()
+    curve = bpy.data.objects["Stored"]
+    assert curve.momentum.data_version == 1
+    surfaces = addon("blender.export.surfaces").Surfaces()
+    level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
+    assert [handiwork.of(chunk) for chunk in scene.chunks(curve)] == before
+    assert "Paint" in level.pieces[0].mesh.color_attributes
+
+
+def test_the_tracks_of_every_scene_are_migrated_as_the_file_opens(tmp_path):
+    version_1_track("ring")
+    bpy.context.window.scene = other = bpy.data.scenes.new("Other")
+    other.unit_settings.scale_length = 0.01
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "old.blend")))
+    assert bpy.context.scene.name == "Other"
+    assert bpy.data.objects["Track"].momentum.data_version > 1
+    assert not any(len(mesh["momentum_digest"]) == 19 for mesh in bpy.data.meshes)
