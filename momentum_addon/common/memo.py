@@ -1,10 +1,12 @@
 """Remembers results by their inputs, so that a rebuild redoes only what an edit touched.
 
-Keys are made of content, never of identity or order. A memo therefore cannot go stale, whatever
-undo does, and a build with one equals a build without.
+A key holds all that its result depends on, as content or as immutable results, and never a place in
+a list. So a build with a memo equals a build without, whatever undo does.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +17,8 @@ from .arrays import Floats, Ints
 T = TypeVar("T")
 Hashes = NDArray[np.uint64]
 
-WEIGHTS = np.array([1 + column**1.5 * 0.6180339887 % 1 for column in range(1, 33)])
+KEY_GRAIN = 1e-7  # a table's key ignores differences below this, such as a processor's rounding
+ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Memo:
@@ -29,9 +32,12 @@ class Memo:
 
     def many(self, keys: Sequence[Hashable], compute: Callable[[Ints], Sequence[T]]) -> list[T]:
         """`compute` gets the indices of the unknown keys, all at once."""
-        old, new = self._old, self._new
-        found = [new[key] if key in new else old.get(key) for key in keys]
-        missing = [index for index, value in enumerate(found) if value is None]
+        new = self._new
+        found = list(map(self._old.get, keys))
+        unseen = [index for index, value in enumerate(found) if value is None]
+        for index in unseen:
+            found[index] = new.get(keys[index])
+        missing = [index for index in unseen if found[index] is None]
         if missing:
             for index, value in zip(missing, compute(np.array(missing)), strict=True):
                 found[index] = value
@@ -47,28 +53,36 @@ def row_bytes(table: Floats) -> list[bytes]:
     return rows.view(f"V{rows.shape[1] * 8}").ravel().tolist()
 
 
-def row_hashes(table: Floats, column: Floats | float = 0.0) -> Hashes:
-    """One number per row of a table and a further column. Any change above a few nanometres
-    alters it."""
-    # Not `@`: BLAS rounds a row by its place in the matrix.
-    total = np.einsum("rc,c->r", table, WEIGHTS[: table.shape[1]])
-    total += column
-    return scrambled(total.view(np.uint64), rounds=1)
+@lru_cache(maxsize=64)
+def value_key(value: Hashable) -> int:
+    """A hash of a value's `repr`, which is the same in every run."""
+    return int.from_bytes(blake2b(repr(value).encode(), digest_size=8).digest())
+
+
+def table_key(table: Floats) -> int:
+    """A hash of a table's rounded values, which is the same in every run and on any processor."""
+    # The odd offset keeps round numbers away from a rounding boundary.
+    grains = (table * (1 / KEY_GRAIN) + 0.371).astype(np.int64).view(np.uint64)
+    rows = _powers(table.shape[1]) @ grains.T
+    return int(_powers(len(rows)) @ scrambled(rows, rounds=1))
+
+
+@lru_cache(maxsize=512)
+def _powers(count: int) -> Hashes:
+    return np.full(count, ODD).cumprod()
+
+
+def combined(hashes: Hashes, *columns: Hashes | Ints) -> Hashes:
+    """Hashes that also depend on a whole number from each column."""
+    for column in columns:
+        hashes = hashes * ODD + column.view(np.uint64)
+    return hashes
 
 
 def scrambled(bits: Hashes, rounds: int) -> Hashes:
-    """In place, by one or both rounds of SplitMix64."""
+    """Mixes the bits in place, by one or both rounds of SplitMix64."""
     for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)[:rounds]:
         bits ^= bits >> np.uint64(31)
         bits *= np.uint64(factor)
     bits ^= bits >> np.uint64(29)
     return bits
-
-
-def range_hashes(hashes: Hashes, starts: Ints, stops: Ints) -> list[int]:
-    """The sum over each range of rows. A range may run round either end."""
-    sums = np.zeros(len(hashes) + 1, dtype=np.uint64)
-    hashes.cumsum(out=sums[1:])
-    laps, rows = np.divmod((starts, stops), len(hashes))
-    before = sums[rows] + laps.astype(np.uint64) * sums[-1]
-    return (before[1] - before[0]).tolist()

@@ -12,10 +12,12 @@ from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
 from .profile.outline import road_outline
-from .ribbon import chunks, junctions
+from .ribbon import junctions
+from .ribbon.blocks import Block
+from .ribbon.chunks import Chunk, chunks_of
+from .ribbon.compiling import make_ribbon
 from .ribbon.junctions import Branch
-from .ribbon.ribbon import Ribbon, make_ribbon
-from .ribbon.rows import TOLERANCE
+from .ribbon.ribbon import Ribbon
 from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
 from .ribbon.shape_checks import finding_at, shape_findings
 
@@ -30,7 +32,7 @@ class Track:
     branches: tuple[Branch, ...]
     settings: TrackSettings
     sections: tuple[Section, ...]
-    notes: tuple[Finding, ...]  # about splines that did not become part of the circuit
+    spline_findings: tuple[Finding, ...]  # about splines that did not become part of the circuit
 
     @property
     def main(self) -> Ribbon:
@@ -44,25 +46,17 @@ class Track:
         found = shape_findings(self.main)
         for path in self.paths[1:]:
             found += [
-                replace(problem, message=f"Spline {path.spline + 1}: {problem.message}")
-                for problem in shape_findings(path)
+                replace(finding, message=f"Spline {path.spline + 1}: {finding.message}")
+                for finding in shape_findings(path)
             ]
-        return (*self.notes, *found)
+        return (*self.spline_findings, *found)
 
-    def chunks(self) -> list[chunks.Chunk]:
-        ends = {
-            branch.path: [(end, self.paths[end.parent]) for end in (branch.fork, branch.merge)]
-            for branch in self.branches
-        }
-        return [
-            chunk
-            for number, path in enumerate(self.paths)
-            for chunk in chunks.split(path, self.settings, ends.get(number, ()))
-        ]
+    def chunks(self) -> list[Chunk]:
+        return [chunk for path in self.paths for chunk in chunks_of(path)]
 
 
 def centre_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[int, Centre]:
-    """Of each spline that has a length, by its index."""
+    """The centre line of each spline that has a length, by its index."""
     if not any(len(spline.points) for spline in splines):
         raise MomentumError("The curve has no points")
     if all(len(spline.points) < 2 for spline in splines):
@@ -89,7 +83,7 @@ def centre_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[in
 
 
 def _main_spline(splines: dict[int, Spline]) -> int:
-    """The first closed one, since a branch is open; or else the first."""
+    """The first closed spline, since a branch is open; or else the first spline."""
     return next((n for n, spline in splines.items() if spline.closed), min(splines))
 
 
@@ -119,41 +113,40 @@ def build_track(
         joined = False
         for number in [n for n in reasons if not centres[n].closed]:
             try:
-                path, branch = junctions.join(
+                paths, branch = junctions.join(
                     centres[number], paths, settings.width, partial(finish, number), memo
                 )
             except junctions.NotJoined as refusal:
                 reasons[number] = str(refusal)
                 continue
-            paths.append(path)
             branches.append(branch)
             del reasons[number]
             joined = True
 
-    notes = []
-    if paths[0].length < SMALL * settings.width:
+    found = []
+    if paths[0].length < (least := SMALL * settings.width):
         message = (
             f"The curve is only {paths[0].length:,.1f} m long, "
             f"for a road {settings.width:g} m wide. "
             "Tracks are full size: scale its points up in Edit Mode"
         )
-        notes.append(finding_at(paths[0], 0, "warning", "small", message))
+        found.append(finding_at(paths[0], 0, "warning", "small", message, paths[0].length, least))
     for number, reason in reasons.items():
         paths.append(finish(number, centres[number]))
-        notes.append(finding_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
+        found.append(finding_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
     for number, spline in enumerate(splines):
         if number not in centres and len(spline.points):
             x, y, z = spline.points[0].tolist()
             message = f"Spline {number + 1} has no length and makes no road"
-            notes.append(Finding("warning", "empty", 0, 0.0, (x, y, z), message))
+            found.append(Finding("warning", "empty", 0, 0.0, (x, y, z), message))
 
-    triangles = sum(_estimate_triangles(path, settings) for path in paths)
+    triangles = sum(sum(path.per_block(_estimate_triangles)) for path in paths)
     if triangles > MAX_TRIANGLES:
         raise MomentumError(
             f"The road would need about {triangles:,.0f} triangles; the limit is "
             f"{MAX_TRIANGLES:,}. Raise Tolerance, Max Angle or Max Span"
         )
-    return Track(tuple(paths), tuple(branches), settings, tuple(sections), tuple(notes))
+    return Track(tuple(paths), tuple(branches), settings, tuple(sections), tuple(found))
 
 
 def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
@@ -171,10 +164,10 @@ def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
             )
 
 
-def _estimate_triangles(path: Ribbon, settings: TrackSettings) -> float:
-    stride = 1 + len(path) // 1000  # a sample is enough to tell a million from ten
-    step, bend, pitch, roll = (a[::stride] for a in (path.step, path.bend, path.pitch, path.twist))
-    width, tolerance = path.width[:-1:stride], path.table[:-1:stride, TOLERANCE]
+def _estimate_triangles(block: Block) -> float:
+    rows, settings = block.rows, block.settings
+    step, bend, pitch, roll = rows.step, rows.bend, rows.pitch, rows.twist
+    width, tolerance = rows.width[:-1], rows.tolerance[:-1]
     turn, roll = np.hypot(bend, pitch), np.abs(roll)
     sag = (turn * step + (turn**2 + roll**2) * width / 2) / (8 * tolerance)
     rings = np.maximum(np.sqrt(sag), roll * width / (20 * tolerance))
@@ -182,7 +175,9 @@ def _estimate_triangles(path: Ribbon, settings: TrackSettings) -> float:
         rings = np.maximum(rings, step / settings.max_span)
     if settings.max_angle:
         rings = np.maximum(rings, np.maximum(turn, roll) / settings.max_angle)
-    strips = np.array(
-        [len(road_outline(look, settings.width).drawn) for look in path.profiles] + [0]
+    return sum(
+        2
+        * len(road_outline(part.profile, settings.width).drawn)
+        * rings[part.start : part.stop].sum()
+        for part in block.parts
     )
-    return float(2 * stride * rings @ strips[path.profile_index[::stride]])

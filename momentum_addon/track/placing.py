@@ -1,4 +1,4 @@
-"""Places on and beside the road, for the things that stand there."""
+"""Places on and beside the road, for the markers and props that stand there."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, cross, norm, unit
+from ..common.arrays import TINY, Floats, Ints, cross, norm, segment_share, unit
 from .build import Track
-from .profile.outline import ProfileBlend
+from .profile.outline import FLAT_ROAD, ProfileBlend
 from .profile.profiles import polyline_of
+from .profile.surface import profile_points
 from .ribbon.ribbon import GAP, Ribbon
 
 
@@ -30,25 +31,21 @@ class RoadFrame(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def surface_lines(look: ProfileBlend) -> tuple[Floats, Floats, Floats]:
-    """Shared `across` values, and the points of both shapes there, in half-widths."""
-    first, second = (polyline_of(shape) for shape in look)
+def surface_lines(blend: ProfileBlend) -> tuple[Floats, Floats, Floats]:
+    """Shared `across` values, and the points of both profiles there, in half-widths."""
+    first, second = (polyline_of(profile) for profile in blend)
     across = np.union1d(first.across.round(9), second.across.round(9))
     return across, first.at(across, first.points), second.at(across, second.points)
 
 
 def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats]:
     """Points and normals, (spans, across, 3). `across` rises from -1 to 1, edge to edge."""
-    rows = ribbon.taken(spans)
-    section = np.zeros((len(spans), len(across), 2))
-    section[..., 0] = across
-    for number, look in enumerate(ribbon.profiles):
-        own = ribbon.profile_index[spans] == number
-        lines = polyline_of(look.first), polyline_of(look.second)
-        before, after = (line.at(across, line.points) for line in lines)
-        section[own] = before + rows.blend[own, None, None] * (after - before)
-    section[..., 0] *= np.where(across < 0, rows.reach[:, :1], rows.reach[:, 1:])
-    section[..., 1] *= rows.width[:, None] / 2
+    rows, index = ribbon.taken(spans), ribbon.profile_index[spans]
+    section = np.empty((len(spans), len(across), 2))
+    for number in np.unique(index):
+        blend = FLAT_ROAD if number == GAP else ribbon.profiles[number]
+        first, second = (line.at(across, line.points) for line in map(polyline_of, blend))
+        section[index == number] = profile_points(first, second, rows, index == number)
     points = rows.place(section)
     return points, unit(cross(np.gradient(points, axis=1), rows.forward[:, None]))
 
@@ -64,30 +61,30 @@ def location_near(track: Track, point: Floats, main_only: bool = False) -> Locat
     return min(map(on, track.paths[:1] if main_only else track.paths))[1]
 
 
-def frame_at(track: Track, spot: Location, on_surface: bool = False) -> RoadFrame | None:
-    return frames_at(track, [spot], [on_surface])[0]
+def frame_at(track: Track, location: Location, on_surface: bool = False) -> RoadFrame | None:
+    return frames_at(track, [location], [on_surface])[0]
 
 
 def frames_at(
-    track: Track, spots: Sequence[Location], on_surface: Sequence[bool]
+    track: Track, locations: Sequence[Location], on_surface: Sequence[bool]
 ) -> list[RoadFrame | None]:
-    """None where a spot's road is gone. `on_surface` drops one onto the deck, of whatever shape."""
-    found: list[RoadFrame | None] = [None] * len(spots)
+    """The road's frame at each location, or None where its road is gone. `on_surface` drops one
+    onto the deck, whatever its profile."""
+    found: list[RoadFrame | None] = [None] * len(locations)
     for path in track.paths:
-        own = [number for number, spot in enumerate(spots) if spot.spline == path.spline]
+        own = [
+            number for number, location in enumerate(locations) if location.spline == path.spline
+        ]
         if not own:
             continue
-        values = np.array([spots[number] for number in own])
+        values = np.array([locations[number] for number in own])
         stations, offsets = path.centre.stations(values[:, 1]), values[:, 2:]
         rows, normals = path.at(stations), np.tile((0.0, 1.0), (len(own), 1))
-        looks = path.profile_index.take(stations.astype(np.int64), mode="clip")
-        for row, number in enumerate(own):
-            if on_surface[number] and looks[row] != GAP:
-                _, first, second = surface_lines(path.profiles[looks[row]])
-                line = first + rows.blend[row] * (second - first)
-                line[:, 0] *= np.where(line[:, 0] < 0, *rows.reach[row])
-                line[:, 1] *= rows.width[row] / 2
-                offsets[row], normals[row] = _onto_line(line, offsets[row])
+        blends = path.profiles_at(stations.astype(np.int64).clip(0, len(path) - 2))
+        for row, (number, blend) in enumerate(zip(own, blends, strict=True)):
+            if on_surface[number] and blend:
+                (deck,) = profile_points(*surface_lines(blend)[1:], rows, slice(row, row + 1))
+                offsets[row], normals[row] = _onto_deck(deck, offsets[row])
         position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
         up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()
         for number, *frame in zip(own, distance, position, rows.forward, up, width, strict=True):
@@ -95,10 +92,9 @@ def frames_at(
     return found
 
 
-def _onto_line(line: Floats, point: Floats) -> tuple[Floats, Floats]:
-    along = np.diff(line, axis=0)
-    size = (along * along).sum(axis=1) + 1e-12
-    share = np.clip(((point - line[:-1]) * along).sum(axis=1) / size, 0, 1)
-    nearest = line[:-1] + share[:, None] * along
+def _onto_deck(deck: Floats, point: Floats) -> tuple[Floats, Floats]:
+    """The nearest place on a deck's cross-section, and the normal there."""
+    along = np.diff(deck, axis=0)
+    nearest = deck[:-1] + segment_share(point - deck[:-1], along)[:, None] * along
     facet = np.linalg.norm(nearest - point, axis=1).argmin()
-    return nearest[facet], along[facet, ::-1] * (-1, 1) / np.sqrt(size[facet])
+    return nearest[facet], along[facet, ::-1] * (-1, 1) / (np.hypot(*along[facet]) + TINY)

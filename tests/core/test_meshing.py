@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +10,7 @@ from momentum_addon.track.layers.mesher.sweeping import TILE
 from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.ribbon.borders import PAST_POINT
 from support.reference import degrees_between
-from support.shapes import circle, named, poly, straight, track_of
+from support.shapes import assert_same_mesh, circle, named, poly, straight, track_of
 
 
 def meshes_of(track):
@@ -24,7 +23,7 @@ def face_normals(mesh):
 
 
 def test_circuit_5km_needs_few_rings():
-    assert sum(mesh.rings for mesh in meshes_of(track_of(named("circuit-5km")))) <= 1400
+    assert sum(mesh.rings for mesh in meshes_of(track_of(named("circuit-5km")))) <= 830
 
 
 def test_a_straight_has_rings_only_at_its_ends():
@@ -97,7 +96,7 @@ def test_texture_density_is_even_whatever_the_spacing_of_points():
 
 
 def test_dense_points_do_not_make_tiny_chunks():
-    lengths = [c.length for c in track_of(circle(500, count=1500)).chunks()]
+    lengths = [block.length for block in track_of(circle(500, count=1500)).main.blocks]
     assert min(lengths) >= 64 - PAST_POINT
     assert max(lengths) <= 258
 
@@ -106,12 +105,13 @@ def test_dense_points_do_not_make_tiny_chunks():
 def test_moving_one_point_leaves_distant_chunks_bit_for_bit(spline):
     shift = np.zeros_like(spline.points)
     shift[7] = (1.0, 0.5, 0.3)
-    names = ("points", "handles_in", "handles_out")
-    moved = replace(spline, **{name: getattr(spline, name) + shift for name in names})
-    before = {chunk.digest for chunk in track_of(spline).chunks()}
-    changed = [chunk for chunk in track_of(moved).chunks() if chunk.digest not in before]
-    assert 1 <= len(changed) <= 8
-    for chunk in changed:
-        assert (
-            np.linalg.norm(chunk.path.position[chunk.cuts] - spline.points[7], axis=1).min() < 700
-        )
+    before, after = track_of(spline), track_of(spline.moved(shift))
+    old = dict(zip((chunk.key for chunk in before.chunks()), meshes_of(before), strict=True))
+    changed = 0
+    for chunk, mesh in zip(after.chunks(), meshes_of(after), strict=True):
+        if chunk.key in old:
+            assert_same_mesh(mesh, old[chunk.key])
+        else:
+            changed += 1
+            assert np.linalg.norm(chunk.block.rows.position - spline.points[7], axis=1).min() < 400
+    assert 1 <= changed <= 8

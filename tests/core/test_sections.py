@@ -4,19 +4,26 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from momentum_addon.common.findings import MomentumError
-from momentum_addon.common.memo import Memo
-from momentum_addon.track.build import build_track
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
-from momentum_addon.track.ribbon.settings import Facing, Orientation, Section, TrackSettings
+from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support.reference import degrees_between, distance_to_triangles, lean
-from support.shapes import branch_beside, circle, named, poly, ribbon_of, smooth, track_of
+from support.shapes import (
+    assert_same_mesh,
+    branch_beside,
+    circle,
+    named,
+    poly,
+    ribbon_of,
+    smooth,
+    track_of,
+)
 
 HALF_PIPE, TUBE, CAGE = (
     Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
@@ -205,8 +212,7 @@ def test_a_chunk_is_the_same_bit_for_bit_whatever_is_built_with_it(detail, close
     assert track.branches
     chunks = track.chunks()[::-1]
     for chunk, together in zip(chunks, build_meshes(chunks, detail), strict=True):
-        for name, alone in vars(next(build_meshes([chunk], detail))).items():
-            assert np.array_equal(getattr(together, name), alone), name
+        assert_same_mesh(together, next(build_meshes([chunk], detail)))
 
 
 def test_a_distant_tube_is_shaded_round_although_it_has_lost_points():
@@ -214,33 +220,6 @@ def test_a_distant_tube_is_shaded_round_although_it_has_lost_points():
     inward = ((0, 0, 8) - mesh.vertices[mesh.triangles.ravel()]) * (1, 0, 1)
     inside = np.repeat(mesh.surfaces == Surface.DECK, 3)
     assert degrees_between(mesh.normals, inward)[inside].max() < 0.01
-
-
-edit = st.tuples(st.integers(0, 23), st.tuples(*[st.floats(-60, 60)] * 3), st.floats(-0.5, 0.5))
-
-
-@settings(max_examples=15)
-@given(st.lists(edit, min_size=1, max_size=4))
-def test_a_rebuild_that_reuses_work_equals_a_full_one(edits):
-    spline, memo, meshes = named("trefoil"), Memo(), {}
-    branch = branch_beside(ribbon_of(spline), 2300, 2700, 70)
-    sections = [
-        Section(0, 2, 4, profile=CAGE),
-        Section(0, 8, 9, gap=True),
-        Section(0, 23, 1, walls=(0, 3)),
-    ]
-    for index, shift, tilt in [(0, (0, 0, 0), 0.0), *edits]:
-        only = np.arange(24) == index
-        spline = replace(spline.moved(only[:, None] * shift), tilt=spline.tilt + only * tilt)
-        reused = build_track([spline, branch], TrackSettings(), sections, memo=memo)
-        memo.forget_unused()
-        for chunk in reused.chunks():
-            if chunk.digest not in meshes:
-                (meshes[chunk.digest],) = build_meshes([chunk])
-    live = join([meshes[chunk.digest] for chunk in reused.chunks()])
-    full = road_of(build_track([spline, branch], TrackSettings(), sections))
-    for name in ("vertices", "triangles", "normals", "uvs"):
-        assert np.allclose(getattr(live, name), getattr(full, name), rtol=0, atol=1e-6)
 
 
 @given(

@@ -61,6 +61,11 @@ def ribbon_of(spline, **settings):
     return track_of(spline, **settings).main
 
 
+def assert_same_mesh(mesh, other):
+    for name, values in vars(mesh).items():
+        assert np.array_equal(values, getattr(other, name)), name
+
+
 def turtle(*moves, closed=False):
     """From the origin heading north: a number is a straight, and (radius, degrees) an arc to
     the left, or to the right if the degrees are negative."""

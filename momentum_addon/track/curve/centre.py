@@ -1,87 +1,173 @@
 """The centre line: a spline sampled by true distance, before it has a side or an up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, ragged
-from ...common.memo import Memo, row_bytes
-from ..ribbon.rows import FORWARD, POSITION, STEP
+from ...common.arrays import Floats, Ints, norm, ragged
+from ...common.memo import Hashes, Memo, combined, row_bytes
 from . import bezier, monotone
+from .channels import Channel, ChannelTable, SplitTable
 from .spline import Spline
 
 ROW_SPACING = 0.999  # m at most; under 1 m even after rounding for export
 ROW_TURN = 0.1  # rad per row, on average over a segment
+FEW_POINTS = 16  # up to which it pays to rule out segments before searching their rows
 
-TILT, RADIUS = 7, 8
+
+class CentreRows(ChannelTable):
+    tilt = Channel()  # rad
+    radius = Channel()
+
+
+class SampledSegment(NamedTuple):
+    """The rows from one of a spline's points to the next, and what is asked of them on each edit.
+
+    Those figures are bytes, which join into an array several times faster than numbers do.
+    """
+
+    table: Floats
+    key: bytes  # a 64-bit hash of the table, good for this run only
+    first_row: bytes
+    steepest: bytes  # the sine of its greatest slope
+
+    @classmethod
+    def of(cls, table: Floats) -> "SampledSegment":
+        key, rise = np.int64(hash(table.tobytes("F"))), CentreRows(table).forward[:, 2]
+        return cls(table, key.tobytes(), table[0].tobytes(), np.abs(rise).max().tobytes())
 
 
 @dataclass(frozen=True, eq=False)
-class Centre:
-    """If it is closed, its last row repeats its first."""
+class Centre(CentreRows):
+    """A whole line, kept segment by segment. Reading a channel joins them, and no method does.
 
-    table: Floats  # position, forward, step, tilt and radius; a column is contiguous
+    If it is closed, its last row repeats its first.
+    """
+
+    segments: Sequence[SampledSegment]  # in the order of the rows
     closed: bool
     joints: Ints  # the row of each of the spline's points, and the last row
     parameters: Floats  # at the start and end of each segment
     control_count: int
     backward: bool = False  # the rows run against the curve
+    uneven: frozenset[int] = frozenset()  # segments whose steps differ, as rows were moved
 
-    @property
+    def __len__(self) -> int:
+        return self.spans + 1
+
+    @cached_property
+    def table(self) -> Floats:  # type: ignore[override]
+        return self._split.excerpt(0, self.spans)
+
+    @cached_property
     def spans(self) -> int:
-        return len(self.table) - 1
+        return int(self.joints[-1])
 
     @property
     def length(self) -> float:
-        return float(self.table[:-1, STEP].sum())
-
-    @property
-    def position(self) -> Floats:
-        return self.table[:, POSITION]
-
-    @property
-    def forward(self) -> Floats:
-        return self.table[:, FORWARD]
-
-    @property
-    def step(self) -> Floats:
-        """Metres, per span."""
-        return self.table[:-1, STEP]
-
-    @property
-    def tilt(self) -> Floats:
-        return self.table[:, TILT]
-
-    @property
-    def radius(self) -> Floats:
-        return self.table[:, RADIUS]
+        return float(self._ruler.metres[-1])
 
     @cached_property
-    def millimetres(self) -> Ints:
-        """Distance to each row. Whole numbers add up the same wherever the count starts."""
-        along = np.zeros(len(self.table), dtype=np.int64)
-        along[1:] = self.table[:-1, STEP] * 1000
-        along[1:] += 1
-        return along.cumsum(out=along)
+    def joint_rows(self) -> Ints:
+        """The rows at which segments meet, in rising order even if the line runs backward."""
+        return self.spans - self.joints[::-1] if self.backward else self.joints
+
+    @cached_property
+    def at_joints(self) -> CentreRows:
+        """What the rows in `joint_rows` hold."""
+        rows = [segment.first_row for segment in self.segments]
+        rows.append(rows[0] if self.closed else self.segments[-1].table[-1].tobytes())
+        return CentreRows(np.frombuffer(b"".join(rows)).reshape(len(rows), -1))
 
     @property
-    def joint_rows(self) -> Ints:
-        return self.spans - self.joints[::-1] if self.backward else self.joints
+    def steepest(self) -> Floats:
+        """The sine of each segment's greatest slope."""
+        return np.frombuffer(b"".join([segment.steepest for segment in self.segments]))
+
+    @cached_property
+    def _keys(self) -> Hashes:
+        return np.frombuffer(b"".join([segment.key for segment in self.segments]), np.uint64)
+
+    @cached_property
+    def _split(self) -> SplitTable:
+        segments = self.segments
+        return SplitTable(lambda number: segments[number].table, self.joint_rows, self.closed)
+
+    @cached_property
+    def _ruler(self) -> "_Ruler":
+        rows, steps = self.joint_rows, self.at_joints.step
+        for number in sorted(self.uneven, reverse=True):
+            inner = CentreRows(self.segments[number].table).step[1:]
+            rows = np.insert(rows, number + 1, rows[number] + 1 + np.arange(len(inner)))
+            steps = np.insert(steps, number + 1, inner)
+        lengths = np.zeros((2, len(rows)))
+        lengths[:, 1:] = np.array([steps, np.floor(steps * 1000) + 1]) * (rows[1:] - rows[:-1])
+        return _Ruler(rows.astype(np.float64), *lengths.cumsum(axis=1))
+
+    def excerpt(self, start: int, stop: int) -> CentreRows:
+        """A copy of these rows, inclusive; round the seam if need be."""
+        return CentreRows(self._split.excerpt(start, stop))
+
+    def taken(self, rows: Ints) -> CentreRows:
+        return CentreRows(self._split.taken(rows))
+
+    def keys(self, starts: Ints, stops: Ints) -> Hashes:
+        """A hash of each range of rows, inclusive, that no edit of another segment alters."""
+        laps, rows = self._laps(np.array([starts, stops]))
+        first, last = self.joint_rows[:-1].searchsorted(rows, "right") - 1
+        sums = self._keys.cumsum()
+        total = sums[last] - sums[first] + (laps[1] - laps[0]).view(np.uint64) * sums[-1]
+        return combined(total, self._keys[first], rows[0] - self.joint_rows[first], stops - starts)
+
+    def key(self, start: int, stop: int) -> int:
+        return int(self.keys(np.array([start]), np.array([stop]))[0])
+
+    def nearest_rows(self, points: Floats) -> Ints:
+        if len(points) > FEW_POINTS:
+            return super().nearest_rows(points)
+        joints = self.joint_rows
+        apart = norm(self.at_joints.position - points[:, None])
+        # No row of a segment is nearer than this, given how far its ends are and how long it is.
+        least = (apart[:, :-1] + apart[:, 1:] - np.diff(self.distances(joints))) / 2
+        near = np.flatnonzero((least < apart.min(axis=1, keepdims=True) + 1).any(axis=0))
+        ranges = list(zip(joints[near].tolist(), joints[near + 1].tolist(), strict=True))
+        rows = np.concatenate([self.indices(*own) for own in ranges])
+        return rows[CentreRows.joined([self.excerpt(*own) for own in ranges]).nearest_rows(points)]
+
+    def distances(self, stations: Floats | Ints) -> Floats:
+        return np.interp(stations, self._ruler.rows, self._ruler.metres)
+
+    def stations_at(self, distances: Floats) -> Floats:
+        return np.interp(distances, self._ruler.metres, self._ruler.rows)
+
+    def millimetres(self, rows: Ints) -> Ints:
+        """Distance to each row, with every step rounded up. Whole numbers add up the same wherever
+        the count starts."""
+        return np.interp(rows, self._ruler.rows, self._ruler.millimetres).astype(np.int64)
+
+    def rows_at(self, millimetres: Ints, behind: bool = False) -> Ints:
+        """The first row at or past each distance, or else the last at or `behind` it."""
+        stations = np.interp(millimetres, self._ruler.millimetres, self._ruler.rows)
+        return (stations + (1e-6 if behind else 1 - 1e-6)).astype(np.int64)
 
     def rows_from(self, rows: Ints, metres: float) -> Ints:
         """The rows at least so far ahead or behind. On a closed line they may pass its ends."""
-        along = self.millimetres
-        laps, rows = np.divmod(rows, self.spans) if self.closed else (0 * rows, rows)
-        wanted = along[rows] + round(metres * 1000)
+        laps, rows = self._laps(rows)
+        wanted = self.millimetres(rows) + round(metres * 1000)
         if self.closed:
-            more, wanted = np.divmod(wanted, along[-1])
+            more, wanted = np.divmod(wanted, int(self._ruler.millimetres[-1]))
             laps = laps + more
-        found = (
-            along.searchsorted(wanted) if metres >= 0 else along.searchsorted(wanted, "right") - 1
-        )
-        return np.minimum(np.maximum(found, 0), self.spans) + laps * self.spans
+        return self.rows_at(wanted, behind=metres < 0) + laps * self.spans
+
+    def row_from(self, row: int, metres: float) -> int:
+        return int(self.rows_from(np.array(row), metres))
+
+    def _laps(self, rows: Ints) -> tuple[Ints, Ints]:
+        return np.divmod(rows, self.spans) if self.closed else (0 * rows, rows)
 
     def indices(self, start: int, stop: int) -> Ints:
         """Rows from `start` to `stop` inclusive, round the seam if need be."""
@@ -89,6 +175,7 @@ class Centre:
         return rows % self.spans if self.closed else rows
 
     def stations(self, parameters: Floats) -> Floats:
+        """Where these parameters of the spline lie."""
         if not len(parameters):
             return parameters
         starts, ends = self.parameters.T
@@ -107,16 +194,45 @@ class Centre:
         found = starts + share * (ends - starts)
         return found % self.control_count if self.closed else found
 
-    def reversed(self) -> "Centre":
-        table = self.table[::-1].copy(order="F")
-        table[:, FORWARD] *= -1
-        table[:, TILT] *= -1
-        table[:, STEP] = np.roll(table[:, STEP], -1)
-        return replace(self, table=table, backward=not self.backward)
+    def reversed(self, memo: Memo) -> "Centre":
+        """The same open line, from its other end."""
+
+        def turn(missing: Ints) -> list[SampledSegment]:
+            turned = []
+            for start, stop in self.joint_rows[missing[:, None] + (0, 1)].tolist():
+                rows = CentreRows(self.excerpt(start, stop).table[::-1])
+                rows.forward[:] *= -1
+                rows.tilt[:] *= -1
+                rows.step[0] = rows.channel("step")[-1]
+                turned.append(SampledSegment.of(rows.table))
+            return turned
+
+        keys = self.keys(self.joint_rows[:-1], self.joint_rows[1:]).tolist()
+        segments = memo.many([("reversed", key) for key in keys], turn)
+        return replace(self, segments=segments[::-1], backward=not self.backward)
+
+    def with_rows(self, index: Ints, rows: CentreRows) -> "Centre":
+        """The same open line, with other values in some of its rows."""
+        segments = list(self.segments)
+        numbers, within = self._split.locate(index)
+        changed = set(numbers.tolist())
+        for number in changed:
+            own, table = numbers == number, segments[number].table.copy(order="F")
+            table[within[own]] = rows.table[own]
+            segments[number] = SampledSegment.of(table)
+        return replace(self, segments=segments, uneven=self.uneven | changed)
+
+
+class _Ruler(NamedTuple):
+    """The distance to each row at which the step may change. Between those it is linear."""
+
+    rows: Floats
+    metres: Floats
+    millimetres: Floats
 
 
 def segment_sizes(segments: Floats, memo: Memo) -> Floats:
-    """The length and the total turning of each."""
+    """The length and the total turning of each Bezier segment."""
 
     def measure(missing: Ints) -> list[bytes]:
         arcs = bezier.ArcLengths(segments[missing])
@@ -135,27 +251,22 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         monotone.cubics(spline.radius, lengths),
     )
 
-    def rows_of(missing: Ints) -> list[tuple[Floats, Floats]]:
-        """Of each segment, and the one at its far end."""
+    def rows_of(missing: Ints) -> list[SampledSegment]:
         own, index = ragged(counts[missing] + 1)
         segment = missing[own]
         fraction = index / counts[segment]
         t = bezier.ArcLengths(segments[missing]).parameter(own, fraction * lengths[segment])
         t[fraction == 1] = 1.0
         control = segments.T.take(segment, axis=2).T
-        rows = np.empty((len(own), 9), order="F")
-        rows[:, POSITION], rows[:, FORWARD] = bezier.point(control, t), bezier.tangent(control, t)
-        rows[:, STEP] = (lengths / counts)[segment]
-        rows[:, TILT] = monotone.evaluate(tilt.take(segment, axis=0), fraction)
-        rows[:, RADIUS] = monotone.evaluate(radius.take(segment, axis=0), fraction)
+        rows = CentreRows.zeros(len(own))
+        rows.position[:], rows.forward[:] = bezier.point(control, t), bezier.tangent(control, t)
+        rows.channel("step")[:] = (lengths / counts)[segment]
+        rows.tilt[:] = monotone.evaluate(tilt.take(segment, axis=0), fraction)
+        rows.radius[:] = monotone.evaluate(radius.take(segment, axis=0), fraction)
         ends = (counts[missing] + 1).cumsum().tolist()
-        return [
-            (rows[start : stop - 1], rows[stop - 1 : stop]) for start, stop in pairwise([0, *ends])
-        ]
+        return [SampledSegment.of(rows.table[start:stop]) for start, stop in pairwise([0, *ends])]
 
     inputs = np.column_stack([segments.reshape(-1, 12), tilt, radius, counts])
-    blocks, ends = zip(*memo.many(row_bytes(inputs), rows_of), strict=True)
+    sampled = memo.many(row_bytes(inputs), rows_of)
     joints = np.concatenate([[0], np.cumsum(counts)])
-    table = np.empty((joints[-1] + 1, 9), order="F")
-    np.concatenate([*blocks, blocks[0][:1] if spline.closed else ends[-1]], out=table)
-    return Centre(table, spline.closed, joints, spline.segment_parameters, spline.control_count)
+    return Centre(sampled, spline.closed, joints, spline.segment_parameters, spline.control_count)

@@ -1,6 +1,6 @@
-"""Keeps places on a curve through edits.
+"""Keeps locations on a curve through edits.
 
-Control points have no identity, so a mark is matched again by the points that did not move.
+Control points have no identity, so a location is found again by the points that did not move.
 """
 
 from collections import Counter, defaultdict
@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats, dot
-from ..ribbon.rows import FORWARD, POSITION, STEP
 from .centre import Centre
 
-LOST = -1  # the spline of a mark whose road is gone
-FOUND_AGAIN = 2.0  # m from a curve within which a mark with no points to go by is on it
+LOST = -1  # the spline of a location whose road is gone
+FOUND_AGAIN = 2.0  # m from a curve within which a location with no points to go by is on it
 
 
 class OldLocation(NamedTuple):
@@ -56,7 +55,7 @@ class Relocator:
         new: Sequence[ControlPoints],
         centres: Callable[[], dict[int, Centre]],
     ) -> None:
-        """`centres` gives the new centre lines, in the space of the marks' positions."""
+        """`centres` gives the new centre lines, in the space of the locations' positions."""
         self._old, self._new, self._centres = old, new, centres
         places = defaultdict(list)
         for spline, controls in enumerate(new):
@@ -67,21 +66,21 @@ class Relocator:
             for spline, controls in enumerate(old)
         ]
 
-    def match(self, mark: OldLocation) -> Relocation:
-        if not 0 <= mark.spline < len(self._old):
-            return self._anywhere(mark)
-        old = self._old[mark.spline]
-        behind = self._neighbour(mark, floor(mark.parameter), -1)
-        ahead = self._neighbour(mark, ceil(mark.parameter), 1)
+    def match(self, location: OldLocation) -> Relocation:
+        if not 0 <= location.spline < len(self._old):
+            return self._anywhere(location)
+        old = self._old[location.spline]
+        behind = self._neighbour(location, floor(location.parameter), -1)
+        ahead = self._neighbour(location, ceil(location.parameter), 1)
         known = behind or ahead
         if not known:
-            same = mark.spline < len(self._new) and len(self._old) == len(self._new)
-            if same and len(self._new[mark.spline].points) == len(old.points):
-                return Relocation(mark.spline, mark.parameter)
-            return self._anywhere(mark)
+            same = location.spline < len(self._new) and len(self._old) == len(self._new)
+            if same and len(self._new[location.spline].points) == len(old.points):
+                return Relocation(location.spline, location.parameter)
+            return self._anywhere(location)
 
         spline = known[1]
-        new, direction = self._new[spline], self._direction(mark.spline, spline)
+        new, direction = self._new[spline], self._direction(location.spline, spline)
         count = len(new.points)
         ends = (0, count - 1)[::direction]
         old_start, _, start = behind or (0, spline, ends[0])
@@ -90,20 +89,22 @@ class Relocator:
         if new.closed and old_stop != old_start:
             steps = steps % count or count
         if other != spline or steps < 0:
-            return self._anywhere(mark)._replace(reversed=direction < 0)
+            return self._anywhere(location)._replace(reversed=direction < 0)
         if steps == old_stop - old_start:
-            parameter = start + direction * (mark.parameter - old_start)
+            parameter = start + direction * (location.parameter - old_start)
             return Relocation(spline, parameter % count, direction < 0)
         if spline not in self._centres():
             return Relocation(LOST, 0.0)
         low, high = sorted((start, start + direction * steps))
         return Relocation(
-            spline, _nearest(self._centres()[spline], mark, (low, high))[1], direction < 0
+            spline, _nearest(self._centres()[spline], location, (low, high))[1], direction < 0
         )
 
-    def _neighbour(self, mark: OldLocation, first: int, step: int) -> tuple[int, int, int] | None:
+    def _neighbour(
+        self, location: OldLocation, first: int, step: int
+    ) -> tuple[int, int, int] | None:
         """The nearest point that way that has not moved: its old index, new spline and index."""
-        old, unmoved = self._old[mark.spline], self._unmoved[mark.spline]
+        old, unmoved = self._old[location.spline], self._unmoved[location.spline]
         count = len(old.points)
         for index in range(first, first + step * count, step):
             if (old.closed or 0 <= index < count) and index % count in unmoved:
@@ -117,8 +118,8 @@ class Relocator:
             steps = (steps + count // 2) % count - count // 2
         return -1 if np.sign(steps).sum() < 0 else 1
 
-    def _anywhere(self, mark: OldLocation) -> Relocation:
-        options = [(*_nearest(c, mark, None), spline) for spline, c in self._centres().items()]
+    def _anywhere(self, location: OldLocation) -> Relocation:
+        options = [(*_nearest(c, location, None), spline) for spline, c in self._centres().items()]
         distance, parameter, spline = min(options)
         return Relocation(spline, parameter) if distance < FOUND_AGAIN else Relocation(LOST, 0.0)
 
@@ -134,19 +135,21 @@ def _choose(candidates: list[list[tuple[int, int]]], spline: int) -> dict[int, t
 
 
 def _nearest(
-    centre: Centre, mark: OldLocation, between: tuple[int, int] | None
+    centre: Centre, location: OldLocation, between: tuple[int, int] | None
 ) -> tuple[float, float]:
     """The distance to the centre line, or to the part between two points, and its parameter."""
-    start, stop = 0, centre.spans
+    point = np.array(location.position)
     if between:
         start, stop = np.round(centre.stations(np.array(between, dtype=np.float64))).astype(int)
         stop += centre.spans if centre.closed and stop <= start else 0
-    rows = centre.indices(start, stop)
-    offsets = mark.position - centre.table[rows, POSITION]
+    else:
+        start = stop = centre.nearest_rows(point[None])[0]
+    rows = centre.excerpt(start, stop)
+    offsets = point - rows.position
     best = dot(offsets, offsets).argmin()
-    row = centre.table[rows[best]]
-    ahead = np.clip(offsets[best] @ row[FORWARD], -row[STEP], row[STEP])
-    station = rows[best] + ahead / row[STEP]
+    forward, step = rows.forward[best], rows.channel("step")[best]
+    ahead = np.clip(offsets[best] @ forward, -step, step)
+    station = start + best + ahead / step
     station = station % centre.spans if centre.closed else np.clip(station, 0, centre.spans)
-    distance = float(np.linalg.norm(offsets[best] - ahead * row[FORWARD]))
+    distance = float(np.linalg.norm(offsets[best] - ahead * forward))
     return distance, float(centre.parameters_at(np.array([station]))[0])

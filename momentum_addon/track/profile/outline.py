@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import TINY, Bools, Floats, Ints
-from ..ribbon.rows import SECTION, Rows
-from .profiles import SLAB_THICKNESS, Polyline, Profile, ProfileKind, polyline_of
+from .profiles import FLAT, SLAB_THICKNESS, Polyline, Profile, ProfileKind, polyline_of
+from .surface import RoadSize, profile_points
 
 WALL_THICKNESS = 0.4  # m
 STRIP_WIDTH = 0.35  # m of neon along each edge of the deck, at a radius of 1
@@ -21,9 +21,10 @@ RAIL_SIZE = 0.25  # m from the middle of a cage's rail to its corners
 LANE_WIDTH = 4.0  # m
 MAX_LANES = 4  # per half-width
 
-# A point's place is a sum of these, each taken from the ribbon's row and times a 2D vector.
-LEFT, RIGHT, HALF_WIDTH, METRE, LEFT_WALL, RIGHT_WALL, LEFT_OPENING, RIGHT_OPENING = range(8)
-TERMS = 8
+# A point has a 2D vector for each of these terms. The first is its place on the profile, in
+# half-widths. The others are added to that, each times a metre, a wall's height or its opening.
+ON_PROFILE, METRE, LEFT_WALL, RIGHT_WALL, LEFT_OPENING, RIGHT_OPENING = range(6)
+TERMS = 6
 NOT_DRAWN = -1
 
 
@@ -37,7 +38,7 @@ class Surface(IntEnum):
 
 
 class ProfileBlend(NamedTuple):
-    """A shape, or a blend from one to another."""
+    """A profile, or a blend from one to another."""
 
     first: Profile
     second: Profile
@@ -51,6 +52,9 @@ class ProfileBlend(NamedTuple):
         return not self.is_blend and self.first.kind is ProfileKind.CAGE
 
 
+FLAT_ROAD = ProfileBlend(FLAT, FLAT)
+
+
 @dataclass(frozen=True, eq=False)
 class Outline:
     """Points in order, clockwise as the driver sees them. Strip k joins points k and k + 1."""
@@ -60,26 +64,34 @@ class Outline:
     smooth: Bools  # per point: shaded without a crease
     middle: int  # the point on the centre line
     cap: Ints  # triangles that close an end, facing backward
-    own: tuple[Bools, Bools]  # in a blend, the points that each shape has by itself
+    own: tuple[Bools, Bools]  # in a blend, the points that each profile has by itself
     rank: Ints  # a point is left out of this LOD and those beyond
     sag: float = 0.0  # half-widths
 
-    def section(self, rows: Rows) -> Floats:
+    def section(self, rows: RoadSize) -> Floats:
         """Metres to the right and up: (rows, points, 2), or one row if they are all alike."""
-        style = rows.table[:, SECTION]
-        if (style == style[:1]).all():
-            rows = Rows(rows.table[:1])
-        weights = rows.section_terms.T
+        channels = rows.reach, rows.width, rows.blend, rows.walls, rows.opening
+        own = slice(1 if all((values == values[0]).all() for values in channels) else None)
+        opening, blend = rows.opening[own], rows.blend[own]
+        weights = np.ones((TERMS - 1, len(blend)))
+        weights[1:3], weights[3:] = (rows.walls[own] * (1 - opening)).T, opening.T
         if self.terms.shape[2] > TERMS:
-            weights = np.vstack([weights * (1 - rows.blend), weights * rows.blend])
+            weights = np.vstack([weights * (1 - blend), weights * blend])
         # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
-        return np.multiply(self.terms.T[..., None], weights[:, None, None], order="C").sum(axis=0).T
+        added = np.multiply(self._added, weights[:, None, None], order="C").sum(axis=0).T
+        on_profiles = self.terms[..., ON_PROFILE::TERMS]
+        return profile_points(on_profiles[..., 0], on_profiles[..., -1], rows, own) + added
+
+    @cached_property
+    def _added(self) -> Floats:
+        """The terms that are added to a point of the profile: (terms, 2, points, 1)."""
+        return np.delete(self.terms, np.s_[ON_PROFILE::TERMS], axis=2).T[..., None]
 
     @cached_property
     def outermost(self) -> Ints:
         """The four points that reach farthest toward the corners, on a road of any usual size."""
         usual = np.zeros(TERMS)
-        usual[[LEFT, RIGHT, HALF_WIDTH]], usual[[METRE, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
+        usual[ON_PROFILE], usual[[METRE, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
         section = self.terms @ np.resize(usual, self.terms.shape[2])
         return (section.round(6) @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
 
@@ -89,6 +101,8 @@ class Outline:
         steps = np.diff(self.terms.reshape(len(self.terms), -1), axis=0)
         steps /= np.linalg.norm(steps, axis=1, keepdims=True) + TINY
         straight = (steps[:-1] * steps[1:]).sum(axis=1) > 1 - 1e-9
+        x = self.terms[:, 0, ON_PROFILE::TERMS]
+        straight &= (x[:-2] * x[2:] >= 0).all(axis=1)  # each side is trimmed by itself
         return np.flatnonzero(~np.pad(straight, 1))
 
     @cached_property
@@ -104,16 +118,16 @@ class Outline:
 
 
 @lru_cache(maxsize=128)
-def road_outline(look: ProfileBlend, width: float) -> Outline:
-    return _cage(width) if look.is_cage else _shell(look, width)
+def road_outline(blend: ProfileBlend, width: float) -> Outline:
+    return _cage(width) if blend.is_cage else _shell(blend, width)
 
 
 @cache
 def hoop_outline() -> Outline:
-    """A cage's ring. It lies just outside the floor, so the two do not flicker."""
+    """The outline of a cage's hoop. It lies just outside the floor, so the two do not flicker."""
     line = polyline_of(Profile(ProfileKind.CAGE))
     outward = -_mitres(line, closed=True)
-    terms = np.concatenate([_scaled(line.points), _scaled(line.points)[::-1]])
+    terms = np.concatenate([_on_profile(line.points), _on_profile(line.points)[::-1]])
     terms[:, :, METRE] = np.vstack([outward * 0.03, outward[::-1] * (SLAB_THICKNESS + 0.1)])
     count = len(line.points)
     surfaces = np.full(2 * count - 1, Surface.RAIL)
@@ -123,13 +137,13 @@ def hoop_outline() -> Outline:
 
 
 @lru_cache(maxsize=128)
-def collision_outline(look: ProfileBlend, width: float) -> Outline:
-    """Only what a car can touch: the deck and the inside of the walls."""
-    own = [_lanes(polyline_of(shape), width) for shape in look]
+def collision_outline(blend: ProfileBlend, width: float) -> Outline:
+    """The outline of only what a car can touch: the deck and the inside of the walls."""
+    own = [_lanes(polyline_of(profile), width) for profile in blend]
     across = np.union1d(*own)
     versions = []
-    for shape in look[: 1 + look.is_blend]:
-        inner, _, wall, _ = _parts(shape, across)
+    for profile in blend[: 1 + blend.is_blend]:
+        inner, _, wall, _ = _parts(profile, across)
         versions.append(np.concatenate([inner[:1] + wall[0], inner, inner[-1:] + wall[1]]))
     surfaces = np.array([Surface.WALL, *[Surface.DECK] * (len(across) - 1), Surface.WALL])
     first, second = (np.pad(np.isin(across, points), 1, constant_values=True) for points in own)
@@ -142,21 +156,21 @@ def collision_outline(look: ProfileBlend, width: float) -> Outline:
         cap=np.empty((0, 3), dtype=np.int64),
         own=(first, second),
         rank=np.full(count, 9),
-        sag=max(polyline_of(shape).sag for shape in look),
+        sag=max(polyline_of(profile).sag for profile in blend),
     )
 
 
-def _shell(look: ProfileBlend, width: float) -> Outline:
-    lines = [polyline_of(shape) for shape in look]
+def _shell(blend: ProfileBlend, width: float) -> Outline:
+    lines = [polyline_of(profile) for profile in blend]
     edges = [round(1 - min(STRIP_WIDTH / (line.half_length * width / 2), 0.1), 6) for line in lines]
     own_under = [_lanes(line, width) for line in lines]
     own_top = [np.union1d(lanes, (-e, e)) for lanes, e in zip(own_under, edges, strict=True)]
     top, under = np.union1d(*own_top), np.union1d(*own_under)[::-1]
 
     versions = []
-    for shape in look[: 1 + look.is_blend]:
-        inner, _, wall, lip = _parts(shape, top)
-        outer, normal, _, _ = _parts(shape, under)
+    for profile in blend[: 1 + blend.is_blend]:
+        inner, _, wall, lip = _parts(profile, top)
+        outer, normal, _, _ = _parts(profile, under)
         outer[:, :, METRE] = -SLAB_THICKNESS * normal
         outer[[-1, 0]] += lip
         chamfer = np.zeros_like(lip)
@@ -168,7 +182,7 @@ def _shell(look: ProfileBlend, width: float) -> Outline:
     def arranged(on_top: Bools, beneath: Bools, on_walls: bool) -> Bools:
         return np.concatenate([[on_walls] * 4, on_top, [on_walls] * 3, beneath])
 
-    side = NOT_DRAWN if all(shape.closed for shape in look) else Surface.WALL
+    side = NOT_DRAWN if all(profile.closed for profile in blend) else Surface.WALL
     wall_strips = [Surface.WALL, Surface.RAIL, Surface.RAIL, side]
     deck = np.where(np.abs(top[:-1] + top[1:]) / 2 > edges[0], Surface.EDGE, Surface.DECK)
     creases = np.concatenate([line.across[~line.smooth] for line in lines] + [[-1, 1]]).round(6)
@@ -178,9 +192,9 @@ def _shell(look: ProfileBlend, width: float) -> Outline:
         for a, b in zip(own_top, own_under, strict=True)
     )
 
-    # Far away, a round shape does with every second or fourth of its points.
+    # Far away, a round profile does with every second or fourth of its points.
     rank = np.full(len(smooth), 9)
-    if not look.is_blend and look.first.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE):
+    if not blend.is_blend and blend.first.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE):
         number = np.abs(np.arange(len(under)) - len(under) // 2)
         level = np.where(number % 2, 1, np.where(number % 4, 2, 9))
         level[[0, -1]] = 9
@@ -211,7 +225,9 @@ def _shell(look: ProfileBlend, width: float) -> Outline:
 def _cage(width: float) -> Outline:
     """A floor, and a rail along each corner. The other five faces are open to look through."""
     edge = 0.5 - min(STRIP_WIDTH / (width / 2), 0.05)
-    floor = _scaled(np.array([(x, 0.0) for x in (-0.5, -edge, 0, edge, 0.5, 0.5, 0, -0.5, -0.5)]))
+    floor = _on_profile(
+        np.array([(x, 0.0) for x in (-0.5, -edge, 0, edge, 0.5, 0.5, 0, -0.5, -0.5)])
+    )
     floor[5:8, 1, METRE] = -SLAB_THICKNESS
     loops = [floor]
     surfaces: list[int] = [
@@ -227,7 +243,7 @@ def _cage(width: float) -> Outline:
     for corner, inward in zip(line.points, _mitres(line, closed=True), strict=True):
         if corner[0]:
             first = sum(map(len, loops))
-            loops.append(_scaled(np.tile(corner, (len(diamond), 1))))
+            loops.append(_on_profile(np.tile(corner, (len(diamond), 1))))
             loops[-1][:, :, METRE] = diamond - inward * RAIL_SIZE * 0.7
             surfaces += [NOT_DRAWN, *[Surface.RAIL] * 4]
             cap += [(first, first + 2, first + 1), (first, first + 3, first + 2)]
@@ -240,7 +256,7 @@ def _plain(terms: Floats, surfaces: Ints, middle: int, cap: Ints) -> Outline:
 
 
 def _lanes(line: Polyline, width: float) -> Floats:
-    """The line's own points, and more on its long facets."""
+    """Where the polyline's own points lie across it, and more on its long facets."""
     lane = max(LANE_WIDTH / (width / 2), 1 / MAX_LANES)
     lengths = np.linalg.norm(np.diff(line.points, axis=0), axis=1)
     parts = [
@@ -250,22 +266,21 @@ def _lanes(line: Polyline, width: float) -> Floats:
     return np.unique(np.concatenate(parts).round(6))
 
 
-def _parts(shape: Profile, across: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+def _parts(profile: Profile, across: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Terms of the deck, its normals, and for each side terms of the wall's rise and thickness."""
-    line = polyline_of(shape)
+    line = polyline_of(profile)
     line = Polyline(line.across.round(6), line.points, line.smooth, line.sag)
-    normals = _mitres(line, shape.closed)
+    normals = _mitres(line, profile.closed)
     wall, lip = np.zeros((2, 2, 2, TERMS))
-    if not shape.closed:
+    if not profile.closed:
         wall[0, :, LEFT_WALL], wall[1, :, RIGHT_WALL] = normals[[0, -1]]
         lip[:, :, METRE] = normals[[0, -1], ::-1] * ((-1, 1), (1, -1)) * WALL_THICKNESS
-    return _scaled(line.at(across, line.points)), line.at(across, normals), wall, lip
+    return _on_profile(line.at(across, line.points)), line.at(across, normals), wall, lip
 
 
-def _scaled(points: Floats) -> Floats:
+def _on_profile(points: Floats) -> Floats:
     terms = np.zeros((len(points), 2, TERMS))
-    terms[:, 0, LEFT], terms[:, 0, RIGHT] = np.minimum(points[:, 0], 0), np.maximum(points[:, 0], 0)
-    terms[:, 1, HALF_WIDTH] = points[:, 1]
+    terms[..., ON_PROFILE] = points
     return terms
 
 

@@ -1,14 +1,15 @@
 """The surface that a profile gives the car, as a line from the left edge to the right."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from functools import lru_cache
+from enum import Enum
+from functools import cached_property, lru_cache
 from math import acos, ceil, floor, log2, pi, sqrt
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats
+from ...common.arrays import Bools, Floats, segment_share
 from ...common.findings import MomentumError
+from ...common.memo import value_key
 from ..curve import bezier
 from ..curve.spline import Spline
 
@@ -19,11 +20,13 @@ SLAB_THICKNESS = 0.5  # m
 
 
 class ProfileKind(Enum):
-    FLAT = auto()
-    HALF_PIPE = auto()
-    TUBE = auto()
-    CAGE = auto()
-    CUSTOM = auto()
+    """The keys of saved laps hold these numbers, so they never change."""
+
+    FLAT = 1
+    HALF_PIPE = 2
+    TUBE = 3
+    CAGE = 4
+    CUSTOM = 5
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Profile:
     """Lengths are in half-widths, to the right of and up from the centre line."""
 
     kind: ProfileKind
-    drawn: tuple[tuple[float, float], ...] = ()  # a custom line
+    drawn: tuple[tuple[float, float], ...] = ()  # a custom profile's points
     sag: float = 0.0  # how far the facets may cut inside a curve
 
     @property
@@ -40,10 +43,18 @@ class Profile:
             return self.drawn[0] == self.drawn[-1]
         return self.kind in (ProfileKind.TUBE, ProfileKind.CAGE)
 
+    @property
+    def is_curved(self) -> bool:
+        """Whether its facets only come close to it, so that it must be `fitted`."""
+        return self.kind not in (ProfileKind.FLAT, ProfileKind.CAGE)
+
+    @cached_property
+    def key(self) -> int:
+        return value_key(self)
+
     def fitted(self, half_width: float, tolerance: float) -> "Profile":
-        """With facets fine enough. They change in steps, so most edits leave them alone."""
-        if self.kind in (ProfileKind.FLAT, ProfileKind.CAGE):
-            return self
+        """This curved profile with facets that are fine enough. They change in steps, so most
+        edits leave them alone."""
         sag = min(SAG_SHARE * tolerance / (half_width + SLAB_THICKNESS), 0.02)
         return replace(self, sag=2 ** (floor(2 * log2(sag)) / 2))
 
@@ -67,24 +78,24 @@ class Polyline:
 
 
 @lru_cache(maxsize=64)
-def polyline_of(shape: Profile) -> Polyline:
-    if shape.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE):
-        sweep = pi if shape.closed else pi / 2
-        facets = ceil(sweep / (2 * acos(1 - shape.sag)))
+def polyline_of(profile: Profile) -> Polyline:
+    if profile.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE):
+        sweep = pi if profile.closed else pi / 2
+        facets = ceil(sweep / (2 * acos(1 - profile.sag)))
         across = np.arange(-facets, facets + 1) / facets
         points = np.column_stack([np.sin(across * sweep).round(15), 1 - np.cos(across * sweep)])
         return Polyline(across, points, np.full(len(across), True), 1 - np.cos(sweep / facets / 2))
-    if shape.kind is ProfileKind.CUSTOM:
-        return _custom_line(np.array(shape.drawn), shape.sag)
+    if profile.kind is ProfileKind.CUSTOM:
+        return _custom_polyline(np.array(profile.drawn), profile.sag)
     half = [(0.0, 0.0), (1.0, 0.0)]
-    if shape.kind is ProfileKind.CAGE:
+    if profile.kind is ProfileKind.CAGE:
         half = [(0.0, 0.0), (0.5, 0.0), (1.0, sqrt(3) / 2), (0.5, sqrt(3)), (0.0, sqrt(3))]
     points = np.array([(-x, y) for x, y in half[:0:-1]] + half)
     return Polyline(_across(points, len(half) - 1), points, _smooth(points), 0.0)
 
 
 def custom_profile(spline: Spline) -> Profile:
-    """From a curve drawn in its own XY plane, Y up. It is scaled to the road's width."""
+    """The profile of a curve drawn in its own XY plane, Y up, scaled to the road's width."""
     segments = spline.segments
     if not len(segments) or not np.isfinite(segments).all():
         raise MomentumError("The profile curve needs two or more valid points")
@@ -121,7 +132,7 @@ def _with_crossings(points: Floats) -> tuple[Floats, list[int]]:
     return points, np.flatnonzero(points[:, 0] == 0).tolist()
 
 
-def _custom_line(points: Floats, sag: float) -> Polyline:
+def _custom_polyline(points: Floats, sag: float) -> Polyline:
     """Douglas and Peucker's simplification of each half."""
     middle = int(np.flatnonzero(~points.any(axis=1))[0])
     kept = {0, middle, len(points) - 1}
@@ -129,7 +140,7 @@ def _custom_line(points: Floats, sag: float) -> Polyline:
     while pending:
         first, last = pending.pop()
         offsets, chord = points[first : last + 1] - points[first], points[last] - points[first]
-        share = np.clip(offsets @ chord / (chord @ chord + 1e-30), 0, 1)
+        share = segment_share(offsets, chord)
         errors = np.linalg.norm(offsets - share[:, None] * chord, axis=1)
         if errors.max() > sag:
             split = first + int(errors.argmax())

@@ -1,13 +1,16 @@
-"""Which way is up: zero tilt means level, and steep stretches carry the frame through.
+"""Which way is up: zero tilt means level, and steep stretches carry the frame through."""
 
-Arrays have one row per ribbon row. On a closed path the last row repeats the first.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
-from ...common.arrays import TINY, Bools, Floats, Ints, cross, dot, runs, smoothstep, wrap_angle
+from ...common.arrays import TINY, Floats, cross, dot, runs, smoothstep, wrap_angle
+from ...common.memo import Memo
+from ..curve.centre import Centre
+from .rows import Rows
+from .stretches import Stretch
 
 # Sines of the slope. A stretch steeper than the first is transported if it passes the second.
 STEEP = np.sin(np.radians(50))
@@ -18,15 +21,22 @@ FREE_LEAN, MAX_LEAN = np.radians(0.40), np.radians(0.49)
 
 
 @dataclass
-class _SteepStretch:
-    rows: Ints  # with the level row at each end
-    roll: Floats  # rad from the level frame, were the stretch entered upright and not corrected
+class _Climb:
+    """A steep stretch, up or down, with the level row at each end unless the path ends there."""
+
+    start: int
+    roll: Floats  # rad from the level frame, were it entered upright and not corrected
     progress: Floats  # 0 to 1, eased
     half_turns: int  # where it ends: an odd number turns the road over
+    steep_ends: tuple[bool, bool]
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.roll) - 1
 
 
 def level_frame(forward: Floats) -> tuple[Floats, Floats]:
-    """Up and binormal."""
+    """The up and the binormal of a road that does not lean."""
     x, y = forward[:, 0], forward[:, 1]
     run = np.sqrt(x * x + y * y)
     binormal = np.array([y, -x, 0 * x]).T / (run + TINY)[:, None]
@@ -34,12 +44,20 @@ def level_frame(forward: Floats) -> tuple[Floats, Floats]:
     return cross(binormal, forward), binormal
 
 
-def up_vectors(forward: Floats, step: Floats, roll: Floats, tilt: Floats) -> Floats:
-    """Along an open run of rows. `roll` is from the level frame, and is smoothed."""
+def fill_frames(rows: Rows, tilt: Floats) -> None:
+    """Works out up, bend, pitch and twist from forward, step and roll, which is smoothed. So rows
+    near the ends are right only if the path ends there."""
+    forward, step, up = rows.forward, rows.step, rows.up
     level, binormal = level_frame(forward)
-    roll_rate = wrap_angle(twist(forward, level) + np.diff(roll)) / step
-    roll = (roll + _smoothing(roll_rate, step) + tilt)[:, None]
-    return level * np.cos(roll) + binormal * np.sin(roll)
+    roll_rate = wrap_angle(twist(forward, level) + np.diff(rows.roll)) / step
+    roll = (rows.roll + _smoothing(roll_rate, step) + tilt)[:, None]
+    up[:] = level * np.cos(roll) + binormal * np.sin(roll)
+    turn, binormal = forward[1:] - forward[:-1], cross(forward, up)
+    rows.bend[:] = dot(turn, binormal[:-1] + binormal[1:]) / 2
+    rows.pitch[:] = dot(turn, (up[:-1] + up[1:]) / 2)
+    rows.twist[:] = twist(forward, up)
+    # Where the curve doubles back there is no telling which way it turned, but it did.
+    rows.bend[dot(forward[:-1], forward[1:]) < -0.5] += np.pi
 
 
 def twist(forward: Floats, up: Floats) -> Floats:
@@ -50,80 +68,97 @@ def twist(forward: Floats, up: Floats) -> Floats:
     return np.arctan2(dot(up[1:], cross(after, carried)), dot(up[1:], carried))
 
 
-def level_roll(forward: Floats, height: Floats, step: Floats, closed: bool) -> Floats:
-    """Roll from the level frame (rad): none, but in steep stretches and after an inverted exit."""
-    slope = np.abs(forward[:, 2])
-    steep = np.zeros(len(slope), dtype=bool)
-    count = len(step) if closed else len(slope)
-    for start, stop in runs(slope[:count] > STEEP, closed):
-        rows = np.arange(start, stop) % count
-        steep[rows] = slope[rows].max() > VERY_STEEP
-    if not steep.any():
-        return np.zeros(len(slope))
+def level_roll(centre: Centre, memo: Memo) -> list[Stretch]:
+    """Roll from the level frame (rad): none, but in climbs and after one that exits inverted."""
+    climbs = _climbs(centre, memo)
+    if centre.closed and climbs:
+        first = _first_climb(centre, climbs)
+        climbs = climbs[first:] + [replace(c, start=c.start + centre.spans) for c in climbs[:first]]
+        if sum(climb.half_turns for climb in climbs) % 2:
+            _add_half_roll(climbs)
 
-    order = np.arange(len(slope))
-    if closed:
-        order = (order + _upright_row(steep[:count], height, step)) % count
-    spans = np.flatnonzero(steep[:-1] | steep[1:])
-    pairs = forward[(spans[:, None] + (0, 1)).ravel()]
-    steeper = np.maximum(slope[spans], slope[spans + 1])
-    slip = np.zeros(len(step))
-    slip[spans] = -smoothstep((steeper - STEEP) / (VERY_STEEP - STEEP))
-    slip[spans] *= twist(pairs, level_frame(pairs)[0])[::2]
-    roll = np.zeros(len(slope))
-    roll[order] = _carry_through(steep[order], slip[order[:-1]], step[order[:-1]], closed)
-    if closed:
-        roll[-1] = roll[0]
-    return roll
-
-
-def _upright_row(steep: Bools, height: Floats, step: Floats) -> int:
-    """Where a closed path is taken to be upright: its longest level stretch, or the lower one."""
-
-    def rank(run: tuple[int, int]) -> tuple[int, float]:
-        rows = np.arange(*run) % len(steep)
-        return round(step[rows].sum() / 10), -height[rows].mean()
-
-    return max(runs(~steep, closed=True), key=rank, default=(0, 0))[0]
-
-
-def _carry_through(steep: Bools, slip: Floats, step: Floats, closed: bool) -> Floats:
-    stretches = []
-    for start, stop in runs(steep):
-        rows = np.arange(max(start - 1, 0), min(stop + 1, len(steep)))
-        roll = np.concatenate([[0.0], np.cumsum(slip[rows[:-1]])])
-        covered = np.concatenate([[0.0], np.cumsum(step[rows[:-1]])])
-        progress = smoothstep(covered / covered[-1])
-        stretches.append(_SteepStretch(rows, roll, progress, round(roll[-1] / np.pi)))
-    if closed and sum(stretch.half_turns for stretch in stretches) % 2:
-        _add_half_roll(stretches, len(steep))
-
-    result = np.zeros(len(steep))
-    inverted = 0
-    for stretch in stretches:
-        rows, roll = stretch.rows, stretch.roll
-        if not closed and steep[rows[0]]:  # starts steep: carry the level exit backward
-            result[rows] = roll - roll[-1]
-        elif not closed and steep[rows[-1]]:  # ends steep: there is no level exit to meet
-            result[rows] = roll + inverted * np.pi
+    stretches, inverted = [], 0
+    for number, climb in enumerate(climbs, 1):
+        roll, after = climb.roll, []
+        if not centre.closed and climb.steep_ends[0]:  # carry the level exit backward
+            roll = roll - roll[-1]
+        elif not centre.closed and climb.steep_ends[1]:  # there is no level exit to meet
+            roll = roll + inverted * np.pi
         else:
-            correction = stretch.half_turns * np.pi - roll[-1]
-            result[rows] = roll + correction * stretch.progress + inverted * np.pi
-            inverted = (inverted + stretch.half_turns) % 2
-            result[rows[-1] :] = inverted * np.pi
-    return result
+            roll = roll + (climb.half_turns * np.pi - roll[-1]) * climb.progress + inverted * np.pi
+            inverted = (inverted + climb.half_turns) % 2
+            until = climbs[number].start if number < len(climbs) else centre.spans
+            after = [
+                Stretch("roll", climb.stop, until if inverted else climb.stop, inverted * np.pi)
+            ]
+        stretches += [Stretch("roll", climb.start, climb.stop, roll), *after]
+    return stretches
 
 
-def _add_half_roll(stretches: list[_SteepStretch], row_count: int) -> None:
-    """Rights a closed path in the stretch that leaves the least road inverted."""
-    flips = np.array([stretch.half_turns for stretch in stretches])
-    exits = [stretch.rows[-1] for stretch in stretches]
-    level_rows = np.array([stretch.rows[0] for stretch in stretches[1:]] + [row_count]) - exits
+def _climbs(centre: Centre, memo: Memo) -> list[_Climb]:
+    """All that a path has, in order. Only the rows of steep segments are read."""
+    steepest, joints = centre.steepest, centre.joint_rows
+    found = []
+    for first, last in runs(steepest > STEEP, centre.closed):
+        if steepest.take(range(first, last), mode="wrap").max() <= VERY_STEEP:
+            continue
+        laps, last = divmod(last, len(steepest))
+        start, stop = int(joints[first]) - 1, int(joints[last]) + laps * centre.spans
+        if not centre.closed:
+            start = max(start, 0)
+        elif stop - start > centre.spans:  # every segment is steep somewhere
+            start = int(np.abs(centre.forward[:, 2]).argmin())
+            stop = start + centre.spans
+        own = memo.one(
+            ("climbs", centre.key(start, stop)), partial(_climbs_in, centre, start, stop)
+        )
+        found += [replace(climb, start=(start + climb.start) % centre.spans) for climb in own]
+    return sorted(found, key=lambda climb: climb.start)
+
+
+def _climbs_in(centre: Centre, start: int, stop: int) -> list[_Climb]:
+    """The climbs within these rows, numbered from the first of them."""
+    rows = centre.excerpt(start, stop)
+    slope = np.abs(rows.forward[:, 2])
+    found = []
+    for first, end in runs(slope > STEEP):
+        if slope[first:end].max() > VERY_STEEP:
+            own = slice(max(first - 1, 0), end + 1)
+            forward, steeper = rows.forward[own], np.maximum(slope[own][:-1], slope[own][1:])
+            slip = -smoothstep((steeper - STEEP) / (VERY_STEEP - STEEP))
+            roll = np.append(0.0, np.cumsum(slip * twist(forward, level_frame(forward)[0])))
+            covered = np.append(0.0, np.cumsum(rows.step[own.start : end]))
+            progress, ends = smoothstep(covered / covered[-1]), (first == 0, end == len(rows))
+            found.append(_Climb(own.start, roll, progress, round(roll[-1] / np.pi), ends))
+    return found
+
+
+def _first_climb(centre: Centre, climbs: list[_Climb]) -> int:
+    """The climb that a closed path enters upright: the one after its longest level stretch, or
+    after the lowest of several that are as long."""
+    starts = np.array([climbs[number - 1].stop for number in range(len(climbs))]) % centre.spans
+    stops = starts + (np.array([climb.start for climb in climbs]) - starts) % centre.spans
+    laps, ends = np.divmod(stops + 1, centre.spans)
+    lengths = np.rint(
+        (centre.distances(ends) + laps * centre.length - centre.distances(starts)) / 10
+    )
+    longest = np.flatnonzero(lengths == lengths.max()).tolist()
+
+    def height(number: int) -> tuple[float, int]:
+        return centre.excerpt(starts[number], stops[number]).position[:, 2].mean(), starts[number]
+
+    return min(longest, key=height) if len(longest) > 1 else longest[0]
+
+
+def _add_half_roll(climbs: list[_Climb]) -> None:
+    """Rights a closed path in the climb that leaves the least road inverted."""
+    flips = np.array([climb.half_turns for climb in climbs])
+    level_rows = np.array([after.start - before.stop for before, after in pairwise(climbs)] + [0])
 
     def inverted_rows(choice: int) -> int:
         return int(np.cumsum(flips + (np.arange(len(flips)) == choice)) % 2 @ level_rows)
 
-    chosen = stretches[min(range(len(stretches)), key=inverted_rows)]
+    chosen = climbs[min(range(len(climbs)), key=inverted_rows)]
     chosen.half_turns += 1 if chosen.roll[-1] > chosen.half_turns * np.pi else -1
 
 

@@ -5,25 +5,27 @@ wall is opened. The mesher then cuts away the part of the branch that is inside 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from math import remainder
 
 import numpy as np
 
 from ...common.arrays import Floats, Ints, cross, dot, norm, smoothstep, unit
 from ...common.memo import Memo
-from ..curve.centre import RADIUS, TILT, Centre
-from ..profile.outline import WALL_THICKNESS, ProfileBlend
-from ..profile.profiles import FLAT
+from ..curve.centre import Centre, CentreRows
+from ..profile.outline import WALL_THICKNESS
+from .blocks import PARENT
 from .ribbon import Ribbon
-from .rows import FORWARD, JUNCTION, POSITION, STEP, TWIST, Rows
+from .rows import Rows
+from .settings import MIN_WIDTH
+from .stretches import Stretch
 
 ON_DECK = 2.0  # m above or below the deck within which an end lies on it
 CLEARANCE = 3.0  # m between the two decks at which a junction ends
 MAX_LIFT = 12.0  # m that a branch may be moved to meet the deck
 MAX_LENGTH = 600.0  # m of shared road
 FADE = 40.0  # m past the junction over which the branch returns to its curve, at least
+FADE_PER_LIFT = 15.0  # m more for each m that it was moved, or each radian that it was rolled
 FLARE = 0.2  # m of width gained per m, by an end that is wider than the room it has
 LANDING_ROWS = 8  # each way from the row nearest to an end, within which its foot lies
 BRANCH_SPACING = 0.9  # m between rows, so that they stay within 1 m when moved
@@ -50,19 +52,26 @@ class Branch:
 
 
 @dataclass(frozen=True, eq=False)
-class _Stretch(Rows):
-    """Remembers what is projected onto it. That is most of the work of a junction, and an edit
-    elsewhere leaves it the same."""
+class _Deck:
+    """Rows of a path, which remember what is projected onto them. That is most of the work of a
+    junction, and an edit elsewhere leaves it the same."""
 
+    path: Ribbon
+    start: int
+    stop: int
     memo: Memo
 
-    @classmethod
-    def of(cls, path: Ribbon, start: int, stop: int, memo: Memo) -> "_Stretch":
-        return cls(path.excerpt(start, stop).table, memo)
+    @property
+    def rows(self) -> Rows:
+        key = self.path.source(self.start, self.stop)
+        return self.memo.one(key, lambda: self.path.excerpt(self.start, self.stop))
 
     def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
-        key = self.table.tobytes(order="F"), points.tobytes()
-        return self.memo.one(key, partial(super().project, points))
+        rows = self.rows
+        return self.memo.one((rows, points.tobytes()), lambda: rows.project(points))
+
+
+_Ends = list[tuple[Junction, _Deck]]  # the fork and the merge, each with its parent's deck
 
 
 def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
@@ -77,16 +86,18 @@ def join(
     width: float,
     finish: Callable[[Centre], Ribbon],
     memo: Memo,
-) -> tuple[Ribbon, Branch]:
-    """Makes the branch's ribbon with `finish`, and opens the walls of its parents in `paths`."""
-    landings = [_landing(paths, centre.table[row, POSITION], memo) for row in (0, -1)]
+) -> tuple[list[Ribbon], Branch]:
+    """Returns the paths, with the parents' walls opened and the branch's ribbon added, which is
+    made with `finish`."""
+    tips = centre.at_joints
+    landings = [_landing(paths, tips.position[row], memo) for row in (0, -1)]
     if not landings[0] or not landings[1]:
         loose = (
             "ends are" if not any(landings) else "last end is" if landings[0] else "first end is"
         )
         raise NotJoined(f"is not a branch, because its {loose} not on the track")
     headings = [
-        float(centre.table[row, FORWARD] @ paths[parent].forward[round(station)])
+        float(tips.forward[row] @ paths[parent].taken(np.array([round(station)])).forward[0])
         for row, (parent, station) in zip((0, -1), (landings[0], landings[1]), strict=True)
     ]
     ends = [landings[0], landings[1]]
@@ -94,40 +105,46 @@ def join(
         road, gain = paths[ends[0][0]], ends[1][1] - ends[0][1]
         headings = [remainder(gain, len(road) - 1) if road.closed else gain]
     if sum(headings) < 0:
-        centre, ends = centre.reversed(), ends[::-1]
+        centre, ends = centre.reversed(memo), ends[::-1]
 
     fork, merge = (
-        _measure(centre, paths, *end, width, at_end, memo) for at_end, end in enumerate(ends)
+        _measure(centre, paths, *end, width, at_end, memo)
+        for at_end, end in zip((False, True), ends, strict=True)
     )
     if fork.rows[1] >= merge.rows[0]:
         raise NotJoined("never gets clear of the track; move its middle further to the side")
-    junctions: list[tuple[Junction, Rows]] = [
-        (j, _Stretch.of(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)
-    ]
-    centre = _laid_on_decks(centre, junctions)
-    ribbon = finish(centre)
-    centre.table[:, TILT] += _roll_onto_decks(ribbon, junctions)
-    ribbon = finish(centre)
+    junctions = [(j, _Deck(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
+    index = _rows_in_reach(centre, fork, merge)
+    laid = _laid_on_decks(centre.taken(index), junctions)
+    ribbon = finish(centre.with_rows(index, laid))
+    laid.tilt[:] += _roll_onto_decks(ribbon.taken(index), junctions)
+    ribbon = finish(centre.with_rows(index, laid))
 
-    for junction, _ in junctions:
-        for path, (start, stop) in (
-            (ribbon, junction.rows),
-            (paths[junction.parent], junction.parent_rows),
-        ):
-            used = np.unique(path.profile_index[path.centre.indices(start, stop - 1)])
-            if any(index < 0 or path.profiles[index] != ProfileBlend(FLAT, FLAT) for index in used):
-                raise NotJoined("can join only where both roads are flat and have no gap")
-    for junction, parent in junctions:
-        _narrow_end(ribbon, junction, parent)
-        _open_wall(ribbon, junction, paths[junction.parent], parent, memo)
-    return ribbon, Branch(len(paths), fork, merge)
+    for junction, deck in junctions:
+        if not (ribbon.is_flat(*junction.rows) and deck.path.is_flat(*junction.parent_rows)):
+            raise NotJoined("can join only where both roads are flat and have no gap")
+    joined = list(paths)
+    for junction, deck in junctions:
+        ribbon = ribbon.overlaid(_narrowing(ribbon, junction, deck, width), np.minimum, memo)
+        opened = [
+            Stretch("opening", *junction.parent_rows, _opening(ribbon, junction, deck)),
+            Stretch("junction", *junction.parent_rows, 1.0),
+        ]
+        joined[junction.parent] = joined[junction.parent].overlaid(opened, np.maximum, memo)
+        start, stop = junction.rows
+        shared = [
+            Stretch("junction", start, stop, 1.0),
+            Stretch(PARENT, start, stop - 1, (deck.rows, junction.side)),
+        ]
+        ribbon = ribbon.overlaid(shared, np.maximum, memo)
+    return [*joined, ribbon], Branch(len(paths), fork, merge)
 
 
 def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, float] | None:
     for number, path in enumerate(paths):
         (row,) = path.nearest_rows(point[None]).tolist()
         first = max(row - LANDING_ROWS, 0)
-        near = _Stretch.of(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
+        near = _Deck(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
         (station,), rows, ((lateral, height, ahead),) = near.project(point[None])
         left, right = rows.reach[0] + WALL_THICKNESS
         if -left <= lateral <= right and abs(height) < ON_DECK and abs(ahead) < 1:
@@ -136,9 +153,27 @@ def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, f
 
 
 def _inward(junction: Junction) -> Ints:
-    """The branch's rows in a junction, starting from its end."""
-    rows = np.arange(junction.rows[0], junction.rows[1] + 1)
-    return rows[::-1] if junction.rows[0] else rows
+    """The branch's rows in a junction, starting from its end. A merge's count back from -1."""
+    rows = np.arange(junction.rows[1] - junction.rows[0] + 1)
+    return -1 - rows if junction.rows[0] else rows
+
+
+def _rows_in_reach(centre: Centre, fork: Junction, merge: Junction) -> Ints:
+    """The branch's rows that its junctions can move. The middle of a long branch is left out."""
+    reach = 1.1 * (FADE + FADE_PER_LIFT * MAX_LIFT)
+    head, tail = centre.row_from(fork.rows[1], reach), centre.row_from(merge.rows[0], -reach)
+    return np.append(np.arange(head), np.arange(max(head, tail), len(centre)))
+
+
+def _from_end(centre: Centre, at_end: bool, metres: float) -> CentreRows:
+    """The rows within so many metres of one end of a branch, starting from that end."""
+    if at_end:
+        rows = centre.excerpt(centre.row_from(centre.spans, -1.1 * metres), centre.spans).table[
+            ::-1
+        ]
+    else:
+        rows = centre.excerpt(0, centre.row_from(0, 1.1 * metres)).table
+    return CentreRows(rows[: CentreRows(rows).channel("step").cumsum().searchsorted(metres) + 1])
 
 
 def _measure(
@@ -147,22 +182,21 @@ def _measure(
     parent: int,
     station: float,
     width: float,
-    at_end: int,
+    at_end: bool,
     memo: Memo,
 ) -> Junction:
     path, row = paths[parent], round(station)
-    table = centre.table[::-1] if at_end else centre.table
-    table = table[: np.cumsum(table[:, STEP]).searchsorted(MAX_LENGTH) + 1]
+    own = _from_end(centre, at_end, MAX_LENGTH)
     # Only the parent's road that way counts: it may pass by again.
-    reach = min(table[:, STEP].sum() * 1.2, path.length / 2 if path.closed else np.inf)
+    reach = min(own.channel("step").sum() * 1.2, path.length / 2 if path.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
-    first = int(path.centre.rows_from(np.array(row), -behind))
-    near = _Stretch.of(path, first, int(path.centre.rows_from(np.array(row), ahead)), memo)
+    first = path.centre.row_from(row, -behind)
+    near = _Deck(path, first, path.centre.row_from(row, ahead), memo)
 
-    stations, rows, local = near.project(table[:, POSITION])
+    stations, rows, local = near.project(own.position)
     lateral, height, overhang = local.T
-    half_width = width * table[:, RADIUS] / 2 + WALL_THICKNESS
-    sideways = half_width * np.abs(dot(table[:, FORWARD], rows.forward))
+    half_width = width * own.radius / 2 + WALL_THICKNESS
+    sideways = half_width * np.abs(dot(own.forward, rows.forward))
     clear = np.abs(lateral) - sideways - rows.width / 2 > CLEARANCE + 0.5
     if not clear.any():
         raise NotJoined("never gets clear of the track; move its middle further to the side")
@@ -178,77 +212,79 @@ def _measure(
         distance=float(path.distances(np.array(station))),
         side=1 if lateral[count] > 0 else -1,
         rows=(centre.spans - count, centre.spans) if at_end else (0, count),
-        parent_rows=(first + max(low, 0), first + min(high, len(near) - 1)),
+        parent_rows=(first + max(low, 0), min(first + high, near.stop)),
     )
 
 
-def _faded(values: Floats, junctions: list[tuple[Junction, Rows]], step: Floats) -> Floats:
+def _faded(values: Floats, junctions: _Ends, step: Floats) -> Floats:
     """Carries what is set in the junctions on along the branch, dying away without a kink."""
     result = values.copy()
-    between = np.arange(junctions[0][0].rows[1] + 1, junctions[1][0].rows[0])
+    fork_end, merge_end = (_inward(junction)[-1] for junction, _ in junctions)
+    between = np.arange(fork_end + 1, len(values) + merge_end)
     for (junction, _), rows in zip(junctions, (between, between[::-1]), strict=True):
         before, last = _inward(junction)[-2:]
         along = np.cumsum(step[rows])
         size = np.linalg.norm(values[last])
-        fade = 1 - smoothstep(along / min(FADE + 15 * size, step[between].sum() + 1e-9))
+        fade = 1 - smoothstep(along / min(FADE + FADE_PER_LIFT * size, step[between].sum() + 1e-9))
         slope = (values[last] - values[before]) / step[last]
         result[rows] += fade[:, None] * (values[last] + slope * along[:, None])
     return result
 
 
-def _laid_on_decks(centre: Centre, junctions: list[tuple[Junction, Rows]]) -> Centre:
-    table = centre.table.copy(order="F")
-    shift = np.zeros((len(table), 3))
+def _laid_on_decks(own: CentreRows, junctions: _Ends) -> CentreRows:
+    """Moves the branch's rows onto its parents' decks, in place, and returns them."""
+    shift = np.zeros((len(own), 3))
     for junction, parent in junctions:
         index = _inward(junction)
-        _, rows, local = parent.project(table[index, POSITION])
+        _, rows, local = parent.project(own.position[index])
         shift[index] = -local[:, 1:2] * rows.up
-    shift = _faded(shift, junctions, table[:, STEP])
-    along = np.append(0, np.cumsum(table[:-1, STEP]))
-    velocity = table[:, FORWARD] + np.gradient(shift, along, axis=0)
-    table[:, POSITION] += shift
-    table[:, FORWARD] = unit(velocity)
-    table[:-1, STEP] *= (norm(velocity[:-1]) + norm(velocity[1:])) / 2
-    return replace(centre, table=table)
+    shift = _faded(shift, junctions, own.channel("step"))
+    velocity = own.forward + np.gradient(shift, np.append(0, np.cumsum(own.step)), axis=0)
+    own.position[:] += shift
+    own.forward[:] = unit(velocity)
+    own.step[:] *= (norm(velocity[:-1]) + norm(velocity[1:])) / 2
+    return own
 
 
-def _roll_onto_decks(ribbon: Ribbon, junctions: list[tuple[Junction, Rows]]) -> Floats:
-    roll = np.zeros((len(ribbon), 1))
+def _roll_onto_decks(own: Rows, junctions: _Ends) -> Floats:
+    """The tilt to add to the branch's rows, so that they lie flat on its parents' decks."""
+    roll = np.zeros((len(own), 1))
     for junction, parent in junctions:
         index = _inward(junction)
-        _, rows, local = parent.project(ribbon.position[index])
-        slope = local[:, 0] * rows.table[:, TWIST] / rows.table[:, STEP]
+        _, rows, local = parent.project(own.position[index])
+        slope = local[:, 0] * rows.channel("twist") / rows.channel("step")
         normal = rows.up + slope[:, None] * rows.forward
-        up = ribbon.up[index]
-        side = cross(ribbon.forward[index], up)
+        up = own.up[index]
+        side = cross(own.forward[index], up)
         roll[index, 0] = np.unwrap(np.arctan2(dot(normal, side), dot(normal, up)))
-    return _faded(roll, junctions, ribbon.table[:, STEP])[:, 0]
+    return _faded(roll, junctions, own.channel("step"))[:, 0]
 
 
-def _narrow_end(ribbon: Ribbon, junction: Junction, parent: Rows) -> None:
-    """No corner of the branch's end may stick out of the parent."""
-    index = _inward(junction)
-    end = index[0]
-    _, rows, local = parent.project(ribbon.position[end, None])
-    along = np.abs(ribbon.distance - ribbon.distance[end])
+def _narrowing(ribbon: Ribbon, junction: Junction, parent: _Deck, width: float) -> list[Stretch]:
+    """The most reach that keeps both corners of the branch's end inside the parent."""
+    centre, at_end = ribbon.centre, junction.rows[0] > 0
+    end = ribbon.taken(_inward(junction)[:1])
+    _, rows, local = parent.project(end.position)
+    widest = max(width * centre.at_joints.radius.max(), MIN_WIDTH)
+    steps = _from_end(centre, at_end, widest / 2 / FLARE + 1).channel("step")
+    along = np.append(0, np.cumsum(steps[1:] if at_end else steps[:-1]))
+    limit = np.full((len(along), 2), np.inf)
     for column, sign in enumerate((-1, 1)):
-        outward = sign * junction.side * float(dot(ribbon.binormal[end], rows.binormal[0]))
+        outward = sign * junction.side * float(dot(end.binormal[0], rows.binormal[0]))
         if outward > 0.05:
             room = rows.reach[0, (junction.side + 1) // 2] - junction.side * local[0, 0]
-            limit = max(room / outward, 0.0) + FLARE * along
-            ribbon.reach[:, column] = np.minimum(ribbon.reach[:, column], limit)
+            limit[:, column] = max(room / outward, 0.0) + FLARE * along
+    if at_end:
+        return [Stretch("reach", len(centre) - len(limit), centre.spans, limit[::-1])]
+    return [Stretch("reach", 0, len(limit) - 1, limit)]
 
 
-def _open_wall(ribbon: Ribbon, junction: Junction, path: Ribbon, parent: Rows, memo: Memo) -> None:
-    column = (junction.side + 1) // 2
+def _opening(ribbon: Ribbon, junction: Junction, deck: _Deck) -> Floats:
+    """The parent's `opening` channel: 1 where its wall would stand on the branch."""
+    parent, column = deck.rows, (junction.side + 1) // 2
     edge = parent.position + junction.side * parent.reach[:, column, None] * parent.binormal
-    _, rows, local = _Stretch.of(ribbon, *junction.rows, memo).project(edge)
+    _, rows, local = _Deck(ribbon, *junction.rows, deck.memo).project(edge)
     inside = (np.abs(local[:, 2]) < 0.01) & (local[:, 0] < rows.reach[:, 1])
     inside &= local[:, 0] > -rows.reach[:, 0]
     inside[1:-1] &= inside[:-2] & inside[2:]  # the wall ramps down inside the opening
-    index = path.centre.indices(*junction.parent_rows)
-    path.opening[index[inside], column] = 1.0
-    path.table[index, JUNCTION] = 1.0
-    if path.closed:
-        path.table[-1] = path.table[0]
-    ribbon.table[_inward(junction), JUNCTION] = 1.0
+    return inside[:, None] * np.eye(2)[column]

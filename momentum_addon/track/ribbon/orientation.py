@@ -5,63 +5,74 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import Floats, dot, wrap_angle
+from ...common.memo import Memo
 from ..curve.centre import Centre
+from ..curve.channels import ChannelTable
 from . import frames
-from .rows import FORWARD, POSITION, STEP
 from .settings import Facing, Orientation, Section, TrackSettings, natural_facing
-from .zones import Zone, blends, lay_out
+from .stretches import Stretch, filled, within
+from .zones import PlacedSection, Zone, lay_out, transitions
 
 
-def roll_from_level(centre: Centre, settings: TrackSettings, sections: Sequence[Section]) -> Floats:
-    """Per row, in radians, before smoothing and tilt."""
-    table = centre.table
-    level = frames.level_roll(table[:, FORWARD], table[:, 2], table[:-1, STEP], centre.closed)
-    layers = [
-        (section, section.facing or (None if settings.facing else _natural(section)))
-        for section in sections
-    ]
-    zones = lay_out(centre, settings.facing or natural_facing(settings.profile), layers)
-    roll = level.copy()
+def roll_stretches(
+    centre: Centre, settings: TrackSettings, sections: Sequence[PlacedSection], memo: Memo
+) -> list[Stretch]:
+    """Where the road is rolled from the level frame, before smoothing and tilt. A stretch that
+    faces an object holds its `Facing`, for `facing_roll` to work out block by block."""
+
+    def facing_of(section: Section) -> Facing | None:
+        natural = natural_facing(section.profile) if section.profile else None
+        return section.facing or (None if settings.facing else natural)
+
+    level = frames.level_roll(centre, memo)
+    zones = lay_out(
+        centre, settings.facing or natural_facing(settings.profile), sections, facing_of
+    )
+    stretches = level.copy()
     for zone in zones:
-        if zone.value.orientation is not Orientation.LEVEL:
-            own = _roll(centre, level, zone, zone.start, zone.stop)
+        if zone.value.orientation is Orientation.TRANSPORT:
+            roll = _roll(centre, level, zone, zone.start, zone.stop, memo)
             if centre.closed and len(zones) == 1:  # transport does not come back to its start
-                along = centre.millimetres / centre.millimetres[-1]
-                own -= wrap_angle(own[-1:] - own[:1]) * along
-            roll[centre.indices(zone.start, zone.stop)] = own
-    for blend in blends(centre, zones):
+                along = centre.millimetres(np.arange(len(centre)))
+                roll = roll - wrap_angle(roll[-1:] - roll[:1]) * (along / along[-1])
+            stretches.append(Stretch("roll", zone.start, zone.stop, roll))
+        elif zone.value.orientation is not Orientation.LEVEL:
+            stretches.append(Stretch("roll", zone.start, zone.stop, zone.value))
+    for blend in transitions(centre, zones):
         before, after = (
-            _roll(centre, level, zone, blend.start, blend.stop)
+            _roll(centre, level, zone, blend.start, blend.stop, memo)
             for zone in (blend.before, blend.after)
         )
         change = np.unwrap(after - before)
         border = blend.before.stop - blend.start
         change += wrap_angle(change[border : border + 1]) - change[border]  # the short way
-        roll[centre.indices(blend.start, blend.stop)] = before + blend.weights * change
-    if centre.closed:
-        roll[-1] = roll[0]
-    return roll
+        stretches.append(Stretch("roll", blend.start, blend.stop, before + blend.weights * change))
+    return stretches
 
 
-def _natural(section: Section) -> Facing | None:
-    return natural_facing(section.profile) if section.profile else None
-
-
-def _roll(centre: Centre, level: Floats, zone: Zone[Facing], start: int, stop: int) -> Floats:
-    """What the zone's rule gives these rows, which may lie outside it."""
-    facing = zone.value
-    if facing.orientation is Orientation.LEVEL:
-        return level[centre.indices(start, stop)]
-    if facing.orientation is Orientation.TRANSPORT:
-        first = min(start, zone.start)
-        rows = centre.indices(first, max(stop, zone.start))
-        forward = centre.table[rows, FORWARD]
-        drift = np.append(0, np.cumsum(frames.twist(forward, frames.level_frame(forward)[0])))
-        origin = zone.start - first
-        return (level[rows[origin]] + drift[origin] - drift)[start - first : stop - first + 1]
-    table = centre.table[centre.indices(start, stop)]
-    axis, toward = np.array(facing.axis), np.array(facing.point) - table[:, POSITION]
+def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
+    """The roll that turns each row toward a point or a line, or away from it."""
+    axis, toward = np.array(facing.axis), np.array(facing.point) - rows.position
     toward -= dot(toward, axis)[:, None] * axis
-    up, binormal = frames.level_frame(table[:, FORWARD])
+    up, binormal = frames.level_frame(rows.forward)
     away = np.pi if facing.orientation is Orientation.AWAY else 0.0
     return np.arctan2(dot(toward, binormal), dot(toward, up)) + away
+
+
+def _roll(
+    centre: Centre, level: list[Stretch], zone: Zone[Facing], start: int, stop: int, memo: Memo
+) -> Floats:
+    """What the zone's rule gives these rows, which may lie outside it."""
+    if zone.value.orientation is Orientation.LEVEL:
+        return filled(stop - start + 1, within(level, centre, start, stop))
+    if zone.value.orientation is not Orientation.TRANSPORT:
+        return facing_roll(zone.value, centre.excerpt(start, stop))
+    first, last = min(start, zone.start), max(stop, zone.start)
+
+    def measure_drift() -> Floats:
+        forward = centre.excerpt(first, last).forward
+        return np.append(0, np.cumsum(frames.twist(forward, frames.level_frame(forward)[0])))
+
+    drift = memo.one(("drift", centre.key(first, last)), measure_drift)
+    (entry,) = filled(1, within(level, centre, zone.start, zone.start))
+    return entry + drift[zone.start - first] - drift[start - first : stop - first + 1]

@@ -1,50 +1,45 @@
-"""The ribbon: a path as a table by true distance. Everything else is derived from it."""
+"""The ribbon: one path of a track, as a row of blocks that can be read like one table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cache, cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, cross, dot, runs
-from ...common.memo import Memo, range_hashes, row_hashes
-from ..curve.centre import RADIUS, TILT, Centre
-from ..profile.outline import ProfileBlend
-from . import frames, trimming
-from .borders import chunk_borders
-from .orientation import roll_from_level
-from .rows import (
-    BLEND,
-    COLUMNS,
-    FORWARD,
-    HOOP,
-    REACH,
-    STEP,
-    TOLERANCE,
-    TWIST,
-    UP,
-    WALLS,
-    WIDTH,
-    Rows,
-)
-from .settings import MIN_WIDTH, Section, TrackSettings
-from .zones import blends, lay_out, section_rows
+from ...common.arrays import Bools, Floats, Ints, runs
+from ...common.findings import clusters
+from ...common.memo import Memo
+from ..curve.centre import Centre
+from ..curve.channels import SplitTable
+from ..profile.outline import FLAT_ROAD, ProfileBlend
+from .blocks import Block
+from .rows import Rows
+from .stretches import Stretch, overlaps, within
 
+T = TypeVar("T")
 GAP = -1
-HOOP_SPACING = (4.0, 24.0)  # m between a cage's rings, at least and at most
+MANY_ROWS = 2000  # to read at once, from which it is quicker to join the blocks first
 
 
 @dataclass(frozen=True, eq=False)
 class Ribbon(Rows):
-    """A whole path. If it is closed, its last row repeats its first."""
+    """A whole path. If it is closed, its last row repeats its first.
+
+    Reading a channel, `distance`, `profile_index` or `gaps` joins the blocks, once. That is for
+    driving, checking and export: an edit must use the methods, which read only what they need.
+    """
 
     centre: Centre
     number: int  # among the track's paths
     spline: int  # which of the curve's splines it follows
+    blocks: Sequence[Block]
+    borders: Ints  # the row at which each block starts, and the last row
     profiles: tuple[ProfileBlend, ...]
-    profile_index: Ints  # per span, or GAP
-    borders: Ints  # rows where chunks meet
-    turned_over: Bools  # per row: a steep stretch has left the level road inverted
+    profile_stretches: Sequence[Stretch]  # the spans that are not plain flat road
+
+    def __len__(self) -> int:
+        return len(self.centre)
 
     @property
     def closed(self) -> bool:
@@ -52,152 +47,102 @@ class Ribbon(Rows):
 
     @property
     def length(self) -> float:
-        return float(self.distance[-1])
+        return self.centre.length
+
+    @cached_property
+    def table(self) -> Floats:  # type: ignore[override]
+        return self._split.excerpt(0, self.centre.spans)
+
+    @cached_property
+    def distance(self) -> Floats:
+        return self.centre.distances(np.arange(len(self)))
+
+    @cached_property
+    def profile_index(self) -> Ints:
+        """For each span, its place in `profiles`, or GAP."""
+        numbers = {None: GAP} | {profile: number for number, profile in enumerate(self.profiles)}
+        index = np.full(self.centre.spans, numbers.get(FLAT_ROAD, 0))
+        for stretch in within(self.profile_stretches, self.centre, 0, len(index) - 1):
+            index[stretch.rows] = numbers[stretch.value]
+        return index
 
     @property
     def gaps(self) -> list[tuple[int, int]]:
         """The rows where the road stops and starts again."""
         return runs(self.profile_index == GAP, self.closed)
 
+    @cached_property
+    def _split(self) -> SplitTable:
+        blocks = self.blocks
+        return SplitTable(lambda number: blocks[number].rows.table, self.borders, self.closed)
+
+    def stations(self, distances: Floats) -> Floats:
+        return self.centre.stations_at(distances)
+
+    def distances(self, stations: Floats) -> Floats:
+        return self.centre.distances(stations)
+
+    def nearest_rows(self, points: Floats) -> Ints:
+        return self.centre.nearest_rows(points)
+
+    def taken(self, rows: Ints) -> Rows:
+        if "table" in vars(self) or len(rows) > MANY_ROWS:
+            return super().taken(rows)
+        return Rows(self._split.taken(rows))
+
     def excerpt(self, start: int, stop: int) -> Rows:
         """A copy of these rows, inclusive; round the seam if need be."""
-        return self.taken(self.centre.indices(start, stop))
+        return Rows(self._split.excerpt(start, stop))
+
+    def source(self, start: int, stop: int) -> Hashable:
+        """A memo's key for what is worked out from that excerpt."""
+        return tuple((self.blocks[number], a, b) for number, a, b in self._split.cover(start, stop))
+
+    def profiles_at(self, spans: Ints) -> list[ProfileBlend | None]:
+        """The profile blend of each span, or None in a gap."""
+        places = np.transpose(self._split.locate(spans)).tolist()
+        return [self.blocks[number].profile_at(span) for number, span in places]
+
+    def is_flat(self, start: int, stop: int) -> bool:
+        """Whether all between these rows is flat road, without a gap."""
+        return not within(self.profile_stretches, self.centre, start, stop - 1)
+
+    def per_block(self, derive: Callable[[Block], T]) -> list[T]:
+        """What a module-level function makes of each block. A block keeps the result for good."""
+        for block in self.blocks:
+            if derive not in block.derived:
+                block.derived[derive] = derive(block)
+        return [block.derived[derive] for block in self.blocks]
+
+    def flagged(self, test: Callable[[Rows], Bools]) -> Ints:
+        """The spans that pass a module-level test, which is run on each block only once."""
+        found = self.per_block(_spans_passing(test))
+        spans = [own + self.borders[number] for number, own in enumerate(found) if own is not None]
+        return np.concatenate(spans) if spans else np.empty(0, dtype=np.int64)
+
+    def runs(self, test: Callable[[Rows], Bools]) -> list[tuple[int, int]]:
+        """The first and last row of each run of flagged spans, which may cross a closed seam."""
+        spans = self.flagged(test)
+        groups = clusters(spans, 1, self.centre.spans if self.closed else None)
+        return [(int(spans[group[0]]), int(spans[group[0]]) + len(group)) for group in groups]
+
+    def overlaid(self, stretches: Sequence[Stretch], combine: np.ufunc, memo: Memo) -> "Ribbon":
+        """A ribbon whose channels are combined with stretches. It shares all other blocks."""
+        if not stretches:
+            return self
+        blocks, borders = list(self.blocks), self.borders
+        for number, own in overlaps(
+            stretches, self.centre, borders[:-1] - 1, borders[1:] + 1
+        ).items():
+            key = (blocks[number], combine, *(stretch.key for stretch in own))
+            blocks[number] = memo.one(key, partial(blocks[number].overlaid, own, combine))
+        return replace(self, blocks=blocks)
 
 
-def make_ribbon(
-    centre: Centre,
-    number: int,
-    spline: int,
-    settings: TrackSettings,
-    sections: Sequence[Section],
-    splits: Sequence[float],
-    memo: Memo,
-) -> Ribbon:
-    """`splits` are parameters at which a chunk must end."""
-    borders = chunk_borders(centre, splits)
-    table = np.zeros((len(centre.table), COLUMNS), order="F")
-    table[:, : STEP + 1] = centre.table[:, : STEP + 1]
-    roll = roll_from_level(centre, settings, sections)
-    np.concatenate(_frames(centre, roll, borders, memo), out=table[:-1, UP.start : TWIST + 1])
-    if not centre.closed:
-        (start,), (stop,) = _with_context(centre, borders[-1:], borders[-1:])
-        table[-1, UP] = _framed(centre, roll, start, stop)[-1, :3]
-    table[:, WIDTH] = np.maximum(settings.width * centre.table[:, RADIUS], MIN_WIDTH)
-    _lay_walls_and_tolerance(table, centre, settings, sections)
-    looks, profile_index = _lay_shapes(table, centre, settings, sections)
-    if centre.closed:
-        table[-1] = table[0]
-    table[:, REACH] = trimming.reach(Rows(table), centre, memo)
-    return Ribbon(table, centre, number, spline, looks, profile_index, borders, roll == np.pi)
+@cache
+def _spans_passing(test: Callable[[Rows], Bools]) -> Callable[[Block], Ints | None]:
+    def passing(block: Block) -> Ints | None:
+        (spans,) = test(block.rows).nonzero()
+        return spans if len(spans) else None
 
-
-def _frames(centre: Centre, roll: Floats, borders: Ints, memo: Memo) -> list[Floats]:
-    """The frame columns of each chunk. They depend only on rows within smoothing's reach."""
-    starts, stops = _with_context(centre, borders[:-1], borders[1:])
-    hashes = row_hashes(centre.table[:, FORWARD.start : TILT + 1], roll)
-    inputs = range_hashes(hashes[:-1] if centre.closed else hashes, starts, stops + 1)
-    keys = zip(inputs, (borders[:-1] - starts).tolist(), np.diff(borders).tolist(), strict=True)
-
-    def compute(missing: Ints) -> list[Floats]:
-        wanted = np.zeros(len(starts), dtype=bool)
-        wanted[missing] = True
-        blocks = []
-        for first, stop in runs(wanted):
-            framed = _framed(centre, roll, starts[first], stops[stop - 1])
-            cuts = (borders[first : stop + 1] - starts[first]).tolist()
-            blocks += [framed[a:b] for a, b in pairwise(cuts)]
-        return blocks
-
-    return memo.many(list(keys), compute)
-
-
-def _with_context(centre: Centre, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    starts = centre.rows_from(starts, -frames.SMOOTHING_REACH - 0.1) - 3
-    stops = centre.rows_from(stops, frames.SMOOTHING_REACH + 0.1) + 3
-    return (starts, stops) if centre.closed else (starts.clip(0), stops.clip(0, centre.spans))
-
-
-def _framed(centre: Centre, roll: Floats, start: int, stop: int) -> Floats:
-    """Up, bend, pitch and twist for these rows, inclusive. Those near the ends are only context."""
-    index = centre.indices(start, stop)
-    rows = centre.table.T.take(index, axis=1).T
-    forward = rows[:, FORWARD]
-    up = frames.up_vectors(forward, rows[:-1, STEP], roll[index], rows[:, TILT])
-    turn, middle_up = forward[1:] - forward[:-1], (up[:-1] + up[1:]) / 2
-    binormal = cross(forward, up)
-    framed = np.zeros((len(index), 6), order="F")
-    framed[:, :3] = up
-    framed[:-1, 3] = dot(turn, binormal[:-1] + binormal[1:]) / 2
-    framed[:-1, 4] = dot(turn, middle_up)
-    framed[:-1, 5] = frames.twist(forward, up)
-    # Where the curve doubles back there is no telling which way it turned, but it did.
-    framed[:-1, 3] += np.where(dot(forward[:-1], forward[1:]) < -0.5, np.pi, 0.0)
-    return framed
-
-
-def _lay_walls_and_tolerance(
-    table: Floats, centre: Centre, settings: TrackSettings, sections: Sequence[Section]
-) -> None:
-    zones = lay_out(centre, settings.walls, [(section, section.walls) for section in sections])
-    table[:, WALLS] = settings.walls
-    for zone in zones:
-        if zone.rank >= 0:
-            table[centre.indices(zone.start, zone.stop), WALLS] = zone.value
-    for blend in blends(centre, zones):
-        before, after = np.array(blend.before.value), np.array(blend.after.value)
-        rows = centre.indices(blend.start, blend.stop)
-        table[rows, WALLS] = before + blend.weights[:, None] * (after - before)
-    table[:, TOLERANCE] = settings.tolerance
-    for section in sections:
-        if section.tolerance:
-            table[centre.indices(*section_rows(centre, section)), TOLERANCE] = section.tolerance
-
-
-def _lay_shapes(
-    table: Floats, centre: Centre, settings: TrackSettings, sections: Sequence[Section]
-) -> tuple[tuple[ProfileBlend, ...], Ints]:
-    looks: dict[ProfileBlend, int] = {}
-    index = np.zeros(centre.spans, dtype=np.int64)
-    zones = lay_out(centre, settings.profile, [(section, section.profile) for section in sections])
-    for number, zone in enumerate(zones):
-        near: Ints | slice = slice(None)
-        if len(zones) > 1:  # the blends at its ends use its facets too
-            start = int(centre.rows_from(np.array(zone.start), -zone.blend))
-            near = centre.indices(start, int(centre.rows_from(np.array(zone.stop), zone.blend)))
-        shape = zone.value.fitted(table[near, WIDTH].max() / 2, table[near, TOLERANCE].min())
-        zones[number] = replace(zone, value=shape)
-        look = ProfileBlend(shape, shape)
-        if looks.setdefault(look, len(looks)):
-            index[centre.indices(zone.start, zone.stop - 1)] = looks[look]
-        if look.is_cage:
-            table[_hoop_rows(centre, zone.start, zone.stop), HOOP] = 1.0
-    for blend in blends(centre, zones):
-        look = ProfileBlend(blend.before.value, blend.after.value)
-        index[centre.indices(blend.start, blend.stop - 1)] = looks.setdefault(look, len(looks))
-        table[centre.indices(blend.start, blend.stop), BLEND] = blend.weights
-    for section in sections:
-        if section.gap:
-            start, stop = section_rows(centre, section)
-            index[centre.indices(start, stop - 1)] = GAP
-    return tuple(looks), index
-
-
-def _hoop_rows(centre: Centre, start: int, stop: int) -> Ints:
-    """At the cage's ends and at each control point in it, and evenly between."""
-    least, most = HOOP_SPACING
-    points = np.round(centre.stations(np.arange(float(centre.control_count)))).astype(np.int64)
-    points = np.concatenate([points, points + centre.spans]) if centre.closed else points
-    inside = np.unique(points[(points > start + least) & (points < stop - least)])
-    if len(inside) > (stop - start) / least:
-        inside = inside[:0]
-    rows = [
-        np.linspace(first, last, int(np.ceil((last - first) / most)) + 1) - first
-        for first, last in pairwise([start, *inside, stop])
-    ]
-    found = np.concatenate(
-        [
-            offsets.round().astype(np.int64) + first
-            for offsets, first in zip(rows, [start, *inside], strict=True)
-        ]
-    )
-    return found % centre.spans if centre.closed else found
+    return passing

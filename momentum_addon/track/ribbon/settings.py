@@ -29,9 +29,9 @@ class Facing:
     axis: tuple[float, float, float] = (0.0, 0.0, 0.0)  # a unit vector, or zero for the point
 
 
-def natural_facing(shape: Profile) -> Facing:
+def natural_facing(profile: Profile) -> Facing:
     """A pipe has no level to keep, and transport twists it least."""
-    return Facing(Orientation.TRANSPORT if shape.closed else Orientation.LEVEL)
+    return Facing(Orientation.TRANSPORT if profile.closed else Orientation.LEVEL)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class TrackSettings:
     width: float = 16.0  # m between the walls, times each point's radius
     profile: Profile = FLAT
     walls: tuple[float, float] = (1.5, 1.5)  # m above the deck, left and right
-    facing: Facing | None = None  # None is what suits the shape
+    facing: Facing | None = None  # None is what suits the profile
     tolerance: float = 0.02  # m between the triangles and the true surface
     max_angle: float = 0.0  # rad that the road may turn or roll between rings; 0 is no limit
     max_span: float = 32.0  # m between rings, 0 for no limit; float32 rays miss longer slivers

@@ -4,42 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, runs
-from ...common.findings import Finding, Severity
+from ...common.arrays import Bools, Floats, Ints
+from ...common.findings import Finding, Severity, clusters
 from .ribbon import Ribbon
-from .rows import JUNCTION
+from .rows import Rows
 
 KINK_RADIUS = 1.0  # m; the narrowest road still folds below this
 NOTABLE_TRIM = 0.05  # m
-ONE_PLACE = 20.0  # m; flagged rows this close together are one problem
+ONE_PLACE = 20.0  # m; flagged rows this close together are one finding
 LONG_INVERSION = 150.0  # m; the top of a loop is shorter
 
 
 def shape_findings(ribbon: Ribbon) -> list[Finding]:
-    sharpness = (ribbon.bend**2 + ribbon.pitch**2) / ribbon.step**2
-    kinked = sharpness > 1 / KINK_RADIUS**2
-    problems = [
-        finding_at(ribbon, row, "error", "kink", "The curve has a kink at {at}, too sharp to drive")
-        for row, _ in _worst_rows(ribbon, kinked, sharpness)
-    ]
-    trim = (ribbon.width - ribbon.reach[:, 0] - ribbon.reach[:, 1])[:-1]
-    trim *= ribbon.table[:-1, JUNCTION] == 0  # a branch narrows there for another reason
-    for row, rows in _worst_rows(ribbon, trim > NOTABLE_TRIM, trim):
-        if not kinked[rows].any():
-            message = (
-                f"The corner at {{at}} is too tight for a road {ribbon.width[row]:,.1f} m wide; "
-                f"its inner edge is trimmed by {trim[row]:,.1f} m"
-            )
-            problems.append(finding_at(ribbon, row, "warning", "fold", message))
-    for start, stop in runs(ribbon.turned_over[:-1] & (ribbon.up[:-1, 2] < -0.5), ribbon.closed):
-        length = np.take(ribbon.step, np.arange(start, stop), mode="wrap").sum()
-        if length > LONG_INVERSION or (stop == len(ribbon) - 1 and not ribbon.closed):
-            message = (
-                f"The road is upside down for {length:,.0f} m from {{at}}; "
-                "tilt its points by 180° to turn it over"
-            )
-            problems.append(finding_at(ribbon, start, "info", "inverted", message))
-    return sorted(problems, key=lambda problem: problem.distance)
+    return sorted([*_corners(ribbon), *_inversions(ribbon)], key=lambda found: found.distance)
 
 
 def finding_at(
@@ -51,20 +28,69 @@ def finding_at(
     value: float | None = None,
     limit: float | None = None,
 ) -> Finding:
-    """`{at}` in the message stands for the distance."""
-    distance = float(ribbon.distance[row])
-    x, y, z = ribbon.position[row].tolist()
+    """A finding at a row of the ribbon. `{at}` in the message stands for the distance."""
+    rows = np.array([row]) % len(ribbon)
+    distance = float(ribbon.centre.distances(rows)[0])
+    x, y, z = ribbon.taken(rows).position[0].tolist()
     message = message.format(at=f"{distance:,.0f} m")
     return Finding(severity, code, ribbon.number, distance, (x, y, z), message, value, limit)
 
 
-def _worst_rows(ribbon: Ribbon, flagged: Bools, badness: Floats) -> Iterator[tuple[int, list[int]]]:
-    rows = np.flatnonzero(flagged)
-    if not len(rows):
+def _corners(ribbon: Ribbon) -> Iterator[Finding]:
+    spans = ribbon.flagged(_is_too_sharp)
+    if not len(spans):
         return
-    distance = ribbon.distance[rows]
-    places = np.split(rows, np.flatnonzero(np.diff(distance) > ONE_PLACE) + 1)
-    if ribbon.closed and len(places) > 1 and distance[0] + ribbon.length - distance[-1] < ONE_PLACE:
-        places[0] = np.concatenate([places.pop(), places[0]])
-    for place in places:
-        yield int(place[badness[place].argmax()]), place.tolist()
+    rows, distance = ribbon.taken(np.append(spans, spans[-1] + 1)), ribbon.centre.distances(spans)
+    curvature, trim = _curvature(rows), _trim(rows)
+    kinked = curvature > 1 / KINK_RADIUS
+
+    def places(flagged: Bools, badness: Floats) -> Iterator[tuple[int, Ints]]:
+        own = np.flatnonzero(flagged)
+        for group in clusters(distance[own], ONE_PLACE, ribbon.length if ribbon.closed else None):
+            yield own[group][badness[own[group]].argmax()], own[group]
+
+    for worst, _ in places(kinked, curvature):
+        message = "The curve has a kink at {at}, too sharp to drive"
+        radius = float(1 / curvature[worst])
+        yield finding_at(ribbon, spans[worst], "error", "kink", message, radius, KINK_RADIUS)
+    for worst, group in places(trim > NOTABLE_TRIM, trim):
+        if not kinked[group].any():
+            most = float(trim[worst])
+            message = (
+                f"The corner at {{at}} is too tight for a road {rows.width[worst]:,.1f} m wide; "
+                f"its inner edge is trimmed by {most:,.1f} m"
+            )
+            yield finding_at(ribbon, spans[worst], "warning", "fold", message, most, NOTABLE_TRIM)
+
+
+def _inversions(ribbon: Ribbon) -> Iterator[Finding]:
+    spans = ribbon.centre.spans
+    for start, stop in ribbon.runs(_is_inverted):
+        ends = ribbon.centre.distances(np.array([start, min(stop, spans), max(stop - spans, 0)]))
+        length = float(ends[1] - ends[0] + ends[2])
+        if length > LONG_INVERSION or (stop == spans and not ribbon.closed):
+            message = (
+                f"The road is upside down for {length:,.0f} m from {{at}}; "
+                "tilt its points by 180° to turn it over"
+            )
+            limit = LONG_INVERSION if length > LONG_INVERSION else None
+            yield finding_at(ribbon, start, "info", "inverted", message, length, limit)
+
+
+def _curvature(rows: Rows) -> Floats:
+    return np.sqrt(rows.bend**2 + rows.pitch**2) / rows.step
+
+
+def _trim(rows: Rows) -> Floats:
+    """Metres of width that each span has lost. A junction narrows a branch for another reason."""
+    left, right = rows.reach.T
+    return ((rows.width - left - right) * (rows.junction == 0))[:-1]
+
+
+def _is_too_sharp(rows: Rows) -> Bools:
+    return (_curvature(rows) > 1 / KINK_RADIUS) | (_trim(rows) > NOTABLE_TRIM)
+
+
+def _is_inverted(rows: Rows) -> Bools:
+    """For each span, whether a climb has left the level road upside down."""
+    return (rows.roll[:-1] == np.pi) & (rows.up[:-1, 2] < -0.5)

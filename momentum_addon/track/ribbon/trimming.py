@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from ...common.arrays import TINY, Floats, dot, runs, smoothstep
+from ...common.arrays import TINY, Bools, Floats, dot, smoothstep
 from ...common.memo import Memo
-from ..curve.centre import Centre
 from ..profile.outline import WALL_THICKNESS
-from .rows import TWIST, Rows
+from .ribbon import Ribbon
+from .rows import Rows
+from .stretches import Stretch
 
 SHARE_OF_ROOM = 0.95  # an edge short of the centre of the turn always runs forward
 MIN_REACH = 0.5  # m
@@ -20,33 +21,39 @@ PLATEAU = 6  # rows each way over which the least room holds
 FLARE = 0.3  # m that the edge moves back out, for each m along
 
 
-def reach(rows: Rows, centre: Centre, memo: Memo) -> Floats:
-    """Metres of deck to the left and right of each row.
+def trimmed(ribbon: Ribbon, memo: Memo) -> Ribbon:
+    """The ribbon with less reach where a corner leaves too little room.
 
     The room beside a row is the radius of the largest ball that touches the centre line there
     and holds no other part of it nearby. Within that the road cannot meet itself.
     """
-    half_width = rows.width / 2
-    result = np.array([half_width, half_width]).T
-    needed = (half_width + WALL_THICKNESS) / SHARE_OF_ROOM
-    for start, stop in runs(np.abs(rows.bend) * needed[:-1] > 0.9 * rows.step, centre.closed):
-        widest = needed[centre.indices(start, stop)].max()
+    centre, trims = ribbon.centre, []
+    for start, stop in ribbon.runs(_is_tight):
+        widest = _room_needed(ribbon.excerpt(start, stop)).max()
         for search in SEARCHES * widest:
-            first = max(int(centre.rows_from(np.array(start), -search)), start - centre.spans // 2)
-            last = min(int(centre.rows_from(np.array(stop), search)), stop + centre.spans // 2)
-            index = centre.indices(first, last)
-            near = Rows(rows.table[index, : TWIST + 1])
-            room, at_limit = memo.one((near.table.tobytes(), search), partial(_room, near, search))
+            first = max(centre.row_from(start, -search), start - centre.spans // 2)
+            last = min(centre.row_from(stop, search), stop + centre.spans // 2)
+            reach, at_limit = memo.one(
+                (ribbon.source(first, last), search), partial(_reach, ribbon, first, last, search)
+            )
             if at_limit > widest:  # the two legs of the corner have parted
                 break
-        np.minimum.at(result, index, np.maximum(room * SHARE_OF_ROOM - WALL_THICKNESS, MIN_REACH))
-    if centre.closed:
-        result[-1] = result[0]
-    return result
+        trims.append(Stretch("reach", first, last, reach))
+    return ribbon.overlaid(trims, np.minimum, memo)
 
 
-def _room(rows: Rows, search: float) -> tuple[Floats, float]:
-    """To the left and right of each row; and the least between rows at the limit of the search."""
+def _room_needed(rows: Rows) -> Floats:
+    return (rows.width / 2 + WALL_THICKNESS) / SHARE_OF_ROOM
+
+
+def _is_tight(rows: Rows) -> Bools:
+    return np.abs(rows.bend) * _room_needed(rows)[:-1] > 0.9 * rows.step
+
+
+def _reach(ribbon: Ribbon, first: int, last: int, search: float) -> tuple[Floats, float]:
+    """The metres of deck that fit to the left and right of these rows, and the least room between
+    rows at the limit of the search."""
+    rows = ribbon.excerpt(first, last)
     count = len(rows)
     offsets = np.arange(1, min(count, MAX_OFFSET))
     room, at_limit = np.empty((count, 2)), np.inf
@@ -60,7 +67,8 @@ def _room(rows: Rows, search: float) -> tuple[Floats, float]:
         curvature *= 1 - smoothstep(3 * apart - 2)  # far pairs let go without a step
         sharpest = np.column_stack([-curvature.min(axis=1), curvature.max(axis=1)])
         room[own] = 1 / np.maximum(sharpest, 1e-6)
-    return _eased(room, rows.distance), at_limit
+    reach = _eased(room, rows.distance) * SHARE_OF_ROOM - WALL_THICKNESS
+    return np.maximum(reach, MIN_REACH), at_limit
 
 
 def _eased(room: Floats, distance: Floats) -> Floats:

@@ -1,18 +1,23 @@
 """Lays one attribute of overlapping sections along a path, with a blend at each change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...common.arrays import Floats, smoothstep
 from ..curve.centre import Centre
-from .rows import STEP
 from .settings import Section
 
 T = TypeVar("T")
+
+
+class PlacedSection(NamedTuple):
+    section: Section
+    start: int  # rows, inclusive
+    stop: int
 
 
 @dataclass(frozen=True)
@@ -36,23 +41,31 @@ class Transition(Generic[T]):
 
 
 def section_rows(centre: Centre, section: Section) -> tuple[int, int]:
-    start, stop = np.round(centre.stations(np.array([section.start, section.end]))).astype(int)
-    if not centre.closed:
-        return int(min(start, stop)), int(max(start, stop))
-    length = (stop - start) % centre.spans
-    whole = section.start == section.end
-    return int(start % centre.spans), int(
-        start % centre.spans + (centre.spans if whole else length)
-    )
+    """A section's first and last row. On a closed path, the last may be past the end."""
+    return place_sections(centre, [section])[0][1:]
 
 
-def lay_out(centre: Centre, base: T, layers: Sequence[tuple[Section, T | None]]) -> list[Zone[T]]:
-    """Zones that cover the path once, in order."""
+def place_sections(centre: Centre, sections: Sequence[Section]) -> list[PlacedSection]:
+    parameters = np.array([end for section in sections for end in (section.start, section.end)])
+    ends = np.round(centre.stations(parameters)).astype(np.int64).reshape(-1, 2).tolist()
+    placed = []
+    for section, (start, stop) in zip(sections, ends, strict=True):
+        if centre.closed:
+            length = centre.spans if section.start == section.end else (stop - start) % centre.spans
+            start, stop = start % centre.spans, start % centre.spans + length
+        placed.append(PlacedSection(section, min(start, stop), max(start, stop)))
+    return placed
+
+
+def lay_out(
+    centre: Centre, base: T, sections: Sequence[PlacedSection], read: Callable[[Section], T | None]
+) -> list[Zone[T]]:
+    """Zones that cover the path once, in order. `read` gives a section's value, if it has one."""
     count = centre.spans
     stack = [Zone(0, count, base)] + [
-        Zone(*section_rows(centre, section), value, rank, section.blend)
-        for rank, (section, value) in enumerate(layers)
-        if value is not None
+        Zone(start, stop, value, rank, section.blend)
+        for rank, (section, start, stop) in enumerate(sections)
+        if (value := read(section)) is not None
     ]
     borders = {0, count} | {row % count for zone in stack for row in (zone.start, zone.stop)}
     zones: list[Zone[T]] = []
@@ -67,8 +80,9 @@ def lay_out(centre: Centre, base: T, layers: Sequence[tuple[Section, T | None]])
     return zones
 
 
-def blends(centre: Centre, zones: list[Zone[T]]) -> list[Transition[T]]:
-    """Each lies outside the section that causes it, and takes under half of its neighbour."""
+def transitions(centre: Centre, zones: list[Zone[T]]) -> list[Transition[T]]:
+    """The transitions between zones. Each lies outside the section that causes it, and takes under
+    half of its neighbour."""
     pairs = list(pairwise(zones))
     if centre.closed and len(zones) > 1:
         first, lap = zones[0], centre.spans
@@ -77,12 +91,12 @@ def blends(centre: Centre, zones: list[Zone[T]]) -> list[Transition[T]]:
     for before, after in pairs:
         border = before.stop
         if after.rank > before.rank:
-            wanted = int(centre.rows_from(np.array(border), -after.blend))
+            wanted = centre.row_from(border, -after.blend)
             start, stop = max(min(wanted, border - 1), (before.start + border) // 2 + 1), border
         else:
-            wanted = int(centre.rows_from(np.array(border), before.blend))
+            wanted = centre.row_from(border, before.blend)
             start, stop = border, min(max(wanted, border + 1), (border + after.stop - 1) // 2)
         if stop > start:
-            along = np.append(0, np.cumsum(centre.table[centre.indices(start, stop - 1), STEP]))
+            along = np.append(0, np.cumsum(centre.excerpt(start, stop).step))
             found.append(Transition(start, stop, before, after, smoothstep(along / along[-1])))
     return found

@@ -12,7 +12,7 @@ import numpy as np
 from ....common.arrays import Floats, Ints
 from ...profile.outline import road_outline
 from ...ribbon.chunks import Part
-from ...ribbon.rows import STEP
+from ...ribbon.rows import Rows
 
 GRAIN = 2.0**-16  # rows
 MAX_POINTS = 19_000  # rows times outline points; more would no longer fit the processor's cache
@@ -23,10 +23,11 @@ def snapped(stations: Floats) -> Floats:
 
 
 class Batch:
-    """Parts of one path and look, each with a row of its neighbours so that normals agree."""
+    """Parts of one path and profile blend, each with its neighbours' rows so that normals agree."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
-        self.parts, self.look, self.settings = parts, parts[0].look, parts[0].chunk.settings
+        self.parts, self.profile = parts, parts[0].profile
+        self.settings = parts[0].chunk.block.settings
         path = parts[0].chunk.path
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
         before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
@@ -37,12 +38,14 @@ class Batch:
         self.firsts: Ints = self.lows + before
         self.lasts: Ints = self.highs - after
         self.sizes[-1] += 1  # a spare row, so that the last part is read like any other
-        index = np.arange(self.highs[-1] + 2) + (starts - self.firsts).repeat(self.sizes)
-        index = index % (len(path) - 1) if path.closed else index.clip(0, len(path) - 1)
-        self.rows = path.taken(index)
+        excerpts = []
+        for part, low, high in zip(parts, starts - before, stops + after, strict=True):
+            origin = part.chunk.start - 1
+            excerpts.append(part.chunk.block.padded.sliced(low - origin, high - origin))
+        self.rows = Rows.joined([*excerpts, excerpts[-1].sliced(0, 0)])
 
-        self._step = self.rows.table[:, STEP]
-        self._along = np.zeros(len(index))
+        self._step = self.rows.channel("step")
+        self._along = np.zeros(len(self.rows))
         for first, last in self.own_rows():
             self._step[first:last].cumsum(out=self._along[first + 1 : last + 1])
 
@@ -58,10 +61,10 @@ class Batch:
 def batches(parts: Sequence[Part]) -> Iterator[Batch]:
     alike: dict[object, list[Part]] = {}
     for part in parts:
-        alike.setdefault((part.chunk.path, part.look), []).append(part)
+        alike.setdefault((part.chunk.path, part.profile), []).append(part)
     for group in alike.values():
         first = rows = 0
-        points = len(road_outline(group[0].look, group[0].chunk.settings.width).terms)
+        points = len(road_outline(group[0].profile, group[0].chunk.block.settings.width).terms)
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
             if rows * points > MAX_POINTS or last == len(group):

@@ -15,7 +15,6 @@ from ...profile.outline import (
     road_outline,
 )
 from ...ribbon.chunks import Chunk, Part
-from ...ribbon.rows import HOOP, JUNCTION, TOLERANCE
 from .batches import Batch, batches, snapped
 from .culling import Rings, cull
 from .mesh import RoadMesh, join
@@ -38,9 +37,9 @@ class Detail(IntEnum):
 
 
 def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> Iterator[RoadMesh]:
-    """One for each chunk, and the same as if it were built alone."""
+    """A mesh for each chunk, which is the same as if the chunk were built alone."""
     for start in range(0, len(chunks), AT_ONCE):
-        parts = [list(chunk.parts()) for chunk in chunks[start : start + AT_ONCE]]
+        parts = [chunk.parts() for chunk in chunks[start : start + AT_ONCE]]
         meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
         for batch in batches(list(meshes)):
             for part, mesh in _batch_meshes(batch, detail):
@@ -49,36 +48,36 @@ def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> Itera
 
 
 def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
-    settings, table = batch.settings, batch.rows.table
+    settings, rows = batch.settings, batch.rows
     if detail is Detail.COLLISION:
-        tolerance = np.maximum(table[:, TOLERANCE], settings.collision_tolerance)
+        tolerance = np.maximum(rows.tolerance, settings.collision_tolerance)
     else:
-        tolerance = table[:, TOLERANCE] * LOD_STEP**detail
+        tolerance = rows.tolerance * LOD_STEP**detail
     if detail in (Detail.LOD1, Detail.LOD2):
         settings = replace(settings, max_angle=0.0, max_span=0.0)
-    np.minimum(tolerance, JUNCTION_TOLERANCE, out=tolerance, where=table[:, JUNCTION] > 0)
+    np.minimum(tolerance, JUNCTION_TOLERANCE, out=tolerance, where=rows.junction > 0)
     return cull(batch, _outline(batch, detail), tolerance, settings)
 
 
 def _outline(batch: Batch, detail: Detail) -> Outline:
     make = collision_outline if detail is Detail.COLLISION else road_outline
-    return make(batch.look, batch.settings.width)
+    return make(batch.profile, batch.settings.width)
 
 
 def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh]]:
-    outline, look, solid = _outline(batch, detail), batch.look, detail is not Detail.COLLISION
+    outline, profile, solid = _outline(batch, detail), batch.profile, detail is not Detail.COLLISION
     inner, every = outline.rank > detail % Detail.COLLISION, np.full(len(outline.rank), True)
     runs = [
         RingRun(
             number,
-            _with_stitches(rings) if look.is_blend else rings,
+            _with_stitches(rings) if profile.is_blend else rings,
             ends=(
-                every if part.before == look else outline.own[0],
-                every if part.after == look else outline.own[1],
+                every if part.before == profile else outline.own[0],
+                every if part.after == profile else outline.own[1],
             ),
             capped=(
-                solid and not _continues(part.before, look),
-                solid and not _continues(look, part.after),
+                solid and not _continues(part.before, profile),
+                solid and not _continues(profile, part.after),
             ),
         )
         for number, (part, rings) in enumerate(
@@ -89,7 +88,7 @@ def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh
     for part, run, mesh in zip(batch.parts, runs, meshes, strict=True):
         count = len(run.rings.flipped) + (part.after is None)
         yield part, replace(mesh, rings=count, error=run.rings.error)
-    if look.is_cage and solid:
+    if profile.is_cage and solid:
         yield from _hoops(batch)
 
 
@@ -112,8 +111,8 @@ def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
     every, unflipped = np.full(len(outline.rank), True), np.full((1, len(outline.surfaces)), False)
     runs = []
     for number, (first, last) in enumerate(batch.own_rows()):
-        stop = last + (batch.parts[number].after != batch.look)
-        for row in np.flatnonzero(batch.rows.table[first:stop, HOOP]) + first:
+        stop = last + (batch.parts[number].after != batch.profile)
+        for row in np.flatnonzero(batch.rows.hoop[first:stop]) + first:
             stations = row + np.array([-0.5, 0.5]) * HOOP_DEPTH
             rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
             runs.append(RingRun(number, rings, (every, every), (True, True)))

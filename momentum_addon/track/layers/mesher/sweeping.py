@@ -96,8 +96,8 @@ def sweep(
                 cap = outline.cap[:, ::-sign]
                 mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, section[end, cap])
         if parent := batch.parts[run.part].parent:
-            own = slice(first, last + 1)
-            yield _cut_to_parent(mesh, Rows(rows.table[own]), section[own, distinct], parent, solid)
+            own = section[first : last + 1, distinct]
+            yield _cut_to_parent(mesh, rows.sliced(first, last), own, parent, solid)
         else:
             yield mesh if complete and not any(run.capped) else tidied(mesh)
 
@@ -107,8 +107,8 @@ def _last_kept(kept: Bools) -> Ints:
 
 
 def _tiling(part: Part) -> tuple[float, float]:
-    """Its offset and the length of a tile. Whole tiles meet at a chunk's borders."""
-    length = part.chunk.length
+    """A part's offset and its tile's length. Whole tiles meet at a chunk's borders."""
+    length = part.chunk.block.length
     return part.offset, length / max(round(length / TILE), 1)
 
 
@@ -121,7 +121,7 @@ def _quads(outline: Outline) -> tuple[Ints, Ints]:
 
 
 def _normals(outline: Outline, points: Floats, along: Floats) -> Floats:
-    """For each slot. They are the true surface's, so the same in any chunk."""
+    """The normal of each slot. It is the true surface's, and so the same in any chunk."""
     across = unit(points[:, 1:] - points[:, :-1])
     joined = outline.smooth[1:-1, None]
     left, right = across.copy(order="F"), across.copy(order="F")

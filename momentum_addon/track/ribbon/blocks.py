@@ -1,0 +1,115 @@
+"""Blocks: the immutable lengths of road that a track compiles to, one for each chunk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...common.memo import table_key, value_key
+from ..profile.outline import FLAT_ROAD, ProfileBlend
+from .rows import Rows
+from .settings import TrackSettings
+from .stretches import Stretch, value_at
+
+# Raise this when the same rows give another mesh, so that saved files are meshed again.
+CODE_VERSION = 1
+
+# Stretches with these names count spans, and hold what is not a number. A block keeps them whole.
+PROFILE = "profile"  # a profile blend, or None in a gap
+PARENT = "parent"  # in a junction: the rows of the road to cut against, and on which side it is cut
+
+
+class BlockKey(NamedTuple):
+    """A block's content. It is saved in files, and is the same in every run."""
+
+    version: int
+    rows: int  # a hash of its channels
+    parts: int  # a hash of its profiles, gaps and junctions
+    settings: int  # a hash of the settings that are not in its channels
+
+
+class BlockPart(NamedTuple):
+    """Rows of a block, inclusive, that have one outline."""
+
+    start: int
+    stop: int
+    profile: ProfileBlend
+    before: ProfileBlend | None  # None where the road ends
+    after: ProfileBlend | None
+    parent: tuple[Rows, int] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """All that is needed to build one length of road. It does not know where on its path it is,
+    so an edit elsewhere leaves it as it is. Its rows and its distances count from its own start."""
+
+    padded: Rows  # its rows, and one more at each end so that normals agree with its neighbours'
+    profiles: tuple[Stretch, ...]  # where the road is not plain and flat
+    parents: tuple[Stretch, ...]
+    settings: TrackSettings
+    derived: dict[Callable[..., Any], Any] = field(default_factory=dict)  # see `Ribbon.per_block`
+
+    def __post_init__(self) -> None:
+        self.padded.table.flags.writeable = False
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Its own rows. The last is also the next block's first."""
+        return self.padded.sliced(1, len(self.padded) - 2)
+
+    @cached_property
+    def length(self) -> float:
+        return float(self.rows.step.sum())
+
+    def profile_at(self, span: int) -> ProfileBlend | None:
+        """None in a gap, and past the end of an open path."""
+        return value_at(self.profiles, span, FLAT_ROAD)
+
+    @cached_property
+    def parts(self) -> list[BlockPart]:
+        """The road in it, which leaves out gaps."""
+        spans, profile_at = len(self.rows) - 1, self.profile_at
+        changes = {row for stretch in self.profiles for row in (stretch.start, stretch.stop + 1)}
+        cuts = {row for row in changes if profile_at(row - 1) != profile_at(row)}
+        cuts |= {row for stretch in self.parents for row in (stretch.start, stretch.stop + 1)}
+        parts = []
+        for start, stop in pairwise([0, *sorted(row for row in cuts if 0 < row < spans), spans]):
+            if profile := profile_at(start):
+                neighbours = profile_at(start - 1), profile_at(stop)
+                parent = value_at(self.parents, start, None)
+                parts.append(BlockPart(start, stop, profile, *neighbours, parent))
+        return parts
+
+    @cached_property
+    def key(self) -> BlockKey:
+        """Blocks with one key have one mesh."""
+        parts = tuple(
+            (
+                start,
+                stop,
+                *(blend and (blend.first.key, blend.second.key) for blend in profiles),
+                parent and (table_key(parent[0].table), parent[1]),
+            )
+            for start, stop, *profiles, parent in self.parts
+        )
+        own = self.settings
+        settings = tuple(
+            map(float, (own.width, own.max_angle, own.max_span, own.collision_tolerance))
+        )
+        return BlockKey(
+            CODE_VERSION, table_key(self.padded.table), *map(value_key, (parts, settings))
+        )
+
+    def overlaid(self, stretches: Sequence[Stretch], combine: np.ufunc) -> "Block":
+        """A copy whose channels are combined with stretches, which count its padded rows."""
+        padded = Rows(self.padded.table.copy(order="F"))
+        parents = [stretch.moved(-1) for stretch in stretches if stretch.channel == PARENT]
+        for stretch in stretches:
+            if stretch.channel != PARENT:
+                values = padded.channel(stretch.channel)[stretch.rows]
+                combine(values, stretch.value, out=values)
+        return replace(self, padded=padded, parents=(*self.parents, *parents), derived={})

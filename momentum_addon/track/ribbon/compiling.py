@@ -1,0 +1,113 @@
+"""Compiles a centre line, settings and sections to a ribbon, making only the blocks that are new.
+
+A block is a function of its *context*: its own rows and those within smoothing's reach. It is
+remembered by the keys of the segments and the stretches that reach into that.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from ...common.arrays import Ints
+from ...common.memo import Memo, combined, value_key
+from ..curve.centre import Centre
+from . import frames, styling
+from .blocks import PROFILE, Block
+from .borders import chunk_borders
+from .orientation import facing_roll, roll_stretches
+from .ribbon import Ribbon
+from .rows import Rows
+from .settings import MIN_WIDTH, Facing, Section, TrackSettings
+from .stretches import Stretch, overlaps
+from .trimming import trimmed
+from .zones import place_sections
+
+AT_ONCE = (
+    4000  # rows, roughly, that are compiled together; more would not fit the processor's cache
+)
+
+
+def make_ribbon(
+    centre: Centre,
+    number: int,
+    spline: int,
+    settings: TrackSettings,
+    sections: Sequence[Section],
+    splits: Sequence[float],
+    memo: Memo,
+) -> Ribbon:
+    """`splits` are parameters at which a block must end."""
+    borders, placed = chunk_borders(centre, splits), place_sections(centre, sections)
+    profiles, stretches = styling.profile_stretches(centre, settings, placed)
+    stretches += styling.wall_stretches(centre, settings, placed)
+    stretches += roll_stretches(centre, settings, placed, memo)
+    blocks = _Compiler(centre, borders, settings, stretches).blocks(memo)
+    shaped = [stretch for stretch in stretches if stretch.channel == PROFILE]
+    return trimmed(Ribbon(centre, number, spline, blocks, borders, profiles, shaped), memo)
+
+
+class _Compiler:
+    def __init__(
+        self, centre: Centre, borders: Ints, settings: TrackSettings, stretches: list[Stretch]
+    ) -> None:
+        self._centre, self._settings = centre, settings
+        self._starts, self._stops = borders[:-1], borders[1:]
+        # The first and last row of each block's context. A padded row's twist needs the row after.
+        reach = frames.SMOOTHING_REACH + 0.1
+        self._lows = centre.rows_from(self._starts - 1, -reach) - 2
+        self._highs = centre.rows_from(self._stops + 2, reach) + 2
+        if not centre.closed:
+            self._lows, self._highs = self._lows.clip(0), self._highs.clip(0, centre.spans)
+        self._stretches = overlaps(stretches, centre, self._lows, self._highs)
+
+    def blocks(self, memo: Memo) -> list[Block]:
+        hashes = self._centre.keys(self._lows, self._highs) ^ np.uint64(value_key(self._settings))
+        hashes = combined(hashes, self._starts - self._lows, self._highs - self._stops)
+        keys: list[Hashable] = hashes.tolist()
+        for number, stretches in self._stretches.items():
+            keys[number] = (keys[number], *(stretch.key for stretch in stretches))
+        return memo.many(keys, lambda missing: list(self._compile(missing)))
+
+    def _compile(self, missing: Ints) -> Iterator[Block]:
+        """Makes these blocks. Neighbours are worked out together, to save calls of numpy."""
+        apart = (np.diff(missing) > 1) | (np.diff(self._starts[missing] // AT_ONCE) > 0)
+        for group in np.split(missing, np.flatnonzero(apart) + 1):
+            rows = self._rows(group.tolist())
+            for number in group.tolist():
+                yield self._block(number, rows, int(self._lows[group[0]]))
+
+    def _rows(self, group: list[int]) -> Rows:
+        """The contexts of consecutive blocks, with every channel filled."""
+        first, settings = int(self._lows[group[0]]), self._settings
+        line = self._centre.excerpt(first, int(self._highs[group[-1]]))
+        rows = Rows.zeros(len(line))
+        for name in ("position", "forward", "step"):
+            rows.channel(name)[:] = line.channel(name)
+        rows.width[:] = np.maximum(settings.width * line.radius, MIN_WIDTH)
+        rows.reach[:] = rows.width[:, None] / 2
+        rows.walls[:], rows.tolerance[:] = settings.walls, settings.tolerance
+        for number in group:
+            for stretch in self._stretches.get(number, ()):
+                channel, start, stop, value = stretch.moved(int(self._lows[number]) - first)
+                if isinstance(value, Facing):
+                    value = facing_roll(value, rows.sliced(start, stop))
+                if channel != PROFILE:
+                    rows.channel(channel)[start : stop + 1] = value
+        frames.fill_frames(rows, line.tilt)
+        return rows
+
+    def _block(self, number: int, rows: Rows, first: int) -> Block:
+        """Cuts a block out of rows that begin at the path's row `first`."""
+        start, stop = int(self._starts[number]), int(self._stops[number])
+        low, high = int(self._lows[number]), int(self._highs[number])
+        own = self._stretches.get(number, ())
+        profiles = [stretch.moved(low - start) for stretch in own if stretch.channel == PROFILE]
+        parts = [rows.sliced(max(start - 1, low) - first, min(stop + 1, high) - first)]
+        # Past the end of an open path there is no road, and the padding repeats the last row.
+        if low == start:
+            profiles.append(Stretch(PROFILE, -1, -1, None))
+            parts.insert(0, rows.sliced(0, 0))
+        if high == stop:
+            profiles.append(Stretch(PROFILE, stop - start, stop - start, None))
+            parts.append(rows.sliced(stop - first, stop - first))
+        return Block(Rows.joined(parts), tuple(profiles), (), self._settings)
