@@ -5,17 +5,12 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bl_ext.user_default.momentum.momentum_addon.blender import (
-    scenes,
-    sections,
-    things,
-    tracks,
-    views,
-)
-from bl_ext.user_default.momentum.momentum_addon.blender.look import photo, stage
+from bl_ext.user_default.momentum.momentum_addon.blender.edit import scenes, sections, views
 from bl_ext.user_default.momentum.momentum_addon.blender.props import adding
-from bl_ext.user_default.momentum.momentum_addon.track.spline import Spline
-from bl_ext.user_default.momentum.momentum_addon.track.spots import Spot, frame_at
+from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo, stage
+from bl_ext.user_default.momentum.momentum_addon.blender.sync import marker_objects, tracks
+from bl_ext.user_default.momentum.momentum_addon.track.curve.spline import Spline
+from bl_ext.user_default.momentum.momentum_addon.track.placing import Location, frame_at
 from mathutils import Vector
 
 FOLDER = Path(__file__).parent
@@ -131,17 +126,17 @@ def section(
     return made
 
 
-def place(curve: bpy.types.Object, kind: str, *spots: Spot) -> None:
-    for spot in spots:
-        location = Vector(frame_at(tracks.evaluate(curve), spot).position)
-        things.add_marker(kind, location, curve, bpy.context.collection)
+def place(curve: bpy.types.Object, kind: str, *locations: Location) -> None:
+    for location in locations:
+        position = Vector(frame_at(tracks.read(curve), location).position)
+        marker_objects.add_marker(kind, position, curve, bpy.context.collection)
 
 
 def oval() -> bpy.types.Object:
     curve = tracks.add_track(bpy.context, "First Oval", [spline(OVAL, closed=True)], width=22)
-    place(curve, "START", Spot(0, 0))
-    place(curve, "CHECKPOINT", Spot(0, 2), Spot(0, 4), Spot(0, 6))
-    place(curve, "PAD", Spot(0, 0.25, 4), Spot(0, 3.4, -4))
+    place(curve, "START", Location(0, 0))
+    place(curve, "CHECKPOINT", Location(0, 2), Location(0, 4), Location(0, 6))
+    place(curve, "PAD", Location(0, 0.25, 4), Location(0, 3.4, -4))
     return curve
 
 
@@ -158,10 +153,10 @@ def showcase() -> bpy.types.Object:
     section(curve, "High Road", (1, 0.8, 3.2), "LASER")
     section(curve, "Shortcut", (2, 0.7, 4.3), "ARCADE")
     section(curve, "Swing", (2, 2, 3)).is_gap = True
-    place(curve, "START", Spot(0, 0))
-    place(curve, "CHECKPOINT", Spot(0, 8.8), Spot(0, 14.3))
-    place(curve, "PAD", Spot(0, 0.62, 5), Spot(0, 3.7), Spot(0, 8.5), Spot(1, 1.3))
-    things.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
+    place(curve, "START", Location(0, 0))
+    place(curve, "CHECKPOINT", Location(0, 8.8), Location(0, 14.3))
+    place(curve, "PAD", Location(0, 0.62, 5), Location(0, 3.7), Location(0, 8.5), Location(1, 1.3))
+    marker_objects.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
     return curve
 
 
@@ -172,8 +167,8 @@ def cage_run() -> bpy.types.Object:
     cage.profile, cage.orientation = "CAGE", "LEVEL"
     section(curve, "Dive", (0, 2, 4), "MIAMI")
     section(curve, "Plunge", (0, 6, 8), "EMBER")
-    place(curve, "START", Spot(0, 0.35))
-    place(curve, "PAD", Spot(0, 1.2), Spot(0, 4.3), Spot(0, 8.2))
+    place(curve, "START", Location(0, 0.35))
+    place(curve, "PAD", Location(0, 1.2), Location(0, 4.3), Location(0, 8.2))
     return curve
 
 
@@ -181,8 +176,8 @@ def playground() -> bpy.types.Object:
     """What could stop a bot stands on the inside of the straights, clear of the racing line."""
     curve = tracks.add_track(bpy.context, "Playground", [spline(PLAYGROUND, True)], width=32)
     curve.momentum.look.palette = "MIAMI"
-    place(curve, "START", Spot(0, 0.1))
-    track, collection = tracks.evaluate(curve), bpy.data.collections.new("Props")
+    place(curve, "START", Location(0, 0.1))
+    track, collection = tracks.read(curve), bpy.data.collections.new("Props")
     bpy.context.scene.collection.children.link(collection)
 
     def add(kind: str, x: float, y: float, z: float = 0.0) -> bpy.types.Object:

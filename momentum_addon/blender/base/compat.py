@@ -28,7 +28,7 @@ def is_compositing(scene: bpy.types.Scene) -> bool:
 
 
 def start_compositing(scene: bpy.types.Scene) -> bpy.types.NodeTree:
-    """A tree that it has to make is empty."""
+    """Turns compositing on and returns its tree, which is empty if it had to be made."""
     scene.render.use_compositing = True
     if bpy.app.version < (5, 0):
         is_new, scene.use_nodes = scene.node_tree is None, True
@@ -56,7 +56,7 @@ def compositor_output(tree: bpy.types.NodeTree) -> bpy.types.Node | None:
 
 
 def make_bloom(glare: bpy.types.Node) -> None:
-    """The numbers differ so that the glow does not."""
+    """Sets a Glare node to bloom. The numbers differ by version so that the glow does not."""
     if bpy.app.version >= (5, 0):
         glare.inputs["Type"].default_value = "Bloom"
         glare.inputs["Quality"].default_value = "High"

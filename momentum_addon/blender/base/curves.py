@@ -16,12 +16,12 @@ _flushed: dict[int, list[bytes]] = {}  # by session_uid
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:
-    """From the object's own space to the world, in metres."""
+    """The matrix from the object's own space to the world, in metres."""
     return units.to_metres(scene_matrix(obj))
 
 
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
-    """The same in the scene's units."""
+    """The matrix from the object's own space to the world, in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     # Blender keeps no world matrix for an object that is disabled or in an excluded collection.
     # If a setting points to one, it still has an evaluated copy, whose matrix is stale.
@@ -33,13 +33,13 @@ def scene_matrix(obj: bpy.types.Object) -> Matrix:
 
 
 def _is_guided(obj: bpy.types.Object) -> bool:
-    """Placed by more than its own transform and its parent's."""
+    """Whether it is placed by more than its own transform and its parent's."""
     by_parent = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
     return bool(obj.constraints or by_parent)
 
 
 def to_track_space(obj: bpy.types.Object) -> Floats:
-    """The 3x3 matrix from the object's own space."""
+    """The 3x3 matrix from the object's own space to track space."""
     return np.array(world_matrix(obj), dtype=np.float64)[:3, :3]
 
 
@@ -57,7 +57,7 @@ def road_axes(forward: Floats | Vec, up: Floats | Vec) -> Matrix:
 
 
 def read_splines(obj: bpy.types.Object) -> list[Spline]:
-    """As displayed, in track space."""
+    """A curve's splines as they are displayed, in track space."""
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     if not np.isfinite(matrix).all():
         raise MomentumError("The object's transform has a value that is not a number")
@@ -65,7 +65,7 @@ def read_splines(obj: bpy.types.Object) -> list[Spline]:
 
 
 def local_splines(obj: bpy.types.Object) -> list[Spline]:
-    """As displayed, with hooks and shape keys."""
+    """A curve's splines as they are displayed, with hooks and shape keys, in its own space."""
     editing = obj.data.is_editmode
     if not obj.modifiers and (editing or not obj.data.shape_keys):
         return [_read(spline) for spline in obj.data.splines]
@@ -103,7 +103,7 @@ def points_of(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
 
 
 def require_free_points(curve: bpy.types.Object) -> None:
-    """Before control points are moved or added."""
+    """Refuses a curve whose control points cannot be moved or added to."""
     if curve.data.shape_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
         raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
 
@@ -130,7 +130,7 @@ def _read(spline: bpy.types.Spline) -> Spline:
 
 
 def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
-    """An object that is not yet in any scene. The splines are in metres."""
+    """Makes a curve object, not yet in any scene, from splines in metres."""
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = "3D"
     curve.twist_mode = "Z_UP"  # so that Edit Mode's normals show the road's banking

@@ -35,13 +35,13 @@ def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
 
 
 def _set(attribute: bpy.types.Attribute, values: NDArray[Any]) -> None:
-    """Attributes take a buffer whole, six times faster than `vertices`, `loops` and `uv_layers`."""
+    """Fills an attribute, six times faster than through `vertices`, `loops` or `uv_layers`."""
     name, kind = ("vector", np.float32) if values.dtype.kind == "f" else ("value", np.int32)
     attribute.data.foreach_set(name, values.astype(kind, copy=False).ravel())
 
 
 def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
-    """They begin with those that the mesh has."""
+    """Extends a mesh to these triangles, which begin with those that it has."""
     mesh.loops.add(triangles.size - len(mesh.loops))
     mesh.polygons.add(len(triangles) - len(mesh.polygons))
     _set(mesh.attributes[".corner_vert"], triangles)
@@ -50,7 +50,7 @@ def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
 
 
 def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
-    """Returns the order in which the triangles were added.
+    """Adds the triangles with their normals, and returns the order in which they were added.
 
     Blender's call for custom normals works on the whole mesh, and takes longer than all the rest
     of a rebuild. So it is made while the mesh has only the triangles that need it. Corners that
@@ -76,13 +76,14 @@ def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
 
 
 def _is_on_rim(corners: Ints) -> Bools:
-    """Where another mesh must match. Round any other vertex, each neighbour comes once before it
-    and once after."""
+    """Which vertices are where another mesh must match. Round any other vertex, each neighbour
+    comes once before it and once after."""
     return np.bincount(corners.ravel(), (rolled(corners, -1) - rolled(corners, 1)).ravel()) != 0
 
 
 def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:
-    """By a triangle that slants from the true surface. `normals` is (xyz, corner, triangle)."""
+    """Which vertices have a triangle that slants from the true surface. `normals` is
+    (xyz, corner, triangle)."""
     points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
     (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
     x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
@@ -93,7 +94,7 @@ def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.flo
 
 
 def _mark_creases(mesh: bpy.types.Mesh, sides: NDArray[np.float32]) -> None:
-    """`sides` stands for the normals along each corner's edge. It is sharp where its two differ."""
+    """Makes an edge sharp where its two `sides`, which stand for the normals along it, differ."""
     edges = np.empty(len(sides), dtype=np.int32)
     mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
     index = edges.astype(np.intp)

@@ -12,12 +12,12 @@ Value = tuple[bpy.types.Object, str, Any]  # an object, one of its properties, a
 
 
 def pose_matrix(pose: Pose, origin: Vector) -> Matrix:
-    """X right, Y forward, Z up."""
+    """The matrix of a pose, with X to the right, Y forward and Z up."""
     matrix = road_axes(pose.forward, pose.up).to_4x4()
     matrix.translation = origin + Vector(pose.position)
     return matrix
 
 
 def camera_matrix(pose: Pose, origin: Vector) -> Matrix:
-    """Blender's cameras look along -Z, with Y up."""
+    """The matrix of a camera at a pose. Blender's cameras look along -Z, with Y up."""
     return pose_matrix(Pose(pose.position, pose.up, tuple(-Vector(pose.forward))), origin)

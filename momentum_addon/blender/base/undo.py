@@ -6,7 +6,7 @@ KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections
 
 
 def datablocks() -> dict[int, bpy.types.ID]:
-    """Every one of the kinds that Momentum makes, by `session_uid`."""
+    """Every datablock of the kinds that Momentum makes, by `session_uid`."""
     return {block.session_uid: block for kind in KINDS for block in getattr(bpy.data, kind)}
 
 

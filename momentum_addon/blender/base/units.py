@@ -1,7 +1,7 @@
-"""Between metres, which all of Momentum works in, and the units of the current scene.
+"""Converts between metres, which all of Momentum works in, and the units of a scene.
 
-Places are converted as they are read from Blender, mostly by `curves.world_matrix`, and as they
-are written to it.
+Positions are converted as they are read from Blender, by `curves.world_matrix` and
+`cursor_position`, and as they are written to it, by the `set_` functions here.
 """
 
 from typing import TypeVar
@@ -14,10 +14,10 @@ from ...common.arrays import Floats
 Measure = TypeVar("Measure", float, Floats, Vector, Matrix)
 
 
-def scene_unit() -> float:
-    """The metres in one of the scene's units. Without a unit system, Blender's rulers ignore the
-    Unit Scale."""
-    settings = bpy.context.scene.unit_settings
+def scene_unit(scene: bpy.types.Scene | None = None) -> float:
+    """The metres in one unit of a scene, by default the current one. Without a unit system,
+    Blender's rulers ignore the Unit Scale."""
+    settings = (scene or bpy.context.scene).unit_settings
     return 1.0 if settings.system == "NONE" else settings.scale_length
 
 
@@ -34,6 +34,19 @@ def _scaled(measure: Measure, factor: float) -> Measure:
     if isinstance(measure, Matrix):
         return Matrix.Scale(factor, 4) @ measure
     return measure * factor
+
+
+def cursor_position(scene: bpy.types.Scene) -> Vector:
+    return scene.cursor.location * scene_unit(scene)
+
+
+def set_position(obj: bpy.types.Object, position: Vector | Floats) -> None:
+    obj.location = to_scene(position)
+
+
+def set_matrix(obj: bpy.types.Object, matrix: Matrix) -> None:
+    """Places an object that is modelled in metres: the inverse of `curves.world_matrix`."""
+    obj.matrix_world = to_scene(matrix)
 
 
 def mesh_to_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:

@@ -65,7 +65,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """At any depth, relative to the folder."""
+    """The files in a folder at any depth, relative to it."""
     return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
 
 
@@ -82,6 +82,6 @@ def publish(source: Path, folder: Path) -> list[Path]:
 
 
 def require_writable(folder: Path) -> None:
-    """Raises `OSError` now, rather than after the work."""
+    """Raises `OSError` if a folder cannot be written, before any work is done for it."""
     with staged(folder):
         pass

@@ -14,7 +14,7 @@ class Job:
 
 @dataclass
 class Outcome:
-    """Of one track or, without a name, of a whole file that failed."""
+    """What came of one track or, without a name, of a whole file that failed."""
 
     name: str | None
     error: str | None = None

@@ -50,10 +50,10 @@ class Level:
     props: list[PlacedMesh]
     stats: dict[str, float]
 
-    def seen_pieces(self) -> list[LevelChunk]:
-        """The pieces of every layer that is drawn."""
-        drawn = (pieces for layer, pieces in self.layers.items() if Detail.LOD0 in layer.details)
-        return [piece for pieces in drawn for piece in pieces]
+    def pieces_with(self, detail: Detail) -> list[LevelChunk]:
+        """The pieces of every layer that has this level of detail."""
+        found = (pieces for layer, pieces in self.layers.items() if detail in layer.details)
+        return [piece for pieces in found for piece in pieces]
 
     def meshes(self, detail: Detail) -> Iterator[tuple[LevelChunk, RoadMesh]]:
         """Builds one level of detail of every layer that has it."""
@@ -66,7 +66,8 @@ class Level:
 
 
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
-    """Rebuilds the track and shows what was hidden: the file must not be saved afterwards."""
+    """Gathers a track for export. It rebuilds the track and shows what was hidden, so the file
+    must not be saved afterwards."""
     if curve.override_library:
         tracks.read(curve)  # which refuses one that was turned or scaled
         curve.make_local(clear_liboverride=True)
@@ -108,7 +109,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
 
 
 def can_be_hooked(course: Course, anchor: Sequence[float]) -> bool:
-    """Every anchor of a scene serves every track, but only those in range go out with it."""
+    """Whether an anchor is in range of a track. Only those that are go out with it."""
     nearest = min(norm(path.position - np.array(anchor)).min() for path in course.track.paths)
     return bool(nearest <= course.tuning.hook_range)
 

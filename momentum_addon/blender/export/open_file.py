@@ -13,7 +13,7 @@ from .pool import run_jobs
 
 
 def output_folder(chosen: str) -> Path:
-    """The same subfolder that the command line uses."""
+    """The subfolder that the open file is exported to, named as the command line names it."""
     if chosen.startswith("//") and not bpy.data.filepath:
         raise MomentumError("The folder is relative to the .blend file; save that first")
     folder = Path(bpy.path.abspath(chosen)).expanduser()

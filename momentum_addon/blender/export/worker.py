@@ -36,7 +36,7 @@ def serve() -> None:
 def export_file(
     source: Path, folder: Path, target: str, only_scene: str | None = None
 ) -> list[Outcome]:
-    """The files of outcome N are written in `folder`/N."""
+    """Exports every track of a .blend file. The files of outcome N are written in `folder`/N."""
     try:
         found = open_tracks(source)
     except MomentumError as error:

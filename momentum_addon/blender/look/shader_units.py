@@ -10,8 +10,8 @@ LENGTHS = {("CAMERA", "View Distance"): "Math", ("NEW_GEOMETRY", "Position"): "V
 
 
 def follow(scene: bpy.types.Scene) -> None:
-    """Of the current scene. It makes no datablock, so it is safe in Edit Mode."""
-    unit = units.scene_unit()
+    """Tells the shaders a scene's unit. It makes no datablock, so it is safe in Edit Mode."""
+    unit = units.scene_unit(scene)
     if scene.is_editable and scene.get(UNIT, 1.0) != unit:
         scene[UNIT] = unit  # a shader can read the Unit Scale, but not whether it applies
         scene.update_tag()

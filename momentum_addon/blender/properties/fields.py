@@ -52,7 +52,7 @@ def switch(name: str, description: str, default: bool = False) -> Any:
 
 
 def choice(name: str, description: str, items: EnumItems) -> Any:
-    """The first item is the default."""
+    """An enum setting, whose first item is the default."""
     return EnumProperty(**_setting(name, description), items=items, default=items[0][0])
 
 
@@ -61,7 +61,7 @@ def link(name: str, description: str, kind: type, **more: Any) -> Any:
 
 
 def pin(group: bpy.types.PropertyGroup) -> None:
-    """Blender saves only what was set, and a later default must not change what was made."""
+    """Sets every plain setting, so that Blender saves it and a later default cannot change it."""
     for field in group.bl_rna.properties:
         plain = field.type in ("BOOLEAN", "INT", "FLOAT", "ENUM")
         if plain and not group.is_property_set(field.identifier):

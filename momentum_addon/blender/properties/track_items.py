@@ -1,4 +1,4 @@
-"""The parts of a track: marks, sections, repeats and placed things."""
+"""The parts of a track: locations, sections, repeats and markers."""
 
 import bpy
 from bpy.props import (
@@ -94,7 +94,7 @@ class MomentumLocation(bpy.types.PropertyGroup):
 
 
 class MomentumControls(bpy.types.PropertyGroup):
-    """One spline's control points when the marks were last matched."""
+    """One spline's control points when the locations were last found."""
 
     points: StringProperty()  # little-endian float32, in Base64
     closed: BoolProperty()
@@ -163,10 +163,10 @@ class MomentumMarker(bpy.types.PropertyGroup):
         poll=_is_other_curve,
     )
     mark: PointerProperty(type=MomentumLocation)
-    controls: StringProperty()  # a digest of the control points that the mark counts along
+    controls: StringProperty()  # the key of the control points that `mark` counts along
     lateral: FloatProperty()
     height: FloatProperty()
-    placed: FloatVectorProperty()  # its last location; if it is elsewhere, the user moved it
+    placed: FloatVectorProperty()  # its last position; if it is elsewhere, the user moved it
     unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
     placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 

@@ -17,7 +17,7 @@ TWIN = "_si"  # the end of a twin's name
 
 
 def with_twins(cls: type) -> type:
-    """Of a property group or an operator, before it is registered."""
+    """Adds the twins to a property group or an operator, before it is registered."""
     twins = {
         name + TWIN: _twin(name, field.keywords)
         for base in cls.__mro__
@@ -41,7 +41,7 @@ def _twin(name: str, keywords: dict[str, Any]) -> Any:
 
 
 def draw_setting(layout: bpy.types.UILayout, owner: Any, name: str, **options: Any) -> None:
-    """In place of `layout.prop`, for any setting that may have a unit."""
+    """Draws a setting that may have a unit, in place of `layout.prop`."""
     if units.scene_unit() != 1 and hasattr(owner, name + TWIN):
         if options.get("text"):
             options["text"] += f" ({SYMBOLS[owner.rna_type.properties[name].unit]})"

@@ -78,8 +78,7 @@ def _on_load(*_: object) -> None:
     for scene in bpy.data.scenes:
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             for curve in tracks.scene_tracks(scene):
-                if curve.momentum.stats.unit == units.scene_unit():
-                    tracks.migrate(curve)
+                tracks.migrate(curve)
 
 
 def _start() -> None:
@@ -92,15 +91,15 @@ def _start() -> None:
 
 
 def is_busy() -> bool:
-    """In a grab, a drive or a render, which need the time and must not meet an undo step."""
+    """Whether a grab, a drive or a render is running, none of which may meet an undo step."""
     windows = bpy.context.window_manager.windows
     running = (operator.bl_idname for window in windows for operator in window.modal_operators)
     return any(name.startswith(GRABS) for name in running) or bpy.app.is_job_running("RENDER")
 
 
 def can_create() -> bool:
-    """Not in Edit Mode, not while a grab or a drive is under way, and not while there is
-    something to redo, which a new undo step would discard."""
+    """Whether an undo step can be pushed: not in Edit Mode, not during a grab or a drive, and not
+    while there is something to redo, which a new step would discard."""
     windows = bpy.context.window_manager.windows
     if is_busy() or any(
         getattr(window.view_layer.objects.active, "mode", "OBJECT") != "OBJECT"
@@ -112,6 +111,7 @@ def can_create() -> bool:
 
 
 def catch_up() -> float | None:
+    """A timer that rebuilds the tracks that have changed. Returns when to run again, if ever."""
     if bpy.app.is_job_running("RENDER"):
         return WAIT
     may_create = can_create()
@@ -148,7 +148,7 @@ def _follow(curve: bpy.types.Object, may_create: bool) -> None:
 
 
 def _clear_away_deleted() -> None:
-    """A deleted curve takes its road with it. What the user placed on it stays."""
+    """Removes what deleted curves had generated. What the user placed on them stays."""
     objects = {obj.session_uid: obj for obj in bpy.data.objects}
     for uid in list(track_memory.by_track):
         curve = objects.get(uid)

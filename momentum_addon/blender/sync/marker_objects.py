@@ -19,6 +19,7 @@ from .locations import CurveEdit
 
 GATES = ("START", "CHECKPOINT")
 MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
+_is_set = bpy.types.bpy_struct.is_property_set  # twice as quick as looking it up on each object
 
 
 def kind_of(obj: bpy.types.Object) -> str:
@@ -27,7 +28,7 @@ def kind_of(obj: bpy.types.Object) -> str:
 
 
 def markers_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    return [obj for obj in objects if kind_of(obj) != "NONE"]
+    return [obj for obj in objects if _is_set(obj, "momentum") and kind_of(obj) != "NONE"]
 
 
 def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
@@ -44,7 +45,7 @@ def add_marker(
     if kind == "ANCHOR":
         obj.empty_display_type, obj.empty_display_size = "SPHERE", 2.0
         obj.instance_type, obj.instance_collection = "COLLECTION", beacon()
-    obj.location = units.to_scene(position)
+    units.set_position(obj, position)
     _keep_size(obj)
     obj.momentum.thing.kind, obj.momentum.thing.track = kind, curve
     collection.objects.link(obj)
@@ -81,7 +82,7 @@ def settle(
         if frame:
             wanted = _matrix(obj, frame, origin, matrix)
             if np.abs(np.array(wanted - matrix)).max() > _slack(matrix) / 10:
-                obj.matrix_world = units.to_scene(wanted)
+                units.set_matrix(obj, wanted)
                 obj.momentum.thing.placed = units.to_scene(wanted.translation)
 
 

@@ -28,7 +28,7 @@ def _renew_keys(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
     """Gives a new key to each mesh that was built for the track as it is, so that what the user
     did to it stays. The others keep keys that match nothing, and the next rebuild rewrites them."""
     stats, chunks = curve.momentum.stats, track.chunks()
-    if stats.unit != units.scene_unit():
+    if not reconciler.is_built_in_scene_unit(curve):
         return
     is_edited = edit.before != edit.after or not np.isclose(stats.length, track.main.length, 1e-6)
     is_road_stale = False

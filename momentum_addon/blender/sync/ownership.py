@@ -9,7 +9,7 @@ import bpy
 
 CONSTRAINT = "Momentum Track"
 MODIFIER = "Momentum Track"  # on one that shows instances
-OURS = "momentum_generated"  # marks a collection that may go once it is empty
+OURS = "momentum_generated"  # on a collection that may go once it is empty
 
 
 def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:

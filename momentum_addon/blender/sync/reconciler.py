@@ -1,7 +1,7 @@
 """Makes Blender's objects equal to a track's layers and markers.
 
 Each generated mesh carries the key of what it was built from, and only those whose key is not the
-wanted one are rewritten. Nothing about the scene is remembered from one run to the next.
+wanted one are rewritten. The objects are read afresh each time, so undo cannot mislead it.
 
 Blender's undo crashes on datablocks that were made or removed with no undo step after them. When
 none will follow, the whole of a layer goes into the meshes that exist.
@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Vector
 
-from ...common.arrays import Ints
 from ...track.build import Track
 from ...track.layers.layer import Instances, Keyed
 from ...track.layers.mesher.mesh import RoadMesh, join
@@ -50,8 +49,11 @@ class Wanted(NamedTuple):
 def reconcile(
     curve: bpy.types.Object, track: Track, markers: list[bpy.types.Object], may_create: bool
 ) -> None:
-    """Unless `may_create`, no datablock is made or removed, and in Edit Mode the levels of detail
-    that are not seen wait. If a layer refuses its settings, nothing is changed."""
+    """Brings a track's objects up to date. If a layer refuses its settings, nothing is changed.
+
+    Unless `may_create`, no datablock is made or removed, and in Edit Mode the levels of detail
+    that are not seen wait.
+    """
     levels, chunks = stored_layers.read_layers(curve), track.chunks()
     stretches = [level.layer.stretches(track, chunks) if level.is_shown else [] for level in levels]
     origin = scene_matrix(curve).translation
@@ -65,7 +67,8 @@ def reconcile(
         material_sets.complete(curve)
     material_sets.color(curve)
     for level, own in zip(levels, stretches, strict=True):
-        if may_create or curve.mode != "EDIT" or level.detail is Detail.LOD0:
+        waits = not may_create and curve.mode == "EDIT" and level.detail is not Detail.LOD0
+        if (level.is_shown or level.links) and not waits:
             reconciler = _Reconciler(level, may_create)
             reconciler.update(wanted_of(level, own), origin)
             if level is levels[0]:
@@ -73,7 +76,13 @@ def reconcile(
     store(curve.momentum.stats, unit=units.scene_unit())
 
 
+def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:
+    """Whether a track's meshes were last written for the unit that the current scene has."""
+    return curve.momentum.stats.unit == units.scene_unit()
+
+
 def wanted_of(level: LayerObjects, stretches: Sequence[Any], edit: CurveEdit = AS_STORED) -> Wanted:
+    """The keys that a level's meshes must have to hold these stretches."""
     if level.layer.uses_material_sets:
         numbers = material_sets.numbers_of(level.curve, stretches, edit)
     else:
@@ -90,7 +99,7 @@ def _stored_key(*parts: Hashable) -> str:
 
 
 class _Reconciler:
-    """Of one level of one layer. Its objects and their keys are kept in the order of the links."""
+    """Reconciles one level of one layer. Its objects and keys are in the order of the links."""
 
     def __init__(self, level: LayerObjects, may_create: bool) -> None:
         self._level, self._may_create = level, may_create
@@ -105,7 +114,7 @@ class _Reconciler:
         self._keys: list[str] = [obj.data.get(KEY, NO_KEY) for obj in objects]
 
     def update(self, wanted: Wanted, origin: Vector) -> None:
-        """`origin` is the curve's, in the scene's units."""
+        """Makes the objects hold what is wanted. `origin` is the curve's, in the scene's units."""
         count, keys = len(self._objects), wanted.keys
         groups: Sequence[range] | None = None  # the stretches of each object, if it has several
         if len(keys) > count and not self._may_create:
@@ -130,19 +139,16 @@ class _Reconciler:
 
     def store_figures(self) -> None:
         """Notes on the track the rings, triangles and largest error of these meshes."""
-
-        def read(missing: Ints) -> list[tuple[float, ...]]:
-            meshes = (self._objects[index].data for index in missing.tolist())
-            return [tuple(mesh.get(FIGURES, NO_FIGURES)) for mesh in meshes]
-
-        memo, stats = track_memory.of(self._level.curve).figures, self._level.curve.momentum.stats
-        rings, triangles, errors = zip(NO_FIGURES, *memo.many(self._keys, read), strict=True)
-        memo.forget_unused()
-        stats.rings, stats.triangles, stats.max_error = (
-            int(sum(rings)),
-            int(sum(triangles)),
-            max(errors),
-        )
+        curve = self._level.curve
+        memory, stats = track_memory.of(curve), curve.momentum.stats
+        known = memory.figures
+        memory.figures = {
+            key: known.get(key) or tuple(obj.data.get(FIGURES, NO_FIGURES))
+            for key, obj in zip(self._keys, self._objects, strict=True)
+        }
+        figures = [memory.figures[key] for key in self._keys]  # a doubled spline repeats its keys
+        rings, triangles, errors = zip(NO_FIGURES, *figures, strict=True)
+        store(stats, rings=int(sum(rings)), triangles=int(sum(triangles)), max_error=max(errors))
 
     def _packed(self, keys: list[str]) -> list[range]:
         """Groups the stretches to fit the objects that exist, sparing those that are built."""
@@ -233,7 +239,7 @@ class _Reconciler:
                 modifier.node_group.nodes[name].inputs[name].default_value = source
 
     def _new_object(self, index: int) -> bpy.types.Object:
-        """An empty object, in the collection and with the materials of the one before it."""
+        """Makes an empty object, in the collection and with the materials of the one before it."""
         level, curve = self._level, self._level.curve
         name = f"{curve.name.encode()[:44].decode(errors='ignore')} {level.label}"
         numbered = f"{name}.{len(self._objects) + 1:03}"

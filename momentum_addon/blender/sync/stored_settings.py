@@ -91,7 +91,7 @@ def _section_walls(
 
 
 def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
-    """A custom profile is flat until its curve is chosen."""
+    """The profile of a track or a section. A custom one is flat until its curve is chosen."""
     if style.profile == "INHERIT":
         return None
     if style.profile != "CUSTOM":

@@ -22,7 +22,7 @@ History = dict[tuple[int, int, int, float], Relocation]
 @dataclass
 class TrackMemory:
     memo: Memo = field(default_factory=Memo)
-    figures: Memo = field(default_factory=Memo)  # of each mesh, by its key
+    figures: dict[str, tuple[float, ...]] = field(default_factory=dict)  # of each mesh, by key
     history: History = field(default_factory=dict)
     key: object = None  # what `track` was built from
     track: Track | None = None

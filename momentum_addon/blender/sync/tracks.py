@@ -9,7 +9,6 @@ from ...common.findings import MomentumError
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
-from ..base import units
 from ..base.curves import new_curve, read_splines, scene_matrix
 from ..properties.fields import pin, store
 from ..properties.track import DATA_VERSION
@@ -116,15 +115,17 @@ def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Track
 
 def migrate(curve: bpy.types.Object) -> None:
     """Brings a track that an earlier release saved up to date, and leaves its road as it is. One
-    that cannot be built now is migrated by its first rebuild."""
-    if curve.momentum.data_version < DATA_VERSION and not is_linked(curve):
+    that cannot be built now, or not in this scene's unit, is migrated by its first rebuild."""
+    is_old = curve.momentum.data_version < DATA_VERSION
+    if is_old and not is_linked(curve) and reconciler.is_built_in_scene_unit(curve):
         with suppress(MomentumError):
             migrations.migrate(curve, *_read(curve, []))
 
 
 def _require_as_built(curve: bpy.types.Object) -> None:
-    """Cars must not ride a road other than the one that is seen."""
-    if (built := curve.momentum.stats.unit) != units.scene_unit():
+    """Refuses a linked track whose road cannot follow it: cars must ride the road that is seen."""
+    if not reconciler.is_built_in_scene_unit(curve):
+        built = curve.momentum.stats.unit
         raise MomentumError(
             f"Its road was built at a Unit Scale of {built:g} in another file; "
             "give this scene the same, or make the track local"

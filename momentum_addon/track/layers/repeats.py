@@ -11,7 +11,6 @@ from ...common.arrays import ragged
 from ...common.findings import MomentumError
 from ..build import Track
 from ..ribbon.borders import MIN_CHUNK, landmarks
-from ..ribbon.ribbon import GAP
 from ..ribbon.settings import MAX_REPEATS
 from .layer import Instances, Keyed, Layer
 from .mesher.meshing import Detail
@@ -61,13 +60,15 @@ def repeat_frames(track: Track, repeat: Repeat) -> Instances:
     found = []
     for path in track.paths:
         apart = max(STRETCH * repeat.spacing, MIN_CHUNK)
-        ends = path.distance[landmarks(path.centre, apart, np.empty(0, dtype=np.int64))]
+        end_rows = landmarks(path.centre, apart, np.empty(0, dtype=np.int64))
+        ends = path.distances(end_rows.astype(np.float64))
         lengths = np.diff(ends)
         counts = np.maximum(np.round(lengths / repeat.spacing), 1).astype(np.int64)
         stretch, index = ragged(counts)
         stations = path.stations(ends[stretch] + (index + 0.5) * (lengths / counts)[stretch])
         span = stations.astype(np.int64)
-        rows = path.at(stations[(path.profile_index[span] != GAP) & (path.junction[span] == 0)])
+        has_road = np.array([profile is not None for profile in path.profiles_at(span)])
+        rows = path.at(stations[has_road & (path.taken(span).junction == 0)])
         for side in repeat.sides:
             section = np.full((len(rows), 1, 2), (repeat.offset, repeat.height))
             if side:

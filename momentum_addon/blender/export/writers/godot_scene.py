@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
@@ -83,10 +84,12 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
 def _add_lods(scene: _Scene, level: Level) -> None:
     """Sets the range of each LOD. Godot measures to the middle of each mesh's box, so a chunk's
     levels are given one box. Otherwise there would be distances at which two show, or none."""
-    for piece in level.seen_pieces():
+    coarser = Counter(p.name for d in (Detail.LOD1, Detail.LOD2) for p in level.pieces_with(d))
+    for piece in level.pieces_with(Detail.LOD0):
         corners = y_up(triangle_corners(piece.mesh).reshape(-1, 3))
         low, high = corners.min(axis=0) - LOD_MARGIN, corners.max(axis=0) + LOD_MARGIN
-        for number, (begin, end) in enumerate(pairwise((0.0, *LOD_DISTANCES, 0.0))):
+        distances = (0.0, *LOD_DISTANCES[: coarser[piece.name]], 0.0)
+        for number, (begin, end) in enumerate(pairwise(distances)):
             properties = {
                 "custom_aabb": _value("AABB", (low, high - low)),
                 "visibility_range_begin": str(begin),

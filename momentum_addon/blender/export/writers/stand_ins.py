@@ -35,7 +35,7 @@ def add_layers(
     goes out as it is in the scene, and the other levels are built now."""
     meshes = {}
     if detail is Detail.LOD0:
-        meshes = {piece.name: piece.mesh for piece in level.seen_pieces()}
+        meshes = {piece.name: piece.mesh for piece in level.pieces_with(Detail.LOD0)}
     else:
         for piece, built in level.meshes(detail):
             mesh = meshes[piece.name] = bpy.data.meshes.new(f"{prefix}{piece.name}{suffix}")

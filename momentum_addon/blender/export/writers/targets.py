@@ -34,7 +34,9 @@ def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
     warnings = []
     if target.has_texture_files:
-        meshes = [piece.mesh for piece in level.seen_pieces()] + [p.mesh for p in level.props]
+        meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)] + [
+            p.mesh for p in level.props
+        ]
         warnings = unpack_textures(meshes, folder / "textures" / stem)
     target.write(level, document, folder / f"{stem}{target.suffix}")
     return warnings
@@ -86,7 +88,7 @@ def _require_room_in_obj(level: Level) -> None:
 def _file_per_detail(
     level: Level, details: Iterable[Detail], export: Exporter, path: Path, prefix: str = ""
 ) -> None:
-    """The main file shows the road once, with its props. The others lie in subfolders."""
+    """Writes LOD0 with the props as the main file, and each other level in a subfolder."""
     for detail in details:
         stand_ins.clear()
         folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())
@@ -100,7 +102,7 @@ def _file_per_detail(
 
 def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
     stand_ins.clear()
-    groups = {piece.name: stand_ins.add(piece.name) for piece in level.seen_pieces()}
+    groups = {piece.name: stand_ins.add(piece.name) for piece in level.pieces_with(Detail.LOD0)}
     for detail in LODS:
         for name, obj in stand_ins.add_layers(level, detail, "", f"_{detail.name}").items():
             obj.parent = groups[name]

@@ -1,0 +1,87 @@
+"""A layer that the reconciler and the export have never heard of is served like the road."""
+
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+import pytest
+
+from support import levels, scene
+from support.scene import addon
+
+
+@pytest.fixture
+def curve(monkeypatch):
+    """With a canopy: the road again, as far above it as the `height` on the curve says."""
+    layers, meshing = addon("blender.sync.stored_layers"), addon("track.layers.mesher.meshing")
+
+    @dataclass(frozen=True)
+    class Canopy(addon("track.layers.layer").Layer):
+        name = "Canopy"
+        is_solid = True
+
+        height: float
+
+        @property
+        def key(self):
+            return self.name, self.height
+
+        def build(self, stretches, detail):
+            for mesh in meshing.build_meshes(stretches, detail):
+                yield replace(mesh, vertices=np.add(mesh.vertices, (0, 0, self.height)))
+
+    def with_canopy(curve, read=layers.read_layers):
+        links = curve.momentum.layers[4].chunks
+        level = layers.LayerObjects(
+            curve, Canopy(curve["height"]), meshing.Detail.LOD0, "Canopy", links
+        )
+        return [*read(curve), level]
+
+    curve = levels.l_track()
+    curve.momentum.layers.add()
+    curve["height"] = 10.0
+    monkeypatch.setattr(layers, "read_layers", with_canopy)
+    bpy.ops.momentum.rebuild()
+    return curve
+
+
+def canopy():
+    return list(bpy.data.collections["Track Canopy"].objects)
+
+
+def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
+    for chunk in scene.chunks(curve):
+        chunk.data.attributes.new("untouched", "INT", "POINT")
+    curve["height"] = 12.0
+    bpy.ops.momentum.rebuild()
+    lifted = scene.triangles(canopy()).mean(axis=(0, 1))
+    road = scene.triangles(scene.chunks(curve)).mean(axis=(0, 1))
+    assert lifted - road == pytest.approx((0, 0, 12), abs=1e-3)
+    assert all("untouched" in chunk.data.attributes for chunk in scene.chunks(curve))
+    assert all(map(addon("blender.sync.stored_layers").is_solid, canopy()))
+    bpy.ops.momentum.remove_track()
+    assert list(bpy.data.objects) == [curve]
+
+
+def test_it_is_exported_with_the_levels_of_detail_that_it_has(curve, tmp_path):
+    count, source = len(canopy()), levels.save(tmp_path / "a.blend")
+    (outcome,) = addon("blender.export.worker").export_file(source, tmp_path, "godot")
+    assert not outcome.error
+    names = {node["name"] for node in levels.glb_json(tmp_path / "0/Track.glb")["nodes"]}
+    assert {name for name in names if "Canopy" in name} == {
+        f"Canopy_{number + 1:03}{suffix}" for number in range(count) for suffix in ("", "_LOD0")
+    }
+    text = (tmp_path / "0/Track.tscn").read_text()
+    assert "Canopy_001_LOD0" in text and "Canopy_001_LOD1" not in text
+
+
+def test_an_edit_joins_no_table_of_the_whole_path():
+    curve = scene.make_track(scene.reference_curve("circuit-5km"))
+    addon("blender.edit.sections").add_section(curve, 0, 3, 4).look.use_colors = True
+    bpy.ops.momentum.add_repeat()
+    bpy.ops.momentum.place(kind="PAD", location=(0, 0, 0))
+    curve.data.splines[0].bezier_points[9].co.z += 1
+    path = addon("blender.sync.tracks").rebuild(curve).main
+    joined = {"table", "distance", "profile_index"}
+    assert joined.isdisjoint(vars(path))
+    assert all(hasattr(path, name) for name in joined) and joined <= set(vars(path))
