@@ -85,13 +85,18 @@ def one_round(name: str) -> tuple[float, float, float]:
 
 
 def run() -> Iterator[Result]:
-    full, memory = {}, {}
-    for name in ("circuit-5km", "circuit-50km"):
-        stock, full[name], edit = map(median, zip(*map(one_round, [name] * ROUNDS), strict=True))
+    full, edit, memory = {}, {}, {}
+    rounds = {"circuit-5km": [], "circuit-50km": []}
+    for _ in range(ROUNDS):
+        for name, found in rounds.items():
+            found.append(one_round(name))
+    for name in rounds:
+        stock, full[name], edit[name] = map(median, zip(*rounds[name], strict=True))
         fresh(name)
         memory[name] = peak_megabytes()
-        yield Result(f"Move one point, `{name}`", edit, STOCK, stock)
+        yield Result(f"Move one point, `{name}`", edit[name], STOCK, stock)
         if name == "circuit-5km":
             yield Result(f"Full build, `{name}`", full[name], STOCK, stock)
+    yield Result("Move one point, `circuit-50km`", edit[name], "Our own 5 km", edit["circuit-5km"])
     yield Result("Full build, `circuit-50km`", full[name], "Our own 5 km", full["circuit-5km"])
     yield Result("Its memory", memory[name], "Our own 5 km", memory["circuit-5km"], "MB")

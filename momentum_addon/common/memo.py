@@ -5,7 +5,7 @@ a list. So a build with a memo equals a build without, whatever undo does.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -62,14 +62,13 @@ def value_key(value: Hashable) -> int:
 def table_key(table: Floats) -> int:
     """A hash of a table's rounded values, which is the same in every run and on any processor."""
     # The odd offset keeps round numbers away from a rounding boundary.
-    grains = (table * (1 / KEY_GRAIN) + 0.371).astype(np.int64).view(np.uint64)
-    rows = _powers(table.shape[1]) @ grains.T
-    return int(_powers(len(rows)) @ scrambled(rows, rounds=1))
+    grains = (table.ravel("F") * (1 / KEY_GRAIN) + 0.371).astype(np.int64).view(np.uint64)
+    return int(grains @ _weights(len(grains).bit_length())[: len(grains)])
 
 
-@lru_cache(maxsize=512)
-def _powers(count: int) -> Hashes:
-    return np.full(count, ODD).cumprod()
+@cache
+def _weights(bits: int) -> Hashes:
+    return scrambled(np.arange(1, 2**bits + 1, dtype=np.uint64)) | np.uint64(1)
 
 
 def combined(hashes: Hashes, *columns: Hashes | Ints) -> Hashes:
@@ -79,9 +78,9 @@ def combined(hashes: Hashes, *columns: Hashes | Ints) -> Hashes:
     return hashes
 
 
-def scrambled(bits: Hashes, rounds: int) -> Hashes:
-    """Mixes the bits in place, by one or both rounds of SplitMix64."""
-    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)[:rounds]:
+def scrambled(bits: Hashes) -> Hashes:
+    """Mixes the bits in place, much as SplitMix64 does."""
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         bits ^= bits >> np.uint64(31)
         bits *= np.uint64(factor)
     bits ^= bits >> np.uint64(29)

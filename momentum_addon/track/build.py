@@ -166,9 +166,8 @@ def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
 
 def _estimate_triangles(block: Block) -> float:
     rows, settings = block.rows, block.settings
-    step, bend, pitch, roll = rows.step, rows.bend, rows.pitch, rows.twist
-    width, tolerance = rows.width[:-1], rows.tolerance[:-1]
-    turn, roll = np.hypot(bend, pitch), np.abs(roll)
+    step, width, tolerance = rows.step, rows.width[:-1], rows.tolerance[:-1]
+    turn, roll = np.sqrt(rows.bend**2 + rows.pitch**2), np.abs(rows.twist)
     sag = (turn * step + (turn**2 + roll**2) * width / 2) / (8 * tolerance)
     rings = np.maximum(np.sqrt(sag), roll * width / (20 * tolerance))
     if settings.max_span:

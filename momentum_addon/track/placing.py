@@ -45,7 +45,8 @@ def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats
     for number in np.unique(index):
         blend = FLAT_ROAD if number == GAP else ribbon.profiles[number]
         first, second = (line.at(across, line.points) for line in map(polyline_of, blend))
-        section[index == number] = profile_points(first, second, rows, index == number)
+        own = np.flatnonzero(index == number)
+        section[own] = profile_points(first, second, rows.taken(own))
     points = rows.place(section)
     return points, unit(cross(np.gradient(points, axis=1), rows.forward[:, None]))
 
@@ -83,7 +84,7 @@ def frames_at(
         blends = path.profiles_at(stations.astype(np.int64).clip(0, len(path) - 2))
         for row, (number, blend) in enumerate(zip(own, blends, strict=True)):
             if on_surface[number] and blend:
-                (deck,) = profile_points(*surface_lines(blend)[1:], rows, slice(row, row + 1))
+                (deck,) = profile_points(*surface_lines(blend)[1:], rows.sliced(row, row))
                 offsets[row], normals[row] = _onto_deck(deck, offsets[row])
         position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
         up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()

@@ -195,3 +195,14 @@ def test_any_curve_gives_a_finite_road_or_a_message(points, closed, make):
     for chunk in track.chunks():
         (mesh,) = build_meshes([chunk])
         assert all(np.isfinite(part).all() for part in (mesh.vertices, mesh.normals, mesh.uvs))
+
+
+def test_findings_say_what_was_measured_and_its_limit():
+    (small,) = track_of(poly([(0, 0, 0), (0, 20, 0)])).findings
+    assert (small.code, small.value, small.limit) == ("small", pytest.approx(20), 32)
+    (fold,) = track_of(circle(6)).findings
+    # The inner edge keeps 95% of the radius, less a wall, of the 8 m that it had.
+    assert (fold.code, fold.limit) == ("fold", 0.05)
+    assert fold.value == pytest.approx(8 - (0.95 * 6 - 0.4), abs=0.02)
+    (kink,) = (found for found in track_of(circle(0.5)).findings if found.code == "kink")
+    assert (kink.value, kink.limit) == (pytest.approx(0.5, abs=0.01), 1)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from struct import pack
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .spline import Spline
 
 ROW_SPACING = 0.999  # m at most; under 1 m even after rounding for export
 ROW_TURN = 0.1  # rad per row, on average over a segment
+AT_ONCE = 6000  # rows, roughly, to work out together; more would not fit the processor's cache
 FEW_POINTS = 16  # up to which it pays to rule out segments before searching their rows
 
 
@@ -31,14 +33,15 @@ class SampledSegment(NamedTuple):
     """
 
     table: Floats
-    key: bytes  # a 64-bit hash of the table, good for this run only
+    key: bytes  # a 64-bit hash of its source, good for this run only
     first_row: bytes
     steepest: bytes  # the sine of its greatest slope
 
     @classmethod
-    def of(cls, table: Floats) -> "SampledSegment":
-        key, rise = np.int64(hash(table.tobytes("F"))), CentreRows(table).forward[:, 2]
-        return cls(table, key.tobytes(), table[0].tobytes(), np.abs(rise).max().tobytes())
+    def of(cls, table: Floats, source: bytes) -> "SampledSegment":
+        """`source` is all that the table was made from."""
+        steepest = np.abs(CentreRows(table).forward[:, 2]).max()
+        return cls(table, pack("q", hash(source)), table[0].tobytes(), pack("d", steepest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,7 +207,7 @@ class Centre(CentreRows):
                 rows.forward[:] *= -1
                 rows.tilt[:] *= -1
                 rows.step[0] = rows.channel("step")[-1]
-                turned.append(SampledSegment.of(rows.table))
+                turned.append(SampledSegment.of(rows.table, rows.table.tobytes()))
             return turned
 
         keys = self.keys(self.joint_rows[:-1], self.joint_rows[1:]).tolist()
@@ -219,7 +222,7 @@ class Centre(CentreRows):
         for number in changed:
             own, table = numbers == number, segments[number].table.copy(order="F")
             table[within[own]] = rows.table[own]
-            segments[number] = SampledSegment.of(table)
+            segments[number] = SampledSegment.of(table, table.tobytes())
         return replace(self, segments=segments, uneven=self.uneven | changed)
 
 
@@ -250,6 +253,7 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         monotone.cubics(spline.tilt, lengths, angular=True),
         monotone.cubics(spline.radius, lengths),
     )
+    inputs = row_bytes(np.column_stack([segments.reshape(-1, 12), tilt, radius, counts]))
 
     def rows_of(missing: Ints) -> list[SampledSegment]:
         own, index = ragged(counts[missing] + 1)
@@ -264,9 +268,15 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         rows.tilt[:] = monotone.evaluate(tilt.take(segment, axis=0), fraction)
         rows.radius[:] = monotone.evaluate(radius.take(segment, axis=0), fraction)
         ends = (counts[missing] + 1).cumsum().tolist()
-        return [SampledSegment.of(rows.table[start:stop]) for start, stop in pairwise([0, *ends])]
+        return [
+            SampledSegment.of(rows.table[start:stop], inputs[number])
+            for number, (start, stop) in zip(missing.tolist(), pairwise([0, *ends]), strict=True)
+        ]
 
-    inputs = np.column_stack([segments.reshape(-1, 12), tilt, radius, counts])
-    sampled = memo.many(row_bytes(inputs), rows_of)
+    def in_groups(missing: Ints) -> list[SampledSegment]:
+        cuts = np.diff(counts[missing].cumsum() // AT_ONCE).nonzero()[0] + 1
+        return [segment for group in np.split(missing, cuts) for segment in rows_of(group)]
+
+    sampled = memo.many(inputs, in_groups)
     joints = np.concatenate([[0], np.cumsum(counts)])
     return Centre(sampled, spline.closed, joints, spline.segment_parameters, spline.control_count)

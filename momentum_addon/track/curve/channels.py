@@ -23,11 +23,11 @@ class Channel:
     def __set_name__(self, owner: type["ChannelTable"], name: str) -> None:
         first = owner.column_count
         owner.column_count = first + self._size
-        self._columns = first if self._size == 1 else slice(first, owner.column_count)
-        owner.columns = {**owner.columns, name: self._columns}
+        columns = first if self._size == 1 else slice(first, owner.column_count)
+        owner.columns, self._index = {**owner.columns, name: columns}, (self._rows, columns)
 
     def __get__(self, rows: "ChannelTable", owner: type) -> Floats:
-        return rows.table[self._rows, self._columns]
+        return rows.table[self._index]
 
 
 class ChannelTable:
@@ -59,6 +59,10 @@ class ChannelTable:
     def channel(self, name: str) -> Floats:
         """A channel's value in every row, even if it is per span."""
         return self.table[:, self.columns[name]]
+
+    def added_by(self, kind: type["ChannelTable"]) -> Floats:
+        """The channels that a direct subclass declares, side by side."""
+        return self.table[:, ChannelTable.column_count : kind.column_count]
 
     def nearest_rows(self, points: Floats) -> Ints:
         position = self.position - points[0]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...common.arrays import TINY, Bools, Floats, Ints
 from .profiles import FLAT, SLAB_THICKNESS, Polyline, Profile, ProfileKind, polyline_of
-from .surface import RoadSize, profile_points
+from .surface import ProfileRows, profile_points
 
 WALL_THICKNESS = 0.4  # m
 STRIP_WIDTH = 0.35  # m of neon along each edge of the deck, at a radius of 1
@@ -68,19 +68,22 @@ class Outline:
     rank: Ints  # a point is left out of this LOD and those beyond
     sag: float = 0.0  # half-widths
 
-    def section(self, rows: RoadSize) -> Floats:
+    def section(self, rows: ProfileRows) -> Floats:
         """Metres to the right and up: (rows, points, 2), or one row if they are all alike."""
-        channels = rows.reach, rows.width, rows.blend, rows.walls, rows.opening
-        own = slice(1 if all((values == values[0]).all() for values in channels) else None)
-        opening, blend = rows.opening[own], rows.blend[own]
-        weights = np.ones((TERMS - 1, len(blend)))
-        weights[1:3], weights[3:] = (rows.walls[own] * (1 - opening)).T, opening.T
+        sizes = rows.added_by(ProfileRows)
+        if (sizes == sizes[:1]).all():
+            return _even_section(self, tuple(sizes[0].tolist()))
+        return self.section_by_row(rows)
+
+    def section_by_row(self, rows: ProfileRows) -> Floats:
+        weights = np.ones((TERMS - 1, len(rows)))
+        weights[1:3], weights[3:] = (rows.walls * (1 - rows.opening)).T, rows.opening.T
         if self.terms.shape[2] > TERMS:
-            weights = np.vstack([weights * (1 - blend), weights * blend])
+            weights = np.vstack([weights * (1 - rows.blend), weights * rows.blend])
         # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
         added = np.multiply(self._added, weights[:, None, None], order="C").sum(axis=0).T
         on_profiles = self.terms[..., ON_PROFILE::TERMS]
-        return profile_points(on_profiles[..., 0], on_profiles[..., -1], rows, own) + added
+        return profile_points(on_profiles[..., 0], on_profiles[..., -1], rows) + added
 
     @cached_property
     def _added(self) -> Floats:
@@ -115,6 +118,13 @@ class Outline:
     @cached_property
     def drawn(self) -> Ints:
         return np.flatnonzero(self.surfaces != NOT_DRAWN)
+
+
+@lru_cache(maxsize=128)
+def _even_section(outline: Outline, sizes: tuple[float, ...]) -> Floats:
+    row = ProfileRows.zeros(1)
+    row.added_by(ProfileRows)[:] = sizes
+    return outline.section_by_row(row)
 
 
 @lru_cache(maxsize=128)

@@ -29,7 +29,7 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
         position = np.vstack([position, centre.taken(forced).position])[first]
     # Not `@`: this rounds alike on every processor, so a file keeps its chunks.
     x, y, z = (position * WEIGHTS).T
-    rank = scrambled((x + y + z + 0.0).view(np.uint64), rounds=2)
+    rank = scrambled((x + y + z + 0.0).view(np.uint64))
     rank[[0, -1]] = rank[rows.searchsorted(forced)] = np.iinfo(np.uint64).max
     along, reach = centre.millimetres(rows), round(apart * 1000)
     windows = along.searchsorted(along[:, None] + (1 - reach, reach))

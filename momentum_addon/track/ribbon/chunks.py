@@ -14,7 +14,6 @@ class Chunk:
     block: Block
     start: int  # its first row on its path
     stop: int  # its last row, which is the next chunk's first
-    digest: str
 
     @property
     def key(self) -> BlockKey:
@@ -48,15 +47,5 @@ class Part:
 
 def chunks_of(path: Ribbon) -> list[Chunk]:
     borders = path.borders.tolist()
-    return [
-        Chunk(path, block, start, stop, digest)
-        for block, start, stop, digest in zip(
-            path.blocks, borders[:-1], borders[1:], path.per_block(_digest), strict=True
-        )
-        if block.parts
-    ]
-
-
-def _digest(block: Block) -> str:
-    key = block.key
-    return f"{key.rows ^ key.parts ^ key.settings:016x}{key.version:x}"
+    places = zip(path.blocks, borders[:-1], borders[1:], strict=True)
+    return [Chunk(path, block, start, stop) for block, start, stop in places if block.parts]

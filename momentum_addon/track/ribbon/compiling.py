@@ -10,7 +10,7 @@ import numpy as np
 
 from ...common.arrays import Ints
 from ...common.memo import Memo, combined, value_key
-from ..curve.centre import Centre
+from ..curve.centre import AT_ONCE, Centre
 from . import frames, styling
 from .blocks import PROFILE, Block
 from .borders import chunk_borders
@@ -21,10 +21,6 @@ from .settings import MIN_WIDTH, Facing, Section, TrackSettings
 from .stretches import Stretch, overlaps
 from .trimming import trimmed
 from .zones import place_sections
-
-AT_ONCE = (
-    4000  # rows, roughly, that are compiled together; more would not fit the processor's cache
-)
 
 
 def make_ribbon(

@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from ...common.arrays import Floats, Ints, cross, dot, unit
-from ..curve.channels import Channel, ChannelTable
+from ..curve.channels import Channel
+from ..profile.surface import ProfileRows
 
 
-class Rows(ChannelTable):
+class Rows(ProfileRows):
     """Places on a road. A further channel is one more line here, and is zero until it is laid."""
 
     up = Channel(3)
@@ -16,11 +17,6 @@ class Rows(ChannelTable):
     pitch = Channel(per_span=True)  # rad toward its own up: positive in a loop, negative on a crest
     twist = Channel(per_span=True)  # rad of roll
     roll = Channel()  # rad from the level frame, before smoothing and tilt
-    reach = Channel(2)  # m of deck to the left and right: half the width, or less in a tight corner
-    width = Channel()  # m
-    walls = Channel(2)  # m high on the left and right, before a branch opens them
-    opening = Channel(2)  # 1 where a branch has opened the left or right wall
-    blend = Channel()  # from 0 to 1 along a profile blend
     tolerance = Channel()  # m that triangles may stray from the true surface
     junction = Channel()  # 1 where the road is shared with a branch or a parent
     hoop = Channel()  # 1 where a cage has a hoop

@@ -39,9 +39,9 @@ class Batch:
         self.lasts: Ints = self.highs - after
         self.sizes[-1] += 1  # a spare row, so that the last part is read like any other
         excerpts = []
-        for part, low, high in zip(parts, starts - before, stops + after, strict=True):
-            origin = part.chunk.start - 1
-            excerpts.append(part.chunk.block.padded.sliced(low - origin, high - origin))
+        for part, behind, ahead in zip(parts, before.tolist(), after.tolist(), strict=True):
+            padded, origin = part.chunk.block.padded, part.chunk.start - 1
+            excerpts.append(padded.sliced(part.start - behind - origin, part.stop + ahead - origin))
         self.rows = Rows.joined([*excerpts, excerpts[-1].sliced(0, 0)])
 
         self._step = self.rows.channel("step")

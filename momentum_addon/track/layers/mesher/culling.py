@@ -115,7 +115,7 @@ def _measure(
     count = len(starts)
     probes, per_span = _probes(starts, stops)
     firsts = per_span.cumsum() - per_span
-    places = rows.at(np.concatenate([starts, stops, probes]))
+    places = _read(rows, np.concatenate([starts, stops, probes]))
     flat = outline.section(places).T.astype(np.float32)  # (2, points, places)
     position = places.position.T
     axes = np.array([places.binormal.T, places.up.T, places.forward.T])  # (axes, xyz, places)
@@ -150,6 +150,14 @@ def _measure(
 
     error = PROBE_ALLOWANCE * np.maximum(edge, twisted).astype(np.float64)
     return error, (flipped < straight - 1e-5).T, turn
+
+
+def _read(rows: Rows, stations: Floats) -> Rows:
+    """Like `rows.at`, but quicker where most stations are whole rows."""
+    index = stations.astype(np.int64)
+    (between,) = (index != stations).nonzero()
+    index[between] = len(rows) + np.arange(len(between))
+    return Rows.joined([rows, rows.at(stations[between])]).taken(index)
 
 
 def _probes(starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
