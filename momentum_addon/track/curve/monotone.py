@@ -27,7 +27,7 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
 
 
 def evaluate(cubics: Floats, fraction: Floats) -> Floats:
-    """At a fraction of each segment's length."""
+    """The value of each cubic at a fraction of its segment's length."""
     start, rise, first, last = cubics.T
     x, y = fraction, 1 - fraction
     return start + x * (rise * x * (3 - 2 * x) + y * (first * y - last * x))

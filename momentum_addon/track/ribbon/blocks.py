@@ -66,7 +66,7 @@ class Block:
         return float(self.rows.step.sum())
 
     def profile_at(self, span: int) -> ProfileBlend | None:
-        """None in a gap, and past the end of an open path."""
+        """A span's profile blend, or None in a gap and past the end of an open path."""
         return value_at(self.profiles, span, FLAT_ROAD)
 
     @cached_property

@@ -38,6 +38,8 @@ def roll_stretches(
             stretches.append(Stretch("roll", zone.start, zone.stop, roll))
         elif zone.value.orientation is not Orientation.LEVEL:
             stretches.append(Stretch("roll", zone.start, zone.stop, zone.value))
+    if all(zone.value.orientation is Orientation.LEVEL for zone in zones):
+        return level
     for blend in transitions(centre, zones):
         before, after = (
             _roll(centre, level, zone, blend.start, blend.stop, memo)

@@ -15,7 +15,7 @@ from ...ribbon.chunks import Part
 from ...ribbon.rows import Rows
 
 GRAIN = 2.0**-16  # rows
-MAX_POINTS = 19_000  # rows times outline points; more would no longer fit the processor's cache
+MAX_POINTS = 38_000  # rows times outline points; more would save little time, and take more memory
 
 
 def snapped(stations: Floats) -> Floats:

@@ -173,7 +173,7 @@ def _probes(starts: Floats, stops: Floats) -> tuple[Floats, Ints]:
 
 
 def _edge_error_squared(near: Singles, far: Singles) -> Singles:
-    """From each true point, at zero, to the mesh edge that runs along the road in its place."""
+    """The squared distance from each true point, at zero, to the mesh edge that stands for it."""
     chord = near - far
     share = (near * chord).sum(axis=0) / ((chord * chord).sum(axis=0) + SMALL)
     chord *= share.clip(0, 1, out=share)
@@ -183,7 +183,7 @@ def _edge_error_squared(near: Singles, far: Singles) -> Singles:
 
 
 def _diagonal_errors(near: Singles, far: Singles, true: Singles) -> Iterator[Singles]:
-    """From where each diagonal of a quad crosses the section to the true strip: its twist."""
+    """How far each diagonal of a twisted quad is from the true strip, at the probe."""
     x, y = true[:, 1:] - true[:, :-1]
     scale = 1 / np.sqrt(x * x + y * y + SMALL)
     x, y = x * scale, y * scale
