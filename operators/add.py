@@ -1,18 +1,164 @@
-"""What the Add menu offers."""
-
-from contextlib import suppress
+"""Adding ready and random tracks, and pieces to the end of one."""
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender.base import units
-from ..momentum_addon.blender.edit import scenes, views
+from ..momentum_addon.blender.edit import generating, scenes, views
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.stage import stage
-from ..momentum_addon.blender.sync import marker_objects, tracks
-from ..momentum_addon.common.findings import MomentumError
-from ..momentum_addon.layouts.generator import ready
-from .polls import InObjectMode
+from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.layouts.generator.generating import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
+from .polls import EditsTrack, InObjectMode, allowed, in_object_mode
 from .reporting import reports_errors
+
+_DEFAULT = GeneratorSettings()
+PIECES = (
+    ("STRAIGHT", "Straight", "A straight, with a boost pad if it is long", 0),
+    ("ARC", "Arc", "A banked corner", 1),
+    ("SWEEPER", "Sweeper", "A long, fast bend", 2),
+    ("HAIRPIN", "Hairpin", "A tight turn back, with an anchor if the hook can reach", 3),
+    ("CHICANE", "Chicane", "A swerve to one side and back", 4),
+    ("CLIMB", "Climb", "A rise or a drop to another level", 5),
+    ("HELIX", "Helix", "A spiral that passes over or under itself", 6),
+    ("LOOP", "Loop", "An upright loop", 7),
+    ("JUMP", "Jump", "A ramp, a gap and a landing", 8),
+)
+
+
+class SeedAndDifficulty:
+    seed: IntProperty(name="Seed", description="Pick another of the random choices", min=0)
+    difficulty: FloatProperty(
+        name="Difficulty",
+        description="Make corners tighter and jumps longer, and a new track narrower",
+        default=_DEFAULT.difficulty,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+
+class MOMENTUM_OT_generate(InObjectMode, SeedAndDifficulty, bpy.types.Operator):
+    """Add a random track around the 3D cursor, with banking, boost pads and anchors"""
+
+    bl_idname = "momentum.generate"
+    bl_label = "Add Random Track"
+
+    length: FloatProperty(
+        name="Length",
+        description="Set the length of a lap",
+        default=_DEFAULT.length,
+        min=MIN_LENGTH,
+        max=MAX_LENGTH,
+        soft_max=20_000,
+        step=10_000,
+        precision=0,
+        unit="LENGTH",
+    )
+    vertical: FloatProperty(
+        name="Verticality",
+        description="Add hills, jumps, helices and loops. Zero is flat",
+        default=_DEFAULT.vertical,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    profile: EnumProperty(
+        name="Profile",
+        description="Choose the cross-section",
+        items=(
+            ("WALLED", "Road", "A flat deck between walls", 0),
+            ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 1),
+        ),
+    )
+    closed: BoolProperty(
+        name="Closed Circuit", description="End where the track starts", default=_DEFAULT.closed
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("seed", "length", "difficulty", "vertical", "profile", "closed"):
+            draw_setting(self.layout.row(), self, name, expand=name == "profile")
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        # Rounded from float32, so that a seed gives the same track as on the command line.
+        shares = round(self.difficulty, 5), round(self.vertical, 5)
+        settings = GeneratorSettings(
+            self.seed, round(self.length, 1), *shares, self.closed, self.profile == "CAGE"
+        )
+        curve = generating.add_generated(context, settings, context.scene.cursor.location)
+        views.frame_tracks(context, [curve])
+        return {"FINISHED"}
+
+
+class ExtendsTrack(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return (
+            super().poll(context)
+            and in_object_mode(cls, context)
+            and allowed(
+                cls,
+                not all(s.use_cyclic_u for s in tracks.required_track(context).data.splines),
+                "The track is closed",
+            )
+        )
+
+    def extended(self, curve: bpy.types.Object, clear: bool) -> set[str]:
+        if not clear:
+            self.report({"WARNING"}, "The new road passes close to the old, or through it")
+        return self.finish(curve)
+
+
+class MOMENTUM_OT_append_piece(ExtendsTrack, SeedAndDifficulty, bpy.types.Operator):
+    """Add a piece to the end of an open track"""
+
+    bl_idname = "momentum.append_piece"
+    bl_label = "Append Piece"
+
+    piece: EnumProperty(name="Piece", description="Choose the kind of piece", items=PIECES)
+    side: EnumProperty(
+        name="Turn",
+        description="Choose the side that the piece turns to",
+        items=(("LEFT", "Left", "", 0), ("RIGHT", "Right", "", 1)),
+    )
+    way: EnumProperty(
+        name="Slope",
+        description="Choose whether the piece climbs or descends",
+        items=(("UP", "Up", "", 0), ("DOWN", "Down", "", 1)),
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.prop(self, "piece")
+        for name, applies in (
+            ("side", self.piece not in ("STRAIGHT", "CLIMB", "JUMP")),
+            ("way", self.piece in ("CLIMB", "HELIX")),
+            ("difficulty", self.piece not in ("STRAIGHT", "CLIMB", "LOOP")),
+            ("seed", True),
+        ):
+            row = self.layout.row()
+            row.active = applies
+            row.prop(self, name, expand=name in ("side", "way"))
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        side, way = 1 if self.side == "LEFT" else -1, 1 if self.way == "UP" else -1
+        clear = generating.append_piece(curve, self.piece, self.seed, self.difficulty, side, way)
+        return self.extended(curve, clear)
+
+
+class MOMENTUM_OT_close_track(ExtendsTrack, bpy.types.Operator):
+    """Join the end of an open track smoothly to its start"""
+
+    bl_idname = "momentum.close_track"
+    bl_label = "Close Track"
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        return self.extended(curve, generating.close_track(curve))
 
 
 class MOMENTUM_OT_add_circuit(InObjectMode, bpy.types.Operator):
@@ -22,28 +168,7 @@ class MOMENTUM_OT_add_circuit(InObjectMode, bpy.types.Operator):
     bl_label = "Add Circuit"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        circuit = ready.circuit()  # centred, or the default cube would stand on the start line
-        centred = circuit.moved(-circuit.points.mean(axis=0) * (1, 1, 0))
-        curve = tracks.add_track(context, "Circuit", [centred])
-        curve.location = context.scene.cursor.location
-        tracks.rebuild(curve)
-        views.frame_tracks(context, [curve])
-        return {"FINISHED"}
-
-
-class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
-    """Add a point for the car's hook to catch, at the 3D cursor"""
-
-    bl_idname = "momentum.add_anchor"
-    bl_label = "Add Anchor"
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve, cursor = tracks.active_track(context), units.to_metres(context.scene.cursor.location)
-        anchor = marker_objects.add_marker("ANCHOR", cursor, curve, context.collection)
-        if curve and curve.is_editable:
-            with suppress(MomentumError):  # the panel shows it
-                tracks.rebuild(curve)
-        tracks.select_only(context, anchor)
+        views.frame_tracks(context, [generating.add_circuit(context)])
         return {"FINISHED"}
 
 
@@ -66,4 +191,10 @@ class MOMENTUM_OT_add_sample(InObjectMode, bpy.types.Operator):
         return {"FINISHED"}
 
 
-classes = (MOMENTUM_OT_add_circuit, MOMENTUM_OT_add_anchor, MOMENTUM_OT_add_sample)
+classes = (
+    MOMENTUM_OT_add_circuit,
+    MOMENTUM_OT_add_sample,
+    MOMENTUM_OT_generate,
+    MOMENTUM_OT_append_piece,
+    MOMENTUM_OT_close_track,
+)

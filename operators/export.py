@@ -11,9 +11,7 @@ from ..momentum_addon.blender.properties.export import TARGETS
 from ..momentum_addon.blender.properties.fields import store
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    allowed,
-)
+from .polls import allowed
 from .reporting import reports_errors
 
 
@@ -70,8 +68,8 @@ class MOMENTUM_OT_export(bpy.types.Operator):
             self.report({"WARNING"}, warning)
         written = [outcome.name for outcome in outcomes if outcome.name and not outcome.error]
         if written:
-            note = f", with {len(warnings)} warnings in the Info editor" if warnings else ""
-            self.report({"INFO"}, f"Exported {', '.join(written)} to {folder}{note}")
+            aside = f", with {len(warnings)} warnings in the Info editor" if warnings else ""
+            self.report({"INFO"}, f"Exported {', '.join(written)} to {folder}{aside}")
         for outcome in outcomes:
             if outcome.error:
                 self.report({"ERROR"}, ": ".join(filter(None, (outcome.name, outcome.error))))

@@ -10,14 +10,12 @@ from ..momentum_addon.blender.edit import fixes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
-from .polls import (
-    EditsCurve,
-)
+from .polls import EditsCurve
 from .reporting import reports_errors
 
 
 def _selection(curve: bpy.types.Object) -> fixes.Points:
-    """Nothing, which means everywhere, outside Edit Mode."""
+    """Returns the selected points. Outside Edit Mode there are none, which means everywhere."""
     return sections.selected_points(curve) if curve.data.is_editmode else []
 
 

@@ -10,9 +10,7 @@ from ..momentum_addon.blender.edit import importing, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.layouts.importers.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
-from .polls import (
-    InObjectMode,
-)
+from .polls import InObjectMode
 from .reporting import report_findings, reports_errors
 
 

@@ -1,32 +1,26 @@
-"""Putting things on the track."""
+"""Putting markers and props on the track."""
 
 import bpy
 from bpy.props import EnumProperty, FloatVectorProperty
-from mathutils import Vector
 
-from ..momentum_addon.blender.base import units
-from ..momentum_addon.blender.edit import picking, views
+from ..momentum_addon.blender.edit import picking, place_objects, views
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
+from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.blender.sync import marker_objects, tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    EditsTrack,
-    allowed,
-    in_object_mode,
-)
+from .polls import EditsTrack, InObjectMode, allowed, in_object_mode
 from .reporting import reports_errors
 
-ANCHOR_HEIGHT = 10.0  # m above the click
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
-class PlacesThings(EditsTrack):
+class PlacesMarkers(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return super().poll(context) and in_object_mode(cls, context)
 
 
-class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
+class MOMENTUM_OT_place(PlacesMarkers, bpy.types.Operator):
     """Click on the road to put this there. Afterward, move, copy or delete it like any object"""
 
     bl_idname = "momentum.place"
@@ -45,18 +39,7 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        tracks.evaluate(curve)
-        starts = (
-            obj
-            for obj in marker_objects.markers_of(curve)
-            if marker_objects.kind_of(obj) == "START"
-        )
-        obj = next(starts, None) if self.kind == "START" else None
-        if obj:
-            obj.matrix_world.translation = self.location
-        else:
-            location = units.to_metres(self.location)
-            obj = marker_objects.add_marker(self.kind, location, curve, context.collection)
+        obj = place_objects.place_marker(self.kind, self.location, curve, context.collection)
         tracks.select_only(context, obj)
         return self.finish(curve)
 
@@ -78,7 +61,9 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
             return {"CANCELLED"}
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
             try:
-                point = self._clicked(context, event)
+                point = picking.clicked_point(
+                    context.area, event, tracks.required_track(context), self.kind
+                )
             except MomentumError as error:
                 self.cancel(context)
                 self.report({"ERROR"}, str(error))
@@ -94,19 +79,8 @@ class MOMENTUM_OT_place(PlacesThings, bpy.types.Operator):
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()
 
-    def _clicked(self, context: bpy.types.Context, event: bpy.types.Event) -> Vector | None:
-        curve, ray = tracks.required_track(context), picking.mouse_ray(context.area, event)
-        if ray is None:
-            return None
-        point = picking.on_road(curve, ray)
-        if self.kind != "ANCHOR":
-            return point
-        if point is None:
-            point = picking.beside_road(curve, tracks.evaluate(curve), ray)
-        return point + units.to_scene(Vector((0, 0, ANCHOR_HEIGHT)))
 
-
-class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):
+class MOMENTUM_OT_edit_checkpoints(PlacesMarkers, bpy.types.Operator):
     """Turn the automatic checkpoints into gates that can be moved and deleted"""
 
     bl_idname = "momentum.edit_checkpoints"
@@ -127,4 +101,80 @@ class MOMENTUM_OT_edit_checkpoints(PlacesThings, bpy.types.Operator):
         return self.finish(curve)
 
 
-classes = (MOMENTUM_OT_place, MOMENTUM_OT_edit_checkpoints)
+class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
+    """Add a point for the car's hook to catch, at the 3D cursor"""
+
+    bl_idname = "momentum.add_anchor"
+    bl_label = "Add Anchor"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve, cursor = tracks.active_track(context), context.scene.cursor.location
+        tracks.select_only(context, place_objects.add_anchor(cursor, curve, context.collection))
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):
+    """Add something for cars to hit, set off or fall into, at the 3D cursor"""
+
+    bl_idname = "momentum.add_prop"
+    bl_label = "Add Prop"
+
+    kind: EnumProperty(
+        name="Prop",
+        description="Choose what to add",
+        items=[(name, ready.label, "") for name, ready in adding.READY.items()],
+    )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve, cursor = tracks.active_track(context), context.scene.cursor.location
+        prop = place_objects.add_prop(self.kind, cursor, curve, context.collection)
+        tracks.select_only(context, prop)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_add_spring(InObjectMode, bpy.types.Operator):
+    """Join the two selected props with a spring"""
+
+    bl_idname = "momentum.add_spring"
+    bl_label = "Add Spring"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        ends = [obj for obj in context.selected_objects if reading.is_body(obj)]
+        return super().poll(context) and allowed(
+            cls, len(ends) == 2, "Select two balls, boxes, planes, banners or dummies"
+        )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        first, second = (obj for obj in context.selected_objects if reading.is_body(obj))
+        tracks.select_only(context, adding.add_spring(first, second, context.collection))
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
+    """Let cars knock the active mesh about, as a box that fits its bounds"""
+
+    bl_idname = "momentum.make_prop"
+    bl_label = "Make Prop"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.active_object
+        free = obj and obj.type == "MESH" and obj.is_editable and not tracks.track_behind(obj)
+        return super().poll(context) and allowed(
+            cls, free and reading.kind_of(obj) == "NONE", "Select a mesh of your own"
+        )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        adding.make_box(context.active_object)
+        return {"FINISHED"}
+
+
+classes = (
+    MOMENTUM_OT_place,
+    MOMENTUM_OT_edit_checkpoints,
+    MOMENTUM_OT_add_anchor,
+    MOMENTUM_OT_add_prop,
+    MOMENTUM_OT_add_spring,
+    MOMENTUM_OT_make_prop,
+)

@@ -11,7 +11,7 @@ from ..momentum_addon.common.findings import MomentumError
 
 
 def allowed(operator: type[bpy.types.Operator], condition: object, reason: str) -> bool:
-    """For `poll`: says why the button is off."""
+    """Answers a `poll`, and says why the button is off."""
     if not condition:
         operator.poll_message_set(reason)
     return bool(condition)
@@ -36,7 +36,7 @@ class NeedsTrack:
 
 
 class EditsTrack:
-    """For operators that change the active track."""
+    """The base of operators that change the active track."""
 
     bl_options = {"REGISTER", "UNDO"}
     report: Callable[[set[str], str], None]
@@ -53,7 +53,7 @@ class EditsTrack:
         )
 
     def finish(self, curve: bpy.types.Object) -> set[str]:
-        """The change stands even if the road cannot follow it yet."""
+        """Rebuilds the road. The change stands even if the road cannot follow it yet."""
         undo.include_object_data()
         try:
             tracks.rebuild(curve)
@@ -65,6 +65,13 @@ class EditsTrack:
 def has_own_points(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
     points = tracks.required_track(context).data
     return allowed(operator, points.is_editable, "The curve's data is linked from another file")
+
+
+def can_enter_edit_mode(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    visible = tracks.required_track(context).visible_get()
+    return has_own_points(operator, context) and allowed(
+        operator, visible, "The curve is hidden; show it in the Outliner"
+    )
 
 
 class EditsCurve(EditsTrack):

@@ -26,7 +26,7 @@ def reports_errors(execute: Execute[Op]) -> Execute[Op]:
     return guarded
 
 
-def report_findings(operator: bpy.types.Operator, problems: Iterable[Finding]) -> None:
-    """The track was built, so even its errors are only warnings to the operator."""
-    for problem in reversed(list(problems)):  # the status bar shows only the last
-        operator.report({"INFO" if problem.severity == "info" else "WARNING"}, problem.message)
+def report_findings(operator: bpy.types.Operator, findings: Iterable[Finding]) -> None:
+    """Reports a track's findings. It was built, so even its errors are only warnings."""
+    for finding in reversed(list(findings)):  # the status bar shows only the last
+        operator.report({"INFO" if finding.severity == "info" else "WARNING"}, finding.message)

@@ -4,16 +4,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ..momentum_addon.blender.edit import sections
-from ..momentum_addon.blender.properties.fields import pin
 from ..momentum_addon.blender.properties.track_items import PROFILES
-from ..momentum_addon.blender.sync import ownership, tracks
-from .polls import (
-    EditsSection,
-    EditsTrack,
-    allowed,
-)
+from ..momentum_addon.blender.sync import tracks
+from .polls import EditsSection, EditsTrack, allowed, can_enter_edit_mode
 from .reporting import reports_errors
-from .selecting import can_enter_edit_mode, enter_edit_mode
 
 
 class NeedsPoints(EditsTrack):
@@ -43,12 +37,7 @@ class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = context.active_object
-        for stretch in sections.selected_stretches(curve):
-            section = sections.add_section(curve, *stretch)
-            if self.kind == "GAP":
-                section.is_gap = True
-            else:
-                section.profile = self.kind
+        sections.add_selected(curve, self.kind)
         return self.finish(curve)
 
 
@@ -60,9 +49,7 @@ class MOMENTUM_OT_remove_section(EditsSection, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        stored = curve.momentum
-        stored.sections.remove(stored.active_section)
-        stored.active_section = max(stored.active_section - 1, 0)
+        sections.remove_section(curve.momentum)
         return self.finish(curve)
 
 
@@ -76,10 +63,7 @@ class MOMENTUM_OT_move_section(EditsSection, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        stored = curve.momentum
-        index = min(max(stored.active_section + self.offset, 0), len(stored.sections) - 1)
-        stored.sections.move(stored.active_section, index)
-        stored.active_section = index
+        sections.move_section(curve.momentum, self.offset)
         return self.finish(curve)
 
 
@@ -95,7 +79,7 @@ class MOMENTUM_OT_select_section(EditsSection, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        enter_edit_mode(context, curve)
+        sections.enter_edit_mode(context, curve)
         sections.select_section(curve, curve.momentum.sections[curve.momentum.active_section])
         return {"FINISHED"}
 
@@ -137,13 +121,7 @@ class MOMENTUM_OT_add_repeat(EditsTrack, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        stored = curve.momentum
-        repeat = stored.repeats.add()
-        pin(repeat)
-        others = (obj for obj in context.selected_objects if not tracks.track_behind(obj))
-        repeat.object = next(others, None)
-        repeat.name = f"{repeat.object.name} Repeat" if repeat.object else "Repeat"
-        stored.active_repeat = len(stored.repeats) - 1
+        sections.add_repeat(curve.momentum, context.selected_objects)
         return self.finish(curve)
 
 
@@ -162,12 +140,7 @@ class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = tracks.required_track(context)
-        stored = curve.momentum
-        carrier = stored.repeats[stored.active_repeat].carrier
-        owned = ownership.is_owned(carrier, curve)
-        stored.repeats.remove(stored.active_repeat)
-        stored.active_repeat = max(stored.active_repeat - 1, 0)
-        ownership.remove([carrier] if owned else [])
+        sections.remove_repeat(curve)
         return self.finish(curve)
 
 

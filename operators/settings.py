@@ -6,9 +6,7 @@ from bpy.props import StringProperty
 
 from ..momentum_addon.blender.properties import preferences
 from ..momentum_addon.blender.properties.car import PRESET_FOLDER, TUNING_FIELDS
-from .polls import (
-    allowed,
-)
+from .polls import allowed
 
 
 class MOMENTUM_OT_car_preset(AddPresetBase, bpy.types.Operator):

@@ -1,20 +1,13 @@
-"""Making, rebuilding and removing tracks."""
+"""Making, selecting, rebuilding and removing tracks."""
 
 import bpy
-from bpy.props import FloatProperty, FloatVectorProperty
-from mathutils import Vector
+from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..momentum_addon.blender.base import units
-from ..momentum_addon.blender.base.curves import world_matrix
-from ..momentum_addon.blender.edit import join_curves, picking, scenes, views
+from ..momentum_addon.blender.edit import join_curves, picking, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import (
-    EditsTrack,
-    NeedsTrack,
-    allowed,
-)
+from .polls import EditsTrack, NeedsTrack, allowed, can_enter_edit_mode
 from .reporting import report_findings, reports_errors
 
 
@@ -36,7 +29,7 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = context.active_object
         if curve.mode == "EDIT":
-            tracks.evaluate(curve)  # so that a refusal leaves the mode alone
+            tracks.read(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
         report_findings(self, tracks.make_track(curve).findings)
         if views.in_viewport(context):
@@ -144,12 +137,50 @@ class MOMENTUM_OT_show_place(NeedsTrack, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        origin = world_matrix(tracks.required_track(context)).translation
-        picking.look_at(context.space_data, units.to_scene(origin + Vector(self.position)))
+        picking.look_at(context.space_data, tracks.required_track(context), self.position)
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_select_track(bpy.types.Operator):
+    """Work on this track"""
+
+    bl_idname = "momentum.select_track"
+    bl_label = "Select Track"
+    bl_options = {"INTERNAL", "UNDO"}
+
+    track: StringProperty(options={"HIDDEN"})  # the curve's full name
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        visible = {obj.name_full: obj for obj in context.visible_objects}
+        if self.track not in visible:
+            raise MomentumError(f"{self.track} is hidden; show it in the Outliner")
+        sections.select_curve(context, visible[self.track])
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_edit_points(EditsTrack, bpy.types.Operator):
+    """Enter or leave Edit Mode on the track's curve, to move, bank and widen the road"""
+
+    bl_idname = "momentum.edit_points"
+    bl_label = "Edit Points"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and can_enter_edit_mode(cls, context)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        if curve.mode == "EDIT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        else:
+            sections.enter_edit_mode(context, curve)
         return {"FINISHED"}
 
 
 classes = (
+    MOMENTUM_OT_select_track,
+    MOMENTUM_OT_edit_points,
     MOMENTUM_OT_make_track,
     MOMENTUM_OT_rebuild,
     MOMENTUM_OT_remove_track,

@@ -39,7 +39,7 @@ def paragraph(
     icon: str = "NONE",
     indent: int = 0,
 ) -> None:
-    """Labels do not wrap by themselves."""
+    """Draws words wrapped to the region's width, which a label does not do by itself."""
     scale = context.preferences.system.ui_scale
     room = context.region.width - scale * (MARGINS + indent + ICON_WIDTH * (icon != "NONE"))
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)

@@ -10,7 +10,7 @@ from .export import export_buttons
 from .look import stage_button
 
 TRACKS_SHOWN = 8
-PROBLEMS_SHOWN = 3
+FINDINGS_SHOWN = 3
 
 
 class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
@@ -91,7 +91,7 @@ def _draw_track(
     elif context.mode == "EDIT_MESH" and ownership.owner_of(context.active_object):
         words = "The next rebuild replaces this mesh. Press Edit Points to shape the road."
         paragraph(layout, context, words, "ERROR")
-    _draw_problems(layout, context, curve)
+    _draw_findings(layout, context, curve)
 
 
 def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -103,7 +103,7 @@ def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) ->
     grid.operator("momentum.smooth_corner")
 
 
-def _draw_problems(
+def _draw_findings(
     layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
 ) -> None:
     stored, checked = curve.momentum, checks.state_of(curve).result
@@ -114,20 +114,20 @@ def _draw_problems(
     elif tracks.is_linked(curve) and not road_objects.chunk_objects(curve):
         words = "Only the curve is linked. For the road, link the collection that holds both."
         paragraph(layout, context, words, "ERROR")
-    elif small := next((p for p in stored.problems if p.code == "small"), None):
-        # Its other faults come of its size.
+    elif small := next((f for f in stored.problems if f.code == "small"), None):
+        # Its other findings come of its size.
         paragraph(layout, context, small.message, "ERROR")
         row = large(layout)
         row.operator_context = "EXEC_DEFAULT"
         row.operator("momentum.set_length", text="Scale to Full Size", icon="FULLSCREEN_ENTER")
     elif not checked or checked.stale:  # or the Check panel lists them
-        for problem in stored.problems[:PROBLEMS_SHOWN]:
+        for finding in stored.problems[:FINDINGS_SHOWN]:
             row = layout.row()
-            paragraph(row, context, problem.message, SEVERITY_ICONS[problem.severity], indent=25)
+            paragraph(row, context, finding.message, SEVERITY_ICONS[finding.severity], indent=25)
             show = row.operator("momentum.show_place", text="", icon="ZOOM_SELECTED")
-            show.position = problem.position
-        if len(stored.problems) > PROBLEMS_SHOWN:
-            layout.label(text=f"and {len(stored.problems) - PROBLEMS_SHOWN} more: see Check Track")
+            show.position = finding.position
+        if len(stored.problems) > FINDINGS_SHOWN:
+            layout.label(text=f"and {len(stored.problems) - FINDINGS_SHOWN} more: see Check Track")
 
 
 classes = (MOMENTUM_PT_main,)

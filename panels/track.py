@@ -9,7 +9,7 @@ from .common import TrackPanel, paragraph, readouts, settings_column
 
 
 def _draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> None:
-    """The profile, walls and orientation of a track or a section."""
+    """Draws the profile, walls and orientation of a track or a section."""
     column.prop(style, "profile")
     if style.profile == "CUSTOM":
         column.prop(style, "profile_curve")

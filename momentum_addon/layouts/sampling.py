@@ -21,7 +21,7 @@ def distances(points: Floats) -> Floats:
 
 
 def directions(points: Floats, reach: float, closed: bool) -> Floats:
-    """At each point, over `reach` each way or to its nearer neighbour, whichever is further."""
+    """Measures each point's direction over `reach` each way, or further to its nearer neighbour."""
     line = np.vstack([points, points[:1]]) if closed else points
     along = distances(line)
     steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
@@ -77,7 +77,7 @@ def _mirrored(tangent: Floats, chord: Floats) -> Floats:
 
 
 def _straights(points: Floats, closed: bool) -> Bools:
-    """For the step that leaves each point."""
+    """Tells whether the step that leaves each point is a straight."""
     chords = np.diff(points, axis=0, append=points[:1]) if closed else np.diff(points, axis=0)
     padded = np.pad(chords, ((1, 1), (0, 0)), mode="wrap" if closed else "edge")
     steps, turns = norm(padded), angle_between(padded[:-1], padded[1:])

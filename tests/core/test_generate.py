@@ -7,7 +7,7 @@ import pytest
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.generator.extending import append_piece, close_track
 from momentum_addon.layouts.generator.generating import GeneratorSettings, generate
-from momentum_addon.layouts.generator.templates import TEMPLATES, PieceChooser
+from momentum_addon.layouts.generator.templates import TEMPLATES, SizeChooser
 from momentum_addon.track.curve.spline import from_segments
 from support.reference import degrees_between
 from support.shapes import ribbon_of, smooth, straight, track_of, turtle
@@ -94,7 +94,7 @@ def test_settings_out_of_range_are_refused(changes):
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_each_piece_carries_on_from_a_sloping_banked_end(template):
     start = smooth([(0, 0, 0), (100, 150, 12)], tilt=[0, 0.2], radius=[1, 1.2])
-    design, clear = append_piece(start, template, PieceChooser(Random(1), width=19.2))
+    design, clear = append_piece(start, template, SizeChooser(Random(1), width=19.2))
     whole = joined(start, design.spline)
     track = track_of(whole)
     assert clear and not track.findings
@@ -117,7 +117,7 @@ OPEN_TRACKS = {
 @pytest.mark.parametrize("name", OPEN_TRACKS)
 def test_closing_is_smooth_and_keeps_clear(name):
     start = OPEN_TRACKS[name]
-    design, clear = close_track(start, PieceChooser(Random(0)))
+    design, clear = close_track(start, SizeChooser(Random(0)))
     whole = joined(start, design.spline, closed=True)
     track = track_of(whole)
     assert whole.is_smooth.all()
@@ -130,5 +130,5 @@ def test_closing_is_smooth_and_keeps_clear(name):
 
 
 def test_ends_that_face_each_other_are_joined_by_one_segment():
-    design, _ = close_track(OPEN_TRACKS["nearly round"], PieceChooser(Random(0)))
+    design, _ = close_track(OPEN_TRACKS["nearly round"], SizeChooser(Random(0)))
     assert len(design.spline.points) == 2

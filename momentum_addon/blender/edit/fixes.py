@@ -36,7 +36,7 @@ _BEZIER_FLAGS = ("select_control_point", "select_left_handle", "select_right_han
 def auto_bank(
     scene: bpy.types.Scene, curve: bpy.types.Object, only: Points, speed: float | None, limit: float
 ) -> tuple[int, int]:
-    """With no points given, it banks all but the stunts. Returns how many it banked and left."""
+    """Banks the points given, or all but the stunts. Returns how many it banked and left."""
     if curve.data.shape_keys and not curve.data.is_editmode:
         raise MomentumError("Shape keys hold this curve's tilt; bank the one you want in Edit Mode")
     course = read_course(scene, curve)
@@ -60,7 +60,7 @@ def auto_bank(
 
 
 def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
-    """The control point nearest to a place on the track."""
+    """Finds the control point nearest to a place on the track."""
     paths = tracks.evaluate(curve).paths
     if not 0 <= path < len(paths):
         raise MomentumError(f"The track has no path {path}")
@@ -70,7 +70,7 @@ def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
 
 
 def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
-    """Beside the points given, or everywhere. Returns how many corners were too tight."""
+    """Opens the tight corners beside the points given, or everywhere, and returns how many."""
     require_free_points(curve)
     matrix, to_local = to_track_space(curve), from_track_space(curve)
     changes, total = {}, 0
@@ -115,7 +115,7 @@ def _mask(points: Points, spline: int, count: int) -> Bools:
 
 @contextmanager
 def _in_object_mode(curve: bpy.types.Object) -> Iterator[None]:
-    """Edit Mode knows points by their address, which adding more would change."""
+    """Leaves Edit Mode for a while, as it knows points by an address that adding more changes."""
     editing = curve.data.is_editmode
     if editing:
         bpy.ops.object.mode_set(mode="OBJECT")

@@ -9,11 +9,10 @@ import numpy as np
 from mathutils import Vector
 
 from ...common.findings import MomentumError
-from ...layouts.generator import extending
+from ...layouts.generator import extending, ready
 from ...layouts.generator.generating import Design, GeneratorSettings, generate, headroom_for
-from ...layouts.generator.templates import PieceChooser
+from ...layouts.generator.templates import SizeChooser
 from ...track.curve.spline import SHARP, Spline
-from ..base import units
 from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
 from ..sync import marker_objects, tracks
 from . import sections
@@ -21,10 +20,20 @@ from . import sections
 ENCLOSED = ("TUBE", "CAGE")
 
 
+def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
+    """Adds the ready circuit round the 3D cursor, so that the default cube is not on its road."""
+    circuit = ready.circuit()
+    centred = circuit.moved(-circuit.points.mean(axis=0) * (1, 1, 0))
+    curve = tracks.add_track(context, "Circuit", [centred])
+    curve.location = context.scene.cursor.location
+    tracks.rebuild(curve)
+    return curve
+
+
 def add_generated(
-    context: bpy.types.Context, settings: GeneratorSettings, location: Vector
+    context: bpy.types.Context, settings: GeneratorSettings, position: Vector
 ) -> bpy.types.Object:
-    """Centred on `location`, or whatever stands there would be on the start line."""
+    """Adds a random track round a position in the scene, so what stands there is off its road."""
     design = generate(settings)
     shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
     design = replace(
@@ -34,10 +43,10 @@ def add_generated(
         anchors=[tuple(place + shift) for place in design.anchors],
     )
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
-    curve.location = units.to_scene(location)
+    curve.location = position
     if settings.cage:  # level, so that a flat side is the floor
         curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
-    _furnish(curve, design, 0, 0, context.collection)
+    _add_gaps_and_markers(curve, design, 0, 0, context.collection)
     tracks.rebuild(curve)
     return curve
 
@@ -45,18 +54,18 @@ def add_generated(
 def append_piece(
     curve: bpy.types.Object, template: str, seed: int, difficulty: float, side: int, way: int
 ) -> bool:
-    """Returns whether the new road keeps clear of the old."""
+    """Adds a piece to the track's end, and returns whether it keeps clear of the old road."""
     number, spline = _main_spline(curve)
     chooser = replace(_chooser(curve, spline, seed), difficulty=difficulty, side=side, way=way)
     design, clear = extending.append_piece(spline, template, chooser)
     _add_points(curve, number, design.spline, closes=False)
     collection = next((c for c in curve.users_collection if c.is_editable), bpy.context.collection)
-    _furnish(curve, design, number, len(spline.points) - 1, collection)
+    _add_gaps_and_markers(curve, design, number, len(spline.points) - 1, collection)
     return clear
 
 
 def close_track(curve: bpy.types.Object) -> bool:
-    """Returns whether the new road keeps clear of the old."""
+    """Joins the track's ends, and returns whether the new road keeps clear of the old."""
     number, spline = _main_spline(curve)
     chooser = _chooser(curve, spline, 0)
     shortened = extending.with_room_to_close(spline, chooser.width)
@@ -73,7 +82,7 @@ def close_track(curve: bpy.types.Object) -> bool:
 
 
 def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
-    """Its number, and itself in track space."""
+    """Returns the number of the main line's spline, and the spline in track space."""
     number = tracks.evaluate(curve).main.spline
     if curve.data.splines[number].type != "BEZIER":
         raise MomentumError("Road is added only to a Bezier spline; use Set Spline Type first")
@@ -83,15 +92,13 @@ def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
     return number, read_splines(curve)[number]
 
 
-def _chooser(curve: bpy.types.Object, spline: Spline, seed: int) -> PieceChooser:
+def _chooser(curve: bpy.types.Object, spline: Spline, seed: int) -> SizeChooser:
     width = max(curve.momentum.width * float(spline.radius[-1]), 1.0)
-    return PieceChooser(
-        Random(seed), width, headroom_for(width, curve.momentum.profile in ENCLOSED)
-    )
+    return SizeChooser(Random(seed), width, headroom_for(width, curve.momentum.profile in ENCLOSED))
 
 
 def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: bool) -> None:
-    """`added` starts at the last point. If it closes, it ends at the first."""
+    """Extends a spline by `added`, which starts at its last point and may end at its first."""
     added = added.transformed(from_track_space(curve))
     if curve.data.dimensions == "2D":  # which would flatten the new points
         curve.data.dimensions = "3D"
@@ -115,17 +122,17 @@ def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
 
 
 def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
-    """Both stop being automatic, or they would follow the new neighbour and move the old road."""
+    """Moves a handle. Neither stays automatic, or a new neighbour would move the old road."""
     point.handle_left_type = point.handle_right_type = "FREE"
     setattr(point, f"handle_{side}", place.tolist())
     if (point.co - point.handle_left).angle(point.handle_right - point.co, pi) < SHARP:
         point.handle_left_type = point.handle_right_type = "ALIGNED"
 
 
-def _furnish(
+def _add_gaps_and_markers(
     curve: bpy.types.Object, design: Design, number: int, first: int, into: bpy.types.Collection
 ) -> None:
-    """`first` is the control point at which the design starts."""
+    """Adds a design's gaps, pads and anchors. It starts at the control point `first`."""
     for gap in design.gaps:
         section = sections.add_section(curve, number, first + gap, first + gap + 1)
         section.is_gap = True

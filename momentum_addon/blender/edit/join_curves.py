@@ -13,7 +13,7 @@ from ..sync import tracks
 def add_joined(
     context: bpy.types.Context, curves: list[bpy.types.Object], reach: float
 ) -> bpy.types.Object:
-    """The first curve gives the origin and, if it is a track, the width."""
+    """Adds the joined track. The first curve gives the origin and, if a track, the width."""
     origin = world_matrix(curves[0]).translation
     pieces = [
         spline.moved(np.array(world_matrix(obj).translation - origin, dtype=np.float64))

@@ -28,12 +28,13 @@ MAX_RINGS = 500  # in view; more would hide the road
 ORANGE: Rgba = (1.0, 0.55, 0.15, 1.0)
 GREY: Rgba = (0.8, 0.8, 0.8, 0.5)
 
+Lines = tuple[Floats, Rgba, float]  # pairs of points, their color and their width
 Label = tuple[str, Floats, Rgba]
 _handles: list[object] = []
 
 
 def _figures(rows: Rows, *points: tuple[float, float, float]) -> Floats:
-    """The same line segments at each row, given as half-widths right, and metres ahead and up."""
+    """Repeats line segments at each row. A point is half-widths right, and m ahead and up."""
     right, ahead, up = np.array(points).T[..., None]
     lateral = right * rows.width[:, None, None] / 2 * rows.binormal[:, None]
     found = rows.position[:, None] + lateral + ahead * rows.forward[:, None]
@@ -46,7 +47,7 @@ def _arch(rows: Rows, height: float) -> Floats:
 
 
 @lru_cache(maxsize=1)
-def _road_lines(track: Track, markers: Markers) -> list[tuple[Floats, Rgba, float]]:
+def _road_lines(track: Track, markers: Markers) -> list[Lines]:
     found = []
     for path in track.paths:
         arrows = path.at(path.stations(np.arange(ARROW_SPACING / 2, path.length, ARROW_SPACING)))
@@ -117,64 +118,69 @@ def _sections(curve: bpy.types.Object, track: Track) -> list[tuple[str, Floats, 
     ]
 
 
+@lru_cache(maxsize=1)
+def _road_labels(track: Track, markers: Markers) -> list[Label]:
+    start = track.main.at(track.main.stations(np.array([markers.start]))).position[0]
+    serious = (finding for finding in track.findings if finding.severity != "info")
+    return [
+        ("Start", start, WHITE),
+        *((f.code.title(), np.array(f.position), RED) for f in serious),
+    ]
+
+
+def track_lines(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Lines]:
+    outlines = [(points, color, 2.0) for _, points, color in _sections(curve, track)]
+    return _road_lines(track, markers) + outlines
+
+
+def track_labels(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Label]:
+    names = [(name, line[len(line) // 2], color) for name, line, color in _sections(curve, track)]
+    return names + _road_labels(track, markers)
+
+
+def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
+    """Outlines the ball within which the hook catches an anchor, in the scene's units."""
+    ring = np.pad(circle((0, 0), units.to_scene(hook_range), 96), ((0, 0), (0, 1)))
+    rings = (np.roll(ring, turn, axis=1) + anchor.matrix_world.translation for turn in range(3))
+    return [(points, (*PINK[:3], 0.3 if turn else 1.0), 1.5) for turn, points in enumerate(rings)]
+
+
+def point_rings(curve: bpy.types.Object, region: bpy.types.Region, radius: float) -> Floats:
+    """Makes a circle, in pixels, round each control point in view, unless there are too many."""
+    points = np.vstack([np.empty((0, 3)), *(spline.points for spline in read_controls(curve))])
+    matrix = np.array(region.data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
+    seen = points @ matrix[:, :3].T + matrix[:, 3]
+    seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]
+    places = (seen[:, :2] / seen[:, 3:] + 1) / 2 * (region.width, region.height)
+    if len(places) > MAX_RINGS:
+        return np.empty((0, 2))
+    return (places[:, None] + circle((0, 0), radius, 12)).reshape(-1, 2)
+
+
 def _draw_lines() -> None:
     context = bpy.context
     if subject := _subject(context):
-        curve, track, markers = subject
         with gpu.matrix.push_pop():
-            gpu.matrix.multiply_matrix(units.track_to_scene(curve))
-            for points, color, width in _road_lines(track, markers):
-                lines(points, color, width)
-            for _, points, color in _sections(curve, track):
-                lines(points, color, 2.0)
-    if context.space_data.overlay.show_overlays:
-        for anchor in context.selected_objects:
-            if marker_objects.kind_of(anchor) == "ANCHOR":
-                reach = units.to_scene(context.scene.momentum.car.hook_range)
-                _draw_reach(anchor.matrix_world.translation, reach)
-
-
-def _draw_reach(centre: Vector, radius: float) -> None:
-    ring = np.pad(circle((0, 0), radius, 96), ((0, 0), (0, 1)))
-    for turn in range(3):
-        lines(np.roll(ring, turn, axis=1) + centre, (*PINK[:3], 0.3 if turn else 1.0), 1.5)
+            gpu.matrix.multiply_matrix(units.track_to_scene(subject[0]))
+            for figure in track_lines(*subject):
+                lines(*figure)
+    for obj in context.selected_objects if context.space_data.overlay.show_overlays else ():
+        if marker_objects.kind_of(obj) == "ANCHOR":
+            for figure in reach_lines(obj, context.scene.momentum.car.hook_range):
+                lines(*figure)
 
 
 def _draw_labels() -> None:
     context = bpy.context
-    subject = _subject(context)
-    if not subject:
+    if not (subject := _subject(context)):
         return
-    curve, track, markers = subject
-    main = track.main
-    labels: list[Label] = [
-        ("Start", main.at(main.stations(np.array([markers.start]))).position[0], WHITE)
-    ]
-    labels += [
-        (name, points[len(points) // 2], color) for name, points, color in _sections(curve, track)
-    ]
-    labels += [
-        (p.code.title(), np.array(p.position), RED) for p in track.findings if p.severity != "info"
-    ]
-    scale = context.preferences.system.ui_scale
-    for words, position, color in labels:
+    curve, scale = subject[0], context.preferences.system.ui_scale
+    for words, position, color in track_labels(*subject):
         point = units.track_to_scene(curve) @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             text(words, place.x, place.y + 12 * scale, 12 * scale, color, align=0.5)
     if curve.mode == "EDIT":
-        _ring_control_points(context, curve, RING_RADIUS * scale)
-
-
-def _ring_control_points(
-    context: bpy.types.Context, curve: bpy.types.Object, radius: float
-) -> None:
-    points = np.vstack([np.empty((0, 3)), *(spline.points for spline in read_controls(curve))])
-    matrix = np.array(context.region_data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
-    seen = points @ matrix[:, :3].T + matrix[:, 3]
-    seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]
-    places = (seen[:, :2] / seen[:, 3:] + 1) / 2 * (context.region.width, context.region.height)
-    if len(places) <= MAX_RINGS:
-        lines((places[:, None] + circle((0, 0), radius, 12)).reshape(-1, 2), WHITE, 2.0)
+        lines(point_rings(curve, context.region, RING_RADIUS * scale), WHITE, 2.0)
 
 
 def register() -> None:

@@ -7,14 +7,30 @@ from mathutils import Vector
 from mathutils.geometry import intersect_line_plane
 
 from ...common.arrays import cross, norm
+from ...sim.base.vec import Vec
 from ...track.build import Track
 from ..base import units
+from ..base.curves import world_matrix
+from ..sync import tracks
 from ..sync.road_objects import chunk_objects
 
 MAX_EYE_DISTANCE = 20_000.0  # m; an orthographic view's ray would start at its far clip
 CLOSE_UP = 90.0  # m from the eye to a place that is shown
+ANCHOR_HEIGHT = 10.0  # m above the click
 
 Ray = tuple[Vector, Vector]
+
+
+def clicked_point(
+    area: bpy.types.Area, event: bpy.types.Event, curve: bpy.types.Object, kind: str
+) -> Vector | None:
+    """Finds where a click puts a marker of this kind. Only an anchor may miss the road."""
+    ray = mouse_ray(area, event)
+    point = on_road(curve, ray) if ray else None
+    if ray is None or kind != "ANCHOR":
+        return point
+    ground = beside_road(curve, tracks.read(curve), ray) if point is None else point
+    return ground + units.to_scene(Vector((0, 0, ANCHOR_HEIGHT)))
 
 
 def mouse_ray(area: bpy.types.Area, event: bpy.types.Event) -> Ray | None:
@@ -39,7 +55,7 @@ def on_road(curve: bpy.types.Object, ray: Ray) -> Vector | None:
 
 
 def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
-    """On the ray, level with the road that it passes closest to."""
+    """Finds the point on a ray that is level with the road that the ray passes closest to."""
     origin, direction = ray
     position = units.to_scene(track.main.position) + np.array(curve.matrix_world.translation)
     nearest = Vector(
@@ -49,7 +65,9 @@ def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
     return intersect_line_plane(origin, origin + direction, nearest, normal)
 
 
-def look_at(space: bpy.types.SpaceView3D, point: Vector) -> None:
+def look_at(space: bpy.types.SpaceView3D, curve: bpy.types.Object, position: Vec) -> None:
+    """Shows a position in a track's own space from close up."""
+    point = units.to_scene(world_matrix(curve).translation + Vector(position))
     view = space.region_3d
     if view.view_perspective == "CAMERA":
         view.view_perspective = "PERSP"

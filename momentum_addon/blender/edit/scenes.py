@@ -25,7 +25,7 @@ def new_file() -> None:
 
 
 def append_sample(sample: str) -> bpy.types.Scene:
-    """As a scene of its own, so that nothing in the user's scenes changes."""
+    """Appends a sample as a scene of its own, so that nothing in the user's scenes changes."""
     path = SAMPLE_FOLDER / f"{sample.lower()}.blend"
     if not path.is_file():
         raise MomentumError(f"{path} is missing; install Momentum again")
@@ -37,10 +37,10 @@ def append_sample(sample: str) -> bpy.types.Scene:
 
 
 def road_points(curves: list[bpy.types.Object]) -> Floats:
-    """Along every road of those tracks that can be built, in metres."""
+    """Returns points, in metres, along every road of those tracks that can be built."""
     found = [np.empty((0, 3))]
     for curve in curves:
         origin = np.array(world_matrix(curve).translation, dtype=np.float64)
         with suppress(MomentumError):  # the track's panel shows it
-            found += [path.position + origin for path in tracks.evaluate(curve).paths]
+            found += [path.position + origin for path in tracks.read(curve).paths]
     return np.vstack(found)

@@ -1,4 +1,4 @@
-"""Makes sections and splits from control points."""
+"""Selects control points, and edits a track's lists of sections, splits and repeats."""
 
 import bpy
 import numpy as np
@@ -7,8 +7,19 @@ from ...common.arrays import Bools, runs
 from ...common.findings import MomentumError
 from ..base.curves import points_of
 from ..properties.fields import pin
-from ..sync import tracks
+from ..sync import ownership, tracks
 from ..sync.locations import parameter_of, set_location
+
+
+def select_curve(context: bpy.types.Context, curve: bpy.types.Object) -> None:
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    tracks.select_only(context, curve)
+
+
+def enter_edit_mode(context: bpy.types.Context, curve: bpy.types.Object) -> None:
+    select_curve(context, curve)
+    bpy.ops.object.mode_set(mode="EDIT")
 
 
 def _selection(spline: bpy.types.Spline) -> Bools:
@@ -18,7 +29,7 @@ def _selection(spline: bpy.types.Spline) -> Bools:
 
 
 def selected_points(curve: bpy.types.Object) -> list[tuple[int, int]]:
-    """Each as its spline and its index."""
+    """Returns the spline and the index of each selected control point."""
     return [
         (number, index)
         for number, spline in enumerate(curve.data.splines)
@@ -53,7 +64,7 @@ def selected_stretches(curve: bpy.types.Object) -> list[tuple[int, int, int]]:
 def add_section(
     curve: bpy.types.Object, spline: int, start: float, end: float
 ) -> bpy.types.PropertyGroup:
-    """`start` and `end` are control point numbers, and may have a fraction."""
+    """Adds a section between two control point numbers, which may have a fraction."""
     track = tracks.evaluate(curve)
     if track.path_of(spline) is None:
         raise MomentumError(f"Spline {spline + 1} has no road")
@@ -69,6 +80,27 @@ def add_section(
     stored.active_section = len(stored.sections) - 1
     tracks.evaluate(curve)
     return section
+
+
+def add_selected(curve: bpy.types.Object, kind: str) -> None:
+    """Makes a section of each selected stretch. `kind` is a profile, "INHERIT" or "GAP"."""
+    for stretch in selected_stretches(curve):
+        section = add_section(curve, *stretch)
+        if kind == "GAP":
+            section.is_gap = True
+        else:
+            section.profile = kind
+
+
+def remove_section(stored: bpy.types.PropertyGroup) -> None:
+    stored.sections.remove(stored.active_section)
+    stored.active_section = max(stored.active_section - 1, 0)
+
+
+def move_section(stored: bpy.types.PropertyGroup, offset: int) -> None:
+    index = min(max(stored.active_section + offset, 0), len(stored.sections) - 1)
+    stored.sections.move(stored.active_section, index)
+    stored.active_section = index
 
 
 def select_section(curve: bpy.types.Object, section: bpy.types.PropertyGroup) -> None:
@@ -96,3 +128,21 @@ def set_splits(curve: bpy.types.Object, points: list[tuple[int, int]], wanted: b
             splits.remove(index)
     for spline, point in points if wanted else ():
         set_location(splits.add(), spline, point)
+
+
+def add_repeat(stored: bpy.types.PropertyGroup, candidates: list[bpy.types.Object]) -> None:
+    """Adds a repeat of the first candidate that is no part of a track, or else an empty one."""
+    repeat = stored.repeats.add()
+    pin(repeat)
+    repeat.object = next((obj for obj in candidates if not tracks.track_behind(obj)), None)
+    repeat.name = f"{repeat.object.name} Repeat" if repeat.object else "Repeat"
+    stored.active_repeat = len(stored.repeats) - 1
+
+
+def remove_repeat(curve: bpy.types.Object) -> None:
+    stored = curve.momentum
+    carrier = stored.repeats[stored.active_repeat].carrier
+    owned = ownership.is_owned(carrier, curve)
+    stored.repeats.remove(stored.active_repeat)
+    stored.active_repeat = max(stored.active_repeat - 1, 0)
+    ownership.remove([carrier] if owned else [])

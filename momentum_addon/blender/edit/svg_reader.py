@@ -54,7 +54,7 @@ def read_svg(path: Path) -> CentreLine:
 
 
 def _keep_only_lines(root: ElementTree.Element) -> None:
-    """The importer shows hidden layers, and closes every path that has a fill."""
+    """Strips a drawing, since the importer shows hidden layers and closes every filled path."""
 
     def remove(unwanted: set[ElementTree.Element]) -> None:
         for parent in list(root.iter()):
@@ -82,7 +82,7 @@ def _shape_count(
     by_id: dict[str | None, ElementTree.Element],
     known: dict[ElementTree.Element, int],
 ) -> int:
-    """With every copy that <use> makes, so that a huge drawing is refused before it is built."""
+    """Counts shapes with the copies that <use> makes, to refuse a huge drawing unbuilt."""
     if element not in known:
         linked = by_id.get(element.get("xlink:href", "#")[1:]) if element.tag == "use" else None
         parts = list(element) if linked is None else [linked]

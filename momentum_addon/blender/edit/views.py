@@ -36,7 +36,7 @@ def unclip(space: bpy.types.SpaceView3D, points: Floats) -> None:
 
 
 def _bounds(points: Floats) -> tuple[Floats, float]:
-    """The middle and the radius of a ball round a road along the points."""
+    """Returns the middle and the radius of a ball round a road along the points."""
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     return middle, float(norm(points - middle).max()) + 20.0
 
@@ -51,7 +51,7 @@ def frame_in_every_viewport(points: Floats) -> None:
 
 
 def frame_tracks(context: bpy.types.Context, curves: list[bpy.types.Object]) -> None:
-    """In the context's viewport or, from a menu or a script, in each one on the screen."""
+    """Shows tracks in the context's viewport or, if it has none, in each one on the screen."""
     on_screen = context.screen.areas if context.screen else ()
     points = scenes.road_points(curves)
     for area in [context.area] if in_viewport(context) else on_screen:

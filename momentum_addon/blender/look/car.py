@@ -11,7 +11,7 @@ POD = 0.8  # m right
 
 
 def _keel(y: float, half: float, low: float, high: float, x: float = 0.0) -> Face:
-    """A cross-section with a flat top and a sharp chine."""
+    """Makes a cross-section of the hull, with a flat top and a sharp chine."""
     chine = low + 0.45 * (high - low)
     side = [(0.6 * half, low), (half, chine), (0.5 * half, high)]
     return [(x + a, y, z) for a, z in (*side, *((-a, z) for a, z in side[::-1]))]
@@ -31,7 +31,7 @@ def hull() -> list[Face]:
 
 
 def pods() -> list[Face]:
-    """Two forward prongs, with swept fins."""
+    """Makes the car's two forward prongs, with swept fins."""
     pod = loft(
         _keel(-1.95, 0.17, -0.2, 0.08, POD),
         _keel(-1.2, 0.2, -0.3, 0.14, POD),
@@ -43,7 +43,7 @@ def pods() -> list[Face]:
 
 
 def machinery() -> list[Face]:
-    """With the canopy and the rear wing."""
+    """Makes the car's machinery, with the canopy and the rear wing."""
     canopy = loft(
         _keel(-1.5, 0.12, 0.2, 0.27),
         _keel(-0.6, 0.31, 0.1, 0.5),
@@ -70,7 +70,7 @@ def lights() -> list[Face]:
 
 
 def flames() -> list[Face]:
-    """A metre long, like the trails and the rope."""
+    """Makes the jets' flames, which are a metre long, like the trails and the rope."""
     shape = ((0.0, 0.16), (-0.15, 0.2), (-1.0, 0.02))
     return both_sides(loft(*(ring(y, radius, *NOZZLE) for y, radius in shape)))
 
@@ -84,7 +84,7 @@ def rope() -> list[Face]:
 
 
 def sparks(count: int = 36) -> list[Face]:
-    """Streaks that fan out backward and upward."""
+    """Makes streaks that fan out backward and upward."""
     random, faces = Random(1), []
     for _ in range(count):
         turn, spread, reach = (

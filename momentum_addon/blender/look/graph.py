@@ -67,7 +67,7 @@ class Graph:
         self.tree.links.new(wire.socket, self._outputs.inputs[name])
 
     def node(self, kind: str, *inputs: "Input | None", **settings: Any) -> list[Wire]:
-        """The inputs fill its visible sockets in order; None leaves one as it is."""
+        """Adds a node. The inputs fill its visible sockets in order; None leaves one as it is."""
         node = self.tree.nodes.new(f"ShaderNode{kind}")
         for name, value in settings.items():
             setattr(node, name, value)
@@ -82,7 +82,7 @@ class Graph:
         return [Wire(self, socket) for socket in node.outputs if socket.enabled]
 
     def source(self, kind: str, output: str) -> Wire:
-        """An output of a node without inputs, of which one is enough."""
+        """Returns an output of a node without inputs, which is added only once."""
         if kind not in self._sources:
             self._sources[kind] = self.tree.nodes.new(f"ShaderNode{kind}")
         return Wire(self, self._sources[kind].outputs[output])
@@ -100,7 +100,7 @@ class Graph:
         return self.node("Mix", share, first, second, data_type="RGBA")[0]
 
     def light(self, *layers: tuple[Input, Input]) -> Wire:
-        """The sum of these colours, each times its amount."""
+        """Sums these colours, each times its amount."""
         total = self.vector("SCALE", *layers[0])
         for color, amount in layers[1:]:
             total = self.vector("MULTIPLY_ADD", color, amount, total)
@@ -113,12 +113,12 @@ class Graph:
         return self.node("AddShader", first, second)[0]
 
     def haze(self, color: Input, strength: Input) -> Wire:
-        """Light that hides nothing behind it. Only EEVEE would cull its back by itself."""
+        """Makes light that hides nothing behind it. Only EEVEE would cull its back by itself."""
         strength = self.source("NewGeometry", "Backfacing").fade(0.0, 1.0, strength, 0.0)
         return self.add(self.node("BsdfTransparent")[0], self.emission(color, strength))
 
     def lay_out(self) -> None:
-        """In columns, each node to the left of all that it feeds."""
+        """Arranges the nodes in columns, each to the left of all that it feeds."""
         feeds = defaultdict(list)
         for link in self.tree.links:
             feeds[link.from_node].append(link.to_node)
@@ -142,7 +142,7 @@ Recipe = Callable[[Graph], None]
 
 
 def group(recipe: Recipe) -> bpy.types.NodeTree:
-    """One for each recipe in a file. Recipes' names are saved, so they do not change."""
+    """Finds or makes a recipe's node group. Recipes' names are saved, so they do not change."""
     key = recipe.__name__
     tree = next((t for t in bpy.data.node_groups if t.get(KEY) == key and not t.library), None)
     if tree is None:
@@ -168,7 +168,7 @@ def shade_with(owner: bpy.types.Material | bpy.types.World, recipe: Recipe) -> b
 
 
 def whole_shader(material: bpy.types.Material) -> bpy.types.Node | None:
-    """The node of our group, if that goes straight to the output."""
+    """Finds the node of our group, if that goes straight to the output."""
     tree = material.node_tree
     output = tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
     links = output.inputs["Surface"].links if output else ()
@@ -180,7 +180,7 @@ def _is_ours(node: bpy.types.Node) -> bool:
 
 
 def inputs_of(owner: bpy.types.Material | bpy.types.World) -> dict[str, bpy.types.NodeSocket]:
-    """Those of our group, or none if the user has taken it out."""
+    """Returns the inputs of our group, or none if the user has taken it out."""
     nodes = owner.node_tree.nodes if owner.node_tree else ()
     node = next(filter(_is_ours, nodes), None)
     return dict(node.inputs.items()) if node else {}

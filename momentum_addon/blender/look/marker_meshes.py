@@ -11,7 +11,7 @@ ABOVE_DECK = 0.06  # m; clear of the triangles at the default tolerance
 
 
 def marker_mesh(kind: str) -> bpy.types.Mesh:
-    """One for each kind, shared within a file."""
+    """Finds or makes the mesh that a file's markers of this kind share."""
     mesh = next((m for m in bpy.data.meshes if m.get(ROLE) == kind and not m.library), None)
     if mesh is None:
         parts = {shared_material(role): faces for role, faces in _parts(kind).items()}
@@ -21,7 +21,7 @@ def marker_mesh(kind: str) -> bpy.types.Mesh:
 
 
 def beacon() -> bpy.types.Collection:
-    """What an anchor, which is an empty, shows of itself."""
+    """Finds or makes the collection that an anchor, which is an empty, shows."""
     found = next((c for c in bpy.data.collections if ROLE in c and not c.library), None)
     if found is None:
         found = bpy.data.collections.new("Momentum Anchor")
@@ -49,7 +49,7 @@ def _parts(kind: str) -> dict[str, list[Face]]:
 
 
 def _pad() -> dict[str, list[Face]]:
-    """An arrow-shaped plate, with a bright border."""
+    """Makes an arrow-shaped plate with a bright border."""
 
     def outline(inset: float) -> Face:
         x, y = PAD_SIZE[0] / 2 - inset, PAD_SIZE[1] / 2 - 1.6 * inset
@@ -78,7 +78,7 @@ def _chequers(half_width: int, rows: int) -> list[Face]:
 
 
 def _arch(inner: float, outer: float, y: float, depth: float) -> list[Face]:
-    """Between two distances outside the opening."""
+    """Makes an arch that fills the band between two distances outside a gate's opening."""
     x = GATE_WIDTH / 2 + 0.5
     corners = ((-x, -0.5, -1, 0), (-x, 5, -1, 0.4), (3 - x, 8, -0.4, 1))
     section = ((inner, -0.5), (outer, -0.5), (outer, 0.5), (inner, 0.5))

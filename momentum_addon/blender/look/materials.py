@@ -6,10 +6,11 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from . import graph, shaders, sky
+from . import deck_pattern, graph, shaders, sky
 from .palettes import PALETTES, Color
 
 ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed to
+GRID_GROUND, GRID_LINE = np.array([(0.06, 0.045, 0.13, 1.0), (0.5, 0.42, 0.9, 1.0)])  # sRGB
 
 
 class Finish(NamedTuple):
@@ -45,7 +46,7 @@ FINISHES = {
 
 
 def shared_material(role: str) -> bpy.types.Material:
-    """Shared by everything in a file that has this role."""
+    """Finds or makes the material that everything in a file with this role shares."""
     ours = (m for m in bpy.data.materials if m.get(ROLE) == role and not m.library)
     return next(ours, None) or new_material(role)
 
@@ -76,15 +77,16 @@ def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> 
             inputs[name].default_value = value
 
 
-def _grid_image(size: int = 128) -> bpy.types.Image:
-    """One tile of deck for Solid shading, which cannot run shaders. It suits every palette."""
+def _grid_image() -> bpy.types.Image:
+    """Finds or makes a tile of deck, for any palette, since Solid shading cannot run shaders."""
     image = next((i for i in bpy.data.images if ROLE in i and not i.library), None)
     if image:
         return image
-    near_border = np.abs(np.arange(size) - (size - 1) / 2) > size / 2 - 2
-    lines = (near_border[:, None] | near_border)[..., None]
-    pixels = np.where(lines, (0.5, 0.42, 0.9, 1.0), (0.06, 0.045, 0.13, 1.0))
-    image = bpy.data.images.new("Momentum Grid", size, size)
+    grid, marks = (cover[..., None] for cover in deck_pattern.deck_tile())
+    mark_color = GRID_LINE + (1 - GRID_LINE) * deck_pattern.MARK_WHITENESS
+    pixels = GRID_GROUND + grid * (GRID_LINE - GRID_GROUND)
+    pixels += marks * (mark_color - pixels)
+    image = bpy.data.images.new("Momentum Grid", *pixels.shape[:2])
     image[ROLE] = "DECK"
     image.pixels.foreach_set(pixels.astype(np.float32).ravel())
     image.pack()

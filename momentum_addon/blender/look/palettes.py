@@ -6,7 +6,7 @@ Color = tuple[float, float, float]
 
 
 class Palette(NamedTuple):
-    """In the order of a chunk's material slots."""
+    """A track's colours, in the order of a chunk's material slots."""
 
     deck: Color
     edge: Color

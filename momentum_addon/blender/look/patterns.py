@@ -7,7 +7,7 @@ PIXEL = 0.0008  # rad; about one pixel of a full-size picture
 
 
 def time(g: Graph) -> None:
-    """Read from the scene by the renderer itself, so it needs no driver and no keyframe."""
+    """Gives the time. The renderer reads it from the scene, so it needs no driver or keyframe."""
 
     def of_scene(path: str) -> Wire:
         return g.node("Attribute", attribute_type="VIEW_LAYER", attribute_name=path)[2]
@@ -19,7 +19,7 @@ def time(g: Graph) -> None:
 
 
 def stripes(g: Graph) -> None:
-    """A stripe centred on each whole number, averaged over the blur so that it never shimmers."""
+    """Gives a stripe on each whole number, averaged over the blur so that it never shimmers."""
     position, width = g.input("Position", 0.0), g.input("Width", 0.1)
     blur = g.input("Blur", 0.01).at_least(0.001)
     start = (position + (width - blur) * 0.5).fraction()
@@ -31,7 +31,7 @@ def stripes(g: Graph) -> None:
 
 
 def gloss(g: Graph) -> None:
-    """Black lacquer."""
+    """Shades as black lacquer."""
     sheen = g.source("LayerWeight", "Facing") ** 5.0 * g.input("Gloss", 0.3) + 0.02
     mirror = g.node("BsdfAnisotropic", sheen, g.input("Roughness", 0.15))[0]
     g.output("Shader", g.add(mirror, g.node("BsdfDiffuse", (0.012, 0.01, 0.025))[0]))
@@ -42,7 +42,7 @@ def distance(g: Graph) -> Wire:
 
 
 def pixel_size(g: Graph, unit: float) -> tuple[Wire, Wire]:
-    """On the surface, in units of so many metres: across the line of sight, and along it."""
+    """Gives a pixel's size on the surface in `unit`s: across the line of sight, and along it."""
     across = distance(g) * (PIXEL / unit)
     normal, incoming = (g.source("NewGeometry", name) for name in ("Normal", "Incoming"))
     return across, across / abs(g.vector("DOT_PRODUCT", normal, incoming)).at_least(0.01)

@@ -1,6 +1,7 @@
 """The shaders of the road, of what stands on it and of the cars. All take a colour and strength."""
 
 from ...track.layers.mesher.sweeping import TILE
+from . import deck_pattern as pattern
 from .graph import Graph, Wire
 from .patterns import distance, gloss, pixel_size, seconds, stripes
 
@@ -20,22 +21,26 @@ def _place(g: Graph) -> list[Wire]:
     return g.source("TexCoord", "Object").xyz()
 
 
+def _cover(g: Graph, lines: pattern.Stripes, position: Wire, blur: Wire) -> Wire:
+    period, middle, share = lines
+    return g.call(stripes, (position - middle) / period, share, blur / period)
+
+
 def deck(g: Graph) -> None:
     color, strength = _glow(g)
     (u, v), (across, along) = _uv(g), pixel_size(g, TILE)
-    width = g.input("Line Width", 0.07, "DISTANCE") / TILE
+    width = g.input("Line Width", pattern.LINE_WIDTH, "DISTANCE") / TILE
     grid = g.call(stripes, u, width, across).at_least(g.call(stripes, v, width, along))
-    dashes = g.call(stripes, v * 0.5 - 0.25, 0.36, along * 0.5)
-    lanes = g.call(stripes, u * 0.5 + 0.5, 0.025, across * 0.5) * dashes
+    lanes = _cover(g, pattern.LANES, u, across) * _cover(g, pattern.DASHES, v, along)
     marks = lanes * g.input("Lane Marks", 1.0)
-    wash = distance(g).fade(60.0, 700.0, 0.008, 0.13)  # so that it reads as a band from afar
-    light = g.light((color, grid + wash), (g.mix(0.5, color, WHITE), marks))
+    wash = distance(g).fade(60.0, 700.0, pattern.NEAR_WASH, pattern.FAR_WASH)
+    light = g.light((color, grid + wash), (g.mix(pattern.MARK_WHITENESS, color, WHITE), marks))
     lacquer = g.call(gloss, g.input("Gloss", 0.3), g.input("Roughness", 0.08))
     g.output("Shader", g.add(lacquer, g.emission(light, strength)))
 
 
 def strip(g: Graph) -> None:
-    """Brighter far away, where it is thinner than a pixel."""
+    """Shades a strip of light. It is brighter far away, where it is thinner than a pixel."""
     color, strength = _glow(g)
     phase = (_uv(g)[1] - seconds(g, 30.0) / TILE) / PULSE_SPACING
     pulse = phase.fraction() ** 8.0 * g.input("Pulse", 1.0)
@@ -75,7 +80,7 @@ def shimmer(g: Graph) -> None:
 
 
 def paint(g: Graph) -> None:
-    """Lit a little from within, so that it keeps its shape under a night sky."""
+    """Shades paint, lit a little from within so that it keeps its shape under a night sky."""
     color, strength = _glow(g)
     normal = g.source("TexCoord", "Normal")
     lit = g.vector("DOT_PRODUCT", normal, (0.35, -0.15, 0.92)).fade(-0.2, 1.0, 0.25, 1.0) ** 3.0
@@ -83,7 +88,7 @@ def paint(g: Graph) -> None:
 
 
 def flame(g: Graph) -> None:
-    """On a mesh that runs a metre back from its origin: white-hot there, and gone at the end."""
+    """Shades a flame that runs a metre back from its origin, from white-hot to nothing."""
     color, strength = _glow(g)
     y = _place(g)[1]
     left = y.fade(-1.0, 0.0)
@@ -92,7 +97,7 @@ def flame(g: Graph) -> None:
 
 
 def sparks(g: Graph) -> None:
-    """On streaks that fan out from the origin: embers fly outward along each at its own time."""
+    """Shades streaks that fan out from the origin, with embers that fly outward along each."""
     color, strength = _glow(g)
     place = g.source("TexCoord", "Object")
     reach = g.vector("LENGTH", place)

@@ -51,7 +51,7 @@ def _stars(g: Graph, view: Wire) -> Wire:
 
 
 def floor(g: Graph) -> None:
-    """Lines of light over the sky's own ground, so that it has no edge and hides no road."""
+    """Draws lines of light over the sky's ground, so the floor has no edge and hides no road."""
     color, strength = g.input("Color", (0.0, 0.0, 0.0)), g.input("Strength", 1.0)
     spacing = g.input("Spacing", 40.0, "DISTANCE")
     *place, _ = g.source("NewGeometry", "Position").xyz()

@@ -7,12 +7,13 @@ from math import cos, sin, tau
 import bmesh
 import bpy
 
-Point = tuple[float, float, float]
-Face = Sequence[Point]
+from ...sim.base.vec import Vec
+
+Face = Sequence[Vec]
 
 
 def loft(*rings: Face) -> list[Face]:
-    """A closed skin over rings with the same number of points."""
+    """Makes a closed skin over rings with the same number of points."""
     sides: list[Face] = [
         [near[k - 1], far[k - 1], far[k], near[k]]
         for near, far in pairwise(rings)
@@ -22,12 +23,12 @@ def loft(*rings: Face) -> list[Face]:
 
 
 def ring(y: float, radius: float, x: float = 0.0, z: float = 0.0, sides: int = 6) -> Face:
-    """About a line along Y."""
+    """Makes a ring of points about a line along Y."""
     angles = (tau * k / sides for k in range(sides))
     return [(x + radius * cos(angle), y, z + radius * sin(angle)) for angle in angles]
 
 
-def box(low: Point, high: Point) -> list[Face]:
+def box(low: Vec, high: Vec) -> list[Face]:
     (left, rear, foot), (right, front, top) = low, high
     corners = ((left, foot), (right, foot), (right, top), (left, top))
     return loft(*([(x, y, z) for x, z in corners] for y in (rear, front)))
@@ -38,7 +39,7 @@ def both_sides(faces: list[Face]) -> list[Face]:
 
 
 def new_mesh(name: str, parts: Mapping[bpy.types.Material, list[Face]]) -> bpy.types.Mesh:
-    """Closed solids are turned to face outward; loose faces stay as given."""
+    """Makes a mesh. Closed solids are turned to face outward; loose faces stay as given."""
     mesh, draft = bpy.data.meshes.new(name), bmesh.new()
     for slot, (material, faces) in enumerate(parts.items()):
         mesh.materials.append(material)

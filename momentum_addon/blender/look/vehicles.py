@@ -49,7 +49,7 @@ def _flyer() -> Bodywork:
 
 
 def _figure(foot: float, height: float) -> tuple[list[Face], list[Face], list[Face]]:
-    """Limbs, trunk and head."""
+    """Makes a person's limbs, trunk and head."""
 
     def part(left: float, right: float, depth: float, low: float, high: float) -> list[Face]:
         return box((left, -depth, foot + low * height), (right, depth, foot + high * height))
@@ -58,8 +58,8 @@ def _figure(foot: float, height: float) -> tuple[list[Face], list[Face], list[Fa
     return limbs, part(-0.2, 0.2, 0.12, 0.49, 0.84), part(-0.1, 0.1, 0.11, 0.87, 1.0)
 
 
-def bodywork(handling: VehicleKind) -> Bodywork:
-    match handling:
+def bodywork(vehicle: VehicleKind) -> Bodywork:
+    match vehicle:
         case VehicleKind.ARCADE:
             return _arcade()
         case VehicleKind.FLYER:

@@ -39,13 +39,13 @@ def aim(camera: bpy.types.Object, eye: Floats, forward: Floats, up: Floats, fiel
 
 
 def broadside(points: Floats) -> float:
-    """The heading, anticlockwise from north, from which the points look widest."""
+    """Finds the heading, anticlockwise from north, from which the points look widest."""
     x, y = np.linalg.eigh(np.cov(points[:, :2].T))[1][:, 0]
     return atan2(-x, y) if y >= 0 else atan2(x, -y)
 
 
 def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: float) -> None:
-    """As near as shows all the points, beneath a band of sky. `aspect` is height over width."""
+    """Puts a camera as near as shows all the points and some sky. `aspect` is height / width."""
     across = tan(OVERVIEW_FIELD / 2) / max(aspect, 1.0)
     half = across * aspect
     pitch = np.arctan(HORIZON * half)
@@ -55,7 +55,7 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
     x, y, depth = axes @ points.T
 
     def fit(values: Floats, low: float, high: float) -> tuple[float, float]:
-        """The two planes of these slopes that touch the points: where they meet."""
+        """Finds where the two planes of these slopes that touch the points meet."""
         first, second = (values - low * depth).min(), (values - high * depth).max()
         meeting = (first - second) / (high - low)
         return first + low * meeting, meeting
@@ -74,7 +74,7 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
 
 
 def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float) -> None:
-    """The driver's view, so many metres along a path."""
+    """Gives a camera the driver's view, so many metres along a path."""
     ahead = distance + LOOK_AHEAD
     rows = path.at(
         path.stations(
@@ -86,7 +86,7 @@ def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float
 
 
 def configure(scene: bpy.types.Scene, size: tuple[int, int], engine: str, samples: int) -> None:
-    """For one whole PNG through the scene's camera, and no other file."""
+    """Sets a scene up to render one whole PNG through its camera, and no other file."""
     render = scene.render
     render.engine = "CYCLES" if engine == "cycles" else compat.EEVEE
     render.resolution_x, render.resolution_y, render.resolution_percentage = *size, 100

@@ -18,7 +18,7 @@ DISPLAY = {"view_transform": "Standard", "look": "None"}
 
 
 def set_up(scene: bpy.types.Scene, road: Floats) -> None:
-    """Makes only what is missing. `road` is points on the tracks, which the floor lies beneath."""
+    """Makes whatever the stage lacks. The floor lies beneath `road`, points on the tracks."""
     stage = scene.momentum.stage
     if not stage.is_on:
         stage.world, stage.raytracing = scene.world, scene.eevee.use_raytracing
@@ -38,7 +38,7 @@ def set_up(scene: bpy.types.Scene, road: Floats) -> None:
 
 
 def take_down(scene: bpy.types.Scene) -> None:
-    """What the user has changed since then stays. The sky is kept for the next time."""
+    """Removes the stage, but keeps the user's later changes, and the sky for the next time."""
     stage, view = scene.momentum.stage, scene.view_settings
     if scene.world == stage.sky:
         scene.world = stage.world
@@ -54,7 +54,7 @@ def take_down(scene: bpy.types.Scene) -> None:
 
 
 def sun_direction(scene: bpy.types.Scene) -> float | None:
-    """Anticlockwise from north; None under another sky."""
+    """Returns the sun's heading, anticlockwise from north, or None under another sky."""
     socket = graph.inputs_of(scene.world).get("Sun Direction") if scene.world else None
     return socket.default_value if socket else None
 

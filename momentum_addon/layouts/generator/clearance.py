@@ -11,7 +11,7 @@ VERGE = 14.0  # m between two roads side by side
 def is_clear(
     new: Floats, laid: Floats, width: float, headroom: float, closes: bool = False
 ) -> bool:
-    """Both are samples in order, and `new` carries on from the end of `laid`."""
+    """Tells whether the samples `new`, which carry on from the end of `laid`, keep clear."""
     reach = width + VERGE
     near = np.flatnonzero(
         (

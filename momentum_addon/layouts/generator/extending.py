@@ -14,7 +14,7 @@ from .clearance import is_clear
 from .closing import steepest, ways_home
 from .generating import Design
 from .pieces import Node, Piece, samples_of, segments_of, spline_of
-from .templates import PieceChooser, make_piece
+from .templates import SizeChooser, make_piece
 
 MAX_SLOPE = radians(40)  # at an end that road is added to
 RADII = (3.0, 5.0, 9.0, 16.0, 28.0)  # road widths; the arcs of a way home
@@ -23,8 +23,8 @@ NEAR = 2.0  # road widths between the ends
 MAX_GRADE = 0.25
 
 
-def append_piece(spline: Spline, template: str, chooser: PieceChooser) -> tuple[Design, bool]:
-    """The piece, whose first point is the spline's last, and whether it keeps clear."""
+def append_piece(spline: Spline, template: str, chooser: SizeChooser) -> tuple[Design, bool]:
+    """Makes a piece that starts at the spline's last point, and tells whether it keeps clear."""
     piece = make_piece(template, _gentle(_end_of(spline)), chooser)
     added = _carrying_on(spline, piece)
     return Design(added, piece.gaps, piece.pads, piece.anchors), _keeps_clear(
@@ -32,8 +32,8 @@ def append_piece(spline: Spline, template: str, chooser: PieceChooser) -> tuple[
     )
 
 
-def close_track(spline: Spline, chooser: PieceChooser) -> tuple[Design, bool]:
-    """The way from the spline's last point to its first, and whether it keeps clear."""
+def close_track(spline: Spline, chooser: SizeChooser) -> tuple[Design, bool]:
+    """Finds a way from the spline's last point to its first, and tells whether it keeps clear."""
     direct = _direct_way(spline)
     end, home = direct.nodes
     ways = [direct] if _is_drivable(direct, chooser.width) else []
@@ -83,7 +83,7 @@ def _direct_way(spline: Spline) -> Piece:
 
 
 def _is_drivable(way: Piece, width: float) -> bool:
-    """A short join may bend harder, as the way round would be out of all proportion."""
+    """Judges a join. A short one may bend harder, as the way round would be far longer."""
     least, most = (radius * width for radius in DIRECT_RADII)
     return way.length > 1.0 and _tightest(way) > min(max(way.length / 8, least), most)
 
@@ -104,20 +104,20 @@ def _gentle(node: Node) -> Node:
 
 
 def _carrying_on(spline: Spline, piece: Piece) -> Spline:
-    """With the spline's last tilt and radius. Half turns of tilt are kept all along it."""
+    """Gives new road the spline's last tilt and radius, and keeps its half turns of tilt."""
     rolled = pi * round(spline.tilt[-1] / pi)
     first = piece.nodes[0]._replace(tilt=float(spline.tilt[-1] - rolled))
     added = spline_of([first, *piece.nodes[1:]])
     return replace(added, tilt=added.tilt + rolled, radius=added.radius * spline.radius[-1])
 
 
-def _keeps_clear(spline: Spline, piece: Piece, chooser: PieceChooser, closes: bool = False) -> bool:
+def _keeps_clear(spline: Spline, piece: Piece, chooser: SizeChooser, closes: bool = False) -> bool:
     new, laid = samples_of(segments_of(piece.nodes)), samples_of(spline.segments)
     return is_clear(new, laid, chooser.width, chooser.headroom, closes)
 
 
 def _tightest(piece: Piece) -> float:
-    """Its least radius (m)."""
+    """Returns a piece's least radius, in metres."""
     segments, t = segments_of(piece.nodes)[:, None], np.linspace(0, 1, 33)
     points, ways = bezier.point(segments, t), bezier.tangent(segments, t)
     turns = angle_between(ways[:, :-1], ways[:, 1:])

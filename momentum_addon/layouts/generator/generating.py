@@ -9,13 +9,14 @@ import numpy as np
 
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
+from ...sim.base.vec import Vec
 from ...track.curve.bezier import ArcLengths
 from ...track.curve.spline import Spline
 from ..sampling import distances
 from .clearance import is_clear
 from .closing import steepest, ways_home
-from .pieces import Piece, Point, node_at, samples_of, segments_of, spline_of
-from .templates import PAD_SETBACK, SWING_RADIUS, PieceChooser, make_piece
+from .pieces import Piece, node_at, samples_of, segments_of, spline_of
+from .templates import PAD_SETBACK, SWING_RADIUS, SizeChooser, make_piece
 
 MIN_LENGTH, MAX_LENGTH = 1000.0, 100_000.0  # m
 EASY_WIDTH, HARD_WIDTH = 20.0, 12.0  # m
@@ -54,7 +55,7 @@ class GeneratorSettings:
 
     @property
     def weights(self) -> dict[str, float]:
-        """How often each template comes up."""
+        """Returns how often each template comes up."""
         hard, steep = self.difficulty, self.vertical
         return {
             "STRAIGHT": 3.6 - hard,
@@ -73,8 +74,8 @@ class GeneratorSettings:
 class Design:
     spline: Spline
     gaps: list[int]  # the control point at which each begins; it ends at the next
-    pads: list[Point]
-    anchors: list[Point]
+    pads: list[Vec]
+    anchors: list[Vec]
 
 
 def headroom_for(width: float, enclosed: bool) -> float:
@@ -89,8 +90,8 @@ def generate(settings: GeneratorSettings) -> Design:
     raise MomentumError("No track fits these settings; try another seed")
 
 
-def _outline(chooser: PieceChooser, settings: GeneratorSettings) -> Floats:
-    """Evenly spaced points that leave the origin heading east, and are shorter than the track."""
+def _outline(chooser: SizeChooser, settings: GeneratorSettings) -> Floats:
+    """Draws the line that a track follows: evenly spaced points from the origin, heading east."""
     turn = np.linspace(0, tau, 721)
 
     def waves(sizes: dict[int, float]) -> Floats:
@@ -126,7 +127,7 @@ class _Builder:
         self.settings = settings
         headroom = headroom_for(settings.width, settings.cage)
         size = min(settings.length / FULL_SIZE, 1.0)
-        self.chooser = PieceChooser(
+        self.chooser = SizeChooser(
             random, settings.width, headroom, settings.difficulty, settings.vertical, size
         )
         self.outline: list[list[float]] = _outline(self.chooser, settings).tolist()
@@ -181,7 +182,7 @@ class _Builder:
         return False
 
     def _pick_template(self) -> str:
-        """Only an arc may follow its like, and a showpiece waits longer."""
+        """Picks a template. Only an arc may follow its like, and a showpiece waits longer."""
         weights, recent = self.settings.weights, [name for name, _, _ in self.laid[-8:]]
         barred = {*recent[-1:], *({"LOOP", "HELIX", "JUMP"} & set(recent))} - {"ARC"}
         weights |= dict.fromkeys(barred, 0.0)
@@ -193,7 +194,7 @@ class _Builder:
         return self.outline[round(share * (len(self.outline) - 1))]
 
     def _stray(self, piece: Piece, covered: float) -> float:
-        """How far from the outline the road would be, were it to run straight on a little."""
+        """Measures how far from the outline the road would be if it ran straight on a little."""
         (x, y, _), heading = piece.end.position, piece.end.heading
         here, ahead = (self._target(covered + piece.length + more) for more in (0, 200))
         if hypot(x - here[0], y - here[1]) > MAX_STRAY:
@@ -228,12 +229,12 @@ def _turning(piece: Piece) -> float:
 
 
 def _finished(whole: Piece, settings: GeneratorSettings) -> Design:
-    """A circuit starts on its line, at the origin, and the length is made exact."""
+    """Makes the length exact, and starts a circuit on its line, at the origin."""
     first = int(settings.closed)
     spline = spline_of(whole.nodes[first:] + whole.nodes[1:2] * first, settings.closed)
     scale = settings.length / float(ArcLengths(spline.segments).lengths.sum())
     road = samples_of(spline.segments)
-    anchors: list[Point] = []
+    anchors: list[Vec] = []
     last = -inf
     for anchor in whole.anchors:
         apart = norm(road - anchor)
@@ -242,7 +243,7 @@ def _finished(whole: Piece, settings: GeneratorSettings) -> Design:
             anchors.append(anchor)
             last = along
 
-    def scaled(points: list[Point]) -> list[Point]:
+    def scaled(points: list[Vec]) -> list[Vec]:
         return [(x * scale, y * scale, z * scale) for x, y, z in points]
 
     pads = whole.pads or [(PAD_SETBACK, 0.0, 0.0)]

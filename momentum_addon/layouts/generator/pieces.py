@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats, norm, smoothstep
+from ...sim.base.vec import Vec
 from ...track.curve import bezier
 from ...track.curve.spline import Spline, from_segments
 from ..sampling import distances
@@ -19,19 +20,17 @@ UNBANKING = 60.0  # m of a long straight over which it levels out
 SAMPLE_SPACING = 8.0  # m
 LOOP_SEGMENTS = 8
 
-Point = tuple[float, float, float]
-
 
 class Node(NamedTuple):
     """A control point."""
 
-    position: Point
-    direction: Point  # a unit vector
+    position: Vec
+    direction: Vec  # a unit vector
     tilt: float = 0.0
 
     @property
     def heading(self) -> float:
-        """Anticlockwise from east."""
+        """The direction on the map, anticlockwise from east."""
         return atan2(self.direction[1], self.direction[0])
 
     @property
@@ -39,38 +38,39 @@ class Node(NamedTuple):
         return self.direction[2] / hypot(*self.direction[:2])
 
 
-def node_at(position: Point, heading: float, grade: float = 0.0, tilt: float = 0.0) -> Node:
+def node_at(position: Vec, heading: float, grade: float = 0.0, tilt: float = 0.0) -> Node:
     size = sqrt(1 + grade * grade)
     return Node(position, (cos(heading) / size, sin(heading) / size, grade / size), tilt)
 
 
 @dataclass
 class Piece:
-    """Lengths are measured on the map. A move eases from the grade before it to its own."""
+    """A stretch of road, laid move by move. Each eases from the grade before it to its own.
+    Lengths are measured on the map."""
 
     nodes: list[Node]  # the first is where it starts
     length: float = 0.0
     gaps: list[int] = field(default_factory=list)  # the node at which each begins
-    pads: list[Point] = field(default_factory=list)
-    anchors: list[Point] = field(default_factory=list)
+    pads: list[Vec] = field(default_factory=list)
+    anchors: list[Vec] = field(default_factory=list)
 
     @property
     def end(self) -> Node:
         return self.nodes[-1]
 
-    def ahead(self, forward: float, left: float = 0.0, up: float = 0.0) -> Point:
+    def ahead(self, forward: float, left: float = 0.0, up: float = 0.0) -> Vec:
         (x, y, z), heading = self.end.position, self.end.heading
         c, s = cos(heading), sin(heading)
         return x + forward * c - left * s, y + forward * s + left * c, z + up
 
     def straight(self, length: float, grade: float, rise: float | None = None) -> None:
-        """Without a `rise`, it climbs as the two grades make it."""
+        """Adds a straight. Without a `rise`, it climbs as the two grades make it."""
         rise = length * (self.end.grade + grade) / 2 if rise is None else rise
         self.nodes.append(node_at(self.ahead(length, 0, rise), self.end.heading, grade))
         self.length += hypot(length, rise)
 
     def long_straight(self, length: float, grade: float) -> None:
-        """With a point near each end, so that the banking of the bends does not run along it."""
+        """Adds a straight with a point near each end, to keep the bends' banking off it."""
         first = self.end.grade
         parts = [UNBANKING, length - 2 * UNBANKING, UNBANKING]
         covered = 0.0
@@ -79,7 +79,7 @@ class Piece:
             self.straight(part, first + (grade - first) * covered / length)
 
     def arc(self, radius: float, angle: float, grade: float) -> None:
-        """To the left if the angle is positive. It is banked, and by half as much at its ends."""
+        """Adds an arc, to the left if the angle is positive. Its ends have half its banking."""
         count = max(ceil(abs(angle) / MAX_ARC), 2 if abs(angle) * radius > 50 else 1)
         side, turn, first = (1 if angle > 0 else -1), abs(angle) / count, self.end.grade
         bank = -side * MAX_BANK / (1 + (radius / HALF_BANK_RADIUS) ** 2)
@@ -93,7 +93,7 @@ class Piece:
             self.length += hypot(radius * turn, rise)
 
     def loop(self, radius: float, drift: float, left: float) -> None:
-        """Upright, from level road. It ends `drift` further on and `left` to the side."""
+        """Adds an upright loop to level road. It ends `drift` further on and `left` aside."""
         share = np.arange(1, LOOP_SEGMENTS + 1) / LOOP_SEGMENTS
         angle, origin = 2 * pi * share, np.array(self.end.position)
         axes = np.array([self.ahead(1), self.ahead(0, 1), self.ahead(0, 0, 1)]) - origin
@@ -110,7 +110,7 @@ class Piece:
             self.nodes.append(Node(tuple(place.tolist()), tuple(way.tolist())))
 
     def extend(self, other: "Piece") -> None:
-        """`other` starts at this one's end, and may have banked it further."""
+        """Adds a piece that starts at this one's end, and may have banked that further."""
         self.gaps += [len(self.nodes) - 1 + gap for gap in other.gaps]
         self.nodes[-1:] = other.nodes
         self.length += other.length
@@ -119,13 +119,13 @@ class Piece:
 
 
 def segments_of(nodes: list[Node]) -> Floats:
-    """The cubics closest to circular arcs."""
+    """Joins nodes with the cubics that are closest to circular arcs."""
     points, ways = np.array([(node.position, node.direction) for node in nodes]).transpose(1, 0, 2)
     return bezier.arcs(points[:-1], ways[:-1], ways[1:], points[1:])
 
 
 def samples_of(segments: Floats) -> Floats:
-    """Evenly spaced, and ending with the last point."""
+    """Returns evenly spaced samples, which end with the last point."""
     points = bezier.point(segments[:, None], np.linspace(0, 1, 17)).reshape(-1, 3)
     along = distances(points)
     even = np.linspace(0, along[-1], ceil(along[-1] / SAMPLE_SPACING) + 2)[1:]
@@ -133,7 +133,7 @@ def samples_of(segments: Floats) -> Floats:
 
 
 def spline_of(nodes: list[Node], closed: bool = False) -> Spline:
-    """If it is closed, the last node repeats the first. The two ends keep their tilt."""
+    """Makes a spline whose ends keep their tilt. A closed one's last node repeats the first."""
     segments = segments_of(nodes)
     room = (MAX_TWIST * bezier.ArcLengths(segments).lengths).tolist()
     tilt = [node.tilt for node in nodes]

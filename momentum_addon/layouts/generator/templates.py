@@ -18,8 +18,8 @@ PAD_SETBACK = 50.0  # m
 
 
 @dataclass(frozen=True)
-class PieceChooser:
-    """What a template is given to choose from."""
+class SizeChooser:
+    """Chooses a piece's lengths, radii and angles at random, to suit the track that it is for."""
 
     random: Random
     width: float = 16.0  # m
@@ -35,7 +35,7 @@ class PieceChooser:
         return low + (high - low) * self.random.random()
 
     def radius(self, low: float, high: float) -> float:
-        """Toward the low end as difficulty rises, but with room for the road."""
+        """Chooses a radius: lower as difficulty rises, but with room for the road."""
         share = 0.5 * self.random.random() + 0.5 * (1 - self.difficulty)
         return max(self.size * low * (high / low) ** share, 2 * self.width, MIN_RADIUS)
 
@@ -47,7 +47,7 @@ class PieceChooser:
         return min(max(self.grade, piece.end.grade - most), piece.end.grade + most)
 
 
-def _turn(piece: Piece, chooser: PieceChooser, radius: float, angle: float) -> None:
+def _turn(piece: Piece, chooser: SizeChooser, radius: float, angle: float) -> None:
     centre, before = piece.ahead(0, radius if angle > 0 else -radius), piece.end.position[2]
     piece.arc(radius, angle, chooser.grade_after(piece, radius * abs(angle)))
     level = abs(piece.end.position[2] - before) < SWING_RISE
@@ -59,7 +59,7 @@ def _run_up(piece: Piece, length: float, grade: float = 0.0) -> None:
     piece.straight(max(length, abs(grade - piece.end.grade) * CREST_RADIUS), grade)
 
 
-def straight(piece: Piece, chooser: PieceChooser) -> None:
+def straight(piece: Piece, chooser: SizeChooser) -> None:
     length = chooser.between(120, 480)
     if length > PAD_STRAIGHT:
         aside = chooser.side * chooser.between(0, chooser.width / 5)
@@ -67,34 +67,34 @@ def straight(piece: Piece, chooser: PieceChooser) -> None:
     piece.long_straight(length, chooser.grade_after(piece, length))
 
 
-def arc(piece: Piece, chooser: PieceChooser) -> None:
+def arc(piece: Piece, chooser: SizeChooser) -> None:
     _turn(piece, chooser, chooser.radius(45, 200), chooser.angle(45, 140))
 
 
-def sweeper(piece: Piece, chooser: PieceChooser) -> None:
+def sweeper(piece: Piece, chooser: SizeChooser) -> None:
     _turn(piece, chooser, chooser.radius(170, 520), chooser.angle(40, 110))
 
 
-def hairpin(piece: Piece, chooser: PieceChooser) -> None:
+def hairpin(piece: Piece, chooser: SizeChooser) -> None:
     _run_up(piece, chooser.between(50, 160))
     _turn(piece, replace(chooser, grade=0.0), chooser.radius(30, 95), chooser.angle(145, 200))
     piece.straight(length := chooser.between(50, 160), chooser.grade_after(piece, length))
 
 
-def chicane(piece: Piece, chooser: PieceChooser) -> None:
+def chicane(piece: Piece, chooser: SizeChooser) -> None:
     radius, angle = chooser.radius(45, 150), chooser.angle(30, 55)
     for share in (1.0, -chooser.between(1.5, 2.0), 1.0):
         piece.arc(radius, angle * share, chooser.grade_after(piece, radius * abs(angle * share)))
 
 
-def climb(piece: Piece, chooser: PieceChooser) -> None:
+def climb(piece: Piece, chooser: SizeChooser) -> None:
     rise = chooser.between(12, 24) * (0.6 + 1.4 * chooser.vertical)
     length = sqrt(6 * rise * CREST_RADIUS * 0.6)  # a smooth step bends by 6 rise / length²
     _run_up(piece, 50)
     piece.straight(length, 0.0, chooser.way * rise)
 
 
-def helix(piece: Piece, chooser: PieceChooser) -> None:
+def helix(piece: Piece, chooser: SizeChooser) -> None:
     radius = chooser.radius(50, 110)
     grade = chooser.way * chooser.headroom * chooser.between(1.6, 2.2) / (2 * pi * radius)
     _run_up(piece, 60, grade)
@@ -102,14 +102,14 @@ def helix(piece: Piece, chooser: PieceChooser) -> None:
     piece.straight(radius + 2 * chooser.width, grade / 2)
 
 
-def loop(piece: Piece, chooser: PieceChooser) -> None:
+def loop(piece: Piece, chooser: SizeChooser) -> None:
     radius = max(chooser.between(60, 75), 2 * chooser.headroom, 3 * chooser.width)
     _run_up(piece, 90)
     piece.loop(radius, radius, chooser.side * (1.8 * chooser.width + 12))
     piece.straight(90, 0.0)
 
 
-def jump(piece: Piece, chooser: PieceChooser) -> None:
+def jump(piece: Piece, chooser: SizeChooser) -> None:
     gap = chooser.between(25, 35) + 25 * chooser.difficulty
     _run_up(piece, 110)
     piece.straight(50, 0.04)
@@ -118,13 +118,13 @@ def jump(piece: Piece, chooser: PieceChooser) -> None:
     piece.long_straight(230, 0.0)
 
 
-TEMPLATES: dict[str, Callable[[Piece, PieceChooser], None]] = {
+TEMPLATES: dict[str, Callable[[Piece, SizeChooser], None]] = {
     template.__name__.upper(): template
     for template in (straight, arc, sweeper, hairpin, chicane, climb, helix, loop, jump)
 }
 
 
-def make_piece(template: str, start: Node, chooser: PieceChooser) -> Piece:
+def make_piece(template: str, start: Node, chooser: SizeChooser) -> Piece:
     piece = Piece([start])
     TEMPLATES[template](piece, chooser)
     return piece

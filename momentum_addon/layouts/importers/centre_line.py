@@ -166,7 +166,7 @@ def _fit(
 
 
 def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
-    """The middle of the road at each row, the way from there to its right edge, and its tilt."""
+    """Returns the road's middle at each row, the way from there to its right edge, and its tilt."""
     points, across, tilt = table[:, PLACE], table[:, ACROSS], table[:, BANK]
     up, level = level_frame(directions(points, TANGENT_REACH, closed))
     if across.any():

@@ -52,7 +52,7 @@ def is_units_row(cells: list[str]) -> bool:
 
 
 def header_columns(cells: list[str], units: list[str], number: int) -> Columns | None:
-    """None if the cells are no header. `units` is the row of units beneath it, if there is one."""
+    """Reads a header, or returns None if it is none. `units` is any row of units beneath it."""
     found: list[tuple[str, int, str]] = []
     for index, cell in enumerate(cells):
         words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower())

@@ -70,7 +70,7 @@ def _tidied(cells: list[str]) -> list[str]:
 
 
 def _rows(lines: list[tuple[int, str]], separator: str) -> list[Row]:
-    """Without comments, or a spreadsheet's totals at the foot. A quoted cell may span lines."""
+    """Splits a file into rows, without comments or totals. A quoted cell may span lines."""
     kept = [(number, line) for number, line in lines if not COMMENT.match(line)]
     reader, rows, first = _reader([*(line for _, line in kept), ""], separator), [], 0
     while first < len(kept):
@@ -83,7 +83,7 @@ def _rows(lines: list[tuple[int, str]], separator: str) -> list[Row]:
 
 
 def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
-    """The table starts at its header or, in a file without one, at the first row of numbers."""
+    """Finds the table, which starts at its header or else at the first row of numbers."""
     top = list(enumerate(lines[:MAX_TITLE_LINES]))
     for index, (number, line) in top:
         for separator in SEPARATORS:

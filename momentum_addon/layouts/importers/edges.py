@@ -13,7 +13,7 @@ STRIDES = (64, 32, 16, 8, 8, 4, 4, 2, 2, 1, 1)  # rows by which a search downhil
 
 
 def worst_edge_error(spline: Spline, width: float, middle: Floats, across: Floats) -> float:
-    """Metres from the worst of the points `middle ± across` to our edge, before any trimming."""
+    """Measures from the worst of the points `middle ± across` to our untrimmed edge, in metres."""
     line = sample(spline, Memo())
     centre, tilt = line.position, line.tilt[:, None]
     up, level = level_frame(line.forward)

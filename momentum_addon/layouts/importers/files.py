@@ -21,7 +21,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_xml(path: Path, root_name: str, limit: int = MAX_BYTES) -> ElementTree.Element:
-    """The root element. Tags lose their namespaces."""
+    """Returns a file's root element. Tags lose their namespaces."""
     kind = root_name.upper()
     try:
         root = ElementTree.fromstring(read_bytes(path, limit))

@@ -83,7 +83,7 @@ class _Fitter:
         cubics = nearest_spline(spans, segment, t, samples[:, PLACE], weights, self.closed)
 
         def fitted_keys(values: Floats) -> tuple[Floats, Floats]:
-            """The value at each control point, and the misfit at each sample."""
+            """Returns the value at each control point, and the misfit at each sample."""
             count = len(spans) + (not self.closed)
             ease = t * t * (3 - 2 * t)
             index, share = np.append(segment, (segment + 1) % count), np.append(1 - ease, ease)
@@ -112,7 +112,7 @@ def _with_neighbours(values: Floats) -> Floats:
 
 
 def fit_spline(table: Floats, width: float, closed: bool, tolerance: float) -> Spline:
-    """`table` has the columns of `sampling`. The road's edges keep within `tolerance` of it."""
+    """Fits a spline to a table with the columns of `sampling`, with edges within `tolerance`."""
     # A scale model is fitted at full size, where the spacing of samples suits its corners.
     zoom = max(min(FULL_WIDTH / width, MAX_ZOOMED / distances(table[:, PLACE])[-1]), 1.0)
     table = table * np.where(np.arange(table.shape[1]) == TILT, 1.0, zoom)

@@ -15,7 +15,7 @@ LIMITS = {"longitude": 180, "latitude": 90, "height": 100_000}
 
 
 def check_places(places: Floats, name_of: Callable[[int], str]) -> None:
-    """Rows of longitude, latitude and height; a height that is not given is NaN."""
+    """Validates rows of longitude, latitude and height. A height that is not given is NaN."""
     wrong = ~(np.abs(places) <= list(LIMITS.values()))
     wrong[:, 2] &= ~np.isnan(places[:, 2])
     if wrong.any():
@@ -28,7 +28,8 @@ def check_places(places: Floats, name_of: Callable[[int], str]) -> None:
 
 
 def to_metres(lines: list[Floats]) -> list[Floats]:
-    """On the plane that touches the globe at the start of the longest line. Heights start at 0."""
+    """Maps onto the plane that touches the globe at the longest line's start.
+    Heights start at 0."""
     solid = [_from_earths_centre(line) for line in lines]
     longest = int(np.argmax([distances(line)[-1] for line in solid]))
     origin = solid[longest][0]

@@ -52,7 +52,7 @@ def nearest_spline(
 
 
 def _bspline_to_bezier(spans: Floats, closed: bool) -> Floats:
-    """For each segment, its four Bezier points as shares of its four B-spline points."""
+    """Gives each segment's four Bezier points as shares of its four B-spline points."""
     padded = np.pad(spans, 2, mode="wrap") if closed else np.pad(spans, 2)
     a, b, c, d, e = (padded[k : k + len(spans)] for k in range(5))
     zero = np.zeros(len(spans))

@@ -49,13 +49,13 @@ def join(pieces: list[Floats], reach: float, close_enough: float) -> tuple[Float
 
 
 def first_lap(points: Floats, reach: float) -> int:
-    """How many rows come before the line starts to go over itself again; all, if it never does."""
+    """Counts the rows before the line starts to go over itself again; all, if it never does."""
     along = distances(points)
     if along[-1] < MIN_LAP * reach:
         return len(points)
 
     def passes(point: Floats) -> tuple[Floats, Floats]:
-        """How near each step comes to the point, and at what share of the step."""
+        """Returns how near each step comes to the point, and at what share of the step."""
         share = segment_share(point - points[:-1], steps)
         return norm(points[:-1] + steps * share[:, None] - point), share
 
@@ -72,7 +72,7 @@ def first_lap(points: Floats, reach: float) -> int:
 
 
 def without_reversals(points: Floats, reach: float, closed: bool) -> Ints:
-    """The rows that are left without repeats and without steps back shorter than `reach`."""
+    """Returns the rows that are left without repeats and steps back shorter than `reach`."""
     rows = np.arange(len(points))
     for _ in range(MAX_PASSES):
         rows = rows[np.diff(distances(points[rows]) // SAME_PLACE, prepend=-1) > 0]

@@ -1,0 +1,45 @@
+"""Puts markers and props where the user asks. Positions are in the scene's units."""
+
+from contextlib import suppress
+
+import bpy
+from mathutils import Vector
+
+from ...common.findings import MomentumError
+from ..base import units
+from ..base.curves import world_matrix
+from ..props import adding
+from ..sync import marker_objects, tracks
+
+
+def place_marker(
+    kind: str, position: Vector, curve: bpy.types.Object, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    """Adds a marker to a track. A track has one start line, so an existing one is moved."""
+    tracks.evaluate(curve)
+    for obj in marker_objects.markers_of(curve) if kind == "START" else ():
+        if marker_objects.kind_of(obj) == "START":
+            obj.matrix_world.translation = position
+            return obj
+    return marker_objects.add_marker(kind, units.to_metres(position), curve, collection)
+
+
+def add_anchor(
+    position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    anchor = marker_objects.add_marker("ANCHOR", units.to_metres(position), curve, collection)
+    if curve and curve.is_editable:
+        with suppress(MomentumError):  # the panel shows it
+            tracks.rebuild(curve)
+    return anchor
+
+
+def add_prop(
+    name: str, position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
+) -> bpy.types.Object:
+    track, origin = None, Vector()
+    if curve:
+        with suppress(MomentumError):  # the panel shows it
+            track, origin = tracks.read(curve), world_matrix(curve).translation
+    where = adding.placing(units.to_metres(position), track, origin)
+    return adding.add_prop(name, where, collection)
