@@ -12,12 +12,6 @@ from support.scene import addon
 
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 EVERYTHING = "\n".join(PAGES.values())
-# Labels in Blender's own interface, and in the engines'.
-FOREIGN = {"File", "Import", "Add", "Edit", "Preferences", "Get Extensions", "Install from Disk"}
-FOREIGN |= {"Scene", "Units", "Unit Scale"}
-FOREIGN |= {"Generate Colliders", "Combine Meshes", "Complex Collision Mesh"}
-FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
-KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 
 
 def headings(page):
@@ -34,20 +28,6 @@ def test_links_lead_somewhere_and_every_page_and_picture_has_one():
             assert not heading or heading in headings(target), f"{page.name}: {name}#{heading}"
             reached.add(target)
     assert not {*PAGES, *ROOT.glob("docs/images/*")} - reached
-
-
-def test_labels_in_bold_are_in_the_interface():
-    folders = ("operators", "panels", "momentum_addon/blender")
-    source = "".join(p.read_text("utf-8") for f in folders for p in (ROOT / f).rglob("*.py"))
-    labels = {label.strip() for label in re.findall(r'"([A-Z][\w -]*)(?:\.\.\.)?["(:]', source)}
-    named = {
-        label
-        for bold in re.findall(r"\*\*(.+?)\*\*", " ".join(EVERYTHING.split()))
-        for label in bold.removesuffix("...").split(" > ")
-        if re.fullmatch(r"[A-Z]\w*(( \w+)* [A-Z]\w*)?", label) and not KEY.fullmatch(label)
-    }
-    assert "Check Track" in named
-    assert sorted(named - labels - FOREIGN) == []
 
 
 def test_command_lines_parse():

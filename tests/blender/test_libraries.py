@@ -8,7 +8,7 @@ import pytest
 
 from support import audit, scene
 from support.levels import save
-from support.random_user import RING, BackgroundUser, run
+from support.random_user import RING, BackgroundUser
 from support.scene import addon, momentum
 
 SHIFT = (500, -200, 30)
@@ -64,7 +64,10 @@ def test_no_operator_changes_it(library, how):
     about_the_scene = {"add_circuit", "add_sample", "generate", "neon_stage", "bake_run"}
     for name in sorted(set(dir(bpy.ops.momentum)) - wanting_more - about_the_scene):
         scene.activate(curve)
-        run(getattr(bpy.ops.momentum, name))
+        try:
+            getattr(bpy.ops.momentum, name)("EXEC_DEFAULT", True)
+        except RuntimeError as refusal:  # any button may refuse a track that is not this file's
+            assert "Traceback" not in str(refusal), refusal
         scene.run_timers()
     audit.assert_kept(before)
     assert np.array_equal(scene.triangles(scene.chunks(curve)), road)

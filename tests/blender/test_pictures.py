@@ -164,3 +164,26 @@ def test_a_drives_clock_moves_a_pad_as_the_timeline_does_and_is_never_saved(road
     del scene[name]
     scene.frame_set(5)
     assert pad_change(driven, shoot()) < 0.005
+
+
+@pytest.mark.parametrize(("line_width", "marks"), [(0.07, 0.0), (0.0, 1.0), (0.3, 0.5)])
+def test_an_exported_deck_gives_as_much_light_as_its_shader(line_width, marks, tmp_path):
+    color, scene = (0.3, 0.06, 0.5), bpy.context.scene
+    material = addon("blender.look.materials").new_material("DECK", color)
+    numbers = {"Line Width": line_width, "Lane Marks": marks, "Strength": 1.0}
+    for name, value in numbers.items():
+        addon("blender.look.graph").inputs_of(material)[name].default_value = value
+    bpy.ops.mesh.primitive_plane_add(size=8)  # two tiles each way, which is a whole pattern
+    bpy.context.object.data.materials.append(material)
+    for corner in bpy.context.object.data.uv_layers[0].data:
+        corner.uv *= 2
+    camera = addon("blender.stage.photo").new_camera(scene)
+    camera.location.z, camera.data.type, camera.data.ortho_scale = 5, "ORTHO", 8
+    addon("blender.stage.photo").configure(scene, (128, 128), "cycles", 8)
+    scene.cycles.use_denoising, scene.cycles.pixel_filter_type = False, "BOX"
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.filepath = str(tmp_path / "deck.exr")
+    bpy.ops.render.render(write_still=True)
+    exported = addon("blender.export.textures").PATTERNS["deck"](color, numbers)
+    rendered = pixels(scene.render.filepath)
+    assert exported.mean(axis=(0, 1)) == pytest.approx(rendered.mean(axis=(0, 1)), rel=0.05)

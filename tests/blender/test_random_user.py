@@ -31,6 +31,28 @@ def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(seed, tmp_pat
 
 
 @pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("No", "Unexpected refusal"),
+        ("Select two or more control points", "Unexpected refusal"),
+        ("Spline 1 has no road", "Seldom succeeds"),
+    ],
+)
+def test_an_operator_that_always_refuses_is_noticed(words, complaint, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise scene.addon("common.findings").MomentumError(words)
+
+    user = BackgroundUser(0, str(tmp_path / "work.blend"))
+    monkeypatch.setattr(scene.addon("blender.edit.sections"), "add_section", refuse)
+    scene.select_points(bpy.context.object, 1, 2)
+    bpy.ops.object.mode_set(mode="EDIT")
+    with pytest.raises(AssertionError, match=complaint):
+        for _ in range(3):
+            user.run(bpy.ops.momentum.add_section)
+        user.tally.assert_fair()
+
+
+@pytest.mark.parametrize(
     ("fault", "complaint"),
     [
         ("bpy.app.handlers.depsgraph_update_post.append(lambda *_: 1 / 0)", "Traceback"),

@@ -28,7 +28,9 @@ def _shape(obj):
     if obj.type == "MESH":
         return hash(scene.array(obj.data.vertices, "co", 3).tobytes())
     if obj.type == "CURVE":
-        points = [point for spline in obj.data.splines for point in spline.bezier_points]
+        points = [
+            point for spline in obj.data.splines for point in spline.bezier_points or spline.points
+        ]
         return hash(tuple((*point.co, point.tilt, point.radius) for point in points))
     return None
 

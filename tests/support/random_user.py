@@ -7,6 +7,9 @@ and what it yields is a key to press, if any.
 import random
 import re
 from collections import Counter
+from collections.abc import Callable
+from itertools import cycle
+from pathlib import Path
 from typing import NamedTuple
 
 import addon_utils
@@ -23,7 +26,7 @@ SETTINGS = {
     "tolerance": (0.1, 0.5),
     "lod_count": (1, 3),
     "use_collision": (False, True),
-    "profile": ("WALLED", "WALLED", "OPEN", "HALF_PIPE", "CAGE", "CUSTOM"),
+    "profile": ("WALLED", "WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE", "CUSTOM"),
     "orientation": ("AUTO", "AUTO", "TRANSPORT", "TOWARD"),
     "checkpoint_spacing": (0, 100, 400),
 }
@@ -39,19 +42,119 @@ class Key(NamedTuple):
     is_repeat: bool = False
 
 
-def run(operator, **options):
-    """As a button does: with an undo step, and nothing if it is off or refuses."""
-    if operator.poll():
+class Refusal(NamedTuple):
+    words: str  # a pattern
+    is_due: Callable | None = None  # given the active track; without one, it happens now and then
+
+
+def _has_no_section(curve):
+    return not 0 <= curve.momentum.active_section < len(curve.momentum.sections)
+
+
+def _has_no_run(curve):
+    return not addon("blender.sync.track_memory").of(curve).last_run
+
+
+def _selected_points(curve):
+    return len(addon("blender.edit.sections").selected_points(curve))
+
+
+def _cannot_be_built(curve):
+    """Returns why, or None."""
+    try:
+        scene.fresh_track(curve)
+    except addon("common.findings").MomentumError as refusal:
+        return str(refusal)
+    return None
+
+
+NO_SECTION = [Refusal("Select a section", _has_no_section)]
+# Any other refusal is a failure, unless it is the reason why the track cannot be built.
+REFUSALS = {
+    "momentum.add_section": [
+        Refusal("Select two or more", lambda curve: _selected_points(curve) < 2),
+        Refusal("has no road"),
+    ],
+    "momentum.split": [Refusal("Select one or more", lambda curve: not _selected_points(curve))],
+    "momentum.color_section": NO_SECTION,
+    "momentum.move_section": NO_SECTION,
+    "momentum.remove_section": NO_SECTION,
+    "momentum.remove_repeat": [
+        Refusal("Select a repeat", lambda curve: not curve.momentum.repeats)
+    ],
+    "momentum.remove_stage": [
+        Refusal("has no Neon Stage", lambda _: not bpy.context.scene.momentum.stage.is_on)
+    ],
+    "momentum.close_track": [
+        Refusal("is closed", lambda curve: all(s.use_cyclic_u for s in curve.data.splines)),
+        Refusal("only to a Bezier", lambda curve: curve.data.splines[0].type != "BEZIER"),
+        Refusal("steeper than"),
+    ],
+    "momentum.smooth_corner": [Refusal("opens only")],
+    "momentum.bake_run": [
+        Refusal("has not been driven", _has_no_run),
+        Refusal("no best lap", lambda curve: not curve.momentum.record.sectors),
+    ],
+}
+
+
+class Tally:
+    """Presses buttons, and tells a refusal that was due from one that was not."""
+
+    def __init__(self):
+        self.tries, self.successes = Counter(), Counter()
+
+    def run(self, operator, **options):
+        """Calls an operator as a button does, with an undo step."""
+        return self.attempt(
+            operator.idname_py(), lambda: "FINISHED" in operator("EXEC_DEFAULT", True, **options)
+        )
+
+    def attempt(self, name, action):
         try:
-            operator("EXEC_DEFAULT", True, **options)
-        except RuntimeError as refusal:
-            assert "Traceback" not in str(refusal), refusal
+            result = action()
+        except (RuntimeError, addon("common.findings").MomentumError) as error:
+            if _was_due(name, str(error)):
+                return None
+            result = None
+        self.tries[name] += 1
+        self.successes[name] += bool(result)
+        return result
+
+    def assert_fair(self):
+        """Of the tries that could have succeeded, a third did. Two are too few to tell."""
+        poor = {
+            name: f"{self.successes[name]} of {tries}"
+            for name, tries in self.tries.items()
+            if tries > 2 and self.successes[name] < tries / 3
+        }
+        assert not poor, f"Seldom succeeds: {poor}"
+
+
+def run(operator, **options):
+    """Calls an operator as a button does, with an undo step. It must succeed."""
+    assert Tally().run(operator, **options), f"{operator.idname_py()} did nothing"
+
+
+def _was_due(name, message):
+    assert "Traceback" not in message, message
+    if any((why := _cannot_be_built(curve)) and why in message for curve in tracks()):
+        return True
+    curve = addon("blender.sync.tracks").active_track(bpy.context)
+    for words, is_due in REFUSALS.get(name, ()):
+        if re.search(words, message) and (is_due is None or is_due(curve)):
+            return is_due is not None
+    raise AssertionError(f"Unexpected refusal by {name}: {message}")
 
 
 def _shape_of(curve):
     """A pattern that takes in its linked duplicates."""
     names = (re.escape(obj.name) for obj in bpy.data.objects if obj.data == curve.data)
     return rf"^({'|'.join(names)})\.shape"
+
+
+def _points(spline):
+    return spline.bezier_points or spline.points
 
 
 def driving():
@@ -64,6 +167,18 @@ class User:
         self.pick = self.chance.choice
         self.done = Counter()
         self.diary = []
+        self.tally = Tally()
+        self.run = self.tally.run
+        self._kinds = cycle(["NURBS", "BEZIER"] if seed % 2 else ["BEZIER", "NURBS"])
+        commands = [
+            self._delete,
+            self._duplicate,
+            self._hide,
+            self._rename,
+            self._move_to_collection,
+            self._assign_material,
+        ]
+        self._commands = cycle(self.chance.sample(commands, len(commands)))
         self._all_in_undo = True  # or only the points are: Blender's Edit Mode steps hold no more
         ops.mesh.primitive_monkey_add()
         bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
@@ -72,7 +187,7 @@ class User:
     def operations(self, count):
         weights = {
             self.edit: 6,
-            self.mark: 2,
+            self.section: 2,
             self.set: 4,
             self.move: 1,
             self.add: 3,
@@ -80,13 +195,19 @@ class User:
             self.duplicate: 1,
             self.delete: 2,
             self.rename: 1,
+            self.meddle: 3,
+            self.export: 1,
             self.undo_and_redo: 5,
             self.drive: 3,
             self.reopen: 1,
             self.disable_and_enable: 1,
         }
+        pack = []  # dealt like cards, so that even a short run has some of everything
         for _ in range(count):
-            (operation,) = self.chance.choices(list(weights), weights.values())
+            if not pack:
+                pack = list(Counter(weights).elements())
+                self.chance.shuffle(pack)
+            operation = pack.pop()
             if not tracks():
                 operation = self.start_again
             self._note(operation.__name__)
@@ -96,6 +217,7 @@ class User:
             audit.assert_roads_are_fresh(settled)
             if settled:
                 audit.assert_no_orphans()
+        self.tally.assert_fair()
 
     def _note(self, what, *details):
         self.done[what] += 1
@@ -111,20 +233,20 @@ class User:
     def _take(self, mode, obj=None):
         obj = obj or self.pick(tracks())
         if bpy.context.mode != "OBJECT" and (mode == "OBJECT" or obj != bpy.context.object):
-            run(ops.object.editmode_toggle)
+            self.run(ops.object.editmode_toggle)
             yield from self._pause()
         if bpy.context.mode == "OBJECT":
             scene.activate(obj)
             ops.ed.undo_push(message="Select")
             self._all_in_undo = True
             if mode == "EDIT":
-                run(ops.object.editmode_toggle)
+                self.run(ops.object.editmode_toggle)
             yield from self._pause()
         return obj
 
     def _take_points(self):
         curve = yield from self._take("EDIT")
-        count = len(curve.data.splines[0].bezier_points) if curve.data.splines else 1
+        count = len(_points(curve.data.splines[0])) if curve.data.splines else 1
         first = self.chance.randrange(count)
         scene.select_points(curve, *range(first, first + self.pick([1, 2, 2])))
         return curve
@@ -141,7 +263,7 @@ class User:
         operator, options, changes = self.pick(choices)
         self._note(operator.idname_py(), options)
         before = audit.belongings()
-        run(operator, **options)
+        self.run(operator, **options)
         audit.assert_kept(before, but=changes)
 
     def _shift(self):
@@ -149,18 +271,22 @@ class User:
 
     def _on_road(self, curve):
         """A control point's place, in the world."""
-        points = [point for spline in curve.data.splines for point in spline.bezier_points]
-        return curve.matrix_world @ self.pick(points).co if points else curve.location
+        points = [point for spline in curve.data.splines for point in _points(spline)]
+        return curve.matrix_world @ self.pick(points).co.xyz if points else curve.location
 
     def _add_track(self):
-        curve = scene.point_curve(RING, "BEZIER", closed=True)
+        curve = scene.point_curve(RING, kind := next(self._kinds), closed=True)
+        self._note(kind)
         curve.momentum.tolerance = 0.1
         ops.ed.undo_push()
-        run(ops.momentum.make_track)
+        self.run(ops.momentum.make_track)
+        if kind == "BEZIER":
+            addon("blender.edit.sections").add_section(curve, 0, 6, 7).profile = "TUBE"
+            self.run(ops.momentum.rebuild)
 
     def start_again(self):
         if bpy.context.mode != "OBJECT":
-            run(ops.object.editmode_toggle)
+            self.run(ops.object.editmode_toggle)
         yield from self._pause()
         self._add_track()
 
@@ -180,12 +306,15 @@ class User:
         ]
         self._use([(*choice, _shape_of(curve)) for choice in choices])
 
-    def mark(self):
+    def section(self):
         curve = yield from self._take_points()
         sections = rf"^{re.escape(curve.name)}\.sections"
         self._use(
             [
-                *[(ops.momentum.add_section, {"kind": k}, None) for k in ("GAP", "CAGE", "OPEN")],
+                *[
+                    (ops.momentum.add_section, {"kind": k}, None)
+                    for k in ("GAP", "TUBE", "CAGE", "OPEN")
+                ],
                 (ops.momentum.split, {"clear": self.pick([False, True])}, None),
                 (ops.momentum.color_section, {}, sections),
                 (ops.momentum.move_section, {"offset": -1}, sections),
@@ -213,9 +342,9 @@ class User:
     def move(self):
         yield from self._take_any()
         if self.pick([False, True]):
-            run(ops.transform.translate, value=self._shift())
+            self.run(ops.transform.translate, value=self._shift())
         else:
-            run(ops.transform.resize, value=[self.pick([0.8, 1.25, -1])] * 3)
+            self.run(ops.transform.resize, value=[self.pick([0.8, 1.25, -1])] * 3)
 
     def add(self):
         if self._is_crowded():
@@ -224,11 +353,11 @@ class User:
         bpy.context.scene.cursor.location = place = self._on_road(curve)
         if monkey := bpy.context.scene.objects.get("Suzanne"):
             monkey.select_set(True)
-        thing = self.pick(["PAD", "START", "CHECKPOINT", "ANCHOR"])
+        marker = self.pick(["PAD", "START", "CHECKPOINT", "ANCHOR"])
         prop = self.pick(sorted(addon("blender.props.adding").READY))
         self._use(
             [
-                *[(ops.momentum.place, {"kind": thing, "location": place}, None)] * 2,
+                *[(ops.momentum.place, {"kind": marker, "location": place}, None)] * 2,
                 *[(ops.momentum.add_prop, {"kind": prop}, None)] * 2,
                 (ops.momentum.add_repeat, {}, None),
             ]
@@ -264,7 +393,9 @@ class User:
         return sum(not audit.is_generated(obj) for obj in bpy.context.scene.objects) > MOST_OBJECTS
 
     def duplicate(self):
-        obj = yield from self._take_any()
+        self._duplicate((yield from self._take_any()))
+
+    def _duplicate(self, obj):
         if obj in tracks() and len(tracks()) > 2:
             return
         self._note("of", obj.name)
@@ -274,7 +405,9 @@ class User:
         ops.ed.undo_push()
 
     def delete(self):
-        obj = yield from self._take_any()
+        self._delete((yield from self._take_any()))
+
+    def _delete(self, obj):
         self._note("of", obj.name)
         home = obj.users_collection[0]
         if " Run" in home.name:
@@ -282,12 +415,67 @@ class User:
             for part in home.objects:
                 part.select_set(True)
         audit.excuse(obj for obj in bpy.context.selected_objects if not audit.is_generated(obj))
-        run(ops.object.delete)
+        self.run(ops.object.delete)
 
     def rename(self):
-        obj = yield from self._take_any()
+        self._rename((yield from self._take_any()))
+
+    def _rename(self, obj):
         obj.name = self.pick(NAMES)
         ops.ed.undo_push()
+
+    def meddle(self):
+        """Uses one of Blender's own commands on a generated object."""
+        curve = yield from self._take("OBJECT")
+        generated = addon("blender.sync.tracks").generated_objects(curve)
+        shown = sorted((obj for obj in generated if obj.visible_get()), key=lambda obj: obj.name)
+        if not shown or curve.momentum.error:
+            return
+        obj = yield from self._take("OBJECT", self.pick(shown))
+        command = next(self._commands)
+        self._note(command.__name__, obj.name)
+        if is_kept := command(obj):
+            ops.ed.undo_push()
+            yield from self._pause()
+            self.run(ops.momentum.rebuild)
+            assert is_kept(), f"A rebuild undid {command.__name__} of {obj.name}"
+        scene.activate(curve)
+
+    def _hide(self, obj):
+        obj.hide_set(True)
+        return obj.hide_get
+
+    def _move_to_collection(self, obj):
+        home = bpy.data.collections.new("Mine")
+        home[audit.LEFT] = True
+        bpy.context.scene.collection.children.link(home)
+        for old in obj.users_collection:
+            old.objects.unlink(obj)
+        home.objects.link(obj)
+        return lambda: obj.users_collection == (home,)
+
+    def _assign_material(self, obj):
+        if not obj.material_slots:
+            return None
+        paint = bpy.data.materials.new("Paint")
+        paint[audit.LEFT] = True
+        if replaced := obj.material_slots[0].material:
+            replaced[audit.LEFT] = True
+        obj.material_slots[0].material = paint
+        return lambda: obj.material_slots[0].material == paint
+
+    def export(self):
+        yield from self._take("OBJECT")
+        if any(map(_cannot_be_built, tracks())):
+            return
+        folder = Path(self.file).with_name(f"export-{len(self.diary)}")
+        settings = bpy.context.scene.momentum.export  # as in the Export panel
+        settings.folder, settings.target = str(folder), self.pick(["GLTF", "GODOT"])
+        ops.ed.undo_push()
+        census = scene.census()
+        self._use([(ops.momentum.export, {}, None)])
+        assert len(list(folder.rglob("*.track.json"))) == len(tracks())
+        assert scene.census() == census, "The export left something behind"
 
     def undo_and_redo(self):
         start, was_latest = audit.belongings(), not ops.ed.redo.poll()
@@ -334,7 +522,7 @@ class User:
             ops.wm.save_as_mainfile(filepath=self.file)
         before, census = audit.belongings(), scene.census()
         own_record = rf"^{re.escape(curve.name)}\.record"
-        if not self.start_drive(curve, mode):
+        if not self.tally.attempt("momentum.drive", lambda: self.start_drive(curve, mode)):
             return
         self._note(f"drive, then {ending}", mode)
         yield from self._race(driving(), mode)
@@ -387,11 +575,8 @@ class BackgroundUser(User):
     def start_drive(curve, mode):
         context = bpy.context
         area = next(area for area in context.screen.areas if area.type == "VIEW_3D")
-        try:
-            with context.temp_override(area=area):
-                return addon("blender.drive.session").start(context, curve, mode)
-        except addon("common.findings").MomentumError:
-            return None
+        with context.temp_override(area=area):
+            return addon("blender.drive.session").start(context, curve, mode)
 
     def leave_drive(self):
         session = driving()
@@ -410,10 +595,7 @@ class BackgroundUser(User):
 class WindowUser(User):
     @staticmethod
     def start_drive(curve, mode):
-        try:
-            ops.momentum.drive("INVOKE_DEFAULT", True, mode=mode)
-        except RuntimeError as refusal:
-            assert "Traceback" not in str(refusal), refusal
+        ops.momentum.drive("INVOKE_DEFAULT", True, mode=mode)
         return driving()
 
     def leave_drive(self):

@@ -1,0 +1,75 @@
+"""The words that Momentum's interface really shows. This needs a window, to draw in."""
+
+import re
+from importlib import import_module
+
+import bpy
+
+from support.scene import PACKAGE, addon
+
+
+def _ours(base):
+    return [cls for cls in base.__subclasses__() if cls.__module__.startswith(PACKAGE)]
+
+
+def _registered():
+    """The names of operators, panels and menus, and of every setting and its choices."""
+    operators = [getattr(bpy.ops.momentum, name).get_rna_type() for name in dir(bpy.ops.momentum)]
+    groups = [cls.bl_rna for cls in _ours(bpy.types.PropertyGroup) if cls.is_registered]
+    yield from (operator.name for operator in operators)
+    yield from (cls.bl_label for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu))
+    for field in (field for rna in operators + groups for field in rna.properties):
+        if field.is_runtime and not field.is_hidden and field.name != field.identifier:
+            yield field.name
+            yield from (item.name for item in getattr(field, "enum_items", ()))
+
+
+class _Drawing:
+    """Is `self` to a draw function, with a real layout that can be read back afterwards."""
+
+    def __init__(self, cls, layout):
+        self._cls, self.layout = cls, layout
+
+    def __getattr__(self, name):
+        return getattr(self._cls, name)
+
+
+def _words_in(items):
+    for item in items:
+        yield from _words_in(item.get("items", ()))
+        yield item.get("draw_string", "").partition(": ")[0]
+
+
+def _drawn():
+    """The text of every button and label in the panels and menus, as the scene is now."""
+    found = []
+
+    def draw_everything(popup, context):
+        for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu):
+            is_shown = not hasattr(cls, "poll") or cls.poll(context)
+            if is_shown and cls.draw.__module__.startswith(PACKAGE):
+                cls.draw(_Drawing(cls, popup.layout.column()), context)
+        for _, draw in import_module(f"{PACKAGE}.panels.menus").ENTRIES:
+            draw(popup, context)
+        found.extend(_words_in(popup.layout.introspect()))
+
+    bpy.context.window_manager.popup_menu(draw_everything)
+    return found
+
+
+def shown_labels():
+    """Takes an empty scene through the states in which the panels differ."""
+    ops, found = bpy.ops.momentum, {*_registered(), *_drawn()}
+    bpy.ops.curve.primitive_bezier_circle_add()
+    curve = bpy.context.object
+    for step in (
+        lambda: None,
+        ops.make_track,
+        lambda: ops.set_length(length=600),
+        lambda: addon("blender.edit.sections").add_section(curve, 0, 0, 1),
+        ops.check_track,
+        ops.edit_points,
+    ):
+        step()
+        found.update(_drawn())
+    return sorted({re.sub(r"(\.\.\.|:| \(.*\))$", "", label) for label in found})
