@@ -14,7 +14,7 @@ from support.scene import addon
 
 
 def _course(track: Any) -> Any:
-    return addon("sim.road.course").Course(track, addon("sim.base.tuning").Tuning())
+    return addon("course.track_course").TrackCourse(track, addon("sim.base.tuning").Tuning())
 
 
 def _check(track: Any) -> Any:
@@ -36,7 +36,7 @@ def run() -> Iterator[Result]:
 
 
 def _real_circuits() -> Result:
-    lines, races = addon("layouts.importers.centre_line"), addon("sim.race.race")
+    lines, races = addon("layouts.importers.centre_line"), addon("replay.recording")
     seconds = simulated = 0.0
     for file in tum.FILES:
         layout = lines.make_layout(
@@ -44,7 +44,7 @@ def _real_circuits() -> Result:
         )
         settings = addon("track.ribbon.settings").TrackSettings(width=layout.width)
         course = _course(addon("track.build").build_track([layout.spline], settings))
-        race = races.Race(course, races.Setup(players=0, bots=8, laps=1))
+        race = races.RecordedRace(course, races.Setup(players=0, bots=8, laps=1))
         seconds += timed(partial(list, race.steps()), 1)
         simulated += race.time
         if not race.is_over or any(racer.respawns for racer in race.racers):

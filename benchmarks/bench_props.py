@@ -13,12 +13,12 @@ def run() -> Iterator[Result]:
     bpy.ops.wm.open_mainfile(filepath=str(path))
     curve = scene.addon("blender.sync.tracks").active_track(bpy.context)
     course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    races, strategy = scene.addon("sim.race.race"), scene.addon("course.strategy").Strategy(course)
+    races = scene.addon("replay.recording")
     step = scene.addon("sim.base.tuning").STEP
 
     def lap() -> tuple[float, float, float]:
         """Seconds that it took, that its busiest second took, and that were raced."""
-        race, times = races.Race(course, races.Setup(0, 1), strategy), []
+        race, times = races.RecordedRace(course, races.Setup(0, 1)), []
         while not race.racers[0].timing.laps:
             times.append(timed(race.step, 1))
         second = round(1 / step)
@@ -28,6 +28,6 @@ def run() -> Iterator[Result]:
     seconds, busiest, raced = min(lap() for _ in range(3))
     yield Result("A lap of the playground", seconds, "Real time", raced)
     yield Result("Its busiest second", busiest, "Real time", 1.0)
-    course.props = type(course.props)()
+    course = type(course)(course.track, course.tuning, course.markers, course.scenery)
     bare, _, bare_raced = min(lap() for _ in range(3))
     yield Result("One step there", seconds / raced * step, "No props", bare / bare_raced * step)

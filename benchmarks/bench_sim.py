@@ -41,10 +41,10 @@ def run() -> Iterator[Result]:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     curve = scene.make_track(scene.reference_curve("circuit-5km"))
     course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    races = scene.addon("sim.race.race")
+    races = scene.addon("replay.recording")
 
     def stepper(cars: int) -> Callable[[], None]:
-        race = races.Race(course, races.Setup(players=0, bots=cars))
+        race = races.RecordedRace(course, races.Setup(players=0, bots=cars))
 
         def steps() -> None:
             for _ in range(STEPS):

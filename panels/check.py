@@ -65,24 +65,22 @@ def _draw_result(
         ("Wall Hits", str(lap.wall_hits)),
     )
     found = result.listed
-    for finding, path in found[:FINDINGS_SHOWN]:
-        _draw_finding(layout.box(), context, finding, path)
+    for finding in found[:FINDINGS_SHOWN]:
+        _draw_finding(layout.box(), context, finding)
     if len(found) > FINDINGS_SHOWN:
         layout.label(text=f"and {len(found) - FINDINGS_SHOWN} more in the report")
 
 
-def _draw_finding(
-    box: bpy.types.UILayout, context: bpy.types.Context, finding: Finding, path: int
-) -> None:
+def _draw_finding(box: bpy.types.UILayout, context: bpy.types.Context, finding: Finding) -> None:
     row = box.row(align=True)
     title = f"{finding.code.title()}, {finding.distance:,.0f} m"
     show = row.operator("momentum.show_place", text=title, icon=SEVERITY_ICONS[finding.severity])
     show.position = finding.position
     if finding.code in SMOOTHED:
         fix = row.operator("momentum.smooth_corner", text="", icon="MOD_SMOOTH")
-        fix.path, fix.distance = path, finding.distance
+        fix.path, fix.distance = finding.path, finding.distance
     drive = row.operator("momentum.drive", text="", icon="PLAY")
-    drive.path, drive.distance = path, finding.distance - RUN_UP
+    drive.path, drive.distance = finding.path, finding.distance - RUN_UP
     paragraph(box, context, finding.message, indent=10)
 
 

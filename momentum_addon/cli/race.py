@@ -6,8 +6,8 @@ from pathlib import Path
 from ..blender.course.courses import read_course
 from ..common.findings import MomentumError
 from ..course.markers import GRID_SIZE
+from ..replay.recording import RecordedRace, Setup
 from ..sim.drivers.racer import Racer
-from ..sim.race.race import Race, Setup
 from . import batch
 
 MAX_LAPS = 100
@@ -41,13 +41,13 @@ def run(arguments: Namespace) -> int:
     batch.refuse_to_overwrite(arguments.json, [arguments.file])
     try:
         scene, curve = batch.one_track(arguments.file, arguments.track)
-        race = Race(read_course(scene, curve), Setup(0, arguments.cars, arguments.laps))
+        race = RecordedRace(read_course(scene, curve), Setup(0, arguments.cars, arguments.laps))
     except MomentumError as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
     for _ in race.steps():
         pass
-    standings = [_result(racer, race.laps) for racer in race.standings()]
+    standings = [_result(racer) for racer in race.standings()]
     for place, racer in enumerate(race.standings(), 1):
         result = f"{racer.finish_time:8.2f} s" if racer.finish_time else "did not finish"
         print(f"{place}. {racer.name}  {result}  respawns {racer.respawns}")
@@ -59,12 +59,12 @@ def run(arguments: Namespace) -> int:
     return batch.OK
 
 
-def _result(racer: Racer, laps: int) -> dict[str, object]:
+def _result(racer: Racer) -> dict[str, object]:
     return {
         "name": racer.name,
         "finished": racer.finish_time is not None,
         "time": racer.finish_time,
-        "best_lap": min(racer.timing.times[:laps], default=None),
+        "best_lap": min(racer.lap_times, default=None),
         "respawns": racer.respawns,
         "wall_hits": racer.wall_hits,
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..sim.base.tuning import CAR_HEIGHT, CAR_WIDTH, GRAVITY, Tuning
 from ..sim.base.vec import WORLD_UP, Vec, add, scale
-from .route import Route
+from .route import TrackRoute
 
 FLIGHT_STEP = 2.0  # m
 MAX_FLIGHT = 6.0  # s
@@ -17,7 +17,7 @@ class Flight(NamedTuple):
     short: bool  # it missed by falling below the far side
 
 
-def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
+def flight(route: TrackRoute, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
     """Of a car that leaves the lip straight, on the centre line."""
     path, row = route.places[gap[0]]
     x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = path.frames[row]
@@ -28,17 +28,17 @@ def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> 
         point = add(add(point, velocity, dt), WORLD_UP, -GRAVITY * dt * dt / 2)
         velocity = add(velocity, WORLD_UP, -GRAVITY * dt)
         points.append(point)
-        span, place = route.follow(span, point)
-        if place.solid and (span - gap[0]) % len(route) >= gap[1] - gap[0]:
-            if place.height < CAR_HEIGHT / 2:
+        span, contact = route.follow(span, point)
+        if contact.solid and (span - gap[0]) % len(route) >= gap[1] - gap[0]:
+            if contact.height < CAR_HEIGHT / 2:
                 return Flight(points, None, short=True)
-            if place.height < CAPTURE_HEIGHT:
-                inside = place.wall_gap > CAR_WIDTH / 2
+            if contact.height < CAPTURE_HEIGHT:
+                inside = contact.wall_gap > CAR_WIDTH / 2
                 return Flight(points, span if inside else None, short=False)
     return Flight(points, None, short=(span - gap[0]) % len(route) < gap[1] - gap[0])
 
 
-def spans_flown(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> int:
+def spans_flown(route: TrackRoute, gap: tuple[int, int], speed: float, tuning: Tuning) -> int:
     """From the lip to the landing; or to the far side, if it misses."""
     landing = flight(route, gap, speed, tuning).landing
     return gap[1] - gap[0] if landing is None else (landing - gap[0]) % len(route)

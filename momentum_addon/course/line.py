@@ -7,11 +7,9 @@ import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Floats, Ints
-from ..sim.road.course import Course
-from . import obstacles
 from .jumps import spans_flown
 from .least_curvature import least_curvature, node_count
-from .route import EASING, Route
+from .route import EASING, TrackRoute
 
 EDGE_MARGIN = 2.2  # m that the middle of the car keeps from an edge
 NODE_SPACING = 3.0  # m
@@ -27,7 +25,7 @@ SMOOTHING = 2  # spans each way over which curvature is averaged
 class DrivingLine:
     """One value for each span of the route."""
 
-    route: Route
+    route: TrackRoute
     offsets: Floats  # m right of the centre line, at the start of the span
     low: Floats  # the least and the most offset that there is room for
     high: Floats
@@ -61,20 +59,26 @@ class DrivingLine:
     @property
     def position(self) -> Floats:
         rows = self.route.rows
-        return rows.position[:-1] + self.offsets[:, None] * rows.binormal[:-1]
+        return rows.position + self.offsets[:, None] * rows.binormal
 
-    def excerpt(self, spans: Ints) -> "DrivingLine":
+    def excerpt(self, spans: Ints, entry_speed: float = 0.0) -> "DrivingLine":
         return DrivingLine(
-            self.route.excerpt(spans), self.offsets[spans], self.low[spans], self.high[spans]
+            self.route.excerpt(spans, entry_speed),
+            self.offsets[spans],
+            self.low[spans],
+            self.high[spans],
         )
 
     def _padded(self, values: Floats, by: int) -> Floats:
         return np.pad(values, by, mode="wrap" if self.route.closed else "edge")
 
 
-def best_line(course: Course, route: Route, margin: float = EDGE_MARGIN) -> DrivingLine:
+def best_line(
+    route: TrackRoute, margin: float = EDGE_MARGIN, ends: tuple[Floats, Floats] | None = None
+) -> DrivingLine:
+    """An open line may be given offsets to start and stop with, in a few spans each."""
     rows, closed = route.rows, route.closed
-    low, high = _corridor(course, route, margin)
+    low, high = _corridor(route, margin)
     least, most = _through_pads(route, low, high)
     length = float(rows.distance[-1])
     count = node_count(length, NODE_SPACING)
@@ -85,9 +89,13 @@ def best_line(course: Course, route: Route, margin: float = EDGE_MARGIN) -> Driv
     laps, borders = np.divmod(np.append(nodes, count * step) - step / 2, length)
     turned = np.interp(borders, rows.distance, heading) + laps * heading[-1]
     # A node answers for the spans on both sides of it.
-    spans = np.minimum(rows.stations(nodes).astype(np.int64), len(route) - 1)
+    spans = np.minimum(rows.distance.searchsorted(nodes, "right") - 1, len(route) - 1)
     near = route.around(spans[:, None] + np.arange(-2, 3))
     least, most = least[near].max(axis=1), most[near].min(axis=1)
+    if ends:
+        known = np.concatenate([rows.distance[: len(ends[0])], rows.distance[-len(ends[1]) :]])
+        held = [0, 1, -2, -1]  # two nodes give a heading too
+        least[held] = most[held] = np.interp(nodes[held], known, np.concatenate(ends))
     middle = (least + most) / 2
     found = least_curvature(
         np.diff(turned), step, np.minimum(least, middle), np.maximum(most, middle), closed
@@ -109,23 +117,23 @@ def _between(values: Floats, places: Floats, closed: bool) -> Floats:
     return b + x / 2 * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a)))
 
 
-def _corridor(course: Course, route: Route, margin: float) -> tuple[Floats, Floats]:
-    rows = route.rows
+def _corridor(route: TrackRoute, margin: float) -> tuple[Floats, Floats]:
+    course, rows = route.course, route.rows
     most = np.minimum(
         MAX_RAMP / (np.abs(rows.twist) + arrays.TINY),
         MAX_INSIDE / (np.abs(rows.bend) + arrays.TINY),
     )
-    room = np.clip(rows.reach[:-1] - margin, 0.0, (most * rows.step)[:, None])
-    room[~route.flat] = 0.0
+    room = np.clip(rows.reach - margin, 0.0, (most * rows.step)[:, None])
+    room[~rows.flat] = 0.0
     for start, stop in route.gaps:
         flown = spans_flown(route, (start, stop), course.tuning.top_speed, course.tuning)
         room[route.around(np.arange(start - LINE_UP, start + flown + TOUCH_DOWN))] = 0.0
     for span in route.turn_offs:
         room[route.around(np.arange(span - EASING, span + EASING))] = 0.0
-    if not route.closed:
-        room[: route.span_at(course.markers.start) + 1] = 0.0
+    if not course.road.main.closed:
+        room[(rows.path == 0) & (rows.row <= course.road.main.row_at(course.markers.start))] = 0.0
     low, high = -room[:, 0], room[:, 1]
-    for spans, laterals in _obstacles(course, route):
+    for spans, laterals in _obstacles(route):
         edges = np.concatenate(
             [[low[spans].max() - margin], laterals, [high[spans].min() + margin]]
         )
@@ -136,14 +144,11 @@ def _corridor(course: Course, route: Route, margin: float) -> tuple[Floats, Floa
     return low, high
 
 
-def _obstacles(course: Course, route: Route) -> list[tuple[Ints, Floats]]:
-    """The spans beside each thing on the road, and the offsets that it covers."""
+def _obstacles(route: TrackRoute) -> list[tuple[Ints, Floats]]:
+    """The spans beside each obstacle on the road, and the offsets that it covers."""
     met: dict[int, Floats] = {}
     for path in route.paths:
-        for found in (
-            obstacles.obstructions(path.ribbon, course.scenery),
-            obstacles.hazards(path.ribbon, course.props, course.tuning.ride_height),
-        ):
+        for found in route.course.obstacles_on(path):
             for span, (road, row) in enumerate(route.places if found else ()):
                 if road is path and row in found:
                     met[span] = np.append(met.get(span, ()), found[row])
@@ -154,17 +159,17 @@ def _obstacles(course: Course, route: Route) -> list[tuple[Ints, Floats]]:
     return [(run, np.concatenate([met[span] for span in run if span in met])) for run in runs]
 
 
-def _through_pads(route: Route, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+def _through_pads(route: TrackRoute, low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """Of pads too close together to take both, the line takes the first; and none that it
     would have to swerve for."""
     least, most = low.copy(), high.copy()
     last_span, last_offset = -PAD_APPROACH, 0.0
-    for span, offset, (width, _) in route.pads:
+    for span, offset, pad in route.pads:
         spans = route.around(np.arange(span - 1, span + 2))
         run = route.around(np.arange(span - PAD_APPROACH // 2, span + PAD_APPROACH // 2))
-        left = max(offset - width / 2, low[run].max(), least[spans].max())
-        right = min(offset + width / 2, high[run].min(), most[spans].min())
-        swerve = abs(offset - last_offset) - width
+        left = max(offset - pad.width / 2, low[run].max(), least[spans].max())
+        right = min(offset + pad.width / 2, high[run].min(), most[spans].min())
+        swerve = abs(offset - last_offset) - pad.width
         if left <= right and (swerve <= 0 or span - last_span >= PAD_APPROACH):
             least[spans], most[spans] = left, right
             last_span, last_offset = span, offset

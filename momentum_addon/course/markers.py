@@ -1,12 +1,14 @@
-"""What stands on a track for a race: the start, checkpoints, boost pads and hook anchors."""
+"""Lays out what stands on a track for a race: the gates and the grid, with pads and anchors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from ..common.arrays import Floats, dot, runs
+from ..sim.base.body import Pose
+from ..sim.base.vec import Vec
+from ..sim.road.markers import Markers, Pad
 from ..track.build import Track
 from ..track.placing import RoadFrame
 
@@ -20,25 +22,10 @@ GRID_STAGGER = 5.0  # m from each car to the next, which is on the other side
 GRID_SETBACK = 3.0  # m from the line to the middle of the first car
 FINISH_SETBACK = 4.0  # m from the end of an open track
 
-Point = tuple[float, float, float]
 
-
-@dataclass(frozen=True, eq=False)
-class Pad:
-    frame: RoadFrame
-    size: tuple[float, float] = PAD_SIZE
-
-
-@dataclass(frozen=True, eq=False)
-class Markers:
-    """Distances are along the main line, from its first point."""
-
-    start: float
-    finish: float  # the start again, on a circuit
-    checkpoints: tuple[float, ...]  # in racing order
-    pads: tuple[Pad, ...]
-    anchors: tuple[Point, ...]
-    grid: tuple[tuple[float, float], ...]  # distance and metres to the right, pole first
+def pad_at(frame: RoadFrame, size: tuple[float, float] = PAD_SIZE) -> Pad:
+    pose = Pose(*(tuple(axis.tolist()) for axis in (frame.position, frame.forward, frame.up)))
+    return Pad(frame.path.number, frame.distance, pose, *size)
 
 
 def lay_out_markers(
@@ -46,7 +33,7 @@ def lay_out_markers(
     start: float | None = None,
     checkpoints: Sequence[float] = (),
     pads: Sequence[Pad] = (),
-    anchors: Sequence[Point] = (),
+    anchors: Sequence[Vec] = (),
     checkpoint_spacing: float = CHECKPOINT_SPACING,
     hook_range: float = 0.0,
 ) -> Markers:
@@ -94,7 +81,7 @@ def _grid(track: Track, start: float) -> tuple[tuple[float, float], ...]:
     return tuple(zip(distances.tolist(), lateral.tolist(), strict=True))
 
 
-def _bypassed(track: Track, anchors: Sequence[Point], hook_range: float) -> np.ndarray:
+def _bypassed(track: Track, anchors: Sequence[Vec], hook_range: float) -> np.ndarray:
     """Spans of the main line that a car may fairly miss: by a jump, a branch or a swing."""
     main = track.main
     count = len(main) - 1

@@ -1,11 +1,11 @@
-"""Points across the surface of a road, and the scenery and props that stand on them."""
+"""The scenery and the props that stand in a vehicle's way on a road."""
 
 from math import ceil
 
 import numpy as np
 
 from ..common import arrays
-from ..common.arrays import Floats
+from ..common.arrays import Floats, Ints
 from ..props.model import Effect, Props, PropShape
 from ..sim.base.scenery import STEEPEST_GROUND, Scenery
 from ..track.placing import surface
@@ -16,14 +16,14 @@ from ..track.ribbon.ribbon import GAP, Ribbon
 FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
 FLAT_BLEND = ProfileBlend(FLAT, FLAT)
 BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
-MAX_LANES = 65
+MAX_PROBES = 65  # across the road
 STRIDE = 16  # rows that are ruled out together
 
 
-def is_flat(ribbon: Ribbon) -> arrays.Bools:
-    """For each span. A gap is not."""
-    flat = [look == FLAT_BLEND for look in ribbon.profiles]
-    return np.array([*flat, False])[ribbon.profile_index]
+def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
+    """For each of these spans. A gap is not."""
+    flat = [blend == FLAT_BLEND for blend in ribbon.profiles]
+    return np.array([*flat, False])[ribbon.profile_index[spans]]
 
 
 def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
@@ -32,7 +32,7 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
     found: dict[int, Floats] = {}
     if scenery is None:
         return found
-    solid, flat = np.flatnonzero(ribbon.profile_index != GAP), is_flat(ribbon)
+    solid = np.flatnonzero(ribbon.profile_index != GAP)
     for first in range(0, len(solid), STRIDE):
         spans = solid[first : first + STRIDE]
         width = float(ribbon.width[spans].max())
@@ -40,9 +40,9 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
         radius = float(arrays.norm(ribbon.position[spans] - middle).max()) + width + 2
         if not scenery.nearest(tuple(middle.tolist()), radius):
             continue
-        round_about = 1 if flat[spans].all() else np.pi
+        round_about = 1 if is_flat(ribbon, spans).all() else np.pi
         inside = max(1 - 2 * FEEL_RADIUS / width, 0.01)
-        across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_LANES))
+        across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_PROBES))
         points, normals = surface(ribbon, spans, across)
         for span, row, ups in zip(spans, points + FEEL_HEIGHT * normals, normals, strict=True):
             hits = [
@@ -69,7 +69,7 @@ def hazards(ribbon: Ribbon, props: Props, ride_height: float) -> dict[int, Float
         spans = np.flatnonzero(arrays.norm(ribbon.position[:-1] - middle) < reach)
         if not len(spans):
             continue
-        count = min(ceil(2 * ribbon.width[spans].max()) + 1, MAX_LANES)
+        count = min(ceil(2 * ribbon.width[spans].max()) + 1, MAX_PROBES)
         points, normals = surface(ribbon, spans, np.linspace(-1.0, 1.0, count))
         axes = np.array([np.cross(forward, up), forward, up])
         local = (points + ride_height * normals - middle) @ axes.T

@@ -1,24 +1,24 @@
-"""How a bot means to drive a route: its speed, its line and its swings."""
+"""How fast the best bot can drive a line, with its jumps and its swings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf, sqrt
 
 import numpy as np
 
 from ..common import arrays
-from ..sim.base.tuning import CAR_WIDTH, GRAVITY, Tuning
+from ..common.arrays import Bools, Floats
+from ..sim.base.tuning import BOOST, BOOST_TIME, CAR_WIDTH, GRAVITY, Tuning
 from ..sim.base.vec import Vec
-from ..sim.road.course import Course
-from ..sim.vehicles.hover import BOOST, BOOST_TIME, COAST_DRAG
+from ..sim.road.plans import MIN_SPEED, with_braking
 from .jumps import flight
 from .line import DrivingLine
-from .route import Route
+from .route import TrackRoute
 
 # Shares of the car's limits that the best bot uses. The rest is for corrections.
 CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 MAX_ROLL_RATE = 3.0  # rad/s
-MIN_SPEED = 3.0  # m/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
 SWING_APPROACH = 110  # spans over which the line moves across for a swing
 
@@ -33,61 +33,77 @@ class Swing:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Schedule:
+    """The speeds along a line, with one value for each span."""
+
     line: DrivingLine
-    skill: float
-    limits: list[float]  # m/s in each span, with room to brake for what follows
-    speeds: list[float]  # m/s that the car will really have there, on a flying lap
-    swings: tuple[Swing, ...]
-    time: float  # s for the route; infinite if a gap cannot be cleared
+    own_limits: Floats  # m/s, for the span by itself
+    grip_limits: Floats  # m/s that grip alone allows
+    braking: Floats  # m²/s² that it can take off the square of its speed
+    swings: tuple[Swing, ...] = ()
+    needs: tuple[
+        tuple[int, float], ...
+    ] = ()  # the span at each gap's lip, and the least speed there
 
     @property
-    def route(self) -> Route:
+    def route(self) -> TrackRoute:
         return self.line.route
 
+    @cached_property
+    def limits(self) -> list[float]:
+        """With room to brake for what follows."""
+        return with_braking(self.own_limits.tolist(), self.braking.tolist(), self.route.closed)
 
-def make_plan(
-    course: Course, line: DrivingLine, skill: float = 1.0, swings: Sequence[Swing] = ()
-) -> Plan:
-    """`skill`, up to 1, is how near the limits of grip and brakes it goes."""
-    tuning, route, count = course.tuning, line.route, len(line.route)
-    limits = corner_speeds(line, tuning, skill)
-    limits[~route.solid] = inf
+    @cached_property
+    def speeds(self) -> list[float]:
+        """That the vehicle will really have, on a flying lap."""
+        return with_thrust(self.limits, self.line)
+
+    @property
+    def time(self) -> float:
+        return float((self.line.lengths / self.speeds).sum())
+
+    @property
+    def missed_gaps(self) -> list[int]:
+        """The span at the lip of each gap that cannot be cleared."""
+        return [lip for lip, least in self.needs if self.speeds[lip] < least]
+
+
+def make_schedule(line: DrivingLine, swings: Sequence[Swing] = ()) -> Schedule:
+    route, count = line.route, len(line.route)
+    tuning, solid = route.course.tuning, route.rows.solid
+    limits = np.where(solid, corner_speeds(line, tuning), inf)
     swung = np.full(count, False)
     for swing in swings:
         spans = np.arange(swing.start, swing.stop) % count
         limits[spans], swung[spans] = inf, True
         limits[swing.start] = swing.speed
-
-    braked = _with_braking(limits, line, tuning, skill, swung)
-    needs = {}
+    grip = np.where(solid & ~swung, _holding_speeds(line.curvature, tuning), inf)
+    schedule = Schedule(line, limits.copy(), grip, _braking(line, swung), tuple(swings))
+    needs = []
     for gap in route.gaps:
         if not swung[gap[0]]:
-            needs[gap[0]], limits[gap[0]] = _jump_speeds(route, gap, tuning, braked)
+            least, limits[gap[0]] = _jump_speeds(route, gap, tuning, schedule.limits)
             limits[np.arange(gap[0] + 1, gap[1]) % count] = inf
-    if needs:
-        braked = _with_braking(limits, line, tuning, skill, swung | ~route.solid)
-    speeds = with_thrust(braked, line, tuning)
-    possible = all(speeds[lip] >= least for lip, least in needs.items())
-    time = float((line.lengths / speeds).sum()) if possible else inf
-    return Plan(line, skill, braked, speeds, tuple(swings), time)
+            needs.append((gap[0], least))
+    braking = _braking(line, swung | ~solid)
+    return replace(schedule, own_limits=limits, braking=braking, needs=tuple(needs))
 
 
-def flat_out(line: DrivingLine, tuning: Tuning) -> Plan:
+def flat_out(line: DrivingLine) -> Schedule:
     """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
-    limits = np.where(line.route.solid, grip_speeds(line.curvature, tuning), inf)
-    braked = _with_braking(limits, line, tuning, 1.0, ~line.route.solid)
-    speeds = with_thrust(braked, line, tuning)
-    return Plan(line, 1.0, braked, speeds, (), float((line.lengths / speeds).sum()))
+    solid = line.route.rows.solid
+    limits = np.where(solid, grip_speeds(line.curvature, line.route.course.tuning), inf)
+    return Schedule(line, limits, limits, _braking(line, ~solid))
 
 
-def flying_limits(plan: Plan, tuning: Tuning) -> list[float]:
+def flown(line: DrivingLine) -> Schedule:
     """For a flyer, which keeps to the middle, and must steer round loops and crests as well."""
-    rows, route = plan.route.rows, plan.route
+    route, rows, tuning = line.route, line.route.rows, line.route.course.tuning
     bends = np.hypot(rows.bend, rows.pitch) / rows.step
     bends = bends[route.around(np.arange(len(route))[:, None] + np.arange(-5, 6))].mean(axis=1)
-    limits = grip_speeds(bends, tuning, plan.skill)
-    return _with_braking(limits, plan.line, tuning, plan.skill, np.full(len(route), False))
+    braking = _braking(line, np.full(len(route), False))
+    return Schedule(line, grip_speeds(bends, tuning), _holding_speeds(bends, tuning), braking)
 
 
 def lined_up(line: DrivingLine, swing: Swing) -> DrivingLine:
@@ -101,17 +117,18 @@ def lined_up(line: DrivingLine, swing: Swing) -> DrivingLine:
     return replace(line, offsets=offsets)
 
 
-def grip_speeds(curvature: arrays.Floats, tuning: Tuning, skill: float = 1.0) -> arrays.Floats:
+def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
+    return np.sqrt(CORNERING * tuning.grip * GRAVITY / np.maximum(np.abs(curvature), 1e-9))
+
+
+def grip_speeds(curvature: Floats, tuning: Tuning) -> Floats:
     """The most that grip and steering allow."""
-    bend = np.maximum(np.abs(curvature), 1e-9)
-    limits = np.minimum(
-        np.sqrt(CORNERING * skill * tuning.grip * GRAVITY / bend),
-        CORNERING * tuning.turn_rate / bend,
-    )
+    steered = CORNERING * tuning.turn_rate / np.maximum(np.abs(curvature), 1e-9)
+    limits = np.minimum(_holding_speeds(curvature, tuning), steered)
     return np.clip(limits, MIN_SPEED, 2 * tuning.top_speed)
 
 
-def corner_speeds(line: DrivingLine, tuning: Tuning, skill: float = 1.0) -> arrays.Floats:
+def corner_speeds(line: DrivingLine, tuning: Tuning) -> Floats:
     """The most that grip, steering, adhesion and roll allow in each span by itself."""
     rows = line.route.rows
     crest, roll = (
@@ -120,42 +137,31 @@ def corner_speeds(line: DrivingLine, tuning: Tuning, skill: float = 1.0) -> arra
     held = np.minimum(
         np.sqrt(CRESTING * (1 + tuning.adhesion) * GRAVITY / crest), MAX_ROLL_RATE / roll
     )
-    return np.minimum(grip_speeds(line.curvature, tuning, skill), np.maximum(held, MIN_SPEED))
+    return np.minimum(grip_speeds(line.curvature, tuning), np.maximum(held, MIN_SPEED))
 
 
-def _with_braking(
-    limits: arrays.Floats, line: DrivingLine, tuning: Tuning, skill: float, committed: arrays.Bools
-) -> list[float]:
+def _braking(line: DrivingLine, committed: Bools) -> Floats:
     """In committed spans the car is flying or on the rope, and what follows was allowed for."""
-    gains = 2 * BRAKING * skill * tuning.deceleration * line.lengths * line.route.solid
-    gain: list[float] = np.where(committed, inf, gains).tolist()
-    braked: list[float] = limits.tolist()
-    count = len(braked)
-    for span in range((2 * count if line.route.closed else count) - 2, -1, -1):
-        here, ahead = span % count, braked[(span + 1) % count]
-        braked[here] = min(braked[here], sqrt(ahead * ahead + gain[here]))
-    return braked
+    rate = 2 * BRAKING * line.route.course.tuning.deceleration
+    return np.where(committed, inf, rate * line.lengths * line.route.rows.solid)
 
 
-def with_thrust(
-    limits: list[float], line: DrivingLine, tuning: Tuning, start: int | None = None
-) -> list[float]:
+def with_thrust(limits: list[float], line: DrivingLine, start: int | None = None) -> list[float]:
     """The speed in each span: of a flying lap, or of one from rest in the span `start`."""
-    route, count = line.route, len(limits)
-    lengths, solid = line.lengths.tolist(), route.solid.tolist()
+    route, count, tuning = line.route, len(limits), line.route.course.tuning
+    lengths, solid = line.lengths.tolist(), route.rows.solid.tolist()
     pads = {
-        span: length
-        for span, offset, (width, length) in route.pads
-        if abs(line.offsets[span] - offset) < (width + CAR_WIDTH) / 2
+        span: pad.length
+        for span, offset, pad in route.pads
+        if abs(line.offsets[span] - offset) < (pad.width + CAR_WIDTH) / 2
     }
     spans = range((start or 0), count + (start or 0) if route.closed else count)
-    speeds, speed, boost = [MIN_SPEED] * count, 0.0, 0.0
-    thrust, top = tuning.acceleration, tuning.top_speed
+    speeds, speed, boost = [MIN_SPEED] * count, route.entry_speed, 0.0
     for span in range(2 * count) if route.closed and start is None else spans:
         here = span % count
         if here in pads:
             boost = BOOST_TIME + pads[here] / max(speed, MIN_SPEED)
-        push = thrust * (1 - (speed / top) ** 2) if speed <= top else -COAST_DRAG * speed
+        push = tuning.thrust_at(speed, 1.0)
         if boost > 0:
             push += BOOST
             boost -= lengths[here] / max(speed, MIN_SPEED)
@@ -167,7 +173,7 @@ def with_thrust(
 
 
 def _jump_speeds(
-    route: Route, gap: tuple[int, int], tuning: Tuning, limits: list[float]
+    route: TrackRoute, gap: tuple[int, int], tuning: Tuning, limits: list[float]
 ) -> tuple[float, float]:
     """The least speed that clears a gap, and the best to take it at."""
     tried = np.geomspace(8.0, 1.3 * tuning.top_speed, 40).tolist()

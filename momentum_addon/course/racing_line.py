@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..common.arrays import Floats
-from ..sim.road.course import Course
-from .planning import Plan, with_thrust
+from .planning import Schedule, with_thrust
 from .strategy import Strategy
+from .track_course import TrackCourse
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,15 +21,15 @@ class RacingLine:
     closed: bool
 
 
-def racing_line(course: Course) -> RacingLine:
+def racing_line(course: TrackCourse) -> RacingLine:
     """By the fastest branches, and without the hook."""
-    return predict(course, Strategy(course, use_hook=False).plan())
+    return predict(Strategy(course, use_hook=False).fastest())
 
 
-def predict(course: Course, plan: Plan) -> RacingLine:
-    line, route, markers = plan.line, plan.route, course.markers
-    standing = standing_speeds(course, plan)
-    speed = np.array(plan.speeds) if route.closed else standing
+def predict(schedule: Schedule) -> RacingLine:
+    line, route, markers = schedule.line, schedule.route, schedule.route.course.markers
+    standing = standing_speeds(schedule)
+    speed = np.array(schedule.speeds) if route.closed else standing
     grid, finish = route.span_at(markers.grid[0][0]), route.span_at(markers.finish)
     entering = np.roll(standing, 1)
     entering[grid] = 0.0
@@ -44,7 +44,7 @@ def predict(course: Course, plan: Plan) -> RacingLine:
     return RacingLine(line.position, speed, float(lap_time), float(standing_time), route.closed)
 
 
-def standing_speeds(course: Course, plan: Plan) -> Floats:
+def standing_speeds(schedule: Schedule) -> Floats:
     """In each span of the route, on the lap from the grid."""
-    grid = plan.route.span_at(course.markers.grid[0][0])
-    return np.array(with_thrust(plan.limits, plan.line, course.tuning, grid))
+    grid = schedule.route.span_at(schedule.route.course.markers.grid[0][0])
+    return np.array(with_thrust(schedule.limits, schedule.line, grid))

@@ -1,23 +1,61 @@
-"""One way round a track: the main line, with some of its branches in place of stretches of it."""
+"""One way along a track: the main line, with some of its branches in place of stretches of it."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
 from ..common import arrays
-from ..sim.base.vec import Vec
-from ..sim.road.course import Course
-from ..sim.road.path import Contact, Path
+from ..common.arrays import Bools, Floats, Ints
+from ..sim.road.markers import Pad
+from ..sim.road.path import Path
+from ..sim.road.route import Route
 from ..track.ribbon.junctions import Branch
-from ..track.ribbon.ribbon import GAP
-from ..track.ribbon.rows import BEND, Rows
+from ..track.ribbon.ribbon import GAP, Ribbon
 from .obstacles import is_flat
+from .track_course import TrackCourse
 
 EASING = 12  # rows over which the turn onto or off a branch is spread
 
 
-def choices(course: Course) -> list[Branch]:
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """The road at the start of each span of a route. Most are as a ribbon has them."""
+
+    path: Ints
+    row: Ints
+    position: Floats
+    forward: Floats
+    binormal: Floats
+    reach: Floats
+    step: Floats
+    bend: Floats
+    pitch: Floats
+    twist: Floats
+    solid: Bools  # not a gap
+    flat: Bools
+
+    @staticmethod
+    def of(ribbon: Ribbon, rows: Ints) -> "Spans":
+        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-2])
+        solid, flat = ribbon.profile_index[rows] != GAP, is_flat(ribbon, rows)
+        return Spans(np.full(len(rows), ribbon.number), rows, *copied, solid, flat)  # type: ignore[call-arg]
+
+    @staticmethod
+    def joined(parts: Sequence["Spans"]) -> "Spans":
+        return Spans(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Spans)))
+
+    def taken(self, spans: Ints) -> "Spans":
+        return Spans(*(getattr(self, field.name)[spans] for field in fields(Spans)))
+
+    @cached_property
+    def distance(self) -> Floats:
+        """To each span, and to the end of the last."""
+        return np.append(0.0, self.step.cumsum())
+
+
+def choices(course: TrackCourse) -> list[Branch]:
     """Branches that leave the main line and come back to it further on."""
     closed = course.road.main.closed
     return [
@@ -28,104 +66,99 @@ def choices(course: Course) -> list[Branch]:
     ]
 
 
-class Route:
-    """Indexed by span. Of branches that overlap, the first given is taken."""
+def skipped_by(course: TrackCourse, branch: Branch) -> Ints:
+    """The rows of the main line that a branch takes the place of."""
+    main = course.road.main
+    fork, merge = main.row_at(branch.fork.distance), main.row_at(branch.merge.distance)
+    return (fork + np.arange((merge - fork) % main.spans + 1)) % main.spans
 
-    def __init__(self, course: Course, branches: Sequence[Branch] = ()) -> None:
-        paths, main = course.road.paths, course.road.main
-        self.closed = main.closed
-        self.branches: list[Branch] = []
-        kept = np.full(main.spans, True)
-        entries = {}
-        for branch in branches:
-            fork, merge = main.row_at(branch.fork.distance), main.row_at(branch.merge.distance)
-            skipped = (fork + np.arange((merge - fork) % main.spans + 1)) % main.spans
-            if kept[skipped].all():
-                kept[skipped] = False
-                entries[fork] = paths[branch.path]
-                self.branches.append(branch)
-        self.places: list[tuple[Path, int]] = []
-        for row in range(main.spans):
-            if row in entries:
-                self.places += [(entries[row], k) for k in range(entries[row].spans)]
-            elif kept[row]:
-                self.places.append((main, row))
 
-        numbers, rows = np.array([(path.number, row) for path, row in self.places]).T
-        table = np.empty((len(rows) + 1, main.ribbon.table.shape[1]))
-        self.solid = np.empty(len(rows), dtype=bool)
-        self.flat = np.empty(len(rows), dtype=bool)
-        for number in np.unique(numbers):
-            own, ribbon = np.flatnonzero(numbers == number), paths[number].ribbon
-            table[own] = ribbon.table[rows[own]]
-            self.solid[own] = ribbon.profile_index[rows[own]] != GAP
-            self.flat[own] = is_flat(ribbon)[rows[own]]
-        table[-1] = table[0] if self.closed else self.places[-1][0].ribbon.table[-1]
-        self.rows = Rows(table)
-        self.paths = {paths[number] for number in np.unique(numbers)}
-        self.turn_offs: list[int] = np.flatnonzero(np.diff(numbers)).tolist()
-        for span in self.turn_offs:
-            after = self.rows.forward[span + 1]
-            turn = np.arctan2(after @ self.rows.binormal[span], after @ self.rows.forward[span])
-            table[max(span - EASING // 2, 0) : span + EASING // 2, BEND] += turn / EASING
-        self._main = main
-        self.pads = sorted(self._pads(course))  # span, metres to the right, and size
+def compatible(course: TrackCourse, branches: Sequence[Branch]) -> tuple[Branch, ...]:
+    """Of branches that overlap, the first given is taken."""
+    free, taken = np.full(course.road.main.spans, True), []
+    for branch in branches:
+        if free[rows := skipped_by(course, branch)].all():
+            free[rows] = False
+            taken.append(branch)
+    return tuple(taken)
 
-    def _pads(self, course: Course) -> Iterator[tuple[int, float, tuple[float, float]]]:
-        for pad in course.markers.pads:
-            path = course.road.paths[course.track.paths.index(pad.frame.path)]
-            if path in self.paths:
-                span = self.span_near(path, path.row_at(pad.frame.distance))
-                offset = pad.frame.position - self.rows.position[span]
-                if self.places[span][0] is path and abs(offset @ self.rows.forward[span]) < 2:
-                    yield span, float(offset @ self.rows.binormal[span]), pad.size
+
+class TrackRoute(Route):
+    """A route with the road's channels as arrays, indexed by span."""
+
+    def __init__(
+        self, course: TrackCourse, rows: Spans, closed: bool, entry_speed: float = 0.0
+    ) -> None:
+        """An open route is entered at `entry_speed`."""
+        paths = course.road.paths
+        places = zip(rows.path.tolist(), rows.row.tolist(), strict=True)
+        super().__init__([(paths[number], row) for number, row in places], closed)
+        self.course, self.rows, self.entry_speed = course, rows, entry_speed
+        self.paths: list[Path] = [paths[number] for number in np.unique(rows.path)]
+        following = np.append(rows.path[1:], rows.path[0 if closed else -1])
+        self.turn_offs: list[int] = np.flatnonzero(rows.path != following).tolist()
 
     def __len__(self) -> int:
         return len(self.places)
 
-    def moved(self, span: int, by: int) -> int:
-        count = len(self.places)
-        return (span + by) % count if self.closed else min(max(span + by, 0), count - 1)
-
-    def around(self, spans: arrays.Ints) -> arrays.Ints:
-        """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
-        return spans % len(self) if self.closed else spans.clip(0, len(self) - 1)
-
-    def excerpt(self, spans: arrays.Ints) -> "Route":
-        """These consecutive spans as an open route, for a trial that need not pay for the rest."""
-        part = copy(self)
-        part.closed, part.turn_offs = False, []
-        part.places = [self.places[span] for span in spans.tolist()]
-        part.rows = Rows(self.rows.table[np.append(spans, spans[-1] + 1)])
-        part.solid, part.flat = self.solid[spans], self.flat[spans]
-        part.pads = [
-            (at, offset, size)
-            for span, offset, size in self.pads
-            for at in np.flatnonzero(spans == span).tolist()
-        ]
-        return part
-
-    def span_at(self, distance: float) -> int:
-        """Nearest to this distance along the main line."""
-        return self.span_near(self._main, self._main.row_at(distance))
-
-    def follow(self, span: int, point: Vec, known: Contact | None = None) -> tuple[int, Contact]:
-        """Where on the route a point is that was lately in this span."""
-        path, row = self.places[span]
-        place = known if known and known.path is path else path.locate(point, row)
-        gain = place.row - row + (place.distance > path.length)
-        if path.closed and 2 * abs(gain) > path.spans:  # across the seam
-            gain -= path.spans if gain > 0 else -path.spans
-        span = self.moved(span, gain)
-        path, row = self.places[span]
-        return span, place if place.path is path else path.locate(point, row)
-
-    def span_near(self, path: Path, row: int) -> int:
-        """By position, so it answers for a road that is not on the route too."""
-        offset = self.rows.position[:-1] - path.frames[row][:3]
-        heading = self.rows.forward[:-1] @ path.frames[row][3:6]
-        return int((arrays.dot(offset, offset) - heading).argmin())
+    @cached_property
+    def pads(self) -> list[tuple[int, float, Pad]]:
+        """In order, each with its span and its metres to the right."""
+        rows, found = self.rows, []
+        spans = {place: span for span, place in enumerate(self.places)}
+        for pad in self.course.markers.pads:
+            path = self.course.road.paths[pad.path]
+            if (span := spans.get((path, path.row_at(pad.distance)))) is not None:
+                offset = (pad.pose.position - rows.position[span]) @ rows.binormal[span]
+                found.append((span, float(offset), pad))
+        return sorted(found)
 
     @property
     def gaps(self) -> list[tuple[int, int]]:
-        return arrays.runs(~self.solid, self.closed)
+        return arrays.runs(~self.rows.solid, self.closed)
+
+    def row_at(self, span: int) -> tuple[Ribbon, int]:
+        path, row = self.places[span]
+        return self.course.ribbon_of(path), row
+
+    def around(self, spans: Ints) -> Ints:
+        """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
+        return spans % len(self) if self.closed else spans.clip(0, len(self) - 1)
+
+    def excerpt(self, spans: Ints, entry_speed: float = 0.0) -> "TrackRoute":
+        """These consecutive spans as an open route, for work that need not pay for the rest."""
+        return TrackRoute(self.course, self.rows.taken(spans), False, entry_speed)
+
+    def span_at(self, distance: float) -> int:
+        """Nearest to this distance along the main line."""
+        main = self.course.road.main
+        return self.span_near(main, main.row_at(distance))
+
+
+def route_by(
+    course: TrackCourse,
+    branches: Sequence[Branch] = (),
+    stretch: Ints | None = None,
+    entry_speed: float = 0.0,
+) -> TrackRoute:
+    """Of the whole lap, or only along a `stretch` of the main line's rows."""
+    track, main = course.track, course.road.main
+    rows = np.arange(main.spans) if stretch is None else stretch
+    kept, forks = np.full(main.spans, True), {}
+    for branch in compatible(course, branches):
+        skipped = skipped_by(course, branch)
+        kept[skipped] = False
+        for at in np.flatnonzero(rows == skipped[0]).tolist():
+            forks[at] = track.paths[branch.path]
+    parts, done = [], 0
+    for at in (*sorted(forks), len(rows)):
+        parts.append(Spans.of(track.main, rows[done:at][kept[rows[done:at]]]))
+        if ribbon := forks.get(done := at):
+            parts.append(Spans.of(ribbon, np.arange(len(ribbon) - 1)))
+    route = TrackRoute(course, Spans.joined(parts), main.closed and stretch is None, entry_speed)
+    spans = route.rows
+    for span in route.turn_offs:
+        after = spans.forward[route.moved(span, 1)]
+        turn = np.arctan2(after @ spans.binormal[span], after @ spans.forward[span])
+        spans.bend[route.around(span + np.arange(-EASING // 2, EASING // 2))] += turn / EASING
+    return route

@@ -1,145 +1,112 @@
-"""Chooses a bot's branches and swings. Swings are tried out in the simulation itself."""
+"""Chooses the bots' way at each fork, and bakes their plans.
 
-from collections.abc import Generator, Iterator
-from dataclasses import replace
-from math import inf
+Each choice is made, and each other way is planned, on the stretch round its branch alone. So the
+work grows with the length of road, and not with that times the number of branches.
+"""
+
+from collections.abc import Generator
 
 import numpy as np
 
-from ..common import arrays
-from ..sim.base.vec import Vec
-from ..sim.drivers.bot import Bot
-from ..sim.drivers.racer import Racer, Start
-from ..sim.road.course import Course
+from ..common.arrays import Ints
+from ..common.work import to_the_end
+from ..sim.base.tuning import VehicleKind
+from ..sim.road.plans import Detour, Plans, Waypoint
 from ..track.ribbon.junctions import Branch
 from .line import best_line
-from .planning import Plan, Swing, grip_speeds, lined_up, make_plan
-from .route import Route, choices
+from .planning import Schedule, flown, make_schedule
+from .route import choices, compatible, route_by, skipped_by
+from .stretches import Stretches
+from .swings import excerpt, with_swings
+from .track_course import TrackCourse
+from .waypoints import waypoints_of
 
-ABEAM = 0.25  # cosine; a rope nearer the car's side than this can carry it round
-MIN_SWING = 0.6  # rad
-SPEED_GAINS = (2.6, 2.1, 1.7, 1.35, 1.0)  # over the corner's speed without the hook
-EARLY_RELEASES = (0.0, 0.08, 0.16)  # s
-TRIAL_RUN = 150  # spans before and after a swing that a trial covers
-RUN_OFF = 200  # spans beyond that, which it may have to brake for
-TRIAL_TIME = 20.0  # s
-SWING_ROOM = 1.5  # m from the middle of the car to an edge
+Work = Generator[None, None, Schedule]
+
+
+def bake_plans(course: TrackCourse, known: "Strategy | None" = None) -> Generator[None, None, None]:
+    """Gives the course its plans, once. What is `known` saves work, if it suits the vehicle."""
+    if not course.plans:
+        own = Strategy(course, course.tuning.handling is VehicleKind.HOVER)
+        course.plans = yield from (
+            known if known and known.use_hook == own.use_hook else own
+        ).baking()
 
 
 class Strategy:
-    """Remembers what it has worked out, so a field of bots shares the trials."""
+    """Remembers the laps that it has worked out. Its generators pause after each trial."""
 
-    def __init__(self, course: Course, use_hook: bool = True) -> None:
+    def __init__(self, course: TrackCourse, use_hook: bool = True) -> None:
         self._course = course
-        self._use_hook = use_hook
-        self._best: dict[tuple[Branch, ...], Plan] = {}
+        self.use_hook = use_hook and bool(course.markers.anchors)
+        self._laps: dict[tuple[Branch, ...], Schedule] = {}
+        self._verdicts: dict[Branch, tuple[bool, bool]] = {}
 
-    def plan(self, skill: float = 1.0, contrary: bool = False) -> Plan:
-        """The fastest way round or, if `contrary`, the other way at each fork that allows it."""
-        taken: tuple[Branch, ...] = ()
-        for branch in choices(self._course):
-            without, with_it = self.along(taken).time, self.along((*taken, branch)).time
-            if (with_it < without) != (contrary and max(without, with_it) < inf):
-                taken = (*taken, branch)
-        best = self.along(taken)
-        return best if skill == 1 else make_plan(self._course, best.line, skill, best.swings)
+    def along(self, branches: tuple[Branch, ...]) -> Schedule:
+        """A whole lap by these branches."""
+        return to_the_end(self.lap(branches))
 
-    def along(self, branches: tuple[Branch, ...]) -> Plan:
-        for _ in self.work_out(branches):
-            pass
-        return self._best[branches]
+    def fastest(self) -> Schedule:
+        return self.along(to_the_end(self._choose(contrary=False)))
 
-    def work_out(self, branches: tuple[Branch, ...]) -> Iterator[None]:
-        """Prepares `along`, and pauses after each trial."""
-        if branches in self._best:
-            return
+    def lap(self, branches: tuple[Branch, ...]) -> Work:
+        if branches not in self._laps:
+            line = best_line(route_by(self._course, branches))
+            self._laps[branches] = yield from self._swung(make_schedule(line))
+        return self._laps[branches]
+
+    def baking(self) -> Generator[None, None, Plans]:
         course = self._course
-        plan = make_plan(course, best_line(course, Route(course, branches)))
-        for anchor in course.markers.anchors if self._use_hook else ():
-            for arc in _arcs_round(plan.route, anchor, course.tuning.hook_range):
-                taken = any(s.start < arc[1] and arc[0] < s.stop for s in plan.swings)
-                if not taken and (swing := (yield from self._best_swing(plan, anchor, arc))):
-                    plan = make_plan(course, lined_up(plan.line, swing), 1.0, (*plan.swings, swing))
-        self._best[branches] = plan
+        fastest = yield from self._choose(contrary=False)
+        contrary = yield from self._choose(contrary=True)
+        lap = yield from self.lap(fastest)
+        stretches, detours = Stretches(lap), []
+        # Forks close together share a detour, so that a contrary bot can take them all.
+        ways = [(contrary, rows) for rows in stretches.covering(set(fastest) ^ set(contrary))]
+        for branch, (_, both_work) in self._verdicts.items():
+            if both_work and branch not in (*fastest, *contrary):  # it overlaps one of those
+                way = compatible(course, (branch, *fastest))
+                ways += [(way, rows) for rows in stretches.covering(set(fastest) ^ set(way))]
+        for way, rows in ways:
+            spans = stretches.spans(rows)
+            waypoints = self._waypoints((yield from self._stretch(stretches, way, rows)))
+            detours.append(Detour(int(spans[0]), len(spans), waypoints, way is contrary))
+        detours.sort(key=lambda detour: detour.first)
+        return Plans(self._waypoints(lap), detours, lap.route.closed)
 
-    def _best_swing(
-        self, plan: Plan, anchor: Vec, arc: tuple[int, int]
-    ) -> Generator[None, None, Swing | None]:
-        """None if the corner is no faster on the rope."""
-        course, route = self._course, plan.route
-        first, last = arc[0] - TRIAL_RUN, arc[1] + TRIAL_RUN + RUN_OFF
-        if not route.closed:
-            first, last = max(first, 0), min(last, len(route))
-        line = plan.line.excerpt(route.around(np.arange(first, last)))
-        earlier = [_shifted(s, -first) for s in plan.swings if first <= s.start and s.stop <= last]
-        speed = plan.speeds[first % len(route)]
-        finish = min(arc[1] + TRIAL_RUN, last - 10) - first
-        best, to_beat = None, self._trial(make_plan(course, line, 1.0, earlier), speed, finish)
-        for swing in self._swings(route, anchor, arc):
-            yield
-            here = _shifted(swing, -first)
-            tried = make_plan(course, lined_up(line, here), 1.0, (*earlier, here))
-            if (time := self._trial(tried, speed, finish)) < to_beat:
-                best, to_beat = swing, time
-            elif best and swing.speed < best.speed:
-                break  # slower ones will not do better
-        return best
+    def _choose(self, contrary: bool) -> Generator[None, None, tuple[Branch, ...]]:
+        """The faster way at each fork or, if `contrary`, the other way where both can be driven."""
+        course = self._course
+        if waiting := [branch for branch in choices(course) if branch not in self._verdicts]:
+            stretches = Stretches((yield from self.lap(())))
+            for branch in waiting:
+                self._verdicts[branch] = yield from self._judge(stretches, branch)
+        verdicts = self._verdicts.items()
+        return compatible(
+            course, [b for b, (wins, both) in verdicts if wins != (contrary and both)]
+        )
 
-    def _swings(self, route: Route, anchor: Vec, arc: tuple[int, int]) -> Iterator[Swing]:
-        tuning, rows = self._course.tuning, route.rows
-        spans = np.arange(*arc) % len(route)
-        corner = float(grip_speeds(rows.bend[spans] / rows.step[spans], tuning).min())
-        # The reel draws the car inward, so it starts wide.
-        room = max(float(rows.reach[spans].min()) - 3.0, 0.0)
-        side = -float(np.sign(rows.bend[spans].sum()))
-        for speed in sorted(
-            {min(corner * gain, tuning.top_speed) for gain in SPEED_GAINS}, reverse=True
-        ):
-            reeled = tuning.reel_speed * rows.step[spans].sum() / speed
-            swing = Swing(anchor, *arc, speed, side * min(reeled / 2, room))
-            for early in EARLY_RELEASES:
-                yield replace(swing, stop=max(arc[1] - round(early * speed), arc[0] + 1))
+    def _judge(self, main: Stretches, branch: Branch) -> Generator[None, None, tuple[bool, bool]]:
+        """Whether the branch beats the main line, and whether both can be driven."""
+        (rows,) = main.covering({branch})
+        by_branch = yield from self._stretch(main, (branch,), rows)
+        by_main = main.lap if rows is None else excerpt(main.lap, rows)
+        skipped = skipped_by(self._course, branch)
+        main_works = not np.isin(by_main.route.rows.row[by_main.missed_gaps], skipped).any()
+        branch_works = not by_branch.route.rows.path[by_branch.missed_gaps].any()
+        is_faster = by_branch.time < by_main.time
+        return branch_works and (is_faster or not main_works), branch_works and main_works
 
-    def _trial(self, plan: Plan, speed: float, finish: int) -> float:
-        """Seconds from the first span to the `finish`; infinite unless the run is clean."""
-        start = flying_start(plan, 0)._replace(speed=min(speed, plan.limits[0]))
-        racer = Racer(self._course, "", start)
-        bot = Bot(racer, plan)
-        swung = {span for swing in plan.swings for span in range(swing.start, swing.stop)}
-        may_fly = not plan.route.solid.all()
-        while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
-            racer.step(bot())
-            place = racer.car.place
-            if place and bot.span >= finish:
-                return racer.time
-            # A run that only just comes off would not in a race.
-            if bot.span in swung and not may_fly and not (place and place.wall_gap > SWING_ROOM):
-                break
-        return inf
+    def _stretch(self, of: Stretches, branches: tuple[Branch, ...], rows: Ints | None) -> Work:
+        """By other branches, from the lap's line and speed back to its line."""
+        if rows is None:
+            return (yield from self.lap(branches))
+        line = of.line_by(branches, rows)
+        return (yield from self._swung(make_schedule(line)))
 
+    def _swung(self, schedule: Schedule) -> Work:
+        return (yield from with_swings(schedule)) if self.use_hook else schedule
 
-def _shifted(swing: Swing, by: int) -> Swing:
-    return replace(swing, start=swing.start + by, stop=swing.stop + by)
-
-
-def flying_start(plan: Plan, span: int) -> Start:
-    """On the plan's line, at its speed."""
-    path, row = plan.route.places[span]
-    distance = float(path.ribbon.distance[row] + path.ribbon.step[row] / 2)
-    return Start(path.number, distance, float(plan.line.offsets[span]), plan.speeds[span])
-
-
-def _arcs_round(route: Route, anchor: Vec, hook_range: float) -> list[tuple[int, int]]:
-    """Stretches that bend round the anchor, so that a taut rope would follow the road."""
-    rows = route.rows
-    offset = anchor - rows.position[:-1]
-    distance = arrays.norm(offset)
-    inward = arrays.dot(offset, rows.binormal[:-1]) * rows.bend / rows.step  # 1 at the centre
-    abeam = np.abs(arrays.dot(offset, rows.forward[:-1])) < ABEAM * distance
-    arcs = arrays.runs(abeam & (distance < 0.95 * hook_range) & (inward > 0.5), route.closed)
-    return [
-        (start, stop)
-        for start, stop in arcs
-        if abs(np.take(rows.bend, np.arange(start, stop), mode="wrap").sum()) > MIN_SWING
-        and stop - start < len(route) / 2
-    ]
+    def _waypoints(self, schedule: Schedule) -> list[Waypoint]:
+        flies = self._course.tuning.handling is VehicleKind.FLYER
+        return waypoints_of(flown(schedule.line) if flies else schedule)

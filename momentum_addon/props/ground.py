@@ -3,10 +3,10 @@
 from math import dist, inf
 
 from ..sim.base.body import Pose
-from ..sim.base.tuning import STEP
+from ..sim.base.tuning import FIELD_HEIGHT, STEP
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, cross, dot, length, scale, sub, unit
 from ..sim.road.course import Course
-from ..sim.road.path import FIELD_HEIGHT, Contact
+from ..sim.road.path import Contact
 from ..track.profile.outline import WALL_THICKNESS
 from ..track.profile.profiles import SLAB_THICKNESS
 from .collisions import MARGIN, against_plane, resolve
@@ -22,44 +22,44 @@ EARTH = Item(
 
 def locate(item: Item, course: Course) -> None:
     """It keeps to its own stretch while it is over it, and looks for another while high."""
-    position, place, road = item.body.position, item.place, course.road
-    if place:
-        place = road.locate(position, place)
-        if not place.solid or min(place.wall_gap, place.height) < -item.reach - 0.5:
-            place = None
-    is_aloft = not place or place.height > min(item.reach + ALOFT, FIELD_HEIGHT)
+    position, contact, road = item.body.position, item.contact, course.road
+    if contact:
+        contact = road.locate(position, contact)
+        if not contact.solid or min(contact.wall_gap, contact.height) < -item.reach - 0.5:
+            contact = None
+    is_aloft = not contact or contact.height > min(item.reach + ALOFT, FIELD_HEIGHT)
     outside = item.outside if is_aloft else None
     if is_aloft and (not item.looked_from or dist(item.looked_from, position) > LOOK_EVERY):
         item.looked_from = position
         outside = min(road.around(position), key=_from_shell, default=None)
-        if not (place and place.height < FIELD_HEIGHT) and (
+        if not (contact and contact.height < FIELD_HEIGHT) and (
             found := road.find(add(position, WORLD_UP, min(1.0 - item.reach, 0.0)))
         ):
-            place = road.locate(position, found)
-    item.place, item.outside = place, outside and road.locate(position, outside)
+            contact = road.locate(position, found)
+    item.contact, item.outside = contact, outside and road.locate(position, outside)
 
 
-def _shell(place: Contact) -> tuple[float, Vec] | None:
+def _shell(contact: Contact) -> tuple[float, Vec] | None:
     """The distance from the road's underside or the back of a wall, and the way out of that."""
-    below, behind = -place.height - SLAB_THICKNESS, -place.wall_gap - WALL_THICKNESS
-    if not place.solid or min(below, behind) > 0 or place.height > place.wall_height:
+    below, behind = -contact.height - SLAB_THICKNESS, -contact.wall_gap - WALL_THICKNESS
+    if not contact.solid or min(below, behind) > 0 or contact.height > contact.wall_height:
         return None
     if below > behind:
-        return (below, scale(place.normal, -1.0)) if place.height < 0 else None
-    return (behind, scale(place.wall_normal, -1.0)) if place.wall_gap < 0 else None
+        return (below, scale(contact.normal, -1.0)) if contact.height < 0 else None
+    return (behind, scale(contact.wall_normal, -1.0)) if contact.wall_gap < 0 else None
 
 
-def _from_shell(place: Contact) -> float:
-    return (_shell(place) or (inf,))[0]
+def _from_shell(contact: Contact) -> float:
+    return (_shell(contact) or (inf,))[0]
 
 
 def meet_ground(item: Item, course: Course) -> float:
     impulse = 0.0
-    if place := item.place:
-        if 0 < place.wall_height > place.height - item.reach / 2:
-            impulse += meet_plane(item, place.wall_normal, place.wall_gap)
-        if place.wall_gap > 0 or place.wall_height:
-            impulse += meet_plane(item, place.normal, place.height)
+    if contact := item.contact:
+        if 0 < contact.wall_height > contact.height - item.reach / 2:
+            impulse += meet_plane(item, contact.wall_normal, contact.wall_gap)
+        if contact.wall_gap > 0 or contact.wall_height:
+            impulse += meet_plane(item, contact.normal, contact.height)
     if item.outside and (shell := _shell(item.outside)):
         impulse += meet_plane(item, shell[1], shell[0])
     if course.scenery:

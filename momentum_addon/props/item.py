@@ -14,7 +14,7 @@ FRICTION = {
     PropShape.CLOTH: 0.1,
 }  # a ball's stands for its rolling resistance
 GRIP = 0.6  # the friction of everything else
-MAX_BEADS = 6  # along an edge
+MAX_SPHERES = 6  # along an edge
 
 Sphere = tuple[Vec, float]  # a ball that stands for part of a shape: its offset and its radius
 
@@ -30,7 +30,7 @@ class Item:
         self.fall = ZERO  # m/s that gravity adds to the coming step's mean velocity
         self.group = [self]  # what wakes and sleeps with it
         self.hangs = False  # from something fixed
-        self.place: Contact | None = None
+        self.contact: Contact | None = None
         self.outside: Contact | None = None  # on a road that it is under or beside
         self.looked_from: Vec | None = None  # where it last looked for a road
         self.before = prop.pose  # a step ago
@@ -94,7 +94,7 @@ class Item:
 def _row_spheres(half: Vec) -> list[Sphere]:
     """One for a ball, and a row for a wide piece of cloth."""
     wide, _, radius = half
-    count = min(ceil(wide / radius / 1.5), MAX_BEADS)
+    count = min(ceil(wide / radius / 1.5), MAX_SPHERES)
     return [((wide * ((2 * k + 1) / count - 1), 0.0, 0.0), radius) for k in range(count)]
 
 
@@ -104,7 +104,7 @@ def _edge_spheres(half: Vec) -> list[Sphere]:
     radius = min(least, max(least / 3, 0.1))
     stops = []
     for side in half:
-        count = min(ceil(side / max(least, 0.5) - 0.2) + 1, MAX_BEADS) if side > radius else 1
+        count = min(ceil(side / max(least, 0.5) - 0.2) + 1, MAX_SPHERES) if side > radius else 1
         count = max(count, 1 + (side > radius))
         stops.append([(side - radius) * (2 * k / max(count - 1, 1) - 1) for k in range(count)])
     spheres: list[Sphere] = [

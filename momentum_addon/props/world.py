@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from math import dist, inf, sqrt
 
 from ..sim.base.body import Pose
-from ..sim.base.tuning import GRAVITY, STEP
+from ..sim.base.tuning import BOOST_TIME, FIELD_HEIGHT, GRAVITY, STEP
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, length, scale
 from ..sim.drivers.racer import FALL_DEPTH, Racer
 from ..sim.road.course import Course
-from ..sim.road.path import FIELD_HEIGHT
-from ..sim.vehicles.hover import BOOST_TIME, HoverCar
+from ..sim.vehicles.vehicle import Vehicle
 from . import ground
 from .collisions import MARGIN, resolve, touches
 from .item import Item
-from .model import Effect, Prop, PropShape, Spring, Throw, Trigger
+from .model import Effect, Prop, Props, PropShape, Spring, Throw, Trigger
 from .volumes import Water, crosses
 
 WAKE_RANGE = 150.0  # m from a car within which props move
@@ -57,14 +56,14 @@ class Island:
 
 
 class World:
-    def __init__(self, course: Course) -> None:
-        self._course, props = course, course.props
+    def __init__(self, course: Course, props: Props) -> None:
+        self._course, self._props = course, props
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
         self.waters = [Water(pool) for pool in props.pools]
         self.fired: Counter[str] = Counter()  # times, by trigger
         self._groups = _groups(self.items, props.springs)
         self._group_of = {item: group for group in self._groups for item in group.items}
-        self._hulls: dict[Racer, tuple[HoverCar, Item, Vec]] = {}  # and where it was a step ago
+        self._hulls: dict[Racer, tuple[Vehicle, Item, Vec]] = {}  # and where it was a step ago
         self._near: dict[Racer, list[Item]] = {}
         self._inside: set[tuple[Racer, int]] = set()
         self._steps = self._thrown = 0
@@ -77,7 +76,7 @@ class World:
         pose = Pose(throw.position, (0.0, 1.0, 0.0), WORLD_UP)
         ball = Item(Prop("", PropShape.BALL, pose, (SHOT_RADIUS,) * 3, SHOT_MASS))
         ball.body.velocity = throw.velocity
-        slot = len(self._course.props.bodies) + self._thrown % SHOTS
+        slot = len(self._props.bodies) + self._thrown % SHOTS
         for old in self.items[slot : slot + 1]:
             self._groups.remove(self._group_of.pop(old))
         self.items[slot : slot + 1] = [ball]
@@ -89,27 +88,27 @@ class World:
 
     def step(self, racers: Sequence[Racer]) -> None:
         if self._steps % LOOK_EVERY == 0:
-            self._wake_and_sleep([racer.car.centre for racer in racers])
+            self._wake_and_sleep([racer.vehicle.centre for racer in racers])
             self._near.clear()
         self._steps += 1
         for group in self._groups:
             if group.awake and group.links:
                 _pull(group.links)
         for racer in racers:
-            self._meet_car(racer)
+            self._meet_vehicle(racer)
         if awake := self.awake:
             self._collide(awake)
         for water in self.waters:
             if not water.is_calm:
                 water.step()
 
-    def _wake_and_sleep(self, cars: list[Vec]) -> None:
+    def _wake_and_sleep(self, vehicles: list[Vec]) -> None:
         now = self._steps * STEP
         for group in self._groups:
             if group.at_rest:
                 continue
             position = group.items[0].body.position
-            near = min((dist(position, car) for car in cars), default=inf) < WAKE_RANGE
+            near = min((dist(position, vehicle) for vehicle in vehicles), default=inf) < WAKE_RANGE
             if not group.awake:
                 if near:
                     group.wake(now)
@@ -130,34 +129,36 @@ class World:
         if not item.lightness and (group := self._group_of.get(item)):
             group.wake(self._steps * STEP)
 
-    def _meet_car(self, racer: Racer) -> None:
-        car = racer.car
-        known, hull, was = self._hulls.get(racer, (None, ground.EARTH, car.centre))
-        if known is not car:
-            hull, was = _hull(car), car.centre
+    def _meet_vehicle(self, racer: Racer) -> None:
+        vehicle = racer.vehicle
+        known, hull, was = self._hulls.get(racer, (None, ground.EARTH, vehicle.centre))
+        if known is not vehicle:
+            hull, was = _hull(vehicle), vehicle.centre
             self._near.pop(racer, None)
-        self._hulls[racer] = car, hull, car.centre
+        self._hulls[racer] = vehicle, hull, vehicle.centre
         if racer not in self._near:
             self._near[racer] = [
                 item
                 for item in self.items
-                if dist(item.body.position, car.centre) < item.reach + LOOK_AHEAD
+                if dist(item.body.position, vehicle.centre) < item.reach + LOOK_AHEAD
             ]
-        reach, lightness = hull.reach + MARGIN + car.speed * STEP, hull.lightness
+        reach, lightness = hull.reach + MARGIN + vehicle.speed * STEP, hull.lightness
         for item in self._near[racer] if racer.is_solid else ():
             body = item.body
             near = reach + item.reach + (length(body.velocity) * STEP if item.lightness else 0.0)
-            if dist(body.position, car.body.position) < near and (found := touches(hull, item)):
+            if dist(body.position, vehicle.body.position) < near and (found := touches(hull, item)):
                 self._rouse(item)
                 hull.lightness = 0.0 if item.prop.shape is PropShape.CLOTH else lightness
                 resolve(hull, item, found)
         hull.lightness = lightness
         for water in self.waters:
             water.soak(
-                hull, car.size[2] / 2, car.size[0] * car.size[1] * car.size[2] * car.FULLNESS
+                hull,
+                vehicle.size[2] / 2,
+                vehicle.size[0] * vehicle.size[1] * vehicle.size[2] * vehicle.fullness,
             )
-        for number, trigger in enumerate(self._course.props.triggers):
-            if not crosses(trigger.pose, trigger.half, was, car.centre, min(car.size) / 2):
+        for number, trigger in enumerate(self._props.triggers):
+            if not crosses(trigger.pose, trigger.half, was, vehicle.centre, min(vehicle.size) / 2):
                 self._inside.discard((racer, number))
             elif (racer, number) not in self._inside:
                 self._inside.add((racer, number))
@@ -166,10 +167,10 @@ class World:
     def _fire(self, trigger: Trigger, racer: Racer) -> None:
         self.fired[trigger.name] += 1
         if trigger.effect is Effect.BOOST:
-            racer.car.boost = BOOST_TIME
+            racer.vehicle.boost = BOOST_TIME
         elif trigger.effect is Effect.SLOW:
-            racer.car.body.velocity = scale(racer.car.body.velocity, trigger.keep)
-            racer.car.boost = 0.0
+            racer.vehicle.body.velocity = scale(racer.vehicle.body.velocity, trigger.keep)
+            racer.vehicle.boost = 0.0
         elif trigger.effect is Effect.RESPAWN:
             racer.respawn()
         elif trigger.throw:
@@ -187,9 +188,9 @@ class World:
             if drag := AIR_DRAG.get(shape):
                 body.velocity = scale(body.velocity, 1 - drag * STEP)
             ground.locate(item, self._course)
-            place = item.place
-            held = place and not item.hangs and place.height < FIELD_HEIGHT + item.reach
-            item.fall = scale(place.normal, FALL[2]) if place and held else FALL
+            contact = item.contact
+            held = contact and not item.hangs and contact.height < FIELD_HEIGHT + item.reach
+            item.fall = scale(contact.normal, FALL[2]) if contact and held else FALL
             for water in self.waters:
                 height = _half_height(item)
                 if (over := water.soak(item, height, item.prop.volume)) is not None:
@@ -228,15 +229,17 @@ class World:
                     resolve(first, second, touches(first, second))
 
 
-def _hull(car: HoverCar) -> Item:
+def _hull(vehicle: Vehicle) -> Item:
     """Balls along the car's longest side, pushed through its centre of mass as in a bump."""
-    wide, long, high = car.size
+    wide, long, high = vehicle.size
     radius = wide / 2
-    prop = Prop("", PropShape.JOINT, car.pose, (radius, radius, radius), car.mass, bounce=0.1)
-    hull, lift = Item(prop, car.body), dist(car.centre, car.body.position)
+    prop = Prop(
+        "", PropShape.JOINT, vehicle.pose, (radius, radius, radius), vehicle.mass, bounce=0.1
+    )
+    hull, lift = Item(prop, vehicle.body), dist(vehicle.centre, vehicle.body.position)
     spine = (0.0, long / 2 - radius, 0.0) if long > high else (0.0, 0.0, high / 2 - radius)
     hull.reshape([(add((0.0, 0.0, lift), spine, along), radius) for along in (-1, 0, 1)])
-    hull.lightness, hull.friction = 1 / car.mass, 0.0
+    hull.lightness, hull.friction = 1 / vehicle.mass, 0.0
     return hull
 
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 from ..sim.base.tuning import STEP, Inputs
 from ..sim.race.actors import Actor
-from ..sim.race.race import Race
 from .ghosts import LapRecord, LapRecorder
+from .recording import RecordedRace
 
 MAX_CATCH_UP = 0.5  # s; after a longer stall the race waits, rather than crashing unseen
 
-Driver = Callable[[], Inputs]
+InputSource = Callable[[], Inputs]
 
 
 class Playback:
-    def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
+    def __init__(self, race: RecordedRace, drivers: Sequence[InputSource]) -> None:
         self.race = race
         self.actors = [
             Actor(racer, filmed=n < max(len(drivers), 1)) for n, racer in enumerate(race.racers)

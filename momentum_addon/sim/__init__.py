@@ -1,5 +1,13 @@
-"""The driving simulation: a function of track, tuning and inputs. Never uses bpy.
+"""The driving simulation: a function of a course and the players' inputs.
 
-Steps run on plain floats, in track space. numpy is some twenty times slower on single vectors,
-and mathutils is float32, which drifts on a large track.
+It needs nothing but Python, and keeps to a plain subset of that, so that it can be translated for a
+game engine. Steps run on plain floats: numpy is some twenty times slower on single vectors, and
+mathutils is float32, which drifts on a large track.
 """
+
+from .base.tuning import STEP, Inputs
+from .drivers.events import Event, EventKind
+from .race.race import Race
+from .road.course import Course
+
+__all__ = ["STEP", "Course", "Event", "EventKind", "Inputs", "Race"]

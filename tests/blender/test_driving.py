@@ -9,6 +9,7 @@ import pytest
 from mathutils import Vector
 
 from support import scene
+from support.bots import bot_for
 from support.scene import addon, make_track, point_curve
 
 RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi, 8, endpoint=False)]
@@ -36,7 +37,7 @@ def coast(curve, speed, seconds, lateral=0.0, **inputs):
     path = []
     for _ in range(round(seconds * 120)):
         racer.step(addon("sim.base.tuning").Inputs(**inputs))
-        path.append(racer.car.centre)
+        path.append(racer.vehicle.centre)
     return racer, np.array(path)
 
 
@@ -74,7 +75,7 @@ def test_the_car_hovers_on_scenery_on_and_beyond_the_road(road):
     road.momentum.profile = "OPEN"
     add_scenery((1000, 300, -3), (900, 900, 2))
     racer, path = coast(road, 30.0, 8, lateral=7.0, steer=0.1, throttle=0.1)
-    assert (racer.car.place, racer.respawns) == (None, 0)
+    assert (racer.vehicle.contact, racer.respawns) == (None, 0)
     assert path[-1, 2] == pytest.approx(-1, abs=0.02)
 
 
@@ -91,14 +92,11 @@ def drive_laps(curve, laps, skill):
     """As a session does, with a bot at the player's controls."""
     course, races, records = (
         course_of(curve),
-        addon("sim.race.race"),
+        addon("replay.recording"),
         addon("blender.drive.records"),
     )
-    race = races.Race(course, races.Setup())
-    plan = addon("course.strategy").Strategy(course).plan(skill)
-    playback = addon("replay.playback").Playback(
-        race, [addon("sim.drivers.bot").Bot(race.racers[0], plan)]
-    )
+    race = races.RecordedRace(course, races.Setup())
+    playback = addon("replay.playback").Playback(race, [bot_for(race.racers[0], skill)])
     while len(playback.laps) < laps:
         playback.advance(0.25)
     keys = keys_of(curve)
@@ -250,7 +248,7 @@ def test_scenery_is_solid_while_it_is_being_edited(road):
 def test_a_baked_run_plays_the_path_that_was_driven(ring, source):
     ring.location = (30, 0, 7)
     race = drive_laps(ring, 1, 1.0)
-    driven = [again.racers[0].car.centre for again in race.recording.replay()]
+    driven = [again.racers[0].vehicle.centre for again in race.recording.replay()]
     bpy.ops.momentum.bake_run(source=source)
     current = bpy.context.scene
     assert current.frame_end == pytest.approx(len(driven) / 5, abs=8)

@@ -116,7 +116,7 @@ def test_the_json_is_in_the_world_with_y_up(export):
     assert document["grid"][1]["position"] == pytest.approx([12.5, 5, -52], abs=1e-3)
     (pad,) = document["pads"]
     assert [*pad["position"], pad["width"], pad["length"]] == pytest.approx([13, 5, -100, 8, 8])
-    assert document["anchors"] == [{"position": [30, 15, -150]}]
+    assert [anchor["position"] for anchor in document["anchors"]] == [[30, 15, -150]]
     assert document["car"]["top_speed"] == 77
     line = document["racing_line"]
     assert (len(line["speed"]), max(line["speed"]) <= 77 + 30 * 0.8) == (
@@ -141,8 +141,12 @@ def test_the_json_tells_of_gaps_profiles_and_branches(export):
     assert kinds == ["flat", "flat", "blend", "tube", "blend", "flat"]
     (branch,) = document["branches"]
     assert branch["path"] == 1
-    assert branch["fork"] == pytest.approx({"path": 0, "distance": 100, "side": "right"}, abs=1)
-    assert branch["merge"] == pytest.approx({"path": 0, "distance": 400, "side": "right"}, abs=1)
+    for end, distance in ((branch["fork"], 100), (branch["merge"], 400)):
+        assert (end["path"], end["distance"], end["side"]) == (
+            0,
+            pytest.approx(distance, abs=1),
+            "right",
+        )
     heights = [
         np.interp([50, 130, 750], main["distance"], main[k]) for k in ("wall_left", "wall_right")
     ]

@@ -183,10 +183,10 @@ def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
 def lap_time(use_hook=True):
     track = addon("blender.sync.tracks").active_track(bpy.context)
     course = addon("blender.course.courses").read_course(bpy.context.scene, track)
-    races = addon("sim.race.race")
-    race = races.Race(
-        course, races.Setup(0, 1, 1), addon("course.strategy").Strategy(course, use_hook)
-    )
+    races = addon("replay.recording")
+    baking = addon("course.strategy").Strategy(course, use_hook).baking()
+    course.plans = addon("common.work").to_the_end(baking)
+    race = races.RecordedRace(course, races.Setup(0, 1, 1))
     for _ in race.steps():
         pass
     assert race.racers[0].respawns == 0

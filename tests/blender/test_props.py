@@ -122,14 +122,14 @@ def test_the_bot_finishes_a_sample_with_each_handling_in_its_own_body(sample, pr
     bpy.ops.momentum.add_sample(sample=sample.upper())
     path = bpy.utils.preset_find(preset, "momentum/car")
     bpy.ops.script.execute_preset(filepath=path, menu_idname="MOMENTUM_PT_car_presets")
-    races = addon("sim.race.race")
+    races = addon("replay.recording")
     curve = addon("blender.sync.tracks").active_track(bpy.context)
-    *_, race = races.Race(course_of(curve), races.Setup(0, 1, 1)).steps()
+    *_, race = races.RecordedRace(course_of(curve), races.Setup(0, 1, 1)).steps()
     (racer,) = race.racers
     assert (race.is_over, racer.respawns) == (True, 0)
-    assert type(racer.car).__name__ == preset.split("_")[0]
+    assert type(racer.vehicle).__name__ == preset.split("_")[0]
     rig, collection = addon("blender.drive.rig").Rig, bpy.context.scene.collection
-    rig(collection, "Own", 0, vehicle=racer.handling), rig(collection, "Hover", 0)
+    rig(collection, "Own", 0, vehicle=racer.kind), rig(collection, "Hover", 0)
     assert len(bpy.data.meshes["Own Body"].polygons) != len(bpy.data.meshes["Hover Body"].polygons)
 
 
@@ -140,14 +140,14 @@ def test_a_walker_climbs_steps_stops_at_a_ledge_jumps_it_and_sets_off_a_trigger(
         bpy.ops.mesh.primitive_cube_add(location=(1000, start + 10, 0), scale=(4, 10, top))
         settings.scenery.objects.link(bpy.context.active_object)
     add("BOOST", 58)
-    races, inputs = addon("sim.race.race"), addon("sim.base.tuning").Inputs
+    races, inputs = addon("replay.recording"), addon("sim.base.tuning").Inputs
     start = addon("sim.drivers.racer").Start(0, 50.0)
-    race = races.Race(course_of(road, "WALK"), races.Setup(start=start))
+    race = races.RecordedRace(course_of(road, "WALK"), races.Setup(start=start))
 
     def walk(seconds, jump=False):
         for _ in range(round(seconds * 120)):
             race.step([inputs(throttle=1.0, hook=jump)])
-        return Vector(race.racers[0].car.centre) - Vector((0, 0, 0.9))
+        return Vector(race.racers[0].vehicle.centre) - Vector((0, 0, 0.9))
 
     assert walk(5)[:] == pytest.approx((0, 54.7, 0.6), abs=0.03)
     walk(0.1, jump=True)

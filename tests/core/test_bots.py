@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.analysis.checks.check import check_course
-from momentum_addon.course.markers import Pad
-from momentum_addon.course.strategy import Strategy
+from momentum_addon.course.markers import pad_at
 from momentum_addon.layouts.generator import ready
 from momentum_addon.sim.drivers.bot import Bot
 from momentum_addon.sim.drivers.racer import Racer, Start
@@ -13,7 +12,7 @@ from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.profile.profiles import Profile, ProfileKind, custom_profile
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support import reference
-from support.driving import FLAT_OUT, course_of, finished_race, on_straight, run
+from support.driving import FLAT_OUT, best_plan, course_of, finished_race, on_straight, plan_by, run
 from support.shapes import (
     branch_beside,
     circle,
@@ -65,16 +64,16 @@ def test_the_bot_goes_both_ways_at_a_fork(degrees, taken):
     track = track_of(main, branch_beside(ribbon_of(main), 1900, 2020, 45, degrees))
     course = course_of(track)
     racer = Racer(course, "", Start(0, 0.0, on_grid=True))
-    bot, paths = Bot(racer, Strategy(course).along(track.branches[:taken])), set()
+    bot, paths = Bot(racer, plan_by(course, track.branches[:taken])), set()
     while not racer.timing.laps and racer.time < 90:
-        racer.step(bot())
+        racer.step(bot.decide())
         paths.add(racer.last_contact.path.number)
     assert (racer.timing.laps, racer.respawns, racer.wall_hits, 1 in paths) == (1, 0, 0, taken)
 
 
 def test_the_bot_clears_a_jump_and_goes_for_a_pad():
     track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
-    pad = Pad(frame_at(track, Location(0, 4.8, lateral=5.0), on_surface=True))
+    pad = pad_at(frame_at(track, Location(0, 4.8, lateral=5.0), on_surface=True))
     assert assert_clean(course_of(track, pads=[pad])).time < assert_clean(course_of(track)).time
 
 
@@ -99,11 +98,11 @@ def test_a_bot_on_the_wrong_road_races_on_and_goes_back_to_its_plan(intended):
     main = ready.circuit()
     track = track_of(main, branch_beside(ribbon_of(main), 1700, 2020, 60))
     course = course_of(track)
-    plan = Strategy(course).along(track.branches[:intended])
+    plan = plan_by(course, track.branches[:intended])
     racer = Racer(course, "", Start(0, 1820.0, 0, 30) if intended else Start(1, 120.0, 0, 30))
     bot, plans = Bot(racer, plan), set()
     while racer.time < 15:
-        racer.step(bot())
+        racer.step(bot.decide())
         plans.add(bot.plan)
     assert (len(plans), bot.plan, racer.respawns, racer.wall_hits) == (2, plan, 0, 0)
 
@@ -111,7 +110,7 @@ def test_a_bot_on_the_wrong_road_races_on_and_goes_back_to_its_plan(intended):
 def test_a_bot_that_is_nose_to_a_wall_backs_away():
     racer = on_straight(heading=pi / 2, speed=20)
     run(racer, 1.5, FLAT_OUT)
-    bot = Bot(racer, Strategy(racer.course).plan())
+    bot = Bot(racer, best_plan(racer.course))
     while racer.time < 7:
-        racer.step(bot())
+        racer.step(bot.decide())
     assert (racer.respawns, racer.last_contact.distance > 150) == (0, True)

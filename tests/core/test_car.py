@@ -3,7 +3,7 @@ from math import pi, radians
 import numpy as np
 import pytest
 
-from momentum_addon.course.markers import Pad
+from momentum_addon.course.markers import pad_at
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.body import Body, Pose
 from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs
@@ -35,14 +35,14 @@ def test_undamped_springs_ring_at_their_frequency(frequency):
 def test_the_car_rights_itself(degrees):
     racer = on_straight(1.5, roll=radians(degrees))
     run(racer, 2.9)
-    assert racer.car.body.up[2] > 0.99
+    assert racer.vehicle.body.up[2] > 0.99
     assert racer.respawns == 0
 
 
 def test_it_is_the_low_centre_of_mass_that_rights_it():
     racer = on_straight(1.5, roll=radians(175), mass_drop=0.0)
     run(racer, 2.5)
-    assert racer.car.body.up[2] < -0.9
+    assert racer.vehicle.body.up[2] < -0.9
     run(racer, 1)
     assert racer.respawns == 1
 
@@ -50,7 +50,7 @@ def test_it_is_the_low_centre_of_mass_that_rights_it():
 @pytest.mark.parametrize("degrees", [90, 180])
 def test_gravity_follows_the_road(degrees):
     racer = on_straight(tilt=radians(degrees))
-    start = racer.car.pose.position
+    start = racer.vehicle.pose.position
     assert np.abs(run(racer, 3) - start).max() < 0.01
 
 
@@ -63,7 +63,7 @@ def test_in_the_air_gravity_is_the_worlds():
 def test_thrust_does_not_pitch_the_car_and_reaches_top_speed():
     racer = on_straight()
     assert np.abs(run(racer, 25, FLAT_OUT, lambda car: car.body.forward[2])).max() < 1e-6
-    assert racer.car.speed == pytest.approx(110, abs=0.1)
+    assert racer.vehicle.speed == pytest.approx(110, abs=0.1)
 
 
 def test_the_brake_stops_the_car_and_then_reverses():
@@ -85,7 +85,7 @@ def test_a_glancing_car_slides_along_the_wall():
     path = run(racer, 1.2)
     assert path[:, 0].max() < 7.2
     assert racer.wall_hits == 1
-    assert racer.car.speed > 0.8 * 80
+    assert racer.vehicle.speed > 0.8 * 80
 
 
 @pytest.mark.parametrize("degrees", [5, 30, 60, 90, -45, 135])
@@ -93,7 +93,7 @@ def test_no_speed_takes_the_car_through_a_wall(degrees):
     racer = on_straight(heading=radians(degrees), speed=300.0)
     path = run(racer, 0.4)
     assert np.abs(path[:, 0]).max() < 8
-    assert (racer.respawns, racer.car.place is not None) == (0, True)
+    assert (racer.respawns, racer.vehicle.contact is not None) == (0, True)
 
 
 @pytest.mark.parametrize("degrees", [10, 45, 90])
@@ -112,7 +112,7 @@ def test_a_fallen_car_respawns_on_the_road_near_where_it_left():
     racer = on_straight(height=3.0, heading=pi / 2, speed=60.0)
     run(racer, 5)
     assert racer.respawns == 1
-    assert racer.car.pose.position == pytest.approx((0, 90, 1), abs=0.5)
+    assert racer.vehicle.pose.position == pytest.approx((0, 90, 1), abs=0.5)
 
 
 def test_holding_respawn_respawns_once():
@@ -124,7 +124,7 @@ def test_holding_respawn_respawns_once():
 def test_a_heavier_car_gains_speed_more_slowly_and_hovers_as_high():
     light, heavy = on_straight(), on_straight(mass=1600.0)
     heights = [run(racer, 0.2, FLAT_OUT)[-1, 2] for racer in (light, heavy)]
-    assert (light.car.speed, heavy.car.speed) == pytest.approx((5.0, 2.5), rel=0.01)
+    assert (light.vehicle.speed, heavy.vehicle.speed) == pytest.approx((5.0, 2.5), rel=0.01)
     assert heights == pytest.approx([1, 1])
 
 
@@ -132,14 +132,14 @@ def test_an_air_brake_turns_tighter_and_costs_speed():
     plain, braked = (on_straight(speed=80.0, width=800.0) for _ in range(2))
     run(plain, 1, Inputs(throttle=1.0, steer=1.0))
     run(braked, 1, Inputs(throttle=1.0, steer=1.0, right_air_brake=True))
-    assert braked.car.body.forward[0] > 1.3 * plain.car.body.forward[0]
-    assert braked.car.speed < plain.car.speed - 10
+    assert braked.vehicle.body.forward[0] > 1.3 * plain.vehicle.body.forward[0]
+    assert braked.vehicle.speed < plain.vehicle.speed - 10
 
 
 @pytest.mark.parametrize(("lateral", "boosted"), [(0.0, True), (6.0, False)])
 def test_a_pad_boosts_the_car_that_crosses_it_past_top_speed(lateral, boosted):
     track = track_of(straight(1000))
-    pad = Pad(frame_at(track, Location(0, 0.2), on_surface=True))
+    pad = pad_at(frame_at(track, Location(0, 0.2), on_surface=True))
     racer = Racer(course_of(track, pads=[pad]), "", Start(0, 100.0, lateral, 110.0))
     run(racer, 2, FLAT_OUT)
     assert (racer.top_speed > 125) == boosted
@@ -153,8 +153,8 @@ def test_the_faked_lean_shows_and_does_not_change_the_path():
         plain.step(inputs)
         shown.step(inputs)
         actor.step()
-    assert plain.car.pose == shown.car.pose
-    body = shown.car.body
+    assert plain.vehicle.pose == shown.vehicle.pose
+    body = shown.vehicle.body
     assert vec.dot(actor.pose().up, body.right) > 0.1, "rolled into the turn"
     assert vec.dot(actor.pose().forward, body.up) > 0.02, "nose up under thrust"
 
@@ -165,9 +165,9 @@ def test_the_car_drives_right_round_the_inside_of_a_pipe(kind):
     racer = Racer(course, "", Start(0, 50.0, 0.0, 60.0))
     ups = []
     for _ in range(round(5 / STEP)):  # holds a heading of 15° to the pipe
-        racer.step(Inputs(throttle=0.5, steer=1.0 if racer.car.body.right[1] > -0.26 else 0.0))
-        ups.append(racer.car.body.up[2])
-        assert racer.car.place.height == pytest.approx(1, abs=0.7)
+        racer.step(Inputs(throttle=0.5, steer=1.0 if racer.vehicle.body.right[1] > -0.26 else 0.0))
+        ups.append(racer.vehicle.body.up[2])
+        assert racer.vehicle.contact.height == pytest.approx(1, abs=0.7)
     assert min(ups) < -0.95
     assert racer.respawns == 0
 
@@ -179,7 +179,7 @@ def test_a_change_of_profile_is_ridden_at_speed(kind, lateral):
     course = course_of(track_of(spline, sections=[Section(0, 1, 2, profile=Profile(kind))]))
     racer = Racer(course, "", Start(0, 100.0, lateral, 100.0))
     run(racer, 6, FLAT_OUT)
-    assert (racer.respawns, racer.car.place.distance > 500) == (0, True)
+    assert (racer.respawns, racer.vehicle.contact.distance > 500) == (0, True)
 
 
 def test_a_car_that_falls_into_a_gap_is_put_down_beyond_it():
@@ -188,14 +188,14 @@ def test_a_car_that_falls_into_a_gap_is_put_down_beyond_it():
         course_of(track_of(spline, sections=[Section(0, 1, 2, gap=True)])), "", Start(0, 190.0)
     )
     run(racer, 12, FLAT_OUT)
-    assert (racer.respawns, racer.car.place.distance > 320) == (1, True)
+    assert (racer.respawns, racer.vehicle.contact.distance > 320) == (1, True)
 
 
 def test_a_loop_adds_no_energy():
     racer = Racer(course_of(track_of(named("loop"))), "", Start(0, 150.0, 0.0, 110.0))
     speeds = run(racer, 3, watch=lambda car: car.speed)
     assert np.diff(speeds).max() < 0.02
-    assert racer.car.place.distance > 400
+    assert racer.vehicle.contact.distance > 400
 
 
 @pytest.mark.parametrize(
@@ -206,8 +206,8 @@ def test_cars_bump_without_being_launched_or_passing_through(heading, aside, spe
         on_straight(speed=float(speed), width=400.0),
         on_straight(heading=heading, width=400.0),
     )
-    second.car.body.position = vec.add(second.car.body.position, (aside, 20.0, 0.0))
-    cars = [first.car, second.car]
+    second.vehicle.body.position = vec.add(second.vehicle.body.position, (aside, 20.0, 0.0))
+    cars = [first.vehicle, second.vehicle]
     for _ in range(90):
         before = [car.body.velocity for car in cars]
         bump(cars)
@@ -216,16 +216,18 @@ def test_cars_bump_without_being_launched_or_passing_through(heading, aside, spe
         assert np.square(after).sum() <= np.square(before).sum() + 1e-6
         for racer in (first, second):
             racer.step(COAST)
-            assert racer.car.centre[2] == pytest.approx(1, abs=0.05)
-    assert second.car.speed > 3
+            assert racer.vehicle.centre[2] == pytest.approx(1, abs=0.05)
+    assert second.vehicle.speed > 3
 
 
 @pytest.mark.parametrize("name", ["circuit-5km", "corkscrew", "helix", "loop"])
 def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name):
-    path, chance = course_of(track_of(named(name))).road.main, np.random.default_rng(0)
+    course = course_of(track_of(named(name)))
+    path, chance = course.road.main, np.random.default_rng(0)
     # It may carry on from the next span, and a rolling deck's slope steps between spans.
-    step = 8 * np.abs(np.diff(path.ribbon.twist / path.ribbon.step)).max()
-    step += 0.25 * np.abs(path.ribbon.pitch / path.ribbon.step).max()  # over an axle's skew
+    ribbon = course.ribbon_of(path)
+    step = 8 * np.abs(np.diff(ribbon.twist / ribbon.step)).max()
+    step += 0.25 * np.abs(ribbon.pitch / ribbon.step).max()  # over an axle's skew
     answered = 0
     for distance in [0.2, path.length - 0.2, *chance.uniform(0, path.length, 400)]:
         position, forward, up = path.pose(distance)

@@ -15,17 +15,16 @@ from types import FunctionType, ModuleType
 import numpy as np
 import pytest
 
-from momentum_addon.course.markers import Pad
+from momentum_addon.course.markers import pad_at
 from momentum_addon.props.model import Effect, Props, Throw, Trigger
 from momentum_addon.props.world import SHOTS
-from momentum_addon.replay import ghosts
+from momentum_addon.replay import ghosts, recording
 from momentum_addon.replay.playback import Playback
+from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import STEP, Inputs, VehicleKind
 from momentum_addon.sim.drivers import timing
 from momentum_addon.sim.drivers.racer import Start
-from momentum_addon.sim.race import race
-from momentum_addon.sim.race.race import Race, Setup
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.placing import Location, frame_at
@@ -108,15 +107,19 @@ def spell(name, handling, seed):
     """Two cars that start side by side. Returns each one's moves."""
     chance, (track, _) = random.Random(f"{name} {handling} {seed}"), built(name)
     tuning = {setting: float(chance.choice(limits)) for setting, limits in LIMITS.items()}
-    pads = [Pad(frame_at(track, Location(0, 0.2), on_surface=True))]
-    run = Race(course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2))
+    pads = [pad_at(frame_at(track, Location(0, 0.2), on_surface=True))]
+    run = RecordedRace(
+        course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2)
+    )
     # On the fork, half of the starts are on the way into it.
     distance = chance.uniform(0, chance.choice([60, track.main.length]))
     for racer, lateral in zip(run.racers, (-1.5, 1.5), strict=True):
         racer.start(Start(0, distance, lateral, chance.random() * tuning["top_speed"]))
     drivers, moves = [random_inputs(chance) for _ in run.racers], [[], []]
     for _ in range(round(SPELL / STEP)):
-        before = [(racer.car, racer.car.centre, racer.car.place) for racer in run.racers]
+        before = [
+            (racer.vehicle, racer.vehicle.centre, racer.vehicle.contact) for racer in run.racers
+        ]
         run.step([next(driver) for driver in drivers])
         for (car, start, place), own in zip(before, moves, strict=True):
             body = car.body
@@ -162,14 +165,16 @@ def bytes_held_by(root):
 
 def test_memory_stops_growing(monkeypatch):
     """What a drive keeps has a limit. Those are lowered here, so that the run soon meets them."""
-    monkeypatch.setattr(race, "MAX_RECORDED", 100)
+    monkeypatch.setattr(recording, "MAX_RECORDED", 100)
     monkeypatch.setattr(ghosts, "MAX_POSES", 5)
     monkeypatch.setattr(timing, "MAX_LAPS_KEPT", 1)
     chance, shot = random.Random(0), Throw((30.0, 0.0, 4.0), (0.0, 5.0, 0.0))
     course = course_of(track_of(circle(30)), anchors=[(0.0, 0.0, 8.0)])
     gate = Pose((0.0, 30.0, 0.0), (1.0, 0.0, 0.0), (0.0, 0.0, 1.0))
     course.props = Props(triggers=(Trigger("", gate, (9, 1, 4), Effect.LAUNCH, throw=shot),))
-    playback = Playback(Race(course, Setup(players=1, bots=1)), [random_inputs(chance).__next__])
+    playback = Playback(
+        RecordedRace(course, Setup(players=1, bots=1)), [random_inputs(chance).__next__]
+    )
 
     for _ in range(SHOTS):
         playback.race.throw(shot)

@@ -9,13 +9,12 @@ import pytest
 
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.analysis.checks.limits import Limits
-from momentum_addon.analysis.checks.places import path_of
 from momentum_addon.course.markers import lay_out_markers
 from momentum_addon.course.racing_line import racing_line
+from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.layouts.generator import ready
 from momentum_addon.sim.base.tuning import Inputs, Tuning
 from momentum_addon.sim.drivers.racer import Racer, Start
-from momentum_addon.sim.road.course import Course
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support.driving import course_of
@@ -42,18 +41,18 @@ def course(spline, **options):
 
 
 def with_box(low, high):
-    return Course(ROAD, Tuning(), scenery=Box(low, high))
+    return TrackCourse(ROAD, Tuning(), scenery=Box(low, high))
 
 
 def forked(checkpoint=100.0, loose=0.0):
     branch = branch_beside(ROAD.main, 200, 500, 40)
     branch.points[-1, 0] += loose
     track = track_of(straight(600), branch)
-    return Course(track, Tuning(), lay_out_markers(track, checkpoints=[checkpoint]))
+    return TrackCourse(track, Tuning(), lay_out_markers(track, checkpoints=[checkpoint]))
 
 
 def hidden_anchor(x):
-    return Course(
+    return TrackCourse(
         ROAD,
         Tuning(),
         lay_out_markers(ROAD, anchors=[(x, 300, 5)]),
@@ -170,7 +169,7 @@ def test_a_gap_on_a_branch_that_the_bot_avoids_is_found():
     track = track_of(straight(600), branch, sections=[Section(1, 0.7, 1.3, gap=True)])
     report = check_course(course_of(track))
     (found,) = report.findings
-    assert (found.code, path_of(track, found), report.lap.respawns) == ("gap", 1, 0)
+    assert (found.code, found.path, report.lap.respawns) == ("gap", 1, 0)
     assert found.message.startswith("Spline 2: ")
 
 
@@ -223,3 +222,27 @@ def test_a_start_in_a_gap_is_an_error(ends):
 def test_a_gap_behind_the_start_of_a_sprint_is_never_met():
     gapped = course(straight(300), sections=[Section(0, 0.01, 0.08, gap=True)])
     assert check_course(gapped).findings == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "limit"),
+    [
+        ("clearance", 2.5 - 0.5, Limits().headroom),  # under a slab half a metre thick
+        ("scenery wall", 0.0, 2.0),
+        ("anchor", np.hypot(200, 5) - 8, 120.0),
+        ("lap", 1.6, 2.0),
+    ],
+)
+def test_a_finding_carries_what_was_measured_and_its_limit(name, value, limit):
+    (found,) = check_course(FAULTS[name][2]()).findings
+    assert (found.path, found.limit) == (0, limit)
+    assert found.value == pytest.approx(value, abs=1.01 if name == "scenery wall" else 0.05)
+
+
+@pytest.mark.parametrize("name", ["roll", "crest", "bottoming", "g", "gap", "gap overshot"])
+def test_a_findings_figures_are_those_of_its_message(name):
+    (found,) = check_course(FAULTS[name][2]()).findings
+    said = [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*\.?\d*", found.message)][1:]
+    for figure in (found.value, found.limit):
+        assert min(abs(figure - number) for number in said) <= 0.5
+    assert (found.value > found.limit) == (name not in ("bottoming", "gap"))

@@ -4,29 +4,28 @@ from math import pi, sqrt
 import numpy as np
 import pytest
 
-from momentum_addon.course.strategy import Strategy
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.body import Body, Pose
 from momentum_addon.sim.base.tuning import STEP, Inputs, Tuning
 from momentum_addon.sim.drivers.bot import Bot
 from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.road.sight import Anchor
 from momentum_addon.sim.vehicles.hook import Hook
+from momentum_addon.track.layers.mesher.mesh import join
+from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.ribbon.settings import Section
-from support.driving import course_of, finished_race, run
-from support.shapes import poly, straight, track_of, turtle
+from support.driving import best_plan, course_of, finished_race, run
+from support.shapes import named, poly, straight, track_of, turtle
 
 NORTH = Pose(vec.ZERO, (0.0, 1.0, 0.0), vec.WORLD_UP)
 
 
-def always_clear(point, anchor):
-    return True
+def hook_for(*anchors, **tuning):
+    return Hook(replace(Tuning(), **tuning), [Anchor(anchor, []) for anchor in anchors], None)
 
 
 def hooked(anchor):
-    body, hook = (
-        Body((2, 4, 1), NORTH),
-        Hook(replace(Tuning(), reel_speed=0.0), [anchor], always_clear),
-    )
+    body, hook = Body((2, 4, 1), NORTH), hook_for(anchor, reel_speed=0.0)
     hook.pull(body, held=True)
     return body, hook
 
@@ -34,13 +33,45 @@ def hooked(anchor):
 @pytest.mark.parametrize(
     ("anchors", "caught"),
     [
-        ([(0, 500, 0)], None),
-        ([(0, -30, 0)], None),
-        ([(0, -10, 0), (10, 80, 0), (20, 40, 5)], (20, 40, 5)),
+        ([(0, 119, 0)], (0, 119, 0)),
+        ([(0, 121, 0)], None),
+        ([(50, -9, 0)], (50, -9, 0)),  # just behind the beam
+        ([(50, -11, 0)], None),
+        ([(0, 80, 0), (0, 40, 0)], (0, 40, 0)),
+        ([(41, 0, 0), (0, 80, 0)], (0, 80, 0)),  # further off, but ahead
+        ([(39, 0, 0), (0, 80, 0)], (39, 0, 0)),
     ],
 )
-def test_it_catches_the_nearest_anchor_ahead_and_in_range(anchors, caught):
-    assert Hook(Tuning(), anchors, always_clear).target(Body((2, 4, 1), NORTH)) == caught
+def test_an_anchor_abeam_counts_as_twice_as_far_as_one_ahead(anchors, caught):
+    for order in (anchors, anchors[::-1]):
+        target = hook_for(*order).target(Body((2, 4, 1), NORTH))
+        assert (target and target.position) == caught
+
+
+def test_a_hidden_anchor_gives_way_to_one_in_sight():
+    screen = [(-5, -10, -5), (0, -10, 9), (5, -10, -5)]
+    anchors = [Anchor((0, 40, 0), [screen]), Anchor((0, 80, 0), [])]
+    assert Hook(Tuning(), anchors, None).target(Body((2, 4, 1), NORTH)) is anchors[1]
+
+
+def test_sight_agrees_with_rays_cast_at_the_roads_triangles():
+    track = track_of(named("trefoil"), walls=(6, 6))
+    mesh = join(build_meshes(track.chunks(), Detail.LOD2))
+    a, b, c = np.moveaxis(mesh.vertices[mesh.triangles], 1, 0)
+    chance, seen = np.random.default_rng(1), []
+    places = track.main.position[::400]
+    places = places + chance.normal(0, 12, places.shape)
+    for anchor in course_of(track, anchors=[tuple(place) for place in places]).anchors:
+        for ray in chance.normal(0, 35, (60, 3)).clip(-65, 65):
+            # Möller and Trumbore's test, against front faces.
+            across, start = np.cross(ray, c - a), anchor.position - a
+            size, turned = ((b - a) * across).sum(axis=1) + 1e-30, np.cross(start, b - a)
+            u, v = (start * across).sum(axis=1) / size, turned @ ray / size
+            share = ((c - a) * turned).sum(axis=1) / size
+            hits = (size > 0) & (u >= 0) & (v >= 0) & (u + v <= 1) & (share < 1)
+            seen.append(anchor.is_seen_from(tuple(anchor.position + ray), None))
+            assert seen[-1] != (hits & (share * np.linalg.norm(ray) > 1)).any()
+    assert 0.05 < np.mean(seen) < 0.95
 
 
 def test_a_stretched_rope_obeys_hookes_law():
@@ -83,11 +114,13 @@ HAIRPIN, PIVOT = track_of(turtle(400, (40, 180), 400)), (-40.0, 400.0, 8.0)
 def test_the_hook_beats_the_best_unhooked_run_through_a_hairpin():
     course = course_of(HAIRPIN, anchors=[PIVOT])
     racer = Racer(course, "", Start(0, 5.0))
-    bot, times = Bot(racer, Strategy(course).plan()), {}
+    bot, times = Bot(racer, best_plan(course)), {}
     while not racer.timing.sprint_over:
-        racer.step(bot())
-        times.setdefault(racer.car.centre[0] < -40 and racer.car.centre[1] < 400, racer.time)
-        if racer.car.centre[1] > 400:
+        racer.step(bot.decide())
+        times.setdefault(
+            racer.vehicle.centre[0] < -40 and racer.vehicle.centre[1] < 400, racer.time
+        )
+        if racer.vehicle.centre[1] > 400:
             times.setdefault("in", racer.time)
     # No car beats a half circle on the inner wall, at the limit of grip with an air brake out.
     # A wider line is longer by more than it is faster.
@@ -105,8 +138,8 @@ def test_reeling_in_raises_the_speed_of_a_swing():
             Start(0, 390.0, 4.0, 70.0),
         )
         run(racer, 1.5, Inputs(hook=True))
-        assert (racer.hook.anchor, racer.wall_hits) == (PIVOT, 0)
-        speeds.append(racer.car.speed)
+        assert (racer.hook.anchor.position, racer.wall_hits) == (PIVOT, 0)
+        speeds.append(racer.vehicle.speed)
     assert speeds[1] > 1.1 * speeds[0]
 
 
@@ -123,7 +156,7 @@ def test_the_rope_lets_go_when_a_tall_wall_comes_between():
     )
     assert held[0, 0]
     assert held[held[:, 0] > 0, 1].max() == pytest.approx(96, abs=3)
-    assert racer.hook.target(racer.car.body) is None
+    assert racer.hook.target(racer.vehicle.body) is None
 
 
 def test_reeling_does_not_pull_the_car_through_a_low_wall():

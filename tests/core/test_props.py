@@ -6,13 +6,13 @@ from math import dist, tau
 import numpy as np
 import pytest
 
+from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.props import assemblies
 from momentum_addon.props.model import Effect, Pool, Prop, Props, PropShape, Spring, Throw, Trigger
+from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, Tuning
 from momentum_addon.sim.drivers.racer import Start
-from momentum_addon.sim.race.race import Race, Setup
-from momentum_addon.sim.road.course import Course
 from momentum_addon.track.profile.profiles import Profile as Profile
 from momentum_addon.track.profile.profiles import ProfileKind
 from support.driving import finished_race
@@ -31,8 +31,8 @@ def ball(x, y, z, radius=0.5, mass=10.0, bounce=0.5):
 
 def race_with(*bodies, speed=0.0, **more):
     """The car is 100 m along a road that runs north."""
-    course = Course(ROAD, Tuning(top_speed=300), props=Props(bodies, **more))
-    return Race(course, Setup(start=Start(0, 100.0, speed=speed)))
+    course = TrackCourse(ROAD, Tuning(top_speed=300), props=Props(bodies, **more))
+    return RecordedRace(course, Setup(start=Start(0, 100.0, speed=speed)))
 
 
 def run(race, seconds, watch=lambda: 0):
@@ -106,7 +106,7 @@ def test_a_rig_holds_together_after_a_hit_at_150(rig, half, mass):
     seen = run(race, 6, stretch)
     assert 0.2 < seen.max() < 6
     assert seen[-1] < 0.1
-    assert race.racers[0].car.centre[1] > 600
+    assert race.racers[0].vehicle.centre[1] > 600
 
 
 def test_no_car_slips_between_the_balls_of_a_wide_banner():
@@ -132,7 +132,7 @@ def test_a_trigger_fires_once_for_each_entry_at_300(depth):
     for offset in np.arange(0, 2.5, 0.5).tolist():
         gate = Trigger("Gate", at(0, 150 + offset, 1), (8, depth, 3), Effect.BOOST)
         race = race_with(triggers=(gate,), speed=300)
-        assert run(race, 0.6, lambda race=race: race.racers[0].car.boost).max() > 0
+        assert run(race, 0.6, lambda race=race: race.racers[0].vehicle.boost).max() > 0
         assert race.world.fired["Gate"] == 1
     race.racers[0].start(Start(0, 100.0, speed=300))
     run(race, 0.6)
@@ -146,7 +146,11 @@ def test_triggers_slow_respawn_and_launch():
             triggers=(Trigger("", at(0, 110, 1), (8, 1, 3), effect, 0.25, throw),), speed=40
         )
         run(race, 0.5)
-        return round(race.racers[0].car.speed / 10), race.racers[0].respawns, len(race.world.items)
+        return (
+            round(race.racers[0].vehicle.speed / 10),
+            race.racers[0].respawns,
+            len(race.world.items),
+        )
 
     assert after(Effect.SLOW) == (1, 0, 0)
     assert after(Effect.RESPAWN) == (0, 1, 0)
@@ -157,9 +161,9 @@ def test_triggers_slow_respawn_and_launch():
 def test_a_fixed_plane_stops_a_car_and_a_loose_box_is_knocked_on(speed):
     wall = Prop("", PropShape.PLANE, at(0, 120, 2), (8, 0.05, 2), bounce=0.0)
     race = race_with(wall, speed=speed)
-    assert run(race, 2, lambda: race.racers[0].car.centre[1]).max() < 118.2
+    assert run(race, 2, lambda: race.racers[0].vehicle.centre[1]).max() < 118.2
     race = race_with(Prop("", PropShape.BOX, at(0, 120, 1), (1, 1, 1), 200, 0.2), speed=speed)
-    box, car = race.world.items[0].body, race.racers[0].car
+    box, car = race.world.items[0].body, race.racers[0].vehicle
     assert run(race, 1.5, lambda: box.position[1] - car.centre[1]).min() > 2
     assert box.position[1] > 125
 
@@ -192,8 +196,8 @@ def test_a_replay_is_exact_with_thrown_balls():
         race.throw(Throw((0.1 * number, 160.0, 1.5), (0.0, -40.0, 0.0)))
     run(race, 1)
     *_, again = race.recording.replay()
-    assert race.racers[0].car.body.velocity[1] < 0
-    assert again.racers[0].car.pose == race.racers[0].car.pose
+    assert race.racers[0].vehicle.body.velocity[1] < 0
+    assert again.racers[0].vehicle.pose == race.racers[0].vehicle.pose
     assert [item.pose for item in again.world.items] == [item.pose for item in race.world.items]
 
 
@@ -209,8 +213,8 @@ def test_a_replay_is_exact_with_thrown_balls():
 )
 def test_a_ball_bounces_off_the_outside_of_a_road(kind, start, way, face, speed):
     track = track_of(straight(400), profile=Profile(kind))
-    course = Course(track, Tuning(), props=Props((ball(*start),)))
-    race = Race(course, Setup(start=Start(0, 50.0)))
+    course = TrackCourse(track, Tuning(), props=Props((ball(*start),)))
+    race = RecordedRace(course, Setup(start=Start(0, 50.0)))
     (item,) = race.world.items
     item.body.velocity = tuple(speed * axis for axis in way)
     along = run(race, 0.6, lambda: np.dot(item.body.position, way))
@@ -220,8 +224,10 @@ def test_a_ball_bounces_off_the_outside_of_a_road(kind, start, way, face, speed)
 
 def test_a_ball_from_the_road_below_bounces_off_a_bridge():
     bridge = poly([(-50, 100, 5), (50, 100, 5)])
-    course = Course(track_of(straight(400), bridge), Tuning(), props=Props((ball(0, 100, 0.5),)))
-    race = Race(course, Setup(start=Start(0, 50.0)))
+    course = TrackCourse(
+        track_of(straight(400), bridge), Tuning(), props=Props((ball(0, 100, 0.5),))
+    )
+    race = RecordedRace(course, Setup(start=Start(0, 50.0)))
     (item,) = race.world.items
     item.body.velocity = (0.0, 0.0, 20.0)
     assert run(race, 1, lambda: item.body.position[2]).max() == pytest.approx(3.9, abs=0.1)
@@ -237,7 +243,7 @@ def test_bots_steer_round_what_is_fixed_in_their_way(kind, side):
         "trigger": Props(triggers=(Trigger("", place, half, Effect.RESPAWN),)),
     }[kind]
     road = track_of(straight(700))
-    (racer,) = finished_race(Course(road, Tuning(), props=props), bots=1).racers
-    (unhindered,) = finished_race(Course(road, Tuning()), bots=1).racers
+    (racer,) = finished_race(TrackCourse(road, Tuning(), props=props), bots=1).racers
+    (unhindered,) = finished_race(TrackCourse(road, Tuning()), bots=1).racers
     assert (racer.respawns, racer.wall_hits) == (0, 0)
     assert racer.finish_time < 1.02 * unhindered.finish_time

@@ -8,11 +8,11 @@ from momentum_addon.analysis.checks.lap import replayed
 from momentum_addon.analysis.report import heatmaps
 from momentum_addon.course.line import EDGE_MARGIN, best_line
 from momentum_addon.course.racing_line import racing_line
-from momentum_addon.course.route import Route
+from momentum_addon.course.route import route_by
 from momentum_addon.layouts.generator import ready
 from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
 from momentum_addon.layouts.importers.csv_reader import read_csv
-from momentum_addon.sim.race.race import Race, Setup
+from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.track.layers.mesher.meshing import build_meshes
 from support import tum
 from support.driving import FLAT_OUT, course_of, finished_race
@@ -26,7 +26,7 @@ def test_round_a_circle_the_line_is_the_widest_circle():
 
 def test_through_a_bend_it_goes_wide_touches_the_apex_and_goes_wide():
     course = course_of(track_of(turtle(400, (40, 90), 400)))
-    line, room = best_line(course, Route(course)), 8 - EDGE_MARGIN
+    line, room = best_line(route_by(course)), 8 - EDGE_MARGIN
     assert np.abs(line.offsets).max() < room + 0.05
     assert [line.offsets[:400].max(), line.offsets[431], line.offsets[463:].max()] == pytest.approx(
         [room, -room, room], abs=0.1
@@ -49,7 +49,7 @@ def test_the_predicted_lap_is_the_one_driven(name):
 def test_a_real_circuit(file):
     layout = make_layout(read_csv(file), ImportOptions())
     course = course_of(track_of(layout.spline, width=layout.width))
-    ours = best_line(course, Route(course), margin=0.7).position
+    ours = best_line(route_by(course), margin=0.7).position
     assert tum.bending(ours) < 1.1 * tum.bending(tum.their_line(file))
     report = check_course(course)
     errors = [finding.code for finding in report.findings if finding.severity == "error"]
@@ -78,7 +78,7 @@ def test_readings_agree_with_the_geometry():
 
 def test_a_persons_run_shows_where_they_drove_and_hit_a_wall():
     track = track_of(straight(2000))
-    race = Race(course_of(track), Setup())
+    race = RecordedRace(course_of(track), Setup())
     for step in range(600):
         race.step([FLAT_OUT._replace(steer=float(300 < step < 380))])
     telemetry = to_the_end(replayed(race.recording))

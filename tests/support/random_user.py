@@ -18,6 +18,7 @@ import numpy as np
 
 from support import audit, scene
 from support.audit import tracks
+from support.bots import bot_for
 from support.scene import PACKAGE, addon
 
 NAMES = ("A", "B", "コース" * 9, 'a "b"/c')
@@ -547,8 +548,7 @@ class User:
         session.handle(Key("P"))
         race = session.race
         if mode in ("DRIVE", "RACE"):
-            plan = addon("course.strategy").Strategy(race.course).plan(self.pick([0.7, 0.85, 1.0]))
-            session.playback._drivers[0] = addon("sim.drivers.bot").Bot(race.racers[0], plan)
+            session.playback._drivers[0] = bot_for(race.racers[0], self.pick([0.7, 0.85, 1.0]))
         for _ in range(self.pick([1, 8]) if mode == "DRIVE" else 1):
             for _ in range(8):
                 session.playback.advance(0.5)

@@ -6,13 +6,13 @@ this file follows, and the cases and the recordings stay as they are.
 
 from typing import NamedTuple
 
-from momentum_addon.course.markers import Pad, lay_out_markers
+from momentum_addon.course.markers import lay_out_markers, pad_at
+from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.props import model
+from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import Inputs, Tuning, VehicleKind
 from momentum_addon.sim.drivers.racer import Start
-from momentum_addon.sim.race.race import Race, Setup
-from momentum_addon.sim.road.course import Course
 from momentum_addon.track.build import build_track
 from momentum_addon.track.curve.spline import Spline
 from momentum_addon.track.placing import Location, frame_at
@@ -51,13 +51,13 @@ def course_of(layout, vehicle):
     )
     tuning = Tuning(handling=VehicleKind[vehicle])
     pads = [
-        Pad(frame_at(track, Location(0, parameter, lateral=lateral), on_surface=True))
+        pad_at(frame_at(track, Location(0, parameter, lateral=lateral), on_surface=True))
         for parameter, lateral in layout.pads
     ]
     markers = lay_out_markers(
         track, anchors=layout.anchors, pads=pads, hook_range=tuning.hook_range
     )
-    return Course(track, tuning, markers, props=_props(layout))
+    return TrackCourse(track, tuning, markers, props=_props(layout))
 
 
 def _props(layout):
@@ -82,9 +82,9 @@ class Drive:
     it the players start on the grid. `nudge` moves every car by that many metres on each axis."""
 
     def __init__(self, course, players, start=None, nudge=0.0):
-        self._race = Race(course, Setup(players=players, start=start and Start(0, *start)))
+        self._race = RecordedRace(course, Setup(players=players, start=start and Start(0, *start)))
         for racer in self._race.racers if nudge else ():
-            body = racer.car.body
+            body = racer.vehicle.body
             body.position = tuple(value + nudge for value in body.position)
 
     def step(self, inputs):
@@ -101,13 +101,13 @@ class Drive:
 
 
 def _seen(racer):
-    car = racer.car
+    car = racer.vehicle
     return Seen(
         *car.pose,
         lean=car.lean,
         speed=car.speed,
         path=racer.last_contact.path.number,
-        airborne=not (car.place and car.place.solid),
+        airborne=not (car.contact and car.contact.solid),
         boosting=car.boost > 0,
         rope_out=racer.hook.anchor is not None,
         wall_hits=racer.wall_hits,
@@ -117,7 +117,7 @@ def _seen(racer):
 
 def bot_lap(course, skill):
     """One bot's lap from the grid: its time, and what was seen at each step."""
-    race = Race(course, Setup(players=0, bots=1, laps=1, skill=skill))
+    race = RecordedRace(course, Setup(players=0, bots=1, laps=1, skill=skill))
     (racer,) = race.racers
     seen = [_seen(racer) for _ in race.steps()]
     return racer.finish_time, seen

@@ -45,7 +45,7 @@ def test_the_car_drives_hooks_and_leaves_cleanly(window):
     before = window(STATE)
     start(window)
     window.xdotool("keydown", "w", "keydown", "space")
-    window.wait_for("racer.hook.anchor and racer.car.speed > 15")
+    window.wait_for("racer.hook.anchor and racer.vehicle.speed > 15")
     window.keys("p")
     assert neon_pixels(window.screenshot("hooked")) > 1000
     paused_at = window("session.race.time")
@@ -58,10 +58,10 @@ def test_the_car_drives_hooks_and_leaves_cleanly(window):
     window.wait_for("racer.hook.anchor is None")
 
     window.keys("r")
-    window.wait_for("racer.respawns and racer.car.speed < 1")
-    window("start = racer.car.body.right\nNone")
+    window.wait_for("racer.respawns and racer.vehicle.speed < 1")
+    window("start = racer.vehicle.body.right\nNone")
     window.xdotool("keydown", "Right")
-    window.wait_for("np.dot(racer.car.body.forward, start) > 0.2")
+    window.wait_for("np.dot(racer.vehicle.body.forward, start) > 0.2")
     window.xdotool("keyup", "Right")
     window.keys("BackSpace")
     assert window("session.race.racers[0].respawns") == 0
@@ -75,8 +75,8 @@ def test_two_players_race_with_a_view_and_keys_each(window):
     window("race = bpy.context.scene.momentum.race\nrace.two_players, race.bots = True, 6\nNone")
     start(window, "mode='RACE'")
     window.xdotool("keydown", "Up")
-    window.wait_for("session.race.racers[1].car.speed > 10")
-    assert window("racer.car.speed") < 5
+    window.wait_for("session.race.racers[1].vehicle.speed > 10")
+    assert window("racer.vehicle.speed") < 5
     window.keys("p")
     image = window.screenshot("two-players")
     assert (
@@ -125,7 +125,7 @@ def test_a_drive_from_a_point_starts_at_speed_and_leaves_edit_mode_and_undo_work
 def test_an_error_a_deleted_track_and_a_new_file_each_end_the_drive_cleanly(window):
     before = window(STATE)
     start(window, "mode='WATCH'")
-    window("racer.car.body.velocity = None\nNone")
+    window("racer.vehicle.body.velocity = None\nNone")
     window.wait_for(IDLE)
     window.keys("Escape")
     assert window(STATE) == before

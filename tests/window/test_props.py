@@ -21,7 +21,7 @@ def test_props_move_in_a_drive_and_are_put_back_even_after_an_error(window):
     window("""
         bpy.ops.momentum.drive('INVOKE_DEFAULT', True, distance=52)
         session = Session.current
-        session.race.racers[0].car.body.velocity = (0.0, 0.0, 0.0)
+        session.race.racers[0].vehicle.body.velocity = (0.0, 0.0, 0.0)
         None
     """)
     window.screenshot("props")

@@ -3,15 +3,15 @@
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from math import dist
-from typing import TypeVar
 
 from ...common.findings import Finding
-from ...course.planning import Plan, flat_out
+from ...common.work import to_the_end
+from ...course.planning import Schedule, flat_out
 from ...course.racing_line import RacingLine, predict
 from ...course.route import choices
-from ...course.strategy import Strategy
+from ...course.strategy import Strategy, bake_plans
+from ...course.track_course import TrackCourse
 from ...sim.base.tuning import CAR_LENGTH, CAR_WIDTH
-from ...sim.road.course import Course
 from ...track.ribbon.ribbon import GAP
 from ...track.ribbon.shape_checks import finding_at
 from . import gaps, placement
@@ -22,11 +22,9 @@ from .limits import Limits
 from .telemetry import Telemetry
 from .trials import Trials
 
-ONE_FAULT = 40.0  # m within which a fault's other effects are taken to be that fault
+ONE_CAUSE = 40.0  # m within which a fault's other effects are taken to be that fault
 AFTERMATH = 150.0  # m after a fault within which a crash is put down to it
 BEFORE_THE_LAP = 0.2  # of the work
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,59 +41,51 @@ class Report:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def check_course(course: Course, limits: Limits | None = None) -> Report:
+def check_course(course: TrackCourse, limits: Limits | None = None) -> Report:
     return to_the_end(checking(course, limits or Limits()))
 
 
-def to_the_end(work: Generator[float, None, T]) -> T:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
-
-
-def checking(course: Course, limits: Limits) -> Generator[float, None, Report]:
+def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Report]:
     """Yields the share that is done, often enough to keep a window alive."""
-    faults = list(course.track.findings)
+    known = list(course.track.findings)
     if refusal := _undrivable(course):
-        return Report(Lap(), _in_order([*faults, refusal]), LapRun().telemetry)
-    faults = _distinct(faults, clearance_findings(course, limits.headroom))
+        return Report(Lap(), _in_order([*known, refusal]), LapRun().telemetry)
+    known = _distinct(known, clearance_findings(course, limits.headroom))
     yield 0.05
     separate = [*placement.anchor_findings(course), *placement.shortcut_findings(course)]
-    faults += placement.scenery_findings(course)
+    known += placement.scenery_findings(course)
     yield 0.1
 
     strategy = Strategy(course)
     arcs: list[gaps.Arc] = []
     seen: set[tuple[int, int]] = set()
     for branches in ((), *((branch,) for branch in choices(course))):
-        yield from (BEFORE_THE_LAP / 2 for _ in strategy.work_out(branches))
-        plan = strategy.along(branches)
+        yield from (BEFORE_THE_LAP / 2 for _ in strategy.lap(branches))
+        schedule = strategy.along(branches)
         yield BEFORE_THE_LAP / 2
-        trials = Trials(course, flat_out(plan.line, course.tuning))
-        fresh = [gap for gap in plan.route.gaps if _first_time(plan, gap, seen)]
-        jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in plan.swings)]
-        arcs += [arc for gap in jumped for arc in gaps.arcs(plan, gap, course.tuning)]
-        faults += gaps.gap_findings(trials, jumped)
-        faults = _distinct(faults, force_findings(trials, limits))
+        trials = Trials(flat_out(schedule.line))
+        fresh = [gap for gap in schedule.route.gaps if _first_time(schedule, gap, seen)]
+        jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in schedule.swings)]
+        arcs += [arc for gap in jumped for arc in gaps.arcs(schedule, gap, course.tuning)]
+        known += gaps.gap_findings(trials, jumped)
+        known = _distinct(known, force_findings(trials, limits))
 
-    run = yield from bot_lap(course, strategy, BEFORE_THE_LAP)
-    findings = _in_order([*_with_crashes(faults, run.findings), *separate])
-    return Report(
-        run.lap, findings, run.telemetry, run.sectors, predict(course, strategy.plan()), arcs
-    )
+    yield from (BEFORE_THE_LAP for _ in bake_plans(course, strategy))
+    run = yield from bot_lap(course, BEFORE_THE_LAP)
+    findings = _in_order([*_with_crashes(known, run.findings), *separate])
+    return Report(run.lap, findings, run.telemetry, run.sectors, predict(strategy.fastest()), arcs)
 
 
-def _undrivable(course: Course) -> Finding | None:
+def _undrivable(course: TrackCourse) -> Finding | None:
     main = course.track.main
     narrowest = int(main.width.argmin())
     if main.length < 4 * CAR_LENGTH:
         message = f"At {main.length:.1f} m the track is too short to drive"
-        return finding_at(main, 0, "error", "lap", message)
+        return finding_at(main, 0, "error", "lap", message, main.length, 4 * CAR_LENGTH)
     if main.width[narrowest] < CAR_WIDTH:
         message = f"The road at {{at}} is narrower than the car's {CAR_WIDTH:g} m"
-        return finding_at(main, narrowest, "error", "lap", message)
+        width = float(main.width[narrowest])
+        return finding_at(main, narrowest, "error", "lap", message, width, CAR_WIDTH)
     for distance in (course.markers.start, course.markers.grid[0][0]):
         if main.profile_index[row := course.road.main.row_at(distance)] == GAP:
             message = "The start at {at} is in a gap; move one of them"
@@ -103,8 +93,8 @@ def _undrivable(course: Course) -> Finding | None:
     return None
 
 
-def _first_time(plan: Plan, gap: tuple[int, int], seen: set[tuple[int, int]]) -> bool:
-    path, row = plan.route.places[gap[0]]
+def _first_time(schedule: Schedule, gap: tuple[int, int], seen: set[tuple[int, int]]) -> bool:
+    path, row = schedule.route.places[gap[0]]
     known = (path.number, row) in seen
     seen.add((path.number, row))
     return not known
@@ -113,26 +103,26 @@ def _first_time(plan: Plan, gap: tuple[int, int], seen: set[tuple[int, int]]) ->
 def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
     """Adds those that are not a known fault showing in another way. A warning hides no error."""
     found = list(known)
-    for problem in more:
+    for finding in more:
         if not any(
-            dist(problem.position, other.position) < ONE_FAULT
-            and other.severity in ("error", problem.severity)
+            dist(finding.position, other.position) < ONE_CAUSE
+            and other.severity in ("error", finding.severity)
             for other in found
         ):
-            found.append(problem)
+            found.append(finding)
     return found
 
 
-def _with_crashes(faults: list[Finding], crashes: Iterable[Finding]) -> list[Finding]:
+def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Finding]:
     """A crash at a known fault is that fault, and makes it an error if it ends the lap."""
-    found = list(faults)
+    found = list(known)
     for crash in crashes:
         causes = [
             (apart, number)
-            for number, fault in enumerate(found)
-            if fault.severity != "info"
-            and (apart := dist(crash.position, fault.position))
-            < (AFTERMATH if fault.distance < crash.distance else ONE_FAULT)
+            for number, other in enumerate(found)
+            if other.severity != "info"
+            and (apart := dist(crash.position, other.position))
+            < (AFTERMATH if other.distance < crash.distance else ONE_CAUSE)
         ]
         if not causes:
             found.append(crash)
@@ -143,4 +133,4 @@ def _with_crashes(faults: list[Finding], crashes: Iterable[Finding]) -> list[Fin
 
 
 def _in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda problem: problem.distance)
+    return sorted(findings, key=lambda finding: finding.distance)

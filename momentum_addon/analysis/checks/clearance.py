@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import groupby, product
 from math import dist
 from typing import NamedTuple
 
@@ -10,23 +10,24 @@ import numpy as np
 
 from ...common import arrays
 from ...common.arrays import Floats, Ints
-from ...common.findings import Finding
+from ...common.findings import Finding, clusters
 from ...course import obstacles
-from ...sim.road.course import Course
+from ...course.track_course import TrackCourse
 from ...sim.road.path import Path
 from ...track.placing import surface
 from ...track.profile.profiles import SLAB_THICKNESS
-from ...track.ribbon.ribbon import GAP
+from ...track.ribbon.ribbon import GAP, Ribbon
 from .places import finding, named
 
-BLOCK = 12  # spans tested together, on a road of ordinary width
+TRACT = 12  # spans tested together, on a road of ordinary width
 ACROSS = np.linspace(-1, 1, 13)
 GRAZE = 0.3  # m that two roads side by side may share
 ONE_PLACE = 30.0  # m
 
 
-class Block(NamedTuple):
+class Tract(NamedTuple):
     path: Path
+    ribbon: Ribbon
     spans: Ints
     middle: Floats
     radius: float  # of a ball that holds the road and its headroom
@@ -42,87 +43,87 @@ class Clash(NamedTuple):
     headroom: float
 
 
-def clearance_findings(course: Course, headroom: float) -> list[Finding]:
+def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
     # An open spline that joins nothing is reported as that, and not for lying on the road.
     joined = {0, *(branch.path for branch in course.track.branches)}
     paths = [path for path in course.road.paths if path.closed or path.number in joined]
-    blocks = [block for path in paths for block in _blocks(path, headroom)]
+    tracts = [tract for path in paths for tract in _tracts(path, course.ribbon_of(path), headroom)]
     clashes = [
         clash
-        for first, second in _neighbours(blocks)
+        for first, second in _neighbours(tracts)
         for under, over in ((first, second), (second, first))
         for clash in _clashes(under, over, headroom)
     ]
-    return [_problem(course, group, headroom) for group in _grouped(course, clashes)]
+    return [_finding(course, group, headroom) for group in _grouped(course, clashes)]
 
 
-def _blocks(path: Path, headroom: float) -> Iterator[Block]:
-    ribbon, flat = path.ribbon, obstacles.is_flat(path.ribbon)
-    stride = max(int(np.median(ribbon.width)) // (2 * BLOCK), 1)
+def _tracts(path: Path, ribbon: Ribbon, headroom: float) -> Iterator[Tract]:
+    flat = obstacles.is_flat(ribbon, np.arange(path.spans))
+    stride = max(int(np.median(ribbon.width)) // (2 * TRACT), 1)
     for start, stop in arrays.runs(ribbon.profile_index != GAP):
-        for first in range(start, stop, BLOCK * stride):
-            spans = np.arange(first, min(first + BLOCK * stride, stop), stride)
+        for first in range(start, stop, TRACT * stride):
+            spans = np.arange(first, min(first + TRACT * stride, stop), stride)
             width = float(ribbon.width[spans].max())
             across = np.hypot(width / 2, headroom) if flat[spans].all() else width + headroom
             middle = ribbon.position[spans[len(spans) // 2]]
-            yield Block(path, spans, middle, float(np.hypot(across, BLOCK * stride / 2 + 1)))
+            yield Tract(
+                path, ribbon, spans, middle, float(np.hypot(across, TRACT * stride / 2 + 1))
+            )
 
 
-def _neighbours(blocks: list[Block]) -> Iterator[tuple[Block, Block]]:
+def _neighbours(tracts: list[Tract]) -> Iterator[tuple[Tract, Tract]]:
     """Pairs that are near in space, but not by being the same stretch or the same junction."""
-    size = 2 * max((block.radius for block in blocks), default=1.0)
-    cells: dict[tuple[int, ...], list[Block]] = defaultdict(list)
-    for block in blocks:
-        x, y, z = (block.middle // size).astype(int).tolist()
+    size = 2 * max((tract.radius for tract in tracts), default=1.0)
+    cells: dict[tuple[int, ...], list[Tract]] = defaultdict(list)
+    for tract in tracts:
+        x, y, z = (tract.middle // size).astype(int).tolist()
         for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1), (z - 1, z, z + 1)):
             for other in cells.get(cell, ()):
-                reach = block.radius + other.radius
-                if dist(block.middle, other.middle) < reach and not _joined(other, block, reach):
-                    yield other, block
-        cells[x, y, z].append(block)
+                reach = tract.radius + other.radius
+                if dist(tract.middle, other.middle) < reach and not _joined(other, tract, reach):
+                    yield other, tract
+        cells[x, y, z].append(tract)
 
 
-def _joined(first: Block, second: Block, reach: float) -> bool:
+def _joined(first: Tract, second: Tract, reach: float) -> bool:
     path, other = first.path, second.path
     if path is other:
-        start, stop = path.ribbon.distance[[first.spans[0], second.spans[0]]]
+        start, stop = first.ribbon.distance[[first.spans[0], second.spans[0]]]
         apart = min(stop - start, path.length - stop + start) if path.closed else stop - start
         return bool(apart < 1.5 * reach)
-    in_junction = other.ribbon.junction[second.spans].any() or any(
-        row in other.beside for row in second.spans.tolist()
+    in_junction = second.ribbon.junction[second.spans].any() or any(
+        other.beside[row] for row in second.spans.tolist()
     )
-    return bool(in_junction) and any(row in path.beside for row in first.spans.tolist())
+    return bool(in_junction) and any(path.beside[row] for row in first.spans.tolist())
 
 
-def _clashes(under: Block, over: Block, headroom: float) -> Iterator[Clash]:
-    points = surface(over.path.ribbon, over.spans, ACROSS)[0].reshape(-1, 3)
-    distances = over.path.ribbon.distance[over.spans].repeat(len(ACROSS))
-    ribbon, middle = under.path.ribbon, int(under.spans[len(under.spans) // 2])
+def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
+    points = surface(over.ribbon, over.spans, ACROSS)[0].reshape(-1, 3)
+    distances = over.ribbon.distance[over.spans].repeat(len(ACROSS))
+    ribbon, middle = under.ribbon, int(under.spans[len(under.spans) // 2])
     # The chord between two rows is within a metre of the road, so this test can be rough.
     offsets = points[:, None] - ribbon.position[under.spans]
     nearest = np.abs(arrays.dot(offsets, ribbon.forward[under.spans])).argmin(axis=1)
     offsets, rows = offsets[np.arange(len(points)), nearest], under.spans[nearest]
     height, width = arrays.dot(offsets, ribbon.up[rows]), ribbon.width[rows]
     near = (np.abs(arrays.dot(offsets, ribbon.binormal[rows])) < width / 2) & (height > -1)
-    near &= np.abs(arrays.dot(offsets, ribbon.forward[rows])) < 1 + width / (2 * BLOCK)
+    near &= np.abs(arrays.dot(offsets, ribbon.forward[rows])) < 1 + width / (2 * TRACT)
     near &= height < headroom + 1 + width * (ribbon.profiles != (obstacles.FLAT_BLEND,))
     for point, distance in zip(points[near].tolist(), distances[near].tolist(), strict=True):
-        place = under.path.locate(tuple(point), middle)
-        room = place.height - SLAB_THICKNESS
-        if place.solid and place.wall_gap > GRAZE and -2 * SLAB_THICKNESS < room < headroom:
-            ends = sorted([(under.path.number, place.distance), (over.path.number, distance)])
+        contact = under.path.locate(tuple(point), middle)
+        room = contact.height - SLAB_THICKNESS
+        if contact.solid and contact.wall_gap > GRAZE and -2 * SLAB_THICKNESS < room < headroom:
+            ends = sorted([(under.path.number, contact.distance), (over.path.number, distance)])
             yield Clash(ends[0][0], ends[1][0], ends[0][1], ends[1][1], max(room, 0.0))
 
 
-def _grouped(course: Course, clashes: list[Clash]) -> list[list[Clash]]:
+def _grouped(course: TrackCourse, clashes: list[Clash]) -> list[list[Clash]]:
     """One group for each crossing, also where that lies across the first point of a circuit."""
     groups: list[list[Clash]] = []
-    for clash in sorted(clashes):
-        last = groups[-1][-1] if groups else None
-        if last and last[:2] == clash[:2] and clash.distance - last.distance < ONE_PLACE:
-            groups[-1].append(clash)
-        else:
-            groups.append([clash])
+    for _, alike in groupby(sorted(clashes), key=lambda clash: clash[:2]):
+        own = list(alike)
+        places = np.array([clash.distance for clash in own])
+        groups += [[own[index] for index in group] for group in clusters(places, ONE_PLACE)]
 
     def ends(group: list[Clash]) -> Floats:
         ribbon = course.track.paths[group[0].number]
@@ -136,8 +137,8 @@ def _grouped(course: Course, clashes: list[Clash]) -> list[list[Clash]]:
     return kept
 
 
-def _problem(course: Course, group: list[Clash], headroom: float) -> Finding:
-    path, other = (course.road.paths[number] for number in group[0][:2])
+def _finding(course: TrackCourse, group: list[Clash], headroom: float) -> Finding:
+    ribbon, other = (course.track.paths[number] for number in group[0][:2])
     middle = (group[0].distance + group[-1].distance) / 2
     there = min(group, key=lambda clash: abs(clash.distance - middle)).other_distance
     least = min(clash.headroom for clash in group)
@@ -147,4 +148,5 @@ def _problem(course: Course, group: list[Clash], headroom: float) -> Finding:
     else:
         message = f"The road at {{at}} runs through {what}"
     message += f"; they need {headroom:g} m between them"
-    return finding(path, path.row_at(middle), "error", "clearance", message)
+    row = course.road.paths[ribbon.number].row_at(middle)
+    return finding((ribbon, row), "error", "clearance", message, least, headroom)

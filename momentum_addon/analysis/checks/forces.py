@@ -22,9 +22,9 @@ SCRAPE = 0.5  # m/s that the hull must take in all to count as bottoming out
 
 
 def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
-    """The worst faults come first, as one fault may show in several ways."""
-    plan, route, tuning = trials.plan, trials.route, trials.course.tuning
-    rows, speeds = route.rows, np.array(plan.speeds)
+    """The worst findings come first, as one cause may show in several ways."""
+    schedule, route, tuning = trials.schedule, trials.route, trials.course.tuning
+    rows, speeds = route.rows, np.array(schedule.speeds)
     driven = _on_the_road(trials)
     window = route.around(np.arange(len(route))[:, None] + np.arange(-FELT, FELT + 1))
 
@@ -36,8 +36,8 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             top = spans[values[spans] > 0.97 * values[spans].max()]
             yield int(top[len(top) // 2]), spans
 
-    def warning(span: int, code: str, message: str) -> Finding:
-        return finding(*route.places[span], "warning", code, message)
+    def warning(span: int, code: str, message: str, value: float, limit: float) -> Finding:
+        return finding(route.row_at(span), "warning", code, message, float(value), float(limit))
 
     roll = np.abs(felt(rows.twist / rows.step)) * speeds
     for span, _ in peaks(roll, limits.roll_rate):
@@ -45,36 +45,41 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
         message = (
             f"The road at {{at}} rolls the car at {rate:,.0f}°/s; the limit is {limit:,.0f}°/s"
         )
-        yield warning(span, "roll", message)
+        yield warning(span, "roll", message, rate, limit)
 
     pitch = felt(rows.pitch / rows.step)
     load, hold = pitch * speeds**2, (1 + tuning.adhesion) * GRAVITY  # m/s² into the road
     for span, spans in peaks(-load, hold):
-        if any(racer.car.place is None for racer in _through(trials, spans, driven)):
+        if any(racer.vehicle.contact is None for racer in _through(trials, spans, driven)):
             most = sqrt(hold / -pitch[span])
             message = (
                 f"The crest at {{at}} throws the car off; it holds to {most:.0f} m/s, "
                 f"and the car arrives at {speeds[span]:.0f}"
             )
-            yield warning(span, "crest", message)
+            yield warning(span, "crest", message, speeds[span], most)
 
     springs = (tau * tuning.spring_frequency) ** 2 * max(tuning.ride_height - CAR_HEIGHT / 2, 0.01)
     for span, spans in peaks(load, SUSPECT * springs):
-        if sum(racer.car.floor_impact for racer in _through(trials, spans, driven)) > SCRAPE:
+        if sum(racer.vehicle.floor_impact for racer in _through(trials, spans, driven)) > SCRAPE:
+            radius = 1 / pitch[span]
+            need = 1.2 * max(speeds[span] ** 2 / springs, radius)
             message = (
                 f"The car bottoms out at {{at}}, where the road curves up at a radius of "
-                f"{1 / pitch[span]:,.0f} m; at {speeds[span]:.0f} m/s its springs need about "
-                f"{max(1.2 * speeds[span] ** 2 / springs, 1.2 / pitch[span]):,.0f} m"
+                f"{radius:,.0f} m; at {speeds[span]:.0f} m/s its springs need about {need:,.0f} m"
             )
-            yield warning(span, "bottoming", message)
+            yield warning(span, "bottoming", message, radius, need)
 
     for way, g, limit in (
         ("vertical", np.abs(1 + load / GRAVITY), limits.vertical_g),
-        ("sideways", np.abs(felt(plan.line.curvature)) * speeds**2 / GRAVITY, limits.sideways_g),
+        (
+            "sideways",
+            np.abs(felt(schedule.line.curvature)) * speeds**2 / GRAVITY,
+            limits.sideways_g,
+        ),
     ):
         for span, _ in peaks(g, limit):
             message = f"The {way} load at {{at}} is {g[span]:.1f} g; the limit is {limit:g} g"
-            yield warning(span, "g", message)
+            yield warning(span, "g", message, g[span], limit)
 
 
 def _on_the_road(trials: Trials) -> Bools:
@@ -82,7 +87,9 @@ def _on_the_road(trials: Trials) -> Bools:
     route = trials.route
     driven = np.full(len(route), True)
     for start, stop in route.gaps:
-        flown = spans_flown(route, (start, stop), trials.plan.speeds[start], trials.course.tuning)
+        flown = spans_flown(
+            route, (start, stop), trials.schedule.speeds[start], trials.course.tuning
+        )
         driven[route.around(np.arange(start - RAMP, start + flown + FELT))] = False
     return driven
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...common.arrays import Floats
 from ...common.findings import Finding
 from ...course.jumps import MAX_FLIGHT, flight
-from ...course.planning import Plan
+from ...course.planning import Schedule
 from ...course.racing_line import standing_speeds
 from ...sim.base.tuning import Tuning
 from .places import finding
@@ -41,19 +41,19 @@ def jump(trials: Trials, gap: tuple[int, int], speed: float) -> JumpResult:
     far_side = (gap[0] - first) % len(route) + gap[1] - gap[0]
     across, low = False, 0
     for racer, covered in trials.run(first, far_side + round(MAX_FLIGHT * speed), speed):
-        car = racer.car
+        vehicle = racer.vehicle
         if covered >= far_side and not across:
-            if route.follow(route.moved(first, covered), car.centre)[1].height < 0:
+            if route.follow(route.moved(first, covered), vehicle.centre)[1].height < 0:
                 return JumpResult.SHORT
             across = True
-        low = low + 1 if across and car.place and car.place.height < 3 else 0
+        low = low + 1 if across and vehicle.contact and vehicle.contact.height < 3 else 0
         if low == SETTLED or (low and racer.timing.sprint_over):
             return JumpResult.LANDED
     return JumpResult.BEYOND if across else JumpResult.SHORT
 
 
 def least_speed(trials: Trials, gap: tuple[int, int], too_slow: float) -> float | None:
-    """That reaches the far side."""
+    """The least speed that reaches the far side, or None if no likely speed does."""
 
     def reaches(speed: float) -> bool:
         return jump(trials, gap, speed) is not JumpResult.SHORT
@@ -74,15 +74,15 @@ def _threshold(is_above: Callable[[float], bool], low: float, high: float) -> fl
 
 def gap_findings(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Finding]:
     """`trials` are flat out. A circuit's first lap may arrive slower than the rest."""
-    plan = trials.plan
-    standing = standing_speeds(trials.course, plan)
-    grid = plan.route.span_at(trials.course.markers.grid[0][0])
+    schedule = trials.schedule
+    standing = standing_speeds(schedule)
+    grid = schedule.route.span_at(trials.course.markers.grid[0][0])
     for gap in gaps:
-        if not plan.route.closed and gap[1] <= grid:
+        if not schedule.route.closed and gap[1] <= grid:
             continue  # behind the start of a sprint
-        path, row = plan.route.places[gap[0]]
+        lip = schedule.route.row_at(gap[0])
         slowest = float(standing[gap[0]])
-        fastest = max(plan.speeds[gap[0]] * plan.route.closed, slowest)
+        fastest = max(schedule.speeds[gap[0]] * schedule.route.closed, slowest)
         if jump(trials, gap, slowest) is JumpResult.SHORT:
             need = least_speed(trials, gap, slowest)
             message = "The gap at {at} cannot be cleared at any speed; raise the ramp or shorten it"
@@ -91,21 +91,21 @@ def gap_findings(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Findin
                     f"The gap at {{at}} needs {need:.0f} m/s; the car arrives at {slowest:.0f}"
                 )
                 message += " on its first lap" * (fastest > need)
-            yield finding(path, row, "error", "gap", message)
+            yield finding(lip, "error", "gap", message, slowest, need)
         elif jump(trials, gap, fastest) is not JumpResult.LANDED:
             if most := _most_speed(trials, gap, fastest):
                 message = (
                     f"The gap at {{at}} is overshot above {most:.0f} m/s; "
                     f"the car arrives at {fastest:.0f}"
                 )
-                yield finding(path, row, "warning", "gap", message)
+                yield finding(lip, "warning", "gap", message, fastest, most)
             else:
                 message = "The jump at {at} lands off the road at any speed; line up its far side"
-                yield finding(path, row, "error", "gap", message)
+                yield finding(lip, "error", "gap", message)
 
 
 def _most_speed(trials: Trials, gap: tuple[int, int], too_fast: float) -> float | None:
-    """That lands on the road."""
+    """The most speed that lands on the road, or None if no speed does."""
     while (outcome := jump(trials, gap, too_fast / 1.06)) is JumpResult.BEYOND and too_fast > 5:
         too_fast /= 1.06
     if outcome is not JumpResult.LANDED:
@@ -115,12 +115,12 @@ def _most_speed(trials: Trials, gap: tuple[int, int], too_fast: float) -> float 
     )
 
 
-def arcs(plan: Plan, gap: tuple[int, int], tuning: Tuning) -> Iterator[Arc]:
-    expected = plan.speeds[gap[0]]
+def arcs(schedule: Schedule, gap: tuple[int, int], tuning: Tuning) -> Iterator[Arc]:
+    expected = schedule.speeds[gap[0]]
     for pace, speed in (
         ("Slow", SLOW * expected),
         ("Expected", expected),
         ("Top", tuning.top_speed),
     ):
-        points, landing, _ = flight(plan.route, gap, speed, tuning)
+        points, landing, _ = flight(schedule.route, gap, speed, tuning)
         yield Arc(pace, speed, np.array(points), landing is not None)

@@ -7,10 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...common.findings import Finding
-from ...course.strategy import Strategy
-from ...sim.race.race import Race, Recording, Setup
-from ...sim.road.course import Course
+from ...course.track_course import TrackCourse
+from ...replay.recording import RecordedRace, Recording, Setup
+from ...sim import EventKind
 from ...sim.road.path import Contact
+from ...track.ribbon.ribbon import Ribbon
 from ...track.ribbon.shape_checks import finding_at
 from .telemetry import COLUMNS, Recorder, Telemetry
 
@@ -38,25 +39,24 @@ class LapRun:
     findings: tuple[Finding, ...] = ()
 
 
-def bot_lap(course: Course, strategy: Strategy, done: float) -> Generator[float, None, LapRun]:
+def bot_lap(course: TrackCourse, done: float) -> Generator[float, None, LapRun]:
     """Yields its progress, from `done` up to 1. It ends, because a bot that is stuck respawns."""
-    race = Race(course, Setup(players=0, bots=1), strategy)
+    race = RecordedRace(course, Setup(players=0, bots=1))
     (racer,) = race.racers
     recorder, timing = Recorder(racer), racer.timing
     respawns: dict[Contact, int] = {}
     steps = 0
     while not timing.laps and MAX_RESPAWNS_IN_ONE_PLACE not in respawns.values():
-        here, before = racer.last_contact, racer.respawns
-        race.step()
-        recorder.step()
-        if racer.respawns > before:
+        here, events = racer.last_contact, race.step()
+        recorder.step(events)
+        if any(event.kind is EventKind.RESPAWN for event in events):
             same = (
                 p
                 for p in respawns
                 if p.path is here.path and abs(p.distance - here.distance) < ONE_PLACE
             )
-            place = next(same, here)
-            respawns[place] = respawns.get(place, 0) + 1
+            contact = next(same, here)
+            respawns[contact] = respawns.get(contact, 0) + 1
         if (steps := steps + 1) % SLICE == 0:
             yield done + (1 - done) * max(timing.progress, 0.0) / timing.lap_length
 
@@ -69,13 +69,11 @@ def bot_lap(course: Course, strategy: Strategy, done: float) -> Generator[float,
         top_speed=racer.top_speed,
     )
     sectors = tuple(end - start for start, end in pairwise([0.0, *splits]))
-    return LapRun(
-        lap, recorder.telemetry(), sectors, tuple(_lost(*entry) for entry in respawns.items())
-    )
+    lost = (_lost(course.ribbon_of(at.path), at.row, count) for at, count in respawns.items())
+    return LapRun(lap, recorder.telemetry(), sectors, tuple(lost))
 
 
-def _lost(place: Contact, count: int) -> Finding:
-    ribbon, row = place.path.ribbon, place.row
+def _lost(ribbon: Ribbon, row: int, count: int) -> Finding:
     if count == MAX_RESPAWNS_IN_ONE_PLACE:
         message = "The bot cannot get past {at}, so the lap cannot be finished"
         return finding_at(ribbon, row, "error", "lap", message)
@@ -90,7 +88,7 @@ def replayed(recording: Recording) -> Generator[float, None, Telemetry]:
     for steps, race in enumerate(recording.replay()):
         recorder = recorder or Recorder(race.racers[0])
         if race.time > 0:
-            recorder.step()
+            recorder.step(race.events)
         if steps % SLICE == 0:
             yield steps / len(recording.inputs)
     return recorder.telemetry() if recorder else LapRun().telemetry

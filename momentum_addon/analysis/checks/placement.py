@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...common import arrays
-from ...common.findings import Finding, Severity
-from ...course import obstacles
+from ...common.findings import Finding, Severity, clusters
 from ...course.route import choices
+from ...course.track_course import TrackCourse
 from ...sim.base.tuning import CAR_WIDTH
-from ...sim.base.vec import Vec
-from ...sim.road.course import Course
+from ...sim.road.sight import Anchor
 from ...sim.vehicles.hook import MAST
 from ...track.placing import surface
 from ...track.ribbon.ribbon import Ribbon
@@ -21,29 +20,27 @@ ONE_OBSTACLE = 25  # rows
 VIEWPOINTS = 60  # places on each road from which an anchor is looked for
 
 
-def scenery_findings(course: Course) -> Iterator[Finding]:
-    for path in course.road.paths:
-        found = obstacles.obstructions(path.ribbon, course.scenery)
+def scenery_findings(course: TrackCourse) -> Iterator[Finding]:
+    for path, ribbon in zip(course.road.paths, course.track.paths, strict=True):
+        found, _ = course.obstacles_on(path)
         rows = np.array(list(found), dtype=np.int64)
-        for group in np.split(rows, np.flatnonzero(np.diff(rows) > ONE_OBSTACLE) + 1):
-            if not len(group):
-                continue
-            left, right = path.ribbon.reach[group].min(axis=0)
+        for group in (rows[indices] for indices in clusters(rows, ONE_OBSTACLE)):
+            left, right = ribbon.reach[group].min(axis=0)
             covered = np.concatenate([[-left, right], *(found[row] for row in group)])
             free = float(np.diff(np.sort(covered.clip(-left, right))).max())
             severity: Severity = "warning"
             message = f"Scenery stands on the road at {{at}}, leaving {free:.1f} m to pass"
             if free < CAR_WIDTH:
                 severity, message = "error", "Scenery blocks the road at {at}"
-            yield finding(path, int(group[0]), severity, "scenery", message)
+            yield finding((ribbon, int(group[0])), severity, "scenery", message, free, CAR_WIDTH)
 
 
-def anchor_findings(course: Course) -> Iterator[Finding]:
-    reach, main = course.tuning.hook_range, course.road.main
-    for anchor in course.markers.anchors:
+def anchor_findings(course: TrackCourse) -> Iterator[Finding]:
+    reach, main = course.tuning.hook_range, course.track.main
+    for anchor in course.anchors:
         nearest, seen = np.inf, False
         for ribbon in course.track.paths:
-            apart = arrays.norm(ribbon.position - anchor) - ribbon.width / 2
+            apart = arrays.norm(ribbon.position - anchor.position) - ribbon.width / 2
             nearest = min(nearest, float(apart.min()))
             rows = np.flatnonzero(apart < reach)
             seen = seen or _is_seen(course, anchor, ribbon, rows[:: len(rows) // VIEWPOINTS + 1])
@@ -55,34 +52,36 @@ def anchor_findings(course: Course) -> Iterator[Finding]:
                 f"The anchor near {{at}} is {nearest:,.0f} m from the road; "
                 f"the hook reaches {reach:,.0f} m"
             )
-        row = int(main.ribbon.nearest_rows(np.array([anchor]))[0])
-        yield replace(finding(main, row, "warning", "anchor", message), position=anchor)
+        row = int(main.nearest_rows(np.array([anchor.position]))[0])
+        found = finding((main, row), "warning", "anchor", message, nearest, reach)
+        yield replace(found, position=anchor.position)
 
 
-def _is_seen(course: Course, anchor: Vec, ribbon: Ribbon, rows: arrays.Ints) -> bool:
+def _is_seen(course: TrackCourse, anchor: Anchor, ribbon: Ribbon, rows: arrays.Ints) -> bool:
     tuning = course.tuning
     points, normals = surface(ribbon, rows % (len(ribbon) - 1), np.array([-0.9, 0.0, 0.9]))
     eyes = points + (tuning.ride_height - tuning.mass_drop + MAST) * normals
     # If only the edge of the road is in range, a car on that edge may still catch it.
-    eyes = eyes[arrays.norm(eyes - anchor) < tuning.hook_range + CAR_WIDTH]
-    return any(course.sight.is_clear(tuple(eye), anchor) for eye in eyes.tolist())
+    eyes = eyes[arrays.norm(eyes - anchor.position) < tuning.hook_range + CAR_WIDTH]
+    return any(anchor.is_seen_from(tuple(eye), course.scenery) for eye in eyes.tolist())
 
 
-def shortcut_findings(course: Course) -> Iterator[Finding]:
+def shortcut_findings(course: TrackCourse) -> Iterator[Finding]:
     main, markers = course.road.main, course.markers
     gates = dict.fromkeys(markers.checkpoints, "the checkpoint")
     gates |= {markers.finish: "the finish", markers.start: "the start line"}
     for branch in choices(course):
         fork, merge = branch.fork, branch.merge
         # Within the junctions the two roads are still one.
-        start, stop = main.ribbon.distance[
+        start, stop = course.track.main.distance[
             np.array([fork.parent_rows[1], merge.parent_rows[0]]) % main.spans
         ]
         for distance, gate in gates.items():
             into, skipped = (np.array([distance, stop]) - start) % main.length
             if into < skipped <= (merge.distance - fork.distance) % main.length:
                 message = (
-                    f"{named(course.road.paths[branch.path])} skips {gate} at {{at}}; move that "
+                    f"{named(course.track.paths[branch.path])} skips {gate} at {{at}}; move that "
                     f"before {fork.distance:,.0f} m or past {merge.distance:,.0f} m"
                 )
-                yield finding(main, main.row_at(distance), "warning", "shortcut", message)
+                place = course.track.main, main.row_at(distance)
+                yield finding(place, "warning", "shortcut", message)

@@ -4,36 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common import arrays
-from ...common.findings import Finding, Severity
-from ...course.route import Route
-from ...sim.road.path import Path
-from ...track.build import Track
+from ...common.arrays import Bools, Ints
+from ...common.findings import Finding, Severity, clusters
+from ...course.route import TrackRoute
+from ...track.ribbon.ribbon import Ribbon
 from ...track.ribbon.shape_checks import finding_at
 
-JOIN = 15  # spans each way within which flagged spans are one stretch
+MARGIN = 15  # spans round a flagged stretch; two whose margins touch are one
 
 
-def named(path: Path) -> str:
-    return f"Spline {path.ribbon.spline + 1}"
+def named(ribbon: Ribbon) -> str:
+    return f"Spline {ribbon.spline + 1}"
 
 
-def finding(path: Path, row: int, severity: Severity, code: str, message: str) -> Finding:
-    """`{at}` in the message stands for the distance."""
-    prefix = f"{named(path)}: " if path.number else ""
-    return finding_at(path.ribbon, row, severity, code, prefix + message)
+def finding(
+    place: tuple[Ribbon, int],
+    severity: Severity,
+    code: str,
+    message: str,
+    value: float | None = None,
+    limit: float | None = None,
+) -> Finding:
+    """At a row of a ribbon. `{at}` in the message stands for the distance."""
+    ribbon, row = place
+    prefix = f"{named(ribbon)}: " if ribbon.number else ""
+    return finding_at(ribbon, row, severity, code, prefix + message, value, limit)
 
 
-def path_of(track: Track, problem: Finding) -> int:
-    """The path that a finding's distance is measured along."""
-    at = np.array([problem.distance])
-    places = np.array([path.at(path.stations(at)).position[0] for path in track.paths])
-    return int(arrays.norm(places - problem.position).argmin())
-
-
-def stretches(route: Route, flagged: arrays.Bools) -> Iterator[arrays.Ints]:
+def stretches(route: TrackRoute, flagged: Bools) -> Iterator[Ints]:
     """The spans of each stretch that is flagged, with a margin."""
-    near = np.full(len(route), False)
-    near[route.around(np.flatnonzero(flagged)[:, None] + np.arange(-JOIN, JOIN + 1))] = True
-    for start, stop in arrays.runs(near, route.closed):
-        yield route.around(np.arange(start, stop))
+    spans, count = np.flatnonzero(flagged), len(route)
+    for group in clusters(spans, 2 * MARGIN + 1, count * route.closed):
+        first, last = spans[group[[0, -1]]]
+        near = np.arange(first - MARGIN, first + (last - first) % count + MARGIN + 1)
+        yield near[:count] % count if route.closed else near[(near >= 0) & (near < count)]

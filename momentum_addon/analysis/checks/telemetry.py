@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.arrays import Floats
+from ...sim import Event, EventKind
 from ...sim.base.tuning import GRAVITY, STEP
 from ...sim.base.vec import WORLD_UP, Vec, add, dot, scale, sub
 from ...sim.drivers.racer import Racer
@@ -34,33 +35,34 @@ class Telemetry:
 class Recorder:
     def __init__(self, racer: Racer) -> None:
         self._racer = racer
-        self._car, self._velocity = racer.car, racer.car.body.velocity
+        self._vehicle, self._velocity = racer.vehicle, racer.vehicle.body.velocity
         self._steps = 0
         self._rows: list[tuple[float, ...]] = []
         self._wall_points: list[Vec] = []
 
-    def step(self) -> None:
-        """Call it after each of the racer's steps."""
+    def step(self, events: list[Event]) -> None:
+        """Call it after each step of the race, with that step's events."""
         racer = self._racer
-        car, body = racer.car, racer.car.body
-        if racer.wall_hits > len(self._wall_points):
-            self._wall_points.append(self._car.wall_point)
+        vehicle, body = racer.vehicle, racer.vehicle.body
+        for event in events:
+            if event.kind is EventKind.HIT and event.racer == racer.log.racer:
+                self._wall_points.append(event.position)
         self._steps += 1
-        if car is not self._car:  # respawned, which is no acceleration
-            self._car, self._velocity, self._steps = car, body.velocity, 0
+        if vehicle is not self._vehicle:  # respawned, which is no acceleration
+            self._vehicle, self._velocity, self._steps = vehicle, body.velocity, 0
         if self._steps < SAMPLE_EVERY:
             return
         change = scale(sub(body.velocity, self._velocity), 1 / (SAMPLE_EVERY * STEP * GRAVITY))
-        felt = add(change, car.place.normal if car.place else WORLD_UP)
+        felt = add(change, vehicle.contact.normal if vehicle.contact else WORLD_UP)
         self._velocity, self._steps = body.velocity, 0
-        place, timing = racer.last_contact, racer.timing
+        contact, timing = racer.last_contact, racer.timing
         self._rows.append(
             (
-                *(racer.time, place.path.number, place.distance),
+                *(racer.time, contact.path.number, contact.distance),
                 timing.laps * timing.lap_length + timing.along,
-                *(*car.centre, car.speed, dot(felt, body.right), dot(felt, body.up)),
+                *(*vehicle.centre, vehicle.speed, dot(felt, body.right), dot(felt, body.up)),
                 *racer.inputs[:3],
-                *(racer.hook.anchor is not None, car.ground is None, racer.wall_hits),
+                *(racer.hook.anchor is not None, vehicle.ground is None, racer.wall_hits),
             )
         )
 

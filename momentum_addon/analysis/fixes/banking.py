@@ -6,8 +6,8 @@ from ...common import arrays
 from ...common.arrays import Floats
 from ...course.route import choices
 from ...course.strategy import Strategy
+from ...course.track_course import TrackCourse
 from ...sim.base.tuning import GRAVITY
-from ...sim.road.course import Course
 from ...track.ribbon.ribbon import Ribbon
 
 DEFAULT_LIMIT = np.radians(45)
@@ -17,15 +17,15 @@ STRAIGHT_SAY = 0.02  # what a straight counts for, against a bend that needs the
 OFF_ROUTE_PACE = 0.7  # of top speed, on roads that no bot drives
 
 
-def racing_speeds(course: Course) -> list[Floats]:
+def racing_speeds(course: TrackCourse) -> list[Floats]:
     """In each span of each path."""
     speeds = [
         np.full(path.spans, OFF_ROUTE_PACE * course.tuning.top_speed) for path in course.road.paths
     ]
     strategy = Strategy(course, use_hook=False)
     for branches in (*((branch,) for branch in choices(course)), ()):
-        plan = strategy.along(branches)
-        for (path, row), speed in zip(plan.route.places, plan.speeds, strict=True):
+        schedule = strategy.along(branches)
+        for (path, row), speed in zip(schedule.route.places, schedule.speeds, strict=True):
             speeds[path.number][row] = speed
     return speeds
 

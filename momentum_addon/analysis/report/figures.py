@@ -10,7 +10,6 @@ from ...common import arrays
 from ...common.arrays import Floats
 from ...common.findings import Finding
 from ...track.ribbon.ribbon import GAP
-from ..checks.places import path_of
 from . import heatmaps
 from .formats import Checked
 
@@ -86,7 +85,7 @@ def graphs(checked: Checked) -> Iterator[tuple[str, str]]:
     marks = [
         (number, found)
         for number, found in enumerate(checked.report.findings, 1)
-        if path_of(course.track, found) == 0
+        if found.path == 0
     ]
     heights = main.position[:, 2] + checked.origin[2]
     yield "Height (m)", _graph(main.distance, heights, main.length, marks, "Height")

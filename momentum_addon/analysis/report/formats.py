@@ -7,10 +7,9 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from ...course.track_course import TrackCourse
 from ...sim.base.vec import Vec, add
-from ...sim.road.course import Course
 from ..checks.check import Report
-from ..checks.places import path_of
 from ..checks.telemetry import COLUMNS
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -21,7 +20,7 @@ class Checked:
     file: str
     name: str
     origin: Vec  # of track space, in the world
-    course: Course
+    course: TrackCourse
     report: Report
 
 
@@ -50,8 +49,7 @@ def json_entry(checked: Checked) -> dict[str, object]:
         "sectors": report.sectors,
         "predicted_time": report.line.standing_time if report.line else None,
         "findings": [
-            asdict(found)
-            | {"position": add(checked.origin, found.position), "path": path_of(track, found)}
+            asdict(found) | {"position": add(checked.origin, found.position)}
             for found in report.findings
         ],
     }

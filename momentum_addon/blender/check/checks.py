@@ -12,11 +12,10 @@ from bpy.app.handlers import persistent
 
 from ...analysis.checks.check import Report, checking
 from ...analysis.checks.lap import replayed
-from ...analysis.checks.places import path_of
 from ...analysis.checks.telemetry import Telemetry
 from ...analysis.report.formats import Checked
 from ...common.findings import Finding, MomentumError
-from ...sim.race.race import Recording
+from ...replay.recording import Recording
 from ..base.drawing import redraw_viewports
 from ..course.courses import build_course
 from ..course.inputs import inputs_as_built, read_inputs
@@ -31,7 +30,7 @@ class Result:
     checked: Checked
     inputs: object  # the course's inputs and the limits
     before: Report | None  # of the track as it was before the last edit that changed the lap
-    listed: list[tuple[Finding, int]]  # the findings, errors first, each with its path
+    listed: list[Finding]  # errors first
     stale: bool = False
     own_run: tuple[Recording, Telemetry] | None = None
 
@@ -110,8 +109,7 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
             same = last.checked.report.lap == report.lap
             before = last.before if same else last.checked.report
         errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
-        listed = [(finding, path_of(course.track, finding)) for finding in errors_first]
-        state.result = Result(Checked(*about, report), (inputs, limits), before, listed)
+        state.result = Result(Checked(*about, report), (inputs, limits), before, errors_first)
 
     state.work, state.progress, state.error = work(), 0.0, ""
     if not bpy.app.timers.is_registered(_tick):

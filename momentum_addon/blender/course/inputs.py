@@ -6,9 +6,9 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...common.findings import MomentumError
-from ...course.markers import Markers
 from ...props.model import Props
 from ...sim.base.tuning import Tuning
+from ...sim.road.markers import Markers
 from ...track.build import Track
 from ..base.curves import world_matrix
 from ..props.reading import read_props

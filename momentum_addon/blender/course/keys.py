@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...course.markers import Markers
 from ...props.model import Effect, Props, PropShape
 from ...sim.base.tuning import Tuning, VehicleKind
+from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.profile.profiles import ProfileKind
 from .inputs import CourseInputs
@@ -70,7 +70,7 @@ def tuning_key(tuning: Tuning) -> str:
 def _track_key(track: Track, markers: Markers) -> str:
     """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
     values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
-    values += sorted((*pad.frame.position, *pad.size) for pad in markers.pads)
+    values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.pads)
     for path in track.paths:
         profiles = [blend.second for blend in path.profiles]
         kinds = np.array([PROFILE_NUMBERS[profile.kind] for profile in profiles] + [GAP_NUMBER])

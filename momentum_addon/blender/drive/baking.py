@@ -13,11 +13,11 @@ from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...props.model import Props
 from ...replay.ghosts import Ghost
+from ...replay.recording import RecordedRace, Setup
 from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import add
 from ...sim.race.actors import Actor
 from ...sim.race.camera import BOOM, Shot, View, follow_shot
-from ...sim.race.race import Race, Setup
 from ..base import compat, units
 from ..base.curves import world_matrix
 from ..base.poses import Value, camera_matrix, pose_matrix
@@ -61,10 +61,12 @@ def best_lap_run(scene: bpy.types.Scene, curve: bpy.types.Object) -> RunToBake:
 
 def bots_run(scene: bpy.types.Scene, curve: bpy.types.Object, bots: int, laps: int) -> RunToBake:
     course, setup = read_course(scene, curve), Setup(0, bots, laps)
-    race = Race(course, setup)
+    race = RecordedRace(course, setup)
     seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
     frames = partial(_race_frames, (race for race in race.steps() if race.time >= 0))
-    return RunToBake(setup.names, frames, seconds, course.props, course.tuning.handling)
+    return RunToBake(
+        [racer.name for racer in race.racers], frames, seconds, course.props, course.tuning.handling
+    )
 
 
 def last_run(curve: bpy.types.Object) -> RunToBake:
@@ -73,11 +75,12 @@ def last_run(curve: bpy.types.Object) -> RunToBake:
         raise MomentumError("This track has not been driven since the file was opened")
     course, seconds = recording.course, len(recording.inputs) * STEP
     frames = partial(_race_frames, recording.replay())
-    return RunToBake(recording.setup.names, frames, seconds, course.props, course.tuning.handling)
+    names = [racer.name for racer in RecordedRace(course, recording.setup).racers]
+    return RunToBake(names, frames, seconds, course.props, course.tuning.handling)
 
 
 def _race_frames(
-    steps: Iterable[Race], fps: float, view: View, origin: Vector
+    steps: Iterable[RecordedRace], fps: float, view: View, origin: Vector
 ) -> Iterator[BakedFrame]:
     """The camera follows the first racer, who is the player if there is one."""
     actors: list[Actor] = []

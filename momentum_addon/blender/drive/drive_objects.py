@@ -8,9 +8,9 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
+from ...course.track_course import TrackCourse
 from ...props.world import SHOTS
 from ...sim.race.actors import Actor
-from ...sim.road.course import Course
 from ..base import units
 from ..base.poses import Value, pose_matrix
 from ..base.undo import datablocks
@@ -22,12 +22,12 @@ SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
 
 def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
     racer = actor.racer
-    car, anchor = racer.car, racer.hook.anchor
+    car, anchor = racer.vehicle, racer.hook.anchor
     return RigState(
         matrix=pose_matrix(actor.pose(share), origin),
         throttle=1.0 if car.boost else racer.inputs.throttle,
         pace=car.speed / car.tuning.top_speed,
-        anchor=origin + Vector(anchor) if anchor else None,
+        anchor=origin + Vector(anchor.position) if anchor else None,
         sparks=origin + Vector(car.wall_point) if car.wall_impact > SCRAPE else None,
         body_visible=visible,
     )
@@ -41,7 +41,7 @@ class DriveObjects:
         scene: bpy.types.Scene,
         names: Sequence[str],
         with_ghost: bool,
-        course: Course,
+        course: TrackCourse,
         origin: Vector,
     ) -> None:
         before = datablocks().keys()

@@ -5,8 +5,8 @@ from math import cos, sin
 import numpy as np
 from mathutils import Vector
 
+from ...course.track_course import TrackCourse
 from ...sim.race.camera import View
-from ...sim.road.course import Course
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, text
 from .minimap import Minimap
 from .status import FAINT, Status
@@ -23,7 +23,7 @@ def stick_circle(pane: Pane) -> tuple[Vector, float]:
 
 
 class Hud:
-    def __init__(self, course: Course, origin: Vector) -> None:
+    def __init__(self, course: TrackCourse, origin: Vector) -> None:
         self._anchors, self._origin = course.markers.anchors, origin
         self._minimap = Minimap(course)
 

@@ -2,8 +2,8 @@
 
 import bpy
 
+from ...replay.controls import Action, Controls
 from ...sim.base.tuning import VehicleKind
-from ...sim.drivers.controls import Action, Controls
 from ..properties import preferences
 
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...common.arrays import Floats
+from ...course.track_course import TrackCourse
 from ...sim.base.vec import Vec
-from ...sim.road.course import Course
 from ...track.ribbon.ribbon import GAP
 from ..base.drawing import WHITE, Rgba, circle, lines
 from .rig import COLORS
@@ -14,7 +14,7 @@ ROAD: Rgba = (0.85, 0.8, 1.0, 0.8)
 
 
 class Minimap:
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: TrackCourse) -> None:
         paths = course.track.paths
         stride = 1 + len(paths[0]) // POINTS
         pieces = []

@@ -9,14 +9,13 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from ...course.strategy import Strategy
+from ...course.track_course import TrackCourse
 from ...props.model import Throw
-from ...replay.playback import Driver, Playback
+from ...replay.playback import InputSource, Playback
+from ...replay.recording import RecordedRace, Setup
 from ...sim.base.tuning import Inputs, VehicleKind
 from ...sim.base.vec import add, scale
 from ...sim.race.camera import FreeCamera, Shot, View
-from ...sim.race.race import Race, Setup
-from ...sim.road.course import Course
 from ..base.poses import pose_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs
@@ -48,13 +47,12 @@ class Session:
         context: bpy.types.Context,
         curve: bpy.types.Object,
         inputs: CourseInputs,
-        course: Course,
+        course: TrackCourse,
         setup: Setup,
     ) -> None:
         self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
         self._origin = inputs.origin
         self._hud = Hud(course, self._origin)
-        self._strategy = Strategy(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
         self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
         self._keys = lap_keys(inputs)
@@ -74,7 +72,8 @@ class Session:
             with_ghost = bool(
                 setup.players and self._scene.momentum.race.show_ghost and not self._on_foot
             )
-            self._objects = DriveObjects(self._scene, setup.names, with_ghost, course, self._origin)
+            names = [racer.name for racer in self.race.racers]
+            self._objects = DriveObjects(self._scene, names, with_ghost, course, self._origin)
             undo.callback(self._objects.remove)
             undo.enter_context(self._objects.props.replacing())
             self._viewport.adopt(self._objects.objects)
@@ -102,7 +101,7 @@ class Session:
         Session.current = self
 
     @property
-    def race(self) -> Race:
+    def race(self) -> RecordedRace:
         return self.playback.race
 
     @property
@@ -143,8 +142,8 @@ class Session:
                     track_memory.of(self._curve).last_run = self.race.recording
 
     def _restart(self) -> None:
-        race = Race(self._course, self._setup, self._strategy)
-        drivers: list[Driver] = [self._drive_first, *self._keyboard.controls[1:]]
+        race = RecordedRace(self._course, self._setup)
+        drivers: list[InputSource] = [self._drive_first, *self._keyboard.controls[1:]]
         self.playback = Playback(race, drivers[: self._setup.players])
         self.paused = False
         self._subjects = list(range(max(self._setup.players, 1)))

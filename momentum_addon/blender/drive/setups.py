@@ -7,10 +7,10 @@ import numpy as np
 
 from ...common.findings import MomentumError
 from ...course.strategy import Strategy
+from ...course.track_course import TrackCourse
+from ...replay.recording import Setup
 from ...sim.base.tuning import VehicleKind
 from ...sim.drivers.racer import Start
-from ...sim.race.race import Setup
-from ...sim.road.course import Course
 from ...track.build import Track
 from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
@@ -42,14 +42,14 @@ def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:
     raise MomentumError("Select the control point to start from")
 
 
-def flying_start(course: Course, path: int, distance: float) -> Start:
+def flying_start(course: TrackCourse, path: int, distance: float) -> Start:
     """Starts a racer at a place, at the speed that a bot has there."""
     if not 0 <= path < len(course.road.paths):
         raise MomentumError(f"The track has no path {path}")
     road = course.road.paths[path]
     distance = distance % road.length if road.closed else min(max(distance, 0.1), road.length - 0.1)
     branches = tuple(branch for branch in course.track.branches if branch.path == path)
-    plan = Strategy(course, use_hook=False).along(branches)
-    span = plan.route.span_near(road, road.row_at(distance))
-    speed = plan.speeds[span] if road in plan.route.paths else 0.0
+    schedule = Strategy(course, use_hook=False).along(branches)
+    span = schedule.route.span_near(road, road.row_at(distance))
+    speed = schedule.speeds[span] if road in schedule.route.paths else 0.0
     return Start(path, distance, speed=float(speed))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...replay.recording import RecordedRace
 from ...sim.base.tuning import VehicleKind
 from ...sim.base.vec import Vec
 from ...sim.drivers.racer import Racer
-from ...sim.race.race import Race
 from ...sim.vehicles.monowheel import FALLEN
 from ..base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
 from .records import BestLap, clock
@@ -38,9 +38,10 @@ class Status(NamedTuple):
     positions: list[Vec]  # of every racer
 
 
-def read_status(race: Race, subject: int, best: BestLap | None, paused: bool) -> Status:
+def read_status(race: RecordedRace, subject: int, best: BestLap | None, paused: bool) -> Status:
     racer, order = race.racers[subject], race.standings()
-    car = racer.car
+    car = racer.vehicle
+    aim = racer.hook.anchor or (racer.hook.target(car.body) if car.has_hook else None)
     return Status(
         title=_title(race, racer),
         time=clock(racer.finish_time or racer.timing.elapsed),
@@ -48,19 +49,19 @@ def read_status(race: Race, subject: int, best: BestLap | None, paused: bool) ->
         speed=car.speed,
         pace=min(car.speed / car.tuning.top_speed, 1.0),
         is_boosted=bool(car.boost),
-        lean=(car.lean, FALLEN) if racer.handling is VehicleKind.MONOWHEEL else None,
-        aim=racer.hook.anchor or racer.hook.target(car.body),
+        lean=(car.lean, FALLEN) if racer.kind is VehicleKind.MONOWHEEL else None,
+        aim=aim.position if aim else None,
         is_hooked=bool(racer.hook.anchor),
         place=f"{order.index(racer) + 1}/{len(order)}",
         standings=[_standing(race, each, each is racer) for each in order if len(order) > 1],
         notice=("PAUSED", WHITE, 3.0) if paused else _notice(race, racer),
         subject=subject,
-        positions=[each.car.centre for each in race.racers],
+        positions=[each.vehicle.centre for each in race.racers],
     )
 
 
-def _title(race: Race, racer: Racer) -> str:
-    if racer.handling is VehicleKind.ON_FOOT:
+def _title(race: RecordedRace, racer: Racer) -> str:
+    if racer.kind is VehicleKind.ON_FOOT:
         return "ON FOOT"
     if not race.course.road.main.closed:
         return "SPRINT"
@@ -86,12 +87,12 @@ def _times(racer: Racer, best: BestLap | None) -> list[TextRow]:
     return rows
 
 
-def _standing(race: Race, racer: Racer, is_subject: bool) -> TextRow:
+def _standing(race: RecordedRace, racer: Racer, is_subject: bool) -> TextRow:
     result = f"  {clock(racer.finish_time)}" if racer.finish_time else ""
     return f"{'▶ ' * is_subject}{racer.name}{result}", (*COLORS[race.racers.index(racer)][:3], 1.0)
 
 
-def _notice(race: Race, racer: Racer) -> Notice | None:
+def _notice(race: RecordedRace, racer: Racer) -> Notice | None:
     if race.time < 0:
         return str(ceil(-race.time)), YELLOW, 6.0
     if race.laps and race.time < 0.8:
@@ -100,5 +101,5 @@ def _notice(race: Race, racer: Racer) -> Notice | None:
         return "FINISH", CYAN, 3.0
     if racer.timing.missed_gate:
         return "CHECKPOINT MISSED", RED, 1.8
-    is_racing = racer.handling is not VehicleKind.ON_FOOT
+    is_racing = racer.kind is not VehicleKind.ON_FOOT
     return ("WRONG WAY", RED, 2.6) if racer.wrong_way and is_racing else None

@@ -12,7 +12,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 
 from ...common.arrays import Floats
-from ...course.markers import Markers
+from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.ribbon.rows import Rows
 from ...track.ribbon.zones import section_rows

@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
-from ...sim.road.course import Course
+from ...course.track_course import TrackCourse
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
@@ -43,7 +43,7 @@ class Level:
     hints in them."""
 
     name: str
-    course: Course
+    course: TrackCourse
     origin: Floats  # of track space, in the world
     pieces: list[LevelChunk]  # of the road
     layers: dict[Layer, list[LevelChunk]]  # those of meshes; instances are among the props
@@ -108,7 +108,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     )
 
 
-def can_be_hooked(course: Course, anchor: Sequence[float]) -> bool:
+def can_be_hooked(course: TrackCourse, anchor: Sequence[float]) -> bool:
     """Whether an anchor is in range of a track. Only those that are go out with it."""
     nearest = min(norm(path.position - np.array(anchor)).min() for path in course.track.paths)
     return bool(nearest <= course.tuning.hook_range)

@@ -7,7 +7,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...course.markers import PAD_SIZE, Markers, Pad, lay_out_markers
+from ...course.markers import PAD_SIZE, lay_out_markers, pad_at
+from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.placing import Location, RoadFrame, frames_at, location_near
 from ..base import units
@@ -160,7 +161,7 @@ def _read_markers(
         start=next((frame.distance for _, frame in found["START"]), None),
         checkpoints=[frame.distance for _, frame in found["CHECKPOINT"]],
         pads=[
-            Pad(frame, (PAD_SIZE[0] * abs(obj.scale.x), PAD_SIZE[1] * abs(obj.scale.y)))
+            pad_at(frame, (PAD_SIZE[0] * abs(obj.scale.x), PAD_SIZE[1] * abs(obj.scale.y)))
             for obj, frame in found["PAD"]
         ],
         anchors=anchors,

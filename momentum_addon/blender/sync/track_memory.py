@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import bpy
 
 from ...common.memo import Memo
-from ...course.markers import Markers
-from ...sim.race.race import Recording
+from ...replay.recording import Recording
+from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.curve.locations import Relocation
 

@@ -1,4 +1,4 @@
-"""A rigid box of unit mass, and the contacts that stop it."""
+"""A rigid box of unit mass, and the collisions that stop it."""
 
 from math import hypot
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class CollisionPoint(NamedTuple):
 class Body:
     def __init__(self, size: Vec, pose: Pose) -> None:
         """`size` is width, length and height; `pose` is that of the centre of mass."""
-        x, y, z = (side * side / 12 for side in size)
+        x, y, z = size[0] * size[0] / 12, size[1] * size[1] / 12, size[2] * size[2] / 12
         self.inertia: Vec = (y + z, x + z, x + y)  # about right, forward and up
         self.position, self.forward, self.up = pose
         self.right = cross(self.forward, self.up)
@@ -45,17 +45,17 @@ class Body:
             rz * pitch + fz * roll + uz * yaw,
         )
 
-    def collide(self, contacts: list[CollisionPoint], dt: float) -> list[float]:
+    def collide(self, points: list[CollisionPoint], dt: float) -> list[float]:
         """Takes off just enough speed that no gap closes in the coming step, at any speed.
 
-        Returns each contact's impulse (m/s).
+        Returns each point's impulse (m/s).
         """
-        levers = [cross(contact.arm, contact.normal) for contact in contacts]
+        levers = [cross(point.arm, point.normal) for point in points]
         turns = [self.spin_from(lever) for lever in levers]
-        impulses = [0.0] * len(contacts)
+        impulses = [0.0] * len(points)
         for _ in range(SOLVER_PASSES):
             largest = 0.0
-            for index, (_, normal, gap) in enumerate(contacts):
+            for index, (_, normal, gap) in enumerate(points):
                 lever, turn = levers[index], turns[index]
                 opening = dot(self.velocity, normal) + dot(self.angular_momentum, turn)
                 needed = -(opening + max(gap, 0.0) / dt) / (1 + dot(lever, turn))
@@ -67,7 +67,10 @@ class Body:
                     largest = max(largest, abs(change))
             if largest < 1e-3:
                 break
-        deepest = min(contacts, key=lambda contact: contact.gap)
+        deepest = points[0]
+        for point in points:
+            if point.gap < deepest.gap:
+                deepest = point
         if deepest.gap < 0:
             self.position = add(
                 self.position, deepest.normal, min(-deepest.gap, PUSH_OUT_SPEED * dt)

@@ -1,12 +1,10 @@
-"""Solid meshes around the track, which the car hovers on and hits."""
+"""Solid meshes around the track, which vehicles ride on and hit."""
 
-from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, Protocol
 
-from ..road.path import FIELD_HEIGHT
 from .body import Body, CollisionPoint
-from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, STEP
+from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT, STEP
 from .vec import ZERO, Vec, add, dot, length, scale, sub
 
 STEEPEST_GROUND = 0.6  # cosine; anything steeper is a wall
@@ -26,7 +24,7 @@ class Scenery(Protocol):
 
 
 class Patch(NamedTuple):
-    """Scenery under a point. To the springs it is a place on a road without walls."""
+    """Scenery under a point. To the springs it is a contact on a road without walls."""
 
     height: float
     normal: Vec
@@ -50,12 +48,12 @@ def ground_under(scenery: Scenery, point: Vec, up: Vec) -> Patch | None:
 
 
 def obstacles(
-    scenery: Scenery, body: Body, centre: Vec, corners: Sequence[Vec]
+    scenery: Scenery, body: Body, centre: Vec, corners: list[Vec]
 ) -> list[CollisionPoint]:
     """What the hull is about to meet, at any speed."""
-    contacts = []
+    points = []
     travel = scale(body.velocity, STEP)
-    for offset in (*corners, ZERO):
+    for offset in corners + [ZERO]:
         direction = add(offset, travel)
         reach = length(direction)
         hit = scenery.ray(centre, scale(direction, 1 / reach), reach + 0.3) if reach else None
@@ -63,12 +61,12 @@ def obstacles(
             normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
             clearance = CAR_HEIGHT / 2 if offset is ZERO else 0.0
             gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
-            contacts.append(CollisionPoint(offset, normal, gap))
+            points.append(CollisionPoint(offset, normal, gap))
     for along in (-CAR_WIDTH / 2, 0.0, CAR_WIDTH / 2):
         offset = scale(body.forward, along)
         point = add(centre, offset)
         if (hit := scenery.nearest(point, FEELER + length(travel))) and hit.distance:
             normal = scale(sub(point, hit.point), 1 / hit.distance)
             if abs(dot(normal, body.up)) < STEEPEST_GROUND:
-                contacts.append(CollisionPoint(offset, normal, hit.distance - FEELER))
-    return contacts
+                points.append(CollisionPoint(offset, normal, hit.distance - FEELER))
+    return points

@@ -1,11 +1,18 @@
-"""What the car is, and what its driver can ask of it."""
+"""What a vehicle is, and what its driver can ask of it."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from .vec import clamp
+
 STEP = 1 / 120  # s
 GRAVITY = 9.81  # m/s²
+
+FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a vehicle
+COAST_DRAG = 0.08  # 1/s, off the throttle
+BOOST = 30.0  # m/s², past top speed too
+BOOST_TIME = 0.8  # s after leaving a pad
 
 CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
 
@@ -50,6 +57,13 @@ class Tuning:
     def deceleration(self) -> float:
         return 1000 * self.brake / self.mass
 
+    def thrust_at(self, speed: float, throttle: float) -> float:
+        """The hover car's acceleration along its nose (m/s²), before any boost or brake."""
+        pace = speed / self.top_speed if speed > 0.0 else 0.0
+        if throttle and pace <= 1.0:
+            return throttle * 1000.0 * self.thrust / self.mass * (1.0 - pace * pace)
+        return -COAST_DRAG * speed
+
     def turn_limit(self, speed: float) -> float:
         """The rate of turn at full lock (rad/s)."""
         return min(self.turn_rate, self.grip * GRAVITY / max(abs(speed), 1.0))
@@ -66,3 +80,16 @@ class Inputs(NamedTuple):
     left_air_brake: bool = False
     right_air_brake: bool = False
     pitch: float = 0.0  # -1 down to 1 up, for a flyer
+
+    def limited(self) -> "Inputs":
+        """With each pedal and stick within its travel."""
+        return Inputs(
+            clamp(self.throttle, 0.0, 1.0),
+            clamp(self.brake, 0.0, 1.0),
+            clamp(self.steer, -1.0, 1.0),
+            self.hook,
+            self.respawn,
+            self.left_air_brake,
+            self.right_air_brake,
+            clamp(self.pitch, -1.0, 1.0),
+        )

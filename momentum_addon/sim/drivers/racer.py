@@ -1,14 +1,16 @@
-"""One entrant: a car, its hook and its timing, put back on the road when it is lost."""
+"""One entrant: a vehicle, its hook and its timing, put back on the road when it is lost."""
 
 from typing import NamedTuple
 
 from ..base.body import Pose
 from ..base.tuning import CAR_LENGTH, STEP, Inputs, VehicleKind
-from ..base.vec import add, cross, dot, scale
+from ..base.vec import Vec, add, cross, dot, scale
 from ..road.course import Course
 from ..road.path import Path
+from ..road.sight import Anchor
 from ..vehicles.hook import Hook
-from ..vehicles.kinds import VEHICLES
+from ..vehicles.kinds import make_vehicle
+from .events import EventKind, EventLog
 from .timing import Timing
 
 FALL_DEPTH = 30.0  # m below the lowest road, past which a falling car is lost
@@ -32,15 +34,22 @@ class Start(NamedTuple):
 
 class Racer:
     def __init__(
-        self, course: Course, name: str, start: Start, handling: VehicleKind = VehicleKind.HOVER
+        self,
+        course: Course,
+        name: str,
+        start: Start,
+        number: int = 0,
+        kind: VehicleKind | None = None,
     ) -> None:
-        self.course, self.handling = course, handling
-        self.name = name
-        anchors = course.markers.anchors if handling is VehicleKind.HOVER else ()
-        self.hook = Hook(course.tuning, anchors, course.sight.is_clear)
+        """It drives the course's own kind of vehicle, unless given another."""
+        self.course, self.name, self.log = course, name, EventLog(number)
+        self.kind = course.tuning.handling if kind is None else kind
+        self.hook = Hook(course.tuning, course.anchors, course.scenery)
+        self._roped: Anchor | None = None  # as last reported
         self.inputs = Inputs()  # of the last step
         self.time = 0.0  # s since the start
         self.finish_time: float | None = None
+        self._race_laps: list[float] = []
         self.respawns = 0
         self.wall_hits = 0
         self.top_speed = 0.0
@@ -49,11 +58,31 @@ class Racer:
 
     def start(self, start: Start) -> None:
         """Begins a run; the counts above carry on."""
-        road = self.course.road
-        self._put_down(road.paths[start.path], start.distance, start.lateral, start.speed)
-        distance = road.main_distance(self.last_contact)
-        self.timing = Timing(self.course, distance or 0.0, start.on_grid)
+        path = self.course.road.paths[start.path]
+        self._put_down(path, start.distance, start.lateral, start.speed)
+        self.timing = Timing(self.course, self._main_distance(), start.on_grid, self.log)
         self._solid_from = self.time
+
+    def finish(self, time: float) -> None:
+        self.finish_time, self._race_laps = time, self.timing.times
+        self.log.add(EventKind.FINISH, self.position, time)
+
+    @property
+    def position(self) -> Vec:
+        return self.vehicle.centre
+
+    @property
+    def velocity(self) -> Vec:
+        return self.vehicle.body.velocity
+
+    @property
+    def forward(self) -> Vec:
+        return self.vehicle.body.forward
+
+    @property
+    def lap_times(self) -> list[float]:
+        """Seconds for each whole lap. Those driven after the finish do not count."""
+        return self.timing.times if self.finish_time is None else self._race_laps
 
     @property
     def is_solid(self) -> bool:
@@ -64,11 +93,13 @@ class Racer:
         return self.time - self._last_forward > WRONG_WAY_TIME
 
     def step(self, inputs: Inputs) -> None:
-        car = self.car
-        car.step(self.course, inputs, self.hook.pull(car.body, inputs.hook))
+        vehicle = self.vehicle
+        pull = self.hook.pull(vehicle.body, inputs.hook and vehicle.has_hook)
+        vehicle.step(self.course, inputs, pull)
         self.time += STEP
-        self.timing.update(car)
+        self.timing.update(vehicle)
         self._record()
+        self._report()
         pressed, self.inputs = inputs.respawn and not self.inputs.respawn, inputs
         if (pressed or self._is_lost()) and not self.timing.sprint_over:
             self.respawn()
@@ -79,27 +110,30 @@ class Racer:
         tuning = self.course.tuning
         position, forward, up = path.pose(distance)
         position = add(add(position, cross(forward, up), lateral), up, tuning.ride_height)
-        place = path.locate(position, path.row_at(distance))
+        contact = path.locate(position, path.row_at(distance))
         # On a curved profile, the surface is not at the centre line's height.
-        position = add(position, place.normal, tuning.ride_height - place.height)
-        self.last_contact = path.locate(position, place.row)  # the last on a road that counts
-        self.car = VEHICLES[self.handling](
-            tuning, Pose(position, forward, up), self.last_contact if place.solid else None
+        position = add(position, contact.normal, tuning.ride_height - contact.height)
+        self.last_contact = path.locate(position, contact.row)  # the last on a road that counts
+        self.vehicle = make_vehicle(
+            self.kind,
+            tuning,
+            Pose(position, forward, up),
+            self.last_contact if contact.solid else None,
         )
-        self.car.body.velocity = scale(forward, speed)
+        self.vehicle.body.velocity = scale(forward, speed)
+        self._boost = 0.0  # as last reported
         self.hook.release()
         self._last_supported = self._last_upright = self._last_forward = self.time
 
     def respawn(self) -> None:
         self.respawns += 1
-        road = self.course.road
+        self.log.add(EventKind.RESPAWN, self.position)
         path, distance = self.last_contact.path, self.last_contact.distance
         if self.timing.missed_gate:
-            path, distance = road.main, self.timing.gate_distance
+            path, distance = self.course.road.main, self.timing.gate_distance
         distance -= RESPAWN_SETBACK
         carried = False
-        for start, stop in path.ribbon.gaps:
-            lip, landing = path.ribbon.distance[[start, stop % path.spans or stop]].tolist()
+        for lip, landing in path.gaps:
             gap, before = (landing - lip) % path.length, lip - distance
             before = (
                 (before + gap + CAR_LENGTH) % path.length - gap - CAR_LENGTH
@@ -111,31 +145,51 @@ class Racer:
         if path.closed:
             distance %= path.length
         self._put_down(path, min(max(distance, CAR_LENGTH / 2 * (not path.closed)), path.length))
-        self.timing.move_to(road.main_distance(self.last_contact) or 0.0, carried)
+        self.timing.move_to(self._main_distance(), carried)
         self._solid_from = self.time + GHOST_TIME
 
+    def _main_distance(self) -> float:
+        contact = self.last_contact
+        return self.course.road.main_distance(contact.path, contact.distance) or 0.0
+
+    def _report(self) -> None:
+        vehicle, anchor = self.vehicle, self.hook.anchor
+        if vehicle.wall_impact > HIT_SPEED:
+            if self.time - self._last_wall_touch > HIT_PAUSE:
+                self.wall_hits += 1
+                self.log.add(EventKind.HIT, vehicle.wall_point, vehicle.wall_impact)
+            self._last_wall_touch = self.time
+        if vehicle.boost > self._boost:
+            self.log.add(EventKind.BOOST, vehicle.centre, vehicle.boost)
+        if anchor is not self._roped:
+            if self._roped:
+                self.log.add(EventKind.RELEASE, vehicle.centre, vehicle.speed)
+            if anchor:
+                self.log.add(EventKind.HOOK, anchor.position, self.hook.rope_length)
+        self._boost, self._roped = vehicle.boost, anchor
+
     def _record(self) -> None:
-        car, now = self.car, self.time
-        self.top_speed = max(self.top_speed, car.speed)
-        if car.wall_impact > HIT_SPEED:
-            self.wall_hits += now - self._last_wall_touch > HIT_PAUSE
-            self._last_wall_touch = now
-        place, ground = car.place, car.ground
-        if place and self.timing.on_road:
-            self.last_contact = place
+        vehicle, now = self.vehicle, self.time
+        self.top_speed = max(self.top_speed, vehicle.speed)
+        contact, ground = vehicle.contact, vehicle.ground
+        if contact and self.timing.on_road:
+            self.last_contact = contact
         if ground or self.hook.anchor:
             self._last_supported = now
-        if not ground or dot(car.body.up, ground.normal) > 0.5:
+        if not ground or dot(vehicle.body.up, ground.normal) > 0.5:
             self._last_upright = now
-        frame, (x, y, z) = self.last_contact.path.frames[self.last_contact.row], car.body.velocity
-        if not place or x * frame[3] + y * frame[4] + z * frame[5] > -2.0:
+        frame, (x, y, z) = (
+            self.last_contact.path.frames[self.last_contact.row],
+            vehicle.body.velocity,
+        )
+        if not contact or x * frame[3] + y * frame[4] + z * frame[5] > -2.0:
             self._last_forward = now
 
     def _is_lost(self) -> bool:
         unsupported = self.time - self._last_supported
         return (
-            (unsupported > 1.0 and self.car.centre[2] < self.course.floor - FALL_DEPTH)
-            or self.car.has_fallen
+            (unsupported > 1.0 and self.vehicle.centre[2] < self.course.floor - FALL_DEPTH)
+            or self.vehicle.has_fallen
             or unsupported > MAX_AIR_TIME
             or self.time - self._last_upright > MAX_OVERTURNED_TIME
         )

@@ -1,11 +1,13 @@
-"""Laps, sectors and progress for one car. A lap counts only through every checkpoint, in order."""
+"""One racer's laps, sectors and progress. A lap counts only through every checkpoint, in order."""
 
+from bisect import bisect_right
 from math import remainder
 
 from ..base.tuning import STEP
 from ..base.vec import dot, length, sub
 from ..road.course import Course
-from ..vehicles.hover import HoverCar
+from ..vehicles.vehicle import Vehicle
+from .events import EventKind, EventLog
 
 GATE_MARGIN = 20.0  # m round a gate within which a car that is off the road still passes it
 MISSED_BY = 30.0  # m past a gate that was not crossed
@@ -14,21 +16,20 @@ MAX_LAPS_KEPT = 1000  # a free drive has no end; a race has fewer
 
 
 class Timing:
-    def __init__(self, course: Course, distance: float, on_grid: bool) -> None:
+    def __init__(self, course: Course, distance: float, on_grid: bool, log: EventLog) -> None:
         """A car that does not start on the grid has no lap time until it has crossed the line."""
         markers, main = course.markers, course.road.main
         self._road, self._closed, self._length = course.road, main.closed, main.length
-        self._start = markers.start
+        self._start, self._log = markers.start, log
         self.lap_length = main.length if main.closed else markers.finish - markers.start
-        places = [*markers.checkpoints, markers.finish]
-        self._gates = [self._into_lap(place) for place in places[:-1]] + [self.lap_length]
-        self._poses = [main.pose(place) for place in places]
-        self._radius = float(main.ribbon.width.max()) + GATE_MARGIN
+        self._gates = [self._into_lap(at) for at in markers.checkpoints] + [self.lap_length]
+        self._poses = [main.pose(at) for at in markers.checkpoints + (markers.finish,)]
+        self._radius = main.widest + GATE_MARGIN
 
         self.along = self._into_lap(distance)  # m into this lap; negative on the grid
         if on_grid and self._closed:
             self.along = remainder(self.along, self._length)
-        self.gate = min(sum(gate <= self.along for gate in self._gates), len(self._gates) - 1)
+        self.gate = min(bisect_right(self._gates, self.along), len(self._gates) - 1)
         self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
         self.whole_lap = on_grid
@@ -57,12 +58,13 @@ class Timing:
         """Along the main line."""
         return (self._start + self._gates[self.gate]) % self._length
 
-    def update(self, car: HoverCar) -> None:
+    def update(self, vehicle: Vehicle) -> None:
         if self.sprint_over:
             return
         self.elapsed += STEP
         before, gate = self.along, self._gates[self.gate]
-        distance = self._road.main_distance(car.place) if car.place else None
+        contact = vehicle.contact
+        distance = self._road.main_distance(contact.path, contact.distance) if contact else None
         if distance is not None:
             self.move_to(distance)
         driven = distance is not None and self.on_road and self.along - before < ONE_STEP
@@ -72,8 +74,8 @@ class Timing:
                 self._pass_gate(STEP * (self.along - gate) / (self.along - before))
             return
         position, forward, _ = self._poses[self.gate]
-        offset = sub(car.centre, position)
-        beyond, speed = dot(offset, forward), dot(car.body.velocity, forward)
+        offset = sub(vehicle.centre, position)
+        beyond, speed = dot(offset, forward), dot(vehicle.body.velocity, forward)
         if 0 <= beyond < speed * STEP and length(offset) < self._radius:
             self._pass_gate(beyond / speed)
 
@@ -90,12 +92,15 @@ class Timing:
 
     def _pass_gate(self, ago: float) -> None:
         self._coming_round = False
+        position = self._poses[self.gate].position
         self.splits.append(self.elapsed - ago)
+        self._log.add(EventKind.GATE, position, self.splits[-1])
         if self.gate + 1 < len(self._gates):
             self.gate += 1
             return
         if self.whole_lap:
-            self.lap_splits = [*self.lap_splits, self.splits][-MAX_LAPS_KEPT:]
+            self.lap_splits = (self.lap_splits + [self.splits])[-MAX_LAPS_KEPT:]
+            self._log.add(EventKind.LAP, position, self.splits[-1])
         self.laps += 1
         self.sprint_over = not self._closed
         self.along -= self.lap_length

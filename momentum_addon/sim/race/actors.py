@@ -14,7 +14,7 @@ MAX_LEAN = 0.45  # rad
 
 
 class Moment(NamedTuple):
-    car: Pose
+    vehicle: Pose
     boom: Pose
     eye: Vec
     lean: Vec  # pitch, roll and none
@@ -36,10 +36,10 @@ class Actor:
         self._cut()
 
     def _cut(self) -> None:
-        self._car = car = self.racer.car
-        self._velocity = car.body.velocity
+        self._vehicle = vehicle = self.racer.vehicle
+        self._velocity = vehicle.body.velocity
         self._pitch = self._roll = 0.0
-        self._boom = Boom(self.racer.course, car)
+        self._boom = Boom(self.racer.course, vehicle)
         self._before = self._now = self._state()
 
     def film(self, filmed: bool) -> None:
@@ -49,38 +49,41 @@ class Actor:
         self._filmed = filmed
 
     def step(self) -> None:
-        car = self.racer.car
-        if car is not self._car:  # respawned: cut, do not glide
+        vehicle = self.racer.vehicle
+        if vehicle is not self._vehicle:  # respawned: cut, do not glide
             self._cut()
             return
-        body = car.body
+        body = vehicle.body
         change, self._velocity = sub(body.velocity, self._velocity), body.velocity
         pitch = clamp(PITCH * dot(change, body.forward) / STEP, -MAX_LEAN, MAX_LEAN)
         roll = clamp(ROLL * dot(change, body.right) / STEP, -MAX_LEAN, MAX_LEAN)
-        if self.racer.handling is VehicleKind.MONOWHEEL:
-            pitch = self._pitch = -car.lean
-        elif self.racer.handling is VehicleKind.ON_FOOT:
+        if self.racer.kind is VehicleKind.MONOWHEEL:
+            pitch = self._pitch = -vehicle.lean
+        elif self.racer.kind is VehicleKind.ON_FOOT:
             pitch = roll = 0.0
         self._pitch += (pitch - self._pitch) * LEAN_RATE * STEP
         self._roll += (roll - self._roll) * LEAN_RATE * STEP
         if self._filmed:
-            self._boom.step(car)
+            self._boom.step(vehicle)
         self._before, self._now = self._now, self._state()
 
     def _state(self) -> Moment:
         boom = self._boom
         return Moment(
-            self._car.pose, boom.pose, boom.eye, (self._pitch, self._roll, 0.0), boom.pace
+            self._vehicle.pose, boom.pose, boom.eye, (self._pitch, self._roll, 0.0), boom.pace
         )
 
     def pose(self, share: float = 1.0) -> Pose:
         """The visible body, pitched by thrust and rolled into turns."""
-        position, forward, up = between(self._before.car, self._now.car, share)
+        position, forward, up = between(self._before.vehicle, self._now.vehicle, share)
         pitch, roll, _ = mix(self._before.lean, self._now.lean, share)
         forward = rotate(forward, cross(forward, up), pitch)
         return Pose(position, forward, rotate(flatten(up, forward), forward, roll))
 
     def shot(self, view: View, share: float = 1.0) -> Shot:
         before, now = self._before, self._now
-        car, boom = between(before.car, now.car, share), between(before.boom, now.boom, share)
-        return follow_shot(view, car, boom, mix(before.eye, now.eye, share), now.pace)
+        vehicle, boom = (
+            between(before.vehicle, now.vehicle, share),
+            between(before.boom, now.boom, share),
+        )
+        return follow_shot(view, vehicle, boom, mix(before.eye, now.eye, share), now.pace)

@@ -8,7 +8,7 @@ from ..base.body import Pose
 from ..base.tuning import STEP, Inputs
 from ..base.vec import WORLD_UP, Vec, add, clamp, cross, flatten, length, mix, scale, sub, unit
 from ..road.course import Course
-from ..vehicles.hover import HoverCar
+from ..vehicles.vehicle import Vehicle
 
 FOLLOW_RATE = 7.0  # 1/s at which the chase camera swings in behind the car
 ZOOM_RATE = 3.0  # 1/s
@@ -44,30 +44,38 @@ class Boom:
     """Trails a car's heading and the road's up. It moves with the fixed step, so it looks the
     same at any frame rate."""
 
-    def __init__(self, course: Course, car: HoverCar) -> None:
+    def __init__(self, course: Course, vehicle: Vehicle) -> None:
         self._course = course
-        self.pose = car.pose
+        self.pose = vehicle.pose
         self.pace = 0.0  # of top speed
-        self.eye = self._eye(car)
+        self.eye = self._eye(vehicle)
 
-    def step(self, car: HoverCar) -> None:
-        position, forward, up = car.pose
+    def step(self, vehicle: Vehicle) -> None:
+        position, forward, up = vehicle.pose
         share = FOLLOW_RATE * STEP
         forward = unit(mix(self.pose.forward, forward, share))
-        up = mix(self.pose.up, car.place.normal if car.place and not car.flies else up, share)
+        up = mix(
+            self.pose.up,
+            vehicle.contact.normal if vehicle.contact and not vehicle.flies else up,
+            share,
+        )
         self.pose = Pose(position, forward, flatten(up, forward))
-        self.pace += (min(car.speed / car.tuning.top_speed, 1.3) - self.pace) * ZOOM_RATE * STEP
-        self.eye = self._eye(car)
+        self.pace += (
+            (min(vehicle.speed / vehicle.tuning.top_speed, 1.3) - self.pace) * ZOOM_RATE * STEP
+        )
+        self.eye = self._eye(vehicle)
 
-    def _eye(self, car: HoverCar) -> Vec:
+    def _eye(self, vehicle: Vehicle) -> Vec:
         position, forward, up = self.pose
         back, lift = BOOM
-        place = car.place
-        if place and place.wall_gap > 1e9 and not car.flies:  # in a pipe, it keeps below the middle
-            lift = min(lift, float(place.path.ribbon.width[place.row]) * 0.4 - place.height)
+        contact = vehicle.contact
+        if (
+            contact and contact.wall_gap > 1e9 and not vehicle.flies
+        ):  # in a pipe, it keeps below the middle
+            lift = min(lift, contact.path.rows.width[contact.row] * 0.4 - contact.height)
         eye = add(add(position, up, lift), forward, -back)
-        if place:
-            under = place.path.locate(eye, place.row, place.across)
+        if contact:
+            under = contact.path.locate(eye, contact.row, contact.across)
             if under.solid and under.wall_gap > 0 and under.height < CLEARANCE:
                 eye = add(eye, under.normal, CLEARANCE - under.height)
         if self._course.scenery:
@@ -77,13 +85,12 @@ class Boom:
         return eye
 
 
-def follow_shot(view: View, car: Pose, boom: Pose, eye: Vec, pace: float) -> Shot:
+def follow_shot(view: View, vehicle: Pose, boom: Pose, eye: Vec, pace: float) -> Shot:
     slow, fast = FIELD_OF_VIEW
     field = slow + (fast - slow) * pace * pace
     if view is View.COCKPIT:
-        return Shot(
-            car._replace(position=add(add(car.position, car.up, 0.9), car.forward, 0.3)), field
-        )
+        seat = add(add(vehicle.position, vehicle.up, 0.9), vehicle.forward, 0.3)
+        return Shot(Pose(seat, vehicle.forward, vehicle.up), field)
     if view is View.TOP_DOWN:
         above = add(add(boom.position, boom.up, 60 + 60 * pace), boom.forward, 5 + 30 * pace)
         return Shot(Pose(above, scale(boom.up, -1.0), boom.forward), slow)

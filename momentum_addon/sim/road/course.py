@@ -1,16 +1,16 @@
 """Everything that a race is run on."""
 
-import numpy as np
+from typing import Any
 
-from ...course.markers import Markers, Pad, lay_out_markers
-from ...props.model import Props
-from ...track.build import Track
 from ..base.scenery import Scenery
 from ..base.tuning import CAR_WIDTH, Tuning
 from ..base.vec import Vec, cross, dot, sub
+from .markers import Markers, Pad
 from .path import Contact
+from .plans import Plans
 from .road import Road
-from .sight import Sight
+from .sight import Anchor, Triangle
+from .track_json import read_course
 
 PAD_HEIGHT = 3.0  # m above a pad within which it fires
 
@@ -18,43 +18,50 @@ PAD_HEIGHT = 3.0  # m above a pad within which it fires
 class Course:
     def __init__(
         self,
-        track: Track,
+        road: Road,
+        markers: Markers,
+        blockers: list[list[Triangle]],
         tuning: Tuning,
-        markers: Markers | None = None,
+        plans: Plans | None = None,
         scenery: Scenery | None = None,
-        props: Props | None = None,
     ) -> None:
-        self.track = track
-        self.tuning = tuning
-        self.markers = markers or lay_out_markers(track)
-        self.scenery = scenery
-        self.props = props or Props()
-        self.road = Road(track)
-        self.sight = Sight(track, scenery, tuning.hook_range)
-        self.floor = min(float(path.position[:, 2].min()) for path in track.paths)
-        # For each path, by row.
-        self._pads: list[dict[int, list[tuple[Vec, Vec, Vec, Pad]]]] = [{} for _ in track.paths]
-        for pad in self.markers.pads:
+        """`blockers` has the triangles that may hide each anchor. Only bots need `plans`."""
+        self.road, self.markers, self.tuning = road, markers, tuning
+        self.plans, self.scenery = plans, scenery
+        self.anchors = [
+            Anchor(position, own) for position, own in zip(markers.anchors, blockers, strict=True)
+        ]
+        self.floor = min([point[2] for path in road.paths for point in path.rows.position])
+        self._pads: list[list[list[Pad]]] = [[[] for _ in range(path.spans)] for path in road.paths]
+        for pad in markers.pads:
             self._add_pad(pad)
 
-    def _add_pad(self, pad: Pad) -> None:
-        frame = pad.frame
-        position, forward, up = (
-            tuple(v.tolist()) for v in (frame.position, frame.forward, frame.up)
-        )
-        path = self.road.paths[self.track.paths.index(frame.path)]
-        apart = np.abs(path.ribbon.distance[:-1] - frame.distance)
-        apart = np.minimum(apart, path.length - apart) if path.closed else apart
-        for row in np.flatnonzero(apart < pad.size[1] + 2).tolist():
-            for road, span in [(path, row), *path.beside.get(row, ())]:
-                self._pads[road.number].setdefault(span, []).append((position, forward, up, pad))
+    @staticmethod
+    def from_json(document: dict[str, Any]) -> "Course":
+        """Of an exported track JSON, in Blender's world axes. It has no scenery."""
+        road, markers, blockers, tuning, plans = read_course(document)
+        return Course(road, markers, blockers, tuning, plans)
 
-    def is_on_pad(self, place: Contact, point: Vec) -> bool:
-        for position, forward, up, pad in self._pads[place.path.number].get(place.row, ()):
+    def _add_pad(self, pad: Pad) -> None:
+        """Lists it at each row from which it might be touched, on other roads of a junction too."""
+        own, reach = self.road.paths[pad.path], pad.length + 2
+        row = own.row_at(
+            (pad.distance - reach) % own.length if own.closed else pad.distance - reach
+        )
+        covered = 0.0
+        while row < own.spans and covered < min(2 * reach, own.length):
+            for path, span in [(own, row)] + own.beside[row]:
+                self._pads[path.number][span].append(pad)
+            covered += own.step_at(row)
+            row = (row + 1) % own.spans if own.closed else row + 1
+
+    def is_on_pad(self, contact: Contact, point: Vec) -> bool:
+        for pad in self._pads[contact.path.number][contact.row]:
+            position, forward, up = pad.pose
             offset = sub(point, position)
             if (
-                abs(dot(offset, forward)) < pad.size[1] / 2
-                and abs(dot(offset, cross(forward, up))) < (pad.size[0] + CAR_WIDTH) / 2
+                abs(dot(offset, forward)) < pad.length / 2
+                and abs(dot(offset, cross(forward, up))) < (pad.width + CAR_WIDTH) / 2
                 and abs(dot(offset, up)) < PAD_HEIGHT
             ):
                 return True

@@ -1,19 +1,15 @@
-"""One ribbon as a surface to ride: smooth, whatever its triangles are."""
+"""One path as a surface to ride: smooth, whatever its triangles are."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from math import floor, hypot
+from typing import NamedTuple
 
-import numpy as np
-
-from ...track.profile.outline import ProfileBlend
-from ...track.profile.profiles import FLAT
-from ...track.ribbon.ribbon import GAP, Ribbon
 from ..base.body import Body, Pose
-from ..base.tuning import CAR_LENGTH, CAR_WIDTH
-from ..base.vec import Vec, add, flatten, sub, unit
-from .facets import Facets, facets_of
+from ..base.tuning import CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT
+from ..base.vec import Vec, add, clamp, cross, flatten, mix, scale, sub, unit
+from .facets import Facets, Size
 
-FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a car
 MAX_WALK = 64  # rows that one query may move from its hint
 _WALK = range(MAX_WALK)
 AXLES = (-CAR_LENGTH / 2, CAR_LENGTH / 2)  # m ahead of a car's middle
@@ -22,6 +18,31 @@ ALIGNED = 0.97  # cosine between a car's right and the road's
 SpringFoot = tuple[
     Vec, float, Vec
 ]  # its offset from the middle, its height, and the ground's normal
+
+
+class PathRows(NamedTuple):
+    """A value for each row. A closed path's last row repeats its first."""
+
+    distance: list[float]  # m
+    position: list[Vec]
+    forward: list[Vec]
+    up: list[Vec]
+    width: list[float]  # m
+    left: list[float]  # m of deck on each side
+    right: list[float]
+    barrier_left: list[float]  # m up to which an edge holds a vehicle in
+    barrier_right: list[float]
+    blend: list[float]  # from 0 to 1 along a profile blend
+    bend: list[float]  # rad to the right, up to the next row
+    twist: list[float]  # rad of roll, up to the next row
+
+
+class Deck(NamedTuple):
+    """Rows between which there is road of one profile. A flat one has no facets."""
+
+    start: int
+    stop: int
+    facets: Facets | None
 
 
 @dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
@@ -49,49 +70,68 @@ class Contact:
         """Between the edges and over the surface, however high."""
         return self.solid and self.wall_gap >= 0.0 and self.height > 0.0
 
+    def raised(self, height: float, normal: Vec) -> "Contact":
+        """The same, on something that lies over the deck."""
+        return Contact(
+            self.path, self.row, self.across, self.distance, self.lateral, height, normal,
+            self.wall_gap, self.wall_normal, self.wall_height, self.solid,
+        )  # fmt: skip
+
 
 class Path:
-    def __init__(self, ribbon: Ribbon, number: int) -> None:
-        self.ribbon = ribbon
-        self.number = number
-        self.closed = ribbon.closed
-        self.length = ribbon.length
-        self.spans = len(ribbon) - 1
-        axes = [ribbon.position, ribbon.forward, ribbon.binormal, ribbon.up]
-        self.frames: list[list[float]] = np.hstack(axes).tolist()
-        self._spans: list[list[float]] = np.column_stack(
-            [
-                ribbon.distance[:-1],
-                ribbon.step,
-                ribbon.reach[:-1],
-                np.diff(ribbon.reach, axis=0),
-                ribbon.twist,
-                ribbon.walls[:-1],
-            ]
-        ).tolist()
-        facets = [
-            None if look == ProfileBlend(FLAT, FLAT) else facets_of(look)
-            for look in ribbon.profiles
+    def __init__(
+        self,
+        number: int,
+        closed: bool,
+        rows: PathRows,
+        decks: list[Deck],
+        gaps: list[tuple[float, float]],
+    ) -> None:
+        """Each gap is the distance of its lip, and of its far side."""
+        self.number, self.closed, self.rows = number, closed, rows
+        self.decks, self.gaps = decks, gaps
+        self.spans = count = len(rows.distance) - 1
+        self.length = rows.distance[-1]
+        self.widest = max(rows.width)
+        # The same rows side by side, as the hottest code unpacks them.
+        self.frames = [
+            position + forward + cross(forward, up) + up
+            for position, forward, up in zip(rows.position, rows.forward, rows.up, strict=True)
         ]
-        self._facets = [
-            None if index == GAP else facets[index] for index in ribbon.profile_index.tolist()
-        ]
-        self._solid: list[bool] = (ribbon.profile_index != GAP).tolist()
-        self._sizes = []
-        if any(facets):
-            self._sizes = np.column_stack([ribbon.reach, ribbon.width / 2, ribbon.blend]).tolist()
-        # Rows of a junction: the other roads there, each with its nearest row.
-        self.beside: dict[int, list[tuple[Path, int]]] = {}
+        distance, left, right = rows.distance, rows.left, rows.right
+        self._spans = [
+            (
+                distance[k], distance[k + 1] - distance[k],
+                left[k], right[k], left[k + 1] - left[k], right[k + 1] - right[k],
+                rows.twist[k], rows.barrier_left[k], rows.barrier_right[k],
+            )
+            for k in range(count)
+        ]  # fmt: skip
+        self._solid = [False] * count
+        self._facets: list[Facets | None] = [None] * count
+        for start, stop, facets in decks:
+            for row in range(start, stop):
+                self._solid[row], self._facets[row] = True, facets
+        # In a junction, the other roads at each row, each with its nearest row.
+        self.beside: list[list[tuple[Path, int]]] = [[] for _ in range(count)]
 
-    def pose(self, distance: float) -> Pose:
-        """On the centre line."""
-        rows = self.ribbon.at(self.ribbon.stations(np.array([distance])))
-        return Pose(*(tuple(axis[0].tolist()) for axis in (rows.position, rows.forward, rows.up)))
+    def step_at(self, row: int) -> float:
+        """Metres to the next row."""
+        return self._spans[row][1]
 
     def row_at(self, distance: float) -> int:
-        return max(
-            min(int(self.ribbon.distance.searchsorted(distance, "right")), self.spans) - 1, 0
-        )
+        return max(min(bisect_right(self.rows.distance, distance), self.spans) - 1, 0)
+
+    def pose(self, distance: float) -> Pose:
+        """On the centre line, which is a cubic between rows."""
+        rows, row = self.rows, self.row_at(distance)
+        step, chord = self.step_at(row), sub(rows.position[row + 1], rows.position[row])
+        far = clamp((distance - rows.distance[row]) / step, 0.0, 1.0)
+        lead = sub(scale(rows.forward[row], step), chord)
+        trail = sub(chord, scale(rows.forward[row + 1], step))
+        position = add(add(rows.position[row], chord, far), mix(lead, trail, far), far * (1 - far))
+        forward = unit(mix(rows.forward[row], rows.forward[row + 1], far))
+        return Pose(position, forward, flatten(mix(rows.up[row], rows.up[row + 1], far), forward))
 
     def toward_open_road(self, point: Vec, row: int) -> Vec:
         """A direction in the cross-section. The rim of a blend into a pipe curls over, and there
@@ -161,14 +201,14 @@ class Path:
         )
 
     def deck_under(
-        self, body: Body, point: Vec, place: Contact, room: float
+        self, body: Body, point: Vec, contact: Contact, room: float
     ) -> list[SpringFoot] | None:
         """The corners of a car whose middle is at a located point, for a third of what `locate`
         would cost. A flat deck is straight across, so one look serves both ends of an axle.
 
         None unless the car points along such a deck, with `room` m between it and the edges.
         """
-        (x, y, z), frames, middle = point, self.frames, place.row
+        (x, y, z), frames, middle = point, self.frames, contact.row
         corners: list[SpringFoot] = []
         span, frame = self._spans[middle], frames[middle]
         (sx, sy, sz), (ax, ay, az), half = body.right, body.forward, 0.5 * CAR_WIDTH
@@ -178,7 +218,7 @@ class Path:
             return None
         heading, room = ax * frame[3] + ay * frame[4] + az * frame[5], room + aside
         for axle in AXLES:
-            row = middle + floor((place.distance - span[0] + axle * heading) / span[1])
+            row = middle + floor((contact.distance - span[0] + axle * heading) / span[1])
             if not 0 <= row < self.spans or self._facets[row]:
                 return None
             px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
@@ -218,18 +258,22 @@ class Path:
         run: float,
     ) -> tuple[float, float, Vec, float, Vec]:
         x, y, share = local
-        foot = facets.foot(x, y, self._sizes[row], self._sizes[row + 1], share, hint)
-        (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
+        foot = facets.foot(x, y, self._size(row), self._size(row + 1), share, hint)
         (nx, ny), roll = foot.normal, self._spans[row][6]
-        # From row to row the surface moves, by a change of shape and by rolling.
-        dx, dy = foot.motion[0] + foot.y * roll, foot.motion[1] - foot.x * roll
+        # From row to row the surface moves, by a change of profile and by rolling.
+        drift = (foot.motion[0] + foot.y * roll) / run, (foot.motion[1] - foot.x * roll) / run
+        side = 1.0 if foot.across < 0.0 else -1.0
+        normal, inward = _square(nx, ny, drift, axes), _square(side * ny, -side * nx, drift, axes)
+        return foot.across, foot.height, normal, foot.edge_gap, inward
 
-        def direction(x: float, y: float) -> Vec:
-            """Square to what moves with the surface, from a direction in the cross-section."""
-            z = -(dx * x + dy * y) / run
-            return unit(
-                (x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz)
-            )
+    def _size(self, row: int) -> Size:
+        rows = self.rows
+        return rows.left[row], rows.right[row], 0.5 * rows.width[row], rows.blend[row]
 
-        inward = direction(ny, -nx) if foot.across < 0.0 else direction(-ny, nx)
-        return foot.across, foot.height, direction(nx, ny), foot.edge_gap, inward
+
+def _square(x: float, y: float, drift: tuple[float, float], axes: tuple[Vec, Vec, Vec]) -> Vec:
+    """A direction in the cross-section, turned square to a surface that drifts so many metres right
+    and up for each metre along."""
+    (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
+    z = -(drift[0] * x + drift[1] * y)
+    return unit((x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz))

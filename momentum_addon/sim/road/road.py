@@ -1,101 +1,132 @@
 """All of a track's paths as one surface."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import product
-from math import floor
+from math import ceil, floor
+from typing import NamedTuple
 
-import numpy as np
-
-from ...track.build import Track
-from ..base.vec import Vec
-from .path import FIELD_HEIGHT, Contact, Path
+from ..base.tuning import FIELD_HEIGHT
+from ..base.vec import Vec, add, dot, sub
+from .path import Contact, Path
 
 INDEX_STRIDE = 8  # rows between entries of the spatial index
 SAME_DECK = 1.0  # m between two roads' surfaces, within which a junction joins them
-CUBE = tuple(product((0, 1), repeat=3))
+CELLS = 1 << 20  # along each axis; more than the longest track can cross
+
+
+class BranchEnd(NamedTuple):
+    parent: int  # an index into the paths
+    distance: float  # m along the parent
+    # For each row of the junction on the branch, and on the parent: it, and the other's nearest.
+    links: list[tuple[int, int]]
+    parent_links: list[tuple[int, int]]
+
+
+class BranchLinks(NamedTuple):
+    path: int
+    fork: BranchEnd
+    merge: BranchEnd
 
 
 class Road:
-    def __init__(self, track: Track) -> None:
-        self.paths = [Path(ribbon, number) for number, ribbon in enumerate(track.paths)]
-        self.main = self.paths[0]
-        widest = max(float(ribbon.width.max()) for ribbon in track.paths)
+    def __init__(self, paths: list[Path], branches: list[BranchLinks]) -> None:
+        """The main line comes first, and a branch after those that it lies on."""
+        self.paths, self.branches, self.main = paths, branches, paths[0]
+        widest = max([path.widest for path in paths])
         self._cell = 2 * (widest + FIELD_HEIGHT + INDEX_STRIDE)  # m; a tube is a width high
-        # For each branch: where it starts on the main line, and what a metre of it is worth there.
-        self._on_main = {0: (0.0, 1.0)}
-        for branch in track.branches:
-            path = self.paths[branch.path]
-            ends = []
-            for junction in (branch.fork, branch.merge):
-                parent = self.paths[junction.parent]
-                _link(path, np.arange(*junction.rows), parent, junction.parent_rows)
-                start, rate = self._on_main[junction.parent]
-                ends.append(start + rate * junction.distance)
-            gain = (ends[1] - ends[0]) % self.main.length if self.main.closed else ends[1] - ends[0]
-            self._on_main[branch.path] = (ends[0], gain / path.length)
+        self._index: list[list[tuple[int, Path, int]]] = []  # made when it is first needed
+        # For each branch, distances along it, each with what it counts as on the main line.
+        self._on_main: list[list[tuple[float, float]]] = [[] for _ in paths]
+        for branch in branches:
+            self._join(paths[branch.path], branch.fork, branch.merge)
 
-    def main_distance(self, place: Contact) -> float | None:
+    def _join(self, branch: Path, fork: BranchEnd, merge: BranchEnd) -> None:
+        """Within a junction, both roads count as the same distance round the lap."""
+        for end in (fork, merge):
+            parent = self.paths[end.parent]
+            for row, other in end.links:
+                branch.beside[row].append((parent, other))
+            for row, other in end.parent_links:
+                parent.beside[row].append((branch, other))
+        first, last = self.paths[fork.parent], self.paths[merge.parent]
+        (parted, on_first), (met, on_last) = fork.links[-1], merge.links[0]
+        knots = self._on_main[branch.number]
+        for own, parent, distance in (
+            (0.0, first, fork.distance),
+            (branch.rows.distance[parted], first, first.rows.distance[on_first]),
+            (branch.rows.distance[met], last, last.rows.distance[on_last]),
+            (branch.length, last, merge.distance),
+        ):
+            on_main = self.main_distance(parent, distance) or 0.0
+            if knots and self.main.closed:  # on from the last; a square turn-off may go back a bit
+                gain = (on_main - knots[-1][1] + parent.widest) % self.main.length - parent.widest
+                on_main = knots[-1][1] + gain
+            knots.append((own, on_main))
+
+    def main_distance(self, path: Path, distance: float) -> float | None:
         """How far round the main line this counts as. None on a road that joins nothing."""
-        on_main = self._on_main.get(place.path.number)
-        return on_main[0] + on_main[1] * place.distance if on_main else None
+        if path is self.main:
+            return distance
+        if not (knots := self._on_main[path.number]):
+            return None
+        leg = 0 if distance < knots[1][0] else 1 if distance < knots[2][0] else 2
+        (start, low), (stop, high) = knots[leg], knots[leg + 1]
+        return low + (high - low) * (distance - start) / max(stop - start, 1e-9)
 
     def locate(self, point: Vec, near: Contact) -> Contact:
         """In a junction the decks are one: a wall is there only where both roads end."""
-        place = near.path.locate(point, near.row, near.across)
-        if place.row not in near.path.beside:
-            return place
-        for path, row in near.path.beside[place.row]:
+        contact = near.path.locate(point, near.row, near.across)
+        for path, row in near.path.beside[contact.row]:
             other = path.locate(point, row)
-            if other.solid and abs(other.height - place.height) < SAME_DECK:
-                rooms = (other.wall_gap, place.wall_gap if place.solid else -1e9)
-                roomier = other if rooms[0] > rooms[1] else place
-                parent = other if path.number < place.path.number else place
-                place = parent if parent.wall_gap >= 0 else roomier
-                place.wall_gap, place.wall_normal = roomier.wall_gap, roomier.wall_normal
-                place.wall_height = roomier.wall_height
-        return place
+            if other.solid and abs(other.height - contact.height) < SAME_DECK:
+                rooms = (other.wall_gap, contact.wall_gap if contact.solid else -1e9)
+                roomier = other if rooms[0] > rooms[1] else contact
+                parent = other if path.number < contact.path.number else contact
+                contact = parent if parent.wall_gap >= 0 else roomier
+                contact.wall_gap, contact.wall_normal = roomier.wall_gap, roomier.wall_normal
+                contact.wall_height = roomier.wall_height
+        return contact
 
     def find(self, point: Vec) -> Contact | None:
         """The road that holds something that was flying."""
-        place = self.below(point)
-        return place if place and place.on_road else None
+        contact = self.below(point)
+        return contact if contact and contact.on_road else None
 
     def below(self, point: Vec) -> Contact | None:
         """The nearest road under a point, which is found up to the top of its walls at least."""
-        below = (place for place in self.around(point) if place.is_inside)
-        return min(below, key=lambda place: place.height, default=None)
+        nearest = None
+        for contact in self.around(point):
+            if contact.is_inside and not (nearest and nearest.height <= contact.height):
+                nearest = contact
+        return nearest
 
-    def around(self, point: Vec) -> Iterator[Contact]:
+    def around(self, point: Vec) -> list[Contact]:
         """Where a point is in relation to each stretch near it; some come more than once."""
-        (x, y, z), cell = point, self._cell
-        entries = self._index.get((floor(x / cell), floor(y / cell), floor(z / cell)), ())
-        for path, row, (px, py, pz, fx, fy, fz) in entries:
-            if abs((x - px) * fx + (y - py) * fy + (z - pz) * fz) < INDEX_STRIDE:
-                yield path.locate(point, row)
+        if not self._index:
+            self._make_index()
+        wanted, found = self._cell_at(point, 0.0), []
+        for cell, path, row in self._index[wanted % len(self._index)]:
+            ahead = dot(sub(point, path.rows.position[row]), path.rows.forward[row])
+            if cell == wanted and abs(ahead) < INDEX_STRIDE:
+                found.append(path.locate(point, row))
+        return found
 
-    @cached_property
-    def _index(self) -> dict[tuple[int, int, int], list[tuple[Path, int, list[float]]]]:
-        """For each cell of space, rows from which to look for a point in it."""
-        index = defaultdict(list)
+    def _cell_at(self, point: Vec, shift: float) -> int:
+        (x, y, z), size = point, self._cell
+        x, y, z = x / size + shift, y / size + shift, z / size + shift
+        return (floor(x) * CELLS + floor(y)) * CELLS + floor(z)
+
+    def _make_index(self) -> None:
+        """A hash table of the cells of space, with the rows from which to look for a point."""
+        size = sum([path.spans for path in self.paths]) + 1
+        self._index = [[] for _ in range(size)]
+        corners = [(i * CELLS + j) * CELLS + k for i in (0, 1) for j in (0, 1) for k in (0, 1)]
         for path in self.paths:
-            rows = np.append(np.arange(0, path.spans, INDEX_STRIDE), path.spans - 1)
-            ribbon = path.ribbon
-            heights = np.arange(0.0, max(float(ribbon.walls.max()), 1.0), FIELD_HEIGHT)[:, None]
-            points = ribbon.position[rows, None] + heights * ribbon.up[rows, None]
-            cells = np.floor(points / self._cell - 0.5).astype(int)
-            for row, stack in zip(rows.tolist(), cells.tolist(), strict=True):
-                for cell in {(x + i, y + j, z + k) for x, y, z in stack for i, j, k in CUBE}:
-                    index[cell].append((path, row, path.frames[row][:6]))
-        return index
-
-
-def _link(branch: Path, rows: np.ndarray, parent: Path, parent_range: tuple[int, int]) -> None:
-    parent_rows = parent.ribbon.centre.indices(parent_range[0], parent_range[1] - 1)
-    offsets = branch.ribbon.position[rows, None] - parent.ribbon.position[parent_rows]
-    apart = (offsets * offsets).sum(axis=2)
-    for row, other in zip(rows.tolist(), parent_rows[apart.argmin(axis=1)].tolist(), strict=True):
-        branch.beside.setdefault(row, []).append((parent, other))
-    for row, other in zip(parent_rows.tolist(), rows[apart.argmin(axis=0)].tolist(), strict=True):
-        parent.beside.setdefault(row, []).append((branch, other))
+            rows = path.rows
+            levels = ceil(max(max(rows.barrier_left + rows.barrier_right), 1.0) / FIELD_HEIGHT)
+            for row in list(range(0, path.spans, INDEX_STRIDE)) + [path.spans - 1]:
+                cells: list[int] = []
+                for level in range(levels):
+                    point = add(rows.position[row], rows.up[row], level * FIELD_HEIGHT)
+                    first = self._cell_at(point, -0.5)
+                    cells += [first + corner for corner in corners if first + corner not in cells]
+                for cell in cells:
+                    self._index[cell % size].append((cell, path, row))

@@ -1,51 +1,58 @@
-"""Whether the road or the scenery is between a car and an anchor."""
+"""Anchors, and whether the road or the scenery hides one."""
 
-import numpy as np
+from math import atan2, floor, pi, tau
 
-from ...common import arrays
-from ...track.build import Track
-from ...track.layers.mesher.mesh import join
-from ...track.layers.mesher.meshing import Detail, build_meshes
 from ..base.scenery import Scenery
-from ..base.vec import Vec, length, scale, sub
+from ..base.vec import Vec, cross, dot, length, scale, sub
 
 MOUNT = 1.0  # m round an anchor that may be solid: it is often fixed to something
+SECTORS = 64  # round an anchor, seen from above, so that a look meets few triangles
+
+Triangle = tuple[Vec, Vec, Vec]
+# The three planes through an anchor and a triangle's edges, and six times the volume that they
+# hold. A ray from the anchor is then three dot products.
+Shadow = tuple[Vec, Vec, Vec, float]
 
 
-class Sight:
-    def __init__(self, track: Track, scenery: Scenery | None, reach: float) -> None:
-        self._track, self._scenery, self._reach = track, scenery, reach
-        self._near: dict[Vec, tuple[arrays.Floats, arrays.Floats]] = {}
+class Anchor:
+    def __init__(self, position: Vec, blockers: list[Triangle]) -> None:
+        """`blockers` are the road's triangles that face it, as offsets from it."""
+        self.position, self.blockers = position, blockers
+        self._sectors: list[list[Shadow]] = []  # made when it is first looked at
 
-    def is_clear(self, point: Vec, anchor: Vec) -> bool:
-        offset = sub(point, anchor)
+    def is_seen_from(self, point: Vec, scenery: Scenery | None) -> bool:
+        offset = sub(point, self.position)
         distance = length(offset)
         if distance <= MOUNT:
             return True
-        if self._scenery and self._scenery.ray(
-            point, scale(offset, -1 / distance), distance - MOUNT
-        ):
+        if scenery and scenery.ray(point, scale(offset, -1 / distance), distance - MOUNT):
             return False
-        if anchor not in self._near:
-            self._near[anchor] = self._triangles_near(anchor)
-        sides, volumes = self._near[anchor]
-        weights = sides @ np.array(offset)
-        in_line = (weights >= 0).all(axis=0)
-        total, volumes = weights[:, in_line].sum(axis=0), volumes[in_line]
-        return not ((volumes < total) & (volumes * distance > total * MOUNT)).any()
+        if not self._sectors:
+            self._cast_shadows()
+        for first, second, third, volume in self._sectors[_sector(_bearing(offset)) % SECTORS]:
+            if dot(first, offset) >= 0.0 and dot(second, offset) >= 0.0:
+                last = dot(third, offset)
+                total = dot(first, offset) + dot(second, offset) + last
+                if last >= 0.0 and volume < total and volume * distance > total * MOUNT:
+                    return False
+        return True
 
-    def _triangles_near(self, anchor: Vec) -> tuple[arrays.Floats, arrays.Floats]:
-        """Each triangle as the three planes through the anchor and its edges, and six times the
-        volume that they hold. A ray from the anchor is then three dot products."""
-        near = []
-        for chunk in self._track.chunks():
-            rows = slice(chunk.start, chunk.stop + 1)
-            apart = arrays.norm(chunk.path.position[rows] - anchor) - chunk.path.width[rows]
-            if apart.min() < self._reach:
-                near.append(chunk)
-        mesh = join(build_meshes(near, Detail.LOD2))
-        a, b, c = np.moveaxis(mesh.vertices[mesh.triangles] - anchor, 1, 0)
-        sides = np.stack([arrays.cross(b, c), arrays.cross(c, a), arrays.cross(a, b)])
-        volumes = arrays.dot(a, sides[0])
-        facing = volumes < 0  # a solid road is entered through a face that looks at the anchor
-        return -sides[:, facing], -volumes[facing]
+    def _cast_shadows(self) -> None:
+        self._sectors = [[] for _ in range(SECTORS)]
+        for a, b, c in self.blockers:
+            shadow = cross(c, b), cross(a, c), cross(b, a), dot(a, cross(c, b))
+            start = _bearing(a)
+            turns = [(_bearing(corner) - start + pi) % tau - pi for corner in (a, b, c)]
+            first, last = _sector(start + min(turns)), _sector(start + max(turns))
+            if max(turns) - min(turns) > 0.99 * pi:  # it is right over or under the anchor
+                first, last = 0, SECTORS - 1
+            for sector in range(first, last + 1):
+                self._sectors[sector % SECTORS].append(shadow)
+
+
+def _bearing(offset: Vec) -> float:
+    return atan2(offset[1], offset[0])
+
+
+def _sector(bearing: float) -> int:
+    return floor(bearing / tau * SECTORS)

@@ -4,7 +4,7 @@ from ..base import scenery
 from ..base.tuning import GRAVITY, STEP, Inputs
 from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, mix, rotate, scale, unit
 from ..road.course import Course
-from .hover import PASSES, higher
+from .chassis import PASSES, higher
 from .kinematic import Kinematic
 
 FULL_TURN_SPEED = 10.0  # m/s below which the rate of turn falls with the speed
@@ -21,7 +21,7 @@ class Arcade(Kinematic):
         body = self.body
         self.wall_impact = 0.0
         if self.airborne:
-            up = self.place.normal if self.place else WORLD_UP
+            up = self.contact.normal if self.contact else WORLD_UP
             body.velocity = add(body.velocity, up, -GRAVITY * STEP)
             self._face(body.forward, unit(mix(body.up, up, AIR_LEVELLING * STEP)))
         else:
@@ -38,7 +38,7 @@ class Arcade(Kinematic):
         for _ in range(PASSES):
             if self._keep_to_ground(course) < LURCH:
                 break
-            self.place = self.place and course.road.locate(body.position, self.place)
+            self.contact = self.contact and course.road.locate(body.position, self.contact)
         self.centre = body.position
 
     def _keep_to_ground(self, course: Course) -> float:
@@ -46,7 +46,7 @@ class Arcade(Kinematic):
         body, solid = self.body, course.scenery
         if solid and not scenery.is_near(solid, body.position, self.speed):
             solid = None
-        self.ground = ground = higher(self.place, solid, body.position, body.up)
+        self.ground = ground = higher(self.contact, solid, body.position, body.up)
         if not ground:
             self.airborne = True
             return 0.0

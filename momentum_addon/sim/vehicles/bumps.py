@@ -1,12 +1,10 @@
-"""Cars against each other."""
+"""Vehicles against each other."""
 
-from collections.abc import Sequence
-from itertools import combinations
 from math import dist
 
 from ..base.tuning import CAR_LENGTH, CAR_WIDTH, STEP
 from ..base.vec import add, clamp, dot, length, sub, unit
-from .hover import HoverCar
+from .vehicle import Vehicle
 
 BOUNCE = 0.2
 SPINE = (CAR_LENGTH - CAR_WIDTH) / 2  # m each way; a car is a capsule round this line
@@ -15,23 +13,24 @@ PASS_OVER = 1.2  # m of height between two cars at which they miss
 SEPARATION = 2.0  # m/s at which an overlap is undone
 
 
-def bump(cars: Sequence[HoverCar]) -> None:
+def bump(vehicles: list[Vehicle]) -> None:
     """Pushes only along the ground and through the centres of mass, so no car is launched."""
-    for first, second in combinations(cars, 2):
-        if dist(first.centre, second.centre) < NEAR and not _on_different_roads(first, second):
-            _bump(first, second)
+    for number, first in enumerate(vehicles, 1):
+        for second in vehicles[number:]:
+            if dist(first.centre, second.centre) < NEAR and not _on_different_roads(first, second):
+                _bump(first, second)
 
 
-def _on_different_roads(first: HoverCar, second: HoverCar) -> bool:
+def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
     """As at a flat crossing, where each car meets only its own stretch."""
-    a, b = first.place, second.place
+    a, b = first.contact, second.contact
     if not (a and b and a.path is b.path):
         return False
     apart = abs(a.distance - b.distance)
     return 10 * NEAR < apart < a.path.length - 10 * NEAR * a.path.closed
 
 
-def _bump(first: HoverCar, second: HoverCar) -> None:
+def _bump(first: Vehicle, second: Vehicle) -> None:
     a, b = first.body, second.body
     near_second = second.centre
     for _ in range(2):

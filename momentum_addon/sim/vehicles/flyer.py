@@ -7,7 +7,7 @@ from ..base.tuning import STEP, Inputs
 from ..base.vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
 from ..road.course import Course
 from ..road.path import Contact
-from .hover import PASSES
+from .chassis import PASSES
 from .kinematic import Kinematic
 
 RADIUS = 1.0  # m that it keeps from the pipe
@@ -34,41 +34,40 @@ class Flyer(Kinematic):
         self._meet_scenery(course)
         body.position = add(body.position, body.velocity, STEP)
         up = body.up
-        if near := self.place or course.road.find(body.position):
-            self.place = place = self._keep_inside(course, near)
-            x, y, z = place.path.frames[place.row][9:]
-            up = mix(up, (x, y, z), ROLL_RATE * STEP)
+        if near := self.contact or course.road.find(body.position):
+            self.contact = contact = self._keep_inside(course, near)
+            up = mix(up, contact.path.rows.up[contact.row], ROLL_RATE * STEP)
         if self.wall_impact and speed > 1:
             forward = unit(mix(forward, unit(body.velocity), GLANCE))
         self._face(forward, flatten(up, forward))
         self.centre = body.position
-        on_course = self.place and 0 <= self.place.distance <= self.place.path.length + 1
+        on_course = self.contact and 0 <= self.contact.distance <= self.contact.path.length + 1
         self.ground = Patch(0.0, body.up) if on_course else None
 
     def _keep_inside(self, course: Course, near: Contact) -> Contact:
         """Only its own stretch counts, so another that passes through the pipe is not met."""
-        place = course.road.locate(self.body.position, near)
+        contact = course.road.locate(self.body.position, near)
         for attempt in range(3 * PASSES):
-            if not (overlap := _overlap(place)):
+            if not (overlap := _overlap(contact)):
                 break
             # Deeper than a step could take it, it is over the mouth of a pipe, and glides in.
             glides = overlap[1] > 2 * RADIUS + self.speed * STEP
             if glides or attempt >= PASSES:
-                overlap = place.path.toward_open_road(self.body.position, place.row), RADIUS / 2
-            self._stop_at(*overlap)
-            place = course.road.locate(self.body.position, place)
+                overlap = contact.path.toward_open_road(self.body.position, contact.row), RADIUS / 2
+            self._stop_at(overlap[0], overlap[1])
+            contact = course.road.locate(self.body.position, contact)
             if glides and not attempt:
                 break
-        return place
+        return contact
 
 
-def _overlap(place: Contact) -> tuple[Vec, float] | None:
+def _overlap(contact: Contact) -> tuple[Vec, float] | None:
     """The way out of the surface, an edge or the ceiling, and how far that is."""
-    ceiling = float(place.path.ribbon.width[place.row])
-    if place.height < RADIUS - TOUCH:
-        return place.normal, RADIUS - place.height
-    if place.wall_gap < RADIUS - TOUCH:
-        return place.wall_normal, RADIUS - place.wall_gap
-    if place.wall_gap < inf and place.height > ceiling + TOUCH:
-        return scale(place.normal, -1.0), place.height - ceiling
+    ceiling = contact.path.rows.width[contact.row]
+    if contact.height < RADIUS - TOUCH:
+        return contact.normal, RADIUS - contact.height
+    if contact.wall_gap < RADIUS - TOUCH:
+        return contact.wall_normal, RADIUS - contact.wall_gap
+    if contact.wall_gap < inf and contact.height > ceiling + TOUCH:
+        return scale(contact.normal, -1.0), contact.height - ceiling
     return None

@@ -1,11 +1,12 @@
 """The grapple hook: its aim, and a rope that only pulls."""
 
-from collections.abc import Callable, Sequence
 from math import inf, tau
 
 from ..base.body import Body
+from ..base.scenery import Scenery
 from ..base.tuning import GRAVITY, STEP, Tuning
 from ..base.vec import ZERO, Vec, add, dot, length, scale, sub
+from ..road.sight import Anchor
 
 MIN_ROPE = 4.0  # m
 AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
@@ -15,28 +16,26 @@ LOOK_EVERY = 6  # steps between looks at the line of sight
 
 
 class Hook:
-    def __init__(
-        self, tuning: Tuning, anchors: Sequence[Vec], is_clear: Callable[[Vec, Vec], bool]
-    ) -> None:
-        self._tuning = tuning
-        self._anchors = anchors
-        self._is_clear = is_clear
+    def __init__(self, tuning: Tuning, anchors: list[Anchor], scenery: Scenery | None) -> None:
+        self._tuning, self._anchors, self._scenery = tuning, anchors, scenery
         self._held_steps = 0
         self._cut = False  # the rope was cut, and the key must be let go before it fires again
-        self.anchor: Vec | None = None  # while the rope is out
+        self.anchor: Anchor | None = None  # while the rope is out
         self.rope_length = inf
 
-    def target(self, body: Body) -> Vec | None:
-        """The anchor that firing now would catch: in range and in sight, near and ahead."""
-        options = []
+    def target(self, body: Body) -> Anchor | None:
+        """The anchor that firing now would catch. Of those in range and in sight, the nearest wins,
+        but one that is abeam counts as twice as far as one straight ahead."""
+        best, least = None, inf
         for anchor in self._anchors:
-            offset = sub(anchor, body.position)
+            offset = sub(anchor.position, body.position)
             distance = length(offset)
             if 0 < distance <= self._tuning.hook_range:
                 ahead = dot(offset, body.forward) / distance
-                if ahead > AIM_BEHIND:
-                    options.append((distance * (2 - ahead), anchor))
-        return next((anchor for _, anchor in sorted(options) if self._sees(body, anchor)), None)
+                score = distance * (2 - ahead)
+                if ahead > AIM_BEHIND and score < least and self._sees(body, anchor):
+                    best, least = anchor, score
+        return best
 
     def release(self) -> None:
         self.anchor, self.rope_length, self._held_steps, self._cut = None, inf, 0, False
@@ -57,7 +56,7 @@ class Hook:
             return ZERO
 
         tuning = self._tuning
-        offset = sub(self.anchor, body.position)
+        offset = sub(self.anchor.position, body.position)
         distance = length(offset)
         # Slack is wound in at once, so the swing starts where the car passes closest.
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
@@ -71,5 +70,5 @@ class Hook:
         tension = frequency * (frequency * stretch + 2 * tuning.rope_damping * receding)
         return scale(offset, max(tension, 0.0) / distance)
 
-    def _sees(self, body: Body, anchor: Vec) -> bool:
-        return self._is_clear(add(body.position, body.up, MAST), anchor)
+    def _sees(self, body: Body, anchor: Anchor) -> bool:
+        return anchor.is_seen_from(add(body.position, body.up, MAST), self._scenery)

@@ -1,74 +1,53 @@
 """The hover car: a rigid body on four springs, with thrust, grip and steering."""
 
-from dataclasses import replace
-from math import atan2, hypot, inf, tau
+from math import atan2, tau
 
 from ..base import scenery
-from ..base.body import Body, CollisionPoint, Pose
+from ..base.body import CollisionPoint, Pose
 from ..base.scenery import Patch
-from ..base.tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, GRAVITY, STEP, Inputs, Tuning
+from ..base.tuning import (
+    BOOST,
+    BOOST_TIME,
+    CAR_HEIGHT,
+    CAR_LENGTH,
+    CAR_WIDTH,
+    FIELD_HEIGHT,
+    GRAVITY,
+    STEP,
+    Inputs,
+    Tuning,
+)
 from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, scale
 from ..road.course import Course
-from ..road.path import FIELD_HEIGHT, Contact, SpringFoot
+from ..road.path import Contact, SpringFoot
+from .chassis import PASSES, Chassis, higher
+from .vehicle import Ground
 
 FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 GRIP_RATE = 15.0  # 1/s at which a sideways slide dies, until grip runs out
 YAW_RESPONSE = 16.0  # 1/s at which the rate of turn follows the steering
 WEATHERVANE = 5.0  # 1/s at which the nose swings into a slide
-COAST_DRAG = 0.08  # 1/s, off the throttle
 AIR_BRAKE_DRAG = 0.25  # 1/s, for each
 AIR_SPIN_DRAG = 3.0  # 1/s
 AIR_LEVELLING = 3.0  # rad/s² with which a flying car points its nose along its path
-BOOST = 30.0  # m/s², past top speed too
-BOOST_TIME = 0.8  # s after leaving a pad
 WALL_FRICTION = 0.2  # speed lost along a wall, for each m/s stopped by it
 CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
 SKIN = 0.25  # m to which the middle is put back from a surface
-PASSES = 4  # out of one surface may be into another
 
-Ground = Contact | Patch
 Edge = tuple[Vec, Ground]  # a corner's offset and what is under it, where a wall may be near
 
 
-class HoverCar:
-    size: Vec = (CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT)
-    FULLNESS = 0.4  # the share of that box which displaces liquid
-    flies = False
-    lean = 0.0  # rad forward, of a rider
-    has_fallen = False
+class HoverCar(Chassis):
+    has_hook = True
 
-    def __init__(self, tuning: Tuning, pose: Pose, place: Contact | None = None) -> None:
-        """`pose` is that of the middle of the body."""
-        self.tuning = tuning
-        centre_of_mass = add(pose.position, pose.up, -tuning.mass_drop)
-        self.body = Body(self.size, pose._replace(position=centre_of_mass))
-        self.centre = pose.position
-        self.place = place  # None off the road
-        self._stretch = place  # the road whose walls it is between, even when high above it
-        self.ground: Ground | None = place  # None in the air
-        self.boost = 0.0  # s left
-        # What the last step did (m/s), and where a wall was touched.
-        self.wall_impact = self.floor_impact = 0.0
-        self.wall_point = pose.position
+    def __init__(self, tuning: Tuning, pose: Pose, contact: Contact | None = None) -> None:
+        super().__init__(tuning, pose, contact)
+        self.body.position = add(pose.position, pose.up, -tuning.mass_drop)  # its centre of mass
         frequency = tau * tuning.spring_frequency
         self._stiffness = frequency * frequency
         # With more damping than this, the pitch of the body would outrun the step.
         self._damping = min(2 * tuning.spring_damping * frequency, 0.3 / STEP)
-        self._acceleration = tuning.acceleration
         self._upright = 1.0  # the cosine between its up and the ground's
-
-    @property
-    def pose(self) -> Pose:
-        return Pose(self.centre, self.body.forward, self.body.up)
-
-    @property
-    def mass(self) -> float:
-        return self.tuning.mass
-
-    @property
-    def speed(self) -> float:
-        x, y, z = self.body.velocity
-        return hypot(x, y, z)
 
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         """`pull` is the rope's acceleration.
@@ -76,13 +55,13 @@ class HoverCar:
         This and what it calls are the hottest code of the simulation. So vectors are written out
         in components, and constants are floats, with which Python takes a faster path.
         """
-        body, place = self.body, self.place
+        body, contact = self.body, self.contact
         solid = course.scenery
         if solid and not scenery.is_near(solid, self.centre, self.speed):
             solid = None
-        ground: Ground | None = place
+        ground: Ground | None = contact
         if solid:
-            ground = higher(place, solid, self.centre, place.normal if place else WORLD_UP)
+            ground = higher(contact, solid, self.centre, contact.normal if contact else WORLD_UP)
         self.ground = ground
         gravity = WORLD_UP
         if ground:
@@ -90,9 +69,9 @@ class HoverCar:
             hold = 1.0 if hold > 1.0 else max(hold, 0.0)
             corners, edges = self._corners(course, ground, solid)
             self._hover(corners, hold)
-            if place:
-                gravity = place.normal if hold == 1.0 else mix(WORLD_UP, place.normal, hold)
-                if course.is_on_pad(place, self.centre):
+            if contact:
+                gravity = contact.normal if hold == 1.0 else mix(WORLD_UP, contact.normal, hold)
+                if course.is_on_pad(contact, self.centre):
                     self.boost = BOOST_TIME
             self._drive(inputs, ground.normal, hold)
         else:
@@ -107,74 +86,62 @@ class HoverCar:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
         self.centre = add(body.position, body.up, self.tuning.mass_drop)
-        if place := self._stretch:
-            was, place = place.height, course.road.locate(self.centre, place)
-            if place.height < 0.5 * SKIN or not place.is_inside:
-                place = self._kept_in(course, place, was)
-        self._settle(course, place, self.centre)
+        if contact := self._stretch:
+            was, contact = contact.height, course.road.locate(self.centre, contact)
+            if contact.height < 0.5 * SKIN or not contact.is_inside:
+                contact = self._kept_in(course, contact, was)
+        self._settle(course, contact, self.centre)
 
-    def _settle(self, course: Course, place: Contact | None, point: Vec) -> None:
-        """`place` is on the stretch that it was on, unless it has left that."""
-        if place and place.height < FIELD_HEIGHT:
-            self.place = self._stretch = place
-            return
-        if not (place and place.wall_gap == inf):  # in a pipe, no other road can be nearer
-            place = course.road.below(point) or place
-        self._stretch = place
-        self.place = place if place and place.on_road else None
-
-    def _is_within_reach(self, place: Contact) -> bool:
-        """Far from a curved road, the nearest surface can change to one that it is well behind."""
-        return place.solid and min(place.height, place.wall_gap) > -CAR_LENGTH - self.speed * STEP
-
-    def _kept_in(self, course: Course, place: Contact, was: float) -> Contact | None:
+    def _kept_in(self, course: Course, contact: Contact, was: float) -> Contact | None:
         """The last defence: however it spins, the middle does not pass a wall or the deck.
         `was` is its height a step ago."""
-        if not self._is_within_reach(place):
+        if not self._is_within_reach(contact):
             return None
         body = self.body
         for attempt in range(3 * PASSES):
-            if place.wall_gap < 0 and 0 < place.wall_height > min(place.height, was):
-                normal, depth = place.wall_normal, SKIN - place.wall_gap
-            elif place.height < SKIN / 2 and place.wall_gap >= 0:
-                normal, depth = place.normal, SKIN - place.height
+            if contact.wall_gap < 0 and 0 < contact.wall_height > min(contact.height, was):
+                normal, depth = contact.wall_normal, SKIN - contact.wall_gap
+            elif contact.height < SKIN / 2 and contact.wall_gap >= 0:
+                normal, depth = contact.normal, SKIN - contact.height
             else:
                 break
             if attempt >= PASSES:
-                normal, depth = place.path.toward_open_road(self.centre, place.row), SKIN
+                normal, depth = contact.path.toward_open_road(self.centre, contact.row), SKIN
             body.position = add(body.position, normal, depth)
             body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
             self.centre = add(self.centre, normal, depth)
-            place = course.road.locate(self.centre, place)
-        return place if place.is_inside else None
+            contact = course.road.locate(self.centre, contact)
+        return contact if contact.is_inside else None
 
-    def _offsets(self, spread: float) -> tuple[Vec, Vec, Vec, Vec]:
+    def _offsets(self, spread: float) -> list[Vec]:
         (rx, ry, rz), (fx, fy, fz) = self.body.right, self.body.forward
         across, along = 0.5 * spread * CAR_WIDTH, 0.5 * spread * CAR_LENGTH
         rx, ry, rz = rx * across, ry * across, rz * across
         fx, fy, fz = fx * along, fy * along, fz * along
-        return (
+        return [
             (-rx - fx, -ry - fy, -rz - fz),
             (rx - fx, ry - fy, rz - fz),
             (fx - rx, fy - ry, fz - rz),
             (rx + fx, ry + fy, rz + fz),
-        )
+        ]
 
     def _corners(
         self, course: Course, ground: Ground, solid: scenery.Scenery | None
     ) -> tuple[list[SpringFoot], list[Edge]]:
-        body, place = self.body, self.place
+        body, contact = self.body, self.contact
         self._upright = upright = dot(body.up, ground.normal)
-        if place and not solid and upright > 0.5:
-            room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, place.wall_normal)) * STEP
-            if corners := place.path.deck_under(body, self.centre, place, room):
+        if contact and not solid and upright > 0.5:
+            room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, contact.wall_normal)) * STEP
+            if corners := contact.path.deck_under(body, self.centre, contact, room):
                 return corners, []
         edges = []
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
         # they draw in to the middle, and the low centre of mass swings the car upright.
         for offset in self._offsets(clamp(2.0 * upright, 0.0, 1.0)):
             point = add(self.centre, offset)
-            under = higher(place and course.road.locate(point, place), solid, point, ground.normal)
+            under = higher(
+                contact and course.road.locate(point, contact), solid, point, ground.normal
+            )
             # Over an edge, a corner feels the ground under the middle, carried on.
             edges.append(
                 (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))
@@ -183,7 +150,9 @@ class HoverCar:
 
     def _hover(self, corners: list[SpringFoot], hold: float) -> None:
         body, tuning, stiffness, damping = self.body, self.tuning, self._stiffness, self._damping
-        least = -tuning.adhesion * GRAVITY if self.place else 0.0  # only the road can be held on to
+        least = (
+            -tuning.adhesion * GRAVITY if self.contact else 0.0
+        )  # only the road can be held on to
         pressed_flat = GRAVITY + stiffness * tuning.ride_height
         (vx, vy, vz), (wx, wy, wz) = body.velocity, body.spin_from(body.angular_momentum)
         (ux, uy, uz), drop = body.up, tuning.mass_drop
@@ -218,17 +187,13 @@ class HoverCar:
         ax, ay, az = flatten(body.forward, normal)
         sx, sy, sz = ay * nz - az * ny, az * nx - ax * nz, ax * ny - ay * nx
         speed, slide = vx * ax + vy * ay + vz * az, vx * sx + vy * sy + vz * sz
-        pace = speed / tuning.top_speed if speed > 0.0 else 0.0
-        if throttle and pace <= 1.0:
-            push = throttle * self._acceleration * (1.0 - pace * pace)
-        else:
-            push = -COAST_DRAG * speed
+        push = tuning.thrust_at(speed, throttle)
         if self.boost:
             push += BOOST
         if brake and speed > 0.0:
             push -= brake * tuning.deceleration
         elif brake:
-            push -= brake * self._acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
+            push -= brake * tuning.acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
         limit = tuning.grip * GRAVITY
         if air_brakes := inputs.left_air_brake + inputs.right_air_brake:
             push -= AIR_BRAKE_DRAG * air_brakes * speed
@@ -285,18 +250,9 @@ class HoverCar:
             self.floor_impact = sum(impulses[: len(floors)])
             self.wall_impact = sum(impulses[len(floors) :])
         if self.wall_impact:
-            _, hardest = max(zip(impulses[len(floors) :], walls, strict=True))
+            on_walls = impulses[len(floors) :]
+            hardest = walls[on_walls.index(max(on_walls))]
             self.wall_point = add(self.centre, hardest.arm)
             along = flatten(body.velocity, hardest.normal)
             friction = min(WALL_FRICTION * self.wall_impact, dot(body.velocity, along))
             body.velocity = add(body.velocity, along, -friction)
-
-
-def higher(
-    place: Contact | None, solid: scenery.Scenery | None, point: Vec, up: Vec
-) -> Ground | None:
-    """The road under a point, or scenery that is over that road."""
-    patch = scenery.ground_under(solid, point, up) if solid else None
-    if patch and place and patch.height < place.height:
-        return replace(place, height=patch.height, normal=patch.normal)
-    return place or patch

@@ -1,16 +1,23 @@
-"""Other ways to get round a track. Each is a `Car`, so timing, bumps and cameras take it."""
+"""The vehicle of each kind."""
 
-from ..base.tuning import VehicleKind
+from ..base.body import Pose
+from ..base.tuning import Tuning, VehicleKind
+from ..road.path import Contact
 from .arcade import Arcade
 from .flyer import Flyer
 from .hover import HoverCar
 from .monowheel import Monowheel
+from .vehicle import Vehicle
 from .walker import Walker
 
-VEHICLES: dict[VehicleKind, type[HoverCar]] = {
-    VehicleKind.HOVER: HoverCar,
-    VehicleKind.ARCADE: Arcade,
-    VehicleKind.FLYER: Flyer,
-    VehicleKind.MONOWHEEL: Monowheel,
-    VehicleKind.ON_FOOT: Walker,
-}
+
+def make_vehicle(kind: VehicleKind, tuning: Tuning, pose: Pose, contact: Contact | None) -> Vehicle:
+    if kind is VehicleKind.ARCADE:
+        return Arcade(tuning, pose, contact)
+    if kind is VehicleKind.FLYER:
+        return Flyer(tuning, pose, contact)
+    if kind is VehicleKind.MONOWHEEL:
+        return Monowheel(tuning, pose, contact)
+    if kind is VehicleKind.ON_FOOT:
+        return Walker(tuning, pose, contact)
+    return HoverCar(tuning, pose, contact)

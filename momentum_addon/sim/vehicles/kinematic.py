@@ -1,19 +1,13 @@
-"""What the handlings share that are placed, rather than pushed by forces."""
+"""What the vehicles share that are placed, rather than pushed by forces."""
 
 from ..base import scenery
-from ..base.body import Pose
-from ..base.tuning import STEP, Inputs, Tuning
+from ..base.tuning import BOOST, BOOST_TIME, STEP, Inputs
 from ..base.vec import Vec, add, cross, dot, flatten
 from ..road.course import Course
-from ..road.path import Contact
-from .hover import BOOST, BOOST_TIME, HoverCar
+from .chassis import Chassis
 
 
-class Kinematic(HoverCar):
-    def __init__(self, tuning: Tuning, pose: Pose, place: Contact | None = None) -> None:
-        super().__init__(tuning, pose, place)
-        self.body.position = pose.position
-
+class Kinematic(Chassis):
     def _face(self, forward: Vec, up: Vec) -> None:
         body = self.body
         body.forward, body.up = flatten(forward, up), up
@@ -22,7 +16,7 @@ class Kinematic(HoverCar):
     def _paced(self, course: Course, speed: float, inputs: Inputs) -> float:
         """The speed a step later. Thrust, brake and coasting each have a steady rate."""
         tuning = self.tuning
-        if self.place and course.is_on_pad(self.place, self.centre):
+        if self.contact and course.is_on_pad(self.contact, self.centre):
             self.boost = BOOST_TIME
         self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         pedal = inputs.throttle - inputs.brake
@@ -58,15 +52,17 @@ class Kinematic(HoverCar):
     def _follow_road(self, course: Course) -> None:
         """After the move: keeps within the walls, and finds the road below."""
         body = self.body
-        place = self._stretch and course.road.locate(body.position, self._stretch)
-        if not (place and self._is_within_reach(place)):
+        contact = self._stretch and course.road.locate(body.position, self._stretch)
+        if not (contact and self._is_within_reach(contact)):
             self._settle(course, None, body.position)
             return
-        depth = self.size[0] / 2 - place.wall_gap
-        if depth > 0 and 0 < place.wall_height > place.height - self.stance:
-            self._stop_at(place.wall_normal, depth)
-            place = course.road.locate(body.position, place)
-        self._settle(course, place if place.solid and place.wall_gap >= 0 else None, body.position)
+        depth = self.size[0] / 2 - contact.wall_gap
+        if depth > 0 and 0 < contact.wall_height > contact.height - self.stance:
+            self._stop_at(contact.wall_normal, depth)
+            contact = course.road.locate(body.position, contact)
+        self._settle(
+            course, contact if contact.solid and contact.wall_gap >= 0 else None, body.position
+        )
 
     @property
     def stance(self) -> float:

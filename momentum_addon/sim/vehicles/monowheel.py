@@ -16,7 +16,6 @@ FALLEN = 1.1  # rad
 
 class Monowheel(Arcade):
     size = (1.0, 2.0, 2.0)
-    lean_rate = 0.0  # rad/s forward
     _speed: float | None = None  # after the last step; any change since is from a hit
     _jump_held = False
 

@@ -1,27 +1,30 @@
 """A person, for judging scale: a capsule that walks, climbs steps and jumps."""
 
+from ..base.body import Pose
 from ..base.scenery import STEEPEST_GROUND, Scenery
-from ..base.tuning import GRAVITY, STEP, Inputs
+from ..base.tuning import GRAVITY, STEP, Inputs, Tuning
 from ..base.vec import WORLD_UP, ZERO, Vec, add, dot, length, rotate, scale, sub, unit
 from ..road.course import Course
-from .hover import higher
+from ..road.path import Contact
+from .chassis import higher
 from .kinematic import Kinematic
 
 WALK, RUN = 1.6, 5.0  # m/s
 TURN_RATE = 2.5  # rad/s
 PACE_RATE = 10.0  # 1/s at which it takes up the speed asked for
+MASS = 75.0  # kg
 STEP_HEIGHT = 0.45  # m
 JUMP_HEIGHT = 0.9  # m
 
 
 class Walker(Kinematic):
     size = (0.6, 0.6, 1.8)
-    FULLNESS = 0.13
+    fullness = 0.13
     airborne = True
 
-    @property
-    def mass(self) -> float:
-        return 75.0
+    def __init__(self, tuning: Tuning, pose: Pose, contact: Contact | None = None) -> None:
+        super().__init__(tuning, pose, contact)
+        self.mass = MASS
 
     @property
     def stance(self) -> float:
@@ -30,7 +33,7 @@ class Walker(Kinematic):
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         body = self.body
         self.wall_impact = 0.0
-        up = self.place.normal if self.place else WORLD_UP
+        up = self.contact.normal if self.contact else WORLD_UP
         rising = dot(body.velocity, body.up)
         along = add(body.velocity, body.up, -rising)
         self._face(rotate(body.forward, up, -inputs.steer * TURN_RATE * STEP), up)
@@ -42,7 +45,7 @@ class Walker(Kinematic):
             self.airborne = inputs.hook
             rising = (2 * GRAVITY * JUMP_HEIGHT) ** 0.5 * inputs.hook
         body.velocity = add(along, up, rising - GRAVITY * STEP * self.airborne)
-        footing, stood_at = self.place, body.position
+        footing, stood_at = self.contact, body.position
         body.position = add(body.position, body.velocity, STEP)
         if course.scenery:
             self._keep_out_of(course.scenery)
@@ -69,7 +72,7 @@ class Walker(Kinematic):
 
     def _stand(self, course: Course) -> None:
         body = self.body
-        self.ground = ground = higher(self.place, course.scenery, body.position, body.up)
+        self.ground = ground = higher(self.contact, course.scenery, body.position, body.up)
         above = ground.height - self.stance if ground else STEP_HEIGHT
         rising = dot(body.velocity, body.up)
         if above >= STEP_HEIGHT or (self.airborne and (above > 0 or rising > 0)):

@@ -15,6 +15,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
 from support import scene, stored  # noqa: E402
+from support.bots import bot_for  # noqa: E402
 from support.scene import addon  # noqa: E402
 
 NAME = f"version-{addon('blender.properties.track').DATA_VERSION}"
@@ -46,12 +47,10 @@ def vary(group):
 
 
 def store_a_lap(curve):
-    races, records = addon("sim.race.race"), addon("blender.drive.records")
+    races, records = addon("replay.recording"), addon("blender.drive.records")
     course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    race = races.Race(course, races.Setup())
-    bot = addon("sim.drivers.bot").Bot(
-        race.racers[0], addon("course.strategy").Strategy(course).plan()
-    )
+    race = races.RecordedRace(course, races.Setup())
+    bot = bot_for(race.racers[0])
     playback = addon("replay.playback").Playback(race, [bot])
     while not playback.laps:
         playback.advance(0.25)

@@ -16,6 +16,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
 from support import handiwork, scene  # noqa: E402
+from support.bots import bot_for  # noqa: E402
 from support.scene import addon  # noqa: E402
 
 PROPS = ("BALL", "BOX", "PLANE", "WRECKING_BALL", "BANNER", "DUMMY", "POOL")
@@ -74,13 +75,10 @@ def add_surroundings(curve, size, props):
 def store_a_lap(curve):
     """As a session does, with a bot at the player's controls."""
     bpy.ops.momentum.rebuild()
-    races, records = addon("sim.race.race"), addon("blender.drive.records")
+    races, records = addon("replay.recording"), addon("blender.drive.records")
     course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    race = races.Race(course, races.Setup())
-    plan = addon("course.strategy").Strategy(course, use_hook=False).plan(0.9)
-    playback = addon("replay.playback").Playback(
-        race, [addon("sim.drivers.special_bots").make_bot(race.racers[0], plan, ())]
-    )
+    race = races.RecordedRace(course, races.Setup())
+    playback = addon("replay.playback").Playback(race, [bot_for(race.racers[0], 0.9)])
     while not playback.laps:
         playback.advance(0.25)
         assert race.time < 120

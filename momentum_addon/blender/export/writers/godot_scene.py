@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ....common.json_values import Json, y_up
 from ....sim.road.course import PAD_HEIGHT
 from ....track.layers.mesher.meshing import Detail
 from ...course.scenery import triangle_corners
-from ..json_values import Json, y_up
 from ..level import LOD_DISTANCES, Level
 from .godot_curve import curve_of
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....common.findings import MomentumError
+from ....common.json_values import Json
 from ....track.layers.mesher.meshing import Detail
 from ....track.ribbon.settings import MAX_TRIANGLES
 from .. import exporters
-from ..json_values import Json
 from ..level import Level
 from ..surfaces import unpack_textures
 from ..track_json import track_document

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...common.arrays import Floats
+from .arrays import Floats
 
 Json = dict[str, Any]
 
@@ -14,5 +14,7 @@ def y_up(vectors: ArrayLike) -> Floats:
     return np.asarray(vectors, dtype=np.float64)[..., [0, 2, 1]] * (1, 1, -1)
 
 
-def rounded(values: Floats | float, digits: int = 4) -> Any:
-    return (np.round(values, digits) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+def rounded(values: ArrayLike, digits: int = 4) -> Any:
+    return (
+        np.round(np.asarray(values, dtype=np.float64), digits) + 0.0
+    ).tolist()  # adding zero turns -0.0 into 0.0

@@ -1,14 +1,13 @@
-"""The bot for each handling. Like a player, each has only the inputs."""
+"""The bot for each kind of vehicle. Like a player, each has only the inputs."""
 
-from collections.abc import Callable, Sequence
 from math import atan2
+from typing import Protocol
 
-from ...course.planning import Plan, flying_limits
 from ..base.tuning import Inputs, VehicleKind
 from ..base.vec import Vec, add, clamp, dot, length, sub
+from ..road.plans import Plan
 from ..vehicles.flyer import SLIP_DECAY
-from ..vehicles.hover import HoverCar
-from ..vehicles.monowheel import Monowheel
+from ..vehicles.vehicle import Vehicle
 from .bot import PEDAL_GAIN, Bot, Headway
 from .racer import Racer
 
@@ -18,21 +17,28 @@ BALANCE_LEAD = 0.3  # s ahead that a rider judges the lean
 STEADY, WOBBLE = 0.03, 0.5  # rad at which a rider leans back, and lets go of the pedals
 
 
-def make_bot(racer: Racer, plan: Plan, others: Sequence[Racer]) -> Callable[[], Inputs]:
-    if racer.handling is VehicleKind.FLYER:
+class Driver(Protocol):
+    def decide(self) -> Inputs:
+        """Called once before each step."""
+
+
+def make_bot(racer: Racer, plan: Plan, others: list[Racer]) -> Driver:
+    if racer.kind is VehicleKind.FLYER:
         return FlyingBot(racer, plan, others.index(racer) if others else 0)
-    return (RidingBot if racer.handling is VehicleKind.MONOWHEEL else Bot)(racer, plan, others)
+    if racer.kind is VehicleKind.MONOWHEEL:
+        return RidingBot(racer, plan, others)
+    return Bot(racer, plan, others)
 
 
 class RidingBot(Bot):
-    def __call__(self) -> Inputs:
-        inputs, wheel = super().__call__(), self._racer.car
-        assert isinstance(wheel, Monowheel)
+    def decide(self) -> Inputs:
+        inputs, wheel = super().decide(), self._racer.vehicle
         lean = wheel.lean + BALANCE_LEAD * wheel.lean_rate
-        return inputs._replace(
+        return Inputs(
             throttle=inputs.throttle * (lean > -WOBBLE),
             brake=inputs.brake * (lean < WOBBLE),
-            hook=False,
+            steer=inputs.steer,
+            respawn=inputs.respawn,
             left_air_brake=lean > STEADY,
             right_air_brake=lean < -STEADY,
         )
@@ -43,39 +49,38 @@ class FlyingBot:
 
     def __init__(self, racer: Racer, plan: Plan, lane: int) -> None:
         self._racer, self._plan = racer, plan
-        self._limits = flying_limits(plan, racer.car.tuning)
         self._aside = (0.0, -0.14, 0.14)[lane % 3]  # of the width
-        self._car: HoverCar | None = None
+        self._vehicle: Vehicle | None = None
         self._span, self._headway = 0, Headway(racer)
 
-    def __call__(self) -> Inputs:
+    def decide(self) -> Inputs:
         racer, route = self._racer, self._plan.route
-        car, body = racer.car, racer.car.body
-        if car is not self._car:
-            self._car = car
+        vehicle, body = racer.vehicle, racer.vehicle.body
+        if vehicle is not self._vehicle:
+            self._vehicle = vehicle
             self._span = route.span_near(racer.last_contact.path, racer.last_contact.row)
         if self._headway.is_stuck():
             return Inputs(respawn=True)
-        self._span, place = route.follow(self._span, car.centre, car.place)
-        speed = car.speed
-        reach = max(speed * AIM_TIME, 12.0) / float(place.path.ribbon.step[place.row])
+        self._span, contact = route.follow(self._span, vehicle.centre, vehicle.contact)
+        speed = vehicle.speed
+        reach = max(speed * AIM_TIME, 12.0) / contact.path.step_at(contact.row)
         ahead = route.moved(self._span, round(reach))
         path, row = route.places[ahead]
         x, y, z, fx, fy, fz, bx, by, bz, ux, uy, uz = path.frames[row]
-        width = float(path.ribbon.width[row])
+        width = path.rows.width[row]
         lift = width / 2 if path.is_pipe(row) else CRUISING_HEIGHT
         aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), self._aside * width)
-        if not route.closed and ahead == len(route) - 1:
+        if not route.closed and ahead == len(route.places) - 1:
             aim = add(aim, (fx, fy, fz), reach)
-        way = sub(aim, car.centre)
-        pace = max(speed, 12.0)
-
-        def stick(axis: Vec) -> float:
-            """For the arc through that point. The path trails the nose, so the nose leads it."""
-            slip = atan2(-dot(body.velocity, axis), pace)
-            turn = 2 * pace / length(way) * (atan2(dot(way, axis), dot(way, body.forward)) + slip)
-            return clamp((2 * turn - SLIP_DECAY * slip) / car.tuning.turn_limit(speed), -1.0, 1.0)
-
-        steer, pitch = stick(body.right), stick(body.up)
-        pedal = clamp(PEDAL_GAIN * (self._limits[self._span] - speed), -1.0, 1.0)
+        way = sub(aim, vehicle.centre)
+        steer, pitch = _stick(vehicle, way, body.right), _stick(vehicle, way, body.up)
+        pedal = clamp(PEDAL_GAIN * (self._plan.limits[self._span] - speed), -1.0, 1.0)
         return Inputs(max(pedal, 0.0), max(-pedal, 0.0), steer, pitch=pitch)
+
+
+def _stick(flyer: Vehicle, way: Vec, axis: Vec) -> float:
+    """Toward that axis, for the arc through a point. The nose must lead the path."""
+    body, pace = flyer.body, max(flyer.speed, 12.0)
+    slip = atan2(-dot(body.velocity, axis), pace)
+    turn = 2 * pace / length(way) * (atan2(dot(way, axis), dot(way, body.forward)) + slip)
+    return clamp((2 * turn - SLIP_DECAY * slip) / flyer.tuning.turn_limit(flyer.speed), -1.0, 1.0)

@@ -1,4 +1,4 @@
-"""The rules of the Arcade, Flyer and Monowheel handlings, and of walking."""
+"""The rules of the Arcade, Flyer and Monowheel vehicles, and of walking."""
 
 from math import cosh
 
@@ -17,7 +17,7 @@ TUBE = track_of(straight(3000), profile=Profile(ProfileKind.TUBE))
 
 
 def racer_of(handling, speed=0.0, track=ROAD, **tuning):
-    return Racer(course_of(track, **tuning), "", Start(0, 500.0, speed=speed), handling)
+    return Racer(course_of(track, handling=handling, **tuning), "", Start(0, 500.0, speed=speed))
 
 
 @pytest.mark.parametrize(
@@ -34,14 +34,14 @@ def racer_of(handling, speed=0.0, track=ROAD, **tuning):
 def test_arcade_has_a_rate_for_each_pedal(start, inputs, seconds, end):
     racer = racer_of(VehicleKind.ARCADE, start)
     run(racer, seconds, inputs)
-    assert racer.car.body.velocity == pytest.approx((0, end, 0), abs=1e-6)
+    assert racer.vehicle.body.velocity == pytest.approx((0, end, 0), abs=1e-6)
 
 
 def test_arcade_turns_with_its_speed_and_not_on_the_spot():
     def turned(speed):
         racer = racer_of(VehicleKind.ARCADE, speed, coast=0.0)
         run(racer, 0.25, Inputs(steer=1.0))
-        return np.arcsin(racer.car.body.forward[0])
+        return np.arcsin(racer.vehicle.body.forward[0])
 
     assert turned(0.0) == 0
     assert turned(6.0) == pytest.approx(2 * turned(3.0)) == pytest.approx(-turned(-6.0))
@@ -53,7 +53,7 @@ def test_arcade_slides_along_a_wall_on_the_surface():
     path = run(racer, 3, Inputs(throttle=1.0, steer=1.0))
     assert path[:, 0].max() == pytest.approx(7.0)
     assert path[:, 2] == pytest.approx(1.0)
-    assert racer.car.speed > 90
+    assert racer.vehicle.speed > 90
 
 
 def test_a_flyer_holds_its_height_and_is_pitched_and_yawed():
@@ -77,7 +77,7 @@ def test_a_flyer_stays_in_its_pipe(speed):
 def lean_after(inputs, speed=0.0, seconds=0.3):
     racer = racer_of(VehicleKind.MONOWHEEL, speed)
     run(racer, seconds, inputs)
-    return racer.car.lean
+    return racer.vehicle.lean
 
 
 def test_a_monowheel_leans_by_its_wheel_and_its_keys():
@@ -92,19 +92,19 @@ def test_a_monowheel_leans_by_its_wheel_and_its_keys():
 def test_gravity_topples_a_monowheel_which_then_respawns(monkeypatch):
     monkeypatch.setattr(monowheel, "LEAN_DRAG", 0.0)
     racer = racer_of(VehicleKind.MONOWHEEL)
-    racer.car.lean = 0.01
+    racer.vehicle.lean = 0.01
     run(racer, 1)
-    assert racer.car.lean == pytest.approx(0.01 * cosh(monowheel.TOPPLE**0.5), rel=0.02)
+    assert racer.vehicle.lean == pytest.approx(0.01 * cosh(monowheel.TOPPLE**0.5), rel=0.02)
     run(racer, 4)
-    assert (racer.respawns, racer.car.lean) == (1, 0)
+    assert (racer.respawns, racer.vehicle.lean) == (1, 0)
 
 
 def test_a_hit_knocks_a_monowheel_back():
     racer = racer_of(VehicleKind.MONOWHEEL, 30.0, coast=0.0)
     run(racer, 0.1)
-    racer.car.body.velocity = (0.0, 20.0, 0.0)
+    racer.vehicle.body.velocity = (0.0, 20.0, 0.0)
     racer.step(COAST)
-    assert racer.car.lean_rate == pytest.approx(-10 * monowheel.KNOCKBACK)
+    assert racer.vehicle.lean_rate == pytest.approx(-10 * monowheel.KNOCKBACK)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_bots_race_with_each_handling(handling, track):
     race = finished_race(course_of(track(), handling=handling), bots=2)
     assert [racer.respawns for racer in race.racers] == [0, 0]
     *_, again = race.recording.replay()
-    assert again.racers[1].car.pose == race.racers[1].car.pose
+    assert again.racers[1].vehicle.pose == race.racers[1].vehicle.pose
 
 
 @pytest.mark.parametrize("name", ["circuit-5km", "loop", "trefoil"])

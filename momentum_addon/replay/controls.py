@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
-from ..base.tuning import STEP, Inputs
-from ..base.vec import clamp
+from ..sim.base.tuning import STEP, Inputs
+from ..sim.base.vec import clamp
 
 STEER_RATE = 6.0  # full lock per second, going over
 CENTRE_RATE = 10.0  # coming back

@@ -1,0 +1,123 @@
+"""Turns a track into the plain rows that the simulation runs on."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from ..common import arrays
+from ..common.arrays import Floats
+from ..props.model import Props
+from ..sim.base.scenery import Scenery
+from ..sim.base.tuning import Tuning
+from ..sim.base.vec import Vec
+from ..sim.road.course import Course
+from ..sim.road.facets import Facets
+from ..sim.road.markers import Markers
+from ..sim.road.path import Deck, Path, PathRows
+from ..sim.road.road import BranchEnd, BranchLinks, Road
+from ..track.build import Track
+from ..track.placing import surface_lines
+from ..track.profile.outline import ProfileBlend
+from ..track.profile.profiles import polyline_of
+from ..track.ribbon.junctions import Junction
+from ..track.ribbon.ribbon import GAP, Ribbon
+from . import obstacles
+from .blockers import blockers_of
+from .markers import lay_out_markers
+
+
+class TrackCourse(Course):
+    """A course in track space, with the track and the props that it was made from.
+
+    It has no plans until `strategy.bake_plans` has baked them, which a free drive does without.
+    """
+
+    def __init__(
+        self,
+        track: Track,
+        tuning: Tuning,
+        markers: Markers | None = None,
+        scenery: Scenery | None = None,
+        props: Props | None = None,
+    ) -> None:
+        markers = markers or lay_out_markers(track)
+        branches = [
+            BranchLinks(b.path, *(_branch_end(track, b.path, end) for end in (b.fork, b.merge)))
+            for b in track.branches
+        ]
+        road = Road([_path(ribbon) for ribbon in track.paths], branches)
+        blockers = blockers_of(track, markers.anchors, tuning.hook_range)
+        super().__init__(road, markers, blockers, tuning, scenery=scenery)
+        self.track, self.props = track, props or Props()
+        self._obstacles: dict[Path, list[dict[int, Floats]]] = {}
+
+    def ribbon_of(self, path: Path) -> Ribbon:
+        return self.track.paths[path.number]
+
+    def obstacles_on(self, path: Path) -> list[dict[int, Floats]]:
+        """What `obstacles` finds of the scenery, and of the props."""
+        if path not in self._obstacles:
+            ribbon = self.ribbon_of(path)
+            self._obstacles[path] = [
+                obstacles.obstructions(ribbon, self.scenery),
+                obstacles.hazards(ribbon, self.props, self.tuning.ride_height),
+            ]
+        return self._obstacles[path]
+
+
+def _path(ribbon: Ribbon) -> Path:
+    def per_row(per_span: Floats) -> list[float]:
+        return [*per_span.tolist(), float(per_span[0]) if ribbon.closed else 0.0]
+
+    rows = PathRows(
+        distance=ribbon.distance.tolist(),
+        position=_vectors(ribbon.position),
+        forward=_vectors(ribbon.forward),
+        up=_vectors(ribbon.up),
+        width=ribbon.width.tolist(),
+        left=ribbon.reach[:, 0].tolist(),
+        right=ribbon.reach[:, 1].tolist(),
+        barrier_left=ribbon.walls[:, 0].tolist(),
+        barrier_right=ribbon.walls[:, 1].tolist(),
+        blend=ribbon.blend.tolist(),
+        bend=per_row(ribbon.bend),
+        twist=per_row(ribbon.twist),
+    )
+    index, spans = ribbon.profile_index, len(ribbon) - 1
+    decks = [
+        Deck(start, stop, _facets(ribbon.profiles[index[start]]))
+        for start, stop in pairwise([0, *(np.flatnonzero(np.diff(index)) + 1).tolist(), spans])
+        if index[start] != GAP
+    ]
+    # A stop past the last row lies beyond a closed path's seam.
+    gaps = [(rows.distance[a], rows.distance[b % spans or b]) for a, b in ribbon.gaps]
+    return Path(ribbon.number, ribbon.closed, rows, decks, gaps)
+
+
+def _vectors(values: Floats) -> list[Vec]:
+    return list(zip(*values.T.tolist(), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _facets(blend: ProfileBlend) -> Facets | None:
+    if blend == obstacles.FLAT_BLEND:
+        return None
+    across, first, second = surface_lines(blend)
+    lines = [polyline_of(profile) for profile in blend]
+    creases = np.concatenate([line.across[~line.smooth] for line in lines]).round(9)
+    smooth, closed = ~np.isin(across, creases), all(profile.closed for profile in blend)
+    return Facets(across.tolist(), first.tolist(), second.tolist(), smooth.tolist(), closed)
+
+
+def _branch_end(track: Track, branch: int, junction: Junction) -> BranchEnd:
+    parent, (start, stop) = track.paths[junction.parent], junction.parent_rows
+    rows, parent_rows = np.arange(*junction.rows), parent.centre.indices(start, stop - 1)
+    offsets = track.paths[branch].position[rows, None] - parent.position[parent_rows]
+    apart = arrays.dot(offsets, offsets)
+    return BranchEnd(
+        junction.parent,
+        junction.distance,
+        np.column_stack([rows, parent_rows[apart.argmin(axis=1)]]).tolist(),
+        np.column_stack([parent_rows, rows[apart.argmin(axis=0)]]).tolist(),
+    )

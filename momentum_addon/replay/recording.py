@@ -1,0 +1,88 @@
+"""A race among props, which keeps what is needed to run it again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import inf
+
+from ..common.work import to_the_end
+from ..course.strategy import bake_plans
+from ..course.track_course import TrackCourse
+from ..props.model import Throw
+from ..props.world import World
+from ..sim import STEP, Event, Inputs, Race
+from ..sim.drivers.racer import Start
+
+GIVE_UP = 30.0  # s
+MAX_RECORDED = round(30 * 60 / STEP)  # steps
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who races, as `Race` takes them. Bots for whom the grid has no room stay at home."""
+
+    players: int = 1
+    bots: int = 0
+    laps: int = 0
+    skill: float = 1.0
+    start: Start | None = None
+
+
+@dataclass(eq=False)
+class Recording:
+    """Enough to run a race again. Bots repeat themselves, so only the players are kept.
+
+    A replay is exact on the machine and the Python that recorded it; elsewhere the last bits of
+    `sin` and `atan2` may differ.
+    """
+
+    course: TrackCourse
+    setup: Setup
+    inputs: list[Sequence[Inputs]] = field(default_factory=list)
+    throws: dict[int, list[Throw]] = field(default_factory=dict)  # by the step that they precede
+
+    def replay(self) -> Iterator["RecordedRace"]:
+        """The race after each step."""
+        race = RecordedRace(self.course, self.setup)
+        for number, inputs in enumerate(self.inputs):
+            for throw in self.throws.get(number, ()):
+                race.throw(throw)
+            race.step(inputs)
+            yield race
+
+
+class RecordedRace(Race):
+    course: TrackCourse
+
+    def __init__(self, course: TrackCourse, setup: Setup) -> None:
+        if setup.bots or setup.laps:
+            to_the_end(bake_plans(course))
+        bots = min(setup.bots, len(course.markers.grid) - setup.players)
+        super().__init__(course, setup.players, bots, setup.laps, setup.skill, setup.start)
+        self.events: list[Event] = []  # of the last step
+        self.setup, self.recording = setup, Recording(course, setup)
+        self.surroundings = self.world = World(course, course.props) if any(course.props) else None
+
+    def step(self, players: Sequence[Inputs] = ()) -> list[Event]:
+        kept = self.recording.inputs
+        if len(kept) < MAX_RECORDED:
+            kept.append(kept[-1] if kept and kept[-1] == players else players)
+        self.events = super().step(players)
+        return self.events
+
+    def steps(self) -> Iterator["RecordedRace"]:
+        """Runs a race between bots, until it is over or nobody is getting any further."""
+        best, since = -inf, self.time
+        while not self.is_over and self.time - since < GIVE_UP:
+            self.step()
+            yield self
+            covered = sum(
+                min(r.timing.progress, self.laps * r.timing.lap_length) for r in self.racers
+            )
+            if covered > best + 1:
+                best, since = covered, self.time
+
+    def throw(self, throw: Throw) -> None:
+        if (step := len(self.recording.inputs)) < MAX_RECORDED:
+            self.recording.throws.setdefault(step, []).append(throw)
+        self.surroundings = self.world = self.world or World(self.course, self.course.props)
+        self.world.throw(throw)

@@ -1,0 +1,106 @@
+"""Reads a course from a track JSON. docs/track.schema.json describes the keys."""
+
+from dataclasses import fields
+from math import inf
+from typing import Any
+
+from ..base.body import Pose
+from ..base.tuning import Tuning, VehicleKind
+from ..base.vec import Vec
+from .facets import Facets
+from .markers import Markers, Pad
+from .path import Deck, Path, PathRows
+from .plans import Detour, Plans, Waypoint
+from .road import BranchEnd, BranchLinks, Road
+from .sight import Triangle
+
+FORMAT = 1
+WAYPOINT_KEYS = [field.name for field in fields(Waypoint)][2:]  # all but its place
+
+Json = dict[str, Any]
+
+
+def read_course(document: Json) -> tuple[Road, Markers, list[list[Triangle]], Tuning, Plans]:
+    """Raises `ValueError`, with the cause, for a document that is not a whole track JSON."""
+    if not (isinstance(document, dict) and "format" in document and "paths" in document):
+        raise ValueError("This is not a track JSON; pass what json.load gives for a .track.json")
+    if document["format"] != FORMAT:
+        raise ValueError(f"The track JSON has format {document['format']}, and this reads {FORMAT}")
+    if "plans" not in document:
+        raise ValueError("The track JSON lacks what a race needs; export the track again")
+    try:
+        paths = [_path(number, entry) for number, entry in enumerate(document["paths"])]
+        branches = [
+            BranchLinks(entry["path"], _branch_end(entry["fork"]), _branch_end(entry["merge"]))
+            for entry in document["branches"]
+        ]
+        blockers = [
+            [(_z_up(a), _z_up(b), _z_up(c)) for a, b, c in anchor["blockers"]]
+            for anchor in document["anchors"]
+        ]
+        plans = _plans(document["plans"], paths)
+        return Road(paths, branches), _markers(document), blockers, _tuning(document["car"]), plans
+    except (LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"The track JSON is damaged: {error!r}") from error
+
+
+def _z_up(vector: list[float]) -> Vec:
+    x, y, z = vector
+    return x, -z, y
+
+
+def _path(number: int, entry: Json) -> Path:
+    columns = {key: entry[key] for key in PathRows._fields}
+    for key, column in columns.items():
+        if len(column) != len(entry["distance"]):
+            raise ValueError(
+                f"a path has {len(column)} of {key}, and {len(entry['distance'])} rows"
+            )
+    for key in ("position", "forward", "up"):
+        columns[key] = [_z_up(vector) for vector in entry[key]]
+    decks = [
+        Deck(
+            deck["rows"][0], deck["rows"][1], Facets(**deck["facets"]) if "facets" in deck else None
+        )
+        for deck in entry["profiles"]
+    ]
+    gaps = [(gap["from"], gap["to"]) for gap in entry["gaps"]]
+    return Path(number, entry["closed"], PathRows(**columns), decks, gaps)
+
+
+def _branch_end(entry: Json) -> BranchEnd:
+    return BranchEnd(entry["path"], entry["distance"], entry["links"], entry["parent_links"])
+
+
+def _markers(document: Json) -> Markers:
+    pads = []
+    for pad in document["pads"]:
+        pose = Pose(_z_up(pad["position"]), _z_up(pad["forward"]), _z_up(pad["up"]))
+        pads.append(Pad(pad["path"], pad["distance"], pose, pad["width"], pad["length"]))
+    return Markers(
+        start=document["start"]["distance"],
+        finish=document["finish"]["distance"],
+        checkpoints=tuple([gate["distance"] for gate in document["checkpoints"]]),
+        grid=tuple([(slot["distance"], slot["lateral"]) for slot in document["grid"]]),
+        pads=tuple(pads),
+        anchors=tuple([_z_up(anchor["position"]) for anchor in document["anchors"]]),
+    )
+
+
+def _tuning(entry: Json) -> Tuning:
+    values = {field.name: entry[field.name] for field in fields(Tuning)}
+    return Tuning(**values | {"handling": VehicleKind[entry["handling"].upper()]})
+
+
+def _plans(entry: Json, paths: list[Path]) -> Plans:
+    detours = [
+        Detour(each["first"], each["spans"], _waypoints(each, paths), each["for_contrary"])
+        for each in entry["detours"]
+    ]
+    return Plans(_waypoints(entry["lap"], paths), detours, paths[0].closed)
+
+
+def _waypoints(entry: Json, paths: list[Path]) -> list[Waypoint]:
+    places = [(paths[leg["path"]], row) for leg in entry["legs"] for row in range(*leg["rows"])]
+    columns = [[inf if value is None else value for value in entry[key]] for key in WAYPOINT_KEYS]
+    return [Waypoint(*place, *values) for place, *values in zip(places, *columns, strict=True)]
