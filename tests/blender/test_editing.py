@@ -159,7 +159,7 @@ def test_things_are_moved_copied_and_deleted_like_any_object():
 
     assert len(pads()) == 2
     bpy.data.objects.remove(pad)
-    assert pads()[0].frame.position == pytest.approx(tuple(copy.location), abs=1e-3)
+    assert pads()[0].pose.position == pytest.approx(tuple(copy.location), abs=1e-3)
 
 
 def test_there_is_one_start_line_and_checkpoints_can_become_gates():

@@ -179,11 +179,11 @@ def test_an_exported_deck_gives_as_much_light_as_its_shader(line_width, marks, t
         corner.uv *= 2
     camera = addon("blender.stage.photo").new_camera(scene)
     camera.location.z, camera.data.type, camera.data.ortho_scale = 5, "ORTHO", 8
-    addon("blender.stage.photo").configure(scene, (128, 128), "cycles", 8)
+    addon("blender.stage.photo").configure(scene, (128, 128), "cycles", 128)
     scene.cycles.use_denoising, scene.cycles.pixel_filter_type = False, "BOX"
     scene.render.image_settings.file_format = "OPEN_EXR"
     scene.render.filepath = str(tmp_path / "deck.exr")
     bpy.ops.render.render(write_still=True)
     exported = addon("blender.export.textures").PATTERNS["deck"](color, numbers)
     rendered = pixels(scene.render.filepath)
-    assert exported.mean(axis=(0, 1)) == pytest.approx(rendered.mean(axis=(0, 1)), rel=0.05)
+    assert exported.mean(axis=(0, 1)) == pytest.approx(rendered.mean(axis=(0, 1)), rel=0.02)

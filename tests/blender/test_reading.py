@@ -40,7 +40,7 @@ def read(curve):
     track = addon("blender.sync.tracks").read(curve)
     markers = addon("blender.sync.marker_objects").read_markers(bpy.context.scene, curve, track)
     (pad,), (anchor,) = markers.pads, markers.anchors
-    return track.sections, markers.start, tuple(pad.frame.position), anchor
+    return track.sections, markers.start, tuple(pad.pose.position), anchor
 
 
 @pytest.mark.parametrize("change", CHANGES)
