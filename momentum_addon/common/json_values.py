@@ -15,6 +15,5 @@ def y_up(vectors: ArrayLike) -> Floats:
 
 
 def rounded(values: ArrayLike, digits: int = 4) -> Any:
-    return (
-        np.round(np.asarray(values, dtype=np.float64), digits) + 0.0
-    ).tolist()  # adding zero turns -0.0 into 0.0
+    # Adding zero turns -0.0 into 0.0.
+    return (np.round(np.asarray(values, dtype=np.float64), digits) + 0.0).tolist()

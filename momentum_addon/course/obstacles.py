@@ -9,12 +9,10 @@ from ..common.arrays import Floats, Ints
 from ..props.model import Effect, Props, PropShape
 from ..sim.base.scenery import STEEPEST_GROUND, Scenery
 from ..track.placing import surface
-from ..track.profile.outline import ProfileBlend
-from ..track.profile.profiles import FLAT
+from ..track.profile.outline import FLAT_ROAD
 from ..track.ribbon.ribbon import GAP, Ribbon
 
 FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
-FLAT_BLEND = ProfileBlend(FLAT, FLAT)
 BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
 MAX_PROBES = 65  # across the road
 STRIDE = 16  # rows that are ruled out together
@@ -22,7 +20,7 @@ STRIDE = 16  # rows that are ruled out together
 
 def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
     """For each of these spans. A gap is not."""
-    flat = [blend == FLAT_BLEND for blend in ribbon.profiles]
+    flat = [blend == FLAT_ROAD for blend in ribbon.profiles]
     return np.array([*flat, False])[ribbon.profile_index[spans]]
 
 

@@ -11,7 +11,7 @@ from ..common import arrays
 from ..common.arrays import Bools, Floats
 from ..sim.base.tuning import BOOST, BOOST_TIME, CAR_WIDTH, GRAVITY, Tuning
 from ..sim.base.vec import Vec
-from ..sim.road.plans import MIN_SPEED, with_braking
+from ..sim.road.plans import MIN_SPEED, Plan, Waypoint, with_braking
 from .jumps import flight
 from .line import DrivingLine
 from .route import TrackRoute
@@ -21,6 +21,8 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
 SWING_APPROACH = 110  # spans over which the line moves across for a swing
+HOOK_LEAD = 20  # spans before a swing at which the hook is fired
+NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,7 @@ class Schedule:
     grip_limits: Floats  # m/s that grip alone allows
     braking: Floats  # m²/s² that it can take off the square of its speed
     swings: tuple[Swing, ...] = ()
-    needs: tuple[
-        tuple[int, float], ...
-    ] = ()  # the span at each gap's lip, and the least speed there
+    needs: tuple[tuple[int, float], ...] = ()  # each gap's lip, and the least speed there
 
     @property
     def route(self) -> TrackRoute:
@@ -115,6 +115,31 @@ def lined_up(line: DrivingLine, swing: Swing) -> DrivingLine:
     spans, offsets = line.route.around(spans), line.offsets.copy()
     offsets[spans] += share * (wanted - offsets[spans])
     return replace(line, offsets=offsets)
+
+
+def waypoints_of(schedule: Schedule) -> list[Waypoint]:
+    """Bakes a schedule into the plain waypoints that a bot follows."""
+    line, route = schedule.line, schedule.route
+    ahead = route.around(np.arange(len(route))[:, None] + NARROWING)
+    low = np.minimum(line.low[ahead].max(axis=1), line.offsets)
+    high = np.maximum(line.high[ahead].min(axis=1), line.offsets)
+    hook = np.full(len(route), False)
+    for swing in schedule.swings:
+        hook[route.around(np.arange(swing.start - HOOK_LEAD, swing.stop))] = True
+        spans = route.around(np.arange(swing.start - SWING_APPROACH, swing.stop))
+        low[spans] = high[spans] = line.offsets[spans]
+    columns = (
+        *(line.offsets, line.headings, line.lengths, line.curvature),
+        *(route.rows.bend / route.rows.step, low, high),
+        *(schedule.own_limits, schedule.grip_limits, schedule.braking, hook),
+    )
+    paths, rows = zip(*route.places, strict=True)
+    return list(map(Waypoint, paths, rows, *(column.tolist() for column in columns)))
+
+
+def plan_of(schedule: Schedule) -> Plan:
+    """For the best bot."""
+    return Plan(waypoints_of(schedule), schedule.route.closed)
 
 
 def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:

@@ -6,8 +6,6 @@ import numpy as np
 
 from ..common.arrays import Floats
 from .planning import Schedule, with_thrust
-from .strategy import Strategy
-from .track_course import TrackCourse
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +17,6 @@ class RacingLine:
     lap_time: float  # s at those speeds, from the start line to the finish
     standing_time: float  # s for a lap from the grid
     closed: bool
-
-
-def racing_line(course: TrackCourse) -> RacingLine:
-    """By the fastest branches, and without the hook."""
-    return predict(Strategy(course, use_hook=False).fastest())
 
 
 def predict(schedule: Schedule) -> RacingLine:

@@ -14,12 +14,11 @@ from ..sim.base.tuning import VehicleKind
 from ..sim.road.plans import Detour, Plans, Waypoint
 from ..track.ribbon.junctions import Branch
 from .line import best_line
-from .planning import Schedule, flown, make_schedule
+from .planning import Schedule, flown, make_schedule, waypoints_of
 from .route import choices, compatible, route_by, skipped_by
-from .stretches import Stretches
+from .stretches import LapStretches
 from .swings import excerpt, with_swings
 from .track_course import TrackCourse
-from .waypoints import waypoints_of
 
 Work = Generator[None, None, Schedule]
 
@@ -60,7 +59,7 @@ class Strategy:
         fastest = yield from self._choose(contrary=False)
         contrary = yield from self._choose(contrary=True)
         lap = yield from self.lap(fastest)
-        stretches, detours = Stretches(lap), []
+        stretches, detours = LapStretches(lap), []
         # Forks close together share a detour, so that a contrary bot can take them all.
         ways = [(contrary, rows) for rows in stretches.covering(set(fastest) ^ set(contrary))]
         for branch, (_, both_work) in self._verdicts.items():
@@ -78,7 +77,7 @@ class Strategy:
         """The faster way at each fork or, if `contrary`, the other way where both can be driven."""
         course = self._course
         if waiting := [branch for branch in choices(course) if branch not in self._verdicts]:
-            stretches = Stretches((yield from self.lap(())))
+            stretches = LapStretches((yield from self.lap(())))
             for branch in waiting:
                 self._verdicts[branch] = yield from self._judge(stretches, branch)
         verdicts = self._verdicts.items()
@@ -86,7 +85,9 @@ class Strategy:
             course, [b for b, (wins, both) in verdicts if wins != (contrary and both)]
         )
 
-    def _judge(self, main: Stretches, branch: Branch) -> Generator[None, None, tuple[bool, bool]]:
+    def _judge(
+        self, main: LapStretches, branch: Branch
+    ) -> Generator[None, None, tuple[bool, bool]]:
         """Whether the branch beats the main line, and whether both can be driven."""
         (rows,) = main.covering({branch})
         by_branch = yield from self._stretch(main, (branch,), rows)
@@ -97,7 +98,7 @@ class Strategy:
         is_faster = by_branch.time < by_main.time
         return branch_works and (is_faster or not main_works), branch_works and main_works
 
-    def _stretch(self, of: Stretches, branches: tuple[Branch, ...], rows: Ints | None) -> Work:
+    def _stretch(self, of: LapStretches, branches: tuple[Branch, ...], rows: Ints | None) -> Work:
         """By other branches, from the lap's line and speed back to its line."""
         if rows is None:
             return (yield from self.lap(branches))

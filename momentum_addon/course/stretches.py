@@ -17,7 +17,7 @@ LEAD = 400  # rows before a fork and after a merge in which a branch changes the
 CLEAR = SWING_APPROACH + 40  # spans that a stretch's ends keep from a turn-off, a jump or a swing
 
 
-class Stretches:
+class LapStretches:
     """A stretch is given by its rows of the main line. None stands for the whole of a circuit."""
 
     def __init__(self, lap: Schedule) -> None:

@@ -12,9 +12,8 @@ from ..sim.base.tuning import VehicleKind
 from ..sim.base.vec import Vec
 from ..sim.drivers.bot import Bot
 from ..sim.drivers.racer import Racer, Start
-from .planning import Schedule, Swing, grip_speeds, lined_up, make_schedule
+from .planning import Schedule, Swing, grip_speeds, lined_up, make_schedule, plan_of
 from .route import TrackRoute
-from .waypoints import plan_of
 
 ABEAM = 0.25  # cosine; a rope nearer the car's side than this can carry it round
 MIN_SWING = 0.6  # rad

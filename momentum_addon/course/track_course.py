@@ -18,7 +18,7 @@ from ..sim.road.path import Deck, Path, PathRows
 from ..sim.road.road import BranchEnd, BranchLinks, Road
 from ..track.build import Track
 from ..track.placing import surface_lines
-from ..track.profile.outline import ProfileBlend
+from ..track.profile.outline import FLAT_ROAD, ProfileBlend
 from ..track.profile.profiles import polyline_of
 from ..track.ribbon.junctions import Junction
 from ..track.ribbon.ribbon import GAP, Ribbon
@@ -101,7 +101,7 @@ def _vectors(values: Floats) -> list[Vec]:
 
 @lru_cache(maxsize=64)
 def _facets(blend: ProfileBlend) -> Facets | None:
-    if blend == obstacles.FLAT_BLEND:
+    if blend == FLAT_ROAD:
         return None
     across, first, second = surface_lines(blend)
     lines = [polyline_of(profile) for profile in blend]

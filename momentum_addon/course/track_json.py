@@ -37,10 +37,8 @@ def course_document(course: TrackCourse, name: str, origin: Floats) -> Json:
     def place(path: int, distance: float, position: Floats | Vec, *axes: Floats | Vec) -> Json:
         forward, up = rounded(y_up(np.array(axes)), 6)
         position = rounded(y_up(origin + position))
-        return {"path": path, "distance": rounded(distance), "position": position} | {
-            "forward": forward,
-            "up": up,
-        }
+        where = {"path": path, "distance": rounded(distance), "position": position}
+        return where | {"forward": forward, "up": up}
 
     def on_main_line(distance: float, lateral: float = 0.0) -> Json:
         frame = _frame_on_main_line(track, distance, lateral)

@@ -10,14 +10,13 @@ import pytest
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.analysis.checks.limits import Limits
 from momentum_addon.course.markers import lay_out_markers
-from momentum_addon.course.racing_line import racing_line
 from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.layouts.generator import ready
 from momentum_addon.sim.base.tuning import Inputs, Tuning
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
-from support.driving import course_of
+from support.driving import course_of, racing_line
 from support.faults import Box, bridge, hump, ramp, rolled
 from support.shapes import (
     branch_beside,

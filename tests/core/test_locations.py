@@ -25,7 +25,7 @@ def controls(splines, closed=False):
 def relocated(new, parameter=2.25):
     """Where a location on LINE is once the curve has these splines."""
     centres = centre_lines([poly(points) for points in new], 16.0, Memo())
-    relocator = Relocator(controls([LINE]), controls(new), lambda: centres)
+    relocator = Relocator(controls([LINE]), controls(new), centres)
     return relocator.match(OldLocation(0, parameter, (0, 100 * parameter, 0)))
 
 
@@ -60,4 +60,4 @@ def test_a_location_follows_its_road(new, spline, parameter, is_reversed):
 def test_a_location_in_the_closing_segment_follows_a_new_first_point():
     points = circle(200, count=8).points
     old, new = controls([points], True), controls([np.roll(points, 3, axis=0)], True)
-    assert Relocator(old, new, dict).match(OldLocation(0, 7.5, (0, 0, 0))) == (0, 2.5, False)
+    assert Relocator(old, new, {}).match(OldLocation(0, 7.5, (0, 0, 0))) == (0, 2.5, False)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from momentum_addon.course import line
+from momentum_addon.course.planning import plan_of
 from momentum_addon.course.strategy import Strategy
-from momentum_addon.course.waypoints import plan_of
 from momentum_addon.sim.drivers.bot import Bot
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.curve.spline import Spline

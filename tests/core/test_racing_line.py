@@ -7,7 +7,6 @@ from momentum_addon.analysis.checks.check import check_course, to_the_end
 from momentum_addon.analysis.checks.lap import replayed
 from momentum_addon.analysis.report import heatmaps
 from momentum_addon.course.line import EDGE_MARGIN, best_line
-from momentum_addon.course.racing_line import racing_line
 from momentum_addon.course.route import route_by
 from momentum_addon.layouts.generator import ready
 from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
@@ -15,7 +14,7 @@ from momentum_addon.layouts.importers.csv_reader import read_csv
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.track.layers.mesher.meshing import build_meshes
 from support import tum
-from support.driving import FLAT_OUT, course_of, finished_race
+from support.driving import FLAT_OUT, course_of, finished_race, racing_line
 from support.shapes import circle, named, straight, track_of, turtle
 
 

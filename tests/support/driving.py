@@ -7,9 +7,10 @@ import numpy as np
 
 from momentum_addon.common.work import to_the_end
 from momentum_addon.course.markers import lay_out_markers
+from momentum_addon.course.planning import plan_of
+from momentum_addon.course.racing_line import predict
 from momentum_addon.course.strategy import Strategy, bake_plans
 from momentum_addon.course.track_course import TrackCourse
-from momentum_addon.course.waypoints import plan_of
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.body import Pose
@@ -64,3 +65,8 @@ def finished_race(course, bots=8, laps=1):
         race.step()
         assert race.time < 200 * laps
     return race
+
+
+def racing_line(course):
+    """As it is exported: by the fastest branches, and without the hook."""
+    return predict(Strategy(course, use_hook=False).fastest())

@@ -15,6 +15,7 @@ from ...course import obstacles
 from ...course.track_course import TrackCourse
 from ...sim.road.path import Path
 from ...track.placing import surface
+from ...track.profile.outline import FLAT_ROAD
 from ...track.profile.profiles import SLAB_THICKNESS
 from ...track.ribbon.ribbon import GAP, Ribbon
 from .places import finding, named
@@ -108,7 +109,7 @@ def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
     height, width = arrays.dot(offsets, ribbon.up[rows]), ribbon.width[rows]
     near = (np.abs(arrays.dot(offsets, ribbon.binormal[rows])) < width / 2) & (height > -1)
     near &= np.abs(arrays.dot(offsets, ribbon.forward[rows])) < 1 + width / (2 * TRACT)
-    near &= height < headroom + 1 + width * (ribbon.profiles != (obstacles.FLAT_BLEND,))
+    near &= height < headroom + 1 + width * (ribbon.profiles != (FLAT_ROAD,))
     for point, distance in zip(points[near].tolist(), distances[near].tolist(), strict=True):
         contact = under.path.locate(tuple(point), middle)
         room = contact.height - SLAB_THICKNESS

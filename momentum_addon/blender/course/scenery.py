@@ -16,8 +16,9 @@ from ...common.findings import MomentumError
 from ...sim.base.scenery import Hit
 from ...sim.base.vec import Vec
 from ..base import units
+from ..base.curves import column
 from ..props import reading
-from ..sync import marker_objects, ownership, tracks
+from ..sync import marker_objects, stored_layers, tracks
 
 MAX_TRIANGLES = 2_000_000
 
@@ -105,7 +106,7 @@ def centimetres(metres: Floats) -> Ints:
 
 def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
     """Returns its key, and four corners of its bounds that tell any two placements apart."""
-    vertices = _vertices(mesh)
+    vertices = column(mesh.vertices, "co", 3)
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     box = np.vstack([low, low + np.diag(high - low)])
     data = vertices.tobytes() + b"%d" % len(mesh.polygons)
@@ -135,22 +136,15 @@ def _instances(
             obj.to_mesh_clear()
 
 
-def _vertices(mesh: bpy.types.Mesh) -> Floats:
-    vertices = np.empty((len(mesh.vertices), 3), dtype=np.float32)
-    mesh.vertices.foreach_get("co", vertices.ravel())
-    return vertices.astype(np.float64)
-
-
 def triangle_corners(mesh: bpy.types.Mesh) -> Floats:
     triangles = np.empty((len(mesh.loop_triangles), 3), dtype=np.int32)
     mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-    return _vertices(mesh)[triangles]
+    return column(mesh.vertices, "co", 3)[triangles]
 
 
 def _is_solid(obj: bpy.types.Object) -> bool:
-    is_road = ownership.owner_of(obj) and ownership.CONSTRAINT not in obj.modifiers
     is_placed = marker_objects.kind_of(obj) != "NONE" or reading.kind_of(obj) != "NONE"
-    return not (is_road or tracks.is_track(obj) or is_placed)
+    return stored_layers.is_solid(obj) and not (tracks.is_track(obj) or is_placed)
 
 
 @persistent  # type: ignore[untyped-decorator]

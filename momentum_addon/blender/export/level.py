@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...common.arrays import Floats, norm
+from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...course.track_course import TrackCourse
+from ...course.track_json import can_be_hooked
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
@@ -106,12 +107,6 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
             "max_error": round(stats.max_error, 6),
         },
     )
-
-
-def can_be_hooked(course: TrackCourse, anchor: Sequence[float]) -> bool:
-    """Whether an anchor is in range of a track. Only those that are go out with it."""
-    nearest = min(norm(path.position - np.array(anchor)).min() for path in course.track.paths)
-    return bool(nearest <= course.tuning.hook_range)
 
 
 def _pieces(

@@ -113,13 +113,10 @@ def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Cur
     ]
     if not locations or keeps_numbering(old, new):
         return edit
-    memory, matrix, step = (
-        track_memory.of(curve),
-        to_track_space(curve),
-        (hash(before), hash(after)),
-    )
+    memory, matrix = track_memory.of(curve), to_track_space(curve)
+    step = hash(before), hash(after)
     centres = centre_lines(read_splines(curve), curve.momentum.width, memory.memo)
-    relocator = Relocator(old, new, lambda: centres)
+    relocator = Relocator(old, new, centres)
     for location in locations:
         was = location.spline, parameter_of(location)
         position = tuple(matrix @ np.array(location.position, dtype=np.float64))

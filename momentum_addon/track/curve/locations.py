@@ -4,7 +4,7 @@ Control points have no identity, so a location is found again by the points that
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor
 from typing import NamedTuple
@@ -50,12 +50,9 @@ def keeps_numbering(old: Sequence[ControlPoints], new: Sequence[ControlPoints]) 
 
 class Relocator:
     def __init__(
-        self,
-        old: Sequence[ControlPoints],
-        new: Sequence[ControlPoints],
-        centres: Callable[[], dict[int, Centre]],
+        self, old: Sequence[ControlPoints], new: Sequence[ControlPoints], centres: dict[int, Centre]
     ) -> None:
-        """`centres` gives the new centre lines, in the space of the locations' positions."""
+        """`centres` are the new centre lines, in the space of the locations' positions."""
         self._old, self._new, self._centres = old, new, centres
         places = defaultdict(list)
         for spline, controls in enumerate(new):
@@ -93,11 +90,11 @@ class Relocator:
         if steps == old_stop - old_start:
             parameter = start + direction * (location.parameter - old_start)
             return Relocation(spline, parameter % count, direction < 0)
-        if spline not in self._centres():
+        if spline not in self._centres:
             return Relocation(LOST, 0.0)
         low, high = sorted((start, start + direction * steps))
         return Relocation(
-            spline, _nearest(self._centres()[spline], location, (low, high))[1], direction < 0
+            spline, _nearest(self._centres[spline], location, (low, high))[1], direction < 0
         )
 
     def _neighbour(
@@ -119,7 +116,7 @@ class Relocator:
         return -1 if np.sign(steps).sum() < 0 else 1
 
     def _anywhere(self, location: OldLocation) -> Relocation:
-        options = [(*_nearest(c, location, None), spline) for spline, c in self._centres().items()]
+        options = [(*_nearest(c, location, None), spline) for spline, c in self._centres.items()]
         distance, parameter, spline = min(options)
         return Relocation(spline, parameter) if distance < FOUND_AGAIN else Relocation(LOST, 0.0)
 

@@ -52,7 +52,7 @@ class Branch:
 
 
 @dataclass(frozen=True, eq=False)
-class _Deck:
+class _PathRange:
     """Rows of a path, which remember what is projected onto them. That is most of the work of a
     junction, and an edit elsewhere leaves it the same."""
 
@@ -71,7 +71,7 @@ class _Deck:
         return self.memo.one((rows, points.tobytes()), lambda: rows.project(points))
 
 
-_Ends = list[tuple[Junction, _Deck]]  # the fork and the merge, each with its parent's deck
+_Ends = list[tuple[Junction, _PathRange]]  # the fork and the merge, each with its parent's deck
 
 
 def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
@@ -113,7 +113,7 @@ def join(
     )
     if fork.rows[1] >= merge.rows[0]:
         raise NotJoined("never gets clear of the track; move its middle further to the side")
-    junctions = [(j, _Deck(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
+    junctions = [(j, _PathRange(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
     index = _rows_in_reach(centre, fork, merge)
     laid = _laid_on_decks(centre.taken(index), junctions)
     ribbon = finish(centre.with_rows(index, laid))
@@ -144,7 +144,7 @@ def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, f
     for number, path in enumerate(paths):
         (row,) = path.nearest_rows(point[None]).tolist()
         first = max(row - LANDING_ROWS, 0)
-        near = _Deck(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
+        near = _PathRange(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
         (station,), rows, ((lateral, height, ahead),) = near.project(point[None])
         left, right = rows.reach[0] + WALL_THICKNESS
         if -left <= lateral <= right and abs(height) < ON_DECK and abs(ahead) < 1:
@@ -168,9 +168,8 @@ def _rows_in_reach(centre: Centre, fork: Junction, merge: Junction) -> Ints:
 def _from_end(centre: Centre, at_end: bool, metres: float) -> CentreRows:
     """The rows within so many metres of one end of a branch, starting from that end."""
     if at_end:
-        rows = centre.excerpt(centre.row_from(centre.spans, -1.1 * metres), centre.spans).table[
-            ::-1
-        ]
+        first = centre.row_from(centre.spans, -1.1 * metres)
+        rows = centre.excerpt(first, centre.spans).table[::-1]
     else:
         rows = centre.excerpt(0, centre.row_from(0, 1.1 * metres)).table
     return CentreRows(rows[: CentreRows(rows).channel("step").cumsum().searchsorted(metres) + 1])
@@ -191,7 +190,7 @@ def _measure(
     reach = min(own.channel("step").sum() * 1.2, path.length / 2 if path.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
     first = path.centre.row_from(row, -behind)
-    near = _Deck(path, first, path.centre.row_from(row, ahead), memo)
+    near = _PathRange(path, first, path.centre.row_from(row, ahead), memo)
 
     stations, rows, local = near.project(own.position)
     lateral, height, overhang = local.T
@@ -260,7 +259,9 @@ def _roll_onto_decks(own: Rows, junctions: _Ends) -> Floats:
     return _faded(roll, junctions, own.channel("step"))[:, 0]
 
 
-def _narrowing(ribbon: Ribbon, junction: Junction, parent: _Deck, width: float) -> list[Stretch]:
+def _narrowing(
+    ribbon: Ribbon, junction: Junction, parent: _PathRange, width: float
+) -> list[Stretch]:
     """The most reach that keeps both corners of the branch's end inside the parent."""
     centre, at_end = ribbon.centre, junction.rows[0] > 0
     end = ribbon.taken(_inward(junction)[:1])
@@ -279,11 +280,11 @@ def _narrowing(ribbon: Ribbon, junction: Junction, parent: _Deck, width: float) 
     return [Stretch("reach", 0, len(limit) - 1, limit)]
 
 
-def _opening(ribbon: Ribbon, junction: Junction, deck: _Deck) -> Floats:
+def _opening(ribbon: Ribbon, junction: Junction, deck: _PathRange) -> Floats:
     """The parent's `opening` channel: 1 where its wall would stand on the branch."""
     parent, column = deck.rows, (junction.side + 1) // 2
     edge = parent.position + junction.side * parent.reach[:, column, None] * parent.binormal
-    _, rows, local = _Deck(ribbon, *junction.rows, deck.memo).project(edge)
+    _, rows, local = _PathRange(ribbon, *junction.rows, deck.memo).project(edge)
     inside = (np.abs(local[:, 2]) < 0.01) & (local[:, 0] < rows.reach[:, 1])
     inside &= local[:, 0] > -rows.reach[:, 0]
     inside[1:-1] &= inside[:-2] & inside[2:]  # the wall ramps down inside the opening

@@ -86,6 +86,3 @@ class Rows(ProfileRows):
         offset = points - rows.position
         local = [dot(offset, axis) for axis in (rows.binormal, rows.up, rows.forward)]
         return stations, rows, np.column_stack(local)
-
-
-BEND = Rows.columns["bend"]

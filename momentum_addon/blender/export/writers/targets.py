@@ -15,7 +15,6 @@ from ..surfaces import unpack_textures
 from ..track_json import track_document
 from . import godot_scene, stand_ins
 
-LODS = (Detail.LOD0, Detail.LOD1, Detail.LOD2)
 MAX_OBJ_PROPS = 20_000  # each takes that exporter some 100 kB
 
 Exporter = Callable[[Path], None]
@@ -34,9 +33,8 @@ def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
     warnings = []
     if target.has_texture_files:
-        meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)] + [
-            p.mesh for p in level.props
-        ]
+        meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)]
+        meshes += [prop.mesh for prop in level.props]
         warnings = unpack_textures(meshes, folder / "textures" / stem)
     target.write(level, document, folder / f"{stem}{target.suffix}")
     return warnings
@@ -103,7 +101,7 @@ def _file_per_detail(
 def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
     stand_ins.clear()
     groups = {piece.name: stand_ins.add(piece.name) for piece in level.pieces_with(Detail.LOD0)}
-    for detail in LODS:
+    for detail in (Detail.LOD0, Detail.LOD1, Detail.LOD2):
         for name, obj in stand_ins.add_layers(level, detail, "", f"_{detail.name}").items():
             obj.parent = groups[name]
     stand_ins.add_props(level)
