@@ -77,6 +77,17 @@ def test_a_player_meets_the_same_walls_on_both():
     assert read.position - ORIGIN == pytest.approx(own.position, abs=0.05)
 
 
+def test_whole_numbers_may_have_a_point():
+    document = written(course_of(*LAYOUTS["branch"]()))
+    pointed = json.loads(json.dumps(document), parse_int=float)
+    races = [Race(Course.from_json(each), 0, 3, 1) for each in (document, pointed)]
+    for race in races:
+        while race.time < 10:
+            race.step()
+    plain, other = ([racer.position for racer in race.racers] for race in races)
+    assert plain == other
+
+
 def test_contrary_bots_find_their_detours_in_it():
     course = course_of(*LAYOUTS["branch"]())
     read = Course.from_json(written(course)).plans.plan(0.8, contrary=True)

@@ -25,13 +25,13 @@ def read_course(document: Json) -> tuple[Road, Markers, list[list[Triangle]], Tu
     if not (isinstance(document, dict) and "format" in document and "paths" in document):
         raise ValueError("This is not a track JSON; pass what json.load gives for a .track.json")
     if document["format"] != FORMAT:
-        raise ValueError(f"The track JSON has format {document['format']}, and this reads {FORMAT}")
+        raise ValueError(f"The track JSON has format {document['format']!r}; this reads {FORMAT}")
     if "plans" not in document:
         raise ValueError("The track JSON lacks what a race needs; export the track again")
     try:
         paths = [_path(number, entry) for number, entry in enumerate(document["paths"])]
         branches = [
-            BranchLinks(entry["path"], _branch_end(entry["fork"]), _branch_end(entry["merge"]))
+            BranchLinks(int(entry["path"]), _branch_end(entry["fork"]), _branch_end(entry["merge"]))
             for entry in document["branches"]
         ]
         blockers = [
@@ -49,6 +49,12 @@ def _z_up(vector: list[float]) -> Vec:
     return x, -z, y
 
 
+def _rows(pair: list[float]) -> tuple[int, int]:
+    """Some tools, Godot among them, write every number back with a point."""
+    first, second = pair
+    return int(first), int(second)
+
+
 def _path(number: int, entry: Json) -> Path:
     columns = {key: entry[key] for key in PathRows._fields}
     for key, column in columns.items():
@@ -59,9 +65,7 @@ def _path(number: int, entry: Json) -> Path:
     for key in ("position", "forward", "up"):
         columns[key] = [_z_up(vector) for vector in entry[key]]
     decks = [
-        Deck(
-            deck["rows"][0], deck["rows"][1], Facets(**deck["facets"]) if "facets" in deck else None
-        )
+        Deck(*_rows(deck["rows"]), Facets(**deck["facets"]) if "facets" in deck else None)
         for deck in entry["profiles"]
     ]
     gaps = [(gap["from"], gap["to"]) for gap in entry["gaps"]]
@@ -69,14 +73,15 @@ def _path(number: int, entry: Json) -> Path:
 
 
 def _branch_end(entry: Json) -> BranchEnd:
-    return BranchEnd(entry["path"], entry["distance"], entry["links"], entry["parent_links"])
+    links, parent_links = (list(map(_rows, entry[key])) for key in ("links", "parent_links"))
+    return BranchEnd(int(entry["path"]), entry["distance"], links, parent_links)
 
 
 def _markers(document: Json) -> Markers:
     pads = []
     for pad in document["pads"]:
         pose = Pose(_z_up(pad["position"]), _z_up(pad["forward"]), _z_up(pad["up"]))
-        pads.append(Pad(pad["path"], pad["distance"], pose, pad["width"], pad["length"]))
+        pads.append(Pad(int(pad["path"]), pad["distance"], pose, pad["width"], pad["length"]))
     return Markers(
         start=document["start"]["distance"],
         finish=document["finish"]["distance"],
@@ -94,13 +99,16 @@ def _tuning(entry: Json) -> Tuning:
 
 def _plans(entry: Json, paths: list[Path]) -> Plans:
     detours = [
-        Detour(each["first"], each["spans"], _waypoints(each, paths), each["for_contrary"])
+        Detour(
+            int(each["first"]), int(each["spans"]), _waypoints(each, paths), each["for_contrary"]
+        )
         for each in entry["detours"]
     ]
     return Plans(_waypoints(entry["lap"], paths), detours, paths[0].closed)
 
 
 def _waypoints(entry: Json, paths: list[Path]) -> list[Waypoint]:
-    places = [(paths[leg["path"]], row) for leg in entry["legs"] for row in range(*leg["rows"])]
+    legs = [(paths[int(leg["path"])], range(*_rows(leg["rows"]))) for leg in entry["legs"]]
+    places = [(path, row) for path, rows in legs for row in rows]
     columns = [[inf if value is None else value for value in entry[key]] for key in WAYPOINT_KEYS]
     return [Waypoint(*place, *values) for place, *values in zip(places, *columns, strict=True)]
