@@ -3,7 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.drive import records, session
-from ..momentum_addon.blender.properties.unit_fields import with_twins
+from ..momentum_addon.blender.properties import classes_of
 from . import (
     add,
     check,
@@ -19,21 +19,9 @@ from . import (
     track,
 )
 
-_modules = (
-    track,
-    add,
-    import_circuit,
-    sections,
-    place,
-    drive,
-    runs,
-    settings,
-    look,
-    check,
-    fixes,
-    export,
+classes = classes_of(
+    track, add, import_circuit, sections, place, drive, runs, settings, look, check, fixes, export
 )
-classes = tuple(with_twins(cls) for module in _modules for cls in module.classes)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -189,12 +189,3 @@ class MOMENTUM_OT_add_sample(InObjectMode, bpy.types.Operator):
             views.frame_tracks(context, tracks.scene_tracks(scene))
             stage.show_in(context.space_data)
         return {"FINISHED"}
-
-
-classes = (
-    MOMENTUM_OT_add_circuit,
-    MOMENTUM_OT_add_sample,
-    MOMENTUM_OT_generate,
-    MOMENTUM_OT_append_piece,
-    MOMENTUM_OT_close_track,
-)

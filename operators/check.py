@@ -106,11 +106,3 @@ class MOMENTUM_OT_save_report(NeedsTrack, bpy.types.Operator, ExportHelper):
             raise MomentumError(describe(error)) from error
         self.report({"INFO"}, f"Saved {path.name}")
         return {"FINISHED"}
-
-
-classes = (
-    MOMENTUM_OT_check_track,
-    MOMENTUM_OT_cancel_check,
-    MOMENTUM_OT_clear_check,
-    MOMENTUM_OT_save_report,
-)

@@ -100,6 +100,3 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
 
     def cancel(self, context: bpy.types.Context) -> None:
         self._session.close()
-
-
-classes = (MOMENTUM_OT_drive,)

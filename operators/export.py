@@ -99,6 +99,3 @@ class MOMENTUM_OT_show_export(bpy.types.Operator):
         if not folder.is_dir():
             raise MomentumError(f"Nothing has been exported to {folder} yet")
         return bpy.ops.wm.path_open(filepath=str(folder))
-
-
-classes = (MOMENTUM_OT_export, MOMENTUM_OT_show_export)

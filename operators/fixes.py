@@ -144,6 +144,3 @@ class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
         fixes.set_length(curve, self.length)
         views.frame_tracks(context, [curve])
         return self.finish(curve)
-
-
-classes = (MOMENTUM_OT_auto_bank, MOMENTUM_OT_smooth_corner, MOMENTUM_OT_set_length)

@@ -113,6 +113,3 @@ class MOMENTUM_FH_circuit(bpy.types.FileHandler):
     @classmethod
     def poll_drop(cls, context: bpy.types.Context) -> bool:
         return poll_file_object_drop(context)
-
-
-classes = (MOMENTUM_OT_import_circuit, MOMENTUM_FH_circuit)

@@ -65,6 +65,3 @@ class MOMENTUM_OT_color_section(EditsSection, bpy.types.Operator):
         look = curve.momentum.sections[curve.momentum.active_section].look
         look.use_colors, look.palette = True, self.palette
         return self.finish(curve)
-
-
-classes = (MOMENTUM_OT_neon_stage, MOMENTUM_OT_remove_stage, MOMENTUM_OT_color_section)

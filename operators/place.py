@@ -168,13 +168,3 @@ class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         adding.make_box(context.active_object)
         return {"FINISHED"}
-
-
-classes = (
-    MOMENTUM_OT_place,
-    MOMENTUM_OT_edit_checkpoints,
-    MOMENTUM_OT_add_anchor,
-    MOMENTUM_OT_add_prop,
-    MOMENTUM_OT_add_spring,
-    MOMENTUM_OT_make_prop,
-)

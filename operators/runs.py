@@ -91,6 +91,3 @@ class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):
         records.clear(tracks.required_track(context))
         undo.include_object_data()
         return {"FINISHED"}
-
-
-classes = (MOMENTUM_OT_bake_run, MOMENTUM_OT_clear_record)

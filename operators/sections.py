@@ -142,14 +142,3 @@ class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
         curve = tracks.required_track(context)
         sections.remove_repeat(curve)
         return self.finish(curve)
-
-
-classes = (
-    MOMENTUM_OT_add_section,
-    MOMENTUM_OT_remove_section,
-    MOMENTUM_OT_move_section,
-    MOMENTUM_OT_select_section,
-    MOMENTUM_OT_split,
-    MOMENTUM_OT_add_repeat,
-    MOMENTUM_OT_remove_repeat,
-)

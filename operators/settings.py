@@ -70,6 +70,3 @@ class MOMENTUM_OT_reset_keys(NeedsPreferences, bpy.types.Operator):
         for slot, key in preferences.DEFAULT_KEYS.items():
             preferences.bind(slot, key)
         return {"FINISHED"}
-
-
-classes = (MOMENTUM_OT_car_preset, MOMENTUM_OT_bind_key, MOMENTUM_OT_reset_keys)

@@ -176,15 +176,3 @@ class MOMENTUM_OT_edit_points(EditsTrack, bpy.types.Operator):
         else:
             sections.enter_edit_mode(context, curve)
         return {"FINISHED"}
-
-
-classes = (
-    MOMENTUM_OT_select_track,
-    MOMENTUM_OT_edit_points,
-    MOMENTUM_OT_make_track,
-    MOMENTUM_OT_rebuild,
-    MOMENTUM_OT_remove_track,
-    MOMENTUM_OT_convert_to_mesh,
-    MOMENTUM_OT_join_pieces,
-    MOMENTUM_OT_show_place,
-)

@@ -2,10 +2,10 @@
 
 import bpy
 
+from ..momentum_addon.blender.properties import classes_of
 from . import check, driving, export, generate, look, menus, props, steps, track
 
-_modules = (steps, check, track, props, generate, driving, look, export, menus)
-classes = tuple(cls for module in _modules for cls in module.classes)
+classes = classes_of(steps, check, track, props, generate, driving, look, export, menus)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

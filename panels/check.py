@@ -142,11 +142,3 @@ class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
         column = settings_column(self.layout)
         for name in ("headroom", "roll_rate", "vertical_g", "sideways_g", "use_recheck"):
             draw_setting(column, tracks.required_track(context).momentum.check, name)
-
-
-classes = (
-    MOMENTUM_PT_check,
-    MOMENTUM_PT_check_overlays,
-    MOMENTUM_PT_check_sectors,
-    MOMENTUM_PT_check_limits,
-)

@@ -121,14 +121,3 @@ class MOMENTUM_PT_hover(HoverSettings, bpy.types.Panel):
 class MOMENTUM_PT_hook(HoverSettings, bpy.types.Panel):
     bl_label = "Hook"
     settings = ("hook_range", "reel_speed", "rope_frequency", "rope_damping")
-
-
-classes = (
-    MOMENTUM_PT_race,
-    MOMENTUM_PT_record,
-    MOMENTUM_PT_keys,
-    MOMENTUM_PT_car_presets,
-    MOMENTUM_PT_car,
-    MOMENTUM_PT_hover,
-    MOMENTUM_PT_hook,
-)

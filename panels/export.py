@@ -24,6 +24,3 @@ def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> No
     row.operator("momentum.export", text=label, icon="EXPORT").browse = False
     if has_folder:
         row.operator("momentum.show_export", text="", icon="FOLDER_REDIRECT")
-
-
-classes = (MOMENTUM_PT_export,)

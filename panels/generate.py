@@ -19,6 +19,3 @@ class MOMENTUM_PT_generate(TrackPanel, bpy.types.Panel):
         column.operator("momentum.add_circuit", icon="CURVE_BEZCIRCLE")
         column.operator("momentum.generate", text="Random Track", icon="RNDCURVE")
         column.operator("momentum.import_circuit", text="Import Circuit...", icon="IMPORT")
-
-
-classes = (MOMENTUM_PT_generate,)

@@ -60,6 +60,3 @@ class MOMENTUM_PT_sky(SidebarPanel, bpy.types.Panel):
             column = settings_column(self.layout)
             for name, socket in graph.inputs_of(owner).items() if owner else ():
                 column.prop(socket, "default_value", text=prefix + name)
-
-
-classes = (MOMENTUM_PT_look, MOMENTUM_PT_sky)

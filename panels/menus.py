@@ -69,7 +69,6 @@ def _export(self: bpy.types.Menu, context: bpy.types.Context) -> None:
     self.layout.operator("momentum.export", text="Momentum Tracks (.glb/.tscn/.fbx/.obj)")
 
 
-classes = (MOMENTUM_MT_add, MOMENTUM_MT_track)
 ENTRIES = (
     (bpy.types.VIEW3D_MT_edit_curve_context_menu, _points),
     (bpy.types.VIEW3D_MT_add, _add),

@@ -53,6 +53,3 @@ class MOMENTUM_PT_props(SidebarPanel, bpy.types.Panel):
                 paragraph(layout, context, "It does nothing without a prop at each end", "ERROR")
         for name in SETTINGS.get(kind, ()):
             draw_setting(column, settings, name)
-
-
-classes = (MOMENTUM_PT_props,)

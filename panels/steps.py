@@ -128,6 +128,3 @@ def _draw_findings(
             show.position = finding.position
         if len(stored.problems) > FINDINGS_SHOWN:
             layout.label(text=f"and {len(stored.problems) - FINDINGS_SHOWN} more: see Check Track")
-
-
-classes = (MOMENTUM_PT_main,)

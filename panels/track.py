@@ -157,13 +157,3 @@ class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
             repeat, column = stored.repeats[stored.active_repeat], settings_column(self.layout)
             for name in ("source", repeat.source.lower(), "spacing", "side", "offset", "height"):
                 draw_setting(column, repeat, name)
-
-
-classes = (
-    MOMENTUM_UL_sections,
-    MOMENTUM_PT_road,
-    MOMENTUM_PT_detail,
-    MOMENTUM_PT_sections,
-    MOMENTUM_PT_things,
-    MOMENTUM_PT_repeats,
-)

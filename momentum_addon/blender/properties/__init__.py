@@ -4,6 +4,7 @@ Enum items are saved as their numbers, so a number is never changed or used agai
 """
 
 from pathlib import Path
+from types import ModuleType
 
 import bpy
 from bpy.props import PointerProperty
@@ -14,8 +15,20 @@ from .unit_fields import with_twins
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 
-_modules = (built, look, check, export, race, track_items, props, track, car, scene)
-classes = tuple(with_twins(cls) for module in _modules for cls in module.classes)
+
+def classes_of(*modules: ModuleType) -> list[type]:
+    """The subclasses of Blender's types that modules define, in order and ready to register."""
+    return [
+        with_twins(cls)
+        for module in modules
+        for cls in vars(module).values()
+        if isinstance(cls, type)
+        and issubclass(cls, bpy.types.bpy_struct)
+        and cls.__module__ == module.__name__
+    ]
+
+
+classes = classes_of(built, look, check, export, race, track_items, props, track, car, scene)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -36,6 +36,3 @@ class MomentumStats(bpy.types.PropertyGroup):
     triangles: IntProperty(name="Triangles", description="Triangles in the road")
     max_error: FloatProperty(name="Error", description="Most meters from the true surface")
     unit: FloatProperty(default=1.0)  # m in one unit of the road's meshes
-
-
-classes = (MomentumChunk, MomentumLayer, MomentumFinding, MomentumStats)

@@ -177,6 +177,3 @@ class MomentumCar(bpy.types.PropertyGroup):
         names = (name for name in TUNING_FIELDS if name != "handling")
         numbers = {name: float(f"{getattr(self, name):.6g}") for name in names}
         return Tuning(handling=VehicleKind[self.handling], **numbers)
-
-
-classes = (MomentumCar,)

@@ -94,6 +94,3 @@ class MomentumCheck(bpy.types.PropertyGroup):
 
     def limits(self) -> Limits:
         return Limits(self.headroom, self.roll_rate, self.vertical_g, self.sideways_g)
-
-
-classes = (MomentumCheck,)

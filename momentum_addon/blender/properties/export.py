@@ -27,6 +27,3 @@ class MomentumExport(bpy.types.PropertyGroup):
     target: EnumProperty(
         name="Target", description="Choose the engine or format", items=TARGETS, options=set()
     )
-
-
-classes = (MomentumExport,)

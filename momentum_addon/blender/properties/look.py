@@ -60,6 +60,3 @@ class MomentumStage(bpy.types.PropertyGroup):
     look: StringProperty()
     raytracing: BoolProperty()
     compositing: BoolProperty()
-
-
-classes = (MomentumMaterialSet, MomentumLook, MomentumStage)

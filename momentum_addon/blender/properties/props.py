@@ -48,6 +48,3 @@ class MomentumProp(bpy.types.PropertyGroup):
         "Density (kg/m³)", "Float whatever is less dense than this", 1000, 1, 20_000, step=1000
     )
     drag: number("Drag", "Slow what is in the liquid", 2, 0, 30, step=10)
-
-
-classes = (MomentumProp,)

@@ -28,6 +28,3 @@ class MomentumRecord(bpy.types.PropertyGroup):
     track_key: StringProperty()  # digests of what it was driven on and with
     tuning_key: StringProperty()
     scenery_key: StringProperty()  # empty if the scenery was not noted
-
-
-classes = (MomentumRace, MomentumSector, MomentumRecord)

@@ -21,6 +21,3 @@ class MomentumScene(bpy.types.PropertyGroup):
     show_overlay: switch(
         "Overlay", "Show direction, start, checkpoints, sections and chunk borders", True
     )
-
-
-classes = (MomentumScene,)

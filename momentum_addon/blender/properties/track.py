@@ -89,6 +89,3 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     # On a pad, gate or anchor.
     thing: PointerProperty(type=track_items.MomentumMarker, override=OVERRIDABLE)
     prop: PointerProperty(type=MomentumProp, override=OVERRIDABLE)
-
-
-classes = (MomentumObject,)

@@ -169,6 +169,3 @@ class MomentumMarker(bpy.types.PropertyGroup):
     placed: FloatVectorProperty()  # its last position; if it is elsewhere, the user moved it
     unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
     placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
-
-
-classes = (MomentumLocation, MomentumControls, MomentumSection, MomentumRepeat, MomentumMarker)
