@@ -104,10 +104,9 @@ class ExtendsTrack(EditsTrack):
             )
         )
 
-    def extended(self, curve: bpy.types.Object, clear: bool) -> set[str]:
+    def warn_unless(self, clear: bool) -> None:
         if not clear:
             self.report({"WARNING"}, "The new road passes close to the old, or through it")
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_append_piece(ExtendsTrack, SeedAndDifficulty, bpy.types.Operator):
@@ -141,12 +140,10 @@ class MOMENTUM_OT_append_piece(ExtendsTrack, SeedAndDifficulty, bpy.types.Operat
             row.active = applies
             row.prop(self, name, expand=name in ("side", "way"))
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         side, way = 1 if self.side == "LEFT" else -1, 1 if self.way == "UP" else -1
         clear = generating.append_piece(curve, self.piece, self.seed, self.difficulty, side, way)
-        return self.extended(curve, clear)
+        self.warn_unless(clear)
 
 
 class MOMENTUM_OT_close_track(ExtendsTrack, bpy.types.Operator):
@@ -155,10 +152,8 @@ class MOMENTUM_OT_close_track(ExtendsTrack, bpy.types.Operator):
     bl_idname = "momentum.close_track"
     bl_label = "Close Track"
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
-        return self.extended(curve, generating.close_track(curve))
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        self.warn_unless(generating.close_track(curve))
 
 
 class MOMENTUM_OT_add_circuit(InObjectMode, bpy.types.Operator):

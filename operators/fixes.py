@@ -11,7 +11,6 @@ from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
 from .polls import EditsCurve
-from .reporting import reports_errors
 
 
 def _selection(curve: bpy.types.Object) -> fixes.Points:
@@ -56,16 +55,14 @@ class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
         draw_setting(row, self, "speed")
         layout.prop(self, "limit")
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve, given = tracks.required_track(context), self.properties.is_property_set
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        given = self.properties.is_property_set
         if given("speed", ghost=False) and not given("use_racing_speed", ghost=False):
             self.use_racing_speed = False  # a script that names a speed means it
         only, speed = _selection(curve), None if self.use_racing_speed else self.speed
         banked, left = fixes.auto_bank(context.scene, curve, only, speed, self.limit)
         stunts = f"; left {left} in wall rides and rolls" if left and not only else ""
         self.report({"INFO"}, f"Points banked: {banked}{stunts}")
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
@@ -96,9 +93,7 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
         self.layout.use_property_split = True
         draw_setting(self.layout, self, "radius")
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         only = _selection(curve)
         if self.distance >= 0:
             only = fixes.points_near(curve, self.path, self.distance)
@@ -108,7 +103,6 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
             f"Corners opened: {count}" if count else f"No corner is tighter than {self.radius:g} m"
         )
         self.report({"INFO"}, words)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
@@ -138,9 +132,6 @@ class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
         self.length = tracks.required_track(context).momentum.stats.length
         return context.window_manager.invoke_props_dialog(self)
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         fixes.set_length(curve, self.length)
         views.frame_tracks(context, [curve])
-        return self.finish(curve)

@@ -60,8 +60,6 @@ class MOMENTUM_OT_color_section(EditsSection, bpy.types.Operator):
         name="Palette", description="Choose the colors", items=PALETTE_ITEMS, default="EMBER"
     )
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         look = curve.momentum.sections[curve.momentum.active_section].look
         look.use_colors, look.palette = True, self.palette
-        return self.finish(curve)

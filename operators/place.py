@@ -9,7 +9,6 @@ from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.blender.sync import marker_objects, tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import EditsTrack, InObjectMode, allowed, in_object_mode
-from .reporting import reports_errors
 
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
@@ -36,12 +35,9 @@ class MOMENTUM_OT_place(PlacesMarkers, bpy.types.Operator):
         options={"SKIP_SAVE"},
     )
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         obj = place_objects.place_marker(self.kind, self.location, curve, context.collection)
         tracks.select_only(context, obj)
-        return self.finish(curve)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if not views.in_viewport(context):
@@ -94,11 +90,8 @@ class MOMENTUM_OT_edit_checkpoints(PlacesMarkers, bpy.types.Operator):
             "The spacing is zero, so there are no automatic checkpoints",
         )
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         marker_objects.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):

@@ -8,6 +8,7 @@ from ..momentum_addon.blender.base import undo
 from ..momentum_addon.blender.properties.track import DATA_VERSION
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
+from .reporting import reports_errors
 
 
 def allowed(operator: type[bpy.types.Operator], condition: object, reason: str) -> bool:
@@ -36,9 +37,10 @@ class NeedsTrack:
 
 
 class EditsTrack:
-    """The base of operators that change the active track."""
+    """The base of operators that change the active track. Most need only say how, in `edit`."""
 
     bl_options = {"REGISTER", "UNDO"}
+    edit: Callable[[bpy.types.Context, bpy.types.Object], None]
     report: Callable[[set[str], str], None]
 
     @classmethod
@@ -52,8 +54,11 @@ class EditsTrack:
             cls, curve.momentum.data_version <= DATA_VERSION, "The track is from a newer Momentum"
         )
 
-    def finish(self, curve: bpy.types.Object) -> set[str]:
-        """Rebuilds the road. The change stands even if the road cannot follow it yet."""
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        """Edits, and rebuilds the road. The change stands even if the road cannot follow it yet."""
+        curve = tracks.required_track(context)
+        self.edit(context, curve)
         undo.include_object_data()
         try:
             tracks.rebuild(curve)

@@ -7,7 +7,6 @@ from ..momentum_addon.blender.edit import sections
 from ..momentum_addon.blender.properties.track_items import PROFILES
 from ..momentum_addon.blender.sync import tracks
 from .polls import EditsSection, EditsTrack, allowed, can_enter_edit_mode
-from .reporting import reports_errors
 
 
 class NeedsPoints(EditsTrack):
@@ -34,11 +33,8 @@ class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
         ),
     )
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = context.active_object
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.add_selected(curve, self.kind)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_remove_section(EditsSection, bpy.types.Operator):
@@ -47,10 +43,8 @@ class MOMENTUM_OT_remove_section(EditsSection, bpy.types.Operator):
     bl_idname = "momentum.remove_section"
     bl_label = "Remove Section"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.remove_section(curve.momentum)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_move_section(EditsSection, bpy.types.Operator):
@@ -61,10 +55,8 @@ class MOMENTUM_OT_move_section(EditsSection, bpy.types.Operator):
 
     offset: IntProperty(name="Offset", description="Move it this far down the list", default=1)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.move_section(curve.momentum, self.offset)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_select_section(EditsSection, bpy.types.Operator):
@@ -106,11 +98,8 @@ class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):
             else ""
         )
 
-    @reports_errors
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = context.active_object
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.set_splits(curve, sections.selected_points(curve), not self.clear)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_add_repeat(EditsTrack, bpy.types.Operator):
@@ -119,10 +108,8 @@ class MOMENTUM_OT_add_repeat(EditsTrack, bpy.types.Operator):
     bl_idname = "momentum.add_repeat"
     bl_label = "Add Repeat"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.add_repeat(curve.momentum, context.selected_objects)
-        return self.finish(curve)
 
 
 class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
@@ -138,7 +125,5 @@ class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
         stored = tracks.required_track(context).momentum
         return allowed(cls, 0 <= stored.active_repeat < len(stored.repeats), "Select a repeat")
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.remove_repeat(curve)
-        return self.finish(curve)
