@@ -18,6 +18,7 @@ SMOOTHED = ("fold", "kink")
 class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
     bl_label = "Check"
     bl_order = 5
+    bl_options = set()  # starts open
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -101,7 +102,6 @@ def _sectors(report: Report, before: Report | None) -> list[tuple[str, str]]:
 
 class ResultPanel(TrackPanel):
     bl_parent_id = "MOMENTUM_PT_check"
-    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -136,7 +136,6 @@ class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
 class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
     bl_label = "Limits"
     bl_parent_id = "MOMENTUM_PT_check"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         column = settings_column(self.layout)

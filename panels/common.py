@@ -17,6 +17,7 @@ class SidebarPanel:
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Momentum"
+    bl_options = {"DEFAULT_CLOSED"}
 
 
 class TrackPanel(SidebarPanel):

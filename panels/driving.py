@@ -16,7 +16,6 @@ SECTORS_SHOWN = 12
 class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
     bl_label = "Race"
     bl_order = 40
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         column = settings_column(self.layout.column())
@@ -30,6 +29,7 @@ class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
     bl_label = "Best Lap"
     bl_parent_id = "MOMENTUM_PT_race"
+    bl_options = set()  # starts open
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, curve = self.layout, tracks.required_track(context)
@@ -55,7 +55,6 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):
     bl_label = "Keys"
     bl_parent_id = "MOMENTUM_PT_race"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         preferences.draw_keys(self.layout)
@@ -69,7 +68,6 @@ class MOMENTUM_PT_car_presets(PresetPanel, bpy.types.Panel):
 
 
 class CarSettings(TrackPanel):
-    bl_options = {"DEFAULT_CLOSED"}
     layout: bpy.types.UILayout
     settings: tuple[str, ...]
     extras: dict[str, tuple[str, ...]] = {}  # for each vehicle

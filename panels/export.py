@@ -8,7 +8,6 @@ from .common import TrackPanel, large, settings_column
 class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
     bl_label = "Export"
     bl_order = 70
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = context.scene.momentum.export

@@ -8,7 +8,6 @@ from .common import TrackPanel
 class MOMENTUM_PT_generate(TrackPanel, bpy.types.Panel):
     bl_label = "Generate"
     bl_order = 35
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)

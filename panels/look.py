@@ -28,7 +28,6 @@ def _draw_look(layout: bpy.types.UILayout, look: bpy.types.PropertyGroup) -> Non
 class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
     bl_label = "Look"
     bl_order = 50
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, stored = self.layout, tracks.required_track(context).momentum
@@ -47,7 +46,6 @@ class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_sky(SidebarPanel, bpy.types.Panel):
     bl_label = "Sky and Floor"
     bl_parent_id = "MOMENTUM_PT_look"
-    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -19,7 +19,6 @@ EFFECT_SETTINGS = {"SLOW": ("keep",), "LAUNCH": ("launcher", "speed")}
 class MOMENTUM_PT_props(SidebarPanel, bpy.types.Panel):
     bl_label = "Props"
     bl_order = 32
-    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -16,6 +16,7 @@ FINDINGS_SHOWN = 3
 class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
     bl_label = "Momentum"
     bl_order = 0
+    bl_options = set()  # starts open
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj, curve = self.layout, context.active_object, tracks.active_track(context)

@@ -30,7 +30,6 @@ def _draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> N
 class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
     bl_label = "Road"
     bl_order = 10
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum
@@ -51,7 +50,6 @@ class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_detail(TrackPanel, bpy.types.Panel):
     bl_label = "Chunks and Detail"
     bl_parent_id = "MOMENTUM_PT_road"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum
@@ -69,7 +67,6 @@ class MOMENTUM_PT_detail(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
     bl_label = "Sections"
     bl_order = 20
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, stored = self.layout, tracks.required_track(context).momentum
@@ -124,7 +121,6 @@ class MOMENTUM_UL_sections(bpy.types.UIList):
 class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
     bl_label = "On the Track"
     bl_order = 30
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj = self.layout, context.active_object
@@ -142,7 +138,6 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
 class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
     bl_label = "Repeats"
     bl_parent_id = "MOMENTUM_PT_things"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum
