@@ -159,5 +159,5 @@ class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        adding.make_box(context.active_object)
+        adding.make_prop(context.active_object, kind="BOX")
         return {"FINISHED"}

@@ -17,9 +17,9 @@ from ...track.ribbon.shape_checks import finding_at
 from . import gaps, placement
 from .clearance import clearance_findings
 from .forces import force_findings
-from .lap import Lap, LapRun, bot_lap
+from .lap import Lap, bot_lap
 from .limits import Limits
-from .telemetry import Telemetry
+from .telemetry import NO_TELEMETRY, Telemetry
 from .trials import Trials
 
 ONE_CAUSE = 40.0  # m within which a fault's other effects are taken to be that fault
@@ -49,7 +49,7 @@ def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Repo
     """Yields the share that is done, often enough to keep a window alive."""
     known = list(course.track.findings)
     if refusal := _undrivable(course):
-        return Report(Lap(), _in_order([*known, refusal]), LapRun().telemetry)
+        return Report(Lap(), _in_order([*known, refusal]), NO_TELEMETRY)
     known = _distinct(known, clearance_findings(course, limits.headroom))
     yield 0.05
     separate = [*placement.anchor_findings(course), *placement.shortcut_findings(course)]

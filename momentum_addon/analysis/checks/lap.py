@@ -1,10 +1,8 @@
 """A lap by the bot, and a person's own run."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
-
-import numpy as np
 
 from ...common.findings import Finding
 from ...course.track_course import TrackCourse
@@ -13,7 +11,7 @@ from ...sim import EventKind
 from ...sim.road.path import Contact
 from ...track.ribbon.ribbon import Ribbon
 from ...track.ribbon.shape_checks import finding_at
-from .telemetry import COLUMNS, Recorder, Telemetry
+from .telemetry import NO_TELEMETRY, Recorder, Telemetry
 
 MAX_RESPAWNS_IN_ONE_PLACE = 3
 ONE_PLACE = 40.0  # m
@@ -31,12 +29,10 @@ class Lap:
 
 @dataclass(frozen=True, eq=False)
 class LapRun:
-    lap: Lap = field(default_factory=Lap)
-    telemetry: Telemetry = field(
-        default_factory=lambda: Telemetry(np.empty((0, len(COLUMNS))), np.empty((0, 3)))
-    )
-    sectors: tuple[float, ...] = ()  # s from each checkpoint to the next
-    findings: tuple[Finding, ...] = ()
+    lap: Lap
+    telemetry: Telemetry
+    sectors: tuple[float, ...]  # s from each checkpoint to the next
+    findings: tuple[Finding, ...]
 
 
 def bot_lap(course: TrackCourse, done: float) -> Generator[float, None, LapRun]:
@@ -91,4 +87,4 @@ def replayed(recording: Recording) -> Generator[float, None, Telemetry]:
             recorder.step(race.events)
         if steps % SLICE == 0:
             yield steps / len(recording.inputs)
-    return recorder.telemetry() if recorder else LapRun().telemetry
+    return recorder.telemetry() if recorder else NO_TELEMETRY

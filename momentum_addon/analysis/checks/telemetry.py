@@ -32,6 +32,9 @@ class Telemetry:
         return self.table[:, COLUMNS.index(column)]
 
 
+NO_TELEMETRY = Telemetry(np.empty((0, len(COLUMNS))), np.empty((0, 3)))
+
+
 class Recorder:
     def __init__(self, racer: Racer) -> None:
         self._racer = racer

@@ -39,7 +39,7 @@ def read(kind: str, track: Track, telemetry: Telemetry) -> Heatmap:
     if kind in _FROM_A_LAP:
         title, column = _FROM_A_LAP[kind]
         samples = np.abs(telemetry[column]) if kind == "SIDEWAYS" else telemetry[column]
-        values = [_spread(telemetry, samples, path, n) for n, path in enumerate(track.paths)]
+        values = [_spread(telemetry, samples, path) for path in track.paths]
     elif kind == "CURVATURE":
         title = "Curvature (1/km)"
         values = [1000 * np.hypot(path.bend, path.pitch) / path.step for path in track.paths]
@@ -64,9 +64,9 @@ def colors(shares: Floats) -> Floats:
     return np.stack([np.interp(shares, stops, channel) for channel in RAMP.T], axis=-1)
 
 
-def _spread(telemetry: Telemetry, samples: Floats, path: Ribbon, number: int) -> Floats:
+def _spread(telemetry: Telemetry, samples: Floats, path: Ribbon) -> Floats:
     """Where a run passes more than once, the last pass counts."""
-    distance, on_path = telemetry["distance_m"], telemetry["path"] == number
+    distance, on_path = telemetry["distance_m"], telemetry["path"] == path.number
     gain = np.diff(distance)
     if path.closed:
         gain %= path.length

@@ -12,8 +12,7 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
 from ...analysis.checks.check import Report
-from ...analysis.checks.lap import LapRun
-from ...analysis.checks.telemetry import Telemetry
+from ...analysis.checks.telemetry import NO_TELEMETRY, Telemetry
 from ...analysis.report import heatmaps
 from ...analysis.report.heatmaps import Heatmap
 from ...common.arrays import Floats, Ints
@@ -47,7 +46,6 @@ LEGEND_SIZE = (200, 12)  # px at a UI scale of 1
 SEVERITY_COLORS = {"error": RED, "warning": YELLOW, "info": CYAN}
 
 _handles: list[object] = []
-_NO_LAP = LapRun().telemetry
 
 
 class ColoredMesh(NamedTuple):
@@ -161,7 +159,7 @@ def _paint(kind: str, track: Track, telemetry: Telemetry) -> Paint:
 
 def _paint_of(curve: bpy.types.Object, result: Result) -> Paint | None:
     kind = curve.momentum.check.reading
-    telemetry = checks.shown_telemetry(curve, result) or _NO_LAP
+    telemetry = checks.shown_telemetry(curve, result) or NO_TELEMETRY
     return None if kind == "NONE" else _paint(kind, result.checked.course.track, telemetry)
 
 

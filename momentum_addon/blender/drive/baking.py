@@ -26,7 +26,7 @@ from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from ..stage import photo
 from ..sync import track_memory
 from . import records
-from .drive_objects import actor_state, set_value
+from .drive_objects import actor_state
 from .rig import Rig, RigState
 from .viewport import FAR, NEAR
 
@@ -207,7 +207,7 @@ def _key_shapes(
 def _key(frames: list[list[Value]], first: int) -> None:
     for channel in zip(*frames, strict=True):
         block, path, value = channel[0]
-        set_value(block, path, value)
+        setattr(block, path, value)
         values = np.array([value for _, _, value in channel], dtype=np.float64).reshape(
             len(channel), -1
         )

@@ -83,15 +83,7 @@ class DriveObjects:
         for index, (obj, path, value) in enumerate(values):
             if self._shown.get((rig, index)) != value:
                 self._shown[rig, index] = value
-                set_value(obj, path, value)
+                setattr(obj, path, value)
 
     def remove(self) -> None:
         bpy.data.batch_remove([block for uid, block in datablocks().items() if uid in self._made])
-
-
-def set_value(obj: bpy.types.Object, path: str, value: object) -> None:
-    if path.startswith("["):
-        obj[path[2:-2]] = value
-        obj.update_tag(refresh={"OBJECT"})
-    else:
-        setattr(obj, path, value)

@@ -18,7 +18,7 @@ SECOND_KEYS = {
 
 
 class Keyboard:
-    def __init__(self, players: int, vehicle: VehicleKind = VehicleKind.HOVER) -> None:
+    def __init__(self, players: int, vehicle: VehicleKind) -> None:
         """One player has both sets of keys. With none, they still fly the free camera."""
         self._keys = keys = preferences.keys()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))

@@ -41,4 +41,4 @@ class Minimap:
         cars = self._fitted(np.array(positions)[:, :2]) * size + (x, y)
         for number in sorted(range(len(cars)), key=lambda number: number == subject):
             radius = size / (45 if number == subject else 80)
-            lines(circle(cars[number], radius, 8), (*COLORS[number][:3], 1.0), 4.0)
+            lines(circle(cars[number], radius, 8), (*COLORS[number], 1.0), 4.0)

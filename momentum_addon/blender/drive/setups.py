@@ -38,7 +38,7 @@ def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:
     for spline, point in sections.selected_points(curve):
         if path := track.path_of(spline):
             distance = path.distances(path.centre.stations(np.array([float(point)])))[0]
-            return track.paths.index(path), float(distance)
+            return path.number, float(distance)
     raise MomentumError("Select the control point to start from")
 
 

@@ -89,7 +89,7 @@ def _times(racer: Racer, best: BestLap | None) -> list[TextRow]:
 
 def _standing(race: RecordedRace, racer: Racer, is_subject: bool) -> TextRow:
     result = f"  {clock(racer.finish_time)}" if racer.finish_time else ""
-    return f"{'▶ ' * is_subject}{racer.name}{result}", (*COLORS[race.racers.index(racer)][:3], 1.0)
+    return f"{'▶ ' * is_subject}{racer.name}{result}", (*COLORS[race.racers.index(racer)], 1.0)
 
 
 def _notice(race: RecordedRace, racer: Racer) -> Notice | None:

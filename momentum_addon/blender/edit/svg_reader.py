@@ -17,6 +17,7 @@ from ...layouts.importers.merging import check_piece_count
 from ...track.curve import bezier
 from ...track.curve.spline import Spline
 from ..base.curves import local_splines
+from ..base.undo import datablocks
 
 USUAL_LENGTH = 4000.0  # m, when no length is given
 TOLERANCE = 0.5  # m
@@ -97,8 +98,7 @@ def _imported(document: bytes) -> list[Spline]:
         importer = importlib.import_module("io_curve_svg.import_svg")
     except ImportError as error:
         raise MomentumError("This Blender has no SVG importer") from error
-    kinds = (bpy.data.objects, bpy.data.curves, bpy.data.materials, bpy.data.collections)
-    before = {block.session_uid for kind in kinds for block in kind}
+    before = datablocks().keys()
     scene = bpy.data.scenes.new("Drawing")  # the importer divides some sizes by the Unit Scale
     try:
         with tempfile.TemporaryDirectory() as folder, bpy.context.temp_override(scene=scene):
@@ -111,7 +111,7 @@ def _imported(document: bytes) -> list[Spline]:
         raise MomentumError(f"Blender's SVG importer cannot read the drawing: {error}") from error
     finally:
         bpy.data.scenes.remove(scene)
-        bpy.data.batch_remove([b for kind in kinds for b in kind if b.session_uid not in before])
+        bpy.data.batch_remove([block for uid, block in datablocks().items() if uid not in before])
 
 
 def _points(spline: Spline, counts: Ints) -> Floats:

@@ -8,6 +8,7 @@ from .solids import Face, both_sides, box, loft, ring
 TAIL = -2.0  # m; where flames and trails begin
 NOZZLE = (0.3, -0.02)  # m right and up
 POD = 0.8  # m right
+FIN = 0.04  # m thick
 
 
 def _keel(y: float, half: float, low: float, high: float, x: float = 0.0) -> Face:
@@ -17,8 +18,8 @@ def _keel(y: float, half: float, low: float, high: float, x: float = 0.0) -> Fac
     return [(x + a, y, z) for a, z in (*side, *((-a, z) for a, z in side[::-1]))]
 
 
-def _blade(rear: float, front: float, x: float, z: float, thickness: float = 0.04) -> Face:
-    return [(x, rear, z), (x, front, z), (x - thickness, (rear + front) / 2, z - thickness)]
+def _blade(rear: float, front: float, x: float, z: float) -> Face:
+    return [(x, rear, z), (x, front, z), (x - FIN, (rear + front) / 2, z - FIN)]
 
 
 def hull() -> list[Face]:
@@ -83,15 +84,13 @@ def rope() -> list[Face]:
     return loft(ring(0.0, 0.035, sides=4), ring(1.0, 0.18, sides=4))
 
 
-def sparks(count: int = 36) -> list[Face]:
+def sparks() -> list[Face]:
     """Makes streaks that fan out backward and upward."""
     random, faces = Random(1), []
-    for _ in range(count):
-        turn, spread, reach = (
-            random.uniform(-0.3, 3.4),
-            random.uniform(0.1, 0.7),
-            random.uniform(1.5, 4.5),
-        )
+    for _ in range(36):
+        turn = random.uniform(-0.3, 3.4)
+        spread = random.uniform(0.1, 0.7)
+        reach = random.uniform(1.5, 4.5)
         x, z = reach * spread * cos(turn), reach * spread * sin(turn)
         faces += loft(ring(-0.1 * reach, 0.008, 0.1 * x, 0.1 * z, 3), ring(-reach, 0.025, x, z, 3))
     return faces

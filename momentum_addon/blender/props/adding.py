@@ -91,15 +91,17 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
         collection.objects.link(obj)
         return obj
 
-    obj = _set(new(ready.label, ready.mesh(), (0, 0, ready.lift), ready.half), **ready.settings)
+    obj = make_prop(
+        new(ready.label, ready.mesh(), (0, 0, ready.lift), ready.half), **ready.settings
+    )
     if name == "WRECKING_BALL":
         top = ready.lift + TETHER
         pivot = new("Wrecking Ball Pivot", shapes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
-        _set(pivot, kind="BALL", is_fixed=True)
+        make_prop(pivot, kind="BALL", is_fixed=True)
         drawn_back = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))
         obj.location = units.to_scene(drawn_back)
         tether = add_spring(pivot, obj, collection)
-        _set(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
+        make_prop(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
     elif name == "LAUNCH":
         launcher = new("Launcher", shapes.barrel(), (0, 60, 6), (1, 1, 1))
         launcher.rotation_euler.rotate_axis("X", radians(95))
@@ -119,14 +121,11 @@ def add_spring(
     constraint.rest_length, constraint.volume = 1.0, "NO_VOLUME"
     collection.objects.link(obj)
     apart = world_matrix(first).translation - world_matrix(second).translation
-    return _set(obj, kind="SPRING", rest_length=apart.length)
+    return make_prop(obj, kind="SPRING", rest_length=apart.length)
 
 
-def make_box(obj: bpy.types.Object) -> None:
-    _set(obj, kind="BOX")
-
-
-def _set(obj: bpy.types.Object, **settings: object) -> bpy.types.Object:
+def make_prop(obj: bpy.types.Object, **settings: object) -> bpy.types.Object:
+    """Gives an object these prop settings, and keeps the rest as they are now."""
     for name, value in settings.items():
         setattr(obj.momentum.prop, name, value)
     pin(obj.momentum.prop)
