@@ -2,8 +2,10 @@
 
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
+from mathutils import Vector
 
-from ..momentum_addon.blender.edit import join_curves, picking, scenes, sections, views
+from ..momentum_addon.blender.base.curves import world_matrix
+from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
@@ -137,7 +139,8 @@ class MOMENTUM_OT_show_place(NeedsTrack, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        picking.look_at(context.space_data, tracks.required_track(context), self.position)
+        origin = world_matrix(tracks.required_track(context)).translation
+        views.look_at(context.space_data, origin + Vector(self.position))
         return {"FINISHED"}
 
 

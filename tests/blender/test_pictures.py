@@ -155,8 +155,7 @@ def test_a_drives_clock_moves_a_pad_as_the_timeline_does_and_is_never_saved(road
     add_pad(road)
     scene = bpy.context.scene
     evaluated, keys = bpy.context.evaluated_depsgraph_get().scene_eval, set(scene.keys())
-    clock = addon("blender.drive.clock").DriveClock(scene)
-    clock.show(4 / scene.render.fps)
+    addon("blender.look.patterns").set_clock(scene.session_uid, 4 / scene.render.fps)
     (name,) = set(evaluated.keys()) - keys
     assert set(scene.keys()) == keys
     scene[name] = evaluated[name]  # a render evaluates a scene of its own

@@ -64,9 +64,8 @@ def bots_run(scene: bpy.types.Scene, curve: bpy.types.Object, bots: int, laps: i
     race = RecordedRace(course, setup)
     seconds = race.laps * race.racers[0].timing.lap_length / course.tuning.top_speed
     frames = partial(_race_frames, (race for race in race.steps() if race.time >= 0))
-    return RunToBake(
-        [racer.name for racer in race.racers], frames, seconds, course.props, course.tuning.handling
-    )
+    names = [racer.name for racer in race.racers]
+    return RunToBake(names, frames, seconds, course.props, course.tuning.handling)
 
 
 def last_run(curve: bpy.types.Object) -> RunToBake:

@@ -20,10 +20,10 @@ from ..base.poses import pose_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs
 from ..course.keys import lap_keys
+from ..look.patterns import set_clock
 from ..props.stand_ins import snapshot
 from ..sync import track_memory
 from . import records, setups
-from .clock import DriveClock
 from .drive_objects import DriveObjects, actor_state
 from .hud import Hud, stick_circle
 from .keyboard import Keyboard
@@ -77,8 +77,7 @@ class Session:
             undo.callback(self._objects.remove)
             undo.enter_context(self._objects.props.replacing())
             self._viewport.adopt(self._objects.objects)
-            self._clock = DriveClock(self._scene)
-            undo.callback(self._clock.close)
+            undo.callback(set_clock, self._scene.session_uid, 0.0)
             context.workspace.status_text_set(self._keyboard.status_text(bool(setup.players)))
             undo.callback(context.workspace.status_text_set, None)
             timer = context.window_manager.event_timer_add(FRAME, window=context.window)
@@ -225,7 +224,7 @@ class Session:
         ]
         self._objects.show(states, self._ghost_state())
         self._objects.show_props(snapshot(self.race.world, playback.share))
-        self._clock.show(self.race.time)
+        set_clock(self._scene.session_uid, self.race.time)
         self._filmed = self._shots()
         self._statuses = [
             read_status(self.race, n, self._best, self.paused) for n in self._subjects

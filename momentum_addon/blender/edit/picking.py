@@ -1,4 +1,4 @@
-"""Finds the road under the mouse, and brings places into view. Points are in scene units."""
+"""Finds the road under the mouse. Points are in scene units."""
 
 import bpy
 import numpy as np
@@ -7,15 +7,12 @@ from mathutils import Vector
 from mathutils.geometry import intersect_line_plane
 
 from ...common.arrays import cross, norm
-from ...sim.base.vec import Vec
 from ...track.build import Track
 from ..base import units
-from ..base.curves import world_matrix
 from ..sync import tracks
 from ..sync.road_objects import chunk_objects
 
 MAX_EYE_DISTANCE = 20_000.0  # m; an orthographic view's ray would start at its far clip
-CLOSE_UP = 90.0  # m from the eye to a place that is shown
 ANCHOR_HEIGHT = 10.0  # m above the click
 
 Ray = tuple[Vector, Vector]
@@ -63,12 +60,3 @@ def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:
     )
     normal = Vector((0, 0, 1)) if abs(direction.z) > 0.15 else direction
     return intersect_line_plane(origin, origin + direction, nearest, normal)
-
-
-def look_at(space: bpy.types.SpaceView3D, curve: bpy.types.Object, position: Vec) -> None:
-    """Shows a position in a track's own space from close up."""
-    point = units.to_scene(world_matrix(curve).translation + Vector(position))
-    view = space.region_3d
-    if view.view_perspective == "CAMERA":
-        view.view_perspective = "PERSP"
-    view.view_location, view.view_distance = point, units.to_scene(CLOSE_UP)

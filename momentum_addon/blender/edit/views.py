@@ -4,7 +4,7 @@ from math import radians
 
 import bpy
 import numpy as np
-from mathutils import Euler
+from mathutils import Euler, Vector
 
 from ...common.arrays import Floats, norm
 from ..base import units
@@ -14,6 +14,7 @@ from . import scenes
 
 SENSOR = 72.0  # mm across a viewport's longer side
 MARGIN = 0.1  # of the free part of the viewport, on each side
+CLOSE_UP = 90.0  # m from the eye to a place that is shown
 
 
 def in_viewport(context: bpy.types.Context) -> bool:
@@ -23,12 +24,15 @@ def in_viewport(context: bpy.types.Context) -> bool:
 def frame(space: bpy.types.SpaceView3D, points: Floats) -> None:
     """Shows all the points, and moves the clipping if it would hide them."""
     middle, radius = _bounds(points)
+    look_at(space, middle, 2.2 * radius)
+    unclip(space, points)
+
+
+def look_at(space: bpy.types.SpaceView3D, point: Vector | Floats, away: float = CLOSE_UP) -> None:
     view = space.region_3d
     if view.view_perspective == "CAMERA":
         view.view_perspective = "PERSP"
-    view.view_location = units.to_scene(middle).tolist()
-    view.view_distance = units.to_scene(2.2 * radius)
-    unclip(space, points)
+    view.view_location, view.view_distance = units.to_scene(point), units.to_scene(away)
 
 
 def unclip(space: bpy.types.SpaceView3D, points: Floats) -> None:

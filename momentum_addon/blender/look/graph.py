@@ -1,7 +1,7 @@
 """Writes shader node groups as arithmetic, and lays them out for people to read."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partialmethod
 from typing import Any, TypeAlias
 
@@ -141,10 +141,15 @@ class Graph:
 Recipe = Callable[[Graph], None]
 
 
+def find_own(blocks: Iterable[bpy.types.ID], tag: str, value: str) -> Any:
+    """Finds the datablock of this file that has a tag, whatever it has been renamed to."""
+    return next((block for block in blocks if block.get(tag) == value and not block.library), None)
+
+
 def group(recipe: Recipe) -> bpy.types.NodeTree:
     """Finds or makes a recipe's node group. Recipes' names are saved, so they do not change."""
     key = recipe.__name__
-    tree = next((t for t in bpy.data.node_groups if t.get(KEY) == key and not t.library), None)
+    tree = find_own(bpy.data.node_groups, KEY, key)
     if tree is None:
         name = f"Momentum {key.replace('_', ' ').title()}"
         tree = bpy.data.node_groups.new(name, "ShaderNodeTree")

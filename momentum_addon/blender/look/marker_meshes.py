@@ -3,6 +3,7 @@
 import bpy
 
 from ...course.markers import PAD_SIZE
+from .graph import find_own
 from .materials import ROLE, shared_material
 from .solids import Face, both_sides, loft, new_mesh, ring
 
@@ -12,7 +13,7 @@ ABOVE_DECK = 0.06  # m; clear of the triangles at the default tolerance
 
 def marker_mesh(kind: str) -> bpy.types.Mesh:
     """Finds or makes the mesh that a file's markers of this kind share."""
-    mesh = next((m for m in bpy.data.meshes if m.get(ROLE) == kind and not m.library), None)
+    mesh = find_own(bpy.data.meshes, ROLE, kind)
     if mesh is None:
         parts = {shared_material(role): faces for role, faces in _parts(kind).items()}
         mesh = new_mesh(f"Momentum {kind.title()}", parts)
@@ -22,7 +23,7 @@ def marker_mesh(kind: str) -> bpy.types.Mesh:
 
 def beacon() -> bpy.types.Collection:
     """Finds or makes the collection that an anchor, which is an empty, shows."""
-    found = next((c for c in bpy.data.collections if ROLE in c and not c.library), None)
+    found = find_own(bpy.data.collections, ROLE, "ANCHOR")
     if found is None:
         found = bpy.data.collections.new("Momentum Anchor")
         found[ROLE] = "ANCHOR"

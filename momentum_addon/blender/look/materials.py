@@ -1,6 +1,5 @@
 """The neon materials. Each is one node group, with a colour and a strength."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import bpy
@@ -14,7 +13,7 @@ GRID_GROUND, GRID_LINE = np.array([(0.06, 0.045, 0.13, 1.0), (0.5, 0.42, 0.9, 1.
 
 
 class Finish(NamedTuple):
-    shader: Callable[[graph.Graph], None]
+    shader: graph.Recipe
     color: Color
     strength: float
     solid: float = 1.0  # how much of the colour Solid shading shows
@@ -47,8 +46,7 @@ FINISHES = {
 
 def shared_material(role: str) -> bpy.types.Material:
     """Finds or makes the material that everything in a file with this role shares."""
-    ours = (m for m in bpy.data.materials if m.get(ROLE) == role and not m.library)
-    return next(ours, None) or new_material(role)
+    return graph.find_own(bpy.data.materials, ROLE, role) or new_material(role)
 
 
 def new_material(role: str, color: Color | None = None) -> bpy.types.Material:
@@ -79,8 +77,7 @@ def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> 
 
 def _grid_image() -> bpy.types.Image:
     """Finds or makes a tile of deck, for any palette, since Solid shading cannot run shaders."""
-    image = next((i for i in bpy.data.images if ROLE in i and not i.library), None)
-    if image:
+    if image := graph.find_own(bpy.data.images, ROLE, "DECK"):
         return image
     grid, marks = (cover[..., None] for cover in deck_pattern.deck_tile())
     mark_color = GRID_LINE + (1 - GRID_LINE) * deck_pattern.MARK_WHITENESS

@@ -1,5 +1,7 @@
 """The node groups that the shaders share."""
 
+import bpy
+
 from .graph import Graph, Wire
 
 CLOCK = "momentum_clock"  # a scene's property: seconds added to the timeline's
@@ -16,6 +18,16 @@ def time(g: Graph) -> None:
     g.output(
         "Seconds", frame * of_scene("render.fps_base") / of_scene("render.fps") + of_scene(CLOCK)
     )
+
+
+def set_clock(scene_uid: int, seconds: float) -> None:
+    """Moves the shaders while driving, when the timeline stands still.
+
+    It writes to the evaluated scene, which is what the viewport draws. So nothing is evaluated
+    again for each frame, and nothing can end up in a saved file.
+    """
+    if bpy.context.scene.session_uid == scene_uid:
+        bpy.context.view_layer.depsgraph.scene_eval[CLOCK] = float(seconds)
 
 
 def stripes(g: Graph) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from ...common.arrays import Floats
 from ...props.assemblies import BONES, COLUMNS, JOINTS, ROWS
 from ...props.volumes import CELLS
+from ..look.graph import find_own
 from ..look.materials import ROLE, new_material
 from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
@@ -28,8 +29,7 @@ PAINTS: dict[str, tuple[str, Color]] = {
 
 
 def paint(name: str) -> bpy.types.Material:
-    ours = (m for m in bpy.data.materials if m.get(MARK) == name and not m.library)
-    if not (material := next(ours, None)):
+    if not (material := find_own(bpy.data.materials, MARK, name)):
         material = new_material(*PAINTS[name])
         del material[ROLE]  # or a car would take it for its own
         material[MARK], material.name = name, f"Momentum Prop {name}"

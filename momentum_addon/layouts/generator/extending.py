@@ -26,10 +26,8 @@ MAX_GRADE = 0.25
 def append_piece(spline: Spline, template: str, chooser: SizeChooser) -> tuple[Design, bool]:
     """Makes a piece that starts at the spline's last point, and tells whether it keeps clear."""
     piece = make_piece(template, _gentle(_end_of(spline)), chooser)
-    added = _carrying_on(spline, piece)
-    return Design(added, piece.gaps, piece.pads, piece.anchors), _keeps_clear(
-        spline, piece, chooser
-    )
+    design = Design(_carrying_on(spline, piece), piece.gaps, piece.pads, piece.anchors)
+    return design, _keeps_clear(spline, piece, chooser)
 
 
 def close_track(spline: Spline, chooser: SizeChooser) -> tuple[Design, bool]:
