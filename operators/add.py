@@ -86,7 +86,7 @@ class MOMENTUM_OT_generate(InObjectMode, SeedAndDifficulty, bpy.types.Operator):
         settings = GeneratorSettings(
             self.seed, round(self.length, 1), *shares, self.closed, self.profile == "CAGE"
         )
-        curve = generating.add_generated(context, settings, context.scene.cursor.location)
+        curve = generating.add_generated(context, settings)
         views.frame_tracks(context, [curve])
         return {"FINISHED"}
 

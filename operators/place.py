@@ -101,8 +101,7 @@ class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
     bl_label = "Add Anchor"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        curve, cursor = tracks.active_track(context), context.scene.cursor.location
-        tracks.select_only(context, place_objects.add_anchor(cursor, curve, context.collection))
+        tracks.select_only(context, place_objects.add_anchor(context))
         return {"FINISHED"}
 
 
@@ -119,9 +118,7 @@ class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):
     )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        curve, cursor = tracks.active_track(context), context.scene.cursor.location
-        prop = place_objects.add_prop(self.kind, cursor, curve, context.collection)
-        tracks.select_only(context, prop)
+        tracks.select_only(context, place_objects.add_prop(context, self.kind))
         return {"FINISHED"}
 
 

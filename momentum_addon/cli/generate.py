@@ -4,7 +4,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 
 import bpy
-from mathutils import Vector
 
 from ..blender.base.curves import read_splines
 from ..blender.edit import generating, importing, scenes, views
@@ -58,7 +57,7 @@ def run(arguments: Namespace) -> int:
         cage=arguments.cage,
     )
     scenes.new_file()
-    curve = generating.add_generated(bpy.context, settings, Vector())
+    curve = generating.add_generated(bpy.context, settings)
     views.frame_in_every_viewport(read_splines(curve)[0].points)
     batch.save_scene(arguments.out)
     print(f"{arguments.out}: {importing.summary(curve)}")

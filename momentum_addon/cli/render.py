@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _compose(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespace) -> None:
-    main = (tracks.rebuild(curve) if curve.is_editable else tracks.evaluate(curve)).main
+    main = (tracks.rebuild(curve) if curve.is_editable else tracks.read(curve)).main
     points, settings = scenes.road_points([curve]), scene.momentum.stage
     if not (settings.is_on or arguments.no_stage):
         stage.set_up(scene, scenes.road_points(tracks.scene_tracks(scene)))

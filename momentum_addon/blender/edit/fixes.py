@@ -61,7 +61,7 @@ def auto_bank(
 
 def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
     """Finds the control point nearest to a place on the track."""
-    paths = tracks.evaluate(curve).paths
+    paths = tracks.read(curve).paths
     if not 0 <= path < len(paths):
         raise MomentumError(f"The track has no path {path}")
     ribbon = paths[path]

@@ -30,10 +30,8 @@ def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
     return curve
 
 
-def add_generated(
-    context: bpy.types.Context, settings: GeneratorSettings, position: Vector
-) -> bpy.types.Object:
-    """Adds a random track round a position in the scene, so what stands there is off its road."""
+def add_generated(context: bpy.types.Context, settings: GeneratorSettings) -> bpy.types.Object:
+    """Adds a random track round the 3D cursor, so what stands there is off its road."""
     design = generate(settings)
     shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
     design = replace(
@@ -43,7 +41,7 @@ def add_generated(
         anchors=[tuple(place + shift) for place in design.anchors],
     )
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
-    curve.location = position
+    curve.location = context.scene.cursor.location
     if settings.cage:  # level, so that a flat side is the floor
         curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
     _add_gaps_and_markers(curve, design, 0, 0, context.collection)

@@ -26,5 +26,5 @@ def add_joined(
         raise MomentumError(f"No two of the curves have ends within {reach:g} m of each other")
     width = curves[0].momentum.width if tracks.is_track(curves[0]) else None
     joined = tracks.add_track(context, "Track", chains, width)
-    joined.location = units.to_scene(origin)
+    units.set_position(joined, origin)
     return joined

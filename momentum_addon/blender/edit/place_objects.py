@@ -1,4 +1,4 @@
-"""Puts markers and props where the user asks. Positions are in the scene's units."""
+"""Puts markers and props where the user asks."""
 
 from contextlib import suppress
 
@@ -15,7 +15,7 @@ from ..sync import marker_objects, tracks
 def place_marker(
     kind: str, position: Vector, curve: bpy.types.Object, collection: bpy.types.Collection
 ) -> bpy.types.Object:
-    """Adds a marker to a track. A track has one start line, so an existing one is moved."""
+    """Adds a marker at a position in the scene's units, or moves the track's one start line."""
     tracks.evaluate(curve)
     for obj in marker_objects.markers_of(curve) if kind == "START" else ():
         if marker_objects.kind_of(obj) == "START":
@@ -24,22 +24,19 @@ def place_marker(
     return marker_objects.add_marker(kind, units.to_metres(position), curve, collection)
 
 
-def add_anchor(
-    position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
-) -> bpy.types.Object:
-    anchor = marker_objects.add_marker("ANCHOR", units.to_metres(position), curve, collection)
+def add_anchor(context: bpy.types.Context) -> bpy.types.Object:
+    curve, cursor = tracks.active_track(context), units.cursor_position(context.scene)
+    anchor = marker_objects.add_marker("ANCHOR", cursor, curve, context.collection)
     if curve and curve.is_editable:
         with suppress(MomentumError):  # the panel shows it
             tracks.rebuild(curve)
     return anchor
 
 
-def add_prop(
-    name: str, position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
-) -> bpy.types.Object:
+def add_prop(context: bpy.types.Context, name: str) -> bpy.types.Object:
     track, origin = None, Vector()
-    if curve:
+    if curve := tracks.active_track(context):
         with suppress(MomentumError):  # the panel shows it
             track, origin = tracks.read(curve), world_matrix(curve).translation
-    where = adding.placing(units.to_metres(position), track, origin)
-    return adding.add_prop(name, where, collection)
+    where = adding.placing(units.cursor_position(context.scene), track, origin)
+    return adding.add_prop(name, where, context.collection)

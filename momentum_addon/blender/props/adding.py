@@ -87,7 +87,7 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
 
     def new(label: str, mesh: bpy.types.Mesh, offset: Vec, size: Vec) -> bpy.types.Object:
         obj = bpy.data.objects.new(label, mesh)
-        obj.matrix_world = units.to_scene(where @ Matrix.LocRotScale(offset, None, size))
+        units.set_matrix(obj, where @ Matrix.LocRotScale(offset, None, size))
         collection.objects.link(obj)
         return obj
 
@@ -99,7 +99,7 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
         pivot = new("Wrecking Ball Pivot", shapes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
         make_prop(pivot, kind="BALL", is_fixed=True)
         drawn_back = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))
-        obj.location = units.to_scene(drawn_back)
+        units.set_position(obj, drawn_back)
         tether = add_spring(pivot, obj, collection)
         make_prop(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
     elif name == "LAUNCH":

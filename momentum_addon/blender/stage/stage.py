@@ -100,5 +100,5 @@ def _new_floor() -> bpy.types.Object:
 
 def _place_floor(floor: bpy.types.Object, road: Floats) -> None:
     low, high = road.min(axis=0), road.max(axis=0)
-    floor.location = units.to_scene(np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP))
+    units.set_position(floor, np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP))
     floor.scale = [units.to_scene(max(MIN_FLOOR, 3 * float(norm(high - low))))] * 3
