@@ -62,16 +62,10 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
         return {"CANCELLED"}
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        areas = [area for area in context.screen.areas if area.type == "VIEW_3D"]
-        if not areas:
-            self.report({"ERROR"}, "Driving needs a 3D Viewport in this window")
-            return {"CANCELLED"}
-        largest = max(areas, key=lambda area: area.width * area.height)
         curve = tracks.required_track(context)
         place = (self.path, self.distance) if self.properties.is_property_set("distance") else None
         try:
-            with context.temp_override(area=context.area if context.area in areas else largest):
-                self._session = start(context, curve, self.mode, self.from_selection, place)
+            self._session = start(context, curve, self.mode, self.from_selection, place)
         except MomentumError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

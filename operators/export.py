@@ -1,14 +1,11 @@
 """File > Export."""
 
-import os
-
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..momentum_addon.blender.base import compat
 from ..momentum_addon.blender.export.open_file import export_scene, output_folder
 from ..momentum_addon.blender.properties.export import TARGETS
-from ..momentum_addon.blender.properties.fields import store
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import allowed
@@ -57,10 +54,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         if context.window:
             context.window.cursor_set("WAIT")
         outcomes = export_scene(context.scene, folder, self.target.lower())
-        store(settings, target=self.target)
-        # The file browser makes a path absolute; one that was relative stays so.
-        if os.path.normpath(bpy.path.abspath(settings.folder)) != os.path.normpath(folder.parent):
-            settings.folder = self.directory
+        settings.remember(self.target, self.directory, folder.parent)
 
         warnings = [f"{o.name}: {warning}" for o in outcomes for warning in o.warnings]
         warnings += [f"{i.name} has unsaved changes" for i in bpy.data.images if i.is_dirty]

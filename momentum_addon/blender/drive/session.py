@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
+from ...common.findings import MomentumError
 from ...course.track_course import TrackCourse
 from ...props.model import Throw
 from ...replay.playback import InputSource, Playback
@@ -263,13 +264,18 @@ def start(
     place: tuple[int, float] | None = None,
 ) -> Session:
     """Starts a drive: on the grid, at the selected point, or at a path and a distance along it."""
+    viewports = [area for area in context.screen.areas if area.type == "VIEW_3D"]
+    if not viewports:
+        raise MomentumError("Driving needs a 3D Viewport in this window")
+    largest = max(viewports, key=lambda area: area.width * area.height)
     inputs = setups.inputs_for(context.scene, curve, mode)
     course = build_course(context.scene, inputs)
     if from_selection:
         place = setups.selected_place(curve, inputs.track)
     flying_start = setups.flying_start(course, *place) if place else None
     setup = setups.read_setup(context.scene, mode, flying_start)
-    return Session(context, curve, inputs, course, setup)
+    with context.temp_override(area=context.area if context.area in viewports else largest):
+        return Session(context, curve, inputs, course, setup)
 
 
 def stop(*_: object) -> None:

@@ -1,10 +1,13 @@
 """What an export remembers."""
 
+import os
+from pathlib import Path
+
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..base import compat
-from .fields import EnumItems
+from .fields import EnumItems, store
 
 TARGETS: EnumItems = (
     ("GLTF", "glTF", "A GLB of the road, gates and pads, with LODs and collision beside it", 1),
@@ -27,3 +30,9 @@ class MomentumExport(bpy.types.PropertyGroup):
     target: EnumProperty(
         name="Target", description="Choose the engine or format", items=TARGETS, options=set()
     )
+
+    def remember(self, target: str, directory: str, resolved: Path) -> None:
+        store(self, target=target)
+        # The file browser makes a path absolute; one that was relative stays so.
+        if os.path.normpath(bpy.path.abspath(self.folder)) != os.path.normpath(resolved):
+            self.folder = directory
