@@ -8,23 +8,23 @@ from ..momentum_addon.blender.sync import marker_objects, stored_settings, track
 from .common import TrackPanel, paragraph, readouts, settings_column
 
 
-def _draw_style(column: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> None:
+def _draw_road_fields(column: bpy.types.UILayout, owner: bpy.types.PropertyGroup) -> None:
     """Draws the profile, walls and orientation of a track or a section."""
-    column.prop(style, "profile")
-    if style.profile == "CUSTOM":
-        column.prop(style, "profile_curve")
+    column.prop(owner, "profile")
+    if owner.profile == "CUSTOM":
+        column.prop(owner, "profile_curve")
     walls = column.column(align=True)
-    walls.active = style.profile not in ("OPEN", "TUBE", "CAGE")
-    if hasattr(style, "use_walls"):
-        walls.prop(style, "use_walls", text="Own Walls")
+    walls.active = owner.profile not in ("OPEN", "TUBE", "CAGE")
+    if hasattr(owner, "use_walls"):
+        walls.prop(owner, "use_walls", text="Own Walls")
         walls = walls.column(align=True)
-        walls.active = style.use_walls
-    draw_setting(walls, style, "wall_left")
-    draw_setting(walls, style, "wall_right")
-    column.prop(style, "orientation")
-    if style.orientation in ("TOWARD", "AWAY"):
-        column.prop(style, "target")
-        column.prop(style, "target_axis")
+        walls.active = owner.use_walls
+    draw_setting(walls, owner, "wall_left")
+    draw_setting(walls, owner, "wall_right")
+    column.prop(owner, "orientation")
+    if owner.orientation in ("TOWARD", "AWAY"):
+        column.prop(owner, "target")
+        column.prop(owner, "target_axis")
 
 
 class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
@@ -35,7 +35,7 @@ class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
         stored = tracks.required_track(context).momentum
         column = settings_column(self.layout)
         draw_setting(column, stored, "width")
-        _draw_style(column, stored)
+        _draw_road_fields(column, stored)
         draw_setting(column, stored, "tolerance")
         stats = stored.stats
         readouts(
@@ -89,7 +89,7 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             settings_column(layout).prop(section, "is_gap")
             column = settings_column(layout)
             column.active = not section.is_gap
-            _draw_style(column, section)
+            _draw_road_fields(column, section)
             row = column.row(heading="Tolerance")
             row.prop(section, "use_tolerance", text="")
             value = row.row()
@@ -118,7 +118,7 @@ class MOMENTUM_UL_sections(bpy.types.UIList):
             )
 
 
-class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
+class MOMENTUM_PT_markers(TrackPanel, bpy.types.Panel):
     bl_label = "On the Track"
     bl_order = 30
 
@@ -137,7 +137,7 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):
 
 class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
     bl_label = "Repeats"
-    bl_parent_id = "MOMENTUM_PT_things"
+    bl_parent_id = "MOMENTUM_PT_markers"
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum

@@ -1,1 +1,1 @@
-"""Things on a track that cars can hit, set off or fall into."""
+"""Props: what on a track cars can hit, set off or fall into."""

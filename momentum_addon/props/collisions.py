@@ -8,7 +8,7 @@ from ..sim.base.tuning import STEP
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, length, scale, sub
 from .item import Item
 
-MARGIN = 0.03  # m within which things count as touching
+MARGIN = 0.03  # m within which items count as touching
 SLOP = 0.01  # m of overlap that is left alone
 LEAST_BOUNCE = 0.3  # m/s; anything slower comes to rest
 PASSES = 4
@@ -39,7 +39,7 @@ def _reversed(found: list[Touch], apart: Vec) -> list[Touch]:
 
 
 def _between_balls(first: Item, second: Item, apart: Vec, travel: Vec) -> list[Touch]:
-    """The first meeting of any two beads, with the normal that they will have then."""
+    """The first meeting of any two spheres, with the normal that they will have then."""
     found = []
     for offset, radius in first.spheres():
         for other, other_radius in second.spheres():
@@ -60,7 +60,7 @@ def _between_balls(first: Item, second: Item, apart: Vec, travel: Vec) -> list[T
 
 
 def _against_box(item: Item, box: Item, apart: Vec, travel: Vec) -> list[Touch]:
-    """Each bead advances by its distance from the box, which cannot take it through."""
+    """Each sphere advances by its distance from the box, which cannot take it through."""
     half, way = box.prop.half, box.inward(travel)
     if _from_box(box.inward(apart), half)[0] > item.reach + length(travel) + MARGIN:
         return []

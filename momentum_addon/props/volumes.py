@@ -1,4 +1,4 @@
-"""Triggers and pools: boxes that things pass through."""
+"""Triggers and pools: boxes that vehicles and props pass through."""
 
 from math import exp
 

@@ -19,7 +19,7 @@ from .volumes import Water, crosses
 WAKE_RANGE = 150.0  # m from a car within which props move
 LOOK_EVERY = 12  # steps between looks at what is near
 LOOK_AHEAD = 45.0  # m; more than a car and a prop close between looks
-REST_TIME, FAR_TIME = 0.6, 6.0  # s that a group must be still, or far off, to sleep
+REST_TIME, FAR_TIME = 0.6, 6.0  # s that an island must be still, or far off, to sleep
 STILL = 0.04  # m that it may stray in that time
 NUDGE = 0.5  # m/s at which a prop wakes those beside it
 AIR_DRAG = {PropShape.CLOTH: 2.5, PropShape.JOINT: 0.3}  # 1/s
@@ -37,16 +37,16 @@ class Island:
         self.at_rest = all(item.prop.posed for item in items)  # else it wakes when a car nears
         self.awake = False
         self.still_since = self.near_at = 0.0
-        self.marks: list[Vec] = []
+        self.corners: list[Vec] = []  # where its items were then
 
     def wake(self, now: float) -> None:
         self.awake, self.at_rest, self.near_at = True, False, now
-        self.mark(now)
+        self.moved(now)
         for item in self.items:
             item.lightness, item.fall = 1 / item.prop.mass, FALL
 
-    def mark(self, now: float) -> None:
-        self.still_since, self.marks = now, [_corner(item) for item in self.items]
+    def moved(self, now: float) -> None:
+        self.still_since, self.corners = now, [_corner(item) for item in self.items]
 
     def sleep(self, at_rest: bool) -> None:
         self.awake, self.at_rest = False, at_rest
@@ -61,8 +61,8 @@ class World:
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
         self.waters = [Water(pool) for pool in props.pools]
         self.fired: Counter[str] = Counter()  # times, by trigger
-        self._groups = _groups(self.items, props.springs)
-        self._group_of = {item: group for group in self._groups for item in group.items}
+        self._islands = _islands(self.items, props.springs)
+        self._island_of = {item: island for island in self._islands for item in island.items}
         self._hulls: dict[Racer, tuple[Vehicle, Item, Vec]] = {}  # and where it was a step ago
         self._near: dict[Racer, list[Item]] = {}
         self._inside: set[tuple[Racer, int]] = set()
@@ -70,7 +70,7 @@ class World:
 
     @property
     def awake(self) -> list[Item]:
-        return [item for group in self._groups if group.awake for item in group.items]
+        return [item for island in self._islands if island.awake for item in island.items]
 
     def throw(self, throw: Throw) -> None:
         pose = Pose(throw.position, (0.0, 1.0, 0.0), WORLD_UP)
@@ -78,11 +78,11 @@ class World:
         ball.body.velocity = throw.velocity
         slot = len(self._props.bodies) + self._thrown % SHOTS
         for old in self.items[slot : slot + 1]:
-            self._groups.remove(self._group_of.pop(old))
+            self._islands.remove(self._island_of.pop(old))
         self.items[slot : slot + 1] = [ball]
-        self._group_of[ball] = group = Island([ball], [])
-        self._groups.append(group)
-        group.wake(self._steps * STEP)
+        self._island_of[ball] = island = Island([ball], [])
+        self._islands.append(island)
+        island.wake(self._steps * STEP)
         self._thrown += 1
         self._near.clear()
 
@@ -91,9 +91,9 @@ class World:
             self._wake_and_sleep([racer.vehicle.centre for racer in racers])
             self._near.clear()
         self._steps += 1
-        for group in self._groups:
-            if group.awake and group.links:
-                _pull(group.links)
+        for island in self._islands:
+            if island.awake and island.links:
+                _pull(island.links)
         for racer in racers:
             self._meet_vehicle(racer)
         if awake := self.awake:
@@ -104,30 +104,30 @@ class World:
 
     def _wake_and_sleep(self, vehicles: list[Vec]) -> None:
         now = self._steps * STEP
-        for group in self._groups:
-            if group.at_rest:
+        for island in self._islands:
+            if island.at_rest:
                 continue
-            position = group.items[0].body.position
+            position = island.items[0].body.position
             near = min((dist(position, vehicle) for vehicle in vehicles), default=inf) < WAKE_RANGE
-            if not group.awake:
+            if not island.awake:
                 if near:
-                    group.wake(now)
+                    island.wake(now)
                 continue
             if near:
-                group.near_at = now
-            if max(map(dist, group.marks, map(_corner, group.items))) > STILL:
-                group.mark(now)
+                island.near_at = now
+            if max(map(dist, island.corners, map(_corner, island.items))) > STILL:
+                island.moved(now)
             lost = position[2] < self._course.floor - 10 * FALL_DEPTH
             # A slow swing or bob strays little too, but is not over.
-            patience = REST_TIME * (5 if group.links or self.waters else 1)
-            if lost or now - group.still_since > patience:
-                group.sleep(at_rest=True)
-            elif now - group.near_at > FAR_TIME:
-                group.sleep(at_rest=False)
+            patience = REST_TIME * (5 if island.links or self.waters else 1)
+            if lost or now - island.still_since > patience:
+                island.sleep(at_rest=True)
+            elif now - island.near_at > FAR_TIME:
+                island.sleep(at_rest=False)
 
     def _rouse(self, item: Item) -> None:
-        if not item.lightness and (group := self._group_of.get(item)):
-            group.wake(self._steps * STEP)
+        if not item.lightness and (island := self._island_of.get(item)):
+            island.wake(self._steps * STEP)
 
     def _meet_vehicle(self, racer: Racer) -> None:
         vehicle = racer.vehicle
@@ -196,7 +196,7 @@ class World:
                 if (over := water.soak(item, height, item.prop.volume)) is not None:
                     item.fall = FALL
                     ground.meet_plane(item, WORLD_UP, over)
-            for _ in range(3):  # a bounce off one thing may be into another
+            for _ in range(3):  # a bounce off one surface may be into another
                 impulse = ground.meet_ground(item, self._course)
                 reach = item.reach + MARGIN + length(body.velocity) * STEP
                 for other in fixed if shape is not PropShape.CLOTH else ():
@@ -255,14 +255,14 @@ def _half_height(item: Item) -> float:
     return sum(abs(a) * b for a, b in zip(item.inward(WORLD_UP), item.prop.half, strict=True))
 
 
-def _groups(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
+def _islands(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
     ends = [(items[spring.first], items[spring.second]) for spring in springs]
     for a, b in ends:
         if a.prop.mass and b.prop.mass and a.group is not b.group:
             a.group += b.group
             for item in b.group:
                 item.group = a.group
-    groups = {i: Island(i.group, []) for i in items if i.prop.mass and i.group[0] is i}
+    islands = {i: Island(i.group, []) for i in items if i.prop.mass and i.group[0] is i}
     counts = Counter(item for pair in ends for item in pair)
     for (a, b), spring in zip(ends, springs, strict=True):
         if loose := [item for item in (a, b) if item.prop.mass]:
@@ -270,10 +270,10 @@ def _groups(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
             mass = 1 / sum(counts[item] / item.prop.mass for item in loose)
             stiffness = min(spring.stiffness, 1.5 * mass / STEP**2)
             damping = min(spring.damping, mass / STEP)
-            groups[loose[0].group[0]].links.append((a, b, spring.rest, stiffness, damping))
+            islands[loose[0].group[0]].links.append((a, b, spring.rest, stiffness, damping))
             for item in loose[0].group if len(loose) == 1 else ():
                 item.hangs = True
-    return list(groups.values())
+    return list(islands.values())
 
 
 def _pull(links: list[Link]) -> None:

@@ -22,8 +22,8 @@ from .limits import Limits
 from .telemetry import NO_TELEMETRY, Telemetry
 from .trials import Trials
 
-ONE_CAUSE = 40.0  # m within which a fault's other effects are taken to be that fault
-AFTERMATH = 150.0  # m after a fault within which a crash is put down to it
+ONE_CAUSE = 40.0  # m within which findings are taken to have one cause
+AFTERMATH = 150.0  # m after a finding within which a crash is put down to it
 BEFORE_THE_LAP = 0.2  # of the work
 
 
@@ -101,7 +101,7 @@ def _first_time(schedule: Schedule, gap: tuple[int, int], seen: set[tuple[int, i
 
 
 def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
-    """Adds those that are not a known fault showing in another way. A warning hides no error."""
+    """Adds those that are not a known finding showing in another way. A warning hides no error."""
     found = list(known)
     for finding in more:
         if not any(
@@ -114,7 +114,7 @@ def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
 
 
 def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Finding]:
-    """A crash at a known fault is that fault, and makes it an error if it ends the lap."""
+    """A crash at a known finding is that finding, and makes it an error if it ends the lap."""
     found = list(known)
     for crash in crashes:
         causes = [

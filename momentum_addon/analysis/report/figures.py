@@ -16,7 +16,7 @@ from .formats import Checked
 WIDTH, MAP_HEIGHT, GRAPH_HEIGHT = 960, 520, 150  # px
 LEFT, RIGHT, TOP, BOTTOM = 44, 14, 14, 22  # px round a graph
 MAP_MARGIN = 40  # px
-MAP_PIECES = 900  # for all the roads together
+MAP_STROKES = 900  # for all the roads together
 
 
 def track_map(checked: Checked) -> str:
@@ -34,8 +34,8 @@ def track_map(checked: Checked) -> str:
         return middle + (points[..., :2] - (low + high) / 2) * (scale, -scale)
 
     speed = heatmaps.read("SPEED", track, report.telemetry)
-    stride = len(flat) // MAP_PIECES + 1
-    pieces: list[tuple[int, int, str]] = []
+    stride = len(flat) // MAP_STROKES + 1
+    strokes: list[tuple[int, int, str]] = []
     for path, values in zip(track.paths, speed.values, strict=True):
         for start, stop in arrays.runs(path.profile_index != GAP):
             for first, last in pairwise([*range(start, stop, stride), stop]):
@@ -43,52 +43,52 @@ def track_map(checked: Checked) -> str:
                 color = "#889" if np.isnan(share) else _hex(share)
                 line = _points(placed(path.position[[first, last]]))
                 width = max(path.width[first] * scale, 4.0)
-                shape = f'<polyline points="{line}" stroke="{color}" stroke-width="{width:.1f}"/>'
+                stroke = f'<polyline points="{line}" stroke="{color}" stroke-width="{width:.1f}"/>'
                 height_order = round(path.position[first, 2]) - 2 * int(np.isnan(share))
-                pieces.append((height_order, len(pieces), shape))
-    parts = ['<g stroke-linecap="round">', *(shape for *_, shape in sorted(pieces)), "</g>"]
+                strokes.append((height_order, len(strokes), stroke))
+    elements = ['<g stroke-linecap="round">', *(stroke for *_, stroke in sorted(strokes)), "</g>"]
 
     gate = track.main.at(track.main.stations(np.array([course.markers.start])))
     (x, y), (east, north, _) = placed(gate.position[0]), gate.forward[0]
     turn = np.degrees(np.arctan2(-north, east))
-    parts.append(
+    elements.append(
         f'<path class="start" transform="translate({x:.1f} {y:.1f}) rotate({turn:.0f})" '
         'd="M0-13V13M0-13l12 4-12 4"><title>Start</title></path>'
     )
-    parts += [
+    elements += [
         f'<circle class="hit" cx="{x:.1f}" cy="{y:.1f}" r="3"><title>Wall hit</title></circle>'
         for x, y in placed(report.telemetry.wall_points)
     ]
     for number, found in enumerate(report.findings, 1):
         x, y = placed(np.array(found.position)).clip(10, (WIDTH - 10, height - 40))
-        parts.append(_badge(x, y, number, found))
+        elements.append(_badge(x, y, number, found))
 
     y = height - 18
     bar = float(_ticks(0, WIDTH / 3 / scale)[1])
-    parts.append(f'<path class="start" d="M{LEFT} {y}h{bar * scale:.1f}"/>')
-    parts.append(_text(LEFT + bar * scale + 8, y + 4, f"{bar:,g} m", "start"))
+    elements.append(f'<path class="start" d="M{LEFT} {y}h{bar * scale:.1f}"/>')
+    elements.append(_text(LEFT + bar * scale + 8, y + 4, f"{bar:,g} m", "start"))
     if len(report.telemetry):
         x = WIDTH - 210
-        parts += [
+        elements += [
             f'<rect x="{x + 4 * k}" y="{y - 5}" width="5" height="10" fill="{_hex(k / 31)}"/>'
             for k in range(32)
         ]
-        parts.append(_text(x - 6, y + 4, f"{speed.low:g}", "end"))
-        parts.append(_text(x + 135, y + 4, f"{speed.high:g} m/s", "start"))
-    return _svg(height, "Map of the track, coloured by speed", parts)
+        elements.append(_text(x - 6, y + 4, f"{speed.low:g}", "end"))
+        elements.append(_text(x + 135, y + 4, f"{speed.high:g} m/s", "start"))
+    return _svg(height, "Map of the track, coloured by speed", elements)
 
 
 def graphs(checked: Checked) -> Iterator[tuple[str, str]]:
     """Each title and picture, by distance along the main line as the findings give it."""
     course, telemetry = checked.course, checked.report.telemetry
     main = course.track.main
-    marks = [
+    numbered = [
         (number, found)
         for number, found in enumerate(checked.report.findings, 1)
         if found.path == 0
     ]
     heights = main.position[:, 2] + checked.origin[2]
-    yield "Height (m)", _graph(main.distance, heights, main.length, marks, "Height")
+    yield "Height (m)", _graph(main.distance, heights, main.length, numbered, "Height")
     if not len(telemetry):
         return
     lap = telemetry["progress_m"] >= min(telemetry["progress_m"].max(), 0)  # from the line on
@@ -99,11 +99,11 @@ def graphs(checked: Checked) -> Iterator[tuple[str, str]]:
         ("Sideways load (g, positive in right turns)", "sideways_g"),
         ("Vertical load (g)", "vertical_g"),
     ):
-        yield title, _graph(distance, telemetry[column][lap], main.length, marks, title)
+        yield title, _graph(distance, telemetry[column][lap], main.length, numbered, title)
 
 
 def _graph(
-    distance: Floats, values: Floats, length: float, marks: list[tuple[int, Finding]], title: str
+    distance: Floats, values: Floats, length: float, numbered: list[tuple[int, Finding]], title: str
 ) -> str:
     middle, spread = (values.max() + values.min()) / 2, max(float(np.ptp(values)), 1.0) * 0.55
     low, high, floor = middle - spread, middle + spread, GRAPH_HEIGHT - BOTTOM
@@ -114,21 +114,21 @@ def _graph(
     def y_of(value: Floats) -> Floats:
         return np.interp(value, (low, high), (floor, TOP))
 
-    parts = []
+    elements = []
     for tick, y in zip(ticks := _ticks(low, high), y_of(ticks), strict=True):
-        parts.append(f'<path class="grid" d="M{LEFT} {y:.1f}H{WIDTH - RIGHT}"/>')
-        parts.append(_text(LEFT - 6, y + 4, f"{tick + 0:,g}", "end"))
+        elements.append(f'<path class="grid" d="M{LEFT} {y:.1f}H{WIDTH - RIGHT}"/>')
+        elements.append(_text(LEFT - 6, y + 4, f"{tick + 0:,g}", "end"))
     for tick, x in zip(ticks := _ticks(0, length, 10), x_of(ticks), strict=True):
-        parts.append(f'<path class="grid" d="M{x:.1f} {TOP}V{floor}"/>')
-        parts.append(_text(min(x, WIDTH - 28), floor + 16, f"{tick:,g} m", "middle"))
+        elements.append(f'<path class="grid" d="M{x:.1f} {TOP}V{floor}"/>')
+        elements.append(_text(min(x, WIDTH - 28), floor + 16, f"{tick:,g} m", "middle"))
     points = np.column_stack([x_of(distance), y_of(values)])
     for piece in np.split(points, np.flatnonzero(np.diff(distance) < -1) + 1):
-        parts.append(f'<polyline class="trace" points="{_points(_thinned(piece))}"/>')
-    for number, found in marks:
+        elements.append(f'<polyline class="trace" points="{_points(_thinned(piece))}"/>')
+    for number, found in numbered:
         x = float(x_of(np.array(found.distance)))
-        parts.append(f'<path class="mark {found.severity}" d="M{x:.1f} {TOP}V{floor}"/>')
-        parts.append(_badge(x, TOP - 3, number, found))
-    return _svg(GRAPH_HEIGHT, f"{title} over distance", parts)
+        elements.append(f'<path class="mark {found.severity}" d="M{x:.1f} {TOP}V{floor}"/>')
+        elements.append(_badge(x, TOP - 3, number, found))
+    return _svg(GRAPH_HEIGHT, f"{title} over distance", elements)
 
 
 def _thinned(points: Floats) -> Floats:
@@ -163,6 +163,6 @@ def _hex(share: float) -> str:
     return "#" + bytes((255 * heatmaps.colors(np.array(share))).round().astype(np.uint8)).hex()
 
 
-def _svg(height: float, label: str, parts: list[str]) -> str:
+def _svg(height: float, label: str, elements: list[str]) -> str:
     head = f'<svg viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{label}">'
-    return "\n".join([head, *parts, "</svg>"])
+    return "\n".join([head, *elements, "</svg>"])

@@ -87,8 +87,8 @@ class Graph:
             self._sources[kind] = self.tree.nodes.new(f"ShaderNode{kind}")
         return Wire(self, self._sources[kind].outputs[output])
 
-    def call(self, recipe: "Recipe", *inputs: Input) -> Wire:
-        return self.node("Group", *inputs, node_tree=group(recipe))[0]
+    def call(self, shader: "Shader", *inputs: Input) -> Wire:
+        return self.node("Group", *inputs, node_tree=group(shader))[0]
 
     def math(self, operation: str, *inputs: Input) -> Wire:
         return self.node("Math", *inputs, operation=operation)[0]
@@ -138,7 +138,7 @@ class Graph:
             filled[column] += 1 + (len(node.inputs) + len(node.outputs) > 6)
 
 
-Recipe = Callable[[Graph], None]
+Shader = Callable[[Graph], None]  # writes one node group
 
 
 def find_own(blocks: Iterable[bpy.types.ID], tag: str, value: str) -> Any:
@@ -146,28 +146,28 @@ def find_own(blocks: Iterable[bpy.types.ID], tag: str, value: str) -> Any:
     return next((block for block in blocks if block.get(tag) == value and not block.library), None)
 
 
-def group(recipe: Recipe) -> bpy.types.NodeTree:
-    """Finds or makes a recipe's node group. Recipes' names are saved, so they do not change."""
-    key = recipe.__name__
+def group(shader: Shader) -> bpy.types.NodeTree:
+    """Finds or makes a shader's node group. Shaders' names are saved, so they do not change."""
+    key = shader.__name__
     tree = find_own(bpy.data.node_groups, KEY, key)
     if tree is None:
         name = f"Momentum {key.replace('_', ' ').title()}"
         tree = bpy.data.node_groups.new(name, "ShaderNodeTree")
         tree[KEY] = key
         graph = Graph(tree)
-        recipe(graph)
+        shader(graph)
         graph.lay_out()
     return tree
 
 
-def shade_with(owner: bpy.types.Material | bpy.types.World, recipe: Recipe) -> bpy.types.Node:
+def shade_with(owner: bpy.types.Material | bpy.types.World, shader: Shader) -> bpy.types.Node:
     """Makes the group the whole of a new material or world."""
     tree = compat.node_tree(owner)
     tree.nodes.clear()
     kind = "World" if isinstance(owner, bpy.types.World) else "Material"
     output = tree.nodes.new(f"ShaderNodeOutput{kind}")
     node = tree.nodes.new("ShaderNodeGroup")
-    node.node_tree, node.location, node.width = group(recipe), (-300, 0), 240
+    node.node_tree, node.location, node.width = group(shader), (-300, 0), 240
     tree.links.new(node.outputs[0], output.inputs["Surface"])
     return node
 

@@ -15,8 +15,8 @@ def marker_mesh(kind: str) -> bpy.types.Mesh:
     """Finds or makes the mesh that a file's markers of this kind share."""
     mesh = find_own(bpy.data.meshes, ROLE, kind)
     if mesh is None:
-        parts = {shared_material(role): faces for role, faces in _parts(kind).items()}
-        mesh = new_mesh(f"Momentum {kind.title()}", parts)
+        by_material = {shared_material(role): faces for role, faces in _faces_by_role(kind).items()}
+        mesh = new_mesh(f"Momentum {kind.title()}", by_material)
         mesh[ROLE] = kind
     return mesh
 
@@ -32,7 +32,7 @@ def beacon() -> bpy.types.Collection:
     return found
 
 
-def _parts(kind: str) -> dict[str, list[Face]]:
+def _faces_by_role(kind: str) -> dict[str, list[Face]]:
     if kind == "PAD":
         return _pad()
     if kind == "ANCHOR":
@@ -64,10 +64,10 @@ def _pad() -> dict[str, list[Face]]:
 
 def _diamond_in_ring() -> list[Face]:
     diamond = loft(ring(-2.2, 0.02, sides=4), ring(0.0, 1.3, sides=4), ring(2.2, 0.02, sides=4))
-    hoop = [
+    halo = [
         ring(y, radius, sides=12) for y, radius in ((0.0, 2.4), (0.2, 2.6), (0.0, 2.8), (-0.2, 2.6))
     ]
-    return [[(x, z, y) for x, y, z in face] for face in diamond + loft(*hoop, hoop[0])[:-2]]
+    return [[(x, z, y) for x, y, z in face] for face in diamond + loft(*halo, halo[0])[:-2]]
 
 
 def _chequers(half_width: int, rows: int) -> list[Face]:

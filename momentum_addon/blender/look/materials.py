@@ -13,7 +13,7 @@ GRID_GROUND, GRID_LINE = np.array([(0.06, 0.045, 0.13, 1.0), (0.5, 0.42, 0.9, 1.
 
 
 class Finish(NamedTuple):
-    shader: graph.Recipe
+    shader: graph.Shader
     color: Color
     strength: float
     solid: float = 1.0  # how much of the colour Solid shading shows

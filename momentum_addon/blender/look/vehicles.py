@@ -1,4 +1,4 @@
-"""The bodies of the handlings other than Hover, in the same axes as the hover car."""
+"""The bodies of the vehicles other than the hover car, in the same axes as that."""
 
 from typing import NamedTuple
 

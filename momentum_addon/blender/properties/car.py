@@ -10,7 +10,7 @@ from .fields import choice, length, link, number
 _DEFAULT = Tuning()
 PRESET_FOLDER = "momentum/car"
 TUNING_FIELDS = tuple(field.name for field in fields(Tuning))
-HANDLINGS = (
+VEHICLES = (
     ("HOVER", "Hover", "A rigid body on four springs, with a hook", 0),
     ("ARCADE", "Arcade", "A top-down racer that keeps to the road and slides along walls", 1),
     ("FLYER", "Flyer", "A ship that flies free inside a tube or cage, steered by the mouse", 2),
@@ -19,7 +19,7 @@ HANDLINGS = (
 
 
 class MomentumCar(bpy.types.PropertyGroup):
-    handling: choice("VehicleKind", "Choose how the cars get around", HANDLINGS)
+    handling: choice("VehicleKind", "Choose how the cars get around", VEHICLES)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",

@@ -7,7 +7,7 @@ from ...analysis.checks.limits import Limits
 from ..base.drawing import redraw_viewports
 from .fields import length, number
 
-READINGS = (
+HEATMAPS = (
     ("NONE", "None", "Leave the road as it is", 0),
     ("SPEED", "Speed", "Show how fast the car went", 1),
     ("SIDEWAYS", "Sideways Load", "Show the g that pushed the car across the road", 2),
@@ -69,7 +69,7 @@ class MomentumCheck(bpy.types.PropertyGroup):
     reading: EnumProperty(
         name="Color",
         description="Choose what to paint on the road",
-        items=READINGS,
+        items=HEATMAPS,
         default="SPEED",
         **_SHOWING,
     )

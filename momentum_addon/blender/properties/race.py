@@ -25,6 +25,6 @@ class MomentumSector(bpy.types.PropertyGroup):
 class MomentumRecord(bpy.types.PropertyGroup):
     sectors: CollectionProperty(type=MomentumSector)
     ghost: StringProperty()  # see Ghost.encode
-    track_key: StringProperty()  # digests of what it was driven on and with
+    track_key: StringProperty()  # of what it was driven on and with
     tuning_key: StringProperty()
-    scenery_key: StringProperty()  # empty if the scenery was not noted
+    scenery_key: StringProperty()  # empty if the scenery was not recorded

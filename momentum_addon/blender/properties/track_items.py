@@ -1,4 +1,4 @@
-"""The parts of a track: locations, sections, repeats and markers."""
+"""What a track lists: locations, sections, repeats and markers."""
 
 import bpy
 from bpy.props import (

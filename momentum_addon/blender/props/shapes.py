@@ -15,8 +15,8 @@ from ..look.materials import ROLE, new_material
 from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
 
-MARK = "momentum_prop"
-BEADS = 5  # to a bone
+TAG = "momentum_prop"
+BONE_BALLS = 5  # along a bone, with its two joints
 PAINTS: dict[str, tuple[str, Color]] = {
     "Shell": ("PAINT", (0.25, 0.05, 0.7)),
     "Pink": ("LIGHT", (1.0, 0.08, 0.5)),
@@ -29,10 +29,10 @@ PAINTS: dict[str, tuple[str, Color]] = {
 
 
 def paint(name: str) -> bpy.types.Material:
-    if not (material := find_own(bpy.data.materials, MARK, name)):
+    if not (material := find_own(bpy.data.materials, TAG, name)):
         material = new_material(*PAINTS[name])
         del material[ROLE]  # or a car would take it for its own
-        material[MARK], material.name = name, f"Momentum Prop {name}"
+        material[TAG], material.name = name, f"Momentum Prop {name}"
         material.use_backface_culling = False
         if name in ("Liquid", "Crest"):
             material.diffuse_color[3] = 0.6
@@ -125,27 +125,27 @@ def pool() -> bpy.types.Mesh:
     return _skin("Pool", points, faces, tones + [0] * 4, ("Liquid", "Crest"))
 
 
-_BEAD_FACES = _sphere(8)
-_BEAD = list(dict.fromkeys(point for face in _BEAD_FACES for point in face))
+_BALL_FACES = _sphere(8)
+_BALL_POINTS = list(dict.fromkeys(point for face in _BALL_FACES for point in face))
 _JOINTS = np.eye(len(JOINTS))
-# Each bead as a blend of the joints: the joints themselves, and then those along the bones.
+# Each ball as a blend of the joints: the joints themselves, and then those along the bones.
 _BLENDS = np.vstack(
-    [_JOINTS, *(np.linspace(_JOINTS[a], _JOINTS[b], BEADS)[1:-1] for a, b in BONES)]
+    [_JOINTS, *(np.linspace(_JOINTS[a], _JOINTS[b], BONE_BALLS)[1:-1] for a, b in BONES)]
 )
 
 
 def dummy_points(joints: Floats, size: float) -> Floats:
     radii = _BLENDS @ np.array(JOINTS)[:, 3] * size
     radii[len(JOINTS) :] *= 0.8
-    radii[len(JOINTS) : len(JOINTS) + BEADS - 2] /= 2  # the neck
-    return ((_BLENDS @ joints)[:, None] + radii[:, None, None] * _BEAD).reshape(-1, 3)
+    radii[len(JOINTS) : len(JOINTS) + BONE_BALLS - 2] /= 2  # the neck
+    return ((_BLENDS @ joints)[:, None] + radii[:, None, None] * _BALL_POINTS).reshape(-1, 3)
 
 
 def dummy() -> bpy.types.Mesh:
-    bead = [[_BEAD.index(point) for point in face] for face in _BEAD_FACES]
+    corners = [[_BALL_POINTS.index(point) for point in face] for face in _BALL_FACES]
     faces, tones = [], []
     for number in range(len(_BLENDS)):
-        faces += [[k + number * len(_BEAD) for k in face] for face in bead]
-        tones += [int(0 < number < len(JOINTS))] * len(_BEAD_FACES)
+        faces += [[k + number * len(_BALL_POINTS) for k in face] for face in corners]
+        tones += [int(0 < number < len(JOINTS))] * len(_BALL_FACES)
     points = dummy_points(np.array(JOINTS)[:, :3], 1.0)
     return _skin("Crash Dummy", points, faces, tones, ("Amber", "Pink"))
