@@ -8,7 +8,7 @@ from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.stage import stage
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.layouts.generator.generating import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
-from .polls import EditsTrack, InObjectMode, allowed, in_object_mode
+from .polls import EditsInObjectMode, InObjectMode, allowed
 from .reporting import reports_errors
 
 _DEFAULT = GeneratorSettings()
@@ -91,18 +91,13 @@ class MOMENTUM_OT_generate(InObjectMode, SeedAndDifficulty, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class ExtendsTrack(EditsTrack):
+class ExtendsTrack(EditsInObjectMode):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return (
-            super().poll(context)
-            and in_object_mode(cls, context)
-            and allowed(
-                cls,
-                not all(s.use_cyclic_u for s in tracks.required_track(context).data.splines),
-                "The track is closed",
-            )
-        )
+        if not super().poll(context):
+            return False
+        splines = tracks.required_track(context).data.splines
+        return allowed(cls, not all(s.use_cyclic_u for s in splines), "The track is closed")
 
     def warn_unless(self, clear: bool) -> None:
         if not clear:

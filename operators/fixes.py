@@ -99,10 +99,8 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
             only = fixes.points_near(curve, self.path, self.distance)
         count = fixes.smooth_corners(curve, only, self.radius)
         # It finishes even with nothing to do, so that the redo panel offers a larger radius.
-        words = (
-            f"Corners opened: {count}" if count else f"No corner is tighter than {self.radius:g} m"
-        )
-        self.report({"INFO"}, words)
+        nothing = f"No corner is tighter than {self.radius:g} m"
+        self.report({"INFO"}, f"Corners opened: {count}" if count else nothing)
 
 
 class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):

@@ -8,18 +8,12 @@ from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.blender.sync import marker_objects, tracks
 from ..momentum_addon.common.findings import MomentumError
-from .polls import EditsTrack, InObjectMode, allowed, in_object_mode
+from .polls import EditsInObjectMode, InObjectMode, allowed
 
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
-class PlacesMarkers(EditsTrack):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and in_object_mode(cls, context)
-
-
-class MOMENTUM_OT_place(PlacesMarkers, bpy.types.Operator):
+class MOMENTUM_OT_place(EditsInObjectMode, bpy.types.Operator):
     """Click on the road to put this there. Afterward, move, copy or delete it like any object"""
 
     bl_idname = "momentum.place"
@@ -76,7 +70,7 @@ class MOMENTUM_OT_place(PlacesMarkers, bpy.types.Operator):
         context.window.cursor_modal_restore()
 
 
-class MOMENTUM_OT_edit_checkpoints(PlacesMarkers, bpy.types.Operator):
+class MOMENTUM_OT_edit_checkpoints(EditsInObjectMode, bpy.types.Operator):
     """Turn the automatic checkpoints into gates that can be moved and deleted"""
 
     bl_idname = "momentum.edit_checkpoints"

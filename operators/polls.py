@@ -79,6 +79,12 @@ def can_enter_edit_mode(operator: type[bpy.types.Operator], context: bpy.types.C
     )
 
 
+class EditsInObjectMode(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and in_object_mode(cls, context)
+
+
 class EditsCurve(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

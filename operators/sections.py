@@ -92,11 +92,9 @@ class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):
     def description(
         cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
     ) -> str:
-        return (
-            "Leave it to Momentum whether chunks end at the selected points"
-            if properties.clear
-            else ""
-        )
+        if properties.clear:
+            return "Leave it to Momentum whether chunks end at the selected points"
+        return ""
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.set_splits(curve, sections.selected_points(curve), not self.clear)

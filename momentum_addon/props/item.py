@@ -9,10 +9,8 @@ from ..sim.base.vec import ZERO, Vec, add, cross, dot, length, scale
 from ..sim.road.path import Contact
 from .model import Prop, PropShape
 
-FRICTION = {
-    PropShape.BALL: 0.03,
-    PropShape.CLOTH: 0.1,
-}  # a ball's stands for its rolling resistance
+# A ball's friction stands for its rolling resistance.
+FRICTION = {PropShape.BALL: 0.03, PropShape.CLOTH: 0.1}
 GRIP = 0.6  # the friction of everything else
 MAX_SPHERES = 6  # along an edge
 

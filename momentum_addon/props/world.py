@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import dist, inf, sqrt
+from math import dist, inf, prod, sqrt
 
 from ..sim.base.body import Pose
 from ..sim.base.tuning import BOOST_TIME, FIELD_HEIGHT, GRAVITY, STEP
@@ -152,11 +152,7 @@ class World:
                 resolve(hull, item, found)
         hull.lightness = lightness
         for water in self.waters:
-            water.soak(
-                hull,
-                vehicle.size[2] / 2,
-                vehicle.size[0] * vehicle.size[1] * vehicle.size[2] * vehicle.fullness,
-            )
+            water.soak(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
         for number, trigger in enumerate(self._props.triggers):
             if not crosses(trigger.pose, trigger.half, was, vehicle.centre, min(vehicle.size) / 2):
                 self._inside.discard((racer, number))

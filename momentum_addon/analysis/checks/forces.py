@@ -69,13 +69,10 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             )
             yield warning(span, "bottoming", message, radius, need)
 
+    cornering = felt(schedule.line.curvature) * speeds**2  # m/s² across the road
     for way, g, limit in (
         ("vertical", np.abs(1 + load / GRAVITY), limits.vertical_g),
-        (
-            "sideways",
-            np.abs(felt(schedule.line.curvature)) * speeds**2 / GRAVITY,
-            limits.sideways_g,
-        ),
+        ("sideways", np.abs(cornering / GRAVITY), limits.sideways_g),
     ):
         for span, _ in peaks(g, limit):
             message = f"The {way} load at {{at}} is {g[span]:.1f} g; the limit is {limit:g} g"

@@ -33,6 +33,7 @@ from ..base.drawing import (
     text,
 )
 from ..drive.session import Session
+from ..edit.overlay import paired
 from ..sync import tracks
 from . import checks
 from .checks import Result
@@ -117,7 +118,7 @@ def jump_arcs(report: Report) -> Iterator[tuple[Floats, Rgba, float]]:
     """Yields the arguments of `lines` for each jump's flight."""
     for arc in report.arcs:
         width = 3.0 if arc.pace == "Expected" else 1.5
-        yield _paired(arc.points), GREEN if arc.lands else RED, width
+        yield paired(arc.points), GREEN if arc.lands else RED, width
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Result] | None:
@@ -163,12 +164,6 @@ def _paint_of(curve: bpy.types.Object, result: Result) -> Paint | None:
     return None if kind == "NONE" else _paint(kind, result.checked.course.track, telemetry)
 
 
-def _paired(points: Floats, closed: bool = False) -> Floats:
-    """Pairs each point with the next, for `lines`."""
-    points = np.vstack([points, points[:1]]) if closed else points
-    return points.repeat(2, axis=0)[1:-1]
-
-
 def _draw_on_road() -> None:
     context = bpy.context
     if not (subject := _subject(context)):
@@ -188,7 +183,7 @@ def _draw_on_road() -> None:
             _draw_batch(paint.solid)
         gpu.state.depth_test_set("LESS_EQUAL")
         if settings.show_line and report.line:
-            lines(_paired(report.line.position[::2], report.line.closed), WHITE, 2.0)
+            lines(paired(report.line.position[::2], report.line.closed), WHITE, 2.0)
         gpu.state.depth_test_set("NONE")
         for arc in jump_arcs(report) if settings.show_arcs else ():
             lines(*arc)

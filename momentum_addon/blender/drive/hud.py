@@ -8,6 +8,7 @@ from mathutils import Vector
 from ...course.track_course import TrackCourse
 from ...sim.race.camera import View
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, text
+from ..edit.overlay import paired
 from .minimap import Minimap
 from .status import FAINT, Status
 from .viewport import Pane
@@ -91,7 +92,7 @@ def _draw_lean(pane: Pane, lean: float, fallen: float, unit: float) -> None:
         return hub + 4 * unit * np.array([sin(angle), cos(angle)])
 
     outline = np.array([hub, *map(tip, np.linspace(-fallen, fallen, 13)), hub])
-    lines(outline.repeat(2, axis=0)[1:-1], FAINT, 1.5)
+    lines(paired(outline), FAINT, 1.5)
     lines(np.array([hub, tip(lean)]), RED if abs(lean) > fallen / 2 else GREEN, 4.0)
     text("Back", hub[0] - unit, hub[1] - 0.6 * unit, 0.85 * unit, FAINT, align=1)
     text("Forward", hub[0] + unit, hub[1] - 0.6 * unit, 0.85 * unit, FAINT)

@@ -75,11 +75,9 @@ def review() -> float | None:
     for window in bpy.context.window_manager.windows:
         for curve in tracks.scene_tracks(window.scene):
             if (subject := (window.scene.session_uid, curve.session_uid)) in _asked:
+                before = _answers.get(subject)
                 with bpy.context.temp_override(window=window):
-                    before, _answers[subject] = (
-                        _answers.get(subject),
-                        outdated_by(window.scene, curve),
-                    )
+                    _answers[subject] = outdated_by(window.scene, curve)
                 if before != _answers[subject]:
                     redraw_viewports()
     _asked.clear()

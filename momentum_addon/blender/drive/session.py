@@ -84,11 +84,8 @@ class Session:
             timer = context.window_manager.event_timer_add(FRAME, window=context.window)
             undo.callback(context.window_manager.event_timer_remove, timer)
             space = bpy.types.SpaceView3D
-            undo.callback(
-                space.draw_handler_remove,
-                space.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL"),
-                "WINDOW",
-            )
+            drawing = space.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
+            undo.callback(space.draw_handler_remove, drawing, "WINDOW")
             for handlers in (
                 bpy.app.handlers.load_pre,
                 bpy.app.handlers.undo_pre,
@@ -176,11 +173,8 @@ class Session:
 
     def _move_stick(self, event: bpy.types.Event) -> None:
         if self._pane:
-            region = next(
-                r
-                for r in self._viewport.area.regions
-                if r.data == self._viewport.view and r.type == "WINDOW"
-            )
+            windows = (r for r in self._viewport.area.regions if r.type == "WINDOW")
+            region = next(r for r in windows if r.data == self._viewport.view)
             middle, radius = stick_circle(self._pane)
             stick = (Vector((event.mouse_x - region.x, event.mouse_y - region.y)) - middle) / radius
             self._stick = stick / max(stick.length, 1.0)
@@ -194,12 +188,8 @@ class Session:
         if self.view is View.FREE:
             seconds_flown = min(seconds, 0.25)
             if self._stick.length > LOOK_DEAD_ZONE:
-                turn = (
-                    self._stick
-                    * (1 - LOOK_DEAD_ZONE / self._stick.length)
-                    * LOOK_RATE
-                    * seconds_flown
-                )
+                past_dead_zone = self._stick * (1 - LOOK_DEAD_ZONE / self._stick.length)
+                turn = past_dead_zone * LOOK_RATE * seconds_flown
                 self._free.look(turn.x, turn.y)
             self._free.fly(self._keyboard.controls[0].unsmoothed(), seconds_flown)
         if not self.paused:

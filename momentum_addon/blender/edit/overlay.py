@@ -33,17 +33,22 @@ Label = tuple[str, Floats, Rgba]
 _handles: list[object] = []
 
 
+def paired(points: Floats, closed: bool = False) -> Floats:
+    """Pairs each point with the next, for `lines`."""
+    points = np.vstack([points, points[:1]]) if closed else points
+    return points.repeat(2, axis=0)[1:-1]
+
+
 def _figures(rows: Rows, *points: tuple[float, float, float]) -> Floats:
-    """Repeats line segments at each row. A point is half-widths right, and m ahead and up."""
-    right, ahead, up = np.array(points).T[..., None]
+    """Repeats a line through points at each row. A point is half-widths right, m ahead and m up."""
+    right, ahead, up = paired(np.array(points)).T[..., None]
     lateral = right * rows.width[:, None, None] / 2 * rows.binormal[:, None]
     found = rows.position[:, None] + lateral + ahead * rows.forward[:, None]
     return (found + (up + LIFT) * rows.up[:, None]).reshape(-1, 3)
 
 
 def _arch(rows: Rows, height: float) -> Floats:
-    top = ((-1, 0, height), (1, 0, height))
-    return _figures(rows, (-1, 0, 0), top[0], *top, top[1], (1, 0, 0), (1, 0, 0), (-1, 0, 0))
+    return _figures(rows, (-1, 0, 0), (-1, 0, height), (1, 0, height), (1, 0, 0), (-1, 0, 0))
 
 
 @lru_cache(maxsize=1)
@@ -51,9 +56,7 @@ def _road_lines(track: Track, markers: Markers) -> list[Lines]:
     found = []
     for path in track.paths:
         arrows = path.at(path.stations(np.arange(ARROW_SPACING / 2, path.length, ARROW_SPACING)))
-        found.append(
-            (_figures(arrows, (-0.4, -2, 0), (0, 2, 0), (0, 2, 0), (0.4, -2, 0)), CYAN, 2.0)
-        )
+        found.append((_figures(arrows, (-0.4, -2, 0), (0, 2, 0), (0.4, -2, 0)), CYAN, 2.0))
         found.append((_figures(path.taken(path.borders), (-1.4, 0, 0), (1.4, 0, 0)), GREY, 1.5))
     main = track.main
 
@@ -65,14 +68,7 @@ def _road_lines(track: Track, markers: Markers) -> list[Lines]:
     for distance, lateral in markers.grid:
         rows = at(distance)
         left, right = (2 * (lateral + side) / rows.width[0] for side in (-1.2, 1.2))
-        slot = (
-            (left, -1, 0),
-            (left, 2, 0),
-            (left, 2, 0),
-            (right, 2, 0),
-            (right, 2, 0),
-            (right, -1, 0),
-        )
+        slot = ((left, -1, 0), (left, 2, 0), (right, 2, 0), (right, -1, 0))
         found.append((_figures(rows, *slot), WHITE, 1.0))
     return found
 

@@ -60,10 +60,8 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
         meeting = (first - second) / (high - low)
         return first + low * meeting, meeting
 
-    (right, near_x), (_, near_y) = (
-        fit(x, -MARGIN * across, MARGIN * across),
-        fit(y, -MARGIN * half, 0.5 * HORIZON * half),
-    )
+    right, near_x = fit(x, -MARGIN * across, MARGIN * across)
+    _, near_y = fit(y, -MARGIN * half, 0.5 * HORIZON * half)
     back = min(near_x, near_y) - 30.0  # and room for the road's width
     height = (y + 0.85 * MARGIN * half * (depth - back)).min()
     height = max(height, (y - 0.5 * HORIZON * half * (depth - back)).max())
@@ -76,11 +74,8 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
 def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float) -> None:
     """Gives a camera the driver's view, so many metres along a path."""
     ahead = distance + LOOK_AHEAD
-    rows = path.at(
-        path.stations(
-            np.array([distance, ahead % path.length if path.closed else min(ahead, path.length)])
-        )
-    )
+    ahead = ahead % path.length if path.closed else min(ahead, path.length)
+    rows = path.at(path.stations(np.array([distance, ahead])))
     eye = origin + rows.position[0] + rows.up[0] * min(EYE_HEIGHT, 0.4 * rows.width[0])
     aim(camera, eye, 2 * rows.forward[0] + rows.forward[1], rows.up[0], ROAD_FIELD)
 

@@ -13,18 +13,12 @@ def is_clear(
 ) -> bool:
     """Tells whether the samples `new`, which carry on from the end of `laid`, keep clear."""
     reach = width + VERGE
-    near = np.flatnonzero(
-        (
-            (laid > new.min(axis=0) - reach - headroom)
-            & (laid < new.max(axis=0) + reach + headroom)
-        ).all(axis=1)
-    )
+    low, high = new.min(axis=0) - reach - headroom, new.max(axis=0) + reach + headroom
+    near = np.flatnonzero(((laid > low) & (laid < high)).all(axis=1))
     for first in range(0, len(new), 256):
         offset = new[first : first + 256, None] - laid[near]
-        meets = (offset[..., 0] ** 2 + offset[..., 1] ** 2 < reach**2) & (
-            np.abs(offset[..., 2]) < headroom
-        )
-        own, other = np.nonzero(meets)
+        overlaps = offset[..., 0] ** 2 + offset[..., 1] ** 2 < reach**2  # on the map
+        own, other = np.nonzero(overlaps & (np.abs(offset[..., 2]) < headroom))
         between = len(laid) + first + own - near[other]
         if closes:
             between = np.minimum(between, len(laid) + len(new) - between)

@@ -95,13 +95,10 @@ def _outline(chooser: SizeChooser, settings: GeneratorSettings) -> Floats:
     turn = np.linspace(0, tau, 721)
 
     def waves(sizes: dict[int, float]) -> Floats:
-        return sum(
-            (
-                chooser.between(0.3, 1) * size * np.sin(k * turn + chooser.between(0, tau))
-                for k, size in sizes.items()
-            ),
-            start=0 * turn,
-        )
+        total = np.zeros_like(turn)
+        for k, size in sizes.items():
+            total += chooser.between(0.3, 1) * size * np.sin(k * turn + chooser.between(0, tau))
+        return total
 
     if not settings.closed:
         line = np.cumsum(np.exp(1j * waves({1: 1.6, 2: 0.9, 3: 0.6})))
@@ -141,12 +138,8 @@ class _Builder:
         for _ in range(60 + round(length / 20)):
             covered = sum(piece.length for _, piece, _ in self.laid)
             road = np.vstack([samples for _, _, samples in self.laid])
-            last = (
-                self._last_piece(length - covered, road)
-                if length - covered < LAST_STRETCH
-                else None
-            )
-            if last:
+            left = length - covered
+            if left < LAST_STRETCH and (last := self._last_piece(left, road)):
                 whole = Piece([self.grid.nodes[0]])
                 for piece in [*(piece for _, piece, _ in self.laid), last]:
                     whole.extend(piece)

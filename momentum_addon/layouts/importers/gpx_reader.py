@@ -52,15 +52,10 @@ def _places(points: list[Element], segment: int) -> Floats:
             given = "missing" if text is None else f"{text[:40]!r}, which is not a number"
             raise MomentumError(f"{name_of(row)}: {name} is {given}") from error
 
-    places = np.array(
-        [
-            [
-                number(row, "lon", point.get("lon")),
-                number(row, "lat", point.get("lat")),
-                number(row, "ele", point.findtext("ele")),
-            ]
-            for row, point in enumerate(points)
-        ]
-    )
+    places = np.empty((len(points), 3))
+    for row, point in enumerate(points):
+        places[row, 0] = number(row, "lon", point.get("lon"))
+        places[row, 1] = number(row, "lat", point.get("lat"))
+        places[row, 2] = number(row, "ele", point.findtext("ele"))
     check_places(places, name_of)
     return places

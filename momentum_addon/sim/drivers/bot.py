@@ -61,10 +61,8 @@ class Bot:
         plan = self.plan
         vehicle, route = racer.vehicle, plan.route
         if vehicle is not self._vehicle:
-            self._vehicle, self.span = (
-                vehicle,
-                route.span_near(racer.last_contact.path, racer.last_contact.row),
-            )
+            self._vehicle = vehicle
+            self.span = route.span_near(racer.last_contact.path, racer.last_contact.row)
             self._reverse_until, self._dodge, self._moving_time = 0.0, 0.0, racer.time
         if self._headway.is_stuck():
             return Inputs(respawn=True)

@@ -114,12 +114,8 @@ class Racer:
         # On a curved profile, the surface is not at the centre line's height.
         position = add(position, contact.normal, tuning.ride_height - contact.height)
         self.last_contact = path.locate(position, contact.row)  # the last on a road that counts
-        self.vehicle = make_vehicle(
-            self.kind,
-            tuning,
-            Pose(position, forward, up),
-            self.last_contact if contact.solid else None,
-        )
+        under = self.last_contact if contact.solid else None
+        self.vehicle = make_vehicle(self.kind, tuning, Pose(position, forward, up), under)
         self.vehicle.body.velocity = scale(forward, speed)
         self._boost = 0.0  # as last reported
         self.hook.release()
@@ -135,11 +131,8 @@ class Racer:
         carried = False
         for lip, landing in path.gaps:
             gap, before = (landing - lip) % path.length, lip - distance
-            before = (
-                (before + gap + CAR_LENGTH) % path.length - gap - CAR_LENGTH
-                if path.closed
-                else before
-            )
+            if path.closed:
+                before = (before + gap + CAR_LENGTH) % path.length - gap - CAR_LENGTH
             if -gap - CAR_LENGTH < before < RUN_UP:
                 distance, carried = landing + CAR_LENGTH, True
         if path.closed:
@@ -178,10 +171,8 @@ class Racer:
             self._last_supported = now
         if not ground or dot(vehicle.body.up, ground.normal) > 0.5:
             self._last_upright = now
-        frame, (x, y, z) = (
-            self.last_contact.path.frames[self.last_contact.row],
-            vehicle.body.velocity,
-        )
+        frame = self.last_contact.path.frames[self.last_contact.row]
+        x, y, z = vehicle.body.velocity
         if not contact or x * frame[3] + y * frame[4] + z * frame[5] > -2.0:
             self._last_forward = now
 

@@ -82,8 +82,6 @@ class Actor:
 
     def shot(self, view: View, share: float = 1.0) -> Shot:
         before, now = self._before, self._now
-        vehicle, boom = (
-            between(before.vehicle, now.vehicle, share),
-            between(before.boom, now.boom, share),
-        )
+        vehicle = between(before.vehicle, now.vehicle, share)
+        boom = between(before.boom, now.boom, share)
         return follow_shot(view, vehicle, boom, mix(before.eye, now.eye, share), now.pace)

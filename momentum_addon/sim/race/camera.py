@@ -54,24 +54,20 @@ class Boom:
         position, forward, up = vehicle.pose
         share = FOLLOW_RATE * STEP
         forward = unit(mix(self.pose.forward, forward, share))
-        up = mix(
-            self.pose.up,
-            vehicle.contact.normal if vehicle.contact and not vehicle.flies else up,
-            share,
-        )
+        if vehicle.contact and not vehicle.flies:
+            up = vehicle.contact.normal
+        up = mix(self.pose.up, up, share)
         self.pose = Pose(position, forward, flatten(up, forward))
-        self.pace += (
-            (min(vehicle.speed / vehicle.tuning.top_speed, 1.3) - self.pace) * ZOOM_RATE * STEP
-        )
+        pace = min(vehicle.speed / vehicle.tuning.top_speed, 1.3)
+        self.pace += (pace - self.pace) * ZOOM_RATE * STEP
         self.eye = self._eye(vehicle)
 
     def _eye(self, vehicle: Vehicle) -> Vec:
         position, forward, up = self.pose
         back, lift = BOOM
         contact = vehicle.contact
-        if (
-            contact and contact.wall_gap > 1e9 and not vehicle.flies
-        ):  # in a pipe, it keeps below the middle
+        # In a pipe, it keeps below the middle.
+        if contact and contact.wall_gap > 1e9 and not vehicle.flies:
             lift = min(lift, contact.path.rows.width[contact.row] * 0.4 - contact.height)
         eye = add(add(position, up, lift), forward, -back)
         if contact:

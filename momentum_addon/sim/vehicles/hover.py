@@ -150,9 +150,8 @@ class HoverCar(Chassis):
 
     def _hover(self, corners: list[SpringFoot], hold: float) -> None:
         body, tuning, stiffness, damping = self.body, self.tuning, self._stiffness, self._damping
-        least = (
-            -tuning.adhesion * GRAVITY if self.contact else 0.0
-        )  # only the road can be held on to
+        # Only the road can be held on to.
+        least = -tuning.adhesion * GRAVITY if self.contact else 0.0
         pressed_flat = GRAVITY + stiffness * tuning.ride_height
         (vx, vy, vz), (wx, wy, wz) = body.velocity, body.spin_from(body.angular_momentum)
         (ux, uy, uz), drop = body.up, tuning.mass_drop

@@ -34,10 +34,8 @@ class Kinematic(Chassis):
         """Comes `depth` out of a wall, and keeps the speed that it had along it."""
         body = self.body
         into = max(-dot(body.velocity, normal), 0.0)
-        body.position, body.velocity = (
-            add(body.position, normal, depth),
-            add(body.velocity, normal, into),
-        )
+        body.position = add(body.position, normal, depth)
+        body.velocity = add(body.velocity, normal, into)
         self.wall_impact += into
         self.wall_point = add(body.position, normal, -self.size[0] / 2)
 
