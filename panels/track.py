@@ -118,7 +118,7 @@ class MOMENTUM_UL_sections(bpy.types.UIList):
             )
 
 
-class MOMENTUM_PT_markers(TrackPanel, bpy.types.Panel):
+class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state by this name
     bl_label = "On the Track"
     bl_order = 30
 
@@ -137,7 +137,7 @@ class MOMENTUM_PT_markers(TrackPanel, bpy.types.Panel):
 
 class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):
     bl_label = "Repeats"
-    bl_parent_id = "MOMENTUM_PT_markers"
+    bl_parent_id = "MOMENTUM_PT_things"
 
     def draw(self, context: bpy.types.Context) -> None:
         stored = tracks.required_track(context).momentum

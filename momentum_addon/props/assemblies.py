@@ -1,4 +1,4 @@
-"""The banner and the crash dummy, as small balls on springs that share the rig's name."""
+"""The banner and the crash dummy, as small balls on springs that share one name."""
 
 from itertools import combinations, product
 from math import dist

@@ -273,7 +273,7 @@ def _islands(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
 
 
 def _pull(links: list[Link]) -> None:
-    """Written out in components, as the hottest loop of a rig."""
+    """Written out in components, as the hottest loop of an assembly."""
     for first, second, rest, stiffness, damping in links:
         a, b = first.body, second.body
         (ax, ay, az), (bx, by, bz) = a.position, b.position

@@ -22,13 +22,13 @@ SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
 
 def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
     racer = actor.racer
-    car, anchor = racer.vehicle, racer.hook.anchor
+    vehicle, anchor = racer.vehicle, racer.hook.anchor
     return RigState(
         matrix=pose_matrix(actor.pose(share), origin),
-        throttle=1.0 if car.boost else racer.inputs.throttle,
-        pace=car.speed / car.tuning.top_speed,
+        throttle=1.0 if vehicle.boost else racer.inputs.throttle,
+        pace=vehicle.speed / vehicle.tuning.top_speed,
         anchor=origin + Vector(anchor.position) if anchor else None,
-        sparks=origin + Vector(car.wall_point) if car.wall_impact > SCRAPE else None,
+        sparks=origin + Vector(vehicle.wall_point) if vehicle.wall_impact > SCRAPE else None,
         body_visible=visible,
     )
 

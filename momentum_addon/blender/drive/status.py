@@ -40,16 +40,16 @@ class Status(NamedTuple):
 
 def read_status(race: RecordedRace, subject: int, best: BestLap | None, paused: bool) -> Status:
     racer, order = race.racers[subject], race.standings()
-    car = racer.vehicle
-    aim = racer.hook.anchor or (racer.hook.target(car.body) if car.has_hook else None)
+    vehicle = racer.vehicle
+    aim = racer.hook.anchor or (racer.hook.target(vehicle.body) if vehicle.has_hook else None)
     return Status(
         title=_title(race, racer),
         time=clock(racer.finish_time or racer.timing.elapsed),
         times=_times(racer, best),
-        speed=car.speed,
-        pace=min(car.speed / car.tuning.top_speed, 1.0),
-        is_boosted=bool(car.boost),
-        lean=(car.lean, FALLEN) if racer.kind is VehicleKind.MONOWHEEL else None,
+        speed=vehicle.speed,
+        pace=min(vehicle.speed / vehicle.tuning.top_speed, 1.0),
+        is_boosted=bool(vehicle.boost),
+        lean=(vehicle.lean, FALLEN) if racer.kind is VehicleKind.MONOWHEEL else None,
         aim=aim.position if aim else None,
         is_hooked=bool(racer.hook.anchor),
         place=f"{order.index(racer) + 1}/{len(order)}",

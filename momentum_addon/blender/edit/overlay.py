@@ -1,6 +1,6 @@
 """Draws the active track's direction, start, grid, checkpoints, sections and chunk borders.
 
-In Edit Mode it rings the control points, because Blender draws them black, on a dark road.
+In Edit Mode it circles the control points, because Blender draws them black, on a dark road.
 """
 
 from functools import lru_cache
@@ -23,8 +23,8 @@ from ..sync import marker_objects, stored_settings, tracks
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
-RING_RADIUS = 6.0  # px at a UI scale of 1
-MAX_RINGS = 500  # in view; more would hide the road
+CIRCLE_RADIUS = 6.0  # px at a UI scale of 1
+MAX_CIRCLES = 500  # in view; more would hide the road
 ORANGE: Rgba = (1.0, 0.55, 0.15, 1.0)
 GREY: Rgba = (0.8, 0.8, 0.8, 0.5)
 
@@ -136,19 +136,19 @@ def track_labels(curve: bpy.types.Object, track: Track, markers: Markers) -> lis
 
 def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
     """Outlines the ball within which the hook catches an anchor, in the scene's units."""
-    ring = np.pad(circle((0, 0), units.to_scene(hook_range), 96), ((0, 0), (0, 1)))
-    rings = (np.roll(ring, turn, axis=1) + anchor.matrix_world.translation for turn in range(3))
-    return [(points, (*PINK[:3], 0.3 if turn else 1.0), 1.5) for turn, points in enumerate(rings)]
+    level = np.pad(circle((0, 0), units.to_scene(hook_range), 96), ((0, 0), (0, 1)))
+    circles = (np.roll(level, turn, axis=1) + anchor.matrix_world.translation for turn in range(3))
+    return [(points, (*PINK[:3], 0.3 if turn else 1.0), 1.5) for turn, points in enumerate(circles)]
 
 
-def point_rings(curve: bpy.types.Object, region: bpy.types.Region, radius: float) -> Floats:
+def point_circles(curve: bpy.types.Object, region: bpy.types.Region, radius: float) -> Floats:
     """Makes a circle, in pixels, round each control point in view, unless there are too many."""
     points = np.vstack([np.empty((0, 3)), *(spline.points for spline in read_controls(curve))])
     matrix = np.array(region.data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
     seen = points @ matrix[:, :3].T + matrix[:, 3]
     seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]
     places = (seen[:, :2] / seen[:, 3:] + 1) / 2 * (region.width, region.height)
-    if len(places) > MAX_RINGS:
+    if len(places) > MAX_CIRCLES:
         return np.empty((0, 2))
     return (places[:, None] + circle((0, 0), radius, 12)).reshape(-1, 2)
 
@@ -176,7 +176,7 @@ def _draw_labels() -> None:
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
             text(words, place.x, place.y + 12 * scale, 12 * scale, color, align=0.5)
     if curve.mode == "EDIT":
-        lines(point_rings(curve, context.region, RING_RADIUS * scale), WHITE, 2.0)
+        lines(point_circles(curve, context.region, CIRCLE_RADIUS * scale), WHITE, 2.0)
 
 
 def register() -> None:

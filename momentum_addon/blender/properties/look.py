@@ -1,12 +1,7 @@
 """Colours and the stage."""
 
 import bpy
-from bpy.props import (
-    BoolProperty,
-    CollectionProperty,
-    PointerProperty,
-    StringProperty,
-)
+from bpy.props import BoolProperty, CollectionProperty, PointerProperty, StringProperty
 
 from ..look.palettes import PALETTES, Palette
 from .fields import EnumItems, choice, color, number, switch

@@ -14,7 +14,7 @@ from ...track.placing import frame_at, location_near
 from ..base import units
 from ..base.curves import road_axes, world_matrix
 from ..properties.fields import pin
-from . import shapes
+from . import prop_meshes
 from .reading import ENDS
 
 TETHER = 9.0  # m
@@ -31,41 +31,43 @@ class Ready(NamedTuple):
 
 def _trigger(label: str, effect: str, tone: str) -> Ready:
     def mesh() -> bpy.types.Mesh:
-        return shapes.framed(label, "Field", tone, (0.03, 0.12, 0.06))
+        return prop_meshes.framed(label, "Field", tone, (0.03, 0.12, 0.06))
 
     return Ready(label, mesh, (4, 1, 2), 2, {"kind": "TRIGGER", "effect": effect})
 
 
 READY = {
-    "BALL": Ready("Ball", shapes.ball, (1, 1, 1), 1, {"kind": "BALL", "bounce": 0.7}),
+    "BALL": Ready("Ball", prop_meshes.ball, (1, 1, 1), 1, {"kind": "BALL", "bounce": 0.7}),
     "BOX": Ready(
         "Box",
-        lambda: shapes.framed("Box", "Shell", "Cyan", (0.14, 0.14, 0.14)),
+        lambda: prop_meshes.framed("Box", "Shell", "Cyan", (0.14, 0.14, 0.14)),
         (1, 1, 1),
         1,
         {"kind": "BOX", "bounce": 0.2},
     ),
     "PLANE": Ready(
         "Plane",
-        lambda: shapes.framed("Plane", "Shell", "Amber", (0.06, 0.06, 0.9)),
+        lambda: prop_meshes.framed("Plane", "Shell", "Amber", (0.06, 0.06, 0.9)),
         (2.5, 2.5, 0.05),
         0.05,
         {"kind": "PLANE", "is_fixed": True, "bounce": 0.1},
     ),
     "WRECKING_BALL": Ready(
         "Wrecking Ball",
-        lambda: shapes.ball("Amber"),
+        lambda: prop_meshes.ball("Amber"),
         (1.5, 1.5, 1.5),
         2,
         {"kind": "BALL", "mass": 1500, "bounce": 0.3},
     ),
-    "BANNER": Ready("Banner", shapes.banner, (6, 1, 2), 2.8, {"kind": "BANNER", "mass": 8}),
-    "DUMMY": Ready("Crash Dummy", shapes.dummy, (0.9,) * 3, 0.9, {"kind": "DUMMY", "mass": 75}),
+    "BANNER": Ready("Banner", prop_meshes.banner, (6, 1, 2), 2.8, {"kind": "BANNER", "mass": 8}),
+    "DUMMY": Ready(
+        "Crash Dummy", prop_meshes.dummy, (0.9,) * 3, 0.9, {"kind": "DUMMY", "mass": 75}
+    ),
     "BOOST": _trigger("Boost Trigger", "BOOST", "Amber"),
     "SLOW": _trigger("Slow Trigger", "SLOW", "Cyan"),
     "RESPAWN": _trigger("Respawn Trigger", "RESPAWN", "Pink"),
     "LAUNCH": _trigger("Launch Trigger", "LAUNCH", "Shell"),
-    "POOL": Ready("Pool", shapes.pool, (4, 8, 0.75), 0.75, {"kind": "POOL"}),
+    "POOL": Ready("Pool", prop_meshes.pool, (4, 8, 0.75), 0.75, {"kind": "POOL"}),
 }
 
 
@@ -91,19 +93,18 @@ def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.
         collection.objects.link(obj)
         return obj
 
-    obj = make_prop(
-        new(ready.label, ready.mesh(), (0, 0, ready.lift), ready.half), **ready.settings
-    )
+    obj = new(ready.label, ready.mesh(), (0, 0, ready.lift), ready.half)
+    make_prop(obj, **ready.settings)
     if name == "WRECKING_BALL":
         top = ready.lift + TETHER
-        pivot = new("Wrecking Ball Pivot", shapes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
+        pivot = new("Wrecking Ball Pivot", prop_meshes.ball("Cyan"), (0, 0, top), (0.4, 0.4, 0.4))
         make_prop(pivot, kind="BALL", is_fixed=True)
         drawn_back = where @ Vector((0.6 * TETHER, 0, top - 0.8 * TETHER))
         units.set_position(obj, drawn_back)
         tether = add_spring(pivot, obj, collection)
         make_prop(tether, stiffness=400_000, damping=10_000).name = "Wrecking Ball Tether"
     elif name == "LAUNCH":
-        launcher = new("Launcher", shapes.barrel(), (0, 60, 6), (1, 1, 1))
+        launcher = new("Launcher", prop_meshes.barrel(), (0, 60, 6), (1, 1, 1))
         launcher.rotation_euler.rotate_axis("X", radians(95))
         obj.momentum.prop.launcher = launcher
     return obj
@@ -113,7 +114,7 @@ def add_spring(
     first: bpy.types.Object, second: bpy.types.Object, collection: bpy.types.Collection
 ) -> bpy.types.Object:
     """Adds a spring that is relaxed as its ends stand. Constraints draw it between them."""
-    obj = bpy.data.objects.new("Spring", shapes.rod())
+    obj = bpy.data.objects.new("Spring", prop_meshes.rod())
     obj.scale = Vector.Fill(3, units.to_scene(1.0))
     for name, kind, end in zip(ENDS, ("COPY_LOCATION", "STRETCH_TO"), (first, second), strict=True):
         constraint = obj.constraints.new(kind)

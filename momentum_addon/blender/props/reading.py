@@ -23,7 +23,7 @@ from ...sim.base.vec import WORLD_UP, Vec
 from ..base.curves import world_matrix
 
 SOLIDS = ("BALL", "BOX", "PLANE")
-RIGS = {"BANNER": assemblies.banner, "DUMMY": assemblies.dummy}
+ASSEMBLIES = {"BANNER": assemblies.banner, "DUMMY": assemblies.dummy}
 TIE_POINTS = {
     "BANNER": assemblies.ROWS * assemblies.COLUMNS - 1 - assemblies.COLUMNS // 2,
     "DUMMY": 1,
@@ -38,7 +38,7 @@ def kind_of(obj: bpy.types.Object) -> str:
 
 
 def is_body(obj: bpy.types.Object | None) -> bool:
-    return obj is not None and kind_of(obj) in (*SOLIDS, *RIGS)
+    return obj is not None and kind_of(obj) in (*SOLIDS, *ASSEMBLIES)
 
 
 def spring_ends(obj: bpy.types.Object) -> list[bpy.types.Object | None]:
@@ -88,10 +88,11 @@ def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
             numbers[obj] = len(bodies) + TIE_POINTS.get(kind, 0)
         if kind in SOLIDS:
             bodies.append(read_solid(obj, origin))
-        elif kind in RIGS:
-            parts = RIGS[kind](obj.name_full, *bounds(obj, origin), settings.mass, len(bodies))
-            bodies += parts[0]
-            springs += parts[1]
+        elif kind in ASSEMBLIES:
+            pose, half = bounds(obj, origin)
+            balls, links = ASSEMBLIES[kind](obj.name_full, pose, half, settings.mass, len(bodies))
+            bodies += balls
+            springs += links
         elif kind == "TRIGGER":
             pose, half = bounds(obj, origin)
             effect, throw = Effect[settings.effect], _throw(settings, origin)

@@ -19,7 +19,7 @@ from ...sim.base.vec import WORLD_UP, ZERO
 from ...sim.race.actors import between
 from ..base.curves import world_matrix
 from ..base.poses import Value, pose_matrix
-from . import shapes
+from . import prop_meshes
 from .reading import bounds, kind_of
 
 UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
@@ -57,8 +57,8 @@ class StandIns:
                 self._rods.append((self._copy(obj), spring.first, spring.second))
         for number, pool in enumerate(props.pools):
             if obj := self._objects.get(pool.name):
-                self._add_skin(obj, shapes.pool(), partial(_pool_points, pool, number))
-        ball = shapes.ball("Amber") if shots else None
+                self._add_skin(obj, prop_meshes.pool(), partial(_pool_points, pool, number))
+        ball = prop_meshes.ball("Amber") if shots else None
         self._shots = [
             (self._new("Thrown Ball", ball), len(props.bodies) + n) for n in range(shots)
         ]
@@ -66,11 +66,13 @@ class StandIns:
     def _add_body(self, obj: bpy.types.Object, props: Props, numbers: list[int]) -> None:
         prop = props.bodies[numbers[0]]
         if prop.shape is PropShape.CLOTH:
-            self._add_skin(obj, shapes.banner(), partial(_points, numbers))
+            self._add_skin(obj, prop_meshes.banner(), partial(_points, numbers))
         elif prop.shape is PropShape.JOINT:
             size = prop.half[0] / JOINTS[0][3]
             self._add_skin(
-                obj, shapes.dummy(), lambda now: shapes.dummy_points(_points(numbers, now), size)
+                obj,
+                prop_meshes.dummy(),
+                lambda now: prop_meshes.dummy_points(_points(numbers, now), size),
             )
         elif prop.mass:
             copy, matrix = self._copy(obj), world_matrix(obj)
@@ -167,5 +169,5 @@ def _points(numbers: list[int], now: Snapshot) -> Floats:
 
 def _pool_points(pool: Pool, number: int, now: Snapshot) -> Floats:
     matrix = np.array(pose_matrix(pool.pose, Vector()))
-    local = shapes.pool_points(now.ripples[number] / pool.half[2]) * pool.half
+    local = prop_meshes.pool_points(now.ripples[number] / pool.half[2]) * pool.half
     return local @ matrix[:3, :3].T + matrix[:3, 3]

@@ -104,7 +104,7 @@ def _grid(rows: int, columns: int) -> tuple[list[list[int]], list[int]]:
 
 
 def banner() -> bpy.types.Mesh:
-    """A vertex for each of the rig's balls."""
+    """A vertex for each of the assembly's balls."""
     places = product(np.linspace(1, -1, ROWS), np.linspace(-1, 1, COLUMNS))
     points = np.array([(x, 0, z) for z, x in places])
     return _skin("Banner", points, *_grid(ROWS, COLUMNS), ("Shell", "Pink"))
