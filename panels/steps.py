@@ -4,7 +4,7 @@ import bpy
 
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
-from ..momentum_addon.blender.sync import ownership, road_objects, tracks
+from ..momentum_addon.blender.sync import ownership, stored_layers, tracks
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button
@@ -112,7 +112,7 @@ def _draw_findings(
         box = layout.box()
         box.alert = True
         paragraph(box, context, stored.error, "CANCEL", indent=10)
-    elif tracks.is_linked(curve) and not road_objects.chunk_objects(curve):
+    elif tracks.is_linked(curve) and not stored_layers.chunk_objects(curve):
         words = "Only the curve is linked. For the road, link the collection that holds both."
         paragraph(layout, context, words, "ERROR")
     elif small := next((f for f in stored.problems if f.code == "small"), None):

@@ -1,6 +1,6 @@
 """What an author placed, in track space. A race never changes it."""
 
-from enum import Enum, auto
+from enum import Enum
 from math import pi
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ from ..sim.base.vec import Vec
 PLANE_THICKNESS = 0.1  # m
 
 
+# The keys of saved laps hold the numbers of shapes and effects, so they never change.
 class PropShape(Enum):
-    BALL = auto()
-    BOX = auto()
-    PLANE = auto()  # a thin box
-    JOINT = auto()  # a ball that grips, and does not roll
-    CLOTH = auto()  # a joint that meets only cars and the ground, and never holds a car back
+    BALL = 1
+    BOX = 2
+    PLANE = 3  # a thin box
+    JOINT = 4  # a ball that grips, and does not roll
+    CLOTH = 5  # a joint that meets only cars and the ground, and never holds a car back
 
 
 class Prop(NamedTuple):
@@ -47,10 +48,10 @@ class Spring(NamedTuple):
 
 
 class Effect(Enum):
-    BOOST = auto()
-    SLOW = auto()
-    RESPAWN = auto()
-    LAUNCH = auto()
+    BOOST = 1
+    SLOW = 2
+    RESPAWN = 3
+    LAUNCH = 4
 
 
 class Throw(NamedTuple):

@@ -223,7 +223,7 @@ def test_edit_mode_makes_no_datablocks_and_catches_up_afterward():
         live = scene.triangles(chunks(curve))
     assert np.array_equal(scene.triangles(chunks(curve)), live)
     counts = [
-        len(addon("blender.sync.road_objects").chunk_objects(curve, level)) for level in range(4)
+        len(addon("blender.sync.stored_layers").chunk_objects(curve, level)) for level in range(4)
     ]
     assert counts == [len(chunks(curve))] * 4
     assert counts[0] > 4

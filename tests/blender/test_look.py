@@ -53,7 +53,7 @@ def test_a_section_is_colored_to_its_ends_and_later_ones_win(curve):
 def test_every_lod_wears_the_sections_colors(curve):
     curve.momentum.lod_count = 3
     color_section(curve, 2, 4, "LASER")
-    layers = [addon("blender.sync.road_objects").chunk_objects(curve, level) for level in range(3)]
+    layers = [addon("blender.sync.stored_layers").chunk_objects(curve, level) for level in range(3)]
     first, *others = ([chunk.data.materials[:] for chunk in layer] for layer in layers)
     assert others == [first, first]
 

@@ -15,7 +15,8 @@ def _ours(base):
 def _registered():
     """The names of operators, panels and menus, and of every setting and its choices."""
     operators = [getattr(bpy.ops.momentum, name).get_rna_type() for name in dir(bpy.ops.momentum)]
-    groups = [cls.bl_rna for cls in _ours(bpy.types.PropertyGroup) if cls.is_registered]
+    holders = _ours(bpy.types.PropertyGroup) + _ours(bpy.types.AddonPreferences)
+    groups = [cls.bl_rna for cls in holders if cls.is_registered]
     yield from (operator.name for operator in operators)
     yield from (cls.bl_label for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu))
     for field in (field for rna in operators + groups for field in rna.properties):
@@ -72,4 +73,5 @@ def shown_labels():
     ):
         step()
         found.update(_drawn())
+    found.update(tree.name for tree in bpy.data.node_groups)  # in the Shader Editor's Add menu
     return sorted({re.sub(r"(\.\.\.|:| \(.*\))$", "", label) for label in found})

@@ -68,7 +68,7 @@ def make_track(obj):
 
 
 def chunks(curve):
-    return addon("blender.sync.road_objects").chunk_objects(curve)
+    return addon("blender.sync.stored_layers").chunk_objects(curve)
 
 
 def main_ribbon(curve):
@@ -130,7 +130,7 @@ def road_is_current(curve, detail=0):
     meshing = addon("track.layers.mesher.meshing")
     detail = meshing.Detail(detail)
     meshes = list(meshing.build_meshes(fresh_track(curve).chunks(), detail))
-    objects = addon("blender.sync.road_objects").chunk_objects(curve, detail)
+    objects = addon("blender.sync.stored_layers").chunk_objects(curve, detail)
     if not (meshes and objects):
         return not meshes and not any(obj.data.vertices for obj in objects)
     mesh = addon("track.layers.mesher.mesh").join(meshes)

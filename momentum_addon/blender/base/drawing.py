@@ -45,6 +45,12 @@ def lines(points: Floats, color: Rgba, width: float) -> None:
     gpu.state.blend_set("NONE")
 
 
+def paired(points: Floats, closed: bool = False) -> Floats:
+    """Pairs each point with the next, for `lines`."""
+    points = np.vstack([points, points[:1]]) if closed else points
+    return points.repeat(2, axis=0)[1:-1]
+
+
 def circle(centre: ArrayLike, radius: float, sides: int = 48) -> Floats:
     """In 2D, for `lines`."""
     return radius * _unit_circle(sides) + np.array(centre)
@@ -52,7 +58,7 @@ def circle(centre: ArrayLike, radius: float, sides: int = 48) -> Floats:
 
 @cache
 def _unit_circle(sides: int) -> Floats:
-    angle = np.linspace(0, 2 * np.pi, sides + 1).repeat(2)[1:-1]
+    angle = paired(np.linspace(0, 2 * np.pi, sides + 1))
     return np.column_stack([np.cos(angle), np.sin(angle)])
 
 

@@ -1,7 +1,7 @@
 """Converts between metres, which all of Momentum works in, and the units of a scene.
 
-Positions are converted as they are read from Blender, by `curves.world_matrix`, and as they are
-written to it, by the `set_` functions here.
+Positions are converted as they are read from Blender, by `curves.world_matrix` and
+`cursor_position`, and as they are written to it, by the `set_` functions here.
 """
 
 from typing import TypeVar
@@ -34,6 +34,10 @@ def _scaled(measure: Measure, factor: float) -> Measure:
     if isinstance(measure, Matrix):
         return Matrix.Scale(factor, 4) @ measure
     return measure * factor
+
+
+def cursor_position(scene: bpy.types.Scene) -> Vector:
+    return scene.cursor.location * scene_unit(scene)
 
 
 def set_position(obj: bpy.types.Object, position: Vector | Floats) -> None:

@@ -30,10 +30,10 @@ from ..base.drawing import (
     circle,
     free_rectangle,
     lines,
+    paired,
     text,
 )
 from ..drive.session import Session
-from ..edit.overlay import paired
 from ..sync import tracks
 from . import checks
 from .checks import Result

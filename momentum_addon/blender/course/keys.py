@@ -9,36 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...props.model import Effect, Props, PropShape
+from ...props.model import Props
 from ...sim.base.tuning import Tuning, VehicleKind
 from ...sim.road.markers import Markers
 from ...track.build import Track
-from ...track.profile.profiles import ProfileKind
 from .inputs import CourseInputs
 from .scenery import centimetres
 
-PROFILE_NUMBERS = {
-    ProfileKind.FLAT: 1,
-    ProfileKind.HALF_PIPE: 2,
-    ProfileKind.TUBE: 3,
-    ProfileKind.CAGE: 4,
-    ProfileKind.CUSTOM: 5,
-}
-GAP_NUMBER = 0
-SHAPE_NUMBERS = {
-    PropShape.BALL: 1,
-    PropShape.BOX: 2,
-    PropShape.PLANE: 3,
-    PropShape.JOINT: 4,
-    PropShape.CLOTH: 5,
-}
-EFFECT_NUMBERS = {Effect.BOOST: 1, Effect.SLOW: 2, Effect.RESPAWN: 3, Effect.LAUNCH: 4}
-VEHICLE_SPELLINGS = {
-    VehicleKind.ARCADE: "<Handling.ARCADE: 1>",
-    VehicleKind.FLYER: "<Handling.FLYER: 2>",
-    VehicleKind.MONOWHEEL: "<Handling.MONOWHEEL: 3>",
-    VehicleKind.ON_FOOT: "<Handling.ON_FOOT: 4>",
-}
+GAP_NUMBER = 0  # among those of `ProfileKind`
 ROW_STRIDE = 7
 
 
@@ -57,7 +35,7 @@ def tuning_key(tuning: Tuning) -> str:
     """Only what differs from the standard car counts, so that a new setting outdates nothing."""
     standard = vars(Tuning())
     changes = sorted(
-        f"('handling', {VEHICLE_SPELLINGS[value]})"
+        f"('handling', <Handling.{value.name}: {value.value}>)"
         if isinstance(value, VehicleKind)
         else f"('{name}', {float(value)})"
         for name, value in vars(tuning).items()
@@ -73,7 +51,7 @@ def _track_key(track: Track, markers: Markers) -> str:
     values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.pads)
     for path in track.paths:
         profiles = [blend.second for blend in path.profiles]
-        kinds = np.array([PROFILE_NUMBERS[profile.kind] for profile in profiles] + [GAP_NUMBER])
+        kinds = np.array([profile.kind.value for profile in profiles] + [GAP_NUMBER])
         values += [rows[::ROW_STRIDE] for rows in (path.position, path.up, path.reach, path.walls)]
         values += [kinds[path.profile_index], *(profile.drawn for profile in profiles)]
     return _numbers_key(*values)
@@ -82,12 +60,11 @@ def _track_key(track: Track, markers: Markers) -> str:
 def _props_key(props: Props) -> str:
     """The key is empty if there are no props. Their names do not count."""
     values: list[object] = [
-        (*b.pose, b.half, (b.mass, b.bounce, SHAPE_NUMBERS[b.shape])) for b in props.bodies
+        (*b.pose, b.half, (b.mass, b.bounce, b.shape.value)) for b in props.bodies
     ]
     values += [(spring.rest, spring.stiffness, spring.damping) for spring in props.springs]
     values += [
-        (*t.pose, t.half, (EFFECT_NUMBERS[t.effect], t.keep, 0), *(t.throw or ()))
-        for t in props.triggers
+        (*t.pose, t.half, (t.effect.value, t.keep, 0), *(t.throw or ())) for t in props.triggers
     ]
     values += [(*pool.pose, pool.half, (pool.density, pool.drag, 0)) for pool in props.pools]
     return _hashed("".join(sorted(map(_numbers_key, values))).encode()) if values else ""

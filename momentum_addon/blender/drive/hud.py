@@ -7,8 +7,7 @@ from mathutils import Vector
 
 from ...course.track_course import TrackCourse
 from ...sim.race.camera import View
-from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, text
-from ..edit.overlay import paired
+from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
 from .minimap import Minimap
 from .status import FAINT, Status
 from .viewport import Pane

@@ -18,7 +18,7 @@ from ...track.ribbon.rows import Rows
 from ...track.ribbon.zones import section_rows
 from ..base import units
 from ..base.curves import read_controls
-from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, text
+from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
 from ..sync import marker_objects, stored_settings, tracks
 
 LIFT = 0.3  # m above the deck
@@ -31,12 +31,6 @@ GREY: Rgba = (0.8, 0.8, 0.8, 0.5)
 Lines = tuple[Floats, Rgba, float]  # pairs of points, their color and their width
 Label = tuple[str, Floats, Rgba]
 _handles: list[object] = []
-
-
-def paired(points: Floats, closed: bool = False) -> Floats:
-    """Pairs each point with the next, for `lines`."""
-    points = np.vstack([points, points[:1]]) if closed else points
-    return points.repeat(2, axis=0)[1:-1]
 
 
 def _figures(rows: Rows, *points: tuple[float, float, float]) -> Floats:

@@ -10,7 +10,7 @@ from ...common.arrays import cross, norm
 from ...track.build import Track
 from ..base import units
 from ..sync import tracks
-from ..sync.road_objects import chunk_objects
+from ..sync.stored_layers import chunk_objects
 
 MAX_EYE_DISTANCE = 20_000.0  # m; an orthographic view's ray would start at its far clip
 ANCHOR_HEIGHT = 10.0  # m above the click

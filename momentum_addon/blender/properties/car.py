@@ -19,7 +19,7 @@ VEHICLES = (
 
 
 class MomentumCar(bpy.types.PropertyGroup):
-    handling: choice("VehicleKind", "Choose how the cars get around", VEHICLES)
+    handling: choice("Handling", "Choose how the cars get around", VEHICLES)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",

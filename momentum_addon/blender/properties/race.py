@@ -27,4 +27,4 @@ class MomentumRecord(bpy.types.PropertyGroup):
     ghost: StringProperty()  # see Ghost.encode
     track_key: StringProperty()  # of what it was driven on and with
     tuning_key: StringProperty()
-    scenery_key: StringProperty()  # empty if the scenery was not recorded
+    scenery_key: StringProperty()

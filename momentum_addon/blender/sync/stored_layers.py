@@ -75,6 +75,11 @@ def road_level(curve: bpy.types.Object, detail: Detail) -> LayerObjects:
     return LayerObjects(curve, RoadLayer(), detail, label, links, detail < stored.lod_count)
 
 
+def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list[bpy.types.Object]:
+    """The objects of one level of detail of the road, in order along the track."""
+    return road_level(curve, Detail(detail)).objects()
+
+
 def _repeat(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerObjects:
     layer = Repeat(stored.spacing, SIDES[stored.side], stored.offset, stored.height)
     source = stored.object if stored.source == "OBJECT" else stored.collection

@@ -18,6 +18,8 @@ CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
 
 
 class VehicleKind(IntEnum):
+    """The keys of saved laps hold these names and numbers, so they never change."""
+
     HOVER = 0
     ARCADE = 1
     FLYER = 2
