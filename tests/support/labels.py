@@ -26,7 +26,7 @@ def _registered():
 
 
 class _Drawing:
-    """Is `self` to a draw function, with a real layout that can be read back afterwards."""
+    """Is `self` to a draw function, with the layout that it is to draw in."""
 
     def __init__(self, cls, layout):
         self._cls, self.layout = cls, layout
@@ -35,10 +35,28 @@ class _Drawing:
         return getattr(self._cls, name)
 
 
-def _words_in(items):
-    for item in items:
-        yield from _words_in(item.get("items", ()))
-        yield item.get("draw_string", "").partition(": ")[0]
+class _Listener:
+    """Passes everything on to a real layout, and notes the text that it is given.
+
+    `UILayout.introspect` would tell the same, but a second call of it crashes Blender 5.2.
+    """
+
+    def __init__(self, layout, found):
+        vars(self).update(_layout=layout, _found=found)
+
+    def __setattr__(self, name, value):
+        setattr(self._layout, name, value)
+
+    def __getattr__(self, name):
+        member = getattr(self._layout, name)
+
+        def call(*arguments, **options):
+            self._found.extend(options[key] for key in ("text", "heading") if options.get(key))
+            result = member(*arguments, **options)
+            is_layout = isinstance(result, bpy.types.UILayout)
+            return _Listener(result, self._found) if is_layout else result
+
+        return call if callable(member) else member
 
 
 def _drawn():
@@ -49,10 +67,9 @@ def _drawn():
         for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu):
             is_shown = not hasattr(cls, "poll") or cls.poll(context)
             if is_shown and cls.draw.__module__.startswith(PACKAGE):
-                cls.draw(_Drawing(cls, popup.layout.column()), context)
+                cls.draw(_Drawing(cls, _Listener(popup.layout.column(), found)), context)
         for _, draw in import_module(f"{PACKAGE}.panels.menus").ENTRIES:
-            draw(popup, context)
-        found.extend(_words_in(popup.layout.introspect()))
+            draw(_Drawing(type(popup), _Listener(popup.layout, found)), context)
 
     bpy.context.window_manager.popup_menu(draw_everything)
     return found
