@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -23,10 +24,24 @@ def version_1_track(shape):
     curve = CURVES[shape]()
     curve.momentum.repeats.add()
     curve.momentum.use_collision = True
-    scene.make_track(curve).momentum.data_version = 1
-    for number, mesh in enumerate(bpy.data.meshes):
-        mesh["momentum_digest"] = f"{number:019x}"
+    age(scene.make_track(curve))
     return curve
+
+
+def age(curve):
+    curve.momentum.data_version = 1
+    give_old_keys(curve)
+
+
+def give_old_keys(curve, first=0, details=range(4)):
+    """All levels of a chunk had one key."""
+    for detail in details:
+        for number, obj in enumerate(
+            addon("blender.sync.stored_layers").chunk_objects(curve, detail)
+        ):
+            obj.data["momentum_digest"] = f"{first + number:019x}"
+    for repeat in curve.momentum.repeats:
+        repeat.carrier.data["momentum_digest"] = "f" * 19
 
 
 def reopened(folder):
@@ -78,6 +93,14 @@ def test_a_road_that_was_saved_stale_is_rebuilt(shape, change, tmp_path):
     assert migrated == pytest.approx(posts(scene.make_track(curve)), abs=1e-3)
 
 
+def test_a_road_that_was_saved_unmirrored_is_rebuilt(tmp_path):
+    bpy.ops.momentum.add_circuit()
+    curve = bpy.context.object
+    age(curve)
+    curve.name, curve.scale.x = "Track", -1
+    assert scene.road_is_current(reopened(tmp_path))
+
+
 def sculpt(mesh):
     for vertex in list(mesh.vertices)[::5]:
         vertex.co.z += 0.3
@@ -99,12 +122,64 @@ def sculpt_and_move_uvs(mesh):
         corner.vector.x += 0.5
 
 
+def slide(mesh, across):
+    """As Vertex Slide does, which takes the UVs along."""
+    edited = bmesh.new()
+    edited.from_mesh(mesh)
+    layer = edited.loops.layers.uv[0]
+    deck = (loop for face in edited.faces if face.material_index == 0 for loop in face.loops)
+    loop = next(
+        loop
+        for loop in deck
+        if abs(loop[layer].uv.x) < 1e-6
+        and (loop[layer].uv.y == loop.link_loop_next[layer].uv.y) == across
+    )
+    shift = 0.3 * (loop.link_loop_next[layer].uv - loop[layer].uv)
+    loop.vert.co = loop.vert.co.lerp(loop.link_loop_next.vert.co, 0.3)
+    for corner in loop.vert.link_loops:
+        corner[layer].uv += shift
+    edited.to_mesh(mesh)
+
+
+def slide_across(mesh):
+    slide(mesh, across=True)
+
+
+def slide_along(mesh):
+    slide(mesh, across=False)
+
+
+def raise_a_gentle_hump(mesh):
+    heights = 0.2 * np.sin(np.linspace(0, np.pi, len(mesh.vertices))) ** 2
+    for vertex, height in zip(mesh.vertices, heights, strict=True):
+        vertex.co.z += height
+
+
+def sculpt_and_stretch_uvs(mesh):
+    sculpt(mesh)
+    for corner in mesh.uv_layers["UVMap"].uv:
+        corner.vector.y *= 2
+
+
+def sort_vertices(mesh):
+    edited = bmesh.new()
+    edited.from_mesh(mesh)
+    edited.verts.sort(key=lambda vertex: -vertex.index)
+    edited.to_mesh(mesh)
+
+
 def add_a_vertex(mesh):
     mesh.vertices.add(1)
 
 
 @pytest.mark.parametrize("shape", CURVES)
-@pytest.mark.parametrize("work", [sculpt, roughen, lift, sculpt_and_move_uvs, add_a_vertex])
+@pytest.mark.parametrize(
+    "work",
+    [
+        *(sculpt, roughen, lift, raise_a_gentle_hump, slide_across, slide_along),
+        *(sculpt_and_move_uvs, sculpt_and_stretch_uvs, sort_vertices, add_a_vertex),
+    ],
+)
 def test_what_the_user_did_to_every_chunk_is_kept(shape, work, tmp_path):
     curve = version_1_track(shape)
     for chunk in scene.chunks(curve):
@@ -119,9 +194,7 @@ def test_what_the_user_did_to_every_chunk_is_kept(shape, work, tmp_path):
 def test_a_stale_stretch_does_not_cost_the_work_elsewhere(work, tmp_path):
     curve = scene.reference_curve("trefoil")
     curve.name = "Track"
-    scene.make_track(curve).momentum.data_version = 1
-    for mesh in bpy.data.meshes:
-        mesh["momentum_digest"] = "old"
+    age(scene.make_track(curve))
     far = scene.chunks(curve)[0]
     work(far.data)
     name, before = far.name, handiwork.of(far)
@@ -131,6 +204,36 @@ def test_a_stale_stretch_does_not_cost_the_work_elsewhere(work, tmp_path):
     del bpy.data.objects[name].data["momentum_digest"]
     bpy.ops.momentum.rebuild()
     assert scene.road_is_current(curve)
+
+
+def test_levels_that_waited_in_edit_mode_catch_up(tmp_path):
+    curve = version_1_track("ring")
+    curve.momentum.data_version = addon("blender.properties.track").DATA_VERSION
+    bpy.ops.object.mode_set(mode="EDIT")
+    shift(curve.data.splines[0].bezier_points, (0, 0, 5))
+    bpy.ops.momentum.rebuild()
+    curve.momentum.data_version = 1
+    give_old_keys(curve, first=100, details=[0])
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "old.blend")))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.momentum.rebuild()
+    assert scene.road_is_current(bpy.data.objects["Track"], 3)
+
+
+def test_a_track_is_judged_in_a_view_layer_that_has_it(tmp_path):
+    bpy.context.collection.children.link(home := bpy.data.collections.new("Home"))
+    first = bpy.context.view_layer
+    first.active_layer_collection = first.layer_collection.children["Home"]
+    curve = CURVES["ring"]()
+    home.objects.link(guide := bpy.data.objects.new("Guide", None))
+    guide.rotation_euler.z = 0.5
+    curve.constraints.new("COPY_ROTATION").target = guide
+    age(scene.make_track(curve))
+    for chunk in scene.chunks(curve):
+        chunk.data.color_attributes.new("Paint", "BYTE_COLOR", "POINT")
+    first.layer_collection.children["Home"].exclude = True
+    bpy.context.window.view_layer = bpy.context.scene.view_layers.new("Second")
+    assert all("Paint" in chunk.data.attributes for chunk in scene.chunks(reopened(tmp_path)))
 
 
 def take_worked_on(link):

@@ -76,9 +76,12 @@ def _on_load(*_: object) -> None:
     _start()
     # Now, before a script or the user can edit a curve, it is clearest which meshes are current.
     for scene in bpy.data.scenes:
-        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-            for curve in tracks.scene_tracks(scene):
-                tracks.migrate(curve)
+        layers = sorted(scene.view_layers, key=lambda layer: layer != bpy.context.view_layer)
+        for curve in tracks.scene_tracks(scene):
+            # Hooks and constraints act only in a view layer that has the curve.
+            if layer := next((each for each in layers if curve in each.objects.values()), None):
+                with bpy.context.temp_override(scene=scene, view_layer=layer):
+                    tracks.migrate(curve)
 
 
 def _start() -> None:

@@ -31,7 +31,7 @@ def _renew_keys(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
     if not reconciler.is_built_in_scene_unit(curve):
         return
     is_edited = edit.before != edit.after or not np.isclose(stats.length, track.main.length, 1e-6)
-    is_road_stale = False
+    is_road_stale, current_keys = False, set()
     for level in stored_layers.read_layers(curve):
         meshes = [obj.data for obj in level.objects()]
         if not (meshes and level.is_shown):
@@ -43,7 +43,12 @@ def _renew_keys(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
             found = {0: 0} if holds_instances(saved[0], first, is_edited or is_road_stale) else {}
         else:
             found = recognise(saved, [m for m in fresh if not isinstance(m, Instances)], is_edited)
-            is_road_stale |= level.detail is Detail.LOD0 and len(found) < len(fresh)
+            keys = [mesh.get(reconciler.KEY) for mesh in meshes]
+            if level.detail is Detail.LOD0:
+                is_road_stale = len(found) < len(fresh)
+                current_keys = {keys[index] for index in found}
+            # All levels of a chunk had one key, unless some waited for the end of Edit Mode.
+            found = {index: found[index] for index in found if keys[index] in current_keys}
         for index, number in found.items():
             meshes[index][reconciler.KEY] = wanted.keys[number]
             if is_road_stale and level.layer.uses_material_sets:

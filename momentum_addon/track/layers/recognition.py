@@ -13,9 +13,12 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints, norm
 from .layer import Instances
 from .mesher.mesh import RoadMesh
+from .mesher.sweeping import TILE
 
 SAME_PLACE = 5e-4  # m, and as much again for each 2 km out, where float32 is coarser
 SAME_UV = 1e-4
+SAME_GIRTH = 0.01  # m, of all the rings of a mesh together
+SLIGHT, FAR = 0.05, 20.0  # m
 
 
 class SavedMesh(NamedTuple):
@@ -31,22 +34,28 @@ def recognise(
     """Maps the index of each saved mesh that is to be kept to that of the fresh mesh it stands for.
     `is_edited` says that the curve is known to have changed since they were built."""
     middles = np.array([_middle(mesh.vertices) for mesh in fresh]).reshape(-1, 3)
-    order = [norm(middles - _middle(mesh.vertices)).argsort().tolist() for mesh in saved]
+
+    def by_distance(mesh: SavedMesh) -> list[int]:
+        return norm(middles - _middle(mesh.vertices)).argsort().tolist()
+
     found: dict[int, int] = {}
+    free = set(range(len(fresh)))
     for index, mesh in enumerate(saved):
-        for number in order[index][:1]:
-            if number not in found.values() and not _moved(mesh, fresh[number]).any():
+        for number in by_distance(mesh)[:1]:
+            if number in free and not _moved(mesh, fresh[number]).any():
                 found[index] = number
+                free.remove(number)
     is_turned = not found  # as the whole track might have been
     doubtful: dict[int, int] = {}
     for index, mesh in enumerate(saved):
-        taken = {*found.values(), *doubtful.values()}
-        alike = (n for n in order[index] if n not in taken and _has_figures_of(mesh, fresh[n]))
-        best = None if index in found else next(alike, None)
+        nearest = [] if index in found else by_distance(mesh)
+        best = next((n for n in nearest if n in free and _has_figures_of(mesh, fresh[n])), None)
         if best is not None and not _is_stale(mesh, fresh[best], is_edited, is_turned):
             doubtful[index] = best
+            free.remove(best)
     # An edit reaches a little way into the next chunk, whose border is then the stale one's.
-    stale = [mesh for index, mesh in enumerate(saved) if index not in found | doubtful]
+    kept = found | doubtful
+    stale = [mesh for index, mesh in enumerate(saved) if index not in kept]
     borders = {cell for mesh in stale for cell in _cells(mesh.vertices)} if doubtful else set()
     return found | {
         index: number
@@ -64,28 +73,41 @@ def holds_instances(saved: SavedMesh, fresh: Instances, is_edited: bool) -> bool
 
 
 def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: bool) -> bool:
-    """Judges a mesh that was built with the same figures as the fresh one, but differs from it."""
-    if len(saved.vertices) != len(fresh.vertices) or len(saved.corners) != fresh.triangles.size:
-        return False  # the user has remodelled it
-    moved = _moved(saved, fresh)
-    if len(saved.uvs):
-        # Sculpting leaves UVs alone, while another width, wall or spacing of rings changes them.
-        count = len(moved)
-        ours = _vertex_uvs(fresh.triangles.ravel(), fresh.uvs, count)
-        differs = np.abs(_vertex_uvs(saved.corners, saved.uvs, count) - ours) > SAME_UV
-        remapped = differs.any(axis=1)
-        is_unwrapped = differs.mean(axis=0).min() > 0.5 or remapped.mean() > 0.9 > moved.mean() * 2
-        if (moved & remapped).any() and not is_unwrapped:
-            return True
-    if moved.mean() <= 0.5:
+    """Judges a mesh that was built with the same figures as the fresh one, but differs from it.
+    Only one that the mesher could have made is stale."""
+    corners, slack = fresh.triangles.ravel(), _slack(fresh.vertices)
+    if len(saved.vertices) != len(fresh.vertices) or len(saved.uvs) != len(corners):
         return False
-    first, second = fresh.triangles.ravel(), np.roll(fresh.triangles, 1, axis=1).ravel()
-    old, new = (mesh.vertices[second] - mesh.vertices[first] for mesh in (saved, fresh))
-    slack = 2 * _slack(fresh.vertices)
-    is_rigid = np.abs(norm(old) - norm(new)).max() < slack
-    if is_edited:  # a straight has no error to be known by
-        return bool(is_rigid or fresh.error < SAME_PLACE)
-    return bool(is_rigid and is_turned and norm(old - new).max() > slack)
+    theirs = _ring_edges(saved.vertices[saved.corners], saved.uvs, 2 * slack)
+    ours = _ring_edges(fresh.vertices[corners], fresh.uvs, slack)
+    if len(theirs) < len(ours):
+        return False
+    if len(theirs) == len(ours) and abs(theirs.sum() - ours.sum()) > SAME_GIRTH:
+        return True  # it has other walls, or another width
+    respacing = np.abs(np.sort(saved.uvs[:, 1]) - np.sort(fresh.uvs[:, 1])).max()
+    if SAME_UV < respacing < SLIGHT / TILE:
+        return True  # an edit nearby has shifted its rings, by less than a hand would
+    if _moved(saved, fresh).mean() <= 0.5:
+        return False
+    offsets = saved.vertices - fresh.vertices
+    if np.ptp(offsets, axis=0).max() < slack:
+        return is_edited
+    if is_edited and fresh.error < SAME_PLACE:  # a straight has no error to be known by
+        return True
+    # A mirror numbers the vertices anew, and puts them far away.
+    places = np.column_stack([fresh.vertices, np.ones(len(offsets))])
+    misfit = offsets - places @ np.linalg.lstsq(places, offsets, rcond=None)[0]
+    is_whole = np.abs(misfit).max() < slack or norm(offsets.mean(axis=0)) > FAR
+    return bool(is_whole and (is_edited or is_turned))
+
+
+def _ring_edges(points: Floats, uvs: Floats, slack: float) -> Floats:
+    """The lengths of the edges that are as the mesher leaves those of a ring: with one V, and as
+    long as their Us say. Modelling or unwrapping spoils some. Both arguments are per corner."""
+    points, uvs = points.reshape(-1, 3, 3), uvs.reshape(-1, 3, 2)
+    lengths, steps = norm(np.roll(points, 1, axis=1) - points), np.roll(uvs, 1, axis=1) - uvs
+    across, along = np.abs(steps[..., 0]) * TILE, np.abs(steps[..., 1])
+    return across[(np.abs(across - lengths) < slack) & (along < SAME_UV)]
 
 
 def _has_figures_of(saved: SavedMesh, fresh: RoadMesh) -> bool:
@@ -106,13 +128,6 @@ def _displaced(saved: SavedMesh, fresh: RoadMesh) -> Floats:
     """The saved vertices that are known to be out of place."""
     is_comparable = len(saved.vertices) == len(fresh.vertices)
     return saved.vertices[_moved(saved, fresh)] if is_comparable else saved.vertices[:0]
-
-
-def _vertex_uvs(corners: Ints, uvs: Floats, count: int) -> Floats:
-    """The least U and V at each vertex, which do not depend on the order of the triangles."""
-    least = np.full((count, 2), 1e9)
-    np.minimum.at(least, corners, uvs)
-    return least
 
 
 def _slack(vertices: Floats) -> float:
