@@ -18,6 +18,7 @@ MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the centre li
 LINE_UP, TOUCH_DOWN = 40, 20  # spans before and after a flight in which it keeps to the middle
 PAD_APPROACH = 70  # spans that it takes to cross the road to a pad
 BERTH = 6  # spans before and after an obstacle in which the line is clear of it
+CUT_END = 6  # spans at each end of an excerpt whose curvature is unknown
 SMOOTHING = 2  # spans each way over which curvature is averaged
 
 
@@ -54,6 +55,8 @@ class DrivingLine:
             np.convolve(self._padded(values, SMOOTHING), window, "valid")
             for values in (turns, self.lengths)
         )
+        if self.route.entry_speed:  # the road goes on, so what the ends seem to do is false
+            return np.pad((turns / lengths)[CUT_END:-CUT_END], CUT_END, "edge")
         return turns / lengths
 
     @property
@@ -74,9 +77,9 @@ class DrivingLine:
 
 
 def best_line(
-    route: TrackRoute, margin: float = EDGE_MARGIN, ends: tuple[Floats, Floats] | None = None
+    route: TrackRoute, margin: float = EDGE_MARGIN, bounds: Floats | None = None
 ) -> DrivingLine:
-    """An open line may be given offsets to start and stop with, in a few spans each."""
+    """`bounds`, a least and a most offset for each span, overrule the edges."""
     rows, closed = route.rows, route.closed
     low, high = _corridor(route, margin)
     least, most = _through_pads(route, low, high)
@@ -92,10 +95,11 @@ def best_line(
     spans = np.minimum(rows.distance.searchsorted(nodes, "right") - 1, len(route) - 1)
     near = route.around(spans[:, None] + np.arange(-2, 3))
     least, most = least[near].max(axis=1), most[near].min(axis=1)
-    if ends:
-        known = np.concatenate([rows.distance[: len(ends[0])], rows.distance[-len(ends[1]) :]])
-        held = [0, 1, -2, -1]  # two nodes give a heading too
-        least[held] = most[held] = np.interp(nodes[held], known, np.concatenate(ends))
+    if bounds is not None:
+        lower, upper = (
+            np.interp(nodes, rows.distance, _continued(b, closed)[2:-1]) for b in bounds
+        )
+        least, most = least.clip(lower, upper), most.clip(lower, upper)
     middle = (least + most) / 2
     found = least_curvature(
         np.diff(turned), step, np.minimum(least, middle), np.maximum(most, middle), closed

@@ -95,8 +95,7 @@ class TrackRoute(Route):
         super().__init__([(paths[number], row) for number, row in places], closed)
         self.course, self.rows, self.entry_speed = course, rows, entry_speed
         self.paths: list[Path] = [paths[number] for number in np.unique(rows.path)]
-        following = np.append(rows.path[1:], rows.path[0 if closed else -1])
-        self.turn_offs: list[int] = np.flatnonzero(rows.path != following).tolist()
+        self.turn_offs: list[int] = np.flatnonzero(np.diff(rows.path)).tolist()
 
     def __len__(self) -> int:
         return len(self.places)

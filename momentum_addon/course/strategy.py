@@ -13,10 +13,10 @@ from ..common.work import to_the_end
 from ..sim.base.tuning import VehicleKind
 from ..sim.road.plans import Detour, Plans, Waypoint
 from ..track.ribbon.junctions import Branch
-from .line import best_line
+from .line import CUT_END, best_line
 from .planning import Schedule, flown, make_schedule, waypoints_of
 from .route import choices, compatible, route_by, skipped_by
-from .stretches import LapStretches
+from .stretches import LapStretches, are_near
 from .swings import excerpt, with_swings
 from .track_course import TrackCourse
 
@@ -67,8 +67,9 @@ class Strategy:
                 way = compatible(course, (branch, *fastest))
                 ways += [(way, rows) for rows in stretches.covering(set(fastest) ^ set(way))]
         for way, rows in ways:
-            spans = stretches.spans(rows)
-            waypoints = self._waypoints((yield from self._stretch(stretches, way, rows)))
+            known = slice(None) if rows is None else slice(CUT_END, -CUT_END)
+            spans = stretches.spans(rows)[known]
+            waypoints = self._waypoints((yield from self._stretch(stretches, way, rows)))[known]
             detours.append(Detour(int(spans[0]), len(spans), waypoints, way is contrary))
         detours.sort(key=lambda detour: detour.first)
         return Plans(self._waypoints(lap), detours, lap.route.closed)
@@ -88,14 +89,21 @@ class Strategy:
     def _judge(
         self, main: LapStretches, branch: Branch
     ) -> Generator[None, None, tuple[bool, bool]]:
-        """Whether the branch beats the main line, and whether both can be driven."""
-        (rows,) = main.covering({branch})
-        by_branch = yield from self._stretch(main, (branch,), rows)
-        by_main = main.lap if rows is None else excerpt(main.lap, rows)
-        skipped = skipped_by(self._course, branch)
-        main_works = not np.isin(by_main.route.rows.row[by_main.missed_gaps], skipped).any()
-        branch_works = not by_branch.route.rows.path[by_branch.missed_gaps].any()
-        is_faster = by_branch.time < by_main.time
+        """Whether the branch beats the main line, and whether both can be driven. Both ways take
+        the branches just before and after it that have won already."""
+        course = self._course
+        won = [other for other, (wins, _) in self._verdicts.items() if wins]
+        near = compatible(course, [branch, *(b for b in won if are_near(course, branch, b))])[1:]
+        (rows,) = main.covering({branch, *near})
+        by_branch = yield from self._stretch(main, (*near, branch), rows)
+        if near or rows is None:
+            by_main = yield from self._stretch(main, near, rows)
+        else:
+            by_main = excerpt(main.lap, rows)
+        missed = by_main.route.rows.taken(np.array(by_main.missed_gaps, dtype=np.int64))
+        main_works = not np.isin(missed.row[missed.path == 0], skipped_by(course, branch)).any()
+        branch_works = branch.path not in by_branch.route.rows.path[by_branch.missed_gaps]
+        is_faster = main.time_by(by_branch, rows) < main.time_by(by_main, rows)
         return branch_works and (is_faster or not main_works), branch_works and main_works
 
     def _stretch(self, of: LapStretches, branches: tuple[Branch, ...], rows: Ints | None) -> Work:

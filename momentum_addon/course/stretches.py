@@ -1,20 +1,33 @@
 """The stretches of a lap that can be planned again by themselves."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Ints
 from ..track.ribbon.junctions import Branch
+from ..track.ribbon.settings import MAX_WIDTH
 from .jumps import spans_flown
 from .line import DrivingLine, best_line
-from .planning import SWING_APPROACH, Schedule
+from .planning import SWING_APPROACH, Schedule, with_thrust
 from .route import route_by, skipped_by
+from .track_course import TrackCourse
 
 LEAD = 400  # rows before a fork and after a merge in which a branch changes the line and the speed
+FUNNEL = 3e-4  # m that a line may be from the lap's, for the square of the spans from an end
+RUN_ON = 1000  # spans in which a car makes up nearly all of a difference in speed
 CLEAR = SWING_APPROACH + 40  # spans that a stretch's ends keep from a turn-off, a jump or a swing
+
+
+def are_near(course: TrackCourse, first: Branch, second: Branch) -> bool:
+    """Whether one forks so soon after the other's merge that they share a stretch."""
+    main = course.road.main
+    for before, after in ((first, second), (second, first)):
+        apart = main.row_at(after.fork.distance) - main.row_at(before.merge.distance)
+        if 0 < (apart % main.spans if main.closed else apart) < 2 * LEAD:
+            return True
+    return False
 
 
 class LapStretches:
@@ -23,10 +36,10 @@ class LapStretches:
     def __init__(self, lap: Schedule) -> None:
         self.lap, route = lap, lap.route
         tuning = route.course.tuning
-        busy = [(span, span) for span in route.turn_offs]
+        on_main = route.rows.path == 0
+        busy = arrays.runs(~on_main, route.closed)
         busy += [(swing.start, swing.stop) for swing in lap.swings]
         busy += [(g[0], g[0] + spans_flown(route, g, tuning.top_speed, tuning)) for g in route.gaps]
-        on_main = route.rows.path == 0
         plain = on_main.copy()
         for start, stop in busy:
             plain[route.around(np.arange(start - CLEAR, stop + CLEAR))] = False
@@ -63,19 +76,29 @@ class LapStretches:
         last = count - 1 if is_to_the_end else self._span_at[rows[-1]]
         return (first + np.arange((last - first) % count + 1)) % count
 
+    def time_by(self, way: Schedule, rows: Ints | None) -> float:
+        """Seconds for a stretch and the road after it, where a faster exit still gains."""
+        lap, spans = self.lap, self.spans(rows)
+        count = len(lap.route)
+        left = count - len(spans) if lap.route.closed else count - 1 - spans[-1]
+        following = (spans[-1] + 1 + np.arange(min(RUN_ON, left))) % count
+        if len(following) < 2:
+            return way.time
+        line = lap.line.excerpt(following, way.speeds[-1])
+        speeds = with_thrust([lap.limits[span] for span in following.tolist()], line)
+        return way.time + float((line.lengths / speeds).sum())
+
     def line_by(self, branches: Sequence[Branch], rows: Ints) -> DrivingLine:
-        """The best line along a stretch by other branches. It fades into the lap's at each end."""
+        """The best line along a stretch by other branches. It meets the lap's at each end."""
         lap, spans = self.lap, self.spans(rows)
         route = route_by(lap.route.course, branches, rows, lap.speeds[spans[0]])
-        line = best_line(route, ends=(lap.line.offsets[spans[:8]], lap.line.offsets[spans[-8:]]))
-        offsets = line.offsets.copy()
+        bounds = np.full((2, len(route)), [[-MAX_WIDTH], [MAX_WIDTH]])
         for way in (1, -1):
-            own, theirs = np.arange(len(offsets))[::way][:CLEAR], spans[::way][:CLEAR]
+            own, theirs = np.arange(len(route))[::way][:CLEAR], spans[::way][:CLEAR]
             # At the end of a sprint, the two may part sooner.
             shared = sum(
                 route.places[a] == lap.route.places[b] for a, b in zip(own, theirs, strict=False)
             )
-            share = 1 - arrays.smoothstep(np.arange(shared) / max(shared, 1))
-            own, theirs = own[:shared], theirs[:shared]
-            offsets[own] += share * (lap.line.offsets[theirs] - offsets[own])
-        return replace(line, offsets=offsets)
+            room = FUNNEL * np.arange(shared) ** 2
+            bounds[:, own[:shared]] = lap.line.offsets[theirs[:shared]] + (-room, room)
+        return best_line(route, bounds=bounds)

@@ -114,3 +114,16 @@ def test_a_bot_that_is_nose_to_a_wall_backs_away():
     while racer.time < 7:
         racer.step(bot.decide())
     assert (racer.respawns, racer.last_contact.distance > 150) == (0, True)
+
+
+@pytest.mark.parametrize("speed", [3.0, 20.0, 80.0])
+def test_a_bot_that_slides_tail_first_turns_round(speed):
+    course = course_of(track_of(circle(2000)))
+    racer = Racer(course, "", Start(0, 100.0, speed=speed))
+    body = racer.vehicle.body
+    body.forward, body.right = (tuple(-x for x in axis) for axis in (body.forward, body.right))
+    bot = Bot(racer, best_plan(course))
+    while racer.time < 8:
+        racer.step(bot.decide())
+    assert np.dot(racer.velocity, racer.forward) > 25
+    assert (racer.respawns, racer.wall_hits) == (0, 0)

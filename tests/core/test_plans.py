@@ -14,7 +14,7 @@ from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.curve.spline import Spline
 from momentum_addon.track.ribbon.settings import Section
 from support.driving import best_plan, course_of, finished_race
-from support.shapes import branch_beside, circle, named, ribbon_of, straight, track_of
+from support.shapes import branch_beside, circle, named, ribbon_of, straight, track_of, turtle
 
 
 def forked(main, *stretches, sections=(), first=0):
@@ -28,6 +28,7 @@ def forked(main, *stretches, sections=(), first=0):
 
 
 RING = circle(600)  # 3,770 m; a branch on the left is shorter
+SLALOM = [(70, 60), (70, -60)] * 6  # a detour then starts and ends in a bend
 COURSES = {
     "apart": lambda: forked(RING, (300, 700, -50), (2000, 2400, 50)),
     "close": lambda: forked(RING, (300, 700, -50), (760, 1100, 50), (1200, 1600, -50)),
@@ -35,6 +36,7 @@ COURSES = {
     "small": lambda: forked(circle(150), (100, 400, 45)),
     "overlapping": lambda: forked(RING, (300, 800, -50), (500, 1000, 50)),
     "sprint": lambda: forked(straight(2200), (100, 450, 45), (1800, 2150, -45)),
+    "twisty": lambda: forked(turtle(100, *SLALOM, 600, *SLALOM, 100), (1100, 1450, 45)),
     "circuit": lambda: forked(named("circuit-5km"), (900, 1300, 60), (3000, 3400, -60)),
 }
 
@@ -79,9 +81,8 @@ def test_a_lap_with_detours_is_as_good_as_one_planned_whole(name):
         p for each in course.plans.detours for p in each.waypoints[:200] + each.waypoints[-200:]
     ]
     ours, theirs = (dict(zip(p.route.places, p.limits, strict=True)) for p in (contrary, whole))
-    for place in {(p.path, p.row) for p in ends} & set(
-        ours
-    ):  # a kink where two lines meet would slow it
+    # A kink where two lines meet would slow it.
+    for place in {(p.path, p.row) for p in ends} & set(ours):
         assert min(ours[place], 110) == pytest.approx(min(theirs[place], 110), rel=0.1)
     assert lap_by(course, contrary) == pytest.approx(lap_by(course, whole), rel=0.01)
 

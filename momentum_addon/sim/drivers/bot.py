@@ -119,7 +119,9 @@ class Bot:
         turn = speed * bend + COURSE_GAIN * (wanted - course)
         pedal = PEDAL_GAIN * (limit - speed)
         if nx * fx + ny * fy + nz * fz < 0.3:  # spun: turn round before driving on
-            turn, pedal = -10 * dot(nose, (rx, ry, rz)) or 1.0, 0.0
+            if dot(vehicle.body.velocity, nose) < -1.0 and now >= self._reverse_until:
+                return Inputs(throttle=1.0)  # tail first, the steering works the other way
+            turn, pedal, self._moving_time = copysign(10.0, -dot(nose, (rx, ry, rz))), 0.0, now
         steer = turn / vehicle.tuning.turn_limit(speed)
         if abs(steer) > 1.0:
             if speed > SLOW and limit < inf and not hook:
