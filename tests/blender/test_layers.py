@@ -12,7 +12,7 @@ from support.scene import addon
 
 @pytest.fixture
 def curve(monkeypatch):
-    """With a canopy: the road again, as far above it as the `height` on the curve says."""
+    """With canopies: the road again, at each of the curve's `heights`. One of 0 is off."""
     layers, meshing = addon("blender.sync.stored_layers"), addon("track.layers.mesher.meshing")
 
     @dataclass(frozen=True)
@@ -31,15 +31,16 @@ def curve(monkeypatch):
                 yield replace(mesh, vertices=np.add(mesh.vertices, (0, 0, self.height)))
 
     def with_canopy(curve, read=layers.read_layers):
-        links = curve.momentum.layers[4].chunks
-        level = layers.LayerObjects(
-            curve, Canopy(curve["height"]), meshing.Detail.LOD0, "Canopy", links
+        canopies = (
+            layers.LayerObjects(curve, Canopy(height), lod0, "Canopy", stored.chunks, height > 0)
+            for height, stored in zip(curve["heights"], curve.momentum.layers[4:], strict=True)
         )
-        return [*read(curve), level]
+        return [*read(curve), *canopies]
 
-    curve = levels.l_track()
-    curve.momentum.layers.add()
-    curve["height"] = 10.0
+    curve, lod0 = levels.l_track(), meshing.Detail.LOD0
+    curve["heights"] = [10.0, 0.0]
+    for _ in curve["heights"]:
+        curve.momentum.layers.add()
     monkeypatch.setattr(layers, "read_layers", with_canopy)
     bpy.ops.momentum.rebuild()
     return curve
@@ -52,7 +53,7 @@ def canopy():
 def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
     for chunk in scene.chunks(curve):
         chunk.data.attributes.new("untouched", "INT", "POINT")
-    curve["height"] = 12.0
+    curve["heights"][0] = 12.0
     bpy.ops.momentum.rebuild()
     lifted = scene.triangles(canopy()).mean(axis=(0, 1))
     road = scene.triangles(scene.chunks(curve)).mean(axis=(0, 1))
@@ -63,8 +64,10 @@ def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
     assert list(bpy.data.objects) == [curve]
 
 
-def test_it_is_exported_with_the_levels_of_detail_that_it_has(curve, tmp_path):
-    count, source = len(canopy()), levels.save(tmp_path / "a.blend")
+@pytest.mark.parametrize(("second", "canopies"), [(0.0, 1), (20.0, 2)])
+def test_it_is_exported_with_the_levels_of_detail_that_it_has(curve, second, canopies, tmp_path):
+    curve["heights"][1] = second
+    count, source = canopies * len(canopy()), levels.save(tmp_path / "a.blend")
     (outcome,) = addon("blender.export.worker").export_file(source, tmp_path, "godot")
     assert not outcome.error
     names = {node["name"] for node in levels.glb_json(tmp_path / "0/Track.glb")["nodes"]}

@@ -88,6 +88,31 @@ def test_whole_numbers_may_have_a_point():
     assert plain == other
 
 
+def test_unknown_keys_are_ignored():
+    document = written(course_of(with_pipes()))
+    more = json.loads(json.dumps(document), object_hook=lambda entry: entry | {"later": 1})
+    plain, other = (Course.from_json(each).road.main for each in (document, more))
+    assert [d.facets and d.facets.first for d in other.decks] == [
+        d.facets and d.facets.first for d in plain.decks
+    ]
+
+
+@pytest.mark.parametrize("kind", VehicleKind)
+def test_an_input_that_is_not_a_number_is_at_rest(kind):
+    course = course_of(track_of(circle(250)), handling=kind)
+    races = Race(course), Race(course)
+    for _ in range(20):
+        races[0].step([Inputs(np.nan, np.nan, np.nan, pitch=np.nan)])
+        races[1].step([Inputs()])
+    assert races[0].racers[0].position == races[1].racers[0].position
+
+
+@pytest.mark.parametrize("inputs", [[], Inputs(), [Inputs(), Inputs()]])
+def test_a_step_with_the_wrong_number_of_inputs_says_so(inputs):
+    with pytest.raises(AssertionError, match="one Inputs for each player"):
+        Race(course_of(track_of(circle(60)))).step(inputs)
+
+
 def test_contrary_bots_find_their_detours_in_it():
     course = course_of(*LAYOUTS["branch"]())
     read = Course.from_json(written(course)).plans.plan(0.8, contrary=True)
@@ -105,6 +130,9 @@ def test_contrary_bots_find_their_detours_in_it():
         (lambda d: d | {"format": 2}, "format 2"),
         (lambda d: {key: d[key] for key in d if key != "plans"}, "export the track again"),
         (lambda d: d | {"car": {}}, "damaged.*mass"),
+        (lambda d: d | {"car": d["car"] | {"mass": 0}}, "damaged.*mass"),
+        (lambda d: d | {"car": d["car"] | {"handling": 0}}, "damaged"),
+        (lambda d: d | {"pads": [d["start"] | {"path": 5, "length": 8}]}, "damaged"),
         (lambda d: d | {"paths": [d["paths"][0] | {"width": [16]}]}, "damaged.*width"),
     ],
 )

@@ -320,6 +320,7 @@ def _laps():
 LAPS = {
     f"{vehicle} {name} {skill}": (vehicle, lap, skill)
     for name, lap in _laps()
-    for vehicle in VEHICLES[:4]
+    for vehicle in VEHICLES
+    if vehicle != "ON_FOOT"
     for skill in (1.0, 0.8)
 }

@@ -1,7 +1,9 @@
 """Gathers everything about one track that goes out, so that it no longer needs its scene."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, NamedTuple
 
 import bpy
@@ -74,9 +76,11 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         curve.make_local(clear_liboverride=True)
     track = tracks.rebuild(curve)
     chunks, levels = track.chunks(), stored_layers.read_layers(curve)
-    of_meshes = [level for level in levels if not level.layer.is_instanced]
+    off = {level.layer for level in levels if level.detail is Detail.LOD0 and not level.is_shown}
+    of_meshes = [level for level in levels if not (level.layer.is_instanced or level.layer in off)]
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))  # layers may share a name
     seen = {
-        level.layer: _pieces(level, level.layer.stretches(track, chunks), surfaces)
+        level.layer: _pieces(level, level.layer.stretches(track, chunks), numbers, surfaces)
         for level in of_meshes
         if level.detail is Detail.LOD0
     }
@@ -110,18 +114,17 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
 
 
 def _pieces(
-    level: stored_layers.LayerObjects, chunks: Sequence[Any], surfaces: Surfaces
+    level: stored_layers.LayerObjects,
+    chunks: Sequence[Any],
+    numbers: dict[str, Iterator[int]],
+    surfaces: Surfaces,
 ) -> list[LevelChunk]:
-    built = zip(chunks, level.objects(), strict=True)
-    pairs = [(chunk, obj) for chunk, obj in built if obj.data.polygons]  # a junction can empty one
-    return [
-        LevelChunk(
-            f"{level.layer.name}_{number:03}",
-            chunk,
-            surfaces.dress(units.mesh_to_metres(obj.data.copy()), obj),
-        )
-        for number, (chunk, obj) in enumerate(pairs, 1)
-    ]
+    name, pieces = level.layer.name, []
+    for chunk, obj in zip(chunks, level.objects(), strict=True):
+        if obj.data.polygons:  # a junction can empty one
+            mesh = surfaces.dress(units.mesh_to_metres(obj.data.copy()), obj)
+            pieces.append(LevelChunk(f"{name}_{next(numbers[name]):03}", chunk, mesh))
+    return pieces
 
 
 def _props(
@@ -136,12 +139,12 @@ def _props(
 
     found: dict[bpy.types.Object, list[PlacedMesh]] = {obj: [] for obj in kinds}
     meshes: dict[object, bpy.types.Mesh] = {}
-    count = 0
+    total = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
         owner = (instance.parent if instance.is_instance else obj).original
         if owner in kinds and obj.type == "MESH" and len(obj.data.polygons):
-            if (count := count + 1) > MAX_PROPS:
+            if (total := total + 1) > MAX_PROPS:
                 raise MomentumError(
                     f"Over {MAX_PROPS:,} objects stand along the track, the limit for an export; "
                     "raise a repeat's Spacing"

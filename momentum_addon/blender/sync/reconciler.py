@@ -54,8 +54,8 @@ def reconcile(
     Unless `may_create`, no datablock is made or removed, and in Edit Mode the levels of detail
     that are not seen wait.
     """
-    levels, chunks = stored_layers.read_layers(curve), track.chunks()
-    stretches = [level.layer.stretches(track, chunks) if level.is_shown else [] for level in levels]
+    levels = stored_layers.read_layers(curve)
+    stretches = _stretches_of(levels, track)
     origin = scene_matrix(curve).translation
     marker_objects.settle(curve, markers, track, units.to_metres(origin))
     shader_units.follow(bpy.context.scene)
@@ -74,6 +74,17 @@ def reconcile(
             if level is levels[0]:
                 reconciler.store_figures()
     store(curve.momentum.stats, unit=units.scene_unit())
+
+
+def _stretches_of(levels: list[LayerObjects], track: Track) -> list[Sequence[Keyed]]:
+    """What each level is to hold. A layer is laid out again only if it or the track has changed."""
+    memory, chunks = track_memory.of(levels[0].curve), track.chunks()
+    known = memory.stretches
+    memory.stretches = {
+        (track, layer): known.get((track, layer)) or layer.stretches(track, chunks)
+        for layer in {level.layer for level in levels if level.is_shown}
+    }
+    return [memory.stretches[track, level.layer] if level.is_shown else [] for level in levels]
 
 
 def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:

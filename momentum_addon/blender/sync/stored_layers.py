@@ -49,7 +49,7 @@ class LayerObjects(NamedTuple):
     detail: Detail
     label: str  # what its objects are named for
     links: Any  # to its objects, in order: a collection of `MomentumChunk`, or a `CarrierLink`
-    is_shown: bool = True  # if not, it has no objects, though it is still exported
+    is_shown: bool = True  # if not, it has no objects; a layer is exported if its LOD0 is shown
     source: bpy.types.Object | bpy.types.Collection | None = None  # of an instanced layer
 
     def objects(self) -> list[bpy.types.Object]:

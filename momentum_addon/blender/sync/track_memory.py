@@ -4,6 +4,7 @@ Undo and loading a file invalidate every reference to Blender's data, so none is
 known by `session_uid`, and results by their keys.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import bpy
@@ -13,6 +14,7 @@ from ...replay.recording import Recording
 from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.curve.locations import Relocation
+from ...track.layers.layer import Keyed, Layer
 
 # For an edit that renumbered points, the way back: undo then restores locations exactly, even
 # those whose points were deleted. Keyed by the two curves and the location.
@@ -23,6 +25,7 @@ History = dict[tuple[int, int, int, float], Relocation]
 class TrackMemory:
     memo: Memo = field(default_factory=Memo)
     figures: dict[str, tuple[float, ...]] = field(default_factory=dict)  # of each mesh, by key
+    stretches: dict[tuple[Track, Layer], Sequence[Keyed]] = field(default_factory=dict)
     history: History = field(default_factory=dict)
     key: object = None  # what `track` was built from
     track: Track | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from math import isnan
 from typing import NamedTuple
 
 from .vec import clamp
@@ -84,14 +85,18 @@ class Inputs(NamedTuple):
     pitch: float = 0.0  # -1 down to 1 up, for a flyer
 
     def limited(self) -> "Inputs":
-        """With each pedal and stick within its travel."""
+        """With each pedal and stick within its travel, and at rest if it is not a number."""
         return Inputs(
-            clamp(self.throttle, 0.0, 1.0),
-            clamp(self.brake, 0.0, 1.0),
-            clamp(self.steer, -1.0, 1.0),
+            _within(self.throttle, 0.0, 1.0),
+            _within(self.brake, 0.0, 1.0),
+            _within(self.steer, -1.0, 1.0),
             self.hook,
             self.respawn,
             self.left_air_brake,
             self.right_air_brake,
-            clamp(self.pitch, -1.0, 1.0),
+            _within(self.pitch, -1.0, 1.0),
         )
+
+
+def _within(value: float, low: float, high: float) -> float:
+    return 0.0 if isnan(value) else clamp(value, low, high)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..base.body import Pose
 from ..base.tuning import CAR_LENGTH, STEP, Inputs, VehicleKind
-from ..base.vec import Vec, add, cross, dot, scale
+from ..base.vec import ZERO, Vec, add, cross, dot, scale
 from ..road.course import Course
 from ..road.path import Path
 from ..road.sight import Anchor
@@ -73,7 +73,7 @@ class Racer:
 
     @property
     def velocity(self) -> Vec:
-        return self.vehicle.body.velocity
+        return ZERO if self.timing.sprint_over else self.vehicle.body.velocity
 
     @property
     def forward(self) -> Vec:

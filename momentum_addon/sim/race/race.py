@@ -42,8 +42,8 @@ class Race:
         grid, count = course.markers.grid, players + bots
         if min(players, bots) < 0 or not 0 < count <= len(grid):
             raise ValueError(f"A race takes 1 to {len(grid)} racers, not {players} and {bots} bots")
-        if laps < 0 or not 0 < skill <= 1:
-            raise ValueError("Laps must be 0 or more, and skill over 0 and at most 1")
+        if laps < 0 or laps % 1 or not 0 < skill <= 1:
+            raise ValueError("Laps must be a whole number, and skill over 0 and at most 1")
         if not course.plans and (bots or laps):
             raise ValueError("The course has no plans, which bots and a race need")
         self.course, self.players = course, players
@@ -80,7 +80,8 @@ class Race:
 
     def step(self, players: Sequence[Inputs] = ()) -> list[Event]:
         """Takes one `Inputs` for each player, and returns what happened in this 1/120 s."""
-        assert len(players) >= self.players, "A step takes one Inputs for each player"
+        assert len(players) == self.players, "A step takes a list of one Inputs for each player"
+        inputs = [each.limited() for each in players]
         self.time += STEP
         events: list[Event] = []
         if self.time < STEP / 2:
@@ -94,7 +95,7 @@ class Race:
             if racer.timing.sprint_over:
                 self._wait_at_finish(number)
             else:
-                racer.step(bot.decide() if bot else players[number].limited())
+                racer.step(bot.decide() if bot else inputs[number])
             if self.laps and racer.timing.laps >= self.laps and racer.finish_time is None:
                 overrun = racer.timing.elapsed if self.course.road.main.closed else 0.0
                 racer.finish(racer.time - overrun)

@@ -39,8 +39,9 @@ def read_course(document: Json) -> tuple[Road, Markers, list[list[Triangle]], Tu
             for anchor in document["anchors"]
         ]
         plans = _plans(document["plans"], paths)
-        return Road(paths, branches), _markers(document), blockers, _tuning(document["car"]), plans
-    except (LookupError, TypeError, ValueError) as error:
+        markers, tuning = _markers(document, paths), _tuning(document["car"])
+        return Road(paths, branches), markers, blockers, tuning, plans
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ValueError(f"The track JSON is damaged: {error!r}") from error
 
 
@@ -65,11 +66,15 @@ def _path(number: int, entry: Json) -> Path:
     for key in ("position", "forward", "up"):
         columns[key] = [_z_up(vector) for vector in entry[key]]
     decks = [
-        Deck(*_rows(deck["rows"]), Facets(**deck["facets"]) if "facets" in deck else None)
+        Deck(*_rows(deck["rows"]), _facets(deck["facets"]) if "facets" in deck else None)
         for deck in entry["profiles"]
     ]
     gaps = [(gap["from"], gap["to"]) for gap in entry["gaps"]]
     return Path(number, entry["closed"], PathRows(**columns), decks, gaps)
+
+
+def _facets(entry: Json) -> Facets:
+    return Facets(*(entry[key] for key in ("across", "first", "second", "smooth", "closed")))
 
 
 def _branch_end(entry: Json) -> BranchEnd:
@@ -77,11 +82,12 @@ def _branch_end(entry: Json) -> BranchEnd:
     return BranchEnd(int(entry["path"]), entry["distance"], links, parent_links)
 
 
-def _markers(document: Json) -> Markers:
+def _markers(document: Json, paths: list[Path]) -> Markers:
     pads = []
     for pad in document["pads"]:
         pose = Pose(_z_up(pad["position"]), _z_up(pad["forward"]), _z_up(pad["up"]))
-        pads.append(Pad(int(pad["path"]), pad["distance"], pose, pad["width"], pad["length"]))
+        path = paths[int(pad["path"])]
+        pads.append(Pad(path.number, pad["distance"], pose, pad["width"], pad["length"]))
     return Markers(
         start=document["start"]["distance"],
         finish=document["finish"]["distance"],
@@ -93,8 +99,11 @@ def _markers(document: Json) -> Markers:
 
 
 def _tuning(entry: Json) -> Tuning:
-    values = {field.name: entry[field.name] for field in fields(Tuning)}
-    return Tuning(**values | {"handling": VehicleKind[entry["handling"].upper()]})
+    names = [field.name for field in fields(Tuning) if field.name != "handling"]
+    values = {name: float(entry[name]) for name in names}
+    if not all(values[name] > 0 for name in ("mass", "top_speed", "reverse_speed")):
+        raise ValueError("the car's mass and speeds must be over 0")
+    return Tuning(handling=VehicleKind[entry["handling"].upper()], **values)
 
 
 def _plans(entry: Json, paths: list[Path]) -> Plans:

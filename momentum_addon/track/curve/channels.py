@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
@@ -107,9 +108,9 @@ class SplitTable:
     def taken(self, rows: Ints) -> Floats:
         numbers, within = self.locate(rows)
         table = np.empty((len(rows), self.part(0).shape[1]), order="F")
-        for number in set(numbers.tolist()):
-            own = numbers == number
-            table[own] = self.part(number)[within[own]]
+        starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
+        for start, stop in pairwise([*starts, len(rows)]):  # each run of rows in one part
+            table[start:stop] = self.part(numbers[start])[within[start:stop]]
         return table
 
 

@@ -67,7 +67,7 @@ class Block:
 
     def profile_at(self, span: int) -> ProfileBlend | None:
         """A span's profile blend, or None in a gap and past the end of an open path."""
-        return value_at(self.profiles, span, FLAT_ROAD)
+        return value_at(self.profiles, span, FLAT_ROAD) if self.profiles else FLAT_ROAD
 
     @cached_property
     def parts(self) -> list[BlockPart]:

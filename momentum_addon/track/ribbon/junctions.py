@@ -67,8 +67,9 @@ class _PathRange:
         return self.memo.one(key, lambda: self.path.excerpt(self.start, self.stop))
 
     def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
-        rows = self.rows
-        return self.memo.one((rows, points.tobytes()), lambda: rows.project(points))
+        rows = self.rows  # a new block may have left these as they were, so their content counts
+        key = self.memo.one((rows, "key"), lambda: hash(rows.table.tobytes("F")))
+        return self.memo.one((key, points.tobytes()), lambda: rows.project(points))
 
 
 _Ends = list[tuple[Junction, _PathRange]]  # the fork and the merge, each with its parent's deck
