@@ -21,6 +21,10 @@ def _check(track: Any) -> Any:
     return addon("analysis.checks.check").check_course(_course(track))
 
 
+def _racing_line(course: object) -> None:
+    addon("course.racing_line").predict(addon("course.strategy").Strategy(course, False).fastest())
+
+
 def run() -> Iterator[Result]:
     short, long = (
         addon("blender.sync.tracks").evaluate(scene.reference_curve(name))
@@ -29,7 +33,7 @@ def run() -> Iterator[Result]:
     seconds = timed(partial(_check, short), 5)
     yield Result("Check 5 km", seconds, "Its lap", _check(short).lap.time)
     yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
-    line = partial(addon("course.racing_line").racing_line, _course(short))
+    line = partial(_racing_line, _course(short))
     yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)
     if tum.FILES:
         yield _real_circuits()
