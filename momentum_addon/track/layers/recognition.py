@@ -90,15 +90,12 @@ def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: boo
     if _moved(saved, fresh).mean() <= 0.5:
         return False
     offsets = saved.vertices - fresh.vertices
-    if np.ptp(offsets, axis=0).max() < slack:
+    if is_edited or not is_turned or np.ptp(offsets, axis=0).max() < slack:
         return is_edited
-    if is_edited and fresh.error < SAME_PLACE:  # a straight has no error to be known by
-        return True
     # A mirror numbers the vertices anew, and puts them far away.
     places = np.column_stack([fresh.vertices, np.ones(len(offsets))])
     misfit = offsets - places @ np.linalg.lstsq(places, offsets, rcond=None)[0]
-    is_whole = np.abs(misfit).max() < slack or norm(offsets.mean(axis=0)) > FAR
-    return bool(is_whole and (is_edited or is_turned))
+    return bool(np.abs(misfit).max() < slack or norm(offsets.mean(axis=0)) > FAR)
 
 
 def _ring_edges(points: Floats, uvs: Floats, slack: float) -> Floats:
