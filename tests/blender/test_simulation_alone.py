@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import sys
 
 import pytest
 
@@ -37,7 +36,7 @@ def document(tmp_path_factory):
 
 def bare_python(script, *arguments):
     """-S leaves out site-packages, and -E whatever the environment adds."""
-    command = [sys.executable, "-S", "-E", "-B", "-c", script, *map(str, arguments)]
+    command = ["python3", "-S", "-E", "-B", "-c", script, *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 
