@@ -1,7 +1,7 @@
 """From splines, settings and sections to a track, refusing what cannot become one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -43,12 +43,7 @@ class Track:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        found = shape_findings(self.main)
-        for path in self.paths[1:]:
-            found += [
-                replace(finding, message=f"Spline {path.spline + 1}: {finding.message}")
-                for finding in shape_findings(path)
-            ]
+        found = (finding for path in self.paths for finding in shape_findings(path))
         return (*self.spline_findings, *found)
 
     def chunks(self) -> list[Chunk]:

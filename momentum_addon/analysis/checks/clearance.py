@@ -18,7 +18,8 @@ from ...track.placing import surface
 from ...track.profile.outline import FLAT_ROAD
 from ...track.profile.profiles import SLAB_THICKNESS
 from ...track.ribbon.ribbon import GAP, Ribbon
-from .places import finding, named
+from ...track.ribbon.shape_checks import named
+from .places import finding
 
 TRACT = 12  # spans tested together, on a road of ordinary width
 ACROSS = np.linspace(-1, 1, 13)

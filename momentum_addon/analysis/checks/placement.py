@@ -14,7 +14,8 @@ from ...sim.road.sight import Anchor
 from ...sim.vehicles.hook import MAST
 from ...track.placing import surface
 from ...track.ribbon.ribbon import Ribbon
-from .places import finding, named
+from ...track.ribbon.shape_checks import named
+from .places import finding
 
 ONE_OBSTACLE = 25  # rows
 VIEWPOINTS = 60  # places on each road from which an anchor is looked for

@@ -8,13 +8,9 @@ from ...common.arrays import Bools, Ints
 from ...common.findings import Finding, Severity, clusters
 from ...course.route import TrackRoute
 from ...track.ribbon.ribbon import Ribbon
-from ...track.ribbon.shape_checks import finding_at
+from ...track.ribbon.shape_checks import finding_at, with_its_spline
 
 MARGIN = 15  # spans round a flagged stretch; two whose margins touch are one
-
-
-def named(ribbon: Ribbon) -> str:
-    return f"Spline {ribbon.spline + 1}"
 
 
 def finding(
@@ -27,8 +23,7 @@ def finding(
 ) -> Finding:
     """At a row of a ribbon. `{at}` in the message stands for the distance."""
     ribbon, row = place
-    prefix = f"{named(ribbon)}: " if ribbon.number else ""
-    return finding_at(ribbon, row, severity, code, prefix + message, value, limit)
+    return with_its_spline(ribbon, finding_at(ribbon, row, severity, code, message, value, limit))
 
 
 def stretches(route: TrackRoute, flagged: Bools) -> Iterator[Ints]:

@@ -1,6 +1,7 @@
 """What the author should know about a ribbon's shape."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,17 @@ LONG_INVERSION = 150.0  # m; the top of a loop is shorter
 
 
 def shape_findings(ribbon: Ribbon) -> list[Finding]:
-    return sorted([*_corners(ribbon), *_inversions(ribbon)], key=lambda found: found.distance)
+    in_order = sorted([*_corners(ribbon), *_inversions(ribbon)], key=lambda found: found.distance)
+    return [with_its_spline(ribbon, found) for found in in_order]
+
+
+def named(ribbon: Ribbon) -> str:
+    return f"Spline {ribbon.spline + 1}"
+
+
+def with_its_spline(ribbon: Ribbon, found: Finding) -> Finding:
+    """Off the main line, a message starts with the spline that it is about."""
+    return replace(found, message=f"{named(ribbon)}: {found.message}") if ribbon.number else found
 
 
 def finding_at(
