@@ -6,7 +6,8 @@ import pytest
 
 from support import audit, scene
 from support.levels import save
-from support.random_user import RING, run
+from support.random_user import RING
+from support.refusals import run
 
 
 @pytest.fixture

@@ -1,0 +1,117 @@
+"""Which refusals a user may meet, and a tally of how often each operator succeeds."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+import bpy
+
+from support import scene
+from support.audit import tracks
+from support.scene import addon
+
+
+class Refusal(NamedTuple):
+    words: str  # a pattern
+    is_due: Callable | None = None  # given the active track; without one, it happens now and then
+
+
+def _has_no_section(curve):
+    return not 0 <= curve.momentum.active_section < len(curve.momentum.sections)
+
+
+def _has_no_run(curve):
+    return not addon("blender.sync.track_memory").of(curve).last_run
+
+
+def _selected_points(curve):
+    return len(addon("blender.edit.sections").selected_points(curve))
+
+
+def cannot_be_built(curve):
+    """Returns why, or None."""
+    try:
+        scene.fresh_track(curve)
+    except addon("common.findings").MomentumError as refusal:
+        return str(refusal)
+    return None
+
+
+NO_SECTION = [Refusal("Select a section", _has_no_section)]
+# Any other refusal is a failure, unless it is the reason why the track cannot be built.
+REFUSALS = {
+    "momentum.add_section": [
+        Refusal("Select two or more", lambda curve: _selected_points(curve) < 2),
+        Refusal("has no road"),
+    ],
+    "momentum.split": [Refusal("Select one or more", lambda curve: not _selected_points(curve))],
+    "momentum.color_section": NO_SECTION,
+    "momentum.move_section": NO_SECTION,
+    "momentum.remove_section": NO_SECTION,
+    "momentum.remove_repeat": [
+        Refusal("Select a repeat", lambda curve: not curve.momentum.repeats)
+    ],
+    "momentum.remove_stage": [
+        Refusal("has no Neon Stage", lambda _: not bpy.context.scene.momentum.stage.is_on)
+    ],
+    "momentum.close_track": [
+        Refusal("is closed", lambda curve: all(s.use_cyclic_u for s in curve.data.splines)),
+        Refusal("only to a Bezier", lambda curve: curve.data.splines[0].type != "BEZIER"),
+        Refusal("steeper than"),
+    ],
+    "momentum.smooth_corner": [Refusal("opens only")],
+    "momentum.bake_run": [
+        Refusal("has not been driven", _has_no_run),
+        Refusal("no best lap", lambda curve: not curve.momentum.record.sectors),
+    ],
+}
+
+
+class Tally:
+    """Presses buttons, and tells a refusal that was due from one that was not."""
+
+    def __init__(self):
+        self.tries, self.successes = Counter(), Counter()
+
+    def run(self, operator, **options):
+        """Calls an operator as a button does, with an undo step."""
+        return self.attempt(
+            operator.idname_py(), lambda: "FINISHED" in operator("EXEC_DEFAULT", True, **options)
+        )
+
+    def attempt(self, name, action):
+        try:
+            result = action()
+        except (RuntimeError, addon("common.findings").MomentumError) as error:
+            if _was_due(name, str(error)):
+                return None
+            result = None
+        self.tries[name] += 1
+        self.successes[name] += bool(result)
+        return result
+
+    def assert_fair(self):
+        """Of the tries that could have succeeded, a third did. Two are too few to tell."""
+        poor = {
+            name: f"{self.successes[name]} of {tries}"
+            for name, tries in self.tries.items()
+            if tries > 2 and self.successes[name] < tries / 3
+        }
+        assert not poor, f"Seldom succeeds: {poor}"
+
+
+def run(operator, **options):
+    """Calls an operator as a button does, with an undo step. It must succeed."""
+    assert Tally().run(operator, **options), f"{operator.idname_py()} did nothing"
+
+
+def _was_due(name, message):
+    assert "Traceback" not in message, message
+    if any((why := cannot_be_built(curve)) and why in message for curve in tracks()):
+        return True
+    curve = addon("blender.sync.tracks").active_track(bpy.context)
+    for words, is_due in REFUSALS.get(name, ()):
+        if re.search(words, message) and (is_due is None or is_due(curve)):
+            return is_due is not None
+    raise AssertionError(f"Unexpected refusal by {name}: {message}")
