@@ -9,7 +9,7 @@ import pytest
 from mathutils import Vector
 
 from support import scene
-from support.bots import bot_for
+from support.bots import driven, keys_of
 from support.scene import addon, make_track, point_curve
 
 RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi, 8, endpoint=False)]
@@ -17,11 +17,6 @@ RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi,
 
 def course_of(curve):
     return addon("blender.course.courses").read_course(bpy.context.scene, curve)
-
-
-def keys_of(curve):
-    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    return addon("blender.course.keys").lap_keys(inputs)
 
 
 def add_scenery(location, size):
@@ -90,18 +85,9 @@ def test_scenery_hides_an_anchor_and_cuts_the_rope(road):
 
 def drive_laps(curve, laps, skill):
     """As a session does, with a bot at the player's controls."""
-    course, races, records = (
-        course_of(curve),
-        addon("replay.recording"),
-        addon("blender.drive.records"),
-    )
-    race = races.RecordedRace(course, races.Setup())
-    playback = addon("replay.playback").Playback(race, [bot_for(race.racers[0], skill)])
-    while len(playback.laps) < laps:
-        playback.advance(0.25)
-    keys = keys_of(curve)
-    for lap in playback.laps:
-        records.enter(curve, lap, keys)
+    race, done = driven(curve, laps, skill)
+    for lap in done:
+        addon("blender.drive.records").enter(curve, lap, keys_of(curve))
     addon("blender.sync.track_memory").of(curve).last_run = race.recording
     return race
 

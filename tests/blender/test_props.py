@@ -8,6 +8,7 @@ import pytest
 from mathutils import Vector
 
 from support import levels, scene
+from support.bots import keys_of
 from support.scene import addon, make_track, point_curve
 
 
@@ -60,8 +61,7 @@ def test_a_spring_joins_the_selection_and_survives_losing_an_end(road):
 
 def test_moving_a_prop_outdates_a_best_lap_and_renaming_does_not(road):
     def key():
-        inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, road)
-        return addon("blender.course.keys").lap_keys(inputs).track
+        return keys_of(road).track
 
     bare, ball = key(), add("BALL", 50)
     placed = key()

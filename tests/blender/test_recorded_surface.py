@@ -19,14 +19,6 @@ UNIT = 1e-4  # m in one stored step
 NEAR = 1e-3  # m
 
 
-def add_spline(obj, data):
-    spline = obj.data.splines.new("BEZIER")
-    spline.use_cyclic_u = data.pop("cyclic")
-    spline.bezier_points.add(len(data["co"]) - 1)
-    for key, values in data.items():
-        spline.bezier_points.foreach_set(key, values.ravel())
-
-
 def at_points(curve, indices, operator, spline=0, **arguments):
     scene.select_points(curve, *indices, spline=spline)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -71,8 +63,10 @@ def kitchen_sink():
     tilt, radius = [0.0] * len(nodes), [1.0] * len(nodes)
     tilt[4], tilt[8], radius[6], radius[12] = 12.0, -20.0, 1.3, 0.8
     curve = scene.empty_curve("Everything")
-    add_spline(curve, bezier(*nodes, tilt=tilt, radius=radius))
-    add_spline(curve, bezier((0, 40, 0, -15), (50, 200, 6, 0), (0, 360, 0, 15), radius=[0.8] * 3))
+    scene.add_spline(curve, bezier(*nodes, tilt=tilt, radius=radius))
+    scene.add_spline(
+        curve, bezier((0, 40, 0, -15), (50, 200, 6, 0), (0, 360, 0, 15), radius=[0.8] * 3)
+    )
     curve.location = (30, -20, 5)
     scene.make_track(curve)
     add_section(curve, 3, 5, "HALF_PIPE")

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from support import handiwork, scene, stored
+from support.bots import keys_of
 
 FOLDER = Path(__file__).with_name("stored")
 FILES = sorted(FOLDER.glob("version-*.blend"))
@@ -129,8 +130,7 @@ def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
 @pytest.mark.parametrize("name", WORKED_ON)
 def test_a_drive_finds_the_stored_lap_current(name):
     curve, records = open_stored(name, "nothing"), scene.addon("blender.drive.records")
-    inputs = scene.addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    assert records.what_differs(curve, scene.addon("blender.course.keys").lap_keys(inputs)) is None
+    assert records.what_differs(curve, keys_of(curve)) is None
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,14 @@ from momentum_addon.track.curve.channels import Channel, SplitTable
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.placing import Location, frames_at, location_near
-from momentum_addon.track.profile.profiles import Profile, ProfileKind, custom_profile
+from momentum_addon.track.profile.profiles import custom_profile
 from momentum_addon.track.ribbon.blocks import CODE_VERSION
 from momentum_addon.track.ribbon.rows import Rows
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section, TrackSettings
 from support.shapes import (
+    CAGE,
+    HALF_PIPE,
+    TUBE,
     assert_same_mesh,
     branch_beside,
     circle,
@@ -34,9 +37,6 @@ from support.shapes import (
     track_of,
 )
 
-HALF_PIPE, TUBE, CAGE = (
-    Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
-)
 # What the mesher makes of `every_feature`, by code version. Add a line; never change one.
 MESHES = {1: "c177bc1b7891506e"}
 

@@ -11,10 +11,13 @@ from momentum_addon.common.findings import MomentumError
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.profile.outline import Surface
-from momentum_addon.track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
+from momentum_addon.track.profile.profiles import FLAT, custom_profile
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support.reference import degrees_between, distance_to_triangles, lean
 from support.shapes import (
+    CAGE,
+    HALF_PIPE,
+    TUBE,
     assert_same_mesh,
     branch_beside,
     circle,
@@ -25,9 +28,6 @@ from support.shapes import (
     track_of,
 )
 
-HALF_PIPE, TUBE, CAGE = (
-    Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
-)
 GUTTER_POINTS = [(-4, 2, 0), (-3, 0, 0), (3, 0, 0), (4, 2, 0)]
 GUTTER = custom_profile(poly(GUTTER_POINTS))
 ANGLE = np.linspace(-np.pi, np.pi, 41)

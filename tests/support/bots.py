@@ -1,4 +1,6 @@
-"""A bot for a racer, inside Blender."""
+"""Bots inside Blender, and the laps that they drive."""
+
+import bpy
 
 from support.scene import addon
 
@@ -7,3 +9,20 @@ def bot_for(racer, skill=1.0):
     """A function that gives its inputs for each step."""
     addon("common.work").to_the_end(addon("course.strategy").bake_plans(racer.course))
     return addon("sim.drivers.kinds").make_bot(racer, racer.course.plans.plan(skill), []).decide
+
+
+def keys_of(curve):
+    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    return addon("blender.course.keys").lap_keys(inputs)
+
+
+def driven(curve, laps=1, skill=1.0):
+    """A free drive with a bot at the player's controls: the race, and its laps."""
+    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    races = addon("replay.recording")
+    race = races.RecordedRace(course, races.Setup())
+    playback = addon("replay.playback").Playback(race, [bot_for(race.racers[0], skill)])
+    while len(playback.laps) < laps:
+        playback.advance(0.25)
+        assert race.time < 120 * laps
+    return race, playback.laps

@@ -36,7 +36,10 @@ def empty_curve(name="Track"):
 
 
 def reference_curve(name):
-    obj, data = empty_curve(name), reference.load(name)
+    return add_spline(empty_curve(name), reference.load(name))
+
+
+def add_spline(obj, data):
     spline = obj.data.splines.new("BEZIER")
     spline.use_cyclic_u = data.pop("cyclic")
     spline.bezier_points.add(len(data["co"]) - 1)

@@ -6,8 +6,13 @@ import numpy as np
 
 from momentum_addon.track.build import build_track
 from momentum_addon.track.curve.spline import Spline, from_segments, polyline
+from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import TrackSettings
 from support import reference
+
+HALF_PIPE, TUBE, CAGE = (
+    Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
+)
 
 
 def named(name):

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
 from support import scene, stored  # noqa: E402
-from support.bots import bot_for  # noqa: E402
+from support.bots import driven, keys_of  # noqa: E402
 from support.scene import addon  # noqa: E402
 
 NAME = f"version-{addon('blender.properties.track').DATA_VERSION}"
@@ -47,17 +47,8 @@ def vary(group):
 
 
 def store_a_lap(curve):
-    races, records = addon("replay.recording"), addon("blender.drive.records")
-    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    race = races.RecordedRace(course, races.Setup())
-    bot = bot_for(race.racers[0])
-    playback = addon("replay.playback").Playback(race, [bot])
-    while not playback.laps:
-        playback.advance(0.25)
-    keys = addon("blender.course.keys").lap_keys(
-        addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    )
-    records.enter(curve, playback.laps[0], keys)
+    _, (lap,) = driven(curve)
+    addon("blender.drive.records").enter(curve, lap, keys_of(curve))
 
 
 def plain():

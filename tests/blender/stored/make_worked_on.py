@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
 from support import handiwork, scene  # noqa: E402
-from support.bots import bot_for  # noqa: E402
+from support.bots import driven, keys_of  # noqa: E402
 from support.scene import addon  # noqa: E402
 
 PROPS = ("BALL", "BOX", "PLANE", "WRECKING_BALL", "BANNER", "DUMMY", "POOL")
@@ -75,16 +75,9 @@ def add_surroundings(curve, size, props):
 def store_a_lap(curve):
     """As a session does, with a bot at the player's controls."""
     bpy.ops.momentum.rebuild()
-    races, records = addon("replay.recording"), addon("blender.drive.records")
-    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    race = races.RecordedRace(course, races.Setup())
-    playback = addon("replay.playback").Playback(race, [bot_for(race.racers[0], 0.9)])
-    while not playback.laps:
-        playback.advance(0.25)
-        assert race.time < 120
-    lap = playback.laps[0]
-    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    assert records.enter(curve, lap, addon("blender.course.keys").lap_keys(inputs))
+    records = addon("blender.drive.records")
+    _, (lap,) = driven(curve, skill=0.9)
+    assert records.enter(curve, lap, keys_of(curve))
     assert records.outdated_by(bpy.context.scene, curve) is None
     poses = lap.ghost.poses
     return {"splits": lap.splits, "poses": len(poses), "every_20th": poses[::20].round(4).tolist()}
