@@ -15,6 +15,11 @@ from . import units
 _flushed: dict[int, list[bytes]] = {}  # by session_uid
 
 
+def is_curve(obj: bpy.types.Object) -> bool:
+    """Whether an object is of a type that can be a track."""
+    return bool(obj.type == "CURVE")
+
+
 def world_matrix(obj: bpy.types.Object) -> Matrix:
     """The matrix from the object's own space to the world, in metres."""
     return units.to_metres(scene_matrix(obj))

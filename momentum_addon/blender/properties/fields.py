@@ -1,5 +1,6 @@
 """Shorthand for declaring settings, and for keeping them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -15,6 +16,12 @@ from bpy.props import (
 EnumItems = tuple[tuple[str, str, str, int], ...]
 # For each step of the way to an object that a library override must swap for its own.
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+_is_set = bpy.types.bpy_struct.is_property_set  # twice as quick as looking it up on each object
+
+
+def with_settings(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Those that have `momentum`. Reading it from the others would add it to them."""
+    return [obj for obj in objects if _is_set(obj, "momentum")]
 
 
 def _changed(group: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:

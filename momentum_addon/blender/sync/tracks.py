@@ -1,5 +1,6 @@
 """Tracks in a scene: finding, making, rebuilding and removing them."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import bpy
@@ -9,8 +10,8 @@ from ...common.findings import MomentumError
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
-from ..base.curves import new_curve, read_splines, scene_matrix
-from ..properties.fields import pin, store
+from ..base.curves import is_curve, new_curve, read_splines, scene_matrix
+from ..properties.fields import pin, store, with_settings
 from ..properties.track import DATA_VERSION
 from . import (
     locations,
@@ -26,10 +27,7 @@ from . import (
 
 def is_track(obj: bpy.types.Object | None) -> bool:
     return bool(
-        obj
-        and obj.type == "CURVE"
-        and obj.is_property_set("momentum")
-        and obj.momentum.data_version
+        obj and is_curve(obj) and obj.is_property_set("momentum") and obj.momentum.data_version
     )
 
 
@@ -39,8 +37,12 @@ def is_linked(curve: bpy.types.Object) -> bool:
 
 
 def scene_tracks(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    curves = (obj for obj in scene.objects if obj.type == "CURVE")
-    return sorted(filter(is_track, curves), key=lambda obj: obj.name_full)
+    return tracks_in(scene.objects)
+
+
+def tracks_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    found = filter(is_track, with_settings(objects))
+    return sorted(found, key=lambda obj: obj.name_full)
 
 
 def track_behind(obj: bpy.types.Object | None) -> bpy.types.Object | None:
