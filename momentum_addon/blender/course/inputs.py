@@ -51,7 +51,7 @@ def _inputs(
 ) -> CourseInputs:
     origin = world_matrix(curve).translation.copy()
     places = [
-        (marker_objects.kind_of(obj), obj.momentum.thing.track == curve, world_matrix(obj))
+        (marker_objects.kind_of(obj), marker_objects.track_of(obj) == curve, world_matrix(obj))
         for obj in marker_objects.markers_in(scene.objects)
     ]
     spacing, tuning = curve.momentum.checkpoint_spacing, scene.momentum.car.tuning()

@@ -93,7 +93,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     for obj in marker_objects.markers_in(scene.objects):
         kind = marker_objects.kind_of(obj)
-        if obj.momentum.thing.track == curve or (
+        if marker_objects.track_of(obj) == curve or (
             kind == "ANCHOR"
             and can_be_hooked(course, world_matrix(obj).translation - Vector(origin))
         ):

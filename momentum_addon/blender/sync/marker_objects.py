@@ -28,6 +28,10 @@ def kind_of(obj: bpy.types.Object) -> str:
     return obj.momentum.thing.kind if obj.is_property_set("momentum") else "NONE"
 
 
+def track_of(marker: bpy.types.Object) -> bpy.types.Object | None:
+    return marker.momentum.thing.track
+
+
 def markers_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     return [obj for obj in objects if _is_set(obj, "momentum") and kind_of(obj) != "NONE"]
 
