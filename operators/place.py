@@ -1,12 +1,12 @@
 """Putting markers and props on the track."""
 
 import bpy
-from bpy.props import EnumProperty, FloatVectorProperty
+from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 
 from ..momentum_addon.blender.edit import picking, place_objects, views
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.props import adding, reading
-from ..momentum_addon.blender.sync import marker_objects, tracks
+from ..momentum_addon.blender.sync import marker_lists, marker_objects, tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import EditsInObjectMode, InObjectMode, allowed
 
@@ -68,6 +68,27 @@ class MOMENTUM_OT_place(EditsInObjectMode, bpy.types.Operator):
     def cancel(self, context: bpy.types.Context) -> None:
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()
+
+
+class MOMENTUM_OT_follow(InObjectMode, bpy.types.Operator):
+    """Keep the active marker with its stretch of this track"""
+
+    bl_idname = "momentum.follow"
+    bl_label = "Follow Track"
+    bl_options = {"INTERNAL", "UNDO"}
+
+    track: StringProperty(options={"HIDDEN"})  # the curve's full name, or nothing
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.active_object
+        is_marker = obj and obj.is_editable and marker_lists.kind_of(obj) != "NONE"
+        return super().poll(context) and allowed(cls, is_marker, "Select a marker")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curves = {curve.name_full: curve for curve in tracks.scene_tracks(context.scene)}
+        marker_lists.set_track(context.active_object, curves.get(self.track))
+        return {"FINISHED"}
 
 
 class MOMENTUM_OT_edit_checkpoints(EditsInObjectMode, bpy.types.Operator):

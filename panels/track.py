@@ -132,7 +132,24 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
         draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")
         row.operator("momentum.edit_checkpoints", text="", icon="GREASEPENCIL")
         if obj and marker_objects.kind_of(obj) != "NONE":
-            column.prop(obj.momentum.thing, "track", text="Follows")
+            followed, split = marker_objects.track_of(obj), column.split(factor=0.4)
+            name = split.row()
+            name.alignment = "RIGHT"
+            name.label(text="Follows")
+            text = followed.name if followed else "No Track"
+            split.menu("MOMENTUM_MT_follow", text=text, icon="CURVE_DATA", translate=False)
+
+
+class MOMENTUM_MT_follow(bpy.types.Menu):
+    """Keep this object with its stretch of this track"""
+
+    bl_label = "Follows"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for curve in tracks.scene_tracks(context.scene):
+            button = self.layout.operator("momentum.follow", text=curve.name, translate=False)
+            button.track = curve.name_full
+        self.layout.operator("momentum.follow", text="No Track").track = ""
 
 
 class MOMENTUM_PT_repeats(TrackPanel, bpy.types.Panel):

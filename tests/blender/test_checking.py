@@ -128,7 +128,7 @@ def test_a_mesh_on_the_road_is_found_and_ground_under_it_is_not():
         ("objects['Rock'].data.vertices[0].co *= 0.5", True),
         ("objects['Rock'].hide_set(True)", True),
         ("objects['Anchor'].parent.location.x += 1", True),
-        ("objects['Boost Pad'].momentum.thing.track = None", True),
+        ("objects['Boost Pad'].momentum.thing.follows = ''", True),
         ("bpy.context.scene.momentum.car.grip = 5", True),
     ],
 )

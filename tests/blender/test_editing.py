@@ -296,9 +296,8 @@ def test_a_track_survives_renaming_saving_and_appending(dressed, tmp_path):
     curve = bpy.data.objects["Renamed"]
     assert np.array_equal(gap_ends(curve), ends)
     assert scene.road_is_current(curve)
-    assert len([obj for obj in bpy.context.scene.objects if obj.type == "MESH"]) == len(
-        chunks(curve)
-    )
+    markers = addon("blender.sync.marker_lists").markers_of(curve)
+    assert markers and set(bpy.context.scene.objects) == {curve, *chunks(curve), *markers}
 
 
 def test_a_thing_keeps_its_place_through_undos_that_it_followed():

@@ -2,12 +2,17 @@
 
 import bpy
 
+from support.scene import addon
+
 REBUILT = {"layers", "stats", "problems", "error", "coats", "carrier", "data_version", "rna_type"}
+REBUILT |= {"identity", "markers", "follows"}
 
 
 def walk(group, path):
     for name in set(group.bl_rna.properties.keys()) - REBUILT:
         value = getattr(group, name)
+        if name == "track" or (name == "placed_on" and group.controls):  # a marker's, by identity
+            value = addon("blender.sync.marker_lists").track_of(group.id_data)
         if isinstance(value, bpy.types.PropertyGroup):
             yield from walk(value, f"{path}.{name}")
         elif group.bl_rna.properties[name].type == "COLLECTION":

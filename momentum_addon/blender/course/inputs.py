@@ -50,8 +50,9 @@ def _inputs(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, markers: Markers
 ) -> CourseInputs:
     origin = world_matrix(curve).translation.copy()
+    own = set(marker_objects.markers_of(curve))
     places = [
-        (marker_objects.kind_of(obj), marker_objects.track_of(obj) == curve, world_matrix(obj))
+        (marker_objects.kind_of(obj), obj in own, world_matrix(obj))
         for obj in marker_objects.markers_in(scene.objects)
     ]
     spacing, tuning = curve.momentum.checkpoint_spacing, scene.momentum.car.tuning()

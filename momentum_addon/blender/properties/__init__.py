@@ -28,7 +28,7 @@ def classes_of(*modules: ModuleType) -> list[type]:
     ]
 
 
-classes = classes_of(built, look, check, export, race, track_items, props, track, car, scene)
+classes = classes_of(look, check, export, race, track_items, built, props, track, car, scene)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

@@ -77,6 +77,8 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     splits: CollectionProperty(type=track_items.MomentumLocation)
     repeats: CollectionProperty(type=track_items.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())
+    identity: StringProperty()  # by which its markers know it
+    markers: CollectionProperty(type=built.MomentumLink, override=OVERRIDABLE)
     controls: CollectionProperty(type=track_items.MomentumControls)
 
     record: PointerProperty(type=MomentumRecord)

@@ -155,9 +155,10 @@ class MomentumMarker(bpy.types.PropertyGroup):
     kind: choice(
         "Kind", "Choose what this object is in a race", (("NONE", "None", "", 0), *MARKER_KINDS)
     )
+    follows: StringProperty()  # the identity of its track
     track: link(
         "Track",
-        "Keep this object with its stretch of this track",
+        "Give this object to a track. The next rebuild lists it there, and empties this",
         bpy.types.Object,
         override=OVERRIDABLE,
         poll=_is_other_curve,
@@ -168,4 +169,5 @@ class MomentumMarker(bpy.types.PropertyGroup):
     height: FloatProperty()
     placed: FloatVectorProperty()  # its last position; if it is elsewhere, the user moved it
     unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
+    # Up to data version 2, the track that `mark` is on.
     placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)

@@ -159,8 +159,6 @@ def _clear_away_deleted() -> None:
         if curve and curve.users_collection:
             generated = [obj for obj in generated if not obj.users]  # deleted, and since replaced
         else:
-            for obj in marker_objects.markers_of(curve) if curve else ():
-                obj.momentum.thing.track = obj.momentum.thing.placed_on = None
             # Only the list is kept, since redo can bring the road back without the curve.
             track_memory.by_track[uid] = track_memory.TrackMemory(
                 generated=track_memory.by_track[uid].generated

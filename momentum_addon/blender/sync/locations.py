@@ -43,9 +43,9 @@ class CurveEdit:
         """Where a stored location is on the edited curve."""
         return self.relocations.get(location) or Relocation(location.spline, parameter_of(location))
 
-    def ends(self, section: bpy.types.PropertyGroup) -> tuple[Relocation, Relocation]:
-        """A section's start and end, which change places if the direction was switched."""
-        start, end = self.locate(section.start), self.locate(section.end)
+    def ends(self, stretch: bpy.types.PropertyGroup) -> tuple[Relocation, Relocation]:
+        """A stretch's start and end, which change places if the direction was switched."""
+        start, end = self.locate(stretch.start), self.locate(stretch.end)
         return (end, start) if start.reversed else (start, end)
 
     def walls(self, section: bpy.types.PropertyGroup) -> tuple[float, float]:
@@ -57,8 +57,13 @@ class CurveEdit:
         """Whether a marker's location counts along the same control points as its track's do.
         Undo may have restored a marker and not its track, or the reverse."""
         stored = marker.momentum.thing
-        agrees = curve.override_library or stored.controls == _key_of(self.before)
-        return bool(stored.placed_on == curve and agrees)
+        is_new = stored.track and stored.track != stored.placed_on
+        return bool(not is_new and (curve.override_library or stored.controls == self.key))
+
+    @property
+    def key(self) -> str:
+        """Of the control points that stored locations count along."""
+        return _key_of(self.before)
 
 
 AS_STORED = CurveEdit()  # for where the stored locations are known to be up to date
@@ -83,10 +88,20 @@ def _point_and_share(parameter: float) -> tuple[int, float]:
 
 
 def own_locations(curve: bpy.types.Object) -> list[StoredLocation]:
-    """The locations of a track's sections and splits."""
+    """The locations of a track's sections, splits and held chunks."""
     stored = curve.momentum
     ends = [end for section in stored.sections for end in (section.start, section.end)]
-    return [*ends, *stored.splits]
+    return [*ends, *stored.splits, *_held_ends(curve)]
+
+
+def held_links(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
+    """The links to those of a track's objects that hold on to their stretch of road."""
+    layers = (layer for layer in curve.momentum.layers if layer.has_holds)
+    return [link for layer in layers for link in layer.chunks if link.is_held]
+
+
+def _held_ends(curve: bpy.types.Object) -> list[StoredLocation]:
+    return [end for link in held_links(curve) for end in (link.start, link.end)]
 
 
 def unedited(curve: bpy.types.Object) -> CurveEdit:
@@ -134,13 +149,17 @@ def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: C
         set_location(section.end, end.spline, end.parameter)
         if start.reversed or end.reversed:
             section.wall_left, section.wall_right = walls
+    for link in held_links(curve) if edit.relocations else ():
+        for location, moved in zip((link.start, link.end), edit.ends(link), strict=True):
+            set_location(location, moved.spline, moved.parameter)
     for split in curve.momentum.splits if edit.relocations else ():
         set_location(split, *edit.locate(split)[:2])
     for obj in () if curve.override_library else markers:
         stored = obj.momentum.thing
-        if stored.controls != _key_of(edit.before):
-            stored.placed_on = None
-        elif found := edit.relocations.get(stored.mark):
+        if not edit.is_located(obj, curve):
+            store(stored, controls="")
+            continue
+        if found := edit.relocations.get(stored.mark):
             set_location(stored.mark, found.spline, found.parameter)
             stored.lateral *= -1 if found.reversed else 1
         store(stored, controls=_key_of(edit.after))

@@ -1,7 +1,6 @@
 """Start lines, checkpoints, boost pads and anchors: ordinary objects that keep to their road."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 import bpy
 import numpy as np
@@ -17,28 +16,12 @@ from ..look.marker_meshes import GATE_WIDTH, beacon, marker_mesh
 from ..properties.track_items import MARKER_KINDS
 from . import locations, track_memory
 from .locations import CurveEdit
+from .marker_lists import kind_of, markers_in, markers_of, track_of
+
+__all__ = ["kind_of", "markers_in", "markers_of", "track_of"]
 
 GATES = ("START", "CHECKPOINT")
 MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
-_is_set = bpy.types.bpy_struct.is_property_set  # twice as quick as looking it up on each object
-
-
-def kind_of(obj: bpy.types.Object) -> str:
-    # Reading `momentum` would add it to every object in the file.
-    return obj.momentum.thing.kind if obj.is_property_set("momentum") else "NONE"
-
-
-def track_of(marker: bpy.types.Object) -> bpy.types.Object | None:
-    return marker.momentum.thing.track
-
-
-def markers_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    return [obj for obj in objects if _is_set(obj, "momentum") and kind_of(obj) != "NONE"]
-
-
-def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    found = (obj for obj in markers_in(bpy.data.objects) if obj.momentum.thing.track == curve)
-    return [obj for obj in found if obj.users_collection]
 
 
 def add_marker(
@@ -79,7 +62,7 @@ def settle(
             location = _nearest_location(obj, matrix.translation - origin, track)
             locations.set_location(stored.mark, location.spline, location.parameter)
             stored.lateral, stored.height = location.lateral, location.height
-            stored.placed_on, stored.placed = curve, units.to_scene(matrix.translation)
+            stored.controls, stored.placed = edit.key, units.to_scene(matrix.translation)
             moved.append(stored.mark)
         found.append(location)
     locations.store_positions(curve, moved, track)
@@ -144,7 +127,8 @@ def _read_markers(
 ) -> Markers:
     origin = world_matrix(curve).translation
     markers = sorted(markers_in(scene.objects), key=lambda obj: obj.name_full)
-    own = {obj: world_matrix(obj) for obj in markers if obj.momentum.thing.track == curve}
+    following = set(markers_of(curve))
+    own = {obj: world_matrix(obj) for obj in markers if obj in following}
     own_locations = [
         _kept_location(obj, matrix, curve, edit)
         or _nearest_location(obj, matrix.translation - origin, track)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from uuid import uuid4
 
 import bpy
 import numpy as np
@@ -15,6 +16,7 @@ from ..properties.fields import pin, store, with_settings
 from ..properties.track import DATA_VERSION
 from . import (
     locations,
+    marker_lists,
     marker_objects,
     migrations,
     ownership,
@@ -50,7 +52,7 @@ def track_behind(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     if obj is None or is_track(obj):
         return obj
     curve = (
-        obj.momentum.thing.track
+        marker_objects.track_of(obj)
         if marker_objects.kind_of(obj) != "NONE"
         else ownership.owner_of(obj)
     )
@@ -110,7 +112,10 @@ def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Track
         migrations.migrate(curve, track, edit)
     if is_track(curve):
         locations.store_edit(curve, markers, edit)
-    placed = [obj.momentum.thing.mark for obj in markers if obj.momentum.thing.placed_on == curve]
+    if not is_linked(curve) and marker_lists.curves_with(curve.momentum.identity)[:1] != [curve]:
+        curve.momentum.identity = uuid4().hex
+    marker_lists.store_list(curve, markers)
+    placed = [obj.momentum.thing.mark for obj in markers if obj.momentum.thing.controls]
     locations.store_positions(curve, locations.own_locations(curve) + placed, track)
     return track
 

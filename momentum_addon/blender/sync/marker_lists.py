@@ -1,0 +1,95 @@
+"""Which track each marker follows.
+
+Blender copies and appends an object with all that it points to. So a track lists its markers, and
+they come along, while a marker holds only its track's `identity`, and is copied alone.
+"""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+
+from ...common.arrays import norm
+from ...track.build import Track
+from ..base.curves import is_curve, world_matrix
+from ..properties.fields import store, with_settings
+
+
+def kind_of(obj: bpy.types.Object) -> str:
+    # Reading `momentum` would add it to every object in the file.
+    return obj.momentum.thing.kind if obj.is_property_set("momentum") else "NONE"
+
+
+def markers_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    return [obj for obj in with_settings(objects) if obj.momentum.thing.kind != "NONE"]
+
+
+def curves_with(identity: str) -> list[bpy.types.Object]:
+    """The curves that have an identity: the original, then its copies until they get their own."""
+    curves = filter(is_curve, with_settings(bpy.data.objects)) if identity else ()
+    found = (curve for curve in curves if curve.momentum.identity == identity)
+    return sorted(found, key=lambda curve: (not curve.library, curve.session_uid))
+
+
+def listed_by(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    return [link.object for link in curve.momentum.markers if link.object]
+
+
+def track_of(marker: bpy.types.Object) -> bpy.types.Object | None:
+    stored = marker.momentum.thing
+    return stored.track or _chosen(marker, curves_with(stored.follows))
+
+
+def _chosen(marker: bpy.types.Object, curves: list[bpy.types.Object]) -> bpy.types.Object | None:
+    if len(curves) < 2:
+        return next(iter(curves), None)
+    return min(curves, key=lambda curve: (marker not in listed_by(curve), not curve.users_scene))
+
+
+def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    """Those that follow a track and have not been deleted."""
+    markers, identity = markers_in(bpy.data.objects), curve.momentum.identity
+    if not markers:
+        return []
+    curves, found = curves_with(identity), []
+    for obj in markers:
+        stored = obj.momentum.thing
+        track = stored.track or (stored.follows == identity and _chosen(obj, curves))
+        if track == curve:
+            found.append(obj)
+    homes = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
+    placed = {obj for home in homes for obj in home.objects} if found else ()
+    return [obj for obj in found if obj in placed]
+
+
+def set_track(marker: bpy.types.Object, curve: bpy.types.Object | None) -> None:
+    """Makes a marker follow another track, or none, from where it is now."""
+    store(marker.momentum.thing, track=curve, follows="", controls="")
+    marker.update_tag()
+
+
+def store_list(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> None:
+    """Lists a track's markers on it, and takes away their pointers to it."""
+    stored = curve.momentum
+    for obj in markers:
+        if obj.is_editable and stored.identity:
+            store(obj.momentum.thing, follows=stored.identity, track=None, placed_on=None)
+    if not curve.override_library and [link.object for link in stored.markers] != markers:
+        stored.markers.clear()
+        for obj in markers:
+            stored.markers.add().object = obj
+
+
+def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object]:
+    """Takes in the markers that stand on a track's road and whose own track is not in the file,
+    such as one pasted from another. Returns them."""
+    known = {obj.momentum.identity for obj in with_settings(bpy.data.objects)}
+    found = []
+    for obj in markers_in(bpy.context.scene.objects):
+        if obj.momentum.thing.follows not in known and obj.is_editable:
+            offset = world_matrix(obj).translation - world_matrix(curve).translation
+            point = np.array([offset], dtype=np.float64)
+            if any(norm(path.project(point)[2])[0] < track.settings.width for path in track.paths):
+                set_track(obj, curve)
+                found.append(obj)
+    return found
