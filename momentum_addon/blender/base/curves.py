@@ -4,14 +4,17 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
+from ...track.curve.corners import SAME_PLACE
 from ...track.curve.locations import ControlPoints
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline, polyline
 from . import units
 
+PATIENCE, MAX_SETTLING = 15, 1000  # recalculations; nearly every handle is still after ten
+NUDGE = 4e-8  # of a handle's length
 _flushed: dict[int, list[bytes]] = {}  # by session_uid
 
 
@@ -162,6 +165,28 @@ def add_spline(curve: bpy.types.Curve, spline: Spline) -> None:
     aligned = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items[
         "ALIGNED"
     ]
-    types = np.where(spline.is_smooth, aligned.value, 0).astype(np.int32)
+    # Aligning to a handle of no length would collapse the other.
+    reach = np.minimum(*(norm(h - spline.points) for h in (spline.handles_in, spline.handles_out)))
+    types = np.where(spline.is_smooth & (reach > SAME_PLACE), aligned.value, 0).astype(np.int32)
     for side in ("handle_left_type", "handle_right_type"):
         points.foreach_set(side, types)
+    settle(target)
+
+
+def settle(spline: bpy.types.Spline) -> None:
+    """Has Blender recalculate a spline's handles until they stop moving.
+
+    It does so on every edit, even a cancelled one, and its rounding would move the whole road.
+    """
+    points, sides = spline.bezier_points, ("handle_left", "handle_right")
+    for turn in range(1, MAX_SETTLING if points else 0):
+        before = np.hstack([column(points, side, 3) for side in sides])
+        points[0].handle_left_type = points[0].handle_left_type
+        after = np.hstack([column(points, side, 3) for side in sides])
+        restless = (after != before).any(axis=1)
+        if not restless.any():
+            break
+        if turn % PATIENCE == 0:  # some swing between two roundings for ever, unless nudged
+            right = after[:, 3:]
+            right[restless] += NUDGE * turn * (right - column(points, "co", 3))[restless]
+            points.foreach_set("handle_right", right.astype(np.float32).ravel())

@@ -21,6 +21,7 @@ from ..base.curves import (
     read_controls,
     read_splines,
     require_free_points,
+    settle,
     to_track_space,
     world_matrix,
 )
@@ -106,6 +107,7 @@ def set_length(curve: bpy.types.Object, length: float) -> None:
             places = column(points, name, 3 if is_bezier else 4)
             places[:, :3] = middle + (places[:, :3] - middle) * factor
             points.foreach_set(name, places.astype(np.float32).ravel())
+        settle(spline)
     curve.data.update_tag()
 
 
@@ -168,3 +170,4 @@ def _write(spline: bpy.types.Spline, before: Draft, after: Draft, to_local: Floa
         columns["co"] = np.column_stack([columns["co"], [kept[was]["weight"] for was in source]])
     for name, found in columns.items():
         points.foreach_set(name, found.astype(np.float32).ravel())
+    settle(spline)

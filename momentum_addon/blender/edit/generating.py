@@ -13,7 +13,7 @@ from ...layouts.generator import extending, ready
 from ...layouts.generator.generating import Design, GeneratorSettings, generate, headroom_for
 from ...layouts.generator.templates import SizeChooser
 from ...track.curve.spline import SHARP, Spline
-from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
+from ..base.curves import from_track_space, read_splines, require_free_points, settle, world_matrix
 from ..sync import marker_objects, tracks
 from . import sections
 
@@ -110,6 +110,7 @@ def _add_points(curve: bpy.types.Object, number: int, added: Spline, closes: boo
     for point, values in zip(points[count:], new.tolist(), strict=True):
         _set_point(point, values)
     target.use_cyclic_u = closes
+    settle(target)
 
 
 def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
