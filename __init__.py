@@ -10,11 +10,12 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender import properties
     from .momentum_addon.blender.check import check_overlay, checks
     from .momentum_addon.blender.course import scenery
+    from .momentum_addon.blender.drive import leftovers, records
     from .momentum_addon.blender.edit import overlay
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import live
 
-    watchers = (live, scenery, checks, overlay, check_overlay)
+    watchers = (live, scenery, records, leftovers, checks, overlay, check_overlay)
     return properties, preferences, operators, panels, *watchers, cli
 
 

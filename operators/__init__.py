@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..momentum_addon.blender.drive import records, session
+from ..momentum_addon.blender.drive import session
 from ..momentum_addon.blender.properties import classes_of
 from . import (
     add,
@@ -31,5 +31,4 @@ def register() -> None:
 
 def unregister() -> None:
     session.stop()
-    records.cancel_review()
     _unregister_classes()

@@ -78,6 +78,8 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
             return {"CANCELLED"}
         if session.is_orphaned:
             self.report({"WARNING"}, "The drive ended, because its track or viewport is gone")
+        elif event.type == "TIMER" and session.has_lost_its_road:
+            self.report({"WARNING"}, "The drive ended, because its road has moved or changed")
         elif event.type != "ESC":
             try:
                 session.handle(event)

@@ -1,10 +1,10 @@
-"""Baking runs, and clearing the best lap."""
+"""Baking runs, and deleting a lap."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ..momentum_addon.blender.base import undo
-from ..momentum_addon.blender.drive import baking, records
+from ..momentum_addon.blender.drive import baking, records, setups
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.course.markers import GRID_SIZE
 from .polls import EditsTrack, NeedsTrack, in_object_mode
@@ -66,12 +66,13 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         scene, curve = context.scene, tracks.required_track(context)
+        setups.update_road(curve)
         if self.source == "GHOST":
             run = baking.best_lap_run(scene, curve)
         elif self.source == "BOT":
             run = baking.bots_run(scene, curve, self.cars, self.laps)
         else:
-            run = baking.last_run(curve)
+            run = baking.last_run(scene, curve)
         camera, last_frame, copied = baking.bake(scene, curve, run, self.view)
         if self.hide_props and copied:
             baking.hide(copied)
@@ -82,12 +83,29 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
 
 
 class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):
-    """Forget this track's best lap, its sector times and its ghost"""
+    """Delete this lap, with its sector times and its ghost. The track's other laps stay"""
 
     bl_idname = "momentum.clear_record"
-    bl_label = "Clear Best Lap"
+    bl_label = "Delete Lap"
+    bl_options = {"UNDO"}
 
+    lap: IntProperty(
+        name="Lap",
+        description="Delete this lap, counted from 0 for the oldest; -1 is the one shown as best",
+        default=-1,
+        min=-1,
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_confirm(self, event, confirm_text="Delete")
+
+    @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
-        records.clear(tracks.required_track(context))
+        scene, curve = context.scene, tracks.required_track(context)
+        if self.lap >= 0:
+            records.delete(curve, self.lap)
+        elif records.laps_of(curve):
+            records.delete(curve, records.best_number(scene, curve))
         undo.include_object_data()
         return {"FINISHED"}

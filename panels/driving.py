@@ -33,15 +33,17 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, curve = self.layout, tracks.required_track(context)
-        sectors = curve.momentum.record.sectors
-        if not sectors:
+        laps = records.laps_of(curve)
+        if not laps:
             layout.label(text="No lap driven yet")
             return
-        row = layout.row()
-        row.label(text=records.clock(sectors[-1].split), icon="TIME")
-        row.operator("momentum.clear_record", text="", icon="X", emboss=False)
-        if changed := records.last_outdated_by(context.scene, curve):
-            paragraph(layout, context, f"Out of date: the {changed} has changed", "ERROR")
+        # Until they have been compared, or while they cannot be, nothing is said of any.
+        differences = records.last_differences(context.scene, curve) or [()] * len(laps)
+        best = records.nearest(differences)
+        sectors = laps[best].sectors
+        _lap_row(layout, best, records.clock(sectors[-1].split), "TIME")
+        if changed := differences[best]:
+            paragraph(layout, context, f"Out of date. Changed: {', '.join(changed)}", "ERROR")
         splits = [0.0, *(sector.split for sector in sectors)]
         readouts(
             layout,
@@ -50,6 +52,20 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
                 for n, sector in enumerate(sectors[:SECTORS_SHOWN], 1)
             ),
         )
+        if len(laps) > 1:
+            header, body = layout.panel("momentum_other_laps")
+            header.label(text=f"Other Versions ({len(laps) - 1})")
+            column = body and body.column(align=True)
+            for number in reversed(range(len(laps))) if column else ():
+                if number != best:
+                    time = records.clock(laps[number].sectors[-1].split)
+                    _lap_row(column, number, f"{time}  {', '.join(differences[number])}")
+
+
+def _lap_row(layout: bpy.types.UILayout, number: int, words: str, icon: str = "NONE") -> None:
+    row = layout.row()
+    row.label(text=words, icon=icon)
+    row.operator("momentum.clear_record", text="", icon="X", emboss=False).lap = number
 
 
 class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):

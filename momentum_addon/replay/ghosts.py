@@ -1,7 +1,5 @@
 """A lap kept as poses. Unlike a replay, it still plays after the track or the tuning changes."""
 
-import zlib
-from base64 import b64decode, b64encode
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +8,11 @@ from ..common.arrays import Floats
 from ..sim.base.body import Pose
 from ..sim.base.tuning import STEP
 from ..sim.race.actors import Actor, between
+from .packing import pack, unpack
+from .sketches import Motion
+
+# Raise it when the same inputs give another lap. Laps under earlier rules are kept beside the new.
+RULES_VERSION = 1
 
 INTERVAL = 1 / 20  # s between poses
 MAX_POSES = round(30 * 60 / INTERVAL)
@@ -33,15 +36,17 @@ class Ghost:
         before, after = (Pose._make(map(tuple, pose)) for pose in pair.tolist())
         return between(before, after, share if np.abs(pair[1] - pair[0]).max() < JUMP else 0.0)
 
+    def moved(self, motion: Motion) -> "Ghost":
+        poses = self.poses.reshape(-1, 3, 3) @ motion.turn.T
+        poses[:, 0] += motion.shift
+        return Ghost(poses.reshape(-1, 9))
+
     def encode(self) -> str:
-        """Base64 of zlib of little-endian int32 differences, a column at a time."""
-        steps = np.diff(np.round(self.poses * UNITS), axis=0, prepend=0).astype("<i4")
-        return b64encode(zlib.compress(steps.T.tobytes())).decode()
+        return pack(self.poses * UNITS)
 
     @staticmethod
     def decode(text: str) -> "Ghost":
-        steps = np.frombuffer(zlib.decompress(b64decode(text)), "<i4").reshape(9, -1).T
-        return Ghost(steps.cumsum(axis=0) / UNITS)
+        return Ghost(unpack(text, 9) / UNITS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import pytest
 from mathutils import Vector
 
 from support import scene
-from support.bots import driven, keys_of
+from support.bots import best_of, driven, keys_of, outdated_by
 from support.scene import addon, make_track, point_curve
 
 RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi, 8, endpoint=False)]
@@ -97,7 +97,7 @@ def test_the_best_lap_and_its_ghost_are_kept_in_the_file(ring, tmp_path):
     drive_laps(ring, 1, 0.5)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    record = addon("blender.drive.records").best_lap(bpy.data.objects["Track"])
+    record = best_of(bpy.data.objects["Track"]).lap
     assert record.time == pytest.approx(best, abs=1e-4)
     assert record.ghost.duration == pytest.approx(best, abs=0.06)
 
@@ -116,8 +116,8 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
     drive_laps(ring, 1, 1.0)
     exec(change, {"bpy": bpy, "curve": ring})
     bpy.ops.momentum.rebuild()
-    assert addon("blender.drive.records").outdated_by(bpy.context.scene, ring) == outdated
-    assert ring.momentum.record.sectors
+    assert outdated_by(ring) == outdated
+    assert ring.momentum.record.laps[0].sectors
 
 
 @pytest.mark.parametrize(
@@ -137,46 +137,32 @@ def test_a_record_is_marked_out_of_date_by_what_a_car_would_notice(ring, change,
 def test_a_record_is_marked_out_of_date_by_a_change_of_scenery(road, change, outdated):
     add_scenery((30, 0, 0), (4, 4, 4))
     drive_laps(road, 1, 1.0)
-    outdated_by = addon("blender.drive.records").outdated_by
-    assert outdated_by(bpy.context.scene, road) is None
+    assert outdated_by(road) is None
     exec(change, {"bpy": bpy, "curve": road, "rock": bpy.context.active_object})
-    assert outdated_by(bpy.context.scene, road) == outdated
-
-
-def test_a_slower_lap_replaces_the_best_only_once_the_scenery_has_changed(road):
-    add_scenery((30, 0, 0), (4, 4, 4))
-    drive_laps(road, 1, 1.0)
-    road.momentum.record.sectors[-1].split = 1.0
-    for kept in (True, False):
-        drive_laps(road, 1, 1.0)
-        assert (road.momentum.record.sectors[-1].split == 1) == kept
-        bpy.context.active_object.location.z += 1
+    assert outdated_by(road) == outdated
 
 
 def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
-    markers, outdated_by = (
-        addon("blender.sync.marker_objects"),
-        addon("blender.drive.records").outdated_by,
-    )
+    markers = addon("blender.sync.marker_objects")
     bpy.data.batch_remove(markers.beacon().objects)
     anchor = markers.add_marker("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
     assert anchor.instance_collection.objects, "a beacon that was deleted is made again"
     drive_laps(road, 1, 1.0)
-    assert outdated_by(bpy.context.scene, road) is None
+    assert outdated_by(road) is None
     anchor.location.z += 1
-    assert outdated_by(bpy.context.scene, road) == "track"
+    assert outdated_by(road) == "track"
 
 
 def test_a_panel_learns_after_a_moment_that_a_record_is_out_of_date(road):
     records, current = addon("blender.drive.records"), bpy.context.scene
     drive_laps(road, 1, 1.0)
-    for grip, before, after in ((5, None, "car"), (4, "car", None)):
+    for grip, before, after in ((5, None, [("car",)]), (4, [("car",)], [()])):
         current.momentum.car.grip = grip
-        assert records.last_outdated_by(current, road) == before
+        assert records.last_differences(current, road) == before
         assert bpy.app.timers.is_registered(records.review)
         records.cancel_review()
         records.review()  # timers do not run in the background
-        assert records.last_outdated_by(current, road) == after
+        assert records.last_differences(current, road) == after
 
 
 def course_of_every_kind():
@@ -206,7 +192,8 @@ def course_of_every_kind():
 def test_the_keys_of_laps_are_those_that_users_have_saved():
     """Release 0.1.0 computed these. If they change, every user's best lap goes out of date."""
     released = ("920092b235818bab4693197ae75d6ba4", "71857576257465c7", "cf817701e8b1fb9b")
-    assert keys_of(course_of_every_kind()) == released
+    keys = keys_of(course_of_every_kind())
+    assert (keys.track_key, keys.tuning, keys.scenery_key) == released
 
 
 @pytest.mark.parametrize(

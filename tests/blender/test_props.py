@@ -61,7 +61,7 @@ def test_a_spring_joins_the_selection_and_survives_losing_an_end(road):
 
 def test_moving_a_prop_outdates_a_best_lap_and_renaming_does_not(road):
     def key():
-        return keys_of(road).track
+        return keys_of(road).fittings.encode()
 
     bare, ball = key(), add("BALL", 50)
     placed = key()

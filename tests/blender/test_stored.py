@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from support import handiwork, scene, stored
-from support.bots import keys_of
+from support.bots import best_of, outdated_by
 
 FOLDER = Path(__file__).with_name("stored")
 FILES = sorted(FOLDER.glob("version-*.blend"))
@@ -33,7 +33,7 @@ def test_every_stored_value_comes_back_and_the_track_builds(path):
     assert all(
         (bpy.data.objects[name].location - was).length < 0.01 for name, was in places.items()
     )
-    best = scene.addon("blender.drive.records").best_lap(curve)
+    best = best_of(curve).lap
     assert best.ghost.duration == pytest.approx(best.time, abs=0.06)
 
 
@@ -62,7 +62,7 @@ def differing_from_default(group):
 
 def test_between_them_the_files_use_every_stored_setting():
     found = []
-    for path in FILES:
+    for path in (*FILES, FOLDER / "worked-on.blend"):  # whose lap gets sketches as it opens
         bpy.ops.wm.open_mainfile(filepath=str(path))
         for block in (bpy.context.scene, *bpy.data.objects):
             found += differing_from_default(block.momentum)
@@ -119,9 +119,9 @@ def test_what_the_user_did_to_chunks_is_still_there(name, then):
 @pytest.mark.parametrize("then", AFTER_OPENING)
 @pytest.mark.parametrize("name", WORKED_ON)
 def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
-    curve, records = open_stored(name, then), scene.addon("blender.drive.records")
-    assert records.outdated_by(bpy.context.scene, curve) is None
-    best, saved = records.best_lap(curve), expected(name)["lap"]
+    curve = open_stored(name, then)
+    assert outdated_by(curve) is None
+    best, saved = best_of(curve).lap, expected(name)["lap"]
     assert best.splits == pytest.approx(saved["splits"], abs=1e-4)
     assert len(best.ghost.poses) == saved["poses"]
     assert np.abs(best.ghost.poses[::20] - saved["every_20th"]).max() < 1e-3
@@ -129,8 +129,7 @@ def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
 
 @pytest.mark.parametrize("name", WORKED_ON)
 def test_a_drive_finds_the_stored_lap_current(name):
-    curve, records = open_stored(name, "nothing"), scene.addon("blender.drive.records")
-    assert records.what_differs(curve, keys_of(curve)) is None
+    assert best_of(open_stored(name, "nothing")).is_current
 
 
 @pytest.mark.parametrize(
@@ -149,7 +148,7 @@ def test_a_change_still_outdates_the_stored_lap(change, outdated):
     exec(change)
     scene.run_timers()
     rebuild()
-    assert scene.addon("blender.drive.records").outdated_by(bpy.context.scene, curve) == outdated
+    assert outdated_by(curve) == outdated
 
 
 @pytest.mark.parametrize("then", ["a pause", "a rebuild"])

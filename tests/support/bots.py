@@ -13,7 +13,18 @@ def bot_for(racer, skill=1.0):
 
 def keys_of(curve):
     inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    return addon("blender.course.keys").lap_keys(inputs)
+    return addon("blender.course.keys").lap_keys(bpy.context.scene, inputs)
+
+
+def best_of(curve):
+    return addon("blender.drive.records").best_lap(curve, keys_of(curve))
+
+
+def outdated_by(curve):
+    """What the panel says has changed since the best lap, or None."""
+    records = addon("blender.drive.records")
+    differences = records.differences_of(bpy.context.scene, curve)
+    return ", ".join(differences[records.nearest(differences)]) or None
 
 
 def driven(curve, laps=1, skill=1.0):

@@ -1,5 +1,7 @@
 import pytest
 
+from support.window import Window
+
 STATE = """
 view = space.region_3d
 lens = [space.lens, space.clip_start, space.clip_end, view.view_distance, view.view_perspective]
@@ -9,6 +11,7 @@ poses = [[o.name, o.matrix_world.translation, o.select_get()] for o in bpy.data.
 [scene.census(), view.view_location, view.view_rotation, lens, look, poses]
 """
 IDLE = "Session.current is None"
+LAPS = "len(addon('blender.drive.records').laps_of(bpy.data.objects['Circuit']))"
 
 
 def neon_pixels(image):
@@ -151,7 +154,7 @@ def test_the_best_lap_panel_follows_an_edit_by_itself(window):
         records, current = addon('blender.drive.records'), bpy.context.scene
         ghosts, inputs = addon('replay.ghosts'), addon('blender.course.inputs')
         lap = ghosts.LapRecord((30.0,), ghosts.Ghost(np.zeros((2, 9))))
-        keys = addon('blender.course.keys').lap_keys(inputs.read_inputs(current, curve))
+        keys = addon('blender.course.keys').lap_keys(current, inputs.read_inputs(current, curve))
         records.enter(curve, lap, keys)
         panel = bpy.types.MOMENTUM_PT_record
         bpy.utils.unregister_class(panel)
@@ -159,7 +162,102 @@ def test_the_best_lap_panel_follows_an_edit_by_itself(window):
         bpy.utils.register_class(panel)
         sidebar.tag_redraw()
     """)
-    window.wait_for("list(records._answers.values()) == [None]")
+    window.wait_for("list(records._answers.values()) == [[()]]")
     window("curve.momentum.width += 2\nNone")
-    window.wait_for("list(records._answers.values()) == ['track']")
+    window.wait_for("list(records._answers.values()) == [[('track',)]]")
     window.screenshot("best-lap-out-of-date")
+    window("""
+        from support.bots import keys_of
+        def enter(seconds):
+            records.enter(curve, ghosts.LapRecord((seconds,), lap.ghost), keys_of(curve))
+        enter(31.5)
+        current.momentum.car.mass += 1
+        enter(33.25)
+    """)
+    window.wait_for("list(records._answers.values()) == [[('track', 'car'), ('car',), ()]]")
+    window.screenshot("best-laps")
+    for answer, left in (("Escape", 3), ("Return", 2)):
+        window("bpy.ops.momentum.clear_record('INVOKE_DEFAULT', True, lap=0)")
+        window.screenshot("delete-lap")
+        window.keys(answer)
+        assert window(LAPS) == left
+
+
+def add_a_ball(window):
+    window("""
+        bpy.data.batch_remove([i for i in bpy.data.images if i.source == 'VIEWER'])  # never saved
+        bpy.ops.momentum.add_prop(kind='BALL')
+        bpy.context.view_layer.objects.active = curve
+        bpy.ops.ed.undo_push()
+    """)
+
+
+def drive_a_lap(window):
+    window("""
+        from support.bots import bot_for
+        session.playback._drivers[0] = bot_for(racer)
+        while not session.playback.laps: session.playback.advance(0.5)
+        None
+    """)
+    window.wait_for("session.stored_a_record")
+
+
+def test_a_save_during_a_drive_holds_none_of_it_and_a_new_lap_asks_to_be_saved(window, tmp_path):
+    add_a_ball(window)
+    before, path = window(STATE), str(tmp_path / "a.blend")
+    start(window)
+    window(f"""
+        def save(): bpy.ops.wm.save_as_mainfile(filepath={path!r})
+        bpy.app.timers.register(save)
+    """)
+    window.wait_for("bpy.data.filepath and not bpy.data.is_dirty")
+    window.xdotool("keydown", "w")
+    window.wait_for("racer.vehicle.speed > 10")
+    window.xdotool("keyup", "w")
+    assert neon_pixels(window.screenshot("after-a-save")) > 1000
+    drive_a_lap(window)
+    assert window("[bpy.data.is_dirty, Session.current is session]") == [True, True]
+    window.keys("Escape")
+    assert window(STATE) == before
+    window.keys("ctrl+z", "ctrl+z")
+    assert [window(STATE), window(LAPS)] == [before, 1]
+    window(f"""
+        def load(): bpy.ops.wm.open_mainfile(filepath={path!r})
+        bpy.app.timers.register(load)
+    """)
+    window.wait_for(f"{LAPS} == 0")
+    assert window(STATE) == before
+
+
+def test_a_session_that_was_quit_during_a_drive_is_recovered_without_it(window, tmp_path):
+    add_a_ball(window)
+    before = window(STATE)
+    window(f"bpy.context.preferences.filepaths.temporary_directory = {str(tmp_path)!r}\nNone")
+    quitter = Window(tmp_path / "quitter")
+    try:
+        window(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'a.blend')!r})")
+        quitter(f"""
+            bpy.context.preferences.filepaths.temporary_directory = {str(tmp_path)!r}
+            def load(): bpy.ops.wm.open_mainfile(filepath={str(tmp_path / "a.blend")!r})
+            bpy.app.timers.register(load)
+        """)
+        quitter.wait_for("bpy.data.filepath")
+        quitter("Session = addon('blender.drive.session').Session\nNone")
+        start(quitter)
+        drive_a_lap(quitter)
+        quitter("""
+            def leave(): bpy.ops.wm.quit_blender()
+            bpy.app.timers.register(leave, first_interval=0.5)
+        """)
+        assert quitter._blender.wait(quitter.patience) == 0
+    finally:
+        quitter.close()
+    assert "Traceback" not in quitter.log
+    window("""
+        def recover(): bpy.ops.wm.recover_last_session()
+        bpy.app.timers.register(recover)
+    """)
+    window.wait_for(LAPS)
+    window.screenshot("recovered")
+    assert window(STATE) == before
+    assert not window("bpy.data.objects['Ball'].hide_get()")

@@ -1,79 +1,149 @@
-"""The keys that tell whether a saved lap was driven on today's course.
+"""What tells whether a saved lap was driven on today's course.
 
-Users' files hold them, so the numbers and the spelling here must never change.
+Users' files hold these sketches, so their labels and their points must never change.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
-from hashlib import blake2b
+from itertools import pairwise
+from math import ceil, log2
 from typing import NamedTuple
 
+import bpy
 import numpy as np
 
+from ...common.arrays import Floats
 from ...props.model import Props
-from ...sim.base.tuning import Tuning, VehicleKind
+from ...replay.ghosts import RULES_VERSION
+from ...replay.sketches import Sketch
+from ...sim.base.body import Pose
+from ...sim.base.vec import WORLD_UP, Vec
+from ...sim.drivers.racer import MAX_AIR_TIME
 from ...sim.road.markers import Markers
 from ...track.build import Track
+from ...track.ribbon.ribbon import GAP, Ribbon
+from . import hashes, scenery
 from .inputs import CourseInputs
-from .scenery import centimetres
 
-GAP_NUMBER = 0  # among those of `ProfileKind`
-ROW_STRIDE = 7
+SPACING = 7.31  # m between places on the road, at most; odd, so that no round length is a boundary
+BY_ROW = 0.01  # scales a distance that snaps to a row, so that one row more is within tolerance
+REACH = 1000.0  # m from the road; beyond any flight and rope of most cars, so it seldom varies
+REACH_STRIDE = 100  # rows
+
+Part = tuple[str, Floats]
 
 
 class LapKeys(NamedTuple):
-    track: str  # with its markers and props
+    road: Sketch
+    fittings: Sketch  # the markers and the props
+    scenery: Sketch
     tuning: str
-    scenery: str
+    rules_version: int
+    track_key: str  # these two are only for a lap that release 0.1.0 saved
+    scenery_key: str
 
 
-def lap_keys(inputs: CourseInputs) -> LapKeys:
-    track = _track_key(inputs.track, inputs.markers) + _props_key(inputs.props)
-    return LapKeys(track, tuning_key(inputs.tuning), inputs.scenery_key)
-
-
-def tuning_key(tuning: Tuning) -> str:
-    """Only what differs from the standard car counts, so that a new setting outdates nothing."""
-    standard = vars(Tuning())
-    changes = sorted(
-        f"('handling', <Handling.{value.name}: {value.value}>)"
-        if isinstance(value, VehicleKind)
-        else f"('{name}', {float(value)})"
-        for name, value in vars(tuning).items()
-        if value != standard[name]
+def lap_keys(scene: bpy.types.Scene, inputs: CourseInputs) -> LapKeys:
+    track, tuning = inputs.track, inputs.tuning
+    reach = max(REACH, MAX_AIR_TIME * tuning.top_speed + tuning.hook_range)
+    survey = scenery.survey(scene, inputs.origin)
+    return LapKeys(
+        road_sketch(track),
+        _fittings_sketch(track, inputs.markers, inputs.props, reach),
+        _scenery_sketch(track, survey, reach),
+        hashes.tuning_key(tuning),
+        RULES_VERSION,
+        hashes.track_key(inputs),
+        survey.key,
     )
-    return _hashed(f"[{', '.join(changes)}]".encode())
 
 
 @lru_cache(maxsize=2)
-def _track_key(track: Track, markers: Markers) -> str:
+def road_sketch(track: Track) -> Sketch:
     """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
-    values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
-    values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.pads)
+    return Sketch.of(part for path in track.paths for part in _path_parts(path))
+
+
+def _path_parts(path: Ribbon) -> Iterator[Part]:
+    count = 2 ** ceil(log2(max(path.length / SPACING, 1)))  # so it changes at very few lengths
+    rows = path.at(path.stations(np.linspace(0, path.length, count + 1)))
+    tops = [
+        rows.position
+        + rows.binormal * way * rows.reach[:, [side]]
+        + rows.up * rows.walls[:, [side]]
+        for side, way in enumerate((-1, 1))
+    ]
+    yield f"path {path.number} {path.closed}", np.vstack([rows.position, *tops])
+
+    index, start = path.profile_index, path.position[0]
+    borders = [0, *(np.flatnonzero(np.diff(index)) + 1).tolist(), len(index)]
+    for number, (first, stop) in enumerate(pairwise(borders)):
+        profiles = () if index[first] == GAP else path.profiles[index[first]]
+        drawn = [value for profile in profiles for point in profile.drawn for value in point]
+        figures = [BY_ROW * path.distance[stop], *np.multiply(drawn, path.width[first] / 2)]
+        kinds = [profile.kind.value for profile in profiles]
+        yield f"profile {path.number} {number} {kinds}", _above(start, figures)
+
+
+@lru_cache(maxsize=2)
+def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float) -> Sketch:
+    """Names do not count."""
+    main = track.main
+    line = main.at(main.stations(np.array([markers.start]))).position[0]
+    gates = np.subtract(markers.checkpoints, markers.start) % main.length
+    parts = [("gates", _above(line, [0, *BY_ROW * gates]))]
+    parts += [("anchor", np.array([anchor])) for anchor in markers.anchors]
+    parts += [("pad", _box(pad.pose, (pad.width, pad.length, 0))) for pad in markers.pads]
+    for body in props.bodies:
+        label = _label("body", body.shape.value, body.mass, body.bounce)
+        parts.append((label, _box(body.pose, body.half)))
+    for spring in props.springs:
+        first, second = (props.bodies[end].pose.position for end in (spring.first, spring.second))
+        label = _label("spring", spring.stiffness, spring.damping)
+        parts.append((label, np.vstack([_above(first, [0, spring.rest]), second])))
+    for trigger in props.triggers:
+        points = _box(trigger.pose, trigger.half)
+        if throw := trigger.throw:
+            points = np.vstack([points, throw.position, np.add(*throw)])
+        parts.append((_label("trigger", trigger.effect.value, trigger.keep), points))
+    for pool in props.pools:
+        parts.append((_label("pool", pool.density, pool.drag), _box(pool.pose, pool.half)))
+    return Sketch.of(_within(reach, track, parts))
+
+
+@lru_cache(maxsize=2)
+def _scenery_sketch(track: Track, survey: scenery.Survey, reach: float) -> Sketch:
+    return Sketch.of(_within(reach, track, survey.diagonals))
+
+
+def _within(reach: float, track: Track, parts: list[Part]) -> list[Part]:
+    """The parts that a car might meet. Each counts as a ball about its first point."""
+    if not parts:
+        return []
+    points, sizes = np.vstack([own for _, own in parts]), [len(own) for _, own in parts]
+    firsts = np.cumsum([0, *sizes[:-1]])
+    centres = points[firsts]
+    spread = np.linalg.norm(points - np.repeat(centres, sizes, axis=0), axis=1)
+    limits = reach + REACH_STRIDE + np.maximum.reduceat(spread, firsts)
+    is_near = np.zeros(len(parts), dtype=bool)
     for path in track.paths:
-        profiles = [blend.second for blend in path.profiles]
-        kinds = np.array([profile.kind.value for profile in profiles] + [GAP_NUMBER])
-        values += [rows[::ROW_STRIDE] for rows in (path.position, path.up, path.reach, path.walls)]
-        values += [kinds[path.profile_index], *(profile.drawn for profile in profiles)]
-    return _numbers_key(*values)
+        for place in path.position[::REACH_STRIDE]:
+            far = ~is_near
+            is_near[far] = np.linalg.norm(centres[far] - place, axis=1) < limits[far]
+    return [part for part, near in zip(parts, is_near, strict=True) if near]
 
 
-def _props_key(props: Props) -> str:
-    """The key is empty if there are no props. Their names do not count."""
-    values: list[object] = [
-        (*b.pose, b.half, (b.mass, b.bounce, b.shape.value)) for b in props.bodies
-    ]
-    values += [(spring.rest, spring.stiffness, spring.damping) for spring in props.springs]
-    values += [
-        (*t.pose, t.half, (t.effect.value, t.keep, 0), *(t.throw or ())) for t in props.triggers
-    ]
-    values += [(*pool.pose, pool.half, (pool.density, pool.drag, 0)) for pool in props.pools]
-    return _hashed("".join(sorted(map(_numbers_key, values))).encode()) if values else ""
+def _label(kind: str, *settings: float) -> str:
+    return " ".join([kind, *(f"{value:.5g}" for value in settings)])
 
 
-def _numbers_key(*values: object) -> str:
-    numbers = np.concatenate([np.ravel(np.asarray(value, dtype=np.float64)) for value in values])
-    return _hashed(centimetres(numbers).tobytes())
+def _box(pose: Pose, half: Vec) -> Floats:
+    """The lowest corner, the one beside it and the highest."""
+    axes = np.array([np.cross(pose.forward, pose.up), pose.forward, pose.up])
+    corners = np.multiply([(-1, -1, -1), (1, -1, -1), (1, 1, 1)], half)
+    return np.asarray(corners @ axes + pose.position)
 
 
-def _hashed(data: bytes) -> str:
-    return blake2b(data, digest_size=8).hexdigest()
+def _above(point: Floats | Vec, heights: list[float]) -> Floats:
+    """Lengths as points, which stay true when the track is moved or turned."""
+    return np.asarray(np.outer(np.array(heights), np.array(WORLD_UP)) + point)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -23,15 +24,25 @@ from ..sync import marker_objects, stored_layers, tracks
 MAX_TRIANGLES = 2_000_000
 
 
-class KnownKey(NamedTuple):
-    """A key, which holds while its inputs do and none of the watched objects is updated."""
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Which meshes stand where."""
 
-    key: str
+    key: str  # release 0.1.0 stored it with a lap, so it never changes
+    diagonals: list[tuple[str, Floats]]  # each one's shape, and two far corners of its bounds
+
+
+class KnownSurvey(NamedTuple):
+    """It holds while its inputs do and none of the watched objects is updated."""
+
+    survey: Survey
     inputs: object
     watched: set[int]
 
 
-_known: dict[Vec, KnownKey] = {}  # by the origin that it was seen from
+NO_SCENERY = Survey("none", [])
+
+_known: dict[Vec, KnownSurvey] = {}  # by the origin that it was seen from
 
 
 class MeshScenery:
@@ -69,29 +80,34 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
 
 
 def scenery_key(scene: bpy.types.Scene, origin: Vector) -> str:
-    """Hashes each mesh and where it stands. It is quick while nothing has changed."""
+    return survey(scene, origin).key
+
+
+def survey(scene: bpy.types.Scene, origin: Vector) -> Survey:
+    """It is quick while nothing has changed."""
     members = _members(scene)
     if not members:
-        return "none"
+        return NO_SCENERY
     shown = bpy.context.evaluated_depsgraph_get().objects  # any waiting update is reported here
     inputs = units.scene_unit(), {obj.session_uid for obj in members & {o.original for o in shown}}
     known = _known.get(origin[:])
     if known and known.inputs == inputs:
-        return known.key
+        return known.survey
     watched, shapes, matrices = set(inputs[1]), {}, defaultdict(list)
     for obj, mesh, matrix in _instances(members, origin):
         watched.add(obj.original.session_uid)
         if (address := obj.data.as_pointer()) not in shapes:
             shapes[address] = _shape(mesh)
         matrices[address].append(matrix)
-    parts = []
+    parts, diagonals = [], []
     for address, (shape, box) in shapes.items():
-        places = centimetres(np.array(matrices[address]) @ box.T)
-        parts += [shape + place.tobytes() for place in places]
-    found = blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest()
+        places = np.array(matrices[address]) @ box.T
+        parts += [shape + place.tobytes() for place in centimetres(places[..., :4])]
+        diagonals += [(shape.hex(), place.T) for place in places[:, :3, ::4]]
+    found = Survey(blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest(), diagonals)
     if len(_known) > len(tracks.scene_tracks(scene)):  # a track that moves leaves its old origins
         _known.clear()
-    _known[origin[:]] = KnownKey(found, inputs, watched)
+    _known[origin[:]] = KnownSurvey(found, inputs, watched)
     return found
 
 
@@ -105,12 +121,12 @@ def centimetres(metres: Floats) -> Ints:
 
 
 def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
-    """Returns its key, and four corners of its bounds that tell any two placements apart."""
+    """Returns its key, and of its bounds the lowest corner, the three beside it and the highest."""
     vertices = column(mesh.vertices, "co", 3)
     low, high = vertices.min(axis=0), vertices.max(axis=0)
-    box = np.vstack([low, low + np.diag(high - low)])
+    box = np.vstack([low, low + np.diag(high - low), high])
     data = vertices.tobytes() + b"%d" % len(mesh.polygons)
-    return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(4)])
+    return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(5)])
 
 
 def _members(scene: bpy.types.Scene) -> set[bpy.types.Object]:

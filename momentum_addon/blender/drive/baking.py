@@ -14,6 +14,7 @@ from ...common.findings import MomentumError
 from ...props.model import Props
 from ...replay.ghosts import Ghost
 from ...replay.recording import RecordedRace, Setup
+from ...replay.sketches import Motion
 from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import add
 from ...sim.race.actors import Actor
@@ -22,6 +23,8 @@ from ..base import compat, units
 from ..base.curves import world_matrix
 from ..base.poses import Value, camera_matrix, pose_matrix
 from ..course.courses import read_course
+from ..course.inputs import read_inputs
+from ..course.keys import lap_keys, road_sketch
 from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from ..stage import photo
 from ..sync import track_memory
@@ -52,11 +55,13 @@ class RunToBake(NamedTuple):
 
 
 def best_lap_run(scene: bpy.types.Scene, curve: bpy.types.Object) -> RunToBake:
-    best = records.best_lap(curve)
+    best = records.best_lap(curve, lap_keys(scene, read_inputs(scene, curve)))
     if best is None:
         raise MomentumError("The track has no best lap yet; drive a whole lap first")
-    frames, vehicle = partial(_ghost_frames, best.ghost), scene.momentum.car.tuning().handling
-    return RunToBake(["Best Lap"], frames, best.ghost.duration, Props(), vehicle)
+    if not best.is_on_this_road:
+        raise MomentumError("The track has changed since its best lap; drive a whole lap first")
+    ghost, vehicle = best.lap.ghost, scene.momentum.car.tuning().handling
+    return RunToBake(["Best Lap"], partial(_ghost_frames, ghost), ghost.duration, Props(), vehicle)
 
 
 def bots_run(scene: bpy.types.Scene, curve: bpy.types.Object, bots: int, laps: int) -> RunToBake:
@@ -68,11 +73,14 @@ def bots_run(scene: bpy.types.Scene, curve: bpy.types.Object, bots: int, laps: i
     return RunToBake(names, frames, seconds, course.props, course.tuning.handling)
 
 
-def last_run(curve: bpy.types.Object) -> RunToBake:
+def last_run(scene: bpy.types.Scene, curve: bpy.types.Object) -> RunToBake:
     recording = track_memory.of(curve).last_run
     if recording is None:
         raise MomentumError("This track has not been driven since the file was opened")
     course, seconds = recording.course, len(recording.inputs) * STEP
+    driven = road_sketch(course.track).encode()
+    if not road_sketch(read_inputs(scene, curve).track).matches(driven, Motion()):
+        raise MomentumError("The track has changed since the last drive; drive it again")
     frames = partial(_race_frames, recording.replay())
     names = [racer.name for racer in RecordedRace(course, recording.setup).racers]
     return RunToBake(names, frames, seconds, course.props, course.tuning.handling)

@@ -15,6 +15,7 @@ from ..base import units
 from ..base.poses import Value, pose_matrix
 from ..base.undo import datablocks
 from ..props.stand_ins import Snapshot, StandIns, set_points
+from . import leftovers
 from .rig import Rig, RigState
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
@@ -46,7 +47,7 @@ class DriveObjects:
     ) -> None:
         before = datablocks().keys()
         try:
-            collection = bpy.data.collections.new("Momentum Drive")
+            self.collection = collection = bpy.data.collections.new("Momentum Drive")
             scene.collection.children.link(collection)
             rig = partial(Rig, body=scene.momentum.car.body, vehicle=course.tuning.handling)
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
@@ -58,6 +59,7 @@ class DriveObjects:
             self.remove()
             raise
         self._made = datablocks().keys() - before
+        leftovers.mark(self._blocks())
         self.objects = list(collection.all_objects)
         self._shown: dict[tuple[object, int], object] = {}
         self._shapes: dict[bpy.types.Object, Floats] = {}
@@ -86,4 +88,7 @@ class DriveObjects:
                 setattr(obj, path, value)
 
     def remove(self) -> None:
-        bpy.data.batch_remove([block for uid, block in datablocks().items() if uid in self._made])
+        bpy.data.batch_remove(self._blocks())
+
+    def _blocks(self) -> list[bpy.types.ID]:
+        return [block for uid, block in datablocks().items() if uid in self._made]

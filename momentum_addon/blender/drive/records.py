@@ -1,71 +1,98 @@
-"""A track's best lap, its sector times and its ghost."""
+"""A track's best laps, with their sector times and ghosts: one for each version of the track, the
+scenery, the car and the rules."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.app.handlers import persistent
 
 from ...common.findings import MomentumError
 from ...replay.ghosts import Ghost, LapRecord
-from ..base.curves import world_matrix
+from ...replay.sketches import Motion
 from ..base.drawing import redraw_viewports
-from ..course.inputs import inputs_as_built
-from ..course.keys import LapKeys, lap_keys, tuning_key
-from ..course.scenery import scenery_key
+from ..course.inputs import inputs_as_built, read_inputs
+from ..course.keys import LapKeys, lap_keys
 from ..sync import tracks
+from . import versions
 
 REVIEW_DELAY = 0.05  # s from a panel's question to the answer
 
+Differences = list[tuple[str, ...]]  # for each lap
+
 # By the `session_uid` of a scene and of a track in it.
 _asked: set[tuple[int, int]] = set()
-_answers: dict[tuple[int, int], str | None] = {}
+_answers: dict[tuple[int, int], Differences | None] = {}
+# What was entered since the file was opened, by the track's `session_uid`. Undo must not take it.
+_driven: dict[int, list[tuple[LapRecord, LapKeys]]] = {}
 
 
 class BestLap(NamedTuple):
     lap: LapRecord
-    is_current: bool
+    differences: tuple[str, ...]
+    is_on_this_road: bool
+
+    @property
+    def is_current(self) -> bool:
+        return not self.differences
 
 
-def what_differs(curve: bpy.types.Object, keys: LapKeys) -> str | None:
-    """Names what has changed since the best lap was driven: "track", "scenery" or "car"."""
+def laps_of(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
+    """Oldest first. A lap's number is its place here."""
     record = curve.momentum.record
-    if record.track_key != keys.track:
-        return "track"
-    if record.scenery_key != keys.scenery:
-        return "scenery"
-    return "car" if record.tuning_key != keys.tuning else None
+    return [lap for lap in (record, *record.laps) if lap.sectors]
 
 
-def best_lap(curve: bpy.types.Object) -> LapRecord | None:
-    record = curve.momentum.record
-    if not record.sectors:
+def nearest(differences: Differences) -> int:
+    """The number of the current lap or, failing that, of the latest among those most like it."""
+    return min(
+        reversed(range(len(differences))),
+        key=lambda number: ("track" in differences[number], len(differences[number])),
+    )
+
+
+def best_lap(curve: bpy.types.Object, keys: LapKeys) -> BestLap | None:
+    """The `nearest` lap, with its ghost where the track is now."""
+    laps = laps_of(curve)
+    if not laps:
         return None
-    return LapRecord(tuple(sector.split for sector in record.sectors), Ghost.decode(record.ghost))
+    compared = versions.compare(laps, keys)
+    number = nearest([each.differences for each in compared])
+    stored, (differences, motion) = laps[number], compared[number]
+    ghost = Ghost.decode(stored.ghost).moved((motion or Motion()).inverse())
+    splits = tuple(sector.split for sector in stored.sectors)
+    return BestLap(LapRecord(splits, ghost), differences, motion is not None)
 
 
-def outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
-    """Tells `what_differs` in the scene as it was last built. It writes nothing."""
+def best_number(scene: bpy.types.Scene, curve: bpy.types.Object) -> int:
+    """The number of the `nearest` lap. An only lap needs no course to be read."""
+    if len(laps := laps_of(curve)) == 1:
+        return 0
+    compared = versions.compare(laps, lap_keys(scene, read_inputs(scene, curve)))
+    return nearest([each.differences for each in compared])
+
+
+def differences_of(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differences | None:
+    """Compares the laps with the scene as it was last built, if it can. It writes nothing."""
     try:
-        keys = lap_keys(inputs_as_built(scene, curve))
-    except MomentumError:  # a drive will report it; until then the track counts as unchanged
-        keys = LapKeys(
-            curve.momentum.record.track_key,
-            tuning_key(scene.momentum.car.tuning()),
-            scenery_key(scene, world_matrix(curve).translation),
-        )
-    return what_differs(curve, keys)
+        keys = lap_keys(scene, inputs_as_built(scene, curve))
+    except MomentumError:  # a drive will report it
+        return None
+    return [each.differences for each in versions.compare(laps_of(curve), keys)]
 
 
-def last_outdated_by(scene: bpy.types.Scene, curve: bpy.types.Object) -> str | None:
-    """Gives a panel the last answer of `outdated_by`, and has a timer work out the next.
+def last_differences(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differences | None:
+    """Gives a panel the last answer of `differences_of`, and has a timer work out the next.
 
-    So nothing is hashed while Blender draws, nor at all while the panel is closed.
+    So nothing is compared while Blender draws, nor at all while the panel is closed.
     """
     subject = scene.session_uid, curve.session_uid
     _asked.add(subject)
     if not bpy.app.timers.is_registered(review):
         bpy.app.timers.register(review, first_interval=REVIEW_DELAY)
-    return _answers.get(subject)
+    answer = _answers.get(subject)
+    return answer if answer and len(answer) == len(laps_of(curve)) else None
 
 
 def review() -> float | None:
@@ -77,7 +104,7 @@ def review() -> float | None:
             if (subject := (window.scene.session_uid, curve.session_uid)) in _asked:
                 before = _answers.get(subject)
                 with bpy.context.temp_override(window=window):
-                    _answers[subject] = outdated_by(window.scene, curve)
+                    _answers[subject] = differences_of(window.scene, curve)
                 if before != _answers[subject]:
                     redraw_viewports()
     _asked.clear()
@@ -90,34 +117,105 @@ def cancel_review() -> None:
 
 
 def enter(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
-    """Stores a lap, and returns whether anything was a best. One with other keys starts afresh."""
+    """Stores a lap with its own version, and returns whether anything was a best there."""
     if tracks.is_linked(curve):  # this file could not save it
         return False
-    record = curve.momentum.record
-    sectors = np.diff(lap.splits, prepend=0).tolist()
-    if what_differs(curve, keys) or len(record.sectors) != len(sectors):
-        record.sectors.clear()
-        for _ in sectors:
-            sector = record.sectors.add()
-            sector.split = sector.best = 1e9
-    record.track_key, record.tuning_key, record.scenery_key = keys
-    faster = lap.time < record.sectors[-1].split
-    improved = faster
-    for sector, split, time in zip(record.sectors, lap.splits, sectors, strict=True):
-        improved |= time < sector.best
-        sector.best = min(sector.best, time)
-        if faster:
-            sector.split = split
-    if faster:
-        record.ghost = lap.ghost.encode()
+    if improved := _merge(curve, lap, keys):
+        _driven.setdefault(curve.session_uid, []).append((lap, keys))
     return improved
 
 
-def clear(curve: bpy.types.Object) -> None:
-    curve.momentum.record.sectors.clear()
-    curve.momentum.record.ghost = ""
+def _merge(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
+    versions.add_sketches(curve.momentum.record, keys)
+    stored, motion = _lap_for(curve, keys, len(lap.splits))
+    as_stored = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)
+    splits, times = as_stored.tolist()
+    improved = faster = splits[-1] < stored.sectors[-1].split
+    for sector, split, time in zip(stored.sectors, splits, times, strict=True):
+        if time < sector.best:
+            sector.best, improved = time, True
+        if faster:
+            sector.split = split
+    if faster:
+        stored.ghost = lap.ghost.moved(motion).encode()
+    return bool(improved)
+
+
+def _lap_for(
+    curve: bpy.types.Object, keys: LapKeys, sectors: int
+) -> tuple[bpy.types.PropertyGroup, Motion]:
+    """The stored lap with these keys, which is added if there is none, and the way to its road."""
+    laps = laps_of(curve)
+    for lap, (differences, motion) in zip(
+        laps[::-1], versions.compare(laps, keys)[::-1], strict=True
+    ):
+        if motion and not differences:
+            return lap, motion
+    lap = curve.momentum.record.laps.add()
+    versions.store(lap, keys)
+    for _ in range(sectors):
+        sector = lap.sectors.add()
+        sector.split = sector.best = 1e9
+    return lap, Motion()
+
+
+def delete(curve: bpy.types.Object, number: int) -> None:
+    record, laps = curve.momentum.record, laps_of(curve)
+    if not 0 <= number < len(laps):
+        raise MomentumError(f"The track has no lap {number}")
+    _driven[curve.session_uid] = [
+        (lap, keys)
+        for lap, keys in _driven.get(curve.session_uid, ())
+        if versions.compare([laps[number]], keys)[0].differences
+    ]
+    if laps[number] == record:
+        record.sectors.clear()
+        record.ghost = record.road_sketch = record.fittings_sketch = record.scenery_sketch = ""
+    else:
+        record.laps.remove(record.laps.values().index(laps[number]))
 
 
 def clock(seconds: float) -> str:
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_undo(*_: object) -> None:
+    """Puts back the laps that were driven after the step: undo is for edits."""
+    for obj in bpy.data.objects if _driven else ():
+        for lap, keys in _driven.get(obj.session_uid, ()):
+            _merge(obj, lap, keys)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_load(*_: object) -> None:
+    """Sketches the laps of release 0.1.0 now, before the least edit can spoil their hashes."""
+    _driven.clear()
+    for scene in bpy.data.scenes:
+        layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+        for curve in tracks.scene_tracks(scene):
+            if versions.lacks_sketches(curve.momentum.record) and not tracks.is_linked(curve):
+                in_scene = bpy.context.temp_override(scene=scene, view_layer=layer)
+                with in_scene, suppress(MomentumError):
+                    keys = lap_keys(scene, read_inputs(scene, curve))
+                    versions.add_sketches(curve.momentum.record, keys)
+
+
+_HANDLERS = (
+    (bpy.app.handlers.undo_post, _on_undo),
+    (bpy.app.handlers.redo_post, _on_undo),
+    (bpy.app.handlers.load_post, _on_load),
+)
+
+
+def register() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.append(handler)
+
+
+def unregister() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.remove(handler)
+    cancel_review()
+    _driven.clear()

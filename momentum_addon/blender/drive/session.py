@@ -1,6 +1,6 @@
 """One drive, from the first frame until everything is put back."""
 
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from math import atan2
 from time import perf_counter
 from typing import ClassVar
@@ -14,17 +14,19 @@ from ...course.track_course import TrackCourse
 from ...props.model import Throw
 from ...replay.playback import InputSource, Playback
 from ...replay.recording import RecordedRace, Setup
+from ...replay.sketches import TOLERANCE, Motion
 from ...sim.base.tuning import Inputs, VehicleKind
 from ...sim.base.vec import add, scale
 from ...sim.race.camera import FreeCamera, Shot, View
+from ..base.curves import world_matrix
 from ..base.poses import pose_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs
-from ..course.keys import lap_keys
+from ..course.keys import lap_keys, road_sketch
 from ..look.patterns import set_clock
-from ..props.stand_ins import snapshot
+from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
-from . import records, setups
+from . import leftovers, records, setups
 from .drive_objects import DriveObjects, actor_state
 from .hud import Hud, stick_circle
 from .keyboard import Keyboard
@@ -52,11 +54,12 @@ class Session:
         setup: Setup,
     ) -> None:
         self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
-        self._origin = inputs.origin
+        self._origin, self._window, self._area = inputs.origin, context.window, context.area
         self._hud = Hud(course, self._origin)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
         self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
-        self._keys = lap_keys(inputs)
+        self._keys = lap_keys(self._scene, inputs)
+        self._drawn = inputs.track
         self._pane: Pane | None = None
         self._stick = Vector((0.0, 0.0))
         self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
@@ -67,18 +70,8 @@ class Session:
 
         # Undone in reverse, even if a later step here, or another undoing, fails.
         with ExitStack() as undo:
-            extent = float(np.ptp(course.track.main.position, axis=0).max())
-            self._viewport = Viewport(context.area, extent)
-            undo.callback(self._viewport.restore)
-            with_ghost = bool(
-                setup.players and self._scene.momentum.race.show_ghost and not self._on_foot
-            )
-            names = [racer.name for racer in self.race.racers]
-            self._objects = DriveObjects(self._scene, names, with_ghost, course, self._origin)
-            undo.callback(self._objects.remove)
-            undo.enter_context(self._objects.props.replacing())
-            self._viewport.adopt(self._objects.objects)
-            undo.callback(set_clock, self._scene.session_uid, 0.0)
+            self._staging = undo.enter_context(ExitStack())
+            self._stage()
             context.workspace.status_text_set(self._keyboard.status_text(bool(setup.players)))
             undo.callback(context.workspace.status_text_set, None)
             timer = context.window_manager.event_timer_add(FRAME, window=context.window)
@@ -86,16 +79,56 @@ class Session:
             space = bpy.types.SpaceView3D
             drawing = space.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
             undo.callback(space.draw_handler_remove, drawing, "WINDOW")
-            for handlers in (
-                bpy.app.handlers.load_pre,
-                bpy.app.handlers.undo_pre,
-                bpy.app.handlers.redo_pre,
+            for handlers, handler in (
+                (bpy.app.handlers.load_pre, stop),
+                (bpy.app.handlers.undo_pre, stop),
+                (bpy.app.handlers.redo_pre, stop),
+                (bpy.app.handlers.save_pre, self._step_aside),
+                (bpy.app.handlers.save_post, self._come_back),
+                (bpy.app.handlers.save_post_fail, self._come_back),
             ):
-                handlers.append(stop)
-                undo.callback(handlers.remove, stop)
-            self._show()
+                handlers.append(handler)
+                undo.callback(handlers.remove, handler)
             self._undo = undo.pop_all()
         Session.current = self
+
+    def _stage(self) -> None:
+        """Changes all that a saved file would hold."""
+        undo, scene, course = self._staging, self._scene, self._course
+        self._viewport = Viewport(
+            self._area, float(np.ptp(course.track.main.position, axis=0).max())
+        )
+        undo.callback(self._viewport.restore)
+        with_ghost = bool(
+            self._setup.players and scene.momentum.race.show_ghost and not self._on_foot
+        )
+        names = [racer.name for racer in self.race.racers]
+        self._objects = DriveObjects(scene, names, with_ghost, course, self._origin)
+        undo.callback(self._objects.remove)
+        hidden = self._objects.props.hide_originals()
+        undo.callback(reveal, hidden, bpy.context.view_layer)
+        self._viewport.adopt(self._objects.objects)
+        undo.callback(set_clock, scene.session_uid, 0.0)
+        leftovers.note(self._objects.collection, self._viewport, hidden)
+        self._show()
+
+    def _step_aside(self, *_: object) -> None:
+        """Puts the scene back for a moment. The race waits."""
+        with self._in_window():
+            self._staging.close()
+
+    def _come_back(self, *_: object) -> None:
+        try:
+            if not self.is_orphaned:
+                with self._in_window():
+                    self._stage()
+        except Exception as error:  # noqa: BLE001  `handle` raises it again
+            self.failure = error
+        self._last_tick = perf_counter()
+
+    def _in_window(self) -> AbstractContextManager[object]:
+        """A timer has no window, and a save from another window has that one."""
+        return bpy.context.temp_override(window=self._window)
 
     @property
     def race(self) -> RecordedRace:
@@ -109,6 +142,18 @@ class Session:
                 self._scene.objects.get(self._curve.name) != self._curve or self._viewport.is_gone
             )
         return True
+
+    @property
+    def has_lost_its_road(self) -> bool:
+        """An animation, a script or another window has changed the road that is drawn."""
+        if (world_matrix(self._curve).translation - self._origin).length > TOLERANCE:
+            return True
+        track = track_memory.of(self._curve).track
+        if track and track is not self._drawn:
+            if not road_sketch(track).matches(self._keys.road.encode(), Motion()):
+                return True
+            self._drawn = track
+        return False
 
     def handle(self, event: bpy.types.Event) -> None:
         if self.failure:
@@ -151,9 +196,7 @@ class Session:
         return Inputs() if self.view is View.FREE else self._keyboard.controls[0]()
 
     def _read_record(self) -> None:
-        lap = records.best_lap(self._curve)
-        is_current = not records.what_differs(self._curve, self._keys)
-        self._best = records.BestLap(lap, is_current) if lap else None
+        self._best = records.best_lap(self._curve, self._keys)
 
     def _follow(self, subject: int) -> None:
         self._subjects = [subject]
@@ -199,6 +242,14 @@ class Session:
             if not self._on_foot and records.enter(self._curve, lap, self._keys):
                 self.stored_a_record = True
                 self._read_record()
+                if not (bpy.data.is_dirty or bpy.app.background):
+                    self._mark_unsaved()
+
+    def _mark_unsaved(self) -> None:
+        """So that quitting asks first. Only an undo step does that, and it must hold no cars."""
+        self._step_aside()
+        bpy.ops.ed.undo_push(message="Best Lap")
+        self._come_back()
 
     def _shots(self) -> list[Shot]:
         if self.view is View.FREE:
@@ -258,6 +309,7 @@ def start(
     if not viewports:
         raise MomentumError("Driving needs a 3D Viewport in this window")
     largest = max(viewports, key=lambda area: area.width * area.height)
+    setups.update_road(curve)
     inputs = setups.inputs_for(context.scene, curve, mode)
     course = build_course(context.scene, inputs)
     if from_selection:

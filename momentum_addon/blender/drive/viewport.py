@@ -1,11 +1,13 @@
 """Borrows a 3D viewport as the drivers' cameras, and gives it back as it was."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import bpy
 import gpu
 from gpu_extras.presets import draw_texture_2d
-from mathutils import Matrix, Vector
+from mathutils import Color, Matrix, Quaternion, Vector
 
 from ...sim.race.camera import Shot
 from ..base import compat, units
@@ -44,25 +46,32 @@ class Viewport:
         self._metre = units.to_scene(1.0)
         self._near, self._far = NEAR * self._metre, max(FAR, 2 * extent) * self._metre
         self._buffers: list[gpu.types.GPUOffScreen] = []
-        self._saved: list[tuple[bpy.types.bpy_struct, str, object]] = []
-        for name in ("view_location", "view_rotation"):
-            self._saved.append((self.view, name, getattr(self.view, name).copy()))
-        self._borrow(self.view, view_perspective="PERSP", view_distance=self._metre)
-        self._borrow(space, lens=space.lens, clip_start=self._near, clip_end=self._far)
-        self._borrow(space, lock_object=None, lock_cursor=False, show_gizmo=False)
-        self._borrow(space, show_region_ui=False, show_region_toolbar=False)
-        self._borrow(space.overlay, show_overlays=False)
+        self._saved: dict[str, object] = {}  # by path from the space
+        view = self.view
+        self._borrow(
+            "region_3d", view_location=view.view_location, view_rotation=view.view_rotation
+        )
+        self._borrow("region_3d", view_perspective="PERSP", view_distance=self._metre)
+        self._borrow("", lens=space.lens, clip_start=self._near, clip_end=self._far)
+        self._borrow("", lock_object=None, lock_cursor=False, show_gizmo=False)
+        self._borrow("", show_region_ui=False, show_region_toolbar=False)
+        self._borrow("overlay", show_overlays=False)
         if space.shading.type == "SOLID":
-            self._borrow(space.shading, color_type="TEXTURE", light="FLAT", show_xray=False)
-            self._borrow(
-                space.shading, background_type="VIEWPORT", background_color=(0.004, 0, 0.012)
-            )
+            self._borrow("shading", color_type="TEXTURE", light="FLAT", show_xray=False)
+            self._borrow("shading", background_type="VIEWPORT", background_color=(0.004, 0, 0.012))
 
-    def _borrow(self, owner: bpy.types.bpy_struct, **values: object) -> None:
+    def _borrow(self, part: str, **values: object) -> None:
         for name, value in values.items():
-            old = getattr(owner, name)
-            self._saved.append((owner, name, old.copy() if name.endswith("_color") else old))
-            setattr(owner, name, value)
+            path = f"{part}.{name}".lstrip(".")
+            old = attrgetter(path)(self._space)
+            self._saved[path] = old[:] if isinstance(old, Vector | Quaternion | Color) else old
+            _set(self._space, path, value)
+
+    def note(self) -> dict[str, object]:
+        """What `restore_noted` needs, as a custom property can hold it."""
+        screen = self.area.id_data
+        number = screen.areas.values().index(self.area)
+        return {"screen": screen.name, "area": number, "saved": self._saved}
 
     @property
     def is_gone(self) -> bool:
@@ -135,9 +144,26 @@ class Viewport:
         self._free_buffers()
         if not self._is_open:
             return
-        for owner, name, value in reversed(self._saved):
-            setattr(owner, name, value)
+        _put_back(self._space, self._saved)
         self.area.tag_redraw()
+
+
+def restore_noted(note: Mapping[str, Any]) -> None:
+    """Unless the file was opened without its interface, and the viewport is not the drive's."""
+    screen = bpy.data.screens.get(note["screen"])
+    for area in screen.areas[note["area"] :][:1] if screen else ():
+        if area.type == "VIEW_3D" and not area.spaces.active.overlay.show_overlays:
+            _put_back(area.spaces.active, note["saved"])
+
+
+def _put_back(space: bpy.types.SpaceView3D, saved: Mapping[str, object]) -> None:
+    for path, value in reversed(list(saved.items())):
+        _set(space, path, value)
+
+
+def _set(space: bpy.types.SpaceView3D, path: str, value: object) -> None:
+    part, _, name = path.rpartition(".")
+    setattr(getattr(space, part) if part else space, name, value)
 
 
 def _show(buffer: gpu.types.GPUOffScreen, y: int) -> None:

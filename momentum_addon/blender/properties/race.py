@@ -1,7 +1,7 @@
-"""How a race is set up, and a track's best lap."""
+"""How a race is set up, and a track's best laps."""
 
 import bpy
-from bpy.props import CollectionProperty, FloatProperty, StringProperty
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
 
 from ...course.markers import GRID_SIZE
 from .fields import count, number, switch
@@ -22,9 +22,25 @@ class MomentumSector(bpy.types.PropertyGroup):
     best: FloatProperty()  # s for this sector in any lap
 
 
-class MomentumRecord(bpy.types.PropertyGroup):
+class LapFields:
+    """The best lap on one version of the track, the scenery, the car and the rules."""
+
     sectors: CollectionProperty(type=MomentumSector)
-    ghost: StringProperty()  # see Ghost.encode
-    track_key: StringProperty()  # of what it was driven on and with
+    ghost: StringProperty()  # see Ghost.encode; it lies on the road of `road_sketch`
+    road_sketch: StringProperty()  # see Sketch.encode
+    fittings_sketch: StringProperty()
+    scenery_sketch: StringProperty()
     tuning_key: StringProperty()
+    rules_version: IntProperty()  # release 0.1.0 stored none, and had the first
+
+
+class MomentumLap(LapFields, bpy.types.PropertyGroup):
+    pass
+
+
+class MomentumRecord(LapFields, bpy.types.PropertyGroup):
+    """A track's laps. Its own fields hold the one lap that release 0.1.0 kept, if it has any."""
+
+    track_key: StringProperty()  # which that release stored in place of sketches
     scenery_key: StringProperty()
+    laps: CollectionProperty(type=MomentumLap)  # oldest first

@@ -1,7 +1,7 @@
 """Copies that move in place of the props, so that the user's own objects never do."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from . import prop_meshes
 from .reading import bounds, kind_of
 
 UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
+
+Hidden = list[tuple[bpy.types.Object, bool]]  # and whether it was selected, which hiding undoes
 
 
 class Snapshot(NamedTuple):
@@ -142,20 +144,18 @@ class StandIns:
             found.append((obj, "scale", (SHOT_RADIUS * thrown,) * 3))
         return found
 
-    @contextmanager
-    def replacing(self) -> Iterator[None]:
-        """Hides the originals for a while. Hiding deselects, so that is put back too."""
-        shown = [(obj, obj.select_get()) for obj in self.originals if obj.visible_get()]
-        layer = bpy.context.view_layer
-        try:
-            for obj, _ in shown:
-                obj.hide_set(True, view_layer=layer)
-            yield
-        finally:
-            for obj, selected in shown:
-                with suppress(ReferenceError, RuntimeError):  # a script took it away meanwhile
-                    obj.hide_set(False, view_layer=layer)
-                    obj.select_set(selected, view_layer=layer)
+    def hide_originals(self) -> Hidden:
+        hidden = [(obj, obj.select_get()) for obj in self.originals if obj.visible_get()]
+        for obj, _ in hidden:
+            obj.hide_set(True)
+        return hidden
+
+
+def reveal(hidden: Hidden, layer: bpy.types.ViewLayer) -> None:
+    for obj, selected in hidden:
+        with suppress(ReferenceError, RuntimeError):  # a script took it away meanwhile
+            obj.hide_set(False, view_layer=layer)
+            obj.select_set(selected, view_layer=layer)
 
 
 def set_points(obj: bpy.types.Object, points: Floats) -> None:

@@ -78,7 +78,7 @@ def store_a_lap(curve):
     records = addon("blender.drive.records")
     _, (lap,) = driven(curve, skill=0.9)
     assert records.enter(curve, lap, keys_of(curve))
-    assert records.outdated_by(bpy.context.scene, curve) is None
+    assert records.best_lap(curve, keys_of(curve)).is_current
     poses = lap.ghost.poses
     return {"splits": lap.splits, "poses": len(poses), "every_20th": poses[::20].round(4).tolist()}
 
