@@ -15,12 +15,14 @@ from . import (
     place,
     runs,
     sections,
+    set_aside,
     settings,
     track,
 )
 
 classes = classes_of(
-    track, add, import_circuit, sections, place, drive, runs, settings, look, check, fixes, export
+    *(track, set_aside, add, import_circuit, sections, place, drive, runs, settings, look, check),
+    *(fixes, export),
 )
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

@@ -14,6 +14,7 @@ from .curve.spline import Spline
 from .profile.outline import road_outline
 from .ribbon import junctions
 from .ribbon.blocks import Block
+from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon
 from .ribbon.junctions import Branch
@@ -88,6 +89,7 @@ def build_track(
     sections: Sequence[Section] = (),
     splits: Sequence[tuple[int, float]] = (),
     memo: Memo | None = None,
+    holds: Sequence[Hold] = (),
 ) -> Track:
     """`splits` are the splines and parameters at which a chunk must end."""
     memo = memo or Memo()
@@ -96,7 +98,8 @@ def build_track(
     def finish(spline: int, centre: Centre) -> Ribbon:
         own = [section for section in sections if section.spline == spline]
         cuts = [parameter for number, parameter in splits if number == spline]
-        return make_ribbon(centre, len(paths), spline, settings, own, cuts, memo)
+        held = [hold for hold in holds if hold.spline == spline]
+        return make_ribbon(centre, len(paths), spline, settings, own, cuts, memo, held)
 
     main, *waiting = centres
     paths: list[Ribbon] = []

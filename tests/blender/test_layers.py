@@ -51,14 +51,13 @@ def canopy():
 
 
 def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
-    for chunk in scene.chunks(curve):
-        chunk.data.attributes.new("untouched", "INT", "POINT")
+    scene.mark(scene.chunks(curve))
     curve["heights"][0] = 12.0
     bpy.ops.momentum.rebuild()
     lifted = scene.triangles(canopy()).mean(axis=(0, 1))
     road = scene.triangles(scene.chunks(curve)).mean(axis=(0, 1))
     assert lifted - road == pytest.approx((0, 0, 12), abs=1e-3)
-    assert all("untouched" in chunk.data.attributes for chunk in scene.chunks(curve))
+    assert all(map(scene.is_marked, scene.chunks(curve)))
     assert all(map(addon("blender.sync.stored_layers").is_solid, canopy()))
     bpy.ops.momentum.remove_track()
     assert list(bpy.data.objects) == [curve]

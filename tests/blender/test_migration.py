@@ -201,8 +201,8 @@ def test_a_stale_stretch_does_not_cost_the_work_elsewhere(work, tmp_path):
     shift(curve.data.splines[0].bezier_points[12:13], (0, 0, 5))
     curve = reopened(tmp_path)
     assert handiwork.of(bpy.data.objects[name]) == before
-    del bpy.data.objects[name].data["momentum_digest"]
-    bpy.ops.momentum.rebuild()
+    scene.activate(bpy.data.objects[name])
+    bpy.ops.momentum.renew_road()
     assert scene.road_is_current(curve)
 
 

@@ -26,11 +26,10 @@ def fresh_triangles(curve):
 
 
 def test_only_changed_chunks_are_rewritten_and_the_result_is_a_full_builds(curve):
-    for chunk in chunks(curve):
-        chunk.data.attributes.new("untouched", "INT", "POINT")
+    scene.mark(chunks(curve))
     move_point(curve, 9, (150, 40, 5))
     bpy.ops.momentum.rebuild()
-    rewritten = [chunk for chunk in chunks(curve) if "untouched" not in chunk.data.attributes]
+    rewritten = [chunk for chunk in chunks(curve) if not scene.is_marked(chunk)]
     assert 2 <= len(rewritten) <= 8
     assert np.array_equal(scene.triangles(chunks(curve)), fresh_triangles(curve))
 
@@ -134,12 +133,11 @@ def test_a_linked_track_is_left_alone_and_can_be_checked(curve, tmp_path):
 
 def test_each_of_several_tracks_follows_its_own_curve(curve):
     other = make_track(reference_curve("loop"))
-    for chunk in chunks(curve):
-        chunk.data.attributes.new("untouched", "INT", "POINT")
+    scene.mark(chunks(curve))
     other.momentum.width = 9
     bpy.ops.momentum.rebuild()
     assert scene.road_is_current(other)
-    assert all("untouched" in chunk.data.attributes for chunk in chunks(curve))
+    assert all(map(scene.is_marked, chunks(curve)))
 
 
 def test_of_what_is_generated_only_a_repeat_is_solid_and_copies_are_as_their_originals(curve):

@@ -21,7 +21,7 @@ def tracks():
 
 
 def is_generated(obj):
-    return addon("blender.sync.ownership").CONSTRAINT in obj.constraints and MINE not in obj
+    return addon("blender.sync.ownership").is_generated(obj) and MINE not in obj
 
 
 def _shape(obj):
@@ -83,7 +83,9 @@ def assert_no_orphans():
         if not block.users and LEFT not in block
     ]
     owned = {
-        obj for curve in tracks() for obj in addon("blender.sync.tracks").generated_objects(curve)
+        obj
+        for curve in tracks()
+        for obj in addon("blender.sync.stored_layers").generated_objects(curve)
     }
     unused += [repr(obj) for obj in set(filter(is_generated, bpy.data.objects)) - owned]
     unused += [repr(home) for home in bpy.data.collections if not (home.objects or LEFT in home)]

@@ -323,7 +323,7 @@ class User:
     def meddle(self):
         """Uses one of Blender's own commands on a generated object."""
         curve = yield from self._take("OBJECT")
-        generated = addon("blender.sync.tracks").generated_objects(curve)
+        generated = addon("blender.sync.stored_layers").generated_objects(curve)
         shown = sorted((obj for obj in generated if obj.visible_get()), key=lambda obj: obj.name)
         if not shown or curve.momentum.error:
             return

@@ -74,6 +74,16 @@ def chunks(curve):
     return addon("blender.sync.stored_layers").chunk_objects(curve)
 
 
+def mark(objects):
+    """Hides a vertex of each, which is no work of the user's, and goes if the mesh is rewritten."""
+    for obj in objects:
+        obj.data.vertices[0].hide = True
+
+
+def is_marked(obj):
+    return obj.data.vertices[0].hide
+
+
 def main_ribbon(curve):
     return addon("blender.sync.tracks").evaluate(curve).main
 
@@ -125,7 +135,8 @@ def fresh_track(curve):
     recipes, curves = addon("blender.sync.stored_settings"), addon("blender.base.curves")
     splines, settings = curves.read_splines(curve), recipes.read_settings(curve)
     parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
-    return addon("track.build").build_track(splines, *parts)
+    holds = addon("blender.sync.objects.matching").read_holds(curve)
+    return addon("track.build").build_track(splines, *parts, holds=holds)
 
 
 def road_is_current(curve, detail=0):

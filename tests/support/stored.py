@@ -8,11 +8,16 @@ REBUILT = {"layers", "stats", "problems", "error", "coats", "carrier", "data_ver
 REBUILT |= {"identity", "markers", "follows"}
 
 
+def value_of(group, name):
+    """A marker's pointers to its track are now stored as that track's identity."""
+    if name == "track" or (name == "placed_on" and group.controls):
+        return addon("blender.sync.marker_lists").track_of(group.id_data)
+    return getattr(group, name)
+
+
 def walk(group, path):
     for name in set(group.bl_rna.properties.keys()) - REBUILT:
-        value = getattr(group, name)
-        if name == "track" or (name == "placed_on" and group.controls):  # a marker's, by identity
-            value = addon("blender.sync.marker_lists").track_of(group.id_data)
+        value = value_of(group, name)
         if isinstance(value, bpy.types.PropertyGroup):
             yield from walk(value, f"{path}.{name}")
         elif group.bl_rna.properties[name].type == "COLLECTION":

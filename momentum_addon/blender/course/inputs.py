@@ -32,7 +32,7 @@ class CourseInputs:
 
 def read_inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> CourseInputs:
     """Reads everything afresh. It writes nothing."""
-    track = tracks.read(curve)
+    track = tracks.read_as_shown(curve)
     scenery.forget_keys()  # a change of frame moves scenery unheard
     return _inputs(scene, curve, track, marker_objects.read_markers(scene, curve, track))
 

@@ -45,9 +45,10 @@ def on_road(curve: bpy.types.Object, ray: Ray) -> Vector | None:
     hits = []
     for chunk in chunk_objects(curve):
         if chunk.visible_get() and chunk.data.polygons:
-            found, point, *_ = chunk.ray_cast(origin - chunk.location, direction)
+            to_local = chunk.matrix_world.inverted_safe()
+            found, point, *_ = chunk.ray_cast(to_local @ origin, to_local.to_3x3() @ direction)
             if found:
-                hits.append(point + chunk.location)
+                hits.append(chunk.matrix_world @ point)
     return min(hits, key=lambda point: (point - origin).length, default=None)
 
 

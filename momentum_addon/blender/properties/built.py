@@ -34,7 +34,6 @@ class MomentumLayer(bpy.types.PropertyGroup):
 
     chunks: CollectionProperty(type=MomentumChunk, override=OVERRIDABLE)
     has_holds: BoolProperty()  # spares a search of the chunks
-    spare: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 
 
 class MomentumFinding(bpy.types.PropertyGroup):

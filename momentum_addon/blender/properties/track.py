@@ -11,7 +11,7 @@ from .fields import OVERRIDABLE, choice, count, length, number, switch
 from .props import MomentumProp
 from .race import MomentumRecord
 
-DATA_VERSION = 2  # `sync.migrations` has a step from each earlier one
+DATA_VERSION = 3  # `sync.migrations` brings each earlier one up to it
 
 _DEFAULT = TrackSettings()
 

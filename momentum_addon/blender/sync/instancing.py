@@ -7,6 +7,8 @@ from ...common.arrays import cross
 from ...track.layers.layer import Instances
 from .ownership import MODIFIER
 
+NODE_COUNT = 8
+
 
 def write_points(mesh: bpy.types.Mesh, instances: Instances) -> None:
     position, forward, up = instances
@@ -34,7 +36,32 @@ def modifier_of(obj: bpy.types.Object) -> bpy.types.Modifier | None:
     return obj.modifiers.get(MODIFIER)
 
 
-def inputs_for(
+def is_edited(modifier: bpy.types.Modifier) -> bool:
+    return not modifier.node_group or len(modifier.node_group.nodes) != NODE_COUNT
+
+
+def unshare(obj: bpy.types.Object) -> None:
+    modifier = modifier_of(obj)
+    if modifier and modifier.node_group and modifier.node_group.users > 1:
+        modifier.node_group = modifier.node_group.copy()
+
+
+def show_source(
+    obj: bpy.types.Object, source: bpy.types.Object | bpy.types.Collection | None, may_create: bool
+) -> None:
+    modifier = modifier_of(obj)
+    if not (modifier and modifier.node_group):
+        return
+    for name, held in _inputs_for(obj, source).items():
+        node = modifier.node_group.nodes.get(name)
+        if node and node.inputs[name].default_value != held:
+            if modifier.node_group.users > 1 and not may_create:  # shared with the user's copy
+                return
+            unshare(obj)
+            modifier.node_group.nodes[name].inputs[name].default_value = held
+
+
+def _inputs_for(
     obj: bpy.types.Object, source: bpy.types.Object | bpy.types.Collection | None
 ) -> dict[str, bpy.types.ID | None]:
     """What the modifier's two source nodes must hold, by name. An object cannot show itself."""

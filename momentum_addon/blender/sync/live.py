@@ -14,7 +14,9 @@ from ...common.findings import MomentumError
 from ..base import undo, units
 from ..base.drawing import redraw_viewports
 from ..look import shader_units
-from . import marker_objects, ownership, track_memory, tracks
+from . import copies, marker_lists, ownership, stored_layers, track_memory, tracks
+from .objects import set_aside
+from .objects.inspection import Inspector
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 # The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
@@ -28,6 +30,8 @@ EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that wer
 
 def _schedule(*keys: int) -> None:
     _changed.update(keys)
+    for memory in track_memory.by_track.values() if EVERY_TRACK in keys else ():
+        memory.is_surveyed = False
     if bpy.app.timers.is_registered(catch_up):
         bpy.app.timers.unregister(catch_up)
     bpy.app.timers.register(catch_up, first_interval=0.0)
@@ -50,23 +54,56 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         ):
             keys.append(EVERY_TRACK)
         elif isinstance(block, bpy.types.Object):
-            uid = block.session_uid
-            keys += [key for key, memory in track_memory.by_track.items() if uid in memory.watched]
-            if block.is_property_set("momentum"):
-                if marker_objects.kind_of(block) == "ANCHOR":  # which serves every track
-                    for memory in track_memory.by_track.values():
-                        memory.markers = None
-                if curve := tracks.track_behind(block):
-                    keys.append(curve.session_uid)
+            keys += _tracks_touched_by(block, update.is_updated_transform)
     if keys:
         _schedule(*keys)
+
+
+def _tracks_touched_by(obj: bpy.types.Object, has_moved: bool) -> list[int]:
+    uid, keys = obj.session_uid, []
+    for key, memory in track_memory.by_track.items():
+        if uid in memory.watched:
+            keys.append(key)
+        if has_moved and uid in memory.placed:
+            memory.placed.remove(uid)
+        elif has_moved and uid in memory.generated:
+            memory.moved.add(uid)
+            keys.append(key)
+    if obj.is_property_set("momentum"):
+        if marker_lists.kind_of(obj) == "ANCHOR":  # which serves every track
+            for memory in track_memory.by_track.values():
+                memory.markers = None
+        if curve := obj if tracks.is_track(obj) else obj.momentum.thing.track:
+            keys.append(curve.session_uid)
+    return keys
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    """Follows keyed curves at once, since a render or a script goes on without a pause."""
+    updated = ((u.id.original, u.is_updated_transform) for u in depsgraph.updates)
+    objects = [(obj, moved) for obj, moved in updated if isinstance(obj, bpy.types.Object)]
+    keys = {key for each in objects for key in _tracks_touched_by(*each)}
+    if not keys or scene != bpy.context.scene:
+        return
+    curves = [c for c in tracks.scene_tracks(scene) if c.session_uid in keys and c.is_editable]
+    if bpy.app.is_job_running("RENDER") and not scene.render.use_lock_interface:
+        # The viewport is drawing meanwhile, so no mesh may be touched.
+        for curve in curves:
+            tracks.carry_road(curve, curve.evaluated_get(depsgraph).matrix_world.translation)
+    else:
+        for curve in curves:
+            _follow(curve, may_create=False)
+    _unfinished.update(keys)
+    if not bpy.app.is_job_running("RENDER"):
+        _schedule()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     # Undo can put back a marker that followed its road after the last step, and not evaluate it
     # again. It would then seem to have been moved by the user.
-    for obj in marker_objects.markers_in(bpy.data.objects):
+    for obj in marker_lists.markers_in(bpy.data.objects):
         obj.update_tag(refresh={"OBJECT"})
     _schedule(EVERY_TRACK)
 
@@ -74,6 +111,8 @@ def _on_undo(*_: object) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     _start()
+    for curve in tracks.tracks_in(bpy.data.objects):
+        track_memory.of(curve).was_loaded = True
     # Now, before a script or the user can edit a curve, it is clearest which meshes are current.
     for scene in bpy.data.scenes:
         layers = sorted(scene.view_layers, key=lambda layer: layer != bpy.context.view_layer)
@@ -82,6 +121,8 @@ def _on_load(*_: object) -> None:
             if layer := next((each for each in layers if curve in each.objects.values()), None):
                 with bpy.context.temp_override(scene=scene, view_layer=layer):
                     tracks.migrate(curve)
+                    if curve.override_library:  # whose objects' places may not have been saved
+                        _follow(curve, may_create=False)
 
 
 def _start() -> None:
@@ -94,23 +135,31 @@ def _start() -> None:
 
 
 def is_busy() -> bool:
-    """Whether a grab, a drive or a render is running, none of which may meet an undo step."""
+    """Whether a grab, a drive, a render or playback is running: none may meet an undo step."""
     windows = bpy.context.window_manager.windows
     running = (operator.bl_idname for window in windows for operator in window.modal_operators)
-    return any(name.startswith(GRABS) for name in running) or bpy.app.is_job_running("RENDER")
+    return (
+        any(name.startswith(GRABS) for name in running)
+        or any(window.screen.is_animation_playing for window in windows)
+        or bpy.app.is_job_running("RENDER")
+    )
 
 
 def can_create() -> bool:
     """Whether an undo step can be pushed: not in Edit Mode, not during a grab or a drive, and not
     while there is something to redo, which a new step would discard."""
     windows = bpy.context.window_manager.windows
-    if is_busy() or any(
-        getattr(window.view_layer.objects.active, "mode", "OBJECT") != "OBJECT"
-        for window in windows
-    ):
+    if is_busy() or any(_is_editing(window.view_layer.objects.active) for window in windows):
         return False
     with bpy.context.temp_override(window=windows[0]):
         return not bpy.ops.ed.redo.poll()
+
+
+def _is_editing(obj: bpy.types.Object | None) -> bool:
+    """Edit Mode is spared steps of ours, unless a road cannot be shown without one."""
+    if obj is None or obj.mode == "OBJECT":
+        return False
+    return not (tracks.is_track(obj) and track_memory.of(obj).is_stuck)
 
 
 def catch_up() -> float | None:
@@ -120,7 +169,7 @@ def catch_up() -> float | None:
     may_create = can_create()
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
-    before = undo.datablocks().keys() if may_create else None
+    before = _inventory() if may_create else None
     if everything := EVERY_TRACK in keys:
         _seen["unit"] = units.scene_unit()
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
@@ -134,44 +183,48 @@ def catch_up() -> float | None:
     _unfinished.clear()
     if everything:
         _clear_away_deleted()
-    if undo.datablocks().keys() != before:
+        copies.release_unlisted()
+    if _inventory() != before:
         with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
             bpy.ops.ed.undo_push(message="Update Road")
     return None
 
 
+def _inventory() -> object:
+    """What must not change without an undo step."""
+    return undo.datablocks().keys(), [len(home.objects) for home in set_aside.collections()]
+
+
 def _follow(curve: bpy.types.Object, may_create: bool) -> None:
     with suppress(MomentumError):  # the panel shows it, and the last good road stays
         tracks.rebuild(curve, may_create)
-    if curve.mode != "EDIT":
-        track_memory.of(curve).generated |= {
-            obj.session_uid for obj in tracks.generated_objects(curve)
-        }
     redraw_viewports()
 
 
 def _clear_away_deleted() -> None:
-    """Removes what deleted curves had generated. What the user placed on them stays."""
+    """Removes what deleted curves had generated, unless the user has changed it. Markers stay."""
     objects = {obj.session_uid: obj for obj in bpy.data.objects}
-    for uid in list(track_memory.by_track):
+    living = [curve for curve in tracks.tracks_in(objects.values()) if curve.users_collection]
+    listed = {obj.session_uid for c in living for obj in stored_layers.generated_objects(c)}
+    for uid, memory in list(track_memory.by_track.items()):
         curve = objects.get(uid)
-        generated = [objects[key] for key in track_memory.by_track[uid].generated if key in objects]
-        if curve and curve.users_collection:
-            generated = [obj for obj in generated if not obj.users]  # deleted, and since replaced
-        else:
-            # Only the list is kept, since redo can bring the road back without the curve.
-            track_memory.by_track[uid] = track_memory.TrackMemory(
-                generated=track_memory.by_track[uid].generated
-            )
-        ownership.remove([obj for obj in generated if ownership.CONSTRAINT in obj.constraints])
-        objects = {obj.session_uid: obj for obj in bpy.data.objects} if generated else objects
-    ours = (home for home in bpy.data.collections if home.get(ownership.OURS) and home.is_editable)
-    if emptied := [home for home in ours if not home.objects and not home.children]:
-        bpy.data.batch_remove(emptied)
+        left = [objects.pop(key) for key in memory.generated - listed if key in objects]
+        left = [obj for obj in left if ownership.is_generated(obj) and obj.is_editable]
+        if curve in living:
+            ownership.remove([obj for obj in left if not obj.users])  # deleted, and since replaced
+            continue
+        # Little is kept, but redo can bring the road back without the curve.
+        track_memory.by_track[uid] = track_memory.TrackMemory(
+            identity=memory.identity, name=memory.name, generated=memory.generated
+        )
+        in_use = [obj for obj in left if obj.users_collection]
+        set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
+    ownership.remove_empty_collections()
 
 
 _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _on_update),
+    (bpy.app.handlers.frame_change_post, _on_frame),
     (bpy.app.handlers.undo_post, _on_undo),
     (bpy.app.handlers.redo_post, _on_undo),
     (bpy.app.handlers.load_post, _on_load),

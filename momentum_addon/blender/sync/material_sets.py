@@ -12,6 +12,7 @@ from ...track.profile.outline import Surface
 from ...track.ribbon.chunks import Chunk
 from ...track.ribbon.zones import section_rows
 from ..look import materials
+from ..properties.fields import with_settings
 from . import stored_settings
 from .locations import CurveEdit
 
@@ -64,6 +65,12 @@ def numbers_of(curve: bpy.types.Object, chunks: Sequence[Chunk], edit: CurveEdit
     return numbers
 
 
+def by_slot(curve: bpy.types.Object) -> list[set[bpy.types.Material | None]]:
+    """For each slot, what any of the track's sets puts there. An empty slot is theirs to fill."""
+    sets = map(materials_of, curve.momentum.look.coats)
+    return [set(own) for own in zip([None] * len(SLOTS), *sets, strict=True)]
+
+
 def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, number: int) -> None:
     """Gives a mesh one of the track's material sets. A slot with the user's material keeps it."""
     sets = curve.momentum.look.coats
@@ -71,20 +78,25 @@ def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, number: int) -> None:
         return
     wanted = materials_of(sets[number])
     for slot, (held, material) in enumerate(zip(mesh.materials, wanted, strict=False)):
-        if held != material and (not held or any(held in materials_of(each) for each in sets)):
+        if held != material and held in by_slot(curve)[slot]:
             mesh.materials[slot] = material
 
 
-def unshare(curve: bpy.types.Object) -> None:
-    """Gives a copied track its own copy of each material that it shares with another."""
+def unshare(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> None:
+    """Gives a track, and these objects of it, a copy of each material that another track has."""
     others = {
         material
-        for obj in bpy.data.objects
-        if obj != curve and obj.type == "CURVE" and obj.is_property_set("momentum")
+        for obj in with_settings(bpy.data.objects)
+        if obj != curve and obj.users
         for material_set in obj.momentum.look.coats
         for material in materials_of(material_set)
     }
+    copies = {}
     for material_set in curve.momentum.look.coats:
         for slot, material in zip(SLOTS, materials_of(material_set), strict=True):
             if material and material in others:
-                setattr(material_set, slot, material.copy())
+                copies[material] = material.copy()
+                setattr(material_set, slot, copies[material])
+    for worn in (slot for obj in objects for slot in obj.material_slots) if copies else ():
+        if worn.material in copies:
+            worn.material = copies[worn.material]

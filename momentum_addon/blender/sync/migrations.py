@@ -1,71 +1,136 @@
-"""Brings what an earlier release stored on a track up to the current data version."""
+"""Brings what an earlier release stored on a track up to the current data version.
 
-from collections.abc import Callable
+Up to version 2, objects pointed to their track, and meshes had other keys and no stamps. Nothing
+here makes or removes a datablock.
+"""
+
+from uuid import uuid4
 
 import bpy
 import numpy as np
+from mathutils import Matrix, Vector
 
 from ...track.build import Track
 from ...track.layers.layer import Instances
+from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
-from ...track.layers.recognition import SavedMesh, holds_instances, recognise
+from ...track.layers.recognition import (
+    SavedMesh,
+    displacement,
+    holds_instances,
+    is_as_built,
+    recognise,
+)
 from ..base import units
-from ..base.curves import column
+from ..base.curves import column, scene_matrix
 from ..properties.track import DATA_VERSION
-from . import material_sets, reconciler, stored_layers
+from . import marker_lists, material_sets, ownership, stored_layers
 from .locations import CurveEdit
+from .objects import matching, stamps
+from .objects.matching import Wanted
+from .stored_layers import LayerObjects
+
+
+def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:
+    """Whether a track's meshes were last written for the unit that the current scene has."""
+    return curve.momentum.stats.unit == units.scene_unit()
+
+
+def claim_objects(curve: bpy.types.Object) -> None:
+    """The first step, which needs no build: takes away the pointers to the track."""
+    stored = curve.momentum
+    if stored.data_version == DATA_VERSION or stored.identity:
+        return
+    stored.identity, stored.stats.origin = uuid4().hex, scene_matrix(curve).translation
+    for level in stored_layers.read_layers(curve):
+        for index in reversed(range(len(level.links))):
+            obj = level.links[index].object
+            constraint = obj.constraints.get(ownership.CONSTRAINT) if obj else None
+            if constraint and constraint.target == curve:
+                obj.constraints.remove(constraint)
+                obj.location = stored.stats.origin
+                ownership.claim(obj, level.layer.is_solid)
+            else:  # it is a duplicate's, which was never rebuilt
+                level.links.remove(index)
+    marker_lists.store_list(curve, marker_lists.markers_of(curve))
 
 
 def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
-    """Takes each step from the track's version. None makes or removes a datablock."""
-    stored = curve.momentum
-    while 0 < stored.data_version < DATA_VERSION:
-        STEPS[stored.data_version](curve, track, edit)
-        stored.data_version += 1
-
-
-def _renew_keys(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
     """Gives a new key to each mesh that was built for the track as it is, so that what the user
-    did to it stays. The others keep keys that match nothing, and the next rebuild rewrites them."""
+    did to it stays. The others keep keys that match nothing, and the next rebuild replaces them."""
     stats, chunks = curve.momentum.stats, track.chunks()
-    if not reconciler.is_built_in_scene_unit(curve):
-        return
     is_edited = edit.before != edit.after or not np.isclose(stats.length, track.main.length, 1e-6)
-    is_road_stale, current_keys = False, set()
+    is_road_stale, current_keys, ends = False, set(), matching.ends_of(chunks)
     for level in stored_layers.read_layers(curve):
-        meshes = [obj.data for obj in level.objects()]
-        if not (meshes and level.is_shown):
-            continue
-        wanted = reconciler.wanted_of(level, level.layer.stretches(track, chunks), edit)
+        links = [link for link in level.links if link.object.type == "MESH"]
+        meshes = [link.object.data for link in links]
+        is_judged = meshes and level.is_shown and is_built_in_scene_unit(curve)
+        stretches = level.layer.stretches(track, chunks) if is_judged else []
+        wanted = matching.wanted_of(level, stretches, edit)
         fresh = list(level.layer.build(wanted.stretches, level.detail))
         saved = [_read(mesh) for mesh in meshes]
         if isinstance(first := next(iter(fresh), None), Instances):
             found = {0: 0} if holds_instances(saved[0], first, is_edited or is_road_stale) else {}
         else:
-            found = recognise(saved, [m for m in fresh if not isinstance(m, Instances)], is_edited)
-            keys = [mesh.get(reconciler.KEY) for mesh in meshes]
+            found = recognise(saved, [m for m in fresh if isinstance(m, RoadMesh)], is_edited)
+            keys = [mesh.get(stamps.KEY) for mesh in meshes]
             if level.detail is Detail.LOD0:
                 is_road_stale = len(found) < len(fresh)
                 current_keys = {keys[index] for index in found}
             # All levels of a chunk had one key, unless some waited for the end of Edit Mode.
             found = {index: found[index] for index in found if keys[index] in current_keys}
-        for index, number in found.items():
-            meshes[index][reconciler.KEY] = wanted.keys[number]
+        for index, mesh in enumerate(meshes):
+            if (number := found.get(index)) is None:
+                _stamp_outdated(mesh, saved[index])
+                continue
+            _stamp_current(level, mesh, saved[index], fresh[number], wanted, number)
+            if not level.layer.is_instanced and edit.before == edit.after:
+                links[index].stretch = ends[number]
             if is_road_stale and level.layer.uses_material_sets:
-                material_sets.put_on(curve, meshes[index], wanted.set_numbers[number])
+                material_sets.put_on(curve, mesh, wanted.set_numbers[number])
+    curve.momentum.data_version = DATA_VERSION
+
+
+def _stamp_current(
+    level: LayerObjects,
+    mesh: bpy.types.Mesh,
+    saved: SavedMesh,
+    fresh: RoadMesh | Instances,
+    wanted: Wanted,
+    number: int,
+) -> None:
+    footprint = wanted.footprint(level, number)
+    vertices = fresh.vertices if isinstance(fresh, RoadMesh) else fresh.position
+    shift = displacement(saved, vertices)
+    if is_as_built(saved._replace(vertices=saved.vertices - shift), fresh):
+        stamps.stamp(
+            mesh, footprint, units.to_scene(saved.vertices - shift) if shift.any() else None
+        )
+    else:
+        stamps.stamp(mesh, footprint, units.to_scene(vertices))
+        stamps.mark_changed(mesh)
+    if shift.any():
+        stamps.set_offset(mesh, Matrix.Translation(Vector(units.to_scene(-shift))))
+    mesh[stamps.KEY] = wanted.keys[number]
+
+
+def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:
+    """All that it can be compared with is the count of triangles that it was built with."""
+    stamps.stamp(mesh, None)
+    if len(saved.corners) != 3 * saved.figures[1]:
+        stamps.mark_changed(mesh)
 
 
 def _read(mesh: bpy.types.Mesh) -> SavedMesh:
     corners = np.empty(len(mesh.loops), dtype=np.int32)
     mesh.loops.foreach_get("vertex_index", corners)
+    surfaces = np.empty(len(mesh.polygons), dtype=np.int32)
+    mesh.polygons.foreach_get("material_index", surfaces)
     uv_map = mesh.uv_layers.get("UVMap")
     return SavedMesh(
         vertices=units.to_metres(column(mesh.vertices, "co", 3)),
         corners=corners.astype(np.int64),
         uvs=column(uv_map.uv, "vector", 2) if uv_map else np.empty((0, 2)),
-        figures=tuple(mesh.get(reconciler.FIGURES, reconciler.NO_FIGURES)),
+        figures=tuple(mesh.get(stamps.FIGURES, stamps.NO_FIGURES)),
+        surfaces=surfaces.astype(np.int64),
     )
-
-
-# By the version that each step starts from.
-STEPS: dict[int, Callable[[bpy.types.Object, Track, CurveEdit], None]] = {1: _renew_keys}

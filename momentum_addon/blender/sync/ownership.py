@@ -1,60 +1,89 @@
 """Objects that a track generates.
 
-One belongs to a track when the track lists it and its Copy Location constraint points back. So a
-user's copy of it is never touched, and a copied curve gets a road of its own. Parenting cannot
-serve: Blender moves a curve's children along it when Path Animation is on.
+One belongs to the track that lists it, and does not point back: Blender copies and appends an
+object with all that it points to. So it has no parent or constraint, and each rebuild places it.
 """
 
 import bpy
 
-CONSTRAINT = "Momentum Track"
+GENERATED = "momentum_generated"  # on such an object, and on a collection that may go once empty
+SOLID = "momentum_solid"  # on one whose layer is solid
+CONSTRAINT = "Momentum Track"  # up to data version 2, it pointed to the track
 MODIFIER = "Momentum Track"  # on one that shows instances
-OURS = "momentum_generated"  # on a collection that may go once it is empty
 
 
-def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
-    constraint = obj.constraints.get(CONSTRAINT)
-    return constraint.target if constraint else None
+def is_generated(obj: bpy.types.Object) -> bool:
+    """Whether a track made this object, or the one that it is a fresh copy of."""
+    return GENERATED in obj or CONSTRAINT in obj.constraints
+
+
+def is_present(obj: bpy.types.Object | None) -> bool:
+    """Whether a listed object is still in use. With one user, only the list holds it."""
+    return obj is not None and obj.users > 1
 
 
 def is_owned(obj: bpy.types.Object | None, curve: bpy.types.Object) -> bool:
-    # With one user, only the list still holds it: it was deleted.
-    return obj is not None and obj.users > 1 and owner_of(obj) == curve
+    return is_present(obj)
+
+
+def owner_of(obj: bpy.types.Object) -> bool:
+    return is_generated(obj)
+
+
+def is_solid(obj: bpy.types.Object) -> bool:
+    """Whether cars can hit an object, as far as tracks have a say."""
+    return not is_generated(obj) or SOLID in obj or MODIFIER in obj.modifiers
+
+
+def name_for(curve: bpy.types.Object, label: str) -> str:
+    """Short enough for Blender 4 to keep a number after it."""
+    return f"{curve.name.encode()[:44].decode(errors='ignore')} {label}"
 
 
 def new_collection(name: str, parent: bpy.types.Collection) -> bpy.types.Collection:
     collection = bpy.data.collections.new(name)
-    collection[OURS] = True
+    collection[GENERATED] = True
     parent.children.link(collection)
     return collection
 
 
-def new_object(
-    curve: bpy.types.Object, name: str, collection: bpy.types.Collection
-) -> bpy.types.Object:
-    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+def claim(obj: bpy.types.Object, is_solid: bool) -> None:
+    obj[GENERATED] = True
+    if is_solid:
+        obj[SOLID] = True
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
-    constraint = obj.constraints.new("COPY_LOCATION")
-    constraint.name, constraint.target = CONSTRAINT, curve
-    collection.objects.link(obj)
-    return obj
 
 
 def release(obj: bpy.types.Object) -> None:
     """Makes a generated object an ordinary one."""
-    obj.constraints.remove(obj.constraints[CONSTRAINT])
+    if constraint := obj.constraints.get(CONSTRAINT):
+        obj.constraints.remove(constraint)
+    for name in (GENERATED, SOLID):
+        obj.pop(name, None)
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (False, False, False)
 
 
+def move(obj: bpy.types.Object, homes: set[bpy.types.Collection]) -> None:
+    """Puts an object in just these collections."""
+    old = set(obj.users_collection)
+    for home in homes - old:
+        home.objects.link(obj)
+    for home in old - homes:
+        if home.is_editable:
+            home.objects.unlink(obj)
+
+
 def remove(objects: list[bpy.types.Object]) -> None:
-    """Removes objects and the meshes, node groups and generated collections that only they use."""
+    """Removes objects, and the meshes and node groups that only they use."""
     if not objects:
         return
     data = {obj.data for obj in objects}
     data |= {m.node_group for obj in objects for m in obj.modifiers if m.name == MODIFIER}
-    homes = [
-        c for c in bpy.data.collections if c.get(OURS) and not set(c.objects).isdisjoint(objects)
-    ]
     bpy.data.batch_remove(objects)
     bpy.data.batch_remove([block for block in data if block and not block.users])
-    bpy.data.batch_remove([home for home in homes if not home.objects and not home.children])
+
+
+def remove_empty_collections() -> None:
+    ours = (home for home in bpy.data.collections if home.get(GENERATED) and home.is_editable)
+    if emptied := [home for home in ours if not home.objects and not home.children]:
+        bpy.data.batch_remove(emptied)

@@ -9,7 +9,7 @@ from ...track.layers.layer import Layer
 from ...track.layers.mesher.meshing import Detail
 from ...track.layers.repeats import Repeat
 from ...track.layers.road import CollisionLayer, RoadLayer
-from . import instancing, ownership
+from . import ownership
 
 SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,)}
 
@@ -30,6 +30,12 @@ class CarrierLink:
 
     def __iter__(self) -> Iterator["CarrierLink"]:
         return iter([self] if self.object else [])
+
+    def __len__(self) -> int:
+        return int(self.object is not None)
+
+    def __getitem__(self, index: int) -> "CarrierLink":
+        return self
 
     def add(self) -> "CarrierLink":
         return self
@@ -53,7 +59,38 @@ class LayerObjects(NamedTuple):
     source: bpy.types.Object | bpy.types.Collection | None = None  # of an instanced layer
 
     def objects(self) -> list[bpy.types.Object]:
-        return [link.object for link in self.links if ownership.is_owned(link.object, self.curve)]
+        return [link.object for link in self.links if ownership.is_present(link.object)]
+
+    @property
+    def owner(self) -> bpy.types.PropertyGroup:
+        """The `MomentumLayer` that lists its chunks."""
+        return self.curve.path_resolve(self.links.path_from_id().removesuffix(".chunks"))
+
+    def has_holds(self) -> bool:
+        return not self.layer.is_instanced and self.owner.has_holds
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.detail is not Detail.LOD0
+
+    @property
+    def is_road(self) -> bool:
+        return isinstance(self.layer, RoadLayer) and not self.is_unseen
+
+    def name_of(self, number: int) -> str:
+        if self.layer.is_instanced:
+            return self.label
+        return f"{ownership.name_for(self.curve, self.label)}.{number:03}"
+
+    def new_home(self, like: bpy.types.Collection | None = None) -> bpy.types.Collection:
+        """The collection for its first object."""
+        parent = self.curve.users_collection[0]
+        if self.layer.is_instanced:
+            return parent
+        home = ownership.new_collection(ownership.name_for(self.curve, self.label), parent)
+        home.hide_viewport = like.hide_viewport if like else self.is_unseen
+        home.hide_render = like.hide_render if like else self.is_unseen
+        return home
 
 
 def read_layers(curve: bpy.types.Object) -> list[LayerObjects]:
@@ -87,14 +124,8 @@ def _repeat(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerOb
     return LayerObjects(curve, layer, Detail.LOD0, label, CarrierLink(stored), source=source)
 
 
-def is_solid(obj: bpy.types.Object) -> bool:
-    """Whether cars can hit an object, as far as tracks have a say: a generated one is as solid as
-    its layer. The user's copy of one has no layer, and is solid if it shows instances."""
-    curve = ownership.owner_of(obj)
-    if curve is None:
-        return True
-    has_instances = instancing.modifier_of(obj) is not None
-    for level in read_layers(curve):
-        if level.layer.is_solid != has_instances and obj in level.objects():
-            return level.layer.is_solid
-    return has_instances
+def generated_objects(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    return [obj for level in read_layers(curve) for obj in level.objects()]
+
+
+is_solid = ownership.is_solid

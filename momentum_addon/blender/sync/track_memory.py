@@ -32,7 +32,17 @@ class TrackMemory:
     markers: Markers | None = None  # worked out when first asked for after a rebuild
     last_run: Recording | None = None
     watched: set[int] = field(default_factory=set)  # other objects that shape the road
+    identity: str = ""  # that it had when it was last made whole
+    name: str = ""  # for its collection of what is set aside, if the curve is deleted
+    was_loaded: bool = False  # with its file, and not appended, pasted or duplicated since
+    is_stuck: bool = False  # whether some of its road cannot be shown until objects can be made
+    has_waiting: bool = False  # whether objects may be hidden, waiting to be set aside
+
+    # Its generated objects, by `session_uid`.
     generated: set[int] = field(default_factory=set)  # to remove if the curve is deleted
+    placed: set[int] = field(default_factory=set)  # moved by a rebuild, and not yet heard of
+    moved: set[int] = field(default_factory=set)  # moved by anything else
+    is_surveyed: bool = False  # until it is, any may have been moved or deleted
 
 
 by_track: dict[int, TrackMemory] = {}

@@ -8,6 +8,8 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ..build import Track
+from . import footprints
+from .footprints import Footprint
 from .mesher.mesh import RoadMesh
 from .mesher.meshing import Detail
 
@@ -49,6 +51,17 @@ class Layer(ABC):
         """What each of the layer's objects is built from: by default, one of the track's chunks.
         This is where to refuse a setting, because nothing has been changed yet."""
         return chunks
+
+    def footprint(self, stretch: Any) -> Footprint:
+        return footprints.footprint_of(stretch)
+
+    def start_of(self, stretch: Any) -> Floats:
+        """The first point of its footprint."""
+        return stretch.block.rows.position[0]
+
+    def lies_on(self, footprint: Footprint, stretch: Any) -> bool:
+        """Whether an object that was built with this footprint may stand for a stretch."""
+        return footprints.lies_on(footprint, stretch)
 
     @abstractmethod
     def build(self, stretches: Sequence[Any], detail: Detail) -> Iterator[RoadMesh | Instances]:

@@ -18,7 +18,7 @@ from .mesher.sweeping import TILE
 SAME_PLACE = 5e-4  # m, and as much again for each 2 km out, where float32 is coarser
 SAME_UV = 1e-4
 SAME_GIRTH = 0.01  # m, of all the rings of a mesh together
-SLIGHT, FAR = 0.05, 20.0  # m
+SLIGHT, BY_HAND, FAR = 0.05, 1.0, 20.0  # m
 
 
 class SavedMesh(NamedTuple):
@@ -26,6 +26,7 @@ class SavedMesh(NamedTuple):
     corners: Ints  # the vertex of each face corner
     uvs: Floats  # per face corner; empty if the user removed them
     figures: tuple[float, ...]  # the rings, triangles and error that it was built with
+    surfaces: Ints  # the material slot of each face
 
 
 def recognise(
@@ -33,6 +34,8 @@ def recognise(
 ) -> dict[int, int]:
     """Maps the index of each saved mesh that is to be kept to that of the fresh mesh it stands for.
     `is_edited` says that the curve is known to have changed since they were built."""
+    if not fresh:
+        return {}
     middles = np.array([_middle(mesh.vertices) for mesh in fresh]).reshape(-1, 3)
 
     def by_distance(mesh: SavedMesh) -> list[int]:
@@ -70,6 +73,33 @@ def holds_instances(saved: SavedMesh, fresh: Instances, is_edited: bool) -> bool
         return True
     shared = _cells(saved.vertices) & _cells(fresh.position)
     return not is_edited and len(shared) > max(len(saved.vertices), len(fresh.position)) / 2
+
+
+def displacement(saved: SavedMesh, vertices: Floats) -> Floats:
+    """How far Set Origin or Apply Transform has put a whole mesh from its road, if at all."""
+    if len(saved.vertices) != len(vertices) or not len(vertices):
+        return np.zeros(3)
+    offsets = saved.vertices - vertices
+    shift = np.median(offsets, axis=0)
+    is_whole = np.median(norm(offsets - shift)) < _slack(saved.vertices)
+    return shift if is_whole and norm(shift) > BY_HAND else np.zeros(3)
+
+
+def is_as_built(saved: SavedMesh, fresh: RoadMesh | Instances) -> bool:
+    """The order of faces depends on the version of Blender that wrote them."""
+    if isinstance(fresh, Instances):
+        return not _moved(saved, fresh.position).any()
+    if _moved(saved, fresh).any() or not len(saved.uvs) == 3 * len(saved.surfaces) == len(
+        fresh.uvs
+    ):
+        return False
+    theirs, ours = (
+        np.column_stack([corners, np.repeat(mesh.surfaces, 3), mesh.uvs])
+        for corners, mesh in ((saved.corners, saved), (fresh.triangles.ravel(), fresh))
+    )
+    # Each corner's vertex, slot and UV in one number, in which no change to one hides another's.
+    first, second = (np.sort(each @ (1.0, 0.377, 0.731, 0.519)) for each in (theirs, ours))
+    return bool(np.allclose(first, second, rtol=0, atol=SAME_UV))
 
 
 def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: bool) -> bool:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import ragged
+from ...common.arrays import Floats, ragged
 from ...common.findings import MomentumError
 from ..build import Track
 from ..ribbon.borders import MIN_CHUNK, landmarks
 from ..ribbon.settings import MAX_REPEATS
+from .footprints import Footprint, agree
 from .layer import Instances, Keyed, Layer
 from .mesher.meshing import Detail
 
@@ -40,6 +41,15 @@ class Repeat(Layer):
         instances = repeat_frames(track, self)
         key = blake2b(np.hstack(instances).astype(np.float32).tobytes(), digest_size=8)
         return [KeyedInstances(key.hexdigest(), instances)]
+
+    def footprint(self, stretch: KeyedInstances) -> Footprint:
+        return Footprint("", stretch.instances.position, stretch.instances.up)
+
+    def start_of(self, stretch: KeyedInstances) -> Floats:
+        return stretch.instances.position[:1].sum(axis=0)
+
+    def lies_on(self, footprint: Footprint, stretch: KeyedInstances) -> bool:
+        return all(map(agree, footprint[1:], self.footprint(stretch)[1:]))
 
     def build(self, stretches: Sequence[KeyedInstances], detail: Detail) -> Iterator[Instances]:
         return (stretch.instances for stretch in stretches)

@@ -1,6 +1,7 @@
 """Where a path is divided: at places that depend only on the road nearby."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ MAX_CHUNK = 256.0  # m
 PAST_POINT = 10  # rows
 # Mixes a position into one number. Other values would move the borders of every saved track.
 WEIGHTS = np.array([1 + axis**1.5 * 0.6180339887 % 1 for axis in (1, 2, 3)])
+SLIVER = 24  # rows; a border gives way to a hold's end that is nearer than this
+
+
+class Hold(NamedTuple):
+    """A stretch that is to stay one chunk, or to become several if it has grown too long."""
+
+    spline: int
+    start: float  # parameters
+    end: float
 
 
 def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
@@ -37,7 +47,7 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
     return rows[rank == best]
 
 
-def chunk_borders(centre: Centre, splits: Sequence[float]) -> Ints:
+def chunk_borders(centre: Centre, splits: Sequence[float], holds: Sequence[Hold] = ()) -> Ints:
     """The rows at which blocks meet, with both ends. `splits` are parameters that must be one."""
     forced = np.round(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
     rows = landmarks(centre, MIN_CHUNK, forced)
@@ -49,4 +59,26 @@ def chunk_borders(centre: Centre, splits: Sequence[float]) -> Ints:
     parts = -(-lengths // round(MAX_CHUNK * 1000))
     stretch, part = ragged(parts)
     cuts = ends[stretch] + lengths[stretch] * part // parts[stretch]
-    return np.append(centre.rows_at(cuts), centre.spans)
+    borders = np.append(centre.rows_at(cuts), centre.spans)
+    return _with_holds(centre, borders, forced, held_rows(centre, holds)) if holds else borders
+
+
+def held_rows(centre: Centre, holds: Sequence[Hold]) -> Ints:
+    """Each hold's first and last row. On a closed path, the last may be past the end."""
+    parameters = np.array([hold[1:] for hold in holds], dtype=np.float64).ravel()
+    rows = np.round(centre.stations(parameters)).astype(np.int64).reshape(-1, 2)
+    if not centre.closed:
+        return np.sort(rows, axis=1)
+    start, length = rows[:, 0] % centre.spans, (rows[:, 1] - rows[:, 0]) % centre.spans
+    return np.column_stack([start, start + length])
+
+
+def _with_holds(centre: Centre, borders: Ints, forced: Ints, held: Ints) -> Ints:
+    """Holding chunks as they are changes no border, so their neighbours keep their keys."""
+    ends = np.unique(held % centre.spans)
+    lengths = np.diff(centre.millimetres(held.ravel()).reshape(-1, 2))[:, 0]
+    start, stop = held[lengths <= (MAX_CHUNK + 2) * 1000].T
+    is_inside = ((borders[:, None] - start) % centre.spans < stop - start).any(axis=1)
+    is_near = (np.abs(borders[:, None] - ends) < SLIVER).any(axis=1)
+    fixed = np.concatenate([forced, ends, [0, centre.spans]])
+    return np.union1d(borders[~(is_inside | is_near)], fixed)

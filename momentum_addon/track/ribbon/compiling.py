@@ -13,7 +13,7 @@ from ...common.memo import Memo, combined, value_key
 from ..curve.centre import AT_ONCE, Centre
 from . import frames, styling
 from .blocks import PROFILE, Block
-from .borders import chunk_borders
+from .borders import Hold, chunk_borders
 from .orientation import facing_roll, roll_stretches
 from .ribbon import Ribbon
 from .rows import Rows
@@ -31,9 +31,10 @@ def make_ribbon(
     sections: Sequence[Section],
     splits: Sequence[float],
     memo: Memo,
+    holds: Sequence[Hold] = (),
 ) -> Ribbon:
     """`splits` are parameters at which a block must end."""
-    borders, placed = chunk_borders(centre, splits), place_sections(centre, sections)
+    borders, placed = chunk_borders(centre, splits, holds), place_sections(centre, sections)
     profiles, stretches = styling.profile_stretches(centre, settings, placed)
     stretches += styling.wall_stretches(centre, settings, placed)
     stretches += roll_stretches(centre, settings, placed, memo)

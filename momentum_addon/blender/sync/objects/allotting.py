@@ -1,0 +1,164 @@
+"""Decides which object is to show each stretch that has none.
+
+An object never changes its appearance, so it serves only a stretch that is to look the same.
+"""
+
+from bisect import bisect
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import bpy
+import numpy as np
+
+from ....common.arrays import Floats
+from ....track.ribbon.borders import held_rows
+from ...base import units
+from . import stamps
+from .inspection import Appearance
+from .matching import NONE, Matching, hold_of
+from .placement import LEFT_AT
+
+
+@dataclass
+class Allotment:
+    """Objects are given by their links' indices, and stretches by their numbers."""
+
+    models: dict[int, int]  # for each free stretch, the object that it is to look like
+    held: set[int]  # the stretches that lie in a hold
+    own: dict[int, int] = field(default_factory=dict)  # the stretch for each object to rewrite
+    homeless: list[int] = field(default_factory=list)  # the stretches that need another object
+    spare: list[int] = field(default_factory=list)  # stale objects that no stretch needs
+
+
+def find_unmoved(
+    matching: Matching, objects: list[bpy.types.Object], shift: Floats
+) -> dict[bpy.types.Object, tuple[int, bool]]:
+    """Finds the free stretch on which each object still lies: in track space, or else in the world,
+    where `shift` is how far in metres a fixed place has moved in track space. Gives its number, and
+    whether it was found in the world."""
+    if not (objects and matching.free):
+        return {}
+    layer, wanted, free = matching.level.layer, matching.wanted, list(matching.free)
+    starts = np.array([layer.start_of(wanted.stretches[number]) for number in free])
+    found = {}
+    for obj in objects:
+        footprint = stamps.footprint_of(obj)
+        if not (footprint and footprint.label.startswith(wanted.label) and len(footprint.points)):
+            continue
+        label = footprint.label.removeprefix(wanted.label)
+        for in_world in [False] * (LEFT_AT not in obj.data) + [True] * bool(shift.any()):
+            moved = footprint._replace(label=label, points=footprint.points + shift * in_world)
+            nearest = int(np.abs(starts - moved.points[0]).sum(axis=1).argmin())
+            if np.isfinite(starts[nearest, 0]) and layer.lies_on(
+                moved, wanted.stretches[free[nearest]]
+            ):
+                found[obj], starts[nearest] = (free[nearest], in_world), np.inf
+                break
+    return found
+
+
+def follow_shift(obj: bpy.types.Object, shift: Floats) -> None:
+    stamps.shift(obj.data, shift, units.to_scene(shift))
+    obj.data.pop(LEFT_AT, None)
+
+
+def allot(matching: Matching, may_create: bool) -> Allotment:
+    holders = _holders(matching)
+    allotment = Allotment(_models(matching, holders), set(holders))
+    pool = [index for index in matching.stale if can_rewrite(matching, index, may_create)]
+    unused, waiting = set(pool), defaultdict(list)
+    for number, model in allotment.models.items():
+        if model in unused:
+            unused.remove(model)
+            allotment.own[model] = number
+        else:
+            waiting[look_for(matching, model)].append(number)
+    alike: dict[Appearance | None, list[int]] = defaultdict(list)
+    for index in sorted(unused):
+        # Until the edit is over, the stretch that it holds may come back.
+        if may_create or not getattr(matching.level.links[index], "is_held", False):
+            alike[matching.appearance(index)].append(index)
+    for look, numbers in waiting.items():
+        indices = alike[look][: len(numbers)]
+        chosen = [numbers[k * len(numbers) // len(indices)] for k in range(len(indices))]
+        allotment.own |= zip(indices, chosen, strict=True)
+        allotment.homeless += set(numbers) - set(chosen)
+    allotment.homeless.sort()
+    allotment.spare = [index for index in pool if index not in allotment.own]
+    return allotment
+
+
+def look_for(matching: Matching, model: int) -> Appearance | None:
+    return None if model == NONE else matching.appearance(model)._replace(name="")
+
+
+def can_rewrite(matching: Matching, index: int, may_create: bool) -> bool:
+    """A mesh that the user's linked duplicate shares must first be copied."""
+    return not matching.is_changed(index) and (
+        may_create or matching.objects[index].data.users == 1
+    )
+
+
+def _holders(matching: Matching) -> dict[int, int]:
+    """The link that holds the middle of each free stretch, if any does."""
+    level, found = matching.level, {}
+    if not (matching.free and level.has_holds()):
+        return {}
+    holds = {
+        i: own for i, link in enumerate(level.links) if link.is_held and (own := hold_of(link))
+    }
+    chunks = matching.wanted.stretches
+    for path in {chunks[number].path for number in matching.free}:
+        indices = [index for index, own in holds.items() if own.spline == path.spline]
+        starts, stops = held_rows(path.centre, [holds[index] for index in indices]).T
+        for number in matching.free:
+            chunk = chunks[number]
+            along = ((chunk.start + chunk.stop) / 2 - starts) % path.centre.spans
+            inside = np.flatnonzero(along < stops - starts)
+            if chunk.path is path and len(inside):
+                found[number] = indices[inside[(stops - starts)[inside].argmin()]]
+    return found
+
+
+def _models(matching: Matching, holders: dict[int, int]) -> dict[int, int]:
+    """A stretch looks like its holder, or else like the nearest whose object is known."""
+    known = {number: index for index, number in enumerate(matching.numbers) if number != NONE}
+    known |= holders
+    numbers, stretches, models = sorted(known), matching.wanted.stretches, {}
+    for number in matching.free:
+        after, path = bisect(numbers, number), getattr(stretches[number], "path", None)
+        if near := numbers[max(after - 1, 0) : after + 1]:
+            ranks = [(stretches[other].path is not path, abs(other - number)) for other in near]
+            models[number] = known[near[ranks.index(min(ranks))]]
+        else:  # all looked alike, so any will do
+            count = len(matching.objects)
+            models[number] = number * count // len(stretches) if count else NONE
+    return models
+
+
+def pack(matching: Matching, allotment: Allotment) -> dict[int, list[int]] | None:
+    """Shares the homeless stretches among the objects that exist, which is how they are shown while
+    none can be made. Returns each host's extra stretches, or None if every object is changed."""
+    extras: dict[int, list[int]] = {}
+    for number in allotment.homeless:
+        look = look_for(matching, allotment.models[number])
+        near = sorted(allotment.own, key=lambda index: abs(allotment.own[index] - number))
+        alike = (index for index in near if look_for(matching, index) == look)
+        host = next(alike, next(iter([*allotment.spare, *near]), None))
+        if host is None and (host := _draft(matching, allotment, number, extras)) is None:
+            return None
+        extras.setdefault(host, []).append(number)
+    return extras
+
+
+def _draft(
+    matching: Matching, allotment: Allotment, number: int, extras: dict[int, list[int]]
+) -> int | None:
+    """Takes the nearest pristine object as a host, though what it holds is up to date."""
+    matching.inspector.prepare(matching.objects)
+    numbers = matching.numbers
+    for index in sorted(range(len(numbers)), key=lambda index: abs(numbers[index] - number)):
+        if can_rewrite(matching, index, may_create=False):
+            allotment.own[index], extras[index] = numbers[index], matching.extras.get(index, [])
+            return index
+    return None

@@ -1,0 +1,100 @@
+"""Keeps the objects that the user has changed, once their road has moved or gone.
+
+Each track's go to a hidden collection of their own. Until that can be done with an undo step, they
+wait where they are, hidden.
+"""
+
+import bpy
+
+from ...properties.fields import store
+from .. import ownership
+from .inspection import WAITING, Inspector
+
+TRACK = "momentum_set_aside"  # on the collection: the identity of its track
+NEW = "momentum_new"  # on an object there that the user has not yet been shown
+LABEL = "Set Aside"
+
+
+def wait(obj: bpy.types.Object) -> None:
+    if WAITING not in obj and obj.mode == "OBJECT":
+        obj[WAITING] = obj.hide_viewport, obj.hide_render
+        obj.hide_viewport = obj.hide_render = True
+
+
+def stop_waiting(obj: bpy.types.Object) -> None:
+    if WAITING in obj:
+        obj.hide_viewport, obj.hide_render = map(bool, obj.pop(WAITING))
+
+
+def collections() -> list[bpy.types.Collection]:
+    return [home for home in bpy.data.collections if TRACK in home and home.is_editable]
+
+
+def collection_of(identity: str) -> bpy.types.Collection | None:
+    """A Full Copy of a scene copies it too, so it is looked for in the current scene."""
+    own = [home for home in collections() if home[TRACK] == identity]
+    in_scene = bpy.context.scene.collection.children_recursive if own else []
+    return next((home for home in own if home in in_scene), None)
+
+
+def put_aside(objects: list[bpy.types.Object], identity: str, name: str) -> None:
+    """`name` is for the collection, if the track has none yet."""
+    if not objects:
+        return
+    home = collection_of(identity)
+    if home is None:
+        home = ownership.new_collection(name, bpy.context.scene.collection)
+        home[TRACK], home.color_tag = identity, "COLOR_02"
+    store(home, hide_viewport=True, hide_render=True)
+    for obj in objects:
+        stop_waiting(obj)
+        ownership.release(obj)
+        ownership.move(obj, {home})
+        obj[NEW] = True
+
+
+def take_back(obj: bpy.types.Object, homes: set[bpy.types.Collection], is_solid: bool) -> None:
+    obj.pop(NEW, None)
+    ownership.move(obj, homes)
+    ownership.claim(obj, is_solid)
+
+
+def discard(
+    objects: list[bpy.types.Object], inspector: Inspector, identity: str, name: str
+) -> None:
+    """Removes objects whose road is gone, except those that the user has changed."""
+    inspector.prepare(objects)
+    changed = [obj for obj in objects if inspector.is_changed(obj)]
+    put_aside(changed, identity, name)
+    ownership.remove([obj for obj in objects if not inspector.is_changed(obj)])
+    ownership.remove_empty_collections()
+
+
+def discard_from(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> None:
+    discard(objects, Inspector(curve), curve.momentum.identity, ownership.name_for(curve, LABEL))
+
+
+def news() -> list[bpy.types.Object]:
+    """What has been set aside, and that the user has not yet been shown."""
+    return [obj for home in collections() for obj in home.objects if NEW in obj]
+
+
+def mark_seen() -> None:
+    for obj in news():
+        del obj[NEW]
+
+
+def reveal(view_layer: bpy.types.ViewLayer) -> list[bpy.types.Object]:
+    """Shows the news, and returns what of it can be seen in a view layer."""
+    pieces = news()
+    mark_seen()
+    for layer in view_layer.layer_collection.children:
+        if TRACK in layer.collection and not set(layer.collection.objects).isdisjoint(pieces):
+            layer.exclude = layer.hide_viewport = layer.collection.hide_viewport = False
+    view_layer.update()
+    pieces = [obj for obj in pieces if obj in view_layer.objects.values()]
+    for obj in pieces:
+        obj.hide_viewport = False
+        obj.hide_set(False, view_layer=view_layer)
+    view_layer.update()
+    return pieces

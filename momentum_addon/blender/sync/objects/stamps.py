@@ -1,0 +1,169 @@
+"""What a generated mesh records of how it was built, and whether it is still like that.
+
+It is all on the mesh itself, because undo may restore a track and leave its meshes as they are, or
+the reverse. Nothing in it depends on the version of Blender.
+"""
+
+from functools import cache
+from zlib import crc32
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+from numpy.typing import NDArray
+
+from ....common.arrays import Floats
+from ....track.layers.footprints import Footprint
+
+KEY = "momentum_digest"
+FIGURES = "momentum_figures"  # its rings, triangles and error
+STAMP = "momentum_stamp"
+OFFSET = "momentum_offset"  # the matrix to track space, after Set Origin or Apply Transform
+NO_FIGURES = (0.0, 0.0, 0.0)
+NO_KEY = ""  # of a mesh that holds nothing
+
+# The attributes that are summed, each with its field, its type and its size.
+SUMMED = {
+    ".corner_vert": ("value", np.int32, 1),
+    "material_index": ("value", np.int32, 1),
+    "UVMap": ("vector", np.float32, 2),
+    "rotation": ("vector", np.float32, 3),
+}
+WRITTEN = {*SUMMED, "position", ".edge_verts", ".corner_edge", "sharp_edge", "custom_normal"}
+NOT_WORK = (".select_", ".uv_select_", ".vs.", ".es.", ".hide_", ".sculpt_")  # starts of names
+SAME_NORMALS = 0.05  # about one corner turned by 3°
+
+
+def key_of(obj: bpy.types.Object) -> str:
+    return obj.data.get(KEY, NO_KEY) if obj.data else NO_KEY
+
+
+def stamp(
+    mesh: bpy.types.Mesh, footprint: Footprint | None, vertices: Floats | None = None
+) -> None:
+    """Records a mesh as it is, except for its `vertices` as built, if they are given."""
+    values = {
+        "vertices": (_positions(mesh) if vertices is None else np.float32(vertices)).tobytes(),
+        "sum": _checksum(mesh),
+        "normals": _weighed(_normals(mesh)),
+    }
+    if footprint:
+        values["label"] = footprint.label
+        values["points"] = footprint.points.astype(np.float32).tobytes()
+        values["sections"] = footprint.sections.astype(np.float32).tobytes()
+    mesh[STAMP] = values
+    if OFFSET in mesh:
+        del mesh[OFFSET]
+
+
+def mark_changed(mesh: bpy.types.Mesh) -> None:
+    mesh[STAMP]["sum"] = -1.0
+
+
+def forget_road(mesh: bpy.types.Mesh) -> None:
+    """Makes a mesh match no stretch of road."""
+    mesh[KEY] = NO_KEY
+    if STAMP in mesh:
+        mesh[STAMP].pop("label", None)
+
+
+def footprint_of(obj: bpy.types.Object) -> Footprint | None:
+    stored = obj.data.get(STAMP) if obj.type == "MESH" else None
+    if not stored or "label" not in stored:
+        return None
+    points = _floats(stored["points"]).reshape(-1, 3)
+    sections = _floats(stored["sections"])
+    return Footprint(
+        stored["label"], points, sections.reshape(len(points), -1 if len(points) else 0)
+    )
+
+
+def built_vertices(mesh: bpy.types.Mesh) -> Floats:
+    """In track space, and in the scene's units."""
+    return _floats(mesh[STAMP]["vertices"] if STAMP in mesh else b"").reshape(-1, 3)
+
+
+def offset_of(mesh: bpy.types.Mesh) -> Matrix:
+    return Matrix(np.reshape(mesh[OFFSET], (4, 4))) if OFFSET in mesh else Matrix()
+
+
+def set_offset(mesh: bpy.types.Mesh, offset: Matrix) -> None:
+    mesh[OFFSET] = np.ravel(offset).tolist()
+
+
+def shift(mesh: bpy.types.Mesh, in_metres: Floats, in_scene: Floats) -> None:
+    """Follows a move of track space, which the road did not share."""
+    stored = mesh[STAMP]
+    for name, by in (("points", in_metres), ("vertices", in_scene)):
+        stored[name] = np.float32(_floats(stored[name]).reshape(-1, 3) + by).tobytes()
+    set_offset(mesh, Matrix.Translation(Vector(in_scene)) @ offset_of(mesh))
+
+
+def placed_vertices(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
+    affine = np.array(matrix, dtype=np.float64)
+    return _positions(mesh).reshape(-1, 3) @ affine[:3, :3].T + affine[:3, 3]
+
+
+def is_changed(mesh: bpy.types.Mesh) -> bool:
+    """Whether the user has worked on a mesh. Selecting, and moving its origin, are not work."""
+    stored = mesh.get(STAMP)
+    if not stored or mesh.shape_keys or has_more_attributes(mesh):
+        return True
+    if stored["sum"] != _checksum(mesh):
+        return True
+    normals = _normals(mesh)
+    if OFFSET in mesh:
+        built, offset = built_vertices(mesh), offset_of(mesh)
+        slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
+        if np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack:
+            return True
+        normals = (normals.reshape(-1, 3) @ np.array(offset.to_quaternion().to_matrix()).T).ravel()
+    elif stored["vertices"] != _positions(mesh).tobytes():
+        return True
+    return bool(abs(stored["normals"] - _weighed(normals)) > SAME_NORMALS)
+
+
+def has_more_attributes(mesh: bpy.types.Mesh) -> bool:
+    """Edit Mode leaves some behind that are all False."""
+    attributes = mesh.attributes
+    more = (attributes[n] for n in set(attributes.keys()) - WRITTEN if not n.startswith(NOT_WORK))
+    return any(each.data_type != "BOOLEAN" or any(x.value for x in each.data) for each in more)
+
+
+def _checksum(mesh: bpy.types.Mesh) -> float:
+    """A float, because a property's whole numbers have a sign."""
+    total, attributes = len(mesh.vertices) + (len(mesh.edges) << 12), mesh.attributes
+    for name, (field, kind, size) in SUMMED.items():
+        if attribute := attributes.get(name):
+            values = np.empty(len(attribute.data) * size, dtype=kind)
+            attribute.data.foreach_get(field, values)
+            if name != "material_index" or values.any():  # Blender drops one that is all zeros
+                total = crc32(values.data, total)
+    return float(total)
+
+
+def _positions(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
+    values = np.empty(3 * len(mesh.vertices), dtype=np.float32)
+    if len(values):
+        mesh.attributes["position"].data.foreach_get("vector", values)
+    return values
+
+
+def _normals(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
+    values = np.empty(3 * len(mesh.loops), dtype=np.float32)
+    mesh.corner_normals.foreach_get("vector", values)
+    return values
+
+
+def _weighed(normals: NDArray[np.float32]) -> float:
+    """One number that a change of the normals moves, and their rounding does not."""
+    return float(normals @ _weights(len(normals).bit_length())[: len(normals)])
+
+
+@cache
+def _weights(bits: int) -> NDArray[np.float32]:
+    return np.sin(np.arange(2**bits) * 2.4).astype(np.float32)
+
+
+def _floats(data: bytes) -> Floats:
+    return np.frombuffer(data, dtype=np.float32).astype(np.float64)

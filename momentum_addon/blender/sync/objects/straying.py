@@ -1,0 +1,111 @@
+"""Finds the changed objects that no longer show the road that cars drive on."""
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+from mathutils.bvhtree import BVHTree
+
+from ....common.arrays import Floats
+from ....common.findings import MomentumError
+from ....track.build import Track
+from ....track.layers.mesher.mesh import RoadMesh
+from ....track.layers.mesher.meshing import Detail
+from ....track.profile.outline import Surface
+from ...base import units
+from ...base.curves import scene_matrix
+from .. import stored_layers
+from ..locations import CurveEdit
+from . import placement, stamps
+from .inspection import is_worked_on
+from .matching import Matching, wanted_of
+
+MAX_STRAY = 1.0  # m; about as high as a car hovers
+FACING = 0.3  # the least cosine between the deck and a face that stands for it
+SAME_PLACE = 0.01  # m
+
+
+def require_as_driven(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
+    """Refuses a road whose deck the user has taken far from where cars would drive."""
+    if found := strays(curve, track, edit):
+        names = found[0].name + (f" and {len(found) - 1} more" if len(found) > 1 else "")
+        raise MomentumError(
+            f"The deck of {names} was moved, reshaped or cut away, and is now over {MAX_STRAY:g} m "
+            "from where cars drive. Undo that, or choose Renew Road from the track's menu"
+        )
+
+
+def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.types.Object]:
+    level = stored_layers.road_level(curve, Detail.LOD0)
+    wanted = wanted_of(level, track.chunks(), edit)
+    chunks = dict(zip(wanted.keys, wanted.stretches, strict=True))
+    # A script may have moved the curve, and not yet rebuilt.
+    origins = [scene_matrix(curve).translation, Vector(curve.momentum.stats.origin)]
+    suspects = [
+        obj
+        for obj in level.objects()
+        if stamps.key_of(obj) in chunks
+        and (is_worked_on(obj) or not any(placement.is_in_place(obj, each) for each in origins))
+    ]
+    fresh = level.layer.build([chunks[stamps.key_of(obj)] for obj in suspects], level.detail)
+    return [
+        obj
+        for obj, mesh in zip(suspects, fresh, strict=True)
+        if isinstance(mesh, RoadMesh)
+        and not any(_covers(_tree_of(obj, origin), mesh) for origin in origins)
+    ]
+
+
+def _covers(tree: BVHTree, mesh: RoadMesh) -> bool:
+    """Whether a face that looks the same way is near every part of a mesh's deck."""
+    reach = MAX_STRAY + 2 * mesh.error
+    return all(
+        any(normal.dot(up) > FACING for _, normal, *_ in tree.find_nearest_range(point, reach))
+        for point, up in _deck(mesh)
+    )
+
+
+def _deck(mesh: RoadMesh) -> list[tuple[Floats, Floats]]:
+    """The middle of each edge of the deck, and the normal there. A cage is all deck."""
+    is_deck = mesh.surfaces == Surface.DECK
+    chosen = is_deck if is_deck.any() else ~is_deck
+    corners, normals = mesh.vertices[mesh.triangles[chosen]], mesh.normals.reshape(-1, 3, 3)[chosen]
+    middles = (corners + np.roll(corners, 1, axis=1)) / 2
+    return list(zip(middles.reshape(-1, 3).tolist(), normals.reshape(-1, 3).tolist(), strict=True))
+
+
+def _tree_of(obj: bpy.types.Object, origin: Vector) -> BVHTree:
+    """What an object shows, in track space."""
+    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    mesh = evaluated.to_mesh()
+    matrix = units.to_metres(Matrix.Translation(-origin) @ scene_matrix(obj))
+    faces = [triangle.vertices[:] for triangle in mesh.loop_triangles]
+    tree = BVHTree.FromPolygons(stamps.placed_vertices(mesh, matrix).tolist(), faces)
+    evaluated.to_mesh_clear()
+    return tree
+
+
+def joined(matching: Matching) -> list[bpy.types.Object]:
+    """The objects that have taken in the road of others, which Join then deleted."""
+    level, wanted = matching.level, matching.wanted
+    grown = [
+        obj
+        for obj in matching.objects
+        if obj.type == "MESH" and len(obj.data.vertices) > len(stamps.built_vertices(obj.data))
+    ]
+    if not grown or level.layer.is_instanced:
+        return []
+    origin = Vector(level.curve.momentum.stats.origin)
+    missing = level.layer.build(
+        [wanted.stretches[number] for number in matching.free], level.detail
+    )
+    middles = [
+        mesh.vertices[len(mesh.vertices) // 2].tolist()
+        for mesh in missing
+        if isinstance(mesh, RoadMesh) and len(mesh.vertices)
+    ]
+    trees = {obj: _tree_of(obj, origin) for obj in grown}
+    return [
+        obj
+        for obj, tree in trees.items()
+        if any(tree.find_nearest(point, SAME_PLACE)[0] is not None for point in middles)
+    ]

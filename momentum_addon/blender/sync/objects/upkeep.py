@@ -1,0 +1,166 @@
+"""One pass over all of a track's objects, in two halves: before and after its edit is stored."""
+
+from collections.abc import Sequence
+
+import bpy
+from mathutils import Vector
+
+from ....track.build import Track
+from ....track.layers.layer import Keyed
+from ....track.layers.mesher.meshing import Detail
+from ...base import units
+from ...base.curves import scene_matrix
+from ...properties.fields import store
+from .. import ownership, stored_layers, track_memory
+from ..locations import CurveEdit
+from ..stored_layers import LayerObjects
+from . import placement, set_aside, stamps, straying
+from .inspection import Inspector
+from .matching import NONE, Matching, ends_of, wanted_of
+from .reconciler import Reconciler
+
+
+class Upkeep:
+    """Unless `may_create`, no datablock is made or removed, and in Edit Mode the levels of detail
+    that are not seen wait. `shared` are the objects that a copied track has not yet parted from."""
+
+    def __init__(
+        self, curve: bpy.types.Object, may_create: bool, shared: set[bpy.types.Object]
+    ) -> None:
+        self._curve, self._may_create = curve, may_create
+        self._memory, self._inspector = track_memory.of(curve), Inspector(curve)
+        self._old_origin = Vector(curve.momentum.stats.origin)
+        self._origin = scene_matrix(curve).translation
+        self._levels = [
+            level
+            for level in stored_layers.read_layers(curve)
+            if (level.is_shown or level.links) and not (shared and shared & set(level.objects()))
+        ]
+        self._has_lost_objects = False
+        self._objects = [self._listed(level) for level in self._levels]
+        self._matchings: dict[int, Matching] = {}
+        self._suspects = self._find_suspects()
+        if not curve.override_library:
+            placement.notice_origins(self._suspects, self._old_origin)
+            placement.leave_behind(self._movers(), curve, self._old_origin, self._origin)
+
+    def _listed(self, level: LayerObjects) -> list[bpy.types.Object]:
+        """A level's objects, once it no longer lists those that the user has deleted."""
+        objects = [link.object for link in level.links]
+        if self._memory.is_surveyed:
+            gone = [index for index, obj in enumerate(objects) if not (obj and obj.users > 1)]
+        else:  # a node that points to one is a user too
+            shown = set(bpy.context.scene.objects)
+            others = ((index, obj) for index, obj in enumerate(objects) if obj not in shown)
+            gone = [index for index, obj in others if not (obj and obj.users_collection)]
+        for index in reversed(gone):
+            obj = objects.pop(index)
+            if not self._curve.override_library:
+                level.links.remove(index)
+                self._has_lost_objects = True
+                if obj and not obj.users and self._may_create:
+                    ownership.remove([obj])
+        return objects
+
+    def _all_objects(self) -> list[bpy.types.Object]:
+        return [obj for objects in self._objects for obj in objects]
+
+    def _find_suspects(self) -> list[bpy.types.Object]:
+        """The objects that something other than Momentum may have moved."""
+        memory = self._memory
+        if not memory.is_surveyed:
+            return self._all_objects()
+        moved = memory.moved
+        return [obj for obj in self._all_objects() if obj.session_uid in moved] if moved else []
+
+    def _movers(self) -> list[bpy.types.Object]:
+        return self._suspects if self._origin == self._old_origin else self._all_objects()
+
+    def match(self, track: Track, edit: CurveEdit, may_release: bool) -> bool:
+        """Matches the objects with a track's chunks, whose edit has not been stored. Returns
+        whether the holds have changed, in which case the track must be read and matched again."""
+        chunks, is_renewed = track.chunks(), False
+        self._chunks, self._ends = chunks, ends_of(chunks)
+        for number, level in enumerate(self._levels):
+            if not level.layer.is_instanced:
+                stretches = level.layer.stretches(track, chunks) if level.is_shown else []
+                is_renewed |= self._match(number, stretches, edit).renew_holds(may_release)
+        return is_renewed
+
+    def _match(self, number: int, stretches: Sequence[Keyed], edit: CurveEdit) -> Matching:
+        level, objects = self._levels[number], self._objects[number]
+        wanted = wanted_of(level, stretches, edit)
+        matching = Matching(level, objects, wanted, self._inspector, self._may_create)
+        if self._has_lost_objects and (joined := straying.joined(matching)):
+            for obj in joined:
+                stamps.forget_road(obj.data)
+            matching = Matching(level, objects, wanted, self._inspector, self._may_create)
+        self._matchings[number] = matching
+        return matching
+
+    def record_stretches(self) -> None:
+        for matching in self._matchings.values():
+            matching.record_stretches(self._ends)
+
+    def lay_out(self, track: Track) -> None:
+        """Matches the instanced layers. If one refuses its settings, nothing has been changed."""
+        known, self._memory.stretches = self._memory.stretches, {}
+        for number, level in enumerate(self._levels):
+            if level.layer.is_instanced:
+                key = track, level.layer
+                stretches = known.get(key) or level.layer.stretches(track, self._chunks)
+                self._memory.stretches[key] = stretches
+                self._match(number, stretches if level.is_shown else [], CurveEdit())
+
+    def reconcile(self) -> None:
+        curve, memory = self._curve, self._memory
+        memory.is_stuck = False
+        for number, matching in sorted(self._matchings.items()):
+            level = self._levels[number]
+            if self._may_create or curve.mode != "EDIT" or level.detail is Detail.LOD0:
+                self._wake(matching)
+                reconciler = Reconciler(matching, self._ends, self._may_create)
+                reconciler.update(self._old_origin, self._origin)
+                self._suspects += reconciler.touched
+                memory.is_stuck |= reconciler.is_stuck
+                memory.has_waiting |= bool(matching.stale) and not self._may_create
+                if level.is_road:
+                    self._store_figures(matching)
+        memory.has_waiting &= not self._may_create
+        store(curve.momentum.stats, unit=units.scene_unit())
+
+    def _wake(self, matching: Matching) -> None:
+        """Shows again each object that was waiting to be set aside, and whose road is back."""
+        if self._memory.has_waiting or not self._memory.is_surveyed:
+            for obj, number in zip(matching.objects, matching.numbers, strict=True):
+                if number != NONE:
+                    set_aside.stop_waiting(obj)
+
+    def _store_figures(self, matching: Matching) -> None:
+        """Notes on the track the rings, triangles and largest error of these meshes."""
+        memory, known = self._memory, self._memory.figures
+        memory.figures = {
+            key: known.get(key) or tuple(obj.data.get(stamps.FIGURES, stamps.NO_FIGURES))
+            for key, obj in zip(matching.keys, matching.objects, strict=True)
+            if key
+        }
+        # A doubled spline repeats its keys.
+        figures = [memory.figures[key] for key in matching.keys if key]
+        rings, triangles, errors = zip(stamps.NO_FIGURES, *figures, strict=True)
+        stats = self._curve.momentum.stats
+        store(stats, rings=int(sum(rings)), triangles=int(sum(triangles)), max_error=max(errors))
+
+    def place(self) -> None:
+        """Puts the objects where the curve is. The last good road needs that too."""
+        memory, objects = self._memory, self._all_objects()
+        if self._origin != self._old_origin:
+            memory.placed = placement.place(objects, self._curve, self._origin)
+            self._curve.momentum.stats.origin = self._origin
+        elif self._suspects:
+            suspects = set(self._suspects)
+            moved = [obj for obj in objects if obj in suspects]
+            memory.placed = placement.place(moved, self._curve, self._origin)
+        if self._suspects or not memory.is_surveyed:
+            memory.generated |= {obj.session_uid for obj in objects}
+        memory.is_surveyed = True
+        memory.moved.clear()

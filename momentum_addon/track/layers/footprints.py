@@ -1,0 +1,67 @@
+"""Footprints: enough of a stretch to tell later whether its road has moved, whatever its key.
+
+A key changes with the mesher, with Tolerance, and when Blender nudges a handle by a millimetre.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.arrays import Floats
+from ..ribbon.chunks import Chunk
+from ..ribbon.rows import Rows
+
+UNMOVED = 0.005  # m
+STRIDE = 4  # rows between samples
+ARM = 8.0  # m at which a change of roll or of a blend is measured
+
+
+class Footprint(NamedTuple):
+    """Users' files hold these, in float32."""
+
+    label: str  # all that is not a number
+    points: Floats  # in track space; the first and the last are the stretch's ends
+    sections: Floats  # in metres, a row for each point
+
+
+def footprint_of(chunk: Chunk) -> Footprint:
+    rows = chunk.block.rows
+    last = len(rows) - 1
+    samples = rows.taken(np.array([*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last]))
+    return Footprint(_label_of(chunk), samples.position, _sections_of(samples))
+
+
+def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
+    """Whether a footprint was taken of this same road."""
+    rows, points = chunk.block.rows, footprint.points
+    cuts = _cuts_of(chunk)
+    if footprint.label != _label_of(chunk) or not agree(points[: len(cuts)], rows.position[cuts]):
+        return False
+    found = rows.project(points)[1]
+    return agree(points, found.position) and agree(footprint.sections, _sections_of(found))
+
+
+def agree(old: Floats, new: Floats) -> bool:
+    return old.shape == new.shape and np.allclose(old, new, rtol=2e-7, atol=UNMOVED)
+
+
+def _cuts_of(chunk: Chunk) -> list[int]:
+    """The rows at which a chunk, and each part of it, starts and stops."""
+    ends = (row for part in chunk.block.parts for row in part[:2])
+    return [0, chunk.stop - chunk.start, *ends]
+
+
+def _label_of(chunk: Chunk) -> str:
+    parts = chunk.block.parts
+    return repr([(part.profile.first.key, part.profile.second.key) for part in parts])
+
+
+def _sections_of(rows: Rows) -> Floats:
+    sizes = (
+        rows.up * ARM,
+        rows.reach,
+        rows.walls,
+        rows.opening,
+        rows.channel("blend")[:, None] * ARM,
+    )
+    return np.concatenate(sizes, axis=1)
