@@ -8,6 +8,7 @@ def _parts() -> tuple[ModuleType, ...]:
     from . import operators, panels
     from .momentum_addon import cli
     from .momentum_addon.blender import properties
+    from .momentum_addon.blender.base import modifiers
     from .momentum_addon.blender.check import check_overlay, checks
     from .momentum_addon.blender.course import scenery
     from .momentum_addon.blender.drive import leftovers, records
@@ -15,7 +16,7 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import live
 
-    watchers = (live, scenery, records, leftovers, checks, overlay, check_overlay)
+    watchers = (modifiers, live, scenery, records, leftovers, checks, overlay, check_overlay)
     return properties, preferences, operators, panels, *watchers, cli
 
 

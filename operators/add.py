@@ -8,7 +8,7 @@ from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.stage import stage
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.layouts.generator.generating import MAX_LENGTH, MIN_LENGTH, GeneratorSettings
-from .polls import EditsInObjectMode, InObjectMode, allowed
+from .polls import EditsInObjectMode, InObjectMode, allowed, has_legacy_points
 from .reporting import reports_errors
 
 _DEFAULT = GeneratorSettings()
@@ -94,7 +94,7 @@ class MOMENTUM_OT_generate(InObjectMode, SeedAndDifficulty, bpy.types.Operator):
 class ExtendsTrack(EditsInObjectMode):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
+        if not (super().poll(context) and has_legacy_points(cls, context)):
             return False
         splines = tracks.required_track(context).data.splines
         return allowed(cls, not all(s.use_cyclic_u for s in splines), "The track is closed")

@@ -6,16 +6,17 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.analysis.fixes import banking, smoothing
+from ..momentum_addon.blender.base.curves import is_editing
 from ..momentum_addon.blender.edit import fixes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
-from .polls import EditsCurve
+from .polls import EditsCurve, has_legacy_points
 
 
 def _selection(curve: bpy.types.Object) -> fixes.Points:
     """Returns the selected points. Outside Edit Mode there are none, which means everywhere."""
-    return sections.selected_points(curve) if curve.data.is_editmode else []
+    return sections.chosen_points(curve) if is_editing(curve) else []
 
 
 class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
@@ -88,6 +89,10 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
         default=-1.0,
         options={"HIDDEN", "SKIP_SAVE"},
     )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and has_legacy_points(cls, context)
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True

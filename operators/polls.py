@@ -5,6 +5,7 @@ from collections.abc import Callable
 import bpy
 
 from ..momentum_addon.blender.base import undo
+from ..momentum_addon.blender.base.curve_data import is_legacy
 from ..momentum_addon.blender.properties.track import DATA_VERSION
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
@@ -89,6 +90,11 @@ class EditsCurve(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return super().poll(context) and has_own_points(cls, context)
+
+
+def has_legacy_points(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    reason = "This cannot add points to a Curves object; draw the track as a Bézier curve to use it"
+    return allowed(operator, is_legacy(tracks.required_track(context).data), reason)
 
 
 class EditsSection(EditsTrack):

@@ -12,7 +12,7 @@ from .polls import EditsSection, EditsTrack, allowed, can_enter_edit_mode
 class NeedsPoints(EditsTrack):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        editing = context.mode == "EDIT_CURVE" and tracks.is_track(context.active_object)
+        editing = context.mode.startswith("EDIT_CURVE") and tracks.is_track(context.active_object)
         reason = "Select control points of a track in Edit Mode"
         return allowed(cls, editing, reason) and super().poll(context)
 

@@ -4,7 +4,8 @@ import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 from mathutils import Vector
 
-from ..momentum_addon.blender.base.curves import world_matrix
+from ..momentum_addon.blender.base.curve_data import spline_count
+from ..momentum_addon.blender.base.curves import is_curve, world_matrix
 from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
@@ -24,13 +25,13 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
     def poll(cls, context: bpy.types.Context) -> bool:
         obj = context.active_object
         return allowed(
-            cls, obj and obj.type == "CURVE", "Select a curve: Bézier, NURBS or poly"
+            cls, obj and is_curve(obj), "Select a curve: Bézier, NURBS or poly"
         ) and allowed(cls, not tracks.is_linked(obj), "The curve is linked from another file")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curve = context.active_object
-        if curve.mode == "EDIT":
+        if curve.mode != "OBJECT":
             tracks.read(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
         report_findings(self, tracks.make_track(curve).findings)
@@ -47,10 +48,11 @@ class MOMENTUM_OT_rebuild(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        may_create = not context.mode.startswith(("EDIT", "SCULPT_CURVES"))
         for curve in tracks.scene_tracks(context.scene):
             try:
                 if curve.is_editable:
-                    tracks.rebuild(curve, may_create=not context.mode.startswith("EDIT"))
+                    tracks.rebuild(curve, may_create)
             except MomentumError as error:
                 self.report({"ERROR"}, f"{curve.name}: {error}")
         return {"FINISHED"}
@@ -103,9 +105,7 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        pieces = sum(
-            len(obj.data.splines) for obj in context.selected_objects if obj.type == "CURVE"
-        )
+        pieces = sum(spline_count(obj.data) for obj in context.selected_objects if is_curve(obj))
         return allowed(
             cls, context.mode == "OBJECT" and pieces > 1, "Select two or more curves in Object Mode"
         )
@@ -116,7 +116,7 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
-        curves = [obj for obj in context.selected_objects if obj.type == "CURVE"]
+        curves = [obj for obj in context.selected_objects if is_curve(obj)]
         curves.sort(key=lambda obj: obj != context.active_object)
         joined = join_curves.add_joined(context, curves, self.reach)
         report_findings(self, tracks.rebuild(joined).findings)

@@ -2,6 +2,8 @@
 
 import bpy
 
+from ..momentum_addon.blender.base.curve_data import spline_count
+from ..momentum_addon.blender.base.curves import is_curve
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
 from ..momentum_addon.blender.sync import ownership, stored_layers, tracks
@@ -20,7 +22,7 @@ class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj, curve = self.layout, context.active_object, tracks.active_track(context)
-        if obj and obj.type == "CURVE" and obj.select_get() and not tracks.is_track(obj):
+        if obj and is_curve(obj) and obj.select_get() and not tracks.is_track(obj):
             _draw_plain_curve(layout, context, obj)
         elif not curve:
             _draw_start(layout, context)
@@ -58,7 +60,7 @@ def _draw_plain_curve(
     layout.label(text=curve.name, icon="OUTLINER_OB_CURVE", translate=False)
     column = layout.column(align=True)
     large(column).operator("momentum.make_track", icon="CURVE_PATH")
-    if len(context.selected_objects) > 1 or len(curve.data.splines) > 1:
+    if len(context.selected_objects) > 1 or spline_count(curve.data) > 1:
         column.operator("momentum.join_pieces", icon="AUTOMERGE_OFF")
 
 

@@ -80,3 +80,12 @@ def fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
     if bpy.app.version < (4, 4):
         return animation.action.fcurves
     return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves
+
+
+def node_inputs(modifier: bpy.types.NodesModifier) -> list[object]:
+    """The values that a Geometry Nodes modifier gives its node group."""
+    if bpy.app.version < (5, 2):
+        return list(modifier.values())
+    inputs = modifier.properties.inputs
+    sockets = (getattr(inputs, each.identifier) for each in inputs.bl_rna.properties)
+    return [getattr(socket, "value", None) for socket in sockets]

@@ -9,18 +9,25 @@ from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
 from ...track.curve.corners import SAME_PLACE
 from ...track.curve.locations import ControlPoints
-from ...track.curve.nurbs import Nurbs
-from ...track.curve.spline import Spline, polyline
-from . import units
+from ...track.curve.spline import Spline
+from ...track.curve.tracing import Displayed, Point
+from . import modifiers, units
+from .curve_data import column as column
+from .curve_data import (
+    fingerprint,
+    is_legacy,
+    own_controls,
+    own_splines,
+    settle,
+    without_hair_radius,
+)
 
-PATIENCE, MAX_SETTLING = 15, 1000  # recalculations; nearly every handle is still after ten
-NUDGE = 4e-8  # of a handle's length
-_flushed: dict[int, list[bytes]] = {}  # by session_uid
+_flushed: dict[int, object] = {}  # by session_uid
 
 
 def is_curve(obj: bpy.types.Object) -> bool:
     """Whether an object is of a type that can be a track."""
-    return bool(obj.type == "CURVE")
+    return bool(obj.type in ("CURVE", "CURVES"))
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:
@@ -73,68 +80,63 @@ def read_splines(obj: bpy.types.Object) -> list[Spline]:
 
 
 def local_splines(obj: bpy.types.Object) -> list[Spline]:
-    """A curve's splines as they are displayed, with hooks and shape keys, in its own space."""
-    editing = obj.data.is_editmode
-    if not obj.modifiers and (editing or not obj.data.shape_keys):
-        return [_read(spline) for spline in obj.data.splines]
-    if editing:
-        # Modifiers see an edit only once it is flushed, and each flush is heard as another edit.
-        points = [_read(spline).values.tobytes() for spline in obj.data.splines]
-        if _flushed.get(obj.session_uid) != points:
-            _flushed[obj.session_uid] = points
-            obj.update_from_editmode()
+    """A curve's splines as they are displayed, in its own space."""
+    if displayed := _displayed(obj):
+        splines = displayed.splines
+    elif is_legacy(obj.data) and (obj.modifiers or (obj.data.shape_keys and not is_editing(obj))):
+        _flush(obj)
+        splines = modifiers.deformed(obj)
     else:
-        _flushed.pop(obj.session_uid, None)
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    evaluated = obj.evaluated_get(depsgraph)
-    try:
-        return [_read(s) for s in evaluated.to_curve(depsgraph, apply_modifiers=True).splines]
-    finally:
-        evaluated.to_curve_clear()
+        splines = own_splines(obj.data)
+    return splines if is_legacy(obj.data) else without_hair_radius(splines)
 
 
 def read_controls(obj: bpy.types.Object) -> list[ControlPoints]:
-    """The points that the user edits, without hooks or shape keys."""
-    return [
-        ControlPoints(
-            column(s.bezier_points, "co", 3)
-            if s.type == "BEZIER"
-            else column(s.points, "co", 4)[:, :3],
-            s.use_cyclic_u,
-        )
-        for s in obj.data.splines
-    ]
+    """What locations count along: the points that the user edits, unless modifiers add others."""
+    displayed = _displayed(obj)
+    return displayed.controls if displayed else own_controls(obj.data)
 
 
-def points_of(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
-    return spline.bezier_points if spline.type == "BEZIER" else spline.points
+def control_places(obj: bpy.types.Object) -> dict[Point, Point]:
+    """For each point that the user edits, which of `read_controls` it is, if it is any."""
+    if displayed := _displayed(obj):
+        return displayed.places
+    controls = enumerate(own_controls(obj.data))
+    return {(n, index): (n, index) for n, own in controls for index in range(len(own.points))}
+
+
+def is_editing(obj: bpy.types.Object) -> bool:
+    return bool(obj.data.is_editmode if is_legacy(obj.data) else obj.mode == "EDIT")
+
+
+def _displayed(obj: bpy.types.Object) -> Displayed | None:
+    """None if it has no modifiers but hooks."""
+    if not (obj.modifiers and modifiers.shaping(obj)):
+        return None
+    _flush(obj)
+    size = np.sqrt(np.square(to_track_space(obj)).sum() / 3)
+    return modifiers.displayed(obj, 1 / size if size > 0 else 1.0)
+
+
+def _flush(obj: bpy.types.Object) -> None:
+    """Modifiers see an edit only once it is flushed, and each flush is heard as another edit."""
+    if not (is_legacy(obj.data) and obj.data.is_editmode):
+        _flushed.pop(obj.session_uid, None)
+    elif _flushed.get(obj.session_uid) != (points := fingerprint(obj.data)):
+        _flushed[obj.session_uid] = points
+        obj.update_from_editmode()
 
 
 def require_free_points(curve: bpy.types.Object) -> None:
-    """Refuses a curve whose control points cannot be moved or added to."""
-    if curve.data.shape_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
+    """Refuses a curve whose road would not go where its control points are moved or added."""
+    has_keys = is_legacy(curve.data) and curve.data.shape_keys
+    if has_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
         raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
-
-
-def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:
-    values = np.empty(len(points) * size, dtype=np.float32)
-    points.foreach_get(name, values)
-    return values.astype(np.float64).reshape((-1, size) if size > 1 else -1)
-
-
-def _read(spline: bpy.types.Spline) -> Spline:
-    points = points_of(spline)
-    tilt, radius, closed = column(points, "tilt"), column(points, "radius"), spline.use_cyclic_u
-    if spline.type == "BEZIER":
-        co, left, right = (
-            column(points, name, 3) for name in ("co", "handle_left", "handle_right")
+    if shaping := modifiers.shaping(curve):
+        raise MomentumError(
+            f'The "{shaping[0].name}" modifier moves the road away from the curve\'s points; '
+            "switch it off in the viewport first"
         )
-        return Spline(co, left, right, tilt, radius, closed)
-    co = column(points, "co", 4)
-    if spline.type == "POLY":
-        return polyline(co[:, :3], tilt, radius, closed)
-    knots = (spline.order_u, spline.use_endpoint_u, spline.use_bezier_u)
-    return Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots).to_spline()
 
 
 def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
@@ -171,22 +173,3 @@ def add_spline(curve: bpy.types.Curve, spline: Spline) -> None:
     for side in ("handle_left_type", "handle_right_type"):
         points.foreach_set(side, types)
     settle(target)
-
-
-def settle(spline: bpy.types.Spline) -> None:
-    """Has Blender recalculate a spline's handles until they stop moving.
-
-    It does so on every edit, even a cancelled one, and its rounding would move the whole road.
-    """
-    points, sides = spline.bezier_points, ("handle_left", "handle_right")
-    for turn in range(1, MAX_SETTLING if points else 0):
-        before = np.hstack([column(points, side, 3) for side in sides])
-        points[0].handle_left_type = points[0].handle_left_type
-        after = np.hstack([column(points, side, 3) for side in sides])
-        restless = (after != before).any(axis=1)
-        if not restless.any():
-            break
-        if turn % PATIENCE == 0:  # some swing between two roundings for ever, unless nudged
-            right = after[:, 3:]
-            right[restless] += NUDGE * turn * (right - column(points, "co", 3))[restless]
-            points.foreach_set("handle_right", right.astype(np.float32).ravel())

@@ -14,17 +14,26 @@ from ...common.memo import Memo
 from ...track.build import centre_lines
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline
-from ..base.curves import (
+from ..base.curve_data import (
     column,
-    from_track_space,
+    is_legacy,
     points_of,
+    read_tilts,
+    scale_points,
+    settle,
+    write_tilts,
+)
+from ..base.curves import (
+    control_places,
+    from_track_space,
+    is_editing,
     read_controls,
     read_splines,
     require_free_points,
-    settle,
     to_track_space,
     world_matrix,
 )
+from ..base.modifiers import shaping
 from ..course.courses import read_course
 from ..sync import tracks
 
@@ -38,7 +47,7 @@ def auto_bank(
     scene: bpy.types.Scene, curve: bpy.types.Object, only: Points, speed: float | None, limit: float
 ) -> tuple[int, int]:
     """Banks the points given, or all but the stunts. Returns how many it banked and left."""
-    if curve.data.shape_keys and not curve.data.is_editmode:
+    if is_legacy(curve.data) and curve.data.shape_keys and not is_editing(curve):
         raise MomentumError("Shape keys hold this curve's tilt; bank the one you want in Edit Mode")
     course = read_course(scene, curve)
     paths = course.track.paths
@@ -46,18 +55,33 @@ def auto_bank(
         [np.full(len(p.step), speed) for p in paths] if speed else banking.racing_speeds(course)
     )
     mirror = -1.0 if world_matrix(curve).is_negative else 1.0
-    done = left = 0
-    for path, path_speeds in zip(paths, speeds, strict=True):
-        points = points_of(curve.data.splines[path.spline])
-        tilts = column(points, "tilt")
-        ideal = mirror * banking.ideal_tilts(path, path_speeds, limit)
-        chosen = _mask(only, path.spline, len(tilts)) if only else ~banking.is_stunt(tilts)
-        points.foreach_set(
-            "tilt", np.where(chosen, banking.banked(tilts, ideal), tilts).astype(np.float32)
+    ideals = {
+        path.spline: mirror * banking.ideal_tilts(path, path_speeds, limit)
+        for path, path_speeds in zip(paths, speeds, strict=True)
+    }
+    places = {own: to for own, to in control_places(curve).items() if to[0] in ideals}
+    before, shown = read_tilts(curve.data), _shown_tilts(curve)
+    after, done = [], 0
+    for number, tilts in enumerate(before):
+        own = [places.get((number, index)) for index in range(len(tilts))]
+        ideal = np.array([ideals[to[0]][to[1]] if to else 0.0 for to in own])
+        chosen = np.array([to is not None for to in own], dtype=bool)
+        if chosen.any():
+            chosen &= _mask(only, number, len(tilts)) if only else ~banking.is_stunt(tilts)
+        after.append(np.where(chosen, banking.banked(tilts, ideal), tilts))
+        done += int(chosen.sum())
+    write_tilts(curve.data, after)
+    is_changed = not np.allclose(np.concatenate(before), np.concatenate(after), atol=1e-3)
+    if not places or (is_changed and shaping(curve) and _shown_tilts(curve) == shown):
+        write_tilts(curve.data, before)
+        raise MomentumError(
+            f'The "{shaping(curve)[-1].name}" modifier decides the tilt, not the curve\'s points'
         )
-        done, left = done + int(chosen.sum()), left + int((~chosen).sum())
-    curve.data.update_tag()
-    return done, left
+    return done, len(places) - done
+
+
+def _shown_tilts(curve: bpy.types.Object) -> list[bytes]:
+    return [spline.tilt.tobytes() for spline in read_splines(curve)]
 
 
 def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
@@ -101,14 +125,7 @@ def set_length(curve: bpy.types.Object, length: float) -> None:
         scaled = [spline.transformed(factor * np.eye(3)) for spline in splines]
         reached = centre_lines(scaled, curve.momentum.width, Memo())[main.spline].length
     middle = read_controls(curve)[main.spline].points.mean(axis=0)
-    for spline in curve.data.splines:
-        is_bezier, points = spline.type == "BEZIER", points_of(spline)
-        for name in ("co", "handle_left", "handle_right") if is_bezier else ("co",):
-            places = column(points, name, 3 if is_bezier else 4)
-            places[:, :3] = middle + (places[:, :3] - middle) * factor
-            points.foreach_set(name, places.astype(np.float32).ravel())
-        settle(spline)
-    curve.data.update_tag()
+    scale_points(curve.data, middle, factor)
 
 
 def _mask(points: Points, spline: int, count: int) -> Bools:

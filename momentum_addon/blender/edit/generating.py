@@ -13,7 +13,8 @@ from ...layouts.generator import extending, ready
 from ...layouts.generator.generating import Design, GeneratorSettings, generate, headroom_for
 from ...layouts.generator.templates import SizeChooser
 from ...track.curve.spline import SHARP, Spline
-from ..base.curves import from_track_space, read_splines, require_free_points, settle, world_matrix
+from ..base.curve_data import settle
+from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
 from ..sync import marker_objects, tracks
 from . import sections
 
@@ -81,10 +82,10 @@ def close_track(curve: bpy.types.Object) -> bool:
 
 def _main_spline(curve: bpy.types.Object) -> tuple[int, Spline]:
     """Returns the number of the main line's spline, and the spline in track space."""
+    require_free_points(curve)
     number = tracks.evaluate(curve).main.spline
     if curve.data.splines[number].type != "BEZIER":
         raise MomentumError("Road is added only to a Bezier spline; use Set Spline Type first")
-    require_free_points(curve)
     if not curve.data.is_editable:
         raise MomentumError("The curve's data is linked from another file")
     return number, read_splines(curve)[number]

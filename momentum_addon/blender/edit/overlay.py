@@ -17,7 +17,7 @@ from ...track.build import Track
 from ...track.ribbon.rows import Rows
 from ...track.ribbon.zones import section_rows
 from ..base import units
-from ..base.curves import read_controls
+from ..base.curve_data import own_controls
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
 from ..sync import marker_objects, stored_settings, tracks
 
@@ -137,7 +137,7 @@ def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
 
 def point_circles(curve: bpy.types.Object, region: bpy.types.Region, radius: float) -> Floats:
     """Makes a circle, in pixels, round each control point in view, unless there are too many."""
-    points = np.vstack([np.empty((0, 3)), *(spline.points for spline in read_controls(curve))])
+    points = np.vstack([np.empty((0, 3)), *(own.points for own in own_controls(curve.data))])
     matrix = np.array(region.data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
     seen = points @ matrix[:, :3].T + matrix[:, 3]
     seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]

@@ -5,7 +5,10 @@ import numpy as np
 
 from ...common.arrays import Bools, runs
 from ...common.findings import MomentumError
-from ..base.curves import points_of
+from ...track.curve.locations import stretches_through
+from ...track.curve.tracing import Point
+from ..base.curve_data import own_controls, read_selection, write_selection
+from ..base.curves import control_places, read_controls
 from ..properties.fields import pin
 from ..sync import ownership, tracks
 from ..sync.locations import parameter_of, set_location
@@ -22,43 +25,54 @@ def enter_edit_mode(context: bpy.types.Context, curve: bpy.types.Object) -> None
     bpy.ops.object.mode_set(mode="EDIT")
 
 
-def _selection(spline: bpy.types.Spline) -> Bools:
-    if spline.type == "BEZIER":
-        return np.array([point.select_control_point for point in spline.bezier_points], dtype=bool)
-    return np.array([point.select for point in spline.points], dtype=bool)
-
-
-def selected_points(curve: bpy.types.Object) -> list[tuple[int, int]]:
-    """Returns the spline and the index of each selected control point."""
+def chosen_points(curve: bpy.types.Object) -> list[Point]:
+    """The selected points, as the user's curve numbers them."""
     return [
         (number, index)
-        for number, spline in enumerate(curve.data.splines)
-        for index in np.flatnonzero(_selection(spline)).tolist()
+        for number, selection in enumerate(read_selection(curve.data))
+        for index in np.flatnonzero(selection).tolist()
     ]
 
 
+def selected_points(curve: bpy.types.Object) -> list[Point]:
+    """The selected points that have road, as locations number them."""
+    places = control_places(curve)
+    return [places[point] for point in chosen_points(curve) if point in places]
+
+
 def selected_stretches(curve: bpy.types.Object) -> list[tuple[int, int, int]]:
-    """The spline, first point and last point of each run of selected points. Two points by
-    themselves mean the shorter stretch between them."""
-    stretches = []
-    for number, spline in enumerate(curve.data.splines):
-        selection, closed = _selection(spline), spline.use_cyclic_u
-        count, chosen = len(selection), np.flatnonzero(selection).tolist()
-        if len(chosen) == 2 and count > 2:
-            first, last = chosen
-            if closed and last - first > count / 2:
-                first, last = last, first
-            stretches.append((number, first, last))
-        elif closed and selection.all():
-            stretches.append((number, 0, 0))
-        else:
-            found = runs(selection, closed)
-            stretches += [
-                (number, start, (stop - 1) % count) for start, stop in found if stop - start > 1
-            ]
-    if not stretches:
+    """The spline, first point and last point of each run of selected points, as locations number
+    them."""
+    chosen = [
+        [(number, index % len(selection)) for index in range(start, stop)]
+        for number, (selection, own) in enumerate(
+            zip(read_selection(curve.data), own_controls(curve.data), strict=True)
+        )
+        for start, stop in _runs(selection, own.closed)
+    ]
+    if not chosen:
         raise MomentumError("Select two or more control points in a row, or the two at its ends")
+    places, controls = control_places(curve), read_controls(curve)
+    stretches = [
+        stretch
+        for run in chosen
+        for stretch in stretches_through([places[p] for p in run if p in places], controls)
+    ]
+    if not stretches:
+        raise MomentumError("The curve's modifiers leave no road between the selected points")
     return stretches
+
+
+def _runs(selection: Bools, closed: bool) -> list[tuple[int, int]]:
+    """Each one's start and stop. Two points by themselves mean the shorter stretch between them."""
+    count, chosen = len(selection), np.flatnonzero(selection).tolist()
+    if len(chosen) == 2 and count > 2:
+        first, last = chosen
+        is_across = closed and last - first > count / 2
+        return [(last, first + count + 1) if is_across else (first, last + 1)]
+    if closed and selection.all():
+        return [(0, count + 1)]
+    return [(start, stop) for start, stop in runs(selection, closed) if stop - start > 1]
 
 
 def add_section(
@@ -105,22 +119,18 @@ def move_section(stored: bpy.types.PropertyGroup, offset: int) -> None:
 
 def select_section(curve: bpy.types.Object, section: bpy.types.PropertyGroup) -> None:
     start, end = round(parameter_of(section.start)), round(parameter_of(section.end))
-    for number, spline in enumerate(curve.data.splines):
-        points = points_of(spline)
-        count = len(points)
-        for index, point in enumerate(points):
-            inside = (index - start) % count <= ((end - start) % count or count)
-            chosen = number == section.start.spline and inside
-            if spline.type == "BEZIER":
-                point.select_control_point = point.select_left_handle = chosen
-                point.select_right_handle = chosen
-            else:
-                point.select = chosen
+    controls = read_controls(curve)
+    selection = [np.full(len(own.points), False) for own in own_controls(curve.data)]
+    for (number, index), (spline, point) in control_places(curve).items():
+        count = len(controls[spline].points)
+        inside = (point - start) % count <= ((end - start) % count or count)
+        selection[number][index] = spline == section.start.spline and inside
+    write_selection(curve.data, selection)
 
 
 def set_splits(curve: bpy.types.Object, points: list[tuple[int, int]], wanted: bool) -> None:
     if not points:
-        raise MomentumError("Select one or more control points")
+        raise MomentumError("Select one or more control points that have road")
     tracks.evaluate(curve)
     splits = curve.momentum.splits
     for index in reversed(range(len(splits))):

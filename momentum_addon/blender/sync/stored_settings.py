@@ -10,7 +10,9 @@ from ...common.findings import MomentumError
 from ...track.curve.locations import LOST
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings
-from ..base.curves import local_splines, world_matrix
+from ..base import modifiers
+from ..base.curves import is_curve, local_splines, world_matrix
+from . import ownership
 from .locations import AS_STORED, CurveEdit
 
 NO_WALLS = (0.0, 0.0)
@@ -18,6 +20,7 @@ NO_WALLS = (0.0, 0.0)
 
 def read_settings(curve: bpy.types.Object) -> TrackSettings:
     stored = curve.momentum
+    _refuse_feedback(curve)
     return TrackSettings(
         width=stored.width,
         profile=_profile(stored) or FLAT,
@@ -77,7 +80,19 @@ def stretch_of(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) ->
 def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:
     """The other objects that shape a track's road."""
     styles = (curve.momentum, *curve.momentum.sections)
-    return [obj for style in styles for obj in (style.profile_curve, style.target) if obj]
+    found = [obj for style in styles for obj in (style.profile_curve, style.target) if obj]
+    # Blender does not pass a change on to a curve that is disabled.
+    shaping = (m for obj in (curve, *found) if is_curve(obj) for m in modifiers.shaping(obj))
+    return found + [obj for modifier in shaping for obj in modifiers.targets(modifier)]
+
+
+def _refuse_feedback(curve: bpy.types.Object) -> None:
+    for modifier in modifiers.shaping(curve):
+        if any(ownership.owner_of(obj) == curve for obj in modifiers.targets(modifier)):
+            raise MomentumError(
+                f'The "{modifier.name}" modifier shapes the curve by its own road, so neither '
+                "would come to rest; give it another target"
+            )
 
 
 def _section_walls(
@@ -103,7 +118,10 @@ def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
     drawing = style.profile_curve
     if drawing is None:
         return FLAT
-    splines = local_splines(drawing) if drawing.type == "CURVE" else []
+    try:
+        splines = local_splines(drawing) if is_curve(drawing) else []
+    except MomentumError as error:
+        raise MomentumError(f"The profile, {drawing.name}: {error}") from error
     if len(splines) != 1:
         raise MomentumError(f"The profile, {drawing.name}, must be a curve with one spline")
     stretch = [[drawing.scale.x, 0, 0], [0, drawing.scale.y, 0], [0, 0, 1]]

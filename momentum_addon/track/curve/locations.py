@@ -6,7 +6,9 @@ Control points have no identity, so a location is found again by the points that
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import ceil, floor
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +48,28 @@ def keeps_numbering(old: Sequence[ControlPoints], new: Sequence[ControlPoints]) 
     moved = (before != after).any(axis=1)
     places = [set(map(tuple, points[moved].tolist())) for points in (before, after)]
     return len(places[0] & places[1]) <= len(places[0]) // 2
+
+
+def stretches_through(
+    points: Sequence[tuple[int, int]], controls: Sequence[ControlPoints]
+) -> list[tuple[int, int, int]]:
+    """The spline, start and end of the road through some points, in whichever order it meets
+    them. Each point is a spline and an index."""
+    stretches = []
+    for spline, group in groupby(points, key=itemgetter(0)):
+        order = [index for _, index in group]
+        if len(order) > 1:
+            first, last = (order[0], order[-1])[:: _way(order, controls[spline])]
+            stretches.append((spline, first, last))
+    return stretches
+
+
+def _way(order: Sequence[int], controls: ControlPoints) -> int:
+    """-1 if these points mostly run against their spline."""
+    steps, count = np.diff(order), len(controls.points)
+    if controls.closed:  # half a lap counts as forward
+        steps = count // 2 - (count // 2 - steps) % count
+    return -1 if np.sign(steps).sum() < 0 else 1
 
 
 class Relocator:
@@ -109,11 +133,8 @@ class Relocator:
         return None
 
     def _direction(self, old: int, new: int) -> int:
-        order = np.array([index for spline, index in self._unmoved[old].values() if spline == new])
-        steps, count = np.diff(order), len(self._new[new].points)
-        if self._new[new].closed:
-            steps = (steps + count // 2) % count - count // 2
-        return -1 if np.sign(steps).sum() < 0 else 1
+        order = [index for spline, index in self._unmoved[old].values() if spline == new]
+        return _way(order, self._new[new])
 
     def _anywhere(self, location: OldLocation) -> Relocation:
         options = [(*_nearest(c, location, None), spline) for spline, c in self._centres.items()]

@@ -91,6 +91,12 @@ def polyline(points: Floats, tilt: Floats, radius: Floats, closed: bool) -> Spli
     return Spline(points, points + before / 3, points + after / 3, tilt, radius, closed)
 
 
+def catmull_rom(points: Floats, tilt: Floats, radius: Floats, closed: bool) -> Spline:
+    padded = np.pad(points, ((1, 1), (0, 0)), "wrap" if closed else "edge")
+    reach = (padded[2:] - padded[:-2]) / 6
+    return Spline(points, points - reach, points + reach, tilt, radius, closed)
+
+
 def from_segments(segments: Floats, tilt: Floats, radius: Floats, closed: bool) -> Spline:
     """The spline of segments laid end to end, given tilt and radius at each of its points."""
     if closed:
