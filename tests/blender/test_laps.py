@@ -315,6 +315,16 @@ def test_undo_takes_back_edits_and_deletions_but_never_a_lap(ring, mode):
     assert [step(bpy.ops.ed.undo), step(bpy.ops.ed.redo)] == [[20, 30], [30]]
 
 
+def test_undoing_a_deletion_brings_back_a_lap_that_a_slower_one_has_followed(ring):
+    bpy.ops.ed.undo_push()
+    enter(ring, 20)
+    bpy.ops.ed.undo_push()
+    bpy.ops.momentum.clear_record("EXEC_DEFAULT", True)
+    enter(ring, 30)
+    bpy.ops.ed.undo()
+    assert times(bpy.data.objects["Track"]) == [20]
+
+
 def test_a_bake_takes_the_current_ghost_and_refuses_a_run_on_another_road(ring):
     race, (fast,) = driven(ring)
     records().enter(ring, fast, keys_of(ring))

@@ -16,6 +16,7 @@ from ..course.inputs import inputs_as_built, read_inputs
 from ..course.keys import LapKeys, lap_keys
 from ..sync import tracks
 from . import versions
+from .versions import Version
 
 REVIEW_DELAY = 0.05  # s from a panel's question to the answer
 
@@ -25,7 +26,12 @@ Differences = list[tuple[str, ...]]  # for each lap
 _asked: set[tuple[int, int]] = set()
 _answers: dict[tuple[int, int], Differences | None] = {}
 # What was entered since the file was opened, by the track's `session_uid`. Undo must not take it.
-_driven: dict[int, list[tuple[LapRecord, LapKeys]]] = {}
+_driven: dict[int, dict[Version, "Result"]] = {}
+
+
+class Result(NamedTuple):
+    sectors: list[tuple[float, float]]  # the fields of `MomentumSector`
+    ghost: str
 
 
 class BestLap(NamedTuple):
@@ -44,6 +50,11 @@ def laps_of(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
     return [lap for lap in (record, *record.laps) if lap.sectors]
 
 
+def _compare(curve: bpy.types.Object, keys: LapKeys) -> list[versions.Comparison]:
+    record, saved = curve.momentum.record, tuple(map(Version.of, laps_of(curve)))
+    return versions.compare(saved, keys, record.track_key, record.scenery_key)
+
+
 def nearest(differences: Differences) -> int:
     """The number of the current lap or, failing that, of the latest among those most like it."""
     return min(
@@ -57,7 +68,7 @@ def best_lap(curve: bpy.types.Object, keys: LapKeys) -> BestLap | None:
     laps = laps_of(curve)
     if not laps:
         return None
-    compared = versions.compare(laps, keys)
+    compared = _compare(curve, keys)
     number = nearest([each.differences for each in compared])
     stored, (differences, motion) = laps[number], compared[number]
     ghost = Ghost.decode(stored.ghost).moved((motion or Motion()).inverse())
@@ -67,9 +78,9 @@ def best_lap(curve: bpy.types.Object, keys: LapKeys) -> BestLap | None:
 
 def best_number(scene: bpy.types.Scene, curve: bpy.types.Object) -> int:
     """The number of the `nearest` lap. An only lap needs no course to be read."""
-    if len(laps := laps_of(curve)) == 1:
+    if len(laps_of(curve)) == 1:
         return 0
-    compared = versions.compare(laps, lap_keys(scene, read_inputs(scene, curve)))
+    compared = _compare(curve, lap_keys(scene, read_inputs(scene, curve)))
     return nearest([each.differences for each in compared])
 
 
@@ -79,7 +90,7 @@ def differences_of(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differenc
         keys = lap_keys(scene, inputs_as_built(scene, curve))
     except MomentumError:  # a drive will report it
         return None
-    return [each.differences for each in versions.compare(laps_of(curve), keys)]
+    return [each.differences for each in _compare(curve, keys)]
 
 
 def last_differences(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differences | None:
@@ -120,54 +131,50 @@ def enter(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
     """Stores a lap with its own version, and returns whether anything was a best there."""
     if tracks.is_linked(curve):  # this file could not save it
         return False
-    if improved := _merge(curve, lap, keys):
-        _driven.setdefault(curve.session_uid, []).append((lap, keys))
+    versions.add_sketches(curve.momentum.record, keys)
+    version, motion = Version.with_keys(keys), Motion()
+    for each, compared in zip(laps_of(curve), _compare(curve, keys), strict=True):
+        if compared.motion and not compared.differences:
+            version, motion = Version.of(each), compared.motion
+    times = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)  # as stored
+    stored = _lap_for(curve, version, len(lap.splits))
+    if improved := _improve(stored, Result(times.T.tolist(), lap.ghost.moved(motion).encode())):
+        result = Result([(sector.split, sector.best) for sector in stored.sectors], stored.ghost)
+        _driven.setdefault(curve.session_uid, {})[version] = result
     return improved
 
 
-def _merge(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
-    versions.add_sketches(curve.momentum.record, keys)
-    stored, motion = _lap_for(curve, keys, len(lap.splits))
-    as_stored = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)
-    splits, times = as_stored.tolist()
-    improved = faster = splits[-1] < stored.sectors[-1].split
-    for sector, split, time in zip(stored.sectors, splits, times, strict=True):
+def _lap_for(curve: bpy.types.Object, version: Version, sectors: int) -> bpy.types.PropertyGroup:
+    """If there is none yet, it adds one that any lap beats."""
+    for lap in laps_of(curve):
+        if Version.of(lap) == version:
+            return lap
+    lap = curve.momentum.record.laps.add()
+    for name, value in version._asdict().items():
+        setattr(lap, name, value)
+    for _ in range(sectors):
+        sector = lap.sectors.add()
+        sector.split = sector.best = 1e9
+    return lap
+
+
+def _improve(stored: bpy.types.PropertyGroup, result: Result) -> bool:
+    improved = faster = bool(result.sectors[-1][0] < stored.sectors[-1].split)
+    for sector, (split, time) in zip(stored.sectors, result.sectors, strict=True):
         if time < sector.best:
             sector.best, improved = time, True
         if faster:
             sector.split = split
     if faster:
-        stored.ghost = lap.ghost.moved(motion).encode()
-    return bool(improved)
-
-
-def _lap_for(
-    curve: bpy.types.Object, keys: LapKeys, sectors: int
-) -> tuple[bpy.types.PropertyGroup, Motion]:
-    """The stored lap with these keys, which is added if there is none, and the way to its road."""
-    laps = laps_of(curve)
-    for lap, (differences, motion) in zip(
-        laps[::-1], versions.compare(laps, keys)[::-1], strict=True
-    ):
-        if motion and not differences:
-            return lap, motion
-    lap = curve.momentum.record.laps.add()
-    versions.store(lap, keys)
-    for _ in range(sectors):
-        sector = lap.sectors.add()
-        sector.split = sector.best = 1e9
-    return lap, Motion()
+        stored.ghost = result.ghost
+    return improved
 
 
 def delete(curve: bpy.types.Object, number: int) -> None:
     record, laps = curve.momentum.record, laps_of(curve)
     if not 0 <= number < len(laps):
         raise MomentumError(f"The track has no lap {number}")
-    _driven[curve.session_uid] = [
-        (lap, keys)
-        for lap, keys in _driven.get(curve.session_uid, ())
-        if versions.compare([laps[number]], keys)[0].differences
-    ]
+    _driven.get(curve.session_uid, {}).pop(Version.of(laps[number]), None)
     if laps[number] == record:
         record.sectors.clear()
         record.ghost = record.road_sketch = record.fittings_sketch = record.scenery_sketch = ""
@@ -184,8 +191,8 @@ def clock(seconds: float) -> str:
 def _on_undo(*_: object) -> None:
     """Puts back the laps that were driven after the step: undo is for edits."""
     for obj in bpy.data.objects if _driven else ():
-        for lap, keys in _driven.get(obj.session_uid, ()):
-            _merge(obj, lap, keys)
+        for version, result in _driven.get(obj.session_uid, {}).items():
+            _improve(_lap_for(obj, version, len(result.sectors)), result)
 
 
 @persistent  # type: ignore[untyped-decorator]

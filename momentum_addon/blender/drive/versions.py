@@ -17,24 +17,22 @@ class Version(NamedTuple):
     scenery_sketch: str
     tuning_key: str
     rules_version: int
-    track_key: str
-    scenery_key: str
+
+    @staticmethod
+    def of(lap: bpy.types.PropertyGroup) -> "Version":
+        return Version._make(getattr(lap, name) for name in Version._fields)
+
+    @staticmethod
+    def with_keys(keys: LapKeys) -> "Version":
+        road, fittings, scenery = keys.road, keys.fittings, keys.scenery
+        return Version(
+            road.encode(), fittings.encode(), scenery.encode(), keys.tuning, keys.rules_version
+        )
 
 
 class Comparison(NamedTuple):
     differences: tuple[str, ...]  # among "track", "scenery", "car" and "rules"
     motion: Motion | None  # from today's road to the lap's, unless that is another road
-
-
-def compare(laps: list[bpy.types.PropertyGroup], keys: LapKeys) -> list[Comparison]:
-    versions = (Version._make(getattr(lap, name, "") for name in Version._fields) for lap in laps)
-    return _compare_all(tuple(versions), keys)
-
-
-def store(lap: bpy.types.PropertyGroup, keys: LapKeys) -> None:
-    lap.road_sketch, lap.fittings_sketch = keys.road.encode(), keys.fittings.encode()
-    lap.scenery_sketch = keys.scenery.encode()
-    lap.tuning_key, lap.rules_version = keys.tuning, keys.rules_version
 
 
 def lacks_sketches(record: bpy.types.PropertyGroup) -> bool:
@@ -51,21 +49,22 @@ def add_sketches(record: bpy.types.PropertyGroup, keys: LapKeys) -> None:
 
 
 @lru_cache(maxsize=2)  # a panel asks at each redraw
-def _compare_all(versions: tuple[Version, ...], keys: LapKeys) -> list[Comparison]:
-    return [_compare(version, keys) for version in versions]
+def compare(versions: tuple[Version, ...], keys: LapKeys, *hashes: str) -> list[Comparison]:
+    return [_compare(version, keys, *hashes) for version in versions]
 
 
-def _compare(saved: Version, keys: LapKeys) -> Comparison:
+def _compare(saved: Version, keys: LapKeys, track_key: str, scenery_key: str) -> Comparison:
+    """The two hashes stand in for the sketches that the lap of release 0.1.0 may lack."""
     if saved.road_sketch:
         motion = keys.road.motion_to(saved.road_sketch)
         same_track = bool(motion and keys.fittings.matches(saved.fittings_sketch, motion))
     else:
-        same_track = saved.track_key == keys.track_key
+        same_track = track_key == keys.track_key
         motion = Motion() if same_track else None
     if saved.scenery_sketch:
         same_scenery = keys.scenery.matches(saved.scenery_sketch, motion or Motion())
     else:
-        same_scenery = saved.scenery_key == keys.scenery_key
+        same_scenery = scenery_key == keys.scenery_key
     same = {
         "track": same_track,
         "scenery": same_scenery,
