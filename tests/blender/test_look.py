@@ -6,6 +6,7 @@ import pytest
 from mathutils import Matrix, Vector
 
 from support import scene as helpers
+from support.levels import save
 from support.reference import ROOT
 from support.scene import addon, chunks, make_track, point_curve
 
@@ -164,6 +165,118 @@ def test_flames_follow_the_throttle_the_trail_the_road_and_the_rope_its_anchor()
     assert np.abs(np.linalg.norm(corners("Car Trails"), axis=1) - 40).max() < 1.2
     assert np.ptp(corners("Car Trails"), axis=0).max() > 10
     assert np.linalg.norm(corners("Car Rope"), axis=1).min() < 0.3
+
+
+# When one changes after a release, its old pair goes into `look.updates.OUTDATED`.
+FINGERPRINTS = {
+    "chevrons": ("152f5c6ab95f7d51", "48b56de80304b9c0"),
+    "deck": ("973af5816105f4a3", "753067f40a043c41"),
+    "flame": ("ba993dbe689bc95b", "ba993dbe689bc95b"),
+    "floor": ("7cada6a43717f85e", "2d37c3aa2d1fd522"),
+    "gloss": ("d0c16263dd150fad", "d0c16263dd150fad"),
+    "hologram": ("07705e44150a3d01", "07705e44150a3d01"),
+    "paint": ("1702bc3b1c1875a5", "1702bc3b1c1875a5"),
+    "shimmer": ("571b6a3ab1ad3015", "571b6a3ab1ad3015"),
+    "sky": ("efb02169f93568ea", "efb02169f93568ea"),
+    "sparks": ("5a49fd06a249ce23", "5a49fd06a249ce23"),
+    "strip": ("704cb72e84f7d3f4", "c4f82d690dad4ac2"),
+    "stripes": ("a4caeeba9ff439eb", "a4caeeba9ff439eb"),
+    "time": ("0dda23e3e97ec383", "0dda23e3e97ec383"),
+    "wall": ("9f227106694798ca", "fdb8ca5c681149f8"),
+}
+
+
+def our_groups():
+    return {t["momentum_shader"]: t for t in bpy.data.node_groups if "momentum_shader" in t}
+
+
+def test_no_shader_changes_without_saved_files_getting_the_change():
+    graph, updates = addon("blender.look.graph"), addon("blender.look.updates")
+    for finish in addon("blender.look.materials").FINISHES.values():
+        graph.group(finish.shader)
+    graph.group(addon("blender.look.sky").sky)
+    found = dict.fromkeys(our_groups(), ())
+    for scale in (1, 0.01):
+        bpy.context.scene.unit_settings.scale_length = scale
+        addon("blender.look.shader_units").follow(bpy.context.scene)
+        for name, tree in our_groups().items():
+            found[name] += (updates.fingerprint(tree),)
+    assert found == FINGERPRINTS
+
+
+def wiring(tree):
+    def about(node):
+        values = [s.default_value for s in node.inputs if s.type == "VALUE" and not s.is_linked]
+        return node.bl_idname, getattr(node, "operation", ""), values
+
+    return sorted((about(link.from_node), about(link.to_node)) for link in tree.links)
+
+
+def append_released(name, kind, link=False):
+    """Brings in what the first release saved. Only opening a file updates it."""
+    with bpy.data.libraries.load(str(ROOT / "tests/blender/stored" / name), link=link) as (
+        old,
+        new,
+    ):
+        setattr(new, kind, [n for n in getattr(old, kind) if n.startswith("Momentum Deck")][:1])
+    (block,) = getattr(new, kind)
+    block.use_fake_user = True
+    return block
+
+
+def reopen(tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(save(tmp_path / "saved.blend")))
+
+
+@pytest.mark.parametrize(("name", "scale"), [("stale.blend", 1), ("centimetres.blend", 0.01)])
+def test_a_released_shader_is_updated_and_its_materials_keep_their_inputs(name, scale, tmp_path):
+    graph = addon("blender.look.graph")
+    bpy.context.scene.unit_settings.scale_length = scale
+    today = graph.group(addon("blender.look.shaders").deck)
+    addon("blender.look.shader_units").follow(bpy.context.scene)
+    wanted = wiring(today)
+    bpy.data.batch_remove(bpy.data.node_groups)
+    material = append_released(name, "materials")
+    material.name, inputs, tree = "Mine", graph.inputs_of(material), material.node_tree
+    inputs["Line Width"].default_value = 0.25
+    tree.links.new(tree.nodes.new("ShaderNodeValue").outputs[0], inputs["Gloss"])
+    assert wiring(our_groups()["deck"]) != wanted
+    our_groups()["deck"].name, count = "Renamed", len(bpy.data.node_groups)
+    reopen(tmp_path)
+    assert wiring(bpy.data.node_groups["Renamed"]) == wanted
+    assert len(bpy.data.node_groups) == count
+    inputs = graph.inputs_of(bpy.data.materials["Mine"])
+    assert (inputs["Line Width"].default_value, inputs["Gloss"].is_linked) == (0.25, True)
+    assert graph.whole_shader(bpy.data.materials["Mine"])
+
+
+def node_of(tree, kind):
+    return next(node for node in tree.nodes if node.type == kind)
+
+
+EDITS = {
+    "value": lambda t: setattr(node_of(t, "MAP_RANGE").inputs[1], "default_value", 61),
+    "operation": lambda t: setattr(node_of(t, "MATH"), "operation", "POWER"),
+    "mute": lambda t: setattr(node_of(t, "MATH"), "mute", True),
+    "link": lambda t: t.links.remove(t.links[0]),
+    "note": lambda t: t.nodes.new("NodeFrame"),
+    "socket": lambda t: t.interface.new_socket("Mine", socket_type="NodeSocketFloat"),
+    "key": lambda t: node_of(t, "MAP_RANGE").inputs[1].keyframe_insert("default_value"),
+    "copy": lambda t: setattr(
+        node_of(t, "GROUP"), "node_tree", node_of(t, "GROUP").node_tree.copy()
+    ),
+    "linked": lambda t: t.library,
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_shader_that_the_user_changed_or_linked_stays(edit, tmp_path):
+    tree = append_released("stale.blend", "node_groups", link=edit == "linked")
+    EDITS[edit](tree)
+    bpy.context.scene["user"], before = tree, (wiring(tree), len(tree.nodes))
+    reopen(tmp_path)
+    tree = bpy.context.scene["user"]
+    assert (wiring(tree), len(tree.nodes)) == before
 
 
 @pytest.mark.parametrize("sample", ["OVAL", "SHOWCASE", "CAGE_RUN", "PLAYGROUND"])

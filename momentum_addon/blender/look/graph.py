@@ -46,8 +46,12 @@ class Wire:
 
 
 class Graph:
+    """Writes a group afresh. The sockets that it has stay, and so do their values in materials."""
+
     def __init__(self, tree: bpy.types.NodeTree) -> None:
         self.tree = tree
+        self._called = {n.node_tree[KEY]: n.node_tree for n in tree.nodes if _is_ours(n)}
+        tree.nodes.clear()
         self._inputs = tree.nodes.new("NodeGroupInput")
         self._outputs = tree.nodes.new("NodeGroupOutput")
         self._sources: dict[str, bpy.types.Node] = {}
@@ -55,7 +59,7 @@ class Graph:
     def input(self, name: str, default: float | Color, subtype: str = "") -> Wire:
         is_color = isinstance(default, tuple)
         kind = "NodeSocketColor" if is_color else "NodeSocketFloat"
-        socket = self.tree.interface.new_socket(name, socket_type=kind)
+        socket = self._socket(name, "INPUT", kind)
         socket.default_value = (*default, 1.0) if isinstance(default, tuple) else default
         if subtype:
             socket.subtype = subtype
@@ -63,8 +67,13 @@ class Graph:
 
     def output(self, name: str, wire: Wire) -> None:
         kind = "NodeSocketShader" if wire.socket.type == "SHADER" else "NodeSocketFloat"
-        self.tree.interface.new_socket(name, in_out="OUTPUT", socket_type=kind)
+        self._socket(name, "OUTPUT", kind)
         self.tree.links.new(wire.socket, self._outputs.inputs[name])
+
+    def _socket(self, name: str, in_out: str, kind: str) -> bpy.types.NodeTreeInterfaceSocket:
+        interface = self.tree.interface
+        found = (s for s in interface.items_tree if (s.name, s.in_out) == (name, in_out))
+        return next(found, None) or interface.new_socket(name, in_out=in_out, socket_type=kind)
 
     def node(self, kind: str, *inputs: "Input | None", **settings: Any) -> list[Wire]:
         """Adds a node. The inputs fill its visible sockets in order; None leaves one as it is."""
@@ -88,7 +97,8 @@ class Graph:
         return Wire(self, self._sources[kind].outputs[output])
 
     def call(self, shader: "Shader", *inputs: Input) -> Wire:
-        return self.node("Group", *inputs, node_tree=group(shader))[0]
+        tree = self._called.get(shader.__name__) or group(shader)
+        return self.node("Group", *inputs, node_tree=tree)[0]
 
     def math(self, operation: str, *inputs: Input) -> Wire:
         return self.node("Math", *inputs, operation=operation)[0]
@@ -154,10 +164,14 @@ def group(shader: Shader) -> bpy.types.NodeTree:
         name = f"Momentum {key.replace('_', ' ').title()}"
         tree = bpy.data.node_groups.new(name, "ShaderNodeTree")
         tree[KEY] = key
-        graph = Graph(tree)
-        shader(graph)
-        graph.lay_out()
+        write(tree, shader)
     return tree
+
+
+def write(tree: bpy.types.NodeTree, shader: Shader) -> None:
+    graph = Graph(tree)
+    shader(graph)
+    graph.lay_out()
 
 
 def shade_with(owner: bpy.types.Material | bpy.types.World, shader: Shader) -> bpy.types.Node:

@@ -18,10 +18,10 @@ def follow(scene: bpy.types.Scene) -> None:
     if unit != 1:
         for tree in bpy.data.node_groups:
             if KEY in tree and UNIT not in tree and tree.is_editable:
-                _convert(tree)
+                convert(tree)
 
 
-def _convert(tree: bpy.types.NodeTree) -> None:
+def convert(tree: bpy.types.NodeTree) -> None:
     """Multiplies each length that the group gets from Blender. It still suits any other scene."""
     tree[UNIT] = True
     for socket in tree.interface.items_tree:
