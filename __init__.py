@@ -13,12 +13,13 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.course import scenery
     from .momentum_addon.blender.drive import leftovers, records
     from .momentum_addon.blender.edit import overlay
+    from .momentum_addon.blender.export import missing
     from .momentum_addon.blender.look import updates
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import live
 
     watchers = (modifiers, live, scenery, records, leftovers, checks, overlay, check_overlay)
-    return properties, preferences, operators, panels, *watchers, updates, cli
+    return properties, preferences, operators, panels, *watchers, missing, updates, cli
 
 
 def register() -> None:

@@ -10,7 +10,7 @@ from ..momentum_addon.analysis.report import formats
 from ..momentum_addon.analysis.report.page import html_page
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.edit.blend_files import describe
-from ..momentum_addon.blender.export.files import write_text
+from ..momentum_addon.blender.export.disk.outputs import write_text
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import NeedsTrack
@@ -101,8 +101,10 @@ class MOMENTUM_OT_save_report(NeedsTrack, bpy.types.Operator, ExportHelper):
             raise MomentumError("The report's name must end in .html")
         result = checks.check_now(context.scene, tracks.required_track(context))
         try:
-            write_text(path, html_page([result.checked]))
+            warnings = write_text(path, html_page([result.checked]))
         except OSError as error:
             raise MomentumError(describe(error)) from error
-        self.report({"INFO"}, f"Saved {path.name}")
+        self.report(
+            {"WARNING" if warnings else "INFO"}, ". ".join([f"Saved {path.name}", *warnings])
+        )
         return {"FINISHED"}

@@ -57,7 +57,6 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         settings.remember(self.target, self.directory, folder.parent)
 
         warnings = [f"{o.name}: {warning}" for o in outcomes for warning in o.warnings]
-        warnings += [f"{i.name} has unsaved changes" for i in bpy.data.images if i.is_dirty]
         for warning in warnings:
             self.report({"WARNING"}, warning)
         written = [outcome.name for outcome in outcomes if outcome.name and not outcome.error]

@@ -4,14 +4,14 @@ import glob
 import json
 import sys
 from argparse import ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import isfinite
 from pathlib import Path
 
 import bpy
 
 from ..blender.edit.blend_files import describe, open_tracks
-from ..blender.export.files import write_text
+from ..blender.export.disk import outputs
 from ..blender.sync import tracks
 from ..common.findings import MomentumError
 
@@ -113,9 +113,18 @@ def visit_tracks(files: list[Path], visit: Visit) -> tuple[int, list[dict[str, s
     return OK if passed and not failures else FAILED, failures
 
 
-def refuse_to_overwrite(output: Path | None, inputs: list[Path]) -> None:
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
     if output and output.exists() and any(p.exists() and output.samefile(p) for p in inputs):
         raise MomentumError(f"{output} is also an input, and inputs are never changed")
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        print(f"  warning: {warning}", flush=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    warn(outputs.write_text(path, text))
 
 
 def write_json(path: Path, document: object) -> None:
@@ -123,9 +132,14 @@ def write_json(path: Path, document: object) -> None:
 
 
 def save_scene(path: Path) -> None:
-    """Blender keeps a file that is already there as .blend1."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Saves by way of a copy, or Blender would replace the user's .blend1."""
+
+    def save(made: Path) -> None:
+        copy = made.with_suffix(".blend")
+        bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=True)
+        copy.rename(made)
+
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
+        warn(outputs.write_file(path, save))
     except RuntimeError as error:
         raise MomentumError(f"Cannot write {path}: {describe(error)}") from error

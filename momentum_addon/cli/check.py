@@ -11,7 +11,6 @@ from ..analysis.report.formats import Checked
 from ..analysis.report.page import html_page
 from ..blender.base.curves import world_matrix
 from ..blender.course.courses import read_course
-from ..blender.export.files import write_text
 from . import batch
 
 
@@ -51,7 +50,7 @@ def run(arguments: Namespace) -> int:
         entries = [formats.json_entry(checked) for checked in results]
         batch.write_json(arguments.json, {"tracks": entries, "failures": failures})
     if arguments.html:
-        write_text(arguments.html, html_page(results, failures))
+        batch.write_text(arguments.html, html_page(results, failures))
     if arguments.telemetry:
-        write_text(arguments.telemetry, formats.telemetry_csv(results))
+        batch.write_text(arguments.telemetry, formats.telemetry_csv(results))
     return status

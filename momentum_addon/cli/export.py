@@ -7,7 +7,8 @@ from time import perf_counter
 import bpy
 
 from ..blender.export import pool
-from ..blender.export.files import Names, require_writable
+from ..blender.export.disk.files import require_writable
+from ..blender.export.disk.folders import folders_for
 from ..blender.export.jobs import Job, Outcome
 from ..blender.properties.export import TARGETS
 from ..common.findings import MomentumError
@@ -43,8 +44,8 @@ def run(arguments: Namespace) -> int:
     files = batch.find_files(arguments.files or [Path(bpy.data.filepath)])
     batch.refuse_to_overwrite(arguments.json, files)
     require_writable(arguments.out)
-    names, started = Names(), perf_counter()
-    jobs = [Job(file, arguments.out / names.claim(file.stem), arguments.target) for file in files]
+    folders, started = folders_for(files, arguments.out), perf_counter()
+    jobs = [Job(file, to, arguments.target) for file, to in zip(files, folders, strict=True)]
 
     results: dict[Job, list[Outcome]] = {}
     for job, outcomes in pool.run_jobs(jobs, arguments.jobs, arguments.timeout):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..blender.base.curves import world_matrix
 from ..blender.edit import scenes
-from ..blender.export.files import staged
+from ..blender.export.disk.outputs import write_file
 from ..blender.stage import photo, stage
 from ..blender.sync import tracks
 from ..common.findings import MomentumError
@@ -50,18 +50,21 @@ def run(arguments: Namespace) -> int:
     batch.refuse_to_overwrite(arguments.out, [arguments.file])
     try:
         scene, curve = batch.one_track(arguments.file, arguments.track)
+        batch.refuse_to_overwrite(arguments.out, map(Path, bpy.utils.blend_paths(absolute=True)))
         _compose(scene, curve, arguments)
         photo.configure(scene, arguments.size, arguments.engine, arguments.samples)
-        with staged(arguments.out.parent) as folder:
-            bpy.ops.render.render()
-            # Not `write_still`, which reads # and {} in a name as a template.
-            bpy.data.images["Render Result"].save_render(str(folder.absolute() / "picture.png"))
-            (folder / "picture.png").rename(folder / arguments.out.name)
+        batch.warn(write_file(arguments.out, _render))
     except (MomentumError, RuntimeError) as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
     print(f"Wrote {arguments.out}")
     return batch.OK
+
+
+def _render(path: Path) -> None:
+    bpy.ops.render.render()
+    # Not `write_still`, which reads # and {} in a name as a template.
+    bpy.data.images["Render Result"].save_render(str(path))
 
 
 def _compose(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespace) -> None:

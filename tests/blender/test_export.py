@@ -1,7 +1,6 @@
 """What is written. These do a worker's job in this Blender, which spares starting another."""
 
 import json
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -18,7 +17,7 @@ def export(tmp_path):
 
     def run(target="gltf"):
         source = save(tmp_path / "scene.blend")
-        outcomes = addon("blender.export.worker").export_file(source, tmp_path / target, target)
+        outcomes = levels.export_here(source, target)
         assert [outcome.error for outcome in outcomes if outcome.error] == []
         run.warnings = outcomes[0].warnings
         return tmp_path / target / "0"
@@ -250,19 +249,18 @@ def test_the_users_material_goes_out_on_every_level_of_its_chunk(export):
 def test_textures_lie_beside_an_obj_and_names_stay_on_their_lines(export, tmp_path):
     on_disk = bpy.data.images.new("disk", 4, 4)
     on_disk.save(filepath=str(tmp_path / "disk.png"))
-    images = [bpy.data.images.load(str(tmp_path / "disk.png")) for _ in range(2)]
-    images[0].name, images[1].filepath = "../up", "//gone.png"
+    image = bpy.data.images.load(str(tmp_path / "disk.png"))
+    image.name = "../up"
     slots = scene.chunks(l_track())[0].material_slots
-    slots[1].material = textured("a\nnewmtl b", images[0])
+    slots[1].material = textured("a\nnewmtl b", image)
     slots[2].material = textured("Generated", bpy.data.images.new("Made", 4, 4))
-    slots[3].material = textured("Lost", images[1])
     folder = export("obj")
     lines = (folder / "lod1/Track.mtl").read_text().splitlines()
-    maps = {line.split()[1] for line in lines if line.startswith("map_") and "gone" not in line}
+    maps = {line.split()[1] for line in lines if line.startswith("map_")}
     assert maps == {f"../textures/Track/{name}.png" for name in ("Deck", "Wall", "_up", "Made")}
     assert all((folder / "lod1" / name).read_bytes().startswith(b"\x89PNG") for name in maps)
     assert "newmtl b" not in lines
-    assert export.warnings == [f"The texture {tmp_path / 'gone.png'} is missing"]
+    assert export.warnings == []
 
 
 def test_a_track_is_exported_from_edit_mode_and_from_another_scene(export):
@@ -296,17 +294,7 @@ def test_a_track_linked_from_a_library_is_exported(export, tmp_path):
 def test_files_move_into_place_all_or_none(tmp_path):
     (tmp_path / "a").write_text("old")
     (tmp_path / "c").mkdir()  # in the way of the last file
-    with pytest.raises(OSError), addon("blender.export.files").staged(tmp_path) as stage:
+    with pytest.raises(OSError), addon("blender.export.disk.files").staged(tmp_path) as stage:
         for name in "abc":
             (stage / name).write_text("new")
     assert contents(tmp_path) == {"a": b"old"}
-
-
-def test_godots_import_settings_are_kept_once_they_exist(export, tmp_path):
-    l_track()
-    settings = Path(tmp_path, "project", "Track.glb.import")
-    settings.parent.mkdir()
-    settings.write_text("mine")
-    addon("blender.export.files").publish(export("godot"), settings.parent)
-    assert settings.read_text() == "mine"
-    assert settings.with_name("Track.tscn").exists()

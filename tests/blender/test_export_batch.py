@@ -109,7 +109,7 @@ def test_names_never_collide_and_two_processes_write_the_same_bytes(export, tmp_
 
 
 def test_long_names_that_differ_only_at_the_end_stay_apart():
-    names = addon("blender.export.files").Names()
+    names = addon("blender.export.disk.files").Names()
     first, second = (names.claim("x" * 199 + end) for end in "ab")
     assert first != second
     assert len(second) < 130

@@ -109,7 +109,7 @@ def render(tmp_path):
         words = ["render", str(source), "--out", str(out), "--size", "160x90", "--samples", "2"]
         status = addon("cli.main").main([*words, *options])
         assert source.read_bytes() == saved
-        assert list(out.parent.glob("*")) == [out] * (status == 0)
+        assert list(out.parent.glob("[!.]*")) == [out] * (status == 0)
         return status or pixels(out)
 
     return render

@@ -47,6 +47,13 @@ def save(path):
     return path
 
 
+def export_here(source, target="gltf", *options):
+    """Does a worker's job in this Blender. The first track's files go in the folder `target`/0."""
+    return addon("blender.export.worker").export_file(
+        source, source.parent / target, target, *options
+    )
+
+
 def read_back(path):
     bpy.ops.wm.read_homefile(use_empty=True)
     READERS[path.suffix](str(path))
@@ -60,7 +67,8 @@ def glb_json(path):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    """The files in a folder, apart from Momentum's records of them."""
+    files = (p for p in folder.rglob("*") if p.is_file() and p.parent.name != ".momentum")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

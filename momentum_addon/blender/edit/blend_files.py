@@ -7,6 +7,8 @@ import bpy
 from ...common.findings import MomentumError
 from ..sync import tracks
 
+NO_TRACKS = "The file has no tracks; select a curve in it and press Make Track"
+
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError):
@@ -16,6 +18,12 @@ def describe(error: Exception) -> str:
 
 
 def open_tracks(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
+    if found := open_file(path):
+        return found
+    raise MomentumError(NO_TRACKS)
+
+
+def open_file(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
     """Opens a file without running its scripts, and finds the tracks of all its scenes."""
     if not path.is_file():
         raise MomentumError(
@@ -27,6 +35,4 @@ def open_tracks(path: Path) -> list[tuple[bpy.types.Scene, bpy.types.Object]]:
         raise MomentumError(f"Blender cannot open it: {describe(error)}") from error
     scenes = [*bpy.data.scenes, bpy.context.scene]  # the active scene wins a shared track
     found = {curve: scene for scene in scenes for curve in tracks.scene_tracks(scene)}
-    if not found:
-        raise MomentumError("The file has no tracks; select a curve in it and press Make Track")
     return [(found[curve], curve) for curve in sorted(found, key=lambda curve: curve.name_full)]

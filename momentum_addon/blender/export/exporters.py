@@ -19,7 +19,11 @@ def glb(path: Path) -> None:
 
 def obj(path: Path) -> None:
     bpy.ops.wm.obj_export(
-        filepath=str(path), forward_axis="NEGATIVE_Z", up_axis="Y", path_mode="RELATIVE"
+        filepath=str(path),
+        forward_axis="NEGATIVE_Z",
+        up_axis="Y",
+        path_mode="RELATIVE",
+        export_colors=True,
     )
 
 

@@ -10,6 +10,7 @@ class Job:
     folder: Path  # where its tracks go
     target: str
     scene: str | None = None  # only this scene's tracks
+    original: Path | None = None  # the open file, if `source` is a copy with its paint beside it
 
 
 @dataclass
@@ -19,5 +20,6 @@ class Outcome:
     name: str | None
     error: str | None = None
     files: list[Path] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)  # the files that the .blend reads
     warnings: list[str] = field(default_factory=list)
     stats: dict[str, float] = field(default_factory=dict)

@@ -17,14 +17,18 @@ from ...course.track_json import can_be_hooked
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
+from ...track.layers.road import RoadLayer
 from ...track.ribbon.chunks import Chunk
 from ..base import units
 from ..base.curves import world_matrix
 from ..course import courses
+from ..props.reading import is_body
 from ..sync import marker_objects, stored_layers, tracks
+from . import as_seen, missing
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
+ON_CHUNK = "Instance"  # the kind of a mesh that a chunk's modifier places
 MAX_PROPS = 100_000  # each takes an exporter some 40 kB
 
 
@@ -32,6 +36,7 @@ class LevelChunk(NamedTuple):
     name: str
     chunk: Chunk
     mesh: bpy.types.Mesh  # LOD0, with the materials that go out
+    materials: list[bpy.types.Material | None]  # of the other levels, which no modifier acts on
 
 
 class PlacedMesh(NamedTuple):
@@ -52,6 +57,7 @@ class Level:
     layers: dict[Layer, list[LevelChunk]]  # those of meshes; instances are among the props
     props: list[PlacedMesh]
     stats: dict[str, float]
+    warnings: list[str]
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk]:
         """The pieces of every layer that has this level of detail."""
@@ -71,26 +77,33 @@ class Level:
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Gathers a track for export. It rebuilds the track and shows what was hidden, so the file
     must not be saved afterwards."""
+    bodies = filter(is_body, scene.objects)
+    missing.require_present(missing.shaping(curve, [scene.momentum.scenery, *bodies]))
     if curve.override_library:
         tracks.read(curve)  # which refuses one that was turned or scaled
         curve.make_local(clear_liboverride=True)
     track = tracks.rebuild(curve)
+    stats, course = curve.momentum.stats, courses.read_course(scene, curve)
+    origin = np.array(world_matrix(curve).translation, dtype=np.float64)
     chunks, levels = track.chunks(), stored_layers.read_layers(curve)
     off = {level.layer for level in levels if level.detail is Detail.LOD0 and not level.is_shown}
     of_meshes = [level for level in levels if not (level.layer.is_instanced or level.layer in off)]
-    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))  # layers may share a name
+    reader = _ChunkReader(origin, surfaces)
+    as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
     seen = {
-        level.layer: _pieces(level, level.layer.stretches(track, chunks), numbers, surfaces)
+        level.layer: reader.pieces(level, level.layer.stretches(track, chunks))
         for level in of_meshes
         if level.detail is Detail.LOD0
     }
+    for level in of_meshes:
+        if level.detail is not Detail.LOD0 and level.objects():
+            reader.pass_over(level, level.layer.stretches(track, chunks))
     road = seen[levels[0].layer]
     if not road:
         raise MomentumError("The track has no road: all of it is a gap")
-    stats, course = curve.momentum.stats, courses.read_course(scene, curve)
-    origin = np.array(world_matrix(curve).translation, dtype=np.float64)
     instanced = (level for level in levels if level.layer.is_instanced)
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
+    kinds |= dict.fromkeys(reader.objects, ON_CHUNK)
     for obj in marker_objects.markers_in(scene.objects):
         kind = marker_objects.kind_of(obj)
         if marker_objects.track_of(obj) == curve or (
@@ -98,6 +111,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
             and can_be_hooked(course, world_matrix(obj).translation - Vector(origin))
         ):
             kinds[obj] = kind.title()
+    missing.require_present(missing.shaping(curve, kinds))
     return Level(
         name=curve.name,
         course=course,
@@ -107,42 +121,78 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         props=_props(scene, kinds, surfaces),
         stats={
             "rings": stats.rings,
-            "triangles": stats.triangles,
+            "triangles": sum(len(piece.mesh.loop_triangles) for piece in road),
             "max_error": round(stats.max_error, 6),
         },
+        warnings=reader.warnings(),
     )
 
 
-def _pieces(
-    level: stored_layers.LayerObjects,
-    chunks: Sequence[Any],
-    numbers: dict[str, Iterator[int]],
-    surfaces: Surfaces,
-) -> list[LevelChunk]:
-    name, pieces = level.layer.name, []
-    for chunk, obj in zip(chunks, level.objects(), strict=True):
-        if obj.data.polygons:  # a junction can empty one
-            mesh = surfaces.dress(units.mesh_to_metres(obj.data.copy()), obj)
-            pieces.append(LevelChunk(f"{name}_{next(numbers[name]):03}", chunk, mesh))
-    return pieces
+class _ChunkReader:
+    """Reads chunks as they are seen, and notes what the levels that are built afresh will lack."""
+
+    def __init__(self, origin: Floats, surfaces: Surfaces) -> None:
+        self._origin, self._surfaces = origin, surfaces
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))  # by layer's name
+        self._lacking: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self.objects: list[bpy.types.Object] = []  # that have been read
+
+    def pieces(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> list[LevelChunk]:
+        layer, pieces = level.layer, []
+        lods = [detail.name for detail in (Detail.LOD1, Detail.LOD2) if detail in layer.details]
+        for chunk, obj, mesh, additions in self._read(level, chunks):
+            if not mesh.polygons:
+                raise MomentumError(
+                    f"The modifiers of {obj.name} leave it no faces; realize their instances"
+                )
+            name = f"{layer.name}_{next(self._numbers[layer.name]):03}"
+            for addition in additions:
+                is_solid = Detail.COLLISION in layer.details or isinstance(layer, RoadLayer)
+                lacking = lods + ["collision"] * (is_solid and addition.startswith(as_seen.SHAPE))
+                if lacking:
+                    self._lacking[", ".join(lacking), addition].append(f"{name} ({obj.name})")
+            self._surfaces.dress(mesh, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+            pieces.append(LevelChunk(name, chunk, mesh, self._surfaces.worn_by(obj)))
+            self.objects.append(obj)
+        return pieces
+
+    def pass_over(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> None:
+        """Notes what the user did to the scene's own objects of a coarser level."""
+        for _, obj, _, additions in self._read(level, chunks):
+            for addition in additions:
+                self._lacking[level.label, addition].append(obj.name)
+
+    def warnings(self) -> list[str]:
+        return [
+            f"Left out of {levels}: {addition} of {', '.join(names)}"
+            for (levels, addition), names in self._lacking.items()
+        ]
+
+    def _read(
+        self, level: stored_layers.LayerObjects, chunks: Sequence[Any]
+    ) -> Iterator[tuple[Any, bpy.types.Object, bpy.types.Mesh, list[str]]]:
+        built = level.layer.build(chunks, level.detail)
+        for chunk, obj, road in zip(chunks, level.objects(), built, strict=True):
+            assert isinstance(road, RoadMesh)
+            if obj.data.polygons:  # a junction can empty one
+                seen = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+                mesh = as_seen.mesh_of(seen, self._origin)
+                yield chunk, obj, mesh, as_seen.additions(obj, mesh, road)
 
 
 def _props(
     scene: bpy.types.Scene, kinds: dict[bpy.types.Object, str], surfaces: Surfaces
 ) -> list[PlacedMesh]:
     """The meshes that these objects show, with modifiers applied. Copies share a mesh."""
-    for obj in kinds:  # Blender evaluates only what can be seen
-        obj.hide_viewport = False
-        if scene.collection not in obj.users_collection:
-            scene.collection.objects.link(obj)
-        obj.hide_set(False)
-
+    as_seen.reveal(scene, kinds)
     found: dict[bpy.types.Object, list[PlacedMesh]] = {obj: [] for obj in kinds}
     meshes: dict[object, bpy.types.Mesh] = {}
     total = 0
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
         owner = (instance.parent if instance.is_instance else obj).original
+        if kinds.get(owner) == ON_CHUNK and not instance.is_instance:
+            continue
         if owner in kinds and obj.type == "MESH" and len(obj.data.polygons):
             if (total := total + 1) > MAX_PROPS:
                 raise MomentumError(

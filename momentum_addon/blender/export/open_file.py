@@ -2,14 +2,25 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import bpy
 
 from ...common.findings import MomentumError
 from ..edit.blend_files import describe
-from .files import Names, require_writable
+from . import painted
+from .disk.files import require_writable
+from .disk.folders import folders_for
 from .jobs import Job, Outcome
 from .pool import run_jobs
+
+_THIS_RUN = uuid4().hex
+
+
+def _original() -> Path:
+    """The open file. An unsaved one gets a path that no other will have."""
+    unsaved = Path(bpy.app.tempdir, f"{_THIS_RUN}-{bpy.context.scene.session_uid}", "untitled")
+    return Path(bpy.data.filepath or unsaved)
 
 
 def output_folder(chosen: str) -> Path:
@@ -17,16 +28,17 @@ def output_folder(chosen: str) -> Path:
     if chosen.startswith("//") and not bpy.data.filepath:
         raise MomentumError("The folder is relative to the .blend file; save that first")
     folder = Path(bpy.path.abspath(chosen)).expanduser()
-    return folder / Names().claim(Path(bpy.data.filepath).stem or "untitled")
+    return folders_for([_original()], folder)[0]
 
 
 def export_scene(scene: bpy.types.Scene, folder: Path, target: str) -> list[Outcome]:
     try:
         require_writable(folder)
         with TemporaryDirectory(prefix="momentum-") as scratch:
-            copy = Path(scratch, "copy.blend")
+            copy = Path(scratch, "copy.blend").resolve()  # relative paths do not follow links
+            painted.save(copy.parent)
             bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
-            ((_, outcomes),) = run_jobs([Job(copy, folder, target, scene.name)])
+            ((_, outcomes),) = run_jobs([Job(copy, folder, target, scene.name, _original())])
     except (OSError, RuntimeError) as error:
         raise MomentumError(describe(error)) from error
     return outcomes

@@ -21,7 +21,7 @@ import bpy
 
 from ...common.findings import MomentumError
 from ..edit.blend_files import describe
-from .files import publish
+from .disk.outputs import publish
 from .jobs import Job, Outcome
 
 TIMEOUT = 600.0  # s for one file
@@ -79,8 +79,10 @@ class _Worker:
         for number, outcome in enumerate(outcomes):
             if not outcome.error:
                 try:
-                    outcome.files = publish(folder / str(number), job.folder)
-                except OSError as error:
+                    source, inputs = job.original or job.source, [*map(Path, outcome.inputs)]
+                    outcome.files, kept = publish(folder / str(number), job.folder, source, inputs)
+                    outcome.warnings += kept
+                except (OSError, MomentumError) as error:
                     outcome.error = describe(error)
         shutil.rmtree(folder, ignore_errors=True)
         return outcomes
@@ -103,6 +105,7 @@ class _Worker:
             "folder": str(folder),
             "target": job.target,
             "scene": job.scene,
+            "has_paint": job.original is not None,
             "timeout": self._timeout,
             "done": done,
         }

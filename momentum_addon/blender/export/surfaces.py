@@ -3,15 +3,17 @@ place of Momentum's own; the user's go as they are."""
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import bpy
 
+from ...common.findings import MomentumError
 from ..base import compat
 from ..look import graph
 from ..look.palettes import Color
-from .files import Names
+from . import missing
+from .disk.files import Names
 from .textures import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
@@ -24,6 +26,7 @@ _UNSAFE = re.compile(r"[-_$](?=alpha|vcol)|[\x00-\x1f]", re.IGNORECASE)
 class Surfaces:
     def __init__(self) -> None:
         self._plain: dict[object, bpy.types.Material] = {}
+        self._whole: set[bpy.types.Material] = set()  # the user's, with nothing missing
         self.warnings: list[str] = []  # for whoever dresses a level to take
 
     def worn_by(self, obj: bpy.types.Object) -> list[bpy.types.Material | None]:
@@ -38,6 +41,9 @@ class Surfaces:
     def _going_out(self, material: bpy.types.Material) -> bpy.types.Material:
         node = graph.whole_shader(material)
         if not (node and {"Color", "Strength"} <= set(node.inputs.keys())):
+            if material not in self._whole:
+                missing.require_present([material, *missing.shading(material.node_tree)])
+                self._whole.add(material)
             if _UNSAFE.search(material.name):
                 material = material.make_local()
                 material.name = _UNSAFE.sub(" ", material.name)
@@ -80,12 +86,12 @@ def _plain_material(
     return material
 
 
-def unpack_textures(meshes: Iterable[bpy.types.Mesh], folder: Path) -> list[str]:
+def unpack_textures(meshes: Iterable[bpy.types.Mesh], folder: Path) -> None:
     """For formats that refer to their textures: copies each into the folder, and points its image
-    there. Returns a warning for each that is missing."""
+    there."""
     materials = {material for mesh in meshes for material in mesh.materials if material}
-    images = {image for material in materials for image in _images(material.node_tree)}
-    names, warnings = Names(), []
+    used = (block for material in materials for block in missing.shading(material.node_tree))
+    images, names = {block for block in used if isinstance(block, bpy.types.Image)}, Names()
     for image in sorted(images, key=lambda image: image.name_full):
         source = Path(bpy.path.abspath(image.filepath, library=image.library))
         suffix = source.suffix if source.suffix[1:].isalnum() else ".png"
@@ -99,15 +105,7 @@ def unpack_textures(meshes: Iterable[bpy.types.Mesh], folder: Path) -> list[str]
         elif source.is_file():
             shutil.copyfile(source, target)
         else:
-            warnings.append(f"The texture {source} is missing")
-            continue
+            raise MomentumError(
+                f"The texture {image.name} is in tiles, which this target cannot hold"
+            )
         image.source, image.filepath_raw = "FILE", str(target)
-    return warnings
-
-
-def _images(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.Image]:
-    for node in tree.nodes if tree else ():
-        if node.type == "TEX_IMAGE" and node.image:
-            yield node.image
-        elif node.type == "GROUP":
-            yield from _images(node.node_tree)

@@ -31,12 +31,14 @@ def _wall(color: Color, inputs: dict[str, float]) -> Floats:
 PATTERNS = {"deck": _deck, "wall": _wall}  # by shader. Linear colours; rows run along the road
 
 
+def to_srgb(linear: Floats) -> Floats:
+    linear = np.clip(linear, 0, 1)
+    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
 def tile(shader: str, color: Color, inputs: dict[str, float]) -> bpy.types.Image:
-    linear = np.clip(PATTERNS[shader](color, inputs), 0, 1)
     pixels = np.ones((IMAGE_SIZE, IMAGE_SIZE, 4), dtype=np.float32)
-    pixels[..., :3] = np.where(
-        linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055
-    )
+    pixels[..., :3] = to_srgb(PATTERNS[shader](color, inputs))
     image = bpy.data.images.new(shader.title(), IMAGE_SIZE, IMAGE_SIZE)
     image.pixels.foreach_set(pixels.ravel())
     image.pack()

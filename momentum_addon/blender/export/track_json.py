@@ -12,7 +12,7 @@ def track_document(level: Level) -> Json:
         "chunks": [
             {"name": name, "path": chunk.path.number}
             | stretch(paths[chunk.path.number], chunk.start, chunk.stop)
-            for name, chunk, _ in level.pieces
+            for name, chunk, *_ in level.pieces
         ],
         "lod_distances": list(LOD_DISTANCES),
         "stats": level.stats | {"collision_tolerance": rounded(coarsest)},

@@ -9,8 +9,9 @@ from pathlib import Path
 import bpy
 
 from ...common.findings import MomentumError
-from ..edit.blend_files import describe, open_tracks
-from .files import Names
+from ..edit.blend_files import NO_TRACKS, describe, open_file
+from . import missing, painted
+from .disk.files import Names
 from .jobs import Outcome
 from .level import Level, read_level
 from .surfaces import Surfaces
@@ -27,27 +28,35 @@ def serve() -> None:
         # If whoever started this is killed, nobody else will end a file that hangs.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
         folder = Path(request["folder"])
-        outcomes = export_file(Path(request["source"]), folder, request["target"], request["scene"])
+        options = (request[name] for name in ("target", "scene", "has_paint"))
+        outcomes = export_file(Path(request["source"]), folder, *options)
         faulthandler.cancel_dump_traceback_later()
         (folder / "outcomes.json").write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
         print(f"\n{request['done']}", flush=True)
 
 
 def export_file(
-    source: Path, folder: Path, target: str, only_scene: str | None = None
+    source: Path, folder: Path, target: str, only_scene: str | None = None, has_paint: bool = False
 ) -> list[Outcome]:
     """Exports every track of a .blend file. The files of outcome N are written in `folder`/N."""
     try:
-        found = open_tracks(source)
+        found = open_file(source)
     except MomentumError as error:
         return [Outcome(None, describe(error))]
+    inputs = bpy.utils.blend_paths(absolute=True)
+    if has_paint:
+        painted.restore(source.parent)
+    scenes = [scene for scene in bpy.data.scenes if only_scene in (None, scene.name)]
+    lost = {missing.fault_of(block) for scene in scenes for block in missing.possible_tracks(scene)}
+    if not (found or lost):
+        return [Outcome(None, NO_TRACKS)]
     names, surfaces = Names(), Surfaces()
     outcomes: list[Outcome] = []
     levels: dict[int, tuple[Level, str]] = {}
     for scene, curve in found:
         stem = names.claim(curve.name)  # of every track, so that a name never changes hands
         if only_scene in (None, scene.name):
-            outcomes.append(Outcome(curve.name))
+            outcomes.append(Outcome(curve.name, inputs=inputs))
             try:
                 _enter(scene)
                 surfaces.warnings.clear()
@@ -60,12 +69,16 @@ def export_file(
     for number, (level, stem) in levels.items():
         outcome, findings = outcomes[number], level.course.track.findings
         outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
+        outcome.warnings += level.warnings
         outcome.warnings += [finding.message for finding in findings if finding.severity != "info"]
         try:
             (folder / str(number)).mkdir(parents=True)
             outcome.warnings += write_level(level, target, folder / str(number), stem)
         except FAILURES as error:
             outcome.error = describe(error)
+    if lost:
+        faults = "; ".join(sorted(filter(None, lost)))
+        outcomes.append(Outcome(None, f"A linked track may be left out. {faults}"))
     return outcomes
 
 

@@ -16,6 +16,8 @@ def empty_stage() -> None:
     for scene in bpy.data.scenes:
         scene.name = "Source"
     bpy.context.window.scene = bpy.data.scenes.new("Track")
+    if bpy.data.libraries:  # a linked image cannot be unpacked
+        bpy.ops.object.make_local(type="ALL")
 
 
 def clear() -> None:
@@ -40,7 +42,7 @@ def add_layers(
         for piece, built in level.meshes(detail):
             mesh = meshes[piece.name] = bpy.data.meshes.new(f"{prefix}{piece.name}{suffix}")
             write_mesh(mesh, built)
-            for material in piece.mesh.materials if detail is not Detail.COLLISION else ():
+            for material in piece.materials if detail is not Detail.COLLISION else ():
                 mesh.materials.append(material)
     objects = {}
     for name, mesh in meshes.items():

@@ -24,6 +24,7 @@ class Target(NamedTuple):
     suffix: str  # of its main file
     write: Callable[[Level, Json, Path], None]  # given the track JSON, and that file's path
     has_texture_files: bool  # its models refer to their textures, and do not hold them
+    has_one_uv_map: bool = False
 
 
 def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list[str]:
@@ -31,13 +32,15 @@ def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list
     target, document = TARGETS[target_name], track_document(level)
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
-    warnings = []
+    meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)]
+    meshes += [prop.mesh for prop in level.props]
     if target.has_texture_files:
-        meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)]
-        meshes += [prop.mesh for prop in level.props]
-        warnings = unpack_textures(meshes, folder / "textures" / stem)
+        unpack_textures(meshes, folder / "textures" / stem)
     target.write(level, document, folder / f"{stem}{target.suffix}")
-    return warnings
+    if not target.has_one_uv_map:
+        return []
+    lost = {uv.name for mesh in meshes for uv in mesh.uv_layers if not uv.active}
+    return [f"This format holds one UV map, so {name} is left out" for name in sorted(lost)]
 
 
 def _gltf(level: Level, document: Json, path: Path) -> None:
@@ -69,7 +72,7 @@ TARGETS = {
     "godot": Target(".glb", _godot, has_texture_files=False),
     "unity": Target(".fbx", _unity, has_texture_files=True),
     "unreal": Target(".fbx", _unreal, has_texture_files=True),
-    "obj": Target(".obj", _obj, has_texture_files=True),
+    "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True),
 }
 
 

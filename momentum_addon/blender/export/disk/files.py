@@ -3,7 +3,7 @@
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,24 +20,31 @@ class Names:
     def __init__(self) -> None:
         self._taken: set[str] = set()
 
-    def claim(self, wanted: str) -> str:
+    def take(self, name: str) -> bool:
+        """Gives out exactly this name, unless it has gone."""
+        is_free = name.casefold() not in self._taken
+        self._taken.add(name.casefold())
+        return is_free
+
+    def claim(self, wanted: str, is_free: Callable[[str], bool] = lambda _: True) -> str:
         stem = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", wanted))
         stem = stem.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
         stem = stem.strip(". ") or "track"
         if _WINDOWS_DEVICE.match(stem):
             stem = f"_{stem}"
         name, number = stem, 1
-        while name.casefold() in self._taken:
+        while not (is_free(name) and self.take(name)):
             number += 1
             name = f"{stem}-{number}"
-        self._taken.add(name.casefold())
         return name
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A folder to write in. Its files move into `folder` only if the block succeeds, and then
-    all of them or none."""
+def staged(
+    folder: Path, renamed: Mapping[Path, Path] | None = None, deleted: Iterable[Path] = ()
+) -> Iterator[Path]:
+    """A folder to write in. Only if the block succeeds are these files renamed and deleted, and
+    its own moved into `folder`: all of that or none."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = TemporaryDirectory(dir=folder, prefix=".momentum-")
@@ -49,6 +56,10 @@ def staged(folder: Path) -> Iterator[Path]:
         old.mkdir()
         yield new
         with ExitStack() as undo:
+            gone = {path: old / f"deleted-{number}" for number, path in enumerate(deleted)}
+            for path, target in {**(renamed or {}), **gone}.items():
+                path.rename(target)
+                undo.callback(target.replace, path)
             for number, name in enumerate(files_in(new)):
                 target, backup = folder / name, old / str(number)
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -59,26 +70,9 @@ def staged(folder: Path) -> Iterator[Path]:
             undo.pop_all()
 
 
-def write_text(path: Path, text: str) -> None:
-    with staged(path.parent) as stage:
-        (stage / path.name).write_text(text, "utf-8", "replace", newline="")
-
-
 def files_in(folder: Path) -> list[Path]:
     """The files in a folder at any depth, relative to it."""
     return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-
-
-def publish(source: Path, folder: Path) -> list[Path]:
-    """Moves a track's finished files into place. Godot's import settings become the user's once
-    they are there, and hold the id that other scenes know the model by, so those are kept."""
-    names = files_in(source)
-    with staged(folder) as stage:
-        for name in names:
-            if not (name.suffix == ".import" and (folder / name).exists()):
-                (stage / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(source / name, stage / name)
-    return [folder / name for name in names]
 
 
 def require_writable(folder: Path) -> None:

@@ -1,0 +1,86 @@
+"""A chunk's mesh as it is seen, and what that has beyond the road that Momentum builds."""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...common.arrays import Floats
+from ...track.layers.mesher.mesh import RoadMesh
+from ..base import units
+from ..base.curves import column
+
+SAME_PLACE = 0.005  # m, or UV units; above what float32 loses to Set Origin on a long track
+SHAPE = "changes of shape"
+
+
+def reveal(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
+    """Blender evaluates only what can be seen."""
+    objects, linked = list(objects), set(scene.collection.objects)
+    for obj in objects:
+        obj.hide_viewport = False
+        if obj not in linked:
+            scene.collection.objects.link(obj)
+    for obj in objects:  # apart, since each of these would sort the view layer again
+        obj.hide_set(False)
+
+
+def mesh_of(obj: bpy.types.Object, origin: Floats) -> bpy.types.Mesh:
+    """A new mesh of an evaluated object, in metres along the world's axes about `origin`."""
+    mesh = bpy.data.meshes.new_from_object(obj)
+    matrix = Matrix.Translation(-origin) @ units.to_metres(obj.matrix_world)
+    if not np.allclose(matrix, np.eye(4), rtol=0, atol=1e-6):
+        _transform(mesh, matrix)
+    for uv_map in mesh.uv_layers:
+        if uv_map.active_render:  # OBJ would take the one that was last clicked
+            mesh.uv_layers.active = uv_map
+    return mesh
+
+
+def _transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
+    """Blender would neither turn custom normals, nor keep a mirrored face's front."""
+    linear = np.array(matrix.to_3x3(), dtype=np.float64)
+    if linear[0, 0] > 0 and np.allclose(linear / linear[0, 0], np.eye(3), rtol=0, atol=1e-6):
+        mesh.transform(matrix)
+        return
+    normals = column(mesh.corner_normals, "vector", 3) @ np.linalg.pinv(linear)
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    if "custom_normal" in mesh.attributes:
+        mesh.attributes.remove(mesh.attributes["custom_normal"])
+    held = mesh.attributes.new("momentum_normal", "FLOAT_VECTOR", "CORNER")  # flips with its face
+    held.data.foreach_set("vector", normals.astype(np.float32).ravel())
+    mesh.transform(matrix)
+    if matrix.is_negative:
+        mesh.flip_normals()
+    normals = column(mesh.attributes["momentum_normal"].data, "vector", 3)
+    mesh.attributes.remove(mesh.attributes["momentum_normal"])
+    mesh.normals_split_custom_set(normals.tolist())
+
+
+def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> list[str]:
+    """Names what an object, whose `mesh_of` this is, shows that the built road does not."""
+    found = [f"the UV map {uv.name}" for uv in mesh.uv_layers if uv.name != "UVMap"]
+    found += [f"the color attribute {color.name}" for color in mesh.color_attributes]
+    slots = np.empty(len(mesh.polygons), dtype=np.int32)
+    mesh.polygons.foreach_get("material_index", slots)
+    worn = dict(enumerate(mesh.materials))
+    extra = [worn.get(slot) for slot in np.setdiff1d(slots, built.surfaces)]
+    found += [f"the material {material.name}" for material in extra if material]
+    if not _are_same(column(mesh.vertices, "co", 3), built.vertices):
+        causes = [f"the modifier {each.name}" for each in obj.modifiers if each.show_viewport]
+        causes += ["shape keys"] * bool(obj.data.shape_keys)
+        return [*found, f"{SHAPE} ({', '.join(causes)})" if causes else SHAPE]
+    if not (extra or _are_same(slots, built.surfaces)):
+        found.append("the materials assigned to faces")
+    uv_map = mesh.uv_layers.get("UVMap")
+    if uv_map and not _are_same(column(uv_map.uv, "vector", 2), built.uvs.reshape(-1, 2)):
+        found.append("changes to UVMap")
+    return found
+
+
+def _are_same(first: np.ndarray, second: np.ndarray) -> bool:
+    """Compares rows in any order, since that differs between versions of Blender."""
+    return first.shape == second.shape and np.allclose(
+        np.sort(first, axis=0), np.sort(second, axis=0), rtol=0, atol=SAME_PLACE
+    )

@@ -1,0 +1,88 @@
+"""What Momentum has written in a folder, and from which .blend file.
+
+Records lie in a hidden folder beside the outputs, so they move and are cloned with them. Each
+output has its own, so commands that run at once do not share one.
+"""
+
+import json
+import unicodedata
+from enum import IntEnum
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = ".momentum"
+
+
+class Claim(IntEnum):
+    """How a .blend file stands to an export. A folder's claim is the highest of its tracks'."""
+
+    UNKNOWN = 0  # the file that was exported cannot be found
+    MOVED = 1  # nor can it here, but this one and its folder have the same names
+    TAKEN = 2  # another file was exported, and is still there
+    OWN = 3
+
+
+class Record(NamedTuple):
+    files: dict[str, str]  # the digest of each, by its path in the folder
+    trail: list[str]  # from the folder to the .blend file, if it is of an export
+
+    def text(self) -> str:
+        return json.dumps(self._asdict(), indent=1) + "\n"
+
+    def claim(self, folder: Path, source: Path) -> Claim:
+        own = trail(folder, source)
+        if self.trail == own:
+            return Claim.OWN
+        if found := self.trail and _follow(folder, self.trail):
+            return Claim.OWN if source.exists() and found.samefile(source) else Claim.TAKEN
+        names = [_hash(name) for name in source.resolve().parts[-2:]]
+        return Claim.MOVED if self.trail[-2:] == names else Claim.UNKNOWN
+
+
+def path_of(name: str) -> Path:
+    """Where in a folder the record of an output is."""
+    return Path(FOLDER, _hash(name))
+
+
+def read(path: Path) -> Record:
+    """One that is absent or damaged, as by a merge, vouches for nothing."""
+    try:
+        stored = json.loads(path.read_bytes())
+        files = dict(stored["files"]).items()
+        inside = {n: known for n, known in files if not (Path(n).anchor or ".." in Path(n).parts)}
+        return Record(inside, list(stored["trail"]))
+    except (OSError, ValueError, LookupError, TypeError):
+        return Record({}, [])
+
+
+def digest(path: Path) -> str | None:
+    """Git may change the ends of lines in a clone, which is no change of the user's."""
+    if not path.is_file():
+        return None
+    return blake2b(path.read_bytes().replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
+
+
+def trail(folder: Path, source: Path) -> list[str]:
+    """The way up from a folder, and then down to a file. Records ship with games, so the names
+    on the way down are hashed."""
+    folder, source = folder.resolve(), source.resolve()
+    for steps, above in enumerate((folder, *folder.parents)):
+        if source.is_relative_to(above):
+            return ["../" * steps, *map(_hash, source.relative_to(above).parts)]
+    return [source.anchor, *map(_hash, source.parts[1:])]  # on another drive
+
+
+def _follow(folder: Path, steps: list[str]) -> Path | None:
+    path = folder / steps[0]
+    try:
+        for step in steps[1:]:
+            path = next(child for child in path.iterdir() if _hash(child.name) == step)
+    except (OSError, StopIteration):
+        return None
+    return path if path.is_file() else None
+
+
+def _hash(name: str) -> str:
+    text = unicodedata.normalize("NFC", name).encode(errors="replace")
+    return blake2b(text, digest_size=8).hexdigest()

@@ -1,0 +1,129 @@
+"""Finds what an export would lack, because a library or a texture is missing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...common.findings import MomentumError
+from ..props import reading
+from ..sync import marker_objects, tracks
+from .painted import UNSAVED
+
+# A scene's property: its linked objects and collections that held no part of a track when it was
+# saved. Once a library is missing, only their names are left to go by.
+TRACKLESS = "momentum_trackless"
+
+
+def require_present(blocks: Iterable[bpy.types.ID]) -> None:
+    if faults := sorted(set(filter(None, map(fault_of, blocks)))):
+        raise MomentumError("; ".join(faults))
+
+
+def fault_of(block: bpy.types.ID) -> str | None:
+    if block.is_missing:
+        kind, path = block.bl_rna.name.lower(), path_of(block.library)
+        where = f"is no longer in {path}" if path.is_file() else f"is in {path}, which is missing"
+        return f"The {kind} {block.name} {where}"
+    if isinstance(block, bpy.types.Image) and block.source != "VIEWER":
+        if UNSAVED in block:
+            return f"The texture {block.name} has unsaved changes; save it first"
+        if not block.size[0]:
+            if not (path := path_of(block)).is_file():
+                return f"The texture {path} is missing"
+            if block.source == "FILE":  # a sequence has no size without a frame
+                return f"The texture {path} cannot be read"
+    return None
+
+
+def path_of(block: bpy.types.Image | bpy.types.Library) -> Path:
+    return Path(bpy.path.abspath(block.filepath, library=block.library)).resolve()
+
+
+def shaping(curve: bpy.types.Object, others: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:
+    """All that a track's geometry, and that of these others, is made from. Materials are left to
+    `shading`: that of the ground which a road is wrapped to does not matter."""
+    uses = defaultdict(set)
+    for block, users in bpy.data.user_map().items():
+        for user in users:
+            if _shapes(block, user):
+                uses[user].add(block)
+    repeats = curve.momentum.repeats
+    uses[curve] -= {r.collection if r.source == "OBJECT" else r.object for r in repeats}
+    uses[curve] |= {r.object if r.source == "OBJECT" else r.collection for r in repeats}
+    found, waiting = set(), [curve, *others]
+    while waiting:
+        if (block := waiting.pop()) and block not in found:
+            found.add(block)
+            waiting += uses[block]
+    return found
+
+
+def _shapes(block: bpy.types.ID, user: bpy.types.ID) -> bool:
+    if user.id_type == "OBJECT" and user.data == block:
+        return block.id_type not in ("LIGHT", "CAMERA", "SPEAKER", "IMAGE")
+    return block.id_type not in ("MATERIAL", "SCENE")
+
+
+def shading(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.ID]:
+    """The images and node groups that reach a tree's output."""
+    outputs = ("OUTPUT_MATERIAL", "GROUP_OUTPUT")
+    seen, waiting = set(), [node for node in tree.nodes if node.type in outputs] if tree else []
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            links = (link for socket in node.inputs for link in socket.links)
+            waiting += [link.from_node for link in links if not link.is_muted]
+            if node.type == "TEX_IMAGE" and node.image and not node.mute:
+                yield node.image
+            elif node.type == "GROUP" and node.node_tree:
+                yield node.node_tree
+                yield from shading(node.node_tree)
+
+
+def possible_tracks(scene: bpy.types.Scene) -> list[bpy.types.ID]:
+    """The missing objects and collections of a scene that were, or may have been, of a track."""
+    trackless = scene.get(TRACKLESS, ())
+    return [block for block in _linked(scene) if block.is_missing and _key(block) not in trackless]
+
+
+def _linked(scene: bpy.types.Scene) -> list[bpy.types.ID]:
+    blocks = (*scene.collection.children_recursive, *scene.objects)
+    found = (b.override_library.reference if b.override_library else b for b in blocks)
+    return [block for block in found if block and block.library]
+
+
+def _key(block: bpy.types.ID) -> str:
+    return f"{block.id_type} {block.name_full}"
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _note_trackless(*_: object) -> None:
+    for scene in bpy.data.scenes if bpy.data.libraries else ():
+        if scene.is_editable and tracks.scene_tracks(scene):
+            unknown = set(possible_tracks(scene))
+            keys = sorted(
+                _key(block)
+                for block in _linked(scene)
+                if not (block in unknown or _is_of_a_track(block))
+            )
+            if keys != list(scene.get(TRACKLESS, ())):
+                scene[TRACKLESS] = keys
+
+
+def _is_of_a_track(block: bpy.types.ID) -> bool:
+    objects = block.all_objects if isinstance(block, bpy.types.Collection) else [block]
+    kinds = {
+        kind_of(obj) for obj in objects for kind_of in (marker_objects.kind_of, reading.kind_of)
+    }
+    return any(map(tracks.is_track, objects)) or bool(kinds - {"NONE"})
+
+
+def register() -> None:
+    bpy.app.handlers.save_pre.append(_note_trackless)
+
+
+def unregister() -> None:
+    bpy.app.handlers.save_pre.remove(_note_trackless)
