@@ -373,6 +373,26 @@ def test_a_section_on_the_mirrored_half_follows_edits_and_comes_back_with_it():
     assert section_ends(curve) == pytest.approx(own_points(curve, 4, 3) * (-1, 1, 1), abs=0.05)
 
 
+@pytest.mark.parametrize("kind", ["MIRROR", "ARRAY"])
+def test_switching_a_modifier_off_and_on_puts_back_all_that_was_on_its_copies(kind):
+    curve = half_lap() if kind == "MIRROR" else scene.point_curve(SWERVE, "BEZIER")
+    modifier = add(curve, kind)
+    make_track(curve)
+    for ends in ((3, 5), (5.5, 7)):
+        addon("blender.edit.sections").add_section(curve, 0, *ends)
+    for share in (0.7, 0.8):
+        OPS.place(kind="PAD", location=road(curve).position[int(share * len(road(curve).step))])
+
+    def places():
+        pads = [obj.location for obj in bpy.data.objects if obj.name.startswith("Boost Pad")]
+        return np.vstack([section_ends(curve, 0), section_ends(curve, 1), *pads])
+
+    before = places()
+    for modifier.show_viewport in (False, True, False, True):
+        run_timers()
+    assert places() == pytest.approx(before, abs=1e-3)
+
+
 def test_a_section_stays_when_a_modifier_is_applied():
     curve = half_lap()
     modifier = shrinkwrap(curve)

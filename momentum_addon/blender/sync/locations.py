@@ -5,6 +5,7 @@ works out where each one is now, and writes nothing; `store_edit` then makes tha
 """
 
 from base64 import b64decode, b64encode
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
@@ -135,7 +136,11 @@ def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Cur
     for location in locations:
         was = location.spline, parameter_of(location)
         position = tuple(matrix @ np.array(location.position, dtype=np.float64))
-        found = memory.history.get((*step, *was)) or relocator.match(OldLocation(*was, position))
+        found = (
+            memory.history.get((*step, *was))
+            or memory.history.get((_held_on(location, step[0]), step[1], *was))
+            or relocator.match(OldLocation(*was, position))
+        )
         edit.relocations[location] = found._replace(parameter=as_stored(found.parameter))
     return edit
 
@@ -178,12 +183,25 @@ def _key_of(controls: StoredControls) -> str:
 def _remember_way_back(history: track_memory.History, edit: CurveEdit) -> None:
     if len(history) > MAX_HISTORY:
         history.clear()
+    together: dict[tuple[int, float], dict[StoredLocation, Relocation]] = defaultdict(dict)
     for location, found in edit.relocations.items():
         way_back = Relocation(location.spline, parameter_of(location), found.reversed)
-        key = hash(edit.after), hash(edit.before), found.spline, found.parameter
-        # Two locations that an edit brought together cannot be told apart, and are found afresh.
-        if history.setdefault(key, way_back) != way_back:
-            del history[key]
+        together[found.spline, found.parameter][location] = way_back
+    after, before = hash(edit.after), hash(edit.before)
+    for place, ways in together.items():
+        if len(set(ways.values())) == 1:
+            history[(after, before, *place)] = next(iter(ways.values()))
+            continue
+        # Locations that an edit brought together are told apart by what holds them. A section's
+        # ends change places if the direction was switched, so those are found afresh.
+        history.pop((after, before, *place), None)
+        for location, way_back in ways.items():
+            if not way_back.reversed:
+                history[(_held_on(location, after), before, *place)] = way_back
+
+
+def _held_on(location: StoredLocation, controls: int) -> int:
+    return hash((controls, location.id_data.session_uid, location.path_from_id()))
 
 
 def store_positions(curve: bpy.types.Object, locations: list[StoredLocation], track: Track) -> None:
