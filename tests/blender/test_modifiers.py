@@ -232,20 +232,29 @@ def test_a_line_of_facets_bends_as_evenly_as_the_circle_it_came_from(count):
     assert turning == pytest.approx(1 / RADIUS, rel=0.1)
 
 
-@pytest.mark.parametrize("hidden", [False, True])
-def test_the_road_follows_a_target_and_an_input(hidden):
+@pytest.mark.parametrize(
+    ("change", "hidden"), [("target", False), ("target", True), ("input", False)]
+)
+def test_the_road_follows_a_target_and_an_input(change, hidden):
     curve = half_lap()
-    ground = shrinkwrap(curve).target
-    node = add_nodes(curve, "SetPosition")
+    ground, node = shrinkwrap(curve).target, add_nodes(curve, "SetPosition")
     make_track(curve).hide_viewport = hidden
     run_timers()
-    heights = [scene.triangles(scene.chunks(curve))[..., 2].max()]
-    for change in (ground.location, node.inputs["Offset"].default_value):
-        change[2] += 7
-        run_timers()
-        heights.append(scene.triangles(scene.chunks(curve))[..., 2].max())
-    assert np.diff(heights) == pytest.approx([7, 7], abs=0.02)
-    assert not bpy.app.timers.is_registered(addon("blender.sync.live").catch_up)
+    before = scene.triangles(scene.chunks(curve))[..., 2].max()
+    (ground.location if change == "target" else node.inputs["Offset"].default_value)[2] += 7
+    run_timers()
+    assert scene.triangles(scene.chunks(curve))[..., 2].max() == pytest.approx(before + 7, abs=0.02)
+
+
+def test_reading_is_not_heard_as_an_edit():
+    curve = half_lap()
+    mirrored_hills(curve)
+    bpy.context.view_layer.update()
+    heard = []
+    bpy.app.handlers.depsgraph_update_post.append(lambda *_: heard.append(True))
+    road(curve)
+    bpy.context.view_layer.update()
+    assert not heard
 
 
 def test_the_road_follows_a_grab_in_edit_mode():

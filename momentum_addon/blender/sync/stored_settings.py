@@ -12,7 +12,7 @@ from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings
 from ..base import modifiers
 from ..base.curves import is_curve, local_splines, world_matrix
-from . import ownership
+from . import ownership, stored_layers
 from .locations import AS_STORED, CurveEdit
 
 NO_WALLS = (0.0, 0.0)
@@ -88,7 +88,8 @@ def dependencies(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 def _refuse_feedback(curve: bpy.types.Object) -> None:
     for modifier in modifiers.shaping(curve):
-        if any(ownership.owner_of(obj) == curve for obj in modifiers.targets(modifier)):
+        made = set(filter(ownership.is_generated, modifiers.targets(modifier)))
+        if made and not made.isdisjoint(stored_layers.generated_objects(curve)):
             raise MomentumError(
                 f'The "{modifier.name}" modifier shapes the curve by its own road, so neither '
                 "would come to rest; give it another target"
