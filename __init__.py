@@ -16,9 +16,19 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.export import missing
     from .momentum_addon.blender.look import updates
     from .momentum_addon.blender.properties import preferences
-    from .momentum_addon.blender.sync import live
+    from .momentum_addon.blender.sync import applied, live
 
-    watchers = (modifiers, live, scenery, records, leftovers, checks, overlay, check_overlay)
+    watchers = (
+        modifiers,
+        applied,
+        live,
+        scenery,
+        records,
+        leftovers,
+        checks,
+        overlay,
+        check_overlay,
+    )
     return properties, preferences, operators, panels, *watchers, missing, updates, cli
 
 

@@ -1,17 +1,20 @@
 """Places on and beside the road, for the markers and props that stand there."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import TINY, Floats, Ints, cross, norm, segment_share, unit
+from ..common.arrays import TINY, Floats, Ints, cross, dot, norm, segment_share, unit
 from .build import Track
 from .profile.outline import FLAT_ROAD, ProfileBlend
 from .profile.profiles import polyline_of
 from .profile.surface import profile_points
 from .ribbon.ribbon import GAP, Ribbon
+
+STEEP = 0.9  # sine of the slope from which a road has no level frame to go by
 
 
 class Location(NamedTuple):
@@ -26,8 +29,9 @@ class RoadFrame(NamedTuple):
     distance: float  # m along the path
     position: Floats
     forward: Floats
-    up: Floats
+    up: Floats  # of the deck, if the place was dropped onto it
     width: float
+    road_up: Floats  # at the centre line
 
 
 @lru_cache(maxsize=64)
@@ -82,20 +86,36 @@ def frames_at(
         stations, offsets = path.centre.stations(values[:, 1]), values[:, 2:]
         rows, normals = path.at(stations), np.tile((0.0, 1.0), (len(own), 1))
         blends = path.profiles_at(stations.astype(np.int64).clip(0, len(path) - 2))
+        on_deck = defaultdict(list)
         for row, (number, blend) in enumerate(zip(own, blends, strict=True)):
             if on_surface[number] and blend:
-                (deck,) = profile_points(*surface_lines(blend)[1:], rows.sliced(row, row))
-                offsets[row], normals[row] = _onto_deck(deck, offsets[row])
+                on_deck[blend].append(row)
+        for blend, alike in on_deck.items():
+            decks = profile_points(*surface_lines(blend)[1:], rows.taken(np.array(alike)))
+            offsets[alike], normals[alike] = _onto_decks(decks, offsets[alike])
         position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
         up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()
-        for number, *frame in zip(own, distance, position, rows.forward, up, width, strict=True):
+        columns = distance, position, rows.forward, up, width, rows.up
+        for number, *frame in zip(own, *columns, strict=True):
             found[number] = RoadFrame(path, *frame)
     return found
 
 
-def _onto_deck(deck: Floats, point: Floats) -> tuple[Floats, Floats]:
-    """The nearest place on a deck's cross-section, and the normal there."""
-    along = np.diff(deck, axis=0)
-    nearest = deck[:-1] + segment_share(point - deck[:-1], along)[:, None] * along
-    facet = np.linalg.norm(nearest - point, axis=1).argmin()
-    return nearest[facet], along[facet, ::-1] * (-1, 1) / (np.hypot(*along[facet]) + TINY)
+def _onto_decks(decks: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """For each point, the nearest place on its deck's cross-section, and the normal there."""
+    starts, along, points = decks[:, :-1], np.diff(decks, axis=1), points[:, None]
+    nearest = starts + segment_share(points - starts, along)[..., None] * along
+    facets = np.arange(len(decks)), np.linalg.norm(nearest - points, axis=2).argmin(axis=1)
+    x, y = along[facets].T
+    return nearest[facets], np.column_stack([-y, x]) / (np.hypot(x, y) + TINY)[:, None]
+
+
+def steady_up(frame: RoadFrame) -> Floats:
+    """The up for what stands clear of the road, and must not swing round it when it banks."""
+    return frame.road_up if abs(frame.forward[2]) > STEEP else np.array([0.0, 0.0, 1.0])
+
+
+def steady_axes(frame: RoadFrame, up: Floats) -> Floats:
+    """Rows for right, up and ahead. They turn with the road's heading, and not with its roll."""
+    up = unit(up - frame.forward * dot(up, frame.forward))
+    return np.array([cross(frame.forward, up), up, frame.forward])

@@ -1,5 +1,7 @@
 """The meshes of gates, pads and anchors: X across the road, Y along it and Z up."""
 
+from collections.abc import Callable
+
 import bpy
 
 from ...course.markers import PAD_SIZE
@@ -11,9 +13,10 @@ GATE_WIDTH = 16.0  # m of road that a gate spans at a scale of 1
 ABOVE_DECK = 0.06  # m; clear of the triangles at the default tolerance
 
 
-def marker_mesh(kind: str) -> bpy.types.Mesh:
+def marker_mesh(kind: str, will_do: Callable[[bpy.types.Mesh], bool] = bool) -> bpy.types.Mesh:
     """Finds or makes the mesh that a file's markers of this kind share."""
-    mesh = find_own(bpy.data.meshes, ROLE, kind)
+    own = (mesh for mesh in bpy.data.meshes if mesh.get(ROLE) == kind and will_do(mesh))
+    mesh = find_own(own, ROLE, kind)
     if mesh is None:
         by_material = {shared_material(role): faces for role, faces in _faces_by_role(kind).items()}
         mesh = new_mesh(f"Momentum {kind.title()}", by_material)

@@ -151,6 +151,18 @@ class MomentumRepeat(bpy.types.PropertyGroup):
     carrier: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
 
 
+class MomentumSeat(bpy.types.PropertyGroup):
+    """How a marker stood when it was last settled, along the world's axes. Zero is not known."""
+
+    track_matrix: FloatVectorProperty(size=16)  # row by row
+    location: FloatVectorProperty()  # its own, in its parent's space
+    carried: FloatVectorProperty()  # where its track's last move put it, before it was settled
+    road_up: FloatVectorProperty()
+    gate_scale: FloatVectorProperty()  # beyond what fits it to the road's width
+    anchor_up: FloatVectorProperty()  # what its `lateral` and `height` are measured by
+    anchor_ahead: FloatVectorProperty()  # m, as when it is past the end of its road
+
+
 class MomentumMarker(bpy.types.PropertyGroup):
     kind: choice(
         "Kind", "Choose what this object is in a race", (("NONE", "None", "", 0), *MARKER_KINDS)
@@ -168,6 +180,7 @@ class MomentumMarker(bpy.types.PropertyGroup):
     lateral: FloatProperty()
     height: FloatProperty()
     placed: FloatVectorProperty()  # its last position; if it is elsewhere, the user moved it
+    seat: PointerProperty(type=MomentumSeat)
     unit: FloatProperty(default=1.0)  # m in the scene unit that its size suits
     # Up to data version 2, the track that `mark` is on.
     placed_on: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)
