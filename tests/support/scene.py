@@ -131,11 +131,12 @@ def select_points(curve, *indices, spline=0):
             point.select = number == spline and index in indices
 
 
-def fresh_track(curve):
+def fresh_track(curve, holds=None):
     recipes, curves = addon("blender.sync.stored_settings"), addon("blender.base.curves")
     splines, settings = curves.read_splines(curve), recipes.read_settings(curve)
     parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
-    holds = addon("blender.sync.objects.matching").read_holds(curve)
+    if holds is None:
+        holds = addon("blender.sync.objects.matching").read_holds(curve)
     return addon("track.build").build_track(splines, *parts, holds=holds)
 
 

@@ -24,7 +24,7 @@ GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place
 
 _changed: set[int] = set()  # tracks to rebuild now
 _unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
-_seen = {"unit": 1.0}  # of the scene whose roads were last brought up to date
+_seen: dict[str, object] = {"unit": 1.0, "view": None}  # when roads were last brought up to date
 EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that were deleted
 
 
@@ -78,13 +78,22 @@ def _tracks_touched_by(obj: bpy.types.Object, has_moved: bool) -> list[int]:
     return keys
 
 
+def _notice_view() -> bool:
+    """Whether the scene or the view layer is another than when this was last called."""
+    old, _seen["view"] = _seen["view"], (bpy.context.scene.session_uid, bpy.context.view_layer.name)
+    return bool(old != _seen["view"])
+
+
 @persistent  # type: ignore[untyped-decorator]
 def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Follows keyed curves at once, since a render or a script goes on without a pause."""
+    if scene != bpy.context.scene:
+        return
     updated = ((u.id.original, u.is_updated_transform) for u in depsgraph.updates)
     objects = [(obj, moved) for obj, moved in updated if isinstance(obj, bpy.types.Object)]
     keys = {key for each in objects for key in _tracks_touched_by(*each)}
-    if not keys or scene != bpy.context.scene:
+    # A change of scene or view layer is heard here too, and a rebuild then crashes Blender 4.
+    if _notice_view() or not keys:
         return
     curves = [c for c in tracks.scene_tracks(scene) if c.session_uid in keys and c.is_editable]
     if bpy.app.is_job_running("RENDER") and not scene.render.use_lock_interface:
@@ -92,6 +101,8 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         for curve in curves:
             tracks.carry_road(curve, curve.evaluated_get(depsgraph).matrix_world.translation)
     else:
+        if depsgraph.mode == "RENDER":  # the viewport's graph, which is read, is at another frame
+            bpy.context.view_layer.update()
         for curve in curves:
             _follow(curve, may_create=False)
     _unfinished.update(keys)
@@ -111,6 +122,7 @@ def _on_undo(*_: object) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     _start()
+    _notice_view()
     for curve in tracks.tracks_in(bpy.data.objects):
         track_memory.of(curve).was_loaded = True
     # Now, before a script or the user can edit a curve, it is clearest which meshes are current.
@@ -166,6 +178,7 @@ def catch_up() -> float | None:
     """A timer that rebuilds the tracks that have changed. Returns when to run again, if ever."""
     if bpy.app.is_job_running("RENDER"):
         return WAIT
+    _notice_view()
     may_create = can_create()
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()

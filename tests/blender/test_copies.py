@@ -1,0 +1,211 @@
+"""A track is duplicated, pasted and appended whole, and a part of one is copied alone."""
+
+import bpy
+import numpy as np
+import pytest
+
+from support import artist, drawn, handiwork, scene
+from support.artist import aside, select
+from support.levels import save
+from support.scene import addon, chunks
+
+ops = bpy.ops
+
+
+def tracks():
+    return addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
+
+
+def markers_of(curve):
+    return addon("blender.sync.marker_lists").markers_of(curve)
+
+
+def level(curve, detail):
+    return addon("blender.sync.stored_layers").chunk_objects(curve, detail)
+
+
+@pytest.fixture
+def curve():
+    curve = artist.circuit()
+    curve.momentum.lod_count, curve.momentum.use_collision = 2, True
+    for kind, point in (("PAD", 2), ("START", 5), ("ANCHOR", 7)):
+        ops.momentum.place(kind=kind, location=curve.data.splines[0].bezier_points[point].co)
+    ops.momentum.add_repeat()
+    chunks(curve)[2].data.materials[0] = bpy.data.materials.new("Mine")
+    artist.paint(chunks(curve)[5])
+    scene.run_timers()
+    ops.ed.undo_push()
+    return scene.activate(curve)
+
+
+def described(curve):
+    """All of a track that a copy must have, about its own origin."""
+    bpy.context.view_layer.update()
+    origin = curve.matrix_world.translation
+    return {
+        "markers": sorted(
+            (obj.momentum.thing.kind, (obj.matrix_world.translation - origin).to_tuple(1))
+            for obj in markers_of(curve)
+        ),
+        "own": [chunk.data.materials[0].name.startswith("Mine") for chunk in chunks(curve)],
+        "paint": [handiwork.of(chunk)["paint"] for chunk in chunks(curve)],
+        "seen": [[obj.visible_get() for obj in level(curve, n)] for n in range(4)],
+        "repeats": len(curve.momentum.repeats[0].carrier.data.vertices),
+    }
+
+
+def colors(curve):
+    nodes = (m.node_tree.nodes for chunk in chunks(curve) for m in chunk.data.materials[1:])
+    inputs = (each for own in nodes for node in own for each in node.inputs if each.type == "RGBA")
+    return [each.default_value[:] for each in inputs]
+
+
+def duplicate(curve, **_):
+    ops.object.duplicate()
+
+
+def duplicate_linked(curve, **_):
+    ops.object.select_all(action="SELECT")
+    ops.object.duplicate(linked=True)
+
+
+def duplicate_all(curve, **_):
+    ops.object.select_all(action="SELECT")
+    ops.object.duplicate()
+
+
+def duplicate_by_script(curve, **_):
+    bpy.context.collection.objects.link(curve.copy())
+
+
+def paste(curve, **_):
+    ops.view3d.copybuffer()
+    ops.view3d.pastebuffer()
+
+
+def append(curve, file):
+    ops.wm.save_as_mainfile(filepath=str(file), copy=True)
+    ops.wm.append(directory=str(file / "Object"), filename=curve.name)
+
+
+def append_by_script(curve, file):
+    ops.wm.save_as_mainfile(filepath=str(file), copy=True)
+    with bpy.data.libraries.load(str(file)) as (_, wanted):
+        wanted.objects = [curve.name]
+    bpy.context.collection.objects.link(wanted.objects[0])
+
+
+WAYS = duplicate, duplicate_linked, duplicate_all, duplicate_by_script, paste, append
+WAYS += (append_by_script,)
+
+
+@pytest.mark.parametrize("pause", [scene.run_timers, ops.momentum.rebuild], ids=["live", "script"])
+@pytest.mark.parametrize("way", WAYS)
+def test_a_copy_is_whole_and_its_own(curve, way, pause, tmp_path):
+    before, old_colors, count = described(curve), colors(curve), len(bpy.context.scene.objects)
+    way(curve, file=tmp_path / "a.blend")
+    (copy,) = set(tracks()) - {curve}
+    copy.location.x += 2000
+    copy.momentum.look.palette = "EMBER"
+    pause()
+    assert described(curve) == described(copy) == before
+    assert colors(curve) == old_colors != colors(copy)
+    assert len(bpy.context.scene.objects) == 2 * count and not aside()
+    drawn.assert_one_road()
+
+    copy.momentum.width = 20
+    pause()
+    assert described(curve) == before and len(aside()) == 1
+    drawn.assert_one_road()
+    select(copy)
+    ops.object.delete()
+    scene.run_timers()
+    assert described(curve) == before
+    drawn.assert_one_road()
+
+
+def test_a_full_copy_of_the_scene_has_its_own_colors(curve):
+    before, old_colors, first = described(curve), colors(curve), bpy.context.scene
+    ops.scene.new(type="FULL_COPY")
+    (copy,) = tracks()
+    copy.momentum.look.palette = "EMBER"
+    scene.run_timers()
+    assert described(copy) == before and colors(copy) != old_colors
+    bpy.context.window.scene = first
+    assert described(curve) == before and colors(curve) == old_colors
+
+
+@pytest.mark.parametrize("way", [append, append_by_script])
+def test_a_curve_is_appended_whole_into_another_file(curve, way, tmp_path):
+    before, name, file = described(curve), curve.name, save(tmp_path / "a.blend")
+    ops.wm.read_homefile(use_empty=True)
+    if way is append:
+        ops.wm.append(directory=str(file / "Object"), filename=name)
+    else:
+        with bpy.data.libraries.load(str(file)) as (_, wanted):
+            wanted.objects = [name]
+        bpy.context.collection.objects.link(wanted.objects[0])
+    scene.run_timers()
+    assert described(bpy.data.objects[name]) == before
+    drawn.assert_one_road()
+
+
+def test_the_copy_is_whole_though_the_original_changes_before_a_rebuild(curve):
+    before = described(curve)
+    ops.object.duplicate()
+    copy = bpy.context.object
+    curve.rotation_euler.z = 1
+    ops.momentum.rebuild()
+    assert described(copy) == before
+
+
+def test_undo_and_redo_of_a_duplicate(curve):
+    before = described(curve)
+    ops.object.duplicate_move("EXEC_DEFAULT", True, TRANSFORM_OT_translate={"value": (900, 0, 0)})
+    scene.run_timers()
+    for operator, count in ((ops.ed.undo, 1), (ops.ed.redo, 2)):
+        for _ in range(2):
+            operator()
+            scene.run_timers()
+        assert [described(each) for each in tracks()] == [before] * count
+        drawn.assert_one_road()
+
+
+@pytest.mark.parametrize("way", [paste, duplicate])
+@pytest.mark.parametrize("what", ["pad", "chunk"])
+def test_one_part_is_copied_alone(curve, way, what):
+    objects = set(bpy.data.objects)
+    select(bpy.data.objects["Boost Pad"] if what == "pad" else chunks(curve)[3])
+    way(curve)
+    scene.run_timers()
+    (copy,) = set(bpy.data.objects) - objects
+    assert (copy in markers_of(curve)) == (what == "pad") and copy not in chunks(curve)
+    if what == "chunk":
+        place = scene.triangles([copy])
+        ops.transform.translate(value=(0, 0, 50))
+        curve.location.x += 100
+        scene.run_timers()
+        assert scene.triangles([copy]) == pytest.approx(place + np.array((0, 0, 50)), abs=1e-3)
+
+
+@pytest.mark.parametrize(("away", "follows"), [(0, True), (3000, False)])
+def test_a_pad_from_another_file_joins_the_road_that_it_lands_on(curve, away, follows):
+    select(bpy.data.objects["Boost Pad"])
+    ops.view3d.copybuffer()
+    ops.wm.read_homefile(use_empty=True)
+    other = artist.circuit()
+    other.location.x = away
+    ops.view3d.pastebuffer()
+    scene.run_timers()
+    assert tracks() == [other]
+    assert (bpy.data.objects["Boost Pad"] in markers_of(other)) == follows
+
+
+def test_a_marker_is_given_to_another_track_or_to_none(curve):
+    other, pad = artist.circuit(), scene.activate(bpy.data.objects["Boost Pad"])
+    for name, counts in ((other.name, [2, 1]), ("", [2, 0]), (curve.name, [3, 0])):
+        ops.momentum.follow(track=name)
+        scene.run_timers()
+        assert [len(markers_of(each)) for each in (curve, other)] == counts
+        assert [len(each.momentum.markers) for each in (curve, other)] == counts
+    assert pad in markers_of(curve)

@@ -1,0 +1,74 @@
+"""Measures the road that Blender would render against the one that cars drive on.
+
+It finds the objects by looking at the scene, and not by asking a track for its list.
+"""
+
+import bpy
+import numpy as np
+from mathutils.bvhtree import BVHTree
+
+from support import scene
+from support.scene import addon
+
+MINE = "mine"  # on the user's copy of a generated object
+
+
+def rendered(collection=None):
+    collection = collection or bpy.context.scene.collection
+    own = {obj for obj in collection.objects if not obj.hide_render}
+    return own.union(*(rendered(child) for child in collection.children if not child.hide_render))
+
+
+def road_objects():
+    found = (obj for obj in rendered() if obj.type == "MESH" and MINE not in obj)
+    return sorted((obj for obj in found if "momentum_figures" in obj.data), key=lambda o: o.name)
+
+
+def triangles_of(obj):
+    """With modifiers, in the world and in metres."""
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    mesh, matrix = shown.to_mesh(), np.array(shown.matrix_world, dtype=np.float64)
+    vertices = scene.array(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+    corners = vertices[scene.array(mesh.loop_triangles, "vertices", 3, np.int32)]
+    shown.to_mesh_clear()
+    return corners * bpy.context.scene.unit_settings.scale_length
+
+
+def driven_triangles(curve):
+    """Built from nothing, with chunks that owe nothing to the objects in the scene."""
+    meshing, track = addon("track.layers.mesher.meshing"), scene.fresh_track(curve, holds=())
+    mesh = addon("track.layers.mesher.mesh").join(
+        meshing.build_meshes(track.chunks(), meshing.Detail.LOD0)
+    )
+    origin = addon("blender.base.curves").world_matrix(curve).translation
+    return mesh.vertices[mesh.triangles] + np.array(origin)
+
+
+def area(triangles):
+    sides = triangles[:, 1:] - triangles[:, :1]
+    return np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum() / 2
+
+
+def farthest(triangles, surface):
+    """The greatest distance from a surface of the middles of some 1,000 of these triangles."""
+    corners = surface.reshape(-1, 3)
+    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+    middles = triangles[:: max(len(triangles) // 1000, 1)].mean(axis=1)
+    return max(tree.find_nearest(point)[3] for point in middles.tolist())
+
+
+def assert_one_road(curves=None, slack=0.0):
+    """Nothing is drawn off the course, none of it is missing, and none is drawn twice. `slack` is
+    how far the user has sculpted."""
+    curves = curves or addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
+    nothing = [np.empty((0, 3, 3))]
+    drawn = np.vstack([*nothing, *map(triangles_of, road_objects())])
+    driven = np.vstack([*nothing, *map(driven_triangles, curves)])
+    if not (len(drawn) and len(driven)):
+        assert len(drawn) == len(driven)
+        return
+    reach = 2.5 * max(curve.momentum.tolerance for curve in curves) + 0.01 + slack
+    assert (off := farthest(drawn, driven)) < reach, f"Road is drawn {off:.2f} m off the course"
+    assert (off := farthest(driven, drawn)) < reach, f"Road is missing for {off:.2f} m"
+    ratio = area(drawn) / area(driven)
+    assert abs(ratio - 1) < 0.01 + reach / 20, f"The road is drawn {ratio:.3f} times"
