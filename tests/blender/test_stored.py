@@ -47,7 +47,7 @@ def differing_from_default(group):
         name = field.identifier
         if not field.is_runtime or name in stored.REBUILT or field.is_skip_save:
             continue
-        value = getattr(group, name)
+        value = stored.value_of(group, name)
         inner = [value] if isinstance(value, bpy.types.PropertyGroup) else []
         for each in value if field.type == "COLLECTION" else inner:
             yield from differing_from_default(each)

@@ -97,7 +97,11 @@ def shade_flat(obj):
 def turn_normals(obj):
     normals = scene.array(obj.data.corner_normals, "vector", 3)
     normals[:6] = (0.6, 0.8, 0)
-    obj.data.normals_split_custom_set(normals.tolist())
+    if bpy.app.version < (4, 5):
+        obj.data.normals_split_custom_set(normals.tolist())
+    else:
+        obj.data.attributes["custom_normal"].data.foreach_set("vector", normals.ravel())
+        obj.data.update()
 
 
 def mark_a_seam(obj):

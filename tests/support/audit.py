@@ -5,15 +5,17 @@ import re
 import bpy
 import numpy as np
 
-from support import scene, stored
+from support import drawn, scene, stored
+from support.drawn import MINE
 from support.scene import addon
 
-MINE = "mine"  # on the user's copy of a generated object
+SCULPTED = 1.2  # m that a deck may be sculpted before it must be refused
 LEFT = "left"  # on data that the user's own deleting leaves unused, as Blender always does
 KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections", "images")
 KINDS += ("actions", "cameras", "worlds", "texts")
 # Where things are along the curve, which follows each edit.
 FOLLOWING = re.compile(r"\.(controls|start\.|end\.|splits|thing\.(?!kind)|active_)|\]\.wall_")
+_sculpted = set()  # the shapes of meshes that the user has sculpted
 
 
 def tracks():
@@ -22,6 +24,44 @@ def tracks():
 
 def is_generated(obj):
     return addon("blender.sync.ownership").is_generated(obj) and MINE not in obj
+
+
+def _was_generated(obj):
+    return obj.type == "MESH" and "momentum_digest" in obj.data
+
+
+def is_set_aside(obj):
+    return any("momentum_set_aside" in home for home in obj.users_collection)
+
+
+def note_copies(objects):
+    """Call it on what the user has just copied. A track's own objects are not the user's."""
+    layers = addon("blender.sync.stored_layers")
+    listed = {each for curve in tracks() for each in layers.generated_objects(curve)}
+    for obj in objects:
+        if _was_generated(obj) and obj not in listed and not is_set_aside(obj):
+            obj[MINE] = True
+
+
+def note_sculpted(obj):
+    _sculpted.add(_shape(obj))
+
+
+def is_sculpted(obj):
+    return obj.type == "MESH" and _shape(obj) in _sculpted
+
+
+def work_on(obj):
+    """What the user has done to a generated object, found without Momentum's help; or None."""
+    work = {
+        "paint": "Paint" in obj.data.attributes,
+        "sculpt": is_sculpted(obj),
+        "joined": drawn.DECORATED in obj,
+        "modifiers": sum(modifier.type == "TRIANGULATE" for modifier in obj.modifiers),
+        "keys": bool(obj.animation_data and obj.animation_data.action),
+        "children": sorted(child.name for child in obj.children if not _was_generated(child)),
+    }
+    return work | {"shape": _shape(obj)} if any(work.values()) else None
 
 
 def _shape(obj):
@@ -39,15 +79,19 @@ def belongings():
     """All that the user has made or set, by name."""
     found = dict(stored.walk(bpy.context.scene.momentum, "scene"))
     for obj in bpy.context.scene.objects:
-        if is_generated(obj):
-            continue
         name = obj.name
+        if is_generated(obj) or is_set_aside(obj):
+            if obj.type == "MESH" and (work := work_on(obj)):
+                found[f"work on {name}"] = work
+            continue
         found[f"{name}.shape"], found[f"{name}.hidden"] = _shape(obj), obj.hide_get()
         found[f"{name}.materials"] = [slot.name for slot in obj.material_slots]
-        if addon("blender.sync.marker_objects").kind_of(obj) == "NONE":
+        if addon("blender.sync.marker_objects").kind_of(obj) == "NONE" and not obj.animation_data:
             found[f"{name}.place"] = np.array(obj.matrix_basis).tolist()
         if obj.is_property_set("momentum"):
             found |= stored.walk(obj.momentum, name)
+    worn = (slot.name for obj in bpy.context.scene.objects for slot in obj.material_slots)
+    found |= {f"material {name}": True for name in worn if name.startswith("Paint")}
     return {key: value for key, value in found.items() if not FOLLOWING.search(key)}
 
 
@@ -106,4 +150,42 @@ def assert_roads_are_fresh(settled):
         chunks = scene.chunks(curve)
         has_own_meshes = bool(chunks) and all(chunk.data.users == 1 for chunk in chunks)
         for detail in wanted if settled else wanted[:has_own_meshes]:
-            assert scene.road_is_current(curve, detail), f"{curve.name}'s {detail.name} is stale"
+            if not any(map(_is_kept, layers.chunk_objects(curve, detail))):
+                assert scene.road_is_current(curve, detail), f"{curve.name} {detail.name} is stale"
+
+
+def _is_kept(obj):
+    """Whether an object may be as an earlier build left it."""
+    return (
+        work_on(obj) or obj.children or "momentum_waiting" in obj or "momentum_offset" in obj.data
+    )
+
+
+def refusal_of(curve):
+    """Why a track that can be built cannot be driven or exported, or None."""
+    try:
+        addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    except addon("common.findings").MomentumError as refusal:
+        return str(refusal)
+    return None
+
+
+def assert_one_road(settled):
+    """What is drawn lies on the course, or the object that does not is named in a refusal."""
+    memory = addon("blender.sync.track_memory")
+    if any(curve.momentum.error for curve in tracks()):
+        return  # the last good road is drawn, and nothing can be driven
+    if not settled and (_is_between_steps() or any(memory.of(c).is_stuck for c in tracks())):
+        return
+    works = [work for obj in drawn.road_objects() if (work := work_on(obj))]
+    try:
+        drawn.assert_one_road(slack=SCULPTED * any(work["sculpt"] for work in works))
+    except AssertionError:
+        refusals = " ".join(filter(None, map(refusal_of, tracks())))
+        if not any(obj.name in refusals and work_on(obj) for obj in drawn.road_objects()):
+            raise
+
+
+def _is_between_steps():
+    """Whether the next step to redo is the one that makes or removes a track's objects."""
+    return bpy.ops.ed.redo.poll()

@@ -11,6 +11,7 @@ from support import scene
 from support.scene import addon
 
 MINE = "mine"  # on the user's copy of a generated object
+DECORATED = "decorated"  # on a chunk that they have joined something else to
 
 
 def rendered(collection=None):
@@ -31,15 +32,14 @@ def triangles_of(obj):
     vertices = scene.array(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
     corners = vertices[scene.array(mesh.loop_triangles, "vertices", 3, np.int32)]
     shown.to_mesh_clear()
+    if DECORATED in obj:
+        corners = corners[: int(obj.data["momentum_figures"][1])]
     return corners * bpy.context.scene.unit_settings.scale_length
 
 
 def driven_triangles(curve):
     """Built from nothing, with chunks that owe nothing to the objects in the scene."""
-    meshing, track = addon("track.layers.mesher.meshing"), scene.fresh_track(curve, holds=())
-    mesh = addon("track.layers.mesher.mesh").join(
-        meshing.build_meshes(track.chunks(), meshing.Detail.LOD0)
-    )
+    mesh = scene.fresh_mesh(scene.fresh_track(curve, holds=()), 0)
     origin = addon("blender.base.curves").world_matrix(curve).translation
     return mesh.vertices[mesh.triangles] + np.array(origin)
 
@@ -52,15 +52,16 @@ def area(triangles):
 def farthest(triangles, surface):
     """The greatest distance from a surface of the middles of some 1,000 of these triangles."""
     corners = surface.reshape(-1, 3)
-    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+    faces = np.arange(len(corners)).reshape(-1, 3).tolist()
+    tree = BVHTree.FromPolygons(corners.tolist(), faces, all_triangles=True)
     middles = triangles[:: max(len(triangles) // 1000, 1)].mean(axis=1)
     return max(tree.find_nearest(point)[3] for point in middles.tolist())
 
 
-def assert_one_road(curves=None, slack=0.0):
+def assert_one_road(slack=0.0):
     """Nothing is drawn off the course, none of it is missing, and none is drawn twice. `slack` is
     how far the user has sculpted."""
-    curves = curves or addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
+    curves = addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
     nothing = [np.empty((0, 3, 3))]
     drawn = np.vstack([*nothing, *map(triangles_of, road_objects())])
     driven = np.vstack([*nothing, *map(driven_triangles, curves)])

@@ -15,7 +15,7 @@ import addon_utils
 import bpy
 import numpy as np
 
-from support import audit, scene
+from support import artist, audit, commands, scene
 from support.audit import tracks
 from support.bots import bot_for
 from support.refusals import Tally, cannot_be_built
@@ -63,10 +63,11 @@ class User:
         self.pick = self.chance.choice
         self.done = Counter()
         self.diary = []
+        self._track_count = 0
         self.tally = Tally()
         self.run = self.tally.run
         self._kinds = cycle(["NURBS", "BEZIER"] if seed % 2 else ["BEZIER", "NURBS"])
-        commands = [
+        meddling = [
             self._delete,
             self._duplicate,
             self._hide,
@@ -74,7 +75,8 @@ class User:
             self._move_to_collection,
             self._assign_material,
         ]
-        self._commands = cycle(self.chance.sample(commands, len(commands)))
+        self._commands = cycle(self.chance.sample(meddling, len(meddling)))
+        self._blenders = cycle(self.chance.sample(commands.COMMANDS, len(commands.COMMANDS)))
         self._all_in_undo = True  # or only the points are: Blender's Edit Mode steps hold no more
         ops.mesh.primitive_monkey_add()
         bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
@@ -92,6 +94,7 @@ class User:
             self.delete: 2,
             self.rename: 1,
             self.meddle: 3,
+            self.use_blender: 9,
             self.export: 1,
             self.undo_and_redo: 5,
             self.drive: 3,
@@ -111,6 +114,7 @@ class User:
             yield from self._pause()
             settled = addon("blender.sync.live").can_create()
             audit.assert_roads_are_fresh(settled)
+            audit.assert_one_road(settled)
             if settled:
                 audit.assert_no_orphans()
         self.tally.assert_fair()
@@ -124,7 +128,10 @@ class User:
         before = audit.belongings()
         self._all_in_undo &= bpy.context.mode == "OBJECT"
         yield
-        audit.assert_kept(before)
+        # The road of a curve that they have deleted goes now, with its materials.
+        audit.assert_kept(before, but="^material " if len(tracks()) < self._track_count else None)
+        if addon("blender.sync.live").can_create():
+            self._track_count = len(tracks())
 
     def _take(self, mode, obj=None):
         obj = obj or self.pick(tracks())
@@ -273,9 +280,9 @@ class User:
                 (momentum.rebuild, {}, None),
                 (momentum.check_track, {}, None),
                 (momentum.close_track, {}, _shape_of(curve)),
-                (momentum.remove_repeat, {}, own + "repeats"),
+                (momentum.remove_repeat, {}, own + "repeats|^material "),
                 (momentum.clear_record, {}, own + "record"),
-                (momentum.remove_track, {}, None),
+                (momentum.remove_track, {}, "^material "),
                 (momentum.neon_stage, {}, stage),
                 (momentum.remove_stage, {}, stage),
                 *[(momentum.bake_run, baking, None)] * (not self._is_crowded()),
@@ -286,7 +293,9 @@ class User:
             self._use([(momentum.make_track, {}, None)])
 
     def _is_crowded(self):
-        return sum(not audit.is_generated(obj) for obj in bpy.context.scene.objects) > MOST_OBJECTS
+        return (
+            sum(not audit.is_generated(obj) for obj in bpy.context.visible_objects) > MOST_OBJECTS
+        )
 
     def duplicate(self):
         self._duplicate((yield from self._take_any()))
@@ -296,8 +305,7 @@ class User:
             return
         self._note("of", obj.name)
         ops.object.duplicate(linked=self.pick([False, False, True]))
-        if audit.is_generated(obj):
-            bpy.context.object[audit.MINE] = True
+        audit.note_copies(bpy.context.selected_objects)
         ops.ed.undo_push()
 
     def delete(self):
@@ -337,6 +345,22 @@ class User:
             assert is_kept(), f"A rebuild undid {command.__name__} of {obj.name}"
         scene.activate(curve)
 
+    def use_blender(self):
+        """Uses one of Blender's commands on a chunk, a marker, several of either, or everything."""
+        curve = yield from self._take("OBJECT")
+        shown = sorted(bpy.context.visible_objects, key=lambda obj: obj.name)
+        road = [obj for obj in shown if audit.is_generated(obj)]
+        markers = addon("blender.sync.marker_lists").markers_in(shown)
+        group = self.pick([road, road, road, markers, road + markers, shown]) or [curve]
+        chosen = self.chance.sample(group, min(self.pick([1, 1, 3, 99]), len(group)))
+        command = next(self._blenders)
+        if command in (commands.parent, commands.copy_and_paste) and self._is_crowded():
+            return
+        self._note(command.__name__, [obj.name for obj in chosen[:4]], len(chosen))
+        artist.select(*chosen)
+        command(self.chance)
+        ops.ed.undo_push()
+
     def _hide(self, obj):
         obj.hide_set(True)
         return obj.hide_get
@@ -362,7 +386,7 @@ class User:
 
     def export(self):
         yield from self._take("OBJECT")
-        if any(map(cannot_be_built, tracks())):
+        if any(cannot_be_built(curve) or audit.refusal_of(curve) for curve in tracks()):
             return
         folder = Path(self.file).with_name(f"export-{len(self.diary)}")
         settings = bpy.context.scene.momentum.export  # as in the Export panel
@@ -416,6 +440,8 @@ class User:
         ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
         if ending == "open":
             ops.wm.save_as_mainfile(filepath=self.file)
+        if not (addon("blender.sync.live").can_create() or cannot_be_built(curve)):
+            addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
         before, census = audit.belongings(), scene.census()
         own_record = rf"^{re.escape(curve.name)}\.record"
         if not self.tally.attempt("momentum.drive", lambda: self.start_drive(curve, mode)):

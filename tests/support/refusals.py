@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import bpy
 
-from support import scene
-from support.audit import tracks
+from support import drawn, scene
+from support.audit import tracks, work_on
 from support.scene import addon
 
 
@@ -110,6 +110,8 @@ def run(operator, **options):
 def _was_due(name, message):
     assert "Traceback" not in message, message
     if any((why := cannot_be_built(curve)) and why in message for curve in tracks()):
+        return True
+    if any(obj.name in message and work_on(obj) for obj in drawn.road_objects()):
         return True
     curve = addon("blender.sync.tracks").active_track(bpy.context)
     for words, is_due in REFUSALS.get(name, ()):

@@ -1,6 +1,7 @@
 """Builds and measures things inside Blender, as a script that uses Momentum would."""
 
 import importlib
+from functools import lru_cache
 
 import bpy
 import numpy as np
@@ -9,6 +10,7 @@ from mathutils.bvhtree import BVHTree
 from support import reference
 
 PACKAGE = "bl_ext.user_default.momentum"
+_fresh_tracks = {}
 
 
 def addon(module):
@@ -99,14 +101,21 @@ def in_order(triangles):
     return triangles[np.lexsort(triangles.T)]
 
 
+def _matrix_of(obj):
+    """Blender does not work it out for a hidden object."""
+    if obj.visible_get():
+        return obj.matrix_world
+    if obj.parent:
+        return _matrix_of(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+    return obj.matrix_basis
+
+
 def triangles(objects):
     """World-space corners, as Blender itself triangulates: (triangles, 3, 3)."""
     bpy.context.view_layer.update()
     found = []
     for obj in objects:
-        matrix = np.array(
-            obj.matrix_world if obj.visible_get() else obj.matrix_basis, dtype=np.float64
-        )
+        matrix = np.array(_matrix_of(obj), dtype=np.float64)
         vertices = array(obj.data.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
         found.append(vertices[in_order(array(obj.data.loop_triangles, "vertices", 3, np.int32))])
     return np.vstack(found)
@@ -132,26 +141,39 @@ def select_points(curve, *indices, spline=0):
 
 
 def fresh_track(curve, holds=None):
+    """Built with nothing from earlier builds. The same inputs are not built twice."""
     recipes, curves = addon("blender.sync.stored_settings"), addon("blender.base.curves")
     splines, settings = curves.read_splines(curve), recipes.read_settings(curve)
     parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
     if holds is None:
         holds = addon("blender.sync.objects.matching").read_holds(curve)
-    return addon("track.build").build_track(splines, *parts, holds=holds)
+    key = (*((s.values.tobytes(), s.closed) for s in splines), parts, holds)
+    key += tuple(spline.segment_parameters.tobytes() for spline in splines)
+    if key not in _fresh_tracks:
+        for old in list(_fresh_tracks)[:-12]:
+            del _fresh_tracks[old]
+        _fresh_tracks[key] = addon("track.build").build_track(splines, *parts, holds=holds)
+    return _fresh_tracks[key]
+
+
+@lru_cache(maxsize=24)
+def fresh_mesh(track, detail):
+    meshing = addon("track.layers.mesher.meshing")
+    meshes = meshing.build_meshes(track.chunks(), meshing.Detail(detail))
+    return addon("track.layers.mesher.mesh").join(meshes)
 
 
 def road_is_current(curve, detail=0):
     """Whether the chunk objects hold what a build from nothing gives."""
-    meshing = addon("track.layers.mesher.meshing")
-    detail = meshing.Detail(detail)
-    meshes = list(meshing.build_meshes(fresh_track(curve).chunks(), detail))
+    mesh = fresh_mesh(fresh_track(curve), detail)
     objects = addon("blender.sync.stored_layers").chunk_objects(curve, detail)
-    if not (meshes and objects):
-        return not meshes and not any(obj.data.vertices for obj in objects)
-    mesh = addon("track.layers.mesher.mesh").join(meshes)
+    if not (len(mesh.vertices) and objects):
+        return not len(mesh.vertices) and not any(obj.data.vertices for obj in objects)
     unit = bpy.context.scene.unit_settings.scale_length
     wanted = mesh.vertices[in_order(mesh.triangles)] + curve.matrix_world.translation * unit
     built = triangles(objects) * unit
+    if any(" " in obj.data["momentum_digest"] for obj in objects):  # packed, in any order
+        built, wanted = (np.sort(each, axis=0) for each in (built, wanted))
     return built.shape == wanted.shape and np.allclose(built, wanted, rtol=0, atol=1e-3)
 
 

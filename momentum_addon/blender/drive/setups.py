@@ -12,22 +12,16 @@ from ...replay.recording import Setup
 from ...sim.base.tuning import VehicleKind
 from ...sim.drivers.racer import Start
 from ...track.build import Track
-from ..base import undo
 from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
-from ..sync import tracks
+from ..sync import live, tracks
 
 
 def update_road(curve: bpy.types.Object) -> None:
     """Makes the road that is drawn the one that will be driven, without waiting for a timer."""
-    if not curve.is_editable:
-        return
-    before = undo.datablocks().keys()
-    try:
-        tracks.rebuild(curve)
-    finally:
-        if undo.datablocks().keys() != before:  # a drive or a refusal may end without a step
-            bpy.ops.ed.undo_push(message="Update Road")
+    if curve.is_editable:
+        with live.own_step():  # a drive or a refusal may end without one
+            tracks.rebuild(curve)
 
 
 def inputs_for(scene: bpy.types.Scene, curve: bpy.types.Object, mode: str) -> CourseInputs:

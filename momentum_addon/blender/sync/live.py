@@ -5,7 +5,8 @@ gained a pointer to a datablock that undo then frees, Blender crashes. So roads 
 place, and when objects must be made or removed, that is an undo step of its own.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import bpy
 from bpy.app.handlers import persistent
@@ -182,30 +183,43 @@ def catch_up() -> float | None:
     may_create = can_create()
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
-    before = _inventory() if may_create else None
-    if everything := EVERY_TRACK in keys:
+    if EVERY_TRACK in keys:
         _seen["unit"] = units.scene_unit()
-    for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
-        if curve.is_editable and (everything or curve.session_uid in keys):
-            _follow(curve, may_create)
-        elif everything:
-            shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
     if not may_create:
+        _follow_all(keys, may_create)
         _unfinished.update(keys)
         return WAIT if _unfinished else None
     _unfinished.clear()
-    if everything:
-        _clear_away_deleted()
-        copies.release_unlisted()
-    if _inventory() != before:
-        with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
-            bpy.ops.ed.undo_push(message="Update Road")
+    with own_step():
+        _follow_all(keys, may_create)
+        if EVERY_TRACK in keys:
+            _clear_away_deleted()
+            copies.release_unlisted()
     return None
 
 
+@contextmanager
+def own_step() -> Iterator[None]:
+    """Ends with an undo step, if datablocks were made, removed or set aside."""
+    before = _inventory()
+    try:
+        yield
+    finally:
+        if _inventory() != before:
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+                bpy.ops.ed.undo_push(message="Update Road")
+
+
 def _inventory() -> object:
-    """What must not change without an undo step."""
     return undo.datablocks().keys(), [len(home.objects) for home in set_aside.collections()]
+
+
+def _follow_all(keys: set[int], may_create: bool) -> None:
+    for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
+        if curve.is_editable and (EVERY_TRACK in keys or curve.session_uid in keys):
+            _follow(curve, may_create)
+        elif EVERY_TRACK in keys:
+            shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
 
 
 def _follow(curve: bpy.types.Object, may_create: bool) -> None:

@@ -10,7 +10,7 @@ from zlib import crc32
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ....common.arrays import Floats
 from ....track.layers.footprints import Footprint
@@ -43,14 +43,14 @@ def stamp(
 ) -> None:
     """Records a mesh as it is, except for its `vertices` as built, if they are given."""
     values = {
-        "vertices": (_positions(mesh) if vertices is None else np.float32(vertices)).tobytes(),
+        "vertices": _positions(mesh) if vertices is None else _packed(vertices),
         "sum": _checksum(mesh),
         "normals": _weighed(_normals(mesh)),
     }
     if footprint:
         values["label"] = footprint.label
-        values["points"] = footprint.points.astype(np.float32).tobytes()
-        values["sections"] = footprint.sections.astype(np.float32).tobytes()
+        values["points"] = _packed(footprint.points)
+        values["sections"] = _packed(footprint.sections)
     mesh[STAMP] = values
     if OFFSET in mesh:
         del mesh[OFFSET]
@@ -80,7 +80,7 @@ def footprint_of(obj: bpy.types.Object) -> Footprint | None:
 
 def built_vertices(mesh: bpy.types.Mesh) -> Floats:
     """In track space, and in the scene's units."""
-    return _floats(mesh[STAMP]["vertices"] if STAMP in mesh else b"").reshape(-1, 3)
+    return _floats(mesh[STAMP]["vertices"] if STAMP in mesh else []).reshape(-1, 3)
 
 
 def offset_of(mesh: bpy.types.Mesh) -> Matrix:
@@ -95,7 +95,7 @@ def shift(mesh: bpy.types.Mesh, in_metres: Floats, in_scene: Floats) -> None:
     """Follows a move of track space, which the road did not share."""
     stored = mesh[STAMP]
     for name, by in (("points", in_metres), ("vertices", in_scene)):
-        stored[name] = np.float32(_floats(stored[name]).reshape(-1, 3) + by).tobytes()
+        stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) + by)
     set_offset(mesh, Matrix.Translation(Vector(in_scene)) @ offset_of(mesh))
 
 
@@ -118,7 +118,7 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
         if np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack:
             return True
         normals = (normals.reshape(-1, 3) @ np.array(offset.to_quaternion().to_matrix()).T).ravel()
-    elif stored["vertices"] != _positions(mesh).tobytes():
+    elif bytes(stored["vertices"]) != bytes(_positions(mesh).data):
         return True
     return bool(abs(stored["normals"] - _weighed(normals)) > SAME_NORMALS)
 
@@ -162,8 +162,12 @@ def _weighed(normals: NDArray[np.float32]) -> float:
 
 @cache
 def _weights(bits: int) -> NDArray[np.float32]:
-    return np.sin(np.arange(2**bits) * 2.4).astype(np.float32)
+    return np.sin(np.arange(2.0**bits) ** 2).astype(np.float32)
 
 
-def _floats(data: bytes) -> Floats:
-    return np.frombuffer(data, dtype=np.float32).astype(np.float64)
+def _packed(values: Floats) -> NDArray[np.float32]:
+    return values.astype(np.float32, order="C").ravel()
+
+
+def _floats(stored: ArrayLike) -> Floats:
+    return np.array(stored, dtype=np.float64)

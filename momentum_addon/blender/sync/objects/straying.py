@@ -13,7 +13,7 @@ from ....track.layers.mesher.meshing import Detail
 from ....track.profile.outline import Surface
 from ...base import units
 from ...base.curves import scene_matrix
-from .. import stored_layers
+from .. import ownership, stored_layers
 from ..locations import CurveEdit
 from . import placement, stamps
 from .inspection import is_worked_on
@@ -85,12 +85,15 @@ def _tree_of(obj: bpy.types.Object, origin: Vector) -> BVHTree:
 
 
 def joined(matching: Matching) -> list[bpy.types.Object]:
-    """The objects that have taken in the road of others, which Join then deleted."""
+    """The objects that have taken in the road of others, which Join then deleted. They may be
+    another track's."""
     level, wanted = matching.level, matching.wanted
     grown = [
         obj
-        for obj in matching.objects
-        if obj.type == "MESH" and len(obj.data.vertices) > len(stamps.built_vertices(obj.data))
+        for obj in bpy.context.scene.objects
+        if obj.type == "MESH"
+        and ownership.is_generated(obj)
+        and len(obj.data.vertices) > len(stamps.built_vertices(obj.data))
     ]
     if not grown or level.layer.is_instanced:
         return []

@@ -94,6 +94,7 @@ class Upkeep:
         if self._has_lost_objects and (joined := straying.joined(matching)):
             for obj in joined:
                 stamps.forget_road(obj.data)
+                obj.update_tag(refresh={"OBJECT"})  # so that its track hears of it
             matching = Matching(level, objects, wanted, self._inspector, self._may_create)
         self._matchings[number] = matching
         return matching
