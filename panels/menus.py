@@ -36,6 +36,7 @@ class MOMENTUM_MT_track(bpy.types.Menu):
         layout.operator("momentum.smooth_corner", icon="MOD_SMOOTH")
         layout.separator()
         layout.operator("momentum.rebuild", icon="FILE_REFRESH")
+        layout.operator("momentum.renew_road", icon="BRUSH_DATA")
         layout.operator("momentum.add_anchor", icon="HOOK")
         layout.operator("momentum.join_pieces", icon="AUTOMERGE_OFF")
         layout.separator()

@@ -6,7 +6,7 @@ from ..momentum_addon.blender.base.curve_data import spline_count
 from ..momentum_addon.blender.base.curves import is_curve
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
-from ..momentum_addon.blender.sync import ownership, stored_layers, tracks
+from ..momentum_addon.blender.sync import stored_layers, tracks
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button
@@ -91,9 +91,9 @@ def _draw_track(
 
     if editing:
         _draw_point_tools(layout, context)
-    elif context.mode == "EDIT_MESH" and ownership.owner_of(context.active_object):
-        words = "The next rebuild replaces this mesh. Press Edit Points to shape the road."
-        paragraph(layout, context, words, "ERROR")
+    elif context.mode == "EDIT_MESH" and tracks.owner_of(context.active_object):
+        words = "This changes only how the road looks. Press Edit Points to shape it."
+        paragraph(layout, context, words, "INFO")
     _draw_findings(layout, context, curve)
 
 

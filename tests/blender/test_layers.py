@@ -58,7 +58,7 @@ def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
     road = scene.triangles(scene.chunks(curve)).mean(axis=(0, 1))
     assert lifted - road == pytest.approx((0, 0, 12), abs=1e-3)
     assert all(map(scene.is_marked, scene.chunks(curve)))
-    assert all(map(addon("blender.sync.stored_layers").is_solid, canopy()))
+    assert all(map(addon("blender.sync.ownership").is_solid, canopy()))
     bpy.ops.momentum.remove_track()
     assert list(bpy.data.objects) == [curve]
 

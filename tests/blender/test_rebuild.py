@@ -145,7 +145,7 @@ def test_of_what_is_generated_only_a_repeat_is_solid_and_copies_are_as_their_ori
     bpy.ops.momentum.add_repeat()
     collision = scene.addon("blender.sync.stored_layers").chunk_objects(curve, 3)[0]
     generated = [chunks(curve)[0], collision, curve.momentum.repeats[0].carrier]
-    is_solid = scene.addon("blender.sync.stored_layers").is_solid
+    is_solid = scene.addon("blender.sync.ownership").is_solid
     for objects in (generated, [obj.copy() for obj in generated]):
         assert [is_solid(obj) for obj in objects] == [False, False, True]
     assert is_solid(bpy.data.objects.new("Rock", bpy.data.meshes.new("Rock")))

@@ -1,6 +1,7 @@
 """What must hold whatever a user does: their work kept, nothing left over, and true roads."""
 
 import re
+from collections import Counter
 
 import bpy
 import numpy as np
@@ -56,7 +57,7 @@ def work_on(obj):
     work = {
         "paint": "Paint" in obj.data.attributes,
         "sculpt": is_sculpted(obj),
-        "joined": drawn.DECORATED in obj,
+        "joined": len(obj.data.polygons) > obj.data.get("momentum_figures", (0, 0))[1],
         "modifiers": sum(modifier.type == "TRIANGULATE" for modifier in obj.modifiers),
         "keys": bool(obj.animation_data and obj.animation_data.action),
         "children": sorted(child.name for child in obj.children if not _was_generated(child)),
@@ -77,12 +78,13 @@ def _shape(obj):
 
 def belongings():
     """All that the user has made or set, by name."""
-    found = dict(stored.walk(bpy.context.scene.momentum, "scene"))
+    found, works = dict(stored.walk(bpy.context.scene.momentum, "scene")), Counter()
     for obj in bpy.context.scene.objects:
         name = obj.name
         if is_generated(obj) or is_set_aside(obj):
             if obj.type == "MESH" and (work := work_on(obj)):
-                found[f"work on {name}"] = work
+                works[str(work)] += 1  # not by name, since a copied track renames its objects
+                found[f"work {work} #{works[str(work)]}"] = True
             continue
         found[f"{name}.shape"], found[f"{name}.hidden"] = _shape(obj), obj.hide_get()
         found[f"{name}.materials"] = [slot.name for slot in obj.material_slots]

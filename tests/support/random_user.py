@@ -511,6 +511,11 @@ class BackgroundUser(User):
         bpy.context.view_layer.update()
         if addon_utils.check(PACKAGE)[1] and not driving():
             scene.run_timers()
+            live = addon("blender.sync.live")
+            is_waiting = bpy.app.timers.is_registered(live.catch_up) and live.can_create()
+            for _ in range(2 * is_waiting):
+                scene.run_timers()
+            assert not (is_waiting and bpy.app.timers.is_registered(live.catch_up)), "It never ends"
 
 
 class WindowUser(User):

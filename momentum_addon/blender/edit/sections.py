@@ -10,8 +10,9 @@ from ...track.curve.tracing import Point
 from ..base.curve_data import own_controls, read_selection, write_selection
 from ..base.curves import control_places, read_controls
 from ..properties.fields import pin
-from ..sync import ownership, tracks
+from ..sync import copies, tracks
 from ..sync.locations import parameter_of, set_location
+from ..sync.objects import set_aside
 
 
 def select_curve(context: bpy.types.Context, curve: bpy.types.Object) -> None:
@@ -151,8 +152,9 @@ def add_repeat(stored: bpy.types.PropertyGroup, candidates: list[bpy.types.Objec
 
 def remove_repeat(curve: bpy.types.Object) -> None:
     stored = curve.momentum
+    copies.make_whole(curve)
     carrier = stored.repeats[stored.active_repeat].carrier
-    owned = ownership.is_owned(carrier, curve)
+    carriers = [carrier] if carrier and carrier.users_collection else []
     stored.repeats.remove(stored.active_repeat)
     stored.active_repeat = max(stored.active_repeat - 1, 0)
-    ownership.remove([carrier] if owned else [])
+    set_aside.discard_from(curve, carriers)

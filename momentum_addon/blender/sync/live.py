@@ -47,7 +47,9 @@ def _notice_unit() -> None:
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.id_type_updated("SCENE"):
         _notice_unit()
-    keys = []
+    # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
+    is_unlisted = depsgraph.id_type_updated("NODETREE") or not depsgraph.updates
+    keys = list(track_memory.by_track) if is_unlisted else []
     for update in depsgraph.updates:
         block = update.id.original
         if isinstance(block, bpy.types.Collection) or (

@@ -22,14 +22,6 @@ def is_present(obj: bpy.types.Object | None) -> bool:
     return obj is not None and obj.users > 1
 
 
-def is_owned(obj: bpy.types.Object | None, curve: bpy.types.Object) -> bool:
-    return is_present(obj)
-
-
-def owner_of(obj: bpy.types.Object) -> bool:
-    return is_generated(obj)
-
-
 def is_solid(obj: bpy.types.Object) -> bool:
     """Whether cars can hit an object, as far as tracks have a say."""
     return not is_generated(obj) or SOLID in obj or MODIFIER in obj.modifiers

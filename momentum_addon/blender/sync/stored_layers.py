@@ -126,6 +126,3 @@ def _repeat(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerOb
 
 def generated_objects(curve: bpy.types.Object) -> list[bpy.types.Object]:
     return [obj for level in read_layers(curve) for obj in level.objects()]
-
-
-is_solid = ownership.is_solid

@@ -168,4 +168,9 @@ class Matching:
     def record_stretches(self, ends: Floats) -> None:
         """Call it when the track's locations have been brought up to date."""
         if self.objects and not self.level.layer.is_instanced:
-            self.level.links.foreach_set("stretch", ends[self.numbers].astype(np.float32).ravel())
+            links, wanted = self.level.links, ends[self.numbers].astype(np.float32)
+            recorded = np.empty_like(wanted)
+            links.foreach_get("stretch", recorded.ravel())
+            # Not `foreach_set`, which would be heard as another edit of the curve.
+            for index in np.flatnonzero((recorded != wanted).any(axis=1)).tolist():
+                links[index].stretch = wanted[index].tolist()

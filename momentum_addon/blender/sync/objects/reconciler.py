@@ -174,7 +174,7 @@ class Reconciler:
         matched, level, mesh = self._matched, self._level, self._objects[index].data
         mesh[stamps.KEY], matched.keys[index], matched.numbers[index] = key, key, number
         if not level.layer.is_instanced:
-            level.links[index].stretch = self._ends[number]
+            level.links[index].stretch = self._ends[number].tolist()
         if level.layer.uses_material_sets and number != NONE:
             material_sets.put_on(level.curve, mesh, self._wanted.set_numbers[number])
 
