@@ -461,11 +461,13 @@ def test_clearing_the_parent_takes_markers_back_with_their_track(curve):
 def test_a_drag_of_everything_leaves_no_trace_when_it_is_cancelled(curve):
     """Each step of a drag is worked out from where the objects first were."""
     before, first = drawn(), {name: get(name).matrix_world.copy() for name in ("Track", *NAMES)}
+    seats = on_road()
     for factor in (1.2, 3.0, 0.3, 1.0):
         for name, matrix in first.items():
             get(name).matrix_world = Matrix.Scale(factor, 4) @ matrix
         rebuild(may_create=False)
         rebuild(may_create=False)
+        assert np.allclose(on_road(), seats, atol=0.01)
     assert_as_drawn(before)
 
 
