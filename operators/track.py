@@ -8,7 +8,8 @@ from ..momentum_addon.blender.base.curve_data import spline_count
 from ..momentum_addon.blender.base.curves import is_curve, world_matrix
 from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
-from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.blender.sync import track_memory, tracks
+from ..momentum_addon.blender.sync.objects import set_aside
 from ..momentum_addon.common.findings import MomentumError
 from .polls import EditsTrack, NeedsTrack, allowed, can_enter_edit_mode
 from .reporting import report_findings, reports_errors
@@ -48,13 +49,18 @@ class MOMENTUM_OT_rebuild(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        old_news = len(set_aside.news())
         may_create = not context.mode.startswith(("EDIT", "SCULPT_CURVES"))
         for curve in tracks.scene_tracks(context.scene):
             try:
                 if curve.is_editable:
                     tracks.rebuild(curve, may_create)
+                if track_memory.of(curve).is_stuck:
+                    tracks.rebuild(curve)
             except MomentumError as error:
                 self.report({"ERROR"}, f"{curve.name}: {error}")
+        if len(news := set_aside.news()) > old_news:
+            self.report({"WARNING"}, set_aside.message(news))
         return {"FINISHED"}
 
 

@@ -6,10 +6,6 @@ from ..momentum_addon.blender.sync.objects import set_aside
 from .common import SidebarPanel, paragraph
 
 
-def _pieces(count: int) -> str:
-    return "1 piece of road" if count == 1 else f"{count} pieces of road"
-
-
 def _draw_buttons(layout: bpy.types.UILayout) -> None:
     row = layout.row(align=True)
     row.operator("momentum.show_set_aside", icon="HIDE_OFF")
@@ -26,18 +22,13 @@ class MOMENTUM_PT_set_aside(SidebarPanel, bpy.types.Panel):
         return bool(set_aside.news())
 
     def draw(self, context: bpy.types.Context) -> None:
-        news, box = set_aside.news(), self.layout.box()
-        words = (
-            f"The track changed under {_pieces(len(news))} that you had worked on. "
-            "The road there is new, and your work is kept in the hidden collection "
-            f'"{news[0].users_collection[0].name}".'
-        )
-        paragraph(box, context, words, "INFO", indent=10)
+        box = self.layout.box()
+        paragraph(box, context, set_aside.message(set_aside.news()), "INFO", indent=10)
         _draw_buttons(box)
 
 
 def draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
     if news := set_aside.news():
         row = header.layout.row()
-        row.label(text=f"Your work on {_pieces(len(news))} was set aside", icon="ERROR")
+        row.label(text=f"Your work on {set_aside.counted(news)} was set aside", icon="ERROR")
         _draw_buttons(row)

@@ -179,7 +179,8 @@ def road_is_current(curve, detail=0):
 
 def run_timers():
     """They do not fire in the background, so this is what a moment's pause does there."""
-    for timer in (addon("blender.sync.live").catch_up, addon("blender.check.checks")._tick) * 2:
+    live = addon("blender.sync.live")
+    for timer in (live.catch_up, addon("blender.check.checks")._tick, live.finish_stamps) * 2:
         bpy.context.view_layer.update()
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)

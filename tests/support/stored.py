@@ -5,7 +5,7 @@ import bpy
 from support.scene import addon
 
 REBUILT = {"layers", "stats", "problems", "error", "coats", "carrier", "data_version", "rna_type"}
-REBUILT |= {"identity", "markers", "follows"}
+REBUILT |= {"identity", "markers", "follows", "seat"}
 
 
 def value_of(group, name):

@@ -104,9 +104,10 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     instanced = (level for level in levels if level.layer.is_instanced)
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     kinds |= dict.fromkeys(reader.objects, ON_CHUNK)
+    following = set(marker_objects.markers_of(curve))
     for obj in marker_objects.markers_in(scene.objects):
         kind = marker_objects.kind_of(obj)
-        if marker_objects.track_of(obj) == curve or (
+        if obj in following or (
             kind == "ANCHOR"
             and can_be_hooked(course, world_matrix(obj).translation - Vector(origin))
         ):

@@ -105,7 +105,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             obj: is_reshaped for obj, is_reshaped in updates if isinstance(obj, bpy.types.Object)
         }
         marker_models.watch(list(found), list(filter(found.get, found)))
-        for curve in tracks.scene_tracks(scene):
+        for curve in filter(tracks.is_track, found):
             _watch_track(curve)
 
 

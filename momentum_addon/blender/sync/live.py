@@ -16,10 +16,11 @@ from ..base import undo, units
 from ..base.drawing import redraw_viewports
 from ..look import shader_units
 from . import copies, marker_lists, ownership, stored_layers, track_memory, tracks
-from .objects import set_aside
+from .objects import set_aside, stamps
 from .objects.inspection import Inspector
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
+PAUSE = 0.5  # s without an edit
 # The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
 GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
 
@@ -33,9 +34,20 @@ def _schedule(*keys: int) -> None:
     _changed.update(keys)
     for memory in track_memory.by_track.values() if EVERY_TRACK in keys else ():
         memory.is_surveyed = False
-    if bpy.app.timers.is_registered(catch_up):
-        bpy.app.timers.unregister(catch_up)
+    _stop_timers()
     bpy.app.timers.register(catch_up, first_interval=0.0)
+    bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
+
+
+def _stop_timers() -> None:
+    for timer in filter(bpy.app.timers.is_registered, (catch_up, finish_stamps)):
+        bpy.app.timers.unregister(timer)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def finish_stamps(*_: object) -> None:
+    for mesh in bpy.data.meshes if not bpy.app.is_job_running("RENDER") else ():
+        stamps.stamp_normals(mesh)
 
 
 def _notice_unit() -> None:
@@ -257,6 +269,7 @@ _HANDLERS = (
     (bpy.app.handlers.undo_post, _on_undo),
     (bpy.app.handlers.redo_post, _on_undo),
     (bpy.app.handlers.load_post, _on_load),
+    (bpy.app.handlers.save_pre, finish_stamps),
 )
 
 
@@ -270,6 +283,5 @@ def unregister() -> None:
     for handlers, handler in _HANDLERS:
         handlers.remove(handler)
     bpy.msgbus.clear_by_owner(_seen)
-    if bpy.app.timers.is_registered(catch_up):
-        bpy.app.timers.unregister(catch_up)
+    _stop_timers()
     track_memory.by_track.clear()

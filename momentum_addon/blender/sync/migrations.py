@@ -88,6 +88,8 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
                 links[index].stretch = ends[number]
             if is_road_stale and level.layer.uses_material_sets:
                 material_sets.put_on(curve, mesh, wanted.set_numbers[number])
+        for mesh in meshes:
+            stamps.stamp_normals(mesh)
     curve.momentum.data_version = DATA_VERSION
 
 

@@ -154,7 +154,10 @@ class Reconciler:
             footprint = None if own == NONE else wanted.footprint(level, own)
             if footprint and extras:  # it cannot stand for its own stretch alone
                 footprint = footprint._replace(label=PACKED)
+            is_new = stamps.STAMP not in obj.data
             stamps.stamp(obj.data, footprint)
+            if is_new:
+                stamps.stamp_normals(obj.data)
             keys = [stamps.NO_KEY if n == NONE else wanted.keys[n] for n in (own, *extras)]
             self._assign(index, own, PACKED.join(keys))
 

@@ -79,6 +79,17 @@ def news() -> list[bpy.types.Object]:
     return [obj for home in collections() for obj in home.objects if NEW in obj]
 
 
+def message(pieces: list[bpy.types.Object]) -> str:
+    return (
+        f"The track changed under {counted(pieces)} that you had worked on. The road there is new, "
+        f'and your work is kept in the hidden collection "{pieces[0].users_collection[0].name}".'
+    )
+
+
+def counted(pieces: list[bpy.types.Object]) -> str:
+    return "1 piece of road" if len(pieces) == 1 else f"{len(pieces)} pieces of road"
+
+
 def mark_seen() -> None:
     for obj in news():
         del obj[NEW]

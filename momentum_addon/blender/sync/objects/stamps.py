@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ....common.arrays import Floats
 from ....track.layers.footprints import Footprint
+from ...base import compat
 
 KEY = "momentum_digest"
 FIGURES = "momentum_figures"  # its rings, triangles and error
@@ -22,14 +23,15 @@ OFFSET = "momentum_offset"  # the matrix to track space, after Set Origin or App
 NO_FIGURES = (0.0, 0.0, 0.0)
 NO_KEY = ""  # of a mesh that holds nothing
 
-# The attributes that are summed, each with its field, its type and its size.
+# The attributes that are summed, each with its field, its type and its size. A change to the
+# faces changes the order of the UVs.
 SUMMED = {
-    ".corner_vert": ("value", np.int32, 1),
     "material_index": ("value", np.int32, 1),
     "UVMap": ("vector", np.float32, 2),
     "rotation": ("vector", np.float32, 3),
 }
-WRITTEN = {*SUMMED, "position", ".edge_verts", ".corner_edge", "sharp_edge", "custom_normal"}
+WRITTEN = {*SUMMED, "position", "sharp_edge", "custom_normal"}
+WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
 NOT_WORK = (".select_", ".uv_select_", ".vs.", ".es.", ".hide_", ".sculpt_")  # starts of names
 SAME_NORMALS = 0.05  # about one corner turned by 3°
 
@@ -45,7 +47,6 @@ def stamp(
     values = {
         "vertices": _positions(mesh) if vertices is None else _packed(vertices),
         "sum": _checksum(mesh),
-        "normals": _weighed(_normals(mesh)),
     }
     if footprint:
         values["label"] = footprint.label
@@ -54,6 +55,15 @@ def stamp(
     mesh[STAMP] = values
     if OFFSET in mesh:
         del mesh[OFFSET]
+    if compat.HAS_FREE_NORMALS:
+        stamp_normals(mesh)
+
+
+def stamp_normals(mesh: bpy.types.Mesh) -> None:
+    """Before Blender 4.5, reading normals takes as long as writing a mesh. So for one that was
+    rewritten, this is left until the user pauses or saves."""
+    if STAMP in mesh and "normals" not in mesh[STAMP] and mesh.is_editable:
+        mesh[STAMP]["normals"] = _weighed_normals(mesh)
 
 
 def mark_changed(mesh: bpy.types.Mesh) -> None:
@@ -111,16 +121,14 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
         return True
     if stored["sum"] != _checksum(mesh):
         return True
-    normals = _normals(mesh)
     if OFFSET in mesh:
         built, offset = built_vertices(mesh), offset_of(mesh)
         slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
         if np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack:
             return True
-        normals = (normals.reshape(-1, 3) @ np.array(offset.to_quaternion().to_matrix()).T).ravel()
     elif bytes(stored["vertices"]) != bytes(_positions(mesh).data):
         return True
-    return bool(abs(stored["normals"] - _weighed(normals)) > SAME_NORMALS)
+    return "normals" in stored and abs(stored["normals"] - _weighed_normals(mesh)) > SAME_NORMALS
 
 
 def has_more_attributes(mesh: bpy.types.Mesh) -> bool:
@@ -149,14 +157,13 @@ def _positions(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
     return values
 
 
-def _normals(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
-    values = np.empty(3 * len(mesh.loops), dtype=np.float32)
-    mesh.corner_normals.foreach_get("vector", values)
-    return values
-
-
-def _weighed(normals: NDArray[np.float32]) -> float:
+def _weighed_normals(mesh: bpy.types.Mesh) -> float:
     """One number that a change of the normals moves, and their rounding does not."""
+    normals = np.empty(3 * len(mesh.loops), dtype=np.float32)
+    mesh.corner_normals.foreach_get("vector", normals)
+    if OFFSET in mesh:
+        turn = np.array(offset_of(mesh).to_quaternion().to_matrix(), dtype=np.float32)
+        normals = (normals.reshape(-1, 3) @ turn.T).ravel()
     return float(normals @ _weights(len(normals).bit_length())[: len(normals)])
 
 
