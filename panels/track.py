@@ -4,7 +4,7 @@ import bpy
 
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
-from ..momentum_addon.blender.sync import marker_objects, stored_settings, tracks
+from ..momentum_addon.blender.sync import marker_lists, stored_settings, tracks
 from .common import TrackPanel, paragraph, readouts, settings_column
 
 
@@ -131,8 +131,8 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
         row = column.row(align=True)
         draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")
         row.operator("momentum.edit_checkpoints", text="", icon="GREASEPENCIL")
-        if obj and marker_objects.kind_of(obj) != "NONE":
-            followed, split = marker_objects.track_of(obj), column.split(factor=0.4)
+        if obj and marker_lists.kind_of(obj) != "NONE":
+            followed, split = marker_lists.track_of(obj), column.split(factor=0.4)
             name = split.row()
             name.alignment = "RIGHT"
             name.label(text="Follows")

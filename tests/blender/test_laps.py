@@ -163,7 +163,7 @@ def test_a_lap_and_its_ghost_go_with_a_track_that_is_moved_with_all_that_is_on_i
     enter(furnish(ring), 20)
     motion = Matrix.Translation((3210.123, -987.654, 55.5))
     motion @= Matrix.Rotation(np.radians(degrees), 4, "Z")
-    is_marker = addon("blender.sync.marker_objects").kind_of
+    is_marker = addon("blender.sync.marker_lists").kind_of
     generated = scene.chunks(ring)
     for obj in bpy.context.scene.objects:
         if not (obj.parent or obj in generated or is_marker(obj) != "NONE"):

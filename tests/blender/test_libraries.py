@@ -81,7 +81,7 @@ def test_it_is_driven_checked_and_exported_with_what_stands_on_it(library, how, 
         scene.run_timers()
         curve = reopen(tmp_path / "level.blend")
     assert scene.road_is_current(curve)
-    (pad,) = addon("blender.sync.marker_objects").markers_of(curve)
+    (pad,) = addon("blender.sync.marker_lists").markers_of(curve)
     assert tuple(pad.matrix_world.translation) == pytest.approx(np.add(RING[2], shift), abs=0.1)
 
     session = BackgroundUser.start_drive(curve, "DRIVE")

@@ -582,7 +582,7 @@ def test_an_anchor_stays_when_its_road_rolls(change):
 def test_an_anchor_from_an_earlier_release_stays_too_and_still_follows(name):
     for change in (auto_bank, RESTYLINGS["upside down"], lambda curve: None):
         bpy.ops.wm.open_mainfile(filepath=str(STORED / f"{name}.blend"))
-        curve = addon("blender.sync.marker_objects").track_of(get("Anchor"))
+        curve = addon("blender.sync.marker_lists").track_of(get("Anchor"))
         before = get("Anchor").location.copy()
         change(curve)
         curve.location.z += 10

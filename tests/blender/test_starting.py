@@ -162,7 +162,7 @@ def test_a_random_track_passes_the_check(options):
     assert (report.passed, report.lap.completed, report.lap.respawns) == (True, True, 0)
     pads = [
         obj.momentum.thing
-        for obj in addon("blender.sync.marker_objects").markers_of(curve)
+        for obj in addon("blender.sync.marker_lists").markers_of(curve)
         if obj.momentum.thing.kind == "PAD"
     ]
     assert pads and all(abs(pad.lateral) < 4 and abs(pad.height) < 2 for pad in pads)

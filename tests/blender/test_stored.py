@@ -25,7 +25,7 @@ def test_every_stored_value_comes_back_and_the_track_builds(path):
     curve = bpy.data.objects["Stored"]
     places = {
         obj.name: obj.location.copy()
-        for obj in scene.addon("blender.sync.marker_objects").markers_of(curve)
+        for obj in scene.addon("blender.sync.marker_lists").markers_of(curve)
     }
     bpy.ops.momentum.rebuild()
     assert scene.road_is_current(curve)

@@ -88,7 +88,7 @@ def belongings():
             continue
         found[f"{name}.shape"], found[f"{name}.hidden"] = _shape(obj), obj.hide_get()
         found[f"{name}.materials"] = [slot.name for slot in obj.material_slots]
-        if addon("blender.sync.marker_objects").kind_of(obj) == "NONE" and not obj.animation_data:
+        if addon("blender.sync.marker_lists").kind_of(obj) == "NONE" and not obj.animation_data:
             found[f"{name}.place"] = np.array(obj.matrix_basis).tolist()
         if obj.is_property_set("momentum"):
             found |= stored.walk(obj.momentum, name)

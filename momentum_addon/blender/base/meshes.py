@@ -12,39 +12,45 @@ from ...track.layers.mesher.mesh import RoadMesh
 from . import compat
 
 MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
+Attributes = dict[str, NDArray[Any]]  # flat, and of the type that Blender stores
 
 
-def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> None:
-    """Replaces the geometry in place, and keeps the materials."""
+def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> Attributes:
+    """Replaces the geometry in place, and keeps the materials. Returns the positions, the slots
+    and the UVs as they were stored."""
     mesh.clear_geometry()
     if not len(road.triangles):
         mesh.update()
-        return
+        return {}
     mesh.vertices.add(len(road.vertices))
-    _set(mesh.attributes["position"], road.vertices)
+    attributes = mesh.attributes
+    positions = set_attribute(attributes["position"], road.vertices)
     surfaces, uvs = road.surfaces, road.uvs.astype(np.float32)
     if compat.HAS_FREE_NORMALS:
         _add_triangles(mesh, road.triangles)
-        _set(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
+        set_attribute(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
     else:
         order = _add_with_few_custom_normals(mesh, road)
         surfaces, uvs = surfaces.take(order), uvs.reshape(-1, 6).take(order, axis=0)
-    _set(mesh.attributes.new("material_index", "INT", "FACE"), surfaces)
+    slots = set_attribute(attributes.new("material_index", "INT", "FACE"), surfaces)
     mesh.uv_layers.new(name="UVMap", do_init=False)
-    _set(mesh.attributes["UVMap"], uvs)
+    uvs = set_attribute(attributes["UVMap"], uvs)
+    return {"position": positions, "material_index": slots, "UVMap": uvs}
 
 
-def _set(attribute: bpy.types.Attribute, values: NDArray[Any]) -> None:
+def set_attribute(attribute: bpy.types.Attribute, values: NDArray[Any]) -> NDArray[Any]:
     """Fills an attribute, six times faster than through `vertices`, `loops` or `uv_layers`."""
     name, kind = ("vector", np.float32) if values.dtype.kind == "f" else ("value", np.int32)
-    attribute.data.foreach_set(name, values.astype(kind, copy=False).ravel())
+    stored = values.astype(kind, order="C", copy=False).ravel()
+    attribute.data.foreach_set(name, stored)
+    return stored
 
 
 def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
     """Extends a mesh to these triangles, which begin with those that it has."""
     mesh.loops.add(triangles.size - len(mesh.loops))
     mesh.polygons.add(len(triangles) - len(mesh.polygons))
-    _set(mesh.attributes[".corner_vert"], triangles)
+    set_attribute(mesh.attributes[".corner_vert"], triangles)
     mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
     mesh.update(calc_edges=True)
 

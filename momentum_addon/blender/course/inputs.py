@@ -12,7 +12,7 @@ from ...sim.road.markers import Markers
 from ...track.build import Track
 from ..base.curves import world_matrix
 from ..props.reading import read_props
-from ..sync import marker_objects, tracks
+from ..sync import marker_lists, marker_objects, tracks
 from . import scenery
 
 
@@ -50,10 +50,10 @@ def _inputs(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, markers: Markers
 ) -> CourseInputs:
     origin = world_matrix(curve).translation.copy()
-    own = set(marker_objects.markers_of(curve))
+    own = set(marker_lists.markers_of(curve))
     places = [
-        (marker_objects.kind_of(obj), obj in own, world_matrix(obj))
-        for obj in marker_objects.markers_in(scene.objects)
+        (marker_lists.kind_of(obj), obj in own, world_matrix(obj))
+        for obj in marker_lists.markers_in(scene.objects)
     ]
     spacing, tuning = curve.momentum.checkpoint_spacing, scene.momentum.car.tuning()
     props, scenery_key = read_props(scene, origin), scenery.scenery_key(scene, origin)

@@ -19,7 +19,7 @@ from ...sim.base.vec import Vec
 from ..base import units
 from ..base.curves import column
 from ..props import reading
-from ..sync import marker_objects, ownership, tracks
+from ..sync import marker_lists, ownership, tracks
 
 MAX_TRIANGLES = 2_000_000
 
@@ -159,7 +159,7 @@ def triangle_corners(mesh: bpy.types.Mesh) -> Floats:
 
 
 def _is_solid(obj: bpy.types.Object) -> bool:
-    is_placed = marker_objects.kind_of(obj) != "NONE" or reading.kind_of(obj) != "NONE"
+    is_placed = marker_lists.kind_of(obj) != "NONE" or reading.kind_of(obj) != "NONE"
     return ownership.is_solid(obj) and not (tracks.is_track(obj) or is_placed)
 
 

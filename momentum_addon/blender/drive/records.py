@@ -26,10 +26,10 @@ Differences = list[tuple[str, ...]]  # for each lap
 _asked: set[tuple[int, int]] = set()
 _answers: dict[tuple[int, int], Differences | None] = {}
 # What was entered since the file was opened, by the track's `session_uid`. Undo must not take it.
-_driven: dict[int, dict[Version, "Result"]] = {}
+_driven: dict[int, dict[Version, "DrivenLap"]] = {}
 
 
-class Result(NamedTuple):
+class DrivenLap(NamedTuple):
     sectors: list[tuple[float, float]]  # the fields of `MomentumSector`
     ghost: str
 
@@ -138,8 +138,8 @@ def enter(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
             version, motion = Version.of(each), compared.motion
     times = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)  # as stored
     stored = _lap_for(curve, version, len(lap.splits))
-    if improved := _improve(stored, Result(times.T.tolist(), lap.ghost.moved(motion).encode())):
-        result = Result([(sector.split, sector.best) for sector in stored.sectors], stored.ghost)
+    if improved := _improve(stored, DrivenLap(times.T.tolist(), lap.ghost.moved(motion).encode())):
+        result = DrivenLap([(sector.split, sector.best) for sector in stored.sectors], stored.ghost)
         _driven.setdefault(curve.session_uid, {})[version] = result
     return improved
 
@@ -158,7 +158,7 @@ def _lap_for(curve: bpy.types.Object, version: Version, sectors: int) -> bpy.typ
     return lap
 
 
-def _improve(stored: bpy.types.PropertyGroup, result: Result) -> bool:
+def _improve(stored: bpy.types.PropertyGroup, result: DrivenLap) -> bool:
     improved = faster = bool(result.sectors[-1][0] < stored.sectors[-1].split)
     for sector, (split, time) in zip(stored.sectors, result.sectors, strict=True):
         if time < sector.best:

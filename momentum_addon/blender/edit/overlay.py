@@ -19,7 +19,7 @@ from ...track.ribbon.zones import section_rows
 from ..base import units
 from ..base.curve_data import own_controls
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
-from ..sync import marker_objects, stored_settings, tracks
+from ..sync import marker_lists, marker_objects, stored_settings, tracks
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
@@ -155,7 +155,7 @@ def _draw_lines() -> None:
             for figure in track_lines(*subject):
                 lines(*figure)
     for obj in context.selected_objects if context.space_data.overlay.show_overlays else ():
-        if marker_objects.kind_of(obj) == "ANCHOR":
+        if marker_lists.kind_of(obj) == "ANCHOR":
             for figure in reach_lines(obj, context.scene.momentum.car.hook_range):
                 lines(*figure)
 

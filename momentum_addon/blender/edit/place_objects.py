@@ -9,7 +9,7 @@ from ...common.findings import MomentumError
 from ..base import units
 from ..base.curves import world_matrix
 from ..props import adding
-from ..sync import marker_objects, tracks
+from ..sync import marker_lists, marker_objects, tracks
 
 
 def place_marker(
@@ -17,8 +17,8 @@ def place_marker(
 ) -> bpy.types.Object:
     """Adds a marker at a position in the scene's units, or moves the track's one start line."""
     tracks.evaluate(curve)
-    for obj in marker_objects.markers_of(curve) if kind == "START" else ():
-        if marker_objects.kind_of(obj) == "START":
+    for obj in marker_lists.markers_of(curve) if kind == "START" else ():
+        if marker_lists.kind_of(obj) == "START":
             obj.matrix_world.translation = position
             return obj
     return marker_objects.add_marker(kind, units.to_metres(position), curve, collection)

@@ -23,7 +23,7 @@ from ..base import units
 from ..base.curves import world_matrix
 from ..course import courses
 from ..props.reading import is_body
-from ..sync import marker_objects, stored_layers, tracks
+from ..sync import marker_lists, stored_layers, tracks
 from . import as_seen, missing
 from .surfaces import Surfaces
 
@@ -104,9 +104,9 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     instanced = (level for level in levels if level.layer.is_instanced)
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     kinds |= dict.fromkeys(reader.objects, ON_CHUNK)
-    following = set(marker_objects.markers_of(curve))
-    for obj in marker_objects.markers_in(scene.objects):
-        kind = marker_objects.kind_of(obj)
+    following = set(marker_lists.markers_of(curve))
+    for obj in marker_lists.markers_in(scene.objects):
+        kind = marker_lists.kind_of(obj)
         if obj in following or (
             kind == "ANCHOR"
             and can_be_hooked(course, world_matrix(obj).translation - Vector(origin))
@@ -200,7 +200,7 @@ def _props(
                     f"Over {MAX_PROPS:,} objects stand along the track, the limit for an export; "
                     "raise a repeat's Spacing"
                 )
-            is_in_metres = marker_objects.kind_of(owner) != "NONE"  # as markers are modelled
+            is_in_metres = marker_lists.kind_of(owner) != "NONE"  # as markers are modelled
             key = obj.data.as_pointer(), tuple(surfaces.worn_by(obj)), is_in_metres
             if key not in meshes:
                 mesh = surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)

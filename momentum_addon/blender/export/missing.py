@@ -9,7 +9,7 @@ from bpy.app.handlers import persistent
 
 from ...common.findings import MomentumError
 from ..props import reading
-from ..sync import marker_objects, tracks
+from ..sync import marker_lists, tracks
 from .painted import UNSAVED
 
 # A scene's property: its linked objects and collections that held no part of a track when it was
@@ -115,9 +115,7 @@ def _note_trackless(*_: object) -> None:
 
 def _is_of_a_track(block: bpy.types.ID) -> bool:
     objects = block.all_objects if isinstance(block, bpy.types.Collection) else [block]
-    kinds = {
-        kind_of(obj) for obj in objects for kind_of in (marker_objects.kind_of, reading.kind_of)
-    }
+    kinds = {kind_of(obj) for obj in objects for kind_of in (marker_lists.kind_of, reading.kind_of)}
     return any(map(tracks.is_track, objects)) or bool(kinds - {"NONE"})
 
 

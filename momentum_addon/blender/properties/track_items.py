@@ -11,6 +11,7 @@ from bpy.props import (
 )
 
 from ...track.ribbon.settings import MIN_TOLERANCE, Section, TrackSettings
+from ..base.curves import is_curve
 from .fields import OVERRIDABLE, EnumItems, choice, length, link, switch
 from .look import MomentumLook
 
@@ -39,7 +40,7 @@ _DEFAULT = TrackSettings()
 
 
 def _is_other_curve(group: bpy.types.PropertyGroup, obj: bpy.types.Object) -> bool:
-    return obj.type == "CURVE" and obj != group.id_data
+    return is_curve(obj) and obj != group.id_data
 
 
 class RoadFields:

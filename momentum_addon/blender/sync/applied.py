@@ -26,7 +26,7 @@ from ..base.curve_data import (
     write_tilts,
 )
 from ..base.curves import is_editing, scene_matrix
-from . import locations, marker_models, marker_objects, tracks
+from . import locations, marker_lists, marker_models, marker_objects, ownership, tracks
 from .marker_models import flat, recall, remember, square
 
 SAMPLES = 32  # control points by which a curve is known
@@ -85,7 +85,7 @@ def _total(columns: list[Floats]) -> float:
 
 def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
     """Keeps locations on their points, which a mirror can move onto each other's old places."""
-    markers = [obj for obj in marker_objects.markers_of(curve) if obj.is_editable]
+    markers = [obj for obj in marker_lists.markers_of(curve) if obj.is_editable]
     marker_objects.rebase(markers, before, after)
     applied = after.inverted_safe() @ before
     for location in locations.own_locations(curve) + [obj.momentum.thing.mark for obj in markers]:
@@ -100,10 +100,14 @@ def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.id_type_updated("OBJECT") and depsgraph.mode == "VIEWPORT":
-        updates = [(each.id.original, each.is_updated_geometry) for each in depsgraph.updates]
+        updates = ((each.id.original, each) for each in depsgraph.updates)
         found = {
-            obj: is_reshaped for obj, is_reshaped in updates if isinstance(obj, bpy.types.Object)
+            obj: update.is_updated_geometry
+            for obj, update in updates
+            if isinstance(obj, bpy.types.Object) and not ownership.is_generated(obj)
         }
+        if not found:
+            return
         marker_models.watch(list(found), list(filter(found.get, found)))
         for curve in filter(tracks.is_track, found):
             _watch_track(curve)

@@ -5,18 +5,19 @@ import numpy as np
 
 from ...common.arrays import cross
 from ...track.layers.layer import Instances
+from ..base.meshes import Attributes, set_attribute
 from .ownership import MODIFIER
 
 NODE_COUNT = 8
 
 
-def write_points(mesh: bpy.types.Mesh, instances: Instances) -> None:
+def write_points(mesh: bpy.types.Mesh, instances: Instances) -> Attributes:
     position, forward, up = instances
     mesh.clear_geometry()
     if not len(position):
-        return
+        return {}
     mesh.vertices.add(len(position))
-    mesh.attributes["position"].data.foreach_set("vector", position.astype(np.float32).ravel())
+    written = {"position": set_attribute(mesh.attributes["position"], position)}
     right = cross(forward, up)
     yaw = np.arctan2(right[:, 1], right[:, 0])
     across = np.column_stack([-np.sin(yaw), np.cos(yaw), 0 * yaw])
@@ -28,8 +29,9 @@ def write_points(mesh: bpy.types.Mesh, instances: Instances) -> None:
         ]
     )
     rotation = mesh.attributes.new("rotation", "FLOAT_VECTOR", "POINT")
-    rotation.data.foreach_set("vector", euler.astype(np.float32).ravel())
+    written["rotation"] = set_attribute(rotation, euler)
     mesh.update()
+    return written
 
 
 def modifier_of(obj: bpy.types.Object) -> bpy.types.Modifier | None:

@@ -33,7 +33,7 @@ EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that wer
 def _schedule(*keys: int) -> None:
     _changed.update(keys)
     for memory in track_memory.by_track.values() if EVERY_TRACK in keys else ():
-        memory.is_surveyed = False
+        memory.is_surveyed, memory.inspected = False, None
     _stop_timers()
     bpy.app.timers.register(catch_up, first_interval=0.0)
     bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
@@ -62,14 +62,21 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
     is_unlisted = depsgraph.id_type_updated("NODETREE") or not depsgraph.updates
     keys = list(track_memory.by_track) if is_unlisted else []
+    heard = {depsgraph.scene.session_uid} if is_unlisted else set()
     for update in depsgraph.updates:
         block = update.id.original
+        if not isinstance(block, bpy.types.Curve | bpy.types.Curves):
+            heard.add(block.session_uid)
         if isinstance(block, bpy.types.Collection) or (
             isinstance(block, bpy.types.Scene) and update.is_updated_geometry
         ):
             keys.append(EVERY_TRACK)
         elif isinstance(block, bpy.types.Object):
             keys += _tracks_touched_by(block, update.is_updated_transform)
+    for key, memory in track_memory.by_track.items():
+        if heard - memory.written - memory.watched - {key}:
+            memory.inspected = None
+        memory.written.clear()
     if keys:
         _schedule(*keys)
 

@@ -29,10 +29,8 @@ from ..look.marker_meshes import GATE_WIDTH, beacon, marker_mesh
 from ..properties.track_items import MARKER_KINDS
 from . import locations, marker_models, ownership, track_memory
 from .locations import CurveEdit
-from .marker_lists import kind_of, markers_in, markers_of, track_of
+from .marker_lists import kind_of, markers_in, markers_of
 from .marker_models import Flat, flat, is_at, slack, square
-
-__all__ = ["kind_of", "markers_in", "markers_of", "track_of"]
 
 GATES = ("START", "CHECKPOINT")
 ASTRAY = 0.5  # m from where it would act, beyond which a marker that cannot be moved is refused

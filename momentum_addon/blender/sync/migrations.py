@@ -104,12 +104,13 @@ def _stamp_current(
     footprint = wanted.footprint(level, number)
     vertices = fresh.vertices if isinstance(fresh, RoadMesh) else fresh.position
     shift = displacement(saved, vertices)
-    if is_as_built(saved._replace(vertices=saved.vertices - shift), fresh):
-        stamps.stamp(
-            mesh, footprint, units.to_scene(saved.vertices - shift) if shift.any() else None
-        )
-    else:
-        stamps.stamp(mesh, footprint, units.to_scene(vertices))
+    is_pristine = is_as_built(saved._replace(vertices=saved.vertices - shift), fresh)
+    built = stamps.read(mesh)
+    if shift.any() or not is_pristine:
+        places = saved.vertices - shift if is_pristine else vertices
+        built["position"] = units.to_scene(places).astype(np.float32).ravel()
+    stamps.stamp(mesh, built, footprint)
+    if not is_pristine:
         stamps.mark_changed(mesh)
     if shift.any():
         stamps.set_offset(mesh, Matrix.Translation(Vector(units.to_scene(-shift))))
@@ -118,7 +119,7 @@ def _stamp_current(
 
 def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:
     """All that it can be compared with is the count of triangles that it was built with."""
-    stamps.stamp(mesh, None)
+    stamps.stamp(mesh, stamps.read(mesh), None)
     if len(saved.corners) != 3 * saved.figures[1]:
         stamps.mark_changed(mesh)
 

@@ -6,6 +6,7 @@ known by `session_uid`, and results by their keys.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -19,6 +20,13 @@ from ...track.layers.layer import Keyed, Layer
 # For an edit that renumbered points, the way back: undo then restores locations exactly, even
 # those whose points were deleted. Keyed by the two curves and the location.
 History = dict[tuple[int, int, int, float], Relocation]
+
+
+class Inspected(NamedTuple):
+    """Of generated objects. It alone refers to Blender's data, and goes as soon as any changes."""
+
+    users: dict[bpy.types.Object, set[bpy.types.ID]]
+    appearances: dict[bpy.types.Object, Any]
 
 
 @dataclass
@@ -43,6 +51,8 @@ class TrackMemory:
     placed: set[int] = field(default_factory=set)  # moved by a rebuild, and not yet heard of
     moved: set[int] = field(default_factory=set)  # moved by anything else
     is_surveyed: bool = False  # until it is, any may have been moved or deleted
+    written: set[int] = field(default_factory=set)  # with their meshes, and not yet heard of
+    inspected: Inspected | None = None
 
 
 by_track: dict[int, TrackMemory] = {}

@@ -14,6 +14,11 @@ from ..ribbon.rows import Rows
 UNMOVED = 0.005  # m
 STRIDE = 4  # rows between samples
 ARM = 8.0  # m at which a change of roll or of a blend is measured
+_COLUMNS = Rows(np.arange(float(Rows.zeros(1).table.shape[1]))[None])  # each holds its own number
+POSITION = _COLUMNS.position[0].astype(int)
+_SIZES = {"reach": 1.0, "walls": 1.0, "opening": 1.0, "up": ARM, "blend": ARM}
+SECTION = np.hstack([_COLUMNS.channel(name)[0] for name in _SIZES]).astype(int)
+SCALES = np.hstack([_COLUMNS.channel(name)[0] * 0 + scale for name, scale in _SIZES.items()])
 
 
 class Footprint(NamedTuple):
@@ -27,8 +32,8 @@ class Footprint(NamedTuple):
 def footprint_of(chunk: Chunk) -> Footprint:
     rows = chunk.block.rows
     last = len(rows) - 1
-    samples = rows.taken(np.array([*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last]))
-    return Footprint(_label_of(chunk), samples.position, _sections_of(samples))
+    samples = rows.table[[*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last]]
+    return Footprint(_label_of(chunk), samples[:, POSITION], _sections_of(samples))
 
 
 def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
@@ -38,7 +43,7 @@ def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
     if footprint.label != _label_of(chunk) or not agree(points[: len(cuts)], rows.position[cuts]):
         return False
     found = rows.project(points)[1]
-    return agree(points, found.position) and agree(footprint.sections, _sections_of(found))
+    return agree(points, found.position) and agree(footprint.sections, _sections_of(found.table))
 
 
 def agree(old: Floats, new: Floats) -> bool:
@@ -56,12 +61,5 @@ def _label_of(chunk: Chunk) -> str:
     return repr([(part.profile.first.key, part.profile.second.key) for part in parts])
 
 
-def _sections_of(rows: Rows) -> Floats:
-    sizes = (
-        rows.up * ARM,
-        rows.reach,
-        rows.walls,
-        rows.opening,
-        rows.channel("blend")[:, None] * ARM,
-    )
-    return np.concatenate(sizes, axis=1)
+def _sections_of(table: Floats) -> Floats:
+    return table.take(SECTION, axis=1) * SCALES

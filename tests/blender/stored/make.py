@@ -14,7 +14,7 @@ import numpy as np
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
-from support import scene, stored  # noqa: E402
+from support import artist, scene, stored  # noqa: E402
 from support.bots import driven, keys_of  # noqa: E402
 from support.scene import addon  # noqa: E402
 
@@ -49,6 +49,14 @@ def vary(group):
 def store_a_lap(curve):
     _, (lap,) = driven(curve)
     addon("blender.drive.records").enter(curve, lap, keys_of(curve))
+
+
+def work_on(curve):
+    """One painted chunk, and one with a material of its own, which an edit has made a hold."""
+    scene.chunks(curve)[1].data.materials[0] = bpy.data.materials.new("Mine")
+    curve.momentum.width += 1
+    bpy.ops.momentum.rebuild()
+    artist.paint(scene.chunks(curve)[-1])
 
 
 def plain():
@@ -92,6 +100,7 @@ def plain():
     settings.repeats[0].object, settings.repeats[0].collection = cube, posts
     current.momentum.scenery, current.momentum.car.body = posts, cube
     bpy.ops.momentum.rebuild()
+    work_on(curve)
 
 
 def staged():

@@ -15,6 +15,7 @@ import bpy
 from ...properties.fields import store
 from .. import instancing, material_sets, stored_settings
 from ..marker_lists import curves_with
+from ..track_memory import Inspected
 from . import stamps
 
 WAITING = "momentum_waiting"  # on one hidden until it can be set aside: how it was hidden before
@@ -54,12 +55,14 @@ def _settings_reader() -> "attrgetter[tuple[Any, ...]]":
 
 
 class Inspector:
-    """It remembers its answers, so it serves for one rebuild. The curve may have been deleted."""
+    """It remembers its answers, so it serves for one rebuild. The curve may have been deleted.
 
-    def __init__(self, curve: bpy.types.Object | None) -> None:
+    Users and appearances take a search of the whole file. So they may be handed on to the next
+    rebuild, if nothing but the curve has changed by then."""
+
+    def __init__(self, curve: bpy.types.Object | None, known: Inspected | None = None) -> None:
         self._curve = curve
-        self._users: dict[bpy.types.Object, set[bpy.types.ID]] = {}
-        self._appearances: dict[bpy.types.Object, Appearance] = {}
+        self._users, self._appearances = known or Inspected({}, {})
         self._changed: dict[bpy.types.Object, bool] = {}
 
     def prepare(self, objects: Iterable[bpy.types.Object]) -> None:
@@ -93,7 +96,8 @@ class Inspector:
     def appearance(self, obj: bpy.types.Object, label: str) -> Appearance:
         if obj not in self._appearances:
             self._appearances[obj] = self._read(obj, label)
-        return self._appearances[obj]
+        found: Appearance = self._appearances[obj]
+        return found
 
     def _read(self, obj: bpy.types.Object, label: str) -> Appearance:
         self.prepare([obj])

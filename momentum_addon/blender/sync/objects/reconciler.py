@@ -20,7 +20,7 @@ from ....track.layers.layer import Instances
 from ....track.layers.mesher.mesh import RoadMesh, join
 from ....track.layers.mesher.meshing import Detail
 from ...base import units
-from ...base.meshes import write_mesh
+from ...base.meshes import Attributes, write_mesh
 from .. import instancing, material_sets, ownership, stored_layers
 from . import allotting, inspection, matching, placement, set_aside, stamps
 from .allotting import Allotment
@@ -33,6 +33,8 @@ class Reconciler:
         self._matched, self._ends, self._may_create = matched, ends, may_create
         self._level, self._wanted, self._objects = matched.level, matched.wanted, matched.objects
         self.touched: list[bpy.types.Object] = []  # those that may now be out of place
+        self.written: set[int] = set()  # the `session_uid` of each rewritten object and mesh
+        self.has_regrouped = False  # whether any object has come or gone
         self.is_stuck = False  # whether some road cannot be shown until objects can be made
 
     def update(self, old_origin: Vector, origin: Vector) -> None:
@@ -85,6 +87,8 @@ class Reconciler:
     def _replace(self, allotment: Allotment) -> None:
         """Gives each free stretch an object of its own, and does away with those left over."""
         matched, level = self._matched, self._level
+        if allotment.homeless:  # what is given to a new object must not be from an earlier rebuild
+            matched.inspector = inspection.Inspector(level.curve)
         looks = {n: allotting.look_for(matched, allotment.models[n]) for n in allotment.homeless}
         surplus = {
             index: self._objects[index] for index in matched.stale if index not in allotment.own
@@ -106,10 +110,10 @@ class Reconciler:
                 matching.hold(level, link, rows.position[[0, -1]])
         if surplus:
             curve = level.curve
-            aside = curve.momentum.identity, ownership.name_for(curve, set_aside.LABEL)
-            set_aside.put_aside(sole_wearers, *aside)
+            name = ownership.name_for(curve, set_aside.LABEL)
+            set_aside.put_aside(sole_wearers, curve.momentum.identity, name)
             others = [obj for obj in surplus.values() if obj not in sole_wearers]
-            set_aside.discard(others, matched.inspector, *aside)
+            set_aside.discard_from(curve, others)
 
     def _sole_wearers(self, allotment: Allotment) -> list[bpy.types.Object]:
         """Spare objects that alone wear a material of the user's, which would not be saved."""
@@ -148,30 +152,33 @@ class Reconciler:
             set_aside.stop_waiting(obj)
             if obj.data.users > 1 or not obj.data.is_editable:  # the other's stays as it is
                 obj.data = obj.data.copy()
+            self.written.update((obj.session_uid, obj.data.session_uid))
             if stamps.OFFSET in obj.data:
                 self.touched.append(obj)
-            self._fill(obj.data, [next(built) for _ in range((own != NONE) + len(extras))])
+            written = self._fill(
+                obj.data, [next(built) for _ in range((own != NONE) + len(extras))]
+            )
             footprint = None if own == NONE else wanted.footprint(level, own)
             if footprint and extras:  # it cannot stand for its own stretch alone
                 footprint = footprint._replace(label=PACKED)
             is_new = stamps.STAMP not in obj.data
-            stamps.stamp(obj.data, footprint)
+            stamps.stamp(obj.data, written, footprint)
             if is_new:
                 stamps.stamp_normals(obj.data)
             keys = [stamps.NO_KEY if n == NONE else wanted.keys[n] for n in (own, *extras)]
             self._assign(index, own, PACKED.join(keys))
 
-    def _fill(self, mesh: bpy.types.Mesh, parts: list[Any]) -> None:
+    def _fill(self, mesh: bpy.types.Mesh, parts: list[Any]) -> Attributes:
         """Replaces a mesh's geometry with these parts, which are in metres."""
         if self._level.layer.is_instanced:
             instances = Instances.joined(parts)
-            instancing.write_points(
-                mesh, instances._replace(position=units.to_scene(instances.position))
-            )
-        else:
-            road: RoadMesh = join(parts)
-            write_mesh(mesh, replace(road, vertices=units.to_scene(road.vertices)))
-            mesh[stamps.FIGURES] = (float(road.rings), float(len(road.triangles)), road.error)
+            placed = instances._replace(position=units.to_scene(instances.position))
+            return instancing.write_points(mesh, placed)
+        road: RoadMesh = join(parts)
+        mesh[stamps.FIGURES] = (float(road.rings), float(len(road.triangles)), road.error)
+        if units.scene_unit() != 1:
+            road = replace(road, vertices=units.to_scene(road.vertices))
+        return write_mesh(mesh, road)
 
     def _assign(self, index: int, number: int, key: str) -> None:
         matched, level, mesh = self._matched, self._level, self._objects[index].data
@@ -187,10 +194,12 @@ class Reconciler:
         self._matched.keys.append(stamps.NO_KEY)
         self._matched.numbers.append(NONE)
         self.touched.append(obj)
+        self.has_regrouped = True
         return len(self._objects) - 1
 
     def _remove_link(self, index: int) -> None:
         self._level.links.remove(index)
+        self.has_regrouped = True
         del self._objects[index], self._matched.keys[index], self._matched.numbers[index]
 
     def _sort(self) -> None:

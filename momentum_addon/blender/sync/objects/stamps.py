@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ....common.arrays import Floats
 from ....track.layers.footprints import Footprint
-from ...base import compat
+from ...base.curve_data import column
+from ...base.meshes import Attributes
 
 KEY = "momentum_digest"
 FIGURES = "momentum_figures"  # its rings, triangles and error
@@ -23,14 +24,15 @@ OFFSET = "momentum_offset"  # the matrix to track space, after Set Origin or App
 NO_FIGURES = (0.0, 0.0, 0.0)
 NO_KEY = ""  # of a mesh that holds nothing
 
-# The attributes that are summed, each with its field, its type and its size. A change to the
+# The attributes that are compared, each with its field, its type and its size. A change to the
 # faces changes the order of the UVs.
-SUMMED = {
+COMPARED = {
+    "position": ("vector", np.float32, 3),
     "material_index": ("value", np.int32, 1),
     "UVMap": ("vector", np.float32, 2),
     "rotation": ("vector", np.float32, 3),
 }
-WRITTEN = {*SUMMED, "position", "sharp_edge", "custom_normal"}
+WRITTEN = {*COMPARED, "sharp_edge", "custom_normal"}
 WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
 NOT_WORK = (".select_", ".uv_select_", ".vs.", ".es.", ".hide_", ".sculpt_")  # starts of names
 SAME_NORMALS = 0.05  # about one corner turned by 3°
@@ -40,28 +42,21 @@ def key_of(obj: bpy.types.Object) -> str:
     return obj.data.get(KEY, NO_KEY) if obj.data else NO_KEY
 
 
-def stamp(
-    mesh: bpy.types.Mesh, footprint: Footprint | None, vertices: Floats | None = None
-) -> None:
-    """Records a mesh as it is, except for its `vertices` as built, if they are given."""
-    values = {
-        "vertices": _positions(mesh) if vertices is None else _packed(vertices),
-        "sum": _checksum(mesh),
-    }
+def stamp(mesh: bpy.types.Mesh, built: Attributes, footprint: Footprint | None) -> None:
+    """Records what a mesh was built with."""
+    values: dict[str, object] = {"sum": _checksum(mesh, built)}
+    values["vertices"] = built.get("position", [])
     if footprint:
         values["label"] = footprint.label
-        values["points"] = _packed(footprint.points)
-        values["sections"] = _packed(footprint.sections)
+        values["points"], values["sections"] = map(_packed, footprint[1:])
     mesh[STAMP] = values
     if OFFSET in mesh:
         del mesh[OFFSET]
-    if compat.HAS_FREE_NORMALS:
-        stamp_normals(mesh)
 
 
 def stamp_normals(mesh: bpy.types.Mesh) -> None:
-    """Before Blender 4.5, reading normals takes as long as writing a mesh. So for one that was
-    rewritten, this is left until the user pauses or saves."""
+    """Reading normals can take as long as writing a mesh. So for one that was rewritten, this is
+    left until the user pauses or saves."""
     if STAMP in mesh and "normals" not in mesh[STAMP] and mesh.is_editable:
         mesh[STAMP]["normals"] = _weighed_normals(mesh)
 
@@ -111,50 +106,51 @@ def shift(mesh: bpy.types.Mesh, in_metres: Floats, in_scene: Floats) -> None:
 
 def placed_vertices(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
     affine = np.array(matrix, dtype=np.float64)
-    return _positions(mesh).reshape(-1, 3) @ affine[:3, :3].T + affine[:3, 3]
+    return column(mesh.vertices, "co", 3) @ affine[:3, :3].T + affine[:3, 3]
 
 
 def is_changed(mesh: bpy.types.Mesh) -> bool:
     """Whether the user has worked on a mesh. Selecting, and moving its origin, are not work."""
     stored = mesh.get(STAMP)
-    if not stored or mesh.shape_keys or has_more_attributes(mesh):
+    if not stored or mesh.shape_keys or _has_more_attributes(mesh):
         return True
-    if stored["sum"] != _checksum(mesh):
+    found = read(mesh)
+    if stored["sum"] != _checksum(mesh, found):
         return True
     if OFFSET in mesh:
         built, offset = built_vertices(mesh), offset_of(mesh)
         slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
         if np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack:
             return True
-    elif bytes(stored["vertices"]) != bytes(_positions(mesh).data):
+    elif found and memoryview(stored["vertices"]).tobytes() != found["position"].tobytes():
         return True
     return "normals" in stored and abs(stored["normals"] - _weighed_normals(mesh)) > SAME_NORMALS
 
 
-def has_more_attributes(mesh: bpy.types.Mesh) -> bool:
+def _has_more_attributes(mesh: bpy.types.Mesh) -> bool:
     """Edit Mode leaves some behind that are all False."""
     attributes = mesh.attributes
-    more = (attributes[n] for n in set(attributes.keys()) - WRITTEN if not n.startswith(NOT_WORK))
+    more = [attributes[n] for n in set(attributes.keys()) - WRITTEN if not n.startswith(NOT_WORK)]
     return any(each.data_type != "BOOLEAN" or any(x.value for x in each.data) for each in more)
 
 
-def _checksum(mesh: bpy.types.Mesh) -> float:
-    """A float, because a property's whole numbers have a sign."""
-    total, attributes = len(mesh.vertices) + (len(mesh.edges) << 12), mesh.attributes
-    for name, (field, kind, size) in SUMMED.items():
-        if attribute := attributes.get(name):
-            values = np.empty(len(attribute.data) * size, dtype=kind)
-            attribute.data.foreach_get(field, values)
-            if name != "material_index" or values.any():  # Blender drops one that is all zeros
-                total = crc32(values.data, total)
+def read(mesh: bpy.types.Mesh) -> Attributes:
+    found, attributes = {}, mesh.attributes
+    for name, (field, kind, size) in COMPARED.items():
+        if (attribute := attributes.get(name)) and (data := attribute.data):
+            found[name] = np.empty(len(data) * size, dtype=kind)
+            data.foreach_get(field, found[name])
+    return found
+
+
+def _checksum(mesh: bpy.types.Mesh, attributes: Attributes) -> float:
+    """Of all but the positions. It is a float, because a property's whole numbers have a sign."""
+    total = len(mesh.vertices) + (len(mesh.edges) << 12)
+    for name, values in attributes.items():
+        # Blender drops the slots' numbers if they are all zero.
+        if name != "position" and (name != "material_index" or np.count_nonzero(values)):
+            total = crc32(values.data, total)
     return float(total)
-
-
-def _positions(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
-    values = np.empty(3 * len(mesh.vertices), dtype=np.float32)
-    if len(values):
-        mesh.attributes["position"].data.foreach_get("vector", values)
-    return values
 
 
 def _weighed_normals(mesh: bpy.types.Mesh) -> float:

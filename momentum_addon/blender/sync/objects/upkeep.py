@@ -28,9 +28,12 @@ class Upkeep:
         self, curve: bpy.types.Object, may_create: bool, shared: set[bpy.types.Object]
     ) -> None:
         self._curve, self._may_create = curve, may_create
-        self._memory, self._inspector = track_memory.of(curve), Inspector(curve)
         self._old_origin = Vector(curve.momentum.stats.origin)
-        self._origin = scene_matrix(curve).translation
+        self._origin = scene_matrix(curve).translation  # by which every change has been heard
+        self._memory = memory = track_memory.of(curve)
+        if not (memory.inspected and memory.is_surveyed):
+            memory.inspected = track_memory.Inspected({}, {})
+        self._inspector = Inspector(curve, memory.inspected)
         self._levels = [
             level
             for level in stored_layers.read_layers(curve)
@@ -123,6 +126,9 @@ class Upkeep:
                 reconciler = Reconciler(matching, self._ends, self._may_create)
                 reconciler.update(self._old_origin, self._origin)
                 self._suspects += reconciler.touched
+                memory.written |= reconciler.written
+                if reconciler.has_regrouped:
+                    memory.inspected = None
                 memory.is_stuck |= reconciler.is_stuck
                 memory.has_waiting |= bool(matching.stale) and not self._may_create
                 if level.is_road:
