@@ -5,6 +5,7 @@ from collections import Counter
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from support import drawn, scene, stored
 from support.drawn import MINE
@@ -186,6 +187,33 @@ def assert_one_road(settled):
         refusals = " ".join(filter(None, map(refusal_of, tracks())))
         if not any(obj.name in refusals and work_on(obj) for obj in drawn.road_objects()):
             raise
+
+
+def is_meddled_with(marker):
+    return is_sculpted(marker) or marker.animation_data or marker.parent or marker.children
+
+
+def assert_markers_act_where_drawn():
+    """Of pads and anchors, on each track that can be driven."""
+    lists = addon("blender.sync.marker_lists")
+    for curve in tracks():
+        markers = lists.markers_of(curve)
+        if not markers or curve.momentum.error or refusal_of(curve):
+            continue
+        inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+        pads = [pad.pose.position for pad in inputs.markers.pads]
+        for obj in markers:
+            kind, place = obj.momentum.thing.kind, obj.matrix_world.translation
+            if kind == "PAD" and obj.momentum.thing.mark.spline >= 0 and obj.visible_get():
+                corners = drawn.triangles_of(obj).reshape(-1, 3)
+                local = (corners - place) @ np.array(obj.matrix_world.to_quaternion().to_matrix())
+                middle = (local.min(axis=0) + local.max(axis=0)) / 2 * (1, 1, 0)
+                place = place + obj.matrix_world.to_quaternion() @ Vector(middle)
+            elif kind != "ANCHOR" or not obj.visible_get():
+                continue
+            acting = np.reshape(pads if kind == "PAD" else inputs.markers.anchors, (-1, 3))
+            off = np.linalg.norm(acting + inputs.origin - place, axis=1).min(initial=np.inf)
+            assert off < 0.6, f"{obj.name} is drawn {off:.1f} m from where it acts"
 
 
 def _is_between_steps():

@@ -66,6 +66,8 @@ def join(chance):
         if not all(map(audit.is_generated, meshes)):
             target[drawn.DECORATED] = True
         _keeping_sculpts(ops.object.join)
+        if "momentum_figures" not in target.data:
+            audit.note_sculpted(target)
 
 
 def apply(chance):

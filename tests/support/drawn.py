@@ -25,23 +25,26 @@ def road_objects():
     return sorted((obj for obj in found if "momentum_figures" in obj.data), key=lambda o: o.name)
 
 
-def triangles_of(obj):
+def triangles_of(obj, deck_only=False):
     """With modifiers, in the world and in metres."""
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh, matrix = shown.to_mesh(), np.array(shown.matrix_world, dtype=np.float64)
     vertices = scene.array(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
     corners = vertices[scene.array(mesh.loop_triangles, "vertices", 3, np.int32)]
+    chosen = scene.array(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0] == 0
+    chosen |= not deck_only
     shown.to_mesh_clear()
-    if DECORATED in obj:
-        corners = corners[: int(obj.data["momentum_figures"][1])]
+    if DECORATED in obj and "momentum_figures" in obj.data:
+        chosen[int(obj.data["momentum_figures"][1]) :] = False
+    corners = corners[chosen]
     return corners * bpy.context.scene.unit_settings.scale_length
 
 
-def driven_triangles(curve):
+def driven_triangles(curve, deck_only=False):
     """Built from nothing, with chunks that owe nothing to the objects in the scene."""
     mesh = scene.fresh_mesh(scene.fresh_track(curve, holds=()), 0)
     origin = addon("blender.base.curves").world_matrix(curve).translation
-    return mesh.vertices[mesh.triangles] + np.array(origin)
+    return mesh.vertices[mesh.triangles[(mesh.surfaces == 0) | (not deck_only)]] + np.array(origin)
 
 
 def area(triangles):
@@ -60,11 +63,11 @@ def farthest(triangles, surface):
 
 def assert_one_road(slack=0.0):
     """Nothing is drawn off the course, none of it is missing, and none is drawn twice. `slack` is
-    how far the user has sculpted."""
+    how far the user may have sculpted the deck; what they have made of the rest is up to them."""
     curves = addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
     nothing = [np.empty((0, 3, 3))]
-    drawn = np.vstack([*nothing, *map(triangles_of, road_objects())])
-    driven = np.vstack([*nothing, *map(driven_triangles, curves)])
+    drawn = np.vstack([*nothing, *(triangles_of(obj, bool(slack)) for obj in road_objects())])
+    driven = np.vstack([*nothing, *(driven_triangles(curve, bool(slack)) for curve in curves)])
     if not (len(drawn) and len(driven)):
         assert len(drawn) == len(driven)
         return

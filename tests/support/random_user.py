@@ -115,6 +115,7 @@ class User:
             settled = addon("blender.sync.live").can_create()
             audit.assert_roads_are_fresh(settled)
             audit.assert_one_road(settled)
+            audit.assert_markers_act_where_drawn()
             if settled:
                 audit.assert_no_orphans()
         self.tally.assert_fair()
@@ -414,10 +415,14 @@ class User:
 
     def reopen(self):
         before = audit.belongings()
-        ops.wm.save_as_mainfile(filepath=self.file)
+        self._save()
         self._open()
         yield
         audit.assert_kept(before)
+
+    def _save(self):
+        audit.excuse(obj for obj in bpy.data.objects if not obj.users)  # which are not saved
+        ops.wm.save_as_mainfile(filepath=self.file)
 
     def _open(self):
         ops.wm.open_mainfile(filepath=self.file, load_ui=False)
@@ -439,7 +444,7 @@ class User:
         mode = self.pick(["DRIVE", "DRIVE", "DRIVE", "RACE", "WATCH", "WALK"])
         ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
         if ending == "open":
-            ops.wm.save_as_mainfile(filepath=self.file)
+            self._save()
         if not (addon("blender.sync.live").can_create() or cannot_be_built(curve)):
             addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
         before, census = audit.belongings(), scene.census()

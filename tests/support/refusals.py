@@ -8,7 +8,7 @@ from typing import NamedTuple
 import bpy
 
 from support import drawn, scene
-from support.audit import tracks, work_on
+from support.audit import is_meddled_with, tracks, work_on
 from support.scene import addon
 
 
@@ -112,6 +112,9 @@ def _was_due(name, message):
     if any((why := cannot_be_built(curve)) and why in message for curve in tracks()):
         return True
     if any(obj.name in message and work_on(obj) for obj in drawn.road_objects()):
+        return True
+    markers = addon("blender.sync.marker_lists").markers_in(bpy.context.scene.objects)
+    if any(f"{obj.name} " in message and is_meddled_with(obj) for obj in markers):
         return True
     curve = addon("blender.sync.tracks").active_track(bpy.context)
     for words, is_due in REFUSALS.get(name, ()):

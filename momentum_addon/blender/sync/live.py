@@ -44,10 +44,16 @@ def _stop_timers() -> None:
         bpy.app.timers.unregister(timer)
 
 
-@persistent  # type: ignore[untyped-decorator]
-def finish_stamps(*_: object) -> None:
+def finish_stamps() -> None:
     for mesh in bpy.data.meshes if not bpy.app.is_job_running("RENDER") else ():
         stamps.stamp_normals(mesh)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_save(*_: object) -> None:
+    for mesh in bpy.data.meshes:
+        stamps.note_other_normals(mesh)
+    finish_stamps()
 
 
 def _notice_unit() -> None:
@@ -276,7 +282,7 @@ _HANDLERS = (
     (bpy.app.handlers.undo_post, _on_undo),
     (bpy.app.handlers.redo_post, _on_undo),
     (bpy.app.handlers.load_post, _on_load),
-    (bpy.app.handlers.save_pre, finish_stamps),
+    (bpy.app.handlers.save_pre, _on_save),
 )
 
 

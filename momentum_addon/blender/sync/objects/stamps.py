@@ -1,7 +1,7 @@
 """What a generated mesh records of how it was built, and whether it is still like that.
 
 It is all on the mesh itself, because undo may restore a track and leave its meshes as they are, or
-the reverse. Nothing in it depends on the version of Blender.
+the reverse.
 """
 
 from functools import cache
@@ -35,6 +35,7 @@ COMPARED = {
 WRITTEN = {*COMPARED, "sharp_edge", "custom_normal"}
 WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
 NOT_WORK = (".select_", ".uv_select_", ".vs.", ".es.", ".hide_", ".sculpt_")  # starts of names
+NORMALS = "normals in {}.{}".format(*bpy.app.version)  # each version works them out a little anew
 SAME_NORMALS = 0.05  # about one corner turned by 3°
 
 
@@ -57,8 +58,8 @@ def stamp(mesh: bpy.types.Mesh, built: Attributes, footprint: Footprint | None) 
 def stamp_normals(mesh: bpy.types.Mesh) -> None:
     """Reading normals can take as long as writing a mesh. So for one that was rewritten, this is
     left until the user pauses or saves."""
-    if STAMP in mesh and "normals" not in mesh[STAMP] and mesh.is_editable:
-        mesh[STAMP]["normals"] = _weighed_normals(mesh)
+    if STAMP in mesh and NORMALS not in mesh[STAMP] and mesh.is_editable and not mesh.is_editmode:
+        mesh[STAMP][NORMALS] = _weighed_normals(mesh)
 
 
 def mark_changed(mesh: bpy.types.Mesh) -> None:
@@ -124,7 +125,18 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
             return True
     elif found and memoryview(stored["vertices"]).tobytes() != found["position"].tobytes():
         return True
-    return "normals" in stored and abs(stored["normals"] - _weighed_normals(mesh)) > SAME_NORMALS
+    return _has_other_normals(mesh)
+
+
+def _has_other_normals(mesh: bpy.types.Mesh) -> bool:
+    stored = mesh[STAMP].get(NORMALS)
+    return stored is not None and abs(stored - _weighed_normals(mesh)) > SAME_NORMALS
+
+
+def note_other_normals(mesh: bpy.types.Mesh) -> None:
+    """For a file that is being saved, and may be opened in another Blender."""
+    if STAMP in mesh and mesh.is_editable and not mesh.is_editmode and _has_other_normals(mesh):
+        mark_changed(mesh)
 
 
 def _has_more_attributes(mesh: bpy.types.Mesh) -> bool:

@@ -1,11 +1,13 @@
 """Finds the changed objects that no longer show the road that cars drive on."""
 
+from collections.abc import Iterator
+
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
-from ....common.arrays import Floats
+from ....common.arrays import Floats, cross, norm, unit
 from ....common.findings import MomentumError
 from ....track.build import Track
 from ....track.layers.mesher.mesh import RoadMesh
@@ -21,13 +23,16 @@ from .matching import Matching, wanted_of
 
 MAX_STRAY = 1.0  # m; about as high as a car hovers
 FACING = 0.3  # the least cosine between the deck and a face that stands for it
+NAMED = 3  # objects in one message
+SLIVER = 0.02  # m², twice the area of a triangle too small to look any certain way
 SAME_PLACE = 0.01  # m
 
 
 def require_as_driven(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
     """Refuses a road whose deck the user has taken far from where cars would drive."""
     if found := strays(curve, track, edit):
-        names = found[0].name + (f" and {len(found) - 1} more" if len(found) > 1 else "")
+        names = ", ".join(obj.name for obj in found[:NAMED])
+        names += f" and {len(found) - NAMED} more" * (len(found) > NAMED)
         raise MomentumError(
             f"The deck of {names} was moved, reshaped or cut away, and is now over {MAX_STRAY:g} m "
             "from where cars drive. Undo that, or choose Renew Road from the track's menu"
@@ -64,13 +69,14 @@ def _covers(tree: BVHTree, mesh: RoadMesh) -> bool:
     )
 
 
-def _deck(mesh: RoadMesh) -> list[tuple[Floats, Floats]]:
-    """The middle of each edge of the deck, and the normal there. A cage is all deck."""
+def _deck(mesh: RoadMesh) -> Iterator[tuple[Floats, Floats]]:
+    """The middle of each edge of the deck, and which way its face looks. A cage is all deck."""
     is_deck = mesh.surfaces == Surface.DECK
-    chosen = is_deck if is_deck.any() else ~is_deck
-    corners, normals = mesh.vertices[mesh.triangles[chosen]], mesh.normals.reshape(-1, 3, 3)[chosen]
-    middles = (corners + np.roll(corners, 1, axis=1)) / 2
-    return list(zip(middles.reshape(-1, 3).tolist(), normals.reshape(-1, 3).tolist(), strict=True))
+    corners = mesh.vertices[mesh.triangles[is_deck if is_deck.any() else ~is_deck]]
+    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    is_whole = norm(normals) > SLIVER
+    middles = (corners + np.roll(corners, 1, axis=1))[is_whole].reshape(-1, 3) / 2
+    return zip(middles.tolist(), unit(normals[is_whole]).repeat(3, axis=0).tolist(), strict=True)
 
 
 def _tree_of(obj: bpy.types.Object, origin: Vector) -> BVHTree:
@@ -78,7 +84,8 @@ def _tree_of(obj: bpy.types.Object, origin: Vector) -> BVHTree:
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh = evaluated.to_mesh()
     matrix = units.to_metres(Matrix.Translation(-origin) @ scene_matrix(obj))
-    faces = [triangle.vertices[:] for triangle in mesh.loop_triangles]
+    step = -1 if matrix.is_negative else 1  # Blender draws a mirrored face the right way out
+    faces = [triangle.vertices[:][::step] for triangle in mesh.loop_triangles]
     tree = BVHTree.FromPolygons(stamps.placed_vertices(mesh, matrix).tolist(), faces)
     evaluated.to_mesh_clear()
     return tree

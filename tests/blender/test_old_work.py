@@ -1,0 +1,89 @@
+"""The user's work on a road that an earlier release, or another Blender, saved."""
+
+from pathlib import Path
+
+import bpy
+import pytest
+
+from support import artist, audit, drawn, handiwork, scene
+from support.artist import aside, leave_edit_mode, move_points
+from support.scene import chunks
+
+FOLDER = Path(__file__).with_name("stored")
+SAMPLES = Path(__file__).parents[2] / "sample_scenes"
+
+
+def opened(path):
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    bpy.ops.ed.undo_push()
+    scene.run_timers()
+    return scene.activate(audit.tracks()[0])
+
+
+def painted():
+    found = (obj for obj in bpy.data.objects if obj.type == "MESH")
+    return {obj.name: handiwork.of(obj) for obj in found if "Paint" in obj.data.attributes}
+
+
+def test_a_chunk_whose_origin_was_set_is_back_on_the_road():
+    opened(FOLDER / "painted.blend")
+    drawn.assert_one_road()
+    assert not aside()
+
+
+def test_blender_settles_its_handles_and_nothing_is_set_aside():
+    curve = opened(FOLDER / "painted.blend")
+    before, handles = painted(), scene.fresh_track(curve).chunks()
+    move_points(curve, [3], (0, 0, 0))
+    leave_edit_mode()
+    assert {each.key for each in handles} != {
+        each.key for each in scene.fresh_track(curve).chunks()
+    }
+    assert painted() == before and set(before) < {obj.name for obj in chunks(curve)}
+    assert not aside()
+    drawn.assert_one_road()
+
+
+def test_its_material_stays_with_its_stretch():
+    curve = opened(FOLDER / "painted.blend")
+    length = drawn.area(drawn.triangles_of(chunks(curve)[0]))
+    bpy.ops.transform.rotate(value=0.3)
+    scene.run_timers()
+    own = [obj for obj in chunks(curve) if obj.data.materials[0].name == "Mine"]
+    assert own == chunks(curve)[:1]
+    assert drawn.area(drawn.triangles_of(own[0])) == pytest.approx(length, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        *(("version-1", 0), ("version-1-staged", 0), ("stale", 0), ("version-2", 0)),
+        *(("version-3", 1), ("worked-on", 3), ("centimetres", 3), ("painted", 12)),
+    ],
+)
+def test_just_what_was_worked_on_is_set_aside(name, count):
+    curve = opened(FOLDER / f"{name}.blend")
+    before = {obj: handiwork.of(obj) for obj in chunks(curve)}
+    assert not aside()
+    curve.momentum.width += 2
+    scene.run_timers()
+    assert [handiwork.of(obj) for obj in aside()] == [before[obj] for obj in aside()]
+    assert len(aside()) == count
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.blend")), ids=lambda path: path.stem)
+def test_paint_alone_is_never_a_reason_to_refuse(path):
+    curve = opened(path)
+    for chunk in chunks(curve):
+        artist.paint(chunk)
+    assert audit.refusal_of(curve) is None
+
+
+def test_changed_normals_are_known_in_another_blender(tmp_path, monkeypatch):
+    curve = artist.circuit()
+    artist.turn_normals(chunks(curve)[3])
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    monkeypatch.setattr(scene.addon("blender.sync.objects.stamps"), "NORMALS", "normals in 9.9")
+    opened(tmp_path / "a.blend").momentum.width = 20
+    scene.run_timers()
+    assert len(aside()) == 1
