@@ -171,15 +171,36 @@ def test_undo_and_redo_of_a_duplicate(curve):
         drawn.assert_one_road()
 
 
+def test_undoing_the_copy_of_a_pad_leaves_no_pointer_to_it(curve):
+    select(bpy.data.objects["Boost Pad"])
+    ops.ed.undo_push()
+    ops.object.duplicate("EXEC_DEFAULT", True)
+    scene.run_timers()
+    assert len(curve.momentum.markers) == 4
+    ops.ed.undo()
+    listed = [link.object for link in bpy.data.objects["Circuit"].momentum.markers]
+    assert sorted(obj.name for obj in listed) == ["Anchor", "Boost Pad", "Start Line"]
+
+
+def test_children_of_the_track_are_the_copys_children(curve):
+    bpy.data.objects["Boost Pad"].parent = chunks(curve)[0].parent = curve
+    scene.run_timers()
+    ops.object.duplicate()
+    copy = bpy.context.object
+    scene.run_timers()
+    assert len(curve.children) == len(copy.children) == 2
+    assert described(copy) == described(curve)
+
+
 @pytest.mark.parametrize("way", [paste, duplicate])
-@pytest.mark.parametrize("what", ["pad", "chunk"])
+@pytest.mark.parametrize("what", ["Boost Pad", "Anchor", "chunk"])
 def test_one_part_is_copied_alone(curve, way, what):
-    objects = set(bpy.data.objects)
-    select(bpy.data.objects["Boost Pad"] if what == "pad" else chunks(curve)[3])
+    objects = set(bpy.context.scene.objects)
+    select(bpy.data.objects.get(what) or chunks(curve)[3])
     way(curve)
     scene.run_timers()
-    (copy,) = set(bpy.data.objects) - objects
-    assert (copy in markers_of(curve)) == (what == "pad") and copy not in chunks(curve)
+    (copy,) = set(bpy.context.scene.objects) - objects
+    assert (copy in markers_of(curve)) == (what != "chunk") and copy not in chunks(curve)
     if what == "chunk":
         place = scene.triangles([copy])
         ops.transform.translate(value=(0, 0, 50))

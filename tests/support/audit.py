@@ -61,7 +61,7 @@ def work_on(obj):
         "joined": len(obj.data.polygons) > obj.data.get("momentum_figures", (0, 0))[1],
         "modifiers": sum(modifier.type == "TRIANGULATE" for modifier in obj.modifiers),
         "keys": bool(obj.animation_data and obj.animation_data.action),
-        "children": sorted(child.name for child in obj.children if not _was_generated(child)),
+        "children": any(not _was_generated(child) for child in obj.children),
     }
     return work | {"shape": _shape(obj)} if any(work.values()) else None
 
@@ -217,5 +217,7 @@ def assert_markers_act_where_drawn():
 
 
 def _is_between_steps():
-    """Whether the next step to redo is the one that makes or removes a track's objects."""
-    return bpy.ops.ed.redo.poll()
+    """Whether the step that makes a track's objects, or removes a deleted one's, is to come."""
+    layers = addon("blender.sync.stored_layers")
+    listed = {obj for curve in tracks() for obj in layers.generated_objects(curve)}
+    return bpy.ops.ed.redo.poll() or not listed.issuperset(drawn.road_objects())

@@ -422,6 +422,7 @@ class User:
 
     def _save(self):
         audit.excuse(obj for obj in bpy.data.objects if not obj.users)  # which are not saved
+        audit.note_copies(bpy.context.scene.objects)  # a deleted curve's road is saved as meshes
         ops.wm.save_as_mainfile(filepath=self.file)
 
     def _open(self):

@@ -9,6 +9,7 @@ from uuid import uuid4
 import bpy
 
 from ..base.curves import is_curve
+from ..look.materials import ROLE
 from ..properties.fields import with_settings
 from . import instancing, marker_lists, material_sets, ownership, stored_layers, track_memory
 from .objects.inspection import is_named_for
@@ -36,6 +37,7 @@ def make_whole(curve: bpy.types.Object) -> None:
     stored.identity = stored.identity or uuid4().hex
     if memory.identity != stored.identity:
         if not memory.was_loaded:
+            put_beacons_back()
             _unpack(curve)
         material_sets.unshare(curve, stored_layers.generated_objects(curve))
         memory.identity, memory.is_surveyed = stored.identity, False
@@ -43,7 +45,8 @@ def make_whole(curve: bpy.types.Object) -> None:
 
 def _part(curve: bpy.types.Object, shared: set[bpy.types.Object]) -> None:
     stored = curve.momentum
-    stored.identity = uuid4().hex
+    counterparts = dict.fromkeys(marker_lists.curves_with(stored.identity), curve)
+    stored.identity, before = uuid4().hex, _belongings(curve)
     for link in stored.markers:
         if link.object in shared and link.object.users_collection:
             link.object = _copy(link.object, set(link.object.users_collection), curve)
@@ -53,6 +56,11 @@ def _part(curve: bpy.types.Object, shared: set[bpy.types.Object]) -> None:
     their_homes = {home for home in their_homes if ownership.GENERATED in home}
     for level in stored_layers.read_layers(curve):
         _part_level(level, shared, their_homes)
+    counterparts |= zip(before, _belongings(curve), strict=True)
+    for obj in set(_belongings(curve)) - shared:
+        if obj.parent in counterparts:
+            inverse = obj.matrix_parent_inverse.copy()  # which a new parent resets
+            obj.parent, obj.matrix_parent_inverse = counterparts[obj.parent], inverse
     material_sets.unshare(curve, stored_layers.generated_objects(curve))
 
 
@@ -108,6 +116,15 @@ def _unpack(curve: bpy.types.Object) -> None:
                 ownership.move(obj, {home})
     for obj in marker_lists.listed_by(curve) if is_loose else ():
         ownership.move(obj, set(obj.users_collection) or {curve.users_collection[0]})
+
+
+def put_beacons_back() -> None:
+    """Blender 5 pastes into the scene what an anchor shows, as if it had been copied too."""
+    scene = bpy.context.scene
+    for shown in bpy.data.collections:
+        for obj in shown.objects[:] if shown.get(ROLE) == "ANCHOR" and shown.is_editable else ():
+            if obj.name in scene.objects and shown not in scene.collection.children_recursive:
+                ownership.move(obj, {shown})
 
 
 def release_unlisted() -> None:

@@ -139,7 +139,13 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 
 
 @persistent  # type: ignore[untyped-decorator]
+def _before_undo(*_: object) -> None:
+    marker_lists.take_lists()
+
+
+@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
+    marker_lists.give_lists_back()
     # Undo can put back a marker that followed its road after the last step, and not evaluate it
     # again. It would then seem to have been moved by the user.
     for obj in marker_lists.markers_in(bpy.data.objects):
@@ -149,6 +155,7 @@ def _on_undo(*_: object) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
+    track_memory.by_track.clear()
     _start()
     _notice_view()
     for curve in tracks.tracks_in(bpy.data.objects):
@@ -166,7 +173,6 @@ def _on_load(*_: object) -> None:
 
 
 def _start() -> None:
-    track_memory.by_track.clear()
     # A change of scene updates no dependency graph. Loading a file ends every subscription.
     bpy.msgbus.subscribe_rna(
         key=(bpy.types.Window, "scene"), owner=_seen, args=(), notify=_notice_unit
@@ -222,6 +228,7 @@ def catch_up() -> float | None:
         if EVERY_TRACK in keys:
             _clear_away_deleted()
             copies.release_unlisted()
+            copies.put_beacons_back()
     return None
 
 
@@ -233,6 +240,7 @@ def own_step() -> Iterator[None]:
         yield
     finally:
         if _inventory() != before:
+            undo.include_object_data()
             with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
                 bpy.ops.ed.undo_push(message="Update Road")
 
@@ -264,14 +272,11 @@ def _clear_away_deleted() -> None:
         curve = objects.get(uid)
         left = [objects.pop(key) for key in memory.generated - listed if key in objects]
         left = [obj for obj in left if ownership.is_generated(obj) and obj.is_editable]
-        if curve in living:
-            ownership.remove([obj for obj in left if not obj.users])  # deleted, and since replaced
-            continue
-        # Little is kept, but redo can bring the road back without the curve.
-        track_memory.by_track[uid] = track_memory.TrackMemory(
-            identity=memory.identity, name=memory.name, generated=memory.generated
-        )
         in_use = [obj for obj in left if obj.users_collection]
+        ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
+        if curve in living:
+            continue
+        track_memory.forget(uid)
         set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
     ownership.remove_empty_collections()
 
@@ -279,6 +284,8 @@ def _clear_away_deleted() -> None:
 _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _on_update),
     (bpy.app.handlers.frame_change_post, _on_frame),
+    (bpy.app.handlers.undo_pre, _before_undo),
+    (bpy.app.handlers.redo_pre, _before_undo),
     (bpy.app.handlers.undo_post, _on_undo),
     (bpy.app.handlers.redo_post, _on_undo),
     (bpy.app.handlers.load_post, _on_load),
@@ -297,4 +304,5 @@ def unregister() -> None:
         handlers.remove(handler)
     bpy.msgbus.clear_by_owner(_seen)
     _stop_timers()
-    track_memory.by_track.clear()
+    for uid in track_memory.by_track:
+        track_memory.forget(uid)

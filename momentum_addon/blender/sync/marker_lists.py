@@ -14,6 +14,8 @@ from ...track.build import Track
 from ..base.curves import is_curve, world_matrix
 from ..properties.fields import store, with_settings
 
+_taken: dict[int, list[int]] = {}  # each track's markers during an undo, all by `session_uid`
+
 
 def kind_of(obj: bpy.types.Object) -> str:
     # Reading `momentum` would add it to every object in the file.
@@ -80,6 +82,26 @@ def store_list(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> None
             stored.markers.add().object = obj
 
 
+def take_lists() -> None:
+    """Call it before an undo. A list may have gained a marker since the last undo step; Blender
+    would keep the list, free the marker, and crash."""
+    _taken.clear()
+    for curve in with_settings(bpy.data.objects):
+        if curve.momentum.markers and curve.is_editable and not curve.override_library:
+            _taken[curve.session_uid] = [obj.session_uid for obj in listed_by(curve)]
+            curve.momentum.markers.clear()
+
+
+def give_lists_back() -> None:
+    """Call it after an undo, which may have restored a list itself."""
+    objects = {obj.session_uid: obj for obj in bpy.data.objects} if _taken else {}
+    for uid, listed in _taken.items():
+        if (curve := objects.get(uid)) and not curve.momentum.markers:
+            for marker in filter(None, map(objects.get, listed)):
+                curve.momentum.markers.add().object = marker
+    _taken.clear()
+
+
 def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object]:
     """Takes in the markers that stand on a track's road and whose own track is not in the file,
     such as one pasted from another. Returns them."""
@@ -90,6 +112,6 @@ def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object
             offset = world_matrix(obj).translation - world_matrix(curve).translation
             point = np.array([offset], dtype=np.float64)
             if any(norm(path.project(point)[2])[0] < track.settings.width for path in track.paths):
-                set_track(obj, curve)
+                store(obj.momentum.thing, follows=curve.momentum.identity, controls="")
                 found.append(obj)
     return found

@@ -60,3 +60,11 @@ by_track: dict[int, TrackMemory] = {}
 
 def of(curve: bpy.types.Object) -> TrackMemory:
     return by_track.setdefault(curve.session_uid, TrackMemory())
+
+
+def forget(uid: int) -> None:
+    """Keeps only whose the generated objects are: undo can bring a road back without its curve."""
+    old = by_track[uid]
+    by_track[uid] = TrackMemory(
+        identity=old.identity, name=old.name, was_loaded=old.was_loaded, generated=old.generated
+    )
