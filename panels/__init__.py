@@ -5,7 +5,7 @@ import bpy
 from ..momentum_addon.blender.properties import classes_of
 from . import check, driving, export, generate, look, menus, props, set_aside, steps, track
 
-classes = classes_of(set_aside, steps, check, track, props, generate, driving, look, export, menus)
+classes = classes_of(steps, check, track, props, generate, driving, look, export, menus)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 ENTRIES = (*menus.ENTRIES, (bpy.types.STATUSBAR_HT_header, set_aside.draw_status))
 

@@ -2,8 +2,9 @@
 
 import bpy
 
+from ..momentum_addon.blender.sync import track_memory
 from ..momentum_addon.blender.sync.objects import set_aside
-from .common import SidebarPanel, paragraph
+from .common import paragraph
 
 
 def _draw_buttons(layout: bpy.types.UILayout) -> None:
@@ -12,18 +13,10 @@ def _draw_buttons(layout: bpy.types.UILayout) -> None:
     row.operator("momentum.dismiss_set_aside")
 
 
-class MOMENTUM_PT_set_aside(SidebarPanel, bpy.types.Panel):
-    bl_label = "Your Work Was Kept"
-    bl_order = 0
-    bl_options = {"HIDE_HEADER"}  # which also puts it first
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(set_aside.news())
-
-    def draw(self, context: bpy.types.Context) -> None:
-        box = self.layout.box()
-        paragraph(box, context, set_aside.message(set_aside.news()), "INFO", indent=10)
+def draw_notice(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    if news := set_aside.news():
+        box = layout.box()
+        paragraph(box, context, set_aside.message(news), "INFO", indent=20)
         _draw_buttons(box)
 
 
@@ -32,3 +25,6 @@ def draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
         row = header.layout.row()
         row.label(text=f"Your work on {set_aside.counted(news)} was set aside", icon="ERROR")
         _draw_buttons(row)
+    elif any(memory.has_waiting for memory in track_memory.by_track.values()):
+        words = "Road that you had worked on is hidden. If this edit stays, it will be set aside"
+        header.layout.label(text=words, icon="INFO")

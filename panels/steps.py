@@ -10,6 +10,7 @@ from ..momentum_addon.blender.sync import stored_layers, tracks
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button
+from .set_aside import draw_notice
 
 TRACKS_SHOWN = 8
 FINDINGS_SHOWN = 3
@@ -22,6 +23,7 @@ class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj, curve = self.layout, context.active_object, tracks.active_track(context)
+        draw_notice(layout, context)
         if obj and is_curve(obj) and obj.select_get() and not tracks.is_track(obj):
             _draw_plain_curve(layout, context, obj)
         elif not curve:

@@ -68,7 +68,9 @@ def test_paint_outlives_a_cancelled_grab_an_edit_and_undo(circuit):
     one_road(window)
     assert (window(PAINTED), window(ASIDE)) == (before, [])
 
-    window.keys("Tab", "g", "z", "3", "0", "Return", "Tab")
+    window.keys("Tab", "g", "z", "3", "0", "Return")
+    window.screenshot("set-aside-waiting")
+    window.keys("Tab")
     assert window.wait_for(ASIDE) == [name] and window(PAINTED) == before
     one_road(window)
     window.screenshot("set-aside")
@@ -79,7 +81,7 @@ def test_paint_outlives_a_cancelled_grab_an_edit_and_undo(circuit):
     assert window.wait_for(ASIDE) == [name]
 
     left, top = window("[sidebar.x, sidebar.y + sidebar.height]")
-    window.click(left + 70, top - 108)
+    window.click(left + 70, top - 118)
     assert window("[obj.name for obj in bpy.context.selected_objects]") == [name]
     window.screenshot("set-aside-shown")
 

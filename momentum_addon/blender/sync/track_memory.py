@@ -44,7 +44,7 @@ class TrackMemory:
     name: str = ""  # for its collection of what is set aside, if the curve is deleted
     was_loaded: bool = False  # with its file, and not appended, pasted or duplicated since
     is_stuck: bool = False  # whether some of its road cannot be shown until objects can be made
-    has_waiting: bool = False  # whether objects may be hidden, waiting to be set aside
+    has_waiting: bool = False  # whether objects are hidden, waiting to be set aside
 
     # Its generated objects, by `session_uid`.
     generated: set[int] = field(default_factory=set)  # to remove if the curve is deleted

@@ -81,8 +81,8 @@ def news() -> list[bpy.types.Object]:
 
 def message(pieces: list[bpy.types.Object]) -> str:
     return (
-        f"The track changed under {counted(pieces)} that you had worked on. The road there is new, "
-        f'and your work is kept in the hidden collection "{pieces[0].users_collection[0].name}".'
+        f"The track no longer fits {counted(pieces)} that you had worked on. Your work is safe in "
+        f'the hidden collection "{pieces[0].users_collection[0].name}".'
     )
 
 

@@ -15,7 +15,7 @@ from .. import ownership, stored_layers, track_memory
 from ..locations import CurveEdit
 from ..stored_layers import LayerObjects
 from . import placement, set_aside, stamps, straying
-from .inspection import Inspector
+from .inspection import WAITING, Inspector
 from .matching import NONE, Matching, ends_of, wanted_of
 from .reconciler import Reconciler
 
@@ -118,11 +118,11 @@ class Upkeep:
 
     def reconcile(self) -> None:
         curve, memory = self._curve, self._memory
-        memory.is_stuck = False
+        may_be_waiting = memory.has_waiting or not memory.is_surveyed
+        memory.is_stuck = memory.has_waiting = False
         for number, matching in sorted(self._matchings.items()):
             level = self._levels[number]
             if self._may_create or curve.mode != "EDIT" or level.detail is Detail.LOD0:
-                self._wake(matching)
                 reconciler = Reconciler(matching, self._ends, self._may_create)
                 reconciler.update(self._old_origin, self._origin)
                 self._suspects += reconciler.touched
@@ -130,18 +130,25 @@ class Upkeep:
                 if reconciler.has_regrouped:
                     memory.inspected = None
                 memory.is_stuck |= reconciler.is_stuck
-                memory.has_waiting |= bool(matching.stale) and not self._may_create
                 if level.is_road:
                     self._store_figures(matching)
-        memory.has_waiting &= not self._may_create
+            if may_be_waiting or (matching.stale and not self._may_create):
+                memory.has_waiting |= self._wake(matching)
         store(curve.momentum.stats, unit=units.scene_unit())
 
-    def _wake(self, matching: Matching) -> None:
-        """Shows again each object that was waiting to be set aside, and whose road is back."""
-        if self._memory.has_waiting or not self._memory.is_surveyed:
-            for obj, number in zip(matching.objects, matching.numbers, strict=True):
-                if number != NONE:
-                    set_aside.stop_waiting(obj)
+    @staticmethod
+    def _wake(matching: Matching) -> bool:
+        """Shows again each object that was waiting to be set aside, and whose road is back.
+        Returns whether any is still waiting."""
+        waiting = {
+            obj: n
+            for obj, n in zip(matching.objects, matching.numbers, strict=True)
+            if WAITING in obj
+        }
+        for obj, number in waiting.items():
+            if number != NONE:
+                set_aside.stop_waiting(obj)
+        return NONE in waiting.values()
 
     def _store_figures(self, matching: Matching) -> None:
         """Notes on the track the rings, triangles and largest error of these meshes."""
