@@ -6,7 +6,8 @@ from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 from ..momentum_addon.blender.edit import picking, place_objects, views
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.props import adding, reading
-from ..momentum_addon.blender.sync import marker_lists, marker_objects, tracks
+from ..momentum_addon.blender.sync import marker_lists, tracks
+from ..momentum_addon.blender.sync.markers import reading as marker_reading
 from ..momentum_addon.common.findings import MomentumError
 from .polls import EditsInObjectMode, InObjectMode, allowed
 
@@ -106,7 +107,7 @@ class MOMENTUM_OT_edit_checkpoints(EditsInObjectMode, bpy.types.Operator):
         )
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        marker_objects.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
+        marker_reading.make_gates(context.scene, curve, tracks.rebuild(curve), context.collection)
 
 
 class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):

@@ -8,7 +8,8 @@ import numpy as np
 from bl_ext.user_default.momentum.momentum_addon.blender.edit import scenes, sections, views
 from bl_ext.user_default.momentum.momentum_addon.blender.props import adding
 from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo, stage
-from bl_ext.user_default.momentum.momentum_addon.blender.sync import marker_objects, tracks
+from bl_ext.user_default.momentum.momentum_addon.blender.sync import tracks
+from bl_ext.user_default.momentum.momentum_addon.blender.sync.markers import settling
 from bl_ext.user_default.momentum.momentum_addon.track.curve.spline import Spline
 from bl_ext.user_default.momentum.momentum_addon.track.placing import Location, frame_at
 from mathutils import Vector
@@ -129,7 +130,7 @@ def section(
 def place(curve: bpy.types.Object, kind: str, *locations: Location) -> None:
     for location in locations:
         position = Vector(frame_at(tracks.read(curve), location).position)
-        marker_objects.add_marker(kind, position, curve, bpy.context.collection)
+        settling.add_marker(kind, position, curve, bpy.context.collection)
 
 
 def oval() -> bpy.types.Object:
@@ -156,7 +157,7 @@ def showcase() -> bpy.types.Object:
     place(curve, "START", Location(0, 0))
     place(curve, "CHECKPOINT", Location(0, 8.8), Location(0, 14.3))
     place(curve, "PAD", Location(0, 0.62, 5), Location(0, 3.7), Location(0, 8.5), Location(1, 1.3))
-    marker_objects.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
+    settling.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
     return curve
 
 

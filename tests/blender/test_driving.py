@@ -143,7 +143,7 @@ def test_a_record_is_marked_out_of_date_by_a_change_of_scenery(road, change, out
 
 
 def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
-    markers = addon("blender.sync.marker_objects")
+    markers = addon("blender.sync.markers.settling")
     bpy.data.batch_remove(markers.beacon().objects)
     anchor = markers.add_marker("ANCHOR", Vector((30, 0, 9)), None, bpy.context.collection)
     assert anchor.instance_collection.objects, "a beacon that was deleted is made again"

@@ -94,7 +94,7 @@ def drawn():
 def acting():
     curve = get("Track")
     track = addon("blender.sync.tracks").read(curve)
-    return addon("blender.sync.marker_objects").read_markers(bpy.context.scene, curve, track)
+    return addon("blender.sync.markers.reading").read_markers(bpy.context.scene, curve, track)
 
 
 def middle(points):
@@ -133,7 +133,7 @@ def assert_at_rest():
     try:
         track, markers = addon("blender.sync.tracks").read(curve), map(get, names)
         origin = curve.matrix_world.translation
-        addon("blender.sync.marker_objects").settle(curve, list(markers), track, origin)
+        addon("blender.sync.markers.settling").settle(curve, list(markers), track, origin)
         bpy.context.view_layer.update()
     finally:
         bpy.app.handlers.depsgraph_update_post.remove(listen)
@@ -340,7 +340,7 @@ def test_a_marker_that_cannot_act_where_it_is_drawn_is_named(curve, name):
     assert_at_rest()
     with pytest.raises(addon("common.findings").MomentumError, match=words):
         addon("blender.course.courses").read_course(bpy.context.scene, curve)
-    assert addon("blender.sync.marker_objects").last_built(bpy.context.scene, curve)
+    assert addon("blender.sync.markers.reading").last_built(bpy.context.scene, curve)
     scene.run_timers()
     assert len(place("PAD", beside(1100)).data.vertices) == count
     assert np.linalg.norm(drawn()[bpy.context.object.name] - beside(1100), axis=1).max() < 5

@@ -242,6 +242,11 @@ def raise_a_hill(obj):
         vertex.co.z += 3
 
 
+def pull_up_a_spike(obj):
+    deck = [face for face in obj.data.polygons if face.material_index == 0]
+    obj.data.vertices[deck[10].vertices[0]].co.z += 3
+
+
 def cut_away(obj):
     obj.modifiers.new("Build", "BUILD")
 
@@ -260,7 +265,9 @@ def key_it_away(obj):
     bpy.context.scene.frame_set(21)
 
 
-@pytest.mark.parametrize("work", [raise_a_hill, cut_away, unlock_and_move, constrain, key_it_away])
+@pytest.mark.parametrize(
+    "work", [raise_a_hill, pull_up_a_spike, cut_away, unlock_and_move, constrain, key_it_away]
+)
 def test_a_deck_that_is_far_from_the_course_is_named_and_refused(curve, work, tmp_path, capsys):
     work(chunk := chunk_at(curve, 3))
     name = chunk.name

@@ -51,7 +51,7 @@ def column(image, metres):
 
 
 def add_pad(road):
-    addon("blender.sync.marker_objects").add_marker("PAD", Vector(), road, bpy.context.collection)
+    addon("blender.sync.markers.settling").add_marker("PAD", Vector(), road, bpy.context.collection)
     bpy.ops.momentum.rebuild()
 
 

@@ -38,7 +38,7 @@ def everything_stored():
 
 def read(curve):
     track = addon("blender.sync.tracks").read(curve)
-    markers = addon("blender.sync.marker_objects").read_markers(bpy.context.scene, curve, track)
+    markers = addon("blender.sync.markers.reading").read_markers(bpy.context.scene, curve, track)
     (pad,), (anchor,) = markers.pads, markers.anchors
     return track.sections, markers.start, tuple(pad.pose.position), anchor
 

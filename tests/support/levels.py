@@ -28,7 +28,7 @@ def place(kind, location, curve):
     from mathutils import Vector
 
     collection = bpy.context.scene.collection
-    return addon("blender.sync.marker_objects").add_marker(
+    return addon("blender.sync.markers.settling").add_marker(
         kind, Vector(location), curve, collection
     )
 

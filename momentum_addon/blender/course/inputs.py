@@ -12,7 +12,8 @@ from ...sim.road.markers import Markers
 from ...track.build import Track
 from ..base.curves import world_matrix
 from ..props.reading import read_props
-from ..sync import marker_lists, marker_objects, tracks
+from ..sync import marker_lists, tracks
+from ..sync.markers import reading
 from . import scenery
 
 
@@ -34,13 +35,13 @@ def read_inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> CourseInputs
     """Reads everything afresh. It writes nothing."""
     track = tracks.read_as_shown(curve)
     scenery.forget_keys()  # a change of frame moves scenery unheard
-    return _inputs(scene, curve, track, marker_objects.read_markers(scene, curve, track))
+    return _inputs(scene, curve, track, reading.read_markers(scene, curve, track))
 
 
 def inputs_as_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> CourseInputs:
     """Reads the inputs with the track as it was last built. That is quick enough to repeat."""
     bpy.context.evaluated_depsgraph_get()  # so that `last_built` has heard of every change
-    built = marker_objects.last_built(scene, curve)
+    built = reading.last_built(scene, curve)
     if built is None:
         raise MomentumError("The track has not been built")
     return _inputs(scene, curve, *built)

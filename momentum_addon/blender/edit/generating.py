@@ -15,7 +15,8 @@ from ...layouts.generator.templates import SizeChooser
 from ...track.curve.spline import SHARP, Spline
 from ..base.curve_data import settle
 from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
-from ..sync import marker_objects, tracks
+from ..sync import tracks
+from ..sync.markers import settling
 from . import sections
 
 ENCLOSED = ("TUBE", "CAGE")
@@ -139,4 +140,4 @@ def _add_gaps_and_markers(
     origin = world_matrix(curve).translation
     for kind, places in (("PAD", design.pads), ("ANCHOR", design.anchors)):
         for place in places:
-            marker_objects.add_marker(kind, origin + Vector(place), curve, into)
+            settling.add_marker(kind, origin + Vector(place), curve, into)

@@ -19,7 +19,8 @@ from ...track.ribbon.zones import section_rows
 from ..base import units
 from ..base.curve_data import own_controls
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
-from ..sync import marker_lists, marker_objects, stored_settings, tracks
+from ..sync import marker_lists, stored_settings, tracks
+from ..sync.markers import reading
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
@@ -90,7 +91,7 @@ def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Marke
     curve = tracks.track_behind(context.active_object)
     if not (curve and context.active_object.select_get()):
         return None
-    built = marker_objects.last_built(context.scene, curve)
+    built = reading.last_built(context.scene, curve)
     return (curve, *built) if built else None
 
 

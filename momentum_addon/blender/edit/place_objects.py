@@ -9,7 +9,8 @@ from ...common.findings import MomentumError
 from ..base import units
 from ..base.curves import world_matrix
 from ..props import adding
-from ..sync import marker_lists, marker_objects, tracks
+from ..sync import marker_lists, tracks
+from ..sync.markers import settling
 
 
 def place_marker(
@@ -21,12 +22,12 @@ def place_marker(
         if marker_lists.kind_of(obj) == "START":
             obj.matrix_world.translation = position
             return obj
-    return marker_objects.add_marker(kind, units.to_metres(position), curve, collection)
+    return settling.add_marker(kind, units.to_metres(position), curve, collection)
 
 
 def add_anchor(context: bpy.types.Context) -> bpy.types.Object:
     curve, cursor = tracks.active_track(context), units.cursor_position(context.scene)
-    anchor = marker_objects.add_marker("ANCHOR", cursor, curve, context.collection)
+    anchor = settling.add_marker("ANCHOR", cursor, curve, context.collection)
     if curve and curve.is_editable:
         with suppress(MomentumError):  # the panel shows it
             tracks.rebuild(curve)

@@ -90,6 +90,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     of_meshes = [level for level in levels if not (level.layer.is_instanced or level.layer in off)]
     reader = _ChunkReader(origin, surfaces)
     as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
+    tracks.read_as_shown(curve)  # again, now that the modifiers of hidden chunks count
     seen = {
         level.layer: reader.pieces(level, level.layer.stretches(track, chunks))
         for level in of_meshes

@@ -26,8 +26,9 @@ from ..base.curve_data import (
     write_tilts,
 )
 from ..base.curves import is_editing, scene_matrix
-from . import locations, marker_lists, marker_models, marker_objects, ownership, tracks
-from .marker_models import flat, recall, remember, square
+from . import locations, marker_lists, ownership, tracks
+from .markers import models, settling
+from .markers.models import flat, recall, remember, square
 
 SAMPLES = 32  # control points by which a curve is known
 DIAGONAL = Vector((1, 1, 1)).normalized()
@@ -51,7 +52,7 @@ def _watch_track(curve: bpy.types.Object) -> None:
         is_widened = widening != 1 and isclose(widening, factor, rel_tol=1e-5)
         is_unmarked = was_marked and TELL_TALE not in curve.delta_scale[:]
         has_changed = is_widened or is_unmarked or (old != samples).any()
-        if has_changed and marker_models.is_same_place(was, old, matrix, samples):
+        if has_changed and models.is_same_place(was, old, matrix, samples):
             before = was
             if is_widened:
                 _narrow(data, widening)
@@ -86,7 +87,7 @@ def _total(columns: list[Floats]) -> float:
 def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
     """Keeps locations on their points, which a mirror can move onto each other's old places."""
     markers = [obj for obj in marker_lists.markers_of(curve) if obj.is_editable]
-    marker_objects.rebase(markers, before, after)
+    settling.rebase(markers, before, after)
     applied = after.inverted_safe() @ before
     for location in locations.own_locations(curve) + [obj.momentum.thing.mark for obj in markers]:
         location.position = applied @ Vector(location.position)
@@ -108,7 +109,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         }
         if not found:
             return
-        marker_models.watch(list(found), list(filter(found.get, found)))
+        models.watch(list(found), list(filter(found.get, found)))
         for curve in filter(tracks.is_track, found):
             _watch_track(curve)
 
@@ -116,7 +117,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     objects = list(bpy.context.scene.objects)
-    marker_models.watch(objects, objects)
+    models.watch(objects, objects)
     for curve in tracks.scene_tracks(bpy.context.scene):
         _watch_track(curve)
 
@@ -125,10 +126,10 @@ def _on_undo(*_: object) -> None:
 def _on_load(*_: object) -> None:
     _on_undo()
     for curve in tracks.scene_tracks(bpy.context.scene):
-        if unseated := marker_objects.unseated(curve):
+        if unseated := settling.unseated(curve):
             with suppress(MomentumError):
                 track = tracks.read(curve)
-                marker_objects.note_seats(curve, track, locations.follow_edit(curve, unseated))
+                settling.note_seats(curve, track, locations.follow_edit(curve, unseated))
 
 
 _HANDLERS = (

@@ -19,7 +19,6 @@ from . import (
     copies,
     locations,
     marker_lists,
-    marker_objects,
     material_sets,
     migrations,
     ownership,
@@ -27,6 +26,7 @@ from . import (
     stored_settings,
     track_memory,
 )
+from .markers import settling
 from .objects import placement, set_aside, stamps, straying
 from .objects.inspection import Inspector
 from .objects.matching import read_holds
@@ -236,7 +236,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             upkeep.lay_out(track)
         if not memory.is_surveyed and shared is None:
             markers += marker_lists.adopt_strays(curve, track)
-        marker_objects.settle(curve, markers, track, world_matrix(curve).translation)
+        settling.settle(curve, markers, track, world_matrix(curve).translation)
         shader_units.follow(bpy.context.scene)
         if not curve.override_library:
             if shared is None:

@@ -1,19 +1,21 @@
 """Finds the changed objects that no longer show the road that cars drive on."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
-from ....common.arrays import Floats, cross, norm, unit
+from ....common.arrays import Floats, Ints, cross, norm, unit
 from ....common.findings import MomentumError
 from ....track.build import Track
 from ....track.layers.mesher.mesh import RoadMesh
 from ....track.layers.mesher.meshing import Detail
 from ....track.profile.outline import Surface
 from ...base import units
+from ...base.curve_data import column
 from ...base.curves import scene_matrix
 from .. import ownership, stored_layers
 from ..locations import CurveEdit
@@ -26,6 +28,13 @@ FACING = 0.3  # the least cosine between the deck and a face that stands for it
 NAMED = 3  # objects in one message
 SLIVER = 0.02  # m², twice the area of a triangle too small to look any certain way
 SAME_PLACE = 0.01  # m
+
+
+class Shown(NamedTuple):
+    """What an object shows, in track space."""
+
+    tree: BVHTree
+    deck: Floats  # the vertices of its deck, but for those that were added
 
 
 def require_as_driven(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
@@ -56,17 +65,19 @@ def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.t
         obj
         for obj, mesh in zip(suspects, fresh, strict=True)
         if isinstance(mesh, RoadMesh)
-        and not any(_covers(_tree_of(obj, origin), mesh) for origin in origins)
+        and not any(_stands_for(_shown_by(obj, origin), mesh) for origin in origins)
     ]
 
 
-def _covers(tree: BVHTree, mesh: RoadMesh) -> bool:
-    """Whether a face that looks the same way is near every part of a mesh's deck."""
-    reach = MAX_STRAY + 2 * mesh.error
+def _stands_for(shown: Shown, mesh: RoadMesh) -> bool:
+    """Whether a face that looks the same way is near every part of a mesh's deck, and no vertex
+    of the deck has been taken far away. What the user has added may be anywhere."""
+    reach, built = MAX_STRAY + 2 * mesh.error, _tree(mesh.vertices, mesh.triangles)
+    near = shown.tree.find_nearest_range
     return all(
-        any(normal.dot(up) > FACING for _, normal, *_ in tree.find_nearest_range(point, reach))
+        any(normal.dot(up) > FACING for _, normal, *_ in near(point, reach))
         for point, up in _deck(mesh)
-    )
+    ) and all(built.find_nearest(point, reach)[0] is not None for point in shown.deck.tolist())
 
 
 def _deck(mesh: RoadMesh) -> Iterator[tuple[Floats, Floats]]:
@@ -79,16 +90,21 @@ def _deck(mesh: RoadMesh) -> Iterator[tuple[Floats, Floats]]:
     return zip(middles.tolist(), unit(normals[is_whole]).repeat(3, axis=0).tolist(), strict=True)
 
 
-def _tree_of(obj: bpy.types.Object, origin: Vector) -> BVHTree:
-    """What an object shows, in track space."""
+def _shown_by(obj: bpy.types.Object, origin: Vector) -> Shown:
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh = evaluated.to_mesh()
     matrix = units.to_metres(Matrix.Translation(-origin) @ scene_matrix(obj))
-    step = -1 if matrix.is_negative else 1  # Blender draws a mirrored face the right way out
-    faces = [triangle.vertices[:][::step] for triangle in mesh.loop_triangles]
-    tree = BVHTree.FromPolygons(stamps.placed_vertices(mesh, matrix).tolist(), faces)
+    vertices = stamps.placed_vertices(mesh, matrix)
+    triangles = column(mesh.loop_triangles, "vertices", 3).astype(np.int64)
+    deck = np.unique(triangles[column(mesh.loop_triangles, "material_index") == Surface.DECK])
     evaluated.to_mesh_clear()
-    return tree
+    step = -1 if matrix.is_negative else 1  # Blender draws a mirrored face the right way out
+    own = deck[deck < len(stamps.built_vertices(obj.data))]
+    return Shown(_tree(vertices, triangles[:, ::step]), vertices[own])
+
+
+def _tree(vertices: Floats, triangles: Ints) -> BVHTree:
+    return BVHTree.FromPolygons(vertices.tolist(), triangles.tolist(), all_triangles=True)
 
 
 def joined(matching: Matching) -> list[bpy.types.Object]:
@@ -113,7 +129,7 @@ def joined(matching: Matching) -> list[bpy.types.Object]:
         for mesh in missing
         if isinstance(mesh, RoadMesh) and len(mesh.vertices)
     ]
-    trees = {obj: _tree_of(obj, origin) for obj in grown}
+    trees = {obj: _shown_by(obj, origin).tree for obj in grown}
     return [
         obj
         for obj, tree in trees.items()

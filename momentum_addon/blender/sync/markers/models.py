@@ -11,14 +11,14 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...common.arrays import Floats
-from ...course.markers import PAD_SIZE
-from ..base import units
-from ..base.curve_data import column
-from ..look.graph import find_own
-from ..look.marker_meshes import GATE_WIDTH
-from ..look.materials import ROLE
-from .marker_lists import kind_of, markers_in
+from ....common.arrays import Floats
+from ....course.markers import PAD_SIZE
+from ...base import units
+from ...base.curve_data import column
+from ...look.graph import find_own
+from ...look.marker_meshes import GATE_WIDTH
+from ...look.materials import ROLE
+from ..marker_lists import kind_of, markers_in
 
 SEEN = "_momentum_seen"  # how a datablock was before the last command; the interface hides it
 MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
