@@ -25,6 +25,9 @@ def draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
         row = header.layout.row()
         row.label(text=f"Your work on {set_aside.counted(news)} was set aside", icon="ERROR")
         _draw_buttons(row)
+    elif any(memory.is_stuck for memory in track_memory.by_track.values()):
+        words = "You have worked on all of this road, so it follows only when this edit is done"
+        header.layout.label(text=words, icon="INFO")
     elif any(memory.has_waiting for memory in track_memory.by_track.values()):
         words = "Road that you had worked on is hidden. If this edit stays, it will be set aside"
         header.layout.label(text=words, icon="INFO")

@@ -122,6 +122,20 @@ def test_a_material_whose_road_is_gone_is_still_saved(striped):
     assert aside() and all(m.users for m in bpy.data.materials if m.name.startswith("Mine"))
 
 
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_they_come_back_when_a_gap_is_removed(striped, is_shared):
+    curve, stripes = striped
+    if is_shared:
+        chunks(curve)[0].data.materials[1] = bpy.data.materials["Mine 1"]
+    addon("blender.edit.sections").add_section(curve, 0, 2, 12).is_gap = True
+    ops.momentum.rebuild()
+    assert len(chunks(curve)) == len(scene.fresh_track(curve).chunks()) and not aside()
+    drawn.assert_one_road()
+    ops.momentum.remove_section()
+    assert_as_striped(curve, stripes)
+    assert len(bpy.data.objects) == len(chunks(curve)) + 1
+
+
 def move_to_own_collection(obj):
     home = bpy.data.collections.get("Mine") or bpy.data.collections.new("Mine")
     if not home.users:

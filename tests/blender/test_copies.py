@@ -150,6 +150,25 @@ def test_a_curve_is_appended_whole_into_another_file(curve, way, tmp_path):
     drawn.assert_one_road()
 
 
+def test_a_curve_that_is_linked_to_another_scene_brings_its_track(curve):
+    before, other = described(curve), bpy.data.scenes.new("Other")
+    ops.object.make_links_scene(scene=other.name)
+    bpy.context.window.scene = other
+    scene.run_timers()
+    assert set(markers_of(curve)) < set(other.objects) and described(curve) == before
+    drawn.assert_one_road()
+
+
+def test_a_curve_that_is_linked_from_another_file_without_its_road_is_refused(curve, tmp_path):
+    file = save(tmp_path / "a.blend")
+    ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(file), link=True) as (_, wanted):
+        wanted.objects = ["Circuit"]
+    bpy.context.collection.objects.link(wanted.objects[0])
+    with pytest.raises(RuntimeError, match="Its road is not in this scene"):
+        ops.momentum.check_track()
+
+
 def test_the_copy_is_whole_though_the_original_changes_before_a_rebuild(curve):
     before = described(curve)
     ops.object.duplicate()

@@ -144,6 +144,47 @@ def test_joined_chunks_are_set_aside_and_there_is_one_road(curve, part):
     drawn.assert_one_road()
 
 
+def test_walls_that_are_separated_are_still_exported(curve, tmp_path):
+    select(*chunks(curve)[:2])
+    ops.object.mode_set(mode="EDIT")
+    ops.mesh.separate(type="MATERIAL")
+    ops.object.mode_set(mode="OBJECT")
+    scene.run_timers()
+    shown = sum(len(obj.data.polygons) for obj in drawn.road_objects())
+    surfaces = addon("blender.export.surfaces").Surfaces()
+    level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
+    assert sum(len(each.mesh.polygons) for each in (*level.pieces, *level.props)) == shown
+
+
+@pytest.mark.parametrize("how", ["exclude", "disable"])
+@pytest.mark.parametrize("guide", ["constraint", "hook"])
+def test_hiding_the_curve_and_what_guides_it_moves_nothing(curve, how, guide, tmp_path):
+    home, empty = bpy.data.collections.new("Guides"), bpy.data.objects.new("Guide", None)
+    bpy.context.scene.collection.children.link(home)
+    for obj in (curve, empty):
+        addon("blender.sync.ownership").move(obj, {home})
+    if guide == "hook":
+        hook = curve.modifiers.new("Hook", "HOOK")
+        hook.object = empty
+        hook.vertex_indices_set([9, 10, 11])
+    else:
+        curve.constraints.new("COPY_TRANSFORMS").target = empty
+    scene.run_timers()
+    empty.location.z, empty.rotation_euler.z = 40, 0.1
+    scene.run_timers()
+    before = scene.triangles(chunks(curve))
+    if how == "exclude":
+        bpy.context.view_layer.layer_collection.children["Guides"].exclude = True
+    else:
+        home.hide_viewport = True
+    for _ in range(2):
+        scene.run_timers()
+        assert scene.triangles(chunks(bpy.data.objects["Circuit"])) == pytest.approx(
+            before, abs=1e-3
+        )
+        ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
+
+
 def test_a_sign_that_is_joined_to_a_chunk_stays(curve):
     ops.mesh.primitive_cube_add()
     select(chunk := chunks(curve)[2], bpy.context.object)
@@ -247,6 +288,13 @@ def pull_up_a_spike(obj):
     obj.data.vertices[deck[10].vertices[0]].co.z += 3
 
 
+def build_on_it(obj):
+    deck = [face for face in obj.data.polygons if face.material_index == 0]
+    ops.mesh.primitive_cube_add(size=8, location=obj.matrix_world @ deck[len(deck) // 2].center)
+    select(obj, bpy.context.object)
+    ops.object.join()
+
+
 def cut_away(obj):
     obj.modifiers.new("Build", "BUILD")
 
@@ -266,7 +314,8 @@ def key_it_away(obj):
 
 
 @pytest.mark.parametrize(
-    "work", [raise_a_hill, pull_up_a_spike, cut_away, unlock_and_move, constrain, key_it_away]
+    "work",
+    [raise_a_hill, pull_up_a_spike, build_on_it, cut_away, unlock_and_move, constrain, key_it_away],
 )
 def test_a_deck_that_is_far_from_the_course_is_named_and_refused(curve, work, tmp_path, capsys):
     work(chunk := chunk_at(curve, 3))

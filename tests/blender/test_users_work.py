@@ -106,6 +106,7 @@ def test_a_cancelled_grab_changes_nothing(curve, source):
         "monkeypatch.setattr(addon('track.ribbon.blocks'), 'CODE_VERSION', 99)",
         "curve.momentum.tolerance = 0.005",
         "curve.momentum.look.palette = 'EMBER'",
+        "addon('blender.edit.sections').add_section(curve, 0, 0.5, 3.5).look.use_colors = True",
         "ops.object.origin_set(type='ORIGIN_CURSOR')",
     ],
 )
@@ -124,8 +125,56 @@ def test_only_pristine_chunks_are_rewritten_while_the_road_stays(
     curve = bpy.data.objects["Circuit"]
     assert states(before) == before and not aside()
     kept = {chunk.name for chunk in chunks(curve) if scene.is_marked(chunk)}
-    assert kept == set(before) or "palette" in change
+    assert kept == set(before) or "look." in change
     drawn.assert_one_road()
+
+
+def test_it_stays_when_the_direction_is_switched():
+    curve = scene.make_track(scene.reference_curve("loop"))
+    before = paint_all(curve)
+    move_points(curve, [0], (0, 0, 0))
+    ops.curve.switch_direction()
+    leave_edit_mode()
+    assert [chunk.name for chunk in chunks(curve)] == list(before)[::-1] and not aside()
+    drawn.assert_one_road()
+
+
+def test_a_split_inside_it_waits_until_its_road_moves(curve):
+    before, count = paint_all(curve), len(chunks(curve))
+    addon("blender.edit.sections").set_splits(curve, [(0, 3)], True)
+    ops.momentum.rebuild()
+    assert [chunk.name for chunk in chunks(curve)] == list(before)
+    curve.momentum.width = 20
+    ops.momentum.rebuild()
+    assert len(aside()) == count < len(chunks(curve))
+
+
+def test_it_comes_back_when_the_track_is_turned_back(curve):
+    before = paint_all(curve)
+    for angle in (0.3, 0.1, -0.4):
+        ops.transform.rotate(value=angle)
+        scene.run_timers()
+    assert [chunk.name for chunk in chunks(curve)] == list(before) and not aside()
+
+
+def test_it_is_kept_in_every_scene_that_showed_it(curve):
+    artist.paint(chunk := chunk_at(curve, 3))
+    first = bpy.context.scene
+    ops.scene.new(type="LINK_COPY")
+    curve.momentum.width = 20
+    scene.run_timers()
+    assert aside() == [chunk] and first in chunk.users_scene
+
+
+def test_a_script_that_steps_through_frames_has_one_road_though_all_is_painted(curve):
+    for frame, curve.rotation_euler.z in ((9, 1), (1, 0)):
+        curve.keyframe_insert("rotation_euler", frame=frame)
+    scene.run_timers()
+    before = paint_all(curve)
+    for frame in (5, 9, 1):
+        bpy.context.scene.frame_set(frame)
+        drawn.assert_one_road()
+    assert states(before) == before
 
 
 def test_it_goes_along_when_the_whole_track_is_moved(curve):

@@ -52,6 +52,7 @@ def aside():
 def state_of(obj):
     """All that is the user's about an object, and where its vertices are in the world."""
     return handiwork.of(obj) | {
+        "materials": [m.name for m in obj.data.materials if not m.name.startswith("Momentum")],
         "modifiers": [modifier.type for modifier in obj.modifiers],
         "children": sorted(child.name for child in obj.children),
         "properties": {key: obj[key] for key in ("surface",) if key in obj},

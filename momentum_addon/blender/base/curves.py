@@ -23,6 +23,7 @@ from .curve_data import (
 )
 
 _flushed: dict[int, object] = {}  # by session_uid
+_unseen: dict[int, Matrix] = {}
 
 
 def is_curve(obj: bpy.types.Object) -> bool:
@@ -38,6 +39,8 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
     """The matrix from the object's own space to the world, in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    if _unseen and obj.session_uid in _unseen and not obj.visible_get():
+        return _unseen[obj.session_uid].copy()
     # Blender keeps no world matrix for an object that is disabled or in an excluded collection.
     # If a setting points to one, it still has an evaluated copy, whose matrix is stale.
     if evaluated.is_evaluated and (obj.visible_get() or _is_guided(obj)):
@@ -45,6 +48,18 @@ def scene_matrix(obj: bpy.types.Object) -> Matrix:
     if obj.parent:
         return scene_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
     return obj.matrix_basis.copy()
+
+
+def evaluate_unseen(obj: bpy.types.Object) -> None:
+    """Has `scene_matrix` follow the constraints of an object that is disabled or excluded. It
+    makes a datablock for a moment, so it is not for drawing."""
+    link: bpy.types.Object | None = obj
+    while link and not _is_guided(link):
+        link = link.parent
+    if not link or obj.visible_get():
+        _unseen.pop(obj.session_uid, None)
+    elif bpy.context.scene.is_editable and not bpy.app.is_job_running("RENDER"):
+        _unseen[obj.session_uid] = modifiers.matrix_if_shown(obj)
 
 
 def _is_guided(obj: bpy.types.Object) -> bool:
@@ -110,8 +125,8 @@ def is_editing(obj: bpy.types.Object) -> bool:
 
 
 def _displayed(obj: bpy.types.Object) -> Displayed | None:
-    """None if it has no modifiers but hooks."""
-    if not (obj.modifiers and modifiers.shaping(obj)):
+    """None if it has no modifiers, or only hooks that Blender evaluates."""
+    if not (obj.modifiers and (modifiers.shaping(obj) or not obj.visible_get())):
         return None
     _flush(obj)
     size = np.sqrt(np.square(to_track_space(obj)).sum() / 3)

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 from bpy.app.handlers import persistent
+from mathutils import Matrix
 
 from ...common.findings import MomentumError
 from ...track.curve.spline import Spline
@@ -99,6 +100,16 @@ def displayed(obj: bpy.types.Object, metre: float) -> Displayed:
     return result
 
 
+def matrix_if_shown(obj: bpy.types.Object) -> Matrix:
+    """Where its constraints and parents would put an object that Blender does not evaluate."""
+    with _scratch() as made:
+        copy = obj.copy()
+        made.append(copy)
+        copy.hide_viewport = False
+        bpy.context.scene.collection.objects.link(copy)
+        return copy.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world.copy()
+
+
 @contextmanager
 def _scratch() -> Iterator[list[bpy.types.ID]]:
     """Removes the datablocks that are put in the list. No handler hears of them, or each reading
@@ -116,8 +127,7 @@ def _scratch() -> Iterator[list[bpy.types.ID]]:
 
 def _evaluate(obj: bpy.types.Object, metre: float, made: list[bpy.types.ID]) -> Displayed | str:
     if not bpy.context.scene.is_editable:
-        name = shaping(obj)[0].name
-        return f'The "{name}" modifier cannot be read in a linked scene; make the scene local'
+        return f"The modifiers of {obj.name} cannot be read in a linked scene; make the scene local"
     copy, controls = _copy(obj, made), own_controls(obj.data)
     later = _after_points(copy)
     readers = [

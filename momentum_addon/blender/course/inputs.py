@@ -23,8 +23,9 @@ class CourseInputs:
 
     track: Track
     origin: Vector  # of track space, in the world
-    markers: Markers = field(compare=False)  # the next two fields are compared in their place
+    markers: Markers = field(compare=False)  # the next three fields are compared in their place
     marker_places: list[tuple[str, bool, Matrix]]  # kind, whether it is this track's, and matrix
+    pad_sizes: list[tuple[float, float]]  # which their meshes decide
     checkpoint_spacing: float
     tuning: Tuning
     props: Props
@@ -56,6 +57,7 @@ def _inputs(
         (marker_lists.kind_of(obj), obj in own, world_matrix(obj))
         for obj in marker_lists.markers_in(scene.objects)
     ]
+    sizes = [(pad.width, pad.length) for pad in markers.pads]
     spacing, tuning = curve.momentum.checkpoint_spacing, scene.momentum.car.tuning()
     props, scenery_key = read_props(scene, origin), scenery.scenery_key(scene, origin)
-    return CourseInputs(track, origin, markers, places, spacing, tuning, props, scenery_key)
+    return CourseInputs(track, origin, markers, places, sizes, spacing, tuning, props, scenery_key)

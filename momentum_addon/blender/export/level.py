@@ -24,10 +24,13 @@ from ..base.curves import world_matrix
 from ..course import courses
 from ..props.reading import is_body
 from ..sync import marker_lists, stored_layers, tracks
+from ..sync.objects.straying import separated_from
 from . import as_seen, missing
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
+SEPARATED = "Separated"  # the kind of a mesh that the user has split off a chunk
+MOST_NAMES = 5  # in one warning
 ON_CHUNK = "Instance"  # the kind of a mesh that a chunk's modifier places
 MAX_PROPS = 100_000  # each takes an exporter some 40 kB
 
@@ -105,6 +108,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     instanced = (level for level in levels if level.layer.is_instanced)
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     kinds |= dict.fromkeys(reader.objects, ON_CHUNK)
+    kinds |= dict.fromkeys(separated_from(reader.objects), SEPARATED)
     following = set(marker_lists.markers_of(curve))
     for obj in marker_lists.markers_in(scene.objects):
         kind = marker_lists.kind_of(obj)
@@ -166,7 +170,8 @@ class _ChunkReader:
 
     def warnings(self) -> list[str]:
         return [
-            f"Left out of {levels}: {addition} of {', '.join(names)}"
+            f"Left out of {levels}: {addition} of {', '.join(names[:MOST_NAMES])}"
+            + f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
             for (levels, addition), names in self._lacking.items()
         ]
 

@@ -30,12 +30,22 @@ def fault_of(block: bpy.types.ID) -> str | None:
     if isinstance(block, bpy.types.Image) and block.source != "VIEWER":
         if UNSAVED in block:
             return f"The texture {block.name} has unsaved changes; save it first"
+        if block.source == "TILED" and not block.packed_file and not _has_tile_files(block):
+            return f"The texture {block.name} has tiles that are missing or unsaved; save it first"
         if not block.size[0]:
             if not (path := path_of(block)).is_file():
                 return f"The texture {path} is missing"
             if block.source == "FILE":  # a sequence has no size without a frame
                 return f"The texture {path} cannot be read"
     return None
+
+
+def _has_tile_files(image: bpy.types.Image) -> bool:
+    pattern = str(path_of(image))
+    numbers = [tile.number for tile in image.tiles]
+    tiles = {n: f"u{(n - 1001) % 10 + 1}_v{(n - 1001) // 10 + 1}" for n in numbers}
+    paths = (pattern.replace("<UDIM>", str(n)).replace("<UVTILE>", tiles[n]) for n in numbers)
+    return all(Path(path).is_file() for path in paths)
 
 
 def path_of(block: bpy.types.Image | bpy.types.Library) -> Path:

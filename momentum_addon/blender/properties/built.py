@@ -25,6 +25,7 @@ class MomentumChunk(bpy.types.PropertyGroup):
     # Its spline, and the parameters of its ends, along the track's `controls`.
     stretch: FloatVectorProperty(default=(LOST, 0, 0))
     is_held: BoolProperty()  # whether it keeps the stretch between these two through edits
+    is_whole: BoolProperty()  # whether it is changed, so that no split may divide it
     start: PointerProperty(type=MomentumLocation)
     end: PointerProperty(type=MomentumLocation)
 

@@ -24,6 +24,12 @@ def shared_with_original(curve: bpy.types.Object) -> set[bpy.types.Object] | Non
     return {obj for twin in twins[: twins.index(curve)] for obj in _belongings(twin)}
 
 
+def is_whole(curve: bpy.types.Object) -> bool:
+    """Whether a track has all that it will get, with no copy to part from or objects to bring."""
+    is_waiting = shared_with_original(curve) is not None or _left_elsewhere(curve)
+    return not (is_waiting and curve.is_editable)
+
+
 def _belongings(curve: bpy.types.Object) -> list[bpy.types.Object]:
     return [*stored_layers.generated_objects(curve), *marker_lists.listed_by(curve)]
 
@@ -41,6 +47,27 @@ def make_whole(curve: bpy.types.Object) -> None:
             _unpack(curve)
         material_sets.unshare(curve, stored_layers.generated_objects(curve))
         memory.identity, memory.is_surveyed = stored.identity, False
+    if not memory.is_surveyed:
+        _bring_along(curve)
+
+
+def _left_elsewhere(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    """All of a track that is not in the scene, if its curve has come there without its road."""
+    here, road = set(bpy.context.scene.objects), stored_layers.chunk_objects(curve)
+    if curve in here and road and here.isdisjoint(road):
+        return [obj for obj in _belongings(curve) if obj not in here and obj.users_collection]
+    return []
+
+
+def _bring_along(curve: bpy.types.Object) -> None:
+    """After Link Objects to Scene. Our collections come whole, since they say what is hidden."""
+    root = bpy.context.scene.collection
+    for obj in _left_elsewhere(curve):
+        home = obj.users_collection[0]
+        if ownership.GENERATED not in home:
+            root.objects.link(obj)
+        elif home not in root.children_recursive:
+            root.children.link(home)
 
 
 def _part(curve: bpy.types.Object, shared: set[bpy.types.Object]) -> None:

@@ -6,7 +6,7 @@ place, and when objects must be made or removed, that is an undo step of its own
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 import bpy
 from bpy.app.handlers import persistent
@@ -65,6 +65,7 @@ def _notice_unit() -> None:
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.id_type_updated("SCENE"):
         _notice_unit()
+        _notice_view()
     # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
     is_unlisted = depsgraph.id_type_updated("NODETREE") or not depsgraph.updates
     keys = list(track_memory.by_track) if is_unlisted else []
@@ -109,7 +110,9 @@ def _tracks_touched_by(obj: bpy.types.Object, has_moved: bool) -> list[int]:
 def _notice_view() -> bool:
     """Whether the scene or the view layer is another than when this was last called."""
     old, _seen["view"] = _seen["view"], (bpy.context.scene.session_uid, bpy.context.view_layer.name)
-    return bool(old != _seen["view"])
+    if has_changed := old != _seen["view"]:
+        _schedule(EVERY_TRACK)
+    return has_changed
 
 
 @persistent  # type: ignore[untyped-decorator]
@@ -133,6 +136,9 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             bpy.context.view_layer.update()
         for curve in curves:
             _follow(curve, may_create=False)
+            if track_memory.of(curve).is_stuck and bpy.app.background:  # where no pause follows
+                with nullcontext() if depsgraph.mode == "RENDER" else own_step():
+                    _follow(curve, may_create=True)
     _unfinished.update(keys)
     if not bpy.app.is_job_running("RENDER"):
         _schedule()
@@ -157,7 +163,6 @@ def _on_undo(*_: object) -> None:
 def _on_load(*_: object) -> None:
     track_memory.by_track.clear()
     _start()
-    _notice_view()
     for curve in tracks.tracks_in(bpy.data.objects):
         track_memory.of(curve).was_loaded = True
     # Now, before a script or the user can edit a curve, it is clearest which meshes are current.
@@ -170,6 +175,7 @@ def _on_load(*_: object) -> None:
                     tracks.migrate(curve)
                     if curve.override_library:  # whose objects' places may not have been saved
                         _follow(curve, may_create=False)
+    _notice_view()
 
 
 def _start() -> None:
@@ -212,7 +218,6 @@ def catch_up() -> float | None:
     """A timer that rebuilds the tracks that have changed. Returns when to run again, if ever."""
     if bpy.app.is_job_running("RENDER"):
         return WAIT
-    _notice_view()
     may_create = can_create()
     keys = _changed | (_unfinished if may_create else set())
     _changed.clear()
@@ -234,7 +239,7 @@ def catch_up() -> float | None:
 
 @contextmanager
 def own_step() -> Iterator[None]:
-    """Ends with an undo step, if datablocks were made, removed or set aside."""
+    """Ends with an undo step, if datablocks were made, removed, set aside or brought along."""
     before = _inventory()
     try:
         yield
@@ -246,7 +251,8 @@ def own_step() -> Iterator[None]:
 
 
 def _inventory() -> object:
-    return undo.datablocks().keys(), [len(home.objects) for home in set_aside.collections()]
+    counts = [len(holder.objects) for holder in (bpy.context.scene, *set_aside.collections())]
+    return undo.datablocks().keys(), counts
 
 
 def _follow_all(keys: set[int], may_create: bool) -> None:

@@ -73,7 +73,7 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
             found = {0: 0} if holds_instances(saved[0], first, is_edited or is_road_stale) else {}
         else:
             found = recognise(saved, [m for m in fresh if isinstance(m, RoadMesh)], is_edited)
-            keys = [mesh.get(stamps.KEY) for mesh in meshes]
+            keys = [mesh.get(ownership.KEY) for mesh in meshes]
             if level.detail is Detail.LOD0:
                 is_road_stale = len(found) < len(fresh)
                 current_keys = {keys[index] for index in found}
@@ -114,7 +114,7 @@ def _stamp_current(
         stamps.mark_changed(mesh)
     if shift.any():
         stamps.set_offset(mesh, Matrix.Translation(Vector(units.to_scene(-shift))))
-    mesh[stamps.KEY] = wanted.keys[number]
+    mesh[ownership.KEY] = wanted.keys[number]
 
 
 def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:

@@ -7,6 +7,7 @@ object with all that it points to. So it has no parent or constraint, and each r
 import bpy
 
 GENERATED = "momentum_generated"  # on such an object, and on a collection that may go once empty
+KEY = "momentum_digest"  # on its mesh: of what that was built from
 SOLID = "momentum_solid"  # on one whose layer is solid
 CONSTRAINT = "Momentum Track"  # up to data version 2, it pointed to the track
 MODIFIER = "Momentum Track"  # on one that shows instances

@@ -59,6 +59,13 @@ class LayerObjects(NamedTuple):
     source: bpy.types.Object | bpy.types.Collection | None = None  # of an instanced layer
 
     def objects(self) -> list[bpy.types.Object]:
+        """Those that show something. One is empty while its road is a gap."""
+        found = self.all_objects()
+        return [
+            obj for obj in found if self.layer.is_instanced or obj.data.get(ownership.KEY) != ""
+        ]
+
+    def all_objects(self) -> list[bpy.types.Object]:
         return [link.object for link in self.links if ownership.is_present(link.object)]
 
     @property
@@ -125,4 +132,4 @@ def _repeat(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerOb
 
 
 def generated_objects(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    return [obj for level in read_layers(curve) for obj in level.objects()]
+    return [obj for level in read_layers(curve) for obj in level.all_objects()]

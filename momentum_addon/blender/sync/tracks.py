@@ -11,7 +11,14 @@ from ...common.findings import MomentumError
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
-from ..base.curves import is_curve, new_curve, read_splines, scene_matrix, world_matrix
+from ..base.curves import (
+    evaluate_unseen,
+    is_curve,
+    new_curve,
+    read_splines,
+    scene_matrix,
+    world_matrix,
+)
 from ..look import shader_units
 from ..properties.fields import pin, store, with_settings
 from ..properties.track import DATA_VERSION
@@ -86,13 +93,16 @@ def required_track(context: bpy.types.Context) -> bpy.types.Object:
 
 def read(curve: bpy.types.Object) -> Track:
     """The track as the curve and its settings are now. Nothing is written to Blender's data."""
+    evaluate_unseen(curve)
     return _read(curve, [])[0]
 
 
 def read_as_shown(curve: bpy.types.Object) -> Track:
     """The same, for driving, checking and export, which refuse a road that is drawn elsewhere."""
+    evaluate_unseen(curve)
     track, edit = _read(curve, [])
-    straying.require_as_driven(curve, track, edit)
+    if copies.is_whole(curve):  # or else its next rebuild gives it a road
+        straying.require_as_driven(curve, track, edit)
     return track
 
 
@@ -132,6 +142,7 @@ def _require_known_version(curve: bpy.types.Object) -> None:
 def _prepare(curve: bpy.types.Object, may_create: bool) -> None:
     """Does what an old, copied or appended track needs before its objects can be judged."""
     _require_known_version(curve)
+    evaluate_unseen(curve)
     if is_track(curve) and not curve.override_library:
         migrations.claim_objects(curve)
         if may_create:
@@ -145,7 +156,8 @@ def _prepare(curve: bpy.types.Object, may_create: bool) -> None:
 def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object], upkeep: Upkeep) -> Track:
     track, edit = _read(curve, markers)
     if is_track(curve) and not curve.override_library:
-        may_release = True  # only once, so that this ends
+        # Only once, so that this ends; and not while what was set aside may come back.
+        may_release = not set_aside.collection_of(curve.momentum.identity)
         while upkeep.match(track, edit, may_release):
             (track, edit), may_release = _read(curve, markers), False
         upkeep.record_stretches()
@@ -236,7 +248,6 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             upkeep.lay_out(track)
         if not memory.is_surveyed and shared is None:
             markers += marker_lists.adopt_strays(curve, track)
-        settling.settle(curve, markers, track, world_matrix(curve).translation)
         shader_units.follow(bpy.context.scene)
         if not curve.override_library:
             if shared is None:
@@ -248,8 +259,11 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
         raise
     finally:
         upkeep.place()
+    settling.settle(curve, markers, track, world_matrix(curve).translation)
     store(stored, error="")
     memory.markers = None
+    if may_create and upkeep.has_opened_holds:  # chunks now end at the splits that lay inside them
+        return rebuild(curve)
     return track
 
 

@@ -37,12 +37,21 @@ def footprint_of(chunk: Chunk) -> Footprint:
 
 
 def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
-    """Whether a footprint was taken of this same road."""
-    rows, points = chunk.block.rows, footprint.points
-    cuts = _cuts_of(chunk)
-    if footprint.label != _label_of(chunk) or not agree(points[: len(cuts)], rows.position[cuts]):
+    """Whether a footprint was taken of this same road, which may now run the other way."""
+    rows, points, cuts = chunk.block.rows, footprint.points, _cuts_of(chunk)
+    is_reversed = not agree(points[0], rows.position[0])
+    cuts = [*cuts[1::-1], *cuts[:1:-1]] if is_reversed else cuts
+    label = _label_of(chunk, is_reversed)
+    if footprint.label != label or not agree(points[: len(cuts)], rows.position[cuts]):
         return False
     found = rows.project(points)[1]
+    if is_reversed:
+        for name in ("reach", "walls", "opening"):
+            found.channel(name)[:] = found.channel(name)[:, ::-1]
+        blend = found.channel("blend")
+        blend[:] = np.where(
+            np.abs(blend * ARM - footprint.sections[:, -1]) < UNMOVED, blend, 1 - blend
+        )
     return agree(points, found.position) and agree(footprint.sections, _sections_of(found.table))
 
 
@@ -56,9 +65,9 @@ def _cuts_of(chunk: Chunk) -> list[int]:
     return [0, chunk.stop - chunk.start, *ends]
 
 
-def _label_of(chunk: Chunk) -> str:
-    parts = chunk.block.parts
-    return repr([(part.profile.first.key, part.profile.second.key) for part in parts])
+def _label_of(chunk: Chunk, is_reversed: bool = False) -> str:
+    keys = [profile.key for part in chunk.block.parts for profile in part.profile]
+    return repr(keys[::-1] if is_reversed else keys)
 
 
 def _sections_of(table: Floats) -> Floats:

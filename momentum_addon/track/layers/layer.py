@@ -55,9 +55,9 @@ class Layer(ABC):
     def footprint(self, stretch: Any) -> Footprint:
         return footprints.footprint_of(stretch)
 
-    def start_of(self, stretch: Any) -> Floats:
-        """The first point of its footprint."""
-        return stretch.block.rows.position[0]
+    def between_ends(self, stretch: Any) -> Floats:
+        """The point midway between the first and the last of its footprint."""
+        return stretch.block.rows.position[[0, -1]].mean(axis=0)
 
     def lies_on(self, footprint: Footprint, stretch: Any) -> bool:
         """Whether an object that was built with this footprint may stand for a stretch."""

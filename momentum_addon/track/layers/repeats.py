@@ -45,8 +45,8 @@ class Repeat(Layer):
     def footprint(self, stretch: KeyedInstances) -> Footprint:
         return Footprint("", stretch.instances.position, stretch.instances.up)
 
-    def start_of(self, stretch: KeyedInstances) -> Floats:
-        return stretch.instances.position[:1].sum(axis=0)
+    def between_ends(self, stretch: KeyedInstances) -> Floats:
+        return np.zeros(3)  # there is no other to tell it from
 
     def lies_on(self, footprint: Footprint, stretch: KeyedInstances) -> bool:
         return all(map(agree, footprint[1:], self.footprint(stretch)[1:]))

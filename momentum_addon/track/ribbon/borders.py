@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Ints, ragged
+from ...common.arrays import Bools, Ints, ragged
 from ...common.memo import scrambled
 from ..curve.centre import Centre
 
@@ -25,6 +25,7 @@ class Hold(NamedTuple):
     spline: int
     start: float  # parameters
     end: float
+    is_whole: bool = False  # not even a split may divide it
 
 
 def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
@@ -60,12 +61,12 @@ def chunk_borders(centre: Centre, splits: Sequence[float], holds: Sequence[Hold]
     stretch, part = ragged(parts)
     cuts = ends[stretch] + lengths[stretch] * part // parts[stretch]
     borders = np.append(centre.rows_at(cuts), centre.spans)
-    return _with_holds(centre, borders, forced, held_rows(centre, holds)) if holds else borders
+    return _with_holds(centre, borders, forced, holds) if holds else borders
 
 
 def held_rows(centre: Centre, holds: Sequence[Hold]) -> Ints:
     """Each hold's first and last row. On a closed path, the last may be past the end."""
-    parameters = np.array([hold[1:] for hold in holds], dtype=np.float64).ravel()
+    parameters = np.array([hold[1:3] for hold in holds], dtype=np.float64).ravel()
     rows = np.round(centre.stations(parameters)).astype(np.int64).reshape(-1, 2)
     if not centre.closed:
         return np.sort(rows, axis=1)
@@ -73,12 +74,16 @@ def held_rows(centre: Centre, holds: Sequence[Hold]) -> Ints:
     return np.column_stack([start, start + length])
 
 
-def _with_holds(centre: Centre, borders: Ints, forced: Ints, held: Ints) -> Ints:
+def _with_holds(centre: Centre, borders: Ints, forced: Ints, holds: Sequence[Hold]) -> Ints:
     """Holding chunks as they are changes no border, so their neighbours keep their keys."""
-    ends = np.unique(held % centre.spans)
+    held = held_rows(centre, holds)
     lengths = np.diff(centre.millimetres(held.ravel()).reshape(-1, 2))[:, 0]
-    start, stop = held[lengths <= (MAX_CHUNK + 2) * 1000].T
-    is_inside = ((borders[:, None] - start) % centre.spans < stop - start).any(axis=1)
-    is_near = (np.abs(borders[:, None] - ends) < SLIVER).any(axis=1)
-    fixed = np.concatenate([forced, ends, [0, centre.spans]])
-    return np.union1d(borders[~(is_inside | is_near)], fixed)
+    is_short, ends = lengths <= (MAX_CHUNK + 2) * 1000, np.unique(held % centre.spans)
+
+    def outside(rows: Ints, chosen: Bools) -> Ints:
+        start, stop = held[chosen].T
+        return rows[((rows[:, None] - start) % centre.spans >= stop - start).all(axis=1)]
+
+    free = outside(borders[(np.abs(borders[:, None] - ends) >= SLIVER).all(axis=1)], is_short)
+    splits = outside(forced, is_short & np.array([hold.is_whole for hold in holds]))
+    return np.unique(np.concatenate([free, splits, ends, [0, centre.spans]]))

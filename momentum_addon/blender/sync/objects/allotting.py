@@ -5,6 +5,7 @@ An object never changes its appearance, so it serves only a stretch that is to l
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 import bpy
@@ -28,6 +29,7 @@ class Allotment:
     own: dict[int, int] = field(default_factory=dict)  # the stretch for each object to rewrite
     homeless: list[int] = field(default_factory=list)  # the stretches that need another object
     spare: list[int] = field(default_factory=list)  # stale objects that no stretch needs
+    asleep: set[int] = field(default_factory=set)  # spare ones that hold a gap, and stay, empty
 
 
 def find_unmoved(
@@ -39,7 +41,7 @@ def find_unmoved(
     if not (objects and matching.free):
         return {}
     layer, wanted, free = matching.level.layer, matching.wanted, list(matching.free)
-    starts = np.array([layer.start_of(wanted.stretches[number]) for number in free])
+    middles = np.array([layer.between_ends(wanted.stretches[number]) for number in free])
     found = {}
     for obj in objects:
         footprint = stamps.footprint_of(obj)
@@ -48,11 +50,11 @@ def find_unmoved(
         label = footprint.label.removeprefix(wanted.label)
         for in_world in [False] * (LEFT_AT not in obj.data) + [True] * bool(shift.any()):
             moved = footprint._replace(label=label, points=footprint.points + shift * in_world)
-            nearest = int(np.abs(starts - moved.points[0]).sum(axis=1).argmin())
-            if np.isfinite(starts[nearest, 0]) and layer.lies_on(
+            nearest = int(np.abs(middles - moved.points[[0, -1]].mean(axis=0)).sum(axis=1).argmin())
+            if np.isfinite(middles[nearest, 0]) and layer.lies_on(
                 moved, wanted.stretches[free[nearest]]
             ):
-                found[obj], starts[nearest] = (free[nearest], in_world), np.inf
+                found[obj], middles[nearest] = (free[nearest], in_world), np.inf
                 break
     return found
 
@@ -62,9 +64,10 @@ def follow_shift(obj: bpy.types.Object, shift: Floats) -> None:
     obj.data.pop(LEFT_AT, None)
 
 
-def allot(matching: Matching, may_create: bool) -> Allotment:
+def allot(matching: Matching, may_create: bool, newcomers: Container[int] = ()) -> Allotment:
+    """`newcomers` are stretches whose objects have just come, and are no model for others."""
     holders = _holders(matching)
-    allotment = Allotment(_models(matching, holders), set(holders))
+    allotment = Allotment(_models(matching, holders, newcomers), set(holders))
     pool = [index for index in matching.stale if can_rewrite(matching, index, may_create)]
     unused, waiting = set(pool), defaultdict(list)
     for number, model in allotment.models.items():
@@ -73,8 +76,9 @@ def allot(matching: Matching, may_create: bool) -> Allotment:
             allotment.own[model] = number
         else:
             waiting[look_for(matching, model)].append(number)
+    allotment.asleep = _in_gaps(matching, unused)
     alike: dict[Appearance | None, list[int]] = defaultdict(list)
-    for index in sorted(unused):
+    for index in sorted(unused - allotment.asleep):
         # Until the edit is over, the stretch that it holds may come back.
         if may_create or not getattr(matching.level.links[index], "is_held", False):
             alike[matching.appearance(index)].append(index)
@@ -86,6 +90,20 @@ def allot(matching: Matching, may_create: bool) -> Allotment:
     allotment.homeless.sort()
     allotment.spare = [index for index in pool if index not in allotment.own]
     return allotment
+
+
+def _in_gaps(matching: Matching, indices: set[int]) -> set[int]:
+    """Those of these objects that hold a stretch which is now a gap."""
+    level, found = matching.level, set()
+    chunks = matching.wanted.stretches if indices and level.has_holds() else ()
+    paths = {chunk.path.spline: chunk.path for chunk in chunks}
+    for index in indices if paths else ():
+        own = level.links[index].is_held and hold_of(level.links[index])
+        if own and (path := paths.get(own.spline)):
+            middle = held_rows(path.centre, [own]).sum(axis=1) // 2 % path.centre.spans
+            if path.profiles_at(middle) == [None]:
+                found.add(index)
+    return found
 
 
 def look_for(matching: Matching, model: int) -> Appearance | None:
@@ -120,9 +138,12 @@ def _holders(matching: Matching) -> dict[int, int]:
     return found
 
 
-def _models(matching: Matching, holders: dict[int, int]) -> dict[int, int]:
+def _models(
+    matching: Matching, holders: dict[int, int], newcomers: Container[int]
+) -> dict[int, int]:
     """A stretch looks like its holder, or else like the nearest whose object is known."""
-    known = {number: index for index, number in enumerate(matching.numbers) if number != NONE}
+    matched = ((number, index) for index, number in enumerate(matching.numbers) if number != NONE)
+    known = {number: index for number, index in matched if number not in newcomers}
     known |= holders
     numbers, stretches, models = sorted(known), matching.wanted.stretches, {}
     for number in matching.free:

@@ -69,7 +69,7 @@ def hold_of(link: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Hold 
     """The stretch that a link holds, if any of it is left."""
     start, end = edit.ends(link)
     has_road = start.spline == end.spline != LOST and start.parameter != end.parameter
-    return Hold(start.spline, start.parameter, end.parameter) if has_road else None
+    return Hold(start.spline, start.parameter, end.parameter, link.is_whole) if has_road else None
 
 
 def ends_of(chunks: Sequence[Chunk]) -> Floats:
@@ -158,6 +158,8 @@ class Matching:
                 is_renewed = True
             elif may_release and link.is_held and not is_special:
                 link.is_held, is_renewed = False, True
+            if link.is_held and link.is_whole != self.is_changed(index):
+                link.is_whole, is_renewed = self.is_changed(index), True
         return is_renewed
 
     def _parts(self, index: int, side: int, looks: dict[int, Appearance]) -> bool:

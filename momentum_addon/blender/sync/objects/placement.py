@@ -6,6 +6,7 @@ from mathutils import Matrix, Vector
 
 from ....common.arrays import norm
 from ...base.curves import scene_matrix
+from .. import ownership
 from . import stamps
 from .inspection import is_guided
 
@@ -43,7 +44,7 @@ def leave_behind(
         if obj.type != "MESH":
             continue
         if LEFT_AT not in mesh and old != new and _stays(obj, curve):
-            mesh[LEFT_AT], mesh[stamps.KEY] = old, stamps.NO_KEY
+            mesh[LEFT_AT], mesh[ownership.KEY] = old, stamps.NO_KEY
         elif LEFT_AT in mesh and Vector(mesh[LEFT_AT]) == new:
             del mesh[LEFT_AT]
 

@@ -35,6 +35,8 @@ class Reconciler:
         self.touched: list[bpy.types.Object] = []  # those that may now be out of place
         self.written: set[int] = set()  # the `session_uid` of each rewritten object and mesh
         self.has_regrouped = False  # whether any object has come or gone
+        self.has_opened_holds = False  # whether a hold that no split could divide has gone
+        self._returned: set[int] = set()  # the stretches of what was taken back
         self.is_stuck = False  # whether some road cannot be shown until objects can be made
 
     def update(self, old_origin: Vector, origin: Vector) -> None:
@@ -45,7 +47,7 @@ class Reconciler:
             self._keep_unmoved(units.to_metres(np.array(old_origin - origin, dtype=np.float64)))
             if self._may_create:
                 self._take_back_unmoved(origin)
-                self._replace(allotting.allot(matched, may_create=True))
+                self._replace(allotting.allot(matched, True, self._returned))
             else:
                 self._make_do(allotting.allot(matched, may_create=False))
         self._sort()
@@ -83,6 +85,7 @@ class Reconciler:
                 set_aside.take_back(obj, homes, level.layer.is_solid)
                 matched.free.remove(number)
                 self._keep(self._add_link(obj), number)
+                self._returned.add(number)
 
     def _replace(self, allotment: Allotment) -> None:
         """Gives each free stretch an object of its own, and does away with those left over."""
@@ -90,21 +93,25 @@ class Reconciler:
         if allotment.homeless:  # what is given to a new object must not be from an earlier rebuild
             matched.inspector = inspection.Inspector(level.curve)
         looks = {n: allotting.look_for(matched, allotment.models[n]) for n in allotment.homeless}
-        surplus = {
-            index: self._objects[index] for index in matched.stale if index not in allotment.own
-        }
+        asleep = allotment.asleep
+        allotment.spare = [index for index in allotment.spare if index not in asleep]
+        self._write({index: [NONE] for index in asleep if matched.keys[index]})
+        gone = set(matched.stale) - {*allotment.own, *asleep}
+        surplus = {index: self._objects[index] for index in gone}
         sole_wearers = self._sole_wearers(allotment)
+        if level.has_holds():
+            self.has_opened_holds = any(level.links[index].is_whole for index in surplus)
         for index in sorted(surplus, reverse=True):
             self._remove_link(index)
         own = {
-            index - sum(gone < index for gone in surplus): n for index, n in allotment.own.items()
+            index - sum(other < index for other in gone): n for index, n in allotment.own.items()
         }
         for number, look in looks.items():
             own[self._add_link(self._new_object(number, look))] = number
         self._write({index: [number] for index, number in own.items()})
         for index, number in own.items() if allotment.held or level.has_holds() else ():
             link = level.links[index]
-            link.is_held = False
+            link.is_held = link.is_whole = False
             if number in allotment.held:
                 rows = self._wanted.stretches[number].block.rows
                 matching.hold(level, link, rows.position[[0, -1]])
@@ -145,6 +152,8 @@ class Reconciler:
     def _write(self, parts: dict[int, list[int]]) -> None:
         """Rewrites objects. Each gets its own stretch, which may be NONE, and then any extras."""
         level, wanted = self._level, self._wanted
+        if not parts:
+            return
         shown = [wanted.stretches[n] for numbers in parts.values() for n in numbers if n != NONE]
         built = level.layer.build(shown, level.detail)
         for index, (own, *extras) in parts.items():
@@ -182,7 +191,7 @@ class Reconciler:
 
     def _assign(self, index: int, number: int, key: str) -> None:
         matched, level, mesh = self._matched, self._level, self._objects[index].data
-        mesh[stamps.KEY], matched.keys[index], matched.numbers[index] = key, key, number
+        mesh[ownership.KEY], matched.keys[index], matched.numbers[index] = key, key, number
         if not level.layer.is_instanced:
             level.links[index].stretch = self._ends[number].tolist()
         if level.layer.uses_material_sets and number != NONE:

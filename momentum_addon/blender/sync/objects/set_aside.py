@@ -45,6 +45,9 @@ def put_aside(objects: list[bpy.types.Object], identity: str, name: str) -> None
     if home is None:
         home = ownership.new_collection(name, bpy.context.scene.collection)
         home[TRACK], home.color_tag = identity, "COLOR_02"
+    for scene in {scene for obj in objects for scene in obj.users_scene if scene.is_editable}:
+        if home not in scene.collection.children_recursive:
+            scene.collection.children.link(home)
     store(home, hide_viewport=True, hide_render=True)
     for obj in objects:
         stop_waiting(obj)
@@ -76,7 +79,9 @@ def discard_from(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> No
 
 def news() -> list[bpy.types.Object]:
     """What has been set aside, and that the user has not yet been shown."""
-    return [obj for home in collections() for obj in home.objects if NEW in obj]
+    found = [obj for home in collections() for obj in home.objects if NEW in obj]
+    here = set(bpy.context.scene.objects) if found else ()
+    return [obj for obj in found if obj in here]
 
 
 def message(pieces: list[bpy.types.Object]) -> str:

@@ -16,8 +16,8 @@ from ....common.arrays import Floats
 from ....track.layers.footprints import Footprint
 from ...base.curve_data import column
 from ...base.meshes import Attributes
+from ..ownership import KEY
 
-KEY = "momentum_digest"
 FIGURES = "momentum_figures"  # its rings, triangles and error
 STAMP = "momentum_stamp"
 OFFSET = "momentum_offset"  # the matrix to track space, after Set Origin or Apply Transform
@@ -118,14 +118,19 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
     found = read(mesh)
     if stored["sum"] != _checksum(mesh, found):
         return True
-    if OFFSET in mesh:
-        built, offset = built_vertices(mesh), offset_of(mesh)
-        slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
-        if np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack:
-            return True
-    elif found and memoryview(stored["vertices"]).tobytes() != found["position"].tobytes():
+    return has_moved_vertices(mesh, found) or _has_other_normals(mesh)
+
+
+def has_moved_vertices(mesh: bpy.types.Mesh, found: Attributes) -> bool:
+    """`found` is what `read` gives."""
+    if STAMP not in mesh or 3 * len(mesh.vertices) != len(mesh[STAMP]["vertices"]):
         return True
-    return _has_other_normals(mesh)
+    if OFFSET not in mesh:
+        built = mesh[STAMP]["vertices"]
+        return bool(found) and memoryview(built).tobytes() != found["position"].tobytes()
+    built, offset = built_vertices(mesh), offset_of(mesh)
+    slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
+    return bool(np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack)
 
 
 def _has_other_normals(mesh: bpy.types.Mesh) -> bool:

@@ -1,6 +1,5 @@
 """Finds the changed objects that no longer show the road that cars drive on."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import bpy
@@ -20,7 +19,6 @@ from ...base.curves import scene_matrix
 from .. import ownership, stored_layers
 from ..locations import CurveEdit
 from . import placement, stamps
-from .inspection import is_worked_on
 from .matching import Matching, wanted_of
 
 MAX_STRAY = 1.0  # m; about as high as a car hovers
@@ -39,12 +37,18 @@ class Shown(NamedTuple):
 
 def require_as_driven(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
     """Refuses a road whose deck the user has taken far from where cars would drive."""
+    listed = [link.object for link in stored_layers.road_level(curve, Detail.LOD0).links]
+    if listed and set(bpy.context.scene.objects).isdisjoint(listed):
+        raise MomentumError(
+            "Its road is not in this scene; link the collection that holds the curve and its road"
+        )
     if found := strays(curve, track, edit):
         names = ", ".join(obj.name for obj in found[:NAMED])
         names += f" and {len(found) - NAMED} more" * (len(found) > NAMED)
         raise MomentumError(
-            f"The deck of {names} was moved, reshaped or cut away, and is now over {MAX_STRAY:g} m "
-            "from where cars drive. Undo that, or choose Renew Road from the track's menu"
+            f"The deck of {names} was moved, reshaped or built on, and now differs by over "
+            f"{MAX_STRAY:g} m from where cars drive. Undo that, or choose Renew Road from the "
+            "track's menu"
         )
 
 
@@ -58,7 +62,7 @@ def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.t
         obj
         for obj in level.objects()
         if stamps.key_of(obj) in chunks
-        and (is_worked_on(obj) or not any(placement.is_in_place(obj, each) for each in origins))
+        and (_is_reshaped(obj) or not any(placement.is_in_place(obj, each) for each in origins))
     ]
     fresh = level.layer.build([chunks[stamps.key_of(obj)] for obj in suspects], level.detail)
     return [
@@ -69,25 +73,40 @@ def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.t
     ]
 
 
+def _is_reshaped(obj: bpy.types.Object) -> bool:
+    mesh = obj.data
+    if obj.type != "MESH" or obj.modifiers or mesh.shape_keys or mesh.is_editmode:
+        return True
+    faces = mesh.get(stamps.FIGURES, stamps.NO_FIGURES)[1]
+    return len(mesh.polygons) != faces or stamps.has_moved_vertices(mesh, stamps.read(mesh))
+
+
 def _stands_for(shown: Shown, mesh: RoadMesh) -> bool:
-    """Whether a face that looks the same way is near every part of a mesh's deck, and no vertex
-    of the deck has been taken far away. What the user has added may be anywhere."""
+    """Whether a face that looks the same way is near every part of a mesh's deck, none of the
+    deck's vertices is far away, and nothing new stands in a car's way."""
     reach, built = MAX_STRAY + 2 * mesh.error, _tree(mesh.vertices, mesh.triangles)
-    near = shown.tree.find_nearest_range
-    return all(
-        any(normal.dot(up) > FACING for _, normal, *_ in near(point, reach))
-        for point, up in _deck(mesh)
-    ) and all(built.find_nearest(point, reach)[0] is not None for point in shown.deck.tolist())
+    starts, along, ups = _deck_edges(mesh)
+    for middle, up in zip((starts + along / 2).tolist(), ups.tolist(), strict=True):
+        near = shown.tree.find_nearest_range(middle, reach)
+        if not any(normal.dot(up) > FACING for _, normal, *_ in near):
+            return False
+    # Above each edge, and short of its ends, where a wall may have been thickened.
+    lifted, lengths = starts + along / 10 + ups * (reach + 0.1), norm(along) * 0.8
+    for ray in zip(lifted.tolist(), unit(along).tolist(), lengths.tolist(), strict=True):
+        if shown.tree.ray_cast(*ray)[0] is not None and built.ray_cast(*ray)[0] is None:
+            return False
+    return all(built.find_nearest(point, reach)[0] is not None for point in shown.deck.tolist())
 
 
-def _deck(mesh: RoadMesh) -> Iterator[tuple[Floats, Floats]]:
-    """The middle of each edge of the deck, and which way its face looks. A cage is all deck."""
+def _deck_edges(mesh: RoadMesh) -> tuple[Floats, Floats, Floats]:
+    """Where each starts, the way to its end, and which way its face looks. A cage is all deck."""
     is_deck = mesh.surfaces == Surface.DECK
     corners = mesh.vertices[mesh.triangles[is_deck if is_deck.any() else ~is_deck]]
-    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    along = np.roll(corners, -1, axis=1) - corners
+    normals = cross(along[:, 0], along[:, 1])
     is_whole = norm(normals) > SLIVER
-    middles = (corners + np.roll(corners, 1, axis=1))[is_whole].reshape(-1, 3) / 2
-    return zip(middles.tolist(), unit(normals[is_whole]).repeat(3, axis=0).tolist(), strict=True)
+    ups = unit(normals[is_whole]).repeat(3, axis=0)
+    return corners[is_whole].reshape(-1, 3), along[is_whole].reshape(-1, 3), ups
 
 
 def _shown_by(obj: bpy.types.Object, origin: Vector) -> Shown:
@@ -105,6 +124,17 @@ def _shown_by(obj: bpy.types.Object, origin: Vector) -> Shown:
 
 def _tree(vertices: Floats, triangles: Ints) -> BVHTree:
     return BVHTree.FromPolygons(vertices.tolist(), triangles.tolist(), all_triangles=True)
+
+
+def separated_from(chunks: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    """The visible objects that hold faces which Separate has taken out of these chunks."""
+    cut = {
+        stamps.key_of(obj)
+        for obj in chunks
+        if len(obj.data.polygons) < obj.data.get(stamps.FIGURES, stamps.NO_FIGURES)[1]
+    }
+    others = set(bpy.context.scene.objects) - set(chunks) if cut else ()
+    return [obj for obj in others if stamps.key_of(obj) in cut and obj.visible_get()]
 
 
 def joined(matching: Matching) -> list[bpy.types.Object]:

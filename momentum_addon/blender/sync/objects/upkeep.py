@@ -37,9 +37,10 @@ class Upkeep:
         self._levels = [
             level
             for level in stored_layers.read_layers(curve)
-            if (level.is_shown or level.links) and not (shared and shared & set(level.objects()))
+            if (level.is_shown or level.links)
+            and not (shared and shared & set(level.all_objects()))
         ]
-        self._has_lost_objects = False
+        self._has_lost_objects = self.has_opened_holds = False
         self._objects = [self._listed(level) for level in self._levels]
         self._matchings: dict[int, Matching] = {}
         self._suspects = self._find_suspects()
@@ -129,6 +130,7 @@ class Upkeep:
                 memory.written |= reconciler.written
                 if reconciler.has_regrouped:
                     memory.inspected = None
+                self.has_opened_holds |= reconciler.has_opened_holds
                 memory.is_stuck |= reconciler.is_stuck
                 if level.is_road:
                     self._store_figures(matching)
