@@ -82,6 +82,8 @@ def belongings():
     found, works = dict(stored.walk(bpy.context.scene.momentum, "scene")), Counter()
     for obj in bpy.context.scene.objects:
         name = obj.name
+        if name.startswith("Momentum Beacon"):  # Blender 5 pastes it along with an anchor
+            continue
         if is_generated(obj) or is_set_aside(obj):
             if obj.type == "MESH" and (work := work_on(obj)):
                 works[str(work)] += 1  # not by name, since a copied track renames its objects

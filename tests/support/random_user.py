@@ -112,7 +112,7 @@ class User:
             self._note(operation.__name__)
             yield from operation()
             yield from self._pause()
-            settled = addon("blender.sync.live").can_create()
+            settled = addon("blender.sync.steps").can_create()
             audit.assert_roads_are_fresh(settled)
             audit.assert_one_road(settled)
             audit.assert_markers_act_where_drawn()
@@ -131,7 +131,7 @@ class User:
         yield
         # The road of a curve that they have deleted goes now, with its materials.
         audit.assert_kept(before, but="^material " if len(tracks()) < self._track_count else None)
-        if addon("blender.sync.live").can_create():
+        if addon("blender.sync.steps").can_create():
             self._track_count = len(tracks())
 
     def _take(self, mode, obj=None):
@@ -446,7 +446,7 @@ class User:
         ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
         if ending == "open":
             self._save()
-        if not (addon("blender.sync.live").can_create() or cannot_be_built(curve)):
+        if not (addon("blender.sync.steps").can_create() or cannot_be_built(curve)):
             addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
         before, census = audit.belongings(), scene.census()
         own_record = rf"^{re.escape(curve.name)}\.record"

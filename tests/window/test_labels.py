@@ -7,7 +7,7 @@ from support.reference import ROOT
 # Labels in Blender's own interface, and in the engines'.
 FOREIGN = {"File", "Import", "Add", "Edit", "Preferences", "Get Extensions", "Install from Disk"}
 FOREIGN |= {"Scene", "Units", "Unit Scale", "Append", "Link", "Instance Collections"}
-FOREIGN |= {"Library Override"}
+FOREIGN |= {"Library Override", "Lock Interface"}
 FOREIGN |= {"Generate Colliders", "Combine Meshes", "Complex Collision Mesh"}
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")

@@ -7,7 +7,7 @@ from . import debian, packages
 from .blender import Blender
 from .places import BUILD, ROOT, DevError, run, say
 
-RENDERS, SCREENSHOTS = ("showcase", "lap"), ("driving", "tutorial")
+RENDERS, SCREENSHOTS = ("showcase", "lap"), ("driving", "tutorial", "set-aside")
 PICTURES = (*RENDERS, *SCREENSHOTS)
 MAX_BYTES = 5_000_000  # together
 SCRIPTS = ROOT / "tools" / "pictures"

@@ -33,6 +33,20 @@ while playback.race.time < 2.9: advance(1 / 120)
 addon('blender.stage.stage').turn_sun(bpy.context.scene, 0.1)  # from behind the lap counter
 addon('blender.stage.stage').show_in(space)
 """
+SET_ASIDE = """
+from support import artist
+bpy.context.preferences.system.viewport_aa = '8'
+bpy.data.batch_remove(list(bpy.data.objects))
+curve = artist.circuit()
+artist.paint(chunk := artist.chunk_at(curve, 3))
+point = curve.data.splines[0].bezier_points[3]
+for name in ('handle_left', 'handle_right', 'co'): getattr(point, name).z += 35
+bpy.ops.momentum.rebuild()
+chunk.users_collection[0].hide_viewport = False
+scene.activate(chunk)
+space.region_3d.view_location, space.region_3d.view_distance = point.co - 0.1 * point.co, 330
+None
+"""
 
 
 def driving(folder: Path) -> None:
@@ -56,6 +70,19 @@ def driving(folder: Path) -> None:
     Image.open(folder / "driving.png").convert("RGB").save(IMAGES / "driving.jpg", **JPEG)
 
 
+def set_aside(folder: Path) -> None:
+    window = Window(folder)
+    try:
+        window(SET_ASIDE)
+        window.point_at_viewport()
+        window.open_sidebar()
+        window.screenshot("set-aside")
+    finally:
+        window.close()
+    picture = Image.open(folder / "set-aside.png").convert("RGB").crop((0, 82, 1056, 520))
+    picture.save(IMAGES / "set-aside.jpg", **JPEG)
+
+
 def showcase(folder: Path) -> None:
     Image.open(folder / "showcase.png").convert("RGB").save(IMAGES / "showcase.jpg", **JPEG)
 
@@ -70,4 +97,5 @@ def lap(folder: Path) -> None:
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    {"showcase": showcase, "driving": driving, "lap": lap}[sys.argv[1]](Path(sys.argv[2]))
+    makers = {"showcase": showcase, "driving": driving, "lap": lap, "set-aside": set_aside}
+    makers[sys.argv[1]](Path(sys.argv[2]))

@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from mathutils import Matrix
 
 from ...common.findings import MomentumError
@@ -19,6 +18,7 @@ from ...track.curve.tracing import Displayed, Smooth, Tracer, Wires
 from ...track.curve.wires import MAX_LINES
 from . import compat
 from .curve_data import fingerprint, is_legacy, own_controls, own_splines, set_resolution
+from .handlers import Handlers
 from .modifier_nodes import Nodes, note_positions, tag_points, take_lines
 from .modifier_results import Mirror, read_result
 
@@ -221,37 +221,32 @@ def _watch_mirrors(
     return mirrors
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if _results:
         _outdated.update(_results.keys() & {u.id.original.session_uid for u in depsgraph.updates})
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     _outdated.update(_results)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _forget(*_: object) -> None:
     _results.clear()
 
 
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _on_update),
-    (bpy.app.handlers.frame_change_post, _on_update),
-    (bpy.app.handlers.undo_post, _on_undo),
-    (bpy.app.handlers.redo_post, _on_undo),
-    (bpy.app.handlers.load_pre, _forget),
+_HANDLERS = Handlers(
+    depsgraph_update_post=_on_update,
+    frame_change_post=_on_update,
+    undo_post=_on_undo,
+    redo_post=_on_undo,
+    load_pre=_forget,
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.insert(0, handler)  # before any that reads a curve
+    _HANDLERS.register(first=True)  # before any that reads a curve
 
 
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HANDLERS.unregister()
     _forget()

@@ -19,7 +19,7 @@ from ...replay.recording import Recording
 from ..base.drawing import redraw_viewports
 from ..course.courses import build_course
 from ..course.inputs import inputs_as_built, read_inputs
-from ..sync import live, track_memory, tracks
+from ..sync import steps, track_memory, tracks
 
 SLICE = 0.04  # s of work between redraws
 WATCH = 0.4  # s between looks for an edit
@@ -154,7 +154,7 @@ def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> boo
 def _tick() -> float | None:
     if not _states:
         return None
-    if live.is_busy():
+    if steps.is_busy():
         return WATCH
     if working := [state for state in _states.values() if state.work]:
         _advance(working[0])

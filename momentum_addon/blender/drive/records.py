@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 
 from ...common.findings import MomentumError
 from ...replay.ghosts import Ghost, LapRecord
 from ...replay.sketches import Motion
 from ..base.drawing import redraw_viewports
+from ..base.handlers import Handlers
 from ..course.inputs import inputs_as_built, read_inputs
 from ..course.keys import LapKeys, lap_keys
 from ..sync import tracks
@@ -187,7 +187,6 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     """Puts back the laps that were driven after the step: undo is for edits."""
     for obj in bpy.data.objects if _driven else ():
@@ -195,7 +194,6 @@ def _on_undo(*_: object) -> None:
             _improve(_lap_for(obj, version, len(result.sectors)), result)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     """Sketches the laps of release 0.1.0 now, before the least edit can spoil their hashes."""
     _driven.clear()
@@ -209,20 +207,18 @@ def _on_load(*_: object) -> None:
                     versions.add_sketches(curve.momentum.record, keys)
 
 
-_HANDLERS = (
-    (bpy.app.handlers.undo_post, _on_undo),
-    (bpy.app.handlers.redo_post, _on_undo),
-    (bpy.app.handlers.load_post, _on_load),
+_HANDLERS = Handlers(
+    undo_post=_on_undo,
+    redo_post=_on_undo,
+    load_post=_on_load,
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
+    _HANDLERS.register()
 
 
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HANDLERS.unregister()
     cancel_review()
     _driven.clear()

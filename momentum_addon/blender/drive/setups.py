@@ -14,13 +14,13 @@ from ...sim.drivers.racer import Start
 from ...track.build import Track
 from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
-from ..sync import live, tracks
+from ..sync import steps, tracks
 
 
 def update_road(curve: bpy.types.Object) -> None:
     """Makes the road that is drawn the one that will be driven, without waiting for a timer."""
     if curve.is_editable:
-        with live.own_step():  # a drive or a refusal may end without one
+        with steps.own_step():  # a drive or a refusal may end without one
             tracks.rebuild(curve)
 
 

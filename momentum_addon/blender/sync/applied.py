@@ -11,7 +11,6 @@ from math import fsum, isclose
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
@@ -26,6 +25,7 @@ from ..base.curve_data import (
     write_tilts,
 )
 from ..base.curves import is_editing, scene_matrix
+from ..base.handlers import Handlers
 from . import locations, marker_lists, ownership, tracks
 from .markers import models, settling
 from .markers.models import flat, recall, remember, square
@@ -98,7 +98,6 @@ def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
             locations.store_edit(curve, markers, locations.CurveEdit(edit.before, edit.after))
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.id_type_updated("OBJECT") and depsgraph.mode == "VIEWPORT":
         updates = ((each.id.original, each) for each in depsgraph.updates)
@@ -114,7 +113,6 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             _watch_track(curve)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     objects = list(bpy.context.scene.objects)
     models.watch(objects, objects)
@@ -122,7 +120,6 @@ def _on_undo(*_: object) -> None:
         _watch_track(curve)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     _on_undo()
     for curve in tracks.scene_tracks(bpy.context.scene):
@@ -132,20 +129,11 @@ def _on_load(*_: object) -> None:
                 settling.note_seats(curve, track, locations.follow_edit(curve, unseated))
 
 
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _on_update),
-    (bpy.app.handlers.frame_change_post, _on_update),
-    (bpy.app.handlers.undo_post, _on_undo),
-    (bpy.app.handlers.redo_post, _on_undo),
-    (bpy.app.handlers.load_post, _on_load),
+_HANDLERS = Handlers(
+    depsgraph_update_post=_on_update,
+    frame_change_post=_on_update,
+    undo_post=_on_undo,
+    redo_post=_on_undo,
+    load_post=_on_load,
 )
-
-
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
-def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+register, unregister = _HANDLERS.register, _HANDLERS.unregister

@@ -1,28 +1,20 @@
-"""Keeps roads following their curves while the user works.
+"""Keeps roads following their curves while the user works."""
 
-Blender's undo reuses every datablock that was the same in two steps. If one of those has since
-gained a pointer to a datablock that undo then frees, Blender crashes. So roads are rewritten in
-place, and when objects must be made or removed, that is an undo step of its own.
-"""
-
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ...common.findings import MomentumError
-from ..base import undo, units
+from ..base import units
 from ..base.drawing import redraw_viewports
+from ..base.handlers import Handlers
 from ..look import shader_units
-from . import copies, marker_lists, ownership, stored_layers, track_memory, tracks
-from .objects import set_aside, stamps
-from .objects.inspection import Inspector
+from . import copies, deleted, marker_lists, track_memory, tracks
+from .objects import stamps
+from .steps import can_create, own_step
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 PAUSE = 0.5  # s without an edit
-# The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
-GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
 
 _changed: set[int] = set()  # tracks to rebuild now
 _unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
@@ -49,7 +41,6 @@ def finish_stamps() -> None:
         stamps.stamp_normals(mesh)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_save(*_: object) -> None:
     for mesh in bpy.data.meshes:
         stamps.note_other_normals(mesh)
@@ -61,7 +52,6 @@ def _notice_unit() -> None:
         _schedule(EVERY_TRACK)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.id_type_updated("SCENE"):
         _notice_unit()
@@ -115,7 +105,6 @@ def _notice_view() -> bool:
     return has_changed
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Follows keyed curves at once, since a render or a script goes on without a pause."""
     if scene != bpy.context.scene:
@@ -144,12 +133,10 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         _schedule()
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _before_undo(*_: object) -> None:
     marker_lists.take_lists()
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     marker_lists.give_lists_back()
     # Undo can put back a marker that followed its road after the last step, and not evaluate it
@@ -159,7 +146,6 @@ def _on_undo(*_: object) -> None:
     _schedule(EVERY_TRACK)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     track_memory.by_track.clear()
     _start()
@@ -186,34 +172,6 @@ def _start() -> None:
     _schedule(EVERY_TRACK)
 
 
-def is_busy() -> bool:
-    """Whether a grab, a drive, a render or playback is running: none may meet an undo step."""
-    windows = bpy.context.window_manager.windows
-    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
-    return (
-        any(name.startswith(GRABS) for name in running)
-        or any(window.screen.is_animation_playing for window in windows)
-        or bpy.app.is_job_running("RENDER")
-    )
-
-
-def can_create() -> bool:
-    """Whether an undo step can be pushed: not in Edit Mode, not during a grab or a drive, and not
-    while there is something to redo, which a new step would discard."""
-    windows = bpy.context.window_manager.windows
-    if is_busy() or any(_is_editing(window.view_layer.objects.active) for window in windows):
-        return False
-    with bpy.context.temp_override(window=windows[0]):
-        return not bpy.ops.ed.redo.poll()
-
-
-def _is_editing(obj: bpy.types.Object | None) -> bool:
-    """Edit Mode is spared steps of ours, unless a road cannot be shown without one."""
-    if obj is None or obj.mode == "OBJECT":
-        return False
-    return not (tracks.is_track(obj) and track_memory.of(obj).is_stuck)
-
-
 def catch_up() -> float | None:
     """A timer that rebuilds the tracks that have changed. Returns when to run again, if ever."""
     if bpy.app.is_job_running("RENDER"):
@@ -231,28 +189,10 @@ def catch_up() -> float | None:
     with own_step():
         _follow_all(keys, may_create)
         if EVERY_TRACK in keys:
-            _clear_away_deleted()
+            deleted.clear_away()
             copies.release_unlisted()
             copies.put_beacons_back()
     return None
-
-
-@contextmanager
-def own_step() -> Iterator[None]:
-    """Ends with an undo step, if datablocks were made, removed, set aside or brought along."""
-    before = _inventory()
-    try:
-        yield
-    finally:
-        if _inventory() != before:
-            undo.include_object_data()
-            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
-                bpy.ops.ed.undo_push(message="Update Road")
-
-
-def _inventory() -> object:
-    counts = [len(holder.objects) for holder in (bpy.context.scene, *set_aside.collections())]
-    return undo.datablocks().keys(), counts
 
 
 def _follow_all(keys: set[int], may_create: bool) -> None:
@@ -269,45 +209,25 @@ def _follow(curve: bpy.types.Object, may_create: bool) -> None:
     redraw_viewports()
 
 
-def _clear_away_deleted() -> None:
-    """Removes what deleted curves had generated, unless the user has changed it. Markers stay."""
-    objects = {obj.session_uid: obj for obj in bpy.data.objects}
-    living = [curve for curve in tracks.tracks_in(objects.values()) if curve.users_collection]
-    listed = {obj.session_uid for c in living for obj in stored_layers.generated_objects(c)}
-    for uid, memory in list(track_memory.by_track.items()):
-        curve = objects.get(uid)
-        left = [objects.pop(key) for key in memory.generated - listed if key in objects]
-        left = [obj for obj in left if ownership.is_generated(obj) and obj.is_editable]
-        in_use = [obj for obj in left if obj.users_collection]
-        ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
-        if curve in living:
-            continue
-        track_memory.forget(uid)
-        set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
-    ownership.remove_empty_collections()
-
-
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _on_update),
-    (bpy.app.handlers.frame_change_post, _on_frame),
-    (bpy.app.handlers.undo_pre, _before_undo),
-    (bpy.app.handlers.redo_pre, _before_undo),
-    (bpy.app.handlers.undo_post, _on_undo),
-    (bpy.app.handlers.redo_post, _on_undo),
-    (bpy.app.handlers.load_post, _on_load),
-    (bpy.app.handlers.save_pre, _on_save),
+_HANDLERS = Handlers(
+    depsgraph_update_post=_on_update,
+    frame_change_post=_on_frame,
+    undo_pre=_before_undo,
+    redo_pre=_before_undo,
+    undo_post=_on_undo,
+    redo_post=_on_undo,
+    load_post=_on_load,
+    save_pre=_on_save,
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
+    _HANDLERS.register()
     _start()
 
 
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HANDLERS.unregister()
     bpy.msgbus.clear_by_owner(_seen)
     _stop_timers()
     for uid in track_memory.by_track:

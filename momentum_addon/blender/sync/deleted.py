@@ -1,0 +1,25 @@
+"""What becomes of a road whose curve the user has deleted."""
+
+import bpy
+
+from . import ownership, stored_layers, track_memory, tracks
+from .objects import set_aside
+from .objects.inspection import Inspector
+
+
+def clear_away() -> None:
+    """Removes what deleted curves had generated, unless the user has changed it. Markers stay."""
+    objects = {obj.session_uid: obj for obj in bpy.data.objects}
+    living = [curve for curve in tracks.tracks_in(objects.values()) if curve.users_collection]
+    listed = {obj.session_uid for c in living for obj in stored_layers.generated_objects(c)}
+    for uid, memory in list(track_memory.by_track.items()):
+        curve = objects.get(uid)
+        left = [objects.pop(key) for key in memory.generated - listed if key in objects]
+        left = [obj for obj in left if ownership.is_generated(obj) and obj.is_editable]
+        in_use = [obj for obj in left if obj.users_collection]
+        ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
+        if curve in living:
+            continue
+        track_memory.forget(uid)
+        set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
+    ownership.remove_empty_collections()

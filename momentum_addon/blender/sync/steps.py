@@ -1,0 +1,64 @@
+"""When Momentum may make or remove datablocks outside an operator, and its own undo step for that.
+
+Blender's undo reuses every datablock that was the same in two steps. If one of those has since
+gained a pointer to a datablock that undo then frees, Blender crashes. So roads are rewritten in
+place, and when objects must be made or removed, that is an undo step of its own.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+
+from ..base import undo
+from . import track_memory, tracks
+from .objects import set_aside
+
+# The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
+GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
+
+
+def is_busy() -> bool:
+    """Whether a grab, a drive, a render or playback is running: none may meet an undo step."""
+    windows = bpy.context.window_manager.windows
+    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
+    return (
+        any(name.startswith(GRABS) for name in running)
+        or any(window.screen.is_animation_playing for window in windows)
+        or bpy.app.is_job_running("RENDER")
+    )
+
+
+def can_create() -> bool:
+    """Whether an undo step can be pushed: not in Edit Mode, not during a grab or a drive, and not
+    while there is something to redo, which a new step would discard."""
+    windows = bpy.context.window_manager.windows
+    if is_busy() or any(_is_editing(window.view_layer.objects.active) for window in windows):
+        return False
+    with bpy.context.temp_override(window=windows[0]):
+        return not bpy.ops.ed.redo.poll()
+
+
+def _is_editing(obj: bpy.types.Object | None) -> bool:
+    """Edit Mode is spared steps of ours, unless a road cannot be shown without one."""
+    if obj is None or obj.mode == "OBJECT":
+        return False
+    return not (tracks.is_track(obj) and track_memory.of(obj).is_stuck)
+
+
+@contextmanager
+def own_step() -> Iterator[None]:
+    """Ends with an undo step, if datablocks were made, removed, set aside or brought along."""
+    before = _inventory()
+    try:
+        yield
+    finally:
+        if _inventory() != before:
+            undo.include_object_data()
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+                bpy.ops.ed.undo_push(message="Update Road")
+
+
+def _inventory() -> object:
+    counts = [len(holder.objects) for holder in (bpy.context.scene, *set_aside.collections())]
+    return undo.datablocks().keys(), counts
