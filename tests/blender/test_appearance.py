@@ -170,6 +170,19 @@ def test_new_chunks_are_as_their_neighbours(look, part):
     assert part.start or all(map(has, chunks(curve)))
 
 
+def test_a_road_with_one_slot_left_keeps_just_that_material():
+    curve, asphalt = artist.circuit(), bpy.data.materials.new("Asphalt")
+    for chunk in chunks(curve):
+        scene.activate(chunk)
+        for _ in range(3):
+            ops.object.material_slot_remove()
+        chunk.data.materials[0] = asphalt
+    curve.scale = (2, 2, 2)
+    scene.run_timers()
+    assert not aside()
+    assert {tuple(obj.material_slots.keys()) for obj in chunks(curve)} == {("Asphalt",)}
+
+
 def test_a_name_stays_with_its_stretch():
     curve = artist.circuit()
     (chunk := chunk_at(curve, 3)).name = "Bridge"

@@ -185,6 +185,15 @@ def test_hiding_the_curve_and_what_guides_it_moves_nothing(curve, how, guide, tm
         ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
 
 
+def test_converting_everything_to_meshes_leaves_the_road(curve):
+    before = scene.triangles(drawn.road_objects())
+    ops.object.select_all(action="SELECT")
+    ops.object.convert(target="MESH")
+    ops.object.empty_add()
+    scene.run_timers()
+    assert np.array_equal(scene.triangles(drawn.road_objects()), before)
+
+
 def test_a_sign_that_is_joined_to_a_chunk_stays(curve):
     ops.mesh.primitive_cube_add()
     select(chunk := chunks(curve)[2], bpy.context.object)

@@ -80,8 +80,8 @@ def _narrow(data: bpy.types.Curve, factor: float) -> None:
 
 def _total(columns: list[Floats]) -> float:
     """A sum over the points, weighted so that opposite tilts do not cancel."""
-    values = np.concatenate([np.empty(0), *columns])
-    return fsum(values * np.sqrt(np.arange(1, len(values) + 1)))
+    values = np.concatenate(columns) if columns else np.empty(0)
+    return fsum((values * np.sqrt(np.arange(1, len(values) + 1))).tolist())
 
 
 def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
@@ -106,9 +106,8 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             for obj, update in updates
             if isinstance(obj, bpy.types.Object) and not ownership.is_generated(obj)
         }
-        if not found:
-            return
-        models.watch(list(found), list(filter(found.get, found)))
+        if others := [obj for obj in found if not tracks.is_track(obj)]:
+            models.watch(others, list(filter(found.get, others)))
         for curve in filter(tracks.is_track, found):
             _watch_track(curve)
 

@@ -1,4 +1,4 @@
-"""What becomes of a road whose curve the user has deleted."""
+"""What becomes of a road whose curve the user has deleted, or made into something else."""
 
 import bpy
 
@@ -21,5 +21,8 @@ def clear_away() -> None:
         if curve in living:
             continue
         track_memory.forget(uid)
-        set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
+        if curve and curve.users_collection:  # it was converted to a mesh
+            ownership.release_all(in_use)
+        else:
+            set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
     ownership.remove_empty_collections()

@@ -56,6 +56,15 @@ def release(obj: bpy.types.Object) -> None:
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (False, False, False)
 
 
+def release_all(objects: list[bpy.types.Object]) -> None:
+    """Leaves a road as ordinary objects, in ordinary collections."""
+    for obj in objects:
+        release(obj)
+    for home in bpy.data.collections:
+        if GENERATED in home and not set(home.objects).isdisjoint(objects):
+            del home[GENERATED]
+
+
 def move(obj: bpy.types.Object, homes: set[bpy.types.Collection]) -> None:
     """Puts an object in just these collections."""
     old = set(obj.users_collection)

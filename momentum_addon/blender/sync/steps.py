@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import bpy
 
 from ..base import undo
-from . import track_memory, tracks
+from . import ownership, track_memory, tracks
 from .objects import set_aside
 
 # The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
@@ -48,7 +48,7 @@ def _is_editing(obj: bpy.types.Object | None) -> bool:
 
 @contextmanager
 def own_step() -> Iterator[None]:
-    """Ends with an undo step, if datablocks were made, removed, set aside or brought along."""
+    """Ends with an undo step, if datablocks were made, removed, moved or handed to the user."""
     before = _inventory()
     try:
         yield
@@ -61,4 +61,5 @@ def own_step() -> Iterator[None]:
 
 def _inventory() -> object:
     counts = [len(holder.objects) for holder in (bpy.context.scene, *set_aside.collections())]
-    return undo.datablocks().keys(), counts
+    ours = [ownership.GENERATED in home for home in bpy.data.collections]
+    return undo.datablocks().keys(), counts, ours

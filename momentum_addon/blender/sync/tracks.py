@@ -296,8 +296,7 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
     curve.momentum.data_version = 0
     track_memory.by_track.pop(curve.session_uid, None)
     if keep_road:
-        for obj in objects:
-            ownership.release(obj)
+        ownership.release_all(objects)
     else:
         set_aside.discard_from(curve, objects)
 

@@ -15,7 +15,7 @@ UNMOVED = 0.005  # m
 STRIDE = 4  # rows between samples
 ARM = 8.0  # m at which a change of roll or of a blend is measured
 _COLUMNS = Rows(np.arange(float(Rows.zeros(1).table.shape[1]))[None])  # each holds its own number
-POSITION = _COLUMNS.position[0].astype(int)
+POSITION = slice(int(_COLUMNS.position[0, 0]), int(_COLUMNS.position[0, -1]) + 1)
 _SIZES = {"reach": 1.0, "walls": 1.0, "opening": 1.0, "up": ARM, "blend": ARM}
 SECTION = np.hstack([_COLUMNS.channel(name)[0] for name in _SIZES]).astype(int)
 SCALES = np.hstack([_COLUMNS.channel(name)[0] * 0 + scale for name, scale in _SIZES.items()])
@@ -32,7 +32,7 @@ class Footprint(NamedTuple):
 def footprint_of(chunk: Chunk) -> Footprint:
     rows = chunk.block.rows
     last = len(rows) - 1
-    samples = rows.table[[*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last]]
+    samples = rows.table.T.take([*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last], axis=1).T
     return Footprint(_label_of(chunk), samples[:, POSITION], _sections_of(samples))
 
 
@@ -71,4 +71,4 @@ def _label_of(chunk: Chunk, is_reversed: bool = False) -> str:
 
 
 def _sections_of(table: Floats) -> Floats:
-    return table.take(SECTION, axis=1) * SCALES
+    return table.T.take(SECTION, axis=0).T * SCALES

@@ -58,6 +58,8 @@ def settle(
     curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, origin: Vector
 ) -> None:
     """Puts each marker on its road. The track's stored locations must be up to date."""
+    if not markers:
+        return
     unit = units.scene_unit()
     for obj in markers:
         _keep_size(obj, unit)

@@ -116,11 +116,21 @@ class Matching:
             self._match(may_create)
 
     def _match(self, may_create: bool) -> None:
+        wanted, self.numbers = self.wanted.keys, [NONE] * len(self.keys)
+        # An edit changes one run of keys, and what lies before and after it needs no search.
+        most = min(len(wanted), len(self.keys))
+        head = next((n for n in range(most) if wanted[n] != self.keys[n]), most)
+        tail = next((n for n in range(most - head) if wanted[~n] != self.keys[~n]), most - head)
+        self.numbers[:head] = range(head)
+        self.numbers[len(self.keys) - tail :] = range(len(wanted) - tail, len(wanted))
+        between = range(head, len(self.keys) - tail)
         free = defaultdict(list)  # a doubled spline repeats its keys
-        for number in reversed(range(len(self.wanted.keys))):
-            free[self.wanted.keys[number]].append(number)
-        self.numbers = [free[key].pop() if free.get(key) else NONE for key in self.keys]
-        for index in [index for index, number in enumerate(self.numbers) if number == NONE]:
+        for number in reversed(range(head, len(wanted) - tail)):
+            free[wanted[number]].append(number)
+        for index in between:
+            if numbers := free.get(self.keys[index]):
+                self.numbers[index] = numbers.pop()
+        for index in [index for index in between if self.numbers[index] == NONE]:
             own, *extras = self.keys[index].split(PACKED)
             parts = [own, *extras] if own else extras
             if extras and not may_create and all(len(free[k]) >= parts.count(k) for k in parts):

@@ -22,6 +22,7 @@ FIGURES = "momentum_figures"  # its rings, triangles and error
 STAMP = "momentum_stamp"
 OFFSET = "momentum_offset"  # the matrix to track space, after Set Origin or Apply Transform
 NO_FIGURES = (0.0, 0.0, 0.0)
+NOTHING = np.empty(0)
 NO_KEY = ""  # of a mesh that holds nothing
 
 # The attributes that are compared, each with its field, its type and its size. A change to the
@@ -40,13 +41,13 @@ SAME_NORMALS = 0.05  # about one corner turned by 3°
 
 
 def key_of(obj: bpy.types.Object) -> str:
-    return obj.data.get(KEY, NO_KEY) if obj.data else NO_KEY
+    return mesh.get(KEY, NO_KEY) if (mesh := obj.data) else NO_KEY
 
 
 def stamp(mesh: bpy.types.Mesh, built: Attributes, footprint: Footprint | None) -> None:
     """Records what a mesh was built with."""
     values: dict[str, object] = {"sum": _checksum(mesh, built)}
-    values["vertices"] = built.get("position", [])
+    values["vertices"], values["slots"] = built.get("position", []), _slots_sum(built)
     if footprint:
         values["label"] = footprint.label
         values["points"], values["sections"] = map(_packed, footprint[1:])
@@ -118,6 +119,9 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
     found = read(mesh)
     if stored["sum"] != _checksum(mesh, found):
         return True
+    # If the user has left one slot, Blender has put every face in it.
+    if stored["slots"] != _slots_sum(found) and len(mesh.materials) > 1:
+        return True
     return has_moved_vertices(mesh, found) or _has_other_normals(mesh)
 
 
@@ -161,13 +165,15 @@ def read(mesh: bpy.types.Mesh) -> Attributes:
 
 
 def _checksum(mesh: bpy.types.Mesh, attributes: Attributes) -> float:
-    """Of all but the positions. It is a float, because a property's whole numbers have a sign."""
-    total = len(mesh.vertices) + (len(mesh.edges) << 12)
-    for name, values in attributes.items():
-        # Blender drops the slots' numbers if they are all zero.
-        if name != "position" and (name != "material_index" or np.count_nonzero(values)):
-            total = crc32(values.data, total)
-    return float(total)
+    """It is a float, because a property's whole numbers have a sign."""
+    values = attributes.get("UVMap", attributes.get("rotation", NOTHING))
+    return float(crc32(values.data, len(mesh.vertices) + (len(mesh.edges) << 12)))
+
+
+def _slots_sum(attributes: Attributes) -> float:
+    """Blender drops the faces' slots if they are all the first."""
+    slots = attributes.get("material_index", NOTHING)
+    return float(crc32(slots.data) if np.count_nonzero(slots) else 0)
 
 
 def _weighed_normals(mesh: bpy.types.Mesh) -> float:
