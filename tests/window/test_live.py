@@ -103,3 +103,28 @@ def test_a_click_places_a_pad_on_the_road(track):
     window.screenshot("pad")
     window.keys("ctrl+z")
     assert not window("'Boost Pad' in bpy.data.objects")
+
+
+@pytest.mark.parametrize("locked", [True, False])
+def test_a_keyed_track_is_rendered_where_it_is_at_each_frame(track, locked, tmp_path):
+    window = track
+    window(f"""
+        bpy.ops.object.camera_add()
+        bpy.context.scene.camera = bpy.context.object
+        current, curve, seen = bpy.context.scene, {CURVE}, []
+        for frame, curve.location.x in ((3, 200), (1, 0)):
+            curve.keyframe_insert('location', frame=frame)
+        current.frame_end, current.render.use_lock_interface = 3, {locked}
+        current.render.engine, current.cycles.samples = 'CYCLES', 1
+        current.cycles.use_denoising = False
+        current.render.resolution_x = current.render.resolution_y = 8
+        current.render.filepath = {str(tmp_path / "frame")!r}
+        note = lambda *_: seen.append(scene.chunks(curve)[0].location.x)
+        bpy.app.handlers.render_post.append(note)
+        bpy.context.preferences.view.render_display_type = 'NONE'
+        None
+    """)
+    window("bpy.ops.render.render('INVOKE_DEFAULT', animation=True)\nNone")
+    window.wait_for("len(seen) == 3 and not bpy.app.is_job_running('RENDER')")
+    assert window("seen") == pytest.approx([0, 100, 200], abs=0.01)
+    follows(window)

@@ -1,6 +1,6 @@
 """Keeps roads following their curves while the user works."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import bpy
 
@@ -9,7 +9,7 @@ from ..base import units
 from ..base.drawing import redraw_viewports
 from ..base.handlers import Handlers
 from ..look import shader_units
-from . import copies, deleted, marker_lists, track_memory, tracks
+from . import copies, deleted, marker_lists, stored_settings, track_memory, tracks
 from .objects import stamps
 from .steps import can_create, own_step
 
@@ -26,6 +26,8 @@ def _schedule(*keys: int) -> None:
     _changed.update(keys)
     for memory in track_memory.by_track.values() if EVERY_TRACK in keys else ():
         memory.is_surveyed, memory.inspected = False, None
+    if _seen.get("in a render"):  # whose thread must not touch the timers
+        return
     _stop_timers()
     bpy.app.timers.register(catch_up, first_interval=0.0)
     bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
@@ -116,21 +118,43 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if _notice_view() or not keys:
         return
     curves = [c for c in tracks.scene_tracks(scene) if c.session_uid in keys and c.is_editable]
-    if bpy.app.is_job_running("RENDER") and not scene.render.use_lock_interface:
-        # The viewport is drawing meanwhile, so no mesh may be touched.
-        for curve in curves:
-            tracks.carry_road(curve, curve.evaluated_get(depsgraph).matrix_world.translation)
-    else:
-        if depsgraph.mode == "RENDER":  # the viewport's graph, which is read, is at another frame
-            bpy.context.view_layer.update()
-        for curve in curves:
-            _follow(curve, may_create=False)
-            if track_memory.of(curve).is_stuck and bpy.app.background:  # where no pause follows
-                with nullcontext() if depsgraph.mode == "RENDER" else own_step():
-                    _follow(curve, may_create=True)
     _unfinished.update(keys)
-    if not bpy.app.is_job_running("RENDER"):
-        _schedule()
+    if depsgraph.mode == "RENDER":
+        _follow_render(list(filter(_may_be_keyed, curves)), depsgraph)
+        return
+    for curve in () if bpy.app.is_job_running("RENDER") else curves:
+        _follow(curve, may_create=False)
+        if track_memory.of(curve).is_stuck and bpy.app.background:  # where no pause follows
+            with own_step():
+                _follow(curve, may_create=True)
+    _schedule()
+
+
+def _may_be_keyed(curve: bpy.types.Object) -> bool:
+    """A render lists every object as updated, at every frame."""
+    objects = [curve, *stored_settings.dependencies(curve)]
+    for obj in objects:
+        objects += [obj.parent] * bool(obj.parent)
+    data = [obj.data for obj in objects]
+    blocks = (*objects, *data, *(getattr(each, "shape_keys", None) for each in data))
+    is_keyed = any(getattr(block, "animation_data", None) for block in blocks)
+    return is_keyed or bool(curve.modifiers) or any(obj.constraints for obj in objects)
+
+
+def _follow_render(curves: list[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> None:
+    if bpy.app.is_job_running("RENDER") and not depsgraph.scene.render.use_lock_interface:
+        for curve in curves:  # the viewport is drawing meanwhile, so no mesh may be touched
+            tracks.carry_road(curve, curve.evaluated_get(depsgraph).matrix_world.translation)
+    elif curves:
+        _seen["in a render"] = True
+        try:
+            bpy.context.view_layer.update()  # which is what is read, and is at another frame
+            for curve in curves:
+                _follow(curve, may_create=False)
+                if track_memory.of(curve).is_stuck and bpy.app.background:
+                    _follow(curve, may_create=True)
+        finally:
+            _seen["in a render"] = False
 
 
 def _before_undo(*_: object) -> None:

@@ -9,6 +9,7 @@ none will follow, the whole of a layer goes into the pristine meshes that exist.
 """
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import bpy
@@ -95,7 +96,8 @@ class Reconciler:
         looks = {n: allotting.look_for(matched, allotment.models[n]) for n in allotment.homeless}
         asleep = allotment.asleep
         allotment.spare = [index for index in allotment.spare if index not in asleep]
-        self._write({index: [NONE] for index in asleep if matched.keys[index]})
+        if falling_asleep := [index for index in asleep if matched.keys[index]]:
+            self._write({index: [NONE] for index in falling_asleep})
         gone = set(matched.stale) - {*allotment.own, *asleep}
         surplus = {index: self._objects[index] for index in gone}
         sole_wearers = self._sole_wearers(allotment)
@@ -152,8 +154,6 @@ class Reconciler:
     def _write(self, parts: dict[int, list[int]]) -> None:
         """Rewrites objects. Each gets its own stretch, which may be NONE, and then any extras."""
         level, wanted = self._level, self._wanted
-        if not parts:
-            return
         shown = [wanted.stretches[n] for numbers in parts.values() for n in numbers if n != NONE]
         built = level.layer.build(shown, level.detail)
         for index, (own, *extras) in parts.items():
@@ -164,9 +164,7 @@ class Reconciler:
             self.written.update((obj.session_uid, obj.data.session_uid))
             if stamps.OFFSET in obj.data:
                 self.touched.append(obj)
-            written = self._fill(
-                obj.data, [next(built) for _ in range((own != NONE) + len(extras))]
-            )
+            written = self._fill(obj.data, list(islice(built, (own != NONE) + len(extras))))
             footprint = None if own == NONE else wanted.footprint(level, own)
             if footprint and extras:  # it cannot stand for its own stretch alone
                 footprint = footprint._replace(label=PACKED)
@@ -236,9 +234,8 @@ class Reconciler:
         if look and look.homes:
             inspection.give_appearance(obj, look)
             return obj
-        (self._objects[0].users_collection[0] if self._objects else level.new_home()).objects.link(
-            obj
-        )
+        home = self._objects[0].users_collection[0] if self._objects else level.new_home()
+        home.objects.link(obj)
         if level.detail is Detail.COLLISION:
             obj.display_type = "WIRE"
         elif level.detail is not Detail.LOD0:
