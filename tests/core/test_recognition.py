@@ -16,7 +16,9 @@ def meshes_of(spline):
 def test_a_slight_edit_of_any_point_is_found_in_just_the_meshes_that_it_reaches():
     spline = named("circuit-5km")
     saved = [
-        SavedMesh(m.vertices, m.triangles.ravel(), m.uvs, (m.rings, len(m.triangles), m.error))
+        SavedMesh(
+            m.vertices, m.triangles.ravel(), m.uvs, (m.rings, len(m.triangles), m.error), m.surfaces
+        )
         for m in meshes_of(spline)
     ]
     for widened in np.eye(len(spline.points)) * 0.015:
