@@ -52,6 +52,8 @@ class _Listener:
 
         def call(*arguments, **options):
             self._found.extend(options[key] for key in ("text", "heading") if options.get(key))
+            if name == "panel":  # which a popup's column cannot hold
+                return self.row(), self.column()
             result = member(*arguments, **options)
             is_layout = isinstance(result, bpy.types.UILayout)
             return _Listener(result, self._found) if is_layout else result
@@ -86,6 +88,7 @@ def shown_labels():
         lambda: ops.set_length(length=600),
         lambda: addon("blender.edit.sections").add_section(curve, 0, 0, 1),
         ops.check_track,
+        lambda: [curve.momentum.record.laps.add().sectors.add() for _ in range(2)],
         ops.edit_points,
     ):
         step()
