@@ -256,6 +256,19 @@ def test_a_file_saved_in_edit_mode_opens_with_it(curve, tmp_path):
     drawn.assert_one_road()
 
 
+@pytest.mark.parametrize("is_painted", [False, True])
+def test_a_link_that_blenders_undo_has_turned_to_the_curve_does_no_harm(curve, is_painted):
+    chunk = chunks(curve)[3]
+    if is_painted:
+        artist.paint(chunk)
+    curve.momentum.layers[0].chunks[3].object = curve
+    for handler in bpy.app.handlers.undo_post:
+        handler(bpy.context.scene)
+    scene.run_timers()
+    assert curve.visible_get() and aside() == [chunk] * is_painted
+    drawn.assert_one_road()
+
+
 def test_a_changed_repeat_is_set_aside_too(curve):
     ops.momentum.add_repeat()
     carrier = curve.momentum.repeats[0].carrier

@@ -8,7 +8,8 @@ from .objects.inspection import Inspector
 
 
 def clear_away() -> None:
-    """Removes what deleted curves had generated, unless the user has changed it. Markers stay."""
+    """Removes what deleted curves had generated, and what a track no longer lists, unless the user
+    has changed it. Markers stay."""
     objects = {obj.session_uid: obj for obj in bpy.data.objects}
     living = [curve for curve in tracks.tracks_in(objects.values()) if curve.users_collection]
     listed = {obj.session_uid for c in living for obj in stored_layers.generated_objects(c)}
@@ -18,11 +19,10 @@ def clear_away() -> None:
         left = [obj for obj in left if ownership.is_generated(obj) and obj.is_editable]
         in_use = [obj for obj in left if obj.users_collection]
         ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
-        if curve in living:
-            continue
-        track_memory.forget(uid)
-        if curve and curve.users_collection:  # it was converted to a mesh
+        if curve not in living:
+            track_memory.forget(uid)
+        if curve and curve.users_collection and curve not in living:  # it was converted to a mesh
             ownership.release_all(in_use)
-        else:
+        elif in_use:
             set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
     ownership.remove_empty_collections()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats
+from ..profile.outline import ProfileBlend
 from ..ribbon.chunks import Chunk
 from ..ribbon.rows import Rows
 
@@ -40,6 +41,8 @@ def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
     """Whether a footprint was taken of this same road, which may now run the other way."""
     rows, points, cuts = chunk.block.rows, footprint.points, _cuts_of(chunk)
     is_reversed = not agree(points[0], rows.position[0])
+    if is_reversed and not all(_is_reversible(part.profile) for part in chunk.block.parts):
+        return False
     cuts = [*cuts[1::-1], *cuts[:1:-1]] if is_reversed else cuts
     label = _label_of(chunk, is_reversed)
     if footprint.label != label or not agree(points[: len(cuts)], rows.position[cuts]):
@@ -48,11 +51,13 @@ def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
     if is_reversed:
         for name in ("reach", "walls", "opening"):
             found.channel(name)[:] = found.channel(name)[:, ::-1]
-        blend = found.channel("blend")
-        blend[:] = np.where(
-            np.abs(blend * ARM - footprint.sections[:, -1]) < UNMOVED, blend, 1 - blend
-        )
+        found.channel("blend")[:] = footprint.sections[:, -1] / ARM
     return agree(points, found.position) and agree(footprint.sections, _sections_of(found.table))
+
+
+def _is_reversible(blend: ProfileBlend) -> bool:
+    """Whether it is the same road when it is swept from the other end."""
+    return not (blend.is_blend or blend.is_cage or blend.first.drawn)
 
 
 def agree(old: Floats, new: Floats) -> bool:
