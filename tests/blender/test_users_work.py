@@ -256,16 +256,26 @@ def test_a_file_saved_in_edit_mode_opens_with_it(curve, tmp_path):
     drawn.assert_one_road()
 
 
-@pytest.mark.parametrize("is_painted", [False, True])
-def test_a_link_that_blenders_undo_has_turned_to_the_curve_does_no_harm(curve, is_painted):
-    chunk = chunks(curve)[3]
-    if is_painted:
-        artist.paint(chunk)
+def test_a_link_that_blenders_undo_has_turned_to_the_curve_is_mended(curve):
+    artist.paint(chunk := chunks(curve)[3])
     curve.momentum.layers[0].chunks[3].object = curve
     for handler in bpy.app.handlers.undo_post:
         handler(bpy.context.scene)
     scene.run_timers()
-    assert curve.visible_get() and aside() == [chunk] * is_painted
+    assert chunks(curve)[3] == chunk and not aside()
+    drawn.assert_one_road()
+
+
+def test_many_undos_of_edits_that_replace_chunks_leave_one_road(curve):
+    """This is what makes Blender turn a link."""
+    for turn in range(30):
+        bpy.data.objects["Circuit"].scale = [(1.0, 0.5, 1.6)[turn % 3]] * 3
+        ops.ed.undo_push()
+        scene.run_timers()
+        for operator in [ops.ed.undo] * 3 * (turn > 1) + [ops.ed.redo] * 3 * (turn > 1):
+            operator()
+            assert {obj.type for obj in chunks(bpy.data.objects["Circuit"])} == {"MESH"}
+            scene.run_timers()
     drawn.assert_one_road()
 
 

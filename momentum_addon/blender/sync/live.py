@@ -11,7 +11,7 @@ from ..base.handlers import Handlers
 from ..look import shader_units
 from . import copies, deleted, marker_lists, stored_settings, track_memory, tracks
 from .objects import stamps
-from .steps import can_create, own_step
+from .steps import can_create, mend_links, own_step
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 PAUSE = 0.5  # s without an edit
@@ -162,6 +162,7 @@ def _before_undo(*_: object) -> None:
 
 
 def _on_undo(*_: object) -> None:
+    mend_links()
     marker_lists.give_lists_back()
     # Undo can put back a marker that followed its road after the last step, and not evaluate it
     # again. It would then seem to have been moved by the user.

@@ -18,13 +18,9 @@ def is_generated(obj: bpy.types.Object) -> bool:
     return GENERATED in obj or CONSTRAINT in obj.constraints
 
 
-def is_present(obj: bpy.types.Object | None, curve: bpy.types.Object) -> bool:
-    """Whether an object that a curve lists is still in use. With one user, only the list holds it.
-
-    Blender's undo now and then turns a pointer to an object that it has brought back into one to
-    the pointer's owner, when it reads the owner into the memory that the object once had.
-    """
-    return obj is not None and obj.users > 1 and obj != curve
+def is_present(obj: bpy.types.Object | None) -> bool:
+    """Whether a listed object is still in use. With one user, only the list holds it."""
+    return obj is not None and obj.users > 1
 
 
 def is_solid(obj: bpy.types.Object) -> bool:

@@ -13,6 +13,7 @@ import bpy
 from ..base import undo
 from . import ownership, track_memory, tracks
 from .objects import set_aside
+from .stored_layers import read_layers
 
 # The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
 GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
@@ -57,6 +58,22 @@ def own_step() -> Iterator[None]:
             undo.include_object_data()
             with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
                 bpy.ops.ed.undo_push(message="Update Road")
+
+
+def mend_links() -> None:
+    """Call it after an undo. Blender's can turn a pointer to an object that an earlier undo brought
+    back into a pointer to its own owner. That object is then the one that no track lists."""
+    curves = tracks.tracks_in(bpy.data.objects)
+    links = {c: [link for level in read_layers(c) for link in level.links] for c in curves}
+    for curve, own in links.items():
+        for link in (link for link in own if link.object == curve):
+            listed = {each.object for others in links.values() for each in others}
+            known = track_memory.of(curve).generated
+            unlisted = (obj for obj in set(bpy.data.objects) - listed if obj.session_uid in known)
+            found = [
+                obj for obj in unlisted if ownership.is_generated(obj) and obj.users_collection
+            ]
+            link.object = found[0] if len(found) == 1 else None
 
 
 def _inventory() -> object:

@@ -66,7 +66,7 @@ class LayerObjects(NamedTuple):
         ]
 
     def all_objects(self) -> list[bpy.types.Object]:
-        return [link.object for link in self.links if ownership.is_present(link.object, self.curve)]
+        return [link.object for link in self.links if ownership.is_present(link.object)]
 
     @property
     def owner(self) -> bpy.types.PropertyGroup:

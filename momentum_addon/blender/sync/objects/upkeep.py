@@ -54,13 +54,9 @@ class Upkeep:
         if self._memory.is_surveyed:
             gone = [index for index, obj in enumerate(objects) if not (obj and obj.users > 1)]
         else:  # a node that points to one is a user too
-            shown = set(bpy.context.scene.objects) - {self._curve}
+            shown = set(bpy.context.scene.objects)
             others = ((index, obj) for index, obj in enumerate(objects) if obj not in shown)
-            gone = [
-                index
-                for index, obj in others
-                if not (ownership.is_present(obj, self._curve) and obj.users_collection)
-            ]
+            gone = [index for index, obj in others if not (obj and obj.users_collection)]
         for index in reversed(gone):
             obj = objects.pop(index)
             if not self._curve.override_library:
