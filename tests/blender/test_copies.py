@@ -190,6 +190,12 @@ def test_undo_and_redo_of_a_duplicate(curve):
         drawn.assert_one_road()
 
 
+def test_a_copy_that_is_edited_before_it_has_a_road_gets_one(curve):
+    ops.object.duplicate("EXEC_DEFAULT", True)
+    artist.move_points(bpy.context.object, range(100), (0, 0, 90))
+    drawn.assert_one_road()
+
+
 def test_undoing_the_copy_of_a_pad_leaves_no_pointer_to_it(curve):
     select(bpy.data.objects["Boost Pad"])
     ops.ed.undo_push()

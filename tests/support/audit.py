@@ -61,7 +61,7 @@ def work_on(obj):
         "joined": len(obj.data.polygons) > obj.data.get("momentum_figures", (0, 0))[1],
         "modifiers": sum(modifier.type == "TRIANGULATE" for modifier in obj.modifiers),
         "keys": bool(obj.animation_data and obj.animation_data.action),
-        "children": any(not _was_generated(child) for child in obj.children),
+        "children": any(child.users_scene and not _was_generated(child) for child in obj.children),
     }
     return work | {"shape": _shape(obj)} if any(work.values()) else None
 

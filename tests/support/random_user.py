@@ -444,10 +444,12 @@ class User:
         curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
         mode = self.pick(["DRIVE", "DRIVE", "DRIVE", "RACE", "WATCH", "WALK"])
         ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
+        if not (addon("blender.sync.steps").can_create() or cannot_be_built(curve)):
+            before = audit.belongings()
+            addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
+            audit.assert_kept(before)
         if ending == "open":
             self._save()
-        if not (addon("blender.sync.steps").can_create() or cannot_be_built(curve)):
-            addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
         before, census = audit.belongings(), scene.census()
         own_record = rf"^{re.escape(curve.name)}\.record"
         if not self.tally.attempt("momentum.drive", lambda: self.start_drive(curve, mode)):

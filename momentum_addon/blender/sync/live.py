@@ -9,7 +9,7 @@ from ..base import units
 from ..base.drawing import redraw_viewports
 from ..base.handlers import Handlers
 from ..look import shader_units
-from . import copies, deleted, marker_lists, stored_settings, track_memory, tracks
+from . import copies, deleted, marker_lists, ownership, stored_settings, track_memory, tracks
 from .objects import stamps
 from .steps import can_create, mend_links, own_step
 
@@ -164,9 +164,10 @@ def _before_undo(*_: object) -> None:
 def _on_undo(*_: object) -> None:
     mend_links()
     marker_lists.give_lists_back()
-    # Undo can put back a marker that followed its road after the last step, and not evaluate it
-    # again. It would then seem to have been moved by the user.
-    for obj in marker_lists.markers_in(bpy.data.objects):
+    # Undo can put back an object that followed its road after the last step, and not evaluate it
+    # again. It would then be drawn where it was, and seem to have been moved by the user.
+    generated = (obj for obj in bpy.data.objects if ownership.GENERATED in obj)
+    for obj in (*marker_lists.markers_in(bpy.data.objects), *generated):
         obj.update_tag(refresh={"OBJECT"})
     _schedule(EVERY_TRACK)
 

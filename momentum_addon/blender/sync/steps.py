@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import bpy
 
 from ..base import undo
-from . import ownership, track_memory, tracks
+from . import copies, ownership, track_memory, tracks
 from .objects import set_aside
 from .stored_layers import read_layers
 
@@ -44,7 +44,9 @@ def _is_editing(obj: bpy.types.Object | None) -> bool:
     """Edit Mode is spared steps of ours, unless a road cannot be shown without one."""
     if obj is None or obj.mode == "OBJECT":
         return False
-    return not (tracks.is_track(obj) and track_memory.of(obj).is_stuck)
+    if not tracks.is_track(obj):
+        return True
+    return not track_memory.of(obj).is_stuck and copies.shared_with_original(obj) is None
 
 
 @contextmanager
