@@ -220,6 +220,12 @@ def assert_markers_act_where_drawn():
 
 def _is_between_steps():
     """Whether the step that makes a track's objects, or removes a deleted one's, is to come."""
+    return bpy.ops.ed.redo.poll() or has_unlisted_road()
+
+
+def has_unlisted_road():
+    if not hasattr(bpy.types.Object, "momentum"):
+        return False
     layers = addon("blender.sync.stored_layers")
     listed = {obj for curve in tracks() for obj in layers.generated_objects(curve)}
-    return bpy.ops.ed.redo.poll() or not listed.issuperset(drawn.road_objects())
+    return not listed.issuperset(filter(is_generated, bpy.context.scene.objects))

@@ -63,7 +63,6 @@ class User:
         self.pick = self.chance.choice
         self.done = Counter()
         self.diary = []
-        self._track_count = 0
         self.tally = Tally()
         self.run = self.tally.run
         self._kinds = cycle(["NURBS", "BEZIER"] if seed % 2 else ["BEZIER", "NURBS"])
@@ -128,11 +127,9 @@ class User:
         """Momentum catches up, which must change nothing of the user's."""
         before = audit.belongings()
         self._all_in_undo &= bpy.context.mode == "OBJECT"
+        is_going = audit.has_unlisted_road()  # a deleted curve's goes now, with its materials
         yield
-        # The road of a curve that they have deleted goes now, with its materials.
-        audit.assert_kept(before, but="^material " if len(tracks()) < self._track_count else None)
-        if addon("blender.sync.steps").can_create():
-            self._track_count = len(tracks())
+        audit.assert_kept(before, but="^material " if is_going else None)
 
     def _take(self, mode, obj=None):
         obj = obj or self.pick(tracks())
