@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from time import monotonic
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ...analysis.checks.check import Report, checking
 from ...analysis.checks.lap import replayed
@@ -17,6 +16,7 @@ from ...analysis.report.formats import Checked
 from ...common.findings import Finding, MomentumError
 from ...replay.recording import Recording
 from ..base.drawing import redraw_viewports
+from ..base.handlers import Handlers
 from ..course.courses import build_course
 from ..course.inputs import inputs_as_built, read_inputs
 from ..sync import steps, track_memory, tracks
@@ -167,17 +167,16 @@ def _tick() -> float | None:
     return WATCH
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     _states.clear()
 
 
-def register() -> None:
-    bpy.app.handlers.load_post.append(_on_load)
+_HANDLERS = Handlers(load_post=_on_load)
+register = _HANDLERS.register
 
 
 def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_on_load)
+    _HANDLERS.unregister()
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)
     _states.clear()

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
@@ -18,6 +17,7 @@ from ...sim.base.scenery import Hit
 from ...sim.base.vec import Vec
 from ..base import units
 from ..base.curves import column
+from ..base.handlers import Handlers
 from ..props import reading
 from ..sync import marker_lists, ownership, tracks
 
@@ -163,7 +163,6 @@ def _is_solid(obj: bpy.types.Object) -> bool:
     return ownership.is_solid(obj) and not (tracks.is_track(obj) or is_placed)
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if _known:
         updated = {update.id.original.session_uid for update in depsgraph.updates}
@@ -171,10 +170,10 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             _known.clear()
 
 
-def register() -> None:
-    bpy.app.handlers.depsgraph_update_post.append(_on_update)
+_HANDLERS = Handlers(depsgraph_update_post=_on_update)
+register = _HANDLERS.register
 
 
 def unregister() -> None:
-    bpy.app.handlers.depsgraph_update_post.remove(_on_update)
+    _HANDLERS.unregister()
     _known.clear()

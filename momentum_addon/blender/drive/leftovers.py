@@ -7,8 +7,8 @@ telling anyone, so a drive also leaves a note of how to put the scene back.
 from collections.abc import Iterable
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ..base.handlers import Handlers
 from ..base.undo import datablocks
 from ..props import stand_ins
 from . import viewport
@@ -31,7 +31,6 @@ def note(
     }
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     for scene in bpy.data.scenes:
         for collection in list(scene.collection.children):
@@ -42,9 +41,9 @@ def _on_load(*_: object) -> None:
                 bpy.data.batch_remove([block for block in datablocks().values() if NOTE in block])
 
 
+_HANDLERS = Handlers(load_post=_on_load)
+unregister = _HANDLERS.unregister
+
+
 def register() -> None:
-    bpy.app.handlers.load_post.insert(0, _on_load)  # before anything reads the scene
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_on_load)
+    _HANDLERS.register(first=True)  # before anything reads the scene

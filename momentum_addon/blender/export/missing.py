@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ...common.findings import MomentumError
+from ..base.handlers import Handlers
 from ..props import reading
 from ..sync import marker_lists, tracks
 from .painted import UNSAVED
@@ -109,7 +109,6 @@ def _key(block: bpy.types.ID) -> str:
     return f"{block.id_type} {block.name_full}"
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _note_trackless(*_: object) -> None:
     for scene in bpy.data.scenes if bpy.data.libraries else ():
         if scene.is_editable and tracks.scene_tracks(scene):
@@ -129,9 +128,5 @@ def _is_of_a_track(block: bpy.types.ID) -> bool:
     return any(map(tracks.is_track, objects)) or bool(kinds - {"NONE"})
 
 
-def register() -> None:
-    bpy.app.handlers.save_pre.append(_note_trackless)
-
-
-def unregister() -> None:
-    bpy.app.handlers.save_pre.remove(_note_trackless)
+_HANDLERS = Handlers(save_pre=_note_trackless)
+register, unregister = _HANDLERS.register, _HANDLERS.unregister

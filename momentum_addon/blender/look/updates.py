@@ -5,8 +5,8 @@ from hashlib import blake2b
 from typing import Any
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ..base.handlers import Handlers
 from . import graph, shader_units, shaders
 
 # Each shader that has changed since a release, with the fingerprints that it had there: as it was
@@ -68,7 +68,6 @@ def _is_outdated(tree: bpy.types.NodeTree, shader: graph.Shader) -> bool:
     return not (tree.animation_data or calls_a_copy) and fingerprint(tree) in OUTDATED[shader]
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: object) -> None:
     """A shader may call a new group. That is safe to make here, before the first undo step."""
     for shader in OUTDATED:
@@ -78,9 +77,5 @@ def _on_load(*_: object) -> None:
                 shader_units.convert(tree)
 
 
-def register() -> None:
-    bpy.app.handlers.load_post.append(_on_load)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_on_load)
+_HANDLERS = Handlers(load_post=_on_load)
+register, unregister = _HANDLERS.register, _HANDLERS.unregister
