@@ -18,13 +18,14 @@ from ...replay.sketches import Motion
 from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import add
 from ...sim.race.actors import Actor
-from ...sim.race.camera import BOOM, Shot, View, follow_shot
+from ...sim.race.camera import BOOM, Mount, Shot, View, follow_shot
 from ..base import compat, units
 from ..base.curves import world_matrix
 from ..base.poses import Value, camera_matrix, pose_matrix
 from ..course.courses import read_course
 from ..course.inputs import read_inputs
 from ..course.keys import lap_keys, road_sketch
+from ..properties import preferences
 from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
 from ..stage import photo
 from ..sync import track_memory
@@ -93,7 +94,9 @@ def _race_frames(
     actors: list[Actor] = []
     frame = 0
     for count, race in enumerate(steps):
-        actors = actors or [Actor(racer, filmed=not n) for n, racer in enumerate(race.racers)]
+        if not actors:
+            actors = [Actor(racer, filmed=not n) for n, racer in enumerate(race.racers)]
+            actors[0].shake = preferences.camera_shake()
         for actor in actors:
             actor.step()
         while (share := frame / fps / STEP - count + 1) <= 1:
@@ -114,7 +117,7 @@ def _ghost_frames(ghost: Ghost, fps: float, view: View, origin: Vector) -> Itera
             state = RigState(
                 pose_matrix(pose, origin), 1.0, 0.7, body_visible=view is not View.COCKPIT
             )
-            yield [state], follow_shot(view, pose, boom, eye, 0.7), snapshot(None, 0.0)
+            yield [state], follow_shot(view, pose, Mount(boom, eye, 0.7)), snapshot(None, 0.0)
 
 
 def _require_room(frames: float, cars: int, props: Props) -> None:

@@ -1,7 +1,7 @@
-"""The user's keys, which belong to them and not to a file."""
+"""The user's keys and camera shake, which belong to them and not to a file."""
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, StringProperty
 
 PACKAGE = __name__.partition(".momentum_addon.")[0]
 
@@ -36,7 +36,16 @@ class MomentumPreferences(bpy.types.AddonPreferences):
             name="Steer with the Mouse",
             description="Hold the pointer off the middle of the circle to turn. The left button "
             "fires the hook, and the right one thrusts",
-        )
+        ),
+        "camera_shake": FloatProperty(
+            name="Camera Shake",
+            description="Set how strongly the camera answers hits, landings and boosts. At 0 it "
+            "does not",
+            default=1.0,
+            min=0.0,
+            max=1.0,
+            subtype="FACTOR",
+        ),
     }
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -52,6 +61,10 @@ def stored() -> MomentumPreferences | None:
 def keys() -> dict[str, str]:
     preferences = stored()
     return {slot: getattr(preferences, slot, key) for slot, key in DEFAULT_KEYS.items()}
+
+
+def camera_shake() -> float:
+    return getattr(stored(), "camera_shake", 1.0)
 
 
 def key_name(key: str) -> str:
@@ -71,6 +84,7 @@ def bind(slot: str, key: str) -> None:
 
 def draw_keys(layout: bpy.types.UILayout) -> None:
     if preferences := stored():
+        layout.prop(preferences, "camera_shake")
         layout.prop(preferences, "use_mouse")
     current, column = keys(), layout.column(align=True)
     for action, (label, *hands) in (DRIVING_KEYS | COMMAND_KEYS).items():

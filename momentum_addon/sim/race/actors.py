@@ -6,7 +6,7 @@ from ..base.body import Pose
 from ..base.tuning import STEP, VehicleKind
 from ..base.vec import Vec, clamp, cross, dot, flatten, mix, rotate, sub, unit
 from ..drivers.racer import Racer
-from .camera import Boom, Shot, View, follow_shot
+from .camera import Boom, Mount, Shot, View, follow_shot
 
 LEAN_RATE = 6.0  # 1/s
 PITCH, ROLL = 0.003, 0.009  # rad for each m/s² of thrust and of cornering
@@ -15,10 +15,8 @@ MAX_LEAN = 0.45  # rad
 
 class Moment(NamedTuple):
     vehicle: Pose
-    boom: Pose
-    eye: Vec
     lean: Vec  # pitch, roll and none
-    pace: float
+    mount: Mount
 
 
 def between(before: Pose, after: Pose, share: float) -> Pose:
@@ -32,6 +30,7 @@ class Actor:
 
     def __init__(self, racer: Racer, filmed: bool = True) -> None:
         self.racer = racer
+        self.shake = 1.0  # the strength with which its cameras answer hits, landings and boosts
         self._filmed = filmed
         self._cut()
 
@@ -64,14 +63,11 @@ class Actor:
         self._pitch += (pitch - self._pitch) * LEAN_RATE * STEP
         self._roll += (roll - self._roll) * LEAN_RATE * STEP
         if self._filmed:
-            self._boom.step(vehicle)
+            self._boom.step(vehicle, self.shake)
         self._before, self._now = self._now, self._state()
 
     def _state(self) -> Moment:
-        boom = self._boom
-        return Moment(
-            self._vehicle.pose, boom.pose, boom.eye, (self._pitch, self._roll, 0.0), boom.pace
-        )
+        return Moment(self._vehicle.pose, (self._pitch, self._roll, 0.0), self._boom.mount)
 
     def pose(self, share: float = 1.0) -> Pose:
         """The visible body, pitched by thrust and rolled into turns."""
@@ -81,7 +77,12 @@ class Actor:
         return Pose(position, forward, rotate(flatten(up, forward), forward, roll))
 
     def shot(self, view: View, share: float = 1.0) -> Shot:
-        before, now = self._before, self._now
-        vehicle = between(before.vehicle, now.vehicle, share)
-        boom = between(before.boom, now.boom, share)
-        return follow_shot(view, vehicle, boom, mix(before.eye, now.eye, share), now.pace)
+        before, now = self._before.mount, self._now.mount
+        mount = Mount(
+            between(before.pose, now.pose, share),
+            mix(before.eye, now.eye, share),
+            before.pace + (now.pace - before.pace) * share,
+            mix(before.jolt, now.jolt, share),
+            before.surge + (now.surge - before.surge) * share,
+        )
+        return follow_shot(view, between(self._before.vehicle, self._now.vehicle, share), mount)

@@ -6,16 +6,42 @@ from typing import NamedTuple
 
 from ..base.body import Pose
 from ..base.tuning import STEP, Inputs
-from ..base.vec import WORLD_UP, Vec, add, clamp, cross, flatten, length, mix, scale, sub, unit
+from ..base.vec import (
+    WORLD_UP,
+    ZERO,
+    Vec,
+    add,
+    clamp,
+    cross,
+    dot,
+    flatten,
+    length,
+    mix,
+    rotate,
+    scale,
+    sub,
+    unit,
+)
 from ..road.course import Course
+from ..road.path import Contact
 from ..vehicles.vehicle import Vehicle
+from .shake import Shake
 
 FOLLOW_RATE = 7.0  # 1/s at which the chase camera swings in behind the car
+NOSE_SHARE = 0.2  # of the way from the car's path to its nose that the camera points
+UNDER_WAY = 20.0  # m/s below which it goes more and more by the nose
+LOOK_AHEAD = 0.07  # s of a steady turn by which it points into the turn
+TURNING_RATE = 6.0  # 1/s at which it takes a turn to be steady
+MAX_TURNING = 3.0  # rad/s; more is a knock, and not a turn
 ZOOM_RATE = 3.0  # 1/s
 BOOM = (8.0, 3.0)  # m behind and above the car
-FIELD_OF_VIEW = (radians(80), radians(102))  # across, at rest and at top speed
+MAX_PACE = 1.5  # times top speed
+FIELD_OF_VIEW = (radians(80), radians(102), radians(110))  # across: at rest, top speed and that
 WIDEST = 1.5  # the shape of picture up to which that holds
 CLEARANCE = 0.8  # m that the chase camera keeps from any surface
+PULL_BACK, SURGE_FIELD = 1.2, radians(7)  # m further behind, and rad wider, in a boost
+SEAT_JOLT = 0.25  # of a jolt, that moves the cockpit camera
+JOLT_TIP = 0.07  # rad for each m of a jolt
 FLIGHT_SPEED = 80.0  # m/s
 
 
@@ -40,58 +66,97 @@ class Shot(NamedTuple):
         return min(WIDEST / aspect, 1.0) / tan(self.field_of_view / 2)
 
 
+class Mount(NamedTuple):
+    """What a boom gives the cameras that follow a car."""
+
+    pose: Pose
+    eye: Vec  # of the chase camera
+    pace: float  # of top speed
+    jolt: Vec = ZERO  # m
+    surge: float = 0.0  # 1 in a boost
+
+
 class Boom:
-    """Trails a car's heading and the road's up. It moves with the fixed step, so it looks the
-    same at any frame rate."""
+    """Trails the way that a car is going, and the road's up. It moves with the fixed step, so it
+    looks the same at any frame rate."""
 
     def __init__(self, course: Course, vehicle: Vehicle) -> None:
         self._course = course
-        self.pose = vehicle.pose
-        self.pace = 0.0  # of top speed
-        self.eye = self._eye(vehicle)
+        self._shake = Shake()
+        self._travel = _travel(vehicle)
+        self._turning = ZERO  # rad/s at which that turns, about this axis
+        self.mount = self._mounted(vehicle, vehicle.pose, 0.0, 0.0)
 
-    def step(self, vehicle: Vehicle) -> None:
-        position, forward, up = vehicle.pose
-        share = FOLLOW_RATE * STEP
-        forward = unit(mix(self.pose.forward, forward, share))
+    def step(self, vehicle: Vehicle, shake: float) -> None:
+        """`shake` is the strength with which it answers hits, landings and boosts."""
+        self._shake.step(vehicle)
+        position, nose, up = vehicle.pose
+        travel = _travel(vehicle)
+        turning = scale(cross(self._travel, travel), 1 / STEP)
+        turning = scale(turning, MAX_TURNING / max(length(turning), MAX_TURNING))
+        self._travel, self._turning = travel, mix(self._turning, turning, TURNING_RATE * STEP)
+        lead = length(self._turning) * (1 / FOLLOW_RATE + LOOK_AHEAD)
+        aim = rotate(unit(mix(travel, nose, NOSE_SHARE)), unit(self._turning), lead)
+        pose, pace, share = self.mount.pose, self.mount.pace, FOLLOW_RATE * STEP
+        forward = unit(mix(pose.forward, aim, share))
         if vehicle.contact and not vehicle.flies:
             up = vehicle.contact.normal
-        up = mix(self.pose.up, up, share)
-        self.pose = Pose(position, forward, flatten(up, forward))
-        pace = min(vehicle.speed / vehicle.tuning.top_speed, 1.3)
-        self.pace += (pace - self.pace) * ZOOM_RATE * STEP
-        self.eye = self._eye(vehicle)
+        up = flatten(mix(pose.up, up, share), forward)
+        pace += (min(vehicle.speed / vehicle.tuning.top_speed, MAX_PACE) - pace) * ZOOM_RATE * STEP
+        self.mount = self._mounted(vehicle, Pose(position, forward, up), pace, shake)
 
-    def _eye(self, vehicle: Vehicle) -> Vec:
-        position, forward, up = self.pose
+    def _mounted(self, vehicle: Vehicle, pose: Pose, pace: float, shake: float) -> Mount:
+        jolt, surge = scale(self._shake.jolt, shake), self._shake.surge * shake
+        position, forward, up = pose
         back, lift = BOOM
         contact = vehicle.contact
         # In a pipe, it keeps below the middle.
         if contact and contact.wall_gap > 1e9 and not vehicle.flies:
             lift = min(lift, contact.path.rows.width[contact.row] * 0.4 - contact.height)
-        eye = add(add(position, up, lift), forward, -back)
+        eye = add(add(add(position, jolt), up, lift), forward, -back - PULL_BACK * surge)
+        return Mount(pose, self._kept_clear(eye, position, contact), pace, jolt, surge)
+
+    def _kept_clear(self, eye: Vec, car: Vec, contact: Contact | None) -> Vec:
         if contact:
-            under = contact.path.locate(eye, contact.row, contact.across)
+            under = self._course.road.locate(eye, contact)
+            if under.solid and under.wall_gap < CLEARANCE and under.height < under.wall_height:
+                eye = add(eye, under.wall_normal, CLEARANCE - under.wall_gap)
+                under = self._course.road.locate(eye, under)
             if under.solid and under.wall_gap > 0 and under.height < CLEARANCE:
                 eye = add(eye, under.normal, CLEARANCE - under.height)
         if self._course.scenery:
-            offset = sub(eye, position)
-            if hit := self._course.scenery.ray(position, unit(offset), length(offset) + CLEARANCE):
-                eye = add(position, unit(offset), max(hit.distance - CLEARANCE, 0.5))
+            offset = sub(eye, car)
+            if hit := self._course.scenery.ray(car, unit(offset), length(offset) + CLEARANCE):
+                eye = add(car, unit(offset), max(hit.distance - CLEARANCE, 0.5))
         return eye
 
 
-def follow_shot(view: View, vehicle: Pose, boom: Pose, eye: Vec, pace: float) -> Shot:
-    slow, fast = FIELD_OF_VIEW
-    field = slow + (fast - slow) * pace * pace
-    if view is View.COCKPIT:
-        seat = add(add(vehicle.position, vehicle.up, 0.9), vehicle.forward, 0.3)
-        return Shot(Pose(seat, vehicle.forward, vehicle.up), field)
+def _travel(vehicle: Vehicle) -> Vec:
+    """The way that it is going along the ground; or its nose, if it is slow or in reverse."""
+    velocity, nose = vehicle.body.velocity, vehicle.body.forward
+    share = clamp(dot(velocity, nose) / UNDER_WAY, 0.0, 1.0)
+    if vehicle.ground and not vehicle.flies:
+        velocity = flatten(velocity, vehicle.ground.normal)
+    return unit(mix(nose, unit(velocity), share))
+
+
+def follow_shot(view: View, vehicle: Pose, mount: Mount) -> Shot:
+    boom, eye, pace, jolt, surge = mount
+    slow, fast, fastest = FIELD_OF_VIEW
     if view is View.TOP_DOWN:
         above = add(add(boom.position, boom.up, 60 + 60 * pace), boom.forward, 5 + 30 * pace)
         return Shot(Pose(above, scale(boom.up, -1.0), boom.forward), slow)
-    forward = unit(sub(add(add(boom.position, boom.forward, 12.0), boom.up, 0.8), eye))
-    return Shot(Pose(eye, forward, flatten(boom.up, forward)), field)
+    field = slow + (fast - slow) * min(pace * pace, 1.0) + SURGE_FIELD * surge
+    field += (fastest - fast) * max(pace - 1.0, 0.0) / (MAX_PACE - 1.0)
+    if view is View.COCKPIT:
+        seat = add(add(vehicle.position, vehicle.up, 0.9), vehicle.forward, 0.3)
+        eye, forward, up = add(seat, jolt, SEAT_JOLT), vehicle.forward, vehicle.up
+    else:
+        aim = add(add(add(boom.position, jolt), boom.forward, 12.0), boom.up, 0.8)
+        forward, up = unit(sub(aim, eye)), boom.up
+    # It tips with a jolt too, or only what is near would move.
+    forward = unit(add(forward, up, JOLT_TIP * dot(jolt, up)))
+    return Shot(Pose(eye, forward, flatten(add(up, jolt, JOLT_TIP), forward)), field)
 
 
 class FreeCamera:
