@@ -1,4 +1,4 @@
-"""The cars and moving props of a run, as objects in the scene."""
+"""The cars, moving props and signs of a run, as objects in the scene."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,6 +17,7 @@ from ..base.undo import datablocks
 from ..props.stand_ins import Snapshot, StandIns, set_points
 from . import leftovers
 from .rig import Rig, RigState
+from .sign_objects import SignQuads, add_signs
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
 
@@ -43,6 +44,7 @@ class DriveObjects:
         names: Sequence[str],
         with_ghost: bool,
         course: TrackCourse,
+        signs: SignQuads,
         origin: Vector,
     ) -> None:
         before = datablocks().keys()
@@ -53,6 +55,7 @@ class DriveObjects:
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
             self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
             self.props = StandIns(collection, course.props, origin, SHOTS)
+            add_signs(collection, signs, origin)
             units.hold_in_metres(collection)
         except BaseException:
             self._made = datablocks().keys() - before

@@ -24,6 +24,7 @@ from ..course.courses import build_course
 from ..course.inputs import CourseInputs
 from ..course.keys import lap_keys, road_sketch
 from ..look.patterns import set_clock
+from ..properties import preferences
 from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
 from . import leftovers, records, setups
@@ -31,6 +32,7 @@ from .drive_objects import DriveObjects, actor_state
 from .hud import Hud, stick_circle
 from .keyboard import Keyboard
 from .rig import RigState
+from .sign_objects import quads_of
 from .status import read_status
 from .viewport import Pane, Viewport
 
@@ -56,6 +58,7 @@ class Session:
         self._scene, self._curve, self._course, self._setup = context.scene, curve, course, setup
         self._origin, self._window, self._area = inputs.origin, context.window, context.area
         self._hud = Hud(course, self._origin)
+        self._signs = quads_of(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
         self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
         self._keys = lap_keys(self._scene, inputs)
@@ -103,7 +106,7 @@ class Session:
             self._setup.players and scene.momentum.race.show_ghost and not self._on_foot
         )
         names = [racer.name for racer in self.race.racers]
-        self._objects = DriveObjects(scene, names, with_ghost, course, self._origin)
+        self._objects = DriveObjects(scene, names, with_ghost, course, self._signs, self._origin)
         undo.callback(self._objects.remove)
         hidden = self._objects.props.hide_originals()
         undo.callback(reveal, hidden, bpy.context.view_layer)
@@ -187,6 +190,8 @@ class Session:
         race = RecordedRace(self._course, self._setup)
         drivers: list[InputSource] = [self._drive_first, *self._keyboard.controls[1:]]
         self.playback = Playback(race, drivers[: self._setup.players])
+        for actor in self.playback.actors:
+            actor.shake = preferences.camera_shake()
         self.paused = False
         self._subjects = list(range(max(self._setup.players, 1)))
         self._read_record()

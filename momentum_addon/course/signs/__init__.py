@@ -1,0 +1,1 @@
+"""Signs on the deck that warn of hard corners and of gaps."""
