@@ -117,7 +117,7 @@ class MOMENTUM_PT_car(CarSettings, bpy.types.Panel):
         "turn_rate",
     )
     extras = {
-        "HOVER": ("air_brake",),
+        "HOVER": ("slide", "air_brake"),
         "ARCADE": ("coast",),
         "FLYER": ("coast",),
         "MONOWHEEL": ("coast", "lean_torque", "jump_speed"),

@@ -23,11 +23,13 @@ def node_count(length: float, spacing: float) -> int:
     return 2 * unit * int(np.ceil(pairs / unit))
 
 
-def least_curvature(turn: Floats, step: float, low: Floats, high: Floats, closed: bool) -> Floats:
+def least_curvature(
+    turn: Floats, step: float, low: Floats, high: Floats, closed: bool, cost: Floats
+) -> Floats:
     """An offset for each node, between `low` and `high`. The centre line turns right by `turn`
-    radians at each, and they are `step` metres apart."""
-    counted = np.ones(len(turn))
-    counted[[0, -1]] = closed
+    radians at each, and they are `step` metres apart. `cost` weighs the curvature at each."""
+    counted = np.sqrt(cost)
+    counted[[0, -1]] *= closed
     low, high = low - 0.005, high + 0.005  # a barrier needs some room between the edges
     offsets = (low + high) / 2
     pushes = BARRIERS[0] / np.array([offsets - low, high - offsets])

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ..common import arrays
-from ..common.arrays import Floats, Ints
+from ..common.arrays import Bools, Floats, Ints
 from .jumps import spans_flown
 from .least_curvature import least_curvature, node_count
 from .route import EASING, TrackRoute
 
-EDGE_MARGIN = 2.2  # m that the middle of the car keeps from an edge
+EDGE_MARGIN = 2.6  # m that the middle of the car keeps from an edge; a drift swings its tail out
 NODE_SPACING = 3.0  # m
 MAX_RAMP = 0.04  # slope that a rolling deck may have under the line
 MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the centre line
@@ -19,6 +19,9 @@ LINE_UP, TOUCH_DOWN = 40, 20  # spans before and after a flight in which it keep
 PAD_APPROACH = 70  # spans that it takes to cross the road to a pad
 BERTH = 6  # spans before and after an obstacle in which the line is clear of it
 CUT_END = 6  # spans at each end of an excerpt whose curvature is unknown
+ROPE_COST = 0.15  # of curvature on the rope, where it needs no grip
+ROPE_MARGIN = 1.5  # m more from each edge, on the rope
+FUNNEL = 3e-4  # m that a line may be from one that it meets, for the square of the spans to go
 SMOOTHING = 2  # spans each way over which curvature is averaged
 
 
@@ -77,12 +80,18 @@ class DrivingLine:
 
 
 def best_line(
-    route: TrackRoute, margin: float = EDGE_MARGIN, bounds: Floats | None = None
+    route: TrackRoute,
+    margin: float = EDGE_MARGIN,
+    bounds: Floats | None = None,
+    roped: Bools | None = None,
 ) -> DrivingLine:
-    """`bounds`, a least and a most offset for each span, overrule the edges."""
+    """`bounds`, a least and a most offset for each span, overrule the edges. In `roped` spans a rope
+    does the turning."""
     rows, closed = route.rows, route.closed
+    roped = np.full(len(route), False) if roped is None else roped
     low, high = _corridor(route, margin)
-    least, most = _through_pads(route, low, high)
+    inset = roped * np.minimum(ROPE_MARGIN, (high - low) / 2)
+    least, most = _through_pads(route, low + inset, high - inset)
     length = float(rows.distance[-1])
     count = node_count(length, NODE_SPACING)
     step = length / (count - (not closed))
@@ -102,9 +111,19 @@ def best_line(
         least, most = least.clip(lower, upper), most.clip(lower, upper)
     middle = (least + most) / 2
     found = least_curvature(
-        np.diff(turned), step, np.minimum(least, middle), np.maximum(most, middle), closed
+        np.diff(turned),
+        step,
+        np.minimum(least, middle),
+        np.maximum(most, middle),
+        closed,
+        np.where(roped[spans], ROPE_COST, 1.0),
     )
     return DrivingLine(route, _between(found, rows.distance[:-1] / step, closed), low, high)
+
+
+def funnel(offsets: Floats, from_end: Ints) -> Floats:
+    """Bounds for `best_line` that close in on these offsets, which are so many spans from an end."""
+    return offsets + FUNNEL * from_end**2 * np.array([[-1], [1]])
 
 
 def _continued(values: Floats, closed: bool) -> Floats:

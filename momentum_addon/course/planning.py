@@ -9,29 +9,27 @@ import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Bools, Floats
-from ..sim.base.tuning import BOOST, BOOST_TIME, CAR_WIDTH, GRAVITY, Tuning
-from ..sim.base.vec import Vec
+from ..sim.base.tuning import (
+    AIR_BRAKE_DRAG,
+    BOOST,
+    BOOST_TIME,
+    CAR_WIDTH,
+    GRAVITY,
+    MAX_PACE,
+    Tuning,
+)
 from ..sim.road.plans import MIN_SPEED, Plan, Waypoint, with_braking
 from .jumps import flight
 from .line import DrivingLine
+from .passes import Swing, roped, speed_gains
 from .route import TrackRoute
 
 # Shares of the car's limits that the best bot uses. The rest is for corrections.
 CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-SWING_APPROACH = 110  # spans over which the line moves across for a swing
-HOOK_LEAD = 20  # spans before a swing at which the hook is fired
+PIPE_EXIT = 0.8  # s before the end of a pipe by which the bot is back on its floor
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
-
-
-@dataclass(frozen=True)
-class Swing:
-    anchor: Vec
-    start: int  # spans of the route
-    stop: int
-    speed: float  # m/s at the start
-    entry: float  # m right of the centre line at the start
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +55,7 @@ class Schedule:
     @cached_property
     def speeds(self) -> list[float]:
         """That the vehicle will really have, on a flying lap."""
-        return with_thrust(self.limits, self.line)
+        return with_thrust(self.limits, self.line, swings=self.swings)
 
     @property
     def time(self) -> float:
@@ -69,31 +67,41 @@ class Schedule:
         return [lip for lip, least in self.needs if self.speeds[lip] < least]
 
 
-def make_schedule(line: DrivingLine, swings: Sequence[Swing] = ()) -> Schedule:
+def make_schedule(
+    line: DrivingLine, swings: Sequence[Swing] = (), exit_limit: float = inf
+) -> Schedule:
+    """`exit_limit` is for an excerpt: the speed that the road after it allows."""
     route, count = line.route, len(line.route)
     tuning, solid = route.course.tuning, route.rows.solid
-    limits = np.where(solid, corner_speeds(line, tuning), inf)
-    swung = np.full(count, False)
+    swung, piped = roped(route, swings), _deep_in_pipes(route)
+    gripping = solid & ~swung & ~piped
+    limits = np.minimum(
+        np.where(gripping, grip_speeds(line.curvature, tuning), inf),
+        np.where(solid & ~piped, _clinging_speeds(route), inf),
+    )
     for swing in swings:
-        spans = np.arange(swing.start, swing.stop) % count
-        limits[spans], swung[spans] = inf, True
-        limits[swing.start] = swing.speed
-    grip = np.where(solid & ~swung, _holding_speeds(line.curvature, tuning), inf)
-    schedule = Schedule(line, limits.copy(), grip, _braking(line, swung), tuple(swings))
+        spans = route.around(np.arange(swing.start, swing.stop))
+        limits[spans] = limits[spans].clip(max=swing.speed)
+    limits[-1] = min(limits[-1], exit_limit)
+    grip = np.where(gripping, _holding_speeds(line.curvature, tuning), inf)
+    schedule = Schedule(
+        line, limits.copy(), grip, _braking(line, np.full(count, False)), tuple(swings)
+    )
     needs = []
     for gap in route.gaps:
         if not swung[gap[0]]:
             least, limits[gap[0]] = _jump_speeds(route, gap, tuning, schedule.limits)
             limits[np.arange(gap[0] + 1, gap[1]) % count] = inf
             needs.append((gap[0], least))
-    braking = _braking(line, swung | ~solid)
+    braking = _braking(line, ~solid & ~swung)
     return replace(schedule, own_limits=limits, braking=braking, needs=tuple(needs))
 
 
 def flat_out(line: DrivingLine) -> Schedule:
     """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
     solid = line.route.rows.solid
-    limits = np.where(solid, grip_speeds(line.curvature, line.route.course.tuning), inf)
+    gripping = solid & ~_deep_in_pipes(line.route)
+    limits = np.where(gripping, grip_speeds(line.curvature, line.route.course.tuning), inf)
     return Schedule(line, limits, limits, _braking(line, ~solid))
 
 
@@ -106,17 +114,6 @@ def flown(line: DrivingLine) -> Schedule:
     return Schedule(line, grip_speeds(bends, tuning), _holding_speeds(bends, tuning), braking)
 
 
-def lined_up(line: DrivingLine, swing: Swing) -> DrivingLine:
-    """The line moved across to where the swing starts, and back after it."""
-    spans = np.arange(swing.start - SWING_APPROACH, swing.stop + SWING_APPROACH)
-    inside = np.minimum(spans - spans[0], spans[-1] - spans)
-    share = arrays.smoothstep(inside / (0.8 * SWING_APPROACH))
-    wanted = swing.entry * np.interp(spans, (swing.start, swing.stop), (1, 0))
-    spans, offsets = line.route.around(spans), line.offsets.copy()
-    offsets[spans] += share * (wanted - offsets[spans])
-    return replace(line, offsets=offsets)
-
-
 def waypoints_of(schedule: Schedule) -> list[Waypoint]:
     """Bakes a schedule into the plain waypoints that a bot follows."""
     line, route = schedule.line, schedule.route
@@ -125,9 +122,7 @@ def waypoints_of(schedule: Schedule) -> list[Waypoint]:
     high = np.maximum(line.high[ahead].min(axis=1), line.offsets)
     hook = np.full(len(route), False)
     for swing in schedule.swings:
-        hook[route.around(np.arange(swing.start - HOOK_LEAD, swing.stop))] = True
-        spans = route.around(np.arange(swing.start - SWING_APPROACH, swing.stop))
-        low[spans] = high[spans] = line.offsets[spans]
+        hook[route.around(np.arange(swing.fire, swing.stop))] = True
     columns = (
         *(line.offsets, line.headings, line.lengths, line.curvature),
         *(route.rows.bend / route.rows.step, low, high),
@@ -143,7 +138,7 @@ def plan_of(schedule: Schedule) -> Plan:
 
 
 def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
-    return np.sqrt(CORNERING * tuning.grip * GRAVITY / np.maximum(np.abs(curvature), 1e-9))
+    return np.sqrt(CORNERING * tuning.cornering / np.maximum(np.abs(curvature), 1e-9))
 
 
 def grip_speeds(curvature: Floats, tuning: Tuning) -> Floats:
@@ -153,28 +148,46 @@ def grip_speeds(curvature: Floats, tuning: Tuning) -> Floats:
     return np.clip(limits, MIN_SPEED, 2 * tuning.top_speed)
 
 
-def corner_speeds(line: DrivingLine, tuning: Tuning) -> Floats:
-    """The most that grip, steering, adhesion and roll allow in each span by itself."""
-    rows = line.route.rows
+def _clinging_speeds(route: TrackRoute) -> Floats:
+    """The most that adhesion and roll allow."""
+    rows, tuning = route.rows, route.course.tuning
     crest, roll = (
         np.maximum(angle / rows.step, 1e-9) for angle in (-rows.pitch, np.abs(rows.twist))
     )
     held = np.minimum(
         np.sqrt(CRESTING * (1 + tuning.adhesion) * GRAVITY / crest), MAX_ROLL_RATE / roll
     )
-    return np.minimum(grip_speeds(line.curvature, tuning), np.maximum(held, MIN_SPEED))
+    return held.clip(MIN_SPEED, 2 * tuning.top_speed)
+
+
+def _deep_in_pipes(route: TrackRoute) -> Bools:
+    """There the wall takes any bend at any speed."""
+    found = np.full(len(route), False)
+    for start, stop in arrays.runs(route.rows.pipe, route.closed):
+        if stop - start < len(route) and (route.closed or stop < len(route)):
+            stop -= round(PIPE_EXIT * route.course.tuning.top_speed)
+        found[route.around(np.arange(start, stop))] = True
+    return found
 
 
 def _braking(line: DrivingLine, committed: Bools) -> Floats:
-    """In committed spans the car is flying or on the rope, and what follows was allowed for."""
+    """In committed spans the car is flying, and what follows was allowed for."""
     rate = 2 * BRAKING * line.route.course.tuning.deceleration
     return np.where(committed, inf, rate * line.lengths * line.route.rows.solid)
 
 
-def with_thrust(limits: list[float], line: DrivingLine, start: int | None = None) -> list[float]:
+def with_thrust(
+    limits: list[float], line: DrivingLine, start: int | None = None, swings: Sequence[Swing] = ()
+) -> list[float]:
     """The speed in each span: of a flying lap, or of one from rest in the span `start`."""
     route, count, tuning = line.route, len(limits), line.route.course.tuning
     lengths, solid = line.lengths.tolist(), route.rows.solid.tolist()
+    gains, fastest = speed_gains(route, swings).tolist(), MAX_PACE * tuning.top_speed
+    gripping = ~(roped(route, swings) | route.rows.pipe) * (
+        tuning.cornering > tuning.grip * GRAVITY
+    )
+    # The square of the speed above which an air brake is out, turned upside down.
+    drifting = (np.abs(line.curvature) * gripping / (tuning.grip * GRAVITY)).tolist()
     pads = {
         span: pad.length
         for span, offset, pad in route.pads
@@ -187,10 +200,13 @@ def with_thrust(limits: list[float], line: DrivingLine, start: int | None = None
         if here in pads:
             boost = BOOST_TIME + pads[here] / max(speed, MIN_SPEED)
         push = tuning.thrust_at(speed, 1.0)
+        if speed * speed * drifting[here] > 1:
+            push -= AIR_BRAKE_DRAG[1] * speed
         if boost > 0:
-            push += BOOST
+            push += BOOST * (speed < fastest)
             boost -= lengths[here] / max(speed, MIN_SPEED)
         speed = sqrt(max(speed * speed + 2 * push * lengths[here] * solid[here], MIN_SPEED**2))
+        speed += gains[here] * (speed < fastest)
         if speed > limits[here]:
             speed, boost = limits[here], 0.0  # braking ends a boost
         speeds[here] = speed

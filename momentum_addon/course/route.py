@@ -35,12 +35,15 @@ class Spans:
     twist: Floats
     solid: Bools  # not a gap
     flat: Bools
+    pipe: Bools
 
     @staticmethod
     def of(ribbon: Ribbon, rows: Ints) -> "Spans":
-        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-2])
+        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-3])
         solid, flat = ribbon.profile_index[rows] != GAP, is_flat(ribbon, rows)
-        return Spans(np.full(len(rows), ribbon.number), rows, *copied, solid, flat)  # type: ignore[call-arg]
+        closed = [all(profile.closed for profile in blend) for blend in ribbon.profiles]
+        pipe = solid & np.array([*closed, False])[ribbon.profile_index[rows]]
+        return Spans(np.full(len(rows), ribbon.number), rows, *copied, solid, flat, pipe)  # type: ignore[call-arg]
 
     @staticmethod
     def joined(parts: Sequence["Spans"]) -> "Spans":

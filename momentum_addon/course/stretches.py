@@ -9,15 +9,14 @@ from ..common.arrays import Ints
 from ..track.ribbon.junctions import Branch
 from ..track.ribbon.settings import MAX_WIDTH
 from .jumps import spans_flown
-from .line import DrivingLine, best_line
-from .planning import SWING_APPROACH, Schedule, with_thrust
+from .line import DrivingLine, best_line, funnel
+from .planning import Schedule, with_thrust
 from .route import route_by, skipped_by
 from .track_course import TrackCourse
 
 LEAD = 400  # rows before a fork and after a merge in which a branch changes the line and the speed
-FUNNEL = 3e-4  # m that a line may be from the lap's, for the square of the spans from an end
 RUN_ON = 1000  # spans in which a car makes up nearly all of a difference in speed
-CLEAR = SWING_APPROACH + 40  # spans that a stretch's ends keep from a turn-off, a jump or a swing
+CLEAR = 150  # spans that a stretch's ends keep from a turn-off, a jump or a swing
 
 
 def are_near(course: TrackCourse, first: Branch, second: Branch) -> bool:
@@ -38,7 +37,7 @@ class LapStretches:
         tuning = route.course.tuning
         on_main = route.rows.path == 0
         busy = arrays.runs(~on_main, route.closed)
-        busy += [(swing.start, swing.stop) for swing in lap.swings]
+        busy += [(swing.fire, swing.stop) for swing in lap.swings]
         busy += [(g[0], g[0] + spans_flown(route, g, tuning.top_speed, tuning)) for g in route.gaps]
         plain = on_main.copy()
         for start, stop in busy:
@@ -99,6 +98,5 @@ class LapStretches:
             shared = sum(
                 route.places[a] == lap.route.places[b] for a, b in zip(own, theirs, strict=False)
             )
-            room = FUNNEL * np.arange(shared) ** 2
-            bounds[:, own[:shared]] = lap.line.offsets[theirs[:shared]] + (-room, room)
+            bounds[:, own[:shared]] = funnel(lap.line.offsets[theirs[:shared]], np.arange(shared))
         return best_line(route, bounds=bounds)

@@ -1,46 +1,136 @@
 """Finds the swings that gain time, by trying them in the simulation itself."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
-from ..common import arrays
 from ..common.arrays import Ints
 from ..sim.base.tuning import VehicleKind
-from ..sim.base.vec import Vec
+from ..sim.base.vec import rotate, scale
 from ..sim.drivers.bot import Bot
 from ..sim.drivers.racer import Racer, Start
-from .planning import Schedule, Swing, grip_speeds, lined_up, make_schedule, plan_of
+from .jumps import spans_flown
+from .line import LINE_UP, TOUCH_DOWN, DrivingLine, best_line, funnel
+from .passes import Swing, passes_by, roped
+from .planning import Schedule, make_schedule, plan_of
 from .route import TrackRoute
 
-ABEAM = 0.25  # cosine; a rope nearer the car's side than this can carry it round
-MIN_SWING = 0.6  # rad
-SPEED_GAINS = (2.6, 2.1, 1.7, 1.35, 1.0)  # over the corner's speed without the hook
-EARLY_RELEASES = (0.0, 0.08, 0.16)  # s
-TRIAL_RUN = 150  # spans before and after a swing that a trial covers
-RUN_OFF = 200  # spans beyond that, which it may have to brake for
-TRIAL_TIME = 20.0  # s
+RUN_UP, RUN_ON = 150, 300  # spans before and after a swing that its trial covers
+LATE_CATCH = 25  # spans before a swing, for an anchor that is hidden on the way to it
+HELD_BACK = (0.9, 0.7, 0.5)  # of top speed, for a swing that fails flat out
+LET_GO = 8  # spans between one swing and firing for the next
+LEAST_GAIN = 0.02  # s
+EASY = 0.4  # of the most that the car can turn with
+CRAWL = 5.0  # m/s; a trial that is slower than this has failed
 SWING_ROOM = 1.5  # m from the middle of the car to an edge
+
+
+class Trial(NamedTuple):
+    """A swing that came off."""
+
+    swing: Swing
+    gain: float  # s; infinite if the stretch cannot be driven without it
+    spans: Ints  # of the route
+    schedule: Schedule  # of those
 
 
 def with_swings(schedule: Schedule) -> Generator[None, None, Schedule]:
     """Pauses after each trial."""
-    for anchor in schedule.route.course.markers.anchors:
-        for arc in _arcs_round(schedule.route, anchor):
-            taken = any(s.start < arc[1] and arc[0] < s.stop for s in schedule.swings)
-            if not taken and (swing := (yield from _best_swing(schedule, anchor, arc))):
-                schedule = make_schedule(lined_up(schedule.line, swing), (*schedule.swings, swing))
-    return schedule
+    lap, route = SwungLap(schedule), schedule.route
+    swings = [s for anchor in route.course.markers.anchors for s in passes_by(route, anchor)]
+    # A tow alone gains little, so it must not take the place of a swing.
+    for swing in sorted(swings, key=lambda swing: (swing.start == swing.stop, swing.start)):
+        if trial := (yield from lap.trying(swing)):
+            lap.adopt(trial)
+    return lap.schedule if lap.swings else schedule
+
+
+class SwungLap:
+    """A schedule that gains swings one by one, at a cost that does not grow with its length."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self._line = replace(schedule.line, offsets=schedule.line.offsets.copy())
+        self._limits, self._speeds = np.array(schedule.limits), np.array(schedule.speeds)
+        self._curvature = schedule.line.curvature.copy()
+        self.swings, self.route = list(schedule.swings), schedule.route
+        tuning = self.route.course.tuning
+        self._flights = [
+            (gap[0] - LINE_UP, gap[0] + spans_flown(self.route, gap, tuning.top_speed, tuning))
+            for gap in self.route.gaps
+        ]
+
+    @property
+    def schedule(self) -> Schedule:
+        return make_schedule(replace(self._line, offsets=self._line.offsets.copy()), self.swings)
+
+    def adopt(self, trial: Trial) -> None:
+        self.swings.append(trial.swing)
+        self._line.offsets[trial.spans] = trial.schedule.line.offsets
+        self._curvature[trial.spans] = trial.schedule.line.curvature
+        self._limits[trial.spans] = trial.schedule.limits
+        self._speeds[trial.spans] = trial.schedule.speeds
+
+    def trying(self, swing: Swing) -> Generator[None, None, Trial | None]:
+        """None unless some way of taking the swing comes off, and gains time."""
+        if not (fitted := self._fitted(swing)):
+            return None
+        first, last = self._stretch_round(fitted)
+        spans, here = self.route.around(np.arange(first, last)), fitted.shifted(-first)
+        line = self._line.excerpt(spans, self._speeds[spans[0]])
+        others, exit_limit = _within(self.swings, self.route, spans), self._limits[spans[-1]]
+        without = make_schedule(line, others, exit_limit)
+        to_beat, swung = _time_of(without), _line_for(line, [*others, here])
+        for way in _ways(here, without, is_needed=to_beat == inf):
+            yield
+            tried = make_schedule(swung, [*others, way], exit_limit)
+            if (time := _time_of(tried)) < inf:
+                gain = to_beat - time
+                return Trial(way.shifted(first), gain, spans, tried) if gain > LEAST_GAIN else None
+        return None
+
+    def near(self, start: int, stop: int, span: int) -> tuple[int, int]:
+        """That run of spans, on whichever lap brings it nearest to this one."""
+        count = len(self.route)
+        laps = round((span - (start + stop) / 2) / count) * self.route.closed
+        return start + laps * count, stop + laps * count
+
+    def _fitted(self, swing: Swing) -> Swing | None:
+        """Fired once the swing before is over. None if another is in its way."""
+        for other in self.swings:
+            fire, stop = self.near(other.fire, other.stop, swing.start)
+            if fire - LET_GO < swing.stop and swing.fire < stop + LET_GO:
+                if stop + 2 * LET_GO > swing.stop:
+                    return None
+                swing = replace(swing, fire=stop + LET_GO, start=max(swing.start, stop + LET_GO))
+        return swing
+
+    def _stretch_round(self, own: Swing) -> tuple[int, int]:
+        """Its first span and the one after its last. Neither is in a flight or on a rope, and
+        the first is not in a hard turn, which a car cannot be put down in."""
+        fire, stop = own.fire, own.stop
+        first, last, count = fire - RUN_UP, stop + RUN_ON, len(self.route)
+        earlier = self.route.around(first - np.arange(RUN_UP))
+        load = np.abs(self._curvature[earlier]) * self._speeds[earlier] ** 2
+        first -= int(load.clip(EASY * self.route.course.tuning.cornering).argmin())
+        busy = [self.near(a, b + TOUCH_DOWN, fire) for a, b in self._flights]
+        busy += [self.near(swing.fire - LET_GO, swing.stop, fire) for swing in self.swings]
+        for begin, end in sorted(busy, reverse=True):
+            first = begin if begin < first < end else first
+        for begin, end in sorted(busy):
+            last = end if begin < last < end else last
+        if not self.route.closed:
+            return max(first, 0), min(last, count)
+        first = max(first, fire - (count - (stop - fire)) // 2) if last - first > count else first
+        return first, min(last, first + count)
 
 
 def excerpt(schedule: Schedule, spans: Ints) -> Schedule:
     """Of these consecutive spans alone, with the swings that lie wholly in them."""
-    first, count = int(spans[0]), len(schedule.route)
-    swings = (_shifted(s, (s.start - first) % count - s.start) for s in schedule.swings)
-    line = schedule.line.excerpt(spans, schedule.speeds[first])
-    return make_schedule(line, [swing for swing in swings if swing.stop <= len(spans)])
+    line = schedule.line.excerpt(spans, schedule.speeds[spans[0]])
+    return make_schedule(line, _within(schedule.swings, schedule.route, spans))
 
 
 def tester(schedule: Schedule, speed: float) -> tuple[Racer, Bot]:
@@ -49,78 +139,52 @@ def tester(schedule: Schedule, speed: float) -> tuple[Racer, Bot]:
     distance = path.rows.distance[row] + path.step_at(row) / 2
     start = Start(path.number, distance, float(schedule.line.offsets[0]), speed)
     racer = Racer(schedule.route.course, "", start, kind=VehicleKind.HOVER)
+    body, turn = racer.vehicle.body, -float(schedule.line.headings[0])
+    body.forward, body.right = (rotate(axis, body.up, turn) for axis in (body.forward, body.right))
+    body.velocity = scale(body.forward, speed)
     return racer, Bot(racer, plan_of(schedule))
 
 
-def _best_swing(
-    schedule: Schedule, anchor: Vec, arc: tuple[int, int]
-) -> Generator[None, None, Swing | None]:
-    """None if the corner is no faster on the rope."""
+def _within(swings: Sequence[Swing], route: TrackRoute, spans: Ints) -> list[Swing]:
+    moved = (s.shifted((s.fire - int(spans[0])) % len(route) - s.fire) for s in swings)
+    return [swing for swing in moved if swing.stop <= len(spans)]
+
+
+def _line_for(line: DrivingLine, swings: Sequence[Swing]) -> DrivingLine:
+    """It does its turning on the rope, and meets the lap's line at each end."""
+    if swings[-1].start == swings[-1].stop:
+        return line
+    from_end = np.minimum(np.arange(len(line.route)), np.arange(len(line.route))[::-1])
+    bounds = funnel(line.offsets, from_end)
+    return best_line(line.route, bounds=bounds, roped=roped(line.route, swings))
+
+
+def _ways(swing: Swing, without: Schedule, is_needed: bool) -> Iterator[Swing]:
+    """To try until one comes off, the boldest first."""
+    yield swing
+    if swing.start == swing.stop:
+        return
+    late = replace(swing, fire=max(swing.fire, swing.start - LATE_CATCH))
+    if late != swing:
+        yield late
+    unaided = 0.0 if is_needed else min(without.speeds[swing.start : swing.stop])
+    for share in HELD_BACK:
+        if (speed := share * without.route.course.tuning.top_speed) > unaided:
+            yield replace(late, speed=speed)
+
+
+def _time_of(schedule: Schedule) -> float:
+    """Seconds for nearly all of an excerpt; infinite unless the run is clean."""
     route = schedule.route
-    first, last = arc[0] - TRIAL_RUN, arc[1] + TRIAL_RUN + RUN_OFF
-    if not route.closed:
-        first, last = max(first, 0), min(last, len(route))
-    without = excerpt(schedule, route.around(np.arange(first, last)))
-    finish = min(arc[1] + TRIAL_RUN, last - 10) - first
-    best, to_beat = None, _trial(without, finish)
-    for swing in _swings(route, anchor, arc):
-        yield
-        here = _shifted(swing, -first)
-        tried = make_schedule(lined_up(without.line, here), (*without.swings, here))
-        if (time := _trial(tried, finish)) < to_beat:
-            best, to_beat = swing, time
-        elif best and swing.speed < best.speed:
-            break  # slower ones will not do better
-    return best
-
-
-def _swings(route: TrackRoute, anchor: Vec, arc: tuple[int, int]) -> Iterator[Swing]:
-    tuning, rows = route.course.tuning, route.rows
-    spans = np.arange(*arc) % len(route)
-    corner = float(grip_speeds(rows.bend[spans] / rows.step[spans], tuning).min())
-    # The reel draws the car inward, so it starts wide.
-    room = max(float(rows.reach[spans].min()) - 3.0, 0.0)
-    side = -float(np.sign(rows.bend[spans].sum()))
-    for speed in sorted(
-        {min(corner * gain, tuning.top_speed) for gain in SPEED_GAINS}, reverse=True
-    ):
-        reeled = tuning.reel_speed * rows.step[spans].sum() / speed
-        swing = Swing(anchor, *arc, speed, side * min(reeled / 2, room))
-        for early in EARLY_RELEASES:
-            yield replace(swing, stop=max(arc[1] - round(early * speed), arc[0] + 1))
-
-
-def _trial(schedule: Schedule, finish: int) -> float:
-    """Seconds from the first span to the `finish`; infinite unless the run is clean."""
-    racer, bot = tester(schedule, min(schedule.route.entry_speed, schedule.limits[0]))
-    swung = {span for swing in schedule.swings for span in range(swing.start, swing.stop)}
-    may_fly = not schedule.route.rows.solid.all()
-    while racer.time < TRIAL_TIME and not (racer.respawns or racer.wall_hits):
+    racer, bot = tester(schedule, min(route.entry_speed, schedule.limits[0]))
+    finish = len(route) - 10
+    # A run that only just comes off would not in a race.
+    watched = (roped(route, schedule.swings) & route.rows.solid.all()).tolist()
+    while racer.time < finish / CRAWL and not (racer.respawns or racer.wall_hits):
         racer.step(bot.decide())
         contact = racer.vehicle.contact
-        if contact and bot.span >= finish:
+        if racer.timing.sprint_over or bot.span >= finish:
             return racer.time
-        # A run that only just comes off would not in a race.
-        if bot.span in swung and not may_fly and not (contact and contact.wall_gap > SWING_ROOM):
+        if watched[bot.span] and not (contact and contact.wall_gap > SWING_ROOM):
             break
     return inf
-
-
-def _shifted(swing: Swing, by: int) -> Swing:
-    return replace(swing, start=swing.start + by, stop=swing.stop + by)
-
-
-def _arcs_round(route: TrackRoute, anchor: Vec) -> list[tuple[int, int]]:
-    """Stretches that bend round the anchor, so that a taut rope would follow the road."""
-    rows, hook_range = route.rows, route.course.tuning.hook_range
-    offset = anchor - rows.position
-    distance = arrays.norm(offset)
-    inward = arrays.dot(offset, rows.binormal) * rows.bend / rows.step  # 1 at the centre
-    abeam = np.abs(arrays.dot(offset, rows.forward)) < ABEAM * distance
-    arcs = arrays.runs(abeam & (distance < 0.95 * hook_range) & (inward > 0.5), route.closed)
-    return [
-        (start, stop)
-        for start, stop in arcs
-        if abs(np.take(rows.bend, np.arange(start, stop), mode="wrap").sum()) > MIN_SWING
-        and stop - start < len(route) / 2
-    ]

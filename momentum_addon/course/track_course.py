@@ -16,6 +16,7 @@ from ..sim.road.facets import Facets
 from ..sim.road.markers import Markers
 from ..sim.road.path import Deck, Path, PathRows
 from ..sim.road.road import BranchEnd, BranchLinks, Road
+from ..sim.road.sight import Anchor
 from ..track.build import Track
 from ..track.placing import surface_lines
 from ..track.profile.outline import FLAT_ROAD, ProfileBlend
@@ -51,6 +52,16 @@ class TrackCourse(Course):
         super().__init__(road, markers, blockers, tuning, scenery=scenery)
         self.track, self.props = track, props or Props()
         self._obstacles: dict[Path, list[dict[int, Floats]]] = {}
+
+    def add_anchor(self, position: Vec) -> None:
+        """For trying one out. The gates stay where they are."""
+        (blockers,) = blockers_of(self.track, [position], self.tuning.hook_range)
+        self.anchors.append(Anchor(position, blockers))
+        self.markers = self.markers._replace(anchors=(*self.markers.anchors, position))
+
+    def remove_last_anchor(self) -> None:
+        self.anchors.pop()
+        self.markers = self.markers._replace(anchors=self.markers.anchors[:-1])
 
     def ribbon_of(self, path: Path) -> Ribbon:
         return self.track.paths[path.number]

@@ -21,4 +21,5 @@ LIMITS = {
     "coast": (0, 60),
     "lean_torque": (1, 30),
     "jump_speed": (0, 30),
+    "slide": (0, 1),
 }

@@ -134,6 +134,14 @@ class MomentumCar(bpy.types.PropertyGroup):
         1,
         subtype="FACTOR",
     )
+    slide: number(
+        "Slide (s)",
+        "Let the car's path lag its nose for this long. An air brake holds a wider drift",
+        _DEFAULT.slide,
+        0,
+        1,
+        step=5,
+    )
     hook_range: length(
         "Range", "Set how far the hook reaches", _DEFAULT.hook_range, 5, 500, step=500, precision=0
     )

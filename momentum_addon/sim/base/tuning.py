@@ -12,8 +12,13 @@ GRAVITY = 9.81  # m/s²
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a vehicle
 COAST_DRAG = 0.08  # 1/s, off the throttle
+OVERSPEED_FADE = 0.17  # 1/s at which speed above the top is lost, on the throttle
 BOOST = 30.0  # m/s², past top speed too
 BOOST_TIME = 0.8  # s after leaving a pad
+MAX_PACE = 1.45  # times top speed, at which boosts and the hook give the hover car no more
+AIR_BRAKE_DRAG = (0.0, 0.14, 0.5)  # 1/s, with none out, one and both
+ROPE_SLOPE = 0.33  # m of rope let out or taken in at full lock, for each metre driven
+ROPE_SLACK = 1.25  # times the hook's range, to which a rope can be let out
 
 CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
 
@@ -51,6 +56,7 @@ class Tuning:
     coast: float = 6.0  # m/s² lost off the throttle, by all but the hover car
     lean_torque: float = 5.0  # rad/s² from a monowheel rider's lean keys
     jump_speed: float = 6.0  # m/s, of a monowheel
+    slide: float = 0.35  # s that the hover car's path lags its nose
 
     @property
     def acceleration(self) -> float:
@@ -60,12 +66,19 @@ class Tuning:
     def deceleration(self) -> float:
         return 1000 * self.brake / self.mass
 
+    @property
+    def cornering(self) -> float:
+        """The most that the vehicle can turn with (m/s²): a hover car has an air brake out."""
+        return self.grip * GRAVITY * (1.0 + self.air_brake * (self.handling is VehicleKind.HOVER))
+
     def thrust_at(self, speed: float, throttle: float) -> float:
         """The hover car's acceleration along its nose (m/s²), before any boost or brake."""
         pace = speed / self.top_speed if speed > 0.0 else 0.0
-        if throttle and pace <= 1.0:
+        if not throttle:
+            return -COAST_DRAG * speed
+        if pace <= 1.0:
             return throttle * 1000.0 * self.thrust / self.mass * (1.0 - pace * pace)
-        return -COAST_DRAG * speed
+        return OVERSPEED_FADE * (self.top_speed - speed)
 
     def turn_limit(self, speed: float) -> float:
         """The rate of turn at full lock (rad/s)."""

@@ -1,9 +1,9 @@
 """A driver that has only a player's inputs."""
 
-from math import atan2, copysign, dist, inf, sqrt
+from math import atan2, copysign, dist, inf, pi, sqrt
 
-from ..base.tuning import CAR_LENGTH, CAR_WIDTH, GRAVITY, Inputs
-from ..base.vec import Vec, clamp, dot, sub
+from ..base.tuning import CAR_LENGTH, CAR_WIDTH, GRAVITY, ROPE_SLOPE, Inputs, VehicleKind
+from ..base.vec import Vec, clamp, dot, sub, unit
 from ..road.path import Contact
 from ..road.plans import Plan, Waypoint
 from ..vehicles.vehicle import Vehicle
@@ -11,6 +11,9 @@ from .racer import Racer
 
 STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking ahead
 AIM_TIME = 0.5  # s ahead to the point on the line that the bot makes for
+ROPE_AIM_TIME = 0.2  # the same on a taut rope, which answers at once
+ABEAM = 0.6  # sine from the nose, past which a rope may come taut
+DRIFT_FROM, DRIFT_UNTIL = 1.0, 0.85  # of full lock, for an air brake
 COURSE_GAIN = 5.0  # 1/s
 PEDAL_GAIN = 1.5  # per m/s off the planned speed
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
@@ -53,6 +56,8 @@ class Bot:
         self._dodge, self._follow = 0.0, inf
         self.plan = self._intended = plan
         self._detour_lap = 0
+        self._air_brake = racer.course.tuning.air_brake * (racer.kind is VehicleKind.HOVER)
+        self._drifting = 0  # the side of the air brake that is out
 
     def decide(self) -> Inputs:
         racer = self._racer
@@ -73,13 +78,18 @@ class Bot:
         hook = point.hook
         if vehicle.contact is None:
             self._moving_time = racer.time
-            return Inputs(hook=hook)
+            if not racer.hook.anchor:
+                return Inputs(hook=hook)
         speed = vehicle.speed
         if speed > CRAWL:
             self._moving_time = racer.time
         elif racer.time - self._moving_time > BLOCKED_TIME:
             self._moving_time = self._reverse_until = racer.time + REVERSE_TIME
-        if contact.wall_gap < -CAR_WIDTH and vehicle.contact.path is not contact.path:
+        if (
+            contact.wall_gap < -CAR_WIDTH
+            and vehicle.contact
+            and vehicle.contact.path is not contact.path
+        ):
             return self._off_route(vehicle.contact, speed)
         self._steps += 1
         if self._others and self._steps % TRAFFIC_EVERY == 0:
@@ -95,15 +105,14 @@ class Bot:
                 heading -= share * heading
                 bend += share * (plan.waypoints[ahead].road_curvature - bend)
         limit = min(plan.limits[span], plan.limits[ahead], self._follow)
-        if hook and racer.hook.anchor and plan.limits[ahead] == inf:
-            return Inputs(throttle=1.0, hook=True)  # the rope does the steering
         return self._inputs(contact, speed, (offset, heading, bend), limit, hook)
 
     def _inputs(
         self, contact: Contact, speed: float, line: Vec, limit: float, hook: bool
     ) -> Inputs:
         """`line` is the offset, heading and curvature to keep to."""
-        vehicle, now = self._racer.vehicle, self._racer.time
+        racer = self._racer
+        vehicle, now = racer.vehicle, racer.time
         offset, slant, bend = line
         frame, (ux, uy, uz) = contact.path.frames[contact.row], contact.normal
         fx, fy, fz = frame[3], frame[4], frame[5]
@@ -112,26 +121,49 @@ class Bot:
         rolling = speed > SLOW or dot(vehicle.body.velocity, nose) > CRAWL
         x, y, z = vehicle.body.velocity if rolling else nose
         course = atan2(x * rx + y * ry + z * rz, x * fx + y * fy + z * fz)
-        is_up_a_pipe = contact.wall_gap == inf and abs(contact.across) >= 0.4
-        lateral = 10.0 * contact.across if is_up_a_pipe else contact.lateral
+        lateral, is_in_pipe = contact.lateral, contact.wall_gap == inf
+        if is_in_pipe:  # it keeps as near the floor as grip allows, and the wall does the rest
+            path, row = contact.path, contact.row
+            lateral = contact.across * path.rows.width[row] * 0.5 * pi
+            gx, gy, gz = path.rows.forward[row + 1]
+            bend = (gx * rx + gy * ry + gz * rz) / path.step_at(row)
         near = GRID_AIM if now < GRID_TIME else 5.0
+        pedal, anchor = PEDAL_GAIN * (limit - speed), racer.hook.anchor
         wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, near))
         turn = speed * bend + COURSE_GAIN * (wanted - course)
-        pedal = PEDAL_GAIN * (limit - speed)
         if nx * fx + ny * fy + nz * fz < 0.3:  # spun: turn round before driving on
             if dot(vehicle.body.velocity, nose) < -1.0 and now >= self._reverse_until:
                 return Inputs(throttle=1.0)  # tail first, the steering works the other way
             turn, pedal, self._moving_time = copysign(10.0, -dot(nose, (rx, ry, rz))), 0.0, now
         steer = turn / vehicle.tuning.turn_limit(speed)
-        if abs(steer) > 1.0:
-            if speed > SLOW and limit < inf and not hook:
-                pedal = min(pedal, 1 - UNDERSTEER_GAIN * (abs(steer) - 1))
-            steer = copysign(1.0, steer)
         if now < self._reverse_until:
-            return Inputs(brake=1.0, steer=-steer)
-        if pedal < 0.0:
-            return Inputs(0.0, min(-pedal, 1.0), steer, hook)
-        return Inputs(min(pedal, 1.0), 0.0, steer, hook)
+            return Inputs(brake=1.0, steer=-clamp(steer, -1.0, 1.0))
+        if anchor and speed > SLOW:
+            swerve = slant - atan2(lateral - offset, speed * ROPE_AIM_TIME) - course
+            steer = self._roped(steer, anchor.position, swerve)
+        side = 1 if steer > 0.0 else -1
+        needs_drift = side * steer > (DRIFT_UNTIL if side == self._drifting else DRIFT_FROM)
+        self._drifting = 0
+        if needs_drift and self._air_brake and speed > SLOW and not is_in_pipe:
+            self._drifting = side
+            steer -= side * self._air_brake
+        if side * steer > 1.0:
+            if speed > SLOW and not (anchor or is_in_pipe):
+                pedal = min(pedal, 1 - UNDERSTEER_GAIN * (side * steer - 1))
+            steer = float(side)
+        return _pedalled(pedal, steer, hook, self._drifting)
+
+    def _roped(self, steer: float, anchor: Vec, swerve: float) -> float:
+        """Steering toward an anchor takes in rope, so it steers that way no more than it takes to
+        turn its path `swerve` radians to the right by the rope alone."""
+        body, speed = self._racer.vehicle.body, self._racer.vehicle.speed
+        toward = unit(sub(anchor, body.position))
+        side = dot(toward, body.right)
+        if abs(side) < ABEAM:
+            return steer
+        slope = (dot(body.velocity, toward) - self._racer.hook.reeling) / speed + swerve * side
+        by_rope = slope / (ROPE_SLOPE * side)
+        return min(steer, by_rope) if side > 0.0 else max(steer, by_rope)
 
     def _off_route(self, contact: Contact, speed: float) -> Inputs:
         """Pushed the wrong way at a fork, it follows that road with care until it is clear of the
@@ -191,3 +223,9 @@ class Bot:
                     )
                 if ahead > CAR_LENGTH / 2 and abs(aside) < 1.1 * CAR_WIDTH and high > low:
                     self._follow = min(self._follow, other.vehicle.speed + ahead - CAR_LENGTH)
+
+
+def _pedalled(pedal: float, steer: float, hook: bool, air_brake: int) -> Inputs:
+    if pedal < 0.0:
+        return Inputs(0.0, min(-pedal, 1.0), steer, hook, False, air_brake < 0, air_brake > 0)
+    return Inputs(min(pedal, 1.0), 0.0, steer, hook, False, air_brake < 0, air_brake > 0)

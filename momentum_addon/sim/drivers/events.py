@@ -15,6 +15,7 @@ class EventKind(IntEnum):
     LAP = 5  # a whole one, after its last gate; the value is its time in seconds
     FINISH = 6  # the value is the race time in seconds
     RESPAWN = 7  # the position is where the vehicle was lost
+    SLING = 8  # after a release; the value, up to 1, is how well it was timed
 
 
 class Event(NamedTuple):

@@ -94,7 +94,7 @@ class Racer:
 
     def step(self, inputs: Inputs) -> None:
         vehicle = self.vehicle
-        pull = self.hook.pull(vehicle.body, inputs.hook and vehicle.has_hook)
+        pull = self.hook.pull(vehicle, inputs)
         vehicle.step(self.course, inputs, pull)
         self.time += STEP
         self.timing.update(vehicle)
@@ -152,11 +152,15 @@ class Racer:
                 self.wall_hits += 1
                 self.log.add(EventKind.HIT, vehicle.wall_point, vehicle.wall_impact)
             self._last_wall_touch = self.time
+        if self._roped and not anchor and self.hook.sling:
+            self._boost = vehicle.boost
         if vehicle.boost > self._boost:
             self.log.add(EventKind.BOOST, vehicle.centre, vehicle.boost)
         if anchor is not self._roped:
             if self._roped:
                 self.log.add(EventKind.RELEASE, vehicle.centre, vehicle.speed)
+                if self.hook.sling:
+                    self.log.add(EventKind.SLING, vehicle.centre, self.hook.sling)
             if anchor:
                 self.log.add(EventKind.HOOK, anchor.position, self.hook.rope_length)
         self._boost, self._roped = vehicle.boost, anchor

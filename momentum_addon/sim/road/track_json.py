@@ -100,6 +100,7 @@ def _markers(document: Json, paths: list[Path]) -> Markers:
 
 def _tuning(entry: Json) -> Tuning:
     names = [field.name for field in fields(Tuning) if field.name != "handling"]
+    entry = {"slide": Tuning.slide} | entry  # which release 0.1.0 did not write
     values = {name: float(entry[name]) for name in names}
     if not all(values[name] > 0 for name in ("mass", "top_speed", "reverse_speed")):
         raise ValueError("the car's mass and speeds must be over 0")

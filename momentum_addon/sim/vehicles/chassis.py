@@ -29,7 +29,7 @@ class Chassis:
         self.contact = contact
         self.ground: Ground | None = contact
         self._stretch = contact  # the road whose walls it is between, even when high above it
-        self.boost = self.wall_impact = self.floor_impact = 0.0
+        self.boost = self.wall_impact = self.floor_impact = self.scraping = 0.0
         self.lean = self.lean_rate = 0.0
         self.has_fallen = False
 

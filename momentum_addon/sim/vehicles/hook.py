@@ -1,74 +1,175 @@
-"""The grapple hook: its aim, and a rope that only pulls."""
+"""The grapple hook: its aim, a rope that only pulls, and the speed that a swing builds."""
 
-from math import inf, tau
+from math import inf, pi, remainder, tau
 
 from ..base.body import Body
 from ..base.scenery import Scenery
-from ..base.tuning import GRAVITY, STEP, Tuning
-from ..base.vec import ZERO, Vec, add, dot, length, scale, sub
+from ..base.tuning import GRAVITY, MAX_PACE, ROPE_SLACK, ROPE_SLOPE, STEP, Inputs, Tuning
+from ..base.vec import ZERO, Vec, add, clamp, dot, length, scale, sub
+from ..road.path import Contact
 from ..road.sight import Anchor
+from ..road.swing_exit import swing_exit
+from .vehicle import Vehicle
 
 MIN_ROPE = 4.0  # m
 AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
 MAST = 2.0  # m above the centre of mass that the hook looks from, to see over the walls
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
+BREAKING_LOAD = 150 * GRAVITY  # m/s²; a swing that would take more slips off before it starts
 LOOK_EVERY = 6  # steps between looks at the line of sight
+TOW = 18.0  # m/s² toward an anchor that is straight ahead
+TOW_FROM = 0.35  # cosine from the nose at which the tow begins
+SWING_GAIN = 0.055  # of top speed for each radian swung, on full throttle
+ANCHOR_CHARGE = 1.5 * pi  # rad of swinging that one anchor gives speed for
+RECHARGE_TIME = 4.0  # s off the rope, after which that anchor gives speed again
+SLING_TIME = 0.4  # s of boost from a perfect release
+FULL_SLING = pi / 2  # rad of swinging that earn all of it
+PERFECT_WINDOW, SLING_WINDOW = 0.06, 0.3  # s from the best moment: all of the sling, and none
 
 
 class Hook:
     def __init__(self, tuning: Tuning, anchors: list[Anchor], scenery: Scenery | None) -> None:
         self._tuning, self._anchors, self._scenery = tuning, anchors, scenery
-        self._held_steps = 0
-        self._cut = False  # the rope was cut, and the key must be let go before it fires again
-        self.anchor: Anchor | None = None  # while the rope is out
-        self.rope_length = inf
+        self._drained: Anchor | None = None  # the last that was caught
+        self._charge = self._rest = 0.0  # rad left in it, and s since the rope was out
+        self.gained = 0.0  # m/s since the last catch, up to the release
+        self.sling = 0.0  # from 0 to 1, how well the last release was timed
+        self.release()
 
     def target(self, body: Body) -> Anchor | None:
-        """The anchor that firing now would catch. Of those in range and in sight, the nearest wins,
-        but one that is abeam counts as twice as far as one straight ahead."""
+        """The anchor that firing now would catch: the best aimed of those in range and in sight."""
         best, least = None, inf
         for anchor in self._anchors:
             offset = sub(anchor.position, body.position)
             distance = length(offset)
             if 0 < distance <= self._tuning.hook_range:
                 ahead = dot(offset, body.forward) / distance
-                score = distance * (2 - ahead)
+                score = aim_score(distance, ahead)
                 if ahead > AIM_BEHIND and score < least and self._sees(body, anchor):
                     best, least = anchor, score
         return best
 
     def release(self) -> None:
-        self.anchor, self.rope_length, self._held_steps, self._cut = None, inf, 0, False
+        """With no sling."""
+        self._drop()
+        self._held_steps = 0
+        self._cut = False  # the rope was cut, and the key must be let go before it fires again
 
-    def pull(self, body: Body, held: bool) -> Vec:
+    def _drop(self) -> None:
+        self.anchor: Anchor | None = None  # while the rope is out
+        self.rope_length = inf
+        self.reeling = 0.0  # m/s at which it is wound in, steering aside
+        self.release_in = inf  # s until the best moment to let go; negative after it
+        self._under: Contact | None = None  # the road, also where it has a gap
+        self._exit = inf  # m along that path
+        self._swung = self._caught_at = 0.0  # rad that gave speed, and m/s
+
+    def pull(self, vehicle: Vehicle, inputs: Inputs) -> Vec:
         """The rope's acceleration on the car for this step."""
-        if not held:
+        if not (inputs.hook and vehicle.has_hook):
+            self._rest += STEP
             if self._held_steps:
-                self.release()
+                self._let_go(vehicle)
             return ZERO
         if self._held_steps % LOOK_EVERY == 0 and not self._cut:
-            if self.anchor is None:
-                self.anchor = self.target(body)
-            elif not self._sees(body, self.anchor):
-                self.anchor, self._cut = None, True
+            self._look(vehicle)
         self._held_steps += 1
         if self.anchor is None:
+            self._rest += STEP
+            return ZERO
+        self._rest, self.gained = 0.0, vehicle.speed - self._caught_at
+        self.release_in -= STEP
+        pull = self._rope(vehicle.body, self.anchor.position, inputs)
+        return _governed(vehicle.body.velocity, pull, MAX_PACE * self._tuning.top_speed)
+
+    def _let_go(self, vehicle: Vehicle) -> None:
+        error = abs(self.release_in) - PERFECT_WINDOW
+        timing = clamp(1.0 - error / (SLING_WINDOW - PERFECT_WINDOW), 0.0, 1.0)
+        self.sling = timing if self._swung else 0.0
+        boost = SLING_TIME * timing * min(self._swung / FULL_SLING, 1.0)
+        vehicle.boost = max(vehicle.boost, boost)
+        self.release()
+
+    def _look(self, vehicle: Vehicle) -> None:
+        body = vehicle.body
+        if self.anchor is None:
+            self.anchor = self.target(body)
+            if self.anchor is None:
+                return
+            if self.anchor is not self._drained or self._rest > RECHARGE_TIME:
+                self._drained, self._charge = self.anchor, ANCHOR_CHARGE
+            self._caught_at, self.sling = vehicle.speed, 0.0
+        elif not self._sees(body, self.anchor):
+            self._snap()
+            return
+        before, under = self._under, vehicle.contact
+        if before and not under:
+            under = before.path.locate(body.position, before.row)
+        if not under:
+            return
+        path = under.path
+        if not (before and before.path is path):
+            self._exit = swing_exit(path, under.row, self.anchor.position, self._tuning.hook_range)
+        elif path.closed:
+            gain = under.distance - before.distance
+            self._exit += gain - remainder(gain, path.length)  # a lap's length, at the seam
+        self._under = under
+        self.release_in = (self._exit - under.distance) / max(vehicle.speed, 1.0)
+
+    def _snap(self) -> None:
+        self._drop()
+        self._cut = True
+
+    def _rope(self, body: Body, anchor: Vec, inputs: Inputs) -> Vec:
+        tuning, velocity = self._tuning, body.velocity
+        offset = sub(anchor, body.position)
+        distance, speed = max(length(offset), 1e-9), length(velocity)
+        toward = scale(offset, 1.0 / distance)
+        closing = dot(velocity, toward)
+        if speed * speed - closing * closing > BREAKING_LOAD * distance:
+            self._snap()
             return ZERO
 
-        tuning = self._tuning
-        offset = sub(self.anchor.position, body.position)
-        distance = length(offset)
         # Slack is wound in at once, so the swing starts where the car passes closest.
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
-        stretch = distance - self.rope_length
-        frequency = tau * tuning.rope_frequency
-        if frequency * frequency * stretch < WINCH_LIMIT:
-            self.rope_length -= tuning.reel_speed * STEP
-        if stretch <= 0:
-            return ZERO
-        receding = -dot(body.velocity, offset) / distance
-        tension = frequency * (frequency * stretch + 2 * tuning.rope_damping * receding)
-        return scale(offset, max(tension, 0.0) / distance)
+        stretch, frequency = distance - self.rope_length, tau * tuning.rope_frequency
+        slope = ROPE_SLOPE * inputs.steer * dot(toward, body.right)
+        self.reeling = tuning.reel_speed if frequency * frequency * stretch < WINCH_LIMIT else 0.0
+        winding = slope * speed + self.reeling
+        longest = ROPE_SLACK * tuning.hook_range
+        wound = clamp(self.rope_length - winding * STEP, MIN_ROPE, longest)
+        if wound in (MIN_ROPE, longest):
+            slope = winding = 0.0
+        self.rope_length = wound
+        tension = frequency * (frequency * stretch + 2 * tuning.rope_damping * (winding - closing))
+        tension = max(tension, 0.0) if stretch >= 0.0 else 0.0
+
+        tow = 0.0
+        if self._charge and distance > MIN_ROPE and not inputs.brake:
+            tow = TOW * max(dot(toward, body.forward) - TOW_FROM, 0.0) / (1.0 - TOW_FROM)
+        pull = scale(toward, tension + tow)
+        if not (tension and speed):
+            return pull if tow else ZERO
+        turned = min(speed / distance * STEP, self._charge)
+        self._charge -= turned
+        self._swung += turned
+        # Steering only shapes the swing: the work that it does through the rope is taken back.
+        along = SWING_GAIN * tuning.top_speed * inputs.throttle * turned / STEP - tension * slope
+        return add(pull, velocity, along / speed)
 
     def _sees(self, body: Body, anchor: Anchor) -> bool:
         return anchor.is_seen_from(add(body.position, body.up, MAST), self._scenery)
+
+
+def aim_score(distance: float, ahead: float) -> float:
+    """The least wins. An anchor that is abeam counts as twice as far as one straight ahead."""
+    return distance * (2.0 - ahead)
+
+
+def _governed(velocity: Vec, pull: Vec, fastest: float) -> Vec:
+    """The part of a pull that does not take the car past that speed."""
+    after = add(velocity, pull, STEP)
+    allowed = max(fastest, length(velocity))
+    if length(after) <= allowed:
+        return pull
+    return scale(sub(scale(after, allowed / length(after)), velocity), 1.0 / STEP)

@@ -1,11 +1,12 @@
 """The hover car: a rigid body on four springs, with thrust, grip and steering."""
 
-from math import atan2, tau
+from math import atan2, hypot, tau
 
 from ..base import scenery
 from ..base.body import CollisionPoint, Pose
 from ..base.scenery import Patch
 from ..base.tuning import (
+    AIR_BRAKE_DRAG,
     BOOST,
     BOOST_TIME,
     CAR_HEIGHT,
@@ -13,24 +14,28 @@ from ..base.tuning import (
     CAR_WIDTH,
     FIELD_HEIGHT,
     GRAVITY,
+    MAX_PACE,
     STEP,
     Inputs,
     Tuning,
 )
-from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, scale
+from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, rotate, scale
 from ..road.course import Course
 from ..road.path import Contact, SpringFoot
 from .chassis import PASSES, Chassis, higher
 from .vehicle import Ground
+from .walls import scrape
 
 FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
-GRIP_RATE = 15.0  # 1/s at which a sideways slide dies, until grip runs out
-YAW_RESPONSE = 16.0  # 1/s at which the rate of turn follows the steering
-WEATHERVANE = 5.0  # 1/s at which the nose swings into a slide
-AIR_BRAKE_DRAG = 0.25  # 1/s, for each
+MAX_GRIP_RATE = 15.0  # 1/s at which a slide dies, however little Slide is set
+MAX_SLIP = 0.25  # m sideways for each metre, at full lock; it holds slow turns tight
+DRIFT_SLIP = 1.5  # times as much again, with an air brake out
+DRIFT_RATE = 5.0  # 1/s at which a drift opens and closes
+YAW_RESPONSE = 30.0  # 1/s at which the rate of turn follows the steering
+TURN_IN, STRAIGHTEN = 13.0, 2.0  # 1/s at which the nose finds its slip: at full lock, and let go
+AIR_STEERING = 0.25  # of grip, with which steering bends a flight
 AIR_SPIN_DRAG = 3.0  # 1/s
 AIR_LEVELLING = 3.0  # rad/s² with which a flying car points its nose along its path
-WALL_FRICTION = 0.2  # speed lost along a wall, for each m/s stopped by it
 CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
 SKIN = 0.25  # m to which the middle is put back from a surface
 
@@ -48,6 +53,8 @@ class HoverCar(Chassis):
         # With more damping than this, the pitch of the body would outrun the step.
         self._damping = min(2 * tuning.spring_damping * frequency, 0.3 / STEP)
         self._upright = 1.0  # the cosine between its up and the ground's
+        self.drift = 0.0  # from 0 to 1, as an air brake takes hold
+        self._grip_rate = MAX_GRIP_RATE  # 1/s at which a slide dies, until grip runs out
 
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         """`pull` is the rope's acceleration.
@@ -76,12 +83,14 @@ class HoverCar(Chassis):
             self._drive(inputs, ground.normal, hold)
         else:
             corners, edges = [], []
-            self._fly()
+            self._fly(inputs)
         body.velocity = add(body.velocity, gravity, -GRAVITY * STEP)
         if pull is not ZERO:
             body.velocity = add(body.velocity, pull, STEP)
         self._steer(inputs, pull)
         self._collide(corners, edges, solid)
+        if self.wall_impact or self.scraping:
+            scrape(self)
         if self.boost:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
@@ -170,8 +179,13 @@ class HoverCar(Chassis):
         body.velocity = (vx + fx * share, vy + fy * share, vz + fz * share)
         body.angular_momentum = (x + tx * share, y + ty * share, z + tz * share)
 
-    def _fly(self) -> None:
+    def _fly(self, inputs: Inputs) -> None:
         body = self.body
+        drag = AIR_BRAKE_DRAG[inputs.left_air_brake + inputs.right_air_brake]
+        body.velocity = scale(body.velocity, 1.0 - drag * STEP)
+        if inputs.steer:
+            turn = AIR_STEERING * inputs.steer * self.tuning.turn_limit(self.speed)
+            body.velocity = rotate(body.velocity, body.up, -turn * STEP)
         momentum = scale(body.angular_momentum, 1 - AIR_SPIN_DRAG * STEP)
         climb = dot(body.velocity, body.up) / max(self.speed, 20.0)
         body.angular_momentum = add(
@@ -186,18 +200,31 @@ class HoverCar(Chassis):
         ax, ay, az = flatten(body.forward, normal)
         sx, sy, sz = ay * nz - az * ny, az * nx - ax * nz, ax * ny - ay * nx
         speed, slide = vx * ax + vy * ay + vz * az, vx * sx + vy * sy + vz * sz
-        push = tuning.thrust_at(speed, throttle)
+        pace = hypot(speed, slide)
+        push = tuning.thrust_at(pace if speed > 0.0 else speed, throttle)
         if self.boost:
-            push += BOOST
+            push += clamp((MAX_PACE * tuning.top_speed - pace) / STEP, 0.0, BOOST)
         if brake and speed > 0.0:
             push -= brake * tuning.deceleration
         elif brake:
             push -= brake * tuning.acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
         limit = tuning.grip * GRAVITY
-        if air_brakes := inputs.left_air_brake + inputs.right_air_brake:
-            push -= AIR_BRAKE_DRAG * air_brakes * speed
-            limit *= 1.0 + tuning.air_brake
-        push, grip = push * hold * STEP, clamp(-GRIP_RATE * slide, -limit, limit) * hold * STEP
+        # The sideways speed at which all of the grip is in use.
+        full_slide, most = tuning.slide * limit, MAX_SLIP * pace
+        if full_slide > most:
+            full_slide = most
+        air_brakes, drag = inputs.left_air_brake + inputs.right_air_brake, 0.0
+        if air_brakes or self.drift:
+            change = DRIFT_RATE * STEP if air_brakes == 1 else -DRIFT_RATE * STEP
+            self.drift = clamp(self.drift + change, 0.0, 1.0)
+            full_slide *= 1.0 + DRIFT_SLIP * self.drift
+            limit *= 1.0 + tuning.air_brake * (1.0 if air_brakes else self.drift)
+            drag = AIR_BRAKE_DRAG[air_brakes]
+        rate = limit / full_slide if full_slide * MAX_GRIP_RATE > limit else MAX_GRIP_RATE
+        self._grip_rate, grip = rate, clamp(-rate * slide, -limit, limit)
+        if -speed < slide < speed:  # square to the path, so that a slide turns it and costs nothing
+            push, grip = push - grip * slide / pace, grip * speed / pace
+        push, grip = (push - drag * speed) * hold * STEP, (grip - drag * slide) * hold * STEP
         body.velocity = (
             vx + ax * push + sx * grip,
             vy + ay * push + sy * grip,
@@ -214,8 +241,11 @@ class HoverCar(Chassis):
         turn = steer * tuning.turn_limit(speed)  # rad/s to the right
         if speed > 0.0:
             pace = speed if speed > 10.0 else 10.0
+            lock = 1.0 if pull is not ZERO else abs(steer)
+            eagerness = STRAIGHTEN + (TURN_IN - STRAIGHTEN) * lock if lock < 1.0 else TURN_IN
             # A turn needs some slide for the grip to act on; only the rest swings the nose.
-            turn += WEATHERVANE * (atan2(slide, pace) + turn * speed / (GRIP_RATE * pace))
+            slip = atan2(slide, pace) + turn * speed / (self._grip_rate * pace)
+            turn += eagerness * slip
             if pull is not ZERO:
                 turn += dot(pull, body.right) / pace
         elif speed < -1.0:
@@ -252,6 +282,3 @@ class HoverCar(Chassis):
             on_walls = impulses[len(floors) :]
             hardest = walls[on_walls.index(max(on_walls))]
             self.wall_point = add(self.centre, hardest.arm)
-            along = flatten(body.velocity, hardest.normal)
-            friction = min(WALL_FRICTION * self.wall_impact, dot(body.velocity, along))
-            body.velocity = add(body.velocity, along, -friction)

@@ -28,6 +28,7 @@ class Vehicle(Protocol):
     wall_impact: float
     floor_impact: float
     wall_point: Vec
+    scraping: float  # s for which the last touch still drags
     # Of a rider: rad and rad/s forward.
     lean: float
     lean_rate: float

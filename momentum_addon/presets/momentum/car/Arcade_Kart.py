@@ -23,3 +23,4 @@ car.handling = "ARCADE"
 car.coast = 9.0
 car.lean_torque = 5.0
 car.jump_speed = 6.0
+car.slide = 0.35

@@ -23,3 +23,4 @@ car.handling = "HOVER"
 car.coast = 6.0
 car.lean_torque = 5.0
 car.jump_speed = 6.0
+car.slide = 0.6

@@ -23,3 +23,4 @@ car.handling = "MONOWHEEL"
 car.coast = 2.0
 car.lean_torque = 4.0
 car.jump_speed = 6.0
+car.slide = 0.35

@@ -23,3 +23,4 @@ car.handling = "MONOWHEEL"
 car.coast = 3.0
 car.lean_torque = 6.0
 car.jump_speed = 10.0
+car.slide = 0.35

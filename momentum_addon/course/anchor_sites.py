@@ -1,0 +1,92 @@
+"""Where anchors would suit a route's bends, worked out without driving it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common import arrays
+from ..common.arrays import Floats, Ints
+from ..sim.base.tuning import GRAVITY
+from ..sim.base.vec import Vec
+from ..sim.road.swing_exit import rope_can_follow
+from .passes import MAX_SWING, bearings
+from .route import Spans, TrackRoute
+
+SLOWING = 1.15  # times top speed; a bend that grip alone takes as fast needs no rope
+MIN_BEND = 0.35  # rad
+SMOOTHING = 15  # spans each way
+PLACES = 15  # along a bend, that an anchor is tried abeam of
+ROPES = np.array([0.6, 0.75, 0.9, 1.0, 1.15])  # of the bend's radius there, or of the longest rope
+LONGEST = 0.9  # of the hook's range
+HEIGHT = 0.08  # m over the road for each metre of rope: clear of the walls, and little lift
+CLEARANCE = 8.0  # m from the edge of any road
+DISTINCT = 12.0  # m between two sites that are both worth a trial
+MARGIN = 40  # spans round a bend into which a swing may run
+
+
+class Bend(NamedTuple):
+    """Spans of a route, which may run on past its end."""
+
+    start: int
+    stop: int
+
+
+def bends_of(route: TrackRoute) -> list[Bend]:
+    """Those that would slow a car that has come off a swing or a pad, in order."""
+    rows, tuning = route.rows, route.course.tuning
+    curvature = _smoothed(route, rows.bend / rows.step, np.arange(len(route)))
+    least = tuning.grip * GRAVITY / (SLOWING * tuning.top_speed) ** 2
+    found = [
+        Bend(start, min(stop, start + round(MAX_SWING * len(route))))
+        for side in (1, -1)
+        for start, stop in arrays.runs((side * curvature > least) & ~rows.pipe, route.closed)
+    ]
+    return sorted(b for b in found if abs(rows.bend[route.around(np.arange(*b))].sum()) > MIN_BEND)
+
+
+def sites_for(route: TrackRoute, bend: Bend, count: int) -> list[Vec]:
+    """At most so many, the most promising first."""
+    places = _candidates(route, route.around(np.linspace(*bend, PLACES + 2).astype(int)[1:-1]))
+    spans = route.around(np.arange(bend.start - MARGIN, bend.stop + MARGIN))
+    promise = _turn_carried(route, route.rows.taken(spans), places)
+    sites: list[Floats] = []
+    for index in np.argsort(-promise, kind="stable"):
+        if len(sites) == count or promise[index] < MIN_BEND:
+            break
+        place = places[index]
+        if all(arrays.norm(place - site) > DISTINCT for site in sites) and _is_clear(route, place):
+            sites.append(place)
+    return [(x, y, z) for x, y, z in np.round(sites, 2).reshape(-1, 3).tolist()]
+
+
+def _smoothed(route: TrackRoute, values: Floats, spans: Ints) -> Floats:
+    return values[route.around(spans[:, None] + np.arange(-SMOOTHING, SMOOTHING + 1))].mean(axis=1)
+
+
+def _candidates(route: TrackRoute, spans: Ints) -> Floats:
+    """Toward the centre of the bend, but never under the deck, from each of these spans."""
+    whole, rows = route.rows, route.rows.taken(spans)
+    bend, dip = (_smoothed(route, angle, spans) / rows.step for angle in (whole.bend, whole.pitch))
+    up = arrays.cross(rows.binormal, rows.forward)
+    inward = bend[:, None] * rows.binormal + dip.clip(0)[:, None] * up
+    radius = 1 / (arrays.norm(inward) + arrays.TINY)
+    longest = LONGEST * route.course.tuning.hook_range
+    ropes = (ROPES[:, None] * radius.clip(max=longest)).clip(max=longest)
+    way = arrays.unit(arrays.unit(inward) + HEIGHT * up)
+    return (rows.position + ropes[..., None] * way).reshape(-1, 3)
+
+
+def _turn_carried(route: TrackRoute, rows: Spans, places: Floats) -> Floats:
+    """For each place, the radians of the road's turn in the first stretch that a rope can follow.
+    It is a little less for a rope that must be steered, so the centre wins among equals."""
+    distance, ahead, inward = bearings(rows, places[:, None])
+    follows = rope_can_follow(distance, ahead, inward, route.course.tuning.hook_range)
+    first = follows & ((np.diff(follows, prepend=False).cumsum(axis=1)) == 1)
+    return (first * np.abs(rows.bend) * (1 - np.abs(ahead))).sum(axis=1)
+
+
+def _is_clear(route: TrackRoute, place: Floats) -> bool:
+    return all(
+        (arrays.norm(path.position[::4] - place) - path.width[::4] / 2).min() > CLEARANCE
+        for path in route.course.track.paths
+    )

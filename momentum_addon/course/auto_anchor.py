@@ -1,0 +1,92 @@
+"""Finds anchors that gain time, by trying them in the simulation."""
+
+from collections.abc import Callable, Generator, Iterator
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.arrays import Bools
+from ..common.work import to_the_end
+from ..sim.base.vec import Vec
+from ..track.ribbon.junctions import Branch
+from .anchor_sites import Bend, bends_of, sites_for
+from .passes import passes_by, roped
+from .route import Spans, TrackRoute, choices, route_by
+from .strategy import Strategy
+from .swings import SwungLap, Trial
+from .track_course import TrackCourse
+
+SITES_TRIED = 3  # for one bend, at most
+WORTHWHILE = 0.1  # s
+
+
+class FoundAnchor(NamedTuple):
+    position: Vec
+    gain: float  # s; infinite if the bend cannot be driven without it
+    path: int
+    distance: float  # m along that path to the middle of the swing
+
+
+def find_anchors(
+    course: TrackCourse, chosen: Callable[[Spans], Bools] | None = None
+) -> Generator[float, None, list[FoundAnchor]]:
+    """For each bend that has a `chosen` span and no swing yet. It adds them to the course, and
+    yields the share of the work that is done."""
+    found: list[FoundAnchor] = []
+    ways: list[tuple[Branch, ...]] = [(), *((branch,) for branch in choices(course))]
+    work = [(way, bend) for way in ways for bend in _bends_by(course, way, chosen)]
+    lap, driven = None, None
+    for done, (way, bend) in enumerate(work):
+        yield done / len(work)
+        if lap is None or way != driven:
+            lap, driven = SwungLap(Strategy(course).along(way)), way
+        if trial := _best_trial(lap, bend):
+            lap.adopt(trial)
+            course.add_anchor(trial.swing.anchor)
+            middle = (trial.swing.start + trial.swing.stop) // 2
+            path, row = lap.route.places[lap.route.moved(middle, 0)]
+            found.append(
+                FoundAnchor(trial.swing.anchor, trial.gain, path.number, path.rows.distance[row])
+            )
+    return found
+
+
+def likely_anchors(course: TrackCourse) -> Iterator[Vec]:
+    """The most promising site at each bend of the main line, for when trials would be too slow."""
+    route = route_by(course)
+    for bend in bends_of(route):
+        yield from sites_for(route, bend, 1)
+
+
+def _bends_by(
+    course: TrackCourse, way: tuple[Branch, ...], chosen: Callable[[Spans], Bools] | None
+) -> list[Bend]:
+    """Those of the main line, or those that a branch has to itself."""
+    route = route_by(course, way)
+    wanted = route.rows.path == (way[0].path if way else 0)
+    if chosen:
+        wanted &= chosen(route.rows)
+    return [bend for bend in bends_of(route) if wanted[route.around(np.arange(*bend))].any()]
+
+
+def _best_trial(lap: SwungLap, bend: Bend) -> Trial | None:
+    route, best = lap.route, None
+    if _is_swung(route, lap, bend):
+        return None
+    for site in sites_for(route, bend, SITES_TRIED):
+        route.course.add_anchor(site)
+        for swing in passes_by(route, site):
+            start, stop = lap.near(swing.start, swing.stop, bend.start)
+            if start < min(stop, bend.stop) and stop > bend.start:
+                trial = to_the_end(lap.trying(swing))
+                if trial and trial.gain > (best.gain if best else WORTHWHILE):
+                    best = trial
+        route.course.remove_last_anchor()
+        if best and best.swing.speed == inf:
+            break  # flat out, so a less promising site will do no better
+    return best
+
+
+def _is_swung(route: TrackRoute, lap: SwungLap, bend: Bend) -> bool:
+    return bool(roped(route, lap.swings)[route.around(np.arange(*bend))].any())

@@ -1,0 +1,101 @@
+"""What the hook could do where a route passes an anchor, worked out without driving it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+import numpy as np
+
+from ..common import arrays
+from ..common.arrays import Bools, Floats, Ints
+from ..sim.base.tuning import BOOST, ROPE_SLACK
+from ..sim.base.vec import Vec
+from ..sim.road.swing_exit import rope_can_follow
+from ..sim.vehicles import hook
+from .route import Spans, TrackRoute
+
+IN_RANGE = 0.96  # of the hook's range, as the car is not on the centre line
+SLIP = 0.3  # rad that the nose may be off the road's direction
+MIN_SWING = 0.15  # rad
+MAX_SWING = 0.6  # of a lap
+MIN_TOW = 20  # spans
+TOW_UNTIL = 0.55  # cosine to the anchor, at which a tow alone is let go
+
+
+@dataclass(frozen=True)
+class Swing:
+    """In spans of a route, which may run on past its end. A tow alone stops where it starts."""
+
+    anchor: Vec
+    fire: int
+    start: int  # from here the rope does the turning
+    stop: int
+    speed: float = inf  # m/s to keep under
+
+    def shifted(self, by: int) -> "Swing":
+        return replace(self, fire=self.fire + by, start=self.start + by, stop=self.stop + by)
+
+
+def bearings(rows: Spans, anchors: Floats) -> tuple[Floats, Floats, Floats]:
+    """What `rope_can_follow` takes, for each span: of one anchor, or of a column of them."""
+    offset = anchors - rows.position
+    distance = np.maximum(arrays.norm(offset), arrays.TINY)
+    inward = arrays.dot(offset, rows.binormal) * rows.bend / rows.step
+    return distance, arrays.dot(offset, rows.forward) / distance, inward
+
+
+def passes_by(route: TrackRoute, anchor: Vec) -> list[Swing]:
+    """One for each time that the route comes near enough for a swing or a tow."""
+    reach = ROPE_SLACK * route.course.tuning.hook_range
+    is_near = arrays.norm(route.rows.position - anchor) < reach
+    found = []
+    for first, stop in arrays.runs(is_near, route.closed):
+        spans = route.around(np.arange(first, stop))
+        if swing := _pass(route, spans[: round(MAX_SWING * len(route))], anchor):
+            found.append(swing.shifted(first))
+    return found
+
+
+def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
+    rows, hook_range = route.rows.taken(spans), route.course.tuning.hook_range
+    distance, ahead, inward = bearings(rows, np.array(anchor))
+    can_catch = (distance < IN_RANGE * hook_range) & (ahead > hook.AIM_BEHIND)
+    others = np.array(route.course.markers.anchors).reshape(-1, 3)
+    others = others[arrays.norm(others - anchor) < (1 + ROPE_SLACK) * hook_range]
+    far, aim, _ = bearings(rows, others[(others != anchor).any(axis=1), None])
+    rivals = np.where(
+        (far < hook_range) & (aim > hook.AIM_BEHIND - SLIP), hook.aim_score(far, aim), inf
+    )
+    can_catch &= IN_RANGE * rivals.min(axis=0, initial=inf) > hook.aim_score(distance, ahead)
+    if not can_catch.any():
+        return None
+    fire = int(can_catch.argmax())
+    can_follow = rope_can_follow(distance, ahead, inward, hook_range)
+    for start, stop in arrays.runs(can_follow & (np.arange(len(spans)) >= fire), False):
+        if (rows.step / distance)[start:stop].sum() > MIN_SWING:
+            return Swing(anchor, fire, start, stop)
+    stop = fire + int((ahead[fire:] < TOW_UNTIL).argmax())
+    return Swing(anchor, fire, stop, stop) if stop - fire > MIN_TOW else None
+
+
+def roped(route: TrackRoute, swings: Sequence[Swing]) -> Bools:
+    """The spans in which a rope does the turning."""
+    found = np.full(len(route), False)
+    for swing in swings:
+        found[route.around(np.arange(swing.start, swing.stop))] = True
+    return found
+
+
+def speed_gains(route: TrackRoute, swings: Sequence[Swing]) -> Floats:
+    """About the m/s that the hook adds in each span: by its tow, the swing and the sling."""
+    gains, top_speed = np.zeros(len(route)), route.course.tuning.top_speed
+    for swing in swings:
+        spans = route.around(np.arange(swing.fire, swing.stop))
+        rows = route.rows.taken(spans)
+        distance, ahead, _ = bearings(rows, np.array(swing.anchor))
+        tow = hook.TOW * ahead * ((ahead - hook.TOW_FROM) / (1 - hook.TOW_FROM)).clip(0)
+        turns = rows.step / distance * (np.arange(swing.fire, swing.stop) >= swing.start)
+        turns *= turns.cumsum() < hook.ANCHOR_CHARGE
+        gains[spans] += tow * rows.step / top_speed + hook.SWING_GAIN * top_speed * turns
+        gains[spans[-1]] += BOOST * hook.SLING_TIME * min(turns.sum() / hook.FULL_SLING, 1.0)
+    return gains
