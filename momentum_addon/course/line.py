@@ -85,8 +85,8 @@ def best_line(
     bounds: Floats | None = None,
     roped: Bools | None = None,
 ) -> DrivingLine:
-    """`bounds`, a least and a most offset for each span, overrule the edges. In `roped` spans a rope
-    does the turning."""
+    """`bounds`, a least and a most offset for each span, overrule the edges. In `roped` spans a
+    rope does the turning."""
     rows, closed = route.rows, route.closed
     roped = np.full(len(route), False) if roped is None else roped
     low, high = _corridor(route, margin)
@@ -122,7 +122,7 @@ def best_line(
 
 
 def funnel(offsets: Floats, from_end: Ints) -> Floats:
-    """Bounds for `best_line` that close in on these offsets, which are so many spans from an end."""
+    """Bounds for `best_line` that close in on these offsets, so many spans from an end."""
     return offsets + FUNNEL * from_end**2 * np.array([[-1], [1]])
 
 

@@ -69,7 +69,8 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             )
             yield warning(span, "bottoming", message, radius, need)
 
-    cornering = felt(schedule.line.curvature) * speeds**2  # m/s² across the road
+    # m/s² across the road. In a pipe the car rides up the wall instead.
+    cornering = felt(schedule.line.curvature * ~rows.pipe) * speeds**2
     for way, g, limit in (
         ("vertical", np.abs(1 + load / GRAVITY), limits.vertical_g),
         ("sideways", np.abs(cornering / GRAVITY), limits.sideways_g),

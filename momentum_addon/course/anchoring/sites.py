@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common import arrays
-from ..common.arrays import Floats, Ints
-from ..sim.base.tuning import GRAVITY
-from ..sim.base.vec import Vec
-from ..sim.road.swing_exit import rope_can_follow
-from .passes import MAX_SWING, bearings
-from .route import Spans, TrackRoute
+from ...common import arrays
+from ...common.arrays import Floats, Ints
+from ...sim.base.tuning import GRAVITY
+from ...sim.base.vec import Vec
+from ...sim.road.swing_exit import rope_can_follow
+from ..route import Spans, TrackRoute
+from ..swings.passes import MAX_SWING, bearings
 
 SLOWING = 1.15  # times top speed; a bend that grip alone takes as fast needs no rope
 MIN_BEND = 0.35  # rad

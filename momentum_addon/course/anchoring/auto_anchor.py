@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools
-from ..common.work import to_the_end
-from ..sim.base.vec import Vec
-from ..track.ribbon.junctions import Branch
-from .anchor_sites import Bend, bends_of, sites_for
-from .passes import passes_by, roped
-from .route import Spans, TrackRoute, choices, route_by
-from .strategy import Strategy
-from .swings import SwungLap, Trial
-from .track_course import TrackCourse
+from ...common.arrays import Bools
+from ...common.work import to_the_end
+from ...sim.base.vec import Vec
+from ...track.ribbon.junctions import Branch
+from ..route import Spans, TrackRoute, choices, route_by
+from ..strategy import Strategy
+from ..swings.passes import passes_by, roped
+from ..swings.trials import SwungLap, Trial
+from ..track_course import TrackCourse
+from .sites import Bend, bends_of, sites_for
 
 SITES_TRIED = 3  # for one bend, at most
 WORTHWHILE = 0.1  # s

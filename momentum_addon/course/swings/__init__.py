@@ -1,0 +1,1 @@
+"""How a bot uses the anchors that there are."""
