@@ -152,7 +152,7 @@ class MOMENTUM_OT_close_track(ExtendsTrack, bpy.types.Operator):
 
 
 class MOMENTUM_OT_add_circuit(InObjectMode, bpy.types.Operator):
-    """Add a banked circuit around the 3D cursor, ready to drive and to edit"""
+    """Add a banked circuit around the 3D cursor, with pads and anchors, ready to drive"""
 
     bl_idname = "momentum.add_circuit"
     bl_label = "Add Circuit"

@@ -1,16 +1,20 @@
 """Putting markers and props on the track."""
 
+from math import inf
+
 import bpy
 from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
 
-from ..momentum_addon.blender.edit import picking, place_objects, views
+from ..momentum_addon.blender.base.curves import is_editing
+from ..momentum_addon.blender.edit import anchoring, picking, place_objects, sections, views
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.props import adding, reading
 from ..momentum_addon.blender.sync import marker_lists, tracks
 from ..momentum_addon.blender.sync.markers import reading as marker_reading
 from ..momentum_addon.common.findings import MomentumError
-from .polls import EditsInObjectMode, InObjectMode, allowed
+from .polls import EditsInObjectMode, EditsTrack, InObjectMode, allowed
 
+GAINS_SHOWN = 12
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
@@ -119,6 +123,40 @@ class MOMENTUM_OT_add_anchor(InObjectMode, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         tracks.select_only(context, place_objects.add_anchor(context))
         return {"FINISHED"}
+
+
+class MOMENTUM_OT_auto_anchor(EditsTrack, bpy.types.Operator):
+    """Put anchors where a swing gains time: at the points selected in Edit Mode, or anywhere"""
+
+    bl_idname = "momentum.auto_anchor"
+    bl_label = "Auto Anchor"
+
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        only = sections.selected_points(curve) if is_editing(curve) else []
+        manager = context.window_manager
+        manager.progress_begin(0, 1)
+        try:
+            placed = anchoring.auto_anchor(
+                context.scene, curve, only, context.collection, manager.progress_update
+            )
+        finally:
+            manager.progress_end()
+        gains = [
+            f"{obj.name} gains {gain:.1f} s"
+            if gain < inf
+            else f"{obj.name} makes its bend drivable"
+            for obj, gain in placed
+        ]
+        for gain in gains:  # the Info editor lists them all, and the status bar shows the last
+            self.report({"INFO"}, gain)
+        if not placed:
+            where = "at the selected points" if only else "on this track"
+            self.report({"WARNING"}, f"No bend {where} would be faster with another anchor")
+        elif len(placed) > 1:
+            total = sum(gain for _, gain in placed if gain < inf)
+            each = ", ".join(f"{gain:.1f}" for _, gain in placed[:GAINS_SHOWN] if gain < inf)
+            more = ", ..." * (len(placed) > GAINS_SHOWN)
+            self.report({"INFO"}, f"{len(placed)} anchors gain {total:.1f} s a lap: {each}{more}")
 
 
 class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):

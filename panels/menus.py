@@ -34,6 +34,7 @@ class MOMENTUM_MT_track(bpy.types.Menu):
         layout.operator("momentum.set_length", text="Set Length...", icon="FULLSCREEN_ENTER")
         layout.operator("momentum.auto_bank")
         layout.operator("momentum.smooth_corner", icon="MOD_SMOOTH")
+        layout.operator("momentum.auto_anchor")
         layout.separator()
         layout.operator("momentum.rebuild", icon="FILE_REFRESH")
         layout.operator("momentum.renew_road", icon="BRUSH_DATA")
@@ -52,6 +53,7 @@ def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
         layout.operator("momentum.split")
         layout.operator("momentum.auto_bank")
         layout.operator("momentum.smooth_corner")
+        layout.operator("momentum.auto_anchor")
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("momentum.drive", text="Drive from Point").from_selection = True
 

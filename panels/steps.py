@@ -106,6 +106,7 @@ def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) ->
     grid.operator_menu_enum("momentum.add_section", "kind")
     grid.operator("momentum.auto_bank")
     grid.operator("momentum.smooth_corner")
+    grid.operator("momentum.auto_anchor")
 
 
 def _draw_findings(

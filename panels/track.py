@@ -127,6 +127,7 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
         grid = layout.grid_flow(row_major=True, columns=2, align=True)
         for kind, label, *_ in MARKER_KINDS:
             grid.operator("momentum.place", text=label).kind = kind
+        layout.operator("momentum.auto_anchor", icon="HOOK")
         column = settings_column(layout)
         row = column.row(align=True)
         draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")

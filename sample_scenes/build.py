@@ -1,5 +1,6 @@
 """Builds the sample scenes. Run it with `python3 tools/dev.py samples`."""
 
+import runpy
 from math import cos, radians, sin
 from pathlib import Path
 
@@ -133,11 +134,17 @@ def place(curve: bpy.types.Object, kind: str, *locations: Location) -> None:
         settling.add_marker(kind, position, curve, bpy.context.collection)
 
 
+def anchor(curve: bpy.types.Object, *positions: tuple[float, float, float]) -> None:
+    for position in positions:
+        settling.add_marker("ANCHOR", Vector(position), curve, bpy.context.collection)
+
+
 def oval() -> bpy.types.Object:
     curve = tracks.add_track(bpy.context, "First Oval", [spline(OVAL, closed=True)], width=22)
     place(curve, "START", Location(0, 0))
     place(curve, "CHECKPOINT", Location(0, 2), Location(0, 4), Location(0, 6))
     place(curve, "PAD", Location(0, 0.25, 4), Location(0, 3.4, -4))
+    anchor(curve, (19, 171.5, 13), (-19, -231.5, 13))
     return curve
 
 
@@ -164,6 +171,7 @@ def showcase() -> bpy.types.Object:
 def cage_run() -> bpy.types.Object:
     curve = tracks.add_track(bpy.context, "Cage Run", [spline(CAGE_RUN)], width=22)
     curve.momentum.look.palette = "LASER"
+    runpy.run_path(str(FOLDER.parent / "momentum_addon/presets/momentum/car/Flyer_Dart.py"))
     cage = section(curve, "Cage", (0, 1, 8))
     cage.profile, cage.orientation = "CAGE", "LEVEL"
     section(curve, "Dive", (0, 2, 4), "MIAMI")
@@ -178,6 +186,8 @@ def playground() -> bpy.types.Object:
     curve = tracks.add_track(bpy.context, "Playground", [spline(PLAYGROUND, True)], width=32)
     curve.momentum.look.palette = "MIAMI"
     place(curve, "START", Location(0, 0.1))
+    place(curve, "PAD", Location(0, 3.75, 9))
+    anchor(curve, (0, 180, 8), (0, -180, 8))
     track, collection = tracks.read(curve), bpy.data.collections.new("Props")
     bpy.context.scene.collection.children.link(collection)
 

@@ -9,9 +9,11 @@ import numpy as np
 from mathutils import Vector
 
 from ...common.findings import MomentumError
+from ...course.anchoring.sites import likely_anchors
 from ...layouts.generator import extending, ready
 from ...layouts.generator.generating import Design, GeneratorSettings, generate, headroom_for
 from ...layouts.generator.templates import SizeChooser
+from ...sim.base.vec import Vec
 from ...track.curve.spline import SHARP, Spline
 from ..base.curve_data import settle
 from ..base.curves import from_track_space, read_splines, require_free_points, world_matrix
@@ -24,31 +26,35 @@ ENCLOSED = ("TUBE", "CAGE")
 
 def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
     """Adds the ready circuit round the 3D cursor, so that the default cube is not on its road."""
-    circuit = ready.circuit()
-    centred = circuit.moved(-circuit.points.mean(axis=0) * (1, 1, 0))
-    curve = tracks.add_track(context, "Circuit", [centred])
+    design = _centred(Design(ready.circuit(), [], ready.PADS, ready.ANCHORS))
+    curve = tracks.add_track(context, "Circuit", [design.spline])
     curve.location = context.scene.cursor.location
+    _add_gaps_and_markers(curve, design, 0, 0, context.collection)
     tracks.rebuild(curve)
     return curve
 
 
 def add_generated(context: bpy.types.Context, settings: GeneratorSettings) -> bpy.types.Object:
     """Adds a random track round the 3D cursor, so what stands there is off its road."""
-    design = generate(settings)
-    shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
-    design = replace(
-        design,
-        spline=design.spline.moved(shift),
-        pads=[tuple(place + shift) for place in design.pads],
-        anchors=[tuple(place + shift) for place in design.anchors],
-    )
+    design = _centred(generate(settings))
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
     curve.location = context.scene.cursor.location
     if settings.cage:  # level, so that a flat side is the floor
         curve.momentum.profile, curve.momentum.orientation = "CAGE", "LEVEL"
     _add_gaps_and_markers(curve, design, 0, 0, context.collection)
+    _add_markers(curve, "ANCHOR", likely_anchors(tracks.evaluate(curve)), context.collection)
     tracks.rebuild(curve)
     return curve
+
+
+def _centred(design: Design) -> Design:
+    shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
+    return replace(
+        design,
+        spline=design.spline.moved(shift),
+        pads=[tuple(place + shift) for place in design.pads],
+        anchors=[tuple(place + shift) for place in design.anchors],
+    )
 
 
 def append_piece(
@@ -137,7 +143,13 @@ def _add_gaps_and_markers(
     for gap in design.gaps:
         section = sections.add_section(curve, number, first + gap, first + gap + 1)
         section.is_gap = True
+    _add_markers(curve, "PAD", design.pads, into)
+    _add_markers(curve, "ANCHOR", design.anchors, into)
+
+
+def _add_markers(
+    curve: bpy.types.Object, kind: str, places: list[Vec], into: bpy.types.Collection
+) -> None:
     origin = world_matrix(curve).translation
-    for kind, places in (("PAD", design.pads), ("ANCHOR", design.anchors)):
-        for place in places:
-            settling.add_marker(kind, origin + Vector(place), curve, into)
+    for place in places:
+        settling.add_marker(kind, origin + Vector(place), curve, into)

@@ -1,6 +1,6 @@
 """Finds anchors that gain time, by trying them in the simulation."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -18,45 +18,31 @@ from ..track_course import TrackCourse
 from .sites import Bend, bends_of, sites_for
 
 SITES_TRIED = 3  # for one bend, at most
-WORTHWHILE = 0.1  # s
+WORTHWHILE = 0.25  # s
 
 
 class FoundAnchor(NamedTuple):
     position: Vec
     gain: float  # s; infinite if the bend cannot be driven without it
-    path: int
-    distance: float  # m along that path to the middle of the swing
 
 
 def find_anchors(
     course: TrackCourse, chosen: Callable[[Spans], Bools] | None = None
-) -> Generator[float, None, list[FoundAnchor]]:
-    """For each bend that has a `chosen` span and no swing yet. It adds them to the course, and
-    yields the share of the work that is done."""
-    found: list[FoundAnchor] = []
+) -> Iterator[tuple[float, FoundAnchor | None]]:
+    """For each bend that has a `chosen` span: the share of the work that is done, and an anchor
+    if the bend has no swing yet and one gains time there. The course gets those anchors too."""
     ways: list[tuple[Branch, ...]] = [(), *((branch,) for branch in choices(course))]
     work = [(way, bend) for way in ways for bend in _bends_by(course, way, chosen)]
     lap, driven = None, None
-    for done, (way, bend) in enumerate(work):
-        yield done / len(work)
+    for done, (way, bend) in enumerate(work, 1):
         if lap is None or way != driven:
             lap, driven = SwungLap(Strategy(course).along(way)), way
+        found = None
         if trial := _best_trial(lap, bend):
             lap.adopt(trial)
             course.add_anchor(trial.swing.anchor)
-            middle = (trial.swing.start + trial.swing.stop) // 2
-            path, row = lap.route.places[lap.route.moved(middle, 0)]
-            found.append(
-                FoundAnchor(trial.swing.anchor, trial.gain, path.number, path.rows.distance[row])
-            )
-    return found
-
-
-def likely_anchors(course: TrackCourse) -> Iterator[Vec]:
-    """The most promising site at each bend of the main line, for when trials would be too slow."""
-    route = route_by(course)
-    for bend in bends_of(route):
-        yield from sites_for(route, bend, 1)
+            found = FoundAnchor(trial.swing.anchor, trial.gain)
+        yield done / len(work), found
 
 
 def _bends_by(

@@ -6,11 +6,12 @@ import numpy as np
 
 from ...common import arrays
 from ...common.arrays import Floats, Ints
-from ...sim.base.tuning import GRAVITY
+from ...sim.base.tuning import GRAVITY, Tuning
 from ...sim.base.vec import Vec
-from ...sim.road.swing_exit import rope_can_follow
-from ..route import Spans, TrackRoute
+from ...track.build import Track
+from ..route import Spans, TrackRoute, route_by
 from ..swings.passes import MAX_SWING, bearings
+from ..track_course import TrackCourse
 
 SLOWING = 1.15  # times top speed; a bend that grip alone takes as fast needs no rope
 MIN_BEND = 0.35  # rad
@@ -21,6 +22,8 @@ LONGEST = 0.9  # of the hook's range
 HEIGHT = 0.08  # m over the road for each metre of rope: clear of the walls, and little lift
 CLEARANCE = 8.0  # m from the edge of any road
 DISTINCT = 12.0  # m between two sites that are both worth a trial
+FIRST_BEND, BIG_BEND = 0.6, 1.1  # rad; the first swing should come soon
+SPACING = 300  # spans
 MARGIN = 40  # spans round a bend into which a swing may run
 
 
@@ -44,14 +47,28 @@ def bends_of(route: TrackRoute) -> list[Bend]:
     return sorted(b for b in found if abs(rows.bend[route.around(np.arange(*b))].sum()) > MIN_BEND)
 
 
-def sites_for(route: TrackRoute, bend: Bend, count: int) -> list[Vec]:
-    """At most so many, the most promising first."""
+def likely_anchors(track: Track) -> list[Vec]:
+    """For a random track, where trials would be too slow: one at each big bend, for the standard
+    car, with enough road between them that the air brakes still have work to do."""
+    route = route_by(TrackCourse(track, Tuning()))
+    anchors: list[Vec] = []
+    free_from = 0
+    for bend in bends_of(route):
+        if bend.start >= free_from:
+            least = BIG_BEND if anchors else FIRST_BEND
+            if sites := sites_for(route, bend, 1, least):
+                anchors, free_from = anchors + sites, bend.stop + SPACING
+    return anchors
+
+
+def sites_for(route: TrackRoute, bend: Bend, count: int, least: float = MIN_BEND) -> list[Vec]:
+    """At most so many, the most promising first. Each could carry a car round `least` radians."""
     places = _candidates(route, route.around(np.linspace(*bend, PLACES + 2).astype(int)[1:-1]))
     spans = route.around(np.arange(bend.start - MARGIN, bend.stop + MARGIN))
     promise = _turn_carried(route, route.rows.taken(spans), places)
     sites: list[Floats] = []
     for index in np.argsort(-promise, kind="stable"):
-        if len(sites) == count or promise[index] < MIN_BEND:
+        if len(sites) == count or promise[index] < least:
             break
         place = places[index]
         if all(arrays.norm(place - site) > DISTINCT for site in sites) and _is_clear(route, place):
@@ -79,8 +96,7 @@ def _candidates(route: TrackRoute, spans: Ints) -> Floats:
 def _turn_carried(route: TrackRoute, rows: Spans, places: Floats) -> Floats:
     """For each place, the radians of the road's turn in the first stretch that a rope can follow.
     It is a little less for a rope that must be steered, so the centre wins among equals."""
-    distance, ahead, inward = bearings(rows, places[:, None])
-    follows = rope_can_follow(distance, ahead, inward, route.course.tuning.hook_range)
+    _, ahead, follows = bearings(rows, places[:, None], route.course.tuning.hook_range)
     first = follows & ((np.diff(follows, prepend=False).cumsum(axis=1)) == 1)
     return (first * np.abs(rows.bend) * (1 - np.abs(ahead))).sum(axis=1)
 

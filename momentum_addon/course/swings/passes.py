@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
+from typing import Any
 
 import numpy as np
 
@@ -36,12 +37,14 @@ class Swing:
         return replace(self, fire=self.fire + by, start=self.start + by, stop=self.stop + by)
 
 
-def bearings(rows: Spans, anchors: Floats) -> tuple[Floats, Floats, Floats]:
-    """What `rope_can_follow` takes, for each span: of one anchor, or of a column of them."""
+def bearings(rows: Spans, anchors: Floats, hook_range: float) -> tuple[Any, Any, Any]:
+    """For each span: the distance and the cosine to an anchor, and whether its rope can follow the
+    road there. `anchors` is one, or a column of them."""
     offset = anchors - rows.position
-    distance = np.maximum(arrays.norm(offset), arrays.TINY)
-    inward = arrays.dot(offset, rows.binormal) * rows.bend / rows.step
-    return distance, arrays.dot(offset, rows.forward) / distance, inward
+    distance: Any = np.maximum(arrays.norm(offset), arrays.TINY)
+    inward: Any = arrays.dot(offset, rows.binormal) * rows.bend / rows.step
+    ahead = arrays.dot(offset, rows.forward) / distance
+    return distance, ahead, rope_can_follow(distance, ahead, inward, hook_range)
 
 
 def passes_by(route: TrackRoute, anchor: Vec) -> list[Swing]:
@@ -58,11 +61,11 @@ def passes_by(route: TrackRoute, anchor: Vec) -> list[Swing]:
 
 def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
     rows, hook_range = route.rows.taken(spans), route.course.tuning.hook_range
-    distance, ahead, inward = bearings(rows, np.array(anchor))
+    distance, ahead, can_follow = bearings(rows, np.array(anchor), hook_range)
     can_catch = (distance < IN_RANGE * hook_range) & (ahead > hook.AIM_BEHIND)
     others = np.array(route.course.markers.anchors).reshape(-1, 3)
     others = others[arrays.norm(others - anchor) < (1 + ROPE_SLACK) * hook_range]
-    far, aim, _ = bearings(rows, others[(others != anchor).any(axis=1), None])
+    far, aim, _ = bearings(rows, others[(others != anchor).any(axis=1), None], hook_range)
     rivals = np.where(
         (far < hook_range) & (aim > hook.AIM_BEHIND - SLIP), hook.aim_score(far, aim), inf
     )
@@ -70,7 +73,6 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
     if not can_catch.any():
         return None
     fire = int(can_catch.argmax())
-    can_follow = rope_can_follow(distance, ahead, inward, hook_range)
     for start, stop in arrays.runs(can_follow & (np.arange(len(spans)) >= fire), False):
         if (rows.step / distance)[start:stop].sum() > MIN_SWING:
             return Swing(anchor, fire, start, stop)
@@ -92,7 +94,7 @@ def speed_gains(route: TrackRoute, swings: Sequence[Swing]) -> Floats:
     for swing in swings:
         spans = route.around(np.arange(swing.fire, swing.stop))
         rows = route.rows.taken(spans)
-        distance, ahead, _ = bearings(rows, np.array(swing.anchor))
+        distance, ahead, _ = bearings(rows, np.array(swing.anchor), route.course.tuning.hook_range)
         tow = hook.TOW * ahead * ((ahead - hook.TOW_FROM) / (1 - hook.TOW_FROM)).clip(0)
         turns = rows.step / distance * (np.arange(swing.fire, swing.stop) >= swing.start)
         turns *= turns.cumsum() < hook.ANCHOR_CHARGE

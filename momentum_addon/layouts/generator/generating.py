@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from ...common.arrays import Floats, norm
+from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
 from ...track.curve.bezier import ArcLengths
@@ -16,7 +16,7 @@ from ..sampling import distances
 from .clearance import is_clear
 from .closing import steepest, ways_home
 from .pieces import Piece, node_at, samples_of, segments_of, spline_of
-from .templates import PAD_SETBACK, SWING_RADIUS, SizeChooser, make_piece
+from .templates import PAD_SETBACK, SizeChooser, make_piece
 
 MIN_LENGTH, MAX_LENGTH = 1000.0, 100_000.0  # m
 EASY_WIDTH, HARD_WIDTH = 20.0, 12.0  # m
@@ -28,7 +28,6 @@ LAST_STRETCH = 750.0  # m left, at which the way home is looked for
 LENGTH_SLACK = 0.03  # share of the length by which the whole may be scaled to meet it
 MAX_STRAY = 420.0  # m from the outline
 MAX_CLOSING_GRADE = 0.13
-ANCHOR_SPACING = 900.0  # m between two, at least
 OUTLINES = 200
 
 
@@ -75,7 +74,7 @@ class Design:
     spline: Spline
     gaps: list[int]  # the control point at which each begins; it ends at the next
     pads: list[Vec]
-    anchors: list[Vec]
+    anchors: list[Vec]  # of one piece; a whole track gets its own once its road is built
 
 
 def headroom_for(width: float, enclosed: bool) -> float:
@@ -226,19 +225,6 @@ def _finished(whole: Piece, settings: GeneratorSettings) -> Design:
     first = int(settings.closed)
     spline = spline_of(whole.nodes[first:] + whole.nodes[1:2] * first, settings.closed)
     scale = settings.length / float(ArcLengths(spline.segments).lengths.sum())
-    road = samples_of(spline.segments)
-    anchors: list[Vec] = []
-    last = -inf
-    for anchor in whole.anchors:
-        apart = norm(road - anchor)
-        along = float(distances(road[: apart.argmin() + 1])[-1])
-        if apart.min() > 0.9 * SWING_RADIUS[0] and along > last + ANCHOR_SPACING:
-            anchors.append(anchor)
-            last = along
-
-    def scaled(points: list[Vec]) -> list[Vec]:
-        return [(x * scale, y * scale, z * scale) for x, y, z in points]
-
-    pads = whole.pads or [(PAD_SETBACK, 0.0, 0.0)]
+    pads = [(x * scale, y * scale, z * scale) for x, y, z in whole.pads or [(PAD_SETBACK, 0, 0)]]
     gaps = [gap - first for gap in whole.gaps]
-    return Design(spline.transformed(np.eye(3) * scale), gaps, scaled(pads), scaled(anchors))
+    return Design(spline.transformed(np.eye(3) * scale), gaps, pads, [])

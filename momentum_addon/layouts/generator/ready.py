@@ -24,6 +24,11 @@ _WAYPOINTS = (
 )
 
 
+# In the same metres. Auto Anchor found the anchors, which are at the three big bends.
+PADS = [(70.0, 0.0, 0.0), (-178.0, 340.0, 8.0)]
+ANCHORS = [(287.4, 115.0, 17.4), (-58.2, 352.7, 30.4), (-251.8, 93.8, 13.0)]
+
+
 def circuit() -> Spline:
     table = np.array(_WAYPOINTS, dtype=np.float64)
     points = table[:, :3]

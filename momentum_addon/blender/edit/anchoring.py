@@ -1,0 +1,56 @@
+"""Places anchors where they gain time."""
+
+from collections.abc import Callable, Sequence
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ...common.arrays import Bools
+from ...common.findings import MomentumError
+from ...course.anchoring.auto_anchor import find_anchors
+from ...course.route import Spans
+from ...sim.base.tuning import VehicleKind
+from ...track.build import Track
+from ..base.curves import world_matrix
+from ..course.courses import read_course
+from ..sync.markers import settling
+
+NEAR_POINT = 25.0  # m of road each way that a selected point stands for
+
+
+def auto_anchor(
+    scene: bpy.types.Scene,
+    curve: bpy.types.Object,
+    only: Sequence[tuple[int, int]],
+    collection: bpy.types.Collection,
+    progress: Callable[[float], None],
+) -> list[tuple[bpy.types.Object, float]]:
+    """At the bends by these points, each a spline and an index, or at all if there are none.
+    Returns each new anchor with the seconds that it gains."""
+    course = read_course(scene, curve)
+    if course.tuning.handling is not VehicleKind.HOVER:
+        raise MomentumError("Only the Hover car has a hook; choose it under Car > Handling")
+    work = find_anchors(course, _spans_by(course.track, only) if only else None)
+    origin, placed = world_matrix(curve).translation, []
+    for share, found in work:
+        progress(share)
+        if found:
+            position = origin + Vector(found.position)
+            placed.append((settling.add_marker("ANCHOR", position, curve, collection), found.gain))
+    return placed
+
+
+def _spans_by(track: Track, points: Sequence[tuple[int, int]]) -> Callable[[Spans], Bools]:
+    def chosen(spans: Spans) -> Bools:
+        found = np.full(len(spans.row), False)
+        for path in track.paths:
+            own = np.array([index for spline, index in points if spline == path.spline])
+            along = path.centre.parameters_at(np.arange(len(path), dtype=np.float64))
+            for at in path.distance[along.searchsorted(own).clip(max=len(path) - 1)]:
+                apart = np.abs(path.distance[spans.row.clip(max=len(path) - 1)] - at)
+                apart = np.minimum(apart, path.length - apart) if path.closed else apart
+                found |= (spans.path == path.number) & (apart < NEAR_POINT)
+        return found
+
+    return chosen
