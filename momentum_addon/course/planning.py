@@ -21,8 +21,8 @@ from ..sim.base.tuning import (
 from ..sim.road.plans import MIN_SPEED, Plan, Waypoint, with_braking
 from .jumps import flight
 from .line import DrivingLine
+from .passes import Swing, roped, speed_gains
 from .route import TrackRoute
-from .swings.passes import Swing, roped, speed_gains
 
 # Shares of the car's limits that the best bot uses. The rest is for corrections.
 CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8

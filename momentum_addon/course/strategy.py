@@ -17,7 +17,7 @@ from .line import CUT_END, best_line
 from .planning import Schedule, flown, make_schedule, waypoints_of
 from .route import choices, compatible, route_by, skipped_by
 from .stretches import LapStretches, are_near
-from .swings.trials import excerpt, with_swings
+from .swings import excerpt, with_swings
 from .track_course import TrackCourse
 
 Work = Generator[None, None, Schedule]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.course.markers import pad_at
-from momentum_addon.course.track_json import course_document
+from momentum_addon.course.writing.track_json import course_document
 from momentum_addon.sim import Course, Inputs, Race
 from momentum_addon.sim.base.tuning import VehicleKind
 from momentum_addon.track.placing import Location, frame_at

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from ...course.planning import Schedule
-from ...course.swings.trials import tester
+from ...course.swings import tester
 from ...sim.drivers.racer import Racer
 
 MAX_TIME = 20.0  # s

@@ -13,7 +13,7 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...course.track_course import TrackCourse
-from ...course.track_json import can_be_hooked
+from ...course.writing.track_json import can_be_hooked
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail

@@ -1,7 +1,7 @@
 """A level's track JSON: its course, and the meshes that go out with it."""
 
 from ...common.json_values import Json, rounded
-from ...course.track_json import course_document, stretch
+from ...course.writing.track_json import course_document, stretch
 from .level import LOD_DISTANCES, Level
 
 

@@ -10,10 +10,10 @@ from ...common.arrays import Bools
 from ...common.work import to_the_end
 from ...sim.base.vec import Vec
 from ...track.ribbon.junctions import Branch
+from ..passes import passes_by, roped
 from ..route import Spans, TrackRoute, choices, route_by
 from ..strategy import Strategy
-from ..swings.passes import passes_by, roped
-from ..swings.trials import SwungLap, Trial
+from ..swings import SwungLap, Trial
 from ..track_course import TrackCourse
 from .sites import Bend, bends_of, sites_for
 

@@ -9,8 +9,8 @@ from ...common.arrays import Floats, Ints
 from ...sim.base.tuning import GRAVITY, Tuning
 from ...sim.base.vec import Vec
 from ...track.build import Track
+from ..passes import MAX_SWING, MIN_SWING, bearings
 from ..route import Spans, TrackRoute, route_by
-from ..swings.passes import MAX_SWING, bearings
 from ..track_course import TrackCourse
 
 SLOWING = 1.15  # times top speed; a bend that grip alone takes as fast needs no rope
@@ -22,7 +22,8 @@ LONGEST = 0.9  # of the hook's range
 HEIGHT = 0.08  # m over the road for each metre of rope: clear of the walls, and little lift
 CLEARANCE = 8.0  # m from the edge of any road
 DISTINCT = 12.0  # m between two sites that are both worth a trial
-FIRST_BEND, BIG_BEND = 0.6, 1.1  # rad; the first swing should come soon
+BIG_BEND = 1.1  # rad
+OPENING = 550  # spans
 SPACING = 300  # spans
 MARGIN = 40  # spans round a bend into which a swing may run
 
@@ -44,20 +45,22 @@ def bends_of(route: TrackRoute) -> list[Bend]:
         for side in (1, -1)
         for start, stop in arrays.runs((side * curvature > least) & ~rows.pipe, route.closed)
     ]
-    return sorted(b for b in found if abs(rows.bend[route.around(np.arange(*b))].sum()) > MIN_BEND)
+    return sorted(b for b in found if _turn(route, b) > MIN_BEND)
 
 
 def likely_anchors(track: Track) -> list[Vec]:
-    """For a random track, where trials would be too slow: one at each big bend, for the standard
-    car, with enough road between them that the air brakes still have work to do."""
+    """For a random track, where trials would be too slow: one for the standard car soon after
+    the start, and one at each big bend, with road between for the air brakes."""
     route = route_by(TrackCourse(track, Tuning()))
-    anchors: list[Vec] = []
-    free_from = 0
-    for bend in bends_of(route):
-        if bend.start >= free_from:
-            least = BIG_BEND if anchors else FIRST_BEND
-            if sites := sites_for(route, bend, 1, least):
-                anchors, free_from = anchors + sites, bend.stop + SPACING
+    bends, anchors, free_from = bends_of(route), [], 0
+    early = [bend for bend in bends if bend.start < OPENING]
+    for bend in sorted(early, key=lambda bend: -_turn(route, bend)):
+        if anchors := sites_for(route, bend, 1, MIN_SWING):
+            free_from = bend.stop + SPACING
+            break
+    for bend in bends:
+        if bend.start >= free_from and (sites := sites_for(route, bend, 1, BIG_BEND)):
+            anchors, free_from = anchors + sites, bend.stop + SPACING
     return anchors
 
 
@@ -74,6 +77,10 @@ def sites_for(route: TrackRoute, bend: Bend, count: int, least: float = MIN_BEND
         if all(arrays.norm(place - site) > DISTINCT for site in sites) and _is_clear(route, place):
             sites.append(place)
     return [(x, y, z) for x, y, z in np.round(sites, 2).reshape(-1, 3).tolist()]
+
+
+def _turn(route: TrackRoute, bend: Bend) -> float:
+    return abs(float(route.rows.bend[route.around(np.arange(*bend))].sum()))
 
 
 def _smoothed(route: TrackRoute, values: Floats, spans: Ints) -> Floats:

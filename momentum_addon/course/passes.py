@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...common import arrays
-from ...common.arrays import Bools, Floats, Ints
-from ...sim.base.tuning import BOOST, ROPE_SLACK
-from ...sim.base.vec import Vec
-from ...sim.road.swing_exit import rope_can_follow
-from ...sim.vehicles import hook
-from ..route import Spans, TrackRoute
+from ..common import arrays
+from ..common.arrays import Bools, Floats, Ints
+from ..sim.base.tuning import BOOST, ROPE_SLACK
+from ..sim.base.vec import Vec
+from ..sim.road.swing_exit import rope_can_follow
+from ..sim.vehicles import hook
+from .route import Spans, TrackRoute
 
 IN_RANGE = 0.96  # of the hook's range, as the car is not on the centre line
 SLIP = 0.3  # rad that the nose may be off the road's direction

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..common.arrays import Floats
-from ..common.json_values import Json, rounded, y_up
-from ..props.model import Effect, Props, Trigger
-from ..sim.base.body import Pose
-from ..sim.base.vec import Vec
+from ...common.arrays import Floats
+from ...common.json_values import Json, rounded, y_up
+from ...props.model import Effect, Props, Trigger
+from ...sim.base.body import Pose
+from ...sim.base.vec import Vec
 
 
 def props_document(props: Props, origin: Floats) -> Json:

@@ -10,22 +10,22 @@ from math import inf
 
 import numpy as np
 
-from ..common.arrays import Floats, norm
-from ..common.json_values import Json, rounded, y_up
-from ..common.work import to_the_end
-from ..sim.base.tuning import BOOST, BOOST_TIME
-from ..sim.base.vec import Vec
-from ..sim.road.path import Deck, Path
-from ..sim.road.plans import Plans, Waypoint
-from ..sim.road.road import BranchEnd
-from ..sim.road.track_json import FORMAT, WAYPOINT_KEYS
-from ..track.build import Track
-from ..track.placing import Location, RoadFrame, frame_at
-from ..track.ribbon.junctions import Junction, beyond_edge
+from ...common.arrays import Floats, norm
+from ...common.json_values import Json, rounded, y_up
+from ...common.work import to_the_end
+from ...sim.base.tuning import BOOST, BOOST_TIME
+from ...sim.base.vec import Vec
+from ...sim.road.path import Deck, Path
+from ...sim.road.plans import Plans, Waypoint
+from ...sim.road.road import BranchEnd
+from ...sim.road.track_json import FORMAT, WAYPOINT_KEYS
+from ...track.build import Track
+from ...track.placing import Location, RoadFrame, frame_at
+from ...track.ribbon.junctions import Junction, beyond_edge
+from ..racing_line import predict
+from ..strategy import Strategy, bake_plans
+from ..track_course import TrackCourse
 from .props_json import props_document
-from .racing_line import predict
-from .strategy import Strategy, bake_plans
-from .track_course import TrackCourse
 
 FINE = 7  # digits of an angle or a curvature
 

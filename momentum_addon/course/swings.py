@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Ints
-from ...sim.base.tuning import VehicleKind
-from ...sim.base.vec import rotate, scale
-from ...sim.drivers.bot import Bot
-from ...sim.drivers.racer import Racer, Start
-from ..jumps import spans_flown
-from ..line import LINE_UP, TOUCH_DOWN, DrivingLine, best_line, funnel
-from ..planning import Schedule, make_schedule, plan_of
-from ..route import TrackRoute
+from ..common.arrays import Ints
+from ..sim.base.tuning import VehicleKind
+from ..sim.base.vec import rotate, scale
+from ..sim.drivers.bot import Bot
+from ..sim.drivers.racer import Racer, Start
+from .jumps import spans_flown
+from .line import LINE_UP, TOUCH_DOWN, DrivingLine, best_line, funnel
 from .passes import Swing, passes_by, roped
+from .planning import Schedule, make_schedule, plan_of
+from .route import TrackRoute
 
 RUN_UP, RUN_ON = 150, 300  # spans before and after a swing that its trial covers
 LATE_CATCH = 25  # spans before a swing, for an anchor that is hidden on the way to it

@@ -1,1 +1,0 @@
-"""How a bot uses the anchors that there are."""

@@ -1,0 +1,1 @@
+"""Writes a course down, as a track JSON."""
