@@ -35,7 +35,8 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
         if curve.mode != "OBJECT":
             tracks.read(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
-        report_findings(self, tracks.make_track(curve).findings)
+        tracks.make_track(curve)
+        report_findings(self, curve.momentum.problems)
         if views.in_viewport(context):
             views.unclip(context.space_data, scenes.road_points([curve]))
         return {"FINISHED"}
@@ -125,7 +126,8 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
         curves = [obj for obj in context.selected_objects if is_curve(obj)]
         curves.sort(key=lambda obj: obj != context.active_object)
         joined = join_curves.add_joined(context, curves, self.reach)
-        report_findings(self, tracks.rebuild(joined).findings)
+        tracks.rebuild(joined)
+        report_findings(self, joined.momentum.problems)
         return {"FINISHED"}
 
 

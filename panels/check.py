@@ -1,4 +1,4 @@
-"""The results of a check."""
+"""The results of a check, and its limits."""
 
 import bpy
 
@@ -20,14 +20,11 @@ class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
     bl_order = 5
     bl_options = set()  # starts open
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        curve = tracks.active_track(context)
-        state = checks.state_of(curve) if curve else checks.State()
-        return bool(state.work or state.result or state.error)
-
     def draw(self, context: bpy.types.Context) -> None:
         layout, state = self.layout, checks.state_of(tracks.required_track(context))
+        if not (state.work or state.result or state.error):
+            layout.label(text="Not checked yet")
+            return
         row, result = layout.row(align=True), state.result
         if state.work:
             row.progress(factor=state.progress, text=f"Checking {state.progress:.0%}")
@@ -74,7 +71,7 @@ def _draw_result(
 
 def _draw_finding(box: bpy.types.UILayout, context: bpy.types.Context, finding: Finding) -> None:
     row = box.row(align=True)
-    title = f"{finding.code.title()}, {finding.distance:,.0f} m"
+    title = f"{finding.code.title()}, {finding.place}"
     show = row.operator("momentum.show_place", text=title, icon=SEVERITY_ICONS[finding.severity])
     show.position = finding.position
     if finding.code in SMOOTHED:

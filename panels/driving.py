@@ -120,7 +120,7 @@ class MOMENTUM_PT_car(CarSettings, bpy.types.Panel):
         "HOVER": ("slide", "air_brake"),
         "ARCADE": ("coast",),
         "FLYER": ("coast",),
-        "MONOWHEEL": ("coast", "lean_torque", "jump_speed"),
+        "MONOWHEEL": ("coast", "mass_drop", "lean_torque", "jump_speed"),
     }
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:

@@ -11,6 +11,7 @@ from ..analysis.report.formats import Checked
 from ..analysis.report.page import html_page
 from ..blender.base.curves import world_matrix
 from ..blender.course.courses import read_course
+from ..blender.course.scenery import read_repeats
 from . import batch
 
 
@@ -37,6 +38,7 @@ def run(arguments: Namespace) -> int:
 
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
         course = read_course(scene, curve)
+        course.repeats = read_repeats(scene, curve, world_matrix(curve).translation)
         report = check_course(course, curve.momentum.check.limits())
         print(f"{path}: {curve.name}: {course.track.main.length:,.0f} m, {formats.summary(report)}")
         for finding in report.findings:

@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
         pass
     standings = [_result(racer) for racer in race.standings()]
     for place, racer in enumerate(race.standings(), 1):
-        result = f"{racer.finish_time:8.2f} s" if racer.finish_time else "did not finish"
+        result = f"{racer.finish_time:8.2f} s" if racer.finish_time else _retirement(racer)
         print(f"{place}. {racer.name}  {result}  respawns {racer.respawns}")
     if arguments.json:
         about = {"file": str(arguments.file), "name": curve.name, "laps": race.laps}
@@ -57,6 +57,11 @@ def run(arguments: Namespace) -> int:
             arguments.json, about | {"standings": standings, "simulated_seconds": race.time}
         )
     return batch.OK
+
+
+def _retirement(racer: Racer) -> str:
+    metres = max(racer.stuck_at, 0.0) % max(racer.timing.lap_length, 1.0)
+    return f"did not finish: it cannot get past {metres:,.0f} m"
 
 
 def _result(racer: Racer) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """What the author should know about a track, and input that cannot be used."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -15,16 +16,60 @@ class MomentumError(Exception):
 
 
 @dataclass(frozen=True)
+class Ruler:
+    """Turns a distance along a path into the one that people are told: from the start line."""
+
+    start: float = 0.0  # m along the main line
+    lap: float | None = None  # m, of a circuit
+    forks: tuple[tuple[int, int, float], ...] = ()  # each branch, its parent, and m along that
+
+    def metres(self, path: int, distance: float) -> float:
+        """Negative before the start of a sprint. A road that joins nothing counts from its own
+        first point."""
+        for branch, parent, fork in self.forks:
+            if branch == path:
+                return self.metres(parent, fork) + distance
+        if path:
+            return distance
+        # The row of the start line may begin a metre before it.
+        return (distance - self.start + 1) % self.lap - 1 if self.lap else distance - self.start
+
+    def words(self, path: int, distance: float) -> str:
+        metres = self.metres(path, distance)
+        return f"{-metres:,.0f} m before the start" if metres < -1 else f"{max(metres, 0):,.0f} m"
+
+    def tell(self, findings: Iterable["Finding"]) -> list["Finding"]:
+        return [replace(finding, ruler=self) for finding in findings]
+
+
+@dataclass(frozen=True)
 class Finding:
     severity: Severity
     code: str
     path: int  # an index into the track's paths
-    distance: float  # m along that path
+    distance: float  # m along that path, from its first point
     position: tuple[float, float, float]  # track space
-    message: str
+    wording: str  # `{at}` stands for its place, and each `{there}` for the next of `others`
     # What was measured, and the bound that it breaks. The code decides their unit.
     value: float | None = None
     limit: float | None = None
+    others: tuple[tuple[int, float], ...] = ()  # paths, and distances along them
+    ruler: Ruler = field(default=Ruler(), compare=False)  # a track does not know its start line
+
+    @property
+    def from_start(self) -> float:
+        return self.ruler.metres(self.path, self.distance)
+
+    @property
+    def place(self) -> str:
+        return self.ruler.words(self.path, self.distance)
+
+    @property
+    def message(self) -> str:
+        message = self.wording.replace("{at}", self.place)
+        for path, distance in self.others:
+            message = message.replace("{there}", self.ruler.words(path, distance), 1)
+        return message
 
 
 def clusters(places: Floats | Ints, apart: float, lap: float | None = None) -> list[Ints]:

@@ -11,6 +11,7 @@ from ..track.build import Track
 from ..track.layers.mesher.meshing import Detail, build_meshes
 
 SLACK = 1.25  # times the hook's range, to which a rope may stretch
+TOLERANCE = 0.02  # m; not the track's, so that how finely it is drawn never changes a race
 
 
 def blockers_of(track: Track, anchors: Sequence[Vec], hook_range: float) -> list[list[Triangle]]:
@@ -24,7 +25,7 @@ def blockers_of(track: Track, anchors: Sequence[Vec], hook_range: float) -> list
         apart = (norm(rows.position - places[:, None]) - rows.width).min(axis=1)
         if numbers := np.flatnonzero(apart < hook_range).tolist():
             near.append((chunk, numbers))
-    meshes = build_meshes([chunk for chunk, _ in near], Detail.LOD2)
+    meshes = build_meshes([chunk for chunk, _ in near], Detail.LOD2, TOLERANCE)
     for (_, numbers), mesh in zip(near, meshes, strict=True):
         for number in numbers:
             corners = mesh.vertices[mesh.triangles] - places[number]

@@ -6,11 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from ..common.arrays import Floats, dot, runs
+from ..common.findings import Finding, Ruler
 from ..sim.base.body import Pose
 from ..sim.base.vec import Vec
 from ..sim.road.markers import Markers, Pad
 from ..track.build import Track
 from ..track.placing import RoadFrame
+from ..track.ribbon.shape_checks import finding_at
 
 CHECKPOINT_SPACING = 500.0  # m
 MIN_SECTORS = 3
@@ -20,6 +22,7 @@ PAD_SIZE = (4.0, 8.0)  # m across and along, at a scale of 1
 GRID_SIZE = 8
 GRID_STAGGER = 5.0  # m from each car to the next, which is on the other side
 GRID_SETBACK = 3.0  # m from the line to the middle of the first car
+SAME_GATE = 1.0  # m within which two gates are one
 FINISH_SETBACK = 4.0  # m from the end of an open track
 
 
@@ -39,16 +42,17 @@ def lay_out_markers(
 ) -> Markers:
     """Adds automatic checkpoints between those given; a spacing of 0 adds none."""
     main = track.main
-    if start is None:
-        grid_length = GRID_SETBACK + GRID_SIZE * GRID_STAGGER
-        start = 0.0 if main.closed else min(grid_length, main.length / 3)
-    finish = start if main.closed else max(main.length - FINISH_SETBACK, start)
+    start = _start_or_default(track, start)
+    finish = _finish(track, start)
     lap = main.length if main.closed else finish - start
 
     def into_lap(distances: Floats) -> Floats:
         return (distances - start) % main.length if main.closed else distances - start
 
-    chosen = sorted(d for d in into_lap(np.array(checkpoints, dtype=float)).tolist() if 0 < d < lap)
+    chosen: list[float] = []
+    for place in np.sort(into_lap(np.array(checkpoints, dtype=float))).tolist():
+        if max(chosen, default=0.0) + SAME_GATE < place < lap - SAME_GATE:
+            chosen.append(place)
     if checkpoint_spacing:
         free = np.sort(into_lap(main.distance[:-1][~_bypassed(track, anchors, hook_range)]))
         spacing = min(checkpoint_spacing, lap / MIN_SECTORS) if not chosen else checkpoint_spacing
@@ -67,6 +71,41 @@ def lay_out_markers(
         anchors=tuple(anchors),
         grid=_grid(track, start),
     )
+
+
+def ruler_of(track: Track, start: float | None) -> Ruler:
+    forks = tuple((b.path, b.fork.parent, b.fork.distance) for b in track.branches)
+    lap = track.main.length if track.main.closed else None
+    return Ruler(_start_or_default(track, start), lap, forks)
+
+
+def findings_of(track: Track, start: float | None) -> list[Finding]:
+    """The track's own findings and its start line's, as people are told them."""
+    return ruler_of(track, start).tell([*track.findings, *start_findings(track, start)])
+
+
+def start_findings(track: Track, start: float | None) -> list[Finding]:
+    main = track.main
+    if start is None or main.closed or start < main.length / 2:
+        return []
+    if (run := _finish(track, start) - start) >= MIN_SECTOR:
+        return []
+    message = (
+        f"The start line is only {run:,.0f} m from the finish, at the end of this open track; "
+        "move it back, or switch the curve's direction"
+    )
+    row = int(main.stations(np.array([start]))[0])
+    return [finding_at(main, row, "error", "start", message, run, MIN_SECTOR)]
+
+
+def _start_or_default(track: Track, start: float | None) -> float:
+    grid_length = GRID_SETBACK + GRID_SIZE * GRID_STAGGER
+    default = 0.0 if track.main.closed else min(grid_length, track.main.length / 3)
+    return default if start is None else start
+
+
+def _finish(track: Track, start: float) -> float:
+    return start if track.main.closed else max(track.main.length - FINISH_SETBACK, start)
 
 
 def _grid(track: Track, start: float) -> tuple[tuple[float, float], ...]:

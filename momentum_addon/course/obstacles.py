@@ -1,6 +1,8 @@
 """The scenery and the props that stand in a vehicle's way on a road."""
 
+from collections.abc import Iterator
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +18,16 @@ FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a
 BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
 MAX_PROBES = 65  # across the road
 STRIDE = 16  # rows that are ruled out together
+
+
+class Copies(NamedTuple):
+    """One mesh of a repeat, wherever it stands."""
+
+    name: str  # of the repeat
+    shape: Scenery  # in a space of its own, in metres
+    bounds: Floats  # its lowest and its highest corner there
+    axes: Floats  # (copies, 3, 3), each a turn from that space into track space
+    positions: Floats
 
 
 def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
@@ -38,11 +50,7 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
         radius = float(arrays.norm(ribbon.position[spans] - middle).max()) + width + 2
         if not scenery.nearest(tuple(middle.tolist()), radius):
             continue
-        round_about = 1 if is_flat(ribbon, spans).all() else np.pi
-        inside = max(1 - 2 * FEEL_RADIUS / width, 0.01)
-        across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_PROBES))
-        points, normals = surface(ribbon, spans, across)
-        for span, row, ups in zip(spans, points + FEEL_HEIGHT * normals, normals, strict=True):
+        for span, row, ups in zip(spans, *_feelers(ribbon, spans), strict=True):
             hits = [
                 hit.point
                 for point, up in zip(row.tolist(), ups, strict=True)
@@ -52,6 +60,38 @@ def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
             if hits:
                 found[int(span)] = (np.array(hits) - ribbon.position[span]) @ ribbon.binormal[span]
     return found
+
+
+def _feelers(ribbon: Ribbon, spans: Ints) -> tuple[Floats, Floats]:
+    """The middles of balls across each span, and which way is up for each."""
+    width = float(ribbon.width[spans].max())
+    round_about = 1 if is_flat(ribbon, spans).all() else np.pi
+    inside = max(1 - 2 * FEEL_RADIUS / width, 0.01)
+    across = np.linspace(-inside, inside, min(ceil(width * round_about) + 1, MAX_PROBES))
+    points, normals = surface(ribbon, spans, across)
+    return points + FEEL_HEIGHT * normals, normals
+
+
+def spans_under(ribbon: Ribbon, copies: Copies) -> Iterator[int]:
+    """For each copy that stands in a car's way, the first span in which it does."""
+    solid = np.flatnonzero(ribbon.profile_index != GAP)
+    low, high = copies.bounds + np.array([[-FEEL_RADIUS], [FEEL_RADIUS]])
+    middles = copies.positions + copies.axes @ (low + high) / 2
+    for first in range(0, len(solid), 4 * STRIDE):
+        spans = solid[first : first + 4 * STRIDE]
+        middle = ribbon.position[spans].mean(axis=0)
+        reach = arrays.norm(ribbon.position[spans] - middle).max() + ribbon.width[spans].max()
+        near = np.flatnonzero(arrays.norm(middles - middle) < reach + arrays.norm(high - low) / 2)
+        if not len(near):
+            continue
+        points, normals = _feelers(ribbon, spans)
+        for axes, position in zip(copies.axes[near], copies.positions[near], strict=True):
+            local = (points - position) @ axes
+            for row, column in np.argwhere(((low < local) & (local < high)).all(axis=2)).tolist():
+                hit = copies.shape.nearest(tuple(local[row, column].tolist()), FEEL_RADIUS)
+                if hit and abs(normals[row, column] @ axes @ hit.normal) < STEEPEST_GROUND:
+                    yield int(spans[row])
+                    break
 
 
 def hazards(ribbon: Ribbon, props: Props, ride_height: float) -> dict[int, Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Floats
+from ..common.findings import Finding
 from ..props.model import Props
 from ..sim.base.scenery import Scenery
 from ..sim.base.tuning import Tuning
@@ -25,7 +26,7 @@ from ..track.ribbon.junctions import Junction
 from ..track.ribbon.ribbon import GAP, Ribbon
 from . import obstacles
 from .blockers import blockers_of
-from .markers import lay_out_markers
+from .markers import findings_of, lay_out_markers, ruler_of
 
 
 class TrackCourse(Course):
@@ -51,7 +52,14 @@ class TrackCourse(Course):
         blockers = blockers_of(track, markers.anchors, tuning.hook_range)
         super().__init__(road, markers, blockers, tuning, scenery=scenery)
         self.track, self.props = track, props or Props()
+        self.ruler = ruler_of(track, markers.start)
+        self.repeats: list[obstacles.Copies] = []  # only a check reads them
         self._obstacles: dict[Path, list[dict[int, Floats]]] = {}
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Those that need no check."""
+        return findings_of(self.track, self.markers.start)
 
     def add_anchor(self, position: Vec) -> None:
         """For trying one out. The gates stay where they are."""

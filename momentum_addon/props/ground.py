@@ -7,8 +7,8 @@ from ..sim.base.tuning import FIELD_HEIGHT, STEP
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, cross, dot, length, scale, sub, unit
 from ..sim.road.course import Course
 from ..sim.road.path import Contact
+from ..sim.road.profile import SLAB_THICKNESS
 from ..track.profile.outline import WALL_THICKNESS
-from ..track.profile.profiles import SLAB_THICKNESS
 from .collisions import MARGIN, against_plane, resolve
 from .item import Item
 from .model import Prop, PropShape

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import inf
 
+from ..common.findings import MomentumError
 from ..common.work import to_the_end
+from ..course.markers import start_findings
 from ..course.strategy import bake_plans
 from ..course.track_course import TrackCourse
 from ..props.model import Throw
@@ -12,7 +13,6 @@ from ..props.world import World
 from ..sim import STEP, Event, Inputs, Race
 from ..sim.drivers.racer import Start
 
-GIVE_UP = 30.0  # s
 MAX_RECORDED = round(30 * 60 / STEP)  # steps
 
 
@@ -54,6 +54,8 @@ class RecordedRace(Race):
     course: TrackCourse
 
     def __init__(self, course: TrackCourse, setup: Setup) -> None:
+        if faults := start_findings(course.track, course.markers.start):
+            raise MomentumError(faults[0].message)
         if setup.bots or setup.laps:
             to_the_end(bake_plans(course))
         bots = min(setup.bots, len(course.markers.grid) - setup.players)
@@ -70,16 +72,11 @@ class RecordedRace(Race):
         return self.events
 
     def steps(self) -> Iterator["RecordedRace"]:
-        """Runs a race between bots, until it is over or nobody is getting any further."""
-        best, since = -inf, self.time
-        while not self.is_over and self.time - since < GIVE_UP:
+        """Runs a race between bots. It ends, because a bot that cannot get further retires."""
+        assert self.laps, "A free drive has no end"
+        while not self.is_over:
             self.step()
             yield self
-            covered = sum(
-                min(r.timing.progress, self.laps * r.timing.lap_length) for r in self.racers
-            )
-            if covered > best + 1:
-                best, since = covered, self.time
 
     def throw(self, throw: Throw) -> None:
         if (step := len(self.recording.inputs)) < MAX_RECORDED:

@@ -182,15 +182,6 @@ def test_a_change_of_profile_is_ridden_at_speed(kind, lateral):
     assert (racer.respawns, racer.vehicle.contact.distance > 500) == (0, True)
 
 
-def test_a_car_that_falls_into_a_gap_is_put_down_beyond_it():
-    spline = poly([(0, y, 0) for y in (0, 200, 300, 1000)])
-    racer = Racer(
-        course_of(track_of(spline, sections=[Section(0, 1, 2, gap=True)])), "", Start(0, 190.0)
-    )
-    run(racer, 12, FLAT_OUT)
-    assert (racer.respawns, racer.vehicle.contact.distance > 320) == (1, True)
-
-
 def test_a_loop_adds_no_energy():
     racer = Racer(course_of(track_of(named("loop"))), "", Start(0, 150.0, 0.0, 110.0))
     speeds = run(racer, 3, watch=lambda car: car.speed)

@@ -6,15 +6,16 @@ from math import dist
 
 from ...common.findings import Finding
 from ...common.work import to_the_end
-from ...course.planning import Schedule, flat_out
+from ...course.planning import Schedule
 from ...course.racing_line import RacingLine, predict
 from ...course.route import choices
 from ...course.strategy import Strategy, bake_plans
 from ...course.track_course import TrackCourse
-from ...sim.base.tuning import CAR_LENGTH, CAR_WIDTH
+from ...sim.base.tuning import CAR_LENGTH, CAR_WIDTH, VehicleKind
 from ...track.ribbon.ribbon import GAP
 from ...track.ribbon.shape_checks import finding_at
 from . import gaps, placement
+from .camber import bank_findings
 from .clearance import clearance_findings
 from .forces import force_findings
 from .lap import Lap, bot_lap
@@ -47,32 +48,36 @@ def check_course(course: TrackCourse, limits: Limits | None = None) -> Report:
 
 def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Report]:
     """Yields the share that is done, often enough to keep a window alive."""
-    known = list(course.track.findings)
+    known = course.findings
+    if any(finding.code == "start" for finding in known):
+        return Report(Lap(), _in_order(course, known), NO_TELEMETRY)
     if refusal := _undrivable(course):
-        return Report(Lap(), _in_order([*known, refusal]), NO_TELEMETRY)
+        return Report(Lap(), _in_order(course, [*known, refusal]), NO_TELEMETRY)
     known = _distinct(known, clearance_findings(course, limits.headroom))
     yield 0.05
     separate = [*placement.anchor_findings(course), *placement.shortcut_findings(course)]
+    separate += [*placement.repeat_findings(course), *bank_findings(course.track)]
     known += placement.scenery_findings(course)
     yield 0.1
 
-    strategy = Strategy(course)
+    strategy = Strategy(course, course.tuning.handling is VehicleKind.HOVER)
     arcs: list[gaps.Arc] = []
     seen: set[tuple[int, int]] = set()
     for branches in ((), *((branch,) for branch in choices(course))):
         yield from (BEFORE_THE_LAP / 2 for _ in strategy.lap(branches))
         schedule = strategy.along(branches)
         yield BEFORE_THE_LAP / 2
-        trials = Trials(flat_out(schedule.line))
+        trials = Trials(schedule.line)
         fresh = [gap for gap in schedule.route.gaps if _first_time(schedule, gap, seen)]
         jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in schedule.swings)]
+        jumped = jumped if trials.can_jump else []
         arcs += [arc for gap in jumped for arc in gaps.arcs(schedule, gap, course.tuning)]
-        known += gaps.gap_findings(trials, jumped)
+        known += gaps.gap_findings(trials, jumped, schedule)
         known = _distinct(known, force_findings(trials, limits))
 
     yield from (BEFORE_THE_LAP for _ in bake_plans(course, strategy))
     run = yield from bot_lap(course, BEFORE_THE_LAP)
-    findings = _in_order([*_with_crashes(known, run.findings), *separate])
+    findings = _in_order(course, [*_with_crashes(known, run.findings), *separate])
     return Report(run.lap, findings, run.telemetry, run.sectors, predict(strategy.fastest()), arcs)
 
 
@@ -88,7 +93,7 @@ def _undrivable(course: TrackCourse) -> Finding | None:
         return finding_at(main, narrowest, "error", "lap", message, width, CAR_WIDTH)
     for distance in (course.markers.start, course.markers.grid[0][0]):
         if main.profile_index[row := course.road.main.row_at(distance)] == GAP:
-            message = "The start at {at} is in a gap; move one of them"
+            message = "The start is in a gap; move one of them"
             return finding_at(main, row, "error", "gap", message)
     return None
 
@@ -114,7 +119,7 @@ def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
 
 
 def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Finding]:
-    """A crash at a known finding is that finding, and makes it an error if it ends the lap."""
+    """A crash at a known finding is that finding, and makes it an error."""
     found = list(known)
     for crash in crashes:
         causes = [
@@ -127,10 +132,11 @@ def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Find
         if not causes:
             found.append(crash)
         elif crash.severity == "error" and (cause := found[min(causes)[1]]).severity != "error":
-            message = f"{cause.message}. The bot does not get past it"
-            found[min(causes)[1]] = replace(cause, severity="error", message=message)
+            wording = f"{cause.wording}. The bot has to respawn there"
+            found[min(causes)[1]] = replace(cause, severity="error", wording=wording)
     return found
 
 
-def _in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: finding.distance)
+def _in_order(course: TrackCourse, findings: list[Finding]) -> list[Finding]:
+    """From the start line on, and measured from there."""
+    return sorted(course.ruler.tell(findings), key=lambda finding: finding.from_start)

@@ -14,12 +14,11 @@ from ...common.findings import Finding, clusters
 from ...course import obstacles
 from ...course.track_course import TrackCourse
 from ...sim.road.path import Path
+from ...sim.road.profile import SLAB_THICKNESS
 from ...track.placing import surface
 from ...track.profile.outline import FLAT_ROAD
-from ...track.profile.profiles import SLAB_THICKNESS
 from ...track.ribbon.ribbon import GAP, Ribbon
-from ...track.ribbon.shape_checks import named
-from .places import finding
+from .places import finding, other_road
 
 TRACT = 12  # spans tested together, on a road of ordinary width
 ACROSS = np.linspace(-1, 1, 13)
@@ -144,11 +143,12 @@ def _finding(course: TrackCourse, group: list[Clash], headroom: float) -> Findin
     middle = (group[0].distance + group[-1].distance) / 2
     there = min(group, key=lambda clash: abs(clash.distance - middle)).other_distance
     least = min(clash.headroom for clash in group)
-    what = f"{named(other).lower() if other.number else 'the road'} at {there:,.0f} m"
+    what = other_road(other)
     if least:
         message = f"The road at {{at}} crosses {what} with {least:.1f} m of headroom"
     else:
         message = f"The road at {{at}} runs through {what}"
     message += f"; they need {headroom:g} m between them"
     row = course.road.paths[ribbon.number].row_at(middle)
-    return finding((ribbon, row), "error", "clearance", message, least, headroom)
+    others = ((other.number, there),)
+    return finding((ribbon, row), "error", "clearance", message, least, headroom, others)

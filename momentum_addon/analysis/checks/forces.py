@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import Finding
 from ...course.jumps import spans_flown
-from ...sim.base.tuning import CAR_HEIGHT, GRAVITY
+from ...sim.base.tuning import CAR_HEIGHT, GRAVITY, VehicleKind
 from ...sim.drivers.racer import Racer
 from .limits import Limits
 from .places import finding, stretches
@@ -23,6 +23,9 @@ SCRAPE = 0.5  # m/s that the hull must take in all to count as bottoming out
 
 def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
     """The worst findings come first, as one cause may show in several ways."""
+    if trials.kind is VehicleKind.ON_FOOT:
+        return
+    has_springs = trials.kind is VehicleKind.HOVER  # the others keep to the road, or fly
     schedule, route, tuning = trials.schedule, trials.route, trials.course.tuning
     rows, speeds = route.rows, np.array(schedule.speeds)
     driven = _on_the_road(trials)
@@ -49,7 +52,7 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
 
     pitch = felt(rows.pitch / rows.step)
     load, hold = pitch * speeds**2, (1 + tuning.adhesion) * GRAVITY  # m/s² into the road
-    for span, spans in peaks(-load, hold):
+    for span, spans in peaks(-load, hold) if has_springs else ():
         if any(racer.vehicle.contact is None for racer in _through(trials, spans, driven)):
             most = sqrt(hold / -pitch[span])
             message = (
@@ -59,7 +62,7 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             yield warning(span, "crest", message, speeds[span], most)
 
     springs = (tau * tuning.spring_frequency) ** 2 * max(tuning.ride_height - CAR_HEIGHT / 2, 0.01)
-    for span, spans in peaks(load, SUSPECT * springs):
+    for span, spans in peaks(load, SUSPECT * springs) if has_springs else ():
         if sum(racer.vehicle.floor_impact for racer in _through(trials, spans, driven)) > SCRAPE:
             radius = 1 / pitch[span]
             need = 1.2 * max(speeds[span] ** 2 / springs, radius)
@@ -84,7 +87,7 @@ def _on_the_road(trials: Trials) -> Bools:
     """Spans that the car does not fly over."""
     route = trials.route
     driven = np.full(len(route), True)
-    for start, stop in route.gaps:
+    for start, stop in route.gaps if trials.can_jump else ():
         flown = spans_flown(
             route, (start, stop), trials.schedule.speeds[start], trials.course.tuning
         )

@@ -9,11 +9,10 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import Finding
-from ...course.jumps import MAX_FLIGHT, flight
+from ...course.jumps import MAX_FLIGHT, flight, obstruction
 from ...course.planning import Schedule
-from ...course.racing_line import standing_speeds
 from ...sim.base.tuning import Tuning
-from .places import finding
+from .places import finding, other_road
 from .trials import Trials
 
 RUN_UP = 0.4  # s before the lip at which a trial starts, for the springs to settle
@@ -72,18 +71,20 @@ def _threshold(is_above: Callable[[float], bool], low: float, high: float) -> fl
     return high
 
 
-def gap_findings(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Finding]:
-    """`trials` are flat out. A circuit's first lap may arrive slower than the rest."""
+def gap_findings(
+    trials: Trials, gaps: list[tuple[int, int]], planned: Schedule
+) -> Iterator[Finding]:
+    """`planned` is the bot's schedule. A circuit's first lap may arrive slower than the rest."""
     schedule = trials.schedule
-    standing = standing_speeds(schedule)
     grid = schedule.route.span_at(trials.course.markers.grid[0][0])
     for gap in gaps:
         if not schedule.route.closed and gap[1] <= grid:
             continue  # behind the start of a sprint
         lip = schedule.route.row_at(gap[0])
-        slowest = float(standing[gap[0]])
-        fastest = max(schedule.speeds[gap[0]] * schedule.route.closed, slowest)
-        if jump(trials, gap, slowest) is JumpResult.SHORT:
+        slowest, fastest = trials.arrivals(gap[0])
+        if blocked := _blocked(trials, gap, (planned.speeds[gap[0]], slowest, fastest)):
+            yield blocked
+        elif jump(trials, gap, slowest) is JumpResult.SHORT:
             need = least_speed(trials, gap, slowest)
             message = "The gap at {at} cannot be cleared at any speed; raise the ramp or shorten it"
             if need:
@@ -102,6 +103,20 @@ def gap_findings(trials: Trials, gaps: list[tuple[int, int]]) -> Iterator[Findin
             else:
                 message = "The jump at {at} lands off the road at any speed; line up its far side"
                 yield finding(lip, "error", "gap", message)
+
+
+def _blocked(trials: Trials, gap: tuple[int, int], speeds: tuple[float, ...]) -> Finding | None:
+    """If a jump that would otherwise reach the far side meets something on the way."""
+    route, course = trials.route, trials.course
+    for speed in speeds:
+        flown = flight(route, gap, speed, course.tuning)
+        if not flown.short and (met := obstruction(route, gap, flown.points)):
+            road = met.road
+            what = other_road(course.ribbon_of(road.path)) if road else "scenery"
+            message = f"The jump at {{at}} runs into {what}, when taken at {speed:.0f} m/s"
+            others = ((road.path.number, road.distance),) if road else ()
+            return finding(route.row_at(gap[0]), "error", "gap", message, others=others)
+    return None
 
 
 def _most_speed(trials: Trials, gap: tuple[int, int], too_fast: float) -> float | None:
@@ -123,4 +138,6 @@ def arcs(schedule: Schedule, gap: tuple[int, int], tuning: Tuning) -> Iterator[A
         ("Top", tuning.top_speed),
     ):
         points, landing, _ = flight(schedule.route, gap, speed, tuning)
+        if met := obstruction(schedule.route, gap, points):
+            points, landing = points[: met.point + 1], None
         yield Arc(pace, speed, np.array(points), landing is not None)

@@ -75,7 +75,7 @@ def _lost(ribbon: Ribbon, row: int, count: int) -> Finding:
         return finding_at(ribbon, row, "error", "lap", message)
     if any(abs(lip - row) < 5 for lip, _ in ribbon.gaps):
         return finding_at(ribbon, row, "error", "gap", "The bot misses the jump at {at}")
-    return finding_at(ribbon, row, "warning", "lap", "The bot has to respawn at {at}")
+    return finding_at(ribbon, row, "error", "lap", "The bot has to respawn at {at}")
 
 
 def replayed(recording: Recording) -> Generator[float, None, Telemetry]:

@@ -1,4 +1,4 @@
-"""Checks what stands on and round a track: scenery, anchors and checkpoints."""
+"""Checks what stands on and round a track: scenery, repeats, anchors and checkpoints."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,6 +7,7 @@ import numpy as np
 
 from ...common import arrays
 from ...common.findings import Finding, Severity, clusters
+from ...course.obstacles import spans_under
 from ...course.route import choices
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import CAR_WIDTH
@@ -36,13 +37,31 @@ def scenery_findings(course: TrackCourse) -> Iterator[Finding]:
             yield finding((ribbon, int(group[0])), severity, "scenery", message, free, CAR_WIDTH)
 
 
+def repeat_findings(course: TrackCourse) -> Iterator[Finding]:
+    """One for each repeat, at the first copy in the way. Cars pass through, so it is a warning."""
+    for name in dict.fromkeys(copies.name for copies in course.repeats):
+        places = [
+            (course.ruler.metres(ribbon.number, ribbon.distance[span]), ribbon.number, span)
+            for copies in course.repeats
+            if copies.name == name
+            for ribbon in course.track.paths
+            for span in spans_under(ribbon, copies)
+        ]
+        if places:
+            (first, path, span), last = min(places), max(places)[0]
+            message = f'The repeat "{name}" stands on the road at {{at}}'
+            message += ", and further on" * bool(last - first > ONE_OBSTACLE)
+            yield finding((course.track.paths[path], span), "warning", "scenery", message)
+
+
 def anchor_findings(course: TrackCourse) -> Iterator[Finding]:
-    reach, main = course.tuning.hook_range, course.track.main
+    reach = course.tuning.hook_range
     for anchor in course.anchors:
-        nearest, seen = np.inf, False
+        nearest, place, seen = np.inf, (course.track.main, 0), False
         for ribbon in course.track.paths:
             apart = arrays.norm(ribbon.position - anchor.position) - ribbon.width / 2
-            nearest = min(nearest, float(apart.min()))
+            if apart.min() < nearest:
+                nearest, place = float(apart.min()), (ribbon, int(apart.argmin()))
             rows = np.flatnonzero(apart < reach)
             seen = seen or _is_seen(course, anchor, ribbon, rows[:: len(rows) // VIEWPOINTS + 1])
         if seen:
@@ -53,8 +72,7 @@ def anchor_findings(course: TrackCourse) -> Iterator[Finding]:
                 f"The anchor near {{at}} is {nearest:,.0f} m from the road; "
                 f"the hook reaches {reach:,.0f} m"
             )
-        row = int(main.nearest_rows(np.array([anchor.position]))[0])
-        found = finding((main, row), "warning", "anchor", message, nearest, reach)
+        found = finding(place, "warning", "anchor", message, nearest, reach)
         yield replace(found, position=anchor.position)
 
 
@@ -82,7 +100,8 @@ def shortcut_findings(course: TrackCourse) -> Iterator[Finding]:
             if into < skipped <= (merge.distance - fork.distance) % main.length:
                 message = (
                     f"{named(course.track.paths[branch.path])} skips {gate} at {{at}}; move that "
-                    f"before {fork.distance:,.0f} m or past {merge.distance:,.0f} m"
+                    "before {there} or past {there}"
                 )
                 place = course.track.main, main.row_at(distance)
-                yield finding(place, "warning", "shortcut", message)
+                ends = (0, fork.distance), (0, merge.distance)
+                yield finding(place, "warning", "shortcut", message, others=ends)

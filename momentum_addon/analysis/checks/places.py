@@ -1,6 +1,7 @@
 """Saying where on a track a finding is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ...common.arrays import Bools, Ints
 from ...common.findings import Finding, Severity, clusters
 from ...course.route import TrackRoute
 from ...track.ribbon.ribbon import Ribbon
-from ...track.ribbon.shape_checks import finding_at, with_its_spline
+from ...track.ribbon.shape_checks import finding_at, named, with_its_spline
 
 MARGIN = 15  # spans round a flagged stretch; two whose margins touch are one
 
@@ -20,10 +21,17 @@ def finding(
     message: str,
     value: float | None = None,
     limit: float | None = None,
+    others: tuple[tuple[int, float], ...] = (),
 ) -> Finding:
-    """At a row of a ribbon. `{at}` in the message stands for the distance."""
+    """At a row of a ribbon. The message is a finding's `wording`."""
     ribbon, row = place
-    return with_its_spline(ribbon, finding_at(ribbon, row, severity, code, message, value, limit))
+    found = finding_at(ribbon, row, severity, code, message, value, limit)
+    return with_its_spline(ribbon, replace(found, others=others))
+
+
+def other_road(ribbon: Ribbon) -> str:
+    """Words for the second road that a finding names."""
+    return f"{named(ribbon).lower() if ribbon.number else 'the road'} at {{there}}"
 
 
 def stretches(route: TrackRoute, flagged: Bools) -> Iterator[Ints]:

@@ -1,37 +1,71 @@
-"""Short runs of the real car, so that a finding says what happens and not what might."""
+"""Short runs of the chosen vehicle, so that a finding says what happens and not what might."""
 
 from collections.abc import Iterator
 from math import inf
 
 import numpy as np
 
-from ...course.planning import Schedule
-from ...course.swings import tester
-from ...sim.drivers.racer import Racer
+from ...course.line import DrivingLine
+from ...course.planning import Schedule, flat_out, flown, plan_of
+from ...course.racing_line import standing_speeds
+from ...sim.base.tuning import VehicleKind
+from ...sim.drivers.kinds import make_bot
+from ...sim.drivers.racer import Racer, Start
 
 MAX_TIME = 20.0  # s
+APPROACH = 600  # spans over which a vehicle's own speed at a place is found
 
 
 class Trials:
-    """Runs along stretches of one schedule."""
+    """Runs along stretches of one line, by a driver who brakes for corners alone."""
 
-    def __init__(self, schedule: Schedule) -> None:
-        self.schedule, self.route, self.course = schedule, schedule.route, schedule.route.course
+    def __init__(self, line: DrivingLine) -> None:
+        self.route, self.course = line.route, line.route.course
+        self.kind = self.course.tuning.handling
+        self.schedule = flown(line) if self.kind is VehicleKind.FLYER else flat_out(line)
+        # A flyer has no weight, and a walker no speed.
+        self.can_jump = self.kind not in (VehicleKind.FLYER, VehicleKind.ON_FOOT)
+
+    def arrivals(self, span: int) -> tuple[float, float]:
+        """The speed there on the lap from the grid, and on later laps."""
+        schedule, route = self.schedule, self.route
+        laps = standing_speeds(schedule).tolist(), schedule.speeds
+        first, later = laps[0][span], laps[1][span]
+        if self.kind is not VehicleKind.HOVER:  # whose thrust a schedule assumes
+            grid = route.span_at(self.course.markers.grid[0][0])
+            since_gap = min((span - stop) % len(route) for _, stop in route.gaps)
+            run = min(APPROACH, since_gap, len(route) if route.closed else span)
+            first = self._arrival(span, min(run, (span - grid) % len(route)), laps[0]) or first
+            later = self._arrival(span, run, laps[1]) or later
+        return first, max(first, later * route.closed)
+
+    def _arrival(self, span: int, run: int, speeds: list[float]) -> float | None:
+        first = self.route.moved(span, -run)
+        for racer, covered in self.run(first, run + 1, entry=speeds[first]):
+            if covered >= run:
+                return racer.vehicle.speed
+        return None
 
     def run(
-        self, first: int, count: int, speed: float | None = None
+        self, first: int, count: int, speed: float | None = None, entry: float | None = None
     ) -> Iterator[tuple[Racer, int]]:
         """After each step, the racer and how many spans it has covered; until it is lost or has
-        covered `count`. With a `speed`, it keeps to that instead of the schedule's."""
+        covered `count`. With a `speed`, it keeps to that instead of the schedule's. With an
+        `entry`, it only starts at that."""
         schedule, route = self.schedule, self.route
         last = first + count + 1
         spans = route.around(np.arange(first, last if route.closed else min(last, len(route))))
         limits = np.array([speed or schedule.limits[span] for span in spans.tolist()])
         # These limits already leave room to brake.
         part = Schedule(schedule.line.excerpt(spans), limits, limits, np.full(len(spans), inf))
-        racer, bot = tester(part, speed or schedule.speeds[spans[0]])
-        while racer.time < MAX_TIME and bot.span < count:
+        path, row = part.route.places[0]
+        distance, lateral = path.rows.distance[row] + path.step_at(row) / 2, part.line.offsets[0]
+        entry = entry or speed or schedule.speeds[spans[0]]
+        racer = Racer(self.course, "", Start(path.number, distance, float(lateral), entry))
+        bot, covered = make_bot(racer, plan_of(part), []), 0
+        while racer.time < MAX_TIME and covered < count:
             racer.step(bot.decide())
             if racer.respawns:
                 return
-            yield racer, bot.span
+            covered, _ = part.route.follow(covered, racer.position, racer.vehicle.contact)
+            yield racer, covered

@@ -79,27 +79,30 @@ def track_map(checked: Checked) -> str:
 
 
 def graphs(checked: Checked) -> Iterator[tuple[str, str]]:
-    """Each title and picture, by distance along the main line as the findings give it."""
+    """Each title and picture, by distance from the start line as the findings give it."""
     course, telemetry = checked.course, checked.report.telemetry
     main = course.track.main
     numbered = [
         (number, found)
         for number, found in enumerate(checked.report.findings, 1)
-        if found.path == 0
+        if found.path == 0 and found.from_start >= -1
     ]
-    heights = main.position[:, 2] + checked.origin[2]
-    yield "Height (m)", _graph(main.distance, heights, main.length, numbered, "Height")
+    start = course.markers.start
+    length = main.length if main.closed else max(main.length - start, 1.0)
+    along = np.linspace(0.0, length, len(main))
+    lap_length = main.length if main.closed else None
+    heights = np.interp(start + along, main.distance, main.position[:, 2], period=lap_length)
+    yield "Height (m)", _graph(along, heights + checked.origin[2], length, numbered, "Height")
     if not len(telemetry):
         return
     lap = telemetry["progress_m"] >= min(telemetry["progress_m"].max(), 0)  # from the line on
-    distance = telemetry["progress_m"][lap] + course.markers.start
-    distance = distance % main.length if main.closed else distance
+    distance = telemetry["progress_m"][lap]
     for title, column in (
         ("Speed (m/s)", "speed_m_s"),
         ("Sideways load (g, positive in right turns)", "sideways_g"),
         ("Vertical load (g)", "vertical_g"),
     ):
-        yield title, _graph(distance, telemetry[column][lap], main.length, numbered, title)
+        yield title, _graph(distance, telemetry[column][lap], length, numbered, title)
 
 
 def _graph(
@@ -125,7 +128,7 @@ def _graph(
     for piece in np.split(points, np.flatnonzero(np.diff(distance) < -1) + 1):
         elements.append(f'<polyline class="trace" points="{_points(_thinned(piece))}"/>')
     for number, found in numbered:
-        x = float(x_of(np.array(found.distance)))
+        x = float(x_of(np.array(found.from_start)))
         elements.append(f'<path class="mark {found.severity}" d="M{x:.1f} {TOP}V{floor}"/>')
         elements.append(_badge(x, TOP - 3, number, found))
     return _svg(GRAPH_HEIGHT, f"{title} over distance", elements)

@@ -13,6 +13,7 @@ from ..checks.check import Report
 from ..checks.telemetry import COLUMNS
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+FINDING_FIELDS = ("severity", "code", "path", "distance", "from_start", "message", "value", "limit")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ def json_entry(checked: Checked) -> dict[str, object]:
         "sectors": report.sectors,
         "predicted_time": report.line.standing_time if report.line else None,
         "findings": [
-            asdict(found) | {"position": add(checked.origin, found.position)}
+            {name: getattr(found, name) for name in FINDING_FIELDS}
+            | {"position": add(checked.origin, found.position)}
             for found in report.findings
         ],
     }

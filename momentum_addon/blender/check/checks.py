@@ -19,6 +19,7 @@ from ..base.drawing import redraw_viewports
 from ..base.handlers import Handlers
 from ..course.courses import build_course
 from ..course.inputs import inputs_as_built, read_inputs
+from ..course.scenery import read_repeats, repeats_key
 from ..sync import steps, track_memory, tracks
 
 SLICE = 0.04  # s of work between redraws
@@ -28,7 +29,7 @@ WATCH = 0.4  # s between looks for an edit
 @dataclass(eq=False)
 class Result:
     checked: Checked
-    inputs: object  # the course's inputs and the limits
+    inputs: object  # the course's inputs, the limits and the repeats' key
     before: Report | None  # of the track as it was before the last edit that changed the lap
     listed: list[Finding]  # errors first
     stale: bool = False
@@ -90,7 +91,7 @@ def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None
 def _inputs_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
     """Reads what a result depends on, to compare with `Result.inputs`."""
     try:
-        return inputs_as_built(scene, curve), curve.momentum.check.limits()
+        return inputs_as_built(scene, curve), curve.momentum.check.limits(), repeats_key(curve)
     except MomentumError as error:  # the check will show it
         return str(error)
 
@@ -99,8 +100,9 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
     state = _states.setdefault(curve.session_uid, State())
     inputs, limits = read_inputs(scene, curve), curve.momentum.check.limits()
     course = build_course(scene, inputs)
+    course.repeats = read_repeats(scene, curve, inputs.origin)
     about = (bpy.data.filepath, curve.name, inputs.origin.to_tuple(), course)
-    state.tried = inputs, limits
+    state.tried = tried = inputs, limits, repeats_key(curve)
 
     def work() -> Generator[float, None, None]:
         report = yield from checking(course, limits)
@@ -109,7 +111,7 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
             same = last.checked.report.lap == report.lap
             before = last.before if same else last.checked.report
         errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
-        state.result = Result(Checked(*about, report), (inputs, limits), before, errors_first)
+        state.result = Result(Checked(*about, report), tried, before, errors_first)
 
     state.work, state.progress, state.error = work(), 0.0, ""
     if not bpy.app.timers.is_registered(_tick):

@@ -13,13 +13,15 @@ from mathutils.bvhtree import BVHTree
 
 from ...common.arrays import Floats, Ints
 from ...common.findings import MomentumError
+from ...course.obstacles import Copies
 from ...sim.base.scenery import Hit
 from ...sim.base.vec import Vec
 from ..base import units
 from ..base.curves import column
 from ..base.handlers import Handlers
 from ..props import reading
-from ..sync import marker_lists, ownership, tracks
+from ..sync import marker_lists, ownership, stored_layers, tracks
+from ..sync.objects import stamps
 
 MAX_TRIANGLES = 2_000_000
 
@@ -77,6 +79,41 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
                 "choose a collection of simpler stand-ins"
             )
     return MeshScenery(np.concatenate(found)) if total else None
+
+
+def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector) -> list[Copies]:
+    """The meshes of a track's repeats as they are displayed, but for those that are scenery."""
+    found, members = [], _members(scene)
+    for level in _repeats(curve):
+        shapes: dict[object, tuple[Floats, Floats, list[Floats]]] = {}
+        for obj, mesh, matrix in _instances(set(level.objects()) - members, origin):
+            # Copies that differ only by a turn share a shape, which has their scale in it.
+            squared = matrix[:3, :3].T @ matrix[:3, :3]
+            key = obj.data.as_pointer(), centimetres(10 * squared).tobytes()
+            if key not in shapes:
+                stretch = np.linalg.cholesky(squared + 1e-9 * np.eye(3)).T
+                shapes[key] = triangle_corners(mesh) @ stretch.T, np.linalg.inv(stretch), []
+            shapes[key][2].append(matrix[:3])
+        for corners, unstretch, matrices in shapes.values():
+            bounds = np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
+            axes, positions = np.array(matrices)[..., :3] @ unstretch, np.array(matrices)[..., 3]
+            found.append(Copies(level.label, MeshScenery(corners), bounds, axes, positions))
+    return found
+
+
+def repeats_key(curve: bpy.types.Object) -> list[object]:
+    """It changes with where the copies stand, and with the size and place of what is copied."""
+    key: list[object] = []
+    for level in _repeats(curve):
+        key += [level.label, *(stamps.key_of(obj) for obj in level.objects())]
+        source: bpy.types.ID = level.source
+        for obj in source.all_objects if isinstance(source, bpy.types.Collection) else [source]:
+            key += [obj.matrix_world.copy(), [corner[:] for corner in obj.bound_box]]
+    return key
+
+
+def _repeats(curve: bpy.types.Object) -> list[stored_layers.LayerObjects]:
+    return [level for level in stored_layers.read_layers(curve) if level.source]
 
 
 def scenery_key(scene: bpy.types.Scene, origin: Vector) -> str:

@@ -67,7 +67,7 @@ def export_file(
 
     stand_ins.empty_stage()
     for number, (level, stem) in levels.items():
-        outcome, findings = outcomes[number], level.course.track.findings
+        outcome, findings = outcomes[number], level.course.findings
         outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
         outcome.warnings += level.warnings
         outcome.warnings += [finding.message for finding in findings if finding.severity != "info"]

@@ -8,6 +8,7 @@ import numpy as np
 from mathutils import Vector
 
 from ...common.findings import MomentumError
+from ...course.markers import findings_of
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
@@ -33,7 +34,7 @@ from . import (
     stored_settings,
     track_memory,
 )
-from .markers import settling
+from .markers import reading, settling
 from .objects import placement, set_aside, stamps, straying
 from .objects.inspection import Inspector
 from .objects.matching import read_holds
@@ -253,7 +254,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             if shared is None:
                 material_sets.color(curve)
             upkeep.reconcile()
-            _store_results(curve, track)
+            _store_results(curve, track, reading.start_of(curve, markers, track))
     except MomentumError as error:
         store(stored, error=str(error))
         raise
@@ -301,11 +302,11 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
         set_aside.discard_from(curve, objects)
 
 
-def _store_results(curve: bpy.types.Object, track: Track) -> None:
+def _store_results(curve: bpy.types.Object, track: Track, start: float | None) -> None:
     stored = curve.momentum
     stored.stats.length = track.main.length
     stored.problems.clear()
-    for finding in track.findings:
+    for finding in findings_of(track, start):
         item = stored.problems.add()
         item.severity, item.code = finding.severity, finding.code
         item.message, item.position = finding.message, finding.position

@@ -27,6 +27,7 @@ class Body:
         """`size` is width, length and height; `pose` is that of the centre of mass."""
         x, y, z = size[0] * size[0] / 12, size[1] * size[1] / 12, size[2] * size[2] / 12
         self.inertia: Vec = (y + z, x + z, x + y)  # about right, forward and up
+        self.size = size
         self.position, self.forward, self.up = pose
         self.right = cross(self.forward, self.up)
         self.velocity = ZERO

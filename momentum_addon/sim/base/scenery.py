@@ -4,11 +4,11 @@ from math import inf
 from typing import NamedTuple, Protocol
 
 from .body import Body, CollisionPoint
-from .tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT, STEP
+from .tuning import CAR_LENGTH, FIELD_HEIGHT, STEP
 from .vec import ZERO, Vec, add, dot, length, scale, sub
 
 STEEPEST_GROUND = 0.6  # cosine; anything steeper is a wall
-FEELER = 0.9  # m around the nose, middle and tail in which posts too thin for a ray are felt
+FEELER = 0.45  # widths round the nose, middle and tail in which posts too thin for a ray are felt
 
 
 class Hit(NamedTuple):
@@ -52,6 +52,7 @@ def obstacles(
 ) -> list[CollisionPoint]:
     """What the hull is about to meet, at any speed."""
     points = []
+    spine, feeler = (body.size[1] - body.size[0]) / 2, FEELER * body.size[0]
     travel = scale(body.velocity, STEP)
     for offset in corners + [ZERO]:
         direction = add(offset, travel)
@@ -59,14 +60,14 @@ def obstacles(
         hit = scenery.ray(centre, scale(direction, 1 / reach), reach + 0.3) if reach else None
         if hit:
             normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
-            clearance = CAR_HEIGHT / 2 if offset is ZERO else 0.0
+            clearance = min(body.size) / 2 if offset is ZERO else 0.0
             gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
             points.append(CollisionPoint(offset, normal, gap))
-    for along in (-CAR_WIDTH / 2, 0.0, CAR_WIDTH / 2):
+    for along in (-spine, 0.0, spine):
         offset = scale(body.forward, along)
         point = add(centre, offset)
-        if (hit := scenery.nearest(point, FEELER + length(travel))) and hit.distance:
+        if (hit := scenery.nearest(point, feeler + length(travel))) and hit.distance:
             normal = scale(sub(point, hit.point), 1 / hit.distance)
             if abs(dot(normal, body.up)) < STEEPEST_GROUND:
-                points.append(CollisionPoint(offset, normal, hit.distance - FEELER))
+                points.append(CollisionPoint(offset, normal, hit.distance - feeler))
     return points

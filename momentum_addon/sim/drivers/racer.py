@@ -1,9 +1,10 @@
 """One entrant: a vehicle, its hook and its timing, put back on the road when it is lost."""
 
+from math import inf
 from typing import NamedTuple
 
 from ..base.body import Pose
-from ..base.tuning import CAR_LENGTH, STEP, Inputs, VehicleKind
+from ..base.tuning import STEP, Inputs, VehicleKind
 from ..base.vec import ZERO, Vec, add, cross, dot, scale
 from ..road.course import Course
 from ..road.path import Path
@@ -11,13 +12,13 @@ from ..road.sight import Anchor
 from ..vehicles.hook import Hook
 from ..vehicles.kinds import make_vehicle
 from .events import EventKind, EventLog
+from .respawn import way_back
 from .timing import Timing
 
 FALL_DEPTH = 30.0  # m below the lowest road, past which a falling car is lost
 MAX_AIR_TIME = 6.0  # s, off the rope
 MAX_OVERTURNED_TIME = 3.0  # s
-RESPAWN_SETBACK = 10.0  # m before where the car last had the road
-RUN_UP = 60.0  # m; a car that is lost this near a gap is put down beyond it
+ONE_PLACE = 40.0  # m of progress within which respawns are for one cause
 GHOST_TIME = 2.0  # s after a respawn in which other cars pass through
 WRONG_WAY_TIME = 1.0  # s
 HIT_SPEED = 0.5  # m/s that a wall must take in one step to count as hit
@@ -51,6 +52,9 @@ class Racer:
         self.finish_time: float | None = None
         self._race_laps: list[float] = []
         self.respawns = 0
+        # How often it has respawned without getting further, and its progress at the first.
+        self.tries, self.stuck_at = 0, -inf
+        self.has_retired = False
         self.wall_hits = 0
         self.top_speed = 0.0
         self._last_wall_touch = -HIT_PAUSE
@@ -86,7 +90,7 @@ class Racer:
 
     @property
     def is_solid(self) -> bool:
-        return self.time >= self._solid_from and not self.timing.sprint_over
+        return self.time >= self._solid_from and not (self.timing.sprint_over or self.has_retired)
 
     @property
     def wrong_way(self) -> bool:
@@ -124,21 +128,14 @@ class Racer:
     def respawn(self) -> None:
         self.respawns += 1
         self.log.add(EventKind.RESPAWN, self.position)
-        path, distance = self.last_contact.path, self.last_contact.distance
-        if self.timing.missed_gate:
-            path, distance = self.course.road.main, self.timing.gate_distance
-        distance -= RESPAWN_SETBACK
-        carried = False
-        for lip, landing in path.gaps:
-            gap, before = (landing - lip) % path.length, lip - distance
-            if path.closed:
-                before = (before + gap + CAR_LENGTH) % path.length - gap - CAR_LENGTH
-            if -gap - CAR_LENGTH < before < RUN_UP:
-                distance, carried = landing + CAR_LENGTH, True
-        if path.closed:
-            distance %= path.length
-        self._put_down(path, min(max(distance, CAR_LENGTH / 2 * (not path.closed)), path.length))
-        self.timing.move_to(self._main_distance(), carried)
+        timing = self.timing
+        if timing.progress > self.stuck_at + ONE_PLACE:
+            self.tries, self.stuck_at = 0, timing.progress
+        self.tries += 1
+        last = timing.earned or self.last_contact
+        path, distance = way_back(self.course, self.kind, last, timing.came_by)
+        self._put_down(path, distance)
+        timing.put_back(self._main_distance())
         self._solid_from = self.time + GHOST_TIME
 
     def _main_distance(self) -> float:

@@ -6,6 +6,7 @@ from math import remainder
 from ..base.tuning import STEP
 from ..base.vec import dot, length, sub
 from ..road.course import Course
+from ..road.path import Contact, Path
 from ..vehicles.vehicle import Vehicle
 from .events import EventKind, EventLog
 
@@ -30,6 +31,11 @@ class Timing:
         if on_grid and self._closed:
             self.along = remainder(self.along, self._length)
         self.gate = min(bisect_right(self._gates, self.along), len(self._gates) - 1)
+        # Where it last was with no gate missed, and `along` there. A respawn goes back from that.
+        self.earned: Contact | None = None
+        self._earned_along = self.along
+        self._branch: Path | None = None  # the last that it drove, and `along` when it did
+        self._branch_along = 0.0
         self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
         self.whole_lap = on_grid
@@ -54,41 +60,59 @@ class Timing:
         return not self.sprint_over and (is_past or self._coming_round)
 
     @property
-    def gate_distance(self) -> float:
-        """Along the main line."""
-        return (self._start + self._gates[self.gate]) % self._length
+    def came_by(self) -> Path | None:
+        """The branch that it took at the last fork, if it took one."""
+        return self._branch if self._earned_along - self._branch_along < self._length / 2 else None
 
     def update(self, vehicle: Vehicle) -> None:
         if self.sprint_over:
             return
         self.elapsed += STEP
-        before, gate = self.along, self._gates[self.gate]
-        contact = vehicle.contact
+        before, contact = self.along, vehicle.contact
         distance = self._road.main_distance(contact.path, contact.distance) if contact else None
         if distance is not None:
-            self.move_to(distance)
-        driven = distance is not None and self.on_road and self.along - before < ONE_STEP
+            self._move_to(distance)
+        gain = self.along - before
+        driven = distance is not None and self.on_road and gain < ONE_STEP
         self.on_road = distance is not None
-        if driven:
-            if before < gate <= self.along:
-                self._pass_gate(STEP * (self.along - gate) / (self.along - before))
-            return
-        position, forward, _ = self._poses[self.gate]
-        offset = sub(vehicle.centre, position)
-        beyond, speed = dot(offset, forward), dot(vehicle.body.velocity, forward)
-        if 0 <= beyond < speed * STEP and length(offset) < self._radius:
-            self._pass_gate(beyond / speed)
+        if not driven:
+            self._fly_through_gates(vehicle)
+        elif before < self._gates[self.gate] <= self.along:
+            while not self.sprint_over and self._gates[self.gate] <= self.along:
+                self._pass_gate(STEP * (self.along - self._gates[self.gate]) / gain)
+        is_fair = self.along <= self._gates[self.gate] and not self._coming_round
+        if contact and self.on_road and is_fair:
+            self.earned, self._earned_along = contact, self.along
+            if contact.path.number and not contact.path.beside[contact.row]:
+                self._branch, self._branch_along = contact.path, self.along
 
-    def move_to(self, distance: float, carried: bool = False) -> None:
-        """`carried` is for a respawn past a gap, which passes any gate in it."""
+    def put_back(self, distance: float) -> None:
+        """To a place on the main line behind `earned`. Gates that it has passed stay passed."""
+        back = self._start + self._earned_along - distance
+        if self._closed:  # in a junction, a place may count as a little further round
+            back = (back + 0.05 * self._length) % self._length - 0.05 * self._length
+        self.along = self._earned_along = self._earned_along - back
+        self.earned, self._branch, self._coming_round = None, None, False
+
+    def _move_to(self, distance: float) -> None:
         gain = distance - self._start - self.along
         self.along += remainder(gain, self._length) if self._closed else gain
         # Driven on round from a missed gate. Never the other way, or shuttling would count.
         if self._closed and self.along > self._gates[self.gate] + 0.5 * self._length:
             self.along -= self._length
             self._coming_round = True
-        while carried and not self.sprint_over and self.along >= self._gates[self.gate]:
-            self._pass_gate(0.0)
+
+    def _fly_through_gates(self, vehicle: Vehicle) -> None:
+        # A finish that is a lap away, as for a car put back behind it, is not this one.
+        reach = self.along + self._length * (0.75 if self._closed else 2.0)
+        while not self.sprint_over and self._gates[self.gate] < reach:
+            position, forward, _ = self._poses[self.gate]
+            offset = sub(vehicle.centre, position)
+            beyond, speed = dot(offset, forward), dot(vehicle.body.velocity, forward)
+            if not (0 <= beyond < speed * STEP and length(offset) < self._radius):
+                return
+            reach = (self._gates[self.gate] % self.lap_length) + speed * STEP
+            self._pass_gate(beyond / speed)
 
     def _pass_gate(self, ago: float) -> None:
         self._coming_round = False
@@ -104,6 +128,8 @@ class Timing:
         self.laps += 1
         self.sprint_over = not self._closed
         self.along -= self.lap_length
+        self._earned_along -= self.lap_length
+        self._branch_along -= self.lap_length
         self.gate, self.splits, self.whole_lap = 0, [], True
         self.elapsed = ago if self._closed else self.elapsed - ago
 

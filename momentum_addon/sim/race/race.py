@@ -15,6 +15,7 @@ COUNTDOWN = 3.0  # s
 SKILL_STEP = 0.04  # each bot's skill below the one before
 LEAST_SKILL = 0.01
 COOLING_SKILL = 0.7  # at which a player who has finished is driven on, out of the way
+MAX_TRIES = 4  # respawns at one place, after which a bot retires from a race
 SPRINT_PAUSE = 1.5  # s from the finish of a free sprint to its start
 
 
@@ -46,6 +47,8 @@ class Race:
             raise ValueError("Laps must be a whole number, and skill over 0 and at most 1")
         if not course.plans and (bots or laps):
             raise ValueError("The course has no plans, which bots and a race need")
+        if not course.road.main.closed and course.markers.finish <= course.markers.start and laps:
+            raise ValueError("The start line is at the end of the track, so there is no race")
         self.course, self.players = course, players
         self.laps = laps if course.road.main.closed else min(laps, 1)
         self.time = -COUNTDOWN if laps else 0.0
@@ -68,7 +71,7 @@ class Race:
 
     @property
     def is_over(self) -> bool:
-        return None not in [racer.finish_time for racer in self.racers]
+        return None not in [racer.finish_time for racer in self.racers if not racer.has_retired]
 
     def standings(self) -> list[Racer]:
         """Those who have finished, by their times; then the rest, by how far they have got."""
@@ -94,8 +97,10 @@ class Race:
             bot = self._bots[number]
             if racer.timing.sprint_over:
                 self._wait_at_finish(number)
-            else:
+            elif not racer.has_retired:
                 racer.step(bot.decide() if bot else inputs[number])
+                if racer.tries >= MAX_TRIES and self.laps and number >= self.players:
+                    racer.has_retired = racer.finish_time is None
             if self.laps and racer.timing.laps >= self.laps and racer.finish_time is None:
                 overrun = racer.timing.elapsed if self.course.road.main.closed else 0.0
                 racer.finish(racer.time - overrun)

@@ -1,5 +1,7 @@
 """Where a point of a profile lies on a road of a given size."""
 
+SLAB_THICKNESS = 0.5  # m from a deck to its underside
+
 
 def profile_point(
     x: float, y: float, dx: float, dy: float, left: float, right: float, half: float, blend: float

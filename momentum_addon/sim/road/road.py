@@ -61,6 +61,13 @@ class Road:
                 on_main = knots[-1][1] + gain
             knots.append((own, on_main))
 
+    def links_of(self, path: Path) -> BranchLinks | None:
+        """None unless it is a branch."""
+        for branch in self.branches:
+            if branch.path == path.number:
+                return branch
+        return None
+
     def main_distance(self, path: Path, distance: float) -> float | None:
         """How far round the main line this counts as. None on a road that joins nothing."""
         if path is self.main:

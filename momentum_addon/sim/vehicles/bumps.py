@@ -2,14 +2,13 @@
 
 from math import dist
 
-from ..base.tuning import CAR_LENGTH, CAR_WIDTH, STEP
+from ..base.tuning import CAR_LENGTH, STEP
 from ..base.vec import add, clamp, dot, length, sub, unit
 from .vehicle import Vehicle
 
 BOUNCE = 0.2
-SPINE = (CAR_LENGTH - CAR_WIDTH) / 2  # m each way; a car is a capsule round this line
 NEAR = CAR_LENGTH + 4.0  # m; covers a step of closing at 480 m/s
-PASS_OVER = 1.2  # m of height between two cars at which they miss
+PASS_OVER = 0.5  # m between one's top and the other's bottom at which they miss
 SEPARATION = 2.0  # m/s at which an overlap is undone
 
 
@@ -31,20 +30,23 @@ def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
 
 
 def _bump(first: Vehicle, second: Vehicle) -> None:
+    """Seen from above, each is a capsule round a spine."""
     a, b = first.body, second.body
+    (a_width, a_length, a_height), (b_width, b_length, b_height) = first.size, second.size
+    a_spine, b_spine = (a_length - a_width) / 2, (b_length - b_width) / 2
     near_second = second.centre
     for _ in range(2):
-        along = clamp(dot(sub(near_second, first.centre), a.forward), -SPINE, SPINE)
+        along = clamp(dot(sub(near_second, first.centre), a.forward), -a_spine, a_spine)
         near_first = add(first.centre, a.forward, along)
-        along = clamp(dot(sub(near_first, second.centre), b.forward), -SPINE, SPINE)
+        along = clamp(dot(sub(near_first, second.centre), b.forward), -b_spine, b_spine)
         near_second = add(second.centre, b.forward, along)
     offset, up = sub(near_second, near_first), unit(add(a.up, b.up))
     height = dot(offset, up)
-    if abs(height) > PASS_OVER:
+    if abs(height) > (a_height + b_height) / 2 + PASS_OVER:
         return
     offset = add(offset, up, -height)
     normal = unit(offset) if length(offset) > 1e-6 else a.right
-    gap = length(offset) - CAR_WIDTH
+    gap = length(offset) - (a_width + b_width) / 2
     closing = dot(sub(a.velocity, b.velocity), normal)
     if closing > 0 and closing * STEP > gap:
         impulse = closing * (1 + BOUNCE) / 2

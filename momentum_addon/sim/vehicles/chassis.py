@@ -5,12 +5,14 @@ from math import hypot, inf
 from ..base import scenery
 from ..base.body import Body, Pose
 from ..base.tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT, STEP, Tuning
-from ..base.vec import Vec
+from ..base.vec import Vec, add, dot, scale
 from ..road.course import Course
 from ..road.path import Contact
+from ..road.profile import SLAB_THICKNESS
 from .vehicle import Ground
 
 PASSES = 4  # out of one surface may be into another
+HOP = 0.5  # m above its ride height from which a vehicle looks for a road overhead
 
 
 class Chassis:
@@ -29,6 +31,7 @@ class Chassis:
         self.contact = contact
         self.ground: Ground | None = contact
         self._stretch = contact  # the road whose walls it is between, even when high above it
+        self._hop_height = min(tuning.ride_height + HOP, FIELD_HEIGHT)
         self.boost = self.wall_impact = self.floor_impact = self.scraping = 0.0
         self.lean = self.lean_rate = 0.0
         self.has_fallen = False
@@ -44,6 +47,11 @@ class Chassis:
 
     def _settle(self, course: Course, contact: Contact | None, point: Vec) -> None:
         """`contact` is on the stretch that it was on, unless it has left that."""
+        if contact and contact.height < self._hop_height:
+            self.contact = self._stretch = contact
+            return
+        if not (contact and contact.wall_gap == inf):  # a pipe is its own ceiling
+            point = self._keep_under(course, contact, point)
         if contact and contact.height < FIELD_HEIGHT:
             self.contact = self._stretch = contact
             return
@@ -51,6 +59,28 @@ class Chassis:
             contact = course.road.below(point) or contact
         self._stretch = contact
         self.contact = contact if contact and contact.on_road else None
+
+    def _keep_under(self, course: Course, own: Contact | None, point: Vec) -> Vec:
+        """After a move: stops at the underside of a road. Takes the road that it is over, if
+        any, and its middle; returns where that is now."""
+        body, ceiling = self.body, -SLAB_THICKNESS - self.size[2] / 2
+        travel = self.speed * STEP
+        for over in course.road.around(point):
+            if not (over.solid and over.wall_gap >= 0.0 and ceiling < over.height < travel):
+                continue
+            before = over.path.locate(add(point, body.velocity, -STEP), over.row)
+            if before.height >= -SLAB_THICKNESS or (
+                own and own.height < over.height - ceiling + HOP
+            ):
+                continue  # it came from above or from the side, or has no room beneath
+            down, rising = scale(over.normal, -1.0), max(dot(body.velocity, over.normal), 0.0)
+            body.position = add(body.position, down, over.height - ceiling)
+            body.velocity = add(body.velocity, down, rising)
+            self.centre = add(point, down, over.height - ceiling)
+            self.wall_impact += rising
+            self.wall_point = add(self.centre, over.normal, self.size[2] / 2)
+            return self.centre
+        return point
 
     def _is_within_reach(self, contact: Contact) -> bool:
         """Far from a curved road, the nearest surface can change to one that it is well behind."""

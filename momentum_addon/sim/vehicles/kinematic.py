@@ -42,6 +42,8 @@ class Kinematic(Chassis):
     def _meet_scenery(self, course: Course) -> None:
         """Before the move."""
         body, solid = self.body, course.scenery
+        if self.flies and self.contact and not self.contact.path.is_pipe(self.contact.row):
+            self._keep_under(course, self.contact, add(body.position, body.velocity, STEP))
         if solid and scenery.is_near(solid, body.position, self.speed):
             for _, normal, gap in scenery.obstacles(solid, body, body.position, []):
                 if gap + dot(body.velocity, normal) * STEP < 0:

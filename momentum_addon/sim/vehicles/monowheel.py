@@ -8,7 +8,9 @@ from ..road.course import Course
 from .arcade import Arcade
 
 REACTION = 0.1  # rad/s² backward, for each m/s² that the wheel gains
-TOPPLE = 2.5  # rad/s² from gravity, lying flat
+TOPPLE = 2.5  # rad/s² from gravity, lying flat, with the centre of mass high
+# Metres of Mass Drop: up to which that holds, and from which it hangs like a pendulum instead.
+TOP_HEAVY, BALANCED = 0.5, 0.65
 KNOCKBACK = 0.12  # rad/s, for each m/s that a hit takes
 LEAN_DRAG = 2.5  # 1/s
 FALLEN = 1.1  # rad
@@ -30,9 +32,10 @@ class Monowheel(Arcade):
         super().step(course, inputs)
         self._speed = dot(body.velocity, body.forward)
         gained = (self._speed - before) / STEP if driven and not self.wall_impact else 0.0
+        top_heavy = min((BALANCED - self.tuning.mass_drop) / (BALANCED - TOP_HEAVY), 1.0)
         torque = (
             -REACTION * gained
-            + TOPPLE * sin(self.lean)
+            + TOPPLE * top_heavy * sin(self.lean)
             + self.tuning.lean_torque * (inputs.right_air_brake - inputs.left_air_brake)
             - KNOCKBACK * (knock + self.wall_impact) / STEP
         )

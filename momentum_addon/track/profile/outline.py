@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import TINY, Bools, Floats, Ints
-from .profiles import FLAT, SLAB_THICKNESS, Polyline, Profile, ProfileKind, polyline_of
+from ...sim.road.profile import SLAB_THICKNESS
+from .profiles import FLAT, Polyline, Profile, ProfileKind, polyline_of
 from .surface import ProfileRows, profile_points
 
 WALL_THICKNESS = 0.4  # m

@@ -10,13 +10,13 @@ import numpy as np
 from ...common.arrays import Bools, Floats, segment_share
 from ...common.findings import MomentumError
 from ...common.memo import value_key
+from ...sim.road.profile import SLAB_THICKNESS
 from ..curve import bezier
 from ..curve.spline import Spline
 
 CREASE = np.radians(20)  # a custom profile is shaded and driven as smooth below this
 MAX_CUSTOM_SEGMENTS = 256
 SAG_SHARE = 0.5  # of the tolerance, spent across the road; the rest is for along it
-SLAB_THICKNESS = 0.5  # m
 
 
 class ProfileKind(Enum):

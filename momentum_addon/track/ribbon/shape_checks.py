@@ -27,7 +27,7 @@ def named(ribbon: Ribbon) -> str:
 
 def with_its_spline(ribbon: Ribbon, found: Finding) -> Finding:
     """Off the main line, a message starts with the spline that it is about."""
-    return replace(found, message=f"{named(ribbon)}: {found.message}") if ribbon.number else found
+    return replace(found, wording=f"{named(ribbon)}: {found.wording}") if ribbon.number else found
 
 
 def finding_at(
@@ -43,7 +43,6 @@ def finding_at(
     rows = np.array([row]) % len(ribbon)
     distance = float(ribbon.centre.distances(rows)[0])
     x, y, z = ribbon.taken(rows).position[0].tolist()
-    message = message.format(at=f"{distance:,.0f} m")
     return Finding(severity, code, ribbon.number, distance, (x, y, z), message, value, limit)
 
 

@@ -88,6 +88,16 @@ def _read_markers(
     return laid_out, faults
 
 
+def start_of(
+    curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track
+) -> float | None:
+    """Metres along the main line to the start line, if the user has placed one. The track's
+    stored locations must be up to date."""
+    lines = sorted((obj for obj in markers if kind_of(obj) == "START"), key=lambda o: o.name_full)
+    frames = (seat.frame for seat in find_seats(curve, lines, track, locations.unedited(curve)))
+    return next((frame.distance for frame in frames if frame and frame.path is track.main), None)
+
+
 def _pad(
     seat: Seat, frame: RoadFrame, model: models.Model, track: Track, origin: Vector
 ) -> tuple[Pad, str]:

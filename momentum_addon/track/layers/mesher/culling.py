@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....common.arrays import Bools, Floats, Ints, angle_between, norm, ragged
+from ....sim.road.profile import SLAB_THICKNESS
 from ...profile.outline import Outline
-from ...profile.profiles import SLAB_THICKNESS
 from ...ribbon.rows import Rows
 from ...ribbon.settings import TrackSettings
 from .batches import Batch, snapped

@@ -36,15 +36,32 @@ class Detail(IntEnum):
     COLLISION = 3
 
 
-def build_meshes(chunks: Sequence[Chunk], detail: Detail = Detail.LOD0) -> Iterator[RoadMesh]:
-    """A mesh for each chunk, which is the same as if the chunk were built alone."""
+def build_meshes(
+    chunks: Sequence[Chunk], detail: Detail = Detail.LOD0, tolerance: float | None = None
+) -> Iterator[RoadMesh]:
+    """A mesh for each chunk, which is the same as if the chunk were built alone. A `tolerance`
+    takes the place of the track's and its sections'."""
     for start in range(0, len(chunks), AT_ONCE):
         parts = [chunk.parts() for chunk in chunks[start : start + AT_ONCE]]
+        if tolerance:
+            parts = [[_refitted(part, tolerance) for part in own] for own in parts]
         meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
         for batch in batches(list(meshes)):
+            if tolerance:
+                batch.rows.tolerance[:] = tolerance
             for part, mesh in _batch_meshes(batch, detail):
                 meshes[part].append(mesh)
         yield from (join([mesh for part in own for mesh in meshes[part]]) for own in parts)
+
+
+def _refitted(part: Part, tolerance: float) -> Part:
+    half_width = part.chunk.block.settings.width / 2
+
+    def fitted(blend: ProfileBlend) -> ProfileBlend:
+        return ProfileBlend(*(p.fitted(half_width, tolerance) if p.is_curved else p for p in blend))
+
+    before, after = (blend and fitted(blend) for blend in (part.before, part.after))
+    return replace(part, profile=fitted(part.profile), before=before, after=after)
 
 
 def rings_of(batch: Batch, detail: Detail) -> list[Rings]:

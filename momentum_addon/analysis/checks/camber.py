@@ -1,0 +1,46 @@
+"""Finds bends that are banked away from their turn."""
+
+from collections.abc import Iterator
+from math import degrees, radians
+
+import numpy as np
+
+from ...common import arrays
+from ...common.findings import Finding
+from ...course.obstacles import is_flat
+from ...track.build import Track
+from ...track.ribbon.ribbon import Ribbon
+from .places import finding
+
+ADVERSE = radians(8)  # of lean to the outside
+LEAST_TURN = radians(20)  # made at that lean; an S-bend's banking may lag for less
+WIDEST_BEND = 1500.0  # m of radius
+STUNT = radians(75)  # from level; a stretch that gets there is a roll, a loop or a wall ride
+
+
+def bank_findings(track: Track) -> Iterator[Finding]:
+    for ribbon in track.paths:
+        spans = np.arange(len(ribbon) - 1)
+        heading = np.unwrap(np.arctan2(ribbon.forward[:, 1], ribbon.forward[:, 0]))
+        turn = np.diff(heading)  # to the left, seen from above
+        lean = -np.arcsin(ribbon.binormal[:-1, 2].clip(-1, 1)) * np.sign(turn)  # to the outside
+        in_bend = np.abs(turn) * WIDEST_BEND > np.diff(ribbon.distance)
+        plain = is_flat(ribbon, spans) & (ribbon.junction[:-1] == 0) & ~_in_stunt(ribbon)
+        for start, stop in arrays.runs((lean > ADVERSE) & in_bend & plain, ribbon.closed):
+            own = np.arange(start, stop) % len(spans)
+            if np.abs(turn[own]).sum() > LEAST_TURN:
+                top = own[lean[own] > 0.97 * lean[own].max()]
+                row = int(top[len(top) // 2])
+                angle = degrees(lean[row])
+                message = f"The bend at {{at}} is banked {angle:.0f}° away from its turn"
+                yield finding((ribbon, row), "warning", "bank", message, angle, degrees(ADVERSE))
+
+
+def _in_stunt(ribbon: Ribbon) -> arrays.Bools:
+    """For each span, whether it is part of a stunt, or of the way into or out of one."""
+    upright = ribbon.up[:-1, 2]
+    found = np.full(len(upright), False)
+    for start, stop in arrays.runs(upright < np.cos(ADVERSE), ribbon.closed):
+        own = np.arange(start, stop) % len(upright)
+        found[own] = upright[own].min() < np.cos(STUNT)
+    return found
