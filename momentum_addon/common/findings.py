@@ -16,7 +16,7 @@ class MomentumError(Exception):
 
 
 @dataclass(frozen=True)
-class Ruler:
+class LapRuler:
     """Turns a distance along a path into the one that people are told: from the start line."""
 
     start: float = 0.0  # m along the main line
@@ -54,7 +54,9 @@ class Finding:
     value: float | None = None
     limit: float | None = None
     others: tuple[tuple[int, float], ...] = ()  # paths, and distances along them
-    ruler: Ruler = field(default=Ruler(), compare=False)  # a track does not know its start line
+    ruler: LapRuler = field(
+        default=LapRuler(), compare=False
+    )  # a track does not know its start line
 
     @property
     def from_start(self) -> float:

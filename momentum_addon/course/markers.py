@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..common.arrays import Floats, dot, runs
-from ..common.findings import Finding, Ruler
+from ..common.findings import Finding, LapRuler
 from ..sim.base.body import Pose
 from ..sim.base.vec import Vec
 from ..sim.road.markers import Markers, Pad
@@ -73,10 +73,10 @@ def lay_out_markers(
     )
 
 
-def ruler_of(track: Track, start: float | None) -> Ruler:
+def ruler_of(track: Track, start: float | None) -> LapRuler:
     forks = tuple((b.path, b.fork.parent, b.fork.distance) for b in track.branches)
     lap = track.main.length if track.main.closed else None
-    return Ruler(_start_or_default(track, start), lap, forks)
+    return LapRuler(_start_or_default(track, start), lap, forks)
 
 
 def findings_of(track: Track, start: float | None) -> list[Finding]:

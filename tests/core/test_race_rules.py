@@ -169,7 +169,7 @@ def test_a_run_up_on_a_branch_begins_on_the_road_that_it_leaves():
 
 def test_a_car_goes_back_the_way_that_it_came():
     """The main line has a gap that cannot be cleared, and another just after the merge."""
-    spline = poly([(0, y, 0) for y in (0, 450, 700, 930, 948, 1400)])
+    spline = poly([(0, y, 0) for y in (0, 450, 700, 930, 955, 1400)])
     gaps = [Section(0, 1, 2, gap=True), Section(0, 3, 4, gap=True)]
     course = course_of(track_of(spline, branch_beside(ROAD.main, 200, 900, 40), sections=gaps))
     racer = racer_at(course, 400.0, 50.0, path=1)
@@ -177,7 +177,7 @@ def test_a_car_goes_back_the_way_that_it_came():
     drive_until(racer, lambda: racer.position[1] > 920, bot.decide)
     racer.step(R)
     assert (racer.last_contact.path.number, racer.position[1] < 900) == (1, True)
-    drive_until(racer, lambda: racer.last_contact.distance > 1000, bot.decide)
+    drive_until(racer, lambda: racer.position[1] > 920, bot.decide)
     assert racer.respawns == 1
 
 

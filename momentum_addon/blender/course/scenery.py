@@ -85,18 +85,19 @@ def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector
     """The meshes of a track's repeats as they are displayed, but for those that are scenery."""
     found, members = [], _members(scene)
     for level in _repeats(curve):
-        shapes: dict[object, tuple[Floats, Floats, list[Floats]]] = {}
+        shapes: dict[object, tuple[Floats, list[Floats]]] = {}
         for obj, mesh, matrix in _instances(set(level.objects()) - members, origin):
             # Copies that differ only by a turn share a shape, which has their scale in it.
             squared = matrix[:3, :3].T @ matrix[:3, :3]
             key = obj.data.as_pointer(), centimetres(10 * squared).tobytes()
             if key not in shapes:
-                stretch = np.linalg.cholesky(squared + 1e-9 * np.eye(3)).T
-                shapes[key] = triangle_corners(mesh) @ stretch.T, np.linalg.inv(stretch), []
-            shapes[key][2].append(matrix[:3])
-        for corners, unstretch, matrices in shapes.values():
+                _, scales, directions = np.linalg.svd(matrix[:3, :3])
+                shapes[key] = triangle_corners(mesh) @ (directions.T * scales) @ directions, []
+            shapes[key][1].append(matrix[:3])
+        for corners, matrices in shapes.values():
             bounds = np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
-            axes, positions = np.array(matrices)[..., :3] @ unstretch, np.array(matrices)[..., 3]
+            left, _, right = np.linalg.svd(np.array(matrices)[..., :3])
+            axes, positions = left @ right, np.array(matrices)[..., 3]
             found.append(Copies(level.label, MeshScenery(corners), bounds, axes, positions))
     return found
 
