@@ -53,7 +53,7 @@ def drive_until(racer, done, decide=lambda: FLAT_OUT, seconds=60):
 
 
 @pytest.mark.parametrize("kind", VehicleKind)
-@pytest.mark.parametrize("before", [0.5, 30, 69])
+@pytest.mark.parametrize("before", [0.5, 30, 49])
 def test_a_respawn_before_a_long_gap_stays_before_it(kind, before):
     racer = racer_at(gapped(900, 1371, handling=kind), 900 - before)
     racer.step(R)

@@ -13,6 +13,7 @@ from .vehicle import Ground
 
 PASSES = 4  # out of one surface may be into another
 HOP = 0.5  # m above its ride height from which a vehicle looks for a road overhead
+CROSSING = 25.0  # m each way along that road over which it must clear the one below
 
 
 class Chassis:
@@ -69,10 +70,8 @@ class Chassis:
             if not (over.solid and over.wall_gap >= 0.0 and ceiling < over.height < travel):
                 continue
             before = over.path.locate(add(point, body.velocity, -STEP), over.row)
-            if before.height >= -SLAB_THICKNESS or (
-                own and own.height < over.height - ceiling + HOP
-            ):
-                continue  # it came from above or from the side, or has no room beneath
+            if before.height >= -SLAB_THICKNESS or (own and _cuts_through(over, own, -ceiling)):
+                continue  # it came from above or from the side, or its own road leads through
             down, rising = scale(over.normal, -1.0), max(dot(body.velocity, over.normal), 0.0)
             body.position = add(body.position, down, over.height - ceiling)
             body.velocity = add(body.velocity, down, rising)
@@ -88,6 +87,20 @@ class Chassis:
             contact.solid
             and min(contact.height, contact.wall_gap) > -CAR_LENGTH - self.speed * STEP
         )
+
+
+def _cuts_through(over: Contact, own: Contact, room: float) -> bool:
+    """Whether the road overhead comes down to a vehicle's own, here or nearby. Like a flat
+    crossing, that is driven through."""
+    if own.height - over.height < room + HOP:
+        return True
+    for along in (-CROSSING, CROSSING):
+        at = over.distance + along
+        point = over.path.pose(at % over.path.length if over.path.closed else at).position
+        under = own.path.locate(point, own.row)
+        if under.solid and under.wall_gap >= 0.0 and under.height < room + HOP:
+            return True
+    return False
 
 
 def higher(
