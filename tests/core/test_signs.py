@@ -51,7 +51,7 @@ def test_a_hairpin_is_signed_a_second_or_two_before_the_car_must_brake(degrees, 
     assert kinds(signs) == {kind}
     assert 1 < (3000 - braking - signs[0].distance) / speed < 2.5
     assert len(signs) >= 5
-    assert signs[-1].distance < 3000
+    assert 3000 - speed < signs[-1].distance < 3000
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,12 @@ def test_a_hairpin_is_signed_a_second_or_two_before_the_car_must_brake(degrees, 
 )
 def test_a_corner_is_hard_for_this_car_on_this_road(run_up, bend, changes, is_hard):
     assert bool(signs_of(turtle(run_up, bend, 500), **changes)) == is_hard
+
+
+@pytest.mark.parametrize(("handling", "expected"), [(VehicleKind.HOVER, set()), (FLYER, {LEFT})])
+def test_a_bend_in_a_pipe_is_hard_only_for_what_cannot_ride_its_wall(handling, expected):
+    track = track_of(turtle(2000, (100, 90), 500), profile=TUBE)
+    assert kinds(lay_out_signs(course_of(track, handling=handling))) == expected
 
 
 def test_a_loop_is_no_corner():

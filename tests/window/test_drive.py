@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from support.window import Window
@@ -10,6 +11,7 @@ look += [space.show_region_ui, space.show_region_toolbar]
 poses = [[o.name, o.matrix_world.translation, o.select_get()] for o in bpy.data.objects]
 [scene.census(), view.view_location, view.view_rotation, lens, look, poses]
 """
+YELLOW, GREEN, CHEVRON = (255, 217, 51), (77, 255, 128), (172, 214, 225)
 IDLE = "Session.current is None"
 LAPS = "len(addon('blender.drive.records').laps_of(bpy.data.objects['Circuit']))"
 
@@ -17,6 +19,46 @@ LAPS = "len(addon('blender.drive.records').laps_of(bpy.data.objects['Circuit']))
 def neon_pixels(image):
     red, green, blue = image.transpose(2, 0, 1)
     return ((blue > 180) & (green > 150) & (red < 140)).sum()
+
+
+def places_of(color, image, pane):
+    """The pixels of a color, from the middle of the pane, in half-widths to the right and up."""
+    left, bottom, right, top = pane
+    rows, columns = (np.abs(image[::-1][bottom:top, left:right] - color).max(axis=2) < 10).nonzero()
+    half = (right - left) / 2
+    return (columns - half) / half, (rows - (top - bottom) / 2) / half
+
+
+def check_the_cues(window):
+    """A bot drives to the first sign and round the first swing, and waits for each picture."""
+    window.keys("p")
+    pane = window("""
+        from support.bots import bot_for
+        racer = session.race.racers[0]
+        session.playback._drivers[0] = bot_for(racer)
+        sign = addon('course.signs.placing').lay_out_signs(session._course)[0]
+        np.add(session._pane[:4], [region.x, region.y] * 2).tolist()
+    """)
+
+    def picture_when(condition, name):
+        window(f"while not ({condition}): session.playback.advance(0.01)\nNone")
+        return window.screenshot(name)
+
+    image = picture_when("0 < sign.distance - racer.last_contact.distance < 3", "signs")
+    assert len(places_of(CHEVRON, image, pane)[0]) > 2000
+    widths = []
+    for seconds, color in ((0.7, YELLOW), (0.1, GREEN)):
+        image = picture_when(f"racer.hook.release_in < {seconds}", f"let-go-in-{seconds}")
+        x, y = places_of(color, image, pane)
+        widths.append(np.ptp(x[(np.abs(x) < 0.2) & (y > 0.2)]))
+    assert widths[0] > 1.5 * widths[1] > 0.05
+    side = window(
+        "np.subtract(racer.hook.anchor.position, racer.position) @ racer.vehicle.body.right"
+    )
+    x, y = places_of(YELLOW, image, pane)
+    at_edge = x[(np.abs(x) > 0.9) & (np.abs(y) < 0.3)] * side
+    assert (at_edge > 0).sum() > 100
+    assert not (at_edge < 0).any()
 
 
 @pytest.fixture
@@ -68,6 +110,7 @@ def test_the_car_drives_hooks_and_leaves_cleanly(window):
     window.xdotool("keyup", "Right")
     window.keys("BackSpace")
     assert window("session.race.racers[0].respawns") == 0
+    check_the_cues(window)
 
     window.keys("ctrl+z", "Escape")
     assert window(IDLE)

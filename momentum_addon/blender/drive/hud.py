@@ -6,14 +6,18 @@ import numpy as np
 from mathutils import Vector
 
 from ...course.track_course import TrackCourse
+from ...sim.base.tuning import MAX_PACE
+from ...sim.race.callouts import SHOWN, CalloutKind
 from ...sim.race.camera import View
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
+from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
 from .status import FAINT, Status
 from .viewport import Pane
 
 UNIT = 14  # px at a UI scale of 1
 MIN_SIZE = (42, 24)  # units; in a smaller pane the HUD shrinks
+OVER_THE_TOP = 1.01  # of top speed; nearer to it, the color would flicker
 STICK_RADIUS = 0.22  # of the pane's height
 
 
@@ -24,7 +28,7 @@ def stick_circle(pane: Pane) -> tuple[Vector, float]:
 
 class Hud:
     def __init__(self, course: TrackCourse, origin: Vector) -> None:
-        self._anchors, self._origin = course.markers.anchors, origin
+        self._origin = origin
         self._minimap = Minimap(course)
 
     def draw(
@@ -33,7 +37,9 @@ class Hud:
         """`stick` is the mouse in its circle, from -1 to 1, if it steers anything."""
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
-        self._draw_anchors(pane, status, unit)
+        draw_anchors(pane, status, self._origin, unit)
+        if view is not View.FREE:
+            draw_callout(pane, status, unit)
         if stick is not None:
             middle, radius = stick_circle(pane)
             lines(circle(middle, radius), FAINT, 1.5)
@@ -54,17 +60,8 @@ class Hud:
         text(f"{view.value} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
         if status.notice:
             words, color, scale = status.notice
-            y = inner.bottom + 0.68 * (inner.top - inner.bottom)
+            y = inner.bottom + 0.9 * (inner.top - inner.bottom) - 0.7 * scale * unit
             text(words, (inner.left + inner.right) / 2, y, scale * unit, color, align=0.5)
-
-    def _draw_anchors(self, pane: Pane, status: Status, unit: float) -> None:
-        """Overlays are off during a drive, so the anchors' own empties do not show."""
-        for anchor in self._anchors:
-            place = pane.project(self._origin + Vector(anchor))
-            if place and pane.left < place.x < pane.right and pane.bottom < place.y < pane.top:
-                lines(circle(place, 0.4 * unit, 4), YELLOW if anchor == status.aim else PINK, 2.0)
-                if anchor == status.aim:
-                    lines(circle(place, (0.8 if status.is_hooked else 1.3) * unit), YELLOW, 2.5)
 
 
 def _draw_times(pane: Pane, status: Status, unit: float) -> None:
@@ -75,12 +72,23 @@ def _draw_times(pane: Pane, status: Status, unit: float) -> None:
 
 
 def _draw_speed(pane: Pane, status: Status, unit: float) -> None:
-    color, y = YELLOW if status.is_boosted else CYAN, pane.bottom + unit
+    """The bar has a notch at top speed, and is thicker past it."""
+    color = YELLOW if status.is_boosted or status.pace > OVER_THE_TOP else CYAN
+    callout = status.callout
+    if callout and callout.kind is CalloutKind.WALL and callout.left > SHOWN / 2:
+        color = RED
+    y = pane.bottom + unit
     text(f"{status.speed:.0f}", pane.right - 2.4 * unit, y, 4 * unit, color, align=1)
     text("m/s", pane.right, y, 1.2 * unit, color, align=1)
-    start = pane.right - 9 * unit
-    for share, shade in ((1.0, FAINT), (status.pace, color)):
-        lines(np.array([(start, pane.bottom), (start + 9 * unit * share, pane.bottom)]), shade, 4.0)
+
+    def at(pace: float, rise: float = 0.0) -> tuple[float, float]:
+        return pane.right - 10 * unit * max(1 - pace / MAX_PACE, 0.0), pane.bottom + rise * unit
+
+    lines(np.array([at(0.0), at(MAX_PACE)]), FAINT, 2.0)
+    lines(np.array([at(0.0), at(status.pace)]), color, 4.0)
+    if status.pace > OVER_THE_TOP:
+        lines(np.array([at(1.0), at(status.pace)]), PINK, 9.0)
+    lines(np.array([at(1.0, -0.5), at(1.0, 0.5)]), WHITE, 2.0)
 
 
 def _draw_lean(pane: Pane, lean: float, fallen: float, unit: float) -> None:

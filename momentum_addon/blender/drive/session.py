@@ -273,9 +273,7 @@ class Session:
         self._objects.show_props(snapshot(self.race.world, playback.share))
         set_clock(self._scene.session_uid, self.race.time)
         self._filmed = self._shots()
-        self._statuses = [
-            read_status(self.race, n, self._best, self.paused) for n in self._subjects
-        ]
+        self._statuses = [read_status(playback, n, self._best, self.paused) for n in self._subjects]
         self._viewport.look(self._filmed, self._origin)
 
     def _ghost_state(self) -> RigState | None:

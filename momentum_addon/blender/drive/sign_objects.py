@@ -12,10 +12,10 @@ from ...course.track_course import TrackCourse
 from ..base.meshes import set_attribute
 from ..look.materials import FINISHES, new_material
 
-_WHITE = (0.9, 0.95, 1.0)
+_ICE = (0.55, 0.9, 1.0)
 COLORS = {
-    SignKind.LEFT: _WHITE,
-    SignKind.RIGHT: _WHITE,
+    SignKind.LEFT: _ICE,
+    SignKind.RIGHT: _ICE,
     SignKind.GAP: (1.0, 0.03, 0.02),
     SignKind.HOOK_GAP: FINISHES["ANCHOR"].color,
 }

@@ -1,20 +1,23 @@
 """What a driver is told, worked out from the race. The HUD only draws it."""
 
-from math import ceil
+from math import ceil, dist
 from typing import NamedTuple
 
 import numpy as np
 
+from ...replay.playback import Playback
 from ...replay.recording import RecordedRace
-from ...sim.base.tuning import VehicleKind
+from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import Vec
 from ...sim.drivers.racer import Racer
+from ...sim.race.callouts import Callout, coming_anchor
 from ...sim.vehicles.monowheel import FALLEN
 from ..base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
 from .records import BestLap, clock
 from .rig import COLORS
 
 SPLIT_SHOWN = 3.0  # s
+MARKED = 3.0  # s at top speed beyond the hook's range, within which an anchor is marked
 FAINT: Rgba = (1.0, 1.0, 1.0, 0.45)
 
 TextRow = tuple[str, Rgba]
@@ -31,6 +34,10 @@ class Status(NamedTuple):
     lean: tuple[float, float] | None  # rad that a rider leans, and at which they have fallen
     aim: Vec | None  # the anchor that the hook holds, or would catch
     is_hooked: bool
+    coming: Vec | None  # the next anchor, which is soon in range
+    anchors: list[Vec]  # those that are near enough to mark
+    release_in: float  # s until the best moment to let go
+    callout: Callout | None
     place: str
     standings: list[TextRow]  # empty for a racer who is alone
     notice: Notice | None
@@ -38,20 +45,27 @@ class Status(NamedTuple):
     positions: list[Vec]  # of every racer
 
 
-def read_status(race: RecordedRace, subject: int, best: BestLap | None, paused: bool) -> Status:
+def read_status(playback: Playback, subject: int, best: BestLap | None, paused: bool) -> Status:
+    race = playback.race
     racer, order = race.racers[subject], race.standings()
     vehicle = racer.vehicle
     aim = racer.hook.anchor or (racer.hook.target(vehicle.body) if vehicle.has_hook else None)
+    coming = coming_anchor(racer, aim)
+    near = vehicle.tuning.hook_range + MARKED * vehicle.tuning.top_speed
     return Status(
         title=_title(race, racer),
         time=clock(racer.finish_time or racer.timing.elapsed),
         times=_times(racer, best),
         speed=vehicle.speed,
-        pace=min(vehicle.speed / vehicle.tuning.top_speed, 1.0),
+        pace=vehicle.speed / vehicle.tuning.top_speed,
         is_boosted=bool(vehicle.boost),
         lean=(vehicle.lean, FALLEN) if racer.kind is VehicleKind.MONOWHEEL else None,
         aim=aim.position if aim else None,
         is_hooked=bool(racer.hook.anchor),
+        coming=coming.position if coming else None,
+        anchors=[each for each in race.course.markers.anchors if dist(each, vehicle.centre) < near],
+        release_in=racer.hook.release_in + (1 - playback.share) * STEP,
+        callout=playback.actors[subject].callouts.current,
         place=f"{order.index(racer) + 1}/{len(order)}",
         standings=[_standing(race, each, each is racer) for each in order if len(order) > 1],
         notice=("PAUSED", WHITE, 3.0) if paused else _notice(race, racer),

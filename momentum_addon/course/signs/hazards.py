@@ -4,6 +4,7 @@ Every drive starts with this, so it works on a few samples a second and without 
 would cost more than the rest of the course.
 """
 
+from dataclasses import replace
 from enum import IntEnum
 from math import ceil, sqrt
 from typing import NamedTuple
@@ -62,7 +63,8 @@ def corner_limits(way: Samples, step: float, tuning: Tuning) -> Floats:
         before, here, after = (aside[most + by :][:count] for by in (-reach, 0, reach))
         strays = sides * (before - 2 * here + after)
         least = np.maximum(least, (strays - 4 * way.room) / (reach * step) ** 2)
-    return grip_speeds(np.minimum(least, np.maximum(sides * way.turn / step, 0.0)), tuning)
+    curvature = np.minimum(least, np.maximum(sides * way.turn / step, 0.0))
+    return grip_speeds(curvature, replace(tuning, air_brake=0.0))  # those need warning of too
 
 
 def arrival_speeds(

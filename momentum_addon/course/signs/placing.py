@@ -36,7 +36,7 @@ SLOT_TIME = 0.22  # s from one sign to the next, at top speed
 SLOT_LENGTHS = (9.0, 36.0)  # m, the least and the most
 PER_SLOT = 3  # samples
 FILLED = 2  # of those, that a sign covers
-MOST_CHEVRONS = 7  # for one corner; a road that is all signs says nothing
+MOST_CHEVRONS = 8  # for one corner; a road that is all signs says nothing
 ROOM_USED = 0.6  # of what there is, by a person who is not on the ideal line
 BEYOND = 28 * PER_SLOT  # samples before and after a path that bear on its signs
 JUMP_SPEEDS = np.geomspace(1.0, 0.3, 12)  # shares of the speed at a lip, at which a jump is tried
@@ -68,8 +68,8 @@ class _SignLayout:
     def __init__(self, course: TrackCourse) -> None:
         self._course, tuning = course, course.tuning
         self._step = clamp(SLOT_TIME * tuning.top_speed, *SLOT_LENGTHS) / PER_SLOT
-        self._has_hook = tuning.handling is VehicleKind.HOVER
-        self._anchors = np.reshape(course.markers.anchors if self._has_hook else (), (-1, 3))
+        self._hovers = tuning.handling is VehicleKind.HOVER
+        self._anchors = np.reshape(course.markers.anchors if self._hovers else (), (-1, 3))
         self._branches = {branch.path: branch for branch in course.track.branches}
         self._samples = [self._sampled(path) for path in course.road.paths]
 
@@ -104,13 +104,14 @@ class _SignLayout:
         for pad in course.markers.pads:
             if pad.path == path.number:
                 boosts |= np.abs(ends[:-1] + step / 2 - pad.distance) < (pad.length + step) / 2
-        position = np.asfortranarray(ribbon.position[rows])
+        spans = Spans.of(ribbon, rows)
         for anchor in self._anchors:
-            offset = position - anchor
+            offset = spans.position - anchor
             in_range |= arrays.dot(offset, offset) < course.tuning.hook_range**2
         heading = np.interp(ends, ribbon.distance, np.append(0.0, ribbon.bend.cumsum()))
         room = ROOM_USED * np.maximum(ribbon.width[rows] / 2 - EDGE_MARGIN, 0.0)
-        return Samples(np.diff(heading) * solid, room, solid, boosts, in_range)
+        gripped = solid & ~(spans.pipe & self._hovers)  # a pipe's wall takes it round any bend
+        return Samples(np.diff(heading) * gripped, room, solid, boosts, in_range)
 
     def _legs(self, path: Path, branch: Branch | None) -> list[tuple[int, Ints]]:
         """A path and its samples for the road before this one, for itself, and for that after."""
@@ -169,7 +170,7 @@ class _SignLayout:
             other_way = limits[int(corner.kind is SignKind.LEFT)]
             own = slots(corner)  # but not in a bend the other way, until the last moment
             own = [at for at in own if HARD * other_way[at] > speeds[at] or at in own[-2:]]
-            claims |= dict.fromkeys(own[:MOST_CHEVRONS], corner)
+            claims |= dict.fromkeys(own[:: 1 + len(own) // (MOST_CHEVRONS + 1)], corner)
         unhooked = None
         for lip, landing in gaps:
             kind = SignKind.GAP

@@ -9,6 +9,7 @@ from ...sim.road.profile import profile_point
 from ...track.build import Track
 from ...track.placing import surface_lines
 from ...track.ribbon.ribbon import Ribbon
+from ..route import Spans
 from .hazards import SignKind
 from .placing import Sign
 
@@ -57,8 +58,7 @@ def sign_quads(track: Track, signs: Sequence[Sign], kind: SignKind) -> Floats:
             continue
         distance, length, side = np.array(own).T[..., None]
         middles = ribbon.distance.searchsorted((distance + length / 2)[:, 0]) - 1
-        pipes = np.array([all(profile.closed for profile in blend) for blend in ribbon.profiles])
-        in_pipe = pipes[ribbon.profile_index[middles]]
+        in_pipe = Spans.of(ribbon, middles).pipe
         cover = np.where(in_pipe, PIPE_COVER, COVER)[:, None] / (1 + abs(side))
         across, along = cover * (corners[:, 0] + ASIDE * side), distance + length * corners[:, 1]
         faces = order.reshape(-1, 4)

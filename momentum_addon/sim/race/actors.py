@@ -6,6 +6,7 @@ from ..base.body import Pose
 from ..base.tuning import STEP, VehicleKind
 from ..base.vec import Vec, clamp, cross, dot, flatten, mix, rotate, sub, unit
 from ..drivers.racer import Racer
+from .callouts import Callouts
 from .camera import Boom, Mount, Shot, View, follow_shot
 
 LEAN_RATE = 6.0  # 1/s
@@ -39,10 +40,11 @@ class Actor:
         self._velocity = vehicle.body.velocity
         self._pitch = self._roll = 0.0
         self._boom = Boom(self.racer.course, vehicle)
+        self.callouts = Callouts(self.racer)
         self._before = self._now = self._state()
 
     def film(self, filmed: bool) -> None:
-        """Only a car that a camera follows pays for a boom."""
+        """Only a car that a camera follows pays for a boom and callouts."""
         if filmed and not self._filmed:
             self._cut()
         self._filmed = filmed
@@ -64,6 +66,7 @@ class Actor:
         self._roll += (roll - self._roll) * LEAN_RATE * STEP
         if self._filmed:
             self._boom.step(vehicle, self.shake)
+            self.callouts.step()
         self._before, self._now = self._now, self._state()
 
     def _state(self) -> Moment:

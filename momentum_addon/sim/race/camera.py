@@ -5,7 +5,7 @@ from math import cos, radians, sin, tan
 from typing import NamedTuple
 
 from ..base.body import Pose
-from ..base.tuning import STEP, Inputs
+from ..base.tuning import MAX_PACE, STEP, Inputs
 from ..base.vec import (
     WORLD_UP,
     ZERO,
@@ -35,8 +35,7 @@ TURNING_RATE = 6.0  # 1/s at which it takes a turn to be steady
 MAX_TURNING = 3.0  # rad/s; more is a knock, and not a turn
 ZOOM_RATE = 3.0  # 1/s
 BOOM = (8.0, 3.0)  # m behind and above the car
-MAX_PACE = 1.5  # times top speed
-FIELD_OF_VIEW = (radians(80), radians(102), radians(110))  # across: at rest, top speed and that
+FIELD_OF_VIEW = (radians(80), radians(102), radians(110))  # across, at a pace of 0, 1 and most
 WIDEST = 1.5  # the shape of picture up to which that holds
 CLEARANCE = 0.8  # m that the chase camera keeps from any surface
 PULL_BACK, SURGE_FIELD = 1.2, radians(7)  # m further behind, and rad wider, in a boost

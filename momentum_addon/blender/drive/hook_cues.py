@@ -1,0 +1,83 @@
+"""Draws the anchors, the moment to let go, and what a swing gained or a wall cost."""
+
+import numpy as np
+from mathutils import Vector
+
+from ...sim.race.callouts import CalloutKind
+from ...sim.vehicles.hook import SLING_WINDOW
+from ..base.drawing import GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
+from .status import Status
+from .viewport import Pane
+
+HEIGHT = 0.64  # of the pane, at which the ring is: near where the road is going
+RING = 2.3  # units
+CLOSING = 3.2  # units a second, at which the outer ring closes on it
+WARNING = 1.2  # s before the moment to let go, at which the outer ring appears
+FADE = 0.4  # s
+VERDICTS = {
+    CalloutKind.SWING: ("", YELLOW),
+    CalloutKind.RELEASE: ("", YELLOW),
+    CalloutKind.PERFECT: ("PERFECT", GREEN),
+    CalloutKind.GOOD: ("GOOD", GREEN),
+    CalloutKind.EARLY: ("EARLY", YELLOW),
+    CalloutKind.LATE: ("LATE", YELLOW),
+    CalloutKind.CUT: ("ROPE CUT", RED),
+    CalloutKind.WALL: ("WALL", RED),
+}
+CORNER = 11.0  # units from each corner, where the figures are, that an arrow keeps out of
+ARROW = np.array([(-1.1, 1.2), (0.4, 0.0), (-1.1, -1.2)])  # units, pointing right
+
+
+def draw_anchors(pane: Pane, status: Status, origin: Vector, unit: float) -> None:
+    """A diamond on each, and a ring round those that matter now; or an arrow, out of view."""
+    for anchor in status.anchors:
+        point = origin + Vector(anchor)
+        place, is_aim = pane.project(point), anchor == status.aim
+        color, matters = YELLOW if is_aim else PINK, is_aim or anchor == status.coming
+        is_held = is_aim and status.is_hooked
+        if place and pane.left < place.x < pane.right and pane.bottom < place.y < pane.top:
+            lines(circle(place, 0.4 * unit, 4), color, 2.0)
+            if matters:
+                lines(circle(place, (0.8 if is_held else 1.3) * unit), color, 1.5 + is_aim)
+        elif matters:
+            tip, (x, y) = _edge_toward(pane, point, unit)
+            for back in (0.0, 0.9) if is_held else (0.0,):
+                arrow = (ARROW - (back, 0.0)) @ np.array([(x, y), (-y, x)]) * unit + tip
+                lines(paired(arrow), color, 4.0 if is_aim else 2.5)
+
+
+def _edge_toward(pane: Pane, point: Vector, unit: float) -> tuple[Vector, Vector]:
+    """A place at the pane's edge, and the way to a point that is out of view. For a point behind,
+    that is the shorter way round."""
+    middle = Vector(((pane.left + pane.right) / 2, (pane.bottom + pane.top) / 2))
+    clip = pane.to_pixels @ point.to_4d()
+    way = (clip.xy - middle * clip.w).normalized()
+    way = way if way.length else Vector((0.0, -1.0))
+    half = np.array([pane.right - middle.x, pane.top - middle.y])
+    edge = np.maximum(half - 1.2 * unit, 1.0)
+    shares = np.abs(way) / edge
+    free = np.where(shares == shares.max(), edge, np.maximum(half - CORNER * unit, 0.0))
+    return middle + Vector((np.array(way) / shares.max()).clip(-free, free)), way
+
+
+def draw_callout(pane: Pane, status: Status, unit: float) -> None:
+    x, y = (pane.left + pane.right) / 2, pane.bottom + HEIGHT * (pane.top - pane.bottom)
+    if -SLING_WINDOW < (seconds := status.release_in) < WARNING:
+        color = GREEN if abs(seconds) < SLING_WINDOW / 2 else YELLOW if seconds > 0 else RED
+        lines(circle((x, y), RING * unit), _faded(WHITE, WARNING - seconds), 2.0)
+        outer = circle((x, y), (RING + CLOSING * seconds) * unit)
+        lines(outer, _faded(color, WARNING - seconds), 4.0)
+    elif seconds <= -SLING_WINDOW:
+        text("LET GO", x, y + 1.5 * unit, 1.7 * unit, RED, align=0.5)
+    if status.callout:
+        kind, change, left = status.callout
+        words, color = VERDICTS[kind]
+        color = _faded(color, left)
+        if round(change) > 0 or kind is CalloutKind.WALL:
+            text(f"{change:+.0f}", x, y - 0.7 * unit, 1.9 * unit, color, align=0.5)
+        if seconds > WARNING:  # and so there is no ring
+            text(words, x, y + 1.5 * unit, 1.7 * unit, color, align=0.5)
+
+
+def _faded(color: Rgba, seconds: float) -> Rgba:
+    return (*color[:3], min(seconds / FADE, 1.0))
