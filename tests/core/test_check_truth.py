@@ -15,6 +15,7 @@ from momentum_addon.analysis.report.page import html_page
 from momentum_addon.course.markers import lay_out_markers
 from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.layouts.generator import ready
+from momentum_addon.layouts.generator.generating import GeneratorSettings, generate
 from momentum_addon.sim.base.tuning import Tuning, VehicleKind
 from momentum_addon.sim.drivers.racer import Racer
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
@@ -160,7 +161,18 @@ def test_a_circuit_banked_outward_all_round_is_one_warning():
     assert len(list(bank_findings(track_of(circle(200, tilt=np.full(16, 0.3)))))) == 1
 
 
+def s_bend(*degrees):
+    spline = turtle(200, (75, 60), (75, -60), 200)
+    return track_of(replace(spline, tilt=np.radians([0, *degrees, 0])))
+
+
+def test_an_s_bend_that_leans_one_way_throughout_is_a_warning():
+    (found,) = bank_findings(s_bend(-20, -20, -20))
+    assert 200 + 25 * pi < found.distance < 200 + 50 * pi
+
+
 MEANT = {
+    "changeover": lambda: s_bend(-30, -22, 0),
     "slight": lambda: banked(5),
     "pipe": lambda: banked(20, profile=HALF_PIPE),
     "outside wall ride": lambda: banked(90),
@@ -220,3 +232,8 @@ def test_every_place_in_a_message_is_from_the_start_line():
     assert re.match(
         r"The road at 5[01] m before the start crosses the road at 48[23] m", found.message
     )
+
+
+@pytest.mark.parametrize("seed", [2, 4, 10])
+def test_a_random_track_is_banked_the_right_way(seed):
+    assert list(bank_findings(track_of(generate(GeneratorSettings(seed=seed)).spline))) == []

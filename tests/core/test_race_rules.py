@@ -1,6 +1,7 @@
 """What a race allows: respawns, gates, solid undersides, and vehicles of their own size."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -179,6 +180,24 @@ def test_a_car_goes_back_the_way_that_it_came():
     assert (racer.last_contact.path.number, racer.position[1] < 900) == (1, True)
     drive_until(racer, lambda: racer.position[1] > 920, bot.decide)
     assert racer.respawns == 1
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_from_anywhere_a_respawn_is_on_the_deck_and_no_further_on(closed):
+    spline = replace(circle(300), closed=closed)
+    main = track_of(spline).main
+    branches = [branch_beside(main, start, start + 300, 60, 25) for start in (20, 900)]
+    ends = [(0, 3.5, 3.7), (0, 3.9, 4), (0, 8.5, 9.5), (0, 14, 14.3), (1, 0.9, 1), (2, 1.2, 1.25)]
+    course = course_of(track_of(spline, *branches, sections=[Section(*e, gap=True) for e in ends]))
+    assert len(course.road.branches) == 2
+    for path in course.road.paths:
+        for distance in np.arange(3.0, path.length, 7.0).tolist():
+            racer = racer_at(course, distance, path=path.number)
+            before = racer.timing.along
+            racer.respawn()
+            run(racer, 0.05)
+            assert racer.vehicle.contact.on_road, (path.number, distance)
+            assert racer.timing.along < before + 0.1, (path.number, distance)
 
 
 def test_bots_that_cannot_clear_a_gap_retire_and_the_race_ends():

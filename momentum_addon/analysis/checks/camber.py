@@ -13,7 +13,8 @@ from ...track.ribbon.ribbon import Ribbon
 from .places import finding
 
 ADVERSE = radians(8)  # of lean to the outside
-LEAST_TURN = radians(20)  # made at that lean; an S-bend's banking may lag for less
+LEAST_TURN = radians(20)  # made at that lean
+CHANGEOVER = 120  # spans over which the banking of one bend may run into the next
 WIDEST_BEND = 1500.0  # m of radius
 STUNT = radians(75)  # from level; a stretch that gets there is a roll, a loop or a wall ride
 
@@ -28,7 +29,10 @@ def bank_findings(track: Track) -> Iterator[Finding]:
         plain = is_flat(ribbon, spans) & (ribbon.junction[:-1] == 0) & ~_in_stunt(ribbon)
         for start, stop in arrays.runs((lean > ADVERSE) & in_bend & plain, ribbon.closed):
             own = np.arange(start, stop) % len(spans)
-            if np.abs(turn[own]).sum() > LEAST_TURN:
+            near = np.arange(start - CHANGEOVER // 2, stop + CHANGEOVER // 2) % len(spans)
+            near = near[in_bend[near] & (turn[near] * turn[start] < 0)]  # bends the other way
+            is_changing = lean[own].mean() < 0.8 * np.max(-lean[near], initial=0.0)
+            if np.abs(turn[own]).sum() > LEAST_TURN and not (is_changing and len(own) < CHANGEOVER):
                 top = own[lean[own] > 0.97 * lean[own].max()]
                 row = int(top[len(top) // 2])
                 angle = degrees(lean[row])
