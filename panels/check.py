@@ -20,11 +20,14 @@ class MOMENTUM_PT_check(TrackPanel, bpy.types.Panel):
     bl_order = 5
     bl_options = set()  # starts open
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        curve = tracks.active_track(context)
+        state = checks.state_of(curve) if curve else checks.State()
+        return bool(state.work or state.result or state.error)
+
     def draw(self, context: bpy.types.Context) -> None:
         layout, state = self.layout, checks.state_of(tracks.required_track(context))
-        if not (state.work or state.result or state.error):
-            layout.label(text="Not checked yet")
-            return
         row, result = layout.row(align=True), state.result
         if state.work:
             row.progress(factor=state.progress, text=f"Checking {state.progress:.0%}")
@@ -132,7 +135,7 @@ class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
 
 class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
     bl_label = "Limits"
-    bl_parent_id = "MOMENTUM_PT_check"
+    bl_order = 6
 
     def draw(self, context: bpy.types.Context) -> None:
         column = settings_column(self.layout)

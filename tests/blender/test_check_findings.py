@@ -96,4 +96,4 @@ def test_a_start_line_at_the_end_is_named_everywhere(tmp_path, capfd):
 def test_the_limits_can_be_reached_before_any_check():
     straight()
     panel = bpy.types.MOMENTUM_PT_check_limits
-    assert panel.poll(bpy.context) and getattr(bpy.types, panel.bl_parent_id).poll(bpy.context)
+    assert panel.poll(bpy.context) and not getattr(panel, "bl_parent_id", "")
