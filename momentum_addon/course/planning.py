@@ -28,7 +28,9 @@ from .route import TrackRoute
 CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-PIPE_EXIT = 0.8  # s before the end of a pipe by which the bot is back on its floor
+HALF_PIPE_LOAD = 2.8  # times grip: a bend that hard takes the car most of the way up the wall
+PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
+REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
 
@@ -79,6 +81,9 @@ def make_schedule(
         np.where(gripping, grip_speeds(line.curvature, tuning), inf),
         np.where(solid & ~piped, _clinging_speeds(route), inf),
     )
+    rimmed = piped & ~swung & route.rows.half_pipe
+    below_rim = np.sqrt(HALF_PIPE_LOAD * tuning.grip * GRAVITY / (np.abs(line.curvature) + 1e-9))
+    limits[rimmed] = np.minimum(below_rim, _clinging_speeds(route))[rimmed]
     for swing in swings:
         spans = route.around(np.arange(swing.start, swing.stop))
         limits[spans] = limits[spans].clip(max=swing.speed)
@@ -100,7 +105,7 @@ def make_schedule(
 def flat_out(line: DrivingLine) -> Schedule:
     """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
     solid = line.route.rows.solid
-    gripping = solid & ~_deep_in_pipes(line.route)
+    gripping = solid & ~(_deep_in_pipes(line.route) & line.route.rows.pipe)
     limits = np.where(gripping, grip_speeds(line.curvature, line.route.course.tuning), inf)
     return Schedule(line, limits, limits, _braking(line, ~solid))
 
@@ -161,11 +166,17 @@ def _clinging_speeds(route: TrackRoute) -> Floats:
 
 
 def _deep_in_pipes(route: TrackRoute) -> Bools:
-    """There the wall takes any bend at any speed."""
-    found = np.full(len(route), False)
-    for start, stop in arrays.runs(route.rows.pipe, route.closed):
+    """There the wall does the turning, rather than grip."""
+    rows, tuning, found = route.rows, route.course.tuning, np.full(len(route), False)
+    # Where one hard bend turns into the other, a car that is up the wall would be flung out.
+    spans = np.flatnonzero(rows.half_pipe)
+    near = (rows.bend / rows.step)[route.around(spans[:, None] + REVERSAL)]
+    both_ways = np.minimum(near.max(axis=1), -near.min(axis=1))
+    ridden = rows.pipe.copy()
+    ridden[spans] = both_ways * tuning.top_speed**2 < tuning.grip * GRAVITY
+    for start, stop in arrays.runs(ridden, route.closed):
         if stop - start < len(route) and (route.closed or stop < len(route)):
-            stop -= round(PIPE_EXIT * route.course.tuning.top_speed)
+            stop -= round(PIPE_EXIT * tuning.top_speed)
         found[route.around(np.arange(start, stop))] = True
     return found
 

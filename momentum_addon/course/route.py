@@ -11,6 +11,7 @@ from ..common.arrays import Bools, Floats, Ints
 from ..sim.road.markers import Pad
 from ..sim.road.path import Path
 from ..sim.road.route import Route
+from ..track.profile.profiles import ProfileKind
 from ..track.ribbon.junctions import Branch
 from ..track.ribbon.ribbon import GAP, Ribbon
 from .obstacles import is_flat
@@ -35,15 +36,20 @@ class Spans:
     twist: Floats
     solid: Bools  # not a gap
     flat: Bools
-    pipe: Bools
+    pipe: Bools  # a tube or a cage
+    half_pipe: Bools
 
     @staticmethod
     def of(ribbon: Ribbon, rows: Ints) -> "Spans":
-        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-3])
+        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-4])
         solid, flat = ribbon.profile_index[rows] != GAP, is_flat(ribbon, rows)
-        closed = [all(profile.closed for profile in blend) for blend in ribbon.profiles]
-        pipe = solid & np.array([*closed, False])[ribbon.profile_index[rows]]
-        return Spans(np.full(len(rows), ribbon.number), rows, *copied, solid, flat, pipe)  # type: ignore[call-arg]
+        kinds = [{profile.kind for profile in blend} for blend in ribbon.profiles]
+        pipe, half_pipe = (
+            np.array([*(own <= wanted for own in kinds), False])[ribbon.profile_index[rows]]
+            for wanted in ({ProfileKind.TUBE, ProfileKind.CAGE}, {ProfileKind.HALF_PIPE})
+        )
+        path = np.full(len(rows), ribbon.number)
+        return Spans(path, rows, *copied, solid, flat, pipe, half_pipe)  # type: ignore[call-arg]
 
     @staticmethod
     def joined(parts: Sequence["Spans"]) -> "Spans":

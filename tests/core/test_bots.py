@@ -46,7 +46,7 @@ def test_the_bot_drives_every_profile(kind):
 
 def test_the_bot_corners_near_the_limit_of_grip():
     (racer,) = finished_race(course_of(track_of(circle(100))), bots=1, laps=2).racers
-    on_the_inner_wall = 2 * pi * sqrt(93 / (4 * 9.81))
+    on_the_inner_wall = 2 * pi * sqrt(93 / (1.4 * 4 * 9.81))  # with an air brake out
     assert on_the_inner_wall < racer.timing.times[1] < 1.15 * on_the_inner_wall
 
 

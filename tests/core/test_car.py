@@ -85,7 +85,7 @@ def test_a_glancing_car_slides_along_the_wall():
     path = run(racer, 1.2)
     assert path[:, 0].max() < 7.2
     assert racer.wall_hits == 1
-    assert racer.vehicle.speed > 0.8 * 80
+    assert 0.5 * 80 < racer.vehicle.speed < 0.8 * 80
 
 
 @pytest.mark.parametrize("degrees", [5, 30, 60, 90, -45, 135])

@@ -11,6 +11,7 @@ from momentum_addon.sim.drivers.bot import Bot
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.sim.road.sight import Anchor
 from momentum_addon.sim.vehicles.hook import Hook
+from momentum_addon.sim.vehicles.hover import HoverCar
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.ribbon.settings import Section
@@ -18,6 +19,7 @@ from support.driving import best_plan, course_of, finished_race, run
 from support.shapes import named, poly, straight, track_of, turtle
 
 NORTH = Pose(vec.ZERO, (0.0, 1.0, 0.0), vec.WORLD_UP)
+HELD = Inputs(hook=True)
 
 
 def hook_for(*anchors, **tuning):
@@ -25,9 +27,11 @@ def hook_for(*anchors, **tuning):
 
 
 def hooked(anchor):
-    body, hook = Body((2, 4, 1), NORTH), hook_for(anchor, reel_speed=0.0)
-    hook.pull(body, held=True)
-    return body, hook
+    """A car that faces away from the anchor once it has caught it, so that there is no tow."""
+    car, hook = HoverCar(Tuning(mass_drop=0.0), NORTH), hook_for(anchor, reel_speed=0.0)
+    hook.pull(car, HELD)
+    car.body.forward = (0.0, 0.0, -1.0)
+    return car, car.body, hook
 
 
 @pytest.mark.parametrize(
@@ -75,32 +79,32 @@ def test_sight_agrees_with_rays_cast_at_the_roads_triangles():
 
 
 def test_a_stretched_rope_obeys_hookes_law():
-    body, hook = hooked((0.0, 50.0, 0.0))
+    car, body, hook = hooked((0.0, 50.0, 0.0))
     body.position = (0.0, -2.0, 0.0)
-    assert hook.pull(body, True) == pytest.approx((0, 2 * (2 * pi * 1.5) ** 2, 0))
+    assert hook.pull(car, HELD) == pytest.approx((0, 2 * (2 * pi * 1.5) ** 2, 0))
 
 
 def test_the_rope_never_pushes():
-    body, hook = hooked((0.0, 50.0, 0.0))
+    car, body, hook = hooked((0.0, 50.0, 0.0))
     body.position, body.velocity = (0.0, -0.1, 0.0), (0.0, 80.0, 0.0)
-    assert hook.pull(body, True) == vec.ZERO
+    assert hook.pull(car, HELD) == vec.ZERO
     body.position = (0.0, 20.0, 0.0)
-    assert hook.pull(body, True) == vec.ZERO
+    assert hook.pull(car, HELD) == vec.ZERO
 
 
 def test_letting_go_frees_the_car():
-    body, hook = hooked((0.0, 50.0, 0.0))
+    car, body, hook = hooked((0.0, 50.0, 0.0))
     body.position = (0.0, -5.0, 0.0)
-    assert (hook.pull(body, False), hook.anchor) == (vec.ZERO, None)
+    assert (hook.pull(car, Inputs()), hook.anchor) == (vec.ZERO, None)
 
 
 def test_an_unpowered_swing_gains_no_energy():
-    body, hook = hooked((0.0, 20.0, 20.0))
+    car, body, hook = hooked((0.0, 20.0, 20.0))
     radius = sqrt(800)
     energies = []
     for _ in range(round(10 * 2 * pi * sqrt(radius / 9.81) / STEP)):
-        body.velocity = vec.add(body.velocity, vec.add(hook.pull(body, True), (0, 0, -9.81)), STEP)
-        body.move(STEP)
+        body.velocity = vec.add(body.velocity, vec.add(hook.pull(car, HELD), (0, 0, -9.81)), STEP)
+        body.position = vec.add(body.position, body.velocity, STEP)
         energies.append(
             vec.length(body.velocity) ** 2 / 2 + 9.81 * (body.position[2] + radius - 20)
         )

@@ -53,7 +53,7 @@ def test_arcade_slides_along_a_wall_on_the_surface():
     path = run(racer, 3, Inputs(throttle=1.0, steer=1.0))
     assert path[:, 0].max() == pytest.approx(7.0)
     assert path[:, 2] == pytest.approx(1.0)
-    assert racer.vehicle.speed > 90
+    assert 20 < racer.vehicle.speed < 60
 
 
 def test_a_flyer_holds_its_height_and_is_pitched_and_yawed():

@@ -14,6 +14,9 @@ AIM_TIME = 0.5  # s ahead to the point on the line that the bot makes for
 ROPE_AIM_TIME = 0.2  # the same on a taut rope, which answers at once
 ABEAM = 0.6  # sine from the nose, past which a rope may come taut
 DRIFT_FROM, DRIFT_UNTIL = 1.0, 0.85  # of full lock, for an air brake
+WALL_RIDING = 0.3  # of full lock that it holds against a bend in a pipe; the wall does the rest
+NEAR_RIM = 1.2  # of full lock more, at the rim of a half-pipe
+SWAY_GAIN = 8.0  # 1/s
 COURSE_GAIN = 5.0  # 1/s
 PEDAL_GAIN = 1.5  # per m/s off the planned speed
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
@@ -105,12 +108,14 @@ class Bot:
                 heading -= share * heading
                 bend += share * (plan.waypoints[ahead].road_curvature - bend)
         limit = min(plan.limits[span], plan.limits[ahead], self._follow)
-        return self._inputs(contact, speed, (offset, heading, bend), limit, hook)
+        return self._inputs(
+            contact, speed, (offset, heading, bend), limit, hook, point.grip_limit == inf
+        )
 
     def _inputs(
-        self, contact: Contact, speed: float, line: Vec, limit: float, hook: bool
+        self, contact: Contact, speed: float, line: Vec, limit: float, hook: bool, is_free: bool
     ) -> Inputs:
-        """`line` is the offset, heading and curvature to keep to."""
+        """`line` is the offset, heading and curvature to keep to. `is_free` if grip sets no limit."""
         racer = self._racer
         vehicle, now = racer.vehicle, racer.time
         offset, slant, bend = line
@@ -121,16 +126,26 @@ class Bot:
         rolling = speed > SLOW or dot(vehicle.body.velocity, nose) > CRAWL
         x, y, z = vehicle.body.velocity if rolling else nose
         course = atan2(x * rx + y * ry + z * rz, x * fx + y * fy + z * fz)
-        lateral, is_in_pipe = contact.lateral, contact.wall_gap == inf
-        if is_in_pipe:  # it keeps as near the floor as grip allows, and the wall does the rest
+        lateral, rides_wall = contact.lateral, False
+        if not contact.path.is_flat(contact.row):
             path, row = contact.path, contact.row
-            lateral = contact.across * path.rows.width[row] * 0.5 * pi
             gx, gy, gz = path.rows.forward[row + 1]
-            bend = (gx * rx + gy * ry + gz * rz) / path.step_at(row)
+            rides_wall = is_free and not hook
+            if rides_wall or contact.wall_gap == inf:
+                sweep = 0.5 * pi if contact.wall_gap == inf else 0.25 * pi
+                lateral = contact.across * path.rows.width[row] * sweep
+                bend = (gx * rx + gy * ry + gz * rz) / path.step_at(row)
         near = GRID_AIM if now < GRID_TIME else 5.0
         pedal, anchor = PEDAL_GAIN * (limit - speed), racer.hook.anchor
         wanted = slant - atan2(lateral - offset, max(speed * AIM_TIME, near))
         turn = speed * bend + COURSE_GAIN * (wanted - course)
+        if rides_wall:  # some steering is always left to damp its sway
+            to_rim = abs(contact.across) * (contact.wall_gap < inf)
+            most = (WALL_RIDING + NEAR_RIM * to_rim) * vehicle.tuning.turn_limit(speed)
+            turn = clamp(speed * bend + COURSE_GAIN * wanted, -most, most) - SWAY_GAIN * course
+        elif self._drifting:  # thrust along the nose helps
+            slip = atan2(nx * rx + ny * ry + nz * rz, nx * fx + ny * fy + nz * fz) - course
+            turn -= slip * vehicle.tuning.thrust_at(speed, racer.inputs.throttle) / max(speed, SLOW)
         if nx * fx + ny * fy + nz * fz < 0.3:  # spun: turn round before driving on
             if dot(vehicle.body.velocity, nose) < -1.0 and now >= self._reverse_until:
                 return Inputs(throttle=1.0)  # tail first, the steering works the other way
@@ -144,11 +159,16 @@ class Bot:
         side = 1 if steer > 0.0 else -1
         needs_drift = side * steer > (DRIFT_UNTIL if side == self._drifting else DRIFT_FROM)
         self._drifting = 0
-        if needs_drift and self._air_brake and speed > SLOW and not is_in_pipe:
+        if (
+            needs_drift
+            and self._air_brake
+            and speed > SLOW
+            and not (rides_wall and contact.wall_gap == inf)
+        ):
             self._drifting = side
             steer -= side * self._air_brake
         if side * steer > 1.0:
-            if speed > SLOW and not (anchor or is_in_pipe):
+            if speed > SLOW and not (anchor or rides_wall):
                 pedal = min(pedal, 1 - UNDERSTEER_GAIN * (side * steer - 1))
             steer = float(side)
         return _pedalled(pedal, steer, hook, self._drifting)
@@ -183,7 +203,7 @@ class Bot:
         bends = [path.rows.bend[k] / path.step_at(k) for k in ahead]
         sharpest = max(max(bends), -min(bends)) + 1e-9
         limit = min(sqrt(0.7 * racer.vehicle.tuning.grip * GRAVITY / sharpest), 65.0)
-        return self._inputs(contact, speed, (0.0, 0.0, bends[0]), limit, False)
+        return self._inputs(contact, speed, (0.0, 0.0, bends[0]), limit, False, False)
 
     def _watch_traffic(self, contact: Contact, point: Waypoint) -> None:
         """Moves aside for a slower car ahead, and lifts if there is no room to pass."""

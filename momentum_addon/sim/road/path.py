@@ -139,6 +139,9 @@ class Path:
         x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = self.frames[row]
         return flatten(sub(add((x, y, z), (ux, uy, uz), FIELD_HEIGHT / 2), point), (fx, fy, fz))
 
+    def is_flat(self, row: int) -> bool:
+        return self._facets[row] is None
+
     def is_pipe(self, row: int) -> bool:
         facets = self._facets[row]
         return bool(facets and facets.closed)

@@ -19,7 +19,7 @@ BREAKING_LOAD = 150 * GRAVITY  # m/s²; a swing that would take more slips off b
 LOOK_EVERY = 6  # steps between looks at the line of sight
 TOW = 18.0  # m/s² toward an anchor that is straight ahead
 TOW_FROM = 0.35  # cosine from the nose at which the tow begins
-SWING_GAIN = 0.055  # of top speed for each radian swung, on full throttle
+SWING_GAIN = 0.07  # of top speed for each radian swung, on full throttle
 ANCHOR_CHARGE = 1.5 * pi  # rad of swinging that one anchor gives speed for
 RECHARGE_TIME = 4.0  # s off the rope, after which that anchor gives speed again
 SLING_TIME = 0.4  # s of boost from a perfect release
@@ -149,7 +149,7 @@ class Hook:
             tow = TOW * max(dot(toward, body.forward) - TOW_FROM, 0.0) / (1.0 - TOW_FROM)
         pull = scale(toward, tension + tow)
         if not (tension and speed):
-            return pull if tow else ZERO
+            return pull if tow or tension else ZERO
         turned = min(speed / distance * STEP, self._charge)
         self._charge -= turned
         self._swung += turned
