@@ -32,7 +32,11 @@ def test_a_hit_is_reported_once_where_the_wall_is():
     (_, hit), racer = events[0], race.racers[0]
     assert (hit.racer, racer.wall_hits) == (0, 1)
     assert hit.position[0] == pytest.approx(8, abs=0.3)
-    assert 5 < hit.value < 40
+    twin = Race(course_of(ROAD), start=Start(0, 100.0, speed=40.0))
+    while not twin.racers[0].wall_hits:
+        before = twin.racers[0].velocity[0]
+        twin.step([Inputs(steer=1.0)])
+    assert hit.value < before - twin.racers[0].velocity[0] < 1.5 * hit.value
 
 
 def test_each_pad_is_reported_once_even_in_a_chain():

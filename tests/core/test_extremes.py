@@ -106,7 +106,8 @@ def random_inputs(chance):
 def spell(name, handling, seed):
     """Two cars that start side by side. Returns each one's moves."""
     chance, (track, _) = random.Random(f"{name} {handling} {seed}"), built(name)
-    tuning = {setting: float(chance.choice(limits)) for setting, limits in LIMITS.items()}
+    limited = {k: v for k, v in LIMITS.items() if k != "slide" or handling is VehicleKind.HOVER}
+    tuning = {setting: float(chance.choice(limits)) for setting, limits in limited.items()}
     pads = [pad_at(frame_at(track, Location(0, 0.2), on_surface=True))]
     run = RecordedRace(
         course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2)

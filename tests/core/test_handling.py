@@ -125,4 +125,7 @@ def test_the_bot_drives_a_pipe_at_full_pace(kind):
     assert (bot.wall_hits, bot.respawns) == (0, 0)
     assert not holding_thrust(course, bot.lap_times[0] / 1.02)
     if kind is not ProfileKind.HALF_PIPE:  # which has a rim to keep from
-        assert bot.lap_times[1] < 1.03 * course.road.main.length / 110
+        race = Race(course, players=0, bots=1)
+        while race.time < 20:
+            race.step()
+            assert race.racers[0].inputs[:2] == (1.0, 0.0)

@@ -11,7 +11,7 @@ from momentum_addon.sim.drivers.events import EventKind
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.placing import Location, frame_at
 from support.driving import FLAT_OUT, course_of, run
-from support.shapes import circle, straight, track_of, turtle
+from support.shapes import straight, track_of, turtle
 
 TOP = 110.0
 FIELD = track_of(straight(4000), width=800.0, walls=(0, 0))
@@ -79,17 +79,13 @@ def test_no_more_rope_can_be_let_out_than_a_quarter_past_the_range():
     assert dist(racer.position, (100, 1000, 1)) == pytest.approx(150, abs=3)
 
 
-@pytest.mark.parametrize("let_go_every", [inf, 0.5, 2.0])
+@pytest.mark.parametrize("let_go_every", [inf, 1.0, 3.0])
 def test_circling_one_anchor_stops_gaining(let_go_every):
-    course = course_of(track_of(circle(80), width=150.0), [(0.0, 0.0, 3.0)], reel_speed=0.0)
-    racer = Racer(course, "", Start(0, 0.0, speed=TOP))
+    racer = beside((80, 0, 3))
     while racer.time < 30:
         racer.step(SWING._replace(hook=racer.time % let_go_every > 1.5 * STEP))
     assert racer.top_speed > 1.05 * TOP
-    assert (racer.hook.anchor is not None or racer.time % let_go_every < 0.1, racer.wall_hits) == (
-        True,
-        0,
-    )
+    assert dist(racer.position, (80, 1000, 3)) < 120
     assert racer.vehicle.speed < 1.02 * TOP
 
 

@@ -8,8 +8,9 @@ from ..base.vec import Vec, add, clamp, dot, length, sub
 from ..road.plans import Plan
 from ..vehicles.flyer import SLIP_DECAY
 from ..vehicles.vehicle import Vehicle
-from .bot import PEDAL_GAIN, Bot, Headway
+from .bot import Bot, Headway
 from .racer import Racer
+from .steering import PEDAL_GAIN
 
 AIM_TIME = 0.45  # s ahead to the point that a flyer makes for
 CRUISING_HEIGHT = 2.5  # m over an open road

@@ -44,9 +44,8 @@ class Plan:
     def __init__(self, waypoints: list[Waypoint], closed: bool, skill: float = 1.0) -> None:
         self.waypoints, self.skill = waypoints, skill
         self.route = Route([(point.path, point.row) for point in waypoints], closed)
-        share = sqrt(skill)
         self.limits = with_braking(
-            [min(point.limit, max(share * point.grip_limit, MIN_SPEED)) for point in waypoints],
+            [min(point.limit, max(skill * point.grip_limit, MIN_SPEED)) for point in waypoints],
             [skill * point.braking for point in waypoints],
             closed,
         )

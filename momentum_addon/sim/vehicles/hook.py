@@ -22,6 +22,7 @@ TOW_FROM = 0.35  # cosine from the nose at which the tow begins
 SWING_GAIN = 0.07  # of top speed for each radian swung, on full throttle
 ANCHOR_CHARGE = 1.5 * pi  # rad of swinging that one anchor gives speed for
 RECHARGE_TIME = 4.0  # s off the rope, after which that anchor gives speed again
+GOVERNING = 100.0  # m/s² at which the rope takes off any speed past the most allowed
 SLING_TIME = 0.4  # s of boost from a perfect release
 FULL_SLING = pi / 2  # rad of swinging that earn all of it
 PERFECT_WINDOW, SLING_WINDOW = 0.06, 0.3  # s from the best moment: all of the sling, and none
@@ -169,7 +170,7 @@ def aim_score(distance: float, ahead: float) -> float:
 def _governed(velocity: Vec, pull: Vec, fastest: float) -> Vec:
     """The part of a pull that does not take the car past that speed."""
     after = add(velocity, pull, STEP)
-    allowed = max(fastest, length(velocity))
+    allowed = max(fastest, length(velocity) - GOVERNING * STEP)
     if length(after) <= allowed:
         return pull
     return scale(sub(scale(after, allowed / length(after)), velocity), 1.0 / STEP)

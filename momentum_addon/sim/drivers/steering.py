@@ -1,0 +1,115 @@
+"""How a bot keeps to a line and a speed: by steering, air brakes, the rope and a pipe's wall."""
+
+from math import atan2, copysign, inf, pi
+
+from ..base.tuning import ROPE_SLOPE, Inputs, VehicleKind
+from ..base.vec import Vec, clamp, dot, sub, unit
+from ..road.path import Contact
+from .racer import Racer
+
+AIM_TIME = 0.5  # s ahead to the point on the line that it makes for
+ROPE_AIM_TIME = 0.2  # the same on a taut rope, which answers at once
+GRID_AIM, GRID_TIME = 40.0, 3.0  # m and s: off the grid it eases across to the line
+COURSE_GAIN = 5.0  # 1/s
+PEDAL_GAIN = 1.5  # per m/s off the planned speed
+UNDERSTEER_GAIN = 4.0  # of the pedal, for each full lock that the steering is short of
+DRIFT_FROM, DRIFT_UNTIL = 1.0, 0.85  # of full lock, for an air brake
+ABEAM = 0.6  # sine from the nose, past which a rope may come taut
+WALL_RIDING = 0.3  # of full lock that it holds against a bend in a pipe; the wall does the rest
+NEAR_RIM = 1.2  # of full lock more, at the rim of a half-pipe
+SWAY_GAIN = 8.0  # 1/s
+SLOW = 15.0  # m/s below which braking would not tighten a turn
+CRAWL = 1.5  # m/s
+BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and s that it does
+
+
+class Steering:
+    """For one vehicle, from when it is put down."""
+
+    def __init__(self, racer: Racer) -> None:
+        self._racer = racer
+        self._air_brake = racer.course.tuning.air_brake * (racer.kind is VehicleKind.HOVER)
+        self._drifting = 0  # the side of the air brake that is out
+        self._moving_time, self._reverse_until = racer.time, 0.0
+
+    def follow(
+        self, contact: Contact, speed: float, line: Vec, limit: float, hook: bool, is_free: bool
+    ) -> Inputs:
+        """`line` is the offset, heading and curvature to keep to, and `limit` the speed.
+        `is_free` where the plan does not count on grip."""
+        racer = self._racer
+        vehicle, now = racer.vehicle, racer.time
+        if speed > CRAWL:
+            self._moving_time = now
+        elif now - self._moving_time > BLOCKED_TIME:
+            self._moving_time = self._reverse_until = now + REVERSE_TIME
+        (offset, slant, bend), path, row = line, contact.path, contact.row
+        frame, (ux, uy, uz) = path.frames[row], contact.normal
+        fx, fy, fz = frame[3], frame[4], frame[5]
+        rx, ry, rz = fy * uz - fz * uy, fz * ux - fx * uz, fx * uy - fy * ux
+        nx, ny, nz = nose = vehicle.body.forward
+        ahead, aside = nx * fx + ny * fy + nz * fz, nx * rx + ny * ry + nz * rz
+        rolling = speed > SLOW or dot(vehicle.body.velocity, nose) > CRAWL
+        x, y, z = vehicle.body.velocity if rolling else nose
+        course = atan2(x * rx + y * ry + z * rz, x * fx + y * fy + z * fz)
+        astray, is_enclosed = contact.lateral - offset, contact.wall_gap == inf
+        rides_wall = is_free and not (hook or path.is_flat(row))
+        if rides_wall or is_enclosed:  # then both are measured round the pipe's surface
+            astray = contact.across * path.rows.width[row] * (0.5 if is_enclosed else 0.25) * pi
+            bend = dot(path.rows.forward[row + 1], (rx, ry, rz)) / path.step_at(row)
+
+        pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
+        reach = max(speed * AIM_TIME, GRID_AIM if now < GRID_TIME else 5.0)
+        turn = speed * bend + COURSE_GAIN * (slant - atan2(astray, reach))
+        if rides_wall:  # some steering is always left to damp its sway
+            most = lock * (WALL_RIDING + NEAR_RIM * abs(contact.across) * (not is_enclosed))
+            turn = clamp(turn, -most, most) - SWAY_GAIN * course
+        else:
+            turn -= COURSE_GAIN * course
+            if self._drifting:  # thrust along the nose helps
+                thrust = vehicle.tuning.thrust_at(speed, racer.inputs.throttle)
+                turn -= (atan2(aside, ahead) - course) * thrust / max(speed, SLOW)
+        if ahead < 0.3:  # spun: turn round before driving on
+            if dot(vehicle.body.velocity, nose) < -1.0 and now >= self._reverse_until:
+                return Inputs(throttle=1.0)  # tail first, the steering works the other way
+            turn, pedal, self._moving_time = copysign(10.0, -aside), 0.0, now
+        steer = turn / lock
+        if now < self._reverse_until:
+            return Inputs(brake=1.0, steer=-clamp(steer, -1.0, 1.0))
+        if speed <= SLOW:
+            return self._inputs(pedal, steer, hook, may_drift=False, may_lift=False)
+        if anchor := racer.hook.anchor:
+            swerve = slant - atan2(astray, speed * ROPE_AIM_TIME) - course
+            steer = self._roped(steer, anchor.position, swerve)
+        may_drift = not (rides_wall and is_enclosed)
+        return self._inputs(pedal, steer, hook, may_drift, not (anchor or rides_wall))
+
+    def _roped(self, steer: float, anchor: Vec, swerve: float) -> float:
+        """Steering toward an anchor takes in rope, so it steers that way no more than it takes to
+        turn its path `swerve` radians to the right by the rope alone."""
+        body, speed = self._racer.vehicle.body, self._racer.vehicle.speed
+        toward = unit(sub(anchor, body.position))
+        side = dot(toward, body.right)
+        if abs(side) < ABEAM:
+            return steer
+        slope = (dot(body.velocity, toward) - self._racer.hook.reeling) / speed + swerve * side
+        by_rope = slope / (ROPE_SLOPE * side)
+        return min(steer, by_rope) if side > 0.0 else max(steer, by_rope)
+
+    def _inputs(
+        self, pedal: float, steer: float, hook: bool, may_drift: bool, may_lift: bool
+    ) -> Inputs:
+        """Past full lock it puts an air brake out, and past that it slows."""
+        side = 1 if steer > 0.0 else -1
+        lock, drift = side * steer, 0
+        enough = DRIFT_UNTIL if side == self._drifting else DRIFT_FROM
+        if lock > enough and may_drift and self._air_brake:
+            lock, drift = lock - self._air_brake, side
+        if lock > 1.0:
+            if may_lift:
+                pedal = min(pedal, 1.0 - UNDERSTEER_GAIN * (lock - 1.0))
+            lock = 1.0
+        self._drifting = drift
+        if pedal < 0.0:
+            return Inputs(0.0, min(-pedal, 1.0), side * lock, hook, False, drift < 0, drift > 0)
+        return Inputs(min(pedal, 1.0), 0.0, side * lock, hook, False, drift < 0, drift > 0)
