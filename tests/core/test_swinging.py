@@ -79,7 +79,7 @@ def test_no_more_rope_can_be_let_out_than_a_quarter_past_the_range():
     assert dist(racer.position, (100, 1000, 1)) == pytest.approx(150, abs=3)
 
 
-@pytest.mark.parametrize("let_go_every", [inf, 1.0, 3.0])
+@pytest.mark.parametrize("let_go_every", [inf, 2.0, 3.0])
 def test_circling_one_anchor_stops_gaining(let_go_every):
     racer = beside((80, 0, 3))
     while racer.time < 30:

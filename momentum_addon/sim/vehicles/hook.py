@@ -135,7 +135,8 @@ class Hook:
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
         stretch, frequency = distance - self.rope_length, tau * tuning.rope_frequency
         slope = ROPE_SLOPE * inputs.steer * dot(toward, body.right)
-        self.reeling = tuning.reel_speed if frequency * frequency * stretch < WINCH_LIMIT else 0.0
+        can_reel = self._charge and frequency * frequency * stretch < WINCH_LIMIT
+        self.reeling = tuning.reel_speed if can_reel else 0.0
         winding = slope * speed + self.reeling
         longest = ROPE_SLACK * tuning.hook_range
         wound = clamp(self.rope_length - winding * STEP, MIN_ROPE, longest)
