@@ -118,6 +118,14 @@ def test_it_stays_inside_the_road_through_wild_driving(road):
             assert min(under.height, under.wall_gap) > 0.4
 
 
+def test_it_does_not_jump_when_the_car_leaves_the_floor_of_a_pipe():
+    racer = Racer(course_of(track_of(straight(900), profile=TUBE)), "", Start(0, 100.0, speed=60.0))
+    racer.vehicle.body.velocity = (0.0, 60.0, 25.0)
+    heights = [shot.pose.position[2] for shot in film(racer, 0.3)[2]]
+    assert racer.position[2] > 5
+    assert np.abs(np.diff(heights)).max() < 0.3
+
+
 def carried_round(radius, speed, slide=0.0):
     """The last shot of a car that is carried round a bend to the right, with its nose `slide`
     radians into it; and the point on its path some metres on."""

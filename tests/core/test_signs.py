@@ -95,6 +95,13 @@ def test_no_sign_points_against_a_hard_bend_that_it_lies_in():
     assert min(sign.distance for sign in signs if sign.kind is RIGHT) > 2000 + 170
 
 
+@pytest.mark.parametrize("between", [0, 40, 80])
+def test_the_corners_of_a_chicane_are_signed_in_their_order(between):
+    signs = signs_of(turtle(2000, (80, -60), between, (15, 150), 100))
+    assert [sign.kind for sign in signs] == sorted((sign.kind for sign in signs), reverse=True)
+    assert kinds(signs) == {LEFT, RIGHT}
+
+
 def test_a_corner_just_past_the_seam_is_signed_before_it():
     course = course_of(track_of(turtle(20, (40, 180), 900, (40, 180), 880, closed=True)))
     lap = course.road.main.length

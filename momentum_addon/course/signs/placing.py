@@ -165,11 +165,14 @@ class _SignLayout:
             first = max([hazard.first - PER_SLOT, 0, *(b for _, b in gaps if b <= hazard.place)])
             return [at for at in range(first, hazard.place) if places[at][1] % PER_SLOT == 0]
 
-        corners = hard_corners(limits, speeds, step, tuning)
-        for corner in sorted(corners, key=lambda corner: -corner.place):  # the nearer wins
-            other_way = limits[int(corner.kind is SignKind.LEFT)]
-            own = slots(corner)  # but not in a bend the other way, until the last moment
+        last_of = [0, 0]  # the place of the last corner to the left, and to the right
+        for corner in sorted(hard_corners(limits, speeds, step, tuning), key=lambda c: c.place):
+            other_way, last_of[corner.kind] = limits[1 - corner.kind], corner.place
+            # Not before a corner the other way, nor in such a bend until the last moment.
+            own = [at for at in slots(corner) if at >= last_of[1 - corner.kind]]
             own = [at for at in own if HARD * other_way[at] > speeds[at] or at in own[-2:]]
+            taken = next(reversed(claims), -1)
+            own = [at for at in own if at > taken]
             claims |= dict.fromkeys(own[:: 1 + len(own) // (MOST_CHEVRONS + 1)], corner)
         unhooked = None
         for lip, landing in gaps:

@@ -83,6 +83,7 @@ class Boom:
         self._course = course
         self._shake = Shake()
         self._travel = _travel(vehicle)
+        self._lift = _lift(vehicle)
         self._turning = ZERO  # rad/s at which that turns, about this axis
         self.mount = self._mounted(vehicle, vehicle.pose, 0.0, 0.0)
 
@@ -101,25 +102,23 @@ class Boom:
         if vehicle.contact and not vehicle.flies:
             up = vehicle.contact.normal
         up = flatten(mix(pose.up, up, share), forward)
+        self._lift += (_lift(vehicle) - self._lift) * share
         pace += (min(vehicle.speed / vehicle.tuning.top_speed, MAX_PACE) - pace) * ZOOM_RATE * STEP
         self.mount = self._mounted(vehicle, Pose(position, forward, up), pace, shake)
 
     def _mounted(self, vehicle: Vehicle, pose: Pose, pace: float, shake: float) -> Mount:
         jolt, surge = scale(self._shake.jolt, shake), self._shake.surge * shake
         position, forward, up = pose
-        back, lift = BOOM
-        contact = vehicle.contact
-        # In a pipe, it keeps below the middle.
-        if contact and contact.wall_gap > 1e9 and not vehicle.flies:
-            lift = min(lift, contact.path.rows.width[contact.row] * 0.4 - contact.height)
-        eye = add(add(add(position, jolt), up, lift), forward, -back - PULL_BACK * surge)
-        return Mount(pose, self._kept_clear(eye, position, contact), pace, jolt, surge)
+        eye = add(add(add(position, jolt), up, self._lift), forward, -BOOM[0] - PULL_BACK * surge)
+        return Mount(pose, self._kept_clear(eye, position, vehicle.contact), pace, jolt, surge)
 
     def _kept_clear(self, eye: Vec, car: Vec, contact: Contact | None) -> Vec:
         if contact:
             under = self._course.road.locate(eye, contact)
-            if under.solid and under.wall_gap < CLEARANCE and under.height < under.wall_height:
-                eye = add(eye, under.wall_normal, CLEARANCE - under.wall_gap)
+            # It looks over a low wall, and eases out from a high one as it nears the top.
+            depth = min(CLEARANCE - under.wall_gap, 2 * (under.wall_height - under.height))
+            if under.solid and depth > 0 and under.wall_height > BOOM[1]:
+                eye = add(eye, under.wall_normal, depth)
                 under = self._course.road.locate(eye, under)
             if under.solid and under.wall_gap > 0 and under.height < CLEARANCE:
                 eye = add(eye, under.normal, CLEARANCE - under.height)
@@ -128,6 +127,14 @@ class Boom:
             if hit := self._course.scenery.ray(car, unit(offset), length(offset) + CLEARANCE):
                 eye = add(car, unit(offset), max(hit.distance - CLEARANCE, 0.5))
         return eye
+
+
+def _lift(vehicle: Vehicle) -> float:
+    """Metres above the car. In a pipe, it keeps below the middle."""
+    contact = vehicle.contact
+    if contact and contact.wall_gap > 1e9 and not vehicle.flies:
+        return min(BOOM[1], contact.path.rows.width[contact.row] * 0.4 - contact.height)
+    return BOOM[1]
 
 
 def _travel(vehicle: Vehicle) -> Vec:
