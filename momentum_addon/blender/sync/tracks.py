@@ -254,7 +254,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             if shared is None:
                 material_sets.color(curve)
             upkeep.reconcile()
-            _store_results(curve, track, reading.start_of(curve, markers, track))
+            _store_results(curve, track, markers)
     except MomentumError as error:
         store(stored, error=str(error))
         raise
@@ -302,11 +302,13 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
         set_aside.discard_from(curve, objects)
 
 
-def _store_results(curve: bpy.types.Object, track: Track, start: float | None) -> None:
+def _store_results(curve: bpy.types.Object, track: Track, markers: list[bpy.types.Object]) -> None:
     stored = curve.momentum
     stored.stats.length = track.main.length
     stored.problems.clear()
-    for finding in findings_of(track, start):
+    if track.main.closed and not track.findings:  # spares most edits a look for the start line
+        return
+    for finding in findings_of(track, reading.start_of(curve, markers, track)):
         item = stored.problems.add()
         item.severity, item.code = finding.severity, finding.code
         item.message, item.position = finding.message, finding.position
