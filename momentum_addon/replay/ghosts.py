@@ -12,7 +12,7 @@ from .packing import pack, unpack
 from .sketches import Motion
 
 # Raise it when the same inputs give another lap. Laps under earlier rules are kept beside the new.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 INTERVAL = 1 / 20  # s between poses
 MAX_POSES = round(30 * 60 / INTERVAL)

@@ -139,6 +139,8 @@ def _traces_of(vehicle):
             return touches and ends[0] < 60 and ends[1] > 360 and stays_on(run)
 
         swerve = (3.0, 3.3, {"steer": 1.0}) if walks else (3.0, 4.0, {"steer": 0.8})
+        if vehicle == "MONOWHEEL":  # whose rider the rim would throw
+            swerve = (3.0, 3.75, {"steer": 0.8})
         script = [swerve, (3.3, 3.9, {"steer": 0.0})] if walks else [swerve]
         yield name, trace(pipe, rides_the_side, script)
 
@@ -161,7 +163,8 @@ def _traces_of(vehicle):
         slow = (14.0, 0.0, 0.0) if walks else (165.0, 0.0, 8.0)
 
         def falls(run):
-            return column(run, "position", 2).min() < -10 and column(run, "respawns")[-1] == 1
+            """It is put back before the gap, and may have time to fall again."""
+            return column(run, "position", 2).min() < -10 and column(run, "respawns")[-1] >= 1
 
         yield "fall", trace(gap, falls, start=slow, pace=8.0)
 

@@ -10,7 +10,7 @@ from .places import ROOT, DevError
 FOLDER = ROOT / "tests" / "recorded"
 # For each name: the suite, the tests that record, and the file that they write.
 RECORDINGS = {
-    "traces": [("core", "recorded_drive", "traces.json")],
+    "traces": [("core", "give_the_recorded_drive", "traces.json")],
     "laps": [
         ("core", "recorded_time", "laps.json"),
         ("blender", "recorded_time", "sample-laps.json"),

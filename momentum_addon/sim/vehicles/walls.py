@@ -8,17 +8,18 @@ FRICTION = 0.4  # speed lost along a wall, for each m/s stopped by it
 DRAG = 0.4  # 1/s at least, while it scrapes
 SCRAPING_PACE = 0.5  # of top speed, at which that drag is a match for any vehicle's thrust
 SCRAPE_TIME = 0.1  # s that a scrape lasts after each touch
+TOUCH = 0.02  # m/s into a wall; a lighter brush scrapes for less
 HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above the top
 
 
 def scrape(vehicle: Vehicle) -> None:
     """Called in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
-    vehicle.scraping = SCRAPE_TIME if impact else max(vehicle.scraping - STEP, 0.0)
+    vehicle.scraping = max(vehicle.scraping - STEP, SCRAPE_TIME * min(impact / TOUCH, 1.0))
     hardness = min(impact / HARD_HIT, 1.0)
     vehicle.boost *= 1.0 - hardness
     kept = speed - hardness * max(speed - tuning.top_speed, 0.0)
     drag = max(DRAG, tuning.acceleration / (SCRAPING_PACE * tuning.top_speed))
-    kept = kept * max(1.0 - drag * STEP, 0.0) - FRICTION * impact
+    kept = kept * max(1.0 - drag * min(vehicle.scraping, STEP), 0.0) - FRICTION * impact
     if speed:
         vehicle.body.velocity = scale(vehicle.body.velocity, max(kept, 0.0) / speed)
