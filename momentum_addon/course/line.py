@@ -58,7 +58,8 @@ class DrivingLine:
             np.convolve(self._padded(values, SMOOTHING), window, "valid")
             for values in (turns, self.lengths)
         )
-        if self.route.entry_speed:  # the road goes on, so what the ends seem to do is false
+        if self.route.entry_speed and len(turns) > 2 * CUT_END:
+            # The road goes on, so what the ends seem to do is false.
             return np.pad((turns / lengths)[CUT_END:-CUT_END], CUT_END, "edge")
         return turns / lengths
 

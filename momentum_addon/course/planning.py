@@ -17,6 +17,7 @@ from ..sim.base.tuning import (
     GRAVITY,
     MAX_PACE,
     Tuning,
+    VehicleKind,
 )
 from ..sim.road.plans import MIN_SPEED, Plan, Waypoint, with_braking
 from .jumps import flight
@@ -193,10 +194,10 @@ def with_thrust(
     """The speed in each span: of a flying lap, or of one from rest in the span `start`."""
     route, count, tuning = line.route, len(limits), line.route.course.tuning
     lengths, solid = line.lengths.tolist(), route.rows.solid.tolist()
-    gains, fastest = speed_gains(route, swings).tolist(), MAX_PACE * tuning.top_speed
-    gripping = ~(roped(route, swings) | route.rows.pipe) * (
-        tuning.cornering > tuning.grip * GRAVITY
-    )
+    hovers = tuning.handling is VehicleKind.HOVER
+    gains = speed_gains(route, swings).tolist()
+    fastest = MAX_PACE * tuning.top_speed if hovers else inf
+    gripping = ~(roped(route, swings) | route.rows.pipe) & bool(hovers and tuning.air_brake)
     # The square of the speed above which an air brake is out, turned upside down.
     drifting = (np.abs(line.curvature) * gripping / (tuning.grip * GRAVITY)).tolist()
     pads = {
@@ -210,7 +211,11 @@ def with_thrust(
         here = span % count
         if here in pads:
             boost = BOOST_TIME + pads[here] / max(speed, MIN_SPEED)
-        push = tuning.thrust_at(speed, 1.0)
+        if hovers:
+            push = tuning.thrust_at(speed, 1.0)
+        else:  # a steady rate toward top speed, from below or above
+            push = (tuning.top_speed**2 - speed * speed) / (2 * lengths[here])
+            push = max(min(push, tuning.acceleration), -tuning.coast)
         if speed * speed * drifting[here] > 1:
             push -= AIR_BRAKE_DRAG[1] * speed
         if boost > 0:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.course.markers import pad_at
+from momentum_addon.layouts.generator import ready
 from momentum_addon.sim.base.tuning import STEP, Inputs
 from momentum_addon.sim.drivers.events import EventKind
 from momentum_addon.sim.drivers.racer import Racer, Start
@@ -15,6 +16,7 @@ from support.shapes import straight, track_of, turtle
 
 TOP = 110.0
 FIELD = track_of(straight(4000), width=800.0, walls=(0, 0))
+CIRCUIT = track_of(ready.circuit())
 SWING = Inputs(throttle=1.0, hook=True)
 
 
@@ -142,3 +144,19 @@ def test_a_worse_release_slings_less(way):
     (near, near_gain), (far, far_gain) = released(way * 0.17), released(way * 0.4)
     assert 0.2 < near < 0.9
     assert (far, far_gain < 0 < near_gain) == (0, True)
+
+
+@pytest.mark.parametrize("steer", [0.0, -1.0])
+def test_the_circuits_first_swing_comes_off_unsteered_or_steered_hard_into_the_bend(steer):
+    racer = Racer(course_of(CIRCUIT, ready.ANCHORS), "", Start(0, 200.0, speed=TOP))
+    while racer.hook.release_in > 0:
+        racer.step(SWING._replace(steer=steer * (racer.last_contact.distance > 325)))
+        assert racer.time < 6
+    assert (racer.wall_hits, racer.vehicle.speed > 1.1 * TOP) == (0, True)
+
+
+def test_a_hook_that_is_never_let_go_neither_tethers_the_car_nor_throws_it_off():
+    racer = Racer(course_of(CIRCUIT, ready.ANCHORS), "", Start(0, 0.0, on_grid=True))
+    while not racer.timing.laps:
+        racer.step(SWING._replace(hook=racer.time % 12 > 0.1))
+        assert (racer.time < 50, racer.respawns) == (True, 0)

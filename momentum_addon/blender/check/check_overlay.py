@@ -55,7 +55,7 @@ class ColoredMesh(NamedTuple):
     triangles: Ints
 
 
-class Callout(NamedTuple):
+class FindingLabel(NamedTuple):
     """A circle round a place on the road, with words below it."""
 
     position: Floats
@@ -100,18 +100,18 @@ def legend_mesh(x: float, y: float, width: float, height: float) -> ColoredMesh:
     )
 
 
-def callouts(curve: bpy.types.Object, result: Result) -> Iterator[Callout]:
+def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
     """Yields one for each finding and, if the user wants them, each wall hit and jump."""
     settings, report = curve.momentum.check, result.checked.report
     labelled = result.checked.course.track.findings  # by the track's own overlay
     for finding in report.findings:
         words = "" if finding in labelled else finding.code.title()
-        yield Callout(np.array(finding.position), SEVERITY_COLORS[finding.severity], 8, words)
+        yield FindingLabel(np.array(finding.position), SEVERITY_COLORS[finding.severity], 8, words)
     if settings.show_hits and (telemetry := checks.shown_telemetry(curve, result)):
-        yield from (Callout(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
+        yield from (FindingLabel(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
     for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
         words = f"{arc.pace} {arc.speed:.0f} m/s"
-        yield Callout(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
+        yield FindingLabel(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
 
 
 def jump_arcs(report: Report) -> Iterator[tuple[Floats, Rgba, float]]:

@@ -102,7 +102,7 @@ def _times(racer: Racer, best: BestLap | None) -> list[TextRow]:
 
 
 def _standing(race: RecordedRace, racer: Racer, is_subject: bool) -> TextRow:
-    result = f"  {clock(racer.finish_time)}" if racer.finish_time else ""
+    result = f"  {clock(racer.finish_time)}" if racer.finish_time else "  Out" * racer.has_retired
     return f"{'▶ ' * is_subject}{racer.name}{result}", (*COLORS[race.racers.index(racer)], 1.0)
 
 

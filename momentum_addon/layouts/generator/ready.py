@@ -1,5 +1,7 @@
 """The circuit that the Add menu offers."""
 
+from math import cos, radians, sin
+
 import numpy as np
 
 from ...common.arrays import norm, unit
@@ -9,11 +11,11 @@ from ...track.curve.spline import Spline
 _WAYPOINTS = (
     (0, 0, 0, 0),
     (170, 0, 0, 0),
-    (330, 15, 6, -12),
-    (415, 130, 18, -28),
-    (340, 245, 30, -20),
-    (200, 250, 36, 6),
-    (90, 330, 30, 10),
+    (327, 0, 4, -12),
+    (425, 82, 12, -28),
+    (362, 194, 21, -14),
+    (200, 252, 31, 6),
+    (90, 330, 29, 10),
     (10, 440, 20, -16),
     (-130, 445, 12, -26),
     (-185, 320, 8, -8),
@@ -24,9 +26,12 @@ _WAYPOINTS = (
 )
 
 
-# In the same metres. Auto Anchor found the anchors, which are at the three big bends.
+# Degrees from east, by waypoint. The first bend is an arc, so that a first swing needs no steering.
+_HEADINGS = {-1: 0, 0: 0, 1: 0, 2: 0, 3: 80, 4: 160}
+
+# In the same metres. The anchors are at the three big bends.
 PADS = [(70.0, 0.0, 0.0), (-178.0, 340.0, 8.0)]
-ANCHORS = [(287.4, 115.0, 17.4), (-58.2, 352.7, 30.4), (-251.8, 93.8, 13.0)]
+ANCHORS = [(327.0, 103.0, 20.0), (-58.0, 350.0, 30.0), (-248.0, 90.0, 13.0)]
 
 
 def circuit() -> Spline:
@@ -35,11 +40,13 @@ def circuit() -> Spline:
     arriving = points - np.roll(points, 1, axis=0)
     leaving = np.roll(arriving, -1, axis=0)
     tangent = unit(unit(arriving) + unit(leaving))
-    tangent[[-1, 0, 1]] = (1.0, 0.0, 0.0)
+    for index, heading in _HEADINGS.items():
+        slope = tangent[index, 2] * (index > 1)
+        tangent[index] = unit(np.array([cos(radians(heading)), sin(radians(heading)), slope]))
     return Spline(
         points=points,
-        handles_in=points - tangent * norm(arriving)[:, None] * 0.36,
-        handles_out=points + tangent * norm(leaving)[:, None] * 0.36,
+        handles_in=points - tangent * norm(arriving)[:, None] * 0.375,
+        handles_out=points + tangent * norm(leaving)[:, None] * 0.375,
         tilt=np.radians(table[:, 3]),
         radius=np.ones(len(points)),
         closed=True,

@@ -29,7 +29,8 @@ class Headway:
     def is_stuck(self) -> bool:
         racer = self._racer
         progress = racer.timing.progress
-        if progress > self._best + 1.0 or racer.vehicle is not self._vehicle:
+        is_flying = not (racer.vehicle.ground or racer.hook.anchor)  # which ends by itself
+        if is_flying or progress > self._best + 1.0 or racer.vehicle is not self._vehicle:
             self._vehicle, self._best, self._best_time = racer.vehicle, progress, racer.time
         return racer.time - self._best_time > STUCK_TIME
 

@@ -1,11 +1,11 @@
 """The grapple hook: its aim, a rope that only pulls, and the speed that a swing builds."""
 
-from math import inf, pi, remainder, tau
+from math import dist, inf, pi, remainder, tau
 
 from ..base.body import Body
 from ..base.scenery import Scenery
 from ..base.tuning import GRAVITY, MAX_PACE, ROPE_SLACK, ROPE_SLOPE, STEP, Inputs, Tuning
-from ..base.vec import ZERO, Vec, add, clamp, dot, length, scale, sub
+from ..base.vec import ZERO, Vec, add, clamp, cross, dot, length, scale, sub, unit
 from ..road.path import Contact
 from ..road.sight import Anchor
 from ..road.swing_exit import swing_exit
@@ -13,10 +13,12 @@ from .vehicle import Vehicle
 
 MIN_ROPE = 4.0  # m
 AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
+ASTERN = -0.6  # and the one at which the rope slips off
 MAST = 2.0  # m above the centre of mass that the hook looks from, to see over the walls
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
 BREAKING_LOAD = 150 * GRAVITY  # m/s²; a swing that would take more slips off before it starts
 LOOK_EVERY = 6  # steps between looks at the line of sight
+EDGE_ROOM, EDGE_RATE = 3.0, 4.0  # m from the inner edge, and 1/s at which steering closes on it
 TOW = 18.0  # m/s² toward an anchor that is straight ahead
 TOW_FROM = 0.35  # cosine from the nose at which the tow begins
 SWING_GAIN = 0.07  # of top speed for each radian swung, on full throttle
@@ -63,6 +65,7 @@ class Hook:
         self.release_in = inf  # s until the best moment to let go; negative after it
         self._under: Contact | None = None  # the road, also where it has a gap
         self._exit = inf  # m along that path
+        self._most_slope = inf  # m of rope that steering may take in, for each metre driven
         self._swung = self._caught_at = 0.0  # rad that gave speed, and m/s
 
     def pull(self, vehicle: Vehicle, inputs: Inputs) -> Vec:
@@ -80,6 +83,9 @@ class Hook:
             return ZERO
         self._rest, self.gained = 0.0, vehicle.speed - self._caught_at
         self.release_in -= STEP
+        if vehicle.scraping:  # the rope runs out, rather than drag the car over the wall
+            self.rope_length = dist(self.anchor.position, vehicle.body.position)
+            return ZERO
         pull = self._rope(vehicle.body, self.anchor.position, inputs)
         return _governed(vehicle.body.velocity, pull, MAX_PACE * self._tuning.top_speed)
 
@@ -100,7 +106,7 @@ class Hook:
             if self.anchor is not self._drained or self._rest > RECHARGE_TIME:
                 self._drained, self._charge = self.anchor, ANCHOR_CHARGE
             self._caught_at, self.sling = vehicle.speed, 0.0
-        elif not self._sees(body, self.anchor):
+        elif not self._sees(body, self.anchor) or self._is_left_behind(vehicle, self.anchor):
             self._snap()
             return
         before, under = self._under, vehicle.contact
@@ -116,6 +122,13 @@ class Hook:
             self._exit += gain - remainder(gain, path.length)  # a lap's length, at the seam
         self._under = under
         self.release_in = (self._exit - under.distance) / max(vehicle.speed, 1.0)
+        self._most_slope = _slope_clear_of_edge(vehicle, under, self.anchor.position)
+
+    def _is_left_behind(self, vehicle: Vehicle, anchor: Anchor) -> bool:
+        """A rope that is held too long must not tether a car, or swing it off the road."""
+        body = vehicle.body
+        is_astern = dot(unit(sub(anchor.position, body.position)), body.forward) < ASTERN
+        return self.release_in < -SLING_WINDOW or (is_astern and vehicle.ground is not None)
 
     def _snap(self) -> None:
         self._drop()
@@ -134,7 +147,7 @@ class Hook:
         # Slack is wound in at once, so the swing starts where the car passes closest.
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
         stretch, frequency = distance - self.rope_length, tau * tuning.rope_frequency
-        slope = ROPE_SLOPE * inputs.steer * dot(toward, body.right)
+        slope = min(ROPE_SLOPE * inputs.steer * dot(toward, body.right), self._most_slope)
         can_reel = self._charge and frequency * frequency * stretch < WINCH_LIMIT
         self.reeling = tuning.reel_speed if can_reel else 0.0
         winding = slope * speed + self.reeling
@@ -166,6 +179,16 @@ class Hook:
 def aim_score(distance: float, ahead: float) -> float:
     """The least wins. An anchor that is abeam counts as twice as far as one straight ahead."""
     return distance * (2.0 - ahead)
+
+
+def _slope_clear_of_edge(vehicle: Vehicle, under: Contact, anchor: Vec) -> float:
+    """People steer into a bend by instinct, and that alone must not reel them into its wall."""
+    rows, row = under.path.rows, under.row
+    toward = unit(sub(anchor, vehicle.body.position))
+    is_right = dot(toward, cross(rows.forward[row], rows.up[row])) > 0.0
+    room = rows.right[row] - under.lateral if is_right else rows.left[row] + under.lateral
+    closing = EDGE_RATE * (room - EDGE_ROOM) - vehicle.tuning.reel_speed
+    return max(dot(toward, rows.forward[row]) + closing / max(vehicle.speed, 1.0), 0.0)
 
 
 def _governed(velocity: Vec, pull: Vec, fastest: float) -> Vec:
