@@ -88,13 +88,15 @@ class LapStretches:
         return way.time + float((line.lengths / speeds).sum())
 
     def line_by(self, branches: Sequence[Branch], rows: Ints) -> DrivingLine:
-        """The best line along a stretch by other branches. It meets the lap's at each end."""
+        """The best line along a stretch by other branches. It meets the lap's at each end,
+        unless a sprint ends there."""
         lap, spans = self.lap, self.spans(rows)
         route = route_by(lap.route.course, branches, rows, lap.speeds[spans[0]])
         bounds = np.full((2, len(route)), [[-MAX_WIDTH], [MAX_WIDTH]])
-        for way in (1, -1):
+        is_to_the_finish = not lap.route.closed and spans[-1] == len(lap.route) - 1
+        for way in (1,) if is_to_the_finish else (1, -1):
             own, theirs = np.arange(len(route))[::way][:CLEAR], spans[::way][:CLEAR]
-            # At the end of a sprint, the two may part sooner.
+            # At the start of a sprint, the two may part sooner.
             shared = sum(
                 route.places[a] == lap.route.places[b] for a, b in zip(own, theirs, strict=False)
             )

@@ -13,7 +13,6 @@ from ...sim.drivers.kinds import make_bot
 from ...sim.drivers.racer import Racer, Start
 
 MAX_TIME = 20.0  # s
-APPROACH = 600  # spans over which a vehicle's own speed at a place is found
 
 
 class Trials:
@@ -28,30 +27,14 @@ class Trials:
 
     def arrivals(self, span: int) -> tuple[float, float]:
         """The speed there on the lap from the grid, and on later laps."""
-        schedule, route = self.schedule, self.route
-        laps = standing_speeds(schedule).tolist(), schedule.speeds
-        first, later = laps[0][span], laps[1][span]
-        if self.kind is not VehicleKind.HOVER:  # whose thrust a schedule assumes
-            grid = route.span_at(self.course.markers.grid[0][0])
-            since_gap = min((span - stop) % len(route) for _, stop in route.gaps)
-            run = min(APPROACH, since_gap, len(route) if route.closed else span)
-            first = self._arrival(span, min(run, (span - grid) % len(route)), laps[0]) or first
-            later = self._arrival(span, run, laps[1]) or later
-        return first, max(first, later * route.closed)
-
-    def _arrival(self, span: int, run: int, speeds: list[float]) -> float | None:
-        first = self.route.moved(span, -run)
-        for racer, covered in self.run(first, run + 1, entry=speeds[first]):
-            if covered >= run:
-                return racer.vehicle.speed
-        return None
+        first = float(standing_speeds(self.schedule)[span])
+        return first, max(first, self.schedule.speeds[span] * self.route.closed)
 
     def run(
-        self, first: int, count: int, speed: float | None = None, entry: float | None = None
+        self, first: int, count: int, speed: float | None = None
     ) -> Iterator[tuple[Racer, int]]:
         """After each step, the racer and how many spans it has covered; until it is lost or has
-        covered `count`. With a `speed`, it keeps to that instead of the schedule's. With an
-        `entry`, it only starts at that."""
+        covered `count`. With a `speed`, it keeps to that instead of the schedule's."""
         schedule, route = self.schedule, self.route
         last = first + count + 1
         spans = route.around(np.arange(first, last if route.closed else min(last, len(route))))
@@ -60,7 +43,7 @@ class Trials:
         part = Schedule(schedule.line.excerpt(spans), limits, limits, np.full(len(spans), inf))
         path, row = part.route.places[0]
         distance, lateral = path.rows.distance[row] + path.step_at(row) / 2, part.line.offsets[0]
-        entry = entry or speed or schedule.speeds[spans[0]]
+        entry = speed or schedule.speeds[spans[0]]
         racer = Racer(self.course, "", Start(path.number, distance, float(lateral), entry))
         bot, covered = make_bot(racer, plan_of(part), []), 0
         while racer.time < MAX_TIME and covered < count:

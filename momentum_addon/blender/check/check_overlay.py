@@ -111,7 +111,9 @@ def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
         yield from (FindingLabel(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
     for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
         words = f"{arc.pace} {arc.speed:.0f} m/s"
-        yield FindingLabel(arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3))
+        yield FindingLabel(
+            arc.points[0], GREEN if arc.lands else RED, 2, words, 16 + 13 * (number % 3)
+        )
 
 
 def jump_arcs(report: Report) -> Iterator[tuple[Floats, Rgba, float]]:

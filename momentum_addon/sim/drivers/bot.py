@@ -44,7 +44,8 @@ class Bot:
         self._steps = 0
         self._steering = Steering(racer)
         # A weaker bot makes less of swings and pads, as well as of corners.
-        self._fastest = (1.0 + (MAX_PACE - 1.0) * plan.skill**4) * racer.course.tuning.top_speed
+        pace = 1.0 + (MAX_PACE - 1.0) * plan.skill**4 if plan.skill < 1.0 else inf
+        self._fastest = pace * racer.course.tuning.top_speed
         # For traffic: the share of the way to the left or right edge, and the m/s to keep under.
         self._dodge, self._follow = 0.0, inf
         self.plan = self._intended = plan
