@@ -17,16 +17,16 @@ TINY = 1e-30  # keeps a division by zero from making NaN
 
 
 def dot(a: Floats, b: Floats) -> Floats:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
+    products = a * b
+    return products[..., 0] + products[..., 1] + products[..., 2]
 
 
 def cross(a: Floats, b: Floats) -> Floats:
     # np.cross takes three times as long on small arrays.
-    x = a[..., 1] * b[..., 2] - a[..., 2] * b[..., 1]
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    x = ay * bz - az * by
     product = np.empty((*x.shape, 3), order="F")
-    product[..., 0] = x
-    product[..., 1] = a[..., 2] * b[..., 0] - a[..., 0] * b[..., 2]
-    product[..., 2] = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+    product[..., 0], product[..., 1], product[..., 2] = x, az * bx - ax * bz, ax * by - ay * bx
     return product
 
 

@@ -78,9 +78,9 @@ def clusters(places: Floats | Ints, apart: float, lap: float | None = None) -> l
     """Groups places along a path that are at most `apart` from the next, so that one cause gives
     one finding. Returns each group's indices, in order along the path. On a closed path, `lap` is
     its length, and a group may run across the seam."""
-    order = np.argsort(places, kind="stable")
-    if not len(order):
+    if not len(places):
         return []
+    order = np.argsort(places, kind="stable")
     along = places[order]
     groups = np.split(order, np.flatnonzero(np.diff(along) > apart) + 1)
     if lap and len(groups) > 1 and along[0] + lap - along[-1] <= apart:

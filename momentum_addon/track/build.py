@@ -13,12 +13,11 @@ from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
 from .profile.outline import road_outline
 from .ribbon import junctions
-from .ribbon.blocks import Block
 from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon
 from .ribbon.junctions import Branch
-from .ribbon.ribbon import Ribbon
+from .ribbon.ribbon import NewBlocks, Ribbon
 from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
 from .ribbon.shape_checks import finding_at, shape_findings
 
@@ -162,8 +161,8 @@ def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
             )
 
 
-def _estimate_triangles(block: Block) -> float:
-    rows, settings = block.rows, block.settings
+def _estimate_triangles(new: NewBlocks) -> list[float]:
+    rows, settings = new.rows, new.blocks[0].settings
     step, width, tolerance = rows.step, rows.width[:-1], rows.tolerance[:-1]
     turn, roll = np.sqrt(rows.bend**2 + rows.pitch**2), np.abs(rows.twist)
     sag = (turn * step + (turn**2 + roll**2) * width / 2) / (8 * tolerance)
@@ -172,9 +171,10 @@ def _estimate_triangles(block: Block) -> float:
         rings = np.maximum(rings, step / settings.max_span)
     if settings.max_angle:
         rings = np.maximum(rings, np.maximum(turn, roll) / settings.max_angle)
-    return sum(
-        2
-        * len(road_outline(part.profile, settings.width).drawn)
-        * rings[part.start : part.stop].sum()
-        for part in block.parts
-    )
+    return [
+        sum(
+            2 * len(road_outline(profile, settings.width).drawn) * own[start:stop].sum()
+            for start, stop, profile, *_ in block.parts
+        )
+        for block, own in zip(new.blocks, new.split(rings), strict=True)
+    ]

@@ -132,8 +132,7 @@ def assert_at_rest():
     bpy.app.handlers.depsgraph_update_post.append(listen)
     try:
         track, markers = addon("blender.sync.tracks").read(curve), map(get, names)
-        origin = curve.matrix_world.translation
-        addon("blender.sync.markers.settling").settle(curve, list(markers), track, origin)
+        addon("blender.sync.markers.settling").settle(curve, list(markers), track)
         bpy.context.view_layer.update()
     finally:
         bpy.app.handlers.depsgraph_update_post.remove(listen)

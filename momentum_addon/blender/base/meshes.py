@@ -12,30 +12,54 @@ from ...track.layers.mesher.mesh import RoadMesh
 from . import compat
 
 MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
+WRITTEN = {"position", "material_index", "UVMap", "custom_normal"}
+WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
+SELECTION = {".select_vert", ".select_edge", ".select_poly"}
 Attributes = dict[str, NDArray[Any]]  # flat, and of the type that Blender stores
 
 
 def write_mesh(mesh: bpy.types.Mesh, road: RoadMesh) -> Attributes:
     """Replaces the geometry in place, and keeps the materials. Returns the positions, the slots
     and the UVs as they were stored."""
-    mesh.clear_geometry()
-    if not len(road.triangles):
-        mesh.update()
-        return {}
-    mesh.vertices.add(len(road.vertices))
-    attributes = mesh.attributes
+    if compat.HAS_FREE_NORMALS and _has_faces_of(mesh, road):  # as over half do in a drag
+        mesh.vertices[0].co = (0, 0, 0)  # Blender 4 keeps its bounds if only attributes are set
+    else:
+        mesh.clear_geometry()
+        if not len(road.triangles):
+            mesh.update()
+            return {}
+        mesh.vertices.add(len(road.vertices))
+    attributes, surfaces, uvs = mesh.attributes, road.surfaces, road.uvs.astype(np.float32)
     positions = set_attribute(attributes["position"], road.vertices)
-    surfaces, uvs = road.surfaces, road.uvs.astype(np.float32)
     if compat.HAS_FREE_NORMALS:
-        _add_triangles(mesh, road.triangles)
-        set_attribute(mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER"), road.normals)
+        if not mesh.polygons:
+            _add_triangles(mesh, road.triangles)
+            attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
+        set_attribute(attributes["custom_normal"], road.normals)
     else:
         order = _add_with_few_custom_normals(mesh, road)
         surfaces, uvs = surfaces.take(order), uvs.reshape(-1, 6).take(order, axis=0)
-    slots = set_attribute(attributes.new("material_index", "INT", "FACE"), surfaces)
-    mesh.uv_layers.new(name="UVMap", do_init=False)
+    if not mesh.uv_layers:
+        attributes.new("material_index", "INT", "FACE")
+        mesh.uv_layers.new(name="UVMap", do_init=False)
+    slots = set_attribute(attributes["material_index"], surfaces)
     uvs = set_attribute(attributes["UVMap"], uvs)
+    mesh.update()
     return {"position": positions, "material_index": slots, "UVMap": uvs}
+
+
+def _has_faces_of(mesh: bpy.types.Mesh, road: RoadMesh) -> bool:
+    """Whether a mesh has a road's triangles, and just the attributes that it would be given."""
+    attributes = mesh.attributes
+    if (
+        len(mesh.vertices) != len(road.vertices)
+        or set(attributes.keys()) - SELECTION != WRITTEN
+        or attributes["custom_normal"].data_type != "FLOAT_VECTOR"
+    ):
+        return False
+    corners = np.empty(len(mesh.loops), dtype=np.int32)
+    attributes[".corner_vert"].data.foreach_get("value", corners)
+    return corners.tobytes() == road.triangles.astype(np.int32).tobytes()
 
 
 def set_attribute(attribute: bpy.types.Attribute, values: NDArray[Any]) -> NDArray[Any]:
@@ -51,7 +75,8 @@ def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
     mesh.loops.add(triangles.size - len(mesh.loops))
     mesh.polygons.add(len(triangles) - len(mesh.polygons))
     set_attribute(mesh.attributes[".corner_vert"], triangles)
-    mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
+    # Signed numbers would be read one by one, fifty times slower.
+    mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.uint32))
     mesh.update(calc_edges=True)
 
 
@@ -84,7 +109,8 @@ def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
 def _is_on_rim(corners: Ints) -> Bools:
     """Which vertices are where another mesh must match. Round any other vertex, each neighbour
     comes once before it and once after."""
-    return np.bincount(corners.ravel(), (rolled(corners, -1) - rolled(corners, 1)).ravel()) != 0
+    a, b, c = corners.astype(np.float64)
+    return np.bincount(corners.ravel(), np.concatenate([b - c, c - a, a - b])) != 0
 
 
 def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:

@@ -41,10 +41,11 @@ def _watch_track(curve: bpy.types.Object) -> None:
     data = curve.data
     if tracks.is_linked(curve) or is_editing(curve) or not data.is_editable:
         return
-    points = np.vstack([np.empty((0, 3)), *(each.points for each in own_controls(data))])
+    points = np.concatenate([np.empty((0, 3)), *(each.points for each in own_controls(data))])
     samples, matrix = points[:: len(points) // SAMPLES + 1], scene_matrix(curve)
-    seen, before = recall(curve), None
-    if samples.size and len(seen) == 19 + samples.size and (was := square(seen)) != matrix:
+    seen, placed, before = recall(curve), flat(matrix), None
+    if samples.size and len(seen) == 19 + samples.size and seen[:16] != placed:
+        was = square(seen)
         (radius, tilt, was_marked), old = seen[16:19], np.reshape(seen[19:], (-1, 3))
         factor = ((matrix.inverted_safe() @ was).to_3x3() @ DIAGONAL).length  # as Blender has it
         # By totals, so that tracks which share their data do not each change it.
@@ -58,11 +59,11 @@ def _watch_track(curve: bpy.types.Object) -> None:
                 _narrow(data, widening)
             if was.is_negative != matrix.is_negative and 0 != tilt == _total(read_tilts(data)):
                 write_tilts(data, [-tilts for tilts in read_tilts(data)])
-    for axis in range(3):
-        if curve.scale[axis] < 0 and curve.delta_scale[axis] == 1 and not points[:, axis].any():
+    for axis, scale in enumerate(curve.scale[:]):
+        if scale < 0 and curve.delta_scale[axis] == 1 and not points[:, axis].any():
             curve.delta_scale[axis] = TELL_TALE
     figures = _total(_radii(data)), _total(read_tilts(data)), TELL_TALE in curve.delta_scale[:]
-    remember(curve, (*flat(matrix), *map(float, figures), *samples.ravel().tolist()))
+    remember(curve, (*placed, *map(float, figures), *samples.ravel().tolist()))
     if before:  # last, as it can make Blender evaluate, and so call this again
         _rebase(curve, before, matrix)
 

@@ -71,7 +71,7 @@ class LayerObjects(NamedTuple):
     @property
     def owner(self) -> bpy.types.PropertyGroup:
         """The `MomentumLayer` that lists its chunks."""
-        return self.curve.path_resolve(self.links.path_from_id().removesuffix(".chunks"))
+        return self.links.data
 
     def has_holds(self) -> bool:
         return not self.layer.is_instanced and self.owner.has_holds

@@ -59,7 +59,8 @@ by_track: dict[int, TrackMemory] = {}
 
 
 def of(curve: bpy.types.Object) -> TrackMemory:
-    return by_track.setdefault(curve.session_uid, TrackMemory())
+    uid = curve.session_uid
+    return by_track.get(uid) or by_track.setdefault(uid, TrackMemory())
 
 
 def forget(uid: int) -> None:

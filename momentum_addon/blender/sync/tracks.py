@@ -18,7 +18,6 @@ from ..base.curves import (
     new_curve,
     read_splines,
     scene_matrix,
-    world_matrix,
 )
 from ..look import shader_units
 from ..properties.fields import pin, store, with_settings
@@ -260,7 +259,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
         raise
     finally:
         upkeep.place()
-    settling.settle(curve, markers, track, world_matrix(curve).translation)
+    settling.settle(curve, markers, track)
     store(stored, error="")
     memory.markers = None
     if may_create and upkeep.has_opened_holds:  # chunks now end at the splits that lay inside them

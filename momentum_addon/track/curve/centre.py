@@ -191,8 +191,9 @@ class Centre(CentreRows):
 
     def parameters_at(self, stations: Floats) -> Floats:
         stations = self.spans - stations if self.backward else stations
-        segment = np.clip(self.joints.searchsorted(stations, "right") - 1, 0, len(self.joints) - 2)
-        share = (stations - self.joints[segment]) / np.diff(self.joints)[segment]
+        segment = self.joints[1:-1].searchsorted(stations, "right")
+        first = self.joints[segment]
+        share = (stations - first) / (self.joints[segment + 1] - first)
         starts, ends = self.parameters[segment].T
         found = starts + share * (ends - starts)
         return found % self.control_count if self.closed else found
@@ -274,8 +275,8 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         ]
 
     def in_groups(missing: Ints) -> list[SampledSegment]:
-        cuts = np.diff(counts[missing].cumsum() // AT_ONCE).nonzero()[0] + 1
-        return [segment for group in np.split(missing, cuts) for segment in rows_of(group)]
+        groups = counts[missing].cumsum() // AT_ONCE
+        return [s for n in dict.fromkeys(groups.tolist()) for s in rows_of(missing[groups == n])]
 
     sampled = memo.many(inputs, in_groups)
     joints = np.concatenate([[0], np.cumsum(counts)])

@@ -76,12 +76,14 @@ class Spline:
 
     def transformed(self, matrix: Floats) -> "Spline":
         """Under a 3x3 matrix. A mirror image banks the other way."""
+        (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
+        is_mirror = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
         return replace(
             self,
             points=self.points @ matrix.T,
             handles_in=self.handles_in @ matrix.T,
             handles_out=self.handles_out @ matrix.T,
-            tilt=-self.tilt if np.linalg.det(matrix) < 0 else self.tilt,
+            tilt=-self.tilt if is_mirror else self.tilt,
         )
 
 

@@ -15,11 +15,9 @@ from ..ribbon.rows import Rows
 UNMOVED = 0.005  # m
 STRIDE = 4  # rows between samples
 ARM = 8.0  # m at which a change of roll or of a blend is measured
-_COLUMNS = Rows(np.arange(float(Rows.zeros(1).table.shape[1]))[None])  # each holds its own number
-POSITION = slice(int(_COLUMNS.position[0, 0]), int(_COLUMNS.position[0, -1]) + 1)
-_SIZES = {"reach": 1.0, "walls": 1.0, "opening": 1.0, "up": ARM, "blend": ARM}
-SECTION = np.hstack([_COLUMNS.channel(name)[0] for name in _SIZES]).astype(int)
-SCALES = np.hstack([_COLUMNS.channel(name)[0] * 0 + scale for name, scale in _SIZES.items()])
+_SIZES = {"reach": 1.0, "walls": 1.0, "opening": 1.0, "up": ARM, "blend": ARM}  # m in a unit
+SECTION = np.r_[tuple(Rows.columns[name] for name in _SIZES)]
+SCALES = np.array([size for name, size in _SIZES.items() for _ in np.r_[Rows.columns[name]]])
 
 
 class Footprint(NamedTuple):
@@ -31,10 +29,10 @@ class Footprint(NamedTuple):
 
 
 def footprint_of(chunk: Chunk) -> Footprint:
-    rows = chunk.block.rows
-    last = len(rows) - 1
-    samples = rows.table.T.take([*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last], axis=1).T
-    return Footprint(_label_of(chunk), samples[:, POSITION], _sections_of(samples))
+    last = chunk.stop - chunk.start
+    rows = np.concatenate([_cuts_of(chunk), np.arange(STRIDE, last, STRIDE), [last]])
+    samples = chunk.block.padded.taken(rows + 1)  # numpy would first copy all of `block.rows`
+    return Footprint(_label_of(chunk), samples.position, _sections_of(samples))
 
 
 def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
@@ -52,7 +50,7 @@ def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
         for name in ("reach", "walls", "opening"):
             found.channel(name)[:] = found.channel(name)[:, ::-1]
         found.channel("blend")[:] = footprint.sections[:, -1] / ARM
-    return agree(points, found.position) and agree(footprint.sections, _sections_of(found.table))
+    return agree(points, found.position) and agree(footprint.sections, _sections_of(found))
 
 
 def _is_reversible(blend: ProfileBlend) -> bool:
@@ -75,5 +73,5 @@ def _label_of(chunk: Chunk, is_reversed: bool = False) -> str:
     return repr(keys[::-1] if is_reversed else keys)
 
 
-def _sections_of(table: Floats) -> Floats:
-    return table.T.take(SECTION, axis=0).T * SCALES
+def _sections_of(rows: Rows) -> Floats:
+    return rows.table[:, SECTION] * SCALES

@@ -41,16 +41,16 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
     # Not `@`: this rounds alike on every processor, so a file keeps its chunks.
     x, y, z = (position * WEIGHTS).T
     rank = scrambled((x + y + z + 0.0).view(np.uint64))
-    rank[[0, -1]] = rank[rows.searchsorted(forced)] = np.iinfo(np.uint64).max
+    rank[[0, -1]] = rank[rows.searchsorted(forced)] = 2**64 - 1
     along, reach = centre.millimetres(rows), round(apart * 1000)
     windows = along.searchsorted(along[:, None] + (1 - reach, reach))
-    best = np.maximum.reduceat(np.append(rank, rank[:1]), windows.ravel())[::2]
+    best = np.maximum.reduceat(np.concatenate([rank, rank[:1]]), windows.ravel())[::2]
     return rows[rank == best]
 
 
 def chunk_borders(centre: Centre, splits: Sequence[float], holds: Sequence[Hold] = ()) -> Ints:
     """The rows at which blocks meet, with both ends. `splits` are parameters that must be one."""
-    forced = np.round(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
+    forced = np.rint(centre.stations(np.array(splits, dtype=np.float64))).astype(np.int64)
     rows = landmarks(centre, MIN_CHUNK, forced)
     free = np.zeros(len(rows), dtype=bool)
     free[1:-1] = rows[2:] - rows[1:-1] > 2 * PAST_POINT
@@ -60,7 +60,7 @@ def chunk_borders(centre: Centre, splits: Sequence[float], holds: Sequence[Hold]
     parts = -(-lengths // round(MAX_CHUNK * 1000))
     stretch, part = ragged(parts)
     cuts = ends[stretch] + lengths[stretch] * part // parts[stretch]
-    borders = np.append(centre.rows_at(cuts), centre.spans)
+    borders = np.concatenate([centre.rows_at(cuts), [centre.spans]])
     return _with_holds(centre, borders, forced, holds) if holds else borders
 
 

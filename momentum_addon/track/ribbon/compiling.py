@@ -5,6 +5,7 @@ remembered by the keys of the segments and the stretches that reach into that.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -67,10 +68,13 @@ class _Compiler:
 
     def _compile(self, missing: Ints) -> Iterator[Block]:
         """Makes these blocks. Neighbours are worked out together, to save calls of numpy."""
-        apart = (np.diff(missing) > 1) | (np.diff(self._starts[missing] // AT_ONCE) > 0)
-        for group in np.split(missing, np.flatnonzero(apart) + 1):
-            rows = self._rows(group.tolist())
-            for number in group.tolist():
+        # A block's number, less its place among these, is the same along a run of neighbours.
+        for _, run in groupby(
+            enumerate(missing.tolist()), lambda n: (n[1] - n[0], self._starts[n[1]] // AT_ONCE)
+        ):
+            group = [number for _, number in run]
+            rows = self._rows(group)
+            for number in group:
                 yield self._block(number, rows, int(self._lows[group[0]]))
 
     def _rows(self, group: list[int]) -> Rows:

@@ -49,7 +49,7 @@ def fill_frames(rows: Rows, tilt: Floats) -> None:
     near the ends are right only if the path ends there."""
     forward, step, up = rows.forward, rows.step, rows.up
     level, binormal = level_frame(forward)
-    roll_rate = wrap_angle(twist(forward, level) + np.diff(rows.roll)) / step
+    roll_rate = wrap_angle(twist(forward, level) + (rows.roll[1:] - rows.roll[:-1])) / step
     roll = (rows.roll + _smoothing(roll_rate, step) + tilt)[:, None]
     up[:] = level * np.cos(roll) + binormal * np.sin(roll)
     turn, binormal = forward[1:] - forward[:-1], cross(forward, up)

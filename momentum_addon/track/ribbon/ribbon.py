@@ -1,13 +1,13 @@
 """The ribbon: one path of a track, as a row of blocks that can be read like one table."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
-from typing import TypeVar
+from functools import cache, cached_property, lru_cache, partial
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, runs
+from ...common.arrays import Array, Bools, Floats, Ints, runs
 from ...common.findings import clusters
 from ...common.memo import Memo
 from ..curve.centre import Centre
@@ -20,6 +20,21 @@ from .stretches import Stretch, overlaps, within
 T = TypeVar("T")
 GAP = -1
 MANY_ROWS = 2000  # to read at once, from which it is quicker to join the blocks first
+
+
+class NewBlocks(NamedTuple):
+    """Blocks of one path with their rows in one table, so that each numpy call serves them all."""
+
+    blocks: tuple[Block, ...]
+    rows: Rows
+
+    def split(self, per_span: Array) -> Iterator[Array]:
+        """Each block's values. The span from one block to the next is nobody's."""
+        start = 0
+        for block in self.blocks:
+            stop = start + len(block.rows)
+            yield cast(Array, per_span[start : stop - 1])
+            start = stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,11 +122,11 @@ class Ribbon(Rows):
         """Whether all between these rows is flat road, without a gap."""
         return not within(self.profile_stretches, self.centre, start, stop - 1)
 
-    def per_block(self, derive: Callable[[Block], T]) -> list[T]:
+    def per_block(self, derive: Callable[[NewBlocks], Sequence[T]]) -> list[T]:
         """What a module-level function makes of each block. A block keeps the result for good."""
-        for block in self.blocks:
-            if derive not in block.derived:
-                block.derived[derive] = derive(block)
+        if new := tuple([block for block in self.blocks if derive not in block.derived]):
+            for block, result in zip(new, derive(_together(new)), strict=True):
+                block.derived[derive] = result
         return [block.derived[derive] for block in self.blocks]
 
     def flagged(self, test: Callable[[Rows], Bools]) -> Ints:
@@ -139,10 +154,15 @@ class Ribbon(Rows):
         return replace(self, blocks=blocks)
 
 
+@lru_cache(maxsize=1)
+def _together(blocks: tuple[Block, ...]) -> NewBlocks:
+    return NewBlocks(blocks, Rows.joined([block.rows for block in blocks]))
+
+
 @cache
-def _spans_passing(test: Callable[[Rows], Bools]) -> Callable[[Block], Ints | None]:
-    def passing(block: Block) -> Ints | None:
-        (spans,) = test(block.rows).nonzero()
-        return spans if len(spans) else None
+def _spans_passing(test: Callable[[Rows], Bools]) -> Callable[[NewBlocks], list[Ints | None]]:
+    def passing(new: NewBlocks) -> list[Ints | None]:
+        found = (own.nonzero()[0] for own in new.split(test(new.rows)))
+        return [spans if len(spans) else None for spans in found]
 
     return passing

@@ -68,7 +68,10 @@ class Rows(ProfileRows):
     def place(self, section: Floats) -> Floats:
         """Track-space points from (rows, points, 2) metres to the right and up."""
         x, y = section.T
-        return (self.position.T[:, None] + x * self.binormal.T[:, None] + y * self.up.T[:, None]).T
+        points = x * self.binormal.T[:, None]
+        points += self.position.T[:, None]
+        points += y * self.up.T[:, None]
+        return points.T
 
     def project(self, points: Floats) -> tuple[Floats, "Rows", Floats]:
         """For each point: its station, the road there, and metres right, up and ahead of that."""

@@ -67,6 +67,8 @@ def lay_out(
         for rank, (section, start, stop) in enumerate(sections)
         if (value := read(section)) is not None
     ]
+    if len(stack) == 1:
+        return stack
     borders = {0, count} | {row % count for zone in stack for row in (zone.start, zone.stop)}
     zones: list[Zone[T]] = []
     for start, stop in pairwise(sorted(borders)):

@@ -54,13 +54,11 @@ def _keep_size(obj: bpy.types.Object, unit: float) -> None:
         stored.unit = unit
 
 
-def settle(
-    curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, origin: Vector
-) -> None:
+def settle(curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track) -> None:
     """Puts each marker on its road. The track's stored locations must be up to date."""
     if not markers:
         return
-    unit = units.scene_unit()
+    unit, origin = units.scene_unit(), world_matrix(curve).translation
     for obj in markers:
         _keep_size(obj, unit)
     edit, track_matrix = locations.unedited(curve), flat(scene_matrix(curve))

@@ -5,7 +5,7 @@ An object never changes its appearance, so it serves only a stretch that is to l
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import bpy
@@ -64,7 +64,7 @@ def follow_shift(obj: bpy.types.Object, shift: Floats) -> None:
     obj.data.pop(LEFT_AT, None)
 
 
-def allot(matching: Matching, may_create: bool, newcomers: Container[int] = ()) -> Allotment:
+def allot(matching: Matching, may_create: bool, newcomers: Iterable[int] = ()) -> Allotment:
     """`newcomers` are stretches whose objects have just come, and are no model for others."""
     holders = _holders(matching)
     allotment = Allotment(_models(matching, holders, newcomers), set(holders))
@@ -139,11 +139,12 @@ def _holders(matching: Matching) -> dict[int, int]:
 
 
 def _models(
-    matching: Matching, holders: dict[int, int], newcomers: Container[int]
+    matching: Matching, holders: dict[int, int], newcomers: Iterable[int]
 ) -> dict[int, int]:
     """A stretch looks like its holder, or else like the nearest whose object is known."""
-    matched = ((number, index) for index, number in enumerate(matching.numbers) if number != NONE)
-    known = {number: index for number, index in matched if number not in newcomers}
+    known = dict(zip(matching.numbers, range(len(matching.numbers)), strict=True))
+    for number in (NONE, *newcomers):
+        known.pop(number, None)
     known |= holders
     numbers, stretches, models = sorted(known), matching.wanted.stretches, {}
     for number in matching.free:

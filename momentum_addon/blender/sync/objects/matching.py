@@ -9,6 +9,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import groupby, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import bpy
@@ -41,8 +42,8 @@ class Wanted(NamedTuple):
     label: str  # the key of all that is the same for every stretch
 
     def footprint(self, level: LayerObjects, number: int) -> Footprint:
-        found = level.layer.footprint(self.stretches[number])
-        return found._replace(label=self.label + found.label)
+        label, points, sections = level.layer.footprint(self.stretches[number])
+        return Footprint(self.label + label, points, sections)
 
 
 def wanted_of(level: LayerObjects, stretches: Sequence[Any], edit: CurveEdit = AS_STORED) -> Wanted:
@@ -75,10 +76,11 @@ def hold_of(link: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Hold 
 def ends_of(chunks: Sequence[Chunk]) -> Floats:
     """Each chunk's spline and the parameters of its ends, and then a row for NONE."""
     found = []
-    for path, own in groupby(chunks, key=lambda chunk: chunk.path):
-        rows = np.array([(path.spline, chunk.start, chunk.stop) for chunk in own], dtype=np.float64)
-        rows[:, 1:] = path.centre.parameters_at(rows[:, 1:].ravel()).reshape(-1, 2)
-        found.append(rows)
+    for path, own in groupby(chunks, key=attrgetter("path")):
+        numbers = path.borders.searchsorted([chunk.start for chunk in own])
+        parameters = path.centre.parameters_at(path.borders.astype(np.float64))
+        splines = np.full(len(numbers), path.spline)
+        found.append(np.array([splines, parameters[numbers], parameters[numbers + 1]]).T)
     return np.concatenate([*found, [(LOST, 0, 0)]])
 
 

@@ -33,6 +33,7 @@ class Reconciler:
         """`ends` are those of the track's chunks, as `matching.ends_of` gives them."""
         self._matched, self._ends, self._may_create = matched, ends, may_create
         self._level, self._wanted, self._objects = matched.level, matched.wanted, matched.objects
+        self._unit = units.scene_unit()
         self.touched: list[bpy.types.Object] = []  # those that may now be out of place
         self.written: set[int] = set()  # the `session_uid` of each rewritten object and mesh
         self.has_regrouped = False  # whether any object has come or gone
@@ -45,7 +46,7 @@ class Reconciler:
         matched = self._matched
         if matched.stale or matched.free:
             matched.inspector.prepare(self._objects[index] for index in matched.stale)
-            self._keep_unmoved(units.to_metres(np.array(old_origin - origin, dtype=np.float64)))
+            self._keep_unmoved(np.array(old_origin - origin, dtype=np.float64) * self._unit)
             if self._may_create:
                 self._take_back_unmoved(origin)
                 self._replace(allotting.allot(matched, True, self._returned))
@@ -183,7 +184,7 @@ class Reconciler:
             return instancing.write_points(mesh, placed)
         road: RoadMesh = join(parts)
         mesh[stamps.FIGURES] = (float(road.rings), float(len(road.triangles)), road.error)
-        if units.scene_unit() != 1:
+        if self._unit != 1:
             road = replace(road, vertices=units.to_scene(road.vertices))
         return write_mesh(mesh, road)
 

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ....common.arrays import Floats
 from ....track.layers.footprints import Footprint
 from ...base.curve_data import column
-from ...base.meshes import Attributes
+from ...base.meshes import WRITTEN, Attributes
 from ..ownership import KEY
 
 FIGURES = "momentum_figures"  # its rings, triangles and error
@@ -33,15 +33,15 @@ COMPARED = {
     "UVMap": ("vector", np.float32, 2),
     "rotation": ("vector", np.float32, 3),
 }
-WRITTEN = {*COMPARED, "sharp_edge", "custom_normal"}
-WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
+OURS = {*WRITTEN, *COMPARED, "sharp_edge"}
 NOT_WORK = (".select_", ".uv_select_", ".vs.", ".es.", ".hide_", ".sculpt_")  # starts of names
 NORMALS = "normals in {}.{}".format(*bpy.app.version)  # each version works them out a little anew
 SAME_NORMALS = 0.05  # about one corner turned by 3°
+_get = bpy.types.bpy_struct.get  # quicker than looking it up on each mesh
 
 
 def key_of(obj: bpy.types.Object) -> str:
-    return mesh.get(KEY, NO_KEY) if (mesh := obj.data) else NO_KEY
+    return _get(mesh, KEY, NO_KEY) if (mesh := obj.data) else NO_KEY
 
 
 def stamp(mesh: bpy.types.Mesh, built: Attributes, footprint: Footprint | None) -> None:
@@ -151,15 +151,15 @@ def note_other_normals(mesh: bpy.types.Mesh) -> None:
 def _has_more_attributes(mesh: bpy.types.Mesh) -> bool:
     """Edit Mode leaves some behind that are all False."""
     attributes = mesh.attributes
-    more = [attributes[n] for n in set(attributes.keys()) - WRITTEN if not n.startswith(NOT_WORK)]
+    more = [attributes[n] for n in set(attributes.keys()) - OURS if not n.startswith(NOT_WORK)]
     return any(each.data_type != "BOOLEAN" or any(x.value for x in each.data) for each in more)
 
 
 def read(mesh: bpy.types.Mesh) -> Attributes:
     found, attributes = {}, mesh.attributes
     for name, (field, kind, size) in COMPARED.items():
-        if (attribute := attributes.get(name)) and (data := attribute.data):
-            found[name] = np.empty(len(data) * size, dtype=kind)
+        if (attribute := attributes.get(name)) and (count := len(data := attribute.data)):
+            found[name] = np.empty(count * size, dtype=kind)
             data.foreach_get(field, found[name])
     return found
 

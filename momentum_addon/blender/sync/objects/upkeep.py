@@ -154,14 +154,13 @@ class Upkeep:
 
     def _store_figures(self, matching: Matching) -> None:
         """Notes on the track the rings, triangles and largest error of these meshes."""
-        memory, known = self._memory, self._memory.figures
-        memory.figures = {
-            key: known.get(key) or tuple(obj.data.get(stamps.FIGURES, stamps.NO_FIGURES))
-            for key, obj in zip(matching.keys, matching.objects, strict=True)
+        known, keys = self._memory.figures, matching.keys
+        figures = [
+            known.get(key) or tuple(obj.data.get(stamps.FIGURES, stamps.NO_FIGURES))
+            for key, obj in zip(keys, matching.objects, strict=True)
             if key
-        }
-        # A doubled spline repeats its keys.
-        figures = [memory.figures[key] for key in matching.keys if key]
+        ]
+        self._memory.figures = dict(zip(filter(None, keys), figures, strict=True))
         rings, triangles, errors = zip(stamps.NO_FIGURES, *figures, strict=True)
         stats = self._curve.momentum.stats
         store(stats, rings=int(sum(rings)), triangles=int(sum(triangles)), max_error=max(errors))

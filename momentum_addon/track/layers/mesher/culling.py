@@ -65,12 +65,11 @@ def cull(batch: Batch, outline: Outline, tolerance: Floats, settings: TrackSetti
 
     starts, flipped, error = (np.concatenate(found) for found in zip(*done, strict=True))
     order = starts.argsort()
-    ends = starts[order].searchsorted(batch.lasts).tolist()
+    starts, flipped, errors = starts[order], flipped[order], error[order].tolist()
+    ends = starts.searchsorted(batch.lasts).tolist()
     return [
-        Rings(np.append(starts[own], last), flipped[own], float(error[own].max()))
-        for own, last in zip(
-            (order[a:b] for a, b in pairwise([0, *ends])), batch.lasts.tolist(), strict=True
-        )
+        Rings(np.concatenate([starts[a:b], [last]]), flipped[a:b], max(errors[a:b]))
+        for (a, b), last in zip(pairwise([0, *ends]), batch.lasts.tolist(), strict=True)
     ]
 
 
@@ -156,8 +155,9 @@ def _read(rows: Rows, stations: Floats) -> Rows:
     """Like `rows.at`, but quicker where most stations are whole rows."""
     index = stations.astype(np.int64)
     (between,) = (index != stations).nonzero()
-    index[between] = len(rows) + np.arange(len(between))
-    return Rows.joined([rows, rows.at(stations[between])]).taken(index)
+    found = rows.taken(index)
+    found.table[between] = rows.at(stations[between]).table
+    return found
 
 
 def _probes(starts: Floats, stops: Floats) -> tuple[Floats, Ints]:

@@ -51,7 +51,7 @@ def sweep(
     rows = batch.rows.at(np.concatenate([stations, behind, ahead]))
     sections = outline.section(rows)
     placed = rows.place(sections)
-    points, section = placed[:count], np.broadcast_to(sections[:count], (count, width, 2))
+    points = placed[:count]
     normals = _normals(outline, points, placed[2 * count :] - placed[count : 2 * count])
 
     x, y = (sections[:count, 1:] - sections[:count, :-1]).T
@@ -91,15 +91,20 @@ def sweep(
             uvs.take(slots, axis=0),
             surfaces[None].repeat(last - first, axis=0).ravel(),
         )
+        parent = batch.parts[run.part].parent
+        if not (parent or any(run.capped)):
+            yield mesh if complete else tidied(mesh)
+            continue
+        section = np.broadcast_to(sections[:count], (count, width, 2))
         for end, sign, capped in zip((first, last), (-1, 1), run.capped, strict=True):
             if capped:
                 cap = outline.cap[:, ::-sign]
                 mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, section[end, cap])
-        if parent := batch.parts[run.part].parent:
+        if parent:
             own = section[first : last + 1, distinct]
             yield _cut_to_parent(mesh, rows.sliced(first, last), own, parent, solid)
         else:
-            yield mesh if complete and not any(run.capped) else tidied(mesh)
+            yield tidied(mesh)
 
 
 def _last_kept(kept: Bools) -> Ints:
