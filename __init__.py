@@ -17,11 +17,14 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.look import updates
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import applied, live
+    from .momentum_addon.blender.sync.events import files, frames
 
     watchers = (
         modifiers,
         applied,
         live,
+        frames,
+        files,
         scenery,
         records,
         leftovers,

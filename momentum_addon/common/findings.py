@@ -1,6 +1,6 @@
 """What the author should know about a track, and input that cannot be used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -72,6 +72,11 @@ class Finding:
         for path, distance in self.others:
             message = message.replace("{there}", self.ruler.words(path, distance), 1)
         return message
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """For a message, such as "a, b and 3 more"."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def clusters(places: Floats | Ints, apart: float, lap: float | None = None) -> list[Ints]:

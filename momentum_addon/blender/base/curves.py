@@ -21,6 +21,7 @@ from .curve_data import (
     settle,
     without_hair_radius,
 )
+from .transforms import parents_of
 
 _flushed: dict[int, object] = {}  # by session_uid
 _unseen: dict[int, Matrix] = {}
@@ -53,10 +54,7 @@ def scene_matrix(obj: bpy.types.Object) -> Matrix:
 def evaluate_unseen(obj: bpy.types.Object) -> None:
     """Has `scene_matrix` follow the constraints of an object that is disabled or excluded. It
     makes a datablock for a moment, so it is not for drawing."""
-    link: bpy.types.Object | None = obj
-    while link and not _is_guided(link):
-        link = link.parent
-    if not link or obj.visible_get():
+    if not any(map(_is_guided, (obj, *parents_of(obj)))) or obj.visible_get():
         _unseen.pop(obj.session_uid, None)
     elif bpy.context.scene.is_editable and not bpy.app.is_job_running("RENDER"):
         _unseen[obj.session_uid] = modifiers.matrix_if_shown(obj)

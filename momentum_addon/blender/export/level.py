@@ -11,7 +11,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
-from ...common.findings import MomentumError
+from ...common.findings import MomentumError, some_of
 from ...course.track_course import TrackCourse
 from ...course.writing.track_json import can_be_hooked
 from ...track.layers.layer import Layer
@@ -170,8 +170,7 @@ class _ChunkReader:
 
     def warnings(self) -> list[str]:
         return [
-            f"Left out of {levels}: {addition} of {', '.join(names[:MOST_NAMES])}"
-            + f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
+            f"Left out of {levels}: {addition} of {some_of(names, MOST_NAMES)}"
             for (levels, addition), names in self._lacking.items()
         ]
 

@@ -19,6 +19,7 @@ from ....track.placing import (
 )
 from ...base import units
 from ...base.curves import road_axes, scene_matrix, world_matrix
+from ...base.transforms import is_near, parents_of
 from ...look.marker_meshes import GATE_WIDTH
 from .. import locations, ownership
 from ..locations import CurveEdit
@@ -104,10 +105,6 @@ def shift_between(then: Flat, now: Flat) -> Matrix | None:
     if a.to_3x3() == b.to_3x3():
         return Matrix.Translation(b.translation - a.translation)
     return b @ a.inverted()
-
-
-def parents_of(obj: bpy.types.Object) -> list[bpy.types.Object]:
-    return [obj.parent, *parents_of(obj.parent)] if obj.parent else []
 
 
 def _holder(obj: bpy.types.Object, matrix: Matrix) -> str:
@@ -242,4 +239,5 @@ def is_stretched(matrix: Matrix) -> bool:
 
 def is_same(a: Matrix, b: Matrix) -> bool:
     """Of matrices in metres."""
-    return bool(max(row.length for row in a - b) < slack(a.col[-1]) / 5)
+    limit = slack(a.col[-1]) / 5
+    return is_near(a, b, limit, limit)

@@ -8,6 +8,7 @@ from mathutils import Matrix, Vector
 from ....track.build import Track
 from ...base import units
 from ...base.curves import scene_matrix, world_matrix
+from ...base.transforms import parents_of
 from ...look.marker_meshes import beacon, marker_mesh
 from ...properties.track_items import MARKER_KINDS
 from .. import locations
@@ -23,7 +24,6 @@ from .seats import (
     is_same,
     is_stretched,
     parent_space,
-    parents_of,
     shift_between,
     wanted_matrix,
 )

@@ -6,6 +6,7 @@ from mathutils import Matrix, Vector
 
 from ....common.arrays import norm
 from ...base.curves import scene_matrix
+from ...base.transforms import is_near, parents_of
 from .. import ownership
 from . import stamps
 from .inspection import is_guided
@@ -51,10 +52,7 @@ def leave_behind(
 
 def _stays(obj: bpy.types.Object, curve: bpy.types.Object) -> bool:
     """Moving an object that carries the curve would move the curve again, without end."""
-    carrier = curve.parent
-    while carrier and carrier != obj:
-        carrier = carrier.parent
-    return bool(carrier) or is_guided(obj)
+    return obj in parents_of(curve) or is_guided(obj)
 
 
 def place(objects: list[bpy.types.Object], curve: bpy.types.Object, origin: Vector) -> set[int]:
@@ -75,6 +73,8 @@ def place(objects: list[bpy.types.Object], curve: bpy.types.Object, origin: Vect
         astray = [
             obj for obj, wanted in children.items() if not _is_same(matrices[obj], wanted, 20)
         ]
+        if not astray:
+            break
         for obj in astray:
             _cancel_parent(obj, matrices[obj])
     return moved - {obj.session_uid for obj in children}
@@ -98,8 +98,5 @@ def _matrix_of(obj: bpy.types.Object) -> Matrix:
 
 def _is_same(first: Matrix, second: Matrix, slack: float = 1) -> bool:
     """To within float32's rounding, or so many times that."""
-    if first == second:
-        return True
-    one, other = np.array(first, dtype=np.float64), np.array(second, dtype=np.float64)
-    apart = np.abs(one - other) / (slack * 1e-7)
-    return bool(apart[:3, :3].max() < 2 and apart[:3, 3].max() < 100 + np.abs(one).max())
+    grain = slack * 1e-7
+    return is_near(first, second, 2 * grain, (100 + max(map(abs, first.col[3]))) * grain)

@@ -4,6 +4,7 @@ It is all on the mesh itself, because undo may restore a track and leave its mes
 the reverse.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from zlib import crc32
 
@@ -155,9 +156,10 @@ def _has_more_attributes(mesh: bpy.types.Mesh) -> bool:
     return any(each.data_type != "BOOLEAN" or any(x.value for x in each.data) for each in more)
 
 
-def read(mesh: bpy.types.Mesh) -> Attributes:
+def read(mesh: bpy.types.Mesh, names: Iterable[str] = COMPARED) -> Attributes:
     found, attributes = {}, mesh.attributes
-    for name, (field, kind, size) in COMPARED.items():
+    for name in names:
+        field, kind, size = COMPARED[name]
         if (attribute := attributes.get(name)) and (count := len(data := attribute.data)):
             found[name] = np.empty(count * size, dtype=kind)
             data.foreach_get(field, found[name])

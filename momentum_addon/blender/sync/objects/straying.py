@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
 from ....common.arrays import Floats, Ints, cross, norm, unit
-from ....common.findings import MomentumError
+from ....common.findings import MomentumError, some_of
 from ....track.build import Track
 from ....track.layers.mesher.mesh import RoadMesh
 from ....track.layers.mesher.meshing import Detail
@@ -43,8 +43,7 @@ def require_as_driven(curve: bpy.types.Object, track: Track, edit: CurveEdit) ->
             "Its road is not in this scene; link the collection that holds the curve and its road"
         )
     if found := strays(curve, track, edit):
-        names = ", ".join(obj.name for obj in found[:NAMED])
-        names += f" and {len(found) - NAMED} more" * (len(found) > NAMED)
+        names = some_of([obj.name for obj in found], NAMED)
         raise MomentumError(
             f"The deck of {names} was moved, reshaped or built on, and now differs by over "
             f"{MAX_STRAY:g} m from where cars drive. Undo that, or choose Renew Road from the "
@@ -57,7 +56,8 @@ def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.t
     wanted = wanted_of(level, track.chunks(), edit)
     chunks = dict(zip(wanted.keys, wanted.stretches, strict=True))
     # A script may have moved the curve, and not yet rebuilt.
-    origins = [scene_matrix(curve).translation, Vector(curve.momentum.stats.origin)]
+    now, built_at = scene_matrix(curve).translation, Vector(curve.momentum.stats.origin)
+    origins = [now] if now == built_at else [now, built_at]
     suspects = [
         obj
         for obj in level.objects()
@@ -78,7 +78,9 @@ def _is_reshaped(obj: bpy.types.Object) -> bool:
     if obj.type != "MESH" or obj.modifiers or mesh.shape_keys or mesh.is_editmode:
         return True
     faces = mesh.get(stamps.FIGURES, stamps.NO_FIGURES)[1]
-    return len(mesh.polygons) != faces or stamps.has_moved_vertices(mesh, stamps.read(mesh))
+    return len(mesh.polygons) != faces or stamps.has_moved_vertices(
+        mesh, stamps.read(mesh, ["position"])
+    )
 
 
 def _stands_for(shown: Shown, mesh: RoadMesh) -> bool:

@@ -1,0 +1,1 @@
+"""Occasions other than an edit on which roads must follow their curves."""
