@@ -204,6 +204,19 @@ def test_keys_are_the_same_in_another_run_and_after_other_rounding():
     assert first == second
 
 
+def test_an_edit_that_rolls_a_far_block_by_a_hair_changes_its_key():
+    """The mesher measures in float32, where such a roll can tip the choice of a diagonal."""
+    ring, facing = nudged(circle(170, count=10), 3, (0, 0, 20)), Facing(Orientation.TRANSPORT)
+    before, hairs = track_of(ring, facing=facing).chunks(), 0
+    for lift in np.geomspace(1e-9, 1e-7, 12):
+        after = track_of(nudged(ring, 4, (0, 0, lift)), facing=facing).chunks()
+        for old, new in zip(before, after, strict=True):
+            rolled = np.abs(new.block.rows.roll - old.block.rows.roll).max()
+            hairs += 2e-10 < rolled < 1e-9
+            assert rolled < 2e-10 or new.key != old.key
+    assert hairs
+
+
 def test_whatever_changes_a_mesh_changes_its_key():
     changes = [{}, {"width": 17}, {"walls": (1.5, 2)}, {"profile": CAGE}, {"profile": TUBE}]
     changes += [{"tolerance": 0.1}, {"max_angle": 0.1}, {"max_span": 9}]

@@ -16,6 +16,9 @@ from .stretches import Stretch, value_at
 
 # Raise this when the same rows give another mesh, so that saved files are meshed again.
 CODE_VERSION = 1
+# A key tells roll apart this much more finely than the rest. Transport carries an edit far along
+# the road as a tiny roll, and even 1e-10 rad can tip the choice between two equal diagonals.
+FINE_ROLL = 1000
 
 # Stretches with these names count spans, and hold what is not a number. A block keeps them whole.
 PROFILE = "profile"  # a profile blend, or None in a gap
@@ -100,9 +103,10 @@ class Block:
         settings = tuple(
             map(float, (own.width, own.max_angle, own.max_span, own.collision_tolerance))
         )
-        return BlockKey(
-            CODE_VERSION, table_key(self.padded.table), *map(value_key, (parts, settings))
-        )
+        rows, roll = table_key(self.padded.table), self.padded.roll
+        if roll.any():
+            rows ^= table_key(roll * FINE_ROLL)
+        return BlockKey(CODE_VERSION, rows, *map(value_key, (parts, settings)))
 
     def overlaid(self, stretches: Sequence[Stretch], combine: np.ufunc) -> "Block":
         """A copy whose channels are combined with stretches, which count its padded rows."""
