@@ -76,3 +76,47 @@ def distances(points, line):
     offsets, chords = np.asarray(points)[:, None] - line[:-1], np.diff(line, axis=0)
     shares = ((offsets * chords).sum(axis=2) / (chords**2).sum(axis=1)).clip(0, 1)
     return np.linalg.norm(offsets - shares[..., None] * chords, axis=2).min(axis=1)
+
+
+SWERVE = [(0, 0, 0), (100, 0, 0), (200, 40, 0), (300, 0, 0), (400, 0, 0)]
+
+
+def lattice(curve, **settings):
+    cage = bpy.data.objects.new("Cage", bpy.data.lattices.new("Cage"))
+    bpy.context.scene.collection.objects.link(cage)
+    cage.scale = (500, 500, 100)
+    cage.data.points[3].co_deform.z += 1
+    return add(curve, "LATTICE", object=cage, **settings)
+
+
+def along_a_curve(curve):
+    guide = point_curve([(0, 0, 0), (300, 0, 40), (600, 0, 0)], "BEZIER")
+    guide.data.resolution_u = 64
+    add(curve, "CURVE", object=guide)
+
+
+def mirrored_hills(curve):
+    add(curve, "MIRROR")
+    shrinkwrap(curve)
+
+
+STACKS = {
+    "shrinkwrap": shrinkwrap,
+    "shrinkwrap on spline": lambda c: shrinkwrap(c, use_apply_on_spline=True),
+    "mirror": lambda c: add(c, "MIRROR"),
+    "mirror and shrinkwrap": mirrored_hills,
+    "lattice": lattice,
+    "lattice on spline": lambda c: lattice(c, use_apply_on_spline=True),
+    "curve": along_a_curve,
+    "simple deform": lambda c: add(c, "SIMPLE_DEFORM", deform_axis="Y", angle=0.3),
+    "smooth": lambda c: add(c, "SMOOTH", iterations=30),
+    "subdivision": lambda c: (add(c, "SUBSURF"), lattice(c)),
+    "nodes that move": lambda c: add_nodes(c, "SetPosition", Offset=(10, 20, 30)),
+    "nodes that resample": lambda c: (
+        add_nodes(c, "SetPosition", Offset=(0, 0, 9)),
+        add_nodes(c, "ResampleCurve", Count=30),
+    ),
+    "nodes that trim": lambda c: add_nodes(c, "TrimCurve", Start=0.3),
+    "nodes that make a mesh": lambda c: (add_nodes(c, "CurveToMesh"), lattice(c)),
+    "nodes that make a circle": lambda c: add_nodes(c, "CurvePrimitiveCircle", Radius=150),
+}
