@@ -54,9 +54,7 @@ class Finding:
     value: float | None = None
     limit: float | None = None
     others: tuple[tuple[int, float], ...] = ()  # paths, and distances along them
-    ruler: LapRuler = field(
-        default=LapRuler(), compare=False
-    )  # a track does not know its start line
+    ruler: LapRuler = field(default=LapRuler(), compare=False)  # a track has no start line
 
     @property
     def from_start(self) -> float:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..common.arrays import cross, dot, norm
+from ..sim.base.tuning import ROPE_SLACK
 from ..sim.base.vec import Vec
 from ..sim.road.sight import Triangle
 from ..track.build import Track
 from ..track.layers.mesher.meshing import Detail, build_meshes
 
-SLACK = 1.25  # times the hook's range, to which a rope may stretch
 TOLERANCE = 0.02  # m; not the track's, so that how finely it is drawn never changes a race
 
 
@@ -32,6 +32,6 @@ def blockers_of(track: Track, anchors: Sequence[Vec], hook_range: float) -> list
             a, b, c = np.moveaxis(corners, 1, 0)
             # A solid road is entered through a face that looks at the anchor.
             facing = dot(a, cross(b, c)) < 0
-            in_reach = norm(a) - np.maximum(norm(b - a), norm(c - a)) < SLACK * hook_range
+            in_reach = norm(a) - np.maximum(norm(b - a), norm(c - a)) < ROPE_SLACK * hook_range
             found[number] += corners[facing & in_reach].tolist()
     return found

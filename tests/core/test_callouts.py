@@ -53,6 +53,12 @@ def test_a_release_is_judged_and_its_gain_includes_the_sling(seconds, kind):
     assert actor.callouts.current is None or racer.wall_hits
 
 
+def test_a_rope_that_is_held_until_it_slips_off_was_let_go_late():
+    racer, actor = on_the_rope()
+    drive(actor, HOOKED, lambda: not racer.hook.anchor)
+    assert actor.callouts.current.kind is CalloutKind.LATE
+
+
 def test_a_respawn_on_the_rope_is_no_release():
     racer, actor = on_the_rope()
     drive(actor, Inputs(hook=True, respawn=True), lambda: racer.respawns)

@@ -67,8 +67,6 @@ def draw_callout(pane: Pane, status: Status, unit: float) -> None:
         lines(circle((x, y), RING * unit), _faded(WHITE, WARNING - seconds), 2.0)
         outer = circle((x, y), (RING + CLOSING * seconds) * unit)
         lines(outer, _faded(color, WARNING - seconds), 4.0)
-    elif seconds <= -SLING_WINDOW:
-        text("LET GO", x, y + 1.5 * unit, 1.7 * unit, RED, align=0.5)
     if status.callout:
         kind, change, left = status.callout
         words, color = VERDICTS[kind]

@@ -77,7 +77,8 @@ class Callouts:
     def _verdict(self) -> CalloutKind:
         sling = self._racer.hook.sling
         if self._racer.inputs.hook:
-            return CalloutKind.CUT
+            is_late = self._release_in < -SLING_WINDOW / 2
+            return CalloutKind.LATE if is_late else CalloutKind.CUT
         if sling >= GOOD:
             return CalloutKind.PERFECT if sling == 1.0 else CalloutKind.GOOD
         if self._release_in == inf or (not sling and abs(self._release_in) < SLING_WINDOW):

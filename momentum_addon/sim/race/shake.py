@@ -8,10 +8,7 @@ from ..vehicles.vehicle import Vehicle
 
 FREQUENCY = tau * 3.0  # rad/s of the spring that holds the camera
 DAMPING = 0.55  # 1 is critical
-HIT_KICK, LANDING_KICK = (
-    2.0,
-    4.0,
-)  # m/s, for each that a wall or the ground takes
+HIT_KICK, LANDING_KICK = 2.0, 4.0  # m/s, for each that a wall or the ground takes
 MAX_JOLT = 1.2  # m
 GENTLE = 1.5  # m/s toward the ground that are only the springs at work
 SURGE_RATES = (10.0, 3.0)  # 1/s, into a boost and out of it
