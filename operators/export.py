@@ -1,15 +1,34 @@
 """File > Export."""
 
+from pathlib import Path
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..momentum_addon.blender.base import compat
+from ..momentum_addon.blender.export.jobs import Outcome
 from ..momentum_addon.blender.export.open_file import export_scene, output_folder
 from ..momentum_addon.blender.properties.export import TARGETS
 from ..momentum_addon.blender.sync import tracks
-from ..momentum_addon.common.findings import MomentumError
+from ..momentum_addon.common.findings import MomentumError, some_of
 from .polls import allowed
 from .reporting import reports_errors
+
+MOST_NAMES = 3
+
+
+def _summary(written: list[Outcome], folder: Path) -> str:
+    """The status bar shows only this, and cuts it short, so the folder comes last."""
+    names = some_of([str(outcome.name) for outcome in written], MOST_NAMES)
+    count = sum(len(outcome.warnings) for outcome in written)
+    if not count:
+        return f"Exported {names} to {folder}"
+    renamed = sum(outcome.renamed for outcome in written)
+    files = "1 file that was" if renamed == 1 else f"{renamed} files that were"
+    return (
+        f"Exported {names}{f' and renamed {files} in the way' * bool(renamed)}. "
+        f"See {count} warning{'s' * (count > 1)} in the Info editor. Folder: {folder}"
+    )
 
 
 class MOMENTUM_OT_export(bpy.types.Operator):
@@ -56,16 +75,16 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         outcomes = export_scene(context.scene, folder, self.target.lower())
         settings.remember(self.target, self.directory, folder.parent)
 
-        warnings = [f"{o.name}: {warning}" for o in outcomes for warning in o.warnings]
+        written = [outcome for outcome in outcomes if not outcome.error]
+        warnings = [f"{o.name}: {warning}" for o in written for warning in o.warnings]
         for warning in warnings:
             self.report({"WARNING"}, warning)
-        written = [outcome.name for outcome in outcomes if outcome.name and not outcome.error]
         if written:
-            aside = f", with {len(warnings)} warnings in the Info editor" if warnings else ""
-            self.report({"INFO"}, f"Exported {', '.join(written)} to {folder}{aside}")
+            self.report({"WARNING" if warnings else "INFO"}, _summary(written, folder))
         for outcome in outcomes:
             if outcome.error:
-                self.report({"ERROR"}, ": ".join(filter(None, (outcome.name, outcome.error))))
+                failed = f"{outcome.name} was not exported. " if outcome.name else ""
+                self.report({"ERROR"}, failed + outcome.error)
         return {"FINISHED" if written else "CANCELLED"}
 
     def _recall(self, context: bpy.types.Context) -> None:

@@ -77,6 +77,11 @@ def some_of(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
+def all_of(names: Sequence[str]) -> str:
+    """For a message, such as "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
 def clusters(places: Floats | Ints, apart: float, lap: float | None = None) -> list[Ints]:
     """Groups places along a path that are at most `apart` from the next, so that one cause gives
     one finding. Returns each group's indices, in order along the path. On a closed path, `lap` is

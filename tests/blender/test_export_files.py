@@ -205,3 +205,12 @@ def test_only_a_tracks_own_unchanged_files_go_with_a_change_of_target():
     assert other.items() < now.items()
     export("a.blend", out="fresh")
     assert {path.name for path in Path("fresh/a").iterdir() if path.is_dir()} == {".momentum"}
+
+
+def test_the_last_report_is_a_warning_that_says_a_file_was_renamed(tmp_path, capfd):
+    level("a.blend")
+    Path("a").mkdir()
+    Path("a/Track.glb").write_text("mine")
+    bpy.ops.momentum.export(directory="//", target="GLTF")
+    wanted = "Warning: Exported Track and renamed 1 file that was in the way. See 1 warning in"
+    assert wanted in capfd.readouterr().out

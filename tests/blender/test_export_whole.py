@@ -124,9 +124,10 @@ def test_a_missing_texture_fails_its_track(tmp_path, target, user):
         modifier = scene.chunks(curve)[0].modifiers.new("Bumps", "DISPLACE")
         modifier.texture = bpy.data.textures.new("Bumps", "IMAGE")
         modifier.texture.image = image
+    named = f"object {scene.chunks(curve)[0].name}" if user == "modifier" else "material Mine"
     assert errors(tmp_path, tmp_path / "gone.png", target=target) == {
         "Other": None,
-        "Track": f"The texture {tmp_path / 'gone.png'} is missing",
+        "Track": f"The texture {tmp_path / 'gone.png'} is missing (used by the {named})",
     }
 
 
@@ -165,7 +166,7 @@ def test_unsaved_tiles_fail_their_track(tmp_path):
     image = bpy.data.images.new("Tiles", 4, 4, tiled=True)
     image.pixels.foreach_set(np.ones(64, np.float32))
     wear(scene.chunks(l_track())[0], textured("Mine", image))
-    with pytest.raises(RuntimeError, match="Track: The texture Tiles has unsaved changes"):
+    with pytest.raises(RuntimeError, match=r"Track was not exported\. The texture Tiles has"):
         bpy.ops.momentum.export(directory=str(tmp_path))
 
 
@@ -234,14 +235,14 @@ def fifth_material(chunk):
 
 
 CHANGES = {
-    "LOD2, collision: changes of shape (the modifier Lift)": displace,
-    "LOD2, collision: changes of shape (shape keys)": shape_key,
-    "LOD2, collision: changes of shape": sculpt,
-    "LOD2: the UV map Light": lambda chunk: chunk.data.uv_layers.new(name="Light"),
-    "LOD2: the color attribute Dirt": lambda chunk: chunk.data.color_attributes.new(
+    "the changes of shape (the modifier Lift)": displace,
+    "the changes of shape (shape keys)": shape_key,
+    "the changes of shape": sculpt,
+    "the UV map Light": lambda chunk: chunk.data.uv_layers.new(name="Light"),
+    "the color attribute Dirt": lambda chunk: chunk.data.color_attributes.new(
         "Dirt", "FLOAT_COLOR", "POINT"
     ),
-    "LOD2: the material Ice": fifth_material,
+    "the material Ice": fifth_material,
 }
 
 
@@ -253,7 +254,8 @@ def test_a_changed_chunk_goes_out_as_seen_though_hidden_and_lods_say_what_they_l
     name, seen = chunk.name, corners_seen(chunk)
     chunk.hide_viewport = chunk.users_collection[0].hide_viewport = True
     (outcome,) = export_here(save(tmp_path / "a.blend"))
-    assert outcome.warnings == [f"Left out of LOD1, {lack} of Road_002 ({name})"]
+    lacking = "LOD1, LOD2 and the collision" if "shape" in lack else "LOD1 and LOD2"
+    assert outcome.warnings[1:] == [f"{lacking} will not have {lack} from {name}"]
     back = read_back(tmp_path / "gltf/0/Track.glb")["Road_002"]
     assert_same_surface(back, seen)
     has = (
@@ -334,5 +336,29 @@ def test_a_change_to_a_coarser_level_in_the_scene_is_named(tmp_path):
     curve.momentum.lod_count, curve.momentum.use_collision = 3, True
     bpy.ops.momentum.rebuild()
     sculpt(chunk := addon("blender.sync.stored_layers").chunk_objects(curve, 1)[0])
-    wanted = [f"Left out of LOD1: changes of shape of {chunk.name}"]
+    wanted = [f"LOD1 will not have the changes of shape from {chunk.name}"]
     assert export_here(save(tmp_path / "a.blend"))[0].warnings == wanted
+
+
+@pytest.mark.parametrize("switch", ["hide_viewport", "hide_render"])
+def test_what_goes_out_although_it_is_hidden_is_named(tmp_path, switch):
+    curve = l_track()
+    first, second, *_ = scene.chunks(curve)
+    bpy.ops.momentum.place(kind="PAD", location=(20, 0, 0))
+    pad, home = bpy.context.object, bpy.data.collections.new("Mine")
+    bpy.context.scene.collection.children.link(home)
+    addon("blender.sync.ownership").move(second, {home})
+    for block in (first, home):
+        setattr(block, switch, True)
+    pad.hide_set(True)
+    names = f"{first.name}, {second.name}, {pad.name}"
+    wanted = [f"Exported although hidden in the viewport or in renders: {names}"]
+    assert export_here(save(tmp_path / "a.blend"))[0].warnings == wanted
+
+
+def test_a_fresh_circuit_goes_out_with_no_warning(tmp_path):
+    bpy.ops.momentum.add_circuit()
+    for kind in ("START", "CHECKPOINT", "ANCHOR"):
+        place = bpy.data.objects["Circuit"].data.splines[0].bezier_points[len(kind)].co
+        bpy.ops.momentum.place(kind=kind, location=place)
+    assert export_here(save(tmp_path / "a.blend"))[0].warnings == []

@@ -12,7 +12,16 @@ from ..base import units
 from ..base.curves import column
 
 SAME_PLACE = 0.005  # m, or UV units; above what float32 loses to Set Origin on a long track
-SHAPE = "changes of shape"
+SHAPE = "the changes of shape"
+
+
+def hidden(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Those that the viewport or a render leaves out."""
+    homes = [scene.collection]
+    for home in homes:
+        homes += [child for child in home.children if not child.hide_render]
+    rendered = {obj for home in homes for obj in home.objects if not obj.hide_render}
+    return [obj for obj in objects if not (obj in rendered and obj.visible_get())]
 
 
 def reveal(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
@@ -75,7 +84,7 @@ def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> l
         found.append("the materials assigned to faces")
     uv_map = mesh.uv_layers.get("UVMap")
     if uv_map and not _are_same(column(uv_map.uv, "vector", 2), built.uvs.reshape(-1, 2)):
-        found.append("changes to UVMap")
+        found.append("the changes to UVMap")
     return found
 
 

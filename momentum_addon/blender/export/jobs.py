@@ -22,4 +22,5 @@ class Outcome:
     files: list[Path] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)  # the files that the .blend reads
     warnings: list[str] = field(default_factory=list)
+    renamed: int = 0  # files that were in the way; each has one of the last warnings
     stats: dict[str, float] = field(default_factory=dict)

@@ -11,7 +11,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
-from ...common.findings import MomentumError, some_of
+from ...common.findings import MomentumError, all_of, some_of
 from ...course.track_course import TrackCourse
 from ...course.writing.track_json import can_be_hooked
 from ...track.layers.layer import Layer
@@ -92,6 +92,8 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     off = {level.layer for level in levels if level.detail is Detail.LOD0 and not level.is_shown}
     of_meshes = [level for level in levels if not (level.layer.is_instanced or level.layer in off)]
     reader = _ChunkReader(origin, surfaces)
+    shown = (level for level in levels if level.detail is Detail.LOD0)
+    hidden = as_seen.hidden(scene, (obj for level in shown for obj in level.objects()))
     as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
     tracks.read_as_shown(curve)  # again, now that the modifiers of hidden chunks count
     seen = {
@@ -118,6 +120,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
         ):
             kinds[obj] = kind.title()
     missing.require_present(missing.shaping(curve, kinds))
+    hidden += as_seen.hidden(scene, sorted(kinds.keys() - hidden, key=lambda obj: obj.name_full))
     return Level(
         name=curve.name,
         course=course,
@@ -130,8 +133,13 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
             "triangles": sum(len(piece.mesh.loop_triangles) for piece in road),
             "max_error": round(stats.max_error, 6),
         },
-        warnings=reader.warnings(),
+        warnings=_about_hidden(hidden) + reader.warnings(),
     )
+
+
+def _about_hidden(objects: list[bpy.types.Object]) -> list[str]:
+    names = some_of([obj.name for obj in objects], MOST_NAMES)
+    return [f"Exported although hidden in the viewport or in renders: {names}"] * bool(objects)
 
 
 class _ChunkReader:
@@ -154,9 +162,11 @@ class _ChunkReader:
             name = f"{layer.name}_{next(self._numbers[layer.name]):03}"
             for addition in additions:
                 is_solid = Detail.COLLISION in layer.details or isinstance(layer, RoadLayer)
-                lacking = lods + ["collision"] * (is_solid and addition.startswith(as_seen.SHAPE))
+                lacking = lods + ["the collision"] * (
+                    is_solid and addition.startswith(as_seen.SHAPE)
+                )
                 if lacking:
-                    self._lacking[", ".join(lacking), addition].append(f"{name} ({obj.name})")
+                    self._lacking[all_of(lacking), addition].append(obj.name)
             self._surfaces.dress(mesh, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()))
             pieces.append(LevelChunk(name, chunk, mesh, self._surfaces.worn_by(obj)))
             self.objects.append(obj)
@@ -170,7 +180,7 @@ class _ChunkReader:
 
     def warnings(self) -> list[str]:
         return [
-            f"Left out of {levels}: {addition} of {some_of(names, MOST_NAMES)}"
+            f"{levels} will not have {addition} from {some_of(names, MOST_NAMES)}"
             for (levels, addition), names in self._lacking.items()
         ]
 

@@ -1,7 +1,7 @@
 """Finds what an export would lack, because a library or a texture is missing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import bpy
@@ -17,9 +17,15 @@ from .painted import UNSAVED
 TRACKLESS = "momentum_trackless"
 
 
-def require_present(blocks: Iterable[bpy.types.ID]) -> None:
-    if faults := sorted(set(filter(None, map(fault_of, blocks)))):
-        raise MomentumError("; ".join(faults))
+def require_present(users: Mapping[bpy.types.ID, bpy.types.ID]) -> None:
+    """Takes each datablock that is needed, with the object or the material that needs it."""
+    faults = set()
+    for block, user in users.items():
+        if fault := fault_of(block):
+            where = f" (used by the {user.bl_rna.name.lower()} {user.name})" * (user != block)
+            faults.add(fault + where)
+    if faults:
+        raise MomentumError("; ".join(sorted(faults)))
 
 
 def fault_of(block: bpy.types.ID) -> str | None:
@@ -52,9 +58,12 @@ def path_of(block: bpy.types.Image | bpy.types.Library) -> Path:
     return Path(bpy.path.abspath(block.filepath, library=block.library)).resolve()
 
 
-def shaping(curve: bpy.types.Object, others: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:
-    """All that a track's geometry, and that of these others, is made from. Materials are left to
-    `shading`: that of the ground which a road is wrapped to does not matter."""
+def shaping(
+    curve: bpy.types.Object, others: Iterable[bpy.types.ID]
+) -> dict[bpy.types.ID, bpy.types.ID]:
+    """All that a track's geometry, and that of these others, is made from, each with the nearest
+    object that uses it. Materials are left to `shading`: that of the ground which a road is wrapped
+    to does not matter."""
     uses = defaultdict(set)
     for block, users in bpy.data.user_map().items():
         for user in users:
@@ -63,11 +72,13 @@ def shaping(curve: bpy.types.Object, others: Iterable[bpy.types.ID]) -> set[bpy.
     repeats = curve.momentum.repeats
     uses[curve] -= {r.collection if r.source == "OBJECT" else r.object for r in repeats}
     uses[curve] |= {r.object if r.source == "OBJECT" else r.collection for r in repeats}
-    found, waiting = set(), [curve, *others]
-    while waiting:
-        if (block := waiting.pop()) and block not in found:
-            found.add(block)
-            waiting += uses[block]
+    found, waiting = {}, [(block, block) for block in (curve, *others)]
+    for block, user in waiting:
+        if block and block not in found:
+            found[block] = user
+            waiting += [
+                (used, block if block.id_type == "OBJECT" else user) for used in uses[block]
+            ]
     return found
 
 

@@ -82,6 +82,7 @@ class _Worker:
                     source, inputs = job.original or job.source, [*map(Path, outcome.inputs)]
                     outcome.files, kept = publish(folder / str(number), job.folder, source, inputs)
                     outcome.warnings += kept
+                    outcome.renamed = len(kept)
                 except (OSError, MomentumError) as error:
                     outcome.error = describe(error)
         shutil.rmtree(folder, ignore_errors=True)

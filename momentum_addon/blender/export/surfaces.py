@@ -42,7 +42,8 @@ class Surfaces:
         node = graph.whole_shader(material)
         if not (node and {"Color", "Strength"} <= set(node.inputs.keys())):
             if material not in self._whole:
-                missing.require_present([material, *missing.shading(material.node_tree)])
+                needed = material, *missing.shading(material.node_tree)
+                missing.require_present(dict.fromkeys(needed, material))
                 self._whole.add(material)
             if _UNSAFE.search(material.name):
                 material = material.make_local()
