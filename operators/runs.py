@@ -98,7 +98,17 @@ class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):
     )
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_confirm(self, event, confirm_text="Delete")
+        curve = tracks.required_track(context)
+        count = len(records.laps_of(curve))
+        if max(self.lap, 0) >= count:
+            return self.execute(context)
+        differences = records.differences_of(context.scene, curve) or [()] * count
+        if self.lap < 0:
+            self.lap = records.nearest(differences)
+        words = records.title_of(curve, self.lap), records.in_words(differences[self.lap])
+        return context.window_manager.invoke_confirm(
+            self, event, message=". ".join(filter(None, words)), confirm_text="Delete"
+        )
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

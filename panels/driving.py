@@ -41,9 +41,10 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
         differences = records.last_differences(context.scene, curve) or [()] * len(laps)
         best = records.nearest(differences)
         sectors = laps[best].sectors
-        _lap_row(layout, best, records.clock(sectors[-1].split), "TIME")
+        title = records.title_of(curve, best) if len(laps) > 1 else records.clock(sectors[-1].split)
+        _lap_row(layout, best, title, "TIME")
         if changed := differences[best]:
-            paragraph(layout, context, f"Out of date. Changed: {', '.join(changed)}", "ERROR")
+            paragraph(layout, context, f"Out of date. {records.in_words(changed)}", "ERROR")
         splits = [0.0, *(sector.split for sector in sectors)]
         readouts(
             layout,
@@ -55,11 +56,13 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
         if len(laps) > 1:
             header, body = layout.panel("momentum_other_laps")
             header.label(text=f"Other Versions ({len(laps) - 1})")
-            column = body and body.column(align=True)
-            for number in reversed(range(len(laps))) if column else ():
+            for number in reversed(range(len(laps))) if body else ():
                 if number != best:
-                    time = records.clock(laps[number].sectors[-1].split)
-                    _lap_row(column, number, f"{time}  {', '.join(differences[number])}")
+                    column = body.column(align=True)
+                    _lap_row(column, number, records.title_of(curve, number))
+                    note = column.column()
+                    note.active = False
+                    paragraph(note, context, records.in_words(differences[number]))
 
 
 def _lap_row(layout: bpy.types.UILayout, number: int, words: str, icon: str = "NONE") -> None:

@@ -348,3 +348,13 @@ def test_a_lap_of_the_circuit_adds_under_20_kb_to_a_file():
     drive(curve := bpy.context.active_object)
     (lap,) = records().laps_of(curve)
     assert len(lap.ghost + lap.road_sketch + lap.fittings_sketch + lap.scenery_sketch) < 20_000
+
+
+def test_each_version_has_a_title_of_its_own_and_says_what_differs(ring):
+    three_versions(ring)
+    ring.momentum.width += 2
+    scene.run_timers()
+    titles = [records().title_of(ring, number) for number in range(3)]
+    assert titles == ["Version 1:  0:20.00", "Version 2:  0:30.00", "Version 3:  0:40.00"]
+    words = [records().in_words(each) for each in differences(ring)]
+    assert words == ["Different track and car"] * 2 + ["Different track"]

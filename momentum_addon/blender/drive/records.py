@@ -7,7 +7,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...common.findings import MomentumError
+from ...common.findings import MomentumError, all_of
 from ...replay.ghosts import Ghost, LapRecord
 from ...replay.sketches import Motion
 from ..base.drawing import redraw_viewports
@@ -185,6 +185,15 @@ def delete(curve: bpy.types.Object, number: int) -> None:
 def clock(seconds: float) -> str:
     minutes, hundredths = divmod(round(seconds * 100), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def title_of(curve: bpy.types.Object, number: int) -> str:
+    """Versions are numbered in the order that they were first driven."""
+    return f"Version {number + 1}:  {clock(laps_of(curve)[number].sectors[-1].split)}"
+
+
+def in_words(differences: tuple[str, ...]) -> str:
+    return f"Different {all_of(differences)}" if differences else ""
 
 
 def _on_undo(*_: object) -> None:
