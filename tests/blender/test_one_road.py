@@ -179,9 +179,9 @@ def test_hiding_the_curve_and_what_guides_it_moves_nothing(curve, how, guide, tm
         home.hide_viewport = True
     for _ in range(2):
         scene.run_timers()
-        assert scene.triangles(chunks(bpy.data.objects["Circuit"])) == pytest.approx(
-            before, abs=1e-3
-        )
+        shown = scene.triangles(chunks(bpy.data.objects["Circuit"]))
+        assert shown.shape == before.shape
+        assert np.abs(shown - before).max() <= 1e-3
         ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import addon_utils
 import bpy
 import numpy as np
@@ -149,3 +151,23 @@ def test_of_what_is_generated_only_a_repeat_is_solid_and_copies_are_as_their_ori
     for objects in (generated, [obj.copy() for obj in generated]):
         assert [is_solid(obj) for obj in objects] == [False, False, True]
     assert is_solid(bpy.data.objects.new("Rock", bpy.data.meshes.new("Rock")))
+
+
+def test_a_mesh_that_keeps_its_triangles_is_the_same_as_a_new_one():
+    def written(mesh, road):
+        scene.addon("blender.base.meshes").write_mesh(mesh, road)
+        obj.data = mesh
+        bpy.context.view_layer.update()
+        normals = scene.array(mesh.corner_normals, "vector", 3)
+        uvs = scene.array(mesh.uv_layers[0].uv, "vector", 2)
+        slots = scene.array(mesh.polygons, "material_index", 1, np.int32)
+        return np.array(obj.bound_box), scene.triangles([obj]), normals, uvs, slots
+
+    road = scene.fresh_mesh(scene.fresh_track(scene.point_curve([(0, 0, 0), (0, 90, 0)])), 0)
+    turned = {name: np.roll(getattr(road, name), 1, axis=1) for name in ("vertices", "normals")}
+    other = replace(road, **turned, uvs=road.uvs + 1, surfaces=road.surfaces[::-1])
+    bpy.ops.mesh.primitive_cube_add()
+    obj = bpy.context.object
+    written(obj.data, road)
+    again, new = written(obj.data, other), written(bpy.data.meshes.new("New"), other)
+    assert all(map(np.array_equal, again, new))

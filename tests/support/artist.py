@@ -11,7 +11,9 @@ ops = bpy.ops
 
 
 def circuit():
+    """The ready circuit, without its pads and anchors."""
     ops.momentum.add_circuit()
+    bpy.data.batch_remove(scene.addon("blender.sync.marker_lists").markers_of(bpy.context.object))
     scene.run_timers()
     ops.ed.undo_push()
     return bpy.context.object
