@@ -17,7 +17,7 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.look import updates
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import applied, live
-    from .momentum_addon.blender.sync.events import files, frames
+    from .momentum_addon.blender.sync.events import files, frames, history
 
     watchers = (
         modifiers,
@@ -25,6 +25,7 @@ def _parts() -> tuple[ModuleType, ...]:
         live,
         frames,
         files,
+        history,
         scenery,
         records,
         leftovers,

@@ -183,9 +183,8 @@ def test_undo_and_redo_of_a_duplicate(curve):
     ops.object.duplicate_move("EXEC_DEFAULT", True, TRANSFORM_OT_translate={"value": (900, 0, 0)})
     scene.run_timers()
     for operator, count in ((ops.ed.undo, 1), (ops.ed.redo, 2)):
-        for _ in range(2):
-            operator()
-            scene.run_timers()
+        operator()
+        scene.run_timers()
         assert [described(each) for each in tracks()] == [before] * count
         drawn.assert_one_road()
 

@@ -77,7 +77,7 @@ def test_settings_duplicates_and_deletion_are_followed(track):
     window.wait_for("scene.road_is_current(bpy.context.active_object)")
     window.keys("Delete")
     window.wait_for(f"len(bpy.data.objects) == len(bpy.data.meshes) + 1 == {count}")
-    window.keys("ctrl+z", "ctrl+z")  # clearing the road away was a step of its own
+    window.keys("ctrl+z")
     window.wait_for(f"len(bpy.data.objects) == {2 * count}")
     window.keys("ctrl+shift+z", "ctrl+shift+z")
     window.wait_for(f"len(bpy.data.objects) == {count}")

@@ -125,3 +125,21 @@ def test_blenders_keys_copy_join_and_move_it(circuit):
     window("artist.select(scene.chunks(curve())[0])")
     window.keys("ctrl+c", "ctrl+v")
     window.wait_for(f"len(bpy.data.objects) == {count + 2}")
+
+
+def test_one_undo_brings_back_a_deleted_track_and_none_leaves_a_copy_bare(circuit):
+    window, names = circuit, "sorted(bpy.data.objects.keys())"
+    before = window(names)
+    window.keys("Delete")
+    window.wait_for("not drawn.road_objects()")
+    window.keys("ctrl+z")
+    assert window(names) == before
+    window.screenshot("deletion-undone")
+    window.keys("ctrl+shift+z")
+    assert not window("len(drawn.road_objects())")
+    window.keys("ctrl+z", "shift+d z 9 0 Return Tab", "a", "g z 5 Return", "Tab")
+    for _ in range(7):
+        if window(names) != before:
+            window.keys("ctrl+z")
+            one_road(window)
+    assert window(names) == before

@@ -26,3 +26,12 @@ def clear_away() -> None:
         elif in_use:
             set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
     ownership.remove_empty_collections()
+
+
+def with_road_left() -> list[int]:
+    """The `session_uid` of each deleted curve whose road is still in the scene."""
+    objects, by_track = bpy.context.scene.objects, track_memory.by_track
+    shown = {obj.session_uid for obj in objects if ownership.is_generated(obj)}
+    living = (o for o in bpy.data.objects if o.session_uid in by_track and o.users_collection)
+    gone = by_track.keys() - {curve.session_uid for curve in living}
+    return [uid for uid in gone if shown & by_track[uid].generated]

@@ -19,12 +19,17 @@ from .stored_layers import read_layers
 GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
 
 
+def is_grabbing() -> bool:
+    windows = bpy.context.window_manager.windows
+    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
+    return any(name.startswith(GRABS) for name in running)
+
+
 def is_busy() -> bool:
     """Whether a grab, a drive, a render or playback is running: none may meet an undo step."""
     windows = bpy.context.window_manager.windows
-    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
     return (
-        any(name.startswith(GRABS) for name in running)
+        is_grabbing()
         or any(window.screen.is_animation_playing for window in windows)
         or bpy.app.is_job_running("RENDER")
     )
