@@ -306,3 +306,22 @@ def test_show_reveals_and_selects_what_is_new(curve):
     scene.run_timers()
     assert aside() == [chunk], "it was moved, so it stays the user's"
     drawn.assert_one_road()
+
+
+@pytest.mark.parametrize("painted", ["one", "all"])
+def test_it_comes_back_when_its_points_are_moved_back_in_edit_mode(curve, painted):
+    if painted == "all":
+        before = paint_all(curve)
+    else:
+        artist.paint(chunk := chunk_at(curve, 3))
+        before = states([chunk.name])
+    count = len(bpy.data.objects)
+    move_points(curve, [3], (0, 0, 9))
+    leave_edit_mode()
+    assert aside()
+    for by in (-9, 4, -4):
+        move_points(curve, [3], (0, 0, by))
+        drawn.assert_one_road()
+    leave_edit_mode()
+    assert not aside() and states(before) == before and len(bpy.data.objects) == count
+    drawn.assert_one_road()

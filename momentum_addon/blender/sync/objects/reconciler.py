@@ -51,7 +51,7 @@ class Reconciler:
                 self._take_back_unmoved(origin)
                 self._replace(allotting.allot(matched, True, self._returned))
             else:
-                self._make_do(allotting.allot(matched, may_create=False))
+                self._make_do(allotting.allot(matched, may_create=False), origin)
         self._sort()
         for obj in self._objects if self._level.layer.is_instanced else ():
             instancing.show_source(obj, self._level.source, self._may_create)
@@ -72,22 +72,25 @@ class Reconciler:
         set_aside.stop_waiting(obj)
         self._assign(index, number, self._wanted.keys[number])
 
+    def _returning(self, origin: Vector) -> dict[int, bpy.types.Object]:
+        """What was set aside and lies on a free stretch, by that stretch."""
+        home = set_aside.collection_of(self._level.curve.momentum.identity)
+        if not (home and self._objects) or self._level.layer.is_instanced:
+            return {}
+        meshes = [obj for obj in home.objects if obj.type == "MESH" and stamps.key_of(obj)]
+        unmoved = allotting.find_unmoved(self._matched, meshes, np.zeros(3))
+        return {n: obj for obj, (n, _) in unmoved.items() if placement.is_in_place(obj, origin)}
+
     def _take_back_unmoved(self, origin: Vector) -> None:
         """What was set aside returns when its road does, as when a drag of Width is cancelled."""
-        matched, level = self._matched, self._level
-        home = set_aside.collection_of(level.curve.momentum.identity)
-        if not (home and self._objects) or level.layer.is_instanced:
-            return
-        meshes = [obj for obj in home.objects if obj.type == "MESH" and stamps.key_of(obj)]
-        unmoved = allotting.find_unmoved(matched, meshes, np.zeros(3))
-        models = allotting.allot(matched, may_create=True).models if unmoved else {}
-        for obj, (number, _) in unmoved.items():
-            if placement.is_in_place(obj, origin):
-                homes = set(matched.appearance(models[number]).homes)
-                set_aside.take_back(obj, homes, level.layer.is_solid)
-                matched.free.remove(number)
-                self._keep(self._add_link(obj), number)
-                self._returned.add(number)
+        matched, returning = self._matched, self._returning(origin)
+        models = allotting.allot(matched, may_create=True).models if returning else {}
+        for number, obj in returning.items():
+            homes = set(matched.appearance(models[number]).homes)
+            set_aside.take_back(obj, homes, self._level.layer.is_solid)
+            matched.free.remove(number)
+            self._keep(self._add_link(obj), number)
+            self._returned.add(number)
 
     def _replace(self, allotment: Allotment) -> None:
         """Gives each free stretch an object of its own, and does away with those left over."""
@@ -137,7 +140,7 @@ class Reconciler:
         passed_on = {m for model in needed for _, m in matched.appearance(model).materials}
         return list({obj for material, obj in found.items() if material not in passed_on})
 
-    def _make_do(self, allotment: Allotment) -> None:
+    def _make_do(self, allotment: Allotment, origin: Vector) -> None:
         """Shows the free stretches in the objects that exist, and hides those that are outdated."""
         matched = self._matched
         extras = allotting.pack(matched, allotment)
@@ -147,7 +150,9 @@ class Reconciler:
         parts = {
             index: [NONE] for index in allotment.spare if matched.keys[index] or index in extras
         }
-        parts |= {index: [number] for index, number in allotment.own.items()}
+        # A stretch that is shown as an extra is free again once its old object can be taken back.
+        awaited = self._returning(origin)
+        parts |= {index: [NONE] * (n in awaited) + [n] for index, n in allotment.own.items()}
         self._write({index: own + extras.get(index, []) for index, own in parts.items()})
         for index in set(matched.stale) - {*parts, *allotment.spare}:
             set_aside.wait(self._objects[index])
