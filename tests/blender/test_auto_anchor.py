@@ -52,7 +52,7 @@ def test_in_edit_mode_it_anchors_the_selected_bend_and_that_is_undone():
     bpy.ops.ed.undo_push()
     OPS.auto_anchor("EXEC_DEFAULT", True)
     (anchor,) = markers("ANCHOR")
-    assert np.linalg.norm(anchor.location - shipped[0]) < 30
+    assert np.linalg.norm(shipped[0] - anchor.location) < 30
     assert addon("blender.sync.marker_lists").track_of(anchor) == curve
     for operator, count in ((bpy.ops.ed.undo, 0), (bpy.ops.ed.redo, 1)):
         operator()

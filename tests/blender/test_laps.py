@@ -234,7 +234,7 @@ def test_a_lap_stays_current_while_handles_settle_but_not_while_the_road_creeps_
 
 
 @pytest.mark.parametrize("name", ["worked-on", "centimetres"])
-def test_a_lap_of_the_first_release_stays_current_through_what_cannot_matter(name, tmp_path):
+def test_a_lap_of_the_first_release_keeps_its_road_through_what_cannot_matter(name, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(STORED / f"{name}.blend"))
     curve = bpy.data.objects["Stored"]
     grab_and_cancel(curve)
@@ -243,15 +243,13 @@ def test_a_lap_of_the_first_release_stays_current_through_what_cannot_matter(nam
     add_rock((9000 / unit, 0, 0))
     curve = reopen(tmp_path, curve)
     assert keys_of(curve).track_key != curve.momentum.record.track_key
-    assert differences(curve) == [()]
+    assert differences(curve) == [("rules",)]
 
 
-def test_a_lap_of_the_first_release_is_kept_beside_new_ones_until_it_is_deleted(monkeypatch):
+def test_a_lap_of_the_first_release_is_kept_beside_new_ones_until_it_is_deleted():
     bpy.ops.wm.open_mainfile(filepath=str(STORED / "worked-on.blend"))
     curve = scene.activate(bpy.data.objects["Stored"])
     (old,) = times(curve)
-    assert not enter(curve, 9999)
-    monkeypatch.setattr(addon("blender.course.keys"), "RULES_VERSION", 99)
     enter(curve, 500)
     assert (times(curve), differences(curve)) == ([old, 500], [("rules",), ()])
     bpy.ops.momentum.clear_record(lap=0)
@@ -264,7 +262,7 @@ def test_a_linked_track_of_the_first_release_shows_its_lap_and_takes_no_other():
     bpy.context.window.scene = target.scenes[0]
     curve = bpy.data.objects["Stored"]
     before = times(curve)
-    assert best_of(curve).is_current
+    assert best_of(curve).differences == ("rules",)
     lap = addon("replay.ghosts").LapRecord((1.0,), best_of(curve).lap.ghost)
     assert not records().enter(curve, lap, keys_of(curve))
     assert times(curve) == before

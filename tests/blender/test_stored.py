@@ -118,9 +118,9 @@ def test_what_the_user_did_to_chunks_is_still_there(name, then):
 
 @pytest.mark.parametrize("then", AFTER_OPENING)
 @pytest.mark.parametrize("name", WORKED_ON)
-def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
+def test_the_best_lap_differs_only_in_its_rules_and_its_ghost_is_whole(name, then):
     curve = open_stored(name, then)
-    assert outdated_by(curve) is None
+    assert outdated_by(curve) == "rules"
     best, saved = best_of(curve).lap, expected(name)["lap"]
     assert best.splits == pytest.approx(saved["splits"], abs=1e-4)
     assert len(best.ghost.poses) == saved["poses"]
@@ -128,8 +128,8 @@ def test_the_best_lap_is_current_and_its_ghost_is_whole(name, then):
 
 
 @pytest.mark.parametrize("name", WORKED_ON)
-def test_a_drive_finds_the_stored_lap_current(name):
-    assert best_of(open_stored(name, "nothing")).is_current
+def test_a_drive_finds_the_stored_lap_on_this_road(name):
+    assert best_of(open_stored(name, "nothing")).differences == ("rules",)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_change_still_outdates_the_stored_lap(change, outdated):
     exec(change)
     scene.run_timers()
     rebuild()
-    assert outdated_by(curve) == outdated
+    assert outdated_by(curve) == f"{outdated}, rules"
 
 
 @pytest.mark.parametrize("then", ["a pause", "a rebuild"])
