@@ -60,6 +60,7 @@ REFUSALS = {
         Refusal("only to a Bezier", lambda curve: curve.data.splines[0].type != "BEZIER"),
         Refusal("steeper than"),
     ],
+    "momentum.drive": [Refusal("m from the finish")],
     "momentum.smooth_corner": [Refusal("opens only")],
     "momentum.bake_run": [
         Refusal("has not been driven", _has_no_run),
