@@ -125,6 +125,11 @@ class User:
 
     def _pause(self):
         """Momentum catches up, which must change nothing of the user's."""
+        if addon_utils.check(PACKAGE)[1]:
+            go_on = addon("blender.sync.events.history").go_on
+            if bpy.app.timers.is_registered(go_on):  # the rest of the user's own undo or redo
+                bpy.app.timers.unregister(go_on)
+                go_on()
         before = audit.belongings()
         self._all_in_undo &= bpy.context.mode == "OBJECT"
         is_going = audit.has_unlisted_road()  # a deleted curve's goes now, with its materials
