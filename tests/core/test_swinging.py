@@ -45,6 +45,15 @@ def test_half_a_turn_at_top_speed_gains_a_tenth(rope, side, reel_speed):
     assert racer.hook.gained == pytest.approx(racer.vehicle.speed - TOP, abs=0.2)
 
 
+@pytest.mark.parametrize("radius", [40, 60, 85, 115])
+@pytest.mark.parametrize("fired_at", [270, 395])
+def test_it_gains_that_unsteered_round_a_hairpin_of_the_usual_width(radius, fired_at):
+    course = course_of(track_of(turtle(400, (radius, 180), 400)), [(-radius, 400.0, 8.0)])
+    racer = Racer(course, "", Start(0, fired_at, speed=TOP))
+    swing(racer, pi)
+    assert (racer.wall_hits, racer.vehicle.speed > 1.1 * TOP) == (0, True)
+
+
 @pytest.mark.parametrize("speed", [0.0, 60.0, TOP])
 @pytest.mark.parametrize("throttle", [0.0, 1.0])
 @pytest.mark.parametrize("aside", [0, 30])

@@ -18,7 +18,7 @@ MAST = 2.0  # m above the centre of mass that the hook looks from, to see over t
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
 BREAKING_LOAD = 150 * GRAVITY  # m/s²; a swing that would take more slips off before it starts
 LOOK_EVERY = 6  # steps between looks at the line of sight
-EDGE_ROOM, EDGE_RATE = 3.0, 4.0  # m from the inner edge, and 1/s at which steering closes on it
+EDGE_ROOM, EDGE_RATE = 3.0, 4.0  # m from the inner edge, and 1/s at which the rope closes on it
 TOW = 18.0  # m/s² toward an anchor that is straight ahead
 TOW_FROM = 0.35  # cosine from the nose at which the tow begins
 SWING_GAIN = 0.07  # of top speed for each radian swung, on full throttle
@@ -65,7 +65,7 @@ class Hook:
         self.release_in = inf  # s until the best moment to let go; negative after it
         self._under: Contact | None = None  # the road, also where it has a gap
         self._exit = inf  # m along that path
-        self._most_slope = inf  # m of rope that steering may take in, for each metre driven
+        self._most_winding = inf  # m/s at which rope may be taken in
         self._swung = self._caught_at = 0.0  # rad that gave speed, and m/s
 
     def pull(self, vehicle: Vehicle, inputs: Inputs) -> Vec:
@@ -122,7 +122,7 @@ class Hook:
             self._exit += gain - remainder(gain, path.length)  # a lap's length, at the seam
         self._under = under
         self.release_in = (self._exit - under.distance) / max(vehicle.speed, 1.0)
-        self._most_slope = _slope_clear_of_edge(vehicle, under, self.anchor.position)
+        self._most_winding = _winding_clear_of_edge(vehicle, under, self.anchor.position)
 
     def _is_left_behind(self, vehicle: Vehicle, anchor: Anchor) -> bool:
         """A rope that is held too long must not tether a car, or swing it off the road."""
@@ -147,14 +147,15 @@ class Hook:
         # Slack is wound in at once, so the swing starts where the car passes closest.
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
         stretch, frequency = distance - self.rope_length, tau * tuning.rope_frequency
-        slope = min(ROPE_SLOPE * inputs.steer * dot(toward, body.right), self._most_slope)
         can_reel = self._charge and frequency * frequency * stretch < WINCH_LIMIT
-        self.reeling = tuning.reel_speed if can_reel else 0.0
-        winding = slope * speed + self.reeling
+        self.reeling = min(tuning.reel_speed, self._most_winding) if can_reel else 0.0
+        steered = ROPE_SLOPE * inputs.steer * dot(toward, body.right) * speed
+        steered = min(steered, self._most_winding - self.reeling)
+        winding = steered + self.reeling
         longest = ROPE_SLACK * tuning.hook_range
         wound = clamp(self.rope_length - winding * STEP, MIN_ROPE, longest)
         if wound in (MIN_ROPE, longest):
-            slope = winding = 0.0
+            steered = winding = 0.0
         self.rope_length = wound
         tension = frequency * (frequency * stretch + 2 * tuning.rope_damping * (winding - closing))
         tension = max(tension, 0.0) if stretch >= 0.0 else 0.0
@@ -169,7 +170,8 @@ class Hook:
         self._charge -= turned
         self._swung += turned
         # Steering only shapes the swing: the work that it does through the rope is taken back.
-        along = SWING_GAIN * tuning.top_speed * inputs.throttle * turned / STEP - tension * slope
+        along = SWING_GAIN * tuning.top_speed * inputs.throttle * turned / STEP
+        along -= tension * steered / speed
         return add(pull, velocity, along / speed)
 
     def _sees(self, body: Body, anchor: Anchor) -> bool:
@@ -181,14 +183,15 @@ def aim_score(distance: float, ahead: float) -> float:
     return distance * (2.0 - ahead)
 
 
-def _slope_clear_of_edge(vehicle: Vehicle, under: Contact, anchor: Vec) -> float:
-    """People steer into a bend by instinct, and that alone must not reel them into its wall."""
+def _winding_clear_of_edge(vehicle: Vehicle, under: Contact, anchor: Vec) -> float:
+    """People steer into a bend by instinct, and neither that nor the reel may take them into its
+    wall."""
     rows, row = under.path.rows, under.row
     toward = unit(sub(anchor, vehicle.body.position))
     is_right = dot(toward, cross(rows.forward[row], rows.up[row])) > 0.0
     room = rows.right[row] - under.lateral if is_right else rows.left[row] + under.lateral
-    closing = EDGE_RATE * (room - EDGE_ROOM) - vehicle.tuning.reel_speed
-    return max(dot(toward, rows.forward[row]) + closing / max(vehicle.speed, 1.0), 0.0)
+    by_road = dot(toward, rows.forward[row]) * vehicle.speed
+    return max(by_road + EDGE_RATE * (room - EDGE_ROOM), 0.0)
 
 
 def _governed(velocity: Vec, pull: Vec, fastest: float) -> Vec:
