@@ -23,6 +23,7 @@ LATE_CATCH = 25  # spans before a swing, for an anchor that is hidden on the way
 HELD_BACK = (0.9, 0.7, 0.5)  # of top speed, for a swing that fails flat out
 LET_GO = 8  # spans between one swing and firing for the next
 LEAST_GAIN = 0.02  # s
+PLAIN_GAIN = 0.3  # s; well over the error of a prediction
 EASY = 0.4  # of the most that the car can turn with
 CRAWL = 5.0  # m/s; a trial that is slower than this has failed
 SWING_ROOM = 1.5  # m from the middle of the car to an edge
@@ -43,7 +44,7 @@ def with_swings(schedule: Schedule) -> Generator[None, None, Schedule]:
     swings = [s for anchor in route.course.markers.anchors for s in passes_by(route, anchor)]
     # A tow alone gains little, so it must not take the place of a swing.
     for swing in sorted(swings, key=lambda swing: (swing.start == swing.stop, swing.start)):
-        if trial := (yield from lap.trying(swing)):
+        if trial := (yield from lap.trying(swing, PLAIN_GAIN)):
             lap.adopt(trial)
     return lap.schedule if lap.swings else schedule
 
@@ -73,8 +74,11 @@ class SwungLap:
         self._limits[trial.spans] = trial.schedule.limits
         self._speeds[trial.spans] = trial.schedule.speeds
 
-    def trying(self, swing: Swing) -> Generator[None, None, Trial | None]:
-        """None unless some way of taking the swing comes off, and gains time."""
+    def trying(
+        self, swing: Swing, trusted_gain: float = inf
+    ) -> Generator[None, None, Trial | None]:
+        """None unless some way of taking the swing comes off, and gains time. The stretch is driven
+        without it too, unless the predicted gain is `trusted_gain` or more."""
         if not (fitted := self._fitted(swing)):
             return None
         first, last = self._stretch_round(fitted)
@@ -82,12 +86,14 @@ class SwungLap:
         line = self._line.excerpt(spans, self._speeds[spans[0]])
         others, exit_limit = _within(self.swings, self.route, spans), self._limits[spans[-1]]
         without = make_schedule(line, others, exit_limit)
-        to_beat, swung = _time_of(without), _line_for(line, [*others, here])
-        for way in _ways(here, without, is_needed=to_beat == inf):
+        swung = _line_for(line, [*others, here])
+        for way in _ways(here, without):
             yield
             tried = make_schedule(swung, [*others, way], exit_limit)
             if (time := _time_of(tried)) < inf:
-                gain = to_beat - time
+                gain = without.time - tried.time
+                if gain < trusted_gain:
+                    gain = _time_of(without) - time
                 return Trial(way.shifted(first), gain, spans, tried) if gain > LEAST_GAIN else None
         return None
 
@@ -159,7 +165,7 @@ def _line_for(line: DrivingLine, swings: Sequence[Swing]) -> DrivingLine:
     return best_line(line.route, bounds=bounds, roped=roped(line.route, swings))
 
 
-def _ways(swing: Swing, without: Schedule, is_needed: bool) -> Iterator[Swing]:
+def _ways(swing: Swing, without: Schedule) -> Iterator[Swing]:
     """To try until one comes off, the boldest first."""
     yield swing
     if swing.start == swing.stop:
@@ -167,7 +173,7 @@ def _ways(swing: Swing, without: Schedule, is_needed: bool) -> Iterator[Swing]:
     late = replace(swing, fire=max(swing.fire, swing.start - LATE_CATCH))
     if late != swing:
         yield late
-    unaided = 0.0 if is_needed else min(without.speeds[swing.start : swing.stop])
+    unaided = 0.0 if without.missed_gaps else min(without.speeds[swing.start : swing.stop])
     for share in HELD_BACK:
         if (speed := share * without.route.course.tuning.top_speed) > unaided:
             yield replace(late, speed=speed)

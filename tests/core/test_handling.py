@@ -91,6 +91,14 @@ def test_an_air_brake_holds_a_wide_drift_with_more_grip(side):
     assert abs(run(racer, 1.2, FLAT_OUT, slip)[-1]) < 1
 
 
+def test_braking_in_a_drift_takes_none_of_its_grip():
+    racer, keys = on_straight(speed=110.0, width=800.0), Inputs(steer=1.0, right_air_brake=True)
+    run(racer, 0.6, keys)
+    first, second = run(racer, 0.3, keys._replace(brake=1.0), lambda car: car.body.velocity)[-2:]
+    turning = np.cross(second, first)[2] / np.linalg.norm(first) / STEP
+    assert turning == pytest.approx(1.4 * 4 * GRAVITY, rel=0.1)
+
+
 def test_steering_bends_a_flight_and_air_brakes_shorten_it():
     def flown(**keys):
         return run(on_straight(height=30.0, speed=80.0), 1, Inputs(**keys))[-1]

@@ -204,8 +204,9 @@ class HoverCar(Chassis):
         push = tuning.thrust_at(pace if speed > 0.0 else speed, throttle)
         if self.boost:
             push += clamp((MAX_PACE * tuning.top_speed - pace) / STEP, 0.0, BOOST)
-        if brake and speed > 0.0:
-            push -= brake * tuning.deceleration
+        drag = 0.0  # 1/s
+        if brake and speed > 0.0:  # against the path; along the nose it would push a drift wide
+            drag = brake * tuning.deceleration / pace
         elif brake:
             push -= brake * tuning.acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
         limit = tuning.grip * GRAVITY
@@ -213,13 +214,13 @@ class HoverCar(Chassis):
         full_slide, most = tuning.slide * limit, MAX_SLIP * pace
         if full_slide > most:
             full_slide = most
-        air_brakes, drag = inputs.left_air_brake + inputs.right_air_brake, 0.0
+        air_brakes = inputs.left_air_brake + inputs.right_air_brake
         if air_brakes or self.drift:
             change = DRIFT_RATE * STEP if air_brakes == 1 else -DRIFT_RATE * STEP
             self.drift = clamp(self.drift + change, 0.0, 1.0)
             full_slide *= 1.0 + DRIFT_SLIP * self.drift
             limit *= 1.0 + tuning.air_brake * (1.0 if air_brakes else self.drift)
-            drag = AIR_BRAKE_DRAG[air_brakes]
+            drag += AIR_BRAKE_DRAG[air_brakes]
         rate = limit / full_slide if full_slide * MAX_GRIP_RATE > limit else MAX_GRIP_RATE
         self._grip_rate, grip = rate, clamp(-rate * slide, -limit, limit)
         if -speed < slide < speed:  # square to the path, so that a slide turns it and costs nothing
