@@ -9,7 +9,7 @@ from .path import Contact, Path
 
 INDEX_STRIDE = 8  # rows between entries of the spatial index
 SAME_DECK = 1.0  # m between two roads' surfaces, within which a junction joins them
-CELLS = 1 << 20  # along each axis; more than the longest track can cross
+CELLS = 1_000_003  # along each axis, more than any track crosses; prime, so that cells hash evenly
 
 
 class BranchEnd(NamedTuple):
