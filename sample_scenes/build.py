@@ -59,9 +59,9 @@ SHOWCASE: list[Waypoint] = [
     (-130, -270, 0, EAST, 0, -368),
     (80, -200, 0, EAST, 0, -360),  # 23: and comes back
     (200, -200, 0, EAST, 0, -360),  # 24: the shortcut leaves
-    (292, -243, 0, -50, 0, -360),
-    (450, -250, 0, 45, 0, -384),
-    (443, -92, 0, 140, 0, -360),
+    (400, -200, 0, EAST, 0, -366),
+    (470, -130, 0, NORTH, 0, -380),
+    (435, -65, 0, 146, 0, -360),
     (400, 0, 0, NORTH, 0, -360),  # 28: and comes back
 ]
 HIGH_ROAD: list[Waypoint] = [
@@ -71,12 +71,13 @@ HIGH_ROAD: list[Waypoint] = [
     (-20, -172, 4, -17, -5, 0),
     (80, -198, 0, -6, 0, 0),
 ]
+# It turns off, so that only those who choose it come to its gap.
 SHORTCUT: list[Waypoint] = [
-    (200, -199, 0, EAST, 0, 0),
-    (325, -199, 0, EAST, 0, 0),
-    (362, -189.1, 0, 30, 0, 0),  # 2: the gap
-    (389.1, -162, 0, 60, 0, 0),
-    (399, -125, 0, NORTH, 0, 0),
+    (200, -198, 0, 8, 0, 0),
+    (344.7, -161.6, 0, 16, 0, 0),
+    (367, -150.9, 0, 35, 0, 0),  # 2: the gap
+    (389, -127, 0, 60, 0, 0),
+    (399, -89.5, 0, NORTH, 0, 0),
     (399, 0, 0, NORTH, 0, 0),
 ]
 
@@ -154,17 +155,20 @@ def showcase() -> bpy.types.Object:
     for stunt in (
         section(curve, "Wall Ride", (0, 1, 3), "EMBER"),
         section(curve, "Loop", (0, 4, 8), "LASER"),
-        section(curve, "Corkscrew", (0, 9, 13), "MIAMI"),
+        corkscrew := section(curve, "Corkscrew", (0, 9, 13), "MIAMI"),
     ):
         stunt.use_tolerance, stunt.tolerance = True, 2.4 * TOLERANCE
+    corkscrew.use_walls, corkscrew.wall_left, corkscrew.wall_right = True, 4, 4  # it flings outward
     section(curve, "Jump", (0, 16, 17)).is_gap = True
     section(curve, "High Road", (1, 0.8, 3.2), "LASER")
     section(curve, "Shortcut", (2, 0.7, 4.3), "ARCADE")
     section(curve, "Swing", (2, 2, 3)).is_gap = True
     place(curve, "START", Location(0, 0))
     place(curve, "CHECKPOINT", Location(0, 8.8), Location(0, 14.3))
-    place(curve, "PAD", Location(0, 0.62, 5), Location(0, 3.7), Location(0, 8.5), Location(1, 1.3))
-    settling.add_marker("ANCHOR", Vector((325, -125, 12)), curve, bpy.context.collection)
+    # A pad just before the loop or the corkscrew would be a trap.
+    place(curve, "PAD", Location(0, 0.62, 5), Location(0, 20.2), Location(0, 22.4))
+    place(curve, "PAD", Location(1, 1.3))
+    anchor(curve, (-425, -96, 15), (324, -89.5, 12))
     return curve
 
 
