@@ -18,7 +18,13 @@ def _course(track: Any) -> Any:
 
 
 def _check(track: Any) -> Any:
-    return addon("analysis.checks.check").check_course(_course(track))
+    return addon("analysis.checks.check").check_with_drivers(_course(track))
+
+
+def _lap(course: object) -> None:
+    race = addon("sim").Race(course, players=0, bots=1)
+    while not race.racers[0].timing.laps:
+        race.step()
 
 
 def _racing_line(course: object) -> None:
@@ -32,6 +38,9 @@ def run() -> Iterator[Result]:
     )
     seconds = timed(partial(_check, short), 5)
     yield Result("Check 5 km", seconds, "Its lap", _check(short).lap.time)
+    course = _course(short)
+    addon("common.work").to_the_end(addon("course.strategy").bake_plans(course))
+    yield Result("Check 5 km", seconds, "Simulating the bot's lap", timed(partial(_lap, course), 5))
     yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
     line = partial(_racing_line, _course(short))
     yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)

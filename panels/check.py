@@ -61,15 +61,34 @@ def _draw_result(
     lap = result.checked.report.lap
     readouts(
         layout,
-        ("Lap", _time(lap.time, result.before.lap.time if result.before else None)),
+        ("Bot's Lap", _time(lap.time, result.before.lap.time if result.before else None)),
         ("Top Speed", f"{lap.top_speed:.0f} m/s"),
         ("Wall Hits", str(lap.wall_hits)),
     )
+    _draw_drivers(layout, result.checked.report)
     found = result.listed
     for finding in found[:FINDINGS_SHOWN]:
         _draw_finding(layout.box(), context, finding)
     if len(found) > FINDINGS_SHOWN:
         layout.label(text=f"and {len(found) - FINDINGS_SHOWN} more in the report")
+
+
+def _draw_drivers(layout: bpy.types.UILayout, report: Report) -> None:
+    if not report.drivers:
+        return
+    rows = [("", "Lap", "Hits", "Falls")] + [
+        (
+            driver.name.title(),
+            "None" if driver.time is None else f"{driver.time:.1f} s",
+            formats.mean(driver.wall_hits),
+            formats.mean(driver.respawns),
+        )
+        for driver in report.drivers
+    ]
+    grid = layout.box().grid_flow(row_major=True, columns=4, align=True)
+    for row in rows:
+        for words in row:
+            grid.label(text=words)
 
 
 def _draw_finding(box: bpy.types.UILayout, context: bpy.types.Context, finding: Finding) -> None:
@@ -118,7 +137,7 @@ class MOMENTUM_PT_check_overlays(ResultPanel, bpy.types.Panel):
         column = settings_column(self.layout)
         column.active = context.scene.momentum.show_overlay
         column.prop(settings, "reading")
-        column.row().prop(settings, "lap", expand=True)
+        column.prop(settings, "lap")
         if settings.lap == "OWN" and result and not checks.own_recording(curve, result):
             paragraph(column, context, "Drive this road to see your own lap", "INFO")
         for name in ("show_line", "show_hits", "show_arcs"):

@@ -25,6 +25,18 @@ class MOMENTUM_MT_add(bpy.types.Menu):
             button.sample = sample
 
 
+class MOMENTUM_MT_watch(bpy.types.Menu):
+    """Choose whom to watch"""
+
+    bl_label = "Watch"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        self.layout.operator("momentum.drive", text="Bot").mode = "WATCH"
+        self.layout.operator("momentum.drive", text="Skilled Driver").mode = "WATCH_SKILLED"
+        self.layout.operator("momentum.drive", text="Novice Driver").mode = "WATCH_NOVICE"
+
+
 class MOMENTUM_MT_track(bpy.types.Menu):
     bl_label = "Track"
 

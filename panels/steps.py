@@ -84,6 +84,7 @@ def _draw_track(
     row = column.row(align=True)
     row.operator("momentum.drive", text="Race").mode = "RACE"
     row.operator("momentum.drive", text="Watch").mode = "WATCH"
+    row.menu("MOMENTUM_MT_watch", text="", icon="DOWNARROW_HLT")
 
     grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     grid.operator("momentum.edit_points", icon="EDITMODE_HLT", depress=editing)

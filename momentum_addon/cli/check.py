@@ -1,11 +1,11 @@
-"""Check each track and have the bot lap it."""
+"""Check each track and have the bot and the modelled drivers lap it."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import bpy
 
-from ..analysis.checks.check import check_course
+from ..analysis.checks.check import check_with_drivers
 from ..analysis.report import formats
 from ..analysis.report.formats import Checked
 from ..analysis.report.page import html_page
@@ -39,8 +39,10 @@ def run(arguments: Namespace) -> int:
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
         course = read_course(scene, curve)
         course.repeats = read_repeats(scene, curve, world_matrix(curve).translation)
-        report = check_course(course, curve.momentum.check.limits())
+        report = check_with_drivers(course, curve.momentum.check.limits())
         print(f"{path}: {curve.name}: {course.track.main.length:,.0f} m, {formats.summary(report)}")
+        for driver in report.drivers:
+            print(f"  {driver.name} driver: {formats.driver_summary(driver)}")
         for finding in report.findings:
             print(f"  {finding.severity} [{finding.code}] {finding.message}")
         origin = world_matrix(curve).translation.to_tuple()

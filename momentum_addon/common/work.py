@@ -12,3 +12,14 @@ def to_the_end(work: Generator[object, None, T]) -> T:
             next(work)
         except StopIteration as end:
             return end.value
+
+
+def reporting(
+    work: Generator[float | None, None, T], done: float, share: float = 0.0
+) -> Generator[float, None, T]:
+    """Runs a part of some larger work, which is `share` of it and starts when `done` is done."""
+    while True:
+        try:
+            yield done + share * (next(work) or 0.0)
+        except StopIteration as end:
+            return end.value

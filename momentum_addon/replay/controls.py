@@ -2,11 +2,10 @@
 
 from enum import Enum, auto
 
-from ..sim.base.tuning import STEP, Inputs
+from ..sim.base.tuning import Inputs
 from ..sim.base.vec import clamp
+from ..sim.drivers.keys import smoothed
 
-STEER_RATE = 6.0  # full lock per second, going over
-CENTRE_RATE = 10.0  # coming back
 DEAD_ZONE = 0.08  # of the joystick's radius
 
 
@@ -54,9 +53,7 @@ class Controls:
     def __call__(self) -> Inputs:
         held = {self._bindings[key] for key in self._down | self._tapped}
         self._tapped.clear()
-        wanted = (Action.RIGHT in held) - (Action.LEFT in held)
-        rate = STEP * (STEER_RATE if wanted * self._steer >= 0 and wanted else CENTRE_RATE)
-        self._steer += clamp(wanted - self._steer, -rate, rate)
+        self._steer = smoothed(self._steer, (Action.RIGHT in held) - (Action.LEFT in held))
         steer = clamp(self._steer + _live(self.stick), -1.0, 1.0)
         return _inputs(held, steer)._replace(pitch=_live(self.stick_up))
 

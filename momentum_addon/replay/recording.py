@@ -11,7 +11,10 @@ from ..course.track_course import TrackCourse
 from ..props.model import Throw
 from ..props.world import World
 from ..sim import STEP, Event, Inputs, Race
+from ..sim.drivers.modelled import ModelledDriver
+from ..sim.drivers.models import DriverModel
 from ..sim.drivers.racer import Start
+from ..sim.drivers.ways import Ways
 
 MAX_RECORDED = round(30 * 60 / STEP)  # steps
 
@@ -25,6 +28,7 @@ class Setup:
     laps: int = 0
     skill: float = 1.0
     start: Start | None = None
+    model: DriverModel | None = None  # a modelled driver takes the place of the best bot
 
 
 @dataclass(eq=False)
@@ -60,6 +64,10 @@ class RecordedRace(Race):
             to_the_end(bake_plans(course))
         bots = min(setup.bots, len(course.markers.grid) - setup.players)
         super().__init__(course, setup.players, bots, setup.laps, setup.skill, setup.start)
+        if setup.model:
+            racer, ways = self.racers[setup.players], Ways(course, setup.model)
+            racer.name = setup.model.name.title()
+            self._bots[setup.players] = ModelledDriver(racer, setup.model, ways)
         self.events: list[Event] = []  # of the last step
         self.setup, self.recording = setup, Recording(course, setup)
         self.surroundings = self.world = World(course, course.props) if any(course.props) else None

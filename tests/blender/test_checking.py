@@ -107,6 +107,64 @@ def test_a_check_remembers_the_lap_before_an_edit():
     assert [finding.code for finding in result_of(curve).checked.report.findings] == ["g"]
 
 
+def open_ring():
+    """The novice slides off it, and the bot does not."""
+    curve = make_track(point_curve(RING, "BEZIER", closed=True))
+    curve.momentum.wall_left = curve.momentum.wall_right = 0
+    return curve
+
+
+def test_the_bots_results_come_first_and_the_drivers_are_marked_on_the_road():
+    curve, checks = open_ring(), addon("blender.check.checks")
+    state = checks.start(bpy.context.scene, curve)
+    while not state.result:
+        next(state.work)
+    first = state.result.checked.report
+    assert (first.lap.completed, first.drivers, first.findings) == (True, [], [])
+    assert len(list(state.work)) > 20  # each is a chance to redraw
+    assert {finding.code for finding in state.result.listed} == {"trap"}
+
+    def crosses(lap):
+        curve.momentum.check.lap = lap
+        marks = addon("blender.check.check_overlay").callouts(curve, state.result)
+        return [mark.position for mark in marks if mark.is_cross]
+
+    assert np.linalg.norm(crosses("NOVICE"), axis=1) == pytest.approx(200, abs=1)
+    assert (len(crosses("BOT")), crosses("SKILLED")) == (len(crosses("NOVICE")), [])
+    skilled = state.result.checked.report.drivers[1]
+    assert checks.shown_telemetry(curve, state.result)["time_s"][-1] == pytest.approx(
+        skilled.time, rel=0.05
+    )
+
+
+def test_every_report_has_the_drivers(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    open_ring()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    assert addon("cli.main").main(["check", "a.blend", "--json", "r.json", "--html", "r.html"]) == 0
+    (entry,) = json.loads((tmp_path / "r.json").read_text())["tracks"]
+    novice, skilled = entry["drivers"]["novice"], entry["drivers"]["skilled"]
+    assert set(novice) == set(skilled) == {"time", "wall_hits", "respawns"}
+    assert novice["respawns"] >= 1 > skilled["respawns"]
+    assert novice["time"] > skilled["time"]
+    for words in (capsys.readouterr().out, Page((tmp_path / "r.html").read_text("utf-8")).words):
+        assert f"{novice['time']:.2f} s" in words
+        assert "runs off an open edge" in words
+
+
+@pytest.mark.parametrize("sample", ["OVAL", "SHOWCASE"])
+def test_the_novice_laps_a_sample_without_a_respawn_nine_times_in_ten(sample):
+    bpy.ops.momentum.add_sample(sample=sample)
+    (curve,) = addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
+    course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    list(addon("course.strategy").bake_plans(course))
+    tries = addon("analysis.checks.tries").Tries(course, addon("sim.drivers.models").NOVICE)
+    runs = [tries.start() for _ in range(10)]
+    for run in runs:
+        list(tries.lap(run))
+    assert sum(run.racer.respawns == 0 for run in runs) >= 9
+
+
 def test_a_mesh_on_the_road_is_found_and_ground_under_it_is_not():
     bpy.ops.mesh.primitive_plane_add(size=2000, location=(0, 0, -0.6))
     bpy.ops.mesh.primitive_cylinder_add(radius=0.1, depth=20, location=(3, 300, 0))

@@ -76,7 +76,7 @@ def test_an_export_during_a_drive_leaves_it_running(curve, tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
-@pytest.mark.parametrize("how", ["DRIVE", "RACE", "WATCH", "WALK"])
+@pytest.mark.parametrize("how", ["DRIVE", "RACE", "WATCH", "WATCH_NOVICE", "WALK"])
 def test_a_drive_first_brings_the_road_up_to_date(curve, mode, how):
     bpy.ops.ed.undo_push()
     bpy.data.objects["Ball"].select_set(False)

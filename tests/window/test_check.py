@@ -18,7 +18,7 @@ def checked(window):
     """)
     window.open_sidebar()
     window("bpy.ops.momentum.check_track('INVOKE_DEFAULT')\nNone")
-    window.wait_for(f"bool({STATE}.result)")
+    window.wait_for(f"bool({STATE}.result) and not {STATE}.work")
     return window
 
 
@@ -51,6 +51,20 @@ def test_a_track_is_checked_painted_driven_fixed_and_undone(checked):
     window.keys("ctrl+z")
     assert window(POINTS) == 10
     window.wait_for(f"'fold' in [f.code for f in {STATE}.result.checked.report.findings]")
+
+
+def test_the_novices_hits_are_painted_and_it_can_be_watched(checked):
+    window, pink = checked, []
+    for lap in ("OWN", "NOVICE"):
+        window(f"curve.momentum.check.reading, curve.momentum.check.lap = 'NONE', '{lap}'\nNone")
+        picture = window.screenshot(f"check-marks-{lap.lower()}")[100:600, 100:750, :3]
+        pink.append((np.abs(picture - (255, 51, 166)).sum(axis=2) < 60).sum())
+    assert pink[1] > pink[0] + 20
+    window("bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='WATCH_NOVICE')\nNone")
+    racer = "addon('blender.drive.session').Session.current.race.racers[0]"
+    window.wait_for(f"{racer}.time > 1")
+    assert window(f"{racer}.name") == "Novice"
+    window.keys("Escape")
 
 
 def test_a_check_can_be_cancelled(window):

@@ -1,22 +1,25 @@
-"""Checks a track: its geometry, then what a car does on it, then a lap by the bot."""
+"""Checks a track: its geometry, then what a car does on it, then laps by the bot and by the
+modelled drivers."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from math import dist
 
 from ...common.findings import Finding
-from ...common.work import to_the_end
+from ...common.work import reporting, to_the_end
 from ...course.planning import Schedule
 from ...course.racing_line import RacingLine, predict
 from ...course.route import choices
 from ...course.strategy import Strategy, bake_plans
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import CAR_LENGTH, CAR_WIDTH, VehicleKind
+from ...sim.drivers.models import MODELS
 from ...track.ribbon.ribbon import GAP
 from ...track.ribbon.shape_checks import finding_at
 from . import gaps, placement
 from .camber import bank_findings
 from .clearance import clearance_findings
+from .drivers import DriverLaps, driver_laps, trap_findings
 from .forces import force_findings
 from .lap import Lap, bot_lap
 from .limits import Limits
@@ -36,6 +39,7 @@ class Report:
     sectors: tuple[float, ...] = ()  # s from each checkpoint to the next
     line: RacingLine | None = None  # None if the track cannot be driven at all
     arcs: list[gaps.Arc] = field(default_factory=list)
+    drivers: list[DriverLaps] = field(default_factory=list)  # once they have driven
 
     @property
     def passed(self) -> bool:
@@ -43,7 +47,28 @@ class Report:
 
 
 def check_course(course: TrackCourse, limits: Limits | None = None) -> Report:
+    """As far as the bot's lap."""
     return to_the_end(checking(course, limits or Limits()))
+
+
+def check_with_drivers(course: TrackCourse, limits: Limits | None = None) -> Report:
+    return to_the_end(adding_drivers(course, check_course(course, limits)))
+
+
+def adding_drivers(course: TrackCourse, report: Report) -> Generator[float, None, Report]:
+    """The second half of a check. A trap at an error is that error."""
+    if not report.line:
+        return report
+    drivers, share = [], 1 / len(MODELS)
+    for number, model in enumerate(MODELS):
+        drivers.append((yield from reporting(driver_laps(course, model), number * share, share)))
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    traps = [
+        trap
+        for trap in trap_findings(course, drivers)
+        if all(dist(trap.position, error.position) > AFTERMATH for error in errors)
+    ]
+    return replace(report, findings=_in_order(course, [*report.findings, *traps]), drivers=drivers)
 
 
 def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Report]:

@@ -59,6 +59,17 @@ def track_map(checked: Checked) -> str:
         f'<circle class="hit" cx="{x:.1f}" cy="{y:.1f}" r="3"><title>Wall hit</title></circle>'
         for x, y in placed(report.telemetry.wall_points)
     ]
+    for driver in report.drivers:
+        elements += [
+            f'<circle class="hit {driver.name}" cx="{x:.1f}" cy="{y:.1f}" r="4">'
+            f"<title>The {driver.name} driver hits a wall</title></circle>"
+            for x, y in placed(driver.hit_points)
+        ]
+        elements += [
+            f'<path class="fall {driver.name}" d="M{x - 11:.1f} {y - 11:.1f}l22 22m0-22l-22 22">'
+            f"<title>The {driver.name} driver falls</title></path>"
+            for x, y in placed(driver.fall_points)
+        ]
     for number, found in enumerate(report.findings, 1):
         x, y = placed(np.array(found.position)).clip(10, (WIDTH - 10, height - 40))
         elements.append(_badge(x, y, number, found))

@@ -9,7 +9,9 @@ import numpy as np
 
 from ...course.track_course import TrackCourse
 from ...sim.base.vec import Vec, add
+from ...sim.drivers.models import MODELS
 from ..checks.check import Report
+from ..checks.drivers import DriverLaps
 from ..checks.telemetry import COLUMNS
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -40,6 +42,24 @@ def summary(report: Report) -> str:
     )
 
 
+def driver_summary(driver: DriverLaps) -> str:
+    lap = "lap not finished" if driver.time is None else f"lap {driver.time:.2f} s"
+    return f"{lap}, wall hits {mean(driver.wall_hits)}, respawns {mean(driver.respawns)}"
+
+
+def mean(count: float) -> str:
+    return f"{round(count, 1):g}"
+
+
+def _drivers(report: Report) -> dict[str, object]:
+    """As for the bot, a track that cannot be driven gives no time and counts of none."""
+    found = {model.name: (None, 0.0, 0.0) for model in MODELS} | {
+        driver.name: (driver.time, driver.wall_hits, driver.respawns) for driver in report.drivers
+    }
+    names = ("time", "wall_hits", "respawns")
+    return {name: dict(zip(names, figures, strict=True)) for name, figures in found.items()}
+
+
 def json_entry(checked: Checked) -> dict[str, object]:
     track, report = checked.course.track, checked.report
     return {
@@ -47,6 +67,7 @@ def json_entry(checked: Checked) -> dict[str, object]:
         "name": checked.name,
         "length": track.main.length,
         "lap": asdict(report.lap),
+        "drivers": _drivers(report),
         "sectors": report.sectors,
         "predicted_time": report.line.standing_time if report.line else None,
         "findings": [

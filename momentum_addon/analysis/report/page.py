@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from .figures import graphs, track_map
-from .formats import Checked
+from .formats import Checked, mean
 
 STYLE = """
 :root { color-scheme: dark light; --page: #12131a; --card: #1b1d28; --ink: #e8e9f2;
@@ -13,6 +13,7 @@ STYLE = """
   :root { --page: #f3f4f8; --card: #fff; --ink: #1b1d28; --faint: #5b5f75; --rule: #dfe1ea;
     --trace: #0878a0; } }
 .error { --tone: #ff6257; } .warning { --tone: #ffb830; } .info { --tone: #7db8ff; }
+.novice { --tone: #ff7ab8; } .skilled { --tone: #3fc48a; }
 .passed { --tone: #4fd98a; }
 body { margin: 0 auto; padding: 16px; max-width: 1000px; background: var(--page);
   color: var(--ink); font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -26,10 +27,13 @@ dl { display: flex; flex-wrap: wrap; gap: 8px 32px; } dd { margin: 0; font-size:
 table { width: 100%; border-collapse: collapse; }
 td, th { padding: 6px 12px 6px 0; border-top: 1px solid var(--rule); text-align: left; }
 td:not(:last-child), th { width: 1%; white-space: nowrap; }
+.drivers { width: auto; } .drivers :is(td, th) { width: auto; padding-right: 32px; }
 svg { display: block; width: 100%; } svg text { fill: var(--faint); font-size: 12px; }
 polyline, path { fill: none; } .grid { stroke: var(--rule); }
 .trace { stroke: var(--trace); stroke-width: 1.5; stroke-linejoin: round; }
 .start { stroke: var(--ink); stroke-width: 2; } .hit { fill: var(--ink); }
+.hit.novice, .hit.skilled { fill: var(--tone); stroke: var(--card); }
+.fall { stroke: var(--tone); stroke-width: 3; }
 .mark { stroke: var(--tone); stroke-dasharray: 3 3; }
 .badge circle { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
 svg .badge text { fill: #12131a; font-weight: 700; text-anchor: middle; }
@@ -60,6 +64,21 @@ def _failure(failure: dict[str, str]) -> str:
     )
 
 
+def _drivers(checked: Checked) -> str:
+    rows = "".join(
+        f'<tr><td><span class="tag {driver.name}">{driver.name}</span>'
+        f"<td>{'not finished' if driver.time is None else f'{driver.time:.2f} s'}"
+        f"<td>{mean(driver.wall_hits)}<td>{mean(driver.respawns)}\n"
+        for driver in checked.report.drivers
+    )
+    return rows and (
+        "<h3>Modelled drivers</h3>"
+        f'<table class="drivers"><tr><th>Driver<th>Lap<th>Wall hits<th>Respawns\n{rows}</table>'
+        '<p class="faint">Means for one lap, by models that are not fitted to people. '
+        "On the map, a dot is a wall hit and a cross is a fall.</p>"
+    )
+
+
 def _section(checked: Checked) -> str:
     report, lap = checked.report, checked.report.lap
     verdict = ("passed", "Passed") if report.passed else ("error", "Failed")
@@ -83,7 +102,9 @@ def _section(checked: Checked) -> str:
             f'<span class="tag {verdict[0]}">{verdict[1]}</span></h2>',
             f'<p class="faint">{escape(checked.file)}</p><dl>',
             *(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in figures.items()),
-            "</dl><h3>Findings</h3>",
+            "</dl>",
+            _drivers(checked),
+            "<h3>Findings</h3>",
             f"<table>{rows}</table>" if rows else '<p class="faint">None.</p>',
             track_map(checked),
             *(f"<h3>{title}</h3>{picture}" for title, picture in graphs(checked)),

@@ -23,6 +23,7 @@ from ..base import units
 from ..base.drawing import (
     CYAN,
     GREEN,
+    PINK,
     RED,
     WHITE,
     YELLOW,
@@ -45,6 +46,9 @@ ACROSS = np.linspace(-0.9, 0.9, 7)
 MAX_PAINTED_SPANS = 20_000
 LEGEND_SIZE = (200, 12)  # px at a UI scale of 1
 SEVERITY_COLORS = {"error": RED, "warning": YELLOW, "info": CYAN}
+CROSS = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)])
+BLACK: Rgba = (0.0, 0.0, 0.0, 0.8)
+DRIVER_COLORS = {"novice": PINK, "skilled": GREEN}
 
 _handles: list[object] = []
 
@@ -63,6 +67,7 @@ class FindingLabel(NamedTuple):
     radius: float  # px at a UI scale of 1
     words: str
     drop: float = 20.0  # px from the place down to the words
+    is_cross: bool = False  # in place of the circle
 
 
 class Paint(NamedTuple):
@@ -101,14 +106,21 @@ def legend_mesh(x: float, y: float, width: float, height: float) -> ColoredMesh:
 
 
 def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
-    """Yields one for each finding and, if the user wants them, each wall hit and jump."""
+    """Yields one for each finding and, if the user wants them, each wall hit, fall and jump."""
     settings, report = curve.momentum.check, result.checked.report
     labelled = result.checked.course.track.findings  # by the track's own overlay
     for finding in report.findings:
         words = "" if finding in labelled else finding.code.title()
         yield FindingLabel(np.array(finding.position), SEVERITY_COLORS[finding.severity], 8, words)
-    if settings.show_hits and (telemetry := checks.shown_telemetry(curve, result)):
-        yield from (FindingLabel(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
+    if settings.show_hits:
+        if settings.lap in ("BOT", "OWN") and (telemetry := checks.shown_telemetry(curve, result)):
+            yield from (FindingLabel(point, CYAN, 4, "Hit", 16) for point in telemetry.wall_points)
+        for driver in checks.shown_drivers(curve, result):
+            color = DRIVER_COLORS[driver.name]
+            yield from (FindingLabel(point, color, 4, "") for point in driver.hit_points)
+            yield from (
+                FindingLabel(point, color, 9, "", is_cross=True) for point in driver.fall_points
+            )
     for number, arc in enumerate(report.arcs if settings.show_arcs else ()):
         words = f"{arc.pace} {arc.speed:.0f} m/s"
         yield FindingLabel(
@@ -197,13 +209,24 @@ def _draw_on_screen() -> None:
         return
     curve, result = subject
     scale, to_scene = context.preferences.system.ui_scale, units.track_to_scene(curve)
-    for position, color, radius, words, drop in callouts(curve, result):
+    for position, color, radius, words, drop, is_cross in callouts(curve, result):
         point = to_scene @ Vector(position)
         if place := location_3d_to_region_2d(context.region, context.region_data, point):
-            lines(circle(place, radius * scale, 16), color, 2.0)
+            shape = (
+                CROSS * radius * scale + np.array(place)
+                if is_cross
+                else circle(place, radius * scale, 16)
+            )
+            lines(shape, BLACK, 4.0)  # or it would be lost on paint of its own colour
+            lines(shape, color, 2.0)
             text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)
     if paint := _paint_of(curve, result):
         _draw_legend(context, paint, scale)
+    if curve.momentum.check.show_hits:
+        _, bottom, right, _ = free_rectangle(context.area, context.region)
+        for number, driver in enumerate(reversed(checks.shown_drivers(curve, result))):
+            words, y = f"{driver.name.title()}:  ○ hit  ✕ fall", bottom + (76 + 16 * number) * scale
+            text(words, right - 24 * scale, y, 12 * scale, DRIVER_COLORS[driver.name], align=1.0)
 
 
 def _draw_legend(context: bpy.types.Context, paint: Paint, scale: float) -> None:

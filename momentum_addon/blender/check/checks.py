@@ -9,11 +9,13 @@ from time import monotonic
 
 import bpy
 
-from ...analysis.checks.check import Report, checking
+from ...analysis.checks.check import Report, adding_drivers, checking
+from ...analysis.checks.drivers import DriverLaps
 from ...analysis.checks.lap import replayed
 from ...analysis.checks.telemetry import Telemetry
 from ...analysis.report.formats import Checked
 from ...common.findings import Finding, MomentumError
+from ...common.work import reporting
 from ...replay.recording import Recording
 from ..base.drawing import redraw_viewports
 from ..base.handlers import Handlers
@@ -23,6 +25,7 @@ from ..course.scenery import read_repeats, repeats_key
 from ..sync import steps, track_memory, tracks
 
 SLICE = 0.04  # s of work between redraws
+BOT_SHARE = 0.5  # of the work of a check
 WATCH = 0.4  # s between looks for an edit
 
 
@@ -31,9 +34,13 @@ class Result:
     checked: Checked
     inputs: object  # the course's inputs, the limits and the repeats' key
     before: Report | None  # of the track as it was before the last edit that changed the lap
-    listed: list[Finding]  # errors first
     stale: bool = False
     own_run: tuple[Recording, Telemetry] | None = None
+
+    @property
+    def listed(self) -> list[Finding]:
+        """Errors first."""
+        return sorted(self.checked.report.findings, key=lambda found: found.severity != "error")
 
 
 @dataclass(eq=False)
@@ -83,9 +90,18 @@ def own_recording(curve: bpy.types.Object, result: Result) -> Recording | None:
 
 
 def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None:
-    if curve.momentum.check.lap == "BOT":
+    lap = curve.momentum.check.lap
+    if lap == "BOT":
         return result.checked.report.telemetry
-    return result.own_run[1] if result.own_run else None
+    if lap == "OWN":
+        return result.own_run[1] if result.own_run else None
+    return next((driver.telemetry for driver in shown_drivers(curve, result)), None)
+
+
+def shown_drivers(curve: bpy.types.Object, result: Result) -> list[DriverLaps]:
+    """Returns the one that is chosen; with the bot's lap, both."""
+    lap = curve.momentum.check.lap
+    return [each for each in result.checked.report.drivers if lap in ("BOT", each.name.upper())]
 
 
 def _inputs_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
@@ -105,13 +121,14 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
     state.tried = tried = inputs, limits, repeats_key(curve)
 
     def work() -> Generator[float, None, None]:
-        report = yield from checking(course, limits)
+        report = yield from reporting(checking(course, limits), 0.0, BOT_SHARE)
         before = None
         if last := state.result:
             same = last.checked.report.lap == report.lap
             before = last.before if same else last.checked.report
-        errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
-        state.result = Result(Checked(*about, report), tried, before, errors_first)
+        state.result = result = Result(Checked(*about, report), tried, before)
+        report = yield from reporting(adding_drivers(course, report), BOT_SHARE, 1 - BOT_SHARE)
+        result.checked = Checked(*about, report)
 
     state.work, state.progress, state.error = work(), 0.0, ""
     if not bpy.app.timers.is_registered(_tick):

@@ -10,11 +10,14 @@ from ...course.strategy import Strategy
 from ...course.track_course import TrackCourse
 from ...replay.recording import Setup
 from ...sim.base.tuning import VehicleKind
+from ...sim.drivers.models import NOVICE, SKILLED
 from ...sim.drivers.racer import Start
 from ...track.build import Track
 from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
 from ..sync import steps, tracks
+
+WATCHED = {"WATCH": None, "WATCH_NOVICE": NOVICE, "WATCH_SKILLED": SKILLED}
 
 
 def update_road(curve: bpy.types.Object) -> None:
@@ -38,7 +41,9 @@ def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) ->
     players = 1 + (race.two_players and start is None)
     if mode == "RACE":
         return Setup(players, race.bots, race.laps, race.skill)
-    return Setup(0, 1, start=start) if mode == "WATCH" else Setup(players, start=start)
+    if mode in WATCHED:
+        return Setup(0, 1, start=start, model=WATCHED[mode])
+    return Setup(players, start=start)
 
 
 def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:

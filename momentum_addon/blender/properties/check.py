@@ -17,7 +17,9 @@ HEATMAPS = (
     ("RINGS", "Ring Density", "Show where the mesh spends its rings", 6),
 )
 LAPS = (
-    ("BOT", "Bot", "Show the bot's lap", 0),
+    ("BOT", "Bot", "Show the bot's lap, and where both modelled drivers hit walls or fell", 0),
+    ("NOVICE", "Novice", "Show the lap of a modelled driver who holds thrust", 2),
+    ("SKILLED", "Skilled", "Show the lap of a modelled driver who brakes and swings", 3),
     ("OWN", "Mine", "Show your last drive on this road", 1),
 )
 
@@ -83,7 +85,10 @@ class MomentumCheck(bpy.types.PropertyGroup):
         **_SHOWING,
     )
     show_hits: BoolProperty(
-        name="Wall Hits", description="Mark where the car hit a wall", default=True, **_SHOWING
+        name="Hits and Falls",
+        description="Mark where a car hit a wall or fell",
+        default=True,
+        **_SHOWING,
     )
     show_arcs: BoolProperty(
         name="Flight Arcs",

@@ -58,20 +58,20 @@ class Plans:
 
     def plan(self, skill: float = 1.0, contrary: bool = False) -> Plan:
         """The fastest way round or, if `contrary`, the other way at each fork that allows it."""
-        return self._with(
+        return self.taking(
             [detour for detour in self.detours if contrary and detour.for_contrary], skill
         )
 
     def through(self, path: Path, row: int, skill: float) -> Plan | None:
         """A plan that passes there, if any does."""
         if _passes(self.lap, path, row):
-            return self._with([], skill)
+            return self.taking([], skill)
         for detour in self.detours:
             if _passes(detour.waypoints, path, row):
-                return self._with([detour], skill)
+                return self.taking([detour], skill)
         return None
 
-    def _with(self, detours: list[Detour], skill: float) -> Plan:
+    def taking(self, detours: list[Detour], skill: float) -> Plan:
         waypoints: list[Waypoint] = []
         # The last detour may run over the seam, and cover the first spans of the lap.
         done = max(detours[-1].first + detours[-1].spans - len(self.lap), 0) if detours else 0
