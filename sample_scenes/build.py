@@ -73,7 +73,7 @@ HIGH_ROAD: list[Waypoint] = [
 ]
 # It turns off, so that only those who choose it come to its gap.
 SHORTCUT: list[Waypoint] = [
-    (200, -198, 0, 8, 0, 0),
+    (150, -199, 0, 1, 0, 0),
     (344.7, -161.6, 0, 16, 0, 0),
     (367, -150.9, 0, 35, 0, 0),  # 2: the gap
     (389, -127, 0, 60, 0, 0),
