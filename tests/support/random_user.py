@@ -410,6 +410,9 @@ class User:
             if operator.poll():
                 self._note(operator.idname_py())
                 operator()
+                go_on = addon("blender.sync.events.history").go_on  # which is part of the undo
+                go_on()
+                bpy.app.timers.unregister(go_on)
                 yield from self._pause()
                 audit.assert_roads_are_fresh(settled=False)
         if was_latest and redos == undos:
