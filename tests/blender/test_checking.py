@@ -131,7 +131,7 @@ def test_the_bots_results_come_first_and_the_drivers_are_marked_on_the_road():
 
     assert np.linalg.norm(crosses("NOVICE"), axis=1) == pytest.approx(200, abs=1)
     assert (len(crosses("BOT")), crosses("SKILLED")) == (len(crosses("NOVICE")), [])
-    skilled = state.result.checked.report.drivers[1]
+    curve.momentum.check.lap, skilled = "SKILLED", state.result.checked.report.drivers[1]
     assert checks.shown_telemetry(curve, state.result)["time_s"][-1] == pytest.approx(
         skilled.time, rel=0.05
     )
