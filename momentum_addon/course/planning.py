@@ -112,9 +112,9 @@ def flat_out(line: DrivingLine) -> Schedule:
 
 
 def flown(line: DrivingLine) -> Schedule:
-    """For a flyer, which keeps to the middle, and must steer round loops and crests as well."""
+    """For a flyer, which must steer round loops and crests as well."""
     route, rows, tuning = line.route, line.route.rows, line.route.course.tuning
-    bends = np.hypot(rows.bend, rows.pitch) / rows.step
+    bends = np.hypot(line.curvature, rows.pitch / rows.step)
     bends = bends[route.around(np.arange(len(route))[:, None] + np.arange(-5, 6))].mean(axis=1)
     braking = _braking(line, np.full(len(route), False))
     return Schedule(line, grip_speeds(bends, tuning), _holding_speeds(bends, tuning), braking)

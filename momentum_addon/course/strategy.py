@@ -46,7 +46,7 @@ class Strategy:
         return to_the_end(self.lap(branches))
 
     def fastest(self) -> Schedule:
-        return self.along(to_the_end(self._choose(contrary=False)))
+        return self._as_driven(self.along(to_the_end(self._choose(contrary=False))))
 
     def lap(self, branches: tuple[Branch, ...]) -> Work:
         if branches not in self._laps:
@@ -117,5 +117,8 @@ class Strategy:
         return (yield from with_swings(schedule)) if self.use_hook else schedule
 
     def _waypoints(self, schedule: Schedule) -> list[Waypoint]:
+        return waypoints_of(self._as_driven(schedule))
+
+    def _as_driven(self, schedule: Schedule) -> Schedule:
         flies = self._course.tuning.handling is VehicleKind.FLYER
-        return waypoints_of(flown(schedule.line) if flies else schedule)
+        return flown(schedule.line) if flies else schedule

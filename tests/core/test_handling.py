@@ -6,10 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from momentum_addon.analysis.checks.tries import Tries
 from momentum_addon.layouts.generator import ready
 from momentum_addon.sim import Race
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, VehicleKind
+from momentum_addon.sim.drivers.models import NOVICE
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from support.driving import FLAT_OUT, course_of, finished_race, on_straight, run
@@ -124,6 +126,15 @@ def test_clean_driving_wins_with_every_preset(preset):
     (bot,) = finished_race(course, bots=1).racers
     assert (bot.wall_hits, bot.respawns) == (0, 0)
     assert not holding_thrust(course, 1.35 * bot.finish_time)
+
+
+@pytest.mark.parametrize("handling", [VehicleKind.HOVER, VehicleKind.ARCADE, VehicleKind.FLYER])
+def test_steering_and_letting_the_walls_do_the_braking_loses_to_the_bot(handling):
+    course = course_of(CIRCUIT, handling=handling)
+    (bot,) = finished_race(course, bots=1).racers
+    tries = Tries(course, NOVICE)
+    list(tries.lap(lap := tries.start()))
+    assert (lap.racer.wall_hits > 3, lap.racer.lap_times[0] > bot.finish_time) == (True, True)
 
 
 @pytest.mark.parametrize("kind", [ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.HALF_PIPE])

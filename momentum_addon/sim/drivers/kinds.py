@@ -12,7 +12,8 @@ from .bot import Bot, Headway
 from .racer import Racer
 from .steering import PEDAL_GAIN
 
-AIM_TIME = 0.45  # s ahead to the point that a flyer makes for
+AIM_TIME = 0.3  # s ahead to the point that a flyer makes for
+LINE_SHARE = 0.85  # of the racing line's offset, as aiming ahead cuts a corner further
 CRUISING_HEIGHT = 2.5  # m over an open road
 BALANCE_LEAD = 0.3  # s ahead that a rider judges the lean
 STEADY, WOBBLE = 0.03, 0.5  # rad at which a rider leans back, and lets go of the pedals
@@ -46,7 +47,7 @@ class RidingBot(Bot):
 
 
 class FlyingBot:
-    """Makes for a point ahead, in a lane of its own near the middle of the pipe."""
+    """Makes for a point ahead, in a lane of its own by the racing line or the middle of a pipe."""
 
     def __init__(self, racer: Racer, plan: Plan, lane: int) -> None:
         self._racer, self._plan = racer, plan
@@ -70,7 +71,11 @@ class FlyingBot:
         x, y, z, fx, fy, fz, bx, by, bz, ux, uy, uz = path.frames[row]
         width = path.rows.width[row]
         lift = width / 2 if path.is_pipe(row) else CRUISING_HEIGHT
-        aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), self._aside * width)
+        point = self._plan.waypoints[ahead]
+        aside = LINE_SHARE * point.offset + self._aside * width
+        if not path.is_pipe(row):
+            aside = clamp(aside, point.low, point.high)
+        aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), aside)
         if not route.closed and ahead == len(route.places) - 1:
             aim = add(aim, (fx, fy, fz), reach)
         way = sub(aim, vehicle.centre)

@@ -6,7 +6,6 @@ from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, mix, rotate, scale,
 from ..road.course import Course
 from .chassis import PASSES, higher
 from .kinematic import Kinematic
-from .walls import scrape
 
 FULL_TURN_SPEED = 10.0  # m/s below which the rate of turn falls with the speed
 SHOVE_DECAY = 6.0  # 1/s at which a sideways knock dies
@@ -34,8 +33,7 @@ class Arcade(Kinematic):
         self._meet_scenery(course)
         body.position = add(body.position, body.velocity, STEP)
         self._follow_road(course)
-        if self.wall_impact or self.scraping:
-            scrape(self)
+        self._pay_for_walls()
         if self.wall_impact and dot(body.velocity, body.forward) > 1:
             self._face(mix(body.forward, unit(body.velocity), WALL_TURN), body.up)
         for _ in range(PASSES):

@@ -9,7 +9,6 @@ from ..road.course import Course
 from ..road.path import Contact
 from .chassis import PASSES
 from .kinematic import Kinematic
-from .walls import scrape
 
 RADIUS = 1.0  # m that it keeps from the pipe
 TOUCH = 0.005  # m of that which it may give up
@@ -38,8 +37,7 @@ class Flyer(Kinematic):
         if near := self.contact or course.road.find(body.position):
             self.contact = contact = self._keep_inside(course, near)
             up = mix(up, contact.path.rows.up[contact.row], ROLL_RATE * STEP)
-        if self.wall_impact or self.scraping:
-            scrape(self)
+        self._pay_for_walls()
         if self.wall_impact and speed > 1:
             forward = unit(mix(forward, unit(body.velocity), GLANCE))
         self._face(forward, flatten(up, forward))

@@ -5,9 +5,26 @@ from ..base.tuning import BOOST, BOOST_TIME, STEP, Inputs
 from ..base.vec import Vec, add, cross, dot, flatten
 from ..road.course import Course
 from .chassis import Chassis
+from .walls import HARD_HIT, SCRAPE_TIME, SCRAPING_PACE, scrape
+
+# Seconds for which a touch, and a hard hit, slow it to the pace of scraping. Steady thrust would
+# win the speed back at once, and make a wall a better way round a bend than the brake.
+STALLS = (0.5, 1.2)
 
 
 class Kinematic(Chassis):
+    _stalled = 0.0  # s left
+
+    def _pay_for_walls(self) -> None:
+        self._stalled = max(self._stalled - STEP, 0.0)
+        if self.wall_impact or self.scraping:
+            scrape(self)
+            touch, hit = STALLS
+            lasts = touch * self.scraping / SCRAPE_TIME + (hit - touch) * min(
+                self.wall_impact / HARD_HIT, 1.0
+            )
+            self._stalled = max(self._stalled, lasts)
+
     def _face(self, forward: Vec, up: Vec) -> None:
         body = self.body
         body.forward, body.up = flatten(forward, up), up
@@ -21,12 +38,15 @@ class Kinematic(Chassis):
         self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         pedal = inputs.throttle - inputs.brake
         top = tuning.top_speed if pedal > 0 else tuning.reverse_speed
+        if self._stalled and pedal > 0:
+            top *= SCRAPING_PACE
         if pedal * speed < 0:
             goal, rate = 0.0, tuning.deceleration * abs(pedal)
         elif pedal and abs(speed) <= top:
             goal, rate = top if pedal > 0 else -top, tuning.acceleration * abs(pedal)
         else:
-            goal, rate = top * (pedal > 0) - top * (pedal < 0), tuning.coast
+            goal = top * (pedal > 0) - top * (pedal < 0)
+            rate = tuning.deceleration if self._stalled and pedal > 0 else tuning.coast
         speed += max(min(goal - speed, rate * STEP), -rate * STEP)
         return speed + BOOST * STEP * bool(self.boost)
 
