@@ -66,6 +66,8 @@ def test_the_field_is_ranked_in_the_order_that_it_crosses_the_line():
     race, crossings = RecordedRace(RING, Setup(players=0, bots=5, laps=2)), []
     assert RING.road.main.pose(RING.markers.start).position == pytest.approx((100, 0, 0), abs=1e-6)
     while not race.is_over:
+        if race.time > 3 and not race.racers[1].respawns:
+            race.racers[1].respawn()  # which mixes the order
         before = [racer.position[1] for racer in race.racers]
         race.step()
         for racer, y in zip(race.racers, before, strict=True):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bl_ext.user_default.momentum.momentum_addon.blender import scenes
-from bl_ext.user_default.momentum.momentum_addon.blender.look import photo
+from bl_ext.user_default.momentum.momentum_addon.blender.edit import scenes
+from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo
 
 FOLDER = Path(sys.argv[-1])
 FPS = 1000 / 60  # a frame lasts a whole number of milliseconds
@@ -16,7 +16,7 @@ HIGHLIGHTS = (
     ((359, 319, 22), 1.8, 0.0),  # the wall ride
     ((50, 342, 138), 2.8, -0.6),  # the loop
     ((-260, 324, 42), 1.2, 0.8),  # the corkscrew
-    ((377, -177, 0), 1.2, 2.4),  # the swing, and the finish
+    ((378, -140, 0), 1.2, 2.4),  # the swing, and the finish
 )
 
 

@@ -10,7 +10,7 @@ from ..road.path import Contact
 from ..road.plans import Detour, Plan, Waypoint
 from .models import DriverModel
 
-FLYING_PACE = 0.85  # of a model's pace, with keys to work in two directions
+FLYING_PACE = 0.85  # of a model's pace, since by keys it flies down the middle
 STRIDE = 10  # spans between those that it looks at
 
 

@@ -2,7 +2,7 @@
 
 from ..base.tuning import STEP
 from ..base.vec import scale
-from .vehicle import Vehicle
+from .chassis import Chassis
 
 FRICTION = 0.4  # speed lost along a wall, for each m/s stopped by it
 DRAG = 0.4  # 1/s at least, while it scrapes
@@ -12,7 +12,7 @@ TOUCH = 0.02  # m/s into a wall; a lighter brush scrapes for less
 HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above the top
 
 
-def scrape(vehicle: Vehicle) -> None:
+def scrape(vehicle: Chassis) -> None:
     """Called in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
     vehicle.scraping = max(vehicle.scraping - STEP, SCRAPE_TIME * min(impact / TOUCH, 1.0))
