@@ -153,7 +153,7 @@ class MOMENTUM_PT_check_sectors(ResultPanel, bpy.types.Panel):
 
 
 class MOMENTUM_PT_check_limits(TrackPanel, bpy.types.Panel):
-    bl_label = "Limits"
+    bl_label = "Check Limits"
     bl_order = 6
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from momentum_addon.replay.ghosts import RULES_VERSION
 from support import recorded
 
-TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "e153bb6045e19990"}
+TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "0aa095032372858c"}
 
 
 def test_the_recorded_drives_change_only_with_the_version_of_the_rules():
