@@ -212,25 +212,28 @@ def test_cars_bump_without_being_launched_or_passing_through(heading, aside, spe
 
 
 @pytest.mark.parametrize("name", ["circuit-5km", "corkscrew", "helix", "loop"])
-def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name):
+@pytest.mark.parametrize("drift", [0.0, 0.5])
+def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name, drift):
     course = course_of(track_of(named(name)))
     path, chance = course.road.main, np.random.default_rng(0)
     # It may carry on from the next span, and a rolling deck's slope steps between spans.
     ribbon = course.ribbon_of(path)
     step = 8 * np.abs(np.diff(ribbon.twist / ribbon.step)).max()
     step += 0.25 * np.abs(ribbon.pitch / ribbon.step).max()  # over an axle's skew
+    # In a drift the ends of an axle are so far ahead and behind, where the road has curved on.
+    curving = ((np.abs(ribbon.pitch) + np.abs(ribbon.twist)) / ribbon.step).max()
     answered = 0
     for distance in [0.2, path.length - 0.2, *chance.uniform(0, path.length, 400)]:
         position, forward, up = path.pose(distance)
         right = vec.cross(forward, up)
         point = vec.add(vec.add(position, up), right, chance.uniform(-8, 8))
-        heading = vec.rotate(forward, up, chance.normal(0, 0.05))
+        heading = vec.rotate(forward, up, chance.normal(drift, 0.05))
         body = Body(HoverCar.size, Pose(point, heading, up))
         place = path.locate(point, path.row_at(distance))
         for offset, height, normal in path.deck_under(body, point, place, 0.6) or ():
             full = path.locate(vec.add(point, offset), place.row)
-            assert normal == pytest.approx(full.normal, abs=1e-3 + step)
-            assert height == pytest.approx(full.height, abs=3e-3)
+            assert normal == pytest.approx(full.normal, abs=1e-3 + step + drift * curving)
+            assert height == pytest.approx(full.height, abs=3e-3 + drift**2 / 2 * curving)
             assert full.wall_gap > 0.55
             answered += 1
     assert answered > 1000

@@ -82,7 +82,8 @@ class Tuning:
 
     def turn_limit(self, speed: float) -> float:
         """The rate of turn at full lock (rad/s)."""
-        return min(self.turn_rate, self.grip * GRAVITY / max(abs(speed), 1.0))
+        gripped = self.grip * GRAVITY / (speed if speed > 1.0 else max(-speed, 1.0))
+        return gripped if gripped < self.turn_rate else self.turn_rate
 
 
 class Inputs(NamedTuple):

@@ -12,6 +12,7 @@ from .steering import SLOW, Steering
 
 STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking ahead
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
+HEADWAY_EVERY = 0.104  # s, which is between two steps
 GIVE_WAY = 8.0  # m/s slower than a car that it lets by
 MAX_AHEAD = 30  # spans
 CAREFUL_AHEAD = 80  # spans that it looks along a road for which it has no plan
@@ -24,10 +25,13 @@ class Headway:
     def __init__(self, racer: Racer) -> None:
         self._racer = racer
         self._vehicle: Vehicle | None = None
-        self._best = self._best_time = 0.0
+        self._best = self._best_time = self._next_look = 0.0
 
     def is_stuck(self) -> bool:
         racer = self._racer
+        if racer.time < self._next_look:
+            return False
+        self._next_look = racer.time + HEADWAY_EVERY
         progress = racer.timing.progress
         is_flying = not (racer.vehicle.ground or racer.hook.anchor)  # which ends by itself
         if is_flying or progress > self._best + 1.0 or racer.vehicle is not self._vehicle:
@@ -77,7 +81,8 @@ class Bot:
             self._watch_traffic(contact, point)
 
         offset, heading = point.offset, point.heading
-        ahead = route.moved(span, min(int(speed * STEERING_LAG / point.length + 0.5), MAX_AHEAD))
+        lead = int(speed * STEERING_LAG / point.length + 0.5)
+        ahead = route.moved(span, lead if lead < MAX_AHEAD else MAX_AHEAD)
         bend = plan.waypoints[ahead].curvature
         if self._dodge:
             share, edge = abs(self._dodge), point.high if self._dodge > 0 else point.low

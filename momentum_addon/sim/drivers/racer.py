@@ -1,6 +1,6 @@
 """One entrant: a vehicle, its hook and its timing, put back on the road when it is lost."""
 
-from math import inf
+from math import hypot, inf
 from typing import NamedTuple
 
 from ..base.body import Pose
@@ -164,7 +164,9 @@ class Racer:
 
     def _record(self) -> None:
         vehicle, now = self.vehicle, self.time
-        self.top_speed = max(self.top_speed, vehicle.speed)
+        x, y, z = vehicle.body.velocity
+        if (speed := hypot(x, y, z)) > self.top_speed:
+            self.top_speed = speed
         contact, ground = vehicle.contact, vehicle.ground
         if contact and self.timing.on_road:
             self.last_contact = contact
@@ -173,7 +175,6 @@ class Racer:
         if not ground or dot(vehicle.body.up, ground.normal) > 0.5:
             self._last_upright = now
         frame = self.last_contact.path.frames[self.last_contact.row]
-        x, y, z = vehicle.body.velocity
         if not contact or x * frame[3] + y * frame[4] + z * frame[5] > -2.0:
             self._last_forward = now
 

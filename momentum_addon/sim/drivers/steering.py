@@ -112,4 +112,5 @@ class Steering:
         self._drifting = drift
         if pedal < 0.0:
             return Inputs(0.0, min(-pedal, 1.0), side * lock, hook, False, drift < 0, drift > 0)
-        return Inputs(min(pedal, 1.0), 0.0, side * lock, hook, False, drift < 0, drift > 0)
+        throttle = pedal if pedal < 1.0 else 1.0
+        return Inputs(throttle, 0.0, side * lock, hook, False, drift < 0, drift > 0)

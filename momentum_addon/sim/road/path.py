@@ -13,7 +13,7 @@ from .facets import Facets, Size
 MAX_WALK = 64  # rows that one query may move from its hint
 _WALK = range(MAX_WALK)
 AXLES = (-CAR_LENGTH / 2, CAR_LENGTH / 2)  # m ahead of a car's middle
-ALIGNED = 0.97  # cosine between a car's right and the road's
+ALIGNED = 0.8  # cosine between a car's right and the road's, which a drift keeps within
 
 SpringFoot = tuple[
     Vec, float, Vec
