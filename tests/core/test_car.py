@@ -227,13 +227,13 @@ def test_the_quick_look_under_the_corners_agrees_with_the_full_one(name, drift):
         position, forward, up = path.pose(distance)
         right = vec.cross(forward, up)
         point = vec.add(vec.add(position, up), right, chance.uniform(-8, 8))
-        heading = vec.rotate(forward, up, chance.normal(drift, 0.05))
+        heading = vec.rotate(forward, up, skew := chance.normal(drift, 0.05))
         body = Body(HoverCar.size, Pose(point, heading, up))
         place = path.locate(point, path.row_at(distance))
         for offset, height, normal in path.deck_under(body, point, place, 0.6) or ():
             full = path.locate(vec.add(point, offset), place.row)
             assert normal == pytest.approx(full.normal, abs=1e-3 + step + drift * curving)
-            assert height == pytest.approx(full.height, abs=3e-3 + drift**2 / 2 * curving)
+            assert height == pytest.approx(full.height, abs=3e-3 + drift * skew * curving)
             assert full.wall_gap > 0.55
             answered += 1
     assert answered > 1000
