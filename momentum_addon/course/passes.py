@@ -54,7 +54,12 @@ def passes_by(route: TrackRoute, anchor: Vec) -> list[Swing]:
     found = []
     for first, stop in arrays.runs(is_near, route.closed):
         spans = route.around(np.arange(first, stop))
-        if swing := _pass(route, spans[: round(MAX_SWING * len(route))], anchor):
+        swing = _pass(route, spans, anchor)
+        if swing and swing.stop - swing.start < len(
+            route
+        ):  # unless it can be held all the way round
+            swing = _pass(route, spans[: round(MAX_SWING * len(route))], anchor)
+        if swing:
             found.append(swing.shifted(first))
     return found
 
@@ -70,7 +75,7 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
         (far < hook_range) & (aim > hook.AIM_BEHIND - SLIP), hook.aim_score(far, aim), inf
     )
     can_catch &= IN_RANGE * rivals.min(axis=0, initial=inf) > hook.aim_score(distance, ahead)
-    if not can_catch.any():
+    if not can_catch.any() or (rows.pipe | rows.half_pipe).any():  # a pipe's wall does as much
         return None
     fire = int(can_catch.argmax())
     for start, stop in arrays.runs(can_follow & (np.arange(len(spans)) >= fire), False):

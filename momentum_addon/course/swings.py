@@ -81,6 +81,8 @@ class SwungLap:
         without it too, unless the predicted gain is `trusted_gain` or more."""
         if not (fitted := self._fitted(swing)):
             return None
+        if fitted.stop - fitted.start == len(self.route):
+            return self._held_all_round(fitted)
         first, last = self._stretch_round(fitted)
         spans, here = self.route.around(np.arange(first, last)), fitted.shifted(-first)
         line = self._line.excerpt(spans, self._speeds[spans[0]])
@@ -96,6 +98,13 @@ class SwungLap:
                     gain = _time_of(without) - time
                 return Trial(way.shifted(first), gain, spans, tried) if gain > LEAST_GAIN else None
         return None
+
+    def _held_all_round(self, swing: Swing) -> Trial | None:
+        """On a ring. Both laps are from rest."""
+        route = self.route
+        tried = make_schedule(best_line(route, roped=roped(route, [swing])), [swing])
+        gain = _time_of(self.schedule) - _time_of(tried)
+        return Trial(swing, gain, np.arange(len(route)), tried) if gain > LEAST_GAIN else None
 
     def near(self, start: int, stop: int, span: int) -> tuple[int, int]:
         """That run of spans, on whichever lap brings it nearest to this one."""
@@ -180,17 +189,21 @@ def _ways(swing: Swing, without: Schedule) -> Iterator[Swing]:
 
 
 def _time_of(schedule: Schedule) -> float:
-    """Seconds for nearly all of an excerpt; infinite unless the run is clean."""
+    """Seconds for nearly all of an excerpt; infinite unless the run is clean, and catches each of
+    its anchors."""
     route = schedule.route
     racer, bot = tester(schedule, min(route.entry_speed, schedule.limits[0]))
     finish = len(route) - 10
     # A run that only just comes off would not in a race.
     watched = (roped(route, schedule.swings) & route.rows.solid.all()).tolist()
+    caught = set()
     while racer.time < finish / CRAWL and not (racer.respawns or racer.wall_hits):
         racer.step(bot.decide())
         contact = racer.vehicle.contact
+        if racer.hook.anchor:
+            caught.add(racer.hook.anchor.position)
         if racer.timing.sprint_over or bot.span >= finish:
-            return racer.time
+            return racer.time if caught >= {swing.anchor for swing in schedule.swings} else inf
         if watched[bot.span] and not (contact and contact.wall_gap > SWING_ROOM):
             break
     return inf

@@ -17,6 +17,7 @@ from support.driving import best_plan, course_of, finished_race
 from support.shapes import branch_beside, circle, ribbon_of, straight, track_of, turtle
 
 CIRCUIT = track_of(ready.circuit())
+PIPES = ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.HALF_PIPE
 STADIUM = track_of(turtle(250, (70, 180), 500, (70, 180), 250, closed=True))
 
 
@@ -115,3 +116,18 @@ def test_random_tracks_have_anchors_that_save_a_twentieth_of_a_lap():
         track = track_of(design.spline, width=settings.width, sections=gaps)
         shares.append(lap_time(track, likely_anchors(track)) / lap_time(track))
     assert np.median(shares) < 0.95
+
+
+@pytest.mark.parametrize(
+    "style", [{"walls": (40.0, 40.0)}, *({"profile": Profile(kind)} for kind in PIPES)]
+)
+def test_anchors_that_the_road_hides_or_has_no_use_for_change_no_plan(style):
+    plan = best_plan(course_of(track_of(ready.circuit(), **style), ready.ANCHORS))
+    assert not any(point.hook for point in plan.waypoints)
+
+
+def test_on_a_ring_the_bot_holds_an_anchor_at_its_centre_all_the_way_round():
+    ring = track_of(circle(100))
+    (found,) = found_on(ring)
+    assert found.position[:2] == pytest.approx((0, 0), abs=11)
+    assert lap_time(ring, [found.position], laps=2) < 1.02 * ring.main.length / 110

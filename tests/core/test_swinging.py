@@ -65,12 +65,13 @@ def test_a_second_on_an_anchor_ahead_gains_five_metres_a_second(speed, throttle,
     assert (towed.position[0] > 1) == bool(aside)
 
 
-@pytest.mark.parametrize("height", [1, 8])
-def test_the_rope_slips_off_an_anchor_that_the_car_passes_right_under(height):
-    racer = beside((0, 115, height))
+@pytest.mark.parametrize("height", [1, 10, 25, 60])
+@pytest.mark.parametrize("ahead", [15, 40, 60, 100])
+def test_the_rope_slips_off_an_anchor_that_the_car_passes_right_under(height, ahead):
+    racer = beside((0, ahead, height))
     path = run(racer, 2.5, SWING)
     assert racer.hook.anchor is None
-    assert racer.vehicle.speed > TOP
+    assert racer.vehicle.speed > 0.99 * TOP
     assert np.abs(path[:, 2] - 1).max() < 1
 
 

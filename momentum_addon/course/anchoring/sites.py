@@ -43,7 +43,9 @@ def bends_of(route: TrackRoute) -> list[Bend]:
     found = [
         Bend(start, min(stop, start + round(MAX_SWING * len(route))))
         for side in (1, -1)
-        for start, stop in arrays.runs((side * curvature > least) & ~rows.pipe, route.closed)
+        for start, stop in arrays.runs(
+            (side * curvature > least) & ~rows.pipe & ~rows.half_pipe, route.closed
+        )
     ]
     return sorted(b for b in found if _turn(route, b) > MIN_BEND)
 

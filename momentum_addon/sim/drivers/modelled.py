@@ -44,7 +44,7 @@ class ModelledDriver:
         self._is_due = False
         self._steer = 0.0
         vehicle = racer.vehicle
-        self._line_share = LINE_SHARE if model.is_skilled and not vehicle.flies else 0.0
+        self._line_share = LINE_SHARE if model.is_skilled else 0.0
         self._air_brake = vehicle.tuning.air_brake if model.is_skilled and vehicle.has_hook else 0.0
         self._last_contact, self._progress = racer.last_contact, racer.timing.progress
         self._careful_until = -inf  # m of progress

@@ -3,14 +3,12 @@
 from math import dist
 from typing import NamedTuple
 
-from ..base.tuning import VehicleKind
 from ..base.vec import add
 from ..road.course import Course
 from ..road.path import Contact
 from ..road.plans import Detour, Plan, Waypoint
 from .models import DriverModel
 
-FLYING_PACE = 0.85  # of a model's pace, since by keys it flies down the middle
 STRIDE = 10  # spans between those that it looks at
 
 
@@ -26,8 +24,6 @@ class Ways:
         """The skilled driver knows the fastest way. A novice goes straight on."""
         assert course.plans, "Modelled drivers need the course's plans"
         self._plans, self._lap, self._pace = course.plans, course.plans.lap, model.pace
-        if course.tuning.handling is VehicleKind.FLYER:
-            self._pace *= FLYING_PACE
         # For each row of each path, its span on the fastest lap; -1 if that does not pass it.
         self._spans = [[-1] * path.spans for path in course.road.paths]
         for span, point in enumerate(self._lap):

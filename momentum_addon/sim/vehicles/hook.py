@@ -16,7 +16,8 @@ AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be cau
 ASTERN = -0.6  # and the one at which the rope slips off
 MAST = 2.0  # m above the centre of mass that the hook looks from, to see over the walls
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
-BREAKING_LOAD = 150 * GRAVITY  # m/s²; a swing that would take more slips off before it starts
+TIGHTEST = 6.0  # rad/s; a swing that would be faster slips off before it starts
+OVERHEAD = 0.7  # cosine from the deck's normal, within which an anchor cannot swing a car on it
 LOOK_EVERY = 6  # steps between looks at the line of sight
 EDGE_ROOM, EDGE_RATE = 3.0, 4.0  # m from the inner edge, and 1/s at which the rope closes on it
 TOW = 18.0  # m/s² toward an anchor that is straight ahead
@@ -83,11 +84,19 @@ class Hook:
             return ZERO
         self._rest, self.gained = 0.0, vehicle.speed - self._caught_at
         self.release_in -= STEP
-        if vehicle.scraping:  # the rope runs out, rather than drag the car over the wall
-            self.rope_length = dist(self.anchor.position, vehicle.body.position)
+        body, contact = vehicle.body, vehicle.contact
+        toward = unit(sub(self.anchor.position, body.position))
+        if vehicle.ground and dot(toward, body.forward) < ASTERN:  # it must not be a tether
+            self._snap()
             return ZERO
-        pull = self._rope(vehicle.body, self.anchor.position, inputs)
-        return _governed(vehicle.body.velocity, pull, MAX_PACE * self._tuning.top_speed)
+        if vehicle.scraping or (contact and dot(toward, contact.normal) > OVERHEAD):
+            # The rope runs out, rather than drag the car over a wall or fling it up.
+            self.rope_length = dist(self.anchor.position, body.position)
+            return ZERO
+        pull = self._rope(body, self.anchor.position, inputs)
+        if contact and pull is not ZERO:  # the road keeps its hold
+            pull = add(pull, contact.normal, -max(dot(pull, contact.normal), 0.0))
+        return _governed(body.velocity, pull, MAX_PACE * self._tuning.top_speed)
 
     def _let_go(self, vehicle: Vehicle) -> None:
         error = abs(self.release_in) - PERFECT_WINDOW
@@ -106,7 +115,7 @@ class Hook:
             if self.anchor is not self._drained or self._rest > RECHARGE_TIME:
                 self._drained, self._charge = self.anchor, ANCHOR_CHARGE
             self._caught_at, self.sling = vehicle.speed, 0.0
-        elif not self._sees(body, self.anchor) or self._is_left_behind(vehicle, self.anchor):
+        elif not self._sees(body, self.anchor) or self.release_in < -SLING_WINDOW:
             self._snap()
             return
         before, under = self._under, vehicle.contact
@@ -124,12 +133,6 @@ class Hook:
         self.release_in = (self._exit - under.distance) / max(vehicle.speed, 1.0)
         self._most_winding = _winding_clear_of_edge(vehicle, under, self.anchor.position)
 
-    def _is_left_behind(self, vehicle: Vehicle, anchor: Anchor) -> bool:
-        """A rope that is held too long must not tether a car, or swing it off the road."""
-        body = vehicle.body
-        is_astern = dot(unit(sub(anchor.position, body.position)), body.forward) < ASTERN
-        return self.release_in < -SLING_WINDOW or (is_astern and vehicle.ground is not None)
-
     def _snap(self) -> None:
         self._drop()
         self._cut = True
@@ -140,7 +143,7 @@ class Hook:
         distance, speed = max(length(offset), 1e-9), length(velocity)
         toward = scale(offset, 1.0 / distance)
         closing = dot(velocity, toward)
-        if speed * speed - closing * closing > BREAKING_LOAD * distance:
+        if speed * speed - closing * closing > (TIGHTEST * distance) ** 2:
             self._snap()
             return ZERO
 
