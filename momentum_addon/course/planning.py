@@ -27,10 +27,12 @@ from .route import TrackRoute
 
 # Shares of the car's limits that the best bot uses. The rest is for corrections.
 CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
+SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
 HALF_PIPE_LOAD = 2.8  # times grip: a bend that hard takes the car most of the way up the wall
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
+HARD_REVERSAL = 2.5  # times grip, at top speed
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
@@ -144,7 +146,9 @@ def plan_of(schedule: Schedule) -> Plan:
 
 
 def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
-    return np.sqrt(CORNERING * tuning.cornering / np.maximum(np.abs(curvature), 1e-9))
+    slides = tuning.handling in (VehicleKind.HOVER, VehicleKind.FLYER)
+    share = CORNERING if slides else SURE_CORNERING
+    return np.sqrt(share * tuning.cornering / np.maximum(np.abs(curvature), 1e-9))
 
 
 def grip_speeds(curvature: Floats, tuning: Tuning) -> Floats:
@@ -174,7 +178,7 @@ def _deep_in_pipes(route: TrackRoute) -> Bools:
     near = (rows.bend / rows.step)[route.around(spans[:, None] + REVERSAL)]
     both_ways = np.minimum(near.max(axis=1), -near.min(axis=1))
     ridden = rows.pipe.copy()
-    ridden[spans] = both_ways * tuning.top_speed**2 < tuning.grip * GRAVITY
+    ridden[spans] = both_ways * tuning.top_speed**2 < HARD_REVERSAL * tuning.grip * GRAVITY
     for start, stop in arrays.runs(ridden, route.closed):
         if stop - start < len(route) and (route.closed or stop < len(route)):
             stop -= round(PIPE_EXIT * tuning.top_speed)

@@ -8,17 +8,20 @@ import pytest
 
 from momentum_addon.analysis.checks.tries import Tries
 from momentum_addon.layouts.generator import ready
+from momentum_addon.layouts.generator.generating import GeneratorSettings, generate
 from momentum_addon.sim import Race
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, VehicleKind
 from momentum_addon.sim.drivers.models import NOVICE
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
+from momentum_addon.track.ribbon.settings import Facing, Orientation
 from support.driving import FLAT_OUT, course_of, finished_race, on_straight, run
 from support.reference import ROOT
 from support.shapes import straight, track_of
 
 DRIVEN = [kind for kind in VehicleKind if kind is not VehicleKind.ON_FOOT]
+PIPES = [ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.HALF_PIPE]
 PRESETS = sorted((ROOT / "momentum_addon/presets/momentum/car").glob("*.py"))
 ROAD, CIRCUIT = track_of(straight(3000)), track_of(ready.circuit())
 
@@ -137,7 +140,18 @@ def test_steering_and_letting_the_walls_do_the_braking_loses_to_the_bot(handling
     assert (lap.racer.wall_hits > 3, lap.racer.lap_times[0] > bot.finish_time) == (True, True)
 
 
-@pytest.mark.parametrize("kind", [ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.HALF_PIPE])
+@pytest.mark.parametrize("kind", PIPES)
+@pytest.mark.parametrize("seed", [1, 3])
+def test_the_bot_keeps_up_with_a_novice_in_a_pipe_with_tight_bends(kind, seed):
+    spline = generate(GeneratorSettings(seed, 2000, cage=True)).spline
+    course = course_of(track_of(spline, profile=Profile(kind), facing=Facing(Orientation.LEVEL)))
+    (bot,) = finished_race(course, bots=1).racers
+    tries = Tries(course, NOVICE)
+    list(tries.lap(lap := tries.start()))
+    assert bot.finish_time < 1.02 * lap.racer.time
+
+
+@pytest.mark.parametrize("kind", PIPES)
 def test_the_bot_drives_a_pipe_at_full_pace(kind):
     course = course_of(track_of(ready.circuit(), profile=Profile(kind)))
     (bot,) = finished_race(course, bots=1, laps=2).racers

@@ -15,7 +15,9 @@ PEDAL_GAIN = 1.5  # per m/s off the planned speed
 UNDERSTEER_GAIN = 4.0  # of the pedal, for each full lock that the steering is short of
 DRIFT_FROM, DRIFT_UNTIL = 1.0, 0.85  # of full lock, for an air brake
 ABEAM = 0.6  # sine from the nose, past which a rope may come taut
-WALL_RIDING = 0.3  # of full lock that it holds against a bend in a pipe; the wall does the rest
+FLOOR_HOLDING = 0.9  # of full lock, within which it keeps to the floor of a pipe, where pads are
+WALL_RIDING = 0.3  # of full lock that it holds against a harder bend; the wall does the rest
+MOST_DAMPING = 0.4  # of full lock, against its sway in such a bend; more could spin it
 NEAR_RIM = 1.2  # of full lock more, at the rim of a half-pipe
 SWAY_GAIN = 8.0  # 1/s
 SLOW = 15.0  # m/s below which braking would not tighten a turn
@@ -53,17 +55,24 @@ class Steering:
         x, y, z = vehicle.body.velocity if rolling else nose
         course = atan2(x * rx + y * ry + z * rz, x * fx + y * fy + z * fz)
         astray, is_enclosed = contact.lateral - offset, contact.wall_gap == inf
+        if is_enclosed and dot(vehicle.body.up, contact.normal) < 0.5:
+            return Inputs(throttle=1.0)  # thrown across a pipe, where steering would spin it
+        pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
         rides_wall = is_free and not (hook or path.is_flat(row))
+        holds_floor = rides_wall and abs(speed * bend) < FLOOR_HOLDING * lock
         if rides_wall or is_enclosed:  # then both are measured round the pipe's surface
             astray = contact.across * path.rows.width[row] * (0.5 if is_enclosed else 0.25) * pi
             bend = dot(path.rows.forward[row + 1], (rx, ry, rz)) / path.step_at(row)
 
-        pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
         reach = max(speed * AIM_TIME, GRID_AIM if now < GRID_TIME else 5.0)
         turn = speed * bend + COURSE_GAIN * (slant - atan2(astray, reach))
         if rides_wall:  # some steering is always left to damp its sway
-            most = lock * (WALL_RIDING + NEAR_RIM * abs(contact.across) * (not is_enclosed))
-            turn = clamp(turn, -most, most) - SWAY_GAIN * course
+            share = FLOOR_HOLDING if holds_floor else WALL_RIDING
+            most = lock * (share + NEAR_RIM * abs(contact.across) * (not is_enclosed))
+            damping = SWAY_GAIN * course
+            if is_enclosed and not holds_floor:
+                damping = clamp(damping, -MOST_DAMPING * lock, MOST_DAMPING * lock)
+            turn = clamp(turn, -most, most) - damping
         else:
             turn -= COURSE_GAIN * course
             if self._drifting:  # thrust along the nose helps

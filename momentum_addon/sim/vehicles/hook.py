@@ -14,6 +14,7 @@ from .vehicle import Vehicle
 MIN_ROPE = 4.0  # m
 AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
 ASTERN = -0.6  # and the one at which the rope slips off
+WALKING = 3.0  # m/s below which the nose, more than the path, says what is astern
 MAST = 2.0  # m above the centre of mass that the hook looks from, to see over the walls
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
 TIGHTEST = 6.0  # rad/s; a swing that would be faster slips off before it starts
@@ -86,7 +87,8 @@ class Hook:
         self.release_in -= STEP
         body, contact = vehicle.body, vehicle.contact
         toward = unit(sub(self.anchor.position, body.position))
-        if vehicle.ground and dot(toward, body.forward) < ASTERN:  # it must not be a tether
+        way = unit(add(body.velocity, body.forward, WALKING))
+        if vehicle.ground and dot(toward, way) < ASTERN:  # it must not be a tether
             self._snap()
             return ZERO
         if vehicle.scraping or (contact and dot(toward, contact.normal) > OVERHEAD):

@@ -20,7 +20,7 @@ class Kinematic(Chassis):
         if self.wall_impact or self.scraping:
             scrape(self)
             touch, hit = STALLS
-            lasts = touch * self.scraping / SCRAPE_TIME + (hit - touch) * min(
+            lasts = touch * min(self.scraping / SCRAPE_TIME, 1.0) + (hit - touch) * min(
                 self.wall_impact / HARD_HIT, 1.0
             )
             self._stalled = max(self._stalled, lasts)

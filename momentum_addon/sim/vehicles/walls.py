@@ -1,5 +1,7 @@
 """What touching a wall costs, whatever the vehicle."""
 
+from math import inf
+
 from ..base.tuning import STEP
 from ..base.vec import scale
 from .chassis import Chassis
@@ -8,6 +10,7 @@ FRICTION = 0.4  # speed lost along a wall, for each m/s stopped by it
 DRAG = 0.4  # 1/s at least, while it scrapes
 SCRAPING_PACE = 0.5  # of top speed, at which that drag is a match for any vehicle's thrust
 SCRAPE_TIME = 0.1  # s that a scrape lasts after each touch
+RIM_TIME = 0.7  # s at a curved road's rim, whose wall has already done most of the turning
 TOUCH = 0.02  # m/s into a wall; a lighter brush scrapes for less
 HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above the top
 
@@ -15,7 +18,10 @@ HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above
 def scrape(vehicle: Chassis) -> None:
     """Called in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
-    vehicle.scraping = max(vehicle.scraping - STEP, SCRAPE_TIME * min(impact / TOUCH, 1.0))
+    contact = vehicle.contact
+    is_at_rim = contact and contact.wall_gap < inf and not contact.path.is_flat(contact.row)
+    lasts = RIM_TIME if is_at_rim else SCRAPE_TIME
+    vehicle.scraping = max(vehicle.scraping - STEP, lasts * min(impact / TOUCH, 1.0))
     hardness = min(impact / HARD_HIT, 1.0)
     vehicle.boost *= 1.0 - hardness
     kept = speed - hardness * max(speed - tuning.top_speed, 0.0)
