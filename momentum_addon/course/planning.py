@@ -8,7 +8,7 @@ from math import inf, sqrt
 import numpy as np
 
 from ..common import arrays
-from ..common.arrays import Bools, Floats
+from ..common.arrays import Bools, Floats, Ints
 from ..sim.base.tuning import (
     AIR_BRAKE_DRAG,
     BOOST,
@@ -30,9 +30,9 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-HALF_PIPE_LOAD = 2.8  # times grip: a bend that hard takes the car most of the way up the wall
+HALF_PIPE_LOAD = 3.6  # times grip: a bend that hard takes the car most of the way up the wall
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
-HARD_REVERSAL = 2.5  # times grip, at top speed
+REVERSAL_LOAD = 1.72  # the same, where one bend turns into the other
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
@@ -84,9 +84,8 @@ def make_schedule(
         np.where(gripping, grip_speeds(line.curvature, tuning), inf),
         np.where(solid & ~piped, _clinging_speeds(route), inf),
     )
-    rimmed = piped & ~swung & route.rows.half_pipe
-    below_rim = np.sqrt(HALF_PIPE_LOAD * tuning.grip * GRAVITY / (np.abs(line.curvature) + 1e-9))
-    limits[rimmed] = np.minimum(below_rim, _clinging_speeds(route))[rimmed]
+    if len(rimmed := np.flatnonzero(piped & route.rows.half_pipe)):
+        limits[rimmed] = np.minimum(_below_rim(line, rimmed), _clinging_speeds(route)[rimmed])
     for swing in swings:
         spans = route.around(np.arange(swing.start, swing.stop))
         limits[spans] = limits[spans].clip(max=swing.speed)
@@ -170,16 +169,20 @@ def _clinging_speeds(route: TrackRoute) -> Floats:
     return held.clip(MIN_SPEED, 2 * tuning.top_speed)
 
 
+def _below_rim(line: DrivingLine, spans: Ints) -> Floats:
+    """The most that keeps a car within a half-pipe, in these spans. Where one hard bend turns into
+    the other, a car that is far up the wall would be flung out."""
+    tuning, route = line.route.course.tuning, line.route
+    near, grip = line.curvature[route.around(spans[:, None] + REVERSAL)], tuning.grip * GRAVITY
+    both_ways = np.minimum(near.max(axis=1), -near.min(axis=1)).clip(1e-9)
+    own = np.abs(line.curvature[spans]).clip(1e-9)
+    return np.sqrt(grip * np.minimum(HALF_PIPE_LOAD / own, REVERSAL_LOAD / both_ways))
+
+
 def _deep_in_pipes(route: TrackRoute) -> Bools:
     """There the wall does the turning, rather than grip."""
-    rows, tuning, found = route.rows, route.course.tuning, np.full(len(route), False)
-    # Where one hard bend turns into the other, a car that is up the wall would be flung out.
-    spans = np.flatnonzero(rows.half_pipe)
-    near = (rows.bend / rows.step)[route.around(spans[:, None] + REVERSAL)]
-    both_ways = np.minimum(near.max(axis=1), -near.min(axis=1))
-    ridden = rows.pipe.copy()
-    ridden[spans] = both_ways * tuning.top_speed**2 < HARD_REVERSAL * tuning.grip * GRAVITY
-    for start, stop in arrays.runs(ridden, route.closed):
+    tuning, found = route.course.tuning, np.full(len(route), False)
+    for start, stop in arrays.runs(route.rows.pipe | route.rows.half_pipe, route.closed):
         if stop - start < len(route) and (route.closed or stop < len(route)):
             stop -= round(PIPE_EXIT * tuning.top_speed)
         found[route.around(np.arange(start, stop))] = True

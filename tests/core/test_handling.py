@@ -96,6 +96,13 @@ def test_an_air_brake_holds_a_wide_drift_with_more_grip(side):
     assert abs(run(racer, 1.2, FLAT_OUT, slip)[-1]) < 1
 
 
+def test_a_car_that_is_spun_at_speed_swings_back_and_keeps_most_of_it():
+    racer = on_straight(heading=2.5, width=800.0)
+    racer.vehicle.body.velocity = (0.0, 100.0, 0.0)
+    run(racer, 1, FLAT_OUT)
+    assert (abs(slip(racer.vehicle)) < 10, racer.vehicle.speed > 80) == (True, True)
+
+
 def test_braking_in_a_drift_takes_none_of_its_grip():
     racer, keys = on_straight(speed=110.0, width=800.0), Inputs(steer=1.0, right_air_brake=True)
     run(racer, 0.6, keys)

@@ -109,7 +109,7 @@ def test_a_road_that_is_painted_all_over_follows_once_the_grab_ends(circuit):
 
 def test_blenders_keys_copy_join_and_move_it(circuit):
     window = circuit
-    count = window("len(bpy.data.objects)")
+    count = window("len(bpy.context.scene.objects)")
     window.keys("a", "shift+d", "z", "9", "0")
     one_road(window)
     window.keys("Return")
@@ -117,14 +117,14 @@ def test_blenders_keys_copy_join_and_move_it(circuit):
     window.keys("r", "z", "2", "0", "Return")
     one_road(window)
     window.keys("Delete")
-    window.wait_for(f"len(bpy.data.objects) == {count}")
+    window.wait_for(f"len(bpy.context.scene.objects) == {count}")
     window("artist.select(*scene.chunks(curve())[2:5])")
     window.keys("ctrl+j")
     assert len(window.wait_for(ASIDE)) == 1
     one_road(window)
     window("artist.select(scene.chunks(curve())[0])")
     window.keys("ctrl+c", "ctrl+v")
-    window.wait_for(f"len(bpy.data.objects) == {count + 2}")
+    window.wait_for(f"len(bpy.context.scene.objects) == {count + 2}")
 
 
 def test_one_undo_brings_back_a_deleted_track_and_none_leaves_a_copy_bare(circuit):

@@ -33,6 +33,7 @@ DRIFT_SLIP = 1.5  # times as much again, with an air brake out
 DRIFT_RATE = 5.0  # 1/s at which a drift opens and closes
 YAW_RESPONSE = 30.0  # 1/s at which the rate of turn follows the steering
 TURN_IN, STRAIGHTEN = 13.0, 2.0  # 1/s at which the nose finds its slip: at full lock, and let go
+SPUN_SPEED, SPIN_BACK = 10.0, 8.0  # m/s past its reverse, and rad/s: it swings nose first again
 AIR_STEERING = 0.25  # of grip, with which steering bends a flight
 AIR_SPIN_DRAG = 3.0  # 1/s
 AIR_LEVELLING = 3.0  # rad/s² with which a flying car points its nose along its path
@@ -249,6 +250,8 @@ class HoverCar(Chassis):
             turn += eagerness * slip
             if pull is not ZERO:
                 turn += dot(pull, body.right) / pace
+        elif hypot(speed, slide) > SPUN_SPEED + tuning.reverse_speed:
+            turn = SPIN_BACK if slide > 0.0 else -SPIN_BACK
         elif speed < -1.0:
             turn = -turn  # as a car with wheels does in reverse
         (x, y, z), (ux, uy, uz) = body.angular_momentum, body.up
