@@ -30,9 +30,9 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-HALF_PIPE_LOAD = 3.6  # times grip: a bend that hard takes the car most of the way up the wall
-PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
+HALF_PIPE_LOAD = 2.9  # times grip: a bend that hard takes the car most of the way up the wall
 REVERSAL_LOAD = 1.72  # the same, where one bend turns into the other
+PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 

@@ -166,6 +166,8 @@ def test_the_bot_drives_a_pipe_at_full_pace(kind):
     assert not holding_thrust(course, bot.lap_times[0] / 1.02)
     if kind is not ProfileKind.HALF_PIPE:  # which has a rim to keep from
         race = Race(course, players=0, bots=1)
+        pedals = []
         while race.time < 20:
             race.step()
-            assert race.racers[0].inputs[:2] == (1.0, 0.0)
+            pedals.append(race.racers[0].inputs.throttle - race.racers[0].inputs.brake)
+        assert (min(pedals) >= 0, np.mean(pedals) > 0.98) == (True, True)

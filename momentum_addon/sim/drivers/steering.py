@@ -18,8 +18,8 @@ ABEAM = 0.6  # sine from the nose, past which a rope may come taut
 FLOOR_HOLDING = 0.9  # of full lock, within which it keeps to the floor of a pipe, where pads are
 WALL_RIDING = 0.3  # of full lock that it holds against a harder bend; the wall does the rest
 MOST_DAMPING = 0.4  # of full lock, against its sway in such a bend; more could spin it
-NEAR_RIM = 1.2  # of full lock more, at the rim of a half-pipe
-SWAY_GAIN = 8.0  # 1/s
+NEAR_RIM = 0.8  # of full lock more, at the rim of a half-pipe
+SWAY_GAIN = 12.0  # 1/s
 SLOW = 15.0  # m/s below which braking would not tighten a turn
 CRAWL = 1.5  # m/s
 BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and s that it does
@@ -59,7 +59,7 @@ class Steering:
             return Inputs(throttle=1.0)  # thrown across a pipe, where steering would spin it
         pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
         rides_wall = is_free and not (hook or path.is_flat(row))
-        holds_floor = rides_wall and abs(speed * bend) < FLOOR_HOLDING * lock
+        load = abs(speed * bend) / lock if rides_wall else 0.0  # of grip, on the floor
         if rides_wall or is_enclosed:  # then both are measured round the pipe's surface
             astray = contact.across * path.rows.width[row] * (0.5 if is_enclosed else 0.25) * pi
             bend = dot(path.rows.forward[row + 1], (rx, ry, rz)) / path.step_at(row)
@@ -67,11 +67,13 @@ class Steering:
         reach = max(speed * AIM_TIME, GRID_AIM if now < GRID_TIME else 5.0)
         turn = speed * bend + COURSE_GAIN * (slant - atan2(astray, reach))
         if rides_wall:  # some steering is always left to damp its sway
-            share = FLOOR_HOLDING if holds_floor else WALL_RIDING
+            riding = clamp(2.0 * (load - FLOOR_HOLDING) + 0.5, 0.0, 1.0)
+            share = FLOOR_HOLDING + riding * (WALL_RIDING - FLOOR_HOLDING)
             most = lock * (share + NEAR_RIM * abs(contact.across) * (not is_enclosed))
             damping = SWAY_GAIN * course
-            if is_enclosed and not holds_floor:
-                damping = clamp(damping, -MOST_DAMPING * lock, MOST_DAMPING * lock)
+            if is_enclosed:
+                calm = clamp(damping, -MOST_DAMPING * lock, MOST_DAMPING * lock)
+                damping += riding * (calm - damping)
             turn = clamp(turn, -most, most) - damping
         else:
             turn -= COURSE_GAIN * course
