@@ -75,13 +75,16 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
         (far < hook_range) & (aim > hook.AIM_BEHIND - SLIP), hook.aim_score(far, aim), inf
     )
     can_catch &= IN_RANGE * rivals.min(axis=0, initial=inf) > hook.aim_score(distance, ahead)
-    if not can_catch.any() or (rows.pipe | rows.half_pipe).any():  # a pipe's wall does as much
+    in_pipe = rows.pipe | rows.half_pipe  # whose wall does the turning
+    can_catch &= ~in_pipe
+    if not can_catch.any():
         return None
     fire = int(can_catch.argmax())
-    for start, stop in arrays.runs(can_follow & (np.arange(len(spans)) >= fire), False):
+    can_hold = (np.arange(len(spans)) >= fire) & (in_pipe.cumsum() == in_pipe[:fire].sum())
+    for start, stop in arrays.runs(can_follow & can_hold, False):
         if (rows.step / distance)[start:stop].sum() > MIN_SWING:
             return Swing(anchor, fire, start, stop)
-    stop = fire + int((ahead[fire:] < TOW_UNTIL).argmax())
+    stop = fire + int(((ahead < TOW_UNTIL) | ~can_hold)[fire:].argmax())
     return Swing(anchor, fire, stop, stop) if stop - fire > MIN_TOW else None
 
 

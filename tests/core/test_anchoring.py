@@ -126,6 +126,11 @@ def test_anchors_that_the_road_hides_or_has_no_use_for_change_no_plan(style):
     assert not any(point.hook for point in plan.waypoints)
 
 
+def test_a_bot_swings_round_a_bend_that_follows_a_tube():
+    track = track_of(ready.circuit(), sections=[Section(0, 1, 1.7, Profile(ProfileKind.TUBE))])
+    assert lap_time(track, ready.ANCHORS[:1]) < lap_time(track) - 1
+
+
 def test_on_a_ring_the_bot_holds_an_anchor_at_its_centre_all_the_way_round():
     ring = track_of(circle(100))
     (found,) = found_on(ring)

@@ -37,6 +37,7 @@ def tutorial(window: Window) -> None:
     take(window, "shape")
     walk.pinch_a_corner(window)
     walk.check(window)
+    window.wait_for(f"not {walk.CHECK}.work")
     take(window, "check")
     walk.smooth_the_corner(window)
     walk.press(window, "Edit Points")

@@ -40,7 +40,7 @@ FINISHES = {
     "FLAME": Finish(shaders.flame, (1.0, 0.2, 0.03), 2.2, opacity=0.6),
     "TRAIL": Finish(shaders.flame, _WHITE, 1.2, opacity=0.35),
     "SPARKS": Finish(shaders.sparks, (1.0, 0.45, 0.08), 14.0, opacity=0.9),
-    "SIGN": Finish(shaders.shimmer, _WHITE, 2.0, solid=0.75),
+    "SIGN": Finish(shaders.shimmer, _WHITE, 1.0, solid=0.75),
     "GHOST": Finish(shaders.hologram, (0.3, 0.65, 1.0), 0.4, opacity=0.25),
 }
 
