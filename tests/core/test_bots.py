@@ -6,13 +6,22 @@ import pytest
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.course.markers import pad_at
 from momentum_addon.layouts.generator import ready
-from momentum_addon.sim.drivers.bot import Bot
+from momentum_addon.sim.drivers.bot import Bot, Headway
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.profile.profiles import Profile, ProfileKind, custom_profile
 from momentum_addon.track.ribbon.settings import Facing, Orientation, Section
 from support import reference
-from support.driving import FLAT_OUT, best_plan, course_of, finished_race, on_straight, plan_by, run
+from support.driving import (
+    COAST,
+    FLAT_OUT,
+    best_plan,
+    course_of,
+    finished_race,
+    on_straight,
+    plan_by,
+    run,
+)
 from support.shapes import (
     branch_beside,
     circle,
@@ -105,6 +114,20 @@ def test_a_bot_on_the_wrong_road_races_on_and_goes_back_to_its_plan(intended):
         racer.step(bot.decide())
         plans.add(bot.plan)
     assert (len(plans), bot.plan, racer.respawns, racer.wall_hits) == (2, plan, 0, 0)
+
+
+def test_a_bot_waits_out_a_long_flight_but_not_hops_that_get_nowhere():
+    def gives_up_at(hop):
+        racer = on_straight()
+        headway = Headway(racer)
+        while not headway.is_stuck() and racer.time < 30:
+            if racer.vehicle.contact and racer.vehicle.contact.height < 1.2:
+                racer.vehicle.body.velocity = (0.0, 0.0, hop)
+            racer.step(COAST)
+        return racer.time
+
+    assert gives_up_at(0.0) == pytest.approx(4, abs=0.2)
+    assert 4.5 < gives_up_at(32.0) < 10.2
 
 
 def test_a_bot_that_is_nose_to_a_wall_backs_away():

@@ -7,7 +7,7 @@ from ..base.vec import clamp, dot, sub
 from ..road.path import Contact
 from ..road.plans import Plan, Waypoint
 from ..vehicles.vehicle import Vehicle
-from .racer import Racer
+from .racer import MAX_AIR_TIME, Racer
 from .steering import SLOW, Steering
 
 STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking ahead
@@ -33,10 +33,10 @@ class Headway:
             return False
         self._next_look = racer.time + HEADWAY_EVERY
         progress = racer.timing.progress
-        is_flying = not (racer.vehicle.ground or racer.hook.anchor)  # which ends by itself
-        if is_flying or progress > self._best + 1.0 or racer.vehicle is not self._vehicle:
+        if progress > self._best + 1.0 or racer.vehicle is not self._vehicle:
             self._vehicle, self._best, self._best_time = racer.vehicle, progress, racer.time
-        return racer.time - self._best_time > STUCK_TIME
+        is_flying = not (racer.vehicle.ground or racer.hook.anchor)  # and so gains nothing yet
+        return racer.time - self._best_time > STUCK_TIME + MAX_AIR_TIME * is_flying
 
 
 class Bot:
