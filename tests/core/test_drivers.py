@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.analysis.checks.check import check_with_drivers
+from momentum_addon.analysis.checks.tries import Tries
 from momentum_addon.course.anchoring.auto_anchor import find_anchors
 from momentum_addon.course.markers import pad_at
 from momentum_addon.layouts.generator import ready
@@ -251,3 +252,18 @@ def test_a_trap_is_found_beyond_a_place_that_nobody_passes():
     assert [driver.time for driver in report.drivers] == [None, None]
     assert [finding.code for finding in report.findings] == ["gap", "trap"]
     assert dist(report.findings[1].position, (-7, 1130, 0)) < 20
+
+
+def test_a_check_ends_when_a_respawn_goes_back_past_the_last_place_that_nobody_passes():
+    """The road between the gaps is too short for a run-up."""
+    gaps = [Section(0, 1, 2, gap=True), Section(0, 3, 4, gap=True)]
+    tries = Tries(
+        planned(course_of(track_of(turtle(400, 120, 150, 300, 300), sections=gaps))), NOVICE
+    )
+    run, starts = tries.start(), []
+    while run:
+        starts.append(run.began_at)
+        assert len(starts) < 6
+        list(tries.lap(run))
+        run = None if run.racer.timing.laps else tries.beyond(run)
+    assert len(starts) > 1

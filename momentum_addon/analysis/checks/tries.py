@@ -68,6 +68,7 @@ class Run:
 
     def __post_init__(self) -> None:
         self.racer: Racer = self.race.racers[0]
+        self.began_at = self.racer.timing.along
         self._steps = 0
         self._begin()
 
@@ -170,7 +171,8 @@ class Tries:
             yield min(max(timing.progress, 0.0) / timing.lap_length, 1.0)
 
     def beyond(self, run: Run) -> Run | None:
-        """Starts again after the place that held a run up, so that the rest is driven too."""
+        """Starts again after the place that held a run up, so that the rest is driven too.
+        None unless that is further on than the run began: a respawn can take it back past there."""
         fall, route = run.falls[-1], run.driver.plan.route
         span = route.span_near(fall.contact.path, fall.contact.row)
         ahead = route.moved(span, round(2 * ONE_PLACE))
@@ -181,8 +183,8 @@ class Tries:
             ahead = route.moved(ahead, round(ONE_PLACE))
         speed = min(self.course.tuning.top_speed / 2, run.driver.plan.limits[ahead])
         after = self.start(Start(path.number, path.rows.distance[row], speed=speed))
-        timing = after.racer.timing
-        return after if fall.approach.along + 1 < timing.along < timing.lap_length else None
+        reached = max(fall.approach.along, run.began_at) + 1
+        return after if reached < after.began_at < after.racer.timing.lap_length else None
 
     def again(self, start: Start, along: float) -> Generator[None, None, Fall | None]:
         """Drives past a place, and returns the fall if there is one there."""
