@@ -14,6 +14,7 @@ from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import STEP, Inputs, Tuning, VehicleKind
 from momentum_addon.sim.drivers.kinds import make_bot
 from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.drivers.respawn import way_back
 from momentum_addon.sim.vehicles.bumps import bump
 from momentum_addon.sim.vehicles.kinds import make_vehicle
 from momentum_addon.track.ribbon.settings import Section
@@ -120,6 +121,21 @@ def test_going_back_round_a_circuit_loses_all_of_that_road(radius, ends):
     back = (lip - racer.last_contact.distance) % track.main.length
     assert 200 < back < (lip - landing) % track.main.length
     assert racer.timing.progress == pytest.approx(30 - back, abs=0.5)
+
+
+@pytest.mark.parametrize("kind", VehicleKind)
+@pytest.mark.parametrize("radius", [60, 130])
+@pytest.mark.parametrize("ends", [(8, 10), (15, 1)])
+def test_a_circuit_too_short_for_a_run_up_gives_all_the_deck_that_it_has(kind, radius, ends):
+    track = track_of(circle(radius), sections=[Section(0, *ends, gap=True)])
+    course = course_of(track, handling=kind, top_speed=300.0)
+    ((lip, landing),) = course.road.main.gaps
+    racer = racer_at(course, lip - 0.01)
+    for over in (0.0, 0.5):  # from the lip itself, and from over the gap
+        racer.last_contact.distance = lip + over
+        _, put = way_back(course, kind, racer.last_contact, None)
+        wheeled = kind not in (VehicleKind.FLYER, VehicleKind.ON_FOOT)
+        assert put == pytest.approx(landing + 2 if wheeled else lip - 10)
 
 
 def test_flying_over_the_line_again_after_a_respawn_is_no_lap():

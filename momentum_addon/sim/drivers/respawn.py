@@ -6,7 +6,7 @@ from ..base.tuning import CAR_LENGTH, GRAVITY, VehicleKind
 from ..base.vec import clamp, sub
 from ..road.course import Course
 from ..road.path import Contact, Path
-from ..road.road import BranchLinks
+from ..road.road import BranchLinks, Road
 
 SETBACK = 10.0  # m, at least
 CLEAR = CAR_LENGTH / 2  # m from where a stretch of road begins
@@ -34,7 +34,7 @@ def way_back(
     branch = road.links_of(came_by) if came_by else None
     # If no stretch of a circuit is long enough, its longest must do.
     longest, best, covered = 0.0, (path, at), 0.0
-    while not road.main.closed or covered < 0.9 * road.main.length:
+    while covered < _farthest(road, path):
         room, gap = _room_behind(path, at)
         merged = _since_merge(branch, path, at) if branch else inf
         if branch and merged < min(room, left):
@@ -43,7 +43,7 @@ def way_back(
             continue
         begins = path, _moved(path, at, -max(min(room, path.length) - CLEAR, 0.0))
         if left <= room - CLEAR:
-            if road.main.closed and covered + left > 0.9 * road.main.length:
+            if covered + left > _farthest(road, path):
                 return best
             return path, _moved(path, at, -left)
         if room > longest:
@@ -52,11 +52,16 @@ def way_back(
             path, at = road.paths[own.fork.parent], own.fork.distance
             left, covered = max(left - room, 0.0), covered + room
         elif gap and lack > 0.0 and _is_raced_over(course, path, gap):
-            at, covered = gap[0], covered + _between(path, gap[0], at)
+            at, covered = gap[0], covered + room + _between(path, *gap)
             left = max(left - room, run_up(course, kind, path, gap))
         else:
             return begins if gap else (path, min(CLEAR, path.length / 2))
     return best
+
+
+def _farthest(road: Road, path: Path) -> float:
+    """Metres that may be gone back over: less than a lap, of the circuit or of a ring beside it."""
+    return next((0.9 * each.length for each in (path, road.main) if each.closed), inf)
 
 
 def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, float]) -> float:
