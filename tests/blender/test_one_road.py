@@ -144,6 +144,21 @@ def test_joined_chunks_are_set_aside_and_there_is_one_road(curve, part):
     drawn.assert_one_road()
 
 
+@pytest.mark.parametrize("number", [2, 5, 8])
+def test_a_join_is_noticed_though_the_road_is_built_again_with_other_rings(curve, number):
+    curve.momentum.tolerance = 0.5
+    scene.run_timers()
+    joined, swallowed = chunks(curve)[0], chunks(curve)[number]
+    joined["note"] = swallowed["note"] = "mine"
+    curve.momentum.tolerance = 0.02
+    scene.run_timers()
+    select(joined, swallowed)
+    ops.object.join()
+    scene.run_timers()
+    assert aside() == [joined]
+    drawn.assert_one_road()
+
+
 def test_walls_that_are_separated_are_still_exported(curve, tmp_path):
     select(*chunks(curve)[:2])
     ops.object.mode_set(mode="EDIT")

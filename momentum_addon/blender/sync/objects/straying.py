@@ -19,7 +19,7 @@ from ...base.curves import scene_matrix
 from .. import ownership, stored_layers
 from ..locations import CurveEdit
 from . import placement, stamps
-from .matching import Matching, wanted_of
+from .matching import wanted_of
 
 MAX_STRAY = 1.0  # m; about as high as a car hovers
 FACING = 0.3  # the least cosine between the deck and a face that stands for it
@@ -139,31 +139,21 @@ def separated_from(chunks: list[bpy.types.Object]) -> list[bpy.types.Object]:
     return [obj for obj in others if stamps.key_of(obj) in cut and obj.visible_get()]
 
 
-def joined(matching: Matching) -> list[bpy.types.Object]:
-    """The objects that have taken in the road of others, which Join then deleted. They may be
-    another track's."""
-    level, wanted = matching.level, matching.wanted
-    grown = [
-        obj
-        for obj in bpy.context.scene.objects
-        if obj.type == "MESH"
-        and ownership.is_generated(obj)
-        and len(obj.data.vertices) > len(stamps.built_vertices(obj.data))
-    ]
-    if not grown or level.layer.is_instanced:
-        return []
-    origin = Vector(level.curve.momentum.stats.origin)
-    missing = level.layer.build(
-        [wanted.stretches[number] for number in matching.free], level.detail
-    )
-    middles = [
-        mesh.vertices[len(mesh.vertices) // 2].tolist()
-        for mesh in missing
-        if isinstance(mesh, RoadMesh) and len(mesh.vertices)
-    ]
-    trees = {obj: _shown_by(obj, origin).tree for obj in grown}
-    return [
-        obj
-        for obj, tree in trees.items()
-        if any(tree.find_nearest(point, SAME_PLACE)[0] is not None for point in middles)
-    ]
+def joined(deleted: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    """The objects that have taken in any of these, which Join then deleted. They may be another
+    track's."""
+    meshes = (obj for obj in deleted if obj.type == "MESH" and obj.data.vertices)
+    middles = [vertices[len(vertices) // 2] for vertices in map(_world_vertices, meshes)]
+    found = []
+    for obj in bpy.context.scene.objects if middles else ():
+        if obj.type == "MESH" and ownership.is_generated(obj):
+            own = len(stamps.built_vertices(obj.data))
+            if len(obj.data.vertices) > own:
+                added = _world_vertices(obj)[own:]
+                if any(norm(added - middle).min() < SAME_PLACE for middle in middles):
+                    found.append(obj)
+    return found
+
+
+def _world_vertices(obj: bpy.types.Object) -> Floats:
+    return stamps.placed_vertices(obj.data, units.to_metres(obj.matrix_world))

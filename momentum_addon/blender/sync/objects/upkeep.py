@@ -40,7 +40,7 @@ class Upkeep:
             if (level.is_shown or level.links)
             and not (shared and shared & set(level.all_objects()))
         ]
-        self._has_lost_objects = self.has_opened_holds = False
+        self.has_opened_holds = False
         self._objects = [self._listed(level) for level in self._levels]
         self._matchings: dict[int, Matching] = {}
         self._suspects = self._find_suspects()
@@ -57,11 +57,13 @@ class Upkeep:
             shown = set(bpy.context.scene.objects)
             others = ((index, obj) for index, obj in enumerate(objects) if obj not in shown)
             gone = [index for index, obj in others if not (obj and obj.users_collection)]
+        for obj in straying.joined([objects[index] for index in gone if objects[index]]):
+            stamps.forget_road(obj.data)
+            obj.update_tag(refresh={"OBJECT"})  # so that its track hears of it
         for index in reversed(gone):
             obj = objects.pop(index)
             if not self._curve.override_library:
                 level.links.remove(index)
-                self._has_lost_objects = True
                 if obj and not obj.users and self._may_create:
                     ownership.remove([obj])
         return objects
@@ -95,11 +97,6 @@ class Upkeep:
         level, objects = self._levels[number], self._objects[number]
         wanted = wanted_of(level, stretches, edit)
         matching = Matching(level, objects, wanted, self._inspector, self._may_create)
-        if self._has_lost_objects and (joined := straying.joined(matching)):
-            for obj in joined:
-                stamps.forget_road(obj.data)
-                obj.update_tag(refresh={"OBJECT"})  # so that its track hears of it
-            matching = Matching(level, objects, wanted, self._inspector, self._may_create)
         self._matchings[number] = matching
         return matching
 
