@@ -182,9 +182,10 @@ def assert_one_road(settled):
         return  # the last good road is drawn, and nothing can be driven
     if not settled and (_is_between_steps() or any(memory.of(c).is_stuck for c in tracks())):
         return
-    works = [work for obj in drawn.road_objects() if (work := work_on(obj))]
+    works = {obj: work for obj in drawn.road_objects() if (work := work_on(obj))}
+    slack = SCULPTED * any(work["sculpt"] for work in works.values())
     try:
-        drawn.assert_one_road(slack=SCULPTED * any(work["sculpt"] for work in works))
+        drawn.assert_one_road(slack, keeps_hoops=any(map(drawn.is_cage, works)))
     except AssertionError:
         refusals = " ".join(filter(None, map(refusal_of, tracks())))
         if not any(obj.name in refusals and work_on(obj) for obj in drawn.road_objects()):

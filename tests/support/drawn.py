@@ -12,6 +12,7 @@ from support.scene import addon
 
 MINE = "mine"  # on the user's copy of a generated object
 DECORATED = "decorated"  # on a chunk that they have joined something else to
+RAIL = 3  # the slot of a cage's rails and hoops
 
 
 def rendered(collection=None):
@@ -61,13 +62,18 @@ def farthest(triangles, surface):
     return max(tree.find_nearest(point)[3] for point in middles.tolist())
 
 
-def assert_one_road(slack=0.0):
+def is_cage(obj):
+    return bool((scene.array(obj.data.polygons, "material_index", 1, np.int32) == RAIL).any())
+
+
+def assert_one_road(slack=0.0, keeps_hoops=False):
     """Nothing is drawn off the course, none of it is missing, and none is drawn twice. `slack` is
-    how far the user may have sculpted the deck; what they have made of the rest is up to them."""
+    how far the user may have sculpted the deck; what they have made of the rest is up to them.
+    A cage that they have changed keeps its hoops where they were, and cars do not ride on those."""
     curves = addon("blender.sync.tracks").scene_tracks(bpy.context.scene)
-    nothing = [np.empty((0, 3, 3))]
-    drawn = np.vstack([*nothing, *(triangles_of(obj, bool(slack)) for obj in road_objects())])
-    driven = np.vstack([*nothing, *(driven_triangles(curve, bool(slack)) for curve in curves)])
+    nothing, deck_only = [np.empty((0, 3, 3))], bool(slack) or keeps_hoops
+    drawn = np.vstack([*nothing, *(triangles_of(obj, deck_only) for obj in road_objects())])
+    driven = np.vstack([*nothing, *(driven_triangles(curve, deck_only) for curve in curves)])
     if not (len(drawn) and len(driven)):
         assert len(drawn) == len(driven)
         return

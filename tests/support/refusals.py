@@ -25,6 +25,10 @@ def _has_no_run(curve):
     return not addon("blender.sync.track_memory").of(curve).last_run
 
 
+def _has_closed_main_line(curve):
+    return curve.data.splines[addon("blender.sync.tracks").evaluate(curve).main.spline].use_cyclic_u
+
+
 def _selected_points(curve):
     return len(addon("blender.edit.sections").selected_points(curve))
 
@@ -56,7 +60,7 @@ REFUSALS = {
         Refusal("has no Neon Stage", lambda _: not bpy.context.scene.momentum.stage.is_on)
     ],
     "momentum.close_track": [
-        Refusal("is closed", lambda curve: all(s.use_cyclic_u for s in curve.data.splines)),
+        Refusal("is closed", _has_closed_main_line),
         Refusal("only to a Bezier", lambda curve: curve.data.splines[0].type != "BEZIER"),
         Refusal("steeper than"),
     ],
