@@ -30,8 +30,8 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
-HALF_PIPE_LOAD = 2.9  # times grip: a bend that hard takes the car most of the way up the wall
-REVERSAL_LOAD = 1.72  # the same, where one bend turns into the other
+HALF_PIPE_LOAD = 1.85  # times its cornering: a bend that hard takes a car far up the wall
+REVERSAL_LOAD = 1.0  # the same, where one bend turns into the other
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
@@ -173,10 +173,10 @@ def _below_rim(line: DrivingLine, spans: Ints) -> Floats:
     """The most that keeps a car within a half-pipe, in these spans. Where one hard bend turns into
     the other, a car that is far up the wall would be flung out."""
     tuning, route = line.route.course.tuning, line.route
-    near, grip = line.curvature[route.around(spans[:, None] + REVERSAL)], tuning.grip * GRAVITY
+    near = line.curvature[route.around(spans[:, None] + REVERSAL)]
     both_ways = np.minimum(near.max(axis=1), -near.min(axis=1)).clip(1e-9)
     own = np.abs(line.curvature[spans]).clip(1e-9)
-    return np.sqrt(grip * np.minimum(HALF_PIPE_LOAD / own, REVERSAL_LOAD / both_ways))
+    return np.sqrt(tuning.cornering * np.minimum(HALF_PIPE_LOAD / own, REVERSAL_LOAD / both_ways))
 
 
 def _deep_in_pipes(route: TrackRoute) -> Bools:

@@ -148,14 +148,14 @@ def test_steering_and_letting_the_walls_do_the_braking_loses_to_the_bot(handling
 
 
 @pytest.mark.parametrize("kind", PIPES)
-@pytest.mark.parametrize("seed", [1, 3])
+@pytest.mark.parametrize("seed", [1, 3, 10, 17, 18])
 def test_the_bot_keeps_up_with_a_novice_in_a_pipe_with_tight_bends(kind, seed):
-    spline = generate(GeneratorSettings(seed, 2000, cage=True)).spline
+    spline = generate(GeneratorSettings(seed, 2000, cage=bool(seed % 2))).spline
     course = course_of(track_of(spline, profile=Profile(kind), facing=Facing(Orientation.LEVEL)))
     (bot,) = finished_race(course, bots=1).racers
     tries = Tries(course, NOVICE)
     list(tries.lap(lap := tries.start()))
-    assert bot.finish_time < 1.02 * lap.racer.time
+    assert (bot.finish_time < 1.02 * lap.racer.time, bot.respawns) == (True, 0)
 
 
 @pytest.mark.parametrize("kind", PIPES)

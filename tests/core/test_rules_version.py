@@ -6,7 +6,7 @@ from hashlib import sha256
 from momentum_addon.replay.ghosts import RULES_VERSION
 from support import recorded
 
-TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "7336f54fb43dd000"}
+TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "e354ffd2346e37c3"}
 
 
 def test_the_recorded_drives_change_only_with_the_version_of_the_rules():

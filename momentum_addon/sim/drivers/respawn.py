@@ -52,7 +52,7 @@ def way_back(
             path, at = road.paths[own.fork.parent], own.fork.distance
             left, covered = max(left - room, 0.0), covered + room
         elif gap and lack > 0.0 and _is_raced_over(course, path, gap):
-            at, covered = gap[0], covered + room + _between(path, *gap)
+            at, covered = gap[0], covered + room + _between(path, gap[0], gap[1])
             left = max(left - room, run_up(course, kind, path, gap))
         else:
             return begins if gap else (path, min(CLEAR, path.length / 2))
@@ -61,7 +61,8 @@ def way_back(
 
 def _farthest(road: Road, path: Path) -> float:
     """Metres that may be gone back over: less than a lap, of the circuit or of a ring beside it."""
-    return next((0.9 * each.length for each in (path, road.main) if each.closed), inf)
+    lap = path if path.closed else road.main
+    return 0.9 * lap.length if lap.closed else inf
 
 
 def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, float]) -> float:

@@ -1,10 +1,10 @@
 """How a bot keeps to a line and a speed: by steering, air brakes, the rope and a pipe's wall."""
 
-from math import atan2, copysign, inf, pi
+from math import acos, atan2, copysign, hypot, inf, pi, remainder
 
-from ..base.tuning import ROPE_SLOPE, Inputs, VehicleKind
+from ..base.tuning import GRAVITY, ROPE_SLOPE, Inputs, VehicleKind
 from ..base.vec import Vec, clamp, dot, sub, unit
-from ..road.path import Contact
+from ..road.path import Contact, Path
 from .racer import Racer
 
 AIM_TIME = 0.5  # s ahead to the point on the line that it makes for
@@ -15,11 +15,11 @@ PEDAL_GAIN = 1.5  # per m/s off the planned speed
 UNDERSTEER_GAIN = 4.0  # of the pedal, for each full lock that the steering is short of
 DRIFT_FROM, DRIFT_UNTIL = 1.0, 0.85  # of full lock, for an air brake
 ABEAM = 0.6  # sine from the nose, past which a rope may come taut
-FLOOR_HOLDING = 0.9  # of full lock, within which it keeps to the floor of a pipe, where pads are
-WALL_RIDING = 0.3  # of full lock that it holds against a harder bend; the wall does the rest
-MOST_DAMPING = 0.4  # of full lock, against its sway in such a bend; more could spin it
-NEAR_RIM = 0.8  # of full lock more, at the rim of a half-pipe
-SWAY_GAIN = 12.0  # 1/s
+TUBE_GAIN, HALF_PIPE_GAIN = 8.0, 1.9  # 1/s; with an air brake in play, more would set it swaying
+PIPE_LEAD = 0.15  # s ahead to the bend that it steers for
+WALL_LEAD = 0.42  # s before a bend in a tube that it makes for the wall
+FLOOR_HOLDING = 0.55  # of full lock, within which it keeps to the floor of a tube, where pads are
+RIM_LEAD, RIM_ANGLE = 0.33, 0.32  # s and rad: so far up a half-pipe so soon, it takes an air brake
 SLOW = 15.0  # m/s below which braking would not tighten a turn
 CRAWL = 1.5  # m/s
 BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and s that it does
@@ -59,27 +59,24 @@ class Steering:
             return Inputs(throttle=1.0)  # thrown across a pipe, where steering would spin it
         pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
         rides_wall = is_free and not (hook or path.is_flat(row))
-        load = abs(speed * bend) / lock if rides_wall else 0.0  # of grip, on the floor
-        if rides_wall or is_enclosed:  # then both are measured round the pipe's surface
-            astray = contact.across * path.rows.width[row] * (0.5 if is_enclosed else 0.25) * pi
-            bend = dot(path.rows.forward[row + 1], (rx, ry, rz)) / path.step_at(row)
-
         reach = max(speed * AIM_TIME, GRID_AIM if now < GRID_TIME else 5.0)
-        turn = speed * bend + COURSE_GAIN * (slant - atan2(astray, reach))
-        if rides_wall:  # some steering is always left to damp its sway
-            riding = clamp(2.0 * (load - FLOOR_HOLDING) + 0.5, 0.0, 1.0)
-            share = FLOOR_HOLDING + riding * (WALL_RIDING - FLOOR_HOLDING)
-            most = lock * (share + NEAR_RIM * abs(contact.across) * (not is_enclosed))
-            damping = SWAY_GAIN * course
-            if is_enclosed:
-                calm = clamp(damping, -MOST_DAMPING * lock, MOST_DAMPING * lock)
-                damping += riding * (calm - damping)
-            turn = clamp(turn, -most, most) - damping
-        else:
-            turn -= COURSE_GAIN * course
-            if self._drifting:  # thrust along the nose helps
-                thrust = vehicle.tuning.thrust_at(speed, racer.inputs.throttle)
-                turn -= (atan2(aside, ahead) - course) * thrust / max(speed, SLOW)
+        may_drift = not (rides_wall and is_enclosed)
+        if rides_wall or is_enclosed:  # then both are measured round the pipe's surface
+            radius, angle = path.rows.width[row] / 2, contact.across * pi / (2 - is_enclosed)
+            if rides_wall and is_enclosed:
+                wanted = _wall_angle(path, _row_in(contact, speed * WALL_LEAD), speed, lock)
+                angle = remainder(angle - wanted, 2 * pi)
+            astray, coming = radius * angle, _row_in(contact, speed * PIPE_LEAD)
+            turning = sub(path.rows.forward[coming + 1], path.rows.forward[coming])
+            bend = dot(turning, (rx, ry, rz)) / path.step_at(coming)
+        gain = (TUBE_GAIN if is_enclosed else HALF_PIPE_GAIN) if rides_wall else COURSE_GAIN
+        turn = speed * bend + gain * (slant - atan2(astray, reach) - course)
+        if rides_wall:
+            soon = (astray + RIM_LEAD * speed * course) / radius
+            may_drift = may_drift and abs(soon) > RIM_ANGLE and soon * turn < 0.0
+        elif self._drifting:  # thrust along the nose helps
+            thrust = vehicle.tuning.thrust_at(speed, racer.inputs.throttle)
+            turn -= (atan2(aside, ahead) - course) * thrust / max(speed, SLOW)
         if ahead < 0.3:  # spun: turn round before driving on
             if dot(vehicle.body.velocity, nose) < -1.0 and now >= self._reverse_until:
                 return Inputs(throttle=1.0)  # tail first, the steering works the other way
@@ -92,7 +89,6 @@ class Steering:
         if anchor := racer.hook.anchor:
             swerve = slant - atan2(astray, speed * ROPE_AIM_TIME) - course
             steer = self._roped(steer, anchor.position, swerve)
-        may_drift = not (rides_wall and is_enclosed)
         return self._inputs(pedal, steer, hook, may_drift, not (anchor or rides_wall))
 
     def _roped(self, steer: float, anchor: Vec, swerve: float) -> float:
@@ -125,3 +121,18 @@ class Steering:
             return Inputs(0.0, min(-pedal, 1.0), side * lock, hook, False, drift < 0, drift > 0)
         throttle = pedal if pedal < 1.0 else 1.0
         return Inputs(throttle, 0.0, side * lock, hook, False, drift < 0, drift > 0)
+
+
+def _row_in(contact: Contact, metres: float) -> int:
+    path = contact.path
+    row = contact.row + int(metres / max(path.step_at(contact.row), 0.5))
+    return row % path.spans if path.closed else min(row, path.spans - 1)
+
+
+def _wall_angle(path: Path, row: int, speed: float, lock: float) -> float:
+    """Radians to the right of a tube's floor, at which its wall leaves little to the steering."""
+    pull = speed * speed * path.rows.bend[row] / path.step_at(row)  # m/s²
+    held = FLOOR_HOLDING * lock * speed
+    if abs(pull) <= held:
+        return 0.0
+    return -copysign(acos(held / hypot(pull, GRAVITY)) - atan2(GRAVITY, abs(pull)), pull)

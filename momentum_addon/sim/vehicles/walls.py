@@ -10,7 +10,7 @@ FRICTION = 0.4  # speed lost along a wall, for each m/s stopped by it
 DRAG = 0.4  # 1/s at least, while it scrapes
 SCRAPING_PACE = 0.5  # of top speed, at which that drag is a match for any vehicle's thrust
 SCRAPE_TIME = 0.1  # s that a scrape lasts after each touch
-RIM_TIME = 0.7  # s at a curved road's rim, whose wall has already done most of the turning
+RIM_TIME = 1.5  # s at a curved road's rim, whose wall has already done most of the turning
 TOUCH = 0.02  # m/s into a wall; a lighter brush scrapes for less
 HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above the top
 
