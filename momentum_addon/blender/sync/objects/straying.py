@@ -88,16 +88,24 @@ def _stands_for(shown: Shown, mesh: RoadMesh) -> bool:
     deck's vertices is far away, and nothing new stands in a car's way."""
     reach, built = MAX_STRAY + 2 * mesh.error, _tree(mesh.vertices, mesh.triangles)
     starts, along, ups = _deck_edges(mesh)
-    for middle, up in zip((starts + along / 2).tolist(), ups.tolist(), strict=True):
-        near = shown.tree.find_nearest_range(middle, reach)
-        if not any(normal.dot(up) > FACING for _, normal, *_ in near):
-            return False
+    middles = zip((starts + along / 2).tolist(), ups.tolist(), strict=True)
+    if not all(_has_face_near(shown.tree, middle, up, reach) for middle, up in middles):
+        return False
     # Above each edge, and short of its ends, where a wall may have been thickened.
     lifted, lengths = starts + along / 10 + ups * (reach + 0.1), norm(along) * 0.8
     for ray in zip(lifted.tolist(), unit(along).tolist(), lengths.tolist(), strict=True):
         if shown.tree.ray_cast(*ray)[0] is not None and built.ray_cast(*ray)[0] is None:
             return False
     return all(built.find_nearest(point, reach)[0] is not None for point in shown.deck.tolist())
+
+
+def _has_face_near(tree: BVHTree, point: list[float], up: list[float], reach: float) -> bool:
+    """One that looks that way. The nearest mostly does, and a fine mesh has thousands in reach."""
+    nearest = tree.find_nearest(point, reach)[1]
+    return nearest is not None and (
+        nearest.dot(up) > FACING
+        or any(normal.dot(up) > FACING for _, normal, *_ in tree.find_nearest_range(point, reach))
+    )
 
 
 def _deck_edges(mesh: RoadMesh) -> tuple[Floats, Floats, Floats]:
