@@ -48,7 +48,8 @@ class Blender:
         repository.mkdir(parents=True)
         if linked:
             (repository / "momentum").symlink_to(ROOT, target_is_directory=True)
-        return {"BLENDER_USER_RESOURCES": str(folder)}
+        (folder / "tmp").mkdir()  # for its clipboard, which another Blender would overwrite
+        return {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder / "tmp")}
 
     def run_script(self, script: Path, *arguments: object) -> None:
         """In the background, with this checkout enabled."""
