@@ -1,7 +1,8 @@
 """Takes undo and redo past a step that shows a track half done.
 
-Deleting or copying a curve is one step, and what Momentum then does to the road is the next. At
-the first of them the road cannot be put right, since a new step would discard the redo.
+Deleting or copying a curve, or deleting or joining chunks, is one step, and what Momentum then does
+to the road is the next. At the first of them the road cannot be put right, since a new step would
+discard the redo.
 """
 
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import bpy
 from ...base.handlers import Handlers
 from .. import copies, deleted, tracks
 from ..steps import is_grabbing
+from ..stored_layers import read_layers
 
 MOST_STEPS = 3  # quick keys can come between the two; a longer run is work that the user saw so
 
@@ -25,9 +27,15 @@ _journey = _Journey()
 
 
 def _half_done() -> frozenset[int]:
-    """The `session_uid` of each curve that is gone without its road, or a copy without its own."""
-    bare = (curve for curve in tracks.scene_tracks(bpy.context.scene) if not copies.is_whole(curve))
+    """The `session_uid` of each curve that is gone without its road, or that lacks some of it."""
+    curves, shown = tracks.scene_tracks(bpy.context.scene), set(bpy.context.scene.objects)
+    bare = (curve for curve in curves if not copies.is_whole(curve) or _has_lost_any(curve, shown))
     return frozenset((*deleted.with_road_left(), *(curve.session_uid for curve in bare)))
+
+
+def _has_lost_any(curve: bpy.types.Object, shown: set[bpy.types.Object]) -> bool:
+    listed = (link.object for level in read_layers(curve) for link in level.links)
+    return any(obj not in shown and not (obj and obj.users_collection) for obj in listed)
 
 
 def _set_out(is_back: bool) -> None:
