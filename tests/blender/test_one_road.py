@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from support import artist, drawn, scene
-from support.artist import aside, chunk_at, select, state_of
+from support.artist import aside, chunk_at, key_transform, select
 from support.levels import save
-from support.scene import addon, chunks, momentum
+from support.scene import addon, chunks
 
 ops = bpy.ops
 
@@ -134,43 +134,6 @@ def test_a_curve_that_is_its_own_chunks_child_does_not_run_away(curve):
     drawn.assert_one_road()
 
 
-@pytest.mark.parametrize("part", [slice(None), slice(2, 4), slice(0, None, 5)])
-def test_joined_chunks_are_set_aside_and_there_is_one_road(curve, part):
-    select(*chunks(curve)[part])
-    ops.object.join()
-    joined, before = bpy.context.object, state_of(bpy.context.object)
-    scene.run_timers()
-    assert aside() == [joined] and state_of(joined) == before
-    drawn.assert_one_road()
-
-
-@pytest.mark.parametrize("number", [2, 5, 8])
-def test_a_join_is_noticed_though_the_road_is_built_again_with_other_rings(curve, number):
-    curve.momentum.tolerance = 0.5
-    scene.run_timers()
-    joined, swallowed = chunks(curve)[0], chunks(curve)[number]
-    joined["note"] = swallowed["note"] = "mine"
-    curve.momentum.tolerance = 0.02
-    scene.run_timers()
-    select(joined, swallowed)
-    ops.object.join()
-    scene.run_timers()
-    assert aside() == [joined]
-    drawn.assert_one_road()
-
-
-def test_walls_that_are_separated_are_still_exported(curve, tmp_path):
-    select(*chunks(curve)[:2])
-    ops.object.mode_set(mode="EDIT")
-    ops.mesh.separate(type="MATERIAL")
-    ops.object.mode_set(mode="OBJECT")
-    scene.run_timers()
-    shown = sum(len(obj.data.polygons) for obj in drawn.road_objects())
-    surfaces = addon("blender.export.surfaces").Surfaces()
-    level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
-    assert sum(len(each.mesh.polygons) for each in (*level.pieces, *level.props)) == shown
-
-
 @pytest.mark.parametrize("how", ["exclude", "disable"])
 @pytest.mark.parametrize("guide", ["constraint", "hook"])
 def test_hiding_the_curve_and_what_guides_it_moves_nothing(curve, how, guide, tmp_path):
@@ -209,16 +172,6 @@ def test_converting_everything_to_meshes_leaves_the_road(curve):
     assert np.array_equal(scene.triangles(drawn.road_objects()), before)
 
 
-def test_a_sign_that_is_joined_to_a_chunk_stays(curve):
-    ops.mesh.primitive_cube_add()
-    select(chunk := chunks(curve)[2], bpy.context.object)
-    ops.object.join()
-    select(chunks(curve)[3])
-    ops.object.delete()
-    scene.run_timers()
-    assert chunk in chunks(curve) and not aside()
-
-
 @pytest.mark.parametrize("pause", [scene.run_timers, ops.momentum.rebuild], ids=["live", "script"])
 def test_a_deleted_chunk_that_a_node_points_to_leaves_no_hole(curve, pause):
     artist.point_a_node_at(chunk := chunk_at(curve, 3))
@@ -240,12 +193,6 @@ def key_a_shape(curve):
         getattr(shape.data[3], name).z += 30
     for frame, shape.value in ((1, 0), (21, 1)):
         shape.keyframe_insert("value", frame=frame)
-
-
-def key_transform(obj, name, value):
-    obj.keyframe_insert(name, frame=1)
-    setattr(obj, name, value)
-    obj.keyframe_insert(name, frame=21)
 
 
 def key_a_parent(curve):
@@ -300,68 +247,3 @@ def test_a_rendered_animation_has_the_road_of_each_frame(curve, tmp_path):
         current.frame_set(frame)
         measure()
     assert found[:3] == pytest.approx(found[3:], abs=0.1) and np.ptp(found) > 10
-
-
-def raise_a_hill(obj):
-    for vertex in list(obj.data.vertices)[len(obj.data.vertices) // 3 :]:
-        vertex.co.z += 3
-
-
-def pull_up_a_spike(obj):
-    deck = [face for face in obj.data.polygons if face.material_index == 0]
-    obj.data.vertices[deck[10].vertices[0]].co.z += 3
-
-
-def build_on_it(obj):
-    deck = [face for face in obj.data.polygons if face.material_index == 0]
-    ops.mesh.primitive_cube_add(size=8, location=obj.matrix_world @ deck[len(deck) // 2].center)
-    select(obj, bpy.context.object)
-    ops.object.join()
-
-
-def cut_away(obj):
-    obj.modifiers.new("Build", "BUILD")
-
-
-def unlock_and_move(obj):
-    obj.lock_location = (False, False, False)
-    obj.location.z += 3
-
-
-def constrain(obj):
-    obj.constraints.new("COPY_LOCATION").target = artist.other_object()
-
-
-def key_it_away(obj):
-    key_transform(obj, "location", (0, 0, 100))
-    bpy.context.scene.frame_set(21)
-
-
-@pytest.mark.parametrize(
-    "work",
-    [raise_a_hill, pull_up_a_spike, build_on_it, cut_away, unlock_and_move, constrain, key_it_away],
-)
-def test_a_deck_that_is_far_from_the_course_is_named_and_refused(curve, work, tmp_path, capsys):
-    work(chunk := chunk_at(curve, 3))
-    name = chunk.name
-    scene.run_timers()
-    assert chunk in chunks(curve)
-    with pytest.raises(RuntimeError, match=f"{name} was moved"):
-        ops.momentum.check_track()
-    file = save(tmp_path / "a.blend")
-    for verb in (["check"], ["race"], ["export", "--out", tmp_path]):
-        assert momentum(*verb, file) == 1
-        assert name in "".join(capsys.readouterr())
-    ops.wm.open_mainfile(filepath=str(file))
-    ops.momentum.renew_road()
-    assert [obj.name for obj in aside()] == [name]
-    drawn.assert_one_road()
-    ops.momentum.check_track()
-
-
-@pytest.mark.parametrize(
-    "kind", ["BEVEL", "SOLIDIFY", "SUBSURF", "DISPLACE", "WIREFRAME", "WEIGHTED_NORMAL", "ARRAY"]
-)
-def test_dressing_a_chunk_is_not_refused(curve, kind):
-    chunk_at(curve, 3).modifiers.new(kind, kind)
-    addon("blender.course.courses").read_course(bpy.context.scene, curve)

@@ -134,6 +134,12 @@ def key(obj):
     obj.keyframe_insert("location")
 
 
+def key_transform(obj, name, value):
+    obj.keyframe_insert(name, frame=1)
+    setattr(obj, name, value)
+    obj.keyframe_insert(name, frame=21)
+
+
 def other_object(name="Sign"):
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     bpy.context.scene.collection.objects.link(obj)

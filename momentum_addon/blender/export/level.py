@@ -24,7 +24,7 @@ from ..base.curves import world_matrix
 from ..course import courses
 from ..props.reading import is_body
 from ..sync import marker_lists, stored_layers, tracks
-from ..sync.objects.straying import separated_from
+from ..sync.objects.joins import separated_from
 from . import as_seen, missing
 from .surfaces import Surfaces
 

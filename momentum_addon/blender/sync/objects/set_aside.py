@@ -37,6 +37,10 @@ def collection_of(identity: str) -> bpy.types.Collection | None:
     return next((home for home in own if home in in_scene), None)
 
 
+def holds(obj: bpy.types.Object) -> bool:
+    return any(TRACK in home for home in obj.users_collection)
+
+
 def put_aside(objects: list[bpy.types.Object], identity: str, name: str) -> None:
     """`name` is for the collection, if the track has none yet."""
     if not objects:

@@ -65,7 +65,12 @@ def stamp_normals(mesh: bpy.types.Mesh) -> None:
 
 
 def mark_changed(mesh: bpy.types.Mesh) -> None:
-    mesh[STAMP]["sum"] = -1.0
+    mesh[STAMP]["sum"] = -lineage(mesh) or -1.0  # no checksum is negative
+
+
+def lineage(mesh: bpy.types.Mesh) -> float:
+    """What a mesh shares with its copies and parts. Unlike its key, only a rewrite changes it."""
+    return abs(mesh[STAMP]["sum"]) if STAMP in mesh else 0.0
 
 
 def forget_road(mesh: bpy.types.Mesh) -> None:

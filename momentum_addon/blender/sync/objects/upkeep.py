@@ -14,7 +14,7 @@ from ...properties.fields import store
 from .. import ownership, stored_layers, track_memory
 from ..locations import CurveEdit
 from ..stored_layers import LayerObjects
-from . import placement, set_aside, stamps, straying
+from . import joins, placement, set_aside, stamps
 from .inspection import WAITING, Inspector
 from .matching import NONE, Matching, ends_of, wanted_of
 from .reconciler import Reconciler
@@ -57,9 +57,15 @@ class Upkeep:
             shown = set(bpy.context.scene.objects)
             others = ((index, obj) for index, obj in enumerate(objects) if obj not in shown)
             gone = [index for index, obj in others if not (obj and obj.users_collection)]
-        for obj in straying.joined([objects[index] for index in gone if objects[index]]):
+        deleted = {objects[index]: index for index in gone if objects[index]}
+        for obj, swallowed in joins.joined([*deleted]).items() if deleted else ():
             stamps.forget_road(obj.data)
             obj.update_tag(refresh={"OBJECT"})  # so that its track hears of it
+            if not (ownership.is_generated(obj) or set_aside.holds(obj)):
+                # A part that is joined back takes its chunk's place, to be set aside from there.
+                gone.remove(index := deleted[swallowed])
+                level.links[index].object = objects[index] = obj
+                ownership.claim(obj, level.layer.is_solid)
         for index in reversed(gone):
             obj = objects.pop(index)
             if not self._curve.override_library:
