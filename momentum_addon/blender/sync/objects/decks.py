@@ -63,24 +63,20 @@ def stands_for(
     vertices, triangles, faces = _shown_by(obj, matrix)
     shown, built = _tree(vertices, triangles), _tree(road.vertices, road.triangles)
     reach, deck = MAX_STRAY + 2 * road.error, _deck_of(road)
+    own, kept = len(stamps.built_vertices(obj.data)), np.unique(faces)
+    if any(built.find_nearest(point, reach)[0] is None for point in vertices[kept[kept < own]]):
+        return False
+    # In Blender 4.3, a sign that is joined to a chunk lands in the deck's slot.
+    made = faces[:: len(faces) // MOST_FACES + 1] if len(obj.data.vertices) <= own else faces[:0]
+    if _is_second_deck(vertices[made], _tree(road.vertices, deck), reach):
+        return False
     # A wireframe is a way to show a deck, and not a hole in it.
     is_lattice = _area(vertices[triangles]) < _area(road.vertices[road.triangles]) / 2
-    lines = _lines_on(road.vertices[deck], only_edges=is_lattice)
-    own = len(stamps.built_vertices(obj.data))
-    if (
-        len(obj.data.vertices) <= own
-    ):  # or else a sign that was joined to it may wear the deck's slot
-        corners = vertices[faces[:: len(faces) // MOST_FACES + 1]]
-        if _is_second_deck(corners, _tree(road.vertices, deck), reach):
-            return False
-    kept = np.unique(faces)
+    starts, along, ups = lines = _lines_on(road.vertices[deck], only_edges=is_lattice)
     # Short of a line's ends, where a wall may have been thickened.
-    way = Lines(
-        lines.starts + lines.along / 10 + lines.ups * (reach + 0.1), lines.along * 0.8, lines.ups
-    )
+    way = Lines(starts + along / 10 + ups * (reach + 0.1), along * 0.8, ups)
     return (
         all(_has_face_near(shown, point, up, reach) for point, up in _points_on(lines))
-        and all(built.find_nearest(p, reach)[0] is not None for p in vertices[kept[kept < own]])
         and not any(_hits(shown, ray) and not _hits(built, ray) for ray in _rays(*way[:2]))
         and not any(_is_in_way(each, matrix, way) for each in instances)
     )
