@@ -100,6 +100,13 @@ def test_a_chunk_that_is_joined_to_its_own_part_is_set_aside_with_it(curve):
     drawn.assert_one_road()
 
 
+def test_a_copy_of_a_chunk_stays_where_it_is_when_road_is_joined_to_it(curve):
+    select(chunks(curve)[2])
+    ops.object.duplicate()
+    scene.run_timers()
+    assert join(bpy.context.object, *chunks(curve)[2:4]).visible_get() and not aside()
+
+
 def test_what_was_set_aside_does_not_return_with_other_road_joined_to_it(curve):
     artist.paint(chunk := chunks(curve)[2])
     width, curve.momentum.width = curve.momentum.width, 25

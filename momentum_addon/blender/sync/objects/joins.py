@@ -21,13 +21,18 @@ def separated_from(chunks: list[bpy.types.Object]) -> list[bpy.types.Object]:
     return [obj for obj in found if obj not in listed and obj.visible_get()]
 
 
+def is_part_of(obj: bpy.types.Object, chunk: bpy.types.Object) -> bool:
+    """Whether Separate took it out of a chunk, whatever has been joined to it since."""
+    return _lacks_faces(chunk) and stamps.lineage(obj.data) == stamps.lineage(chunk.data)
+
+
 def _lacks_faces(obj: bpy.types.Object) -> bool:
     figures = obj.data.get(stamps.FIGURES) if obj.type == "MESH" else None
     return bool(figures and len(obj.data.polygons) < figures[1])
 
 
-def joined(deleted: list[bpy.types.Object]) -> dict[bpy.types.Object, bpy.types.Object]:
-    """Each piece of road that has taken in any of these, which Join then deleted, with one of them.
+def joined(deleted: list[bpy.types.Object]) -> dict[bpy.types.Object, list[bpy.types.Object]]:
+    """Each piece of road that has taken in any of these, which Join then deleted, with those.
     It may be another track's, or one that was separated or set aside."""
     lost = {
         obj: _world_vertices(obj) for obj in deleted if obj.type == "MESH" and obj.data.vertices
@@ -36,7 +41,7 @@ def joined(deleted: list[bpy.types.Object]) -> dict[bpy.types.Object, bpy.types.
     for obj in filter(_may_have_joined, bpy.context.scene.objects if lost else ()):
         vertices = _world_vertices(obj)[1:]  # its own come first
         if swallowed := [each for each, run in lost.items() if _has_run(vertices, run)]:
-            found[obj] = swallowed[0]
+            found[obj] = swallowed
     return found
 
 

@@ -61,9 +61,10 @@ class Upkeep:
         for obj, swallowed in joins.joined([*deleted]).items() if deleted else ():
             stamps.forget_road(obj.data)
             obj.update_tag(refresh={"OBJECT"})  # so that its track hears of it
-            if not (ownership.is_generated(obj) or set_aside.holds(obj)):
+            whole = [chunk for chunk in swallowed if joins.is_part_of(obj, chunk)]
+            if whole and not (ownership.is_generated(obj) or set_aside.holds(obj)):
                 # A part that is joined back takes its chunk's place, to be set aside from there.
-                gone.remove(index := deleted[swallowed])
+                gone.remove(index := deleted[whole[0]])
                 level.links[index].object = objects[index] = obj
                 ownership.claim(obj, level.layer.is_solid)
         for index in reversed(gone):
