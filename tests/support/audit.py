@@ -210,7 +210,8 @@ def assert_markers_act_where_drawn():
             if kind == "PAD" and obj.momentum.thing.mark.spline >= 0 and obj.visible_get():
                 corners = drawn.triangles_of(obj).reshape(-1, 3)
                 local = (corners - place) @ np.array(obj.matrix_world.to_quaternion().to_matrix())
-                middle = (local.min(axis=0) + local.max(axis=0)) / 2 * (1, 1, 0)
+                low, high = local.min(axis=0), local.max(axis=0)
+                middle = (*(low + high)[:2] / 2, np.clip(0, low[2], high[2]))  # of its nearest face
                 place = place + obj.matrix_world.to_quaternion() @ Vector(middle)
             elif kind != "ANCHOR" or not obj.visible_get():
                 continue
