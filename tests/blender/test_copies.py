@@ -246,6 +246,29 @@ def test_a_pad_from_another_file_joins_the_road_that_it_lands_on(curve, away, fo
     assert (bpy.data.objects["Boost Pad"] in markers_of(other)) == follows
 
 
+def test_a_deleted_tracks_markers_join_no_other_then_or_when_the_file_is_opened(curve, tmp_path):
+    other = artist.circuit().name
+    select(curve)
+    ops.object.delete()
+    scene.run_timers()
+    assert not markers_of(bpy.data.objects[other])
+    ops.wm.open_mainfile(filepath=str(save(tmp_path / "a.blend")))
+    scene.run_timers()
+    assert not markers_of(bpy.data.objects[other])
+
+
+@pytest.mark.parametrize("with_road", [False, True])
+def test_undo_gives_a_deleted_track_its_markers_again(curve, with_road):
+    name, before = curve.name, sorted(obj.name for obj in markers_of(curve))
+    select(curve, *chunks(curve) * with_road)
+    ops.ed.undo_push()
+    ops.object.delete("EXEC_DEFAULT", True)
+    scene.run_timers()
+    ops.ed.undo()
+    scene.run_timers()
+    assert sorted(obj.name for obj in markers_of(bpy.data.objects[name])) == before != []
+
+
 def test_a_marker_is_given_to_another_track_or_to_none(curve):
     other, pad = artist.circuit(), scene.activate(bpy.data.objects["Boost Pad"])
     for name, counts in ((other.name, [2, 1]), ("", [2, 0]), (curve.name, [3, 0])):

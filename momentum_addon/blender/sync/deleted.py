@@ -2,14 +2,14 @@
 
 import bpy
 
-from . import ownership, stored_layers, track_memory, tracks
+from . import marker_lists, ownership, stored_layers, track_memory, tracks
 from .objects import set_aside
 from .objects.inspection import Inspector
 
 
 def clear_away() -> None:
     """Removes what deleted curves had generated, and what a track no longer lists, unless the user
-    has changed it. Markers stay."""
+    has changed it. Markers stay, and follow no track."""
     objects = {obj.session_uid: obj for obj in bpy.data.objects}
     living = [curve for curve in tracks.tracks_in(objects.values()) if curve.users_collection]
     listed = {obj.session_uid for c in living for obj in stored_layers.generated_objects(c)}
@@ -21,6 +21,8 @@ def clear_away() -> None:
         ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
         if curve not in living:
             track_memory.forget(uid)
+        if not any(twin.users for twin in marker_lists.curves_with(memory.identity)):
+            marker_lists.free_followers(memory.identity)
         if curve and curve.users_collection and curve not in living:  # it was converted to a mesh
             ownership.release_all(in_use)
         elif in_use:

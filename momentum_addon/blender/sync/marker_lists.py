@@ -13,6 +13,7 @@ from ...common.arrays import norm
 from ...track.build import Track
 from ..base.curves import is_curve, world_matrix
 from ..properties.fields import store, with_settings
+from . import track_memory
 
 _taken: dict[int, list[int]] = {}  # each track's markers during an undo, all by `session_uid`
 
@@ -70,6 +71,13 @@ def set_track(marker: bpy.types.Object, curve: bpy.types.Object | None) -> None:
     marker.update_tag()
 
 
+def free_followers(identity: str) -> None:
+    """Of a deleted track. Another would take them in, as it does pasted ones."""
+    for obj in markers_in(bpy.data.objects) if identity else ():
+        if obj.momentum.thing.follows == identity and obj.is_editable:
+            set_track(obj, None)
+
+
 def store_list(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> None:
     """Lists a track's markers on it, and takes away their pointers to it."""
     stored = curve.momentum
@@ -106,6 +114,7 @@ def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object
     """Takes in the markers that stand on a track's road and whose own track is not in the file,
     such as one pasted from another. Returns them."""
     known = {obj.momentum.identity for obj in with_settings(bpy.data.objects)}
+    known |= {memory.identity for memory in track_memory.by_track.values()}  # one just deleted
     found = []
     for obj in markers_in(bpy.context.scene.objects):
         if obj.momentum.thing.follows not in known and obj.is_editable:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import bpy
 
 from ..base import undo
-from . import copies, ownership, track_memory, tracks
+from . import copies, marker_lists, ownership, track_memory, tracks
 from .objects import set_aside
 from .stored_layers import read_layers
 
@@ -86,4 +86,6 @@ def mend_links() -> None:
 def _inventory() -> object:
     counts = [len(holder.objects) for holder in (bpy.context.scene, *set_aside.collections())]
     ours = [ownership.GENERATED in home for home in bpy.data.collections]
-    return undo.datablocks().keys(), counts, ours
+    things = (obj.momentum.thing for obj in marker_lists.markers_in(bpy.data.objects))
+    free = sum(not (thing.follows or thing.track) for thing in things)
+    return undo.datablocks().keys(), counts, ours, free
