@@ -19,6 +19,7 @@ IN_RANGE = 0.96  # of the hook's range, as the car is not on the centre line
 SLIP = 0.3  # rad that the nose may be off the road's direction
 MIN_SWING = 0.15  # rad
 MAX_SWING = 0.6  # of a lap
+TWINS = 8.0  # m between anchors that the hook cannot be aimed between; either will do
 MIN_TOW = 20  # spans
 TOW_UNTIL = 0.55  # cosine to the anchor, at which a tow alone is let go
 
@@ -69,14 +70,17 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
     distance, ahead, can_follow = bearings(rows, np.array(anchor), hook_range)
     can_catch = (distance < IN_RANGE * hook_range) & (ahead > hook.AIM_BEHIND)
     others = np.array(route.course.markers.anchors).reshape(-1, 3)
-    others = others[arrays.norm(others - anchor) < (1 + ROPE_SLACK) * hook_range]
-    far, aim, _ = bearings(rows, others[(others != anchor).any(axis=1), None], hook_range)
+    apart = arrays.norm(others - anchor)
+    others = others[(apart > TWINS) & (apart < (1 + ROPE_SLACK) * hook_range)]
+    far, aim, _ = bearings(rows, others[:, None], hook_range)
     rivals = np.where(
         (far < hook_range) & (aim > hook.AIM_BEHIND - SLIP), hook.aim_score(far, aim), inf
     )
-    can_catch &= IN_RANGE * rivals.min(axis=0, initial=inf) > hook.aim_score(distance, ahead)
+    lead = hook.aim_score(distance, ahead) / rivals.min(axis=0, initial=inf)
     in_pipe = rows.pipe | rows.half_pipe  # whose wall does the turning
-    can_catch &= ~in_pipe
+    can_catch &= ~in_pipe & (lead < 1.0)
+    if (is_sure := can_catch & (lead < IN_RANGE)).any():  # or else the trial must tell
+        can_catch = is_sure
     if not can_catch.any():
         return None
     fire = int(can_catch.argmax())

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from math import inf
+from math import dist, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,8 @@ from ..sim.base.vec import rotate, scale
 from ..sim.drivers.bot import Bot
 from ..sim.drivers.racer import Racer, Start
 from .jumps import spans_flown
-from .line import LINE_UP, TOUCH_DOWN, DrivingLine, best_line, funnel
-from .passes import Swing, passes_by, roped
+from .line import LINE_UP, ROPE_MARGIN, TOUCH_DOWN, DrivingLine, best_line, funnel
+from .passes import TWINS, Swing, passes_by, roped
 from .planning import Schedule, make_schedule, plan_of
 from .route import TrackRoute
 
@@ -203,7 +203,8 @@ def _time_of(schedule: Schedule) -> float:
         if racer.hook.anchor:
             caught.add(racer.hook.anchor.position)
         if racer.timing.sprint_over or bot.span >= finish:
-            return racer.time if caught >= {swing.anchor for swing in schedule.swings} else inf
+            hit = (any(dist(s.anchor, own) <= TWINS for own in caught) for s in schedule.swings)
+            return racer.time if all(hit) else inf
         if watched[bot.span] and not (contact and contact.wall_gap > SWING_ROOM):
             break
     return inf
