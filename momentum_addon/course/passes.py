@@ -92,11 +92,12 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
     return Swing(anchor, fire, stop, stop) if stop - fire > MIN_TOW else None
 
 
-def roped(route: TrackRoute, swings: Sequence[Swing]) -> Bools:
-    """The spans in which a rope does the turning."""
+def roped(route: TrackRoute, swings: Sequence[Swing], beyond: int = 0) -> Bools:
+    """The spans in which a rope does the turning, and so many `beyond` each end."""
     found = np.full(len(route), False)
     for swing in swings:
-        found[route.around(np.arange(swing.start, swing.stop))] = True
+        if swing.start < swing.stop:
+            found[route.around(np.arange(swing.start - beyond, swing.stop + beyond))] = True
     return found
 
 

@@ -30,8 +30,10 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
+RUN_UP_PACE = 0.9  # of top speed; a jump that needs more counts on a pad or a swing
 HALF_PIPE_LOAD = 1.85  # times its cornering: a bend that hard takes a car far up the wall
 REVERSAL_LOAD = 1.0  # the same, where one bend turns into the other
+ROPE_BLUR = 8  # spans beyond each end of a swing into which the line's curvature is smeared
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
@@ -79,21 +81,18 @@ def make_schedule(
     route, count = line.route, len(line.route)
     tuning, solid = route.course.tuning, route.rows.solid
     swung, piped = roped(route, swings), _deep_in_pipes(route)
-    gripping = solid & ~swung & ~piped
-    limits = np.minimum(
-        np.where(gripping, grip_speeds(line.curvature, tuning), inf),
-        np.where(solid & ~piped, _clinging_speeds(route), inf),
-    )
+    gripping = solid & ~roped(route, swings, ROPE_BLUR) & ~piped
+    limits = np.where(gripping, grip_speeds(line.curvature, tuning), inf)
+    clinging = np.where(solid & ~(piped & route.rows.pipe), _clinging_speeds(route), inf)
     if len(rimmed := np.flatnonzero(piped & route.rows.half_pipe)):
-        limits[rimmed] = np.minimum(_below_rim(line, rimmed), _clinging_speeds(route)[rimmed])
+        limits[rimmed] = _below_rim(line, rimmed)
     for swing in swings:
         spans = route.around(np.arange(swing.start, swing.stop))
         limits[spans] = limits[spans].clip(max=swing.speed)
     limits[-1] = min(limits[-1], exit_limit)
     grip = np.where(gripping, _holding_speeds(line.curvature, tuning), inf)
-    schedule = Schedule(
-        line, limits.copy(), grip, _braking(line, np.full(count, False)), tuple(swings)
-    )
+    braking = _braking(line, np.full(count, False))
+    schedule = Schedule(line, np.minimum(limits, clinging), grip, braking, tuple(swings))
     needs = []
     for gap in route.gaps:
         if not swung[gap[0]]:
@@ -101,7 +100,14 @@ def make_schedule(
             limits[np.arange(gap[0] + 1, gap[1]) % count] = inf
             needs.append((gap[0], least))
     braking = _braking(line, ~solid & ~swung)
-    return replace(schedule, own_limits=limits, braking=braking, needs=tuple(needs))
+    schedule = replace(
+        schedule, own_limits=np.minimum(limits, clinging), braking=braking, needs=tuple(needs)
+    )
+    # To go light over a crest, such as the top of the ramp, is better than to fall short.
+    if short := [(lip, v) for lip, v in needs if schedule.speeds[lip] < v * (1 + JUMP_MARGIN)]:
+        clinging = np.maximum(clinging, _run_up_speeds(line, short))
+        return replace(schedule, own_limits=np.minimum(limits, clinging))
+    return schedule
 
 
 def flat_out(line: DrivingLine) -> Schedule:
@@ -133,7 +139,8 @@ def waypoints_of(schedule: Schedule) -> list[Waypoint]:
     columns = (
         *(line.offsets, line.headings, line.lengths, line.curvature),
         *(route.rows.bend / route.rows.step, low, high),
-        *(schedule.own_limits, schedule.grip_limits, schedule.braking, hook),
+        *(schedule.own_limits, schedule.grip_limits, _run_up_speeds(line, schedule.needs)),
+        *(schedule.braking, hook),
     )
     paths, rows = zip(*route.places, strict=True)
     return list(map(Waypoint, paths, rows, *(column.tolist() for column in columns)))
@@ -234,6 +241,20 @@ def with_thrust(
             speed, boost = limits[here], 0.0  # braking ends a boost
         speeds[here] = speed
     return speeds
+
+
+def _run_up_speeds(line: DrivingLine, needs: Sequence[tuple[int, float]]) -> Floats:
+    """The least in each span from which thrust makes these speeds at the lips, with a margin."""
+    route, tuning = line.route, line.route.course.tuning
+    found = np.zeros(len(route))
+    for lip, least in needs:
+        if least < inf:
+            speed = least * (1 + JUMP_MARGIN)
+            push = tuning.thrust_at(min(speed, RUN_UP_PACE * tuning.top_speed), 1.0)
+            spans = route.around(lip - np.arange(len(route) if route.closed else lip + 1))
+            run = (line.lengths * route.rows.solid)[spans].cumsum()
+            found[spans] = np.maximum(found[spans], np.sqrt((speed**2 - 2 * push * run).clip(0)))
+    return found
 
 
 def _jump_speeds(

@@ -100,10 +100,15 @@ class SwungLap:
         return None
 
     def _held_all_round(self, swing: Swing) -> Trial | None:
-        """On a ring. Both laps are from rest."""
-        route = self.route
-        tried = make_schedule(best_line(route, roped=roped(route, [swing])), [swing])
-        gain = _time_of(self.schedule) - _time_of(tried)
+        """On a ring. The rope takes any curve at any speed, so the inside is fastest, if the bot
+        can keep to it. The laps are from rest."""
+        route, line = self.route, self._line
+        inside = np.where(route.rows.bend > 0, line.high - ROPE_MARGIN, line.low + ROPE_MARGIN)
+        for bounds in (np.tile(inside.clip(line.low, line.high), (2, 1)), None):
+            swung = best_line(route, bounds=bounds, roped=roped(route, [swing]))
+            if (time := _time_of(tried := make_schedule(swung, [swing]))) < inf:
+                break
+        gain = _time_of(self.schedule) - time
         return Trial(swing, gain, np.arange(len(route)), tried) if gain > LEAST_GAIN else None
 
     def near(self, start: int, stop: int, span: int) -> tuple[int, int]:

@@ -6,6 +6,8 @@ import pytest
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.course.markers import pad_at
 from momentum_addon.layouts.generator import ready
+from momentum_addon.sim import Race
+from momentum_addon.sim.base.tuning import VehicleKind
 from momentum_addon.sim.drivers.bot import Bot, Headway
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.placing import Location, frame_at
@@ -23,6 +25,9 @@ from support.driving import (
     run,
 )
 from support.shapes import (
+    CAGE,
+    HALF_PIPE,
+    TUBE,
     branch_beside,
     circle,
     jump,
@@ -30,6 +35,7 @@ from support.shapes import (
     ribbon_of,
     smooth,
     track_of,
+    turtle,
 )
 
 
@@ -84,6 +90,41 @@ def test_the_bot_clears_a_jump_and_goes_for_a_pad():
     track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
     pad = pad_at(frame_at(track, Location(0, 4.8, lateral=5.0), on_surface=True))
     assert assert_clean(course_of(track, pads=[pad])).time < assert_clean(course_of(track)).time
+
+
+def lone_lap(course, skill):
+    best_plan(course)
+    race = Race(course, players=0, bots=1, laps=1, skill=skill)
+    while not race.is_over:
+        race.step()
+    assert race.racers[0].respawns == 0
+    return race.racers[0].finish_time
+
+
+def with_ramp(radius, before, gap, after, rise, **style):
+    """An oval with a jump on its back straight, off a ramp that is rounded at the top."""
+    length = before + 25 + gap + after
+    spline = turtle((radius, 180), before, 25, gap, after, (radius, 180), length, closed=True)
+    spline.points[4, 2] = spline.handles_out[4, 2] = rise
+    spline.handles_in[4, 2] = rise / 2
+    return course_of(track_of(spline, sections=[Section(0, 4, 5, gap=True)], **style))
+
+
+@pytest.mark.parametrize("skill", [1.0, 0.6])
+def test_no_bot_slows_for_a_crest_or_a_bend_so_much_that_it_falls_short_of_a_jump(skill):
+    assert lone_lap(with_ramp(80, 7.5, 85, 32.5, rise=3), skill) < 20
+
+
+@pytest.mark.parametrize(
+    ("profile", "kind"),
+    [(HALF_PIPE, VehicleKind.HOVER), (TUBE, VehicleKind.HOVER), (CAGE, VehicleKind.FLYER)],
+    ids=["half-pipe", "tube", "cage"],
+)
+def test_in_a_pipe_less_skill_is_slower_and_a_better_bot_gets_by(profile, kind):
+    course = course_of(track_of(ready.circuit(), profile=profile), handling=kind)
+    assert lone_lap(course, 0.7) > 1.05 * lone_lap(course, 1.0)
+    best, *_, on_pole = finished_race(course, bots=5).racers
+    assert best.finish_time < on_pole.finish_time
 
 
 def test_eight_bots_race_three_laps_without_a_respawn():

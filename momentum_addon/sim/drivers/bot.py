@@ -14,9 +14,19 @@ STEERING_LAG = 0.10  # s from the steering to the car's path, made up by looking
 STUCK_TIME = 4.0  # s without a new best distance, after which the bot respawns
 HEADWAY_EVERY = 0.104  # s, which is between two steps
 GIVE_WAY = 8.0  # m/s slower than a car that it lets by
+PIPE_LANE = 1.6 * CAR_WIDTH  # m round a pipe's wall that it moves, to pass
 MAX_AHEAD = 30  # spans
 CAREFUL_AHEAD = 80  # spans that it looks along a road for which it has no plan
 TRAFFIC_EVERY = 8  # steps between looks at the other cars
+
+
+def pipe_speed(vehicle: Vehicle, skill: float, limit: float) -> float:
+    """The m/s to keep under in a pipe, which asks nothing of grip. A weaker bot lifts off short of
+    top speed, but does not brake away a boost."""
+    if skill >= 1.0:
+        return limit
+    share = sqrt(skill)
+    return min(share * limit, max(share * vehicle.tuning.top_speed, vehicle.speed))
 
 
 class Headway:
@@ -77,21 +87,29 @@ class Bot:
         if under and contact.wall_gap < -CAR_WIDTH and under.path is not contact.path:
             return self._off_route(under, speed)
         self._steps += 1
+        is_free = point.grip_limit == inf
+        in_pipe = is_free and not (point.hook or contact.path.is_flat(contact.row))
         if self._others and self._steps % TRAFFIC_EVERY == 0:
-            self._watch_traffic(contact, point)
+            self._watch_traffic(contact, point, in_pipe)
 
         offset, heading = point.offset, point.heading
         lead = int(speed * STEERING_LAG / point.length + 0.5)
         ahead = route.moved(span, lead if lead < MAX_AHEAD else MAX_AHEAD)
         bend = plan.waypoints[ahead].curvature
-        if self._dodge:
+        limit, fastest = min(plan.limits[span], plan.limits[ahead]), self._fastest
+        if in_pipe:
+            offset += self._dodge * PIPE_LANE
+            fastest = min(fastest, pipe_speed(vehicle, plan.skill, limit))
+        elif self._dodge:
             share, edge = abs(self._dodge), point.high if self._dodge > 0 else point.low
             if edge != offset:
                 offset += share * (edge - offset)
                 heading -= share * heading
                 bend += share * (plan.waypoints[ahead].road_curvature - bend)
-        limit = min(plan.limits[span], plan.limits[ahead], self._follow, self._fastest)
-        line, is_free = (offset, heading, bend), point.grip_limit == inf
+        if fastest < point.run_up:
+            fastest = point.run_up
+        limit = min(limit, self._follow, fastest)
+        line = (offset, heading, bend)
         return self._steering.follow(contact, speed, line, limit, point.hook, is_free)
 
     def _off_route(self, contact: Contact, speed: float) -> Inputs:
@@ -114,7 +132,7 @@ class Bot:
         limit = min(sqrt(0.7 * racer.vehicle.tuning.grip * GRAVITY / sharpest), 65.0)
         return self._steering.follow(contact, speed, (0.0, 0.0, bends[0]), limit, False, False)
 
-    def _watch_traffic(self, contact: Contact, point: Waypoint) -> None:
+    def _watch_traffic(self, contact: Contact, point: Waypoint, in_pipe: bool) -> None:
         """Moves aside for a slower car ahead, and lifts if there is no room to pass."""
         vehicle = self._racer.vehicle
         self._dodge *= 0.93 * (abs(self._dodge) > 0.01)
@@ -140,8 +158,11 @@ class Bot:
                         self._follow = min(self._follow, max(other.vehicle.speed - GIVE_WAY, SLOW))
                     self._dodge = 0.0
                     continue
-                theirs, low, high = contact.lateral + aside, point.low, point.high
                 side = -1.0 if aside > 0 else 1.0
+                if in_pipe:
+                    self._dodge = side
+                    continue
+                theirs, low, high = contact.lateral + aside, point.low, point.high
                 if not low < theirs + side * 1.3 * CAR_WIDTH < high and ahead > CAR_LENGTH:
                     side = -1.0 if theirs > (low + high) / 2 else 1.0
                 own = point.offset

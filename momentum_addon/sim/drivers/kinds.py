@@ -1,6 +1,6 @@
 """The bot for each kind of vehicle. Like a player, each has only the inputs."""
 
-from math import atan2
+from math import atan2, inf
 from typing import Protocol
 
 from ..base.tuning import Inputs, VehicleKind
@@ -8,12 +8,13 @@ from ..base.vec import Vec, add, clamp, dot, length, sub
 from ..road.plans import Plan
 from ..vehicles.flyer import SLIP_DECAY
 from ..vehicles.vehicle import Vehicle
-from .bot import Bot, Headway
+from .bot import Bot, Headway, pipe_speed
 from .racer import Racer
 from .steering import PEDAL_GAIN
 
 AIM_TIME = 0.3  # s ahead to the point that a flyer makes for
 LINE_SHARE = 0.85  # of the racing line's offset, as aiming ahead cuts a corner further
+LANES = (0.0, -0.14, 0.14)  # of the width: aside and, in a pipe, above
 CRUISING_HEIGHT = 2.5  # m over an open road
 BALANCE_LEAD = 0.3  # s ahead that a rider judges the lean
 STEADY, WOBBLE = 0.03, 0.5  # rad at which a rider leans back, and lets go of the pedals
@@ -51,7 +52,7 @@ class FlyingBot:
 
     def __init__(self, racer: Racer, plan: Plan, lane: int) -> None:
         self._racer, self._plan = racer, plan
-        self._aside = (0.0, -0.14, 0.14)[lane % 3]  # of the width
+        self._aside, self._above = LANES[lane % 3], LANES[lane // 3 % 3]
         self._vehicle: Vehicle | None = None
         self._span, self._headway = 0, Headway(racer)
 
@@ -70,7 +71,7 @@ class FlyingBot:
         path, row = route.places[ahead]
         x, y, z, fx, fy, fz, bx, by, bz, ux, uy, uz = path.frames[row]
         width = path.rows.width[row]
-        lift = width / 2 if path.is_pipe(row) else CRUISING_HEIGHT
+        lift = (0.5 + self._above) * width if path.is_pipe(row) else CRUISING_HEIGHT
         point = self._plan.waypoints[ahead]
         aside = LINE_SHARE * point.offset + self._aside * width
         if not path.is_pipe(row):
@@ -80,7 +81,10 @@ class FlyingBot:
             aim = add(aim, (fx, fy, fz), reach)
         way = sub(aim, vehicle.centre)
         steer, pitch = _stick(vehicle, way, body.right), _stick(vehicle, way, body.up)
-        pedal = clamp(PEDAL_GAIN * (self._plan.limits[self._span] - speed), -1.0, 1.0)
+        limit = self._plan.limits[self._span]
+        if path.is_pipe(row):
+            limit = min(limit, pipe_speed(vehicle, self._plan.skill, inf))
+        pedal = clamp(PEDAL_GAIN * (limit - speed), -1.0, 1.0)
         return Inputs(max(pedal, 0.0), max(-pedal, 0.0), steer, pitch=pitch)
 
 

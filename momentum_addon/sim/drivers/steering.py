@@ -66,7 +66,7 @@ class Steering:
             if rides_wall and is_enclosed:
                 wanted = _wall_angle(path, _row_in(contact, speed * WALL_LEAD), speed, lock)
                 angle = remainder(angle - wanted, 2 * pi)
-            astray, coming = radius * angle, _row_in(contact, speed * PIPE_LEAD)
+            astray, coming = radius * angle - offset, _row_in(contact, speed * PIPE_LEAD)
             turning = sub(path.rows.forward[coming + 1], path.rows.forward[coming])
             bend = dot(turning, (rx, ry, rz)) / path.step_at(coming)
         gain = (TUBE_GAIN if is_enclosed else HALF_PIPE_GAIN) if rides_wall else COURSE_GAIN

@@ -25,6 +25,7 @@ class Waypoint:
     high: float
     limit: float  # m/s, for this span by itself
     grip_limit: float  # m/s that grip alone allows
+    run_up: float  # m/s that a jump ahead needs, whatever the bot's skill
     braking: float  # m²/s² by which the square of the speed can be brought down
     hook: bool  # held
 
@@ -45,7 +46,7 @@ class Plan:
         self.waypoints, self.skill = waypoints, skill
         self.route = Route([(point.path, point.row) for point in waypoints], closed)
         self.limits = with_braking(
-            [min(point.limit, max(skill * point.grip_limit, MIN_SPEED)) for point in waypoints],
+            [min(p.limit, max(skill * p.grip_limit, p.run_up, MIN_SPEED)) for p in waypoints],
             [skill * point.braking for point in waypoints],
             closed,
         )
