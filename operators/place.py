@@ -14,7 +14,6 @@ from ..momentum_addon.blender.sync.markers import reading as marker_reading
 from ..momentum_addon.common.findings import MomentumError
 from .polls import EditsInObjectMode, EditsTrack, InObjectMode, allowed
 
-GAINS_SHOWN = 12
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
@@ -144,7 +143,7 @@ class MOMENTUM_OT_auto_anchor(EditsTrack, bpy.types.Operator):
         gains = [
             f"{obj.name} gains {gain:.1f} s"
             if gain < inf
-            else f"{obj.name} makes its bend drivable"
+            else f"{obj.name} saves the bot a respawn"
             for obj, gain in placed
         ]
         for gain in gains:  # the Info editor lists them all, and the status bar shows the last
@@ -153,10 +152,7 @@ class MOMENTUM_OT_auto_anchor(EditsTrack, bpy.types.Operator):
             where = "at the selected points" if only else "on this track"
             self.report({"WARNING"}, f"No bend {where} would be faster with another anchor")
         elif len(placed) > 1:
-            total = sum(gain for _, gain in placed if gain < inf)
-            each = ", ".join(f"{gain:.1f}" for _, gain in placed[:GAINS_SHOWN] if gain < inf)
-            more = ", ..." * (len(placed) > GAINS_SHOWN)
-            self.report({"INFO"}, f"{len(placed)} anchors gain {total:.1f} s a lap: {each}{more}")
+            self.report({"INFO"}, anchoring.summary([gain for _, gain in placed]))
 
 
 class MOMENTUM_OT_add_prop(InObjectMode, bpy.types.Operator):

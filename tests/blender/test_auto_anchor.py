@@ -1,5 +1,7 @@
 """Auto Anchor, and the anchors and pads that new tracks come with."""
 
+from math import inf
+
 import bpy
 import numpy as np
 import pytest
@@ -58,6 +60,18 @@ def test_in_edit_mode_it_anchors_the_selected_bend_and_that_is_undone():
         operator()
         scene.run_timers()
         assert len(markers("ANCHOR")) == count
+
+
+@pytest.mark.parametrize(
+    ("gains", "words"),
+    [
+        ([1.0, 0.5], "2 anchors gain 1.5 s: 1.0, 0.5"),
+        ([inf, inf], "2 anchors save the bot a respawn"),
+        ([inf, 0.5], "1 anchor saves the bot a respawn, and 1 anchor gains 0.5 s"),
+    ],
+)
+def test_the_summary_counts_only_seconds_as_seconds(gains, words):
+    assert addon("blender.edit.anchoring").summary(gains) == words
 
 
 def test_a_vehicle_without_a_hook_is_told_so():

@@ -5,16 +5,18 @@ from math import inf
 import numpy as np
 import pytest
 
+from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.course.anchoring.auto_anchor import find_anchors
 from momentum_addon.course.anchoring.sites import likely_anchors
 from momentum_addon.layouts.generator import ready
 from momentum_addon.layouts.generator.generating import GeneratorSettings, generate
+from momentum_addon.sim.base.tuning import Inputs
 from momentum_addon.sim.drivers.events import EventKind
 from momentum_addon.sim.race.race import Race
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Section
 from support.driving import best_plan, course_of, finished_race
-from support.shapes import branch_beside, circle, ribbon_of, straight, track_of, turtle
+from support.shapes import branch_beside, circle, poly, ribbon_of, straight, track_of, turtle
 
 CIRCUIT = track_of(ready.circuit())
 PIPES = ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.HALF_PIPE
@@ -57,10 +59,51 @@ def test_an_arc_gets_its_anchor_at_its_centre():
 
 
 @pytest.mark.parametrize("track", [STADIUM, CIRCUIT], ids=["stadium", "circuit"])
-def test_the_gains_that_are_reported_add_up_to_what_a_flying_lap_gains(track):
+def test_the_gains_that_are_reported_add_up_to_what_the_lap_from_the_grid_gains(track):
     found = found_on(track)
-    gained = lap_time(track, laps=2) - lap_time(track, [each.position for each in found], laps=2)
-    assert sum(each.gain for each in found) == pytest.approx(gained, rel=0.25)
+    gained = lap_time(track) - lap_time(track, [each.position for each in found])
+    assert sum(each.gain for each in found) == pytest.approx(gained, abs=0.05)
+
+
+def test_among_sharp_corners_one_run_is_enough_and_every_anchor_gains():
+    corners = [(0, 0, 0), (300, 0, 0), (300, 150, 0), (150, 150, 0), (150, 300, 0), (0, 300, 0)]
+    track = track_of(poly(corners, closed=True))
+
+    def checked(anchors):
+        return check_course(course_of(track, anchors)).lap.time
+
+    found = found_on(track)
+    anchors = [each.position for each in found]
+    assert min(each.gain for each in found) > 0.2
+    gained = checked([]) - checked(anchors)
+    assert sum(each.gain for each in found) == pytest.approx(gained, abs=0.05)
+    assert found_on(track, anchors) == []
+
+
+@pytest.mark.parametrize("apart", [(2, 0, 0), (0, 0, 17)])
+def test_of_two_anchors_that_the_hook_cannot_be_aimed_between_the_bot_uses_one(apart):
+    twins = [tuple(np.add(anchor, apart).tolist()) for anchor in ready.ANCHORS]
+    assert lap_time(CIRCUIT, ready.ANCHORS + twins) < 0.92 * lap_time(CIRCUIT)
+
+
+@pytest.mark.parametrize(
+    ("spline", "anchors"),
+    [
+        (turtle(150, (40, 180), 300, (40, 180), 150, closed=True), [(-40, 150, 3), (-40, -150, 3)]),
+        (circle(64), [(0, 0, 5)]),
+    ],
+    ids=["oval", "ring"],
+)
+def test_swinging_with_no_steering_does_not_beat_the_bot(spline, anchors):
+    track = track_of(spline)
+    course = course_of(track, anchors)
+    best_plan(course)
+    race = Race(course, laps=3)
+    (player,) = race.racers
+    while not race.is_over:
+        race.step([Inputs(1.0, hook=player.hook.release_in > 0.03 and player.time % 4 > 0.02)])
+    (bot,) = finished_race(course, bots=1, laps=3).racers
+    assert (bot.wall_hits, bot.finish_time < player.finish_time) == (0, True)
 
 
 def test_a_bend_that_has_a_swing_gets_no_other_and_only_chosen_bends_get_any():

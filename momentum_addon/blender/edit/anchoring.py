@@ -1,6 +1,7 @@
 """Places anchors where they gain time."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 
 import bpy
 import numpy as np
@@ -17,6 +18,7 @@ from ..course.courses import read_course
 from ..sync.markers import settling
 
 NEAR_POINT = 25.0  # m of road each way that a selected point stands for
+GAINS_SHOWN = 12
 
 
 def auto_anchor(
@@ -39,6 +41,25 @@ def auto_anchor(
             position = origin + Vector(found.position)
             placed.append((settling.add_marker("ANCHOR", position, curve, collection), found.gain))
     return placed
+
+
+def summary(gains: Sequence[float]) -> str:
+    """Of what several anchors gain."""
+    timed = [gain for gain in gains if gain < inf]
+    parts = []
+    if saving := len(gains) - len(timed):
+        parts.append(f"{_anchors(saving, 'save')} the bot a respawn")
+    if timed:
+        each = ", ".join(f"{gain:.1f}" for gain in timed[:GAINS_SHOWN])
+        each += ", ..." * (len(timed) > GAINS_SHOWN)
+        parts.append(
+            f"{_anchors(len(timed), 'gain')} {sum(timed):.1f} s" + f": {each}" * (len(timed) > 1)
+        )
+    return ", and ".join(parts)
+
+
+def _anchors(count: int, verb: str) -> str:
+    return f"1 anchor {verb}s" if count == 1 else f"{count} anchors {verb}"
 
 
 def _spans_by(track: Track, points: Sequence[tuple[int, int]]) -> Callable[[Spans], Bools]:

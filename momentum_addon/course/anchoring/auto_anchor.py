@@ -15,6 +15,7 @@ from ..route import Spans, TrackRoute, choices, route_by
 from ..strategy import Strategy
 from ..swings import SwungLap, Trial
 from ..track_course import TrackCourse
+from .gains import TimedLap, gains_of, timed
 from .sites import Bend, bends_of, sites_for
 
 SITES_TRIED = 3  # for one bend, at most
@@ -23,26 +24,51 @@ WORTHWHILE = 0.25  # s
 
 class FoundAnchor(NamedTuple):
     position: Vec
-    gain: float  # s; infinite if the bend cannot be driven without it
+    gain: float  # s; infinite if the bot has to respawn without it
 
 
 def find_anchors(
     course: TrackCourse, chosen: Callable[[Spans], Bools] | None = None
 ) -> Iterator[tuple[float, FoundAnchor | None]]:
-    """For each bend that has a `chosen` span: the share of the work that is done, and an anchor
-    if the bend has no swing yet and one gains time there. The course gets those anchors too."""
+    """Yields the share of the work that is done, with each anchor that makes the bot's lap faster
+    at a bend that has a `chosen` span and no swing yet. The course gets those anchors too."""
     ways: list[tuple[Branch, ...]] = [(), *((branch,) for branch in choices(course))]
-    work = [(way, bend) for way in ways for bend in _bends_by(course, way, chosen)]
-    lap, driven = None, None
-    for done, (way, bend) in enumerate(work, 1):
-        if lap is None or way != driven:
-            lap, driven = SwungLap(Strategy(course).along(way)), way
-        found = None
-        if trial := _best_trial(lap, bend):
-            lap.adopt(trial)
-            course.add_anchor(trial.swing.anchor)
-            found = FoundAnchor(trial.swing.anchor, trial.gain)
-        yield done / len(work), found
+    work = [(way, bends) for way in ways if (bends := _bends_by(course, way, chosen))]
+    for number, (way, bends) in enumerate(work):
+        lap = timed(Strategy(course).along(way))
+        share, left = number / len(work), 1 / len(work)
+        # New swings change the speeds at the other bends, which are then worth another try.
+        while True:
+            swung, sites, left = SwungLap(lap.schedule), [], left / 2
+            for bend in bends:
+                if trial := _best_trial(swung, bend):
+                    swung.adopt(trial)
+                    course.add_anchor(trial.swing.anchor)
+                    sites.append(trial.swing.anchor)
+                share += left / len(bends)
+                yield share, None
+            lap, found = _proven(sites, lap, way)
+            if not found:
+                break
+            yield from ((share, anchor) for anchor in found)
+
+
+def _proven(
+    sites: list[Vec], before: TimedLap, way: tuple[Branch, ...]
+) -> tuple[TimedLap, list[FoundAnchor]]:
+    """Of the course's last anchors, it keeps those that gain on a whole lap, planned afresh."""
+    course = before.schedule.route.course
+    while sites:
+        after = timed(Strategy(course).along(way))
+        found = list(map(FoundAnchor, sites, gains_of(sites, before, after)))
+        kept = [anchor.position for anchor in found if anchor.gain >= WORTHWHILE]
+        if kept == sites:
+            return after, found
+        for _ in sites:
+            course.remove_last_anchor()
+        for site in (sites := kept):
+            course.add_anchor(site)
+    return before, []
 
 
 def _bends_by(
