@@ -267,3 +267,15 @@ def test_a_check_ends_when_a_respawn_goes_back_past_the_last_place_that_nobody_p
         list(tries.lap(run))
         run = None if run.racer.timing.laps else tries.beyond(run)
     assert len(starts) > 1
+
+
+def test_a_lap_ends_when_each_respawn_goes_further_back_round_a_circuit():
+    """Neither gap has room for a run-up."""
+    half = (45, 180), 20, 120, 20
+    gaps = [Section(0, 3, 4, gap=True), Section(0, 8, 9, gap=True)]
+    course = course_of(track_of(turtle(*half, *half, closed=True), sections=gaps))
+    tries = Tries(planned(course), NOVICE)
+    run = tries.start()
+    for _ in tries.lap(run):
+        assert len(run.falls) < 10
+    assert run.falls[-1].approach.along < -course.road.main.length

@@ -207,5 +207,7 @@ class Tries:
 
 
 def is_held_up(run: Run) -> bool:
+    if run.racer.tries >= 2 * MAX_RESPAWNS_IN_ONE_PLACE:  # each may put it back over another gap
+        return True
     places = [fall.approach.along for fall in run.falls]
     return sum(abs(at - places[-1]) < ONE_PLACE for at in places) >= MAX_RESPAWNS_IN_ONE_PLACE
