@@ -30,11 +30,13 @@ CORNERING, BRAKING, CRESTING = 0.9, 0.85, 0.8
 SURE_CORNERING = 0.97  # for a vehicle whose path does not lag its steering
 MAX_ROLL_RATE = 3.0  # rad/s
 JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshooting
+TAKE_OFF = 12  # spans at the top of a ramp in which the road need not hold the car
 RUN_UP_PACE = 0.9  # of top speed; a jump that needs more counts on a pad or a swing
 HALF_PIPE_LOAD = 1.85  # times its cornering: a bend that hard takes a car far up the wall
 REVERSAL_LOAD = 1.0  # the same, where one bend turns into the other
 ROPE_BLUR = 8  # spans beyond each end of a swing into which the line's curvature is smeared
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
+PIPE_JUMP = 0.75  # the same before a gap, where it must also have stopped sliding down
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
@@ -99,6 +101,9 @@ def make_schedule(
             least, limits[gap[0]] = _jump_speeds(route, gap, tuning, schedule.limits)
             limits[np.arange(gap[0] + 1, gap[1]) % count] = inf
             needs.append((gap[0], least))
+            ramp = route.around(gap[0] - np.arange(TAKE_OFF))
+            if clinging[ramp].min() < limits[gap[0]]:
+                clinging[ramp] = clinging[ramp].clip(_early_speed(schedule, gap, ramp))
     braking = _braking(line, ~solid & ~swung)
     schedule = replace(
         schedule, own_limits=np.minimum(limits, clinging), braking=braking, needs=tuple(needs)
@@ -191,7 +196,8 @@ def _deep_in_pipes(route: TrackRoute) -> Bools:
     tuning, found = route.course.tuning, np.full(len(route), False)
     for start, stop in arrays.runs(route.rows.pipe | route.rows.half_pipe, route.closed):
         if stop - start < len(route) and (route.closed or stop < len(route)):
-            stop -= round(PIPE_EXIT * tuning.top_speed)
+            lead = PIPE_EXIT if route.rows.solid[stop % len(route)] else PIPE_JUMP
+            stop -= round(lead * tuning.top_speed)
         found[route.around(np.arange(start, stop))] = True
     return found
 
@@ -255,6 +261,15 @@ def _run_up_speeds(line: DrivingLine, needs: Sequence[tuple[int, float]]) -> Flo
             run = (line.lengths * route.rows.solid)[spans].cumsum()
             found[spans] = np.maximum(found[spans], np.sqrt((speed**2 - 2 * push * run).clip(0)))
     return found
+
+
+def _early_speed(schedule: Schedule, gap: tuple[int, int], ramp: Ints) -> float:
+    """The most at which a car would land well if it took off where the ramp is steepest."""
+    route = schedule.route
+    early = int(route.rows.forward[ramp, 2].argmax())
+    longer = int(ramp[early]), int(ramp[early]) + early + gap[1] - gap[0]
+    best = _jump_speeds(route, longer, route.course.tuning, schedule.limits)[1]
+    return best if best < inf else 0.0
 
 
 def _jump_speeds(

@@ -115,6 +115,17 @@ def test_no_bot_slows_for_a_crest_or_a_bend_so_much_that_it_falls_short_of_a_jum
     assert lone_lap(with_ramp(80, 7.5, 85, 32.5, rise=3), skill) < 20
 
 
+def test_the_bot_does_not_brake_for_the_top_of_a_ramp_if_it_would_land_well_anyway():
+    course = with_ramp(60, 60, 30, 85, rise=2, profile=TUBE)
+    lip = course.road.main.gaps[0][0]
+    racer = Racer(course, "", Start(0, 5.0, speed=80.0))
+    bot = Bot(racer, best_plan(course))
+    while racer.last_contact.distance < lip + 60:
+        racer.step(bot.decide())
+        assert racer.vehicle.speed > 79
+    assert racer.wall_hits == 0
+
+
 @pytest.mark.parametrize(
     ("profile", "kind"),
     [(HALF_PIPE, VehicleKind.HOVER), (TUBE, VehicleKind.HOVER), (CAGE, VehicleKind.FLYER)],
