@@ -13,6 +13,7 @@ BARRIERS = np.geomspace(1e-5, 1e-11, 32)  # one for each step
 CENTRING = 1e-10  # 1/m³; too weak to bend the line, it settles where a straight is driven
 NUDGE = 1e-6  # m, for derivatives
 TO_EDGE = 0.95  # of the way to an edge that one step may go
+GUESS_SLOPE = 0.2  # across the road, at which the first guess makes for a narrow place
 DENSE = 16  # pairs of nodes that are solved directly
 
 
@@ -31,7 +32,7 @@ def least_curvature(
     counted = np.sqrt(cost)
     counted[[0, -1]] *= closed
     low, high = low - 0.005, high + 0.005  # a barrier needs some room between the edges
-    offsets = (low + high) / 2
+    offsets = _first_guess(low, high, GUESS_SLOPE * step, closed)
     pushes = BARRIERS[0] / np.array([offsets - low, high - offsets])
     sides = np.array([[1.0], [-1.0]])
     for barrier in BARRIERS:
@@ -55,6 +56,17 @@ def least_curvature(
         offsets = offsets + change * TO_EDGE / max((-sides * change / room).max(), TO_EDGE)
         pushes = np.maximum(pushes + push_change, (1 - TO_EDGE) * pushes)
     return offsets
+
+
+def _first_guess(low: Floats, high: Floats, rise: float, closed: bool) -> Floats:
+    """Down the middle, but with no sudden jog, which would take hundreds of steps to work out."""
+    laps = 3 if closed else 1
+    bounds = np.tile([low, -high], laps)
+    ramp = rise * np.arange(bounds.shape[1])
+    ahead = np.maximum.accumulate((bounds - ramp)[:, ::-1], axis=1)[:, ::-1] + ramp
+    eased = np.maximum(np.maximum.accumulate(bounds + ramp, axis=1) - ramp, ahead)
+    middle = ((eased[0] - eased[1]) / 2).reshape(laps, -1)[laps // 2]
+    return np.clip(middle, low + (high - low) / 10, high - (high - low) / 10)
 
 
 def _bending(near: Floats, turn: Floats, step: float) -> Floats:

@@ -1,5 +1,7 @@
 """Palettes, the stage, the cars' effects and the samples, as data."""
 
+import json
+
 import bpy
 import numpy as np
 import pytest
@@ -290,7 +292,8 @@ def test_a_sample_is_added_as_a_scene_that_the_bot_laps(curve, sample):
         len(helpers.triangles(chunks(addon("blender.sync.tracks").active_track(bpy.context))))
         > 1000
     )
-    assert lap_time() > 15
+    recorded = json.loads((ROOT / "tests/recorded/sample-laps.json").read_text())
+    assert lap_time() == pytest.approx(recorded[sample.lower()], rel=0.01)
 
 
 def lap_time(use_hook=True):

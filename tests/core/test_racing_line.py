@@ -7,12 +7,14 @@ from momentum_addon.analysis.checks.check import check_course, to_the_end
 from momentum_addon.analysis.checks.lap import replayed
 from momentum_addon.analysis.report import heatmaps
 from momentum_addon.course.line import EDGE_MARGIN, best_line
+from momentum_addon.course.markers import pad_at
 from momentum_addon.course.route import route_by
 from momentum_addon.layouts.generator import ready
 from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
 from momentum_addon.layouts.importers.csv_reader import read_csv
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.track.layers.mesher.meshing import build_meshes
+from momentum_addon.track.placing import Location, frame_at
 from support import tum
 from support.driving import FLAT_OUT, course_of, finished_race, racing_line
 from support.shapes import circle, named, straight, track_of, turtle
@@ -86,3 +88,11 @@ def test_a_persons_run_shows_where_they_drove_and_hit_a_wall():
     (speeds,) = heatmaps.read("SPEED", track, telemetry).values
     driven = np.flatnonzero(np.isfinite(speeds))
     assert driven[-1] == pytest.approx(race.racers[0].last_contact.distance, abs=5)
+
+
+def test_the_line_does_not_cross_a_wide_straight_on_its_way_to_a_pad():
+    track = track_of(turtle(180, (100, 180), 360, (100, 180), 180, closed=True), width=32)
+    pad = pad_at(frame_at(track, Location(0, 3.75, lateral=9.0), on_surface=True))
+    line = best_line(route_by(course_of(track, pads=[pad])))
+    ((span, _, _),) = line.route.pads
+    assert line.offsets[span - 200 : span].min() > 6
