@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from math import inf
+from math import dist, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,8 @@ from ..sim.base.vec import rotate, scale
 from ..sim.drivers.bot import Bot
 from ..sim.drivers.racer import Racer, Start
 from .jumps import spans_flown
-from .line import LINE_UP, TOUCH_DOWN, DrivingLine, best_line, funnel
-from .passes import Swing, passes_by, roped
+from .line import LINE_UP, ROPE_MARGIN, TOUCH_DOWN, DrivingLine, best_line, funnel
+from .passes import TWINS, Swing, passes_by, roped
 from .planning import Schedule, make_schedule, plan_of
 from .route import TrackRoute
 
@@ -100,10 +100,15 @@ class SwungLap:
         return None
 
     def _held_all_round(self, swing: Swing) -> Trial | None:
-        """On a ring. Both laps are from rest."""
-        route = self.route
-        tried = make_schedule(best_line(route, roped=roped(route, [swing])), [swing])
-        gain = _time_of(self.schedule) - _time_of(tried)
+        """On a ring. The rope takes any curve at any speed, so the inside is fastest, if the bot
+        can keep to it. The laps are from rest."""
+        route, line = self.route, self._line
+        inside = np.where(route.rows.bend > 0, line.high - ROPE_MARGIN, line.low + ROPE_MARGIN)
+        for bounds in (np.tile(inside.clip(line.low, line.high), (2, 1)), None):
+            swung = best_line(route, bounds=bounds, roped=roped(route, [swing]))
+            if (time := _time_of(tried := make_schedule(swung, [swing]))) < inf:
+                break
+        gain = _time_of(self.schedule) - time
         return Trial(swing, gain, np.arange(len(route)), tried) if gain > LEAST_GAIN else None
 
     def near(self, start: int, stop: int, span: int) -> tuple[int, int]:
@@ -203,7 +208,8 @@ def _time_of(schedule: Schedule) -> float:
         if racer.hook.anchor:
             caught.add(racer.hook.anchor.position)
         if racer.timing.sprint_over or bot.span >= finish:
-            return racer.time if caught >= {swing.anchor for swing in schedule.swings} else inf
+            hit = (any(dist(s.anchor, own) <= TWINS for own in caught) for s in schedule.swings)
+            return racer.time if all(hit) else inf
         if watched[bot.span] and not (contact and contact.wall_gap > SWING_ROOM):
             break
     return inf
