@@ -43,12 +43,6 @@ def written(course):
     return json.loads(json.dumps(course_document(course, "Track", ORIGIN), allow_nan=False))
 
 
-def test_an_earlier_export_without_run_ups_is_read():
-    document = written(course_of(*LAYOUTS["jump"]()))
-    del document["plans"]["lap"]["run_up"]
-    assert {point.run_up for point in Course.from_json(document).plans.lap} == {0}
-
-
 @pytest.mark.parametrize(
     ("name", "kind"),
     [

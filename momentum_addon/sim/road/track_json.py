@@ -120,7 +120,5 @@ def _plans(entry: Json, paths: list[Path]) -> Plans:
 def _waypoints(entry: Json, paths: list[Path]) -> list[Waypoint]:
     legs = [(paths[int(leg["path"])], range(*_rows(leg["rows"]))) for leg in entry["legs"]]
     places = [(path, row) for path, rows in legs for row in rows]
-    if "run_up" not in entry:  # earlier exports lack it
-        entry = entry | {"run_up": [0.0] * len(places)}
     columns = [[inf if value is None else value for value in entry[key]] for key in WAYPOINT_KEYS]
     return [Waypoint(*place, *values) for place, *values in zip(places, *columns, strict=True)]
