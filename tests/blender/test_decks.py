@@ -140,7 +140,8 @@ def test_a_flaw_in_the_middle_of_a_wide_face_is_refused(curve, depth):
 
 @pytest.mark.parametrize("unit", [1, 0.01])
 @pytest.mark.parametrize(
-    ("size", "height", "is_in_way"), [(4, 2, True), (4, 12, False), (0.4, 0.2, False)]
+    ("size", "height", "is_in_way"),
+    [(4, 2, True), (4, 12, False), (0.4, 0.2, False), (1.2, "on the edge", False)],
 )
 def test_an_instance_is_refused_where_it_stands_in_a_cars_way(curve, size, height, is_in_way, unit):
     bpy.context.scene.unit_settings.scale_length = unit
@@ -153,7 +154,12 @@ def test_an_instance_is_refused_where_it_stands_in_a_cars_way(curve, size, heigh
     kinds = ("Points", "MeshCube", "InstanceOnPoints", "JoinGeometry")
     point, cube, placed, both = (tree.nodes.new(f"GeometryNode{kind}") for kind in kinds)
     face = widest_face(obj)
-    point.inputs["Position"].default_value = face.center + face.normal * height / unit
+    foot = face.center
+    if height == "on the edge":
+        beside = (f for f in obj.data.polygons if f.material_index == drawn.EDGE)
+        edge = (obj.data.vertices[n].co for f in beside for n in f.vertices)
+        foot, height = min(edge, key=lambda place: (place - face.center).length), 1.1
+    point.inputs["Position"].default_value = foot + face.normal * height / unit
     placed.inputs["Scale"].default_value = [size / unit] * 3
     tree.links.new(cube.outputs[0], placed.inputs["Instance"])
     for source, target in ((point, placed), (placed, both), (given, both), (both, result)):

@@ -320,7 +320,7 @@ def test_what_a_chunks_nodes_scatter_goes_out(tmp_path):
     chunk = scene.chunks(l_track())[0]
     addon("blender.sync.instancing").add_modifier(chunk)
     chunk.modifiers[0].name, tree = "Mine", chunk.modifiers[0].node_group
-    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.mesh.primitive_cube_add(size=1)  # a larger one would stand in a car's way
     tree.nodes["Object"].inputs["Object"].default_value = bpy.context.active_object
     count, join = len(chunk.data.vertices), tree.nodes.new("GeometryNodeJoinGeometry")
     for name in ("Group Input", "Instance on Points"):

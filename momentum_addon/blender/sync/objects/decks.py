@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import bpy
@@ -21,9 +22,11 @@ MAX_STRAY = 1.0  # m; about as high as a car hovers
 FACING = 0.3  # the least cosine between the deck and a face that stands for it
 SLIVER = 0.02  # m², twice the area of a triangle too small to look any certain way
 SPACING = 2.0  # m between the places that are looked at: less than a car's width
+OVERHANG = 1.3  # m from the deck's edge, within which nothing is in a car's way
+ON_DECK = 0.2  # m; a pipe's wall curves away by less than this over that distance
 MOST_FACES = 2000  # of those that modifiers make, which are looked at
 
-Ray = tuple[list[float], list[float], float]  # its start, direction and length
+Hit = tuple[int, Vector]  # the number of a line, and where it meets something
 
 
 class Instance(NamedTuple):
@@ -68,17 +71,23 @@ def stands_for(
         return False
     # In Blender 4.3, a sign that is joined to a chunk lands in the deck's slot.
     made = faces[:: len(faces) // MOST_FACES + 1] if len(obj.data.vertices) <= own else faces[:0]
-    if _is_second_deck(vertices[made], _tree(road.vertices, deck), reach):
+    ridden = _tree(road.vertices, deck)
+    if _is_second_deck(vertices[made], ridden, reach):
         return False
     # A wireframe is a way to show a deck, and not a hole in it.
     is_lattice = _area(vertices[triangles]) < _area(road.vertices[road.triangles]) / 2
     starts, along, ups = lines = _lines_on(road.vertices[deck], only_edges=is_lattice)
-    # Short of a line's ends, where a wall may have been thickened.
-    way = Lines(starts + along / 10 + ups * (reach + 0.1), along * 0.8, ups)
-    return (
-        all(_has_face_near(shown, point, up, reach) for point, up in _points_on(lines))
-        and not any(_hits(shown, ray) and not _hits(built, ray) for ray in _rays(*way[:2]))
-        and not any(_is_in_way(each, matrix, way) for each in instances)
+    if not all(_has_face_near(shown, point, up, reach) for point, up in _points_on(lines)):
+        return False
+    lift = ups * (reach + 0.1)
+    way = Lines(starts + lift, along, ups)
+    known = dict(_hits(built, way.starts, along))  # the lines that meet the road itself
+    hits = chain(
+        _hits(shown, way.starts, along), *(_instance_hits(each, matrix, way) for each in instances)
+    )
+    return not any(
+        line not in known and _is_well_inside(ridden, point - Vector(lift[line]), Vector(ups[line]))
+        for line, point in hits
     )
 
 
@@ -150,26 +159,32 @@ def _is_second_deck(corners: Floats, deck: BVHTree, reach: float) -> bool:
     return False
 
 
-def _is_in_way(instance: Instance, to_track: Matrix, way: Lines) -> bool:
+def _instance_hits(instance: Instance, to_track: Matrix, way: Lines) -> Iterator[Hit]:
     matrix = to_track @ instance.matrix
     radius = instance.radius * max(map(abs, matrix.to_scale()))
     if 2 * radius < MAX_STRAY:
-        return False
+        return
     offsets = np.array(matrix.translation) - way.starts
     shares = ((offsets * way.along).sum(axis=1) / norm(way.along) ** 2).clip(0, 1)
-    near = norm(offsets - way.along * shares[:, None]) < radius
+    near = np.flatnonzero(norm(offsets - way.along * shares[:, None]) < radius)
     inverse = np.array(matrix.inverted_safe())
     turn = inverse[:3, :3].T
-    rays = _rays(way.starts[near] @ turn + inverse[:3, 3], way.along[near] @ turn)
-    return any(_hits(instance.tree, ray) for ray in rays)
+    starts, along = way.starts[near] @ turn + inverse[:3, 3], way.along[near] @ turn
+    for number, point in _hits(instance.tree, starts, along):
+        yield near[number], matrix @ point
 
 
-def _rays(starts: Floats, along: Floats) -> Iterator[Ray]:
-    return zip(starts.tolist(), unit(along).tolist(), norm(along).tolist(), strict=True)
+def _hits(tree: BVHTree, starts: Floats, along: Floats) -> Iterator[Hit]:
+    rays = zip(starts.tolist(), unit(along).tolist(), norm(along).tolist(), strict=True)
+    points = (tree.ray_cast(*ray)[0] for ray in rays)
+    return ((number, point) for number, point in enumerate(points) if point is not None)
 
 
-def _hits(tree: BVHTree, ray: Ray) -> bool:
-    return tree.ray_cast(*ray)[0] is not None
+def _is_well_inside(deck: BVHTree, point: Vector, up: Vector) -> bool:
+    """Whether there is deck all round a point on it. A post on a wall may overhang the edge."""
+    one = up.orthogonal().normalized()
+    sides = one, -one, up.cross(one), one.cross(up)
+    return all(deck.find_nearest(point + side * OVERHANG, ON_DECK)[0] is not None for side in sides)
 
 
 def _normals(corners: Floats) -> Floats:
