@@ -13,10 +13,7 @@ ops = bpy.ops
 
 @pytest.fixture
 def curve():
-    curve = artist.circuit()
-    curve.location = (40, -30, 10)
-    scene.run_timers()
-    return curve
+    return artist.circuit_off_origin()
 
 
 def join(*objects):

@@ -14,10 +14,7 @@ ops = bpy.ops
 
 @pytest.fixture
 def curve():
-    curve = artist.circuit()
-    curve.location = (40, -30, 10)
-    scene.run_timers()
-    return curve
+    return artist.circuit_off_origin()
 
 
 def parent_all_to(parent):

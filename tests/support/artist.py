@@ -19,6 +19,13 @@ def circuit():
     return bpy.context.object
 
 
+def circuit_off_origin():
+    curve = circuit()
+    curve.location = (40, -30, 10)
+    scene.run_timers()
+    return curve
+
+
 def select(*objects):
     scene.activate(objects[0])
     for obj in objects:

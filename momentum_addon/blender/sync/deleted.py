@@ -21,8 +21,8 @@ def clear_away() -> None:
         ownership.remove([obj for obj in left if not obj.users])  # deleted, but kept by the list
         if curve not in living:
             track_memory.forget(uid)
-        if not any(twin.users for twin in marker_lists.curves_with(memory.identity)):
-            marker_lists.free_followers(memory.identity)
+            if not any(twin.users for twin in marker_lists.curves_with(memory.identity)):
+                marker_lists.free_followers(memory.identity)
         if curve and curve.users_collection and curve not in living:  # it was converted to a mesh
             ownership.release_all(in_use)
         elif in_use:

@@ -23,6 +23,11 @@ def is_present(obj: bpy.types.Object | None) -> bool:
     return obj is not None and obj.users > 1
 
 
+def is_deleted(obj: bpy.types.Object | None, shown: set[bpy.types.Object]) -> bool:
+    """Of a listed object, even if a node still points to it. `shown` are the scene's objects."""
+    return obj not in shown and not (obj and obj.users_collection)
+
+
 def is_solid(obj: bpy.types.Object) -> bool:
     """Whether cars can hit an object, as far as tracks have a say."""
     return not is_generated(obj) or SOLID in obj or MODIFIER in obj.modifiers

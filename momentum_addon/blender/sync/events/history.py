@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import bpy
 
 from ...base.handlers import Handlers
-from .. import copies, deleted, tracks
+from .. import copies, deleted, ownership, tracks
 from ..steps import is_grabbing
 from ..stored_layers import read_layers
 
@@ -35,7 +35,7 @@ def _half_done() -> frozenset[int]:
 
 def _has_lost_any(curve: bpy.types.Object, shown: set[bpy.types.Object]) -> bool:
     listed = (link.object for level in read_layers(curve) for link in level.links)
-    return any(obj not in shown and not (obj and obj.users_collection) for obj in listed)
+    return any(ownership.is_deleted(obj, shown) for obj in listed)
 
 
 def _set_out(is_back: bool) -> None:

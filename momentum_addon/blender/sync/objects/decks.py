@@ -10,7 +10,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
-from ....common.arrays import Floats, Ints, cross, norm, unit
+from ....common.arrays import Floats, Ints, cross, norm, ragged, segment_share, unit
 from ....track.layers.mesher.mesh import RoadMesh
 from ....track.profile.outline import Surface
 from ...base import units
@@ -50,7 +50,7 @@ def instances_of(owners: list[bpy.types.Object]) -> dict[bpy.types.Object, list[
         if each.is_instance and each.parent.original in wanted and each.object.type == "MESH":
             mesh = each.object.data
             if (address := mesh.as_pointer()) not in shapes:
-                vertices = stamps.placed_vertices(mesh, Matrix())
+                vertices = column(mesh.vertices, "co", 3)
                 shapes[address] = _tree(vertices, _triangles(mesh)), norm(vertices).max(initial=0)
             matrix = each.parent.matrix_world.inverted_safe() @ each.matrix_world
             found[each.parent.original].append(Instance(*shapes[address], matrix))
@@ -112,7 +112,7 @@ def _deck_of(road: RoadMesh) -> Ints:
 def _lines_on(corners: Floats, only_edges: bool) -> Lines:
     """The edges of these triangles, and lines that fill each, beside its longest edge."""
     along = np.roll(corners, -1, axis=1) - corners
-    lengths, normals = norm(along.reshape(-1, 3)).reshape(-1, 3), _normals(corners)
+    lengths, normals = norm(along), _normals(corners)
     counts = np.ones(lengths.shape, dtype=np.int64)
     if not only_edges:
         heights = norm(normals) / lengths.max(axis=1)
@@ -134,8 +134,7 @@ def _points_on(lines: Lines) -> Iterator[tuple[list[float], list[float]]]:
 
 def _steps(counts: Ints, offset: float) -> tuple[Ints, Floats]:
     """Divides each item into its count of steps. Gives each step's item, and its share of that."""
-    own = np.arange(len(counts)).repeat(counts)
-    numbers = np.arange(len(own)) - (counts.cumsum() - counts)[own]
+    own, numbers = ragged(counts)
     return own, ((numbers + offset) / counts[own])[:, None]
 
 
@@ -165,7 +164,7 @@ def _instance_hits(instance: Instance, to_track: Matrix, way: Lines) -> Iterator
     if 2 * radius < MAX_STRAY:
         return
     offsets = np.array(matrix.translation) - way.starts
-    shares = ((offsets * way.along).sum(axis=1) / norm(way.along) ** 2).clip(0, 1)
+    shares = segment_share(offsets, way.along)
     near = np.flatnonzero(norm(offsets - way.along * shares[:, None]) < radius)
     inverse = np.array(matrix.inverted_safe())
     turn = inverse[:3, :3].T

@@ -5,6 +5,7 @@ import numpy as np
 
 from ....common.arrays import Floats, norm
 from ...base import units
+from ...properties.fields import with_settings
 from .. import ownership, stored_layers
 from . import stamps
 
@@ -16,7 +17,7 @@ def separated_from(chunks: list[bpy.types.Object]) -> list[bpy.types.Object]:
     cut = {stamps.lineage(obj.data) for obj in chunks if _lacks_faces(obj)}
     everything = bpy.context.scene.objects if cut else ()
     found = [obj for obj in everything if _lacks_faces(obj) and stamps.lineage(obj.data) in cut]
-    tracks = (obj for obj in everything if obj.is_property_set("momentum"))
+    tracks = with_settings(everything)
     listed = {obj for curve in tracks for obj in stored_layers.generated_objects(curve)}
     return [obj for obj in found if obj not in listed and obj.visible_get()]
 

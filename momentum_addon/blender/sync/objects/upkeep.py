@@ -55,8 +55,7 @@ class Upkeep:
             gone = [index for index, obj in enumerate(objects) if not (obj and obj.users > 1)]
         else:  # a node that points to one is a user too
             shown = set(bpy.context.scene.objects)
-            others = ((index, obj) for index, obj in enumerate(objects) if obj not in shown)
-            gone = [index for index, obj in others if not (obj and obj.users_collection)]
+            gone = [index for index, obj in enumerate(objects) if ownership.is_deleted(obj, shown)]
         deleted = {objects[index]: index for index in gone if objects[index]}
         for obj, swallowed in joins.joined([*deleted]).items() if deleted else ():
             stamps.forget_road(obj.data)
