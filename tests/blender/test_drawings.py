@@ -43,15 +43,10 @@ def test_a_drawing_is_scaled_unmirrored_and_leaves_nothing_behind(bring):
     assert bpy.context.preferences.addons.keys() == addons
 
 
-def test_a_drawing_imports_with_the_svg_add_on_disabled(bring):
-    bpy.ops.preferences.addon_disable(module="io_curve_svg")
-    try:
-        assert main_ribbon(bring("o.svg", svg('<circle r="50"/>'))).length == pytest.approx(
-            4000, rel=1e-4
-        )
-        assert "io_curve_svg" not in bpy.context.preferences.addons
-    finally:
-        bpy.ops.preferences.addon_enable(module="io_curve_svg")
+def test_a_scale_is_metres_to_the_pixel(bring):
+    page = 'width="2in" height="144pt" viewBox="0 0 2 2"'
+    curve = bring("o.svg", f'<svg {page}><circle cx="1" cy="1" r="1"/></svg>', scale=2)
+    assert main_ribbon(curve).length == pytest.approx(2 * np.pi * 96 * 2, rel=1e-3)
 
 
 DRAWN_OTHERWISE = {
@@ -90,7 +85,7 @@ COPIES = "".join(f'<g id="g{k + 1}">' + f'<use href="#g{k}"/>' * 9 + "</g>" for 
     [
         ("a.svg", "<svg>", "not valid SVG"),
         ("a.svg", svg("<text>Monza</text>"), "no visible path"),
-        ("a.svg", svg('<circle r="9"/><path d="M0 0L5"/>'), "importer cannot read"),
+        ("a.svg", svg('<circle r="9"/><path d="M0 0L5"/>'), "Path 1 lacks a number"),
         ("a.svg", svg('<path d="M0 0H9X5 5"/>'), "Path 1 has 'X'"),
         ("a.svg", svg(f'<circle id="g0" r="9"/>{COPIES}'), "limit, 2,000"),
         ("a.kml", "<kml/>", "must end in one of .csv"),
