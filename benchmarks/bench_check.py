@@ -49,7 +49,7 @@ def run() -> Iterator[Result]:
 
 
 def _real_circuits() -> Result:
-    lines, races = addon("layouts.importers.centre_line"), addon("replay.recording")
+    lines, races = addon("layouts.importers.layout"), addon("replay.recording")
     seconds = simulated = 0.0
     for file in tum.FILES:
         layout = lines.make_layout(

@@ -53,7 +53,7 @@ def import_time(spline: object) -> float:
     )
     rows = np.column_stack([road.position, road.width])[:-1:5]
     rows += np.random.default_rng(0).normal(0, 0.05, rows.shape)
-    options = addon("layouts.importers.centre_line").ImportOptions()
+    options = addon("layouts.importers.layout").ImportOptions()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "circuit.csv")
         np.savetxt(path, rows, "%.3f", ",", header="x,y,z,width")

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, StringProperty
+from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
 from ..momentum_addon.blender.edit import importing, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
-from ..momentum_addon.layouts.importers.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
+from ..momentum_addon.layouts.importers.layout import MAX_HEIGHT_FACTOR, ImportOptions
+from ..momentum_addon.layouts.importers.maps.routes import MAX_ROUTES
 from .polls import InObjectMode
 from .reporting import report_findings, reports_errors
 
@@ -67,11 +68,31 @@ class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper)
             ("OPEN", "Open", "Leave the ends apart", 2),
         ),
     )
+    # These belong to one file, and so are not remembered for the next.
+    lap: IntProperty(
+        name="Lap",
+        description="Choose among the laps of a map. The first is the likeliest main lap",
+        default=1,
+        min=1,
+        max=MAX_ROUTES,
+        options={"SKIP_SAVE"},
+    )
+    up_axis: EnumProperty(
+        name="Up Axis",
+        description="Say which axis of a table points up",
+        items=(
+            ("AUTO", "Automatic", "Take Z, unless the lap would stand on edge", 0),
+            ("Z", "Z", "Take Z as up, as in Blender", 1),
+            ("Y", "Y", "Take Y as up, as in Godot and glTF", 2),
+            ("Y_LEFT", "Y, Left-Handed", "Take Y as up and undo the mirroring, as for Unity", 3),
+        ),
+        options={"SKIP_SAVE"},
+    )
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
         self.layout.use_property_decorate = False
-        for name in ("length", "scale", "width", "height", "tolerance", "ends"):
+        for name in ("length", "scale", "width", "height", "tolerance", "ends", "lap", "up_axis"):
             row = self.layout.row()
             row.active = name != "scale" or not self.length
             draw_setting(row, self, name)
@@ -94,6 +115,8 @@ class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper)
             closed=None if self.ends == "AUTO" else self.ends == "CLOSED",
             height=self.height,
             tolerance=self.tolerance or None,
+            up_axis=None if self.up_axis == "AUTO" else self.up_axis,
+            lap=self.lap,
         )
         layout = importing.read_layout(path, options)
         curve = tracks.add_track(context, path.stem, [layout.spline], layout.width)

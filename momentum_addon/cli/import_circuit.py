@@ -8,8 +8,11 @@ import bpy
 from ..blender.edit import importing, scenes, views
 from ..blender.sync import tracks
 from ..common.findings import MomentumError
-from ..layouts.importers.centre_line import MAX_HEIGHT_FACTOR, ImportOptions
+from ..layouts.importers.layout import MAX_HEIGHT_FACTOR, ImportOptions
+from ..layouts.importers.up_axis import UP_AXES
 from . import batch
+
+AXIS_NAMES = {key.lower().replace("_", "-"): key for key in UP_AXES}
 
 
 def factor(text: str) -> float:
@@ -37,6 +40,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tolerance", type=batch.positive, metavar="METRES", help="how far the road may stray"
     )
+    parser.add_argument(
+        "--lap",
+        type=batch.at_least_one,
+        default=1,
+        metavar="N",
+        help="which of a map's laps",
+    )
+    parser.add_argument(
+        "--up-axis",
+        type=str.lower,
+        choices=list(AXIS_NAMES),
+        help="the axis of a table that points up; y-left is left-handed, as in Unity",
+    )
     ends = parser.add_mutually_exclusive_group()
     ends.add_argument("--closed", action="store_true", default=None, help="join the ends")
     ends.add_argument("--open", dest="closed", action="store_false", help="leave the ends apart")
@@ -51,6 +67,8 @@ def run(arguments: Namespace) -> int:
         arguments.closed,
         arguments.height,
         arguments.tolerance,
+        AXIS_NAMES.get(arguments.up_axis),
+        arguments.lap,
     )
     try:
         scenes.new_file()

@@ -20,6 +20,16 @@ def distances(points: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(norm(np.diff(points, axis=0)))])
 
 
+def length_of(table: Floats, closed: bool = False) -> float:
+    points = table[:, PLACE]
+    return float(distances(points)[-1] + closed * norm(points[-1] - points[0]))
+
+
+def rows_at(table: Floats, along: Floats, wanted: Floats) -> Floats:
+    """Interpolates between the rows of a table, which lie at `along`."""
+    return np.column_stack([np.interp(wanted, along, column) for column in table.T])
+
+
 def directions(points: Floats, reach: float, closed: bool) -> Floats:
     """Measures each point's direction over `reach` each way, or further to its nearer neighbour."""
     line = np.vstack([points, points[:1]]) if closed else points
@@ -28,8 +38,7 @@ def directions(points: Floats, reach: float, closed: bool) -> Floats:
     span = np.maximum(np.minimum(steps[:-1], steps[1:]), min(reach, along[-1] / 16))
 
     def at(distance: Floats) -> Floats:
-        distance = distance % along[-1] if closed else distance
-        return np.column_stack([np.interp(distance, along, axis) for axis in line.T])
+        return rows_at(line, along, distance % along[-1] if closed else distance)
 
     return unit(at(along + span) - at(along - span))[: len(points)]
 
@@ -45,10 +54,10 @@ def thinned(table: Floats, closed: bool) -> Floats:
     return merged
 
 
-def even_samples(table: Floats, closed: bool) -> tuple[Floats, Bools]:
+def even_samples(table: Floats, closed: bool, has_straights: bool = True) -> tuple[Floats, Bools]:
     """Bends pass through their points and straights stay straight. Also says which samples are
     on a straight. A closed line's last sample repeats its first."""
-    table, straight = _with_corners_cut(table, _straights(table[:, PLACE], closed))
+    table, straight = _with_corners_cut(table, _straights(table[:, PLACE], closed) & has_straights)
     following = np.roll(table, -1, axis=0)
     chord = (following - table)[:, PLACE]
     steps, leaving = norm(chord), unit(chord)

@@ -113,7 +113,7 @@ def test_a_damaged_drawing_gives_a_curve_or_a_message(tmp_path, seed):
         place, scrap = random.randrange(len(text)), random.choice([*"MmzZcAa,-.9 ", "", "e99"])
         text = text[:place] + scrap + text[place + random.choice([0, 1, 5]) :]
     (tmp_path / "a.svg").write_text(svg(f'<path d="{text}"/>'))
-    options = addon("layouts.importers.centre_line").ImportOptions(length=400.0)
+    options = addon("layouts.importers.layout").ImportOptions(length=400.0)
     try:
         layout = addon("blender.edit.importing").read_layout(tmp_path / "a.svg", options)
         assert np.isfinite(layout.spline.values).all()

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from momentum_addon.common.findings import MomentumError
-from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
 from momentum_addon.layouts.importers.csv_reader import read_csv
+from momentum_addon.layouts.importers.layout import ImportOptions, make_layout
 from support.reference import distance_to_polyline, oval_csv
 from support.shapes import ribbon_of
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.importers import files
-from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
 from momentum_addon.layouts.importers.csv_reader import read_csv
 from momentum_addon.layouts.importers.geojson_reader import read_geojson
 from momentum_addon.layouts.importers.gpx_reader import read_gpx
+from momentum_addon.layouts.importers.layout import ImportOptions, make_layout
 from momentum_addon.layouts.importers.least_squares import nearest_spline
 from momentum_addon.track.curve import bezier
 from support.circuits import (

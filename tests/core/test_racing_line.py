@@ -10,8 +10,8 @@ from momentum_addon.course.line import EDGE_MARGIN, best_line
 from momentum_addon.course.markers import pad_at
 from momentum_addon.course.route import route_by
 from momentum_addon.layouts.generator import ready
-from momentum_addon.layouts.importers.centre_line import ImportOptions, make_layout
 from momentum_addon.layouts.importers.csv_reader import read_csv
+from momentum_addon.layouts.importers.layout import ImportOptions, make_layout
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.track.layers.mesher.meshing import build_meshes
 from momentum_addon.track.placing import Location, frame_at

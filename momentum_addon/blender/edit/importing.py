@@ -5,11 +5,11 @@ from pathlib import Path
 import bpy
 
 from ...common.findings import MomentumError
-from ...layouts.importers.centre_line import ImportOptions, Layout, make_layout
 from ...layouts.importers.csv_reader import read_csv
 from ...layouts.importers.geojson_reader import read_geojson
 from ...layouts.importers.gpx_reader import read_gpx
-from .svg_reader import read_svg
+from ...layouts.importers.layout import ImportOptions, Layout, make_layout
+from ...layouts.importers.svg.reader import read_svg
 
 READERS = {
     ".csv": read_csv,

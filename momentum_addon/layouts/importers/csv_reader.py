@@ -1,189 +1,167 @@
-"""Reads a centre line from CSV, as spreadsheets and people save it."""
+"""Reads a centre line from CSV: a header, and below it the rows that have a position."""
 
 import csv
+import io
 import re
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from .centre_line import ACROSS, BANK, LEFT, RIGHT, CentreLine, piece_of
-from .csv_header import Columns, header_columns, is_units_row
-from .files import check_point_count, read_bytes
-from .globe import TOLERANCE, check_places, to_metres
+from .csv_columns import GLOBE, Columns, header_columns
+from .files import MAX_ROWS, check_point_count, read_bytes
+from .globe import recording
 
-MAX_TITLE_LINES = 200
-MAX_LINE = 10_000  # characters
+TOP_ROWS, TOP_BYTES = 200, 1_000_000  # in which the table must start
 OPTIONAL = ("z", "width", "banking")  # an empty one is as good as none
+SHAPING = ("left", "right", "width", "banking")
 HEADERLESS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
-SEPARATORS = ("\t", ";", "|", ",", " ")  # a comma comes late, as it may be a decimal mark
-LINE_END = re.compile(r"\r{0,2}\n|\r")
-NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+SEPARATORS = "\t;|, "  # a comma comes late, as it may be a decimal mark
+END = "\0"  # a last row, which an open quotation swallows
+NUMBER = re.compile(r"[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+VALUE = re.compile(r"[+\-\u2212]?[.,]?\d|#")  # how a number or a spreadsheet's error starts
+UNKNOWN = re.compile("|nan|null|none|n/?a|-", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # Thousands that can be nothing else: set off by a space or an apostrophe, or with decimals after.
-GROUPED = re.compile(
-    r"[+-]?\d{1,3}(?:([\s'])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|([.,])\d{3}(?:\2\d{3})*(?!\2)[.,]\d+)"
-)
-SUMMARY = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
-# A spreadsheet's error in the first cell, such as #N/A, does not make the row a comment.
-COMMENT = re.compile(r"\s*(```|#(?!(N/A|NV|[A-Z/0]+[!?]|##+)\s*[,;|\s]\s*[-+.\d]))")
+GROUPING = re.compile(r"(?<=\d)(?:[\s'](?=\d{3}\b)|([.,])(?=\d{3}(?:\1\d{3})*(?!\1)[.,]\d))")
+TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+COMMENT = re.compile(r"#(?!(N/A|NV|[A-Z/0]+[!?]|##+)$)")  # but not a spreadsheet's error
 
 Row = tuple[int, list[str]]  # the line number, and the cells
 
 
 def read_csv(path: Path) -> CentreLine:
-    text = read_bytes(path).decode("utf-8-sig", errors="replace")
-    if "\0" in text:
+    content = read_bytes(path)
+    if b"\0" in content:
         raise MomentumError("The file is not UTF-8 text; save it as CSV UTF-8")
-    lines = [(n, line) for n, line in enumerate(LINE_END.split(text), 1) if line.strip(' \t,;|"')]
-    check_point_count(len(lines))
-    if long := next((number for number, line in lines if len(line) > MAX_LINE), None):
-        raise MomentumError(f"Line {long} is longer than the limit, {MAX_LINE:,} characters")
-    try:
-        layout, rows = _table(lines)
-    except csv.Error as error:
-        raise MomentumError(f"The file is not CSV: {error}") from error
-    columns = {
-        name: _column(rows, name, index, factor)
-        for name, (index, factor) in layout.items()
-        if name not in OPTIONAL or any(any(cells[index : index + 1]) for _, cells in rows)
+    check_point_count(max(content.count(b"\n"), content.count(b"\r") // 2), MAX_ROWS)
+    separator, start, width, columns = _table(content[:TOP_BYTES])
+    places = [index for name, (index, _) in columns.items() if name[-1] in "xy" or name in GLOBE]
+    lines, last = array("q"), []
+    cells: dict[int, list[str]] = {index: [] for index, _ in columns.values()}
+    for line, row in _rows(content, separator):
+        row += [""] * (width - len(row))
+        if line < start or COMMENT.match(row[0]) or not any(VALUE.match(row[k]) for k in places):
+            continue
+        if any(row[width:]):
+            raise MomentumError(f"Line {line} has {len(row)} values where {width} are expected")
+        lines.append(line)
+        last = row
+        for index, own in cells.items():
+            own.append(row[index])
+    count = len(lines) - any(map(TOTAL.fullmatch, last))
+    if count < 2:
+        raise MomentumError(f"A track needs two or more points, and the file has {count}")
+    values = {
+        name: _numbers(cells[index][:count], name, lines, "latitude" in columns) * factor
+        for name, (index, factor) in columns.items()
+        if any(cells[index]) or name not in OPTIONAL
     }
-    return _centre_line(columns, rows)
+    return _centre_line(values, lines, count)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return _tidied(next(_reader([line], separator)))
+def _rows(content: bytes, separator: str) -> Iterator[Row]:
+    """Yields the rows that are not empty. A quoted cell may span lines."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace")
+    lines = (" ".join(line.split()) for line in text) if separator == " " else text
+    reader, line = csv.reader(chain(lines, [END]), delimiter=separator, skipinitialspace=True), 1
+    try:
+        for row in reader:
+            if row == [END]:
+                return
+            if any(cells := list(map(str.strip, row))):
+                yield line, cells
+            start, line = line, reader.line_num + 1
+    except csv.Error:  # a cell of great length
+        start = line
+    raise MomentumError(f"Line {start} has a quotation mark that is never closed")
 
 
-def _reader(lines: list[str], separator: str) -> Any:
-    spaced = (" ".join(line.split()) for line in lines) if separator == " " else lines
-    return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
-
-
-def _tidied(cells: list[str]) -> list[str]:
-    cells = [cell.strip().replace("\N{MINUS SIGN}", "-") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _rows(lines: list[tuple[int, str]], separator: str) -> list[Row]:
-    """Splits a file into rows, without comments or totals. A quoted cell may span lines."""
-    kept = [(number, line) for number, line in lines if not COMMENT.match(line)]
-    reader, rows, first = _reader([*(line for _, line in kept), ""], separator), [], 0
-    while first < len(kept):
-        rows.append((kept[first][0], _tidied(next(reader))))
-        if (first := reader.line_num) > len(kept):
-            raise MomentumError(f"Line {rows[-1][0]} has a quotation mark that is never closed")
-    while rows and any(map(SUMMARY.fullmatch, rows[-1][1])):
-        rows.pop()
-    return rows
-
-
-def _table(lines: list[tuple[int, str]]) -> tuple[Columns, list[Row]]:
-    """Finds the table, which starts at its header or else at the first row of numbers."""
-    top = list(enumerate(lines[:MAX_TITLE_LINES]))
-    for index, (number, line) in top:
-        for separator in SEPARATORS:
-            header = _cells(line.lstrip("# "), separator)
-            below = _cells(lines[index + 1][1], separator) if index + 1 < len(lines) else []
-            units = below if is_units_row(below) else []
-            if layout := header_columns(header, units, number):
-                data = _rows(lines[index + 1 + bool(units) :], separator)
-                return layout, _checked([row for row in data if row[1] != header], len(header))
-    for index, (number, line) in top:
-        for separator in SEPARATORS:
-            cells = _cells(line, separator)
-            if len(cells) > 1 and all(NUMBER.fullmatch(cell) for cell in cells):
-                if index:
-                    _refuse_unknown_header(*lines[index - 1], separator, len(cells))
-                if len(cells) not in HEADERLESS:
+def _table(top: bytes) -> tuple[str, int, int, Columns]:
+    """Returns the separator, the line at which the table starts, its width and its columns."""
+    tops: dict[str, list[Row]] = {separator: [] for separator in SEPARATORS}
+    for separator, rows in tops.items():
+        with suppress(MomentumError):  # quotes may pair up under another separator
+            rows.extend(islice(_rows(top, separator), TOP_ROWS))
+        for (line, row), (_, below) in pairwise([*rows, (0, [])]):
+            header = row[row[0] == "#" :]
+            try:
+                if columns := header_columns(header, below):
+                    return separator, line, len(header), columns
+            except MomentumError as error:
+                raise MomentumError(f"Line {line}: {error}") from error
+    for separator, rows in tops.items():
+        filled = [(line, list(filter(None, row))) for line, row in rows]
+        for (before, above), (line, row) in pairwise([(0, []), *filled]):
+            if len(row) > 1 and all(map(NUMBER.fullmatch, row)):
+                if separator != " " and len(above) == len(row):
                     raise MomentumError(
-                        f"Line {number}: {len(cells)} columns with no header could mean several "
-                        "things; name them, as in 'x,y,z,width'"
+                        f"Line {before}: {separator.join(above)[:80]!r} is neither numbers nor a "
+                        "header with x and y, or with longitude and latitude"
                     )
-                layout = {name: (k, 1.0) for k, name in enumerate(HEADERLESS[len(cells)])}
-                return layout, _checked(_rows(lines[index:], separator), len(cells))
+                if len(row) not in HEADERLESS:
+                    raise MomentumError(
+                        f"Line {line}: {len(row)} columns with no header could mean several "
+                        "things; name them, as in 'x,y,z,width' or 'latitude,longitude'"
+                    )
+                names = HEADERLESS[len(row)]
+                return separator, line, len(row), {name: (k, 1.0) for k, name in enumerate(names)}
     raise MomentumError("The file has no x and y columns and no rows of numbers")
 
 
-def _refuse_unknown_header(number: int, line: str, separator: str, columns: int) -> None:
-    if separator != " " and len(_cells(line, separator)) == columns:
-        raise MomentumError(
-            f"Line {number}: {line.strip()[:80]!r} is neither numbers nor a header "
-            "with x and y columns"
-        )
+def _numbers(cells: list[str], name: str, lines: Sequence[int], is_logged: bool) -> Floats:
+    """Reads a column. A logger leaves out what it does not know, which becomes NaN."""
 
+    def refusal(row: int, cause: str) -> MomentumError:
+        return MomentumError(f"Line {lines[row]}: {name} is {cells[row][:40]!r}, {cause}")
 
-def _checked(rows: list[Row], columns: int) -> list[Row]:
-    if len(rows) < 2:
-        raise MomentumError(f"A track needs two or more points, and the file has {len(rows)}")
-    for number, cells in rows:
-        if len(cells) > columns:
-            raise MomentumError(
-                f"Line {number} has {len(cells)} values where {columns} are expected"
-            )
-    return rows
-
-
-def _ungrouped(cell: str) -> str:
-    found = GROUPED.fullmatch(cell)
-    return cell.replace(found[1] or found[2], "") if found else cell
-
-
-def _column(rows: list[Row], name: str, index: int, factor: float) -> Floats:
-    cells = [_ungrouped(cells[index]) if index < len(cells) else "" for _, cells in rows]
-    for (number, _), cell in zip(rows, cells, strict=True):
+    plain = GROUPING.sub("", END.join(cells).replace("\N{MINUS SIGN}", "-")).split(END)
+    for row, cell in enumerate(plain):
         if not NUMBER.fullmatch(cell):
-            raise MomentumError(f"Line {number}: {name} is {cell[:40]!r}, which is not a number")
-    commas, points = ([k for k, cell in enumerate(cells) if mark in cell] for mark in ",.")
-    if commas and points:
-        odd = min(commas, points, key=len)[0]
-        raise MomentumError(
-            f"Line {rows[odd][0]}: {name} is {cells[odd]!r}, but other rows use another decimal "
-            "mark; save the file without thousands separators"
-        )
-    values = np.array([float(cell.replace(",", ".")) for cell in cells])
+            if not (is_logged and name not in SHAPING and UNKNOWN.fullmatch(cell)):
+                raise refusal(row, "which is not a number")
+            plain[row] = "nan"
+    values = np.array([cell.replace(",", ".") for cell in plain], dtype=np.float64)
+    commas, points = (np.flatnonzero([mark in cell for cell in plain]) for mark in ",.")
+    fewer, marked = sorted((commas, points), key=len)
+    remedy = "save the file without thousands separators"
+    if len(fewer):
+        raise refusal(fewer[0], f"but other rows use another decimal mark; {remedy}")
     # Among whole numbers such as 950, "1,200" is more likely a thousand and two hundred.
-    marked = commas or points
-    grouped = marked and all(THOUSANDS.fullmatch(cells[k]) for k in marked)
-    if grouped and np.abs(values).max() > 20 * np.abs(values[marked]).max():
-        raise MomentumError(
-            f"Line {rows[marked[0]][0]}: {name} is {cells[marked[0]]!r}, which could be a "
-            "fraction or thousands; save the file without thousands separators"
-        )
-    if (np.abs(values) > 1e9).any():
-        odd = int(np.abs(values).argmax())
-        raise MomentumError(f"Line {rows[odd][0]}: {name} is {cells[odd][:40]}, which is too large")
-    return values * factor
+    is_grouped = len(marked) and all(THOUSANDS.fullmatch(plain[row]) for row in marked)
+    if is_grouped and np.abs(values).max() > 20 * np.abs(values[marked]).max():
+        raise refusal(marked[0], f"which could be a fraction or thousands; {remedy}")
+    if (is_huge := np.abs(values) > 1e9).any():
+        raise refusal(int(is_huge.argmax()), "which is too large")
+    return values
 
 
-def _centre_line(columns: dict[str, Floats], rows: list[Row]) -> CentreLine:
-    zeros = np.zeros(len(rows))
+def _centre_line(columns: dict[str, Floats], lines: Sequence[int], count: int) -> CentreLine:
+    def points(*names: str) -> Floats:
+        return np.column_stack([columns.get(name, np.zeros(count)) for name in names])
 
-    def points(prefix: str) -> Floats:
-        return np.column_stack([columns.get(prefix + axis, zeros) for axis in "xyz"])
-
-    on_globe = "longitude" in columns
-    if on_globe:
-        places = np.column_stack([columns["longitude"], columns["latitude"], points("")[:, 2]])
-        check_places(places, lambda row: f"Line {rows[row][0]}")
-        columns = columns | dict(zip("xyz", to_metres([places])[0].T, strict=True))
     if "left x" in columns:
-        left, right = points("left "), points("right ")
+        left, right = points("left x", "left y", "left z"), points("right x", "right y", "right z")
         piece = piece_of((left + right) / 2)
         piece[:, ACROSS] = (right - left) / 2
         wrong = (left == right).all(axis=1)
     else:
-        piece = piece_of(points(""))
-        half = columns.get("width", zeros) / 2
-        piece[:, LEFT], piece[:, RIGHT] = columns.get("left", half), columns.get("right", half)
-        piece[:, BANK] = columns.get("banking", zeros)  # as in TUM's files, and the same as tilt
-        sides = piece[:, [LEFT, RIGHT]]
+        piece = piece_of(
+            points(*(("x", "y") if "x" in columns else ("longitude", "latitude")), "z")
+        )
+        sides = points("left", "right") if "left" in columns else points("width", "width") / 2
+        piece[:, [LEFT, RIGHT]] = sides
+        piece[:, BANK] = columns.get("banking", 0.0)  # as in TUM's files, and the same as tilt
         wrong = (sides.sum(axis=1) <= 0) | (sides < 0).any(axis=1)
         wrong &= "left" in columns or "width" in columns
     if wrong.any():
-        raise MomentumError(f"Line {rows[wrong.argmax()][0]}: the road's width is zero or negative")
-    return CentreLine([piece], TOLERANCE) if on_globe else CentreLine([piece])
+        raise MomentumError(f"Line {lines[wrong.argmax()]}: the road's width is zero or negative")
+    if "latitude" in columns:
+        return recording(piece, lambda row: f"Line {lines[row]}")
+    return CentreLine([piece], has_own_axes=True)

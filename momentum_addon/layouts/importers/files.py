@@ -1,12 +1,17 @@
 """What every reader shares: its limits, and getting at a file's content."""
 
+import io
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 from ...common.findings import MomentumError
 
-MAX_BYTES = 50_000_000
-MAX_POINTS = 500_000
+MAX_BYTES = 100_000_000
+MAX_POINTS = 500_000  # of a map or a drawing
+MAX_ROWS = 4_000_000  # of a table or a recording
+MAX_PIECES = 2_000
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -20,20 +25,36 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return content
 
 
-def read_xml(path: Path, root_name: str, limit: int = MAX_BYTES) -> ElementTree.Element:
-    """Returns a file's root element. Tags lose their namespaces."""
-    kind = root_name.upper()
+def xml_elements(
+    path: Path, root_name: str, limit: int = MAX_BYTES
+) -> Iterator[ElementTree.Element]:
+    """Yields each element as it ends, and so the root last. Tags lose their namespaces."""
+    kind, content = root_name.upper(), read_bytes(path, limit).lstrip()
     try:
-        root = ElementTree.fromstring(read_bytes(path, limit))
-    except (ElementTree.ParseError, LookupError, ValueError) as error:  # or an unknown encoding
+        for _, element in ElementTree.iterparse(io.BytesIO(content)):
+            element.tag = element.tag.rpartition("}")[2]
+            yield element
+    except (LookupError, ValueError) as error:
+        declared = re.search(rb"encoding\W+([\w.-]+)", content[:200])
+        name = declared[1].decode() if declared else "unknown"
+        raise MomentumError(
+            f"The file's encoding, {name}, cannot be read; save it as UTF-8"
+        ) from error
+    except ElementTree.ParseError as error:
+        if "\ufffd" in content.decode("utf-8", "replace"):
+            raise MomentumError(
+                f"The file is not valid {kind}: {error}. Its encoding is not UTF-8; save it as that"
+            ) from error
         raise MomentumError(f"The file is not valid {kind}: {error}") from error
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    if root.tag.lower() != root_name:
-        raise MomentumError(f"The file is not {kind}: it starts with <{root.tag[:40]}>")
-    return root
+    if element.tag.lower() != root_name:
+        raise MomentumError(f"The file is not {kind}: it starts with <{element.tag[:40]}>")
 
 
-def check_point_count(count: int) -> None:
-    if count > MAX_POINTS:
-        raise MomentumError(f"The file has more points than the limit, {MAX_POINTS:,}")
+def check_point_count(count: int, limit: int = MAX_POINTS) -> None:
+    if count > limit:
+        raise MomentumError(f"The file has more points than the limit, {limit:,}")
+
+
+def check_piece_count(count: int) -> None:
+    if count > MAX_PIECES:
+        raise MomentumError(f"The file has more separate lines than the limit, {MAX_PIECES:,}")

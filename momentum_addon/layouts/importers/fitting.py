@@ -111,12 +111,12 @@ def _with_neighbours(values: Floats) -> Floats:
     return np.maximum.reduce([np.roll(values, shift) for shift in (-1, 0, 1)])
 
 
-def fit_spline(table: Floats, width: float, closed: bool, tolerance: float) -> Spline:
+def fit_spline(table: Floats, width: float, closed: bool, tolerance: float, has_straights: bool) -> Spline:
     """Fits a spline to a table with the columns of `sampling`, with edges within `tolerance`."""
     # A scale model is fitted at full size, where the spacing of samples suits its corners.
     zoom = max(min(FULL_WIDTH / width, MAX_ZOOMED / distances(table[:, PLACE])[-1]), 1.0)
     table = table * np.where(np.arange(table.shape[1]) == TILT, 1.0, zoom)
-    samples, straight = even_samples(thinned(table, closed), closed)
+    samples, straight = even_samples(thinned(table, closed), closed, has_straights)
     allowed = AIM * np.where(straight, min(tolerance, STRAIGHT_TOLERANCE), tolerance)
     fitter = _Fitter(samples, allowed, closed)
     fit = fitter.pruned(fitter.refined())

@@ -11,9 +11,9 @@ import numpy as np
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from .centre_line import CentreLine, piece_of
-from .files import check_point_count, read_bytes
+from .files import check_piece_count, check_point_count, read_bytes
 from .globe import TOLERANCE, check_places, to_metres
-from .merging import check_piece_count
+from .maps.tags import flattened, read_tags
 
 NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 2}
 
@@ -21,7 +21,7 @@ NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 
 def read_geojson(path: Path) -> CentreLine:
     try:
         document = json.loads(read_bytes(path), parse_int=float)
-        found = [line for line in _lines(document) if line]
+        found = [each for each in _lines(document, {}) if each[0]]
     except json.JSONDecodeError as error:
         raise MomentumError(
             f"Line {error.lineno}, column {error.colno}: the file is not valid JSON: {error.msg}"
@@ -31,23 +31,34 @@ def read_geojson(path: Path) -> CentreLine:
     except RecursionError as error:
         raise MomentumError("The file is nested too deeply to be GeoJSON") from error
     if not found:
+        if isinstance(document, dict) and {"elements", "arcs"} & set(document):
+            raise MomentumError("The file is Overpass JSON or TopoJSON; export it as GeoJSON")
         raise MomentumError("The file has no LineString or Polygon to follow")
-    check_point_count(sum(map(len, found)))
+    # A whole map has buildings, fences and rivers too.
+    found = [each for each in found if "highway" in each[1]] or found
+    check_point_count(sum(len(line) for line, _, _ in found))
     check_piece_count(len(found))
-    lines = [_places(line, number) for number, line in enumerate(found, 1)]
-    return CentreLine([piece_of(line) for line in to_metres(lines)], TOLERANCE)
+    lines = [_places(line, number) for number, (line, _, _) in enumerate(found, 1)]
+    return CentreLine(
+        [piece_of(line) for line in to_metres(lines)],
+        TOLERANCE,
+        tags=[read_tags(tags, is_area) for _, tags, is_area in found],
+        is_recorded=len(lines) == 1 and not np.isnan(lines[0][:, 2]).all(),  # a map has no heights
+    )
 
 
-def _lines(node: Any) -> Iterator[list[Any]]:
+def _lines(node: Any, tags: dict[str, str]) -> Iterator[tuple[list[Any], dict[str, str], bool]]:
+    """Yields each line's coordinates, its tags, and whether it is the outline of an area."""
     if isinstance(node, list):
         for item in node:
-            yield from _lines(item)
+            yield from _lines(item, tags)
     elif isinstance(node, dict):
-        kind = str(node.get("type"))
+        kind, tags = str(node.get("type")), flattened(node.get("properties")) or tags
         if kind.lower() in NESTING:
-            yield from _unnested(node.get("coordinates"), NESTING[kind.lower()], kind)
+            for line in _unnested(node.get("coordinates"), NESTING[kind.lower()], kind):
+                yield line, tags, "polygon" in kind.lower()
         for key in ("features", "geometry", "geometries"):
-            yield from _lines(node.get(key))
+            yield from _lines(node.get(key), tags)
 
 
 def _unnested(coordinates: Any, depth: int, kind: str) -> Iterator[list[Any]]:

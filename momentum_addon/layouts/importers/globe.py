@@ -7,7 +7,8 @@ import numpy as np
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ...track.ribbon.settings import MAX_LENGTH
-from ..sampling import distances
+from ..sampling import PLACE, distances
+from .centre_line import CentreLine
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
 TOLERANCE = 1.0  # m; a line traced on a map is no more exact
@@ -27,11 +28,36 @@ def check_places(places: Floats, name_of: Callable[[int], str]) -> None:
         )
 
 
+def recording(table: Floats, name_of: Callable[[int], str]) -> CentreLine:
+    """Makes a centre line from a piece whose places are in degrees, or NaN with no fix."""
+    check_places(np.nan_to_num(table[:, PLACE]), name_of)
+    (table,), dropped = without_strays([table])
+    table[:, PLACE] = to_metres([table[:, PLACE]])[0]
+    return CentreLine([table], TOLERANCE, is_recorded=True, dropped=dropped)
+
+
+def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
+    """Drops and counts the fixes that are missing or in another part of the world.
+
+    A receiver with no fix often gives 0° north and 0° east.
+    """
+    places = np.vstack([line[:, :2] for line in lines])
+    solid = _from_earths_centre(places)
+    is_fix = np.isfinite(places).all(axis=1) & places.any(axis=1)
+    if not is_fix.any():
+        raise MomentumError("The file has no position but 0, 0; the receiver never had a fix")
+    is_near = norm(solid - np.median(solid[is_fix], axis=0)) < MAX_LENGTH
+    # With no clear majority the line is too long, which is refused later.
+    keep = is_near if 2 * is_near[is_fix].sum() > is_fix.sum() + 1 else is_fix
+    parts = np.split(keep, np.cumsum([len(line) for line in lines])[:-1])
+    return [line[part] for line, part in zip(lines, parts, strict=True)], int((~keep).sum())
+
+
 def to_metres(lines: list[Floats]) -> list[Floats]:
     """Maps onto the plane that touches the globe at the longest line's start.
     Heights start at 0."""
     solid = [_from_earths_centre(line) for line in lines]
-    longest = int(np.argmax([distances(line)[-1] for line in solid]))
+    longest = max(range(len(solid)), key=lambda k: (distances(solid[k])[-1], *solid[k][0]))
     origin = solid[longest][0]
     if (reach := norm(solid[longest] - origin).max()) > MAX_LENGTH:
         raise MomentumError(

@@ -14,8 +14,7 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....common.findings import MomentumError
-from ..files import check_point_count
-from ..merging import check_piece_count
+from ..files import check_piece_count, check_point_count
 from .coordinates import LARGEST, NUMBER, check_size
 
 Cubic = tuple[complex, complex, complex, complex]

@@ -8,7 +8,7 @@ from ....common.arrays import Floats, Ints, norm, ragged
 from ....common.findings import MomentumError
 from ....track.curve import bezier
 from ..centre_line import CentreLine, piece_of
-from ..files import check_point_count, read_xml
+from ..files import check_point_count, xml_elements
 from .choosing import candidates
 from .figures import figures_on_page
 from .visible import Painter
@@ -20,7 +20,7 @@ SAMPLES = 8_000  # along the longest figure
 
 
 def read_svg(path: Path) -> CentreLine:
-    root = read_xml(path, "svg", MAX_BYTES)
+    *_, root = xml_elements(path, "svg", MAX_BYTES)
     try:
         with np.errstate(all="ignore"):  # what overflows is refused once it reaches a shape
             painter = Painter(root)

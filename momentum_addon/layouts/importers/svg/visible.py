@@ -9,8 +9,7 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....common.findings import MomentumError
-from ..files import check_point_count
-from ..merging import check_piece_count
+from ..files import check_piece_count, check_point_count
 from . import coordinates
 from .coordinates import EVERYWHERE, Size, box_of, length, overlap, place, shift
 from .paths import subpaths

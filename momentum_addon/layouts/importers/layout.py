@@ -1,0 +1,154 @@
+"""Makes an editable curve from a file's centre line."""
+
+from dataclasses import dataclass, field, replace
+from math import isfinite
+
+import numpy as np
+
+from ...common.arrays import Floats, dot, norm
+from ...common.findings import MomentumError
+from ...track.curve.bezier import ArcLengths
+from ...track.curve.spline import Spline
+from ...track.ribbon.frames import level_frame
+from ...track.ribbon.settings import MAX_LENGTH, MAX_WIDTH, MIN_WIDTH
+from ..sampling import PLACE, directions, length_of
+from .centre_line import ACROSS, BANK, COLUMNS, LEFT, RIGHT, CentreLine
+from .edges import worst_edge_error
+from .fitting import fit_spline
+from .recordings.smoothing import is_steady
+from .reversals import without_reversals
+from .single_line import single_line
+from .up_axis import upright
+
+DEFAULT_WIDTH = 10.0  # m, where the file has none
+MIN_LENGTH = 1.0  # m
+MAX_HEIGHT_FACTOR = 100.0
+MIN_FIT_TOLERANCE = 0.01  # m
+FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
+TANGENT_REACH = 2.0  # m each way over which a direction is taken, to ride over noise
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    scale: float | None = None  # of positions and widths
+    length: float | None = None  # m; scales positions and widths to this lap
+    width: float | None = None  # m, in place of the file's widths
+    closed: bool | None = None  # None tells from the file
+    height: float = 1.0  # exaggerates the rise above the lowest point; 0 flattens
+    tolerance: float | None = None  # m that an edge may be from the file's
+    up_axis: str | None = None  # a key of UP_AXES; None tells from the file
+    lap: int = 1  # of a map's, the likeliest first
+
+    def __post_init__(self) -> None:
+        for name in ("scale", "length", "width", "tolerance"):
+            value = getattr(self, name)
+            if value is not None and not (isfinite(value) and value > 0):
+                raise MomentumError(f"The {name} must be a number above zero")
+        if not 0 <= self.height <= MAX_HEIGHT_FACTOR:
+            raise MomentumError(f"The height factor must be from 0 to {MAX_HEIGHT_FACTOR:g}")
+        if self.lap < 1:
+            raise MomentumError("Laps are numbered from 1")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    spline: Spline
+    width: float  # m at a radius of 1
+    edge_error: float | None = None  # m from the file's worst edge point, if its edges were used
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def length(self) -> float:
+        return float(ArcLengths(self.spline.segments).lengths.sum())
+
+
+def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
+    if max(map(length_of, line.pieces)) < 1e-9:
+        raise MomentumError("The line has no length: all its points are in one place")
+    length = options.length or (None if options.scale else line.usual_length)
+    scale = length / sum(map(length_of, line.pieces)) if length else options.scale or 1.0
+    # The reach depends on the scale, and that on what is joined. A recording's is in true metres.
+    for _ in range(2 if length and not line.is_recorded else 1):
+        reach = (
+            DEFAULT_WIDTH / 2 if line.is_recorded else (options.width or DEFAULT_WIDTH) / 2 / scale
+        )
+        table, closed, warnings = single_line(line, options.lap, options.closed, reach, scale)
+        if line.has_own_axes:
+            table, turned = upright(table, options.up_axis, closed)
+            warnings += turned
+        table = _exaggerated(table, options.height)
+        lap = length_of(table, closed)
+        scale = length / lap if length and lap else scale
+    if not MIN_LENGTH <= lap * scale <= MAX_LENGTH * (1 + 1e-9):
+        hint = ". If x and y are degrees, name the columns longitude and latitude"
+        raise MomentumError(
+            f"The track would be {lap * scale:,.2f} m long; the least is {MIN_LENGTH:g} m "
+            f"and the limit is {MAX_LENGTH / 1000:,.0f} km"
+            + hint
+            * (line.has_own_axes and lap < MIN_LENGTH)
+        )
+
+    # At speed a receiver's steps are long, though the road bends.
+    has_straights = not (line.is_recorded and is_steady(table))
+    tolerance = max(options.tolerance or line.tolerance, MIN_FIT_TOLERANCE)
+    layout = _fit(table, scale, options.width, closed, tolerance, has_straights)
+    if length:  # recentring and rounding change the length a little
+        scale *= length / layout.length
+        layout = _fit(table, scale, options.width, closed, tolerance, has_straights)
+        layout = replace(
+            layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
+        )
+    return replace(layout, warnings=warnings)
+
+
+def _exaggerated(table: Floats, factor: float) -> Floats:
+    return table + (table[:, 2:3] - table[:, 2].min()) * np.eye(COLUMNS)[2] * (factor - 1)
+
+
+def _fit(
+    table: Floats, scale: float, width: float | None, closed: bool, tolerance: float, has_straights: bool
+) -> Layout:
+    table = table * np.where(np.arange(COLUMNS) == BANK, 1.0, scale)
+    if norm(table[:, PLACE]).min() > FAR_FROM_ORIGIN:
+        table[:, :2] -= np.round(table[:, :2].mean(axis=0))
+    given = table[:, LEFT] + table[:, RIGHT] + 2 * norm(table[:, ACROSS])
+    usual = width or (float(np.median(given)) if given.any() else DEFAULT_WIDTH)
+    widest = width or max(usual, given.max())
+    if widest > MAX_WIDTH or usual < MIN_WIDTH:
+        raise MomentumError(
+            f"The road would be {usual if usual < MIN_WIDTH else widest:,.2f} m wide, and must be "
+            f"{MIN_WIDTH:g} m to {MAX_WIDTH:,.0f} m; give another scale or width"
+        )
+    table = table[without_reversals(table[:, PLACE], usual / 2, closed)]
+    if len(table) < 2 + closed:
+        kind = "A closed track needs three" if closed else "A track needs two"
+        raise MomentumError(f"{kind} or more points that are apart")
+
+    middle, across, tilt = _cross_sections(table, closed)
+    keeps_edges = given.any() and not width
+    half_width = (
+        norm(across - _along(across, middle, closed)) if keeps_edges else 0 * tilt + usual / 2
+    )
+    nominal = width or round(usual, 1)
+    spline = fit_spline(np.column_stack([middle, half_width, tilt]), nominal, closed, tolerance, has_straights)
+    if not keeps_edges:
+        return Layout(spline, nominal)
+    return Layout(spline, nominal, worst_edge_error(spline, nominal, middle, across))
+
+
+def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
+    """Returns the road's middle at each row, the way from there to its right edge, and its tilt."""
+    points, across, tilt = table[:, PLACE], table[:, ACROSS], table[:, BANK]
+    up, level = level_frame(directions(points, TANGENT_REACH, closed))
+    if across.any():
+        # Swapped edges are the same road, and not one that is upside down.
+        across = across * np.where(dot(across, level) < 0, -1.0, 1.0)[:, None]
+        return points, across, np.arctan2(-dot(across, up), dot(across, level))
+    right = level * np.cos(tilt)[:, None] - up * np.sin(tilt)[:, None]
+    middle = points + right * ((table[:, RIGHT] - table[:, LEFT]) / 2)[:, None]
+    return middle, right * ((table[:, RIGHT] + table[:, LEFT]) / 2)[:, None], tilt
+
+
+def _along(vectors: Floats, points: Floats, closed: bool) -> Floats:
+    forward = directions(points, TANGENT_REACH, closed)
+    return forward * dot(vectors, forward)[:, None]

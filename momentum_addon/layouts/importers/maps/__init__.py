@@ -1,0 +1,1 @@
+"""Finds the laps among the many lines of a map or a drawing."""

@@ -1,0 +1,76 @@
+"""Cuts lines at their junctions into arcs, which do not depend on the order of the lines."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ....common.arrays import Floats, Ints, norm
+from ....common.findings import MomentumError
+from ...sampling import PLACE, length_of
+from .tags import Tags
+
+MAX_ARCS = 10_000
+SAME_POINT = 0.002  # of the reach
+SHORTEST_RING = 4.0  # times the reach; the two ends of a shorter line are not joined
+
+
+@dataclass(frozen=True, eq=False)
+class Arc:
+    """A stretch of one line, between junctions."""
+
+    rows: Floats
+    length: float
+    line: int
+    tags: Tags
+
+
+def network(pieces: list[Floats], tags: list[Tags], reach: float) -> tuple[list[Arc], Ints]:
+    """Returns the arcs, longest first, and the junction at each one's start and end.
+
+    Lines meet where they share a point, and a loose end meets the nearest end within `reach`.
+    """
+    lines = sorted(
+        zip(pieces, tags, strict=True),
+        key=lambda line: (line[1].doubts, -length_of(line[0]), line[0].tobytes(), line[1]),
+    )
+    rows = np.vstack([piece for piece, _ in lines])
+    owner = np.arange(len(lines)).repeat([len(piece) for piece, _ in lines])
+    place = np.round(rows[:, PLACE] / (reach * SAME_POINT)) + 0.0  # no negative zero
+    point = np.unique(place, axis=0, return_inverse=True)[1].ravel()
+    is_new = np.diff(point, prepend=-1).astype(bool) | np.diff(owner, prepend=-1).astype(bool)
+    rows, owner, point = rows[is_new], owner[is_new], point[is_new]
+
+    # What is drawn twice counts once.
+    steps = np.flatnonzero(np.diff(owner) == 0)
+    pairs = np.sort(np.column_stack([point[steps], point[steps + 1]]))
+    pairs, first = np.unique(pairs, axis=0, return_index=True)
+    leads_on = np.zeros(len(rows), dtype=bool)
+    leads_on[steps[first]] = True
+    degree = np.bincount(pairs.ravel(), minlength=len(rows))
+    cuts = np.flatnonzero((degree[point] != 2) | ~leads_on | ~np.roll(leads_on, 1))
+    spans = [(start, stop) for start, stop in pairwise(cuts.tolist()) if leads_on[start]]
+    if not spans:
+        raise MomentumError("The lines are too short to follow; give a larger scale or a length")
+    if len(spans) > MAX_ARCS:
+        raise MomentumError(f"The lines cut each other into more than {MAX_ARCS:,} stretches")
+
+    spans.sort(key=lambda span: -length_of(rows[span[0] : span[1] + 1]))
+    arcs = [
+        Arc(own := rows[start : stop + 1], length_of(own), owner[start], lines[owner[start]][1])
+        for start, stop in spans
+    ]
+    ends = np.array(spans, dtype=np.int64).ravel()
+    junctions = _loose_ends_joined(point[ends], rows[ends, PLACE], arcs, reach)
+    return arcs, junctions.reshape(-1, 2)
+
+
+def _loose_ends_joined(junctions: Ints, places: Floats, arcs: list[Arc], reach: float) -> Ints:
+    for end in np.flatnonzero(np.bincount(junctions)[junctions] == 1).tolist():
+        apart = norm(places - places[end])
+        apart[end] = np.inf
+        if arcs[end // 2].length < SHORTEST_RING * reach:
+            apart[junctions == junctions[end ^ 1]] = np.inf
+        if apart.min() <= reach:
+            junctions = np.where(junctions == junctions[end], junctions[apart.argmin()], junctions)
+    return junctions

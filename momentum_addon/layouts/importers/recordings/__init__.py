@@ -1,0 +1,1 @@
+"""Makes one clean lap of what a GPS receiver recorded."""

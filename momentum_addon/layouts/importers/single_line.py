@@ -1,0 +1,73 @@
+"""Makes one line, once round, of all that a file holds."""
+
+from functools import partial
+
+import numpy as np
+
+from ...common.arrays import Floats, norm
+from ..sampling import PLACE, length_of
+from .centre_line import LEFT, RIGHT, CentreLine
+from .maps.choosing import chosen_route
+from .maps.tags import Tags
+from .recordings.bad_fixes import PLAN, without_bad_fixes
+from .recordings.laps import one_lap
+from .recordings.smoothing import is_steady, smoothed_in_height, smoothed_in_plan, without_sidestep
+
+CLOSING_STEPS = 2.0  # ends no further apart than this many long steps are joined
+CLOSING_SHARE = 0.4  # of the length; a line whose ends are further apart is never a circuit
+NOTABLE_OVERLAP = 100.0  # m
+WANDER = 15.0  # m between two recorded laps: the road's width and the receiver's error
+
+
+def single_line(
+    line: CentreLine, lap: int, closed: bool | None, reach: float, scale: float
+) -> tuple[Floats, bool, list[str]]:
+    """Returns the line's rows, whether it is closed, and what to tell the user.
+
+    Ends within `reach` meet. `lap` and `closed` are the user's choices.
+    """
+    pieces, notes = _cleaned(line) if line.is_recorded else (line.pieces, [])
+    # A recorded height drifts, so laps are found in plan. A designed helix is not two laps.
+    axes = PLAN if line.is_recorded else np.ones(3)
+    half_width = float(np.median(pieces[0][:, LEFT] + pieces[0][:, RIGHT])) / 2
+    wander = WANDER if line.is_recorded else min(reach, half_width or reach)
+    is_circuit = partial(_is_circuit, axes=axes, reach=wander, marks_its_ends=line.marks_its_ends)
+
+    longest = max(pieces, key=length_of)
+    if line.is_recorded and len(pieces) > 1 and one_lap(longest, axes, reach, wander):
+        pieces = [longest]  # one session is enough
+    tags = line.tags or [Tags()] * len(pieces)
+    table, told = chosen_route(pieces, tags, lap, reach, scale, is_circuit)
+    notes += told
+    if closed is not False and (found := one_lap(table, axes, reach, wander)):
+        whole, (table, start), closed = length_of(table), found, True
+        if (whole - length_of(table, closed)) * scale > NOTABLE_OVERLAP:
+            which = f"the lap from {start / whole:.0%} of the way" if start else "the first lap"
+            notes.append(
+                f"Kept {which}; the line is {whole / length_of(table, closed):.1f} laps long"
+            )
+    if closed is None:
+        closed = is_circuit(table)
+    if line.is_recorded and closed and is_steady(table):
+        table = without_sidestep(table)
+    if line.is_recorded:
+        table = smoothed_in_height(table, closed)
+    if not line.has_own_axes:
+        table = table - table[:, 2].min() * np.eye(table.shape[1])[2]
+    return table, closed, notes
+
+
+def _cleaned(line: CentreLine) -> tuple[list[Floats], list[str]]:
+    kept = [without_bad_fixes(piece) for piece in line.pieces]
+    dropped = line.dropped + sum(count for _, count in kept)
+    notes = [f"Dropped {dropped:,} bad {'fix' if dropped == 1 else 'fixes'}"] if dropped else []
+    return [smoothed_in_plan(piece) for piece, _ in kept], notes
+
+
+def _is_circuit(table: Floats, axes: Floats, reach: float, marks_its_ends: bool) -> bool:
+    points = table[:, PLACE] * axes
+    steps = norm(np.diff(points, axis=0))
+    if steps.any() and not marks_its_ends:
+        # The closing step is like the others; one long straight elsewhere says nothing of it.
+        reach = max(reach, CLOSING_STEPS * float(np.percentile(steps[steps > 0], 95)))
+    return bool(norm(points[-1] - points[0]) <= min(reach, CLOSING_SHARE * steps.sum()))
