@@ -5,7 +5,7 @@ from bl_ui.utils import PresetPanel
 
 from ..momentum_addon.blender.drive import records
 from ..momentum_addon.blender.properties import preferences
-from ..momentum_addon.blender.properties.car import PRESET_FOLDER
+from ..momentum_addon.blender.properties.car import PRESET_FOLDER, preset_files
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
 from .common import TrackPanel, paragraph, readouts, settings_column
@@ -83,7 +83,24 @@ class MOMENTUM_PT_car_presets(PresetPanel, bpy.types.Panel):
     bl_label = "Car Presets"
     preset_subdir = PRESET_FOLDER
     preset_operator = "script.execute_preset"
-    preset_add_operator = "momentum.car_preset"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        """Blender's own list would translate the names, and takes Feather for a mask's edge."""
+        layout, manager = self.layout, context.window_manager
+        layout.emboss, layout.operator_context = "PULLDOWN_MENU", "EXEC_DEFAULT"
+        column = layout.column(align=True)
+        for name, path in preset_files():
+            row = column.row(align=True)
+            load = row.operator(self.preset_operator, text=name)
+            load.filepath, load.menu_idname = path, "MOMENTUM_PT_car_presets"
+            remove = row.operator("momentum.car_preset", text="", icon="REMOVE")
+            remove.name, remove.remove_name = name, True
+        layout.separator()
+        row = layout.row()
+        field = row.row()
+        field.emboss = "NORMAL"
+        field.prop(manager, "preset_name", text="")
+        row.operator("momentum.car_preset", text="", icon="ADD").name = manager.preset_name
 
 
 class CarSettings(TrackPanel):

@@ -11,6 +11,7 @@ from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
 from .export import export_buttons
 from .look import stage_button
 from .set_aside import draw_notice
+from .shortcuts import point_hint
 
 TRACKS_SHOWN = 8
 FINDINGS_SHOWN = 3
@@ -101,7 +102,7 @@ def _draw_track(
 
 
 def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    paragraph(layout, context, "G moves, Ctrl+T banks, Alt+S widens")
+    paragraph(layout, context, point_hint(context))
     grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     grid.operator("momentum.drive", text="Drive from Point").from_selection = True
     grid.operator_menu_enum("momentum.add_section", "kind")

@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
+from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import marker_lists, stored_settings, tracks
 from .common import TrackPanel, paragraph, readouts, settings_column
@@ -109,6 +110,7 @@ class MOMENTUM_UL_sections(bpy.types.UIList):
         active_data: object,
         active_property: str,
     ) -> None:
+        layout = ContextLayout(layout)
         layout.prop(item, "name", text="", emboss=False)
         if not stored_settings.has_road(item):
             layout.label(text="Road gone", icon="ERROR")

@@ -13,16 +13,20 @@ def _ours(base):
 
 
 def _registered():
-    """The names of operators, panels and menus, and of every setting and its choices."""
+    """The names of operators, panels and menus, and of every setting and its choices.
+
+    Like every text here, each comes with its translation context.
+    """
     operators = [getattr(bpy.ops.momentum, name).get_rna_type() for name in dir(bpy.ops.momentum)]
     holders = _ours(bpy.types.PropertyGroup) + _ours(bpy.types.AddonPreferences)
     groups = [cls.bl_rna for cls in holders if cls.is_registered]
-    yield from (operator.name for operator in operators)
-    yield from (cls.bl_label for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu))
+    yield from ((operator.name, operator.translation_context) for operator in operators)
+    for cls in _ours(bpy.types.Panel) + _ours(bpy.types.Menu):
+        yield cls.bl_label, getattr(cls, "bl_translation_context", None)
     for field in (field for rna in operators + groups for field in rna.properties):
         if field.is_runtime and not field.is_hidden and field.name != field.identifier:
-            yield field.name
-            yield from (item.name for item in getattr(field, "enum_items", ()))
+            for named in (field, *getattr(field, "enum_items", ())):
+                yield named.name, field.translation_context
 
 
 class _Drawing:
@@ -51,7 +55,8 @@ class _Listener:
         member = getattr(self._layout, name)
 
         def call(*arguments, **options):
-            self._found.extend(options[key] for key in ("text", "heading") if options.get(key))
+            for key in filter(options.get, ("text", "heading")):
+                self._found.append((options[key], options.get(f"{key}_ctxt")))
             if name == "panel":  # which a popup's column cannot hold
                 return self.row(), self.column()
             result = member(*arguments, **options)
@@ -70,14 +75,14 @@ def _drawn():
             is_shown = not hasattr(cls, "poll") or cls.poll(context)
             if is_shown and cls.draw.__module__.startswith(PACKAGE):
                 cls.draw(_Drawing(cls, _Listener(popup.layout.column(), found)), context)
-        for _, draw in import_module(f"{PACKAGE}.panels.menus").ENTRIES:
+        for _, draw in import_module(f"{PACKAGE}.panels").ENTRIES:
             draw(_Drawing(type(popup), _Listener(popup.layout, found)), context)
 
     bpy.context.window_manager.popup_menu(draw_everything)
     return found
 
 
-def shown_labels():
+def shown_texts():
     """Takes an empty scene through the states in which the panels differ."""
     ops, found = bpy.ops.momentum, {*_registered(), *_drawn()}
     bpy.ops.curve.primitive_bezier_circle_add()
@@ -93,5 +98,18 @@ def shown_labels():
     ):
         step()
         found.update(_drawn())
-    found.update(tree.name for tree in bpy.data.node_groups)  # in the Shader Editor's Add menu
-    return sorted({re.sub(r"(\.\.\.|:| \(.*\))$", "", label) for label in found})
+    return found
+
+
+def labels_of(texts):
+    labels = {words for words, _ in texts}
+    labels.update(tree.name for tree in bpy.data.node_groups)  # in the Shader Editor's Add menu
+    return sorted({re.sub(r"(\.\.\.|:| \(.*\))$", "", label) for label in labels})
+
+
+def translated(texts, language):
+    """Those of the texts that Blender changes in that language."""
+    view = bpy.context.preferences.view
+    view.language, view.use_translate_interface = language, True
+    translate = bpy.app.translations.pgettext_iface
+    return sorted({words for words, context in texts if translate(words, context) != words})

@@ -13,8 +13,21 @@ FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 
 
-def test_labels_in_bold_are_in_the_interface(window):
-    labels = set(window("from support.labels import shown_labels\nshown_labels()"))
+def test_labels_are_the_manuals_in_any_language_and_name_the_users_shortcuts(window):
+    labels = set(
+        window("""
+            from support import labels
+            items = bpy.context.window_manager.keyconfigs.user.keymaps['Curve'].keymap_items
+            tilt = next(item for item in items if item.idname == 'transform.tilt')
+            tilt.ctrl, tilt.type = False, 'F6'
+            texts = labels.shown_texts()
+            labels.labels_of(texts)
+        """)
+    )
+    for language in ("fr_FR", "es"):
+        # These two come with Blender's own classes for importers and presets.
+        assert window(f"labels.translated(texts, {language!r})") == ["File Path", "Name"]
+    assert {"Feather", "G moves, F6 banks, Alt+S widens"} <= labels
     assert {"Coasting", "Drive from Point", "Scale to Full Size"} <= labels
     assert not {"Already driving", "Momentum Drive"} & labels  # in the source, but not labels
     manual = " ".join(

@@ -11,6 +11,7 @@ from bpy.props import PointerProperty
 
 from . import built, car, check, export, look, props, race, scene, track, track_items
 from .fields import OVERRIDABLE
+from .translation import in_our_context
 from .unit_fields import with_twins
 
 PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
@@ -19,7 +20,7 @@ PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 def classes_of(*modules: ModuleType) -> list[type]:
     """The subclasses of Blender's types that modules define, in order and ready to register."""
     return [
-        with_twins(cls)
+        in_our_context(with_twins(cls))
         for module in modules
         for cls in vars(module).values()
         if isinstance(cls, type)

@@ -1,6 +1,7 @@
 """The car's tuning, in real units."""
 
 from dataclasses import fields
+from pathlib import Path
 
 import bpy
 
@@ -185,3 +186,11 @@ class MomentumCar(bpy.types.PropertyGroup):
         names = (name for name in TUNING_FIELDS if name != "handling")
         numbers = {name: float(f"{getattr(self, name):.6g}") for name in names}
         return Tuning(handling=VehicleKind[self.handling], **numbers)
+
+
+def preset_files() -> list[tuple[str, str]]:
+    """The name and the path of each preset, ours and the user's, in order."""
+    folders = map(Path, bpy.utils.preset_paths(PRESET_FOLDER))
+    paths = [str(path) for folder in folders for path in folder.glob("[!.]*.py")]
+    named = [(bpy.path.display_name(path, title_case=False), path) for path in paths]
+    return sorted(named, key=lambda preset: preset[0].casefold())

@@ -13,6 +13,8 @@ from bpy.props import (
     PointerProperty,
 )
 
+# What Blender knows the extension by, which depends on where it was installed.
+PACKAGE = str(__package__).removesuffix(".momentum_addon.blender.properties")
 EnumItems = tuple[tuple[str, str, str, int], ...]
 # For each step of the way to an object that a library override must swap for its own.
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
