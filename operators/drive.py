@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..momentum_addon.blender.base import undo
 from ..momentum_addon.blender.drive.session import Session, start
+from ..momentum_addon.blender.properties import preferences
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import NeedsTrack, allowed
@@ -71,6 +72,8 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
         except MomentumError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        if clashes := preferences.clashes():
+            self.report({"WARNING"}, f"{'. '.join(clashes.values())}. See Race > Keys")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 

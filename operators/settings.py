@@ -50,6 +50,9 @@ class MOMENTUM_OT_bind_key(NeedsPreferences, bpy.types.Operator):
         self.cancel(context)
         if event.type == "ESC" or "MOUSE" in event.type:
             return {"CANCELLED"}
+        if not event.type:  # such as ö or a dead key, which would all count as one key
+            self.report({"WARNING"}, "Blender has no name for that key. Choose another")
+            return {"CANCELLED"}
         preferences.bind(self.slot, event.type)
         for area in context.screen.areas:
             area.tag_redraw()
@@ -61,12 +64,11 @@ class MOMENTUM_OT_bind_key(NeedsPreferences, bpy.types.Operator):
 
 
 class MOMENTUM_OT_reset_keys(NeedsPreferences, bpy.types.Operator):
-    """Go back to the standard keys"""
+    """Go back to the standard keys of this layout"""
 
     bl_idname = "momentum.reset_keys"
     bl_label = "Reset Keys"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        for slot, key in preferences.DEFAULT_KEYS.items():
-            preferences.bind(slot, key)
+        preferences.reset_keys()
         return {"FINISHED"}

@@ -32,9 +32,18 @@ class Hud:
         self._minimap = Minimap(course)
 
     def draw(
-        self, pane: Pane, status: Status, view: View, stick: Vector | None, ui_scale: float
+        self,
+        pane: Pane,
+        status: Status,
+        view: View,
+        stick: Vector | None,
+        ui_scale: float,
+        keys: str,
     ) -> None:
-        """`stick` is the mouse in its circle, from -1 to 1, if it steers anything."""
+        """`stick` is the mouse in its circle, from -1 to 1, if it steers anything.
+
+        `keys` names this driver's keys, where the status bar cannot.
+        """
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
         draw_anchors(pane, status, self._origin, unit)
@@ -58,6 +67,8 @@ class Hud:
         self._minimap.draw(status.positions, status.subject, x, y, size)
         hint = ": click to throw a ball" * (view is View.FREE)
         text(f"{view.value} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
+        if keys:
+            text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
         if status.notice:
             words, color, scale = status.notice
             y = inner.bottom + 0.9 * (inner.top - inner.bottom) - 0.7 * scale * unit

@@ -5,7 +5,9 @@ import bpy
 from ...replay.controls import Action, Controls
 from ...sim.base.tuning import VehicleKind
 from ..properties import preferences
+from ..properties.key_layouts import COMMAND_KEYS, SLOTS
 
+HINT_GAP = "    "
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}
 # What the air brake keys and the hook key do.
 SECOND_KEYS = {
@@ -20,19 +22,22 @@ SECOND_KEYS = {
 class Keyboard:
     def __init__(self, players: int, vehicle: VehicleKind) -> None:
         """One player has both sets of keys. With none, they still fly the free camera."""
-        self._keys = keys = preferences.keys()
+        self._keys = keys = preferences.keys_in_force()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
         self.uses_mouse |= vehicle is VehicleKind.FLYER
         self._vehicle = vehicle
         first, second = (
-            {keys[f"{action.name.lower()}_{hand}"]: action for action in Action} for hand in (1, 2)
+            {keys[slot]: a for a in Action if (slot := f"{a.name.lower()}_{hand}") in keys}
+            for hand in (1, 2)
         )
         if self.uses_mouse:
             first |= MOUSE_BUTTONS
         self.controls = [
             Controls(b) for b in ((first, second) if players > 1 else (first | second,))
         ]
-        self._commands = {keys[f"{name}_1"]: name for name in preferences.COMMAND_KEYS}
+        self._commands = {
+            keys[slot]: name for name in COMMAND_KEYS for slot in SLOTS[name] if slot in keys
+        }
 
     def handle(self, event: bpy.types.Event) -> str | None:
         """Returns the name of a command, if the event is one."""
@@ -52,16 +57,23 @@ class Keyboard:
             controls.release_all()
 
     def status_text(self, driving: bool) -> str:
+        hints = [self.driving_hints(1)] * driving
+        for name, (label, *_) in COMMAND_KEYS.items():
+            if keys := [self._keys[slot] for slot in SLOTS[name] if slot in self._keys]:
+                hints.append(f"{' or '.join(map(preferences.key_name, keys))}: {label}")
+        return HINT_GAP.join([*hints, "Esc: Leave"])
+
+    def driving_hints(self, hand: int) -> str:
+        """Names the keys of the first player or the second."""
+
         def named(*actions: str) -> str:
-            return " ".join(preferences.key_name(self._keys[f"{action}_1"]) for action in actions)
+            keys = (self._keys.get(f"{action}_{hand}", "") for action in actions)
+            return " ".join(map(preferences.key_name, keys))
 
         hints = [
             (named("throttle", "brake", "left", "right"), "Drive"),
             (named("left_air_brake", "right_air_brake"), SECOND_KEYS[self._vehicle][0]),
             (named("hook"), SECOND_KEYS[self._vehicle][1]),
             (named("respawn"), "Respawn"),
-        ] * driving
-        hints += [(named(name), label) for name, (label, _) in preferences.COMMAND_KEYS.items()]
-        return "    ".join(
-            f"{keys}: {label}" for keys, label in [*hints, ("Esc", "Leave")] if label
-        )
+        ]
+        return HINT_GAP.join(f"{keys}: {label}" for keys, label in hints if label)

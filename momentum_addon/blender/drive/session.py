@@ -289,13 +289,14 @@ class Session:
             return
         try:
             panes = self._viewport.panes(context, self._filmed, self._origin)
-            self._pane = panes[0]
+            self._pane, ui_scale = panes[0], context.preferences.system.ui_scale
             is_steered = self.view is View.FREE or (
                 self._keyboard.uses_mouse and self._setup.players
             )
             for number, (pane, status) in enumerate(zip(panes, self._statuses, strict=True)):
                 stick = self._stick if is_steered and number == 0 else None
-                self._hud.draw(pane, status, self.view, stick, context.preferences.system.ui_scale)
+                keys = self._keyboard.driving_hints(number + 1) if len(panes) > 1 else ""
+                self._hud.draw(pane, status, self.view, stick, ui_scale, keys)
         except Exception as error:  # noqa: BLE001  `handle` raises it again
             self.failure = error
 

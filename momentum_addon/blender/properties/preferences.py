@@ -1,37 +1,31 @@
 """The user's keys and camera shake, which belong to them and not to a file."""
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
-PACKAGE = __name__.partition(".momentum_addon.")[0]
-
-# Each action's label, and its keys for the left hand and the right: two players take one each.
-DRIVING_KEYS = {
-    "throttle": ("Thrust", "W", "UP_ARROW"),
-    "brake": ("Brake", "S", "DOWN_ARROW"),
-    "left": ("Left", "A", "LEFT_ARROW"),
-    "right": ("Right", "D", "RIGHT_ARROW"),
-    "left_air_brake": ("Left Air Brake", "Q", "COMMA"),
-    "right_air_brake": ("Right Air Brake", "E", "PERIOD"),
-    "hook": ("Hook", "SPACE", "RIGHT_SHIFT"),
-    "respawn": ("Respawn", "R", "SLASH"),
-}
-COMMAND_KEYS = {
-    "camera": ("Camera", "F1"),
-    "next_car": ("Next Car", "TAB"),
-    "pause": ("Pause", "P"),
-    "restart": ("Restart", "BACK_SPACE"),
-}
-DEFAULT_KEYS = {
-    f"{action}_{hand}": key
-    for action, (_, *keys) in (DRIVING_KEYS | COMMAND_KEYS).items()
-    for hand, key in enumerate(keys, 1)
-}
+from .fields import PACKAGE
+from .key_layouts import ACTIONS, COMMAND_KEYS, FIRST_RELEASE_KEYS, LAYOUTS, SLOTS, standard_keys
+from .translation import in_our_context
 
 
+def _follow_layout(preferences: "MomentumPreferences", context: bpy.types.Context) -> None:
+    """Forgets the stored keys that are no choice of the user's, so that they move too."""
+    for slot, standard in standard_keys(preferences.keyboard_layout).items():
+        if getattr(preferences, slot) in (standard, FIRST_RELEASE_KEYS[slot]):
+            preferences.property_unset(slot)
+
+
+@in_our_context
 class MomentumPreferences(bpy.types.AddonPreferences):
     bl_idname = PACKAGE
-    __annotations__ = {slot: StringProperty(default=key) for slot, key in DEFAULT_KEYS.items()} | {
+    # A slot that is not set has the standard key of the layout.
+    __annotations__ = {slot: StringProperty() for slot in standard_keys("QWERTY")} | {
+        "keyboard_layout": EnumProperty(
+            name="Keyboard",
+            description="Choose your keyboard's layout. Keys that you have changed stay",
+            items=LAYOUTS,
+            update=_follow_layout,
+        ),
         "use_mouse": BoolProperty(
             name="Steer with the Mouse",
             description="Hold the pointer off the middle of the circle to turn. The left button "
@@ -58,9 +52,38 @@ def stored() -> MomentumPreferences | None:
     return addon.preferences if addon else None
 
 
+def _standard_keys() -> dict[str, str]:
+    return standard_keys(getattr(stored(), "keyboard_layout", "QWERTY"))
+
+
+def _own_keys() -> dict[str, str]:
+    if not (preferences := stored()):
+        return {}
+    slots = filter(preferences.is_property_set, _standard_keys())
+    return {slot: getattr(preferences, slot) for slot in slots}
+
+
 def keys() -> dict[str, str]:
-    preferences = stored()
-    return {slot: getattr(preferences, slot, key) for slot, key in DEFAULT_KEYS.items()}
+    """Each slot's key. An upgrade or a change of layout can leave one key in two slots."""
+    return _standard_keys() | _own_keys()
+
+
+def keys_in_force() -> dict[str, str]:
+    """Leaves out each slot whose key another has too. The user's own choice keeps the key."""
+    slots_by_key = {key: slot for slot, key in [*keys().items(), *_own_keys().items()]}
+    return {slot: key for key, slot in slots_by_key.items()}
+
+
+def clashes() -> dict[str, str]:
+    """For each key that two things want, a sentence that says which of them has lost it."""
+    actions = {slot: action for action, slots in SLOTS.items() for slot in slots}
+    holders = {key: slot for slot, key in keys_in_force().items()}
+    found = {}
+    for slot, key in keys().items():
+        loser, holder = actions[slot], actions[holders[key]]
+        if slot != holders[key] and not (loser == holder and loser in COMMAND_KEYS):
+            found[key] = f"{ACTIONS[loser][0]} loses {key_name(key)} to {ACTIONS[holder][0]}"
+    return found
 
 
 def camera_shake() -> float:
@@ -74,11 +97,25 @@ def key_name(key: str) -> str:
 
 def bind(slot: str, key: str) -> None:
     """A key that is in use swaps places, so that no key does two things."""
-    preferences, current = stored(), keys()
+    current = keys()
     for other, used in current.items():
-        if used == key:
-            setattr(preferences, other, current[slot])
-    setattr(preferences, slot, key)
+        if used == key != current[slot]:
+            _store(other, current[slot])
+    _store(slot, key)
+
+
+def reset_keys() -> None:
+    for slot, key in _standard_keys().items():
+        _store(slot, key)
+
+
+def _store(slot: str, key: str) -> None:
+    preferences = stored()
+    assert preferences
+    if key == _standard_keys()[slot]:
+        preferences.property_unset(slot)
+    else:
+        setattr(preferences, slot, key)
     bpy.context.preferences.is_dirty = True
 
 
@@ -86,13 +123,18 @@ def draw_keys(layout: bpy.types.UILayout) -> None:
     if preferences := stored():
         layout.prop(preferences, "camera_shake")
         layout.prop(preferences, "use_mouse")
-    current, column = keys(), layout.column(align=True)
-    for action, (label, *hands) in (DRIVING_KEYS | COMMAND_KEYS).items():
+        layout.row().prop(preferences, "keyboard_layout", expand=True)
+    current, shared, column = keys(), clashes(), layout.column(align=True)
+    for action, slots in SLOTS.items():
         split = column.split(factor=0.4, align=True)
-        split.label(text=label)
+        split.label(text=ACTIONS[action][0])
         row = split.row(align=True)
-        for slot in (f"{action}_{hand + 1}" for hand in range(len(hands))):
-            row.operator("momentum.bind_key", text=key_name(current[slot])).slot = slot
+        for slot in slots:
+            button = row.row(align=True)
+            button.alert = current[slot] in shared
+            button.operator("momentum.bind_key", text=key_name(current[slot])).slot = slot
+    for words in shared.values():
+        layout.label(text=words, icon="ERROR")
     layout.operator("momentum.reset_keys")
 
 
