@@ -3,6 +3,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from io import TextIOWrapper
 
 from devkit import debian, testing, wheels
 from devkit.bench import bench
@@ -71,6 +72,8 @@ def main(arguments: Namespace) -> None:
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, TextIOWrapper):  # its code page may lack a letter of a path
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main(parse(sys.argv[1:]))
     except DevError as error:

@@ -1,4 +1,4 @@
-"""These tests run inside Blender, whose profile has a link to this checkout.
+"""These tests run inside Blender, whose profile has a copy of this checkout.
 
 The pytest that starts Blender reads this file too, so bpy is imported only in the fixtures.
 """

@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from . import debian
-from .places import BUILD, PROFILES, ROOT, DevError, run
+from .places import BUILD, PROFILES, ROOT, DevError, copy_extension, run
 
 OLDEST = (4, 2)
 PACKAGE = "bl_ext.user_default.momentum"
+TEMP = ("TMPDIR", "TEMP")  # Windows reads the second
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Blender:
     @cached_property
     def version(self) -> tuple[int, int]:
         output = subprocess.run(
-            [self.executable, "--version"], capture_output=True, text=True, check=False
+            [self.executable, "--version"], capture_output=True, errors="replace", check=False
         )
         found = re.search(r"Blender (\d+)\.(\d+)", output.stdout)
         if not found:
@@ -38,25 +39,26 @@ class Blender:
         script = "import sys; print('PYTHON %d.%d' % sys.version_info[:2])"
         command = [self.executable, "--background", "--factory-startup", "--python-expr", script]
         env = os.environ | self.profile("probe")
-        return subprocess.check_output(command, text=True, env=env).split("PYTHON ")[1].split()[0]
+        output = subprocess.check_output(command, errors="replace", env=env)
+        return output.split("PYTHON ")[1].split()[0]
 
-    def profile(self, purpose: str, linked: bool = False) -> dict[str, str]:
-        """The environment of a new, empty profile; `linked` puts this checkout in it."""
+    def profile(self, purpose: str, with_checkout: bool = False) -> dict[str, str]:
+        """The environment of a new, empty profile; `with_checkout` puts a copy of ours in it."""
         folder = PROFILES / f"{purpose}-{self.name}"
         shutil.rmtree(folder, ignore_errors=True)
         repository = folder / "extensions" / "user_default"
         repository.mkdir(parents=True)
-        if linked:
-            (repository / "momentum").symlink_to(ROOT, target_is_directory=True)
+        if with_checkout:
+            copy_extension(repository / "momentum")
         (folder / "tmp").mkdir()  # for its clipboard, which another Blender would overwrite
-        return {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder / "tmp")}
+        return {"BLENDER_USER_RESOURCES": str(folder)} | dict.fromkeys(TEMP, str(folder / "tmp"))
 
     def run_script(self, script: Path, *arguments: object) -> None:
         """In the background, with this checkout enabled."""
         run(
             *(self.executable, "--background", "--factory-startup", "--addons", PACKAGE),
             *("--python-exit-code", 1, "--python", script, "--", *arguments),
-            env=self.profile("script", linked=True),
+            env=self.profile("script", with_checkout=True),
         )
 
     def build_zip(self) -> Path:

@@ -1,10 +1,11 @@
 """ruff, mypy and the import-direction check."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import packages
-from .places import ROOT, run, say
+from .places import ROOT, SOURCES, copy_extension, run, say
 
 
 def lint() -> None:
@@ -14,15 +15,13 @@ def lint() -> None:
     run(python, "-m", "ruff", "check")
     run(python, "-m", "ruff", "format", "--check")
     # The checkout can have any name, and these two need the package's.
-    with TemporaryDirectory() as folder:
-        Path(folder, "momentum").symlink_to(ROOT, target_is_directory=True)
-        for name in ("dev.py", "devkit"):
-            Path(folder, name).symlink_to(ROOT / "tools" / name)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        copy_extension(Path(folder, "momentum"))
+        shutil.copytree(ROOT / "tools", folder, dirs_exist_ok=True)
         say("mypy")
-        parts = ("__init__.py", "momentum_addon", "operators", "panels", "sample_scenes")
         run(
             *(python, "-m", "mypy", "--config-file", settings, "--cache-dir", "cache"),
-            *("dev.py", "devkit", *(f"momentum/{part}" for part in parts)),
+            *("dev.py", "devkit", *(f"momentum/{part}" for part in SOURCES)),
             cwd=Path(folder),
         )
         say("import direction")

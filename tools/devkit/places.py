@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Container, Mapping
@@ -10,12 +11,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "momentum"
-# Outside the checkout, because a profile may hold a link to it.
+# Outside the checkout, because a profile may hold a copy of it.
 PROFILES = CACHE / "profiles" / hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:10]
+SOURCES = ("__init__.py", "momentum_addon", "operators", "panels", "sample_scenes")
 
 
 class DevError(Exception):
     """Ends the command with this message."""
+
+
+def copy_extension(folder: Path) -> None:
+    """A link would do, but on Windows few users have the right to make one."""
+    folder.mkdir()
+    for name in (*SOURCES, "blender_manifest.toml"):
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy2)(ROOT / name, folder / name)
 
 
 def say(message: str) -> None:
@@ -31,9 +40,8 @@ def run(
     """Returns the exit status, which must be one of those to `accept`."""
     words = [str(word) for word in command]
     sys.stdout.flush()
-    status = subprocess.run(
-        words, env=os.environ | dict(env or {}), cwd=cwd, check=False
-    ).returncode
+    env = os.environ | {"PYTHONUTF8": "1", **(env or {})}  # Windows would read text in a code page
+    status = subprocess.run(words, env=env, cwd=cwd, check=False).returncode
     if status not in accept:
         raise DevError(f"{' '.join(words)[:200]} ended with status {status}")
     return status

@@ -24,7 +24,7 @@ def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
     if suite == "godot" and not debian.is_debian():
         say("Skipped: the Godot tests take Godot from Debian's packages")
         return None
-    env = blender.profile(suite, linked=suite in ("blender", "godot"))
+    env = blender.profile(suite, with_checkout=suite in ("blender", "godot"))
     env["BLENDER_EXECUTABLE"] = blender.executable
     env["MOMENTUM_SCREENSHOTS"] = str(BUILD / "screenshots" / blender.name)
     match suite:
