@@ -1,5 +1,8 @@
 """`blender --background --command momentum VERB`."""
 
+import sys
+from io import TextIOWrapper
+
 import bpy
 
 _handles: list[object] = []
@@ -8,6 +11,8 @@ _handles: list[object] = []
 def _run(argv: list[str]) -> int:
     from .main import main
 
+    if isinstance(sys.stdout, TextIOWrapper):  # its code page may lack a letter of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     return main(argv)
 
 

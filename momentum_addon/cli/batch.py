@@ -37,11 +37,17 @@ def at_least_one(text: str) -> int:
     return int(text)
 
 
+def user_path(text: str) -> Path:
+    """The shells of Windows leave a `~` as it is."""
+    path = Path(text)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
 def ending_in(suffix: str) -> Callable[[str], Path]:
     def parse(text: str) -> Path:
         if not text.lower().endswith(suffix):
             raise ArgumentTypeError(f"{text} does not end in {suffix}")
-        return Path(text)
+        return user_path(text)
 
     return parse
 
@@ -50,7 +56,7 @@ def report_file(text: str) -> Path:
     """`--json *.blend`, with the report's name forgotten, must not cost the first of them."""
     if text.lower().endswith(".blend"):
         raise ArgumentTypeError(f"{text} is a .blend file, and cannot be a report")
-    return Path(text)
+    return user_path(text)
 
 
 def complain(error: Exception, *where: object) -> None:
@@ -135,9 +141,7 @@ def save_scene(path: Path) -> None:
     """Saves by way of a copy, or Blender would replace the user's .blend1."""
 
     def save(made: Path) -> None:
-        copy = made.with_suffix(".blend")
-        bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=True)
-        copy.rename(made)
+        bpy.ops.wm.save_as_mainfile(filepath=str(made), copy=True, compress=True)
 
     try:
         warn(outputs.write_file(path, save))

@@ -17,7 +17,11 @@ from . import batch
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help=".blend files, folders or patterns"
+        "files",
+        nargs="+",
+        type=batch.user_path,
+        metavar="FILE",
+        help=".blend files, folders or patterns",
     )
     for option, purpose in (
         ("--json", "write the results to this file"),

@@ -20,11 +20,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "files",
         nargs="*",
-        type=Path,
+        type=batch.user_path,
         metavar="FILE",
         help=".blend files, folders or patterns; by default the file that Blender has open",
     )
-    add("--out", type=Path, required=True, metavar="DIR", help="gets a folder for each file")
+    add(
+        "--out",
+        type=batch.user_path,
+        required=True,
+        metavar="DIR",
+        help="gets a folder for each file",
+    )
     targets = [identifier.lower() for identifier, *_ in TARGETS]
     add("--target", choices=targets, default="gltf", help="the engine or format (default: gltf)")
     add("--jobs", type=batch.at_least_one, default=1, metavar="N", help="files to export at once")

@@ -1,7 +1,6 @@
 """Run a race between bots."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ..blender.course.courses import read_course
 from ..common.findings import MomentumError
@@ -14,7 +13,7 @@ MAX_LAPS = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=batch.user_path, metavar="FILE")
     parser.add_argument(
         "--cars",
         type=int,

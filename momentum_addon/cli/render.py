@@ -34,7 +34,7 @@ def samples(text: str) -> int:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE")
+    add("file", type=batch.user_path, metavar="FILE")
     add("--out", type=batch.ending_in(".png"), required=True, metavar="X.png")
     add("--track", metavar="NAME", help="which track, if the file has several")
     view = parser.add_mutually_exclusive_group().add_argument
@@ -62,6 +62,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _render(path: Path) -> None:
+    bpy.context.scene.render.use_stamp_filename = False  # the picture would hold the file's path
     bpy.ops.render.render()
     # Not `write_still`, which reads # and {} in a name as a template.
     bpy.data.images["Render Result"].save_render(str(path))

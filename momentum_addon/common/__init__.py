@@ -1,1 +1,1 @@
-"""What every part but the simulation shares: arrays, memos and findings."""
+"""What every part but the simulation shares: arrays, memos, findings and scratch folders."""

@@ -77,9 +77,9 @@ def test_more_copies_than_an_exporter_can_hold_are_refused(
 
 
 def test_no_more_workers_start_than_there_are_processors(tmp_path, monkeypatch):
-    pool, started = addon("blender.export.pool"), []
-    start = pool._Worker._start
-    monkeypatch.setattr(pool._Worker, "_start", lambda worker: started.append(1) or start(worker))
+    process, started = addon("blender.export.worker_process").WorkerProcess, []
+    start = process._start
+    monkeypatch.setattr(process, "_start", lambda worker: started.append(1) or start(worker))
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
     assert momentum("export", *(tmp_path / n for n in "abc"), "--out", tmp_path, "--jobs", 999) == 1
     assert len(started) == 1

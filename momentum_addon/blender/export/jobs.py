@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+# The files in a job's folder, in the order in which they appear. `TAKEN` and `DONE` are empty.
+REQUEST, TAKEN, OUTCOMES, DONE = "request.json", "taken", "outcomes.json", "done"
+
 
 @dataclass(frozen=True)
 class Job:

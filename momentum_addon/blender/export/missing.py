@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from os.path import normpath
 from pathlib import Path
 
 import bpy
@@ -55,7 +56,8 @@ def _has_tile_files(image: bpy.types.Image) -> bool:
 
 
 def path_of(block: bpy.types.Image | bpy.types.Library) -> Path:
-    return Path(bpy.path.abspath(block.filepath, library=block.library)).resolve()
+    """Blender drops each `..` before it follows any link."""
+    return Path(normpath(bpy.path.abspath(block.filepath, library=block.library))).resolve()
 
 
 def shaping(

@@ -1,12 +1,12 @@
 """Exports the file that is open, as it is now, by way of a temporary copy."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import bpy
 
 from ...common.findings import MomentumError
+from ...common.scratch import scratch_folder
 from ..edit.blend_files import describe
 from . import painted
 from .disk.files import require_writable
@@ -34,9 +34,9 @@ def output_folder(chosen: str) -> Path:
 def export_scene(scene: bpy.types.Scene, folder: Path, target: str) -> list[Outcome]:
     try:
         require_writable(folder)
-        with TemporaryDirectory(prefix="momentum-") as scratch:
-            copy = Path(scratch, "copy.blend").resolve()  # relative paths do not follow links
-            painted.save(copy.parent)
+        with scratch_folder() as scratch:
+            copy = scratch / "copy.blend"
+            painted.save(scratch)
             bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
             ((_, outcomes),) = run_jobs([Job(copy, folder, target, scene.name, _original())])
     except (OSError, RuntimeError) as error:

@@ -4,28 +4,26 @@ So a file that hangs or crashes costs only itself, and the user's open scene is 
 Workers write in a temporary folder; only a track that is complete is moved into place.
 """
 
-import json
 import os
-import re
 import shutil
-import subprocess
-import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
-from queue import SimpleQueue
-from tempfile import TemporaryDirectory, mkdtemp
+from time import sleep
 
 import bpy
 
 from ...common.findings import MomentumError
+from ...common.scratch import scratch_folder
 from ..edit.blend_files import describe
 from .disk.outputs import publish
 from .jobs import Job, Outcome
+from .worker_process import WorkerProcess
 
 TIMEOUT = 600.0  # s for one file
 MAX_TIMEOUT = 1e6  # s; timers overflow not far beyond
+PAUSE = 0.005  # s between two looks at the workers
 
 
 def run_jobs(
@@ -35,114 +33,41 @@ def run_jobs(
     if not bpy.app.binary_path:
         raise MomentumError("Exporting needs the Blender program; set bpy.app.binary_path to it")
     count = min(processes, len(jobs), os.cpu_count() or 1)  # more would only take memory
-    with TemporaryDirectory(prefix="momentum-", ignore_cleanup_errors=True) as scratch:
-        workers = [_Worker(Path(scratch), min(timeout, MAX_TIMEOUT)) for _ in range(count)]
-        idle: SimpleQueue[_Worker] = SimpleQueue()
-        for worker in workers:
-            idle.put(worker)
-
-        def run(job: Job) -> tuple[Job, list[Outcome]]:
-            worker = idle.get()
-            try:
-                return job, worker.export(job)
-            finally:
-                idle.put(worker)
-
-        with ThreadPoolExecutor(count) as threads:
-            try:
-                for future in as_completed([threads.submit(run, job) for job in jobs]):
-                    yield future.result()
-            finally:
-                threads.shutdown(wait=False, cancel_futures=True)
-                for worker in workers:
-                    worker.stop()
-
-
-class _Worker:
-    """One Blender, which is started when it is needed and again after it has died."""
-
-    def __init__(self, scratch: Path, timeout: float) -> None:
-        self._scratch, self._timeout = scratch, timeout
-        self._command = [
-            *(bpy.app.binary_path, "--background", "--factory-startup", "--disable-autoexec"),
-            *("--python-exit-code", "1", "--python", Path(__file__).with_name("start_worker.py")),
-        ]
-        self._process: subprocess.Popen[str] | None = None
-
-    def export(self, job: Job) -> list[Outcome]:
-        folder = Path(mkdtemp(dir=self._scratch))
-        try:
-            self._ask(job, folder)
-        except MomentumError as error:
-            return [Outcome(None, str(error))]
-        outcomes = [Outcome(**o) for o in json.loads((folder / "outcomes.json").read_bytes())]
-        for number, outcome in enumerate(outcomes):
-            if not outcome.error:
+    with scratch_folder() as scratch, ExitStack() as stops:
+        timeout = min(timeout, MAX_TIMEOUT)
+        idle = [WorkerProcess(scratch / f"worker-{number}", timeout) for number in range(count)]
+        for worker in idle:
+            stops.callback(worker.stop)
+        waiting = deque((job, scratch / str(number)) for number, job in enumerate(jobs))
+        busy: dict[WorkerProcess, tuple[Job, Path]] = {}
+        ended: deque[tuple[Job, Path, list[Outcome]]] = deque()
+        while waiting or busy or ended:
+            for worker in list(busy):
+                if (outcomes := worker.poll()) is not None:
+                    ended.append((*busy.pop(worker), outcomes))
+                    idle.append(worker)
+            while idle and waiting:  # before files are moved, so that no worker waits for that
+                job, folder = waiting.popleft()
                 try:
-                    source, inputs = job.original or job.source, [*map(Path, outcome.inputs)]
-                    outcome.files, kept = publish(folder / str(number), job.folder, source, inputs)
-                    outcome.warnings += kept
-                    outcome.renamed = len(kept)
-                except (OSError, MomentumError) as error:
-                    outcome.error = describe(error)
-        shutil.rmtree(folder, ignore_errors=True)
-        return outcomes
+                    idle[-1].begin(job, folder)
+                    busy[idle.pop()] = job, folder
+                except MomentumError as error:
+                    ended.append((job, folder, [Outcome(None, str(error))]))
+            if ended:
+                yield _published(*ended.popleft())
+            else:
+                sleep(PAUSE)
 
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            process.wait()
-            assert process.stdin and process.stdout
-            with suppress(OSError), process.stdout:  # a request may be left that nobody will read
-                process.stdin.close()
 
-    def _ask(self, job: Job, folder: Path) -> None:
-        process = self._process = self._process or self._start()
-        assert process.stdin and process.stdout
-        done = f"Done with {folder.name}"  # random, so no name that an exporter logs can be it
-        request = {
-            "source": str(job.source.absolute()),
-            "folder": str(folder),
-            "target": job.target,
-            "scene": job.scene,
-            "has_paint": job.original is not None,
-            "timeout": self._timeout,
-            "done": done,
-        }
-        expired = threading.Event()
-
-        def expire() -> None:
-            expired.set()
-            process.kill()
-
-        timer = threading.Timer(self._timeout, expire)
-        timer.start()
-        raised = ""
-        try:
-            with suppress(OSError):  # it has died, which the end of its output tells
-                print(json.dumps(request), file=process.stdin, flush=True)
-            for line in process.stdout:
-                if line.rstrip() == done:
-                    return
-                if re.match(r"[\w.]+Error: ", line):
-                    raised = f": {line.strip()}"
-        finally:
-            timer.cancel()
-        status = process.wait()
-        self.stop()
-        if expired.is_set():
-            raise MomentumError(f"Blender was stopped after {self._timeout:g} s on this file")
-        raise MomentumError(f"Blender crashed on this file, with status {status}{raised}")
-
-    def _start(self) -> "subprocess.Popen[str]":
-        home = mkdtemp(dir=self._scratch)  # also for what a killed Blender leaves behind
-        return subprocess.Popen(
-            self._command,
-            env=os.environ | dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP"), home),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
+def _published(job: Job, folder: Path, outcomes: list[Outcome]) -> tuple[Job, list[Outcome]]:
+    for number, outcome in enumerate(outcomes):
+        if not outcome.error:
+            try:
+                source, inputs = job.original or job.source, [*map(Path, outcome.inputs)]
+                outcome.files, kept = publish(folder / str(number), job.folder, source, inputs)
+                outcome.warnings += kept
+                outcome.renamed = len(kept)
+            except (OSError, MomentumError) as error:
+                outcome.error = describe(error)
+    shutil.rmtree(folder, ignore_errors=True)
+    return job, outcomes

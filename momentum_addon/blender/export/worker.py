@@ -12,7 +12,7 @@ from ...common.findings import MomentumError
 from ..edit.blend_files import NO_TRACKS, describe, open_file
 from . import missing, painted
 from .disk.files import Names
-from .jobs import Outcome
+from .jobs import DONE, OUTCOMES, REQUEST, TAKEN, Outcome
 from .level import Level, read_level
 from .surfaces import Surfaces
 from .writers import stand_ins
@@ -22,17 +22,18 @@ FAILURES = (MomentumError, OSError, RuntimeError)  # the last is how an operator
 
 
 def serve() -> None:
-    """Takes a request on each line of standard input, until that closes."""
+    """Takes a job's folder on each line of standard input, until that closes."""
     for line in sys.stdin:
-        request = json.loads(line)
+        folder = Path(json.loads(line))
+        request = json.loads((folder / REQUEST).read_bytes())
+        (folder / TAKEN).touch()
         # If whoever started this is killed, nobody else will end a file that hangs.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
-        folder = Path(request["folder"])
         options = (request[name] for name in ("target", "scene", "has_paint"))
         outcomes = export_file(Path(request["source"]), folder, *options)
         faulthandler.cancel_dump_traceback_later()
-        (folder / "outcomes.json").write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
-        print(f"\n{request['done']}", flush=True)
+        (folder / OUTCOMES).write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
+        (folder / DONE).touch()
 
 
 def export_file(

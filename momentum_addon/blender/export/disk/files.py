@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from ....common.scratch import scratch_folder
 
 MAX_NAME_BYTES = 120  # leaves room for suffixes within a file system's 255
 _FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+_WINDOWS_DEVICE = re.compile(
+    r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE
+)
 
 
 class Names:
@@ -22,8 +25,8 @@ class Names:
 
     def take(self, name: str) -> bool:
         """Gives out exactly this name, unless it has gone."""
-        is_free = name.casefold() not in self._taken
-        self._taken.add(name.casefold())
+        is_free = _folded(name) not in self._taken
+        self._taken.add(_folded(name))
         return is_free
 
     def claim(self, wanted: str, is_free: Callable[[str], bool] = lambda _: True) -> str:
@@ -39,19 +42,36 @@ class Names:
         return name
 
 
+def _folded(text: str) -> str:
+    """Windows and macOS ignore case, and macOS also how an accent is encoded."""
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def is_one_of(paths: Iterable[Path]) -> Callable[[Path], bool]:
+    """A test for these files, however a path is spelled. `samefile` alone would not do: some
+    drives on Windows give every file the same number."""
+    known = [(_folded(str(path.resolve())), path) for path in paths if path.exists()]
+
+    def test(path: Path) -> bool:
+        spelling = _folded(str(path.resolve()))
+        return path.exists() and any(s == spelling and path.samefile(p) for s, p in known)
+
+    return test
+
+
 @contextmanager
 def staged(
     folder: Path, renamed: Mapping[Path, Path] | None = None, deleted: Iterable[Path] = ()
 ) -> Iterator[Path]:
     """A folder to write in. Only if the block succeeds are these files renamed and deleted, and
     its own moved into `folder`: all of that or none."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        scratch = TemporaryDirectory(dir=folder, prefix=".momentum-")
-    except OSError as error:  # it would name the hidden folder
-        raise OSError(error.errno, error.strerror, str(folder)) from error
-    with scratch:
-        new, old = Path(scratch.name, "new"), Path(scratch.name, "old")
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            scratch = stack.enter_context(scratch_folder(folder))
+        except OSError as error:  # it would name the hidden folder
+            raise OSError(error.errno, error.strerror, str(folder)) from error
+        new, old = scratch / "new", scratch / "old"
         new.mkdir()
         old.mkdir()
         yield new
@@ -64,7 +84,7 @@ def staged(
                 target, backup = folder / name, old / str(number)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if target.exists():
-                    shutil.copy2(target, backup)
+                    shutil.copyfile(target, backup)  # Windows deletes no read-only copy
                 (new / name).replace(target)
                 undo.callback(partial(backup.replace, target) if backup.exists() else target.unlink)
             undo.pop_all()

@@ -7,19 +7,19 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ....common.findings import MomentumError
+from ....common.scratch import scratch_folder
 from . import records
-from .files import files_in, require_writable, staged
+from .files import files_in, is_one_of, require_writable, staged
 from .records import Claim, Record, digest
 
 
 def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
     """Has `write` make one file, at a temporary path that it is given. Returns warnings."""
     require_writable(path.parent)
-    with TemporaryDirectory(prefix="momentum-", ignore_cleanup_errors=True) as scratch:
-        made = Path(scratch, "output")
+    with scratch_folder() as scratch:
+        made = scratch / f"output{path.suffix.lower()}"
         write(made)
         record = records.path_of(path.name)
         ours = records.read(path.parent / record).files
@@ -44,9 +44,9 @@ def publish(
         last.files.get(document) == digest(made[document])
     )
     ours = dict(last.files) if is_same_track else {}
-    read = {path.resolve() for path in inputs}
+    is_input = is_one_of(inputs)
     for name in {*names, *ours}:
-        if (folder / name).resolve() in read and (folder / name).exists():
+        if is_input(folder / name):
             ours.pop(name, None)
             if name in made and digest(made.pop(name)) != digest(folder / name):
                 raise MomentumError(f"{folder / name} is also an input, and is never changed")
@@ -67,17 +67,18 @@ def _install(
 ) -> list[str]:
     unchanged = {name: known for name, known in ours.items() if digest(folder / name) == known}
     files = {name: digest(path) or "" for name, path in made.items()}
+    is_ours = is_one_of(folder / name for name in unchanged)
     kept = {
         folder / name: _free_name(folder / name)
         for name in made
-        if name not in unchanged and _would_be_lost(folder / name, files[name])
+        if not is_ours(folder / name) and _would_be_lost(folder / name, files[name])
     }
     files |= {name: unchanged[name] for name in staying if name in unchanged}
     stale = [folder / name for name in unchanged if name not in files]
     with staged(folder, kept, stale) as stage:
         for name, path in made.items():
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(path, stage / name)
+            shutil.copyfile(path, stage / name)  # a move would bring its permissions along
         (stage / record).parent.mkdir(exist_ok=True)
         text = Record(dict(sorted(files.items())), trail).text()
         (stage / record).write_text(text, "utf-8", newline="")

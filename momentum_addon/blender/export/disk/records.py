@@ -74,7 +74,7 @@ def trail(folder: Path, source: Path) -> list[str]:
 
 
 def _follow(folder: Path, steps: list[str]) -> Path | None:
-    path = folder / steps[0]
+    path = folder.resolve() / steps[0]  # Windows takes `..` from a link, not from its target
     try:
         for step in steps[1:]:
             path = next(child for child in path.iterdir() if _hash(child.name) == step)
