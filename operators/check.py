@@ -1,5 +1,6 @@
 """Checking a track."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -99,9 +100,10 @@ class MOMENTUM_OT_save_report(NeedsTrack, bpy.types.Operator, ExportHelper):
         path = Path(bpy.path.abspath(self.filepath))
         if path.suffix.lower() != ".html":
             raise MomentumError("The report's name must end in .html")
-        result = checks.check_now(context.scene, tracks.required_track(context))
+        checked = checks.check_now(context.scene, tracks.required_track(context)).checked
+        page = html_page([replace(checked, file=Path(checked.file).name)])  # it is for sharing
         try:
-            warnings = write_text(path, html_page([result.checked]))
+            warnings = write_text(path, page)
         except OSError as error:
             raise MomentumError(describe(error)) from error
         self.report(

@@ -53,7 +53,7 @@ def test_an_l_comes_back_the_same_size_and_way_round(export, target, suffix, roa
 
     back = read_back(folder / f"Track.{suffix}")
     chunks = [back[road.format(number + 1)] for number in range(count)]
-    assert len(back) == count * (3 if "LOD0" in road else 1) + 1
+    assert len(back) == count * (1 if target in ("gltf", "obj") else 3) + 1
     assert len(scene.triangles(chunks)) == document_in(folder)["stats"]["triangles"]
     assert bounds(chunks) == pytest.approx(built, abs=1e-3)
     assert bounds(o for o in back.values() if "Pad" in o.name) == pytest.approx(

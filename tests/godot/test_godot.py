@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from support.programs import BLENDER, godot_env, run
 from support.reference import ROOT
 
 HERE = Path(__file__).parent
@@ -18,13 +18,6 @@ TRACKS = ("showcase", "roll", "turn", "drop", "Start_vehicle", BREAK_OUT)
 HEIGHT = 1.0  # m above the deck that rays start from
 
 every_track = pytest.mark.parametrize("name", TRACKS, ids=(*TRACKS[:-1], "quotes"))
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
-    output = done.stdout + done.stderr
-    assert done.returncode == 0, output
-    return output
 
 
 def within(path, stretches, margin):
@@ -86,11 +79,9 @@ def tracks(tmp_path_factory, picture):
     """Each track's JSON, the rays cast at it, and Godot's answers."""
     home = tmp_path_factory.mktemp("godot")
     project, awkward = home / "project", home / "awkward.blend"
-    blender = (os.environ["BLENDER_EXECUTABLE"], "--background", "--factory-startup")
-    blender += ("--addons", "bl_ext.user_default.momentum", "--python-exit-code", "1")
-    run(*blender, "--python", HERE / "awkward_tracks.py", "--", awkward)
+    run(*BLENDER, "--python", HERE / "awkward_tracks.py", "--", awkward)
     export = ("export", SHOWCASE, awkward, "--out", project / "levels", "--target", "godot")
-    run(*blender, "--command", "momentum", *export)
+    run(*BLENDER, "--command", "momentum", *export)
 
     found, questions = {}, {}
     for file in project.rglob("*.track.json"):
@@ -108,7 +99,7 @@ def tracks(tmp_path_factory, picture):
     (project / "project.godot").write_text("config_version=5\n")
 
     godot = (os.environ["GODOT_EXECUTABLE"], "--path", project, "--audio-driver", "Dummy")
-    env = os.environ | {f"XDG_{kind}_HOME": str(home) for kind in ("CONFIG", "DATA", "CACHE")}
+    env = godot_env(home)
     log = run(*godot, "--headless", "--import", env=env)
     window = ("--display-driver", "x11", "--rendering-driver", "opengl3", "--resolution", "960x540")
     probe = ("--quit-after", "600", "--script", HERE / "probe.gd")  # a script error would hang it

@@ -3,7 +3,7 @@ place of Momentum's own; the user's go as they are."""
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 import bpy
@@ -87,15 +87,18 @@ def _plain_material(
     return material
 
 
-def unpack_textures(meshes: Iterable[bpy.types.Mesh], folder: Path) -> None:
+def unpack_textures(materials: Collection[bpy.types.Material], folder: Path) -> None:
     """For formats that refer to their textures: copies each into the folder, and points its image
     there."""
-    materials = {material for mesh in meshes for material in mesh.materials if material}
     used = (block for material in materials for block in missing.shading(material.node_tree))
     images, names = {block for block in used if isinstance(block, bpy.types.Image)}, Names()
+    for tree in filter(None, (material.node_tree for material in materials)):
+        for node in tree.nodes:
+            if node.type == "TEX_IMAGE" and node.image not in images:
+                node.image = None  # or a muted one's path would go out
     for image in sorted(images, key=lambda image: image.name_full):
-        source = Path(bpy.path.abspath(image.filepath, library=image.library))
-        suffix = source.suffix if source.suffix[1:].isalnum() else ".png"
+        source, suffix = missing.path_of(image), Path(image.filepath).suffix
+        suffix = suffix if suffix[1:].isalnum() else ".png"
         target = folder / f"{names.claim(image.name.removesuffix(suffix))}{suffix}"
         folder.mkdir(parents=True, exist_ok=True)
         if image.packed_file:

@@ -36,6 +36,10 @@ def to_srgb(linear: Floats) -> Floats:
     return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
+def to_linear(srgb: Floats) -> Floats:
+    return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
 def tile(shader: str, color: Color, inputs: dict[str, float]) -> bpy.types.Image:
     pixels = np.ones((IMAGE_SIZE, IMAGE_SIZE, 4), dtype=np.float32)
     pixels[..., :3] = to_srgb(PATTERNS[shader](color, inputs))

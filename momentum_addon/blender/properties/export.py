@@ -13,7 +13,7 @@ TARGETS: EnumItems = (
     ("GLTF", "glTF", "A GLB of the road, gates and pads, with LODs and collision beside it", 1),
     ("GODOT", "Godot", "A scene to instance, with collision, LODs, paths and checkpoints", 2),
     ("UNITY", "Unity", "An FBX in meters with LOD groups, and one of the collision", 3),
-    ("UNREAL", "Unreal", "An FBX in centimeters for each LOD, and one of the collision", 4),
+    ("UNREAL", "Unreal", "An FBX in centimeters with LOD groups, and one of the collision", 4),
     ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
 )
 

@@ -8,6 +8,8 @@ from ....track.layers.mesher.meshing import Detail
 from ...base.meshes import write_mesh
 from ..level import Level
 
+BUILT = "momentum_built"  # on a mesh that was made for one file
+
 
 def empty_stage() -> None:
     """Removes every object of the open file, which frees their names. In the new scene a unit
@@ -21,7 +23,8 @@ def empty_stage() -> None:
 
 
 def clear() -> None:
-    bpy.data.batch_remove(bpy.data.objects)
+    """Frees their names for the next file."""
+    bpy.data.batch_remove([*bpy.data.objects, *(m for m in bpy.data.meshes if BUILT in m)])
 
 
 def add(name: str, mesh: bpy.types.Mesh | None = None) -> bpy.types.Object:
@@ -41,6 +44,7 @@ def add_layers(
     else:
         for piece, built in level.meshes(detail):
             mesh = meshes[piece.name] = bpy.data.meshes.new(f"{prefix}{piece.name}{suffix}")
+            mesh[BUILT] = True
             write_mesh(mesh, built)
             for material in piece.materials if detail is not Detail.COLLISION else ():
                 mesh.materials.append(material)

@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+import bpy
 
 from ....common.findings import MomentumError
 from ....common.json_values import Json
@@ -13,7 +16,7 @@ from .. import exporters
 from ..level import Level
 from ..surfaces import unpack_textures
 from ..track_json import track_document
-from . import godot_scene, stand_ins
+from . import fbx_paths, godot_scene, stand_ins, unity_glow
 
 MAX_OBJ_PROPS = 20_000  # each takes that exporter some 100 kB
 
@@ -25,6 +28,7 @@ class Target(NamedTuple):
     write: Callable[[Level, Json, Path], None]  # given the track JSON, and that file's path
     has_texture_files: bool  # its models refer to their textures, and do not hold them
     has_one_uv_map: bool = False
+    ignores_texture_strength: bool = False
 
 
 def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list[str]:
@@ -32,10 +36,14 @@ def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list
     target, document = TARGETS[target_name], track_document(level)
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
-    meshes = [piece.mesh for piece in level.pieces_with(Detail.LOD0)]
-    meshes += [prop.mesh for prop in level.props]
+    pieces = level.pieces_with(Detail.LOD0)
+    meshes = {part.mesh for part in pieces} | {prop.mesh for prop in level.props}
+    slots = [*(mesh.materials for mesh in meshes), *(piece.materials for piece in pieces)]
+    materials = {material for worn in slots for material in worn if material}
+    if target.ignores_texture_strength:
+        unity_glow.bake_strengths(materials)
     if target.has_texture_files:
-        unpack_textures(meshes, folder / "textures" / stem)
+        unpack_textures(materials, folder / "textures" / stem)
     target.write(level, document, folder / f"{stem}{target.suffix}")
     if not target.has_one_uv_map:
         return []
@@ -48,17 +56,30 @@ def _gltf(level: Level, document: Json, path: Path) -> None:
 
 
 def _godot(level: Level, document: Json, path: Path) -> None:
-    _lod_groups(level, exporters.glb, path)
+    _stage_lod_groups(level)
+    exporters.glb(path)
     godot_scene.write(level, document, path.parent, path.stem)
 
 
 def _unity(level: Level, document: Json, path: Path) -> None:
-    _lod_groups(level, exporters.fbx_for_unity, path)
-    _file_per_detail(level, [Detail.COLLISION], exporters.fbx_for_unity, path)
+    export = partial(_fbx, exporters.fbx_for_unity)
+    _stage_lod_groups(level)
+    export(path)
+    _file_per_detail(level, [Detail.COLLISION], export, path)
 
 
 def _unreal(level: Level, document: Json, path: Path) -> None:
-    _file_per_detail(level, Detail, exporters.fbx_for_unreal, path, "SM_")
+    """Unreal knows an LOD group by its type, and its levels by their order."""
+    export = partial(_fbx, exporters.fbx_for_unreal)
+    for group in _stage_lod_groups(level, "SM_", "_LODs", finest=""):
+        group["fbx_type"] = "LodGroup"
+    export(path)
+    _file_per_detail(level, [Detail.LOD1, Detail.LOD2, Detail.COLLISION], export, path, "SM_")
+
+
+def _fbx(export: Exporter, path: Path) -> None:
+    export(path)
+    fbx_paths.make_relative(path)
 
 
 def _obj(level: Level, document: Json, path: Path) -> None:
@@ -70,7 +91,7 @@ def _obj(level: Level, document: Json, path: Path) -> None:
 TARGETS = {
     "gltf": Target(".glb", _gltf, has_texture_files=False),
     "godot": Target(".glb", _godot, has_texture_files=False),
-    "unity": Target(".fbx", _unity, has_texture_files=True),
+    "unity": Target(".fbx", _unity, has_texture_files=True, ignores_texture_strength=True),
     "unreal": Target(".fbx", _unreal, has_texture_files=True),
     "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True),
 }
@@ -101,11 +122,15 @@ def _file_per_detail(
         export(folder / path.name)
 
 
-def _lod_groups(level: Level, export: Exporter, path: Path) -> None:
+def _stage_lod_groups(
+    level: Level, prefix: str = "", group_suffix: str = "", finest: str = "_LOD0"
+) -> Iterable[bpy.types.Object]:
+    """Adds the props, and each chunk's LODs under a parent. Returns the parents."""
     stand_ins.clear()
-    groups = {piece.name: stand_ins.add(piece.name) for piece in level.pieces_with(Detail.LOD0)}
-    for detail in (Detail.LOD0, Detail.LOD1, Detail.LOD2):
-        for name, obj in stand_ins.add_layers(level, detail, "", f"_{detail.name}").items():
+    names = (piece.name for piece in level.pieces_with(Detail.LOD0))
+    groups = {name: stand_ins.add(f"{prefix}{name}{group_suffix}") for name in names}
+    for detail, suffix in ((Detail.LOD0, finest), (Detail.LOD1, "_LOD1"), (Detail.LOD2, "_LOD2")):
+        for name, obj in stand_ins.add_layers(level, detail, prefix, suffix).items():
             obj.parent = groups[name]
-    stand_ins.add_props(level)
-    export(path)
+    stand_ins.add_props(level, prefix)
+    return groups.values()
