@@ -1,1 +1,1 @@
-"""Everything but the operators and panels. See docs/architecture.md for the layers."""
+"""Everything but the operators and panels."""

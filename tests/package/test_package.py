@@ -1,9 +1,12 @@
 """The zip, installed in an empty profile and used from the command line."""
 
+import ast
 import json
 import os
+import re
 import shutil
 import subprocess
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -15,7 +18,10 @@ from support.reference import CIRCUITS, ROOT, oval_csv
 SPA = CIRCUITS / "tum/tracks/Spa.csv"
 SCHEMA = json.loads((ROOT / "docs/track.schema.json").read_bytes())
 SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
-SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md"}
+SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE"}
+REFUSED_MODULES = {"threading", "_thread", "queue", "concurrent", "multiprocessing", "asyncio"}
+REFUSED_MODULES |= {"socket", "urllib", "http", "requests", "pip", "ensurepip", "site"}
+REFUSED_NAMES = {"sys.modules", "sys.path", "sys.meta_path", "__name__", "exec", "eval", "bl_info"}
 
 
 class Profile:
@@ -93,12 +99,51 @@ def assert_valid_export(folder, name, count=4):
 def test_neither_zip_holds_development_files(built, archived):
     names = files_in(built)
     assert {name.split("/")[0] for name in names} == SHIPPED
-    assert {Path(name).suffix for name in names if "/" in name} == {".py", ".blend"}
+    inner = {name for name in names if "/" in name} - {"sample_scenes/LICENSE"}
+    assert {Path(name).suffix for name in inner} == {".py", ".blend"}
     assert files_in(archived) == names
 
 
-def test_the_git_archive_installs_and_runs(archived, tmp_path):
-    assert "export" in Profile(tmp_path).install(archived).command("momentum", "--help")
+def test_the_git_archive_installs_and_exports(archived, tmp_path):
+    profile = Profile(tmp_path / "é 長").install(archived)
+    sample = ROOT / "sample_scenes/oval.blend"
+    assert "Exported 1 track" in profile.command("momentum", "export", sample, "--out", tmp_path)
+
+
+def refused_in(source):
+    """What the reviewers of extensions.blender.org send an add-on back for."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import(names):
+                yield from {alias.name.split(".")[0] for alias in names} & REFUSED_MODULES
+            case ast.ImportFrom(module, names, 0):
+                yield from {module.split(".")[0]} & REFUSED_MODULES
+                yield from {f"{module}.{alias.name}" for alias in names} & REFUSED_NAMES
+            case ast.Name(name):
+                yield from {name} & REFUSED_NAMES
+            case ast.Attribute(ast.Name(owner), name):
+                yield from {f"{owner}.{name}"} & REFUSED_NAMES
+            case ast.Constant(str(text)):  # w3.org's addresses only name XML's namespaces
+                yield from re.findall(r"https?://(?!www\.w3\.org/)\S*|\S+\.md\b", text)
+
+
+def test_the_zip_meets_the_guidelines_of_blenders_extensions_platform(built):
+    with zipfile.ZipFile(built) as opened:
+        files = {name: opened.read(name) for name in files_in(built)}
+    sources = {name: data for name, data in files.items() if name.endswith(".py")}
+    assert len(sources) > 100
+    assert [(name, found) for name in sorted(sources) for found in refused_in(sources[name])] == []
+
+
+def test_the_code_is_gpl_and_the_assets_are_cc0(built):
+    with zipfile.ZipFile(built) as opened:
+        manifest = tomllib.loads(opened.read("blender_manifest.toml").decode())
+        assert b"GNU GENERAL PUBLIC LICENSE" in opened.read("LICENSE")
+        assert b"CC0 1.0 Universal" in opened.read("sample_scenes/LICENSE")
+    assert manifest["license"] == ["SPDX:GPL-3.0-or-later", "SPDX:CC0-1.0"]
+    assert manifest["permissions"].keys() == {"files"}
+    assets = {name for name in files_in(built) if name.endswith(".blend")}
+    assert {name.split("/")[0] for name in assets} == {"sample_scenes"}
 
 
 @pytest.mark.parametrize("sample", sorted(ROOT.glob("sample_scenes/*.blend")), ids=lambda p: p.stem)
