@@ -1,7 +1,6 @@
 """Turn a CSV, GeoJSON, GPX or SVG file into a scene with one track."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
 
 import bpy
 
@@ -22,7 +21,7 @@ def factor(text: str) -> float:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("file", type=batch.user_path, metavar="FILE")
     parser.add_argument("--out", type=batch.ending_in(".blend"), required=True, metavar="X.blend")
     size = parser.add_mutually_exclusive_group()
     size.add_argument(

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,32 +8,18 @@ from hypothesis import strategies as st
 
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.importers.csv_reader import read_csv
-from momentum_addon.layouts.importers.layout import ImportOptions, make_layout
+from support import importing
+from support.importing import INPUTS, OVAL_LENGTH, road_of
 from support.reference import distance_to_polyline, oval_csv
-from support.shapes import ribbon_of
 
 CLEAN = oval_csv(right=7.0, left=3.0)
 HEADER, BODY = CLEAN.split("\n", 1)
+load = partial(importing.load, read_csv)
 
 
-@pytest.fixture(scope="module")
-def load(tmp_path_factory):
-    path = tmp_path_factory.mktemp("csv") / "circuit.csv"
-
-    def load(text, **options):
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return make_layout(read_csv(path), ImportOptions(**options))
-
-    return load
-
-
-def ribbon(layout):
-    return ribbon_of(layout.spline, width=layout.width)
-
-
-def test_the_road_is_recentred_between_the_files_edges(load):
+def test_the_road_is_recentred_between_the_files_edges():
     layout = load(CLEAN)
-    road = ribbon(layout)
+    road = road_of(layout)
     angle = np.linspace(0, 2 * np.pi, 300)
     line = np.column_stack([200 * np.cos(angle), 120 * np.sin(angle), 0 * angle])
     outward = line / (200**2, 120**2, 1)
@@ -74,7 +61,7 @@ SAVED_OTHERWISE = {
 
 
 @pytest.mark.parametrize("kind", SAVED_OTHERWISE)
-def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
+def test_a_file_saved_otherwise_gives_the_same_track(kind):
     clean, other = load(CLEAN), load(SAVED_OTHERWISE[kind])
     assert (other.width, other.spline.closed) == (clean.width, True)
     assert np.array_equal(other.spline.values, clean.spline.values)
@@ -104,51 +91,102 @@ def test_a_file_saved_otherwise_gives_the_same_track(load, kind):
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
-def test_a_file_that_is_wrong_or_ambiguous_names_the_cause(load, text, cause):
+def test_a_file_that_is_wrong_or_ambiguous_names_the_cause(text, cause):
     with pytest.raises(MomentumError, match=cause):
         load(text)
 
 
 @pytest.mark.parametrize("cell", ["1,200.5", "1.200,5", "1 200,5", "1\xa0200,5", "1'200.5"])
-def test_thousands_are_read_where_they_can_be_nothing_else(load, cell):
+def test_thousands_are_read_where_they_can_be_nothing_else(cell):
     assert load(f"x;y\n0;0\n{cell};0\n").spline.points[-1] == pytest.approx((1200.5, 0, 0))
 
 
-def test_open_is_told_from_closed_and_can_be_overridden(load):
+def test_open_is_told_from_closed_and_can_be_overridden():
     half = "\n".join(CLEAN.splitlines()[:100])
     assert not load(half).spline.closed
     assert load(half, closed=True).spline.closed
     assert not load(CLEAN, closed=False).spline.closed
 
 
-def test_scale_length_and_width(load):
-    assert ribbon(load(CLEAN, length=3000.0)).length == pytest.approx(3000, rel=1e-3)
+def test_scale_length_and_width():
+    assert road_of(load(CLEAN, length=3000.0)).length == pytest.approx(3000, rel=1e-3)
     assert load(CLEAN, scale=2.0).width == 20
-    assert np.allclose(ribbon(load(CLEAN, width=13.0)).width, 13)
+    assert np.allclose(road_of(load(CLEAN, width=13.0)).width, 13)
     assert load("x,y\n0,0\n100,0\n").width == 10
 
 
-def test_height_banking_and_units_are_read(load):
-    road = ribbon(load("x_km,y_km,z_m,banking_deg\n0,0,7,30\n0,0.2,7,30\n"))
+def test_height_banking_and_units_are_read():
+    road = road_of(load("x_km,y_km,z_m,banking_deg\n0,0,7,30\n0,0.2,7,30\n"))
     assert road.position[-1] == pytest.approx((0, 200, 7))
     assert road.binormal[0, 2] == pytest.approx(-0.5), "positive banking drops the right edge"
 
 
-def test_longitude_and_latitude_columns_are_degrees(load):
+def test_longitude_and_latitude_columns_are_degrees():
     points = load("Lat,Lon,Elevation (ft)\n45,9,100\n45.01,9,200\n").spline.points
     assert points[-1] == pytest.approx((0, 1111.3, 30.48), abs=0.05)
 
 
-def test_a_scale_model_keeps_its_corners(load):
+@pytest.mark.parametrize("unit", ["°", "deg", "º"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_banking_may_be_in_degrees_by_their_sign(unit, encoding):
+    road = road_of(load(f"x,y,banking ({unit})\n0,0,30\n0,200,30\n".encode(encoding)))
+    assert road.binormal[0, 2] == pytest.approx(-0.5)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in INPUTS.glob("*.csv")))
+def test_tables_that_people_bring_give_the_whole_flat_oval(name):
+    road = road_of(load((INPUTS / name).read_bytes()))
+    assert road.closed
+    assert road.length == pytest.approx(OVAL_LENGTH, rel=0.002)
+    assert np.ptp(road.position, axis=0) == pytest.approx((600, 300, 0), abs=2)
+
+
+def test_latitude_and_longitude_win_over_every_other_column():
+    header = "x,y,z,w,Left X,wheel speed left,Bank,Altitude (ft),GPS Latitude,GPS Longitude"
+    layout = load(f"{header}\n9,8,7,6,5,4,oops,100,45,9\n1,2,3,4,5,6,,200,45.01,9\n")
+    assert layout.spline.points[-1] == pytest.approx((0, 1111.3, 30.48), abs=0.05)
+    assert (layout.width, layout.spline.tilt.any()) == (10, False)
+
+
+HILL = np.array([(0, 0, 0), (200, 0, 5), (400, 100, 10), (450, 300, 30)])
+
+
+@pytest.mark.parametrize(
+    ("up_axis", "as_saved"),
+    [
+        ("Z", HILL),
+        ("Y", HILL[:, [0, 2, 1]] * (1, 1, -1)),  # as Blender's glTF exporter turns it
+        ("Y_LEFT", HILL[:, [0, 2, 1]]),  # seen from above, Unity has X right and Z up the screen
+    ],
+)
+def test_up_axis_gives_the_same_hill_from_each_engines_axes(up_axis, as_saved):
+    def points(rows, **options):
+        return load(
+            "x,y,z\n" + "".join(f"{x},{y},{z}\n" for x, y, z in rows), **options
+        ).spline.points
+
+    assert np.allclose(points(as_saved, up_axis=up_axis), points(HILL))
+
+
+def test_a_lap_on_edge_is_laid_flat_and_an_open_line_asks():
+    text = (INPUTS / "y-up.csv").read_text()
+    assert "Up Axis" in load(text).warnings[0]
+    assert not load(text, up_axis="Y").warnings
+    assert np.ptp(load(text, up_axis="Z").spline.points[:, 2]) == pytest.approx(300, abs=5)
+    with pytest.raises(MomentumError, match="set Up Axis"):
+        load("\n".join(text.splitlines()[:60]))
+
+
+def test_a_scale_model_keeps_its_corners():
     angle = np.linspace(0, 2 * np.pi, 400, endpoint=False)
     radius = 12 + 2 * np.cos(7 * angle)
     line = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0 * angle])
     layout = load("x,y,width\n" + "".join(f"{x:.4f},{y:.4f},1.2\n" for x, y, _ in line))
-    assert distance_to_polyline(line, ribbon(layout).position).max() < 0.15
+    assert distance_to_polyline(line, road_of(layout).position).max() < 0.15
 
 
 @given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from([*',;\n"-.e9 #x', ""])), max_size=6))
-def test_a_damaged_file_gives_a_curve_or_a_message(load, edits):
+def test_a_damaged_file_gives_a_curve_or_a_message(edits):
     text = oval_csv(count=14)
     for place, character in edits:
         text = text[:place] + character + text[place + 1 :]

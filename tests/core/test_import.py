@@ -21,28 +21,17 @@ from support.circuits import (
     needs_real_circuits,
     stadium,
 )
+from support.importing import load, road_of
 from support.reference import CIRCUITS, distance_to_polyline
-from support.shapes import ribbon_of, track_of
+from support.shapes import track_of
 
 LAP = stadium()
 LAP_LENGTH = 1200 + 2 * np.pi * 80
 MAP = geojson(LAP)
 RING = json.loads(MAP)["features"][0]["geometry"]["coordinates"]
-
-
-@pytest.fixture(scope="module")
-def load(tmp_path_factory):
-    path = tmp_path_factory.mktemp("import") / "circuit"
-
-    def load(reader, text, **options):
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return make_layout(reader(path), ImportOptions(**options))
-
-    return load
-
-
-def road_of(layout):
-    return ribbon_of(layout.spline, width=layout.width)
+JAPANESE = '<?xml version="1.0" encoding="Shift_JIS"?>' + gpx(LAP).replace(
+    "<trk>", "<trk><name>鈴鹿</name>"
+)
 
 
 def table(header, rows):
@@ -60,7 +49,7 @@ def test_least_squares_recovers_a_cubic_exactly():
 
 
 @pytest.mark.parametrize("swapped", [False, True])
-def test_two_edges_give_the_width_and_the_banking(load, swapped):
+def test_two_edges_give_the_width_and_the_banking(swapped):
     angle = np.linspace(0, 2 * np.pi, 200, endpoint=False)
     out = np.column_stack([np.cos(angle), np.sin(angle), 0 * angle])
     inner, outer = 100 * out, 112 * out + (0, 0, 5)
@@ -72,7 +61,7 @@ def test_two_edges_give_the_width_and_the_banking(load, swapped):
     assert road.length == pytest.approx(2 * np.pi * 106, rel=1e-3)
 
 
-def test_the_worst_edge_error_is_the_true_one(load):
+def test_the_worst_edge_error_is_the_true_one():
     along = np.arange(0.0, 900, 3)
     width = 12 + np.sin(along / 9) + 0.3 * np.sin(along)
     rows = np.column_stack([along, 0 * along, width])
@@ -87,7 +76,7 @@ def test_the_worst_edge_error_is_the_true_one(load):
 
 
 @pytest.mark.parametrize(("reader", "text"), [(read_geojson, MAP), (read_gpx, gpx(LAP))], ids="jx")
-def test_degrees_become_metres_and_straights_stay_straight(load, reader, text):
+def test_degrees_become_metres_and_straights_stay_straight(reader, text):
     layout = load(reader, text)
     road = road_of(layout)
     x, y, _ = road.position.T
@@ -97,7 +86,7 @@ def test_degrees_become_metres_and_straights_stay_straight(load, reader, text):
     assert np.abs(np.abs(y - 80) - 80)[(x > 5) & (x < 595)].max() < 0.3
 
 
-def test_a_square_keeps_its_sides_and_gets_corners_that_fit_the_road(load):
+def test_a_square_keeps_its_sides_and_gets_corners_that_fit_the_road():
     square = np.array([(0, 0), (500, 0), (500, 500), (0, 500), (0, 0)])
     layout = load(read_geojson, geojson(square))
     track = track_of(layout.spline, width=layout.width)
@@ -105,7 +94,7 @@ def test_a_square_keeps_its_sides_and_gets_corners_that_fit_the_road(load):
     assert np.abs(track.main.position[:, :2] - 250).max() < 250.5
 
 
-def test_long_steps_are_a_bend_only_if_they_turn_evenly(load):
+def test_long_steps_are_a_bend_only_if_they_turn_evenly():
     def furthest_from_its_chords(degrees):
         heading = np.radians(np.cumsum(degrees))
         line = np.cumsum(200 * np.column_stack([np.cos(heading), np.sin(heading), 0 * heading]), 0)
@@ -133,13 +122,13 @@ MAPS_SAVED_OTHERWISE = {
 
 
 @pytest.mark.parametrize("kind", MAPS_SAVED_OTHERWISE)
-def test_a_map_saved_otherwise_gives_the_same_track(load, kind):
+def test_a_map_saved_otherwise_gives_the_same_track(kind):
     other = load(read_geojson, MAPS_SAVED_OTHERWISE[kind])
     assert np.allclose(other.spline.values, load(read_geojson, MAP).spline.values)
     assert not other.warnings
 
 
-def test_pieces_are_joined_in_any_order_and_direction_and_strays_are_reported(load):
+def test_pieces_are_joined_in_any_order_and_direction_and_strays_are_reported():
     line = densely(LAP, 3.0)
     pit_lane = np.array([(100, -30), (400, -30)])
     overlapping, short_of_it = line[259:420][::-1], line[421:]
@@ -152,14 +141,14 @@ def test_pieces_are_joined_in_any_order_and_direction_and_strays_are_reported(lo
     ]
 
 
-def test_a_tiny_reversal_is_removed(load):
+def test_a_tiny_reversal_is_removed():
     rows = [(0, 0), (30, 0), (60, 0), (57, 0.4), (90, 0), (120, 0)]
     road = road_of(load(read_csv, table("x,y", rows)))
     assert road.length == pytest.approx(120, abs=0.01)
 
 
 @pytest.mark.parametrize("swerve", [0.0, 0.2, 0.6])
-def test_a_tiny_reversal_that_is_drawn_smoothly_is_removed(load, swerve):
+def test_a_tiny_reversal_that_is_drawn_smoothly_is_removed(swerve):
     t = np.arange(-100, 100, 0.1)
     bump = np.exp(-(t**2) / 2)
     rows = np.column_stack([t - 5 * t * bump, swerve * np.tanh(t)])
@@ -168,7 +157,7 @@ def test_a_tiny_reversal_that_is_drawn_smoothly_is_removed(load, swerve):
     assert road.forward[:, 0].min() > 0.9
 
 
-def test_a_recording_of_several_laps_gives_one(load):
+def test_a_recording_of_several_laps_gives_one():
     lap = densely(LAP, 20.0)
     noisy = np.vstack([lap, lap[1:], lap[1:30]])
     noisy += np.random.default_rng(1).normal(0, 0.4, noisy.shape)
@@ -179,13 +168,13 @@ def test_a_recording_of_several_laps_gives_one(load):
     assert load(read_gpx, gpx(noisy), closed=False).length > 2 * LAP_LENGTH
 
 
-def test_a_line_that_runs_a_little_past_its_start_closes_without_a_warning(load):
+def test_a_line_that_runs_a_little_past_its_start_closes_without_a_warning():
     layout = load(read_geojson, geojson(np.vstack([[300, 0], LAP[1:], [320, 0]])))
     assert (layout.spline.closed, layout.warnings) == (True, [])
     assert layout.length == pytest.approx(LAP_LENGTH, rel=0.005)
 
 
-def test_gpx_heights_breaks_and_routes(load):
+def test_gpx_heights_breaks_and_routes():
     hill = densely(np.array([(0, 0, 700), (1000, 0, 750)]), 20.0)
     text = gpx(hill[:20], hill[25:])
     one_missing = text.replace("<ele>", "<x>", 3).replace("</ele>", "</x>", 3)
@@ -199,7 +188,7 @@ def test_gpx_heights_breaks_and_routes(load):
     assert not load(read_gpx, text, height=0.0).spline.points[:, 2].any()
 
 
-def test_a_map_may_cross_the_date_line(load):
+def test_a_map_may_cross_the_date_line():
     text = json.dumps({"type": "LineString", "coordinates": [[179.995, 0], [-179.995, 0]]})
     assert load(read_geojson, text).length == pytest.approx(1113.2, abs=0.1)
 
@@ -219,6 +208,9 @@ def line_string(coordinates):
         (read_geojson, line_string("[[9, 45], [-171, -45]]"), "limit is 500 km"),
         (read_geojson, "[" * 200_000, "nested too deeply"),
         (read_gpx, "<gpx><trk>\n</gpx>", "not valid GPX.*line 2"),
+        (read_geojson, '{"elements": []}', "Overpass JSON"),
+        (read_gpx, JAPANESE.encode("shift_jis"), "encoding, Shift_JIS"),
+        (read_gpx, JAPANESE.split("?>")[1].encode("shift_jis"), "encoding is not UTF-8"),
         (read_gpx, "<kml/>", "starts with <kml>"),
         (read_gpx, '<gpx><wpt lat="1" lon="2"/></gpx>', "no track or route"),
         (read_gpx, '<gpx><rte><rtept lat="1,5" lon="2"/></rte></gpx>', "Point 1.*lat is '1,5'"),
@@ -226,19 +218,21 @@ def line_string(coordinates):
     ],
     ids=lambda value: str(getattr(value, "__name__", value))[:30],
 )
-def test_a_wrong_file_names_the_cause(load, reader, text, cause):
+def test_a_wrong_file_names_the_cause(reader, text, cause):
     with pytest.raises(MomentumError, match=cause):
         load(reader, text)
 
 
-def test_limits(load, tmp_path):
+def test_limits(tmp_path):
     with (tmp_path / "large").open("wb") as file:
         file.truncate(files.MAX_BYTES + 1)
     for reader in (read_csv, read_geojson, read_gpx):
-        with pytest.raises(MomentumError, match="limit, 50 MB"):
+        with pytest.raises(MomentumError, match="limit, 100 MB"):
             reader(tmp_path / "large")
+    with pytest.raises(MomentumError, match="limit, 4,000,000"):
+        load(read_csv, "x,y\n" + "1,2\n" * 4_000_001)
     with pytest.raises(MomentumError, match="limit, 500,000"):
-        load(read_csv, "x,y\n" + "1,2\n" * 500_001)
+        load(read_geojson, line_string([[9, 45]] * 500_001))
     assert load(read_csv, "x,y\n0,0\n100000,0").length == pytest.approx(100_000)
 
 
@@ -260,7 +254,7 @@ def damaged(text, scraps):
     return st.lists(edit, min_size=1, max_size=3).map(edited)
 
 
-def gives_a_curve_or_a_message(load, reader, text):
+def gives_a_curve_or_a_message(reader, text):
     try:
         assert np.isfinite(load(reader, text).spline.values).all()
     except MomentumError as error:
@@ -271,18 +265,18 @@ SMALL = stadium(60, 30, 3)
 
 
 @given(damaged(geojson(SMALL), [*'[]{},:"', "null", "NaN"]))
-def test_a_damaged_map_gives_a_curve_or_a_message(load, text):
-    gives_a_curve_or_a_message(load, read_geojson, text)
+def test_a_damaged_map_gives_a_curve_or_a_message(text):
+    gives_a_curve_or_a_message(read_geojson, text)
 
 
 @given(damaged(gpx(np.column_stack([SMALL, SMALL[:, 0] / 10])), [*'<>/"&', "nan", "inf"]))
-def test_a_damaged_recording_gives_a_curve_or_a_message(load, text):
-    gives_a_curve_or_a_message(load, read_gpx, text)
+def test_a_damaged_recording_gives_a_curve_or_a_message(text):
+    gives_a_curve_or_a_message(read_gpx, text)
 
 
 @given(damaged(table("l_x,l_y,r_x,r_y", np.hstack([SMALL, SMALL + 5])), ',;\n"'))
-def test_damaged_edges_give_a_curve_or_a_message(load, text):
-    gives_a_curve_or_a_message(load, read_csv, text)
+def test_damaged_edges_give_a_curve_or_a_message(text):
+    gives_a_curve_or_a_message(read_csv, text)
 
 
 @needs_real_circuits

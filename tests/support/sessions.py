@@ -24,7 +24,8 @@ def driven(lap, laps, rate, start=0.0):
     along = np.cumsum(lengths)
     for shift in range(1, int(200 / lengths.mean())):  # it brakes and gains speed at 6 m/s²
         gain = 12 * shift * lengths.mean()
-        speed = np.minimum.reduce([speed, *(np.sqrt(np.roll(speed, s) ** 2 + gain) for s in (shift, -shift))])
+        nearby = np.minimum(np.roll(speed, shift), np.roll(speed, -shift))
+        speed = np.minimum(speed, np.sqrt(nearby**2 + gain))
     times = np.append(0, np.cumsum(lengths / speed))
     first = np.interp(start * along[-1], np.append(0, along), times)
     clock = np.arange(first, first + laps * times[-1], 1 / rate) % times[-1]
@@ -46,8 +47,9 @@ def with_noise(places, rate, jitter, wander, seed=0):
     """Adds metres of white noise, and of an error that lasts half a minute. Height gets double."""
     random = np.random.default_rng(seed)
     memory = np.exp(-np.arange(150 * rate) / (30 * rate))
+    memory /= np.linalg.norm(memory)
     white = random.normal(size=(3, len(places) + len(memory) - 1))
-    slow = np.column_stack([np.convolve(w, memory / np.linalg.norm(memory), "valid") for w in white])
+    slow = np.column_stack([np.convolve(w, memory, "valid") for w in white])
     return places + (jitter * random.normal(size=places.shape) + wander * slow) * (1, 1, 2)
 
 

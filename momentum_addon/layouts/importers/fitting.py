@@ -23,6 +23,15 @@ STRIDE = 5  # points between two that are dropped together
 ATTEMPTS = 8
 
 
+@dataclass(frozen=True)
+class Closeness:
+    """How a fit is to follow its line."""
+
+    tolerance: float  # m that an edge may be off
+    has_straights: bool = True  # a long step is one
+    height_weight: float = 1.0  # how many times a miss in height counts
+
+
 @dataclass(frozen=True, eq=False)
 class _Fit:
     knots: Ints  # the samples at which segments meet, with the first and the last
@@ -33,8 +42,15 @@ class _Fit:
 
 
 class _Fitter:
-    def __init__(self, samples: Floats, allowed: Floats, closed: bool) -> None:
+    def __init__(
+        self,
+        samples: Floats,
+        allowed: Floats,
+        closed: bool,
+        height_weight: float,
+    ) -> None:
         self.samples, self.allowed, self.closed = samples, allowed, closed
+        self.height_weight = height_weight
         self.along = distances(samples[:, PLACE]) + 1e-9 * np.arange(len(samples))
         self.forward = unit(np.gradient(samples[:, PLACE], axis=0))
 
@@ -101,6 +117,7 @@ class _Fitter:
         half_width, wider = fitted_keys(samples[:, HALF_WIDTH])
         tilt, steeper = fitted_keys(samples[:, TILT])
         miss = bezier.point(cubics[segment], t) - samples[:, PLACE]
+        miss[:, 2] *= self.height_weight
         aside = np.maximum(norm(cross(miss, self.forward)), norm(miss) / 4)
         error = aside + np.hypot(wider, steeper * samples[:, HALF_WIDTH])
         excess = np.maximum.reduceat(error / self.allowed, knots[:-1])
@@ -111,14 +128,15 @@ def _with_neighbours(values: Floats) -> Floats:
     return np.maximum.reduce([np.roll(values, shift) for shift in (-1, 0, 1)])
 
 
-def fit_spline(table: Floats, width: float, closed: bool, tolerance: float, has_straights: bool) -> Spline:
-    """Fits a spline to a table with the columns of `sampling`, with edges within `tolerance`."""
+def fit_spline(table: Floats, width: float, closed: bool, closeness: Closeness) -> Spline:
+    """Fits a spline to a table with the columns of `sampling`."""
     # A scale model is fitted at full size, where the spacing of samples suits its corners.
     zoom = max(min(FULL_WIDTH / width, MAX_ZOOMED / distances(table[:, PLACE])[-1]), 1.0)
     table = table * np.where(np.arange(table.shape[1]) == TILT, 1.0, zoom)
-    samples, straight = even_samples(thinned(table, closed), closed, has_straights)
+    samples, straight = even_samples(thinned(table, closed), closed, closeness.has_straights)
+    tolerance = closeness.tolerance
     allowed = AIM * np.where(straight, min(tolerance, STRAIGHT_TOLERANCE), tolerance)
-    fitter = _Fitter(samples, allowed, closed)
+    fitter = _Fitter(samples, allowed, closed, closeness.height_weight)
     fit = fitter.pruned(fitter.refined())
     # Rounding leaves a level road of one width with plain numbers to edit.
     tilt, radius = np.round(fit.tilt, 7), np.round(2 * fit.half_width / zoom / width, 7)

@@ -14,7 +14,7 @@ from ...track.ribbon.settings import MAX_LENGTH, MAX_WIDTH, MIN_WIDTH
 from ..sampling import PLACE, directions, length_of
 from .centre_line import ACROSS, BANK, COLUMNS, LEFT, RIGHT, CentreLine
 from .edges import worst_edge_error
-from .fitting import fit_spline
+from .fitting import Closeness, fit_spline
 from .recordings.smoothing import is_steady
 from .reversals import without_reversals
 from .single_line import single_line
@@ -25,6 +25,7 @@ MIN_LENGTH = 1.0  # m
 MAX_HEIGHT_FACTOR = 100.0
 MIN_FIT_TOLERANCE = 0.01  # m
 FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
+SMOOTHED_HEIGHT_WEIGHT = 8.0  # a looser fit would ripple where points crowd, as in a chicane
 TANGENT_REACH = 2.0  # m each way over which a direction is taken, to ride over noise
 
 
@@ -80,21 +81,20 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         lap = length_of(table, closed)
         scale = length / lap if length and lap else scale
     if not MIN_LENGTH <= lap * scale <= MAX_LENGTH * (1 + 1e-9):
-        hint = ". If x and y are degrees, name the columns longitude and latitude"
+        may_be_degrees = line.has_own_axes and lap < MIN_LENGTH
+        hint = ". If x and y are degrees, name the columns longitude and latitude" * may_be_degrees
         raise MomentumError(
             f"The track would be {lap * scale:,.2f} m long; the least is {MIN_LENGTH:g} m "
-            f"and the limit is {MAX_LENGTH / 1000:,.0f} km"
-            + hint
-            * (line.has_own_axes and lap < MIN_LENGTH)
+            f"and the limit is {MAX_LENGTH / 1000:,.0f} km{hint}"
         )
 
-    # At speed a receiver's steps are long, though the road bends.
-    has_straights = not (line.is_recorded and is_steady(table))
-    tolerance = max(options.tolerance or line.tolerance, MIN_FIT_TOLERANCE)
-    layout = _fit(table, scale, options.width, closed, tolerance, has_straights)
+    closeness = Closeness(max(options.tolerance or line.tolerance, MIN_FIT_TOLERANCE))
+    if line.is_recorded:  # at speed a receiver's steps are long, though the road bends
+        closeness = Closeness(closeness.tolerance, not is_steady(table), SMOOTHED_HEIGHT_WEIGHT)
+    layout = _fit(table, scale, options.width, closed, closeness)
     if length:  # recentring and rounding change the length a little
         scale *= length / layout.length
-        layout = _fit(table, scale, options.width, closed, tolerance, has_straights)
+        layout = _fit(table, scale, options.width, closed, closeness)
         layout = replace(
             layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
         )
@@ -106,7 +106,7 @@ def _exaggerated(table: Floats, factor: float) -> Floats:
 
 
 def _fit(
-    table: Floats, scale: float, width: float | None, closed: bool, tolerance: float, has_straights: bool
+    table: Floats, scale: float, width: float | None, closed: bool, closeness: Closeness
 ) -> Layout:
     table = table * np.where(np.arange(COLUMNS) == BANK, 1.0, scale)
     if norm(table[:, PLACE]).min() > FAR_FROM_ORIGIN:
@@ -130,7 +130,7 @@ def _fit(
         norm(across - _along(across, middle, closed)) if keeps_edges else 0 * tilt + usual / 2
     )
     nominal = width or round(usual, 1)
-    spline = fit_spline(np.column_stack([middle, half_width, tilt]), nominal, closed, tolerance, has_straights)
+    spline = fit_spline(np.column_stack([middle, half_width, tilt]), nominal, closed, closeness)
     if not keeps_edges:
         return Layout(spline, nominal)
     return Layout(spline, nominal, worst_edge_error(spline, nominal, middle, across))

@@ -42,10 +42,9 @@ def single_line(
     if closed is not False and (found := one_lap(table, axes, reach, wander)):
         whole, (table, start), closed = length_of(table), found, True
         if (whole - length_of(table, closed)) * scale > NOTABLE_OVERLAP:
-            which = f"the lap from {start / whole:.0%} of the way" if start else "the first lap"
-            notes.append(
-                f"Kept {which}; the line is {whole / length_of(table, closed):.1f} laps long"
-            )
+            before, laps = np.array([start, whole]) / length_of(table, closed)
+            which = "the first lap" if before < 0.5 else f"the lap that starts {before:.1f} laps in"
+            notes.append(f"Kept {which}; the line is {laps:.1f} laps long")
     if closed is None:
         closed = is_circuit(table)
     if line.is_recorded and closed and is_steady(table):

@@ -14,6 +14,7 @@ FOLLOWS = 10  # samples for which the line must go over itself, for that to be a
 SAME_LENGTH = 0.05  # laps that differ by less took the same course
 MOSTLY, LAPPED = 0.7, 1.8  # of the line, or of one lap: how much must run along the lap
 AS_CLEAN = 1.03  # an earlier lap is taken if it is no worse than this
+OPEN_ENDS = 0.15  # how much worse a lap is whose ends are as far apart as they may be
 CELL_OFFSETS = ((0.0, 0.0, 0.0), (0.5, 0.0, 0.5), (0.0, 0.5, 0.5), (0.5, 0.5, 0.0))
 
 
@@ -46,6 +47,10 @@ def one_lap(
     rarity = 1 / np.max([np.bincount(own)[own] for own in cells], axis=0)
     sums = np.interp(laps, np.arange(len(samples)), (rarity / rarity.mean()).cumsum())
     flaws = (sums[:, 1] - sums[:, 0]) / (laps[:, 1] - laps[:, 0]) * (1 + 4 * odd)
+    # Its ends meet, which those of one that starts on the way from a garage do not.
+    for shift in (0, 2):
+        ends = rows_at(samples, np.arange(len(samples), dtype=float), laps.ravel() + shift)
+        flaws *= 1 + OPEN_ENDS * norm(ends[::2] - ends[1::2]) / wander
     start, stop = laps[np.argmax(flaws <= AS_CLEAN * flaws.min())]
 
     on_lap = np.any([np.isin(own, own[int(start) : int(stop)]) for own in cells], axis=0)

@@ -36,7 +36,7 @@ def smoothed_in_plan(table: Floats) -> Floats:
         # Fixes come at even times, so a step of several times the usual has lost some.
         lost = np.round(steps / np.maximum(running_median(steps), 5 * noise)).clip(1, 100)
         times = np.append(0, lost.cumsum()).astype(np.int64)
-        even = rows_at(plan[:, :2], times * 1.0, np.arange(times[-1] + 1.0))
+        even = rows_at(plan[:, :2], times.astype(float), np.arange(times[-1] + 1.0))
         for period in PERIODS:
             tried = _low_pass(even, period, closed=False)[times]
             moved = ((tried - plan[:, :2])[2:-2][moving] * aside[moving, :2]).sum(axis=1)
@@ -58,7 +58,8 @@ def without_sidestep(table: Floats) -> Floats:
     """Spreads over a closed lap the way by which its end lies beside its start."""
     plan = table[:, PLACE] * PLAN
     along = distances(plan)
-    first, early, late, last = rows_at(plan, along, np.array([0, SEAM, along[-1] - SEAM, along[-1]]))
+    ends = np.array([0, SEAM, along[-1] - SEAM, along[-1]])
+    first, early, late, last = rows_at(plan, along, ends)
     aside = unit(cross(unit(early - first) + unit(last - late), 1 - PLAN))
     table = table.copy()
     if norm(last - first) < np.diff(along).max() + 2 * SEAM:
