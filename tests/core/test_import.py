@@ -13,15 +13,8 @@ from momentum_addon.layouts.importers.gpx_reader import read_gpx
 from momentum_addon.layouts.importers.layout import ImportOptions, make_layout
 from momentum_addon.layouts.importers.least_squares import nearest_spline
 from momentum_addon.track.curve import bezier
-from support.circuits import (
-    densely,
-    geojson,
-    gpx,
-    length_of,
-    needs_real_circuits,
-    stadium,
-)
-from support.importing import load, road_of
+from support.circuits import densely, geojson, gpx, length_of, stadium
+from support.importing import load, needs_real_circuits, road_of
 from support.reference import CIRCUITS, distance_to_polyline
 from support.shapes import track_of
 

@@ -9,8 +9,8 @@ import pytest
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.importers.geojson_reader import read_geojson
 from momentum_addon.layouts.importers.maps.tags import Doubt, read_tags
-from support.circuits import densely, in_degrees, length_of, needs_real_circuits, stadium
-from support.importing import INPUTS, OVAL_LENGTH, load, road_of
+from support.circuits import densely, in_degrees, length_of, stadium
+from support.importing import INPUTS, OVAL_LENGTH, load, needs_real_circuits, road_of
 from support.reference import CIRCUITS, distance_to_polyline
 
 LAP = densely(stadium(steps=16), 50.0)  # anticlockwise, along y = 0 and back along y = 160

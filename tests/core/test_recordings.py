@@ -7,7 +7,7 @@ import pytest
 
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.importers.csv_reader import read_csv
-from momentum_addon.layouts.importers.gpx_reader import TOLERANCE, read_gpx
+from momentum_addon.layouts.importers.gpx_reader import read_gpx
 from support.circuits import densely, gpx, length_of
 from support.importing import INPUTS, OVAL_LENGTH, load, road_of
 from support.reference import distance_to_polyline
@@ -64,7 +64,7 @@ def test_recordings_that_people_bring_give_one_flat_lap(name, told):
     road = road_of(layout)
     assert (road.closed, layout.warnings) == (True, [told])
     assert road.length == pytest.approx(OVAL_LENGTH, rel=0.003)
-    assert np.ptp(road.position[:, :2], axis=0) == pytest.approx((600, 300), abs=2 * TOLERANCE)
+    assert np.ptp(road.position[:, :2], axis=0) == pytest.approx((600, 300), abs=2)
     assert np.ptp(road.position[:, 2]) < 0.5
 
 

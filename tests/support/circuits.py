@@ -4,11 +4,6 @@ import json
 from itertools import pairwise
 
 import numpy as np
-import pytest
-
-from support.reference import CIRCUITS
-
-needs_real_circuits = pytest.mark.skipif(not CIRCUITS.is_dir(), reason="no real circuits at hand")
 
 # At 45° north on WGS 84, from the standard table of the length of a degree.
 LONGITUDE, LATITUDE, METRES_PER_DEGREE = 9.0, 45.0, (78_847.0, 111_132.0)

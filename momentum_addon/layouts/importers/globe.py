@@ -11,7 +11,7 @@ from ..sampling import PLACE, distances
 from .centre_line import CentreLine
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
-TOLERANCE = 1.0  # m; a line traced on a map is no more exact
+TOLERANCE = 1.0  # m; a line traced on a map, or recorded and smoothed, is no more exact
 LIMITS = {"longitude": 180, "latitude": 90, "height": 100_000}
 
 

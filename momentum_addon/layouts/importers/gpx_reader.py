@@ -10,9 +10,8 @@ from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from .centre_line import CentreLine, piece_of
 from .files import check_piece_count, xml_elements
-from .globe import check_places, to_metres, without_strays
+from .globe import TOLERANCE, check_places, to_metres, without_strays
 
-TOLERANCE = 2.0  # m; a receiver wanders by about this much
 LOST_SIGNAL = 300.0  # m; a shorter break between two segments of one recording is bridged
 POINTS_OF = {"trkseg": "trkpt", "rte": "rtept"}
 
