@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -7,6 +8,9 @@ import pytest
 from support import scene
 from support.circuits import geojson, gpx, stadium
 from support.scene import addon, main_ribbon, make_track, point_curve
+from support.sessions import driven, from_a_garage, hilly_circuit, logger_csv, with_noise
+
+INPUTS = Path(__file__).parents[1] / "inputs"
 
 
 @pytest.fixture
@@ -36,6 +40,32 @@ def test_a_map_becomes_a_track(bring, name, write):
     assert (curve.name, curve.momentum.width) == ("Oval", 14)
     assert curve.momentum.stats.length == pytest.approx(1703, rel=0.005)
     assert scene.road_is_current(curve)
+
+
+def test_a_noisy_session_becomes_a_lap_with_no_crest_or_dip(bring):
+    places = from_a_garage(driven(hilly_circuit(rise=0.0), 2.5, 10), 10)
+    report = report_on(bring("Session.csv", logger_csv(with_noise(places, 10, 1.0, 2.0)), width=16))
+    assert (report.passed, report.lap.completed) == (True, True)
+    assert not {"crest", "dip"} & {finding.code for finding in report.findings}
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "flags"),
+    [
+        ("map-pit-lane-and-link.geojson", {"lap": 3}, ["--lap", "3"]),
+        ("y-up.csv", {"up_axis": "Y_LEFT"}, ["--up-axis", "y-left"]),
+    ],
+)
+def test_the_command_line_and_the_dialog_choose_alike(tmp_path, name, options, flags):
+    bpy.ops.momentum.import_circuit(filepath=str(INPUTS / name))
+    by_default = points_of(bpy.context.active_object)
+    bpy.ops.momentum.import_circuit(filepath=str(INPUTS / name), **options)
+    chosen = points_of(bpy.context.active_object)
+    assert not np.array_equal(chosen, by_default)
+    out = str(tmp_path / "a.blend")
+    assert addon("cli.main").main(["import", str(INPUTS / name), "--out", out, *flags]) == 0
+    bpy.ops.wm.open_mainfile(filepath=out)
+    assert np.array_equal(points_of(bpy.data.objects[Path(name).stem]), chosen)
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,7 @@ def test_a_file_saved_otherwise_gives_the_same_track(kind):
         ("x,y\n1,2\n", "two or more points"),
         ("x,y\n1,2\n1,2\n", "no length"),
         ("x,y\n0,0\n1,nan\n", "Line 3: y is 'nan'"),
+        ("x,y\nn/a,0\n1,2\n", "Line 2: x is 'n/a'"),
         ("x,y\n0,0\n100\n", "Line 3: y is ''"),
         ("x,y\n0,0\n1,5,2,5\n", "Line 3 has 4 values"),
         ("x;y\n0.5;0\n1.5;0\n1,200;3\n", "Line 4.*decimal mark"),

@@ -125,7 +125,7 @@ def test_bad_fixes_are_dropped_and_counted(rows, error):
 
 def test_a_loggers_rows_without_a_fix_are_skipped():
     header, *rows = logger_csv(session(1.2, 5)).splitlines()
-    searching = ["0.00,,,,0,0,0,1,0", "0.00,0,0,0,0,0,0,1,0", "0.00,NaN,NaN,NaN,0,0,0,1,0"]
+    searching = ["0.00,NaN,NaN,NaN,0,0,0,1,0", "0.00,0,0,0,0,0,0,1,0", "0.00,,,,0,0,0,1,0"]
     assert_is_the_lap(
         load(read_csv, "\n".join([header, *searching, *rows[:99], *searching, *rows[99:]]))
     )

@@ -1,10 +1,12 @@
+import pytest
+
 from support.circuits import geojson, stadium
 
 TRACKS = "[obj.name for obj in addon('blender.sync.tracks').scene_tracks(bpy.context.scene)]"
 
 
-def test_a_dropped_file_is_imported_after_a_dialog(window, tmp_path):
-    (tmp_path / "Oval.geojson").write_text(geojson(stadium()))
+def test_a_dropped_map_is_imported_after_a_dialog_and_gives_another_lap(window, tmp_path):
+    (tmp_path / "Oval.geojson").write_text(geojson(stadium(), stadium(200, 50) - (0, 300)))
     dropped = f"directory={str(tmp_path)!r}, files=[{{'name': 'Oval.geojson'}}]"
     window("bpy.ops.ed.undo_push()")
     window(f"bpy.ops.wm.drop_import_file('INVOKE_DEFAULT', {dropped})")
@@ -12,6 +14,17 @@ def test_a_dropped_file_is_imported_after_a_dialog(window, tmp_path):
     assert window(TRACKS) == []
     window.keys("Return")
     assert window.wait_for(TRACKS) == ["Oval"]
+    window.keys("F9")
+    window.screenshot("import-report")
+    window.keys("Escape")
+    length = "bpy.data.objects['Oval'].momentum.stats.length"
+    assert window(length) == pytest.approx(1703, rel=0.01)
+    window("""
+        bpy.context.window_manager.operators[-1].lap = 2
+        bpy.ops.ed.undo_redo()
+    """)
+    assert window.wait_for(TRACKS) == ["Oval"]
+    assert window(length) == pytest.approx(714, rel=0.01)
     window.keys("ctrl+z")
     assert window(TRACKS) == []
 

@@ -90,9 +90,9 @@ def _table(top: bytes) -> tuple[str, int, int, Columns]:
         with suppress(MomentumError):  # quotes may pair up under another separator
             rows.extend(islice(_rows(top, separator), TOP_ROWS))
         for (line, row), (_, below) in pairwise([*rows, (0, [])]):
-            header = row[row[0] == "#" :]
+            header, units = row[row[0] == "#" :], below * (not any(map(NUMBER.fullmatch, below)))
             try:
-                if columns := header_columns(header, below):
+                if columns := header_columns(header, units):
                     return separator, line, len(header), columns
             except MomentumError as error:
                 raise MomentumError(f"Line {line}: {error}") from error

@@ -16,13 +16,11 @@ MAX_PIECES = 2_000
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
+        if path.stat().st_size > limit:
+            raise MomentumError(f"The file is larger than the limit, {limit // 10**6} MB")
+        return path.read_bytes()
     except OSError as error:
         raise MomentumError(f"Cannot read the file: {error.strerror}") from error
-    if len(content) > limit:
-        raise MomentumError(f"The file is larger than the limit, {limit // 10**6} MB")
-    return content
 
 
 def xml_elements(
