@@ -8,7 +8,14 @@ from support.reference import ROOT
 FOREIGN = {"File", "Import", "Add", "Edit", "Preferences", "Get Extensions", "Install from Disk"}
 FOREIGN |= {"Scene", "Units", "Unit Scale", "Append", "Link", "Instance Collections"}
 FOREIGN |= {"Library Override", "Lock Interface"}
-FOREIGN |= {"Generate Colliders", "Combine Meshes", "Complex Collision Mesh"}
+FOREIGN |= {
+    "Generate Colliders",
+    "Combine Meshes",
+    "Auto Generate Collision",
+    "Import Mesh LODs",
+    "Transform Vertex to Absolute",
+    "Complex Collision Mesh",
+}
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 
