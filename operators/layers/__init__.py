@@ -1,0 +1,1 @@
+"""Adding and removing what a track lists to be built along it."""
