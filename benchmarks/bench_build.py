@@ -44,7 +44,7 @@ def add_stock_road(curve: bpy.types.Object) -> None:
     curve.modifiers.new("Stock", "NODES").node_group = tree
 
 
-def time_edits(curve: bpy.types.Object, follow: bool) -> float:
+def time_edits(curve: bpy.types.Object, follow: bool, times: int = 66) -> float:
     """Moves each of 22 points by a metre in turn, and lets Blender evaluate the result."""
     turn = count()
 
@@ -56,7 +56,7 @@ def time_edits(curve: bpy.types.Object, follow: bool) -> float:
             bpy.ops.momentum.rebuild()
         bpy.context.view_layer.update()
 
-    return timed(edit, 66)
+    return timed(edit, times)
 
 
 def peak_megabytes() -> float:

@@ -19,10 +19,11 @@ from . import (
     settings,
     track,
 )
+from .layers import modules
 
 classes = classes_of(
     *(track, set_aside, add, import_circuit, sections, place, drive, runs, settings, look, check),
-    *(fixes, export),
+    *(fixes, export, modules),
 )
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

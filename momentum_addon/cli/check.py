@@ -10,8 +10,7 @@ from ..analysis.report import formats
 from ..analysis.report.formats import Checked
 from ..analysis.report.page import html_page
 from ..blender.base.curves import world_matrix
-from ..blender.course.courses import read_course
-from ..blender.course.scenery import read_repeats
+from ..blender.course.courses import add_what_checks_read, read_course
 from . import batch
 
 
@@ -42,7 +41,7 @@ def run(arguments: Namespace) -> int:
 
     def check(path: Path, scene: bpy.types.Scene, curve: bpy.types.Object) -> bool:
         course = read_course(scene, curve)
-        course.repeats = read_repeats(scene, curve, world_matrix(curve).translation)
+        add_what_checks_read(course, scene, curve)
         report = check_with_drivers(course, curve.momentum.check.limits())
         print(f"{path}: {curve.name}: {course.track.main.length:,.0f} m, {formats.summary(report)}")
         for driver in report.drivers:

@@ -1,12 +1,14 @@
 """Every difference between the supported Blender versions."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import bpy
 
 # The options of a path property that may start with //.
 RELATIVE_PATH: set[str] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)  # custom normals as a plain attribute of vectors
+JOINS_CUSTOM_NORMALS = bpy.app.version >= (4, 4)  # before, Realize Instances drops them
 OFFSCREEN_IS_MANAGED = bpy.app.version >= (5, 0)  # before, the region did its colour management
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 COMPOSITOR_OUTPUT = "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite"
@@ -89,3 +91,19 @@ def node_inputs(modifier: bpy.types.NodesModifier) -> list[object]:
     inputs = modifier.properties.inputs
     sockets = (getattr(inputs, each.identifier) for each in inputs.bl_rna.properties)
     return [getattr(socket, "value", None) for socket in sockets]
+
+
+def node_input(modifier: bpy.types.NodesModifier, name: str) -> Any:
+    socket = modifier.node_group.interface.items_tree.get(name)
+    if socket is None or bpy.app.version < (5, 2):
+        return socket and modifier.get(socket.identifier)
+    return getattr(modifier.properties.inputs, socket.identifier).value
+
+
+def set_node_input(modifier: bpy.types.NodesModifier, name: str, value: object) -> None:
+    """Does nothing if the node group has no such input."""
+    socket = modifier.node_group.interface.items_tree.get(name)
+    if socket and bpy.app.version < (5, 2):
+        modifier[socket.identifier] = value
+    elif socket:
+        getattr(modifier.properties.inputs, socket.identifier).value = value

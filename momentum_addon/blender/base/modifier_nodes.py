@@ -17,7 +17,7 @@ class Nodes:
             self.tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
         self.geometry = self.tree.nodes.new("NodeGroupInput").outputs[0]
 
-    def add(self, kind: str, *inputs: object, **settings: str) -> Any:
+    def add(self, kind: str, *inputs: object, **settings: object) -> Any:
         """Adds a node, gives its first inputs their sockets or values, and returns its outputs."""
         node = self.tree.nodes.new(kind if "Node" in kind else f"GeometryNode{kind}")
         for name, value in settings.items():

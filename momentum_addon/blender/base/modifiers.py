@@ -102,12 +102,22 @@ def displayed(obj: bpy.types.Object, metre: float) -> Displayed:
 
 def matrix_if_shown(obj: bpy.types.Object) -> Matrix:
     """Where its constraints and parents would put an object that Blender does not evaluate."""
+    with evaluated(obj) as seen:
+        return seen.matrix_world.copy()
+
+
+@contextmanager
+def evaluated(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    """An object as it is seen. For one that is hidden, it makes a datablock for a moment."""
+    if obj.visible_get():
+        yield obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        return
     with _scratch() as made:
         copy = obj.copy()
         made.append(copy)
         copy.hide_viewport = False
         bpy.context.scene.collection.objects.link(copy)
-        return copy.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world.copy()
+        yield copy.evaluated_get(bpy.context.evaluated_depsgraph_get())
 
 
 @contextmanager

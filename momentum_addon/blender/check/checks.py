@@ -19,9 +19,10 @@ from ...common.work import reporting
 from ...replay.recording import Recording
 from ..base.drawing import redraw_viewports
 from ..base.handlers import Handlers
-from ..course.courses import build_course
+from ..course.courses import add_what_checks_read, build_course
+from ..course.decks import decks_key
 from ..course.inputs import inputs_as_built, read_inputs
-from ..course.scenery import read_repeats, repeats_key
+from ..course.scenery import repeats_key
 from ..sync import steps, track_memory, tracks
 
 SLICE = 0.04  # s of work between redraws
@@ -107,7 +108,11 @@ def shown_drivers(curve: bpy.types.Object, result: Result) -> list[DriverLaps]:
 def _inputs_now(scene: bpy.types.Scene, curve: bpy.types.Object) -> object:
     """Reads what a result depends on, to compare with `Result.inputs`."""
     try:
-        return inputs_as_built(scene, curve), curve.momentum.check.limits(), repeats_key(curve)
+        return (
+            inputs_as_built(scene, curve),
+            curve.momentum.check.limits(),
+            repeats_key(curve) + decks_key(curve),
+        )
     except MomentumError as error:  # the check will show it
         return str(error)
 
@@ -116,9 +121,9 @@ def start(scene: bpy.types.Scene, curve: bpy.types.Object) -> State:
     state = _states.setdefault(curve.session_uid, State())
     inputs, limits = read_inputs(scene, curve), curve.momentum.check.limits()
     course = build_course(scene, inputs)
-    course.repeats = read_repeats(scene, curve, inputs.origin)
+    add_what_checks_read(course, scene, curve)
     about = (bpy.data.filepath, curve.name, inputs.origin.to_tuple(), course)
-    state.tried = tried = inputs, limits, repeats_key(curve)
+    state.tried = tried = inputs, limits, repeats_key(curve) + decks_key(curve)
 
     def work() -> Generator[float, None, None]:
         report = yield from reporting(checking(course, limits), 0.0, BOT_SHARE)

@@ -76,7 +76,7 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
         if (total := total + len(corners)) > MAX_TRIANGLES:
             raise MomentumError(
                 f"The scenery has over {MAX_TRIANGLES:,} triangles, the limit; "
-                "choose a collection of simpler stand-ins"
+                "choose a collection of simpler stand-ins, and simpler solid modules"
             )
     return MeshScenery(np.concatenate(found)) if total else None
 
@@ -168,9 +168,12 @@ def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
 
 
 def _members(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """Only the user's plain objects count."""
+    """The user's plain objects in the Scenery collection, and solid modules wherever they are."""
     settings = scene.momentum
-    objects = settings.scenery.all_objects if settings.scenery else ()
+    objects = list(settings.scenery.all_objects) if settings.scenery else []
+    for curve in tracks.scene_tracks(scene):
+        solid = (module for module in curve.momentum.modules if module.is_solid)
+        objects += [link.object for module in solid for link in module.objects if link.object]
     return {o for o in objects if _is_solid(o) and o != settings.car.body}
 
 

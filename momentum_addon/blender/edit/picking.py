@@ -1,14 +1,17 @@
 """Finds the road under the mouse. Points are in scene units."""
 
+import bmesh
 import bpy
 import numpy as np
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 from mathutils import Vector
+from mathutils.bvhtree import BVHTree
 from mathutils.geometry import intersect_line_plane
 
 from ...common.arrays import cross, norm
 from ...track.build import Track
 from ..base import units
+from ..base.curves import scene_matrix
 from ..sync import tracks
 from ..sync.stored_layers import chunk_objects
 
@@ -44,12 +47,21 @@ def on_road(curve: bpy.types.Object, ray: Ray) -> Vector | None:
     origin, direction = ray
     hits = []
     for chunk in chunk_objects(curve):
-        if chunk.visible_get() and chunk.data.polygons:
-            to_local = chunk.matrix_world.inverted_safe()
-            found, point, *_ = chunk.ray_cast(to_local @ origin, to_local.to_3x3() @ direction)
-            if found:
-                hits.append(chunk.matrix_world @ point)
+        if chunk.data.polygons and (chunk.visible_get() or not curve.momentum.show_road):
+            matrix = scene_matrix(chunk)
+            to_local = matrix.inverted_safe()
+            point = _hit(chunk, (to_local @ origin, to_local.to_3x3() @ direction))
+            hits += [] if point is None else [matrix @ point]
     return min(hits, key=lambda point: (point - origin).length, default=None)
+
+
+def _hit(chunk: bpy.types.Object, ray: Ray) -> Vector | None:
+    if chunk.visible_get():
+        found, point, *_ = chunk.ray_cast(*ray)
+        return point if found else None
+    mesh = bmesh.new()  # Blender has no tree for a hidden object
+    mesh.from_mesh(chunk.data)
+    return BVHTree.FromBMesh(mesh).ray_cast(*ray)[0]
 
 
 def beside_road(curve: bpy.types.Object, track: Track, ray: Ray) -> Vector:

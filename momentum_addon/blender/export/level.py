@@ -14,6 +14,7 @@ from ...common.arrays import Floats
 from ...common.findings import MomentumError, all_of, some_of
 from ...course.track_course import TrackCourse
 from ...course.writing.track_json import can_be_hooked
+from ...track.build import Track
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
@@ -24,8 +25,10 @@ from ..base.curves import world_matrix
 from ..course import courses
 from ..props.reading import is_body
 from ..sync import marker_lists, stored_layers, tracks
+from ..sync.modules import showing
+from ..sync.objects.inspection import is_worked_on
 from ..sync.objects.joins import separated_from
-from . import as_seen, missing
+from . import as_seen, missing, modules
 from .surfaces import Surfaces
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
@@ -40,6 +43,21 @@ class LevelChunk(NamedTuple):
     chunk: Chunk
     mesh: bpy.types.Mesh  # LOD0, with the materials that go out
     materials: list[bpy.types.Material | None]  # of the other levels, which no modifier acts on
+
+
+class LevelModule(NamedTuple):
+    """One stretch of a module."""
+
+    name: str
+    meshes: dict[Detail, bpy.types.Mesh]
+
+    @property
+    def mesh(self) -> bpy.types.Mesh:
+        return self.meshes[Detail.LOD0]
+
+    @property
+    def materials(self) -> list[bpy.types.Material | None]:
+        return [material for mesh in self.meshes.values() for material in mesh.materials]
 
 
 class PlacedMesh(NamedTuple):
@@ -58,17 +76,21 @@ class Level:
     origin: Floats  # of track space, in the world
     pieces: list[LevelChunk]  # of the road
     layers: dict[Layer, list[LevelChunk]]  # those of meshes; instances are among the props
+    modules: list[LevelModule]
     props: list[PlacedMesh]
     stats: dict[str, float]
     warnings: list[str]
 
-    def pieces_with(self, detail: Detail) -> list[LevelChunk]:
+    def pieces_with(self, detail: Detail) -> list[LevelChunk | LevelModule]:
         """The pieces of every layer that has this level of detail."""
         found = (pieces for layer, pieces in self.layers.items() if detail in layer.details)
-        return [piece for pieces in found for piece in pieces]
+        return [*(piece for pieces in found for piece in pieces), *self.modules_with(detail)]
+
+    def modules_with(self, detail: Detail) -> list[LevelModule]:
+        return [piece for piece in self.modules if detail in piece.meshes]
 
     def meshes(self, detail: Detail) -> Iterator[tuple[LevelChunk, RoadMesh]]:
-        """Builds one level of detail of every layer that has it."""
+        """Builds one level of detail of every layer that has it, but for the modules."""
         for layer, pieces in self.layers.items():
             if detail in layer.details:
                 built = layer.build([piece.chunk for piece in pieces], detail)
@@ -92,7 +114,8 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     off = {level.layer for level in levels if level.detail is Detail.LOD0 and not level.is_shown}
     of_meshes = [level for level in levels if not (level.layer.is_instanced or level.layer in off)]
     reader = _ChunkReader(origin, surfaces)
-    shown = (level for level in levels if level.detail is Detail.LOD0)
+    left_out = set() if curve.momentum.show_road else {levels[0].layer}
+    shown = (own for own in levels if own.detail is Detail.LOD0 and own.layer not in left_out)
     hidden = as_seen.hidden(scene, (obj for level in shown for obj in level.objects()))
     as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
     tracks.read_as_shown(curve)  # again, now that the modifiers of hidden chunks count
@@ -107,7 +130,8 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     road = seen[levels[0].layer]
     if not road:
         raise MomentumError("The track has no road: all of it is a gap")
-    instanced = (level for level in levels if level.layer.is_instanced)
+    bent = reader.modules(track, [level for level in levels if level.settings and level.is_shown])
+    instanced = (level for level in levels if level.source)
     kinds = {obj: level.layer.name for level in instanced for obj in level.objects()}
     kinds |= dict.fromkeys(reader.objects, ON_CHUNK)
     kinds |= dict.fromkeys(separated_from(reader.objects), SEPARATED)
@@ -121,16 +145,18 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
             kinds[obj] = kind.title()
     missing.require_present(missing.shaping(curve, kinds))
     hidden += as_seen.hidden(scene, sorted(kinds.keys() - hidden, key=lambda obj: obj.name_full))
+    finest = [piece.mesh for piece in road if not left_out] + [piece.mesh for piece in bent]
     return Level(
         name=curve.name,
         course=course,
         origin=origin,
         pieces=road,
-        layers={level.layer: seen.get(level.layer, road) for level in of_meshes},
+        layers={o.layer: seen.get(o.layer, road) for o in of_meshes if o.layer not in left_out},
+        modules=bent,
         props=_props(scene, kinds, surfaces),
         stats={
             "rings": stats.rings,
-            "triangles": sum(len(piece.mesh.loop_triangles) for piece in road),
+            "triangles": sum(len(mesh.loop_triangles) for mesh in finest),
             "max_error": round(stats.max_error, 6),
         },
         warnings=_about_hidden(hidden) + reader.warnings(),
@@ -171,6 +197,22 @@ class _ChunkReader:
             pieces.append(LevelChunk(name, chunk, mesh, self._surfaces.worn_by(obj)))
             self.objects.append(obj)
         return pieces
+
+    def modules(self, track: Track, levels: list[stored_layers.LayerObjects]) -> list[LevelModule]:
+        found, going_out = [], (self._origin, self._surfaces)
+        for level, (layer, source) in zip(levels, showing.measured(levels), strict=True):
+            objects = level.objects()
+            meshes = {Detail.LOD0: modules.meshes_of(objects, *going_out)}
+            for detail in [Detail.LOD1, Detail.LOD2] + [Detail.COLLISION] * layer.is_solid:
+                meshes[detail] = modules.coarser_meshes(track, layer, source, detail, *going_out)
+            for obj, *own in zip(objects, *meshes.values(), strict=True):
+                if is_worked_on(obj):
+                    self._lacking["LOD1 and LOD2", "your changes"].append(obj.name)
+                if all(mesh.polygons for mesh in own):  # a junction can empty one
+                    name = f"{layer.name}_{next(self._numbers[layer.name]):03}"
+                    found.append(LevelModule(name, dict(zip(meshes, own, strict=True))))
+            self.objects += objects
+        return found
 
     def pass_over(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> None:
         """Notes what the user did to the scene's own objects of a coarser level."""

@@ -71,9 +71,9 @@ def shaping(
         for user in users:
             if _shapes(block, user):
                 uses[user].add(block)
-    repeats = curve.momentum.repeats
-    uses[curve] -= {r.collection if r.source == "OBJECT" else r.object for r in repeats}
-    uses[curve] |= {r.object if r.source == "OBJECT" else r.collection for r in repeats}
+    listed = [*curve.momentum.repeats, *curve.momentum.modules]
+    uses[curve] -= {r.collection if r.source == "OBJECT" else r.object for r in listed}
+    uses[curve] |= {r.object if r.source == "OBJECT" else r.collection for r in listed}
     found, waiting = {}, [(block, block) for block in (curve, *others)]
     for block, user in waiting:
         if block and block not in found:

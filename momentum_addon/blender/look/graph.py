@@ -128,24 +128,28 @@ class Graph:
         return self.add(self.node("BsdfTransparent")[0], self.emission(color, strength))
 
     def lay_out(self) -> None:
-        """Arranges the nodes in columns, each to the left of all that it feeds."""
-        feeds = defaultdict(list)
-        for link in self.tree.links:
-            feeds[link.from_node].append(link.to_node)
-        depths: dict[bpy.types.Node, int] = {}
-
-        def depth(node: bpy.types.Node) -> int:
-            if node not in depths:
-                depths[node] = max((depth(fed) + 1 for fed in feeds[node]), default=0)
-            return depths[node]
-
-        if not feeds[self._inputs]:
+        if not any(socket.is_linked for socket in self._inputs.outputs):
             self.tree.nodes.remove(self._inputs)
-        filled: dict[int, int] = defaultdict(int)
-        for node in self.tree.nodes:
-            column = depth(node)
-            node.location, node.select = (-COLUMN * column, -ROW * filled[column]), False
-            filled[column] += 1 + (len(node.inputs) + len(node.outputs) > 6)
+        lay_out(self.tree)
+
+
+def lay_out(tree: bpy.types.NodeTree) -> None:
+    """Arranges the nodes in columns, each to the left of all that it feeds."""
+    feeds = defaultdict(list)
+    for link in tree.links:
+        feeds[link.from_node].append(link.to_node)
+    depths: dict[bpy.types.Node, int] = {}
+
+    def depth(node: bpy.types.Node) -> int:
+        if node not in depths:
+            depths[node] = max((depth(fed) + 1 for fed in feeds[node]), default=0)
+        return depths[node]
+
+    filled: dict[int, int] = defaultdict(int)
+    for node in tree.nodes:
+        column = depth(node)
+        node.location, node.select = (-COLUMN * column, -ROW * filled[column]), False
+        filled[column] += 1 + (len(node.inputs) + len(node.outputs) > 6)
 
 
 Shader = Callable[[Graph], None]  # writes one node group

@@ -8,6 +8,7 @@ from ...track.ribbon.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackS
 from . import built, track_items
 from .check import MomentumCheck
 from .fields import OVERRIDABLE, choice, count, length, number, switch
+from .layers.modules import MomentumModule
 from .props import MomentumProp
 from .race import MomentumRecord
 
@@ -50,6 +51,9 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
         soft_max=100,
         step=100,
     )
+    show_road: switch(
+        "Show Built-in Road", "Show and export the built-in road. Cars ride it either way", True
+    )
     lod_count: count("LODs", "Build this many levels of detail for each chunk", 1, 1, 3)
     use_collision: switch("Collision", "Build a light mesh of what a car can touch, for each chunk")
     collision_tolerance: length(
@@ -74,6 +78,8 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
 
     sections: CollectionProperty(type=track_items.MomentumSection, override=OVERRIDABLE)
     active_section: IntProperty(name="Active Section", options=set())
+    modules: CollectionProperty(type=MomentumModule, override=OVERRIDABLE)
+    active_module: IntProperty(name="Active Module", options=set())
     splits: CollectionProperty(type=track_items.MomentumLocation)
     repeats: CollectionProperty(type=track_items.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())

@@ -102,6 +102,7 @@ class MomentumControls(bpy.types.PropertyGroup):
 
 
 class MomentumSection(RoadFields, bpy.types.PropertyGroup):
+    identity: StringProperty()  # by which modules know it; empty until one does
     start: PointerProperty(type=MomentumLocation)
     end: PointerProperty(type=MomentumLocation)
     profile: choice(

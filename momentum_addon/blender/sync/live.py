@@ -86,7 +86,7 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 def tracks_touched_by(obj: bpy.types.Object, has_moved: bool) -> list[int]:
     uid, keys = obj.session_uid, []
     for key, memory in track_memory.by_track.items():
-        if uid in memory.watched:
+        if uid in memory.watched or (obj.parent and obj.parent.session_uid in memory.watched):
             keys.append(key)
         if has_moved and uid in memory.placed:
             memory.placed.remove(uid)

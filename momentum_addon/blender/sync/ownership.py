@@ -11,6 +11,7 @@ KEY = "momentum_digest"  # on its mesh: of what that was built from
 SOLID = "momentum_solid"  # on one whose layer is solid
 CONSTRAINT = "Momentum Track"  # up to data version 2, it pointed to the track
 MODIFIER = "Momentum Track"  # on one that shows instances
+BENDING = "Momentum Module"  # the modifier of one that shows a module, and of its kit
 
 
 def is_generated(obj: bpy.types.Object) -> bool:
@@ -47,9 +48,15 @@ def new_collection(name: str, parent: bpy.types.Collection) -> bpy.types.Collect
 
 def claim(obj: bpy.types.Object, is_solid: bool) -> None:
     obj[GENERATED] = True
+    set_solid(obj, is_solid)
+    obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
+
+
+def set_solid(obj: bpy.types.Object, is_solid: bool) -> None:
     if is_solid:
         obj[SOLID] = True
-    obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
+    else:
+        obj.pop(SOLID, None)
 
 
 def release(obj: bpy.types.Object) -> None:
@@ -85,7 +92,8 @@ def remove(objects: list[bpy.types.Object]) -> None:
     if not objects:
         return
     data = {obj.data for obj in objects}
-    data |= {m.node_group for obj in objects for m in obj.modifiers if m.name == MODIFIER}
+    ours = (m for obj in objects for m in obj.modifiers if m.name in (MODIFIER, BENDING))
+    data |= {modifier.node_group for modifier in ours}
     bpy.data.batch_remove(objects)
     bpy.data.batch_remove([block for block in data if block and not block.users])
 

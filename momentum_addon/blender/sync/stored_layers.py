@@ -7,11 +7,13 @@ import bpy
 
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.meshing import Detail
+from ...track.layers.modules.layer import Module
+from ...track.layers.modules.pieces import Side
 from ...track.layers.repeats import Repeat
 from ...track.layers.road import CollisionLayer, RoadLayer
 from . import ownership
 
-SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,)}
+SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,), "DECK": (0,)}
 
 
 class CarrierLink:
@@ -56,7 +58,8 @@ class LayerObjects(NamedTuple):
     label: str  # what its objects are named for
     links: Any  # to its objects, in order: a collection of `MomentumChunk`, or a `CarrierLink`
     is_shown: bool = True  # if not, it has no objects; a layer is exported if its LOD0 is shown
-    source: bpy.types.Object | bpy.types.Collection | None = None  # of an instanced layer
+    source: bpy.types.Object | bpy.types.Collection | None = None  # of a repeat
+    settings: Any = None  # of a module, as they are stored
 
     def objects(self) -> list[bpy.types.Object]:
         """Those that show something. One is empty while its road is a gap."""
@@ -85,14 +88,14 @@ class LayerObjects(NamedTuple):
         return isinstance(self.layer, RoadLayer) and not self.is_unseen
 
     def name_of(self, number: int) -> str:
-        if self.layer.is_instanced:
+        if isinstance(self.links, CarrierLink):
             return self.label
         return f"{ownership.name_for(self.curve, self.label)}.{number:03}"
 
     def new_home(self, like: bpy.types.Collection | None = None) -> bpy.types.Collection:
         """The collection for its first object."""
         parent = self.curve.users_collection[0]
-        if self.layer.is_instanced:
+        if isinstance(self.links, CarrierLink):
             return parent
         home = ownership.new_collection(ownership.name_for(self.curve, self.label), parent)
         home.hide_viewport = like.hide_viewport if like else self.is_unseen
@@ -104,6 +107,7 @@ def read_layers(curve: bpy.types.Object) -> list[LayerObjects]:
     """Every level of every layer that a track has. The first is the road as it is seen."""
     return [
         *(road_level(curve, detail) for detail in Detail),
+        *(module_level(curve, stored) for stored in curve.momentum.modules),
         *(_repeat(curve, stored) for stored in curve.momentum.repeats),
     ]
 
@@ -122,6 +126,15 @@ def road_level(curve: bpy.types.Object, detail: Detail) -> LayerObjects:
 def chunk_objects(curve: bpy.types.Object, detail: Detail = Detail.LOD0) -> list[bpy.types.Object]:
     """The objects of one level of detail of the road, in order along the track."""
     return road_level(curve, Detail(detail)).objects()
+
+
+def module_level(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerObjects:
+    label, sides = stored.name or Module.name, tuple(map(Side, SIDES[stored.side]))
+    layer = Module(label, stored.is_solid, sides, seed=stored.seed)
+    short = label.encode()[:14].decode(errors="ignore").strip()  # to fit after the track's name
+    return LayerObjects(
+        curve, layer, Detail.LOD0, short, stored.objects, stored.is_shown, None, stored
+    )
 
 
 def _repeat(curve: bpy.types.Object, stored: bpy.types.PropertyGroup) -> LayerObjects:

@@ -34,6 +34,7 @@ from . import (
     track_memory,
 )
 from .markers import reading, settling
+from .modules import sources
 from .objects import placement, set_aside, stamps, straying
 from .objects.inspection import Inspector
 from .objects.matching import read_holds
@@ -238,7 +239,8 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
     stored, memory = curve.momentum, track_memory.of(curve)
     _prepare(curve, may_create)
     markers = marker_lists.markers_of(curve)
-    memory.watched = {obj.session_uid for obj in (*stored_settings.dependencies(curve), *markers)}
+    shaping = *stored_settings.dependencies(curve), *sources.watched_by(curve)
+    memory.watched = {obj.session_uid for obj in (*shaping, *markers)}
     memory.name = ownership.name_for(curve, set_aside.LABEL)
     shared = None if may_create else copies.shared_with_original(curve)
     upkeep = Upkeep(curve, may_create, shared or set())

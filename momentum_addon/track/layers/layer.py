@@ -10,7 +10,6 @@ from ...common.arrays import Floats
 from ..build import Track
 from . import footprints
 from .footprints import Footprint
-from .mesher.mesh import RoadMesh
 from .mesher.meshing import Detail
 
 
@@ -38,7 +37,7 @@ class Layer(ABC):
 
     name = ""  # in exported files, where engines read hints in it: one plain word
     details: tuple[Detail, ...] = (Detail.LOD0,)  # the levels that it can build
-    is_instanced = False  # it builds `Instances`, and not meshes
+    is_instanced = False  # it builds tables of points, on which nodes put copies, and not meshes
     is_solid = False  # cars hit it if it is in the scenery; they ride the course, not the road
     uses_material_sets = False  # its meshes have a slot for each of the track's materials
 
@@ -64,5 +63,5 @@ class Layer(ABC):
         return footprints.lies_on(footprint, stretch)
 
     @abstractmethod
-    def build(self, stretches: Sequence[Any], detail: Detail) -> Iterator[RoadMesh | Instances]:
+    def build(self, stretches: Sequence[Any], detail: Detail) -> Iterator[Any]:
         """The geometry of each of these stretches, in metres."""

@@ -137,7 +137,7 @@ def road_outline(blend: ProfileBlend, width: float) -> Outline:
 def hoop_outline() -> Outline:
     """The outline of a cage's hoop. It lies just outside the floor, so the two do not flicker."""
     line = polyline_of(Profile(ProfileKind.CAGE))
-    outward = -_mitres(line, closed=True)
+    outward = -mitres(line, closed=True)
     terms = np.concatenate([_on_profile(line.points), _on_profile(line.points)[::-1]])
     terms[:, :, METRE] = np.vstack([outward * 0.03, outward[::-1] * (SLAB_THICKNESS + 0.1)])
     count = len(line.points)
@@ -251,7 +251,7 @@ def _cage(width: float) -> Outline:
     cap = [(0, 7, 1), (1, 7, 6), (1, 6, 2), (2, 6, 3), (3, 6, 5), (3, 5, 4)]
     line = polyline_of(Profile(ProfileKind.CAGE))
     diamond = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]) * RAIL_SIZE
-    for corner, inward in zip(line.points, _mitres(line, closed=True), strict=True):
+    for corner, inward in zip(line.points, mitres(line, closed=True), strict=True):
         if corner[0]:
             first = sum(map(len, loops))
             loops.append(_on_profile(np.tile(corner, (len(diamond), 1))))
@@ -281,7 +281,7 @@ def _parts(profile: Profile, across: Floats) -> tuple[Floats, Floats, Floats, Fl
     """Terms of the deck, its normals, and for each side terms of the wall's rise and thickness."""
     line = polyline_of(profile)
     line = Polyline(line.across.round(6), line.points, line.smooth, line.sag)
-    normals = _mitres(line, profile.closed)
+    normals = mitres(line, profile.closed)
     wall, lip = np.zeros((2, 2, 2, TERMS))
     if not profile.closed:
         wall[0, :, LEFT_WALL], wall[1, :, RIGHT_WALL] = normals[[0, -1]]
@@ -295,7 +295,7 @@ def _on_profile(points: Floats) -> Floats:
     return terms
 
 
-def _mitres(line: Polyline, closed: bool) -> Floats:
+def mitres(line: Polyline, closed: bool) -> Floats:
     """At each point, the step that takes both of its facets a metre toward the car."""
     along = np.diff(line.points, axis=0)
     normal = along[:, ::-1] * (-1, 1) / np.linalg.norm(along, axis=1, keepdims=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Bools, Ints, ragged
-from ...common.memo import scrambled
+from ...common.arrays import Bools, Floats, Ints, ragged
+from ...common.memo import Hashes, scrambled
 from ..curve.centre import Centre
 
 MIN_CHUNK = 64.0  # m
@@ -38,14 +38,23 @@ def landmarks(centre: Centre, apart: float, forced: Ints) -> Ints:
     if len(forced):
         rows, first = np.unique(np.append(rows, forced), return_index=True)
         position = np.vstack([position, centre.taken(forced).position])[first]
+    rank = position_ranks(position)
+    rank[[0, -1]] = rank[rows.searchsorted(forced)] = 2**64 - 1
+    return rows[winners(centre.millimetres(rows), rank, apart)]
+
+
+def position_ranks(position: Floats) -> Hashes:
     # Not `@`: this rounds alike on every processor, so a file keeps its chunks.
     x, y, z = (position * WEIGHTS).T
-    rank = scrambled((x + y + z + 0.0).view(np.uint64))
-    rank[[0, -1]] = rank[rows.searchsorted(forced)] = 2**64 - 1
-    along, reach = centre.millimetres(rows), round(apart * 1000)
+    return scrambled((x + y + z + 0.0).view(np.uint64))
+
+
+def winners(along: Ints, rank: Hashes, apart: float) -> Bools:
+    """Which places, given in millimetres, have no higher rank within so many metres."""
+    reach = round(apart * 1000)
     windows = along.searchsorted(along[:, None] + (1 - reach, reach))
     best = np.maximum.reduceat(np.concatenate([rank, rank[:1]]), windows.ravel())[::2]
-    return rows[rank == best]
+    return rank == best
 
 
 def chunk_borders(centre: Centre, splits: Sequence[float], holds: Sequence[Hold] = ()) -> Ints:

@@ -111,7 +111,11 @@ class Ribbon(Rows):
 
     def source(self, start: int, stop: int) -> Hashable:
         """A memo's key for what is worked out from that excerpt."""
-        return tuple((self.blocks[number], a, b) for number, a, b in self._split.cover(start, stop))
+        return tuple(self.cover(start, stop))
+
+    def cover(self, start: int, stop: int) -> list[tuple[Block, int, int]]:
+        """The blocks that hold these rows, inclusive, each with the slice of its rows."""
+        return [(self.blocks[number], a, b) for number, a, b in self._split.cover(start, stop)]
 
     def profiles_at(self, spans: Ints) -> list[ProfileBlend | None]:
         """The profile blend of each span, or None in a gap."""

@@ -100,11 +100,15 @@ def _add_lods(scene: _Scene, level: Level) -> None:
 
 def _add_collision(scene: _Scene, level: Level) -> None:
     scene.node("Collision", "StaticBody3D", {"position": _value("Vector3", y_up(level.origin))})
-    for piece, mesh in level.meshes(Detail.COLLISION):
-        faces = y_up(mesh.vertices)[mesh.triangles[:, ::-1]]  # Godot's fronts run clockwise
+    solid = Detail.COLLISION
+    for name, corners in (
+        *((piece.name, mesh.vertices[mesh.triangles]) for piece, mesh in level.meshes(solid)),
+        *((own.name, triangle_corners(own.meshes[solid])) for own in level.modules_with(solid)),
+    ):
+        faces = y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
         data = {"data": _value("PackedVector3Array", faces), "backface_collision": "true"}
         shape = scene.resource("ConcavePolygonShape3D", data)
-        scene.node(f"Collision/{piece.name}", "CollisionShape3D", {"shape": shape})
+        scene.node(f"Collision/{name}", "CollisionShape3D", {"shape": shape})
 
 
 def _add_paths(scene: _Scene, level: Level, document: Json) -> None:

@@ -48,6 +48,9 @@ def add_layers(
             write_mesh(mesh, built)
             for material in piece.materials if detail is not Detail.COLLISION else ():
                 mesh.materials.append(material)
+        for module in level.modules_with(detail):
+            mesh = meshes[module.name] = module.meshes[detail].copy()
+            mesh[BUILT] = True
     objects = {}
     for name, mesh in meshes.items():
         mesh.name = f"{prefix}{name}{suffix}"

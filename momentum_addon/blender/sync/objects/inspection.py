@@ -15,6 +15,7 @@ import bpy
 from ...properties.fields import store
 from .. import instancing, material_sets, stored_settings
 from ..marker_lists import curves_with
+from ..ownership import BENDING
 from ..track_memory import Inspected
 from . import stamps
 
@@ -136,7 +137,7 @@ def is_worked_on(obj: bpy.types.Object) -> bool:
         return True
     mesh, ours = obj.data, instancing.modifier_of(obj)
     return bool(
-        len(obj.modifiers) > bool(ours)
+        len(obj.modifiers) > bool(ours or BENDING in obj.modifiers)
         or (ours and instancing.is_edited(ours))
         or len(mesh.materials) > len(material_sets.SLOTS)
         or is_guided(obj)

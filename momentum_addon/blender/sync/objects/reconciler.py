@@ -20,9 +20,13 @@ from ....common.arrays import Floats
 from ....track.layers.layer import Instances
 from ....track.layers.mesher.mesh import RoadMesh, join
 from ....track.layers.mesher.meshing import Detail
+from ....track.layers.modules.bends import Bends
+from ....track.layers.modules.layer import Module
+from ....track.layers.repeats import Repeat
 from ...base import units
 from ...base.meshes import Attributes, write_mesh
 from .. import instancing, material_sets, ownership, stored_layers
+from ..modules import nodes
 from . import allotting, inspection, matching, placement, set_aside, stamps
 from .allotting import Allotment
 from .matching import NONE, PACKED, Matching
@@ -53,7 +57,7 @@ class Reconciler:
             else:
                 self._make_do(allotting.allot(matched, may_create=False), origin)
         self._sort()
-        for obj in self._objects if self._level.layer.is_instanced else ():
+        for obj in self._objects if isinstance(self._level.layer, Repeat) else ():
             instancing.show_source(obj, self._level.source, self._may_create)
 
     def _keep_unmoved(self, shift: Floats) -> None:
@@ -183,6 +187,8 @@ class Reconciler:
 
     def _fill(self, mesh: bpy.types.Mesh, parts: list[Any]) -> Attributes:
         """Replaces a mesh's geometry with these parts, which are in metres."""
+        if isinstance(self._level.layer, Module):
+            return nodes.write_table(mesh, Bends.joined(parts))
         if self._level.layer.is_instanced:
             instances = Instances.joined(parts)
             placed = instances._replace(position=units.to_scene(instances.position))
@@ -235,7 +241,9 @@ class Reconciler:
         name = level.name_of(len(self._objects) + 1)
         obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
         ownership.claim(obj, level.layer.is_solid)
-        if level.layer.is_instanced:
+        if isinstance(level.layer, Module):
+            nodes.add_bending(obj)
+        elif level.layer.is_instanced:
             instancing.add_modifier(obj)
         if look and look.homes:
             inspection.give_appearance(obj, look)

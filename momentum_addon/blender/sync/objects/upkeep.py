@@ -1,6 +1,6 @@
 """One pass over all of a track's objects, in two halves: before and after its edit is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import bpy
 from mathutils import Vector
@@ -8,13 +8,16 @@ from mathutils import Vector
 from ....track.build import Track
 from ....track.layers.layer import Keyed
 from ....track.layers.mesher.meshing import Detail
+from ....track.layers.road import RoadLayer
 from ...base import units
 from ...base.curves import scene_matrix
 from ...properties.fields import store
 from .. import ownership, stored_layers, track_memory
 from ..locations import CurveEdit
+from ..modules import showing
+from ..modules.sources import Source
 from ..stored_layers import LayerObjects
-from . import joins, placement, set_aside, stamps
+from . import hiding, joins, placement, set_aside, stamps
 from .inspection import WAITING, Inspector
 from .matching import NONE, Matching, ends_of, wanted_of
 from .reconciler import Reconciler
@@ -43,6 +46,7 @@ class Upkeep:
         self.has_opened_holds = False
         self._objects = [self._listed(level) for level in self._levels]
         self._matchings: dict[int, Matching] = {}
+        self._sources: dict[int, Source] = {}
         self._suspects = self._find_suspects()
         if not curve.override_library:
             placement.notice_origins(self._suspects, self._old_origin)
@@ -113,12 +117,22 @@ class Upkeep:
     def lay_out(self, track: Track) -> None:
         """Matches the instanced layers. If one refuses its settings, nothing has been changed."""
         known, self._memory.stretches = self._memory.stretches, {}
+        modules = {n: own for n, own in enumerate(self._levels) if own.settings and own.is_shown}
+        for number, (layer, source) in zip(
+            modules, showing.measured([*modules.values()]), strict=True
+        ):
+            self._levels[number], self._sources[number] = (
+                modules[number]._replace(layer=layer),
+                source,
+            )
         for number, level in enumerate(self._levels):
-            if level.layer.is_instanced:
+            if level.layer.is_instanced and level.is_shown:
                 key = track, level.layer
                 stretches = known.get(key) or level.layer.stretches(track, self._chunks)
                 self._memory.stretches[key] = stretches
-                self._match(number, stretches if level.is_shown else [], CurveEdit())
+                self._match(number, stretches, CurveEdit())
+            elif level.layer.is_instanced:
+                self._match(number, [], CurveEdit())
 
     def reconcile(self) -> None:
         curve, memory = self._curve, self._memory
@@ -137,9 +151,18 @@ class Upkeep:
                 memory.is_stuck |= reconciler.is_stuck
                 if level.is_road:
                     self._store_figures(matching)
+                if source := self._sources.get(number):
+                    wanted = matching.wanted.stretches
+                    showing.supply(level, source, wanted, matching.objects, self._may_create)
             if may_be_waiting or (matching.stale and not self._may_create):
                 memory.has_waiting |= self._wake(matching)
+        if hiding.follow_switch(curve.momentum, self._built_in_road()):
+            memory.inspected = None
         store(curve.momentum.stats, unit=units.scene_unit())
+
+    def _built_in_road(self) -> Iterator[bpy.types.Object]:
+        for level, objects in zip(self._levels, self._objects, strict=True):
+            yield from objects if isinstance(level.layer, RoadLayer) else ()
 
     @staticmethod
     def _wake(matching: Matching) -> bool:

@@ -1,0 +1,230 @@
+"""Fits copies into a stretch, and samples the surface under each."""
+
+from collections.abc import Sequence
+from math import ceil, log2, radians
+from typing import NamedTuple
+
+import numpy as np
+
+from ....common.arrays import TINY, Floats, Ints, dot, norm, ragged, unit
+from ....common.memo import combined, scrambled
+from ...ribbon.borders import position_ranks
+from .pieces import HEM, ModelSize, Piece, Side, columns_of, number_of
+from .runs import Fit
+from .surface import Grid, ModuleSurface
+
+SLICE_SHARE, SAMPLE_SHARE = 0.5, 0.125  # of the tolerance; a profile's facets take the rest
+TEXTURE_SHARE = 2.5  # times the tolerance that a texture may slide within a face
+MAX_TURN = radians(1)  # within a face at a copy's end, so that its shading meets the next copy's
+MIN_SLICE, MIN_STEP = 0.1, 0.05  # m
+JUNCTION_SLICE = 1.0  # m
+LEAST_ADVANCE = 0.05  # m of an edge for each m of the centre line, on the inside of a hairpin
+
+
+class Bends(NamedTuple):
+    """A table of points, which holds each copy's cells in turn, and each cell from start to end.
+
+    A vertex that is `x` of the way across its cell and `z` metres up goes to
+    `position + x * across + z * (up + x * fan)`, between the two points that are nearest to it.
+    """
+
+    position: Floats
+    across: Floats
+    up: Floats
+    fan: Floats
+    clear: Floats  # for the cell's left and right, 0 where it has given way to another road
+    piece: Ints  # at a copy's first point, the number of its piece; elsewhere 0
+    steps: Ints  # and how many steps each of its cells has
+
+    @staticmethod
+    def joined(parts: Sequence["Bends"]) -> "Bends":
+        nothing = [np.empty((0, 3))] * 5 + [np.empty(0, dtype=np.int64)] * 2
+        return Bends(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+
+
+class Bending(NamedTuple):
+    """How a module lies on one side of the road."""
+
+    sizes: tuple[ModelSize, ...]  # of its variants, and then of any end piece
+    has_end_piece: bool
+    side: Side
+    seed: int
+    coarseness: float  # times the road's tolerance
+
+
+class _Demand(NamedTuple):
+    """What the road asks of a copy, for each metre of it."""
+
+    bend: float  # chords, for each to stay within the tolerance
+    turn: float  # rad
+    twist: float  # rad
+    miss: float  # slices, for each metre of a face's width
+
+
+def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Piece]]:
+    """Returns the table, and the piece of each copy in it."""
+    numbers = np.arange(float(len(surface.rows)))
+    grid = _probe(surface, numbers, how)
+    along = _distances(surface, grid, how)
+    models = _models(along[-1], fit, how, surface.rows.position[:1])
+    ends = np.cumsum([0.0, *(how.sizes[model].length for model in models)])
+    ends *= along[-1] / ends[-1]
+    stations = np.interp(ends, along, numbers)
+    stations[-1] = numbers[-1]
+
+    # What each copy needs, by its worst span.
+    needs = np.pad(_demands(surface, grid, np.diff(along), how), ((0, 0), (0, 1)))
+    spans = np.column_stack([stations[:-1], np.ceil(stations[1:])]).astype(np.int64).ravel()
+    worst = np.maximum.reduceat(needs, spans, axis=1)[:, ::2].T.tolist()
+    pieces, steps = [], []
+    for number, (model, length) in enumerate(zip(models, np.diff(ends).tolist(), strict=True)):
+        piece = Piece(model, how.side is Side.LEFT, False, 1, False)
+        if how.has_end_piece and fit.is_first and not number:
+            piece = piece._replace(is_turned=True)
+        piece, count = _cut(
+            piece, surface, stations[number : number + 2], length, _Demand(*worst[number]), how
+        )
+        pieces.append(piece)
+        steps.append(count)
+
+    parts = []
+    for first, stop in _alike(pieces, how):
+        counts = np.array(steps[first:stop])
+        copy, step = ragged(counts + 1)
+        at = ends[first + copy] + np.diff(ends)[first + copy] * step / counts[copy]
+        found = _grid(surface, np.interp(at, along, numbers), _columns(pieces[first], how), how)
+        parts.append(_table(found, counts, pieces[first:stop]))
+    return Bends.joined(parts), pieces
+
+
+def _columns(piece: Piece, how: Bending) -> Floats:
+    return columns_of(piece.cuts, how.sizes[piece.model].across, how.side is Side.DECK)
+
+
+def _grid(surface: ModuleSurface, stations: Floats, columns: Floats, how: Bending) -> Grid:
+    return surface.edge(stations, how.side) if how.side else surface.deck(stations, columns)
+
+
+def _extent(how: Bending, name: str) -> Floats:
+    ranges = np.array([getattr(size, name) for size in how.sizes])
+    return np.array([ranges[:, 0].min(), ranges[:, 1].max()])
+
+
+def _probe(surface: ModuleSurface, stations: Floats, how: Bending) -> Grid:
+    """Lines along the road that span the whole module."""
+    low, high = _extent(how, "across").tolist()
+    if how.side is Side.DECK:
+        columns = np.linspace(low, max(high, low + 0.01), 2 if surface.is_plain else 9)
+        return surface.deck(stations, columns, may_give_way=False)
+    points, ups, is_clear = surface.edge(stations, how.side)
+    reach = how.side * np.array([low, max(high, low + 0.01)])[:, None]
+    return Grid(points[:, :1] + reach * np.diff(points, axis=1), ups, is_clear)
+
+
+def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
+    """A deck is measured along the centre line, and a barrier along itself."""
+    rows = surface.rows
+    if how.side is Side.DECK:
+        return rows.distance
+    steps = np.diff(grid.points.mean(axis=1), axis=0)
+    lengths = norm(steps) * (dot(steps, rows.forward[:-1]) > 0)
+    return np.append(0, np.maximum(lengths, LEAST_ADVANCE * rows.step).cumsum())
+
+
+def _models(length: float, fit: Fit, how: Bending, start: Floats) -> list[int]:
+    """Draws as many variants as fill a length best. They depend on no other stretch."""
+    lengths = np.array([size.length for size in how.sizes])
+    variants = len(lengths) - how.has_end_piece
+    before, after = ([variants] * (how.has_end_piece and end) for end in fit[2:])
+    room = length - lengths[-1] * len(before + after)
+    draws = np.arange(int(max(room, 0) / lengths[:variants].min()) + 2)
+    salt = np.full(len(draws), 3 * how.seed + how.side)
+    drawn = scrambled(combined(position_ranks(start), salt, draws)) % np.uint64(variants)
+    totals = np.append(0, lengths[drawn].cumsum()) + (length - room)
+    count = int(np.abs(np.log((totals + TINY) / length)).argmin())
+    return [*before, *drawn[:count].tolist(), *after]
+
+
+def _demands(surface: ModuleSurface, grid: Grid, lengths: Floats, how: Bending) -> Floats:
+    """A row for each field of `_Demand`, and a column for each span. `lengths` are theirs."""
+    rows = surface.rows
+    allowed = rows.tolerance[:-1] * how.coarseness
+    points = np.hstack([grid.points + height * grid.ups for height in _extent(how, "heights")])
+    velocity = np.diff(points, axis=0) / lengths[:, None, None]
+
+    def change_of(vectors: Floats) -> Floats:
+        """The most at either end of each span."""
+        change = np.pad(norm(np.diff(vectors, axis=0)), ((1, 1), (0, 0)))
+        return np.maximum(change[:-1], change[1:])
+
+    bend = np.sqrt(change_of(velocity).max(axis=1) * lengths / (8 * allowed))
+    # An edge that hardly advances turns wildly, and no cut would help.
+    turn = (change_of(unit(velocity)) * np.minimum(norm(velocity), 1) ** 2).max(axis=1)
+    ups, across = unit(grid.ups), np.diff(grid.points, axis=1)
+    turn = np.maximum(turn, norm(np.diff(ups, axis=0)).max(axis=1))
+    # A quad's diagonal misses its middle: by twist, off the surface, and else within it.
+    skew = np.diff(across, axis=0) / (norm(across[:-1])[..., None] + TINY)
+    twist = np.abs(dot(skew, ups[:-1, :-1])).max(axis=1)
+    miss = np.maximum(twist / SLICE_SHARE, norm(skew).max(axis=1) / TEXTURE_SHARE) / (4 * allowed)
+    return np.array([bend, turn, twist, miss]) / lengths
+
+
+def _cut(
+    piece: Piece,
+    surface: ModuleSurface,
+    stations: Floats,
+    length: float,
+    demand: _Demand,
+    how: Bending,
+) -> tuple[Piece, int]:
+    """Returns the piece as a copy must be cut, and the steps in which to sample its surface."""
+    size, (first, last), least = how.sizes[piece.model], stations.tolist(), 0.0
+    wide, long, tall = size.largest_face
+    if how.side is Side.DECK:
+        if not surface.is_plain:
+            cuts, creases, at_start, at_end = surface.cuts_between(first, last)
+            piece = piece._replace(cuts=cuts, creases=creases, at_start=at_start, at_end=at_end)
+            least = surface.is_shared(first, last) / JUNCTION_SLICE
+            wide = min(wide, np.diff(cuts).max()) if cuts else wide
+        wide *= surface.half_girth(first)
+    wide, long = max(wide, tall), long * length / size.length
+    per_metre = max(demand.bend / SLICE_SHARE**0.5, demand.miss * wide, least)
+    per_metre = min(per_metre, 1 / MIN_SLICE)
+    slices = _power_of_two(per_metre * length) if per_metre * long > 1 else 1
+    long = min(long, length / slices)
+    is_kinked = max(demand.turn * long, demand.twist * wide / 2) > MAX_TURN and long > 2 * HEM
+    is_stitched = not piece.cuts == piece.at_start == piece.at_end
+    is_hemmed = is_stitched or (is_kinked and how.coarseness == 1)
+    steps = min(max(demand.bend / SAMPLE_SHARE**0.5, demand.turn / MAX_TURN, least), 1 / MIN_STEP)
+    count = max(_power_of_two(steps * length), slices)
+    return piece._replace(slices=slices, is_hemmed=is_hemmed), count
+
+
+def _power_of_two(least: float) -> int:
+    return 1 << ceil(log2(max(least, 1)))
+
+
+def _alike(pieces: list[Piece], how: Bending) -> list[tuple[int, int]]:
+    """Runs of copies that have the same columns, and can be sampled together."""
+    keys = [(piece.cuts, how.sizes[piece.model].across) for piece in pieces]
+    starts = [n for n in range(len(keys)) if not n or keys[n] != keys[n - 1]]
+    return list(zip(starts, [*starts[1:], len(keys)], strict=True))
+
+
+def _table(grid: Grid, steps: Ints, pieces: list[Piece]) -> Bends:
+    """`grid` has each copy's stations in turn."""
+    cells, counts = grid.points.shape[1] - 1, steps + 1
+    copy, index = ragged(counts * cells)
+    cell, step = np.divmod(index, counts[copy])
+    station = (counts.cumsum() - counts)[copy] + step
+    left, right = (station, cell), (station, cell + 1)
+    numbers = np.array([number_of(piece) for piece in pieces])
+    return Bends(
+        position=grid.points[left],
+        across=grid.points[right] - grid.points[left],
+        up=grid.ups[left],
+        fan=grid.ups[right] - grid.ups[left],
+        clear=np.column_stack([grid.is_clear[left], grid.is_clear[right], 0.0 * cell]),
+        piece=numbers[copy] * (index == 0),
+        steps=steps[copy] * (index == 0),
+    )

@@ -1,0 +1,111 @@
+"""Where a module goes: runs of unbroken road, divided into stretches that fit whole copies."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ....common.arrays import Bools, Ints, runs
+from ....common.memo import Memo
+from ...build import Track
+from ...ribbon.blocks import Block
+from ...ribbon.borders import position_ranks, winners
+from ...ribbon.ribbon import NewBlocks, Ribbon
+from ...ribbon.settings import Section
+from ...ribbon.zones import section_rows
+from .pieces import Side
+
+PathRows = tuple[Ribbon, int, int]
+
+
+class Fit(NamedTuple):
+    """Rows of a path that hold a whole number of copies. They may run round a closed seam."""
+
+    start: int
+    stop: int
+    is_first: bool  # nothing of the module comes before it
+    is_last: bool
+
+
+class _Survey(NamedTuple):
+    rank: int  # of the block's first row
+    breaks: dict[Side, Bools]  # the spans that cannot have a module, if there are any
+
+
+def has_room(path: Ribbon, side: Side) -> Bools:
+    """The spans that have a deck, or that edge."""
+    allowed = np.ones(path.centre.spans, dtype=bool)
+    for number, survey in enumerate(path.per_block(_surveyed)):
+        if side in survey.breaks:
+            allowed[path.borders[number] : path.borders[number + 1]] = ~survey.breaks[side]
+    return allowed
+
+
+def covered(path: Ribbon, section: Section) -> Bools:
+    start, stop = section_rows(path.centre, section) if section.spline == path.spline else (0, 0)
+    return np.roll(np.arange(path.centre.spans) < stop - start, start)
+
+
+def in_the_way(track: Track, path: Ribbon, side: Side, outward: float, memo: Memo) -> Ints:
+    """The spans at which a barrier, which reaches so many metres outward, would stand on another
+    road at a fork or a merge."""
+    found = [np.empty(0, dtype=np.int64)]
+    for branch in track.branches:
+        for junction in (branch.fork, branch.merge):
+            roads = [(track.paths[branch.path], *junction.rows)]
+            roads.append((track.paths[junction.parent], *junction.parent_rows))
+            for (own, start, stop), (other, first, last) in (roads, roads[::-1]):
+                if own is path:
+                    key = own.source(start, stop), other.source(first, last), side, outward
+                    find = partial(_over, (own, start, stop), (other, first, last), side, outward)
+                    found.append((start + memo.one(key, find)) % path.centre.spans)
+    return np.concatenate(found)
+
+
+def _over(own: PathRows, other: PathRows, side: Side, outward: float) -> Ints:
+    rows, road = (path.excerpt(start, stop) for path, start, stop in (own, other))
+    is_over = np.zeros(len(rows), dtype=bool)
+    for beyond in {0.0, max(outward, 0.0)}:
+        reach = side * (rows.reach[:, (side + 1) // 2, None] + beyond)
+        _, there, local = road.project(rows.position + reach * rows.binormal)
+        right, _, ahead = local.T
+        is_over |= (
+            (np.abs(ahead) < 0.01) & (-there.reach[:, 0] < right) & (right < there.reach[:, 1])
+        )
+    return np.flatnonzero(is_over[:-1] | is_over[1:])
+
+
+def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[Fit]:
+    """Stretches end at the borders of blocks, so that an edit moves only the copies near it. They
+    are `least` metres long, unless their run is shorter."""
+    spans, surveys = path.centre.spans, path.per_block(_surveyed)
+    borders = np.concatenate([path.borders[:-1], path.borders[:-1] + spans])
+    ranks = np.array([survey.rank for survey in surveys] * 2, dtype=np.uint64)
+    has_ends = not (path.closed and allowed.all())
+    for start, stop in runs(allowed, path.closed):
+        inside = (borders > start) & (borders < stop)
+        rows = np.concatenate([[start], borders[inside], [stop]])
+        rank = np.pad(ranks[inside], 1)
+        rank[[0, -1]] = 2**64 - 1
+        along = path.centre.millimetres(rows % spans)
+        along += rows // spans * path.centre.millimetres(np.array([spans]))
+        for first, last in pairwise(rows[winners(along, rank, least)].tolist()):
+            yield Fit(first, last, has_ends and first == start, has_ends and last == stop)
+
+
+def _surveyed(new: NewBlocks) -> list[_Survey]:
+    ranks = position_ranks(np.array([block.rows.position[0] for block in new.blocks])).tolist()
+    return [_Survey(rank, _breaks(block)) for rank, block in zip(ranks, new.blocks, strict=True)]
+
+
+def _breaks(block: Block) -> dict[Side, Bools]:
+    """A deck stops at a gap. An edge stops there too, and in a pipe."""
+    if not block.profiles:
+        return {}
+    breaks = {side: np.ones(len(block.rows) - 1, dtype=bool) for side in Side}
+    for start, stop, blend, *_ in block.parts:
+        for side, spans in breaks.items():
+            spans[start:stop] = side is not Side.DECK and any(profile.closed for profile in blend)
+    return {side: spans for side, spans in breaks.items() if spans.any()}

@@ -1,0 +1,153 @@
+"""The surface that a module is bent onto, along one stretch."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ....common.arrays import TINY, Bools, Floats, Ints, smoothstep
+from ...profile.outline import ProfileBlend, mitres
+from ...profile.profiles import FLAT, Profile, polyline_of
+from ...profile.surface import profile_points
+from ...ribbon.blocks import BlockPart
+from ...ribbon.junctions import CLEARANCE
+from ...ribbon.ribbon import Ribbon
+from ...ribbon.rows import Rows
+from .pieces import BEYOND, Cuts
+from .runs import Fit
+
+JUNCTION_CUTS = frozenset(np.linspace(-1, 1, 17).tolist())  # to follow the parent's edge
+
+
+class Grid(NamedTuple):
+    """Each is (stations, columns, ...)."""
+
+    points: Floats
+    ups: Floats  # a metre up from the surface, and longer at a crease
+    is_clear: Bools  # whether a point is where it belongs, and was not moved off another road
+
+
+class ModuleSurface:
+    """Stations count from the stretch's first row."""
+
+    def __init__(self, path: Ribbon, fit: Fit) -> None:
+        self.rows = path.excerpt(fit.start, fit.stop)
+        self.parts: list[BlockPart] = []
+        offset = 0
+        for block, first, stop in path.cover(fit.start, fit.stop - 1):
+            for part in block.parts:
+                if part.start < stop and part.stop > first:
+                    shift = offset - first
+                    self.parts.append(
+                        part._replace(start=part.start + shift, stop=part.stop + shift)
+                    )
+            offset += stop - first
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is all flat, and no part of it is cut against another road."""
+        blends = (blend for part in self.parts for blend in (part.before, part.profile, part.after))
+        return not any(map(_cuts_of, blends)) and not any(part.parent for part in self.parts)
+
+    def cuts_between(self, first: float, last: float) -> tuple[Cuts, Cuts, Cuts, Cuts]:
+        """Where a deck between two stations must be cut, as a `Piece` holds that."""
+        parts = [part for part in self.parts if part.start < last and part.stop > first]
+        creases = {c for part in parts for profile in part.profile for c in _creases_of(profile)}
+        cuts = set().union(*map(self._cuts_in, parts))
+        found = cuts, creases, self._cuts_at(parts[0], first), self._cuts_at(parts[-1], last)
+        a, b, c, d = (tuple(sorted(each)) for each in found)
+        return a, b, c, d
+
+    @staticmethod
+    def _cuts_in(part: BlockPart) -> frozenset[float]:
+        return JUNCTION_CUTS if part.parent else _cuts_of(part.profile)
+
+    def _cuts_at(self, part: BlockPart, station: float) -> frozenset[float]:
+        """Those that the road has on both sides of a station."""
+        beside = {part.start: part.before, part.stop: part.after}.get(round(station, 6))  # type: ignore[call-overload]
+        return _cuts_of(beside) & _cuts_of(part.profile) if beside else self._cuts_in(part)
+
+    def half_girth(self, station: float) -> float:
+        """Metres along the surface from the centre line to an edge."""
+        part = next(part for part in self.parts if station < part.stop)
+        most = 1.0 if self.is_plain else max(polyline_of(p).half_length for p in part.profile)
+        return most * float(self.rows.width[int(station)]) / 2
+
+    def is_shared(self, first: float, last: float) -> bool:
+        return any(part.parent and part.start < last and part.stop > first for part in self.parts)
+
+    def deck(self, stations: Floats, columns: Floats, may_give_way: bool = True) -> Grid:
+        """A branch gives way to its parent: what lies on that is moved onto its edge."""
+        rows, places = self.rows.at(stations), tuple(columns.tolist())
+        shape = len(stations), len(columns)
+        grid = Grid(np.empty((*shape, 3)), np.empty((*shape, 3)), np.ones(shape, dtype=bool))
+        for part, index in self._by_part(stations):
+            own = rows.taken(index)
+            (first, first_up), (second, second_up) = (_section(p, places) for p in part.profile)
+            points = own.place(profile_points(first, second, own))
+            x, y = _blended(part.profile, first_up, second_up, own.blend).T[..., None]
+            grid.ups[index] = (x * own.binormal + y * own.up).swapaxes(0, 1)
+            if part.parent and may_give_way:
+                points, grid.is_clear[index] = _beside(*part.parent, points)
+            grid.points[index] = points
+        return grid
+
+    def edge(self, stations: Floats, side: int) -> Grid:
+        """Its columns are the edge, and a metre to the right of that."""
+        points, ups, _ = self.deck(stations, np.array([float(side)]), may_give_way=False)
+        right = np.cross(self.rows.at(stations).forward[:, None], ups)
+        is_clear = np.ones((len(stations), 2), dtype=bool)
+        return Grid(np.hstack([points, points + right]), ups.repeat(2, axis=1), is_clear)
+
+    def _by_part(self, stations: Floats) -> list[tuple[BlockPart, Ints]]:
+        starts = np.array([part.start for part in self.parts[1:]])
+        numbers = starts.searchsorted(stations, "right")
+        found = ((part, np.flatnonzero(numbers == n)) for n, part in enumerate(self.parts))
+        return [(part, index) for part, index in found if len(index)]
+
+
+@lru_cache(maxsize=128)
+def _cuts_of(blend: ProfileBlend | None) -> frozenset[float]:
+    lines = [polyline_of(profile) for profile in blend or () if profile != FLAT]
+    return frozenset(place for line in lines for place in line.across.round(6).tolist())
+
+
+def _creases_of(profile: Profile) -> list[float]:
+    line = polyline_of(profile)
+    creases: list[float] = line.across[~line.smooth].round(6).tolist()
+    return creases
+
+
+@lru_cache(maxsize=128)
+def _section(profile: Profile, columns: Cuts) -> tuple[Floats, Floats]:
+    """A profile's points in half-widths, and its normals. Past an edge it goes straight on."""
+    line = polyline_of(profile)
+    normals = mitres(line, profile.closed)
+    outward = normals[[0, -1], ::-1] * ((-1, 1), (1, -1)) * line.half_length * (BEYOND - 1)
+    left, right = line.points[[0, -1]] + outward
+    across = np.concatenate([[-BEYOND], line.across.round(6), [BEYOND]])
+    values = np.hstack(
+        [np.vstack([left, line.points, right]), np.pad(normals, ((1, 1), (0, 0)), "edge")]
+    )
+    found = np.column_stack([np.interp(columns, across, each) for each in values.T])
+    return found[:, :2], found[:, 2:]
+
+
+def _blended(blend: ProfileBlend, first: Floats, second: Floats, weights: Floats) -> Floats:
+    """The normals of a blend, (rows, columns, 2). The wider profile turns them more."""
+    if not blend.is_blend:
+        return first[None]
+    near, far = (polyline_of(profile).half_length for profile in blend)
+    share = weights[:, None, None]
+    way = first * near * (1 - share) + second * far * share
+    sizes = [np.linalg.norm(each, axis=-1, keepdims=True) for each in (first, second, way)]
+    return way * (sizes[0] * (1 - share) + sizes[1] * share) / (sizes[2] + TINY)
+
+
+def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:
+    """Lays points onto a parent's plane where they are near it, and keeps them off its deck."""
+    _, rows, local = parent.project(points.reshape(-1, 3))
+    outside = side * local[:, 0] - rows.reach[:, (side + 1) // 2]
+    shift = rows.up * (local[:, 1] * (smoothstep(outside / CLEARANCE) - 1))[:, None]
+    shift -= rows.binormal * (side * np.minimum(outside, 0))[:, None]
+    return points + shift.reshape(points.shape), (outside > 0).reshape(points.shape[:2])

@@ -1,0 +1,62 @@
+"""The artist's own meshes, bent along the track."""
+
+import bpy
+
+from ..momentum_addon.blender.properties.translation import ContextLayout
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import tracks
+from .common import TrackPanel, paragraph, settings_column
+
+
+class MOMENTUM_PT_modules(TrackPanel, bpy.types.Panel):
+    bl_label = "Modules"
+    bl_order = 25
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, stored = self.layout, tracks.required_track(context).momentum
+        layout.operator_menu_enum("momentum.add_module", "side", icon="ADD")
+        if stored.modules or not stored.show_road:
+            layout.prop(stored, "show_road")
+        if not stored.modules:
+            paragraph(
+                layout, context, "Select a mesh to bend along the road, or none for a template."
+            )
+            return
+        row = layout.row()
+        row.template_list(
+            "MOMENTUM_UL_modules", "", stored, "modules", stored, "active_module", rows=3
+        )
+        buttons = row.column(align=True)
+        buttons.operator("momentum.remove_module", text="", icon="REMOVE")
+        buttons.operator("momentum.select_source", text="", icon="RESTRICT_SELECT_OFF")
+        if 0 <= stored.active_module < len(stored.modules):
+            _draw_module(settings_column(layout.column()), stored.modules[stored.active_module])
+
+
+def _draw_module(column: bpy.types.UILayout, module: bpy.types.PropertyGroup) -> None:
+    names = ["source", module.source.lower(), *["seed"] * (module.source == "COLLECTION")]
+    names += ["end_piece", "side", *["source_width"] * (module.side == "DECK"), "offset", "height"]
+    names += ["section", *["is_alone"] * bool(module.section), "is_solid"]
+    for name in names:
+        draw_setting(column, module, name)
+
+
+class MOMENTUM_UL_modules(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        data: object,
+        item: bpy.types.PropertyGroup,
+        icon: int,
+        active_data: object,
+        active_property: str,
+    ) -> None:
+        layout = ContextLayout(layout)
+        layout.prop(item, "name", text="", emboss=False)
+        if item.section_identity and not item.section:
+            layout.label(text="Section gone", icon="ERROR")
+        else:
+            layout.label(text=item.section or layout.enum_item_name(item, "side", item.side))
+        eye = "HIDE_OFF" if item.is_shown else "HIDE_ON"
+        layout.prop(item, "is_shown", text="", icon=eye, emboss=False)
