@@ -195,3 +195,39 @@ def test_a_damaged_file_gives_a_curve_or_a_message(edits):
         assert np.isfinite(load(text).spline.values).all()
     except MomentumError as error:
         assert str(error)
+
+
+# Each goes 0.01° north and 0.01° east from 45° south and 9° west, and climbs 30 m.
+LOGGED = {
+    "hemispheres in columns": "LATITUDE,N/S,LONGITUDE,E/W,HEIGHT\n"
+    "45,S,9,W,100.0 m\n44.99,S,8.99,W,130.0 m\n",
+    "hemispheres and signs": "lat,ns,lon,ew,alt\n-45,S,-9,W,100 M\n-44.99,S,-8.99,W,130 M\n",
+    "hemispheres in words": "GPSLatitude,Ref,GPSLongitude,Ref,GPSAltitude\n"
+    "45,South,9,West,100\n44.99,South,8.99,West,130\n",
+    "suffixes and padding": "INDEX,LATITUDE N/S,LONGITUDE E/W,HEIGHT\n"
+    "1\0\0,45.00S,009.00W,100\0\0\n2\0\0,44.99S,008.99W,130\0\0\n",
+    "degree signs": "lat,lon,alt\n45° S,9° W,100\n44.99° S,8.99° W,130\n",
+    "a compass course": "lat,lon,course,alt\n45,9,W,100\n45.01,9.01,NE,130\n",
+    "a row of sources": "altitude,latitude,longitude\nm,deg,deg\n100: gps,100: gps,100: gps\n"
+    "100,-45,-9\n130,-44.99,-8.99\n",
+    "the header twice": 2 * "GPS_Latitude,GPS_Longitude,GPS_Altitude\n"
+    + "°,°,cm\n-45,-9,10000\n-44.99,-8.99,13000\n",
+}
+
+
+@pytest.mark.parametrize("kind", LOGGED)
+def test_a_loggers_way_of_writing_places_is_read_and_not_mirrored(kind):
+    assert load(LOGGED[kind]).spline.points[-1] == pytest.approx((788.5, 1111.3, 30), abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("lat,lon,ns,ew\n45,9,S,W\n44.99,8.99,S,W\n", "Line 2: longitude is '9S'"),
+        ("lat,lon,alt\n45,9,100 ft\n44.99,8.99,130 ft\n", "Line 2: z is '100 ft'"),
+        ("X,Y,ele\n9,45,100\n9.01,45.01,130\n", "name the columns longitude and latitude"),
+    ],
+)
+def test_places_that_would_be_misread_are_refused(text, cause):
+    with pytest.raises(MomentumError, match=cause):
+        load(text)

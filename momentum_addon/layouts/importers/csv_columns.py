@@ -9,8 +9,8 @@ from ...common.findings import MomentumError
 NAMES = {
     "x": ("x",),
     "y": ("y",),
-    "longitude": ("longitude", "lon", "lng", "long"),
-    "latitude": ("latitude", "lat"),
+    "longitude": ("longitude", "lon", "lng", "long", "longitude e w"),
+    "latitude": ("latitude", "lat", "latitude n s"),
     "z": ("altitude", "elevation", "height", "alt", "ele", "elev", "z"),
     "right": ("w tr right", "width right", "right width", "w right", "right"),
     "left": ("w tr left", "width left", "left width", "w left", "left"),
@@ -26,6 +26,7 @@ NAMES = {
     for axis in "xyz"
 }
 MEANINGS = {name: meaning for meaning, names in NAMES.items() for name in names}
+RANKS = {name: rank for names in NAMES.values() for rank, name in enumerate(names)}
 XY, GLOBE = {"x", "y"}, {"longitude", "latitude"}
 EDGES = {"left x", "left y", "right x", "right y"}
 FILLER = {"gps", "gnss", "location", "position", "pos", "enhanced", "wgs", "msl", "decimal"}
@@ -48,7 +49,7 @@ def header_columns(header: list[str], below: list[str]) -> Columns | None:
         return None
     columns: Columns = {}
     # Of a logger's several heights, the one with the likeliest name comes first.
-    for index in sorted(range(len(header)), key=lambda k: _rank(named[k][0])):
+    for index in sorted(range(len(header)), key=lambda k: RANKS.get(named[k][0], 0)):
         (name, unit), meaning = named[index], meanings[index] or ""
         units = UNITS_OF.get(meaning, LENGTHS)
         if on_globe:  # a logger's x, y, z and w are forces or a rotation
@@ -79,12 +80,8 @@ def _name_and_unit(cell: str, below: str) -> tuple[str, str]:
 
 def _words(cell: str) -> list[str]:
     # A degree sign that was not saved as UTF-8 has become the replacement character.
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[°º\ufffd]", " deg ", cell))
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])|(?=[A-Z][a-z])", " ", re.sub("[°º\ufffd]", " deg ", cell))
     return [word for word in re.findall("[a-z]+", spaced.lower()) if word not in FILLER]
-
-
-def _rank(name: str) -> int:
-    return NAMES[MEANINGS[name]].index(name) if name in MEANINGS else 0
 
 
 def _consistent(columns: Columns) -> Columns:

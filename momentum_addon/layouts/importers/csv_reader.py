@@ -25,7 +25,9 @@ HEADERLESS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 SEPARATORS = "\t;|, "  # a comma comes late, as it may be a decimal mark
 END = "\0"  # a last row, which an open quotation swallows
 NUMBER = re.compile(r"[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
-VALUE = re.compile(r"[+\-\u2212]?[.,]?\d|#")  # how a number or a spreadsheet's error starts
+VALUE = re.compile(r"[+\-\u2212]?[.,]?\d(?!\d*: )|#")  # starts a number or a spreadsheet's error
+MARKED = re.compile(r"(-?)(\d+(?:[.,]\d+)?)[ °º\ufffd]*([A-Z]*)")  # by a hemisphere or a unit
+MARKS = {"latitude": ("", "N", "NORTH", "S", "SOUTH"), "longitude": ("", "E", "EAST", "W", "WEST")}
 UNKNOWN = re.compile("|nan|null|none|n/?a|-", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # Thousands that can be nothing else: set off by a space or an apostrophe, or with decimals after.
@@ -38,15 +40,17 @@ Row = tuple[int, list[str]]  # the line number, and the cells
 
 def read_csv(path: Path) -> CentreLine:
     content = read_bytes(path)
-    if b"\0" in content:
+    if b"\0" in content[:16]:
         raise MomentumError("The file is not UTF-8 text; save it as CSV UTF-8")
+    content = content.replace(b"\0", b"")  # with which some loggers pad their cells
     check_point_count(max(content.count(b"\n"), content.count(b"\r") // 2), MAX_ROWS)
     separator, start, width, columns = _table(content[:TOP_BYTES])
     places = [index for name, (index, _) in columns.items() if name[-1] in "xy" or name in GLOBE]
     lines, last = array("q"), []
-    cells: dict[int, list[str]] = {index: [] for index, _ in columns.values()}
+    beside = [columns[name][0] + 1 for name in GLOBE & set(columns)]  # may give the hemisphere
+    cells: dict[int, list[str]] = {k: [] for k in [*beside, *(k for k, _ in columns.values())]}
     for line, row in _rows(content, separator):
-        row += [""] * (width - len(row))
+        row += [""] * (width + 1 - len(row))
         if line < start or COMMENT.match(row[0]) or not any(VALUE.match(row[k]) for k in places):
             continue
         if any(row[width:]):
@@ -58,6 +62,9 @@ def read_csv(path: Path) -> CentreLine:
     count = len(lines) - any(map(TOTAL.fullmatch, last))
     if count < 2:
         raise MomentumError(f"A track needs two or more points, and the file has {count}")
+    for k in beside:
+        if set(map(str.upper, cells[k])) <= set(chain(*MARKS.values())):
+            cells[k - 1] = list(map(str.__add__, cells[k - 1], cells[k]))
     values = {
         name: _numbers(cells[index][:count], name, lines, "latitude" in columns) * factor
         for name, (index, factor) in columns.items()
@@ -92,7 +99,7 @@ def _table(top: bytes) -> tuple[str, int, int, Columns]:
         for (line, row), (_, below) in pairwise([*rows, (0, [])]):
             header, units = row[row[0] == "#" :], below * (not any(map(NUMBER.fullmatch, below)))
             try:
-                if columns := header_columns(header, units):
+                if row != below and (columns := header_columns(header, units)):
                     return separator, line, len(header), columns
             except MomentumError as error:
                 raise MomentumError(f"Line {line}: {error}") from error
@@ -122,11 +129,16 @@ def _numbers(cells: list[str], name: str, lines: Sequence[int], is_logged: bool)
         return MomentumError(f"Line {lines[row]}: {name} is {cells[row][:40]!r}, {cause}")
 
     plain = GROUPING.sub("", END.join(cells).replace("\N{MINUS SIGN}", "-")).split(END)
+    marks = MARKS.get(name, ("M",))
     for row, cell in enumerate(plain):
-        if not NUMBER.fullmatch(cell):
-            if not (is_logged and name not in SHAPING and UNKNOWN.fullmatch(cell)):
-                raise refusal(row, "which is not a number")
+        if NUMBER.fullmatch(cell):
+            continue
+        if is_logged and (parts := MARKED.fullmatch(cell.upper())) and parts[3] in marks:
+            plain[row] = ("-" if parts[3].startswith(("S", "W")) else parts[1]) + parts[2]
+        elif is_logged and name not in SHAPING and UNKNOWN.fullmatch(cell):
             plain[row] = "nan"
+        else:
+            raise refusal(row, "which is not a number")
     values = np.array([cell.replace(",", ".") for cell in plain], dtype=np.float64)
     commas, points = (np.flatnonzero([mark in cell for cell in plain]) for mark in ",.")
     fewer, marked = sorted((commas, points), key=len)
@@ -152,9 +164,8 @@ def _centre_line(columns: dict[str, Floats], lines: Sequence[int], count: int) -
         piece[:, ACROSS] = (right - left) / 2
         wrong = (left == right).all(axis=1)
     else:
-        piece = piece_of(
-            points(*(("x", "y") if "x" in columns else ("longitude", "latitude")), "z")
-        )
+        plan = ("x", "y") if "x" in columns else ("longitude", "latitude")
+        piece = piece_of(points(*plan, "z"))
         sides = points("left", "right") if "left" in columns else points("width", "width") / 2
         piece[:, [LEFT, RIGHT]] = sides
         piece[:, BANK] = columns.get("banking", 0.0)  # as in TUM's files, and the same as tilt

@@ -22,6 +22,7 @@ from .up_axis import upright
 
 DEFAULT_WIDTH = 10.0  # m, where the file has none
 MIN_LENGTH = 1.0  # m
+DEGREES_SPAN = 0.5  # a table whose x and y vary less is likelier in degrees than in metres
 MAX_HEIGHT_FACTOR = 100.0
 MIN_FIT_TOLERANCE = 0.01  # m
 FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
@@ -66,6 +67,11 @@ class Layout:
 def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
     if max(map(length_of, line.pieces)) < 1e-9:
         raise MomentumError("The line has no length: all its points are in one place")
+    if line.has_own_axes and not (options.length or options.scale) and _is_degrees(line.pieces[0]):
+        raise MomentumError(
+            f"x and y each span less than {DEGREES_SPAN:g} m. If they are degrees, name the "
+            "columns longitude and latitude; if not, give a scale or a length"
+        )
     length = options.length or (None if options.scale else line.usual_length)
     scale = length / sum(map(length_of, line.pieces)) if length else options.scale or 1.0
     # The reach depends on the scale, and that on what is joined. A recording's is in true metres.
@@ -81,11 +87,9 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         lap = length_of(table, closed)
         scale = length / lap if length and lap else scale
     if not MIN_LENGTH <= lap * scale <= MAX_LENGTH * (1 + 1e-9):
-        may_be_degrees = line.has_own_axes and lap < MIN_LENGTH
-        hint = ". If x and y are degrees, name the columns longitude and latitude" * may_be_degrees
         raise MomentumError(
             f"The track would be {lap * scale:,.2f} m long; the least is {MIN_LENGTH:g} m "
-            f"and the limit is {MAX_LENGTH / 1000:,.0f} km{hint}"
+            f"and the limit is {MAX_LENGTH / 1000:,.0f} km"
         )
 
     closeness = Closeness(max(options.tolerance or line.tolerance, MIN_FIT_TOLERANCE))
@@ -99,6 +103,11 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
             layout, spline=layout.spline.transformed(np.eye(3) * length / layout.length)
         )
     return replace(layout, warnings=warnings)
+
+
+def _is_degrees(table: Floats) -> bool:
+    spans = np.ptp(table[:, :2], axis=0)
+    return bool(spans.min() > 0 and spans.max() < DEGREES_SPAN)
 
 
 def _exaggerated(table: Floats, factor: float) -> Floats:
