@@ -191,3 +191,47 @@ def test_a_real_venue_gives_its_main_lap_in_any_order(venue, official):
     ]
     pit_lane = densely(max(pits, key=len)[:, :3])
     assert np.median(distance_to_polyline(pit_lane, road_of(layout).position)) > 8
+
+
+@pytest.mark.parametrize("others", [[], [(SHORT_CUT, RACEWAY)]], ids=len)
+@pytest.mark.parametrize("cuts", [(), (20,)], ids=len)
+def test_a_gap_in_the_lap_is_bridged_and_told(cuts, others):
+    fine = densely(LAP, 10.0)
+    first = np.linalg.norm(fine - (400, 0), axis=1).argmin()
+    broken = np.vstack([fine[first + 6 :], fine[1 : first + 1]])
+    lines = [(broken[a : b + 1], RACEWAY) for a, b in pairwise([0, *cuts, len(broken) - 1])]
+    layout = in_any_order(map_of(lines + others))
+    assert_is_the_main_lap(layout)
+    assert f"Bridged a gap of {length_of(fine[first : first + 7]):.0f} m" in layout.warnings
+
+
+def test_ends_that_lie_side_by_side_are_no_gap():
+    there = densely(np.array([(0.0, 0), (1500, 0), (1540, 40), (1500, 80), (0, 80)]), 10.0)
+    assert not load(read_geojson, map_of([(there, RACEWAY)])).spline.closed
+
+
+def member(role):
+    return {"@relations": [{"role": role, "rel": 1, "reltags": {"type": "circuit"}}]}
+
+
+@pytest.mark.parametrize(
+    "streets", [{"type": "circuit"}, {"type": "route", "sport": "motor"}, member("")], ids=str
+)
+def test_a_street_circuits_relation_is_read_beside_its_raceways(streets):
+    pits = (OUTER_PITS, RACEWAY | {"name": "Pit Lane"})
+    assert_is_the_main_lap(in_any_order(map_of([*ways(5, 20, tags=streets), pits])))
+
+
+def test_a_pit_lane_is_known_by_its_role():
+    lines = [*ways(5, 20, tags=member("")), (OUTER_LOOP, member("pit_lane"))]
+    assert_is_the_main_lap(in_any_order(map_of(lines)))
+
+
+def test_a_street_circuit_runs_as_its_raceway_does_whatever_the_traffic():
+    (start, _), *streets = ways(2, 20)
+    against = [(line[::-1], {"highway": "primary", "oneway": "yes"}) for line, _ in streets]
+    assert is_anticlockwise(in_any_order(map_of([(start, RACEWAY | {"oneway": "yes"}), *against])))
+
+
+def test_a_corner_named_for_the_kart_track_beside_it_is_no_kart_track():
+    assert read_tags(RACEWAY | {"name": "Virage du Karting"}, is_area=False).doubts == Doubt.NONE

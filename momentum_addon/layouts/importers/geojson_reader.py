@@ -13,7 +13,7 @@ from ...common.findings import MomentumError
 from .centre_line import CentreLine, piece_of
 from .files import check_piece_count, check_point_count, read_bytes
 from .globe import TOLERANCE, check_places, to_metres
-from .maps.tags import flattened, read_tags
+from .maps.tags import flattened, is_road, read_tags
 
 NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 2}
 
@@ -35,7 +35,7 @@ def read_geojson(path: Path) -> CentreLine:
             raise MomentumError("The file is Overpass JSON or TopoJSON; export it as GeoJSON")
         raise MomentumError("The file has no LineString or Polygon to follow")
     # A whole map has buildings, fences and rivers too.
-    found = [each for each in found if "highway" in each[1]] or found
+    found = [each for each in found if is_road(each[1])] or found
     check_point_count(sum(len(line) for line, _, _ in found))
     check_piece_count(len(found))
     lines = [_places(line, number) for number, (line, _, _) in enumerate(found, 1)]

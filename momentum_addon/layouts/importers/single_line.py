@@ -7,7 +7,8 @@ import numpy as np
 from ...common.arrays import Floats, norm
 from ..sampling import PLACE, length_of
 from .centre_line import LEFT, RIGHT, CentreLine
-from .maps.choosing import chosen_route
+from .maps.choosing import chosen_route, gap_note
+from .maps.network import ends_face
 from .maps.tags import Tags
 from .recordings.bad_fixes import PLAN, without_bad_fixes
 from .recordings.laps import one_lap
@@ -16,6 +17,7 @@ from .recordings.smoothing import is_steady, smoothed_in_height, smoothed_in_pla
 CLOSING_STEPS = 2.0  # ends no further apart than this many long steps are joined
 CLOSING_SHARE = 0.4  # of the length; a line whose ends are further apart is never a circuit
 NOTABLE_OVERLAP = 100.0  # m
+GAP, GAP_SHARE = 120.0, 0.05  # m, and of the length: what a map or a recording may miss of a lap
 WANDER = 15.0  # m between two recorded laps: the road's width and the receiver's error
 
 
@@ -37,7 +39,8 @@ def single_line(
     if line.is_recorded and len(pieces) > 1 and one_lap(longest, axes, reach, wander):
         pieces = [longest]  # one session is enough
     tags = line.tags or [Tags()] * len(pieces)
-    table, told = chosen_route(pieces, tags, lap, reach, scale, is_circuit)
+    gap = 0.0 if line.has_own_axes or line.marks_its_ends else GAP
+    table, told = chosen_route(pieces, tags, lap, reach, gap, scale, is_circuit)
     notes += told
     if closed is not False and (found := one_lap(table, axes, reach, wander)):
         whole, (table, start), closed = length_of(table), found, True
@@ -47,6 +50,11 @@ def single_line(
             notes.append(f"Kept {which}; the line is {laps:.1f} laps long")
     if closed is None:
         closed = is_circuit(table)
+        plan = table[:, PLACE] * axes
+        missing = float(norm(plan[-1] - plan[0]))
+        if not closed and missing < min(gap, GAP_SHARE * length_of(plan)):
+            closed = ends_face(plan, plan[::-1], reach)
+            notes += [gap_note(missing * scale)] * closed
     if line.is_recorded and closed and is_steady(table):
         table = without_sidestep(table)
     if line.is_recorded:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
-from ....common.arrays import Floats
+import numpy as np
+
+from ....common.arrays import Floats, norm
 from ....common.findings import MomentumError
+from ...sampling import PLACE
 from .network import Arc, network
 from .routes import Candidate, ranked_routes, rows_of
 from .tags import Tags
@@ -17,6 +20,7 @@ def chosen_route(
     tags: list[Tags],
     number: int,
     reach: float,
+    gap: float,
     scale: float,
     is_circuit: Callable[[Floats], bool],
 ) -> tuple[Floats, list[str]]:
@@ -24,7 +28,7 @@ def chosen_route(
     if len(pieces) == 1:
         _check_number(number, 1)
         return pieces[0][:: tags[0].oneway or 1], []
-    arcs, junctions = network(pieces, tags, reach)
+    arcs, junctions = network(pieces, tags, reach, gap)
     routes = ranked_routes(arcs, junctions, reach, is_circuit)
     listed = {n: _words(route, routes[0], arcs, scale) for n, route in enumerate(routes, 1)}
     _check_number(number, len(routes))
@@ -43,7 +47,14 @@ def chosen_route(
             f"{sum(arc.length for arc in lost) * scale:,.0f} m in all, "
             "that do not continue the track"
         )
+    ends = np.array([rows_of((leg,), arcs)[[0, -1], PLACE] for leg in route.legs])
+    gaps = norm(ends[1:, 0] - ends[:-1, 1])
+    notes += [gap_note(each * scale) for each in gaps[gaps > 2 * reach][:NAMED_ROUTES]]
     return rows_of(route.legs, arcs), notes
+
+
+def gap_note(length: float) -> str:
+    return f"Bridged a gap of {length:,.0f} m"
 
 
 def _check_number(number: int, count: int) -> None:

@@ -5,14 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from ....common.arrays import Floats, Ints, norm
+from ....common.arrays import Floats, Ints, dot, norm, unit
 from ....common.findings import MomentumError
-from ...sampling import PLACE, length_of
+from ...sampling import PLACE, distances, length_of, rows_at
 from .tags import Tags
 
 MAX_ARCS = 10_000
 SAME_POINT = 0.002  # of the reach
 SHORTEST_RING = 4.0  # times the reach; the two ends of a shorter line are not joined
+HEADING_REACH = 2.0  # times the reach, over which an arc's direction at its end is taken
+NEAREST_ENDS = 8  # that are tried across a gap
+AHEAD = np.cos(np.radians(45))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +28,13 @@ class Arc:
     tags: Tags
 
 
-def network(pieces: list[Floats], tags: list[Tags], reach: float) -> tuple[list[Arc], Ints]:
+def network(
+    pieces: list[Floats], tags: list[Tags], reach: float, gap: float
+) -> tuple[list[Arc], Ints]:
     """Returns the arcs, longest first, and the junction at each one's start and end.
 
     Lines meet where they share a point, and a loose end meets the nearest end within `reach`.
+    Two loose ends that face each other meet across as much as `gap`.
     """
     lines = sorted(
         zip(pieces, tags, strict=True),
@@ -62,7 +68,40 @@ def network(pieces: list[Floats], tags: list[Tags], reach: float) -> tuple[list[
     ]
     ends = np.array(spans, dtype=np.int64).ravel()
     junctions = _loose_ends_joined(point[ends], rows[ends, PLACE], arcs, reach)
-    return arcs, junctions.reshape(-1, 2)
+    return arcs, _gaps_bridged(junctions, arcs, reach, gap).reshape(-1, 2)
+
+
+def heading(rows: Floats, reach: float) -> Floats:
+    """Returns the way in which a line leaves its first row."""
+    points = rows[:, PLACE]
+    return (rows_at(points, distances(points), np.array([HEADING_REACH * reach])) - points[0])[0]
+
+
+def ends_face(line: Floats, other: Floats, reach: float) -> bool:
+    """Tells whether each of two lines, carried on backward from its start, leads to the other."""
+    way = unit(other[0, PLACE] - line[0, PLACE])
+    ahead = dot(unit(np.array([-heading(line, reach), heading(other, reach)])), way)
+    return bool(ahead.min() > AHEAD)
+
+
+def _gaps_bridged(junctions: Ints, arcs: list[Arc], reach: float, gap: float) -> Ints:
+    loose = np.flatnonzero(np.bincount(junctions)[junctions] == 1).tolist()
+    lines = [arcs[end // 2].rows[:: -1 if end % 2 else 1] for end in loose]
+    places = np.array([line[0, PLACE] for line in lines])
+    pairs = [
+        (apart[b], a, b)
+        for a in range(len(loose))
+        for apart in [norm(places[:a] - places[a])]
+        for b in np.argsort(apart)[:NEAREST_ENDS].tolist()
+        if apart[b] < gap
+    ]
+    junctions, joined = junctions.copy(), set[int]()
+    for _, a, b in sorted(pairs):
+        is_alike = arcs[loose[a] // 2].tags.doubts == arcs[loose[b] // 2].tags.doubts
+        if is_alike and not joined & {a, b} and ends_face(lines[a], lines[b], reach):
+            junctions[loose[a]] = junctions[loose[b]]
+            joined |= {a, b}
+    return junctions
 
 
 def _loose_ends_joined(junctions: Ints, places: Floats, arcs: list[Arc], reach: float) -> Ints:

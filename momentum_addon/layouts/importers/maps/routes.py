@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import Floats, Ints, angle_between
-from ...sampling import PLACE, distances, rows_at
-from .network import Arc
+from .network import Arc, heading
 from .tags import Doubt
 
 DIVISORS = {
@@ -28,7 +27,6 @@ OPEN_DIVISOR = 3.0
 TURN_COST = 0.003  # of the worth, for each degree more than the straightest way on
 SAME_LINE, SAME_NAME = 30.0, 15.0  # degrees by which a turn counts as straighter
 U_TURN = 120.0  # degrees; no route turns so sharply where there is a straighter way
-HEADING_REACH = 2.0  # times the reach, over which an arc's direction at its end is taken
 MAX_STEPS = 50_000  # of the search, which tries the straightest routes first
 MAX_ROUTES = 20
 LEAST_LAP, LEAST_RUN = 0.1, 0.5  # of the best route's length; shorter ones are not offered
@@ -109,9 +107,7 @@ def _length(bits: int, arcs: list[Arc]) -> float:
 
 
 def _turns(arcs: list[Arc], junctions: Ints, reach: float) -> Turns:
-    headings = np.array(
-        [_heading(rows_of((leg,), arcs), HEADING_REACH * reach) for leg in range(2 * len(arcs))]
-    )
+    headings = np.array([heading(rows_of((leg,), arcs), reach) for leg in range(2 * len(arcs))])
     leaving = defaultdict(list)
     for leg, junction in enumerate(junctions.ravel().tolist()):
         leaving[junction].append(leg)
@@ -131,11 +127,6 @@ def _turns(arcs: list[Arc], junctions: Ints, reach: float) -> Turns:
             for a, b in np.argwhere(np.isfinite(eased) & ((angles < U_TURN) | (excess == 0))):
                 turns[legs[a] ^ 1].append((legs[b], TURN_COST * float(excess[a, b])))
     return turns
-
-
-def _heading(rows: Floats, reach: float) -> Floats:
-    points = rows[:, PLACE]
-    return (rows_at(points, distances(points), np.array([reach])) - points[0])[0]
 
 
 def _search(arcs: list[Arc], turns: Turns, closed: bool) -> list[Candidate]:
