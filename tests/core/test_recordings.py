@@ -8,7 +8,7 @@ import pytest
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.layouts.importers.csv_reader import read_csv
 from momentum_addon.layouts.importers.gpx_reader import read_gpx
-from support.circuits import densely, gpx, length_of
+from support.circuits import densely, gpx, length_of, stadium
 from support.importing import INPUTS, OVAL_LENGTH, load, road_of
 from support.reference import distance_to_polyline
 from support.sessions import driven, from_a_garage, hilly_circuit, logger_csv, with_noise
@@ -164,3 +164,60 @@ def test_a_stage_that_passes_over_itself_stays_open_and_whole():
     layout = load(read_gpx, gpx(with_noise(stage, 5, 0.3, 1.0)))
     assert (layout.spline.closed, layout.warnings) == (False, [])
     assert layout.length == pytest.approx(length_of(stage), rel=0.01)
+
+
+STAGE = driven(HILLY, 0.6, 5)
+WAY_BACK = np.add(STAGE[::-1], (2, 2, 0))
+
+
+@pytest.mark.parametrize(
+    ("parts", "told"),
+    [
+        ([np.vstack([STAGE, WAY_BACK])], "Kept one way"),
+        ([np.vstack(3 * [STAGE, WAY_BACK])], "Kept one way"),
+        ([np.vstack(3 * [STAGE])], "Kept one run"),
+        (3 * [STAGE], "Kept one of 3 runs"),
+    ],
+    ids=["out and back", "up and down all day", "paused between runs", "a segment for each run"],
+)
+def test_a_road_that_is_driven_again_gives_one_run(parts, told):
+    noisy = (with_noise(part, 5, 0.2, 0.7, seed) for seed, part in enumerate(parts))
+    layout = load(read_gpx, gpx(*noisy))
+    assert not layout.spline.closed
+    assert layout.length == pytest.approx(length_of(STAGE), rel=0.02)
+    first, last = layout.spline.points[[0, -1]]
+    assert last - first == pytest.approx(STAGE[-1] - STAGE[0], abs=40)
+    assert [note.split(";")[0] for note in layout.warnings] == [told]
+
+
+def test_a_narrow_circuit_is_not_taken_for_a_way_out_and_back():
+    circuit = np.pad(densely(stadium(straight=300.0, radius=6.0), 1.0), ((0, 0), (0, 1)))
+    layout = load(read_gpx, gpx(circuit))
+    assert layout.spline.closed
+    assert layout.length == pytest.approx(length_of(circuit), rel=0.01)
+
+
+def test_little_more_than_a_lap_is_found_after_a_long_drive():
+    laps = driven(HILLY, 1.3, 2)
+    road = np.linspace(laps[0] + (6000, 500, 0), laps[0], 600, endpoint=False)
+    assert_is_the_lap(load(read_gpx, gpx(np.vstack([road, laps]))))
+
+
+def test_a_walk_that_stops_just_short_is_closed():
+    layout = load(read_gpx, gpx(with_noise(HILLY[:-40], 1, 0.3, 1.0)))
+    assert_is_the_lap(layout)
+    assert layout.warnings[0].startswith("Bridged a gap")
+
+
+def test_the_bends_between_sparse_fixes_are_not_smoothed_away():
+    fixes = driven(HILLY, 1, 1 / 3)
+    road = road_of(load(read_gpx, gpx(fixes))).position
+    assert distance_to_polyline((fixes - fixes[0]) * (1, 1, 0), road * (1, 1, 0)).max() < 2
+
+
+def test_a_height_of_zero_before_the_receiver_knows_it_is_no_cliff():
+    places = session(1.2, 10).copy()
+    places[:200, 2] = -300  # which the logger writes as 0
+    layout = load(read_csv, logger_csv(places))
+    assert np.ptp(road_of(layout).position[:, 2]) == pytest.approx(30, abs=6)
+    assert layout.warnings[0] == "Dropped 200 bad fixes"

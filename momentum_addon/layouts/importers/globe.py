@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...common.arrays import Floats, norm
+from ...common.arrays import Bools, Floats, norm
 from ...common.findings import MomentumError
 from ...track.ribbon.settings import MAX_LENGTH
 from ..sampling import PLACE, distances
@@ -12,6 +12,7 @@ from .centre_line import CentreLine
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
 TOLERANCE = 1.0  # m; a line traced on a map, or recorded and smoothed, is no more exact
+LEAST_HEIGHTS, CLIFF = 20, 10.0  # to judge by, and m that no road drops from one fix to the next
 LIMITS = {"longitude": 180, "latitude": 90, "height": 100_000}
 
 
@@ -39,18 +40,29 @@ def recording(table: Floats, name_of: Callable[[int], str]) -> CentreLine:
 def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
     """Drops and counts the fixes that are missing or in another part of the world.
 
-    A receiver with no fix often gives 0° north and 0° east.
+    A receiver with no fix often gives 0° north and 0° east, and one with no height gives 0 m.
     """
-    places = np.vstack([line[:, :2] for line in lines])
+    places = np.vstack(lines)
     solid = _from_earths_centre(places)
-    is_fix = np.isfinite(places).all(axis=1) & places.any(axis=1)
+    is_fix = np.isfinite(places[:, :2]).all(axis=1) & places[:, :2].any(axis=1)
     if not is_fix.any():
         raise MomentumError("The file has no position but 0, 0; the receiver never had a fix")
     is_near = norm(solid - np.median(solid[is_fix], axis=0)) < MAX_LENGTH
     # With no clear majority the line is too long, which is refused later.
     keep = is_near if 2 * is_near[is_fix].sum() > is_fix.sum() + 1 else is_fix
-    parts = np.split(keep, np.cumsum([len(line) for line in lines])[:-1])
-    return [line[part] for line, part in zip(lines, parts, strict=True)], int((~keep).sum())
+    unknown = _placeholders(places[:, 2]) & keep
+    places[unknown, 2] = np.nan
+    cuts = np.cumsum([len(line) for line in lines])[:-1]
+    parts = zip(np.split(places, cuts), np.split(keep, cuts), strict=True)
+    return [line[part] for line, part in parts], int((~keep | unknown).sum())
+
+
+def _placeholders(heights: Floats) -> Bools:
+    """Finds the heights of exactly 0, if the others never come near that."""
+    known = heights[np.abs(heights) > 0]
+    if len(known) < LEAST_HEIGHTS:
+        return np.zeros(len(heights), dtype=bool)
+    return (heights == 0) & (np.abs(known).min() > CLIFF + 3 * np.median(np.abs(np.diff(known))))
 
 
 def to_metres(lines: list[Floats]) -> list[Floats]:

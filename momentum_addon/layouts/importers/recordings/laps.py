@@ -13,6 +13,7 @@ MAX_SAMPLES = 400_000
 FOLLOWS = 10  # samples for which the line must go over itself, for that to be another lap
 SAME_LENGTH = 0.05  # laps that differ by less took the same course
 MOSTLY, LAPPED = 0.7, 1.8  # of the line, or of one lap: how much must run along the lap
+AGAIN = 100  # samples; it is enough, too, if so many go over the lap again
 AS_CLEAN = 1.03  # an earlier lap is taken if it is no worse than this
 OPEN_ENDS = 0.15  # how much worse a lap is whose ends are as far apart as they may be
 CELL_OFFSETS = ((0.0, 0.0, 0.0), (0.5, 0.0, 0.5), (0.0, 0.5, 0.5), (0.5, 0.5, 0.0))
@@ -54,7 +55,8 @@ def one_lap(
     start, stop = laps[np.argmax(flaws <= AS_CLEAN * flaws.min())]
 
     on_lap = np.any([np.isin(own, own[int(start) : int(stop)]) for own in cells], axis=0)
-    if on_lap.mean() < MOSTLY and on_lap.sum() < LAPPED * max(usual, 3 * MIN_LAP):
+    size = max(usual, 3 * MIN_LAP)
+    if on_lap.mean() < MOSTLY and on_lap.sum() < min(LAPPED * size, size + AGAIN):
         return None  # a loop in a longer road
     start, stop = start * spacing, stop * spacing
     inside = (along > start) & (along < stop - reach / 2)

@@ -10,6 +10,7 @@ from .bad_fixes import LEAST_FIXES, PLAN, running_median
 
 SPREAD = 1.4826  # standard deviations of normal noise for each median deviation
 QUIET = 0.15  # m; less noise in plan is left to the fit
+LOUD, SPARSE = 2.0, 50.0  # m of noise and between fixes; beyond both, the "noise" is the bends
 PERIODS = np.geomspace(3, 200, 13)  # in fixes; ripples that are shorter are smoothed away
 NOISE_PEAK = 2.9  # standard deviations, at the 99th percentile, that smoothing may move a fix
 STANDING = 2.0  # m; fixes no further apart than this, or than their noise, are one place
@@ -29,10 +30,10 @@ def smoothed_in_plan(table: Floats) -> Floats:
     aside = unit(cross(plan[4:] - plan[:-4], 1 - PLAN))
     # A fourth difference cancels the road's own bends, and multiplies noise by √70.
     noise = SPREAD * np.median(np.abs((np.diff(plan, 4, axis=0) * aside).sum(axis=1))) / 70**0.5
-    if noise > QUIET:
+    steps = norm(np.diff(plan, axis=0))
+    if noise > QUIET and not (noise > LOUD and np.median(steps) > SPARSE):
         table = table.copy()
         moving = _moving(plan[2:-3], 5 * noise) + 1  # those picked are the noisiest
-        steps = norm(np.diff(plan, axis=0))
         # Fixes come at even times, so a step of several times the usual has lost some.
         lost = np.round(steps / np.maximum(running_median(steps), 5 * noise)).clip(1, 100)
         times = np.append(0, lost.cumsum()).astype(np.int64)
@@ -62,7 +63,7 @@ def without_sidestep(table: Floats) -> Floats:
     first, early, late, last = rows_at(plan, along, ends)
     aside = unit(cross(unit(early - first) + unit(last - late), 1 - PLAN))
     table = table.copy()
-    if norm(last - first) < np.diff(along).max() + 2 * SEAM:
+    if norm(last - first) < min(np.diff(along).max(), SPARSE) + 2 * SEAM:
         table[:, PLACE] -= np.outer(along / along[-1], aside * dot(last - first, aside))
     return table
 
