@@ -340,3 +340,9 @@ REFUSED = {
 def test_a_refusal_names_its_cause(read, cause):
     with pytest.raises(MomentumError, match=cause):
         read(REFUSED[cause])
+
+
+def test_the_picture_that_a_drawing_was_traced_from_does_not_count_toward_its_size(read):
+    photo = 40_000 * (19 * "Ab+/" + "&#10;")
+    (line,) = read(f'<image xlink:href="data:image/png;base64,{photo}=="/>{TRACK}')
+    assert_stadium(line)

@@ -12,22 +12,31 @@ MAX_BYTES = 100_000_000
 MAX_POINTS = 500_000  # of a map or a drawing
 MAX_ROWS = 4_000_000  # of a table or a recording
 MAX_PIECES = 2_000
+EMBEDDED = re.compile(rb";base64,[\w\s+/=&#;]*")
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > limit:
-            raise MomentumError(f"The file is larger than the limit, {limit // 10**6} MB")
+        _check_size(path.stat().st_size, MAX_BYTES)
         return path.read_bytes()
     except OSError as error:
         raise MomentumError(f"Cannot read the file: {error.strerror}") from error
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise MomentumError(f"The file is larger than the limit, {limit // 10**6} MB")
 
 
 def xml_elements(
     path: Path, root_name: str, limit: int = MAX_BYTES
 ) -> Iterator[ElementTree.Element]:
     """Yields each element as it ends, and so the root last. Tags lose their namespaces."""
-    kind, content = root_name.upper(), read_bytes(path, limit).lstrip()
+    kind, content = root_name.upper(), read_bytes(path)
+    if len(content) > limit:  # a drawing often holds the picture that it was traced from
+        content = EMBEDDED.sub(b"", content)
+    _check_size(len(content), limit)
+    content = content.lstrip()
     try:
         for _, element in ElementTree.iterparse(io.BytesIO(content)):
             element.tag = element.tag.rpartition("}")[2]
