@@ -6,29 +6,22 @@ import pytest
 from mathutils.bvhtree import BVHTree
 
 from support import modules, scene
-from support.modules import add, barrier, corners_of, on_road, seams, sheet
+from support.modules import (
+    add,
+    barrier,
+    corners_of,
+    on_road,
+    ring,
+    seams,
+    section_of,
+    sheet,
+    straight,
+)
 from support.reference import ROOT
-from support.scene import addon, main_ribbon, make_track, point_curve
+from support.scene import addon, main_ribbon
 
 TOLERANCE = 0.02
 ARCH = ((-8, 0), (-7, 0.3), (0, 0), (7, 0.3), (8, 0))
-
-
-def section_of(curve, start, end, **settings):
-    section = addon("blender.edit.sections").add_section(curve, 0, start, end)
-    for name, value in settings.items():
-        setattr(section, name, value)
-    return section
-
-
-def straight(length=400, points=5):
-    return make_track(point_curve([(0, y, 0) for y in np.linspace(0, length, points)], "BEZIER"))
-
-
-def ring(radius=120):
-    angles = np.linspace(0, 2 * np.pi, 8, endpoint=False)
-    points = [(radius * np.cos(a), radius * np.sin(a), 0) for a in angles]
-    return make_track(point_curve(points, "BEZIER", closed=True))
 
 
 def showcase():

@@ -12,6 +12,24 @@ import numpy as np
 from mathutils.kdtree import KDTree
 
 from support import scene
+from support.scene import addon, make_track, point_curve
+
+
+def section_of(curve, start, end, **settings):
+    section = addon("blender.edit.sections").add_section(curve, 0, start, end)
+    for name, value in settings.items():
+        setattr(section, name, value)
+    return section
+
+
+def straight(length=400, points=5):
+    return make_track(point_curve([(0, y, 0) for y in np.linspace(0, length, points)], "BEZIER"))
+
+
+def ring(radius=120):
+    angles = np.linspace(0, 2 * np.pi, 8, endpoint=False)
+    points = [(radius * np.cos(a), radius * np.sin(a), 0) for a in angles]
+    return make_track(point_curve(points, "BEZIER", closed=True))
 
 
 def sheet(name="Deck", section=((-8, 0), (8, 0)), length=8.0, slices=1, triangles=False):

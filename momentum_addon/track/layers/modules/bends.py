@@ -64,7 +64,7 @@ class _Demand(NamedTuple):
 def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Piece]]:
     """Returns the table, and the piece of each copy in it."""
     numbers = np.arange(float(len(surface.rows)))
-    grid = _probe(surface, numbers, how)
+    grid = _probe(surface, how)
     along = _distances(surface, grid, how)
     models = _models(along[-1], fit, how, surface.rows.position[:1])
     ends = np.cumsum([0.0, *(how.sizes[model].length for model in models)])
@@ -73,14 +73,14 @@ def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Pi
     stations[-1] = numbers[-1]
 
     # What each copy needs, by its worst span.
-    needs = np.pad(_demands(surface, grid, np.diff(along), how), ((0, 0), (0, 1)))
+    needs = np.zeros((len(_Demand._fields), len(along)))
+    needs[:, :-1] = _demands(surface, grid, np.diff(along), how)
     spans = np.column_stack([stations[:-1], np.ceil(stations[1:])]).astype(np.int64).ravel()
     worst = np.maximum.reduceat(needs, spans, axis=1)[:, ::2].T.tolist()
     pieces, steps = [], []
     for number, (model, length) in enumerate(zip(models, np.diff(ends).tolist(), strict=True)):
-        piece = Piece(model, how.side is Side.LEFT, False, 1, False)
-        if how.has_end_piece and fit.is_first and not number:
-            piece = piece._replace(is_turned=True)
+        is_turned = how.has_end_piece and fit.is_first and not number
+        piece = Piece(model, how.side is Side.LEFT, is_turned, 1, False)
         piece, count = _cut(
             piece, surface, stations[number : number + 2], length, _Demand(*worst[number]), how
         )
@@ -91,7 +91,7 @@ def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Pi
     for first, stop in _alike(pieces, how):
         counts = np.array(steps[first:stop])
         copy, step = ragged(counts + 1)
-        at = ends[first + copy] + np.diff(ends)[first + copy] * step / counts[copy]
+        at = np.interp(first + copy + step / counts[copy], np.arange(len(ends)), ends)
         found = _grid(surface, np.interp(at, along, numbers), _columns(pieces[first], how), how)
         parts.append(_table(found, counts, pieces[first:stop]))
     return Bends.joined(parts), pieces
@@ -110,15 +110,15 @@ def _extent(how: Bending, name: str) -> Floats:
     return np.array([ranges[:, 0].min(), ranges[:, 1].max()])
 
 
-def _probe(surface: ModuleSurface, stations: Floats, how: Bending) -> Grid:
+def _probe(surface: ModuleSurface, how: Bending) -> Grid:
     """Lines along the road that span the whole module."""
     low, high = _extent(how, "across").tolist()
     if how.side is Side.DECK:
         columns = np.linspace(low, max(high, low + 0.01), 2 if surface.is_plain else 9)
-        return surface.deck(stations, columns, may_give_way=False)
-    points, ups, is_clear = surface.edge(stations, how.side)
+        return surface.deck(None, columns, may_give_way=False)
+    edge = surface.edge(None, how.side)
     reach = how.side * np.array([low, max(high, low + 0.01)])[:, None]
-    return Grid(points[:, :1] + reach * np.diff(points, axis=1), ups, is_clear)
+    return edge._replace(points=edge.points[:, :1] + reach * np.diff(edge.points, axis=1))
 
 
 def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
@@ -154,7 +154,8 @@ def _demands(surface: ModuleSurface, grid: Grid, lengths: Floats, how: Bending) 
 
     def change_of(vectors: Floats) -> Floats:
         """The most at either end of each span."""
-        change = np.pad(norm(np.diff(vectors, axis=0)), ((1, 1), (0, 0)))
+        change = np.zeros((len(vectors) + 1, vectors.shape[1]))
+        change[1:-1] = norm(vectors[1:] - vectors[:-1])
         return np.maximum(change[:-1], change[1:])
 
     bend = np.sqrt(change_of(velocity).max(axis=1) * lengths / (8 * allowed))

@@ -87,8 +87,8 @@ def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[Fit]:
     for start, stop in runs(allowed, path.closed):
         inside = (borders > start) & (borders < stop)
         rows = np.concatenate([[start], borders[inside], [stop]])
-        rank = np.pad(ranks[inside], 1)
-        rank[[0, -1]] = 2**64 - 1
+        rank = np.full(len(rows), 2**64 - 1, dtype=np.uint64)
+        rank[1:-1] = ranks[inside]
         along = path.centre.millimetres(rows % spans)
         along += rows // spans * path.centre.millimetres(np.array([spans]))
         for first, last in pairwise(rows[winners(along, rank, least)].tolist()):

@@ -1,11 +1,12 @@
 """The surface that a module is bent onto, along one stretch."""
 
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ....common.arrays import TINY, Bools, Floats, Ints, smoothstep
+from ....common.arrays import TINY, Bools, Floats, cross, smoothstep
 from ...profile.outline import ProfileBlend, mitres
 from ...profile.profiles import FLAT, Profile, polyline_of
 from ...profile.surface import profile_points
@@ -20,11 +21,12 @@ JUNCTION_CUTS = frozenset(np.linspace(-1, 1, 17).tolist())  # to follow the pare
 
 
 class Grid(NamedTuple):
-    """Each is (stations, columns, ...)."""
+    """Points of the surface: (stations, columns, ...)."""
 
     points: Floats
     ups: Floats  # a metre up from the surface, and longer at a crease
     is_clear: Bools  # whether a point is where it belongs, and was not moved off another road
+    forward: Floats  # for each station
 
 
 class ModuleSurface:
@@ -64,7 +66,8 @@ class ModuleSurface:
 
     def _cuts_at(self, part: BlockPart, station: float) -> frozenset[float]:
         """Those that the road has on both sides of a station."""
-        beside = {part.start: part.before, part.stop: part.after}.get(round(station, 6))  # type: ignore[call-overload]
+        ends = {float(part.start): part.before, float(part.stop): part.after}
+        beside = ends.get(round(station, 6))
         return _cuts_of(beside) & _cuts_of(part.profile) if beside else self._cuts_in(part)
 
     def half_girth(self, station: float) -> float:
@@ -76,34 +79,41 @@ class ModuleSurface:
     def is_shared(self, first: float, last: float) -> bool:
         return any(part.parent and part.start < last and part.stop > first for part in self.parts)
 
-    def deck(self, stations: Floats, columns: Floats, may_give_way: bool = True) -> Grid:
-        """A branch gives way to its parent: what lies on that is moved onto its edge."""
-        rows, places = self.rows.at(stations), tuple(columns.tolist())
-        shape = len(stations), len(columns)
-        grid = Grid(np.empty((*shape, 3)), np.empty((*shape, 3)), np.ones(shape, dtype=bool))
-        for part, index in self._by_part(stations):
-            own = rows.taken(index)
-            (first, first_up), (second, second_up) = (_section(p, places) for p in part.profile)
-            points = own.place(profile_points(first, second, own))
-            x, y = _blended(part.profile, first_up, second_up, own.blend).T[..., None]
-            grid.ups[index] = (x * own.binormal + y * own.up).swapaxes(0, 1)
-            if part.parent and may_give_way:
-                points, grid.is_clear[index] = _beside(*part.parent, points)
-            grid.points[index] = points
-        return grid
-
-    def edge(self, stations: Floats, side: int) -> Grid:
-        """Its columns are the edge, and a metre to the right of that."""
-        points, ups, _ = self.deck(stations, np.array([float(side)]), may_give_way=False)
-        right = np.cross(self.rows.at(stations).forward[:, None], ups)
-        is_clear = np.ones((len(stations), 2), dtype=bool)
-        return Grid(np.hstack([points, points + right]), ups.repeat(2, axis=1), is_clear)
-
-    def _by_part(self, stations: Floats) -> list[tuple[BlockPart, Ints]]:
+    def deck(self, stations: Floats | None, columns: Floats, may_give_way: bool = True) -> Grid:
+        """With no stations, at every row. A branch gives way to its parent: what lies on that is
+        moved onto its edge."""
+        rows = self.rows if stations is None else self.rows.at(stations)
+        places, grids = tuple(columns.tolist()), []
         starts = np.array([part.start for part in self.parts[1:]])
-        numbers = starts.searchsorted(stations, "right")
-        found = ((part, np.flatnonzero(numbers == n)) for n, part in enumerate(self.parts))
-        return [(part, index) for part, index in found if len(index)]
+        borders = (starts if stations is None else stations.searchsorted(starts)).tolist()
+        for part, (start, stop) in zip(self.parts, pairwise([0, *borders, len(rows)]), strict=True):
+            if start < stop:
+                own = rows.sliced(start, stop - 1)
+                grids.append(
+                    _on_part(own, part.profile, places, part.parent if may_give_way else None)
+                )
+        return grids[0] if len(grids) == 1 else Grid(*map(np.concatenate, zip(*grids, strict=True)))
+
+    def edge(self, stations: Floats | None, side: int) -> Grid:
+        """Its columns are the edge, and a metre to the right of that."""
+        deck = self.deck(stations, np.array([float(side)]), may_give_way=False)
+        points = np.hstack([deck.points, deck.points + cross(deck.forward[:, None], deck.ups)])
+        return Grid(
+            points, deck.ups.repeat(2, axis=1), deck.is_clear.repeat(2, axis=1), deck.forward
+        )
+
+
+def _on_part(
+    rows: Rows, blend: ProfileBlend, columns: Cuts, parent: tuple[Rows, int] | None
+) -> Grid:
+    (first, first_up), (second, second_up) = (_section(profile, columns) for profile in blend)
+    points = rows.place(profile_points(first, second, rows))
+    x, y = _blended(blend, first_up, second_up, rows.blend).T[..., None]
+    ups = (x * rows.binormal + y * rows.up).swapaxes(0, 1)
+    points, is_clear = (
+        _beside(*parent, points) if parent else (points, np.full(ups.shape[:2], True))
+    )
+    return Grid(points, ups, is_clear, rows.forward)
 
 
 @lru_cache(maxsize=128)
