@@ -64,7 +64,9 @@ def test_only_a_solid_module_stops_a_car():
     sim = addon("sim")
 
     def furthest_right():
-        race = sim.Race(course_of(curve), players=1, bots=0, laps=1)
+        course = course_of(curve)
+        addon("common.work").to_the_end(addon("course.strategy").bake_plans(course))
+        race = sim.Race(course, players=1, bots=0, laps=1)
         reached = []
         while race.time < 4:
             race.step([sim.Inputs(throttle=1.0, steer=0.15)])

@@ -119,13 +119,16 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
     hidden = as_seen.hidden(scene, (obj for level in shown for obj in level.objects()))
     as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
     tracks.read_as_shown(curve)  # again, now that the modifiers of hidden chunks count
+    unheard = _ChunkReader(origin, surfaces)  # a hidden road still names the collision's pieces
     seen = {
-        level.layer: reader.pieces(level, level.layer.stretches(track, chunks))
+        level.layer: (unheard if level.layer in left_out else reader).pieces(
+            level, level.layer.stretches(track, chunks)
+        )
         for level in of_meshes
         if level.detail is Detail.LOD0
     }
     for level in of_meshes:
-        if level.detail is not Detail.LOD0 and level.objects():
+        if level.detail is not Detail.LOD0 and level.layer not in left_out and level.objects():
             reader.pass_over(level, level.layer.stretches(track, chunks))
     road = seen[levels[0].layer]
     if not road:
