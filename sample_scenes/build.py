@@ -1,6 +1,8 @@
-"""Builds the sample scenes. Run it with `python3 tools/dev.py samples`."""
+"""Builds the sample scenes. Run it with `python3 tools/dev.py samples [-- NAME…]`."""
 
 import runpy
+import sys
+from collections.abc import Callable
 from math import cos, radians, sin
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from bl_ext.user_default.momentum.momentum_addon.blender.sync import tracks
 from bl_ext.user_default.momentum.momentum_addon.blender.sync.markers import settling
 from bl_ext.user_default.momentum.momentum_addon.track.curve.spline import Spline
 from bl_ext.user_default.momentum.momentum_addon.track.placing import Location, frame_at
+from bl_ext.user_default.momentum.sample_scenes import kit, landscape
 from mathutils import Vector
 
 FOLDER = Path(__file__).parent
@@ -101,6 +104,42 @@ PLAYGROUND: list[Waypoint] = [
     (-100, 180, 0, SOUTH, 0, 0),
     (-100, -180, 0, SOUTH, 0, 0),
     (0, -280, 0, EAST, 0, 0),
+]
+
+MOUNTAIN_PASS: list[Waypoint] = [
+    (400, 80, 0, NORTH, 0, 0),
+    (400, 130, 0, NORTH, 0, -3),  # 1: the first turn
+    (365, 215, 3, 135, 1, -16),
+    (280, 250, 4, WEST, 0, -4),
+    (60, 250, 4, WEST, 0, 0),  # 4: the loop
+    (-4, 238, 70, WEST, 90, 0),
+    (50, 226, 130, WEST, 180, 0),
+    (104, 214, 70, WEST, 270, 0),
+    (40, 202, 4, WEST, 0, 0),
+    (-200, 202, 8, WEST, 2, -4),  # 9: the second turn
+    (-296, 162, 12, 225, 2, -16),
+    (-336, 66, 15, SOUTH, 0, -2),
+    (-336, 36, 15, SOUTH, 0, 0),  # 12: the tunnel
+    (-346, -48, 16, SOUTH, 1, 0),
+    (-336, -132, 17, SOUTH, 0, 0),
+    (-336, -156, 17, SOUTH, 0, -2),  # 15: the third turn
+    (-304, -232, 19, 315, 1, -16),
+    (-228, -264, 20, EAST, 0, 0),  # 17: the viaduct
+    (-76, -264, 24, EAST, 4, 0),  # 18: the jump
+    (-36, -264, 23, EAST, -3, 0),
+    (90, -264, 14, EAST, -3, 0),
+    (150, -264, 12, EAST, -2, 0),  # 21: the old road leaves
+    (290, -264, 7, EAST, -2, -3),
+    (368, -232, 4, 45, -2, -14),
+    (400, -154, 1, NORTH, -1, -3),
+    (400, -20, 0, NORTH, 0, 0),  # 25: and comes back
+]
+OLD_ROAD: list[Waypoint] = [
+    (130, -262, 12.7, 2, -2, 0),
+    (230, -232, 9, 30, -2, 0),
+    (300, -180, 5, 42, -2, 0),
+    (368, -102, 1, 58, -1, 0),
+    (398, 0, 0, 88, 0, 0),
 ]
 
 
@@ -220,6 +259,69 @@ def playground() -> bpy.types.Object:
     return curve
 
 
+def module(curve: bpy.types.Object, source: str, side: str, where: str = "", **own: object) -> None:
+    bpy.context.view_layer.objects.active = curve
+    bpy.ops.momentum.add_module(source=source, side=side, section=where)
+    for name, value in own.items():
+        setattr(curve.momentum.modules[-1], name, value)
+
+
+def mountain_pass() -> bpy.types.Object:
+    splines = [spline(MOUNTAIN_PASS, True), spline(OLD_ROAD, radius=0.75)]
+    curve = tracks.add_track(bpy.context, "Mountain Pass", splines, width=kit.ROAD_WIDTH)
+    stored, pieces = curve.momentum, bpy.data.objects
+    stored.wall_left = stored.wall_right = kit.WALL
+    stored.tolerance, stored.show_road = 0.03, False
+    turns = {"Turn 1": (1, 3), "Turn 2": (9, 11), "Turn 3": (15, 17), "Turn 4": (21, 25)}
+    parts = {"Loop": (4, 8), "Tunnel": (12, 14), "Viaduct": (17, 20), "Jump": (18, 19)}
+    for name, ends in (turns | parts).items():
+        section(curve, name, (0, *ends)).is_gap = name == "Jump"
+    section(curve, "Old Road", (1, 0, 4))
+
+    kit.lay_out(Vector(landscape.YARD) - Vector((45, 45, 0)))
+    module(curve, "Decks", "DECK", end_piece=pieces["Deck End"])
+    module(curve, "Barrier", "BOTH", end_piece=pieces["Barrier End"])
+    module(curve, "Guardrail", "BOTH", "Old Road", end_piece=pieces["Guardrail End"], is_alone=True)
+    for name in turns:
+        module(curve, "Kerb", "BOTH", name, end_piece=pieces["Kerb End"])
+    width = kit.ROAD_WIDTH
+    module(curve, "Truss", "DECK", "Loop", source_width=width)
+    module(curve, "Tunnel", "DECK", "Tunnel", source_width=width, end_piece=pieces["Portal"])
+    module(curve, "Viaduct", "DECK", "Viaduct", source_width=width, end_piece=pieces["Abutment"])
+    stored.active_module = 0
+    place(curve, "START", Location(0, 0))
+    pieces["Start Line"].data = kit.gantry()
+
+    track = tracks.read(curve)
+
+    def along(path: int, start: float, stop: float, *offsets: float) -> np.ndarray:
+        steps = np.linspace(start, stop, round(16 * (stop - start)) + 1)
+        places = (Location(path, step, offset) for step in steps for offset in offsets)
+        return np.array([frame_at(track, each).position for each in places])
+
+    grounded = ((0, 0, 4.1), (0, 7.9, 12), (0, 14, 17), (0, 20, 25.99), (1, 0, 4))
+    on_ground = np.vstack([along(*stretch, -kit.HALF, kit.HALF) for stretch in grounded])
+    in_air = np.vstack([along(0, 4, 8, 0), along(0, 17, 20, 0)])
+    landscape.add_land(on_ground, in_air, along(0, 12, 14, 0))
+    return curve
+
+
+def finish_in_daylight(curve: bpy.types.Object) -> None:
+    scene = bpy.context.scene
+    scene.name = curve.name
+    tracks.rebuild(curve)
+    eye, target = np.array([330.0, -520.0, 190.0]), np.array([20.0, -60.0, 0.0])
+    photo.aim(photo.new_camera(scene), eye, target - eye, np.array([0.0, 0.0, 1.0]), radians(75))
+    views.frame_in_every_viewport(scenes.road_points([curve]))
+    for area in bpy.data.screens["Layout"].areas:
+        if area.type == "VIEW_3D":
+            space = area.spaces.active
+            stage.show_in(space)
+            space.overlay.show_relationship_lines = False
+            space.region_3d.view_rotation = scene.camera.matrix_world.to_quaternion()
+            space.region_3d.view_distance *= 0.8
+
+
 def finish(curve: bpy.types.Object, sun: float) -> None:
     scene = bpy.context.scene
     scene.name = curve.name
@@ -241,13 +343,22 @@ def finish(curve: bpy.types.Object, sun: float) -> None:
             space.region_3d.view_distance *= 0.8
 
 
-def main() -> None:
-    for build, sun in ((oval, 15), (showcase, 30), (cage_run, 0), (playground, 10)):
+def main(names: list[str]) -> None:
+    builders: dict[str, Callable[[], None]] = {
+        "oval": lambda: finish(oval(), radians(15)),
+        "showcase": lambda: finish(showcase(), radians(30)),
+        "cage_run": lambda: finish(cage_run(), 0),
+        "playground": lambda: finish(playground(), radians(10)),
+        "mountain_pass": lambda: finish_in_daylight(mountain_pass()),
+    }
+    if unknown := set(names) - set(builders):
+        sys.exit(f"No sample is called {min(unknown)}; there are {', '.join(builders)}")
+    for name in names or builders:
         scenes.new_file()
-        finish(build(), radians(sun))
+        builders[name]()
         bpy.context.preferences.filepaths.save_version = 0
-        bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / f"{build.__name__}.blend"), compress=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / f"{name}.blend"), compress=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[sys.argv.index("--") + 1 :])

@@ -27,7 +27,7 @@ def parse(argv: list[str]) -> Namespace:
         "build": "make build/momentum.zip",
         "bench": "time each piece of work beside its baseline; name benchmarks after --",
         "pictures": "remake the pictures in docs/images/; name some after --",
-        "samples": "rebuild sample_scenes/; use the oldest Blender at hand",
+        "samples": "rebuild the samples, or those named after --; use the oldest Blender at hand",
         "record": "record traces and lap times afresh; or name traces, laps or surface after --",
         "fetch": "install what the tests need, and stop",
         "test": "run the tests; arguments after -- go to pytest",
@@ -55,7 +55,9 @@ def main(arguments: Namespace) -> None:
         case "pictures":
             pictures(find_blender(arguments.debian), arguments.passed_on)
         case "samples":
-            find_blender(arguments.debian).run_script(ROOT / "sample_scenes" / "build.py")
+            find_blender(arguments.debian).run_script(
+                ROOT / "sample_scenes" / "build.py", *arguments.passed_on
+            )
         case "record":
             record(arguments.debian, arguments.passed_on)
         case "fetch":

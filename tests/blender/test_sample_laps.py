@@ -9,7 +9,7 @@ from support import recorded, scene
 from support.reference import ROOT
 
 
-@pytest.mark.parametrize("name", ["oval", "showcase", "cage_run", "playground"])
+@pytest.mark.parametrize("name", ["oval", "showcase", "cage_run", "playground", "mountain_pass"])
 def test_a_bot_laps_a_sample_in_the_recorded_time(name, tmp_path):
     path, report = ROOT / "sample_scenes" / f"{name}.blend", tmp_path / "race.json"
     assert scene.momentum("race", path, "--cars", 1, "--laps", 1, "--json", report) == 0

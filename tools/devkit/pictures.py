@@ -7,7 +7,8 @@ from . import debian, packages
 from .blender import Blender
 from .places import BUILD, ROOT, DevError, run, say
 
-RENDERS, SCREENSHOTS = ("showcase", "lap"), ("driving", "tutorial", "set-aside")
+RENDERS = ("showcase", "lap", "mountain-pass")
+SCREENSHOTS = ("driving", "tutorial", "set-aside", "kit")
 PICTURES = (*RENDERS, *SCREENSHOTS)
 MAX_BYTES = 5_000_000  # together
 SCRIPTS = ROOT / "tools" / "pictures"
@@ -27,7 +28,9 @@ def pictures(blender: Blender, names: Sequence[str]) -> None:
             debian.require(Xvfb="xvfb", xdotool="xdotool")
         env = {"PYTHONPATH": str(ROOT / "tests"), "BLENDER_EXECUTABLE": blender.executable}
         env["MOMENTUM_SCREENSHOTS"] = str(folder)
-        script = SCRIPTS / ("tutorial.py" if name == "tutorial" else "finish.py")
+        script = SCRIPTS / {"tutorial": "tutorial.py", "kit": "kit_tutorial.py"}.get(
+            name, "finish.py"
+        )
         run(packages.python_with("test"), script, name, folder, env=env)
     files = (ROOT / "docs" / "images").iterdir()
     if (size := sum(file.stat().st_size for file in files)) > MAX_BYTES:

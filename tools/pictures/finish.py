@@ -87,6 +87,11 @@ def showcase(folder: Path) -> None:
     Image.open(folder / "showcase.png").convert("RGB").save(IMAGES / "showcase.jpg", **JPEG)
 
 
+def mountain_pass(folder: Path) -> None:
+    picture = Image.open(folder / "mountain-pass.png").convert("RGB")
+    picture.save(IMAGES / "mountain-pass.webp", quality=80, method=6)
+
+
 def lap(folder: Path) -> None:
     """As WebP, because a GIF has too few colors for the sky and the glow."""
     first, *rest = (Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png")))
@@ -98,4 +103,5 @@ def lap(folder: Path) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     makers = {"showcase": showcase, "driving": driving, "lap": lap, "set-aside": set_aside}
+    makers["mountain-pass"] = mountain_pass
     makers[sys.argv[1]](Path(sys.argv[2]))

@@ -1,4 +1,4 @@
-"""Runs in Blender: renders the showcase's still, and the frames of its animation, into a folder."""
+"""Runs in Blender: renders the samples' stills, and the frames of an animation, into a folder."""
 
 import sys
 from math import radians
@@ -67,5 +67,16 @@ def lap() -> None:
             render(scene, frame, f"lap-{frame:04}.png")
 
 
+def mountain_pass() -> None:
+    """From above the first turn, toward the loop."""
+    bpy.ops.wm.open_mainfile(filepath=str(scenes.SAMPLE_FOLDER / "mountain_pass.blend"))
+    scene = bpy.context.scene
+    eye, forward = np.array([338.0, 236.0, 11.5]), np.array([-1.0, 0.02, 0.1])
+    photo.aim(scene.camera, eye, forward, np.array([0.0, 0.0, 1.0]), radians(76))
+    photo.configure(scene, (1200, 600), "cycles", 16)
+    scene.cycles.max_bounces = 2
+    render(scene, 1, "mountain-pass.png")
+
+
 if __name__ == "__main__":
-    {"showcase": still, "lap": lap}[sys.argv[-2]]()
+    {"showcase": still, "lap": lap, "mountain-pass": mountain_pass}[sys.argv[-2]]()

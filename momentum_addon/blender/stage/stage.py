@@ -69,6 +69,7 @@ def show_in(space: bpy.types.SpaceView3D) -> None:
     if shading.type != "RENDERED":
         shading.type = "MATERIAL"
     shading.use_scene_world = shading.use_scene_world_render = True
+    shading.use_scene_lights = True
     shading.use_compositor = "ALWAYS"
     space.overlay.show_floor = False  # its grid would cross the stage's
     see_as_far_as(space, 2 * MIN_FLOOR)
