@@ -333,3 +333,31 @@ def test_hiding_the_built_in_road_loses_nothing_and_changes_no_drive():
     assert all(obj.visible_get() for obj in scene.chunks(curve))
     assert [obj for obj in scene.chunks(curve) if obj.hide_render][:1] == [second]
     assert first in scene.chunks(curve)
+
+
+def test_undo_shows_the_built_in_road_again():
+    ring()
+    bpy.ops.ed.undo_push()
+    bpy.data.objects["Track"].momentum.show_road = False
+    bpy.ops.ed.undo_push()
+    run_timers()
+    bpy.ops.ed.undo()
+    run_timers()
+    assert all(obj.visible_get() for obj in scene.chunks(bpy.data.objects["Track"]))
+
+
+def test_a_track_that_a_script_appends_brings_its_modules_and_takes_them_when_deleted(tmp_path):
+    before = shown(add(ring(), sheet()))
+    save(tmp_path / "a.blend")
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    with bpy.data.libraries.load(str(tmp_path / "a.blend")) as (_, wanted):
+        wanted.objects = ["Track"]
+    (curve,) = wanted.objects
+    bpy.context.scene.collection.objects.link(curve)
+    run_timers()
+    assert not curve.momentum.error
+    assert np.array_equal(shown(curve.momentum.modules[0]), before)
+    scene.activate(curve)
+    bpy.ops.object.delete()
+    run_timers()
+    assert bpy.data.objects.keys() == ["Deck"]

@@ -90,6 +90,19 @@ def test_a_straight_gets_no_triangle_that_its_source_lacks():
     assert len(modules.triangles_of(module)) == 8 * copies
 
 
+def test_a_face_of_any_outline_is_cut_through_and_keeps_its_area():
+    source = sheet()
+    comb = [(-8, 0), (8, 0), (8, 8), (4, 8), (4, 1), (0, 5), (-4, 1), (-4, 8), (-8, 8)]
+    source.data.clear_geometry()
+    source.data.from_pydata([(x, y, 0) for x, y in comb], [], [range(len(comb))])
+    curve = ring(60)
+    a, b, c = modules.triangles_of(add(curve, source)).swapaxes(0, 1)
+    areas = np.cross(b - a, c - a)[:, 2] / 2
+    assert areas.min() >= 0
+    assert areas.sum() == pytest.approx(88 / 8 * main_ribbon(curve).length, rel=0.002)
+    assert np.abs(np.angle((a @ (1, 1j, 0)) / (b @ (1, 1j, 0)))).max() * 60 < 1.1
+
+
 def test_a_deck_follows_the_width_and_takes_its_offsets():
     curve = straight()
     curve.data.splines[0].bezier_points[2].radius = 2

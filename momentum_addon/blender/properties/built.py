@@ -49,6 +49,5 @@ class MomentumStats(bpy.types.PropertyGroup):
     rings: IntProperty(name="Rings", description="Cross-sections kept")
     triangles: IntProperty(name="Triangles", description="Triangles in the road")
     max_error: FloatProperty(name="Error", description="Most meters from the true surface")
-    shows_road: BoolProperty(default=True)  # `show_road`, when the chunks last followed it
     unit: FloatProperty(default=1.0)  # m in one unit of the road's meshes
     origin: FloatVectorProperty()  # where its objects were last put, in that unit

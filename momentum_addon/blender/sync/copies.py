@@ -12,6 +12,7 @@ from ..base.curves import is_curve
 from ..look.materials import ROLE
 from ..properties.fields import with_settings
 from . import instancing, marker_lists, material_sets, ownership, stored_layers, track_memory
+from .modules import sources
 from .objects.inspection import is_named_for
 from .stored_layers import LayerObjects
 
@@ -141,7 +142,7 @@ def _unpack(curve: bpy.types.Object) -> None:
             home = level.new_home()
             for obj in objects:
                 ownership.move(obj, {home})
-    for obj in marker_lists.listed_by(curve) if is_loose else ():
+    for obj in (*marker_lists.listed_by(curve), *sources.watched_by(curve)) if is_loose else ():
         ownership.move(obj, set(obj.users_collection) or {curve.users_collection[0]})
 
 

@@ -27,6 +27,9 @@ def clear_away() -> None:
             ownership.release_all(in_use)
         elif in_use:
             set_aside.discard(in_use, Inspector(curve), memory.identity, memory.name)
+    ownership.remove(
+        [o for o in bpy.data.objects if ownership.BENDING in o.modifiers and not o.users]
+    )
     ownership.remove_empty_collections()
 
 

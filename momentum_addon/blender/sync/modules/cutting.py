@@ -1,12 +1,15 @@
 """Makes one piece of a kit: a model that is mirrored, and cut so that it can bend."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import pairwise
 from math import radians
 
 import bmesh
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from bmesh.utils import edge_split, face_split
+from mathutils import Matrix
 
 from ....common.arrays import unit
 from ....track.layers.modules.pieces import HEM, Piece
@@ -17,6 +20,7 @@ from .nodes import NORMAL
 from .sources import Model
 
 SNAP = 5e-4  # m within which a cut goes through a vertex that is there
+X, Y = 0, 1
 ONE_PLANE = radians(0.1)
 LONGER = 1.001  # times a slice; a face that is no longer needs no cut
 
@@ -64,31 +68,32 @@ def pose_of(piece: Piece, length: float) -> Matrix:
 def cut(mesh: bmesh.types.BMesh, piece: Piece, model: Model) -> None:
     if piece.slices == 1 and not (piece.is_hemmed or piece.cuts):
         return
-    length, ahead, right = model.size.length, Vector((0, 1, 0)), Vector((1, 0, 0))
+    length = model.size.length
     _keep_only_true_creases(mesh)
     uncut = {face: tuple(face.verts) for face in mesh.faces}
-    long = [face for face in mesh.faces if _span(face, 1) > LONGER * length / piece.slices]
-    _bisect(mesh, long, ahead, np.linspace(0, length, piece.slices + 1)[1:-1].tolist())
+    long = [face for face in mesh.faces if _span(face) > LONGER * length / piece.slices]
+    _slice(mesh, long, Y, np.linspace(0, length, piece.slices + 1)[1:-1].tolist())
+
+    def at_end(end: float) -> dict[bmesh.types.BMFace, None]:
+        ring = (vertex for vertex in mesh.verts if abs(vertex.co.y - end) < SNAP)
+        return dict.fromkeys(face for vertex in ring for face in vertex.link_faces)
+
     hem = min(HEM, length / piece.slices / 4)
-
-    def reaches(end: float) -> Callable[[bmesh.types.BMFace], bool]:
-        return lambda face: any(abs(vertex.co.y - end) < SNAP for vertex in face.verts)
-
-    ends = [(reaches(0.0), piece.at_start, hem), (reaches(length), piece.at_end, length - hem)]
-    for is_at_end, _, place in ends if piece.is_hemmed else ():
-        _bisect(mesh, list(filter(is_at_end, mesh.faces)), ahead, [place])
+    for end, place in ((0.0, hem), (length, length - hem)) if piece.is_hemmed else ():
+        _slice(mesh, list(at_end(end)), Y, [place])
     # A cut that the next copy lacks stops at the hem, so that both have the same vertices.
-    groups: dict[tuple[bool, ...], list[float]] = {}
+    groups: dict[tuple[float, ...], list[float]] = {}
     for place in piece.cuts:
-        groups.setdefault(tuple(place in own for _, own, _ in ends), []).append(place)
-    for through, places in groups.items():
-        hems = [test for (test, _, _), is_cut in zip(ends, through, strict=True) if not is_cut]
-        faces = [face for face in mesh.faces if not any(test(face) for test in hems)]
-        _bisect(mesh, faces, right, [place * model.half_width for place in places])
+        lacking = (0.0,) * (place not in piece.at_start) + (length,) * (place not in piece.at_end)
+        groups.setdefault(lacking, []).append(place * model.half_width)
+    for lacking, places in groups.items():
+        hems = {face for end in lacking for face in at_end(end)}
+        _slice(mesh, [face for face in mesh.faces if face not in hems], X, places)
     for place in (crease * model.half_width for crease in piece.creases):
         for edge in mesh.edges:
             edge.smooth &= not all(abs(vertex.co.x - place) <= SNAP for vertex in edge.verts)
     # On a twisted road a thin triangle has the true normal, where a wide quad has the mean.
+    mesh.normal_update()
     changed = [face for face in mesh.faces if uncut.get(face) != tuple(face.verts)]
     bmesh.ops.triangulate(mesh, faces=changed)
 
@@ -103,34 +108,50 @@ def _keep_only_true_creases(mesh: bmesh.types.BMesh) -> None:
         face.smooth = True
 
 
-def _span(face: bmesh.types.BMFace, axis: int) -> float:
-    places = [vertex.co[axis] for vertex in face.verts]
+def _span(face: bmesh.types.BMFace) -> float:
+    places = [vertex.co.y for vertex in face.verts]
     return float(max(places) - min(places))
 
 
-def _bisect(
-    mesh: bmesh.types.BMesh, faces: list[bmesh.types.BMFace], normal: Vector, places: list[float]
+def _slice(
+    mesh: bmesh.types.BMesh, faces: list[bmesh.types.BMFace], axis: int, places: list[float]
 ) -> None:
-    """Cuts at the middle place, and then each half at its own, so that few faces are tried."""
-    if not (faces and places):
-        return
-    middle = len(places) // 2
-    place, halves, crossing = places[middle], ([], []), []  # type: ignore[var-annotated]
-    for face in faces:
-        offsets = [vertex.co @ normal - place for vertex in face.verts]
-        is_before, is_after = min(offsets) < -SNAP, max(offsets) > SNAP
-        (crossing if is_before and is_after else halves[is_after]).append(face)
-    if crossing:
-        edges = list(dict.fromkeys(edge for face in crossing for edge in face.edges))
-        vertices = list(dict.fromkeys(vertex for face in crossing for vertex in face.verts))
-        result = bmesh.ops.bisect_plane(
-            mesh,
-            geom=[*vertices, *edges, *crossing],
-            dist=SNAP,
-            plane_co=normal * place,
-            plane_no=normal,
-        )
-        for face in (each for each in result["geom"] if isinstance(each, bmesh.types.BMFace)):
-            halves[face.calc_center_bounds() @ normal > place].append(face)
-    _bisect(mesh, halves[0], normal, places[:middle])
-    _bisect(mesh, halves[1], normal, places[middle + 1 :])
+    """Cuts faces at places along an axis. Blender's Bisect visits the whole mesh for each."""
+    winding = [face for face in faces if _winds(face, axis)] if places else []
+    if winding:
+        mesh.normal_update()
+        faces = [*dict.fromkeys(faces + bmesh.ops.triangulate(mesh, faces=winding)["faces"])]
+        faces = [face for face in faces if face.is_valid]
+    for edge in dict.fromkeys(edge for face in faces for edge in face.edges) if places else ():
+        low, high = sorted(edge.verts, key=lambda vertex: vertex.co[axis])
+        start, stop = low.co[axis], high.co[axis]
+        for place in places[bisect(places, start + SNAP) : bisect(places, stop - SNAP)]:
+            low = edge_split(edge, low, (place - start) / (stop - start))[1]
+            start = place
+    for face in faces if places else ():
+        _split(face, axis, places)
+
+
+def _winds(face: bmesh.types.BMFace, axis: int) -> bool:
+    """Whether one cut could cross a face twice."""
+    if len(face.verts) == 3:
+        return False
+    places = [vertex.co[axis] for vertex in face.verts]
+    rises = [b > a for a, b in pairwise([places[-1], *places]) if abs(b - a) > SNAP]
+    return sum(a != b for a, b in pairwise(rises[-1:] + rises)) > 2
+
+
+def _split(face: bmesh.types.BMFace, axis: int, places: list[float]) -> None:
+    """Joins the vertices that a face has at each place."""
+    found = [(vertex.co[axis], vertex) for vertex in face.verts]
+    low, high = min(at for at, _ in found) + SNAP, max(at for at, _ in found) - SNAP
+    on_cuts: dict[int, list[bmesh.types.BMVert]] = {}
+    for at, vertex in found:
+        number = bisect(places, at + SNAP) - 1
+        if low < at < high and number >= 0 and at - places[number] <= SNAP:
+            on_cuts.setdefault(number, []).append(vertex)
+    for _, (first, *others) in sorted(on_cuts.items()):
+        beside = {edge.other_vert(first) for edge in first.link_edges}
+        if second := next((vertex for vertex in others if vertex not in beside), None):
+            halves = face, face_split(face, first, second)[0]
+            face = max(halves, key=lambda half: half.calc_center_bounds()[axis])

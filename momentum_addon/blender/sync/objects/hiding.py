@@ -1,22 +1,23 @@
-"""Hides the built-in road while Show Road is off. Its chunks stay, with the user's work."""
+"""Hides the built-in road while it is switched off. Its chunks stay, with the user's work."""
 
 from collections.abc import Iterable
 
 import bpy
 
-from ...properties.fields import store
-
-WAS_HIDDEN = "momentum_was_hidden"  # on a chunk that the user had hidden: in viewports, in renders
+from .inspection import SWITCHED_OFF, WAITING
 
 
-def follow_switch(stored: bpy.types.PropertyGroup, chunks: Iterable[bpy.types.Object]) -> bool:
-    """Returns whether it was thrown. A new chunk looks like its neighbour, so it needs nothing."""
-    if stored.show_road == stored.stats.shows_road:
-        return False
+def follow_switch(is_shown: bool, chunks: Iterable[bpy.types.Object]) -> None:
+    """Each chunk notes its own state, since undo may restore the switch and not the chunks."""
     for obj in chunks:
-        if not stored.show_road and (obj.hide_viewport or obj.hide_render):
-            obj[WAS_HIDDEN] = obj.hide_viewport, obj.hide_render
-        viewport, render = obj.pop(WAS_HIDDEN, (False, False)) if stored.show_road else (True, True)
-        store(obj, hide_viewport=bool(viewport), hide_render=bool(render))
-    stored.stats.shows_road = stored.show_road
-    return True
+        if (SWITCHED_OFF in obj) == is_shown and WAITING not in obj:
+            if is_shown:
+                show_again(obj)
+            else:
+                obj[SWITCHED_OFF] = obj.hide_viewport, obj.hide_render
+                obj.hide_viewport = obj.hide_render = True
+
+
+def show_again(obj: bpy.types.Object) -> None:
+    if SWITCHED_OFF in obj:
+        obj.hide_viewport, obj.hide_render = map(bool, obj.pop(SWITCHED_OFF))

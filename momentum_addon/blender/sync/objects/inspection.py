@@ -20,6 +20,7 @@ from ..track_memory import Inspected
 from . import stamps
 
 WAITING = "momentum_waiting"  # on one hidden until it can be set aside: how it was hidden before
+SWITCHED_OFF = "momentum_switched_off"  # the same, on a chunk of a built-in road that is not shown
 OURS = "momentum"  # the start of the names of our own custom properties
 SWITCHES = ("hide_", "show_", "visible_", "is_holdout", "is_shadow_catcher", "use_dynamic_")
 SETTINGS = ("display_type", "display_bounds_type", "pass_index", "lightgroup")
@@ -107,8 +108,8 @@ class Inspector:
         name, settings = obj.name, _settings_reader()(obj)
         homes.update(scene.collection for scene in scenes if name in scene.collection.objects)
         layers = (layer for scene in scenes for layer in scene.view_layers)
-        if WAITING in obj:
-            settings = (*map(bool, obj[WAITING]), *settings[2:])
+        if before := obj.get(SWITCHED_OFF) or obj.get(WAITING):
+            settings = (*map(bool, before), *settings[2:])
         return Appearance(
             materials=tuple(
                 (slot.link, None if (material := slot.material) in own else material)

@@ -8,6 +8,7 @@ import bpy
 
 from ...properties.fields import store
 from .. import ownership
+from . import hiding
 from .inspection import WAITING, Inspector
 
 TRACK = "momentum_set_aside"  # on the collection: the identity of its track
@@ -55,6 +56,7 @@ def put_aside(objects: list[bpy.types.Object], identity: str, name: str) -> None
     store(home, hide_viewport=True, hide_render=True)
     for obj in objects:
         stop_waiting(obj)
+        hiding.show_again(obj)
         ownership.release(obj)
         ownership.move(obj, {home})
         obj[NEW] = True

@@ -156,8 +156,7 @@ class Upkeep:
                     showing.supply(level, source, wanted, matching.objects, self._may_create)
             if may_be_waiting or (matching.stale and not self._may_create):
                 memory.has_waiting |= self._wake(matching)
-        if hiding.follow_switch(curve.momentum, self._built_in_road()):
-            memory.inspected = None
+        hiding.follow_switch(curve.momentum.show_road, self._built_in_road())
         store(curve.momentum.stats, unit=units.scene_unit())
 
     def _built_in_road(self) -> Iterator[bpy.types.Object]:

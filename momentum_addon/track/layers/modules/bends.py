@@ -17,6 +17,10 @@ SLICE_SHARE, SAMPLE_SHARE = 0.5, 0.125  # of the tolerance; a profile's facets t
 TEXTURE_SHARE = 2.5  # times the tolerance that a texture may slide within a face
 MAX_TURN = radians(1)  # within a face at a copy's end, so that its shading meets the next copy's
 MIN_SLICE, MIN_STEP = 0.1, 0.05  # m
+MIN_CUT_SLICE = (
+    0.4  # m, of a piece that is also cut across; no slice is fine enough at a rim's cusp
+)
+MAX_SLICES = 512
 JUNCTION_SLICE = 1.0  # m
 LEAST_ADVANCE = 0.05  # m of an edge for each m of the centre line, on the inside of a hairpin
 
@@ -190,7 +194,9 @@ def _cut(
         wide *= surface.half_girth(first)
     wide, long = max(wide, tall), long * length / size.length
     per_metre = max(demand.bend / SLICE_SHARE**0.5, demand.miss * wide, least)
-    per_metre = min(per_metre, 1 / MIN_SLICE)
+    per_metre = min(
+        per_metre, 1 / (MIN_CUT_SLICE if piece.cuts else MIN_SLICE), MAX_SLICES / length
+    )
     slices = _power_of_two(per_metre * length) if per_metre * long > 1 else 1
     long = min(long, length / slices)
     is_kinked = max(demand.turn * long, demand.twist * wide / 2) > MAX_TURN and long > 2 * HEM
