@@ -30,10 +30,10 @@ class MOMENTUM_OT_add_module(EditsTrack, bpy.types.Operator):
         name = self.source
         source = modules.source_named(name) if name else modules.selected_source(context)
         module = modules.add_module(curve, source, self.side, self.section)
-        if source is None:
-            self.report(
-                {"INFO"}, f"Made {module.object.name} beside the start. Edit it to shape the road"
-            )
+        hints = [] if source else [f"Edit {module.object.name}, beside the start, to shape it"]
+        if curve.momentum.show_road and self.side == "DECK":
+            hints.append("Switch off Show Built-in Road to see it alone")
+        self.report({"INFO"}, ". ".join([f'Added the module "{module.name}"', *hints]))
 
 
 class EditsModule(EditsTrack):
