@@ -19,10 +19,12 @@ from . import (
     settings,
     track,
 )
+from .layers import strips
 
 classes = classes_of(
     *(track, set_aside, add, import_circuit, sections, place, drive, runs, settings, look, check),
     *(fixes, export),
+    strips,
 )
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

@@ -4,9 +4,9 @@ import bpy
 
 from ..momentum_addon.blender.properties import classes_of
 from ..momentum_addon.blender.properties.translation import draws_in_our_context
-from . import check, driving, export, generate, look, menus, props, set_aside, steps, track
+from . import check, driving, export, generate, look, menus, props, set_aside, steps, strips, track
 
-classes = classes_of(steps, check, track, props, generate, driving, look, export, menus)
+classes = classes_of(steps, check, track, strips, props, generate, driving, look, export, menus)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 ENTRIES = [
     (menu, draws_in_our_context(draw))

@@ -62,6 +62,7 @@ def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.separator()
         layout.operator_menu_enum("momentum.add_section", "kind")
+        layout.operator_menu_enum("momentum.add_strip", "kind")
         layout.operator("momentum.split")
         layout.operator("momentum.auto_bank")
         layout.operator("momentum.smooth_corner")

@@ -141,6 +141,9 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
             name.label(text="Follows")
             text = followed.name if followed else "No Track"
             split.menu("MOMENTUM_MT_follow", text=text, icon="CURVE_DATA", translate=False)
+        if obj and marker_lists.kind_of(obj) == "PAD":
+            column.prop(obj.momentum.thing, "pad_kind", placeholder="boost")
+            column.prop(obj.momentum.thing, "boosts")
 
 
 class MOMENTUM_MT_follow(bpy.types.Menu):

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Bools, Floats, Ints
+from ..sim.base.tuning import VehicleKind
 from .jumps import spans_flown
 from .least_curvature import least_curvature, node_count
 from .route import EASING, TrackRoute
@@ -23,6 +25,16 @@ ROPE_COST = 0.15  # of curvature on the rope, where it needs no grip
 ROPE_MARGIN = 1.5  # m more from each edge, on the rope
 FUNNEL = 3e-4  # m that a line may be from one that it meets, for the square of the spans to go
 SMOOTHING = 2  # spans each way over which curvature is averaged
+WANDER = 1.0  # m that a bot may be off its line
+SKID_ON = 8  # spans before and after a slippery strip in which a bot does not count on more grip
+
+
+class Footing(NamedTuple):
+    """What strips do to the vehicle in each span."""
+
+    grip: Floats  # the least that it may meet
+    drag: Floats
+    boost: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +75,32 @@ class DrivingLine:
             return np.pad((turns / lengths)[CUT_END:-CUT_END], CUT_END, "edge")
         return turns / lengths
 
+    @cached_property
+    def footing(self) -> Footing:
+        route, count = self.route, len(self.route)
+        drag, boost, grips = np.zeros(count), np.zeros(count), np.ones((3, count))
+        if not route.course.strips:
+            return Footing(grips[0], drag, boost)
+        rows, flies = route.rows, route.course.tuning.handling is VehicleKind.FLYER
+        probes = self.offsets + np.array([[0.0], [-WANDER], [WANDER]])
+        for strip, spans, sides in route.strips:
+            is_on = (sides[:, 0] <= probes[:, spans]) & (probes[:, spans] <= sides[:, 1])
+            drag[spans[is_on[0]]], boost[spans[is_on[0]]] = strip.drag, strip.boost
+            is_on[1] |= ~rows.flat[spans] & (strip.grip < 1)  # it may ride anywhere up the wall
+            grips[:, spans] = np.where(is_on, strip.grip, grips[:, spans])
+        for span in np.flatnonzero(rows.path).tolist():
+            path, row = route.places[span]
+            for parent, near in path.beside[row]:  # where two decks are one, the parent's counts
+                point = rows.position[span] + self.offsets[span] * rows.binormal[span]
+                under = parent.locate(tuple(point.tolist()), near)
+                if parent.number < path.number and under.on_road:
+                    strip = route.course.strip_map.under(under)
+                    grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
+        if flies:  # down the middle of a pipe, it is out of reach
+            return Footing(np.ones(count), np.zeros(count), boost * ~rows.pipe)
+        skid = route.around(np.arange(count)[:, None] + np.arange(-SKID_ON, SKID_ON + 1))
+        return Footing(grips.min(axis=0)[skid].min(axis=1), drag, boost)
+
     @property
     def position(self) -> Floats:
         rows = self.route.rows
@@ -92,7 +130,7 @@ def best_line(
     roped = np.full(len(route), False) if roped is None else roped
     low, high = _corridor(route, margin)
     inset = roped * np.minimum(ROPE_MARGIN, (high - low) / 2)
-    least, most = _through_pads(route, low + inset, high - inset)
+    least, most = _through_pads(route, *rows.lane.T.clip(low + inset, high - inset))
     length = float(rows.distance[-1])
     count = node_count(length, NODE_SPACING)
     step = length / (count - (not closed))

@@ -21,7 +21,7 @@ from ..sim.base.tuning import (
 )
 from ..sim.road.plans import MIN_SPEED, Plan, Waypoint, with_braking
 from .jumps import flight
-from .line import DrivingLine
+from .line import WANDER, DrivingLine
 from .passes import Swing, roped, speed_gains
 from .route import TrackRoute
 
@@ -84,7 +84,7 @@ def make_schedule(
     tuning, solid = route.course.tuning, route.rows.solid
     swung, piped = roped(route, swings), _deep_in_pipes(route)
     gripping = solid & ~roped(route, swings, ROPE_BLUR) & ~piped
-    limits = np.where(gripping, grip_speeds(line.curvature, tuning), inf)
+    limits = np.where(gripping, grip_speeds(line.curvature, tuning, line.footing.grip), inf)
     clinging = np.where(solid & ~(piped & route.rows.pipe), _clinging_speeds(route), inf)
     if len(rimmed := np.flatnonzero(piped & route.rows.half_pipe)):
         limits[rimmed] = _below_rim(line, rimmed)
@@ -92,7 +92,7 @@ def make_schedule(
         spans = route.around(np.arange(swing.start, swing.stop))
         limits[spans] = limits[spans].clip(max=swing.speed)
     limits[-1] = min(limits[-1], exit_limit)
-    grip = np.where(gripping, _holding_speeds(line.curvature, tuning), inf)
+    grip = np.where(gripping, _holding_speeds(line.curvature / line.footing.grip, tuning), inf)
     braking = _braking(line, np.full(count, False))
     schedule = Schedule(line, np.minimum(limits, clinging), grip, braking, tuple(swings))
     needs = []
@@ -119,7 +119,8 @@ def flat_out(line: DrivingLine) -> Schedule:
     """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
     solid = line.route.rows.solid
     gripping = solid & ~(_deep_in_pipes(line.route) & line.route.rows.pipe)
-    limits = np.where(gripping, grip_speeds(line.curvature, line.route.course.tuning), inf)
+    gripped = grip_speeds(line.curvature, line.route.course.tuning, line.footing.grip)
+    limits = np.where(gripping, gripped, inf)
     return Schedule(line, limits, limits, _braking(line, ~solid))
 
 
@@ -136,8 +137,9 @@ def waypoints_of(schedule: Schedule) -> list[Waypoint]:
     """Bakes a schedule into the plain waypoints that a bot follows."""
     line, route = schedule.line, schedule.route
     ahead = route.around(np.arange(len(route))[:, None] + NARROWING)
-    low = np.minimum(line.low[ahead].max(axis=1), line.offsets)
-    high = np.maximum(line.high[ahead].min(axis=1), line.offsets)
+    low, high = _clear_of_strips(line)
+    low = np.minimum(low[ahead].max(axis=1), line.offsets)
+    high = np.maximum(high[ahead].min(axis=1), line.offsets)
     hook = np.full(len(route), False)
     for swing in schedule.swings:
         hook[route.around(np.arange(swing.fire, swing.stop))] = True
@@ -151,6 +153,17 @@ def waypoints_of(schedule: Schedule) -> list[Waypoint]:
     return list(map(Waypoint, paths, rows, *(column.tolist() for column in columns)))
 
 
+def _clear_of_strips(line: DrivingLine) -> tuple[Floats, Floats]:
+    """The room to dodge in, without straying onto a strip that the speeds do not allow for."""
+    low, high = line.low.copy(), line.high.copy()
+    for strip, spans, sides in line.route.strips:
+        if strip.hinders and line.route.course.tuning.handling is not VehicleKind.FLYER:
+            (left, right), own = sides.T, line.offsets[spans]
+            low[spans] = np.maximum(low[spans], np.where(own > right, right + WANDER, -inf))
+            high[spans] = np.minimum(high[spans], np.where(own < left, left - WANDER, inf))
+    return low, high
+
+
 def plan_of(schedule: Schedule) -> Plan:
     """For the best bot."""
     return Plan(waypoints_of(schedule), schedule.route.closed)
@@ -162,10 +175,10 @@ def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
     return np.sqrt(share * tuning.cornering / np.maximum(np.abs(curvature), 1e-9))
 
 
-def grip_speeds(curvature: Floats, tuning: Tuning) -> Floats:
-    """The most that grip and steering allow."""
+def grip_speeds(curvature: Floats, tuning: Tuning, grip: Floats | float = 1.0) -> Floats:
+    """The most that grip and steering allow. `grip` is the ground's."""
     steered = CORNERING * tuning.turn_rate / np.maximum(np.abs(curvature), 1e-9)
-    limits = np.minimum(_holding_speeds(curvature, tuning), steered)
+    limits = np.minimum(_holding_speeds(curvature / grip, tuning), steered)
     return np.clip(limits, MIN_SPEED, 2 * tuning.top_speed)
 
 
@@ -188,7 +201,8 @@ def _below_rim(line: DrivingLine, spans: Ints) -> Floats:
     near = line.curvature[route.around(spans[:, None] + REVERSAL)]
     both_ways = np.minimum(near.max(axis=1), -near.min(axis=1)).clip(1e-9)
     own = np.abs(line.curvature[spans]).clip(1e-9)
-    return np.sqrt(tuning.cornering * np.minimum(HALF_PIPE_LOAD / own, REVERSAL_LOAD / both_ways))
+    cornering = tuning.cornering * line.footing.grip[spans]
+    return np.sqrt(cornering * np.minimum(HALF_PIPE_LOAD / own, REVERSAL_LOAD / both_ways))
 
 
 def _deep_in_pipes(route: TrackRoute) -> Bools:
@@ -204,7 +218,7 @@ def _deep_in_pipes(route: TrackRoute) -> Bools:
 
 def _braking(line: DrivingLine, committed: Bools) -> Floats:
     """In committed spans the car is flying, and what follows was allowed for."""
-    rate = 2 * BRAKING * line.route.course.tuning.deceleration
+    rate = 2 * BRAKING * line.route.course.tuning.deceleration * line.footing.grip
     return np.where(committed, inf, rate * line.lengths * line.route.rows.solid)
 
 
@@ -219,7 +233,10 @@ def with_thrust(
     fastest = MAX_PACE * tuning.top_speed if hovers else inf
     gripping = ~(roped(route, swings) | route.rows.pipe) & bool(hovers and tuning.air_brake)
     # The square of the speed above which an air brake is out, turned upside down.
-    drifting = (np.abs(line.curvature) * gripping / (tuning.grip * GRAVITY)).tolist()
+    drifting = (
+        np.abs(line.curvature) * gripping / (tuning.grip * GRAVITY * line.footing.grip)
+    ).tolist()
+    on_strips = _strip_effects(line)
     pads = {
         span: pad.length
         for span, offset, pad in route.pads
@@ -231,7 +248,9 @@ def with_thrust(
         here = span % count
         if here in pads:
             boost = BOOST_TIME + pads[here] / max(speed, MIN_SPEED)
-        if hovers:
+        if here in on_strips:
+            push = _push_on_strip(tuning, speed, lengths[here], *on_strips[here])
+        elif hovers:
             push = tuning.thrust_at(speed, 1.0)
         else:  # a steady rate toward top speed, from below or above
             push = (tuning.top_speed**2 - speed * speed) / (2 * lengths[here])
@@ -247,6 +266,25 @@ def with_thrust(
             speed, boost = limits[here], 0.0  # braking ends a boost
         speeds[here] = speed
     return speeds
+
+
+def _strip_effects(line: DrivingLine) -> dict[int, list[float]]:
+    """The grip, drag and boost of each span in which they are not those of bare road."""
+    grip, drag, boost = line.footing
+    spans = np.flatnonzero((grip != 1) | (drag > 0) | (boost > 0))
+    return dict(zip(spans.tolist(), np.array(line.footing).T[spans].tolist(), strict=True))
+
+
+def _push_on_strip(
+    tuning: Tuning, speed: float, length: float, grip: float, drag: float, boost: float
+) -> float:
+    """The mean m/s² over a span, at full throttle."""
+    boost *= speed < MAX_PACE * tuning.top_speed
+    if tuning.handling is VehicleKind.HOVER:
+        return tuning.thrust_at(speed, 1.0) - drag * speed + boost
+    push, traction = (tuning.top_speed_against(drag) ** 2 - speed**2) / (2 * length), min(grip, 1.0)
+    least = -tuning.coast * traction - drag * speed
+    return max(min(push, tuning.acceleration * traction), least) + boost
 
 
 def _run_up_speeds(line: DrivingLine, needs: Sequence[tuple[int, float]]) -> Floats:

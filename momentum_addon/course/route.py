@@ -11,6 +11,7 @@ from ..common.arrays import Bools, Floats, Ints
 from ..sim.road.markers import Pad
 from ..sim.road.path import Path
 from ..sim.road.route import Route
+from ..sim.road.strips import Strip
 from ..track.profile.profiles import ProfileKind
 from ..track.ribbon.junctions import Branch
 from ..track.ribbon.ribbon import GAP, Ribbon
@@ -18,6 +19,7 @@ from .obstacles import is_flat
 from .track_course import TrackCourse
 
 EASING = 12  # rows over which the turn onto or off a branch is spread
+ANY_LANE = (-np.inf, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +40,19 @@ class Spans:
     flat: Bools
     pipe: Bools  # a tube or a cage
     half_pipe: Bools
+    lane: Floats  # the least and the most offset that a line keeps to, for the sake of strips
 
     @staticmethod
     def of(ribbon: Ribbon, rows: Ints) -> "Spans":
-        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-4])
+        copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-5])
         solid, flat = ribbon.profile_index[rows] != GAP, is_flat(ribbon, rows)
         kinds = [{profile.kind for profile in blend} for blend in ribbon.profiles]
         pipe, half_pipe = (
             np.array([*(own <= wanted for own in kinds), False])[ribbon.profile_index[rows]]
             for wanted in ({ProfileKind.TUBE, ProfileKind.CAGE}, {ProfileKind.HALF_PIPE})
         )
-        path = np.full(len(rows), ribbon.number)
-        return Spans(path, rows, *copied, solid, flat, pipe, half_pipe)  # type: ignore[call-arg]
+        path, lane = np.full(len(rows), ribbon.number), np.tile(ANY_LANE, (len(rows), 1))
+        return Spans(path, rows, *copied, solid, flat, pipe, half_pipe, lane)  # type: ignore[call-arg]
 
     @staticmethod
     def joined(parts: Sequence["Spans"]) -> "Spans":
@@ -114,12 +117,24 @@ class TrackRoute(Route):
         """In order, each with its span and its metres to the right."""
         rows, found = self.rows, []
         spans = {place: span for span, place in enumerate(self.places)}
-        for pad in self.course.markers.pads:
+        for pad in self.course.markers.boost_pads:
             path = self.course.road.paths[pad.path]
             if (span := spans.get((path, path.row_at(pad.distance)))) is not None:
                 offset = (pad.pose.position - rows.position[span]) @ rows.binormal[span]
                 found.append((span, float(offset), pad))
         return sorted(found)
+
+    @cached_property
+    def strips(self) -> list[tuple[Strip, Ints, Floats]]:
+        """Those on it, each with its spans and, for each of them, the offsets of its two sides."""
+        rows, found = self.rows, []
+        for strip in self.course.strips:
+            along = (rows.row - strip.start) % self.course.road.paths[strip.path].spans
+            is_on = (rows.path == strip.path) & (along < strip.stop - strip.start) & rows.solid
+            if len(spans := np.flatnonzero(is_on)):
+                across = np.array([strip.left, strip.right])
+                found.append((strip, spans, across * rows.reach[spans][:, (across > 0) * 1]))
+        return found
 
     @property
     def gaps(self) -> list[tuple[int, int]]:

@@ -13,7 +13,8 @@ from ..common.work import to_the_end
 from ..sim.base.tuning import VehicleKind
 from ..sim.road.plans import Detour, Plans, Waypoint
 from ..track.ribbon.junctions import Branch
-from .line import CUT_END, best_line
+from .lanes import with_lanes
+from .line import CUT_END, DrivingLine, best_line
 from .planning import Schedule, flown, make_schedule, waypoints_of
 from .route import choices, compatible, route_by, skipped_by
 from .stretches import LapStretches, are_near
@@ -51,7 +52,7 @@ class Strategy:
     def lap(self, branches: tuple[Branch, ...]) -> Work:
         if branches not in self._laps:
             line = best_line(route_by(self._course, branches))
-            self._laps[branches] = yield from self._swung(make_schedule(line))
+            self._laps[branches] = yield from self._planned(line)
         return self._laps[branches]
 
     def baking(self) -> Generator[None, None, Plans]:
@@ -110,10 +111,10 @@ class Strategy:
         """By other branches, from the lap's line and speed back to its line."""
         if rows is None:
             return (yield from self.lap(branches))
-        line = of.line_by(branches, rows)
-        return (yield from self._swung(make_schedule(line)))
+        return (yield from self._planned(of.line_by(branches, rows)))
 
-    def _swung(self, schedule: Schedule) -> Work:
+    def _planned(self, line: DrivingLine) -> Work:
+        schedule = yield from with_lanes(make_schedule(line))
         return (yield from with_swings(schedule)) if self.use_hook else schedule
 
     def _waypoints(self, schedule: Schedule) -> list[Waypoint]:

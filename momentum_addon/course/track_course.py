@@ -50,7 +50,8 @@ class TrackCourse(Course):
         ]
         road = Road([_path(ribbon) for ribbon in track.paths], branches)
         blockers = blockers_of(track, markers.anchors, tuning.hook_range)
-        super().__init__(road, markers, blockers, tuning, scenery=scenery)
+        strips = [strip for strip in track.strips if not strip.is_empty]
+        super().__init__(road, markers, blockers, tuning, scenery=scenery, strips=strips)
         self.track, self.props = track, props or Props()
         self.ruler = ruler_of(track, markers.start)
         self.repeats: list[obstacles.Copies] = []  # only a check reads them

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..common.findings import Finding, MomentumError
 from ..common.memo import Memo
+from ..sim.road.strips import Strip
 from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
@@ -33,6 +34,7 @@ class Track:
     settings: TrackSettings
     sections: tuple[Section, ...]
     spline_findings: tuple[Finding, ...]  # about splines that did not become part of the circuit
+    strips: tuple[Strip, ...] = ()  # one for each that is listed; if its road is gone, it is empty
 
     @property
     def main(self) -> Ribbon:

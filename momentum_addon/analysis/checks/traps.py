@@ -69,7 +69,7 @@ def _share_without_pad(tries: Tries, on_it: Start, along: float) -> Generator[No
     course = tries.course
     ends = [
         pad.distance + pad.length / 2
-        for pad in course.markers.pads
+        for pad in course.markers.boost_pads
         if pad.path == on_it.path and abs(pad.distance - on_it.distance) < pad.length + CAR_LENGTH
     ]
     distance = max([on_it.distance, *ends]) + CAR_LENGTH

@@ -40,7 +40,8 @@ def tuning_key(tuning: Tuning) -> str:
 def _track_key(track: Track, markers: Markers) -> str:
     """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
     values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
-    values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.pads)
+    values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.boost_pads)
+    values += [(s.start, s.stop, s.left, s.right) for s in track.strips if s.acts]
     for path in track.paths:
         profiles = [blend.second for blend in path.profiles]
         kinds = np.array([profile.kind.value for profile in profiles] + [GAP_NUMBER])

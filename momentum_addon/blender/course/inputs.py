@@ -25,7 +25,7 @@ class CourseInputs:
     origin: Vector  # of track space, in the world
     markers: Markers = field(compare=False)  # the next three fields are compared in their place
     marker_places: list[tuple[str, bool, Matrix]]  # kind, whether it is this track's, and matrix
-    pad_sizes: list[tuple[float, float]]  # which their meshes decide
+    pad_settings: list[tuple[float, float, str, bool]]  # size, kind, and whether it boosts
     checkpoint_spacing: float
     tuning: Tuning
     props: Props
@@ -57,7 +57,7 @@ def _inputs(
         (marker_lists.kind_of(obj), obj in own, world_matrix(obj))
         for obj in marker_lists.markers_in(scene.objects)
     ]
-    sizes = [(pad.width, pad.length) for pad in markers.pads]
+    pads = [(pad.width, pad.length, pad.kind, pad.boosts) for pad in markers.pads]
     spacing, tuning = curve.momentum.checkpoint_spacing, scene.momentum.car.tuning()
     props, scenery_key = read_props(scene, origin), scenery.scenery_key(scene, origin)
-    return CourseInputs(track, origin, markers, places, sizes, spacing, tuning, props, scenery_key)
+    return CourseInputs(track, origin, markers, places, pads, spacing, tuning, props, scenery_key)

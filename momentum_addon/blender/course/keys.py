@@ -21,12 +21,14 @@ from ...sim.base.vec import WORLD_UP, Vec
 from ...sim.drivers.racer import MAX_AIR_TIME
 from ...sim.road.markers import Markers
 from ...track.build import Track
+from ...track.layers.strips import overlap
 from ...track.ribbon.ribbon import GAP, Ribbon
 from . import hashes, scenery
 from .inputs import CourseInputs
 
 SPACING = 7.31  # m between places on the road, at most; odd, so that no round length is a boundary
 BY_ROW = 0.01  # scales a distance that snaps to a row, so that one row more is within tolerance
+SIDE = 8.0  # m that stand for the way from the centre line to an edge
 REACH = 1000.0  # m from the road; beyond any flight and rope of most cars, so it seldom varies
 REACH_STRIDE = 100  # rows
 
@@ -35,7 +37,7 @@ Part = tuple[str, Floats]
 
 class LapKeys(NamedTuple):
     road: Sketch
-    fittings: Sketch  # the markers and the props
+    fittings: Sketch  # the markers, the strips and the props
     scenery: Sketch
     tuning: str
     rules_version: int
@@ -93,7 +95,8 @@ def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float)
     gates = np.subtract(markers.checkpoints, markers.start) % main.length
     parts = [("gates", _above(line, [0, *BY_ROW * gates]))]
     parts += [("anchor", np.array([anchor])) for anchor in markers.anchors]
-    parts += [("pad", _box(pad.pose, (pad.width, pad.length, 0))) for pad in markers.pads]
+    parts += [("pad", _box(pad.pose, (pad.width, pad.length, 0))) for pad in markers.boost_pads]
+    parts += _strip_parts(track)
     for body in props.bodies:
         label = _label("body", body.shape.value, body.mass, body.bounce)
         parts.append((label, _box(body.pose, body.half)))
@@ -109,6 +112,24 @@ def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float)
     for pool in props.pools:
         parts.append((_label("pool", pool.density, pool.drag), _box(pool.pose, pool.half)))
     return Sketch.of(_within(reach, track, parts))
+
+
+def _strip_parts(track: Track) -> Iterator[Part]:
+    """Paint counts only where it hides a strip that acts. Order counts only where two overlap."""
+    for number, strip in enumerate(track.strips):
+        beneath = [other for other in track.strips[:number] if overlap(track, strip, other)]
+        covered = sum(other.acts for other in beneath)
+        if covered or strip.acts:
+            path = track.paths[strip.path]
+            start, stop = path.distance[strip.start], path.distance[strip.stop % (len(path) - 1)]
+            figures = [
+                BY_ROW * start,
+                BY_ROW * (stop or path.length),
+                SIDE * strip.left,
+                SIDE * strip.right,
+            ]
+            label = _label("strip", strip.path, covered, strip.grip, strip.drag, strip.boost)
+            yield label, _above(path.position[0], [0, *figures])
 
 
 @lru_cache(maxsize=2)

@@ -91,6 +91,9 @@ def _draw_speed(pane: Pane, status: Status, unit: float) -> None:
     y = pane.bottom + unit
     text(f"{status.speed:.0f}", pane.right - 2.4 * unit, y, 4 * unit, color, align=1)
     text("m/s", pane.right, y, 1.2 * unit, color, align=1)
+    if status.strip:
+        words, shade = status.strip
+        text(words, pane.right - 10.5 * unit, pane.bottom, 1.8 * unit, shade, align=1)
 
     def at(pace: float, rise: float = 0.0) -> tuple[float, float]:
         return pane.right - 10 * unit * max(1 - pace / MAX_PACE, 0.0), pane.bottom + rise * unit

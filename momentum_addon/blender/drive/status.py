@@ -11,6 +11,7 @@ from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import Vec
 from ...sim.drivers.racer import Racer
 from ...sim.race.callouts import Callout, coming_anchor
+from ...sim.road.strips import Strip
 from ...sim.vehicles.monowheel import FALLEN
 from ..base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
 from .records import BestLap, clock
@@ -31,6 +32,7 @@ class Status(NamedTuple):
     speed: float  # m/s
     pace: float  # speed, as a share of top speed
     is_boosted: bool
+    strip: TextRow | None  # the one that it is on
     lean: tuple[float, float] | None  # rad that a rider leans, and at which they have fallen
     aim: Vec | None  # the anchor that the hook holds, or would catch
     is_hooked: bool
@@ -58,7 +60,8 @@ def read_status(playback: Playback, subject: int, best: BestLap | None, paused: 
         times=_times(racer, best),
         speed=vehicle.speed,
         pace=vehicle.speed / vehicle.tuning.top_speed,
-        is_boosted=bool(vehicle.boost),
+        is_boosted=bool(vehicle.boost or vehicle.surge),
+        strip=_strip(vehicle.strip),
         lean=(vehicle.lean, FALLEN) if racer.kind is VehicleKind.MONOWHEEL else None,
         aim=aim.position if aim else None,
         is_hooked=bool(racer.hook.anchor),
@@ -72,6 +75,11 @@ def read_status(playback: Playback, subject: int, best: BestLap | None, paused: 
         subject=subject,
         positions=[each.vehicle.centre for each in race.racers],
     )
+
+
+def _strip(strip: Strip) -> TextRow | None:
+    color = GREEN if not strip.hinders else RED if strip.drag else WHITE
+    return (strip.name.upper(), color) if strip.acts else None
 
 
 def _title(race: RecordedRace, racer: Racer) -> str:

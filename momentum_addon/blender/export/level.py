@@ -13,6 +13,7 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats
 from ...common.findings import MomentumError, all_of, some_of
 from ...course.track_course import TrackCourse
+from ...course.writing.notes import Notes
 from ...course.writing.track_json import can_be_hooked
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
@@ -22,6 +23,7 @@ from ...track.ribbon.chunks import Chunk
 from ..base import units
 from ..base.curves import world_matrix
 from ..course import courses
+from ..course.notes import read_notes
 from ..props.reading import is_body
 from ..sync import marker_lists, stored_layers, tracks
 from ..sync.objects.joins import separated_from
@@ -61,6 +63,7 @@ class Level:
     props: list[PlacedMesh]
     stats: dict[str, float]
     warnings: list[str]
+    notes: Notes
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk]:
         """The pieces of every layer that has this level of detail."""
@@ -134,6 +137,7 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
             "max_error": round(stats.max_error, 6),
         },
         warnings=_about_hidden(hidden) + reader.warnings(),
+        notes=read_notes(scene, curve, track),
     )
 
 

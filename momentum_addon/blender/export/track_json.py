@@ -8,7 +8,7 @@ from .level import LOD_DISTANCES, Level
 def track_document(level: Level) -> Json:
     track, paths = level.course.track, level.course.road.paths
     coarsest = max(track.settings.collision_tolerance, *(p.tolerance.max() for p in track.paths))
-    return course_document(level.course, level.name, level.origin) | {
+    return course_document(level.course, level.name, level.origin, level.notes) | {
         "chunks": [
             {"name": name, "path": chunk.path.number}
             | stretch(paths[chunk.path.number], chunk.start, chunk.stop)

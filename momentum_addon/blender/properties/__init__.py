@@ -11,6 +11,7 @@ from bpy.props import PointerProperty
 
 from . import built, car, check, export, look, props, race, scene, track, track_items
 from .fields import OVERRIDABLE
+from .layers import strips
 from .translation import in_our_context
 from .unit_fields import with_twins
 
@@ -29,7 +30,9 @@ def classes_of(*modules: ModuleType) -> list[type]:
     ]
 
 
-classes = classes_of(look, check, export, race, track_items, built, props, track, car, scene)
+classes = classes_of(
+    look, check, export, race, track_items, built, strips, props, track, car, scene
+)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 

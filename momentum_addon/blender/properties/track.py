@@ -8,6 +8,7 @@ from ...track.ribbon.settings import MAX_WIDTH, MIN_TOLERANCE, MIN_WIDTH, TrackS
 from . import built, track_items
 from .check import MomentumCheck
 from .fields import OVERRIDABLE, choice, count, length, number, switch
+from .layers.strips import MomentumStrip
 from .props import MomentumProp
 from .race import MomentumRecord
 
@@ -74,6 +75,8 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
 
     sections: CollectionProperty(type=track_items.MomentumSection, override=OVERRIDABLE)
     active_section: IntProperty(name="Active Section", options=set())
+    strips: CollectionProperty(type=MomentumStrip, override=OVERRIDABLE)
+    active_strip: IntProperty(name="Active Strip", options=set())
     splits: CollectionProperty(type=track_items.MomentumLocation)
     repeats: CollectionProperty(type=track_items.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())

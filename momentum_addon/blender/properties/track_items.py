@@ -168,6 +168,13 @@ class MomentumMarker(bpy.types.PropertyGroup):
     kind: choice(
         "Kind", "Choose what this object is in a race", (("NONE", "None", "", 0), *MARKER_KINDS)
     )
+    pad_kind: StringProperty(
+        name="Pad Kind",
+        description='Name what this pad is in a game, such as "weapon". Empty is a boost pad',
+        options=set(),
+        update=lambda marker, _: marker.id_data.update_tag(),
+    )
+    boosts: switch("Boosts", "Let this pad speed up a vehicle, whatever its kind", True)
     follows: StringProperty()  # the identity of its track
     track: link(
         "Track",

@@ -54,6 +54,11 @@ class CurveEdit:
         left, right = section.wall_left, section.wall_right
         return (right, left) if self.locate(section.start).reversed else (left, right)
 
+    def sides(self, strip: bpy.types.PropertyGroup) -> tuple[float, float]:
+        """A strip's left and right side, which stay where they are if the direction is switched."""
+        left, right = strip.left, strip.right
+        return (0.0 - right, 0.0 - left) if self.locate(strip.start).reversed else (left, right)
+
     def is_located(self, marker: bpy.types.Object, curve: bpy.types.Object) -> bool:
         """Whether a marker's location counts along the same control points as its track's do.
         Undo may have restored a marker and not its track, or the reverse."""
@@ -89,15 +94,16 @@ def _point_and_share(parameter: float) -> tuple[int, float]:
 
 
 def own_locations(curve: bpy.types.Object) -> list[StoredLocation]:
-    """The locations of a track's sections, splits and held chunks."""
+    """The locations of a track's sections, strips, splits and held chunks."""
     stored = curve.momentum
-    ends = [end for section in stored.sections for end in (section.start, section.end)]
+    ends = [end for each in (*stored.sections, *stored.strips) for end in (each.start, each.end)]
     return [*ends, *stored.splits, *_held_ends(curve)]
 
 
 def held_links(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
     """The links to those of a track's objects that hold on to their stretch of road."""
-    layers = (layer for layer in curve.momentum.layers if layer.has_holds)
+    every = (*curve.momentum.layers, *(strip.layer for strip in curve.momentum.strips))
+    layers = (layer for layer in every if layer.has_holds)
     return [link for layer in layers for link in layer.chunks if link.is_held]
 
 
@@ -154,6 +160,11 @@ def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: C
         set_location(section.end, end.spline, end.parameter)
         if start.reversed or end.reversed:
             section.wall_left, section.wall_right = walls
+    for strip in curve.momentum.strips if edit.relocations else ():
+        (start, end), (left, right) = edit.ends(strip), edit.sides(strip)
+        set_location(strip.start, start.spline, start.parameter)
+        set_location(strip.end, end.spline, end.parameter)
+        store(strip, left=left, right=right)
     for link in held_links(curve) if edit.relocations else ():
         for location, moved in zip((link.start, link.end), edit.ends(link), strict=True):
             set_location(location, moved.spline, moved.parameter)

@@ -9,6 +9,7 @@ from ...track.layers.layer import Layer
 from ...track.layers.mesher.meshing import Detail
 from ...track.layers.repeats import Repeat
 from ...track.layers.road import CollisionLayer, RoadLayer
+from ...track.layers.strips import StripLayer
 from . import ownership
 
 SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,)}
@@ -104,6 +105,10 @@ def read_layers(curve: bpy.types.Object) -> list[LayerObjects]:
     """Every level of every layer that a track has. The first is the road as it is seen."""
     return [
         *(road_level(curve, detail) for detail in Detail),
+        *(
+            LayerObjects(curve, StripLayer(number), Detail.LOD0, "Strip", stored.layer.chunks)
+            for number, stored in enumerate(curve.momentum.strips)
+        ),
         *(_repeat(curve, stored) for stored in curve.momentum.repeats),
     ]
 

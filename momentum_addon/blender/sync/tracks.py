@@ -12,6 +12,7 @@ from ...course.markers import findings_of
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
 from ...track.layers.mesher.meshing import Detail
+from ...track.layers.strips import with_strips
 from ..base.curves import (
     evaluate_unseen,
     is_curve,
@@ -38,6 +39,8 @@ from .objects import placement, set_aside, stamps, straying
 from .objects.inspection import Inspector
 from .objects.matching import read_holds
 from .objects.upkeep import Upkeep
+from .strips.dressing import dress
+from .strips.reading import read_strips
 
 
 def is_track(obj: bpy.types.Object | None) -> bool:
@@ -126,9 +129,11 @@ def _read(
     parts = settings, sections, stored_settings.read_splits(curve, edit)
     holds = read_holds(curve, edit)
     shapes = [(s.values.tobytes(), s.closed, s.segment_parameters.tobytes()) for s in splines]
-    key = shapes, parts, holds
+    strips = read_strips(curve, edit)
+    key = shapes, parts, holds, strips
     if memory.track is None or key != memory.key:
         memory.track, memory.key = build_track(splines, *parts, memory.memo, holds), key
+        memory.track = with_strips(memory.track, strips)
         memory.markers = None
         memory.memo.forget_unused()
     return memory.track, edit
@@ -253,6 +258,8 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True) -> Track:
             if shared is None:
                 material_sets.color(curve)
             upkeep.reconcile()
+            if shared is None:
+                dress(curve, may_create)
             _store_results(curve, track, markers)
     except MomentumError as error:
         store(stored, error=str(error))

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...common import arrays
 from ...common.arrays import Bools, Floats
-from ...sim.base.tuning import BOOST, BOOST_TIME, Tuning, VehicleKind
+from ...sim.base.tuning import BOOST, BOOST_TIME, MAX_PACE, Tuning, VehicleKind
 from ...sim.road.plans import MIN_SPEED
 from ..planning import BRAKING, grip_speeds
 
@@ -40,6 +40,8 @@ class Samples(NamedTuple):
     solid: Bools
     boosts: Bools  # a pad is there
     in_range: Bools  # of an anchor
+    grip: Floats  # of a strip
+    surge: Floats  # m/s² that a strip adds
 
 
 class Hazard(NamedTuple):
@@ -64,7 +66,8 @@ def corner_limits(way: Samples, step: float, tuning: Tuning) -> Floats:
         strays = sides * (before - 2 * here + after)
         least = np.maximum(least, (strays - 4 * way.room) / (reach * step) ** 2)
     curvature = np.minimum(least, np.maximum(sides * way.turn / step, 0.0))
-    return grip_speeds(curvature, replace(tuning, air_brake=0.0))  # those need warning of too
+    unaided = replace(tuning, air_brake=0.0)  # corners that take an air brake need warning of too
+    return grip_speeds(curvature, unaided, way.grip)
 
 
 def arrival_speeds(
@@ -73,12 +76,15 @@ def arrival_speeds(
     """The most that a car can have at each sample, if it has `speed` at the first."""
     speeds, boost = [], 0.0
     fades = tuning.handling is VehicleKind.HOVER
-    columns = limits.min(axis=0), way.boosts, way.in_range & use_hook
-    for limit, boosts, can_swing in zip(*(column.tolist() for column in columns), strict=True):
+    columns = limits.min(axis=0), way.boosts, way.in_range & use_hook, way.surge
+    for limit, boosts, can_swing, surge in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
         speeds.append(speed)
         boost = BOOST_TIME if boosts else boost - step / speed
         is_steady = not fades and speed < tuning.top_speed
         push = tuning.acceleration if is_steady else tuning.thrust_at(speed, 1.0)
+        push += surge * (speed < MAX_PACE * tuning.top_speed)
         if speed > limit and can_swing:
             push = BOOST * (speed < SWUNG * tuning.top_speed)
         elif speed > limit:

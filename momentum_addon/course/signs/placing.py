@@ -101,7 +101,7 @@ class _SignLayout:
         for lip, landing in path.gaps:
             past, short = ends[1:] > lip, ends[:-1] < landing
             solid &= ~(past & short if lip < landing else past | short)
-        for pad in course.markers.pads:
+        for pad in course.markers.boost_pads:
             if pad.path == path.number:
                 boosts |= np.abs(ends[:-1] + step / 2 - pad.distance) < (pad.length + step) / 2
         spans = Spans.of(ribbon, rows)
@@ -111,7 +111,14 @@ class _SignLayout:
         heading = np.interp(ends, ribbon.distance, np.append(0.0, ribbon.bend.cumsum()))
         room = ROOM_USED * np.maximum(ribbon.width[rows] / 2 - EDGE_MARGIN, 0.0)
         gripped = solid & ~(spans.pipe & self._hovers)  # a pipe's wall takes it round any bend
-        return Samples(np.diff(heading) * gripped, room, solid, boosts, in_range)
+        grip, surge = np.ones(len(rows)), np.zeros(len(rows))
+        for strip in course.strips:  # the worst case: it slides on any, and is boosted by any
+            if strip.path == path.number:
+                on = (rows - strip.start) % path.spans < strip.stop - strip.start
+                surge[on] = np.maximum(surge[on], strip.boost)
+                if course.tuning.handling is not VehicleKind.FLYER:
+                    grip[on] = np.minimum(grip[on], strip.grip)
+        return Samples(np.diff(heading) * gripped, room, solid, boosts, in_range, grip, surge)
 
     def _legs(self, path: Path, branch: Branch | None) -> list[tuple[int, Ints]]:
         """A path and its samples for the road before this one, for itself, and for that after."""

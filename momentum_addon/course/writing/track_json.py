@@ -18,19 +18,24 @@ from ...sim.base.vec import Vec
 from ...sim.road.path import Deck, Path
 from ...sim.road.plans import Plans, Waypoint
 from ...sim.road.road import BranchEnd
+from ...sim.road.strips import Strip
 from ...sim.road.track_json import FORMAT, WAYPOINT_KEYS
 from ...track.build import Track
 from ...track.placing import Location, RoadFrame, frame_at
 from ...track.ribbon.junctions import Junction, beyond_edge
+from ...track.ribbon.zones import section_rows
 from ..racing_line import predict
 from ..strategy import Strategy, bake_plans
 from ..track_course import TrackCourse
+from .notes import NO_NOTES, Notes
 from .props_json import props_document
 
 FINE = 7  # digits of an angle or a curvature
 
 
-def course_document(course: TrackCourse, name: str, origin: Floats) -> Json:
+def course_document(
+    course: TrackCourse, name: str, origin: Floats, notes: Notes = NO_NOTES
+) -> Json:
     """`origin` is that of track space, in the world."""
     track, markers, tuning = course.track, course.markers, course.tuning
 
@@ -44,9 +49,9 @@ def course_document(course: TrackCourse, name: str, origin: Floats) -> Json:
         frame = _frame_on_main_line(track, distance, lateral)
         return place(0, distance, frame.position, frame.forward, frame.up)
 
-    def gate(distance: float) -> Json:
+    def gate(distance: float, kind: str) -> Json:
         width = _frame_on_main_line(track, distance).width
-        return on_main_line(distance) | {"width": rounded(width)}
+        return on_main_line(distance) | {"width": rounded(width)} | notes.about(kind, distance)
 
     unhooked = Strategy(course, use_hook=False)
     line = predict(unhooked.fastest())
@@ -64,23 +69,33 @@ def course_document(course: TrackCourse, name: str, origin: Floats) -> Json:
             }
             for branch, links in zip(track.branches, course.road.branches, strict=True)
         ],
-        "start": gate(markers.start),
-        "finish": gate(markers.finish),
-        "checkpoints": [gate(distance) for distance in markers.checkpoints],
+        "start": gate(markers.start, "START"),
+        "finish": gate(markers.finish, "START"),
+        "checkpoints": [gate(distance, "CHECKPOINT") for distance in markers.checkpoints],
         "grid": [on_main_line(*slot) | {"lateral": rounded(slot[1])} for slot in markers.grid],
         "pads": [
             place(pad.path, pad.distance, *pad.pose)
             | {"width": rounded(pad.width), "length": rounded(pad.length)}
-            for pad in markers.pads
+            | {"kind": pad.kind, "boosts": pad.boosts}
+            | notes.about("PAD", index)
+            for index, pad in enumerate(markers.pads)
         ],
         "anchors": [
             {
                 "position": rounded(y_up(origin + anchor.position)),
                 "blockers": rounded(y_up(np.reshape(anchor.blockers, (-1, 3, 3))), 3),
             }
-            for anchor in course.anchors
+            | notes.about("ANCHOR", index)
+            for index, anchor in enumerate(course.anchors)
             if can_be_hooked(course, anchor.position)
         ],
+        "strips": [_strip(course.road.paths[strip.path], strip) for strip in course.strips],
+        "sections": [
+            {"name": title} | _covering(course.road.paths[on.number], *section_rows(on.centre, own))
+            for title, own in notes.sections
+            if (on := track.path_of(own.spline)) is not None
+        ],
+        "properties": notes.properties,
         "racing_line": {
             "position": rounded(y_up(line.position + origin), 3),
             "speed": rounded(line.speed, 2),
@@ -102,6 +117,17 @@ def can_be_hooked(course: TrackCourse, anchor: Sequence[float]) -> bool:
 def stretch(path: Path, start: int, stop: int) -> Json:
     """Between two rows."""
     return {"from": rounded(path.rows.distance[start]), "to": rounded(path.rows.distance[stop])}
+
+
+def _covering(path: Path, start: int, stop: int) -> Json:
+    """A stretch whose `stop` may lie beyond the seam."""
+    last = stop - path.spans * (stop > path.spans)
+    return {"path": path.number, "rows": [start, stop]} | stretch(path, start, last)
+
+
+def _strip(path: Path, strip: Strip) -> Json:
+    keys = ("name", "look", "left", "right", "grip", "drag", "boost")
+    return {key: getattr(strip, key) for key in keys} | _covering(path, strip.start, strip.stop)
 
 
 def _path(track: Track, path: Path, origin: Floats) -> Json:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from math import isnan
+from math import isnan, sqrt
 from typing import NamedTuple
 
 from .vec import clamp
@@ -80,9 +80,14 @@ class Tuning:
             return throttle * 1000.0 * self.thrust / self.mass * (1.0 - pace * pace)
         return OVERSPEED_FADE * (self.top_speed - speed)
 
-    def turn_limit(self, speed: float) -> float:
-        """The rate of turn at full lock (rad/s)."""
-        gripped = self.grip * GRAVITY / (speed if speed > 1.0 else max(-speed, 1.0))
+    def top_speed_against(self, drag: float) -> float:
+        """The speed at which the hover car's thrust only matches a drag of so much a second."""
+        half = 0.5 * drag * self.top_speed / max(self.acceleration, 1e-9)
+        return self.top_speed / (sqrt(half * half + 1.0) + half)
+
+    def turn_limit(self, speed: float, grip: float = 1.0) -> float:
+        """The rate of turn at full lock (rad/s), on ground with that share of its grip."""
+        gripped = grip * self.grip * GRAVITY / (speed if speed > 1.0 else max(-speed, 1.0))
         return gripped if gripped < self.turn_rate else self.turn_rate
 
 

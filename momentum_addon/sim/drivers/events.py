@@ -16,6 +16,8 @@ class EventKind(IntEnum):
     FINISH = 6  # the value is the race time in seconds
     RESPAWN = 7  # the position is where the vehicle was lost
     SLING = 8  # after a release; the value, up to 1, is how well it was timed
+    STRIP = 9  # it came onto one; the value is its index among the course's strips
+    PAD = 10  # the same for a pad of the user's own kind, among the markers' pads
 
 
 class Event(NamedTuple):

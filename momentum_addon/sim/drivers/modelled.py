@@ -133,7 +133,8 @@ class ModelledDriver:
 
     def _steer_by(self, seen: Glimpse, here: int) -> None:
         aim, speed, share, lag = self._across, abs(seen.speed), self._line_share, self._lag(0.5)
-        points, full = self.plan.waypoints, self._vehicle.tuning.turn_limit(speed)
+        points, vehicle = self.plan.waypoints, self._vehicle
+        full = vehicle.tuning.turn_limit(speed, vehicle.grip)
         point, coming = points[seen.span], points[self._ahead(here, speed * (lag + KEY_LAG))]
         offset = clamp(share * point.offset, coming.low, coming.high)  # round what is in the way
         angle = seen.course - share * point.heading
@@ -175,7 +176,7 @@ class ModelledDriver:
     def _lag(self, lock: float) -> float:
         """Its feel for the seconds from the steering to the path, at that share of full lock."""
         if self._racer.kind is VehicleKind.HOVER:
-            slide = self._vehicle.tuning.slide
+            slide = self._vehicle.tuning.slide / self._vehicle.grip
             return slide / (1.0 + slide * (STRAIGHTEN + lock * (TURN_IN - STRAIGHTEN)))
         return 1.0 / SLIP_DECAY if self._vehicle.flies else 0.0
 
@@ -206,7 +207,8 @@ class ModelledDriver:
 
     def _pedal_for(self, seen: Glimpse, here: int) -> int:
         tuning, limits, key = self._vehicle.tuning, self.plan.limits, self._pedal.key
-        self._gained.add(-tuning.deceleration if key < 0 else tuning.thrust_at(seen.speed, key))
+        braking = tuning.deceleration * self._vehicle.grip
+        self._gained.add(-braking if key < 0 else tuning.thrust_at(seen.speed, key))
         speed = seen.speed + self._gained.change
         span = self._ahead(here, speed * self.model.press)
         limit = min(limits[here], limits[span])

@@ -7,8 +7,10 @@ from ..base.body import Pose
 from ..base.tuning import STEP, Inputs, VehicleKind
 from ..base.vec import ZERO, Vec, add, cross, dot, scale
 from ..road.course import Course
+from ..road.markers import Pad
 from ..road.path import Path
 from ..road.sight import Anchor
+from ..road.strips import BARE
 from ..vehicles.hook import Hook
 from ..vehicles.kinds import make_vehicle
 from .events import EventKind, EventLog
@@ -121,7 +123,8 @@ class Racer:
         under = self.last_contact if contact.solid else None
         self.vehicle = make_vehicle(self.kind, tuning, Pose(position, forward, up), under)
         self.vehicle.body.velocity = scale(forward, speed)
-        self._boost = 0.0  # as last reported
+        self._boost, self._strip = 0.0, BARE  # as last reported
+        self._pads: list[Pad] = []
         self.hook.release()
         self._last_supported = self._last_upright = self._last_forward = self.time
 
@@ -161,6 +164,20 @@ class Racer:
             if anchor:
                 self.log.add(EventKind.HOOK, anchor.position, self.hook.rope_length)
         self._boost, self._roped = vehicle.boost, anchor
+        if vehicle.strip is not self._strip:
+            self._strip = vehicle.strip
+            if self._strip is not BARE:
+                self.log.add(EventKind.STRIP, vehicle.centre, self.course.strips.index(self._strip))
+        if self.course.has_named_pads:
+            self._report_pads()
+
+    def _report_pads(self) -> None:
+        course, contact, before = self.course, self.vehicle.contact, self._pads
+        self._pads = []
+        for pad in course.named_pads_under(contact, self.position) if contact else []:
+            if pad not in before and pad not in self._pads:
+                self.log.add(EventKind.PAD, self.position, course.markers.pads.index(pad))
+            self._pads.append(pad)
 
     def _record(self) -> None:
         vehicle, now = self.vehicle, self.time

@@ -79,7 +79,25 @@ def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, floa
     for pace in range(PACES):
         now = (pace + 0.5) * gain
         metres += now * gain / tuning.thrust_at(now, 1.0)
+    if course.strips:
+        metres = max(metres, _run_over_strips(course, kind, path, gap[0], speed))
     return max(metres, LEAST_RUN_UP)
+
+
+def _run_over_strips(
+    course: Course, kind: VehicleKind, path: Path, lip: float, speed: float
+) -> float:
+    """The same down the middle of the road, worked back from the lip. 0 if no strip hinders."""
+    tuning, row, metres, is_hindered = course.tuning, path.row_at(lip), 0.0, False
+    while speed > 0.0 and metres < (path.length if path.closed else lip):
+        row = (row - 1) % path.spans
+        strip, step = course.strip_map.at(path, row, 0.0), path.step_at(row)
+        traction = 1.0 if kind is VehicleKind.HOVER else min(strip.grip, 1.0)
+        push = traction * tuning.thrust_at(speed, 1.0) - strip.drag * speed
+        speed = sqrt(max(speed * speed - 2 * push * step, 0.0))
+        speed = min(speed, FOR_A_BOOST * tuning.top_speed)
+        metres, is_hindered = metres + step, is_hindered or strip.hinders
+    return metres if is_hindered else 0.0
 
 
 def _least_speed(path: Path, gap: tuple[float, float]) -> float:

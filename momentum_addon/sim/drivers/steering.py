@@ -57,7 +57,7 @@ class Steering:
         astray, is_enclosed = contact.lateral - offset, contact.wall_gap == inf
         if is_enclosed and dot(vehicle.body.up, contact.normal) < 0.5:
             return Inputs(throttle=1.0)  # thrown across a pipe, where steering would spin it
-        pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed)
+        pedal, lock = PEDAL_GAIN * (limit - speed), vehicle.tuning.turn_limit(speed, vehicle.grip)
         rides_wall = is_free and not (hook or path.is_flat(row))
         reach = max(speed * AIM_TIME, GRID_AIM if now < GRID_TIME else 5.0)
         may_drift = not (rides_wall and is_enclosed)

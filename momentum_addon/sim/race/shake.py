@@ -1,6 +1,6 @@
 """How a camera answers hits, landings and boosts."""
 
-from math import tau
+from math import sin, tau
 
 from ..base.tuning import CAR_LENGTH, STEP
 from ..base.vec import ZERO, Vec, add, dot, length, scale, sub, unit
@@ -12,12 +12,16 @@ HIT_KICK, LANDING_KICK = 2.0, 4.0  # m/s, for each that a wall or the ground tak
 MAX_JOLT = 1.2  # m
 GENTLE = 1.5  # m/s toward the ground that are only the springs at work
 SURGE_RATES = (10.0, 3.0)  # 1/s, into a boost and out of it
+RUMBLE = 6.0  # m/s² that shake the camera, for each that a strip's drag takes
+MAX_RUMBLE = 160.0  # m/s²
+RUMBLE_RATES = (tau * 7.0, tau * 11.3)  # rad/s, up and sideways
 
 
 class Shake:
     def __init__(self) -> None:
         self._offset = self._velocity = ZERO
         self._sinking = 0.0  # m/s
+        self._rumbled = 0.0  # s
         self.surge = 0.0  # up to 1, in a boost
 
     @property
@@ -36,10 +40,17 @@ class Shake:
             if sinking < self._sinking:
                 velocity = add(velocity, ground.normal, LANDING_KICK * (sinking - self._sinking))
         self._sinking = sinking
+        if vehicle.strip.drag and not vehicle.flies:
+            self._rumbled += STEP
+            kick = min(RUMBLE * vehicle.strip.drag * vehicle.speed, MAX_RUMBLE) * STEP
+            velocity = add(velocity, vehicle.body.up, kick * sin(RUMBLE_RATES[0] * self._rumbled))
+            velocity = add(
+                velocity, vehicle.body.right, kick * sin(RUMBLE_RATES[1] * self._rumbled)
+            )
         velocity = scale(velocity, 1 - 2 * DAMPING * FREQUENCY * STEP)
         self._velocity = add(velocity, self._offset, -FREQUENCY * FREQUENCY * STEP)
         self._offset = add(self._offset, self._velocity, STEP)
-        if vehicle.boost:
+        if vehicle.boost or vehicle.surge:
             self.surge += (1.0 - self.surge) * SURGE_RATES[0] * STEP
         else:
             self.surge -= self.surge * SURGE_RATES[1] * STEP

@@ -5,11 +5,12 @@ from typing import Any
 from ..base.scenery import Scenery
 from ..base.tuning import CAR_WIDTH, Tuning
 from ..base.vec import Vec, cross, dot, sub
-from .markers import Markers, Pad
+from .markers import BOOST_PAD, Markers, Pad
 from .path import Contact
 from .plans import Plans
 from .road import Road
 from .sight import Anchor, Triangle
+from .strips import Strip, StripMap
 from .track_json import read_course
 
 PAD_HEIGHT = 3.0  # m above a pad within which it fires
@@ -24,6 +25,7 @@ class Course:
         tuning: Tuning,
         plans: Plans | None = None,
         scenery: Scenery | None = None,
+        strips: list[Strip] | None = None,
     ) -> None:
         """`blockers` has the triangles that may hide each anchor. Only bots need `plans`."""
         self.road, self.markers, self.tuning = road, markers, tuning
@@ -35,12 +37,15 @@ class Course:
         self._pads: list[list[list[Pad]]] = [[[] for _ in range(path.spans)] for path in road.paths]
         for pad in markers.pads:
             self._add_pad(pad)
+        self.has_named_pads = True in [pad.kind != BOOST_PAD for pad in markers.pads]
+        self.strips = strips or []
+        self.strip_map = StripMap(road.paths, self.strips)
 
     @staticmethod
     def from_json(document: dict[str, Any]) -> "Course":
         """Of an exported track JSON, in Blender's world axes. It has no scenery."""
-        road, markers, blockers, tuning, plans = read_course(document)
-        return Course(road, markers, blockers, tuning, plans)
+        road, markers, blockers, tuning, plans, strips = read_course(document)
+        return Course(road, markers, blockers, tuning, plans, strips=strips)
 
     def _add_pad(self, pad: Pad) -> None:
         """Lists it at each row from which it might be touched, on other roads of a junction too."""
@@ -56,13 +61,23 @@ class Course:
             row = (row + 1) % own.spans if own.closed else row + 1
 
     def is_on_pad(self, contact: Contact, point: Vec) -> bool:
+        """On one that boosts."""
         for pad in self._pads[contact.path.number][contact.row]:
-            position, forward, up = pad.pose
-            offset = sub(point, position)
-            if (
-                abs(dot(offset, forward)) < pad.length / 2
-                and abs(dot(offset, cross(forward, up))) < (pad.width + CAR_WIDTH) / 2
-                and abs(dot(offset, up)) < PAD_HEIGHT
-            ):
+            if pad.boosts and _covers(pad, point):
                 return True
         return False
+
+    def named_pads_under(self, contact: Contact, point: Vec) -> list[Pad]:
+        """Those of a kind that the user has named."""
+        near = self._pads[contact.path.number][contact.row]
+        return [pad for pad in near if pad.kind != BOOST_PAD and _covers(pad, point)]
+
+
+def _covers(pad: Pad, point: Vec) -> bool:
+    position, forward, up = pad.pose
+    offset = sub(point, position)
+    return (
+        abs(dot(offset, forward)) < pad.length / 2
+        and abs(dot(offset, cross(forward, up))) < (pad.width + CAR_WIDTH) / 2
+        and abs(dot(offset, up)) < PAD_HEIGHT
+    )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from ..base.body import Pose
 from ..base.vec import Vec
 
+BOOST_PAD = "boost"  # the kind of a pad that the user has given no other
+
 
 class Pad(NamedTuple):
     path: int
@@ -12,6 +14,8 @@ class Pad(NamedTuple):
     pose: Pose
     width: float  # m
     length: float
+    kind: str = BOOST_PAD
+    boosts: bool = True
 
 
 class Markers(NamedTuple):
@@ -23,3 +27,7 @@ class Markers(NamedTuple):
     grid: tuple[tuple[float, float], ...]  # distance and metres to the right, pole first
     pads: tuple[Pad, ...]
     anchors: tuple[Vec, ...]
+
+    @property
+    def boost_pads(self) -> list[Pad]:
+        return [pad for pad in self.pads if pad.boosts]

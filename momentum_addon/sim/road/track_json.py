@@ -8,11 +8,12 @@ from ..base.body import Pose
 from ..base.tuning import Tuning, VehicleKind
 from ..base.vec import Vec
 from .facets import Facets
-from .markers import Markers, Pad
+from .markers import BOOST_PAD, Markers, Pad
 from .path import Deck, Path, PathRows
 from .plans import Detour, Plans, Waypoint
 from .road import BranchEnd, BranchLinks, Road
 from .sight import Triangle
+from .strips import Strip
 
 FORMAT = 1
 WAYPOINT_KEYS = [field.name for field in fields(Waypoint)][2:]  # all but its place
@@ -20,7 +21,9 @@ WAYPOINT_KEYS = [field.name for field in fields(Waypoint)][2:]  # all but its pl
 Json = dict[str, Any]
 
 
-def read_course(document: Json) -> tuple[Road, Markers, list[list[Triangle]], Tuning, Plans]:
+def read_course(
+    document: Json,
+) -> tuple[Road, Markers, list[list[Triangle]], Tuning, Plans, list[Strip]]:
     """Raises `ValueError`, with the cause, for a document that is not a whole track JSON."""
     if not (isinstance(document, dict) and "format" in document and "paths" in document):
         raise ValueError("This is not a track JSON; pass what json.load gives for a .track.json")
@@ -40,7 +43,8 @@ def read_course(document: Json) -> tuple[Road, Markers, list[list[Triangle]], Tu
         ]
         plans = _plans(document["plans"], paths)
         markers, tuning = _markers(document, paths), _tuning(document["car"])
-        return Road(paths, branches), markers, blockers, tuning, plans
+        strips = [_strip(entry, paths) for entry in document.get("strips", [])]
+        return Road(paths, branches), markers, blockers, tuning, plans, strips
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ValueError(f"The track JSON is damaged: {error!r}") from error
 
@@ -87,7 +91,8 @@ def _markers(document: Json, paths: list[Path]) -> Markers:
     for pad in document["pads"]:
         pose = Pose(_z_up(pad["position"]), _z_up(pad["forward"]), _z_up(pad["up"]))
         path = paths[int(pad["path"])]
-        pads.append(Pad(path.number, pad["distance"], pose, pad["width"], pad["length"]))
+        size, kind = (pad["width"], pad["length"]), pad.get("kind", BOOST_PAD)
+        pads.append(Pad(path.number, pad["distance"], pose, *size, kind, pad.get("boosts", True)))
     return Markers(
         start=document["start"]["distance"],
         finish=document["finish"]["distance"],
@@ -96,6 +101,17 @@ def _markers(document: Json, paths: list[Path]) -> Markers:
         pads=tuple(pads),
         anchors=tuple([_z_up(anchor["position"]) for anchor in document["anchors"]]),
     )
+
+
+def _strip(entry: Json, paths: list[Path]) -> Strip:
+    path, (start, stop) = paths[int(entry["path"])], _rows(entry["rows"])
+    figures = [float(entry[key]) for key in ("left", "right", "grip", "drag", "boost")]
+    strip = Strip(entry["name"], entry["look"], path.number, start, stop, *figures)
+    if not 0 <= start <= stop <= path.spans + min(start, path.spans) * path.closed:
+        raise ValueError(f"the strip {strip.name} has rows that its path lacks")
+    if not (0 < strip.grip < inf and 0 <= strip.drag < inf and 0 <= strip.boost < inf):
+        raise ValueError(f"the strip {strip.name} needs grip over 0, and no drag or boost under 0")
+    return strip
 
 
 def _tuning(entry: Json) -> Tuning:

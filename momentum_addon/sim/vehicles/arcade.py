@@ -20,14 +20,19 @@ class Arcade(Kinematic):
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         body = self.body
         self.wall_impact = 0.0
+        if course.strips:
+            self._feel_strip(course, inputs, self.airborne)
         if self.airborne:
             up = self.contact.normal if self.contact else WORLD_UP
             body.velocity = add(body.velocity, up, -GRAVITY * STEP)
             self._face(body.forward, unit(mix(body.up, up, AIR_LEVELLING * STEP)))
         else:
             speed = self._paced(course, dot(body.velocity, body.forward), inputs)
-            shove = dot(body.velocity, body.right) * (1 - SHOVE_DECAY * STEP)
-            turn = self.tuning.turn_limit(speed) * clamp(speed / FULL_TURN_SPEED, -1.0, 1.0)
+            shove = dot(body.velocity, body.right) * (1 - SHOVE_DECAY * self.grip * STEP)
+            turn = self.tuning.turn_limit(speed, self.grip)
+            turn *= clamp(speed / FULL_TURN_SPEED, -1.0, 1.0)
+            if self.grip < 1.0:  # its path lags its nose
+                shove -= (1.0 - self.grip) * speed * inputs.steer * turn * STEP
             self._face(rotate(body.forward, body.up, -inputs.steer * turn * STEP), body.up)
             body.velocity = add(scale(body.forward, speed), body.right, shove)
         self._meet_scenery(course)

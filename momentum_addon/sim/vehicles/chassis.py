@@ -4,16 +4,27 @@ from math import hypot, inf
 
 from ..base import scenery
 from ..base.body import Body, Pose
-from ..base.tuning import CAR_HEIGHT, CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT, STEP, Tuning
-from ..base.vec import Vec, add, dot, scale
+from ..base.tuning import (
+    CAR_HEIGHT,
+    CAR_LENGTH,
+    CAR_WIDTH,
+    FIELD_HEIGHT,
+    MAX_PACE,
+    STEP,
+    Inputs,
+    Tuning,
+)
+from ..base.vec import Vec, add, clamp, dot, scale
 from ..road.course import Course
 from ..road.path import Contact
 from ..road.profile import SLAB_THICKNESS
+from ..road.strips import BARE
 from .vehicle import Ground
 
 PASSES = 4  # out of one surface may be into another
 HOP = 0.5  # m above its ride height from which a vehicle looks for a road overhead
 CROSSING = 25.0  # m each way along that road over which it must clear the one below
+COVERED = 0.3  # m over the deck from which scenery hides a strip
 
 
 class Chassis:
@@ -36,6 +47,7 @@ class Chassis:
         self.boost = self.wall_impact = self.floor_impact = self.scraping = 0.0
         self.lean = self.lean_rate = 0.0
         self.has_fallen = False
+        self.strip, self.grip, self.surge = BARE, 1.0, 0.0
 
     @property
     def pose(self) -> Pose:
@@ -45,6 +57,18 @@ class Chassis:
     def speed(self) -> float:
         x, y, z = self.body.velocity
         return hypot(x, y, z)
+
+    def _feel_strip(self, course: Course, inputs: Inputs, is_airborne: bool = False) -> None:
+        """What flies touches nothing, and so feels only a boost."""
+        contact, ground, strip = self.contact, self.ground, BARE
+        if contact and ground and not is_airborne:
+            strip = course.strip_map.under(contact)
+            if not (strip.boost if self.flies else contact.height - ground.height < COVERED):
+                strip = BARE
+        self.strip, self.grip, self.surge = strip, 1.0 if self.flies else strip.grip, 0.0
+        if strip.boost and not inputs.brake:
+            room = (MAX_PACE * self.tuning.top_speed - self.speed) / STEP
+            self.surge = clamp(room, 0.0, strip.boost * inputs.throttle)
 
     def _settle(self, course: Course, contact: Contact | None, point: Vec) -> None:
         """`contact` is on the stretch that it was on, unless it has left that."""

@@ -23,6 +23,8 @@ class Flyer(Kinematic):
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         body = self.body
         self.wall_impact = 0.0
+        if course.strips:
+            self._feel_strip(course, inputs)
         speed = dot(body.velocity, body.forward)
         slip = add(body.velocity, body.forward, -speed)
         speed = self._paced(course, speed, inputs)

@@ -22,6 +22,7 @@ from ..base.tuning import (
 from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, rotate, scale
 from ..road.course import Course
 from ..road.path import Contact, SpringFoot
+from ..road.strips import BARE
 from .chassis import PASSES, Chassis, higher
 from .vehicle import Ground
 from .walls import scrape
@@ -30,6 +31,7 @@ FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 MAX_GRIP_RATE = 15.0  # 1/s at which a slide dies, however little Slide is set
 MAX_SLIP = 0.25  # m sideways for each metre, at full lock; it holds slow turns tight
 DRIFT_SLIP = 1.5  # times as much again, with an air brake out
+SKID = 1.0  # times as much again, on a strip with no grip at all
 DRIFT_RATE = 5.0  # 1/s at which a drift opens and closes
 YAW_RESPONSE = 30.0  # 1/s at which the rate of turn follows the steering
 TURN_IN, STRAIGHTEN = 13.0, 2.0  # 1/s at which the nose finds its slip: at full lock, and let go
@@ -71,6 +73,8 @@ class HoverCar(Chassis):
         if solid:
             ground = higher(contact, solid, self.centre, contact.normal if contact else WORLD_UP)
         self.ground = ground
+        if course.strips:
+            self._feel_strip(course, inputs)
         gravity = WORLD_UP
         if ground:
             hold = (FIELD_HEIGHT - ground.height) / FIELD_FADE
@@ -207,7 +211,7 @@ class HoverCar(Chassis):
             push += clamp((MAX_PACE * tuning.top_speed - pace) / STEP, 0.0, BOOST)
         drag = 0.0  # 1/s
         if brake and speed > 0.0:  # against the path; along the nose it would push a drift wide
-            drag = brake * tuning.deceleration / pace
+            drag = brake * tuning.deceleration * self.grip / pace
         elif brake:
             push -= brake * tuning.acceleration * max(1.0 + speed / tuning.reverse_speed, 0.0)
         limit = tuning.grip * GRAVITY
@@ -222,6 +226,9 @@ class HoverCar(Chassis):
             full_slide *= 1.0 + DRIFT_SLIP * self.drift
             limit *= 1.0 + tuning.air_brake * (1.0 if air_brakes else self.drift)
             drag += AIR_BRAKE_DRAG[air_brakes]
+        if self.strip is not BARE:
+            full_slide *= 1.0 + SKID * max(1.0 - self.grip, 0.0)
+            limit, drag, push = limit * self.grip, drag + self.strip.drag, push + self.surge
         rate = limit / full_slide if full_slide * MAX_GRIP_RATE > limit else MAX_GRIP_RATE
         self._grip_rate, grip = rate, clamp(-rate * slide, -limit, limit)
         if -speed < slide < speed:  # square to the path, so that a slide turns it and costs nothing
@@ -240,7 +247,7 @@ class HoverCar(Chassis):
         speed, slide = vx * fx + vy * fy + vz * fz, vx * rx + vy * ry + vz * rz
         if air_brake := inputs.right_air_brake - inputs.left_air_brake:
             steer += tuning.air_brake * air_brake
-        turn = steer * tuning.turn_limit(speed)  # rad/s to the right
+        turn = steer * tuning.turn_limit(speed, self.grip)  # rad/s to the right
         if speed > 0.0:
             pace = speed if speed > 10.0 else 10.0
             lock = 1.0 if pull is not ZERO else abs(steer)

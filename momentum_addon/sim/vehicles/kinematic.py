@@ -38,17 +38,21 @@ class Kinematic(Chassis):
         self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         pedal = inputs.throttle - inputs.brake
         top = tuning.top_speed if pedal > 0 else tuning.reverse_speed
+        drag, traction = 0.0 if self.flies else self.strip.drag, min(self.grip, 1.0)
+        if drag and pedal > 0:
+            top = tuning.top_speed_against(drag)
         if self._stalled and pedal > 0:
             top *= SCRAPING_PACE
         if pedal * speed < 0:
-            goal, rate = 0.0, tuning.deceleration * abs(pedal)
+            goal, rate = 0.0, tuning.deceleration * abs(pedal) * self.grip + drag * abs(speed)
         elif pedal and abs(speed) <= top:
-            goal, rate = top if pedal > 0 else -top, tuning.acceleration * abs(pedal)
+            goal, rate = top if pedal > 0 else -top, tuning.acceleration * abs(pedal) * traction
         else:
             goal = top * (pedal > 0) - top * (pedal < 0)
             rate = tuning.deceleration if self._stalled and pedal > 0 else tuning.coast
+            rate = rate * traction + drag * abs(speed)
         speed += max(min(goal - speed, rate * STEP), -rate * STEP)
-        return speed + BOOST * STEP * bool(self.boost)
+        return speed + BOOST * STEP * bool(self.boost) + self.surge * STEP
 
     def _stop_at(self, normal: Vec, depth: float) -> None:
         """Comes `depth` out of a wall, and keeps the speed that it had along it."""

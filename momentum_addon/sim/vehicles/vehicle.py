@@ -8,6 +8,7 @@ from ..base.tuning import Inputs, Tuning
 from ..base.vec import Vec
 from ..road.course import Course
 from ..road.path import Contact
+from ..road.strips import Strip
 
 Ground = Contact | Patch
 
@@ -24,6 +25,9 @@ class Vehicle(Protocol):
     contact: Contact | None  # None off the road
     ground: Ground | None  # None in the air
     boost: float  # s left
+    strip: Strip  # that acts on it; BARE if none does
+    grip: float  # the share of its own that it has there
+    surge: float  # m/s² that the strip's boost gives it
     # The m/s that walls and the floor took in the last step, and where a wall was touched.
     wall_impact: float
     floor_impact: float

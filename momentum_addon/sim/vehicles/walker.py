@@ -12,6 +12,7 @@ from .kinematic import Kinematic
 WALK, RUN = 1.6, 5.0  # m/s
 TURN_RATE = 2.5  # rad/s
 PACE_RATE = 10.0  # 1/s at which it takes up the speed asked for
+WADING = 2.0  # s; a drag of one over this halves its pace
 MASS = 75.0  # kg
 STEP_HEIGHT = 0.45  # m
 JUMP_HEIGHT = 0.9  # m
@@ -37,10 +38,13 @@ class Walker(Kinematic):
         rising = dot(body.velocity, body.up)
         along = add(body.velocity, body.up, -rising)
         self._face(rotate(body.forward, up, -inputs.steer * TURN_RATE * STEP), up)
-        pace = RUN if inputs.left_air_brake or inputs.right_air_brake or self.boost else WALK
+        if course.strips:
+            self._feel_strip(course, inputs, self.airborne)
+        runs = inputs.left_air_brake or inputs.right_air_brake or self.boost or self.surge
+        pace = (RUN if runs else WALK) / (1.0 + WADING * self.strip.drag)
         self.boost = max(self.boost - STEP, 0.0)
         wanted = scale(body.forward, pace * (inputs.throttle - inputs.brake))
-        along = add(along, sub(wanted, along), PACE_RATE * STEP)
+        along = add(along, sub(wanted, along), PACE_RATE * self.grip * STEP)
         if not self.airborne:
             self.airborne = inputs.hook
             rising = (2 * GRAVITY * JUMP_HEIGHT) ** 0.5 * inputs.hook

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ....common.json_values import Json, y_up
 from ....sim.road.course import PAD_HEIGHT
 from ....track.layers.mesher.meshing import Detail
+from ....track.layers.strips import StripChunk
 from ...course.scenery import triangle_corners
 from ..level import LOD_DISTANCES, Level
 from .godot_curve import curve_of
@@ -85,8 +86,13 @@ def _add_lods(scene: _Scene, level: Level) -> None:
     """Sets the range of each LOD. Godot measures to the middle of each mesh's box, so a chunk's
     levels are given one box. Otherwise there would be distances at which two show, or none."""
     coarser = Counter(p.name for d in (Detail.LOD1, Detail.LOD2) for p in level.pieces_with(d))
+    roads = {piece.chunk.block: piece for piece in level.pieces}
     for piece in level.pieces_with(Detail.LOD0):
-        corners = y_up(triangle_corners(piece.mesh).reshape(-1, 3))
+        # A strip clears only the road's level of the same number, so the two change together.
+        boxed = (
+            roads.get(piece.chunk.block, piece) if isinstance(piece.chunk, StripChunk) else piece
+        )
+        corners = y_up(triangle_corners(boxed.mesh).reshape(-1, 3))
         low, high = corners.min(axis=0) - LOD_MARGIN, corners.max(axis=0) + LOD_MARGIN
         distances = (0.0, *LOD_DISTANCES[: coarser[piece.name]], 0.0)
         for number, (begin, end) in enumerate(pairwise(distances)):

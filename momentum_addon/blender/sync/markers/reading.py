@@ -8,7 +8,8 @@ from mathutils import Matrix, Vector
 
 from ....common.findings import MomentumError
 from ....course.markers import lay_out_markers, pad_at
-from ....sim.road.markers import Markers, Pad
+from ....sim.base.vec import Vec
+from ....sim.road.markers import BOOST_PAD, Markers, Pad
 from ....track.build import Track
 from ....track.placing import (
     RoadFrame,
@@ -40,15 +41,22 @@ def read_markers(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) 
     Every anchor in the scene serves every track. Of several start lines, the first counts.
     """
     edit = locations.follow_edit(curve, markers_of(curve))
-    markers, faults = _read_markers(scene, curve, track, edit)
+    markers, faults, _ = _read_markers(scene, curve, track, edit)
     if faults:
         raise MomentumError(faults[0])
     return markers
 
 
+def read_places(
+    scene: bpy.types.Scene, curve: bpy.types.Object, track: Track
+) -> dict[bpy.types.Object, float]:
+    """Of each marker that acts: a gate's distance, or a pad's or anchor's index among its kind."""
+    return _read_markers(scene, curve, track, locations.follow_edit(curve, markers_of(curve)))[2]
+
+
 def _read_markers(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, edit: CurveEdit
-) -> tuple[Markers, list[str]]:
+) -> tuple[Markers, list[str], dict[bpy.types.Object, float]]:
     origin = world_matrix(curve).translation
     markers = sorted(markers_in(scene.objects), key=lambda obj: obj.name_full)
     following = set(markers_of(curve))
@@ -56,13 +64,18 @@ def _read_markers(
     seats = {seat.obj: seat for seat in find_seats(curve, own, track, edit) if seat.frame}
     gates: dict[str, list[float]] = defaultdict(list)
     drawn = models.models_of(seats)
-    anchors, pads, faults = [], [], []
+    anchors: list[Vec] = []
+    pads: list[Pad] = []
+    faults: list[str] = []
+    places: dict[bpy.types.Object, float] = {}
     for obj in markers:
         seat = seats.get(obj)
         if seat is None or seat.frame is None:
             if kind_of(obj) == "ANCHOR":
+                places[obj] = len(anchors)
                 anchors.append((world_matrix(obj).translation - origin).to_tuple())
         elif seat.kind == "ANCHOR":
+            places[obj] = len(anchors)
             anchors.append(Vector(acting_position(seat, seat.frame)).to_tuple())
         else:
             frame, model = seat.frame, drawn[obj]
@@ -70,10 +83,14 @@ def _read_markers(
             fault = fault and f"is held {fault} by {seat.holder}; free it, or put it on the road"
             if seat.kind == "PAD":
                 pad, own_fault = _pad(seat, frame, model, track, origin)
-                pads.append(pad)
+                places[obj], stored = len(pads), obj.momentum.thing
+                kind = stored.pad_kind.strip() or BOOST_PAD
+                pads.append(pad._replace(kind=kind, boosts=stored.boosts))
             else:
                 own_fault = models.fault_of(model, seat.kind)
-                gates[seat.kind] += [frame.distance] * (frame.path is track.main)
+                if frame.path is track.main:
+                    gates[seat.kind].append(frame.distance)
+                    places[obj] = frame.distance
             if fault or own_fault:
                 faults.append(f"{obj.name} {fault or own_fault}")
     laid_out = lay_out_markers(
@@ -85,7 +102,7 @@ def _read_markers(
         checkpoint_spacing=curve.momentum.checkpoint_spacing,
         hook_range=scene.momentum.car.hook_range,
     )
-    return laid_out, faults
+    return laid_out, faults, places
 
 
 def start_of(
@@ -131,7 +148,7 @@ def last_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Track, 
     if not (memory and memory.track):
         return None
     if memory.markers is None:
-        memory.markers, _ = _read_markers(scene, curve, memory.track, locations.unedited(curve))
+        memory.markers, _, _ = _read_markers(scene, curve, memory.track, locations.unedited(curve))
     return memory.track, memory.markers
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import bpy
 from mathutils import Vector
 
+from ....common.arrays import Floats
 from ....track.build import Track
 from ....track.layers.layer import Keyed
 from ....track.layers.mesher.meshing import Detail
@@ -108,7 +109,13 @@ class Upkeep:
 
     def record_stretches(self) -> None:
         for matching in self._matchings.values():
-            matching.record_stretches(self._ends)
+            matching.record_stretches(self._ends_of(matching))
+
+    def _ends_of(self, matching: Matching) -> Floats:
+        """A layer of meshes may lie on only some of the chunks."""
+        stretches = matching.wanted.stretches
+        is_everywhere = stretches is self._chunks or matching.level.layer.is_instanced
+        return self._ends if is_everywhere else ends_of(stretches)
 
     def lay_out(self, track: Track) -> None:
         """Matches the instanced layers. If one refuses its settings, nothing has been changed."""
@@ -127,7 +134,7 @@ class Upkeep:
         for number, matching in sorted(self._matchings.items()):
             level = self._levels[number]
             if self._may_create or curve.mode != "EDIT" or level.detail is Detail.LOD0:
-                reconciler = Reconciler(matching, self._ends, self._may_create)
+                reconciler = Reconciler(matching, self._ends_of(matching), self._may_create)
                 reconciler.update(self._old_origin, self._origin)
                 self._suspects += reconciler.touched
                 memory.written |= reconciler.written

@@ -1,0 +1,244 @@
+"""Strips: where each lies on its path, and the layer that draws it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise, permutations
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.arrays import TINY, Floats, Ints, dot, norm, smoothstep, unit
+from ...sim.road.strips import Strip
+from ..build import Track
+from ..placing import surface_lines
+from ..profile.outline import FLAT_ROAD, ProfileBlend
+from ..profile.profiles import polyline_of
+from ..profile.surface import profile_points
+from ..ribbon.blocks import Block, BlockPart
+from ..ribbon.chunks import Chunk
+from ..ribbon.junctions import CLEARANCE, beyond_edge
+from ..ribbon.rows import Rows
+from ..ribbon.settings import Section
+from ..ribbon.zones import section_rows
+from .footprints import Footprint, footprint_of, lies_on
+from .layer import Keyed, Layer
+from .mesher.mesh import RoadMesh, clipped, join
+from .mesher.meshing import LOD_STEP, Detail
+
+MESH_VERSION = 1  # raise it when the same road gives another mesh
+STRIP_TILE = 8.0  # m of strip per UV unit, roughly: whole tiles fit across it, and along a chunk
+LANE = 4.0  # m across a quad, at most; a twisted quad errs in proportion to its width
+AIR = 0.01  # m between a strip and the highest that the triangles under it may lie
+OWN_ERROR = 0.4  # of the road's tolerance, by which a strip's triangles may stray
+COARSE_ERROR = 1.4  # the same for a coarse level of the road, which also drops points of a pipe
+MAX_SPAN = 32  # rows between rings; 2 in a junction, where it is cut along another road's edge
+
+
+def with_strips(track: Track, strips: Sequence[tuple[Section, Strip]]) -> Track:
+    """Lays each strip on its stretch. Its sides are given as seen along the curve."""
+    return replace(track, strips=tuple(_laid(track, *each) for each in strips)) if strips else track
+
+
+def _laid(track: Track, stretch: Section, strip: Strip) -> Strip:
+    path = track.path_of(stretch.spline)
+    if path is None:
+        return strip._replace(path=0, start=0, stop=0)
+    start, stop = section_rows(path.centre, stretch)
+    way = -1 if path.centre.backward else 1
+    left, right = sorted((way * strip.left + 0.0, way * strip.right + 0.0))
+    return strip._replace(path=path.number, start=start, stop=stop, left=left, right=right)
+
+
+class StripCover(NamedTuple):
+    """What a strip covers of one block."""
+
+    runs: tuple[tuple[int, int], ...]  # of its rows, inclusive
+    left: float
+    right: float
+    depth: int  # how many strips lie stacked under it
+
+
+@dataclass(eq=False, slots=True)
+class StripChunk(Chunk):
+    cover: StripCover
+
+    @property
+    def key(self) -> Hashable:  # type: ignore[override]
+        return self.block.key, tuple(self.cover)
+
+
+@dataclass(frozen=True)
+class StripLayer(Layer):
+    """One of a track's strips, with an object for each chunk that it lies on."""
+
+    name = "Strip"
+    details = (Detail.LOD0, Detail.LOD1, Detail.LOD2)
+
+    number: int  # among the track's strips
+
+    @property
+    def key(self) -> Hashable:
+        return self.name, MESH_VERSION
+
+    def stretches(self, track: Track, chunks: Sequence[Keyed]) -> list[StripChunk]:
+        strip = track.strips[self.number]
+        if strip.is_empty:
+            return []
+        path, depth = track.paths[strip.path], _depths(track)[self.number]
+        borders, lap = path.borders, path.centre.spans
+        runs: dict[int, list[tuple[int, int]]] = {}
+        for start, stop in ((0, strip.stop - lap), (strip.start, min(strip.stop, lap))):
+            for number in range(
+                borders.searchsorted(start, "right") - 1, borders.searchsorted(stop)
+            ):
+                first = int(borders[number])
+                for part in path.blocks[number].parts:
+                    own = max(part.start, start - first), min(part.stop, stop - first)
+                    if own[0] < own[1]:
+                        runs.setdefault(number, []).append(own)
+        return [
+            StripChunk(
+                path,
+                path.blocks[number],
+                int(borders[number]),
+                int(borders[number + 1]),
+                StripCover(tuple(runs[number]), strip.left, strip.right, depth),
+            )
+            for number in sorted(runs)
+        ]
+
+    def footprint(self, stretch: StripChunk) -> Footprint:
+        road = footprint_of(stretch)
+        return road._replace(label=f"{tuple(stretch.cover)}{road.label}")
+
+    def lies_on(self, footprint: Footprint, stretch: StripChunk) -> bool:
+        cover = str(tuple(stretch.cover))
+        road = footprint._replace(label=footprint.label.removeprefix(cover))
+        is_same_way = np.allclose(road.points[0], stretch.block.rows.position[0], atol=0.1)
+        return footprint.label.startswith(cover) and is_same_way and lies_on(road, stretch)
+
+    def build(self, stretches: Sequence[StripChunk], detail: Detail) -> Iterator[RoadMesh]:
+        for chunk in stretches:
+            yield join(_mesh(chunk.block, run, chunk.cover, detail) for run in chunk.cover.runs)
+
+
+@lru_cache(maxsize=1)
+def _depths(track: Track) -> list[int]:
+    """Each strip lies one above the highest of the earlier ones that it overlaps."""
+    depths: list[int] = []
+    for strip in track.strips:
+        under = zip(track.strips, depths, strict=False)
+        depths.append(max((d + 1 for other, d in under if overlap(track, strip, other)), default=0))
+    return depths
+
+
+def overlap(track: Track, first: Strip, second: Strip) -> bool:
+    lap = track.paths[first.path].centre.spans
+    return (
+        first.path == second.path
+        and not (first.is_empty or second.is_empty)
+        and max(first.left, second.left) < min(first.right, second.right)
+        and any(
+            (a.start - b.start) % lap < b.stop - b.start for a, b in permutations((first, second))
+        )
+    )
+
+
+def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail) -> RoadMesh:
+    """Of rows that have one profile."""
+    part = next(part for part in block.parts if part.start <= run[0] < part.stop)
+    rows = block.rows.sliced(*run)
+    half = max(polyline_of(p).half_length for p in part.profile) * block.settings.width / 2
+    across = _across(part.profile, cover, half)
+    first, second = (line.at(across, line.points) for line in map(polyline_of, part.profile))
+    section = profile_points(first, second, rows)
+    outward = _mitres(section)
+    tolerance = rows.tolerance * LOD_STEP**detail
+    lift = _lift(rows, Detail.LOD0 if _is_plane(block, part) else detail, cover.depth)
+    points = rows.place(section + outward * lift[:, None, None])
+    normals = unit(rows.place(outward) - rows.position[:, None])
+    outside = _meet_parent(part, rows, section, points) if part.parent else None
+    along = block.rows.distance[run[0] : run[1] + 1]
+    rings = _rings(points, normals, along, OWN_ERROR * tolerance, 2 if part.parent else MAX_SPAN)
+
+    uvs = np.empty((len(rings), len(across), 2))
+    tiles = max(round(half * (cover.right - cover.left) / STRIP_TILE), 1)
+    uvs[..., 0] = (across - cover.left) / (cover.right - cover.left) * tiles
+    uvs[..., 1] = along[rings, None] / block.length * max(round(block.length / STRIP_TILE), 1)
+    count = len(across)
+    corners = np.arange((len(rings) - 1) * count).reshape(-1, count)[:, :-1].reshape(-1, 1)
+    triangles = (corners + np.array([0, 1, count + 1, 0, count + 1, count])).reshape(-1, 3)
+    mesh = RoadMesh(
+        points[rings].reshape(-1, 3),
+        triangles,
+        normals[rings].reshape(-1, 3)[triangles.ravel()],
+        uvs.reshape(-1, 2)[triangles.ravel()],
+        np.zeros(len(triangles), dtype=np.int64),
+    )
+    return mesh if outside is None else clipped(mesh, outside[rings].ravel())
+
+
+def _lift(rows: Rows, detail: Detail, depth: int) -> Floats:
+    """Metres over the true surface: just clear of the highest that the triangles of the road, and
+    of the strips beneath, can reach at that level of detail."""
+    tolerance = rows.tolerance * LOD_STEP**detail
+    road = tolerance * (COARSE_ERROR if detail else 1)
+    return road + OWN_ERROR * tolerance + AIR + depth * (2 * OWN_ERROR * tolerance + AIR / 2)
+
+
+def _is_plane(block: Block, part: BlockPart) -> bool:
+    """If so, the road's coarse levels lie no higher than its finest."""
+    rows = block.rows.sliced(part.start, part.stop)
+    return part.profile == FLAT_ROAD and bool(np.ptp(rows.up, axis=0).max() < 1e-5)
+
+
+def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
+    """Where its points lie: at its sides, at the profile's own points, and between those that are
+    far apart. `half` is the metres from the centre line to an edge."""
+    own = surface_lines(profile)[0]
+    inner = own[(own > cover.left + 1e-4) & (own < cover.right - 1e-4)]
+    lane = max(LANE / half, 1 / 8)
+    parts = [
+        np.linspace(low, high, max(ceil((high - low) / lane - 1e-6), 1), endpoint=False)
+        for low, high in pairwise([cover.left, *inner, cover.right])
+    ]
+    return np.append(np.concatenate(parts), cover.right)
+
+
+def _mitres(section: Floats) -> Floats:
+    """At each point of each row, the step that takes both of its facets a metre off the deck."""
+    along = np.diff(section, axis=1)
+    along[..., 0] += TINY  # a tight corner can trim one side to nothing
+    normal = along[..., ::-1] * (-1, 1) / np.linalg.norm(along, axis=2, keepdims=True)
+    normal = np.pad(normal, ((0, 0), (1, 1), (0, 0)), mode="edge")
+    before, after = normal[:, :-1], normal[:, 1:]
+    return (before + after) / np.maximum(1 + (before * after).sum(axis=2, keepdims=True), 0.5)
+
+
+def _meet_parent(part: BlockPart, rows: Rows, section: Floats, points: Floats) -> Floats:
+    """Moves the points as a branch's deck is moved onto its parent's. Returns how far each is
+    outside the parent's edge, within which the parent's own strips count."""
+    assert part.parent
+    outside, height = beyond_edge(*part.parent, rows.place(section * (1, 0)).reshape(-1, 3))
+    drop = height * (1 - smoothstep(outside / CLEARANCE))
+    points -= drop.reshape(len(rows), -1, 1) * rows.up[:, None]
+    return outside.reshape(len(rows), -1)
+
+
+def _rings(points: Floats, normals: Floats, along: Floats, allowed: Floats, most: int) -> Ints:
+    """The rows to keep. Each span between two is halved until its quads are near enough."""
+    last = len(points) - 1
+    rings = np.linspace(0, last, ceil(last / most) + 1).round().astype(np.int64)
+    while True:
+        span = np.arange(len(rings) - 1).repeat(np.diff(rings))
+        start, stop = rings[span], rings[span + 1]
+        share = (along[:-1] - along[start]) / (along[stop] - along[start])
+        chords = points[stop] - points[start]
+        sag = norm(points[start] + share[:, None, None] * chords - points[:-1]).max(axis=1)
+        twist = np.abs(dot(np.diff(chords, axis=1), normals[:-1, 1:])).max(axis=1) / 4
+        failed = np.unique(span[(sag + twist > allowed[:-1]) & (stop - start > 1)])
+        if not len(failed):
+            return rings
+        rings = np.union1d(rings, (rings[failed] + rings[failed + 1]) // 2)
