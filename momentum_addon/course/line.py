@@ -26,13 +26,14 @@ ROPE_MARGIN = 1.5  # m more from each edge, on the rope
 FUNNEL = 3e-4  # m that a line may be from one that it meets, for the square of the spans to go
 SMOOTHING = 2  # spans each way over which curvature is averaged
 WANDER = 1.0  # m that a bot may be off its line
+CAUTION = 0.25  # of the grip that is left, kept for corrections where a strip leaves next to none
 SKID_ON = 8  # spans before and after a slippery strip in which a bot does not count on more grip
 
 
 class Footing(NamedTuple):
     """What strips do to the vehicle in each span."""
 
-    grip: Floats  # the least that it may meet
+    grip: Floats  # that a bot counts on
     drag: Floats
     boost: Floats
 
@@ -99,7 +100,8 @@ class DrivingLine:
         if flies:  # down the middle of a pipe, it is out of reach
             return Footing(np.ones(count), np.zeros(count), boost * ~rows.pipe)
         skid = route.around(np.arange(count)[:, None] + np.arange(-SKID_ON, SKID_ON + 1))
-        return Footing(grips.min(axis=0)[skid].min(axis=1), drag, boost)
+        grip = grips.min(axis=0)[skid].min(axis=1)
+        return Footing(grip * (1 - CAUTION * (1 - grip).clip(0)), drag, boost)
 
     @property
     def position(self) -> Floats:

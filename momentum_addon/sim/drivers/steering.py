@@ -1,6 +1,6 @@
 """How a bot keeps to a line and a speed: by steering, air brakes, the rope and a pipe's wall."""
 
-from math import acos, atan2, copysign, hypot, inf, pi, remainder
+from math import acos, atan2, copysign, hypot, inf, pi, remainder, sqrt
 
 from ..base.tuning import GRAVITY, ROPE_SLOPE, Inputs, VehicleKind
 from ..base.vec import Vec, clamp, dot, sub, unit
@@ -70,11 +70,15 @@ class Steering:
             turning = sub(path.rows.forward[coming + 1], path.rows.forward[coming])
             bend = dot(turning, (rx, ry, rz)) / path.step_at(coming)
         gain = (TUBE_GAIN if is_enclosed else HALF_PIPE_GAIN) if rides_wall else COURSE_GAIN
+        if vehicle.grip < 1.0:  # as keen a correction would only set it swaying
+            gain, reach = gain * sqrt(vehicle.grip), reach / sqrt(vehicle.grip)
         turn = speed * bend + gain * (slant - atan2(astray, reach) - course)
         if rides_wall:
             soon = (astray + RIM_LEAD * speed * course) / radius
             may_drift = may_drift and abs(soon) > RIM_ANGLE and soon * turn < 0.0
-        elif self._drifting:  # thrust along the nose helps
+        elif self._drifting or (
+            self._air_brake and vehicle.grip < 1.0
+        ):  # thrust along the nose helps
             thrust = vehicle.tuning.thrust_at(speed, racer.inputs.throttle)
             turn -= (atan2(aside, ahead) - course) * thrust / max(speed, SLOW)
         if ahead < 0.3:  # spun: turn round before driving on
