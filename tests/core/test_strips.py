@@ -6,6 +6,7 @@ from math import exp, log, sqrt
 import numpy as np
 import pytest
 
+from momentum_addon.analysis.checks.check import check_with_drivers
 from momentum_addon.course.markers import pad_at
 from momentum_addon.course.signs.placing import lay_out_signs
 from momentum_addon.course.writing.track_json import course_document
@@ -177,6 +178,26 @@ def test_a_bot_takes_the_faster_lane(laid, is_used):
     beside = (own.start + 5 < distance) & (distance < own.stop - 5)
     is_on = (np.transpose(figures) != (1, 0, 0)).any(axis=1)
     assert is_on[beside].mean() == is_used
+
+
+def test_on_ice_the_wall_is_a_slower_way_round_than_the_bots():
+    course = course_of(stripped(track_of(turtle(100, (120, 180), 50)), strip(0, 4, **ICE)))
+    bot, _ = bot_lap(course)
+    race = Race(course, 1, 0, 1)
+    while not race.is_over:
+        race.step([FLAT_OUT])
+    assert race.racers[0].lap_times[0] > 1.1 * bot.lap_times[0]
+
+
+def test_the_modelled_drivers_finish_and_the_skilled_one_goes_round_dirt():
+    def times(*strips):
+        report = check_with_drivers(course_of(stripped(track_of(straight(700)), *strips)))
+        assert report.passed
+        return np.array([driver.time for driver in report.drivers])
+
+    bare = times()
+    assert times(strip(0.4, 0.8, -1, 0.1, **DIRT))[1] == pytest.approx(bare[1], abs=0.15)
+    assert (times(strip(0.4, 0.8, **DIRT)) > bare + 0.8).all()
 
 
 def test_a_bot_keeps_to_a_speed_strip_that_runs_all_round():

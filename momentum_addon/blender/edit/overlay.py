@@ -1,4 +1,4 @@
-"""Draws the active track's direction, start, grid, checkpoints, sections and chunk borders.
+"""Draws the active track's direction, start, grid, checkpoints, sections, strips and chunk borders.
 
 In Edit Mode it circles the control points, because Blender draws them black, on a dark road.
 """
@@ -21,6 +21,7 @@ from ..base.curve_data import own_controls
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
 from ..sync import marker_lists, stored_settings, tracks
 from ..sync.markers import reading
+from .strip_outlines import strip_outlines
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
@@ -95,14 +96,14 @@ def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Marke
     return (curve, *built) if built else None
 
 
-def _sections(curve: bpy.types.Object, track: Track) -> list[tuple[str, Floats, Rgba]]:
+def _stretches(curve: bpy.types.Object, track: Track) -> list[tuple[str, Floats, Rgba]]:
     stored = curve.momentum
     listed = [
         (n, section)
         for n, section in enumerate(stored.sections)
         if stored_settings.has_road(section)
     ]
-    return [
+    return strip_outlines(track) + [
         (section.name, points, YELLOW if number == stored.active_section else ORANGE)
         for (number, section), points in zip(listed, _section_lines(track), strict=False)
         if len(points)
@@ -120,12 +121,12 @@ def _road_labels(track: Track, markers: Markers) -> list[Label]:
 
 
 def track_lines(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Lines]:
-    outlines = [(points, color, 2.0) for _, points, color in _sections(curve, track)]
+    outlines = [(points, color, 2.0) for _, points, color in _stretches(curve, track)]
     return _road_lines(track, markers) + outlines
 
 
 def track_labels(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Label]:
-    names = [(name, line[len(line) // 2], color) for name, line, color in _sections(curve, track)]
+    names = [(name, line[len(line) // 2], color) for name, line, color in _stretches(curve, track)]
     return names + _road_labels(track, markers)
 
 

@@ -29,7 +29,7 @@ def _noise(seed: int, across: float, along: float) -> Floats:
 def _cracks(seed: int, count: int, width: float) -> Floats:
     """1 on the borders between the cells round so many points, and 0 away from them."""
     points = np.random.RandomState(seed).random_sample((2, count, 1, 1))
-    places = np.array([_U, _V]) + 0.004 * np.array([_noise(seed + k, 0.05, 0.05) for k in (1, 2)])
+    places = np.array([_U, _V]) + 0.0012 * np.array([_noise(seed + k, 0.03, 0.03) for k in (1, 2)])
     offsets = (places[:, None] - points + 0.5) % 1 - 0.5
     nearest, second = np.partition(np.hypot(*offsets), 1, axis=0)[:2]
     return 1 - smoothstep((second - nearest) / width)
@@ -40,10 +40,13 @@ def _mix(under: Floats | tuple[float, ...], over: tuple[float, ...], share: Floa
 
 
 def _ice() -> Floats:
-    sheet = _mix((0.42, 0.68, 0.86), (0.74, 0.9, 0.98), smoothstep(0.5 + _noise(1, 0.3, 0.4) / 4))
-    frost = smoothstep(_noise(2, 0.015, 0.25) / 2 - 0.3) / 2
-    cracks = np.maximum(_cracks(3, 9, 0.016), _cracks(6, 30, 0.01) / 2)
-    return _mix(sheet, (0.97, 1.0, 1.0), np.maximum(frost, cracks))
+    """Dark enough for the signs on the deck, and the HUD, to be read against it."""
+    depth = smoothstep(0.5 + _noise(1, 0.3, 0.5) / 5 + _noise(2, 0.02, 0.02) / 25)
+    sheet = _mix((0.2, 0.38, 0.56), (0.4, 0.58, 0.73), depth)
+    scratches = smoothstep(_noise(3, 0.006, 0.3) / 2 - 0.55) * 0.55
+    cracks = np.maximum(_cracks(4, 6, 0.011), _cracks(7, 22, 0.007) * 0.45)
+    frost = _cracks(4, 6, 0.09) ** 2 * smoothstep(0.5 + _noise(5, 0.015, 0.015) / 3) * 0.35
+    return _mix(sheet, (0.92, 0.97, 1.0), np.maximum.reduce([scratches, cracks, frost]))
 
 
 def _dirt() -> Floats:
@@ -70,7 +73,7 @@ class StripLook(NamedTuple):
 
 
 LOOKS = {
-    "ICE": StripLook(_ice, 0.08, 0.55),
+    "ICE": StripLook(_ice, 0.08, 1.0),
     "DIRT": StripLook(_dirt, 1.0, 0.6),
     "SPEED": StripLook(_speed, 0.4, 1.0),
 }

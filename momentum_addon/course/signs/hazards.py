@@ -93,7 +93,9 @@ def arrival_speeds(
     return np.array(speeds)
 
 
-def hard_corners(limits: Floats, speeds: Floats, step: float, tuning: Tuning) -> list[Hazard]:
+def hard_corners(
+    limits: Floats, speeds: Floats, grip: Floats, step: float, tuning: Tuning
+) -> list[Hazard]:
     """A bend that tightens markedly again is a second corner."""
     found = []
     braking = 2 * BRAKING * tuning.deceleration * step  # m²/s² for each sample
@@ -105,10 +107,19 @@ def hard_corners(limits: Floats, speeds: Floats, step: float, tuning: Tuning) ->
                 place += int(is_hard.argmax())
                 corner = own[place : place + CORNER]
                 needed = ((speed**2 - corner**2) / braking - np.arange(len(corner))).max()
-                first = seconds_before(max(place - ceil(needed), 0), REACTION, speeds, step)
+                first = seconds_before(_braking_from(place, needed, grip), REACTION, speeds, step)
                 found.append(Hazard(kind, first, place))
                 speed = corner.min()
     return found
+
+
+def _braking_from(place: int, needed: float, grip: Floats) -> int:
+    """The sample at which to begin what would take so many samples on bare road."""
+    sample = place - min(ceil(needed), 0)
+    while sample > 0 and needed > 0:
+        sample -= 1
+        needed -= grip[sample]
+    return sample
 
 
 def seconds_before(sample: int, seconds: float, speeds: Floats, step: float) -> int:

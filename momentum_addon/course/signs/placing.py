@@ -173,7 +173,8 @@ class _SignLayout:
             return [at for at in range(first, hazard.place) if places[at][1] % PER_SLOT == 0]
 
         last_of = [0, 0]  # the place of the last corner to the left, and to the right
-        for corner in sorted(hard_corners(limits, speeds, step, tuning), key=lambda c: c.place):
+        corners = hard_corners(limits, speeds, way.grip, step, tuning)
+        for corner in sorted(corners, key=lambda c: c.place):
             other_way, last_of[corner.kind] = limits[1 - corner.kind], corner.place
             # Not before a corner the other way, nor in such a bend until the last moment.
             own = [at for at in slots(corner) if at >= last_of[1 - corner.kind]]

@@ -5,7 +5,7 @@ from ..base.tuning import BOOST, BOOST_TIME, STEP, Inputs
 from ..base.vec import Vec, add, cross, dot, flatten
 from ..road.course import Course
 from .chassis import Chassis
-from .walls import HARD_HIT, SCRAPE_TIME, SCRAPING_PACE, scrape
+from .walls import HARD_HIT, SCRAPE_TIME, scrape, scraping_pace
 
 # Seconds for which a touch, and a hard hit, slow it to the pace of scraping. Steady thrust would
 # win the speed back at once, and make a wall a better way round a bend than the brake.
@@ -42,7 +42,7 @@ class Kinematic(Chassis):
         if drag and pedal > 0:
             top = tuning.top_speed_against(drag)
         if self._stalled and pedal > 0:
-            top *= SCRAPING_PACE
+            top *= scraping_pace(self)
         if pedal * speed < 0:
             goal, rate = 0.0, tuning.deceleration * abs(pedal) * self.grip + drag * abs(speed)
         elif pedal and abs(speed) <= top:

@@ -1,6 +1,6 @@
 """What touching a wall costs, whatever the vehicle."""
 
-from math import inf
+from math import inf, sqrt
 
 from ..base.tuning import STEP
 from ..base.vec import scale
@@ -15,6 +15,11 @@ TOUCH = 0.02  # m/s into a wall; a lighter brush scrapes for less
 HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above the top
 
 
+def scraping_pace(vehicle: Chassis) -> float:
+    """It falls with grip as a bend's speed does, or on ice the wall would be the best way round."""
+    return SCRAPING_PACE * sqrt(min(vehicle.grip, 1.0))
+
+
 def scrape(vehicle: Chassis) -> None:
     """Called in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
@@ -25,7 +30,7 @@ def scrape(vehicle: Chassis) -> None:
     hardness = min(impact / HARD_HIT, 1.0)
     vehicle.boost *= 1.0 - hardness
     kept = speed - hardness * max(speed - tuning.top_speed, 0.0)
-    drag = max(DRAG, tuning.acceleration / (SCRAPING_PACE * tuning.top_speed))
+    drag = max(DRAG, tuning.acceleration / (scraping_pace(vehicle) * tuning.top_speed))
     kept = kept * max(1.0 - drag * min(vehicle.scraping, STEP), 0.0) - FRICTION * impact
     if speed:
         vehicle.body.velocity = scale(vehicle.body.velocity, max(kept, 0.0) / speed)

@@ -31,7 +31,7 @@ MESH_VERSION = 1  # raise it when the same road gives another mesh
 STRIP_TILE = 8.0  # m of strip per UV unit, roughly: whole tiles fit across it, and along a chunk
 LANE = 4.0  # m across a quad, at most; a twisted quad errs in proportion to its width
 AIR = 0.01  # m between a strip and the highest that the triangles under it may lie
-OWN_ERROR = 0.4  # of the road's tolerance, by which a strip's triangles may stray
+OWN_ERROR = 0.3  # of the road's tolerance, by which a strip's triangles may stray
 COARSE_ERROR = 1.4  # the same for a coarse level of the road, which also drops points of a pipe
 MAX_SPAN = 32  # rows between rings; 2 in a junction, where it is cut along another road's edge
 

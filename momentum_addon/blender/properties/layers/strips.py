@@ -13,7 +13,7 @@ KINDS: EnumItems = (
     ("SPEED", "Speed", "Boosts a vehicle for as long as it stays on", 2),
 )
 LOOKS: EnumItems = (
-    ("ICE", "Ice", "A pale, cracked sheet", 0),
+    ("ICE", "Ice", "A blue, cracked sheet", 0),
     ("DIRT", "Dirt", "Brown, rutted soil", 1),
     ("SPEED", "Speed", "Green arrows", 2),
     ("CUSTOM", "Material", "A material of your own", 3),
