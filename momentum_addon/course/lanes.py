@@ -14,10 +14,11 @@ from .planning import Schedule, make_schedule
 from .route import ANY_LANE, TrackRoute
 
 RUN_UP, RUN_ON = 300, 600  # spans before and after a strip that its trial covers
-PIECE = 200  # spans of a long strip for which the choice is then made again
+PIECE = 400  # spans of a long strip for which the choice is then made again
 CROSSING = 40  # spans that a lane keeps from where the road has no room for it
 BERTH = WANDER + 0.4  # m from a strip that the line goes round
 SETTLING = 10  # spans before and after such a strip in which the line is clear of it
+TOUCHING = 0.1  # m
 LEAST_GAIN = 0.02  # s
 
 
@@ -34,10 +35,9 @@ def with_lanes(schedule: Schedule) -> Generator[None, None, Schedule]:
             run = np.arange(start, stop)
             pieces = np.array_split(run, len(run) // PIECE) if len(run) >= 2 * PIECE else []
             for own in (run, *pieces):
-                yield from lap.choosing(
-                    own, _lanes(strip, edges[route.around(own)], own is not run)
-                )
-    return make_schedule(replace(lap.line))
+                lanes = _lanes(strip, edges[route.around(own)], may_leave=own is not run)
+                yield from lap.choosing(own, lanes)
+    return make_schedule(replace(lap.line))  # a copy, which has cached nothing
 
 
 def _lanes(strip: Strip, sides: Floats, may_leave: bool) -> Iterator[tuple[Floats, int]]:
@@ -76,7 +76,7 @@ class _LanedLap:
         best = None
         for lane, beyond in lanes:
             wanted = self._narrowed(run, lane, beyond)[spans]
-            if np.array_equal(wanted, route.rows.lane[spans]):
+            if not self._would_move(spans, wanted):
                 continue
             yield
             own = self._part(spans, is_whole)
@@ -87,11 +87,16 @@ class _LanedLap:
             if _cost(tried, LEAST_GAIN) < _cost(best):
                 best = tried
         if best:
-            route.rows.lane[spans], self.line.offsets[spans] = (
-                best.route.rows.lane,
-                best.line.offsets,
-            )
+            route.rows.lane[spans] = best.route.rows.lane
+            self.line.offsets[spans] = best.line.offsets
             self._limits[spans], self._speeds[spans] = best.limits, best.speeds
+
+    def _would_move(self, spans: Ints, wanted: Floats) -> bool:
+        """Whether the line is outside these lanes, or rests on a side that they take away."""
+        offsets, now = self.line.offsets[spans, None], self._route.rows.lane[spans]
+        is_outside = (offsets - wanted) * (-1, 1) > TOUCHING
+        is_freed = (np.abs(offsets - now) < TOUCHING) & (wanted != now)
+        return bool((is_outside | is_freed).any())
 
     def _part(self, spans: Ints, is_whole: bool) -> TrackRoute:
         route = self._route

@@ -3,6 +3,7 @@
 import json
 from math import exp, log, sqrt
 
+import jsonschema
 import numpy as np
 import pytest
 
@@ -18,6 +19,7 @@ from momentum_addon.sim.vehicles.walker import PACE_RATE, RUN, WALK
 from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.ribbon.settings import Section
 from support.driving import COAST, FLAT_OUT, best_plan, course_of, racing_line, run
+from support.reference import ROOT
 from support.shapes import TUBE, branch_beside, circle, jump, ribbon_of, straight, track_of, turtle
 from support.strips import DIRT, ICE, SPEED, strip, stripped
 
@@ -257,6 +259,14 @@ def test_the_track_json_races_the_same_and_tells_of_strips_and_named_pads():
         names = [f"{e.kind.name} {e.value:.0f}" if e.kind > 8 else e.kind.name for e in told]
         assert names[:6] == ["STRIP 0", "PAD 0", "STRIP 1", "PAD 1", "BOOST", "BOOST"]
     assert races[0].racers[0].lap_times == pytest.approx(races[1].racers[0].lap_times, abs=0.01)
+
+
+def test_strips_and_pads_meet_the_schema():
+    schema = json.loads((ROOT / "docs/track.schema.json").read_bytes())
+    document = written(with_pads())
+    del schema["required"]  # some of those come only with an export's meshes
+    jsonschema.validate({key: document[key] for key in ("strips", "pads")}, schema)
+    assert document["strips"][0]["to"] < document["strips"][0]["from"]  # across the seam
 
 
 def test_a_damaged_strip_is_refused_and_an_older_json_has_none():

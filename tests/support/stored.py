@@ -6,6 +6,7 @@ from support.scene import addon
 
 REBUILT = {"layers", "stats", "problems", "error", "coats", "carrier", "data_version", "rna_type"}
 REBUILT |= {"identity", "markers", "follows", "seat"}
+REBUILT |= {"layer", "worn"}  # a strip's objects, and the material that they were given
 
 
 def value_of(group, name):
