@@ -70,6 +70,11 @@ def test_it_is_added_on_points_or_a_section_and_removed_whole(curve):
         with pytest.raises(RuntimeError, match=cause):
             bpy.ops.momentum.add_strip(section=name)
     assert curve.momentum.strips.keys() == ["Dirt", "Speed"]
+    track = addon("blender.sync.tracks").read(curve)
+    ((name, outline, _),) = addon("blender.edit.strip_outlines").strip_outlines(
+        track
+    )  # not a gap's
+    assert name == "Dirt" and np.ptp(outline, axis=0) == pytest.approx((8, 400, 0), abs=1.5)
 
     section.is_gap = False
     bpy.ops.momentum.move_strip(offset=-1)

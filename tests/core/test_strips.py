@@ -228,6 +228,15 @@ def test_signs_warn_of_a_bend_that_only_ice_makes_hard():
     assert lay_out_signs(course_of(stripped(track, strip(1, 2, **ICE))))
 
 
+def test_signs_stand_further_back_where_the_braking_is_on_ice():
+    track = track_of(turtle(1200, (40, 90), 200))
+    bare, icy = (
+        lay_out_signs(course_of(stripped(track, *own)))[0].distance
+        for own in ([], [strip(0.3, 0.98, **ICE)])
+    )
+    assert icy < bare - 150
+
+
 def test_a_run_up_allows_for_ice_under_the_wheels():
     def metres(*strips):
         track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
