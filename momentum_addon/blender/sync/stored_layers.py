@@ -11,6 +11,7 @@ from ...track.layers.modules.layer import Module
 from ...track.layers.modules.pieces import Side
 from ...track.layers.repeats import Repeat
 from ...track.layers.road import CollisionLayer, RoadLayer
+from ...track.layers.strips import StripLayer
 from . import ownership
 
 SIDES = {"BOTH": (-1, 1), "LEFT": (-1,), "RIGHT": (1,), "CENTER": (0,), "DECK": (0,)}
@@ -108,6 +109,10 @@ def read_layers(curve: bpy.types.Object) -> list[LayerObjects]:
     return [
         *(road_level(curve, detail) for detail in Detail),
         *(module_level(curve, stored) for stored in curve.momentum.modules),
+        *(
+            LayerObjects(curve, StripLayer(number), Detail.LOD0, "Strip", stored.layer.chunks)
+            for number, stored in enumerate(curve.momentum.strips)
+        ),
         *(_repeat(curve, stored) for stored in curve.momentum.repeats),
     ]
 

@@ -19,7 +19,7 @@ AHEAD = np.cos(np.radians(45))
 
 
 @dataclass(frozen=True, eq=False)
-class Arc:
+class MapArc:
     """A stretch of one line, between junctions."""
 
     rows: Floats
@@ -30,7 +30,7 @@ class Arc:
 
 def network(
     pieces: list[Floats], tags: list[Tags], reach: float, gap: float
-) -> tuple[list[Arc], Ints]:
+) -> tuple[list[MapArc], Ints]:
     """Returns the arcs, longest first, and the junction at each one's start and end.
 
     Lines meet where they share a point, and a loose end meets the nearest end within `reach`.
@@ -63,7 +63,7 @@ def network(
 
     spans.sort(key=lambda span: -length_of(rows[span[0] : span[1] + 1]))
     arcs = [
-        Arc(own := rows[start : stop + 1], length_of(own), owner[start], lines[owner[start]][1])
+        MapArc(own := rows[start : stop + 1], length_of(own), owner[start], lines[owner[start]][1])
         for start, stop in spans
     ]
     ends = np.array(spans, dtype=np.int64).ravel()
@@ -84,7 +84,7 @@ def ends_face(line: Floats, other: Floats, reach: float) -> bool:
     return bool(ahead.min() > AHEAD)
 
 
-def _gaps_bridged(junctions: Ints, arcs: list[Arc], reach: float, gap: float) -> Ints:
+def _gaps_bridged(junctions: Ints, arcs: list[MapArc], reach: float, gap: float) -> Ints:
     loose = np.flatnonzero(np.bincount(junctions)[junctions] == 1).tolist()
     lines = [arcs[end // 2].rows[:: -1 if end % 2 else 1] for end in loose]
     places = np.array([line[0, PLACE] for line in lines])
@@ -104,7 +104,7 @@ def _gaps_bridged(junctions: Ints, arcs: list[Arc], reach: float, gap: float) ->
     return junctions
 
 
-def _loose_ends_joined(junctions: Ints, places: Floats, arcs: list[Arc], reach: float) -> Ints:
+def _loose_ends_joined(junctions: Ints, places: Floats, arcs: list[MapArc], reach: float) -> Ints:
     for end in np.flatnonzero(np.bincount(junctions)[junctions] == 1).tolist():
         apart = norm(places - places[end])
         apart[end] = np.inf
