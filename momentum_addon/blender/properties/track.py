@@ -9,6 +9,7 @@ from . import built, track_items
 from .check import MomentumCheck
 from .fields import OVERRIDABLE, choice, count, length, number, switch
 from .layers.modules import MomentumModule
+from .layers.strips import MomentumStrip
 from .props import MomentumProp
 from .race import MomentumRecord
 
@@ -80,6 +81,8 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     active_section: IntProperty(name="Active Section", options=set())
     modules: CollectionProperty(type=MomentumModule, override=OVERRIDABLE)
     active_module: IntProperty(name="Active Module", options=set())
+    strips: CollectionProperty(type=MomentumStrip, override=OVERRIDABLE)
+    active_strip: IntProperty(name="Active Strip", options=set())
     splits: CollectionProperty(type=track_items.MomentumLocation)
     repeats: CollectionProperty(type=track_items.MomentumRepeat, override=OVERRIDABLE)
     active_repeat: IntProperty(name="Active Repeat", options=set())

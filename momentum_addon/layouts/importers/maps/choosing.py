@@ -7,7 +7,7 @@ import numpy as np
 from ....common.arrays import Floats, norm
 from ....common.findings import MomentumError
 from ...sampling import PLACE
-from .network import Arc, network
+from .network import MapArc, network
 from .routes import Candidate, ranked_routes, rows_of
 from .tags import Tags
 
@@ -63,7 +63,7 @@ def _check_number(number: int, count: int) -> None:
         raise MomentumError(f"There is no lap {number}: the file has {has} to choose from")
 
 
-def _words(route: Candidate, best: Candidate, arcs: list[Arc], scale: float) -> str:
+def _words(route: Candidate, best: Candidate, arcs: list[MapArc], scale: float) -> str:
     """Gives a route's length, and the name of the longest stretch that sets it apart."""
     own = route.arcs & ~best.arcs
     names = [arc.tags.name for n, arc in enumerate(arcs) if own >> n & 1 and arc.tags.name]

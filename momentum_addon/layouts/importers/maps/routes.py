@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import Floats, Ints, angle_between
-from .network import Arc, heading
+from .network import MapArc, heading
 from .tags import Doubt
 
 DIVISORS = {
@@ -60,12 +60,12 @@ class Candidate(NamedTuple):
         return self.length / exp(self.cost)
 
 
-def rows_of(legs: tuple[int, ...], arcs: list[Arc]) -> Floats:
+def rows_of(legs: tuple[int, ...], arcs: list[MapArc]) -> Floats:
     return np.vstack([arcs[leg // 2].rows[:: -1 if leg % 2 else 1] for leg in legs])
 
 
 def ranked_routes(
-    arcs: list[Arc], junctions: Ints, reach: float, is_circuit: Callable[[Floats], bool]
+    arcs: list[MapArc], junctions: Ints, reach: float, is_circuit: Callable[[Floats], bool]
 ) -> list[Candidate]:
     """Returns the routes that a person might want, the likeliest first."""
     turns = _turns(arcs, junctions, reach)
@@ -102,11 +102,11 @@ def _union(routes: list[Candidate]) -> int:
     return bits
 
 
-def _length(bits: int, arcs: list[Arc]) -> float:
+def _length(bits: int, arcs: list[MapArc]) -> float:
     return sum(arc.length for number, arc in enumerate(arcs) if bits >> number & 1)
 
 
-def _turns(arcs: list[Arc], junctions: Ints, reach: float) -> Turns:
+def _turns(arcs: list[MapArc], junctions: Ints, reach: float) -> Turns:
     headings = np.array([heading(rows_of((leg,), arcs), reach) for leg in range(2 * len(arcs))])
     leaving = defaultdict(list)
     for leg, junction in enumerate(junctions.ravel().tolist()):
@@ -129,7 +129,7 @@ def _turns(arcs: list[Arc], junctions: Ints, reach: float) -> Turns:
     return turns
 
 
-def _search(arcs: list[Arc], turns: Turns, closed: bool) -> list[Candidate]:
+def _search(arcs: list[MapArc], turns: Turns, closed: bool) -> list[Candidate]:
     """Finds laps or open routes that use no arc twice, and returns them by worth.
 
     A lap is followed from its longest arc, and an open route from where nothing leads straight on.
