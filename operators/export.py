@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..momentum_addon.blender.base import compat
 from ..momentum_addon.blender.export.jobs import Outcome
 from ..momentum_addon.blender.export.open_file import export_scene, output_folder
-from ..momentum_addon.blender.properties.export import TARGETS
+from ..momentum_addon.blender.properties.export import LIGHTMAP, TARGETS
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError, some_of
 from .polls import allowed
@@ -46,6 +46,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         items=TARGETS,
         options={"SKIP_SAVE"},
     )
+    use_lightmap: BoolProperty(**LIGHTMAP, options={"SKIP_SAVE"})
     browse: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
@@ -63,6 +64,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
         self.layout.column().prop(self, "target", expand=True)
+        self.layout.prop(self, "use_lightmap")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -72,8 +74,8 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         folder, settings = output_folder(self.directory), context.scene.momentum.export
         if context.window:
             context.window.cursor_set("WAIT")
-        outcomes = export_scene(context.scene, folder, self.target.lower())
-        settings.remember(self.target, self.directory, folder.parent)
+        outcomes = export_scene(context.scene, folder, self.target.lower(), self.use_lightmap)
+        settings.remember(self.target, self.use_lightmap, self.directory, folder.parent)
 
         written = [outcome for outcome in outcomes if not outcome.error]
         warnings = [f"{o.name}: {warning}" for o in written for warning in o.warnings]
@@ -93,6 +95,8 @@ class MOMENTUM_OT_export(bpy.types.Operator):
             self.directory = settings.folder
         if not self.properties.is_property_set("target"):
             self.target = settings.target
+        if not self.properties.is_property_set("use_lightmap"):
+            self.use_lightmap = settings.use_lightmap
 
 
 class MOMENTUM_OT_show_export(bpy.types.Operator):

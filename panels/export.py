@@ -14,6 +14,7 @@ class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
         column = settings_column(self.layout)
         column.prop(settings, "target")
         column.prop(settings, "folder")
+        column.prop(settings, "use_lightmap")
         export_buttons(large(self.layout), context)
 
 

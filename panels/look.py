@@ -1,10 +1,11 @@
-"""The neon look."""
+"""The neon look, and the user's materials."""
 
 import bpy
 
 from ..momentum_addon.blender.look import graph
 from ..momentum_addon.blender.look.palettes import Palette
-from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.sync import stored_settings, tracks
 from .common import SidebarPanel, TrackPanel, settings_column
 
 
@@ -41,6 +42,29 @@ class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
                 _draw_look(box, section.look)
             else:
                 row.operator_menu_enum("momentum.color_section", "palette", text="Color")
+
+
+def _draw_materials(layout: bpy.types.UILayout, style: bpy.types.PropertyGroup) -> None:
+    column = settings_column(layout)
+    for name in Palette._fields:
+        column.prop(style.look.materials, name)
+
+
+class MOMENTUM_PT_materials(TrackPanel, bpy.types.Panel):
+    bl_label = "Materials"
+    bl_parent_id = "MOMENTUM_PT_look"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, stored = self.layout, tracks.required_track(context).momentum
+        _draw_materials(layout, stored)
+        column, styles = settings_column(layout), (stored, *stored.sections)
+        column.active = any(any(stored_settings.materials_in(style)) for style in styles)
+        column.row().prop(stored.look, "mapping", expand=True)
+        draw_setting(column, stored.look, "tile_length")
+        if 0 <= stored.active_section < len(stored.sections):
+            section, box = stored.sections[stored.active_section], layout.box()
+            box.label(text=section.name, translate=False)
+            _draw_materials(box, section)
 
 
 class MOMENTUM_PT_sky(SidebarPanel, bpy.types.Panel):

@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     targets = [identifier.lower() for identifier, *_ in TARGETS]
     add("--target", choices=targets, default="gltf", help="the engine or format (default: gltf)")
+    add("--lightmap", action="store_true", help="give every LOD a UV map for baked lighting")
     add("--jobs", type=batch.at_least_one, default=1, metavar="N", help="files to export at once")
     add(
         "--timeout",
@@ -51,7 +52,10 @@ def run(arguments: Namespace) -> int:
     batch.refuse_to_overwrite(arguments.json, files)
     require_writable(arguments.out)
     folders, started = folders_for(files, arguments.out), perf_counter()
-    jobs = [Job(file, to, arguments.target) for file, to in zip(files, folders, strict=True)]
+    jobs = [
+        Job(file, to, arguments.target, use_lightmap=arguments.lightmap)
+        for file, to in zip(files, folders, strict=True)
+    ]
 
     results: dict[Job, list[Outcome]] = {}
     for job, outcomes in pool.run_jobs(jobs, arguments.jobs, arguments.timeout):

@@ -20,6 +20,7 @@ from .ribbon.junctions import Branch
 from .ribbon.ribbon import NewBlocks, Ribbon
 from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
 from .ribbon.shape_checks import finding_at, shape_findings
+from .tiling import tiled
 
 SMALL = 2.0  # widths; Blender's own curves are a few metres long
 
@@ -98,7 +99,8 @@ def build_track(
         own = [section for section in sections if section.spline == spline]
         cuts = [parameter for number, parameter in splits if number == spline]
         held = [hold for hold in holds if hold.spline == spline]
-        return make_ribbon(centre, len(paths), spline, settings, own, cuts, memo, held)
+        ribbon = make_ribbon(centre, len(paths), spline, settings, own, cuts, memo, held)
+        return tiled(ribbon, settings, own, memo)
 
     main, *waiting = centres
     paths: list[Ribbon] = []

@@ -1,5 +1,6 @@
 """Version 1's keys cannot be worked out again, so its meshes are judged by what they hold."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bmesh
@@ -29,6 +30,17 @@ def version_1_track(shape):
 
 
 def age(curve):
+    """That version spent no rings on straight UVs."""
+    settings = replace(addon("blender.sync.stored_settings").read_settings(curve), uv_tolerance=0.0)
+    sections = addon("blender.sync.stored_settings").read_sections(curve)
+    splines = addon("blender.base.curves").read_splines(curve)
+    chunks = addon("track.build").build_track(splines, settings, sections).chunks()
+    objects = scene.chunks(curve)
+    for obj, road in zip(
+        objects, addon("track.layers.mesher.meshing").build_meshes(chunks), strict=True
+    ):
+        addon("blender.base.meshes").write_mesh(obj.data, road)
+        obj.data["momentum_figures"] = (float(road.rings), float(len(road.triangles)), road.error)
     curve.momentum.data_version = 1
     give_old_keys(curve)
 

@@ -6,9 +6,9 @@ import pytest
 
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import build_meshes
-from momentum_addon.track.layers.mesher.sweeping import TILE
 from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.ribbon.borders import PAST_POINT
+from momentum_addon.track.ribbon.settings import TILE
 from support.reference import degrees_between
 from support.shapes import assert_same_mesh, circle, named, poly, straight, track_of
 
@@ -23,7 +23,8 @@ def face_normals(mesh):
 
 
 def test_circuit_5km_needs_few_rings():
-    assert sum(mesh.rings for mesh in meshes_of(track_of(named("circuit-5km")))) <= 830
+    track = track_of(named("circuit-5km"), uv_tolerance=0.0)  # `test_uvs` bounds what those add
+    assert sum(mesh.rings for mesh in meshes_of(track)) <= 830
 
 
 def test_a_straight_has_rings_only_at_its_ends():

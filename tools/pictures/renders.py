@@ -11,6 +11,7 @@ from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo
 
 FOLDER = Path(sys.argv[-1])
 FPS = 1000 / 60  # a frame lasts a whole number of milliseconds
+CLOSE_UP = 0.004  # m of Tolerance; the camera is so near the deck that 2 cm would be two pixels
 # Stretches of the lap: where the car is, and the seconds before and after that are shown.
 HIGHLIGHTS = (
     ((359, 319, 22), 1.8, 0.0),  # the wall ride
@@ -20,11 +21,15 @@ HIGHLIGHTS = (
 )
 
 
-def bake(cars: int) -> bpy.types.Scene:
+def bake(cars: int, tolerance: float | None = None) -> bpy.types.Scene:
     bpy.ops.wm.open_mainfile(filepath=str(scenes.SAMPLE_FOLDER / "showcase.blend"))
     scene = bpy.context.scene
     scene.render.fps, scene.render.fps_base = 25, 25 / FPS
     scene.render.use_persistent_data = True
+    if tolerance:
+        (curve,) = (obj for obj in scene.objects if obj.type == "CURVE")
+        curve.momentum.tolerance = tolerance
+        bpy.ops.momentum.rebuild()
     bpy.ops.momentum.bake_run(source="BOT", cars=cars)
     return scene
 
@@ -47,7 +52,7 @@ def render(scene: bpy.types.Scene, frame: int, name: str) -> None:
 
 def still() -> None:
     """Behind the field, as it climbs to the wall ride."""
-    scene = bake(cars=6)
+    scene = bake(cars=6, tolerance=CLOSE_UP)
     run = places(scene)
     frame = int(np.argmax(run[..., 1].min(axis=1) > 135))
     last = run[frame, run[frame, :, 1].argmin()]

@@ -14,6 +14,7 @@ class Job:
     target: str
     scene: str | None = None  # only this scene's tracks
     original: Path | None = None  # the open file, if `source` is a copy with its paint beside it
+    use_lightmap: bool = False
 
 
 @dataclass

@@ -61,6 +61,7 @@ class Level:
     props: list[PlacedMesh]
     stats: dict[str, float]
     warnings: list[str]
+    use_lightmap: bool = False
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk]:
         """The pieces of every layer that has this level of detail."""

@@ -31,14 +31,17 @@ def output_folder(chosen: str) -> Path:
     return folders_for([_original()], folder)[0]
 
 
-def export_scene(scene: bpy.types.Scene, folder: Path, target: str) -> list[Outcome]:
+def export_scene(
+    scene: bpy.types.Scene, folder: Path, target: str, use_lightmap: bool = False
+) -> list[Outcome]:
     try:
         require_writable(folder)
         with scratch_folder() as scratch:
             copy = scratch / "copy.blend"
             painted.save(scratch)
             bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
-            ((_, outcomes),) = run_jobs([Job(copy, folder, target, scene.name, _original())])
+            job = Job(copy, folder, target, scene.name, _original(), use_lightmap)
+            ((_, outcomes),) = run_jobs([job])
     except (OSError, RuntimeError) as error:
         raise MomentumError(describe(error)) from error
     return outcomes

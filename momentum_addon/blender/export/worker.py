@@ -3,7 +3,7 @@
 import faulthandler
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import bpy
@@ -29,7 +29,7 @@ def serve() -> None:
         (folder / TAKEN).touch()
         # If whoever started this is killed, nobody else will end a file that hangs.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
-        options = (request[name] for name in ("target", "scene", "has_paint"))
+        options = (request[name] for name in ("target", "scene", "has_paint", "use_lightmap"))
         outcomes = export_file(Path(request["source"]), folder, *options)
         faulthandler.cancel_dump_traceback_later()
         (folder / OUTCOMES).write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
@@ -37,7 +37,12 @@ def serve() -> None:
 
 
 def export_file(
-    source: Path, folder: Path, target: str, only_scene: str | None = None, has_paint: bool = False
+    source: Path,
+    folder: Path,
+    target: str,
+    only_scene: str | None = None,
+    has_paint: bool = False,
+    use_lightmap: bool = False,
 ) -> list[Outcome]:
     """Exports every track of a .blend file. The files of outcome N are written in `folder`/N."""
     try:
@@ -61,7 +66,8 @@ def export_file(
             try:
                 _enter(scene)
                 surfaces.warnings.clear()
-                levels[len(outcomes) - 1] = read_level(scene, curve, surfaces), stem
+                level = replace(read_level(scene, curve, surfaces), use_lightmap=use_lightmap)
+                levels[len(outcomes) - 1] = level, stem
                 outcomes[-1].warnings = list(dict.fromkeys(surfaces.warnings))
             except FAILURES as error:
                 outcomes[-1].error = describe(error)

@@ -36,6 +36,7 @@ class WorkerProcess:
             "target": job.target,
             "scene": job.scene,
             "has_paint": job.original is not None,
+            "use_lightmap": job.use_lightmap,
             "timeout": self._timeout,
         }
         folder.mkdir()

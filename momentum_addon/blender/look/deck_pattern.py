@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats
-from ...track.layers.mesher.sweeping import TILE
+from ...track.ribbon.settings import TILE
 
 
 class Stripes(NamedTuple):

@@ -1,6 +1,6 @@
 """The shaders of the road, of what stands on it and of the cars. All take a colour and strength."""
 
-from ...track.layers.mesher.sweeping import TILE
+from ...track.ribbon.settings import TILE
 from . import deck_pattern as pattern
 from .graph import Graph, Wire
 from .patterns import distance, gloss, pixel_size, seconds, stripes

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..base import compat
 from .fields import EnumItems, store
@@ -16,6 +16,10 @@ TARGETS: EnumItems = (
     ("UNREAL", "Unreal", "An FBX in centimeters with LOD groups, and one of the collision", 4),
     ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
 )
+LIGHTMAP = {
+    "name": "Lightmap UVs",
+    "description": "Give every LOD a second UV map without overlaps, for baked lighting",
+}
 
 
 class MomentumExport(bpy.types.PropertyGroup):
@@ -30,9 +34,10 @@ class MomentumExport(bpy.types.PropertyGroup):
     target: EnumProperty(
         name="Target", description="Choose the engine or format", items=TARGETS, options=set()
     )
+    use_lightmap: BoolProperty(**LIGHTMAP, options=set())
 
-    def remember(self, target: str, directory: str, resolved: Path) -> None:
-        store(self, target=target)
+    def remember(self, target: str, use_lightmap: bool, directory: str, resolved: Path) -> None:
+        store(self, target=target, use_lightmap=use_lightmap)
         # The file browser makes a path absolute; one that was relative stays so.
         if os.path.normpath(bpy.path.abspath(self.folder)) != os.path.normpath(resolved):
             self.folder = directory

@@ -1,10 +1,11 @@
-"""Colours and the stage."""
+"""Colours, materials and the stage."""
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, PointerProperty, StringProperty
 
+from ...track.ribbon.settings import TILE
 from ..look.palettes import PALETTES, Palette
-from .fields import EnumItems, choice, color, number, switch
+from .fields import EnumItems, choice, color, length, link, number, switch
 
 PALETTE_ITEMS: EnumItems = (
     ("SUNSET", "Sunset", "Cyan and hot pink on violet", 0),
@@ -13,6 +14,10 @@ PALETTE_ITEMS: EnumItems = (
     ("ARCADE", "Arcade", "Lime and phosphor green", 3),
     ("MIAMI", "Miami", "Flamingo and turquoise", 4),
     ("CUSTOM", "Custom", "Colors of your own", 5),
+)
+MAPPINGS: EnumItems = (
+    ("TILE", "Tile", "Repeat the texture across the road, in squares of the tile length", 0),
+    ("FIT", "Fit", "Run U from 0 to 1 across each surface, whatever its width", 1),
 )
 
 
@@ -25,6 +30,17 @@ class MomentumMaterialSet(bpy.types.PropertyGroup):
     rail: PointerProperty(type=bpy.types.Material)
 
 
+class MomentumMaterialFields(bpy.types.PropertyGroup):
+    """The user's materials. An empty field leaves what is there: the track's, or the neon."""
+
+    deck: link("Deck", "Use this material on the deck", bpy.types.Material)
+    edge: link("Edges", "Use this material on the strips along the deck", bpy.types.Material)
+    wall: link("Walls", "Use this material on the walls and the underside", bpy.types.Material)
+    rail: link(
+        "Rails", "Use this material on the tops of walls and the bars of cages", bpy.types.Material
+    )
+
+
 class MomentumLook(bpy.types.PropertyGroup):
     """`look`, on a track and on each section."""
 
@@ -35,7 +51,20 @@ class MomentumLook(bpy.types.PropertyGroup):
     wall: color("Walls", "Color the walls and the underside", PALETTES["SUNSET"].wall)
     rail: color("Rails", "Color the tops of walls and the bars of cages", PALETTES["SUNSET"].rail)
     glow: number("Glow", "Brighten or dim all the road's lights", 1, 0, 100, soft_max=3)
-    coats: CollectionProperty(type=MomentumMaterialSet)  # on the track only
+    materials: PointerProperty(type=MomentumMaterialFields)
+
+    # On the track only.
+    coats: CollectionProperty(type=MomentumMaterialSet)
+    mapping: choice("Across", "Choose how your materials lie across the road", MAPPINGS)
+    tile_length: length(
+        "Tile Length",
+        "Set the length of road that a texture of yours covers before it repeats",
+        TILE,
+        0.1,
+        1000,
+        soft_min=1,
+        soft_max=64,
+    )
 
     def colors(self) -> Palette:
         custom = (tuple(getattr(self, name)) for name in Palette._fields)

@@ -2,14 +2,17 @@
 
 A *material set* is one material for each slot. The track has the first, and each section with
 colours of its own has the next. A change of colour only sets values, so it is safe in Edit Mode.
+A material in a field of the track or of a section takes the place of the set's.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import bpy
 
 from ...track.profile.outline import Surface
 from ...track.ribbon.chunks import Chunk
+from ...track.ribbon.settings import Section
 from ...track.ribbon.zones import section_rows
 from ..look import materials
 from ..properties.fields import with_settings
@@ -18,6 +21,21 @@ from .locations import CurveEdit
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
 APPLIED = "momentum_look"  # on a material: the colour and glow that it was last given
+GIVEN = "momentum_given"  # on a mesh: the materials that fields put in its slots, and not a hand
+TRACK = -1  # in place of a section's index
+
+
+class Outfit(NamedTuple):
+    """What a chunk wears."""
+
+    number: int = 0  # of its material set
+    # For each slot, the section whose field fills it, and the name of that material.
+    fields: tuple[tuple[int, str] | None, ...] = (None,) * len(SLOTS)
+
+    def __repr__(self) -> str:
+        """It is saved in keys."""
+        names = [field and field[1] for field in self.fields]
+        return f"{self.number}{names if any(names) else ''}"
 
 
 def materials_of(material_set: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
@@ -49,20 +67,43 @@ def color(curve: bpy.types.Object) -> None:
                 material[APPLIED] = wanted
 
 
-def numbers_of(curve: bpy.types.Object, chunks: Sequence[Chunk], edit: CurveEdit) -> list[int]:
-    """The number of each chunk's material set, among those that exist."""
-    numbers = [0] * len(chunks)
-    sections = stored_settings.colored_sections(curve, edit)
-    for number, section in zip(range(1, len(curve.momentum.look.coats)), sections, strict=False):
-        stretch = stored_settings.stretch_of(section, edit)
-        if on_path := [k for k, chunk in enumerate(chunks) if chunk.path.spline == stretch.spline]:
-            centre = chunks[on_path[0]].path.centre
-            (start, stop), spans = section_rows(centre, stretch), centre.spans
-            for index in on_path:
-                chunk = chunks[index]
-                if ((chunk.start + chunk.stop) // 2 - start) % spans < stop - start:
-                    numbers[index] = number
-    return numbers
+def outfits_of(curve: bpy.types.Object, chunks: Sequence[Chunk], edit: CurveEdit) -> list[Outfit]:
+    """What each chunk is to wear, of the material sets that exist. Later sections win."""
+    stored = curve.momentum
+    outfits = [_with_fields(Outfit(), stored, TRACK)] * len(chunks)
+    numbers = iter(range(1, len(stored.look.coats)))
+    for owner, section in enumerate(stored.sections):
+        is_colored = section.look.use_colors
+        has_look = is_colored or any(stored_settings.materials_in(section))
+        if has_look and stored_settings.has_road(section, edit):
+            number = next(numbers, 0) if is_colored else 0
+            inside = _chunks_in(stored_settings.stretch_of(section, edit), chunks)
+            changed = {
+                old: _with_fields(old._replace(number=number or old.number), section, owner)
+                for old in {outfits[index] for index in inside}
+            }
+            for index in inside:
+                outfits[index] = changed[outfits[index]]
+    return outfits
+
+
+def _with_fields(outfit: Outfit, style: bpy.types.PropertyGroup, owner: int) -> Outfit:
+    fields = list(outfit.fields)
+    for slot, material in enumerate(stored_settings.materials_in(style)):
+        if material:
+            is_foreign = material.library != style.id_data.library
+            fields[slot] = owner, material.name + " (linked)" * is_foreign
+    return outfit._replace(fields=tuple(fields))
+
+
+def _chunks_in(stretch: Section, chunks: Sequence[Chunk]) -> list[int]:
+    on_path = {k: chunk for k, chunk in enumerate(chunks) if chunk.path.spline == stretch.spline}
+    if not on_path:
+        return []
+    centre = next(iter(on_path.values())).path.centre
+    start, stop = section_rows(centre, stretch)
+    middles = {index: (chunk.start + chunk.stop) // 2 for index, chunk in on_path.items()}
+    return [index for index, row in middles.items() if (row - start) % centre.spans < stop - start]
 
 
 def by_slot(curve: bpy.types.Object) -> list[set[bpy.types.Material | None]]:
@@ -71,15 +112,37 @@ def by_slot(curve: bpy.types.Object) -> list[set[bpy.types.Material | None]]:
     return [set(own) for own in zip([None] * len(SLOTS), *sets, strict=True)]
 
 
-def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, number: int) -> None:
-    """Gives a mesh one of the track's material sets. A slot with the user's material keeps it."""
-    sets = curve.momentum.look.coats
-    if not sets:
+def with_given(
+    own: list[set[bpy.types.Material | None]], mesh: bpy.types.Mesh | None
+) -> list[set[bpy.types.Material | None]]:
+    """Adds to what `by_slot` returns the materials that fields have put on a mesh."""
+    given = mesh and mesh.get(GIVEN)
+    if not given:
+        return own
+    return [materials | {given.get(slot)} for slot, materials in zip(SLOTS, own, strict=True)]
+
+
+def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, outfit: Outfit) -> None:
+    """Dresses a mesh. A slot in which the user has put a material by hand keeps it."""
+    stored = curve.momentum
+    if not stored.look.coats:
         return
-    wanted = materials_of(sets[number])
-    for slot, (held, material) in enumerate(zip(mesh.materials, wanted, strict=False)):
-        if held != material and held in by_slot(curve)[slot]:
-            mesh.materials[slot] = material
+    wanted, given = materials_of(stored.look.coats[outfit.number]), {}
+    for slot, (held, field) in enumerate(zip(mesh.materials, outfit.fields, strict=False)):
+        if field:
+            style = stored if field[0] == TRACK else stored.sections[field[0]]
+            wanted[slot] = stored_settings.materials_in(style)[slot]
+        elif held == wanted[slot]:
+            continue
+        if held in with_given(by_slot(curve), mesh)[slot]:
+            if held != wanted[slot]:
+                mesh.materials[slot] = wanted[slot]
+            if field:
+                given[SLOTS[slot]] = wanted[slot]
+    if given:
+        mesh[GIVEN] = given
+    elif GIVEN in mesh:
+        del mesh[GIVEN]
 
 
 def unshare(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> None:

@@ -11,11 +11,13 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...track.build import Track
+from ...track.layers.footprints import Footprint
 from ...track.layers.layer import Instances
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
 from ...track.layers.recognition import (
     SavedMesh,
+    as_first_built,
     displacement,
     holds_instances,
     is_as_built,
@@ -27,8 +29,6 @@ from ..properties.track import DATA_VERSION
 from . import marker_lists, material_sets, ownership, stored_layers
 from .locations import CurveEdit
 from .objects import matching, stamps
-from .objects.matching import Wanted
-from .stored_layers import LayerObjects
 
 
 def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:
@@ -56,8 +56,8 @@ def claim_objects(curve: bpy.types.Object) -> None:
 
 
 def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
-    """Gives a new key to each mesh that was built for the track as it is, so that what the user
-    did to it stays. The others keep keys that match nothing, and the next rebuild replaces them."""
+    """Stamps each mesh that was built for the track as it is, so that what the user did to it
+    stays. The others keep keys that match nothing, and the next rebuild replaces them."""
     stats, chunks = curve.momentum.stats, track.chunks()
     is_edited = edit.before != edit.after or not np.isclose(stats.length, track.main.length, 1e-6)
     is_road_stale, current_keys, ends = False, set(), matching.ends_of(chunks)
@@ -67,7 +67,10 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
         is_judged = meshes and level.is_shown and is_built_in_scene_unit(curve)
         stretches = level.layer.stretches(track, chunks) if is_judged else []
         wanted = matching.wanted_of(level, stretches, edit)
-        fresh = list(level.layer.build(wanted.stretches, level.detail))
+        if not level.layer.is_instanced:
+            stretches = [as_first_built(chunk) for chunk in wanted.stretches]
+        then = matching.wanted_of(level, stretches, edit)
+        fresh = list(level.layer.build(then.stretches, level.detail))
         saved = [_read(mesh) for mesh in meshes]
         if isinstance(first := next(iter(fresh), None), Instances):
             found = {0: 0} if holds_instances(saved[0], first, is_edited or is_road_stale) else {}
@@ -83,7 +86,10 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
             if (number := found.get(index)) is None:
                 _stamp_outdated(mesh, saved[index])
                 continue
-            _stamp_current(level, mesh, saved[index], fresh[number], wanted, number)
+            footprint = wanted.footprint(level, number)
+            is_pristine = _stamp_current(mesh, saved[index], fresh[number], footprint)
+            # A pristine mesh gets the key of what it holds, and so is built afresh.
+            mesh[ownership.KEY] = (then if is_pristine else wanted).keys[number]
             if not level.layer.is_instanced and edit.before == edit.after:
                 links[index].stretch = ends[number]
             if is_road_stale and level.layer.uses_material_sets:
@@ -94,14 +100,9 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
 
 
 def _stamp_current(
-    level: LayerObjects,
-    mesh: bpy.types.Mesh,
-    saved: SavedMesh,
-    fresh: RoadMesh | Instances,
-    wanted: Wanted,
-    number: int,
-) -> None:
-    footprint = wanted.footprint(level, number)
+    mesh: bpy.types.Mesh, saved: SavedMesh, fresh: RoadMesh | Instances, footprint: Footprint
+) -> bool:
+    """Returns whether the mesh is pristine."""
     vertices = fresh.vertices if isinstance(fresh, RoadMesh) else fresh.position
     shift = displacement(saved, vertices)
     is_pristine = is_as_built(saved._replace(vertices=saved.vertices - shift), fresh)
@@ -114,7 +115,7 @@ def _stamp_current(
         stamps.mark_changed(mesh)
     if shift.any():
         stamps.set_offset(mesh, Matrix.Translation(Vector(units.to_scene(-shift))))
-    mesh[ownership.KEY] = wanted.keys[number]
+    return is_pristine
 
 
 def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:

@@ -8,10 +8,12 @@ from mathutils import Vector
 
 from ...common.findings import MomentumError
 from ...track.curve.locations import LOST
+from ...track.profile.outline import Surface
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
-from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings
+from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings, UvMapping
 from ..base import modifiers
 from ..base.curves import is_curve, local_splines, world_matrix
+from ..look import graph
 from . import ownership, stored_layers
 from .locations import AS_STORED, CurveEdit
 
@@ -30,6 +32,8 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
         max_angle=stored.max_angle,
         max_span=stored.max_span,
         collision_tolerance=stored.collision_tolerance,
+        mapping=UvMapping(stored.look.tile_length, stored.look.mapping == "FIT"),
+        textured=_textured(stored),
     )
 
 
@@ -44,6 +48,7 @@ def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple
             gap=stored.is_gap,
             tolerance=stored.tolerance if stored.use_tolerance else None,
             blend=stored.blend,
+            textured=_textured(stored),
         )
         for stored in curve.momentum.sections
         if has_road(stored, edit)
@@ -59,9 +64,10 @@ def read_splits(
     curve: bpy.types.Object, edit: CurveEdit = AS_STORED
 ) -> tuple[tuple[int, float], ...]:
     """Where chunks must end: at the user's splits and, as a chunk has one material set, wherever
-    colours change."""
+    colours or materials change."""
     splits = [edit.locate(split) for split in curve.momentum.splits]
-    ends = [end for section in colored_sections(curve, edit) for end in edit.ends(section)]
+    sections = (s for s in curve.momentum.sections if s.look.use_colors or any(materials_in(s)))
+    ends = [end for section in sections if has_road(section, edit) for end in edit.ends(section)]
     return tuple((found.spline, found.parameter) for found in splits + ends)
 
 
@@ -69,6 +75,18 @@ def colored_sections(
     curve: bpy.types.Object, edit: CurveEdit = AS_STORED
 ) -> list[bpy.types.PropertyGroup]:
     return [s for s in curve.momentum.sections if s.look.use_colors and has_road(s, edit)]
+
+
+def materials_in(style: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
+    """What is in the material fields of a track or a section, by slot."""
+    fields = style.look.materials
+    return [fields.deck, fields.edge, fields.wall, fields.rail]
+
+
+def _textured(style: bpy.types.PropertyGroup) -> tuple[Surface, ...]:
+    """The surfaces that it gives a material, other than a neon one, which has its own mapping."""
+    worn = zip(Surface, materials_in(style), strict=True)
+    return tuple(slot for slot, material in worn if material and not graph.whole_shader(material))
 
 
 def stretch_of(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Section:

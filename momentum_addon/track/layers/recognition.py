@@ -5,15 +5,17 @@ before the track changed, and must be replaced. Where the evidence allows both, 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
 
 import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, norm
+from ..ribbon.chunks import Chunk
+from ..ribbon.settings import TILE
 from .layer import Instances
 from .mesher.mesh import RoadMesh
-from .mesher.sweeping import TILE
 
 SAME_PLACE = 5e-4  # m, and as much again for each 2 km out, where float32 is coarser
 SAME_UV = 1e-4
@@ -27,6 +29,12 @@ class SavedMesh(NamedTuple):
     uvs: Floats  # per face corner; empty if the user removed them
     figures: tuple[float, ...]  # the rings, triangles and error that it was built with
     surfaces: Ints  # the material slot of each face
+
+
+def as_first_built(chunk: Chunk) -> Chunk:
+    """The chunk as releases without stamps built it: they spent no rings on straight UVs."""
+    settings = replace(chunk.block.settings, uv_tolerance=0.0)
+    return replace(chunk, block=replace(chunk.block, settings=settings, tiling=None, derived={}))
 
 
 def recognise(

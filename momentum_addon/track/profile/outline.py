@@ -67,6 +67,7 @@ class Outline:
     cap: Ints  # triangles that close an end, facing backward
     own: tuple[Bools, Bools]  # in a blend, the points that each profile has by itself
     rank: Ints  # a point is left out of this LOD and those beyond
+    shares: Floats  # (2, strips, 2): how far across its surface each side is, for each profile
     sag: float = 0.0  # half-widths
 
     def section(self, rows: ProfileRows) -> Floats:
@@ -120,6 +121,12 @@ class Outline:
     def drawn(self) -> Ints:
         return np.flatnonzero(self.surfaces != NOT_DRAWN)
 
+    @cached_property
+    def islands(self) -> Ints:
+        """For each strip, the number of its band: the road's top, or a solid piece of the rest."""
+        kinds = np.digitize(self.surfaces, (Surface.DECK, Surface.WALL))
+        return ((np.diff(kinds, prepend=0) != 0) & (kinds > 0)).cumsum()
+
 
 @lru_cache(maxsize=128)
 def _even_section(outline: Outline, sizes: tuple[float, ...]) -> Floats:
@@ -144,7 +151,8 @@ def hoop_outline() -> Outline:
     surfaces = np.full(2 * count - 1, Surface.RAIL)
     surfaces[count - 1] = NOT_DRAWN
     inner = np.arange(count)
-    return _plain(terms, surfaces, count // 2, _quads(inner, 2 * count - 1 - inner))
+    shares = _sides(np.concatenate([line.across, line.across[::-1]]) / 2 + 0.5)
+    return _plain(terms, surfaces, count // 2, _quads(inner, 2 * count - 1 - inner), shares)
 
 
 @lru_cache(maxsize=128)
@@ -167,6 +175,7 @@ def collision_outline(blend: ProfileBlend, width: float) -> Outline:
         cap=np.empty((0, 3), dtype=np.int64),
         own=(first, second),
         rank=np.full(count, 9),
+        shares=np.array([np.vstack([(1, 0), _sides(across / 2 + 0.5), (0, 1)])] * 2),
         sag=max(polyline_of(profile).sag for profile in blend),
     )
 
@@ -229,8 +238,23 @@ def _shell(blend: ProfileBlend, width: float) -> Outline:
         cap=np.vstack([_quads(above, below), np.array(wall_caps)[:, ::-1]]),
         own=(first, second),
         rank=rank,
+        shares=np.array([_shell_shares(top, under, deck, edges[0], edge) for edge in edges]),
         sag=max(line.sag for line in lines),
     )
+
+
+def _shell_shares(top: Floats, under: Floats, deck: Ints, strip: float, edge: float) -> Floats:
+    """The deck and the underside run from left to right, edges outward, walls upward, and rails up
+    and then outward. Across the profile, the edges start at `strip` and the deck ends at `edge`."""
+    outward = _sides((np.abs(top) - strip) / (1 - strip))
+    on_top = np.where((deck == Surface.DECK)[:, None], _sides(top / edge / 2 + 0.5), outward)
+    right = np.array([(0, 1), (0, 0.5), (0.5, 1), (1, 0)])
+    return np.vstack([right[::-1, ::-1], on_top, right, _sides(under / 2 + 0.5)])
+
+
+def _sides(values: Floats) -> Floats:
+    """From a value for each point, those at both sides of each strip."""
+    return np.column_stack([values[:-1], values[1:]])
 
 
 def _cage(width: float) -> Outline:
@@ -249,6 +273,7 @@ def _cage(width: float) -> Outline:
         *[Surface.WALL] * 4,
     ]
     cap = [(0, 7, 1), (1, 7, 6), (1, 6, 2), (2, 6, 3), (3, 6, 5), (3, 5, 4)]
+    shares = [np.array([(2, 0), (0, 1), (1, 2), (0, 2), (2, 0), (2, 1), (1, 0), (0, 2)]) / 2]
     line = polyline_of(Profile(ProfileKind.CAGE))
     diamond = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]) * RAIL_SIZE
     for corner, inward in zip(line.points, _mitres(line, closed=True), strict=True):
@@ -257,13 +282,16 @@ def _cage(width: float) -> Outline:
             loops.append(_on_profile(np.tile(corner, (len(diamond), 1))))
             loops[-1][:, :, METRE] = diamond - inward * RAIL_SIZE * 0.7
             surfaces += [NOT_DRAWN, *[Surface.RAIL] * 4]
+            shares.append(_sides(np.array([0, 0, 1, 2, 3, 4]) / 4))
             cap += [(first, first + 2, first + 1), (first, first + 3, first + 2)]
-    return _plain(np.concatenate(loops), np.array(surfaces), 2, np.array(cap))
+    return _plain(np.concatenate(loops), np.array(surfaces), 2, np.array(cap), np.vstack(shares))
 
 
-def _plain(terms: Floats, surfaces: Ints, middle: int, cap: Ints) -> Outline:
-    every = np.full(len(terms), True)
-    return Outline(terms, surfaces, ~every, middle, cap, (every, every), np.full(len(terms), 9))
+def _plain(terms: Floats, surfaces: Ints, middle: int, cap: Ints, shares: Floats) -> Outline:
+    every, rank = np.full(len(terms), True), np.full(len(terms), 9)
+    return Outline(
+        terms, surfaces, ~every, middle, cap, (every, every), rank, np.array([shares] * 2)
+    )
 
 
 def _lanes(line: Polyline, width: float) -> Floats:

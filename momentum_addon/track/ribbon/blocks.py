@@ -11,11 +11,11 @@ import numpy as np
 from ...common.memo import table_key, value_key
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from .rows import Rows
-from .settings import TrackSettings
+from .settings import TrackSettings, UvMapping
 from .stretches import Stretch, value_at
 
 # Raise this when the same rows give another mesh, so that saved files are meshed again.
-CODE_VERSION = 1
+CODE_VERSION = 2
 # A key tells roll apart this much more finely than the rest. Transport carries an edit far along
 # the road as a tiny roll, and even 1e-10 rad can tip the choice between two equal diagonals.
 FINE_ROLL = 1000
@@ -45,6 +45,15 @@ class BlockPart(NamedTuple):
     parent: tuple[Rows, int] | None
 
 
+class Tiling(NamedTuple):
+    """How the user's textures lie on a block."""
+
+    surfaces: tuple[int, ...]
+    mapping: UvMapping
+    tile: float  # m per unit of V, stretched to fit
+    phase: float  # V at the block's start
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """All that is needed to build one length of road. It does not know where on its path it is,
@@ -55,6 +64,7 @@ class Block:
     parents: tuple[Stretch, ...]
     settings: TrackSettings
     derived: dict[Callable[..., Any], Any] = field(default_factory=dict)  # see `Ribbon.per_block`
+    tiling: Tiling | None = None
 
     def __post_init__(self) -> None:
         self.padded.table.flags.writeable = False
@@ -100,9 +110,8 @@ class Block:
             for start, stop, *profiles, parent in self.parts
         )
         own = self.settings
-        settings = tuple(
-            map(float, (own.width, own.max_angle, own.max_span, own.collision_tolerance))
-        )
+        numbers = own.width, own.max_angle, own.max_span, own.collision_tolerance, own.uv_tolerance
+        settings = (*map(float, numbers), self.tiling)
         rows, roll = table_key(self.padded.table), self.padded.roll
         if roll.any():
             rows ^= table_key(roll * FINE_ROLL)

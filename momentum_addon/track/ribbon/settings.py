@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from ..profile.outline import Surface
 from ..profile.profiles import FLAT, Profile
 
 MIN_WIDTH = 1.0  # m
@@ -11,6 +12,7 @@ MIN_TOLERANCE = 0.001  # m; Blender's float32 vertices are no finer on a large t
 MAX_LENGTH = 500_000.0  # m, all paths together
 MAX_TRIANGLES = 10_000_000
 MAX_REPEATS = 100_000
+TILE = 4.0  # m of road per UV unit, for the neon materials and by default
 
 
 class Orientation(Enum):
@@ -35,6 +37,14 @@ def natural_facing(profile: Profile) -> Facing:
 
 
 @dataclass(frozen=True)
+class UvMapping:
+    """How the user's materials lie on the road."""
+
+    tile_length: float = TILE  # m per unit of V, and of U unless that spans the width
+    spans_width: bool = False  # U runs from 0 to 1 across each surface
+
+
+@dataclass(frozen=True)
 class TrackSettings:
     width: float = 16.0  # m between the walls, times each point's radius
     profile: Profile = FLAT
@@ -44,6 +54,9 @@ class TrackSettings:
     max_angle: float = 0.0  # rad that the road may turn or roll between rings; 0 is no limit
     max_span: float = 32.0  # m between rings, 0 for no limit; float32 rays miss longer slivers
     collision_tolerance: float = 0.05  # m
+    uv_tolerance: float = 0.05  # m between a texel and its true place; 0 is no limit
+    mapping: UvMapping = UvMapping()
+    textured: tuple[Surface, ...] = ()  # the surfaces that the mapping applies to
 
 
 @dataclass(frozen=True)
@@ -63,3 +76,4 @@ class Section:
     gap: bool = False
     tolerance: float | None = None
     blend: float = 40.0  # m beyond each end over which it fades in
+    textured: tuple[Surface, ...] = ()  # more surfaces for the track's mapping

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
+import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,12 +15,14 @@ from ....sim.road.course import PAD_HEIGHT
 from ....track.layers.mesher.meshing import Detail
 from ...course.scenery import triangle_corners
 from ..level import LOD_DISTANCES, Level
+from ..lightmaps.uv_map import SIZE
 from .godot_curve import curve_of
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
 BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
 LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
+UNHINTED_SIZE = 64  # texels along the lightmap of a mesh that Godot did not unwrap itself
 
 # Godot's own LODs and its 16-bit positions would both open cracks between chunks.
 IMPORT_SETTINGS = """[remap]
@@ -95,6 +98,9 @@ def _add_lods(scene: _Scene, level: Level) -> None:
                 "visibility_range_begin": str(begin),
                 "visibility_range_end": str(end),
             }
+            if level.use_lightmap:
+                size = bpy.data.objects[f"{piece.name}_LOD{number}"].data[SIZE]
+                properties |= {"gi_mode": "1", "gi_lightmap_texel_scale": str(size / UNHINTED_SIZE)}
             scene.node(f"Model/{piece.name}/{piece.name}_LOD{number}", "", properties)
 
 

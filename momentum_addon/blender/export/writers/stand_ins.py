@@ -7,6 +7,7 @@ import bpy
 from ....track.layers.mesher.meshing import Detail
 from ...base.meshes import write_mesh
 from ..level import Level
+from ..lightmaps.uv_map import add_lightmap
 
 BUILT = "momentum_built"  # on a mesh that was made for one file
 
@@ -48,6 +49,10 @@ def add_layers(
             write_mesh(mesh, built)
             for material in piece.materials if detail is not Detail.COLLISION else ():
                 mesh.materials.append(material)
+    if level.use_lightmap and detail is not Detail.COLLISION:
+        road = {piece.name: piece.chunk for piece in level.pieces}
+        for name, mesh in meshes.items():
+            add_lightmap(mesh, road.get(name), detail)
     objects = {}
     for name, mesh in meshes.items():
         mesh.name = f"{prefix}{name}{suffix}"

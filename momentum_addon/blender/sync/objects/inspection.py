@@ -108,10 +108,11 @@ class Inspector:
         layers = (layer for scene in scenes for layer in scene.view_layers)
         if WAITING in obj:
             settings = (*map(bool, obj[WAITING]), *settings[2:])
+        owned = material_sets.with_given(self._own_materials, obj.data)
         return Appearance(
             materials=tuple(
                 (slot.link, None if (material := slot.material) in own else material)
-                for slot, own in zip(obj.material_slots, self._own_materials, strict=False)
+                for slot, own in zip(obj.material_slots, owned, strict=False)
             ),
             settings=settings,
             color=obj.color[:],

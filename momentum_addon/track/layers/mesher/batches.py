@@ -25,8 +25,11 @@ def snapped(stations: Floats) -> Floats:
 class Batch:
     """Parts of one path and profile blend, each with its neighbours' rows so that normals agree."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self.parts, self.profile = parts, parts[0].profile
+    def __init__(self, parts: Sequence[Part], is_unrolled: bool = False) -> None:
+        self.parts, self.profile, self.is_unrolled = parts, parts[0].profile, is_unrolled
+        tiling = parts[0].chunk.block.tiling
+        # The surfaces whose U runs from 0 to 1.
+        self.spanned = tiling.surfaces if tiling and tiling.mapping.spans_width else ()
         self.settings = parts[0].chunk.block.settings
         path = parts[0].chunk.path
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
@@ -58,15 +61,17 @@ class Batch:
         return self._along[row] + (stations - row) * self._step[row]
 
 
-def batches(parts: Sequence[Part]) -> Iterator[Batch]:
+def batches(parts: Sequence[Part], is_unrolled: bool = False) -> Iterator[Batch]:
     alike: dict[object, list[Part]] = {}
     for part in parts:
-        alike.setdefault((part.chunk.path, part.profile), []).append(part)
+        tiling = part.chunk.block.tiling
+        key = part.chunk.path, part.profile, tiling and tiling.surfaces
+        alike.setdefault(key, []).append(part)
     for group in alike.values():
         first = rows = 0
         points = len(road_outline(group[0].profile, group[0].chunk.block.settings.width).terms)
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
             if rows * points > MAX_POINTS or last == len(group):
-                yield Batch(group[first:last])
+                yield Batch(group[first:last], is_unrolled)
                 first, rows = last, 0

@@ -15,6 +15,7 @@ from ...profile.outline import (
     road_outline,
 )
 from ...ribbon.chunks import Chunk, Part
+from ...ribbon.settings import TrackSettings
 from .batches import Batch, batches, snapped
 from .culling import Rings, cull
 from .mesh import RoadMesh, join
@@ -37,16 +38,22 @@ class Detail(IntEnum):
 
 
 def build_meshes(
-    chunks: Sequence[Chunk], detail: Detail = Detail.LOD0, tolerance: float | None = None
+    chunks: Sequence[Chunk],
+    detail: Detail = Detail.LOD0,
+    tolerance: float | None = None,
+    is_unrolled: bool = False,
 ) -> Iterator[RoadMesh]:
     """A mesh for each chunk, which is the same as if the chunk were built alone. A `tolerance`
-    takes the place of the track's and its sections'."""
+    takes the place of the track's and its sections'.
+
+    An unrolled mesh has the same triangles. In place of a UV, each corner has metres across its
+    island, metres up it if it is a cap, metres along the chunk, and the island's number."""
     for start in range(0, len(chunks), AT_ONCE):
         parts = [chunk.parts() for chunk in chunks[start : start + AT_ONCE]]
         if tolerance:
             parts = [[_refitted(part, tolerance) for part in own] for own in parts]
         meshes: dict[Part, list[RoadMesh]] = {part: [] for own in parts for part in own}
-        for batch in batches(list(meshes)):
+        for batch in batches(list(meshes), is_unrolled):
             if tolerance:
                 batch.rows.tolerance[:] = tolerance
             for part, mesh in _batch_meshes(batch, detail):
@@ -72,8 +79,13 @@ def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
         tolerance = rows.tolerance * LOD_STEP**detail
     if detail in (Detail.LOD1, Detail.LOD2):
         settings = replace(settings, max_angle=0.0, max_span=0.0)
+    # From afar, UVs stray visibly only where a texture has to widen with the road.
+    is_seen = detail is Detail.LOD0 or (batch.spanned and detail is not Detail.COLLISION)
+    uv_limit = None
+    if is_seen and settings.uv_tolerance:  # it grows with a tolerance that is coarser than usual
+        uv_limit = settings.uv_tolerance * np.maximum(tolerance / TrackSettings.tolerance, 1)
     np.minimum(tolerance, JUNCTION_TOLERANCE, out=tolerance, where=rows.junction > 0)
-    return cull(batch, _outline(batch, detail), tolerance, settings)
+    return cull(batch, _outline(batch, detail), tolerance, uv_limit, settings)
 
 
 def _outline(batch: Batch, detail: Detail) -> Outline:

@@ -8,14 +8,13 @@ import numpy as np
 
 from ....common.arrays import Bools, Floats, Ints, cross, smoothstep, unit
 from ...profile.outline import WALL_THICKNESS, Outline, Surface
-from ...ribbon.chunks import Part
 from ...ribbon.junctions import CLEARANCE, beyond_edge
 from ...ribbon.rows import Rows
 from .batches import Batch
 from .culling import Rings
+from .mapping import RingPlaces, cap_uvs, metres_around, numbered_apart, slot_uvs, unrolled_cap
 from .mesh import RoadMesh, clipped, tidied
 
-TILE = 4.0  # m of road per UV unit
 NORMAL_REACH = 0.25  # rows each way over which the surface's slope is taken
 GROOVE = 0.012  # m between two decks that meet; the parent's chamfer lies just beneath
 COLLISION_OVERLAP = 0.05  # m; a collider needs no groove, and must have no crack
@@ -56,11 +55,7 @@ def sweep(
 
     x, y = (sections[:count, 1:] - sections[:count, :-1]).T
     size = np.sqrt(x * x + y * y).T
-    u = np.zeros((count, width))
-    u[:, 1:] = size.cumsum(axis=1)
-    u = (u - u[:, outline.middle, None]) / TILE  # round the outline, from the middle of the deck
-    offset, tile = np.array([_tiling(each) for each in batch.parts]).T
-    v = ((batch.along(stations) + offset[part]) / tile[part]).round(9)
+    around = np.broadcast_to(metres_around(outline, size), (count, width))
 
     # A *slot* is one side of one strip of a ring. Every corner takes its values from one.
     slot, ring = np.arange(2 * width - 2), np.arange(count)[:, None]
@@ -75,10 +70,12 @@ def sweep(
     distinct, vertex_of = outline.welds
     welded = vertex_of.take(source) + (ring - firsts.repeat(sizes)[:, None]) * len(distinct)
     points, complete = points[:, distinct], kept.all()
-    vertices, uvs = welded[:, point].ravel(), np.empty((count * len(slot), 2))
-    uvs[:, 0], uvs[:, 1] = u.take(source[:, point] + ring * width).ravel(), v.repeat(len(slot))
+    places = RingPlaces(part, batch.along(stations), rows.blend[:count], around, source)
+    ring_uvs = slot_uvs(batch, outline, places)
+    vertices, uvs = welded[:, point].ravel(), ring_uvs.reshape(count * len(slot), -1)
     quads, surfaces = _quads(outline)
     strips = np.arange(len(outline.drawn)) * 2
+    section = np.broadcast_to(sections[:count], (count, width, 2))
 
     for run, first, last in zip(runs, firsts.tolist(), lasts.tolist(), strict=True):
         slots = quads.take(strips + run.rings.flipped[:, outline.drawn], axis=0)
@@ -91,30 +88,27 @@ def sweep(
             uvs.take(slots, axis=0),
             surfaces[None].repeat(last - first, axis=0).ravel(),
         )
-        parent = batch.parts[run.part].parent
-        if not (parent or any(run.capped)):
-            yield mesh if complete else tidied(mesh)
-            continue
-        section = np.broadcast_to(sections[:count], (count, width, 2))
+        owner = batch.parts[run.part]
         for end, sign, capped in zip((first, last), (-1, 1), run.capped, strict=True):
             if capped:
                 cap = outline.cap[:, ::-sign]
-                mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, section[end, cap])
-        if parent:
+                if batch.is_unrolled:
+                    flat = unrolled_cap(outline, section[end], cap, ring_uvs[end, 0, 2], sign > 0)
+                else:
+                    flat = cap_uvs(owner, outline, section[end], cap)
+                mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, flat)
+        if batch.is_unrolled:
+            origin = batch.firsts[run.part] - (owner.start - owner.chunk.start)
+            numbered_apart(mesh.uvs, (stations[[first, last]] - origin).tolist())
+        if owner.parent:
             own = section[first : last + 1, distinct]
-            yield _cut_to_parent(mesh, rows.sliced(first, last), own, parent, solid)
+            yield _cut_to_parent(mesh, rows.sliced(first, last), own, owner.parent, solid)
         else:
-            yield tidied(mesh)
+            yield mesh if complete and not any(run.capped) else tidied(mesh)
 
 
 def _last_kept(kept: Bools) -> Ints:
     return np.maximum.accumulate(kept * np.arange(kept.shape[1]), axis=1)
-
-
-def _tiling(part: Part) -> tuple[float, float]:
-    """A part's offset and its tile's length. Whole tiles meet at a chunk's borders."""
-    length = part.chunk.block.length
-    return part.offset, length / max(round(length / TILE), 1)
 
 
 @lru_cache(maxsize=128)
@@ -138,12 +132,12 @@ def _normals(outline: Outline, points: Floats, along: Floats) -> Floats:
     return normals.reshape(-1, 3)
 
 
-def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, section: Floats) -> RoadMesh:
+def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, uvs: Floats) -> RoadMesh:
     return RoadMesh(
         mesh.vertices,
         np.vstack([mesh.triangles, triangles]),
         np.vstack([mesh.normals, np.tile(normal, (triangles.size, 1))]),
-        np.vstack([mesh.uvs, section.reshape(-1, 2) / TILE]),
+        np.vstack([mesh.uvs, uvs]),
         np.append(mesh.surfaces, np.full(len(triangles), Surface.WALL)),
     )
 
