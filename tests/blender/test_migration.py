@@ -1,5 +1,6 @@
 """Version 1's keys cannot be worked out again, so its meshes are judged by what they hold."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -248,13 +249,22 @@ def test_a_track_is_judged_in_a_view_layer_that_has_it(tmp_path):
     assert all("Paint" in chunk.data.attributes for chunk in scene.chunks(reopened(tmp_path)))
 
 
+def work_on(curve):
+    """Every chunk's materials, and all of the three that were painted, sculpted and unwrapped."""
+    saved = json.loads(WORKED_ON.with_suffix(".json").read_text())["chunks"]
+    changed = {name for name in saved if "Asphalt" not in saved[name]["materials"]}
+    found = {chunk.name: handiwork.of(chunk) for chunk in scene.chunks(curve)}
+    assert len(changed & found.keys()) == 3
+    return {name: work if name in changed else work["materials"] for name, work in found.items()}
+
+
 def take_worked_on(link):
     with bpy.data.libraries.load(str(WORKED_ON), link=link) as (source, target):
         target.objects = source.objects
     for obj in target.objects:
         bpy.context.collection.objects.link(obj)
     curve = scene.activate(bpy.data.objects["Stored"])
-    return curve, [handiwork.of(chunk) for chunk in scene.chunks(curve)]
+    return curve, work_on(curve)
 
 
 @pytest.mark.parametrize("first", ["rebuild", "make_track"])
@@ -262,7 +272,7 @@ def test_an_appended_track_is_migrated_by_its_first_rebuild(first):
     curve, before = take_worked_on(link=False)
     getattr(bpy.ops.momentum, first)()
     assert curve.momentum.data_version > 1
-    assert [handiwork.of(chunk) for chunk in scene.chunks(curve)] == before
+    assert work_on(curve) == before
 
 
 def test_a_linked_track_keeps_its_version_and_is_exported_with_its_work(tmp_path):
@@ -273,7 +283,7 @@ def test_a_linked_track_keeps_its_version_and_is_exported_with_its_work(tmp_path
     assert curve.momentum.data_version == 1
     surfaces = addon("blender.export.surfaces").Surfaces()
     level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
-    assert [handiwork.of(chunk) for chunk in scene.chunks(curve)] == before
+    assert work_on(curve) == before
     assert "Paint" in level.pieces[0].mesh.color_attributes
 
 

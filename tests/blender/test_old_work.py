@@ -31,6 +31,13 @@ def test_a_chunk_whose_origin_was_set_is_back_on_the_road():
     assert not aside()
 
 
+def test_an_export_does_not_take_the_old_rings_of_a_painted_chunk_for_sculpting():
+    curve, surfaces = opened(FOLDER / "painted.blend"), scene.addon("blender.export.surfaces")
+    read_level = scene.addon("blender.export.level").read_level
+    warnings = " ".join(read_level(bpy.context.scene, curve, surfaces.Surfaces()).warnings)
+    assert "Paint" in warnings and "shape" not in warnings
+
+
 def test_blender_settles_its_handles_and_nothing_is_set_aside():
     curve = opened(FOLDER / "painted.blend")
     before, handles = painted(), scene.fresh_track(curve).chunks()
@@ -69,6 +76,21 @@ def test_just_what_was_worked_on_is_set_aside(name, count):
     scene.run_timers()
     assert [handiwork.of(obj) for obj in aside()] == [before[obj] for obj in aside()]
     assert len(aside()) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("version-3", 1), ("worked-on", 3), ("centimetres", 3)]
+)
+def test_every_chunk_but_those_worked_on_gets_todays_rings(name, count):
+    curve = opened(FOLDER / f"{name}.blend")
+    fresh = scene.addon("track.layers.mesher.meshing").build_meshes(
+        scene.fresh_track(curve).chunks()
+    )
+    is_worked_on = scene.addon("blender.sync.objects.inspection").is_worked_on
+    pairs = list(zip(chunks(curve), fresh, strict=True))
+    pristine = [(obj.data, mesh) for obj, mesh in pairs if not is_worked_on(obj)]
+    assert len(pairs) - len(pristine) == count
+    assert [len(saved.polygons) for saved, _ in pristine] == [len(m.triangles) for _, m in pristine]
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.blend")), ids=lambda path: path.stem)

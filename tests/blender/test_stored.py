@@ -112,7 +112,11 @@ def test_what_the_user_did_to_chunks_is_still_there(name, then):
     road = {obj.name: obj for obj in scene.chunks(open_stored(name, then))}
     saved = expected(name)["chunks"]
     assert len(saved) == 4
-    assert {chunk: handiwork.of(road[chunk]) for chunk in saved} == saved
+    found = {chunk: handiwork.of(road[chunk]) for chunk in saved}
+    # A chunk that was only given a material is pristine, so it may be built afresh.
+    (dressed,) = (chunk for chunk in saved if "Asphalt" in saved[chunk]["materials"])
+    assert found.pop(dressed)["materials"] == saved.pop(dressed)["materials"]
+    assert found == saved
     assert scene.census()["objects"] == census["objects"]
 
 

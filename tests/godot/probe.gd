@@ -52,6 +52,9 @@ func describe(level: Node3D) -> Dictionary:
 		entry.type = node.get_class()
 		if node is MeshInstance3D:
 			entry.glow = {}
+			var has_uv2: bool = node.mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_TEX_UV2 != 0
+			if has_uv2 and node.gi_mode == GeometryInstance3D.GI_MODE_STATIC:
+				entry.lightmap_scale = node.gi_lightmap_texel_scale
 			for surface in node.mesh.get_surface_count():
 				var material: BaseMaterial3D = node.get_active_material(surface)
 				if material and material.emission_enabled:

@@ -81,7 +81,7 @@ def tracks(tmp_path_factory, picture):
     project, awkward = home / "project", home / "awkward.blend"
     run(*BLENDER, "--python", HERE / "awkward_tracks.py", "--", awkward)
     export = ("export", SHOWCASE, awkward, "--out", project / "levels", "--target", "godot")
-    run(*BLENDER, "--command", "momentum", *export)
+    run(*BLENDER, "--command", "momentum", *export, "--lightmap")
 
     found, questions = {}, {}
     for file in project.rglob("*.track.json"):
@@ -184,6 +184,12 @@ def test_names_fire_no_hint_and_break_out_of_nothing(tracks):
         assert "x" not in answer["nodes"]
         others = {path for path, node in answer["nodes"].items() if node["type"] not in allowed}
         assert others == {"Collision"}
+
+
+def test_every_lod_is_ready_for_a_lightmap(tracks):
+    nodes = tracks["showcase"][2]["nodes"]
+    scales = [node.get("lightmap_scale") for path, node in nodes.items() if "_LOD" in path]
+    assert len(scales) > 60 and set(scales) <= {2, 4, 8, 16}
 
 
 def test_it_glows(tracks, picture):

@@ -10,6 +10,7 @@ from ...common.arrays import Floats
 from ...track.layers.mesher.mesh import RoadMesh
 from ..base import units
 from ..base.curves import column
+from ..sync.objects import stamps
 
 SAME_PLACE = 0.005  # m, or UV units; above what float32 loses to Set Origin on a long track
 SHAPE = "the changes of shape"
@@ -79,6 +80,8 @@ def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> l
     if not _are_same(column(mesh.vertices, "co", 3), built.vertices):
         causes = [f"the modifier {each.name}" for each in obj.modifiers if each.show_viewport]
         causes += ["shape keys"] * bool(obj.data.shape_keys)
+        if not (causes or stamps.has_moved_vertices(obj.data, stamps.read(obj.data, ["position"]))):
+            return found  # it has the same road, in the rings of an earlier build
         return [*found, f"{SHAPE} ({', '.join(causes)})" if causes else SHAPE]
     if not (extra or _are_same(slots, built.surfaces)):
         found.append("the materials assigned to faces")

@@ -26,7 +26,7 @@ MAX_SCULPT = 2.0  # m that a vertex may be from its place, and the layout still 
 HELD = "momentum_unrolled", "momentum_normal"  # attributes of corners, while a mesh is cut
 
 
-class _Layout(NamedTuple):
+class _Atlas(NamedTuple):
     islands: Floats  # their numbers, in order
     cuts: Floats  # m along the chunk
     rectangles: Ints  # (islands, pieces)
@@ -53,7 +53,7 @@ def unroll(mesh: bpy.types.Mesh, chunk: Chunk, detail: Detail) -> tuple[Floats, 
 
 
 @lru_cache(maxsize=64)
-def _layout_of(chunk: Chunk) -> tuple[list[RoadMesh], _Layout]:
+def _layout_of(chunk: Chunk) -> tuple[list[RoadMesh], _Atlas]:
     roads = [next(build_meshes([chunk], detail, is_unrolled=True)) for detail in LODS]
     values = np.vstack([road.uvs for road in roads])
     values = values[values[:, 3].argsort()]
@@ -67,7 +67,7 @@ def _layout_of(chunk: Chunk) -> tuple[list[RoadMesh], _Layout]:
     return roads, best
 
 
-def _in_pieces(islands: Floats, lows: Floats, highs: Floats, cuts: Floats) -> _Layout:
+def _in_pieces(islands: Floats, lows: Floats, highs: Floats, cuts: Floats) -> _Atlas:
     """`lows` and `highs` bound each island: across, up a cap, and along."""
     starts = np.maximum(lows[:, 2:], np.append(-np.inf, cuts) - 2 * ON_CUT)
     stops = np.minimum(highs[:, 2:], np.append(cuts, np.inf) + 2 * ON_CUT)
@@ -75,7 +75,7 @@ def _in_pieces(islands: Floats, lows: Floats, highs: Floats, cuts: Floats) -> _L
     island = used.nonzero()[0]
     low = np.column_stack([lows[island, 0], lows[island, 1] + starts[used]])
     sizes = np.column_stack([highs[island, 0], highs[island, 1] + stops[used]]) - low
-    return _Layout(islands, cuts, used.cumsum().reshape(used.shape) - 1, low, sizes, pack(sizes))
+    return _Atlas(islands, cuts, used.cumsum().reshape(used.shape) - 1, low, sizes, pack(sizes))
 
 
 def _corners_in(road: RoadMesh, mesh: bpy.types.Mesh) -> Ints | None:
