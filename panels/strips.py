@@ -2,10 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import stored_settings, tracks
-from .common import TrackPanel, paragraph, settings_column
+from .common import NamedItems, TrackPanel, ordered_list, paragraph, settings_column
 
 
 class MOMENTUM_PT_strips(TrackPanel, bpy.types.Panel):
@@ -18,16 +17,7 @@ class MOMENTUM_PT_strips(TrackPanel, bpy.types.Panel):
         if not stored.strips:
             paragraph(layout, context, "In Edit Mode, select the points of a stretch of road.")
             return
-        row = layout.row()
-        row.template_list(
-            "MOMENTUM_UL_strips", "", stored, "strips", stored, "active_strip", rows=4
-        )
-        buttons = row.column(align=True)
-        buttons.operator("momentum.remove_strip", text="", icon="REMOVE")
-        buttons.operator("momentum.select_strip", text="", icon="RESTRICT_SELECT_OFF")
-        buttons.separator()
-        buttons.operator("momentum.move_strip", text="", icon="TRIA_UP").offset = -1
-        buttons.operator("momentum.move_strip", text="", icon="TRIA_DOWN").offset = 1
+        ordered_list(layout, stored, "strip")
         if 0 <= stored.active_strip < len(stored.strips):
             strip, column = stored.strips[stored.active_strip], settings_column(layout)
             sides = column.column(align=True)
@@ -40,19 +30,8 @@ class MOMENTUM_PT_strips(TrackPanel, bpy.types.Panel):
                 draw_setting(column, strip, name)
 
 
-class MOMENTUM_UL_strips(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        data: object,
-        item: bpy.types.PropertyGroup,
-        icon: int,
-        active_data: object,
-        active_property: str,
-    ) -> None:
-        layout = ContextLayout(layout)
-        layout.prop(item, "name", text="", emboss=False)
+class MOMENTUM_UL_strips(NamedItems, bpy.types.UIList):
+    def draw_rest(self, layout: bpy.types.UILayout, item: bpy.types.PropertyGroup) -> None:
         if not stored_settings.has_road(item):
             layout.label(text="Road gone", icon="ERROR")
         elif not item.layer.chunks:

@@ -3,10 +3,9 @@
 import bpy
 
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
-from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import marker_lists, stored_settings, tracks
-from .common import TrackPanel, paragraph, readouts, settings_column
+from .common import NamedItems, TrackPanel, ordered_list, paragraph, readouts, settings_column
 
 
 def _draw_road_fields(column: bpy.types.UILayout, owner: bpy.types.PropertyGroup) -> None:
@@ -75,16 +74,7 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
         if not stored.sections:
             paragraph(layout, context, "In Edit Mode, select the points of a stretch of road.")
             return
-        row = layout.row()
-        row.template_list(
-            "MOMENTUM_UL_sections", "", stored, "sections", stored, "active_section", rows=4
-        )
-        buttons = row.column(align=True)
-        buttons.operator("momentum.remove_section", text="", icon="REMOVE")
-        buttons.operator("momentum.select_section", text="", icon="RESTRICT_SELECT_OFF")
-        buttons.separator()
-        buttons.operator("momentum.move_section", text="", icon="TRIA_UP").offset = -1
-        buttons.operator("momentum.move_section", text="", icon="TRIA_DOWN").offset = 1
+        ordered_list(layout, stored, "section")
         if 0 <= stored.active_section < len(stored.sections):
             section = stored.sections[stored.active_section]
             settings_column(layout).prop(section, "is_gap")
@@ -99,19 +89,8 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             draw_setting(column, section, "blend")
 
 
-class MOMENTUM_UL_sections(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        data: object,
-        item: bpy.types.PropertyGroup,
-        icon: int,
-        active_data: object,
-        active_property: str,
-    ) -> None:
-        layout = ContextLayout(layout)
-        layout.prop(item, "name", text="", emboss=False)
+class MOMENTUM_UL_sections(NamedItems, bpy.types.UIList):
+    def draw_rest(self, layout: bpy.types.UILayout, item: bpy.types.PropertyGroup) -> None:
         if not stored_settings.has_road(item):
             layout.label(text="Road gone", icon="ERROR")
         elif item.is_gap or item.profile != "INHERIT":

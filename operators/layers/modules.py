@@ -7,7 +7,7 @@ from ...momentum_addon.blender.edit import modules, sections
 from ...momentum_addon.blender.properties.layers.modules import SIDES
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.blender.sync.modules.sources import roots_of
-from ..polls import EditsTrack, allowed
+from ..polls import EditsItem, EditsTrack
 
 
 class MOMENTUM_OT_add_module(EditsTrack, bpy.types.Operator):
@@ -36,13 +36,8 @@ class MOMENTUM_OT_add_module(EditsTrack, bpy.types.Operator):
         self.report({"INFO"}, ". ".join([f'Added the module "{module.name}"', *hints]))
 
 
-class EditsModule(EditsTrack):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_module < len(stored.modules), "Select a module")
+class EditsModule(EditsItem):
+    item = "module"
 
 
 class MOMENTUM_OT_remove_module(EditsModule, bpy.types.Operator):

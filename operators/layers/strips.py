@@ -6,7 +6,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from ...momentum_addon.blender.edit import sections, strips
 from ...momentum_addon.blender.properties.layers.strips import KINDS
 from ...momentum_addon.blender.sync import tracks
-from ..polls import EditsTrack, allowed, can_enter_edit_mode
+from ..polls import EditsItem, EditsTrack, allowed, can_enter_edit_mode
 
 
 class MOMENTUM_OT_add_strip(EditsTrack, bpy.types.Operator):
@@ -37,13 +37,8 @@ class MOMENTUM_OT_add_strip(EditsTrack, bpy.types.Operator):
             strips.add_on_section(curve, self.kind, self.section)
 
 
-class EditsStrip(EditsTrack):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_strip < len(stored.strips), "Select a strip")
+class EditsStrip(EditsItem):
+    item = "strip"
 
 
 class MOMENTUM_OT_remove_strip(EditsStrip, bpy.types.Operator):

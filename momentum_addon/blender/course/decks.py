@@ -14,7 +14,7 @@ from ...track.build import Track
 from ...track.ribbon.shape_checks import finding_at
 from ..sync import ownership, stored_layers
 from ..sync.modules import cutting, showing
-from ..sync.modules.sources import DECK_HEIGHT, Model, Source
+from ..sync.modules.sources import DECK_HEIGHT, Source, SourceModel
 
 MAX_STRAY = 0.15  # m, over all but a twentieth of a deck
 MAX_BUMP = 0.5  # m, anywhere
@@ -72,7 +72,7 @@ def _stray(source: Source, is_solid: bool) -> float:
     return max(strays, key=abs)
 
 
-def _heights(model: Model, source: Source) -> Floats:
+def _heights(model: SourceModel, source: Source) -> Floats:
     """Of what a car would meet from above, at the probes that meet anything."""
     tree = BVHTree.FromBMesh(cutting.whole(model, source.materials, Matrix()))
     low, high = model.size.heights

@@ -83,6 +83,7 @@ class Level:
     stats: dict[str, float]
     warnings: list[str]
     notes: Notes
+    use_lightmap: bool = False
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk | LevelModule]:
         """The pieces of every layer that has this level of detail."""

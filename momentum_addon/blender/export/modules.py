@@ -17,7 +17,7 @@ from ..base import compat, units
 from ..base.curve_data import column
 from ..base.meshes import set_attribute
 from ..sync.modules import cutting, kits, models, nodes, sources
-from ..sync.modules.sources import Model, Source
+from ..sync.modules.sources import Source, SourceModel
 from . import as_seen
 from .surfaces import Surfaces
 
@@ -67,7 +67,7 @@ def coarser_meshes(
     return meshes
 
 
-def _coarser(model: Model, source: Source, level: int) -> Model:
+def _coarser(model: SourceModel, source: Source, level: int) -> SourceModel:
     """It takes the place of the variant, and so keeps its length and its width."""
     own = next(filter(None, (sources.coarser(model.root, n) for n in range(level, 0, -1))), None)
     if own:
@@ -81,7 +81,7 @@ def _coarser(model: Model, source: Source, level: int) -> Model:
     return model._replace(parts=parts, key=key, size=size)
 
 
-def _simplified(model: Model, source: Source, angle: float, least: float) -> bpy.types.Object:
+def _simplified(model: SourceModel, source: Source, angle: float, least: float) -> bpy.types.Object:
     """The vertices at its ends stay, so that it meets any other level without a crack."""
     materials = source.materials
     mesh = cutting.whole(model, materials, Matrix(), kits.main_maps(source.models[0])[0])

@@ -81,6 +81,11 @@ def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats
     return side * local[:, 0] - rows.reach[:, (side + 1) // 2], local[:, 1]
 
 
+def onto_parent(outside: Floats, height: Floats) -> Floats:
+    """Metres up that lay a branch's deck exactly on its parent's, where the two are close."""
+    return -height * (1 - smoothstep(outside / CLEARANCE))
+
+
 def join(
     centre: Centre,
     paths: Sequence[Ribbon],

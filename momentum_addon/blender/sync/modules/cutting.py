@@ -12,12 +12,12 @@ from bmesh.utils import edge_split, face_split
 from mathutils import Matrix
 
 from ....common.arrays import unit
-from ....track.layers.modules.pieces import HEM, Piece
+from ....track.layers.modules.pieces import HEM, KitPiece
 from ...base.curve_data import column
 from ...base.meshes import set_attribute
 from . import models
 from .nodes import NORMAL
-from .sources import Model
+from .sources import SourceModel
 
 SNAP = 5e-4  # m within which a cut goes through a vertex that is there
 X, Y = 0, 1
@@ -26,7 +26,10 @@ LONGER = 1.001  # times a slice; a face that is no longer needs no cut
 
 
 def whole(
-    model: Model, materials: Sequence[bpy.types.Material | None], pose: Matrix, uv_name: str = ""
+    model: SourceModel,
+    materials: Sequence[bpy.types.Material | None],
+    pose: Matrix,
+    uv_name: str = "",
 ) -> bmesh.types.BMesh:
     """All the parts in one mesh, with their normals in `NORMAL` and their UVs in one map."""
     joined = bmesh.new()
@@ -60,12 +63,12 @@ def _pose(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
         mesh.flip_normals()
 
 
-def pose_of(piece: Piece, length: float) -> Matrix:
+def pose_of(piece: KitPiece, length: float) -> Matrix:
     pose = Matrix.Diagonal((-1 if piece.is_mirrored else 1, -1 if piece.is_turned else 1, 1, 1))
     return Matrix.Translation((0, length * piece.is_turned, 0)) @ pose
 
 
-def cut(mesh: bmesh.types.BMesh, piece: Piece, model: Model) -> None:
+def cut(mesh: bmesh.types.BMesh, piece: KitPiece, model: SourceModel) -> None:
     if piece.slices == 1 and not (piece.is_hemmed or piece.cuts):
         return
     length = model.size.length

@@ -25,7 +25,7 @@ REMEMBERED = 256
 _measured: dict[bytes, FaceBounds] = {}  # by the key of the parts
 
 
-class Model(NamedTuple):
+class SourceModel(NamedTuple):
     """One variant, or an end piece. It starts at Y = 0, and has the module's offsets in it."""
 
     root: bpy.types.Object
@@ -40,7 +40,7 @@ class Model(NamedTuple):
 class Source(NamedTuple):
     """It refers to Blender's data, and so serves for one rebuild."""
 
-    models: list[Model]  # the end piece, if any, is the last
+    models: list[SourceModel]  # the end piece, if any, is the last
     has_end_piece: bool
     is_on_deck: bool
 
@@ -132,8 +132,8 @@ def _checked_roots(stored: bpy.types.PropertyGroup) -> list[bpy.types.Object]:
 
 
 def _model(
-    root: bpy.types.Object, stored: bpy.types.PropertyGroup, like: Model | None = None
-) -> Model:
+    root: bpy.types.Object, stored: bpy.types.PropertyGroup, like: SourceModel | None = None
+) -> SourceModel:
     """An end piece lies across the road `like` a variant."""
     parts = models.parts_of(root, family_of(root))
     key, faces = measured(root, parts)
@@ -157,7 +157,9 @@ def _model(
     is_within = (faces.highs[:, 0] + x > -half_width) & (faces.lows[:, 0] + x < half_width)
     floor = faces.facing_up[is_low & is_within].clip(0).sum()
     is_deck = bool(floor > half_width * size.length)
-    return Model(root, models.moved(parts, shift), key, shift, float(half_width), size, is_deck)
+    return SourceModel(
+        root, models.moved(parts, shift), key, shift, float(half_width), size, is_deck
+    )
 
 
 def measured(root: bpy.types.Object, parts: list[ModelPart]) -> tuple[bytes, FaceBounds]:

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....common.arrays import TINY, Bools, Floats, cross, smoothstep
+from ....common.arrays import TINY, Bools, Floats, cross
 from ...profile.outline import ProfileBlend, mitres
 from ...profile.profiles import FLAT, Profile, polyline_of
 from ...profile.surface import profile_points
 from ...ribbon.blocks import BlockPart
-from ...ribbon.junctions import CLEARANCE
+from ...ribbon.junctions import onto_parent
 from ...ribbon.ribbon import Ribbon
 from ...ribbon.rows import Rows
 from .pieces import BEYOND, Cuts
-from .runs import Fit
+from .runs import FittedRows
 
 JUNCTION_CUTS = frozenset(np.linspace(-1, 1, 17).tolist())  # to follow the parent's edge
 
@@ -32,7 +32,7 @@ class Grid(NamedTuple):
 class ModuleSurface:
     """Stations count from the stretch's first row."""
 
-    def __init__(self, path: Ribbon, fit: Fit) -> None:
+    def __init__(self, path: Ribbon, fit: FittedRows) -> None:
         self.rows = path.excerpt(fit.start, fit.stop)
         self.parts: list[BlockPart] = []
         offset = 0
@@ -52,7 +52,7 @@ class ModuleSurface:
         return not any(map(_cuts_of, blends)) and not any(part.parent for part in self.parts)
 
     def cuts_between(self, first: float, last: float) -> tuple[Cuts, Cuts, Cuts, Cuts]:
-        """Where a deck between two stations must be cut, as a `Piece` holds that."""
+        """Where a deck between two stations must be cut, as a `KitPiece` holds that."""
         parts = [part for part in self.parts if part.start < last and part.stop > first]
         creases = {c for part in parts for profile in part.profile for c in _creases_of(profile)}
         cuts = set().union(*map(self._cuts_in, parts))
@@ -132,7 +132,7 @@ def _creases_of(profile: Profile) -> list[float]:
 def _section(profile: Profile, columns: Cuts) -> tuple[Floats, Floats]:
     """A profile's points in half-widths, and its normals. Past an edge it goes straight on."""
     line = polyline_of(profile)
-    normals = mitres(line, profile.closed)
+    normals = mitres(line.points, profile.closed)
     outward = normals[[0, -1], ::-1] * ((-1, 1), (1, -1)) * line.half_length * (BEYOND - 1)
     left, right = line.points[[0, -1]] + outward
     across = np.concatenate([[-BEYOND], line.across.round(6), [BEYOND]])
@@ -158,6 +158,6 @@ def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:
     """Lays points onto a parent's plane where they are near it, and keeps them off its deck."""
     _, rows, local = parent.project(points.reshape(-1, 3))
     outside = side * local[:, 0] - rows.reach[:, (side + 1) // 2]
-    shift = rows.up * (local[:, 1] * (smoothstep(outside / CLEARANCE) - 1))[:, None]
+    shift = rows.up * onto_parent(outside, local[:, 1])[:, None]
     shift -= rows.binormal * (side * np.minimum(outside, 0))[:, None]
     return points + shift.reshape(points.shape), (outside > 0).reshape(points.shape[:2])
