@@ -97,10 +97,19 @@ def has_legacy_points(operator: type[bpy.types.Operator], context: bpy.types.Con
     return allowed(operator, is_legacy(tracks.required_track(context).data), reason)
 
 
-class EditsSection(EditsTrack):
+class EditsItem(EditsTrack):
+    """Of one of the track's lists."""
+
+    item = ""  # "section" for `sections` and `active_section`
+
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         if not super().poll(context):
             return False
         stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_section < len(stored.sections), "Select a section")
+        active, items = getattr(stored, f"active_{cls.item}"), getattr(stored, f"{cls.item}s")
+        return allowed(cls, 0 <= active < len(items), f"Select a {cls.item}")
+
+
+class EditsSection(EditsItem):
+    item = "section"

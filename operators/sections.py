@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from ..momentum_addon.blender.edit import sections
 from ..momentum_addon.blender.properties.track_items import PROFILES
 from ..momentum_addon.blender.sync import tracks
-from .polls import EditsSection, EditsTrack, allowed, can_enter_edit_mode
+from .polls import EditsItem, EditsSection, EditsTrack, allowed, can_enter_edit_mode
 
 
 class NeedsPoints(EditsTrack):
@@ -110,18 +110,12 @@ class MOMENTUM_OT_add_repeat(EditsTrack, bpy.types.Operator):
         sections.add_repeat(curve.momentum, context.selected_objects)
 
 
-class MOMENTUM_OT_remove_repeat(EditsTrack, bpy.types.Operator):
+class MOMENTUM_OT_remove_repeat(EditsItem, bpy.types.Operator):
     """Take the active repeat's copies away"""
 
     bl_idname = "momentum.remove_repeat"
     bl_label = "Remove Repeat"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if not super().poll(context):
-            return False
-        stored = tracks.required_track(context).momentum
-        return allowed(cls, 0 <= stored.active_repeat < len(stored.repeats), "Select a repeat")
+    item = "repeat"
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         sections.remove_repeat(curve)

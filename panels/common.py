@@ -1,9 +1,12 @@
 """What the sidebar's panels share."""
 
+from collections.abc import Callable
+
 import blf
 import bpy
 
 from ..momentum_addon.blender.properties.track import DATA_VERSION
+from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.sync import tracks
 
 # px at a UI scale of 1
@@ -25,6 +28,40 @@ class TrackPanel(SidebarPanel):
     def poll(cls, context: bpy.types.Context) -> bool:
         curve = tracks.active_track(context)
         return bool(curve and curve.momentum.data_version <= DATA_VERSION)
+
+
+class NamedItems:
+    """A list whose rows start with a name that can be changed."""
+
+    draw_rest: Callable[[bpy.types.UILayout, bpy.types.PropertyGroup], None]
+
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        data: object,
+        item: bpy.types.PropertyGroup,
+        icon: int,
+        active_data: object,
+        active_property: str,
+    ) -> None:
+        layout = ContextLayout(layout)
+        layout.prop(item, "name", text="", emboss=False)
+        self.draw_rest(layout, item)
+
+
+def ordered_list(layout: bpy.types.UILayout, stored: bpy.types.PropertyGroup, item: str) -> None:
+    """Draws a track's sections or strips, with the buttons that act on the active one."""
+    row = layout.row()
+    row.template_list(
+        f"MOMENTUM_UL_{item}s", "", stored, f"{item}s", stored, f"active_{item}", rows=4
+    )
+    buttons = row.column(align=True)
+    buttons.operator(f"momentum.remove_{item}", text="", icon="REMOVE")
+    buttons.operator(f"momentum.select_{item}", text="", icon="RESTRICT_SELECT_OFF")
+    buttons.separator()
+    buttons.operator(f"momentum.move_{item}", text="", icon="TRIA_UP").offset = -1
+    buttons.operator(f"momentum.move_{item}", text="", icon="TRIA_DOWN").offset = 1
 
 
 def settings_column(layout: bpy.types.UILayout) -> bpy.types.UILayout:

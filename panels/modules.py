@@ -2,10 +2,9 @@
 
 import bpy
 
-from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
-from .common import TrackPanel, paragraph, settings_column
+from .common import NamedItems, TrackPanel, paragraph, settings_column
 
 
 class MOMENTUM_PT_modules(TrackPanel, bpy.types.Panel):
@@ -41,19 +40,8 @@ def _draw_module(column: bpy.types.UILayout, module: bpy.types.PropertyGroup) ->
         draw_setting(column, module, name)
 
 
-class MOMENTUM_UL_modules(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        data: object,
-        item: bpy.types.PropertyGroup,
-        icon: int,
-        active_data: object,
-        active_property: str,
-    ) -> None:
-        layout = ContextLayout(layout)
-        layout.prop(item, "name", text="", emboss=False)
+class MOMENTUM_UL_modules(NamedItems, bpy.types.UIList):
+    def draw_rest(self, layout: bpy.types.UILayout, item: bpy.types.PropertyGroup) -> None:
         if item.section_identity and not item.section:
             layout.label(text="Section gone", icon="ERROR")
         else:

@@ -130,6 +130,18 @@ def test_its_textures_go_beside_a_model_that_cannot_hold_them(tmp_path, target, 
     assert named(read_back(tmp_path / target / f"0/Track.{suffix}"), "Module_001")
 
 
+def test_every_level_of_a_module_and_a_strip_gets_a_lightmap_as_its_second_map(tmp_path):
+    addon("blender.edit.strips").add_strip(kit_track(), "ICE", 0, 1, 2)
+    (outcome,) = export_here(save(tmp_path / "a.blend"), "unity", None, False, True)
+    assert outcome.error is None
+    objects = read_back(tmp_path / "unity/0/Track.fbx")
+    assert len(named(objects, "Strip_001")) == 3
+    for obj in named(objects, ("Module", "Strip")):
+        assert obj.data.uv_layers.keys()[:2] == ["UVMap", "Lightmap"]
+        uvs = scene.array(obj.data.uv_layers[1].uv, "vector", 2)
+        assert 0 < uvs.min() < 0.1 < 0.4 < uvs.max() < 1
+
+
 def test_godot_gets_ranges_for_its_levels_and_a_shape_for_what_is_solid(tmp_path):
     deck, wall = (len(module.objects) for module in kit_track().momentum.modules)
     export_here(save(tmp_path / "a.blend"), "godot")

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import TINY, Floats, Ints, dot, norm, smoothstep, unit
+from ...common.arrays import Floats, Ints, dot, norm, unit
 from ...sim.road.strips import Strip
 from ..build import Track
 from ..placing import surface_lines
-from ..profile.outline import FLAT_ROAD, ProfileBlend
+from ..profile.outline import FLAT_ROAD, ProfileBlend, mitres
 from ..profile.profiles import polyline_of
 from ..profile.surface import profile_points
 from ..ribbon.blocks import Block, BlockPart
 from ..ribbon.chunks import Chunk
-from ..ribbon.junctions import CLEARANCE, beyond_edge
+from ..ribbon.junctions import beyond_edge, onto_parent
 from ..ribbon.rows import Rows
 from ..ribbon.settings import Section
 from ..ribbon.zones import section_rows
@@ -154,7 +154,7 @@ def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail)
     across = _across(part.profile, cover, half)
     first, second = (line.at(across, line.points) for line in map(polyline_of, part.profile))
     section = profile_points(first, second, rows)
-    outward = _mitres(section)
+    outward = mitres(section, closed=False)
     tolerance = rows.tolerance * LOD_STEP**detail
     lift = _lift(rows, Detail.LOD0 if _is_plane(block, part) else detail, cover.depth)
     points = rows.place(section + outward * lift[:, None, None])
@@ -207,23 +207,12 @@ def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
     return np.append(np.concatenate(parts), cover.right)
 
 
-def _mitres(section: Floats) -> Floats:
-    """At each point of each row, the step that takes both of its facets a metre off the deck."""
-    along = np.diff(section, axis=1)
-    along[..., 0] += TINY  # a tight corner can trim one side to nothing
-    normal = along[..., ::-1] * (-1, 1) / np.linalg.norm(along, axis=2, keepdims=True)
-    normal = np.pad(normal, ((0, 0), (1, 1), (0, 0)), mode="edge")
-    before, after = normal[:, :-1], normal[:, 1:]
-    return (before + after) / np.maximum(1 + (before * after).sum(axis=2, keepdims=True), 0.5)
-
-
 def _meet_parent(part: BlockPart, rows: Rows, section: Floats, points: Floats) -> Floats:
     """Moves the points as a branch's deck is moved onto its parent's. Returns how far each is
     outside the parent's edge, within which the parent's own strips count."""
     assert part.parent
     outside, height = beyond_edge(*part.parent, rows.place(section * (1, 0)).reshape(-1, 3))
-    drop = height * (1 - smoothstep(outside / CLEARANCE))
-    points -= drop.reshape(len(rows), -1, 1) * rows.up[:, None]
+    points += onto_parent(outside, height).reshape(len(rows), -1, 1) * rows.up[:, None]
     return outside.reshape(len(rows), -1)
 
 

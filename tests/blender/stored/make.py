@@ -1,4 +1,4 @@
-"""Saves two files that between them use every stored setting, each with a list of its values.
+"""Saves files that between them use every stored setting, each with a list of its values.
 
 Run it once for each data version, in the oldest Blender at hand and with the extension enabled.
 It never makes a file again.
@@ -14,7 +14,7 @@ import numpy as np
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
-from support import artist, scene, stored  # noqa: E402
+from support import artist, modules, scene, stored  # noqa: E402
 from support.bots import driven, keys_of  # noqa: E402
 from support.scene import addon  # noqa: E402
 
@@ -123,7 +123,31 @@ def staged():
     bpy.ops.momentum.rebuild()
 
 
-for make, path in ((plain, HERE / f"{NAME}.blend"), (staged, HERE / f"{NAME}-staged.blend")):
+def art():
+    """Modules, strips, material fields and a pad of the user's own kind."""
+    bpy.ops.wm.open_mainfile(filepath=str(HERE / f"{NAME}.blend"))
+    curve = scene.activate(bpy.data.objects["Stored"])
+    settings, material = curve.momentum, bpy.data.materials["Mine"]
+    wall, kit = modules.barrier(), bpy.data.collections.new("Kit")
+    kit.objects.link(modules.sheet())
+    for source in (wall, kit):
+        module = modules.add(curve, source)
+        addon("blender.edit.strips").add_strip(curve, "DIRT", 0, 0.5, 1.5)
+    vary(module)
+    module.object, module.end_piece, module.section = wall, wall, settings.sections[0].name
+    strip = settings.strips[1]
+    strip.left, strip.boost, strip.material = -0.5, 2.0, material
+    for slot in ("deck", "edge", "wall", "rail"):
+        setattr(settings.sections[0].look.materials, slot, material)
+    settings.look.mapping, settings.look.tile_length, settings.show_road = "FIT", 6.0, False
+    bpy.context.scene.momentum.export.use_lightmap = True
+    pad = next(obj.momentum.thing for obj in bpy.data.objects if obj.momentum.thing.kind == "PAD")
+    pad.pad_kind, pad.boosts = "weapon", False
+    bpy.ops.momentum.rebuild()
+
+
+for make, suffix in ((plain, ""), (staged, "-staged"), (art, "-art")):
+    path = HERE / f"{NAME}{suffix}.blend"
     if not path.exists():
         make()
         path.with_suffix(".json").write_text(json.dumps(stored.values(), indent=0) + "\n")

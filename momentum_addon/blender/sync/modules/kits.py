@@ -10,13 +10,13 @@ import bpy
 import numpy as np
 
 from ....track.layers.modules.layer import BentStretch
-from ....track.layers.modules.pieces import Piece, columns_of, number_of
+from ....track.layers.modules.pieces import KitPiece, columns_of, number_of
 from ...base import compat
 from ...base.curve_data import column
 from ...base.meshes import set_attribute
 from .. import ownership
 from . import cutting, models, nodes
-from .sources import Model, Source
+from .sources import Source, SourceModel
 
 VERSION = 1  # raise it when the same source gives other pieces
 PIECES = "momentum_pieces"  # on its mesh: the number of each
@@ -72,14 +72,14 @@ def stock(kit: bpy.types.Object, source: Source, stretches: Iterable[BentStretch
         _wear(mesh, materials)
 
 
-def main_maps(model: Model) -> tuple[str, str]:
+def main_maps(model: SourceModel) -> tuple[str, str]:
     """The UV map and the colors that a material gets if it names none."""
     with models.mesh_of(model.parts[0].obj) as mesh:
         names = [uv_map.name for uv_map in mesh.uv_layers if uv_map.active_render] if mesh else []
         return "".join(names), mesh.color_attributes.default_color_name if mesh else ""
 
 
-def _locate(mesh: bpy.types.Mesh, piece: Piece, model: Model, is_on_deck: bool) -> None:
+def _locate(mesh: bpy.types.Mesh, piece: KitPiece, model: SourceModel, is_on_deck: bool) -> None:
     """Notes on each vertex where it is among the cells of its copy."""
     x, y, z = column(mesh.vertices, "co", 3).T
     columns, across = columns_of(piece.cuts, model.size.across, is_on_deck), x / model.half_width

@@ -9,8 +9,8 @@ import numpy as np
 from ....common.arrays import TINY, Floats, Ints, dot, norm, ragged, unit
 from ....common.memo import combined, scrambled
 from ...ribbon.borders import position_ranks
-from .pieces import HEM, ModelSize, Piece, Side, columns_of, number_of
-from .runs import Fit
+from .pieces import HEM, KitPiece, ModelSize, Side, columns_of, number_of
+from .runs import FittedRows
 from .surface import Grid, ModuleSurface
 
 SLICE_SHARE, SAMPLE_SHARE = 0.5, 0.125  # of the tolerance; a profile's facets take the rest
@@ -65,7 +65,7 @@ class _Demand(NamedTuple):
     miss: float  # slices, for each metre of a face's width
 
 
-def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Piece]]:
+def bend(surface: ModuleSurface, fit: FittedRows, how: Bending) -> tuple[Bends, list[KitPiece]]:
     """Returns the table, and the piece of each copy in it."""
     numbers = np.arange(float(len(surface.rows)))
     grid = _probe(surface, how)
@@ -84,7 +84,7 @@ def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Pi
     pieces, steps = [], []
     for number, (model, length) in enumerate(zip(models, np.diff(ends).tolist(), strict=True)):
         is_turned = how.has_end_piece and fit.is_first and not number
-        piece = Piece(model, how.side is Side.LEFT, is_turned, 1, False)
+        piece = KitPiece(model, how.side is Side.LEFT, is_turned, 1, False)
         piece, count = _cut(
             piece, surface, stations[number : number + 2], length, _Demand(*worst[number]), how
         )
@@ -101,7 +101,7 @@ def bend(surface: ModuleSurface, fit: Fit, how: Bending) -> tuple[Bends, list[Pi
     return Bends.joined(parts), pieces
 
 
-def _columns(piece: Piece, how: Bending) -> Floats:
+def _columns(piece: KitPiece, how: Bending) -> Floats:
     return columns_of(piece.cuts, how.sizes[piece.model].across, how.side is Side.DECK)
 
 
@@ -135,7 +135,7 @@ def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
     return np.append(0, np.maximum(lengths, LEAST_ADVANCE * rows.step).cumsum())
 
 
-def _models(length: float, fit: Fit, how: Bending, start: Floats) -> list[int]:
+def _models(length: float, fit: FittedRows, how: Bending, start: Floats) -> list[int]:
     """Draws as many variants as fill a length best. They depend on no other stretch."""
     lengths = np.array([size.length for size in how.sizes])
     variants = len(lengths) - how.has_end_piece
@@ -175,13 +175,13 @@ def _demands(surface: ModuleSurface, grid: Grid, lengths: Floats, how: Bending) 
 
 
 def _cut(
-    piece: Piece,
+    piece: KitPiece,
     surface: ModuleSurface,
     stations: Floats,
     length: float,
     demand: _Demand,
     how: Bending,
-) -> tuple[Piece, int]:
+) -> tuple[KitPiece, int]:
     """Returns the piece as a copy must be cut, and the steps in which to sample its surface."""
     size, (first, last), least = how.sizes[piece.model], stations.tolist(), 0.0
     wide, long, tall = size.largest_face
@@ -211,14 +211,14 @@ def _power_of_two(least: float) -> int:
     return 1 << ceil(log2(max(least, 1)))
 
 
-def _alike(pieces: list[Piece], how: Bending) -> list[tuple[int, int]]:
+def _alike(pieces: list[KitPiece], how: Bending) -> list[tuple[int, int]]:
     """Runs of copies that have the same columns, and can be sampled together."""
     keys = [(piece.cuts, how.sizes[piece.model].across) for piece in pieces]
     starts = [n for n in range(len(keys)) if not n or keys[n] != keys[n - 1]]
     return list(zip(starts, [*starts[1:], len(keys)], strict=True))
 
 
-def _table(grid: Grid, steps: Ints, pieces: list[Piece]) -> Bends:
+def _table(grid: Grid, steps: Ints, pieces: list[KitPiece]) -> Bends:
     """`grid` has each copy's stations in turn."""
     cells, counts = grid.points.shape[1] - 1, steps + 1
     copy, index = ragged(counts * cells)

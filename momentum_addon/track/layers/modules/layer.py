@@ -16,8 +16,8 @@ from ..footprints import Footprint, agree
 from ..layer import Keyed, Layer
 from ..mesher.meshing import Detail
 from .bends import Bending, Bends, bend
-from .pieces import ModelSize, Piece, Side
-from .runs import Fit, covered, fits_in, has_room, in_the_way
+from .pieces import KitPiece, ModelSize, Side
+from .runs import FittedRows, covered, fits_in, has_room, in_the_way
 from .surface import ModuleSurface
 
 MAX_TRIANGLES = 30_000_000  # of all the copies of one module
@@ -29,14 +29,14 @@ class BentCopies(NamedTuple):
 
     key: str
     bends: Bends
-    pieces: frozenset[Piece]
+    pieces: frozenset[KitPiece]
     triangles: float
 
 
 class BentStretch(NamedTuple):
     key: str
     path: Ribbon
-    fit: Fit
+    fit: FittedRows
     copies: BentCopies
 
 
@@ -103,7 +103,7 @@ class Module(Layer):
                 "Tolerance"
             )
 
-    def _bent(self, side: Side, fits: list[tuple[Ribbon, Fit]]) -> Iterator[BentStretch]:
+    def _bent(self, side: Side, fits: list[tuple[Ribbon, FittedRows]]) -> Iterator[BentStretch]:
         how = Bending(self.sizes, self.has_end_piece, side, self.seed, self.coarseness)
         own = hash(how)
         keys = [(own, tuple(path.cover(fit.start, fit.stop - 1)), fit[2:]) for path, fit in fits]
@@ -126,7 +126,7 @@ class Module(Layer):
         return (stretch.copies.bends for stretch in stretches)
 
 
-def _copies(how: Bending, path: Ribbon, fit: Fit) -> BentCopies:
+def _copies(how: Bending, path: Ribbon, fit: FittedRows) -> BentCopies:
     bends, pieces = bend(ModuleSurface(path, fit), fit, how)
     key = f"{table_key(np.column_stack(bends)):x}"
     triangles = sum(

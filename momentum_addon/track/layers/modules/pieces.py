@@ -32,7 +32,7 @@ class ModelSize(NamedTuple):
     crossed: tuple[float, float, float]  # faces that a cut across meets, one along, and a corner
 
 
-class Piece(NamedTuple):
+class KitPiece(NamedTuple):
     """A variant, mirrored and cut. Many copies share one."""
 
     model: int
@@ -52,7 +52,7 @@ class Piece(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def number_of(piece: Piece) -> int:
+def number_of(piece: KitPiece) -> int:
     """By which nodes find a piece. It is never 0, and float32 holds it exactly."""
     return 1 + value_key(piece) % (2**23)
 

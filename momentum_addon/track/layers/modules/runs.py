@@ -20,7 +20,7 @@ from .pieces import Side
 PathRows = tuple[Ribbon, int, int]
 
 
-class Fit(NamedTuple):
+class FittedRows(NamedTuple):
     """Rows of a path that hold a whole number of copies. They may run round a closed seam."""
 
     start: int
@@ -29,7 +29,7 @@ class Fit(NamedTuple):
     is_last: bool
 
 
-class _Survey(NamedTuple):
+class _BlockFacts(NamedTuple):
     rank: int  # of the block's first row
     breaks: dict[Side, Bools]  # the spans that cannot have a module, if there are any
 
@@ -77,7 +77,7 @@ def _over(own: PathRows, other: PathRows, side: Side, outward: float) -> Ints:
     return np.flatnonzero(is_over[:-1] | is_over[1:])
 
 
-def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[Fit]:
+def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
     """Stretches end at the borders of blocks, so that an edit moves only the copies near it. They
     are `least` metres long, unless their run is shorter."""
     spans, surveys = path.centre.spans, path.per_block(_surveyed)
@@ -92,12 +92,14 @@ def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[Fit]:
         along = path.centre.millimetres(rows % spans)
         along += rows // spans * path.centre.millimetres(np.array([spans]))
         for first, last in pairwise(rows[winners(along, rank, least)].tolist()):
-            yield Fit(first, last, has_ends and first == start, has_ends and last == stop)
+            yield FittedRows(first, last, has_ends and first == start, has_ends and last == stop)
 
 
-def _surveyed(new: NewBlocks) -> list[_Survey]:
+def _surveyed(new: NewBlocks) -> list[_BlockFacts]:
     ranks = position_ranks(np.array([block.rows.position[0] for block in new.blocks])).tolist()
-    return [_Survey(rank, _breaks(block)) for rank, block in zip(ranks, new.blocks, strict=True)]
+    return [
+        _BlockFacts(rank, _breaks(block)) for rank, block in zip(ranks, new.blocks, strict=True)
+    ]
 
 
 def _breaks(block: Block) -> dict[Side, Bools]:
