@@ -154,13 +154,13 @@ def viaduct() -> Shape:
 
 
 def abutment() -> Shape:
-    """It is open at the top, where the deck lies."""
     shape, face = Shape(), 4.0
     outline = [(-7.5, -PIER_DEPTH), (-7.5, -0.6), (7.5, -0.6), (7.5, -PIER_DEPTH)]
     for x, order in ((-7.5, 1), (7.5, -1)):
         corners = ((0, -PIER_DEPTH), (0, -0.6), (face, -0.6), (face, -PIER_DEPTH))[::order]
         shape.face("Masonry", [(x, y, z) for y, z in corners])
     shape.cap("Masonry", outline, 0, faces_back=True)
+    shape.sweep("Masonry", [(-7.5, -0.6), (7.5, -0.6)], (0, face))
     below = [(-4.5, -2.0), (4.5, -2.0), (5.5, -0.8), (7.5, -0.63)]  # the deck closes the rest
     shape.cap("Masonry", [*outline[::3][::-1], *mirrored(below[1:]), *below[1:]], face)
     return shape

@@ -28,7 +28,11 @@ class MOMENTUM_OT_add_module(EditsTrack, bpy.types.Operator):
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         name = self.source
-        source = modules.source_named(name) if name else modules.selected_source(context)
+        source = (
+            modules.source_named(name)
+            if name
+            else modules.selected_source(context, curve, self.side)
+        )
         module = modules.add_module(curve, source, self.side, self.section)
         hints = [] if source else [f"Edit {module.object.name}, beside the start, to shape it"]
         if curve.momentum.show_road and self.side == "DECK":

@@ -41,6 +41,18 @@ def test_check_warns_of_a_deck_that_strays_from_what_cars_ride(section, height, 
     assert [stray in message for message in found] == [True] * bool(stray)
 
 
+def test_check_finds_a_stretch_without_a_deck_and_lets_a_girder_be():
+    curve = straight()
+    modules.section_of(curve, 1, 2).name = "Bridge"
+    curve.momentum.show_road = False
+    add(curve, sheet())
+    add(curve, sheet("Girder"), height=-1, section="Bridge")
+    assert not course_of(curve).deck_findings
+    change(curve.momentum.modules[1], object=sheet("Roof", ROOF), height=0, is_alone=True)
+    (finding,) = course_of(curve).deck_findings
+    assert "no module shows a deck from 100 m" in finding.message
+
+
 def test_the_command_line_reports_it_and_a_road_that_nothing_shows(tmp_path):
     curve = straight()
     add(curve, sheet(), height=0.5)
@@ -115,6 +127,11 @@ def test_an_export_has_every_level_of_the_modules_and_not_the_hidden_road(tmp_pa
         middles = corners.mean(axis=1)[corners[..., 2].max(axis=1) < 7.01]
         assert np.abs(np.hypot(middles[:, 0] - 100, middles[:, 1]) - 120).max() < 9 + tolerance
     assert counts[0] > 5 * counts[1] >= 5 * counts[2]
+    listed = json.loads((folder / "Track.track.json").read_text())["modules"]
+    assert [listed[0], listed[-1]["module"]] == [
+        {"name": "Module_001", "module": "Deck"},
+        "Barrier",
+    ]
     solid = read_back(folder / "collision/Track.glb")
     assert named(solid, "Road")
     assert scene.triangles(named(solid, "Module"))[..., 2].min(axis=1).max() < 7.01

@@ -205,6 +205,11 @@ def test_the_selected_mesh_is_the_source_and_removing_the_module_leaves_only_tha
     scene.activate(source)
     bpy.ops.momentum.add_module()
     assert curve.momentum.modules[0].object == source
+    bpy.ops.momentum.add_module(side="BOTH")
+    template = curve.momentum.modules[1].object
+    assert template.name == "Barrier Template", "the deck is not taken for a barrier"
+    bpy.ops.momentum.remove_module()
+    bpy.data.batch_remove([template, template.data])
     bpy.ops.momentum.remove_module()
     assert scene.census() == before
     assert not bpy.data.node_groups.get("Momentum Bend")

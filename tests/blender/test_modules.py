@@ -18,7 +18,7 @@ from support.modules import (
     straight,
 )
 from support.reference import ROOT
-from support.scene import addon, main_ribbon
+from support.scene import addon, main_ribbon, make_track, point_curve
 
 TOLERANCE = 0.02
 ARCH = ((-8, 0), (-7, 0.3), (0, 0), (7, 0.3), (8, 0))
@@ -191,6 +191,18 @@ def test_at_a_fork_barriers_open_and_the_two_decks_meet_without_lying_on_each_ot
             assert (inside[is_beside] > -0.1).sum() > 20
 
 
+def test_a_barrier_has_an_end_piece_at_the_nose_of_a_fork_and_none_where_it_goes_on():
+    curve = point_curve([(0, 0, 0), (0, 900, 0)], "BEZIER")
+    point_curve([(2, 100, 0), (60, 450, 0), (2, 800, 0)], "BEZIER", obj=curve)
+    end = sheet("End", ((0, 0), (0, 0.5)), length=2)
+    place, _, source = corners_of(add(make_track(curve), barrier(), "BOTH", end_piece=end))
+    tips = np.unique(place[(source[:, 2] == 0.5) & (source[:, 1] == 2)].round(), axis=0)
+    along = np.sort(tips[(tips[:, 1] > 1) & (tips[:, 1] < 899), 1])
+    assert len(along) == 4
+    assert np.abs(along[::2] - along[1::2]).max() < 8, "two at each nose"
+    assert 170 < along[0] < along[-1] < 730
+
+
 def test_a_sections_deck_takes_the_place_of_the_tracks_and_a_tunnel_does_not():
     curve = straight()
     section_of(curve, 1, 2).name = "Bridge"
@@ -204,7 +216,11 @@ def test_a_sections_deck_takes_the_place_of_the_tracks_and_a_tunnel_does_not():
     curve.momentum.sections[0].name = "Renamed"
     modules.change(curve.momentum.modules[1])
     assert (reach(0), reach(1)) == (((0, 400), True), ((100, 200), True))
-    modules.change(curve.momentum.modules[1], is_alone=True)
+    modules.change(curve.momentum.modules[1], end_piece=sheet("Sill"))
+    assert reach(0) == ((0, 400), True)
+    modules.change(curve.momentum.modules[1], object=sheet("Girder"), height=-0.7)
+    assert reach(0) == ((0, 400), True)
+    modules.change(curve.momentum.modules[1], is_alone=True, height=0)
     assert reach(0) == ((0, 400), False)
     modules.change(curve.momentum.modules[1], is_alone=False, object=sheet("Planks"))
     assert reach(0) == ((0, 400), False)

@@ -49,7 +49,6 @@ None
 """
 BARRIER_AND_TUNNEL = """
 import bmesh
-bpy.ops.object.select_all(action='DESELECT')
 ops.add_module(side='BOTH')
 addon('blender.edit.sections').add_section(curve, 0, 0, 1).name = 'Tunnel'
 bpy.ops.mesh.primitive_cylinder_add(

@@ -8,9 +8,12 @@ import numpy as np
 from mathutils import Matrix
 from mathutils.bvhtree import BVHTree
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints, runs
 from ...common.findings import Finding
 from ...track.build import Track
+from ...track.layers.modules.layer import BentStretch
+from ...track.layers.modules.pieces import Side
+from ...track.layers.modules.runs import has_room
 from ...track.ribbon.shape_checks import finding_at
 from ..sync import ownership, stored_layers
 from ..sync.modules import cutting, showing
@@ -25,32 +28,48 @@ PROBES = 33  # across, and along
 def deck_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
     levels = [level for level in stored_layers.read_layers(curve) if level.settings]
     found = [
-        (layer, source, _stray(source, layer.is_solid), stretches[0])
+        (layer, source, stretches)
         for layer, source in showing.measured([level for level in levels if level.is_shown])
         if source.is_on_deck and (stretches := layer.stretches(track, []))
     ]
-    decks = [(layer.within, stray) for layer, source, stray, _ in found if source.is_deck]
-    for layer, source, stray, first in found:
-        # What lies under a true deck is its structure.
-        is_covered = any(within == layer.within and not other for within, other in decks)
-        if stray > 0 or (stray and source.is_deck and not is_covered):
-            name = layer.label.replace("{", "(").replace("}", ")")
+    bare = {path: has_room(path, Side.DECK) for path in track.paths}
+    for stretch in (each for _, source, own in found if source.is_deck for each in own):
+        bare[stretch.path][_spans_of(stretch)] = False
+    is_told = False
+    for layer, source, stretches in found:
+        stray = _stray(source, layer.is_solid)
+        # What lies under a deck is its structure.
+        is_seen = source.is_deck or any(bare[own.path][_spans_of(own)].any() for own in stretches)
+        if stray > 0 or (stray and is_seen):
+            name, is_told = layer.label.replace("{", "(").replace("}", ")"), True
             message = (
                 f'The module "{name}", from {{at}}, is {abs(stray):.2f} m '
                 f"{'above' if stray > 0 else 'below'} the surface that cars ride. "
                 "Put its top at Z = 0, or change its Height"
             )
-            row = first.fit.start % first.path.centre.spans
-            yield finding_at(first.path, row, "warning", "module", message, abs(stray), MAX_STRAY)
-    if not (curve.momentum.show_road or any(within is None for within, _ in decks)):
-        message = "The built-in road is hidden, and no deck module runs along the whole track"
-        yield finding_at(track.main, 0, "warning", "module", message)
+            place = stretches[0].path, int(_spans_of(stretches[0])[0])
+            yield finding_at(*place, "warning", "module", message, abs(stray), MAX_STRAY)
+    for path, spans in bare.items() if not (curve.momentum.show_road or is_told) else ():
+        for start, _ in runs(spans, path.closed):
+            message = "The built-in road is hidden, and no module shows a deck from {at}"
+            yield finding_at(path, start, "warning", "module", message)
+
+
+def _spans_of(stretch: BentStretch) -> Ints:
+    return np.arange(stretch.fit.start, stretch.fit.stop) % stretch.path.centre.spans
 
 
 def decks_key(curve: bpy.types.Object) -> list[object]:
     """It changes whenever those findings might, while the track does not."""
     modules = [
-        (each.name, each.is_shown, each.is_solid, each.section, each.kit.data.get(ownership.KEY))
+        (
+            each.name,
+            each.is_shown,
+            each.is_solid,
+            each.is_alone,
+            each.section,
+            each.kit.data.get(ownership.KEY),
+        )
         for each in curve.momentum.modules
         if each.kit
     ]
@@ -60,12 +79,12 @@ def decks_key(curve: bpy.types.Object) -> list[object]:
 def _stray(source: Source, is_solid: bool) -> float:
     """Metres above the road, or below it if negative; 0 if that is too little to tell. What is
     solid and is no deck is an obstacle, which is found as scenery."""
-    if is_solid and not source.is_deck:
+    if is_solid and not any(model.has_floor for model in source.variants):
         return 0.0
     strays = [0.0]
-    for model in source.models[: len(source.models) - source.has_end_piece]:
+    for model in source.variants:
         heights = _heights(model, source)
-        heights = heights if model.is_deck else heights.clip(0)
+        heights = heights if model.has_floor else heights.clip(0)
         far = np.abs(heights) > MAX_STRAY
         if far.sum() > PROBES**2 / 20 or heights.max(initial=0) > MAX_BUMP:
             strays.append(float(heights[np.abs(heights).argmax()]))
@@ -76,7 +95,7 @@ def _heights(model: SourceModel, source: Source) -> Floats:
     """Of what a car would meet from above, at the probes that meet anything."""
     tree = BVHTree.FromBMesh(cutting.whole(model, source.materials, Matrix()))
     low, high = model.size.heights
-    start = high + 0.01 if model.is_deck and high - low < DECK_HEIGHT else DECK_HEIGHT
+    start = high + 0.01 if model.has_floor and high - low < DECK_HEIGHT else DECK_HEIGHT
     across = np.linspace(-DRIVEN, DRIVEN, PROBES) * model.half_width
     along = (np.arange(PROBES) + 0.5) / PROBES * model.size.length
     hits = (tree.ray_cast((x, y, start), (0, 0, -1))[0] for x, y in product(across, along))

@@ -14,6 +14,7 @@ from ..base.curves import world_matrix
 from ..properties.fields import pin
 from ..sync import copies, ownership, stored_layers, tracks
 from ..sync.modules import showing
+from ..sync.modules.sources import roots_of
 from ..sync.objects import set_aside
 
 TEMPLATE_LENGTH = 8.0  # m
@@ -29,9 +30,14 @@ def source_named(name: str) -> Chosen:
     return found
 
 
-def selected_source(context: bpy.types.Context) -> bpy.types.Object | None:
-    """The active object, or else a selected one, that is no part of a track."""
-    selected = [obj for obj in context.selected_objects if not tracks.track_behind(obj)]
+def selected_source(
+    context: bpy.types.Context, curve: bpy.types.Object, side: str
+) -> bpy.types.Object | None:
+    """The active object, or else a selected one, that is no part of a track. A deck that is still
+    selected from modelling is not meant as a barrier, nor the reverse."""
+    others = (own for own in curve.momentum.modules if (own.side == "DECK") != (side == "DECK"))
+    taken = {root for own in others for root in roots_of(own)}
+    selected = [o for o in context.selected_objects if not (tracks.track_behind(o) or o in taken)]
     roots = [obj for obj in selected if obj.parent not in selected]
     return context.active_object if context.active_object in roots else next(iter(roots), None)
 

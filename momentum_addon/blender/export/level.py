@@ -51,6 +51,7 @@ class LevelModule(NamedTuple):
     """One stretch of a module."""
 
     name: str
+    module: str  # the user's name for it
     meshes: dict[Detail, bpy.types.Mesh]
 
     @property
@@ -218,7 +219,9 @@ class _ChunkReader:
                     self._lacking["LOD1 and LOD2", "your changes"].append(obj.name)
                 if all(mesh.polygons for mesh in own):  # a junction can empty one
                     name = f"{layer.name}_{next(self._numbers[layer.name]):03}"
-                    found.append(LevelModule(name, dict(zip(meshes, own, strict=True))))
+                    found.append(
+                        LevelModule(name, layer.label, dict(zip(meshes, own, strict=True)))
+                    )
             self.objects += objects
         return found
 

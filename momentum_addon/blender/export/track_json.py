@@ -14,6 +14,7 @@ def track_document(level: Level) -> Json:
             | stretch(paths[chunk.path.number], chunk.start, chunk.stop)
             for name, chunk, *_ in level.pieces
         ],
+        "modules": [{"name": piece.name, "module": piece.module} for piece in level.modules],
         "lod_distances": list(LOD_DISTANCES),
         "stats": level.stats | {"collision_tolerance": rounded(coarsest)},
     }

@@ -22,7 +22,7 @@ GROUP = "momentum_nodes"  # on a node group: what it does. A new version needs a
 IN_CELL, IN_COPY, PIECE = "momentum_in_cell", "momentum_in_copy", "momentum_piece"
 NORMAL = "momentum_normal"  # of a kit's corners: the source's custom normal, or zero
 TABLE = {name: f"momentum_{name}" for name in Bends._fields} | {"position": "position"}
-GIVEN_WAY = 0.02  # a face that is no more clear than this lies on another road's edge
+GIVEN_WAY = 0.02  # a face that is no more clear than this is under another road, and is deleted
 
 Socket: TypeAlias = bpy.types.NodeSocket
 

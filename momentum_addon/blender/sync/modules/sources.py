@@ -19,6 +19,7 @@ MAX_VARIANTS = 64
 MIN_LENGTH = 0.01  # m
 END_SHARE = 0.01  # of the length, within which a vertex is at an end
 DECK_HEIGHT = 2.0  # m; what faces up from higher than this is a roof
+DECK_REACH = 0.3  # m from where cars ride, within which a floor is a deck
 LEVEL = re.compile(r"_LOD(\d)(\.\d+)?$", re.IGNORECASE)
 REMEMBERED = 256
 
@@ -34,7 +35,8 @@ class SourceModel(NamedTuple):
     shift: Vector  # m by which it was moved from the origin of `root`
     half_width: float  # m of it that reach a deck's edge; 1 on an edge
     size: ModelSize
-    is_deck: bool  # whether it has a floor that covers the road
+    has_floor: bool  # one that covers the road, at whatever height
+    is_deck: bool  # whether that is where cars ride
 
 
 class Source(NamedTuple):
@@ -61,8 +63,12 @@ class Source(NamedTuple):
         return list(dict.fromkeys(m for part in parts for m in models.materials_of(part.obj)))
 
     @property
+    def variants(self) -> list[SourceModel]:
+        return self.models[: len(self.models) - self.has_end_piece]
+
+    @property
     def is_deck(self) -> bool:
-        return self.is_on_deck and any(model.is_deck for model in self.models)
+        return self.is_on_deck and all(model.is_deck for model in self.variants)
 
 
 def family_of(root: bpy.types.Object) -> list[bpy.types.Object]:
@@ -155,11 +161,15 @@ def _model(
     size = size_of(faces, shift, half_width)
     is_low = (faces.highs[:, 2] < DECK_HEIGHT) | (high[2] - low[2] < DECK_HEIGHT)
     is_within = (faces.highs[:, 0] + x > -half_width) & (faces.lows[:, 0] + x < half_width)
-    floor = faces.facing_up[is_low & is_within].clip(0).sum()
-    is_deck = bool(floor > half_width * size.length)
-    return SourceModel(
-        root, models.moved(parts, shift), key, shift, float(half_width), size, is_deck
+    is_level = (faces.lows[:, 2] + shift.z < DECK_REACH) & (
+        faces.highs[:, 2] + shift.z > -DECK_REACH
     )
+    has_floor, is_deck = (
+        bool(faces.facing_up[own & is_within].clip(0).sum() > half_width * size.length)
+        for own in (is_low | is_level, is_level)
+    )
+    parts = models.moved(parts, shift)
+    return SourceModel(root, parts, key, shift, float(half_width), size, has_floor, is_deck)
 
 
 def measured(root: bpy.types.Object, parts: list[ModelPart]) -> tuple[bytes, FaceBounds]:

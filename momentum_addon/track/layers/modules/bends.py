@@ -36,7 +36,7 @@ class Bends(NamedTuple):
     across: Floats
     up: Floats
     fan: Floats
-    clear: Floats  # for the cell's left and right, 0 where it has given way to another road
+    clear: Floats  # for the cell's left and right, 0 where it is hidden under another road
     piece: Ints  # at a copy's first point, the number of its piece; elsewhere 0
     steps: Ints  # and how many steps each of its cells has
 

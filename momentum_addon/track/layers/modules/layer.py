@@ -17,7 +17,7 @@ from ..layer import Keyed, Layer
 from ..mesher.meshing import Detail
 from .bends import Bending, Bends, bend
 from .pieces import KitPiece, ModelSize, Side
-from .runs import FittedRows, covered, fits_in, has_room, in_the_way
+from .runs import FittedRows, covered, fits_in, has_room, in_the_way, run_on
 from .surface import ModuleSurface
 
 MAX_TRIANGLES = 30_000_000  # of all the copies of one module
@@ -68,6 +68,8 @@ class Module(Layer):
             ]
             for side in self.sides
         }
+        if self.has_end_piece and track.branches:
+            fits |= {side: run_on(own, side) for side, own in fits.items() if side is not Side.DECK}
         self._refuse_too_many(sum(fit.stop - fit.start for own in fits.values() for _, fit in own))
         found = [each for side, own in fits.items() for each in self._bent(side, own)]
         self._refuse_triangles(sum(stretch.copies.triangles for stretch in found))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
-from ....common.arrays import Bools, Ints, runs
+from ....common.arrays import Bools, Floats, Ints, runs
 from ....common.memo import Memo
 from ...build import Track
 from ...ribbon.blocks import Block
@@ -16,6 +17,8 @@ from ...ribbon.ribbon import NewBlocks, Ribbon
 from ...ribbon.settings import Section
 from ...ribbon.zones import section_rows
 from .pieces import Side
+
+MEETING = 4.0  # m between the ends of two barriers that are one
 
 PathRows = tuple[Ribbon, int, int]
 
@@ -93,6 +96,23 @@ def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
         along += rows // spans * path.centre.millimetres(np.array([spans]))
         for first, last in pairwise(rows[winners(along, rank, least)].tolist()):
             yield FittedRows(first, last, has_ends and first == start, has_ends and last == stop)
+
+
+def run_on(fits: list[tuple[Ribbon, FittedRows]], side: Side) -> list[tuple[Ribbon, FittedRows]]:
+    """Where a barrier goes on along another road, as on the outside of a fork, it does not end."""
+
+    def edge_at(path: Ribbon, row: int) -> Floats:
+        rows = path.excerpt(row, row)
+        return (rows.position + side * rows.reach[:, (side + 1) // 2] * rows.binormal)[0]
+
+    starts = {n: edge_at(path, fit.start) for n, (path, fit) in enumerate(fits) if fit.is_first}
+    stops = {n: edge_at(path, fit.stop) for n, (path, fit) in enumerate(fits) if fit.is_last}
+    found = fits.copy()
+    for (after, start), (before, stop) in product(starts.items(), stops.items()):
+        if fits[before][0] is not fits[after][0] and dist(start, stop) < MEETING:
+            found[before] = fits[before][0], found[before][1]._replace(is_last=False)
+            found[after] = fits[after][0], found[after][1]._replace(is_first=False)
+    return found
 
 
 def _surveyed(new: NewBlocks) -> list[_BlockFacts]:

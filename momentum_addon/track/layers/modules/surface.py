@@ -18,6 +18,8 @@ from .pieces import BEYOND, Cuts
 from .runs import FittedRows
 
 JUNCTION_CUTS = frozenset(np.linspace(-1, 1, 17).tolist())  # to follow the parent's edge
+TUCK = 0.6  # of the tolerance, by which a branch's deck lies under its parent's
+OVERLAP = 0.3  # m that it reaches in there, at least
 
 
 class Grid(NamedTuple):
@@ -25,7 +27,7 @@ class Grid(NamedTuple):
 
     points: Floats
     ups: Floats  # a metre up from the surface, and longer at a crease
-    is_clear: Bools  # whether a point is where it belongs, and was not moved off another road
+    is_clear: Bools  # whether a point shows, and is not hidden under another road
     forward: Floats  # for each station
 
 
@@ -80,8 +82,8 @@ class ModuleSurface:
         return any(part.parent and part.start < last and part.stop > first for part in self.parts)
 
     def deck(self, stations: Floats | None, columns: Floats, may_give_way: bool = True) -> Grid:
-        """With no stations, at every row. A branch gives way to its parent: what lies on that is
-        moved onto its edge."""
+        """With no stations, at every row. A branch gives way to its parent: it goes under that
+        road's deck."""
         rows = self.rows if stations is None else self.rows.at(stations)
         places, grids = tuple(columns.tolist()), []
         starts = np.array([part.start for part in self.parts[1:]])
@@ -155,9 +157,10 @@ def _blended(blend: ProfileBlend, first: Floats, second: Floats, weights: Floats
 
 
 def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:
-    """Lays points onto a parent's plane where they are near it, and keeps them off its deck."""
+    """Lays points just under a parent's deck where they are near it, so that the two neither
+    flicker nor show a crack. Also tells which are not far in under it."""
     _, rows, local = parent.project(points.reshape(-1, 3))
     outside = side * local[:, 0] - rows.reach[:, (side + 1) // 2]
-    shift = rows.up * onto_parent(outside, local[:, 1])[:, None]
-    shift -= rows.binormal * (side * np.minimum(outside, 0))[:, None]
-    return points + shift.reshape(points.shape), (outside > 0).reshape(points.shape[:2])
+    lift = onto_parent(outside, local[:, 1] + TUCK * rows.tolerance)
+    is_clear = (outside > -OVERLAP).reshape(points.shape[:2])
+    return points + (rows.up * lift[:, None]).reshape(points.shape), is_clear
