@@ -9,6 +9,10 @@ class MOMENTUM_PT_generate(TrackPanel, bpy.types.Panel):
     bl_label = "Generate"
     bl_order = 35
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.mode == "OBJECT" and super().poll(context)
+
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)
         column.operator_menu_enum("momentum.append_piece", "piece", icon="ADD")
