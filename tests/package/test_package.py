@@ -17,8 +17,7 @@ from support.reference import CIRCUITS, ROOT, oval_csv
 
 SPA = CIRCUITS / "tum/tracks/Spa.csv"
 SCHEMA = json.loads((ROOT / "docs/track.schema.json").read_bytes())
-# The other takes too long to export. The Blender tests check it and lap it.
-NEON_SAMPLES = sorted(p for p in ROOT.glob("sample_scenes/*.blend") if p.stem != "mountain_pass")
+SAMPLES = sorted(ROOT.glob("sample_scenes/*.blend"))
 SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
 SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE"}
 REFUSED_MODULES = {"threading", "_thread", "queue", "concurrent", "multiprocessing", "asyncio"}
@@ -148,7 +147,7 @@ def test_the_code_is_gpl_and_the_assets_are_cc0(built):
     assert {name.split("/")[0] for name in assets} == {"sample_scenes"}
 
 
-@pytest.mark.parametrize("sample", NEON_SAMPLES, ids=lambda p: p.stem)
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda p: p.stem)
 def test_a_sample_is_lapped_and_exports_a_valid_glb(installed, sample, tmp_path):
     installed.command("momentum", "check", sample, "--json", tmp_path / "check.json")
     (track,) = json.loads((tmp_path / "check.json").read_text())["tracks"]
