@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ..momentum_addon.blender.edit import sections
+from ..momentum_addon.blender.properties.fields import move_active, remove_active
 from ..momentum_addon.blender.properties.track_items import PROFILES
 from ..momentum_addon.blender.sync import tracks
 from .polls import EditsItem, EditsSection, EditsTrack, allowed, can_enter_edit_mode
@@ -15,6 +16,26 @@ class NeedsPoints(EditsTrack):
         editing = context.mode.startswith("EDIT_CURVE") and tracks.is_track(context.active_object)
         reason = "Select control points of a track in Edit Mode"
         return allowed(cls, editing, reason) and super().poll(context)
+
+
+class MovesItem(EditsItem):
+    offset: IntProperty(name="Offset", description="Move it this far down the list", default=1)
+
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        move_active(curve.momentum, self.item, self.offset)
+
+
+class SelectsPoints(EditsItem):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and can_enter_edit_mode(cls, context)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        curve = tracks.required_track(context)
+        active = getattr(curve.momentum, f"active_{self.item}")
+        sections.enter_edit_mode(context, curve)
+        sections.select_section(curve, getattr(curve.momentum, f"{self.item}s")[active])
+        return {"FINISHED"}
 
 
 class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
@@ -44,36 +65,21 @@ class MOMENTUM_OT_remove_section(EditsSection, bpy.types.Operator):
     bl_label = "Remove Section"
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        sections.remove_section(curve.momentum)
+        remove_active(curve.momentum, self.item)
 
 
-class MOMENTUM_OT_move_section(EditsSection, bpy.types.Operator):
+class MOMENTUM_OT_move_section(MovesItem, EditsSection, bpy.types.Operator):
     """Reorder the active section. Where two overlap, the lower in the list wins"""
 
     bl_idname = "momentum.move_section"
     bl_label = "Move Section"
 
-    offset: IntProperty(name="Offset", description="Move it this far down the list", default=1)
 
-    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        sections.move_section(curve.momentum, self.offset)
-
-
-class MOMENTUM_OT_select_section(EditsSection, bpy.types.Operator):
+class MOMENTUM_OT_select_section(SelectsPoints, EditsSection, bpy.types.Operator):
     """Select the control points of the active section, in Edit Mode"""
 
     bl_idname = "momentum.select_section"
     bl_label = "Select Points"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and can_enter_edit_mode(cls, context)
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
-        sections.enter_edit_mode(context, curve)
-        sections.select_section(curve, curve.momentum.sections[curve.momentum.active_section])
-        return {"FINISHED"}
 
 
 class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):

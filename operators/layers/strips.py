@@ -1,12 +1,13 @@
 """Strips."""
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
-from ...momentum_addon.blender.edit import sections, strips
+from ...momentum_addon.blender.edit import strips
 from ...momentum_addon.blender.properties.layers.strips import KINDS
 from ...momentum_addon.blender.sync import tracks
-from ..polls import EditsItem, EditsTrack, allowed, can_enter_edit_mode
+from ..polls import EditsItem, EditsTrack, allowed
+from ..sections import MovesItem, SelectsPoints
 
 
 class MOMENTUM_OT_add_strip(EditsTrack, bpy.types.Operator):
@@ -51,30 +52,15 @@ class MOMENTUM_OT_remove_strip(EditsStrip, bpy.types.Operator):
         strips.remove_strip(curve)
 
 
-class MOMENTUM_OT_move_strip(EditsStrip, bpy.types.Operator):
+class MOMENTUM_OT_move_strip(MovesItem, EditsStrip, bpy.types.Operator):
     """Reorder the active strip. Where two overlap, the lower in the list lies on top"""
 
     bl_idname = "momentum.move_strip"
     bl_label = "Move Strip"
 
-    offset: IntProperty(name="Offset", description="Move it this far down the list", default=1)
 
-    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        strips.move_strip(curve.momentum, self.offset)
-
-
-class MOMENTUM_OT_select_strip(EditsStrip, bpy.types.Operator):
+class MOMENTUM_OT_select_strip(SelectsPoints, EditsStrip, bpy.types.Operator):
     """Select the control points of the active strip, in Edit Mode"""
 
     bl_idname = "momentum.select_strip"
     bl_label = "Select Points"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and can_enter_edit_mode(cls, context)
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        curve = tracks.required_track(context)
-        sections.enter_edit_mode(context, curve)
-        sections.select_section(curve, curve.momentum.strips[curve.momentum.active_strip])
-        return {"FINISHED"}

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import bpy
 import numpy as np
 
-from ...common.arrays import Bools, Floats
+from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import MomentumError
 from ...track.curve.locations import ControlPoints
 from ...track.curve.nurbs import Nurbs
@@ -37,6 +37,12 @@ def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> F
     values = np.empty(len(points) * size, dtype=np.float32)
     points.foreach_get(name, values)
     return values.astype(np.float64).reshape((-1, size) if size > 1 else -1)
+
+
+def indices(items: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Ints:
+    values = np.empty(len(items) * size, dtype=np.int32)
+    items.foreach_get(name, values)
+    return values.astype(np.int64).reshape((-1, size) if size > 1 else -1)
 
 
 def attribute(data: bpy.types.Curves | bpy.types.Mesh, name: str, default: Floats) -> Floats:

@@ -49,7 +49,9 @@ def deck_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
             )
             place = stretches[0].path, int(_spans_of(stretches[0])[0])
             yield finding_at(*place, "warning", "module", message, abs(stray), MAX_STRAY)
-    for path, spans in bare.items() if not (curve.momentum.show_road or is_told) else ():
+    if curve.momentum.show_road or is_told:
+        return
+    for path, spans in bare.items():
         for start, _ in runs(spans, path.closed):
             message = "The built-in road is hidden, and no module shows a deck from {at}"
             yield finding_at(path, start, "warning", "module", message)

@@ -11,7 +11,7 @@ from ...sim.road.profile import SLAB_THICKNESS
 from ...track.profile.outline import WALL_THICKNESS
 from ..base import units
 from ..base.curves import world_matrix
-from ..properties.fields import pin
+from ..properties.fields import pin, remove_active
 from ..sync import copies, ownership, stored_layers, tracks
 from ..sync.modules import showing
 from ..sync.modules.sources import roots_of
@@ -77,8 +77,7 @@ def remove_module(curve: bpy.types.Object) -> None:
     copies.make_whole(curve)
     module = stored.modules[stored.active_module]
     objects, kit = stored_layers.module_level(curve, module).all_objects(), module.kit
-    stored.modules.remove(stored.active_module)
-    stored.active_module = max(stored.active_module - 1, 0)
+    remove_active(stored, "module")
     set_aside.discard_from(curve, objects)
     ownership.remove([kit] if kit and not kit.users else [])
 

@@ -9,7 +9,7 @@ from ...track.curve.locations import stretches_through
 from ...track.curve.tracing import Point
 from ..base.curve_data import own_controls, read_selection, write_selection
 from ..base.curves import control_places, read_controls
-from ..properties.fields import pin
+from ..properties.fields import pin, remove_active
 from ..sync import copies, tracks
 from ..sync.locations import parameter_of, set_location
 from ..sync.objects import set_aside
@@ -107,17 +107,6 @@ def add_selected(curve: bpy.types.Object, kind: str) -> None:
             section.profile = kind
 
 
-def remove_section(stored: bpy.types.PropertyGroup) -> None:
-    stored.sections.remove(stored.active_section)
-    stored.active_section = max(stored.active_section - 1, 0)
-
-
-def move_section(stored: bpy.types.PropertyGroup, offset: int) -> None:
-    index = min(max(stored.active_section + offset, 0), len(stored.sections) - 1)
-    stored.sections.move(stored.active_section, index)
-    stored.active_section = index
-
-
 def select_section(curve: bpy.types.Object, section: bpy.types.PropertyGroup) -> None:
     start, end = round(parameter_of(section.start)), round(parameter_of(section.end))
     controls = read_controls(curve)
@@ -155,6 +144,5 @@ def remove_repeat(curve: bpy.types.Object) -> None:
     copies.make_whole(curve)
     carrier = stored.repeats[stored.active_repeat].carrier
     carriers = [carrier] if carrier and carrier.users_collection else []
-    stored.repeats.remove(stored.active_repeat)
-    stored.active_repeat = max(stored.active_repeat - 1, 0)
+    remove_active(stored, "repeat")
     set_aside.discard_from(curve, carriers)

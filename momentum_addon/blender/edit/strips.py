@@ -3,7 +3,7 @@
 import bpy
 
 from ...common.findings import MomentumError
-from ..properties.fields import pin, store
+from ..properties.fields import pin, remove_active, store
 from ..sync import copies, ownership, stored_settings, tracks
 from ..sync.locations import parameter_of, set_location
 from ..sync.objects import set_aside
@@ -64,12 +64,5 @@ def remove_strip(curve: bpy.types.Object) -> None:
     copies.make_whole(curve)
     links = stored.strips[stored.active_strip].layer.chunks
     objects = [link.object for link in links if ownership.is_present(link.object)]
-    stored.strips.remove(stored.active_strip)
-    stored.active_strip = max(stored.active_strip - 1, 0)
+    remove_active(stored, "strip")
     set_aside.discard_from(curve, objects)
-
-
-def move_strip(stored: bpy.types.PropertyGroup, offset: int) -> None:
-    index = min(max(stored.active_strip + offset, 0), len(stored.strips) - 1)
-    stored.strips.move(stored.active_strip, index)
-    stored.active_strip = index

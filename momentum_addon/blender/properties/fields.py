@@ -82,3 +82,17 @@ def store(group: bpy.types.PropertyGroup, **values: Any) -> None:
     for name, value in values.items():
         if getattr(group, name) != value:
             setattr(group, name, value)
+
+
+def remove_active(stored: bpy.types.PropertyGroup, item: str) -> None:
+    """`item` is "section" for a track's `sections` and `active_section`."""
+    active = getattr(stored, f"active_{item}")
+    getattr(stored, f"{item}s").remove(active)
+    setattr(stored, f"active_{item}", max(active - 1, 0))
+
+
+def move_active(stored: bpy.types.PropertyGroup, item: str, offset: int) -> None:
+    items, active = getattr(stored, f"{item}s"), getattr(stored, f"active_{item}")
+    index = min(max(active + offset, 0), len(items) - 1)
+    items.move(active, index)
+    setattr(stored, f"active_{item}", index)

@@ -93,7 +93,7 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
             if not level.layer.is_instanced and edit.before == edit.after:
                 links[index].stretch = ends[number]
             if is_road_stale and level.layer.uses_material_sets:
-                material_sets.put_on(curve, mesh, wanted.set_numbers[number])
+                material_sets.put_on(curve, mesh, wanted.outfits[number])
         for mesh in meshes:
             stamps.stamp_normals(mesh)
     curve.momentum.data_version = DATA_VERSION

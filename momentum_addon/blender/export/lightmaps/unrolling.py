@@ -15,7 +15,7 @@ from ....common.arrays import Floats, Ints, norm
 from ....track.layers.mesher.mesh import RoadMesh
 from ....track.layers.mesher.meshing import Detail, build_meshes
 from ....track.ribbon.chunks import Chunk
-from ...base.curves import column
+from ...base.curve_data import column, indices
 from .packing import Packing, pack
 
 LODS = Detail.LOD0, Detail.LOD1, Detail.LOD2
@@ -83,7 +83,7 @@ def _corners_in(road: RoadMesh, mesh: bpy.types.Mesh) -> Ints | None:
     counts = len(mesh.vertices), len(mesh.polygons), len(mesh.loops)
     if counts != (len(road.vertices), len(road.triangles), road.triangles.size):
         return None
-    triangles = _vertices_of(mesh).reshape(-1, 3)
+    triangles = indices(mesh.loops, "vertex_index").reshape(-1, 3)
     theirs, ours = np.lexsort(triangles.T), np.lexsort(road.triangles.T)
     is_near = norm(column(mesh.vertices, "co", 3) - road.vertices).max() < MAX_SCULPT
     if not (is_near and np.array_equal(triangles[theirs], road.triangles[ours])):
@@ -100,7 +100,7 @@ def _cut(mesh: bpy.types.Mesh, flat: Floats, along: Floats, cuts: Floats) -> tup
         held = mesh.attributes.new(name, "FLOAT_VECTOR", "CORNER")
         held.data.foreach_set("vector", values.astype(np.float32).ravel())
     distances = np.zeros(len(mesh.vertices))
-    distances[_vertices_of(mesh)] = along
+    distances[indices(mesh.loops, "vertex_index")] = along
     mesh.attributes.new("momentum_along", "FLOAT", "POINT").data.foreach_set("value", distances)
 
     edited = bmesh.new()
@@ -112,7 +112,9 @@ def _cut(mesh: bpy.types.Mesh, flat: Floats, along: Floats, cuts: Floats) -> tup
     edited.free()
 
     flat, normals = (column(mesh.attributes[name].data, "vector", 3) for name in HELD)
-    along = column(mesh.attributes["momentum_along"].data, "value")[_vertices_of(mesh)]
+    along = column(mesh.attributes["momentum_along"].data, "value")[
+        indices(mesh.loops, "vertex_index")
+    ]
     for name in (*HELD, "momentum_along"):
         mesh.attributes.remove(mesh.attributes[name])
     mesh.normals_split_custom_set((normals / np.maximum(norm(normals), 1e-30)[:, None]).tolist())
@@ -129,9 +131,3 @@ def _add_ring(edited: bmesh.types.BMesh, along: bmesh.types.BMLayerItem, cut: fl
     for face in faces:
         ends = [vertex for vertex in face.verts if abs(vertex[along] - cut) <= ON_CUT / 2]
         bmesh.utils.face_split(face, ends[0], ends[-1])
-
-
-def _vertices_of(mesh: bpy.types.Mesh) -> Ints:
-    vertices = np.empty(len(mesh.loops), dtype=np.int32)
-    mesh.loops.foreach_get("vertex_index", vertices)
-    return vertices.astype(np.int64)

@@ -11,7 +11,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ....common.arrays import Bools, Floats, Ints, cross, norm
-from ...base.curves import column
+from ...base.curve_data import column, indices
 from .packing import pack
 
 HALVINGS = 8  # of an island that covers itself, before each of its faces is put alone
@@ -34,7 +34,7 @@ class _Faces(NamedTuple):
 
 def unwrap(mesh: bpy.types.Mesh) -> tuple[Floats, int]:
     """Returns the UVs of its corners, and the lightmap's size."""
-    vertices = _indices(mesh.loops, "vertex_index")
+    vertices = indices(mesh.loops, "vertex_index")
     points = column(mesh.vertices, "co", 3)[vertices]
     faces, normals = _read(mesh, points, vertices)
     axes = np.abs(normals).argmax(axis=1)
@@ -64,17 +64,11 @@ def unwrap(mesh: bpy.types.Mesh) -> tuple[Floats, int]:
     return packing.place(islands[faces.of_corner], flat, sizes), packing.size
 
 
-def _indices(items: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Ints:
-    found = np.empty(len(items) * size, dtype=np.int32)
-    items.foreach_get(name, found)
-    return found.astype(np.int64)
-
-
 def _read(mesh: bpy.types.Mesh, points: Floats, vertices: Ints) -> tuple[_Faces, Floats]:
     """Also returns the faces' normals."""
-    counts = _indices(mesh.polygons, "loop_total")
+    counts = indices(mesh.polygons, "loop_total")
     of_corner, firsts = np.arange(len(counts)).repeat(counts), counts.cumsum() - counts
-    triangles = _indices(mesh.loop_triangles, "loops", 3).reshape(-1, 3)
+    triangles = indices(mesh.loop_triangles, "loops", 3)
     owners, (a, b, c) = of_corner[triangles[:, 0]], points[triangles.T]
     spans = cross(b - a, c - a)
     sums = np.zeros((len(counts), 4))

@@ -13,7 +13,7 @@ from mathutils import Matrix
 
 from ....common.arrays import unit
 from ....track.layers.modules.pieces import HEM, KitPiece
-from ...base.curve_data import column
+from ...base.curve_data import column, indices
 from ...base.meshes import set_attribute
 from . import models
 from .nodes import NORMAL
@@ -38,7 +38,7 @@ def whole(
         with models.mesh_of(obj) as mesh:
             if mesh and mesh.polygons:
                 _pose(mesh, pose @ matrix)
-                own = column(mesh.polygons, "material_index").astype(np.int64)
+                own = indices(mesh.polygons, "material_index")
                 mesh.polygons.foreach_set("material_index", slots.take(own, mode="clip").tolist())
                 for uv_map in mesh.uv_layers if uv_name and uv_name not in mesh.uv_layers else ():
                     if uv_map.active_render:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ....common.arrays import Floats
 from ...base import modifiers, units
-from ...base.curve_data import column
+from ...base.curve_data import column, indices
 from ...base.curves import scene_matrix
 
 HAS_FACES = ("MESH", "CURVE", "SURFACE", "FONT")
@@ -112,8 +112,8 @@ def face_bounds(parts: list[ModelPart]) -> FaceBounds:
             if mesh and mesh.polygons:
                 mesh.transform(matrix)
                 vertices = column(mesh.vertices, "co", 3)
-                corners = vertices[column(mesh.loops, "vertex_index").astype(np.int64)]
-                starts = column(mesh.polygons, "loop_start").astype(np.int64)
+                corners = vertices[indices(mesh.loops, "vertex_index")]
+                starts = indices(mesh.polygons, "loop_start")
                 lows, highs = (each.reduceat(corners, starts) for each in (np.minimum, np.maximum))
                 up = column(mesh.polygons, "area") * column(mesh.polygons, "normal", 3)[:, 2]
                 found.append((corners, lows, highs, -up if matrix.is_negative else up))

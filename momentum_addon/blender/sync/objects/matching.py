@@ -37,7 +37,7 @@ class Wanted(NamedTuple):
     """What one level of a layer should hold: each stretch, with its material set and its key."""
 
     stretches: Sequence[Any]
-    set_numbers: list[material_sets.Outfit]
+    outfits: list[material_sets.Outfit]
     keys: list[str]
     label: str  # the key of all that is the same for every stretch
 
@@ -48,12 +48,12 @@ class Wanted(NamedTuple):
 
 def wanted_of(level: LayerObjects, stretches: Sequence[Any], edit: CurveEdit = AS_STORED) -> Wanted:
     if level.layer.uses_material_sets:
-        numbers = material_sets.outfits_of(level.curve, stretches, edit)
+        outfits = material_sets.outfits_of(level.curve, stretches, edit)
     else:
-        numbers = [material_sets.Outfit()] * len(stretches)
+        outfits = [material_sets.Outfit()] * len(stretches)
     label = _stored_key(level.layer.key, level.detail.name, units.scene_unit())
-    keys = map(_stored_key, repeat(label), [stretch.key for stretch in stretches], numbers)
-    return Wanted(stretches, numbers, list(keys), label)
+    keys = map(_stored_key, repeat(label), [stretch.key for stretch in stretches], outfits)
+    return Wanted(stretches, outfits, list(keys), label)
 
 
 @lru_cache(maxsize=2**14)  # every level of the longest track

@@ -205,7 +205,7 @@ class Reconciler:
         if not level.layer.is_instanced:
             level.links[index].stretch = self._ends[number].tolist()
         if level.layer.uses_material_sets and number != NONE:
-            material_sets.put_on(level.curve, mesh, self._wanted.set_numbers[number])
+            material_sets.put_on(level.curve, mesh, self._wanted.outfits[number])
 
     def _add_link(self, obj: bpy.types.Object) -> int:
         self._level.links.add().object = obj
