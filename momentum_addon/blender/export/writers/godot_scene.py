@@ -1,7 +1,6 @@
 """Writes a Godot 4 scene round a track's GLB."""
 
 import json
-import re
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +17,7 @@ from ...base.shown import triangle_corners
 from ..level import LOD_DISTANCES, Level, LevelChunk
 from ..lightmaps.uv_map import SIZE
 from .godot_curve import curve_of
+from .tscn import SceneFile, placed, text, value
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
@@ -38,54 +38,20 @@ meshes/force_disable_compression=true
 """
 
 
-class _Scene:
-    """The text of a .tscn file. Property values are given in Godot's notation."""
-
-    def __init__(self) -> None:
-        self.resources: list[str] = []
-        self.nodes: list[str] = []
-
-    def resource(self, kind: str, properties: dict[str, str]) -> str:
-        key = f"{kind}_{len(self.resources)}"
-        self.resources.append(_section(f'sub_resource type="{kind}" id="{key}"', properties))
-        return f'SubResource("{key}")'
-
-    def node(self, path: str, kind: str, properties: dict[str, str] | None = None) -> None:
-        """Without a kind, it sets properties of a node in the model."""
-        parent, _, name = path.rpartition("/")
-        kind = f' type="{kind}"' if kind else ""
-        header = f'node name="{name}"{kind} parent="{parent or "."}"'
-        self.nodes.append(_section(header, properties or {}))
-
-    def area(self, path: str, place: Json, size: ArrayLike, lift: float) -> None:
-        self.node(path, "Area3D", _placed(place))
-        shape = self.resource("BoxShape3D", {"size": _value("Vector3", size)})
-        position = _value("Vector3", (0, lift, 0))
-        self.node(f"{path}/Shape", "CollisionShape3D", {"position": position, "shape": shape})
-
-
 def write(level: Level, document: Json, folder: Path, stem: str) -> None:
-    scene = _Scene()
+    scene = SceneFile()
+    about = {"metadata/track_name": text(level.name), "metadata/car": json.dumps(document["car"])}
+    scene.root(stem, "Node3D", about)
+    scene.instance("Model", f"{stem}.glb", is_editable=True)
     _add_lods(scene, level)
     _add_collision(scene, level)
     _add_paths(scene, level, document)
     _add_markers(scene, document)
-    root = _text(re.sub(r'[.:@/"%]', "_", stem))  # what a node's name cannot hold
-    about = {"metadata/track_name": _text(level.name), "metadata/car": json.dumps(document["car"])}
-    sections = [
-        _section("gd_scene format=3", {}),
-        _section(f'ext_resource type="PackedScene" path={_text(f"{stem}.glb")} id="model"', {}),
-        *scene.resources,
-        _section(f'node name={root} type="Node3D"', about),
-        _section('node name="Model" parent="." instance=ExtResource("model")', {}),
-        *scene.nodes,
-        _section('editable path="Model"', {}),
-    ]
-    (folder / f"{stem}.tscn").write_text("\n".join(sections), "utf-8", newline="\n")
+    scene.write(folder / f"{stem}.tscn")
     (folder / f"{stem}.glb.import").write_text(IMPORT_SETTINGS, "utf-8", newline="\n")
 
 
-def _add_lods(scene: _Scene, level: Level) -> None:
+def _add_lods(scene: SceneFile, level: Level) -> None:
     """Sets the range of each LOD. Godot measures to the middle of each mesh's box, so a chunk's
     levels are given one box. Otherwise there would be distances at which two show, or none."""
     coarser = Counter(p.name for d in (Detail.LOD1, Detail.LOD2) for p in level.pieces_with(d))
@@ -99,7 +65,7 @@ def _add_lods(scene: _Scene, level: Level) -> None:
         distances = (0.0, *LOD_DISTANCES[: coarser[piece.name]], 0.0)
         for number, (begin, end) in enumerate(pairwise(distances)):
             properties = {
-                "custom_aabb": _value("AABB", (low, high - low)),
+                "custom_aabb": value("AABB", (low, high - low)),
                 "visibility_range_begin": str(begin),
                 "visibility_range_end": str(end),
             }
@@ -109,27 +75,27 @@ def _add_lods(scene: _Scene, level: Level) -> None:
             scene.node(f"Model/{piece.name}/{piece.name}_LOD{number}", "", properties)
 
 
-def _add_collision(scene: _Scene, level: Level) -> None:
-    scene.node("Collision", "StaticBody3D", {"position": _value("Vector3", y_up(level.origin))})
+def _add_collision(scene: SceneFile, level: Level) -> None:
+    scene.node("Collision", "StaticBody3D", {"position": value("Vector3", y_up(level.origin))})
     solid = Detail.COLLISION
     for name, corners in (
         *((piece.name, mesh.vertices[mesh.triangles]) for piece, mesh in level.meshes(solid)),
         *((own.name, triangle_corners(own.meshes[solid])) for own in level.modules_with(solid)),
     ):
         faces = y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
-        data = {"data": _value("PackedVector3Array", faces), "backface_collision": "true"}
+        data = {"data": value("PackedVector3Array", faces), "backface_collision": "true"}
         shape = scene.resource("ConcavePolygonShape3D", data)
         scene.node(f"Collision/{name}", "CollisionShape3D", {"shape": shape})
 
 
-def _add_paths(scene: _Scene, level: Level, document: Json) -> None:
+def _add_paths(scene: SceneFile, level: Level, document: Json) -> None:
     scene.node("Paths", "Node3D")
     for path, entry in zip(level.course.track.paths, document["paths"], strict=True):
         curve = curve_of(path)
         points = np.stack([curve.handle_in, curve.handle_out, curve.position + level.origin], 1)
         data = (
-            f'{{\n"points": {_value("PackedVector3Array", y_up(points))},\n'
-            f'"tilts": {_value("PackedFloat32Array", curve.tilt)}\n}}'
+            f'{{\n"points": {value("PackedVector3Array", y_up(points))},\n'
+            f'"tilts": {value("PackedFloat32Array", curve.tilt)}\n}}'
         )
         properties = {
             "closed": json.dumps(path.closed),
@@ -141,10 +107,10 @@ def _add_paths(scene: _Scene, level: Level, document: Json) -> None:
         scene.node(f"Paths/{entry['name']}", "Path3D", {"curve": resource})
 
 
-def _add_markers(scene: _Scene, document: Json) -> None:
+def _add_markers(scene: SceneFile, document: Json) -> None:
     def gate(path: str, place: Json) -> None:
         side = place["width"] + 2 * GATE_MARGIN  # as high as it is wide, to fill a tube
-        scene.area(path, place, (side, side, GATE_DEPTH), side / 2 - GATE_MARGIN)
+        _add_area(scene, path, place, (side, side, GATE_DEPTH), side / 2 - GATE_MARGIN)
 
     def members(key: str, name: str) -> list[tuple[str, Json]]:
         scene.node(key.title(), "Node3D")
@@ -155,31 +121,15 @@ def _add_markers(scene: _Scene, document: Json) -> None:
     for path, place in members("checkpoints", "Checkpoint"):
         gate(path, place)
     for path, place in members("pads", "Pad"):
-        scene.area(path, place, (place["width"], PAD_HEIGHT, place["length"]), PAD_HEIGHT / 2)
+        _add_area(scene, path, place, (place["width"], PAD_HEIGHT, place["length"]), PAD_HEIGHT / 2)
     for path, place in members("grid", "Slot"):
-        scene.node(path, "Marker3D", _placed(place))
+        scene.node(path, "Marker3D", placed(place))
     for path, place in members("anchors", "Anchor"):
-        scene.node(path, "Marker3D", {"position": _value("Vector3", place["position"])})
+        scene.node(path, "Marker3D", {"position": value("Vector3", place["position"])})
 
 
-def _placed(place: Json) -> dict[str, str]:
-    """The properties of a node at a place, facing along -Z as Godot's cameras and paths do."""
-    forward, up = np.array(place["forward"]), np.array(place["up"])
-    basis = np.column_stack([np.cross(forward, up), up, -forward])
-    return {
-        "transform": _value("Transform3D", (*basis, place["position"]), digits=6),
-        "metadata/distance": str(place["distance"]),
-    }
-
-
-def _section(header: str, properties: dict[str, str]) -> str:
-    return f"[{header}]\n" + "".join(f"{key} = {value}\n" for key, value in properties.items())
-
-
-def _value(kind: str, numbers: ArrayLike, digits: int = 4) -> str:
-    values = np.array(numbers, dtype=float).round(digits).ravel() + 0.0
-    return f"{kind}({', '.join(map(str, values.tolist()))})"
-
-
-def _text(words: str) -> str:
-    return json.dumps(words, ensure_ascii=False)  # Godot reads the same escapes
+def _add_area(scene: SceneFile, path: str, place: Json, size: ArrayLike, lift: float) -> None:
+    scene.node(path, "Area3D", placed(place))
+    shape = scene.resource("BoxShape3D", {"size": value("Vector3", size)})
+    position = value("Vector3", (0, lift, 0))
+    scene.node(f"{path}/Shape", "CollisionShape3D", {"position": position, "shape": shape})
