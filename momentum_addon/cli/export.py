@@ -9,7 +9,8 @@ import bpy
 from ..blender.export import pool
 from ..blender.export.disk.files import require_writable
 from ..blender.export.disk.folders import folders_for
-from ..blender.export.jobs import Job, Outcome
+from ..blender.export.game import project
+from ..blender.export.jobs import GAME, Job, Outcome
 from ..blender.properties.export import TARGETS
 from ..common.findings import MomentumError
 from . import batch
@@ -72,6 +73,8 @@ def run(arguments: Namespace) -> int:
                 outputs = [str(path) for path in outcome.files]
                 details = {"outputs": outputs, "warnings": outcome.warnings, "stats": outcome.stats}
                 written.append({**entry, **details})
+    if written and arguments.target == GAME:
+        batch.warn(project.install(arguments.out))
     tracks = f"{len(written)} track{'s' * (len(written) != 1)}"
     print(f"Exported {tracks} in {perf_counter() - started:.1f} s; {len(failures)} failed")
     if arguments.json:

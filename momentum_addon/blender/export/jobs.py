@@ -5,6 +5,7 @@ from pathlib import Path
 
 # The files in a job's folder, in the order in which they appear. `TAKEN` and `DONE` are empty.
 REQUEST, TAKEN, OUTCOMES, DONE = "request.json", "taken", "outcomes.json", "done"
+GAME = "game"  # the target that has a project round its levels
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from ..edit.blend_files import describe
 from . import painted
 from .disk.files import require_writable
 from .disk.folders import folders_for
-from .jobs import Job, Outcome
+from .game import project
+from .jobs import GAME, Job, Outcome
 from .pool import run_jobs
 
 _THIS_RUN = uuid4().hex
@@ -42,6 +43,8 @@ def export_scene(
             bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
             job = Job(copy, folder, target, scene.name, _original(), use_lightmap)
             ((_, outcomes),) = run_jobs([job])
+        if target == GAME and not all(outcome.error for outcome in outcomes):
+            project.install(folder.parent)
     except (OSError, RuntimeError) as error:
         raise MomentumError(describe(error)) from error
     return outcomes

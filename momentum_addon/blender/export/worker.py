@@ -12,13 +12,14 @@ from ...common.findings import MomentumError
 from ..edit.blend_files import NO_TRACKS, describe, open_file
 from . import missing, painted
 from .disk.files import Names
-from .jobs import DONE, OUTCOMES, REQUEST, TAKEN, Outcome
+from .game import target as game
+from .jobs import DONE, GAME, OUTCOMES, REQUEST, TAKEN, Outcome
 from .level import Level, read_level
 from .surfaces import Surfaces
-from .writers import stand_ins
-from .writers.targets import write_level
+from .writers import stand_ins, targets
 
 FAILURES = (MomentumError, OSError, RuntimeError)  # the last is how an operator fails
+TARGETS = targets.TARGETS | {GAME: game.TARGET}
 
 
 def serve() -> None:
@@ -80,7 +81,9 @@ def export_file(
         outcome.warnings += [finding.message for finding in findings if finding.severity != "info"]
         try:
             (folder / str(number)).mkdir(parents=True)
-            outcome.warnings += write_level(level, target, folder / str(number), stem)
+            outcome.warnings += targets.write_level(
+                level, TARGETS[target], folder / str(number), stem
+            )
         except FAILURES as error:
             outcome.error = describe(error)
     if lost:

@@ -15,6 +15,7 @@ TARGETS: EnumItems = (
     ("UNITY", "Unity", "An FBX in meters with LOD groups, and one of the collision", 3),
     ("UNREAL", "Unreal", "An FBX in centimeters with LOD groups, and one of the collision", 4),
     ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
+    ("GAME", "Godot Game", "A Godot project that opens and plays, with a menu, bots and a HUD", 6),
 )
 LIGHTMAP = {
     "name": "Lightmap UVs",

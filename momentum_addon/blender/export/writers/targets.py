@@ -31,9 +31,9 @@ class Target(NamedTuple):
     ignores_texture_strength: bool = False
 
 
-def write_level(level: Level, target_name: str, folder: Path, stem: str) -> list[str]:
+def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[str]:
     """Writes the track JSON and a target's own files. Returns warnings."""
-    target, document = TARGETS[target_name], track_document(level)
+    document = track_document(level)
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
     pieces = level.pieces_with(Detail.LOD0)

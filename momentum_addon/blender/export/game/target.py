@@ -1,0 +1,16 @@
+"""What the `game` target writes for each track."""
+
+from pathlib import Path
+
+from ....common.json_values import Json
+from ..level import Level
+from ..writers.targets import TARGETS
+
+_GODOT = TARGETS["godot"]
+
+
+def _write(level: Level, document: Json, path: Path) -> None:
+    _GODOT.write(level, document, path)
+
+
+TARGET = _GODOT._replace(write=_write)
