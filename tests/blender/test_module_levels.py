@@ -164,7 +164,5 @@ def test_godot_gets_ranges_for_its_levels_and_a_shape_for_what_is_solid(tmp_path
     export_here(save(tmp_path / "a.blend"), "godot")
     text = (tmp_path / "godot/0/Track.tscn").read_text()
     assert text.count('_LOD2" parent="Model/Module_') == deck + wall
-    assert (
-        sum("CollisionShape3D" in line and "Module_" in line for line in text.split("\n")) == wall
-    )
+    assert 'type="CollisionShape3D" parent="Scenery"' in text
     assert 'parent="Model/Road_' not in text

@@ -9,11 +9,13 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ....common.arrays import Floats
 from ....common.json_values import Json, y_up
 from ....sim.road.course import PAD_HEIGHT
 from ....track.layers.mesher.meshing import Detail
 from ....track.layers.strips import StripChunk
 from ...base.shown import triangle_corners
+from ...course.scenery import MeshScenery
 from ..level import LOD_DISTANCES, Level, LevelChunk
 from ..lightmaps.uv_map import SIZE
 from .godot_curve import curve_of
@@ -23,6 +25,7 @@ GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physic
 GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
 BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
 LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
+SCENERY_LAYERS = 0b11  # the road is on the first alone, so a query of the second passes it by
 UNHINTED_SIZE = 64  # texels along the lightmap of a mesh that Godot did not unwrap itself
 
 # Godot's own LODs and its 16-bit positions would both open cracks between chunks.
@@ -76,16 +79,20 @@ def _add_lods(scene: SceneFile, level: Level) -> None:
 
 
 def _add_collision(scene: SceneFile, level: Level) -> None:
-    scene.node("Collision", "StaticBody3D", {"position": value("Vector3", y_up(level.origin))})
-    solid = Detail.COLLISION
-    for name, corners in (
-        *((piece.name, mesh.vertices[mesh.triangles]) for piece, mesh in level.meshes(solid)),
-        *((own.name, triangle_corners(own.meshes[solid])) for own in level.modules_with(solid)),
-    ):
-        faces = y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
-        data = {"data": value("PackedVector3Array", faces), "backface_collision": "true"}
-        shape = scene.resource("ConcavePolygonShape3D", data)
-        scene.node(f"Collision/{name}", "CollisionShape3D", {"shape": shape})
+    """Each body has one shape, because a sliding body hops at a border between two."""
+    at_origin = {"position": value("Vector3", y_up(level.origin))}
+    road = [mesh.vertices[mesh.triangles] for _, mesh in level.meshes(Detail.COLLISION)]
+    scene.node("Collision", "StaticBody3D", at_origin)
+    _add_triangles(scene, "Collision/Shape", np.concatenate(road))
+    scene.node("Scenery", "StaticBody3D", at_origin | {"collision_layer": str(SCENERY_LAYERS)})
+    if isinstance(scenery := level.course.scenery, MeshScenery):
+        _add_triangles(scene, "Scenery/Shape", scenery.corners)
+
+
+def _add_triangles(scene: SceneFile, path: str, corners: Floats) -> None:
+    faces = y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
+    data = {"data": value("PackedVector3Array", faces), "backface_collision": "true"}
+    scene.node(path, "CollisionShape3D", {"shape": scene.resource("ConcavePolygonShape3D", data)})
 
 
 def _add_paths(scene: SceneFile, level: Level, document: Json) -> None:
