@@ -94,9 +94,9 @@ def test_the_car_drives_hooks_and_leaves_cleanly(window):
     window.keys("p")
     assert neon_pixels(window.screenshot("hooked")) > 1000
     paused_at = window("session.race.time")
-    for view in ("Cockpit", "Top-Down", "Free", "Chase"):
+    for view in ("COCKPIT", "TOP_DOWN", "FREE", "CHASE"):
         window.keys("F1")
-        assert window("[session.view.value, session.race.time]") == [view, paused_at]
+        assert window("[session.view.name, session.race.time]") == [view, paused_at]
         window.screenshot(view.lower())
     window.xdotool("keyup", "space", "keyup", "w")
     window.keys("p")

@@ -18,7 +18,7 @@ from ...replay.sketches import Motion
 from ...sim.base.tuning import STEP, VehicleKind
 from ...sim.base.vec import add
 from ...sim.race.actors import Actor
-from ...sim.race.camera import BOOM, Mount, Shot, View, follow_shot
+from ...sim.race.camera import BOOM, VIEW_NAMES, Mount, Shot, View, follow_shot
 from ..base import compat, units
 from ..base.curves import world_matrix
 from ..base.poses import Value, camera_matrix, pose_matrix
@@ -41,7 +41,7 @@ HALF_SENSOR = 18.0  # mm
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
 LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
 VIEW_ITEMS = [
-    (view.name, view.value, "", n) for n, view in enumerate(View) if view is not View.FREE
+    (view.name, VIEW_NAMES[view], "", view.value) for view in View if view is not View.FREE
 ]
 
 BakedFrame = tuple[list[RigState], Shot, Snapshot]

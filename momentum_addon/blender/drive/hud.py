@@ -8,7 +8,7 @@ from mathutils import Vector
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import MAX_PACE
 from ...sim.race.callouts import SHOWN, CalloutKind
-from ...sim.race.camera import View
+from ...sim.race.camera import VIEW_NAMES, View
 from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
 from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
@@ -66,7 +66,7 @@ class Hud:
         x, y = inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit
         self._minimap.draw(status.positions, status.subject, x, y, size)
         hint = ": click to throw a ball" * (view is View.FREE)
-        text(f"{view.value} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
+        text(f"{VIEW_NAMES[view]} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
         if keys:
             text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
         if status.notice:

@@ -209,9 +209,9 @@ class Session:
             actor.film(number == subject)
 
     def _next_view(self) -> None:
-        self.view = self.view.following()
+        self.view = View((self.view + 1) % len(View))
         if self.view is View.FREE and self._setup.players > 1:
-            self.view = self.view.following()
+            self.view = View.CHASE
         elif self.view is View.FREE:
             position, (x, y, _), _ = self.playback.actors[self._subjects[0]].shot(View.CHASE).pose
             self._free = FreeCamera(position, atan2(x, y), -0.15)

@@ -19,7 +19,7 @@ from ...sim.road.path import Deck, Path
 from ...sim.road.plans import Plans, Waypoint
 from ...sim.road.road import BranchEnd
 from ...sim.road.strips import Strip
-from ...sim.road.track_json import FORMAT, WAYPOINT_KEYS
+from ...sim.road.track_json import FORMAT, WAYPOINT_FIGURES
 from ...track.build import Track
 from ...track.placing import Location, RoadFrame, frame_at
 from ...track.ribbon.junctions import Junction, beyond_edge
@@ -208,7 +208,7 @@ def _waypoints(waypoints: list[Waypoint]) -> Json:
         rows = [point.row for _, point in leg]
         legs.append({"path": path.number, "rows": [rows[0], rows[-1] + 1]})
     entry: Json = {"legs": legs, "hook": [point.hook for point in waypoints]}
-    for key in WAYPOINT_KEYS[:-1]:
+    for key in WAYPOINT_FIGURES:
         digits = FINE if "curvature" in key else 5 if key == "heading" else 3
         values = rounded([getattr(point, key) for point in waypoints], digits)
         entry[key] = [None if value == inf else value for value in values]

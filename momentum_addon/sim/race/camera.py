@@ -1,6 +1,6 @@
 """Where a race is seen from."""
 
-from enum import Enum
+from enum import IntEnum
 from math import cos, radians, sin, tan
 from typing import NamedTuple
 
@@ -44,15 +44,14 @@ JOLT_TIP = 0.07  # rad for each m of a jolt
 FLIGHT_SPEED = 80.0  # m/s
 
 
-class View(Enum):
-    CHASE = "Chase"
-    COCKPIT = "Cockpit"
-    TOP_DOWN = "Top-Down"
-    FREE = "Free"
+class View(IntEnum):
+    CHASE = 0
+    COCKPIT = 1
+    TOP_DOWN = 2
+    FREE = 3
 
-    def following(self) -> "View":
-        views = list(View)
-        return views[(views.index(self) + 1) % len(views)]
+
+VIEW_NAMES = ("Chase", "Cockpit", "Top-Down", "Free")
 
 
 class Shot(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import Protocol
 
-from ..base.tuning import STEP, Inputs
+from ..base.tuning import STEP, Inputs, Tuning
 from ..drivers.events import Event
 from ..drivers.kinds import Driver, make_bot
 from ..drivers.racer import Racer, Start
@@ -34,9 +34,11 @@ class Race:
         laps: int = 0,
         skill: float = 1.0,
         start: Start | None = None,
+        tunings: Sequence[Tuning | None] = (),
     ) -> None:
         """No `laps` is a free drive, with no countdown and no end. `skill`, up to 1, is the best
-        bot's. `start` takes the place of the grid, for one racer.
+        bot's. `start` takes the place of the grid, for one racer. `tunings` has, for the first
+        racers, another vehicle than the course's.
 
         Players come first in `racers`, and start behind the bots.
         """
@@ -63,7 +65,9 @@ class Race:
             self._starts.append(start if start and count == 1 else on_grid)
             player = f"Player {number + 1}" if players > 1 else "Player"
             name = player if is_player else f"Bot {number - players + 1}"
-            self.racers.append(Racer(course, name, self._starts[number], number))
+            tuning = tunings[number] if number < len(tunings) else None
+            own = course.with_tuning(tuning) if tuning else course
+            self.racers.append(Racer(own, name, self._starts[number], number))
         self._bots: list[Driver | None] = [None] * count
         for rank in range(bots):
             self._hand_to_bot(players + rank, skill - SKILL_STEP * rank, contrary=rank % 3 == 2)

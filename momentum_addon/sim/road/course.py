@@ -47,6 +47,13 @@ class Course:
         road, markers, blockers, tuning, plans, strips = read_course(document)
         return Course(road, markers, blockers, tuning, plans, strips=strips)
 
+    def with_tuning(self, tuning: Tuning) -> "Course":
+        """The same for another vehicle. The bots' plans stay those for this one."""
+        blockers = [anchor.blockers for anchor in self.anchors]
+        return Course(
+            self.road, self.markers, blockers, tuning, self.plans, self.scenery, self.strips
+        )
+
     def _add_pad(self, pad: Pad) -> None:
         """Lists it at each row from which it might be touched, on other roads of a junction too."""
         own, reach = self.road.paths[pad.path], pad.length + 2

@@ -99,7 +99,7 @@ class Road:
 
     def below(self, point: Vec) -> Contact | None:
         """The nearest road under a point, which is found up to the top of its walls at least."""
-        nearest = None
+        nearest: Contact | None = None
         for contact in self.around(point):
             if contact.is_inside and not (nearest and nearest.height <= contact.height):
                 nearest = contact

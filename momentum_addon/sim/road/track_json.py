@@ -1,6 +1,5 @@
 """Reads a course from a track JSON. docs/track.schema.json describes the keys."""
 
-from dataclasses import fields
 from math import inf
 from typing import Any
 
@@ -16,7 +15,10 @@ from .sight import Triangle
 from .strips import Strip
 
 FORMAT = 1
-WAYPOINT_KEYS = [field.name for field in fields(Waypoint)][2:]  # all but its place
+WAYPOINT_FIGURES = (
+    "offset", "heading", "length", "curvature", "road_curvature", "low", "high",
+    "limit", "grip_limit", "run_up", "braking",
+)  # fmt: skip
 
 Json = dict[str, Any]
 
@@ -42,7 +44,7 @@ def read_course(
             for anchor in document["anchors"]
         ]
         plans = _plans(document["plans"], paths)
-        markers, tuning = _markers(document, paths), _tuning(document["car"])
+        markers, tuning = _markers(document, paths), read_tuning(document["car"])
         strips = [_strip(entry, paths) for entry in document.get("strips", [])]
         return Road(paths, branches), markers, blockers, tuning, plans, strips
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -60,67 +62,113 @@ def _rows(pair: list[float]) -> tuple[int, int]:
     return int(first), int(second)
 
 
+def _vectors(column: list[list[float]]) -> list[Vec]:
+    return [_z_up(vector) for vector in column]
+
+
+def _column(entry: Json, key: str, rows: int) -> Any:
+    if len(entry[key]) != rows:
+        raise ValueError(f"there are {len(entry[key])} of {key} for {rows} rows")
+    return entry[key]
+
+
 def _path(number: int, entry: Json) -> Path:
-    columns = {key: entry[key] for key in PathRows._fields}
-    for key, column in columns.items():
-        if len(column) != len(entry["distance"]):
-            raise ValueError(
-                f"a path has {len(column)} of {key}, and {len(entry['distance'])} rows"
-            )
-    for key in ("position", "forward", "up"):
-        columns[key] = [_z_up(vector) for vector in entry[key]]
-    decks = [
-        Deck(*_rows(deck["rows"]), _facets(deck["facets"]) if "facets" in deck else None)
-        for deck in entry["profiles"]
-    ]
+    count = len(entry["distance"])
+    rows = PathRows(
+        distance=entry["distance"],
+        position=_vectors(_column(entry, "position", count)),
+        forward=_vectors(_column(entry, "forward", count)),
+        up=_vectors(_column(entry, "up", count)),
+        width=_column(entry, "width", count),
+        left=_column(entry, "left", count),
+        right=_column(entry, "right", count),
+        barrier_left=_column(entry, "barrier_left", count),
+        barrier_right=_column(entry, "barrier_right", count),
+        blend=_column(entry, "blend", count),
+        bend=_column(entry, "bend", count),
+        twist=_column(entry, "twist", count),
+    )
+    decks = [_deck(deck) for deck in entry["profiles"]]
     gaps = [(gap["from"], gap["to"]) for gap in entry["gaps"]]
-    return Path(number, entry["closed"], PathRows(**columns), decks, gaps)
+    return Path(number, entry["closed"], rows, decks, gaps)
 
 
-def _facets(entry: Json) -> Facets:
-    return Facets(*(entry[key] for key in ("across", "first", "second", "smooth", "closed")))
+def _deck(entry: Json) -> Deck:
+    start, stop = _rows(entry["rows"])
+    if "facets" not in entry:
+        return Deck(start, stop, None)
+    own = entry["facets"]
+    facets = Facets(own["across"], own["first"], own["second"], own["smooth"], own["closed"])
+    return Deck(start, stop, facets)
 
 
 def _branch_end(entry: Json) -> BranchEnd:
-    links, parent_links = (list(map(_rows, entry[key])) for key in ("links", "parent_links"))
+    links = [_rows(pair) for pair in entry["links"]]
+    parent_links = [_rows(pair) for pair in entry["parent_links"]]
     return BranchEnd(int(entry["path"]), entry["distance"], links, parent_links)
 
 
-def _markers(document: Json, paths: list[Path]) -> Markers:
-    pads = []
-    for pad in document["pads"]:
-        pose = Pose(_z_up(pad["position"]), _z_up(pad["forward"]), _z_up(pad["up"]))
-        path = paths[int(pad["path"])]
-        size, kind = (pad["width"], pad["length"]), pad.get("kind", BOOST_PAD)
-        pads.append(Pad(path.number, pad["distance"], pose, *size, kind, pad.get("boosts", True)))
-    return Markers(
-        start=document["start"]["distance"],
-        finish=document["finish"]["distance"],
-        checkpoints=tuple([gate["distance"] for gate in document["checkpoints"]]),
-        grid=tuple([(slot["distance"], slot["lateral"]) for slot in document["grid"]]),
-        pads=tuple(pads),
-        anchors=tuple([_z_up(anchor["position"]) for anchor in document["anchors"]]),
+def _pad(entry: Json, paths: list[Path]) -> Pad:
+    return Pad(
+        path=paths[int(entry["path"])].number,
+        distance=entry["distance"],
+        pose=Pose(_z_up(entry["position"]), _z_up(entry["forward"]), _z_up(entry["up"])),
+        width=entry["width"],
+        length=entry["length"],
+        kind=entry.get("kind", BOOST_PAD),
+        boosts=entry.get("boosts", True),
     )
+
+
+def _markers(document: Json, paths: list[Path]) -> Markers:
+    checkpoints = [gate["distance"] for gate in document["checkpoints"]]
+    grid = [(slot["distance"], slot["lateral"]) for slot in document["grid"]]
+    pads = [_pad(entry, paths) for entry in document["pads"]]
+    anchors = [_z_up(anchor["position"]) for anchor in document["anchors"]]
+    start, finish = document["start"]["distance"], document["finish"]["distance"]
+    return Markers(start, finish, tuple(checkpoints), tuple(grid), tuple(pads), tuple(anchors))
 
 
 def _strip(entry: Json, paths: list[Path]) -> Strip:
     path, (start, stop) = paths[int(entry["path"])], _rows(entry["rows"])
     figures = [float(entry[key]) for key in ("left", "right", "grip", "drag", "boost")]
-    strip = Strip(entry["name"], entry["look"], path.number, start, stop, *figures)
+    left, right, grip, drag, boost = figures
+    name = entry["name"]
     if not 0 <= start <= stop <= path.spans + min(start, path.spans) * path.closed:
-        raise ValueError(f"the strip {strip.name} has rows that its path lacks")
-    if not (0 < strip.grip < inf and 0 <= strip.drag < inf and 0 <= strip.boost < inf):
-        raise ValueError(f"the strip {strip.name} needs grip over 0, and no drag or boost under 0")
-    return strip
+        raise ValueError(f"the strip {name} has rows that its path lacks")
+    if not (0 < grip < inf and 0 <= drag < inf and 0 <= boost < inf):
+        raise ValueError(f"the strip {name} needs grip over 0, and no drag or boost under 0")
+    return Strip(name, entry["look"], path.number, start, stop, left, right, grip, drag, boost)
 
 
-def _tuning(entry: Json) -> Tuning:
-    names = [field.name for field in fields(Tuning) if field.name != "handling"]
-    entry = {"slide": Tuning.slide} | entry  # which release 0.1.0 did not write
-    values = {name: float(entry[name]) for name in names}
-    if not all(values[name] > 0 for name in ("mass", "top_speed", "reverse_speed")):
+def read_tuning(car: Json) -> Tuning:
+    tuning = Tuning(
+        mass=float(car["mass"]),
+        ride_height=float(car["ride_height"]),
+        spring_frequency=float(car["spring_frequency"]),
+        spring_damping=float(car["spring_damping"]),
+        mass_drop=float(car["mass_drop"]),
+        adhesion=float(car["adhesion"]),
+        thrust=float(car["thrust"]),
+        top_speed=float(car["top_speed"]),
+        brake=float(car["brake"]),
+        reverse_speed=float(car["reverse_speed"]),
+        grip=float(car["grip"]),
+        turn_rate=float(car["turn_rate"]),
+        air_brake=float(car["air_brake"]),
+        hook_range=float(car["hook_range"]),
+        reel_speed=float(car["reel_speed"]),
+        rope_frequency=float(car["rope_frequency"]),
+        rope_damping=float(car["rope_damping"]),
+        handling=VehicleKind[car["handling"].upper()],
+        coast=float(car["coast"]),
+        lean_torque=float(car["lean_torque"]),
+        jump_speed=float(car["jump_speed"]),
+        slide=float(car.get("slide", Tuning.slide)),  # which release 0.1.0 did not write
+    )
+    if not (tuning.mass > 0 and tuning.top_speed > 0 and tuning.reverse_speed > 0):
         raise ValueError("the car's mass and speeds must be over 0")
-    return Tuning(handling=VehicleKind[entry["handling"].upper()], **values)
+    return tuning
 
 
 def _plans(entry: Json, paths: list[Path]) -> Plans:
@@ -134,7 +182,20 @@ def _plans(entry: Json, paths: list[Path]) -> Plans:
 
 
 def _waypoints(entry: Json, paths: list[Path]) -> list[Waypoint]:
-    legs = [(paths[int(leg["path"])], range(*_rows(leg["rows"]))) for leg in entry["legs"]]
-    places = [(path, row) for path, rows in legs for row in rows]
-    columns = [[inf if value is None else value for value in entry[key]] for key in WAYPOINT_KEYS]
-    return [Waypoint(*place, *values) for place, *values in zip(places, *columns, strict=True)]
+    places: list[tuple[Path, int]] = []
+    for leg in entry["legs"]:
+        start, stop = _rows(leg["rows"])
+        places += [(paths[int(leg["path"])], row) for row in range(start, stop)]
+    columns = [_column(entry, key, len(places)) for key in WAYPOINT_FIGURES]
+    hooks, waypoints = _column(entry, "hook", len(places)), []
+    for span, (path, row) in enumerate(places):
+        figures = [inf if column[span] is None else column[span] for column in columns]
+        offset, heading, length, curvature, road_curvature, low, high = figures[:7]
+        limit, grip_limit, run_up, braking = figures[7:]
+        waypoints.append(
+            Waypoint(
+                path, row, offset, heading, length, curvature, road_curvature, low, high,
+                limit, grip_limit, run_up, braking, hooks[span],
+            )
+        )  # fmt: skip
+    return waypoints

@@ -14,8 +14,8 @@ SEPARATION = 2.0  # m/s at which an overlap is undone
 
 def bump(vehicles: list[Vehicle]) -> None:
     """Pushes only along the ground and through the centres of mass, so no car is launched."""
-    for number, first in enumerate(vehicles, 1):
-        for second in vehicles[number:]:
+    for number, first in enumerate(vehicles):
+        for second in vehicles[number + 1 :]:
             if dist(first.centre, second.centre) < NEAR and not _on_different_roads(first, second):
                 _bump(first, second)
 

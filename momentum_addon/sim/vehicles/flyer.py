@@ -44,7 +44,9 @@ class Flyer(Kinematic):
             forward = unit(mix(forward, unit(body.velocity), GLANCE))
         self._face(forward, flatten(up, forward))
         self.centre = body.position
-        on_course = self.contact and 0 <= self.contact.distance <= self.contact.path.length + 1
+        on_course = bool(
+            self.contact and 0 <= self.contact.distance <= self.contact.path.length + 1
+        )
         self.ground = Patch(0.0, body.up) if on_course else None
 
     def _keep_inside(self, course: Course, near: Contact) -> Contact:

@@ -152,7 +152,7 @@ class Hook:
         # Slack is wound in at once, so the swing starts where the car passes closest.
         self.rope_length = max(min(self.rope_length, distance), MIN_ROPE)
         stretch, frequency = distance - self.rope_length, tau * tuning.rope_frequency
-        can_reel = self._charge and frequency * frequency * stretch < WINCH_LIMIT
+        can_reel = self._charge > 0.0 and frequency * frequency * stretch < WINCH_LIMIT
         self.reeling = min(tuning.reel_speed, self._most_winding) if can_reel else 0.0
         steered = ROPE_SLOPE * inputs.steer * dot(toward, body.right) * speed
         steered = min(steered, self._most_winding - self.reeling)

@@ -40,7 +40,7 @@ class Walker(Kinematic):
         self._face(rotate(body.forward, up, -inputs.steer * TURN_RATE * STEP), up)
         if course.strips:
             self._feel_strip(course, inputs, self.airborne)
-        runs = inputs.left_air_brake or inputs.right_air_brake or self.boost or self.surge
+        runs = bool(inputs.left_air_brake or inputs.right_air_brake or self.boost or self.surge)
         pace = (RUN if runs else WALK) / (1.0 + WADING * self.strip.drag)
         self.boost = max(self.boost - STEP, 0.0)
         wanted = scale(body.forward, pace * (inputs.throttle - inputs.brake))

@@ -24,8 +24,9 @@ def scrape(vehicle: Chassis) -> None:
     """Called in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
     contact = vehicle.contact
-    is_at_rim = contact and contact.wall_gap < inf and not contact.path.is_flat(contact.row)
-    lasts = RIM_TIME if is_at_rim else SCRAPE_TIME
+    lasts = SCRAPE_TIME
+    if contact and contact.wall_gap < inf and not contact.path.is_flat(contact.row):
+        lasts = RIM_TIME
     vehicle.scraping = max(vehicle.scraping - STEP, lasts * min(impact / TOUCH, 1.0))
     hardness = min(impact / HARD_HIT, 1.0)
     vehicle.boost *= 1.0 - hardness
