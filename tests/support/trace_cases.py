@@ -18,6 +18,7 @@ class Layout:
     bodies: tuple = ()  # shape, position, half sizes and kg
     triggers: tuple = ()  # effect, position and half sizes
     pools: tuple = ()  # position and half sizes
+    strips: tuple = ()  # between control points, with a grip, a drag and a boost
 
 
 @dataclass(frozen=True, eq=False)

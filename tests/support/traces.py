@@ -18,6 +18,7 @@ from momentum_addon.track.curve.spline import Spline
 from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Section, TrackSettings
+from support.strips import strip, stripped
 
 
 class Seen(NamedTuple):
@@ -49,6 +50,7 @@ def course_of(layout, vehicle):
         [Section(0, **styled(**section)) for section in layout.sections],
         (),
     )
+    track = stripped(track, *(strip(**each) for each in layout.strips))
     tuning = Tuning(handling=VehicleKind[vehicle])
     pads = [
         pad_at(frame_at(track, Location(0, parameter, lateral=lateral), on_surface=True))
@@ -92,7 +94,7 @@ class Drive:
         self._race.step([Inputs(**each) for each in inputs])
 
     def racers(self):
-        return [_seen(racer) for racer in self._race.racers]
+        return [seen_of(racer) for racer in self._race.racers]
 
     def props(self):
         """Where each body is."""
@@ -100,7 +102,7 @@ class Drive:
         return [item.body.position for item in world.items] if world else []
 
 
-def _seen(racer):
+def seen_of(racer):
     car = racer.vehicle
     return Seen(
         *car.pose,
@@ -119,5 +121,5 @@ def bot_lap(course, skill):
     """One bot's lap from the grid: its time, and what was seen at each step."""
     race = RecordedRace(course, Setup(players=0, bots=1, laps=1, skill=skill))
     (racer,) = race.racers
-    seen = [_seen(racer) for _ in race.steps()]
+    seen = [seen_of(racer) for _ in race.steps()]
     return racer.finish_time, seen

@@ -1,4 +1,4 @@
-"""ruff, mypy and the import-direction check."""
+"""ruff, mypy, and the checks of the import direction and of the simulation's subset."""
 
 import shutil
 from pathlib import Path
@@ -14,6 +14,8 @@ def lint() -> None:
     say("ruff")
     run(python, "-m", "ruff", "check")
     run(python, "-m", "ruff", "format", "--check")
+    say("the simulation's subset")
+    run(python, "-B", "-m", "momentum_addon.blender.export.translator")
     # The checkout can have any name, and these two need the package's.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy_extension(Path(folder, "momentum"))
