@@ -56,8 +56,8 @@ def obstruction(route: TrackRoute, gap: tuple[int, int], points: list[Vec]) -> O
         for contact in course.road.around(point):
             if _passes_through(contact.path.locate(before, contact.row), contact):
                 own = [route.places[route.moved(span, by)] for by in range(-OWN_ROAD, OWN_ROAD)]
-                joined = [(contact.path, contact.row), *contact.path.beside[contact.row]]
-                if not any(place in own for place in joined):
+                joined = [(contact.path.number, contact.row), *contact.path.beside[contact.row]]
+                if not any((path.number, row) in joined for path, row in own):
                     return Obstruction(number, contact)
         way = unit(sub(point, before))
         if course.scenery and course.scenery.ray(before, way, dist(before, point)):

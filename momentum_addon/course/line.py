@@ -91,10 +91,10 @@ class DrivingLine:
             grips[:, spans] = np.where(is_on, strip.grip, grips[:, spans])
         for span in np.flatnonzero(rows.path).tolist():
             path, row = route.places[span]
-            for parent, near in path.beside[row]:  # where two decks are one, the parent's counts
+            for number, near in path.beside[row]:  # where two decks are one, the parent's counts
                 point = rows.position[span] + self.offsets[span] * rows.binormal[span]
-                under = parent.locate(tuple(point.tolist()), near)
-                if parent.number < path.number and under.on_road:
+                under = route.course.road.paths[number].locate(tuple(point.tolist()), near)
+                if number < path.number and under.on_road:
                     strip = route.course.strip_map.under(under)
                     grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
         if flies:  # down the middle of a pipe, it is out of reach

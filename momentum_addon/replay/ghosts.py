@@ -11,9 +11,6 @@ from ..sim.race.actors import Actor, between
 from .packing import pack, unpack
 from .sketches import Motion
 
-# Raise it when the same inputs give another lap. Laps under earlier rules are kept beside the new.
-RULES_VERSION = 2
-
 INTERVAL = 1 / 20  # s between poses
 MAX_POSES = round(30 * 60 / INTERVAL)
 UNITS = np.repeat([1000.0, 2000.0], [3, 6])  # stored steps: millimetres, and 1/2000 of a direction

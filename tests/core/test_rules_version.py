@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 
-from momentum_addon.replay.ghosts import RULES_VERSION
+from momentum_addon.sim.race.race import RULES_VERSION
 from support import recorded
 
 TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "e354ffd2346e37c3"}

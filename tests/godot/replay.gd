@@ -33,6 +33,4 @@ func _drive(drive: Dictionary) -> Dictionary:
 			actor.step()
 		var pose = race.racers[0].vehicle.pose
 		poses.append([pose.position, pose.forward, pose.up, actor.shot(0).pose.position])
-	for path in course.road.paths:
-		path.beside.clear()
 	return {"poses": poses, "events": events}

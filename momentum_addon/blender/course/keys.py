@@ -14,11 +14,11 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...props.model import Props
-from ...replay.ghosts import RULES_VERSION
 from ...replay.sketches import Sketch
 from ...sim.base.body import Pose
 from ...sim.base.vec import WORLD_UP, Vec
 from ...sim.drivers.racer import MAX_AIR_TIME
+from ...sim.race.race import RULES_VERSION
 from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.layers.strips import overlap

@@ -60,7 +60,7 @@ def obstacles(
         hit = scenery.ray(centre, scale(direction, 1 / reach), reach + 0.3) if reach else None
         if hit:
             normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
-            clearance = min(body.size) / 2 if offset is ZERO else 0.0
+            clearance = min(body.size) / 2 if offset == ZERO else 0.0
             gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
             points.append(CollisionPoint(offset, normal, gap))
     for along in (-spine, 0.0, spine):

@@ -11,6 +11,9 @@ from ..drivers.racer import Racer, Start
 from ..road.course import Course
 from ..vehicles.bumps import bump
 
+# Raise it when the same inputs give another lap. Laps under earlier rules are kept beside the new.
+RULES_VERSION = 2
+
 COUNTDOWN = 3.0  # s
 SKILL_STEP = 0.04  # each bot's skill below the one before
 LEAST_SKILL = 0.01

@@ -62,8 +62,8 @@ class Course:
         )
         covered = 0.0
         while row < own.spans and covered < min(2 * reach, own.length):
-            for path, span in [(own, row)] + own.beside[row]:
-                self._pads[path.number][span].append(pad)
+            for number, span in [(own.number, row)] + own.beside[row]:
+                self._pads[number][span].append(pad)
             covered += own.step_at(row)
             row = (row + 1) % own.spans if own.closed else row + 1
 

@@ -112,8 +112,9 @@ class Path:
         for start, stop, facets in decks:
             for row in range(start, stop):
                 self._solid[row], self._facets[row] = True, facets
-        # In a junction, the other roads at each row, each with its nearest row.
-        self.beside: list[list[tuple[Path, int]]] = [[] for _ in range(count)]
+        # In a junction, the numbers of the other roads at each row, each with its nearest row.
+        # Paths that held each other would never be freed in an engine that counts references.
+        self.beside: list[list[tuple[int, int]]] = [[] for _ in range(count)]
 
     def step_at(self, row: int) -> float:
         """Metres to the next row."""

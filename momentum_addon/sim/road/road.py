@@ -43,9 +43,9 @@ class Road:
         for end in (fork, merge):
             parent = self.paths[end.parent]
             for row, other in end.links:
-                branch.beside[row].append((parent, other))
+                branch.beside[row].append((parent.number, other))
             for row, other in end.parent_links:
-                parent.beside[row].append((branch, other))
+                parent.beside[row].append((branch.number, other))
         first, last = self.paths[fork.parent], self.paths[merge.parent]
         (parted, on_first), (met, on_last) = fork.links[-1], merge.links[0]
         knots = self._on_main[branch.number]
@@ -81,12 +81,12 @@ class Road:
     def locate(self, point: Vec, near: Contact) -> Contact:
         """In a junction the decks are one: a wall is there only where both roads end."""
         contact = near.path.locate(point, near.row, near.across)
-        for path, row in near.path.beside[contact.row]:
-            other = path.locate(point, row)
+        for number, row in near.path.beside[contact.row]:
+            other = self.paths[number].locate(point, row)
             if other.solid and abs(other.height - contact.height) < SAME_DECK:
                 rooms = (other.wall_gap, contact.wall_gap if contact.solid else -1e9)
                 roomier = other if rooms[0] > rooms[1] else contact
-                parent = other if path.number < contact.path.number else contact
+                parent = other if number < contact.path.number else contact
                 contact = parent if parent.wall_gap >= 0 else roomier
                 contact.wall_gap, contact.wall_normal = roomier.wall_gap, roomier.wall_normal
                 contact.wall_height = roomier.wall_height

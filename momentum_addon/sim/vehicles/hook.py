@@ -96,7 +96,7 @@ class Hook:
             self.rope_length = dist(self.anchor.position, body.position)
             return ZERO
         pull = self._rope(body, self.anchor.position, inputs)
-        if contact and pull is not ZERO:  # the road keeps its hold
+        if contact and pull != ZERO:  # the road keeps its hold
             pull = add(pull, contact.normal, -max(dot(pull, contact.normal), 0.0))
         return _governed(body.velocity, pull, MAX_PACE * self._tuning.top_speed)
 

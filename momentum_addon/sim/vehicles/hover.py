@@ -90,7 +90,7 @@ class HoverCar(Chassis):
             corners, edges = [], []
             self._fly(inputs)
         body.velocity = add(body.velocity, gravity, -GRAVITY * STEP)
-        if pull is not ZERO:
+        if pull != ZERO:
             body.velocity = add(body.velocity, pull, STEP)
         self._steer(inputs, pull)
         self._collide(corners, edges, solid)
@@ -250,12 +250,12 @@ class HoverCar(Chassis):
         turn = steer * tuning.turn_limit(speed, self.grip)  # rad/s to the right
         if speed > 0.0:
             pace = speed if speed > 10.0 else 10.0
-            lock = 1.0 if pull is not ZERO else abs(steer)
+            lock = 1.0 if pull != ZERO else abs(steer)
             eagerness = STRAIGHTEN + (TURN_IN - STRAIGHTEN) * lock if lock < 1.0 else TURN_IN
             # A turn needs some slide for the grip to act on; only the rest swings the nose.
             slip = atan2(slide, pace) + turn * speed / (self._grip_rate * pace)
             turn += eagerness * slip
-            if pull is not ZERO:
+            if pull != ZERO:
                 turn += dot(pull, body.right) / pace
         elif hypot(speed, slide) > SPUN_SPEED + tuning.reverse_speed:
             turn = SPIN_BACK if slide > 0.0 else -SPIN_BACK
