@@ -5,7 +5,7 @@ from posixpath import dirname, relpath
 from typing import NamedTuple
 
 from .program import PREFIX, RUNTIME, SourceClass, SourceModule, Symbol
-from .value_types import NUMBERS, SCALARS, ValueType
+from .value_types import FLOAT, INT, NUMBERS, SCALARS, ValueType
 
 # GDScript's own words, and what every object has.
 RESERVED = frozenset({
@@ -35,6 +35,11 @@ class Code(NamedTuple):
     text: str
     type: ValueType
     binding: int = Binding.WHOLE
+    is_loose: bool = False  # GDScript has not made it that type, so a float may be a whole number
+
+    @property
+    def is_float(self) -> bool:
+        return self.type == FLOAT and not self.is_loose
 
     def operand(self, least: int = Binding.WHOLE) -> str:
         return self.text if self.binding >= least else f"({self.text})"
@@ -43,12 +48,11 @@ class Code(NamedTuple):
     def number(self) -> "Code":
         """GDScript does no arithmetic on a bool."""
         if self.type.kind == "bool":
-            return Code(f"int({self.text})", ValueType("int"))
+            return Code(f"int({self.text})", INT)
         if self.type.kind not in (*NUMBERS, "enum", "Any"):
             raise TypeError(f"{self.type} is not a number")
-        return self._replace(
-            type=ValueType("int" if self.type.kind in ("int", "enum") else "float")
-        )
+        own = INT if self.type.kind in ("int", "enum") else FLOAT
+        return self._replace(type=own, is_loose=self.is_loose or self.type != own)
 
 
 def identifier(name: str) -> str:

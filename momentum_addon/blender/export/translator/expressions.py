@@ -7,7 +7,7 @@ from . import library
 from .code import Binding, Code, ScriptNames, identifier
 from .lowering import has_call
 from .program import SourceClass, SourceFunction, SourceModule, Symbol
-from .value_types import ANY, BOOL, FLOAT, NONE, STR, ValueType, joined, list_of
+from .value_types import ANY, BOOL, FLOAT, STR, ValueType, joined, list_of
 
 LITERALS = {bool: "bool", int: "int", float: "float", str: "str", type(None): "None"}
 
@@ -64,7 +64,7 @@ class Expressions:
                 return Code(f"not {self.test(operand).operand(Binding.SUM)}", BOOL, Binding.NOT)
             case ast.UnaryOp(ast.USub(), operand):
                 number = self.of(operand).number
-                return Code(f"-{number.operand()}", number.type, Binding.SIGN)
+                return number._replace(text=f"-{number.operand()}", binding=Binding.SIGN)
             case ast.BinOp(left, operator, right):
                 return library.operation(operator, self.of(left), self.of(right), self._names)
             case ast.Compare(left, [operator], [right]):
@@ -139,10 +139,10 @@ class Expressions:
             case "object", ast.Constant(int(place)):  # a record, as it is unpacked
                 return self._attribute(node, self.classes_of(whole)[0].attributes[place].name)
             case "tuple", ast.Constant(int(place)):
-                return Code(f"{whole.operand()}[{place}]", whole.type.items[place])
+                return Code(f"{whole.operand()}[{place}]", whole.type.items[place], is_loose=True)
             case "dict" | "Any", _:
                 return Code(f"{whole.operand()}[{self.of(index).text}]", ANY)
-        return Code(f"{whole.operand()}[{self.of(index).number.text}]", library.item_type(whole))
+        return library.taken_from(whole, f"{whole.operand()}[{self.of(index).number.text}]")
 
     def _short_circuit(self, node: ast.BoolOp) -> Code:
         """Python gives one of the values, where GDScript gives true or false."""
@@ -231,7 +231,5 @@ class Expressions:
 
 def _choice(test: Code, first: Code, second: Code) -> Code:
     result = joined(first.type, second.type)
-    if result.kind == "float" and NONE not in (first.type, second.type):
-        first, second = library.as_float(first), library.as_float(second)
     text = f"{first.operand(Binding.OR)} if {test.operand(Binding.OR)} else {second.text}"
-    return Code(text, result, Binding.CHOICE)
+    return Code(text, result, Binding.CHOICE, is_loose=not (first.is_float and second.is_float))

@@ -31,6 +31,11 @@ def called(name: str, type: ValueType, *arguments: Code) -> Code:
     return Code(f"{name}({', '.join(each.text for each in arguments)})", type)
 
 
+def taken_from(items: Code, text: str) -> Code:
+    """An item of a list, or a sum of them."""
+    return Code(text, item_type(items), is_loose=True)
+
+
 def infix(left: Code, symbol: str, right: Code, binding: int, type: ValueType) -> Code:
     return Code(f"{left.operand(binding)} {symbol} {right.operand(binding + 1)}", type, binding)
 
@@ -44,8 +49,6 @@ def item_type(whole: Code) -> ValueType:
 
 
 def as_float(value: Code) -> Code:
-    if value.type.kind not in ("int", "bool"):
-        return value
     return Code(f"{value.text}.0", FLOAT) if value.text.isdigit() else called("float", FLOAT, value)
 
 
@@ -71,14 +74,15 @@ def operation(operator: ast.operator, left: Code, right: Code, names: ScriptName
             return called("floori" if result == INT else "floorf", result, share)
         case ast.Pow():
             return called("pow", FLOAT, left, right)
-        case ast.Div() if result == INT:
+        case ast.Div() if not (left.is_float or right.is_float):
             right, result = as_float(right), FLOAT
     if type(operator) not in ARITHMETIC:
         raise TypeError(f"the operator {ast.dump(operator)} is not in the subset")
     symbol, binding = ARITHMETIC[type(operator)]
     if result == FLOAT:  # a whole number among floats would be converted each time
         left, right = (as_float(each) if each.text.isdigit() else each for each in (left, right))
-    return infix(left, symbol, right, binding, result)
+    is_loose = not (left.is_float or right.is_float)
+    return infix(left, symbol, right, binding, result)._replace(is_loose=is_loose)
 
 
 def comparison(operator: ast.cmpop, left: Code, right: Code) -> Code:
@@ -89,8 +93,7 @@ def comparison(operator: ast.cmpop, left: Code, right: Code) -> Code:
         case ast.In() | ast.NotIn():
             symbol = "not in" if is_negated else "in"
         case ast.Is() | ast.IsNot() if kinds <= {*SEQUENCES}:
-            same = called("is_same", BOOL, left, right)
-            return Code(f"not {same.text}", BOOL, Binding.NOT) if is_negated else same
+            raise TypeError("tuples are compared with `==`, since Godot may copy a constant")
         case ast.Eq() | ast.NotEq() if "object" in kinds:
             raise TypeError("objects are compared with `is`")
         case ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot():
@@ -110,7 +113,7 @@ def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
 
     match name, arguments:
         case "min" | "max", [items]:
-            return Code(f"{items.operand()}.{name}()", item_type(items))
+            return taken_from(items, f"{items.operand()}.{name}()")
         case "abs" | "min" | "max", _:
             numbers = [each.number for each in arguments]
             result = joined(*(each.type for each in numbers))
@@ -131,7 +134,7 @@ def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
         case "list" | "tuple", [items]:
             return Code(f"{items.operand()}.duplicate()", list_of(item_type(items)))
         case "sum", [items]:
-            return runtime(name, item_type(items))
+            return taken_from(items, f"{names.script(None)}.sum({items.text})")
         case "sorted", [items]:
             return runtime(name, list_of(item_type(items)))
         case "dist", [_, _]:
@@ -154,8 +157,8 @@ def method(whole: Code, name: str, arguments: list[Code]) -> Code:
             own, result = name, ValueType("None")
         case "list" | "tuple", "index", 1:
             own, result = "find", INT
-        case "list", "pop", 0 | 1:
-            own, result = "pop_at" if arguments else "pop_back", item_type(whole)
+        case "list", "pop", 1:
+            return taken_from(whole, f"{whole.operand()}.pop_at({arguments[0].text})")
         case "str" | "Any", "upper" | "lower", 0:
             own, result = f"to_{name}", STR
         case "dict" | "Any", "get", 2:

@@ -1,6 +1,7 @@
 """Reads the Python modules, and says what their names and annotations mean."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -131,21 +132,22 @@ class SourceModule:
         line = getattr(node, "lineno", 1)
         return OutsideSubset(f"{self.file}:{line}: cannot translate {what}")
 
-    def imports(self) -> list[tuple[ast.stmt, ast.alias, str]]:
-        """Each name that it imports from the program, with the path that it is imported from."""
-        found = []
+    def imports(self) -> Iterator[tuple[ast.stmt, ast.alias, str, str]]:
+        """Each name that it imports from the program, with the path of the module that would
+        define it, and of the one that it would be."""
         for node in self.tree.body:
             if isinstance(node, ast.ImportFrom) and node.level:
                 steps = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
                 path = normpath(join(dirname(self.path), steps))
-                found += [(node, name, path) for name in node.names]
-        return [*found]
+                for name in node.names:
+                    yield node, name, f"{path}.gd", normpath(f"{path}/{name.name}.gd")
 
     def read(self, modules: dict[str, "SourceModule"]) -> None:
         """Those that it imports have been read."""
-        for node, name, path in self.imports():
-            whole, source = modules.get(f"{path}/{name.name}.gd"), modules.get(f"{path}.gd")
-            found = whole or (source and source.names.get(name.name))
+        for node, name, source, whole in self.imports():
+            found = (
+                modules[source].names.get(name.name) if source in modules else modules.get(whole)
+            )
             if not found or name.asname:
                 raise self.refusal(node, f"the import of {ast.unparse(name)}")
             self.names[name.name] = found
@@ -220,7 +222,7 @@ class SourceModule:
 
 def without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
     match body:
-        case [ast.Expr(ast.Constant()), *rest]:
+        case [ast.Expr(ast.Constant()) | ast.Pass(), *rest]:
             return rest
     return body
 
@@ -231,12 +233,7 @@ def read_program(folder: Path) -> list[SourceModule]:
     files = (file for file in sorted(folder.rglob("*.py")) if file.stem != "__init__")
     modules = {module.path: module for module in (SourceModule(f, folder, classes) for f in files)}
     needs = {
-        own: [
-            each
-            for _, name, path in module.imports()
-            for each in (f"{path}.gd", f"{path}/{name.name}.gd")
-            if each in modules
-        ]
+        own: [path for _, _, *paths in module.imports() for path in paths if path in modules]
         for own, module in modules.items()
     }
     ordered = [modules[path] for path in TopologicalSorter(needs).static_order()]

@@ -62,7 +62,7 @@ class ScriptText:
         if not hasattr(node, "lineno") or node.lineno in self._seen:
             return
         self._seen.add(node.lineno)
-        start = node.lineno
+        start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
         while self._comments.get(start - 1, ("", False))[1]:
             start -= 1
         if not self._source[start - 1].strip():
