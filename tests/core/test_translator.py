@@ -88,6 +88,7 @@ def in_function(*lines):
         (in_function("either = size or size > 1"), "bool()"),
         (in_function("mixed = items if size else size"), "do not mix"),
         (in_function("size = unheard_of"), "unheard_of"),
+        (in_function("is_same = items is items"), "=="),
         (in_function("global size"), "global"),
     ],
 )

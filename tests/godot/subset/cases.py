@@ -111,7 +111,7 @@ def lists() -> list[float]:
 def records() -> list[float]:
     dot = Dot(1.0, side=Side.RIGHT)
     x, y, side, start = dot
-    is_origin = start is ORIGIN and (x - 1.0, 0.0) is not ORIGIN
+    is_origin = start == ORIGIN and (x - 1.0, -0.0) == ORIGIN and (x, 0.0) != ORIGIN
     return [x, y, -side, is_origin, FAR.x, shapes.FAR.y, Side["LEFT"] * 2, dist(start, (3.0, 4.0))]
 
 
