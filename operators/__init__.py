@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.drive import session
+from ..momentum_addon.blender.export.game import playing
 from ..momentum_addon.blender.properties import classes_of
 from . import (
     add,
@@ -35,4 +36,5 @@ def register() -> None:
 
 def unregister() -> None:
     session.stop()
+    playing.unregister()
     _unregister_classes()

@@ -1,4 +1,4 @@
-"""File > Export."""
+"""File > Export, and Play in Godot."""
 
 from pathlib import Path
 
@@ -6,12 +6,15 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..momentum_addon.blender.base import compat
-from ..momentum_addon.blender.export.jobs import Outcome
-from ..momentum_addon.blender.export.open_file import export_scene, output_folder
+from ..momentum_addon.blender.export.game import launch, playing, project
+from ..momentum_addon.blender.export.game.godot import find_godot
+from ..momentum_addon.blender.export.jobs import GAME, Outcome
+from ..momentum_addon.blender.export.open_file import export_scene, game_folder, output_folder
 from ..momentum_addon.blender.properties.export import LIGHTMAP, TARGETS
+from ..momentum_addon.blender.properties.preferences import godot_path
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError, some_of
-from .polls import allowed
+from .polls import NeedsTrack, allowed
 from .reporting import reports_errors
 
 MOST_NAMES = 3
@@ -19,16 +22,37 @@ MOST_NAMES = 3
 
 def _summary(written: list[Outcome], folder: Path) -> str:
     """The status bar shows only this, and cuts it short, so the folder comes last."""
-    names = some_of([str(outcome.name) for outcome in written], MOST_NAMES)
+    names = some_of([outcome.name for outcome in written if outcome.name], MOST_NAMES)
     count = sum(len(outcome.warnings) for outcome in written)
     if not count:
         return f"Exported {names} to {folder}"
     renamed = sum(outcome.renamed for outcome in written)
     files = "1 file that was" if renamed == 1 else f"{renamed} files that were"
+    held = sum(outcome.held for outcome in written)
+    but = f", but for {held} file{'s' * (held > 1)} that you changed" * bool(held)
     return (
-        f"Exported {names}{f' and renamed {files} in the way' * bool(renamed)}. "
+        f"Exported {names}{f' and renamed {files} in the way' * bool(renamed)}{but}. "
         f"See {count} warning{'s' * (count > 1)} in the Info editor. Folder: {folder}"
     )
+
+
+def _report(operator: bpy.types.Operator, outcomes: list[Outcome], folder: Path) -> bool:
+    """Returns whether anything was written."""
+    written = [outcome for outcome in outcomes if not outcome.error]
+    for outcome in written:
+        about = f"{outcome.name}: " if outcome.name else ""
+        for note in outcome.notes():
+            operator.report({"INFO"}, about + note)
+        for warning in outcome.warnings:
+            operator.report({"WARNING"}, about + warning)
+    if written:
+        has_warnings = any(outcome.warnings for outcome in written)
+        operator.report({"WARNING" if has_warnings else "INFO"}, _summary(written, folder))
+    for outcome in outcomes:
+        if outcome.error:
+            failed = f"{outcome.name} was not exported. " if outcome.name else ""
+            operator.report({"ERROR"}, failed + outcome.error)
+    return bool(written)
 
 
 class MOMENTUM_OT_export(bpy.types.Operator):
@@ -76,18 +100,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
             context.window.cursor_set("WAIT")
         outcomes = export_scene(context.scene, folder, self.target.lower(), self.use_lightmap)
         settings.remember(self.target, self.use_lightmap, self.directory, folder.parent)
-
-        written = [outcome for outcome in outcomes if not outcome.error]
-        warnings = [f"{o.name}: {warning}" for o in written for warning in o.warnings]
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
-        if written:
-            self.report({"WARNING" if warnings else "INFO"}, _summary(written, folder))
-        for outcome in outcomes:
-            if outcome.error:
-                failed = f"{outcome.name} was not exported. " if outcome.name else ""
-                self.report({"ERROR"}, failed + outcome.error)
-        return {"FINISHED" if written else "CANCELLED"}
+        return {"FINISHED" if _report(self, outcomes, folder) else "CANCELLED"}
 
     def _recall(self, context: bpy.types.Context) -> None:
         settings = context.scene.momentum.export
@@ -115,3 +128,40 @@ class MOMENTUM_OT_show_export(bpy.types.Operator):
         if not folder.is_dir():
             raise MomentumError(f"Nothing has been exported to {folder} yet")
         return bpy.ops.wm.path_open(filepath=str(folder))
+
+
+class MOMENTUM_OT_play_in_godot(NeedsTrack, bpy.types.Operator):
+    """Export the scene as a game, and race on the active track in Godot"""
+
+    bl_idname = "momentum.play_in_godot"
+    bl_label = "Play in Godot"
+
+    @reports_errors
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        godot, name = find_godot(godot_path()), tracks.required_track(context).name
+        if context.window:
+            context.window.cursor_set("WAIT")
+        playing.stop()
+        folder, settings = game_folder(context.scene), context.scene.momentum.export
+        *levels, made = export_scene(context.scene, folder, GAME, settings.use_lightmap)
+        _report(self, [*levels, made], folder)
+        files = (path for level in levels if level.name == name for path in level.files)
+        if made.error or not (scenes := launch.scenes_among(files)):
+            return {"CANCELLED"}
+        playing.start(godot, project.root_of(folder.parent), scenes[0])
+        return {"FINISHED"}
+
+
+class MOMENTUM_OT_stop_godot(bpy.types.Operator):
+    """Close the game that Play in Godot started, or its message"""
+
+    bl_idname = "momentum.stop_godot"
+    bl_label = "Close Game"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, playing.state.launch or playing.state.error, "No game is running")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        playing.stop()
+        return {"FINISHED"}

@@ -2,7 +2,8 @@
 
 import bpy
 
-from .common import TrackPanel, large, settings_column
+from ..momentum_addon.blender.export.game import playing
+from .common import TrackPanel, large, paragraph, settings_column
 
 
 class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
@@ -24,3 +25,18 @@ def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> No
     row.operator("momentum.export", text=label, icon="EXPORT").browse = False
     if has_folder:
         row.operator("momentum.show_export", text="", icon="FOLDER_REDIRECT")
+
+
+def play_button(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    """With how the last game stands."""
+    row, launch, error = layout.row(align=True), playing.state.launch, playing.state.error
+    if launch and launch.is_importing:
+        row.label(text="Godot is importing...", icon="SORTTIME")
+    else:
+        row.operator("momentum.play_in_godot", icon="PLAY")
+    if launch or error:
+        row.operator("momentum.stop_godot", text="", icon="X")
+    if error:
+        box = layout.box()
+        box.alert = True
+        paragraph(box, context, error, "CANCEL", indent=10)

@@ -8,7 +8,7 @@ from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
 from ..momentum_addon.blender.sync import stored_layers, tracks
 from .common import SEVERITY_ICONS, SidebarPanel, large, paragraph
-from .export import export_buttons
+from .export import export_buttons, play_button
 from .look import stage_button
 from .set_aside import draw_notice
 from .shortcuts import point_hint
@@ -87,11 +87,13 @@ def _draw_track(
     row.operator("momentum.drive", text="Watch").mode = "WATCH"
     row.menu("MOMENTUM_MT_watch", text="", icon="DOWNARROW_HLT")
 
-    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    column = layout.column(align=True)
+    grid = column.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     grid.operator("momentum.edit_points", icon="EDITMODE_HLT", depress=editing)
     stage_button(grid, context)
     grid.operator("momentum.check_track", icon="CHECKMARK")
     export_buttons(grid, context)
+    play_button(column, context)
 
     if editing:
         _draw_point_tools(layout, context)

@@ -9,10 +9,13 @@ import bpy
 from ..blender.export import pool
 from ..blender.export.disk.files import require_writable
 from ..blender.export.disk.folders import folders_for
-from ..blender.export.game import project
-from ..blender.export.jobs import GAME, Job, Outcome
+from ..blender.export.game import launch, project
+from ..blender.export.game.godot import find_godot
+from ..blender.export.jobs import GAME, PROJECT, Job, Outcome
 from ..blender.properties.export import TARGETS
+from ..blender.properties.preferences import godot_path
 from ..common.findings import MomentumError
+from ..common.json_values import Json
 from . import batch
 
 
@@ -44,13 +47,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="give up on a file after this long (default: %(default)g)",
     )
     add("--json", type=batch.report_file, metavar="F", help="write the results to this file")
+    add("--play", action="store_true", help="start the game in Godot, with --target game")
+    add("--godot", type=batch.user_path, metavar="F", help="the Godot to play in")
 
 
 def run(arguments: Namespace) -> int:
     if not (arguments.files or bpy.data.filepath):
         raise batch.UsageError("Name the files to export, or start Blender with one")
+    if arguments.play and arguments.target != GAME:
+        raise batch.UsageError("--play needs --target game")
     files = batch.find_files(arguments.files or [Path(bpy.data.filepath)])
     batch.refuse_to_overwrite(arguments.json, files)
+    godot = find_godot(str(arguments.godot or godot_path())) if arguments.play else None
+    last = [project.job_for(arguments.out)] if arguments.target == GAME else []
     require_writable(arguments.out)
     folders, started = folders_for(files, arguments.out), perf_counter()
     jobs = [
@@ -58,28 +67,50 @@ def run(arguments: Namespace) -> int:
         for file, to in zip(files, folders, strict=True)
     ]
 
-    results: dict[Job, list[Outcome]] = {}
-    for job, outcomes in pool.run_jobs(jobs, arguments.jobs, arguments.timeout):
+    results: dict[Job, list[Outcome]] = {job: [] for job in [*jobs, *last]}
+    ended = pool.run_jobs([*results], arguments.jobs, arguments.timeout)
+    for number, (job, outcomes) in enumerate(ended, 1):
         results[job] = outcomes
-        _show(f"[{len(results)}/{len(jobs)}]", job, outcomes)
+        if job.target == PROJECT:
+            _show_project(job, *outcomes)
+        else:
+            _show(f"[{number}/{len(jobs)}]", job, outcomes)
 
-    written, failures = [], []
-    for job in jobs:
-        for outcome in results[job]:
-            entry = {"file": str(job.source)} | ({"name": outcome.name} if outcome.name else {})
-            if outcome.error:
-                failures.append(entry | {"message": outcome.error})
-            else:
-                outputs = [str(path) for path in outcome.files]
-                details = {"outputs": outputs, "warnings": outcome.warnings, "stats": outcome.stats}
-                written.append({**entry, **details})
-    if written and arguments.target == GAME:
-        batch.warn(project.install(arguments.out))
-    tracks = f"{len(written)} track{'s' * (len(written) != 1)}"
-    print(f"Exported {tracks} in {perf_counter() - started:.1f} s; {len(failures)} failed")
+    report = _report(results)
+    count, failures = len(report["tracks"]), len(report["failures"])
+    tracks = f"{count} track{'s' * (count != 1)}"
+    print(f"Exported {tracks} in {perf_counter() - started:.1f} s; {failures} failed", flush=True)
     if arguments.json:
-        batch.write_json(arguments.json, {"tracks": written, "failures": failures})
+        batch.write_json(arguments.json, report)
+    if godot and "project" in report:
+        written = (path for found in results.values() for o in found for path in o.files)
+        scenes = launch.scenes_among(written)
+        launch.Launch(godot, last[0].folder, scenes[0] if len(scenes) == 1 else None).wait()
     return batch.FAILED if failures else batch.OK
+
+
+def _report(results: dict[Job, list[Outcome]]) -> Json:
+    report: Json = {"tracks": [], "failures": []}
+    for job, outcomes in results.items():
+        for outcome in outcomes:
+            entry = {"file": str(job.source)} | ({"name": outcome.name} if outcome.name else {})
+            done = {"outputs": [str(path) for path in outcome.files], "warnings": outcome.warnings}
+            if outcome.error:
+                report["failures"].append(entry | {"message": outcome.error})
+            elif job.target == PROJECT:
+                report["project"] = {"folder": str(job.folder), **done}
+            else:
+                details = {"left_behind": outcome.left_behind, "stats": outcome.stats}
+                report["tracks"].append({**entry, **done, **details})
+    return report
+
+
+def _show_project(job: Job, outcome: Outcome) -> None:
+    if outcome.error:
+        batch.complain(MomentumError(outcome.error), job.folder)
+    else:
+        print(f"The game is the Godot project in {job.folder}", flush=True)
+        batch.warn(outcome.warnings)
 
 
 def _show(progress: str, job: Job, outcomes: list[Outcome]) -> None:
@@ -93,3 +124,5 @@ def _show(progress: str, job: Job, outcomes: list[Outcome]) -> None:
         print(f"  {outcome.name}: {size}, {len(outcome.files)} files in {job.folder}", flush=True)
         for warning in outcome.warnings:
             print(f"    warning: {warning}", flush=True)
+        for note in outcome.notes():
+            print(f"    {note}", flush=True)

@@ -18,7 +18,8 @@ from ...common.findings import MomentumError
 from ...common.scratch import scratch_folder
 from ..edit.blend_files import describe
 from .disk.outputs import publish
-from .jobs import Job, Outcome
+from .game import project
+from .jobs import GAME, PROJECT, Job, Outcome
 from .worker_process import WorkerProcess
 
 TIMEOUT = 600.0  # s for one file
@@ -29,45 +30,68 @@ PAUSE = 0.005  # s between two looks at the workers
 def run_jobs(
     jobs: Sequence[Job], processes: int = 1, timeout: float = TIMEOUT
 ) -> Iterator[tuple[Job, list[Outcome]]]:
-    """Yields each job as it ends."""
+    """Yields each job as it ends. A project's job comes last, and only if a track was written."""
     if not bpy.app.binary_path:
         raise MomentumError("Exporting needs the Blender program; set bpy.app.binary_path to it")
-    count = min(processes, len(jobs), os.cpu_count() or 1)  # more would only take memory
+    files = [job for job in jobs if job.target != PROJECT]
+    count = min(processes, len(files), os.cpu_count() or 1)  # more would only take memory
     with scratch_folder() as scratch, ExitStack() as stops:
         timeout = min(timeout, MAX_TIMEOUT)
-        idle = [WorkerProcess(scratch / f"worker-{number}", timeout) for number in range(count)]
-        for worker in idle:
+        workers = [WorkerProcess(scratch / f"worker-{number}", timeout) for number in range(count)]
+        for worker in workers:
             stops.callback(worker.stop)
-        waiting = deque((job, scratch / str(number)) for number, job in enumerate(jobs))
-        busy: dict[WorkerProcess, tuple[Job, Path]] = {}
-        ended: deque[tuple[Job, Path, list[Outcome]]] = deque()
-        while waiting or busy or ended:
-            for worker in list(busy):
-                if (outcomes := worker.poll()) is not None:
-                    ended.append((*busy.pop(worker), outcomes))
-                    idle.append(worker)
-            while idle and waiting:  # before files are moved, so that no worker waits for that
-                job, folder = waiting.popleft()
-                try:
-                    idle[-1].begin(job, folder)
-                    busy[idle.pop()] = job, folder
-                except MomentumError as error:
-                    ended.append((job, folder, [Outcome(None, str(error))]))
-            if ended:
-                yield _published(*ended.popleft())
-            else:
-                sleep(PAUSE)
+        folders = {job: scratch / str(number) for number, job in enumerate(jobs)}
+        has_track = False
+        for job, outcomes in _share_out(files, folders, workers):
+            has_track |= not all(outcome.error for outcome in outcomes)
+            yield job, outcomes
+        for job in jobs:
+            if job.target == PROJECT and has_track:
+                outcome = project.unchanged(job.folder)
+                yield from [(job, [outcome])] if outcome else _share_out([job], folders, workers)
 
 
-def _published(job: Job, folder: Path, outcomes: list[Outcome]) -> tuple[Job, list[Outcome]]:
-    for number, outcome in enumerate(outcomes):
-        if not outcome.error:
+def _share_out(
+    jobs: Sequence[Job], folders: dict[Job, Path], workers: Sequence[WorkerProcess]
+) -> Iterator[tuple[Job, list[Outcome]]]:
+    idle, waiting = list(workers), deque(jobs)
+    busy: dict[WorkerProcess, Job] = {}
+    ended: deque[tuple[Job, list[Outcome]]] = deque()
+    while waiting or busy or ended:
+        for worker in list(busy):
+            if (outcomes := worker.poll()) is not None:
+                ended.append((busy.pop(worker), outcomes))
+                idle.append(worker)
+        while idle and waiting:  # before files are moved, so that no worker waits for that
+            job = waiting.popleft()
             try:
-                source, inputs = job.original or job.source, [*map(Path, outcome.inputs)]
-                outcome.files, kept = publish(folder / str(number), job.folder, source, inputs)
-                outcome.warnings += kept
-                outcome.renamed = len(kept)
-            except (OSError, MomentumError) as error:
-                outcome.error = describe(error)
+                idle[-1].begin(job, folders[job])
+                busy[idle.pop()] = job
+            except MomentumError as error:
+                ended.append((job, [Outcome(None, str(error))]))
+        if ended:
+            job, outcomes = ended.popleft()
+            _publish(job, folders[job], outcomes)
+            yield job, outcomes
+        else:
+            sleep(PAUSE)
+
+
+def _publish(job: Job, folder: Path, outcomes: list[Outcome]) -> None:
+    for number, outcome in enumerate(outcomes):
+        if outcome.error:
+            continue
+        finished, inputs = folder / str(number), [*map(Path, outcome.inputs)]
+        try:
+            if job.target == PROJECT:
+                published = project.install(finished, job.folder)
+            else:
+                source = job.original or job.source
+                published = publish(finished, job.folder, source, inputs, job.target == GAME)
+        except (OSError, MomentumError) as error:
+            outcome.error = describe(error)
+            continue
+        outcome.files = published.files
+        outcome.warnings += published.held + published.renamed
+        outcome.renamed, outcome.held = len(published.renamed), len(published.held)
     shutil.rmtree(folder, ignore_errors=True)
-    return job, outcomes

@@ -12,8 +12,9 @@ from ...common.findings import MomentumError
 from ..edit.blend_files import NO_TRACKS, describe, open_file
 from . import missing, painted
 from .disk.files import Names
+from .game import addon
 from .game import target as game
-from .jobs import DONE, GAME, OUTCOMES, REQUEST, TAKEN, Outcome
+from .jobs import DONE, GAME, OUTCOMES, PROJECT, REQUEST, TAKEN, Outcome
 from .level import Level, read_level
 from .surfaces import Surfaces
 from .writers import stand_ins, targets
@@ -31,10 +32,22 @@ def serve() -> None:
         # If whoever started this is killed, nobody else will end a file that hangs.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
         options = (request[name] for name in ("target", "scene", "has_paint", "use_lightmap"))
-        outcomes = export_file(Path(request["source"]), folder, *options)
+        if request["target"] == PROJECT:
+            outcomes = [make_addon(folder)]
+        else:
+            outcomes = export_file(Path(request["source"]), folder, *options)
         faulthandler.cancel_dump_traceback_later()
         (folder / OUTCOMES).write_text(json.dumps([asdict(o) for o in outcomes]), "utf-8")
         (folder / DONE).touch()
+
+
+def make_addon(folder: Path) -> Outcome:
+    """Writes a game's add-on in `folder`/0."""
+    try:
+        addon.write(folder / "0")
+    except FAILURES as error:
+        return Outcome(None, describe(error))
+    return Outcome(None)
 
 
 def export_file(

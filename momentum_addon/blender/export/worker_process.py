@@ -14,10 +14,9 @@ from time import monotonic
 import bpy
 
 from ...common.findings import MomentumError
-from .jobs import DONE, OUTCOMES, REQUEST, TAKEN, Job, Outcome
+from .jobs import DONE, NO_CONSOLE, OUTCOMES, REQUEST, TAKEN, Job, Outcome
 
 CANNOT_START = "Cannot start a background Blender"
-NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # which only Windows has
 
 
 class WorkerProcess:

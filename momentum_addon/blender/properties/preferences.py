@@ -1,4 +1,4 @@
-"""The user's keys and camera shake, which belong to them and not to a file."""
+"""The user's keys, camera shake and Godot, which belong to them and not to a file."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
@@ -40,9 +40,16 @@ class MomentumPreferences(bpy.types.AddonPreferences):
             max=1.0,
             subtype="FACTOR",
         ),
+        "godot": StringProperty(
+            name="Godot",
+            description="Choose the Godot that plays the game. Leave it empty to use one that is "
+            "installed",
+            subtype="FILE_PATH",
+        ),
     }
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.layout.prop(self, "godot")
         draw_keys(self.layout)
 
 
@@ -88,6 +95,10 @@ def clashes() -> dict[str, str]:
 
 def camera_shake() -> float:
     return getattr(stored(), "camera_shake", 1.0)
+
+
+def godot_path() -> str:
+    return bpy.path.abspath(getattr(stored(), "godot", ""))
 
 
 def key_name(key: str) -> str:

@@ -1,18 +1,26 @@
-"""Moves finished files into place. Only our own, unchanged, are replaced or deleted; any other
-file that is in the way is kept under a new name."""
+"""Moves finished files into place. Only our own, unchanged, are replaced or deleted. Any other
+file that is in the way is kept under a new name or, in a game, stays where it is."""
 
 import os
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from ....common.findings import MomentumError
 from ....common.scratch import scratch_folder
 from . import records
 from .files import files_in, is_one_of, require_writable, staged
 from .records import Claim, Record, digest
+from .saved_scenes import with_uid_of
+
+
+class Published(NamedTuple):
+    files: list[Path]
+    renamed: list[str]  # a warning for each file that was in the way
+    held: list[str]  # and one for each that stays as the user has it
 
 
 def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
@@ -22,8 +30,8 @@ def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
         made = scratch / f"output{path.suffix.lower()}"
         write(made)
         record = records.path_of(path.name)
-        ours = records.read(path.parent / record).files
-        return _install({path.name: made}, path.parent, record, ours, [])
+        ours = records.read(path.parent / record)
+        return _install({path.name: made}, path.parent, record, ours._replace(trail=[]))
 
 
 def write_text(path: Path, text: str) -> list[str]:
@@ -31,13 +39,17 @@ def write_text(path: Path, text: str) -> list[str]:
 
 
 def publish(
-    finished: Path, folder: Path, source: Path, inputs: Collection[Path] = ()
-) -> tuple[list[Path], list[str]]:
+    finished: Path,
+    folder: Path,
+    source: Path,
+    inputs: Collection[Path] = (),
+    holds_changed: bool = False,
+) -> Published:
     """Makes `folder` hold one track's finished files in place of its last export. `source` is the
-    .blend file, which reads the `inputs`. Returns the track's files, and warnings."""
-    names = [name.as_posix() for name in files_in(finished)]
-    made = {name: finished / name for name in names}
-    document = next(name for name in names if name.endswith(".track.json"))
+    .blend file, which reads the `inputs`."""
+    made = _files_by_name(finished)
+    files = [folder / name for name in made]
+    document = next(name for name in made if name.endswith(".track.json"))
     record = records.path_of(document)
     last = records.read(folder / record)
     is_same_track = last.claim(folder, source) in (Claim.OWN, Claim.MOVED) or (
@@ -45,47 +57,98 @@ def publish(
     )
     ours = dict(last.files) if is_same_track else {}
     is_input = is_one_of(inputs)
-    for name in {*names, *ours}:
+    for name in {*made, *ours}:
         if is_input(folder / name):
             ours.pop(name, None)
             if name in made and digest(made.pop(name)) != digest(folder / name):
                 raise MomentumError(f"{folder / name} is also an input, and is never changed")
-    # Godot's import settings become the user's, and hold the id that scenes know the model by.
-    staying = [name for name in made if name.endswith(".import") and (folder / name).exists()]
-    made = {name: path for name, path in made.items() if name not in staying}
-    warnings = _install(made, folder, record, ours, records.trail(folder, source), staying)
-    return [folder / name for name in names], warnings
+    held = _changed(made, folder, last) if holds_changed else []
+    renamed = _install(made, folder, record, Record(ours, records.trail(folder, source)), held)
+    return Published(files, renamed, [_why_held(folder / name) for name in held])
+
+
+def mirror(finished: Path, folder: Path, key: str) -> Published:
+    """Makes `folder` hold the finished files in place of the last ones, but for those that the
+    user has changed. `key` stands for all that they were made from."""
+    made, record = _files_by_name(finished), records.path_of(folder.name)
+    last = records.read(folder / record)
+    held = _changed(made, folder, last)
+    gone = [name for name in last.files if name not in made and not _is_settings(name)]
+    left = [name for name in gone if (folder / name).is_file() and not last.vouches(folder, name)]
+    _install(made, folder, record, Record(last.files, [], "" if held else key), held)
+    warnings = [_why_held(folder / name) for name in held]
+    warnings += [f"{folder / name} is no longer used, but you changed it" for name in left]
+    return Published([folder / name for name in made], [], warnings)
+
+
+def mirrored(folder: Path, key: str) -> list[Path]:
+    """The files that `mirror` put in a folder, if it would now change none. Otherwise none."""
+    last = records.read(folder / records.path_of(folder.name))
+    is_current = last.key == key and all(
+        (folder / name).exists() if _is_settings(name) else last.vouches(folder, name)
+        for name in last.files
+    )
+    return [folder / name for name in last.files if is_current]
+
+
+def _files_by_name(folder: Path) -> dict[str, Path]:
+    return {name.as_posix(): folder / name for name in files_in(folder)}
+
+
+def _is_settings(name: str) -> bool:
+    """Godot's import settings become the user's, and hold the id that scenes know a model by."""
+    return name.endswith(".import")
+
+
+def _changed(made: dict[str, Path], folder: Path, last: Record) -> list[str]:
+    """The files in the way that are neither what we wrote nor what we would write."""
+    return [
+        name
+        for name, path in made.items()
+        if (folder / name).is_file()
+        and not (_is_settings(name) or last.vouches(folder, name))
+        and digest(folder / name) != digest(path)
+    ]
+
+
+def _why_held(path: Path) -> str:
+    return f"{path} has changes of yours, so it was not updated. Delete it to get Momentum's"
 
 
 def _install(
-    made: dict[str, Path],
-    folder: Path,
-    record: Path,
-    ours: dict[str, str],
-    trail: list[str],
-    staying: Sequence[str] = (),
+    made: dict[str, Path], folder: Path, record: Path, ours: Record, held: Collection[str] = ()
 ) -> list[str]:
-    unchanged = {name: known for name, known in ours.items() if digest(folder / name) == known}
-    files = {name: digest(path) or "" for name, path in made.items()}
+    """Writes all but the `held` files, and a record like `ours` of them. Returns warnings."""
+    staying = {*held, *(name for name in made if _is_settings(name) and (folder / name).exists())}
+    unchanged = [name for name in ours.files if ours.vouches(folder, name)]
+    files = {name: digest(path) or "" for name, path in made.items() if name not in staying}
     is_ours = is_one_of(folder / name for name in unchanged)
     kept = {
         folder / name: _free_name(folder / name)
-        for name in made
+        for name in files
         if not is_ours(folder / name) and _would_be_lost(folder / name, files[name])
     }
-    files |= {name: unchanged[name] for name in staying if name in unchanged}
-    stale = [folder / name for name in unchanged if name not in files]
-    with staged(folder, kept, stale) as stage:
-        for name, path in made.items():
+    stale = [folder / name for name in unchanged if name not in made]
+    ids = [path.with_name(f"{path.name}.uid") for path in stale]  # Godot gave them to our scripts
+    with staged(folder, kept, [*stale, *filter(Path.is_file, ids)]) as stage:
+        for name in files:
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, stage / name)  # a move would bring its permissions along
+            _copy(made[name], stage / name, folder / name)
+        files |= {name: known for name, known in ours.files.items() if name in staying}
         (stage / record).parent.mkdir(exist_ok=True)
-        text = Record(dict(sorted(files.items())), trail).text()
+        text = ours._replace(files=dict(sorted(files.items()))).text()
         (stage / record).write_text(text, "utf-8", newline="")
     for path in stale:
         with suppress(OSError):  # it holds something else
             os.removedirs(path.parent)
     return [f"{path} was in the way, and is kept as {name.name}" for path, name in kept.items()]
+
+
+def _copy(made: Path, staged_path: Path, replaced: Path) -> None:
+    if made.suffix == records.SCENE and replaced.is_file():
+        staged_path.write_bytes(with_uid_of(replaced.read_bytes(), made.read_bytes()))
+    else:
+        shutil.copyfile(made, staged_path)  # a move would bring its permissions along
 
 
 def _would_be_lost(path: Path, new_digest: str) -> bool:

@@ -11,7 +11,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
+from .saved_scenes import meaning
+
 FOLDER = ".momentum"
+SCENE = ".tscn"
 
 
 class Claim(IntEnum):
@@ -26,9 +29,19 @@ class Claim(IntEnum):
 class Record(NamedTuple):
     files: dict[str, str]  # the digest of each, by its path in the folder
     trail: list[str]  # from the folder to the .blend file, if it is of an export
+    key: str = ""  # of what the files were made from, if that can spare making them again
 
     def text(self) -> str:
         return json.dumps(self._asdict(), indent=1) + "\n"
+
+    def vouches(self, folder: Path, name: str) -> bool:
+        """Whether a file is as we wrote it. Earlier releases knew a scene by its bytes."""
+        path, known = folder / name, self.files.get(name)
+        if not (known and path.is_file()):
+            return False
+        return known == _digest(path.read_bytes()) or (
+            path.suffix == SCENE and known == digest(path)
+        )
 
     def claim(self, folder: Path, source: Path) -> Claim:
         own = trail(folder, source)
@@ -51,16 +64,24 @@ def read(path: Path) -> Record:
         stored = json.loads(path.read_bytes())
         files = dict(stored["files"]).items()
         inside = {n: known for n, known in files if not (Path(n).anchor or ".." in Path(n).parts)}
-        return Record(inside, list(stored["trail"]))
+        return Record(inside, list(stored["trail"]), str(stored.get("key", "")))
     except (OSError, ValueError, LookupError, TypeError):
         return Record({}, [])
 
 
 def digest(path: Path) -> str | None:
-    """Git may change the ends of lines in a clone, which is no change of the user's."""
     if not path.is_file():
         return None
-    return blake2b(path.read_bytes().replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
+    data = path.read_bytes()
+    if path.suffix == SCENE:
+        text = data.decode(errors="replace").replace("\r\n", "\n")
+        data = (meaning(text, path.parent.resolve()) or "").encode() or data
+    return _digest(data)
+
+
+def _digest(data: bytes) -> str:
+    """Git may change the ends of lines in a clone, which is no change of the user's."""
+    return blake2b(data.replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
 
 
 def trail(folder: Path, source: Path) -> list[str]:

@@ -1,16 +1,29 @@
 """What a game's `addons/momentum/` holds."""
 
+import shutil
+from hashlib import blake2b
 from pathlib import Path
 
-from ..disk.files import files_in
-from ..translator import translate
+from .. import translator
 
 FOLDER = Path("addons/momentum")
 SCRIPTS = Path(__file__).parents[1] / "godot_addon"
+PACKAGE = Path(__file__).parents[3]
+LITTER = shutil.ignore_patterns(".*", "*.uid")
 
 
-def files() -> dict[str, bytes]:
-    """Each file, by its path in the folder."""
-    written = {name.as_posix(): (SCRIPTS / name).read_bytes() for name in files_in(SCRIPTS)}
-    generated = {f"sim/{name}": text for name, text in translate().items()}
-    return written | {name: text.encode() for name, text in generated.items()}
+def write(folder: Path) -> None:
+    """Makes the add-on in a new folder. It empties the open file, so it is a worker's job."""
+    shutil.copytree(SCRIPTS, folder, ignore=LITTER, copy_function=shutil.copyfile)
+    for name, text in translator.translate().items():
+        (folder / "sim" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "sim" / name).write_text(text, "utf-8", newline="")
+
+
+def key() -> str:
+    """It changes with any code that the add-on might be made from."""
+    hashed = blake2b(digest_size=16)
+    sources = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.gd"), *SCRIPTS.rglob("[!.]*")}
+    for path in sorted(filter(Path.is_file, sources), key=Path.as_posix):
+        hashed.update(path.relative_to(PACKAGE).as_posix().encode() + path.read_bytes())
+    return hashed.hexdigest()

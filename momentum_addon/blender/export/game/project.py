@@ -1,35 +1,82 @@
 """The Godot project round a game's levels."""
 
+import json
+import re
 from pathlib import Path
 
-from ..disk.files import staged
+from ....common.findings import MomentumError
+from ..disk import outputs
+from ..disk.files import require_writable, staged
+from ..jobs import PROJECT, Job, Outcome
 from . import addon
 
 SETTINGS = "project.godot"
+CONFIG_VERSION = 5  # Godot 4's
+MENU = "game/menu.tscn"
+MAIN_SCENE = f'run/main_scene="res://addons/momentum/{MENU}"' * (addon.SCRIPTS / MENU).exists()
+# With Blender's importer on, Godot would ask where Blender is if a .blend lay in the project.
 NEW_SETTINGS = """config_version=5
 
 [application]
 
-config/name="Momentum"
+config/name={name}
+{main}
+
+[display]
+
+window/size/viewport_width=1280
+window/size/viewport_height=720
+
+[filesystem]
+
+import/blender/enabled=false
+
+[rendering]
+
+renderer/rendering_method="gl_compatibility"
+renderer/rendering_method.mobile="gl_compatibility"
+textures/default_filters/anisotropic_filtering_level=3
+anti_aliasing/quality/msaa_3d=2
 """
-MENU = "game/menu.tscn"
-if (addon.SCRIPTS / MENU).exists():
-    NEW_SETTINGS += f'run/main_scene="res://addons/momentum/{MENU}"\n'
 
 
 def root_of(out: Path) -> Path:
-    """The project that a folder is in, or else the folder. Godot would pass over a folder of
-    a project that had a `project.godot` of its own."""
-    return next((up for up in (out, *out.resolve().parents) if (up / SETTINGS).is_file()), out)
+    """The project that Godot would see a folder in, or else the folder itself. A second
+    `project.godot` would make Godot pass over it."""
+    for steps, folder in enumerate((out.resolve(), *out.resolve().parents)):
+        if (folder / SETTINGS).is_file():
+            return folder if steps else out
+        if folder.name.startswith(".") or (folder / ".gdignore").exists():
+            break
+    return out
 
 
-def install(out: Path) -> list[str]:
-    """Makes a game of the levels in `out`. Returns warnings."""
+def job_for(out: Path) -> Job:
+    """The job that makes a game of the levels in `out`, if it can be done."""
     root = root_of(out)
-    with staged(root) as stage:
-        for name, data in addon.files().items():
-            (stage / addon.FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / addon.FOLDER / name).write_bytes(data)
-        if not (root / SETTINGS).exists():
-            (stage / SETTINGS).write_text(NEW_SETTINGS, "utf-8", newline="")
-    return []
+    if (root / SETTINGS).is_file():
+        version = re.search(rb"^config_version=(\d+)", (root / SETTINGS).read_bytes(), re.MULTILINE)
+        if version and int(version[1]) < CONFIG_VERSION:
+            raise MomentumError(f"{root} is a project of Godot 3; the game needs Godot 4")
+    require_writable(root)
+    return Job(root, root, PROJECT)
+
+
+def unchanged(root: Path) -> Outcome | None:
+    """What would come of the project's job, if it has nothing to do."""
+    files = outputs.mirrored(root / addon.FOLDER, addon.key())
+    return Outcome(None, files=files) if files and (root / SETTINGS).is_file() else None
+
+
+def install(finished: Path, root: Path) -> outputs.Published:
+    """Puts a finished add-on in a project, which is made if there is none."""
+    published = outputs.mirror(finished, root / addon.FOLDER, addon.key())
+    if not (root / SETTINGS).is_file():
+        if (root / SETTINGS).exists():
+            raise MomentumError(f"Cannot write {root / SETTINGS}: it is not a file")
+        name = json.dumps(root.resolve().name or "Momentum", ensure_ascii=False)
+        with staged(root) as stage:
+            text = NEW_SETTINGS.format(name=name, main=MAIN_SCENE)
+            (stage / SETTINGS).write_text(text, "utf-8", "replace", newline="")
+        published.files.append(root / SETTINGS)
+    return published

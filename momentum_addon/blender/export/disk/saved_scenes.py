@@ -1,0 +1,125 @@
+"""What a Godot scene file means, apart from how it is spelled.
+
+Godot's editor saves the open scenes whenever it runs the game, with ids, numbers and paths of its
+own. That is no change of the user's. Anything that is not understood here counts as one.
+"""
+
+import re
+from collections import deque
+from hashlib import blake2b
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+_TOKEN = re.compile(r'[&^]?"(?:[^"\\]|\\.)*"|;[^\n]*|\w+\([-+\d\s.,e]*\)|[-+\w./]+|\S', re.DOTALL)
+_NUMBERS = re.compile(r"(\w+)\(([-+\d\s.,e]*)\)|()(-?\d+\.[-+\de]*)")
+_UID = re.compile(rb'\A(\[gd_scene[^\]\n]*?)( uid="uid://\w+")?\]')
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_EDITORS_OWN = {"format", "id", "index", "load_steps", "parent_id_path", "uid", "unique_id"}
+# Godot's defaults, which it leaves out.
+_UNSAID = {
+    "closed": "false",
+    "collision_layer": "1",
+    "collision_mask": "1",
+    "transform": "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)",
+    "visibility_range_begin": "0",
+    "visibility_range_end": "0",
+}
+
+
+def meaning(text: str, folder: Path) -> str | None:
+    """A text that is the same for every spelling of a scene in `folder`. None if it is no scene."""
+    try:
+        return _SceneReader(text, folder).read() if text.startswith("[gd_scene") else None
+    except (LookupError, ValueError, RecursionError):
+        return None
+
+
+def with_uid_of(old: bytes, new: bytes) -> bytes:
+    """Gives a scene the id that the user's other scenes know its last version by."""
+    found = _UID.match(old)
+    return _UID.sub(rb"\1" + found[2] + b"]", new) if found and found[2] else new
+
+
+class _SceneReader:
+    def __init__(self, text: str, folder: Path) -> None:
+        self._tokens, self._folder = deque(_TOKEN.findall(text)), folder
+        self._resources: dict[str, str] = {}  # what each is, by the words that refer to it
+
+    def read(self) -> str:
+        sections = []
+        while self._tokens:
+            self._expect("[")
+            kind = self._tokens.popleft()
+            header = self._properties("]")
+            self._expect("]")
+            said = {key: value for key, value in header.items() if key not in _EDITORS_OWN}
+            if "path" in said and kind == "ext_resource":
+                said["path"] = self._relative(said["path"])
+            properties = self._properties("[")
+            section = repr([kind, sorted(said.items()), sorted(properties.items())])
+            if kind.endswith("_resource"):
+                reference = f"{kind[:3].title()}Resource({header['id']})"
+                self._resources[reference] = blake2b(section.encode()).hexdigest()
+            else:
+                sections.append(section)
+        return "\n".join([*sorted(set(self._resources.values())), *sections])
+
+    def _expect(self, token: str) -> None:
+        if self._tokens.popleft() != token:
+            raise ValueError(token)
+
+    def _properties(self, end: str) -> dict[str, str]:
+        found = {}
+        while self._tokens and self._tokens[0] != end:
+            key = _plain(self._tokens.popleft())
+            self._expect("=")
+            if self._tokens[0].startswith("Vector3(") and key == "position":
+                place = self._tokens.popleft().removeprefix("Vector3(")
+                key, value = "transform", _plain(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {place}")
+            else:
+                value = self._value()
+            if key not in _UNSAID or value != _plain(_UNSAID[key]):
+                found[key] = value
+        return found
+
+    def _value(self) -> str:
+        token = self._tokens.popleft()
+        if token not in _CLOSERS:
+            value = _plain(token)
+            if self._tokens and self._tokens[0] == "(":
+                value += self._value()
+            return self._resources.get(value, value)
+        items = []
+        while self._tokens[0] != _CLOSERS[token]:
+            item = self._value()
+            if token == "{":
+                self._expect(":")
+                item += f":{self._value()}"
+            items.append(item)
+            if self._tokens[0] == ",":
+                self._tokens.popleft()
+        return token + ",".join(sorted(items) if token == "{" else items) + self._tokens.popleft()
+
+    def _relative(self, quoted: str) -> str:
+        """A level names the files beside it alone, and Godot writes their whole paths."""
+        path = PurePosixPath(quoted[1:-1].removeprefix("res://"))
+        above = path.parts[:-1]
+        is_beside = above[:1] != ("addons",) and self._folder.parts[-len(above) :] == above
+        return repr(path.name) if is_beside else quoted
+
+
+def _plain(token: str) -> str:
+    """One spelling for a string, and for numbers, which Godot holds in 32 bits."""
+    if token.endswith('"'):
+        text = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token)
+        return repr(text[text.index('"') + 1 : -1])
+    if not (found := _NUMBERS.fullmatch(token)):
+        return token
+    words = (found[2] or found[4] or "").replace(",", " ").split()
+    with np.errstate(over="ignore"):
+        numbers = np.array(words, float).astype(np.float32) + np.float32(0)  # which has no sign
+    if found[1]:
+        return f"{found[1]}({numbers.tobytes().hex()})"
+    return np.format_float_positional(numbers[0], trim="-")

@@ -1,0 +1,87 @@
+"""Has Godot import a game and then run it, without being waited for."""
+
+import re
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from time import monotonic, sleep
+
+from ....common.findings import MomentumError
+from ..jobs import NO_CONSOLE
+
+PLAY_SCENE = ".play.tscn"
+LOG = Path(".godot/momentum-play.log")  # version control leaves that folder out
+IMPORT_TIMEOUT = 600.0  # s
+PAUSE = 0.2  # s between two looks at Godot
+
+
+def scenes_among(files: Iterable[Path]) -> list[Path]:
+    return [path for path in files if path.name.endswith(PLAY_SCENE)]
+
+
+class Launch:
+    """Without a scene, the game starts as its project says."""
+
+    def __init__(self, godot: Path, root: Path, scene: Path | None) -> None:
+        self._godot, self._root = godot, root.resolve()
+        inside = scene and scene.resolve().relative_to(self._root).as_posix()
+        self._arguments = [f"res://{inside}"] if inside else []
+        self._deadline = monotonic() + IMPORT_TIMEOUT
+        self.is_importing = True
+        self._process = self._start("--headless", "--import")
+
+    def poll(self) -> bool:
+        """Moves on, and returns whether Godot still runs. Raises `MomentumError` if it failed."""
+        status = self._process.poll()
+        if status is None:
+            if self.is_importing and monotonic() > self._deadline:
+                self.stop()
+                raise self._failure(f"Godot was stopped after importing for {IMPORT_TIMEOUT:g} s")
+            return True
+        if status:
+            doing = "import" if self.is_importing else "run"
+            raise self._failure(f"Godot could not {doing} the game, and ended with status {status}")
+        if self.is_importing:
+            self.is_importing = False
+            self._process = self._start(*self._arguments)
+            return True
+        if "SCRIPT ERROR" in self._output():
+            raise self._failure("A script of the game failed")
+        return False
+
+    def wait(self) -> None:
+        try:
+            while self.poll():
+                sleep(PAUSE)
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        try:
+            (self._root / LOG).parent.mkdir(exist_ok=True)
+            with (self._root / LOG).open("wb") as log:
+                return subprocess.Popen(
+                    [self._godot, "--path", ".", *arguments],  # it would read %20 as a space
+                    cwd=self._root,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=subprocess.STDOUT,
+                    creationflags=NO_CONSOLE,
+                )
+        except OSError as error:
+            raise MomentumError(f"Cannot start {self._godot}: {error}") from error
+
+    def _output(self) -> str:
+        log = self._root / LOG
+        text = log.read_text("utf-8", "replace") if log.is_file() else ""
+        return re.sub(r"\x1b\[[\d;]*m", "", text)  # its colors
+
+    def _failure(self, summary: str) -> MomentumError:
+        output = self._output()
+        errors = re.findall(r"SCRIPT ERROR: (.*)", output) or re.findall(r"ERROR: (.*)", output)
+        cause = f": {errors[0].rstrip('. ')}" if errors else ""
+        return MomentumError(f"{summary}{cause}. Its output is in {self._root / LOG}")

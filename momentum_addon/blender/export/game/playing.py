@@ -1,0 +1,58 @@
+"""The game that Play in Godot has started, which a timer looks after."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+
+from ....common.findings import MomentumError
+from ...base.drawing import redraw_viewports
+from .launch import PAUSE, Launch
+
+
+@dataclass
+class PlayState:
+    launch: Launch | None = None
+    error: str = ""  # why the last one failed
+
+
+state = PlayState()
+
+
+def start(godot: Path, root: Path, scene: Path) -> None:
+    """In the background, where no timer runs, it returns when the game has ended."""
+    stop()
+    launch = Launch(godot, root, scene)
+    if bpy.app.background:
+        launch.wait()
+    else:
+        state.launch = launch
+        bpy.app.timers.register(_watch, first_interval=PAUSE, persistent=True)
+
+
+def stop() -> None:
+    if state.launch:
+        state.launch.stop()
+    unregister()
+
+
+def _watch() -> float | None:
+    assert state.launch
+    was_importing = state.launch.is_importing
+    try:
+        if state.launch.poll():
+            if state.launch.is_importing != was_importing:
+                redraw_viewports()
+            return PAUSE
+    except MomentumError as error:
+        state.error = str(error)
+    state.launch = None
+    redraw_viewports()
+    return None
+
+
+def unregister() -> None:
+    """A game that is running goes on without Blender."""
+    state.launch, state.error = None, ""
+    if bpy.app.timers.is_registered(_watch):
+        bpy.app.timers.unregister(_watch)
