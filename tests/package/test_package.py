@@ -18,6 +18,7 @@ from support.reference import CIRCUITS, ROOT, oval_csv
 SPA = CIRCUITS / "tum/tracks/Spa.csv"
 SCHEMA = json.loads((ROOT / "docs/track.schema.json").read_bytes())
 SAMPLES = sorted(ROOT.glob("sample_scenes/*.blend"))
+GODOT_ADDON = "momentum_addon/blender/export/godot_addon"
 SHIPPED = {"momentum_addon", "operators", "panels", "sample_scenes"}
 SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE"}
 REFUSED_MODULES = {"threading", "_thread", "queue", "concurrent", "multiprocessing", "asyncio"}
@@ -100,15 +101,22 @@ def assert_valid_export(folder, name, count=4):
 def test_neither_zip_holds_development_files(built, archived):
     names = files_in(built)
     assert {name.split("/")[0] for name in names} == SHIPPED
-    inner = {name for name in names if "/" in name} - {"sample_scenes/LICENSE"}
-    assert {Path(name).suffix for name in inner} == {".py", ".blend"}
+    inner = {name for name in names if "/" in name}
+    scripts = {p.relative_to(ROOT).as_posix() for p in (ROOT / GODOT_ADDON).rglob("*.*")}
+    assert scripts <= names
+    others = {name for name in inner - scripts if "LICENSE" not in name}
+    assert {Path(name).suffix for name in others} == {".py", ".gd", ".blend"}
     assert files_in(archived) == names
 
 
 def test_the_git_archive_installs_and_exports(archived, tmp_path):
     profile = Profile(tmp_path / "é 長").install(archived)
     sample = ROOT / "sample_scenes/oval.blend"
-    assert "Exported 1 track" in profile.command("momentum", "export", sample, "--out", tmp_path)
+    export = ("momentum", "export", sample, "--out", tmp_path / "game", "--target", "game")
+    assert "Exported 1 track" in profile.command(*export)
+    written = {path.relative_to(ROOT / GODOT_ADDON) for path in (ROOT / GODOT_ADDON).rglob("*")}
+    for name in (*written, "sim/race/race.gd", "../../project.godot"):
+        assert (tmp_path / "game/addons/momentum" / name).exists(), name
 
 
 def refused_in(source):
@@ -136,12 +144,15 @@ def test_the_zip_meets_the_guidelines_of_blenders_extensions_platform(built):
     assert [(name, found) for name in sorted(sources) for found in refused_in(sources[name])] == []
 
 
-def test_the_code_is_gpl_and_the_assets_are_cc0(built):
+def test_the_code_is_gpl_and_what_goes_into_a_game_is_mit_or_cc0(built):
     with zipfile.ZipFile(built) as opened:
         manifest = tomllib.loads(opened.read("blender_manifest.toml").decode())
         assert b"GNU GENERAL PUBLIC LICENSE" in opened.read("LICENSE")
         assert b"CC0 1.0 Universal" in opened.read("sample_scenes/LICENSE")
-    assert manifest["license"] == ["SPDX:GPL-3.0-or-later", "SPDX:CC0-1.0"]
+        assert b"CC0 1.0 Universal" in opened.read(f"{GODOT_ADDON}/LICENSE-ASSETS")
+        for folder in ("momentum_addon/sim", GODOT_ADDON):
+            assert opened.read(f"{folder}/LICENSE").startswith(b"MIT License")
+    assert manifest["license"] == ["SPDX:GPL-3.0-or-later", "SPDX:MIT", "SPDX:CC0-1.0"]
     assert manifest["permissions"].keys() == {"files"}
     assets = {name for name in files_in(built) if name.endswith(".blend")}
     assert {name.split("/")[0] for name in assets} == {"sample_scenes"}
