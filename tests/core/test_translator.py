@@ -89,6 +89,7 @@ def in_function(*lines):
         (in_function("mixed = items if size else size"), "do not mix"),
         (in_function("size = unheard_of"), "unheard_of"),
         (in_function("is_same = items is items"), "=="),
+        (in_function("size = -0.0"), "each 0.0"),
         (in_function("global size"), "global"),
     ],
 )

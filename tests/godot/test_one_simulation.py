@@ -1,6 +1,7 @@
 """Godot runs the translated simulation, and gets what Python gets."""
 
 import json
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from momentum_addon.sim.drivers.racer import Start
 from momentum_addon.sim.race.actors import Actor
 from momentum_addon.sim.race.camera import View
 from support import traces
+from support.reference import ROOT
 from support.trace_cases import TRACES, VEHICLES
 from support.trace_driver import DECIDES_EVERY, Driver
 
@@ -92,3 +94,15 @@ def test_recorded_inputs_give_the_same_poses_for_20_seconds(in_godot, name):
     apart = np.linalg.norm(np.subtract(answer["poses"], drive.poses), axis=2) * [1, ARM, ARM, 1]
     assert apart.max() < 0.01
     assert np.reshape(answer["events"], -1) == pytest.approx(np.reshape(drive.events, -1), abs=0.01)
+
+
+def test_the_manuals_example_gives_pythons_speed(game):
+    manual = (ROOT / "docs/simulation.md").read_text("utf-8")
+    (source,) = re.findall(r"```gdscript\n(.*?)```", manual, re.S)
+    question = {"source": source, "track": game.scene("oval", ".track.json"), "seconds": 2.004}
+    race = Race(Course.from_json(game.document("oval")))
+    while race.time < question["seconds"]:
+        race.step([Inputs(throttle=1.0)])
+    speed = game.ask(Path(__file__).with_name("manual_example.gd"), question, frames=10)
+    assert speed == pytest.approx(race.racers[0].vehicle.speed)
+    assert speed > 20

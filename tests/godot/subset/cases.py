@@ -26,8 +26,9 @@ def remainders() -> list[float]:
 
 
 def rounding() -> list[float]:
+    zero = 0.0
     halves = [round(value) for value in (0.5, 1.5, 2.5, -0.5, -1.5, 2.6)]
-    return [floor(-0.5), int(-1.7), copysign(2.0, -0.0), copysign(-2.0, 0.0)] + halves[:]
+    return [floor(-0.5), int(-1.7), copysign(2.0, -zero), copysign(-2.0, zero)] + halves[:]
 
 
 def bools_as_numbers() -> list[float]:
@@ -111,7 +112,7 @@ def lists() -> list[float]:
 def records() -> list[float]:
     dot = Dot(1.0, side=Side.RIGHT)
     x, y, side, start = dot
-    is_origin = start == ORIGIN and (x - 1.0, -0.0) == ORIGIN and (x, 0.0) != ORIGIN
+    is_origin = start == ORIGIN and (x - 1.0, -(x - 1.0)) == ORIGIN and (x, 0.0) != ORIGIN
     return [x, y, -side, is_origin, FAR.x, shapes.FAR.y, Side["LEFT"] * 2, dist(start, (3.0, 4.0))]
 
 

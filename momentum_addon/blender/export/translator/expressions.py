@@ -62,6 +62,8 @@ class Expressions:
                 return self._item(whole, index)
             case ast.UnaryOp(ast.Not(), operand):
                 return Code(f"not {self.test(operand).operand(Binding.SUM)}", BOOL, Binding.NOT)
+            case ast.UnaryOp(ast.USub(), ast.Constant(0.0)):
+                raise TypeError("GDScript would take it for each 0.0 of the function")
             case ast.UnaryOp(ast.USub(), operand):
                 number = self.of(operand).number
                 return number._replace(text=f"-{number.operand()}", binding=Binding.SIGN)
