@@ -19,6 +19,7 @@ from ..look.vehicles import bodywork
 COLORS: list[tuple[float, float, float]] = [Color(c).from_scene_linear_to_srgb()[:] for c in RACERS]
 FLAME = (0.3, 2.4)  # m long, idling and at full throttle
 TRAIL = 16.0  # m long at top speed
+MOST_PACE = 1.5  # top speeds beyond which a trail grows no more
 TRAIL_STEP = 1.0  # m between remembered places
 TELEPORT = 60.0  # m between two states, beyond which the car was put there
 
@@ -32,6 +33,16 @@ class RigState(NamedTuple):
     anchor: Vector | None = None  # while the rope is out
     sparks: Vector | None = None  # where a wall is being scraped
     body_visible: bool = True  # not from its own cockpit
+
+
+def show_body(empty: bpy.types.Object, body: bpy.types.Object) -> None:
+    """Makes an empty show the user's car and its children about the car's origin, in metres."""
+    holder = bpy.data.collections.new(empty.name)
+    for obj in (body, *body.children_recursive):
+        holder.objects.link(obj)
+    holder.instance_offset = body.matrix_world.translation
+    empty.instance_type, empty.instance_collection = "COLLECTION", holder
+    empty.delta_scale = Vector.Fill(3, units.scene_unit())
 
 
 class Rig:
@@ -68,12 +79,7 @@ class Rig:
             self._body = part("Body", {hologram: work.hull + work.paint + work.machinery})
         elif body and vehicle is not VehicleKind.ON_FOOT:
             self._body = part("Body", {})
-            holder = bpy.data.collections.new(f"{name} Body")
-            for obj in (body, *body.children_recursive):
-                holder.objects.link(obj)
-            holder.instance_offset = body.matrix_world.translation
-            self._body.instance_type, self._body.instance_collection = "COLLECTION", holder
-            self._body.delta_scale = Vector.Fill(3, units.scene_unit())
+            show_body(self._body, body)
         else:
             faces = {
                 shared_material("HULL"): work.hull,
@@ -100,7 +106,7 @@ class Rig:
         shown = float(state.body_visible)
         jets = shown * self._has_jets
         flame = FLAME[0] + (FLAME[1] - FLAME[0]) * state.throttle
-        trail = TRAIL * min(abs(state.pace), 1.5)
+        trail = TRAIL * min(abs(state.pace), MOST_PACE)
         return [
             (self.root, "location", location),
             (self.root, "rotation_quaternion", rotation),

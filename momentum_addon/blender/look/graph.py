@@ -50,7 +50,7 @@ class Graph:
 
     def __init__(self, tree: bpy.types.NodeTree) -> None:
         self.tree = tree
-        self._called = {n.node_tree[KEY]: n.node_tree for n in tree.nodes if _is_ours(n)}
+        self._called = {n.node_tree[KEY]: n.node_tree for n in tree.nodes if is_ours(n)}
         tree.nodes.clear()
         self._inputs = tree.nodes.new("NodeGroupInput")
         self._outputs = tree.nodes.new("NodeGroupOutput")
@@ -190,20 +190,24 @@ def shade_with(owner: bpy.types.Material | bpy.types.World, shader: Shader) -> b
     return node
 
 
-def whole_shader(material: bpy.types.Material) -> bpy.types.Node | None:
+def output_of(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Node | None:
+    tree = owner.node_tree
+    return tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
+
+
+def whole_shader(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Node | None:
     """Finds the node of our group, if that goes straight to the output."""
-    tree = material.node_tree
-    output = tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
+    output = output_of(owner)
     links = output.inputs["Surface"].links if output else ()
-    return next((link.from_node for link in links if _is_ours(link.from_node)), None)
+    return next((link.from_node for link in links if is_ours(link.from_node)), None)
 
 
-def _is_ours(node: bpy.types.Node) -> bool:
+def is_ours(node: bpy.types.Node) -> bool:
     return bool(node.type == "GROUP" and node.node_tree and KEY in node.node_tree)
 
 
 def inputs_of(owner: bpy.types.Material | bpy.types.World) -> dict[str, bpy.types.NodeSocket]:
     """Returns the inputs of our group, or none if the user has taken it out."""
     nodes = owner.node_tree.nodes if owner.node_tree else ()
-    node = next(filter(_is_ours, nodes), None)
+    node = next(filter(is_ours, nodes), None)
     return dict(node.inputs.items()) if node else {}

@@ -6,8 +6,8 @@ import numpy as np
 from ...common.arrays import Floats
 
 
-def to_srgb(linear: Floats) -> Floats:
-    linear = np.clip(linear, 0, 1)
+def to_srgb(linear: Floats, brightest: float = 1.0) -> Floats:
+    linear = np.clip(linear, 0, brightest)
     return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 

@@ -1,0 +1,1 @@
+"""Makes a game look as Blender does, by compiling Blender's node trees to Godot's shaders."""

@@ -1,0 +1,186 @@
+"""Follows a node tree back from its output, and writes each node as a line of Godot's shading
+language. Groups are written out in place. All vectors keep Blender's axes."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+import bpy
+
+from ....look import graph
+
+Socket = bpy.types.NodeSocket
+Groups = tuple[bpy.types.Node, ...]  # the group nodes that a node is inside, outermost first
+TYPES = {"VALUE": "float", "VECTOR": "vec3", "RGBA": "vec3"}
+AS_FLOAT = {"VECTOR": "dot({}, vec3(1.0 / 3.0))", "RGBA": "luminance({})"}
+COSTLY = "_texture("  # ends the name of each function that is worth a branch to skip
+
+
+class CannotCompile(Exception):
+    """Its message names what in the tree has no counterpart."""
+
+
+class Shading(NamedTuple):
+    """What a shader socket carries, as expressions."""
+
+    emission: str = ""
+    diffuse: str = ""
+    gloss: str = ""  # the share of light that is mirrored
+    roughness: str = ""
+    normal: str = ""
+    is_clear: bool = False  # all that is behind it shows too
+
+
+class Uniform(NamedTuple):
+    kind: str  # a socket's type, or IMAGE
+    value: float | tuple[float, ...] | bpy.types.Image
+
+
+@dataclass
+class Program:
+    """The lines of one function, and the uniforms that they read."""
+
+    rules: Mapping[str, Callable[["NodeCall"], str | Shading]]  # by a node's type
+    sources: Mapping[tuple[str, str], str]  # by a node's type and an output's name
+    lines: list[str] = field(default_factory=list)
+    uniforms: dict[str, Uniform] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._known: dict[tuple[Groups, Socket], str | Shading] = {}
+        self._names: dict[object, str] = {}
+        self._numbers = count(1)
+
+    def shading(self, socket: Socket, groups: Groups = ()) -> Shading:
+        source = _source_of(socket)
+        found = self._output(source, groups) if source else Shading()
+        if isinstance(found, Shading):
+            return found
+        return Shading(emission=f"vec3({found})")
+
+    def value(self, socket: Socket, groups: Groups) -> str:
+        """An expression for what arrives at an input, in that input's type."""
+        source = _source_of(socket)
+        if socket.type not in TYPES or (source and source.type not in TYPES):
+            raise CannotCompile(f"the input {socket.name} of {_label(socket.node)}")
+        if not source:
+            return self._unlinked(socket, groups)
+        found = str(self._output(source, groups))
+        if TYPES[source.type] == TYPES[socket.type]:
+            return found
+        return AS_FLOAT[source.type].format(found) if source.type in AS_FLOAT else f"vec3({found})"
+
+    def value_if(self, condition: str, socket: Socket, groups: Groups) -> str:
+        """As `value`, but one that is costly is left at zero unless the condition holds."""
+        start, known = len(self.lines), dict(self._known)
+        found = self.value(socket, groups)
+        if not any(COSTLY in line for line in self.lines[start:]):
+            return found
+        inside, self._known = self.lines[start:], known
+        del self.lines[start:]
+        name = self.variable(socket.type, f"{TYPES[socket.type]}(0.0)")
+        inside = [f"\t{line}" for line in (*inside, f"{name} = {found};")]
+        self.lines += [f"if ({condition}) {{", *inside, "}"]
+        return name
+
+    def variable(self, kind: str, expression: str) -> str:
+        name = f"n{next(self._numbers)}"
+        self.lines.append(f"{TYPES[kind]} {name} = {expression};")
+        return name
+
+    def uniform(self, owner: object, label: str, uniform: Uniform) -> str:
+        if owner not in self._names:
+            stem = "_".join(["input", *re.findall("[a-z0-9]+", label.lower())])
+            names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+            self._names[owner] = next(name for name in names if name not in self.uniforms)
+            self.uniforms[self._names[owner]] = uniform
+        return self._names[owner]
+
+    def _unlinked(self, socket: Socket, groups: Groups) -> str:
+        own = socket.default_value
+        own = own if socket.type == "VALUE" else tuple(own[:3])
+        if groups or not graph.is_ours(socket.node):
+            return literal(own)
+        name = self.uniform(socket, socket.name, Uniform(socket.type, own))
+        return f"from_source_color({name})" if socket.type == "RGBA" else name
+
+    def _output(self, socket: Socket, groups: Groups) -> str | Shading:
+        if (groups, socket) not in self._known:
+            found = self._work_out(socket, groups)
+            if isinstance(found, str) and not re.fullmatch(r"[\w.]+", found):
+                found = self.variable(socket.type, found)
+            self._known[groups, socket] = found
+        return self._known[groups, socket]
+
+    def _work_out(self, socket: Socket, groups: Groups) -> str | Shading:
+        node = socket.node
+
+        def through(sockets: list[Socket], inside: Groups) -> str | Shading:
+            (other,) = (own for own in sockets if own.identifier == socket.identifier)
+            return (self.shading if other.type == "SHADER" else self.value)(other, inside)
+
+        if node.type == "GROUP_INPUT" and groups:
+            return through(groups[-1].inputs, groups[:-1])
+        if node.type == "GROUP" and node.node_tree:
+            for end in node.node_tree.nodes:
+                if end.type == "GROUP_OUTPUT" and end.is_active_output:
+                    return through(end.inputs, (*groups, node))
+        if (node.type, socket.name) in self.sources and not getattr(node, "object", None):
+            return self.sources[node.type, socket.name]
+        if node.type in self.rules:
+            return self.rules[node.type](NodeCall(self, socket, groups))
+        raise CannotCompile(f"the output {socket.name} of {_label(node)}")
+
+
+class NodeCall:
+    """One output of a node that is being written. Inputs go by their place among those shown,
+    since Blender renames them."""
+
+    def __init__(self, program: Program, output: Socket, groups: Groups) -> None:
+        self.program, self.output, self.groups, self.node = program, output, groups, output.node
+        self.inputs = [socket for socket in self.node.inputs if socket.enabled]
+
+    def __getitem__(self, key: int | str) -> str:
+        return self.program.value(self._input(key), self.groups)
+
+    def linked(self, key: int | str, otherwise: str) -> str:
+        """For an input that has a meaning of its own while nothing is linked to it."""
+        return self[key] if _source_of(self._input(key)) else otherwise
+
+    def shading(self, key: int) -> Shading:
+        return self.program.shading(self.inputs[key], self.groups)
+
+    def require(self, is_met: object = True, **settings: object) -> None:
+        if not is_met or any(getattr(self.node, name) != own for name, own in settings.items()):
+            raise CannotCompile(f"{_label(self.node)}, as it is set")
+
+    def _input(self, key: int | str) -> Socket:
+        if isinstance(key, int):
+            return self.inputs[key]
+        return next(socket for socket in self.inputs if socket.name == key)
+
+
+def literal(value: float | tuple[float, ...]) -> str:
+    if isinstance(value, tuple):
+        return f"vec3({', '.join(map(literal, value))})"
+    digits = repr(float(f"{min(max(value, -1e38), 1e38):.7g}"))
+    return f"({digits})" if value < 0 else digits
+
+
+def _source_of(socket: Socket) -> Socket | None:
+    """The output that feeds an input, past reroutes and muted nodes."""
+    link = next((own for own in socket.links if own.is_valid and not own.is_muted), None)
+    if link is None:
+        return None
+    node, source = link.from_node, link.from_socket
+    if node.type == "REROUTE":
+        return _source_of(node.inputs[0])
+    if node.mute:
+        ways = (own.from_socket for own in node.internal_links if own.to_socket == source)
+        return next(map(_source_of, ways), None)
+    return source
+
+
+def _label(node: bpy.types.Node) -> str:
+    return f"the node {node.label or node.name}"

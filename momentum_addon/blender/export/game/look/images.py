@@ -1,0 +1,56 @@
+"""The images of a look. They are linear, so that a far wall's windows average to the light that
+they give; Godot would average an sRGB image's encoded values, which is darker."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ....look.images import to_linear
+from ... import missing
+from ...disk.files import Names
+from ...writers.tscn import SceneFile
+from .compiler import CannotCompile
+
+IMPORT_SETTINGS = """[remap]
+
+importer="texture"
+
+[params]
+
+mipmaps/generate={mipmaps}
+detect_3d/compress_to=0
+"""
+
+
+class ImageFiles:
+    """Writes the images that a scene file uses, beside it."""
+
+    def __init__(self, scene: SceneFile, folder: Path, stem: str) -> None:
+        self._scene, self._folder, self._stem, self._names = scene, folder, stem, Names()
+        self._written: dict[bpy.types.Image, str] = {}
+
+    def texture(self, image: bpy.types.Image) -> str:
+        if missing.fault_of(image):
+            raise CannotCompile(f"the texture {image.name}, which cannot be read")
+        if image not in self._written:
+            pixels = np.empty((len(image.pixels) // 4, 4), dtype=np.float32)
+            image.pixels.foreach_get(pixels.ravel())
+            if not (image.is_float or image.colorspace_settings.is_data):
+                pixels[:, :3] = to_linear(pixels[:, :3])
+            linear = bpy.data.images.new("Linear", *image.size, float_buffer=True)
+            linear.pixels.foreach_set(pixels.ravel())
+            linear.file_format = "HDR"
+            path, self._written[image] = self.claim(image.name, has_mipmaps=True)
+            linear.save(filepath=str(path))
+            bpy.data.images.remove(linear)
+        return self._written[image]
+
+    def claim(self, name: str, has_mipmaps: bool) -> tuple[Path, str]:
+        """Returns where to write a Radiance HDR file, and the value that refers to it."""
+        relative = f"textures/{self._stem}/{self._names.claim(name)}.hdr"
+        path = self._folder / relative
+        path.parent.mkdir(parents=True, exist_ok=True)
+        settings = IMPORT_SETTINGS.format(mipmaps=str(has_mipmaps).lower())
+        path.with_name(f"{path.name}.import").write_text(settings, "utf-8", newline="\n")
+        return path, self._scene.external("Texture2D", relative)

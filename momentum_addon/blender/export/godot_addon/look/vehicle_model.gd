@@ -1,0 +1,147 @@
+class_name MomentumVehicleModel
+extends Node3D
+## A vehicle as a drive in Blender shows it, with its flames, trails, sparks and rope.
+##
+## It faces -Z, about the middle of its body. It only shows what it is told.
+
+const Rig := preload("generated/rig.gd")
+const ON_FOOT := "on_foot"
+
+## Which vehicle it is.
+@export_enum("Hover", "Arcade", "Flyer", "Monowheel", "On Foot") var kind := 0:
+	set(value):
+		kind = value
+		_build()
+## Which racer it is, for its color.
+@export var number := 0:
+	set(value):
+		number = value
+		_build()
+## Takes the place of the built-in body. By default it is that of the level's [MomentumLook].
+@export var body: PackedScene:
+	set(value):
+		body = value
+		_build()
+## The speed at which the trails have their usual length.
+@export_custom(PROPERTY_HINT_NONE, "suffix:m/s") var top_speed := 110.0
+## Switch it off for a view from the cockpit, which still shows the rope and the sparks.
+@export var body_visible := true
+
+var _model: Node3D
+var _body: Node3D
+var _flames: Node3D  # null, as are the trails, on a vehicle without jets
+var _trails: Node3D
+var _sparks: Node3D
+var _rope: Node3D
+var _thrust := 0.0
+var _speed := 0.0
+var _anchor: Variant = null
+var _scrape: Variant = null
+var _path: Array[Vector3] = []  # where the tail has been, latest first
+
+
+## The color of a racer, as a HUD would draw it.
+static func color_of(racer_number: int) -> Color:
+	return Rig.COLORS[posmod(racer_number, Rig.COLORS.size())]
+
+
+func _ready() -> void:
+	process_priority = 1  # after whatever moves it, or the rope's end would trail its anchor
+	_build()
+
+
+func _process(_delta: float) -> void:
+	_body.visible = body_visible
+	if _flames:
+		_show_jets()
+	_sparks.visible = _scrape != null
+	if _sparks.visible:
+		_sparks.position = to_local(_scrape)
+	var reach := Vector3.ZERO if _anchor == null else to_local(_anchor)
+	_rope.visible = not reach.is_zero_approx()
+	if _rope.visible:
+		_rope.basis = _stretched(Quaternion(Vector3.FORWARD, reach.normalized()), reach.length())
+
+
+## Sets the flames by the [param throttle], from 0 to 1, or to full while [param boost] is above
+## 0, and the trails by the [param speed] in m/s.
+func show_state(throttle: float, boost: float, speed: float) -> void:
+	_thrust = 1.0 if boost > 0.0 else throttle
+	_speed = speed
+
+
+## Shows the rope to a global position, or none for [code]null[/code].
+func show_rope(anchor: Variant) -> void:
+	_anchor = anchor
+
+
+## Shows sparks at a global position, or none for [code]null[/code].
+func show_sparks(point: Variant) -> void:
+	_scrape = point
+
+
+func _build() -> void:
+	if not is_node_ready():
+		return
+	if _model:
+		_model.free()
+	var folder: String = get_script().resource_path.get_base_dir()
+	_model = (load("%s/generated/%s.tscn" % [folder, Rig.KINDS[kind]]) as PackedScene).instantiate()
+	add_child(_model)
+	for part: MeshInstance3D in _model.get_node("Parts").get_children():
+		for surface in part.get_surface_override_material_count():
+			var material := part.get_surface_override_material(surface) as ShaderMaterial
+			if material.resource_local_to_scene:  # as only those in a racer's color are
+				material.set_shader_parameter(&"input_color", color_of(number))
+	_body = _model.get_node("Parts/Body")
+	_flames = _model.get_node_or_null("Parts/Flames")
+	_trails = _model.get_node_or_null("Parts/Trails")
+	_sparks = _model.get_node("Parts/Sparks")
+	_rope = _model.get_node("Parts/Rope")
+	if Rig.KINDS[kind] != ON_FOOT:
+		_take_own_body()
+
+
+func _take_own_body() -> void:
+	var look := get_tree().get_first_node_in_group(MomentumLook.GROUP) as MomentumLook
+	var scene := body if body or not look else look.car_body
+	if scene:
+		_body.free()
+		_body = scene.instantiate()
+		_model.add_child(_body)
+		if look:
+			look.dress(_body)
+
+
+func _show_jets() -> void:
+	var trail := Rig.TRAIL * minf(absf(_speed) / top_speed, Rig.MOST_PACE)
+	var turn := _trail_turn(trail)
+	_flames.visible = body_visible
+	_flames.scale.z = lerpf(Rig.IDLE_FLAME, Rig.FULL_FLAME, _thrust)
+	_trails.visible = body_visible and not is_zero_approx(trail)
+	if _trails.visible:
+		_trails.basis = _stretched(turn, trail)
+
+
+# Points the trails at where the car has been, so that they keep to the road in bends and loops.
+func _trail_turn(length: float) -> Quaternion:
+	var tail := _trails.global_position
+	var moved := tail.distance_to(_path[0]) if _path else Rig.TELEPORT
+	if moved >= Rig.TELEPORT:
+		_path.clear()
+	if moved >= Rig.TRAIL_STEP:
+		_path.push_front(tail)
+		_path.resize(mini(_path.size(), roundi(2.0 * Rig.TRAIL / Rig.TRAIL_STEP)))
+	var end := _path[-1]
+	for place in _path:
+		if place.distance_to(tail) >= length:
+			end = place
+			break
+	var back := to_local(end) - _trails.position
+	if back.z < Rig.TRAIL_STEP:  # standing, or reversing
+		return Quaternion.IDENTITY
+	return Quaternion(Vector3.BACK, back.normalized())
+
+
+static func _stretched(turn: Quaternion, length: float) -> Basis:
+	return Basis(turn) * Basis.from_scale(Vector3(1.0, 1.0, length))
