@@ -35,8 +35,8 @@ def separate(*objects):
 
 def exported_faces(curve):
     surfaces = addon("blender.export.surfaces").Surfaces()
-    level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
-    return sum(len(each.mesh.polygons) for each in (*level.pieces, *level.props))
+    level = addon("blender.export.reading.levels").read_level(bpy.context.scene, curve, surfaces)
+    return sum(len(each.mesh.polygons) for each in (*level.pieces, *level.placed))
 
 
 def shown_faces():

@@ -66,13 +66,13 @@ def test_it_follows_its_own_settings_and_goes_with_its_track(curve):
 @pytest.mark.parametrize(("second", "canopies"), [(0.0, 1), (20.0, 2)])
 def test_it_is_exported_with_the_levels_of_detail_that_it_has(curve, second, canopies, tmp_path):
     curve["heights"][1] = second
-    count, source = canopies * len(canopy()), levels.save(tmp_path / "a.blend")
+    count, source = len(canopy()), levels.save(tmp_path / "a.blend")
     (outcome,) = addon("blender.export.worker").export_file(source, tmp_path, "godot")
     assert not outcome.error
     names = {node["name"] for node in levels.glb_json(tmp_path / "0/Track.glb")["nodes"]}
-    assert {name for name in names if "Canopy" in name} == {
-        f"Canopy_{number + 1:03}{suffix}" for number in range(count) for suffix in ("", "_LOD0")
-    }
+    found = {name for name in names if "Canopy" in name}
+    groups = {name for name in found if "_LOD" not in name}
+    assert len(groups) == canopies * count and found - groups == {f"{own}_LOD0" for own in groups}
     text = (tmp_path / "0/Track.tscn").read_text()
     assert "Canopy_001_LOD0" in text and "Canopy_001_LOD1" not in text
 

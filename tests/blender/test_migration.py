@@ -282,7 +282,7 @@ def test_a_linked_track_keeps_its_version_and_is_exported_with_its_work(tmp_path
     curve = bpy.data.objects["Stored"]
     assert curve.momentum.data_version == 1
     surfaces = addon("blender.export.surfaces").Surfaces()
-    level = addon("blender.export.level").read_level(bpy.context.scene, curve, surfaces)
+    level = addon("blender.export.reading.levels").read_level(bpy.context.scene, curve, surfaces)
     assert work_on(curve) == before
     assert "Paint" in level.pieces[0].mesh.color_attributes
 

@@ -306,7 +306,7 @@ def assert_lean_outward(corners, path, sign=1):
 def test_custom_normals_turn_with_the_road_and_are_mirrored():
     curve = ring()
     module = add(curve, leaning(sheet(section=((0, 0), (2, 0)))), "BOTH")
-    going_out = addon("blender.export.modules").meshes_of
+    going_out = addon("blender.export.reading.modules").meshes_of
     meshes = going_out(
         modules.objects_of(module), np.zeros(3), addon("blender.export.surfaces").Surfaces()
     )

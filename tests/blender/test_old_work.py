@@ -33,7 +33,7 @@ def test_a_chunk_whose_origin_was_set_is_back_on_the_road():
 
 def test_an_export_does_not_take_the_old_rings_of_a_painted_chunk_for_sculpting():
     curve, surfaces = opened(FOLDER / "painted.blend"), scene.addon("blender.export.surfaces")
-    read_level = scene.addon("blender.export.level").read_level
+    read_level = scene.addon("blender.export.reading.levels").read_level
     warnings = " ".join(read_level(bpy.context.scene, curve, surfaces.Surfaces()).warnings)
     assert "Paint" in warnings and "shape" not in warnings
 

@@ -20,6 +20,15 @@ def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree
     return owner.node_tree
 
 
+def emitted(light: bpy.types.Light) -> tuple[float, ...]:
+    """A lamp's power in red, green and blue. Exposure and temperature came with 4.5."""
+    if bpy.app.version < (4, 5):
+        return tuple(light.energy * own for own in light.color)
+    power = light.energy * 2**light.exposure * (1 if light.normalize else light.area())
+    tint = light.temperature_color if light.use_temperature else (1, 1, 1)
+    return tuple(power * own * share for own, share in zip(light.color, tint, strict=True))
+
+
 def compositor(scene: bpy.types.Scene) -> bpy.types.NodeTree | None:
     return scene.compositing_node_group if bpy.app.version >= (5, 0) else scene.node_tree
 

@@ -70,8 +70,13 @@ def _hit(point: Vector | None, normal: Vector, index: int, distance: float) -> H
 
 def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
     """Reads the meshes as they are displayed, with modifiers and instances."""
-    found, total = [], 0
-    for _, mesh, matrix in shown_meshes(_members(scene), origin):
+    corners = solid_triangles(solid_objects(scene), origin)
+    return MeshScenery(corners) if len(corners) else None
+
+
+def solid_triangles(members: set[bpy.types.Object], origin: Vector) -> Floats:
+    found, total = [np.empty((0, 3, 3))], 0
+    for _, mesh, matrix in shown_meshes(members, origin):
         corners = triangle_corners(mesh)
         found.append(corners @ matrix[:3, :3].T + matrix[:3, 3])
         if (total := total + len(corners)) > MAX_TRIANGLES:
@@ -79,12 +84,12 @@ def read_scenery(scene: bpy.types.Scene, origin: Vector) -> MeshScenery | None:
                 f"The scenery has over {MAX_TRIANGLES:,} triangles, the limit; "
                 "choose a collection of simpler stand-ins, and simpler solid modules"
             )
-    return MeshScenery(np.concatenate(found)) if total else None
+    return np.concatenate(found)
 
 
 def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector) -> list[Copies]:
     """The meshes of a track's repeats as they are displayed, but for those that are scenery."""
-    found, members = [], _members(scene)
+    found, members = [], solid_objects(scene)
     for level in _repeats(curve):
         shapes: dict[object, tuple[Floats, list[Floats]]] = {}
         for obj, mesh, matrix in shown_meshes(set(level.objects()) - members, origin):
@@ -127,7 +132,7 @@ def scenery_key(scene: bpy.types.Scene, origin: Vector) -> str:
 
 def survey(scene: bpy.types.Scene, origin: Vector) -> Survey:
     """It is quick while nothing has changed."""
-    members = _members(scene)
+    members = solid_objects(scene)
     if not members:
         return NO_SCENERY
     shown = bpy.context.evaluated_depsgraph_get().objects  # any waiting update is reported here
@@ -171,7 +176,7 @@ def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
     return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(5)])
 
 
-def _members(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+def solid_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     """The user's plain objects in the Scenery collection, and solid modules wherever they are."""
     settings = scene.momentum
     objects = list(settings.scenery.all_objects) if settings.scenery else []

@@ -34,6 +34,7 @@ from .drive_objects import actor_state
 from .rig import Rig, RigState
 from .viewport import FAR, NEAR
 
+BAKED = "momentum_baked"  # on the collection of a run, which an export leaves behind
 MAX_KEYS = 200_000  # frames times cars
 MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
 MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
@@ -147,6 +148,7 @@ def bake(
     if len(kept) < 2:
         raise MomentumError("The run is too short to bake")
     collection = bpy.data.collections.new(name)
+    collection[BAKED] = True
     scene.collection.children.link(collection)
     for number, racer in enumerate(racers):
         rig = Rig(collection, racer, number, scene.momentum.car.body, vehicle=run.vehicle)

@@ -1,6 +1,7 @@
 """A chunk's mesh as it is seen, and what that has beyond the road that Momentum builds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -36,19 +37,38 @@ def reveal(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
         obj.hide_set(False)
 
 
+@contextmanager
+def visibility_kept(scene: bpy.types.Scene) -> Iterator[None]:
+    """Undoes `reveal`, so that the next track of the scene finds it as this one did."""
+    linked = set(scene.collection.objects)
+    unseen = [(o, o.hide_viewport, o.hide_get()) for o in scene.objects if not o.visible_get()]
+    uids = [obj.session_uid for obj, *_ in unseen]
+    try:
+        yield
+    finally:
+        shown = {obj.session_uid for obj in scene.collection.objects if obj.visible_get()}
+        revealed = [own for own, uid in zip(unseen, uids, strict=True) if uid in shown]
+        for obj, _, was_hidden in revealed:
+            obj.hide_set(was_hidden)
+        for obj, was_disabled, _ in revealed:
+            obj.hide_viewport = was_disabled
+            if obj not in linked:
+                scene.collection.objects.unlink(obj)
+
+
 def mesh_of(obj: bpy.types.Object, origin: Floats) -> bpy.types.Mesh:
     """A new mesh of an evaluated object, in metres along the world's axes about `origin`."""
     mesh = bpy.data.meshes.new_from_object(obj)
     matrix = Matrix.Translation(-origin) @ units.to_metres(obj.matrix_world)
     if not np.allclose(matrix, np.eye(4), rtol=0, atol=1e-6):
-        _transform(mesh, matrix)
+        transform(mesh, matrix)
     for uv_map in mesh.uv_layers:
         if uv_map.active_render:  # OBJ would take the one that was last clicked
             mesh.uv_layers.active = uv_map
     return mesh
 
 
-def _transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
+def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
     """Blender would neither turn custom normals, nor keep a mirrored face's front."""
     linear = np.array(matrix.to_3x3(), dtype=np.float64)
     if linear[0, 0] > 0 and np.allclose(linear / linear[0, 0], np.eye(3), rtol=0, atol=1e-6):

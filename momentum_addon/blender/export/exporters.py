@@ -14,6 +14,8 @@ def glb(path: Path) -> None:
         export_animations=False,
         export_morph=False,
         export_current_frame=True,
+        export_lights=True,
+        export_import_convert_lighting_mode="RAW",  # `lamps` has converted them
     )
 
 

@@ -20,13 +20,17 @@ TRACKLESS = "momentum_trackless"
 
 def require_present(users: Mapping[bpy.types.ID, bpy.types.ID]) -> None:
     """Takes each datablock that is needed, with the object or the material that needs it."""
+    if faults := faults_of(users):
+        raise MomentumError("; ".join(faults))
+
+
+def faults_of(users: Mapping[bpy.types.ID, bpy.types.ID]) -> list[str]:
     faults = set()
     for block, user in users.items():
         if fault := fault_of(block):
             where = f" (used by the {user.bl_rna.name.lower()} {user.name})" * (user != block)
             faults.add(fault + where)
-    if faults:
-        raise MomentumError("; ".join(sorted(faults)))
+    return sorted(faults)
 
 
 def fault_of(block: bpy.types.ID) -> str | None:

@@ -1,8 +1,10 @@
 """A level's track JSON: its course, and the meshes that go out with it."""
 
-from ...common.json_values import Json, rounded
+import numpy as np
+
+from ...common.json_values import Json, rounded, y_up
 from ...course.writing.track_json import course_document, stretch
-from .level import LOD_DISTANCES, Level
+from .level import LOD_DISTANCES, Level, Owner
 
 
 def track_document(level: Level) -> Json:
@@ -15,6 +17,13 @@ def track_document(level: Level) -> Json:
             for name, chunk, *_ in level.pieces
         ],
         "modules": [{"name": piece.name, "module": piece.module} for piece in level.modules],
+        "objects": [_object(node, owner) for node, owner in level.objects.items()],
         "lod_distances": list(LOD_DISTANCES),
         "stats": level.stats | {"collision_tolerance": rounded(coarsest)},
     }
+
+
+def _object(node: str, owner: Owner) -> Json:
+    _, forward, up = rounded(y_up(np.array(owner.matrix.to_quaternion().to_matrix()).T), 6)
+    place = {"position": rounded(y_up(owner.matrix.translation[:])), "forward": forward, "up": up}
+    return {"name": owner.name, "node": node} | place | {"properties": owner.properties}

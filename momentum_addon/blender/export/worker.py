@@ -15,7 +15,8 @@ from .disk.files import Names
 from .game import addon
 from .game import target as game
 from .jobs import DONE, GAME, OUTCOMES, PROJECT, REQUEST, TAKEN, Outcome
-from .level import Level, read_level
+from .level import Level
+from .reading.levels import read_level
 from .surfaces import Surfaces
 from .writers import stand_ins, targets
 
@@ -97,6 +98,7 @@ def export_file(
             outcome.warnings += targets.write_level(
                 level, TARGETS[target], folder / str(number), stem
             )
+            outcome.left_behind = targets.left_behind(level, TARGETS[target])
         except FAILURES as error:
             outcome.error = describe(error)
     if lost:

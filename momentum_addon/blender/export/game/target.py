@@ -13,4 +13,4 @@ def _write(level: Level, document: Json, path: Path) -> None:
     _GODOT.write(level, document, path)
 
 
-TARGET = _GODOT._replace(write=_write)
+TARGET = _GODOT._replace(write=_write, has_stage=True)

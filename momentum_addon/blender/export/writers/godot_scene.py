@@ -1,16 +1,17 @@
 """Writes a Godot 4 scene round a track's GLB."""
 
 import json
+import shutil
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
 import bpy
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ....common.arrays import Floats
 from ....common.json_values import Json, y_up
+from ....course.markers import GRID_SETBACK
 from ....sim.road.course import PAD_HEIGHT
 from ....track.layers.mesher.meshing import Detail
 from ....track.layers.strips import StripChunk
@@ -18,11 +19,15 @@ from ...base.shown import triangle_corners
 from ...course.scenery import MeshScenery
 from ..level import LOD_DISTANCES, Level, LevelChunk
 from ..lightmaps.uv_map import SIZE
+from . import godot_lights
+from .godot_areas import AreaBox, FreeSpace
+from .godot_copies import CopyGroup
 from .godot_curve import curve_of
-from .tscn import SceneFile, placed, text, value
+from .tscn import SceneFile, basis_of, metadata, placed, text, value
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
-GATE_MARGIN = 1.0  # m beyond the road on each side, and below it
+GATE_LEAD = 0.25  # m of that before the line, so that the car on pole is outside
+GATE_MARGIN = 1.0  # m by which a gate is higher than it is wide
 BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
 LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
 SCENERY_LAYERS = 0b11  # the road is on the first alone, so a query of the second passes it by
@@ -38,20 +43,31 @@ importer_version=1
 
 meshes/generate_lods=false
 meshes/force_disable_compression=true
+import_script/path={script}
 """
+IMPORT_SCRIPT = Path(__file__).with_name("godot_import.gd")
 
 
-def write(level: Level, document: Json, folder: Path, stem: str) -> None:
+def write(level: Level, groups: list[CopyGroup], document: Json, folder: Path, stem: str) -> None:
     scene = SceneFile()
-    about = {"metadata/track_name": text(level.name), "metadata/car": json.dumps(document["car"])}
-    scene.root(stem, "Node3D", about)
+    about = metadata(document, "car", "properties", "sections", "strips")
+    scene.root(stem, "Node3D", {"metadata/track_name": text(level.name)} | about)
     scene.instance("Model", f"{stem}.glb", is_editable=True)
     _add_lods(scene, level)
-    _add_collision(scene, level)
+    for name, copies, reach in groups:
+        about = {"metadata/name": text(copies[0].owner.name)}
+        scene.node(f"Model/{name}", "", {"visibility_range_end": str(reach)} | about)
+    for entry in document["objects"]:
+        scene.node(f"Model/{entry['node']}", "", metadata(entry, "name", "properties"))
+    solid = _add_collision(scene, level)
     _add_paths(scene, level, document)
-    _add_markers(scene, document)
+    _add_markers(scene, document, FreeSpace(y_up(solid + level.origin), document))
+    godot_lights.add(scene, level.lamps)
     scene.write(folder / f"{stem}.tscn")
-    (folder / f"{stem}.glb.import").write_text(IMPORT_SETTINGS, "utf-8", newline="\n")
+    script = f"{stem}.import.gd"
+    shutil.copyfile(IMPORT_SCRIPT, folder / script)
+    settings = IMPORT_SETTINGS.format(script=text(script))
+    (folder / f"{stem}.glb.import").write_text(settings, "utf-8", newline="\n")
 
 
 def _add_lods(scene: SceneFile, level: Level) -> None:
@@ -78,15 +94,18 @@ def _add_lods(scene: SceneFile, level: Level) -> None:
             scene.node(f"Model/{piece.name}/{piece.name}_LOD{number}", "", properties)
 
 
-def _add_collision(scene: SceneFile, level: Level) -> None:
-    """Each body has one shape, because a sliding body hops at a border between two."""
+def _add_collision(scene: SceneFile, level: Level) -> Floats:
+    """Each body has one shape, because a sliding body hops at a border between two. Returns the
+    triangles of both."""
     at_origin = {"position": value("Vector3", y_up(level.origin))}
-    road = [mesh.vertices[mesh.triangles] for _, mesh in level.meshes(Detail.COLLISION)]
+    solid = [mesh.vertices[mesh.triangles] for _, mesh in level.meshes(Detail.COLLISION)]
     scene.node("Collision", "StaticBody3D", at_origin)
-    _add_triangles(scene, "Collision/Shape", np.concatenate(road))
+    _add_triangles(scene, "Collision/Shape", np.concatenate(solid))
     scene.node("Scenery", "StaticBody3D", at_origin | {"collision_layer": str(SCENERY_LAYERS)})
     if isinstance(scenery := level.course.scenery, MeshScenery):
         _add_triangles(scene, "Scenery/Shape", scenery.corners)
+        solid.append(scenery.corners)
+    return np.concatenate(solid)
 
 
 def _add_triangles(scene: SceneFile, path: str, corners: Floats) -> None:
@@ -114,29 +133,43 @@ def _add_paths(scene: SceneFile, level: Level, document: Json) -> None:
         scene.node(f"Paths/{entry['name']}", "Path3D", {"curve": resource})
 
 
-def _add_markers(scene: SceneFile, document: Json) -> None:
+def _add_markers(scene: SceneFile, document: Json, space: FreeSpace) -> None:
     def gate(path: str, place: Json) -> None:
-        side = place["width"] + 2 * GATE_MARGIN  # as high as it is wide, to fill a tube
-        _add_area(scene, path, place, (side, side, GATE_DEPTH), side / 2 - GATE_MARGIN)
+        height = place["width"] + GATE_MARGIN  # to fill a tube
+        boxes = space.boxes(place, GATE_LEAD, GATE_DEPTH - GATE_LEAD, height)
+        _add_area(scene, path, place, boxes)
 
     def members(key: str, name: str) -> list[tuple[str, Json]]:
         scene.node(key.title(), "Node3D")
         return [(f"{key.title()}/{name}{n}", place) for n, place in enumerate(document[key], 1)]
 
-    gate("Start", document["start"])
+    gate("Start", _ahead_of_grid(document))
     gate("Finish", document["finish"])
     for path, place in members("checkpoints", "Checkpoint"):
         gate(path, place)
     for path, place in members("pads", "Pad"):
-        _add_area(scene, path, place, (place["width"], PAD_HEIGHT, place["length"]), PAD_HEIGHT / 2)
+        half = place["length"] / 2
+        _add_area(scene, path, place, space.boxes(place, half, half, PAD_HEIGHT))
     for path, place in members("grid", "Slot"):
         scene.node(path, "Marker3D", placed(place))
     for path, place in members("anchors", "Anchor"):
-        scene.node(path, "Marker3D", {"position": value("Vector3", place["position"])})
+        position = {"position": value("Vector3", place["position"])}
+        scene.node(path, "Marker3D", position | metadata(place, "name", "properties"))
 
 
-def _add_area(scene: SceneFile, path: str, place: Json, size: ArrayLike, lift: float) -> None:
-    scene.node(path, "Area3D", placed(place))
-    shape = scene.resource("BoxShape3D", {"size": value("Vector3", size)})
-    position = value("Vector3", (0, lift, 0))
-    scene.node(f"{path}/Shape", "CollisionShape3D", {"position": position, "shape": shape})
+def _ahead_of_grid(document: Json) -> Json:
+    """The start line, unless an open track is too short behind it, and the grid stands over it."""
+    start, pole = document["start"], document["grid"][0]
+    if document["paths"][0]["closed"] or pole["distance"] < start["distance"] - GRID_SETBACK + 0.01:
+        return start
+    position = pole["position"] + basis_of(pole) @ (-pole["lateral"], 0, -GRID_SETBACK)
+    return start | pole | {"position": position, "distance": pole["distance"] + GRID_SETBACK}
+
+
+def _add_area(scene: SceneFile, path: str, place: Json, boxes: list[AreaBox]) -> None:
+    about = metadata(place, "path", "name", "kind", "boosts", "properties")
+    scene.node(path, "Area3D", placed(place) | about)
+    for number, (low, high) in enumerate(boxes, 1):
+        shape = scene.resource("BoxShape3D", {"size": value("Vector3", high - low)})
+        properties = {"position": value("Vector3", (low + high) / 2), "shape": shape}
+        scene.node(f"{path}/Shape{number if number > 1 else ''}", "CollisionShape3D", properties)

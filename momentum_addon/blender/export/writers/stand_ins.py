@@ -1,11 +1,11 @@
 """The objects that Blender's exporters are shown: clean ones, alone in a scene of their own."""
 
-from collections import Counter
-
 import bpy
+import numpy as np
 
 from ....track.layers.mesher.meshing import Detail
 from ...base.meshes import write_mesh
+from .. import lamps
 from ..level import Level
 from ..lightmaps.uv_map import add_lightmap
 
@@ -25,11 +25,12 @@ def empty_stage() -> None:
 
 def clear() -> None:
     """Frees their names for the next file."""
-    bpy.data.batch_remove([*bpy.data.objects, *(m for m in bpy.data.meshes if BUILT in m)])
+    built = (mesh for mesh in bpy.data.meshes if BUILT in mesh)
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.lights, *built])
 
 
-def add(name: str, mesh: bpy.types.Mesh | None = None) -> bpy.types.Object:
-    obj = bpy.data.objects.new(name, mesh)
+def add(name: str, data: bpy.types.ID | None = None) -> bpy.types.Object:
+    obj = bpy.data.objects.new(name, data)
     bpy.context.scene.collection.objects.link(obj)
     return obj
 
@@ -64,13 +65,29 @@ def add_layers(
     return objects
 
 
-def add_props(level: Level, prefix: str = "") -> None:
-    counts: Counter[str] = Counter()
-    named = set()
-    for kind, mesh, matrix in level.props:
-        counts[kind] += 1
-        name = f"{prefix}{kind}_{counts[kind]:03}"
-        add(name, mesh).matrix_world = matrix
-        if mesh not in named:
-            mesh.name = name
+def add_placed(level: Level, prefix: str = "") -> dict[str, bpy.types.Object]:
+    """Adds the markers, repeats and scenery, and returns them by their names in the level."""
+    objects, named = {}, set()
+    for name, mesh, matrix, *_ in level.placed:
+        objects[name] = add(f"{prefix}{name}", mesh)
+        objects[name].matrix_world = matrix
+        if mesh and mesh not in named:
+            mesh.name = f"{prefix}{name}"
             named.add(mesh)
+    return objects
+
+
+def add_lamps(level: Level) -> None:
+    for lamp in level.lamps:
+        add(lamp.node, lamps.light_of(lamp)).matrix_world = lamp.matrix
+
+
+def add_scenery_collision(level: Level, prefix: str) -> None:
+    """One welded mesh, in which a sliding body meets no seams."""
+    if len(level.scenery):
+        vertices, corners = np.unique(level.scenery.reshape(-1, 3), axis=0, return_inverse=True)
+        mesh = bpy.data.meshes.new(f"{prefix}Scenery_Collision")
+        mesh[BUILT] = True
+        mesh.from_pydata(vertices.tolist(), [], corners.reshape(-1, 3).tolist())
+        mesh.validate()
+        add(f"{prefix}Scenery_Collision", mesh).location = level.origin

@@ -14,11 +14,12 @@ from ....track.layers.mesher.meshing import Detail
 from ....track.ribbon.settings import MAX_TRIANGLES
 from .. import exporters
 from ..level import Level
+from ..reading.selection import STAGE
 from ..surfaces import unpack_textures
 from ..track_json import track_document
-from . import fbx_paths, godot_scene, stand_ins, unity_glow
+from . import fbx_paths, godot_copies, godot_scene, plain_colors, stand_ins, unity_glow
 
-MAX_OBJ_PROPS = 20_000  # each takes that exporter some 100 kB
+MAX_OBJ_COPIES = 20_000  # each takes that exporter some 100 kB
 
 Exporter = Callable[[Path], None]
 
@@ -29,6 +30,22 @@ class Target(NamedTuple):
     has_texture_files: bool  # its models refer to their textures, and do not hold them
     has_one_uv_map: bool = False
     ignores_texture_strength: bool = False
+    has_lamps: bool = True
+    has_stage: bool = False  # it draws the sky and the floor
+
+
+def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
+    """The names of what has not gone out, by the reason."""
+    found = {
+        why: names
+        for why, names in level.left_behind.items()
+        if why != STAGE or not target.has_stage
+    }
+    if level.lamps and not target.has_lamps:
+        found["lights, which this format cannot hold"] = sorted({lamp.name for lamp in level.lamps})
+    if replaced := plain_colors.replaced_in(level.materials()):
+        found["procedural, with one plain value in its place"] = replaced
+    return found
 
 
 def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[str]:
@@ -36,10 +53,8 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
     document = track_document(level)
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
-    pieces = level.pieces_with(Detail.LOD0)
-    meshes = {part.mesh for part in pieces} | {prop.mesh for prop in level.props}
-    slots = [*(mesh.materials for mesh in meshes), *(piece.materials for piece in pieces)]
-    materials = {material for worn in slots for material in worn if material}
+    materials = level.materials()
+    plain_colors.replace_procedural(materials)
     if target.ignores_texture_strength:
         unity_glow.bake_strengths(materials)
     if target.has_texture_files:
@@ -47,7 +62,7 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
     target.write(level, document, folder / f"{stem}{target.suffix}")
     if not target.has_one_uv_map:
         return []
-    lost = {uv.name for mesh in meshes for uv in mesh.uv_layers if not uv.active}
+    lost = {uv.name for mesh in level.finest_meshes() for uv in mesh.uv_layers if not uv.active}
     return [f"This format holds one UV map, so {name} is left out" for name in sorted(lost)]
 
 
@@ -56,14 +71,19 @@ def _gltf(level: Level, document: Json, path: Path) -> None:
 
 
 def _godot(level: Level, document: Json, path: Path) -> None:
+    """The lamps are nodes of the scene, since a GLB cannot say which cast shadows."""
     _stage_lod_groups(level)
+    groups = godot_copies.groups_of(level.placed)
+    godot_copies.gather(groups, stand_ins.add_placed(level))
     exporters.glb(path)
-    godot_scene.write(level, document, path.parent, path.stem)
+    godot_scene.write(level, groups, document, path.parent, path.stem)
 
 
 def _unity(level: Level, document: Json, path: Path) -> None:
     export = partial(_fbx, exporters.fbx_for_unity)
     _stage_lod_groups(level)
+    stand_ins.add_placed(level)
+    stand_ins.add_lamps(level)
     export(path)
     _file_per_detail(level, [Detail.COLLISION], export, path)
 
@@ -73,6 +93,8 @@ def _unreal(level: Level, document: Json, path: Path) -> None:
     export = partial(_fbx, exporters.fbx_for_unreal)
     for group in _stage_lod_groups(level, "SM_", "_LODs", finest=""):
         group["fbx_type"] = "LodGroup"
+    stand_ins.add_placed(level, "SM_")
+    stand_ins.add_lamps(level)
     export(path)
     _file_per_detail(level, [Detail.LOD1, Detail.LOD2, Detail.COLLISION], export, path, "SM_")
 
@@ -93,31 +115,34 @@ TARGETS = {
     "godot": Target(".glb", _godot, has_texture_files=False),
     "unity": Target(".fbx", _unity, has_texture_files=True, ignores_texture_strength=True),
     "unreal": Target(".fbx", _unreal, has_texture_files=True),
-    "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True),
+    "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True, has_lamps=False),
 }
 
 
 def _require_room_in_obj(level: Level) -> None:
-    triangles = sum(len(prop.mesh.loop_triangles) for prop in level.props)
-    if len(level.props) > MAX_OBJ_PROPS or triangles > MAX_TRIANGLES:
+    triangles = sum(len(own.mesh.loop_triangles) for own in level.placed if own.mesh)
+    if len(level.placed) > MAX_OBJ_COPIES or triangles > MAX_TRIANGLES:
         raise MomentumError(
-            f"OBJ would repeat the mesh of each of {len(level.props):,} copies, {triangles:,} "
-            f"triangles in all; the limit is {MAX_OBJ_PROPS:,} copies and {MAX_TRIANGLES:,} "
-            "triangles. Choose another target, or raise a repeat's Spacing"
+            f"OBJ would repeat the mesh of each of {len(level.placed):,} copies, {triangles:,} "
+            f"triangles in all; the limit is {MAX_OBJ_COPIES:,} copies and {MAX_TRIANGLES:,} "
+            "triangles. Choose another target, raise a repeat's Spacing, or hide some scenery"
         )
 
 
 def _file_per_detail(
     level: Level, details: Iterable[Detail], export: Exporter, path: Path, prefix: str = ""
 ) -> None:
-    """Writes LOD0 with the props as the main file, and each other level in a subfolder."""
+    """Writes LOD0 with all that is placed as the main file, and each other level in a subfolder."""
     for detail in details:
         stand_ins.clear()
         folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())
         suffix = {Detail.LOD0: "", Detail.COLLISION: "_Collision"}.get(detail, f"_{detail.name}")
         stand_ins.add_layers(level, detail, prefix, suffix)
         if detail is Detail.LOD0:
-            stand_ins.add_props(level, prefix)
+            stand_ins.add_placed(level, prefix)
+            stand_ins.add_lamps(level)
+        elif detail is Detail.COLLISION:
+            stand_ins.add_scenery_collision(level, prefix)
         folder.mkdir(exist_ok=True)
         export(folder / path.name)
 
@@ -125,12 +150,11 @@ def _file_per_detail(
 def _stage_lod_groups(
     level: Level, prefix: str = "", group_suffix: str = "", finest: str = "_LOD0"
 ) -> Iterable[bpy.types.Object]:
-    """Adds the props, and each chunk's LODs under a parent. Returns the parents."""
+    """Adds each chunk's LODs under a parent. Returns the parents."""
     stand_ins.clear()
     names = (piece.name for piece in level.pieces_with(Detail.LOD0))
     groups = {name: stand_ins.add(f"{prefix}{name}{group_suffix}") for name in names}
     for detail, suffix in ((Detail.LOD0, finest), (Detail.LOD1, "_LOD1"), (Detail.LOD2, "_LOD2")):
         for name, obj in stand_ins.add_layers(level, detail, prefix, suffix).items():
             obj.parent = groups[name]
-    stand_ins.add_props(level, prefix)
     return groups.values()

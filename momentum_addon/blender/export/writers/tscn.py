@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ....common.arrays import Floats
 from ....common.json_values import Json
 
 Properties = dict[str, str]
@@ -77,11 +78,24 @@ def node_name(words: str) -> str:
 def placed(place: Json) -> Properties:
     """The properties of a node at a place of the track JSON, facing along -Z as Godot's cameras
     and paths do."""
-    forward, up = np.array(place["forward"]), np.array(place["up"])
-    basis = np.column_stack([np.cross(forward, up), up, -forward])
     return {
-        "transform": value("Transform3D", (*basis, place["position"]), digits=6),
+        "transform": value("Transform3D", (*basis_of(place), place["position"]), digits=6),
         "metadata/distance": str(place["distance"]),
+    }
+
+
+def basis_of(place: Json) -> Floats:
+    """Its columns are the place's right, up and back."""
+    forward, up = np.array(place["forward"]), np.array(place["up"])
+    return np.column_stack([np.cross(forward, up), up, -forward])
+
+
+def metadata(entry: Json, *keys: str) -> Properties:
+    """Those of these keys that an entry of the track JSON has. Godot reads JSON's notation."""
+    return {
+        f"metadata/{key}": json.dumps(entry[key], ensure_ascii=False)
+        for key in keys
+        if key in entry
     }
 
 

@@ -9,17 +9,17 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...common.arrays import Floats
-from ...track.build import Track
-from ...track.layers.mesher.meshing import LOD_STEP, Detail
-from ...track.layers.modules.layer import Module
-from ..base import compat, units
-from ..base.curve_data import column
-from ..base.meshes import set_attribute
-from ..sync.modules import cutting, kits, models, nodes, sources
-from ..sync.modules.sources import Source, SourceModel
-from . import as_seen
-from .surfaces import Surfaces
+from ....common.arrays import Floats
+from ....track.build import Track
+from ....track.layers.mesher.meshing import LOD_STEP, Detail
+from ....track.layers.modules.layer import Module
+from ...base import compat, units
+from ...base.curve_data import column
+from ...base.meshes import set_attribute
+from ...sync.modules import cutting, kits, models, nodes, sources
+from ...sync.modules.sources import Source, SourceModel
+from .. import as_seen
+from ..surfaces import Surfaces
 
 # For a variant with no level of the user's: the creases that are flattened, and the size in metres
 # of the loose parts that are left out.

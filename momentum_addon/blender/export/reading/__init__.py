@@ -1,0 +1,1 @@
+"""Reads a level from its scene."""

@@ -1,0 +1,174 @@
+"""Reads the meshes and lamps that objects show, with their modifiers and instances."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ....common.findings import MomentumError
+from ....track.layers.world.repeats import Repeat
+from ...base import units
+from ...course.notes import custom_properties
+from ...sync import marker_lists, ownership
+from ...sync.objects import set_aside
+from ...world.themes.fingerprints import MADE_AS
+from .. import as_seen
+from ..lamps import Lamp, read_lamp
+from ..level import Owner, PlacedMesh
+from ..surfaces import Surfaces
+from .selection import NO_FACES
+
+# Kinds of owner, besides those of markers and layers.
+SEPARATED = "Separated"  # a mesh that the user has split off a chunk
+ON_CHUNK = "Instance"  # a chunk, for the meshes that its modifiers place
+TERRAIN, SCENERY = "Terrain", "Scenery"
+
+MAX_COPIES = 100_000  # each takes an exporter some 40 kB
+MANY = 8  # instances in one object; fewer are not worth drawing together
+TOO_MANY = f"over {MAX_COPIES:,} objects, the limit for an export"
+OURS = {MADE_AS, ownership.GENERATED, ownership.SOLID, set_aside.NEW}  # of custom properties
+
+
+class Shown(NamedTuple):
+    mesh: bpy.types.Mesh
+    matrix: Matrix
+
+
+class PlacedReader:
+    """`kinds` has the objects to read. The `optional` ones are left behind with a warning if they
+    cannot go out, where any other fails the track."""
+
+    def __init__(
+        self,
+        kinds: dict[bpy.types.Object, str],
+        optional: Collection[bpy.types.Object],
+        surfaces: Surfaces,
+    ) -> None:
+        self._kinds, self._optional, self._surfaces = dict(kinds), optional, surfaces
+        self._meshes: dict[object, bpy.types.Mesh] = {}
+        self.placed: list[PlacedMesh] = []
+        self.objects: dict[str, Owner] = {}
+        self.lamps: list[Lamp] = []
+        self.left_behind: dict[str, list[str]] = defaultdict(list)
+        self.warnings: list[str] = []
+
+    def read(self) -> None:
+        self._keep_to_limit()
+        shown, lamps = self._read_instances()
+        counts: Counter[str] = Counter()
+        for obj in sorted(self._kinds, key=lambda obj: obj.name_full):
+            kind, parts = self._kinds[obj], shown[obj]
+            owner = Owner(kind, obj.name, _properties(obj), _in_metres(obj.matrix_world))
+            for lamp in lamps[obj]:
+                node = f"Light_{len(self.lamps) + 1:03}"
+                self.lamps.append(lamp._replace(node=node, properties=owner.properties))
+            is_copy = len(parts) >= MANY or kind == Repeat.name
+            if kind not in (TERRAIN, SCENERY):
+                names = [f"{kind}_{counts[kind] + n + 1:03}" for n in range(len(parts))]
+                counts[kind] += len(parts)
+            elif parts or (obj.type == "EMPTY" and owner.properties):
+                counts[kind] += 1
+                self.objects[node := f"{kind}_{counts[kind]:03}"] = owner
+                names = [f"{node}_{n + 1:03}" for n in range(len(parts))]
+                if len(parts) == 1:
+                    names = [node]
+                else:
+                    self.placed.append(PlacedMesh(node, None, owner.matrix, owner, False))
+            else:
+                names = []
+                if not lamps[obj] and obj.type != "EMPTY":
+                    why = "giving no light" if obj.type == "LIGHT" else NO_FACES
+                    self.left_behind[why].append(obj.name)
+            self.placed += [
+                PlacedMesh(name, *part, owner, is_copy)
+                for name, part in zip(names, parts, strict=True)
+            ]
+
+    def _keep_to_limit(self) -> None:
+        """Leaves out the optional objects that show most, until the rest fit."""
+        counts = Counter(
+            owner
+            for instance in bpy.context.evaluated_depsgraph_get().object_instances
+            if (owner := self._owner_of(instance))
+        )
+        total = counts.total()
+        for obj in sorted(self._optional, key=lambda obj: (-counts[obj], obj.name_full)):
+            if total > MAX_COPIES and counts[obj]:
+                total -= counts[obj]
+                self._give_up(obj, f"The level would have {TOO_MANY}")
+        if total > MAX_COPIES:
+            raise MomentumError(
+                f"Over {MAX_COPIES:,} objects stand along the track, the limit for an export; "
+                "raise a repeat's Spacing"
+            )
+
+    def _read_instances(
+        self,
+    ) -> tuple[dict[bpy.types.Object, list[Shown]], dict[bpy.types.Object, list[Lamp]]]:
+        shown: dict[bpy.types.Object, list[Shown]] = defaultdict(list)
+        lamps: dict[bpy.types.Object, list[Lamp]] = defaultdict(list)
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+            if not (owner := self._owner_of(instance)):
+                continue
+            if instance.object.type == "LIGHT":
+                lamp = read_lamp(instance.object.data, instance.matrix_world, owner.name)
+                lamps[owner] += [lamp] if lamp else []
+                continue
+            try:
+                shown[owner].append(self._shown(instance, marker_lists.kind_of(owner) != "NONE"))
+            except MomentumError as error:
+                if owner not in self._optional:
+                    raise
+                self._give_up(owner, str(error))
+        return shown, lamps
+
+    def _owner_of(self, instance: bpy.types.DepsgraphObjectInstance) -> bpy.types.Object | None:
+        """None unless it is a mesh or a lamp that goes out."""
+        obj = instance.object
+        owner = (instance.parent if instance.is_instance else obj).original
+        kind = self._kinds.get(owner)
+        if kind is None or (kind == ON_CHUNK and not instance.is_instance):
+            return None
+        return owner if obj.type == "LIGHT" or (obj.type == "MESH" and obj.data.polygons) else None
+
+    def _shown(self, instance: bpy.types.DepsgraphObjectInstance, is_in_metres: bool) -> Shown:
+        """Copies share a mesh. Markers are modelled in metres."""
+        obj = instance.object
+        matrix = units.placement_in_metres(instance.matrix_world, is_in_metres)
+        shear = _shear_of(matrix)
+        worn = tuple(self._surfaces.worn_by(obj))
+        key = obj.data.as_pointer(), worn, is_in_metres, shear
+        if key not in self._meshes:
+            mesh = self._surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
+            self._meshes[key] = mesh if is_in_metres else units.mesh_to_metres(mesh)
+            if shear:
+                as_seen.transform(mesh, shear)
+        return Shown(self._meshes[key], matrix @ shear.inverted() if shear else matrix)
+
+    def _give_up(self, obj: bpy.types.Object, cause: str) -> None:
+        del self._kinds[obj]
+        self.left_behind["for a cause that a warning gives"].append(obj.name)
+        self.warnings.append(f"{cause}, so {obj.name} is left behind")
+
+
+def _shear_of(matrix: Matrix) -> Matrix | None:
+    """What must go into a mesh, because a node holds only a position, a rotation and a scale."""
+    linear = matrix.to_3x3()
+    if linear.normalized().is_orthogonal_axis_vectors or not linear.determinant():
+        return None
+    upper = np.linalg.qr(np.array(linear), mode="r")
+    shear = (upper / np.diag(upper)[:, None]).round(5)
+    return Matrix(shear.tolist()).to_4x4().freeze()
+
+
+def _in_metres(matrix: Matrix) -> Matrix:
+    return units.placement_in_metres(matrix, False)
+
+
+def _properties(obj: bpy.types.Object) -> dict[str, object]:
+    if ownership.is_generated(obj):
+        return {}
+    return {name: own for name, own in custom_properties(obj).items() if name not in OURS}

@@ -1,0 +1,92 @@
+"""Decides which objects of a scene go out as a level's scenery, and why the others do not."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+import bpy
+
+from ...course.scenery import solid_objects
+from ...drive.baking import BAKED
+from ...props import reading
+from ...sync import marker_lists, ownership, stored_layers, tracks
+from ...sync.modules import sources
+from .. import as_seen
+
+# Reasons for staying behind.
+STAGE = "drawn only by the game target"
+OTHER_TRACK = "part of another track"
+OUT_OF_RANGE = "out of the hook's range"
+SOURCE = "only the source of copies"
+CAR = "the car's body"
+RUN = "part of a baked run"
+HIDDEN = "hidden in the viewport or in renders"
+STAND_IN = "not rendered, so only its collision goes out"
+NO_FACES = "not a mesh or a light"
+
+
+def select(
+    scene: bpy.types.Scene, curve: bpy.types.Object, taken: Collection[bpy.types.Object]
+) -> tuple[list[bpy.types.Object], dict[str, list[str]]]:
+    """Of the objects that are not `taken` by the track, gives those that go out, and the names of
+    the others by their reason. What cars hit goes out whatever else it is, to be seen."""
+    own = {curve, *stored_layers.generated_objects(curve), *taken, *_props(scene)}
+    objects = sorted(set(scene.objects) - own, key=lambda obj: obj.name_full)
+    solid, hidden = solid_objects(scene), set(as_seen.hidden(scene, objects))
+    roles = dict(_roles(scene, curve))
+    going, staying = [], defaultdict(list)
+    for obj in objects:
+        is_solid = obj in solid and obj.visible_get()
+        if obj in roles and not is_solid:
+            if obj not in hidden and not ownership.is_generated(obj):  # nobody expects those
+                staying[roles[obj]].append(obj.name)
+        elif obj in hidden or not (obj.visible_camera or obj.type == "LIGHT"):
+            staying[STAND_IN if is_solid else HIDDEN].append(obj.name)
+        else:
+            going.append(obj)
+    if scene.world:
+        staying[STAGE].append(scene.world.name)
+    return going, dict(staying)
+
+
+def _props(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    props = [obj for obj in scene.objects if reading.kind_of(obj) != "NONE"]
+    return props + [obj.momentum.prop.launcher for obj in props]
+
+
+def _roles(
+    scene: bpy.types.Scene, curve: bpy.types.Object
+) -> Iterator[tuple[bpy.types.Object, str]]:
+    """The objects that are in the scene for another purpose than to be seen in this level."""
+    curves, settings = tracks.scene_tracks(scene), scene.momentum
+    for obj in scene.objects:
+        if obj.parent and obj.parent.instance_type in ("VERTS", "FACES"):
+            yield obj, SOURCE
+    for other in curves:
+        yield from ((obj, SOURCE) for obj in _sources(other))
+        if other != curve:
+            grounds = (own.object for own in other.momentum.terrains if own.dressed_as)
+            parts = other, *stored_layers.generated_objects(other), *grounds
+            yield from ((obj, OTHER_TRACK) for obj in parts)
+    for obj in marker_lists.markers_in(scene.objects):
+        yield obj, OUT_OF_RANGE if marker_lists.kind_of(obj) == "ANCHOR" else OTHER_TRACK
+    if body := settings.car.body:
+        yield from ((obj, CAR) for obj in (body, *body.children_recursive))
+    unmarked = {f"{own.name} Run" for own in curves}  # as release 0.1.0 baked them
+    for home in scene.collection.children_recursive:
+        if BAKED in home or re.sub(r"\.\d+$", "", home.name) in unmarked:
+            yield from ((obj, RUN) for obj in home.all_objects)
+    yield settings.stage.floor, STAGE
+
+
+def _sources(curve: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    stored = curve.momentum
+    for item in (*stored.repeats, *stored.supports):
+        if item.source != "OBJECT":
+            yield from item.collection.all_objects if item.collection else ()
+        elif item.object:
+            yield from (item.object, *(item.object.children_recursive if item.use_children else ()))
+    for item in stored.modules:
+        for root in filter(None, (*sources.roots_of(item), item.end_piece)):
+            for level in filter(None, (root, sources.coarser(root, 1), sources.coarser(root, 2))):
+                yield from (level, *level.children_recursive)

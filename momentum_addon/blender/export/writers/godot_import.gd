@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: MIT
+@tool
+extends EditorScenePostImport
+## Merges each group of copies in a Momentum level into one MultiMesh, as Godot imports the level.
+##
+## Only the editor runs this. Without it the level looks the same, but each copy is a node.
+
+const MIRROR := Transform3D.FLIP_X
+
+
+func _post_import(scene: Node) -> Object:
+	for group: Node in scene.find_children("Copies_*", "", false):
+		var copies := group.find_children("*", "MeshInstance3D", false)
+		if copies.is_empty():
+			continue
+		var merged := _merged(copies)
+		var title := group.name
+		group.free()
+		merged.name = title
+		scene.add_child(merged)
+		merged.owner = scene
+	return scene
+
+
+func _merged(copies: Array[Node]) -> MultiMeshInstance3D:
+	var first := copies[0] as MeshInstance3D
+	var merged := MultiMeshInstance3D.new()
+	# Godot turns faces round for a mirrored node, but not for a mirrored instance.
+	if first.basis.determinant() < 0.0:
+		merged.transform = MIRROR
+	# A headless Godot keeps a whole buffer, but drops transforms that are set one by one.
+	var buffer := PackedFloat32Array()
+	for copy: Node3D in copies:
+		var place := merged.transform * copy.transform
+		var rows := place.basis.transposed()
+		for axis: int in 3:
+			buffer.append_array([rows[axis].x, rows[axis].y, rows[axis].z, place.origin[axis]])
+	merged.multimesh = MultiMesh.new()
+	merged.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	merged.multimesh.mesh = first.mesh
+	merged.multimesh.instance_count = copies.size()
+	merged.multimesh.buffer = buffer
+	return merged
