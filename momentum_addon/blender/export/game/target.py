@@ -5,12 +5,14 @@ from pathlib import Path
 from ....common.json_values import Json
 from ..level import Level
 from ..writers.targets import TARGETS
+from . import play_scene
 
 _GODOT = TARGETS["godot"]
 
 
 def _write(level: Level, document: Json, path: Path) -> None:
     _GODOT.write(level, document, path)
+    play_scene.write(level, document, path.parent, path.stem)
 
 
 TARGET = _GODOT._replace(write=_write, has_stage=True)

@@ -1,0 +1,50 @@
+"""Writes the scene that races a track: its level, its look, the racers and the signs."""
+
+from pathlib import Path
+
+from mathutils import Color
+
+from ....common.json_values import Json, y_up
+from ...drive.sign_objects import COLORS, quads_of
+from ..level import Level
+from ..writers.tscn import SceneFile, value
+
+BOTS = 5  # when the scene is run without the menu
+TRIANGLES = [0, 2, 1, 0, 3, 2]  # of a quad; Godot's fronts run clockwise
+
+
+def write(level: Level, document: Json, folder: Path, stem: str) -> None:
+    scene = SceneFile()
+    scene.root(stem, "Node3D", _script(scene, "game/play.gd"))
+    scene.instance("Level", f"{stem}.tscn")
+    if (folder / f"{stem}.look.tscn").exists():
+        scene.instance("Look", f"{stem}.look.tscn")
+    race = _script(scene, "race.gd") | {
+        "level": 'NodePath("../Level")',
+        "track": scene.external("JSON", f"{stem}.track.json"),
+        "bots": str(BOTS),
+    }
+    scene.node("Race", "Node", race, _references("level"))
+    scene.node("Race/Player", "Node3D", _script(scene, "racer.gd"))
+    _add_signs(scene, level)
+    scene.write(folder / f"{stem}.play.tscn")
+
+
+def _add_signs(scene: SceneFile, level: Level) -> None:
+    scene.node("Signs", "Node3D", {"position": value("Vector3", y_up(level.origin))})
+    for kind, quads in sorted(quads_of(level.course).items(), key=lambda item: item[0].name):
+        signs = _script(scene, "signs.gd") | {
+            "corners": value("PackedVector3Array", y_up(quads[:, TRIANGLES].reshape(-1, 3)), 3),
+            "color": value("Color", (*Color(COLORS[kind]).from_scene_linear_to_srgb(), 1.0)),
+        }
+        scene.node(f"Signs/{kind.name.title().replace('_', '')}", "MeshInstance3D", signs)
+
+
+def _script(scene: SceneFile, name: str) -> dict[str, str]:
+    return {"script": scene.external("Script", f"res://addons/momentum/{name}")}
+
+
+def _references(*names: str) -> str:
+    """Godot finds the nodes of a script's properties only if the header lists those."""
+    listed = ", ".join(f'"{name}"' for name in names)
+    return f"node_paths=PackedStringArray({listed})"

@@ -1,0 +1,159 @@
+extends Node3D
+## The root of a play scene. It sets the race up as the menu chose, and adds the views, the pause
+## menu, the results and the best times.
+
+const Choices := preload("choices.gd")
+const BestTimes := preload("best_times.gd")
+const BotRace := preload("bot_race.gd")
+const Pane := preload("pane.gd")
+const Pause := preload("pause.gd")
+const Results := preload("results.gd")
+const Status := preload("../hud/status.gd")
+
+const MENU := "res://addons/momentum/game/menu.tscn"
+const RESTART := &"momentum_restart"
+const RESULTS_DELAY := 2.0  # s after the last player's finish
+
+var race: MomentumRace
+
+var _bot_race: BotRace
+var _players: Array[MomentumRacer] = []
+var _huds: Array[MomentumHud] = []
+var _best: BestTimes
+var _news: Dictionary[String, String] = {}
+var _layer := CanvasLayer.new()
+var _pause: Pause
+
+
+func _init() -> void:
+	_layer.name = "Screens"
+	add_child(_layer)
+
+
+## The race starts when it is ready, which is before this node is.
+func _enter_tree() -> void:
+	if is_node_ready():
+		return
+	race = $Race
+	if get_tree().current_scene == self and BotRace.is_asked_for():
+		_bot_race = BotRace.new(race)
+		for child in race.get_children():
+			if child is MomentumRacer:
+				child.free()
+	elif Choices.are_made:
+		_apply_choices()
+
+
+func _ready() -> void:
+	if _bot_race:
+		add_child(_bot_race)
+	if race.sim == null:
+		return
+	_players.assign(race.racers.filter(func(racer: MomentumRacer): return racer.controls != null))
+	if _players.is_empty():
+		if DisplayServer.get_name() != "headless":
+			_add_view(race.racers[0])
+		return
+	_best = BestTimes.new(BestTimes.key_of(race.document()), _players[0].sim.kind)
+	for player in _players:
+		_add_view(player).best_splits = _best.splits
+		player.lap_completed.connect(_on_lap_completed.bind(player))
+		player.finished.connect(_on_finished)
+	_add_pause()
+	MomentumActions.add(RESTART, [MomentumActions.key(KEY_BACKSPACE)])
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if _players and event.is_action_pressed(RESTART):
+		_restart()
+
+
+func _apply_choices() -> void:
+	race.laps = Choices.laps
+	race.skill = Choices.skill
+	if Choices.players > 1:
+		var second := MomentumRacer.new()
+		second.name = "Player2"
+		second.player = 2
+		race.add_child(second, true)
+	var own := race.get_children().filter(func(child: Node): return child is MomentumRacer)
+	race.bots = mini(Choices.bots, MomentumRace.GRID_SIZE - own.size())
+	if Choices.vehicle != Choices.OWN_VEHICLE:
+		race.bot_tuning = _with_vehicle(race.bot_tuning)
+		for racer: MomentumRacer in own:
+			racer.tuning = _with_vehicle(racer.tuning)
+
+
+static func _with_vehicle(tuning: MomentumTuning) -> MomentumTuning:
+	var own: MomentumTuning = tuning.duplicate() if tuning else MomentumTuning.new()
+	own.set(&"handling", Choices.vehicle)
+	return own
+
+
+func _add_view(racer: MomentumRacer) -> MomentumHud:
+	var hud := MomentumHud.new()
+	hud.camera = MomentumCamera.new()
+	hud.camera.racer = racer
+	if _players.size() > 1:
+		var pane := Pane.new(_huds.size())
+		pane.view.add_child(hud.camera)
+		pane.add_child(hud)
+		_layer.add_child(pane)
+	else:
+		add_child(hud.camera)
+		_layer.add_child(hud)
+	hud.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
+	_huds.append(hud)
+	return hud
+
+
+func _add_pause() -> void:
+	_pause = Pause.new()
+	_pause.name = "Pause"
+	_show(_pause)
+	var hints := PackedStringArray()
+	for player in _players:
+		hints.append("%s     %s" % [player.sim.name, Status.keys(player)])
+	_pause.add_hints(hints)
+	_pause.visibility_changed.connect(func() -> void: _show_huds(not _pause.visible))
+	get_window().focus_exited.connect(_pause.hold.bind(true))
+
+
+func _show(screen: Control) -> void:
+	screen.connect(&"restart_chosen", _restart)
+	screen.connect(&"menu_chosen", get_tree().change_scene_to_file.bind(MENU), CONNECT_DEFERRED)
+	_layer.add_child(screen)
+
+
+func _show_huds(are_shown: bool) -> void:
+	for hud in _huds:
+		hud.visible = are_shown
+
+
+func _restart() -> void:
+	get_tree().reload_current_scene.call_deferred()
+
+
+func _on_lap_completed(seconds: float, player: MomentumRacer) -> void:
+	# After the finish a bot drives on, and its laps are not the player's.
+	if seconds in player.sim.lap_times and _best.enter_lap(player.sim.timing.lap_splits[-1]):
+		_news.lap = "New best lap" if race.sim.course.road.main.closed else "New best time"
+
+
+func _on_finished(seconds: float) -> void:
+	if race.sim.laps > 1 and _best.enter_race(race.sim.laps, seconds):
+		_news.race = "New best race"
+	if _players.all(func(player: MomentumRacer): return player.sim.finish_time != null):
+		create_tween().tween_callback(_show_results).set_delay(RESULTS_DELAY)
+
+
+func _show_results() -> void:
+	if not is_instance_valid(_pause):  # both players finished in one step
+		return
+	_pause.free()
+	_show_huds(false)
+	var results := Results.new()
+	results.name = "Results"
+	results.race = race
+	results.news = _news.values()
+	_show(results)

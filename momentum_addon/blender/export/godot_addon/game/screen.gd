@@ -1,0 +1,137 @@
+extends Control
+## A menu that fills the window, and scales with it whatever the project's stretch mode.
+
+const Ink := preload("../hud/ink.gd")
+
+const STAGE := Vector2(64.0, 36.0)  # units that always fit in the window
+
+## Holds the content. It is centered, and [member span] units large.
+var stage := VBoxContainer.new()
+var span := Vector2(58.0, 32.0)
+
+
+func _init() -> void:
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED  # names are plain text
+	set_anchors_preset(PRESET_FULL_RECT)
+	add_child(stage)
+	resized.connect(_fit)
+	ready.connect(_fit)
+	_give_gamepad(&"ui_accept", JOY_BUTTON_A)
+	_give_gamepad(&"ui_cancel", JOY_BUTTON_B)
+
+
+## Darkens the race behind it.
+func dim() -> void:
+	var shade := ColorRect.new()
+	shade.color = Color(Ink.NIGHT, 0.6)
+	shade.set_anchors_preset(PRESET_FULL_RECT)
+	add_child(shade)
+	move_child(shade, 0)
+
+
+## [param style] is "Title", "Heading", "Note" or nothing.
+static func add_label(parent: Node, words: String, style := "", align := 0) -> Label:
+	var label := Label.new()
+	label.text = words
+	label.theme_type_variation = style
+	label.horizontal_alignment = align as HorizontalAlignment
+	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	label.size_flags_horizontal = SIZE_EXPAND_FILL
+	parent.add_child(label)
+	return label
+
+
+static func add_button(parent: Node, words: String, action: Callable) -> Button:
+	var button := Button.new()
+	button.name = words.to_pascal_case().validate_node_name().lpad(1, "_")
+	button.text = words
+	button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	button.size_flags_horizontal = SIZE_EXPAND_FILL
+	button.pressed.connect(action)
+	parent.add_child(button)
+	return button
+
+
+## Returns the column inside it. [param share] is of the parent's room.
+static func add_panel(parent: Node, share := 1.0) -> VBoxContainer:
+	var panel := PanelContainer.new()
+	panel.size_flags_horizontal = SIZE_EXPAND_FILL
+	panel.size_flags_stretch_ratio = share
+	var column := VBoxContainer.new()
+	panel.add_child(column)
+	parent.add_child(panel)
+	return column
+
+
+## Godot's own menu actions have no gamepad button.
+static func _give_gamepad(action: StringName, button: JoyButton) -> void:
+	for event in InputMap.action_get_events(action):
+		if event is InputEventJoypadButton:
+			return
+	InputMap.action_add_event(action, MomentumActions.button(button))
+
+
+func _fit() -> void:
+	var unit := maxf(minf(size.x / STAGE.x, size.y / STAGE.y), 2.0)
+	theme = _theme(unit)
+	stage.set_anchors_preset(PRESET_CENTER)
+	stage.grow_horizontal = GROW_DIRECTION_BOTH
+	stage.grow_vertical = GROW_DIRECTION_BOTH
+	for side: Side in [SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM]:
+		stage.set_offset(side, span[side % 2] * unit * (-0.5 if side < SIDE_RIGHT else 0.5))
+
+
+static func _theme(unit: float) -> Theme:
+	var style := Theme.new()
+	style.default_font = Ink.font()
+	style.default_font_size = roundi(unit)
+	style.set_color(&"font_color", &"Label", Ink.WHITE)
+	for kind: Array in [["Title", 3.6, Ink.WHITE], ["Heading", 1.5, Ink.CYAN], ["Note", 0.75, Ink.FAINT]]:
+		style.set_type_variation(kind[0], &"Label")
+		style.set_font_size(&"font_size", kind[0], roundi(kind[1] * unit))
+		style.set_color(&"font_color", kind[0], kind[2])
+	style.set_color(&"font_outline_color", &"Title", Ink.PINK)
+	style.set_constant(&"outline_size", &"Title", roundi(0.4 * unit))
+	style.set_color(&"font_shadow_color", &"Title", Color(Ink.PINK, 0.22))
+	style.set_constant(&"shadow_outline_size", &"Title", roundi(1.1 * unit))
+	style.set_constant(&"separation", &"VBoxContainer", roundi(0.4 * unit))
+	style.set_constant(&"separation", &"HBoxContainer", roundi(unit))
+	var panel := _box(unit, Color(Ink.NIGHT, 0.84), Color(Ink.PINK, 0.8), 1.0)
+	panel.set_corner_radius_all(roundi(0.4 * unit))
+	style.set_stylebox(&"panel", &"PanelContainer", panel)
+	var looks: Dictionary[StringName, StyleBoxFlat] = {
+		&"normal": _box(unit, Color(0.4, 0.25, 0.8, 0.22), Color.TRANSPARENT, 0.4),
+		&"hover": _box(unit, Color(0.5, 0.3, 0.9, 0.4), Color.TRANSPARENT, 0.4),
+		&"pressed": _box(unit, Color(Ink.PINK, 0.55), Color.TRANSPARENT, 0.4),
+		&"hover_pressed": _box(unit, Color(Ink.PINK, 0.7), Color.TRANSPARENT, 0.4),
+		&"disabled": _box(unit, Color(0.4, 0.25, 0.8, 0.1), Color.TRANSPARENT, 0.4),
+		&"focus": _box(unit, Color.TRANSPARENT, Ink.CYAN, 0.4),
+	}
+	looks[&"focus"].draw_center = false
+	for state in looks:
+		looks[state].skew = Vector2(Ink.SLANT, 0.0)
+		looks[state].content_margin_left = unit
+		looks[state].content_margin_right = unit
+		style.set_stylebox(state, &"Button", looks[state])
+	style.set_color(&"font_color", &"Button", Ink.WHITE)
+	style.set_color(&"font_focus_color", &"Button", Ink.CYAN)
+	style.set_type_variation(&"Go", &"Button")
+	style.set_font_size(&"font_size", &"Go", roundi(1.7 * unit))
+	style.set_color(&"font_focus_color", &"Go", Ink.WHITE)
+	style.set_stylebox(&"normal", &"Go", looks[&"pressed"])
+	style.set_stylebox(&"hover", &"Go", looks[&"hover_pressed"])
+	for side: StringName in [&"margin_left", &"margin_right"]:
+		style.set_constant(side, &"MarginContainer", roundi(0.4 * unit))
+	return style
+
+
+static func _box(unit: float, fill: Color, edge: Color, margin: float) -> StyleBoxFlat:
+	var box := StyleBoxFlat.new()
+	box.bg_color = fill
+	box.set_content_margin_all(margin * unit)
+	if edge.a:
+		box.border_color = edge
+		box.set_border_width_all(maxi(roundi(0.1 * unit), 1))
+		box.shadow_color = Color(edge, 0.18)
+		box.shadow_size = roundi(0.45 * unit)
+	return box

@@ -1,0 +1,42 @@
+extends RefCounted
+## Finds the project's tracks.
+
+const PLAY_SUFFIX := ".play.tscn"
+
+
+## The path of every play scene, in the order of their names.
+static func find() -> Array[String]:
+	var paths := _find_in("res://")
+	paths.sort_custom(
+		func(a: String, b: String) -> bool:
+			return (stem(a) + a).naturalnocasecmp_to(stem(b) + b) < 0
+	)
+	return paths
+
+
+static func stem(path: String) -> String:
+	return path.get_file().trim_suffix(PLAY_SUFFIX)
+
+
+## What the track JSON beside a play scene holds. It is empty if there is none to read.
+static func document(path: String) -> Dictionary:
+	var beside := path.trim_suffix(PLAY_SUFFIX) + ".track.json"
+	return MomentumRace.read_track(load(beside) if ResourceLoader.exists(beside) else null)
+
+
+## The track's name, on one line.
+static func title(data: Dictionary) -> String:
+	return RegEx.create_from_string(r"[\x00-\x1f]+").sub(str(data.name), " ", true)
+
+
+## Unlike DirAccess, the resource loader lists files by their own names in an exported game too.
+static func _find_in(folder: String) -> Array[String]:
+	var paths: Array[String] = []
+	for entry in ResourceLoader.list_directory(folder):
+		var path := folder.path_join(entry)
+		if entry.ends_with(PLAY_SUFFIX):
+			paths.append(path)
+		elif entry.ends_with("/") and not entry.begins_with("."):
+			if not FileAccess.file_exists(path.path_join(".gdignore")):
+				paths.append_array(_find_in(path))
+	return paths

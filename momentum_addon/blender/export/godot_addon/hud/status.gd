@@ -1,0 +1,110 @@
+extends RefCounted
+## What a driver is told, in words. The HUD only draws them.
+
+const Ink := preload("ink.gd")
+const Kind := preload("../sim/base/tuning.gd").SimVehicleKind
+
+const SPLIT_SHOWN := 3.0  # s
+const GO_SHOWN := 0.8  # s
+
+## What the air brake keys and the hook key do.
+const SECOND_KEYS: Dictionary[int, Array] = {
+	Kind.HOVER: ["Air Brakes", "Hook"],
+	Kind.ARCADE: ["", ""],
+	Kind.FLYER: ["Dive, Climb", ""],
+	Kind.MONOWHEEL: ["Lean Back, Forward", "Jump"],
+	Kind.ON_FOOT: ["Run", "Jump"],
+}
+
+
+class Line:
+	var words: String
+	var color: Color
+	var height: float  # in the HUD's units
+
+	func _init(own_words: String, own_color: Color, own_height := 1.0) -> void:
+		words = own_words
+		color = own_color
+		height = own_height
+
+
+static func title(racer: MomentumRacer) -> String:
+	var laps: int = racer.race.sim.laps
+	var lap: int = racer.sim.timing.laps + 1
+	if not racer.sim.course.road.main.closed:
+		return "SPRINT"
+	return "LAP %d/%d" % [mini(lap, laps), laps] if laps else "LAP %d" % lap
+
+
+## [param best] has the seconds into the best lap at each gate, and [param rival] the same for the
+## lap that the last sector is compared with.
+static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[Line]:
+	var timing: Object = racer.sim.timing
+	var lines: Array[Line] = []
+	if racer.sim.lap_times:
+		lines.append(Line.new("Last  " + Ink.clock(racer.sim.lap_times[-1]), Ink.WHITE))
+	if best:
+		lines.append(Line.new("Best  " + Ink.clock(best[-1]), Ink.YELLOW))
+	# The sector just ended. At the line, that is the last of the lap before.
+	var splits: Array = timing.splits
+	var since: float = timing.elapsed - (splits[-1] if splits else 0.0)
+	if splits.is_empty() and timing.lap_splits:
+		splits = timing.lap_splits[-1]
+	if splits and since < SPLIT_SHOWN and racer.sim.finish_time == null:
+		var sector: float = splits[-1] - (splits[-2] if splits.size() > 1 else 0.0)
+		var line := Line.new("Sector %d  %.2f" % [splits.size(), sector], Ink.WHITE)
+		if rival.size() >= splits.size():
+			var gain: float = splits[-1] - rival[splits.size() - 1]
+			line.words += "  (%+.2f)" % gain
+			line.color = Ink.GREEN if gain < 0.0 else Ink.RED
+		lines.append(line)
+	return lines
+
+
+static func standing(racer: MomentumRacer) -> String:
+	if racer.sim.finish_time != null:
+		return "%s  %s" % [racer.sim.name, Ink.clock(racer.sim.finish_time)]
+	return racer.sim.name + ("  Out" if racer.sim.has_retired else "")
+
+
+## The strip that acts on the vehicle, or null.
+static func strip(racer: MomentumRacer) -> Line:
+	var under: Object = racer.sim.vehicle.strip
+	if not under.acts:
+		return null
+	var color := Ink.GREEN if not under.hinders else Ink.RED if under.drag else Ink.WHITE
+	return Line.new(under.name.to_upper(), color, 1.4)
+
+
+## What goes across the middle of the view, or null.
+static func notice(racer: MomentumRacer) -> Line:
+	var time := racer.race.time
+	if racer.race.laps and time < GO_SHOWN:
+		if time < 0.0:
+			return Line.new(str(ceili(-time)), Ink.YELLOW, 6.0)
+		return Line.new("GO", Ink.GREEN, 6.0)
+	if racer.sim.finish_time != null or racer.sim.timing.sprint_over:
+		return Line.new("FINISH", Ink.CYAN, 3.6)
+	if racer.sim.timing.missed_gate:
+		return Line.new("CHECKPOINT MISSED", Ink.RED, 1.8)
+	if racer.sim.wrong_way and racer.sim.kind != Kind.ON_FOOT:
+		return Line.new("WRONG WAY", Ink.RED, 2.6)
+	return null
+
+
+## Names a player's keys.
+static func keys(racer: MomentumRacer) -> String:
+	var hints := PackedStringArray()
+	for hint: Array in [
+		["Drive", "throttle", "left", "brake", "right"],
+		[SECOND_KEYS[racer.sim.kind][0], "left_air_brake", "right_air_brake"],
+		[SECOND_KEYS[racer.sim.kind][1], "hook"],
+		["Respawn", "respawn"],
+		["Camera", "camera"],
+	]:
+		var names := PackedStringArray()
+		for control: String in hint.slice(1):
+			names.append(MomentumActions.key_name(MomentumActions.of(control, racer.player)))
+		if hint[0]:
+			hints.append("%s: %s" % [" ".join(names), hint[0]])
+	return "     ".join(hints)
