@@ -15,6 +15,7 @@ from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
 from ...track.ribbon.chunks import Chunk
+from ..stage.backdrop import Backdrop
 from .lamps import Lamp
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
@@ -61,6 +62,14 @@ class PlacedMesh(NamedTuple):
     is_copy: bool  # one of many, which an engine may draw together
 
 
+class LevelLook(NamedTuple):
+    """What only a game shows."""
+
+    backdrop: Backdrop
+    originals: dict[bpy.types.Material, bpy.types.Material]  # as in `Surfaces`
+    car_body: list[tuple[bpy.types.Mesh, Matrix]]  # the user's own, in metres about its origin
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     """A track as it is exported. No name of a node comes from the user, because engines read
@@ -80,6 +89,7 @@ class Level:
     warnings: list[str]
     left_behind: dict[str, list[str]]  # the names of objects, by the reason
     notes: Notes
+    look: LevelLook
     use_lightmap: bool = False
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk | LevelModule]:

@@ -96,7 +96,7 @@ def _shapes(block: bpy.types.ID, user: bpy.types.ID) -> bool:
 
 def shading(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.ID]:
     """The images and node groups that reach a tree's output."""
-    outputs = ("OUTPUT_MATERIAL", "GROUP_OUTPUT")
+    outputs = ("OUTPUT_MATERIAL", "OUTPUT_WORLD", "GROUP_OUTPUT")
     seen, waiting = set(), [node for node in tree.nodes if node.type in outputs] if tree else []
     while waiting:
         if (node := waiting.pop()) not in seen:

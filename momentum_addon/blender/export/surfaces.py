@@ -10,7 +10,7 @@ import bpy
 
 from ...common.findings import MomentumError
 from ..base import compat
-from ..look import graph
+from ..look import graph, strip_looks
 from ..look.palettes import Color
 from . import missing
 from .disk.files import Names
@@ -28,18 +28,20 @@ class Surfaces:
     def __init__(self) -> None:
         self._plain: dict[object, bpy.types.Material] = {}
         self._whole: set[bpy.types.Material] = set()  # the user's, with nothing missing
+        # For each that goes out and has shaders of ours, the one that a game's shader is made of.
+        self.originals: dict[bpy.types.Material, bpy.types.Material] = {}
         self.warnings: list[str] = []  # for whoever dresses a level to take
 
     def worn_by(self, obj: bpy.types.Object) -> list[bpy.types.Material | None]:
         materials = (slot.material and slot.material.original for slot in obj.material_slots)
-        return [material and self._going_out(material) for material in materials]
+        return [material and self.going_out(material) for material in materials]
 
     def dress(self, mesh: bpy.types.Mesh, like: bpy.types.Object) -> bpy.types.Mesh:
         for slot, material in enumerate(self.worn_by(like)[: len(mesh.materials)]):
             mesh.materials[slot] = material
         return mesh
 
-    def _going_out(self, material: bpy.types.Material) -> bpy.types.Material:
+    def going_out(self, material: bpy.types.Material) -> bpy.types.Material:
         node = graph.whole_shader(material)
         if not (node and {"Color", "Strength"} <= set(node.inputs.keys())):
             if material not in self._whole:
@@ -49,8 +51,11 @@ class Surfaces:
             if _UNSAFE.search(material.name):
                 material = material.make_local()
                 material.name = _UNSAFE.sub(" ", material.name)
+            if material not in self.originals and _has_our_shading(material):
+                kept = self.originals[material] = material.copy()  # a writer takes nodes out
+                kept[NAME], kept.name = material.name, "Kept"
             return material
-        name = material.get(NAME) or material.name
+        name = name_of(material)
         image = _tile_of(node)
         self.warnings += [
             f"{name} goes out without the nodes that are linked to its {socket.name}"
@@ -67,13 +72,29 @@ class Surfaces:
             material[NAME] = name
             if not material.library:
                 material.name = "Replaced"
-        key = name, recipe, color, image, *numbers.values()
+        key = name, node.node_tree, *map(_setting, node.inputs)
         if key not in self._plain:
             missing.require_present({image: material} if image else {})
             plain = _plain_material(_UNSAFE.sub(" ", name), recipe, color, numbers, image)
             plain.use_backface_culling = material.use_backface_culling
-            self._plain[key] = plain
+            self._plain[key], self.originals[plain] = plain, material
         return self._plain[key]
+
+
+def name_of(material: bpy.types.Material) -> str:
+    """The name that the user knows it by."""
+    return material.get(NAME) or material.name
+
+
+def _has_our_shading(material: bpy.types.Material) -> bool:
+    groups = missing.shading(material.node_tree)
+    return strip_looks.TAG in material or any(graph.KEY in group for group in groups)
+
+
+def _setting(socket: bpy.types.NodeSocket) -> object:
+    """Materials share a stand-in only if a game could give them one shader, too."""
+    own = getattr(socket, "default_value", None)
+    return socket if socket.is_linked else own[:] if socket.type in ("RGBA", "VECTOR") else own
 
 
 def _tile_of(node: bpy.types.Node) -> bpy.types.Image | None:

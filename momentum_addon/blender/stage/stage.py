@@ -120,7 +120,14 @@ def _new_floor() -> bpy.types.Object:
     return floor
 
 
-def _place_floor(floor: bpy.types.Object, road: Floats) -> None:
+def floor_beneath(road: Floats) -> tuple[Floats, float]:
+    """Returns the floor's middle, and how far it reaches, in metres."""
     low, high = road.min(axis=0), road.max(axis=0)
-    units.set_position(floor, np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP))
-    floor.scale = [units.to_scene(max(MIN_FLOOR, 3 * float(norm(high - low))))] * 3
+    middle = np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP)
+    return middle, max(MIN_FLOOR, 3 * float(norm(high - low)))
+
+
+def _place_floor(floor: bpy.types.Object, road: Floats) -> None:
+    middle, reach = floor_beneath(road)
+    units.set_position(floor, middle)
+    floor.scale = [units.to_scene(reach)] * 3

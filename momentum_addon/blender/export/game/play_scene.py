@@ -17,8 +17,7 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     scene = SceneFile()
     scene.root(stem, "Node3D", _script(scene, "game/play.gd"))
     scene.instance("Level", f"{stem}.tscn")
-    if (folder / f"{stem}.look.tscn").exists():
-        scene.instance("Look", f"{stem}.look.tscn")
+    scene.instance("Look", f"{stem}.look.tscn")
     race = _script(scene, "race.gd") | {
         "level": 'NodePath("../Level")',
         "track": scene.external("JSON", f"{stem}.track.json"),

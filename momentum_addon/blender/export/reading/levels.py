@@ -22,6 +22,7 @@ from ..level import MOST_NAMES, Level
 from ..surfaces import Surfaces
 from . import selection
 from .chunks import ChunkReader
+from .look import read_look
 from .placed import ON_CHUNK, SCENERY, SEPARATED, TERRAIN, PlacedReader
 
 
@@ -100,6 +101,7 @@ def _read(
         warnings=_about_hidden(hidden) + reader.warnings() + lacking + placed.warnings,
         left_behind=left_behind | placed.left_behind,
         notes=read_notes(scene, curve, track),
+        look=read_look(scene, track, origin, surfaces),
     )
 
 

@@ -26,7 +26,8 @@ Exporter = Callable[[Path], None]
 
 class Target(NamedTuple):
     suffix: str  # of its main file
-    write: Callable[[Level, Json, Path], None]  # given the track JSON, and that file's path
+    # Given the track JSON, and that file's path. It may return warnings.
+    write: Callable[[Level, Json, Path], list[str] | None]
     has_texture_files: bool  # its models refer to their textures, and do not hold them
     has_one_uv_map: bool = False
     ignores_texture_strength: bool = False
@@ -59,9 +60,9 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
         unity_glow.bake_strengths(materials)
     if target.has_texture_files:
         unpack_textures(materials, folder / "textures" / stem)
-    target.write(level, document, folder / f"{stem}{target.suffix}")
+    warnings = target.write(level, document, folder / f"{stem}{target.suffix}") or []
     if not target.has_one_uv_map:
-        return []
+        return warnings
     lost = {uv.name for mesh in level.finest_meshes() for uv in mesh.uv_layers if not uv.active}
     return [f"This format holds one UV map, so {name} is left out" for name in sorted(lost)]
 

@@ -27,7 +27,7 @@ class Shading(NamedTuple):
 
     emission: str = ""
     diffuse: str = ""
-    gloss: str = ""  # the share of light that is mirrored
+    specular: str = ""
     roughness: str = ""
     normal: str = ""
     is_clear: bool = False  # all that is behind it shows too
@@ -44,6 +44,8 @@ class Program:
 
     rules: Mapping[str, Callable[["NodeCall"], str | Shading]]  # by a node's type
     sources: Mapping[tuple[str, str], str]  # by a node's type and an output's name
+    # By the name of one of our shaders and of its input: what it gets in place of a value.
+    amendments: Mapping[tuple[str, str], Callable[[str, "NodeCall"], str]]
     lines: list[str] = field(default_factory=list)
     uniforms: dict[str, Uniform] = field(default_factory=dict)
 
@@ -121,7 +123,11 @@ class Program:
             return (self.shading if other.type == "SHADER" else self.value)(other, inside)
 
         if node.type == "GROUP_INPUT" and groups:
-            return through(groups[-1].inputs, groups[:-1])
+            found, outer = through(groups[-1].inputs, groups[:-1]), groups[-1]
+            amend = self.amendments.get((outer.node_tree.get(graph.KEY), socket.name))
+            return (
+                amend(str(found), NodeCall(self, outer.outputs[0], groups[:-1])) if amend else found
+            )
         if node.type == "GROUP" and node.node_tree:
             for end in node.node_tree.nodes:
                 if end.type == "GROUP_OUTPUT" and end.is_active_output:

@@ -38,7 +38,7 @@ class ImageFiles:
             image.pixels.foreach_get(pixels.ravel())
             if not (image.is_float or image.colorspace_settings.is_data):
                 pixels[:, :3] = to_linear(pixels[:, :3])
-            linear = bpy.data.images.new("Linear", *image.size, float_buffer=True)
+            linear = bpy.data.images.new("Linear", *image.size, float_buffer=True, is_data=True)
             linear.pixels.foreach_set(pixels.ravel())
             linear.file_format = "HDR"
             path, self._written[image] = self.claim(image.name, has_mipmaps=True)

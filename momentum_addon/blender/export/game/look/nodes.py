@@ -1,9 +1,10 @@
-"""What each node that Momentum's shaders use is in Godot's shading language. The functions that
-Godot lacks are in the add-on's `look/*.gdshaderinc`."""
+"""What each node that Momentum's shaders use, and a few more, are in Godot's shading language.
+The functions that Godot lacks are in the add-on's `look/*.gdshaderinc`."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from ....look.patterns import CLOCK
+from ....look.patterns import CLOCK, stripes
 from ....look.shader_units import UNIT
 from .compiler import NodeCall, Shading, Uniform, literal
 
@@ -77,6 +78,19 @@ def _mix(call: NodeCall) -> str:
     return f"mix({first}, {second}, {share})"
 
 
+def _color_ramp(call: NodeCall) -> str:
+    ramp = call.node.color_ramp
+    call.require(call.output.type == "RGBA" and ramp.color_mode == "RGB")
+    call.require(ramp.interpolation in ("LINEAR", "EASE"))
+    place, found = call[0], literal(ramp.elements[0].color[:3])
+    for before, after in pairwise(ramp.elements):
+        stop = max(after.position, before.position + 1e-6)
+        share = f"map_range({place}, {literal(before.position)}, {literal(stop)}, 0.0, 1.0)"
+        share = f"smoothstep(0.0, 1.0, {share})" if ramp.interpolation == "EASE" else share
+        found = call.program.variable("RGBA", f"mix({found}, {literal(after.color[:3])}, {share})")
+    return found
+
+
 def _rotate(call: NodeCall) -> str:
     call.require(rotation_type="Z_AXIS")
     return f"rotate_about_z({call[0]}, {call[1]}, {'-' * call.node.invert}{call[2]})"
@@ -132,8 +146,20 @@ def _emission(call: NodeCall) -> Shading:
 
 
 def _glossy(call: NodeCall) -> Shading:
-    gloss, normal = f"luminance({call[0]})", call.linked("Normal", "")
-    return Shading(gloss=gloss, roughness=call["Roughness"], normal=normal)
+    specular = f"specular_for(luminance({call[0]}), dot(NORMAL, VIEW), ROUGHNESS)"
+    return Shading(specular=specular, roughness=call["Roughness"], normal=call.linked("Normal", ""))
+
+
+def _principled(call: NodeCall) -> Shading:
+    absent = ("Metallic", "Transmission Weight", "Subsurface Weight", "Coat Weight", "Sheen Weight")
+    call.require(call["Alpha"] == "1.0" and all(call[name] == "0.0" for name in absent))
+    return Shading(
+        emission=f"{call['Emission Color']} * {call['Emission Strength']}",
+        diffuse=call["Base Color"],
+        specular=f"sqrt(0.5 * {call['Specular IOR Level']})",  # Godot squares it
+        roughness=call["Roughness"],
+        normal=call.linked("Normal", ""),
+    )
 
 
 def _transparent(call: NodeCall) -> Shading:
@@ -143,13 +169,13 @@ def _transparent(call: NodeCall) -> Shading:
 
 def _add(call: NodeCall) -> Shading:
     first, second = call.shading(0), call.shading(1)
-    call.require(not (first.gloss and second.gloss))
-    total = (first if first.gloss else second)._replace(
+    call.require(not (first.specular and second.specular))
+    total = (first if first.specular else second)._replace(
         emission=" + ".join(filter(None, (first.emission, second.emission))),
         diffuse=" + ".join(filter(None, (first.diffuse, second.diffuse))),
         is_clear=first.is_clear or second.is_clear,
     )
-    call.require(not (total.is_clear and (total.diffuse or total.gloss)))
+    call.require(not (total.is_clear and (total.diffuse or total.specular)))
     return total
 
 
@@ -161,6 +187,7 @@ _RULES: Rules = {
     "COMBXYZ": lambda call: f"vec3({call[0]}, {call[1]}, {call[2]})",
     "MAP_RANGE": _map_range,
     "MIX": _mix,
+    "VALTORGB": _color_ramp,
     "VECTOR_ROTATE": _rotate,
     "VALUE": _constant,
     "RGB": _constant,
@@ -176,6 +203,11 @@ SURFACE_RULES: Rules = _RULES | {
     "TEX_IMAGE": _image,
     "LAYER_WEIGHT": _layer_weight,
     "BSDF_GLOSSY": _glossy,
+    "BSDF_PRINCIPLED": _principled,
     "BSDF_DIFFUSE": lambda call: Shading(diffuse=call[0]),
     "BSDF_TRANSPARENT": _transparent,
+}
+# Blender takes many samples of a pixel. A game takes one, so lines must be blurred over all of it.
+SURFACE_AMENDMENTS: dict[tuple[str, str], Callable[[str, NodeCall], str]] = {
+    (stripes.__name__, "Blur"): lambda blur, call: f"max({blur}, fwidth({call[0]}))"
 }

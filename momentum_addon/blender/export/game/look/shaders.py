@@ -29,25 +29,29 @@ class ShaderMaterials:
         self._scene, self._shaders = scene, dict[str, str]()
         self.images = ImageFiles(scene, file.parent, stem)
 
-    def surface(self, material: bpy.types.Material, name: str, more: Properties) -> str:
-        program = Program(nodes.SURFACE_RULES, nodes.SURFACE_SOURCES)
+    def surface(
+        self, material: bpy.types.Material, name: str, more: Properties, has_diffuse: bool = True
+    ) -> str:
+        program = Program(nodes.SURFACE_RULES, nodes.SURFACE_SOURCES, nodes.SURFACE_AMENDMENTS)
         shading = _shading(program, material)
+        shading = shading if has_diffuse else shading._replace(diffuse="")
         modes = ["cull_back" if material.use_backface_culling else "cull_disabled"]
         if shading.is_clear:
             modes += ["blend_add", "depth_draw_never"]
-        if shading.diffuse or shading.gloss:
+        if shading.diffuse or shading.specular:
             program.lines += _lit(shading)
         else:
             modes.append("unshaded")
-            program.lines.append(f"ALBEDO = to_output({shading.emission or BLACK});")
+            function = "to_output" if shading.is_clear else "to_opaque_output"
+            program.lines.append(f"ALBEDO = {function}({shading.emission or BLACK});")
         head = f"shader_type spatial;\nrender_mode {', '.join(modes)};"
         code = _code(head, "surface", "fragment", program)
         return self._material(code, program, {"resource_name": text(name)} | more)
 
     def sky(self, world: bpy.types.World) -> str:
-        program = Program(nodes.SKY_RULES, nodes.SKY_SOURCES)
+        program = Program(nodes.SKY_RULES, nodes.SKY_SOURCES, {})
         shading = _shading(program, world)
-        program.lines.append(f"COLOR = to_output({shading.emission or BLACK});")
+        program.lines.append(f"COLOR = to_opaque_output({shading.emission or BLACK});")
         return self._material(_code("shader_type sky;", "nodes", "sky", program), program, {})
 
     def _material(self, code: str, program: Program, properties: Properties) -> str:
@@ -83,9 +87,9 @@ def _lit(shading: Shading) -> list[str]:
     return [
         *[normal] * bool(shading.normal),
         f"ALBEDO = to_output({shading.diffuse or BLACK});",
-        f"EMISSION = to_output({shading.emission or BLACK});",
+        f"EMISSION = to_opaque_output({shading.emission or BLACK});",
         f"ROUGHNESS = {shading.roughness or 1.0};",
-        f"SPECULAR = specular_for({shading.gloss or 0.0}, dot(NORMAL, VIEW), ROUGHNESS);",
+        f"SPECULAR = {shading.specular or 0.0};",
     ]
 
 

@@ -36,6 +36,14 @@ vec3 to_output(vec3 color) {
 #endif
 }
 
+vec3 to_opaque_output(vec3 color) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return to_output(color + 0.0017); // its glow's own conversions lose this much, a night sky's all
+#else
+	return to_output(color);
+#endif
+}
+
 float luminance(vec3 color) {
 	return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }

@@ -1,0 +1,128 @@
+"""The sky, the floor, the glow and the light round a level."""
+
+from math import pi
+from pathlib import Path
+
+import bpy
+from mathutils import Matrix, Vector
+
+from .....common.json_values import y_up
+from ....look import graph, sky
+from ....look.materials import shared_material
+from ....look.themes.scenery_shaders import LIGHT
+from ....stage import stage
+from ... import missing
+from ...level import Level
+from ...writers.tscn import Properties, SceneFile, value
+from .compiler import CannotCompile
+from .shaders import ShaderMaterials, color
+
+PANORAMA = (2048, 1024)  # px
+TONE_MAPPERS = {"Filmic": "2", "AgX": "4"}  # Godot's, by Blender's view transform
+AMBIENT_FROM_COLOR, FROM_SKY = "2", "2"
+FILL = (0.2, 0.19, 0.26)  # the light on faces that are turned from the stand-in for a sun
+FILL_SUN = 0.6
+# Fitted to Blender's bloom. The Compatibility renderer reads only the first four.
+GLOW = {
+    "glow_enabled": "true",
+    "glow_intensity": "1.0",
+    "glow_hdr_threshold": "0.8",
+    "glow_hdr_scale": "1.0",
+    "glow_blend_mode": "0",
+}
+
+
+def needs_fill_light(level: Level) -> bool:
+    """Momentum's skies are too dark to show a material that does not glow."""
+    world = level.look.backdrop.world
+    is_ours = world is None or graph.whole_shader(world) is not None
+    return is_ours and not any(lamp.kind == "SUN" for lamp in level.lamps)
+
+
+def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]:
+    """Returns warnings."""
+    backdrop = level.look.backdrop
+    dome, warnings = _sky(scene, materials, backdrop.world)
+    properties = {
+        "background_mode": FROM_SKY,
+        "sky": scene.resource("Sky", {"sky_material": dome}),
+    }
+    if backdrop.view_transform in TONE_MAPPERS:
+        properties["tonemap_mode"] = TONE_MAPPERS[backdrop.view_transform]
+    if backdrop.exposure:
+        properties["tonemap_exposure"] = str(round(2**backdrop.exposure, 6))
+    if needs_fill_light(level):
+        properties |= {
+            "ambient_light_source": AMBIENT_FROM_COLOR,
+            "ambient_light_color": color(FILL),
+            "reflected_light_source": FROM_SKY,
+        }
+        scene.node("FillLight", "DirectionalLight3D", _fill_sun())
+    environment = scene.resource("Environment", properties | (GLOW if backdrop.has_bloom else {}))
+    scene.node("WorldEnvironment", "WorldEnvironment", {"environment": environment})
+    if backdrop.floor:
+        try:
+            _add_floor(scene, materials, *backdrop.floor)
+        except CannotCompile as error:
+            warnings.append(f"The game has no Neon Floor, since Godot cannot have {error}")
+    return warnings
+
+
+def _fill_sun() -> Properties:
+    return {
+        "transform": _transform(Vector(LIGHT).to_track_quat("-Y", "Z").to_matrix().to_4x4()),
+        "light_energy": str(FILL_SUN),
+        "light_specular": "0.0",  # the deck would mirror a sun that the sky does not have
+    }
+
+
+def _add_floor(
+    scene: SceneFile, materials: ShaderMaterials, own: bpy.types.Material | None, matrix: Matrix
+) -> None:
+    shader = materials.surface(own or shared_material("FLOOR"), "Neon Floor", {})
+    # Triangles that are kilometres long would be placed too coarsely for the grid's lines.
+    cuts = {"subdivide_width": "15", "subdivide_depth": "15"}
+    properties = {
+        "transform": _transform(matrix),
+        "cast_shadow": "0",
+        "mesh": scene.resource("PlaneMesh", {"material": shader} | cuts),
+    }
+    scene.node("Floor", "MeshInstance3D", properties)
+
+
+def _transform(matrix: Matrix) -> str:
+    return value("Transform3D", (*y_up(y_up(matrix.to_3x3()).T).T, y_up(matrix.translation)))
+
+
+def _sky(
+    scene: SceneFile, materials: ShaderMaterials, world: bpy.types.World | None
+) -> tuple[str, list[str]]:
+    """Returns a sky's material, and warnings."""
+    if world is None:
+        return materials.sky(stage.new_sky("Neon Sky", sky.sky)), []
+    needed = world, *missing.shading(world.node_tree)
+    if fault := next(filter(None, map(missing.fault_of, needed)), None):
+        return _sky(scene, materials, None)[0], [f"The game has the neon sky. {fault}"]
+    try:
+        return materials.sky(world), []
+    except CannotCompile as error:
+        path, texture = materials.images.claim("Sky", has_mipmaps=False)
+        _render_panorama(world, path)
+        warning = f"The game's sky is a picture of {world.name}, since Godot cannot have {error}"
+        return scene.resource("PanoramaSkyMaterial", {"panorama": texture}), [warning]
+
+
+def _render_panorama(world: bpy.types.World, path: Path) -> None:
+    scene, lens = bpy.data.scenes.new("Sky"), bpy.data.cameras.new("Sky")
+    lens.type, lens.panorama_type = "PANO", "EQUIRECTANGULAR"
+    scene.world, scene.camera = world, bpy.data.objects.new("Sky", lens)
+    scene.camera.rotation_euler = pi / 2, 0, pi  # Godot's panoramas have -Y in the middle
+    scene.collection.objects.link(scene.camera)
+    render = scene.render
+    render.engine, render.image_settings.file_format = "CYCLES", "HDR"
+    render.resolution_x, render.resolution_y = PANORAMA
+    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = 1, False, 0.01
+    bpy.ops.render.render(scene=scene.name)
+    result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
+    result.save_render(str(path), scene=scene)
+    bpy.data.batch_remove([scene.camera, lens, scene])
