@@ -19,6 +19,7 @@ func _initialize() -> void:
 			"paths": level.get_node("Paths").get_children().map(follow),
 			"down": asked.down.map(cast),
 			"sideways": asked.sideways.map(cast),
+			"touched": level.find_children("*", "Area3D").filter(is_touched).map(level.get_path_to),
 			"areas": asked.points.map(areas_at.bind(level)),
 		}
 		if asked.has("picture"):
@@ -51,12 +52,13 @@ func describe(level: Node3D) -> Dictionary:
 		var entry := pose(node.global_transform)
 		entry.type = node.get_class()
 		if node is MeshInstance3D:
-			entry.glow = {}
 			var has_uv2: bool = node.mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_TEX_UV2 != 0
 			if has_uv2 and node.gi_mode == GeometryInstance3D.GI_MODE_STATIC:
 				entry.lightmap_scale = node.gi_lightmap_texel_scale
-			for surface in node.mesh.get_surface_count():
-				var material: BaseMaterial3D = node.get_active_material(surface)
+		elif node is MultiMeshInstance3D:
+			entry.glow = {}
+			for surface in node.multimesh.mesh.get_surface_count():
+				var material: BaseMaterial3D = node.multimesh.mesh.surface_get_material(surface)
 				if material and material.emission_enabled:
 					entry.glow[material.resource_name] = material.emission_energy_multiplier
 		nodes[str(level.get_path_to(node))] = entry
@@ -87,6 +89,10 @@ func cast(ray: Array) -> Variant:
 	query.hit_back_faces = false
 	var hit := root.world_3d.direct_space_state.intersect_ray(query)
 	return hit.position.distance_to(query.from) if hit else null
+
+
+func is_touched(area: Area3D) -> bool:
+	return area.has_overlapping_bodies()
 
 
 func areas_at(point: Array, level: Node3D) -> Array:

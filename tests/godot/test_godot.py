@@ -155,6 +155,11 @@ def test_a_follower_keeps_to_the_json(tracks, name):
         assert turned < 2
 
 
+@every_track
+def test_no_area_touches_the_road(tracks, name):
+    assert tracks[name][2]["touched"] == []
+
+
 def test_one_lod_is_drawn_at_a_time(tracks):
     lods = tracks["showcase"][2]["lods"]
     near, middle, far = lods["held"]
@@ -178,6 +183,7 @@ def test_areas_and_markers_stand_where_the_json_says(tracks, name):
 
 def test_names_fire_no_hint_and_break_out_of_nothing(tracks):
     allowed = {"Node3D", "MeshInstance3D", "CollisionShape3D", "Path3D", "Area3D", "Marker3D"}
+    allowed.add("MultiMeshInstance3D")
     for name in ("Start_vehicle", BREAK_OUT):
         answer = tracks[name][2]
         assert answer["name"] == name
@@ -193,6 +199,6 @@ def test_every_lod_is_ready_for_a_lightmap(tracks):
 
 
 def test_it_glows(tracks, picture):
-    assert tracks["Start_vehicle"][2]["nodes"]["Model/Repeat_001"]["glow"] == {"Sign alpha": 8}
+    assert tracks["Start_vehicle"][2]["nodes"]["Model/Copies_001"]["glow"] == {"Sign alpha": 8}
     lit = np.asarray(Image.open(picture).convert("RGB")).max(axis=2) > 200  # there is no lamp
     assert 0.01 < lit.mean() < 0.6

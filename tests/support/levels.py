@@ -83,3 +83,20 @@ def textured(name, image):
     node.image = image
     tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
     return material
+
+
+def add_box(name, location, size, collection=None):
+    bpy.ops.mesh.primitive_cube_add(size=1, location=location)
+    box = bpy.context.active_object
+    box.name, box.scale = name, size
+    if collection:
+        box.users_collection[0].objects.unlink(box)
+        collection.objects.link(box)
+    return box
+
+
+def add_lamp(kind, location, power):
+    bpy.ops.object.light_add(type=kind, location=location)
+    lamp = bpy.context.active_object
+    lamp.name, lamp.data.energy = kind.title(), power
+    return lamp

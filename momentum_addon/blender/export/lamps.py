@@ -14,6 +14,7 @@ from ..base import compat, units
 PER_WATT = {"SUN": 1 / pi, "POINT": 1 / (4 * pi**2), "SPOT": 1 / (4 * pi**2), "AREA": 1 / pi**2}
 DIMMEST = 0.002  # of white; a lamp reaches as far as it gives this much
 WIDEST = 0.99 * pi  # engines cannot draw a cone that is flat
+SHARPEST = 0.01  # of a blend, which glTF requires
 
 
 class Lamp(NamedTuple):
@@ -41,7 +42,7 @@ def read_lamp(light: bpy.types.Light, matrix: Matrix, name: str) -> Lamp | None:
     )
     kind, cone, blend = light.type, WIDEST, 1.0
     if kind == "SPOT":
-        cone, blend = min(light.spot_size, WIDEST), light.spot_blend
+        cone, blend = min(light.spot_size, WIDEST), max(light.spot_blend, SHARPEST)
     elif kind == "AREA":
         kind, cone = "SPOT", min(light.spread, WIDEST)
     reach = sqrt(intensity / DIMMEST)

@@ -16,7 +16,6 @@ from .tscn import basis_of
 CLEARANCE = 0.08  # m between an area and what is solid
 COLUMN = 0.5  # m across each slice of an area, which has a floor and a ceiling of its own
 STEP = 0.15  # m by which the floors, and the ceilings, of the slices in one box may differ
-SIDE = 0.3  # m left free at each side, for the walls of a bend
 LOWEST = -1.0  # m from the deck to an area's floor, where there is no road
 LEAST_HEIGHT = 0.4  # m of a space that a vehicle could be in
 CAR_ROOM = 3.0  # m that a vehicle takes over its road, and before and behind its middle
@@ -31,6 +30,10 @@ class AreaBox(NamedTuple):
     high: Floats
 
 
+def box_over(width: float, height: float, behind: float, ahead: float) -> AreaBox:
+    return AreaBox(np.array([-width / 2, LOWEST, -ahead]), np.array([width / 2, height, behind]))
+
+
 class FreeSpace:
     def __init__(self, solid: Floats, document: Json) -> None:
         """`solid` has the corners of triangles, in the world and with Y up as the JSON is."""
@@ -41,12 +44,11 @@ class FreeSpace:
             for path in document["paths"]
         ]
 
-    def boxes(self, place: Json, behind: float, ahead: float, height: float) -> list[AreaBox]:
-        """Fills a place from its deck up to the first thing overhead. The widest comes first."""
-        half = max(place["width"] / 2 - SIDE, place["width"] / 4)
-        low, high = np.array([-half, LOWEST, -ahead]), np.array([half, height, behind])
-        high[1] = min(height, self._under_other_roads(place, AreaBox(low, high)))
-        edges = np.linspace(-half, half, 2 * ceil(half / COLUMN) + 1)
+    def boxes(self, place: Json, box: AreaBox) -> list[AreaBox]:
+        """What is free of a box at a place, from the deck up to the first thing overhead. The
+        widest comes first."""
+        low, high = box.low, np.minimum(box.high, (np.inf, self._under_roads(place, box), np.inf))
+        edges = np.linspace(low[0], high[0], 2 * ceil(high[0] / COLUMN) + 1)
         blocked = _blocked(self._near(place, AreaBox(low, high)), edges, low[2], high[2])
         spaces = _spaces(blocked, high[1])
         found = [
@@ -63,7 +65,7 @@ class FreeSpace:
         is_near = ((self._low <= middle + reach) & (self._high >= middle - reach)).all(axis=1)
         return (self._solid[is_near] - place["position"]) @ basis
 
-    def _under_other_roads(self, place: Json, box: AreaBox) -> float:
+    def _under_roads(self, place: Json, box: AreaBox) -> float:
         """The height below which no vehicle on another road comes, even upside down."""
         basis, ceiling = basis_of(place), np.inf
         reach = np.linalg.norm(box.high - box.low) + CAR_ROOM
@@ -128,7 +130,8 @@ def _spaces(blocked: list[Floats], top: float) -> dict[int, tuple[float, float]]
             ceilings = np.minimum(np.append(spans[:, 0], top), top)
             is_open = np.minimum(ceilings, ceiling) - np.maximum(floors, floor) >= LEAST_HEIGHT
             if is_open.any():
-                found[number] = floor, ceiling = floors[is_open][0], ceilings[is_open][0]
+                floor, ceiling = floors[is_open][0], ceilings[is_open][0]
+                found[number] = floor, ceiling
     return found
 
 

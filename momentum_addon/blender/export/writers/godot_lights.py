@@ -48,7 +48,7 @@ def _falloff(lamp: Lamp) -> Properties:
         # Godot fades as 1 - rim ** (1 / attenuation), and Blender over the last `blend` of it.
         numbers |= {
             "spot_angle": degrees(lamp.cone / 2),
-            "spot_angle_attenuation": lamp.blend + 0.01,
+            "spot_angle_attenuation": lamp.blend,
         }
         if numbers["spot_angle"] > WIDEST_SHADOW:
             switches["shadow_enabled"] = "false"

@@ -20,14 +20,15 @@ from ...course.scenery import MeshScenery
 from ..level import LOD_DISTANCES, Level, LevelChunk
 from ..lightmaps.uv_map import SIZE
 from . import godot_lights
-from .godot_areas import AreaBox, FreeSpace
+from .godot_areas import AreaBox, FreeSpace, box_over
 from .godot_copies import CopyGroup
 from .godot_curve import curve_of
 from .tscn import SceneFile, basis_of, metadata, placed, text, value
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
 GATE_LEAD = 0.25  # m of that before the line, so that the car on pole is outside
-GATE_MARGIN = 1.0  # m by which a gate is higher than it is wide
+GATE_SHARE = 0.96  # of the road's width, so that one box fits between the walls of a bend
+GATE_MARGIN = 1.0  # m by which a gate is higher than the road is wide, to fill a tube
 BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
 LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
 SCENERY_LAYERS = 0b11  # the road is on the first alone, so a query of the second passes it by
@@ -135,9 +136,9 @@ def _add_paths(scene: SceneFile, level: Level, document: Json) -> None:
 
 def _add_markers(scene: SceneFile, document: Json, space: FreeSpace) -> None:
     def gate(path: str, place: Json) -> None:
-        height = place["width"] + GATE_MARGIN  # to fill a tube
-        boxes = space.boxes(place, GATE_LEAD, GATE_DEPTH - GATE_LEAD, height)
-        _add_area(scene, path, place, boxes)
+        width, height = GATE_SHARE * place["width"], place["width"] + GATE_MARGIN
+        box = box_over(width, height, GATE_LEAD, GATE_DEPTH - GATE_LEAD)
+        _add_area(scene, path, place, space.boxes(place, box))
 
     def members(key: str, name: str) -> list[tuple[str, Json]]:
         scene.node(key.title(), "Node3D")
@@ -148,8 +149,8 @@ def _add_markers(scene: SceneFile, document: Json, space: FreeSpace) -> None:
     for path, place in members("checkpoints", "Checkpoint"):
         gate(path, place)
     for path, place in members("pads", "Pad"):
-        half = place["length"] / 2
-        _add_area(scene, path, place, space.boxes(place, half, half, PAD_HEIGHT))
+        box = box_over(place["width"], PAD_HEIGHT, place["length"] / 2, place["length"] / 2)
+        _add_area(scene, path, place, space.boxes(place, box))
     for path, place in members("grid", "Slot"):
         scene.node(path, "Marker3D", placed(place))
     for path, place in members("anchors", "Anchor"):
