@@ -61,7 +61,7 @@ class World:
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
         self.waters = [Water(pool) for pool in props.pools]
         self.fired: Counter[str] = Counter()  # times, by trigger
-        self._islands = _islands(self.items, props.springs)
+        self._islands = islands_of(self.items, props.springs)
         self._island_of = {item: island for island in self._islands for item in island.items}
         self._hulls: dict[Racer, tuple[Vehicle, Item, Vec]] = {}  # and where it was a step ago
         self._near: dict[Racer, list[Item]] = {}
@@ -251,7 +251,7 @@ def _half_height(item: Item) -> float:
     return sum(abs(a) * b for a, b in zip(item.inward(WORLD_UP), item.prop.half, strict=True))
 
 
-def _islands(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
+def islands_of(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
     ends = [(items[spring.first], items[spring.second]) for spring in springs]
     for a, b in ends:
         if a.prop.mass and b.prop.mass and a.group is not b.group:

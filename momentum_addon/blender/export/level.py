@@ -70,6 +70,17 @@ class LevelLook(NamedTuple):
     car_body: list[tuple[bpy.types.Mesh, Matrix]]  # the user's own, in metres about its origin
 
 
+class LevelProp(NamedTuple):
+    """An object that is a prop. The course has its physics, under the same name."""
+
+    name: str
+    kind: str  # as stored, in lower case
+    properties: Json
+    meshes: list[PlacedMesh]  # its own and its children's, which are among the placed meshes
+    lamps: list[Lamp]  # among its children
+    parts: tuple[int, ...] = ()  # once a banner or a dummy is cut: the body that carries each
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     """A track as it is exported. No name of a node comes from the user, because engines read
@@ -83,6 +94,7 @@ class Level:
     modules: list[LevelModule]
     placed: list[PlacedMesh]
     objects: dict[str, Owner]  # the user's and the theme's own, by the names that they go out with
+    props: list[LevelProp]
     lamps: list[Lamp]
     scenery: Floats  # the triangles that cars hit, in track space, but for those of its modules
     stats: dict[str, float]

@@ -11,6 +11,7 @@ import bpy
 from ...common.findings import MomentumError
 from ..base import compat
 from ..look import graph, strip_looks
+from ..look.materials import FINISHES
 from ..look.palettes import Color
 from . import missing
 from .disk.files import Names
@@ -117,6 +118,9 @@ def _plain_material(
         texture = tree.nodes.new("ShaderNodeTexImage")
         texture.image = image or tile(recipe, color, numbers)
         tree.links.new(texture.outputs["Color"], shader.inputs["Emission Color"])
+    if recipe == "hologram":  # a trigger or a pool, which must not hide the road
+        shader.inputs["Alpha"].default_value = FINISHES["GHOST"].opacity
+        material.surface_render_method = "BLENDED"
     if recipe in FAKE_LIGHT:  # it glows as in the shade, and a game's lamps give it the rest
         shader.inputs["Base Color"].default_value = (*color, 1.0)
         shader.inputs["Roughness"].default_value = 0.9

@@ -10,7 +10,12 @@ from .level import LOD_DISTANCES, Level, Owner
 def track_document(level: Level) -> Json:
     track, paths = level.course.track, level.course.road.paths
     coarsest = max(track.settings.collision_tolerance, *(p.tolerance.max() for p in track.paths))
-    return course_document(level.course, level.name, level.origin, level.notes) | {
+    document = course_document(level.course, level.name, level.origin, level.notes)
+    document["props"]["objects"] = [
+        {"name": name, "kind": kind, "nodes": [own.name for own in meshes], "properties": custom}
+        for name, kind, custom, meshes, *_ in level.props
+    ]
+    return document | {
         "chunks": [
             {"name": name, "path": chunk.path.number}
             | stretch(paths[chunk.path.number], chunk.start, chunk.stop)

@@ -25,6 +25,9 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     }
     scene.node("Race", "Node", race, _references("level"))
     scene.node("Race/Player", "Node3D", _script(scene, "racer.gd"))
+    if level.props:
+        props = _script(scene, "props/props.gd") | {"race": 'NodePath("../Race")'}
+        scene.node("Props", "Node", props, _references("race"))
     _add_signs(scene, level)
     scene.write(folder / f"{stem}.play.tscn")
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ....common.json_values import Json
 from ..level import Level
+from ..writers.props.report import PropSupport
 from ..writers.targets import TARGETS
 from . import look, play_scene
 
@@ -17,4 +18,4 @@ def _write(level: Level, document: Json, path: Path) -> list[str]:
     return warnings
 
 
-TARGET = _GODOT._replace(write=_write, has_stage=True)
+TARGET = _GODOT._replace(write=_write, has_stage=True, props=PropSupport.GAME)

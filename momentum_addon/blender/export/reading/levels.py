@@ -20,10 +20,10 @@ from ...sync.ownership import is_present
 from .. import as_seen, missing
 from ..level import MOST_NAMES, Level
 from ..surfaces import Surfaces
-from . import selection
+from . import props, selection
 from .chunks import ChunkReader
 from .look import read_look
-from .placed import ON_CHUNK, SCENERY, SEPARATED, TERRAIN, PlacedReader
+from .placed import ON_CHUNK, PROP, SCENERY, SEPARATED, TERRAIN, PlacedReader
 
 
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
@@ -73,6 +73,8 @@ def _read(
     bent = reader.modules(track, [level for level in levels if level.is_module and level.is_shown])
 
     kinds = _belongings(scene, curve, course, reader.objects)
+    shown_by = props.shown_by_props(scene)
+    kinds |= {obj: PROP for family in shown_by.values() for obj in family}
     others, left_behind = selection.select(scene, curve, kinds)
     optional = set(others) - solid
     missing.require_present(missing.shaping(curve, [*kinds, *solid.intersection(others)]))
@@ -91,6 +93,7 @@ def _read(
         modules=bent,
         placed=placed.placed,
         objects=placed.objects,
+        props=props.read_props(shown_by, placed),
         lamps=placed.lamps,
         scenery=scenery,
         stats={

@@ -24,7 +24,7 @@ from .selection import NO_FACES
 # Kinds of owner, besides those of markers and layers.
 SEPARATED = "Separated"  # a mesh that the user has split off a chunk
 ON_CHUNK = "Instance"  # a chunk, for the meshes that its modifiers place
-TERRAIN, SCENERY = "Terrain", "Scenery"
+TERRAIN, SCENERY, PROP = "Terrain", "Scenery", "Prop"
 
 MAX_COPIES = 100_000  # each takes an exporter some 40 kB
 MANY = 8  # instances in one object; fewer are not worth drawing together
@@ -50,6 +50,7 @@ class PlacedReader:
         self._kinds, self._optional, self._surfaces = dict(kinds), optional, surfaces
         self._meshes: dict[object, bpy.types.Mesh] = {}
         self.placed: list[PlacedMesh] = []
+        self.placed_by: dict[bpy.types.Object, list[PlacedMesh]] = {}
         self.objects: dict[str, Owner] = {}
         self.lamps: list[Lamp] = []
         self.left_behind: dict[str, list[str]] = defaultdict(list)
@@ -61,11 +62,11 @@ class PlacedReader:
         counts: Counter[str] = Counter()
         for obj in sorted(self._kinds, key=lambda obj: obj.name_full):
             kind, parts = self._kinds[obj], shown[obj]
-            owner = Owner(kind, obj.name, _properties(obj), _in_metres(obj.matrix_world))
+            owner = Owner(kind, obj.name, users_properties(obj), _in_metres(obj.matrix_world))
             for lamp in lamps[obj]:
                 node = f"Light_{len(self.lamps) + 1:03}"
                 self.lamps.append(lamp._replace(node=node, properties=owner.properties))
-            is_copy = len(parts) >= MANY or kind == Repeat.name
+            is_copy = (len(parts) >= MANY and kind != PROP) or kind == Repeat.name
             if kind not in (TERRAIN, SCENERY):
                 names = [f"{kind}_{counts[kind] + n + 1:03}" for n in range(len(parts))]
                 counts[kind] += len(parts)
@@ -82,10 +83,11 @@ class PlacedReader:
                 if not lamps[obj] and obj.type != "EMPTY":
                     why = "giving no light" if obj.type == "LIGHT" else NO_FACES
                     self.left_behind[why].append(obj.name)
-            self.placed += [
+            self.placed_by[obj] = [
                 PlacedMesh(name, *part, owner, is_copy)
                 for name, part in zip(names, parts, strict=True)
             ]
+            self.placed += self.placed_by[obj]
 
     def _keep_to_limit(self) -> None:
         """Leaves out the optional objects that show most, until the rest fit."""
@@ -168,7 +170,7 @@ def _in_metres(matrix: Matrix) -> Matrix:
     return units.placement_in_metres(matrix, False)
 
 
-def _properties(obj: bpy.types.Object) -> dict[str, object]:
+def users_properties(obj: bpy.types.Object) -> dict[str, object]:
     if ownership.is_generated(obj):
         return {}
     return {name: own for name, own in custom_properties(obj).items() if name not in OURS}

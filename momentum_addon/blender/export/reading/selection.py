@@ -8,7 +8,6 @@ import bpy
 
 from ...course.scenery import solid_objects
 from ...drive.baking import BAKED
-from ...props import reading
 from ...sync import marker_lists, ownership, stored_layers, tracks
 from ...sync.modules import sources
 from .. import as_seen
@@ -30,7 +29,7 @@ def select(
 ) -> tuple[list[bpy.types.Object], dict[str, list[str]]]:
     """Of the objects that are not `taken` by the track, gives those that go out, and the names of
     the others by their reason. What cars hit goes out whatever else it is, to be seen."""
-    own = {curve, *stored_layers.generated_objects(curve), *taken, *_props(scene)}
+    own = {curve, *stored_layers.generated_objects(curve), *taken}
     objects = sorted(set(scene.objects) - own, key=lambda obj: obj.name_full)
     solid, hidden = solid_objects(scene), set(as_seen.hidden(scene, objects))
     roles = dict(_roles(scene, curve))
@@ -47,11 +46,6 @@ def select(
     if scene.world:
         staying[STAGE].append(scene.world.name)
     return going, dict(staying)
-
-
-def _props(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    props = [obj for obj in scene.objects if reading.kind_of(obj) != "NONE"]
-    return props + [obj.momentum.prop.launcher for obj in props]
 
 
 def _roles(

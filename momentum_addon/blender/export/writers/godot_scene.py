@@ -23,6 +23,7 @@ from . import godot_lights
 from .godot_areas import AreaBox, FreeSpace, box_over
 from .godot_copies import CopyGroup
 from .godot_curve import curve_of
+from .props.scene import add_props
 from .tscn import SceneFile, basis_of, metadata, placed, text, value
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
@@ -62,8 +63,10 @@ def write(level: Level, groups: list[CopyGroup], document: Json, folder: Path, s
         scene.node(f"Model/{entry['node']}", "", metadata(entry, "name", "properties"))
     solid = _add_collision(scene, level)
     _add_paths(scene, level, document)
-    _add_markers(scene, document, FreeSpace(y_up(solid + level.origin), document))
+    space = FreeSpace(y_up(solid + level.origin), document)
+    _add_markers(scene, document, space)
     godot_lights.add(scene, level.lamps)
+    add_props(scene, level, document, space)
     scene.write(folder / f"{stem}.tscn")
     script = f"{stem}.import.gd"
     shutil.copyfile(IMPORT_SCRIPT, folder / script)

@@ -18,6 +18,8 @@ from ..reading.selection import STAGE
 from ..surfaces import unpack_textures
 from ..track_json import track_document
 from . import fbx_paths, godot_copies, godot_scene, plain_colors, stand_ins, unity_glow
+from .props.pieces import cut_assemblies
+from .props.report import PropSupport, lacking
 
 MAX_OBJ_COPIES = 20_000  # each takes that exporter some 100 kB
 
@@ -33,6 +35,7 @@ class Target(NamedTuple):
     ignores_texture_strength: bool = False
     has_lamps: bool = True
     has_stage: bool = False  # it draws the sky and the floor
+    props: PropSupport = PropSupport.MESHES
 
 
 def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
@@ -46,7 +49,7 @@ def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
         found["lights, which this format cannot hold"] = sorted({lamp.name for lamp in level.lamps})
     if replaced := plain_colors.replaced_in(level.materials()):
         found["procedural, with one plain value in its place"] = replaced
-    return found
+    return found | lacking(level, target.props)
 
 
 def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[str]:
@@ -73,6 +76,7 @@ def _gltf(level: Level, document: Json, path: Path) -> None:
 
 def _godot(level: Level, document: Json, path: Path) -> None:
     """The lamps are nodes of the scene, since a GLB cannot say which cast shadows."""
+    level = cut_assemblies(level)
     _stage_lod_groups(level)
     groups = godot_copies.groups_of(level.placed)
     godot_copies.gather(groups, stand_ins.add_placed(level))
@@ -113,7 +117,7 @@ def _obj(level: Level, document: Json, path: Path) -> None:
 # By the identifiers of `properties.export.TARGETS`, in lower case.
 TARGETS = {
     "gltf": Target(".glb", _gltf, has_texture_files=False),
-    "godot": Target(".glb", _godot, has_texture_files=False),
+    "godot": Target(".glb", _godot, has_texture_files=False, props=PropSupport.BODIES),
     "unity": Target(".fbx", _unity, has_texture_files=True, ignores_texture_strength=True),
     "unreal": Target(".fbx", _unreal, has_texture_files=True),
     "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True, has_lamps=False),

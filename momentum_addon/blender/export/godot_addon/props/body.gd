@@ -1,0 +1,140 @@
+extends RefCounted
+## One body of a prop, with what [MomentumProps] keeps about it.
+
+const Tuning := preload("../sim/base/tuning.gd")
+const SimContact := preload("../sim/road/path.gd").SimContact
+
+const SCENERY_LAYER := 2
+const WAKE_RANGE := 150.0  # m from a racer within which props move
+const FAR_TIME := 6.0  # s beyond that, after which one sleeps
+const LOOK_EVERY := 1.5  # m that it moves between looks at the road
+const ROLLING_RESISTANCE := 0.03  # g
+const ROLLING := 0.05  # m/s off the road or toward it, under which a ball rolls
+const STILL := 0.01  # m/s under which it is left to fall asleep
+
+var node: PhysicsBody3D
+## The same node, or null if it is fixed.
+var rigid: RigidBody3D
+## Its shape is a box of these half sides, grown by [member radius]. One of the two is zero.
+var half := Vector3.ZERO
+var radius := 0.0
+var offset := Vector3.ZERO  ## Of the shape's middle.
+var reach := 0.0  ## The m to its furthest point.
+var bounce := 0.0
+var is_cloth := false
+## Whether it will wake when a racer nears.
+var is_waiting := false
+
+var _start: Transform3D
+var _far_for := 0.0  # s
+var _looked_from := Vector3.INF
+var _contact: SimContact
+
+
+func _init(body: PhysicsBody3D) -> void:
+	node = body
+	rigid = body as RigidBody3D
+	_start = body.transform
+	var holder: CollisionShape3D = body.get_node(^"Shape")
+	if holder.shape is SphereShape3D:
+		radius = holder.shape.radius
+	else:
+		half = holder.shape.size / 2.0
+	offset = holder.position
+	reach = offset.length() + half.length() + radius
+	bounce = body.physics_material_override.bounce if body.physics_material_override else 0.0
+	is_cloth = body.get_parent().get_meta(&"kind", "") == "banner"
+	# As scenery it would not bounce a racer, and would trap one that respawned inside it.
+	body.set_collision_layer_value(SCENERY_LAYER, false)
+	if rigid:
+		rigid.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
+		rigid.angular_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
+
+
+## A racer's own body would shove it as if the racer had no end of mass.
+func ignore(racer: MomentumRacer) -> void:
+	if rigid:
+		rigid.add_collision_exception_with(racer.body)
+
+
+## Puts it to sleep where it was placed.
+func reset() -> void:
+	if rigid:
+		rigid.transform = _start
+		rigid.force_update_transform()
+		rigid.reset_physics_interpolation()
+		rigid.constant_force = Vector3.ZERO
+		_sleep()
+		is_waiting = not rigid.get_meta(&"posed", false)
+		_looked_from = Vector3.INF
+		_contact = null
+
+
+func is_moving() -> bool:
+	return rigid and not rigid.sleeping
+
+
+func state() -> PhysicsDirectBodyState3D:
+	return PhysicsServer3D.body_get_direct_state(node.get_rid())
+
+
+## Takes the m to the nearest racer, and the s since it was last asked.
+func wake_or_sleep(distance: float, elapsed: float) -> void:
+	if distance < WAKE_RANGE:
+		_far_for = 0.0
+		if is_waiting:
+			is_waiting = false
+			rigid.sleeping = false
+	elif is_moving():
+		_far_for += elapsed
+		if _far_for > FAR_TIME:
+			is_waiting = true
+			_sleep()
+
+
+## Near a road it falls toward that road, as a vehicle does, unless it hangs or floats.
+## A ball that rolls on that road comes to rest.
+func fall(race: MomentumRace, is_wet: bool, delta: float) -> void:
+	var position := rigid.global_position
+	if position.distance_to(_looked_from) > LOOK_EVERY and not rigid.get_meta(&"hangs", false):
+		_looked_from = position
+		var point := MomentumAxes.to_sim(race.placement.affine_inverse() * position)
+		var road: Object = race.sim.course.road
+		_contact = road.locate(point, _contact) if _contact else null
+		if not _is_held():
+			_contact = road.below(point)
+	var force := Vector3.ZERO
+	if _is_held() and not is_wet:
+		var gravity := state().total_gravity
+		var up := race.placement.basis * MomentumAxes.to_godot(_contact.normal)
+		force = -rigid.mass * (up * gravity.length() + gravity)
+		var velocity := rigid.linear_velocity
+		if radius and velocity.length() > STILL and absf(velocity.dot(up)) < ROLLING:
+			var loss := ROLLING_RESISTANCE * gravity.length() * delta
+			rigid.linear_velocity = velocity.move_toward(Vector3.ZERO, loss)
+	if not force.is_equal_approx(rigid.constant_force):  # setting it keeps the body awake
+		rigid.constant_force = force
+
+
+## The way out of its shape at a point of its own space, as a normal, and as [member Plane.d] the
+## distance, which is negative inside.
+func way_out(point: Vector3) -> Plane:
+	var inner := point - offset
+	var out := inner - inner.clamp(-half, half)
+	var distance := out.length()
+	if distance == 0.0:
+		var depths := inner.abs() - half
+		var axis := depths.max_axis_index()
+		distance = depths[axis]
+		out[axis] = -1.0 if inner[axis] < 0.0 else 1.0
+	return Plane(out.normalized(), distance - radius)
+
+
+func _sleep() -> void:
+	rigid.linear_velocity = Vector3.ZERO
+	rigid.angular_velocity = Vector3.ZERO
+	rigid.sleeping = true
+
+
+func _is_held() -> bool:
+	return _contact and _contact.is_inside and _contact.height < Tuning.FIELD_HEIGHT + reach

@@ -1,0 +1,121 @@
+extends RefCounted
+## A racer as the props meet it: three balls along its longest side.
+##
+## Its tests are swept over each step of the simulation, since a racer can travel further in one
+## of Godot's ticks than a prop is thick.
+
+const Body := preload("body.gd")
+
+const STEP := MomentumRace.STEP
+const BOUNCE := 0.1  # unless the prop is bouncier
+const LEAST_BOUNCE := 0.3  # m/s; anything slower comes to rest
+const MARGIN := 0.03  # m within which two things touch
+const PUSH_OUT_SPEED := 1.0  # m/s at which an overlap is undone
+const CLOTH_SPEED := 12.0  # m/s; any faster, and a flap would whirl round its hinge
+const ADVANCES := 6
+
+var racer: MomentumRacer
+var near: Array[Body] = []
+var centre: Vector3
+var size: Vector3  ## Across, up and along.
+
+var _vehicle: Object  # a respawn makes a new one
+var _was: Vector3  # its centre a step ago
+var _inside: Dictionary[int, bool] = {}  # by the triggers' ids
+
+
+func _init(own: MomentumRacer) -> void:
+	racer = own
+
+
+## Takes the racer's place in this step.
+func follow() -> void:
+	var vehicle: Object = racer.sim.vehicle
+	var now := racer.race.to_global(vehicle.centre)
+	if vehicle != _vehicle:
+		_vehicle = vehicle
+		size = MomentumAxes.to_godot(vehicle.size).abs()
+		centre = now
+	_was = centre
+	centre = now
+
+
+## Whether it has come into a trigger's box in this step.
+func enters(trigger: Area3D) -> bool:
+	var sides: Vector3 = trigger.get_meta(&"size")
+	var box := AABB(-sides / 2.0, sides).grow(size[size.min_axis_index()] / 2.0)
+	var id := trigger.get_instance_id()
+	if box.intersects_segment(trigger.to_local(_was), trigger.to_local(centre)) == null:
+		_inside.erase(id)
+		return false
+	var is_new := id not in _inside
+	_inside[id] = true
+	return is_new
+
+
+## Bounces the two if they would meet in this step, and returns the impulse in N·s. The body has
+## yet to move by [param ahead] seconds.
+func meet(body: Body, ahead: float) -> float:
+	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
+	var frame := body.node.global_transform.translated(own * ahead)
+	var longest := maxf(size.y, size.z)
+	var reach := body.reach + longest / 2.0 + MARGIN + (racer.velocity - own).length() * STEP
+	if frame.origin.distance_to(centre) > reach or not racer.sim.is_solid:
+		return 0.0
+	var axis: Array = _vehicle.body.forward if size.z > size.y else _vehicle.body.up
+	var spine := racer.race.placement.basis * MomentumAxes.to_godot(axis) * (longest - size.x) / 2.0
+	var impulse := 0.0
+	for along: float in [1.0, 0.0, -1.0]:
+		impulse += _meet_ball(body, frame, centre + spine * along)
+	return impulse
+
+
+## The ball advances by its distance from the body, which cannot take it through.
+func _meet_ball(body: Body, frame: Transform3D, middle: Vector3) -> float:
+	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
+	var start := middle * frame
+	var travel := (racer.velocity - own) * frame.basis * STEP
+	var when := 0.0
+	for _advance in ADVANCES:
+		var point := start + travel * when
+		var out := body.way_out(point)
+		var gap := out.d - size.x / 2.0
+		var closing := -travel.dot(out.normal)
+		if gap < MARGIN:
+			var arm := frame.basis * (point - out.normal * out.d)
+			return _bounce(body, arm, frame.basis * out.normal, gap + closing * when)
+		if closing <= 0.0 or when + gap / closing > 1.0:
+			break
+		when += gap / closing
+	return 0.0
+
+
+## The racer is pushed through its center of mass. [param normal] points toward it.
+func _bounce(body: Body, arm: Vector3, normal: Vector3, gap: float) -> float:
+	var lightness: float = 0.0 if body.is_cloth else 1.0 / _vehicle.mass
+	var give := lightness  # the m/s that one N·s adds between the two
+	var velocity := racer.velocity
+	if body.is_cloth:
+		velocity = velocity.limit_length(CLOTH_SPEED)
+		gap = 0.0
+	var rigid := body.rigid
+	var turn := Vector3.ZERO  # the rad/s that one N·s gives the body
+	if rigid:
+		var state := body.state()
+		arm -= state.center_of_mass
+		turn = state.inverse_inertia_tensor * arm.cross(normal)
+		give += 1.0 / rigid.mass + turn.dot(arm.cross(normal))
+		velocity -= rigid.linear_velocity + rigid.angular_velocity.cross(arm)
+	var opening := velocity.dot(normal)
+	var least := minf(-gap / STEP, PUSH_OUT_SPEED)
+	var rebound := -opening * maxf(body.bounce, BOUNCE)
+	if opening >= least or give == 0.0:
+		return 0.0
+	var impulse := ((maxf(least, rebound) if rebound > LEAST_BOUNCE else least) - opening) / give
+	racer.push(normal * impulse * lightness)
+	if rigid:
+		# Not as an impulse, since Godot Physics knows a new body's mass only from its next tick.
+		rigid.linear_velocity -= normal * impulse / rigid.mass
+		rigid.angular_velocity -= turn * impulse
+		rigid.sleeping = false
+	return impulse

@@ -1,0 +1,1 @@
+"""Props as Godot's bodies, joints and areas."""
