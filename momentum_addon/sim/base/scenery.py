@@ -37,9 +37,11 @@ def is_near(scenery: Scenery, centre: Vec, speed: float) -> bool:
     return scenery.nearest(centre, FIELD_HEIGHT + CAR_LENGTH + speed * STEP) is not None
 
 
-def ground_under(scenery: Scenery, point: Vec, up: Vec) -> Patch | None:
+def ground_under(
+    scenery: Scenery, point: Vec, up: Vec, depth: float = FIELD_HEIGHT
+) -> Patch | None:
     lift = 0.5  # m; a corner that has dipped into a slope still finds it
-    hit = scenery.ray(add(point, up, lift), scale(up, -1.0), FIELD_HEIGHT + lift)
+    hit = scenery.ray(add(point, up, lift), scale(up, -1.0), max(depth + lift, 0.0))
     if hit is None or abs(facing := dot(hit.normal, up)) < STEEPEST_GROUND:
         return None
     return Patch(

@@ -131,9 +131,13 @@ def higher(
     contact: Contact | None, solid: scenery.Scenery | None, point: Vec, up: Vec
 ) -> Ground | None:
     """The road under a point, or scenery that is over that road."""
-    patch = scenery.ground_under(solid, point, up) if solid else None
-    if patch and contact and patch.height < contact.height:
-        # The plane of a steep face just under the deck is nearer, though the face is not.
-        is_over = patch.height * dot(contact.normal, up) < contact.height * dot(patch.normal, up)
-        return contact.raised(patch.height, patch.normal) if is_over else contact
-    return contact or patch
+    if not solid:
+        return contact
+    if not contact:
+        return scenery.ground_under(solid, point, up)
+    # It looks no further than the deck: the plane of a steep face just under that can be nearer.
+    to_deck = contact.height / max(dot(contact.normal, up), 1e-9)
+    patch = scenery.ground_under(solid, point, up, min(to_deck, FIELD_HEIGHT))
+    if patch and patch.height < contact.height:
+        return contact.raised(patch.height, patch.normal)
+    return contact
