@@ -12,7 +12,7 @@ from .....props.item import GRIP, Item
 from .....props.model import PLANE_THICKNESS, Pool, Prop, PropShape, Trigger
 from .....props.world import AIR_DRAG, islands_of
 from ...level import Level, LevelProp
-from ..godot_areas import SIDE, FreeSpace
+from ..godot_areas import FreeSpace, box_over
 from ..tscn import Properties, SceneFile, metadata, value
 from . import joints
 from .nodes import PropNodes, number, size_of
@@ -197,10 +197,9 @@ class _Writer:
         # Where it has been sunk into a road, its free space starts at the deck.
         floor = max(-box.half[2], min(box.half[2], 1.0) - under.height if under else -np.inf)
         place = entry | {"position": (frame @ (0, floor, 0, 1))[:3], "path": None}
-        place["width"] = entry["width"] + 2 * SIDE
-        boxes = self._space.boxes(place, box.half[1], box.half[1], box.half[2] - floor)
-        for count, corners in enumerate(boxes, 1):
-            low, high = np.clip(np.add(corners, (0, floor, 0)), -size / 2, size / 2)
+        whole = box_over(size[0], box.half[2] - floor, box.half[1], box.half[1])
+        free = np.clip(np.add(self._space.boxes(place, whole), (0, floor, 0)), -size / 2, size / 2)
+        for count, (low, high) in enumerate(free[free[:, 1, 1] > free[:, 0, 1]], 1):
             name = f"{path}/Shape{count if count > 1 else ''}"
             self._nodes.add_box(name, high - low, (low + high) / 2)
         self._nodes.carry(path, prop.meshes, moves=False)
