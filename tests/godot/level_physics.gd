@@ -23,7 +23,7 @@ func _initialize() -> void:
 	level.free()
 	level = await _loaded(asked.straight)
 	answer.on_short_grid = await _on_grid(level)
-	answer.slides = await _slide([30.0, 60.0, 90.0])
+	answer.slides = await _slide()
 	answer.slid_through = _taken()
 	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer))
 	quit()
@@ -102,20 +102,27 @@ func _cross_areas(level: Node3D, kind: String, crossings: Array) -> Array[Array]
 	return _taken()
 
 
-## For each speed, how far a box slides along -Z, and how high its underside comes.
-func _slide(speeds: Array[float]) -> Array[Array]:
-	var found: Array[Array] = []
-	for speed in speeds:
+## Slides boxes 800 m along -Z. Gives the speed of each, and how high its underside came.
+func _slide() -> Array[Array]:
+	var speeds := {}
+	for speed: float in range(30, 91):
 		var start := Transform3D(Basis(), Vector3(0.5, CAR.y / 2.0, -5.0))
-		var box := _car("RigidBody3D", "Box", start) as RigidBody3D
+		var box := _car("RigidBody3D", "Box%d" % speed, start) as RigidBody3D
 		box.physics_material_override = PhysicsMaterial.new()
 		box.physics_material_override.friction = 0.0
-		await _ticks(20)
-		var highest := 0.0
-		for tick in int(800.0 / speed / TICK):
-			box.linear_velocity.z = -speed
-			await physics_frame
-			highest = maxf(highest, box.position.y - CAR.y / 2.0)
-		found.append([-box.position.z, highest])
-		box.free()
+		for other: RigidBody3D in speeds:
+			box.add_collision_exception_with(other)
+		speeds[box] = speed
+	await _ticks(60)
+	var found: Array[Array] = []
+	var highest := {}
+	while speeds:
+		for box: RigidBody3D in speeds.keys():
+			box.linear_velocity.z = -speeds[box]
+			highest[box] = maxf(highest.get(box, 0.0), box.position.y - CAR.y / 2.0)
+			if box.position.z < -800.0:
+				found.append([speeds[box], highest[box]])
+				speeds.erase(box)
+				box.free()
+		await physics_frame
 	return found

@@ -19,7 +19,7 @@ from ...base.shown import triangle_corners
 from ...course.scenery import MeshScenery
 from ..level import LOD_DISTANCES, Level, LevelChunk
 from ..lightmaps.uv_map import SIZE
-from . import godot_lights
+from . import godot_lights, godot_shape
 from .godot_areas import AreaBox, FreeSpace, box_over
 from .godot_copies import CopyGroup
 from .godot_curve import curve_of
@@ -61,7 +61,7 @@ def write(level: Level, groups: list[CopyGroup], document: Json, folder: Path, s
         scene.node(f"Model/{name}", "", {"visibility_range_end": str(reach)} | about)
     for entry in document["objects"]:
         scene.node(f"Model/{entry['node']}", "", metadata(entry, "name", "properties"))
-    solid = _add_collision(scene, level)
+    solid = _add_collision(scene, level, folder / f"{stem}.scenery.res")
     _add_paths(scene, level, document)
     space = FreeSpace(y_up(solid + level.origin), document)
     _add_markers(scene, document, space)
@@ -98,24 +98,29 @@ def _add_lods(scene: SceneFile, level: Level) -> None:
             scene.node(f"Model/{piece.name}/{piece.name}_LOD{number}", "", properties)
 
 
-def _add_collision(scene: SceneFile, level: Level) -> Floats:
+def _add_collision(scene: SceneFile, level: Level, scenery_file: Path) -> Floats:
     """Each body has one shape, because a sliding body hops at a border between two. Returns the
     triangles of both."""
     at_origin = {"position": value("Vector3", y_up(level.origin))}
-    solid = [mesh.vertices[mesh.triangles] for _, mesh in level.meshes(Detail.COLLISION)]
+    road = np.concatenate(
+        [own.vertices[own.triangles] for _, own in level.meshes(Detail.COLLISION)]
+    )
+    data = {"data": value("PackedVector3Array", _faces(road)), "backface_collision": "true"}
     scene.node("Collision", "StaticBody3D", at_origin)
-    _add_triangles(scene, "Collision/Shape", np.concatenate(solid))
+    scene.node(
+        "Collision/Shape", "CollisionShape3D", {"shape": scene.resource(godot_shape.KIND, data)}
+    )
     scene.node("Scenery", "StaticBody3D", at_origin | {"collision_layer": str(SCENERY_LAYERS)})
-    if isinstance(scenery := level.course.scenery, MeshScenery):
-        _add_triangles(scene, "Scenery/Shape", scenery.corners)
-        solid.append(scenery.corners)
-    return np.concatenate(solid)
+    if not isinstance(scenery := level.course.scenery, MeshScenery):
+        return road
+    godot_shape.write(_faces(scenery.corners), scenery_file)
+    shape = scene.external(godot_shape.KIND, scenery_file.name)
+    scene.node("Scenery/Shape", "CollisionShape3D", {"shape": shape})
+    return np.concatenate([road, scenery.corners])
 
 
-def _add_triangles(scene: SceneFile, path: str, corners: Floats) -> None:
-    faces = y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
-    data = {"data": value("PackedVector3Array", faces), "backface_collision": "true"}
-    scene.node(path, "CollisionShape3D", {"shape": scene.resource("ConcavePolygonShape3D", data)})
+def _faces(corners: Floats) -> Floats:
+    return y_up(corners[:, ::-1].reshape(-1, 3))  # Godot's fronts run clockwise
 
 
 def _add_paths(scene: SceneFile, level: Level, document: Json) -> None:
