@@ -50,11 +50,14 @@ func fire_the_weapon() -> void:
 	noted.rival_speeds = []
 	noted.boosts = []
 	race.racers[0].boosted.connect(noted.boosts.append)
-	race.stepped.connect(func(): noted.rival_speeds.append(race.racers[1].velocity.length()))
+	var watch := func(): noted.rival_speeds.append(race.racers[1].velocity.length())
+	race.stepped.connect(watch)
 	await tap([KEY_F])
 	await frames(30)
 	noted.eye = list(race.racers[0].to_local(root.get_camera_3d().global_position))
 	noted.hud_share = (current_scene.get_node("Hud").size / root.get_visible_rect().size).x
+	noted.hook_key = MomentumActions.key_name(&"momentum_hook_1")
+	race.stepped.disconnect(watch)
 	race.racers[1].queue_free()
 	await frames(5)
 	noted.left = race.standings().size()

@@ -33,9 +33,6 @@ func race_by_keys() -> void:
 		racer.connect(event, func(_value: Variant): noted.events.append(event))
 	await drive_to_results()
 	noted.merge({time = racer.sim.finish_time, top_speed = racer.sim.top_speed})
-	# A bot drives the car on, and faster than these keys did.
-	await frames(question.get("linger", 0))
-	noted.laps_driven = racer.sim.timing.laps
 	noted.results = words()
 	await tap([KEY_RIGHT, KEY_ENTER])
 	await frames(10)
