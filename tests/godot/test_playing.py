@@ -221,7 +221,8 @@ def test_the_manual_s_scene_and_weapon_work(used):
     assert speeds[hit + 1] == pytest.approx(np.hypot(speeds[hit] / 2, 8), abs=1)
     assert used["boosts"] == [pytest.approx(0.5, abs=0.02)]
     _, above, behind = used["eye"]
-    assert 2 < above < 4 and 7 < behind < 10
+    assert 8 < np.hypot(above, behind) < 10  # the boom is 8.5 m long, and 9.7 m in a boost
+    assert 0 < above < behind
     assert used["hud_share"] == 1
     assert used["hook_key"] == "H"
 

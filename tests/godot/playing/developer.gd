@@ -53,8 +53,11 @@ func fire_the_weapon() -> void:
 	var watch := func(): noted.rival_speeds.append(race.racers[1].velocity.length())
 	race.stepped.connect(watch)
 	await tap([KEY_F])
+	var watcher := Watcher.new()
+	watcher.look = func(): noted.eye = list(race.racers[0].to_local(root.get_camera_3d().position))
+	current_scene.add_child(watcher)
 	await frames(30)
-	noted.eye = list(race.racers[0].to_local(root.get_camera_3d().global_position))
+	watcher.free()
 	noted.hud_share = (current_scene.get_node("Hud").size / root.get_visible_rect().size).x
 	noted.hook_key = MomentumActions.key_name(&"momentum_hook_1")
 	race.stepped.disconnect(watch)

@@ -137,7 +137,8 @@ func drive() -> void:
 		ahead = fmod(ahead, middle.get_baked_length()) if middle.closed else ahead
 		var way := racer.to_local(middle.sample_baked(ahead)).normalized().x
 		var is_racing: bool = racer.sim.finish_time == null
-		var wants_hook: bool = race.sim.course.plans.lap[racer.sim.last_contact.row - 1].hook
+		var lap: Array = race.sim.course.plans.lap
+		var wants_hook: bool = lap[racer.sim.last_contact.row % lap.size()].hook
 		var wanted := [true, way < -0.03, way > 0.03, wants_hook]
 		for finger in wanted.size():
 			key(HANDS[number][finger], is_racing and wanted[finger])

@@ -24,7 +24,11 @@ var _go: Button
 
 
 func _ready() -> void:
-	add_label(stage, "MOMENTUM", "Title")
+	span.y = 34.0
+	var logo := add_label(stage, "MOMENTUM", "Logo", HORIZONTAL_ALIGNMENT_CENTER)
+	logo.size_flags_vertical = SIZE_EXPAND_FILL
+	logo.size_flags_stretch_ratio = 0.45
+	logo.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	var columns := HBoxContainer.new()
 	columns.size_flags_vertical = SIZE_EXPAND_FILL
 	stage.add_child(columns)

@@ -4,9 +4,11 @@ extends "screen.gd"
 signal restart_chosen
 signal menu_chosen
 
+const Status := preload("../hud/status.gd")
+
 const ACTION := &"momentum_pause"
-const PAD_HINT := """Gamepad     Triggers: Thrust, Brake     Stick: Steer     Bumpers: Air Brakes
-A: Hook     Y: Respawn     X: Camera"""
+
+var players: Array[MomentumRacer] = []
 
 var _resume: Button
 
@@ -20,17 +22,17 @@ func _ready() -> void:
 	MomentumActions.add(ACTION, events)
 	process_mode = PROCESS_MODE_ALWAYS
 	visible = false
-	span = Vector2(44.0, 0.0)
+	span = Vector2(50.0, 0.0)
 	dim()
 	add_label(stage, "PAUSED", "Title", HORIZONTAL_ALIGNMENT_CENTER)
 	var row := HBoxContainer.new()
 	stage.add_child(row)
-	row.add_spacer(false)
-	var column := add_panel(row)
-	row.add_spacer(false)
+	var column := add_panel(row, 0.4)
+	column.alignment = BoxContainer.ALIGNMENT_CENTER
 	_resume = add_button(column, "Resume", hold.bind(false))
 	add_button(column, "Restart", restart_chosen.emit)
 	add_button(column, "Menu", menu_chosen.emit)
+	_add_controls(add_panel(row))
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -44,14 +46,20 @@ func _exit_tree() -> void:
 		get_tree().paused = false
 
 
-## Lists the controls, with a line of keys for each player.
-func add_hints(keys: PackedStringArray) -> void:
-	for line in keys + PAD_HINT.split("\n"):
-		add_label(stage, line, "Note", HORIZONTAL_ALIGNMENT_CENTER)
-
-
 func hold(is_held: bool) -> void:
 	visible = is_held
 	get_tree().paused = is_held
 	if is_held:
 		_resume.grab_focus()
+
+
+## A row for each control: what it does, each player's keys, and the gamepad's.
+func _add_controls(table: Control) -> void:
+	var names := players.map(func(player: MomentumRacer) -> String: return player.sim.name)
+	var heads: Array = [""] + (names if names.size() > 1 else ["Keyboard"]) + ["Gamepad"]
+	var shares := heads.map(func(head: String) -> float: return 1.0 if head else 1.8)
+	add_row(table, heads, shares, "Note")
+	var controls := players.map(Status.controls)
+	for row: int in controls[0].size():
+		var keys := controls.map(func(own: Array) -> String: return own[mini(row, own.size() - 1)][1])
+		add_row(table, [controls[0][row][0]] + keys + [controls[0][row][2]], shares)

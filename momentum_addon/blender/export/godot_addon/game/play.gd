@@ -8,7 +8,6 @@ const BotRace := preload("bot_race.gd")
 const Pane := preload("pane.gd")
 const Pause := preload("pause.gd")
 const Results := preload("results.gd")
-const Status := preload("../hud/status.gd")
 
 const MENU := "res://addons/momentum/game/menu.tscn"
 const RESTART := &"momentum_restart"
@@ -110,11 +109,8 @@ func _add_view(racer: MomentumRacer) -> MomentumHud:
 func _add_pause() -> void:
 	_pause = Pause.new()
 	_pause.name = "Pause"
+	_pause.players = _players
 	_show(_pause)
-	var hints := PackedStringArray()
-	for player in _players:
-		hints.append("%s     %s" % [player.sim.name, Status.keys(player)])
-	_pause.add_hints(hints)
 	_pause.visibility_changed.connect(func() -> void: _show_huds(not _pause.visible))
 	get_window().focus_exited.connect(_pause.hold.bind(true))
 

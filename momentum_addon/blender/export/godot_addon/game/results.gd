@@ -21,7 +21,7 @@ func _ready() -> void:
 	add_label(stage, _headline(), "Title", HORIZONTAL_ALIGNMENT_CENTER)
 	var table := add_panel(stage)
 	add_label(table, Tracks.title(race.document()), "Heading")
-	_fill(_add_row(table, "Note"), COLUMNS.keys())
+	_add_row(table, "Note")
 	for racer in race.racers:
 		_rows.append(_add_row(table, ""))
 	if news:
@@ -58,27 +58,24 @@ func _headline() -> String:
 
 func _show_standings() -> void:
 	var order := race.standings()
+	var winning: Variant = order[0].sim.finish_time if order else null
 	for place in mini(order.size(), _rows.size()):
 		var sim := order[place].sim
 		var time := "Out" if sim.has_retired else "Racing"
 		var gap := ""
 		if sim.finish_time != null:
 			time = Ink.clock(sim.finish_time)
-			gap = "+%.2f" % (sim.finish_time - order[0].sim.finish_time) if place else ""
+			var behind: float = snappedf(sim.finish_time, 0.01) - snappedf(winning, 0.01)
+			gap = "+%.2f" % behind if place else ""
 		var best := Ink.clock(sim.lap_times.min()) if sim.lap_times else ""
-		_fill(_rows[place], [str(place + 1), sim.name, time, gap, best])
+		var cells := [str(place + 1), sim.name, time, gap, best]
+		for column in cells.size():
+			_rows[place].get_child(column).text = cells[column]
 		_rows[place].modulate = Ink.YELLOW if order[place].controls else Color.WHITE
 
 
 static func _add_row(table: Control, style: String) -> HBoxContainer:
-	var row := HBoxContainer.new()
-	table.add_child(row)
-	for share: float in COLUMNS.values():
-		var align := HORIZONTAL_ALIGNMENT_RIGHT if row.get_child_count() > 1 else 0
-		add_label(row, "", style, align).size_flags_stretch_ratio = share
+	var row := add_row(table, COLUMNS.keys(), COLUMNS.values(), style)
+	for figure: Label in row.get_children().slice(2):
+		figure.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	return row
-
-
-static func _fill(row: Control, cells: Array) -> void:
-	for column in cells.size():
-		row.get_child(column).text = cells[column]

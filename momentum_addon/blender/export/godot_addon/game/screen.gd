@@ -4,6 +4,13 @@ extends Control
 const Ink := preload("../hud/ink.gd")
 
 const STAGE := Vector2(64.0, 36.0)  # units that always fit in the window
+## The height in units, and the color, of each style of label.
+const LABELS: Dictionary[StringName, Array] = {
+	&"Title": [3.6, Ink.WHITE],
+	&"Logo": [5.5, Ink.WHITE],
+	&"Heading": [1.5, Ink.CYAN],
+	&"Note": [0.8, Ink.FAINT],
+}
 
 ## Holds the content. It is centered, and [member span] units large.
 var stage := VBoxContainer.new()
@@ -29,7 +36,7 @@ func dim() -> void:
 	move_child(shade, 0)
 
 
-## [param style] is "Title", "Heading", "Note" or nothing.
+## [param style] is one of [constant LABELS], or nothing.
 static func add_label(parent: Node, words: String, style := "", align := 0) -> Label:
 	var label := Label.new()
 	label.text = words
@@ -50,6 +57,15 @@ static func add_button(parent: Node, words: String, action: Callable) -> Button:
 	button.pressed.connect(action)
 	parent.add_child(button)
 	return button
+
+
+## Adds a row of labels, whose widths are in these [param shares], and returns it.
+static func add_row(table: Node, cells: Array, shares: Array, style := "") -> HBoxContainer:
+	var row := HBoxContainer.new()
+	table.add_child(row)
+	for column in cells.size():
+		add_label(row, cells[column], style).size_flags_stretch_ratio = shares[column]
+	return row
 
 
 ## Returns the column inside it. [param share] is of the parent's room.
@@ -86,19 +102,28 @@ static func _theme(unit: float) -> Theme:
 	style.default_font = Ink.font()
 	style.default_font_size = roundi(unit)
 	style.set_color(&"font_color", &"Label", Ink.WHITE)
-	for kind: Array in [["Title", 3.6, Ink.WHITE], ["Heading", 1.5, Ink.CYAN], ["Note", 0.75, Ink.FAINT]]:
-		style.set_type_variation(kind[0], &"Label")
-		style.set_font_size(&"font_size", kind[0], roundi(kind[1] * unit))
-		style.set_color(&"font_color", kind[0], kind[2])
+	for kind in LABELS:
+		style.set_type_variation(kind, &"Title" if kind == &"Logo" else &"Label")
+		style.set_font_size(&"font_size", kind, roundi(LABELS[kind][0] * unit))
+		style.set_color(&"font_color", kind, LABELS[kind][1])
+	style.set_color(&"font_outline_color", &"Note", Ink.NIGHT)
+	style.set_constant(&"outline_size", &"Note", roundi(0.4 * unit))
 	style.set_color(&"font_outline_color", &"Title", Ink.PINK)
 	style.set_constant(&"outline_size", &"Title", roundi(0.4 * unit))
-	style.set_color(&"font_shadow_color", &"Title", Color(Ink.PINK, 0.22))
+	style.set_color(&"font_shadow_color", &"Title", Color(Ink.NIGHT, 0.75))
 	style.set_constant(&"shadow_outline_size", &"Title", roundi(1.1 * unit))
 	style.set_constant(&"separation", &"VBoxContainer", roundi(0.4 * unit))
 	style.set_constant(&"separation", &"HBoxContainer", roundi(unit))
-	var panel := _box(unit, Color(Ink.NIGHT, 0.84), Color(Ink.PINK, 0.8), 1.0)
+	var panel := _box(unit, Color(Ink.NIGHT, 0.88), Color(Ink.PINK, 0.8), 1.0)
 	panel.set_corner_radius_all(roundi(0.4 * unit))
 	style.set_stylebox(&"panel", &"PanelContainer", panel)
+	for side: StringName in [&"margin_left", &"margin_right"]:
+		style.set_constant(side, &"MarginContainer", roundi(0.4 * unit))
+	_style_buttons(style, unit)
+	return style
+
+
+static func _style_buttons(style: Theme, unit: float) -> void:
 	var looks: Dictionary[StringName, StyleBoxFlat] = {
 		&"normal": _box(unit, Color(0.4, 0.25, 0.8, 0.22), Color.TRANSPARENT, 0.4),
 		&"hover": _box(unit, Color(0.5, 0.3, 0.9, 0.4), Color.TRANSPARENT, 0.4),
@@ -120,9 +145,6 @@ static func _theme(unit: float) -> Theme:
 	style.set_color(&"font_focus_color", &"Go", Ink.WHITE)
 	style.set_stylebox(&"normal", &"Go", looks[&"pressed"])
 	style.set_stylebox(&"hover", &"Go", looks[&"hover_pressed"])
-	for side: StringName in [&"margin_left", &"margin_right"]:
-		style.set_constant(side, &"MarginContainer", roundi(0.4 * unit))
-	return style
 
 
 static func _box(unit: float, fill: Color, edge: Color, margin: float) -> StyleBoxFlat:

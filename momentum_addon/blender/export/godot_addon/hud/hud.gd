@@ -54,7 +54,7 @@ func _process(_delta: float) -> void:
 	var subject := _camera().subject() if _camera() else null
 	if subject != _racer and (subject == null or subject.sim):
 		_follow(subject)
-	_unit = maxf(minf(minf(size.x / 44.0, size.y / 22.0), sqrt(size.x * size.y) / 44.0), 4.0)
+	_unit = maxf(minf(minf(size.x / 44.0, size.y / 20.5), sqrt(size.x * size.y) / 44.0), 4.0)
 	_map.size = Vector2.ONE * MAP_SIZE * _unit
 	_map.position = Vector2(0.7 * _unit, size.y - (MAP_SIZE + 0.7) * _unit)
 	queue_redraw()
@@ -77,7 +77,7 @@ func _draw() -> void:
 		var drop := 0.15 * size.y / _unit + 0.6 * notice.height
 		_write(notice.words, Vector2(0.5, 0.0), Vector2(0.0, drop), notice.height, notice.color)
 	if _racer.race.time < KEYS_SHOWN:
-		_write(_keys, Vector2(0.5, 0.0), Vector2(0.0, 1.2), 0.62, Ink.WHITE)
+		_write(_keys, Vector2(0.5, 1.0), Vector2(0.0, -0.3), 0.7, Ink.WHITE)
 
 
 func _camera() -> MomentumCamera:

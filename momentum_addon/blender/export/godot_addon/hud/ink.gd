@@ -7,7 +7,7 @@ const YELLOW := Color(1.0, 0.85, 0.2)
 const GREEN := Color(0.3, 1.0, 0.5)
 const RED := Color(1.0, 0.25, 0.2)
 const WHITE := Color(0.95, 0.95, 1.0)
-const FAINT := Color(0.85, 0.8, 1.0, 0.65)
+const FAINT := Color(0.72, 0.66, 0.88)
 const NIGHT := Color(0.03, 0.01, 0.09)
 
 const SLANT := 0.2
@@ -33,8 +33,8 @@ static func write(
 	var left := HORIZONTAL_ALIGNMENT_LEFT
 	at.x -= align * font().get_string_size(words, left, -1, pixels).x
 	# The outline keeps it legible against a bright sky.
-	var shade := Color(NIGHT, 0.7 * color.a)
-	canvas.draw_string_outline(font(), at, words, left, -1, pixels, 3 + pixels / 6, shade)
+	var shade := Color(NIGHT, 0.9 * color.a)
+	canvas.draw_string_outline(font(), at, words, left, -1, pixels, 4 + roundi(pixels / 7.0), shade)
 	canvas.draw_string(font(), at, words, left, -1, pixels, color)
 
 

@@ -92,19 +92,28 @@ static func notice(racer: MomentumRacer) -> Line:
 	return null
 
 
-## Names a player's keys.
-static func keys(racer: MomentumRacer) -> String:
-	var hints := PackedStringArray()
-	for hint: Array in [
-		["Drive", "throttle", "left", "brake", "right"],
-		[SECOND_KEYS[racer.sim.kind][0], "left_air_brake", "right_air_brake"],
-		[SECOND_KEYS[racer.sim.kind][1], "hook"],
-		["Respawn", "respawn"],
-		["Camera", "camera"],
+## What each control does in this vehicle, with the player's keys for it and the gamepad's.
+static func controls(racer: MomentumRacer) -> Array[PackedStringArray]:
+	var rows: Array[PackedStringArray] = []
+	for row: Array in [
+		["Thrust, Brake", "Triggers", "throttle", "brake"],
+		["Steer", "Left Stick", "left", "right"],
+		[SECOND_KEYS[racer.sim.kind][0], "Bumpers", "left_air_brake", "right_air_brake"],
+		[SECOND_KEYS[racer.sim.kind][1], "A", "hook"],
+		["Respawn", "Y", "respawn"],
+		["Camera", "X", "camera"],
 	]:
 		var names := PackedStringArray()
-		for control: String in hint.slice(1):
+		for control: String in row.slice(2):
 			names.append(MomentumActions.key_name(MomentumActions.of(control, racer.player)))
-		if hint[0]:
-			hints.append("%s: %s" % [" ".join(names), hint[0]])
+		if row[0]:
+			rows.append(PackedStringArray([row[0], ", ".join(names), row[1]]))
+	return rows
+
+
+## Names a player's keys, on one line.
+static func keys(racer: MomentumRacer) -> String:
+	var hints := PackedStringArray()
+	for row in controls(racer):
+		hints.append("%s: %s" % [row[1], row[0]])
 	return "     ".join(hints)
