@@ -229,7 +229,7 @@ def test_the_manual_s_scene_and_weapon_work(used):
 
 def test_a_race_goes_on_without_a_freed_racer_and_can_start_again(used):
     assert used["left"] == 1
-    assert used["again"] == [2, pytest.approx(-3, abs=0.15)]
+    assert used["again"] == [5, pytest.approx(-3, abs=0.15)]
 
 
 def test_a_racer_sets_off_every_thin_area_at_160_m_s(used):

@@ -64,6 +64,8 @@ func fire_the_weapon() -> void:
 	race.racers[1].queue_free()
 	await frames(5)
 	noted.left = race.standings().size()
+	race.bots = 4
+	race.start()
 	race.start()
 	await frames(5)
 	noted.again = [race.racers.size(), race.time]

@@ -251,10 +251,10 @@ func _retire_absent() -> void:
 
 ## Lists the racers in the simulation's order. Returns how many are not bots.
 func _gather_racers() -> int:
-	for bot in _added_bots:
+	for bot: MomentumRacer in _added_bots.duplicate():  # each retires as it is removed
 		remove_child(bot)
 		bot.queue_free()
-	_added_bots = []
+	_added_bots.clear()
 	var own := _own_racers()
 	racers = []
 	racers.assign(own.filter(func(each: Node): return each.driver != MomentumRacer.Driver.BOT))

@@ -8,6 +8,6 @@ static var are_made := false
 static var track := ""
 static var laps := 3
 static var bots := 5
-static var skill := 0.85
+static var skill := 0.6
 static var vehicle := OWN_VEHICLE
 static var players := 1

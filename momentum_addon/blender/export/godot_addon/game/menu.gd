@@ -9,7 +9,7 @@ const TrackMap := preload("../hud/track_map.gd")
 const Kind := preload("../sim/base/tuning.gd").SimVehicleKind
 
 const LAPS: Array[int] = [1, 2, 3, 4, 5, 7, 10, 20]
-const SKILLS := {0.55: "Easy", 0.7: "Medium", 0.85: "Hard", 1.0: "Expert"}
+const SKILLS := {0.4: "Easy", 0.6: "Medium", 0.85: "Hard", 1.0: "Expert"}
 const HINT := "Arrows or stick: Choose        Enter or A: Accept        Esc or B: Back"
 
 var _buttons: Dictionary[String, Button] = {}
