@@ -121,10 +121,10 @@ def test_two_players_race_a_sprint_in_a_packed_game(own, tmp_path):
     assert {SHOWN_NAME, "New best time", *map(clock, noted["times"])} <= set(noted["results"])
 
 
-def test_a_driver_is_told_of_the_start_and_the_wrong_way(game):
+def test_a_driver_is_told_of_the_start_the_wrong_way_and_a_missed_gate(game):
     question = {"run": ["reverse_from_the_grid"], "scene": game.scene("oval")}
     noted = game.ask(HERE / "player.gd", question)
-    assert noted["notices"] == ["3", "2", "1", "GO", "WRONG WAY"]
+    assert noted["notices"] == ["3", "2", "1", "GO", "WRONG WAY", "CHECKPOINT MISSED"]
 
 
 def bot_race(own, home, *arguments):

@@ -184,7 +184,7 @@ func damage_best_times() -> void:
 		var file := BestTimes.FOLDER.path_join(track + "-0.json")
 		FileAccess.open(file, FileAccess.WRITE).store_buffer(damage.hex_decode() if damage else [])
 		var best := BestTimes.new(track, 0)
-		noted.after_damage.append([best.lap(), best.enter_lap([11.0, 21.0]), best.enter_race(2, 50)])
+		noted.after_damage.append([best.lap(), best.enter_lap([9.0, 21.0]), best.enter_race(2, 50)])
 	noted.best_files = DirAccess.get_files_at(BestTimes.FOLDER)
 	noted.other_vehicle_has_time = BestTimes.new("track0", 1).lap() < INF
 	var document: Dictionary = load(question.level.get_basename() + ".track.json").data

@@ -89,7 +89,7 @@ func race_in_two() -> void:
 	]:
 		press.call(true)
 		await frames(3)
-		noted.pedals.append(players.map(func(racer: MomentumRacer): return racer.sim.inputs.throttle))
+		noted.pedals.append(players.map(func(each: MomentumRacer): return each.sim.inputs.throttle))
 		press.call(false)
 		await frames(3)
 	await tap([KEY_M])
@@ -104,6 +104,7 @@ func race_in_two() -> void:
 	noted.times = players.map(func(racer: MomentumRacer): return racer.sim.finish_time)
 
 
+## And then is put down beyond a checkpoint.
 func reverse_from_the_grid() -> void:
 	await open(question.scene)
 	noted.notices = []
@@ -114,6 +115,10 @@ func reverse_from_the_grid() -> void:
 			noted.notices.append(notice.words)
 		await process_frame
 	key(KEY_S, false)
+	var sim := race.racers[0].sim
+	sim._put_down(sim.course.road.main, sim.course.markers.checkpoints[0] + 50.0)
+	await frames(3)
+	noted.notices.append(Status.notice(race.racers[0]).words)
 
 
 func until(time: float) -> void:

@@ -24,15 +24,16 @@ func _init() -> void:
 	far = 30000.0
 	near = 0.3
 	keep_aspect = KEEP_WIDTH
-	top_level = true
-	physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
-	process_priority = -5  # after the race, and before whatever looks through it
 
 
 func _ready() -> void:
-	if not Engine.is_editor_hint():
-		for warning in _get_configuration_warnings():
-			push_error("Momentum: %s: %s" % [name, warning])
+	if Engine.is_editor_hint():
+		return
+	top_level = true
+	physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	process_priority = -5  # after the race, and before whatever looks through it
+	for warning in _get_configuration_warnings():
+		push_error("Momentum: %s: %s" % [name, warning])
 
 
 func _process(_delta: float) -> void:

@@ -12,7 +12,9 @@ var _key_steer := 0.0
 func _init(players: Array[int]) -> void:
 	MomentumActions.add_missing()
 	for control: String in MomentumActions.KEYS.merged(MomentumActions.AXES):
-		_actions[control] = players.map(func(player: int): return MomentumActions.of(control, player))
+		_actions[control] = []
+		for player in players:
+			_actions[control].append(MomentumActions.of(control, player))
 
 
 ## Sets a racer's inputs. Call it once for each step of the simulation.
@@ -31,7 +33,7 @@ func drive(racer: MomentumRacer) -> void:
 
 ## Whether [param event] presses one of this player's controls, such as "camera".
 func is_pressed_by(event: InputEvent, control: String) -> bool:
-	return _actions[control].any(func(action: StringName): return event.is_action_pressed(action))
+	return _actions[control].any(event.is_action_pressed)
 
 
 func _strength(control: String) -> float:

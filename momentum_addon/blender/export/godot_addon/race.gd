@@ -70,17 +70,14 @@ var _owed := 0.0  # s not yet simulated
 var _count := 0
 
 
-func _init() -> void:
-	# Other scripts then see the racers where they are in this tick and this frame.
-	process_physics_priority = -10
-	process_priority = -10
-
-
 func _ready() -> void:
 	if Engine.is_editor_hint():
 		child_order_changed.connect(refresh_editor)
 		refresh_editor()
 		return
+	# Other scripts then see the racers where they are in this tick and this frame.
+	process_physics_priority = -10
+	process_priority = -10
 	child_order_changed.connect(_retire_absent)
 	if autostart:
 		start()
@@ -104,9 +101,13 @@ func _get_configuration_warnings() -> PackedStringArray:
 		return ["Instance an exported track's scene beside this node, or set Level."]
 	if data.format != TrackJson.FORMAT or "plans" not in data:
 		return ["This add-on cannot read the track JSON. Export the track again."]
+	var found := _find_level()
+	if found and found.is_inside_tree():
+		if not found.global_basis.get_scale().is_equal_approx(Vector3.ONE):
+			return ["The level is scaled, and its track JSON is not. Set its Scale to 1."]
 	var own := _own_racers()
 	if own.size() + bots not in range(1, data.grid.size() + 1) or bots < 0:
-		var words := "A race takes 1 to %d racers, not %d. Add or remove a MomentumRacer, or set Bots."
+		var words := "A race takes 1 to %d racers, not %d. Change its MomentumRacers or its Bots."
 		return [words % [data.grid.size(), own.size() + bots]]
 	if laps < 0 or not (skill > 0.0 and skill <= 1.0):
 		return ["Laps must be 0 or more, and Skill over 0 and at most 1."]
@@ -175,6 +176,13 @@ func standings() -> Array[MomentumRacer]:
 	return order
 
 
+## The racers that people drive.
+func players() -> Array[MomentumRacer]:
+	var is_player := func(racer: MomentumRacer) -> bool:
+		return racer.driver == MomentumRacer.Driver.PLAYER
+	return racers.filter(is_player)
+
+
 ## Takes a racer out of the race. Freeing or removing one does so too.
 func retire(racer: MomentumRacer) -> void:
 	if racer in racers:
@@ -217,7 +225,8 @@ func refresh_editor() -> void:
 		return
 	update_configuration_warnings()
 	var data := document()
-	for tuning: MomentumTuning in _own_racers().map(func(each: Node): return each.tuning) + [bot_tuning]:
+	var tunings := _own_racers().map(func(each: MomentumRacer) -> Resource: return each.tuning)
+	for tuning: MomentumTuning in tunings + [bot_tuning]:
 		if tuning and "car" in data:
 			tuning.base = TrackJson.read_tuning(data.car)
 
@@ -255,11 +264,12 @@ func _gather_racers() -> int:
 		remove_child(bot)
 		bot.queue_free()
 	_added_bots.clear()
-	var own := _own_racers()
 	racers = []
-	racers.assign(own.filter(func(each: Node): return each.driver != MomentumRacer.Driver.BOT))
-	var driven := racers.size()
-	racers.append_array(own.filter(func(each: Node): return each.driver == MomentumRacer.Driver.BOT))
+	var driven := 0
+	for racer in _own_racers():
+		var is_bot := racer.driver == MomentumRacer.Driver.BOT
+		racers.insert(racers.size() if is_bot else driven, racer)
+		driven += int(not is_bot)
 	for number in bots:
 		var bot := MomentumRacer.new()
 		bot.name = "Bot%d" % (racers.size() - driven + 1)
@@ -273,18 +283,18 @@ func _gather_racers() -> int:
 
 
 func _hand_out_controls() -> void:
-	var players := racers.filter(func(each: Node): return each.driver == MomentumRacer.Driver.PLAYER)
+	var all := players()
 	for racer in racers:
 		var sets: Array[int] = [racer.player]
-		if players.size() == 1:
+		if all.size() == 1:
 			sets.assign(range(1, MomentumActions.PLAYERS + 1))
-		racer.controls = MomentumControls.new(sets) if racer in players else null
+		racer.controls = MomentumControls.new(sets) if racer in all else null
 
 
 func _own_racers() -> Array[MomentumRacer]:
 	var own: Array[MomentumRacer] = []
 	for child in get_children():
-		if child is MomentumRacer and child not in _added_bots and not child.is_queued_for_deletion():
+		if child is MomentumRacer and not (child in _added_bots or child.is_queued_for_deletion()):
 			own.append(child)
 	return own
 

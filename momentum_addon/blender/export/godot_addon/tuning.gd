@@ -25,9 +25,8 @@ func _get_property_list() -> Array[Dictionary]:
 		var usage := PROPERTY_USAGE_DEFAULT if setting in _changes else PROPERTY_USAGE_EDITOR
 		var property := {name = setting, type = typeof(base.get(setting)), usage = usage}
 		if setting == &"handling":
-			var kinds: Array = Tuning.SimVehicleKind.keys()
 			property.hint = PROPERTY_HINT_ENUM
-			property.hint_string = ",".join(kinds.map(func(kind: String): return kind.capitalize()))
+			property.hint_string = ",".join(Tuning.SimVehicleKind.keys().map(_label))
 		else:
 			property.hint = PROPERTY_HINT_RANGE
 			property.hint_string = "0,100,0.01,or_greater,hide_slider"
@@ -44,8 +43,8 @@ func _set(property: StringName, value: Variant) -> bool:
 		return false
 	if not _is_valid(property, value):
 		push_error("Momentum: %s is not a valid %s" % [var_to_str(value), property])
-	elif Engine.is_editor_hint() and value == base.get(property):
-		_changes.erase(property)
+	elif Engine.is_editor_hint() and property in _changes and value == base.get(property):
+		_changes.erase(property)  # the inspector has reverted it
 	else:
 		_changes[property] = type_convert(value, typeof(base.get(property)))
 	emit_changed()
@@ -66,6 +65,10 @@ func applied_to(car: Tuning.SimTuning) -> Tuning.SimTuning:
 	for setting in _names:
 		tuned.set(setting, _changes.get(setting, car.get(setting)))
 	return tuned
+
+
+static func _label(kind: String) -> String:
+	return kind.capitalize()
 
 
 static func _is_valid(setting: StringName, value: Variant) -> bool:

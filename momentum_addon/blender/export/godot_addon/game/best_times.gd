@@ -77,7 +77,8 @@ func _write() -> void:
 	var text := JSON.stringify({splits = splits, races = _races}, "\t", true, true)
 	for file in _files:
 		if FileAccess.file_exists(file) and _contents(file).is_empty():
-			DirAccess.rename_absolute(file, "%s.damaged-%d" % [file, Time.get_unix_time_from_system()])
+			var now := Time.get_unix_time_from_system()
+			DirAccess.rename_absolute(file, "%s.damaged-%d" % [file, now])
 		var draft := FileAccess.open(file + ".new", FileAccess.WRITE)
 		var is_written := draft != null and draft.store_string(text)
 		if draft:

@@ -30,8 +30,9 @@ func _gui_input(event: InputEvent) -> void:
 		_is_stick_over = way != 0
 		accept_event()
 		way = 0 if was_over else way
-	elif event is InputEventMouseButton and event.pressed and event.button_index == MOUSE_BUTTON_LEFT:
-		way = -1 if event.position.x < _middle() else 1
+	elif event.is_pressed() and event is InputEventMouseButton:
+		if event.button_index == MOUSE_BUTTON_LEFT:
+			way = -1 if event.position.x < _middle() else 1
 	elif event.is_action_pressed(&"ui_accept"):
 		way = 1
 	if way:

@@ -21,6 +21,7 @@ var _title: Label
 var _about: Label
 var _best: Label
 var _go: Button
+var _quit: Button
 
 
 func _ready() -> void:
@@ -116,13 +117,15 @@ func _add_choices(column: Control) -> void:
 	(column as BoxContainer).add_spacer(false)
 	_go = add_button(column, "RACE", _start)
 	_go.theme_type_variation = &"Go"
-	if not OS.has_feature("web"):
-		add_button(column, "Quit", get_tree().quit)
+	_quit = add_button(column, "Quit", get_tree().quit)
+	_quit.visible = not OS.has_feature("web")
 
 
 func _choose_track(path: String) -> void:
 	Choices.track = path
 	_buttons[path].button_pressed = true
+	_go.focus_neighbor_left = _buttons[path].get_path()
+	_quit.focus_neighbor_left = _go.focus_neighbor_left
 	_document = Tracks.document(path)
 	_map.show_track(_document)
 	_title.text = Tracks.title(_document) if _document else Tracks.stem(path)

@@ -61,5 +61,7 @@ func _add_controls(table: Control) -> void:
 	add_row(table, heads, shares, "Note")
 	var controls := players.map(Status.controls)
 	for row: int in controls[0].size():
-		var keys := controls.map(func(own: Array) -> String: return own[mini(row, own.size() - 1)][1])
+		var keys := []
+		for own: Array in controls:
+			keys.append(own[row][1] if row < own.size() else "")
 		add_row(table, [controls[0][row][0]] + keys + [controls[0][row][2]], shares)

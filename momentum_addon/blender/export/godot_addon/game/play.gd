@@ -48,7 +48,7 @@ func _ready() -> void:
 		add_child(_bot_race)
 	if race.sim == null:
 		return
-	_players.assign(race.racers.filter(func(racer: MomentumRacer): return racer.controls != null))
+	_players = race.players()
 	if _players.is_empty():
 		if DisplayServer.get_name() != "headless":
 			_add_view(race.racers[0])
@@ -58,6 +58,7 @@ func _ready() -> void:
 		_add_view(player).best_splits = _best.splits
 		player.lap_completed.connect(_on_lap_completed.bind(player))
 		player.finished.connect(_on_finished)
+	Choices.track = scene_file_path
 	_add_pause()
 	MomentumActions.add(RESTART, [MomentumActions.key(KEY_BACKSPACE)])
 
@@ -75,7 +76,7 @@ func _apply_choices() -> void:
 		second.name = "Player2"
 		second.player = 2
 		race.add_child(second, true)
-	var own := race.get_children().filter(func(child: Node): return child is MomentumRacer)
+	var own := race.get_children().filter(func(child: Node) -> bool: return child is MomentumRacer)
 	race.bots = mini(Choices.bots, MomentumRace.GRID_SIZE - own.size())
 	if Choices.vehicle != Choices.OWN_VEHICLE:
 		race.bot_tuning = _with_vehicle(race.bot_tuning)
@@ -101,7 +102,6 @@ func _add_view(racer: MomentumRacer) -> MomentumHud:
 	else:
 		add_child(hud.camera)
 		_layer.add_child(hud)
-	hud.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 	_huds.append(hud)
 	return hud
 
@@ -139,7 +139,7 @@ func _on_lap_completed(seconds: float, player: MomentumRacer) -> void:
 func _on_finished(seconds: float) -> void:
 	if race.sim.laps > 1 and _best.enter_race(race.sim.laps, seconds):
 		_news.race = "New best race"
-	if _players.all(func(player: MomentumRacer): return player.sim.finish_time != null):
+	if _players.all(func(player: MomentumRacer) -> bool: return player.sim.finish_time != null):
 		create_tween().tween_callback(_show_results).set_delay(RESULTS_DELAY)
 
 

@@ -46,7 +46,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _headline() -> String:
 	var order := race.standings()
-	var players := order.filter(func(racer: MomentumRacer): return racer.controls != null)
+	var players := order.filter(race.players().has)
 	if order.size() == 1 or players.is_empty():
 		return "FINISH"
 	if players.size() > 1:

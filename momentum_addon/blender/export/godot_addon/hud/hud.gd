@@ -1,7 +1,8 @@
-@tool
 class_name MomentumHud
 extends Control
 ## Shows the times, place, speed, map and hook's cues of the racer that a camera follows.
+##
+## It fills its parent, which must cover the camera's view.
 
 const Ink := preload("ink.gd")
 const Status := preload("status.gd")
@@ -37,10 +38,7 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	if size == Vector2.ZERO:
-		set_anchors_and_offsets_preset(PRESET_FULL_RECT)
-	set_process(not Engine.is_editor_hint())
-	set_physics_process(not Engine.is_editor_hint())
+	set_anchors_and_offsets_preset(PRESET_FULL_RECT)
 
 
 func _physics_process(_delta: float) -> void:

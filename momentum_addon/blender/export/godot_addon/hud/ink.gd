@@ -38,8 +38,8 @@ static func write(
 	canvas.draw_string(font(), at, words, left, -1, pixels, color)
 
 
-static func ring(canvas: CanvasItem, at: Vector2, radius: float, color: Color, width: float) -> void:
-	canvas.draw_arc(at, radius, 0.0, TAU, 40, color, width, true)
+static func ring(item: CanvasItem, at: Vector2, radius: float, color: Color, width: float) -> void:
+	item.draw_arc(at, radius, 0.0, TAU, 40, color, width, true)
 
 
 ## Such as 1:07.25.
