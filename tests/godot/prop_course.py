@@ -41,7 +41,7 @@ hat.parent = bpy.context.active_object.parent = ball
 
 add("wall", "BOX", 300, is_fixed=True, bounce=0.25).scale = (3, 0.05, 1.5)
 add("dummy", "DUMMY", 400)
-add("banner", "BANNER", 500)
+add("banner", "BANNER", 500).scale.x = 9  # wider than the road
 add("slow", "SLOW", 600, keep=0.25).scale.y = 0.05
 add("boost", "BOOST", 650, z=-2)  # sunk into the road
 add("respawn", "RESPAWN", 700)
@@ -50,6 +50,7 @@ add("pool", "POOL", 900, density=1000, drag=2)
 for name, x, z in (("low", -1.1, 0), ("beside", 1.1, 0), ("high", 0, 2)):
     add(name, "BOX", 1000, x, z)
 add("wrecking", "WRECKING_BALL", 1100)
+add("sunk", "BOX", 1200, x=5, z=-1)
 add("banked", "BALL", 1500)
 
 # Beside the road, where no car comes.

@@ -14,7 +14,7 @@ func _initialize() -> void:
 	await physics_frame
 	for title: String in question.trials:
 		answer[title] = await _try(load(question.scene), question.trials[title])
-	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer, "", false, true))
+	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer))
 	quit()
 
 
@@ -38,13 +38,19 @@ func _try(scene: PackedScene, trial: Dictionary) -> Dictionary:
 	elif "ram" in trial:
 		car = _add_ram(world, trial.ram)
 	var rows := []
+	var watched := {"car": [car]} if car else {}
 	for tick in int(trial.seconds * 60):
 		if tick == trial.get("restart_at", -1):
 			car.race.start()
 		if tick == trial.get("free_at", -1):
 			for prop in _level.get_node("Props").get_children():
 				prop.queue_free()
-		rows.append(_look(trial.watch, car))
+		if tick == 0 or "shot" in trial.watch:
+			watched.merge(_find(trial.watch))
+		var row := {}
+		for key: String in watched:
+			row[key] = watched[key].map(_look)
+		rows.append(row)
 		await physics_frame
 	var respawns: int = car.sim.respawns if "racer" in trial else 0
 	world.free()
@@ -85,26 +91,28 @@ func _add_ram(world: Node3D, start: Array) -> Node3D:
 	return ram
 
 
-func _look(names: Array, car: Node3D) -> Dictionary:
-	var row := {}
-	if car:
-		var velocity: Vector3 = car.linear_velocity if car is RigidBody3D else car.velocity
-		row.car = [_list(car.global_position) + _list(velocity)]
+## The bodies of the props of these names, and the meshes and lights that they carry.
+func _find(names: Array) -> Dictionary:
+	var found := {}
 	for prop in _level.get_node("Props").find_children("*", "Node3D", false, false):
 		var own: String = prop.get_meta("name", "shot")
-		if own not in names:
-			continue
-		row[own] = []
-		for body: Node in [prop] + prop.get_children():
-			if body is RigidBody3D:
-				row[own].append(_list(body.global_position) + _list(body.linear_velocity))
-		row[own + " carries"] = []
-		for lead in prop.find_children("*", "RemoteTransform3D", true, false):
-			var led: Node3D = lead.get_node(lead.remote_path)
-			if led is VisualInstance3D:
-				var box: AABB = led.global_transform * led.get_aabb()
-				row[own + " carries"].append(_list(box.get_center()) + _list(box.size))
-	return row
+		if own in names:
+			var family := [prop] + prop.get_children()
+			found[own] = family.filter(func(each: Node) -> bool: return each is RigidBody3D)
+			found[own + " carries"] = []
+			for lead in prop.find_children("*", "RemoteTransform3D", true, false):
+				if lead.get_node(lead.remote_path) is VisualInstance3D:
+					found[own + " carries"].append(lead.get_node(lead.remote_path))
+	return found
+
+
+## A position, and then a body's velocity or the size of what is drawn.
+func _look(node: Node3D) -> Array:
+	if node is VisualInstance3D:
+		var box: AABB = node.global_transform * node.get_aabb()
+		return _list(box.get_center()) + _list(box.size)
+	var velocity: Vector3 = node.linear_velocity if node is RigidBody3D else node.velocity
+	return _list(node.global_position) + _list(velocity)
 
 
 func _list(vector: Vector3) -> Array:

@@ -57,6 +57,11 @@ class FreeSpace:
         ]
         return sorted(found, key=lambda box: box.low[0] - box.high[0]) or [AreaBox(low, high)]
 
+    def is_clear(self, place: Json, box: AreaBox) -> bool:
+        low, high = box
+        (spans,) = _blocked(self._near(place, box), np.array([low[0], high[0]]), low[2], high[2])
+        return not ((spans[:, 0] < high[1]) & (spans[:, 1] > low[1])).any()
+
     def _near(self, place: Json, box: AreaBox) -> Floats:
         """The triangles that may touch a box, in its space."""
         basis = basis_of(place)

@@ -3,11 +3,13 @@ extends RefCounted
 
 const Tuning := preload("../sim/base/tuning.gd")
 const SimContact := preload("../sim/road/path.gd").SimContact
+const SLAB_THICKNESS: float = preload("../sim/road/profile.gd").SLAB_THICKNESS
 
 const SCENERY_LAYER := 2
 const WAKE_RANGE := 150.0  # m from a racer within which props move
 const FAR_TIME := 6.0  # s beyond that, after which one sleeps
 const LOOK_EVERY := 1.5  # m that it moves between looks at the road
+const ROAD_TOLERANCE := 0.05  # m by which the road's collision may be under the true deck
 const ROLLING_RESISTANCE := 0.03  # g
 const ROLLING := 0.05  # m/s off the road or toward it, under which a ball rolls
 const STILL := 0.01  # m/s under which it is left to fall asleep
@@ -22,10 +24,10 @@ var offset := Vector3.ZERO  ## Of the shape's middle.
 var reach := 0.0  ## The m to its furthest point.
 var bounce := 0.0
 var is_cloth := false
-## Whether it will wake when a racer nears.
-var is_waiting := false
 
 var _start: Transform3D
+var _is_waiting := false  # to wake when a racer nears
+var _has_woken := false
 var _far_for := 0.0  # s
 var _looked_from := Vector3.INF
 var _contact: SimContact
@@ -46,6 +48,8 @@ func _init(body: PhysicsBody3D) -> void:
 	is_cloth = body.get_parent().get_meta(&"kind", "") == "banner"
 	# As scenery it would not bounce a racer, and would trap one that respawned inside it.
 	body.set_collision_layer_value(SCENERY_LAYER, false)
+	if is_cloth:
+		body.collision_mask = 0  # it meets only racers
 	if rigid:
 		rigid.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
 		rigid.angular_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
@@ -65,9 +69,22 @@ func reset() -> void:
 		rigid.reset_physics_interpolation()
 		rigid.constant_force = Vector3.ZERO
 		_sleep()
-		is_waiting = not rigid.get_meta(&"posed", false)
+		_has_woken = false
+		_is_waiting = not rigid.get_meta(&"posed", false)
 		_looked_from = Vector3.INF
 		_contact = null
+
+
+## Godot wakes each body as it enters the scene, after [method reset] may have run.
+func keep_asleep() -> void:
+	if rigid and not _has_woken:
+		_sleep()
+
+
+func wake() -> void:
+	_is_waiting = false
+	_has_woken = true
+	rigid.sleeping = false
 
 
 func is_moving() -> bool:
@@ -78,31 +95,30 @@ func state() -> PhysicsDirectBodyState3D:
 	return PhysicsServer3D.body_get_direct_state(node.get_rid())
 
 
+## The m from its middle to its furthest point along a global direction.
+func extent(direction: Vector3) -> float:
+	return radius + (direction * node.global_basis).abs().dot(half)
+
+
 ## Takes the m to the nearest racer, and the s since it was last asked.
 func wake_or_sleep(distance: float, elapsed: float) -> void:
 	if distance < WAKE_RANGE:
 		_far_for = 0.0
-		if is_waiting:
-			is_waiting = false
-			rigid.sleeping = false
+		if _is_waiting:
+			wake()
 	elif is_moving():
 		_far_for += elapsed
 		if _far_for > FAR_TIME:
-			is_waiting = true
+			_is_waiting = true
 			_sleep()
 
 
 ## Near a road it falls toward that road, as a vehicle does, unless it hangs or floats.
 ## A ball that rolls on that road comes to rest.
 func fall(race: MomentumRace, is_wet: bool, delta: float) -> void:
-	var position := rigid.global_position
-	if position.distance_to(_looked_from) > LOOK_EVERY and not rigid.get_meta(&"hangs", false):
-		_looked_from = position
-		var point := MomentumAxes.to_sim(race.placement.affine_inverse() * position)
-		var road: Object = race.sim.course.road
-		_contact = road.locate(point, _contact) if _contact else null
-		if not _is_held():
-			_contact = road.below(point)
+	var has_moved := rigid.global_position.distance_to(_looked_from) > LOOK_EVERY
+	if has_moved and not rigid.get_meta(&"hangs", false):
+		_look_for_road(race)
 	var force := Vector3.ZERO
 	if _is_held() and not is_wet:
 		var gravity := state().total_gravity
@@ -130,6 +146,20 @@ func way_out(point: Vector3) -> Plane:
 	return Plane(out.normalized(), distance - radius)
 
 
+## It lifts a body that has been driven into the road, where Godot would leave it.
+func _look_for_road(race: MomentumRace) -> void:
+	var road: Object = race.sim.course.road
+	var point := MomentumAxes.to_sim(race.placement.affine_inverse() * rigid.global_position)
+	_looked_from = rigid.global_position
+	_contact = road.locate(point, _contact) if _contact else null
+	if not _is_held():
+		_contact = road.below(point)
+	if _is_held():
+		var up := race.placement.basis * MomentumAxes.to_godot(_contact.normal)
+		if _contact.height < extent(up) / 2.0 - ROAD_TOLERANCE:
+			rigid.global_position += up * (extent(up) - _contact.height)
+
+
 func _sleep() -> void:
 	rigid.linear_velocity = Vector3.ZERO
 	rigid.angular_velocity = Vector3.ZERO
@@ -137,4 +167,6 @@ func _sleep() -> void:
 
 
 func _is_held() -> bool:
-	return _contact and _contact.is_inside and _contact.height < Tuning.FIELD_HEIGHT + reach
+	if not (_contact and _contact.solid and _contact.wall_gap >= 0.0):
+		return false
+	return _contact.height > -SLAB_THICKNESS and _contact.height < Tuning.FIELD_HEIGHT + reach

@@ -11,7 +11,7 @@ const BOUNCE := 0.1  # unless the prop is bouncier
 const LEAST_BOUNCE := 0.3  # m/s; anything slower comes to rest
 const MARGIN := 0.03  # m within which two things touch
 const PUSH_OUT_SPEED := 1.0  # m/s at which an overlap is undone
-const CLOTH_SPEED := 12.0  # m/s; any faster, and a flap would whirl round its hinge
+const CLOTH_SPEED := 25.0  # m/s; any faster, and a flap would whirl round its hinge
 const ADVANCES := 6
 
 var racer: MomentumRacer
@@ -117,5 +117,5 @@ func _bounce(body: Body, arm: Vector3, normal: Vector3, gap: float) -> float:
 		# Not as an impulse, since Godot Physics knows a new body's mass only from its next tick.
 		rigid.linear_velocity -= normal * impulse / rigid.mass
 		rigid.angular_velocity -= turn * impulse
-		rigid.sleeping = false
+		body.wake()
 	return impulse

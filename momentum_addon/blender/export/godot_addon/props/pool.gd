@@ -17,7 +17,7 @@ func _init(area: Area3D) -> void:
 ## Returns whether the body is in it.
 func soak_body(body: Body, delta: float) -> bool:
 	var rigid := body.rigid
-	var height := body.radius + (Vector3.UP * rigid.global_basis).abs().dot(body.half)
+	var height := body.extent(Vector3.UP)
 	var share := _depth(rigid.global_position, height)
 	if share == 0.0:
 		return false

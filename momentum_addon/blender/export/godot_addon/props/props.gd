@@ -17,6 +17,7 @@ const Spring := preload("spring.gd")
 
 const LOOK_EVERY := 12  # steps between looks at what is near
 const LOOK_AHEAD := 45.0  # m; more than a racer and a prop close between looks
+const SETTLING := 3  # ticks after the start in which Godot may wake a body by itself
 const SHOTS := 8  # fired balls; the oldest is used again
 
 ## The instance of the track's scene. If it is empty, this takes the race's.
@@ -33,6 +34,7 @@ var _triggers: Array[Area3D] = []
 var _hulls: Array[Hull] = []
 var _root: Node3D  # the level's Props
 var _steps := 0
+var _ticks := 0
 var _ahead := 0.0  # s by which the simulation has run ahead of Godot's physics
 
 
@@ -49,7 +51,10 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_ahead = 0.0
 	_forget_freed()
+	_ticks += 1
 	for body in _bodies:
+		if _ticks <= SETTLING:
+			body.keep_asleep()
 		if body.is_moving():
 			var is_wet := false
 			for pool in _pools:
@@ -77,7 +82,7 @@ func fire(from: Vector3, velocity: Vector3) -> RigidBody3D:
 	ball.linear_velocity = velocity
 	_root.add_child(ball, true)
 	var body := Body.new(ball)
-	body.is_waiting = false
+	body.wake()
 	_shots.append(body)
 	_bodies.append(body)
 	for hull in _hulls:
@@ -116,6 +121,7 @@ func _on_race_started() -> void:
 		_gather()
 	_hulls.clear()
 	_steps = 0
+	_ticks = 0
 	for racer in race.racers:
 		_hulls.append(Hull.new(racer))
 		for body in _bodies:

@@ -14,6 +14,8 @@ from ...lamps import Lamp
 from ...level import Level, PlacedMesh
 from ..tscn import Properties, SceneFile, text, value
 
+# Physics layers. A racer's simulation hits the second, and only props meet the third.
+DEFAULT_LAYER, SCENERY_LAYER, POOL_FLOOR_LAYER = 0b001, 0b010, 0b100
 Y_UP = np.eye(4)[[0, 2, 1, 3]] * np.array([[1], [1], [-1], [1]])  # Blender's axes to Godot's
 DYNAMIC_GI = "2"  # a mesh that moves must not be baked into a lightmap
 SLEEP_TIMES = (0.0, 0.01, 0.03, 0.05)  # s; in each of the first ticks
@@ -26,6 +28,7 @@ class PropNodes:
     def __init__(self, scene: SceneFile, level: Level) -> None:
         self.scene, self._origin, self._lamps = scene, level.origin, level.lamps
         self._frames: dict[str, Floats] = {"Props": np.eye(4)}
+        self._shifts: dict[str, Floats] = {}  # of nodes that stand apart from their objects
         scene.node("Props", "Node3D")
 
     def frame_at(self, pose: Pose) -> Floats:
@@ -46,9 +49,19 @@ class PropNodes:
         transform = value("Transform3D", (*local[:3, :3], local[:3, 3]), digits=6)
         self.scene.node(path, kind, {"transform": transform} | properties)
 
-    def add_box(self, path: str, size: Floats, middle: Floats | Vec = (0, 0, 0)) -> None:
-        shape = self.scene.resource("BoxShape3D", {"size": value("Vector3", size)})
-        properties = {"position": value("Vector3", middle), "shape": shape}
+    def add_shifted(
+        self, path: str, kind: str, pose: Pose, shift: Vec, properties: Properties
+    ) -> None:
+        """What it carries is moved by as much."""
+        self._shifts[path] = np.zeros((4, 4))
+        self._shifts[path][:3, 3] = y_up(shift)
+        self.add(path, kind, self.frame_at(pose) + self._shifts[path], properties)
+
+    def add_box(self, path: str, low: Floats, high: Floats, is_disabled: bool = False) -> None:
+        shape = self.scene.resource("BoxShape3D", {"size": value("Vector3", high - low)})
+        properties = {"position": value("Vector3", (low + high) / 2), "shape": shape}
+        if is_disabled:
+            properties["disabled"] = "true"
         self.scene.node(path, "CollisionShape3D", properties)
 
     def add_ball(self, path: str, radius: float) -> None:
@@ -60,14 +73,15 @@ class PropNodes:
         text scene cannot move a node out of an instance."""
         for count, placed in enumerate(meshes, 1):
             frame, target = Y_UP @ np.array(placed.matrix) @ Y_UP.T, f"Model/{placed.name}"
-            self.lead(f"{path}/Mesh{count}", target, frame)
+            self.lead(f"{path}/Mesh{count}", target, frame + self._shifts.get(path, 0))
             if moves:
                 self.scene.node(target, "", {"gi_mode": DYNAMIC_GI})
 
     def carry_lamps(self, path: str, lamps: Iterable[Lamp]) -> None:
         for lamp in lamps:
             name = f"Light{self._lamps.index(lamp) + 1}"
-            self.lead(f"{path}/{name}", f"Lights/{name}", Y_UP @ np.array(lamp.matrix))
+            frame = Y_UP @ np.array(lamp.matrix) + self._shifts.get(path, 0)
+            self.lead(f"{path}/{name}", f"Lights/{name}", frame)
 
     def lead(self, path: str, target: str, frame: Floats) -> None:
         self.add(path, "RemoteTransform3D", frame, {"remote_path": link(path, target)})
@@ -109,8 +123,9 @@ def link(start: str, target: str) -> str:
     return f"NodePath({text(relpath(target, start))})"
 
 
-def size_of(half: Vec) -> Floats:
-    return 2 * np.abs(y_up(half))
+def half_sides(half: Vec) -> Floats:
+    """In Godot's order: across, up and along."""
+    return np.abs(y_up(half))
 
 
 def number(amount: float) -> str:

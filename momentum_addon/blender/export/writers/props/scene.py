@@ -7,23 +7,22 @@ import numpy as np
 
 from .....common.arrays import norm
 from .....common.json_values import Json
-from .....props.assemblies import COLUMNS
+from .....props.assemblies import COLUMNS, ROWS
 from .....props.item import GRIP, Item
 from .....props.model import PLANE_THICKNESS, Pool, Prop, PropShape, Trigger
 from .....props.world import AIR_DRAG, islands_of
+from .....sim.base.vec import WORLD_UP, ZERO, Vec, add, scale
+from .....sim.road.road import Road
 from ...level import Level, LevelProp
-from ..godot_areas import FreeSpace, box_over
+from ..godot_areas import AreaBox, FreeSpace
 from ..tscn import Properties, SceneFile, metadata, value
 from . import joints
-from .nodes import PropNodes, number, size_of
+from .areas import PropAreas
+from .nodes import DEFAULT_LAYER, POOL_FLOOR_LAYER, SCENERY_LAYER, PropNodes, half_sides, number
 
-# Physics layers. A racer's simulation hits the second, and only props meet the third.
-DEFAULT_LAYER, SCENERY_LAYER, POOL_FLOOR_LAYER = 0b001, 0b010, 0b100
 ROLLING_DRAG = 0.5  # 1/s off a ball's spin, without which it would never stop
 LIMB_DRAG = 3.0  # 1/s off a limb's spin
-FLOOR_DEPTH = 1.0  # m, of the slab under a pool
 REPLACE = "1"  # a body's damping mode that ignores the project's and the areas'
-AREA_REPLACES = "3"  # an area's mode that ignores the project's damping
 
 
 def add_props(scene: SceneFile, level: Level, document: Json, space: FreeSpace) -> None:
@@ -48,9 +47,8 @@ class _Writer:
         self._counts: Counter[str] = Counter()
 
     def write(self) -> None:
-        props, entries = self._props, self._entries
         numbers = defaultdict(list)
-        for count, body in enumerate(props.bodies):
+        for count, body in enumerate(self._props.bodies):
             numbers[body.name].append(count)
         named = {prop.name: prop for prop in self._level.props}
         for name, own in numbers.items():
@@ -58,6 +56,12 @@ class _Writer:
                 self._add_solid(named[name], own[0])
             else:
                 self._add_assembly(named[name], own)
+        self._add_springs(named)
+        self._add_areas(named)
+        self._nodes.put_to_sleep(self._sleepers)
+
+    def _add_springs(self, named: dict[str, LevelProp]) -> None:
+        props = self._props
         springs = [spring for spring in props.springs if named[spring.name].kind == "spring"]
         is_loose = [body.mass > 0 for body in props.bodies]
         pairs = joints.guides([(spring.first, spring.second) for spring in springs], is_loose)
@@ -74,11 +78,19 @@ class _Writer:
             )
             self._nodes.carry(path, prop.meshes, moves=True)
             self._nodes.carry_lamps(path, prop.lamps)
-        for trigger, entry in zip(props.triggers, entries["triggers"], strict=True):
-            self._add_trigger(named[trigger.name], trigger, entry)
-        for pool, entry in zip(props.pools, entries["pools"], strict=True):
-            self._add_pool(named[pool.name], pool, entry)
-        self._nodes.put_to_sleep(self._sleepers)
+
+    def _add_areas(self, named: dict[str, LevelProp]) -> None:
+        areas = PropAreas(self._nodes, self._level.course.road, self._space)
+        entries = self._entries["triggers"] + self._entries["pools"]
+        boxes: list[Trigger | Pool] = [*self._props.triggers, *self._props.pools]
+        for box, entry in zip(boxes, entries, strict=True):
+            prop = named[box.name]
+            path = self._new_path(prop)
+            if isinstance(box, Trigger):
+                areas.add_trigger(path, box, entry, _about(prop, {}))
+            else:
+                areas.add_pool(path, box, entry, _about(prop, {}))
+            self._nodes.carry(path, prop.meshes, moves=False)
 
     def _new_path(self, prop: LevelProp) -> str:
         self._counts[prop.kind] += 1
@@ -90,7 +102,7 @@ class _Writer:
         spin = {} if body.is_box or not body.mass else {"angular_damp": number(ROLLING_DRAG)}
         self._add_body(path, count, spin | _about(prop, settings))
         if body.is_box:
-            self._nodes.add_box(f"{path}/Shape", size_of(body.half))
+            self._nodes.add_box(f"{path}/Shape", -half_sides(body.half), half_sides(body.half))
         else:
             self._nodes.add_ball(f"{path}/Shape", body.half[0])
         self._nodes.carry(path, prop.meshes, moves=body.mass > 0)
@@ -109,7 +121,7 @@ class _Writer:
             if not body.mass:  # a banner's top edge
                 self._nodes.add(own, "Node3D", self._nodes.frame_at(body.pose), {})
             elif is_banner:
-                self._add_flap(own, count, reach, is_last=part >= len(bodies) - COLUMNS)
+                self._add_flap(own, count, part, reach)
             else:
                 self._add_limb(own, count, reach)
             self._nodes.carry(own, meshes, moves=body.mass > 0)
@@ -123,14 +135,19 @@ class _Writer:
         else:
             joints.join_dummy(self._nodes, path, parts)
 
-    def _add_flap(self, path: str, count: int, height: float, is_last: bool) -> None:
+    def _add_flap(self, path: str, count: int, part: int, height: float) -> None:
         """On no layer, so that it gives way to everything and holds nothing back."""
         body, drag = self._props.bodies[count], number(AIR_DRAG[PropShape.CLOTH])
         settings = {"collision_layer": "0", "linear_damp": drag, "angular_damp": drag}
         self._add_body(path, count, settings | _inertia(body, height))
-        own = height / 2 if is_last else height  # it ends at the banner's edge
-        size = np.array([2 * body.half[0], own, PLANE_THICKNESS])
-        self._nodes.add_box(f"{path}/Shape", size, (0, (height - own) / 2, 0))
+        half, (row, column) = np.array([body.half[0], height / 2, 0]), divmod(part, COLUMNS)
+        low = -half * (column > 0, row < ROWS - 1, 0) - (0, 0, PLANE_THICKNESS / 2)
+        high = half * (column < COLUMNS - 1, 1, 0) + (0, 0, PLANE_THICKNESS / 2)
+        _, up, back, position = self._nodes.frame_of(path)[:3].T
+        place = {"position": position, "forward": -back, "up": up}
+        # One that hangs into a wall would be thrown out of it.
+        is_clear = self._space.is_clear(place, AreaBox(low, high))
+        self._nodes.add_box(f"{path}/Shape", low, high, is_disabled=not is_clear)
 
     def _add_limb(self, path: str, count: int, length: float) -> None:
         body = self._props.bodies[count]
@@ -159,56 +176,25 @@ class _Writer:
         else:
             properties["collision_layer"] = str(DEFAULT_LAYER | SCENERY_LAYER)
         kind = "RigidBody3D" if body.mass else "StaticBody3D"
-        nodes.add(path, kind, nodes.frame_at(body.pose), properties | settings)
+        is_free = body.mass and not (body.posed or item.hangs)
+        shift = _out_of_deck(item, self._level.course.road) if is_free else ZERO
+        nodes.add_shifted(path, kind, body.pose, shift, properties | settings)
         self._paths[count] = path
-
-    def _add_trigger(self, prop: LevelProp, trigger: Trigger, entry: Json) -> None:
-        path = self._add_area(prop, trigger, entry, metadata(entry, "effect", "keep"))
-        if launch := entry.get("launch"):
-            frame = np.eye(4)
-            frame[:3, 3] = launch["position"]
-            velocity = {"metadata/velocity": value("Vector3", launch["velocity"])}
-            self._nodes.add(f"{path}/Launcher", "Marker3D", frame, velocity)
-
-    def _add_pool(self, prop: LevelProp, pool: Pool, entry: Json) -> None:
-        settings = metadata(entry, "density", "drag")
-        for kind in ("linear", "angular"):
-            settings |= {f"{kind}_damp_space_override": AREA_REPLACES}
-            settings |= {f"{kind}_damp": number(pool.drag)}
-        path, (width, depth, length) = (
-            self._add_area(prop, pool, entry, settings),
-            size_of(pool.half),
-        )
-        layers = {"collision_layer": str(POOL_FLOOR_LAYER), "collision_mask": "0"}
-        self._nodes.scene.node(f"{path}/Floor", "StaticBody3D", layers)
-        size, middle = np.array([width, FLOOR_DEPTH, length]), (0, -(depth + FLOOR_DEPTH) / 2, 0)
-        self._nodes.add_box(f"{path}/Floor/Shape", size, middle)
-
-    def _add_area(
-        self, prop: LevelProp, box: Trigger | Pool, entry: Json, settings: Properties
-    ) -> str:
-        """Its shapes keep clear of the road and the scenery, which would set it off."""
-        path, size = self._new_path(prop), size_of(box.half)
-        about = _about(prop, {}) | {"metadata/size": value("Vector3", size)}
-        frame = self._nodes.frame_at(box.pose)
-        self._nodes.add(path, "Area3D", frame, settings | about)
-        top = np.add(box.pose.position, np.multiply(box.pose.up, min(box.half[2], 1.0)))
-        under = self._level.course.road.below(tuple(top.tolist()))
-        # Where it has been sunk into a road, its free space starts at the deck.
-        floor = max(-box.half[2], min(box.half[2], 1.0) - under.height if under else -np.inf)
-        place = entry | {"position": (frame @ (0, floor, 0, 1))[:3], "path": None}
-        whole = box_over(size[0], box.half[2] - floor, box.half[1], box.half[1])
-        free = np.clip(np.add(self._space.boxes(place, whole), (0, floor, 0)), -size / 2, size / 2)
-        for count, (low, high) in enumerate(free[free[:, 1, 1] > free[:, 0, 1]], 1):
-            name = f"{path}/Shape{count if count > 1 else ''}"
-            self._nodes.add_box(name, high - low, (low + high) / 2)
-        self._nodes.carry(path, prop.meshes, moves=False)
-        return path
 
 
 def _about(prop: LevelProp, settings: Json) -> Properties:
     entry = {"kind": prop.kind, "name": prop.name, "properties": prop.properties} | settings
     return metadata(entry, *entry)
+
+
+def _out_of_deck(item: Item, road: Road) -> Vec:
+    """A drive lifts a prop out of the road that it was placed in. Godot may push it through."""
+    position, half = item.body.position, item.prop.half
+    if not (found := road.below(add(position, WORLD_UP, min(item.reach, 1.0)))):
+        return ZERO
+    contact = road.locate(position, found)
+    extent = float(np.abs(item.inward(contact.normal)) @ half) if item.is_box else item.reach
+    return scale(contact.normal, max(extent - contact.height, 0.0))
 
 
 def _inertia(body: Prop, length: float) -> Properties:
