@@ -127,6 +127,22 @@ def test_a_driver_is_told_of_the_start_the_wrong_way_and_a_missed_gate(game):
     assert noted["notices"] == ["3", "2", "1", "GO", "WRONG WAY", "CHECKPOINT MISSED"]
 
 
+def test_the_signs_lie_on_the_deck_and_face_up(game):
+    scene = (game.folder / game.scene("showcase").removeprefix("res://")).read_text("utf-8")
+    kinds = re.findall(r"corners = PackedVector3Array\((.*)\)", scene)
+    a, b, c = np.array(",".join(kinds).split(","), float).reshape(-1, 3, 3).transpose(1, 0, 2)
+    rows = {
+        key: np.concatenate([path[key] for path in game.document("showcase")["paths"]])
+        for key in ("position", "up", "width")
+    }
+    offsets = a[:, None] - rows["position"]
+    nearest = np.linalg.norm(offsets, axis=-1).argmin(axis=1)
+    offsets, up = offsets[np.arange(len(a)), nearest], rows["up"][nearest]
+    assert (np.linalg.norm(offsets, axis=-1) < rows["width"][nearest] / 2).all()
+    assert np.median(np.abs((offsets * up).sum(-1))) < 0.3
+    assert ((np.cross(c - a, b - a) * up).sum(-1) > 0).all()  # Godot's fronts run clockwise
+
+
 def bot_race(own, home, *arguments):
     command = (os.environ["GODOT_EXECUTABLE"], "--headless", "--fixed-fps", "60", "--path")
     command += (own.folder, "--quit-after", "3000", "res://cup/Dash.play.tscn", "--", *arguments)

@@ -2,8 +2,6 @@ class_name MomentumSigns
 extends MeshInstance3D
 ## The signs of one kind on the deck, which warn of a hard corner or a gap.
 
-const GLOW := 1.3
-
 ## Three for each triangle.
 @export var corners := PackedVector3Array()
 @export var color := Color.WHITE
@@ -17,7 +15,7 @@ func _ready() -> void:
 	triangles.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	material.albedo_color = Color(color * GLOW, 1.0)
+	material.albedo_color = color
 	mesh = triangles
 	material_override = material
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
