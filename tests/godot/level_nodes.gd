@@ -38,6 +38,9 @@ func _described(node: Node3D) -> Dictionary:
 	for key in node.get_meta_list():
 		found.meta[key] = node.get_meta(key)
 	if node is MeshInstance3D:
+		var material := node.get_active_material(0) as BaseMaterial3D
+		if material:
+			found.is_sharp = material.texture_filter == material.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 		found.middle = _list(node.global_transform * node.get_aabb().get_center())
 	elif node is MultiMeshInstance3D:
 		var copies: MultiMesh = node.multimesh

@@ -172,6 +172,10 @@ def test_what_a_render_shows_is_in_the_model_and_no_node_has_a_script(nodes):
     assert not any(node["has_script"] for name in FILES for node in nodes[name].values())
 
 
+def test_the_road_is_filtered_for_a_glancing_view(nodes):
+    assert nodes["straight"]["Model/Road_001/Road_001_LOD0"]["is_sharp"]
+
+
 def test_each_kind_of_lamp_is_as_bright_as_in_cycles(nodes, shown):
     assert len(shown["lamps"]) == 4
     for name, _, color in shown["lamps"]:

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from math import log
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ....common.arrays import TINY
 from ....common.findings import MomentumError
 from ....track.layers.world.repeats import Repeat
 from ...base import units
@@ -62,7 +64,8 @@ class PlacedReader:
         counts: Counter[str] = Counter()
         for obj in sorted(self._kinds, key=lambda obj: obj.name_full):
             kind, parts = self._kinds[obj], shown[obj]
-            owner = Owner(kind, obj.name, users_properties(obj), _in_metres(obj.matrix_world))
+            matrix = units.placement_in_metres(obj.matrix_world, _is_in_metres(obj))
+            owner = Owner(kind, obj.name, users_properties(obj), matrix)
             for lamp in lamps[obj]:
                 node = f"Light_{len(self.lamps) + 1:03}"
                 self.lamps.append(lamp._replace(node=node, properties=owner.properties))
@@ -120,7 +123,7 @@ class PlacedReader:
                 lamps[owner] += [lamp] if lamp else []
                 continue
             try:
-                shown[owner].append(self._shown(instance, marker_lists.kind_of(owner) != "NONE"))
+                shown[owner].append(self._shown(instance, _is_in_metres(owner)))
             except MomentumError as error:
                 if owner not in self._optional:
                     raise
@@ -137,7 +140,7 @@ class PlacedReader:
         return owner if obj.type == "LIGHT" or (obj.type == "MESH" and obj.data.polygons) else None
 
     def _shown(self, instance: bpy.types.DepsgraphObjectInstance, is_in_metres: bool) -> Shown:
-        """Copies share a mesh. Markers are modelled in metres."""
+        """Copies share a mesh."""
         obj = instance.object
         matrix = units.placement_in_metres(instance.matrix_world, is_in_metres)
         shear = _shear_of(matrix)
@@ -166,8 +169,12 @@ def _shear_of(matrix: Matrix) -> Matrix | None:
     return Matrix(shear.tolist()).to_4x4().freeze()
 
 
-def _in_metres(matrix: Matrix) -> Matrix:
-    return units.placement_in_metres(matrix, False)
+def _is_in_metres(obj: bpy.types.Object) -> bool:
+    """Whether it was modelled in metres and scaled to suit the scene's unit, as markers and
+    ready-made props are. Taking it so leaves its node a scale near 1."""
+    scale = max(abs(obj.matrix_world.determinant()) ** (1 / 3), TINY)
+    is_scaled = abs(log(units.to_metres(scale))) < abs(log(scale))
+    return is_scaled or marker_lists.kind_of(obj) != "NONE"
 
 
 def users_properties(obj: bpy.types.Object) -> dict[str, object]:

@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: MIT
 @tool
 extends EditorScenePostImport
-## Merges each group of copies in a Momentum level into one MultiMesh, as Godot imports the level.
+## Merges each group of copies in a Momentum level into one MultiMesh, and sharpens its textures.
 ##
-## Only the editor runs this. Without it the level looks the same, but each copy is a node.
+## Only the editor runs this, as it imports the level. Without it, each copy is a node.
 
 const MIRROR := Transform3D.FLIP_X
 
 
 func _post_import(scene: Node) -> Object:
+	for shown: MeshInstance3D in scene.find_children("*", "MeshInstance3D"):
+		_sharpen(shown.mesh)
 	for group: Node in scene.find_children("Copies_*", "", false):
 		var copies := group.find_children("*", "MeshInstance3D", false)
 		if copies.is_empty():
@@ -20,6 +22,14 @@ func _post_import(scene: Node) -> Object:
 		scene.add_child(merged)
 		merged.owner = scene
 	return scene
+
+
+## A road is seen at a glancing angle, at which plain mipmaps blur it a few metres ahead.
+func _sharpen(mesh: Mesh) -> void:
+	for surface: int in mesh.get_surface_count():
+		var material := mesh.surface_get_material(surface) as BaseMaterial3D
+		if material and material.texture_filter == BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS:
+			material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 
 
 func _merged(copies: Array[Node]) -> MultiMeshInstance3D:
