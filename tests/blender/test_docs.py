@@ -39,7 +39,8 @@ def test_command_lines_parse():
     options = set(re.findall(r"--[\w-]+", "".join(verb.format_help() for verb in verbs.values())))
     for page, text in PAGES.items():
         if page.name not in ("CONTRIBUTING.md", "architecture.md", "performance.md"):
-            named = set(re.findall(r"[` \[](--[a-z][\w-]*)", text))
+            ours = re.sub(r"(?m)^godot .*?( -- |$)", " ", text)  # less Godot's own options
+            named = set(re.findall(r"[` \[](--[a-z][\w-]*)", ours))
             assert named <= options | {"--background", "--command"}, page.name
 
 
