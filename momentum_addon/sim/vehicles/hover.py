@@ -144,9 +144,10 @@ class HoverCar(Chassis):
     ) -> tuple[list[SpringFoot], list[Edge]]:
         body, contact = self.body, self.contact
         self._upright = upright = dot(body.up, ground.normal)
-        if contact and not solid and upright > 0.5:
+        if contact and ground is contact and upright > 0.5:
             room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, contact.wall_normal)) * STEP
-            if corners := contact.path.deck_under(body, self.centre, contact, room):
+            corners = contact.path.deck_under(body, self.centre, contact, room)
+            if corners and not (solid and self._is_covered(corners, solid)):
                 return corners, []
         edges = []
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
@@ -161,6 +162,13 @@ class HoverCar(Chassis):
                 (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))
             )
         return [(offset, under.height, under.normal) for offset, under in edges], edges
+
+    def _is_covered(self, corners: list[SpringFoot], solid: scenery.Scenery) -> bool:
+        """Whether scenery lies over the deck at any corner. Most that is near lies under it."""
+        for offset, height, normal in corners:
+            if scenery.ground_under(solid, add(self.centre, offset), normal, height):
+                return True
+        return False
 
     def _hover(self, corners: list[SpringFoot], hold: float) -> None:
         body, tuning, stiffness, damping = self.body, self.tuning, self._stiffness, self._damping
