@@ -115,6 +115,13 @@ def test_godot_gets_the_users_own_banner_in_flaps_and_hears_what_it_lacks(tmp_pa
     assert outcome.left_behind["the ripples of a pool"] == ["Pool"]
 
 
+def test_a_game_without_props_has_no_node_for_them(tmp_path):
+    levels.l_track()
+    levels.export_here(levels.save(tmp_path / "level.blend"), "game")
+    for name in ("Track.tscn", "Track.play.tscn"):
+        assert '"Props"' not in (tmp_path / "game/0" / name).read_text()
+
+
 def test_no_body_of_a_chain_has_to_turn_with_two_springs():
     guides = addon("blender.export.writers.props.joints").guides
     pairs = [(0, 1), (2, 1), (2, 3), (4, 5), (6, 5)]

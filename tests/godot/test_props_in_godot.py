@@ -34,7 +34,7 @@ TRIALS = {
     "wall": raced(280, 250, 0.5),
     "dummy": raced(390, 100, 7, "dummy"),
     "banner": raced(490, 100, 6, "banner"),
-    "slow": raced(580, 250, 0.3),
+    "slow": raced(576.2, 250, 0.3),  # it jumps the trigger in a step that also looks around
     "boost": raced(640, 30, 1.2),
     "respawn": raced(690, 30, 0.5),
     "launch": raced(745, 20, 1, "shot"),
@@ -93,9 +93,10 @@ def across_the_hit(car):
     return np.diff(car[:, VZ]).argmax()
 
 
-def test_a_level_needs_no_script(project):
-    level = project.folder / project.scene("course", ".tscn").removeprefix("res://")
+def test_only_the_play_scene_has_a_script(project):
+    level, play = (project.folder / f"course/Props{end}" for end in (".tscn", ".play.tscn"))
     assert "RigidBody3D" in level.read_text() and "Script" not in level.read_text()
+    assert "res://addons/momentum/props/props.gd" in play.read_text()
 
 
 def test_nodes_have_their_props_settings_and_custom_properties(trials):

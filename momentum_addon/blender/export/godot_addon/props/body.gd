@@ -24,6 +24,8 @@ var offset := Vector3.ZERO  ## Of the shape's middle.
 var reach := 0.0  ## The m to its furthest point.
 var bounce := 0.0
 var is_cloth := false
+var position: Vector3
+var stride := 0.0  ## The m from there within which it stays during this tick.
 
 var _start: Transform3D
 var _is_waiting := false  # to wake when a racer nears
@@ -85,10 +87,15 @@ func wake() -> void:
 	_is_waiting = false
 	_has_woken = true
 	rigid.sleeping = false
+	follow()
 
 
-func is_moving() -> bool:
-	return rigid and not rigid.sleeping
+## Takes its place in this tick.
+func follow() -> void:
+	position = node.global_position
+	stride = reach
+	if rigid:
+		stride += rigid.linear_velocity.length() * node.get_physics_process_delta_time()
 
 
 func state() -> PhysicsDirectBodyState3D:
@@ -106,7 +113,7 @@ func wake_or_sleep(distance: float, elapsed: float) -> void:
 		_far_for = 0.0
 		if _is_waiting:
 			wake()
-	elif is_moving():
+	elif rigid and not rigid.sleeping:
 		_far_for += elapsed
 		if _far_for > FAR_TIME:
 			_is_waiting = true

@@ -17,6 +17,7 @@ const ADVANCES := 6
 var racer: MomentumRacer
 var near: Array[Body] = []
 var centre: Vector3
+var stride := 0.0  ## The m from there within which it stays during this step.
 var size: Vector3  ## Across, up and along.
 
 var _vehicle: Object  # a respawn makes a new one
@@ -38,13 +39,14 @@ func follow() -> void:
 		centre = now
 	_was = centre
 	centre = now
+	stride = maxf(size.y, size.z) / 2.0 + MARGIN + vehicle.speed * STEP
 
 
 ## Whether it has come into a trigger's box in this step.
 func enters(trigger: Area3D) -> bool:
 	var sides: Vector3 = trigger.get_meta(&"size")
-	var box := AABB(-sides / 2.0, sides).grow(size[size.min_axis_index()] / 2.0)
 	var id := trigger.get_instance_id()
+	var box := AABB(-sides / 2.0, sides).grow(size[size.min_axis_index()] / 2.0)
 	if box.intersects_segment(trigger.to_local(_was), trigger.to_local(centre)) == null:
 		_inside.erase(id)
 		return false
@@ -59,8 +61,7 @@ func meet(body: Body, ahead: float) -> float:
 	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
 	var frame := body.node.global_transform.translated(own * ahead)
 	var longest := maxf(size.y, size.z)
-	var reach := body.reach + longest / 2.0 + MARGIN + (racer.velocity - own).length() * STEP
-	if frame.origin.distance_to(centre) > reach or not racer.sim.is_solid:
+	if not racer.sim.is_solid:
 		return 0.0
 	var axis: Array = _vehicle.body.forward if size.z > size.y else _vehicle.body.up
 	var spine := racer.race.placement.basis * MomentumAxes.to_godot(axis) * (longest - size.x) / 2.0

@@ -35,6 +35,7 @@ var _hulls: Array[Hull] = []
 var _root: Node3D  # the level's Props
 var _steps := 0
 var _ticks := 0
+var _may_be_stale := false  # a node that it knows has left the tree
 var _ahead := 0.0  # s by which the simulation has run ahead of Godot's physics
 
 
@@ -50,12 +51,12 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	_ahead = 0.0
-	_forget_freed()
+	_forget_gone()
 	_ticks += 1
 	for body in _bodies:
 		if _ticks <= SETTLING:
 			body.keep_asleep()
-		if body.is_moving():
+		if body.rigid and not body.rigid.sleeping:
 			var is_wet := false
 			for pool in _pools:
 				is_wet = pool.soak_body(body, delta) or is_wet
@@ -76,15 +77,15 @@ func fire(from: Vector3, velocity: Vector3) -> RigidBody3D:
 		return null
 	if _shots.size() == SHOTS:
 		_shots[0].node.queue_free()
-		_forget_freed()
+		_on_node_leaving()
+		_forget_gone()
 	var ball: RigidBody3D = shot.instantiate()
 	ball.position = _root.to_local(from)
 	ball.linear_velocity = velocity
 	_root.add_child(ball, true)
-	var body := Body.new(ball)
+	var body := _add_body(ball)
 	body.wake()
 	_shots.append(body)
-	_bodies.append(body)
 	for hull in _hulls:
 		body.ignore(hull.racer)
 		hull.near.append(body)
@@ -95,35 +96,45 @@ func fire(from: Vector3, velocity: Vector3) -> RigidBody3D:
 
 ## The simulation calls this before each of its steps.
 func step(_racers: Array) -> void:
+	_forget_gone()
 	if _ahead == 0.0:
-		_forget_freed()
+		for body in _bodies:
+			if body.rigid and not body.rigid.sleeping:
+				body.follow()
+	for hull in _hulls:
+		hull.follow()
 	if _steps % LOOK_EVERY == 0:
 		_look_around()
 	_steps += 1
+	var news: Array[Callable] = []  # told last, since a handler may change anything
 	for hull in _hulls:
-		if not is_instance_valid(hull.racer):  # a handler has just freed it
-			continue
-		hull.follow()
 		for body in hull.near:
-			var impulse := hull.meet(body, _ahead)
-			if impulse:
-				hit.emit(body.node, hull.racer, impulse)
+			if body.position.distance_to(hull.centre) < body.stride + hull.stride:
+				var impulse := hull.meet(body, _ahead)
+				if impulse:
+					news.append(hit.emit.bind(body.node, hull.racer, impulse))
 		for pool in _pools:
 			pool.soak_racer(hull)
 		for trigger in _triggers:
 			if hull.enters(trigger):
 				_set_off(trigger, hull.racer)
+				news.append(triggered.emit.bind(trigger, hull.racer))
 	_ahead += MomentumRace.STEP
+	for tell in news:
+		tell.call()
 
 
 func _on_race_started() -> void:
 	if _root == null:
 		_gather()
-	_hulls.clear()
+	_forget_gone()
+	_hulls = []
 	_steps = 0
 	_ticks = 0
 	for racer in race.racers:
 		_hulls.append(Hull.new(racer))
+		if not racer.tree_exiting.is_connected(_on_node_leaving):
+			racer.tree_exiting.connect(_on_node_leaving)
 		for body in _bodies:
 			body.ignore(racer)
 	for body in _bodies:
@@ -144,12 +155,14 @@ func _gather() -> void:
 	for node in _root.get_children():
 		if node is AnimationPlayer and node.name == &"Sleep":  # this decides when they wake
 			node.active = false
+		if node is Area3D:
+			node.tree_exiting.connect(_on_node_leaving)
 		match node.get_meta(&"kind", ""):
 			"ball", "box", "plane":
-				_bodies.append(Body.new(node))
+				_add_body(node)
 			"banner", "dummy":
 				for part in node.find_children("*", "RigidBody3D", false):
-					_bodies.append(Body.new(part))
+					_add_body(part)
 			"spring":
 				_springs.append(Spring.new(node))
 			"pool":
@@ -158,31 +171,43 @@ func _gather() -> void:
 				_triggers.append(node)
 
 
-## A game may free a prop or a racer at any time.
-func _forget_freed() -> void:
-	if not _bodies.all(_has_node):
-		_bodies = _bodies.filter(_has_node)
-		_shots = _shots.filter(_has_node)
-		for hull in _hulls:
-			hull.near = hull.near.filter(_has_node)
-	_pools = _pools.filter(_has_node)
-	_triggers = _triggers.filter(is_instance_valid)
-	_hulls = _hulls.filter(func(hull: Hull) -> bool: return is_instance_valid(hull.racer))
+func _add_body(node: PhysicsBody3D) -> Body:
+	_bodies.append(Body.new(node))
+	node.tree_exiting.connect(_on_node_leaving)
+	return _bodies[-1]
 
 
-func _has_node(wrapper: RefCounted) -> bool:
-	return is_instance_valid(wrapper.node) and not wrapper.node.is_queued_for_deletion()
+func _on_node_leaving() -> void:
+	_may_be_stale = true
+
+
+## A game may free or remove a prop or a racer at any time.
+func _forget_gone() -> void:
+	if not _may_be_stale:
+		return
+	_may_be_stale = false
+	var has_node := func(wrapper: RefCounted) -> bool: return _is_present(wrapper.node)
+	_bodies = _bodies.filter(has_node)
+	_shots = _shots.filter(has_node)
+	_pools = _pools.filter(has_node)
+	_triggers = _triggers.filter(_is_present)
+	_hulls = _hulls.filter(func(hull: Hull) -> bool: return _is_present(hull.racer))
+	for hull in _hulls:
+		hull.near = hull.near.filter(has_node)
+
+
+func _is_present(node: Variant) -> bool:
+	return is_instance_valid(node) and node.is_inside_tree() and not node.is_queued_for_deletion()
 
 
 func _look_around() -> void:
 	for hull in _hulls:
-		hull.follow()
 		hull.near = []
 	for body in _bodies:
-		var position := body.node.global_position
+		body.follow()
 		var nearest := INF
 		for hull in _hulls:
-			var distance := position.distance_to(hull.centre) - body.reach
+			var distance := body.position.distance_to(hull.centre) - body.reach
 			nearest = minf(nearest, distance)
 			if distance < LOOK_AHEAD:
 				hull.near.append(body)
@@ -202,4 +227,3 @@ func _set_off(trigger: Area3D, racer: MomentumRacer) -> void:
 			var launcher: Marker3D = trigger.get_node_or_null(^"Launcher")
 			if launcher:
 				fire(launcher.global_position, launcher.global_basis * launcher.get_meta(&"velocity"))
-	triggered.emit(trigger, racer)

@@ -40,8 +40,8 @@ func pull(delta: float) -> void:
 	if not is_awake:
 		return
 	# Any stiffer or more damped, and a body's springs together would outrun the tick.
-	var stiffness := minf(_joint.get_meta(&"stiffness"), 1.5 / (lightness * delta * delta))
-	var damping := minf(_joint.get_meta(&"damping"), 1.0 / (lightness * delta))
+	var stiffness := minf(_joint.get_meta(&"stiffness"), 1.0 / (lightness * delta * delta))
+	var damping := minf(_joint.get_meta(&"damping"), 0.5 / (lightness * delta))
 	var stretch: float = along.length() - _joint.get_meta(&"rest_length")
 	var impulse := way * (stiffness * stretch + damping * opening) * delta
 	for side in 2:

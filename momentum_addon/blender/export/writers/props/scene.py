@@ -158,7 +158,7 @@ class _Writer:
 
     def _add_body(self, path: str, count: int, settings: Properties) -> None:
         """It sleeps until it is touched, so that nothing rolls off a bank before a car comes. Only
-        what hangs from something fixed can safely start to swing."""
+        one body that hangs from something fixed can safely start to swing."""
         item, nodes = self._items[count], self._nodes
         body, is_posed = item.prop, item in self._posed
         surface = {"friction": number(GRIP), "bounce": number(body.bounce)}
@@ -169,7 +169,7 @@ class _Writer:
                 "mass": number(body.mass),
                 "continuous_cd": "true",
             } | metadata({"hangs": item.hangs, "posed": is_posed}, "hangs", "posed")
-            if is_posed or not item.hangs:
+            if not (item.hangs and len(item.group) == 1):
                 self._sleepers.append(path)
             if item.hangs:  # or the project's damping would soon stop its swing
                 properties |= {"linear_damp_mode": REPLACE, "angular_damp_mode": REPLACE}
