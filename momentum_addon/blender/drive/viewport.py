@@ -163,7 +163,9 @@ def _put_back(space: bpy.types.SpaceView3D, saved: Mapping[str, object]) -> None
 
 def _set(space: bpy.types.SpaceView3D, path: str, value: object) -> None:
     part, _, name = path.rpartition(".")
-    setattr(getattr(space, part) if part else space, name, value)
+    owner = getattr(space, part) if part else space
+    if getattr(owner, name) != value:  # a closed sidebar that is closed again flashes open
+        setattr(owner, name, value)
 
 
 def _show(buffer: gpu.types.GPUOffScreen, y: int) -> None:
