@@ -5,6 +5,7 @@ import os
 import subprocess
 import textwrap
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,9 @@ PATIENCE = 60  # s before a wait counts as a hang
 
 
 class Window:
-    def __init__(self, folder, patience=PATIENCE):
-        self.folder, self.patience = folder, patience
+    def __init__(self, folder, patience=PATIENCE, is_watched=True):
+        """Unless it is watched, only the frames for screenshots get their pixels."""
+        self.folder, self.patience, self._is_watched = folder, patience, is_watched
         self.expected_tracebacks = 0
         repository = folder / "profile/extensions/user_default"
         repository.mkdir(parents=True)
@@ -32,7 +34,7 @@ class Window:
         command = [os.environ["BLENDER_EXECUTABLE"], "--factory-startup"]
         command += ["--window-geometry", "0", "0", str(WIDTH), str(HEIGHT)]
         command += ["--addons", "bl_ext.user_default.momentum"]
-        command += ["--python", ROOT / "tests/window/agent.py", "--", folder]
+        command += ["--python", ROOT / "tests/window/agent.py", "--", str(is_watched), folder]
         with (folder / "log").open("w") as log:
             self._blender = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
 
@@ -66,8 +68,8 @@ class Window:
         return value
 
     def settle(self):
-        """Lets Blender take the events sent so far, and redraw."""
-        for _ in range(4):
+        """Lets Blender take the events sent so far, and redraw. That outlasts a region's fade."""
+        for _ in range(7):
             self("None")
 
     def xdotool(self, *words):
@@ -111,9 +113,21 @@ class Window:
         self("sidebar.active_panel_category = 'Momentum'\nsidebar.tag_redraw()")
         self.settle()
 
+    @contextmanager
+    def watched(self):
+        """Meanwhile a screenshot shows only what was drawn without being asked for."""
+        was_watched, self._is_watched = self._is_watched, True
+        if not was_watched:
+            self("unseen_frames.watch(True)")
+            self("None")
+        yield
+        self._is_watched = was_watched
+        self(f"{was_watched} or unseen_frames.watch(False)")
+
     def screenshot(self, name):
         self.settle()
-        image = ImageGrab.grab(xdisplay=self.display)
+        with self.watched():
+            image = ImageGrab.grab(xdisplay=self.display)
         folder = Path(os.environ.get("MOMENTUM_SCREENSHOTS", self.folder))
         folder.mkdir(parents=True, exist_ok=True)
         image.save(folder / f"{name}.png")

@@ -14,6 +14,8 @@ bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.system.viewport_aa = "OFF"  # software GL is slow enough without
 scope = {}
 exec("import bpy, numpy as np\nfrom support import scene\nfrom support.scene import addon", scope)
+exec("from support import unseen_frames", scope)
+scope["unseen_frames"].watch(sys.argv[-2] == "True")
 
 
 def plain(value):
@@ -47,4 +49,4 @@ def serve():
     return 0.02
 
 
-bpy.app.timers.register(serve, first_interval=0.5, persistent=True)
+bpy.app.timers.register(serve, persistent=True)

@@ -6,7 +6,7 @@ from support.window import Window
 @pytest.fixture
 def default_window(tmp_path):
     """On the scene that Blender starts with."""
-    window = Window(tmp_path)
+    window = Window(tmp_path, is_watched=False)
     try:
         window.point_at_viewport()
         yield window

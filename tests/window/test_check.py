@@ -24,9 +24,10 @@ def checked(window):
 
 def test_a_track_is_checked_painted_driven_fixed_and_undone(checked):
     window, pictures = checked, []
-    for reading in ("NONE", "SIDEWAYS", "VERTICAL", "CURVATURE", "BANK", "RINGS", "SPEED"):
-        window(f"curve.momentum.check.reading = '{reading}'\nNone")
-        pictures.append(window.screenshot(f"check-{reading.lower()}")[100:600, 100:750])
+    with window.watched():
+        for reading in ("NONE", "SIDEWAYS", "VERTICAL", "CURVATURE", "BANK", "RINGS", "SPEED"):
+            window(f"curve.momentum.check.reading = '{reading}'\nNone")
+            pictures.append(window.screenshot(f"check-{reading.lower()}")[100:600, 100:750])
     for picture in pictures[1:]:
         assert (np.abs(picture - pictures[0]).sum(axis=2) > 60).sum() > 1500
 
@@ -55,10 +56,13 @@ def test_a_track_is_checked_painted_driven_fixed_and_undone(checked):
 
 def test_the_novices_hits_are_painted_and_it_can_be_watched(checked):
     window, pink = checked, []
-    for lap in ("OWN", "NOVICE"):
-        window(f"curve.momentum.check.reading, curve.momentum.check.lap = 'NONE', '{lap}'\nNone")
-        picture = window.screenshot(f"check-marks-{lap.lower()}")[100:600, 100:750, :3]
-        pink.append((np.abs(picture - (255, 51, 166)).sum(axis=2) < 60).sum())
+    with window.watched():
+        for lap in ("OWN", "NOVICE"):
+            window(
+                f"curve.momentum.check.reading, curve.momentum.check.lap = 'NONE', '{lap}'\nNone"
+            )
+            picture = window.screenshot(f"check-marks-{lap.lower()}")[100:600, 100:750, :3]
+            pink.append((np.abs(picture - (255, 51, 166)).sum(axis=2) < 60).sum())
     assert pink[1] > pink[0] + 20
     window("bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='WATCH_NOVICE')\nNone")
     racer = "addon('blender.drive.session').Session.current.race.racers[0]"

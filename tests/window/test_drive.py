@@ -276,7 +276,7 @@ def test_a_session_that_was_quit_during_a_drive_is_recovered_without_it(window, 
     add_a_ball(window)
     before = window(STATE)
     window(f"bpy.context.preferences.filepaths.temporary_directory = {str(tmp_path)!r}\nNone")
-    quitter = Window(tmp_path / "quitter")
+    quitter = Window(tmp_path / "quitter", is_watched=False)
     try:
         window(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'a.blend')!r})")
         quitter(f"""
