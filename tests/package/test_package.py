@@ -158,13 +158,21 @@ def test_the_code_is_gpl_and_what_goes_into_a_game_is_mit_or_cc0(built):
     assert {name.split("/")[0] for name in assets} == {"sample_scenes"}
 
 
+@pytest.fixture(scope="module")
+def levels(installed, tmp_path_factory):
+    """A folder with every sample's export, and the report of their check."""
+    folder = tmp_path_factory.mktemp("samples")
+    installed.command("momentum", "check", *SAMPLES, "--json", folder / "check.json")
+    installed.command("momentum", "export", *SAMPLES, "--out", folder)
+    return folder
+
+
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda p: p.stem)
-def test_a_sample_is_lapped_and_exports_a_valid_glb(installed, sample, tmp_path):
-    installed.command("momentum", "check", sample, "--json", tmp_path / "check.json")
-    (track,) = json.loads((tmp_path / "check.json").read_text())["tracks"]
+def test_a_sample_is_lapped_and_exports_a_valid_glb(levels, sample):
+    checked = json.loads((levels / "check.json").read_text())["tracks"]
+    (track,) = [track for track in checked if track["file"] == str(sample)]
     assert (track["lap"]["completed"], track["lap"]["respawns"], track["findings"]) == (True, 0, [])
-    installed.command("momentum", "export", sample, "--out", tmp_path)
-    assert_valid_export(tmp_path / sample.stem, track["name"])
+    assert_valid_export(levels / sample.stem, track["name"])
 
 
 @pytest.mark.parametrize(("name", "length"), [("oval", 1021.1), ("Spa", 7000)])

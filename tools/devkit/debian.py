@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .places import CACHE, DevError, run, say, write_launcher
+from .places import CACHE, DevError, alone, run, say, write_launcher
 
 # Debian suites and the Blender that each holds. `sid` moves on.
 SUITES = {"trixie": "4.3", "sid": "5.2 or newer"}
@@ -23,10 +23,14 @@ def is_debian() -> bool:
 
 def require(**packages_by_command: str) -> None:
     """Installs the packages of whichever commands are missing."""
-    missing = [p for command, p in packages_by_command.items() if not shutil.which(command)]
-    if not missing:
-        return
-    names = " ".join(missing).split()
+    with alone("apt"):  # a command appears before its packages are ready
+        if missing := [
+            p for command, p in packages_by_command.items() if not shutil.which(command)
+        ]:
+            _install(" ".join(missing).split())
+
+
+def _install(names: list[str]) -> None:
     if not is_debian():
         raise DevError(f"Please install: {', '.join(names)}")
     say(f"Installing with apt-get: {', '.join(names)}")
@@ -47,18 +51,20 @@ def blender_from(suite: str) -> Path:
             "and put it on PATH, or name it in BLENDER_EXECUTABLE."
         )
     root = CACHE / f"debian-{suite}"
-    if not root.exists():
-        say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (about 1.2 GB)")
-        unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
+    with alone(root.name):
+        if not root.exists():
+            say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (1.2 GB)")
+            unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
     return _launcher(root, "blender")
 
 
 def godot() -> Path:
     """Godot 4, which only sid has."""
     root = CACHE / "godot-sid"
-    if not root.exists():
-        say(f"Will unpack Godot from Debian sid into {root} (about 0.5 GB)")
-        unpack("sid", GODOT_PACKAGES, root)
+    with alone(root.name):
+        if not root.exists():
+            say(f"Will unpack Godot from Debian sid into {root} (0.5 GB)")
+            unpack("sid", GODOT_PACKAGES, root)
     return _launcher(root, "godot")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import debian
-from .places import CACHE, ROOT, run, say
+from .places import CACHE, ROOT, alone, run, say
 
 REQUIREMENTS = ROOT / "tools" / "requirements"
 VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
@@ -16,12 +16,13 @@ VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
 
 def _cached(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
     folder = CACHE / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:10]}"
-    if not (folder / ".complete").exists():
-        say(f"Installing {name} packages into {folder}")
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        install(folder)
-        (folder / ".complete").touch()
+    with alone(folder.name):
+        if not (folder / ".complete").exists():
+            say(f"Installing {name} packages into {folder}")
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            install(folder)
+            (folder / ".complete").touch()
     return folder
 
 

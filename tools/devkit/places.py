@@ -5,7 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,6 +26,18 @@ def copy_extension(folder: Path) -> None:
     folder.mkdir()
     for name in (*SOURCES, "blender_manifest.toml"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy2)(ROOT / name, folder / name)
+
+
+@contextmanager
+def alone(name: str) -> Iterator[None]:
+    """Waits until no other command is installing this. Commands run at once only on Linux."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        if sys.platform == "linux":
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def say(message: str) -> None:
@@ -49,7 +62,8 @@ def run(
 
 def write_launcher(path: Path, lines: str) -> Path:
     script = f"#!/bin/sh\n{lines}"
-    if not path.exists() or path.read_text() != script:  # it may be running
-        path.write_text(script)
-        path.chmod(0o755)
+    with alone("launcher"):
+        if not path.exists() or path.read_text() != script:  # it may be running
+            path.write_text(script)
+            path.chmod(0o755)
     return path

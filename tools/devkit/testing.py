@@ -35,7 +35,7 @@ def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
         case "window":
             debian.require(Xvfb="xvfb", xdotool="xdotool")
         case "godot":
-            debian.require(Xvfb="xvfb", xauth="xauth")
+            debian.require(Xvfb="xvfb", xauth="xauth", xdotool="xdotool")
             env["GODOT_EXECUTABLE"] = str(debian.godot())
     return env
 
