@@ -17,6 +17,7 @@ class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
         column.prop(settings, "folder")
         column.prop(settings, "use_lightmap")
         export_buttons(large(self.layout), context)
+        play_button(self.layout, context)
 
 
 def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -40,3 +41,4 @@ def play_button(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
         box = layout.box()
         box.alert = True
         paragraph(box, context, error, "CANCEL", indent=10)
+        box.operator("wm.path_open", text="Open Godot's Log").filepath = str(playing.state.log)

@@ -25,12 +25,13 @@ class MOMENTUM_PT_main(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj, curve = self.layout, context.active_object, tracks.active_track(context)
         draw_notice(layout, context)
-        if obj and is_curve(obj) and obj.select_get() and not tracks.is_track(obj):
+        is_plain = obj and is_curve(obj) and obj.select_get() and not tracks.is_track(obj)
+        if is_plain:
             _draw_plain_curve(layout, context, obj)
         elif not curve:
             _draw_start(layout, context)
         if curve:
-            _draw_track(layout, context, curve)
+            _draw_track(layout, context, curve, is_crowded=bool(is_plain))
 
 
 def _draw_start(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -68,7 +69,10 @@ def _draw_plain_curve(
 
 
 def _draw_track(
-    layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
+    layout: bpy.types.UILayout,
+    context: bpy.types.Context,
+    curve: bpy.types.Object,
+    is_crowded: bool,
 ) -> None:
     row = layout.row(align=True)
     row.label(text=curve.name, icon="CURVE_DATA", translate=False)
@@ -93,7 +97,8 @@ def _draw_track(
     stage_button(grid, context)
     grid.operator("momentum.check_track", icon="CHECKMARK")
     export_buttons(grid, context)
-    play_button(column, context)
+    if not (editing or is_crowded):  # the sidebar must fit, and the Export panel has it too
+        play_button(column, context)
 
     if editing:
         _draw_point_tools(layout, context)

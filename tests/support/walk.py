@@ -9,7 +9,8 @@ BUTTONS = {
     "Neon Stage": (180, 128),
     "Check Track": (75, 150),
     "Export": (180, 150),
-    "Scale to Full Size": (130, 238),
+    "Play in Godot": (130, 171),
+    "Scale to Full Size": (130, 259),
     "Make Section": (180, 199),
     "Smooth Corner": (180, 221),
 }

@@ -17,6 +17,8 @@ FOREIGN |= {
     "Complex Collision Mesh",
 }
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
+FOREIGN |= {"Import Script", "Project Settings", "Input Map"}
+FOREIGN |= {"MomentumRace", "MomentumRacer", "MomentumCamera", "MomentumHud"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 
 

@@ -43,9 +43,9 @@ def serve() -> None:
 
 
 def make_addon(folder: Path) -> Outcome:
-    """Writes a game's add-on in `folder`/0."""
+    """Writes a game's add-on in `folder`/0, as if that were the project."""
     try:
-        addon.write(folder / "0")
+        addon.write(folder / "0" / addon.FOLDER)
     except FAILURES as error:
         return Outcome(None, describe(error))
     return Outcome(None)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+NOTHING = 1e-6  # Godot takes a smaller number for a default of zero
 _TOKEN = re.compile(r'[&^]?"(?:[^"\\]|\\.)*"|;[^\n]*|\w+\([-+\d\s.,e]*\)|[-+\w./]+|\S', re.DOTALL)
 _NUMBERS = re.compile(r"(\w+)\(([-+\d\s.,e]*)\)|()(-?\d+\.[-+\de]*)")
 _UID = re.compile(rb'\A(\[gd_scene[^\]\n]*?)( uid="uid://\w+")?\]')
@@ -19,9 +20,13 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _EDITORS_OWN = {"format", "id", "index", "load_steps", "parent_id_path", "uid", "unique_id"}
 # Godot's defaults, which it leaves out.
 _UNSAID = {
+    "bounce": "0",
     "closed": "false",
     "collision_layer": "1",
     "collision_mask": "1",
+    "linear_limit_y/enabled": "true",
+    "linear_spring_y/equilibrium_point": "0",
+    "render_priority": "0",
     "transform": "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)",
     "visibility_range_begin": "0",
     "visibility_range_end": "0",
@@ -49,6 +54,8 @@ class _SceneReader:
 
     def read(self) -> str:
         sections = []
+        overrides = []  # of the nodes of an instanced model, in no order
+        followers = set()  # the names of the nodes that the editor moves to follow another
         while self._tokens:
             self._expect("[")
             kind = self._tokens.popleft()
@@ -58,13 +65,23 @@ class _SceneReader:
             if "path" in said and kind == "ext_resource":
                 said["path"] = self._relative(said["path"])
             properties = self._properties("[")
-            section = repr([kind, sorted(said.items()), sorted(properties.items())])
+            if remote := re.search(r"(\w+)'\)$", properties.get("remote_path", "")):
+                followers.add(repr(remote[1]))
             if kind.endswith("_resource"):
                 reference = f"{kind[:3].title()}Resource({header['id']})"
-                self._resources[reference] = blake2b(section.encode()).hexdigest()
+                self._resources[reference] = blake2b(_text(said, properties).encode()).hexdigest()
+            elif kind == "node" and not said.keys() & {"type", "instance", "groups"}:
+                overrides.append((said, properties))
             else:
-                sections.append(section)
-        return "\n".join([*sorted(set(self._resources.values())), *sections])
+                sections.append((said.get("parent", ""), kind + _text(said, properties)))
+        unordered = set(self._resources.values())
+        for said, properties in overrides:
+            if said["name"] in followers:
+                properties.pop("transform", None)
+            if properties or said["name"] not in followers:
+                unordered.add(_text(said, properties))
+        sections.sort(key=lambda section: section[0])  # only siblings have an order
+        return "\n".join([*sorted(unordered), *(text for _, text in sections)])
 
     def _expect(self, token: str) -> None:
         if self._tokens.popleft() != token:
@@ -78,6 +95,8 @@ class _SceneReader:
             if self._tokens[0].startswith("Vector3(") and key == "position":
                 place = self._tokens.popleft().removeprefix("Vector3(")
                 key, value = "transform", _plain(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {place}")
+            elif key == "libraries/":  # as from Godot 4.6
+                key, value = "libraries", f"{{'':{self._value()}}}"
             else:
                 value = self._value()
             if key not in _UNSAID or value != _plain(_UNSAID[key]):
@@ -88,6 +107,8 @@ class _SceneReader:
         token = self._tokens.popleft()
         if token not in _CLOSERS:
             value = _plain(token)
+            if token in ("Array", "Dictionary"):  # and the types of its items
+                value += self._value()
             if self._tokens and self._tokens[0] == "(":
                 value += self._value()
             return self._resources.get(value, value)
@@ -103,11 +124,17 @@ class _SceneReader:
         return token + ",".join(sorted(items) if token == "{" else items) + self._tokens.popleft()
 
     def _relative(self, quoted: str) -> str:
-        """A level names the files beside it alone, and Godot writes their whole paths."""
-        path = PurePosixPath(quoted[1:-1].removeprefix("res://"))
-        above = path.parts[:-1]
-        is_beside = above[:1] != ("addons",) and self._folder.parts[-len(above) :] == above
-        return repr(path.name) if is_beside else quoted
+        """We name the files of a scene's folder from there, and Godot writes their whole paths."""
+        parts = PurePosixPath(quoted[1:-1].removeprefix("res://")).parts
+        if quoted[1:].startswith("res://"):
+            for depth in range(len(parts) - 1, int(parts[:1] == ("addons",)), -1):
+                if self._folder.parts[-depth:] == parts[:depth]:
+                    return repr("/".join(parts[depth:]))
+        return quoted
+
+
+def _text(header: dict[str, str], properties: dict[str, str]) -> str:
+    return repr([sorted(header.items()), sorted(properties.items())])
 
 
 def _plain(token: str) -> str:
@@ -119,7 +146,8 @@ def _plain(token: str) -> str:
         return token
     words = (found[2] or found[4] or "").replace(",", " ").split()
     with np.errstate(over="ignore"):
-        numbers = np.array(words, float).astype(np.float32) + np.float32(0)  # which has no sign
+        numbers = np.array(words, float).astype(np.float32)
+    numbers[np.abs(numbers) < NOTHING] = 0
     if found[1]:
         return f"{found[1]}({numbers.tobytes().hex()})"
     return np.format_float_positional(numbers[0], trim="-")

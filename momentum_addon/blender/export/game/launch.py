@@ -24,6 +24,7 @@ class Launch:
 
     def __init__(self, godot: Path, root: Path, scene: Path | None) -> None:
         self._godot, self._root = godot, root.resolve()
+        self.log = self._root / LOG
         inside = scene and scene.resolve().relative_to(self._root).as_posix()
         self._arguments = [f"res://{inside}"] if inside else []
         self._deadline = monotonic() + IMPORT_TIMEOUT
@@ -50,9 +51,12 @@ class Launch:
         return False
 
     def wait(self) -> None:
+        """Returns when the game has ended."""
         try:
             while self.poll():
                 sleep(PAUSE)
+        except MomentumError as error:
+            raise MomentumError(f"{error}. Its output is in {self.log}") from error
         finally:
             self.stop()
 
@@ -62,8 +66,8 @@ class Launch:
 
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         try:
-            (self._root / LOG).parent.mkdir(exist_ok=True)
-            with (self._root / LOG).open("wb") as log:
+            self.log.parent.mkdir(exist_ok=True)
+            with self.log.open("wb") as log:
                 return subprocess.Popen(
                     [self._godot, "--path", ".", *arguments],  # it would read %20 as a space
                     cwd=self._root,
@@ -76,12 +80,12 @@ class Launch:
             raise MomentumError(f"Cannot start {self._godot}: {error}") from error
 
     def _output(self) -> str:
-        log = self._root / LOG
-        text = log.read_text("utf-8", "replace") if log.is_file() else ""
+        text = self.log.read_text("utf-8", "replace") if self.log.is_file() else ""
         return re.sub(r"\x1b\[[\d;]*m", "", text)  # its colors
 
     def _failure(self, summary: str) -> MomentumError:
-        output = self._output()
-        errors = re.findall(r"SCRIPT ERROR: (.*)", output) or re.findall(r"ERROR: (.*)", output)
+        """Scripts' errors follow from the first; of others, Godot got over all but the last."""
+        text = self._output()
+        errors = re.findall(r"SCRIPT ERROR: (.*)", text) or re.findall(r"ERROR: (.*)", text)[-1:]
         cause = f": {errors[0].rstrip('. ')}" if errors else ""
-        return MomentumError(f"{summary}{cause}. Its output is in {self._root / LOG}")
+        return MomentumError(f"{summary}{cause}")

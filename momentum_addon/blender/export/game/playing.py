@@ -14,6 +14,7 @@ from .launch import PAUSE, Launch
 class PlayState:
     launch: Launch | None = None
     error: str = ""  # why the last one failed
+    log: Path | None = None  # its output
 
 
 state = PlayState()
@@ -26,7 +27,7 @@ def start(godot: Path, root: Path, scene: Path) -> None:
     if bpy.app.background:
         launch.wait()
     else:
-        state.launch = launch
+        state.launch, state.log = launch, launch.log
         bpy.app.timers.register(_watch, first_interval=PAUSE, persistent=True)
 
 

@@ -12,15 +12,13 @@ from . import addon
 
 SETTINGS = "project.godot"
 CONFIG_VERSION = 5  # Godot 4's
-MENU = "game/menu.tscn"
-MAIN_SCENE = f'run/main_scene="res://addons/momentum/{MENU}"' * (addon.SCRIPTS / MENU).exists()
 # With Blender's importer on, Godot would ask where Blender is if a .blend lay in the project.
 NEW_SETTINGS = """config_version=5
 
 [application]
 
 config/name={name}
-{main}
+run/main_scene="res://addons/momentum/game/menu.tscn"
 
 [display]
 
@@ -33,8 +31,6 @@ import/blender/enabled=false
 
 [rendering]
 
-renderer/rendering_method="gl_compatibility"
-renderer/rendering_method.mobile="gl_compatibility"
 textures/default_filters/anisotropic_filtering_level=3
 anti_aliasing/quality/msaa_3d=2
 """
@@ -69,14 +65,14 @@ def unchanged(root: Path) -> Outcome | None:
 
 
 def install(finished: Path, root: Path) -> outputs.Published:
-    """Puts a finished add-on in a project, which is made if there is none."""
-    published = outputs.mirror(finished, root / addon.FOLDER, addon.key())
+    """Puts the add-on of a finished folder in a project, which is made if there is none."""
+    published = outputs.mirror(finished / addon.FOLDER, root / addon.FOLDER, addon.key())
     if not (root / SETTINGS).is_file():
         if (root / SETTINGS).exists():
             raise MomentumError(f"Cannot write {root / SETTINGS}: it is not a file")
         name = json.dumps(root.resolve().name or "Momentum", ensure_ascii=False)
         with staged(root) as stage:
-            text = NEW_SETTINGS.format(name=name, main=MAIN_SCENE)
+            text = NEW_SETTINGS.format(name=name)
             (stage / SETTINGS).write_text(text, "utf-8", "replace", newline="")
         published.files.append(root / SETTINGS)
     return published

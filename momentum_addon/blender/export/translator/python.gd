@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 ## What Python's library has and GDScript's lacks.
 
 
