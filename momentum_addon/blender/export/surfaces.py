@@ -9,7 +9,7 @@ from pathlib import Path
 import bpy
 
 from ...common.findings import MomentumError
-from ..base import compat
+from ..base import compat, units
 from ..look import graph, strip_looks
 from ..look.materials import FINISHES
 from ..look.palettes import Color
@@ -19,6 +19,7 @@ from .textures import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
 FAKE_LIGHT = {"matte", "tiled"}  # the shaders that shade their faces themselves
+PATTERN_NODES = {"TEX_NOISE", "TEX_VORONOI", "VALTORGB"}  # which a game can have, and no file
 NAME = "momentum_name"  # on a material that has given its name to its stand-in
 _OUR_NAME = re.compile(r"Momentum ([A-Z][a-z]+)(\.\d+)?")
 # What Godot reads as a hint in a material's name, and what would end a line of an MTL file.
@@ -29,7 +30,7 @@ class Surfaces:
     def __init__(self) -> None:
         self._plain: dict[object, bpy.types.Material] = {}
         self._whole: set[bpy.types.Material] = set()  # the user's, with nothing missing
-        # For each that goes out and has shaders of ours, the one that a game's shader is made of.
+        # For each that goes out in place of a shader, the one that a game can compile.
         self.originals: dict[bpy.types.Material, bpy.types.Material] = {}
         self.warnings: list[str] = []  # for whoever dresses a level to take
 
@@ -52,7 +53,7 @@ class Surfaces:
             if _UNSAFE.search(material.name):
                 material = material.make_local()
                 material.name = _UNSAFE.sub(" ", material.name)
-            if material not in self.originals and _has_our_shading(material):
+            if material not in self.originals and _is_worth_compiling(material):
                 kept = self.originals[material] = material.copy()  # a writer takes nodes out
                 kept[NAME], kept.name = material.name, "Kept"
             return material
@@ -87,15 +88,24 @@ def name_of(material: bpy.types.Material) -> str:
     return material.get(NAME) or material.name
 
 
-def _has_our_shading(material: bpy.types.Material) -> bool:
+def has_our_shading(material: bpy.types.Material) -> bool:
     groups = missing.shading(material.node_tree)
     return strip_looks.TAG in material or any(graph.KEY in group for group in groups)
 
 
+def _is_worth_compiling(material: bpy.types.Material) -> bool:
+    """A user's pattern goes by the scene's unit, which a game does not have."""
+    nodes = material.node_tree.nodes if material.node_tree and units.scene_unit() == 1 else ()
+    return has_our_shading(material) or any(node.type in PATTERN_NODES for node in nodes)
+
+
 def _setting(socket: bpy.types.NodeSocket) -> object:
     """Materials share a stand-in only if a game could give them one shader, too."""
-    own = getattr(socket, "default_value", None)
-    return socket if socket.is_linked else own[:] if socket.type in ("RGBA", "VECTOR") else own
+    if socket.is_linked:
+        return socket
+    if socket.type in ("RGBA", "VECTOR"):
+        return socket.default_value[:]
+    return getattr(socket, "default_value", None)
 
 
 def _tile_of(node: bpy.types.Node) -> bpy.types.Image | None:

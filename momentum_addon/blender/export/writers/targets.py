@@ -14,7 +14,7 @@ from ....track.layers.mesher.meshing import Detail
 from ....track.ribbon.settings import MAX_TRIANGLES
 from .. import exporters
 from ..level import Level
-from ..reading.selection import STAGE
+from ..reading.selection import CAR, STAGE
 from ..surfaces import unpack_textures
 from ..track_json import track_document
 from . import fbx_paths, godot_copies, godot_scene, plain_colors, stand_ins, unity_glow
@@ -34,7 +34,7 @@ class Target(NamedTuple):
     has_one_uv_map: bool = False
     ignores_texture_strength: bool = False
     has_lamps: bool = True
-    has_stage: bool = False  # it draws the sky and the floor
+    has_stage: bool = False  # it draws the sky, the floor and the user's car
     props: PropSupport = PropSupport.MESHES
 
 
@@ -43,7 +43,7 @@ def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
     found = {
         why: names
         for why, names in level.left_behind.items()
-        if why != STAGE or not target.has_stage
+        if why not in (STAGE, CAR) or not target.has_stage
     }
     if level.lamps and not target.has_lamps:
         found["lights, which this format cannot hold"] = sorted({lamp.name for lamp in level.lamps})

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 
 from ....look import graph
 
-Socket = bpy.types.NodeSocket
+Socket: TypeAlias = bpy.types.NodeSocket
 Groups = tuple[bpy.types.Node, ...]  # the group nodes that a node is inside, outermost first
 TYPES = {"VALUE": "float", "VECTOR": "vec3", "RGBA": "vec3"}
 AS_FLOAT = {"VECTOR": "dot({}, vec3(1.0 / 3.0))", "RGBA": "luminance({})"}
@@ -65,7 +65,7 @@ class Program:
         """An expression for what arrives at an input, in that input's type."""
         source = _source_of(socket)
         if socket.type not in TYPES or (source and source.type not in TYPES):
-            raise CannotCompile(f"the input {socket.name} of {_label(socket.node)}")
+            raise CannotCompile(f"{_label(socket.node)} ({socket.name})")
         if not source:
             return self._unlinked(socket, groups)
         found = str(self._output(source, groups))
@@ -136,7 +136,7 @@ class Program:
             return self.sources[node.type, socket.name]
         if node.type in self.rules:
             return self.rules[node.type](NodeCall(self, socket, groups))
-        raise CannotCompile(f"the output {socket.name} of {_label(node)}")
+        raise CannotCompile(f"{_label(node)} ({socket.name})")
 
 
 class NodeCall:

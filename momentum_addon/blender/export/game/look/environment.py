@@ -19,16 +19,17 @@ from .shaders import ShaderMaterials, color
 
 PANORAMA = (2048, 1024)  # px
 TONE_MAPPERS = {"Filmic": "2", "AgX": "4"}  # Godot's, by Blender's view transform
-AMBIENT_FROM_COLOR, FROM_SKY = "2", "2"
 FILL = (0.2, 0.19, 0.26)  # the light on faces that are turned from the stand-in for a sun
 FILL_SUN = 0.6
-# Fitted to Blender's bloom. The Compatibility renderer reads only the first four.
+# Fitted to Blender's bloom, in Forward+. The add-on's look.gd has the Compatibility renderer's.
+GLOW_LEVELS = (1.4, 1.4, 1.2, 0.9, 0.7, 0.6, 0.5)
 GLOW = {
     "glow_enabled": "true",
-    "glow_intensity": "1.0",
-    "glow_hdr_threshold": "0.8",
-    "glow_hdr_scale": "1.0",
-    "glow_blend_mode": "0",
+    "glow_blend_mode": "0",  # additive
+    "glow_intensity": "0.32",
+    "glow_hdr_threshold": "0.2",
+    "glow_hdr_scale": "2.5",
+    **{f"glow_levels/{level}": str(share) for level, share in enumerate(GLOW_LEVELS, 1)},
 }
 
 
@@ -42,9 +43,9 @@ def needs_fill_light(level: Level) -> bool:
 def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]:
     """Returns warnings."""
     backdrop = level.look.backdrop
-    dome, warnings = _sky(scene, materials, backdrop.world)
+    dome, warnings = _sky(materials, backdrop.world)
     properties = {
-        "background_mode": FROM_SKY,
+        "background_mode": "2",  # the sky
         "sky": scene.resource("Sky", {"sky_material": dome}),
     }
     if backdrop.view_transform in TONE_MAPPERS:
@@ -53,9 +54,9 @@ def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]
         properties["tonemap_exposure"] = str(round(2**backdrop.exposure, 6))
     if needs_fill_light(level):
         properties |= {
-            "ambient_light_source": AMBIENT_FROM_COLOR,
+            "ambient_light_source": "2",  # a color
             "ambient_light_color": color(FILL),
-            "reflected_light_source": FROM_SKY,
+            "reflected_light_source": "2",  # the sky
         }
         scene.node("FillLight", "DirectionalLight3D", _fill_sun())
     environment = scene.resource("Environment", properties | (GLOW if backdrop.has_bloom else {}))
@@ -64,7 +65,7 @@ def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]
         try:
             _add_floor(scene, materials, *backdrop.floor)
         except CannotCompile as error:
-            warnings.append(f"The game has no Neon Floor, since Godot cannot have {error}")
+            warnings.append(f"The game has no Neon Floor, since Momentum cannot translate {error}")
     return warnings
 
 
@@ -94,22 +95,22 @@ def _transform(matrix: Matrix) -> str:
     return value("Transform3D", (*y_up(y_up(matrix.to_3x3()).T).T, y_up(matrix.translation)))
 
 
-def _sky(
-    scene: SceneFile, materials: ShaderMaterials, world: bpy.types.World | None
-) -> tuple[str, list[str]]:
+def _sky(materials: ShaderMaterials, world: bpy.types.World | None) -> tuple[str, list[str]]:
     """Returns a sky's material, and warnings."""
     if world is None:
         return materials.sky(stage.new_sky("Neon Sky", sky.sky)), []
     needed = world, *missing.shading(world.node_tree)
     if fault := next(filter(None, map(missing.fault_of, needed)), None):
-        return _sky(scene, materials, None)[0], [f"The game has the neon sky. {fault}"]
+        return _sky(materials, None)[0], [f"The game has the neon sky. {fault}"]
     try:
         return materials.sky(world), []
     except CannotCompile as error:
         path, texture = materials.images.claim("Sky", has_mipmaps=False)
         _render_panorama(world, path)
-        warning = f"The game's sky is a picture of {world.name}, since Godot cannot have {error}"
-        return scene.resource("PanoramaSkyMaterial", {"panorama": texture}), [warning]
+        warning = (
+            f"The game's sky is a picture of {world.name}, since Momentum cannot translate {error}"
+        )
+        return materials.panorama(texture), [warning]
 
 
 def _render_panorama(world: bpy.types.World, path: Path) -> None:

@@ -37,7 +37,7 @@ class ImageFiles:
             pixels = np.empty((len(image.pixels) // 4, 4), dtype=np.float32)
             image.pixels.foreach_get(pixels.ravel())
             if not (image.is_float or image.colorspace_settings.is_data):
-                pixels[:, :3] = to_linear(pixels[:, :3])
+                pixels[:, :3] = to_linear(pixels[:, :3].astype(float))
             linear = bpy.data.images.new("Linear", *image.size, float_buffer=True, is_data=True)
             linear.pixels.foreach_set(pixels.ravel())
             linear.file_format = "HDR"

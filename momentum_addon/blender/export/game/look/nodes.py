@@ -70,7 +70,10 @@ def _map_range(call: NodeCall) -> str:
 
 
 def _mix(call: NodeCall) -> str:
-    call.require(data_type="RGBA", blend_type="MIX", clamp_factor=True, clamp_result=False)
+    if call.node.type == "MIX_RGB":
+        call.require(blend_type="MIX", use_clamp=False, use_alpha=False)
+    else:
+        call.require(data_type="RGBA", blend_type="MIX", clamp_factor=True, clamp_result=False)
     program = call.program
     share = program.variable("VALUE", f"clamp({call[0]}, 0.0, 1.0)")
     first = program.value_if(f"{share} < 1.0", call.inputs[1], call.groups)
@@ -94,6 +97,11 @@ def _color_ramp(call: NodeCall) -> str:
 def _rotate(call: NodeCall) -> str:
     call.require(rotation_type="Z_AXIS")
     return f"rotate_about_z({call[0]}, {call[1]}, {'-' * call.node.invert}{call[2]})"
+
+
+def _mapping(call: NodeCall) -> str:
+    call.require(call["Rotation"] == literal((0.0, 0.0, 0.0)), vector_type="POINT")
+    return f"{call[0]} * {call['Scale']} + {call['Location']}"
 
 
 def _constant(call: NodeCall) -> str:
@@ -187,6 +195,8 @@ _RULES: Rules = {
     "COMBXYZ": lambda call: f"vec3({call[0]}, {call[1]}, {call[2]})",
     "MAP_RANGE": _map_range,
     "MIX": _mix,
+    "MIX_RGB": _mix,
+    "MAPPING": _mapping,
     "VALTORGB": _color_ramp,
     "VECTOR_ROTATE": _rotate,
     "VALUE": _constant,

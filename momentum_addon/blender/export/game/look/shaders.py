@@ -54,6 +54,11 @@ class ShaderMaterials:
         program.lines.append(f"COLOR = to_opaque_output({shading.emission or BLACK});")
         return self._material(_code("shader_type sky;", "nodes", "sky", program), program, {})
 
+    def panorama(self, texture: str) -> str:
+        """Godot's own material would take linear values for sRGB in the Compatibility renderer."""
+        shader = {"shader": self._scene.external("Shader", f"{ADDON}/panorama.gdshader")}
+        return self._scene.resource("ShaderMaterial", shader | {"shader_parameter/image": texture})
+
     def _material(self, code: str, program: Program, properties: Properties) -> str:
         inputs = {f"shader_parameter/{k}": self._value(own) for k, own in program.uniforms.items()}
         if code not in self._shaders:
@@ -79,7 +84,10 @@ def _shading(program: Program, owner: bpy.types.Material | bpy.types.World) -> S
     output = graph.output_of(owner)
     if output is None:
         raise CannotCompile("a tree without an output")
-    return program.shading(output.inputs["Surface"])
+    try:
+        return program.shading(output.inputs["Surface"])
+    except RecursionError:
+        raise CannotCompile("so long a chain of nodes") from None
 
 
 def _lit(shading: Shading) -> list[str]:

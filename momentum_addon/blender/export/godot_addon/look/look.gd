@@ -11,8 +11,19 @@ const GROUP := &"momentum_looks"
 @export var materials: Dictionary[String, Material] = {}
 ## The author's own car, which a [MomentumVehicleModel] shows in place of the built-in body.
 @export var car_body: PackedScene
+## Adapts the environment and the level's suns to the renderer in use. Switch it off to keep
+## settings of your own.
+@export var suits_renderer := true
 
 var _dressed_meshes: Dictionary[Mesh, Mesh] = {}
+
+
+## Makes a mesh's overrides outlive it. Godot frees them first, and then reports that they are gone.
+static func hold_overrides(instance: MeshInstance3D) -> void:
+	var surfaces := range(instance.get_surface_override_material_count())
+	var overrides := surfaces.map(instance.get_surface_override_material)
+	if overrides.count(null) < overrides.size():
+		instance.set_meta(&"_overrides", overrides)
 
 
 func _enter_tree() -> void:
@@ -21,6 +32,8 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	dress(get_parent())
+	if suits_renderer:
+		_suit_renderer()
 
 
 ## Puts the shaders on a node and on all below it. Call it for what you add later. Shared
@@ -34,10 +47,28 @@ func dress(node: Node) -> void:
 		dress(child)
 
 
+func _suit_renderer() -> void:
+	var environment := ($WorldEnvironment as WorldEnvironment).environment
+	match RenderingServer.get_current_rendering_method():
+		"forward_plus":
+			environment.ssr_enabled = true  # the others would warn of it
+		"gl_compatibility":
+			# Its glow works on sRGB values, and would bleach the sun with Forward+'s numbers.
+			environment.glow_hdr_threshold = 1.02
+			environment.glow_hdr_scale = 0.4
+			environment.glow_intensity = 2.2
+			environment.glow_bloom = 0.03
+			# It also adds a light that casts shadows in sRGB, which doubles daylight.
+			for lamps in get_parent().find_children("Lights", "Node3D", true, false):
+				for sun: Light3D in lamps.find_children("*", "DirectionalLight3D", false, false):
+					sun.shadow_enabled = false
+
+
 func _dress_mesh(instance: MeshInstance3D) -> void:
 	for surface in instance.get_surface_override_material_count():
 		if not instance.get_surface_override_material(surface):
 			instance.set_surface_override_material(surface, _shader_for(instance.mesh, surface))
+	hold_overrides(instance)
 
 
 # A MultiMesh has no overrides for single surfaces, so it gets a copy of its mesh.

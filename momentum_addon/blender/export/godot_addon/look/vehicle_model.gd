@@ -89,6 +89,7 @@ func _build() -> void:
 	_model = (load("%s/generated/%s.tscn" % [folder, Rig.KINDS[kind]]) as PackedScene).instantiate()
 	add_child(_model)
 	for part: MeshInstance3D in _model.get_node("Parts").get_children():
+		MomentumLook.hold_overrides(part)
 		for surface in part.get_surface_override_material_count():
 			var material := part.get_surface_override_material(surface) as ShaderMaterial
 			if material.resource_local_to_scene:  # as only those in a racer's color are
