@@ -31,7 +31,7 @@ func _try(scene: PackedScene, trial: Dictionary) -> Dictionary:
 			own[key] = prop.get_meta(key)
 		about[own.name] = own
 		if prop is Area3D and "racer" not in trial:
-			prop.body_entered.connect(func(body: Node) -> void: _entered.append([own.name, body.name]))
+			prop.body_entered.connect(func(body: Node): _entered.append([own.name, body.name]))
 	var car: Node3D
 	if "racer" in trial:
 		car = _add_racer(world, trial.racer)
@@ -66,7 +66,7 @@ func _add_racer(world: Node3D, start: Array) -> Node3D:
 	race.laps = 0
 	race.add_child(racer)
 	props.race = race
-	props.triggered.connect(func(area: Node, _by: Node) -> void: _entered.append(area.get_meta("name")))
+	props.triggered.connect(func(area: Node, _by: Node): _entered.append(area.get_meta("name")))
 	world.add_child(race)
 	world.add_child(props)
 	var racers: GDScript = load("res://addons/momentum/sim/drivers/racer.gd")

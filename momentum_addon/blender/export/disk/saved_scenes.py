@@ -20,13 +20,24 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _EDITORS_OWN = {"format", "id", "index", "load_steps", "parent_id_path", "uid", "unique_id"}
 # Godot's defaults, which it leaves out.
 _UNSAID = {
+    "angular_damp": "0.1",  # of an area
     "bounce": "0",
     "closed": "false",
     "collision_layer": "1",
     "collision_mask": "1",
+    "light_color": "Color(1, 1, 1, 1)",
+    "linear_damp": "0.1",
     "linear_limit_y/enabled": "true",
+    "linear_limit_y/lower_distance": "0",
+    "linear_limit_y/upper_distance": "0",
+    "linear_spring_y/damping": "0.01",
+    "linear_spring_y/enabled": "false",
     "linear_spring_y/equilibrium_point": "0",
+    "linear_spring_y/stiffness": "0.01",
+    "mass": "1",
+    "radius": "0.5",
     "render_priority": "0",
+    "size": "Vector3(1, 1, 1)",
     "transform": "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)",
     "visibility_range_begin": "0",
     "visibility_range_end": "0",
@@ -73,15 +84,17 @@ class _SceneReader:
             elif kind == "node" and not said.keys() & {"type", "instance", "groups"}:
                 overrides.append((said, properties))
             else:
-                sections.append((said.get("parent", ""), kind + _text(said, properties)))
+                sections.append((kind, said, properties))
         unordered = set(self._resources.values())
-        for said, properties in overrides:
-            if said["name"] in followers:
+        for *_, said, properties in (*overrides, *sections):
+            if said.get("name") in followers and "remote_path" not in properties:
                 properties.pop("transform", None)
+        for said, properties in overrides:
             if properties or said["name"] not in followers:
                 unordered.add(_text(said, properties))
-        sections.sort(key=lambda section: section[0])  # only siblings have an order
-        return "\n".join([*sorted(unordered), *(text for _, text in sections)])
+        sections.sort(key=lambda section: section[1].get("parent", ""))  # only siblings are ordered
+        texts = (kind + _text(said, properties) for kind, said, properties in sections)
+        return "\n".join([*sorted(unordered), *texts])
 
     def _expect(self, token: str) -> None:
         if self._tokens.popleft() != token:

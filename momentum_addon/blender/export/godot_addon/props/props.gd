@@ -226,4 +226,5 @@ func _set_off(trigger: Area3D, racer: MomentumRacer) -> void:
 		"launch":
 			var launcher: Marker3D = trigger.get_node_or_null(^"Launcher")
 			if launcher:
-				fire(launcher.global_position, launcher.global_basis * launcher.get_meta(&"velocity"))
+				var velocity: Vector3 = launcher.get_meta(&"velocity")
+				fire(launcher.global_position, launcher.global_basis * velocity)
