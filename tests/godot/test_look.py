@@ -99,6 +99,11 @@ def test_the_report_names_what_could_not_be_translated(shown):
     assert "Marble" not in str(shown.reports["own"])
 
 
+def test_a_world_whose_image_is_missing_gives_way_to_the_neon_sky(shown):
+    (warning,) = shown.reports["lost"]["warnings"]
+    assert warning.startswith("The game has the neon sky") and "lost.hdr is missing" in warning
+
+
 def test_every_part_of_every_vehicle_is_where_a_drive_puts_it(shown):
     assert {case["kind"] for case, _ in shown.vehicles} == set(VehicleKind)
     for case, found in shown.vehicles:

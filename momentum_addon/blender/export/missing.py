@@ -103,7 +103,7 @@ def shading(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.ID]:
             seen.add(node)
             links = (link for socket in node.inputs for link in socket.links)
             waiting += [link.from_node for link in links if not link.is_muted]
-            if node.type == "TEX_IMAGE" and node.image and not node.mute:
+            if node.type in ("TEX_IMAGE", "TEX_ENVIRONMENT") and node.image and not node.mute:
                 yield node.image
             elif node.type == "GROUP" and node.node_tree:
                 yield node.node_tree

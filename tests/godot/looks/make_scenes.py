@@ -104,6 +104,7 @@ curve = new_track()
 curve.momentum.look.palette = "EMBER"
 levels.place("PAD", (10, 60, 5), curve)
 new_cube((0, -200, 0), 10, new_material("Plaster")[0])
+new_cube((0, -300, 0), 10, addon("blender.look.strip_looks").new_material("ICE"))
 car = new_cube((300, 20, 7), 2, new_material("Car Paint")[0])
 car.rotation_euler.z, car.scale.y = 0.3, 2
 new_cube((0, 0.5, 1.5), 1, addon("blender.look.materials").shared_material("LIGHT")).parent = car
@@ -149,5 +150,12 @@ new_cube((200, 0, 0), 20, marble)
 levels.save(FOLDER / "own.blend")
 render("own sky", "own", ((45, -40, 35), (0.6, 1, 0.7)))
 render("own pattern", "own", ((203, -19, 0), (-0.1, 1, 0)))
+
+new_track()
+bpy.context.scene.world = bpy.data.worlds.new("Lost")
+color = compat.node_tree(bpy.context.scene.world).nodes["Background"].inputs[0]
+image = feed(color, "TexEnvironment").image = bpy.data.images.new("Lost", 1, 1)
+image.source, image.filepath = "FILE", "//lost.hdr"
+levels.save(FOLDER / "lost.blend")
 
 (FOLDER / "views.json").write_text(json.dumps({"size": SIZE, "field": FIELD, "views": views}))

@@ -55,8 +55,8 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> list[str]:
                     f"{name_of(original)} is a plain material in the game, "
                     f"since Momentum cannot translate {error}"
                 )
-    entries = ",\n".join(f"{text(name)}: {shader}" for name, shader in shaders.items())
-    properties["materials"] = f"Dictionary[String, Material]({{\n{entries}\n}})"
+    if entries := ",\n".join(f"{text(name)}: {shader}" for name, shader in shaders.items()):
+        properties["materials"] = f"Dictionary[String, Material]({{\n{entries}\n}})"
     scene.root("Look", "Node3D", properties)
     scene.write(file)
     return warnings
