@@ -3,15 +3,16 @@
 import shutil
 from collections.abc import Sequence
 
-from . import debian, packages
+from . import debian, packages, testing
 from .blender import Blender
 from .places import BUILD, ROOT, DevError, run, say
 
 RENDERS = ("showcase", "lap", "mountain-pass", "themes")
-SCREENSHOTS = ("driving", "tutorial", "set-aside", "kit")
+SCREENSHOTS = ("driving", "tutorial", "set-aside", "kit", "game")
 PICTURES = (*RENDERS, *SCREENSHOTS)
 MAX_BYTES = 5_000_000  # together
 SCRIPTS = ROOT / "tools" / "pictures"
+OWN_SCRIPTS = {"tutorial": "tutorial.py", "kit": "kit_tutorial.py", "game": "game.py"}
 
 
 def pictures(blender: Blender, names: Sequence[str]) -> None:
@@ -28,9 +29,9 @@ def pictures(blender: Blender, names: Sequence[str]) -> None:
             debian.require(Xvfb="xvfb", xdotool="xdotool")
         env = {"PYTHONPATH": str(ROOT / "tests"), "BLENDER_EXECUTABLE": blender.executable}
         env["MOMENTUM_SCREENSHOTS"] = str(folder)
-        script = SCRIPTS / {"tutorial": "tutorial.py", "kit": "kit_tutorial.py"}.get(
-            name, "finish.py"
-        )
+        if name == "game":
+            env = (testing.prepare("godot", blender) or {}) | env
+        script = SCRIPTS / OWN_SCRIPTS.get(name, "finish.py")
         run(packages.python_with("test"), script, name, folder, env=env)
     files = (ROOT / "docs" / "images").iterdir()
     if (size := sum(file.stat().st_size for file in files)) > MAX_BYTES:
