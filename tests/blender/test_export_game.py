@@ -102,3 +102,17 @@ def test_momentums_own_games_do_not_pile_up(tmp_path):
         own = open_file.game_folder(bpy.context.scene).parents[1]
     games = list(own.parent.iterdir())
     assert own in games and len(games) == open_file.MOST_GAMES
+
+
+def test_a_track_named_like_a_play_scene_keeps_clear_of_the_other_tracks():
+    first = l_track()
+    second = first.copy()
+    second.data, second.name = first.data.copy(), "Track.Play"
+    bpy.context.collection.objects.link(second)
+    file = save(Path("cup.blend").absolute())
+    assert momentum("export", file, "--out", "game", "--target", "game", "--json", "r.json") == 0
+    outputs = [own["outputs"] for own in json.loads(Path("r.json").read_text())["tracks"]]
+    names = [Path(path).name.lower() for own in outputs for path in own]
+    assert len(set(names)) == len(names)
+    scenes = sorted(name for name in names if name.endswith(".play.tscn"))
+    assert scenes == ["track.play.tscn", "track_play.play.tscn"]

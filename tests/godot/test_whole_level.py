@@ -11,6 +11,10 @@ from support.programs import BLENDER, run
 
 HERE = Path(__file__).parent
 FILES = ("eight", "straight", "before", "after")
+# The warnings that Godot ignores unless asked. A project that makes errors of them must import.
+STRICT = ("untyped_declaration", "inferred_declaration", "return_value_discarded", "unsafe_cast")
+STRICT += ("unsafe_property_access", "unsafe_method_access", "unsafe_call_argument")
+AS_ERROR = "gdscript/warnings/{}=2\n"
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +25,10 @@ def project(tmp_path_factory):
     run(
         *BLENDER, "--command", "momentum", "export", home, "--out", project.folder, "--target=godot"
     )
-    (project.folder / "project.godot").write_text("config_version=5\n")
+    settings = project.folder / "project.godot"
+    settings.write_text("config_version=5\n[debug]\n" + "".join(map(AS_ERROR.format, STRICT)))
     project.godot("--import")
+    settings.write_text("config_version=5\n")
     return project
 
 

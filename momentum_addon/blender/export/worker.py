@@ -75,7 +75,8 @@ def export_file(
     outcomes: list[Outcome] = []
     levels: dict[int, tuple[Level, str]] = {}
     for scene, curve in found:
-        stem = names.claim(curve.name)  # of every track, so that a name never changes hands
+        # Of every track, so that a name never changes hands.
+        stem = names.claim(game.stem_for(curve.name) if target == GAME else curve.name)
         if only_scene in (None, scene.name):
             outcomes.append(Outcome(curve.name, inputs=inputs))
             try:

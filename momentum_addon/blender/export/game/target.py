@@ -1,5 +1,6 @@
 """What the `game` target writes for each track."""
 
+import re
 from pathlib import Path
 
 from ....common.json_values import Json
@@ -9,6 +10,11 @@ from ..writers.targets import TARGETS
 from . import look, play_scene
 
 _GODOT = TARGETS["godot"]
+
+
+def stem_for(name: str) -> str:
+    """The level of a track named `T.play` would pass for the play scene of `T`."""
+    return re.sub(r"(?i)\.(play|look)(?=[. ]*$)", r"_\1", name)
 
 
 def _write(level: Level, document: Json, path: Path) -> list[str]:

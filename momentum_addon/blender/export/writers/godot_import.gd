@@ -3,20 +3,21 @@
 extends EditorScenePostImport
 ## Merges each group of copies in a Momentum level into one MultiMesh, and sharpens its textures.
 ##
-## Only the editor runs this, as it imports the level. Without it, each copy is a node.
+## Only the editor runs this, as it imports the level. Without it, each copy is a node. It must raise
+## no warning, since a project may treat those as errors.
 
-const MIRROR := Transform3D.FLIP_X
+const MIRROR: Transform3D = Transform3D.FLIP_X
 
 
 func _post_import(scene: Node) -> Object:
 	for shown: MeshInstance3D in scene.find_children("*", "MeshInstance3D"):
 		_sharpen(shown.mesh)
 	for group: Node in scene.find_children("Copies_*", "", false):
-		var copies := group.find_children("*", "MeshInstance3D", false)
+		var copies: Array[Node] = group.find_children("*", "MeshInstance3D", false)
 		if copies.is_empty():
 			continue
-		var merged := _merged(copies)
-		var title := group.name
+		var merged: MultiMeshInstance3D = _merged(copies)
+		var title: StringName = group.name
 		group.free()
 		merged.name = title
 		scene.add_child(merged)
@@ -27,22 +28,22 @@ func _post_import(scene: Node) -> Object:
 ## A road is seen at a glancing angle, at which plain mipmaps blur it a few metres ahead.
 func _sharpen(mesh: Mesh) -> void:
 	for surface: int in mesh.get_surface_count():
-		var material := mesh.surface_get_material(surface) as BaseMaterial3D
+		var material: BaseMaterial3D = mesh.surface_get_material(surface) as BaseMaterial3D
 		if material and material.texture_filter == BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS:
 			material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 
 
 func _merged(copies: Array[Node]) -> MultiMeshInstance3D:
-	var first := copies[0] as MeshInstance3D
-	var merged := MultiMeshInstance3D.new()
+	var first: MeshInstance3D = copies[0] as MeshInstance3D
+	var merged: MultiMeshInstance3D = MultiMeshInstance3D.new()
 	# Godot turns faces round for a mirrored node, but not for a mirrored instance.
 	if first.basis.determinant() < 0.0:
 		merged.transform = MIRROR
 	# A headless Godot keeps a whole buffer, but drops transforms that are set one by one.
-	var buffer := PackedFloat32Array()
+	var buffer: PackedFloat32Array = []
 	for copy: Node3D in copies:
-		var place := merged.transform * copy.transform
-		var rows := place.basis.transposed()
+		var place: Transform3D = merged.transform * copy.transform
+		var rows: Basis = place.basis.transposed()
 		for axis: int in 3:
 			buffer.append_array([rows[axis].x, rows[axis].y, rows[axis].z, place.origin[axis]])
 	merged.multimesh = MultiMesh.new()
