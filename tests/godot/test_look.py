@@ -39,7 +39,9 @@ def shown(tmp_path_factory):
         "glowing": ["pad", "own pattern"],
         "drive": drive,
     }
-    answer = game.ask(HERE / "show.gd", question, frames=100, window=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GALLIVM_PERF", "nopt")  # Mesa would take longer to optimize than to draw
+        answer = game.ask(HERE / "show.gd", question, frames=100, window=True)
     tracks = json.loads((home / "report").read_bytes())["tracks"]
     return SimpleNamespace(
         blender=lambda name: blocks(home / f"{name}.png"),
