@@ -95,15 +95,6 @@ def test_play_takes_the_export_folder_only_if_that_is_a_games(tmp_path):
     assert game_folder(bpy.context.scene) == tmp_path / "untitled"
 
 
-def test_momentums_own_games_do_not_pile_up(tmp_path):
-    open_file = addon("blender.export.open_file")
-    for number in range(open_file.MOST_GAMES + 2):
-        save(tmp_path / f"{number}.blend")
-        own = open_file.game_folder(bpy.context.scene).parents[1]
-    games = list(own.parent.iterdir())
-    assert own in games and len(games) == open_file.MOST_GAMES
-
-
 def test_a_track_named_like_a_play_scene_keeps_clear_of_the_other_tracks():
     first = l_track()
     second = first.copy()

@@ -1,12 +1,14 @@
 """A game's files follow each export, but for those that the user has changed."""
 
 import json
+import os
 import shutil
 from hashlib import blake2b
 
 import pytest
 
 from momentum_addon.blender.export.disk import outputs, records
+from momentum_addon.blender.export.game import own_games, settings
 
 SCENE = """[gd_scene format=3]
 
@@ -188,3 +190,30 @@ def test_the_untouched_level_of_a_lost_file_makes_way(publish, level):
     published = publish(SCENE, "[]")
     assert (len(published.renamed), published.held) == (1, [])
     assert texts(level) == {"T.tscn": SCENE, "T.track.json": "[]", "T.track.json.kept1": "{}"}
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "is_kept"),
+    [
+        (".godot/cache", "Godot's", False),
+        ("addons/momentum/a.gd.uid", "uid://a", False),
+        ("project.godot", "; Godot's\nconfig/features=PackedStringArray()", False),
+        ("project.godot", "[autoload]", True),
+        ("addons/momentum/a.gd", "mine", True),
+        ("weapon.gd", "mine", True),
+        ("../notes", "mine", True),
+    ],
+)
+def test_old_games_make_room_unless_they_were_worked_in(finished, tmp_path, name, added, is_kept):
+    (games := tmp_path / "games").mkdir()
+    roots = []
+    for number in range(own_games.MOST_GAMES + 2):
+        roots.append(root := own_games.root_for(tmp_path / f"{number}.blend", games))
+        outputs.mirror(finished({"a.gd": "1"}), root / "addons/momentum", "key")
+        (root / settings.FILE).write_text(settings.new_text(root))
+        if number == 0:
+            (root / name).parent.mkdir(exist_ok=True)
+            with (root / name).open("a") as file:
+                file.write(added)
+        os.utime(root.parent, (number, number))
+    assert [root.exists() for root in roots] == [is_kept, False, *[True] * own_games.MOST_GAMES]

@@ -11,6 +11,7 @@ import pytest
 from PIL import ImageGrab
 
 from momentum_addon.blender.export.disk import outputs, records
+from momentum_addon.blender.export.game import own_games
 from support import walk
 from support.programs import godot_env, run
 from support.window import Window
@@ -36,6 +37,7 @@ def test_nothing_that_godots_editor_does_counts_as_a_change(game, tmp_path):
         if not (name.endswith(".import") or record.vouches(folder, name))
     ]
     assert changed == [], "A scene may state a default that saved_scenes.py does not know"
+    assert own_games.is_untouched(copy)
     addon = copy / "addons/momentum"
     assert list(addon.rglob("*.gd.uid"))
     assert len(outputs.mirrored(addon, dict(written)[addon].key)) > 50

@@ -1,7 +1,5 @@
 """Exports the file that is open, as it is now, by way of a temporary copy."""
 
-import shutil
-from hashlib import blake2b
 from pathlib import Path
 from uuid import uuid4
 
@@ -12,13 +10,12 @@ from ...common.scratch import scratch_folder
 from ..edit.blend_files import describe
 from ..properties.fields import PACKAGE
 from . import painted
-from .disk.files import Names, require_writable
+from .disk.files import require_writable
 from .disk.folders import folders_for
-from .game import project
+from .game import own_games, project
 from .jobs import GAME, Job, Outcome
 from .pool import run_jobs
 
-MOST_GAMES = 4
 _THIS_RUN = uuid4().hex
 
 
@@ -60,24 +57,8 @@ def game_folder(scene: bpy.types.Scene) -> Path:
     is_relative_to_nothing = settings.folder.startswith("//") and not bpy.data.filepath
     if settings.target.lower() == GAME and settings.folder and not is_relative_to_nothing:
         return output_folder(settings.folder)
-    return _own_game_folder()
-
-
-def _own_game_folder() -> Path:
-    """A level's folder in a game of Momentum's own.
-
-    It is not among the temporary files, which a Godot in a sandbox cannot see. The games of the
-    files that were played longest ago make room.
-    """
-    try:
+    try:  # not among the temporary files, which a Godot in a sandbox cannot see
         games = Path(bpy.utils.extension_path_user(PACKAGE, path="games", create=True))
-        own = games / blake2b(bytes(_original()), digest_size=6).hexdigest()
-        own.mkdir(exist_ok=True)
-        own.touch()
-        for old in sorted(games.iterdir(), key=lambda game: -game.stat().st_mtime)[MOST_GAMES:]:
-            shutil.rmtree(old, ignore_errors=True)
-        root = own / Names().claim(_original().stem)  # Godot keeps best times by this name
-        (own / ".gdignore").touch()  # no project above is this game's
+        return output_folder(str(own_games.root_for(_original(), games)))
     except OSError as error:
         raise MomentumError(describe(error)) from error
-    return folders_for([_original()], root)[0]
