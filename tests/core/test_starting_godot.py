@@ -71,6 +71,7 @@ def test_the_game_is_imported_and_then_started_on_its_scene(program, tmp_path):
         ("echo 'ERROR: Disk full.'; exit 3", "not import the game, .* status 3: Disk full. Its"),
         ('[ "$3" ] || { echo "ERROR: No display"; exit 1; }', "not run the game, .*: No display"),
         ('[ "$3" ] || echo "SCRIPT ERROR: Parse Error"', "script of the game failed: Parse Error"),
+        ("echo 'ERROR: Blender path is invalid or not set'", "the project holds a .blend file"),
         ("while :; do :; done", "stopped after importing"),
     ],
 )

@@ -13,6 +13,10 @@ PLAY_SCENE = ".play.tscn"
 LOG = Path(".godot/momentum-play.log")  # version control leaves that folder out
 IMPORT_TIMEOUT = 600.0  # s
 PAUSE = 0.2  # s between two looks at Godot
+NO_BLENDER = (
+    "Godot imported nothing, because the project holds a .blend file and Godot does not know where "
+    "Blender is. Open the project in Godot once, and answer its question about Blender"
+)
 
 
 def scenes_among(files: Iterable[Path]) -> list[Path]:
@@ -43,6 +47,8 @@ class Launch:
             doing = "import" if self.is_importing else "run"
             raise self._failure(f"Godot could not {doing} the game, and ended with status {status}")
         if self.is_importing:
+            if "Blender path is invalid" in self._output():
+                raise MomentumError(NO_BLENDER)
             self.is_importing = False
             self._process = self._start(*self._arguments)
             return True
