@@ -3,6 +3,8 @@
 The pytest that starts Blender reads this file too, so bpy is imported only in the fixtures.
 """
 
+import gc
+
 import pytest
 
 
@@ -11,6 +13,8 @@ def extension():
     import bpy
 
     assert bpy.ops.preferences.addon_enable(module="bl_ext.user_default.momentum") == {"FINISHED"}
+    gc.freeze()  # or every full collection would walk the modules and all the collected tests
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -146,10 +146,14 @@ def lay_out(tree: bpy.types.NodeTree) -> None:
         return depths[node]
 
     filled: dict[int, int] = defaultdict(int)
+    places: list[float] = []
     for node in tree.nodes:
         column = depth(node)
-        node.location, node.select = (-COLUMN * column, -ROW * filled[column]), False
+        places += (-COLUMN * column, -ROW * filled[column])
         filled[column] += 1 + (len(node.inputs) + len(node.outputs) > 6)
+    # One at a time, each would have Blender update the whole tree.
+    tree.nodes.foreach_set("location", places)
+    tree.nodes.foreach_set("select", [False] * len(tree.nodes))
 
 
 Shader = Callable[[Graph], None]  # writes one node group
