@@ -15,6 +15,7 @@ from support.reference import ROOT
 
 WIDTH, HEIGHT = 1280, 720
 PATIENCE = 60  # s before a wait counts as a hang
+FADE = 0.2  # s; a sidebar takes less to open or close
 
 
 class Window:
@@ -68,7 +69,7 @@ class Window:
         return value
 
     def settle(self):
-        """Lets Blender take the events sent so far, and redraw. That outlasts a region's fade."""
+        """Lets Blender take the events sent so far, and redraw."""
         for _ in range(7):
             self("None")
 
@@ -125,6 +126,7 @@ class Window:
         self(f"{was_watched} or unseen_frames.watch(False)")
 
     def screenshot(self, name):
+        time.sleep(FADE)
         self.settle()
         with self.watched():
             image = ImageGrab.grab(xdisplay=self.display)

@@ -54,7 +54,9 @@ class Viewport:
         self._borrow("region_3d", view_perspective="PERSP", view_distance=self._metre)
         self._borrow("", lens=space.lens, clip_start=self._near, clip_end=self._far)
         self._borrow("", lock_object=None, lock_cursor=False, show_gizmo=False)
-        self._borrow("", show_region_ui=False, show_region_toolbar=False)
+        for region in ("show_region_ui", "show_region_toolbar"):
+            if getattr(space, region):  # one that is closed again would flash open
+                self._borrow("", **{region: False})
         self._borrow("overlay", show_overlays=False)
         if space.shading.type == "SOLID":
             self._borrow("shading", color_type="TEXTURE", light="FLAT", show_xray=False)
@@ -163,9 +165,7 @@ def _put_back(space: bpy.types.SpaceView3D, saved: Mapping[str, object]) -> None
 
 def _set(space: bpy.types.SpaceView3D, path: str, value: object) -> None:
     part, _, name = path.rpartition(".")
-    owner = getattr(space, part) if part else space
-    if getattr(owner, name) != value:  # a closed sidebar that is closed again flashes open
-        setattr(owner, name, value)
+    setattr(getattr(space, part) if part else space, name, value)
 
 
 def _show(buffer: gpu.types.GPUOffScreen, y: int) -> None:
