@@ -17,7 +17,7 @@ FOREIGN |= {
     "Complex Collision Mesh",
 }
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
-FOREIGN |= {"Import Script", "Project Settings", "Input Map"}
+FOREIGN |= {"Import Script", "Project Settings", "Input Map", "Suits Renderer"}
 FOREIGN |= {"MomentumRace", "MomentumRacer", "MomentumCamera", "MomentumHud"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 

@@ -1,4 +1,4 @@
-"""Translates the simulation from Python to GDScript. docs/simulation.md describes the subset."""
+"""Translates the simulation from Python to GDScript. The manual describes the subset."""
 
 from pathlib import Path
 
