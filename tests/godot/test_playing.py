@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from momentum_addon.blender.export.translator import translate
 from momentum_addon.sim import Course, Inputs, Race
 from momentum_addon.sim.base.tuning import Tuning, VehicleKind
 from support.game import Game
@@ -40,6 +41,11 @@ exclude_filter=""
 [preset.0.options]
 binary_format/embed_pck=false
 """
+INHERITED = """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://cup/Dash.tscn" id="level"]
+[node name="Mine" instance=ExtResource("level")]
+"""
+SCRIPTS = ROOT / "momentum_addon/blender/export/godot_addon"
 DAMAGES = [b"", b'{"splits": [10', b"\xff\xfe\x00\x01", b"[1]", b'{"splits": ["x"], "races": {}}']
 
 
@@ -52,6 +58,16 @@ def clock(seconds):
     return f"0:{seconds:05.2f}"
 
 
+def names_that_a_game_may_have():
+    """Those that the add-on or the simulation gives to a script or a type, with no prefix."""
+    texts = [path.read_text("utf-8") for path in SCRIPTS.rglob("*.gd")] + [*translate().values()]
+    found = re.findall(
+        r"^(?:const|class|enum) (?:Sim|Momentum)?([A-Z][a-z]\w+)", "\n".join(texts), re.M
+    )
+    assert {"Events", "Tuning", "Racer", "Pause", "Spring"} <= {*found}
+    return {*found} - {"Noise"}  # which is one of Godot's own
+
+
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
     """A user's own project, with two sprints and the manual's scene and weapon."""
@@ -62,6 +78,10 @@ def own(tmp_path_factory):
         (folder / name).write_text(re.search(rf"```{language}\n(.*?)```", manual, re.S)[1])
     (folder / "project.godot").write_text(OWN_PROJECT)
     (folder / "export_presets.cfg").write_text(PRESET)
+    (folder / "mine").mkdir()
+    (folder / "mine/inherited.tscn").write_text(INHERITED)
+    for name in names_that_a_game_may_have():
+        (folder / f"mine/{name}.gd").write_text(f"class_name {name}\n")
     run(*BLENDER, "--python", HERE / "cup.py", "--", folder.parent / "cup.blend", ODD_NAME)
     return Game.exported(folder, folder.parent / "cup.blend")
 
@@ -208,7 +228,14 @@ def used(request, own):
     """What `developer.gd` notes, in each of Godot's physics engines."""
     triangles, points = rough_ground()
     question = {
-        "run": ["fire_the_weapon", "cross_thin_areas", "hit_a_wall", "find_nearest"],
+        "run": [
+            "fire_the_weapon",
+            "cross_thin_areas",
+            "hit_a_wall",
+            "find_nearest",
+            "hit_walls_head_on",
+            "meet_a_moving_wall",
+        ],
         "level": "res://cup/Dash.tscn",
         "corners": triangles.reshape(-1, 3).tolist(),
         "points": points.tolist(),
@@ -226,8 +253,17 @@ def used(request, own):
 @pytest.fixture(scope="module")
 def set_up(own):
     steps = ["drive_at_rates", "tune", "warn", "damage_best_times"]
+    steps += ["retire_and_restart", "take_over_from_a_player", "load_scripts"]
+    scripts = [
+        f"res://{path.relative_to(own.folder)}" for path in own.folder.glob("addons/**/*.gd")
+    ]
     damages = [damage.hex() for damage in DAMAGES]
-    question = {"run": steps, "level": "res://cup/Dash.tscn", "damages": damages}
+    question = {
+        "run": steps,
+        "level": "res://cup/Dash.tscn",
+        "damages": damages,
+        "scripts": scripts,
+    }
     return own.ask(HERE / "developer.gd", question, frames=2000)
 
 
@@ -258,6 +294,27 @@ def test_a_body_on_layer_2_stops_a_racer(used):
     assert speed > 10
     assert abs(off_the_wall) < 1
     assert used["before_wall"] > 1
+
+
+def test_a_hit_reports_all_the_speed_that_it_took(used):
+    assert used["reported"] == pytest.approx([60] * 4, rel=0.1)
+
+
+def test_a_moving_body_on_layer_2_pushes_a_racer_back(used):
+    assert [0.5 < metres < 6 for metres in used["before_moving_wall"]] == [True, True]
+
+
+def test_retired_racers_are_gone_until_the_next_start(set_up):
+    assert set_up["retired"] == [7, False, 0]
+    assert set_up["restarted"] == [8, True, 1]
+
+
+def test_a_script_can_take_over_from_a_player(set_up):
+    assert set_up["taken_over"] == 0.5
+
+
+def test_every_script_compiles_beside_global_classes_of_the_same_names(own, set_up):
+    assert set_up["loaded"] == len([*own.folder.glob("addons/**/*.gd")]) > 70
 
 
 def test_the_nearest_scenery_is_found_within_2_mm(used):

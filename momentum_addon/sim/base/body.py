@@ -20,6 +20,7 @@ class CollisionPoint(NamedTuple):
     arm: Vec  # from the centre of mass
     normal: Vec
     gap: float  # m; negative is an overlap
+    advance: float = 0.0  # m/s at which the surface itself comes on
 
 
 class Body:
@@ -56,10 +57,10 @@ class Body:
         impulses = [0.0] * len(points)
         for _ in range(SOLVER_PASSES):
             largest = 0.0
-            for index, (_, normal, gap) in enumerate(points):
+            for index, (_, normal, gap, advance) in enumerate(points):
                 lever, turn = levers[index], turns[index]
                 opening = dot(self.velocity, normal) + dot(self.angular_momentum, turn)
-                needed = -(opening + max(gap, 0.0) / dt) / (1 + dot(lever, turn))
+                needed = -(opening - advance + max(gap, 0.0) / dt) / (1 + dot(lever, turn))
                 change = max(needed, -impulses[index])
                 if change:
                     impulses[index] += change

@@ -15,6 +15,7 @@ class Hit(NamedTuple):
     point: Vec
     normal: Vec  # of either side of the face
     distance: float
+    velocity: Vec = ZERO  # only a game's scenery moves
 
 
 class Scenery(Protocol):
@@ -64,12 +65,13 @@ def obstacles(
             normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
             clearance = min(body.size) / 2 if offset == ZERO else 0.0
             gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
-            points.append(CollisionPoint(offset, normal, gap))
+            points.append(CollisionPoint(offset, normal, gap, dot(hit.velocity, normal)))
     for along in (-spine, 0.0, spine):
         offset = scale(body.forward, along)
         point = add(centre, offset)
         if (hit := scenery.nearest(point, feeler + length(travel))) and hit.distance:
             normal = scale(sub(point, hit.point), 1 / hit.distance)
             if abs(dot(normal, body.up)) < STEEPEST_GROUND:
-                points.append(CollisionPoint(offset, normal, hit.distance - feeler))
+                gap = hit.distance - feeler
+                points.append(CollisionPoint(offset, normal, gap, dot(hit.velocity, normal)))
     return points

@@ -1,6 +1,6 @@
 """One entrant: a vehicle, its hook and its timing, put back on the road when it is lost."""
 
-from math import hypot, inf
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 from ..base.body import Pose
@@ -99,13 +99,13 @@ class Racer:
         return self.time - self._last_forward > WRONG_WAY_TIME
 
     def step(self, inputs: Inputs) -> None:
-        vehicle = self.vehicle
+        vehicle, velocity = self.vehicle, self.vehicle.body.velocity
         pull = self.hook.pull(vehicle, inputs)
         vehicle.step(self.course, inputs, pull)
         self.time += STEP
         self.timing.update(vehicle)
         self._record()
-        self._report()
+        self._report(velocity)
         pressed, self.inputs = inputs.respawn and not self.inputs.respawn, inputs
         if (pressed or self._is_lost()) and not self.timing.sprint_over:
             self.respawn()
@@ -125,6 +125,7 @@ class Racer:
         self.vehicle.body.velocity = scale(forward, speed)
         self._boost, self._strip = 0.0, BARE  # as last reported
         self._pads: list[Pad] = []
+        self._hit: tuple[Vec, Vec] | None = None  # not yet reported: where, and the velocity before
         self.hook.release()
         self._last_supported = self._last_upright = self._last_forward = self.time
 
@@ -145,12 +146,17 @@ class Racer:
         contact = self.last_contact
         return self.course.road.main_distance(contact.path, contact.distance) or 0.0
 
-    def _report(self) -> None:
+    def _report(self, velocity: Vec) -> None:
+        """Takes the velocity before this step."""
         vehicle, anchor = self.vehicle, self.hook.anchor
+        # A hit's first step takes only the speed that would close the gap, and the next the rest.
+        if self._hit:
+            self.log.add(EventKind.HIT, self._hit[0], dist(self._hit[1], vehicle.body.velocity))
+            self._hit = None
         if vehicle.wall_impact > HIT_SPEED:
             if self.time - self._last_wall_touch > HIT_PAUSE:
                 self.wall_hits += 1
-                self.log.add(EventKind.HIT, vehicle.wall_point, vehicle.wall_impact)
+                self._hit = vehicle.wall_point, velocity
             self._last_wall_touch = self.time
         if self._roped and not anchor and self.hook.sling:
             self._boost = vehicle.boost

@@ -54,10 +54,11 @@ class Kinematic(Chassis):
         speed += max(min(goal - speed, rate * STEP), -rate * STEP)
         return speed + BOOST * STEP * bool(self.boost) + self.surge * STEP
 
-    def _stop_at(self, normal: Vec, depth: float) -> None:
-        """Comes `depth` out of a wall, and keeps the speed that it had along it."""
+    def _stop_at(self, normal: Vec, depth: float, advance: float = 0.0) -> None:
+        """Comes `depth` out of a wall, and keeps the speed that it had along it. The wall itself
+        may `advance` at so many m/s."""
         body = self.body
-        into = max(-dot(body.velocity, normal), 0.0)
+        into = max(advance - dot(body.velocity, normal), 0.0)
         body.position = add(body.position, normal, depth)
         body.velocity = add(body.velocity, normal, into)
         self.wall_impact += into
@@ -69,9 +70,9 @@ class Kinematic(Chassis):
         if self.flies and self.contact and not self.contact.path.is_pipe(self.contact.row):
             self._keep_under(course, self.contact, add(body.position, body.velocity, STEP))
         if solid and scenery.is_near(solid, body.position, self.speed):
-            for _, normal, gap in scenery.obstacles(solid, body, body.position, []):
-                if gap + dot(body.velocity, normal) * STEP < 0:
-                    self._stop_at(normal, -gap)
+            for _, normal, gap, advance in scenery.obstacles(solid, body, body.position, []):
+                if gap + (dot(body.velocity, normal) - advance) * STEP < 0:
+                    self._stop_at(normal, -gap, advance)
 
     def _follow_road(self, course: Course) -> None:
         """After the move: keeps within the walls, and finds the road below."""

@@ -143,6 +143,70 @@ func hit_a_wall() -> void:
 	noted.before_wall = wall.to_local(racer.global_position).z
 
 
+## The speed that each hit reports, with the wall at several distances within one step's travel.
+func hit_walls_head_on() -> void:
+	noted.reported = []
+	for more: float in [0.0, 0.12, 0.24, 0.36]:
+		var racer := set_up()
+		var wall := StaticBody3D.new()
+		wall.collision_layer = 2
+		add_sheet(wall, racer, 10.0 + more)
+		racer.hit_wall.connect(func(speed: float, _point: Vector3): noted.reported.append(speed))
+		await frames(4)
+		racer.push(-racer.global_basis.z * 60.0)
+		await frames(20)
+
+
+## How far in front of it each of two vehicles has stayed.
+func meet_a_moving_wall() -> void:
+	noted.before_moving_wall = []
+	for handling: int in 2:
+		var racer := set_up(Transform3D.IDENTITY, {handling = handling})
+		racer.push(-racer.global_basis.z * 60.0)
+		await frames(60)
+		racer.throttle = 1.0
+		var wall := AnimatableBody3D.new()
+		wall.collision_layer = 2
+		add_sheet(wall, racer, 30.0)
+		var tween := wall.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+		tween.tween_property(wall, "position", wall.position + wall.basis.z * 45.0, 3.0)
+		await tween.finished
+		noted.before_moving_wall.append(wall.to_local(racer.global_position).z)
+
+
+## On a level that inherits the exported one.
+func retire_and_restart() -> void:
+	var exported: String = question.level
+	question.level = "res://mine/inherited.tscn"
+	var racer := set_up()
+	question.level = exported
+	var race := racer.race
+	race.bots = 7
+	race.start()
+	race.retire(race.racers[1])
+	race.retire(racer)
+	await frames(2)
+	noted.retired = [race.get_child_count(), racer.visible, racer.body.collision_layer]
+	race.start()
+	await frames(2)
+	noted.restarted = [race.get_child_count(), racer.visible, racer.body.collision_layer]
+
+
+func take_over_from_a_player() -> void:
+	var racer := set_up()
+	racer.driver = MomentumRacer.Driver.PLAYER
+	racer.race.start()
+	racer.driver = MomentumRacer.Driver.SCRIPT
+	racer.throttle = 0.5
+	await frames(3)
+	noted.taken_over = racer.sim.inputs.throttle
+
+
+## Every script of the add-on, which the log would show an error for.
+func load_scripts() -> void:
+	noted.loaded = question.scripts.filter(func(path: String): return load(path) is GDScript).size()
+
+
 ## In the simulation's axes.
 func find_nearest() -> void:
 	set_up()

@@ -4,6 +4,7 @@ extends Camera3D
 ## Follows a [MomentumRacer] as Blender's drive does, and answers its hits, landings and boosts.
 
 const Views := preload("sim/race/camera.gd")
+const SimShot := Views.SimShot
 
 ## Whom to follow. If it is empty, it follows its parent.
 @export var racer: MomentumRacer:
@@ -34,6 +35,7 @@ func _ready() -> void:
 	process_priority = -5  # after the race, and before whatever looks through it
 	for warning in _get_configuration_warnings():
 		push_error("Momentum: %s: %s" % [name, warning])
+	_process(0.0)  # a scene is drawn once before it is processed
 
 
 func _process(_delta: float) -> void:
@@ -81,7 +83,7 @@ func _take_shot(is_cut: bool) -> void:
 	var actor := _followed.actor
 	actor.shake = shake
 	actor.film(true)
-	var shot: Views.SimShot = actor.shot(view, _followed.race.share)
+	var shot: SimShot = actor.shot(view, _followed.race.share)
 	var pose := _followed.race.placement * MomentumAxes.to_transform(shot.pose)
 	var picture := get_viewport().get_visible_rect().size.max(Vector2.ONE)
 	var zoom: float = shot.zoom(picture.aspect())

@@ -183,21 +183,26 @@ func players() -> Array[MomentumRacer]:
 	return racers.filter(is_player)
 
 
-## Takes a racer out of the race. Freeing or removing one does so too.
+## Takes a racer out of the race and out of sight, until the next start.
+## Freeing or removing one does so too.
 func retire(racer: MomentumRacer) -> void:
 	if racer in racers:
-		racer.sim.has_retired = true
+		racer.leave()
 		racers = racers.duplicate()  # a loop may be going over it
 		racers.erase(racer)
 		_entrants[racer.number] = null
-	_added_bots.erase(racer)
+	if racer in _added_bots:
+		_added_bots.erase(racer)
+		if racer.get_parent() == self:
+			racer.queue_free()
 
 
 ## What the track JSON holds. It is empty if there is none.
 func document() -> Dictionary:
 	var json := track
-	if json == null and _find_level():
-		var path := _find_level().scene_file_path.get_basename() + ".track.json"
+	if json == null and _find_level() and _find_level().has_node(^"Model"):
+		# The level's own scene may be one that inherits it, and lie anywhere.
+		var path := _find_level().get_node(^"Model").scene_file_path.get_basename() + ".track.json"
 		json = load(path) if ResourceLoader.exists(path) else null
 	return read_track(json)
 

@@ -5,7 +5,7 @@ extends Node3D
 ##
 ## The simulation places this node, facing along -Z. Its children ride along.
 
-## It hit a wall or scenery, which took [param speed] m/s.
+## It hit a wall or scenery, which changed its velocity by [param speed] m/s.
 signal hit_wall(speed: float, point: Vector3)
 signal boosted(seconds: float)
 ## The rope caught the anchor at that global position.
@@ -32,7 +32,9 @@ enum Driver {
 }
 
 const Tuning := preload("sim/base/tuning.gd")
+const SimInputs := Tuning.SimInputs
 const Events := preload("sim/drivers/events.gd")
+const SimEvent := Events.SimEvent
 const SimRacer := preload("sim/drivers/racer.gd").SimRacer
 const SimActor := preload("sim/race/actors.gd").SimActor
 const Vec := preload("sim/base/vec.gd")
@@ -85,6 +87,7 @@ var velocity: Vector3:
 	get:
 		return race.placement.basis * MomentumAxes.to_godot(sim.velocity) if sim else Vector3.ZERO
 
+var _has_left := false
 var _vehicle: Object  # a respawn makes a new one
 var _before: Transform3D
 var _now: Transform3D
@@ -135,7 +138,7 @@ func respawn() -> void:
 		sim.respawn()
 
 
-## Takes its place in a race that is starting. The race calls this, and the four methods below.
+## Takes its place in a race that is starting. The race calls this, and the five methods below.
 func enter(own_race: MomentumRace, own_number: int) -> void:
 	race = own_race
 	number = own_number
@@ -147,6 +150,7 @@ func enter(own_race: MomentumRace, own_number: int) -> void:
 		body = MomentumRacerBody.new()
 		body.collision_layer = collision_layer
 		add_child(body)
+	_set_present(true)
 	if model:
 		model.queue_free()
 		model = null
@@ -159,10 +163,15 @@ func enter(own_race: MomentumRace, own_number: int) -> void:
 	follow(1.0)
 
 
-func read_inputs() -> Tuning.SimInputs:
-	if controls:
+func leave() -> void:
+	sim.has_retired = true
+	_set_present(false)
+
+
+func read_inputs() -> SimInputs:
+	if controls and driver == Driver.PLAYER:
 		controls.drive(self)
-	return Tuning.SimInputs.new(
+	return SimInputs.new(
 		throttle, brake, steer, hook, wants_respawn, left_air_brake, right_air_brake, pitch
 	)
 
@@ -191,7 +200,7 @@ func draw(fraction: float) -> void:
 		model.show_sparks(_point_if(sim.vehicle.wall_point if _is_scraping() else null))
 
 
-func report(event: Events.SimEvent) -> void:
+func report(event: SimEvent) -> void:
 	match event.kind:
 		Events.SimEventKind.HIT:
 			hit_wall.emit(event.value, race.to_global(event.position))
@@ -215,6 +224,13 @@ func report(event: Events.SimEvent) -> void:
 			strip_entered.emit(sim.course.strips[int(event.value)].name)
 		Events.SimEventKind.PAD:
 			pad_entered.emit(sim.course.markers.pads[int(event.value)].kind)
+
+
+func _set_present(is_present: bool) -> void:
+	if is_present == _has_left:
+		_has_left = not is_present
+		visible = is_present
+		body.collision_layer = collision_layer if is_present else 0
 
 
 func _point_if(point: Variant) -> Variant:

@@ -3,6 +3,7 @@ extends RefCounted
 ## Answers the simulation's questions about solid scenery, with Godot's physics queries.
 
 const SimHit := preload("sim/base/scenery.gd").SimHit
+const Vec := preload("sim/base/vec.gd")
 
 ## The first search for the nearest point goes only this far (m). Over dense terrain, a wide one
 ## would test hundreds of triangles.
@@ -34,7 +35,13 @@ func ray(origin: Array, direction: Array, reach: float) -> SimHit:
 	_ray.from = from
 	_ray.to = from + _to_world.basis * MomentumAxes.to_godot(direction) * reach
 	var found := space.intersect_ray(_ray)
-	return _hit(from, found.position, found.normal) if found else null
+	if not found:
+		return null
+	var velocity := Vector3.ZERO
+	if found.collider is PhysicsBody3D and found.collider.get_class() != "StaticBody3D":
+		var state := PhysicsServer3D.body_get_direct_state(found.rid)
+		velocity = state.get_velocity_at_local_position(found.position - state.transform.origin)
+	return _hit(from, found.position, found.normal, velocity)
 
 
 func nearest(point: Array, reach: float) -> SimHit:
@@ -48,12 +55,13 @@ func nearest(point: Array, reach: float) -> SimHit:
 	if not found and reach > FIRST_REACH:
 		_sphere.radius = reach
 		found = space.get_rest_info(_ball)
-	return _hit(center, found.point, found.normal) if found else null
+	return _hit(center, found.point, found.normal, found.linear_velocity) if found else null
 
 
-func _hit(from: Vector3, point: Vector3, normal: Vector3) -> SimHit:
+func _hit(from: Vector3, point: Vector3, normal: Vector3, velocity: Vector3) -> SimHit:
 	return SimHit.new(
 		MomentumAxes.to_sim(_to_level * point),
 		MomentumAxes.to_sim(_to_level.basis * normal),
 		from.distance_to(point),
+		MomentumAxes.to_sim(_to_level.basis * velocity) if velocity else Vec.ZERO,
 	)

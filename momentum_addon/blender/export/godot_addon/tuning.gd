@@ -8,12 +8,13 @@ extends Resource
 ## kept, and the rest follow the track. They take effect when the race starts.
 
 const Tuning := preload("sim/base/tuning.gd")
+const SimTuning := Tuning.SimTuning
 
 ## The simulation divides by these.
 const POSITIVE: Array[StringName] = [&"mass", &"top_speed", &"reverse_speed"]
 
 ## The track's own car, which the properties that are not set show.
-var base := Tuning.SimTuning.new()
+var base := SimTuning.new()
 
 var _changes: Dictionary[StringName, Variant] = {}
 var _names := _setting_names()
@@ -60,8 +61,8 @@ func _property_get_revert(property: StringName) -> Variant:
 
 
 ## A copy of [param car], with these changes.
-func applied_to(car: Tuning.SimTuning) -> Tuning.SimTuning:
-	var tuned := Tuning.SimTuning.new()
+func applied_to(car: SimTuning) -> SimTuning:
+	var tuned := SimTuning.new()
 	for setting in _names:
 		tuned.set(setting, _changes.get(setting, car.get(setting)))
 	return tuned
@@ -81,7 +82,7 @@ static func _is_valid(setting: StringName, value: Variant) -> bool:
 
 ## The settings are the arguments of the tuning's constructor. Its other properties are derived.
 static func _setting_names() -> Array[StringName]:
-	var car := Tuning.SimTuning.new()
+	var car := SimTuning.new()
 	var count := car.get_method_argument_count(&"_init")
 	var names: Array[StringName] = []
 	for property: Dictionary in car.get_property_list():

@@ -3,10 +3,11 @@
 extends EditorScenePostImport
 ## Merges each group of copies in a Momentum level into one MultiMesh, and sharpens its textures.
 ##
-## Only the editor runs this, as it imports the level. Without it, each copy is a node. It must raise
-## no warning, since a project may treat those as errors.
+## Only the editor runs this, as it imports the level. Without it, each copy is a node.
+## It must raise no warning, since a project may treat those as errors.
 
 const MIRROR: Transform3D = Transform3D.FLIP_X
+const PLAIN_FILTER: int = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 
 
 func _post_import(scene: Node) -> Object:
@@ -29,7 +30,7 @@ func _post_import(scene: Node) -> Object:
 func _sharpen(mesh: Mesh) -> void:
 	for surface: int in mesh.get_surface_count():
 		var material: BaseMaterial3D = mesh.surface_get_material(surface) as BaseMaterial3D
-		if material and material.texture_filter == BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS:
+		if material and material.texture_filter == PLAIN_FILTER:
 			material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 
 

@@ -3,10 +3,10 @@ extends Node3D
 ## menu, the results and the best times.
 
 const Choices := preload("choices.gd")
-const BestTimes := preload("best_times.gd")
-const BotRace := preload("bot_race.gd")
+const MomentumBestTimes := preload("best_times.gd")
+const MomentumBotRace := preload("bot_race.gd")
 const Pane := preload("pane.gd")
-const Pause := preload("pause.gd")
+const MomentumPause := preload("pause.gd")
 const Results := preload("results.gd")
 
 const MENU := "res://addons/momentum/game/menu.tscn"
@@ -15,13 +15,13 @@ const RESULTS_DELAY := 2.0  # s after the last player's finish
 
 var race: MomentumRace
 
-var _bot_race: BotRace
+var _bot_race: MomentumBotRace
 var _players: Array[MomentumRacer] = []
 var _huds: Array[MomentumHud] = []
-var _best: BestTimes
+var _best: MomentumBestTimes
 var _news: Dictionary[String, String] = {}
 var _layer := CanvasLayer.new()
-var _pause: Pause
+var _pause: MomentumPause
 
 
 func _init() -> void:
@@ -34,8 +34,8 @@ func _enter_tree() -> void:
 	if is_node_ready():
 		return
 	race = $Race
-	if get_tree().current_scene == self and BotRace.is_asked_for():
-		_bot_race = BotRace.new(race)
+	if get_tree().current_scene == self and MomentumBotRace.is_asked_for():
+		_bot_race = MomentumBotRace.new(race)
 		for child in race.get_children():
 			if child is MomentumRacer:
 				child.free()
@@ -53,7 +53,7 @@ func _ready() -> void:
 		if DisplayServer.get_name() != "headless":
 			_add_view(race.racers[0])
 		return
-	_best = BestTimes.new(BestTimes.key_of(race.document()), _players[0].sim.kind)
+	_best = MomentumBestTimes.new(MomentumBestTimes.key_of(race.document()), _players[0].sim.kind)
 	for player in _players:
 		_add_view(player).best_splits = _best.splits
 		player.lap_completed.connect(_on_lap_completed.bind(player))
@@ -107,7 +107,7 @@ func _add_view(racer: MomentumRacer) -> MomentumHud:
 
 
 func _add_pause() -> void:
-	_pause = Pause.new()
+	_pause = MomentumPause.new()
 	_pause.name = "Pause"
 	_pause.players = _players
 	_show(_pause)

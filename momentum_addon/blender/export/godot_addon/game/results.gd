@@ -50,8 +50,8 @@ func _headline() -> String:
 	if order.size() == 1 or players.is_empty():
 		return "FINISH"
 	if players.size() > 1:
-		var verb := "WINS" if players[0] == order[0] else "IS AHEAD"
-		return "%s %s" % [players[0].sim.name.to_upper(), verb]
+		var verb: String = "WINS" if players[0] == order[0] else "BEATS " + players[1].sim.name
+		return "%s %s" % [players[0].sim.name.to_upper(), verb.to_upper()]
 	var place := order.find(players[0]) + 1
 	return "YOU WIN" if place == 1 else Ink.ordinal(place).to_upper() + " PLACE"
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Ink := preload("ink.gd")
 const Callouts := preload("../sim/race/callouts.gd")
+const SimCallout := Callouts.SimCallout
 const Kind := Callouts.SimCalloutKind
 const SLING_WINDOW: float = preload("../sim/vehicles/hook.gd").SLING_WINDOW
 
@@ -67,7 +68,7 @@ static func draw_callout(hud: Control, racer: MomentumRacer, unit: float) -> voi
 		var outer := (RING + CLOSING * seconds) * unit
 		Ink.ring(hud, middle, RING * unit, _faded(Ink.WHITE, WARNING - seconds), 0.12 * unit)
 		Ink.ring(hud, middle, outer, _faded(color, WARNING - seconds), 0.25 * unit)
-	var callout: Callouts.SimCallout = racer.actor.callouts.current
+	var callout: SimCallout = racer.actor.callouts.current
 	if callout:
 		var color := _faded(VERDICTS[callout.kind][1], callout.left)
 		if roundi(callout.change) > 0 or callout.kind == Kind.WALL:

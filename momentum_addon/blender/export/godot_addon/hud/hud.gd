@@ -10,6 +10,7 @@ const HookCues := preload("hook_cues.gd")
 const TrackMap := preload("track_map.gd")
 const Tuning := preload("../sim/base/tuning.gd")
 const Callouts := preload("../sim/race/callouts.gd")
+const SimCallout := Callouts.SimCallout
 const FALLEN: float = preload("../sim/vehicles/monowheel.gd").FALLEN
 
 const OVER_THE_TOP := 1.01  # of top speed; nearer to it, the color would flicker
@@ -124,7 +125,7 @@ func _draw_speed() -> void:
 	var speed := _racer.velocity.length()
 	var pace: float = speed / vehicle.tuning.top_speed
 	var color := Ink.YELLOW if vehicle.boost or vehicle.surge or pace > OVER_THE_TOP else Ink.CYAN
-	var callout: Callouts.SimCallout = _racer.actor.callouts.current
+	var callout: SimCallout = _racer.actor.callouts.current
 	if callout and callout.kind == Callouts.SimCalloutKind.WALL:
 		color = Ink.RED if callout.left > Callouts.SHOWN / 2.0 else color
 	_write(str(roundi(speed)), Vector2.ONE, Vector2(-3.5, -2.8), 3.6, color)

@@ -17,7 +17,7 @@ const SECOND_KEYS: Dictionary[int, Array] = {
 }
 
 
-class Line:
+class MomentumHudLine:
 	var words: String
 	var color: Color
 	var height: float  # in the HUD's units
@@ -38,13 +38,13 @@ static func title(racer: MomentumRacer) -> String:
 
 ## [param best] has the seconds into the best lap at each gate, and [param rival] the same for the
 ## lap that the last sector is compared with.
-static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[Line]:
+static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[MomentumHudLine]:
 	var timing: Object = racer.sim.timing
-	var lines: Array[Line] = []
+	var lines: Array[MomentumHudLine] = []
 	if racer.sim.lap_times:
-		lines.append(Line.new("Last  " + Ink.clock(racer.sim.lap_times[-1]), Ink.WHITE))
+		lines.append(MomentumHudLine.new("Last  " + Ink.clock(racer.sim.lap_times[-1]), Ink.WHITE))
 	if best:
-		lines.append(Line.new("Best  " + Ink.clock(best[-1]), Ink.YELLOW))
+		lines.append(MomentumHudLine.new("Best  " + Ink.clock(best[-1]), Ink.YELLOW))
 	# The sector just ended. At the line, that is the last of the lap before.
 	var splits: Array = timing.splits
 	var since: float = timing.elapsed - (splits[-1] if splits else 0.0)
@@ -52,7 +52,7 @@ static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[Line
 		splits = timing.lap_splits[-1]
 	if splits and since < SPLIT_SHOWN and racer.sim.finish_time == null:
 		var sector: float = splits[-1] - (splits[-2] if splits.size() > 1 else 0.0)
-		var line := Line.new("Sector %d  %.2f" % [splits.size(), sector], Ink.WHITE)
+		var line := MomentumHudLine.new("Sector %d  %.2f" % [splits.size(), sector], Ink.WHITE)
 		if rival.size() >= splits.size():
 			var gain: float = splits[-1] - rival[splits.size() - 1]
 			line.words += "  (%+.2f)" % gain
@@ -68,27 +68,27 @@ static func standing(racer: MomentumRacer) -> String:
 
 
 ## The strip that acts on the vehicle, or null.
-static func strip(racer: MomentumRacer) -> Line:
+static func strip(racer: MomentumRacer) -> MomentumHudLine:
 	var under: Object = racer.sim.vehicle.strip
 	if not under.acts:
 		return null
 	var color := Ink.GREEN if not under.hinders else Ink.RED if under.drag else Ink.WHITE
-	return Line.new(under.name.to_upper(), color, 1.4)
+	return MomentumHudLine.new(under.name.to_upper(), color, 1.4)
 
 
 ## What goes across the middle of the view, or null.
-static func notice(racer: MomentumRacer) -> Line:
+static func notice(racer: MomentumRacer) -> MomentumHudLine:
 	var time := racer.race.time
 	if racer.race.laps and time < GO_SHOWN:
 		if time < 0.0:
-			return Line.new(str(ceili(-time)), Ink.YELLOW, 6.0)
-		return Line.new("GO", Ink.GREEN, 6.0)
+			return MomentumHudLine.new(str(ceili(-time)), Ink.YELLOW, 6.0)
+		return MomentumHudLine.new("GO", Ink.GREEN, 6.0)
 	if racer.sim.finish_time != null or racer.sim.timing.sprint_over:
-		return Line.new("FINISH", Ink.CYAN, 3.6)
+		return MomentumHudLine.new("FINISH", Ink.CYAN, 3.6)
 	if racer.sim.timing.missed_gate:
-		return Line.new("CHECKPOINT MISSED", Ink.RED, 1.8)
+		return MomentumHudLine.new("CHECKPOINT MISSED", Ink.RED, 1.8)
 	if racer.sim.wrong_way and racer.sim.kind != Kind.ON_FOOT:
-		return Line.new("WRONG WAY", Ink.RED, 2.6)
+		return MomentumHudLine.new("WRONG WAY", Ink.RED, 2.6)
 	return null
 
 

@@ -6,6 +6,7 @@ extends Node3D
 
 const Rig := preload("generated/rig.gd")
 const ON_FOOT := "on_foot"
+const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill the view
 
 ## Which vehicle it is.
 @export_enum("Hover", "Arcade", "Flyer", "Monowheel", "On Foot") var kind := 0:
@@ -24,14 +25,14 @@ const ON_FOOT := "on_foot"
 		_build()
 ## The speed at which the trails have their usual length.
 @export_custom(PROPERTY_HINT_NONE, "suffix:m/s") var top_speed := 110.0
-## Switch it off for a view from the cockpit, which still shows the rope and the sparks.
+## Switch it off for a view from the cockpit, which still shows the rope.
 @export var body_visible := true
 
 var _model: Node3D
 var _body: Node3D
 var _flames: Node3D  # null, as are the trails, on a vehicle without jets
 var _trails: Node3D
-var _sparks: Node3D
+var _sparks: MeshInstance3D
 var _rope: Node3D
 var _thrust := 0.0
 var _speed := 0.0
@@ -98,6 +99,7 @@ func _build() -> void:
 	_flames = _model.get_node_or_null("Parts/Flames")
 	_trails = _model.get_node_or_null("Parts/Trails")
 	_sparks = _model.get_node("Parts/Sparks")
+	_sparks.visibility_range_begin = NEAREST_SPARKS
 	_rope = _model.get_node("Parts/Rope")
 	if Rig.KINDS[kind] != ON_FOOT:
 		_take_own_body()

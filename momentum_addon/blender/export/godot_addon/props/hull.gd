@@ -4,7 +4,7 @@ extends RefCounted
 ## Its tests are swept over each step of the simulation, since a racer can travel further in one
 ## of Godot's ticks than a prop is thick.
 
-const Body := preload("body.gd")
+const MomentumPropBody := preload("body.gd")
 
 const STEP := MomentumRace.STEP
 const BOUNCE := 0.1  # unless the prop is bouncier
@@ -15,7 +15,7 @@ const CLOTH_SPEED := 25.0  # m/s; any faster, and a flap would whirl round its h
 const ADVANCES := 6
 
 var racer: MomentumRacer
-var near: Array[Body] = []
+var near: Array[MomentumPropBody] = []
 var centre: Vector3
 var stride := 0.0  ## The m from there within which it stays during this step.
 var size: Vector3  ## Across, up and along.
@@ -57,7 +57,7 @@ func enters(trigger: Area3D) -> bool:
 
 ## Bounces the two if they would meet in this step, and returns the impulse in N·s. The body has
 ## yet to move by [param ahead] seconds.
-func meet(body: Body, ahead: float) -> float:
+func meet(body: MomentumPropBody, ahead: float) -> float:
 	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
 	var frame := body.node.global_transform.translated(own * ahead)
 	var longest := maxf(size.y, size.z)
@@ -72,7 +72,7 @@ func meet(body: Body, ahead: float) -> float:
 
 
 ## The ball advances by its distance from the body, which cannot take it through.
-func _meet_ball(body: Body, frame: Transform3D, middle: Vector3) -> float:
+func _meet_ball(body: MomentumPropBody, frame: Transform3D, middle: Vector3) -> float:
 	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
 	var start := middle * frame
 	var travel := (racer.velocity - own) * frame.basis * STEP
@@ -92,7 +92,7 @@ func _meet_ball(body: Body, frame: Transform3D, middle: Vector3) -> float:
 
 
 ## The racer is pushed through its center of mass. [param normal] points toward it.
-func _bounce(body: Body, arm: Vector3, normal: Vector3, gap: float) -> float:
+func _bounce(body: MomentumPropBody, arm: Vector3, normal: Vector3, gap: float) -> float:
 	var lightness: float = 0.0 if body.is_cloth else 1.0 / _vehicle.mass
 	var give := lightness  # the m/s that one N·s adds between the two
 	var velocity := racer.velocity

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Lifts and slows what is in a pool.
 
-const Body := preload("body.gd")
-const Hull := preload("hull.gd")
+const MomentumPropBody := preload("body.gd")
+const MomentumHull := preload("hull.gd")
 const Tuning := preload("../sim/base/tuning.gd")
 
 const MAX_LIFT := 12.0  # g; a balloon would otherwise outrun the step
@@ -15,7 +15,7 @@ func _init(area: Area3D) -> void:
 
 
 ## Returns whether the body is in it.
-func soak_body(body: Body, delta: float) -> bool:
+func soak_body(body: MomentumPropBody, delta: float) -> bool:
 	var rigid := body.rigid
 	var height := body.extent(Vector3.UP)
 	var share := _depth(rigid.global_position, height)
@@ -32,7 +32,7 @@ func soak_body(body: Body, delta: float) -> bool:
 	return true
 
 
-func soak_racer(hull: Hull) -> void:
+func soak_racer(hull: MomentumHull) -> void:
 	var share := _depth(hull.centre, hull.size.y / 2.0)
 	if share:
 		var vehicle: Object = hull.racer.sim.vehicle

@@ -10,10 +10,10 @@ signal triggered(trigger: Area3D, racer: MomentumRacer)
 ## A racer and a prop's body met, with an [param impulse] in N·s.
 signal hit(body: PhysicsBody3D, racer: MomentumRacer, impulse: float)
 
-const Body := preload("body.gd")
-const Hull := preload("hull.gd")
-const Pool := preload("pool.gd")
-const Spring := preload("spring.gd")
+const MomentumPropBody := preload("body.gd")
+const MomentumHull := preload("hull.gd")
+const MomentumPool := preload("pool.gd")
+const MomentumSpring := preload("spring.gd")
 
 const LOOK_EVERY := 12  # steps between looks at what is near
 const LOOK_AHEAD := 45.0  # m; more than a racer and a prop close between looks
@@ -26,12 +26,12 @@ const SHOTS := 8  # fired balls; the oldest is used again
 ## What a launcher fires: a [RigidBody3D] with a sphere or a box named [code]Shape[/code].
 @export var shot: PackedScene = preload("shot.tscn")
 
-var _bodies: Array[Body] = []
-var _shots: Array[Body] = []
-var _springs: Array[Spring] = []
-var _pools: Array[Pool] = []
+var _bodies: Array[MomentumPropBody] = []
+var _shots: Array[MomentumPropBody] = []
+var _springs: Array[MomentumSpring] = []
+var _pools: Array[MomentumPool] = []
 var _triggers: Array[Area3D] = []
-var _hulls: Array[Hull] = []
+var _hulls: Array[MomentumHull] = []
 var _root: Node3D  # the level's Props
 var _steps := 0
 var _ticks := 0
@@ -132,7 +132,7 @@ func _on_race_started() -> void:
 	_steps = 0
 	_ticks = 0
 	for racer in race.racers:
-		_hulls.append(Hull.new(racer))
+		_hulls.append(MomentumHull.new(racer))
 		if not racer.tree_exiting.is_connected(_on_node_leaving):
 			racer.tree_exiting.connect(_on_node_leaving)
 		for body in _bodies:
@@ -164,15 +164,15 @@ func _gather() -> void:
 				for part in node.find_children("*", "RigidBody3D", false):
 					_add_body(part)
 			"spring":
-				_springs.append(Spring.new(node))
+				_springs.append(MomentumSpring.new(node))
 			"pool":
-				_pools.append(Pool.new(node))
+				_pools.append(MomentumPool.new(node))
 			"trigger":
 				_triggers.append(node)
 
 
-func _add_body(node: PhysicsBody3D) -> Body:
-	_bodies.append(Body.new(node))
+func _add_body(node: PhysicsBody3D) -> MomentumPropBody:
+	_bodies.append(MomentumPropBody.new(node))
 	node.tree_exiting.connect(_on_node_leaving)
 	return _bodies[-1]
 
@@ -191,7 +191,7 @@ func _forget_gone() -> void:
 	_shots = _shots.filter(has_node)
 	_pools = _pools.filter(has_node)
 	_triggers = _triggers.filter(_is_present)
-	_hulls = _hulls.filter(func(hull: Hull) -> bool: return _is_present(hull.racer))
+	_hulls = _hulls.filter(func(hull: MomentumHull) -> bool: return _is_present(hull.racer))
 	for hull in _hulls:
 		hull.near = hull.near.filter(has_node)
 
