@@ -36,7 +36,8 @@ def test_a_hit_is_reported_once_where_the_wall_is():
     while not twin.racers[0].wall_hits:
         before = twin.racers[0].velocity[0]
         twin.step([Inputs(steer=1.0)])
-    twin.step([Inputs(steer=1.0)])  # a hit may take two steps
+    for _ in range(3):  # the rest of the hit
+        twin.step([Inputs(steer=1.0)])
     assert 1 < hit.value / (before - twin.racers[0].velocity[0]) < 1.5
 
 

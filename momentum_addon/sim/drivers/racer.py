@@ -24,6 +24,7 @@ ONE_PLACE = 40.0  # m of progress within which respawns are for one cause
 GHOST_TIME = 2.0  # s after a respawn in which other cars pass through
 WRONG_WAY_TIME = 1.0  # s
 HIT_SPEED = 0.5  # m/s that a wall must take in one step to count as hit
+HIT_TIME = 2.5 * STEP  # that a hit lasts; its first step takes only what would close the gap
 HIT_PAUSE = 0.5  # s clear of the walls before the next touch is a new hit
 
 
@@ -33,6 +34,12 @@ class Start(NamedTuple):
     lateral: float = 0.0
     speed: float = 0.0
     on_grid: bool = False
+
+
+class WallHit(NamedTuple):
+    time: float
+    point: Vec
+    velocity: Vec  # before it
 
 
 class Racer:
@@ -125,7 +132,7 @@ class Racer:
         self.vehicle.body.velocity = scale(forward, speed)
         self._boost, self._strip = 0.0, BARE  # as last reported
         self._pads: list[Pad] = []
-        self._hit: tuple[Vec, Vec] | None = None  # not yet reported: where, and the velocity before
+        self._hit: WallHit | None = None  # not yet reported
         self.hook.release()
         self._last_supported = self._last_upright = self._last_forward = self.time
 
@@ -149,14 +156,14 @@ class Racer:
     def _report(self, velocity: Vec) -> None:
         """Takes the velocity before this step."""
         vehicle, anchor = self.vehicle, self.hook.anchor
-        # A hit's first step takes only the speed that would close the gap, and the next the rest.
-        if self._hit:
-            self.log.add(EventKind.HIT, self._hit[0], dist(self._hit[1], vehicle.body.velocity))
+        if self._hit and self.time > self._hit.time + HIT_TIME:
+            change = dist(self._hit.velocity, vehicle.body.velocity)
+            self.log.add(EventKind.HIT, self._hit.point, change)
             self._hit = None
         if vehicle.wall_impact > HIT_SPEED:
             if self.time - self._last_wall_touch > HIT_PAUSE:
                 self.wall_hits += 1
-                self._hit = vehicle.wall_point, velocity
+                self._hit = WallHit(self.time, vehicle.wall_point, velocity)
             self._last_wall_touch = self.time
         if self._roped and not anchor and self.hook.sling:
             self._boost = vehicle.boost
