@@ -9,6 +9,7 @@ import pytest
 
 from momentum_addon.blender.export.disk import outputs, records
 from momentum_addon.blender.export.game import own_games, settings
+from momentum_addon.common.findings import MomentumError
 
 SCENE = """[gd_scene format=3]
 
@@ -26,7 +27,7 @@ shape = SubResource("box")
 """
 SAVED_BY_GODOT = """[gd_scene load_steps=3 format=3 uid="uid://b1x"]
 
-[ext_resource type="PackedScene" uid="uid://c2" path="res://level/T.glb" id="1_k3"]
+[ext_resource type="Resource" uid="uid://c2" path="res://level/T.glb" id="1_k3"]
 
 [sub_resource type="BoxShape3D" id="BoxShape3D_q"]
 size = Vector3(22, 0, 1234.5677)
@@ -183,6 +184,58 @@ def test_a_scene_of_an_earlier_release_is_known_by_its_bytes(publish, level):
     path.write_text(json.dumps({"files": record["files"], "trail": record["trail"]}))
     assert not publish(SCENE.replace("22", "23")).held
     assert "23" in texts(level)["T.tscn"]
+
+
+def test_a_scene_is_known_by_its_bytes_if_a_later_release_reads_it_differently(
+    publish, level, monkeypatch
+):
+    publish(SCENE)
+    monkeypatch.setattr(records, "meaning", lambda text, folder: text.upper())
+    assert not publish(SCENE.replace("22", "23")).held
+    assert "23" in texts(level)["T.tscn"]
+
+
+def test_a_level_without_a_record_is_neither_replaced_nor_mixed_with_the_new(publish, level):
+    publish(SCENE)
+    shutil.rmtree(level / records.FOLDER)
+    before = texts(level)
+    with pytest.raises(MomentumError, match=r"T\.track\.json and T\.tscn, which .* Delete or"):
+        publish(SCENE.replace("22", "23"), "[]")
+    assert texts(level) == before and not (level / records.FOLDER).exists()
+    assert not publish(SCENE).held
+
+
+MODEL = {"T.track.json": "{}", "T.glb": "1"}
+FOR_GODOT = {
+    "T.tscn": SCENE,
+    "T.import.gd": "1",
+    "T.glb.import": 'import_script/path="T.import.gd"',
+}
+
+
+@pytest.mark.parametrize("was_imported", [False, True])
+def test_another_target_tells_of_deleted_scenes_and_breaks_no_import(finished, level, was_imported):
+    def export(files):
+        return outputs.publish(finished(files), level, level.parent / "a.blend")
+
+    assert not export(MODEL | FOR_GODOT).warnings
+    if was_imported:
+        (level / "T.glb.import").write_text(f"[remap]\n{FOR_GODOT['T.glb.import']}")
+    (warning,) = export(MODEL).warnings
+    assert f"{level / 'T.tscn'} was deleted" in warning
+    assert texts(level).keys() - MODEL.keys() == (
+        {"T.glb.import", "T.import.gd"} if was_imported else set()
+    )
+    assert not export(MODEL).warnings
+    assert export(MODEL | FOR_GODOT | {"T.import.gd": "2"})[1:] == ([], [], [])
+    assert texts(level)["T.import.gd"] == "2"
+
+
+def test_import_settings_without_the_script_are_told_of(finished, level):
+    level.mkdir()
+    (level / "T.glb.import").write_text('import_script/path=""')
+    (warning,) = outputs.publish(finished(MODEL | FOR_GODOT), level, level / "a.blend").warnings
+    assert "set Import Script to T.import.gd" in warning
 
 
 def test_the_untouched_level_of_a_lost_file_makes_way(publish, level):

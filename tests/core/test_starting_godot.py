@@ -27,7 +27,9 @@ def program(tmp_path, monkeypatch):
 
 
 def test_the_first_godot_that_is_new_enough_is_found(program):
-    with pytest.raises(MomentumError, match=r"Godot 4\.4 or newer was not found.*preferences"):
+    with pytest.raises(
+        MomentumError, match=r"Godot 4\.4 or newer was not found.*preferences.*--godot"
+    ):
         godot.find_godot()
     program("bin/godot", "echo 3.6.stable.custom_build; exit 255")
     with pytest.raises(MomentumError, match=r"bin/godot is Godot 3\.6; the game needs Godot 4\.4"):

@@ -92,6 +92,6 @@ def _publish(job: Job, folder: Path, outcomes: list[Outcome]) -> None:
             outcome.error = describe(error)
             continue
         outcome.files = published.files
-        outcome.warnings += published.held + published.renamed
+        outcome.warnings += [*published.warnings, *published.held, *published.renamed]
         outcome.renamed, outcome.held = len(published.renamed), len(published.held)
     shutil.rmtree(folder, ignore_errors=True)

@@ -2,14 +2,15 @@
 file that is in the way is kept under a new name or, in a game, stays where it is."""
 
 import os
+import re
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ....common.findings import MomentumError
+from ....common.findings import MomentumError, all_of
 from ....common.scratch import scratch_folder
 from . import records
 from .files import files_in, is_one_of, require_writable, staged
@@ -21,6 +22,7 @@ class Published(NamedTuple):
     files: list[Path]
     renamed: list[str]  # a warning for each file that was in the way
     held: list[str]  # and one for each that stays as the user has it
+    warnings: Sequence[str] = ()  # any others
 
 
 def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
@@ -63,8 +65,31 @@ def publish(
             if name in made and digest(made.pop(name)) != digest(folder / name):
                 raise MomentumError(f"{folder / name} is also an input, and is never changed")
     held = _changed(made, folder, last) if holds_changed else []
-    renamed = _install(made, folder, record, Record(ours, records.trail(folder, source)), held)
-    return Published(files, renamed, [_why_held(folder / name) for name in held])
+    if held and not last.files:  # a level made of these and the rest would be broken
+        raise MomentumError(
+            f"{folder} holds {all_of(held)}, which Momentum has no record of writing. Delete or "
+            "move what is in the way, or choose another folder, and export again"
+        )
+    stem = document.removesuffix(".track.json")
+    script, settings = f"{stem}.import.gd", f"{stem}.glb.import"
+    # Settings that Godot has rewritten stay, and so must the script that they name.
+    is_needed = _names_a_script(folder / settings) and not last.vouches(folder, settings)
+    staying = [*held, script] if is_needed and script not in made else held
+    scenes = [folder / n for n in ours if n.endswith(records.SCENE) and (folder / n).exists()]
+    renamed = _install(made, folder, record, Record(ours, records.trail(folder, source)), staying)
+    gone = (path for path in scenes if not path.exists())
+    warnings = [f"{path} was deleted, since this target does not write it" for path in gone]
+    if script in made and not _names_a_script(folder / settings):
+        warnings.append(
+            f"{folder / settings} names no import script, so copies will not be instanced. In "
+            f"Godot, select the model, set Import Script to {script}, and reimport"
+        )
+    return Published(files, renamed, [_why_held(folder / name) for name in held], warnings)
+
+
+def _names_a_script(settings: Path) -> bool:
+    text = settings.read_bytes() if settings.is_file() else b""
+    return bool(re.search(rb'^import_script/path="[^"]', text, re.MULTILINE))
 
 
 def mirror(finished: Path, folder: Path, key: str) -> Published:
@@ -128,12 +153,13 @@ def _install(
         for name in files
         if not is_ours(folder / name) and _would_be_lost(folder / name, files[name])
     }
-    stale = [folder / name for name in unchanged if name not in made]
+    stale = [folder / name for name in unchanged if name not in {*made, *held}]
     ids = [path.with_name(f"{path.name}.uid") for path in stale]  # Godot gave them to our scripts
     with staged(folder, kept, [*stale, *filter(Path.is_file, ids)]) as stage:
         for name in files:
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
             _copy(made[name], stage / name, folder / name)
+            files[name] = records.entry(stage / name, files[name])
         files |= {name: known for name, known in ours.files.items() if name in staying}
         (stage / record).parent.mkdir(exist_ok=True)
         text = ours._replace(files=dict(sorted(files.items()))).text()

@@ -27,7 +27,7 @@ class Claim(IntEnum):
 
 
 class Record(NamedTuple):
-    files: dict[str, str]  # the digest of each, by its path in the folder
+    files: dict[str, str]  # the `entry` of each, by its path in the folder
     trail: list[str]  # from the folder to the .blend file, if it is of an export
     key: str = ""  # of what the files were made from, if that can spare making them again
 
@@ -35,12 +35,12 @@ class Record(NamedTuple):
         return json.dumps(self._asdict(), indent=1) + "\n"
 
     def vouches(self, folder: Path, name: str) -> bool:
-        """Whether a file is as we wrote it. Earlier releases knew a scene by its bytes."""
-        path, known = folder / name, self.files.get(name)
+        """Whether a file has the bytes that we wrote or, if it is a scene, their meaning."""
+        path, known = folder / name, str(self.files.get(name, "")).split()
         if not (known and path.is_file()):
             return False
-        return known == _digest(path.read_bytes()) or (
-            path.suffix == SCENE and known == digest(path)
+        return _digest(path.read_bytes()) in known or (
+            path.suffix == SCENE and digest(path) in known
         )
 
     def claim(self, folder: Path, source: Path) -> Claim:
@@ -77,6 +77,14 @@ def digest(path: Path) -> str | None:
         text = data.decode(errors="replace").replace("\r\n", "\n")
         data = (meaning(text, path.parent.resolve()) or "").encode() or data
     return _digest(data)
+
+
+def entry(written: Path, its_digest: str) -> str:
+    """What a record says of a file. A scene is known by its bytes too, since another release may
+    read its meaning differently."""
+    return (
+        f"{its_digest} {_digest(written.read_bytes())}" if written.suffix == SCENE else its_digest
+    )
 
 
 def _digest(data: bytes) -> str:

@@ -73,8 +73,8 @@ class _SceneReader:
             header = self._properties("]")
             self._expect("]")
             said = {key: value for key, value in header.items() if key not in _EDITORS_OWN}
-            if "path" in said and kind == "ext_resource":
-                said["path"] = self._relative(said["path"])
+            if kind == "ext_resource":  # whose type the editor may give as a more general one
+                said = {"path": self._relative(said["path"])}
             properties = self._properties("[")
             if remote := re.search(r"(\w+)'\)$", properties.get("remote_path", "")):
                 followers.add(repr(remote[1]))

@@ -15,7 +15,7 @@ OLDEST = (4, 4)
 COMMANDS = ("godot", "godot4", "godot-4", "Godot", "godot-mono", "org.godotengine.Godot")
 PATIENCE = 20.0  # s to tell its version
 NEEDED = f"Godot {OLDEST[0]}.{OLDEST[1]} or newer"
-ADVICE = "Install it from godotengine.org, and choose it in Momentum's preferences"
+ADVICE = "Install it from godotengine.org, and choose it in Momentum's preferences or by --godot"
 
 # Where installers put it, by platform. A program started from the Dock has a short PATH.
 USUAL_PLACES = {
