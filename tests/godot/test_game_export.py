@@ -12,12 +12,20 @@ from PIL import ImageGrab
 
 from momentum_addon.blender.export.disk import outputs, records
 from momentum_addon.blender.export.game import own_games
+from momentum_addon.sim.base.tuning import VehicleKind
 from support import walk
-from support.programs import godot_env, run
+from support.programs import assert_valid_glb, godot_env, run
 from support.window import Window
 
 HERE = Path(__file__).parent
 STATE = "addon('blender.export.game.playing').state"
+
+
+def test_every_glb_of_a_game_passes_khronos_s_validator(game):
+    models = list(game.folder.rglob("*.glb"))
+    assert len(models) == len([*game.folder.rglob("*.track.json")]) + len(VehicleKind)
+    for path in models:
+        assert_valid_glb(path)
 
 
 def test_nothing_that_godots_editor_does_counts_as_a_change(game, tmp_path):

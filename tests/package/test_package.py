@@ -13,6 +13,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from support.programs import assert_valid_glb
 from support.reference import CIRCUITS, ROOT, oval_csv
 
 SPA = CIRCUITS / "tum/tracks/Spa.csv"
@@ -87,9 +88,7 @@ def assert_valid_export(folder, name, count=4):
     models = list(folder.rglob(f"{name}.glb"))
     assert len(models) == count
     for path in models:
-        output = subprocess.check_output(["node", Path(__file__).with_name("validate.js"), path])
-        issues = json.loads(output)
-        assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"][:5]
+        assert_valid_glb(path)
     document = json.loads((folder / f"{name}.track.json").read_text())
     jsonschema.validate(document, SCHEMA)
     # The schema lets readers meet new keys, so it would not notice one that it leaves out.

@@ -36,6 +36,7 @@ def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
             debian.require(Xvfb="xvfb", xdotool="xdotool")
         case "godot":
             debian.require(Xvfb="xvfb", xauth="xauth", xdotool="xdotool")
+            env["NODE_PATH"] = str(packages.gltf_validator())
             env["GODOT_EXECUTABLE"] = str(debian.godot())
     return env
 

@@ -252,7 +252,7 @@ func damage_best_times() -> void:
 	noted.best_files = DirAccess.get_files_at(BestTimes.FOLDER)
 	noted.other_vehicle_has_time = BestTimes.new("track0", 1).lap() < INF
 	var document: Dictionary = load(question.level.get_basename() + ".track.json").data
-	var renamed := document.merged({name = "Another"}, true)
+	var renamed := document.merged({name = "Another", objects = [{name = "Tree"}]}, true)
 	var changed := document.duplicate(true)
 	changed.paths[0].position[7][1] += 0.1
 	noted.track_keys = [document, renamed, changed].map(BestTimes.key_of)
