@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.blender.export.game import playing
+from ..momentum_addon.blender.properties import preferences
 from .common import TrackPanel, large, paragraph, settings_column
 
 
@@ -18,6 +19,8 @@ class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
         column.prop(settings, "use_lightmap")
         export_buttons(large(self.layout), context)
         play_button(self.layout, context)
+        if own := preferences.stored():
+            settings_column(self.layout).prop(own, "godot")
 
 
 def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:

@@ -162,7 +162,8 @@ def test_every_level_of_a_module_and_a_strip_gets_a_lightmap_as_its_second_map(t
 def test_godot_gets_ranges_for_its_levels_and_a_shape_for_what_is_solid(tmp_path):
     modules = kit_track().momentum.modules
     deck, wall = (len(module.objects) for module in modules)
-    solid = len(scene.triangles([link.object for link in modules[1].objects]))
+    graph = bpy.context.evaluated_depsgraph_get()
+    solid = len(scene.triangles([link.object.evaluated_get(graph) for link in modules[1].objects]))
     export_here(save(tmp_path / "a.blend"), "godot")
     text = (tmp_path / "godot/0/Track.tscn").read_text()
     assert text.count('_LOD2" parent="Model/Module_') == deck + wall

@@ -28,7 +28,7 @@ def program(tmp_path, monkeypatch):
 
 def test_the_first_godot_that_is_new_enough_is_found(program):
     with pytest.raises(
-        MomentumError, match=r"Godot 4\.4 or newer was not found.*preferences.*--godot"
+        MomentumError, match=r"Godot 4\.4 or newer was not found.*Export panel.*--godot"
     ):
         godot.find_godot()
     program("bin/godot", "echo 3.6.stable.custom_build; exit 255")
@@ -47,7 +47,7 @@ def test_the_first_godot_that_is_new_enough_is_found(program):
         ("nowhere", "There is no Godot at"),
         ("old", r"is Godot 4\.3;"),
         ("other", "does not answer as Godot does"),
-        ("bin", "Cannot run .* as Godot"),
+        ("bin", "Cannot run .* as Godot.* not its folder"),
     ],
 )
 def test_a_named_godot_is_never_passed_over(program, tmp_path, name, message):

@@ -254,6 +254,7 @@ def used(request, own):
 def set_up(own):
     steps = ["drive_at_rates", "tune", "warn", "damage_best_times"]
     steps += ["retire_and_restart", "take_over_from_a_player", "load_scripts"]
+    steps += ["run_the_play_scene"]
     scripts = [
         f"res://{path.relative_to(own.folder)}" for path in own.folder.glob("addons/**/*.gd")
     ]
@@ -307,6 +308,10 @@ def test_a_moving_body_on_layer_2_pushes_a_racer_back(used):
 def test_retired_racers_are_gone_until_the_next_start(set_up):
     assert set_up["retired"] == [7, False, 0]
     assert set_up["restarted"] == [8, True, 1]
+
+
+def test_a_play_scene_races_as_the_race_panel_says(set_up):
+    assert set_up["played"] == [2, 8, 2, 0.5]
 
 
 def test_a_script_can_take_over_from_a_player(set_up):

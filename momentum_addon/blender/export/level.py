@@ -11,6 +11,7 @@ from ...common.arrays import Floats
 from ...common.json_values import Json
 from ...course.track_course import TrackCourse
 from ...course.writing.notes import Notes
+from ...replay.recording import Setup
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
@@ -102,6 +103,7 @@ class Level:
     left_behind: dict[str, list[str]]  # the names of objects, by the reason
     notes: Notes
     look: LevelLook
+    race: Setup  # as the Race panel has it
     use_lightmap: bool = False
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk | LevelModule]:

@@ -192,6 +192,13 @@ func retire_and_restart() -> void:
 	noted.restarted = [race.get_child_count(), racer.visible, racer.body.collision_layer]
 
 
+func run_the_play_scene() -> void:
+	await open(question.level.get_basename() + ".play.tscn")
+	var race: MomentumRace = current_scene.get_node("Race")
+	noted.played = [race.players().size(), race.racers.size(), race.laps, race.skill]
+	unload_current_scene()
+
+
 func take_over_from_a_player() -> void:
 	var racer := set_up()
 	racer.driver = MomentumRacer.Driver.PLAYER

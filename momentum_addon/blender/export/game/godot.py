@@ -15,7 +15,7 @@ OLDEST = (4, 4)
 COMMANDS = ("godot", "godot4", "godot-4", "Godot", "godot-mono", "org.godotengine.Godot")
 PATIENCE = 20.0  # s to tell its version
 NEEDED = f"Godot {OLDEST[0]}.{OLDEST[1]} or newer"
-ADVICE = "Install it from godotengine.org, and choose it in Momentum's preferences or by --godot"
+ADVICE = "Install it from godotengine.org, and choose it in the Export panel or by --godot"
 
 # Where installers put it, by platform. A program started from the Dock has a short PATH.
 USUAL_PLACES = {
@@ -74,7 +74,10 @@ def _checked(path: Path) -> Path:
             check=False,  # Godot 3 ends with 255
         ).stdout
     except OSError as error:
-        raise MomentumError(f"Cannot run {program} as Godot: {error.strerror}") from error
+        raise MomentumError(
+            f"Cannot run {program} as Godot: {error.strerror}. Choose the program itself, "
+            "and not its folder, a zip or a project"
+        ) from error
     except subprocess.TimeoutExpired:
         answer = b""
     version = re.search(rb"^(\d+)\.(\d+)(\.\d+)?\.[a-z]", answer, re.MULTILINE)

@@ -5,11 +5,12 @@ from pathlib import Path
 from mathutils import Color
 
 from ....common.json_values import Json, y_up
+from ....course.markers import GRID_SIZE
 from ...drive.sign_objects import COLORS, quads_of
 from ..level import Level
 from ..writers.tscn import SceneFile, value
 
-BOTS = 5  # when the scene is run without the menu
+USUAL = {"laps": 3, "bots": 0, "skill": 0.85}  # in race.gd; Godot would not save them
 TRIANGLES = [0, 2, 1, 0, 3, 2]  # of a quad; Godot's fronts run clockwise
 
 
@@ -21,10 +22,14 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     race = _script(scene, "race.gd") | {
         "level": 'NodePath("../Level")',
         "track": scene.external("JSON", f"{stem}.track.json"),
-        "bots": str(BOTS),
     }
+    players, bots = level.race.players, min(level.race.bots, GRID_SIZE - level.race.players)
+    chosen = {"laps": level.race.laps, "bots": bots, "skill": round(level.race.skill, 4)}
+    race |= {name: str(own) for name, own in chosen.items() if own != USUAL[name]}
     scene.node("Race", "Node", race, _references("level"))
     scene.node("Race/Player", "Node3D", _script(scene, "racer.gd"))
+    if players > 1:
+        scene.node("Race/Player2", "Node3D", _script(scene, "racer.gd") | {"player": "2"})
     if level.props:
         props = _script(scene, "props/props.gd") | {"race": 'NodePath("../Race")'}
         scene.node("Props", "Node", props, _references("race"))

@@ -71,7 +71,9 @@ func _unhandled_input(event: InputEvent) -> void:
 func _apply_choices() -> void:
 	race.laps = Choices.laps
 	race.skill = Choices.skill
-	if Choices.players > 1:
+	if Choices.players == 1 and race.has_node(^"Player2"):
+		race.get_node(^"Player2").free()
+	elif Choices.players > 1 and not race.has_node(^"Player2"):
 		var second := MomentumRacer.new()
 		second.name = "Player2"
 		second.player = 2
