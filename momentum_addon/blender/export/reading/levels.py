@@ -7,13 +7,13 @@ from mathutils import Vector
 from ....common.findings import MomentumError, some_of
 from ....course.track_course import TrackCourse
 from ....course.writing.track_json import can_be_hooked
-from ....replay.recording import Setup
 from ....track.build import Track
 from ....track.layers.mesher.meshing import Detail
 from ...base.curves import world_matrix
 from ...course import courses
 from ...course.notes import read_notes
 from ...course.scenery import solid_objects, solid_triangles
+from ...drive.setups import read_setup
 from ...props.reading import is_body
 from ...sync import marker_lists, stored_layers, tracks
 from ...sync.objects.joins import separated_from
@@ -85,7 +85,6 @@ def _read(
     placed = PlacedReader(kinds | dict.fromkeys(others, SCENERY), optional, surfaces)
     placed.read()
     finest = [piece.mesh for piece in road if not left_out] + [piece.mesh for piece in bent]
-    race = scene.momentum.race
     return Level(
         name=curve.name,
         course=course,
@@ -107,7 +106,7 @@ def _read(
         left_behind=left_behind | placed.left_behind,
         notes=read_notes(scene, curve, track),
         look=read_look(scene, track, origin, surfaces),
-        race=Setup(1 + race.two_players, race.bots, race.laps, race.skill),
+        race=read_setup(scene, "RACE"),
     )
 
 
