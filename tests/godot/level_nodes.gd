@@ -44,7 +44,9 @@ func _described(node: Node3D) -> Dictionary:
 		found.middle = _list(node.global_transform * node.get_aabb().get_center())
 	elif node is MultiMeshInstance3D:
 		var copies: MultiMesh = node.multimesh
-		var odd := copies.mesh.get_aabb().position * Vector3(1, 1, -1)
+		var odd := Vector3.ZERO
+		for corner in copies.mesh.get_faces():
+			odd = corner if absf(corner.x) > absf(odd.x) else odd
 		found.material = copies.mesh.surface_get_material(0).resource_name
 		found.corners = []
 		found.determinants = []

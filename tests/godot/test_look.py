@@ -15,9 +15,10 @@ from support.programs import BLENDER, run
 
 HERE = Path(__file__).parent / "looks"
 THEMES = ("city", "coast", "orbit")
-LEVELS = ("bare", *THEMES, "own")
+LEVELS = ("bare", *THEMES, "own", "day")
 BLOCK = 6  # px on a side that are averaged, since the two renderers smooth edges differently
 BOUND = 6.0  # of 255: the mean difference. Most of it is what only Cycles mirrors in the road.
+MIRRORED = ("mirrored", "mirrored shader", "mirrored prop", "mirrored copies")
 CYAN, PINK = (0.0, 0.7, 1.0), (1.0, 0.04, 0.45)  # of the first two racers
 
 
@@ -69,6 +70,15 @@ def test_a_frame_agrees_with_blenders(shown, view):
     assert difference(frame[:, ::-1], wanted) > BOUND, "the view is too plain to tell"
 
 
+@pytest.mark.parametrize("view", ["lamp", *MIRRORED])
+def test_a_cube_under_a_sky_texture_is_lit_as_in_cycles(shown, view):
+    """Each has the sky's sun on it. The lamp casts shadows, as Blender's do by default."""
+    cube = np.s_[4:13, 12:20]
+    frame, wanted = shown.godot(view)[cube], shown.blender(view)[cube]
+    assert difference(frame, wanted) < BOUND
+    assert difference(frame[:, ::-1], wanted) > BOUND, "the view is too plain to tell"
+
+
 def test_shaders_move_as_in_blender(shown):
     for now, other in (("pad", "pad later"), ("pad later", "pad")):
         frame = shown.godot(now)
@@ -109,6 +119,7 @@ def test_a_world_whose_image_is_missing_gives_way_to_the_neon_sky(shown):
 def test_every_part_of_every_vehicle_is_where_a_drive_puts_it(shown):
     assert {case["kind"] for case, _ in shown.vehicles} == set(VehicleKind)
     for case, found in shown.vehicles:
+        assert not found["is_mirrored"], "Godot would light such a part from behind"
         assert found["points"].keys() == case["bounds"].keys()
         for part, points in found["points"].items():
             bounds = np.min(points, axis=0), np.max(points, axis=0)

@@ -21,6 +21,7 @@ from .lamps import Lamp
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
 MOST_NAMES = 5  # in one warning
+MIRRORED = "momentum_mirrored"  # on a mesh that was mirrored along X, in place of its object
 
 
 class LevelChunk(NamedTuple):

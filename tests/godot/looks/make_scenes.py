@@ -21,7 +21,7 @@ SIZE, FIELD = (192, 108), 1.5
 WIDE = (45, -40, 35), (-0.35, 1, -0.1)
 OVER_PAD = (10, 56, 12), (0, 0.5, -1)
 photo, compat = addon("blender.stage.photo"), addon("blender.base.compat")
-views = {}
+views, day = {}, {}
 
 
 def new_track(unit=1.0):
@@ -52,11 +52,15 @@ def feed(socket, kind, *inputs, output=0):
     return node
 
 
-def render(name, level, view, seconds=0.0):
+def render(name, level, view, seconds=0.0, is_lit=False):
     """Without bloom, which differs between versions of Blender by more than all else."""
     own = bpy.context.scene
     photo.configure(own, SIZE, "cycles", 5)
     photo.aim(photo.new_camera(own), *np.array(view, float), np.array([0, 0, 1.0]), FIELD)
+    if is_lit:  # noise would darken it, so it has more samples, and only in the middle
+        own.cycles.samples, own.render.use_border = 40, True
+        own.render.border_min_x, own.render.border_max_x = 0.35, 0.65
+        own.render.border_min_y, own.render.border_max_y = 0.25, 0.8
     own.render.use_compositing, own.render.fps = False, 60
     own.frame_set(round(60 * seconds))
     bpy.ops.render.render()
@@ -107,7 +111,8 @@ new_cube((0, -200, 0), 10, new_material("Plaster")[0])
 new_cube((0, -300, 0), 10, addon("blender.look.strip_looks").new_material("ICE"))
 car = new_cube((300, 20, 7), 2, new_material("Car Paint")[0])
 car.rotation_euler.z, car.scale.y = 0.3, 2
-new_cube((0, 0.5, 1.5), 1, addon("blender.look.materials").shared_material("LIGHT")).parent = car
+lamp = new_cube((0, 0.5, 1.5), 1, addon("blender.look.materials").shared_material("LIGHT"))
+lamp.parent, lamp.scale.x = car, -1
 bpy.context.scene.momentum.car.body = car
 record_vehicles(car)
 scene.activate(curve)
@@ -150,6 +155,51 @@ new_cube((200, 0, 0), 20, marble)
 levels.save(FOLDER / "own.blend")
 render("own sky", "own", ((45, -40, 35), (0.6, 1, 0.7)))
 render("own pattern", "own", ((203, -19, 0), (-0.1, 1, 0)))
+
+# Daylight from a Sky Texture, a lamp that casts shadows, and mirrored things of every kind.
+curve = new_track()
+bpy.context.scene.view_settings.view_transform = "Standard"
+bpy.context.scene.world = bpy.data.worlds.new("Day")
+background = compat.node_tree(bpy.context.scene.world).nodes["Background"]
+background.inputs["Strength"].default_value = 0.03
+sky = feed(background.inputs[0], "TexSky")
+sky.sun_elevation, sky.sun_rotation = 0.6, 2.0
+grey, shader = new_material("Grey")
+shader.inputs["Base Color"].default_value = (0.4, 0.4, 0.4, 1)
+shader.inputs["Specular IOR Level"].default_value = 0  # only Blender's gloss dims what is under it
+spotted, shader = new_material("Spotted")
+shader.inputs["Specular IOR Level"].default_value = 0
+noise = feed(feed(shader.inputs["Base Color"], "ValToRGB").inputs[0], "TexNoise", ("Scale", 0.5))
+feed(noise.inputs[0], "TexCoord", output="Object")
+stops = shader.inputs["Base Color"].links[0].from_node.color_ramp.elements
+stops[0].position, stops[1].position, stops[1].color = 0.45, 0.55, (0.6, 0.6, 0.6, 1)
+for number, (name, material, mirror) in enumerate(
+    (
+        ("mirrored", grey, -1),
+        ("mirrored shader", spotted, -1),
+        ("mirrored prop", grey, -1),
+        ("mirrored copies", spotted, -1),
+        ("lamp", spotted, 1),
+    ),
+    1,
+):
+    x = 300 * number
+    cube = new_cube((x, 0, 0), 6, material)
+    cube.scale.y = mirror
+    if name == "mirrored prop":
+        cube.momentum.prop.kind = "BOX"
+    elif name == "mirrored copies":
+        row = bpy.data.objects.new("Row", bpy.data.meshes.new("Row"))
+        row.data.from_pydata([(x, 0, -100 * n) for n in range(8)], [], [])
+        bpy.context.scene.collection.objects.link(row)
+        cube.parent, cube.location, row.instance_type = row, (0, 0, 0), "VERTS"
+    elif name == "lamp":
+        bpy.ops.object.light_add(type="POINT", location=(x, -6, 0))
+        bpy.context.object.data.energy = 200
+    day[name] = (x + 5, -5.5, 5), (-5, 5.5, -5.5)
+levels.save(FOLDER / "day.blend")
+for name, view in day.items():
+    render(name, "day", view, is_lit=True)
 
 new_track()
 bpy.context.scene.world = bpy.data.worlds.new("Lost")

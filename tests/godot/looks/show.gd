@@ -96,8 +96,10 @@ func _drive(case: Dictionary, drive: Dictionary) -> Dictionary:
 		model.transform = Transform3D(Basis(Vector3.UP, pose[3]), _y_up(pose))
 		model._process(0.0)
 	var found := {"points": {}, "plain": _plain_materials(model), "colors": models.map(_colors)}
+	found.is_mirrored = false
 	for part: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
 		if part.visible:
+			found.is_mirrored = found.is_mirrored or part.global_basis.determinant() < 0.0
 			var points: Array = found.points.get_or_add(part.name.get_slice("_", 0), [])
 			for corner in part.global_transform * part.mesh.get_faces():
 				points.append([corner.x, -corner.z, corner.y])

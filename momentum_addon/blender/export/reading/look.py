@@ -8,8 +8,10 @@ from ....common.arrays import Floats
 from ....track.build import Track
 from ...drive.rig import show_body
 from ...stage.backdrop import read_backdrop
+from .. import as_seen
 from ..level import LevelLook
 from ..surfaces import Surfaces
+from .placed import to_bake
 
 
 def read_look(
@@ -36,6 +38,8 @@ def _parts_of(
             mesh = bpy.data.meshes.new_from_object(obj)
             for slot, own in enumerate(obj.material_slots[: len(mesh.materials)]):
                 mesh.materials[slot] = own.material and own.material.original
-            parts.append((mesh, instance.matrix_world.copy()))
+            baked = to_bake(instance.matrix_world) or Matrix()
+            as_seen.transform(mesh, baked)
+            parts.append((mesh, instance.matrix_world @ baked.inverted()))
     bpy.data.batch_remove([empty.instance_collection, empty])
     return [part for part in parts if part[0].polygons]

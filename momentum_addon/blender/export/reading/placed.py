@@ -19,7 +19,7 @@ from ...sync.objects import set_aside
 from ...world.themes.fingerprints import MADE_AS
 from .. import as_seen
 from ..lamps import Lamp, read_lamp
-from ..level import Owner, PlacedMesh
+from ..level import MIRRORED, Owner, PlacedMesh
 from ..surfaces import Surfaces
 from .selection import NO_FACES
 
@@ -143,15 +143,16 @@ class PlacedReader:
         """Copies share a mesh."""
         obj = instance.object
         matrix = units.placement_in_metres(instance.matrix_world, is_in_metres)
-        shear = _shear_of(matrix)
+        baked = to_bake(matrix)
         worn = tuple(self._surfaces.worn_by(obj))
-        key = obj.data.as_pointer(), worn, is_in_metres, shear
+        key = obj.data.as_pointer(), worn, is_in_metres, baked
         if key not in self._meshes:
             mesh = self._surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
             self._meshes[key] = mesh if is_in_metres else units.mesh_to_metres(mesh)
-            if shear:
-                as_seen.transform(mesh, shear)
-        return Shown(self._meshes[key], matrix @ shear.inverted() if shear else matrix)
+            if baked:
+                as_seen.transform(mesh, baked)
+                mesh[MIRRORED] = baked.is_negative
+        return Shown(self._meshes[key], matrix @ baked.inverted() if baked else matrix)
 
     def _give_up(self, obj: bpy.types.Object, cause: str) -> None:
         del self._kinds[obj]
@@ -159,8 +160,16 @@ class PlacedReader:
         self.warnings.append(f"{cause}, so {obj.name} is left behind")
 
 
+def to_bake(matrix: Matrix) -> Matrix | None:
+    """What must go into a mesh. A node cannot hold a shear, and Godot lights a two-sided material
+    from behind if its node is mirrored."""
+    shear = _shear_of(matrix)
+    if matrix.is_negative:
+        return (Matrix.Scale(-1, 4, (1, 0, 0)) @ (shear or Matrix())).freeze()
+    return shear
+
+
 def _shear_of(matrix: Matrix) -> Matrix | None:
-    """What must go into a mesh, because a node holds only a position, a rotation and a scale."""
     linear = matrix.to_3x3()
     if linear.normalized().is_orthogonal_axis_vectors or not linear.determinant():
         return None

@@ -22,7 +22,7 @@ MANY_TRIANGLES = 50_000  # a group with more is divided, so that its unseen part
 
 
 class CopyGroup(NamedTuple):
-    """Copies of one mesh that stand near each other. All are mirrored, or none is."""
+    """Copies of one mesh that stand near each other."""
 
     name: str
     copies: list[PlacedMesh]
@@ -33,7 +33,7 @@ def groups_of(placed: Sequence[PlacedMesh]) -> list[CopyGroup]:
     alike: dict[object, list[PlacedMesh]] = defaultdict(list)
     for own in placed:
         if own.is_copy:
-            alike[own.owner.name, own.mesh, own.matrix.is_negative].append(own)
+            alike[own.owner.name, own.mesh].append(own)
     groups: list[CopyGroup] = []
     for copies in alike.values():
         mesh, matrices = copies[0].mesh, np.array([own.matrix for own in copies])

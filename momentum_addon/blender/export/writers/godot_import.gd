@@ -6,7 +6,6 @@ extends EditorScenePostImport
 ## Only the editor runs this, as it imports the level. Without it, each copy is a node.
 ## It must raise no warning, since a project may treat those as errors.
 
-const MIRROR: Transform3D = Transform3D.FLIP_X
 const PLAIN_FILTER: int = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 
 
@@ -37,13 +36,10 @@ func _sharpen(mesh: Mesh) -> void:
 func _merged(copies: Array[Node]) -> MultiMeshInstance3D:
 	var first: MeshInstance3D = copies[0] as MeshInstance3D
 	var merged: MultiMeshInstance3D = MultiMeshInstance3D.new()
-	# Godot turns faces round for a mirrored node, but not for a mirrored instance.
-	if first.basis.determinant() < 0.0:
-		merged.transform = MIRROR
 	# A headless Godot keeps a whole buffer, but drops transforms that are set one by one.
 	var buffer: PackedFloat32Array = []
 	for copy: Node3D in copies:
-		var place: Transform3D = merged.transform * copy.transform
+		var place: Transform3D = copy.transform
 		var rows: Basis = place.basis.transposed()
 		for axis: int in 3:
 			buffer.append_array([rows[axis].x, rows[axis].y, rows[axis].z, place.origin[axis]])

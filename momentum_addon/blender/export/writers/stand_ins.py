@@ -6,7 +6,7 @@ import numpy as np
 from ....track.layers.mesher.meshing import Detail
 from ...base.meshes import write_mesh
 from .. import lamps
-from ..level import Level
+from ..level import MIRRORED, Level
 from ..lightmaps.uv_map import add_lightmap
 
 BUILT = "momentum_built"  # on a mesh that was made for one file
@@ -72,7 +72,7 @@ def add_placed(level: Level, prefix: str = "") -> dict[str, bpy.types.Object]:
         objects[name] = add(f"{prefix}{name}", mesh)
         objects[name].matrix_world = matrix
         if mesh and mesh not in named:
-            mesh.name = f"{prefix}{name}"
+            mesh.name = f"{prefix}{name}{'_Mirrored' if mesh.get(MIRRORED) else ''}"
             named.add(mesh)
     return objects
 

@@ -1,8 +1,5 @@
 """The sky, the floor, the glow and the light round a level."""
 
-from math import pi
-from pathlib import Path
-
 import bpy
 from mathutils import Matrix, Vector
 
@@ -13,11 +10,12 @@ from ....look.themes.scenery_shaders import LIGHT
 from ....stage import stage
 from ... import missing
 from ...level import Level
+from ...writers import godot_lights
 from ...writers.tscn import Properties, SceneFile, value
+from . import panorama
 from .compiler import CannotCompile
 from .shaders import ShaderMaterials, color
 
-PANORAMA = (2048, 1024)  # px
 TONE_MAPPERS = {"Filmic": "2", "AgX": "4"}  # Godot's, by Blender's view transform
 FILL = (0.2, 0.19, 0.26)  # the light on faces that are turned from the stand-in for a sun
 FILL_SUN = 0.6
@@ -43,7 +41,7 @@ def needs_fill_light(level: Level) -> bool:
 def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]:
     """Returns warnings."""
     backdrop = level.look.backdrop
-    dome, warnings = _sky(materials, backdrop.world)
+    dome, warnings = _sky(scene, materials, backdrop.world)
     properties = {
         "background_mode": "2",  # the sky
         "sky": scene.resource("Sky", {"sky_material": dome}),
@@ -95,35 +93,22 @@ def _transform(matrix: Matrix) -> str:
     return value("Transform3D", (*y_up(y_up(matrix.to_3x3()).T).T, y_up(matrix.translation)))
 
 
-def _sky(materials: ShaderMaterials, world: bpy.types.World | None) -> tuple[str, list[str]]:
-    """Returns a sky's material, and warnings."""
+def _sky(
+    scene: SceneFile, materials: ShaderMaterials, world: bpy.types.World | None
+) -> tuple[str, list[str]]:
+    """Returns a sky's material, and warnings. Adds the light of a sun that is in the sky."""
     if world is None:
         return materials.sky(stage.new_sky("Neon Sky", sky.sky)), []
     needed = world, *missing.shading(world.node_tree)
     if fault := next(filter(None, map(missing.fault_of, needed)), None):
-        return _sky(materials, None)[0], [f"The game has the neon sky. {fault}"]
+        return _sky(scene, materials, None)[0], [f"The game has the neon sky. {fault}"]
     try:
         return materials.sky(world), []
     except CannotCompile as error:
         path, texture = materials.images.claim("Sky", has_mipmaps=False)
-        _render_panorama(world, path)
+        if sun := panorama.write(world, path):
+            godot_lights.add(scene, [sun])
         warning = (
             f"The game's sky is a picture of {world.name}, since Momentum cannot translate {error}"
         )
         return materials.panorama(texture), [warning]
-
-
-def _render_panorama(world: bpy.types.World, path: Path) -> None:
-    scene, lens = bpy.data.scenes.new("Sky"), bpy.data.cameras.new("Sky")
-    lens.type, lens.panorama_type = "PANO", "EQUIRECTANGULAR"
-    scene.world, scene.camera = world, bpy.data.objects.new("Sky", lens)
-    scene.camera.rotation_euler = pi / 2, 0, pi  # Godot's panoramas have -Y in the middle
-    scene.collection.objects.link(scene.camera)
-    render = scene.render
-    render.engine, render.image_settings.file_format = "CYCLES", "HDR"
-    render.resolution_x, render.resolution_y = PANORAMA
-    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = 1, False, 0.01
-    bpy.ops.render.render(scene=scene.name)
-    result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
-    result.save_render(str(path), scene=scene)
-    bpy.data.batch_remove([scene.camera, lens, scene])

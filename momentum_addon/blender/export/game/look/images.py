@@ -1,6 +1,7 @@
 """The images of a look. They are linear, so that a far wall's windows average to the light that
 they give; Godot would average an sRGB image's encoded values, which is darker."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
@@ -23,6 +24,20 @@ detect_3d/compress_to=0
 """
 
 
+def pixels_of(image: bpy.types.Image) -> np.ndarray:
+    pixels = np.empty((len(image.pixels) // 4, 4), dtype=np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels
+
+
+def save_hdr(pixels: np.ndarray, size: Sequence[int], path: Path) -> None:
+    linear = bpy.data.images.new("Linear", *size, float_buffer=True, is_data=True)
+    linear.pixels.foreach_set(pixels.ravel())
+    linear.file_format = "HDR"
+    linear.save(filepath=str(path))
+    bpy.data.images.remove(linear)
+
+
 class ImageFiles:
     """Writes the images that a scene file uses, beside it."""
 
@@ -34,16 +49,11 @@ class ImageFiles:
         if missing.fault_of(image):
             raise CannotCompile(f"the texture {image.name}, which cannot be read")
         if image not in self._written:
-            pixels = np.empty((len(image.pixels) // 4, 4), dtype=np.float32)
-            image.pixels.foreach_get(pixels.ravel())
+            pixels = pixels_of(image)
             if not (image.is_float or image.colorspace_settings.is_data):
                 pixels[:, :3] = to_linear(pixels[:, :3].astype(float))
-            linear = bpy.data.images.new("Linear", *image.size, float_buffer=True, is_data=True)
-            linear.pixels.foreach_set(pixels.ravel())
-            linear.file_format = "HDR"
             path, self._written[image] = self.claim(image.name, has_mipmaps=True)
-            linear.save(filepath=str(path))
-            bpy.data.images.remove(linear)
+            save_hdr(pixels, image.size, path)
         return self._written[image]
 
     def claim(self, name: str, has_mipmaps: bool) -> tuple[Path, str]:

@@ -11,11 +11,12 @@ const GROUP := &"momentum_looks"
 @export var materials: Dictionary[String, Material] = {}
 ## The author's own car, which a [MomentumVehicleModel] shows in place of the built-in body.
 @export var car_body: PackedScene
-## Adapts the environment and the level's suns to the renderer in use. Switch it off to keep
+## Adapts the environment and the level's lights to the renderer in use. Switch it off to keep
 ## settings of your own.
 @export var suits_renderer := true
 
 var _dressed_meshes: Dictionary[Mesh, Mesh] = {}
+var _mirrored_shaders: Dictionary[Material, Material] = {}
 
 
 ## Makes a mesh's overrides outlive it. Godot frees them first, and then reports that they are gone.
@@ -58,10 +59,10 @@ func _suit_renderer() -> void:
 			environment.glow_hdr_scale = 0.4
 			environment.glow_intensity = 2.2
 			environment.glow_bloom = 0.03
-			# It also adds a light that casts shadows in sRGB, which doubles daylight.
+			# It also adds a light that casts shadows in sRGB, which makes it twice too bright.
 			for lamps in get_parent().find_children("Lights", "Node3D", true, false):
-				for sun: Light3D in lamps.find_children("*", "DirectionalLight3D", false, false):
-					sun.shadow_enabled = false
+				for lamp: Light3D in lamps.find_children("*", "Light3D", false, false):
+					lamp.shadow_enabled = false
 
 
 func _dress_mesh(instance: MeshInstance3D) -> void:
@@ -91,4 +92,10 @@ func _dress_copies(instance: MultiMeshInstance3D) -> void:
 
 func _shader_for(mesh: Mesh, surface: int) -> Material:
 	var plain := mesh.surface_get_material(surface) as BaseMaterial3D
-	return materials.get(plain.resource_name) if plain else null
+	var shader: Material = materials.get(plain.resource_name) if plain else null
+	if not (shader and mesh.resource_name.ends_with("_Mirrored")):
+		return shader
+	if shader not in _mirrored_shaders:
+		_mirrored_shaders[shader] = shader.duplicate()
+		_mirrored_shaders[shader].set(&"shader_parameter/is_mirrored", true)
+	return _mirrored_shaders[shader]

@@ -2,14 +2,18 @@
 
 #include "nodes.gdshaderinc"
 
+// Whether the export has mirrored the mesh along X, in place of its object.
+uniform bool is_mirrored = false;
+
 // Along Blender's axes.
 varying vec3 object_position;
 varying vec3 object_normal;
 varying flat vec3 object_location;
 
 void vertex() {
-	object_position = to_blender(VERTEX);
-	object_normal = to_blender(NORMAL);
+	vec3 mirror = vec3(is_mirrored ? -1.0 : 1.0, 1.0, 1.0);
+	object_position = to_blender(VERTEX * mirror);
+	object_normal = to_blender(NORMAL * mirror);
 	object_location = to_blender(MODEL_MATRIX[3].xyz);
 }
 

@@ -14,7 +14,7 @@ from mathutils import Matrix, Vector
 from .....common.arrays import Floats, Ints, norm
 from .....props.assemblies import BONES, COLUMNS, ROWS
 from .....props.model import Prop
-from ...level import Level, PlacedMesh
+from ...level import MIRRORED, Level, PlacedMesh
 
 LOOSE = 0.5  # of a dummy's height; a smaller loose part of its mesh stays whole
 
@@ -55,6 +55,7 @@ def _pieces(placed: PlacedMesh, cut: Cut, to_track: Matrix) -> Iterator[tuple[in
         others = [face for face, own in zip(draft.faces, parts, strict=True) if own != part]
         bmesh.ops.delete(draft, geom=others, context="FACES")
         mesh = bpy.data.meshes.new(name)
+        mesh[MIRRORED] = placed.mesh.get(MIRRORED, False)
         for material in placed.mesh.materials:
             mesh.materials.append(material)
         draft.to_mesh(mesh)
