@@ -112,7 +112,7 @@ def test_a_sections_points_are_selected_where_they_can_be_seen():
 
 
 def test_labels_and_tooltips_follow_blenders_guidelines():
-    small = {"a", "and", "to", "on", "from", "the", "with", "per", "of", "g"}
+    small = {"a", "and", "to", "in", "on", "from", "the", "with", "per", "of", "g"}
     operators = [getattr(bpy.ops.momentum, name).get_rna_type() for name in dir(bpy.ops.momentum)]
     ours = [op for op in operators if op.identifier != "MOMENTUM_OT_car_preset"]  # Blender's base
     shown = [
