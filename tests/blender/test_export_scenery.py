@@ -66,7 +66,8 @@ def test_scenery_goes_out_with_its_collision_and_lamps_where_the_format_has_them
 
 @pytest.mark.parametrize("unit", [1, 0.01])
 def test_a_lamp_is_as_strong_in_any_unit_and_goes_out_with_each_copy(tmp_path, unit):
-    """A point of 4 pi^2 W makes white at 1 m look as bright as a glow of strength 1."""
+    """A point of 4 pi^2 W makes white at 1 m look as bright as a glow of strength 1, which
+    is 1 nit in glTF and takes pi candela."""
     bpy.context.scene.unit_settings.scale_length = unit
     curve = scene.make_track(scene.point_curve([(0, 0, 0), (0, 200 / unit, 0)]))
     repeat = levels.add_posts(curve, 100)
@@ -76,7 +77,7 @@ def test_a_lamp_is_as_strong_in_any_unit_and_goes_out_with_each_copy(tmp_path, u
     model = levels.glb_json(tmp_path / "gltf/0/Track.glb")
     posts = sum(node["name"].startswith("Repeat") for node in model["nodes"])
     lights = model["extensions"]["KHR_lights_punctual"]["lights"]
-    assert posts >= 4 and [own["intensity"] for own in lights] == pytest.approx([1] * posts)
+    assert posts >= 4 and [own["intensity"] for own in lights] == pytest.approx([np.pi] * posts)
 
 
 def test_the_report_says_why_each_thing_stays_behind_and_warns_of_none(tmp_path):

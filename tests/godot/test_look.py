@@ -63,7 +63,7 @@ def difference(first, second):
     return np.abs(first - second).mean()
 
 
-@pytest.mark.parametrize("view", ["bare", *THEMES, "own sky", "own pattern"])
+@pytest.mark.parametrize("view", ["bare", *THEMES, "own sky", "own pattern", "own box"])
 def test_a_frame_agrees_with_blenders(shown, view):
     frame, wanted = shown.godot(view), shown.blender(view)
     assert difference(frame, wanted) < BOUND

@@ -20,6 +20,10 @@ def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree
     return owner.node_tree
 
 
+def uses_nodes(material: bpy.types.Material) -> bool:
+    return bpy.app.version >= (5, 0) or material.use_nodes
+
+
 def emitted(light: bpy.types.Light) -> tuple[float, ...]:
     """A lamp's power in red, green and blue. Exposure and temperature came with 4.5."""
     if bpy.app.version < (4, 5):

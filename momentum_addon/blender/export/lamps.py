@@ -56,6 +56,12 @@ def read_lamp(light: bpy.types.Light, matrix: Matrix, name: str) -> Lamp | None:
     return Lamp("", name, {}, pose, kind, color, intensity, cone, blend, reach, light.use_shadow)
 
 
+def in_candela(lamp: Lamp) -> Lamp:
+    """In glTF's units, or lux for a sun. There a glow of 1 is 1 nit, and a white surface at 1 m
+    from a candela has 1 / pi nits."""
+    return lamp._replace(intensity=lamp.intensity * pi)
+
+
 def light_of(lamp: Lamp) -> bpy.types.Light:
     """For exporters, which write its energy as it is."""
     light = bpy.data.lights.new(lamp.node, lamp.kind)

@@ -71,6 +71,9 @@ class LevelLook(NamedTuple):
     originals: dict[bpy.types.Material, bpy.types.Material]  # as in `Surfaces`
     car_body: list[tuple[bpy.types.Mesh, Matrix]]  # the user's own, in metres about its origin
 
+    def car_materials(self) -> set[bpy.types.Material]:
+        return {own for mesh, _ in self.car_body for own in mesh.materials if own}
+
 
 class LevelProp(NamedTuple):
     """An object that is a prop. The course has its physics, under the same name."""

@@ -93,10 +93,22 @@ def has_our_shading(material: bpy.types.Material) -> bool:
     return strip_looks.TAG in material or any(graph.KEY in group for group in groups)
 
 
+def is_projected(node: bpy.types.Node) -> bool:
+    """Whether it is an image that goes by anything but a UV map."""
+    if node.type != "TEX_IMAGE":
+        return False
+    link = next(iter(node.inputs["Vector"].links), None)
+    while link and link.from_node.type in ("MAPPING", "REROUTE"):
+        link = next(iter(link.from_node.inputs[0].links), None)
+    is_uv = not link or link.from_socket.name == "UV" or link.from_node.type == "ATTRIBUTE"
+    return node.projection != "FLAT" or not is_uv
+
+
 def _is_worth_compiling(material: bpy.types.Material) -> bool:
     """A user's pattern goes by the scene's unit, which a game does not have."""
     nodes = material.node_tree.nodes if material.node_tree and units.scene_unit() == 1 else ()
-    return has_our_shading(material) or any(node.type in PATTERN_NODES for node in nodes)
+    has_pattern = any(node.type in PATTERN_NODES or is_projected(node) for node in nodes)
+    return has_pattern or has_our_shading(material)
 
 
 def _setting(socket: bpy.types.NodeSocket) -> object:

@@ -152,7 +152,17 @@ ramp.color_ramp.elements[0].position, ramp.color_ramp.elements[1].position = 0.4
 noise = feed(ramp.inputs[0], "TexNoise", ("Scale", 0.3), ("Detail", 1.5))
 feed(feed(noise.inputs[0], "Mapping", ("Scale", (1, 2e-6, 0.5))).inputs[0], "NewGeometry")
 new_cube((200, 0, 0), 20, marble)
+boxed, shader = new_material("Boxed")
+glow = feed(shader.outputs[0].links[0].to_socket, "Emission", ("Strength", 2))
+texture = feed(glow.inputs[0], "TexImage")
+texture.image, texture.projection = bpy.data.images.new("Corners", 2, 2, is_data=True), "BOX"
+texture.image.pixels = (1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 1)
+texture.image.pack()
+place = feed(texture.inputs[0], "Mapping", ("Scale", (0.05, 0.05, 0.05)))
+feed(place.inputs[0], "TexCoord", output="Object")
+new_cube((300, 0, 0), 20, boxed)
 levels.save(FOLDER / "own.blend")
+render("own box", "own", ((316, -15, 16), (-1, 1, -1)))
 render("own sky", "own", ((45, -40, 35), (0.6, 1, 0.7)))
 render("own pattern", "own", ((203, -19, 0), (-0.1, 1, 0)))
 

@@ -21,7 +21,7 @@ from .. import as_seen
 from ..lamps import Lamp, read_lamp
 from ..level import MIRRORED, Owner, PlacedMesh
 from ..surfaces import Surfaces
-from .selection import NO_FACES
+from .selection import ANIMATION, NO_FACES, is_animated
 
 # Kinds of owner, besides those of markers and layers.
 SEPARATED = "Separated"  # a mesh that the user has split off a chunk
@@ -69,6 +69,8 @@ class PlacedReader:
             for lamp in lamps[obj]:
                 node = f"Light_{len(self.lamps) + 1:03}"
                 self.lamps.append(lamp._replace(node=node, properties=owner.properties))
+            if (parts or lamps[obj]) and is_animated(obj):
+                self.left_behind[ANIMATION].append(obj.name)
             is_copy = (len(parts) >= MANY and kind != PROP) or kind == Repeat.name
             if kind not in (TERRAIN, SCENERY):
                 names = [f"{kind}_{counts[kind] + n + 1:03}" for n in range(len(parts))]

@@ -22,6 +22,7 @@ RUN = "part of a baked run"
 HIDDEN = "hidden in the viewport or in renders"
 STAND_IN = "not rendered, so only its collision goes out"
 NO_FACES = "not a mesh or a light"
+ANIMATION = "animation, with the current frame in its place"
 
 
 def select(
@@ -46,6 +47,23 @@ def select(
     if scene.world:
         staying[STAGE].append(scene.world.name)
     return going, dict(staying)
+
+
+def is_animated(obj: bpy.types.Object) -> bool:
+    """Whether keys or the frame number change it, what carries it, or what it shows."""
+    family = [obj, *(obj.instance_collection.all_objects if obj.instance_collection else ())]
+    for own in family:
+        links = (*own.constraints, *own.modifiers)
+        leaders = (getattr(link, name, None) for link in links for name in ("target", "object"))
+        for leader in (own.parent, *leaders):
+            if isinstance(leader, bpy.types.Object) and leader not in family:
+                family.append(leader)
+    blocks = [*family, *(own.data for own in family), getattr(obj.data, "shape_keys", None)]
+    return any(
+        keys.action or keys.nla_tracks or any("frame" in f.driver.expression for f in keys.drivers)
+        for block in blocks
+        if (keys := getattr(block, "animation_data", None))
+    )
 
 
 def _roles(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +14,14 @@ from ....common.json_values import Json
 from ....track.layers.mesher.meshing import Detail
 from ....track.ribbon.settings import MAX_TRIANGLES
 from .. import exporters
+from ..lamps import in_candela
 from ..level import Level
 from ..reading.selection import CAR, STAGE
 from ..surfaces import unpack_textures
 from ..track_json import track_document
-from . import fbx_paths, godot_copies, godot_scene, plain_colors, stand_ins, unity_glow
+from . import fbx_paths, godot_copies, godot_scene, stand_ins
+from .materials import losses, unity_glow
+from .materials.simplifying import MaterialSupport, simplify
 from .props.pieces import cut_assemblies
 from .props.report import PropSupport, lacking
 
@@ -36,6 +40,7 @@ class Target(NamedTuple):
     has_lamps: bool = True
     has_stage: bool = False  # it draws the sky, the floor and the user's car
     props: PropSupport = PropSupport.MESHES
+    materials: MaterialSupport = MaterialSupport.IMAGES
 
 
 def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
@@ -47,9 +52,8 @@ def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
     }
     if level.lamps and not target.has_lamps:
         found["lights, which this format cannot hold"] = sorted({lamp.name for lamp in level.lamps})
-    if replaced := plain_colors.replaced_in(level.materials()):
-        found["procedural, with one plain value in its place"] = replaced
-    return found | lacking(level, target.props)
+    materials = level.materials() | (level.look.car_materials() if target.has_stage else set())
+    return found | losses.of(materials) | lacking(level, target.props)
 
 
 def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[str]:
@@ -58,7 +62,7 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
     (folder / f"{stem}.track.json").write_text(text, "utf-8")
     materials = level.materials()
-    plain_colors.replace_procedural(materials)
+    simplify(materials, target.materials)
     if target.ignores_texture_strength:
         unity_glow.bake_strengths(materials)
     if target.has_texture_files:
@@ -71,7 +75,8 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
 
 
 def _gltf(level: Level, document: Json, path: Path) -> None:
-    _file_per_detail(level, Detail, exporters.glb, path)
+    lamps = [in_candela(lamp) for lamp in level.lamps]
+    _file_per_detail(replace(level, lamps=lamps), Detail, exporters.glb, path)
 
 
 def _godot(level: Level, document: Json, path: Path) -> None:
@@ -116,8 +121,14 @@ def _obj(level: Level, document: Json, path: Path) -> None:
 
 # By the identifiers of `properties.export.TARGETS`, in lower case.
 TARGETS = {
-    "gltf": Target(".glb", _gltf, has_texture_files=False),
-    "godot": Target(".glb", _godot, has_texture_files=False, props=PropSupport.BODIES),
+    "gltf": Target(".glb", _gltf, has_texture_files=False, materials=MaterialSupport.GLTF),
+    "godot": Target(
+        ".glb",
+        _godot,
+        has_texture_files=False,
+        props=PropSupport.BODIES,
+        materials=MaterialSupport.GODOT,
+    ),
     "unity": Target(".fbx", _unity, has_texture_files=True, ignores_texture_strength=True),
     "unreal": Target(".fbx", _unreal, has_texture_files=True),
     "obj": Target(".obj", _obj, has_texture_files=True, has_one_uv_map=True, has_lamps=False),

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import bpy
 
 from ....look import graph
+from ...writers.materials.links import Socket, source_of
 
-Socket: TypeAlias = bpy.types.NodeSocket
 Groups = tuple[bpy.types.Node, ...]  # the group nodes that a node is inside, outermost first
 TYPES = {"VALUE": "float", "VECTOR": "vec3", "RGBA": "vec3"}
 AS_FLOAT = {"VECTOR": "dot({}, vec3(1.0 / 3.0))", "RGBA": "luminance({})"}
@@ -55,7 +55,7 @@ class Program:
         self._numbers = count(1)
 
     def shading(self, socket: Socket, groups: Groups = ()) -> Shading:
-        source = _source_of(socket)
+        source = source_of(socket)
         found = self._output(source, groups) if source else Shading()
         if isinstance(found, Shading):
             return found
@@ -63,7 +63,7 @@ class Program:
 
     def value(self, socket: Socket, groups: Groups) -> str:
         """An expression for what arrives at an input, in that input's type."""
-        source = _source_of(socket)
+        source = source_of(socket)
         if socket.type not in TYPES or (source and source.type not in TYPES):
             raise CannotCompile(f"{_label(socket.node)} ({socket.name})")
         if not source:
@@ -136,7 +136,8 @@ class Program:
             return self.sources[node.type, socket.name]
         if node.type in self.rules:
             return self.rules[node.type](NodeCall(self, socket, groups))
-        raise CannotCompile(f"{_label(node)} ({socket.name})")
+        cure = "; use its Object" if (node.type, socket.name) == ("TEX_COORD", "Generated") else ""
+        raise CannotCompile(f"{_label(node)} ({socket.name}){cure}")
 
 
 class NodeCall:
@@ -152,7 +153,17 @@ class NodeCall:
 
     def linked(self, key: int | str, otherwise: str) -> str:
         """For an input that has a meaning of its own while nothing is linked to it."""
-        return self[key] if _source_of(self._input(key)) else otherwise
+        return self[key] if source_of(self._input(key)) else otherwise
+
+    def place(self) -> str:
+        """A texture's Vector. Unlinked, it is the Generated coordinates, which a mesh has only in
+        Blender."""
+        if found := self.linked(0, ""):
+            return found
+        raise CannotCompile(
+            f"{_label(self.node)} without a Vector; link a Texture Coordinate node's "
+            f"{'Object' if ('TEX_COORD', 'Object') in self.program.sources else 'Generated'} to it"
+        )
 
     def shading(self, key: int) -> Shading:
         return self.program.shading(self.inputs[key], self.groups)
@@ -172,20 +183,6 @@ def literal(value: float | tuple[float, ...]) -> str:
         return f"vec3({', '.join(map(literal, value))})"
     digits = repr(float(f"{min(max(value, -1e38), 1e38):.7g}"))
     return f"({digits})" if value < 0 else digits
-
-
-def _source_of(socket: Socket) -> Socket | None:
-    """The output that feeds an input, past reroutes and muted nodes."""
-    link = next((own for own in socket.links if own.is_valid and not own.is_muted), None)
-    if link is None:
-        return None
-    node, source = link.from_node, link.from_socket
-    if node.type == "REROUTE":
-        return _source_of(node.inputs[0])
-    if node.mute:
-        ways = (own.from_socket for own in node.internal_links if own.to_socket == source)
-        return next(map(_source_of, ways), None)
-    return source
 
 
 def _label(node: bpy.types.Node) -> str:

@@ -116,18 +116,18 @@ def _attribute(call: NodeCall) -> str:
 
 
 def _noise(call: NodeCall) -> str:
-    call.require(call.linked(0, ""), noise_dimensions="3D", noise_type="FBM", normalize=True)
+    call.require(noise_dimensions="3D", noise_type="FBM", normalize=True)
     call.require(call["Distortion"] == "0.0")
     function = "noise_texture" if call.output.type == "VALUE" else "color_noise_texture"
     octaves = ", ".join(call[name] for name in ("Detail", "Roughness", "Lacunarity"))
-    return f"{function}({call[0]} * {call['Scale']}, {octaves})"
+    return f"{function}({call.place()} * {call['Scale']}, {octaves})"
 
 
 def _voronoi(call: NodeCall) -> str:
     call.require(voronoi_dimensions="3D", feature="F1", distance="EUCLIDEAN", normalize=False)
-    call.require(call.linked(0, "") and call["Detail"] == "0.0" and call.output.type != "VECTOR")
+    call.require(call["Detail"] == "0.0" and call.output.type != "VECTOR")
     part = "w" if call.output.type == "VALUE" else "rgb"
-    return f"voronoi_texture({call[0]} * {call['Scale']}, {call['Randomness']}).{part}"
+    return f"voronoi_texture({call.place()} * {call['Scale']}, {call['Randomness']}).{part}"
 
 
 def _white_noise(call: NodeCall) -> str:
@@ -138,10 +138,32 @@ def _white_noise(call: NodeCall) -> str:
 def _image(call: NodeCall) -> str:
     image = call.node.image
     call.require(image and image.source in ("FILE", "GENERATED") and call.output.type == "RGBA")
-    call.require(projection="FLAT", extension="REPEAT", interpolation="Linear")
+    call.require(
+        call.node.projection in ("FLAT", "BOX"), extension="REPEAT", interpolation="Linear"
+    )
     name = call.program.uniform(image, "Image", Uniform("IMAGE", image))
     place = call.linked(0, SURFACE_SOURCES["TEX_COORD", "UV"])
-    return f"texture({name}, vec2(0.0, 1.0) + vec2(1.0, -1.0) * {place}.xy).rgb"
+    if call.node.projection == "BOX":
+        return _box(call, name, call.program.variable("VECTOR", place))
+    return _texel(name, f"{place}.xy")
+
+
+def _texel(image: str, place: str) -> str:
+    return f"texture({image}, vec2(0.0, 1.0) + vec2(1.0, -1.0) * {place}).rgb"
+
+
+def _box(call: NodeCall, image: str, place: str) -> str:
+    """The image from along each axis, the right way round from either side."""
+    variable, blend = call.program.variable, literal(max(call.node.projection_blend, 1e-4))
+    facing = variable("VECTOR", "abs(object_normal)")
+    most = f"max({facing}.x, max({facing}.y, {facing}.z))"
+    share = variable("VECTOR", f"max({facing} / {most} - 1.0 + {blend}, 0.0)")
+    sides = (
+        f"{share}.{axis} * "
+        + _texel(image, f"({place}.{plane} * vec2({sign}sign(object_normal.{axis}), 1.0))")
+        for axis, plane, sign in (("x", "yz", ""), ("y", "xz", "-"), ("z", "yx", "-"))
+    )
+    return f"({' + '.join(sides)}) / dot({share}, vec3(1.0))"
 
 
 def _layer_weight(call: NodeCall) -> str:

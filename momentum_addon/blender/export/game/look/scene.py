@@ -8,7 +8,9 @@ from ....look import graph, strip_looks
 from ... import exporters
 from ...level import Level
 from ...surfaces import Surfaces, has_our_shading, name_of
-from ...writers import plain_colors, stand_ins
+from ...writers import stand_ins
+from ...writers.materials import losses
+from ...writers.materials.simplifying import MaterialSupport, simplify
 from ...writers.tscn import SceneFile, text
 from . import environment
 from .compiler import CannotCompile
@@ -32,29 +34,31 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> list[str]:
     materials = ShaderMaterials(scene, file, stem)
     properties = {"script": scene.external("Script", f"{ADDON}/look.gd")}
     warnings = environment.add(scene, materials, level)
-    known = level.look.originals
-    originals = {own: known[own] for own in level.materials() if own in known}
+    known, worn = level.look.originals, level.materials()
     if level.look.car_body:
         try:
-            originals |= _write_car_body(level, folder / f"{stem}.car.glb").originals
+            _write_car_body(level, folder / f"{stem}.car.glb")
+            worn |= level.look.car_materials()
             properties["car_body"] = scene.external("PackedScene", f"{stem}.car.glb")
         except MomentumError as error:
             warnings.append(f"The game has the built-in car. {error}")
 
     shaders, has_fill = {}, environment.needs_fill_light(level)
-    for plain in sorted(originals, key=lambda own: own.name):
-        original = originals[plain]
+    for plain in sorted(worn & known.keys(), key=lambda own: own.name):
+        original = known[plain]
         # Blender has no fill light, so that must not brighten what glows by itself.
         is_lit = not (has_fill and (graph.whole_shader(original) or strip_looks.TAG in original))
         try:
             shaders[plain.name] = materials.surface(original, plain.name, {}, has_diffuse=is_lit)
-            plain.pop(plain_colors.REPLACED, None)  # so the report does not say that it was
+            losses.forget(plain)
         except CannotCompile as error:
-            if has_our_shading(original):  # the report has the others among what stays behind
+            if has_our_shading(original):
                 warnings.append(
                     f"{name_of(original)} is a plain material in the game, "
                     f"since Momentum cannot translate {error}"
                 )
+            elif losses.of([plain]):
+                losses.note(plain, losses.UNTRANSLATED, str(error))
     if entries := ",\n".join(f"{text(name)}: {shader}" for name, shader in shaders.items()):
         properties["materials"] = f"Dictionary[String, Material]({{\n{entries}\n}})"
     scene.root("Look", "Node3D", properties)
@@ -62,17 +66,15 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> list[str]:
     return warnings
 
 
-def _write_car_body(level: Level, path: Path) -> Surfaces:
+def _write_car_body(level: Level, path: Path) -> None:
     surfaces = Surfaces()
+    surfaces.originals = level.look.originals  # from before a writer changed them
     stand_ins.clear()
     for number, (mesh, matrix) in enumerate(level.look.car_body, 1):
         for slot, material in enumerate(mesh.materials):
             mesh.materials[slot] = material and surfaces.going_out(material)
         mesh.name = f"Body_{number:03}"
         stand_ins.add(f"Body_{number:03}", mesh).matrix_world = matrix
-    plain_colors.replace_procedural(
-        {own for mesh, _ in level.look.car_body for own in mesh.materials if own}
-    )
+    simplify(level.look.car_materials(), MaterialSupport.GODOT)
     exporters.glb(path)
     path.with_name(f"{path.name}.import").write_text(CAR_IMPORT, "utf-8", newline="\n")
-    return surfaces

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
 
-from ...look.images import to_linear, to_srgb
+from ....look.images import to_linear, to_srgb
 
 
 def bake_strengths(materials: Iterable[bpy.types.Material]) -> None:
