@@ -33,7 +33,7 @@ def test_a_hit_is_reported_once_where_the_wall_is():
     assert (hit.racer, racer.wall_hits) == (0, 1)
     assert hit.position[0] == pytest.approx(8, abs=0.3)
     twin = Race(course_of(ROAD), start=Start(0, 100.0, speed=40.0))
-    while not twin.racers[0].wall_hits:
+    while not twin.racers[0].vehicle.wall_impact:
         before = twin.racers[0].velocity[0]
         twin.step([Inputs(steer=1.0)])
     for _ in range(3):  # the rest of the hit
@@ -98,3 +98,13 @@ def test_inputs_beyond_their_travel_gain_nothing():
 def test_a_race_that_cannot_be_run_says_why(options, cause):
     with pytest.raises(ValueError, match=cause):
         Race(course_of(ROAD), **options)
+
+
+def test_each_hit_that_is_counted_is_reported_even_if_a_respawn_follows_at_once():
+    race = Race(course_of(ROAD), start=Start(0, 100.0, speed=40.0))
+    (racer,), reported = race.racers, []
+    while not racer.respawns:
+        inputs = Inputs(steer=1.0, respawn=racer.vehicle.wall_impact > 1)
+        reported += [event.kind for event in race.step([inputs])]
+        assert reported.count(EventKind.HIT) == racer.wall_hits
+    assert reported == [EventKind.HIT, EventKind.RESPAWN]

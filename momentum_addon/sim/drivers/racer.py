@@ -137,6 +137,7 @@ class Racer:
         self._last_supported = self._last_upright = self._last_forward = self.time
 
     def respawn(self) -> None:
+        self._report_hit()
         self.respawns += 1
         self.log.add(EventKind.RESPAWN, self.position)
         timing = self.timing
@@ -157,12 +158,9 @@ class Racer:
         """Takes the velocity before this step."""
         vehicle, anchor = self.vehicle, self.hook.anchor
         if self._hit and self.time > self._hit.time + HIT_TIME:
-            change = dist(self._hit.velocity, vehicle.body.velocity)
-            self.log.add(EventKind.HIT, self._hit.point, change)
-            self._hit = None
+            self._report_hit()
         if vehicle.wall_impact > HIT_SPEED:
             if self.time - self._last_wall_touch > HIT_PAUSE:
-                self.wall_hits += 1
                 self._hit = WallHit(self.time, vehicle.wall_point, velocity)
             self._last_wall_touch = self.time
         if self._roped and not anchor and self.hook.sling:
@@ -183,6 +181,13 @@ class Racer:
                 self.log.add(EventKind.STRIP, vehicle.centre, self.course.strips.index(self._strip))
         if self.course.has_named_pads:
             self._report_pads()
+
+    def _report_hit(self) -> None:
+        if self._hit:
+            self.wall_hits += 1
+            change = dist(self._hit.velocity, self.vehicle.body.velocity)
+            self.log.add(EventKind.HIT, self._hit.point, change)
+            self._hit = None
 
     def _report_pads(self) -> None:
         course, contact, before = self.course, self.vehicle.contact, self._pads
