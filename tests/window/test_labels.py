@@ -18,6 +18,7 @@ FOREIGN |= {
 }
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 FOREIGN |= {"Import Script", "Project Settings", "Input Map", "Suits Renderer"}
+FOREIGN |= {"Lighting Mode", "Unitless"}
 FOREIGN |= {"MomentumRace", "MomentumRacer", "MomentumCamera", "MomentumHud"}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 

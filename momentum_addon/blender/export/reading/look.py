@@ -9,7 +9,7 @@ from ....track.build import Track
 from ...drive.rig import show_body
 from ...stage.backdrop import read_backdrop
 from .. import as_seen
-from ..level import LevelLook
+from ..level import MIRRORED, LevelLook
 from ..surfaces import Surfaces
 from .placed import to_bake
 
@@ -40,6 +40,7 @@ def _parts_of(
                 mesh.materials[slot] = own.material and own.material.original
             baked = to_bake(instance.matrix_world) or Matrix()
             as_seen.transform(mesh, baked)
+            mesh[MIRRORED] = baked.is_negative
             parts.append((mesh, instance.matrix_world @ baked.inverted()))
     bpy.data.batch_remove([empty.instance_collection, empty])
     return [part for part in parts if part[0].polygons]

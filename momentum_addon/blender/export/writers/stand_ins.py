@@ -72,9 +72,14 @@ def add_placed(level: Level, prefix: str = "") -> dict[str, bpy.types.Object]:
         objects[name] = add(f"{prefix}{name}", mesh)
         objects[name].matrix_world = matrix
         if mesh and mesh not in named:
-            mesh.name = f"{prefix}{name}{'_Mirrored' if mesh.get(MIRRORED) else ''}"
+            name_mesh(mesh, f"{prefix}{name}")
             named.add(mesh)
     return objects
+
+
+def name_mesh(mesh: bpy.types.Mesh, name: str) -> None:
+    """A game's shaders learn from the name that it was mirrored."""
+    mesh.name = f"{name}_Mirrored" if mesh.get(MIRRORED) else name
 
 
 def add_lamps(level: Level) -> None:

@@ -73,7 +73,7 @@ def _write_car_body(level: Level, path: Path) -> None:
     for number, (mesh, matrix) in enumerate(level.look.car_body, 1):
         for slot, material in enumerate(mesh.materials):
             mesh.materials[slot] = material and surfaces.going_out(material)
-        mesh.name = f"Body_{number:03}"
+        stand_ins.name_mesh(mesh, f"Body_{number:03}")
         stand_ins.add(f"Body_{number:03}", mesh).matrix_world = matrix
     simplify(level.look.car_materials(), MaterialSupport.GODOT)
     exporters.glb(path)

@@ -46,6 +46,8 @@ class ShaderMaterials:
             program.lines.append(f"ALBEDO = {function}({shading.emission or BLACK});")
         head = f"shader_type spatial;\nrender_mode {', '.join(modes)};"
         code = _code(head, "surface", "fragment", program)
+        # Godot's editor would add that, and the scene would then count as changed.
+        more = more | {"shader_parameter/is_mirrored": "false"}
         return self._material(code, program, {"resource_name": text(name)} | more)
 
     def sky(self, world: bpy.types.World) -> str:
@@ -64,7 +66,7 @@ class ShaderMaterials:
         if code not in self._shaders:
             self._shaders[code] = self._scene.resource("Shader", {"code": _lines_of(code)})
         shader = {"shader": self._shaders[code]}
-        return self._scene.resource("ShaderMaterial", properties | shader | inputs)
+        return self._scene.resource("ShaderMaterial", shader | properties | inputs)
 
     def _value(self, uniform: Uniform) -> str:
         kind, own = uniform
