@@ -62,7 +62,7 @@ def shares(files: list[Path], out: Path, target: str) -> tuple[float, float]:
 
     with ExitStack() as stack, redirect_stdout(StringIO()):
         worker.export_file(files[0], out / "warm-up", target)
-        for module, name in ((worker, "open_tracks"), (exporters, "glb"), (exporters, "_fbx")):
+        for module, name in ((worker, "open_file"), (exporters, "glb"), (exporters, "_fbx")):
             stack.enter_context(patch.object(module, name, clocked(getattr(module, name))))
         total = timed(lambda: [worker.export_file(f, out / f.stem, target) for f in files], 1)
     return total / len(files), (total - blenders) / len(files)
@@ -72,7 +72,7 @@ def run() -> Iterator[Result]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         files = make_files(folder)
-        for target in ("gltf", "godot", "unity"):
+        for target in ("gltf", "godot", "game", "unity"):
             total, ours = shares(files[:4], folder / target, target)
             yield Result(f"Momentum's own work on a 5 km file, {target}", ours, "All of it", total)
         one = commands(folder / "one", files)
