@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.game import areas
 from support.programs import BLENDER, godot_env, run
 from support.reference import ROOT
 
@@ -52,13 +53,6 @@ def rays(document):
                 if wall[row] > HEIGHT + 0.2:
                     sideways.append((start, start + out * (reach[row] + 2), reach[row]))
     return {"down": down, "sideways": sideways}
-
-
-def areas(document):
-    named = {"Start": document["start"], "Finish": document["finish"]}
-    for key, name in (("checkpoints", "Checkpoints/Checkpoint"), ("pads", "Pads/Pad")):
-        named |= {f"{name}{n}": place for n, place in enumerate(document[key], 1)}
-    return named
 
 
 def near_the_edge(place):

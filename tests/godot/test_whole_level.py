@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.game import Game
+from support.game import Game, areas
 from support.programs import BLENDER, run
 
 HERE = Path(__file__).parent
@@ -43,13 +43,6 @@ def nodes(project, shown):
     scenes = {name: project.scene(name, ".tscn") for name in FILES}
     question = {"scenes": scenes, "lamps": shown["lamps"]}
     return project.ask(HERE / "level_nodes.gd", question, frames=200, window=True)
-
-
-def areas(document):
-    named = {"Start": document["start"], "Finish": document["finish"]}
-    for key, name in (("checkpoints", "Checkpoints/Checkpoint"), ("pads", "Pads/Pad")):
-        named |= {f"{name}{n}": place for n, place in enumerate(document[key], 1)}
-    return named
 
 
 def crossings(document):

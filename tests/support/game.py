@@ -11,6 +11,14 @@ WINDOW = ("--display-driver", "x11", "--rendering-driver", "opengl3", "--resolut
 _runs = count()
 
 
+def areas(document):
+    """The places of a track JSON that are areas in Godot, by their nodes' paths."""
+    named = {"Start": document["start"], "Finish": document["finish"]}
+    for key, name in (("checkpoints", "Checkpoints/Checkpoint"), ("pads", "Pads/Pad")):
+        named |= {f"{name}{n}": place for n, place in enumerate(document[key], 1)}
+    return named
+
+
 class Game:
     def __init__(self, folder):
         self.folder = Path(folder)

@@ -27,7 +27,6 @@ class Binding(IntEnum):
     SUM = auto()
     PRODUCT = auto()
     SIGN = auto()
-    POWER = auto()
     WHOLE = auto()
 
 
