@@ -21,11 +21,13 @@ from . import (
     track,
 )
 from .layers import modules, strips
+from .shaping import crossings, drawing, handles, pieces, variants
 from .world import dress, repeats, terrain
 
 classes = classes_of(
     *(track, set_aside, add, import_circuit, sections, place, drive, runs, settings, look, check),
     *(fixes, export, modules, strips, repeats, terrain, dress),
+    *(drawing, pieces, handles, variants, crossings),
 )
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 

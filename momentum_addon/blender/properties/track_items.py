@@ -10,9 +10,9 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...track.ribbon.settings import MIN_TOLERANCE, Section, TrackSettings
+from ...track.ribbon.settings import MAX_ROLLS, MIN_TOLERANCE, Section, TrackSettings
 from ..base.curves import is_curve
-from .fields import OVERRIDABLE, EnumItems, choice, length, link, switch
+from .fields import OVERRIDABLE, EnumItems, choice, count, length, link, switch
 from .look import MomentumLook
 
 PROFILES: EnumItems = (
@@ -27,6 +27,7 @@ ORIENTATIONS: EnumItems = (
     ("AUTO", "Automatic", "Level for roads, and parallel transport for tubes and cages", 0),
     ("LEVEL", "Level", "Keep the road level, except through steep stretches", 1),
     ("TRANSPORT", "Parallel Transport", "Twist as little as possible", 2),
+    ("CURVE", "As the Curve", "Keep the frame that Blender shows on the curve", 5),
     ("TOWARD", "Toward Object", "Face the deck to an object", 3),
     ("AWAY", "Away from Object", "Face the deck away from an object", 4),
 )
@@ -114,6 +115,14 @@ class MomentumSection(RoadFields, bpy.types.PropertyGroup):
     use_walls: switch("Walls", "Give this section its own wall heights")
     use_tolerance: switch("Tolerance", "Give this section its own tolerance")
     is_gap: switch("Gap", "Leave out the road, to make a jump")
+    is_crossing: switch("Crossing", "Open the walls where another road meets this one on its level")
+    rolls: count(
+        "Rolls",
+        "Roll the road right over this many times. Positive drops the right edge first",
+        0,
+        -MAX_ROLLS,
+        MAX_ROLLS,
+    )
     blend: length(
         "Blend",
         "Fade the section in over this distance beyond each end",

@@ -41,6 +41,7 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
 
 def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple[Section, ...]:
     """The sections whose road is still there."""
+    handedness = -1 if world_matrix(curve).is_negative else 1
     return tuple(
         replace(
             stretch_of(stored, edit),
@@ -51,6 +52,8 @@ def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple
             tolerance=stored.tolerance if stored.use_tolerance else None,
             blend=stored.blend,
             textured=_textured(stored),
+            crossing=stored.is_crossing,
+            rolls=stored.rolls * handedness,
         )
         for stored in curve.momentum.sections
         if has_road(stored, edit)

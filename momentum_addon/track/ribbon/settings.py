@@ -12,6 +12,7 @@ MIN_TOLERANCE = 0.001  # m; Blender's float32 vertices are no finer on a large t
 MAX_LENGTH = 500_000.0  # m, all paths together
 MAX_TRIANGLES = 10_000_000
 MAX_REPEATS = 100_000
+MAX_ROLLS = 20  # in one section
 TILE = 4.0  # m of road per UV unit, for the neon materials and by default
 
 
@@ -77,3 +78,5 @@ class Section:
     tolerance: float | None = None
     blend: float = 40.0  # m beyond each end over which it fades in
     textured: tuple[Surface, ...] = ()  # more surfaces for the track's mapping
+    crossing: bool = False  # whether a road that meets it on its level passes through its walls
+    rolls: int = 0  # whole turns about the centre line, in the sense of tilt

@@ -1,0 +1,1 @@
+"""Operators that shape a track without typed coordinates."""

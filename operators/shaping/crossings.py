@@ -1,0 +1,1 @@
+"""Marking where two roads cross."""

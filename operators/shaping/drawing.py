@@ -1,0 +1,1 @@
+"""Drawing a track in the viewport."""

@@ -1,0 +1,1 @@
+"""Dragging the handles in the viewport."""

@@ -1,0 +1,1 @@
+"""Inserting a piece into a track."""

@@ -1,0 +1,1 @@
+"""Reversing and mirroring a track."""
