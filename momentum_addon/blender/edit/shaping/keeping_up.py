@@ -1,0 +1,33 @@
+"""Sets a changed curve's tilts so that its road has the up that it had."""
+
+import bpy
+import numpy as np
+
+from ....common.arrays import Floats
+from ....track.build import Track
+from ....track.tilting import Ups, kept_tilts
+from ...base.curve_data import read_tilts, write_tilts
+from ...base.curves import control_places, read_controls, world_matrix
+from ...sync import tracks
+
+
+def read_ups(curve: bpy.types.Object) -> Ups:
+    """Which way is up all along a track, for `restore_ups` to bring back after a change."""
+    return Ups.of(tracks.read(curve).paths)
+
+
+def restore_ups(curve: bpy.types.Object, wanted: Ups) -> None:
+    """Tilts the control points that lie on the wanted road until they have its up. Call it once
+    the points and the sections are written, and rebuild afterward."""
+    own, places = read_tilts(curve.data), control_places(curve)
+    handedness = -1 if world_matrix(curve).is_negative else 1
+
+    def build(changes: list[Floats]) -> Track:
+        if any(change.any() for change in changes):
+            tilts = [values.copy() for values in own]
+            for (spline, index), (shown, place) in places.items():
+                tilts[spline][index] += handedness * changes[shown][place]
+            write_tilts(curve.data, tilts)
+        return tracks.read(curve)
+
+    kept_tilts(wanted, [np.zeros(len(each.points)) for each in read_controls(curve)], build)

@@ -1,0 +1,107 @@
+"""Finds the tilts that give a changed curve the up that its road had before.
+
+Under Parallel Transport and As the Curve, a change anywhere rolls the road everywhere.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.arrays import Floats, Ints, cross, dot, norm, segment_share, unit
+from .build import Track
+from .ribbon.ribbon import Ribbon
+from .ribbon.rows import Rows
+
+KEPT = 0.5  # m from the old centre line within which a place was kept
+SAME_HEADING = np.cos(np.radians(20))
+SETTLED = 1e-5  # rad
+MAX_PASSES = 8  # a Bezier spline needs one; a NURBS only leans toward each point's tilt
+HEADING_WEIGHT = 10.0  # m² of distance that a right angle between two roads counts as
+PAIRS_AT_ONCE = 2_000_000
+
+
+class Ups(NamedTuple):
+    """Which way is up at places along some road, about a metre apart, in track space."""
+
+    position: Floats
+    forward: Floats  # either way along the road
+    up: Floats
+
+    @classmethod
+    def of(cls, roads: Iterable["Rows | Ups"]) -> "Ups":
+        """All the places of several roads, such as a track's paths."""
+        parts = [(road.position, road.forward, road.up) for road in roads]
+        return cls(*(np.vstack(columns) for columns in zip(*parts, strict=True)))
+
+    def transformed(self, matrix: Floats, shift: Floats | float = 0.0) -> "Ups":
+        """The same road, turned, mirrored or evenly scaled by a 3x3 matrix, and then shifted."""
+        directions = (unit(vectors @ matrix.T) for vectors in (self.forward, self.up))
+        return Ups(self.position @ matrix.T + shift, *directions)
+
+
+def lost_roll(wanted: Ups, rows: Rows) -> Floats:
+    """The roll (rad) that turns each row's up to the wanted one, or NaN where none is wanted."""
+    groups = np.array_split(
+        np.arange(len(rows)), 1 + len(rows) * len(wanted.position) // PAIRS_AT_ONCE
+    )
+    nearest = np.concatenate([_nearest(wanted, rows.taken(group)) for group in groups])
+    forward, offset = wanted.forward[nearest], rows.position - wanted.position[nearest]
+    is_kept = (norm(cross(offset, forward)) < KEPT) & (np.abs(dot(offset, forward)) < 1.0)
+    is_kept &= np.abs(dot(forward, rows.forward)) > SAME_HEADING
+
+    # A row lies between the nearest place and whichever neighbor is on its side of that.
+    last = len(wanted.position) - 1
+    onward = wanted.position[np.minimum(nearest + 1, last)] - wanted.position[nearest]
+    is_onward = (dot(offset, onward) > 0) & (norm(onward) < 2.0)
+    other = np.clip(nearest + np.where(is_onward, 1, -1), 0, last)
+    chord = wanted.position[other] - wanted.position[nearest]
+    share = segment_share(offset, chord) * (norm(chord) < 2.0)
+    up = wanted.up[nearest] + share[:, None] * (wanted.up[other] - wanted.up[nearest])
+    return np.where(is_kept, np.arctan2(dot(up, rows.binormal), dot(up, rows.up)), np.nan)
+
+
+def tilt_changes(wanted: Ups, path: Ribbon) -> Floats:
+    """What to add to the tilt of each control point of a path's spline. Points on new road get
+    a change between their kept neighbors', so that a piece keeps the roll that it was given."""
+    centre = path.centre
+    stations = centre.stations(np.arange(float(centre.control_count)))
+    roll = lost_roll(wanted, path.at(stations))
+    if np.isnan(roll).all():
+        return np.zeros(len(roll))
+    along = centre.distances(stations)
+    if centre.backward:
+        along, roll = -along, -roll
+    if centre.closed:  # a NURBS starts some way past its first point
+        along = np.append(0, np.cumsum(np.diff(along) % centre.length))
+    is_kept = ~np.isnan(roll)
+    at, known = along[is_kept], roll[is_kept]
+    if centre.closed:
+        at = np.concatenate([at[-1:] - centre.length, at, at[:1] + centre.length])
+        known = np.concatenate([known[-1:], known, known[:1]])
+    return np.interp(along, at, np.unwrap(known))
+
+
+def kept_tilts(
+    wanted: Ups, tilts: Sequence[Floats], build: Callable[[list[Floats]], Track]
+) -> list[Floats]:
+    """Each spline's tilts, changed so that the road has the wanted up wherever it passes one of
+    those places. `build` makes the track with any tilts. Both are in track space."""
+    found = list(tilts)
+    track = build(found)
+    for spline in [path.spline for path in track.paths]:  # a branch lies on its parent's deck
+        for _ in range(MAX_PASSES):
+            path = track.path_of(spline)
+            changes = tilt_changes(wanted, path) if path else np.zeros(1)
+            if np.abs(changes).max() < SETTLED:
+                break
+            found[spline] = found[spline] + changes
+            track = build(found)
+    return found
+
+
+def _nearest(wanted: Ups, rows: Rows) -> Ints:
+    """The place nearest to each row. Where two roads cross, it is on the one that runs its way."""
+    position = wanted.position
+    apart = dot(position, position) - 2 * rows.position @ position.T
+    return (apart - HEADING_WEIGHT * np.square(rows.forward @ wanted.forward.T)).argmin(axis=1)
