@@ -4,19 +4,22 @@ Under Parallel Transport and As the Curve, a change anywhere rolls the road ever
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from math import remainder, tau
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, cross, dot, norm, segment_share, unit
+from ..common.arrays import Floats, Ints, cross, dot, norm, segment_share, unit, wrap_angle
 from .build import Track
 from .ribbon.ribbon import Ribbon
 from .ribbon.rows import Rows
+from .ribbon.settings import Section
+from .ribbon.zones import section_rows
 
 KEPT = 0.5  # m from the old centre line within which a place was kept
 SAME_HEADING = np.cos(np.radians(20))
 SETTLED = 1e-5  # rad
-MAX_PASSES = 8  # a Bezier spline needs one; a NURBS only leans toward each point's tilt
+MAX_PASSES = 12  # a Bezier spline's tilts need one; a NURBS only leans toward each point's
 HEADING_WEIGHT = 10.0  # m² of distance that a right angle between two roads counts as
 PAIRS_AT_ONCE = 2_000_000
 
@@ -98,6 +101,29 @@ def kept_tilts(
             found[spline] = found[spline] + changes
             track = build(found)
     return found
+
+
+def kept_twist(wanted: Ups, section: Section, build: Callable[[float], Track]) -> float:
+    """The twist for a section round new road that leaves a transported road beyond it as it was,
+    with no change of tilt. `build` makes the track with any twist in that section."""
+
+    def lost_across(twist: float) -> float:
+        path = build(twist).path_of(section.spline)
+        if path is None:
+            return np.nan
+        ends = path.taken(path.centre.indices(*section_rows(path.centre, section))[[0, -1]])
+        return float(wrap_angle(np.diff(lost_roll(wanted, ends)))[0])
+
+    best, lost = section.twist, lost_across(section.twist)
+    for _ in range(MAX_PASSES):  # a closed lap spreads some of each change back over the section
+        if not abs(lost) > SETTLED:
+            break
+        trial = remainder(best + lost, tau)
+        left = lost_across(trial)
+        if not abs(left) < abs(lost) - SETTLED / 2:  # the road there is not transported
+            break
+        best, lost = trial, left
+    return best
 
 
 def _nearest(wanted: Ups, rows: Rows) -> Ints:

@@ -1,5 +1,7 @@
 """What a track lists: locations, sections and markers."""
 
+from math import tau
+
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -12,7 +14,7 @@ from bpy.props import (
 
 from ...track.ribbon.settings import MAX_ROLLS, MIN_TOLERANCE, Section, TrackSettings
 from ..base.curves import is_curve
-from .fields import OVERRIDABLE, EnumItems, choice, count, length, link, switch
+from .fields import OVERRIDABLE, EnumItems, choice, count, length, link, number, switch
 from .look import MomentumLook
 
 PROFILES: EnumItems = (
@@ -122,6 +124,14 @@ class MomentumSection(RoadFields, bpy.types.PropertyGroup):
         0,
         -MAX_ROLLS,
         MAX_ROLLS,
+    )
+    twist: number(
+        "Twist",
+        "Under Parallel Transport, roll the road by this much over the section and leave it so",
+        0.0,
+        -tau,
+        tau,
+        subtype="ANGLE",
     )
     blend: length(
         "Blend",

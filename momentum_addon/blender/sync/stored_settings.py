@@ -54,6 +54,7 @@ def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple
             textured=_textured(stored),
             crossing=stored.is_crossing,
             rolls=stored.rolls * handedness,
+            twist=stored.twist * handedness,
         )
         for stored in curve.momentum.sections
         if has_road(stored, edit)

@@ -31,7 +31,7 @@ def roll_stretches(
     stretches = level.copy()
     for zone in zones:
         if zone.value.orientation is Orientation.TRANSPORT:
-            roll = _roll(centre, level, zone, zone.start, zone.stop, memo)
+            roll = _roll(centre, level, sections, zone, zone.start, zone.stop, memo)
             if centre.closed and len(zones) == 1:  # transport does not come back to its start
                 along = centre.millimetres(np.arange(len(centre)))
                 roll = roll - wrap_angle(roll[-1:] - roll[:1]) * (along / along[-1])
@@ -42,7 +42,7 @@ def roll_stretches(
         return level
     for blend in transitions(centre, zones):
         before, after = (
-            _roll(centre, level, zone, blend.start, blend.stop, memo)
+            _roll(centre, level, sections, zone, blend.start, blend.stop, memo)
             for zone in (blend.before, blend.after)
         )
         change = np.unwrap(after - before)
@@ -62,7 +62,13 @@ def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
 
 
 def _roll(
-    centre: Centre, level: list[Stretch], zone: Zone[Facing], start: int, stop: int, memo: Memo
+    centre: Centre,
+    level: list[Stretch],
+    sections: Sequence[PlacedSection],
+    zone: Zone[Facing],
+    start: int,
+    stop: int,
+    memo: Memo,
 ) -> Floats:
     """What the zone's rule gives these rows, which may lie outside it."""
     if zone.value.orientation is Orientation.LEVEL:
@@ -76,5 +82,17 @@ def _roll(
         return np.append(0, np.cumsum(frames.twist(forward, frames.level_frame(forward)[0])))
 
     drift = memo.one(("drift", centre.key(first, last)), measure_drift)
+    for placed in sections:
+        if placed.section.twist and placed.stop > placed.start:
+            drift = drift - placed.section.twist * _times_passed(centre, placed, first, last)
     (entry,) = filled(1, within(level, centre, zone.start, zone.start))
     return entry + drift[zone.start - first] - drift[start - first : stop - first + 1]
+
+
+def _times_passed(centre: Centre, placed: PlacedSection, first: int, last: int) -> Floats:
+    """For each of these rows, a count that rises smoothly by one along a section."""
+    along = np.append(0, np.cumsum(centre.excerpt(placed.start, placed.stop).step))
+    ahead = np.arange(first, last + 1) - placed.start
+    laps, ahead = np.divmod(ahead, centre.spans) if centre.closed else (0 * ahead, ahead)
+    x = along.take(ahead, mode="clip") / along[-1]
+    return laps + x**3 * (10 - x * (15 - 6 * x))  # so flat at the ends that smoothing leaves them
