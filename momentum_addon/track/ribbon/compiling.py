@@ -21,7 +21,7 @@ from .rows import Rows
 from .settings import MIN_WIDTH, Facing, Section, TrackSettings
 from .stretches import Stretch, overlaps
 from .trimming import trimmed
-from .zones import place_sections
+from .zones import ROLLED, place_sections, rolled_stretches
 
 
 def make_ribbon(
@@ -39,6 +39,7 @@ def make_ribbon(
     profiles, stretches = styling.profile_stretches(centre, settings, placed)
     stretches += styling.wall_stretches(centre, settings, placed)
     stretches += roll_stretches(centre, settings, placed, memo)
+    stretches += rolled_stretches(centre, placed)
     blocks = _Compiler(centre, borders, settings, stretches).blocks(memo)
     shaped = [stretch for stretch in stretches if stretch.channel == PROFILE]
     return trimmed(Ribbon(centre, number, spline, blocks, borders, profiles, shaped), memo)
@@ -87,14 +88,17 @@ class _Compiler:
         rows.width[:] = np.maximum(settings.width * line.radius, MIN_WIDTH)
         rows.reach[:] = rows.width[:, None] / 2
         rows.walls[:], rows.tolerance[:] = settings.walls, settings.tolerance
+        rolled = np.zeros(len(rows))
         for number in group:
             for stretch in self._stretches.get(number, ()):
                 channel, start, stop, value = stretch.moved(int(self._lows[number]) - first)
                 if isinstance(value, Facing):
                     value = facing_roll(value, rows.sliced(start, stop))
-                if channel != PROFILE:
+                if channel == ROLLED:
+                    rolled[start : stop + 1] = value
+                elif channel != PROFILE:
                     rows.channel(channel)[start : stop + 1] = value
-        frames.fill_frames(rows, line.tilt)
+        frames.fill_frames(rows, line.tilt + rolled)
         return rows
 
     def _block(self, number: int, rows: Rows, first: int) -> Block:

@@ -10,8 +10,10 @@ import numpy as np
 from ...common.arrays import Floats, smoothstep
 from ..curve.centre import Centre
 from .settings import Section
+from .stretches import Stretch, filled, within
 
 T = TypeVar("T")
+ROLLED = "rolled"  # stretches with this name hold the rad that sections' rolls add to the tilt
 
 
 class PlacedSection(NamedTuple):
@@ -99,6 +101,29 @@ def transitions(centre: Centre, zones: list[Zone[T]]) -> list[Transition[T]]:
             wanted = centre.row_from(border, before.blend)
             start, stop = border, min(max(wanted, border + 1), (border + after.stop - 1) // 2)
         if stop > start:
-            along = np.append(0, np.cumsum(centre.excerpt(start, stop).step))
-            found.append(Transition(start, stop, before, after, smoothstep(along / along[-1])))
+            found.append(Transition(start, stop, before, after, _eased(centre, start, stop)))
     return found
+
+
+def rolled_stretches(centre: Centre, sections: Sequence[PlacedSection]) -> list[Stretch]:
+    """The whole turns of sections, each eased from end to end. Where two overlap, they add up."""
+    turns = [
+        Stretch(ROLLED, start, stop, 2 * np.pi * section.rolls * _eased(centre, start, stop))
+        for section, start, stop in sections
+        if section.rolls and stop > start
+    ]
+    return [
+        own._replace(
+            value=sum(
+                filled(len(own.value), within([other], centre, own.start, own.stop))
+                for other in turns
+            )
+        )
+        for own in turns
+    ]
+
+
+def _eased(centre: Centre, start: int, stop: int) -> Floats:
+    """A value for each of these rows, which rises smoothly with distance from 0 to 1."""
+    along = np.append(0, np.cumsum(centre.excerpt(start, stop).step))
+    return smoothstep(along / along[-1])
