@@ -12,8 +12,8 @@ from ..sim.road.markers import Pad
 from ..sim.road.path import Path
 from ..sim.road.route import Route
 from ..sim.road.strips import Strip
+from ..track.meetings.junctions import Branch
 from ..track.profile.profiles import ProfileKind
-from ..track.ribbon.junctions import Branch
 from ..track.ribbon.ribbon import GAP, Ribbon
 from .obstacles import is_flat
 from .track_course import TrackCourse

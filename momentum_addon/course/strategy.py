@@ -12,7 +12,7 @@ from ..common.arrays import Ints
 from ..common.work import to_the_end
 from ..sim.base.tuning import VehicleKind
 from ..sim.road.plans import Detour, Plans, Waypoint
-from ..track.ribbon.junctions import Branch
+from ..track.meetings.junctions import Branch
 from .lanes import with_lanes
 from .line import CUT_END, DrivingLine, best_line
 from .planning import Schedule, flown, make_schedule, waypoints_of

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common import arrays
 from ..common.arrays import Ints
-from ..track.ribbon.junctions import Branch
+from ..track.meetings.junctions import Branch
 from ..track.ribbon.settings import MAX_WIDTH
 from .jumps import spans_flown
 from .line import DrivingLine, best_line, funnel

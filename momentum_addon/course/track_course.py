@@ -19,10 +19,10 @@ from ..sim.road.path import Deck, Path, PathRows
 from ..sim.road.road import BranchEnd, BranchLinks, Road
 from ..sim.road.sight import Anchor
 from ..track.build import Track
+from ..track.meetings.junctions import Junction
 from ..track.placing import surface_lines
 from ..track.profile.outline import FLAT_ROAD, ProfileBlend
 from ..track.profile.profiles import polyline_of
-from ..track.ribbon.junctions import Junction
 from ..track.ribbon.ribbon import GAP, Ribbon
 from . import obstacles
 from .blockers import blockers_of

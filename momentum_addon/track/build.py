@@ -12,12 +12,12 @@ from ..sim.road.strips import Strip
 from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
+from .meetings import junctions
+from .meetings.junctions import Branch
 from .profile.outline import road_outline
-from .ribbon import junctions
 from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon
-from .ribbon.junctions import Branch
 from .ribbon.ribbon import NewBlocks, Ribbon
 from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
 from .ribbon.shape_checks import finding_at, shape_findings

@@ -9,7 +9,7 @@ import numpy as np
 from ...common.arrays import Bools
 from ...common.work import to_the_end
 from ...sim.base.vec import Vec
-from ...track.ribbon.junctions import Branch
+from ...track.meetings.junctions import Branch
 from ..passes import passes_by, roped
 from ..route import Spans, TrackRoute, choices, route_by
 from ..strategy import Strategy

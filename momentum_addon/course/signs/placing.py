@@ -15,7 +15,7 @@ from ...sim.base.tuning import VehicleKind
 from ...sim.base.vec import clamp, cross, dot
 from ...sim.road.path import Path
 from ...sim.road.plans import MIN_SPEED
-from ...track.ribbon.junctions import Branch
+from ...track.meetings.junctions import Branch
 from ..jumps import MAX_FLIGHT, flight
 from ..line import EDGE_MARGIN
 from ..route import Spans, TrackRoute

@@ -21,8 +21,8 @@ from ...sim.road.road import BranchEnd
 from ...sim.road.strips import Strip
 from ...sim.road.track_json import FORMAT, WAYPOINT_FIGURES
 from ...track.build import Track
+from ...track.meetings.junctions import Junction, beyond_edge
 from ...track.placing import Location, RoadFrame, frame_at
-from ...track.ribbon.junctions import Junction, beyond_edge
 from ...track.ribbon.zones import section_rows
 from ..racing_line import predict
 from ..strategy import Strategy, bake_plans

@@ -12,13 +12,13 @@ import numpy as np
 from ...common.arrays import Floats, Ints, dot, norm, unit
 from ...sim.road.strips import Strip
 from ..build import Track
+from ..meetings.junctions import beyond_edge, onto_parent
 from ..placing import surface_lines
 from ..profile.outline import FLAT_ROAD, ProfileBlend, mitres
 from ..profile.profiles import polyline_of
 from ..profile.surface import profile_points
 from ..ribbon.blocks import Block, BlockPart
 from ..ribbon.chunks import Chunk
-from ..ribbon.junctions import beyond_edge, onto_parent
 from ..ribbon.rows import Rows
 from ..ribbon.settings import Section
 from ..ribbon.zones import section_rows

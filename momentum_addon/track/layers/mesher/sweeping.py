@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from ....common.arrays import Bools, Floats, Ints, cross, unit
+from ...meetings.junctions import beyond_edge, onto_parent
 from ...profile.outline import WALL_THICKNESS, Outline, Surface
-from ...ribbon.junctions import beyond_edge, onto_parent
 from ...ribbon.rows import Rows
 from .batches import Batch
 from .culling import Rings

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import TINY, Bools, Floats, cross
+from ...meetings.junctions import onto_parent
 from ...profile.outline import ProfileBlend, mitres
 from ...profile.profiles import FLAT, Profile, polyline_of
 from ...profile.surface import profile_points
 from ...ribbon.blocks import BlockPart
-from ...ribbon.junctions import onto_parent
 from ...ribbon.ribbon import Ribbon
 from ...ribbon.rows import Rows
 from .pieces import BEYOND, Cuts

@@ -14,11 +14,11 @@ from ...common.arrays import Floats, Ints, cross, dot, norm, smoothstep, unit
 from ...common.memo import Memo
 from ..curve.centre import Centre, CentreRows
 from ..profile.outline import WALL_THICKNESS
-from .blocks import PARENT
-from .ribbon import Ribbon
-from .rows import Rows
-from .settings import MIN_WIDTH
-from .stretches import Stretch
+from ..ribbon.blocks import PARENT
+from ..ribbon.ribbon import Ribbon
+from ..ribbon.rows import Rows
+from ..ribbon.settings import MIN_WIDTH
+from ..ribbon.stretches import Stretch
 
 ON_DECK = 2.0  # m above or below the deck within which an end lies on it
 CLEARANCE = 3.0  # m between the two decks at which a junction ends

@@ -1,0 +1,1 @@
+"""Where two roads share a deck: forks, merges and crossings."""
