@@ -1,0 +1,1 @@
+"""Makes a track's curve from a stroke drawn by hand."""
