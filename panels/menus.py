@@ -11,6 +11,8 @@ class MOMENTUM_MT_add(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("momentum.draw_track", icon="GREASEPENCIL")
         layout.operator("momentum.add_circuit", text="Circuit", icon="CURVE_BEZCIRCLE")
         layout.operator("momentum.generate", text="Random Track", icon="RNDCURVE")
         layout.separator()

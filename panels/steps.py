@@ -46,8 +46,10 @@ def _draw_start(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
             column.label(text=f"and {len(found) - TRACKS_SHOWN} more in the Outliner")
         layout.label(text="Or start another:")
     else:
-        paragraph(layout, context, "Start with a ready circuit, or select a curve of your own.")
-    large(layout).operator("momentum.add_circuit", icon="CURVE_BEZCIRCLE")
+        paragraph(layout, context, "Draw a lap, add a ready one, or select a curve of your own.")
+    row = large(layout)
+    row.operator("momentum.add_circuit", icon="CURVE_BEZCIRCLE")
+    row.operator("momentum.draw_track", icon="GREASEPENCIL")
     column = layout.column(align=True)
     column.operator("momentum.generate", text="Random Track", icon="RNDCURVE")
     column.operator("momentum.import_circuit", text="Import Circuit...", icon="IMPORT")

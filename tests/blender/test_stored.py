@@ -11,6 +11,8 @@ import pytest
 from support import handiwork, scene, stored
 from support.bots import best_of, outdated_by
 
+pytestmark = pytest.mark.in_both_halves
+
 FOLDER = Path(__file__).with_name("stored")
 FILES = sorted(FOLDER.glob("version-*.blend"))
 

@@ -33,8 +33,8 @@ class StrokeOptions:
     has_bridges: bool = True
 
 
-def spline_of_stroke(stroke: Floats, options: StrokeOptions) -> Spline:
-    """The stroke is points on the map, in metres. It is scaled about its middle."""
+def spline_of_stroke(stroke: Floats, options: StrokeOptions) -> tuple[Spline, Floats]:
+    """Takes points on the map, in metres. Returns a spline about their middle, and that middle."""
     points = np.pad(stroke.reshape(-1, 2), ((0, 0), (0, 1)))
     if not np.isfinite(points).all():
         raise MomentumError("The stroke has a value that is not a number")
@@ -69,4 +69,4 @@ def spline_of_stroke(stroke: Floats, options: StrokeOptions) -> Spline:
     spline = fit_spline(table, width, closed, closeness)
     if options.length:
         scale = options.length / float(ArcLengths(spline.segments).lengths.sum())
-    return spline.transformed(scale * np.eye(3)).moved(middle)
+    return spline.transformed(scale * np.eye(3)), middle[:2]
