@@ -34,8 +34,8 @@ class MOMENTUM_PT_modules(TrackPanel, bpy.types.Panel):
 
 def _draw_module(column: bpy.types.UILayout, module: bpy.types.PropertyGroup) -> None:
     names = ["source", module.source.lower(), *["seed"] * (module.source == "COLLECTION")]
-    names += ["end_piece", "side", *["source_width"] * (module.side == "DECK"), "offset", "height"]
-    names += ["section", *["is_alone"] * bool(module.section), "is_solid"]
+    names += ["end_piece", "side", *["is_flipped", "source_width"] * (module.side == "DECK")]
+    names += ["offset", "height", "section", *["is_alone"] * bool(module.section), "is_solid"]
     for name in names:
         draw_setting(column, module, name)
 

@@ -1,1 +1,62 @@
 """Reversing and mirroring a track."""
+
+import bpy
+from bpy.props import BoolProperty
+
+from ...momentum_addon.blender.edit.fixes import in_object_mode
+from ...momentum_addon.blender.world.transforms import findings, mirroring, reversing
+from ...momentum_addon.common.findings import MomentumError, some_of
+from ..polls import EditsCurve, EditsTrack, allowed
+from ..reporting import report_warnings
+
+MOST_NAMES = 4
+MODES = ("OBJECT", "EDIT_CURVE", "EDIT_CURVES")
+
+
+def _in_usual_mode(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+    return allowed(operator, context.mode in MODES, "Switch to Object Mode, or edit the curve")
+
+
+class MOMENTUM_OT_reverse(EditsCurve, bpy.types.Operator):
+    """Make the track run the other way. The road and what stands on it stay where they are"""
+
+    bl_idname = "momentum.reverse"
+    bl_label = "Reverse"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and _in_usual_mode(cls, context)
+
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        with in_object_mode():
+            warnings = reversing.reverse(context.scene, curve)
+            try:
+                warnings += findings.stunt_warnings(context.scene, curve)
+            except MomentumError as error:
+                warnings.append(f"Its jumps and anchors could not be tried: {error}")
+        self.report({"INFO"}, f"Reversed {curve.name}")
+        report_warnings(self, warnings)
+
+
+class MOMENTUM_OT_mirror(EditsTrack, bpy.types.Operator):
+    """Turn the track into its mirror image about its middle, with what stands on and around it"""
+
+    bl_idname = "momentum.mirror"
+    bl_label = "Mirror"
+
+    use_scenery: BoolProperty(
+        name="Scenery",
+        description="Mirror the terrain, the scenery and the lights around the track too",
+        default=True,
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and _in_usual_mode(cls, context)
+
+    def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
+        with in_object_mode():
+            moved, warnings = mirroring.mirror(context.scene, curve, self.use_scenery)
+        along = f", with {some_of(moved, MOST_NAMES)}" * bool(moved)
+        self.report({"INFO"}, f"Mirrored {curve.name}{along}")
+        report_warnings(self, warnings)

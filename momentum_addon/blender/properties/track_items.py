@@ -56,6 +56,8 @@ class RoadFields:
         poll=_is_other_curve,
         override=OVERRIDABLE,
     )
+    is_profile_flipped: switch("Flip", "Swap the left and the right of the custom profile")
+    is_reversed: BoolProperty()  # by Reverse; Parallel Transport then starts from its far end
     wall_left: length(
         "Wall Left", "Set the left wall's height", _DEFAULT.walls[0], 0, 100, soft_max=6
     )

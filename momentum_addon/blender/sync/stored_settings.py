@@ -36,6 +36,7 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
         collision_tolerance=stored.collision_tolerance,
         mapping=UvMapping(stored.look.tile_length, stored.look.mapping == "FIT"),
         textured=_textured(stored),
+        reversed=stored.is_reversed,
     )
 
 
@@ -55,6 +56,7 @@ def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple
             crossing=stored.is_crossing,
             rolls=stored.rolls * handedness,
             twist=stored.twist * handedness,
+            reversed=stored.is_reversed,
         )
         for stored in curve.momentum.sections
         if has_road(stored, edit)
@@ -163,7 +165,8 @@ def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
         raise MomentumError(f"The profile, {drawing.name}: {error}") from error
     if len(splines) != 1:
         raise MomentumError(f"The profile, {drawing.name}, must be a curve with one spline")
-    stretch = [[drawing.scale.x, 0, 0], [0, drawing.scale.y, 0], [0, 0, 1]]
+    across = -drawing.scale.x if style.is_profile_flipped else drawing.scale.x
+    stretch = [[across, 0, 0], [0, drawing.scale.y, 0], [0, 0, 1]]
     return custom_profile(splines[0].transformed(np.array(stretch, dtype=np.float64)))
 
 

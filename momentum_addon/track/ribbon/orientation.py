@@ -1,6 +1,7 @@
 """Roll for stretches that are transported, or that face an object."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,19 +23,20 @@ def roll_stretches(
 
     def facing_of(section: Section) -> Facing | None:
         natural = natural_facing(section.profile) if section.profile else None
-        return section.facing or (None if settings.facing else natural)
+        facing = section.facing or (None if settings.facing else natural)
+        return facing and _directed(facing, section.reversed)
 
     level = frames.level_roll(centre, memo)
-    zones = lay_out(
-        centre, settings.facing or natural_facing(settings.profile), sections, facing_of
-    )
+    usual = _directed(settings.facing or natural_facing(settings.profile), settings.reversed)
+    zones = lay_out(centre, usual, sections, facing_of)
     stretches = level.copy()
     for zone in zones:
         if zone.value.orientation is Orientation.TRANSPORT:
             roll = _roll(centre, level, sections, zone, zone.start, zone.stop, memo)
             if centre.closed and len(zones) == 1:  # transport does not come back to its start
                 along = centre.millimetres(np.arange(len(centre)))
-                roll = roll - wrap_angle(roll[-1:] - roll[:1]) * (along / along[-1])
+                share = along / along[-1] - zone.value.from_end
+                roll = roll - wrap_angle(roll[-1:] - roll[:1]) * share
             stretches.append(Stretch("roll", zone.start, zone.stop, roll))
         elif zone.value.orientation is not Orientation.LEVEL:
             stretches.append(Stretch("roll", zone.start, zone.stop, zone.value))
@@ -50,6 +52,11 @@ def roll_stretches(
         change += wrap_angle(change[border : border + 1]) - change[border]  # the short way
         stretches.append(Stretch("roll", blend.start, blend.stop, before + blend.weights * change))
     return stretches
+
+
+def _directed(facing: Facing, is_reversed: bool) -> Facing:
+    is_carried = facing.orientation is Orientation.TRANSPORT
+    return replace(facing, from_end=True) if is_carried and is_reversed else facing
 
 
 def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
@@ -75,7 +82,8 @@ def _roll(
         return filled(stop - start + 1, within(level, centre, start, stop))
     if zone.value.orientation is not Orientation.TRANSPORT:
         return facing_roll(zone.value, centre.excerpt(start, stop))
-    first, last = min(start, zone.start), max(stop, zone.start)
+    origin = zone.stop if zone.value.from_end else zone.start
+    first, last = min(start, origin), max(stop, origin)
 
     def measure_drift() -> Floats:
         forward = centre.excerpt(first, last).forward
@@ -85,8 +93,8 @@ def _roll(
     for placed in sections:
         if placed.section.twist and placed.stop > placed.start:
             drift = drift - placed.section.twist * _times_passed(centre, placed, first, last)
-    (entry,) = filled(1, within(level, centre, zone.start, zone.start))
-    return entry + drift[zone.start - first] - drift[start - first : stop - first + 1]
+    (entry,) = filled(1, within(level, centre, origin, origin))
+    return entry + drift[origin - first] - drift[start - first : stop - first + 1]
 
 
 def _times_passed(centre: Centre, placed: PlacedSection, first: int, last: int) -> Floats:

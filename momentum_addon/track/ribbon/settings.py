@@ -30,6 +30,7 @@ class Facing:
     orientation: Orientation
     point: tuple[float, float, float] = (0.0, 0.0, 0.0)
     axis: tuple[float, float, float] = (0.0, 0.0, 0.0)  # a unit vector, or zero for the point
+    from_end: bool = False  # whether transport starts from the last row of its stretch
 
 
 def natural_facing(profile: Profile) -> Facing:
@@ -58,6 +59,7 @@ class TrackSettings:
     uv_tolerance: float = 0.05  # m between a texel and its true place; 0 is no limit
     mapping: UvMapping = UvMapping()
     textured: tuple[Surface, ...] = ()  # the surfaces that the mapping applies to
+    reversed: bool = False  # whether it was laid out from its other end, where transport starts
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,4 @@ class Section:
     crossing: bool = False  # whether a road that meets it on its level passes through its walls
     rolls: int = 0  # whole turns about the centre line, in the sense of tilt
     twist: float = 0.0  # rad that a transported road rolls over it, and stays rolled by
+    reversed: bool = False  # as in `TrackSettings`

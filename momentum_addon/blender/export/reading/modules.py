@@ -71,7 +71,8 @@ def _coarser(model: SourceModel, source: Source, level: int) -> SourceModel:
     """It takes the place of the variant, and so keeps its length and its width."""
     own = next(filter(None, (sources.coarser(model.root, n) for n in range(level, 0, -1))), None)
     if own:
-        parts = models.moved(models.parts_of(own, sources.family_of(own)), model.shift)
+        parts = models.parts_of(own, sources.family_of(own), model.is_flipped)
+        parts = models.moved(parts, model.shift)
     else:
         own = _simplified(model, source, *SIMPLIFIED[level])
         parts = [models.ModelPart(own, Matrix())]

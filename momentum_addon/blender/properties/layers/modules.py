@@ -33,6 +33,7 @@ class MomentumModule(ListedLayer, bpy.types.PropertyGroup):
         bpy.types.Object,
     )
     side: choice("Side", "Choose where it goes", SIDES)
+    is_flipped: switch("Flip", "Swap its left and its right on the deck")
     source_width: length(
         "Modeled Width",
         "Say how wide a road it was modeled for, about its origin. Zero fits it from edge to edge",

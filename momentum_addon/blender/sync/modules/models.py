@@ -35,9 +35,13 @@ class FaceBounds(NamedTuple):
     triangles: int
 
 
-def parts_of(root: bpy.types.Object, members: list[bpy.types.Object]) -> list[ModelPart]:
+def parts_of(
+    root: bpy.types.Object, members: list[bpy.types.Object], is_flipped: bool = False
+) -> list[ModelPart]:
     """They are turned and scaled as they are seen, about the origin of `root`."""
     to_model = units.to_metres(Matrix.Translation(-scene_matrix(root).translation))
+    if is_flipped:
+        to_model = Matrix.Scale(-1, 4, (1, 0, 0)) @ to_model
     return [
         ModelPart(obj, to_model @ scene_matrix(obj)) for obj in members if obj.type in HAS_FACES
     ]

@@ -37,6 +37,7 @@ class SourceModel(NamedTuple):
     size: ModelSize
     has_floor: bool  # one that covers the road, at whatever height
     is_deck: bool  # whether that is where cars ride
+    is_flipped: bool
 
 
 class Source(NamedTuple):
@@ -141,7 +142,8 @@ def _model(
     root: bpy.types.Object, stored: bpy.types.PropertyGroup, like: SourceModel | None = None
 ) -> SourceModel:
     """An end piece lies across the road `like` a variant."""
-    parts = models.parts_of(root, family_of(root))
+    is_flipped = stored.is_flipped and stored.side == "DECK"
+    parts = models.parts_of(root, family_of(root), is_flipped)
     key, faces = measured(root, parts)
     low, high = faces.vertices.min(axis=0), faces.vertices.max(axis=0)
     if high[1] - low[1] < MIN_LENGTH:
@@ -169,7 +171,9 @@ def _model(
         for own in (is_low | is_level, is_level)
     )
     parts = models.moved(parts, shift)
-    return SourceModel(root, parts, key, shift, float(half_width), size, has_floor, is_deck)
+    return SourceModel(
+        root, parts, key, shift, float(half_width), size, has_floor, is_deck, is_flipped
+    )
 
 
 def measured(root: bpy.types.Object, parts: list[ModelPart]) -> tuple[bytes, FaceBounds]:

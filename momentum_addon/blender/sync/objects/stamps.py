@@ -51,12 +51,17 @@ def stamp(mesh: bpy.types.Mesh, built: Attributes, footprint: Footprint | None) 
     """Records what a mesh was built with."""
     values: dict[str, object] = {"sum": _checksum(mesh, built)}
     values["vertices"], values["slots"] = built.get("position", []), _slots_sum(built)
-    if footprint:
-        values["label"] = footprint.label
-        values["points"], values["sections"] = map(_packed, footprint[1:])
     mesh[STAMP] = values
+    if footprint:
+        set_footprint(mesh, footprint)
     if OFFSET in mesh:
         del mesh[OFFSET]
+
+
+def set_footprint(mesh: bpy.types.Mesh, footprint: Footprint) -> None:
+    stored = mesh[STAMP]
+    stored["label"] = footprint.label
+    stored["points"], stored["sections"] = map(_packed, footprint[1:])
 
 
 def stamp_normals(mesh: bpy.types.Mesh) -> None:
@@ -112,6 +117,14 @@ def shift(mesh: bpy.types.Mesh, in_metres: Floats, in_scene: Floats) -> None:
     for name, by in (("points", in_metres), ("vertices", in_scene)):
         stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) + by)
     set_offset(mesh, Matrix.Translation(Vector(in_scene)) @ offset_of(mesh))
+
+
+def reflect(mesh: bpy.types.Mesh) -> None:
+    """Follows a road that is mirrored along the X of track space. The vertices are not written."""
+    stored = mesh[STAMP]
+    for name in ("points", "vertices"):
+        stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) * (-1, 1, 1))
+    set_offset(mesh, Matrix.Scale(-1, 4, (1, 0, 0)) @ offset_of(mesh))
 
 
 def placed_vertices(mesh: bpy.types.Mesh, matrix: Matrix) -> Floats:
