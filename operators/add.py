@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
+from ..momentum_addon.blender.base.curve_data import points_of
 from ..momentum_addon.blender.edit import generating, scenes, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.stage import stage
@@ -97,7 +98,9 @@ class ExtendsTrack(EditsInObjectMode):
         if not (super().poll(context) and has_legacy_points(cls, context)):
             return False
         splines = tracks.required_track(context).data.splines
-        return allowed(cls, not all(s.use_cyclic_u for s in splines), "The track is closed")
+        # A closed spline is the main line, whatever branches there are.
+        is_closed = any(s.use_cyclic_u and len(points_of(s)) > 1 for s in splines)
+        return allowed(cls, not is_closed, "The track is closed")
 
     def warn_unless(self, clear: bool) -> None:
         if not clear:

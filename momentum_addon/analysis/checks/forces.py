@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import Finding
 from ...course.jumps import spans_flown
-from ...sim.base.tuning import CAR_HEIGHT, GRAVITY, VehicleKind
+from ...sim.base.tuning import CAR_HEIGHT, GRAVITY, Tuning, VehicleKind
 from ...sim.drivers.racer import Racer
 from .limits import Limits
 from .places import finding, stretches
@@ -19,6 +19,11 @@ RUN_IN, RUN_OUT = 20, 40  # spans that a trial covers round a stretch
 RAMP = 25  # spans before a gap in which leaving the road is the point
 SUSPECT = 0.6  # of the springs' load from which a dip is tried, since they overshoot
 SCRAPE = 0.5  # m/s that the hull must take in all to count as bottoming out
+
+
+def spring_load(tuning: Tuning) -> float:
+    """The m/s² into the road at which a hover car's hull touches it."""
+    return (tau * tuning.spring_frequency) ** 2 * max(tuning.ride_height - CAR_HEIGHT / 2, 0.01)
 
 
 def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
@@ -61,7 +66,7 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             )
             yield warning(span, "crest", message, speeds[span], most)
 
-    springs = (tau * tuning.spring_frequency) ** 2 * max(tuning.ride_height - CAR_HEIGHT / 2, 0.01)
+    springs = spring_load(tuning)
     for span, spans in peaks(load, SUSPECT * springs) if has_springs else ():
         if sum(racer.vehicle.floor_impact for racer in _through(trials, spans, driven)) > SCRAPE:
             radius = 1 / pitch[span]

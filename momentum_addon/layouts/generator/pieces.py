@@ -12,6 +12,7 @@ from ...track.curve import bezier
 from ...track.curve.spline import Spline, from_segments
 from ..sampling import distances
 
+CREST_RADIUS = 1100.0  # m; at top speed the car then goes light by about 1 g
 MAX_ARC = radians(75)  # between two control points
 MAX_BANK = radians(32)
 HALF_BANK_RADIUS = 260.0  # m; a bend of this radius gets half of that
@@ -69,6 +70,15 @@ class Piece:
         self.nodes.append(node_at(self.ahead(length, 0, rise), self.end.heading, grade))
         self.length += hypot(length, rise)
 
+    def grade_toward(self, grade: float, length: float) -> float:
+        """The nearest to a grade that so many metres of road reach, without a sharp crest."""
+        most = length / CREST_RADIUS
+        return min(max(grade, self.end.grade - most), self.end.grade + most)
+
+    def run_up(self, length: float, grade: float = 0.0) -> None:
+        """Adds a straight, which is longer if that is needed to reach the grade gently."""
+        self.straight(max(length, abs(grade - self.end.grade) * CREST_RADIUS), grade)
+
     def long_straight(self, length: float, grade: float) -> None:
         """Adds a straight with a point near each end, to keep the bends' banking off it."""
         first = self.end.grade
@@ -95,14 +105,27 @@ class Piece:
     def loop(self, radius: float, drift: float, left: float) -> None:
         """Adds an upright loop to level road. It ends `drift` further on and `left` aside."""
         share = np.arange(1, LOOP_SEGMENTS + 1) / LOOP_SEGMENTS
-        angle, origin = 2 * pi * share, np.array(self.end.position)
-        axes = np.array([self.ahead(1), self.ahead(0, 1), self.ahead(0, 0, 1)]) - origin
+        angle = 2 * pi * share
         forward = radius * np.sin(angle) + drift * share
         places = np.column_stack([forward, left * smoothstep(share), radius * (1 - np.cos(angle))])
         speed = 2 * pi * radius
         ways = np.column_stack(
             [speed * np.cos(angle) + drift, 6 * left * share * (1 - share), speed * np.sin(angle)]
         )
+        self._pass_through(places, ways)
+
+    def coil(self, length: float, radius: float, side: int) -> None:
+        """Adds an eased turn round an axis `radius` above level road. A side of 1 starts left."""
+        share = np.arange(1, LOOP_SEGMENTS + 1) / LOOP_SEGMENTS
+        angle, speed = 2 * pi * smoothstep(share), 12 * pi * radius * share * (1 - share)
+        left, up = side * radius * np.sin(angle), radius * (1 - np.cos(angle))
+        ways = [np.full(len(share), length), side * speed * np.cos(angle), speed * np.sin(angle)]
+        self._pass_through(np.column_stack([length * share, left, up]), np.column_stack(ways))
+
+    def _pass_through(self, places: Floats, ways: Floats) -> None:
+        """Adds nodes so far ahead, left and up. `ways` are velocities, were it all to take 1 s."""
+        origin = np.array(self.end.position)
+        axes = np.array([self.ahead(1), self.ahead(0, 1), self.ahead(0, 0, 1)]) - origin
         self.length += float(norm(ways).mean())
         for place, way in zip(
             origin + places @ axes, ways @ axes / norm(ways)[:, None], strict=True

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from math import pi, radians, sqrt
 from random import Random
 
-from .pieces import Node, Piece
+from . import stunts
+from .pieces import CREST_RADIUS, Node, Piece
 
-CREST_RADIUS = 1100.0  # m; at top speed the car then goes light by about 1 g
 MIN_RADIUS = 30.0  # m
 ANCHOR_HEIGHT = 8.0  # m above the road
 SWING_RADIUS = (45.0, 100.0)  # m; the hook reaches 120
@@ -43,8 +43,7 @@ class SizeChooser:
         return self.side * radians(self.between(low, high))
 
     def grade_after(self, piece: Piece, length: float) -> float:
-        most = length / CREST_RADIUS
-        return min(max(self.grade, piece.end.grade - most), piece.end.grade + most)
+        return piece.grade_toward(self.grade, length)
 
 
 def _turn(piece: Piece, chooser: SizeChooser, radius: float, angle: float) -> None:
@@ -53,10 +52,6 @@ def _turn(piece: Piece, chooser: SizeChooser, radius: float, angle: float) -> No
     level = abs(piece.end.position[2] - before) < SWING_RISE
     if level and SWING_RADIUS[0] <= radius <= SWING_RADIUS[1] and abs(angle) >= SWING_ANGLE:
         piece.anchors.append((*centre[:2], (before + piece.end.position[2]) / 2 + ANCHOR_HEIGHT))
-
-
-def _run_up(piece: Piece, length: float, grade: float = 0.0) -> None:
-    piece.straight(max(length, abs(grade - piece.end.grade) * CREST_RADIUS), grade)
 
 
 def straight(piece: Piece, chooser: SizeChooser) -> None:
@@ -76,46 +71,37 @@ def sweeper(piece: Piece, chooser: SizeChooser) -> None:
 
 
 def hairpin(piece: Piece, chooser: SizeChooser) -> None:
-    _run_up(piece, chooser.between(50, 160))
+    piece.run_up(chooser.between(50, 160))
     _turn(piece, replace(chooser, grade=0.0), chooser.radius(30, 95), chooser.angle(145, 200))
     piece.straight(length := chooser.between(50, 160), chooser.grade_after(piece, length))
 
 
 def chicane(piece: Piece, chooser: SizeChooser) -> None:
     radius, angle = chooser.radius(45, 150), chooser.angle(30, 55)
-    for share in (1.0, -chooser.between(1.5, 2.0), 1.0):
-        piece.arc(radius, angle * share, chooser.grade_after(piece, radius * abs(angle * share)))
+    stunts.chicane(piece, radius, angle, chooser.between(1.5, 2.0), chooser.grade)
 
 
 def climb(piece: Piece, chooser: SizeChooser) -> None:
     rise = chooser.between(12, 24) * (0.6 + 1.4 * chooser.vertical)
     length = sqrt(6 * rise * CREST_RADIUS * 0.6)  # a smooth step bends by 6 rise / length²
-    _run_up(piece, 50)
+    piece.run_up(50)
     piece.straight(length, 0.0, chooser.way * rise)
 
 
 def helix(piece: Piece, chooser: SizeChooser) -> None:
     radius = chooser.radius(50, 110)
     grade = chooser.way * chooser.headroom * chooser.between(1.6, 2.2) / (2 * pi * radius)
-    _run_up(piece, 60, grade)
-    piece.arc(radius, chooser.angle(280, 450), grade)
-    piece.straight(radius + 2 * chooser.width, grade / 2)
+    stunts.helix(piece, (60, radius + 2 * chooser.width), radius, chooser.angle(280, 450), grade)
 
 
 def loop(piece: Piece, chooser: SizeChooser) -> None:
     radius = max(chooser.between(60, 75), 2 * chooser.headroom, 3 * chooser.width)
-    _run_up(piece, 90)
-    piece.loop(radius, radius, chooser.side * (1.8 * chooser.width + 12))
-    piece.straight(90, 0.0)
+    stunts.loop(piece, 90, radius, radius, chooser.side * (1.8 * chooser.width + 12))
 
 
 def jump(piece: Piece, chooser: SizeChooser) -> None:
     gap = chooser.between(25, 35) + 25 * chooser.difficulty
-    _run_up(piece, 110)
-    piece.straight(50, 0.04)
-    piece.gaps.append(len(piece.nodes) - 1)
-    piece.straight(gap, -0.01, -0.06 * gap)
-    piece.long_straight(230, 0.0)
+    stunts.jump(piece, (110, 50, gap, 230), (0.04, -0.01), -0.06 * gap)
 
 
 TEMPLATES: dict[str, Callable[[Piece, SizeChooser], None]] = {

@@ -17,13 +17,17 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
     rise = (rolled(keys, -1) - keys)[:count]
     if closed and angular:
         rise[-1:] = wrap_angle(rise[-1:])
-    # Slopes see lengths in small steps, so that nudging a point does not, through the slopes
-    # at its neighbours, change the segments beyond them.
-    slopes = _slopes(rise / LENGTH_STEP ** np.rint(np.log(lengths) / np.log(LENGTH_STEP)), closed)
+    slopes = _slopes(rise / stepped(lengths), closed)
     if not closed:
         slopes[[0, -1]] = (rise / lengths)[[0, -1]]
     ends = slopes[:count] * lengths, rolled(slopes, -1)[:count] * lengths
     return np.array([keys[:count], rise, *ends]).T
+
+
+def stepped(lengths: Floats) -> Floats:
+    """Lengths as slopes see them: in small steps, so that nudging a point does not, through the
+    slopes at its neighbours, change the segments beyond them."""
+    return LENGTH_STEP ** np.rint(np.log(lengths) / np.log(LENGTH_STEP))
 
 
 def evaluate(cubics: Floats, fraction: Floats) -> Floats:
