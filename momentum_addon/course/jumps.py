@@ -7,6 +7,7 @@ from ..sim.base.tuning import CAR_HEIGHT, CAR_WIDTH, GRAVITY, Tuning
 from ..sim.base.vec import WORLD_UP, Vec, add, scale, sub, unit
 from ..sim.road.path import Contact
 from ..sim.road.profile import SLAB_THICKNESS
+from ..sim.road.route import Route
 from .route import TrackRoute
 
 FLIGHT_STEP = 2.0  # m
@@ -26,25 +27,25 @@ class Obstruction(NamedTuple):
     road: Contact | None  # None for scenery
 
 
-def flight(route: TrackRoute, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
+def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
     """Of a car that leaves the lip straight, on the centre line."""
     path, row = route.places[gap[0]]
     x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = path.frames[row]
     point, velocity = add((x, y, z), (ux, uy, uz), tuning.ride_height), scale((fx, fy, fz), speed)
     dt = FLIGHT_STEP / max(speed, 20.0)
-    span, points = gap[0], [point]
+    span, points, count = gap[0], [point], len(route.places)
     for _ in range(round(MAX_FLIGHT / dt)):
         point = add(add(point, velocity, dt), WORLD_UP, -GRAVITY * dt * dt / 2)
         velocity = add(velocity, WORLD_UP, -GRAVITY * dt)
         points.append(point)
         span, contact = route.follow(span, point)
-        if contact.solid and (span - gap[0]) % len(route) >= gap[1] - gap[0]:
+        if contact.solid and (span - gap[0]) % count >= gap[1] - gap[0]:
             if contact.height < CAR_HEIGHT / 2:
                 return Flight(points, None, short=True)
             if contact.height < CAPTURE_HEIGHT:
                 inside = contact.wall_gap > CAR_WIDTH / 2
                 return Flight(points, span if inside else None, short=False)
-    return Flight(points, None, short=(span - gap[0]) % len(route) < gap[1] - gap[0])
+    return Flight(points, None, short=(span - gap[0]) % count < gap[1] - gap[0])
 
 
 def obstruction(route: TrackRoute, gap: tuple[int, int], points: list[Vec]) -> Obstruction | None:

@@ -1,7 +1,7 @@
 """Turns a track into the plain rows that the simulation runs on."""
 
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ..sim.road.facets import Facets
 from ..sim.road.markers import Markers
 from ..sim.road.path import Deck, Path, PathRows
 from ..sim.road.road import BranchEnd, BranchLinks, Road
+from ..sim.road.route import Route
 from ..sim.road.sight import Anchor
 from ..track.build import Track
 from ..track.meetings.junctions import Junction
@@ -24,6 +25,7 @@ from ..track.placing import surface_lines
 from ..track.profile.outline import FLAT_ROAD, ProfileBlend
 from ..track.profile.profiles import polyline_of
 from ..track.ribbon.ribbon import GAP, Ribbon
+from ..track.ribbon.rows import Rows
 from . import obstacles
 from .blockers import blockers_of
 from .markers import findings_of, lay_out_markers, ruler_of
@@ -87,24 +89,39 @@ class TrackCourse(Course):
         return self._obstacles[path]
 
 
-def _path(ribbon: Ribbon) -> Path:
-    def per_row(per_span: Floats) -> list[float]:
-        return [*per_span.tolist(), float(per_span[0]) if ribbon.closed else 0.0]
+def excerpt_route(ribbon: Ribbon, start: int, stop: int) -> Route:
+    """The road between two rows as an open route of its own, whose cost is that of those rows."""
+    decks, first = [], 0
+    for blend, run in groupby(ribbon.profiles_at(ribbon.centre.indices(start, stop - 1))):
+        last = first + len(list(run))
+        decks += [Deck(first, last, _facets(blend))] if blend else []
+        first = last
+    path = Path(ribbon.number, False, _path_rows(ribbon.excerpt(start, stop), False), decks, [])
+    return Route([(path, row) for row in range(path.spans)], False)
 
-    rows = PathRows(
-        distance=ribbon.distance.tolist(),
-        position=_vectors(ribbon.position),
-        forward=_vectors(ribbon.forward),
-        up=_vectors(ribbon.up),
-        width=ribbon.width.tolist(),
-        left=ribbon.reach[:, 0].tolist(),
-        right=ribbon.reach[:, 1].tolist(),
-        barrier_left=ribbon.walls[:, 0].tolist(),
-        barrier_right=ribbon.walls[:, 1].tolist(),
-        blend=ribbon.blend.tolist(),
-        bend=per_row(ribbon.bend),
-        twist=per_row(ribbon.twist),
+
+def _path_rows(rows: Rows, closed: bool) -> PathRows:
+    def per_row(per_span: Floats) -> list[float]:
+        return [*per_span.tolist(), float(per_span[0]) if closed else 0.0]
+
+    return PathRows(
+        distance=rows.distance.tolist(),
+        position=_vectors(rows.position),
+        forward=_vectors(rows.forward),
+        up=_vectors(rows.up),
+        width=rows.width.tolist(),
+        left=rows.reach[:, 0].tolist(),
+        right=rows.reach[:, 1].tolist(),
+        barrier_left=rows.walls[:, 0].tolist(),
+        barrier_right=rows.walls[:, 1].tolist(),
+        blend=rows.blend.tolist(),
+        bend=per_row(rows.bend),
+        twist=per_row(rows.twist),
     )
+
+
+def _path(ribbon: Ribbon) -> Path:
+    rows = _path_rows(ribbon, ribbon.closed)
     index, spans = ribbon.profile_index, len(ribbon) - 1
     decks = [
         Deck(start, stop, _facets(ribbon.profiles[index[start]]))

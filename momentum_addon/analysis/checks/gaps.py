@@ -9,7 +9,7 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import Finding
-from ...course.jumps import MAX_FLIGHT, flight, obstruction
+from ...course.jumps import MAX_FLIGHT, Flight, Obstruction, flight, obstruction
 from ...course.planning import Schedule
 from ...sim.base.tuning import Tuning
 from .places import finding, other_road
@@ -137,7 +137,11 @@ def arcs(schedule: Schedule, gap: tuple[int, int], tuning: Tuning) -> Iterator[A
         ("Expected", expected),
         ("Top", tuning.top_speed),
     ):
-        points, landing, _ = flight(schedule.route, gap, speed, tuning)
-        if met := obstruction(schedule.route, gap, points):
-            points, landing = points[: met.point + 1], None
-        yield Arc(pace, speed, np.array(points), landing is not None)
+        flown = flight(schedule.route, gap, speed, tuning)
+        yield arc_of(pace, speed, flown, obstruction(schedule.route, gap, flown.points))
+
+
+def arc_of(pace: str, speed: float, flown: Flight, met: Obstruction | None) -> Arc:
+    """A flight as it is drawn, which ends at anything that it meets."""
+    points = flown.points[: met.point + 1] if met else flown.points
+    return Arc(pace, speed, np.array(points), flown.landing is not None and not met)

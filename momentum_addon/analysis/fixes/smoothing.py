@@ -105,45 +105,54 @@ def _with_more_points(
     """Splits long segments near the corner, which changes no shape. A NURBS cannot be split so."""
     if draft.nurbs:
         return draft, corner
+    lengths = bezier.ArcLengths(draft.spline().segments).lengths
+    spacing = 1.25 * radius if draft.is_bezier else poly_spacing
+    wanted, at, places = {}, [], []
+    for number, length in enumerate(lengths.tolist()):
+        start = corner.places[number]
+        if start > corner.reach:  # on a circuit, it may come round to the corner from behind
+            start = corner.places[(number + 1) % len(draft.values)] - length
+        low, high = np.clip(np.array([-corner.reach, corner.reach]) - start, 0, length)
+        cuts = np.linspace(low, high, ceil((high - low) / spacing - 0.2) + 1)
+        cuts = cuts[(cuts > spacing / 3) & (cuts < length - spacing / 3)]
+        if len(cuts):
+            wanted[number] = cuts / length
+            at += [number + 1] * len(cuts)
+            places += (start + cuts).tolist()
+    if not wanted:
+        return draft, corner
+    return subdivided(draft, wanted), replace(corner, places=np.insert(corner.places, at, places))
+
+
+def subdivided(draft: Draft, cuts: dict[int, Floats]) -> Draft:
+    """The same shape with more points. `cuts` has rising shares of the length of some segments."""
     spline = draft.spline()
     segments, arcs = spline.segments, bezier.ArcLengths(spline.segments)
-    spacing = 1.25 * radius if draft.is_bezier else poly_spacing
     cubics = (
         monotone.cubics(spline.tilt, arcs.lengths, True),
         monotone.cubics(spline.radius, arcs.lengths),
     )
-    values, added, places = spline.values, [], []
-    for number, length in enumerate(arcs.lengths.tolist()):
-        start = corner.places[number]
-        if start > corner.reach:  # on a circuit, it may come round to the corner from behind
-            start = corner.places[(number + 1) % len(values)] - length
-        low, high = np.clip(np.array([-corner.reach, corner.reach]) - start, 0, length)
-        cuts = np.linspace(low, high, ceil((high - low) / spacing - 0.2) + 1)
-        cuts = cuts[(cuts > spacing / 3) & (cuts < length - spacing / 3)]
-        if not len(cuts):
-            continue
-        t = np.concatenate([[0.0], arcs.parameter(np.full(len(cuts), number), cuts), [1.0]])
+    values, added = spline.values, []
+    for number, own in sorted(cuts.items()):
+        inner = arcs.parameter(np.full(len(own), number), own * arcs.lengths[number])
+        t = np.concatenate([[0.0], inner, [1.0]])
         point, velocity = bezier.point(segments[number], t), bezier.velocity(segments[number], t)
         shares = np.diff(t)[:, None] / 3
         before, after = point[1:] - velocity[1:] * shares, point[:-1] + velocity[:-1] * shares
         values[number, AFTER], values[(number + 1) % len(values), BEFORE] = after[0], before[-1]
-        carried = (monotone.evaluate(cubic[[number]], cuts / length) for cubic in cubics)
-        places += (start + cuts).tolist()
+        carried = (monotone.evaluate(cubic[[number]], own) for cubic in cubics)
         added += [
             (number, row)
             for row in np.column_stack([point[1:-1], before[:-1], after[1:], *carried])
         ]
-    if not added:
-        return draft, corner
     at = np.array([number for number, _ in added])
     chosen = draft.chosen[at] | draft.chosen[(at + 1) % len(values)]
-    split = replace(
+    return replace(
         draft,
         values=np.insert(values, at + 1, [row for _, row in added], axis=0),
         chosen=np.insert(draft.chosen, at + 1, chosen),
         source=np.insert(draft.source, at + 1, draft.source[at]),
     )
-    return split, replace(corner, places=np.insert(corner.places, at + 1, places))
 
 
 def _relaxed(draft: Draft, corner: Corner, radius: float, width: float) -> Draft:

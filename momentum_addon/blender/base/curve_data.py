@@ -148,18 +148,28 @@ def without_hair_radius(splines: list[Spline]) -> list[Spline]:
 
 
 def read_tilts(data: CurveData) -> list[Floats]:
-    if is_legacy(data):
-        return [column(points_of(spline), "tilt") for spline in data.splines]
-    tilts = attribute(data, "tilt", np.zeros(len(data.points)))
-    return [tilts[own] for own in slices(data)]
+    return read_scalars(data, "tilt")
 
 
 def write_tilts(data: CurveData, tilts: Sequence[Floats]) -> None:
+    write_scalars(data, "tilt", tilts)
+
+
+def read_scalars(data: CurveData, name: str) -> list[Floats]:
+    """The "tilt" or the "radius" of each spline's points."""
     if is_legacy(data):
-        for spline, values in zip(data.splines, tilts, strict=True):
-            points_of(spline).foreach_set("tilt", values.astype(np.float32))
+        return [column(points_of(spline), name) for spline in data.splines]
+    unset = np.full(len(data.points), HAIR_RADIUS if name == "radius" else 0.0)
+    values = attribute(data, name, unset)
+    return [values[own] for own in slices(data)]
+
+
+def write_scalars(data: CurveData, name: str, values: Sequence[Floats]) -> None:
+    if is_legacy(data):
+        for spline, own in zip(data.splines, values, strict=True):
+            points_of(spline).foreach_set(name, own.astype(np.float32))
     else:
-        _set_attribute(data, "tilt", "FLOAT", np.concatenate(tilts))
+        _set_attribute(data, name, "FLOAT", np.concatenate(values))
     data.update_tag()
 
 

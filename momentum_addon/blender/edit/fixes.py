@@ -108,7 +108,7 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
         if corners:
             changes[path.spline], total = (before, after), total + corners
     if changes:
-        with _in_object_mode(curve):
+        with out_of_edit_mode(curve):
             for number, (before, after) in changes.items():
                 write_draft(curve.data.splines[number], before, after, to_local)
             curve.data.update_tag()
@@ -133,7 +133,7 @@ def _mask(points: Points, spline: int, count: int) -> Bools:
 
 
 @contextmanager
-def _in_object_mode(curve: bpy.types.Object) -> Iterator[None]:
+def out_of_edit_mode(curve: bpy.types.Object) -> Iterator[None]:
     """Leaves Edit Mode for a while, as it knows points by an address that adding more changes."""
     editing = curve.data.is_editmode
     if editing:
@@ -163,9 +163,12 @@ def write_draft(spline: bpy.types.Spline, before: Draft, after: Draft, to_local:
     names = (*(_BEZIER_FLAGS if after.is_bezier else ("select", "hide")), "weight_softbody")
     names += ("handle_left_type", "handle_right_type") if after.is_bezier else ("weight",)
     kept = [{name: getattr(point, name) for name in names} for point in points]
+    # Only the change goes through the matrix, so that a point which stays is not rounded.
+    local = read_draft(spline, np.eye(3), before.chosen).values[source]
+    shift = values - before.values[source]
     points.add(len(values) - len(points))
     # Automatic handles would follow a moved neighbour, and undo the fit.
-    change = np.abs(values - before.values[source])[:, : AFTER.stop if after.is_bezier else 3]
+    change = np.abs(shift)[:, : AFTER.stop if after.is_bezier else 3]
     moved = change.max(axis=1) > 1e-6
     moved |= np.roll(moved, 1) | np.roll(moved, -1)
     in_line = Spline.from_values(values, after.closed).is_smooth
@@ -176,13 +179,13 @@ def write_draft(spline: bpy.types.Spline, before: Draft, after: Draft, to_local:
             if getattr(point, name) != value:
                 setattr(point, name, value)
     columns = {
-        "co": values[:, POINT] @ to_local.T,
+        "co": local[:, POINT] + shift[:, POINT] @ to_local.T,
         "tilt": values[:, TILT],
         "radius": values[:, RADIUS],
     }
     if after.is_bezier:
-        columns["handle_left"] = values[:, BEFORE] @ to_local.T
-        columns["handle_right"] = values[:, AFTER] @ to_local.T
+        columns["handle_left"] = local[:, BEFORE] + shift[:, BEFORE] @ to_local.T
+        columns["handle_right"] = local[:, AFTER] + shift[:, AFTER] @ to_local.T
     else:
         columns["co"] = np.column_stack([columns["co"], [kept[was]["weight"] for was in source]])
     for name, found in columns.items():

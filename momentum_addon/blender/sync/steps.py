@@ -16,7 +16,10 @@ from .objects import set_aside
 from .stored_layers import read_layers
 
 # The starts of modal operators' names. Duplicate and Extrude are macros that end in a grab.
-GRABS = ("TRANSFORM", "OBJECT", "CURVE", "MOMENTUM_OT_drive", "MOMENTUM_OT_place")
+GRABS = (
+    *("TRANSFORM", "OBJECT", "CURVE"),
+    *("MOMENTUM_OT_drive", "MOMENTUM_OT_place", "MOMENTUM_OT_drag"),
+)
 
 
 def is_grabbing() -> bool:
