@@ -11,7 +11,6 @@ from ..common.arrays import Floats, Ints
 from ..props.model import Effect, Props, PropShape
 from ..sim.base.scenery import STEEPEST_GROUND, Scenery
 from ..track.placing import surface
-from ..track.profile.outline import FLAT_ROAD
 from ..track.ribbon.ribbon import GAP, Ribbon
 
 FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
@@ -33,7 +32,7 @@ class Copies(NamedTuple):
 
 def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
     """For each of these spans. A gap is not."""
-    flat = [blend == FLAT_ROAD for blend in ribbon.profiles]
+    flat = [blend.is_flat for blend in ribbon.profiles]
     return np.array([*flat, False])[ribbon.profile_index[spans]]
 
 

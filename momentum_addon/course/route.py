@@ -38,7 +38,7 @@ class Spans:
     twist: Floats
     solid: Bools  # not a gap
     flat: Bools
-    pipe: Bools  # a tube or a cage
+    pipe: Bools  # a tube, a cage or an outer pipe
     half_pipe: Bools
     lane: Floats  # the least and the most offset that a line keeps to, for the sake of strips
 
@@ -46,10 +46,10 @@ class Spans:
     def of(ribbon: Ribbon, rows: Ints) -> "Spans":
         copied = (getattr(ribbon, field.name)[rows] for field in fields(Spans)[2:-5])
         solid, flat = ribbon.profile_index[rows] != GAP, is_flat(ribbon, rows)
-        kinds = [{profile.kind for profile in blend} for blend in ribbon.profiles]
+        half_pipes = [all(p.kind is ProfileKind.HALF_PIPE for p in b) for b in ribbon.profiles]
+        pipes = [blend.closed and not any(p.drawn for p in blend) for blend in ribbon.profiles]
         pipe, half_pipe = (
-            np.array([*(own <= wanted for own in kinds), False])[ribbon.profile_index[rows]]
-            for wanted in ({ProfileKind.TUBE, ProfileKind.CAGE}, {ProfileKind.HALF_PIPE})
+            np.array([*own, False])[ribbon.profile_index[rows]] for own in (pipes, half_pipes)
         )
         path, lane = np.full(len(rows), ribbon.number), np.tile(ANY_LANE, (len(rows), 1))
         return Spans(path, rows, *copied, solid, flat, pipe, half_pipe, lane)  # type: ignore[call-arg]

@@ -21,8 +21,8 @@ from ..sim.road.route import Route
 from ..sim.road.sight import Anchor
 from ..track.build import Track
 from ..track.meetings.junctions import Junction
-from ..track.placing import surface_lines
-from ..track.profile.outline import FLAT_ROAD, ProfileBlend
+from ..track.profile.blends import bending_of
+from ..track.profile.outline import ProfileBlend
 from ..track.profile.profiles import polyline_of
 from ..track.ribbon.ribbon import GAP, Ribbon
 from ..track.ribbon.rows import Rows
@@ -124,7 +124,7 @@ def _path(ribbon: Ribbon) -> Path:
     rows = _path_rows(ribbon, ribbon.closed)
     index, spans = ribbon.profile_index, len(ribbon) - 1
     decks = [
-        Deck(start, stop, _facets(ribbon.profiles[index[start]]))
+        Deck(start, stop, _facets(blend := ribbon.profiles[index[start]]), blend.is_tunnel)
         for start, stop in pairwise([0, *(np.flatnonzero(np.diff(index)) + 1).tolist(), spans])
         if index[start] != GAP
     ]
@@ -139,13 +139,13 @@ def _vectors(values: Floats) -> list[Vec]:
 
 @lru_cache(maxsize=64)
 def _facets(blend: ProfileBlend) -> Facets | None:
-    if blend == FLAT_ROAD:
+    if blend.is_flat:
         return None
-    across, first, second = surface_lines(blend)
+    across, controls, *_ = bending_of(blend)
     lines = [polyline_of(profile) for profile in blend]
     creases = np.concatenate([line.across[~line.smooth] for line in lines]).round(9)
-    smooth, closed = ~np.isin(across, creases), all(profile.closed for profile in blend)
-    return Facets(across.tolist(), first.tolist(), second.tolist(), smooth.tolist(), closed)
+    smooth = (~np.isin(across, creases)).tolist()
+    return Facets(across.tolist(), controls.tolist(), smooth, blend.closed, blend.is_outer)
 
 
 def _branch_end(track: Track, branch: int, junction: Junction) -> BranchEnd:

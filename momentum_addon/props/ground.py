@@ -60,6 +60,11 @@ def meet_ground(item: Item, course: Course) -> float:
             impulse += meet_plane(item, contact.wall_normal, contact.wall_gap)
         if contact.wall_gap > 0 or contact.wall_height:
             impulse += meet_plane(item, contact.normal, contact.height)
+        gap, inward = contact.path.roof_over(contact)
+        if gap < -SLAB_THICKNESS / 2:
+            impulse += meet_plane(item, scale(inward, -1.0), -gap - SLAB_THICKNESS)
+        elif gap < inf:
+            impulse += meet_plane(item, inward, gap)
     if item.outside and (shell := _shell(item.outside)):
         impulse += meet_plane(item, shell[1], shell[0])
     if course.scenery:

@@ -14,7 +14,7 @@ from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
 from .meetings import junctions
 from .meetings.junctions import Branch
-from .profile.outline import road_outline
+from .profile.shells import road_outline
 from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..common.arrays import TINY, Floats, Ints, cross, dot, norm, segment_share, unit
 from .build import Track
-from .profile.outline import FLAT_ROAD, ProfileBlend
-from .profile.profiles import polyline_of
+from .profile.blends import bending_of, controls_at
+from .profile.outline import FLAT_ROAD
 from .profile.surface import profile_points
 from .ribbon.ribbon import GAP, Ribbon
 
@@ -34,23 +33,14 @@ class RoadFrame(NamedTuple):
     road_up: Floats  # at the centre line
 
 
-@lru_cache(maxsize=64)
-def surface_lines(blend: ProfileBlend) -> tuple[Floats, Floats, Floats]:
-    """Shared `across` values, and the points of both profiles there, in half-widths."""
-    first, second = (polyline_of(profile) for profile in blend)
-    across = np.union1d(first.across.round(9), second.across.round(9))
-    return across, first.at(across, first.points), second.at(across, second.points)
-
-
 def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats]:
     """Points and normals, (spans, across, 3). `across` rises from -1 to 1, edge to edge."""
     rows, index = ribbon.taken(spans), ribbon.profile_index[spans]
     section = np.empty((len(spans), len(across), 2))
     for number in np.unique(index):
         blend = FLAT_ROAD if number == GAP else ribbon.profiles[number]
-        first, second = (line.at(across, line.points) for line in map(polyline_of, blend))
         own = np.flatnonzero(index == number)
-        section[own] = profile_points(first, second, rows.taken(own))
+        section[own] = profile_points(controls_at(blend, across), rows.taken(own))
     points = rows.place(section)
     return points, unit(cross(np.gradient(points, axis=1), rows.forward[:, None]))
 
@@ -91,7 +81,7 @@ def frames_at(
             if on_surface[number] and blend:
                 on_deck[blend].append(row)
         for blend, alike in on_deck.items():
-            decks = profile_points(*surface_lines(blend)[1:], rows.taken(np.array(alike)))
+            decks = profile_points(bending_of(blend).points, rows.taken(np.array(alike)))
             offsets[alike], normals[alike] = _onto_decks(decks, offsets[alike])
         position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
         up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()

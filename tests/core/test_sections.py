@@ -17,7 +17,9 @@ from support.reference import degrees_between, distance_to_triangles, lean
 from support.shapes import (
     CAGE,
     HALF_PIPE,
+    OUTER_PIPE,
     TUBE,
+    TUNNEL,
     assert_same_mesh,
     branch_beside,
     circle,
@@ -43,6 +45,8 @@ TRUE_SECTIONS = {
     FLAT: along([(-8, 1.5), (-8, 0), (0, 0), (8, 0), (8, 1.5)]),
     HALF_PIPE: np.column_stack([8 * np.sin(ANGLE / 2), 8 - 8 * np.cos(ANGLE / 2)]),
     TUBE: np.column_stack([8 * np.sin(ANGLE), 8 - 8 * np.cos(ANGLE)]),
+    OUTER_PIPE: np.column_stack([8 * np.sin(ANGLE), 8 * np.cos(ANGLE) - 8]),
+    TUNNEL: along([(-8, 1.5), (-8, 0), (0, 0), (8, 0), (8, 1.5)]),
     CAGE: along(HEXAGON[:2]),
     GUTTER: along(np.array(GUTTER_POINTS)[:, :2] * 2),
 }
@@ -77,10 +81,11 @@ def test_the_tolerance_holds_through_a_blend():
     track = track_of(named("trefoil"), sections=[Section(0, 2, 4, profile=HALF_PIPE)])
     ribbon = track.main
     distances = ribbon.distance[ribbon.centre.joints[2]] - np.arange(0.2, 45, 0.37)
-    flat = np.column_stack([8 * ANGLE / np.pi, 0 * ANGLE])
     share = ribbon.at(ribbon.stations(distances)).blend[:, None, None]
     assert (share.min(), share.max()) == pytest.approx((0, 1), abs=0.01)
-    section = flat + share * (TRUE_SECTIONS[HALF_PIPE] - flat)
+    sweep = share.clip(1e-6) * np.pi / 2  # of an arc whose chord is the road's width
+    turned = sweep * ANGLE[:, None] / np.pi
+    section = 8 / np.sin(sweep) * np.concatenate([np.sin(turned), 1 - np.cos(turned)], axis=2)
     assert worst_error(ribbon, road_of(track), distances, section) <= 0.02
 
 
@@ -100,7 +105,9 @@ def test_a_cage_is_solid_to_collide_with_and_open_to_look_through():
     assert worst_error(track.main, road_of(track), between_hoops, HEXAGON) < 0.1
 
 
-@pytest.mark.parametrize("shape", [HALF_PIPE, TUBE, CAGE, GUTTER], ids=lambda s: s.kind.name)
+@pytest.mark.parametrize(
+    "shape", [HALF_PIPE, TUBE, CAGE, GUTTER, OUTER_PIPE, TUNNEL], ids=lambda s: s.kind.name
+)
 @pytest.mark.parametrize("detail", [Detail.LOD0, Detail.LOD2])
 def test_blends_and_gaps_leave_no_crack(shape, detail):
     sections = [

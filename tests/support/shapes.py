@@ -10,8 +10,8 @@ from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import TrackSettings
 from support import reference
 
-HALF_PIPE, TUBE, CAGE = (
-    Profile(kind) for kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.CAGE)
+HALF_PIPE, TUBE, CAGE, OUTER_PIPE, TUNNEL = (
+    Profile(ProfileKind[name]) for name in ("HALF_PIPE", "TUBE", "CAGE", "OUTER_PIPE", "TUNNEL")
 )
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from momentum_addon.track.profile.outline import Surface, road_outline
+from momentum_addon.track.profile.outline import Surface
+from momentum_addon.track.profile.shells import road_outline
 
 # Corners' weights: along each edge, and inside.
 WEIGHTS = np.array([(a, b, 4 - a - b) for a in range(4) for b in range(4) if 0 < a + b <= 4]) / 4

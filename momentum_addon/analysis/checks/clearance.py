@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, product
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,7 @@ def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
 
 def _tracts(path: Path, ribbon: Ribbon, headroom: float) -> Iterator[Tract]:
     flat = obstacles.is_flat(ribbon, np.arange(path.spans))
+    flat &= not any(blend.is_tunnel for blend in ribbon.profiles)
     stride = max(int(np.median(ribbon.width)) // (2 * TRACT), 1)
     for start, stop in arrays.runs(ribbon.profile_index != GAP):
         for first in range(start, stop, TRACT * stride):
@@ -107,13 +108,18 @@ def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
     nearest = np.abs(arrays.dot(offsets, ribbon.forward[under.spans])).argmin(axis=1)
     offsets, rows = offsets[np.arange(len(points)), nearest], under.spans[nearest]
     height, width = arrays.dot(offsets, ribbon.up[rows]), ribbon.width[rows]
-    near = (np.abs(arrays.dot(offsets, ribbon.binormal[rows])) < width / 2) & (height > -1)
+    around = headroom + 1 if under.path.has_outer_pipe else 0.0
+    near = np.abs(arrays.dot(offsets, ribbon.binormal[rows])) < width / 2 + around
+    near &= height > -1 - around - width * under.path.has_outer_pipe
     near &= np.abs(arrays.dot(offsets, ribbon.forward[rows])) < 1 + width / (2 * TRACT)
     near &= height < headroom + 1 + width * (ribbon.profiles != (FLAT_ROAD,))
     for point, distance in zip(points[near].tolist(), distances[near].tolist(), strict=True):
         contact = under.path.locate(tuple(point), middle)
         room = contact.height - SLAB_THICKNESS
-        if contact.solid and contact.wall_gap > GRAZE and -2 * SLAB_THICKNESS < room < headroom:
+        is_in_tunnel = -2 * SLAB_THICKNESS < under.path.roof_over(contact)[0] < inf
+        is_low = is_in_tunnel or -2 * SLAB_THICKNESS < room < headroom
+        if contact.solid and contact.wall_gap > GRAZE and is_low:
+            room *= not is_in_tunnel
             ends = sorted([(under.path.number, contact.distance), (over.path.number, distance)])
             yield Clash(ends[0][0], ends[1][0], ends[0][1], ends[1][1], max(room, 0.0))
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import Floats
 from ...sim.road.strips import Strip
 from ...track.build import Track
-from ...track.profile.profiles import polyline_of
+from ...track.profile.blends import controls_at
 from ...track.profile.surface import profile_points
 from ..base.drawing import GREEN, WHITE, Rgba
 
@@ -31,8 +31,7 @@ def _outline(track: Track, strip: Strip) -> Floats:
     section = np.full((len(spans), 2, 2), np.nan)  # which stays so in a gap
     for blend in filter(None, set(blends)):
         own = np.flatnonzero([each == blend for each in blends])
-        first, second = (line.at(sides, line.points) for line in map(polyline_of, blend))
-        section[own] = profile_points(first, second, rows.taken(own))
+        section[own] = profile_points(controls_at(blend, sides), rows.taken(own))
     edges = rows.place(section + np.array([0, LIFT]))
     along = np.stack([edges[:-1], edges[1:]], axis=2).reshape(-1, 2, 3)
     pairs = np.concatenate([edges[:1], along, edges[-1:]])

@@ -23,6 +23,13 @@ PROFILES: EnumItems = (
     ("HALF_PIPE", "Half-Pipe", "Half of a tube", 3),
     ("TUBE", "Tube", "A pipe that can be driven all the way around", 4),
     ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 5),
+    (
+        "OUTER_PIPE",
+        "Outer Pipe",
+        "The outside of a pipe, which can be driven all the way around",
+        7,
+    ),
+    ("TUNNEL", "Tunnel", "A flat deck under an arched roof", 8),
     ("CUSTOM", "Custom", "The shape of another curve", 6),
 )
 ORIENTATIONS: EnumItems = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import TINY, Floats
-from ...sim.road.profile import profile_point
 from ...track.build import Track
-from ...track.placing import surface_lines
+from ...track.profile.blends import controls_at
+from ...track.profile.surface import one_point_each
 from ...track.ribbon.ribbon import Ribbon
 from ..route import Spans
 from .hazards import SignKind
@@ -79,10 +79,9 @@ def _on_deck(ribbon: Ribbon, along: Floats, across: Floats) -> Floats:
     pairs = across.ravel() + np.array([[-NUDGE], [NUDGE]])
     for number in np.unique(profiles):
         own = np.flatnonzero(profiles[which] == number)
-        knots, first, second = surface_lines(ribbon.profiles[number])
-        lines = (np.interp(pairs[:, own], knots, line) for line in (*first.T, *(second - first).T))
-        sizes = (size[which[own]] for size in (*rows.reach.T, rows.width / 2, rows.blend))
-        section[..., own] = profile_point(*lines, *sizes)
+        blend, alike = ribbon.profiles[number], rows.taken(which[own])
+        for side, places in enumerate(pairs[:, own]):
+            section[:, side, own] = one_point_each(controls_at(blend, places), alike).T
     (x, y), (dx, dy) = section.mean(axis=1), section[:, 1] - section[:, 0]
     lift = (LIFT + rows.tolerance[which]) / (np.hypot(dx, dy) + TINY)
     right, up = (x - dy * lift)[:, None], (y + dx * lift)[:, None]

@@ -18,6 +18,7 @@ from ...sim.base.vec import Vec
 from ...sim.road.path import Deck, Path
 from ...sim.road.plans import Plans, Waypoint
 from ...sim.road.road import BranchEnd
+from ...sim.road.roof import EAVES
 from ...sim.road.strips import Strip
 from ...sim.road.track_json import FORMAT, WAYPOINT_FIGURES
 from ...track.build import Track
@@ -132,9 +133,9 @@ def _strip(path: Path, strip: Strip) -> Json:
 
 def _path(track: Track, path: Path, origin: Floats) -> Json:
     rows, walls = path.rows, _walls(track, path.number)
-    for start, stop, facets in path.decks:
-        if facets and facets.closed:
-            walls[start : stop + 1] = 0
+    for start, stop, facets, has_roof in path.decks:
+        if has_roof or (facets and facets.closed):
+            walls[start : stop + 1] = EAVES * has_roof
     lengths = ("distance", "width", "left", "right", "barrier_left", "barrier_right")
     return {
         "name": f"path-{path.number}" if path.number else "main",
@@ -153,13 +154,21 @@ def _path(track: Track, path: Path, origin: Floats) -> Json:
 
 
 def _profile(track: Track, path: Path, deck: Deck) -> Json:
-    ribbon, (start, stop, facets) = track.paths[path.number], deck
+    ribbon, (start, stop, facets, _) = track.paths[path.number], deck
     blend = ribbon.profiles[ribbon.profile_index[start]]
     kind = "blend" if blend.is_blend else blend.first.kind.name.lower()
     entry = stretch(path, start, stop) | {"kind": kind, "rows": [start, stop]}
     if facets:
-        points = {key: rounded(getattr(facets, key), 9) for key in ("across", "first", "second")}
-        entry["facets"] = points | {"smooth": facets.smooth, "closed": facets.closed}
+        controls = rounded(facets.controls, 9)
+        entry["facets"] = {
+            "across": rounded(facets.across, 9),
+            "first": controls[0],
+            "between": controls[1:-1],
+            "second": controls[-1],
+            "smooth": facets.smooth,
+            "closed": facets.closed,
+            "outer": facets.is_outer,
+        }
     return entry
 
 

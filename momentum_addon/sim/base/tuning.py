@@ -11,6 +11,7 @@ STEP = 1 / 120  # s
 GRAVITY = 9.81  # m/s²
 
 FIELD_HEIGHT = 5.0  # m above the deck to which the road holds a vehicle
+FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 COAST_DRAG = 0.08  # 1/s, off the throttle
 OVERSPEED_FADE = 0.17  # 1/s at which speed above the top is lost, on the throttle
 BOOST = 30.0  # m/s², past top speed too

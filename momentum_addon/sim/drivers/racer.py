@@ -13,6 +13,7 @@ from ..road.sight import Anchor
 from ..road.strips import BARE
 from ..vehicles.hook import Hook
 from ..vehicles.kinds import make_vehicle
+from ..vehicles.outer_pipe import guide
 from .events import EventKind, EventLog
 from .respawn import way_back
 from .timing import Timing
@@ -106,9 +107,12 @@ class Racer:
         return self.time - self._last_forward > WRONG_WAY_TIME
 
     def step(self, inputs: Inputs) -> None:
-        vehicle, velocity = self.vehicle, self.vehicle.body.velocity
+        vehicle = self.vehicle
+        velocity, contact = vehicle.body.velocity, vehicle.contact
         pull = self.hook.pull(vehicle, inputs)
         vehicle.step(self.course, inputs, pull)
+        if contact and contact.path.has_outer_pipe:
+            guide(vehicle, contact)
         self.time += STEP
         self.timing.update(vehicle)
         self._record()

@@ -24,6 +24,8 @@ from ..base.vec import (
 )
 from ..road.course import Course
 from ..road.path import Contact
+from ..road.roof import EAVES
+from ..vehicles.outer_pipe import turn_between
 from ..vehicles.vehicle import Vehicle
 from .shake import Shake
 
@@ -83,6 +85,7 @@ class Boom:
         self._shake = Shake()
         self._travel = _travel(vehicle)
         self._lift = _lift(vehicle)
+        self._contact = vehicle.contact  # a step ago
         self._turning = ZERO  # rad/s at which that turns, about this axis
         self.mount = self._mounted(vehicle, vehicle.pose, 0.0, 0.0)
 
@@ -90,13 +93,13 @@ class Boom:
         """`shake` is the strength with which it answers hits, landings and boosts."""
         self._shake.step(vehicle)
         position, nose, up = vehicle.pose
-        travel = _travel(vehicle)
+        travel, pose = _travel(vehicle), self._round_pipe(vehicle)
         turning = scale(cross(self._travel, travel), 1 / STEP)
         turning = scale(turning, MAX_TURNING / max(length(turning), MAX_TURNING))
         self._travel, self._turning = travel, mix(self._turning, turning, TURNING_RATE * STEP)
         lead = length(self._turning) * (1 / FOLLOW_RATE + LOOK_AHEAD)
         aim = rotate(unit(mix(travel, nose, NOSE_SHARE)), unit(self._turning), lead)
-        pose, pace, share = self.mount.pose, self.mount.pace, FOLLOW_RATE * STEP
+        pace, share = self.mount.pace, FOLLOW_RATE * STEP
         forward = unit(mix(pose.forward, aim, share))
         if vehicle.contact and not vehicle.flies:
             up = vehicle.contact.normal
@@ -104,6 +107,17 @@ class Boom:
         self._lift += (_lift(vehicle) - self._lift) * share
         pace += (min(vehicle.speed / vehicle.tuning.top_speed, MAX_PACE) - pace) * ZOOM_RATE * STEP
         self.mount = self._mounted(vehicle, Pose(position, forward, up), pace, shake)
+
+    def _round_pipe(self, vehicle: Vehicle) -> Pose:
+        """Its pose, turned as the outside of a pipe has turned under the car. If it trailed that
+        turn, the pipe would come between them."""
+        pose, before, now = self.mount.pose, self._contact, vehicle.contact
+        self._contact = now
+        if not (before and now and now.path.is_outer(now.row)) or vehicle.flies:
+            return pose
+        axis, angle = turn_between(before.normal, now.normal)
+        self._travel = rotate(self._travel, axis, angle)
+        return Pose(pose.position, rotate(pose.forward, axis, angle), rotate(pose.up, axis, angle))
 
     def _mounted(self, vehicle: Vehicle, pose: Pose, pace: float, shake: float) -> Mount:
         jolt, surge = scale(self._shake.jolt, shake), self._shake.surge * shake
@@ -119,6 +133,9 @@ class Boom:
             if under.solid and depth > 0 and under.wall_height > BOOM[1]:
                 eye = add(eye, under.wall_normal, depth)
                 under = self._course.road.locate(eye, under)
+            gap, inward = under.path.roof_over(under)
+            if gap < CLEARANCE and contact.height < EAVES:
+                eye = add(eye, inward, CLEARANCE - gap)
             if under.solid and under.wall_gap > 0 and under.height < CLEARANCE:
                 eye = add(eye, under.normal, CLEARANCE - under.height)
         if self._course.scenery:
@@ -131,7 +148,7 @@ class Boom:
 def _lift(vehicle: Vehicle) -> float:
     """Metres above the car. In a pipe, it keeps below the middle."""
     contact = vehicle.contact
-    if contact and contact.wall_gap > 1e9 and not vehicle.flies:
+    if contact and contact.is_enclosed and not vehicle.flies:
         return min(BOOM[1], contact.path.rows.width[contact.row] * 0.4 - contact.height)
     return BOOM[1]
 

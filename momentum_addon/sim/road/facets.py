@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from math import dist, hypot, inf
 
 from ..base.vec import clamp
-from .profile import profile_point
+from .profile import Pair, blend_weights, blended, profile_point
 
 STAGES = 32  # of a blend, at which its facets are measured
 
-Pair = tuple[float, float]
 Size = tuple[float, float, float, float]  # left and right reach, half the width, and the blend
 
 
@@ -28,17 +27,20 @@ class Facets:
     def __init__(
         self,
         across: list[float],
-        first: list[Pair],
-        second: list[Pair],
+        controls: list[list[Pair]],
         smooth: list[bool],
         closed: bool,
+        is_outer: bool,
     ) -> None:
-        """For each point from the left edge to the right: its `across`, where it is on the two
-        profiles of a blend, in half-widths, and whether it is driven over without a crease."""
-        self.across, self.first, self.second = across, first, second
-        self.smooth, self.closed = smooth, closed
+        """For each point from the left edge to the right: its `across`, where it is in half-widths,
+        and whether it is driven over without a crease. `controls` has one list of points for a
+        profile, and one for each control point of a blend. `is_outer` is for the outside of a pipe,
+        and the blends to and from it."""
+        self.across, self.controls, self.smooth = across, controls, smooth
+        self.closed, self.is_outer = closed, is_outer
         self._count = count = len(across) - 1
-        points = [(x, y, p - x, q - y) for (x, y), (p, q) in zip(first, second, strict=True)]
+        self._is_blend = len(controls) > 1
+        self._all = points = [[each[k] for each in controls] for k in range(count + 1)]
         # For each facet, its two ends and the point beyond each: round a pipe, or the edge again.
         self._points = [
             [points[k % count if closed else min(max(k, 0), count)] for k in range(at - 1, at + 3)]
@@ -46,16 +48,24 @@ class Facets:
         ]
         # Half-widths from the left edge to each point. Facets stretch unequally during a blend.
         self._along: list[list[float]] = []
-        for stage in range(STAGES + 1):
-            line, along = _sized(points, (1.0, 1.0, 1.0, stage / STAGES)), [0.0]
+        for stage in range(0 if closed else STAGES + 1):
+            line, along = self._sized(points, (1.0, 1.0, 1.0, stage / STAGES)), [0.0]
             for facet in range(count):
                 along.append(along[-1] + dist(line[facet], line[facet + 1]))
             self._along.append(along)
 
+    def _sized(self, points: list[list[Pair]], size: Size) -> list[Pair]:
+        left, right, half, blend = size
+        if not self._is_blend:
+            return [profile_point(each[0][0], each[0][1], left, right, half) for each in points]
+        weights = blend_weights(len(self.controls), blend)
+        places = [blended(each, weights) for each in points]
+        return [profile_point(x, y, left, right, half) for x, y in places]
+
     def _nearest(self, x: float, y: float, size: Size, facet: int) -> tuple[int, list[Pair]]:
         """Walks from this facet for as long as a neighbour is nearer."""
         for _ in self._points:
-            points = a, b, c, d = _sized(self._points[facet], size)
+            points = a, b, c, d = self._sized(self._points[facet], size)
             own = _distance(x, y, b, c) - 1e-12  # neighbours that share the nearest point tie
             if _distance(x, y, c, d) < own:
                 facet = (facet + 1) % self._count
@@ -77,8 +87,8 @@ class Facets:
             d * rest + h * share,
         )
         if hint is None:
-            ends = [_sized(around[1:3], size) for around in self._points]
-            distances = [_distance(x, y, start, stop) for start, stop in ends]
+            line = self._sized(self._all, size)
+            distances = [_distance(x, y, line[k], line[k + 1]) for k in range(self._count)]
             facet = distances.index(min(distances))
         else:
             facet = min(max(bisect_right(self.across, hint) - 1, 0), self._count - 1)
@@ -100,11 +110,14 @@ class Facets:
         start, stop = self.across[facet], self.across[facet + 1]
         across = start + part * (stop - start)
         gap = inf if self.closed else self._edge_gap(facet, along, length, size, across < 0.0)
-        if not self.closed and abs(x) > 2.0 * size[2]:  # out here, a curled rim's facets mislead
-            gap = size[2] - abs(x)
-        x, y, dx, dy = self._points[facet][1 + end]
-        px, py = profile_point(x, y, dx, dy, a, b, c, d)
-        qx, qy = profile_point(x, y, dx, dy, e, f, g, h)
+        if not (self.closed or self.is_outer) and abs(x) > 2.0 * size[2]:
+            gap = size[2] - abs(x)  # out here, the facets of a rim that is rolled over mislead
+        nearest = self._points[facet][1 + end]
+        if self._is_blend:
+            (px, py), (qx, qy) = self._sized([nearest], near)[0], self._sized([nearest], far)[0]
+        else:
+            x, y = nearest[0]
+            (px, py), (qx, qy) = profile_point(x, y, a, b, c), profile_point(x, y, e, f, g)
         x, y = ax + part * (bx - ax), ay + part * (by - ay)
         return Foot(across, x, y, (-ty, tx), height, gap, (qx - px, qy - py))
 
@@ -115,11 +128,6 @@ class Facets:
         after = late[facet] if left else late[-1] - late[facet + 1]
         beyond = before + (size[3] * STAGES - stage) * (after - before)
         return beyond * size[not left] + (along if left else 1.0 - along) * length
-
-
-def _sized(points: list[tuple[float, float, float, float]], size: Size) -> list[Pair]:
-    left, right, half, blend = size
-    return [profile_point(x, y, dx, dy, left, right, half, blend) for x, y, dx, dy in points]
 
 
 def _distance(x: float, y: float, start: Pair, stop: Pair) -> float:

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from math import floor, hypot
+from math import floor, hypot, inf
 from typing import NamedTuple
 
 from ..base.body import Body, Pose
 from ..base.tuning import CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT
 from ..base.vec import Vec, add, clamp, cross, flatten, mix, scale, sub, unit
 from .facets import Facets, Size
+from .roof import EAVES, under_roof
 
 MAX_WALK = 64  # rows that one query may move from its hint
 _WALK = range(MAX_WALK)
@@ -43,6 +44,7 @@ class Deck(NamedTuple):
     start: int
     stop: int
     facets: Facets | None
+    has_roof: bool  # as a tunnel does
 
 
 @dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
@@ -69,6 +71,11 @@ class Contact:
     def is_inside(self) -> bool:
         """Between the edges and over the surface, however high."""
         return self.solid and self.wall_gap >= 0.0 and self.height > 0.0
+
+    @property
+    def is_enclosed(self) -> bool:
+        """Inside a pipe, with its surface all round."""
+        return self.wall_gap == inf and self.path.is_pipe(self.row)
 
     def raised(self, height: float, normal: Vec) -> "Contact":
         """The same, on something that lies over the deck."""
@@ -98,23 +105,38 @@ class Path:
             position + forward + cross(forward, up) + up
             for position, forward, up in zip(rows.position, rows.forward, rows.up, strict=True)
         ]
+        self._solid, self._roofed = [False] * count, [False] * count
+        self._facets: list[Facets | None] = [None] * count
+        for start, stop, facets, has_roof in decks:
+            for row in range(start, stop):
+                self._solid[row], self._facets[row], self._roofed[row] = True, facets, has_roof
         distance, left, right = rows.distance, rows.left, rows.right
         self._spans = [
             (
                 distance[k], distance[k + 1] - distance[k],
-                left[k], right[k], left[k + 1] - left[k], right[k + 1] - right[k],
-                rows.twist[k], rows.barrier_left[k], rows.barrier_right[k],
+                left[k], right[k], left[k + 1] - left[k], right[k + 1] - right[k], rows.twist[k],
+                EAVES if self._roofed[k] else rows.barrier_left[k],
+                EAVES if self._roofed[k] else rows.barrier_right[k],
             )
             for k in range(count)
         ]  # fmt: skip
-        self._solid = [False] * count
-        self._facets: list[Facets | None] = [None] * count
-        for start, stop, facets in decks:
-            for row in range(start, stop):
-                self._solid[row], self._facets[row] = True, facets
+        self.has_outer_pipe = True in [bool(d.facets and d.facets.is_outer) for d in decks]
+        self.pipe_ends = self._ends_of_outer_pipes()
         # In a junction, the numbers of the other roads at each row, each with its nearest row.
         # Paths that held each other would never be freed in an engine that counts references.
         self.beside: list[list[tuple[int, int]]] = [[] for _ in range(count)]
+
+    def _ends_of_outer_pipes(self) -> list[tuple[float, float]]:
+        """The distance of each, and the way along the path that leads out there: 1 or -1."""
+        ends: list[tuple[float, float]] = []
+        for start, stop, facets, _ in self.decks:
+            if facets and facets.is_outer and facets.closed:
+                for row, beyond, way in ((start, start - 1, -1.0), (stop, stop, 1.0)):
+                    other = self._facets[beyond % self.spans]
+                    goes_on = bool(other and other.is_outer and other.closed)
+                    if not goes_on and (self.closed or 0 <= beyond < self.spans):
+                        ends.append((self.rows.distance[row], way))
+        return ends
 
     def step_at(self, row: int) -> float:
         """Metres to the next row."""
@@ -135,8 +157,8 @@ class Path:
         return Pose(position, forward, flatten(mix(rows.up[row], rows.up[row + 1], far), forward))
 
     def toward_open_road(self, point: Vec, row: int) -> Vec:
-        """A direction in the cross-section. The rim of a blend into a pipe curls over, and there
-        one surface's normal can lead into another's."""
+        """A direction in the cross-section. Where a blend has nearly rolled shut, the way out
+        of one wall can lead into the other."""
         x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = self.frames[row]
         return flatten(sub(add((x, y, z), (ux, uy, uz), FIELD_HEIGHT / 2), point), (fx, fy, fz))
 
@@ -144,8 +166,25 @@ class Path:
         return self._facets[row] is None
 
     def is_pipe(self, row: int) -> bool:
+        """Whether it is the inside of a pipe."""
         facets = self._facets[row]
-        return bool(facets and facets.closed)
+        return bool(facets and facets.closed and not facets.is_outer)
+
+    def is_outer(self, row: int) -> bool:
+        """Whether it is the outside of a pipe, or a blend to or from that."""
+        facets = self._facets[row]
+        return bool(facets and facets.is_outer)
+
+    def roof_over(self, contact: Contact) -> tuple[float, Vec]:
+        """The meters from a located point to a tunnel's roof, and that roof's inward normal. They
+        are negative above the roof, and infinite where there is none."""
+        row, rows = contact.row, self.rows
+        if not (self._roofed[row] and contact.solid):
+            return inf, contact.normal
+        reach = rows.left[row] if contact.lateral < 0.0 else rows.right[row]
+        gap, right, up = under_roof(contact.lateral, contact.height, reach, 0.5 * rows.width[row])
+        _, _, _, _, _, _, bx, by, bz, _, _, _ = self.frames[row]
+        return gap, unit(add(scale(contact.normal, up), (bx, by, bz), right))
 
     def locate(self, point: Vec, row: int, across: float | None = None) -> Contact:
         """Walks from a nearby row, so a car stays with its own stretch at a crossing."""

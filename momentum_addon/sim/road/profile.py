@@ -1,16 +1,34 @@
-"""Where a point of a profile lies on a road of a given size."""
+"""Where a point of a profile lies on a road of a given size.
+
+The mesher calls these functions with arrays, so none of them branches on a number.
+"""
 
 SLAB_THICKNESS = 0.5  # m from a deck to its underside
 
+Pair = tuple[float, float]
 
-def profile_point(
-    x: float, y: float, dx: float, dy: float, left: float, right: float, half: float, blend: float
-) -> tuple[float, float]:
-    """Metres to the right of and above the centre line.
 
-    The point is at (x, y) half-widths on the first profile of a blend, and (dx, dy) from there on
-    the second. The deck reaches `left` and `right` metres, and is `half` a width when untrimmed.
-    It has no branch, so that the mesher can call it with arrays.
+def blend_weights(count: int, blend: float) -> list[float]:
+    """Through a blend, each point moves on a Bézier curve. These are the weights of its `count`
+    control points."""
+    rising, falling = [1.0], [1.0]
+    for power in range(1, count):
+        rising.append(rising[-1] * blend * (count - power) / power)
+        falling.append(falling[-1] * (1.0 - blend))
+    return [rising[power] * falling[count - 1 - power] for power in range(count)]
+
+
+def blended(controls: list[Pair], weights: list[float]) -> Pair:
+    """The point of a blend that has these control points."""
+    x = y = 0.0
+    for (right, up), weight in zip(controls, weights, strict=True):
+        x, y = x + right * weight, y + up * weight
+    return x, y
+
+
+def profile_point(x: float, y: float, left: float, right: float, half: float) -> Pair:
+    """Meters to the right of and above the center line, for a point at (x, y) half-widths.
+
+    The deck reaches `left` and `right` meters, and is `half` a width when untrimmed.
     """
-    x = x + blend * dx
-    return x * (left * (x < 0.0) + right * (x >= 0.0)), (y + blend * dy) * half
+    return x * (left * (x < 0.0) + right * (x >= 0.0)), y * half

@@ -10,6 +10,7 @@ from .facets import Facets
 from .markers import BOOST_PAD, Markers, Pad
 from .path import Deck, Path, PathRows
 from .plans import Detour, Plans, Waypoint
+from .profile import Pair
 from .road import BranchEnd, BranchLinks, Road
 from .sight import Triangle
 from .strips import Strip
@@ -96,10 +97,15 @@ def _path(number: int, entry: Json) -> Path:
 def _deck(entry: Json) -> Deck:
     start, stop = _rows(entry["rows"])
     if "facets" not in entry:
-        return Deck(start, stop, None)
+        return Deck(start, stop, None, entry["kind"] == "tunnel")
     own = entry["facets"]
-    facets = Facets(own["across"], own["first"], own["second"], own["smooth"], own["closed"])
-    return Deck(start, stop, facets)
+    controls: list[list[Pair]] = [own["first"]]
+    if entry["kind"] == "blend":
+        for between in own.get("between", []):
+            controls.append(between)
+        controls.append(own["second"])
+    facets = Facets(own["across"], controls, own["smooth"], own["closed"], own.get("outer", False))
+    return Deck(start, stop, facets, False)
 
 
 def _branch_end(entry: Json) -> BranchEnd:

@@ -1,6 +1,6 @@
 """What the built-in vehicles share: their state, and finding the ground."""
 
-from math import hypot, inf
+from math import hypot
 
 from ..base import scenery
 from ..base.body import Body, Pose
@@ -18,6 +18,7 @@ from ..base.vec import Vec, add, clamp, dot, scale
 from ..road.course import Course
 from ..road.path import Contact
 from ..road.profile import SLAB_THICKNESS
+from ..road.roof import EAVES
 from ..road.strips import BARE
 from .vehicle import Ground
 
@@ -75,12 +76,14 @@ class Chassis:
         if contact and contact.height < self._hop_height:
             self.contact = self._stretch = contact
             return
-        if not (contact and contact.wall_gap == inf):  # a pipe is its own ceiling
+        if contact and contact.height > EAVES:
+            point = self._meet_roof(contact, point)
+        if not (contact and contact.is_enclosed):  # a pipe is its own ceiling
             point = self._keep_under(course, contact, point)
         if contact and contact.height < FIELD_HEIGHT:
             self.contact = self._stretch = contact
             return
-        if not (contact and contact.wall_gap == inf):  # in a pipe, no other road can be nearer
+        if not (contact and contact.is_enclosed):  # in a pipe, no other road can be nearer
             contact = course.road.below(point) or contact
         self._stretch = contact
         self.contact = contact if contact and contact.on_road else None
@@ -96,14 +99,28 @@ class Chassis:
             before = over.path.locate(add(point, body.velocity, -STEP), over.row)
             if before.height >= -SLAB_THICKNESS or (own and _cuts_through(over, own, -ceiling)):
                 continue  # it came from above or from the side, or its own road leads through
-            down, rising = scale(over.normal, -1.0), max(dot(body.velocity, over.normal), 0.0)
-            body.position = add(body.position, down, over.height - ceiling)
-            body.velocity = add(body.velocity, down, rising)
-            self.centre = add(point, down, over.height - ceiling)
-            self.wall_impact += rising
-            self.wall_point = add(self.centre, over.normal, self.size[2] / 2)
-            return self.centre
+            return self._push_off(point, scale(over.normal, -1.0), over.height - ceiling)
         return point
+
+    def _meet_roof(self, contact: Contact, point: Vec) -> Vec:
+        """The same at a tunnel's roof, from inside or from above."""
+        gap, inward = contact.path.roof_over(contact)
+        room, was = self.size[2] / 2, gap - dot(self.body.velocity, inward) * STEP
+        if was > -SLAB_THICKNESS / 2:
+            return self._push_off(point, inward, room - gap) if gap < room else point
+        depth = gap + SLAB_THICKNESS + room
+        return self._push_off(point, scale(inward, -1.0), depth) if depth > 0.0 else point
+
+    def _push_off(self, point: Vec, normal: Vec, depth: float) -> Vec:
+        """Takes its middle `depth` m out of a surface, and returns where that is now."""
+        body = self.body
+        into = max(-dot(body.velocity, normal), 0.0)
+        body.position = add(body.position, normal, depth)
+        body.velocity = add(body.velocity, normal, into)
+        self.centre = add(point, normal, depth)
+        self.wall_impact += into
+        self.wall_point = add(self.centre, normal, -self.size[2] / 2)
+        return self.centre
 
     def _is_within_reach(self, contact: Contact) -> bool:
         """Far from a curved road, the nearest surface can change to one that it is well behind."""

@@ -1,7 +1,5 @@
 """A ship that flies free inside a tube or a cage. Elsewhere it keeps to the air over the road."""
 
-from math import inf
-
 from ..base.scenery import Patch
 from ..base.tuning import STEP, Inputs
 from ..base.vec import ZERO, Vec, add, clamp, cross, dot, flatten, mix, rotate, scale, unit
@@ -67,12 +65,15 @@ class Flyer(Kinematic):
 
 
 def _overlap(contact: Contact) -> tuple[Vec, float] | None:
-    """The way out of the surface, an edge or the ceiling, and how far that is."""
+    """The way out of the surface, an edge, a roof or the ceiling, and how far that is."""
     ceiling = contact.path.rows.width[contact.row]
     if contact.height < RADIUS - TOUCH:
         return contact.normal, RADIUS - contact.height
     if contact.wall_gap < RADIUS - TOUCH:
         return contact.wall_normal, RADIUS - contact.wall_gap
-    if contact.wall_gap < inf and contact.height > ceiling + TOUCH:
+    gap, inward = contact.path.roof_over(contact)
+    if gap < RADIUS - TOUCH:
+        return inward, RADIUS - gap
+    if not contact.is_enclosed and contact.height > ceiling + TOUCH:
         return scale(contact.normal, -1.0), contact.height - ceiling
     return None

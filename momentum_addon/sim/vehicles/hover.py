@@ -12,6 +12,7 @@ from ..base.tuning import (
     CAR_HEIGHT,
     CAR_LENGTH,
     CAR_WIDTH,
+    FIELD_FADE,
     FIELD_HEIGHT,
     GRAVITY,
     MAX_PACE,
@@ -19,15 +20,15 @@ from ..base.tuning import (
     Inputs,
     Tuning,
 )
-from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, rotate, scale
+from ..base.vec import WORLD_UP, ZERO, Vec, add, clamp, dot, flatten, mix, rotate, scale, sub
 from ..road.course import Course
 from ..road.path import Contact, SpringFoot
 from ..road.strips import BARE
 from .chassis import PASSES, Chassis, higher
+from .outer_pipe import follow_pipe
 from .vehicle import Ground
 from .walls import scrape
 
-FIELD_FADE = 2.0  # m at the top of the field over which the ground lets go
 MAX_GRIP_RATE = 15.0  # 1/s at which a slide dies, however little Slide is set
 MAX_SLIP = 0.25  # m sideways for each metre, at full lock; it holds slow turns tight
 DRIFT_SLIP = 1.5  # times as much again, with an air brake out
@@ -99,9 +100,11 @@ class HoverCar(Chassis):
         if self.boost:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
-        self.centre = add(body.position, body.up, self.tuning.mass_drop)
+        moved_from, self.centre = self.centre, add(body.position, body.up, self.tuning.mass_drop)
         if contact := self._stretch:
             was, contact = contact.height, course.road.locate(self.centre, contact)
+            if contact.path.has_outer_pipe and self.contact:
+                contact = follow_pipe(self, self.contact, contact, sub(self.centre, moved_from))
             if contact.height < 0.5 * SKIN or not contact.is_inside:
                 contact = self._kept_in(course, contact, was)
         self._settle(course, contact, self.centre)
@@ -150,13 +153,17 @@ class HoverCar(Chassis):
             if corners and not (solid and self._is_covered(corners, solid)):
                 return corners, []
         edges = []
+        is_outer = bool(
+            contact and contact.path.has_outer_pipe and contact.path.is_outer(contact.row)
+        )
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
         # they draw in to the middle, and the low centre of mass swings the car upright.
         for offset in self._offsets(clamp(2.0 * upright, 0.0, 1.0)):
             point = add(self.centre, offset)
-            under = higher(
-                contact and course.road.locate(point, contact), solid, point, ground.normal
-            )
+            deck = contact and course.road.locate(point, contact)
+            if contact and deck and is_outer:  # `follow_pipe` leaves the springs a level deck
+                deck = deck.raised(contact.height + dot(offset, contact.normal), contact.normal)
+            under = higher(deck, solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.
             edges.append(
                 (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))

@@ -49,15 +49,10 @@ class Walker(Kinematic):
             self.airborne = inputs.hook
             rising = (2 * GRAVITY * JUMP_HEIGHT) ** 0.5 * inputs.hook
         body.velocity = add(along, up, rising - GRAVITY * STEP * self.airborne)
-        footing, stood_at = self.contact, body.position
         body.position = add(body.position, body.velocity, STEP)
         if course.scenery:
             self._keep_out_of(course.scenery)
         self._follow_road(course)
-        if footing and self._stretch and self._stretch.height < 0 < footing.height:
-            # The rim of a blend into a pipe curls over, and its wall can push toward the deck.
-            body.position, body.velocity = stood_at, ZERO
-            self._settle(course, footing, stood_at)
         self.wall_impact = 0.0  # no sparks from a shoulder
         self._stand(course)
         self.centre = body.position

@@ -13,8 +13,8 @@ from ...common.arrays import Floats, Ints, dot, norm, unit
 from ...sim.road.strips import Strip
 from ..build import Track
 from ..meetings.junctions import beyond_edge, onto_parent
-from ..placing import surface_lines
-from ..profile.outline import FLAT_ROAD, ProfileBlend, mitres
+from ..profile.blends import bending_of, controls_at
+from ..profile.outline import ProfileBlend, mitres
 from ..profile.profiles import polyline_of
 from ..profile.surface import profile_points
 from ..ribbon.blocks import Block, BlockPart
@@ -152,8 +152,7 @@ def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail)
     rows = block.rows.sliced(*run)
     half = max(polyline_of(p).half_length for p in part.profile) * block.settings.width / 2
     across = _across(part.profile, cover, half)
-    first, second = (line.at(across, line.points) for line in map(polyline_of, part.profile))
-    section = profile_points(first, second, rows)
+    section = profile_points(controls_at(part.profile, across), rows)
     outward = mitres(section, closed=False)
     tolerance = rows.tolerance * LOD_STEP**detail
     lift = _lift(rows, Detail.LOD0 if _is_plane(block, part) else detail, cover.depth)
@@ -191,13 +190,13 @@ def _lift(rows: Rows, detail: Detail, depth: int) -> Floats:
 def _is_plane(block: Block, part: BlockPart) -> bool:
     """If so, the road's coarse levels lie no higher than its finest."""
     rows = block.rows.sliced(part.start, part.stop)
-    return part.profile == FLAT_ROAD and bool(np.ptp(rows.up, axis=0).max() < 1e-5)
+    return part.profile.is_flat and bool(np.ptp(rows.up, axis=0).max() < 1e-5)
 
 
 def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
     """Where its points lie: at its sides, at the profile's own points, and between those that are
     far apart. `half` is the metres from the centre line to an edge."""
-    own = surface_lines(profile)[0]
+    own = bending_of(profile).across
     inner = own[(own > cover.left + 1e-4) & (own < cover.right - 1e-4)]
     lane = max(LANE / half, 1 / 8)
     parts = [

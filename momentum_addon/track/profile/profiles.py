@@ -27,6 +27,8 @@ class ProfileKind(Enum):
     TUBE = 3
     CAGE = 4
     CUSTOM = 5
+    OUTER_PIPE = 6
+    TUNNEL = 7
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,29 @@ class Profile:
     def closed(self) -> bool:
         if self.kind is ProfileKind.CUSTOM:
             return self.drawn[0] == self.drawn[-1]
-        return self.kind in (ProfileKind.TUBE, ProfileKind.CAGE)
+        return self.kind in (ProfileKind.TUBE, ProfileKind.CAGE, ProfileKind.OUTER_PIPE)
+
+    @property
+    def is_outer(self) -> bool:
+        return self.kind is ProfileKind.OUTER_PIPE
+
+    @property
+    def is_tunnel(self) -> bool:
+        return self.kind is ProfileKind.TUNNEL
+
+    @property
+    def is_round(self) -> bool:
+        return self.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE, ProfileKind.OUTER_PIPE)
+
+    @property
+    def deck(self) -> "Profile":
+        """The part that is driven on, which is all of it but for a tunnel."""
+        return FLAT if self.is_tunnel else self
 
     @property
     def is_curved(self) -> bool:
         """Whether its facets only come close to it, so that it must be `fitted`."""
-        return self.kind not in (ProfileKind.FLAT, ProfileKind.CAGE)
+        return self.is_round or self.kind is ProfileKind.CUSTOM
 
     @cached_property
     def key(self) -> int:
@@ -79,11 +98,13 @@ class Polyline:
 
 @lru_cache(maxsize=64)
 def polyline_of(profile: Profile) -> Polyline:
-    if profile.kind in (ProfileKind.HALF_PIPE, ProfileKind.TUBE):
+    if profile.is_round:
         sweep = pi if profile.closed else pi / 2
         facets = ceil(sweep / (2 * acos(1 - profile.sag)))
         across = np.arange(-facets, facets + 1) / facets
         points = np.column_stack([np.sin(across * sweep).round(15), 1 - np.cos(across * sweep)])
+        if profile.is_outer:
+            points[:, 1] = 0.0 - points[:, 1]
         return Polyline(across, points, np.full(len(across), True), 1 - np.cos(sweep / facets / 2))
     if profile.kind is ProfileKind.CUSTOM:
         return _custom_polyline(np.array(profile.drawn), profile.sag)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...common.arrays import Floats
-from ...sim.road.profile import profile_point
+from ...sim.road.profile import blend_weights, blended, profile_point
 from ..curve.channels import Channel, ChannelTable
 
 
@@ -19,9 +19,36 @@ class ProfileRows(ChannelTable):
     blend = Channel()  # from 0 to 1 along a profile blend
 
 
-def profile_points(first: Floats, second: Floats, rows: ProfileRows) -> Floats:
-    """Metres to the right and up: (rows, points, 2). `first` and `second` are the points on each
-    profile of a blend, in half-widths."""
-    sizes = *rows.reach.T, rows.width / 2, rows.blend
-    arrays: tuple[Any, ...] = *first.T[..., None], *(second - first).T[..., None], *sizes
+def profile_points(controls: Floats, rows: ProfileRows) -> Floats:
+    """Meters to the right and up, (rows, points, 2), from control points in half-widths:
+    (controls, points, 2)."""
+    return _sized(blend_of(controls, rows.blend), rows)
+
+
+def one_point_each(controls: Floats, rows: ProfileRows) -> Floats:
+    """The same with one point for each row: (rows, 2), from (controls, rows, 2)."""
+    arrays: tuple[Any, ...] = controls.swapaxes(1, 2), control_weights(len(controls), rows.blend)
+    return _sized(np.array(blended(*arrays)).T, rows)
+
+
+def _sized(points: Floats, rows: ProfileRows) -> Floats:
+    arrays: tuple[Any, ...] = *points.T, *rows.reach.T, rows.width / 2
     return np.array(profile_point(*arrays)).T
+
+
+def blend_of(controls: Floats, blend: Floats) -> Floats:
+    """Where each point is at each value of `blend`: (values, points, 2), or one row if there is
+    nothing to blend."""
+    if len(controls) == 1:
+        return controls
+    arrays: tuple[Any, ...] = (
+        controls.swapaxes(1, 2)[..., None],
+        control_weights(len(controls), blend),
+    )
+    return np.array(blended(*arrays)).T
+
+
+def control_weights(count: int, blend: Floats) -> list[Floats]:
+    arrays: tuple[Any, ...] = count, blend
+    weights: list[Any] = blend_weights(*arrays)
+    return weights

@@ -34,8 +34,9 @@ class Facing:
 
 
 def natural_facing(profile: Profile) -> Facing:
-    """A pipe has no level to keep, and transport twists it least."""
-    return Facing(Orientation.TRANSPORT if profile.closed else Orientation.LEVEL)
+    """The inside of a pipe has no level to keep, and transport twists it least."""
+    is_inside = profile.closed and not profile.is_outer
+    return Facing(Orientation.TRANSPORT if is_inside else Orientation.LEVEL)
 
 
 @dataclass(frozen=True)

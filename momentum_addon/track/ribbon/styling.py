@@ -1,4 +1,4 @@
-"""The stretches that sections give a path: walls, tolerance, profiles, gaps and a cage's hoops."""
+"""The stretches that sections give a path: walls, tolerance, profiles, gaps and hoops."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from .settings import MIN_WIDTH, TrackSettings
 from .stretches import Stretch, value_at, within
 from .zones import PlacedSection, Zone, lay_out, transitions
 
-HOOP_SPACING = (4.0, 24.0)  # m between a cage's hoops, at least and at most
+HOOP_SPACING = (4.0, 24.0)  # m between hoops, at least and at most
 
 
 def wall_stretches(
@@ -52,10 +52,10 @@ def profile_stretches(
     for zone in zones:
         profile = ProfileBlend(zone.value, zone.value)
         laid.append(Stretch(PROFILE, zone.start, zone.stop - 1, profile))
-        if profile.is_cage:
+        if profile.is_cage or profile.is_tunnel:
             stretches += _hoops(centre, zone.start, zone.stop)
     for blend in transitions(centre, zones):
-        profile = ProfileBlend(blend.before.value, blend.after.value)
+        profile = ProfileBlend(blend.before.value.deck, blend.after.value.deck)
         laid.append(Stretch(PROFILE, blend.start, blend.stop - 1, profile))
         stretches.append(Stretch("blend", blend.start, blend.stop, blend.weights))
     stretches += [stretch for stretch in laid if stretch.value != FLAT_ROAD]
@@ -79,7 +79,7 @@ def _fitted(
 
 
 def _hoops(centre: Centre, start: int, stop: int) -> Iterator[Stretch]:
-    """A cage has hoops at its ends and at each control point in it, and evenly between those."""
+    """A cage or a tunnel has hoops at its ends and its control points, and evenly between."""
     least = HOOP_SPACING[0]
     points = np.round(centre.stations(np.arange(float(centre.control_count)))).astype(np.int64)
     points = np.concatenate([points, points + centre.spans]) if centre.closed else points

@@ -17,9 +17,10 @@ from ...common.arrays import TINY, Bools, Floats, Ints, runs, smoothstep
 from ...common.plan_index import PlanIndex
 from ...sim.base.vec import Vec
 from ..build import Track
-from ..placing import surface_lines
-from ..profile.outline import FLAT_ROAD
-from ..profile.surface import profile_points
+from ..profile import tunnel
+from ..profile.blends import bending_of
+from ..profile.outline import FLAT_ROAD, ProfileBlend
+from ..profile.surface import blend_of, profile_points
 from ..ribbon.ribbon import GAP, Ribbon
 from ..ribbon.rows import Rows
 from ..world.clearway import HEADROOM
@@ -202,9 +203,8 @@ def _bed(road: PlacedRoad, path: Ribbon, number: int) -> Beds:
     for index in np.unique(profile):
         own = np.flatnonzero(profile == index)
         blend, alike = FLAT_ROAD if index == GAP else path.profiles[index], rows.taken(own)
-        section = profile_points(*surface_lines(blend)[1:], alike)
-        is_closed[own] = closed = blend.first.closed and blend.second.closed
-        extent[own], drop[own], slope[own], room[own] = _under(alike, section, right[own], closed)
+        is_closed[own] = blend.closed
+        extent[own], drop[own], slope[own], room[own] = _under(alike, blend, right[own])
 
     is_gap, lap = profile == GAP, path.length if path.closed else FAR
     height = position[:, 2] + drop - road.settings.depth
@@ -244,12 +244,17 @@ def _across(rows: Rows) -> Floats:
     return right
 
 
-def _under(
-    rows: Rows, section: Floats, right: Floats, is_closed: bool
-) -> tuple[Floats, Floats, Floats, Floats]:
+def _under(rows: Rows, blend: ProfileBlend, right: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The extent, the height from the centre line, the slope and the room of one profile's bed."""
+    bending, is_closed = bending_of(blend), blend.closed
+    section = profile_points(bending.points, rows)
+    if blend.is_outer:  # cars need room all round it
+        section = np.hstack([section, section + HEADROOM * blend_of(bending.normals, rows.blend)])
     (left, bottom), (far, top) = section.min(axis=1).T, section.max(axis=1).T
-    top = top + VERGE if is_closed else np.maximum(top + rows.walls.max(axis=1), HEADROOM) + 0.3
+    if blend.is_tunnel:
+        top = tunnel.height(rows.width)
+    is_covered = is_closed or blend.is_tunnel or blend.is_outer
+    top = top + VERGE if is_covered else np.maximum(top + rows.walls.max(axis=1), HEADROOM) + 0.3
     room = np.column_stack([left, far, bottom, top])
     if is_closed:  # its roll means nothing
         lean = np.zeros(len(rows))

@@ -12,6 +12,7 @@ from ...common.arrays import Floats, Ints, cross, dot, norm, unit
 from ...common.plan_index import PlanIndex
 from ...sim.base.tuning import GRAVITY, MAX_PACE
 from ...sim.road.profile import SLAB_THICKNESS
+from ...sim.road.roof import EAVES, RISE
 from ..build import Track
 from ..profile.outline import WALL_THICKNESS
 from ..profile.profiles import polyline_of
@@ -97,9 +98,11 @@ def _over_blocks(new: NewBlocks) -> list[tuple[Floats, ...]]:
     stop = np.minimum(start + STRIDE, np.repeat(firsts[1:], counts) - 1)
     numbers = np.column_stack([start, (start + stop) // 2, stop]).ravel()
     rows = new.rows.taken(numbers)
-    low, high = np.concatenate(list(map(_heights, new.blocks)))[numbers].T * rows.width / 2
+    low, high, under, over = np.concatenate(list(map(_heights, new.blocks)))[numbers].T
+    low, high = low * rows.width / 2 - under, high * rows.width / 2 + over
     section = np.empty((len(rows), len(EDGES), 2))
-    section[..., 0] = (rows.reach + WALL_THICKNESS)[:, (EDGES[:, 0] + 1) // 2] * EDGES[:, 0]
+    reach = rows.reach + WALL_THICKNESS + under[:, None]
+    section[..., 0] = reach[:, (EDGES[:, 0] + 1) // 2] * EDGES[:, 0]
     top = np.maximum(high + np.maximum(rows.walls.max(axis=1), SLAB_THICKNESS), HEADROOM)
     section[..., 1] = np.column_stack([low - SLAB_THICKNESS, top])[:, EDGES[:, 1]]
     middles = rows.taken(np.arange(1, len(rows), 3))
@@ -110,17 +113,22 @@ def _over_blocks(new: NewBlocks) -> list[tuple[Floats, ...]]:
 
 
 def _heights(block: Block) -> Floats:
-    """The lowest and the highest point of each row's profile, in half-widths."""
-    found = np.zeros((len(block.rows), 2))
+    """For each row: the lowest and the highest point of its profile, in half-widths, the meters
+    that cars need beside and under that, and the meters by which a roof is higher."""
+    found = np.zeros((len(block.rows), 4))
     for start, stop, blend, *_ in block.parts if block.profiles else ():
         heights = np.concatenate([polyline_of(profile).points[:, 1] for profile in blend])
-        found[start : stop + 1] = heights.min(), heights.max()
+        top, eaves = (RISE, EAVES) if blend.is_tunnel else (heights.max(), 0.0)
+        found[start : stop + 1] = heights.min(), top, HEADROOM * blend.is_outer, eaves
     return found
 
 
 def rim_of(track: Track) -> float:
     """How high the track's own profile rises, as a pipe's does, in widths."""
-    return float(polyline_of(replace(track.settings.profile, sag=0.01)).points[:, 1].max()) / 2
+    profile, width = track.settings.profile, track.settings.width
+    if profile.is_tunnel:
+        return EAVES / width + RISE / 2
+    return float(polyline_of(replace(profile, sag=0.01)).points[:, 1].max()) / 2
 
 
 def axes_of(rows: Rows) -> Floats:

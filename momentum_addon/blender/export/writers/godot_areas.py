@@ -11,6 +11,7 @@ import numpy as np
 
 from ....common.arrays import TINY, Floats, ragged
 from ....common.json_values import Json
+from ....sim.base.tuning import FIELD_HEIGHT
 from .tscn import basis_of
 
 CLEARANCE = 0.08  # m between an area and what is solid
@@ -38,6 +39,7 @@ class FreeSpace:
     def __init__(self, solid: Floats, document: Json) -> None:
         """`solid` has the corners of triangles, in the world and with Y up as the JSON is."""
         self._solid, self._low, self._high = solid, solid.min(axis=1), solid.max(axis=1)
+        self._profiles = [path["profiles"] for path in document["paths"]]
         self._paths = [
             {key: np.array(path[key]) for key in ("position", "forward", "up", "width", "distance")}
             | {"lap": np.array(path["length"] if path["closed"] else np.inf)}
@@ -50,12 +52,29 @@ class FreeSpace:
         low, high = box.low, np.minimum(box.high, (np.inf, self._under_roads(place, box), np.inf))
         edges = np.linspace(low[0], high[0], 2 * ceil(high[0] / COLUMN) + 1)
         blocked = _blocked(self._near(place, AreaBox(low, high)), edges, low[2], high[2])
-        spaces = _spaces(blocked, high[1])
+        spaces = _spaces(blocked, low[1], high[1])
         found = [
             AreaBox(np.array([left, floor, low[2]]), np.array([right, ceiling, high[2]]))
             for left, right, floor, ceiling in _merged(edges, spaces)
         ]
         return sorted(found, key=lambda box: box.low[0] - box.high[0]) or [AreaBox(low, high)]
+
+    def round_pipe(self, place: Json, box: AreaBox) -> list[AreaBox]:
+        """The same all round the outside of a pipe, for a place on its top."""
+        width, (_, _, front), (_, _, back) = place["width"], *box
+        reach, up = width / 2 + FIELD_HEIGHT, np.array(place["up"])
+        half = AreaBox(np.array([-reach, -width / 2, front]), np.array([reach, FIELD_HEIGHT, back]))
+        underneath = place | {"position": place["position"] - width * up, "up": -up}
+        turned = [
+            AreaBox(*np.sort(np.array(own) * (-1, -1, 1) - (0, width, 0), axis=0))
+            for own in self.boxes(underneath, half)
+        ]
+        return self.boxes(place, half) + turned
+
+    def is_on_outer_pipe(self, place: Json) -> bool:
+        profiles = self._profiles[place["path"]]
+        kinds = (own["kind"] for own in profiles if own["from"] <= place["distance"] <= own["to"])
+        return "outer_pipe" in kinds
 
     def is_clear(self, place: Json, box: AreaBox) -> bool:
         low, high = box
@@ -123,7 +142,7 @@ def _heights_in(triangles: Floats, low: Floats, high: Floats) -> Floats:
     return np.hstack([*on_edges, np.where((weights >= 0).all(axis=-1), inside, np.nan)])
 
 
-def _spaces(blocked: list[Floats], top: float) -> dict[int, tuple[float, float]]:
+def _spaces(blocked: list[Floats], bottom: float, top: float) -> dict[int, tuple[float, float]]:
     """The floor and ceiling of each slice that has room. Going out from the middle, each takes
     its lowest space that opens onto the last, which follows the inside of a pipe."""
     middle, found = len(blocked) // 2, {}
@@ -131,7 +150,7 @@ def _spaces(blocked: list[Floats], top: float) -> dict[int, tuple[float, float]]
         floor, ceiling = 0.0, top
         for number in numbers:
             spans = blocked[number][blocked[number][:, 0].argsort()]
-            floors = np.maximum.accumulate(np.append(LOWEST, spans[:, 1]))
+            floors = np.maximum.accumulate(np.append(bottom, spans[:, 1]))
             ceilings = np.minimum(np.append(spans[:, 0], top), top)
             is_open = np.minimum(ceilings, ceiling) - np.maximum(floors, floor) >= LEAST_HEIGHT
             if is_open.any():

@@ -146,7 +146,8 @@ def _add_markers(scene: SceneFile, document: Json, space: FreeSpace) -> None:
     def gate(path: str, place: Json) -> None:
         width, height = GATE_SHARE * place["width"], place["width"] + GATE_MARGIN
         box = box_over(width, height, GATE_LEAD, GATE_DEPTH - GATE_LEAD)
-        _add_area(scene, path, place, space.boxes(place, box))
+        shaped = space.round_pipe if space.is_on_outer_pipe(place) else space.boxes
+        _add_area(scene, path, place, shaped(place, box))
 
     def members(key: str, name: str) -> list[tuple[str, Json]]:
         scene.node(key.title(), "Node3D")

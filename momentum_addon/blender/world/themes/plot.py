@@ -141,7 +141,9 @@ def _samples_of(track: Track) -> Rows:
 def undersides(track: Track) -> Floats:
     """Points along each centre line, at the height of the road's lowest part there."""
     rows = _samples_of(track)
-    drop = abs(rows.binormal[:, 2]) / 2 + (-rows.up[:, 2]).clip(0) * track.settings.profile.closed
+    profile = track.settings.profile
+    down = rows.up[:, 2] if profile.is_outer else -rows.up[:, 2]  # the way to a pipe's far side
+    drop = abs(rows.binormal[:, 2]) / 2 + down.clip(0) * profile.closed
     return rows.position - np.outer(drop * rows.width, (0, 0, 1))
 
 

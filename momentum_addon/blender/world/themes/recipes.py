@@ -65,7 +65,8 @@ def _over_road(
     plot: Plot, name: str, models: list[Solids], spacing: float, **more: object
 ) -> ThemePart:
     if plot.is_pipe:
-        models = [model.moved(z=0.46 * plot.width) for model in models]
+        middle = -0.5 if plot.track.settings.profile.is_outer else 0.46
+        models = [model.moved(z=middle * plot.width) for model in models]
     usual = {"side": "CENTER", "source_width": plot.width, "skips_modules": True}
     return _repeat(name, models, spacing=spacing, **usual | more)
 

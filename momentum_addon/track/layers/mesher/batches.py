@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....common.arrays import Floats, Ints
-from ...profile.outline import road_outline
+from ...profile.shells import road_outline
 from ...ribbon.chunks import Part
 from ...ribbon.rows import Rows
 
@@ -46,6 +46,10 @@ class Batch:
             padded, origin = part.chunk.block.padded, part.chunk.start - 1
             excerpts.append(padded.sliced(part.start - behind - origin, part.stop + ahead - origin))
         self.rows = Rows.joined([*excerpts, excerpts[-1].sliced(0, 0)])
+        if self.profile.is_blend:  # past the end of a blend, the channel is zero again
+            self.rows.blend[self.highs] = np.maximum(
+                self.rows.blend[self.highs], self.rows.blend[self.lasts]
+            )
 
         self._step = self.rows.channel("step")
         self._along = np.zeros(len(self.rows))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import Floats, Ints
-from ...profile.outline import NOT_DRAWN, Outline, Surface, hoop_outline
+from ...profile.outline import NOT_DRAWN, Outline
 from ...ribbon.chunks import Part
 from ...ribbon.settings import TILE
 from .batches import Batch
@@ -57,8 +57,7 @@ def slot_uvs(batch: Batch, outline: Outline, rings: RingPlaces) -> Floats:
 def cap_uvs(part: Part, outline: Outline, section: Floats, cap: Ints) -> Floats:
     """The UVs of the triangles that close a cross-section."""
     points, tiling = section[cap.ravel()], part.chunk.block.tiling
-    surface = Surface.RAIL if outline is hoop_outline() else Surface.WALL
-    if not (tiling and surface in tiling.surfaces):
+    if not (tiling and outline.cap_surface in tiling.surfaces):
         return points / TILE
     if not tiling.mapping.spans_width:
         return points / tiling.mapping.tile_length

@@ -1,19 +1,15 @@
 """The mesh of a chunk, at any level of detail."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
 
-from ...profile.outline import (
-    Outline,
-    ProfileBlend,
-    Surface,
-    collision_outline,
-    hoop_outline,
-    road_outline,
-)
+from ....common.arrays import Floats
+from ...profile import tunnel
+from ...profile.outline import Outline, ProfileBlend
+from ...profile.shells import collision_outline, hoop_outline, road_outline
 from ...ribbon.chunks import Chunk, Part
 from ...ribbon.settings import TrackSettings
 from .batches import Batch, batches, snapped
@@ -26,6 +22,7 @@ LOD_STEP = 5.0  # each level's tolerance over the last's
 JUNCTION_TOLERANCE = 0.01  # m at every level, or two roads would not meet
 STITCH = 0.05  # rows over which a blend sheds the points that its neighbour lacks
 HOOP_DEPTH = 0.5  # rows
+PORTAL = np.array([0.1, 1.7])  # rows into a tunnel between which its portal stands
 
 
 class Detail(IntEnum):
@@ -118,7 +115,10 @@ def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh
         count = len(run.rings.flipped) + (part.after is None)
         yield part, replace(mesh, rings=count, error=run.rings.error)
     if profile.is_cage and solid:
-        yield from _hoops(batch)
+        yield from _bands(batch, hoop_outline(), _hoops(batch))
+    if profile.is_tunnel and solid:
+        yield from _bands(batch, tunnel.rib_outline(), _hoops(batch))
+        yield from _bands(batch, tunnel.portal_outline(), _portals(batch))
 
 
 def _continues(before: ProfileBlend | None, after: ProfileBlend | None) -> bool:
@@ -135,20 +135,33 @@ def _with_stitches(rings: Rings) -> Rings:
     return Rings(stations, np.pad(rings.flipped, ((1, 1), (0, 0)), mode="edge"), rings.error)
 
 
-def _hoops(batch: Batch) -> Iterator[tuple[Part, RoadMesh]]:
-    outline = hoop_outline()
-    every, unflipped = np.full(len(outline.rank), True), np.full((1, len(outline.surfaces)), False)
-    runs = []
+def _hoops(batch: Batch) -> Iterator[tuple[int, Floats]]:
+    """The number of each one's part, and the stations of its ends."""
     for number, (first, last) in enumerate(batch.own_rows()):
         stop = last + (batch.parts[number].after != batch.profile)
         for row in np.flatnonzero(batch.rows.hoop[first:stop]) + first:
-            stations = row + np.array([-0.5, 0.5]) * HOOP_DEPTH
-            rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
-            runs.append(RingRun(number, rings, (every, every), (True, True)))
+            yield number, row + np.array([-0.5, 0.5]) * HOOP_DEPTH
+
+
+def _portals(batch: Batch) -> Iterator[tuple[int, Floats]]:
+    """The same for the portals at the ends of a tunnel."""
+    for number, (first, last) in enumerate(batch.own_rows()):
+        if batch.parts[number].before != batch.profile:
+            yield number, snapped(first + PORTAL)
+        if batch.parts[number].after != batch.profile:
+            yield number, snapped(last - PORTAL[::-1])
+
+
+def _bands(
+    batch: Batch, outline: Outline, places: Iterable[tuple[int, Floats]]
+) -> Iterator[tuple[Part, RoadMesh]]:
+    """A short, capped length of an outline at each place."""
+    every, unflipped = np.full(len(outline.rank), True), np.full((1, len(outline.surfaces)), False)
+    runs = []
+    for number, stations in places:
+        rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
+        runs.append(RingRun(number, rings, (every, every), (True, True)))
     for run, mesh in zip(
         runs, sweep(batch, outline, runs, every, True) if runs else (), strict=True
     ):
-        yield (
-            batch.parts[run.part],
-            replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.RAIL)),
-        )
+        yield batch.parts[run.part], mesh

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....common.arrays import Bools, Floats, Ints, cross, unit
 from ...meetings.junctions import beyond_edge, onto_parent
-from ...profile.outline import WALL_THICKNESS, Outline, Surface
+from ...profile.outline import WALL_THICKNESS, Outline
 from ...ribbon.rows import Rows
 from .batches import Batch
 from .culling import Rings
@@ -96,7 +96,8 @@ def sweep(
                     flat = unrolled_cap(outline, section[end], cap, ring_uvs[end, 0, 2], sign > 0)
                 else:
                     flat = cap_uvs(owner, outline, section[end], cap)
-                mesh = _capped(mesh, welded[end, cap], rows.forward[end] * sign, flat)
+                normal = rows.forward[end] * sign
+                mesh = _capped(mesh, welded[end, cap], normal, flat, outline.cap_surface)
         if batch.is_unrolled:
             origin = batch.firsts[run.part] - (owner.start - owner.chunk.start)
             numbered_apart(mesh.uvs, (stations[[first, last]] - origin).tolist())
@@ -132,13 +133,13 @@ def _normals(outline: Outline, points: Floats, along: Floats) -> Floats:
     return normals.reshape(-1, 3)
 
 
-def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, uvs: Floats) -> RoadMesh:
+def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, uvs: Floats, surface: int) -> RoadMesh:
     return RoadMesh(
         mesh.vertices,
         np.vstack([mesh.triangles, triangles]),
         np.vstack([mesh.normals, np.tile(normal, (triangles.size, 1))]),
         np.vstack([mesh.uvs, uvs]),
-        np.append(mesh.surfaces, np.full(len(triangles), Surface.WALL)),
+        np.append(mesh.surfaces, np.full(len(triangles), surface)),
     )
 
 

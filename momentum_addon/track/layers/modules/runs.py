@@ -123,11 +123,12 @@ def _surveyed(new: NewBlocks) -> list[_BlockFacts]:
 
 
 def _breaks(block: Block) -> dict[Side, Bools]:
-    """A deck stops at a gap. An edge stops there too, and in a pipe."""
+    """A deck stops at a gap. An edge stops there too, and in a pipe or a tunnel."""
     if not block.profiles:
         return {}
     breaks = {side: np.ones(len(block.rows) - 1, dtype=bool) for side in Side}
     for start, stop, blend, *_ in block.parts:
+        has_edges = not any(profile.closed or profile.is_tunnel for profile in blend)
         for side, spans in breaks.items():
-            spans[start:stop] = side is not Side.DECK and any(profile.closed for profile in blend)
+            spans[start:stop] = side is not Side.DECK and not has_edges
     return {side: spans for side, spans in breaks.items() if spans.any()}

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....common.arrays import TINY, Bools, Floats, cross
+from ....common.arrays import Bools, Floats, cross
 from ...meetings.junctions import onto_parent
-from ...profile.outline import ProfileBlend, mitres
+from ...profile.blends import bending_of, resampled
+from ...profile.outline import ProfileBlend
 from ...profile.profiles import FLAT, Profile, polyline_of
-from ...profile.surface import profile_points
+from ...profile.surface import blend_of, profile_points
 from ...ribbon.blocks import BlockPart
 from ...ribbon.ribbon import Ribbon
 from ...ribbon.rows import Rows
@@ -108,9 +109,9 @@ class ModuleSurface:
 def _on_part(
     rows: Rows, blend: ProfileBlend, columns: Cuts, parent: tuple[Rows, int] | None
 ) -> Grid:
-    (first, first_up), (second, second_up) = (_section(profile, columns) for profile in blend)
-    points = rows.place(profile_points(first, second, rows))
-    x, y = _blended(blend, first_up, second_up, rows.blend).T[..., None]
+    controls, normals = _section(blend, columns)
+    points = rows.place(profile_points(controls, rows))
+    x, y = blend_of(normals, rows.blend).T[..., None]
     ups = (x * rows.binormal + y * rows.up).swapaxes(0, 1)
     points, is_clear = (
         _beside(*parent, points) if parent else (points, np.full(ups.shape[:2], True))
@@ -120,7 +121,7 @@ def _on_part(
 
 @lru_cache(maxsize=128)
 def _cuts_of(blend: ProfileBlend | None) -> frozenset[float]:
-    lines = [polyline_of(profile) for profile in blend or () if profile != FLAT]
+    lines = [polyline_of(profile) for profile in blend or () if profile.deck != FLAT]
     return frozenset(place for line in lines for place in line.across.round(6).tolist())
 
 
@@ -131,29 +132,17 @@ def _creases_of(profile: Profile) -> list[float]:
 
 
 @lru_cache(maxsize=128)
-def _section(profile: Profile, columns: Cuts) -> tuple[Floats, Floats]:
-    """A profile's points in half-widths, and its normals. Past an edge it goes straight on."""
-    line = polyline_of(profile)
-    normals = mitres(line.points, profile.closed)
-    outward = normals[[0, -1], ::-1] * ((-1, 1), (1, -1)) * line.half_length * (BEYOND - 1)
-    left, right = line.points[[0, -1]] + outward
-    across = np.concatenate([[-BEYOND], line.across.round(6), [BEYOND]])
-    values = np.hstack(
-        [np.vstack([left, line.points, right]), np.pad(normals, ((1, 1), (0, 0)), "edge")]
-    )
-    found = np.column_stack([np.interp(columns, across, each) for each in values.T])
-    return found[:, :2], found[:, 2:]
-
-
-def _blended(blend: ProfileBlend, first: Floats, second: Floats, weights: Floats) -> Floats:
-    """The normals of a blend, (rows, columns, 2). The wider profile turns them more."""
-    if not blend.is_blend:
-        return first[None]
-    near, far = (polyline_of(profile).half_length for profile in blend)
-    share = weights[:, None, None]
-    way = first * near * (1 - share) + second * far * share
-    sizes = [np.linalg.norm(each, axis=-1, keepdims=True) for each in (first, second, way)]
-    return way * (sizes[0] * (1 - share) + sizes[1] * share) / (sizes[2] + TINY)
+def _section(blend: ProfileBlend, columns: Cuts) -> tuple[Floats, Floats]:
+    """A blend's control points in half-widths, and those of its normals. Past an edge it goes
+    straight on."""
+    across, points, normals, _ = bending_of(blend)
+    girths = np.linspace(*(polyline_of(p).half_length for p in blend), len(points))[:, None, None]
+    outward = normals[:, [0, -1], ::-1] * ((-1, 1), (1, -1)) * girths * (BEYOND - 1)
+    beyond = points[:, [0, -1]] + outward
+    points = np.hstack([beyond[:, :1], points, beyond[:, 1:]])
+    normals = np.pad(normals, ((0, 0), (1, 1), (0, 0)), "edge")
+    own, places = np.concatenate([[-BEYOND], across.round(6), [BEYOND]]), np.array(columns)
+    return resampled(points, own, places), resampled(normals, own, places)
 
 
 def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:

@@ -76,16 +76,18 @@ class Supports(Carried):
                 f"{MAX_TRIANGLES:,}. Simplify its source, or raise its Spacing"
             )
         rows, blends, paths = sites.in_line(track, self.spacing, self.within)
-        is_flat, is_round = np.zeros((2, len(blends)), dtype=bool)
+        is_flat, is_round, is_outer = np.zeros((3, len(blends)), dtype=bool)
         for number, blend in enumerate(blends):
-            is_flat[number] = blend is FLAT_ROAD or blend == FLAT_ROAD
+            is_flat[number] = blend is FLAT_ROAD or blend.is_flat
             is_round[number] = blend.first.kind is blend.second.kind is ProfileKind.TUBE
+            is_outer[number] = blend.is_outer
         # A tube has the same underside however it rolls.
         radii = (rows.width / 2 * is_round)[:, None]
         level = unit(SKY - rows.forward * rows.forward[:, 2:])
         normals = np.where(is_round[:, None], level, rows.up)
         tops = rows.position + radii * rows.up - (radii + SLAB_THICKNESS) * normals
         is_level = (normals[:, 2] >= cos(self.max_slope)) & ((paths == 0) | (rows.junction == 0))
+        is_level &= ~is_outer  # whose underside is road
         numbers = np.flatnonzero(is_level)
         if self.is_paired:
             inset = np.abs(self.bulk.whole)[:, 0].max() * self.size / (normals[:, 2:] + TINY)
