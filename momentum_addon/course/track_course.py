@@ -21,7 +21,7 @@ from ..sim.road.route import Route
 from ..sim.road.sight import Anchor
 from ..track.build import Track
 from ..track.meetings.junctions import Junction
-from ..track.profile.blends import bending_of
+from ..track.profile.blends import sheet_of
 from ..track.profile.outline import ProfileBlend
 from ..track.profile.profiles import polyline_of
 from ..track.ribbon.ribbon import GAP, Ribbon
@@ -141,7 +141,7 @@ def _vectors(values: Floats) -> list[Vec]:
 def _facets(blend: ProfileBlend) -> Facets | None:
     if blend.is_flat:
         return None
-    across, controls, *_ = bending_of(blend)
+    across, controls, *_ = sheet_of(blend)
     lines = [polyline_of(profile) for profile in blend]
     creases = np.concatenate([line.across[~line.smooth] for line in lines]).round(9)
     smooth = (~np.isin(across, creases)).tolist()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import TINY, Floats, Ints, cross, dot, norm, segment_share, unit
 from .build import Track
-from .profile.blends import bending_of, controls_at
+from .profile.blends import controls_at, sheet_of
 from .profile.outline import FLAT_ROAD
 from .profile.surface import profile_points
 from .ribbon.ribbon import GAP, Ribbon
@@ -81,7 +81,7 @@ def frames_at(
             if on_surface[number] and blend:
                 on_deck[blend].append(row)
         for blend, alike in on_deck.items():
-            decks = profile_points(bending_of(blend).points, rows.taken(np.array(alike)))
+            decks = profile_points(sheet_of(blend).points, rows.taken(np.array(alike)))
             offsets[alike], normals[alike] = _onto_decks(decks, offsets[alike])
         position, distance = rows.place(offsets[:, None])[:, 0], path.distances(stations).tolist()
         up, width = normals[:, :1] * rows.binormal + normals[:, 1:] * rows.up, rows.width.tolist()

@@ -92,8 +92,8 @@ def test_unknown_keys_are_ignored():
     document = written(course_of(with_pipes()))
     more = json.loads(json.dumps(document), object_hook=lambda entry: entry | {"later": 1})
     plain, other = (Course.from_json(each).road.main for each in (document, more))
-    assert [d.facets and d.facets.first for d in other.decks] == [
-        d.facets and d.facets.first for d in plain.decks
+    assert [d.facets and d.facets.controls for d in other.decks] == [
+        d.facets and d.facets.controls for d in plain.decks
     ]
 
 

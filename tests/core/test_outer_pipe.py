@@ -100,11 +100,12 @@ def test_a_flying_car_lands_on_it(kind, angle, fall):
 @pytest.mark.parametrize("kind", [VehicleKind.HOVER, VehicleKind.ARCADE, VehicleKind.FLYER])
 @pytest.mark.parametrize(("start", "way", "angle"), [(330.0, 1.0, 3.1), (270.0, -1.0, -2.0)])
 def test_a_vehicle_underneath_comes_back_to_the_road_at_full_speed(kind, start, way, angle):
-    racer = round_pipe(start, angle, 110.0, kind, way=way)
+    height = 2.5 if kind is VehicleKind.FLYER else 1.0
+    racer = round_pipe(start, angle, 110.0, kind, height, way)
     places = run(racer, 2.2, FLAT_OUT)
-    assert off_axis(places[:20])[0] == pytest.approx(RADIUS + 1, abs=0.05)
+    assert off_axis(places[:20])[0] == pytest.approx(RADIUS + height, abs=0.05)
     assert places[20, 2] < -RADIUS
-    assert abs(places[-1, 0]) < 4 and places[-1, 2] == pytest.approx(1, abs=0.3)
+    assert abs(places[-1, 0]) < 4 and places[-1, 2] == pytest.approx(height, abs=0.3)
     assert racer.vehicle.speed > 109 and not racer.wall_hits
 
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from momentum_addon.sim.race.race import RULES_VERSION
 from support import recorded
 
-TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "e354ffd2346e37c3"}
+TRACES_BY_VERSION = {1: "caa646addbcf521c", 2: "6768f3745968f6a1"}
 
 
 def test_the_recorded_drives_change_only_with_the_version_of_the_rules():

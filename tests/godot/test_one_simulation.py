@@ -44,6 +44,7 @@ NAMES = ("walls", "tube", "jump", "branch")
 CASES = {f"{vehicle} {name}": TRACES[f"{vehicle} {name}"] for vehicle in VEHICLES for name in NAMES}
 CASES |= {f"{vehicle} strips": over_strips(vehicle) for vehicle in VEHICLES}
 CASES |= {name: TRACES[name] for name in ("HOVER swing", "HOVER fall", "HOVER pad")}
+CASES |= {name: TRACES[name] for name in ("HOVER outer pipe", "ARCADE outer pipe", "FLYER tunnel")}
 
 
 class Drive:

@@ -237,6 +237,42 @@ def _other_traces():
         Trace("HOVER", hidden, loses_sight, (20.0, 0.0, 30.0), 30.0, None, (script,)),
     )
 
+    def with_profile(profile):
+        line = curve(*north(0, 100), (-15, 380, 5, 6), (-30, 660, 0, 0), (-30, 1500, 0, 0))
+        return Layout([line], sections=({"start": 1, "end": 2, "profile": profile},))
+
+    def goes_underneath(run):
+        """And is back on the road beyond the pipe."""
+        up, height = column(run, "up", 2), column(run, "position", 2)
+        is_back = between(run, 430, 900)[-1] and up[-1] > 0.99 and height[-1] > 0
+        return up.min() < -0.99 and is_back and not column(run, "respawns").any()
+
+    script = [(2.4, 3.0, {"steer": 0.7}), (3.0, 7.5, {"steer": 0.0})]
+    for vehicle in ("HOVER", "ARCADE"):
+        yield (
+            f"{vehicle} outer pipe",
+            Trace(
+                vehicle,
+                with_profile("OUTER_PIPE"),
+                goes_underneath,
+                (10.3, 0.7, 45.0),
+                scripts=(script,),
+            ),
+        )
+
+    def meets_the_roof(run):
+        inside = between(run, 100, 380)
+        height, hits = column(run, "position", 2)[inside], column(run, "wall_hits")[inside]
+        return np.ptp(hits) > 0 and 8 < height.max() < 14
+
+    script = [(2.4, 3.4, {"pitch": 0.6})]
+    yield (
+        "FLYER tunnel",
+        Trace(
+            "FLYER", with_profile("TUNNEL"), meets_the_roof, (10.3, 0.7, 45.0), scripts=(script,)
+        ),
+    )
+
     def hops(run):
         return np.ptp(column(run, "position", 2)) > 1.5
 

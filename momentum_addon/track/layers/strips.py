@@ -13,7 +13,7 @@ from ...common.arrays import Floats, Ints, dot, norm, unit
 from ...sim.road.strips import Strip
 from ..build import Track
 from ..meetings.junctions import beyond_edge, onto_parent
-from ..profile.blends import bending_of, controls_at
+from ..profile.blends import controls_at, sheet_of
 from ..profile.outline import ProfileBlend, mitres
 from ..profile.profiles import polyline_of
 from ..profile.surface import profile_points
@@ -196,7 +196,7 @@ def _is_plane(block: Block, part: BlockPart) -> bool:
 def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
     """Where its points lie: at its sides, at the profile's own points, and between those that are
     far apart. `half` is the metres from the centre line to an edge."""
-    own = bending_of(profile).across
+    own = sheet_of(profile).across
     inner = own[(own > cover.left + 1e-4) & (own < cover.right - 1e-4)]
     lane = max(LANE / half, 1 / 8)
     parts = [

@@ -19,7 +19,7 @@ STAGES = np.linspace(0, 1, 33)  # of a blend, to which those curves are fitted
 Complexes = NDArray[np.complex128]  # right is real, and up is imaginary
 
 
-class Bending(NamedTuple):
+class Sheet(NamedTuple):
     """Control points, (controls, points, 2). The first and the last are the two profiles."""
 
     across: Floats
@@ -29,7 +29,7 @@ class Bending(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def bending_of(blend: ProfileBlend) -> Bending:
+def sheet_of(blend: ProfileBlend) -> Sheet:
     """One profile by itself has one set of control points."""
     profiles = blend[: 1 + blend.is_blend]
     lines = [polyline_of(profile) for profile in profiles]
@@ -38,7 +38,7 @@ def bending_of(blend: ProfileBlend) -> Bending:
     normals = np.array([_normals_at(profile, across) for profile in profiles])
     walls = normals[:, [0, -1]] * np.array([not p.closed for p in profiles])[:, None, None]
     if not blend.is_blend or blend.closed:  # a pipe that stays shut only changes its shape
-        return Bending(across, points, normals, walls)
+        return Sheet(across, points, normals, walls)
 
     # Each facet keeps to its neighbors while its length and its heading change evenly.
     lengths, headings = np.array([_facets_at(line, across) for line in lines]).swapaxes(0, 1)
@@ -58,13 +58,13 @@ def bending_of(blend: ProfileBlend) -> Bending:
     rims = turned[:, [0, -1]] * _wall_shares(blend, share)
     count = max(LEAST_CONTROLS, round(CONTROLS_PER_TURN * np.abs(turn).max() / (2 * np.pi)))
     pairs = (bent, points), (turned, normals), (rims, walls)
-    return Bending(across, *(_fitted(stages, ends, count) for stages, ends in pairs))
+    return Sheet(across, *(_fitted(stages, ends, count) for stages, ends in pairs))
 
 
 def controls_at(blend: ProfileBlend, across: Floats) -> Floats:
     """The control points at these places, (controls, places, 2), in half-widths."""
-    bending = bending_of(blend)
-    return resampled(bending.points, bending.across, across)
+    sheet = sheet_of(blend)
+    return resampled(sheet.points, sheet.across, across)
 
 
 def resampled(controls: Floats, own: Floats, across: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints
 from ...sim.road.profile import SLAB_THICKNESS
 from . import tunnel
-from .blends import bending_of, resampled
+from .blends import resampled, sheet_of
 from .outline import (
     FLAT_ROAD,
     LEFT_OPENING,
@@ -204,9 +204,9 @@ def _lanes(line: Polyline, width: float) -> Floats:
 def _parts(blend: ProfileBlend, across: Floats) -> list[Parts]:
     """For each control point of a blend: terms of the deck, its normals, and for each side terms of
     the wall's rise and thickness."""
-    bending = bending_of(blend)
+    sheet = sheet_of(blend)
     points, normals = (
-        resampled(controls, bending.across.round(6), across) for controls in bending[1:3]
+        resampled(controls, sheet.across.round(6), across) for controls in sheet[1:3]
     )
     # Its ends are read from each profile's own points, so that they meet those profiles exactly.
     for end, profile in zip((0, -1), blend, strict=True):
@@ -214,7 +214,7 @@ def _parts(blend: ProfileBlend, across: Floats) -> list[Parts]:
         own = np.array([line.points, mitres(line.points, profile.closed)])
         points[end], normals[end] = resampled(own, line.across.round(6), across)
     found = []
-    for deck, normal, rise in zip(points, normals, bending.walls, strict=True):
+    for deck, normal, rise in zip(points, normals, sheet.walls, strict=True):
         wall, lip = np.zeros((2, 2, 2, TERMS))
         wall[0, :, LEFT_WALL], wall[1, :, RIGHT_WALL] = rise
         lip[:, :, METRE] = rise[:, ::-1] * ((-1, 1), (1, -1)) * WALL_THICKNESS

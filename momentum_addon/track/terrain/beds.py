@@ -18,7 +18,7 @@ from ...common.plan_index import PlanIndex
 from ...sim.base.vec import Vec
 from ..build import Track
 from ..profile import tunnel
-from ..profile.blends import bending_of
+from ..profile.blends import sheet_of
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from ..profile.surface import blend_of, profile_points
 from ..ribbon.ribbon import GAP, Ribbon
@@ -246,10 +246,10 @@ def _across(rows: Rows) -> Floats:
 
 def _under(rows: Rows, blend: ProfileBlend, right: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The extent, the height from the centre line, the slope and the room of one profile's bed."""
-    bending, is_closed = bending_of(blend), blend.closed
-    section = profile_points(bending.points, rows)
+    sheet, is_closed = sheet_of(blend), blend.closed
+    section = profile_points(sheet.points, rows)
     if blend.is_outer:  # cars need room all round it
-        section = np.hstack([section, section + HEADROOM * blend_of(bending.normals, rows.blend)])
+        section = np.hstack([section, section + HEADROOM * blend_of(sheet.normals, rows.blend)])
     (left, bottom), (far, top) = section.min(axis=1).T, section.max(axis=1).T
     if blend.is_tunnel:
         top = tunnel.height(rows.width)

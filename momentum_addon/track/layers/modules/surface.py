@@ -8,7 +8,7 @@ import numpy as np
 
 from ....common.arrays import Bools, Floats, cross
 from ...meetings.junctions import onto_parent
-from ...profile.blends import bending_of, resampled
+from ...profile.blends import resampled, sheet_of
 from ...profile.outline import ProfileBlend
 from ...profile.profiles import FLAT, Profile, polyline_of
 from ...profile.surface import blend_of, profile_points
@@ -135,7 +135,7 @@ def _creases_of(profile: Profile) -> list[float]:
 def _section(blend: ProfileBlend, columns: Cuts) -> tuple[Floats, Floats]:
     """A blend's control points in half-widths, and those of its normals. Past an edge it goes
     straight on."""
-    across, points, normals, _ = bending_of(blend)
+    across, points, normals, _ = sheet_of(blend)
     girths = np.linspace(*(polyline_of(p).half_length for p in blend), len(points))[:, None, None]
     outward = normals[:, [0, -1], ::-1] * ((-1, 1), (1, -1)) * girths * (BEYOND - 1)
     beyond = points[:, [0, -1]] + outward
