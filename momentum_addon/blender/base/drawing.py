@@ -19,6 +19,8 @@ YELLOW: Rgba = (1.0, 0.85, 0.2, 1.0)
 GREEN: Rgba = (0.3, 1.0, 0.5, 1.0)
 RED: Rgba = (1.0, 0.25, 0.2, 1.0)
 WHITE: Rgba = (0.95, 0.95, 1.0, 1.0)
+ORANGE: Rgba = (1.0, 0.55, 0.15, 1.0)
+BLACK: Rgba = (0.0, 0.0, 0.0, 0.8)
 FONT = 0
 OUTLINE = 6  # a kind of shadow; a blurred one is lost against a bright sky
 
@@ -38,11 +40,21 @@ def lines(points: Floats, color: Rgba, width: float) -> None:
     shader.bind()
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+    _draw(shader, "LINES", points, color)
+
+
+def triangles(points: Floats, color: Rgba) -> None:
+    """A filled triangle for each three points, which may be 2D."""
+    _draw(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", points, color)
+
+
+def _draw(shader: gpu.types.GPUShader, kind: str, points: Floats, color: Rgba) -> None:
+    shader.bind()
     shader.uniform_float("color", color)
     gpu.state.blend_set("ALPHA")
     position = np.zeros((len(points), 3), dtype=np.float32)
     position[:, : points.shape[1]] = points
-    batch_for_shader(shader, "LINES", {"pos": position}).draw(shader)
+    batch_for_shader(shader, kind, {"pos": position}).draw(shader)
     gpu.state.blend_set("NONE")
 
 
@@ -72,6 +84,11 @@ def text(words: str, x: float, y: float, size: float, color: Rgba, align: float 
     blf.position(FONT, x - align * blf.dimensions(FONT, words)[0], y, 0)
     blf.draw(FONT, words)
     blf.disable(FONT, blf.SHADOW)
+
+
+def text_width(words: str, size: float) -> float:
+    blf.size(FONT, size)
+    return float(blf.dimensions(FONT, words)[0])
 
 
 def free_rectangle(area: bpy.types.Area, region: bpy.types.Region) -> tuple[int, int, int, int]:

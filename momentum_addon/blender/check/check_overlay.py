@@ -21,6 +21,7 @@ from ...track.placing import surface
 from ...track.ribbon.ribbon import GAP
 from ..base import units
 from ..base.drawing import (
+    BLACK,
     CYAN,
     GREEN,
     PINK,
@@ -35,6 +36,7 @@ from ..base.drawing import (
     text,
 )
 from ..drive.session import Session
+from ..edit.handles.glyphs import arc_style
 from ..sync import tracks
 from . import checks
 from .checks import Result
@@ -47,7 +49,6 @@ MAX_PAINTED_SPANS = 20_000
 LEGEND_SIZE = (200, 12)  # px at a UI scale of 1
 SEVERITY_COLORS = {"error": RED, "warning": YELLOW, "info": CYAN}
 CROSS = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)])
-BLACK: Rgba = (0.0, 0.0, 0.0, 0.8)
 DRIVER_COLORS = {"novice": PINK, "skilled": GREEN}
 
 _handles: list[object] = []
@@ -131,8 +132,7 @@ def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
 def jump_arcs(report: Report) -> Iterator[tuple[Floats, Rgba, float]]:
     """Yields the arguments of `lines` for each jump's flight."""
     for arc in report.arcs:
-        width = 3.0 if arc.pace == "Expected" else 1.5
-        yield paired(arc.points), GREEN if arc.lands else RED, width
+        yield paired(arc.points), *arc_style(arc)
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Result] | None:

@@ -3,35 +3,48 @@
 In Edit Mode it circles the control points, because Blender draws them black, on a dark road.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import groupby
 
 import bpy
 import gpu
 import numpy as np
-from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints
 from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.ribbon.rows import Rows
-from ...track.ribbon.zones import section_rows
 from ..base import units
-from ..base.curve_data import own_controls
-from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
-from ..sync import marker_lists, stored_settings, tracks
+from ..base.drawing import (
+    CYAN,
+    GREEN,
+    ORANGE,
+    PINK,
+    RED,
+    WHITE,
+    YELLOW,
+    Rgba,
+    circle,
+    lines,
+    paired,
+    text,
+    text_width,
+)
+from ..sync import marker_lists
 from ..sync.markers import reading
+from .handles.labels import SIZE, Label, LabelPlacer, stretch_labels
+from .handles.screen import Screen
+from .handles.stretches import Extent, extents_of, rows_along
+from .handles.viewports import control_pixels, screen_of, selected_track
 from .strip_outlines import strip_outlines
 
 LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
 CIRCLE_RADIUS = 6.0  # px at a UI scale of 1
 MAX_CIRCLES = 500  # in view; more would hide the road
-ORANGE: Rgba = (1.0, 0.55, 0.15, 1.0)
 GREY: Rgba = (0.8, 0.8, 0.8, 0.5)
 
 Lines = tuple[Floats, Rgba, float]  # pairs of points, their color and their width
-Label = tuple[str, Floats, Rgba]
 _handles: list[object] = []
 
 
@@ -70,64 +83,61 @@ def _road_lines(track: Track, markers: Markers) -> list[Lines]:
 
 
 @lru_cache(maxsize=1)
-def _section_lines(track: Track) -> list[Floats]:
-    found = []
-    for section in track.sections:
-        path = track.path_of(section.spline)
-        if path is None:
-            found.append(np.empty((0, 3)))
-            continue
-        start, stop = section_rows(path.centre, section)
-        rows = path.excerpt(start, stop)
-        rows = rows.taken(np.linspace(0, len(rows) - 1, len(rows) // 3 + 2).astype(int))
-        edges = _figures(rows, (-1.15, 0, 2), (1.15, 0, 2)).reshape(-1, 2, 3)
-        sides = np.stack([edges[:-1], edges[1:]], axis=2).reshape(-1, 3)
-        found.append(np.vstack([edges[0], sides, edges[-1]]))
-    return found
+def _section_lines(sections: tuple[Extent, ...]) -> tuple[Floats, Ints]:
+    """The two points of each line of the sections' outlines, and the number of its section."""
+    found, owners = [np.empty((0, 2, 3))], [np.empty(0, dtype=np.int64)]
+    for _, group in groupby(sections, lambda extent: extent.path):
+        own = list(group)
+        counts = np.array([(extent.last - extent.first) // 3 + 2 for extent in own])
+        edges = _figures(rows_along(own, counts), (-1.15, 0, 2), (1.15, 0, 2)).reshape(-1, 2, 3)
+        number = np.repeat([extent.number for extent in own], counts)
+        goes_on = np.append(number[1:] == number[:-1], False)
+        is_end = ~(goes_on & np.roll(goes_on, 1))
+        sides = np.stack([edges[goes_on], edges[np.roll(goes_on, 1)]], axis=2)
+        found += [edges[is_end], sides.reshape(-1, 2, 3)]
+        owners += [number[is_end], number[goes_on].repeat(2)]
+    return np.concatenate(found), np.concatenate(owners)
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Markers] | None:
-    if not (context.space_data.overlay.show_overlays and context.scene.momentum.show_overlay):
-        return None
-    curve = tracks.track_behind(context.active_object)
-    if not (curve and context.active_object.select_get()):
-        return None
-    built = reading.last_built(context.scene, curve)
+    curve = selected_track(context) if context.space_data.overlay.show_overlays else None
+    built = reading.last_built(context.scene, curve) if curve else None
     return (curve, *built) if built else None
 
 
-def _stretches(curve: bpy.types.Object, track: Track) -> list[tuple[str, Floats, Rgba]]:
-    stored = curve.momentum
-    listed = [
-        (n, section)
-        for n, section in enumerate(stored.sections)
-        if stored_settings.has_road(section)
-    ]
-    return strip_outlines(track) + [
-        (section.name, points, YELLOW if number == stored.active_section else ORANGE)
-        for (number, section), points in zip(listed, _section_lines(track), strict=False)
-        if len(points)
-    ]
-
-
 @lru_cache(maxsize=1)
-def _road_labels(track: Track, markers: Markers) -> list[Label]:
+def _road_labels(track: Track, markers: Markers) -> list[tuple[str, Floats, Rgba]]:
     start = track.main.at(track.main.stations(np.array([markers.start]))).position[0]
     serious = (finding for finding in track.findings if finding.severity != "info")
     return [
-        ("Start", start, WHITE),
         *((f.code.title(), np.array(f.position), RED) for f in serious),
+        ("Start", start, WHITE),
     ]
 
 
 def track_lines(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Lines]:
-    outlines = [(points, color, 2.0) for _, points, color in _stretches(curve, track)]
-    return _road_lines(track, markers) + outlines
+    extents = extents_of(curve, track).each
+    pairs, owners = _section_lines(tuple(each for each in extents if each.item == "section"))
+    is_active = owners == curve.momentum.active_section
+    return [
+        *_road_lines(track, markers),
+        *((points, color, 2.0) for _, points, color in strip_outlines(track)),
+        (pairs[~is_active].reshape(-1, 3), ORANGE, 2.0),
+        (pairs[is_active].reshape(-1, 3), YELLOW, 2.0),
+    ]
 
 
-def track_labels(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Label]:
-    names = [(name, line[len(line) // 2], color) for name, line, color in _stretches(curve, track)]
-    return names + _road_labels(track, markers)
+def track_labels(
+    curve: bpy.types.Object, track: Track, markers: Markers, screen: Screen
+) -> list[Label]:
+    """Those that there is room for: faults first, then the start, then sections and strips."""
+    placer = LabelPlacer(screen, partial(text_width, size=SIZE * screen.scale))
+    for words, position, color in _road_labels(track, markers):
+        if screen.shows(pixels := screen.pixels(position[None]))[0]:
+            placer.add(Label(words, *pixels[0].tolist(), color))
+    for label in stretch_labels(curve, track, screen):
+        placer.add(label)
+    return placer.labels
 
 
 def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
@@ -137,13 +147,10 @@ def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
     return [(points, (*PINK[:3], 0.3 if turn else 1.0), 1.5) for turn, points in enumerate(circles)]
 
 
-def point_circles(curve: bpy.types.Object, region: bpy.types.Region, radius: float) -> Floats:
+def point_circles(curve: bpy.types.Object, screen: Screen) -> Floats:
     """Makes a circle, in pixels, round each control point in view, unless there are too many."""
-    points = np.vstack([np.empty((0, 3)), *(own.points for own in own_controls(curve.data))])
-    matrix = np.array(region.data.perspective_matrix @ curve.matrix_world, dtype=np.float64)
-    seen = points @ matrix[:, :3].T + matrix[:, 3]
-    seen = seen[(np.abs(seen[:, :2]) < seen[:, 3:]).all(axis=1)]
-    places = (seen[:, :2] / seen[:, 3:] + 1) / 2 * (region.width, region.height)
+    places, radius = control_pixels(curve, screen), CIRCLE_RADIUS * screen.scale
+    places = places[screen.shows(places)]
     if len(places) > MAX_CIRCLES:
         return np.empty((0, 2))
     return (places[:, None] + circle((0, 0), radius, 12)).reshape(-1, 2)
@@ -166,13 +173,13 @@ def _draw_labels() -> None:
     context = bpy.context
     if not (subject := _subject(context)):
         return
-    curve, scale = subject[0], context.preferences.system.ui_scale
-    for words, position, color in track_labels(*subject):
-        point = units.track_to_scene(curve) @ Vector(position)
-        if place := location_3d_to_region_2d(context.region, context.region_data, point):
-            text(words, place.x, place.y + 12 * scale, 12 * scale, color, align=0.5)
+    curve = subject[0]
+    screen = screen_of(context, curve)
+    size = SIZE * screen.scale
+    for words, x, y, color in track_labels(*subject, screen):
+        text(words, x, y - size / 3, size, color, align=0.5)
     if curve.mode == "EDIT":
-        lines(point_circles(curve, context.region, CIRCLE_RADIUS * scale), WHITE, 2.0)
+        lines(point_circles(curve, screen), WHITE, 2.0)
 
 
 def register() -> None:

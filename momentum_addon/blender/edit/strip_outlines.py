@@ -20,7 +20,11 @@ COLORS: dict[str, Rgba] = {"ice": (0.65, 0.85, 1, 1), "dirt": (0.8, 0.55, 0.3, 1
 def strip_outlines(track: Track) -> list[tuple[str, Floats, Rgba]]:
     """Each one's name, the pairs of points of its outline, and its color."""
     found = ((strip, _outline(track, strip)) for strip in track.strips if not strip.is_empty)
-    return [(s.name, points, COLORS.get(s.look, WHITE)) for s, points in found if len(points)]
+    return [(s.name, points, color_of(s)) for s, points in found if len(points)]
+
+
+def color_of(strip: Strip) -> Rgba:
+    return COLORS.get(strip.look, WHITE)
 
 
 def _outline(track: Track, strip: Strip) -> Floats:

@@ -1,0 +1,87 @@
+"""Changes the angle at which a car leaves the lip of a gap, by bending the road that leads to it.
+
+The ramp is a parabola from a *foot* that stays where it is, and the far side does not move.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from math import asin, cos, radians, tan
+
+import numpy as np
+
+from ...common.arrays import Floats
+from ...common.findings import MomentumError
+from ...track.ribbon.ribbon import Ribbon
+from .smoothing import AFTER, BEFORE, POINT, Draft, subdivided
+
+RUN = 60.0  # m from the foot to the lip, if a point has to be added for the foot
+SHORTEST_RUN, LONGEST_RUN = 30.0, 100.0  # m, within which a point that is there will serve
+LEAST_ROOM = 10.0  # m of road before a gap
+ON_A_POINT = 0.75  # m; a gap's ends are rounded to rows, so they may be 0.5 m from theirs
+STEEPEST = radians(60)
+
+
+@dataclass(frozen=True, eq=False)
+class TakeOff:
+    draft: Draft  # the curve's shape as it was, with points at the foot, the lip and the far side
+    angle: float  # rad above level, as it was
+    lift: Floats  # what one more unit of slope at the lip adds to the draft's values
+
+    def at(self, angle: float) -> Draft:
+        values = self.draft.values + (tan(angle) - tan(self.angle)) * self.lift
+        return replace(self.draft, values=values)
+
+
+def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
+    """`draft` is the Bezier spline that the path follows, and `gap` one of the path's."""
+    centre, count = path.centre, len(draft.values)
+    lip = float(path.distance[gap[0]])
+    angle = asin(np.clip(path.forward[gap[0], 2], -1, 1))
+    if abs(angle) > STEEPEST:
+        raise MomentumError("The road is too steep before the gap for a ramp; move its points")
+    room = min((lip - path.distance[stop % centre.spans]) % path.length for _, stop in path.gaps)
+    room = room if path.closed else min(room, lip)
+    if room < LEAST_ROOM:
+        raise MomentumError(f"A ramp needs {LEAST_ROOM:g} m of road before the gap")
+
+    def past_lip(distances: Floats) -> Floats:
+        return (distances - lip + room) % path.length - room if path.closed else distances - lip
+
+    places = past_lip(path.distances(centre.stations(np.arange(float(count)))))
+    far_side = float(path.distance[gap[1] % centre.spans or centre.spans] - lip) % path.length
+    added = _missing_places(places, room, far_side)
+    if added:
+        distances = (lip + np.array(added)) % path.length
+        parameters = centre.parameters_at(path.stations(distances))
+        order, cuts = parameters.argsort(), defaultdict(list)
+        for parameter in parameters[order].tolist():
+            cuts[int(parameter)].append(parameter % 1)
+        draft = subdivided(draft, {number: np.array(own) for number, own in cuts.items()})
+        places = np.insert(places, parameters[order].astype(np.int64) + 1, np.array(added)[order])
+    return TakeOff(draft, angle, _lift(draft, places, room, cos(angle), centre.backward))
+
+
+def _missing_places(places: Floats, room: float, far_side: float) -> list[float]:
+    """Which of the foot, the lip and the far side need a point. All are in metres past the lip."""
+    run = min(RUN, room)
+    wanted = (
+        (-run, -min(LONGEST_RUN, room + ON_A_POINT), -min(SHORTEST_RUN, run - ON_A_POINT)),
+        (0.0, -ON_A_POINT, ON_A_POINT),
+        (far_side, ON_A_POINT, far_side + ON_A_POINT),  # a point within the gap shields it too
+    )
+    return [new for new, low, high in wanted if not ((low <= places) & (places <= high)).any()]
+
+
+def _lift(draft: Draft, places: Floats, room: float, level: float, is_backward: bool) -> Floats:
+    """`level` is the share of the road's length that is horizontal."""
+    lip = places[np.abs(places).argmin()]
+    behind = places[(places < lip) & (places >= -min(LONGEST_RUN, room + ON_A_POINT))]
+    long_enough = behind[behind <= -SHORTEST_RUN]
+    foot = long_enough[np.abs(long_enough + RUN).argmin()] if len(long_enough) else behind.min()
+    slope = np.where((foot < places) & (places <= lip), (places - foot) / (lip - foot), 0.0)
+    height = slope**2 * level * (lip - foot) / 2
+    lift = np.zeros_like(draft.values)
+    for part, way in ((POINT, 0), (BEFORE, -1), (AFTER, 1)):
+        reach = np.hypot(*(draft.values[:, part] - draft.values[:, POINT]).T[:2])
+        lift[:, part][:, 2] = height + (-way if is_backward else way) * slope * reach
+    return lift

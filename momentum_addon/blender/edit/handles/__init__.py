@@ -1,0 +1,1 @@
+"""The handles and labels that a selected track has in the viewport."""

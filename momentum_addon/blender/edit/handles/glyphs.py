@@ -1,0 +1,80 @@
+"""Draws handles, and the flights of a ramp that is being dragged, in pixels."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ....analysis.checks.gaps import Arc
+from ....common.arrays import Floats
+from ...base.drawing import BLACK, GREEN, RED, WHITE, Rgba, lines, paired, text, triangles
+from .drags import UP, HandleDrag
+from .layout import RADIUS, Handle, HandleKind
+from .screen import Screen
+
+MINOR, LIT = 0.75, 1.3  # of the usual size
+_TURN = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_SQUARE = 0.8 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
+# Corners, in radii to the right of the road and along it.
+SHAPES = {
+    HandleKind.END: np.array([(0.85, 0), (0, 1.35), (-0.85, 0), (0, -1.35)]),
+    HandleKind.WIDTH: _SQUARE,
+    HandleKind.RADIUS: _SQUARE,
+    HandleKind.BANK: np.column_stack([np.cos(_TURN), np.sin(_TURN)]),
+    HandleKind.RAMP: np.array([(1.15, -0.8), (0, 1.3), (-1.15, -0.8)]),
+}
+
+
+class Glyph(NamedTuple):
+    kind: HandleKind
+    color: Rgba
+    size: float
+    pixel: Floats
+    middle: Floats  # of the road, to which it has a stem
+    ahead: Floats
+
+
+def draw_handles(handles: list[Handle], lit: Handle | None, screen: Screen) -> None:
+    def glyph(handle: Handle) -> Glyph:
+        look = (WHITE, LIT) if handle is lit else (handle.color, MINOR if handle.is_minor else 1.0)
+        return Glyph(
+            handle.kind, *look, handle.pixel, handle.middle, handle.seen.ahead[handle.place]
+        )
+
+    _draw(map(glyph, handles), screen)
+
+
+def draw_drag(drag: HandleDrag, screen: Screen) -> None:
+    for line, arc in enumerate(drag.arcs()):
+        color, width = arc_style(arc)
+        pixels = paired(screen.pixels(arc.points)).reshape(-1, 2, 2)
+        pixels = pixels[np.isfinite(pixels).all(axis=(1, 2))].reshape(-1, 2)
+        lines(pixels, BLACK, width + 2)
+        lines(pixels, color, width)
+        x, y = drag.pixel + np.array([18, -5 - 17 * line]) * screen.scale
+        words = f"{'Lands' if arc.lands else 'Misses'}: {arc.pace} {arc.speed:.0f} m/s"
+        text(words, x, y, 13 * screen.scale, color)
+    _draw([Glyph(drag.handle.kind, WHITE, LIT, drag.pixel, drag.middle, drag.ahead)], screen)
+
+
+def arc_style(arc: Arc) -> tuple[Rgba, float]:
+    """The color and the width of a flight's line."""
+    return GREEN if arc.lands else RED, 3.0 if arc.pace == "Expected" else 1.5
+
+
+def _draw(glyphs: Iterable[Glyph], screen: Screen) -> None:
+    """Those that look alike are drawn together."""
+    alike = defaultdict(list)
+    for glyph in glyphs:
+        alike[glyph[:3]].append(glyph[3:])
+    for (kind, color, size), places in alike.items():
+        pixel, middle, ahead = np.array(places).transpose(1, 0, 2)[:, :, None]
+        ahead = UP if kind is HandleKind.RAMP else ahead
+        across, along = (size * RADIUS * screen.scale * SHAPES[kind]).T[..., None]
+        corners = pixel + across * ahead[..., ::-1] * (1, -1) + along * ahead
+        sides = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2)
+        hubs = np.broadcast_to(pixel, corners.shape)[:, :, None]
+        lines(np.hstack([middle, pixel]).reshape(-1, 2), (*color[:3], 0.6), 1.0)
+        triangles(np.concatenate([sides, hubs], axis=2).reshape(-1, 2), color)
+        lines(sides.reshape(-1, 2), BLACK, 1.5)

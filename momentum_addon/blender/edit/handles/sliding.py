@@ -1,0 +1,75 @@
+"""Slides one end of a stretch along its road, after the mouse. Nothing here needs Blender."""
+
+from math import ceil
+
+import numpy as np
+
+from ....common.arrays import Floats, Ints, segment_share
+from ....track.ribbon.ribbon import Ribbon
+from .screen import Screen, lengths
+
+SHORTEST = 2  # rows of a stretch, and of what it leaves of a lap
+WINDOW = 64  # rows each way that are looked at together
+STRIDE = 24.0  # px of the mouse's way between looks
+
+
+def metres_between(path: Ribbon, first: int, last: int) -> float:
+    """From one row to another, either of which may be beyond the seam of a closed path."""
+    laps, rows = np.divmod([first, last], path.centre.spans)
+    return float(np.diff(path.distances(rows) + laps * path.length)[0])
+
+
+class SlidingEnd:
+    """Its row may be before the first or past the last of a closed path.
+
+    It moves only while that brings it nearer to the mouse, so it never skips to another part of the
+    road that passes by. What is measured is the line from the centre out to the handle, so the
+    mouse may keep to either.
+    """
+
+    def __init__(
+        self, path: Ribbon, rows: tuple[int, int], is_first: bool, side: float, clearance: float
+    ) -> None:
+        """`rows` are the stretch's first and last. The rest is as for `Seen.beside`."""
+        self._path, self._offset = path, (side, clearance)
+        (first, last), lap = rows, path.centre.spans
+        self.row, self.other = rows if is_first else (last, first)
+        if is_first:
+            low, high = last - lap + SHORTEST if path.closed else 0, last - SHORTEST
+        else:
+            low, high = first + SHORTEST, first + lap - SHORTEST if path.closed else lap
+        self._low, self._high = min(low, self.row), max(high, self.row)
+
+    def follow(self, screen: Screen, start: Floats, end: Floats) -> None:
+        """Follows the mouse from one pixel to another."""
+        count = ceil(float(lengths(end - start)) / STRIDE)
+        for mouse in np.linspace(start, end, count + 1)[1:]:
+            while self._descend(screen, mouse):
+                pass
+
+    def _descend(self, screen: Screen, mouse: Floats) -> bool:
+        """Returns whether it reached the end of the rows that it looked at."""
+        first, last = max(self.row - WINDOW, self._low), min(self.row + WINDOW, self._high)
+        seen = screen.see(self._path.excerpt(first, last))
+        arm, offset = seen.beside(*self._offset) - seen.middle, mouse - seen.middle
+        apart = lengths(offset - segment_share(offset, arm)[:, None] * arm)
+        apart = [np.inf, *np.nan_to_num(apart, nan=np.inf).tolist(), np.inf]
+        here = start = self.row - first + 1
+        way = 1 if apart[here + 1] < apart[here - 1] else -1
+        while apart[here + way] < apart[here]:
+            here += way
+        self.row += here - start
+        return abs(here - start) == WINDOW
+
+    def nearest_point(self) -> tuple[int, int] | None:
+        """The row and the number of the nearest control point that it can reach, if any."""
+        centre = self._path.centre
+        numbers = np.arange(centre.control_count)
+        rows: Ints = np.round(centre.stations(numbers.astype(np.float64))).astype(np.int64)
+        if centre.closed:
+            rows = self._low + (rows - self._low) % centre.spans
+        numbers = numbers[(self._low <= rows) & (rows <= self._high)]
+        if not len(numbers):
+            return None
+        nearest = numbers[np.abs(rows[numbers] - self.row).argmin()]
+        return int(rows[nearest]), int(nearest)
