@@ -39,7 +39,7 @@ class SelectsPoints(EditsItem):
 
 
 class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
-    """Give the road through the selected points its own profile, walls, orientation or a gap"""
+    """Give the road at the selected points its own profile, walls, orientation, gap or crossing"""
 
     bl_idname = "momentum.add_section"
     bl_label = "Make Section"
@@ -51,6 +51,12 @@ class MOMENTUM_OT_add_section(NeedsPoints, bpy.types.Operator):
             ("INHERIT", "Plain", "Change nothing until its settings are chosen", 0),
             *PROFILES,
             ("GAP", "Gap", "No road, for a jump", 100),
+            (
+                "CROSSING",
+                "Crossing",
+                "Open the walls where another road meets it on its level",
+                101,
+            ),
         ),
     )
 

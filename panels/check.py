@@ -3,6 +3,7 @@
 import bpy
 
 from ..momentum_addon.analysis.checks.check import Report
+from ..momentum_addon.analysis.checks.clearance import may_be_crossing
 from ..momentum_addon.analysis.report import formats
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
@@ -98,6 +99,9 @@ def _draw_finding(box: bpy.types.UILayout, context: bpy.types.Context, finding: 
     show.position = finding.position
     if finding.code in SMOOTHED:
         fix = row.operator("momentum.smooth_corner", text="", icon="MOD_SMOOTH")
+        fix.path, fix.distance = finding.path, finding.distance
+    if finding.code == "clearance" and may_be_crossing(finding.value or 0.0):
+        fix = row.operator("momentum.mark_crossing", text="", icon="ADD")
         fix.path, fix.distance = finding.path, finding.distance
     drive = row.operator("momentum.drive", text="", icon="PLAY")
     drive.path, drive.distance = finding.path, finding.distance - RUN_UP

@@ -97,6 +97,16 @@ class DrivingLine:
                 if number < path.number and under.on_road:
                     strip = route.course.strip_map.under(under)
                     grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
+        road = route.course.road
+        for span, (path, row) in enumerate(route.places if road.crossings else ()):
+            if path.crossed[row]:
+                place = tuple(
+                    (rows.position[span] + self.offsets[span] * rows.binormal[span]).tolist()
+                )
+                own = path.locate(place, row)
+                if (top := road.on_top(place, own)) is not own:
+                    strip = route.course.strip_map.under(top)
+                    grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
         if flies:  # down the middle of a pipe, it is out of reach
             return Footing(np.ones(count), np.zeros(count), boost * ~rows.pipe)
         skid = route.around(np.arange(count)[:, None] + np.arange(-SKID_ON, SKID_ON + 1))

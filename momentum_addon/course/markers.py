@@ -23,6 +23,7 @@ GRID_SIZE = 8
 GRID_STAGGER = 5.0  # m from each car to the next, which is on the other side
 GRID_SETBACK = 3.0  # m from the line to the middle of the first car
 SAME_GATE = 1.0  # m within which two gates are one
+GRID_LENGTH = GRID_SETBACK + GRID_SIZE * GRID_STAGGER
 FINISH_SETBACK = 4.0  # m from the end of an open track
 
 
@@ -63,6 +64,11 @@ def lay_out_markers(
                 place = float(near[np.abs(near - wanted).argmin()])
                 if previous + MIN_SECTOR < place < high - MIN_SECTOR:
                     chosen.append(previous := place)
+        for ends in _loops(track):  # a game that knows only gates must see a turn at a crossing
+            low, high = np.sort(into_lap(ends)).tolist()
+            inside = free[(free > max(low, 0.0)) & (free < min(high, lap))]
+            if len(inside) and not any(low < place < high for place in chosen):
+                chosen.append(float(inside[len(inside) // 2]))
     return Markers(
         start=start,
         finish=finish,
@@ -99,9 +105,40 @@ def start_findings(track: Track, start: float | None) -> list[Finding]:
 
 
 def _start_or_default(track: Track, start: float | None) -> float:
-    grid_length = GRID_SETBACK + GRID_SIZE * GRID_STAGGER
-    default = 0.0 if track.main.closed else min(grid_length, track.main.length / 3)
-    return default if start is None else start
+    """The default is the first point, or just far enough on for the grid to miss a crossing."""
+    if start is not None:
+        return start
+    main = track.main
+    start = default = 0.0 if main.closed else min(GRID_LENGTH, main.length / 3)
+    for _ in range(2 * len(track.crossings) + 1):
+        if (end := crossing_under(track, start, GRID_LENGTH)) is None:
+            return start if main.closed or start < main.length / 2 else default
+        start = (end + GRID_LENGTH + CLEAR_OF_BYPASS) % (main.length if main.closed else np.inf)
+    return default
+
+
+def crossing_under(track: Track, distance: float, behind: float = 0.0) -> float | None:
+    """If a crossing lies at a distance along the main line, or within so many metres behind that,
+    the distance at which it ends."""
+    main = track.main
+    for road in (road for each in track.crossings for road in each.roads if road.path == 0):
+        rows = main.centre.indices(road.start, road.stop)[[0, -1]]
+        first, last = main.distances(rows.astype(np.float64)).tolist()
+        into, length = np.array([distance - first, last - first]) % (
+            main.length if main.closed else np.inf
+        )
+        if into <= length + behind:
+            return float(last)
+    return None
+
+
+def _loops(track: Track) -> list[Floats]:
+    """The two distances at which the main line passes each crossing that it has with itself."""
+    return [
+        track.main.distance[[road.middle for road in crossing.roads]]
+        for crossing in track.crossings
+        if crossing.parent.path == crossing.laid.path == 0
+    ]
 
 
 def _finish(track: Track, start: float) -> float:
@@ -121,7 +158,8 @@ def _grid(track: Track, start: float) -> tuple[tuple[float, float], ...]:
 
 
 def _bypassed(track: Track, anchors: Sequence[Vec], hook_range: float) -> np.ndarray:
-    """Spans of the main line that a car may fairly miss: by a jump, a branch or a swing."""
+    """Spans of the main line that a car may fairly miss: by a jump, a branch or a swing. Also
+    those of a crossing, where a car on the other road would pass through a gate."""
     main = track.main
     count = len(main) - 1
     stretches = list(main.gaps)
@@ -129,6 +167,8 @@ def _bypassed(track: Track, anchors: Sequence[Vec], hook_range: float) -> np.nda
         if branch.fork.parent == branch.merge.parent == 0:
             ends = main.stations(np.array([branch.fork.distance, branch.merge.distance]))
             stretches.append((int(ends[0]), int(ends[0] + (ends[1] - ends[0]) % count) + 1))
+    for crossing in track.crossings:
+        stretches += [(road.start, road.stop) for road in crossing.roads if road.path == 0]
     for anchor in anchors:
         offset = main.position[:-1] - anchor
         in_range = runs(dot(offset, offset) < hook_range**2, main.closed)

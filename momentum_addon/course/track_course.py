@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ..common import arrays
-from ..common.arrays import Floats
+from ..common.arrays import Floats, Ints
 from ..common.findings import Finding
 from ..props.model import Props
 from ..sim.base.scenery import Scenery
@@ -16,10 +16,11 @@ from ..sim.road.course import Course
 from ..sim.road.facets import Facets
 from ..sim.road.markers import Markers
 from ..sim.road.path import Deck, Path, PathRows
-from ..sim.road.road import BranchEnd, BranchLinks, Road
+from ..sim.road.road import BranchEnd, BranchLinks, CrossingLinks, CrossingWay, Road
 from ..sim.road.route import Route
 from ..sim.road.sight import Anchor
 from ..track.build import Track
+from ..track.meetings.crossings import Crossing
 from ..track.meetings.junctions import Junction
 from ..track.profile.blends import sheet_of
 from ..track.profile.outline import ProfileBlend
@@ -29,6 +30,8 @@ from ..track.ribbon.rows import Rows
 from . import obstacles
 from .blockers import blockers_of
 from .markers import findings_of, lay_out_markers, ruler_of
+
+Links = list[tuple[int, int]]
 
 
 class TrackCourse(Course):
@@ -50,7 +53,8 @@ class TrackCourse(Course):
             BranchLinks(b.path, *(_branch_end(track, b.path, end) for end in (b.fork, b.merge)))
             for b in track.branches
         ]
-        road = Road([_path(ribbon) for ribbon in track.paths], branches)
+        crossings = [_crossing_links(track, crossing) for crossing in track.crossings]
+        road = Road([_path(ribbon) for ribbon in track.paths], branches, crossings)
         blockers = blockers_of(track, markers.anchors, tuning.hook_range)
         strips = [strip for strip in track.strips if not strip.is_empty]
         super().__init__(road, markers, blockers, tuning, scenery=scenery, strips=strips)
@@ -151,11 +155,25 @@ def _facets(blend: ProfileBlend) -> Facets | None:
 def _branch_end(track: Track, branch: int, junction: Junction) -> BranchEnd:
     parent, (start, stop) = track.paths[junction.parent], junction.parent_rows
     rows, parent_rows = np.arange(*junction.rows), parent.centre.indices(start, stop - 1)
-    offsets = track.paths[branch].position[rows, None] - parent.position[parent_rows]
+    links = _links((track.paths[branch], rows), (parent, parent_rows))
+    return BranchEnd(junction.parent, junction.distance, *links)
+
+
+def _crossing_links(track: Track, crossing: Crossing) -> CrossingLinks:
+    paths = [track.paths[road.path] for road in crossing.roads]
+    parent, laid = (
+        (path, path.centre.indices(road.start, road.stop - 1))
+        for path, road in zip(paths, crossing.roads, strict=True)
+    )
+    return CrossingLinks(*map(CrossingWay, (path.number for path in paths), _links(parent, laid)))
+
+
+def _links(first: tuple[Ribbon, Ints], second: tuple[Ribbon, Ints]) -> tuple[Links, Links]:
+    """For some rows of each of two roads: each row, and the other road's nearest."""
+    (path, rows), (other, other_rows) = first, second
+    offsets = path.position[rows, None] - other.position[other_rows]
     apart = arrays.dot(offsets, offsets)
-    return BranchEnd(
-        junction.parent,
-        junction.distance,
-        np.column_stack([rows, parent_rows[apart.argmin(axis=1)]]).tolist(),
-        np.column_stack([parent_rows, rows[apart.argmin(axis=0)]]).tolist(),
+    return (
+        np.column_stack([rows, other_rows[apart.argmin(axis=1)]]).tolist(),
+        np.column_stack([other_rows, rows[apart.argmin(axis=0)]]).tolist(),
     )

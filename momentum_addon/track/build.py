@@ -13,6 +13,7 @@ from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
 from .meetings import junctions
+from .meetings.crossings import Crossing, cross_marked
 from .meetings.junctions import Branch
 from .profile.shells import road_outline
 from .ribbon.borders import Hold
@@ -34,8 +35,9 @@ class Track:
     branches: tuple[Branch, ...]
     settings: TrackSettings
     sections: tuple[Section, ...]
-    spline_findings: tuple[Finding, ...]  # about splines that did not become part of the circuit
+    spline_findings: tuple[Finding, ...]  # about splines and crossings that could not be joined
     strips: tuple[Strip, ...] = ()  # one for each that is listed; if its road is gone, it is empty
+    crossings: tuple[Crossing, ...] = ()
 
     @property
     def main(self) -> Ribbon:
@@ -140,6 +142,8 @@ def build_track(
             x, y, z = spline.points[0].tolist()
             message = f"Spline {number + 1} has no length and makes no road"
             found.append(Finding("warning", "empty", 0, 0.0, (x, y, z), message))
+    paths, crossings, refusals = cross_marked(paths, sections, memo)
+    found += refusals
 
     triangles = sum(sum(path.per_block(_estimate_triangles)) for path in paths)
     if triangles > MAX_TRIANGLES:
@@ -147,7 +151,14 @@ def build_track(
             f"The road would need about {triangles:,.0f} triangles; the limit is "
             f"{MAX_TRIANGLES:,}. Raise Tolerance, Max Angle or Max Span"
         )
-    return Track(tuple(paths), tuple(branches), settings, tuple(sections), tuple(found))
+    return Track(
+        tuple(paths),
+        tuple(branches),
+        settings,
+        tuple(sections),
+        tuple(found),
+        crossings=tuple(crossings),
+    )
 
 
 def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:

@@ -9,6 +9,7 @@ from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Section
+from support.rays import corners_near, hits
 from support.shapes import branch_beside, circle, named, poly, ribbon_of, smooth, straight, track_of
 
 
@@ -107,3 +108,20 @@ def test_a_piece_that_does_not_fit_is_kept():
     near, far = poly([(0, 103, 0), (0, 200, 0)]), poly([(500, 0, 0), (600, 0, 0)])
     chains = join_pieces([straight(100), far, near], reach=8.0)
     assert [chain.points[:, 1].tolist() for chain in chains] == [[0, 101.5, 200], [0, 0]]
+
+
+@pytest.mark.parametrize("detail", [Detail.LOD0, Detail.COLLISION])
+@pytest.mark.parametrize("degrees", [0, 3, 60])
+def test_no_wall_stands_in_either_road_of_a_fork_and_none_is_missing(degrees, detail):
+    main = straight(1000)
+    track = track_of(main, branch_beside(ribbon_of(main), 200, 800, 40, degrees))
+    stop = track.branches[0].fork.rows[1]
+    rows = track.paths[1].at(np.linspace(10.3, stop - 0.3, 600))
+    corners = corners_near(track, detail, rows.position[300], stop / 2 + 20)
+    eyes = rows.position + 0.7 * rows.up
+    for side in (-1, 1):
+        metres, _, _ = hits(corners, eyes, side * rows.binormal)
+        ends = eyes + side * rows.binormal * np.minimum(metres, 7.95)[:, None]
+        assert (metres[ends[:, 0] > 7.9] > 7.95).all(), "a wall stands in the branch"
+        is_walled = (eyes + side * 8 * rows.binormal)[:, 0] > 8.05
+        assert (metres[is_walled] < 8.05).all(), "a wall is missing"

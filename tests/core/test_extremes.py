@@ -65,12 +65,6 @@ class Shell:
         self.normals = normals[kept] / areas[kept]
         self.corners = corners[kept] - self.SLACK * self.normals[:, None]
         self.low, self.high = self.corners.min(axis=1), self.corners.max(axis=1)
-        # Where two roads' walls meet, their ends stand a little into the other road.
-        self.meetings = []
-        for branch in track.paths[1:]:
-            edge = (branch.position - branch.reach[:, :1] * branch.binormal)[:, :2]
-            self.meetings += edge[:-1][np.diff(np.hypot(*edge.T) > 150 + 8)].tolist()
-            self.meetings += (branch.position + 8 * branch.binormal)[[0, -1], :2].tolist()
 
     def escapes(self, moves):
         """The moves, each a start and an end, that pass through a face from its front."""
@@ -84,8 +78,15 @@ class Shell:
                 point = start + (end - start) * above / (above - below)
                 spokes = corners[face] - point
                 within = (np.cross(spokes, np.roll(spokes, -1, axis=0)) @ normals[face] >= 0).all()
-                if within and all(dist(point[:2], place) > 2.5 for place in self.meetings):
+                if within and not self._is_past_a_nose(point, normals[face]):
                     yield block[move].round(2).tolist()
+
+    def _is_past_a_nose(self, point, normal):
+        """Set back, the two walls of a sharp nose pass through each other, and stick out of it."""
+        near = ((self.low - self.SLACK < point) & (point < self.high + self.SLACK)).all(axis=1)
+        near &= self.normals @ normal < -0.5
+        heights = ((point - self.corners[near, 0]) * self.normals[near]).sum(axis=1)
+        return ((heights > 0) & (heights < 2 * self.SLACK)).any()
 
 
 @cache
@@ -152,6 +153,8 @@ def test_an_escape_would_be_seen():
     over, down = [(0, -157, 101), (0, -159, 101)], [(0, -150, 1), (0, -150, -1)]
     moves = np.array([np.negative(outward) * (1, 1, -1), inward, over, down], dtype=float)
     assert list(built("fork")[1].escapes(moves)) == moves[[0, 3]].tolist()
+    through_the_nose = np.array([[(140.1, 72.6, 1), (141.1, 73.2, 1)]])  # where it is 0.5 m thick
+    assert list(built("fork")[1].escapes(through_the_nose))
 
 
 def bytes_held_by(root):

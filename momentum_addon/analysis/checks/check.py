@@ -81,6 +81,7 @@ def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Repo
     known = _distinct(known, clearance_findings(course, limits.headroom))
     yield 0.05
     separate = [*placement.anchor_findings(course), *placement.shortcut_findings(course)]
+    separate += placement.crossing_findings(course)
     separate += [*placement.repeat_findings(course), *bank_findings(course.track)]
     separate += course.deck_findings
     known += placement.scenery_findings(course)

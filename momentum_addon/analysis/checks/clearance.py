@@ -15,6 +15,7 @@ from ...course import obstacles
 from ...course.track_course import TrackCourse
 from ...sim.road.path import Path
 from ...sim.road.profile import SLAB_THICKNESS
+from ...track.meetings.decks import ON_DECK
 from ...track.placing import surface
 from ...track.profile.outline import FLAT_ROAD
 from ...track.ribbon.ribbon import GAP, Ribbon
@@ -54,8 +55,14 @@ def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
         for first, second in _neighbours(tracts)
         for under, over in ((first, second), (second, first))
         for clash in _clashes(under, over, headroom)
+        if not _is_marked(course, clash)
     ]
     return [_finding(course, group, headroom) for group in _grouped(course, clashes)]
+
+
+def may_be_crossing(headroom: float) -> bool:
+    """Whether two roads that leave so many metres between them are near enough to one level."""
+    return headroom + SLAB_THICKNESS < ON_DECK
 
 
 def _tracts(path: Path, ribbon: Ribbon, headroom: float) -> Iterator[Tract]:
@@ -124,6 +131,13 @@ def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
             yield Clash(ends[0][0], ends[1][0], ends[0][1], ends[1][1], max(room, 0.0))
 
 
+def _is_marked(course: TrackCourse, clash: Clash) -> bool:
+    """Whether its two places are on the two roads of one crossing."""
+    path, other = (course.road.paths[number] for number in clash[:2])
+    ways = [link.way for link in other.crossed[other.row_at(clash.other_distance)]]
+    return any(link.other_way in ways for link in path.crossed[path.row_at(clash.distance)])
+
+
 def _grouped(course: TrackCourse, clashes: list[Clash]) -> list[list[Clash]]:
     """One group for each crossing, also where that lies across the first point of a circuit."""
     groups: list[list[Clash]] = []
@@ -155,6 +169,8 @@ def _finding(course: TrackCourse, group: list[Clash], headroom: float) -> Findin
     else:
         message = f"The road at {{at}} runs through {what}"
     message += f"; they need {headroom:g} m between them"
+    if may_be_crossing(least):
+        message += ", or to be marked as a crossing"
     row = course.road.paths[ribbon.number].row_at(middle)
     others = ((other.number, there),)
     return finding((ribbon, row), "error", "clearance", message, least, headroom, others)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...common import arrays
 from ...common.findings import Finding, Severity, clusters
+from ...course.markers import GRID_LENGTH, crossing_under
 from ...course.obstacles import spans_under
 from ...course.route import choices
 from ...course.track_course import TrackCourse
@@ -85,10 +86,25 @@ def _is_seen(course: TrackCourse, anchor: Anchor, ribbon: Ribbon, rows: arrays.I
     return any(anchor.is_seen_from(tuple(eye), course.scenery) for eye in eyes.tolist())
 
 
-def shortcut_findings(course: TrackCourse) -> Iterator[Finding]:
-    main, markers = course.road.main, course.markers
+def _gates_of(course: TrackCourse) -> dict[float, str]:
+    """What each is called, by its distance along the main line."""
+    markers = course.markers
     gates = dict.fromkeys(markers.checkpoints, "the checkpoint")
-    gates |= {markers.finish: "the finish", markers.start: "the start line"}
+    return gates | {markers.finish: "the finish", markers.start: "the start line"}
+
+
+def crossing_findings(course: TrackCourse) -> Iterator[Finding]:
+    for distance, gate in _gates_of(course).items():
+        behind = GRID_LENGTH * (distance == course.markers.start)
+        if crossing_under(course.track, distance, behind) is not None:
+            what = "the start line or its grid" if behind else gate
+            message = f"The other road of a crossing runs through {what} at {{at}}; move that"
+            place = course.track.main, course.road.main.row_at(distance)
+            yield finding(place, "warning", "crossing", message)
+
+
+def shortcut_findings(course: TrackCourse) -> Iterator[Finding]:
+    main, gates = course.road.main, _gates_of(course)
     for branch in choices(course):
         fork, merge = branch.fork, branch.merge
         # Within the junctions the two roads are still one.

@@ -5,13 +5,17 @@ import numpy as np
 
 from ...common.arrays import Bools, runs
 from ...common.findings import MomentumError
+from ...course.markers import ruler_of
 from ...track.curve.locations import stretches_through
 from ...track.curve.tracing import Point
+from ...track.meetings.marking import marks_for
 from ..base.curve_data import own_controls, read_selection, write_selection
 from ..base.curves import control_places, read_controls
 from ..properties.fields import pin
 from ..sync import tracks
 from ..sync.locations import parameter_of, set_location
+from ..sync.marker_lists import markers_of
+from ..sync.markers.reading import start_of
 
 
 def select_curve(context: bpy.types.Context, curve: bpy.types.Object) -> None:
@@ -97,13 +101,32 @@ def add_section(
 
 
 def add_selected(curve: bpy.types.Object, kind: str) -> None:
-    """Makes a section of each selected stretch. `kind` is a profile, "INHERIT" or "GAP"."""
+    """Makes a section of each selected stretch. `kind` is a profile, "INHERIT", "GAP" or
+    "CROSSING"."""
     for stretch in selected_stretches(curve):
         section = add_section(curve, *stretch)
         if kind == "GAP":
             section.is_gap = True
+        elif kind == "CROSSING":
+            section.is_crossing = True
         else:
             section.profile = kind
+
+
+def mark_crossings(
+    curve: bpy.types.Object, place: tuple[int, float] | None
+) -> tuple[int, list[str]]:
+    """Marks the meetings that `marks_for` finds. Returns their number, and why it left any."""
+    track = tracks.evaluate(curve)
+    marks = marks_for(track.paths, place)
+    ruler = ruler_of(track, start_of(curve, markers_of(curve), track))
+    refusals = [finding.message for finding in ruler.tell(marks.refusals)]
+    if not marks.sections:
+        where = "here" if place else "that are not yet a crossing"
+        raise MomentumError(next(iter(refusals), f"No two roads cross on one level {where}"))
+    for mark in marks.sections:
+        add_section(curve, mark.spline, mark.start, mark.end).is_crossing = True
+    return len(marks.sections), refusals
 
 
 def select_section(curve: bpy.types.Object, section: bpy.types.PropertyGroup) -> None:

@@ -210,12 +210,14 @@ class _SignLayout:
         )
 
     def _sign(self, kind: SignKind, number: int, sample: int, side: int) -> Iterator[Sign]:
-        """None where it would lie over a gap, a pad or an end. In a junction, a branch has its
-        signs on its outer half.
+        """None where it would lie over a gap, a pad, a crossing or an end. In a junction, a branch
+        has its signs on its outer half.
         """
         path, own = self._course.road.paths[number], self._samples[number]
         distance, length = sample * self._step, FILLED * self._step
         covered = slice(sample, sample + FILLED)
+        if any(path.crossed[path.row_at(distance) : path.row_at(distance + length) + 1]):
+            return
         if distance + length <= path.length and (own.solid[covered] & ~own.boosts[covered]).all():
             branch = self._branches.get(number)
             if branch and path.row_at(distance) < branch.fork.rows[1]:

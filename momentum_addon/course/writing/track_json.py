@@ -17,12 +17,14 @@ from ...sim.base.tuning import BOOST, BOOST_TIME
 from ...sim.base.vec import Vec
 from ...sim.road.path import Deck, Path
 from ...sim.road.plans import Plans, Waypoint
-from ...sim.road.road import BranchEnd
+from ...sim.road.road import BranchEnd, CrossingWay
 from ...sim.road.roof import EAVES
 from ...sim.road.strips import Strip
 from ...sim.road.track_json import FORMAT, WAYPOINT_FIGURES
 from ...track.build import Track
-from ...track.meetings.junctions import Junction, beyond_edge
+from ...track.meetings.crossings import CrossingRoad
+from ...track.meetings.decks import beside_parent
+from ...track.meetings.junctions import Junction
 from ...track.placing import Location, RoadFrame, frame_at
 from ...track.ribbon.zones import section_rows
 from ..racing_line import predict
@@ -69,6 +71,13 @@ def course_document(
                 "merge": _junction(branch.merge, links.merge),
             }
             for branch, links in zip(track.branches, course.road.branches, strict=True)
+        ],
+        "crossings": [
+            {
+                "parent": _crossing_way(course, crossing.parent, links.parent),
+                "laid": _crossing_way(course, crossing.laid, links.laid),
+            }
+            for crossing, links in zip(track.crossings, course.road.crossings, strict=True)
         ],
         "start": gate(markers.start, "START"),
         "finish": gate(markers.finish, "START"),
@@ -173,13 +182,13 @@ def _profile(track: Track, path: Path, deck: Deck) -> Json:
 
 
 def _walls(track: Track, number: int) -> Floats:
-    """As built: opened for branches and, on a branch, cut away where it lies on its parent."""
+    """As built: opened for other roads and, on a branch, cut away where it lies on its parent."""
     path = track.paths[number]
     walls = path.walls * (1 - path.opening)
     for end in (end for b in track.branches if b.path == number for end in (b.fork, b.merge)):
         rows, parent = path.excerpt(*end.rows), track.paths[end.parent].excerpt(*end.parent_rows)
         feet = rows.place((rows.reach * (-1, 1))[..., None] * (1, 0)).reshape(-1, 3)
-        outside, _ = beyond_edge(parent, end.side, feet)
+        outside, _ = beside_parent(parent, end.side, feet)
         walls[end.rows[0] : end.rows[1] + 1] *= outside.reshape(-1, 2) > 0
     return walls
 
@@ -192,6 +201,13 @@ def _junction(junction: Junction, end: BranchEnd) -> Json:
         "links": end.links,
         "parent_links": end.parent_links,
     }
+
+
+def _crossing_way(course: TrackCourse, road: CrossingRoad, way: CrossingWay) -> Json:
+    path = course.road.paths[road.path]
+    start, middle = road.start % path.spans, path.rows.distance[road.middle]
+    covered = _covering(path, start, start + road.stop - road.start)
+    return covered | {"distance": rounded(middle), "links": way.links}
 
 
 def _frame_on_main_line(track: Track, distance: float, lateral: float = 0.0) -> RoadFrame:

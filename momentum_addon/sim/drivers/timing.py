@@ -38,6 +38,10 @@ class Timing:
         self._branch_along = 0.0
         self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
+        self._ways: list[
+            int
+        ] = []  # by which it came into the crossings that it is in, or turned at
+        self._has_turned = False  # onto the other road of a crossing
         self.whole_lap = on_grid
         self.laps = 0
         self.sprint_over = False
@@ -57,7 +61,7 @@ class Timing:
     @property
     def missed_gate(self) -> bool:
         is_past = self.along > self._gates[self.gate] + MISSED_BY
-        return not self.sprint_over and (is_past or self._coming_round)
+        return not self.sprint_over and (is_past or self._coming_round or self._has_turned)
 
     @property
     def came_by(self) -> Path | None:
@@ -70,13 +74,16 @@ class Timing:
         self.elapsed += STEP
         before, contact = self.along, vehicle.contact
         distance = self._road.main_distance(contact.path, contact.distance) if contact else None
+        if contact and (self._ways or contact.path.crossed[contact.row]):
+            distance = distance if self._keeps_its_way(contact) else None
         if distance is not None:
             self._move_to(distance)
         gain = self.along - before
         driven = distance is not None and self.on_road and gain < ONE_STEP
         self.on_road = distance is not None
         if not driven:
-            self._fly_through_gates(vehicle)
+            if not self._has_turned:
+                self._fly_through_gates(vehicle)
         elif before < self._gates[self.gate] <= self.along:
             while not self.sprint_over and self._gates[self.gate] <= self.along:
                 self._pass_gate(STEP * (self.along - self._gates[self.gate]) / gain)
@@ -93,6 +100,23 @@ class Timing:
             back = (back + 0.05 * self._length) % self._length - 0.05 * self._length
         self.along = self._earned_along = self._earned_along - back
         self.earned, self._branch, self._coming_round = None, None, False
+        self._ways, self._has_turned = [], False
+
+    def _keeps_its_way(self, contact: Contact) -> bool:
+        """After a turn at a crossing nothing counts, until it is back there on its own road. One
+        that lands in a crossing is on neither road until it leaves."""
+        links = contact.path.crossed[contact.row]
+        if not (self._ways or self.on_road):
+            return False
+        for link in links:
+            if link.other_way in self._ways:
+                self._has_turned = True
+        for link in links:
+            if link.way in self._ways:
+                self._has_turned = False
+        if not self._has_turned:
+            self._ways = [link.way for link in links]
+        return not self._has_turned
 
     def _move_to(self, distance: float) -> None:
         gain = distance - self._start - self.along

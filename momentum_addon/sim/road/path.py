@@ -47,6 +47,16 @@ class Deck(NamedTuple):
     has_roof: bool  # as a tunnel does
 
 
+class Crossed(NamedTuple):
+    """The other road, at a row of a crossing."""
+
+    path: int
+    row: int  # its nearest
+    way: int  # a number for this road through this crossing
+    other_way: int
+    is_parent: bool  # whether the deck that the two share is the other's
+
+
 @dataclass(slots=True, eq=False)  # read twice as fast as a NamedTuple
 class Contact:
     """Where a point is in relation to the road."""
@@ -125,6 +135,8 @@ class Path:
         # In a junction, the numbers of the other roads at each row, each with its nearest row.
         # Paths that held each other would never be freed in an engine that counts references.
         self.beside: list[list[tuple[int, int]]] = [[] for _ in range(count)]
+        nothing: list[Crossed] = []  # shared, so a row's list is replaced and never added to
+        self.crossed: list[list[Crossed]] = [nothing for _ in range(count)]
 
     def _ends_of_outer_pipes(self) -> list[tuple[float, float]]:
         """The distance of each, and the way along the path that leads out there: 1 or -1."""

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ..base.tuning import FIELD_HEIGHT
 from ..base.vec import Vec, add, dot, sub
-from .path import Contact, Path
+from .path import Contact, Crossed, Path
 
 INDEX_STRIDE = 8  # rows between entries of the spatial index
 SAME_DECK = 1.0  # m between two roads' surfaces, within which a junction joins them
+GLANCE = 0.5  # m by which a vehicle may overlap a crossing's corner, and only be turned aside
 CELLS = 1_000_003  # along each axis, more than any track crosses; prime, so that cells hash evenly
 
 
@@ -26,8 +27,20 @@ class BranchLinks(NamedTuple):
     merge: BranchEnd
 
 
+class CrossingWay(NamedTuple):
+    path: int
+    links: list[tuple[int, int]]  # each of its rows in the crossing, and the other road's nearest
+
+
+class CrossingLinks(NamedTuple):
+    parent: CrossingWay
+    laid: CrossingWay  # on the parent's deck
+
+
 class Road:
-    def __init__(self, paths: list[Path], branches: list[BranchLinks]) -> None:
+    def __init__(
+        self, paths: list[Path], branches: list[BranchLinks], crossings: list[CrossingLinks]
+    ) -> None:
         """The main line comes first, and a branch after those that it lies on."""
         self.paths, self.branches, self.main = paths, branches, paths[0]
         widest = max([path.widest for path in paths])
@@ -37,6 +50,16 @@ class Road:
         self._on_main: list[list[tuple[float, float]]] = [[] for _ in paths]
         for branch in branches:
             self._join(paths[branch.path], branch.fork, branch.merge)
+        self.crossings = crossings
+        for number, crossing in enumerate(crossings):
+            self._cross(crossing.parent, crossing.laid.path, 2 * number, False)
+            self._cross(crossing.laid, crossing.parent.path, 2 * number + 1, True)
+
+    def _cross(self, own: CrossingWay, other: int, way: int, is_laid: bool) -> None:
+        path, other_way = self.paths[own.path], way - 1 if is_laid else way + 1
+        for row, nearest in own.links:
+            link = Crossed(self.paths[other].number, nearest, way, other_way, is_laid)
+            path.crossed[row] = path.crossed[row] + [link]
 
     def _join(self, branch: Path, fork: BranchEnd, merge: BranchEnd) -> None:
         """Within a junction, both roads count as the same distance round the lap."""
@@ -90,6 +113,26 @@ class Road:
                 contact = parent if parent.wall_gap >= 0 else roomier
                 contact.wall_gap, contact.wall_normal = roomier.wall_gap, roomier.wall_normal
                 contact.wall_height = roomier.wall_height
+        if near.path.crossed[near.row]:
+            return self._in_crossing(point, contact)
+        return contact
+
+    def _in_crossing(self, point: Vec, contact: Contact) -> Contact:
+        """A point keeps to its own road until it is well into the other. Till then only its own
+        road's walls face it, so that nothing stops a vehicle that just misses a corner."""
+        for link in contact.path.crossed[contact.row]:
+            other = self.paths[link.path].locate(point, link.row)
+            if other.solid and other.wall_gap > contact.wall_gap:
+                if contact.wall_gap < -GLANCE:
+                    return other
+                contact.wall_gap = other.wall_gap
+        return contact
+
+    def on_top(self, point: Vec, contact: Contact) -> Contact:
+        """The same place on the road whose deck is drawn there: in a crossing, the parent."""
+        for link in contact.path.crossed[contact.row]:
+            if link.is_parent and (other := self.paths[link.path].locate(point, link.row)).on_road:
+                return other
         return contact
 
     def find(self, point: Vec) -> Contact | None:

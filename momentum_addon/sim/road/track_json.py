@@ -11,7 +11,7 @@ from .markers import BOOST_PAD, Markers, Pad
 from .path import Deck, Path, PathRows
 from .plans import Detour, Plans, Waypoint
 from .profile import Pair
-from .road import BranchEnd, BranchLinks, Road
+from .road import BranchEnd, BranchLinks, CrossingLinks, CrossingWay, Road
 from .sight import Triangle
 from .strips import Strip
 
@@ -40,6 +40,10 @@ def read_course(
             BranchLinks(int(entry["path"]), _branch_end(entry["fork"]), _branch_end(entry["merge"]))
             for entry in document["branches"]
         ]
+        crossings = [
+            CrossingLinks(_crossing_way(entry["parent"]), _crossing_way(entry["laid"]))
+            for entry in document.get("crossings", [])
+        ]
         blockers = [
             [(_z_up(a), _z_up(b), _z_up(c)) for a, b, c in anchor["blockers"]]
             for anchor in document["anchors"]
@@ -47,7 +51,7 @@ def read_course(
         plans = _plans(document["plans"], paths)
         markers, tuning = _markers(document, paths), read_tuning(document["car"])
         strips = [_strip(entry, paths) for entry in document.get("strips", [])]
-        return Road(paths, branches), markers, blockers, tuning, plans, strips
+        return Road(paths, branches, crossings), markers, blockers, tuning, plans, strips
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ValueError(f"The track JSON is damaged: {error!r}") from error
 
@@ -112,6 +116,10 @@ def _branch_end(entry: Json) -> BranchEnd:
     links = [_rows(pair) for pair in entry["links"]]
     parent_links = [_rows(pair) for pair in entry["parent_links"]]
     return BranchEnd(int(entry["path"]), entry["distance"], links, parent_links)
+
+
+def _crossing_way(entry: Json) -> CrossingWay:
+    return CrossingWay(int(entry["path"]), [_rows(pair) for pair in entry["links"]])
 
 
 def _pad(entry: Json, paths: list[Path]) -> Pad:

@@ -21,9 +21,9 @@ def bump(vehicles: list[Vehicle]) -> None:
 
 
 def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
-    """As at a flat crossing, where each car meets only its own stretch."""
+    """Where a road runs through itself with no crossing marked, each car keeps to its stretch."""
     a, b = first.contact, second.contact
-    if not (a and b and a.path is b.path):
+    if not (a and b and a.path is b.path) or a.path.crossed[a.row]:
         return False
     apart = abs(a.distance - b.distance)
     return 10 * NEAR < apart < a.path.length - 10 * NEAR * a.path.closed

@@ -63,7 +63,7 @@ class Chassis:
         """What flies touches nothing, and so feels only a boost."""
         contact, ground, strip = self.contact, self.ground, BARE
         if contact and ground and not is_airborne:
-            strip = course.strip_map.under(contact)
+            strip = course.strip_map.under(course.road.on_top(self.centre, contact))
             if not (strip.boost if self.flies else contact.height - ground.height < COVERED):
                 strip = BARE
         self.strip, self.grip, self.surge = strip, 1.0 if self.flies else strip.grip, 0.0

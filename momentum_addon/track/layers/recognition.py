@@ -32,9 +32,11 @@ class SavedMesh(NamedTuple):
 
 
 def as_first_built(chunk: Chunk) -> Chunk:
-    """The chunk as releases without stamps built it: they spent no rings on straight UVs."""
+    """The chunk as releases without stamps built it: they spent no rings on straight UVs, and
+    mitred no walls."""
     settings = replace(chunk.block.settings, uv_tolerance=0.0)
-    return replace(chunk, block=replace(chunk.block, settings=settings, tiling=None, derived={}))
+    block = replace(chunk.block, settings=settings, tiling=None, derived={})
+    return replace(chunk, block=replace(block, openers=(), is_mitred=False))
 
 
 def recognise(

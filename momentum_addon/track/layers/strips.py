@@ -12,7 +12,7 @@ import numpy as np
 from ...common.arrays import Floats, Ints, dot, norm, unit
 from ...sim.road.strips import Strip
 from ..build import Track
-from ..meetings.junctions import beyond_edge, onto_parent
+from ..meetings.decks import beside_parent, onto_parent
 from ..profile.blends import controls_at, sheet_of
 from ..profile.outline import ProfileBlend, mitres
 from ..profile.profiles import polyline_of
@@ -176,7 +176,7 @@ def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail)
         uvs.reshape(-1, 2)[triangles.ravel()],
         np.zeros(len(triangles), dtype=np.int64),
     )
-    return mesh if outside is None else clipped(mesh, outside[rings].ravel())
+    return mesh if outside is None else join(clipped(mesh, own[rings].ravel()) for own in outside)
 
 
 def _lift(rows: Rows, detail: Detail, depth: int) -> Floats:
@@ -208,11 +208,11 @@ def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
 
 def _meet_parent(part: BlockPart, rows: Rows, section: Floats, points: Floats) -> Floats:
     """Moves the points as a branch's deck is moved onto its parent's. Returns how far each is
-    outside the parent's edge, within which the parent's own strips count."""
+    outside each edge of the parent that cuts it, within which the parent's own strips count."""
     assert part.parent
-    outside, height = beyond_edge(*part.parent, rows.place(section * (1, 0)).reshape(-1, 3))
+    outside, height = beside_parent(*part.parent, rows.place(section * (1, 0)).reshape(-1, 3))
     points += onto_parent(outside, height).reshape(len(rows), -1, 1) * rows.up[:, None]
-    return outside.reshape(len(rows), -1)
+    return outside.T.reshape(-1, *points.shape[:2])
 
 
 def _rings(points: Floats, normals: Floats, along: Floats, allowed: Floats, most: int) -> Ints:

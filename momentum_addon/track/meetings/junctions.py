@@ -10,18 +10,17 @@ from math import remainder
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, cross, dot, norm, smoothstep, unit
+from ...common.arrays import Floats, Ints, dot, norm, smoothstep, unit
 from ...common.memo import Memo
 from ..curve.centre import Centre, CentreRows
 from ..profile.outline import WALL_THICKNESS
-from ..ribbon.blocks import PARENT
+from ..ribbon.blocks import OPENER, PARENT
 from ..ribbon.ribbon import Ribbon
 from ..ribbon.rows import Rows
 from ..ribbon.settings import MIN_WIDTH
 from ..ribbon.stretches import Stretch
+from .decks import ON_DECK, PathRange, deck_normals, is_clear, is_edge_over, roll_toward
 
-ON_DECK = 2.0  # m above or below the deck within which an end lies on it
-CLEARANCE = 3.0  # m between the two decks at which a junction ends
 MAX_LIFT = 12.0  # m that a branch may be moved to meet the deck
 MAX_LENGTH = 600.0  # m of shared road
 FADE = 40.0  # m past the junction over which the branch returns to its curve, at least
@@ -51,39 +50,7 @@ class Branch:
     merge: Junction
 
 
-@dataclass(frozen=True, eq=False)
-class _PathRange:
-    """Rows of a path, which remember what is projected onto them. That is most of the work of a
-    junction, and an edit elsewhere leaves it the same."""
-
-    path: Ribbon
-    start: int
-    stop: int
-    memo: Memo
-
-    @property
-    def rows(self) -> Rows:
-        key = self.path.source(self.start, self.stop)
-        return self.memo.one(key, lambda: self.path.excerpt(self.start, self.stop))
-
-    def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
-        rows = self.rows  # a new block may have left these as they were, so their content counts
-        key = self.memo.one((rows, "key"), lambda: hash(rows.table.tobytes("F")))
-        return self.memo.one((key, points.tobytes()), lambda: rows.project(points))
-
-
-_Ends = list[tuple[Junction, _PathRange]]  # the fork and the merge, each with its parent's deck
-
-
-def beyond_edge(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
-    """Metres outside the parent's edge on that side, and above its deck."""
-    _, rows, local = parent.project(points)
-    return side * local[:, 0] - rows.reach[:, (side + 1) // 2], local[:, 1]
-
-
-def onto_parent(outside: Floats, height: Floats) -> Floats:
-    """Metres up that lay a branch's deck exactly on its parent's, where the two are close."""
-    return -height * (1 - smoothstep(outside / CLEARANCE))
+_Ends = list[tuple[Junction, PathRange]]  # the fork and the merge, each with its parent's deck
 
 
 def join(
@@ -119,7 +86,7 @@ def join(
     )
     if fork.rows[1] >= merge.rows[0]:
         raise NotJoined("never gets clear of the track; move its middle further to the side")
-    junctions = [(j, _PathRange(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
+    junctions = [(j, PathRange(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
     index = _rows_in_reach(centre, fork, merge)
     laid = _laid_on_decks(centre.taken(index), junctions)
     ribbon = finish(centre.with_rows(index, laid))
@@ -132,9 +99,11 @@ def join(
     joined = list(paths)
     for junction, deck in junctions:
         ribbon = ribbon.overlaid(_narrowing(ribbon, junction, deck, width), np.minimum, memo)
+        own, (first, last) = PathRange(ribbon, *junction.rows, memo), junction.parent_rows
         opened = [
-            Stretch("opening", *junction.parent_rows, _opening(ribbon, junction, deck)),
-            Stretch("junction", *junction.parent_rows, 1.0),
+            Stretch("opening", first, last, _opening(deck, junction.side, own)),
+            Stretch("junction", first, last, 1.0),
+            Stretch(OPENER, first, last - 1, (own.rows, junction.side)),
         ]
         joined[junction.parent] = joined[junction.parent].overlaid(opened, np.maximum, memo)
         start, stop = junction.rows
@@ -150,7 +119,7 @@ def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, f
     for number, path in enumerate(paths):
         (row,) = path.nearest_rows(point[None]).tolist()
         first = max(row - LANDING_ROWS, 0)
-        near = _PathRange(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
+        near = PathRange(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
         (station,), rows, ((lateral, height, ahead),) = near.project(point[None])
         left, right = rows.reach[0] + WALL_THICKNESS
         if -left <= lateral <= right and abs(height) < ON_DECK and abs(ahead) < 1:
@@ -196,13 +165,11 @@ def _measure(
     reach = min(own.channel("step").sum() * 1.2, path.length / 2 if path.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
     first = path.centre.row_from(row, -behind)
-    near = _PathRange(path, first, path.centre.row_from(row, ahead), memo)
+    near = PathRange(path, first, path.centre.row_from(row, ahead), memo)
 
     stations, rows, local = near.project(own.position)
     lateral, height, overhang = local.T
-    half_width = width * own.radius / 2 + WALL_THICKNESS
-    sideways = half_width * np.abs(dot(own.forward, rows.forward))
-    clear = np.abs(lateral) - sideways - rows.width / 2 > CLEARANCE + 0.5
+    clear = is_clear(own.forward, width * own.radius, rows, lateral)
     if not clear.any():
         raise NotJoined("never gets clear of the track; move its middle further to the side")
     count = int(clear.argmax())
@@ -210,7 +177,7 @@ def _measure(
         raise NotJoined("must leave by the side of the track, and not by its end")
     if np.abs(height[: count + 1]).max() > MAX_LIFT:
         raise NotJoined("climbs or drops too far before it is clear of the track's side")
-    margin = int(half_width.max()) + 3
+    margin = int(width * own.radius.max() / 2 + WALL_THICKNESS) + 3
     low, high = int(stations[: count + 1].min()) - margin, int(stations[: count + 1].max()) + margin
     return Junction(
         parent=parent,
@@ -257,16 +224,13 @@ def _roll_onto_decks(own: Rows, junctions: _Ends) -> Floats:
     for junction, parent in junctions:
         index = _inward(junction)
         _, rows, local = parent.project(own.position[index])
-        slope = local[:, 0] * rows.channel("twist") / rows.channel("step")
-        normal = rows.up + slope[:, None] * rows.forward
-        up = own.up[index]
-        side = cross(own.forward[index], up)
-        roll[index, 0] = np.unwrap(np.arctan2(dot(normal, side), dot(normal, up)))
+        normals = deck_normals(rows, local[:, 0])
+        roll[index, 0] = roll_toward(own.forward[index], own.up[index], normals)
     return _faded(roll, junctions, own.channel("step"))[:, 0]
 
 
 def _narrowing(
-    ribbon: Ribbon, junction: Junction, parent: _PathRange, width: float
+    ribbon: Ribbon, junction: Junction, parent: PathRange, width: float
 ) -> list[Stretch]:
     """The most reach that keeps both corners of the branch's end inside the parent."""
     centre, at_end = ribbon.centre, junction.rows[0] > 0
@@ -286,12 +250,8 @@ def _narrowing(
     return [Stretch("reach", 0, len(limit) - 1, limit)]
 
 
-def _opening(ribbon: Ribbon, junction: Junction, deck: _PathRange) -> Floats:
+def _opening(deck: PathRange, side: int, branch: PathRange) -> Floats:
     """The parent's `opening` channel: 1 where its wall would stand on the branch."""
-    parent, column = deck.rows, (junction.side + 1) // 2
-    edge = parent.position + junction.side * parent.reach[:, column, None] * parent.binormal
-    _, rows, local = _PathRange(ribbon, *junction.rows, deck.memo).project(edge)
-    inside = (np.abs(local[:, 2]) < 0.01) & (local[:, 0] < rows.reach[:, 1])
-    inside &= local[:, 0] > -rows.reach[:, 0]
-    inside[1:-1] &= inside[:-2] & inside[2:]  # the wall ramps down inside the opening
-    return inside[:, None] * np.eye(2)[column]
+    inside = is_edge_over(deck.rows, side, branch)
+    inside[1:-1] &= inside[:-2] & inside[2:]  # as saved footprints have it
+    return inside[:, None] * np.eye(2)[(side + 1) // 2]

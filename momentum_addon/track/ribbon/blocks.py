@@ -23,6 +23,7 @@ FINE_ROLL = 1000
 # Stretches with these names count spans, and hold what is not a number. A block keeps them whole.
 PROFILE = "profile"  # a profile blend, or None in a gap
 PARENT = "parent"  # in a junction: the rows of the road to cut against, and on which side it is cut
+OPENER = "opener"  # on that parent: the rows of the road that opens its wall, and on which side
 
 
 class BlockKey(NamedTuple):
@@ -65,6 +66,8 @@ class Block:
     settings: TrackSettings
     derived: dict[Callable[..., Any], Any] = field(default_factory=dict)  # see `Ribbon.per_block`
     tiling: Tiling | None = None
+    openers: tuple[Stretch, ...] = ()
+    is_mitred: bool = True  # releases without stamps ramped a wall down where it was opened
 
     def __post_init__(self) -> None:
         self.padded.table.flags.writeable = False
@@ -109,20 +112,26 @@ class Block:
             )
             for start, stop, *profiles, parent in self.parts
         )
+        openers = [
+            (*each[1:3], table_key(each.value[0].table), each.value[1]) for each in self.openers
+        ]
         own = self.settings
         numbers = own.width, own.max_angle, own.max_span, own.collision_tolerance, own.uv_tolerance
         settings = (*map(float, numbers), self.tiling)
         rows, roll = table_key(self.padded.table), self.padded.roll
         if roll.any():
             rows ^= table_key(roll * FINE_ROLL)
-        return BlockKey(CODE_VERSION, rows, *map(value_key, (parts, settings)))
+        return BlockKey(CODE_VERSION, rows, *map(value_key, ((*parts, *openers), settings)))
 
     def overlaid(self, stretches: Sequence[Stretch], combine: np.ufunc) -> "Block":
         """A copy whose channels are combined with stretches, which count its padded rows."""
         padded = Rows(self.padded.table.copy(order="F"))
-        parents = [stretch.moved(-1) for stretch in stretches if stretch.channel == PARENT]
+        whole = {PARENT: list(self.parents), OPENER: list(self.openers)}
         for stretch in stretches:
-            if stretch.channel != PARENT:
+            if stretch.channel in whole:
+                whole[stretch.channel].append(stretch.moved(-1))
+            else:
                 values = padded.channel(stretch.channel)[stretch.rows]
                 combine(values, stretch.value, out=values)
-        return replace(self, padded=padded, parents=(*self.parents, *parents), derived={})
+        parents, openers = map(tuple, whole.values())
+        return replace(self, padded=padded, parents=parents, openers=openers, derived={})

@@ -6,6 +6,7 @@ from ..profile.outline import ProfileBlend
 from .blocks import Block, BlockKey
 from .ribbon import Ribbon
 from .rows import Rows
+from .stretches import Stretch
 
 
 @dataclass(eq=False, slots=True)  # a frozen one takes four times as long to make
@@ -38,6 +39,14 @@ class Part:
     before: ProfileBlend | None
     after: ProfileBlend | None
     parent: tuple[Rows, int] | None
+
+    @property
+    def openers(self) -> list[Stretch]:
+        """Those of its block's that reach into it."""
+        start, stop = self.start - self.chunk.start, self.stop - self.chunk.start
+        return [
+            each for each in self.chunk.block.openers if each.start < stop and each.stop >= start
+        ]
 
     @property
     def offset(self) -> float:

@@ -52,6 +52,12 @@ def fill_frames(rows: Rows, tilt: Floats) -> None:
     roll_rate = wrap_angle(twist(forward, level) + (rows.roll[1:] - rows.roll[:-1])) / step
     roll = (rows.roll + _smoothing(roll_rate, step) + tilt)[:, None]
     up[:] = level * np.cos(roll) + binormal * np.sin(roll)
+    fill_turns(rows)
+
+
+def fill_turns(rows: Rows) -> None:
+    """Works out bend, pitch and twist from forward and up."""
+    forward, up = rows.forward, rows.up
     turn, binormal = forward[1:] - forward[:-1], cross(forward, up)
     rows.bend[:] = dot(turn, binormal[:-1] + binormal[1:]) / 2
     rows.pitch[:] = dot(turn, (up[:-1] + up[1:]) / 2)

@@ -50,6 +50,8 @@ class Batch:
             self.rows.blend[self.highs] = np.maximum(
                 self.rows.blend[self.highs], self.rows.blend[self.lasts]
             )
+        if parts[0].chunk.block.is_mitred:  # walls are swept whole, and then cut
+            self.rows.opening[:] = 0
 
         self._step = self.rows.channel("step")
         self._along = np.zeros(len(self.rows))

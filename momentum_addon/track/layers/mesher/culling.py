@@ -22,7 +22,7 @@ FEW_ROWS = 4  # in a span; with more, they lie closer together than its quarters
 PROBE_ALLOWANCE = 1.03  # the worst place can lie between probes
 HEADROOM = 1.05  # the estimate aims this far inside the limits, so that few spans need splitting
 MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
-JUNCTION_SPAN = 2.0  # m; a branch is cut along its parent's edge, which needs vertices to follow
+JUNCTION_SPAN = 2.0  # m; a road is cut along another's edge, which needs vertices to follow
 SMALL = np.float32(1e-12)
 
 Singles = NDArray[np.float32]  # measured about a probe, they are good to a tenth of a millimetre
@@ -56,7 +56,11 @@ def cull(
     across = outline.sag * (rows.width / 2 + SLAB_THICKNESS)  # what the facets already use up
     allowed = np.maximum(tolerance - across, tolerance / 4)
     max_span = np.array([JUNCTION_SPAN if part.parent else np.inf for part in batch.parts])
-    max_span = np.minimum(max_span, settings.max_span or np.inf).repeat(batch.sizes)
+    is_opened = np.repeat([bool(part.openers) for part in batch.parts], batch.sizes)
+    max_span = np.where(
+        is_opened & (rows.junction > 0), JUNCTION_SPAN, max_span.repeat(batch.sizes)
+    )
+    max_span = np.minimum(max_span, settings.max_span or np.inf)
 
     need = _estimate(batch, outline, allowed, uv_limit, max_span, settings.max_angle)
     even = [first + _spaced(need[first:last]) for first, last in batch.own_rows()]

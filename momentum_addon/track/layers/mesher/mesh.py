@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....common.arrays import Floats, Ints, unit
+from ....common.arrays import Bools, Floats, Ints, unit
+
+SLIVER = 1e-3  # m; a vertex that is nearer to a cut than this is cut away
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +42,24 @@ def join(parts: Iterable[RoadMesh]) -> RoadMesh:
     )
 
 
+def only(mesh: RoadMesh, chosen: Bools) -> RoadMesh:
+    """The chosen triangles, with all of the vertices."""
+    corners = np.repeat(chosen, 3)
+    return replace(
+        mesh,
+        triangles=mesh.triangles.compress(chosen, axis=0),
+        normals=mesh.normals.compress(corners, axis=0),
+        uvs=mesh.uvs.compress(corners, axis=0),
+        surfaces=mesh.surfaces[chosen],
+    )
+
+
 def tidied(mesh: RoadMesh) -> RoadMesh:
     """Without triangles that use a vertex twice, and without vertices that nothing uses."""
     a, b, c = mesh.triangles.T
     whole = (a != b) & (b != c) & (c != a)
     if not whole.all():
-        corners = np.repeat(whole, 3)
-        mesh = replace(
-            mesh,
-            triangles=mesh.triangles.compress(whole, axis=0),
-            normals=mesh.normals.compress(corners, axis=0),
-            uvs=mesh.uvs.compress(corners, axis=0),
-            surfaces=mesh.surfaces[whole],
-        )
+        mesh = only(mesh, whole)
     used = np.zeros(len(mesh.vertices), dtype=bool)
     used[mesh.triangles.ravel()] = True
     renumbered = (used.cumsum() - 1).take(mesh.triangles)
@@ -61,7 +68,7 @@ def tidied(mesh: RoadMesh) -> RoadMesh:
 
 def clipped(mesh: RoadMesh, outside: Floats) -> RoadMesh:
     """The part where `outside`, given per vertex and linear between, is positive."""
-    outside = np.where(np.abs(outside) < 1e-3, -1e-3, outside)  # no slivers
+    outside = np.where(np.abs(outside) < SLIVER, -SLIVER, outside)
     kept = (outside > 0)[mesh.triangles]
     count = kept.sum(axis=1)
     corners = np.arange(mesh.triangles.size).reshape(-1, 3)

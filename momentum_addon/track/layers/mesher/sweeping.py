@@ -1,23 +1,20 @@
 """Sweeps an outline through rings: triangles, normals and UVs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from ....common.arrays import Bools, Floats, Ints, cross, unit
-from ...meetings.junctions import beyond_edge, onto_parent
-from ...profile.outline import WALL_THICKNESS, Outline
-from ...ribbon.rows import Rows
+from ...profile.outline import ON_PROFILE, Outline
 from .batches import Batch
 from .culling import Rings
+from .cutting import SweptPart, cut
 from .mapping import RingPlaces, cap_uvs, metres_around, numbered_apart, slot_uvs, unrolled_cap
-from .mesh import RoadMesh, clipped, tidied
+from .mesh import RoadMesh, tidied
 
 NORMAL_REACH = 0.25  # rows each way over which the surface's slope is taken
-GROOVE = 0.012  # m between two decks that meet; the parent's chamfer lies just beneath
-COLLISION_OVERLAP = 0.05  # m; a collider needs no groove, and must have no crack
 
 # A quad's two triangles, for either diagonal: which ring, and which side of the strip.
 _RING = np.array([0, 0, 1, 0, 1, 1])
@@ -98,12 +95,13 @@ def sweep(
                     flat = cap_uvs(owner, outline, section[end], cap)
                 normal = rows.forward[end] * sign
                 mesh = _capped(mesh, welded[end, cap], normal, flat, outline.cap_surface)
+        origin = batch.firsts[run.part] - (owner.start - owner.chunk.start)
         if batch.is_unrolled:
-            origin = batch.firsts[run.part] - (owner.start - owner.chunk.start)
             numbered_apart(mesh.uvs, (stations[[first, last]] - origin).tolist())
-        if owner.parent:
-            own = section[first : last + 1, distinct]
-            yield _cut_to_parent(mesh, rows.sliced(first, last), own, owner.parent, solid)
+        if owner.parent or owner.openers:
+            own, across = slice(first, last + 1), outline.terms[distinct, 0, ON_PROFILE]
+            rings = rows.sliced(first, last), stations[own] - origin, section[own, distinct]
+            yield cut(mesh, SweptPart(owner, *rings, across, solid))
         else:
             yield mesh if complete and not any(run.capped) else tidied(mesh)
 
@@ -141,17 +139,3 @@ def _capped(mesh: RoadMesh, triangles: Ints, normal: Floats, uvs: Floats, surfac
         np.vstack([mesh.uvs, uvs]),
         np.append(mesh.surfaces, np.full(len(triangles), surface)),
     )
-
-
-def _cut_to_parent(
-    mesh: RoadMesh, rows: Rows, section: Floats, parent: tuple[Rows, int], solid: bool
-) -> RoadMesh:
-    """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
-    outside, height = beyond_edge(*parent, rows.place(section * (1, 0)).reshape(-1, 3))
-    lift = onto_parent(outside, height)
-    vertices = mesh.vertices + lift[:, None] * np.repeat(rows.up, section.shape[1], axis=0)
-    if solid:  # the parent's underside reaches out beneath its wall
-        margin = np.where(section[..., 1].ravel() < 0, WALL_THICKNESS, GROOVE)
-    else:
-        margin = np.where(section[..., 1].ravel() > 0, 0.0, -COLLISION_OVERLAP)
-    return clipped(replace(mesh, vertices=vertices), outside - margin)

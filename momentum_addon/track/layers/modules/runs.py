@@ -11,16 +11,16 @@ import numpy as np
 from ....common.arrays import Bools, Floats, Ints, runs
 from ....common.memo import Memo
 from ...build import Track
+from ...meetings.decks import PathRange, is_edge_over
 from ...ribbon.blocks import Block
 from ...ribbon.borders import position_ranks, winners
 from ...ribbon.ribbon import NewBlocks, Ribbon
+from ...ribbon.rows import Rows
 from ...ribbon.settings import Section
 from ...ribbon.zones import section_rows
 from .pieces import Side
 
 MEETING = 4.0  # m between the ends of two barriers that are one
-
-PathRows = tuple[Ribbon, int, int]
 
 
 class FittedRows(NamedTuple):
@@ -53,30 +53,29 @@ def covered(path: Ribbon, section: Section) -> Bools:
 
 def in_the_way(track: Track, path: Ribbon, side: Side, outward: float, memo: Memo) -> Ints:
     """The spans at which a barrier, which reaches so many metres outward, would stand on another
-    road at a fork or a merge."""
+    road at a fork, a merge or a crossing."""
     found = [np.empty(0, dtype=np.int64)]
-    for branch in track.branches:
-        for junction in (branch.fork, branch.merge):
-            roads = [(track.paths[branch.path], *junction.rows)]
-            roads.append((track.paths[junction.parent], *junction.parent_rows))
-            for (own, start, stop), (other, first, last) in (roads, roads[::-1]):
-                if own is path:
-                    key = own.source(start, stop), other.source(first, last), side, outward
-                    find = partial(_over, (own, start, stop), (other, first, last), side, outward)
-                    found.append((start + memo.one(key, find)) % path.centre.spans)
+    pairs = [
+        ((branch.path, *junction.rows), (junction.parent, *junction.parent_rows))
+        for branch in track.branches
+        for junction in (branch.fork, branch.merge)
+    ]
+    for crossing in track.crossings:
+        parent, laid = ((road.path, road.start, road.stop) for road in crossing.roads)
+        pairs.append((parent, laid))
+    for pair in pairs:
+        roads = [PathRange(track.paths[number], start, stop, memo) for number, start, stop in pair]
+        for own, other in (roads, roads[::-1]):
+            if own.path is path:
+                key = own.rows, other.rows, side, outward
+                spans = memo.one(key, partial(_over, own.rows, other, side, outward))
+                found.append((own.start + spans) % path.centre.spans)
     return np.concatenate(found)
 
 
-def _over(own: PathRows, other: PathRows, side: Side, outward: float) -> Ints:
-    rows, road = (path.excerpt(start, stop) for path, start, stop in (own, other))
-    is_over = np.zeros(len(rows), dtype=bool)
-    for beyond in {0.0, max(outward, 0.0)}:
-        reach = side * (rows.reach[:, (side + 1) // 2, None] + beyond)
-        _, there, local = road.project(rows.position + reach * rows.binormal)
-        right, _, ahead = local.T
-        is_over |= (
-            (np.abs(ahead) < 0.01) & (-there.reach[:, 0] < right) & (right < there.reach[:, 1])
-        )
+def _over(own: Rows, other: PathRange, side: Side, outward: float) -> Ints:
+    places = {0.0, max(outward, 0.0)}
+    is_over = np.any([is_edge_over(own, side, other, beyond) for beyond in places], axis=0)
     return np.flatnonzero(is_over[:-1] | is_over[1:])
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import Bools, Floats, cross
-from ...meetings.junctions import onto_parent
+from ...meetings.decks import beyond_edges, onto_parent
 from ...profile.blends import resampled, sheet_of
 from ...profile.outline import ProfileBlend
 from ...profile.profiles import FLAT, Profile, polyline_of
@@ -149,7 +149,7 @@ def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:
     """Lays points just under a parent's deck where they are near it, so that the two neither
     flicker nor show a crack. Also tells which are not far in under it."""
     _, rows, local = parent.project(points.reshape(-1, 3))
-    outside = side * local[:, 0] - rows.reach[:, (side + 1) // 2]
+    outside = beyond_edges(rows, local[:, 0], side)
     lift = onto_parent(outside, local[:, 1] + TUCK * rows.tolerance)
-    is_clear = (outside > -OVERLAP).reshape(points.shape[:2])
+    is_clear = (outside > -OVERLAP).any(axis=1).reshape(points.shape[:2])
     return points + (rows.up * lift[:, None]).reshape(points.shape), is_clear

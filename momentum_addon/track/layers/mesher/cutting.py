@@ -1,0 +1,151 @@
+"""Cuts a road's mesh where another road shares its deck, at a fork, a merge or a crossing.
+
+The two roads' walls are mitred. Each point of a wall is cut as far outside the other road's deck as
+it is outside its own, so the inner faces meet in one corner and the outer faces in another.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....common.arrays import Bools, Floats, cross, norm, unit
+from ...meetings.decks import BOTH_SIDES, beyond_edges, onto_parent
+from ...profile.outline import WALL_THICKNESS, Surface
+from ...profile.shells import CHAMFER
+from ...ribbon.chunks import Part
+from ...ribbon.rows import Rows
+from .mesh import SLIVER, RoadMesh, clipped, join, only, tidied
+
+GROOVE = 0.012  # m between two decks that meet; the parent's chamfer lies just beneath
+COLLISION_OVERLAP = 0.05  # m; a collider needs no groove, and must have no crack
+PAST_END = 0.5  # m beyond the end of a branch, from which a wall no longer stands on it
+FAR = 1000.0  # m from the cut, of a vertex that no other road is near
+
+# While a mesh is cut, each vertex has these columns, which a cut interpolates with its position.
+_POSITION, _UP = slice(0, 3), slice(3, 6)
+_HEIGHT = 6  # m above its deck
+_BEYOND = 7  # m outside its own road's edge
+_EDGE = 8  # -1 or 1 on the left or the right wall, and less on the rest
+_OUTSIDE = 9  # m from the cut, and positive where it is kept
+
+
+@dataclass(frozen=True, eq=False)
+class SweptPart:
+    """What the vertices of a part's mesh were made from, ring by ring."""
+
+    part: Part
+    rows: Rows
+    stations: Floats  # in its block
+    section: Floats  # (rings, points, 2)
+    across: Floats  # of each point, from -1 at the left edge to 1 at the right
+    solid: bool  # a collider is not
+
+    @property
+    def feet(self) -> Floats:
+        return self.rows.place(self.section * (1, 0)).reshape(-1, 3)
+
+    def per_vertex(self, per_ring: Floats) -> Floats:
+        return per_ring.repeat(len(self.across), axis=0)
+
+
+def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
+    """Opens the walls for the roads that give way to this one, and cuts it along its parent."""
+    x, y = swept.section.reshape(-1, 2).T
+    columns = np.zeros((len(x), _OUTSIDE + 1))
+    columns[:, _POSITION], columns[:, _UP] = mesh.vertices, swept.per_vertex(swept.rows.up)
+    columns[:, _HEIGHT], columns[:, _EDGE] = y, np.tile(swept.across, len(swept.rows))
+    columns[:, _BEYOND] = (x[:, None] * (-1, 1) - swept.per_vertex(swept.rows.reach)).max(axis=1)
+    columns[:, _BEYOND].clip(0, out=columns[:, _BEYOND])
+    mesh = replace(mesh, vertices=columns)
+    if swept.part.openers:
+        mesh = _opened(mesh, swept)
+    if swept.part.parent:
+        mesh = _cut_to_parent(mesh, swept, *swept.part.parent)
+    return tidied(replace(mesh, vertices=mesh.vertices[:, _POSITION]))
+
+
+def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
+    """Where a wall is cut away, its top is left as a chamfer under the other road's deck."""
+    columns, feet = mesh.vertices, swept.feet
+    outside = columns[:, _OUTSIDE]
+    outside[:] = FAR
+    for _, start, stop, (road, side) in swept.part.openers:
+        is_edge = (
+            np.abs(columns[:, _EDGE]) == 1 if side == BOTH_SIDES else columns[:, _EDGE] == side
+        )
+        is_near = (swept.stations >= start) & (swept.stations <= stop + 1)
+        index = np.flatnonzero(is_edge & is_near.repeat(len(swept.across)))
+        if not len(index):
+            continue
+        _, rows, local = road.project(feet[index])
+        aside = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1)
+        ahead = np.abs(local[:, 2])
+        apart = np.where(ahead > PAST_END, np.maximum(aside, ahead), aside)
+        apart += GROOVE - columns[index, _BEYOND]
+        outside[index] = np.minimum(outside[index], apart)
+    is_opened = _is_wall(mesh) & (outside[mesh.triangles] < SLIVER).any(axis=1)
+    walls = clipped(only(mesh, is_opened), outside)
+    pieces = [only(mesh, ~is_opened), walls]
+    if swept.solid:
+        lowered = _lowered(columns, -CHAMFER * columns[:, _BEYOND] / WALL_THICKNESS)
+        is_outer = (columns[mesh.triangles, _BEYOND] > SLIVER).any(axis=1)
+        chamfer = only(replace(mesh, vertices=lowered), is_opened & is_outer)
+        pieces += [clipped(chamfer, -outside), _wall_ends(walls)]
+    return join(pieces)
+
+
+def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) -> RoadMesh:
+    """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
+    columns, is_mitred = mesh.vertices.copy(), swept.part.chunk.block.is_mitred
+    height = columns[:, _HEIGHT]
+    _, rows, local = parent.project(columns[:, _POSITION] - height[:, None] * columns[:, _UP])
+    outside = beyond_edges(rows, local[:, 0], side)
+    columns[:, _POSITION] += onto_parent(outside, local[:, 1])[:, None] * columns[:, _UP]
+    if swept.solid:  # the parent's underside reaches out beneath its wall
+        margin = np.where(height < 0, WALL_THICKNESS, GROOVE + is_mitred * columns[:, _BEYOND])
+    else:
+        margin = np.where(height > 0, 0.0, -COLLISION_OVERLAP)
+    outside = outside - margin[:, None]
+    pieces = []
+    for own in outside.T:
+        columns[:, _OUTSIDE] = own
+        pieces.append(clipped(replace(mesh, vertices=columns), own))
+    if swept.solid and is_mitred:
+        pieces += [_wall_ends(only(piece, _is_wall(piece))) for piece in pieces]
+    return join(pieces)
+
+
+def _lowered(columns: Floats, height: Floats | float) -> Floats:
+    """A copy with all that is not under the deck at this height."""
+    lowered = columns.copy()
+    lowered[:, _HEIGHT] = np.where(columns[:, _HEIGHT] < 0, columns[:, _HEIGHT], height)
+    lowered[:, _POSITION] += (lowered - columns)[:, _HEIGHT, None] * columns[:, _UP]
+    return lowered
+
+
+def _is_wall(mesh: RoadMesh) -> Bools:
+    return np.abs(mesh.vertices[mesh.triangles, _EDGE].sum(axis=1)) == 3
+
+
+def _wall_ends(walls: RoadMesh) -> RoadMesh:
+    """Faces that close the cut end of a wall, which shows where the one that it meets is lower."""
+    columns, corners = walls.vertices, np.arange(walls.triangles.size).reshape(-1, 3)
+    lowered = _lowered(columns, 0.0)
+    vertex, vertices = walls.triangles.ravel(), np.vstack([columns, lowered])
+    first, second = corners.ravel(), np.roll(corners, -1, axis=1).ravel()
+    is_cut = columns[vertex, _OUTSIDE] < SLIVER
+    edges = np.array([first, second]).T[is_cut[first] & is_cut[second]]
+    # Two triangles hang from each edge. Those from an upright edge have no area.
+    ends = edges[:, [1, 0, 0, 1, 0, 1]].reshape(-1, 3)
+    is_low = np.tile([(0, 0, 1), (0, 1, 1)], (len(edges), 1))
+    triangles = vertex[ends] + is_low * len(columns)
+    a, b, c = vertices[triangles, _POSITION].swapaxes(0, 1)
+    normals = cross(b - a, c - a)
+    faces = RoadMesh(
+        vertices,
+        triangles,
+        unit(normals).repeat(3, axis=0),
+        walls.uvs[ends.ravel()],
+        np.full(len(triangles), Surface.WALL),
+    )
+    return only(faces, norm(normals) > SLIVER / 10)

@@ -1,0 +1,80 @@
+"""Where one road lies in relation to the deck of another, which is carried on sideways."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...common.arrays import Bools, Floats, cross, dot, smoothstep
+from ...common.memo import Memo
+from ..profile.outline import WALL_THICKNESS
+from ..ribbon.ribbon import Ribbon
+from ..ribbon.rows import Rows
+
+ON_DECK = 2.0  # m above or below a deck within which another road meets it
+CLEARANCE = 3.0  # m between the two decks at which a junction or a crossing ends
+BOTH_SIDES = 0  # in place of -1 for the left, or 1 for the right
+
+
+@dataclass(frozen=True, eq=False)
+class PathRange:
+    """Rows of a path, which remember what is projected onto them. That is most of the work of a
+    junction, and an edit elsewhere leaves it the same."""
+
+    path: Ribbon
+    start: int
+    stop: int
+    memo: Memo
+
+    @property
+    def rows(self) -> Rows:
+        key = self.path.source(self.start, self.stop)
+        return self.memo.one(key, lambda: self.path.excerpt(self.start, self.stop))
+
+    def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
+        rows = self.rows  # a new block may have left these as they were, so their content counts
+        key = self.memo.one((rows, "key"), lambda: hash(rows.table.tobytes("F")))
+        return self.memo.one((key, points.tobytes()), lambda: rows.project(points))
+
+
+def beyond_edges(rows: Rows, lateral: Floats, side: int) -> Floats:
+    """Metres outside the road's edge on that side, in a column; or outside each, in two."""
+    both = lateral[:, None] * (-1, 1) - rows.reach
+    return both if side == BOTH_SIDES else both[:, [(side + 1) // 2]]
+
+
+def beside_parent(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
+    """What `beyond_edges` gives for points, and their metres above the parent's deck."""
+    _, rows, local = parent.project(points)
+    return beyond_edges(rows, local[:, 0], side), local[:, 1]
+
+
+def onto_parent(outside: Floats, height: Floats) -> Floats:
+    """Metres up that lay a deck exactly on its parent's, where the two are close. `outside` is
+    from `beyond_edges`."""
+    return -height * (1 - smoothstep(outside.max(axis=1) / CLEARANCE))
+
+
+def is_clear(forward: Floats, width: Floats, other: Rows, lateral: Floats) -> Bools:
+    """Which rows of a road have parted from another. They are `lateral` metres to the right of
+    its rows."""
+    sideways = (width / 2 + WALL_THICKNESS) * np.abs(dot(forward, other.forward))
+    return np.abs(lateral) - sideways - other.width / 2 > CLEARANCE + 0.5
+
+
+def deck_normals(rows: Rows, lateral: Floats) -> Floats:
+    """Not of unit length. A rolling deck is a ramp, away from its centre line."""
+    slope = lateral * rows.channel("twist") / rows.channel("step")
+    return rows.up + slope[:, None] * rows.forward
+
+
+def roll_toward(forward: Floats, up: Floats, normals: Floats) -> Floats:
+    """The tilt that lays rows flat on a deck with these normals."""
+    return np.unwrap(np.arctan2(dot(normals, cross(forward, up)), dot(normals, up)))
+
+
+def is_edge_over(own: Rows, side: int, other: PathRange, outward: float = 0.0) -> Bools:
+    """The rows whose edge, or a place so many metres beyond it, lies on another road's deck."""
+    reach = side * (own.reach[:, (side + 1) // 2, None] + outward)
+    _, rows, local = other.project(own.position + reach * own.binormal)
+    outside = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1)
+    return (np.abs(local[:, 2]) < 0.01) & (outside < 0)
