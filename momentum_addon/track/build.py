@@ -1,8 +1,9 @@
 """From splines, settings and sections to a track, refusing what cannot become one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 
@@ -20,8 +21,17 @@ from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon
 from .ribbon.ribbon import NewBlocks, Ribbon
-from .ribbon.settings import MAX_LENGTH, MAX_TRIANGLES, MAX_WIDTH, Section, TrackSettings
+from .ribbon.settings import (
+    MAX_LENGTH,
+    MAX_TRIANGLES,
+    MAX_WIDTH,
+    Orientation,
+    Section,
+    TrackSettings,
+)
 from .ribbon.shape_checks import finding_at, shape_findings
+from .shown.differences import flip_findings
+from .shown.rolling import ShownRoll, shown_roll
 from .tiling import tiled
 
 SMALL = 2.0  # widths; Blender's own curves are a few metres long
@@ -38,6 +48,12 @@ class Track:
     spline_findings: tuple[Finding, ...]  # about splines and crossings that could not be joined
     strips: tuple[Strip, ...] = ()  # one for each that is listed; if its road is gone, it is empty
     crossings: tuple[Crossing, ...] = ()
+    shown: Mapping[int, ShownRoll] = field(default_factory=dict)  # for splines with As the Curve
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether some of its roll was kept from before an edit, to save time."""
+        return any(roll.is_rough for roll in self.shown.values())
 
     @property
     def main(self) -> Ribbon:
@@ -49,7 +65,10 @@ class Track:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         found = (finding for path in self.paths for finding in shape_findings(path))
-        return (*self.spline_findings, *found)
+        flips = (
+            flip_findings(p, self.shown[p.spline]) for p in self.paths if p.spline in self.shown
+        )
+        return (*self.spline_findings, *found, *chain.from_iterable(flips))
 
     def chunks(self) -> list[Chunk]:
         return [chunk for path in self.paths for chunk in chunks_of(path)]
@@ -94,10 +113,18 @@ def build_track(
     splits: Sequence[tuple[int, float]] = (),
     memo: Memo | None = None,
     holds: Sequence[Hold] = (),
+    before: Track | None = None,
 ) -> Track:
-    """`splits` are the splines and parameters at which a chunk must end."""
+    """`splits` are the splines and parameters at which a chunk must end. Given the track from
+    `before` an edit, the result may be rough."""
     memo = memo or Memo()
     centres = centre_lines(splines, settings.width, memo)
+    shown = {
+        n: shown_roll(splines[n], centre, memo, before.shown.get(n) if before else None)
+        for n, centre in centres.items()
+        if _is_as_the_curve(n, settings, sections)
+    }
+    centres |= {n: replace(centres[n], shown_roll=roll.rows) for n, roll in shown.items()}
 
     def finish(spline: int, centre: Centre) -> Ribbon:
         own = [section for section in sections if section.spline == spline]
@@ -158,7 +185,14 @@ def build_track(
         tuple(sections),
         tuple(found),
         crossings=tuple(crossings),
+        shown=shown,
     )
+
+
+def _is_as_the_curve(spline: int, settings: TrackSettings, sections: Sequence[Section]) -> bool:
+    """Whether any of a spline's road has that orientation."""
+    facings = (settings.facing, *(each.facing for each in sections if each.spline == spline))
+    return any(facing and facing.orientation is Orientation.CURVE for facing in facings)
 
 
 def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:

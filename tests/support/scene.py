@@ -147,8 +147,7 @@ def fresh_track(curve, holds=None):
     parts = (settings, recipes.read_sections(curve), recipes.read_splits(curve))
     if holds is None:
         holds = addon("blender.sync.objects.matching").read_holds(curve)
-    key = (*((s.values.tobytes(), s.closed) for s in splines), parts, holds)
-    key += tuple(spline.segment_parameters.tobytes() for spline in splines)
+    key = (*(spline.key for spline in splines), parts, holds)
     if key not in _fresh_tracks:
         for old in list(_fresh_tracks)[:-12]:
             del _fresh_tracks[old]

@@ -1,6 +1,6 @@
 """Reads and writes the points that a user edits, in both of Blender's kinds of curve data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
@@ -8,8 +8,9 @@ from typing import TypeAlias
 import bpy
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints
+from ...common.arrays import Bools, Floats, Ints, rolled
 from ...common.findings import MomentumError
+from ...track.curve.framing import Easing, Framing, TwistMethod
 from ...track.curve.locations import ControlPoints
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline, catmull_rom, polyline
@@ -17,6 +18,8 @@ from ...track.curve.spline import Spline, catmull_rom, polyline
 CurveData: TypeAlias = bpy.types.Curve | bpy.types.Curves
 CATMULL_ROM, POLY, BEZIER, NURBS = range(4)  # the values of `curve_type`
 ENDPOINT, BEZIER_KNOTS, CUSTOM_KNOTS = 1, 2, 4  # the bits of `knots_mode`
+NORMAL_MODES = (TwistMethod.MINIMUM, TwistMethod.Z_UP, TwistMethod.FREE)  # by `normal_mode`
+VECTOR = 2  # the handle type, in both kinds of data
 HAIR_RADIUS = 0.01  # Blender's default for a Curves object; one that was converted has 1
 PATIENCE, MAX_SETTLING = 15, 1000  # recalculations; nearly every handle is still after ten
 NUDGE = 4e-8  # of a handle's length
@@ -92,7 +95,9 @@ def own_controls(data: CurveData) -> list[ControlPoints]:
 
 
 def own_splines(data: CurveData) -> list[Spline]:
-    return [_read(spline) for spline in data.splines] if is_legacy(data) else _read_curves(data)
+    if is_legacy(data):
+        return [_read(spline, data) for spline in data.splines]
+    return _read_curves(data)
 
 
 def fingerprint(data: CurveData) -> object:
@@ -100,17 +105,40 @@ def fingerprint(data: CurveData) -> object:
     return [(spline.values.tobytes(), spline.closed) for spline in own_splines(data)]
 
 
-def _read(spline: bpy.types.Spline) -> Spline:
+def _read(spline: bpy.types.Spline, data: bpy.types.Curve) -> Spline:
     points = points_of(spline)
     tilt, radius, closed = column(points, "tilt"), column(points, "radius"), spline.use_cyclic_u
+    is_3d, method = data.dimensions == "3D", TwistMethod[data.twist_mode]
+    if not is_3d or (method is TwistMethod.TANGENT and spline.type != "BEZIER"):
+        method = TwistMethod.Z_UP  # Blender has tangent frames only for Beziers
+    framing = Framing(
+        method, resolution=spline.resolution_u, smooth=data.twist_smooth * is_3d, is_tilted=is_3d
+    )
     if spline.type == "BEZIER":
         co, left, right = (column(points, name, 3) for name in ("co", *SIDES))
-        return Spline(co, left, right, tilt, radius, closed)
+        straight = _straights(*(indices(points, f"{side}_type") for side in SIDES))
+        framing = replace(framing, easing=Easing[spline.tilt_interpolation], straight=straight)
+        return Spline(co, left, right, tilt, radius, closed, framing=framing)
     co = column(points, "co", 4)
     if spline.type == "POLY":
-        return polyline(co[:, :3], tilt, radius, closed)
+        return _from_poly(polyline(co[:, :3], tilt, radius, closed), framing)
     knots = (spline.order_u, spline.use_endpoint_u, spline.use_bezier_u)
-    return Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots).to_spline()
+    return _from_nurbs(Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots), framing)
+
+
+def _straights(left_types: Floats | Ints, right_types: Floats | Ints) -> Bools:
+    """For each point, whether vector handles lead from it to the next."""
+    return (right_types == VECTOR) & (rolled(left_types, -1) == VECTOR)
+
+
+def _from_poly(spline: Spline, framing: Framing) -> Spline:
+    straight = np.full(len(spline.points), True)
+    return replace(spline, framing=replace(framing, is_poly=True, straight=straight))
+
+
+def _from_nurbs(nurbs: Nurbs, framing: Framing) -> Spline:
+    spline = nurbs.to_spline()
+    return replace(spline, framing=replace(framing, nurbs=nurbs if spline.source else None))
 
 
 def _read_curves(data: bpy.types.Curves) -> list[Spline]:
@@ -122,20 +150,41 @@ def _read_curves(data: bpy.types.Curves) -> list[Spline]:
     )
     settings = (per_spline(data, name) for name in ("curve_type", "cyclic", "knots_mode"))
     splines = []
-    for own, order, kind, cyclic, knots in zip(
-        slices(data), per_spline(data, "nurbs_order", 4), *settings, strict=True
+    for own, framing, order, kind, cyclic, knots in zip(
+        slices(data), _framings(data), per_spline(data, "nurbs_order", 4), *settings, strict=True
     ):
         rest = tilts[own], radii[own], bool(cyclic)
         if kind == BEZIER:
-            splines.append(Spline(points[own], left[own], right[own], *rest))
-        elif kind != NURBS:
-            splines.append((polyline if kind == POLY else catmull_rom)(points[own], *rest))
+            splines.append(Spline(points[own], left[own], right[own], *rest, framing=framing))
+        elif kind == POLY:
+            splines.append(_from_poly(polyline(points[own], *rest), framing))
+        elif kind == CATMULL_ROM:
+            framing = replace(framing, easing=Easing.CATMULL_ROM, straight=None)
+            splines.append(replace(catmull_rom(points[own], *rest), framing=framing))
         elif knots == CUSTOM_KNOTS:
             raise MomentumError("A NURBS spline has custom knots; use Set Spline Type > Bézier")
         else:
             options = order, bool(knots & ENDPOINT), bool(knots & BEZIER_KNOTS)
-            splines.append(Nurbs(points[own], weights[own], *rest, *options).to_spline())
+            nurbs = Nurbs(points[own], weights[own], *rest, *options)
+            splines.append(_from_nurbs(nurbs, replace(framing, straight=None)))
     return splines
+
+
+def _framings(data: bpy.types.Curves) -> Iterator[Framing]:
+    zeros = np.zeros((len(data.points), 3))
+    normals = attribute(data, "custom_normal", zeros)
+    left, right = (attribute(data, f"handle_type_{way}", zeros[:, 0]) for way in ("left", "right"))
+    modes, resolutions = per_spline(data, "normal_mode"), per_spline(data, "resolution", 12)
+    for own, mode, resolution in zip(slices(data), modes, resolutions, strict=True):
+        method = NORMAL_MODES[mode] if 0 <= mode < len(NORMAL_MODES) else TwistMethod.Z_UP
+        is_free = method is TwistMethod.FREE and normals[own].any()
+        yield Framing(
+            TwistMethod.Z_UP if method is TwistMethod.FREE and not is_free else method,
+            resolution=max(resolution, 1),
+            is_legacy=False,
+            straight=_straights(left[own], right[own]),
+            normals=normals[own] if is_free else None,
+        )
 
 
 def without_hair_radius(splines: list[Spline]) -> list[Spline]:

@@ -8,6 +8,7 @@ from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
 from ...track.curve.corners import SAME_PLACE
+from ...track.curve.framing import RESOLUTION
 from ...track.curve.locations import ControlPoints
 from ...track.curve.spline import Spline
 from ...track.curve.tracing import Displayed, Point
@@ -157,7 +158,7 @@ def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = "3D"
     curve.twist_mode = "Z_UP"  # so that Edit Mode's normals show the road's banking
-    curve.resolution_u = 32
+    curve.resolution_u = RESOLUTION
     for spline in splines:
         add_spline(curve, spline.transformed(units.to_scene(np.eye(3))))
     return bpy.data.objects.new(name, curve)

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 TAG, CARRIED = "momentum_tag", "momentum_carried"  # see `tracing`; and the tilt and radius
+LEAN = "momentum_lean"  # see `tracing.Wires`
 
 
 class Nodes:
@@ -87,4 +88,9 @@ def take_lines(nodes: Nodes, source: bpy.types.Object, component: str) -> Nodes:
     loose = nodes.add("DeleteGeometry", geometry, faces, domain="EDGE")[0]
     whole = nodes.add("RealizeInstances", loose)[0]
     nodes.geometry = nodes.add("SeparateComponents", whole)[component]
+    if component == "Curve":
+        right = nodes.add("InputNormal")[0]
+        up = nodes.vector("CROSS_PRODUCT", right, nodes.add("InputTangent")[0])
+        lean = nodes.dot(up, (0, 0, 1)), nodes.dot(right, (0, 0, -1))
+        nodes.store(LEAN, nodes.add("ShaderNodeCombineXYZ", *lean)[0])
     return nodes

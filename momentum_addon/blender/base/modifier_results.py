@@ -9,7 +9,7 @@ from ...common.arrays import Floats, cross
 from ...track.curve.tracing import Smooth, Wires
 from ...track.curve.wires import MAX_LINES
 from .curve_data import POLY, attribute, own_splines, per_spline, positions, slices
-from .modifier_nodes import CARRIED, TAG
+from .modifier_nodes import CARRIED, LEAN, TAG
 
 # Of a Mirror: the attributes with the positions before and after it, the matrix to the space of
 # its planes, and its axes.
@@ -35,6 +35,7 @@ def read_result(
     if "tilt" not in curves.attributes:  # they have been a mesh, and may now run either way
         way = cross(*tags[poly.edges.T])[:, 2]
         poly = poly._replace(banks=np.where(way < 0, -poly.banks, poly.banks))
+        poly.leans[np.unique(poly.edges[way < 0]), 1] *= -1  # which `banks` will take back
     edges = np.empty(2 * len(mesh.edges), np.int32)
     mesh.edges.foreach_get("vertices", edges)
     loose = _wires(mesh, len(mesh.vertices), edges.reshape(-1, 2).astype(np.int64), mirrors)
@@ -65,4 +66,4 @@ def _wires(
         )
         banks *= np.where((was * now)[:, axes] < 0, -1, 1).prod(axis=1)
     is_carried = np.isclose(values, carried, rtol=1e-4, atol=1e-5)
-    return Wires(vectors("position"), tags, values, is_carried, edges, banks)
+    return Wires(vectors("position"), tags, values, is_carried, vectors(LEAN)[:, :2], edges, banks)

@@ -16,6 +16,7 @@ from ...common.findings import MomentumError
 from ...track.curve.spline import Spline
 from ...track.curve.tracing import Displayed, Smooth, Tracer, Wires
 from ...track.curve.wires import MAX_LINES
+from ...track.shown.twisting import leans_of
 from . import compat
 from .curve_data import fingerprint, is_legacy, own_controls, own_splines, set_resolution
 from .handlers import Handlers
@@ -158,7 +159,8 @@ def _evaluate(obj: bpy.types.Object, metre: float, made: list[bpy.types.ID]) -> 
     as_mesh = is_legacy(obj.data) and later[0].type != "NODES"
     tag_points(Nodes(made), as_mesh).attach(copy, later[0])
     mirrors = _watch_mirrors(copy, later, made)
-    tracer = Tracer(own_splines(obj.data), controls, metre)
+    own = own_splines(obj.data)
+    tracer = Tracer(own, controls, list(map(leans_of, own)), metre)
 
     def read() -> tuple[list[Smooth], Wires] | None:
         depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -182,7 +184,7 @@ def _evaluate(obj: bpy.types.Object, metre: float, made: list[bpy.types.ID]) -> 
                 f"surface, nothing, or over {MAX_LINES} pieces. Switch it off in the viewport, "
                 "or move it to a copy of the curve"
             )
-    return Displayed(own_splines(obj.data), controls, {})  # the fault is the curve's own
+    return Displayed(own, controls, {})  # the fault is the curve's own
 
 
 def _copy(obj: bpy.types.Object, made: list[bpy.types.ID]) -> bpy.types.Object:

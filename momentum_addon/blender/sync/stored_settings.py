@@ -172,7 +172,7 @@ def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
 
 def _facing(style: bpy.types.PropertyGroup) -> Facing | None:
     """An orientation that faces an object is automatic until the object is chosen."""
-    if style.orientation in ("LEVEL", "TRANSPORT"):
+    if style.orientation in ("LEVEL", "TRANSPORT", "CURVE"):
         return Facing(Orientation[style.orientation])
     if style.orientation == "AUTO" or style.target is None:
         return None

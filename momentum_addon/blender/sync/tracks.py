@@ -120,7 +120,7 @@ def evaluate(curve: bpy.types.Object) -> Track:
 
 
 def _read(
-    curve: bpy.types.Object, markers: list[bpy.types.Object]
+    curve: bpy.types.Object, markers: list[bpy.types.Object], is_hurried: bool = False
 ) -> tuple[Track, locations.CurveEdit]:
     _require_known_version(curve)
     if is_linked(curve):
@@ -131,11 +131,12 @@ def _read(
     sections = stored_settings.read_sections(curve, edit)
     parts = settings, sections, stored_settings.read_splits(curve, edit)
     holds = read_holds(curve, edit)
-    shapes = [(s.values.tobytes(), s.closed, s.segment_parameters.tobytes()) for s in splines]
+    shapes = [spline.key for spline in splines]
     strips = read_strips(curve, edit)
     key = shapes, parts, holds, strips
-    if memory.track is None or key != memory.key:
-        memory.track, memory.key = build_track(splines, *parts, memory.memo, holds), key
+    if memory.track is None or key != memory.key or (memory.track.is_rough and not is_hurried):
+        before = memory.track if is_hurried else None
+        memory.track, memory.key = build_track(splines, *parts, memory.memo, holds, before), key
         memory.track = with_strips(memory.track, strips)
         memory.markers = None
         memory.memo.forget_unused()
@@ -161,13 +162,18 @@ def _prepare(curve: bpy.types.Object, may_create: bool) -> None:
                 migrations.migrate(curve, *_read(curve, []))
 
 
-def _evaluate(curve: bpy.types.Object, markers: list[bpy.types.Object], upkeep: Upkeep) -> Track:
-    track, edit = _read(curve, markers)
+def _evaluate(
+    curve: bpy.types.Object,
+    markers: list[bpy.types.Object],
+    upkeep: Upkeep,
+    is_hurried: bool = False,
+) -> Track:
+    track, edit = _read(curve, markers, is_hurried)
     if is_track(curve) and not curve.override_library:
         # Only once, so that this ends; and not while what was set aside may come back.
         may_release = not set_aside.collection_of(curve.momentum.identity)
         while upkeep.match(track, edit, may_release):
-            (track, edit), may_release = _read(curve, markers), False
+            (track, edit), may_release = _read(curve, markers, is_hurried), False
         upkeep.record_stretches()
     if is_track(curve):
         locations.store_edit(curve, markers, edit)
@@ -242,7 +248,8 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     be built, the last good road stays.
 
     Unless an undo step follows, `may_create` must be off: see `objects.reconciler`. In a hurry, as
-    in a drag, terrain and scattered copies wait for the next rebuild that is not.
+    in a drag, terrain, scattered copies and the roll of distant road wait for the next rebuild
+    that is not.
     """
     stored, memory = curve.momentum, track_memory.of(curve)
     _prepare(curve, may_create)
@@ -256,7 +263,8 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     shared = None if may_create else copies.shared_with_original(curve)
     upkeep = Upkeep(curve, may_create, shared or set())
     try:
-        track = _evaluate(curve, markers, upkeep)
+        track = _evaluate(curve, markers, upkeep, is_hurried)
+        memory.is_behind |= track.is_rough
         if not curve.override_library:  # or its meshes belong to another file
             if not is_hurried and shared is None:
                 fitting.fit(curve, track, may_create)

@@ -58,6 +58,13 @@ class ArcLengths:
         coarse = self._velocities[:, 1::4]
         return angle_between(coarse[:, :-1], coarse[:, 1:]).sum(axis=1)
 
+    def shares(self, segment: Ints, t: Floats) -> Floats:
+        """The share of its segment's length that lies before each parameter."""
+        interval = np.minimum((t * INTERVALS).astype(np.int64), INTERVALS - 1)
+        before, after = self._covered[segment, interval], self._covered[segment, interval + 1]
+        covered = before + (t * INTERVALS - interval) * (after - before)
+        return covered / (self.lengths[segment] + TINY)
+
     def parameter(self, segment: Ints, distance: Floats) -> Floats:
         covered, first = self._covered.ravel(), segment * (INTERVALS + 1)
         found, stride = first.copy(), INTERVALS // 2

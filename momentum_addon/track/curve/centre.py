@@ -58,6 +58,8 @@ class Centre(CentreRows):
     control_count: int
     backward: bool = False  # the rows run against the curve
     uneven: frozenset[int] = frozenset()  # segments whose steps differ, as rows were moved
+    # For As the Curve: each row's roll (rad) from the level frame, in the curve's own direction.
+    shown_roll: Floats | None = None
 
     def __len__(self) -> int:
         return self.spans + 1

@@ -33,9 +33,8 @@ class Nurbs:
             return polyline(self.points, self.tilt, self.radius, self.closed)
         if (self.weights <= 0).any():
             raise MomentumError("A NURBS point has a weight of zero or less")
-        knots, control = self._knots(order), self._weighted_control(order)
-        spans = np.arange(order - 1, len(control))
-        spans = spans[knots[spans + 1] > knots[spans]]
+        knots, control = self._knots(order), self._weighted(self._control(order))
+        spans = self._spans(order)
         if not len(spans):
             raise MomentumError(f"A NURBS spline has too few points for its order, {order}")
         exact = order <= 4 and np.ptp(self.weights) == 0
@@ -60,6 +59,21 @@ class Nurbs:
         spline = from_segments(segments, keys[:, 3], keys[:, 4], self.closed)
         return replace(spline, source=(parameters, len(self.points)))
 
+    def blended(self, values: Floats, shares: Floats) -> Floats:
+        """Blends a row of values for each control point, at shares of the way through its knots."""
+        order = min(self.order, len(self.points))
+        knots, spans = self._knots(order), self._spans(order)
+        number = np.minimum((shares * len(spans)).astype(np.int64), len(spans) - 1)
+        u = knots[spans[number]] + shares * len(spans) - number
+        control = np.vstack([values, values[: self.closed * (order - 1)]])
+        return _de_boor(self._weighted(control), knots, order, spans[number], u)
+
+    def _spans(self, order: int) -> Ints:
+        """The first knot of each span that has a length."""
+        knots = self._knots(order)
+        spans = np.arange(order - 1, len(self.points) + self.closed * (order - 1))
+        return spans[knots[spans + 1] > knots[spans]]
+
     def _knots(self, order: int) -> Floats:
         """Whole numbers, each repeated as Blender's two knot options say."""
         count = len(self.points)
@@ -75,16 +89,19 @@ class Nurbs:
             knots = np.minimum(knots, knots[count])
         return knots.astype(np.float64)
 
-    def _weighted_control(self, order: int) -> Floats:
-        control = np.column_stack([self.points, self.tilt, self.radius, np.ones_like(self.tilt)])
-        weights = self.weights
+    def _control(self, order: int) -> Floats:
+        control = np.column_stack([self.points, self.tilt, self.radius])
         if self.closed:
             again = control[: order - 1].copy()
             closing = self.tilt[:1] - self.tilt[-1:]
             again[:, 3] += wrap_angle(closing) - closing  # a full roll must not unwind
             control = np.vstack([control, again])
-            weights = np.concatenate([weights, weights[: order - 1]])
-        return control * weights[:, None]
+        return control
+
+    def _weighted(self, control: Floats) -> Floats:
+        """Homogeneous rows. A closed spline's control points run on into a second lap."""
+        weights = np.resize(self.weights, (len(control), 1))
+        return np.hstack([control * weights, weights])
 
 
 def _de_boor(control: Floats, knots: Floats, order: int, span: Ints, u: Floats) -> Floats:

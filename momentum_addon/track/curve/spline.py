@@ -1,11 +1,13 @@
 """The one form that every kind of spline is brought to: a chain of cubic Beziers."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...common.arrays import Bools, Floats, angle_between, rolled
+from .framing import Framing
 
 SHARP = np.radians(0.5)  # float32 noise in aligned handles stays below this
 
@@ -23,6 +25,7 @@ class Spline:
     # If it was made from another spline: each segment's start and end as parameters of that one,
     # and how many control points that one has.
     source: tuple[Floats, int] | None = None
+    framing: Framing | None = None  # if it was read from Blender
 
     @property
     def control_count(self) -> int:
@@ -49,6 +52,12 @@ class Spline:
         return np.column_stack(
             [self.points, self.handles_in, self.handles_out, self.tilt, self.radius]
         )
+
+    @property
+    def key(self) -> Hashable:
+        """All that its road depends on."""
+        shape = self.values.tobytes(), self.closed, self.segment_parameters.tobytes()
+        return *shape, self.framing and self.framing.key
 
     @property
     def is_smooth(self) -> Bools:
@@ -84,6 +93,7 @@ class Spline:
             handles_in=self.handles_in @ matrix.T,
             handles_out=self.handles_out @ matrix.T,
             tilt=-self.tilt if is_mirror else self.tilt,
+            framing=self.framing and replace(self.framing, matrix=matrix @ self.framing.matrix),
         )
 
 

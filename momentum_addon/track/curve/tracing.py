@@ -15,12 +15,14 @@ import numpy as np
 from ...common.arrays import Array, Bools, Floats, Ints, norm, wrap_angle
 from . import facets, monotone, wires
 from .chaining import join_pieces
+from .framing import Framing
 from .locations import ControlPoints
 from .spline import Spline, from_segments, polyline
 
 Point = tuple[int, int]  # a spline and an index
 ROUNDING = 1e-6  # a few steps of float32
 AT_POINT = 0.005  # of a segment, within which a tag is a point's own
+STEEP = np.cos(np.radians(80))  # a smaller lean does not tell the roll
 
 
 class Wires(NamedTuple):
@@ -30,6 +32,9 @@ class Wires(NamedTuple):
     tags: Floats
     values: Floats  # tilt and radius
     is_carried: Bools  # for each of those, whether it is the user's and no modifier has set it
+    # The cosine and sine of how far Blender's frame is rolled from level, each times the cosine of
+    # the slope. It is zero in a mesh, which has no frame.
+    leans: Floats
     edges: Ints
     banks: Floats  # -1 for an edge along which tilt has the other sign, as in a mirror image
 
@@ -55,13 +60,23 @@ class Displayed:
     def is_like(self, other: "Displayed") -> bool:
         """Whether they differ only by rounding, as Subdivision Surface does from run to run."""
         ours, theirs = (
-            [s.values for s in each.splines] + [c.points for c in each.controls]
+            [s.values for s in each.splines]
+            + [c.points for c in each.controls]
+            + [data for s in each.splines if s.framing for data in s.framing.per_point]
             for each in (self, other)
         )
-        layouts = ([s.closed for s in each.splines] for each in (self, other))
-        return (next(layouts), self.places) == (next(layouts), other.places) and all(
-            a.shape == b.shape and np.allclose(a, b, rtol=ROUNDING, atol=20 * ROUNDING)
-            for a, b in zip(ours, theirs, strict=True)
+        layouts = (
+            [(s.closed, s.framing and s.framing.rules) for s in each.splines]
+            for each in (self, other)
+        )
+        return (
+            (next(layouts), self.places) == (next(layouts), other.places)
+            and len(ours) == len(theirs)
+            and all(
+                a.shape == b.shape
+                and np.allclose(a, b, rtol=ROUNDING, atol=20 * ROUNDING, equal_nan=True)
+                for a, b in zip(ours, theirs, strict=True)
+            )
         )
 
 
@@ -73,10 +88,15 @@ class _Traced(NamedTuple):
 
 class Tracer:
     def __init__(
-        self, own: Sequence[Spline], controls: Sequence[ControlPoints], metre: float
+        self,
+        own: Sequence[Spline],
+        controls: Sequence[ControlPoints],
+        leans: Sequence[Floats],
+        metre: float,
     ) -> None:
-        """`own` and `controls` are the user's, and `metre` is one in their units."""
-        self._controls, self._metre = controls, metre
+        """`own` and `controls` are the user's, and `metre` is one in their units. Each of those
+        splines has `leans`: rows of a parameter, and the lean there as in `Wires`."""
+        self._controls, self._leans, self._metre = controls, leans, metre
         self._counts = np.array([1, *(max(len(c.points), 1) for c in controls)])
         self._sharp = {
             (number, index)
@@ -127,7 +147,9 @@ class Tracer:
                 length = norm(np.diff(splines[0].points, axis=0)).sum()
                 joined = join_pieces(splines, wires.reach_for(length, self._metre) + 1e-9)
                 if len(joined) < len(splines):
-                    splines, points = joined, [spline.points for spline in joined]
+                    framing = splines[0].framing and splines[0].framing.plain
+                    splines = [replace(spline, framing=framing) for spline in joined]
+                    points = [spline.points for spline in joined]
             known: dict[bytes, tuple[int, Point]] = {}
             for rank, curve in enumerate(group):
                 for point, number, index, past in zip(
@@ -144,8 +166,9 @@ class Tracer:
         vertices, closed = line.vertices, line.closed
         forward = loose.edges[line.edges, 0] == vertices[: len(line.edges)]
         banks = loose.banks[line.edges] * np.where(forward, 1, -1)
-        values = loose.values[vertices]
-        values[:, 0] *= banks if closed else np.append(banks, banks[-1])
+        rolls = self._rolls(loose.leans[vertices], loose.tags[vertices])
+        values = np.column_stack([loose.values[vertices], rolls])
+        values[:, ::2] *= (banks if closed else np.append(banks, banks[-1]))[:, None]
         points = loose.points[vertices]
         apart = norm(points - np.roll(points, 1, axis=0)) > 0
         apart[0] |= not closed or not apart.any()
@@ -182,9 +205,26 @@ class Tracer:
         spline = replace(
             from_segments(segments, values[kept, 0], values[kept, 1], closed),
             source=(np.column_stack([ends[:-1], ends[1:]]), count),
+            framing=Framing(resolution=1, is_poly=True, rolls=values[kept, 2]),
         )
         claims = [(int(vertices[nearest[n]]), point, n) for n, point in enumerate(passed) if point]
         return _Traced(spline, points[nearest], claims)
+
+    def _rolls(self, leans: Floats, tags: Floats) -> Floats:
+        """How far Blender's frame is rolled from level. A mesh leans as its curve did."""
+        if not leans.any():
+            number, index, past = self._read(tags)
+            leans = np.where(number[:, None] < 0, (1.0, 0.0), leans)
+            for spline in set(number.tolist()) - {-1}:
+                own, count = number == spline, self._counts[spline + 1]
+                parameters, *columns = self._leans[spline].T
+                lap = count if self._controls[spline].closed else None
+                at = index[own] + _along_chord(past[own], count)
+                leans[own] = np.transpose(
+                    [np.interp(at, parameters, c, period=lap) for c in columns]
+                )
+        cos, sin = leans.T
+        return np.where(np.hypot(cos, sin) > STEEP, np.arctan2(sin, cos), np.nan)
 
     def _joints(
         self, tags: Floats, along: Floats, closed: bool
@@ -215,3 +255,11 @@ class Tracer:
         distances = sorted(found)
         vertices, points = zip(*(found[distance] for distance in distances), strict=True)
         return np.array(vertices), np.array(distances), list(points)
+
+
+def _along_chord(past: Floats, count: int) -> Floats:
+    """A share of the arc between two tags, as a share of the chord that was interpolated."""
+    if count < 3:
+        return past
+    near, far = (np.sin(2 * np.pi / count * share) for share in (np.abs(past), 1 - np.abs(past)))
+    return np.sign(past) * near / (near + far)

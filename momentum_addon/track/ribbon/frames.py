@@ -68,10 +68,14 @@ def fill_turns(rows: Rows) -> None:
 
 def twist(forward: Floats, up: Floats) -> Floats:
     """How far each frame is rolled from the one before, beyond parallel transport (rad)."""
-    before, after = forward[:-1], forward[1:]
-    share = dot(up[:-1], after) / np.maximum(1 + dot(before, after), 1e-9)
-    carried = up[:-1] - share[:, None] * (before + after)
-    return np.arctan2(dot(up[1:], cross(after, carried)), dot(up[1:], carried))
+    unrolled = carried(up[:-1], forward[:-1], forward[1:])
+    return np.arctan2(dot(up[1:], cross(forward[1:], unrolled)), dot(up[1:], unrolled))
+
+
+def carried(up: Floats, before: Floats, after: Floats) -> Floats:
+    """Each up, under the least rotation that takes one forward direction to another."""
+    share = dot(up, after) / np.maximum(1 + dot(before, after), 1e-9)
+    return up - share[:, None] * (before + after)
 
 
 def level_roll(centre: Centre, memo: Memo) -> list[Stretch]:

@@ -1,4 +1,4 @@
-"""Roll for stretches that are transported, or that face an object."""
+"""Roll for stretches that are transported, that keep the curve's frame or that face an object."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,6 +37,9 @@ def roll_stretches(
                 along = centre.millimetres(np.arange(len(centre)))
                 share = along / along[-1] - zone.value.from_end
                 roll = roll - wrap_angle(roll[-1:] - roll[:1]) * share
+            stretches.append(Stretch("roll", zone.start, zone.stop, roll))
+        elif zone.value.orientation is Orientation.CURVE:
+            roll = _shown_roll(centre, zone.start, zone.stop)
             stretches.append(Stretch("roll", zone.start, zone.stop, roll))
         elif zone.value.orientation is not Orientation.LEVEL:
             stretches.append(Stretch("roll", zone.start, zone.stop, zone.value))
@@ -80,6 +83,8 @@ def _roll(
     """What the zone's rule gives these rows, which may lie outside it."""
     if zone.value.orientation is Orientation.LEVEL:
         return filled(stop - start + 1, within(level, centre, start, stop))
+    if zone.value.orientation is Orientation.CURVE:
+        return _shown_roll(centre, start, stop)
     if zone.value.orientation is not Orientation.TRANSPORT:
         return facing_roll(zone.value, centre.excerpt(start, stop))
     origin = zone.stop if zone.value.from_end else zone.start
@@ -95,6 +100,17 @@ def _roll(
             drift = drift - placed.section.twist * _times_passed(centre, placed, first, last)
     (entry,) = filled(1, within(level, centre, origin, origin))
     return entry + drift[origin - first] - drift[start - first : stop - first + 1]
+
+
+def _shown_roll(centre: Centre, start: int, stop: int) -> Floats:
+    assert centre.shown_roll is not None
+    rows = centre.indices(start, stop)
+    if not centre.backward:
+        return centre.shown_roll[rows]
+    forward = centre.excerpt(start, stop).forward
+    # The level frame is the same from either direction, except where the road is vertical.
+    turned = dot(frames.level_frame(forward)[0], frames.level_frame(-forward)[0]) < 0
+    return np.pi * turned - centre.shown_roll[::-1][rows]
 
 
 def _times_passed(centre: Centre, placed: PlacedSection, first: int, last: int) -> Floats:

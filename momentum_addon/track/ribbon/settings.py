@@ -19,6 +19,7 @@ TILE = 4.0  # m of road per UV unit, for the neon materials and by default
 class Orientation(Enum):
     LEVEL = auto()
     TRANSPORT = auto()
+    CURVE = auto()
     TOWARD = auto()
     AWAY = auto()
 
