@@ -39,9 +39,9 @@ def cross_sections(obj):
     bpy.context.view_layer.update()
     profile = _strip()
     if obj.type == "CURVES" or any(modifier.type == "NODES" for modifier in obj.modifiers):
-        swept, hand = _sweep(obj, profile), 1
+        swept = _sweep(obj, profile)
     else:
-        swept, hand = bpy.data.objects.new("Swept", obj.data.copy()), -1
+        swept = bpy.data.objects.new("Swept", obj.data.copy())
         swept.data.bevel_mode, swept.data.bevel_object = "OBJECT", profile
         for modifier in obj.modifiers:
             copy = swept.modifiers.new(modifier.name, modifier.type)
@@ -53,7 +53,7 @@ def cross_sections(obj):
     matrix = np.array(obj.matrix_world)
     ends = scene.array(mesh.vertices, "co", 3).astype(float) @ matrix[:3, :3].T + matrix[:3, 3]
     bpy.data.batch_remove([swept, profile])
-    hand *= np.sign(np.linalg.det(matrix))
+    hand = -1 if obj.matrix_world.is_negative else 1
     return (ends[::2] + ends[1::2]) / 2, hand * (ends[1::2] - ends[::2])
 
 

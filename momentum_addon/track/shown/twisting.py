@@ -76,11 +76,10 @@ def _untilted(vertices: Vertices, framing: Framing, closed: bool) -> tuple[Verti
     forward, guide = vertices.forward, unit(vertices.guide)
     level, right = level_frame(forward)
     is_known = np.isfinite(vertices.tilt)
-    # Straight up or down, a Curve object's frame is half a turn from a Curves object's.
-    roll = np.where(forward[:, :2].any(axis=1) | (not framing.is_legacy), 0.0, np.pi)
+    roll = np.zeros(len(forward))
     if framing.method is TwistMethod.MINIMUM:
         first = _seam(vertices, framing) if closed else 0
-        roll = roll[first] + _transported(_drift(forward, level), first, framing, closed)
+        roll = _transported(_drift(forward, level), first, framing, closed)
     elif framing.method is not TwistMethod.Z_UP:
         is_guided = norm(cross(guide, forward)) > ALONG
         if framing.method is TwistMethod.FREE:
