@@ -123,7 +123,7 @@ def assert_at_rest():
     bpy.app.handlers.depsgraph_update_post.append(listen)
     try:
         track, markers = addon("blender.sync.tracks").read(curve), map(get, names)
-        addon("blender.sync.markers.settling").settle(curve, list(markers), track)
+        addon("blender.sync.markers.settling").settle(curve, list(markers), track, True)
         bpy.context.view_layer.update()
     finally:
         bpy.app.handlers.depsgraph_update_post.remove(listen)

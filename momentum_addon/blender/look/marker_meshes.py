@@ -1,16 +1,22 @@
 """The meshes of gates, pads and anchors: X across the road, Y along it and Z up."""
 
 from collections.abc import Callable
+from math import cos, pi, sin, tau
 
 import bpy
+import numpy as np
 
 from ...course.markers import PAD_SIZE
+from ..base.curve_data import column
 from .graph import find_own
 from .materials import ROLE, shared_material
 from .solids import Face, both_sides, loft, new_mesh, ring
 
 GATE_WIDTH = 16.0  # m of road that a gate spans at a scale of 1
 ABOVE_DECK = 0.06  # m; clear of the triangles at the default tolerance
+# A gate's kind, and that of the ring which takes its place on the outside of a pipe.
+RINGS = {"START": "START RING", "CHECKPOINT": "CHECKPOINT RING"}
+RING_ROOM = 6.0  # m between a pipe and a ring, at a scale of 1
 
 
 def marker_mesh(kind: str, will_do: Callable[[bpy.types.Mesh], bool] = bool) -> bpy.types.Mesh:
@@ -22,6 +28,21 @@ def marker_mesh(kind: str, will_do: Callable[[bpy.types.Mesh], bool] = bool) -> 
         mesh = new_mesh(f"Momentum {kind.title()}", by_material)
         mesh[ROLE] = kind
     return mesh
+
+
+def is_as_made(mesh: bpy.types.Mesh) -> bool:
+    """Whether one of these meshes still has the shape and the materials that it was given."""
+    parts = _faces_by_role(mesh[ROLE])
+    points = [
+        point
+        for faces in parts.values()
+        for point in dict.fromkeys(point for face in faces for point in face)
+    ]
+    return (
+        [material and material.get(ROLE) for material in mesh.materials] == list(parts)
+        and len(points) == len(mesh.vertices)
+        and np.allclose(column(mesh.vertices, "co", 3), points, atol=1e-4)
+    )
 
 
 def beacon() -> bpy.types.Collection:
@@ -40,16 +61,19 @@ def _faces_by_role(kind: str) -> dict[str, list[Face]]:
         return _pad()
     if kind == "ANCHOR":
         return {kind: _diamond_in_ring()}
-    if kind == "CHECKPOINT":
-        return {kind: _arch(0.0, 0.25, 0.0, 0.5), "FRAME": _arch(0.25, 0.75, 0.0, 0.8)}
-    tubes = [face for y in (-3.0, 0.0, 3.0) for face in _arch(0.0, 0.22, y, 0.4)]
-    frames = [face for y in (-3.0, 0.0, 3.0) for face in _arch(0.22, 1.0, y, 0.9)]
+    is_ring = kind in RINGS.values()
+    band = _ring if is_ring else _arch
+    if kind.startswith("CHECKPOINT"):
+        return {"CHECKPOINT": band(0.0, 0.25, 0.0, 0.5), "FRAME": band(0.25, 0.75, 0.0, 0.8)}
+    tubes = [face for y in (-3.0, 0.0, 3.0) for face in band(0.0, 0.22, y, 0.4)]
+    frames = [face for y in (-3.0, 0.0, 3.0) for face in band(0.22, 1.0, y, 0.9)]
     banner: list[Face] = [
-        [(x, -3.0 - 0.02 * side, y + 10.0) for x, y, _ in square[::side]]
+        [(x, -3.0 - 0.02 * side, y + (8.0 if is_ring else 10.0)) for x, y, _ in square[::side]]
         for square in _chequers(5, 2)
         for side in (-1, 1)
     ]
-    return {kind: tubes + _chequers(8, 2) + banner, "FRAME": frames}
+    line = _chequers_round_pipe() if is_ring else _chequers(8, 2)
+    return {"START": tubes + line + banner, "FRAME": frames}
 
 
 def _pad() -> dict[str, list[Face]]:
@@ -79,6 +103,32 @@ def _chequers(half_width: int, rows: int) -> list[Face]:
         [(x + a, y + b - 1, ABOVE_DECK) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
         for x, y in squares
     ]
+
+
+def _chequers_round_pipe() -> list[Face]:
+    radius, half = GATE_WIDTH / 2, round(pi * GATE_WIDTH / 2)
+    return [
+        [
+            ((radius + z) * sin(pi * x / half), y, (radius + z) * cos(pi * x / half) - radius)
+            for x, y, z in square
+        ]
+        for square in _chequers(half, 2)
+    ]
+
+
+def _ring(inner: float, outer: float, y: float, depth: float) -> list[Face]:
+    """Makes what `_arch` does, but all the way round a pipe whose top is at the origin."""
+    radius, sides = GATE_WIDTH / 2 + RING_ROOM, 16
+    section = ((inner, -0.5), (outer, -0.5), (outer, 0.5), (inner, 0.5))
+    turns = [tau * (side + 0.5) / sides for side in range(sides)]
+    joints = [
+        [
+            ((radius + out) * sin(a), y + depth * along, (radius + out) * cos(a) - GATE_WIDTH / 2)
+            for out, along in section
+        ]
+        for a in turns
+    ]
+    return loft(*joints, joints[0])[:-2]
 
 
 def _arch(inner: float, outer: float, y: float, depth: float) -> list[Face]:

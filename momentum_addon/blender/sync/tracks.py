@@ -285,7 +285,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     finally:
         upkeep.place()
         memory.watched |= memory.around.watched
-    settling.settle(curve, markers, track)
+    settling.settle(curve, markers, track, may_create)
     store(stored, error="")
     memory.markers = None
     if may_create and upkeep.has_opened_holds:  # chunks now end at the splits that lay inside them

@@ -16,6 +16,7 @@ from ..locations import CurveEdit
 from ..marker_lists import markers_of
 from . import models
 from .models import Flat, flat
+from .rings import fit_gate
 from .seats import (
     GATES,
     Seat,
@@ -54,7 +55,9 @@ def _keep_size(obj: bpy.types.Object, unit: float) -> None:
         stored.unit = unit
 
 
-def settle(curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track) -> None:
+def settle(
+    curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, may_create: bool
+) -> None:
     """Puts each marker on its road. The track's stored locations must be up to date."""
     if not markers:
         return
@@ -73,6 +76,8 @@ def settle(curve: bpy.types.Object, markers: list[bpy.types.Object], track: Trac
     for depth, group in groupby(seats, key=lambda seat: len(parents_of(seat.obj))):
         standing = [(seat, world_matrix(seat.obj) if depth else seat.matrix) for seat in group]
         for seat, matrix in standing:
+            if seat.frame and seat.kind in GATES:
+                fit_gate(seat.obj, seat.kind, seat.frame, may_create)
             if seat.frame and not seat.holder:
                 _move(seat, matrix, wanted_matrix(seat, seat.frame, origin, matrix))
             elif seat.frame and seat.obj not in parents_of(curve):
