@@ -32,11 +32,11 @@ class SavedMesh(NamedTuple):
 
 
 def as_first_built(chunk: Chunk) -> Chunk:
-    """The chunk as releases without stamps built it: they spent no rings on straight UVs, and
-    mitred no walls."""
+    """The chunk as releases without stamps built it: they spent no rings on straight UVs,
+    mitred no walls, and rolled no blends up."""
     settings = replace(chunk.block.settings, uv_tolerance=0.0)
     block = replace(chunk.block, settings=settings, tiling=None, derived={})
-    return replace(chunk, block=replace(block, openers=(), is_mitred=False))
+    return replace(chunk, block=replace(block, openers=(), is_mitred=False, rolls_up=False))
 
 
 def recognise(

@@ -29,15 +29,16 @@ class Sheet(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def sheet_of(blend: ProfileBlend) -> Sheet:
-    """One profile by itself has one set of control points."""
+def sheet_of(blend: ProfileBlend, rolls_up: bool = True) -> Sheet:
+    """One profile by itself has one set of control points. Unless a blend `rolls_up`, it has two,
+    and each point moves in a straight line."""
     profiles = blend[: 1 + blend.is_blend]
     lines = [polyline_of(profile) for profile in profiles]
     across = np.unique(np.concatenate([line.across.round(9) for line in lines]))
     points = np.array([line.at(across, line.points) for line in lines])
     normals = np.array([_normals_at(profile, across) for profile in profiles])
     walls = normals[:, [0, -1]] * np.array([not p.closed for p in profiles])[:, None, None]
-    if not blend.is_blend or blend.closed:  # a pipe that stays shut only changes its shape
+    if blend.closed or not (blend.is_blend and rolls_up):  # a shut pipe only changes its shape
         return Sheet(across, points, normals, walls)
 
     # Each facet keeps to its neighbors while its length and its heading change evenly.

@@ -43,10 +43,10 @@ Parts = tuple[Floats, Floats, Floats, Floats]
 
 
 @lru_cache(maxsize=128)
-def road_outline(blend: ProfileBlend, width: float) -> Outline:
+def road_outline(blend: ProfileBlend, width: float, rolls_up: bool = True) -> Outline:
     if blend.is_tunnel:
-        return tunnel.roofed(_shell(FLAT_ROAD, width))
-    return _cage(width) if blend.is_cage else _shell(blend, width)
+        return tunnel.roofed(_shell(FLAT_ROAD, width, rolls_up))
+    return _cage(width) if blend.is_cage else _shell(blend, width, rolls_up)
 
 
 @cache
@@ -60,7 +60,7 @@ def hoop_outline() -> Outline:
 
 
 @lru_cache(maxsize=128)
-def collision_outline(blend: ProfileBlend, width: float) -> Outline:
+def collision_outline(blend: ProfileBlend, width: float, rolls_up: bool = True) -> Outline:
     """The outline of only what a car can touch: the deck and the inside of the walls."""
     if blend.is_tunnel:
         return tunnel.lining(_lanes(polyline_of(blend.first), width))
@@ -68,7 +68,7 @@ def collision_outline(blend: ProfileBlend, width: float) -> Outline:
     across = np.union1d(*own)
     versions = [
         np.concatenate([inner[:1] + wall[0], inner, inner[-1:] + wall[1]])
-        for inner, _, wall, _ in _parts(blend, across)
+        for inner, _, wall, _ in _parts(blend, across, rolls_up)
     ]
     surfaces = np.array([Surface.WALL, *[Surface.DECK] * (len(across) - 1), Surface.WALL])
     first, second = (np.pad(np.isin(across, points), 1, constant_values=True) for points in own)
@@ -86,7 +86,7 @@ def collision_outline(blend: ProfileBlend, width: float) -> Outline:
     )
 
 
-def _shell(blend: ProfileBlend, width: float) -> Outline:
+def _shell(blend: ProfileBlend, width: float, rolls_up: bool) -> Outline:
     lines = [polyline_of(profile) for profile in blend]
     edges = [round(1 - min(STRIP_WIDTH / (line.half_length * width / 2), 0.1), 6) for line in lines]
     own_under = [_lanes(line, width) for line in lines]
@@ -95,7 +95,7 @@ def _shell(blend: ProfileBlend, width: float) -> Outline:
 
     versions = []
     for (inner, _, wall, lip), (outer, normal, _, _) in zip(
-        _parts(blend, top), _parts(blend, under), strict=True
+        _parts(blend, top, rolls_up), _parts(blend, under, rolls_up), strict=True
     ):
         outer[:, :, METRE] = -SLAB_THICKNESS * normal
         outer[[-1, 0]] += lip
@@ -201,10 +201,10 @@ def _lanes(line: Polyline, width: float) -> Floats:
     return np.unique(np.concatenate(parts).round(6))
 
 
-def _parts(blend: ProfileBlend, across: Floats) -> list[Parts]:
+def _parts(blend: ProfileBlend, across: Floats, rolls_up: bool) -> list[Parts]:
     """For each control point of a blend: terms of the deck, its normals, and for each side terms of
     the wall's rise and thickness."""
-    sheet = sheet_of(blend)
+    sheet = sheet_of(blend, rolls_up)
     points, normals = (
         resampled(controls, sheet.across.round(6), across) for controls in sheet[1:3]
     )

@@ -68,6 +68,7 @@ class Block:
     tiling: Tiling | None = None
     openers: tuple[Stretch, ...] = ()
     is_mitred: bool = True  # releases without stamps ramped a wall down where it was opened
+    rolls_up: bool = True  # whether its blends bend, or move each point in a straight line
 
     def __post_init__(self) -> None:
         self.padded.table.flags.writeable = False

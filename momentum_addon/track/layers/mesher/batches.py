@@ -30,7 +30,7 @@ class Batch:
         tiling = parts[0].chunk.block.tiling
         # The surfaces whose U runs from 0 to 1.
         self.spanned = tiling.surfaces if tiling and tiling.mapping.spans_width else ()
-        self.settings = parts[0].chunk.block.settings
+        self.settings, self.rolls_up = parts[0].chunk.block.settings, parts[0].chunk.block.rolls_up
         path = parts[0].chunk.path
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
         before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
@@ -46,7 +46,7 @@ class Batch:
             padded, origin = part.chunk.block.padded, part.chunk.start - 1
             excerpts.append(padded.sliced(part.start - behind - origin, part.stop + ahead - origin))
         self.rows = Rows.joined([*excerpts, excerpts[-1].sliced(0, 0)])
-        if self.profile.is_blend:  # past the end of a blend, the channel is zero again
+        if self.profile.is_blend and self.rolls_up:  # past its end, the channel is zero again
             self.rows.blend[self.highs] = np.maximum(
                 self.rows.blend[self.highs], self.rows.blend[self.lasts]
             )
@@ -75,7 +75,8 @@ def batches(parts: Sequence[Part], is_unrolled: bool = False) -> Iterator[Batch]
         alike.setdefault(key, []).append(part)
     for group in alike.values():
         first = rows = 0
-        points = len(road_outline(group[0].profile, group[0].chunk.block.settings.width).terms)
+        block = group[0].chunk.block
+        points = len(road_outline(group[0].profile, block.settings.width, block.rolls_up).terms)
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
             if rows * points > MAX_POINTS or last == len(group):

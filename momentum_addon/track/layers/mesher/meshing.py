@@ -87,7 +87,7 @@ def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
 
 def _outline(batch: Batch, detail: Detail) -> Outline:
     make = collision_outline if detail is Detail.COLLISION else road_outline
-    return make(batch.profile, batch.settings.width)
+    return make(batch.profile, batch.settings.width, batch.rolls_up)
 
 
 def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh]]:
