@@ -43,11 +43,16 @@ PIPES = [
     Section(0, start, start + 1, profile=Profile(kind))
     for start, kind in ((1, ProfileKind.HALF_PIPE), (3, ProfileKind.TUBE), (6, ProfileKind.CAGE))
 ]
+OUTER_PIPE_AND_TUNNEL = [
+    Section(0, 0.5, 3, profile=Profile(ProfileKind.OUTER_PIPE)),
+    Section(0, 4, 7, profile=Profile(ProfileKind.TUNNEL)),
+]
 TRACKS = {
     "fork": lambda: track_of(RING, branch_beside(ribbon_of(RING), 30, 200, 40), walls=(100, 100)),
     "hills": lambda: track_of(HILLS, walls=(1.5, 12)),
     "tube": lambda: track_of(HILLS, profile=Profile(ProfileKind.TUBE)),
     "pipes": lambda: track_of(RING, sections=PIPES),
+    "outer pipe and tunnel": lambda: track_of(RING, sections=OUTER_PIPE_AND_TUNNEL),
 }
 
 
