@@ -24,13 +24,13 @@ from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import STEP, Inputs, VehicleKind
 from momentum_addon.sim.drivers import timing
-from momentum_addon.sim.drivers.racer import Start
+from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Section
-from support.driving import course_of
+from support.driving import course_of, run
 from support.shapes import branch_beside, circle, ribbon_of, smooth, track_of
 from support.tunings import LIMITS
 
@@ -115,19 +115,19 @@ def spell(name, handling, seed):
     limited = {k: v for k, v in LIMITS.items() if k != "slide" or handling is VehicleKind.HOVER}
     tuning = {setting: float(chance.choice(limits)) for setting, limits in limited.items()}
     pads = [pad_at(frame_at(track, Location(0, 0.2), on_surface=True))]
-    run = RecordedRace(
+    race = RecordedRace(
         course_of(track, ANCHORS, pads, handling=handling, **tuning), Setup(players=2)
     )
     # On the fork, half of the starts are on the way into it.
     distance = chance.uniform(0, chance.choice([60, track.main.length]))
-    for racer, lateral in zip(run.racers, (-1.5, 1.5), strict=True):
+    for racer, lateral in zip(race.racers, (-1.5, 1.5), strict=True):
         racer.start(Start(0, distance, lateral, chance.random() * tuning["top_speed"]))
-    drivers, moves = [random_inputs(chance) for _ in run.racers], [[], []]
+    drivers, moves = [random_inputs(chance) for _ in race.racers], [[], []]
     for _ in range(round(SPELL / STEP)):
         before = [
-            (racer.vehicle, racer.vehicle.centre, racer.vehicle.contact) for racer in run.racers
+            (racer.vehicle, racer.vehicle.centre, racer.vehicle.contact) for racer in race.racers
         ]
-        run.step([next(driver) for driver in drivers])
+        race.step([next(driver) for driver in drivers])
         for (car, start, place), own in zip(before, moves, strict=True):
             body = car.body
             assert isfinite(sum((*car.centre, *body.forward, *body.up, *body.angular_momentum)))
@@ -147,10 +147,17 @@ def test_nothing_blows_up_or_passes_through_a_wall(name, handling):
             assert not list(built(name)[1].escapes(moves)), f"Seed {seed}"
 
 
-def test_a_walker_stops_where_the_rim_of_a_blend_curls_over():
-    moves = np.vstack(spell("pipes", VehicleKind.ON_FOOT, 137))
-    assert np.linalg.norm(moves[:, 1] - (127.1, -88.5, 3.7), axis=1).min() < 0.1  # it gets there
-    assert not list(built("pipes")[1].escapes(moves))
+@pytest.mark.parametrize("end", [4, 7], ids=["tube", "cage"])
+@pytest.mark.parametrize("into_blend", [4.0, 16.0])
+def test_a_walker_reaches_the_rim_of_a_blend_and_stays_on_the_deck(end, into_blend):
+    track, shell = built("pipes")
+    start = Start(0, end * track.main.length / 8 + into_blend, 0.1)
+    racer = Racer(course_of(track), "", start, kind=VehicleKind.ON_FOOT)
+    run(racer, 0.63, Inputs(steer=1.0))
+    running = Inputs(throttle=1.0, left_air_brake=True)
+    seen = run(racer, 7.0, running, lambda walker: (*walker.centre, walker.contact.wall_gap))
+    assert seen[:, 3].min() == pytest.approx(0.3, abs=0.05)  # half its width
+    assert not list(shell.escapes(np.stack([seen[:-1, :3], seen[1:, :3]], axis=1)))
 
 
 def test_an_escape_would_be_seen():
