@@ -44,7 +44,7 @@ class Deck(NamedTuple):
     start: int
     stop: int
     facets: Facets | None
-    has_roof: bool  # as a tunnel does
+    has_roof: bool = False  # as a tunnel does
 
 
 class Crossed(NamedTuple):

@@ -109,7 +109,7 @@ def _deck(entry: Json) -> Deck:
             controls.append(between)
         controls.append(own["second"])
     facets = Facets(own["across"], controls, own["smooth"], own["closed"], own.get("outer", False))
-    return Deck(start, stop, facets, False)
+    return Deck(start, stop, facets)
 
 
 def _branch_end(entry: Json) -> BranchEnd:

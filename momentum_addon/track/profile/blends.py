@@ -1,7 +1,7 @@
 """How one profile turns into another. It bends as a sheet does, within the road's width."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from .surface import control_weights
 LEAST_CONTROLS, CONTROLS_PER_TURN = 7, 12
 STAGES = np.linspace(0, 1, 33)  # of a blend, to which those curves are fitted
 
-Complexes = NDArray[np.complex128]  # right is real, and up is imaginary
+Complexes = NDArray[np.complexfloating[Any, Any]]  # right is real, and up is imaginary
 
 
 class Sheet(NamedTuple):

@@ -136,7 +136,8 @@ def _section(blend: ProfileBlend, columns: Cuts) -> tuple[Floats, Floats]:
     """A blend's control points in half-widths, and those of its normals. Past an edge it goes
     straight on."""
     across, points, normals, _ = sheet_of(blend)
-    girths = np.linspace(*(polyline_of(p).half_length for p in blend), len(points))[:, None, None]
+    first, second = (polyline_of(profile).half_length for profile in blend)
+    girths = np.linspace(first, second, len(points))[:, None, None]
     outward = normals[:, [0, -1], ::-1] * ((-1, 1), (1, -1)) * girths * (BEYOND - 1)
     beyond = points[:, [0, -1]] + outward
     points = np.hstack([beyond[:, :1], points, beyond[:, 1:]])
