@@ -28,6 +28,7 @@ from momentum_addon.track.layers.modules.pieces import Side
 from momentum_addon.track.layers.modules.runs import in_the_way
 from momentum_addon.track.layers.strips import StripLayer
 from momentum_addon.track.meetings.marking import marks_for
+from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.ribbon.settings import Section, TrackSettings
 from support.driving import FLAT_OUT, course_of, run
 from support.rays import corners_near, hits
@@ -140,6 +141,14 @@ def test_the_deck_has_no_hole_step_wall_or_flicker_and_walls_stand_round_it(name
     assert (front[gone] < np.minimum(back[gone], 4)).all()
     ends = (eyes + ways * front[:, None].clip(0, 4))[front < 4]
     assert np.abs(outside_roads(track, ends)[0]).max() < 0.1
+
+
+@pytest.mark.parametrize("degrees", [90, 25])
+def test_no_lit_edge_runs_across_either_road(degrees):
+    mesh = join(build_meshes(marked(NORTH, across(degrees)).chunks()))
+    lit = mesh.vertices[mesh.triangles[np.isin(mesh.surfaces, (Surface.EDGE, Surface.RAIL))]]
+    rights = np.array([(1, 0, 0), (cos(radians(degrees)), -sin(radians(degrees)), 0)])
+    assert np.abs(lit.mean(axis=1) @ rights.T).min() > 8 - 0.36
 
 
 @pytest.mark.parametrize("walls", [((3, 0), (0.5, 2)), ((0, 0), (0, 0))])

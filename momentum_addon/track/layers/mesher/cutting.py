@@ -4,6 +4,7 @@ The two roads' walls are mitred. Each point of a wall is cut as far outside the 
 it is outside its own, so the inner faces meet in one corner and the outer faces in another.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +12,10 @@ import numpy as np
 from ....common.arrays import Bools, Floats, cross, norm, unit
 from ...meetings.decks import BOTH_SIDES, beyond_edges, onto_parent
 from ...profile.outline import WALL_THICKNESS, Surface
-from ...profile.shells import CHAMFER
+from ...profile.shells import CHAMFER, STRIP_WIDTH
 from ...ribbon.chunks import Part
 from ...ribbon.rows import Rows
+from ...ribbon.stretches import Stretch
 from .mesh import SLIVER, RoadMesh, clipped, join, only, tidied
 
 GROOVE = 0.012  # m between two decks that meet; the parent's chamfer lies just beneath
@@ -42,7 +44,7 @@ class SweptPart:
 
     @property
     def feet(self) -> Floats:
-        return self.rows.place(self.section * (1, 0)).reshape(-1, 3)
+        return self.rows.place(self.section * (1, 0))
 
     def per_vertex(self, per_ring: Floats) -> Floats:
         return per_ring.repeat(len(self.across), axis=0)
@@ -66,32 +68,50 @@ def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
 
 def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
     """Where a wall is cut away, its top is left as a chamfer under the other road's deck."""
-    columns, feet = mesh.vertices, swept.feet
+    columns, openers = mesh.vertices, swept.part.openers
     outside = columns[:, _OUTSIDE]
-    outside[:] = FAR
-    for _, start, stop, (road, side) in swept.part.openers:
-        is_edge = (
-            np.abs(columns[:, _EDGE]) == 1 if side == BOTH_SIDES else columns[:, _EDGE] == side
-        )
-        is_near = (swept.stations >= start) & (swept.stations <= stop + 1)
-        index = np.flatnonzero(is_edge & is_near.repeat(len(swept.across)))
-        if not len(index):
-            continue
-        _, rows, local = road.project(feet[index])
-        aside = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1)
-        ahead = np.abs(local[:, 2])
-        apart = np.where(ahead > PAST_END, np.maximum(aside, ahead), aside)
-        apart += GROOVE - columns[index, _BEYOND]
-        outside[index] = np.minimum(outside[index], apart)
+    outside[:] = _outside_of(openers, swept) + GROOVE - columns[:, _BEYOND]
     is_opened = _is_wall(mesh) & (outside[mesh.triangles] < SLIVER).any(axis=1)
-    walls = clipped(only(mesh, is_opened), outside)
-    pieces = [only(mesh, ~is_opened), walls]
-    if swept.solid:
-        lowered = _lowered(columns, -CHAMFER * columns[:, _BEYOND] / WALL_THICKNESS)
-        is_outer = (columns[mesh.triangles, _BEYOND] > SLIVER).any(axis=1)
-        chamfer = only(replace(mesh, vertices=lowered), is_opened & is_outer)
-        pieces += [clipped(chamfer, -outside), _wall_ends(walls)]
+    rest, walls = only(mesh, ~is_opened), clipped(only(mesh, is_opened), outside)
+    if not swept.solid:
+        return join([rest, walls])
+    lowered = _lowered(columns, -CHAMFER * columns[:, _BEYOND] / WALL_THICKNESS)
+    is_outer = (columns[mesh.triangles, _BEYOND] > SLIVER).any(axis=1)
+    chamfer = clipped(only(replace(mesh, vertices=lowered), is_opened & is_outer), -outside)
+    if crossing := [opener for opener in openers if opener.value[1] == BOTH_SIDES]:
+        rest = _without_edges(rest, _outside_of(crossing, swept) + STRIP_WIDTH)
+        chamfer = _as_deck(chamfer)
+    return join([rest, walls, chamfer, _wall_ends(walls)])
+
+
+def _outside_of(openers: Sequence[Stretch], swept: SweptPart) -> Floats:
+    """Metres from each vertex to the nearest of these roads' decks, and negative over one. A road
+    counts only on the side that it opens, and in the outer half of that."""
+    feet, outside = swept.feet, np.full(swept.section.shape[:2], FAR)
+    for _, start, stop, (road, side) in openers:
+        is_near = (swept.stations >= start) & (swept.stations <= stop + 1)
+        outward = np.abs(swept.across) if side == BOTH_SIDES else side * swept.across
+        chosen = is_near[:, None] & (outward > 0.5)
+        if chosen.any():
+            _, rows, local = road.project(feet[chosen])
+            aside, ahead = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1), abs(local[:, 2])
+            apart = np.where(ahead > PAST_END, np.maximum(aside, ahead), aside)
+            outside[chosen] = np.minimum(outside[chosen], apart)
+    return outside.ravel()
+
+
+def _without_edges(mesh: RoadMesh, outside: Floats) -> RoadMesh:
+    """With plain deck for the lit edge where `outside` is negative. Across a crossing, that edge
+    would lead drivers onto the wrong road."""
+    is_crossed = (mesh.surfaces == Surface.EDGE) & (outside[mesh.triangles] < SLIVER).any(axis=1)
+    edge = only(mesh, is_crossed)
+    outside = np.where(np.abs(outside) < SLIVER, -2 * SLIVER, outside)  # so both cuts are the same
+    pieces = only(mesh, ~is_crossed), clipped(edge, outside), _as_deck(clipped(edge, -outside))
     return join(pieces)
+
+
+def _as_deck(mesh: RoadMesh) -> RoadMesh:
+    return replace(mesh, surfaces=np.full_like(mesh.surfaces, Surface.DECK))
 
 
 def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) -> RoadMesh:
