@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, dot, norm, unit
+from ...common.arrays import Floats, dot, norm
 from ...common.memo import Memo
 from ..ribbon.blocks import Block
 from ..ribbon.ribbon import NewBlocks, Ribbon
+from ..ribbon.rows import Rows
 
 REACH = 20.0  # m above or below a road within which another is found
 PARALLEL = cos(radians(2.0))  # a road is parallel to itself, and so never meets its own rows
@@ -79,20 +80,33 @@ def _boxes(new: NewBlocks) -> list[Floats]:
     return [np.array([each.min(axis=0), each.max(axis=0)]) for each in places]
 
 
+def _run_one_way(first: Rows, second: Rows) -> bool:
+    """Whether the second rows are the first, or carry on from them, and neither turns back."""
+    is_next = (first.position[-1] == second.position[0]).all()
+    is_next &= first.forward[-1] @ second.forward[0] > PARALLEL
+    return bool(first is second or is_next) and all(
+        dot(rows.forward, first.forward[-1]).min() > 0 for rows in (first, second)
+    )
+
+
 def _between(first: Block, second: Block) -> list[tuple[int, int, float]]:
     """The span of each block at which they cross, and the metres between them there."""
     own, other = first.rows, second.rows
+    if _run_one_way(own, other) or _run_one_way(other, own):
+        return []
     a, b = own.position[:-1] - own.position[0], other.position[:-1] - own.position[0]
     is_near = dot(a, a)[:, None] + dot(b, b) - 2 * a @ b.T < REACH**2
     i, j = np.nonzero(is_near & (np.abs(own.forward[:-1] @ other.forward[:-1].T) < PARALLEL))
     before, after = (dot(other.position[k] - own.position[i], own.binormal[i]) for k in (j, j + 1))
     crosses = (before * after <= 0) & (before != after)
+    if not crosses.any():
+        return []
     i, j, share = i[crosses], j[crosses], before[crosses] / (before - after)[crosses]
     there = other.at(j + share)
     ahead = dot(there.position - own.position[i], own.forward[i]) / own.step[i]
     here = own.at(i + ahead.clip(0, 1))
     is_found = np.abs(ahead - 0.5) < 0.5 + SLACK
-    is_found &= np.abs(dot(here.forward, unit(there.forward))) < PARALLEL
+    is_found &= np.abs(dot(here.forward, there.forward)) < PARALLEL
     is_found &= here.junction * there.junction == 0
     columns = i, j, norm(there.position - here.position)
     return list(zip(*(column[is_found].tolist() for column in columns), strict=True))

@@ -69,9 +69,11 @@ def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
 def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
     """Where a wall is cut away, its top is left as a chamfer under the other road's deck."""
     columns, openers = mesh.vertices, swept.part.openers
-    outside = columns[:, _OUTSIDE]
-    outside[:] = _outside_of(openers, swept) + GROOVE - columns[:, _BEYOND]
+    apart, outside = _outside_of(openers, swept), columns[:, _OUTSIDE]
+    outside[:] = apart + GROOVE - columns[:, _BEYOND]
     is_opened = _is_wall(mesh) & (outside[mesh.triangles] < SLIVER).any(axis=1)
+    if not is_opened.any():
+        return mesh
     rest, walls = only(mesh, ~is_opened), clipped(only(mesh, is_opened), outside)
     if not swept.solid:
         return join([rest, walls])
@@ -79,7 +81,8 @@ def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
     is_outer = (columns[mesh.triangles, _BEYOND] > SLIVER).any(axis=1)
     chamfer = clipped(only(replace(mesh, vertices=lowered), is_opened & is_outer), -outside)
     if crossing := [opener for opener in openers if opener.value[1] == BOTH_SIDES]:
-        rest = _without_edges(rest, _outside_of(crossing, swept) + STRIP_WIDTH)
+        apart = apart if len(crossing) == len(openers) else _outside_of(crossing, swept)
+        rest = _without_edges(rest, apart + STRIP_WIDTH)
         chamfer = _as_deck(chamfer)
     return join([rest, walls, chamfer, _wall_ends(walls)])
 

@@ -87,7 +87,8 @@ def clipped(mesh: RoadMesh, outside: Floats) -> RoadMesh:
 
     edges = np.sort([vertex[start], vertex[end]], axis=0)
     _, first, which = np.unique(edges[0] * len(outside) + edges[1], True, True)
-    new_vertices = extended(mesh.vertices[vertex])[len(vertex) :][first]
+    behind, beyond = mesh.vertices[vertex[start[first]]], mesh.vertices[vertex[end[first]]]
+    new_vertices = behind + share[first] * (beyond - behind)
     vertex = np.concatenate([vertex, len(outside) + which])
     ab, ac = corners.size + np.arange(2 * len(cut)).reshape(2, -1)
     tip = count[cut] == 1
