@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils.bvhtree import BVHTree
 
 from support import scene
 from support.scene import addon
@@ -100,3 +101,24 @@ def test_modules_and_repeats_leave_the_opening_free():
     for own in track.crossings[0].roads:
         _, _, local = track.main.excerpt(own.start - 50, own.stop + 50).project(points)
         assert np.abs(local[:, 0]).min() > 7.4  # the cube stands half over its own edge
+
+
+def test_a_deck_module_has_no_hole_and_no_two_faces_in_one_plane():
+    curve = eight()
+    bpy.ops.momentum.mark_crossing()
+    bpy.ops.mesh.primitive_plane_add(size=16, location=(0, 0, -50))
+    source = bpy.context.object
+    scene.activate(curve)
+    bpy.ops.momentum.add_module(source=source.name, side="DECK")
+    addon("blender.sync.tracks").rebuild(curve)
+    depsgraph, road = bpy.context.evaluated_depsgraph_get(), {source, *scene.chunks(curve)}
+    decks = [obj for obj in bpy.data.objects if obj.type == "MESH" and obj not in road]
+    trees = [BVHTree.FromObject(obj, depsgraph) for obj in decks if obj.visible_get()]
+    main, (crossing,) = scene.main_ribbon(curve), crossings_of(curve)
+    rows = main.excerpt(crossing.laid.start, crossing.laid.stop)
+    rows = rows.at(np.arange(0.3, len(rows) - 1, 0.37))
+    for point in np.vstack([rows.position + side * rows.binormal for side in (-6.1, 0.2, 6.1)]):
+        depths = (tree.ray_cast(point + np.array([0, 0, 1]), (0, 0, -1), 2)[3] for tree in trees)
+        found = sorted(depth for depth in depths if depth)
+        assert found[0] == pytest.approx(1, abs=0.04)
+        assert (np.diff(found) > 1e-3).all()

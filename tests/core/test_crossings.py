@@ -200,6 +200,13 @@ def test_crossings_in_a_row_are_made_unless_they_overlap_or_leave_no_room():
     count, (message,) = made(across(90), across(90, east=18))
     assert count == 1
     assert "too near" in message
+    # Each of the first two roads is held by a crossing 26 m away, so neither can come to the other.
+    beside = NORTH.moved((26, 0, 1.5))
+    marks = [Section(spline, 0.48, 0.5, crossing=True) for spline in (2, 3)]
+    roads = NORTH, across(90, 1.5), across(90, east=26), beside
+    track = track_of(*roads, sections=[*marks, MARK])
+    assert len(track.crossings) == 2
+    assert sum("to one level" in finding.message for finding in track.findings) == 1
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def laid(own: Rows, shared: slice, deck: Rows) -> Rows:
     shift = _faded(-local[:, 1:2] * under.up, own, shared, 0.0)
     rows = Rows(own.table.copy(order="F"))
     rows.position[:] += shift
-    turn = np.gradient(shift, own.distance, axis=0) * shift.any(axis=1)[:, None]
+    turn = np.gradient(shift, own.distance, axis=0) * (norm(shift) > 0)[:, None]
     forward = unit(own.forward + turn)
     up = unit(own.up - forward * dot(own.up, forward)[:, None])
     rows.forward[:], rows.up[:] = forward, up

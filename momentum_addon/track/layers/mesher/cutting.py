@@ -11,8 +11,8 @@ import numpy as np
 
 from ....common.arrays import Bools, Floats, cross, norm, unit
 from ...meetings.decks import BOTH_SIDES, beyond_edges, onto_parent
-from ...profile.outline import WALL_THICKNESS, Surface
-from ...profile.shells import CHAMFER, STRIP_WIDTH
+from ...profile.outline import STRIP_WIDTH, WALL_THICKNESS, Surface
+from ...profile.shells import CHAMFER
 from ...ribbon.chunks import Part
 from ...ribbon.rows import Rows
 from ...ribbon.stretches import Stretch

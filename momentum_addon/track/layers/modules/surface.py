@@ -152,5 +152,5 @@ def _beside(parent: Rows, side: int, points: Floats) -> tuple[Floats, Bools]:
     _, rows, local = parent.project(points.reshape(-1, 3))
     outside = beyond_edges(rows, local[:, 0], side)
     lift = onto_parent(outside, local[:, 1] + TUCK * rows.tolerance)
-    is_clear = (outside > -OVERLAP).any(axis=1).reshape(points.shape[:2])
+    is_clear = (outside.max(axis=1) > -OVERLAP).reshape(points.shape[:2])
     return points + (rows.up * lift[:, None]).reshape(points.shape), is_clear
