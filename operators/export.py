@@ -10,7 +10,7 @@ from ..momentum_addon.blender.export.game import launch, playing, project
 from ..momentum_addon.blender.export.game.godot import find_godot
 from ..momentum_addon.blender.export.jobs import GAME, Outcome
 from ..momentum_addon.blender.export.open_file import export_scene, game_folder, output_folder
-from ..momentum_addon.blender.properties.export import LIGHTMAP, TARGETS
+from ..momentum_addon.blender.properties.export import LIGHTMAP, TARGETS, VARIANTS, variant_names
 from ..momentum_addon.blender.properties.preferences import godot_path
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError, some_of
@@ -18,6 +18,7 @@ from .polls import NeedsTrack, allowed
 from .reporting import reports_errors
 
 MOST_NAMES = 3
+REMEMBERED = ("target", "use_lightmap", "variants")
 
 
 def _summary(written: list[Outcome], folder: Path) -> str:
@@ -71,6 +72,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         options={"SKIP_SAVE"},
     )
     use_lightmap: BoolProperty(**LIGHTMAP, options={"SKIP_SAVE"})
+    variants: EnumProperty(**VARIANTS, options={"ENUM_FLAG", "SKIP_SAVE"})
     browse: BoolProperty(default=True, options={"HIDDEN", "SKIP_SAVE"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
@@ -89,6 +91,7 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         self.layout.use_property_split = True
         self.layout.column().prop(self, "target", expand=True)
         self.layout.prop(self, "use_lightmap")
+        self.layout.row().prop(self, "variants")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -98,18 +101,19 @@ class MOMENTUM_OT_export(bpy.types.Operator):
         folder, settings = output_folder(self.directory), context.scene.momentum.export
         if context.window:
             context.window.cursor_set("WAIT")
-        outcomes = export_scene(context.scene, folder, self.target.lower(), self.use_lightmap)
-        settings.remember(self.target, self.use_lightmap, self.directory, folder.parent)
+        options = self.target.lower(), self.use_lightmap, variant_names(self.variants)
+        outcomes = export_scene(context.scene, folder, *options)
+        chosen = {name: getattr(self, name) for name in REMEMBERED}
+        settings.remember(self.directory, folder.parent, **chosen)
         return {"FINISHED" if _report(self, outcomes, folder) else "CANCELLED"}
 
     def _recall(self, context: bpy.types.Context) -> None:
         settings = context.scene.momentum.export
         if not self.properties.is_property_set("directory"):
             self.directory = settings.folder
-        if not self.properties.is_property_set("target"):
-            self.target = settings.target
-        if not self.properties.is_property_set("use_lightmap"):
-            self.use_lightmap = settings.use_lightmap
+        for name in REMEMBERED:
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(settings, name))
 
 
 class MOMENTUM_OT_show_export(bpy.types.Operator):

@@ -10,8 +10,10 @@ from ..momentum_addon.blender.base.curves import is_editing
 from ..momentum_addon.blender.edit import fixes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
+from ..momentum_addon.blender.world.transforms import scaling
 from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
 from .polls import EditsCurve, has_legacy_points
+from .reporting import report_warnings
 
 
 def _selection(curve: bpy.types.Object) -> fixes.Points:
@@ -62,7 +64,7 @@ class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
             self.use_racing_speed = False  # a script that names a speed means it
         only, speed = _selection(curve), None if self.use_racing_speed else self.speed
         banked, left = fixes.auto_bank(context.scene, curve, only, speed, self.limit)
-        stunts = f"; left {left} in wall rides and rolls" if left and not only else ""
+        stunts = f"; left {left} at the grid, junctions and stunts" if left and not only else ""
         self.report({"INFO"}, f"Points banked: {banked}{stunts}")
 
 
@@ -109,7 +111,7 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
 
 
 class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
-    """Scale the curve's points so that a lap has a given length. The road keeps its width"""
+    """Scale the curve to a lap length. The road keeps its width, and what stands on it goes too"""
 
     bl_idname = "momentum.set_length"
     bl_label = "Set Length"
@@ -136,5 +138,5 @@ class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
         return context.window_manager.invoke_props_dialog(self)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        fixes.set_length(curve, self.length)
+        report_warnings(self, scaling.set_length(context.scene, curve, self.length))
         views.frame_tracks(context, [curve])

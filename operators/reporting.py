@@ -30,3 +30,8 @@ def report_findings(operator: bpy.types.Operator, findings: Iterable[Finding]) -
     """Reports a track's findings. It was built, so even its errors are only warnings."""
     for finding in reversed(list(findings)):  # the status bar shows only the last
         operator.report({"INFO" if finding.severity == "info" else "WARNING"}, finding.message)
+
+
+def report_warnings(operator: bpy.types.Operator, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        operator.report({"WARNING"}, warning)

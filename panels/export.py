@@ -17,6 +17,7 @@ class MOMENTUM_PT_export(TrackPanel, bpy.types.Panel):
         column.prop(settings, "target")
         column.prop(settings, "folder")
         column.prop(settings, "use_lightmap")
+        column.row(align=True).prop(settings, "variants")
         export_buttons(large(self.layout), context)
         play_button(self.layout, context)
         if own := preferences.stored():

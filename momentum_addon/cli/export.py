@@ -1,6 +1,6 @@
 """Write each track as a level for a game engine."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from time import perf_counter
 
@@ -12,11 +12,21 @@ from ..blender.export.disk.folders import folders_for
 from ..blender.export.game import launch, project
 from ..blender.export.game.godot import find_godot
 from ..blender.export.jobs import GAME, PROJECT, Job, Outcome
-from ..blender.properties.export import TARGETS
+from ..blender.properties.export import TARGETS, VARIANT_ITEMS, variant_names
 from ..blender.properties.preferences import godot_path
 from ..common.findings import MomentumError
 from ..common.json_values import Json
 from . import batch
+
+
+def _variants(text: str) -> list[str]:
+    """The identifiers of the variants in a list, whatever its case and spaces."""
+    words, known = text.replace(",", " ").split(), [identifier for identifier, *_ in VARIANT_ITEMS]
+    for word in words or [text]:
+        if word.upper() not in known:
+            choices = ", ".join(variant_names(known))
+            raise ArgumentTypeError(f"{word!r} is not a variant; choose from {choices}")
+    return [word.upper() for word in words]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,6 +48,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     targets = [identifier.lower() for identifier, *_ in TARGETS]
     add("--target", choices=targets, default="gltf", help="the engine or format (default: gltf)")
     add("--lightmap", action="store_true", help="give every LOD a UV map for baked lighting")
+    add(
+        "--variants",
+        type=_variants,
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="also write these of each track, if they pass a check: reverse, mirror or both, with "
+        "a comma between",
+    )
     add("--jobs", type=batch.at_least_one, default=1, metavar="N", help="files to export at once")
     add(
         "--timeout",
@@ -62,8 +81,9 @@ def run(arguments: Namespace) -> int:
     last = [project.job_for(arguments.out)] if arguments.target == GAME else []
     require_writable(arguments.out)
     folders, started = folders_for(files, arguments.out), perf_counter()
+    variants = variant_names(arguments.variants)
     jobs = [
-        Job(file, to, arguments.target, use_lightmap=arguments.lightmap)
+        Job(file, to, arguments.target, use_lightmap=arguments.lightmap, variants=variants)
         for file, to in zip(files, folders, strict=True)
     ]
 
@@ -93,7 +113,11 @@ def _report(results: dict[Job, list[Outcome]]) -> Json:
     report: Json = {"tracks": [], "failures": []}
     for job, outcomes in results.items():
         for outcome in outcomes:
-            entry = {"file": str(job.source)} | ({"name": outcome.name} if outcome.name else {})
+            entry: Json = {"file": str(job.source)} | (
+                {"name": outcome.name} if outcome.name else {}
+            )
+            if outcome.variant:
+                entry |= {"variant": outcome.variant, "variant_of": outcome.variant_of}
             done = {"outputs": [str(path) for path in outcome.files], "warnings": outcome.warnings}
             if outcome.error:
                 report["failures"].append(entry | {"message": outcome.error})

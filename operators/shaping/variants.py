@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty
 
-from ...momentum_addon.blender.edit.fixes import in_object_mode
+from ...momentum_addon.blender.edit.fixes import out_of_edit_mode
 from ...momentum_addon.blender.world.transforms import findings, mirroring, reversing
 from ...momentum_addon.common.findings import MomentumError, some_of
 from ..polls import EditsCurve, EditsTrack, allowed
@@ -28,7 +28,7 @@ class MOMENTUM_OT_reverse(EditsCurve, bpy.types.Operator):
         return super().poll(context) and _in_usual_mode(cls, context)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        with in_object_mode():
+        with out_of_edit_mode(curve):
             warnings = reversing.reverse(context.scene, curve)
             try:
                 warnings += findings.stunt_warnings(context.scene, curve)
@@ -55,7 +55,7 @@ class MOMENTUM_OT_mirror(EditsTrack, bpy.types.Operator):
         return super().poll(context) and _in_usual_mode(cls, context)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        with in_object_mode():
+        with out_of_edit_mode(curve):
             moved, warnings = mirroring.mirror(context.scene, curve, self.use_scenery)
         along = f", with {some_of(moved, MOST_NAMES)}" * bool(moved)
         self.report({"INFO"}, f"Mirrored {curve.name}{along}")

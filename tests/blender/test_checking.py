@@ -43,7 +43,8 @@ def test_auto_bank_leans_into_the_bend_of_a_mirrored_curve(kind, mode):
     ribbon = main_ribbon(curve)
     inward = -ribbon.position / np.linalg.norm(ribbon.position, axis=1, keepdims=True)
     lean = np.arcsin((ribbon.up * inward).sum(axis=1))
-    assert lean == pytest.approx(atan(30**2 / 200 / 9.81), abs=0.03)
+    assert lean[120:-170] == pytest.approx(atan(30**2 / 200 / 9.81), abs=0.03)
+    assert ribbon.up[-40:, 2] == pytest.approx(1), "the grid stays level"
 
 
 def test_auto_bank_keeps_to_the_selection_and_leaves_stunts():

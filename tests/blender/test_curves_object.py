@@ -118,7 +118,8 @@ def test_its_nodes_are_followed_and_a_section_stays_when_they_are_applied():
 def test_auto_bank_and_set_length():
     curve = make_track(converted(half_lap(tilt=0)))
     OPS.auto_bank(speed=30)
-    assert road(curve).centre.tilt == pytest.approx(-np.arctan(900 / 200 / 9.81), abs=0.01)
+    past_the_grid = np.array_split(road(curve).centre.tilt, 2)[1]
+    assert past_the_grid == pytest.approx(-np.arctan(900 / 200 / 9.81), abs=0.01)
     OPS.set_length(length=1000)
     assert road(curve).length == pytest.approx(1000, abs=0.1)
 

@@ -127,7 +127,10 @@ def test_auto_bank_banks_both_halves_of_a_mirror():
     add(curve, "MIRROR")
     make_track(curve)
     OPS.auto_bank(speed=30)
-    assert road(curve).centre.tilt == pytest.approx(-np.arctan(900 / RADIUS / 9.81), abs=0.01)
+    tilt = road(curve).centre.tilt
+    across_the_seam = np.array_split(tilt, 3)[1]
+    assert across_the_seam == pytest.approx(-np.arctan(900 / RADIUS / 9.81), abs=0.01)
+    assert not tilt[-45:].any(), "the grid stays level"
 
 
 @pytest.mark.parametrize("tool", ["smooth_corner", "set_length", "append_piece", "close_track"])

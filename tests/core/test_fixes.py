@@ -9,9 +9,10 @@ from momentum_addon.analysis.fixes import banking
 from momentum_addon.analysis.fixes.smoothing import Draft, smoothed
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.track.curve.nurbs import Nurbs
+from momentum_addon.track.ribbon.settings import Section
 from support.driving import course_of
 from support.faults import least_radius
-from support.shapes import circle, named, poly, ribbon_of, smooth, track_of, turtle
+from support.shapes import branch_beside, circle, named, poly, ribbon_of, smooth, track_of, turtle
 
 
 def banked(spline, speed=None, limit=banking.DEFAULT_LIMIT):
@@ -45,10 +46,25 @@ def test_banking_shortens_the_lap():
     assert (after.findings, after.lap.wall_hits) == ([], 0)
 
 
-def test_stunts_are_told_from_banking():
-    tilts = np.array([0, 0.5, pi / 2, 0, 0, 2 * pi, 2 * pi + 0.2])
-    assert banking.is_stunt(tilts).tolist() == [0, 0, 1, 0, 1, 1, 0]
-    assert banking.banked(tilts, 0 * tilts + 0.1)[-1] == pytest.approx(2 * pi + 0.1)
+def test_banking_keeps_whole_turns():
+    assert banking.banked(np.array([2 * pi + 0.2]), np.array([0.1])) == pytest.approx(2 * pi + 0.1)
+
+
+def kept(*splines, **settings):
+    course = course_of(track_of(*splines, **settings))
+    return np.flatnonzero(banking.kept_points(course, course.track.main)).tolist()
+
+
+def test_the_points_of_the_grid_and_of_each_stunt_are_kept():
+    """They are 196 m apart, and the grid lies before the first."""
+    ring, numbers = circle(1000, 32), np.arange(32)
+    assert kept(replace(ring, tilt=0.5 + 0 * numbers)) == [0, 31]
+    assert kept(replace(ring, tilt=(numbers == 9) * pi / 2)) == [0, 8, 9, 10, 31]
+    assert kept(replace(ring, tilt=(numbers > 9) * 2 * pi)) == [0, 8, 9, 10, 11, 31]
+    assert kept(ring, sections=[Section(0, 9, 10, rolls=1)]) == [0, 8, 9, 10, 11, 31]
+    assert kept(ring, sections=[Section(0, 9, 9.2, gap=True)]) == [0, 8, 9, 10, 31]
+    branch = branch_beside(ribbon_of(ring), 1000, 1980, 100)
+    assert kept(ring, branch) == [0, 5, 6, 9, 10, 11, 31]
 
 
 def draft(spline, kind, chosen=None):

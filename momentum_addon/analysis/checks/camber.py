@@ -9,14 +9,13 @@ from ...common import arrays
 from ...common.findings import Finding
 from ...course.obstacles import is_flat
 from ...track.build import Track
-from ...track.ribbon.ribbon import Ribbon
+from ...track.ribbon.shape_checks import in_stunt
 from .places import finding
 
 ADVERSE = radians(8)  # of lean to the outside
 LEAST_TURN = radians(20)  # made at that lean
 CHANGEOVER = 120  # spans over which the banking of one bend may run into the next
 WIDEST_BEND = 1500.0  # m of radius
-STUNT = radians(75)  # from level; a stretch that gets there is a roll, a loop or a wall ride
 
 
 def bank_findings(track: Track) -> Iterator[Finding]:
@@ -26,7 +25,7 @@ def bank_findings(track: Track) -> Iterator[Finding]:
         turn = np.diff(heading)  # to the left, seen from above
         lean = -np.arcsin(ribbon.binormal[:-1, 2].clip(-1, 1)) * np.sign(turn)  # to the outside
         in_bend = np.abs(turn) * WIDEST_BEND > np.diff(ribbon.distance)
-        plain = is_flat(ribbon, spans) & (ribbon.junction[:-1] == 0) & ~_in_stunt(ribbon)
+        plain = is_flat(ribbon, spans) & (ribbon.junction[:-1] == 0) & ~in_stunt(ribbon)
         for start, stop in arrays.runs((lean > ADVERSE) & in_bend & plain, ribbon.closed):
             own = np.arange(start, stop) % len(spans)
             near = np.arange(start - CHANGEOVER // 2, stop + CHANGEOVER // 2) % len(spans)
@@ -38,13 +37,3 @@ def bank_findings(track: Track) -> Iterator[Finding]:
                 angle = degrees(lean[row])
                 message = f"The bend at {{at}} is banked {angle:.0f}° away from its turn"
                 yield finding((ribbon, row), "warning", "bank", message, angle, degrees(ADVERSE))
-
-
-def _in_stunt(ribbon: Ribbon) -> arrays.Bools:
-    """For each span, whether it is part of a stunt, or of the way into or out of one."""
-    upright = ribbon.up[:-1, 2]
-    found = np.full(len(upright), False)
-    for start, stop in arrays.runs(upright < np.cos(ADVERSE), ribbon.closed):
-        own = np.arange(start, stop) % len(upright)
-        found[own] = upright[own].min() < np.cos(STUNT)
-    return found

@@ -1,5 +1,7 @@
 """Works out the tilt that leans each control point into its bend."""
 
+from math import ceil, floor
+
 import numpy as np
 
 from ...common import arrays
@@ -8,10 +10,11 @@ from ...course.route import choices
 from ...course.strategy import Strategy
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import GRAVITY
-from ...track.ribbon.ribbon import Ribbon
+from ...track.ribbon.ribbon import GAP, Ribbon
+from ...track.ribbon.shape_checks import in_stunt
 
 DEFAULT_LIMIT = np.radians(45)
-STUNT = np.radians(85)  # tilt from which a point is part of a wall ride or a roll
+STUNT_MARGIN, JUMP_MARGIN = 30.0, 80.0  # m before and after each that stay as they are
 REACH = 100.0  # m each way at most that a point answers for
 STRAIGHT_SAY = 0.02  # what a straight counts for, against a bend that needs the whole limit
 OFF_ROUTE_PACE = 0.7  # of top speed, on roads that no bot drives
@@ -65,12 +68,27 @@ def banked(tilts: Floats, ideal: Floats) -> Floats:
     return tilts - arrays.wrap_angle(tilts) + ideal
 
 
-def is_stunt(tilts: Floats) -> arrays.Bools:
-    """Points of a wall ride or a barrel roll, and those that lead into a whole turn."""
-    turns = np.round(tilts / (2 * np.pi))
-    rolling = np.diff(turns) != 0
-    return (
-        (np.abs(arrays.wrap_angle(tilts)) > STUNT)
-        | np.append(rolling, False)
-        | np.append(False, rolling)
-    )
+def kept_points(course: TrackCourse, ribbon: Ribbon, is_nurbs: bool = False) -> arrays.Bools:
+    """For each control point, whether its tilt shapes road that banking would spoil: the grid, a
+    junction, a crossing, a stunt or a jump."""
+    is_kept = (ribbon.junction[:-1] > 0) | _widened(ribbon, in_stunt(ribbon), STUNT_MARGIN)
+    is_kept |= _widened(ribbon, ribbon.profile_index == GAP, JUMP_MARGIN)
+    if ribbon is course.track.main:
+        slots = [course.road.main.row_at(distance) for distance, _ in course.markers.grid]
+        is_kept |= np.isin(np.arange(len(is_kept)), slots)
+    centre = ribbon.centre
+    segments = np.unique(centre.joint_rows.searchsorted(np.flatnonzero(is_kept), "right") - 1)
+    kept, reach = np.full(centre.control_count, False), int(is_nurbs)
+    for start, end in centre.parameters[~segments if centre.backward else segments].round(6):
+        points = np.arange(floor(start) - reach, ceil(end) + reach + 1)
+        kept.put(points, True, mode="wrap" if centre.closed else "clip")
+    return kept
+
+
+def _widened(ribbon: Ribbon, spans: arrays.Bools, metres: float) -> arrays.Bools:
+    """The spans that are marked, and those within so many metres of them."""
+    centre, found = ribbon.centre, spans.copy()
+    for start, stop in arrays.runs(spans, ribbon.closed):
+        first, last = centre.row_from(start, -metres), centre.row_from(stop, metres)
+        found[centre.indices(first, last - 1)] = True
+    return found

@@ -222,7 +222,7 @@ def write_scalars(data: CurveData, name: str, values: Sequence[Floats]) -> None:
     data.update_tag()
 
 
-def scale_points(data: CurveData, middle: Floats, factor: float) -> None:
+def scale_points(data: CurveData, middle: Floats, factor: Floats | float) -> None:
     if is_legacy(data):
         for spline in data.splines:
             is_bezier, points = spline.type == "BEZIER", points_of(spline)

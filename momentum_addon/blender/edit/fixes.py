@@ -1,4 +1,4 @@
-"""Edits a track's curve to bank it, to open its corners and to scale it."""
+"""Edits a track's curve to bank it and to open its corners."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +10,6 @@ from ...analysis.fixes import banking, smoothing
 from ...analysis.fixes.smoothing import AFTER, BEFORE, POINT, RADIUS, TILT, Draft
 from ...common.arrays import Bools, Floats
 from ...common.findings import MomentumError
-from ...common.memo import Memo
-from ...track.build import centre_lines
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline
 from ..base.curve_data import (
@@ -19,7 +17,6 @@ from ..base.curve_data import (
     is_legacy,
     points_of,
     read_tilts,
-    scale_points,
     settle,
     write_tilts,
 )
@@ -27,7 +24,6 @@ from ..base.curves import (
     control_places,
     from_track_space,
     is_editing,
-    read_controls,
     read_splines,
     require_free_points,
     to_track_space,
@@ -39,14 +35,13 @@ from ..sync import tracks
 
 Points = Sequence[tuple[int, int]]  # each a spline and an index
 
-SCALINGS = 3  # more than one, because the rounding of sharp corners does not scale
 _BEZIER_FLAGS = ("select_control_point", "select_left_handle", "select_right_handle", "hide")
 
 
 def auto_bank(
     scene: bpy.types.Scene, curve: bpy.types.Object, only: Points, speed: float | None, limit: float
 ) -> tuple[int, int]:
-    """Banks the points given, or all but the stunts. Returns how many it banked and left."""
+    """Banks the points given, or all but the `kept_points`. Returns how many it banked and left."""
     if is_legacy(curve.data) and curve.data.shape_keys and not is_editing(curve):
         raise MomentumError("Shape keys hold this curve's tilt; bank the one you want in Edit Mode")
     course = read_course(scene, curve)
@@ -60,14 +55,19 @@ def auto_bank(
         for path, path_speeds in zip(paths, speeds, strict=True)
     }
     places = {own: to for own, to in control_places(curve).items() if to[0] in ideals}
+    splines = read_splines(curve)
+    kept = {
+        path.spline: banking.kept_points(course, path, bool(splines[path.spline].source))
+        for path in paths
+    }
     before, shown = read_tilts(curve.data), _shown_tilts(curve)
     after, done = [], 0
     for number, tilts in enumerate(before):
         own = [places.get((number, index)) for index in range(len(tilts))]
         ideal = np.array([ideals[to[0]][to[1]] if to else 0.0 for to in own])
-        chosen = np.array([to is not None for to in own], dtype=bool)
-        if chosen.any():
-            chosen &= _mask(only, number, len(tilts)) if only else ~banking.is_stunt(tilts)
+        chosen = np.array([bool(to and (only or not kept[to[0]][to[1]])) for to in own], dtype=bool)
+        if only:
+            chosen &= _mask(only, number, len(tilts))
         after.append(np.where(chosen, banking.banked(tilts, ideal), tilts))
         done += int(chosen.sum())
     write_tilts(curve.data, after)
@@ -115,19 +115,6 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
     return total
 
 
-def set_length(curve: bpy.types.Object, length: float) -> None:
-    """Scales every spline about the middle of the main line. Radii, and so widths, stay."""
-    require_free_points(curve)
-    main, splines, factor = tracks.evaluate(curve).main, read_splines(curve), 1.0
-    reached = main.length
-    for _ in range(SCALINGS):  # on copies, so that a refusal changes nothing
-        factor *= length / reached
-        scaled = [spline.transformed(factor * np.eye(3)) for spline in splines]
-        reached = centre_lines(scaled, curve.momentum.width, Memo())[main.spline].length
-    middle = read_controls(curve)[main.spline].points.mean(axis=0)
-    scale_points(curve.data, middle, factor)
-
-
 def _mask(points: Points, spline: int, count: int) -> Bools:
     return np.isin(np.arange(count), [index for number, index in points if number == spline])
 
@@ -135,12 +122,14 @@ def _mask(points: Points, spline: int, count: int) -> Bools:
 @contextmanager
 def out_of_edit_mode(curve: bpy.types.Object) -> Iterator[None]:
     """Leaves Edit Mode for a while, as it knows points by an address that adding more changes."""
-    editing = curve.data.is_editmode
+    editing = is_editing(curve)
     if editing:
         bpy.ops.object.mode_set(mode="OBJECT")
-    yield
-    if editing:
-        bpy.ops.object.mode_set(mode="EDIT")
+    try:
+        yield
+    finally:
+        if editing:
+            bpy.ops.object.mode_set(mode="EDIT")
 
 
 def read_draft(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft:

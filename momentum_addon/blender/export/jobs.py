@@ -23,6 +23,7 @@ class Job:
     scene: str | None = None  # only this scene's tracks
     original: Path | None = None  # the open file, if `source` is a copy with its paint beside it
     use_lightmap: bool = False
+    variants: tuple[str, ...] = ()  # to write beside each track
 
 
 @dataclass
@@ -38,6 +39,8 @@ class Outcome:
     held: int = 0  # files that stay as the user has changed them; so has each of these
     left_behind: dict[str, list[str]] = field(default_factory=dict)  # names, by the reason
     stats: dict[str, float] = field(default_factory=dict)
+    variant: str | None = None  # if it is one, such as "mirror"
+    variant_of: str | None = None  # the name of its track
 
     def notes(self) -> list[str]:
         """A sentence for each reason that something was left behind."""

@@ -34,9 +34,13 @@ def output_folder(chosen: str) -> Path:
 
 
 def export_scene(
-    scene: bpy.types.Scene, folder: Path, target: str, use_lightmap: bool = False
+    scene: bpy.types.Scene,
+    folder: Path,
+    target: str,
+    use_lightmap: bool = False,
+    variants: tuple[str, ...] = (),
 ) -> list[Outcome]:
-    """What came of each track and, last, of a game's project."""
+    """What came of each track, of each variant and, last, of a game's project."""
     try:
         last = [project.job_for(folder.parent)] if target == GAME else []
         require_writable(folder)
@@ -44,7 +48,7 @@ def export_scene(
             copy = scratch / "copy.blend"
             painted.save(scratch)
             bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False)
-            job = Job(copy, folder, target, scene.name, _original(), use_lightmap)
+            job = Job(copy, folder, target, scene.name, _original(), use_lightmap, variants)
             return [outcome for _, outcomes in run_jobs([job, *last]) for outcome in outcomes]
     except (OSError, RuntimeError) as error:
         raise MomentumError(describe(error)) from error

@@ -3,7 +3,9 @@
 import faulthandler
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import chain, count, product
 from pathlib import Path
 
 import bpy
@@ -17,6 +19,7 @@ from .game import target as game
 from .jobs import DONE, GAME, OUTCOMES, PROJECT, REQUEST, TAKEN, Outcome
 from .level import Level
 from .reading.levels import read_level
+from .reading.variants import MAKERS, checked, make_variant
 from .surfaces import Surfaces
 from .writers import stand_ins, targets
 
@@ -32,7 +35,8 @@ def serve() -> None:
         (folder / TAKEN).touch()
         # If whoever started this is killed, nobody else will end a file that hangs.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
-        options = (request[name] for name in ("target", "scene", "has_paint", "use_lightmap"))
+        names = ("target", "scene", "has_paint", "use_lightmap", "variants")
+        options = (request[name] for name in names)
         if request["target"] == PROJECT:
             outcomes = [make_addon(folder)]
         else:
@@ -58,54 +62,94 @@ def export_file(
     only_scene: str | None = None,
     has_paint: bool = False,
     use_lightmap: bool = False,
+    variants: Sequence[str] = (),
 ) -> list[Outcome]:
-    """Exports every track of a .blend file. The files of outcome N are written in `folder`/N."""
+    """Exports every track of a .blend file, and then these variants of each. The files of outcome
+    N are written in `folder`/N."""
     try:
         found = open_file(source)
     except MomentumError as error:
         return [Outcome(None, describe(error))]
     inputs = bpy.utils.blend_paths(absolute=True)
-    if has_paint:
-        painted.restore(source.parent)
     scenes = [scene for scene in bpy.data.scenes if only_scene in (None, scene.name)]
     lost = {missing.fault_of(block) for scene in scenes for block in missing.possible_tracks(scene)}
     if not (found or lost):
         return [Outcome(None, NO_TRACKS)]
-    names, surfaces = Names(), Surfaces()
+    shown = [number for number, (scene, _) in enumerate(found) if scene in scenes]
+    named = _names_for([curve.name for _, curve in found], target)
     outcomes: list[Outcome] = []
-    levels: dict[int, tuple[Level, str]] = {}
-    for scene, curve in found:
-        # Of every track, so that a name never changes hands.
-        stem = names.claim(game.stem_for(curve.name) if target == GAME else curve.name)
-        if only_scene in (None, scene.name):
-            outcomes.append(Outcome(curve.name, inputs=inputs))
-            try:
-                _enter(scene)
-                surfaces.warnings.clear()
-                level = replace(read_level(scene, curve, surfaces), use_lightmap=use_lightmap)
-                levels[len(outcomes) - 1] = level, stem
-                outcomes[-1].warnings = list(dict.fromkeys(surfaces.warnings))
-            except FAILURES as error:
-                outcomes[-1].error = describe(error)
 
-    stand_ins.empty_stage()
-    for number, (level, stem) in levels.items():
-        outcome, findings = outcomes[number], level.course.findings
-        outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
-        outcome.warnings += level.warnings
-        outcome.warnings += [finding.message for finding in findings if finding.severity != "info"]
-        try:
-            (folder / str(number)).mkdir(parents=True)
-            outcome.warnings += targets.write_level(
-                level, TARGETS[target], folder / str(number), stem
-            )
-            outcome.left_behind = targets.left_behind(level, TARGETS[target])
-        except FAILURES as error:
-            outcome.error = describe(error)
+    def export(tracks: list[tuple[int, Outcome]]) -> None:
+        """Takes the open file apart, for these tracks of `found`."""
+        if has_paint:
+            painted.restore(source.parent)
+        surfaces = Surfaces()
+        levels = [_read(*found[number], surfaces, outcome) for number, outcome in tracks]
+        stand_ins.empty_stage()
+        for (number, outcome), level in zip(tracks, levels, strict=True):
+            if level:
+                name, stem = named[number, outcome.variant]
+                level = replace(level, name=name, use_lightmap=use_lightmap)
+                _write(level, target, folder / str(len(outcomes)), stem, outcome)
+            outcomes.append(outcome)
+
+    export([(number, Outcome(named[number, None][0], inputs=inputs)) for number in shown])
+    for (number, track), variant in product(zip(shown, outcomes, strict=True), variants):
+        name = named[number, variant][0]
+        outcome = Outcome(name, inputs=inputs, variant=variant, variant_of=track.name)
+        if track.error:
+            outcomes.append(replace(outcome, error=f"It is made from {track.name}, which failed"))
+        else:
+            found = open_file(source)
+            export([(number, outcome)])
     if lost:
         faults = "; ".join(sorted(filter(None, lost)))
         outcomes.append(Outcome(None, f"A linked track may be left out. {faults}"))
     return outcomes
+
+
+def _names_for(tracks: list[str], target: str) -> dict[tuple[int, str | None], tuple[str, str]]:
+    """The name and the files' stem of each track, by its number, and of each of its variants. All
+    are given out, the user's own first, so that none changes hands with what is exported."""
+    stems, taken, found = Names(), {name.casefold() for name in tracks}, {}
+    for variant, (number, name) in product((None, *MAKERS), enumerate(tracks)):
+        if variant:
+            wanted = f"{name} {variant.title()}"
+            options = chain([wanted], (f"{wanted} {copy}" for copy in count(2)))
+            name = next(each for each in options if each.casefold() not in taken)
+            taken.add(name.casefold())
+        found[number, variant] = name, stems.claim(game.stem_for(name) if target == GAME else name)
+    return found
+
+
+def _read(
+    scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces, outcome: Outcome
+) -> Level | None:
+    """The level that an outcome is of. If there is none, the outcome says why."""
+    try:
+        _enter(scene)
+        surfaces.warnings.clear()
+        warnings = make_variant(scene, curve, outcome.variant) if outcome.variant else []
+        level = read_level(scene, curve, surfaces)
+        if outcome.variant:
+            warnings += checked(scene, curve, level.course)
+        else:
+            warnings += [each.message for each in level.course.findings if each.severity != "info"]
+    except FAILURES as error:
+        outcome.error = describe(error)
+        return None
+    outcome.warnings = [*dict.fromkeys(surfaces.warnings), *level.warnings, *warnings]
+    return level
+
+
+def _write(level: Level, target: str, folder: Path, stem: str, outcome: Outcome) -> None:
+    outcome.stats = {"length": round(level.course.track.main.length, 4)} | level.stats
+    try:
+        folder.mkdir(parents=True)
+        outcome.warnings += targets.write_level(level, TARGETS[target], folder, stem)
+        outcome.left_behind = targets.left_behind(level, TARGETS[target])
+    except FAILURES as error:
+        outcome.error = describe(error)
 
 
 def _enter(scene: bpy.types.Scene) -> None:

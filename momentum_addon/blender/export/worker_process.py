@@ -36,6 +36,7 @@ class WorkerProcess:
             "scene": job.scene,
             "has_paint": job.original is not None,
             "use_lightmap": job.use_lightmap,
+            "variants": job.variants,
             "timeout": self._timeout,
         }
         folder.mkdir()

@@ -1,6 +1,7 @@
 """What an export remembers."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import bpy
@@ -17,10 +18,24 @@ TARGETS: EnumItems = (
     ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
     ("GAME", "Godot Game", "A Godot project that opens and plays, with a menu, bots and a HUD", 6),
 )
+VARIANT_ITEMS: EnumItems = (  # the numbers are bits
+    ("REVERSE", "Reverse", "Also write each track the other way round, if it passes Check", 1),
+    ("MIRROR", "Mirror", "Also write each level's mirror image, if it passes Check", 2),
+)
+VARIANTS = {
+    "name": "Variants",
+    "description": "Write these beside each track. Shift-click to choose both",
+    "items": VARIANT_ITEMS,
+}
 LIGHTMAP = {
     "name": "Lightmap UVs",
     "description": "Give every LOD a second UV map without overlaps, for baked lighting",
 }
+
+
+def variant_names(chosen: Collection[str]) -> tuple[str, ...]:
+    """The chosen items of `VARIANT_ITEMS`, in order and as the command line spells them."""
+    return tuple(identifier.lower() for identifier, *_ in VARIANT_ITEMS if identifier in chosen)
 
 
 class MomentumExport(bpy.types.PropertyGroup):
@@ -36,9 +51,10 @@ class MomentumExport(bpy.types.PropertyGroup):
         name="Target", description="Choose the engine or format", items=TARGETS, options=set()
     )
     use_lightmap: BoolProperty(**LIGHTMAP, options=set())
+    variants: EnumProperty(**VARIANTS, options={"ENUM_FLAG"})
 
-    def remember(self, target: str, use_lightmap: bool, directory: str, resolved: Path) -> None:
-        store(self, target=target, use_lightmap=use_lightmap)
+    def remember(self, directory: str, resolved: Path, **settings: object) -> None:
+        store(self, **settings)
         # The file browser makes a path absolute; one that was relative stays so.
         if os.path.normpath(bpy.path.abspath(self.folder)) != os.path.normpath(resolved):
             self.folder = directory

@@ -127,7 +127,7 @@ def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Cur
     if curve.override_library or not curve.momentum.data_version:
         return unchanged
     before, new = unchanged.before, read_controls(curve)
-    after = tuple((b64encode(c.points.astype("<f4").tobytes()).decode(), c.closed) for c in new)
+    after = _packed(new)
     edit = CurveEdit(before, after)
     if not before or before == after:
         return edit
@@ -192,6 +192,24 @@ def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: C
         for points, closed in edit.after:
             item = curve.momentum.controls.add()
             item.points, item.closed = points, closed
+
+
+def renumber(
+    curve: bpy.types.Object,
+    markers: list[bpy.types.Object],
+    relocations: dict[StoredLocation, Relocation],
+) -> None:
+    """Stores an edit whose effect is known. The locations that are not given keep their numbers,
+    even where the edit has moved points onto each other's old places."""
+    store_edit(
+        curve,
+        markers,
+        CurveEdit(unedited(curve).before, _packed(read_controls(curve)), relocations),
+    )
+
+
+def _packed(controls: list[ControlPoints]) -> StoredControls:
+    return tuple((b64encode(c.points.astype("<f4").tobytes()).decode(), c.closed) for c in controls)
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints
+from ...common.arrays import Bools, Floats, Ints, runs
 from ...common.findings import Finding, Severity, clusters
 from .ribbon import Ribbon
 from .rows import Rows
@@ -14,11 +14,23 @@ KINK_RADIUS = 1.0  # m; the narrowest road still folds below this
 NOTABLE_TRIM = 0.05  # m
 ONE_PLACE = 20.0  # m; flagged rows this close together are one finding
 LONG_INVERSION = 150.0  # m; the top of a loop is shorter
+LEANING = np.radians(8)  # from level
+STUNT = np.radians(75)  # a stretch that leans so far is a roll, a loop or a wall ride
 
 
 def shape_findings(ribbon: Ribbon) -> list[Finding]:
     in_order = sorted([*_corners(ribbon), *_inversions(ribbon)], key=lambda found: found.distance)
     return [with_its_spline(ribbon, found) for found in in_order]
+
+
+def in_stunt(ribbon: Ribbon) -> Bools:
+    """For each span, whether it is part of a stunt, or of the way into or out of one."""
+    upright = ribbon.up[:-1, 2]
+    found = np.full(len(upright), False)
+    for start, stop in runs(upright < np.cos(LEANING), ribbon.closed):
+        own = np.arange(start, stop) % len(upright)
+        found[own] = upright[own].min() < np.cos(STUNT)
+    return found
 
 
 def named(ribbon: Ribbon) -> str:

@@ -65,6 +65,8 @@ class PlacedReader:
         for obj in sorted(self._kinds, key=lambda obj: obj.name_full):
             kind, parts = self._kinds[obj], shown[obj]
             matrix = units.placement_in_metres(obj.matrix_world, _is_in_metres(obj))
+            if matrix.is_negative:  # its meshes are mirrored, and its forward and up are as seen
+                matrix = matrix @ Matrix.Scale(-1, 4, (1, 0, 0))
             owner = Owner(kind, obj.name, users_properties(obj), matrix)
             for lamp in lamps[obj]:
                 node = f"Light_{len(self.lamps) + 1:03}"

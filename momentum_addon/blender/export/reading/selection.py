@@ -9,7 +9,7 @@ import bpy
 from ...course.scenery import solid_objects
 from ...drive.baking import BAKED
 from ...sync import marker_lists, ownership, stored_layers, tracks
-from ...sync.modules import sources
+from ...world.transforms.belongings import sources_of
 from .. import as_seen
 
 # Reasons for staying behind.
@@ -75,7 +75,7 @@ def _roles(
         if obj.parent and obj.parent.instance_type in ("VERTS", "FACES"):
             yield obj, SOURCE
     for other in curves:
-        yield from ((obj, SOURCE) for obj in _sources(other))
+        yield from ((obj, SOURCE) for obj in sources_of(other))
         if other != curve:
             grounds = (own.object for own in other.momentum.terrains if own.dressed_as)
             parts = other, *stored_layers.generated_objects(other), *grounds
@@ -89,16 +89,3 @@ def _roles(
         if BAKED in home or re.sub(r"\.\d+$", "", home.name) in unmarked:
             yield from ((obj, RUN) for obj in home.all_objects)
     yield settings.stage.floor, STAGE
-
-
-def _sources(curve: bpy.types.Object) -> Iterator[bpy.types.Object]:
-    stored = curve.momentum
-    for item in (*stored.repeats, *stored.supports):
-        if item.source != "OBJECT":
-            yield from item.collection.all_objects if item.collection else ()
-        elif item.object:
-            yield from (item.object, *(item.object.children_recursive if item.use_children else ()))
-    for item in stored.modules:
-        for root in filter(None, (*sources.roots_of(item), item.end_piece)):
-            for level in filter(None, (root, sources.coarser(root, 1), sources.coarser(root, 2))):
-                yield from (level, *level.children_recursive)

@@ -1,0 +1,1 @@
+"""Changes to a whole track with what stands on it: Reverse, Mirror and Set Length."""
