@@ -98,7 +98,7 @@ def excerpt_route(ribbon: Ribbon, start: int, stop: int) -> Route:
     decks, first = [], 0
     for blend, run in groupby(ribbon.profiles_at(ribbon.centre.indices(start, stop - 1))):
         last = first + len(list(run))
-        decks += [Deck(first, last, _facets(blend))] if blend else []
+        decks += [Deck(first, last, _facets(blend), blend.is_tunnel)] if blend else []
         first = last
     path = Path(ribbon.number, False, _path_rows(ribbon.excerpt(start, stop), False), decks, [])
     return Route([(path, row) for row in range(path.spans)], False)

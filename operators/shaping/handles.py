@@ -5,7 +5,7 @@ from typing import ClassVar
 import bpy
 import numpy as np
 
-from ...momentum_addon.blender.base.drawing import redraw_viewports
+from ...momentum_addon.blender.base.drawing import free_rectangle, redraw_viewports
 from ...momentum_addon.blender.edit.handles import glyphs
 from ...momentum_addon.blender.edit.handles.drags import (
     BankDrag,
@@ -20,7 +20,7 @@ from ...momentum_addon.blender.edit.handles.viewports import screen_of
 from ...momentum_addon.blender.sync import steps
 from ...momentum_addon.common.arrays import Floats
 from ...momentum_addon.common.findings import MomentumError
-from ..polls import EditsTrack
+from ..polls import EditsCurve, EditsTrack
 
 MODIFIERS = {"LEFT_SHIFT", "RIGHT_SHIFT", "LEFT_CTRL", "RIGHT_CTRL"}
 
@@ -120,7 +120,7 @@ class MOMENTUM_OT_drag_bank(DragsHandle, bpy.types.Operator):
     drag_type = BankDrag
 
 
-class MOMENTUM_OT_drag_ramp(DragsHandle, bpy.types.Operator):
+class MOMENTUM_OT_drag_ramp(DragsHandle, EditsCurve, bpy.types.Operator):
     """Drag up or down to set the take-off angle. The flight is green if the car lands"""
 
     bl_idname = "momentum.drag_ramp"
@@ -141,8 +141,9 @@ class MOMENTUM_GT_handles(bpy.types.Gizmo):
             self.target_set_operator(f"momentum.drag_{kind.value}", index=part)
 
     def draw(self, context: bpy.types.Context) -> None:
-        if drag := HandleDrag.current:
-            glyphs.draw_drag(drag, screen_of(context, drag.curve))
+        if self.is_modal and (drag := HandleDrag.current):
+            free = free_rectangle(context.area, context.region)
+            glyphs.draw_drag(drag, screen_of(context, drag.curve), free)
         elif view := HandlesInView.of(context):
             lit = view.at(self.mouse) if self.is_highlight else None
             glyphs.draw_handles(view.handles, lit, view.screen)
@@ -165,9 +166,7 @@ class MOMENTUM_GGT_handles(bpy.types.GizmoGroup):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        space = context.space_data
-        is_wanted = space.show_gizmo and space.show_gizmo_context
-        return bool(is_wanted and handled_track(context) and not steps.is_grabbing())
+        return bool(handled_track(context) and not steps.is_grabbing())
 
     def setup(self, context: bpy.types.Context) -> None:
         self.gizmos.new(MOMENTUM_GT_handles.bl_idname)

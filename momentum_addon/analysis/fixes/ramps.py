@@ -5,7 +5,7 @@ The ramp is a parabola from a *foot* that stays where it is, and the far side do
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from math import asin, cos, radians, tan
+from math import asin, ceil, cos, radians, tan
 
 import numpy as np
 
@@ -18,6 +18,7 @@ RUN = 60.0  # m from the foot to the lip, if a point has to be added for the foo
 SHORTEST_RUN, LONGEST_RUN = 30.0, 100.0  # m, within which a point that is there will serve
 LEAST_ROOM = 10.0  # m of road before a gap
 ON_A_POINT = 0.75  # m; a gap's ends are rounded to rows, so they may be 0.5 m from theirs
+SIDE = 8.0  # m from point to point of a poly line's ramp, at most
 STEEPEST = radians(60)
 
 
@@ -33,7 +34,7 @@ class TakeOff:
 
 
 def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
-    """`draft` is the Bezier spline that the path follows, and `gap` one of the path's."""
+    """`draft` is the Bezier or poly spline that the path follows, and `gap` one of the path's."""
     centre, count = path.centre, len(draft.values)
     lip = float(path.distance[gap[0]])
     angle = asin(np.clip(path.forward[gap[0], 2], -1, 1))
@@ -44,12 +45,14 @@ def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
     if room < LEAST_ROOM:
         raise MomentumError(f"A ramp needs {LEAST_ROOM:g} m of road before the gap")
 
-    def past_lip(distances: Floats) -> Floats:
-        return (distances - lip + room) % path.length - room if path.closed else distances - lip
-
-    places = past_lip(path.distances(centre.stations(np.arange(float(count)))))
     far_side = float(path.distance[gap[1] % centre.spans or centre.spans] - lip) % path.length
-    added = _missing_places(places, room, far_side)
+    places = path.distances(centre.stations(np.arange(float(count)))) - lip
+    if path.closed:  # all but the gap counts as behind the lip
+        last = far_side + 2 * ON_A_POINT
+        places = last - (last - places) % path.length
+    # A poly line has no handles, so its ramp goes on into the gap, to give the lip its slope.
+    tip = 0.0 if draft.is_bezier else min(SIDE, far_side / 3, room / 2)
+    added = _missing_places(places, room, tip, far_side)
     if added:
         distances = (lip + np.array(added)) % path.length
         parameters = centre.parameters_at(path.stations(distances))
@@ -58,28 +61,36 @@ def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
             cuts[int(parameter)].append(parameter % 1)
         draft = subdivided(draft, {number: np.array(own) for number, own in cuts.items()})
         places = np.insert(places, parameters[order].astype(np.int64) + 1, np.array(added)[order])
-    return TakeOff(draft, angle, _lift(draft, places, room, cos(angle), centre.backward))
+    return TakeOff(draft, angle, _lift(draft, places, room, tip, cos(angle), centre.backward))
 
 
-def _missing_places(places: Floats, room: float, far_side: float) -> list[float]:
-    """Which of the foot, the lip and the far side need a point. All are in metres past the lip."""
+def _foot(places: Floats, room: float) -> float:
+    """The place of the point that is to be the foot, or else of a new one."""
     run = min(RUN, room)
-    wanted = (
-        (-run, -min(LONGEST_RUN, room + ON_A_POINT), -min(SHORTEST_RUN, run - ON_A_POINT)),
-        (0.0, -ON_A_POINT, ON_A_POINT),
-        (far_side, ON_A_POINT, far_side + ON_A_POINT),  # a point within the gap shields it too
-    )
-    return [new for new, low, high in wanted if not ((low <= places) & (places <= high)).any()]
+    low, high = -min(LONGEST_RUN, room + ON_A_POINT), -min(SHORTEST_RUN, run - ON_A_POINT)
+    return min(places[(low <= places) & (places <= high)], key=lambda p: abs(p + run), default=-run)
 
 
-def _lift(draft: Draft, places: Floats, room: float, level: float, is_backward: bool) -> Floats:
+def _missing_places(places: Floats, room: float, tip: float, far_side: float) -> list[float]:
+    """Where the ramp and the far side lack a point. All places are in metres past the lip."""
+    foot = _foot(places, room)
+    wanted = [foot, tip]
+    if tip:  # a short last side keeps the rounding of its corner within the gap
+        wanted += np.linspace(foot, -tip, ceil((-tip - foot) / SIDE) + 1)[1:].tolist()
+        wanted += [far_side - tip, far_side]
+    elif not ((places > ON_A_POINT) & (places < far_side)).any():  # which would keep it still too
+        wanted.append(far_side)
+    return [place for place in wanted if np.abs(places - place).min() > ON_A_POINT]
+
+
+def _lift(
+    draft: Draft, places: Floats, room: float, tip: float, level: float, is_backward: bool
+) -> Floats:
     """`level` is the share of the road's length that is horizontal."""
-    lip = places[np.abs(places).argmin()]
-    behind = places[(places < lip) & (places >= -min(LONGEST_RUN, room + ON_A_POINT))]
-    long_enough = behind[behind <= -SHORTEST_RUN]
-    foot = long_enough[np.abs(long_enough + RUN).argmin()] if len(long_enough) else behind.min()
-    slope = np.where((foot < places) & (places <= lip), (places - foot) / (lip - foot), 0.0)
-    height = slope**2 * level * (lip - foot) / 2
+    foot, last = _foot(places, room), places[np.abs(places - tip).argmin()]
+    run = last - tip - foot
+    slope = np.where((foot < places) & (places <= last), (places - foot) / run, 0.0)
+    height = slope**2 * level * run / 2
     lift = np.zeros_like(draft.values)
     for part, way in ((POINT, 0), (BEFORE, -1), (AFTER, 1)):
         reach = np.hypot(*(draft.values[:, part] - draft.values[:, POINT]).T[:2])

@@ -33,6 +33,7 @@ from ..base.drawing import (
 from ..sync import marker_lists
 from ..sync.markers import reading
 from .handles.labels import SIZE, Label, LabelPlacer, stretch_labels
+from .handles.layout import Handle, HandlesInView
 from .handles.screen import Screen
 from .handles.stretches import Extent, extents_of, rows_along
 from .handles.viewports import control_pixels, screen_of, selected_track
@@ -128,10 +129,12 @@ def track_lines(curve: bpy.types.Object, track: Track, markers: Markers) -> list
 
 
 def track_labels(
-    curve: bpy.types.Object, track: Track, markers: Markers, screen: Screen
+    curve: bpy.types.Object, track: Track, markers: Markers, screen: Screen, handles: list[Handle]
 ) -> list[Label]:
     """Those that there is room for: faults first, then the start, then sections and strips."""
     placer = LabelPlacer(screen, partial(text_width, size=SIZE * screen.scale))
+    for handle in handles:
+        placer.keep_off(handle.pixel)
     for words, position, color in _road_labels(track, markers):
         if screen.shows(pixels := screen.pixels(position[None]))[0]:
             placer.add(Label(words, *pixels[0].tolist(), color))
@@ -175,8 +178,8 @@ def _draw_labels() -> None:
         return
     curve = subject[0]
     screen = screen_of(context, curve)
-    size = SIZE * screen.scale
-    for words, x, y, color in track_labels(*subject, screen):
+    size, view = SIZE * screen.scale, HandlesInView.of(context)
+    for words, x, y, color in track_labels(*subject, screen, view.handles if view else []):
         text(words, x, y - size / 3, size, color, align=0.5)
     if curve.mode == "EDIT":
         lines(point_circles(curve, screen), WHITE, 2.0)

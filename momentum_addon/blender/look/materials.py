@@ -1,5 +1,6 @@
 """The neon materials. Each is one node group, with a colour and a strength."""
 
+from math import dist
 from typing import NamedTuple
 
 import bpy
@@ -18,13 +19,14 @@ class Finish(NamedTuple):
     strength: float
     solid: float = 1.0  # how much of the colour Solid shading shows
     opacity: float = 1.0  # in Solid shading; below 1, the shader is see-through too
+    pale: float = 0.0  # white that Solid shading adds, so that it stands out from a dark viewport
 
 
 _ROAD, _AMBER, _WHITE = PALETTES["SUNSET"], (1.0, 0.4, 0.02), (1.0, 1.0, 1.0)
 FINISHES = {
-    "DECK": Finish(shaders.deck, _ROAD.deck, 1.5, solid=0.12),
+    "DECK": Finish(shaders.deck, _ROAD.deck, 1.5, solid=0.55, pale=0.45),
     "EDGE": Finish(shaders.strip, _ROAD.edge, 2.2),
-    "WALL": Finish(shaders.wall, _ROAD.wall, 0.5, solid=0.25),
+    "WALL": Finish(shaders.wall, _ROAD.wall, 0.5, solid=0.92, pale=0.08),
     "RAIL": Finish(shaders.strip, _ROAD.rail, 2.6),
     "START": Finish(shaders.shimmer, (0.75, 0.8, 1.0), 1.6),
     "CHECKPOINT": Finish(shaders.shimmer, (0.04, 1.0, 0.35), 2.0),
@@ -44,6 +46,7 @@ FINISHES = {
     "SIGN": Finish(shaders.shimmer, _WHITE, 1.0, solid=0.75),
     "GHOST": Finish(shaders.hologram, (0.3, 0.65, 1.0), 0.4, opacity=0.25),
 }
+OLD_SOLIDS = {"DECK": 0.12, "WALL": 0.25}  # the `solid` that saved files may have, with no `pale`
 
 
 def shared_material(role: str) -> bpy.types.Material:
@@ -76,10 +79,22 @@ def plain_material(name: str, shader: graph.Shader) -> bpy.types.Material:
 
 def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> None:
     finish, inputs = FINISHES[material[ROLE]], graph.inputs_of(material)
-    material.diffuse_color = (*(finish.solid * part for part in color), finish.opacity)
+    material.diffuse_color = _solid_color(finish, color)
     for name, value in (("Color", (*color, 1.0)), ("Strength", finish.strength * glow)):
         if name in inputs:
             inputs[name].default_value = value
+
+
+def renew_solid_color(material: bpy.types.Material, color: Color) -> None:
+    """Lightens a material that is as dark in Solid shading as an earlier release made it."""
+    if share := OLD_SOLIDS.get(role := material.get(ROLE)):
+        old = (*(share * part for part in color), 1.0)
+        if dist(material.diffuse_color, old) < 1e-5:
+            material.diffuse_color = _solid_color(FINISHES[role], color)
+
+
+def _solid_color(finish: Finish, color: Color) -> tuple[float, ...]:
+    return (*(finish.pale + finish.solid * part for part in color), finish.opacity)
 
 
 def _grid_image() -> bpy.types.Image:

@@ -65,6 +65,8 @@ def color(curve: bpy.types.Object) -> None:
             if material and material.is_editable and material.get(APPLIED) != wanted:
                 materials.set_color(material, rgb, look.glow)
                 material[APPLIED] = wanted
+            elif material and material.is_editable:
+                materials.renew_solid_color(material, rgb)
 
 
 def outfits_of(curve: bpy.types.Object, chunks: Sequence[Chunk], edit: CurveEdit) -> list[Outfit]:

@@ -207,8 +207,9 @@ class BankDrag(HandleDrag):
         super().__init__(curve, handle, screen)
         seen, place, centre = handle.seen, handle.place, handle.path.centre
         self._tilts = _SelectedValues(curve, "tilt")
-        # The handle is on the left, which positive tilt raises, unless that is seen from below.
-        is_inverted = seen.up[place] < -0.1 * abs(seen.right[place])
+        # Positive tilt raises the driver's left, if the road is upright. That is where the handle
+        # is, unless the underside is what is seen.
+        is_inverted = handle.path.excerpt(handle.row, handle.row).up[0, 2] < 0
         self._sense = -1 if (seen.right[place] < 0) != is_inverted else 1
         self._to_points = -1 if world_matrix(curve).is_negative != centre.backward else 1
         self._was = self._bank = float(centre.excerpt(handle.row, handle.row).tilt[0])

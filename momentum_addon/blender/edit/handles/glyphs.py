@@ -10,13 +10,14 @@ from ....analysis.checks.gaps import Arc
 from ....common.arrays import Floats
 from ...base.drawing import BLACK, GREEN, RED, WHITE, Rgba, lines, paired, text, triangles
 from .drags import UP, HandleDrag
+from .labels import SIZE, SPACING
 from .layout import RADIUS, Handle, HandleKind
 from .screen import Screen
 
 MINOR, LIT = 0.75, 1.3  # of the usual size
 _TURN = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _SQUARE = 0.8 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
-# Corners, in radii to the right of the road and along it.
+# Corners, in radii to the right and up. An end's is turned to point along the road.
 SHAPES = {
     HandleKind.END: np.array([(0.85, 0), (0, 1.35), (-0.85, 0), (0, -1.35)]),
     HandleKind.WIDTH: _SQUARE,
@@ -45,16 +46,17 @@ def draw_handles(handles: list[Handle], lit: Handle | None, screen: Screen) -> N
     _draw(map(glyph, handles), screen)
 
 
-def draw_drag(drag: HandleDrag, screen: Screen) -> None:
+def draw_drag(drag: HandleDrag, screen: Screen, free: tuple[int, int, int, int]) -> None:
+    """`free` is the viewport's `free_rectangle`, at the top of which each flight is described."""
+    size, (left, _, right, top) = SIZE * screen.scale, free
     for line, arc in enumerate(drag.arcs()):
         color, width = arc_style(arc)
         pixels = paired(screen.pixels(arc.points)).reshape(-1, 2, 2)
         pixels = pixels[np.isfinite(pixels).all(axis=(1, 2))].reshape(-1, 2)
         lines(pixels, BLACK, width + 2)
         lines(pixels, color, width)
-        x, y = drag.pixel + np.array([18, -5 - 17 * line]) * screen.scale
-        words = f"{'Lands' if arc.lands else 'Misses'}: {arc.pace} {arc.speed:.0f} m/s"
-        text(words, x, y, 13 * screen.scale, color)
+        words = f"{arc.pace} {arc.speed:.0f} m/s: {'lands' if arc.lands else 'misses'}"
+        text(words, (left + right) / 2, top - SPACING * (line + 1) * size, size, color, align=0.5)
     _draw([Glyph(drag.handle.kind, WHITE, LIT, drag.pixel, drag.middle, drag.ahead)], screen)
 
 
@@ -70,7 +72,7 @@ def _draw(glyphs: Iterable[Glyph], screen: Screen) -> None:
         alike[glyph[:3]].append(glyph[3:])
     for (kind, color, size), places in alike.items():
         pixel, middle, ahead = np.array(places).transpose(1, 0, 2)[:, :, None]
-        ahead = UP if kind is HandleKind.RAMP else ahead
+        ahead = ahead if kind is HandleKind.END else UP
         across, along = (size * RADIUS * screen.scale * SHAPES[kind]).T[..., None]
         corners = pixel + across * ahead[..., ::-1] * (1, -1) + along * ahead
         sides = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2)

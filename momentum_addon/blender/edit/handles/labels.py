@@ -1,11 +1,13 @@
 """Places the labels of sections and strips so that none covers another."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
+from ....common.arrays import Floats
 from ....track.build import Track
 from ...base.drawing import Rgba
 from .screen import FreeRoom, Screen, lengths
@@ -13,9 +15,10 @@ from .stretches import actives_of, extent_color, extents_of
 from .words import section_label
 
 SIZE = 13.0  # px of a label's letters, at a UI scale of 1
-LINES = (1.0, -1.0, 2.0, -2.0)  # above its place, at which a label is tried in turn
+LINES = (1.0, -1.0)  # above its place, at which a label is tried in turn
 SPACING = 1.6  # of the size, from line to line
-MAX_TRIED = 40  # sections and strips; more labels would hide the road
+PATCH, PER_PATCH = 64.0, 2  # px of a square of the screen, and how many in it may try for a label
+MAX_TRIED = 30  # sections and strips; more labels would hide the road
 
 
 class Label(NamedTuple):
@@ -26,12 +29,16 @@ class Label(NamedTuple):
 
 
 class LabelPlacer:
-    """Gives each label the first free line above or below its place, or else leaves it out."""
+    """Gives each label the line above its place or the one below, or else leaves it out."""
 
     def __init__(self, screen: Screen, width_of: Callable[[str], float]) -> None:
         self._size, self._width_of = SIZE * screen.scale, width_of
         self._room = FreeRoom(self._size / 3)
         self.labels: list[Label] = []
+
+    def keep_off(self, pixel: Floats) -> None:
+        """Leaves room for a handle."""
+        self._room.take(*pixel.tolist(), self._size, self._size)
 
     def add(self, label: Label) -> None:
         width = self._width_of(label.words) + self._size / 2
@@ -55,7 +62,12 @@ def stretch_labels(curve: bpy.types.Object, track: Track, screen: Screen) -> Ite
         np.flatnonzero(screen.shows(pixels)).tolist(),
         key=lambda index: (extents.each[index][:2] not in actives, -sizes[index]),
     )
-    for index in shown[:MAX_TRIED]:
+    patches: Counter[tuple[float, ...]] = Counter()
+    spread = []
+    for index in shown:
+        patches[patch := tuple((pixels[index] // (PATCH * screen.scale)).tolist())] += 1
+        spread += [index] if patches[patch] <= PER_PATCH else []
+    for index in spread[:MAX_TRIED]:
         extent = extents.each[index]
         stored, (x, y) = extent.stored(curve), pixels[index].tolist()
         words = section_label(stored) if extent.item == "section" else stored.name

@@ -13,12 +13,11 @@ from ....track.build import Track
 from ....track.placing import location_near
 from ....track.ribbon.ribbon import Ribbon
 from ...base.curve_data import own_controls, read_selection
-from ...base.curves import to_track_space
 from ...base.drawing import CYAN, GREEN, PINK, Rgba
 from ...sync import marker_lists, track_memory, tracks
 from .screen import FreeRoom, Screen, Seen, lengths
 from .stretches import Extent, actives_of, extent_color, extents_of
-from .viewports import control_pixels, screen_of, selected_track
+from .viewports import control_pixels, in_track_space, screen_of, selected_track
 
 RADIUS = 7.0  # px of a handle; all pixels here are at a UI scale of 1
 GRASP = 10.0  # px from a handle within which the mouse takes it
@@ -62,8 +61,10 @@ def end_offset(extent: Extent, screen: Screen) -> tuple[float, float]:
 
 
 def handled_track(context: bpy.types.Context) -> bpy.types.Object | None:
-    """The selected track, if it can be edited and no marker or mesh is being worked on."""
-    curve, obj = selected_track(context), context.active_object
+    """The selected track, if gizmos are on, it can be edited, and no marker or mesh is being
+    worked on."""
+    space, obj = context.space_data, context.active_object
+    curve = selected_track(context) if space.show_gizmo and space.show_gizmo_context else None
     if curve is None or tracks.is_linked(curve) or curve.momentum.error:
         return None
     if obj == curve:
@@ -78,12 +79,14 @@ class HandlesInView(NamedTuple):
 
     @classmethod
     def of(cls, context: bpy.types.Context) -> "HandlesInView | None":
-        """Of two handles that would overlap, the one that matters less is left out."""
+        """Those of the context's viewport, if it has any."""
         curve = handled_track(context) if context.region_data else None
         track = track_memory.of(curve).track if curve else None
-        if curve is None or track is None:
-            return None
-        screen = screen_of(context, curve)
+        return cls.on(screen_of(context, curve), curve, track) if curve and track else None
+
+    @classmethod
+    def on(cls, screen: Screen, curve: bpy.types.Object, track: Track) -> "HandlesInView":
+        """Of two handles that would overlap, the one that matters less is left out."""
         shaping = _point_handles if curve.mode == "EDIT" else _width_handles
         wanted = [*_stretch_handles(curve, track, screen), *shaping(curve, track, screen)]
         room, size = FreeRoom(RADIUS * screen.scale / 2), 2 * RADIUS * screen.scale
@@ -121,7 +124,8 @@ def _stretch_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> I
         yield Handle(HandleKind.END, pixels[place], seen, place, color, *about)
         if is_active and is_first and extent.item == "section" and extent.stored(curve).is_gap:
             pixel = 2 * seen.middle[place] - pixels[place]
-            yield Handle(HandleKind.RAMP, pixel, seen, place, GREEN, *about)
+            if screen.shows(pixel[None])[0]:
+                yield Handle(HandleKind.RAMP, pixel, seen, place, GREEN, *about)
 
 
 def _width_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Iterator[Handle]:
@@ -142,7 +146,7 @@ def _point_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Ite
     selection, controls = read_selection(curve.data), own_controls(curve.data)
     chosen = [np.flatnonzero(own) for own in selection]
     points = [own.points[indices] for own, indices in zip(controls, chosen, strict=True)]
-    positions = np.vstack([np.empty((0, 3)), *points]) @ to_track_space(curve).T
+    positions = in_track_space(curve, points)
     if (nearest := screen.most_central(positions)) is None:
         return
     spline = int(np.repeat(np.arange(len(chosen)), list(map(len, chosen)))[nearest])

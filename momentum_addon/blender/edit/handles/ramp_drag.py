@@ -12,7 +12,7 @@ from ....analysis.fixes.smoothing import AFTER, BEFORE, POINT
 from ....common.arrays import Floats
 from ....common.findings import MomentumError
 from ....track.build import Track
-from ...base.curve_data import SIDES, column, is_legacy
+from ...base.curve_data import SIDES, column, is_legacy, points_of, read_selection, write_selection
 from ...base.curves import from_track_space, require_free_points, to_track_space
 from ...course.courses import build_course
 from ...course.inputs import inputs_as_built
@@ -40,10 +40,10 @@ class RampDrag(HandleDrag):
         super().__init__(curve, handle, screen)
         path, lap = handle.path, handle.path.centre.spans
         require_free_points(curve)
-        if not is_legacy(curve.data) or curve.data.splines[path.spline].type != "BEZIER":
+        if not is_legacy(curve.data) or curve.data.splines[path.spline].type == "NURBS":
             raise MomentumError(
-                "A ramp needs the Bézier spline of a Curve object; convert it with Set Spline "
-                "Type, or move its points"
+                "A ramp cannot add points to a NURBS spline or a Curves object; move its points, "
+                "or use a Bézier curve"
             )
         if curve.data.dimensions == "2D":
             raise MomentumError("A 2D curve cannot rise to a ramp; make it 3D")
@@ -51,7 +51,7 @@ class RampDrag(HandleDrag):
         if gap is None:
             raise MomentumError("The gap has no length; drag its ends apart")
         spline, self._to_local = curve.data.splines[path.spline], from_track_space(curve)
-        every = np.full(len(spline.bezier_points), True)
+        every = np.full(len(points_of(spline)), True)
         self._before = read_draft(spline, to_track_space(curve), every)
         self._ramp = take_off(self._before, path, gap)
         self._angle = self._ramp.angle
@@ -80,9 +80,15 @@ class RampDrag(HandleDrag):
         """Locations are found again on the same shape, before any point moves."""
         draft = self._ramp.draft
         self._copies = SplineCopies(self.curve.data)
+        sizes = dict.fromkeys(PARTS, 3) if draft.is_bezier else {"co": 4}
         with out_of_edit_mode(self.curve):
             write_draft(self._spline, self._before, draft, self._to_local)
-            self._level = {name: column(self._spline.bezier_points, name, 3) for name in PARTS}
+            selection = read_selection(self.curve.data)
+            selection[self.handle.path.spline][1:] &= np.diff(draft.source) > 0  # not the new ones
+            write_selection(self.curve.data, selection)
+            self._level = {
+                name: column(points_of(self._spline), name, size) for name, size in sizes.items()
+            }
             live.follow(self.curve, may_create=False, is_hurried=True)
             numbers = np.arange(len(draft.values))
             trial = replace(self._ramp.at(self._ramp.angle + TRIAL), source=numbers)
@@ -90,9 +96,10 @@ class RampDrag(HandleDrag):
 
     def _bend(self, angle: float) -> None:
         lift = self._ramp.at(angle).values - self._ramp.draft.values
-        for name, part in PARTS.items():
-            places = self._level[name] + lift[:, part] @ self._to_local.T
-            self._spline.bezier_points.foreach_set(name, places.astype(np.float32).ravel())
+        for name, level in self._level.items():
+            places = level.astype(np.float32)
+            places[:, :3] += lift[:, PARTS[name]] @ self._to_local.T
+            points_of(self._spline).foreach_set(name, places.ravel())
         self.curve.data.update_tag()
 
     def restore(self) -> None:

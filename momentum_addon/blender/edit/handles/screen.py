@@ -21,7 +21,6 @@ class Seen(NamedTuple):
     aside: Floats  # and a quarter turn clockwise from those
     reach: Floats  # px that way to the road's edge, within the limits for a handle
     right: Floats  # px that way for each metre to the driver's right
-    up: Floats  # px up the screen for each metre above the deck
 
     def beside(self, side: Floats | float, clearance: Floats | float) -> Floats:
         """The pixels so far beyond an edge. `side` is 1 for the one that `aside` points to."""
@@ -51,9 +50,9 @@ class Screen:
 
     def see(self, rows: Rows) -> Seen:
         middle = self.pixels(rows.position)
-        ahead, right, up = (
+        ahead, right = (
             (self.pixels(rows.position + NUDGE * axis) - middle) / NUDGE
-            for axis in (rows.forward, rows.binormal, rows.up)
+            for axis in (rows.forward, rows.binormal)
         )
         ahead[lengths(ahead) < 1e-6] = 0.0, 1.0  # the road points at the eye
         ahead /= lengths(ahead)[:, None] + TINY
@@ -61,7 +60,7 @@ class Screen:
         across = (right * aside).sum(axis=1)
         edge = np.minimum(np.abs(across) * rows.width / 2, MOST_REACH * self.size.min())
         reach = np.maximum(edge, LEAST_REACH * self.scale)
-        return Seen(middle, ahead, aside, reach, across, up[:, 1])
+        return Seen(middle, ahead, aside, reach, across)
 
 
 def lengths(vectors: Floats) -> Floats:

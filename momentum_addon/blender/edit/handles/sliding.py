@@ -9,8 +9,12 @@ from ....track.ribbon.ribbon import Ribbon
 from .screen import Screen, lengths
 
 SHORTEST = 2  # rows of a stretch, and of what it leaves of a lap
-WINDOW = 64  # rows each way that are looked at together
+WINDOW = 200  # rows each way that are looked at together
 STRIDE = 24.0  # px of the mouse's way between looks
+SLACK = (
+    16.0  # px farther from the mouse that an end may go, to pass where the road points at the eye
+)
+TO_AN_END = 0.2  # weight of the nearer end of a handle's line, as lines cross inside a bend
 
 
 def metres_between(path: Ribbon, first: int, last: int) -> float:
@@ -22,9 +26,9 @@ def metres_between(path: Ribbon, first: int, last: int) -> float:
 class SlidingEnd:
     """Its row may be before the first or past the last of a closed path.
 
-    It moves only while that brings it nearer to the mouse, so it never skips to another part of the
-    road that passes by. What is measured is the line from the centre out to the handle, so the
-    mouse may keep to either.
+    It moves only by way of rows that are about as near to the mouse as its own, so it never skips
+    to another part of the road that passes by. What is measured is the line from the centre out to
+    the handle, so the mouse may keep to either.
     """
 
     def __init__(
@@ -48,18 +52,19 @@ class SlidingEnd:
                 pass
 
     def _descend(self, screen: Screen, mouse: Floats) -> bool:
-        """Returns whether it reached the end of the rows that it looked at."""
+        """Returns whether it has gone so far that there may be a better row out of sight."""
         first, last = max(self.row - WINDOW, self._low), min(self.row + WINDOW, self._high)
         seen = screen.see(self._path.excerpt(first, last))
         arm, offset = seen.beside(*self._offset) - seen.middle, mouse - seen.middle
         apart = lengths(offset - segment_share(offset, arm)[:, None] * arm)
-        apart = [np.inf, *np.nan_to_num(apart, nan=np.inf).tolist(), np.inf]
-        here = start = self.row - first + 1
-        way = 1 if apart[here + 1] < apart[here - 1] else -1
-        while apart[here + way] < apart[here]:
-            here += way
-        self.row += here - start
-        return abs(here - start) == WINDOW
+        apart += TO_AN_END * np.minimum(lengths(offset), lengths(offset - arm))
+        apart, here = np.nan_to_num(apart, nan=np.inf), self.row - first
+        walls = np.flatnonzero(apart > apart[here] + SLACK * screen.scale)
+        low = walls[walls < here].max(initial=-1) + 1
+        best = low + apart[low : walls[walls > here].min(initial=len(apart))].argmin()
+        step = int(best - here) if apart[best] < apart[here] else 0
+        self.row += step
+        return abs(step) > WINDOW // 2
 
     def nearest_point(self) -> tuple[int, int] | None:
         """The row and the number of the nearest control point that it can reach, if any."""

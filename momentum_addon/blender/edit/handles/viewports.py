@@ -6,7 +6,6 @@ import numpy as np
 from ....common.arrays import Floats
 from ...base import units
 from ...base.curve_data import SIDES, attribute, column, is_legacy, own_controls, positions
-from ...base.curves import to_track_space
 from ...sync import tracks
 from .screen import Screen
 
@@ -26,6 +25,13 @@ def screen_of(context: bpy.types.Context, curve: bpy.types.Object) -> Screen:
     return Screen(view @ place, size, context.preferences.system.ui_scale)
 
 
+def in_track_space(curve: bpy.types.Object, points: list[Floats]) -> Floats:
+    """Joins arrays of points in a visible curve's own space. It evaluates nothing, so it is safe
+    while drawing."""
+    matrix = np.array(units.to_metres(curve.matrix_world))[:3, :3]
+    return np.vstack([np.empty((0, 3)), *points]) @ matrix.T
+
+
 def control_pixels(curve: bpy.types.Object, screen: Screen, with_handles: bool = False) -> Floats:
     """Where the control points are, and perhaps the ends of their Bezier handles."""
     data = curve.data
@@ -34,4 +40,4 @@ def control_pixels(curve: bpy.types.Object, screen: Screen, with_handles: bool =
         points += [column(own.bezier_points, side, 3) for own in data.splines for side in SIDES]
     elif with_handles:
         points += [attribute(data, side, positions(data)) for side in SIDES]
-    return screen.pixels(np.vstack([np.empty((0, 3)), *points]) @ to_track_space(curve).T)
+    return screen.pixels(in_track_space(curve, points))
