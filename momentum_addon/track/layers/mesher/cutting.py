@@ -157,8 +157,9 @@ def _wall_ends(walls: RoadMesh) -> RoadMesh:
     vertex, vertices = walls.triangles.ravel(), np.vstack([columns, lowered])
     first, second = corners.ravel(), np.roll(corners, -1, axis=1).ravel()
     is_cut = columns[vertex, _OUTSIDE] < SLIVER
-    edges = np.array([first, second]).T[is_cut[first] & is_cut[second]]
-    # Two triangles hang from each edge. Those from an upright edge have no area.
+    is_on_top = np.abs(columns[vertex[first], _BEYOND] - columns[vertex[second], _BEYOND]) > SLIVER
+    edges = np.array([first, second]).T[is_cut[first] & is_cut[second] & is_on_top]
+    # Two triangles hang from each edge. They have no area where a wall has no height.
     ends = edges[:, [1, 0, 0, 1, 0, 1]].reshape(-1, 3)
     is_low = np.tile([(0, 0, 1), (0, 1, 1)], (len(edges), 1))
     triangles = vertex[ends] + is_low * len(columns)
