@@ -62,7 +62,7 @@ def round_corners(spline: Spline, width: float) -> Spline:
     head, tail = (np.where(has_body, end, (head + tail) / 2) for end in (head, tail))
 
     t_head, t_tail = arcs.parameter(index, head), arcs.parameter(index, tail)
-    bodies = _parts(segments, t_head, t_tail)
+    bodies = parts_of(segments, t_head, t_tail)
     untouched = (head == 0) & (cut == 0)
     bodies[untouched] = segments[untouched]
     fillets = bezier.arcs(
@@ -91,7 +91,7 @@ def round_corners(spline: Spline, width: float) -> Spline:
     return replace(from_segments(chain, tilt, radius, spline.closed), source=source)
 
 
-def _parts(segments: Floats, start: Floats, end: Floats) -> Floats:
+def parts_of(segments: Floats, start: Floats, end: Floats) -> Floats:
     share = (end - start)[:, None]
     return bezier.hermite(
         bezier.point(segments, start),

@@ -1,0 +1,247 @@
+"""Where between two points a piece may go, and how fast cars come there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...common.arrays import Bools, Floats, Ints, cross, norm, runs
+from ...course.line import best_line
+from ...course.markers import GRID_SETBACK
+from ...course.planning import flat_out, make_schedule
+from ...course.racing_line import standing_speeds
+from ...course.route import choices, route_by
+from ...course.track_course import TrackCourse
+from ...sim.base.tuning import BOOST, BOOST_TIME, MAX_PACE, Tuning
+from ...track.curve.centre import Centre
+from ...track.ribbon.frames import level_frame
+from ...track.ribbon.ribbon import GAP, Ribbon
+from ...track.ribbon.rows import Rows
+from ...track.ribbon.zones import section_rows
+from ..fixes.banking import OFF_ROUTE_PACE
+from .rods import FORWARD, STEPS, UP
+
+BY_A_JUNCTION = 20  # rows each way that stay as they are
+BY_A_GAP = 60  # the same, for its ramp and its landing
+LIFTED = 0.05  # m from its curve, at which a branch is still making for its junction
+SNAP = 30.0  # m within which a piece ends at a control point, and not beside it
+UPRIGHT = np.cos(np.radians(60))
+PLACES = 3  # at which one length of piece is tried
+
+
+def axes_of(rows: Rows) -> Floats:
+    return np.stack([rows.binormal, rows.forward, rows.up], axis=1)
+
+
+def rates_of(rows: Rows) -> Floats:
+    """As a rod has them, for the span that starts at each row."""
+    angles = [rows.channel("pitch"), rows.channel("twist"), -rows.channel("bend")]
+    return np.column_stack(angles) / rows.channel("step")[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Traffic:
+    """The speeds in each span of a path, in m/s."""
+
+    tuning: Tuning
+    slowest: Floats  # on the lap from the grid
+    fastest: Floats  # of a driver who brakes for corners alone
+    pads: Floats  # m along the path
+
+    @staticmethod
+    def on(course: TrackCourse, path: Ribbon) -> "Traffic":
+        speeds = np.full((2, len(path) - 1), OFF_ROUTE_PACE * course.tuning.top_speed)
+        route = route_by(course, [b for b in choices(course) if b.path == path.number])
+        line, own = best_line(route), route.rows.path == path.number
+        first, flying = standing_speeds(make_schedule(line)), np.array(flat_out(line).speeds)
+        speeds[:, route.rows.row[own]] = first[own], np.maximum(first, flying)[own]
+        pads = [pad.distance for pad in course.markers.boost_pads if pad.path == path.number]
+        return Traffic(course.tuning, speeds[0], speeds[1], np.array(pads))
+
+
+@dataclass(frozen=True, eq=False)
+class Berth:
+    """The stretch of old road that a piece would replace."""
+
+    path: Ribbon
+    traffic: Traffic
+    start: float  # m along the path; on a closed one, both may be past its end
+    stop: float
+
+    @property
+    def length(self) -> float:
+        return self.stop - self.start
+
+    @cached_property
+    def stations(self) -> Floats:
+        """One for each place on a rod."""
+        distances = np.linspace(self.start, self.stop, STEPS + 1)
+        return self.path.stations(distances % self.path.length if self.path.closed else distances)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self.path.at(self.stations)
+
+    @cached_property
+    def spans(self) -> Ints:
+        return self.stations.astype(np.int64).clip(0, len(self.path) - 2)
+
+    @cached_property
+    def rates(self) -> Floats:
+        return rates_of(self.path.taken(self.spans))
+
+    @cached_property
+    def width(self) -> float:
+        return float(self.rows.width.max())
+
+    @cached_property
+    def is_enclosed(self) -> bool:
+        blends = set(self.path.profiles_at(self.spans))
+        return any(
+            profile.closed or profile.is_tunnel for blend in blends for profile in blend or ()
+        )
+
+    @cached_property
+    def is_level(self) -> bool:
+        """Whether it is all roughly level, the right way up or not."""
+        return bool((self.rows.up[:, 2] * np.sign(self.rows.up[0, 2])).min() > UPRIGHT)
+
+    @property
+    def is_upright(self) -> bool:
+        return self.is_level and bool(self.rows.up[0, 2] > 0)
+
+    @cached_property
+    def steady_axes(self) -> Floats:
+        """The road's axes, less its banking if it is roughly level."""
+        axes = axes_of(self.rows)
+        if self.is_level:
+            up = level_frame(self.rows.forward)[0] * np.sign(self.rows.up[0, 2])
+            axes = np.stack([cross(axes[:, FORWARD], up), axes[:, FORWARD], up], axis=1)
+        return axes
+
+    @property
+    def banking(self) -> Floats:
+        """The tilt from `steady_axes` at each end."""
+        right, _, up = (self.steady_axes[[0, -1]] @ self.rows.up[[0, -1], :, None])[..., 0].T
+        return np.arctan2(right, up)
+
+    @property
+    def middle(self) -> tuple[Floats, Floats, Floats]:
+        """The place half way, and its steady left and up."""
+        axes = self.steady_axes[STEPS // 2]
+        return self.rows.position[STEPS // 2], -axes[0], axes[UP]
+
+    @property
+    def entry_speeds(self) -> tuple[float, float]:
+        """The least and the most."""
+        return self.traffic.slowest[self.spans[0]], self.traffic.fastest[self.spans[0]]
+
+    @cached_property
+    def fastest(self) -> float:
+        """The most that a car may have in it, before the piece gives it room to gain more."""
+        speeds, top = self.traffic.fastest[self.spans], self.traffic.tuning.top_speed
+        has_pad = ((self.traffic.pads - self.start) % self.path.length < self.length).any()
+        boosted = min(speeds[0] + BOOST * BOOST_TIME * has_pad, MAX_PACE * top)
+        return float(max(speeds.max(), boosted))
+
+    @property
+    def turning(self) -> float:
+        """Radians of bend, pitch and twist, in all."""
+        return float(norm(self.rates).mean() * self.length)
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """The road between two selected points, less what must stay."""
+
+    whole: Berth
+    free: list[Berth]  # the longest first
+    taken_by: list[str]
+
+    @staticmethod
+    def between(course: TrackCourse, path: Ribbon, drawn: Centre, first: int, last: int) -> "Room":
+        """`drawn` is the path's centre line before it was joined to others. On a closed spline,
+        equal points mean the whole lap."""
+        stations = path.centre.stations(np.array([first, last], dtype=np.float64))
+        start, stop = path.distances(stations[:: -1 if path.centre.backward else 1]).tolist()
+        if path.closed and stop <= start:
+            stop += path.length
+        traffic = Traffic.on(course, path)
+        along = np.linspace(start, stop, int(stop - start) + 2)
+        middles = (along[:-1] + along[1:]) / 2 % path.length
+        spans = path.stations(middles).astype(np.int64).clip(0, len(path) - 2)
+        kept = {name: mask[spans] for name, mask in _fixtures(course, path, drawn)}
+        is_free = ~np.any(list(kept.values()), axis=0)
+        free = [Berth(path, traffic, along[a], along[b]) for a, b in runs(is_free)]
+        free.sort(key=lambda berth: -berth.length)
+        taken_by = [name for name, mask in kept.items() if mask.any()]
+        return Room(Berth(path, traffic, start, stop), free, taken_by)
+
+    @property
+    def best(self) -> Berth:
+        return self.free[0] if self.free else self.whole
+
+    @property
+    def longest(self) -> float:
+        return self.free[0].length if self.free else 0.0
+
+    def berths(self, length: float, is_exact: bool) -> list[Berth]:
+        """A few of about that length, the straightest first. Unless it must be exact, they take
+        up any short remainder of a segment."""
+        found: list[Berth] = []
+        for free in self.free:
+            slack = free.length - length
+            if slack > -0.5:
+                shares = np.linspace(0, 1, 2 * min(round(3 * slack / length), 30) + 3)
+                starts = sorted(shares.tolist(), key=lambda share: abs(share - 0.5))
+                found += [_part(free, share * slack, length, is_exact) for share in starts]
+        chosen: list[Berth] = []
+        for berth in sorted(found, key=lambda berth: round(berth.turning / 0.1)):
+            if len(chosen) < PLACES and all(
+                abs(berth.start - c.start) > length / 3 for c in chosen
+            ):
+                chosen.append(berth)
+        return chosen
+
+    def widened(self, length: float) -> Berth | None:
+        """The berth that a wider selection would give, if the path is that long."""
+        path, around = self.whole.path, self.best
+        if length > path.length * (0.8 if path.closed else 1.0):
+            return None
+        start = (around.start + around.stop - length) / 2
+        start = start % path.length if path.closed else min(max(start, 0), path.length - length)
+        return Berth(path, around.traffic, start, start + length)
+
+
+def _part(free: Berth, skipped: float, length: float, is_exact: bool) -> Berth:
+    path, start = free.path, free.start + max(skipped, 0.0)
+    points = path.distances(path.centre.joint_rows.astype(np.float64))
+    points = np.concatenate([points, points + path.length, [free.start, free.stop]])
+    points = points[(points >= free.start) & (points <= free.stop)]
+    ends = np.array([start, min(start + length, free.stop)])
+    nearest = points[np.abs(points - ends[:, None]).argmin(axis=1)]
+    reach = 0.5 if is_exact else min(SNAP, length / 5)
+    return Berth(path, free.traffic, *np.where(np.abs(nearest - ends) < reach, nearest, ends))
+
+
+def _fixtures(course: TrackCourse, path: Ribbon, drawn: Centre) -> Iterator[tuple[str, Bools]]:
+    """What a piece must leave alone, with a flag for each span of the path."""
+    count, centre = len(path) - 1, path.centre
+
+    def around(stretches: list[tuple[int, int]], margin: int = 0) -> Bools:
+        mask = np.full(count, False)
+        for start, stop in stretches:
+            spans = np.arange(start - margin, stop + margin)
+            mask[spans % count if path.closed else spans.clip(0, count - 1)] = True
+        return mask
+
+    if not path.number:
+        back = course.markers.grid[-1][0] - GRID_SETBACK
+        behind = (path.distance[:-1] - back) % path.length
+        yield "the start grid", behind < (course.markers.start - back) % path.length - 1e-6
+    is_lifted = norm(path.position - drawn.position[:: -1 if centre.backward else 1]) > LIFTED
+    yield "a junction", around(runs((path.junction > 0) | is_lifted), BY_A_JUNCTION)
+    yield "a jump", around(runs(path.profile_index == GAP), BY_A_GAP)
+    rolling = [s for s in course.track.sections if s.rolls and s.spline == path.spline]
+    yield "a roll", around([section_rows(centre, section) for section in rolling])

@@ -1,0 +1,116 @@
+"""Finds a place, a side and sizes with which a piece fits, or says what room it needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import ceil, radians
+from typing import NamedTuple
+
+from .clearing import Blockage, RoadSpace, meets_itself
+from .kinds import KINDS, Fitted, PieceKind, Sizes
+from .room import Berth, Room
+
+MAX_TURNING = radians(200)  # of the old road in a berth
+MAX_FITS = 14  # tried in the room that there is, so that a refusal comes quickly too
+LENGTHS = (1.0, 1.5, 0.65)  # times the length that suits the speed, in the order tried
+WIDER = (1.2, 1.5, 2.0, 2.7, 3.6)  # times the room, tried in order to name what is needed
+
+
+class PieceOrder(NamedTuple):
+    """What the user asks for."""
+
+    kind: str  # a key of KINDS
+    spline: int
+    first: int  # the two control points, in the spline's order
+    last: int
+    sizes: Sizes = {}  # those that are left out are worked out
+    side: int = 0  # 1 is left, -1 right, and 0 whichever suits
+
+
+class Fitting(NamedTuple):
+    """One way in which a piece goes in."""
+
+    kind: PieceKind
+    sizes: Sizes
+    side: int
+    fitted: Fitted
+    doubt: str
+
+
+@dataclass
+class PieceSearch:
+    order: PieceOrder
+    room: Room
+    space: RoadSpace
+    _fits: int = 0
+    _blockages: list[Blockage] = field(default_factory=list)
+
+    def fittings(self) -> Iterator[Fitting]:
+        """The best first. One with a doubt comes only if the user chose sizes, and comes last."""
+        doubtful = []
+        for berth in self._berths():
+            for pace in KINDS[self.order.kind].paces:
+                found = self._in(berth, pace) if self._fits < MAX_FITS else []
+                yield from (fitting for fitting in found if not fitting.doubt)
+                doubtful += [fitting for fitting in found if fitting.doubt and self.order.sizes]
+        yield from doubtful
+
+    def _berths(self) -> Iterator[Berth]:
+        room, given = self.room, self.order.sizes
+        if "length" in given:
+            yield from room.berths(given["length"], is_exact=True)
+        else:
+            wanted = self._kind.length(given)
+            for length in dict.fromkeys(min(share * wanted, room.longest) for share in LENGTHS):
+                yield from room.berths(length, is_exact=False)
+
+    @property
+    def _kind(self) -> PieceKind:
+        """In all the room that there is."""
+        kind = KINDS[self.order.kind]
+        return kind(self.room.best, kind.paces[0])
+
+    def _in(self, berth: Berth, pace: float) -> list[Fitting]:
+        """The ways in which the piece goes into a berth, the least strained first."""
+        kind, found = KINDS[self.order.kind](berth, pace), []
+        if berth.length < kind.least_length or berth.turning > MAX_TURNING:
+            return []
+        sizes = kind.sizes() | self.order.sizes | {"length": berth.length}
+        for side in [self.order.side] if self.order.side and len(kind.sides) > 1 else kind.sides:
+            self._fits += 1
+            fitted = kind.fit(sizes, side)
+            if not fitted or meets_itself(fitted.rod, berth):
+                continue
+            doubt = kind.doubt(fitted)
+            if not (blockage := self.space.blockage(fitted.rod, berth)):
+                found.append(Fitting(kind, sizes, side, fitted, doubt))
+            elif self.order.sizes or not doubt:
+                self._blockages.append(blockage)
+        return sorted(found, key=lambda fitting: fitting.fitted.strain)
+
+    def refusal(self) -> str:
+        """Call it once there are no more fittings."""
+        room, given, kind = self.room, self.order.sizes, self._kind
+        name = f"A {kind.label.lower()}" + " of these sizes" * bool(given)
+        has = given.get("length", room.longest)
+        left = f"the selected points leave {room.longest:,.0f} m"
+        left += f" clear of {' and '.join(room.taken_by)}" * bool(room.taken_by)
+        if has > room.longest + 0.5:
+            return f"{name} needs {has:,.0f} m of road, and {left}"
+        if self._blockages:
+            needed, found = min(self._blockages, key=lambda each: each.needed - each.found)
+            return (
+                f"{name} needs {ceil(needed):,} m of free space from the road's middle here, and "
+                f"other road passes within {int(found):,} m; select points further from it"
+            )
+        if kind.needs_upright and not kind.berth.is_upright:
+            return f"{name} needs road that is upright, since a car falls toward the ground"
+        left = f"its Length is {has:,.0f} m" if "length" in given else left
+        least = max(has, kind.least_length / WIDER[0])
+        for length in (10 * ceil(share * least / 10) for share in WIDER):
+            berth, paces = room.widened(length), dict.fromkeys((kind.paces[0], kind.paces[-1]))
+            if berth and any(not each.doubt for pace in paces for each in self._in(berth, pace)):
+                return f"{name} needs about {length:,} m of road here, and {left}"
+        return (
+            f"{name} needs about {10 * ceil(kind.length(given) / 10):,} m of gently curving road; "
+            f"{left}, and the road there turns by {kind.berth.turning / radians(1):,.0f}°"
+        )

@@ -1,0 +1,174 @@
+"""Puts a rod in place of part of a spline, as a few control points."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil, floor, radians
+
+import numpy as np
+
+from ...common.arrays import Floats, Ints, norm, wrap_angle
+from ...track.curve import bezier, monotone
+from ...track.curve.corners import merge_doubled_points, parts_of, round_corners
+from ...track.curve.spline import Spline, from_segments
+from ..fixes.smoothing import AFTER, BEFORE
+from .kinds import GUARD, Fitted
+from .rods import FORWARD, PITCH, TWIST, YAW
+
+MAX_TURN, MAX_ROLL = radians(55), radians(80)  # between two points
+MAX_SEGMENT = 120.0  # m
+AT_A_POINT = 0.6  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Splice:
+    """A spline with a piece in it."""
+
+    spline: Spline
+    origins: Floats  # for each point, the parameter of the old spline whose place it takes
+    old_count: int  # of control points
+    added: Ints  # the new points
+    ends: tuple[int, int]  # the piece's first point and its last, which may be the count of them
+    gap: tuple[int, int] | None
+
+    def moved(self, parameters: Floats) -> Floats:
+        """The new parameters of places on the old spline."""
+        count = len(self.origins)
+        if not self.spline.closed:
+            return np.interp(parameters, self.origins, np.arange(count))
+        past = (np.append(self.origins, parameters) - self.origins[0]) % self.old_count
+        known = np.append(past[:count], self.old_count)
+        return np.interp(past[count:], known, np.arange(count + 1)) % count
+
+
+def as_built(spline: Spline, width: float) -> Spline:
+    """The smooth Bezier spline that the road follows."""
+    return round_corners(merge_doubled_points(spline), width)
+
+
+def is_as_built(spline: Spline, first: int, last: int) -> bool:
+    """Whether the road between two of a Bezier spline's points is the curve as it was drawn."""
+    count = len(spline.points)
+    points = np.arange(first, last + 1 + count * (last <= first)) % count
+    if not spline.closed:
+        points = points[(points > 0) & (points < count - 1)]
+    reach = np.minimum(*(norm(h - spline.points) for h in (spline.handles_in, spline.handles_out)))
+    is_single = merge_doubled_points(spline) is spline
+    return bool(is_single and (spline.is_smooth & (reach > 0))[points].all())
+
+
+def splice(
+    spline: Spline, ends: Floats, fitted: Fitted, is_backward: bool, density: float
+) -> Splice:
+    """`ends` are the parameters between which the rod goes, in the spline's order. The new points
+    have the tilt and the radius of the road that they replace."""
+    count, arcs = len(spline.points), bezier.ArcLengths(spline.segments)
+    known = np.append(spline.segment_parameters[:, 0], spline.segment_parameters[-1, 1])
+    start, stop = (_place(spline, known, arcs.lengths, end) for end in ends.tolist())
+    if spline.closed:
+        start %= count
+        stop = start + ((stop - start) % count or count)
+    before, after = floor(start), ceil(stop)
+    lengths = arcs.lengths.take(range(before, after), mode="wrap")
+    guards = np.minimum(lengths[[0, -1]], GUARD)
+
+    head = _cuts(start - before, guards[0] / lengths[0])
+    tail = 1 - _cuts(after - stop, guards[1] / lengths[-1])[::-1]
+    guards *= (len(head) == 1, len(tail) == 1)
+    shares, gap = _shares(fitted, guards[:: -1 if is_backward else 1], density)
+    points, axes = fitted.rod.at(shares * fitted.rod.length)
+    ways = axes[:, FORWARD]
+    if is_backward:
+        shares, points, ways = 1 - shares[::-1], points[::-1], -ways[::-1]
+        gap = gap and (len(shares) - 1 - gap[1], len(shares) - 1 - gap[0])
+    old = [(before % count, head), ((after - 1) % count, tail)]
+    kept = []
+    for end, (segment, cuts) in zip((0, -1), old, strict=True):
+        t = arcs.parameter(np.full(len(cuts), segment), cuts * arcs.lengths[segment])
+        t[cuts == 1] = 1.0
+        control = spline.segments[segment]
+        points[end] = bezier.point(control, t[-1 - end])
+        ways[end] = bezier.tangent(control, t[-1 - end])
+        kept.append(parts_of(control[None], t[:-1], t[1:]))
+    segments = np.vstack(
+        [kept[0], bezier.arcs(points[:-1], ways[:-1], ways[1:], points[1:]), kept[1]]
+    )
+
+    along = np.append(0.0, lengths.cumsum())
+    first, last = np.interp([start, stop], np.arange(before, after + 1), along)
+    within = np.interp(first + shares * (last - first), along, np.arange(before, after + 1))
+    places = np.concatenate([before + head[:-1], within, after - 1 + tail[1:]])
+    tilt, radius = (
+        _carried(keys, arcs.lengths, places, bezier.ArcLengths(segments).lengths, is_angle)
+        for keys, is_angle in ((spline.tilt, True), (spline.radius, False))
+    )
+    middle, values = from_segments(segments, tilt, radius, closed=False).values, spline.values
+    values[before, AFTER], values[after % count, BEFORE] = middle[0, AFTER], middle[-1, BEFORE]
+
+    # If the spline's first point goes, the point after the piece becomes the first.
+    leading, trailing = np.arange(max(after - count, 0), before + 1), np.arange(after, count)
+    laps, inner = np.divmod(places[1:-1], count)
+    inner = np.interp(inner, np.arange(len(known)), known) + laps * spline.control_count
+    offset = len(leading) + len(head) - 2
+    return Splice(
+        Spline.from_values(
+            np.vstack([values[leading], middle[1:-1], values[trailing]]), spline.closed
+        ),
+        np.concatenate([known[leading], inner, known[trailing]]),
+        spline.control_count,
+        len(leading) + np.arange(len(inner)),
+        (offset, offset + len(shares) - 1),
+        gap and (offset + gap[0], offset + gap[1]),
+    )
+
+
+def _place(spline: Spline, known: Floats, lengths: Floats, parameter: float) -> float:
+    """Counted along the spline's own points, which those of its source may not be."""
+    if spline.closed:
+        parameter = known[0] + (parameter - known[0]) % spline.control_count
+    place = float(np.interp(parameter, known, np.arange(len(known))))
+    is_at_a_point = abs(place - round(place)) * lengths[min(int(place), len(lengths) - 1)]
+    return round(place) if is_at_a_point < AT_A_POINT else place
+
+
+def _cuts(kept: float, guard: float) -> Floats:
+    """The shares of a segment at which its kept part has points."""
+    return np.array([0.0, min(guard, kept / 2), kept] if kept else [0.0])
+
+
+def _shares(
+    fitted: Fitted, guards: Floats, density: float
+) -> tuple[Floats, tuple[int, int] | None]:
+    """The shares of a rod's length at which it gets points, and which of them end its gap."""
+    rod, gap = fitted.rod, fitted.gap or ()
+    turn, roll = norm(rod.rates * (1, 0, 1)) / MAX_TURN, np.abs(rod.rates[:, TWIST]) / MAX_ROLL
+    change = np.abs(np.gradient(rod.rates[:, [PITCH, YAW]], axis=0)).sum(axis=1) / rod.steps
+    need = np.sqrt(turn**2 + roll**2 + change / 2 + MAX_SEGMENT**-2) * density
+    needed = np.append(0.0, (need * rod.steps).cumsum())
+    guards = np.minimum(guards, rod.length / 8)
+    fixed = np.unique([0.0, guards[0], *gap, rod.length - guards[1], rod.length])
+    found = [0.0]
+    for start, stop in pairwise(fixed.tolist()):
+        low, high = np.interp([start, stop], rod.distance, needed)
+        count = 1 if (start, stop) == gap else max(round(high - low + 0.2), 1)
+        found += [*np.interp(np.linspace(low, high, count + 1)[1:-1], needed, rod.distance), stop]
+    return np.array(found) / rod.length, (found.index(gap[0]), found.index(gap[1])) if gap else None
+
+
+def _carried(
+    keys: Floats, lengths: Floats, places: Floats, new_lengths: Floats, is_angle: bool
+) -> Floats:
+    """The old tilt or radius at some places, of which the first and the last are old points.
+
+    The slope at an old point goes by its neighbours, and shapes the whole segment on its far side.
+    So the points beside those two *guard* it: they keep the slopes that the old neighbours gave.
+    """
+    cubics = monotone.cubics(keys, lengths, is_angle)
+    segments = np.append(places[:-1], places[-1] - 1).astype(np.int64)
+    values = monotone.evaluate(cubics[segments % len(cubics)], places - segments)
+    if is_angle and len(cubics) == len(keys):  # the closing segment takes the short way
+        closing = keys[:1] - keys[-1:]
+        values += (segments >= len(keys)) * (wrap_angle(closing) - closing)
+    outer = segments[[0, -1]] % len(cubics)
+    secants = cubics[outer, 1] / monotone.stepped(lengths[outer])
+    values[[1, -2]] = values[[0, -1]] + secants * monotone.stepped(new_lengths[[0, -1]]) * (1, -1)
+    return values
