@@ -31,6 +31,7 @@ from support.pieces import edges_moved
 from support.shapes import CAGE, TUBE, branch_beside, circle, named, poly, ribbon_of, turtle
 
 IS_WIDE = bool(os.environ.get("MOMENTUM_PIECES"))  # drives every piece by itself, everywhere
+PLAIN = TrackSettings()
 NAMES_METRES = r"needs (about )?[\d,]+ m .* [\d,]+ m"
 
 
@@ -39,7 +40,7 @@ class Bench:
     """A track as Blender would hold it, with pads that keep to their road."""
 
     splines: tuple
-    settings: TrackSettings = TrackSettings()
+    settings: TrackSettings = PLAIN
     sections: tuple = ()
     pads: tuple = ()
     anchors: tuple = ()

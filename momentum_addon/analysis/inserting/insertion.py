@@ -26,6 +26,7 @@ from .splicing import Splice, as_built, is_as_built, splice
 DENSITIES = (1.0, 1.25, 1.7, 2.5)  # of points, tried until the road follows the piece's roll
 TRUE_ROLL, WRONG_ROLL = radians(7), radians(30)  # from the piece's own up
 UNMOVED = 0.008  # m
+TILT_PASSES = 4  # for the old road, where a twist cannot hold it
 MAX_SPLICES = 3  # of fittings that turn out to roll the rest of the road
 
 
@@ -127,7 +128,9 @@ class _Splicer:
 
         twist = kept_twist(ups, section, twisted)
         track = twisted(twist)
-        if self._edges_moved(joined, track) > UNMOVED:
+        for _ in range(TILT_PASSES):
+            if self._edges_moved(joined, track) < UNMOVED / 2:
+                break
             spline = replace(spline, tilt=spline.tilt + tilt_changes(ups, _path(track, number)))
             track = twisted(twist)
         shares, lost = _lost_roll(track, section, fitting.fitted.rod)

@@ -213,7 +213,7 @@ class CorkscrewKind(RollKind):
 
 class HelixKind(PieceKind):
     label, size_names, least_widths = "Helix", ("radius", "height"), 5.0
-    paces = (0.6, 0.5, 0.75)
+    paces = (0.6, 0.5, 0.75, 0.42)
 
     def length(self, given: Sizes) -> float:
         sizes = self.sizes() | given
