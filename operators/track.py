@@ -1,16 +1,20 @@
 """Making, selecting, rebuilding and removing tracks."""
 
+from math import degrees
+
 import bpy
-from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
 from mathutils import Vector
 
 from ..momentum_addon.blender.base.curve_data import spline_count
-from ..momentum_addon.blender.base.curves import is_curve, world_matrix
+from ..momentum_addon.blender.base.curves import is_curve, read_splines, world_matrix
 from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import track_memory, tracks
 from ..momentum_addon.blender.sync.objects import set_aside
 from ..momentum_addon.common.findings import MomentumError
+from ..momentum_addon.layouts.joining.banking import CLOSE_ENOUGH
+from ..momentum_addon.track.shown.differences import banking_lost
 from .polls import EditsTrack, NeedsTrack, allowed, can_enter_edit_mode
 from .reporting import report_findings, reports_errors
 
@@ -21,6 +25,12 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
     bl_idname = "momentum.make_track"
     bl_label = "Make Track"
     bl_options = {"REGISTER", "UNDO"}
+
+    as_the_curve: BoolProperty(
+        name="As the Curve",
+        description="Keep the frame that Blender shows on the curve, and not a level one",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -35,7 +45,17 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
         if curve.mode != "OBJECT":
             tracks.read(curve)  # so that a refusal leaves the mode alone
             bpy.ops.object.mode_set(mode="OBJECT")
-        tracks.make_track(curve)
+        if self.as_the_curve:
+            tracks.read(curve)  # so that a refusal leaves the orientation alone
+            curve.momentum.orientation = "CURVE"
+        main = tracks.make_track(curve).main
+        is_automatic = curve.momentum.orientation == "AUTO"
+        if is_automatic and (lost := banking_lost(read_splines(curve)[main.spline], main)):
+            self.report(
+                {"INFO"},
+                f"The road leans up to {degrees(lost):.0f}° from the frame that Blender shows on "
+                "the curve; to keep that frame, set Orientation to As the Curve",
+            )
         report_findings(self, curve.momentum.problems)
         if views.in_viewport(context):
             views.unclip(context.space_data, scenes.road_points([curve]))
@@ -109,6 +129,23 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
         min=0.001,
         unit="LENGTH",
     )
+    banking: EnumProperty(
+        name="Banking",
+        description="Choose which way is up on the joined road",
+        items=(
+            (
+                "AUTO",
+                "Automatic",
+                "As shown if any piece is As the Curve or was banked by its frame",
+            ),
+            (
+                "SHOWN",
+                "As Shown",
+                "Keep the up of each track's road, and of each other curve's frame",
+            ),
+            ("LEVEL", "From Level", "Keep each point's tilt, measured from level"),
+        ),
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -120,13 +157,18 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
         draw_setting(self.layout, self, "reach")
+        self.layout.prop(self, "banking")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
         curves = [obj for obj in context.selected_objects if is_curve(obj)]
         curves.sort(key=lambda obj: obj != context.active_object)
-        joined = join_curves.add_joined(context, curves, self.reach)
+        as_shown = None if self.banking == "AUTO" else self.banking == "SHOWN"
+        joined, banked = join_curves.add_joined(context, curves, self.reach, as_shown)
         tracks.rebuild(joined)
+        if banked:
+            within = degrees(max(banked.miss, CLOSE_ENOUGH))
+            self.report({"INFO"}, f"Kept the up that the pieces showed, to within {within:.0f}°")
         report_findings(self, joined.momentum.problems)
         return {"FINISHED"}
 

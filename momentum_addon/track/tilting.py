@@ -11,6 +11,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, cross, dot, norm, segment_share, unit, wrap_angle
 from .build import Track
+from .curve.centre import Centre
 from .ribbon.ribbon import Ribbon
 from .ribbon.rows import Rows
 from .ribbon.settings import Section
@@ -21,7 +22,8 @@ SAME_HEADING = np.cos(np.radians(20))
 SETTLED = 1e-5  # rad
 MAX_PASSES = 12  # a Bezier spline's tilts need one; a NURBS only leans toward each point's
 HEADING_WEIGHT = 10.0  # m² of distance that a right angle between two roads counts as
-PAIRS_AT_ONCE = 2_000_000
+APART = 2.0  # m; places that are further apart are not neighbors on one road
+ROWS_AT_ONCE = 256
 
 
 class Ups(NamedTuple):
@@ -37,6 +39,9 @@ class Ups(NamedTuple):
         parts = [(road.position, road.forward, road.up) for road in roads]
         return cls(*(np.vstack(columns) for columns in zip(*parts, strict=True)))
 
+    def reversed(self) -> "Ups":
+        return Ups(self.position[::-1], -self.forward[::-1], self.up[::-1])
+
     def transformed(self, matrix: Floats, shift: Floats | float = 0.0) -> "Ups":
         """The same road, turned, mirrored or evenly scaled by a 3x3 matrix, and then shifted."""
         directions = (unit(vectors @ matrix.T) for vectors in (self.forward, self.up))
@@ -45,9 +50,7 @@ class Ups(NamedTuple):
 
 def lost_roll(wanted: Ups, rows: Rows) -> Floats:
     """The roll (rad) that turns each row's up to the wanted one, or NaN where none is wanted."""
-    groups = np.array_split(
-        np.arange(len(rows)), 1 + len(rows) * len(wanted.position) // PAIRS_AT_ONCE
-    )
+    groups = np.array_split(np.arange(len(rows)), 1 + len(rows) // ROWS_AT_ONCE)
     nearest = np.concatenate([_nearest(wanted, rows.taken(group)) for group in groups])
     forward, offset = wanted.forward[nearest], rows.position - wanted.position[nearest]
     is_kept = (norm(cross(offset, forward)) < KEPT) & (np.abs(dot(offset, forward)) < 1.0)
@@ -56,10 +59,10 @@ def lost_roll(wanted: Ups, rows: Rows) -> Floats:
     # A row lies between the nearest place and whichever neighbor is on its side of that.
     last = len(wanted.position) - 1
     onward = wanted.position[np.minimum(nearest + 1, last)] - wanted.position[nearest]
-    is_onward = (dot(offset, onward) > 0) & (norm(onward) < 2.0)
+    is_onward = (dot(offset, onward) > 0) & (norm(onward) < APART)
     other = np.clip(nearest + np.where(is_onward, 1, -1), 0, last)
     chord = wanted.position[other] - wanted.position[nearest]
-    share = segment_share(offset, chord) * (norm(chord) < 2.0)
+    share = segment_share(offset, chord) * (norm(chord) < APART)
     up = wanted.up[nearest] + share[:, None] * (wanted.up[other] - wanted.up[nearest])
     return np.where(is_kept, np.arctan2(dot(up, rows.binormal), dot(up, rows.up)), np.nan)
 
@@ -70,19 +73,25 @@ def tilt_changes(wanted: Ups, path: Ribbon) -> Floats:
     centre = path.centre
     stations = centre.stations(np.arange(float(centre.control_count)))
     roll = lost_roll(wanted, path.at(stations))
-    if np.isnan(roll).all():
-        return np.zeros(len(roll))
     along = centre.distances(stations)
     if centre.backward:
         along, roll = -along, -roll
     if centre.closed:  # a NURBS starts some way past its first point
         along = np.append(0, np.cumsum(np.diff(along) % centre.length))
+    return filled_in(roll, along, centre)
+
+
+def filled_in(roll: Floats, along: Floats, centre: Centre) -> Floats:
+    """Rolls at rising distances along a line, with no jump of a turn and with no NaN."""
     is_kept = ~np.isnan(roll)
+    if not is_kept.any():
+        return np.zeros(len(roll))
     at, known = along[is_kept], roll[is_kept]
     if centre.closed:
         at = np.concatenate([at[-1:] - centre.length, at, at[:1] + centre.length])
         known = np.concatenate([known[-1:], known, known[:1]])
-    return np.interp(along, at, np.unwrap(known))
+    found = np.interp(along, at, np.unwrap(known))
+    return found + (wrap_angle(found[:1]) - found[:1])
 
 
 def kept_tilts(
@@ -128,6 +137,10 @@ def kept_twist(wanted: Ups, section: Section, build: Callable[[float], Track]) -
 
 def _nearest(wanted: Ups, rows: Rows) -> Ints:
     """The place nearest to each row. Where two roads cross, it is on the one that runs its way."""
-    position = wanted.position
+    low, high = rows.position.min(axis=0) - APART, rows.position.max(axis=0) + APART
+    near = np.flatnonzero(((low < wanted.position) & (wanted.position < high)).all(axis=1))
+    if not len(near):
+        return np.zeros(len(rows), np.int64)
+    position, forward = wanted.position[near], wanted.forward[near]
     apart = dot(position, position) - 2 * rows.position @ position.T
-    return (apart - HEADING_WEIGHT * np.square(rows.forward @ wanted.forward.T)).argmin(axis=1)
+    return near[(apart - HEADING_WEIGHT * np.square(rows.forward @ forward.T)).argmin(axis=1)]

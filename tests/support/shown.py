@@ -61,7 +61,8 @@ def differences(track, sections, either_way=False):
     """Degrees of roll between a track's main line and each of those cross-sections."""
     middles, across = sections
     road = scene.addon("blender.sync.tracks").read(track).main
-    _, rows, _ = road.project(middles - np.array(track.matrix_world.translation))
+    unit = bpy.context.scene.unit_settings.scale_length
+    _, rows, _ = road.project((middles - np.array(track.matrix_world.translation)) * unit)
     across = across - rows.forward * (across * rows.forward).sum(axis=1, keepdims=True)
     degrees = degrees_between(across, rows.binormal)
     return np.minimum(degrees, 180 - degrees) if either_way else degrees

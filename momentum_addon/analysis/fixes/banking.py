@@ -39,9 +39,10 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
     Tilt is one number for a stretch of road, so the tightest part of the stretch has most say.
     """
     centre = ribbon.centre
-    tilt = centre.tilt[:-1]
+    lean = _untilted_lean(ribbon)
+    tilt = (centre.tilt + lean)[:-1]
     cos, sin, load = np.cos(tilt), np.sin(tilt), np.square(speeds) / ribbon.step
-    sideways = load * (ribbon.bend * cos + ribbon.pitch * sin)  # were the road not tilted
+    sideways = load * (ribbon.bend * cos + ribbon.pitch * sin)  # were the road level
     downward = load * np.maximum(ribbon.pitch * cos - ribbon.bend * sin, 0.0) + GRAVITY
     wanted = np.clip(np.arctan2(sideways, downward), -limit, limit)
     say = (np.abs(wanted) + STRAIGHT_SAY * limit + arrays.TINY) * ribbon.step
@@ -60,7 +61,17 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
     spans = (ribbon.distance.searchsorted(distances) - 1).clip(0, len(tilt) - 1)
     weights = say[spans] * (1 - np.abs(share))
     tilts = (weights * wanted[spans]).sum(axis=1) / weights.sum(axis=1)
+    tilts -= np.interp(places, ribbon.distance, lean)
     return -tilts if centre.backward else tilts
+
+
+def _untilted_lean(ribbon: Ribbon) -> Floats:
+    """How far Blender's frame leans each row before tilt. A stunt is banked from its own frame."""
+    if ribbon.centre.shown_roll is None:
+        return np.zeros(len(ribbon))
+    lean = np.arctan2(-ribbon.binormal[:, 2], ribbon.up[:, 2]) - ribbon.centre.tilt
+    stunts = in_stunt(ribbon)
+    return np.where(np.append(stunts, stunts[-1]), 0.0, arrays.wrap_angle(lean))
 
 
 def banked(tilts: Floats, ideal: Floats) -> Floats:

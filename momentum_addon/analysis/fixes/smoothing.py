@@ -9,11 +9,12 @@ from ...common import arrays
 from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import MomentumError
 from ...common.memo import Memo
-from ...track.curve import bezier, monotone
+from ...track.curve import bezier
 from ...track.curve.centre import sample
 from ...track.curve.corners import merge_doubled_points, round_corners
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline, polyline
+from ...track.curve.splitting import with_points
 
 DEFAULT_RADIUS = 40.0  # m
 AIM = 1.04  # times the radius asked for, since a penalty stops just short of its goal
@@ -126,30 +127,11 @@ def _with_more_points(
 
 def subdivided(draft: Draft, cuts: dict[int, Floats]) -> Draft:
     """The same shape with more points. `cuts` has rising shares of the length of some segments."""
-    spline = draft.spline()
-    segments, arcs = spline.segments, bezier.ArcLengths(spline.segments)
-    cubics = (
-        monotone.cubics(spline.tilt, arcs.lengths, True),
-        monotone.cubics(spline.radius, arcs.lengths),
-    )
-    values, added = spline.values, []
-    for number, own in sorted(cuts.items()):
-        inner = arcs.parameter(np.full(len(own), number), own * arcs.lengths[number])
-        t = np.concatenate([[0.0], inner, [1.0]])
-        point, velocity = bezier.point(segments[number], t), bezier.velocity(segments[number], t)
-        shares = np.diff(t)[:, None] / 3
-        before, after = point[1:] - velocity[1:] * shares, point[:-1] + velocity[:-1] * shares
-        values[number, AFTER], values[(number + 1) % len(values), BEFORE] = after[0], before[-1]
-        carried = (monotone.evaluate(cubic[[number]], own) for cubic in cubics)
-        added += [
-            (number, row)
-            for row in np.column_stack([point[1:-1], before[:-1], after[1:], *carried])
-        ]
-    at = np.array([number for number, _ in added])
-    chosen = draft.chosen[at] | draft.chosen[(at + 1) % len(values)]
+    at = np.array([number for number, own in sorted(cuts.items()) for _ in own])
+    chosen = draft.chosen[at] | draft.chosen[(at + 1) % len(draft.values)]
     return replace(
         draft,
-        values=np.insert(values, at + 1, [row for _, row in added], axis=0),
+        values=with_points(draft.spline(), cuts).values,
         chosen=np.insert(draft.chosen, at + 1, chosen),
         source=np.insert(draft.source, at + 1, draft.source[at]),
     )

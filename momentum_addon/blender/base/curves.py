@@ -8,7 +8,7 @@ from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
 from ...track.curve.corners import SAME_PLACE
-from ...track.curve.framing import RESOLUTION
+from ...track.curve.framing import RESOLUTION, Framing
 from ...track.curve.locations import ControlPoints
 from ...track.curve.spline import Spline
 from ...track.curve.tracing import Displayed, Point
@@ -157,8 +157,9 @@ def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
     """Makes a curve object, not yet in any scene, from splines in metres."""
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = "3D"
-    curve.twist_mode = "Z_UP"  # so that Edit Mode's normals show the road's banking
-    curve.resolution_u = RESOLUTION
+    # By default it is Z-Up, so that Edit Mode's normals show the road's banking.
+    framing = splines[0].framing if splines and splines[0].framing else Framing()
+    curve.twist_mode, curve.resolution_u = framing.method.name, RESOLUTION
     for spline in splines:
         add_spline(curve, spline.transformed(units.to_scene(np.eye(3))))
     return bpy.data.objects.new(name, curve)
@@ -167,6 +168,7 @@ def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
 def add_spline(curve: bpy.types.Curve, spline: Spline) -> None:
     target = curve.splines.new("BEZIER")
     target.use_cyclic_u = spline.closed
+    target.tilt_interpolation = (spline.framing or Framing()).easing.name
     points = target.bezier_points
     points.add(len(spline.points) - 1)
     for name, values in (

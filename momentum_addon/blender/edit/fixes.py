@@ -44,6 +44,8 @@ def auto_bank(
     """Banks the points given, or all but the `kept_points`. Returns how many it banked and left."""
     if is_legacy(curve.data) and curve.data.shape_keys and not is_editing(curve):
         raise MomentumError("Shape keys hold this curve's tilt; bank the one you want in Edit Mode")
+    if curve.momentum.orientation == "CURVE" and getattr(curve.data, "dimensions", "") == "2D":
+        raise MomentumError("A 2D curve shows no tilt; make it 3D, or choose another orientation")
     course = read_course(scene, curve)
     paths = course.track.paths
     speeds = (

@@ -9,6 +9,7 @@ from ...common.arrays import angle_between, norm, unit, wrap_angle
 from .spline import Spline
 
 SMOOTHED = np.radians(30)  # a joint that turns less than this is made smooth
+DOUBLED_BACK = 2.6  # rad; ends that meet at a greater turn are not joined
 
 
 def join_pieces(pieces: Sequence[Spline], reach: float) -> list[Spline]:
@@ -41,7 +42,7 @@ def _best_fit(chain: Spline, pieces: list[Spline], reach: float) -> tuple[int, b
             gap = float(norm(turned.points[0] - chain.points[-1]))
             arriving = chain.points[-1] - chain.handles_in[-1]
             turn = float(angle_between(arriving, turned.handles_out[0] - turned.points[0]))
-            if gap <= reach and turn < 2.6:  # more would double back
+            if gap <= reach and turn < DOUBLED_BACK:
                 options.append((turn + gap / reach, index, backward))
     return min(options)[1:] if options else None
 

@@ -1,7 +1,7 @@
 """Lays Blender's frames on the rows of a centre line, as their roll from the level frame."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,7 @@ from .twisting import ShownFrames, shown_frames
 STEPS = 1024  # in a span. Such stations are exact, so a segment's are the same wherever it starts
 # The columns of a table of frames.
 STATION, FORWARD, UP, TURN = 0, slice(1, 4), slice(4, 7), 7
+UNKNOWN = np.zeros(1)  # in place of the roll of a segment that is new
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +53,14 @@ def shown_roll(
     table = _in_order(frames, stations, centre)
     keys, rules = [segment.key for segment in centre.segments], (framing.rules, centre.closed)
     flips = (stations + _ahead(stations, centre) / 2)[frames.flips]
-    is_alike = before and before.rules == rules and len(before.keys) == len(keys)
-    if before and is_alike and framing.method is TwistMethod.MINIMUM:
-        changed = np.array([old != new for old, new in zip(before.keys, keys, strict=True)])
+    if before and before.rules == rules and framing.method is TwistMethod.MINIMUM:
+        known = dict(zip(before.keys, before.segments, strict=True))
+        changed = np.array([key not in known for key in keys])
         near = np.pad(changed, 1, "wrap" if centre.closed else "constant")
         near = near[:-2] | changed | near[2:]
         if not near.all():
-            segments = _spliced(before.segments, near, table, centre)
-            return replace(before, segments=segments, keys=keys, flips=flips, is_rough=True)
+            old = [known.get(key, UNKNOWN) for key in keys]
+            return ShownRoll(_spliced(old, near, table, centre), keys, rules, flips, is_rough=True)
     return ShownRoll(_remembered(table, centre, memo), keys, rules, flips, is_rough=False)
 
 

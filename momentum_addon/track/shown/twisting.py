@@ -12,7 +12,7 @@ from .vertices import Vertices, own_space, vertices_of
 
 GRAIN = 1e-7  # rad; rounding to it keeps an edit from changing the last bits of distant road
 ALONG = 1e-3  # the sine of an angle to the curve, below which a vector cannot say which way is up
-FLIP = np.radians(90)  # in one facet
+FLIP = np.radians(75)  # in one facet; a vertex that is vertical parts a flip into two
 
 
 class ShownFrames(NamedTuple):
@@ -31,7 +31,7 @@ def shown_frames(spline: Spline) -> ShownFrames:
     """`spline` must have a length."""
     framing = spline.framing or Framing()
     matrix = own_space(framing)
-    inverse = np.linalg.inv(matrix)
+    inverse = np.linalg.inv(matrix).astype(np.float64)
     vertices = vertices_of(spline.transformed(inverse), framing)
     vertices, roll = _untilted(vertices, framing, spline.closed)
     forward, tilt = vertices.forward, vertices.tilt
@@ -115,7 +115,7 @@ def _transported(drift: Floats, first: int, framing: Framing, closed: bool) -> F
 def _facing_one_way(vectors: Floats) -> Floats:
     """Each is turned round if it opposes the one before, as that then is. Zero starts afresh."""
     agreement = dot(vectors, rolled(vectors, 1))
-    turns = np.cumsum(agreement < 0)
+    turns = np.cumsum(agreement < 0, dtype=np.int64)
     turns -= np.maximum.accumulate(np.where(agreement == 0, turns, 0))
     return np.where(turns[:, None] % 2, -vectors, vectors)
 

@@ -55,7 +55,8 @@ def vertices_of(spline: Spline, framing: Framing) -> Vertices:
     is_kept = norm(rolled(points, -1) - points) > DOUBLED
     is_kept[-1] |= not spline.closed
     if is_kept.sum() > 1:
-        segment, t, control, points = (each[is_kept] for each in (segment, t, control, points))
+        segment, t = segment[is_kept], t[is_kept]
+        control, points = control[is_kept], points[is_kept]
 
     def between(values: Floats) -> Floats:
         if framing.nurbs:

@@ -1,0 +1,1 @@
+"""Makes one spline of several that are laid end to end, or that overlap."""

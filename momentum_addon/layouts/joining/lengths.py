@@ -1,0 +1,112 @@
+"""A length of road that is to be joined, and the ways in which its end is made to fit."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...common.arrays import Bools, Floats, norm, unit
+from ...common.memo import Memo
+from ...track.curve.bezier import ArcLengths, tangent
+from ...track.curve.centre import Centre, sample
+from ...track.curve.spline import Spline
+from ...track.curve.splitting import with_points
+from ...track.ribbon.settings import TrackSettings
+from ...track.tilting import Ups
+from ..importers.fitting import Closeness, fit_spline
+from ..sampling import distances
+
+FIT = Closeness(0.1, has_straights=False)
+
+
+@dataclass(frozen=True, eq=False)
+class RoadLength:
+    """Its methods work on its last end; turn it round for the other."""
+
+    spline: Spline
+    ups: Ups | None = None  # to be kept, in the order of the spline
+
+    @cached_property
+    def centre(self) -> Centre:
+        return sample(self.spline, Memo())
+
+    @cached_property
+    def to_end(self) -> Floats:
+        """Metres from each point."""
+        lengths = ArcLengths(self.spline.segments).lengths
+        return np.append(lengths[::-1].cumsum()[::-1], 0.0)
+
+    @property
+    def heading(self) -> Floats:
+        return tangent(self.spline.segments[-1], np.array(1.0))
+
+    @cached_property
+    def turned(self) -> "RoadLength":
+        return RoadLength(self.spline.reversed(), self.ups and self.ups.reversed())
+
+    def simplified(self) -> "RoadLength":
+        """With few points in place of the many that stand in for a NURBS or for facets."""
+        spline, width = self.spline, TrackSettings.width
+        inner = slice(None) if spline.closed else slice(1, -1)
+        if not spline.is_smooth[inner].all():
+            return self
+        rows = self.centre.excerpt(0, self.centre.spans - spline.closed)
+        table = np.column_stack([rows.position, rows.radius * width / 2, rows.tilt])
+        if spline.closed and np.ptp(rows.tilt[[0, -1]]) > np.pi:  # a fit would unwind the roll
+            return self
+        fitted = fit_spline(table, width, spline.closed, FIT)
+        return replace(self, spline=fitted) if len(fitted.points) < len(spline.points) else self
+
+    def last_segment_left(self, cuts: Floats) -> Floats:
+        """Its last segment's length, were each of these lengths cut off."""
+        rising = self.to_end[::-1]
+        return rising.take(rising.searchsorted(cuts, "right"), mode="clip") - cuts
+
+    def shortened(self, metres: float) -> "RoadLength":
+        last = int((self.to_end > metres).sum()) - 1
+        before, after = self.to_end[last : last + 2]
+        split = with_points(self.spline, {last: np.array([(before - metres) / (before - after)])})
+        spline = Spline.from_values(split.values[: last + 2], closed=False)
+        return replace(self.unbanked(metres), spline=spline)
+
+    def unbanked(self, metres: float) -> "RoadLength":
+        """With no ups to keep so near its end, unless that would leave none."""
+        if not self.ups:
+            return self
+        is_kept: Bools = _to_end(self.ups) >= metres
+        is_kept[0] = True
+        return replace(self, ups=Ups._make(column[is_kept] for column in self.ups))
+
+    def room(self, wanted: float) -> float:
+        """Metres from its end to the first point that is so far from it, or to its start."""
+        return float(self.to_end[max((self.to_end >= max(wanted, 1e-6)).sum() - 1, 0)])
+
+    def bent(self, place: Floats, heading: Floats, room: float) -> "RoadLength":
+        """With its end at this place and on this heading. The change fades over `room` metres."""
+        spline = self.spline
+        shift, turn = place - spline.points[-1], (heading - self.heading) * room
+
+        def moves(to_end: Floats) -> tuple[Floats, Floats]:
+            """How far each place moves, and how much more that is for each metre onward."""
+            x = np.maximum(1 - to_end / room, 0)[:, None]
+            slope = (shift * 6 * x * (1 - x) + turn * x * (3 * x - 2)) / room
+            return shift * x * x * (3 - 2 * x) + turn * x * x * (x - 1), slope
+
+        move, slope = moves(self.to_end)
+        before, after = (
+            handles + move + way * slope * norm(handles - spline.points)[:, None]
+            for way, handles in ((-1, spline.handles_in), (1, spline.handles_out))
+        )
+        spline = Spline(spline.points + move, before, after, spline.tilt, spline.radius, False)
+        if not self.ups:
+            return RoadLength(spline)
+        move, slope = moves(
+            _to_end(self.ups) + norm(self.ups.position[-1] - self.spline.points[-1])
+        )
+        return RoadLength(
+            spline, Ups(self.ups.position + move, unit(self.ups.forward + slope), self.ups.up)
+        )
+
+
+def _to_end(ups: Ups) -> Floats:
+    return distances(ups.position[::-1])[::-1]
