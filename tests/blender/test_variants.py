@@ -404,6 +404,7 @@ def test_one_undo_takes_it_all_back(operator, mode):
         step()
         scene.run_timers()
         assert_same(snapshot(), wanted)
+        assert get("Track").mode == mode
 
 
 def test_set_length_takes_along_what_stands_on_the_road():

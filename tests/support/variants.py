@@ -2,7 +2,6 @@
 
 import bpy
 import numpy as np
-import pytest
 from mathutils import Matrix, Vector
 
 from support import modules, scene, stored
@@ -142,7 +141,7 @@ def snapshot():
 def assert_same(now, before):
     assert now.keys() == before.keys()
     for path in sorted(before):
-        wanted = before[path]
-        if isinstance(wanted, float | list | np.ndarray):
-            wanted = pytest.approx(wanted, abs=2e-3, rel=2e-6)
-        assert now[path] == wanted, path
+        if isinstance(before[path], float | list | np.ndarray):
+            np.testing.assert_allclose(now[path], before[path], 2e-6, 2e-3, err_msg=path)
+        else:
+            assert now[path] == before[path], path

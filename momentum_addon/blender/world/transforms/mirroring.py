@@ -32,11 +32,11 @@ class Mirrored(NamedTuple):
 
 def mirror(scene: bpy.types.Scene, curve: bpy.types.Object, use_scenery: bool = True) -> Mirrored:
     """Mirrors a track about its middle. Without `use_scenery`, only what is on its road goes."""
-    track = tracks.rebuild(curve)
     if holder := holder_of(curve):
         raise MomentumError(f"The curve {holder}, so it cannot be mirrored")
-    x = _middle(curve, track)
+    x = _middle(curve, tracks.read(curve))
     moved, staying = surroundings_of(scene, curve, x, use_scenery)
+    tracks.rebuild(curve)  # only now, as it may make datablocks, and a refusal has no undo step
     warnings = _mirror_all([curve], x, moved)
     for why in sorted(set(staying.values())):
         names = sorted(obj.name for obj in staying if staying[obj] == why)

@@ -26,14 +26,14 @@ AS_NEAR = 8.0  # m by which an object's distances from two tracks may differ, if
 Objects = set[bpy.types.Object]
 
 
-class Surroundings(NamedTuple):
+class MirroredAlong(NamedTuple):
     moving: Objects
     staying: dict[bpy.types.Object, str]  # those that should move, with why each cannot
 
 
 def surroundings_of(
     scene: bpy.types.Scene, curve: bpy.types.Object, x: float, use_scenery: bool
-) -> Surroundings:
+) -> MirroredAlong:
     """`x` is that of the mirror, in the scene's units."""
     others = belongings.other_tracks(scene, curve)
     theirs = {obj for other in others for obj in (other, *belongings.tied_to(other))}
@@ -47,7 +47,7 @@ def surroundings_of(
             raise MomentumError(f"{guide.name} shapes the road, and cannot be mirrored: it {why}")
     if use_scenery:
         _require_clear(curve, x, in_scenery(scene) - moving)
-    return Surroundings(moving, staying)
+    return MirroredAlong(moving, staying)
 
 
 def _share_out(
@@ -76,7 +76,7 @@ def _share_out(
     return own.union(*(partners.get(obj, ()) for obj in own)) & loose, shared
 
 
-def _movable(scene: bpy.types.Scene, wanted: Objects, fixed: Objects) -> Surroundings:
+def _movable(scene: bpy.types.Scene, wanted: Objects, fixed: Objects) -> MirroredAlong:
     """The wanted objects that can be moved, with their children. The `fixed` ones are tracks or
     belong to others, so their parents stay too."""
     models = belongings.models_in(scene)
@@ -93,7 +93,7 @@ def _movable(scene: bpy.types.Scene, wanted: Objects, fixed: Objects) -> Surroun
             staying[obj] = belongings.holder_of(obj)
     moving |= {obj for obj in scene.objects if not moving.isdisjoint(parents_of(obj))}
     moving = {obj for obj in moving if obj.is_editable and not ownership.is_generated(obj)}
-    return Surroundings(moving, {obj: why for obj, why in staying.items() if obj not in moving})
+    return MirroredAlong(moving, {obj: why for obj, why in staying.items() if obj not in moving})
 
 
 def _require_clear(curve: bpy.types.Object, x: float, staying: Objects) -> None:
