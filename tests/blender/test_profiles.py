@@ -92,3 +92,16 @@ def test_a_gates_area_in_godot_goes_round_a_pipe_and_touches_nothing():
         points = np.column_stack([radius * np.sin(turn), radius * np.cos(turn) - RADIUS])[:, None]
         inside = ((lows <= points) & (points <= highs)).all(axis=2).any(axis=1)
         assert (inside == is_covered).all(), radius
+
+
+def test_a_themes_rings_go_round_an_outer_pipe_and_its_cars():
+    curve = road("OUTER_PIPE")
+    scene.activate(curve)
+    bpy.ops.momentum.dress(theme="ORBIT")
+    rebuild()
+    rings = curve.momentum.repeats["Rings"]
+    assert rings.carrier.data.vertices
+    parts = [rings.object] if rings.object else rings.collection.all_objects
+    x, _, z = np.vstack([scene.array(part.data.vertices, "co", 3) for part in parts]).T
+    assert np.hypot(x, z + RADIUS).min() > RADIUS + 7
+    assert z.min() < -2 * RADIUS - 7

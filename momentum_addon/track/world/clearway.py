@@ -124,8 +124,11 @@ def _heights(block: Block) -> Floats:
 
 
 def rim_of(track: Track) -> float:
-    """How high the track's own profile rises, as a pipe's does, in widths."""
+    """How high the track's own profile rises, as a tube's does, in widths. An outer pipe hangs
+    below the curve, so for that it is negative."""
     profile, width = track.settings.profile, track.settings.width
+    if profile.is_outer:
+        return -1.0
     if profile.is_tunnel:
         return EAVES / width + RISE / 2
     return float(polyline_of(replace(profile, sag=0.01)).points[:, 1].max()) / 2

@@ -20,6 +20,7 @@ STREET_DROP, SEA_DROP = 26.0, 8.0  # m below the lowest road
 VIEW_DISTANCE = 20_000.0  # m
 PAST_WALL = 0.9  # m from an edge to what stands on it
 PIPE_RING = 1.4  # widths; the radius of a ring that is clear of a pipe
+OUTER_RING = 12.0  # m more for a ring that is also clear of the cars on an outer pipe
 
 
 class Theme(NamedTuple):
@@ -72,7 +73,7 @@ def _over_road(
 
 
 def _pipe_ring(plot: Plot) -> float:
-    return max(PIPE_RING * plot.width, 13)
+    return max(PIPE_RING * plot.width, 13) + OUTER_RING * plot.track.settings.profile.is_outer
 
 
 def _tunnels(*models: Solids, width: float) -> list[ThemePart]:

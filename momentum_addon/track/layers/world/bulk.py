@@ -40,7 +40,9 @@ class Bulk(NamedTuple):
         parts = [whole]
         if straddled:
             half, top = straddled / 2, max(HEADROOM, rim * straddled)
-            clear = -half - highs[:, 0], lows[:, 0] - half, -highs[:, 2], lows[:, 2] - top
+            around = HEADROOM * (rim < 0)  # that cars need beside and under an outer pipe
+            half, bottom = half + around, min(rim * straddled, 0) - around
+            clear = -half - highs[:, 0], lows[:, 0] - half, bottom - highs[:, 2], lows[:, 2] - top
             side = np.argmax(clear, axis=0)
             parts = [_bounds(lows[side == n], highs[side == n]) for n in np.unique(side)]
         return Bulk(whole, tuple(parts), _soles(vertices), triangles)
