@@ -40,7 +40,11 @@ def locate(item: Item, course: Course) -> None:
 
 
 def _shell(contact: Contact) -> tuple[float, Vec] | None:
-    """The distance from the road's underside or the back of a wall, and the way out of that."""
+    """The distance from the road's underside, the back of a wall or the top of a roof, and the way
+    out of that."""
+    gap, inward = contact.path.roof_over(contact)
+    if gap < -SLAB_THICKNESS / 2:
+        return -gap - SLAB_THICKNESS, scale(inward, -1.0)
     below, behind = -contact.height - SLAB_THICKNESS, -contact.wall_gap - WALL_THICKNESS
     if not contact.solid or min(below, behind) > 0 or contact.height > contact.wall_height:
         return None
@@ -61,9 +65,7 @@ def meet_ground(item: Item, course: Course) -> float:
         if contact.wall_gap > 0 or contact.wall_height:
             impulse += meet_plane(item, contact.normal, contact.height)
         gap, inward = contact.path.roof_over(contact)
-        if gap < -SLAB_THICKNESS / 2:
-            impulse += meet_plane(item, scale(inward, -1.0), -gap - SLAB_THICKNESS)
-        elif gap < inf:
+        if -SLAB_THICKNESS / 2 < gap < inf:
             impulse += meet_plane(item, inward, gap)
     if item.outside and (shell := _shell(item.outside)):
         impulse += meet_plane(item, shell[1], shell[0])

@@ -76,7 +76,9 @@ def shading_errors(track, detail):
     return np.concatenate(errors)
 
 
-@pytest.mark.parametrize("profile", ["WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE"])
+@pytest.mark.parametrize(
+    "profile", ["WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE", "OUTER_PIPE", "TUNNEL"]
+)
 def test_every_corner_is_shaded_as_the_true_surface_is(profile):
     curve = reference_curve("corkscrew")
     curve.momentum.profile = profile

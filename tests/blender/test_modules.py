@@ -118,7 +118,9 @@ def test_a_deck_follows_the_width_and_takes_its_offsets():
     assert reach.max() > 31
 
 
-@pytest.mark.parametrize(("profile", "sweep"), [("TUBE", np.pi), ("HALF_PIPE", np.pi / 2)])
+@pytest.mark.parametrize(
+    ("profile", "sweep"), [("TUBE", np.pi), ("OUTER_PIPE", -np.pi), ("HALF_PIPE", np.pi / 2)]
+)
 def test_a_deck_wraps_round_a_pipe_and_through_its_blends_without_a_crack(profile, sweep):
     curve = straight()
     section_of(curve, 1, 3, profile=profile, orientation="LEVEL")
@@ -126,8 +128,9 @@ def test_a_deck_wraps_round_a_pipe_and_through_its_blends_without_a_crack(profil
     gap, _, place = seams(corners, 8.0)
     assert gap[(place[:, 1] > 1) & (place[:, 1] < 399)].max() < 0.001
     place, _, source = corners.where((corners.place[:, 1] > 100) & (corners.place[:, 1] < 300))
-    angle, radius = source[:, 0] / 8 * sweep, 8 - source[:, 2]
-    wanted = np.column_stack([radius * np.sin(angle), 8 - radius * np.cos(angle)])
+    middle = np.copysign(8, sweep)  # the height of the pipe's axis
+    angle, radius = source[:, 0] / 8 * sweep, middle - source[:, 2]
+    wanted = np.column_stack([radius * np.sin(angle), middle - radius * np.cos(angle)])
     assert np.linalg.norm(place[:, ::2] - wanted, axis=1).max() < TOLERANCE
     assert np.diff(np.unique(angle.round(4))).max() < 2 * np.arccos(1 - TOLERANCE / 8)
     flat = corners.where(corners.place[:, 1] < 50)

@@ -138,6 +138,12 @@ def test_the_grid_and_pads_lie_on_its_surface():
     assert off_axis(run(racer, 1.0))[0] == pytest.approx(RADIUS + 1, abs=0.05)
 
 
+def test_it_hides_an_anchor_from_its_far_side():
+    (anchor,) = course_of(track_of(straight(200), profile=OUTER_PIPE), [(0.0, 100.0, 10.0)]).anchors
+    seen = [anchor.is_seen_from((9 * sin(a), 70.0, 9 * cos(a) - 8), None) for a in (0, 1.3, 2, pi)]
+    assert seen == [True, True, False, False]
+
+
 @pytest.mark.parametrize(("depth", "is_clear"), [(19.0, False), (27.0, True)])
 def test_cars_need_room_underneath(depth, is_clear):
     across = poly([(-90, 100, -depth), (90, 100, -depth), (90, 400, -90), (-90, 400, -90)], True)

@@ -16,7 +16,7 @@ from momentum_addon.sim.drivers.racer import Start
 from momentum_addon.track.profile.profiles import Profile as Profile
 from momentum_addon.track.profile.profiles import ProfileKind
 from support.driving import finished_race
-from support.shapes import poly, straight, track_of
+from support.shapes import TUNNEL, poly, straight, track_of
 
 ROAD = track_of(straight(2000))
 
@@ -51,6 +51,17 @@ def test_two_balls_keep_their_momentum_and_bounce_as_set(bounce, speed):
     run(race, 0.5)
     assert 3 * light.velocity[0] + 7 * heavy.velocity[0] == pytest.approx(3 * speed)
     assert heavy.velocity[0] - light.velocity[0] == pytest.approx(bounce * speed, abs=1e-6)
+
+
+@pytest.mark.parametrize(("height", "rise", "turn"), [(3.0, 40.0, 9.3), (20.0, -40.0, 10.8)])
+def test_a_ball_bounces_off_either_side_of_a_tunnels_roof(height, rise, turn):
+    track = track_of(straight(300), profile=TUNNEL)
+    course = TrackCourse(track, Tuning(), props=Props((ball(0, 150, height),)))
+    race = RecordedRace(course, Setup(start=Start(0, 100.0)))
+    body = race.world.items[0].body
+    body.velocity = (0.0, 0.0, rise)
+    heights = run(race, 0.5, lambda: body.position[2])
+    assert (heights.max() if rise > 0 else heights.min()) == pytest.approx(turn, abs=0.2)
 
 
 def test_fifty_balls_in_a_box_never_gain_energy():

@@ -16,6 +16,7 @@ from support.driving import course_of
 from support.shapes import (
     CAGE,
     HALF_PIPE,
+    OUTER_PIPE,
     TUBE,
     branch_beside,
     jump,
@@ -156,7 +157,7 @@ def test_a_gap_just_past_a_fork_is_signed_on_its_own_half_of_the_road(side, on_b
     assert (x[y < 1500] * side * (1 if on_branch else -1) > 0).all()
 
 
-@pytest.mark.parametrize("profile", [FLAT, HALF_PIPE, TUBE, CAGE])
+@pytest.mark.parametrize("profile", [FLAT, HALF_PIPE, TUBE, CAGE, OUTER_PIPE])
 @pytest.mark.parametrize("kind", list(SignKind))
 def test_signs_lie_just_over_a_twisting_deck_and_face_away_from_it(profile, kind):
     spline = smooth([(0, 0, 0), (0, 150, 10), (60, 300, 0)], tilt=[0, 0.8, -0.4])

@@ -9,6 +9,7 @@ from momentum_addon.track.layers.strips import StripLayer
 from momentum_addon.track.ribbon.settings import Section
 from support.shapes import (
     HALF_PIPE,
+    OUTER_PIPE,
     TUBE,
     branch_beside,
     circle,
@@ -57,7 +58,14 @@ def heights(mesh, under, count=250):
 
 
 def pipes():
-    return track_of(circle(120), sections=[Section(0, 2, 4, HALF_PIPE), Section(0, 6, 8, TUBE)])
+    return track_of(
+        circle(120),
+        sections=[
+            Section(0, 2, 4, HALF_PIPE),
+            Section(0, 6, 8, TUBE),
+            Section(0, 10, 11, OUTER_PIPE),
+        ],
+    )
 
 
 def forked():

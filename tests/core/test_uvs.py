@@ -7,7 +7,18 @@ from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.ribbon.settings import Section, UvMapping
 from support import reference, uvs
-from support.shapes import CAGE, HALF_PIPE, TUBE, circle, named, smooth, straight, track_of
+from support.shapes import (
+    CAGE,
+    HALF_PIPE,
+    OUTER_PIPE,
+    TUBE,
+    TUNNEL,
+    circle,
+    named,
+    smooth,
+    straight,
+    track_of,
+)
 
 NEAR = 0.05  # m
 EVERY = tuple(Surface)
@@ -21,6 +32,7 @@ SHAPES = {
     "flat": {},
     "half-pipe": {"profile": HALF_PIPE},
     "tube": {"profile": TUBE},
+    "outer pipe": {"sections": [Section(0, 1.3, 1.7, profile=OUTER_PIPE)]},
     "blends": {"sections": [Section(0, 1.3, 1.7, profile=HALF_PIPE, walls=(0, 3))]},
 }
 
@@ -67,7 +79,7 @@ def test_a_fitted_texture_follows_the_width(shape):
 
 
 @pytest.mark.parametrize("detail", [Detail.LOD0, Detail.LOD2])
-@pytest.mark.parametrize("profile", [HALF_PIPE, CAGE])
+@pytest.mark.parametrize("profile", [HALF_PIPE, CAGE, TUNNEL])
 def test_each_fitted_surface_runs_from_0_to_1(profile, detail):
     ((_, mesh),) = built(track_of(circle(30), profile=profile, **FIT), detail)[:1]
     for surface in Surface:

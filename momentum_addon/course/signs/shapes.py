@@ -51,11 +51,14 @@ SHAPES = {
 def sign_quads(track: Track, signs: Sequence[Sign], kind: SignKind) -> Floats:
     """The signs of one kind, in track space: (quads, 4, 3). They face away from the deck."""
     quads = [np.empty((0, 4, 3))]
-    corners, order = np.unique(SHAPES[kind].reshape(-1, 2), axis=0, return_inverse=True)
     for ribbon in track.paths:
         own = [sign[2:] for sign in signs if sign.kind is kind and sign.path == ribbon.number]
         if not own:
             continue
+        shape = SHAPES[kind]
+        if any(blend.is_outer for blend in ribbon.profiles):  # a wide quad would sink into it
+            shape = _subdivided(shape)
+        corners, order = np.unique(shape.reshape(-1, 2), axis=0, return_inverse=True)
         distance, length, side = np.array(own).T[..., None]
         middles = ribbon.distance.searchsorted((distance + length / 2)[:, 0]) - 1
         in_pipe = Spans.of(ribbon, middles).pipe
@@ -67,6 +70,14 @@ def sign_quads(track: Track, signs: Sequence[Sign], kind: SignKind) -> Floats:
             roof = _on_deck(ribbon, along[in_pipe], -across[in_pipe] % 2 - 1)
             quads.append(roof[:, faces[:, ::-1]].reshape(-1, 4, 3))
     return np.vstack(quads)
+
+
+def _subdivided(quads: Floats) -> Floats:
+    """Each quad as nine."""
+    a, b, c, d = quads.swapaxes(0, 1)
+    grid = np.linspace(np.linspace(a, b, 4), np.linspace(d, c, 4), 4)
+    corners = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.stack(corners, axis=3).reshape(-1, 4, 2)
 
 
 def _on_deck(ribbon: Ribbon, along: Floats, across: Floats) -> Floats:
