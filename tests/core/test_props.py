@@ -61,7 +61,8 @@ def test_a_ball_bounces_off_either_side_of_a_tunnels_roof(height, rise, turn):
     body = race.world.items[0].body
     body.velocity = (0.0, 0.0, rise)
     heights = run(race, 0.5, lambda: body.position[2])
-    assert (heights.max() if rise > 0 else heights.min()) == pytest.approx(turn, abs=0.2)
+    short = turn - heights.max() if rise > 0 else heights.min() - turn
+    assert -0.01 < short < abs(rise) * STEP  # it turns in the step in which it would touch
 
 
 def test_fifty_balls_in_a_box_never_gain_energy():
