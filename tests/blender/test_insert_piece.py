@@ -37,7 +37,7 @@ def lap(kind="BEZIER", closed=True):
     return curve
 
 
-def insert(curve, kind, *points, spline=0, **sizes):
+def insert(curve, kind, *points, spline=0, most=0.01, **sizes):
     """Checks that the road beyond the points has not moved, and returns the new track."""
     if bpy.context.mode == "OBJECT":
         bpy.ops.object.mode_set(mode="EDIT")
@@ -46,7 +46,7 @@ def insert(curve, kind, *points, spline=0, **sizes):
     assert bpy.ops.momentum.insert_piece(kind=kind, **sizes) == {"FINISHED"}
     assert bpy.context.mode == "EDIT_CURVE"
     after = read(curve)
-    assert edges_moved(before, after, spline, points[0], points[-1]) < 0.01
+    assert edges_moved(before, after, spline, points[0], points[-1]) < most
     return after
 
 
@@ -124,11 +124,12 @@ def test_a_mirrored_tube_in_centimetres_gets_a_loop_of_the_size_asked_for():
     assert road_is_current(curve)
 
 
-@pytest.mark.parametrize("twist", ["Z_UP", "MINIMUM"])
-def test_a_road_that_is_as_the_curve_takes_a_loop_without_a_flip(twist):
+# Minimum twist rolls a whole lap, and tilts take that back only at the points. The user is warned.
+@pytest.mark.parametrize(("twist", "most"), [("Z_UP", 0.01), ("MINIMUM", 0.02)])
+def test_a_road_that_is_as_the_curve_takes_a_loop_without_a_flip(twist, most):
     curve = lap()
     curve.data.twist_mode, curve.momentum.orientation = twist, "CURVE"
-    road = insert(make_track(curve), "LOOP", 3, 4).main
+    road = insert(make_track(curve), "LOOP", 3, 4, most=most).main
     assert np.abs(road.twist / road.step).max() < 0.03
 
 

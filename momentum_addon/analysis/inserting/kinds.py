@@ -139,8 +139,9 @@ class LoopKind(PieceKind):
 
     def sizes(self) -> Sizes:
         radius = least = self.berth.width * (3.0 if self.berth.is_enclosed else 2.0)
+        spare = 1.0 if self.berth.is_flat else 1.25  # a car up the side bears on fewer springs
         for _ in range(3):  # a larger loop gives the car longer to speed up
-            radius = max(self._dip_radius(self._speed_after(7 * radius)), least)
+            radius = max(spare * self._dip_radius(self._speed_after(7 * radius)), least)
         return {"radius": radius}
 
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
@@ -175,7 +176,8 @@ class RollKind(PieceKind):
         turns, steps = rods.turns(angles), np.full(STEPS, berth.length / STEPS)
         rates = (turns @ berth.rates[..., None])[:-1, :, 0] + np.diff(angles, axis=0) / steps[0]
         rod = Rod(rates, steps, berth.rows.position, turns @ axes_of(berth.rows))
-        return Fitted(rod, float(np.square(rates.clip(max=(0, np.inf, np.inf))).sum()))
+        # It rolls into a bend first, so that the car has slowed before it faces out of it.
+        return Fitted(rod, float(-rates[:, PITCH].clip(max=0) @ np.linspace(1, 0, STEPS)))
 
 
 class CorkscrewKind(RollKind):
@@ -286,6 +288,7 @@ class JumpKind(PieceKind):
     AIR_TIME = 0.55  # s
     SLACK = 0.5  # m from the slowest flight down to the far side
     LINED_UP = 0.3  # s of straight road before the lip, and after the far side
+    SETTLING = 1.2  # s more of it before the lip, for a car to come down from the side of a pipe
 
     @property
     def speed(self) -> float:
@@ -293,27 +296,36 @@ class JumpKind(PieceKind):
         slowest = self.berth.traffic.slowest[self.berth.spans[STEPS // 2]]
         return float(self.pace * min(slowest, self.tuning.top_speed))
 
+    @property
+    def settling(self) -> float:
+        return 0.0 if self.berth.is_flat else self.SETTLING * self.berth.fastest
+
+    @property
+    def least_length(self) -> float:
+        return super().least_length + 2 * self.settling
+
     def length(self, given: Sizes) -> float:
-        ramp = 60 * given.get("height", 0.0)
-        return max(2.4 * self.berth.fastest, ramp, 8 * self.berth.width) + given.get("gap", 0.0)
+        ramps = max(2.4 * self.berth.fastest, 60 * given.get("height", 0.0), 8 * self.berth.width)
+        return ramps + given.get("gap", 0.0) + 1.5 * self.settling
 
     def sizes(self) -> Sizes:
-        length = self.berth.length
+        length = self.berth.length - self.settling
         gap = min(self.AIR_TIME * self.speed, 0.3 * length)
         return {"gap": gap, "height": min(length / 75, 4.0)}
 
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
         berth, gap, height, piece = self.berth, sizes["gap"], sizes["height"], _start()
-        spare = berth.length - gap
+        spare = berth.length - gap - self.settling
         if spare < berth.length / 4 or not berth.is_upright:
             return None
-        run, ramp, landing = 0.1 * spare, 0.36 * spare, 0.54 * spare
+        run, ramp, landing = 0.1 * spare + self.settling, 0.36 * spare, 0.54 * spare
         fall, grade = GRAVITY * (gap / self.speed) ** 2 / 2, 1.6 * height / ramp
         rise = grade * gap - fall - self.SLACK
         stunts.jump(piece, (run, ramp, gap, landing), (grade, grade - 1.6 * fall / gap), rise)
         blank = self._blank(piece, 0.0)
         ends = np.array([run + ramp, run + ramp + gap]) / berth.length
-        outside = np.abs((np.arange(STEPS) + 0.5) / STEPS - ends.mean()) - np.diff(ends) / 2
+        shares = (np.arange(STEPS) + 0.5) / STEPS
+        outside = np.maximum(ends[0] - self.settling / berth.length - shares, shares - ends[1])
         straight = min(self.LINED_UP * self.speed, spare / 6) / berth.length
         freedom = smoothstep(outside / straight - 0.5)
         lip = round(ends[0] * STEPS)

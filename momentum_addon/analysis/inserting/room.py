@@ -15,6 +15,7 @@ from ...course.route import choices, route_by
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import BOOST, BOOST_TIME, MAX_PACE, Tuning
 from ...track.curve.centre import Centre
+from ...track.profile.profiles import FLAT, Profile
 from ...track.ribbon.frames import level_frame
 from ...track.ribbon.ribbon import GAP, Ribbon
 from ...track.ribbon.rows import Rows
@@ -96,11 +97,16 @@ class Berth:
         return float(self.rows.width.max())
 
     @cached_property
+    def profiles(self) -> set[Profile]:
+        return {each for blend in set(self.path.profiles_at(self.spans)) for each in blend or ()}
+
+    @property
+    def is_flat(self) -> bool:
+        return all(profile.deck == FLAT for profile in self.profiles)
+
+    @property
     def is_enclosed(self) -> bool:
-        blends = set(self.path.profiles_at(self.spans))
-        return any(
-            profile.closed or profile.is_tunnel for blend in blends for profile in blend or ()
-        )
+        return any(profile.closed or profile.is_tunnel for profile in self.profiles)
 
     @cached_property
     def is_level(self) -> bool:

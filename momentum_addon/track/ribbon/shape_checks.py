@@ -13,7 +13,8 @@ from .rows import Rows
 KINK_RADIUS = 1.0  # m; the narrowest road still folds below this
 NOTABLE_TRIM = 0.05  # m
 ONE_PLACE = 20.0  # m; flagged rows this close together are one finding
-LONG_INVERSION = 150.0  # m; the top of a loop is shorter
+LONG_INVERSION = 150.0  # m
+WIDEST_LOOP = 1000.0  # m of radius
 LEANING = np.radians(8)  # from level
 STUNT = np.radians(75)  # a stretch that leans so far is a roll, a loop or a wall ride
 
@@ -90,13 +91,18 @@ def _inversions(ribbon: Ribbon) -> Iterator[Finding]:
     for start, stop in ribbon.runs(_is_inverted):
         ends = ribbon.centre.distances(np.array([start, min(stop, spans), max(stop - spans, 0)]))
         length = float(ends[1] - ends[0] + ends[2])
-        if length > LONG_INVERSION or (stop == spans and not ribbon.closed):
+        is_long = length > LONG_INVERSION and not _is_top_of_loop(ribbon.excerpt(start, stop))
+        if is_long or (stop == spans and not ribbon.closed):
             message = (
                 f"The road is upside down for {length:,.0f} m from {{at}}; "
                 "tilt its points by 180° to turn it over"
             )
             limit = LONG_INVERSION if length > LONG_INVERSION else None
             yield finding_at(ribbon, start, "info", "inverted", message, length, limit)
+
+
+def _is_top_of_loop(rows: Rows) -> bool:
+    return bool((rows.pitch * WIDEST_LOOP > rows.step).all())
 
 
 def _curvature(rows: Rows) -> Floats:
