@@ -112,10 +112,13 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
     def _finish(self, context: bpy.types.Context) -> set[str]:
         for position in self._board.stroke.tolist():
             self.stroke.add().position = position
-        self.cancel(context)
+        self._leave(context, is_finished=True)
         return self.execute(context)
 
     def cancel(self, context: bpy.types.Context) -> None:
-        self._board.close()
+        self._leave(context, is_finished=False)
+
+    def _leave(self, context: bpy.types.Context, is_finished: bool) -> None:
+        self._board.close(is_finished)
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()

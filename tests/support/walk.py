@@ -1,8 +1,18 @@
 """The tutorial's steps, by real clicks and keys. Its test and its pictures both take them."""
 
+from itertools import chain
+
+import numpy as np
+
+from support.window import HEIGHT
+
+_TURN = np.linspace(-0.5 * np.pi, 1.45 * np.pi, 90)
+_REACH = 190 + 35 * np.cos(2 * _TURN) + 32 * np.sin(3 * _TURN)
+LAP = np.column_stack([420 + 1.3 * _REACH * np.cos(_TURN), 370 + _REACH * np.sin(_TURN)])
 # Pixels right of and below the sidebar's top left corner.
 BUTTONS = {
-    "Add Circuit": (130, 89),
+    "Add Circuit": (75, 89),
+    "Draw Track": (180, 89),
     "Make Track": (130, 76),
     "Drive": (130, 76),
     "Edit Points": (75, 128),
@@ -31,6 +41,21 @@ def on_screen(window, points):
         from bpy_extras.view3d_utils import location_3d_to_region_2d as project
         [np.add(project(region, space.region_3d, p), (region.x, region.y)) for p in {points}]
     """)
+
+
+def sketch(window, points):
+    """Drags the mouse through points of the window, without letting go."""
+    window.point_at(*points[0])
+    window.xdotool("mousedown", 1)
+    window.settle()
+    moves = [("mousemove", round(x), HEIGHT - round(y), "sleep", 0.004) for x, y in points]
+    window.xdotool(*chain.from_iterable(moves))
+    window.settle()
+
+
+def let_go(window):
+    window.xdotool("mouseup", 1)
+    window.settle()
 
 
 def click_point(window, index):

@@ -12,6 +12,7 @@ from ...base.drawing import CYAN, GREEN, WHITE, free_rectangle, lines, paired, t
 from ..picking import mouse_ray
 
 LEAST_STEP, LEAST_EXTENT = 3.0, 40.0  # px; less is a tremor, or a slip of the hand
+MAX_SLANT = np.radians(50)  # of the view afterward, from straight down
 HINTS = {
     "empty": "Drag to draw a lap, or click its corners",
     "open": "Come back to the start, or press Enter for a sprint",
@@ -36,10 +37,14 @@ class DrawingBoard:
         ]
         self._area.tag_redraw()
 
-    def close(self) -> None:
+    def close(self, is_finished: bool) -> None:
+        """Puts the view back. For a finished stroke north stays up, so that it looks as drawn."""
         for handler in self._handlers:
             bpy.types.SpaceView3D.draw_handler_remove(handler, "WINDOW")
         self._view.view_rotation, self._view.view_perspective = self._view_before
+        if is_finished:
+            slant = min(abs(self._view.view_rotation.to_euler().x), MAX_SLANT)
+            self._view.view_rotation = Quaternion((1, 0, 0), slant)
         self._area.tag_redraw()
 
     @property
