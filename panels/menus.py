@@ -46,9 +46,13 @@ class MOMENTUM_MT_track(bpy.types.Menu):
         layout = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("momentum.set_length", text="Set Length...", icon="FULLSCREEN_ENTER")
+        layout.operator("momentum.reverse", icon="ARROW_LEFTRIGHT")
+        layout.operator("momentum.mirror", icon="MOD_MIRROR")
+        layout.separator()
         layout.operator("momentum.auto_bank")
         layout.operator("momentum.smooth_corner", icon="MOD_SMOOTH")
         layout.operator("momentum.auto_anchor")
+        layout.operator("momentum.mark_crossing")
         layout.separator()
         layout.operator("momentum.rebuild", icon="FILE_REFRESH")
         layout.operator("momentum.renew_road", icon="BRUSH_DATA")
@@ -63,6 +67,7 @@ def _points(self: bpy.types.Menu, context: bpy.types.Context) -> None:
     if tracks.is_track(context.active_object):
         layout = self.layout
         layout.separator()
+        layout.operator_menu_enum("momentum.insert_piece", "kind")
         layout.operator_menu_enum("momentum.add_section", "kind")
         layout.operator_menu_enum("momentum.add_strip", "kind")
         layout.operator("momentum.split")

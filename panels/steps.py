@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..momentum_addon.blender.base.curve_data import spline_count
+from ..momentum_addon.blender.base.curve_data import read_selection, spline_count
 from ..momentum_addon.blender.base.curves import is_curve
 from ..momentum_addon.blender.check import checks
 from ..momentum_addon.blender.properties.track import DATA_VERSION
@@ -103,21 +103,28 @@ def _draw_track(
         play_button(column, context)
 
     if editing:
-        _draw_point_tools(layout, context)
+        _draw_point_tools(layout, context, curve)
     elif context.mode == "EDIT_MESH" and tracks.owner_of(context.active_object):
         words = "This changes only how the road looks. Press Edit Points to shape it."
         paragraph(layout, context, words, "INFO")
     _draw_findings(layout, context, curve)
 
 
-def _draw_point_tools(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+def _draw_point_tools(
+    layout: bpy.types.UILayout, context: bpy.types.Context, curve: bpy.types.Object
+) -> None:
     paragraph(layout, context, point_hint(context))
-    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    column = layout.column(align=True)
+    grid = column.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     grid.operator("momentum.drive", text="Drive from Point").from_selection = True
-    grid.operator_menu_enum("momentum.add_section", "kind")
+    grid.operator("momentum.auto_anchor")
     grid.operator("momentum.auto_bank")
     grid.operator("momentum.smooth_corner")
-    grid.operator("momentum.auto_anchor")
+    if sum(chosen.sum() for chosen in read_selection(curve.data)) > 1:
+        grid.operator_menu_enum("momentum.insert_piece", "kind")
+        grid.operator_menu_enum("momentum.add_section", "kind")
+    else:
+        column.label(text="Select two for a stunt or a section")
 
 
 def _draw_findings(

@@ -2,29 +2,58 @@
 
 import bpy
 
+from ..momentum_addon.blender.edit.handles.words import section_words
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import marker_lists, stored_settings, tracks
 from .common import NamedItems, TrackPanel, ordered_list, paragraph, readouts, settings_column
+
+WITHOUT_WALLS = ("OPEN", "TUBE", "CAGE", "OUTER_PIPE", "TUNNEL")
 
 
 def _draw_road_fields(column: bpy.types.UILayout, owner: bpy.types.PropertyGroup) -> None:
     """Draws the profile, walls and orientation of a track or a section."""
     column.prop(owner, "profile")
     if owner.profile == "CUSTOM":
-        column.prop(owner, "profile_curve")
-    walls = column.column(align=True)
-    walls.active = owner.profile not in ("OPEN", "TUBE", "CAGE")
-    if hasattr(owner, "use_walls"):
-        walls.prop(owner, "use_walls", text="Own Walls")
-        walls = walls.column(align=True)
-        walls.active = owner.use_walls
-    draw_setting(walls, owner, "wall_left")
-    draw_setting(walls, owner, "wall_right")
+        row = column.row(align=True)
+        row.prop(owner, "profile_curve")
+        row.prop(owner, "is_profile_flipped", text="", icon="MOD_MIRROR")
+    if _can_have_walls(owner):
+        walls = column.column(align=True)
+        if hasattr(owner, "use_walls"):
+            walls.prop(owner, "use_walls", text="Own Walls")
+        if getattr(owner, "use_walls", True):
+            draw_setting(walls, owner, "wall_left")
+            draw_setting(walls, owner, "wall_right")
     column.prop(owner, "orientation")
     if owner.orientation in ("TOWARD", "AWAY"):
         column.prop(owner, "target")
         column.prop(owner, "target_axis")
+
+
+def _can_have_walls(owner: bpy.types.PropertyGroup) -> bool:
+    """A track's walls also serve the Walled Road sections in it."""
+    lent = (section.profile == "WALLED" for section in getattr(owner, "sections", ()))
+    return owner.profile not in WITHOUT_WALLS or any(lent)
+
+
+def _draw_section(layout: bpy.types.UILayout, section: bpy.types.PropertyGroup) -> None:
+    column = settings_column(layout)
+    row = column.row()
+    row.prop(section, "is_gap")
+    if section.is_gap:
+        return
+    row.prop(section, "is_crossing")
+    _draw_road_fields(column, section)
+    column.prop(section, "rolls")
+    if section.twist:  # which Insert Piece gives to a piece in a tube
+        column.prop(section, "twist")
+    row = column.row(heading="Tolerance")
+    row.prop(section, "use_tolerance", text="")
+    value = row.row()
+    value.active = section.use_tolerance
+    draw_setting(value, section, "tolerance", text="")
+    draw_setting(column, section, "blend")
 
 
 class MOMENTUM_PT_road(TrackPanel, bpy.types.Panel):
@@ -76,27 +105,15 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             return
         ordered_list(layout, stored, "section")
         if 0 <= stored.active_section < len(stored.sections):
-            section = stored.sections[stored.active_section]
-            settings_column(layout).prop(section, "is_gap")
-            column = settings_column(layout)
-            column.active = not section.is_gap
-            _draw_road_fields(column, section)
-            row = column.row(heading="Tolerance")
-            row.prop(section, "use_tolerance", text="")
-            value = row.row()
-            value.active = section.use_tolerance
-            draw_setting(value, section, "tolerance", text="")
-            draw_setting(column, section, "blend")
+            _draw_section(layout, stored.sections[stored.active_section])
 
 
 class MOMENTUM_UL_sections(NamedItems, bpy.types.UIList):
     def draw_rest(self, layout: bpy.types.UILayout, item: bpy.types.PropertyGroup) -> None:
         if not stored_settings.has_road(item):
             layout.label(text="Road gone", icon="ERROR")
-        elif item.is_gap or item.profile != "INHERIT":
-            layout.label(
-                text="Gap" if item.is_gap else layout.enum_item_name(item, "profile", item.profile)
-            )
+        elif words := section_words(item):
+            layout.label(text=words, translate=False)
 
 
 class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state by this name

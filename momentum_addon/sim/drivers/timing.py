@@ -38,9 +38,8 @@ class Timing:
         self._branch_along = 0.0
         self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
-        self._ways: list[
-            int
-        ] = []  # by which it came into the crossings that it is in, or turned at
+        # By which it came into the crossings that it is in, or turned at.
+        self._ways: list[int] = []
         self._has_turned = False  # onto the other road of a crossing
         self.whole_lap = on_grid
         self.laps = 0
