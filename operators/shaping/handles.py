@@ -33,6 +33,7 @@ class DragsHandle(EditsTrack):
     """Drags the handle that is under the mouse. Letting go makes one undo step of it."""
 
     bl_options = {"UNDO", "BLOCKING", "INTERNAL"}
+    bl_idname: str
     drag_type: ClassVar[type[HandleDrag]]
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
@@ -48,7 +49,7 @@ class DragsHandle(EditsTrack):
         except MomentumError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        self._last, self._area = _mouse(event), context.area
+        self._last, self._area, self._has_moved = _mouse(event), context.area, False
         context.workspace.status_text_set(
             "Release: Confirm    Esc, Right-Click: Cancel    Shift: Precise    "
             f"Ctrl: Snap to {self._drag.snaps_to}"
@@ -67,8 +68,10 @@ class DragsHandle(EditsTrack):
         if is_over:
             self._end(context)
             return self.execute(context)
-        if event.type == "MOUSEMOVE" or event.type in MODIFIERS:
-            by, self._last = _mouse(event) - self._last, _mouse(event)
+        by, least = _mouse(event) - self._last, context.preferences.inputs.drag_threshold_mouse
+        self._has_moved |= bool(np.abs(by).max() > least)  # a click may shake, and is no edit
+        if self._has_moved and (event.type == "MOUSEMOVE" or event.type in MODIFIERS):
+            self._last = _mouse(event)
             self._drag.move(by, event.shift, event.ctrl)
             self._show()
         return {"RUNNING_MODAL"}
@@ -132,7 +135,6 @@ class MOMENTUM_GT_handles(bpy.types.Gizmo):
     """All the handles are parts of one gizmo, so that hundreds take only a few calls to draw."""
 
     bl_idname = "MOMENTUM_GT_handles"
-    __slots__ = ("mouse",)
 
     def setup(self) -> None:
         self.mouse = np.zeros(2)

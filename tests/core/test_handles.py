@@ -99,7 +99,7 @@ def test_an_end_stops_at_the_end_of_an_open_road_and_snaps_only_to_points_within
 
 def test_rectangles_that_are_handed_out_never_overlap():
     room, wanted = FreeRoom(4), np.random.default_rng(1).uniform(-200, 200, (500, 2))
-    given = np.array([place for place in wanted if room.take(*place, 50, 13)])
+    given = np.array([place for place in wanted if room.take(place, 50, 13)])
     overlaps = (np.abs(given[:, None] - given) < (50, 13)).all(axis=2)
     assert len(given) > 50 and overlaps.sum() == len(given)
 

@@ -134,6 +134,8 @@ def test_points_and_a_ramp_are_dragged_in_perspective_in_edit_mode(track):
     assert parameter(window, "sections[1].start") == pytest.approx(5.6, abs=0.02)
     before, start = undoes_in_one_step(window, before), handle_pixel(window, "ramp", "Section 2")
 
+    drag(window, start, by(start, 0, 2))
+    assert state(window) == before, "a click adds no points"
     assert is_cancelled(window, start, by(start, 0, 60), "key", "Escape")
     with holding(window, start):
         for rise, name, color in ((10, "lands", GREEN), (120, "misses", RED)):

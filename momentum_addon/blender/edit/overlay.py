@@ -137,7 +137,7 @@ def track_labels(
         placer.keep_off(handle.pixel)
     for words, position, color in _road_labels(track, markers):
         if screen.shows(pixels := screen.pixels(position[None]))[0]:
-            placer.add(Label(words, *pixels[0].tolist(), color))
+            placer.add(Label(words, pixels[0, 0], pixels[0, 1], color))
     for label in stretch_labels(curve, track, screen):
         placer.add(label)
     return placer.labels

@@ -51,8 +51,8 @@ def draw_drag(drag: HandleDrag, screen: Screen, free: tuple[int, int, int, int])
     size, (left, _, right, top) = SIZE * screen.scale, free
     for line, arc in enumerate(drag.arcs()):
         color, width = arc_style(arc)
-        pixels = paired(screen.pixels(arc.points)).reshape(-1, 2, 2)
-        pixels = pixels[np.isfinite(pixels).all(axis=(1, 2))].reshape(-1, 2)
+        pairs = paired(screen.pixels(arc.points)).reshape(-1, 2, 2)
+        pixels = pairs[np.isfinite(pairs).all(axis=(1, 2))].reshape(-1, 2)
         lines(pixels, BLACK, width + 2)
         lines(pixels, color, width)
         words = f"{arc.pace} {arc.speed:.0f} m/s: {'lands' if arc.lands else 'misses'}"

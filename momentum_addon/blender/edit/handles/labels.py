@@ -38,12 +38,12 @@ class LabelPlacer:
 
     def keep_off(self, pixel: Floats) -> None:
         """Leaves room for a handle."""
-        self._room.take(*pixel.tolist(), self._size, self._size)
+        self._room.take(pixel.tolist(), self._size, self._size)
 
     def add(self, label: Label) -> None:
         width = self._width_of(label.words) + self._size / 2
         for y in (label.y + line * SPACING * self._size for line in LINES):
-            if self._room.take(label.x, y, width, self._size):
+            if self._room.take((label.x, y), width, self._size):
                 self.labels.append(label._replace(y=y))
                 return
 

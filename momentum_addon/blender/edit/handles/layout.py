@@ -91,7 +91,7 @@ class HandlesInView(NamedTuple):
         wanted = [*_stretch_handles(curve, track, screen), *shaping(curve, track, screen)]
         room, size = FreeRoom(RADIUS * screen.scale / 2), 2 * RADIUS * screen.scale
         wanted.sort(key=lambda handle: handle.is_minor)
-        return cls(curve, screen, [h for h in wanted if room.take(*h.pixel.tolist(), size, size)])
+        return cls(curve, screen, [h for h in wanted if room.take(h.pixel.tolist(), size, size)])
 
     def at(self, mouse: Floats) -> Handle | None:
         """The handle under the mouse, unless a control point is there too."""

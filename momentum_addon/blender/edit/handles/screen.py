@@ -1,5 +1,6 @@
 """Where the road is in a viewport, in pixels. Nothing here needs Blender."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -75,13 +76,13 @@ class FreeRoom:
         self._cell = cell
         self._taken: set[tuple[int, int]] = set()
 
-    def take(self, x: float, y: float, width: float, height: float) -> bool:
+    def take(self, pixel: Sequence[float], width: float, height: float) -> bool:
         """Takes the rectangle round a pixel, and returns whether it was free."""
         columns, rows = (
             range(
                 int((middle - size / 2) // self._cell), int((middle + size / 2) // self._cell) + 1
             )
-            for middle, size in ((x, width), (y, height))
+            for middle, size in zip(pixel, (width, height), strict=True)
         )
         cells = [(column, row) for column in columns for row in rows]
         if is_free := self._taken.isdisjoint(cells):

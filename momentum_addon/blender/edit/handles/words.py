@@ -40,7 +40,7 @@ def section_words(section: bpy.types.PropertyGroup) -> str:
         any(stored_settings.materials_in(section)) and "Own Materials",
         section.use_tolerance and "Own Tolerance",
     )
-    return ", ".join(filter(None, shape if any(shape) else finish))
+    return ", ".join(str(words) for words in (shape if any(shape) else finish) if words)
 
 
 def _profile(section: bpy.types.PropertyGroup) -> str:
