@@ -1,6 +1,6 @@
 """Making, selecting, rebuilding and removing tracks."""
 
-from math import degrees
+from math import ceil, degrees
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
@@ -17,6 +17,8 @@ from ..momentum_addon.layouts.joining.banking import CLOSE_ENOUGH
 from ..momentum_addon.track.shown.differences import banking_lost
 from .polls import EditsTrack, NeedsTrack, allowed, can_enter_edit_mode
 from .reporting import report_findings, reports_errors
+
+NO_PIECES = "Select two or more curves in Object Mode"
 
 
 class MOMENTUM_OT_make_track(bpy.types.Operator):
@@ -115,6 +117,10 @@ class MOMENTUM_OT_convert_to_mesh(UnmakesTrack, bpy.types.Operator):
     keeps_road = True
 
 
+def _has_pieces(context: bpy.types.Context) -> bool:
+    return sum(spline_count(obj.data) for obj in context.selected_objects if is_curve(obj)) > 1
+
+
 class MOMENTUM_OT_join_pieces(bpy.types.Operator):
     """Make one track from the selected curves, laid end to end. The curves stay as they are"""
 
@@ -149,9 +155,11 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        pieces = sum(spline_count(obj.data) for obj in context.selected_objects if is_curve(obj))
+        # The redo panel polls before it undoes, while only the joined track is selected.
+        last = context.active_operator
+        is_redo = last is not None and last.bl_rna.identifier == cls.bl_rna.identifier
         return allowed(
-            cls, context.mode == "OBJECT" and pieces > 1, "Select two or more curves in Object Mode"
+            cls, context.mode == "OBJECT" and (is_redo or _has_pieces(context)), NO_PIECES
         )
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -161,14 +169,16 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:
+        if not _has_pieces(context):
+            raise MomentumError(NO_PIECES)
         curves = [obj for obj in context.selected_objects if is_curve(obj)]
         curves.sort(key=lambda obj: obj != context.active_object)
         as_shown = None if self.banking == "AUTO" else self.banking == "SHOWN"
         joined, banked = join_curves.add_joined(context, curves, self.reach, as_shown)
         tracks.rebuild(joined)
         if banked:
-            within = degrees(max(banked.miss, CLOSE_ENOUGH))
-            self.report({"INFO"}, f"Kept the up that the pieces showed, to within {within:.0f}°")
+            within = ceil(degrees(max(banked.miss, CLOSE_ENOUGH)))
+            self.report({"INFO"}, f"Kept the up that the pieces showed, to within {within}°")
         report_findings(self, joined.momentum.problems)
         return {"FINISHED"}
 

@@ -6,6 +6,7 @@ import pytest
 from momentum_addon.layouts.joining.banking import banked_as
 from momentum_addon.layouts.joining.joints import brought_together
 from momentum_addon.layouts.joining.lengths import RoadLength
+from momentum_addon.layouts.joining.simplifying import simplified
 from momentum_addon.track.curve.chaining import join_pieces
 from momentum_addon.track.curve.framing import Easing
 from momentum_addon.track.curve.nurbs import Nurbs
@@ -36,7 +37,7 @@ def arc(kind, start, stop, radius=RADIUS):
 
 
 def joined(*pieces, reach=8.0):
-    lengths = [RoadLength(p).simplified() if p.source else RoadLength(p) for p in pieces]
+    lengths = [RoadLength(simplified(p) if p.source else p) for p in pieces]
     return join_pieces([each.spline for each in brought_together(lengths, reach)], reach)
 
 
@@ -81,6 +82,19 @@ def test_overlaps_round_a_lap_close_it(kind, count):
     assert chain.closed
     assert road.length == pytest.approx(lap, abs=3)
     assert tightest(road) > min(100, 0.8 * tightest(ribbon_of(pieces[0])))
+
+
+@pytest.mark.parametrize(("order", "bank", "most"), [(4, 0, 5), (4, 0.3, 17), (5, 0.3, 24)])
+def test_a_nurbs_keeps_its_road_with_fewer_points(order, bank, most):
+    points, ones = named("circuit-5km").points[:7], np.ones(7)
+    tilt = bank * np.sin(np.arange(7.0))
+    spline = Nurbs(points, ones, tilt, ones, False, order, True, False).to_spline()
+    few = simplified(spline)
+    old, new = ribbon_of(spline), ribbon_of(few)
+    _, _, local = new.project(old.position + 8 * old.binormal)
+    assert np.abs(local - (8, 0, 0)).max() < (0.1 if bank else 0.001)
+    assert np.allclose(new.forward[[0, -1]], old.forward[[0, -1]], atol=1e-5)
+    assert len(few.points) <= most
 
 
 def test_pieces_that_meet_cleanly_keep_their_points():

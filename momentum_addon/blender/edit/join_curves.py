@@ -10,6 +10,7 @@ from ...common.findings import MomentumError
 from ...layouts.joining.banking import Banked, banked_as
 from ...layouts.joining.joints import brought_together, nearest_ends
 from ...layouts.joining.lengths import RoadLength
+from ...layouts.joining.simplifying import simplified
 from ...track.build import build_track
 from ...track.curve.chaining import join_pieces
 from ...track.curve.corners import merge_doubled_points
@@ -23,7 +24,7 @@ from ..base.curves import read_splines, world_matrix
 from ..sync import tracks
 
 
-class _Source(NamedTuple):
+class _Selected(NamedTuple):
     curve: bpy.types.Object
     number: int
     spline: Spline  # in its own curve's track space
@@ -41,27 +42,20 @@ def add_joined(
     width = curves[0].momentum.width if tracks.is_track(curves[0]) else TrackSettings.width
     shifts = {obj: np.array(world_matrix(obj).translation - origin, np.float64) for obj in curves}
     sources = [
-        _Source(obj, number, spline)
+        _Selected(obj, number, spline)
         for obj in curves
         for number, spline in enumerate(read_splines(obj))
         if _has_length(obj, spline)
     ]
     if as_shown is None:
         as_shown = any(_goes_by_frame(source, width) for source in sources)
-    lengths = [
-        RoadLength(
-            merge_doubled_points(each.spline).moved(shifts[each.curve]),
-            _ups(each, width).transformed(np.eye(3), shifts[each.curve]) if as_shown else None,
-        )
-        for each in sources
-    ]
-    lengths = brought_together(
-        [
-            own.simplified() if s.spline.source else own
-            for own, s in zip(lengths, sources, strict=True)
-        ],
-        reach,
-    )
+    lengths = []
+    for source in sources:
+        spline, shift = merge_doubled_points(source.spline), shifts[source.curve]
+        ups = _ups(source, width).transformed(np.eye(3), shift) if as_shown else None
+        spline = simplified(spline) if source.spline.source else spline
+        lengths.append(RoadLength(spline.moved(shift), ups))
+    lengths = brought_together(lengths, reach)
     chains = join_pieces([replace(each.spline, framing=None) for each in lengths], reach)
     if len(chains) == len(lengths):
         raise MomentumError(_refusal(lengths, sources, reach))
@@ -82,14 +76,14 @@ def _has_length(curve: bpy.types.Object, spline: Spline) -> bool:
     return len(spline.points) > 1 and len(merge_doubled_points(spline).segments) > 0
 
 
-def _goes_by_frame(source: _Source, width: float) -> bool:
+def _goes_by_frame(source: _Selected, width: float) -> bool:
     if tracks.is_track(source.curve):
         return source.number in tracks.read(source.curve).shown
     level = build_track([source.spline], TrackSettings(width=width))
     return banking_lost(source.spline, level.main) > 0
 
 
-def _ups(source: _Source, width: float) -> Ups:
+def _ups(source: _Selected, width: float) -> Ups:
     """A track shows its road. Another curve shows Blender's frame, unless that flips."""
     if tracks.is_track(source.curve) and (path := tracks.read(source.curve).path_of(source.number)):
         return Ups.of([path]).reversed() if path.centre.backward else Ups.of([path])
@@ -100,7 +94,7 @@ def _ups(source: _Source, width: float) -> Ups:
     return Ups.of(track.paths)
 
 
-def _refusal(lengths: list[RoadLength], sources: list[_Source], reach: float) -> str:
+def _refusal(lengths: list[RoadLength], sources: list[_Selected], reach: float) -> str:
     nearest = nearest_ends(lengths)
     if nearest is None:
         return "Closed curves have no ends to join; select two or more open ones"

@@ -11,12 +11,8 @@ from ...track.curve.bezier import ArcLengths, tangent
 from ...track.curve.centre import Centre, sample
 from ...track.curve.spline import Spline
 from ...track.curve.splitting import with_points
-from ...track.ribbon.settings import TrackSettings
 from ...track.tilting import Ups
-from ..importers.fitting import Closeness, fit_spline
 from ..sampling import distances
-
-FIT = Closeness(0.1, has_straights=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +39,6 @@ class RoadLength:
     @cached_property
     def turned(self) -> "RoadLength":
         return RoadLength(self.spline.reversed(), self.ups and self.ups.reversed())
-
-    def simplified(self) -> "RoadLength":
-        """With few points in place of the many that stand in for a NURBS or for facets."""
-        spline, width = self.spline, TrackSettings.width
-        inner = slice(None) if spline.closed else slice(1, -1)
-        if not spline.is_smooth[inner].all():
-            return self
-        rows = self.centre.excerpt(0, self.centre.spans - spline.closed)
-        table = np.column_stack([rows.position, rows.radius * width / 2, rows.tilt])
-        if spline.closed and np.ptp(rows.tilt[[0, -1]]) > np.pi:  # a fit would unwind the roll
-            return self
-        fitted = fit_spline(table, width, spline.closed, FIT)
-        return replace(self, spline=fitted) if len(fitted.points) < len(spline.points) else self
 
     def last_segment_left(self, cuts: Floats) -> Floats:
         """Its last segment's length, were each of these lengths cut off."""

@@ -5,34 +5,16 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....track.build import Track
-from ....track.tilting import Ups, kept_tilts, kept_twist
+from ....track.tilting import Ups, kept_tilts
 from ...base.curve_data import read_tilts, write_tilts
 from ...base.curves import control_places, read_controls, world_matrix
-from ...sync import locations, stored_settings, tracks
+from ...sync import tracks
 
 
-def read_ups(curve: bpy.types.Object) -> Ups:
-    """Which way is up all along a track, for `restore_ups` to bring back after a change."""
-    return Ups.of(tracks.read(curve).paths)
-
-
-def restore_ups(
-    curve: bpy.types.Object, wanted: Ups, section: bpy.types.PropertyGroup | None = None
-) -> None:
+def restore_ups(curve: bpy.types.Object, wanted: Ups) -> None:
     """Tilts the control points that lie on the wanted road until they have its up. Call it once
-    the points and the sections are written, and rebuild afterward.
-
-    If there is a stored `section` round new road, its twist does as much of that as it can.
-    """
+    the points and the sections are written, and rebuild afterward."""
     handedness = -1 if world_matrix(curve).is_negative else 1
-    if section is not None:
-
-        def twisted(twist: float) -> Track:
-            section.twist = handedness * twist
-            return tracks.read(curve)
-
-        stretch = stored_settings.stretch_of(section, locations.follow_edit(curve, []))
-        twisted(kept_twist(wanted, stretch, twisted))
     own, places = read_tilts(curve.data), control_places(curve)
 
     def build(changes: list[Floats]) -> Track:
