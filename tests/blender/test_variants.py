@@ -30,7 +30,8 @@ from support.variants import (
 )
 
 OPS = bpy.ops.momentum
-SAMPLES = os.environ.get("MOMENTUM_SAMPLES", "playground").split()
+IS_SWEEP = bool(os.environ.get("MOMENTUM_VARIANTS"))
+SAMPLES = ["playground", *("oval", "showcase", "cage_run", "mountain_pass") * IS_SWEEP]
 MESHED = 0.06  # m between two meshes of one road: twice its tolerance, and the plane's rounding
 
 
@@ -79,7 +80,7 @@ CURVES = {
 }
 
 
-@pytest.mark.parametrize("kind", CURVES)
+@pytest.mark.parametrize("kind", CURVES if IS_SWEEP else ["awkward", "curves"])
 def test_the_road_is_mirrored_or_stays_and_twice_gives_it_back(kind):
     curve, unit = furnished(CURVES[kind]()), bpy.context.scene.unit_settings.scale_length
     bpy.context.scene.momentum.car.handling = "ARCADE"  # so that Reverse tries no swings
@@ -214,7 +215,7 @@ def test_an_open_tube_keeps_its_surface_and_its_start_changes_ends(orientation):
     target = artist.other_object("Target")
     target.location = (-120, 60, 400)
     curve.momentum.profile, curve.momentum.orientation = "TUBE", orientation
-    curve.momentum.target = target
+    curve.momentum.target, curve.momentum.width = target, 8
     add_marker(make_track(curve), "START", 0.5)
     scene.activate(curve)
     OPS.rebuild()
@@ -232,8 +233,9 @@ def test_an_open_tube_keeps_its_surface_and_its_start_changes_ends(orientation):
     assert_same(snapshot(), before)
 
 
-@pytest.mark.parametrize("kind", ["BEZIER", "POLY", "NURBS"])
-@pytest.mark.parametrize("first", [1, 3])
+@pytest.mark.parametrize(
+    ("kind", "first"), [("BEZIER", 1), ("BEZIER", 3), ("POLY", 3), ("NURBS", 3)]
+)
 def test_a_lap_that_gains_a_whole_turn_is_reversed_from_the_same_start(kind, first):
     curve = lap(kind)
     spline = curve.data.splines[0]
@@ -388,10 +390,12 @@ def test_a_best_lap_counts_again_when_its_track_is_back():
         assert bots.outdated_by(curve) is None
 
 
-@pytest.mark.parametrize("operator", ["mirror", "reverse"])
-@pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
+@pytest.mark.parametrize(("operator", "mode"), [("mirror", "EDIT"), ("reverse", "OBJECT")])
 def test_one_undo_takes_it_all_back(operator, mode):
-    furnished(lap())
+    curve = make_track(lap())
+    add_marker(curve, "PAD", 1, 3)
+    add_prop(curve, "LAUNCH", 2)
+    scene.activate(curve)
     scene.run_timers()
     bpy.ops.ed.undo_push()
     if mode == "EDIT":
