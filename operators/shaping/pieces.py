@@ -76,13 +76,13 @@ class MOMENTUM_OT_insert_piece(NeedsPoints, bpy.types.Operator):
             draw_setting(self.layout, self, name)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        chosen = self._chosen_sizes()
+        if self.last_kind not in ("", self.kind):
+            self._show({}, {})
+        self.last_kind, chosen = self.kind, self._chosen_sizes()
         insertion = inserting.insert(context.scene, curve, self.kind, chosen, SIDES[self.side])
         fitting = insertion.fitting
-        for name in SIZES:
-            setattr(self, name, fitting.sizes.get(name, 0.0))
-        self.defaults = [0.0 if name in chosen else getattr(self, name) for name in SIZES]
-        self.last_kind, name = self.kind, KINDS[self.kind].label.lower()
+        self._show(fitting.sizes, chosen)
+        name = fitting.kind.label.lower()
         message = f"Inserted a {name}, where the car does {fitting.kind.berth.fastest:.0f} m/s"
         if insertion.is_converted:
             message += ". The spline is now a smooth Bézier, with the same road"
@@ -93,10 +93,13 @@ class MOMENTUM_OT_insert_piece(NeedsPoints, bpy.types.Operator):
         if fitting.doubt:
             self.report({"WARNING"}, f"The {name} {fitting.doubt}")
 
+    def _show(self, sizes: Sizes, chosen: Sizes) -> None:
+        for name in SIZES:
+            setattr(self, name, sizes.get(name, 0.0))
+        self.defaults = [0.0 if name in chosen else getattr(self, name) for name in SIZES]
+
     def _chosen_sizes(self) -> Sizes:
         """Those that the user has set for this kind."""
-        if self.last_kind not in ("", self.kind):
-            return {}
         applying = (*KINDS[self.kind].size_names, "length")
         return {
             name: size

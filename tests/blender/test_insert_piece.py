@@ -100,14 +100,23 @@ def test_a_piece_has_its_section_and_leaves_the_rest_as_it_stands(kind):
         ("POLY", False, "CORKSCREW"),
     ],
 )
-def test_any_kind_of_spline_keeps_its_road_and_markers(kind, closed, piece):
+def test_any_kind_of_spline_keeps_its_road_and_what_is_on_it(kind, closed, piece):
     curve = make_track(lap(kind, closed))
     for station in (100.0, len(read(curve).main) - 30.0):
         place = read(curve).main.at(np.array([station])).position[0]
         bpy.ops.momentum.place(kind="PAD", location=place)
     addon("blender.edit.sections").select_curve(bpy.context, curve)
-    old = places()
+    painted = chunks(curve)[0]
+    painted.data.color_attributes.new("Paint", "FLOAT_COLOR", "POINT")
+    strip = curve.momentum.strips.add()
+    for end, parameter in ((strip.start, 3.3), (strip.end, 3.9)):
+        addon("blender.sync.locations").set_location(end, 0, parameter)
+    bpy.ops.momentum.rebuild()
+    old, old_ends = places(), ends_of(curve, strip)
     insert(curve, piece, 2, 3)
+    assert painted in chunks(curve)
+    assert "Paint" in painted.data.color_attributes
+    assert ends_of(curve, curve.momentum.strips[0]) == pytest.approx(old_ends, abs=0.01)
     assert curve.data.splines[0].type == "BEZIER"
     for name, place in places().items():
         assert place == pytest.approx(old[name], abs=0.01)
@@ -137,11 +146,13 @@ def test_a_run_across_the_seam_loses_its_points_and_a_second_spline_keeps_its_pl
     angle = np.linspace(0, 2 * np.pi, 120, endpoint=False)
     curve = point_curve(400 * np.column_stack([np.cos(angle), np.sin(angle), 0 * angle]), "BEZIER")
     curve.data.splines[0].use_cyclic_u = True
-    make_track(point_curve([(0, 0, 90), (0, 90, 90)], obj=curve))
+    make_track(point_curve(np.array(LAP) / 3 + (0, 0, 90), "NURBS", True, curve))
     bpy.ops.momentum.place(kind="START", location=(-400, 0, 0))
     addon("blender.edit.sections").select_curve(bpy.context, curve)
+    other = addon("blender.base.curve_data").fingerprint(curve.data)[1]
     insert(curve, "CHICANE", *range(115, 120), *range(6))
-    assert [spline.type for spline in curve.data.splines] == ["BEZIER", "POLY"]
+    assert addon("blender.base.curve_data").fingerprint(curve.data)[1] == other
+    assert [spline.type for spline in curve.data.splines] == ["BEZIER", "NURBS"]
     assert len(curve.data.splines[0].bezier_points) < 120
     assert places()["Start Line"] == pytest.approx((-400, 0, 0), abs=0.01)
 

@@ -170,6 +170,7 @@ def test_sizes_are_those_of_the_road():
     assert eastward.argmin() < eastward.argmax()
     assert rows("ROLL", length=300)[0].twist.sum() == pytest.approx(-2 * np.pi)
     assert rows("CHICANE", offset=30)[0].position[:, 0].min() == pytest.approx(-30, abs=0.3)
+    assert rows("CHICANE", offset=0.5)[0].position[:, 0].min() == pytest.approx(-0.5, abs=0.1)
     helix, _ = rows("HELIX", radius=70, height=25)
     heading = np.unwrap(np.arctan2(helix.forward[:, 1], helix.forward[:, 0]))
     assert heading[-1] - heading[0] == pytest.approx(2 * np.pi)

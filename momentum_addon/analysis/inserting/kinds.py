@@ -15,10 +15,11 @@ from ...common.arrays import Floats, smoothstep
 from ...course.planning import CRESTING, MAX_ROLL_RATE, grip_speeds
 from ...layouts.generator import stunts
 from ...layouts.generator.generating import headroom_for
-from ...layouts.generator.pieces import Piece, node_at, spline_of
+from ...layouts.generator.pieces import Piece, node_at, segments_of, spline_of
 from ...sim.base.tuning import GRAVITY, Tuning, VehicleKind
 from ...sim.road.plans import with_braking
 from ...track.build import build_track
+from ...track.curve.bezier import ArcLengths
 from ...track.ribbon.settings import Section, TrackSettings
 from ..checks.forces import spring_load
 from ..checks.limits import Limits
@@ -316,14 +317,15 @@ class JumpKind(PieceKind):
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
         berth, gap, height, piece = self.berth, sizes["gap"], sizes["height"], _start()
         spare = berth.length - gap - self.settling
-        if spare < berth.length / 4 or not berth.is_upright:
+        if spare < max(berth.length / 4, 8 * height) or not berth.is_upright:
             return None
         run, ramp, landing = 0.1 * spare + self.settling, 0.36 * spare, 0.54 * spare
         fall, grade = GRAVITY * (gap / self.speed) ** 2 / 2, 1.6 * height / ramp
         rise = grade * gap - fall - self.SLACK
         stunts.jump(piece, (run, ramp, gap, landing), (grade, grade - 1.6 * fall / gap), rise)
         blank = self._blank(piece, 0.0)
-        ends = np.array([run + ramp, run + ramp + gap]) / berth.length
+        along = np.cumsum(ArcLengths(segments_of(piece.nodes)).lengths)
+        ends = along[piece.gaps[0] - 1 :][:2] / along[-1]
         shares = (np.arange(STEPS) + 0.5) / STEPS
         outside = np.maximum(ends[0] - self.settling / berth.length - shares, shares - ends[1])
         straight = min(self.LINED_UP * self.speed, spare / 6) / berth.length

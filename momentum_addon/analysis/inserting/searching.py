@@ -42,6 +42,7 @@ class PieceSearch:
     room: Room
     space: RoadSpace
     _fits: int = 0
+    _has_met_itself: bool = False
     _blockages: list[Blockage] = field(default_factory=list)
 
     def fittings(self) -> Iterator[Fitting]:
@@ -59,7 +60,7 @@ class PieceSearch:
         if "length" in given:
             yield from room.berths(given["length"], is_exact=True)
         else:
-            wanted = self._kind.length(given)
+            wanted = max(self._kind.length(given), 1.5 * self._kind.least_length)
             for length in dict.fromkeys(min(share * wanted, room.longest) for share in LENGTHS):
                 yield from room.berths(length, is_exact=False)
 
@@ -78,7 +79,10 @@ class PieceSearch:
         for side in [self.order.side] if self.order.side and len(kind.sides) > 1 else kind.sides:
             self._fits += 1
             fitted = kind.fit(sizes, side)
-            if not fitted or meets_itself(fitted.rod, berth):
+            if not fitted:
+                continue
+            if meets_itself(fitted.rod, berth):
+                self._has_met_itself = True
                 continue
             doubt = kind.doubt(fitted)
             if not (blockage := self.space.blockage(fitted.rod, berth)):
@@ -110,6 +114,8 @@ class PieceSearch:
             berth, paces = room.widened(length), dict.fromkeys((kind.paces[0], kind.paces[-1]))
             if berth and any(not each.doubt for pace in paces for each in self._in(berth, pace)):
                 return f"{name} needs about {length:,} m of road here, and {left}"
+        if given and self._has_met_itself:
+            return f"{name} would run into itself; set them to zero to have them worked out"
         return (
             f"{name} needs about {10 * ceil(kind.length(given) / 10):,} m of gently curving road; "
             f"{left}, and the road there turns by {kind.berth.turning / radians(1):,.0f}°"
