@@ -17,7 +17,9 @@ def carrying_on(rates: Floats, weight: float) -> Goal:
 
     def goal(rod: Rod, sway: Sway) -> tuple[Floats, Floats]:
         scale = weight * RADIUS
-        return scale * (rod.rates[[0, -1]] - rates).ravel(), scale * np.vstack(sway.rates[[0, -1]])
+        return scale * (rod.rates[[0, -1]] - rates).ravel(), scale * sway.rates[[0, -1]].reshape(
+            6, -1
+        )
 
     return goal
 

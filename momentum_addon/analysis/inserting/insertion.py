@@ -86,7 +86,8 @@ class _Splicer:
         stations = fitting.kind.berth.stations[[0, -1]]
         ends = centre.parameters_at(stations)[:: -1 if centre.backward else 1]
         if not fitting.kind.adds_points:
-            section = Section(order.spline, *ends.round(6).tolist(), rolls=-fitting.side)
+            start, end = ends.round(6).tolist()
+            section = Section(order.spline, start, end, rolls=-fitting.side)
             return Insertion(fitting, self._build(spline, [*self.track.sections, section]), section)
 
         # Blender's Z-Up frame flips in a loop, and its others roll as the whole curve makes them.

@@ -181,13 +181,13 @@ class RollKind(PieceKind):
         return Fitted(rod, float(-rates[:, PITCH].clip(max=0) @ np.linspace(1, 0, STEPS)))
 
 
-class CorkscrewKind(RollKind):
+class CorkscrewKind(PieceKind):
     label, size_names, least_widths = "Corkscrew", ("radius",), 6.0
-    paces, adds_points = (1.0, 0.7), True
+    paces = (1.0, 0.7)
     ON_ITS_SIDE = 0.326  # of its length, where an eased turn is a quarter done
 
     def length(self, given: Sizes) -> float:
-        return max(super().length(given), 14 * given.get("radius", 0.0))
+        return max(RollKind(self.berth).length(given), 14 * given.get("radius", 0.0))
 
     def sizes(self) -> Sizes:
         berth = self.berth

@@ -24,7 +24,7 @@ from ...base.curve_data import (
 )
 from ...base.curves import from_track_space, read_splines, require_free_points, world_matrix
 from ...properties.fields import store
-from ...sync import locations, marker_lists, track_memory, tracks
+from ...sync import locations, marker_lists, stored_layers, track_memory, tracks
 from ...sync.markers import reading
 from .. import sections
 from ..fixes import out_of_edit_mode
@@ -122,6 +122,10 @@ def _move_locations(curve: bpy.types.Object, number: int, splice: Splice) -> Non
                 parameter = splice.gap[1] + PAST_A_GAP
         found[location] = Relocation(number, locations.as_stored(parameter))
     locations.store_edit(curve, markers, replace(edit, relocations=found))
+    # A chunk that the user has worked on is found again by the stretch that its link records.
+    for link in (link for level in stored_layers.read_layers(curve) for link in level.links):
+        if link.stretch[0] == number:
+            link.stretch[1:] = splice.moved(np.array(link.stretch[1:])).tolist()
 
 
 def _select(curve: bpy.types.Object, number: int, splice: Splice) -> None:
