@@ -4,6 +4,7 @@ from itertools import chain
 
 import numpy as np
 
+from support import handles
 from support.window import HEIGHT
 
 _TURN = np.linspace(-0.5 * np.pi, 1.45 * np.pi, 90)
@@ -21,11 +22,15 @@ BUTTONS = {
     "Export": (180, 150),
     "Play in Godot": (130, 171),
     "Scale to Full Size": (130, 259),
-    "Make Section": (180, 199),
     "Smooth Corner": (180, 221),
+    "Insert Piece": (75, 242),
+    "Make Section": (180, 242),
 }
-CIRCUIT = "bpy.data.objects['Circuit']"
-CHECK = f"addon('blender.check.checks').state_of({CIRCUIT})"
+TRACK = "bpy.data.objects['Track']"
+POINTS = f"[{TRACK}.matrix_world @ p.co for p in {TRACK}.data.splines[0].bezier_points]"
+# Where on the map each step is taken, in meters.
+HILL, LOOP, JUMP, TUBE, CORNER = (0, 130), (150, -90), (-170, -110), (170, 180), (-340, 80)
+CHECK = f"addon('blender.check.checks').state_of({TRACK})"
 SESSION = "addon('blender.drive.session').Session.current"
 
 
@@ -58,28 +63,62 @@ def let_go(window):
     window.settle()
 
 
-def click_point(window, index):
-    point = f"{CIRCUIT}.matrix_world @ {CIRCUIT}.data.splines[0].bezier_points[{index}].co"
-    window.click(*on_screen(window, f"[{point}]")[0])
+def draw_a_lap(window):
+    press(window, "Draw Track")
+    sketch(window, LAP)
+    let_go(window)
+
+
+def click_point(window, place):
+    """Clicks the control point that is nearest to a place on the map."""
+    points = np.array(window(POINTS))
+    index = np.linalg.norm(points[:, :2] - place, axis=1).argmin()
+    window.click(*on_screen(window, f"{POINTS}[{index}:]")[0])
+
+
+def click_neighbors(window, place):
+    """Selects the two control points whose middle is nearest to a place on the map."""
+    points = np.array(window(POINTS))[:, :2]
+    following = np.roll(points, -1, axis=0)
+    index = np.linalg.norm((points + following) / 2 - place, axis=1).argmin()
+    click_point(window, points[index])
+    window.xdotool("keydown", "shift")
+    click_point(window, following[index])
+    window.xdotool("keyup", "shift")
 
 
 def raise_a_hill(window):
-    press(window, "Edit Points")
-    click_point(window, 10)
+    click_point(window, HILL)
     window.keys("g", "z 2 0 Return")
 
 
+def insert(window, place, key):
+    """`key` is the underlined letter of the piece in the menu."""
+    click_neighbors(window, place)
+    press(window, "Insert Piece")
+    window.keys(key)
+
+
 def make_a_tube(window):
-    click_point(window, 1)
-    window.xdotool("keydown", "shift")
-    click_point(window, 2)
-    window.xdotool("keyup", "shift")
+    click_neighbors(window, TUBE)
     press(window, "Make Section")
     window.keys("t")
 
 
+def lengthen_the_tube(window):
+    """Drags its last end 60 m further along the road."""
+    name, ahead = window(f"""
+        tube = {TRACK}.momentum.sections[-1]
+        road = addon('blender.sync.tracks').read({TRACK}).main
+        end = road.distances(road.centre.stations(np.array([tube.end.point + tube.end.share])))
+        [tube.name, (road.at(road.stations(end + [20, 40, 60])).position + {TRACK}.location).tolist()]
+    """)
+    handle = handles.handle_pixel(window, "end", name, is_first=False)
+    handles.drag(window, handle, *on_screen(window, ahead))
+
+
 def pinch_a_corner(window):
-    click_point(window, 4)
+    click_point(window, CORNER)
     window.keys("s", "0 period 1 Return")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import walk
-from support.walk import CHECK, CIRCUIT, SESSION
+from support.walk import CHECK, SESSION, TRACK
 
 ROAD = "addon('blender.edit.scenes').road_points([bpy.context.object])[::20]"
 FINDINGS = f"[finding.code for finding in {CHECK}.result.checked.report.findings]"
@@ -31,17 +31,19 @@ def assert_road_in_view(window):
 
 
 def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
-    walk.press(window, "Add Circuit")
+    walk.draw_a_lap(window)
     assert_road_in_view(window)
-    assert window(f"np.linalg.norm({ROAD}, axis=1).min()") > 50, "The default cube is on the road"
-
-    walk.raise_a_hill(window)
+    walk.press(window, "Edit Points")
     picture = window.screenshot("edit-points")
-    unselected = f"[p.co for p in {CIRCUIT}.data.splines[0].bezier_points][1:10]"
-    for x, y in np.round(walk.on_screen(window, unselected)).astype(int):
+    for x, y in np.round(walk.on_screen(window, walk.POINTS)).astype(int):
         around = picture[-y - 8 : -y + 8, x - 8 : x + 8]
         assert (around.min(axis=2) > 200).sum() > 15, "Blender's black dot is lost on the road"
+    walk.raise_a_hill(window)
+    walk.insert(window, walk.LOOP, "l")
+    walk.insert(window, walk.JUMP, "j")
     walk.make_a_tube(window)
+    walk.lengthen_the_tube(window)
+    window.screenshot("stunts")
     walk.pinch_a_corner(window)
     walk.check(window)
     assert "fold" in window(FINDINGS)
@@ -53,15 +55,59 @@ def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
     window.keys("Escape")
 
     walk.export(window, tmp_path)
-    level = tmp_path / "untitled/Circuit.glb"
+    level = tmp_path / "untitled/Track.glb"
     (main,) = json.loads(level.with_suffix(".track.json").read_text())["paths"]
-    x, y, z = window(f"{CIRCUIT}.data.splines[0].bezier_points[-4].co")
-    assert z == pytest.approx(12 + 20)
+    ((x, y, z),) = (point for point in window(walk.POINTS) if point[2] == pytest.approx(20))
     assert np.linalg.norm(np.subtract(main["position"], (x, z, -y)), axis=1).min() < 1
     assert "tube" in [stretch["kind"] for stretch in main["profiles"]]
+    assert len(main["gaps"]) == 1
+    assert np.min(main["up"], axis=0)[1] < -0.9, "The loop turns the road over"
     level.unlink()
     walk.press(window, "Export")
     assert level.exists(), "The folder is asked for only once"
+
+
+def test_a_drawn_track_with_stunts_is_undone_step_by_step(window):
+    def state():
+        window.wait_for(f"scene.road_is_current({TRACK})")
+        return window(f"""
+            ends = lambda each: [end.point + end.share for end in (each.start, each.end)]
+            [{walk.POINTS}, {{each.name: ends(each) for each in {TRACK}.momentum.sections}}]
+        """)
+
+    census = window("scene.census()")
+    walk.draw_a_lap(window)
+    walk.press(window, "Edit Points")
+    states = [state()]
+    for step in (
+        lambda: walk.insert(window, walk.LOOP, "l"),
+        lambda: walk.insert(window, walk.JUMP, "j"),
+        lambda: walk.make_a_tube(window),
+        lambda: walk.lengthen_the_tube(window),
+    ):
+        step()
+        states.append(state())
+    (_, made), (_, dragged) = states[-2:]
+    assert list(made) == ["Loop", "Jump", "Section 1"]
+    assert dragged["Section 1"][1] > made["Section 1"][1]
+    assert dragged["Section 1"][1] % 1, "The end lies between two control points"
+
+    window.point_at_viewport()
+    undone = [states[-1]]
+    for _ in range(20):  # each click on a point is a step too
+        window.keys("ctrl+z")
+        if not window("'Track' in bpy.data.objects"):
+            break
+        if (now := state()) != undone[-1]:
+            undone.append(now)
+    assert undone == states[::-1]
+    assert window("scene.census()") == census
+
+
+def test_the_ready_circuit_is_added_in_view_and_clear_of_the_default_cube(window):
+    walk.press(window, "Add Circuit")
+    assert_road_in_view(window)
+    assert window(f"np.linalg.norm({ROAD}, axis=1).min()") > 50
 
 
 def test_a_default_circle_becomes_a_track_and_the_sidebar_always_fits(window):
