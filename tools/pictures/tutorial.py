@@ -16,6 +16,10 @@ TOP_OF_SIDEBAR = (560, 82, 1056, 384)
 
 def take(window: Window, name: str, crop: tuple[int, int, int, int] = VIEWPORT) -> None:
     window.point_at(300, 300)  # off the buttons, so that none is lit
+    save(window, name, crop)
+
+
+def save(window: Window, name: str, crop: tuple[int, int, int, int] = VIEWPORT) -> None:
     window.screenshot(name)
     picture = Image.open(window.folder / f"{name}.png").convert("RGB").crop(crop)
     picture.save(IMAGES / f"tutorial-{name}.webp", quality=88, method=6)
@@ -30,10 +34,16 @@ def tutorial(window: Window) -> None:
     window.point_at_viewport()
     window.open_sidebar()
     take(window, "start", TOP_OF_SIDEBAR)
-    walk.press(window, "Add Circuit")
-    take(window, "circuit")
+    walk.press(window, "Draw Track")
+    walk.sketch(window, walk.LAP)
+    save(window, "draw")
+    walk.let_go(window)
+    walk.press(window, "Edit Points")
     walk.raise_a_hill(window)
+    walk.insert(window, walk.LOOP, "l")
+    walk.insert(window, walk.JUMP, "j")
     walk.make_a_tube(window)
+    walk.lengthen_the_tube(window)
     take(window, "shape")
     walk.pinch_a_corner(window)
     walk.check(window)
@@ -51,7 +61,7 @@ def tutorial(window: Window) -> None:
         bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='WATCH')
         playback = {walk.SESSION}.playback
         advance, playback.advance = playback.advance, lambda seconds: None
-        while playback.race.time < 3.2: advance(1 / 120)
+        while playback.race.time < 2.2: advance(1 / 120)
         None
     """)
     window.wait_for("not bpy.app.is_job_running('SHADER_COMPILATION')")

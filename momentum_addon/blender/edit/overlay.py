@@ -179,10 +179,10 @@ def _draw_labels() -> None:
     curve = subject[0]
     screen = screen_of(context, curve)
     size, view = SIZE * screen.scale, HandlesInView.of(context)
-    for words, x, y, color in track_labels(*subject, screen, view.handles if view else []):
-        text(words, x, y - size / 3, size, color, align=0.5)
     if curve.mode == "EDIT":
         lines(point_circles(curve, screen), WHITE, 2.0)
+    for words, x, y, color in track_labels(*subject, screen, view.handles if view else []):
+        text(words, x, y - size / 3, size, color, align=0.5)
 
 
 def register() -> None:

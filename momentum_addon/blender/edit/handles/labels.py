@@ -15,7 +15,7 @@ from .stretches import actives_of, extent_color, extents_of
 from .words import section_label
 
 SIZE = 13.0  # px of a label's letters, at a UI scale of 1
-LINES = (1.0, -1.0)  # above its place, at which a label is tried in turn
+LINES = (1.0, -1.0, 2.0, -2.0)  # above its place, at which a label is tried in turn
 SPACING = 1.6  # of the size, from line to line
 PATCH, PER_PATCH = 64.0, 2  # px of a square of the screen, and how many in it may try for a label
 MAX_TRIED = 30  # sections and strips; more labels would hide the road
@@ -29,7 +29,7 @@ class Label(NamedTuple):
 
 
 class LabelPlacer:
-    """Gives each label the line above its place or the one below, or else leaves it out."""
+    """Gives each label the nearest free line above or below its place, or else leaves it out."""
 
     def __init__(self, screen: Screen, width_of: Callable[[str], float]) -> None:
         self._size, self._width_of = SIZE * screen.scale, width_of
