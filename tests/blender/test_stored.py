@@ -53,7 +53,7 @@ def differing_from_default(group):
         inner = [value] if isinstance(value, bpy.types.PropertyGroup) else []
         for each in value if field.type == "COLLECTION" else inner:
             yield from differing_from_default(each)
-        if field.type in ("POINTER", "COLLECTION"):
+        if field.type in ("POINTER", "COLLECTION") or field.is_enum_flag:
             differs = bool(value)
         elif getattr(field, "is_array", False):
             differs = value[:] != field.default_array[:]

@@ -26,6 +26,8 @@ def walk(group, path):
         elif group.bl_rna.properties[name].type == "COLLECTION":
             for index, item in enumerate(value):
                 yield from walk(item, f"{path}.{name}[{index}]")
+        elif isinstance(value, set):
+            yield f"{path}.{name}", sorted(value)
         elif getattr(group.bl_rna.properties[name], "is_array", False):
             yield f"{path}.{name}", list(value)
         else:

@@ -4,26 +4,25 @@ from math import sqrt
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints
-from ..generator.pieces import CREST_RADIUS
+from ...common.arrays import Bools, Floats, Ints, cross, norm, rolled
+from ..generator.templates import CREST_RADIUS
 from .tidying import distances_from
 
 STIFFNESS = 0.02  # keeps two crossings that disagree from asking for mountains
 
 
 def self_crossings(points: Floats, closed: bool) -> tuple[Ints, Ints]:
-    """Returns the earlier and the later step of each pair that cross on the map."""
-    flat = points[:, 0] + 1j * points[:, 1]
-    steps = (np.roll(flat, -1) - flat)[: len(flat) - (not closed)]
-    starts = flat[: len(steps)]
+    """Returns the earlier and the later step of each pair that cross, in a level line."""
+    steps = (rolled(points, -1) - points)[: len(points) - (not closed)]
+    starts = points[: len(steps)]
     # Steps can cross only if they start close together, and neighbors do not count.
-    first, second = np.nonzero(np.triu(abs(starts[:, None] - starts) < 2 * abs(steps).max(), 3))
-    is_apart = second - first < len(flat) - 2
+    first, second = np.nonzero(np.triu(norm(starts[:, None] - starts) < 2 * norm(steps).max(), 3))
+    is_apart = second - first < len(points) - 2
     first, second = first[is_apart], second[is_apart]
 
     def straddles(own: Ints, other: Ints) -> Bools:
         ends = np.array([starts[own], starts[own] + steps[own]]) - starts[other]
-        is_left = (steps[other].conj() * ends).imag > 0
+        is_left = cross(steps[other], ends)[..., 2] > 0
         return is_left[0] != is_left[1]
 
     meets = straddles(first, second) & straddles(second, first)

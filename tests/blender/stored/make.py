@@ -33,7 +33,8 @@ def vary(group):
             if field.type == "BOOLEAN":
                 setattr(group, name, not field.default)
             elif field.type == "ENUM":
-                setattr(group, name, field.enum_items[1].identifier)
+                item = field.enum_items[1].identifier
+                setattr(group, name, {item} if field.is_enum_flag else item)
             elif field.type == "INT":
                 setattr(group, name, value + 1)
             elif field.type == "FLOAT":
@@ -167,7 +168,25 @@ def world():
     bpy.ops.momentum.rebuild()
 
 
-for make, suffix in ((plain, ""), (staged, "-staged"), (art, "-art"), (world, "-world")):
+def stunts():
+    """A reversed track with rolls, a crossing and flipped parts, in the newer profiles."""
+    bpy.ops.wm.open_mainfile(filepath=str(HERE / f"{NAME}.blend"))
+    curve = scene.activate(bpy.data.objects["Stored"])
+    settings = curve.momentum
+    bpy.ops.momentum.reverse()
+    first, _, third = settings.sections
+    first.is_gap, first.profile, first.rolls, first.twist = False, "OUTER_PIPE", -1, 0.25
+    third.is_gap, third.profile, third.orientation = False, "TUNNEL", "CURVE"
+    third.is_crossing = settings.is_profile_flipped = True
+    module = modules.add(curve, modules.sheet())
+    module.is_flipped, module.is_shown = True, False
+    first.tolerance = third.tolerance = 0.25  # keeps the file small
+    bpy.context.scene.momentum.export.variants = {"REVERSE", "MIRROR"}
+    bpy.ops.momentum.rebuild()
+
+
+for make in (plain, staged, art, world, stunts):
+    suffix = "" if make is plain else f"-{make.__name__}"
     path = HERE / f"{NAME}{suffix}.blend"
     if not path.exists():
         make()
