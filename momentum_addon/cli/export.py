@@ -113,9 +113,9 @@ def _report(results: dict[Job, list[Outcome]]) -> Json:
     report: Json = {"tracks": [], "failures": []}
     for job, outcomes in results.items():
         for outcome in outcomes:
-            entry: Json = {"file": str(job.source)} | (
-                {"name": outcome.name} if outcome.name else {}
-            )
+            entry: Json = {"file": str(job.source)}
+            if outcome.name:
+                entry["name"] = outcome.name
             if outcome.variant:
                 entry |= {"variant": outcome.variant, "variant_of": outcome.variant_of}
             done = {"outputs": [str(path) for path in outcome.files], "warnings": outcome.warnings}

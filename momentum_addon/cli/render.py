@@ -5,9 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 import bpy
-import numpy as np
 
-from ..blender.base.curves import world_matrix
+from ..blender.base.curves import origin_of
 from ..blender.edit import scenes
 from ..blender.export.disk.outputs import write_file
 from ..blender.stage import photo, stage
@@ -84,7 +83,7 @@ def _compose(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespa
         photo.frame(photo.new_camera(scene), points, heading, height / width)
         photo.rise_above(scene, scene.camera, points)
     elif 0 <= arguments.at <= main.length:
-        origin = np.array(world_matrix(curve).translation, dtype=np.float64)
+        origin = origin_of(curve)
         photo.ride(photo.new_camera(scene), main, origin, arguments.at)
     else:
         raise MomentumError(f"--at must be from 0 to {main.length:.1f}, the length of the track")

@@ -72,7 +72,7 @@ class Finding:
         return message
 
 
-def some_of(names: Sequence[str], most: int) -> str:
+def some_of(names: Sequence[str], most: int = 4) -> str:
     """For a message, such as "a, b and 3 more"."""
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 

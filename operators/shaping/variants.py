@@ -9,7 +9,6 @@ from ...momentum_addon.common.findings import MomentumError, some_of
 from ..polls import EditsCurve, EditsTrack, allowed
 from ..reporting import report_warnings
 
-MOST_NAMES = 4
 MODES = ("OBJECT", "EDIT_CURVE", "EDIT_CURVES")
 
 
@@ -57,6 +56,6 @@ class MOMENTUM_OT_mirror(EditsTrack, bpy.types.Operator):
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         with out_of_edit_mode(curve):
             moved, warnings = mirroring.mirror(context.scene, curve, self.use_scenery)
-        along = f", with {some_of(moved, MOST_NAMES)}" * bool(moved)
+        along = f", with {some_of(moved)}" * bool(moved)
         self.report({"INFO"}, f"Mirrored {curve.name}{along}")
         report_warnings(self, warnings)

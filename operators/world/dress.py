@@ -12,7 +12,6 @@ from ...momentum_addon.blender.world.themes.recipes import THEME_ITEMS, VIEW_DIS
 from ...momentum_addon.common.findings import some_of
 from ..polls import EditsInObjectMode, allowed, in_object_mode
 
-MOST_NAMES = 4
 LINKED = "The scene is linked from another file"
 
 
@@ -29,7 +28,7 @@ class ChangesDressing(EditsInObjectMode):
         return result
 
     def tell(self, done: str, kept: list[str]) -> None:
-        changed = f". Kept what you have changed: {some_of(kept, MOST_NAMES)}" if kept else ""
+        changed = f". Kept what you have changed: {some_of(kept)}" if kept else ""
         self.report({"INFO"}, done + changed)
 
 

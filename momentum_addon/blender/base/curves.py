@@ -38,6 +38,11 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
     return units.to_metres(scene_matrix(obj))
 
 
+def origin_of(obj: bpy.types.Object) -> Floats:
+    """The object's origin in the world, in metres."""
+    return np.array(world_matrix(obj).translation, dtype=np.float64)
+
+
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
     """The matrix from the object's own space to the world, in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())

@@ -14,7 +14,7 @@ from ...track.ribbon.ribbon import GAP
 from ...track.ribbon.shape_checks import finding_at
 from ...track.world.ground import Ground
 from ..base.curve_data import column
-from ..base.curves import world_matrix
+from ..base.curves import origin_of, world_matrix
 from ..sync.world.ground import ground_of, terrains_of
 
 ACROSS = np.linspace(-0.9, 0.9, 5)
@@ -22,7 +22,7 @@ FLUSH = 0.05  # m; a deck may lie on the ground
 
 
 def buried_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
-    origin = np.array(world_matrix(curve).translation)
+    origin = origin_of(curve)
     for item in _unfitted(curve):
         if not (ground := ground_of([item.object], set())):
             continue

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
-from ..base.curves import world_matrix
+from ..base.curves import origin_of
 from ..sync import tracks
 
 SAMPLE_FOLDER = Path(__file__).parents[3] / "sample_scenes"
@@ -37,11 +37,11 @@ def append_sample(sample: str) -> bpy.types.Scene:
     return target.scenes[0]
 
 
-def road_points(curves: list[bpy.types.Object]) -> Floats:
-    """Returns points, in metres, along every road of those tracks that can be built."""
+def road_points(curves: list[bpy.types.Object], stride: int = 1) -> Floats:
+    """Returns every `stride`th row's place in the world, of those tracks that can be built."""
     found = [np.empty((0, 3))]
     for curve in curves:
-        origin = np.array(world_matrix(curve).translation, dtype=np.float64)
+        origin = origin_of(curve)
         with suppress(MomentumError):  # the track's panel shows it
-            found += [path.position + origin for path in tracks.read(curve).paths]
+            found += [path.position[::stride] + origin for path in tracks.read(curve).paths]
     return np.vstack(found)

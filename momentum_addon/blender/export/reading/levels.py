@@ -1,7 +1,6 @@
 """Gathers everything about one track that goes out."""
 
 import bpy
-import numpy as np
 from mathutils import Vector
 
 from ....common.findings import MomentumError, some_of
@@ -9,7 +8,7 @@ from ....course.track_course import TrackCourse
 from ....course.writing.track_json import can_be_hooked
 from ....track.build import Track
 from ....track.layers.mesher.meshing import Detail
-from ...base.curves import world_matrix
+from ...base.curves import origin_of, world_matrix
 from ...course import courses
 from ...course.notes import read_notes
 from ...course.scenery import solid_objects, solid_triangles
@@ -44,7 +43,7 @@ def _read(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, surfaces: Surfaces
 ) -> Level:
     stats, course = curve.momentum.stats, courses.read_course(scene, curve)
-    origin = np.array(world_matrix(curve).translation, dtype=np.float64)
+    origin = origin_of(curve)
     chunks, levels = track.chunks(), stored_layers.read_layers(curve)
     solid = solid_objects(scene)
     bent_objects = {obj for level in levels if level.is_module for obj in level.all_objects()}

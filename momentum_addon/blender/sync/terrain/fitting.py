@@ -16,7 +16,7 @@ from ....track.terrain.beds import PlacedRoad
 from ....track.terrain.fit import VERSION, LandFit, fit_tiles
 from ....track.terrain.settings import FitSettings
 from ...base import modifiers
-from ...base.curves import is_curve, world_matrix
+from ...base.curves import is_curve, origin_of
 from ...properties.fields import store, with_settings
 from .. import ownership, track_memory
 from ..marker_lists import kind_of, markers_in
@@ -124,7 +124,7 @@ def placed_road(
     # As they would be read back from Blender, so that storing them does not change the key.
     values = (getattr(item or FitSettings, field.name) for field in fields(FitSettings))
     settings = FitSettings(*(float(np.float32(value)) for value in values))
-    origin, scene = np.array(world_matrix(curve).translation, dtype=np.float64), bpy.context.scene
+    origin, scene = origin_of(curve), bpy.context.scene
     anchors = [o for o in markers_in(scene.objects) if kind_of(o) == "ANCHOR"]
     if anchors and (item is None or item.clears_anchors):
         track_memory.of(curve).around.watched.update(obj.session_uid for obj in anchors)

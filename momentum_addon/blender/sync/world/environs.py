@@ -10,13 +10,12 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ....common.arrays import Floats
 from ....track.build import Track
 from ....track.layers.world.carried import Carried
 from ....track.world.boxes import NO_BOXES
 from ....track.world.clearway import Clearway, over_roads, rim_of, round_flights, to_anchors
 from ....track.world.environs import Environs
-from ...base.curves import world_matrix
+from ...base.curves import origin_of, world_matrix
 from .. import marker_lists, stored_settings, track_memory
 from ..markers.reading import anchors_of
 from ..stored_layers import LayerObjects
@@ -41,7 +40,7 @@ def situated(
         any(layer.needs_ground for layer in layers),
         any(layer.needs_clearway or layer.is_at_anchors for layer in layers),
     )
-    known, origin = memory.around, _origin(curve)
+    known, origin = memory.around, origin_of(curve)
     memory.is_behind |= is_hurried and any(needs)
     if not (is_hurried and needs == known.needs):
         _read(curve, track, neighbours, known, *needs)
@@ -62,10 +61,6 @@ def situated(
     return found
 
 
-def _origin(obj: bpy.types.Object) -> Floats:
-    return np.array(world_matrix(obj).translation, dtype=np.float64)
-
-
 def _read(
     curve: bpy.types.Object,
     track: Track,
@@ -75,7 +70,7 @@ def _read(
     needs_clearway: bool,
 ) -> None:
     """The environs stay the same object while nothing has changed."""
-    scene, origin = bpy.context.scene, _origin(curve)
+    scene, origin = bpy.context.scene, origin_of(curve)
     floor, car = scene.momentum.stage.floor, scene.momentum.car
     others = neighbours(curve) if needs_clearway else []
     markers = marker_lists.markers_in(scene.objects) if needs_clearway else []
@@ -83,7 +78,7 @@ def _read(
     ground = read_ground(curve, known) if needs_ground else None
     level = world_matrix(floor).translation.z if floor else None
     anchors = anchors_of(scene, curve, track) if needs_clearway else ()
-    tracks = [(track, (0.0, 0.0, 0.0)), *((own, tuple(_origin(c) - origin)) for c, own in others)]
+    tracks = [(track, (0.0, 0.0, 0.0)), *((own, tuple(origin_of(c) - origin)) for c, own in others)]
     boxes = read_buildings(curve, known) if needs_clearway else NO_BOXES
     built = [values.tobytes() for values in boxes]
     key = ground, level, anchors, tracks * needs_clearway, car.top_speed, car.hook_range, built

@@ -23,7 +23,7 @@ from ....track.world.clearway import (
     round_flights,
     to_anchors,
 )
-from ...base.curves import world_matrix
+from ...base.curves import origin_of
 from ...look.themes.meshing import Relief
 from ...look.themes.shapes import Solids
 from ...sync import tracks
@@ -88,7 +88,7 @@ class Plot:
 
 def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
     """It refuses a track that cannot be built."""
-    track, origin, tuning = tracks.rebuild(curve), _origin_of(curve), scene.momentum.car.tuning()
+    track, origin, tuning = tracks.rebuild(curve), origin_of(curve), scene.momentum.car.tuning()
     if (length := sum(path.length for path in track.paths)) > MAX_LENGTH:
         raise MomentumError(
             f"The track is {length / 1000:,.0f} km long; Dress takes up to {MAX_LENGTH / 1000:g} km"
@@ -103,7 +103,7 @@ def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
     for other in tracks.scene_tracks(scene):
         if other != curve:
             with suppress(MomentumError):  # its own panel shows it
-                theirs, offset = tracks.read(other), _origin_of(other) - origin
+                theirs, offset = tracks.read(other), origin_of(other) - origin
                 reserved.append(over_roads(theirs).moved(offset))
                 points = undersides(theirs) + offset
                 lowest = points[norm(points) < SHEET_REACH, 2].min(initial=lowest)
@@ -128,10 +128,6 @@ def _scenery_level(scene: bpy.types.Scene, curve: bpy.types.Object, road: Floats
     is_under = height < road[point, 2] + 1  # a road may lie on it
     covered = len(np.unique(point[is_under]))
     return float(ground.tops(road[point[is_under]]).min()) if covered > len(road) / 2 else None
-
-
-def _origin_of(curve: bpy.types.Object) -> Floats:
-    return np.array(world_matrix(curve).translation, dtype=np.float64)
 
 
 def _samples_of(track: Track) -> Rows:

@@ -1,16 +1,15 @@
 """Decides which of a scene's objects go along when a whole track is changed."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 import bpy
 import numpy as np
 
 from ....common.arrays import Floats, norm
-from ....common.findings import MomentumError
 from ....track.build import Track
 from ....track.placing import Location, RoadFrame, frame_at, location_near
-from ...base.curves import world_matrix
+from ...base.curves import origin_of, world_matrix
+from ...edit.scenes import road_points
 from ...props import reading as props
 from ...props.adding import NEAR_ROAD
 from ...sync import marker_lists, ownership, stored_layers, stored_settings, tracks
@@ -101,20 +100,6 @@ def corners_of(obj: bpy.types.Object) -> Floats:
     return np.array(obj.bound_box, dtype=np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
-def origin_of(obj: bpy.types.Object) -> Floats:
-    return np.array(world_matrix(obj).translation, dtype=np.float64)
-
-
-def road_points(curves: Iterable[bpy.types.Object]) -> Floats:
-    """Points along the centre lines of those tracks that can be built, in the world."""
-    found = [np.empty((0, 3))]
-    for curve in curves:
-        with suppress(MomentumError):  # its own panel shows it
-            paths = tracks.read(curve).paths
-            found += [path.position[::SAMPLE_STRIDE] + origin_of(curve) for path in paths]
-    return np.vstack(found)
-
-
 def gap_between(corners: Floats, points: Floats) -> float:
     """The distance from the box round some corners to the nearest of some points."""
     nearest = points.clip(corners.min(axis=0), corners.max(axis=0))
@@ -131,7 +116,7 @@ def standing_on(
     """Those objects that stand on or beside a track's road, and nearer to it than to another's,
     each with its place on the centre line."""
     track, origin, found = tracks.read(curve), origin_of(curve), {}
-    others = road_points(other_tracks(scene, curve))
+    others = road_points(other_tracks(scene, curve), SAMPLE_STRIDE)
     for obj in sorted(objects, key=lambda obj: obj.name_full):
         middle = corners_of(obj).mean(axis=0)
         place, frame = _nearest_place(track, middle - origin)

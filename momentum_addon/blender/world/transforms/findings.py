@@ -13,7 +13,6 @@ from ...sync import marker_lists, tracks
 from ...sync.markers.reading import read_places
 
 LONGEST = 10_000.0  # m; to drive more would keep the user waiting
-MOST_NAMES = 4
 
 
 def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]:
@@ -29,7 +28,7 @@ def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]
     if anchors and course.tuning.handling is VehicleKind.HOVER:
         used, numbers = _used_anchors(course), read_places(scene, curve, track)
         if idle := sorted(obj.name for obj in anchors if numbers.get(obj) not in used):
-            names = some_of(idle, MOST_NAMES)
+            names = some_of(idle)
             found.append(f"The hook gains nothing this way round at {names}; try Auto Anchor")
     if has_gaps:
         findings = check_course(course, curve.momentum.check.limits()).findings

@@ -22,7 +22,6 @@ from .surfaces import keep_surface
 from .surroundings import Objects, surroundings_of
 
 GRAIN = 64  # the plane lies at a whole number of these parts of a unit, so sums with it are exact
-MOST_NAMES = 4
 
 
 class Mirrored(NamedTuple):
@@ -40,7 +39,7 @@ def mirror(scene: bpy.types.Scene, curve: bpy.types.Object, use_scenery: bool = 
     warnings = _mirror_all([curve], x, moved)
     for why in sorted(set(staying.values())):
         names = sorted(obj.name for obj in staying if staying[obj] == why)
-        warnings.append(f"Not mirrored, since it {why}: {some_of(names, MOST_NAMES)}")
+        warnings.append(f"Not mirrored, since it {why}: {some_of(names)}")
     moved -= set(marker_lists.markers_of(curve))
     return Mirrored(sorted(obj.name for obj in moved), warnings)
 

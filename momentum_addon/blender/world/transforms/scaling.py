@@ -10,7 +10,7 @@ from ....common.memo import Memo
 from ....track.build import centre_lines
 from ....track.placing import Location, RoadFrame, frame_at
 from ...base.curve_data import scale_points
-from ...base.curves import read_controls, read_splines, require_free_points, world_matrix
+from ...base.curves import origin_of, read_controls, read_splines, require_free_points, world_matrix
 from ...base.transforms import parents_of
 from ...props import reading as props
 from ...sync import ownership, tracks
@@ -19,7 +19,6 @@ from . import belongings, moving
 
 SCALINGS = 3  # more than one, because the rounding of sharp corners does not scale
 LARGEST = 4.0  # widths across scenery that stands on the road; what is larger is landscape
-MOST_NAMES = 4
 
 
 def set_length(scene: bpy.types.Scene, curve: bpy.types.Object, length: float) -> list[str]:
@@ -44,10 +43,9 @@ def set_length(scene: bpy.types.Scene, curve: bpy.types.Object, length: float) -
     moving.place(
         {obj: Matrix.Translation(shifts[obj]) @ world_matrix(obj) for obj in shifts.keys() - held}
     )
-    names = some_of(sorted(obj.name for obj in held), MOST_NAMES)
-    return [f"Left behind, as linked, animated, constrained or a track's parent: {names}"] * bool(
-        held
-    )
+    names = some_of(sorted(obj.name for obj in held))
+    warning = f"Left behind, as linked, animated, constrained or a track's parent: {names}"
+    return [warning] if held else []
 
 
 def _standing(
@@ -85,4 +83,4 @@ def _shifts_of_guides(
     others = belongings.other_tracks(scene, curve)
     own = belongings.guides_of(curve).difference(others, *map(belongings.tied_to, others))
     own -= set(filter(ownership.is_generated, own))
-    return {obj: (belongings.origin_of(obj) - about) * (factor - 1) for obj in own}
+    return {obj: (origin_of(obj) - about) * (factor - 1) for obj in own}

@@ -12,12 +12,14 @@ from ....common.findings import MomentumError
 from ....course.obstacles import obstructions
 from ....track.build import Track
 from ...base import units
+from ...base.curves import origin_of
 from ...base.transforms import parents_of
 from ...course.scenery import MeshScenery, solid_triangles
+from ...edit.scenes import road_points
 from ...sync import ownership, tracks
 from ...sync.world.ground import in_scenery, terrains_of
 from . import belongings
-from .belongings import corners_of, gap_between, road_points
+from .belongings import SAMPLE_STRIDE, corners_of, gap_between
 from .moving import ACROSS
 
 AROUND = 250.0  # m beyond a track's bounds within which other objects are part of its level
@@ -57,7 +59,8 @@ def _share_out(
     loose = belongings.loose_objects(scene)
     in_play = set(filter(belongings.is_in_play, loose))
     own, shared = set(belongings.standing_on(scene, curve, in_play)), set()
-    road, others = road_points([curve])[:, :2], road_points(belongings.other_tracks(scene, curve))
+    road = road_points([curve], SAMPLE_STRIDE)[:, :2]
+    others = road_points(belongings.other_tracks(scene, curve), SAMPLE_STRIDE)
     # An object must be this track's in both of its places, or it would not come back.
     others = np.vstack([others, _mirrored(others, units.to_metres(x))])[:, :2]
     low, high = road.min(axis=0) - AROUND, road.max(axis=0) + AROUND
@@ -99,8 +102,8 @@ def _movable(scene: bpy.types.Scene, wanted: Objects, fixed: Objects) -> Mirrore
 def _require_clear(curve: bpy.types.Object, x: float, staying: Objects) -> None:
     """Refuses a mirror image that would run into scenery which the road is now clear of."""
     fitted = {item.object for item in curve.momentum.terrains if item.is_fitted}
-    track, origin, plane = tracks.read(curve), belongings.origin_of(curve), units.to_metres(x)
-    road = _mirrored(road_points([curve]), plane)
+    track, origin, plane = tracks.read(curve), origin_of(curve), units.to_metres(x)
+    road = _mirrored(road_points([curve], SAMPLE_STRIDE), plane)
     for obj in sorted(staying - fitted, key=lambda obj: obj.name_full):
         # An instancer's bounds are not those of what it shows.
         if obj.instance_type != "NONE" or gap_between(corners_of(obj), road) < AROUND:
