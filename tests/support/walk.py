@@ -111,7 +111,8 @@ def lengthen_the_tube(window):
         tube = {TRACK}.momentum.sections[-1]
         road = addon('blender.sync.tracks').read({TRACK}).main
         end = road.distances(road.centre.stations(np.array([tube.end.point + tube.end.share])))
-        [tube.name, (road.at(road.stations(end + [20, 40, 60])).position + {TRACK}.location).tolist()]
+        ahead = road.at(road.stations(end + [20, 40, 60])).position + {TRACK}.location
+        [tube.name, ahead.tolist()]
     """)
     handle = handles.handle_pixel(window, "end", name, is_first=False)
     handles.drag(window, handle, *on_screen(window, ahead))
