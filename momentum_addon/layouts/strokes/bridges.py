@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, cross, norm, rolled
-from ..generator.templates import CREST_RADIUS
+from ..generator.pieces import CREST_RADIUS
 from .tidying import distances_from
 
 STIFFNESS = 0.02  # keeps two crossings that disagree from asking for mountains
