@@ -87,7 +87,7 @@ class PieceKind(ABC):
             return f"bends at a radius of only {1 / rates[:, [PITCH, YAW]].max():,.0f} m"
         speeds = _speeds(fitted.rod, self.berth.entry_speeds[1], self.tuning)[is_road]
         loads = fitted.rod.rates[is_road, PITCH] * speeds**2
-        if self.tuning.handling is VehicleKind.HOVER and loads.max() > spring_load(self.tuning):
+        if self.tuning.handling is VehicleKind.HOVER and loads.max() > self._bearable:
             return f"is too tight for {speeds[loads.argmax()]:.0f} m/s, so the car will bottom out"
         return "twists very sharply" if rates[:, TWIST].max() * width > MAX_TWIST else ""
 
@@ -97,8 +97,13 @@ class PieceKind(ABC):
         fade = exp(-2 * self.tuning.acceleration * metres / top**2)
         return max(sqrt(max(top**2 - (top**2 - speed**2) * fade, 0.0)), speed)
 
+    @property
+    def _bearable(self) -> float:
+        """The m/s² at which the car bottoms out. It does so sooner on the side of a pipe."""
+        return spring_load(self.tuning) * (1.0 if self.berth.is_flat else 0.8)
+
     def _dip_radius(self, speed: float) -> float:
-        return speed**2 / min(SPARE * spring_load(self.tuning), 0.9 * Limits.vertical_g * GRAVITY)
+        return speed**2 / min(SPARE * self._bearable, 0.9 * Limits.vertical_g * GRAVITY)
 
     def _crest(self, speed: float) -> float:
         """The rate of pitch at which the road would let go of a car."""
@@ -140,9 +145,8 @@ class LoopKind(PieceKind):
 
     def sizes(self) -> Sizes:
         radius = least = self.berth.width * (3.0 if self.berth.is_enclosed else 2.0)
-        spare = 1.0 if self.berth.is_flat else 1.25  # a car up the side bears on fewer springs
         for _ in range(3):  # a larger loop gives the car longer to speed up
-            radius = max(spare * self._dip_radius(self._speed_after(7 * radius)), least)
+            radius = max(self._dip_radius(self._speed_after(7 * radius)), least)
         return {"radius": radius}
 
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
@@ -193,7 +197,7 @@ class CorkscrewKind(PieceKind):
         berth = self.berth
         bearable = (berth.length / PEAK_ROLL) ** 2 / self._dip_radius(berth.fastest)
         radius = self.pace * min(bearable, berth.length / 14)
-        return {"radius": max(radius, berth.width * (0.6 if berth.is_enclosed else 0.3))}
+        return {"radius": max(radius, 0.3 * berth.width)}
 
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
         berth, radius, piece = self.berth, sizes["radius"], _start()

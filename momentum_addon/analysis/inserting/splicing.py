@@ -145,7 +145,9 @@ def _shares(
     need = np.sqrt(turn**2 + roll**2 + change / 2 + MAX_SEGMENT**-2) * density
     needed = np.append(0.0, (need * rod.steps).cumsum())
     guards = np.minimum(guards, rod.length / 8)
-    fixed = np.unique([0.0, guards[0], *gap, rod.length - guards[1], rod.length])
+    fixed = np.unique(
+        [0.0, guards[0], *(gap or [rod.length / 2]), rod.length - guards[1], rod.length]
+    )
     found = [0.0]
     for start, stop in pairwise(fixed.tolist()):
         low, high = np.interp([start, stop], rod.distance, needed)
