@@ -185,6 +185,20 @@ def test_a_refusal_says_why_and_changes_nothing():
     assert not curve.momentum.sections
 
 
+@pytest.mark.parametrize("animate", ["keyframe_insert", "driver_add"])
+def test_animated_points_are_refused_since_their_keys_go_by_number(animate):
+    curve = circuit()
+    curve.data.keyframe_insert("eval_time")  # which holds no point
+    bpy.ops.momentum.reverse()
+    getattr(curve.data.splines[0].bezier_points[9], animate)("tilt")
+    with pytest.raises(RuntimeError, match="points are animated"):
+        bpy.ops.momentum.reverse()
+    bpy.ops.object.mode_set(mode="EDIT")
+    select_points(curve, 2, 3)
+    with pytest.raises(RuntimeError, match="points are animated"):
+        bpy.ops.momentum.insert_piece(kind="LOOP")
+
+
 def test_one_undo_takes_it_all_back():
     curve = circuit()
     old_places, length = places(), read(curve).main.length

@@ -91,10 +91,15 @@ def save_as_png(settings: bpy.types.ImageFormatSettings) -> None:
 
 
 def fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
+    """The F-curves of a datablock's action, if it has any."""
     animation = block.animation_data
+    if not (animation and animation.action):
+        return ()
     if bpy.app.version < (4, 4):
         return animation.action.fcurves
-    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves
+    strips = (strip for layer in animation.action.layers for strip in layer.strips)
+    bags = (strip.channelbag(animation.action_slot) for strip in strips if animation.action_slot)
+    return [curve for bag in bags if bag for curve in bag.fcurves]
 
 
 def node_inputs(modifier: bpy.types.NodesModifier) -> list[object]:

@@ -13,6 +13,7 @@ from ...track.curve.locations import ControlPoints
 from ...track.curve.spline import Spline
 from ...track.curve.tracing import Displayed, Point
 from . import modifiers, units
+from .compat import fcurves
 from .curve_data import column as column
 from .curve_data import (
     fingerprint,
@@ -151,6 +152,9 @@ def require_free_points(curve: bpy.types.Object) -> None:
     has_keys = is_legacy(curve.data) and curve.data.shape_keys
     if has_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
         raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
+    drivers = curve.data.animation_data.drivers if curve.data.animation_data else ()
+    if any(each.data_path.startswith("splines") for each in (*fcurves(curve.data), *drivers)):
+        raise MomentumError("The curve's points are animated, and their keys would undo the change")
     if shaping := modifiers.shaping(curve):
         raise MomentumError(
             f'The "{shaping[0].name}" modifier moves the road away from the curve\'s points; '

@@ -18,11 +18,11 @@ from ...course.courses import build_course
 from ...course.inputs import inputs_as_built
 from ...sync import live, track_memory
 from ..fixes import out_of_edit_mode, read_draft, write_draft
+from ..shaping.spline_copies import SplineCopies
 from .drags import UP, HandleDrag, stepped
 from .flights import LiveFlights
 from .layout import Handle
 from .screen import Screen
-from .spline_copies import SplineCopies
 from .stretches import extents_of
 
 RAMP_RATE = radians(0.1)  # for each px at a UI scale of 1

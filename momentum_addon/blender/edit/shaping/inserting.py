@@ -28,7 +28,7 @@ from ...sync import locations, marker_lists, stored_layers, track_memory, tracks
 from ...sync.markers import reading
 from .. import sections
 from ..fixes import out_of_edit_mode
-from .restarting import restart_spline
+from .spline_copies import SplineCopies
 
 _TYPES = tuple(f"{side}_type" for side in SIDES)
 IN_LINE = 2e-5  # rad between handles that Blender can align without moving the road
@@ -88,7 +88,10 @@ def _write_points(curve: bpy.types.Object, number: int, splice: Splice, is_new: 
     in_line = (angle_between(before, after) < IN_LINE) & (norm(before) * norm(after) > 0)
     curve.data.dimensions = "3D"
     if is_new or total < len(target.bezier_points):
-        target = restart_spline(curve.data, number)
+        copies = SplineCopies(curve.data)
+        copies.restart(number)
+        copies.put_back(curve.data)
+        target = curve.data.splines[number]
     target.bezier_points.add(total - len(target.bezier_points))
     points = target.bezier_points
     for index, point in enumerate(points):

@@ -37,6 +37,10 @@ class SplineCopies:
             for spline in splines
         ]
 
+    def restart(self, number: int) -> None:
+        """Makes one copy a Bezier spline of a single point, with the settings that it had."""
+        self._splines[number] = self._splines[number][0] | {"type": "BEZIER"}, 1, {}
+
     def put_back(self, data: bpy.types.Curve) -> None:
         """Replaces all the splines, so that they keep their order."""
         data.splines.clear()
