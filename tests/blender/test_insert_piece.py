@@ -122,6 +122,19 @@ def test_any_kind_of_spline_keeps_its_road_and_what_is_on_it(kind, closed, piece
         assert place == pytest.approx(old[name], abs=0.01)
 
 
+def test_a_dressed_track_takes_a_piece_and_is_undressed_whole():
+    curve = circuit()
+    bpy.ops.momentum.dress(theme="ORBIT")
+    stored = curve.momentum
+    assert stored.modules and stored.repeats
+    old_ends = ends_of(curve, stored.sections[0])
+    insert(curve, "LOOP", 2, 3)
+    assert ends_of(curve, stored.sections[0]) == pytest.approx(old_ends, abs=0.01)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.momentum.undress()
+    assert (stored.sections.keys(), len(stored.modules), len(stored.repeats)) == (["Loop"], 0, 0)
+
+
 def test_a_mirrored_tube_in_centimetres_gets_a_loop_of_the_size_asked_for():
     bpy.context.scene.unit_settings.scale_length = 0.01
     curve = lap()

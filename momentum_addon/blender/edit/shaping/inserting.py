@@ -126,7 +126,8 @@ def _move_locations(curve: bpy.types.Object, number: int, splice: Splice) -> Non
         found[location] = Relocation(number, locations.as_stored(parameter))
     locations.store_edit(curve, markers, replace(edit, relocations=found))
     # A chunk that the user has worked on is found again by the stretch that its link records.
-    for link in (link for level in stored_layers.read_layers(curve) for link in level.links):
+    levels = (level for level in stored_layers.read_layers(curve) if not level.layer.is_instanced)
+    for link in (link for level in levels for link in level.links):
         if link.stretch[0] == number:
             link.stretch[1:] = splice.moved(np.array(link.stretch[1:])).tolist()
 
