@@ -55,6 +55,8 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
     use_bridges: BoolProperty(
         name="Bridges", description="Lift the road over itself where it crosses", default=True
     )
+    # While the length is still this one, it is not the user's, and the road stays under the stroke.
+    drawn_length: FloatProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
@@ -67,6 +69,7 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
             getattr(self, name) if self.properties.is_property_set(name) else None
             for name in ("length", "closed")
         )
+        length = None if length == self.drawn_length else length
         options = drawn.StrokeOptions(length, closed, self.smoothing, self.use_bridges)
         stroke = np.array([point.position[:] for point in self.stroke], dtype=np.float64)
         spline, middle = drawn.spline_of_stroke(stroke, options)
@@ -74,6 +77,7 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
         units.set_position(curve, np.append(middle, units.cursor_position(context.scene).z))
         tracks.rebuild(curve)
         self.length, self.closed = length or curve.momentum.stats.length, spline.closed
+        self.drawn_length = 0.0 if length else self.length
         report_findings(self, curve.momentum.problems)
         views.frame_tracks(context, [curve])
         return {"FINISHED"}

@@ -31,7 +31,7 @@ def _size(name: str, description: str, most: float) -> Any:
         min=0,
         max=most,
         step=50,
-        precision=1,
+        precision=3,
         unit="LENGTH",
         options={"SKIP_SAVE"},
     )
@@ -90,8 +90,8 @@ class MOMENTUM_OT_insert_piece(NeedsPoints, bpy.types.Operator):
         if insertion.moved > UNMOVED:
             message = "Blender's frame goes by the whole curve, so the rest of the road rolled"
             self.report({"WARNING"}, f"{message} by up to {insertion.moved:.2f} m at its edges")
-        if fitting.doubt:
-            self.report({"WARNING"}, f"The {name} {fitting.doubt}")
+        if flaw := fitting.doubt or insertion.cramping:
+            self.report({"WARNING"}, f"The {name} {flaw}")
 
     def _show(self, sizes: Sizes, chosen: Sizes) -> None:
         for name in SIZES:

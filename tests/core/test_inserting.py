@@ -199,6 +199,27 @@ def test_defaults_follow_the_vehicle_and_a_size_that_is_too_small_is_doubted():
     )
 
 
+@pytest.mark.parametrize("kind", ["ROLL", "CORKSCREW"])
+def test_a_cramped_roll_names_the_rate_that_check_finds_and_the_road_that_cures_it(kind):
+    def tried(length):
+        bench, done = STRAIGHT.with_piece(kind, 1, 2, length=length)
+        findings = check_course(bench.course()).findings
+        rates = [f.message for f in findings if f.code == "roll"]
+        return done.cramping, rates
+
+    warning, (finding,) = tried(120)
+    said, found = (int(re.search(r"(\d+)°/s", words)[1]) for words in (warning, finding))
+    assert said == pytest.approx(found, rel=0.12)
+    assert tried(int(re.search(r"(\d+) m", warning)[1])) == ("", [])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_selection_that_is_all_in_a_roll_is_told_so(kind):
+    rolled = replace(STRAIGHT, sections=(Section(0, 1, 2, rolls=1),))
+    with pytest.raises(MomentumError, match=r"leave 0 m clear of a roll; select points elsewhere$"):
+        rolled.with_piece(kind, 1, 2)
+
+
 def test_a_long_selection_keeps_the_points_that_the_piece_does_not_need():
     bench = Bench((turtle(300, (90, 80), 150, 150, (90, -80), 300),))
     after, done = bench.with_piece("LOOP", 1, 5)

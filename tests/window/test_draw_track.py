@@ -1,6 +1,7 @@
 """Draw Track, the clumsy ways."""
 
 import numpy as np
+import pytest
 
 from support import walk
 
@@ -37,3 +38,23 @@ def test_drawing_can_be_cancelled_taken_back_clicked_and_left_open(window):
     assert np.abs(points[-1] - points[0] - (720, 540, 0)).max() < 10
     assert not window("bpy.context.object.data.splines[0].use_cyclic_u")
     window.screenshot("draw-track-done")
+
+
+def test_in_the_redo_panel_a_traced_lap_stays_under_its_stroke_until_it_is_given_a_length(window):
+    def redone(name, value):
+        return window(f"""
+            bpy.context.window_manager.operators[-1].{name} = {value}
+            bpy.ops.ed.undo_redo('EXEC_DEFAULT', True)
+            road = addon('blender.edit.scenes').road_points([bpy.context.object])
+            [np.abs(road[:, :2]).max(), bpy.context.object.momentum.stats.length]
+        """)
+
+    window("""
+        corners = 400 * np.array([(0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (0, -1)])
+        stroke = [{'name': '', 'position': corner} for corner in corners.tolist()]
+        bpy.ops.ed.undo_push()
+        list(bpy.ops.momentum.draw_track('EXEC_DEFAULT', True, stroke=stroke, smoothing=0.1))
+    """)
+    assert redone("smoothing", 1)[0] == pytest.approx(400, abs=9)
+    redone("length", 2000)
+    assert redone("smoothing", 0.3)[1] == pytest.approx(2000, abs=1)

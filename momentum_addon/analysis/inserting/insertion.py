@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf, radians, tau
+from math import degrees, inf, radians, tau
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ...track.ribbon.ribbon import Ribbon
 from ...track.ribbon.settings import Facing, Orientation, Section
 from ...track.ribbon.zones import section_rows
 from ...track.tilting import Ups, kept_twist, tilt_changes
+from ..checks.limits import Limits
 from .clearing import RoadSpace
 from .kinds import GUARD, KINDS
 from .rods import UP, Rod
@@ -39,6 +40,17 @@ class Insertion:
     splice: Splice | None = None  # None if no point changes
     is_converted: bool = False  # the spline's points are those of the road as built
     moved: float = 0.0  # m, at the edges of the rest of the road
+
+    @property
+    def cramping(self) -> str:
+        """What too little road does to a piece that a car still gets through, if anything."""
+        kind, path = self.fitting.kind, _path(self.track, self.section.spline)
+        rows = path.excerpt(*section_rows(path.centre, self.section))
+        rate = np.abs(rows.twist / rows.step).max() * kind.berth.fastest
+        best = round(kind.length({}), -1)
+        if rate <= Limits.roll_rate or best <= kind.berth.length:
+            return ""
+        return f"rolls the car at {degrees(rate):,.0f}°/s; it is best with {best:,.0f} m of road"
 
 
 def insert_piece(

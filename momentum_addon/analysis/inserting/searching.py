@@ -98,6 +98,11 @@ class PieceSearch:
         has = given.get("length", room.longest)
         left = f"the selected points leave {room.longest:,.0f} m"
         left += f" clear of {' and '.join(room.taken_by)}" * bool(room.taken_by)
+        if not room.free:
+            return (
+                f"{name} needs {ceil(kind.least_length):,} m of road or more, and {left}; "
+                "select points elsewhere"
+            )
         if has > room.longest + 0.5:
             return f"{name} needs {has:,.0f} m of road, and {left}"
         if self._blockages:
