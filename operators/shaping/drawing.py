@@ -53,7 +53,7 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
         name="Closed Circuit", description="End where the track starts", options={"SKIP_SAVE"}
     )
     use_bridges: BoolProperty(
-        name="Bridges", description="Lift the road over itself where it crosses", default=True
+        name="Bridges", description="Lift the road where it meets itself", default=True
     )
     # While the length is still this one, it is not the user's, and the road stays under the stroke.
     drawn_length: FloatProperty(options={"HIDDEN", "SKIP_SAVE"})

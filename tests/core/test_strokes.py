@@ -78,6 +78,17 @@ def test_a_length_is_met_and_a_bridge_stays_as_high_as_a_road_needs(length):
     assert 12 < np.ptp(road.position[:, 2]) < 24
 
 
+@pytest.mark.parametrize("start", [0, 2])
+def test_roads_that_touch_without_crossing_are_bridged_too(start):
+    corners = np.roll([(0, 0), (6, 2.9), (14, 3), (6, 3.1), (0, 6)], -start, axis=0)
+    corners = np.vstack([corners[:2].mean(axis=0), corners[1:], corners[0]])
+    road = drawn(corners, closed=True)[1].main.position[::4]
+    along = np.abs(np.arange(len(road))[:, None] - np.arange(len(road)))
+    apart = road[:, None] - road
+    touches = (np.hypot(*apart.T[:2]) < 16) & (np.minimum(along, len(road) - along) > 20)
+    assert np.abs(apart[..., 2])[touches].min() > 6
+
+
 def test_without_bridges_an_eight_is_flat():
     assert not drawn(EIGHT, has_bridges=False)[1].main.position[:, 2].any()
 

@@ -1,37 +1,42 @@
-"""Lifts a line over itself wherever it crosses itself on the map."""
+"""Lifts a line over itself wherever its road would cross or touch itself on the map."""
 
 from math import sqrt
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, cross, norm, rolled
+from ...common.arrays import Floats, Ints, norm
 from ..generator.pieces import CREST_RADIUS
-from .tidying import distances_from
+from .tidying import distances_from, step_of
 
-STIFFNESS = 0.02  # keeps two crossings that disagree from asking for mountains
+STIFFNESS = 0.02  # keeps two meetings that disagree from asking for mountains
+TOUCHING = 22.0  # m between the middles of two roads
+ONE_PLACE = 3.0  # times that, along the line
 
 
-def self_crossings(points: Floats, closed: bool) -> tuple[Ints, Ints]:
-    """Returns the earlier and the later step of each pair that cross, in a level line."""
-    steps = (rolled(points, -1) - points)[: len(points) - (not closed)]
-    starts = points[: len(steps)]
-    # Steps can cross only if they start close together, and neighbors do not count.
-    first, second = np.nonzero(np.triu(norm(starts[:, None] - starts) < 2 * norm(steps).max(), 3))
-    is_apart = second - first < len(points) - 2
-    first, second = first[is_apart], second[is_apart]
-
-    def straddles(own: Ints, other: Ints) -> Bools:
-        ends = np.array([starts[own], starts[own] + steps[own]]) - starts[other]
-        is_left = cross(steps[other], ends)[..., 2] > 0
-        return is_left[0] != is_left[1]
-
-    meets = straddles(first, second) & straddles(second, first)
-    return first[meets], second[meets]
+def _meetings(points: Floats, closed: bool) -> tuple[Ints, Ints]:
+    """Returns the earlier and the later row of each place where an even, level line meets itself.
+    Stretches that run together have one every so often."""
+    step, rows = step_of(points, closed), np.arange(len(points))
+    reach = max(TOUCHING, step)
+    apart = norm(points[:, None] - points)
+    is_same_place = distances_from(points, rows, closed) < ONE_PLACE * reach
+    meets = (apart < reach) & ~is_same_place
+    if closed:  # a meeting at the seam must have the same road on top at both sides of it
+        order = (rows - rows[~meets.any(axis=1)].max(initial=0)) % len(rows)
+    else:  # its ends may face each other
+        order, is_inner = rows, np.minimum(rows, rows[::-1]) * step > reach / 2
+        meets &= is_inner[:, None] & is_inner
+    pairs, found = np.argwhere(meets & (order[:, None] < order)), []
+    while len(pairs):
+        found.append(closest := pairs[apart[*pairs.T].argmin()])
+        pairs = pairs[~is_same_place[pairs, closest].all(axis=1)]
+    under, over = np.array(found, dtype=np.int64).reshape(-1, 2).T
+    return under, over
 
 
 def bridged(points: Floats, headroom: float, closed: bool) -> Floats:
-    """Raises a hill for the later of two stretches that cross, with a crest that holds a car."""
-    under, over = self_crossings(points, closed)
+    """Raises a hill for the later of two stretches that meet, with a crest that holds a car."""
+    under, over = _meetings(points, closed)
     if not len(over):
         return points
     apart = distances_from(points, over, closed)
