@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.analysis.checks.check import check_course
+from momentum_addon.analysis.checks.limits import Limits
 from momentum_addon.analysis.checks.tries import Tries
 from momentum_addon.analysis.inserting.insertion import insert_piece
 from momentum_addon.analysis.inserting.kinds import KINDS
@@ -185,6 +186,13 @@ def test_sizes_are_those_of_the_road():
 
 def test_the_top_of_a_large_loop_is_not_reported_as_upside_down():
     assert not STRAIGHT.with_piece("LOOP", 1, 2, radius=140)[1].track.findings
+
+
+def test_a_load_that_wavers_round_the_limit_in_a_loop_is_reported_where_it_is_over():
+    course = STRAIGHT.with_piece("LOOP", 1, 2)[0].course()
+    (steady,) = check_course(course, Limits(vertical_g=2)).findings
+    findings = check_course(course, Limits(vertical_g=steady.value + 0.033)).findings
+    assert min(finding.value - finding.limit for finding in findings) > 0
 
 
 def test_defaults_follow_the_vehicle_and_a_size_that_is_too_small_is_doubted():

@@ -41,7 +41,7 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
 
     def peaks(values: Floats, limit: float) -> Iterator[tuple[int, Ints]]:
         for spans in stretches(route, values > limit):
-            top = spans[values[spans] > 0.97 * values[spans].max()]
+            top = spans[values[spans] > max(0.97 * values[spans].max(), limit)]
             yield int(top[len(top) // 2]), spans
 
     def warning(span: int, code: str, message: str, value: float, limit: float) -> Finding:
