@@ -40,6 +40,7 @@ def _can_have_walls(owner: bpy.types.PropertyGroup) -> bool:
 def _draw_section(layout: bpy.types.UILayout, section: bpy.types.PropertyGroup) -> None:
     column = settings_column(layout)
     row = column.row()
+    row.use_property_split = False  # which would cut the second label short
     row.prop(section, "is_gap")
     if section.is_gap:
         return
