@@ -12,6 +12,7 @@ import numpy as np
 
 from ...common.arrays import Floats, norm
 from ...common.json_values import Json, rounded, y_up
+from ...common.memo import Memo
 from ...common.work import to_the_end
 from ...sim.base.tuning import BOOST, BOOST_TIME
 from ...sim.base.vec import Vec
@@ -23,7 +24,7 @@ from ...sim.road.strips import Strip
 from ...sim.road.track_json import FORMAT, WAYPOINT_FIGURES
 from ...track.build import Track
 from ...track.meetings.crossings import CrossingRoad
-from ...track.meetings.decks import beside_parent
+from ...track.meetings.decks import PathRange, beside_parent, is_edge_over
 from ...track.meetings.junctions import Junction
 from ...track.placing import Location, RoadFrame, frame_at
 from ...track.ribbon.zones import section_rows
@@ -185,6 +186,11 @@ def _walls(track: Track, number: int) -> Floats:
     """As built: opened for other roads and, on a branch, cut away where it lies on its parent."""
     path = track.paths[number]
     walls = path.walls * (1 - path.opening)
+    for branch, end in ((b, end) for b in track.branches for end in (b.fork, b.merge)):
+        if end.parent == number:  # a mitred wall is open for a row more than `opening` says
+            over = PathRange(track.paths[branch.path], *end.rows, Memo())
+            is_open = is_edge_over(path.excerpt(*end.parent_rows), end.side, over)
+            walls[path.centre.indices(*end.parent_rows)[is_open], (end.side + 1) // 2] = 0.0
     for end in (end for b in track.branches if b.path == number for end in (b.fork, b.merge)):
         rows, parent = path.excerpt(*end.rows), track.paths[end.parent].excerpt(*end.parent_rows)
         feet = rows.place((rows.reach * (-1, 1))[..., None] * (1, 0)).reshape(-1, 3)
