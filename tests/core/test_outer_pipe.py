@@ -117,6 +117,16 @@ def test_a_car_beside_the_wall_runs_straight_onto_the_pipe(kind):
     assert angles[-1] == pytest.approx(angles[-60], abs=0.1)
 
 
+@pytest.mark.parametrize("steer", [0.0, 0.5, 1.0])
+def test_a_car_that_hits_the_wall_where_it_unrolls_in_a_bend_stays_on_the_deck(steer):
+    bend = turtle(100, (110, 60), (110, 90))
+    course = course_of(track_of(bend, sections=[Section(0, 0, 2, OUTER_PIPE)]))
+    racer = Racer(course, "", Start(0, 50.0, 0.3, 107.0))
+    heights = run(racer, 2.4, Inputs(throttle=1.0, steer=steer), lambda car: car.contact.height)
+    assert racer.wall_hits
+    assert heights == pytest.approx(1, abs=0.2)
+
+
 @pytest.mark.parametrize("kind", [*VehicleKind][:4], ids=lambda kind: kind.name)
 def test_bots_race_round_a_bend_of_it(kind):
     oval = turtle(100, (60, 180), 100, 100, (60, 180), 100, closed=True)

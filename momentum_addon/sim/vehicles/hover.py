@@ -163,6 +163,8 @@ class HoverCar(Chassis):
             deck = contact and course.road.locate(point, contact)
             if contact and deck and is_outer:  # `follow_pipe` leaves the springs a level deck
                 deck = deck.raised(contact.height + dot(offset, contact.normal), contact.normal)
+                # A wall must push along that deck too, or a hit throws the car over it.
+                deck.wall_normal = flatten(deck.wall_normal, deck.normal)
             under = higher(deck, solid, point, ground.normal)
             # Over an edge, a corner feels the ground under the middle, carried on.
             edges.append(
