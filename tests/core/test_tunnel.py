@@ -108,6 +108,22 @@ def test_the_chase_camera_keeps_its_height_and_stays_inside(width):
     assert np.array(eyes)[:, 2] == pytest.approx(4, abs=0.3)
 
 
+@pytest.mark.parametrize("width", [5.0, 16.0])
+def test_the_chase_camera_stays_inside_behind_a_car_that_faces_across(width):
+    racer = Racer(course_of(road_and_tunnel(width)), "", Start(0, 200.0))
+    position = (0.5 - width / 4, 200.0, 1.0)
+    pose = Pose(position, (1.0, 0.0, 0.0), (0.0, 0.0, 1.0))
+    car = make_vehicle(racer.kind, racer.course.tuning, pose, racer.course.road.find(position))
+    assert Boom(racer.course, car).mount.eye == pytest.approx((0.8 - width / 2, 200, 4))
+
+
+def test_the_hook_sees_through_a_mouth_and_not_through_the_windows():
+    places = (60.0, 250.0, 2.2), (0.0, 60.0, 2.2), (0.0, 200.0, 7.0)
+    beside, before, inside = course_of(road_and_tunnel(), places).anchors
+    assert not any(beside.is_seen_from((0.0, y, 2.2), None) for y in range(220, 280, 3))
+    assert all(anchor.is_seen_from((3.0, 150.0, 2.2), None) for anchor in (before, inside))
+
+
 @pytest.mark.parametrize(("height", "is_clear"), [(8.0, False), (12.0, True)])
 def test_a_road_must_pass_over_its_roof(height, is_clear):
     across = poly([(-90, 100, height), (90, 100, height), (90, 400, 90), (-90, 400, 90)], True)

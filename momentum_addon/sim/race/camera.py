@@ -128,8 +128,10 @@ class Boom:
     def _kept_clear(self, eye: Vec, car: Vec, contact: Contact | None) -> Vec:
         if contact:
             under = self._course.road.locate(eye, contact)
-            # It looks over a low wall, and eases out from a high one as it nears the top.
-            depth = min(CLEARANCE - under.wall_gap, 2 * (under.wall_height - under.height))
+            depth = CLEARANCE - under.wall_gap
+            if not under.path.has_roof(under.row):
+                # It looks over a low wall, and eases out from a high one as it nears the top.
+                depth = min(depth, 2 * (under.wall_height - under.height))
             if under.solid and depth > 0 and under.wall_height > BOOM[1]:
                 eye = add(eye, under.wall_normal, depth)
                 under = self._course.road.locate(eye, under)

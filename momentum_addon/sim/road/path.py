@@ -187,6 +187,9 @@ class Path:
         facets = self._facets[row]
         return bool(facets and facets.is_outer)
 
+    def has_roof(self, row: int) -> bool:
+        return self._roofed[row]
+
     def roof_over(self, contact: Contact) -> tuple[float, Vec]:
         """The meters from a located point to a tunnel's roof, and that roof's inward normal. They
         are negative above the roof, and infinite where there is none."""
