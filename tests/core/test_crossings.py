@@ -32,7 +32,7 @@ from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.ribbon.settings import Section, TrackSettings
 from support.driving import FLAT_OUT, course_of, run
 from support.rays import corners_near, hits
-from support.shapes import TUBE, assert_same_mesh, circle, poly, smooth, track_of
+from support.shapes import TUBE, TUNNEL, assert_same_mesh, circle, poly, smooth, track_of
 
 MARK = Section(0, 0.48, 0.52, crossing=True)
 NORTH = poly([(0, -400, 0), (0, 400, 0)])
@@ -176,6 +176,7 @@ def test_a_wall_that_meets_a_lower_one_has_a_closed_end(walls):
         ([across(10)], [], "angle between them is"),
         ([across(90, tilt=[0.5, 0.5])], [], "tilted 29°"),
         ([across(90)], [Section(1, 0, 1, TUBE)], "flat"),
+        ([across(90)], [Section(1, 0, 1, TUNNEL)], "tunnel"),
         ([across(90)], [Section(0, 0.49, 0.5, gap=True)], "no gap"),
         ([across(90, reach=(-400, 10))], [], "ends before"),
         ([across(90, east=200)], [], "No other road"),
@@ -189,6 +190,13 @@ def test_a_mark_that_makes_no_crossing_says_why_and_changes_nothing(splines, sec
     assert abs(found.distance - 400) < 2
     plain = track_of(NORTH, *splines, sections=sections)
     assert [c.key for c in track.chunks()] == [c.key for c in plain.chunks()]
+
+
+@pytest.mark.parametrize("slid", [-110, 60])
+def test_a_mark_follows_the_nearest_crossing_that_has_slid_out_of_it(slid):
+    track = track_of(NORTH, across(90, east=slid), across(90, east=114), sections=[MARK])
+    (crossing,) = track.crossings
+    assert {road.path for road in crossing.roads} == {0, 1}
 
 
 def test_crossings_in_a_row_are_made_unless_they_overlap_or_leave_no_room():
@@ -322,6 +330,20 @@ def test_a_turn_at_the_crossing_gains_no_lap(spacing):
     racer.respawn()
     assert first - 30 < racer.vehicle.contact.distance < first + 5
     assert not racer.timing.missed_gate
+
+
+def test_nor_does_a_turn_after_a_respawn_into_the_crossing():
+    track = marked(eight(first=4, size=(150, 60)))
+    course = TrackCourse(track, Tuning(), lay_out_markers(track, checkpoint_spacing=0.0))
+    first, second = sorted(track.main.distance[road.middle] for road in track.crossings[0].roads)
+    racer = Racer(course, "", Start(0, first - 40))
+    follow(racer, (first - 40, first + 5), (second + 5, second + 30))
+    racer.respawn()
+    contact = racer.vehicle.contact
+    assert contact.path.crossed[contact.row]
+    follow(racer, (contact.distance, first), (second, second + 60))
+    assert racer.timing.missed_gate
+    assert abs(racer.timing.progress - first) < 15
 
 
 def test_cars_on_the_two_roads_hit_each_other():

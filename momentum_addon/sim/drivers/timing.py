@@ -99,7 +99,7 @@ class Timing:
             back = (back + 0.05 * self._length) % self._length - 0.05 * self._length
         self.along = self._earned_along = self._earned_along - back
         self.earned, self._branch, self._coming_round = None, None, False
-        self._ways, self._has_turned = [], False
+        self._ways, self._has_turned, self.on_road = [], False, True
 
     def _keeps_its_way(self, contact: Contact) -> bool:
         """After a turn at a crossing nothing counts, until it is back there on its own road. One

@@ -32,6 +32,7 @@ MIN_ANGLE = radians(15.0)  # between the centre lines
 MAX_TILT = radians(15.0)  # between the decks
 FOR_BENDS = 2.0  # times as far as two straight roads take to part
 NOTABLE_SLOPE = 0.005  # by which the other road must have less to climb, to be the one that does
+SLIDE = 100.0  # m beyond its section that a crossing is followed
 CROWDED = "it is too near to a fork, a merge or another crossing"
 
 
@@ -116,10 +117,17 @@ def _marked(
     paths: Sequence[Ribbon], path: Ribbon, start: int, stop: int, memo: Memo
 ) -> list[Meeting]:
     """A section need only touch the other road. A bridge in it is not meant, if anything else is
-    there."""
-    margin = max(each.blocks[0].settings.width for each in paths) / 2
-    start, stop = path.centre.row_from(start, -margin), path.centre.row_from(stop, margin)
-    found = meetings_on(paths, path.number, start, stop, memo)
+    there. If nothing is, an edit may have slid the roads' meeting out of it."""
+
+    def within(margin: float) -> list[Meeting]:
+        first, last = path.centre.row_from(start, -margin), path.centre.row_from(stop, margin)
+        return meetings_on(paths, path.number, first, last, memo)
+
+    def rows_away(meeting: Meeting) -> int:
+        return min(abs(rows_between(path, end, meeting.own.row)) for end in (start, stop))
+
+    found = within(max(each.blocks[0].settings.width for each in paths) / 2)
+    found = found or sorted(within(SLIDE), key=rows_away)[:1]
     return [meeting for meeting in found if meeting.height <= ON_DECK] or found
 
 
@@ -145,7 +153,7 @@ def _measure(paths: Sequence[Ribbon], meeting: Meeting, memo: Memo) -> list[Cros
         _until_clear(place, *pair) for place, pair in zip(places, (near, near[::-1]), strict=True)
     ]
     if not all(paths[road.path].is_flat(road.start, road.stop) for road in roads):
-        raise NotCrossed("both must be flat there, and have no gap")
+        raise NotCrossed("both must be flat there, with no gap, tunnel or blend")
     if tilt > MAX_TILT:
         raise NotCrossed(
             f"their decks are tilted {degrees(tilt):.0f}° to each other, "

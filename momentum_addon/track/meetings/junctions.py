@@ -95,7 +95,7 @@ def join(
 
     for junction, deck in junctions:
         if not (ribbon.is_flat(*junction.rows) and deck.path.is_flat(*junction.parent_rows)):
-            raise NotJoined("can join only where both roads are flat and have no gap")
+            raise NotJoined("can join only where both roads are flat, with no gap, tunnel or blend")
     joined = list(paths)
     for junction, deck in junctions:
         ribbon = ribbon.overlaid(_narrowing(ribbon, junction, deck, width), np.minimum, memo)
