@@ -31,6 +31,7 @@ from momentum_addon.track.placing import Location, frame_at
 from momentum_addon.track.profile.profiles import Profile, ProfileKind
 from momentum_addon.track.ribbon.settings import Section
 from support.driving import course_of, run
+from support.rays import hits
 from support.shapes import branch_beside, circle, ribbon_of, smooth, track_of
 from support.tunings import LIMITS
 
@@ -73,7 +74,8 @@ class Shell:
 
     def escapes(self, moves):
         """The moves, each a start and an end, that pass through a face from its front."""
-        for block in np.array_split(moves, 1 + len(moves) // 30):
+        for first in range(0, len(moves), 30):
+            block = moves[first : first + 30]
             low, high = block.min(axis=(0, 1)), block.max(axis=(0, 1))
             near = ((self.low <= high) & (self.high >= low)).all(axis=1)
             corners, normals = self.corners[near], self.normals[near]
@@ -83,8 +85,19 @@ class Shell:
                 point = start + (end - start) * above / (above - below)
                 spokes = corners[face] - point
                 within = (np.cross(spokes, np.roll(spokes, -1, axis=0)) @ normals[face] >= 0).all()
-                if within and not self._is_past_a_nose(point, normals[face]):
+                if not within or self._is_past_a_nose(point, normals[face]):
+                    continue
+                if self._came_through(moves[: first + move + 1, 0], point, normals[face]):
                     yield block[move].round(2).tolist()
+
+    def _came_through(self, trail, point, normal):
+        """Whether it has had the true face before it ever since it got behind that. A car can also
+        go over a wall and come down between the true face and the one that is set back."""
+        depths = self.SLACK - (trail[::-1] - point) @ normal
+        behind = trail[::-1][np.logical_and.accumulate((depths > 0) & (depths < self.SLACK))]
+        true_faces = self.corners + self.SLACK * self.normals[:, None]
+        metres, _, _ = hits(true_faces, behind + 2 * self.SLACK * normal, -normal)
+        return (metres < 3 * self.SLACK).all()
 
     def _is_past_a_nose(self, point, normal):
         """Set back, the two walls of a sharp nose pass through each other, and stick out of it."""
@@ -167,6 +180,12 @@ def test_an_escape_would_be_seen():
     assert list(built("fork")[1].escapes(moves)) == moves[[0, 3]].tolist()
     through_the_nose = np.array([[(140.1, 72.6, 1), (141.1, 73.2, 1)]])  # where it is 0.5 m thick
     assert list(built("fork")[1].escapes(through_the_nose))
+
+
+@pytest.mark.parametrize(("height", "count"), [(1.45, 1), (1.55, 0)])
+def test_a_slow_escape_would_be_seen_unless_it_went_over_the_wall(height, count):
+    path = np.column_stack([(157.9, 158.04, 158.06, 158.2), [0.3] * 4, (height, height, 1, 1)])
+    assert len(list(built("pipes")[1].escapes(np.stack([path[:-1], path[1:]], axis=1)))) == count
 
 
 def bytes_held_by(root):
