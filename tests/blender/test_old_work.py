@@ -109,3 +109,28 @@ def test_changed_normals_are_known_in_another_blender(tmp_path, monkeypatch):
     opened(tmp_path / "a.blend").momentum.width = 20
     scene.run_timers()
     assert len(aside()) == 1
+
+
+def test_a_painted_blend_that_is_far_from_its_new_shape_is_refused_until_it_is_renewed():
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "painted-blends.blend"))
+    assert audit.refusal_of(audit.tracks()[0]), "before any rebuild, as on the command line"
+    curve = opened(FOLDER / "painted-blends.blend")
+    before = painted()
+    assert set(before) == {obj.name for obj in chunks(curve)}
+    assert "Blends between profiles have a new shape" in audit.refusal_of(curve)
+    bpy.ops.momentum.renew_road()
+    assert audit.refusal_of(curve) is None
+    assert sorted(map(str, painted().values())) == sorted(map(str, before.values()))
+    # The tube runs from 200 m to 400 m. The half-pipe's blends have moved by under 1 m.
+    assert aside() and all(scene.triangles([obj])[..., 1].min() < 500 for obj in aside())
+
+
+@pytest.mark.parametrize(("name", "is_refused"), [("painted-blends", True), ("painted", False)])
+def test_a_linked_road_is_refused_if_it_shows_old_blends(name, is_refused):
+    with bpy.data.libraries.load(str(FOLDER / f"{name}.blend"), link=True) as (theirs, ours):
+        ours.objects = theirs.objects
+    for obj in ours.objects:
+        bpy.context.scene.collection.objects.link(obj)
+    scene.run_timers()
+    refusal = audit.refusal_of(audit.tracks()[0])
+    assert "the file that it is linked from" in refusal if is_refused else refusal is None

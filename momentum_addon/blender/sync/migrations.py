@@ -19,6 +19,7 @@ from ...track.layers.recognition import (
     SavedMesh,
     as_first_built,
     displacement,
+    has_blend,
     holds_instances,
     is_as_built,
     recognise,
@@ -29,6 +30,7 @@ from ..properties.track import DATA_VERSION
 from . import marker_lists, material_sets, ownership, stored_layers
 from .locations import CurveEdit
 from .objects import matching, stamps
+from .objects.inspection import is_worked_on
 
 
 def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:
@@ -88,6 +90,9 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
                 continue
             footprint = wanted.footprint(level, number)
             is_pristine = _stamp_current(mesh, saved[index], fresh[number], footprint)
+            if not level.layer.is_instanced and has_blend(wanted.stretches[number]):
+                stamps.mark_old_blend(mesh)  # until it is rewritten
+                is_pristine = is_pristine and not is_worked_on(links[index].object)
             # A pristine mesh gets the key of what it holds, and so is built afresh.
             mesh[ownership.KEY] = (then if is_pristine else wanted).keys[number]
             if not level.layer.is_instanced and edit.before == edit.after:

@@ -39,6 +39,11 @@ def as_first_built(chunk: Chunk) -> Chunk:
     return replace(chunk, block=replace(block, openers=(), is_mitred=False, rolls_up=False))
 
 
+def has_blend(chunk: Chunk) -> bool:
+    """If so, its deck `as_first_built` may be metres from today's."""
+    return any(part.profile.is_blend for part in chunk.block.parts)
+
+
 def recognise(
     saved: Sequence[SavedMesh], fresh: Sequence[RoadMesh], is_edited: bool
 ) -> dict[int, int]:

@@ -75,6 +75,15 @@ def mark_changed(mesh: bpy.types.Mesh) -> None:
     mesh[STAMP]["sum"] = -lineage(mesh) or -1.0  # no checksum is negative
 
 
+def mark_old_blend(mesh: bpy.types.Mesh) -> None:
+    mesh[STAMP]["has_old_blend"] = True
+
+
+def has_old_blend(mesh: bpy.types.Mesh) -> bool:
+    """Whether it holds a blend as an earlier release shaped it."""
+    return "has_old_blend" in mesh.get(STAMP, ())
+
+
 def lineage(mesh: bpy.types.Mesh) -> float:
     """What a mesh shares with its copies and parts. Unlike its key, only a rewrite changes it."""
     return abs(mesh[STAMP]["sum"]) if STAMP in mesh else 0.0
@@ -156,6 +165,10 @@ def has_moved_vertices(mesh: bpy.types.Mesh, found: Attributes) -> bool:
     built, offset = built_vertices(mesh), offset_of(mesh)
     slack = 2e-6 * (np.abs(built).max(initial=1) + offset.translation.length)  # of float32
     return bool(np.abs(placed_vertices(mesh, offset) - built).max(initial=0) > slack)
+
+
+def has_built_uvs(mesh: bpy.types.Mesh) -> bool:
+    return STAMP in mesh and mesh[STAMP]["sum"] == _checksum(mesh, read(mesh, ["UVMap"]))
 
 
 def _has_other_normals(mesh: bpy.types.Mesh) -> bool:
