@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support import levels, modules, scene
+from support import artist, levels, modules, scene
 from support.scene import make_track, momentum, point_curve
 from support.variants import DROP, add_block, middle_of, mirrored, vertices
 
@@ -105,3 +105,28 @@ def test_a_linked_track_has_variants_too(tmp_path):
     plain, reverse, mirror = (rows_of(path) for path in sorted(tmp_path.glob("obj/*/*.track.json")))
     assert reverse[0] == pytest.approx(plain[-1], abs=0.02)
     assert mirror[0, 0] == pytest.approx(plain[-1, 0], abs=0.02)
+
+
+def test_an_earlier_export_of_a_variant_is_named_if_it_is_not_written_again(tmp_path):
+    modules.section_of(make_track(point_curve(DROP)), 1, 2, is_gap=True)
+    source, out, path = levels.save(tmp_path / "cup.blend"), tmp_path / "out", tmp_path / "r.json"
+    (out / "cup").mkdir(parents=True)
+    for name in ("Track", "Track Reverse", "Track Mirror"):
+        (out / "cup" / f"{name}.track.json").touch()
+    momentum("export", source, "--out", out, "--target=obj", "--variants=reverse", "--json", path)
+    report = json.loads(path.read_text())
+    assert "earlier export of Track Reverse is still" in report["failures"][0]["message"]
+    (warning,) = (each for each in report["tracks"][0]["warnings"] if "earlier export" in each)
+    assert "Track Mirror" in warning
+
+
+@pytest.mark.parametrize("is_unwrapped", [False, True])
+def test_reverse_is_not_taken_for_work_on_uvs(is_unwrapped, tmp_path):
+    for chunk in scene.chunks(artist.circuit()):
+        artist.paint(chunk)
+        if is_unwrapped:
+            artist.move_a_uv(chunk)
+    source = levels.save(tmp_path / "cup.blend")
+    _, reverse = levels.export_here(source, "obj", None, False, False, ("reverse",))
+    assert "Paint" in str(reverse.warnings)
+    assert ("UVMap" in str(reverse.warnings)) == is_unwrapped

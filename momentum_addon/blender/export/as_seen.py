@@ -106,7 +106,9 @@ def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> l
     if not (extra or _are_same(slots, built.surfaces)):
         found.append("the materials assigned to faces")
     uv_map = mesh.uv_layers.get("UVMap")
-    if uv_map and not _are_same(column(uv_map.uv, "vector", 2), built.uvs.reshape(-1, 2)):
+    # A chunk that stayed through Reverse has other UVs than the built road, and they are no work.
+    may_differ = uv_map and (obj.modifiers or not stamps.has_built_uvs(obj.data))
+    if may_differ and not _are_same(column(uv_map.uv, "vector", 2), built.uvs.reshape(-1, 2)):
         found.append("the changes to UVMap")
     return found
 

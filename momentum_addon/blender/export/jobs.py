@@ -41,6 +41,7 @@ class Outcome:
     stats: dict[str, float] = field(default_factory=dict)
     variant: str | None = None  # if it is one, such as "mirror"
     variant_of: str | None = None  # the name of its track
+    stems: list[str] = field(default_factory=list)  # of its files, and of its unwanted variants'
 
     def notes(self) -> list[str]:
         """A sentence for each reason that something was left behind."""

@@ -72,6 +72,8 @@ def _share_out(
         if ended:
             job, outcomes = ended.popleft()
             _publish(job, folders[job], outcomes)
+            for outcome in outcomes:
+                _tell_of_earlier_levels(job, outcome)
             yield job, outcomes
         else:
             sleep(PAUSE)
@@ -95,3 +97,17 @@ def _publish(job: Job, folder: Path, outcomes: list[Outcome]) -> None:
         outcome.warnings += [*published.warnings, *published.held, *published.renamed]
         outcome.renamed, outcome.held = len(published.renamed), len(published.held)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def _tell_of_earlier_levels(job: Job, outcome: Outcome) -> None:
+    """A level that fails, or a variant that is no longer asked for, leaves its last export."""
+    for stem in outcome.stems:
+        document = job.folder / f"{stem}.track.json"
+        if document not in outcome.files and os.path.lexists(document):
+            where = "in the game" if job.target == GAME else "there"
+            text = f"An earlier export of {stem} is still {where}, and may be out of date"
+            text += f"; export it again, or delete its files from {job.folder}"
+            if outcome.error:
+                outcome.error = f"{outcome.error.rstrip('.')}. {text}"
+            else:
+                outcome.warnings.append(text)

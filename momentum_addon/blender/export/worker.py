@@ -102,6 +102,11 @@ def export_file(
         else:
             found = open_file(source)
             export([(number, outcome)])
+    unwanted = [variant for variant in MAKERS if variant not in variants]
+    numbers = [*shown, *(number for number in shown for _ in variants)]
+    for outcome, number in zip(outcomes, numbers, strict=True):
+        own = [outcome.variant] if outcome.variant else [None, *unwanted]
+        outcome.stems = [named[number, variant][1] for variant in own]
     if lost:
         faults = "; ".join(sorted(filter(None, lost)))
         outcomes.append(Outcome(None, f"A linked track may be left out. {faults}"))
