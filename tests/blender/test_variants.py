@@ -366,6 +366,16 @@ def test_mirror_refuses_to_run_the_road_into_scenery_that_must_stay():
     assert_refused(OPS.mirror, "would run into Crane")
 
 
+def test_mirror_names_a_marker_that_its_keys_will_put_back():
+    curve = modules.ring()
+    add_marker(curve, "PAD", 1, 3)
+    bpy.data.objects["Boost Pad"].keyframe_insert("location")
+    mirrored = addon("blender.world.transforms.mirroring").mirror(bpy.context.scene, curve)
+    assert mirrored.warnings == [
+        "Keys and constraints are not mirrored, and may put back Boost Pad"
+    ]
+
+
 def test_reverse_tells_of_a_jump_and_an_anchor_that_no_longer_work():
     curve = make_track(point_curve(DROP, "POLY"))
     modules.section_of(curve, 1, 2, is_gap=True)
@@ -446,3 +456,14 @@ def test_auto_bank_leaves_the_grid_the_stunts_and_the_branches_whole():
     assert len(after.track.branches) == 2
     report = addon("analysis.checks.check").check_course(after)
     assert (report.passed, report.lap.respawns) == (True, 0)
+
+
+def test_auto_bank_rolls_no_car_too_fast_between_close_points():
+    """A slalom whose points are 30 m apart."""
+    points = [(3 * (-1) ** k * (8 < k < 16), 30 * k, 0) for k in range(24)]
+    curve = make_track(point_curve(points, "BEZIER"))
+    OPS.auto_bank(speed=90)
+    main = scene.main_ribbon(curve)
+    lean = np.arctan2(main.binormal[:, 2], main.up[:, 2])
+    assert np.abs(lean).max() > 0.25
+    assert (90 * np.abs(np.diff(lean)) / main.step).max() < 3.2  # rad/s; bots slow down above 3

@@ -1,11 +1,13 @@
 """Works out the tilt that leans each control point into its bend."""
 
-from math import ceil, floor
+from itertools import pairwise
+from math import ceil, floor, remainder, tau
 
 import numpy as np
 
 from ...common import arrays
 from ...common.arrays import Floats
+from ...course.planning import MAX_ROLL_RATE
 from ...course.route import choices
 from ...course.strategy import Strategy
 from ...course.track_course import TrackCourse
@@ -17,6 +19,7 @@ DEFAULT_LIMIT = np.radians(45)
 STUNT_MARGIN, JUMP_MARGIN = 30.0, 80.0  # m before and after each that stay as they are
 REACH = 100.0  # m each way at most that a point answers for
 STRAIGHT_SAY = 0.02  # what a straight counts for, against a bend that needs the whole limit
+MEAN_ROLL_RATE = MAX_ROLL_RATE / 1.5  # rad/s from point to point; half way, it is 1.5 times that
 OFF_ROUTE_PACE = 0.7  # of top speed, on roads that no bot drives
 
 
@@ -72,6 +75,32 @@ def _untilted_lean(ribbon: Ribbon) -> Floats:
     lean = np.arctan2(-ribbon.binormal[:, 2], ribbon.up[:, 2]) - ribbon.centre.tilt
     stunts = in_stunt(ribbon)
     return np.where(np.append(stunts, stunts[-1]), 0.0, arrays.wrap_angle(lean))
+
+
+def eased(ribbon: Ribbon, speeds: Floats, ideal: Floats, kept: arrays.Bools) -> Floats:
+    """Tilts near the ideal ones, with which no car must slow down for the roll from one point to
+    the next. The `kept` points have their present tilts."""
+    centre, count = ribbon.centre, len(ideal)
+    times = np.append(0.0, np.cumsum(ribbon.step / speeds))
+    places = ribbon.distances(centre.stations(np.arange(float(count))))
+    arrivals = np.interp(places, ribbon.distance, times)
+    present = np.interp(places, ribbon.distance, centre.tilt) * (-1 if centre.backward else 1)
+    tilts = np.where(kept, present, ideal)
+    order = [*range(count)] * (1 + ribbon.closed)
+
+    def swept(start: Floats, points: list[int]) -> Floats:
+        found = start.copy()
+        for last, point in pairwise(points):
+            apart = arrivals[point] - arrivals[last]
+            most = MEAN_ROLL_RATE * abs(remainder(apart, times[-1]) if ribbon.closed else apart)
+            roll = remainder(found[point] - found[last], tau)
+            if not kept[point]:
+                found[point] += min(max(roll, -most), most) - roll
+        return found
+
+    # Each way alone would bank late or early. Their mean may still be too far from a kept point.
+    mean = (swept(tilts, order) + swept(tilts, order[::-1])) / 2
+    return swept(swept(mean, order), order[::-1])
 
 
 def banked(tilts: Floats, ideal: Floats) -> Floats:

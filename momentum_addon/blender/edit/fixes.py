@@ -52,16 +52,14 @@ def auto_bank(
         [np.full(len(p.step), speed) for p in paths] if speed else banking.racing_speeds(course)
     )
     mirror = -1.0 if world_matrix(curve).is_negative else 1.0
-    ideals = {
-        path.spline: mirror * banking.ideal_tilts(path, path_speeds, limit)
-        for path, path_speeds in zip(paths, speeds, strict=True)
-    }
+    splines, ideals, kept = read_splines(curve), {}, {}
+    for path, path_speeds in zip(paths, speeds, strict=True):
+        kept[path.spline] = banking.kept_points(course, path, bool(splines[path.spline].source))
+        wanted = banking.ideal_tilts(path, path_speeds, limit)
+        if not only:
+            wanted = banking.eased(path, path_speeds, wanted, kept[path.spline])
+        ideals[path.spline] = mirror * wanted
     places = {own: to for own, to in control_places(curve).items() if to[0] in ideals}
-    splines = read_splines(curve)
-    kept = {
-        path.spline: banking.kept_points(course, path, bool(splines[path.spline].source))
-        for path in paths
-    }
     before, shown = read_tilts(curve.data), _shown_tilts(curve)
     after, done = [], 0
     for number, tilts in enumerate(before):

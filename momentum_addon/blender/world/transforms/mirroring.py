@@ -40,7 +40,10 @@ def mirror(scene: bpy.types.Scene, curve: bpy.types.Object, use_scenery: bool = 
     for why in sorted(set(staying.values())):
         names = sorted(obj.name for obj in staying if staying[obj] == why)
         warnings.append(f"Not mirrored, since it {why}: {some_of(names)}")
-    moved -= set(marker_lists.markers_of(curve))
+    markers = marker_lists.markers_of(curve)
+    if held := sorted(obj.name for obj in markers if holder_of(obj)):
+        warnings.append(f"Keys and constraints are not mirrored, and may put back {some_of(held)}")
+    moved -= set(markers)
     return Mirrored(sorted(obj.name for obj in moved), warnings)
 
 
