@@ -169,15 +169,16 @@ def world():
 
 
 def stunts():
-    """A reversed track with rolls, a crossing and flipped parts, in the newer profiles."""
+    """Rolls, a crossing, and reversed and flipped parts, in the newer profiles."""
     bpy.ops.wm.open_mainfile(filepath=str(HERE / f"{NAME}.blend"))
     curve = scene.activate(bpy.data.objects["Stored"])
     settings = curve.momentum
-    bpy.ops.momentum.reverse()
     first, _, third = settings.sections
     first.is_gap, first.profile, first.rolls, first.twist = False, "OUTER_PIPE", -1, 0.25
     third.is_gap, third.profile, third.orientation = False, "TUNNEL", "CURVE"
-    third.is_crossing = settings.is_profile_flipped = True
+    third.is_crossing = True
+    for style in (settings, third):
+        style.is_reversed = style.is_profile_flipped = True
     module = modules.add(curve, modules.sheet())
     module.is_flipped, module.is_shown = True, False
     first.tolerance = third.tolerance = 0.25  # keeps the file small
