@@ -146,6 +146,15 @@ def test_a_mirrored_tube_in_centimetres_gets_a_loop_of_the_size_asked_for():
     assert road_is_current(curve)
 
 
+def test_a_jump_in_a_tube_is_the_active_section_so_that_its_ramp_has_a_handle():
+    curve = lap()
+    curve.momentum.profile = "TUBE"
+    assert len(insert(make_track(curve), "JUMP", 3, 5).main.gaps) == 1
+    stored = curve.momentum
+    assert set(stored.sections.keys()) == {"Jump", "Ramps"}
+    assert stored.sections[stored.active_section].is_gap
+
+
 # Minimum twist rolls a whole lap, and tilts take that back only at the points. The user is warned.
 @pytest.mark.parametrize(("twist", "most"), [("Z_UP", 0.01), ("MINIMUM", 0.02)])
 def test_a_road_that_is_as_the_curve_takes_a_loop_without_a_flip(twist, most):

@@ -56,10 +56,10 @@ def insert(
             _write_points(curve, order.spline, insertion.splice, insertion.is_converted)
             _move_locations(curve, order.spline, insertion.splice)
             _select(curve, order.spline, insertion.splice)
-    _add_section(curve, insertion.gap or insertion.section, KINDS[kind].label)
     whole = insertion.section
     if insertion.gap and (whole.twist or whole.rolls or whole.facing):
         _add_section(curve, whole, "Ramps")
+    _add_section(curve, insertion.gap or whole, KINDS[kind].label)  # last, so that it is active
     return insertion
 
 
