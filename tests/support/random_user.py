@@ -4,12 +4,10 @@ An operation is a generator. It yields where the user pauses, so that Blender's 
 and what it yields is a key to press, if any.
 """
 
-import random
 import re
 from collections import Counter
 from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
 
 import addon_utils
 import bpy
@@ -17,9 +15,10 @@ import numpy as np
 
 from support import artist, audit, commands, scene
 from support.audit import tracks
-from support.bots import bot_for
-from support.refusals import Tally, cannot_be_built
+from support.refusals import cannot_be_built
 from support.scene import PACKAGE, addon
+from support.users.sessions import SessionUser, driving
+from support.users.shaping import ShapingUser, shape_of
 
 NAMES = ("A", "B", "コース" * 9, 'a "b"/c')
 SETTINGS = {
@@ -37,34 +36,9 @@ MOST_OBJECTS = 25  # of the user's; beyond, they only delete
 ops = bpy.ops
 
 
-class Key(NamedTuple):
-    type: str
-    value: str = "PRESS"
-    is_repeat: bool = False
-
-
-def _shape_of(curve):
-    """A pattern that takes in its linked duplicates."""
-    names = (re.escape(obj.name) for obj in bpy.data.objects if obj.data == curve.data)
-    return rf"^({'|'.join(names)})\.shape"
-
-
-def _points(spline):
-    return spline.bezier_points or spline.points
-
-
-def driving():
-    return addon("blender.drive.session").Session.current
-
-
-class User:
+class User(ShapingUser, SessionUser):
     def __init__(self, seed, file):
-        self.chance, self.file = random.Random(seed), file
-        self.pick = self.chance.choice
-        self.done = Counter()
-        self.diary = []
-        self.tally = Tally()
-        self.run = self.tally.run
+        super().__init__(seed, file)
         self._kinds = cycle(["NURBS", "BEZIER"] if seed % 2 else ["BEZIER", "NURBS"])
         meddling = [
             self._delete,
@@ -76,7 +50,6 @@ class User:
         ]
         self._commands = cycle(self.chance.sample(meddling, len(meddling)))
         self._blenders = cycle(self.chance.sample(commands.COMMANDS, len(commands.COMMANDS)))
-        self._all_in_undo = True  # or only the points are: Blender's Edit Mode steps hold no more
         ops.mesh.primitive_monkey_add()
         bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
         self._add_track()
@@ -85,6 +58,8 @@ class User:
         weights = {
             self.edit: 6,
             self.section: 2,
+            self.insert_piece: 3,
+            self.turn_round: 2,
             self.set: 4,
             self.move: 1,
             self.add: 3,
@@ -119,67 +94,6 @@ class User:
                 audit.assert_no_orphans()
         self.tally.assert_fair()
 
-    def _note(self, what, *details):
-        self.done[what] += 1
-        self.diary.append(" ".join(map(str, (what, *details))))
-
-    def _pause(self):
-        """Momentum catches up, which must change nothing of the user's."""
-        if addon_utils.check(PACKAGE)[1]:
-            go_on = addon("blender.sync.events.history").go_on
-            if bpy.app.timers.is_registered(go_on):  # the rest of the user's own undo or redo
-                bpy.app.timers.unregister(go_on)
-                go_on()
-        before = audit.belongings()
-        self._all_in_undo &= bpy.context.mode == "OBJECT"
-        is_going = audit.has_unlisted_road()  # a deleted curve's goes now, with its materials
-        yield
-        audit.assert_kept(before, but="^material " if is_going else None)
-
-    def _take(self, mode, obj=None):
-        obj = obj or self.pick(tracks())
-        if bpy.context.mode != "OBJECT" and (mode == "OBJECT" or obj != bpy.context.object):
-            self.run(ops.object.editmode_toggle)
-            yield from self._pause()
-        if bpy.context.mode == "OBJECT":
-            scene.activate(obj)
-            ops.ed.undo_push(message="Select")
-            self._all_in_undo = True
-            if mode == "EDIT":
-                self.run(ops.object.editmode_toggle)
-            yield from self._pause()
-        return obj
-
-    def _take_points(self):
-        curve = yield from self._take("EDIT")
-        count = len(_points(curve.data.splines[0])) if curve.data.splines else 1
-        first = self.chance.randrange(count)
-        scene.select_points(curve, *range(first, first + self.pick([1, 2, 2])))
-        return curve
-
-    def _take_any(self):
-        """A track, something of the user's, or a piece of road."""
-        yield from self._take("OBJECT")
-        shown = sorted(bpy.context.visible_objects, key=lambda obj: obj.name)
-        own = [obj for obj in shown if not audit.is_generated(obj)]
-        return (yield from self._take("OBJECT", self.pick(self.pick([tracks(), own, own, shown]))))
-
-    def _use(self, choices):
-        """Each choice is an operator, its options, and a pattern for what it is meant to change."""
-        operator, options, changes = self.pick(choices)
-        self._note(operator.idname_py(), options)
-        before = audit.belongings()
-        self.run(operator, **options)
-        audit.assert_kept(before, but=changes)
-
-    def _shift(self):
-        return [round(self.chance.uniform(-reach, reach)) for reach in (40, 40, 6)]
-
-    def _on_road(self, curve):
-        """A control point's place, in the world."""
-        points = [point for spline in curve.data.splines for point in _points(spline)]
-        return curve.matrix_world @ self.pick(points).co.xyz if points else curve.location
-
     def _add_track(self):
         curve = scene.point_curve(RING, kind := next(self._kinds), closed=True)
         self._note(kind)
@@ -195,38 +109,6 @@ class User:
             self.run(ops.object.editmode_toggle)
         yield from self._pause()
         self._add_track()
-
-    def edit(self):
-        curve = yield from self._take_points()
-        extrusion = {"TRANSFORM_OT_translate": {"value": self._shift()}}
-        choices = [
-            *[(ops.transform.translate, {"value": self._shift()})] * 3,
-            (ops.transform.tilt, {"value": self.chance.uniform(-0.6, 0.6)}),
-            (ops.curve.subdivide, {}),
-            (ops.curve.delete, {"type": self.pick(["VERT", "SEGMENT"])}),
-            (ops.curve.extrude_move, extrusion),
-            (ops.curve.switch_direction, {}),
-            (ops.curve.cyclic_toggle, {}),
-            (ops.momentum.auto_bank, {}),
-            (ops.momentum.smooth_corner, {}),
-        ]
-        self._use([(*choice, _shape_of(curve)) for choice in choices])
-
-    def section(self):
-        curve = yield from self._take_points()
-        sections = rf"^{re.escape(curve.name)}\.sections"
-        self._use(
-            [
-                *[
-                    (ops.momentum.add_section, {"kind": k}, None)
-                    for k in ("GAP", "TUBE", "CAGE", "OPEN")
-                ],
-                (ops.momentum.split, {"clear": self.pick([False, True])}, None),
-                (ops.momentum.color_section, {}, sections),
-                (ops.momentum.move_section, {"offset": -1}, sections),
-                (ops.momentum.remove_section, {}, sections),
-            ]
-        )
 
     def set(self):
         curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
@@ -282,7 +164,7 @@ class User:
             [
                 (momentum.rebuild, {}, None),
                 (momentum.check_track, {}, None),
-                (momentum.close_track, {}, _shape_of(curve)),
+                (momentum.close_track, {}, shape_of(curve)),
                 (momentum.remove_repeat, {}, own + "repeats|^material "),
                 (momentum.clear_record, {}, own + "record"),
                 (momentum.remove_track, {}, "^material "),
@@ -417,89 +299,6 @@ class User:
                 audit.assert_roads_are_fresh(settled=False)
         if was_latest and redos == undos:
             audit.assert_kept(start)
-
-    def reopen(self):
-        before = audit.belongings()
-        self._save()
-        self._open()
-        yield
-        audit.assert_kept(before)
-
-    def _save(self):
-        audit.excuse(obj for obj in bpy.data.objects if not obj.users)  # which are not saved
-        audit.note_copies(bpy.context.scene.objects)  # a deleted curve's road is saved as meshes
-        ops.wm.save_as_mainfile(filepath=self.file)
-
-    def _open(self):
-        ops.wm.open_mainfile(filepath=self.file, load_ui=False)
-        if bpy.app.background:
-            ops.ed.undo_push()  # which starts the undo history there
-
-    def disable_and_enable(self):
-        before = audit.belongings()
-        yield from self._switch_off_and_on()
-        audit.assert_kept(before)
-
-    def _switch_off_and_on(self):
-        addon_utils.disable(PACKAGE, handle_error=_raise)
-        yield
-        addon_utils.enable(PACKAGE, handle_error=_raise)
-
-    def drive(self):
-        curve = yield from self._take(self.pick(["OBJECT", "OBJECT", "EDIT"]))
-        mode = self.pick(["DRIVE", "DRIVE", "DRIVE", "RACE", "WATCH", "WALK"])
-        ending = self.pick(["leave", "leave", "leave", "undo", "open", "disable"])
-        if not (addon("blender.sync.steps").can_create() or cannot_be_built(curve)):
-            before = audit.belongings()
-            addon("blender.drive.setups").update_road(curve)  # what the drive would first finish
-            audit.assert_kept(before)
-        if ending == "open":
-            self._save()
-        before, census = audit.belongings(), scene.census()
-        own_record = rf"^{re.escape(curve.name)}\.record"
-        if not self.tally.attempt("momentum.drive", lambda: self.start_drive(curve, mode)):
-            return
-        self._note(f"drive, then {ending}", mode)
-        yield from self._race(driving(), mode)
-        if ending == "leave":
-            yield from self.leave_drive()
-        elif ending == "undo" and ops.ed.undo.poll():
-            ops.ed.undo()
-            before = census = None
-        elif ending == "open":
-            self._open()
-            census = None
-        else:
-            yield from self._switch_off_and_on()
-            self._all_in_undo = False  # a new record has had no step
-        assert not driving()
-        assert census in (None, scene.census()), "The drive left something behind"
-        audit.assert_kept(before or {}, but=own_record)
-        yield
-
-    def _race(self, session, mode):
-        """The race is paused and moved on from here, so that the clock decides nothing."""
-        session.handle(Key("P"))
-        race = session.race
-        if mode in ("DRIVE", "RACE"):
-            session.playback._drivers[0] = bot_for(race.racers[0], self.pick([0.7, 0.85, 1.0]))
-        for _ in range(self.pick([1, 8]) if mode == "DRIVE" else 1):
-            for _ in range(8):
-                session.playback.advance(0.5)
-            session.handle(Key(self.pick(["F1", "TAB", "W"])))
-            session.handle(Key("TIMER", "NOTHING"))
-            if session._ghost_state():
-                self._note("ghost")
-            if session.stored_a_record:
-                self._note("record")
-                break
-        if race.world:
-            self._note("props")
-        yield
-
-
-def _raise(error):
-    raise error
 
 
 class BackgroundUser(User):

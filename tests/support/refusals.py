@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from math import dist
 from typing import NamedTuple
 
 import bpy
@@ -33,6 +34,14 @@ def _selected_points(curve):
     return len(addon("blender.edit.sections").selected_points(curve))
 
 
+def _selected_reach(curve):
+    """The metres between the two selected points that are furthest apart."""
+    splines = addon("blender.base.curves").read_controls(curve)
+    chosen = addon("blender.edit.sections").selected_points(curve)
+    points = [splines[number].points[index] for number, index in chosen]
+    return abs(curve.scale.x) * max(dist(first, second) for first in points for second in points)
+
+
 def cannot_be_built(curve):
     """Returns why, or None."""
     try:
@@ -48,6 +57,17 @@ REFUSALS = {
     "momentum.add_section": [
         Refusal("Select two or more", lambda curve: _selected_points(curve) < 2),
         Refusal("has no road"),
+    ],
+    "momentum.insert_piece": [
+        Refusal("Select two or more", lambda curve: _selected_points(curve) < 2),
+        Refusal("has no road"),
+        Refusal("needs .* m", lambda curve: _selected_reach(curve) < 100),
+        Refusal(r"needs (about )?[\d,]+ m|needs road that is upright|would roll the road"),
+    ],
+    "momentum.reverse": [Refusal("shares the curve's data", lambda curve: curve.data.users > 1)],
+    "momentum.mirror": [
+        Refusal("The curve is animated", lambda curve: curve.animation_data),
+        Refusal("shapes the road, and cannot be mirrored"),
     ],
     "momentum.split": [Refusal("Select one or more", lambda curve: not _selected_points(curve))],
     "momentum.color_section": NO_SECTION,
