@@ -29,7 +29,7 @@ BUTTONS = {
 TRACK = "bpy.data.objects['Track']"
 POINTS = f"[{TRACK}.matrix_world @ p.co for p in {TRACK}.data.splines[0].bezier_points]"
 # Where on the map each step is taken, in meters.
-HILL, LOOP, JUMP, TUBE, CORNER = (0, 130), (150, -90), (-170, -110), (170, 180), (-340, 80)
+HILL, LOOP, JUMP, TUBE, CORNER = (350, 70), (150, -90), (-170, -110), (170, 180), (-340, 80)
 CHECK = f"addon('blender.check.checks').state_of({TRACK})"
 SESSION = "addon('blender.drive.session').Session.current"
 
@@ -89,7 +89,7 @@ def click_neighbors(window, place):
 
 def raise_a_hill(window):
     click_point(window, HILL)
-    window.keys("g", "z 2 0 Return")
+    window.keys("g", "z 1 0 Return")
 
 
 def insert(window, place, key):

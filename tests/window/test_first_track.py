@@ -48,6 +48,7 @@ def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
     walk.check(window)
     assert "fold" in window(FINDINGS)
     walk.smooth_the_corner(window)
+    window.wait_for(f"not {CHECK}.work")  # the modelled drivers, who may find a trap
     assert window(FINDINGS) == []
     walk.press(window, "Edit Points")
     walk.press(window, "Drive")
@@ -57,7 +58,7 @@ def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
     walk.export(window, tmp_path)
     level = tmp_path / "untitled/Track.glb"
     (main,) = json.loads(level.with_suffix(".track.json").read_text())["paths"]
-    ((x, y, z),) = (point for point in window(walk.POINTS) if point[2] == pytest.approx(20))
+    ((x, y, z),) = (point for point in window(walk.POINTS) if point[2] == pytest.approx(10))
     assert np.linalg.norm(np.subtract(main["position"], (x, z, -y)), axis=1).min() < 1
     assert "tube" in [stretch["kind"] for stretch in main["profiles"]]
     assert len(main["gaps"]) == 1
