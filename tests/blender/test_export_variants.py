@@ -19,6 +19,7 @@ def rows_of(path):
 
 def test_variants_are_written_beside_the_track_and_mirror_the_whole_level(tmp_path):
     curve = levels.l_track()
+    curve.data.splines[0].points[1].keyframe_insert("tilt")
     rock = add_block("Rock", (900, 40, 0), is_scenery=False)
     bpy.ops.object.light_add(type="SUN", rotation=(0, 0.6, 0))
     bpy.context.object.keyframe_insert("rotation_euler")

@@ -20,6 +20,7 @@ def make_variant(scene: bpy.types.Scene, curve: bpy.types.Object, variant: str) 
     _set_free(scene)
     if curve.data.users > 1:
         curve.data = curve.data.copy()
+    curve.data.animation_data_clear()
     return MAKERS[variant](scene, curve)
 
 
