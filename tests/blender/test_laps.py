@@ -262,9 +262,17 @@ def test_a_linked_track_of_the_first_release_shows_its_lap_and_takes_no_other():
     bpy.context.window.scene = target.scenes[0]
     curve = bpy.data.objects["Stored"]
     before = times(curve)
-    assert best_of(curve).differences == ("rules",)
-    lap = addon("replay.ghosts").LapRecord((1.0,), best_of(curve).lap.ghost)
-    assert not records().enter(curve, lap, keys_of(curve))
+    with pytest.raises(
+        addon("common.findings").MomentumError, match="the file that it is linked from"
+    ):
+        keys_of(curve)  # a drive is refused, since its tube's blends have their old shape
+    inputs = addon("blender.course.inputs").inputs_as_built(bpy.context.scene, curve)
+    keys = addon("blender.course.keys").lap_keys(bpy.context.scene, inputs)
+    best = records().best_lap(curve, keys)
+    assert best.differences == ("rules",)
+    assert not records().enter(
+        curve, addon("replay.ghosts").LapRecord((1.0,), best.lap.ghost), keys
+    )
     assert times(curve) == before
 
 
