@@ -45,6 +45,7 @@ def test_the_panels_figures_are_those_of_the_meshes():
     assert not any(chunk.data.validate() for chunk in chunks(curve))
 
 
+@pytest.mark.in_both_halves
 def test_borders_match_in_blenders_own_positions_and_normals():
     parts = []
     for chunk in chunks(make_track(reference_curve("trefoil"))):
@@ -76,6 +77,7 @@ def shading_errors(track, detail):
     return np.concatenate(errors)
 
 
+@pytest.mark.in_both_halves
 @pytest.mark.parametrize(
     "profile", ["WALLED", "OPEN", "HALF_PIPE", "TUBE", "CAGE", "OUTER_PIPE", "TUNNEL"]
 )
@@ -88,6 +90,7 @@ def test_every_corner_is_shaded_as_the_true_surface_is(profile):
     assert shading_errors(addon("blender.sync.tracks").evaluate(curve), 0).max() < limit
 
 
+@pytest.mark.in_both_halves
 @pytest.mark.parametrize("sample", ["showcase", "cage_run"])
 def test_slivers_in_blends_and_junctions_do_not_spoil_the_shading(sample):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_scenes" / f"{sample}.blend"))

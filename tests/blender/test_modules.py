@@ -306,6 +306,7 @@ def assert_lean_outward(corners, path, sign=1):
     assert (corners.normal * wanted).sum(axis=1).min() > np.cos(np.radians(2))
 
 
+@pytest.mark.in_both_halves
 def test_custom_normals_turn_with_the_road_and_are_mirrored():
     curve = ring()
     module = add(curve, leaning(sheet(section=((0, 0), (2, 0)))), "BOTH")

@@ -12,6 +12,7 @@ from ...track.layers.mesher.mesh import RoadMesh
 from . import compat
 
 MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
+NEEDLE = 2e-4  # m across a triangle, below which float32 rounding turns it
 WRITTEN = {"position", "material_index", "UVMap", "custom_normal"}
 WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
 SELECTION = {".select_vert", ".select_edge", ".select_poly"}
@@ -114,14 +115,16 @@ def _is_on_rim(corners: Ints) -> Bools:
 
 
 def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:
-    """Which vertices have a triangle that slants from the true surface. `normals` is
-    (xyz, corner, triangle)."""
+    """Which vertices have a triangle that slants from the true surface, or is too thin to have a
+    normal. `normals` is (xyz, corner, triangle)."""
     points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
     (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
     x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
     agreement = normals[0] * x + normals[1] * y + normals[2] * z
+    size = np.sqrt(x * x + y * y + z * z)
+    is_needle = size < NEEDLE * np.sqrt(ax * ax + ay * ay + az * az + bx * bx + by * by + bz * bz)
     found = np.zeros(len(vertices), dtype=bool)
-    found[corners[agreement <= cos(MAX_SLANT) * np.sqrt(x * x + y * y + z * z)]] = True
+    found[corners[(agreement <= cos(MAX_SLANT) * size) | is_needle]] = True
     return found
 
 
