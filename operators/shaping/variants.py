@@ -12,19 +12,18 @@ from ..reporting import report_warnings
 MODES = ("OBJECT", "EDIT_CURVE", "EDIT_CURVES")
 
 
-def _in_usual_mode(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
-    return allowed(operator, context.mode in MODES, "Switch to Object Mode, or edit the curve")
+class EditsWholeTrack(EditsTrack):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        reason = "Switch to Object Mode, or edit the curve"
+        return super().poll(context) and allowed(cls, context.mode in MODES, reason)
 
 
-class MOMENTUM_OT_reverse(EditsCurve, bpy.types.Operator):
+class MOMENTUM_OT_reverse(EditsWholeTrack, EditsCurve, bpy.types.Operator):
     """Make the track run the other way. The road and what stands on it stay where they are"""
 
     bl_idname = "momentum.reverse"
     bl_label = "Reverse"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and _in_usual_mode(cls, context)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         with out_of_edit_mode(curve):
@@ -37,7 +36,7 @@ class MOMENTUM_OT_reverse(EditsCurve, bpy.types.Operator):
         report_warnings(self, warnings)
 
 
-class MOMENTUM_OT_mirror(EditsTrack, bpy.types.Operator):
+class MOMENTUM_OT_mirror(EditsWholeTrack, bpy.types.Operator):
     """Turn the track into its mirror image about its middle, with what stands on and around it"""
 
     bl_idname = "momentum.mirror"
@@ -48,10 +47,6 @@ class MOMENTUM_OT_mirror(EditsTrack, bpy.types.Operator):
         description="Mirror the terrain, the scenery and the lights around the track too",
         default=True,
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and _in_usual_mode(cls, context)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         with out_of_edit_mode(curve):

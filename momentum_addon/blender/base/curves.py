@@ -44,6 +44,11 @@ def origin_of(obj: bpy.types.Object) -> Floats:
     return np.array(world_matrix(obj).translation, dtype=np.float64)
 
 
+def handedness_of(obj: bpy.types.Object) -> int:
+    """-1 if the object is mirrored, so that its tilts and rolls turn the other way, or else 1."""
+    return -1 if world_matrix(obj).is_negative else 1
+
+
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
     """The matrix from the object's own space to the world, in the scene's units."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())

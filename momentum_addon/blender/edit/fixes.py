@@ -23,11 +23,11 @@ from ..base.curve_data import (
 from ..base.curves import (
     control_places,
     from_track_space,
+    handedness_of,
     is_editing,
     read_splines,
     require_free_points,
     to_track_space,
-    world_matrix,
 )
 from ..base.modifiers import shaping
 from ..course.courses import read_course
@@ -51,7 +51,7 @@ def auto_bank(
     speeds = (
         [np.full(len(p.step), speed) for p in paths] if speed else banking.racing_speeds(course)
     )
-    mirror = -1.0 if world_matrix(curve).is_negative else 1.0
+    mirror = handedness_of(curve)
     splines, ideals, kept = read_splines(curve), {}, {}
     for path, path_speeds in zip(paths, speeds, strict=True):
         kept[path.spline] = banking.kept_points(course, path, bool(splines[path.spline].source))

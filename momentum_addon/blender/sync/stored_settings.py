@@ -12,7 +12,7 @@ from ...track.profile.outline import Surface
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings, UvMapping
 from ..base import modifiers
-from ..base.curves import is_curve, local_splines, world_matrix
+from ..base.curves import handedness_of, is_curve, local_splines, world_matrix
 from ..look import graph
 from ..properties.layers.listed import find_section
 from . import ownership, stored_layers
@@ -42,7 +42,7 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
 
 def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple[Section, ...]:
     """The sections whose road is still there."""
-    handedness = -1 if world_matrix(curve).is_negative else 1
+    handedness = handedness_of(curve)
     return tuple(
         replace(
             stretch_of(stored, edit),

@@ -12,7 +12,7 @@ from ..curve.channels import ChannelTable
 from . import frames
 from .settings import Facing, Orientation, Section, TrackSettings, natural_facing
 from .stretches import Stretch, filled, within
-from .zones import PlacedSection, Zone, lay_out, transitions
+from .zones import PlacedSection, Zone, lay_out, shares_along, transitions
 
 
 def roll_stretches(
@@ -115,8 +115,7 @@ def _shown_roll(centre: Centre, start: int, stop: int) -> Floats:
 
 def _times_passed(centre: Centre, placed: PlacedSection, first: int, last: int) -> Floats:
     """For each of these rows, a count that rises smoothly by one along a section."""
-    along = np.append(0, np.cumsum(centre.excerpt(placed.start, placed.stop).step))
     ahead = np.arange(first, last + 1) - placed.start
     laps, ahead = np.divmod(ahead, centre.spans) if centre.closed else (0 * ahead, ahead)
-    x = along.take(ahead, mode="clip") / along[-1]
+    x = shares_along(centre, placed.start, placed.stop).take(ahead, mode="clip")
     return laps + x**3 * (10 - x * (15 - 6 * x))  # so flat at the ends that smoothing leaves them

@@ -18,9 +18,7 @@ class Rows(ProfileRows):
     twist = Channel(per_span=True)  # rad of roll
     roll = Channel()  # rad from the level frame, before smoothing and tilt
     tolerance = Channel()  # m that triangles may stray from the true surface
-    junction = (
-        Channel()
-    )  # 1 where the road is shared with another: at a fork, a merge or a crossing
+    junction = Channel()  # 1 where the road is shared: at a fork, a merge or a crossing
     hoop = Channel()  # 1 where a cage has a hoop
 
     @cached_property

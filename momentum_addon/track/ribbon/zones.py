@@ -125,5 +125,10 @@ def rolled_stretches(centre: Centre, sections: Sequence[PlacedSection]) -> list[
 
 def _eased(centre: Centre, start: int, stop: int) -> Floats:
     """A value for each of these rows, which rises smoothly with distance from 0 to 1."""
+    return smoothstep(shares_along(centre, start, stop))
+
+
+def shares_along(centre: Centre, start: int, stop: int) -> Floats:
+    """How far each of these rows is from the first to the last, from 0 to 1."""
     along = np.append(0, np.cumsum(centre.excerpt(start, stop).step))
-    return smoothstep(along / along[-1])
+    return along / along[-1]

@@ -14,7 +14,7 @@ from ....analysis.checks.gaps import Arc
 from ....common.arrays import Floats
 from ....track.ribbon.settings import MAX_WIDTH, MIN_WIDTH
 from ...base.curve_data import is_legacy, read_scalars, read_selection, write_scalars
-from ...base.curves import world_matrix
+from ...base.curves import handedness_of
 from ...sync.locations import parameter_of, set_location
 from .layout import Handle, end_offset
 from .screen import Screen
@@ -211,7 +211,7 @@ class BankDrag(HandleDrag):
         # is, unless the underside is what is seen.
         is_inverted = handle.path.excerpt(handle.row, handle.row).up[0, 2] < 0
         self._sense = -1 if (seen.right[place] < 0) != is_inverted else 1
-        self._to_points = -1 if world_matrix(curve).is_negative != centre.backward else 1
+        self._to_points = handedness_of(curve) * (-1 if centre.backward else 1)
         self._was = self._bank = float(centre.excerpt(handle.row, handle.row).tilt[0])
 
     def _follow(self, before: Floats, is_snapping: bool) -> None:

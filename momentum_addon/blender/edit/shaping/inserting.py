@@ -22,7 +22,12 @@ from ...base.curve_data import (
     settle,
     write_selection,
 )
-from ...base.curves import from_track_space, read_splines, require_free_points, world_matrix
+from ...base.curves import (
+    from_track_space,
+    handedness_of,
+    read_splines,
+    require_free_points,
+)
 from ...properties.fields import store
 from ...sync import locations, marker_lists, stored_layers, track_memory, tracks
 from ...sync.markers import reading
@@ -142,7 +147,7 @@ def _add_section(curve: bpy.types.Object, section: Section, label: str) -> None:
     names = (f"{label} {number}" if number > 1 else label for number in count(1))
     name = next(name for name in names if name not in curve.momentum.sections)
     stored = sections.add_section(curve, section.spline, section.start, section.end)
-    handedness = -1 if world_matrix(curve).is_negative else 1
+    handedness = handedness_of(curve)
     stored.name, stored.is_gap = name, section.gap
     stored.rolls, stored.twist = handedness * section.rolls, handedness * section.twist
     if section.facing:

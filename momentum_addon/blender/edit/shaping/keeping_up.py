@@ -7,14 +7,14 @@ from ....common.arrays import Floats
 from ....track.build import Track
 from ....track.tilting import Ups, kept_tilts
 from ...base.curve_data import read_tilts, write_tilts
-from ...base.curves import control_places, read_controls, world_matrix
+from ...base.curves import control_places, handedness_of, read_controls
 from ...sync import tracks
 
 
 def restore_ups(curve: bpy.types.Object, wanted: Ups) -> None:
     """Tilts the control points that lie on the wanted road until they have its up. Call it once
     the points and the sections are written, and rebuild afterward."""
-    handedness = -1 if world_matrix(curve).is_negative else 1
+    handedness = handedness_of(curve)
     own, places = read_tilts(curve.data), control_places(curve)
 
     def build(changes: list[Floats]) -> Track:
