@@ -15,13 +15,7 @@ def eight(height=0.5):
     points = np.column_stack(
         [200 * np.sin(angle), 90 * np.sin(2 * angle), height / 2 * np.cos(angle)]
     )
-    curve = scene.empty_curve()
-    spline = curve.data.splines.new("BEZIER")
-    spline.bezier_points.add(15)
-    spline.use_cyclic_u = True
-    for point, place in zip(spline.bezier_points, points, strict=True):
-        point.co, point.handle_left_type, point.handle_right_type = place, "AUTO", "AUTO"
-    return scene.make_track(curve)
+    return scene.make_track(scene.point_curve(points, "BEZIER", closed=True))
 
 
 def crossings_of(curve):

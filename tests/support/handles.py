@@ -29,13 +29,7 @@ def handle_pixel(window, kind, name=None, is_first=True):
 
 def pixel_of(window, point):
     """Where a point of the scene is in the window."""
-    return np.array(
-        window(f"""
-            from bpy_extras.view3d_utils import location_3d_to_region_2d
-            x, y = location_3d_to_region_2d(region, space.region_3d, {list(map(float, point))})
-            [x + region.x, y + region.y]
-        """)
-    )
+    return np.array(window.on_screen([list(map(float, point))])[0])
 
 
 def move_through(window, *pixels):

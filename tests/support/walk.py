@@ -40,14 +40,6 @@ def press(window, label):
     window.click(left + right, top - down)
 
 
-def on_screen(window, points):
-    """`points` is code that gives places in the world; these are in the window."""
-    return window(f"""
-        from bpy_extras.view3d_utils import location_3d_to_region_2d as project
-        [np.add(project(region, space.region_3d, p), (region.x, region.y)) for p in {points}]
-    """)
-
-
 def sketch(window, points):
     """Drags the mouse through points of the window, without letting go."""
     window.point_at(*points[0])
@@ -73,7 +65,7 @@ def click_point(window, place):
     """Clicks the control point that is nearest to a place on the map."""
     points = np.array(window(POINTS))
     index = np.linalg.norm(points[:, :2] - place, axis=1).argmin()
-    window.click(*on_screen(window, f"{POINTS}[{index}:]")[0])
+    window.click(*window.on_screen(f"{POINTS}[{index}:]")[0])
 
 
 def click_neighbors(window, place):
@@ -115,7 +107,7 @@ def lengthen_the_tube(window):
         [tube.name, ahead.tolist()]
     """)
     handle = handles.handle_pixel(window, "end", name, is_first=False)
-    handles.drag(window, handle, *on_screen(window, ahead))
+    handles.drag(window, handle, *window.on_screen(ahead))
 
 
 def pinch_a_corner(window):

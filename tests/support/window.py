@@ -93,6 +93,13 @@ class Window:
         self.xdotool("click", 1)
         self.settle()
 
+    def on_screen(self, points):
+        """`points` is code that gives places in the world; these are in the window."""
+        return self(f"""
+            from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+            [np.add(project(region, space.region_3d, p), (region.x, region.y)) for p in {points}]
+        """)
+
     def point_at_viewport(self):
         self.point_at(*self("[area.x + area.width / 2, area.y + area.height / 2]"))
 

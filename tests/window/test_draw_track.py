@@ -32,7 +32,7 @@ def test_drawing_can_be_cancelled_taken_back_clicked_and_left_open(window):
     window.click(600, 500)
     window.keys("Return")
     assert window(TRACKS) == ["Track"]
-    (start_x, start_y), (end_x, end_y) = walk.on_screen(window, f"{POINTS}[::len({POINTS}) - 1]")
+    (start_x, start_y), (end_x, end_y) = window.on_screen(f"{POINTS}[::len({POINTS}) - 1]")
     assert start_x < end_x and start_y < end_y, "It lies on the screen as it was drawn"
     points = np.array(window(POINTS))
     assert np.abs(points[-1] - points[0] - (720, 540, 0)).max() < 10

@@ -22,7 +22,7 @@ def window(default_window):
 
 def assert_road_in_view(window):
     """Whole, large, and under neither the toolbar nor the sidebar."""
-    x, y = np.transpose(walk.on_screen(window, ROAD))
+    x, y = np.transpose(window.on_screen(ROAD))
     assert 60 < x.min() < x.max() < window("sidebar.x")
     assert 75 < y.min() < y.max() < 640
     assert np.ptp(x) > 450
@@ -35,7 +35,7 @@ def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
     assert_road_in_view(window)
     walk.press(window, "Edit Points")
     picture = window.screenshot("edit-points")
-    for x, y in np.round(walk.on_screen(window, walk.POINTS)).astype(int):
+    for x, y in np.round(window.on_screen(walk.POINTS)).astype(int):
         around = picture[-y - 8 : -y + 8, x - 8 : x + 8]
         assert (around.min(axis=2) > 200).sum() > 15, "Blender's black dot is lost on the road"
     walk.raise_a_hill(window)
