@@ -11,7 +11,8 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.base import modifiers
     from .momentum_addon.blender.check import check_overlay, checks
     from .momentum_addon.blender.course import scenery
-    from .momentum_addon.blender.drive import leftovers, records
+    from .momentum_addon.blender.drive import leftovers
+    from .momentum_addon.blender.drive.laps import records
     from .momentum_addon.blender.edit import overlay
     from .momentum_addon.blender.export import missing
     from .momentum_addon.blender.look import updates

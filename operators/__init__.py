@@ -8,24 +8,24 @@ from ..momentum_addon.blender.properties import classes_of
 from . import (
     add,
     check,
-    drive,
     export,
     fixes,
     import_circuit,
     look,
     place,
-    runs,
     sections,
     set_aside,
     settings,
     track,
 )
 from .layers import modules, strips
+from .racing import baking, drive, laps
 from .shaping import crossings, drawing, handles, pieces, variants
 from .world import dress, repeats, terrain
 
 classes = classes_of(
-    *(track, set_aside, add, import_circuit, sections, place, drive, runs, settings, look, check),
+    *(track, set_aside, add, import_circuit, sections, place, settings, look, check),
+    *(drive, baking, laps),
     *(fixes, export, modules, strips, repeats, terrain, dress),
     *(drawing, pieces, handles, variants, crossings),
 )

@@ -6,7 +6,6 @@ from ..momentum_addon.blender.properties import classes_of
 from ..momentum_addon.blender.properties.translation import draws_in_our_context
 from . import (
     check,
-    driving,
     export,
     generate,
     look,
@@ -18,11 +17,12 @@ from . import (
     strips,
     track,
 )
+from .racing import car, laps, race
 from .world import dress, repeats, terrain
 
 classes = classes_of(
     *(steps, check, track, strips, dress, modules, repeats, terrain),
-    *(props, generate, driving, look, export, menus),
+    *(props, generate, race, laps, car, look, export, menus),
 )
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
 ENTRIES = [

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..sim.base.tuning import STEP, Inputs
+from ..sim.drivers.events import Event
 from ..sim.race.actors import Actor
 from .ghosts import LapRecord, LapRecorder
 from .recording import RecordedRace
@@ -32,14 +33,17 @@ class Playback:
         """Seconds into the lap of the poses that are drawn, which trail the last step."""
         return max(self.race.racers[racer].timing.elapsed - (1 - self.share) * STEP, 0.0)
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float) -> list[Event]:
+        """Runs the steps that are due, and returns what happened in them."""
+        events: list[Event] = []
         self._owed += min(seconds, MAX_CATCH_UP)
         while self._owed >= STEP:
             self._owed -= STEP
             driving = [racer.finish_time is None for racer in self.race.racers]
-            self.race.step(tuple(driver() for driver in self._drivers))
+            events += self.race.step(tuple(driver() for driver in self._drivers))
             for actor in self.actors:
                 actor.step()
             for recorder, by_player in zip(self._recorders, driving, strict=False):
                 if (record := recorder.step()) and by_player:
                     self.laps.append(record)
+        return events

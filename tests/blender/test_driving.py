@@ -87,7 +87,7 @@ def drive_laps(curve, laps, skill):
     """As a session does, with a bot at the player's controls."""
     race, done = driven(curve, laps, skill)
     for lap in done:
-        addon("blender.drive.records").enter(curve, lap, keys_of(curve))
+        addon("blender.drive.laps.records").enter(curve, lap, keys_of(curve))
     addon("blender.sync.track_memory").of(curve).last_run = race.recording
     return race
 
@@ -154,7 +154,7 @@ def test_moving_an_anchor_that_follows_no_track_outdates_a_record(road):
 
 
 def test_a_panel_learns_after_a_moment_that_a_record_is_out_of_date(road):
-    records, current = addon("blender.drive.records"), bpy.context.scene
+    records, current = addon("blender.drive.laps.records"), bpy.context.scene
     drive_laps(road, 1, 1.0)
     for grip, before, after in ((5, None, [("car",)]), (4, [("car",)], [()])):
         current.momentum.car.grip = grip

@@ -109,7 +109,7 @@ def test_the_report_says_why_each_thing_stays_behind_and_warns_of_none(tmp_path)
 
 
 def test_a_baked_run_stays_behind_under_any_name(tmp_path):
-    baking, stage = addon("blender.drive.baking"), bpy.context.scene
+    baking, stage = addon("blender.drive.baking.bake"), bpy.context.scene
     curve = scene.make_track(scene.point_curve([(0, 0, 0), (0, 120, 0)]))
     camera, *_ = baking.bake(stage, curve, baking.bots_run(stage, curve, 1, 1), "CHASE")
     camera.users_collection[0].name, name = "Film", camera.name

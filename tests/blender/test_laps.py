@@ -21,7 +21,7 @@ def ring():
 
 
 def records():
-    return addon("blender.drive.records")
+    return addon("blender.drive.laps.records")
 
 
 def drive(curve, skill=1.0):

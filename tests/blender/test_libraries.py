@@ -88,7 +88,7 @@ def test_it_is_driven_checked_and_exported_with_what_stands_on_it(library, how, 
     assert len(session.race.course.markers.pads) == 1
     session.close()
     lap = addon("replay.ghosts").LapRecord((10.0,), None)
-    assert not addon("blender.drive.records").enter(curve, lap, session._keys)
+    assert not addon("blender.drive.laps.records").enter(curve, lap, session._keys)
     assert momentum("check", tmp_path / "level.blend") == 0
     assert momentum("export", tmp_path / "level.blend", "--out", tmp_path) == 0
     exported = json.loads((tmp_path / "level/Track.track.json").read_text())

@@ -157,7 +157,7 @@ def test_it_wears_its_look_except_where_the_user_chose_a_material(curve):
 def test_a_best_lap_goes_out_of_date_only_with_what_a_car_feels():
     curve = scene.make_track(scene.point_curve([(0, 0, 0), (0, 100, 0), (0, 200, 0)]))
     pad = levels.place("PAD", (0, 150, 0), curve).momentum.thing
-    records = addon("blender.drive.records")
+    records = addon("blender.drive.laps.records")
 
     def drive():
         records.enter(curve, driven(curve)[1][0], keys_of(curve))

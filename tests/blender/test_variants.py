@@ -392,7 +392,7 @@ def test_reverse_tells_of_a_jump_and_an_anchor_that_no_longer_work():
 def test_a_best_lap_counts_again_when_its_track_is_back():
     curve = make_track(lap())
     _, (driven,) = bots.driven(curve)
-    addon("blender.drive.records").enter(curve, driven, bots.keys_of(curve))
+    addon("blender.drive.laps.records").enter(curve, driven, bots.keys_of(curve))
     for operator in (OPS.mirror, OPS.reverse):
         operator()
         assert bots.outdated_by(curve)

@@ -16,7 +16,7 @@ from types import SimpleNamespace as Event
 
 own = bpy.context.preferences.addons[package].preferences
 preferences = import_module(f"{package}.momentum_addon.blender.properties.preferences")
-keyboard = import_module(f"{package}.momentum_addon.blender.drive.keyboard")
+keyboard = import_module(f"{package}.momentum_addon.blender.drive.input.keyboard")
 
 def acts(*keys):
     found = []

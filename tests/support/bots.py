@@ -17,12 +17,12 @@ def keys_of(curve):
 
 
 def best_of(curve):
-    return addon("blender.drive.records").best_lap(curve, keys_of(curve))
+    return addon("blender.drive.laps.records").best_lap(curve, keys_of(curve))
 
 
 def outdated_by(curve):
     """What the panel says has changed since the best lap, or None."""
-    records = addon("blender.drive.records")
+    records = addon("blender.drive.laps.records")
     differences = records.differences_of(bpy.context.scene, curve)
     return ", ".join(differences[records.nearest(differences)]) or None
 

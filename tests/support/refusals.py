@@ -88,7 +88,9 @@ REFUSALS = {
     "momentum.smooth_corner": [Refusal("opens only")],
     "momentum.bake_run": [
         Refusal("has not been driven", _has_no_run),
-        Refusal("no best lap", lambda curve: not addon("blender.drive.records").laps_of(curve)),
+        Refusal(
+            "no best lap", lambda curve: not addon("blender.drive.laps.records").laps_of(curve)
+        ),
         Refusal("has changed since"),
     ],
 }

@@ -13,7 +13,7 @@ poses = [[o.name, o.matrix_world.translation, o.select_get()] for o in bpy.data.
 """
 YELLOW, GREEN, CHEVRON = (255, 217, 51), (77, 255, 128), (172, 214, 225)
 IDLE = "Session.current is None"
-LAPS = "len(addon('blender.drive.records').laps_of(bpy.data.objects['Circuit']))"
+LAPS = "len(addon('blender.drive.laps.records').laps_of(bpy.data.objects['Circuit']))"
 
 
 def neon_pixels(image):
@@ -194,7 +194,7 @@ def test_an_error_a_deleted_track_and_a_new_file_each_end_the_drive_cleanly(wind
 
 def test_the_best_lap_panel_follows_an_edit_by_itself(window):
     window("""
-        records, current = addon('blender.drive.records'), bpy.context.scene
+        records, current = addon('blender.drive.laps.records'), bpy.context.scene
         ghosts, inputs = addon('replay.ghosts'), addon('blender.course.inputs')
         lap = ghosts.LapRecord((30.0,), ghosts.Ghost(np.zeros((2, 9))))
         keys = addon('blender.course.keys').lap_keys(current, inputs.read_inputs(current, curve))

@@ -90,7 +90,7 @@ def test_the_same_places_drive_on_every_layout_and_the_hints_name_them(window):
     english = window.screenshot("keys-clash")[SIDEBAR]
     red, green, blue = english.transpose(2, 0, 1)
     assert ((red > green + 50) & (red > blue + 50)).sum() > 1000
-    board = "(k := addon('blender.drive.keyboard')).Keyboard(1, k.VehicleKind.HOVER)"
+    board = "(k := addon('blender.drive.input.keyboard')).Keyboard(1, k.VehicleKind.HOVER)"
     assert window(f"{board}.status_text(True)").startswith("None S Q D: Drive")
 
     window("bpy.context.preferences.view.language = 'fr_FR'\nNone")

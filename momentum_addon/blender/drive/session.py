@@ -27,13 +27,14 @@ from ..look.patterns import set_clock
 from ..properties import preferences
 from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
-from . import leftovers, records, setups
+from . import leftovers, setups
 from .drive_objects import DriveObjects, actor_state
-from .hud import Hud, stick_circle
-from .keyboard import Keyboard
+from .hud.drawing import Hud, stick_circle
+from .hud.status import read_status
+from .input.keyboard import Keyboard
+from .laps import records
 from .rig import RigState
 from .sign_objects import quads_of
-from .status import read_status
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw

@@ -49,7 +49,7 @@ def vary(group):
 
 def store_a_lap(curve):
     _, (lap,) = driven(curve)
-    addon("blender.drive.records").enter(curve, lap, keys_of(curve))
+    addon("blender.drive.laps.records").enter(curve, lap, keys_of(curve))
 
 
 def work_on(curve):

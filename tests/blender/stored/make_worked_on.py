@@ -75,7 +75,7 @@ def add_surroundings(curve, size, props):
 def store_a_lap(curve):
     """As a session does, with a bot at the player's controls."""
     bpy.ops.momentum.rebuild()
-    records = addon("blender.drive.records")
+    records = addon("blender.drive.laps.records")
     _, (lap,) = driven(curve, skill=0.9)
     assert records.enter(curve, lap, keys_of(curve))
     assert records.best_lap(curve, keys_of(curve)).is_current

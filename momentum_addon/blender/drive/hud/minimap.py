@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...common.arrays import Floats
-from ...course.track_course import TrackCourse
-from ...sim.base.vec import Vec
-from ...track.ribbon.ribbon import GAP
-from ..base.drawing import WHITE, Rgba, circle, lines
-from .rig import COLORS
+from ....common.arrays import Floats
+from ....course.track_course import TrackCourse
+from ....sim.base.vec import Vec
+from ....track.ribbon.ribbon import GAP
+from ...base.drawing import WHITE, Rgba, circle, lines
+from ..rig import COLORS
 
 POINTS = 240  # along the main line
 ROAD: Rgba = (0.85, 0.8, 1.0, 0.8)

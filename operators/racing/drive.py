@@ -5,12 +5,12 @@ import traceback
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..momentum_addon.blender.base import undo
-from ..momentum_addon.blender.drive.session import Session, start
-from ..momentum_addon.blender.properties import preferences
-from ..momentum_addon.blender.sync import tracks
-from ..momentum_addon.common.findings import MomentumError
-from .polls import NeedsTrack, allowed
+from ...momentum_addon.blender.base import undo
+from ...momentum_addon.blender.drive.session import Session, start
+from ...momentum_addon.blender.properties import preferences
+from ...momentum_addon.blender.sync import tracks
+from ...momentum_addon.common.findings import MomentumError
+from ..polls import NeedsTrack, allowed
 
 MODES = (
     ("DRIVE", "Drive", "Take a car around the track, in this viewport. Esc leaves", 0),

@@ -2,10 +2,10 @@
 
 import bpy
 
-from ...replay.controls import Action, Controls
-from ...sim.base.tuning import VehicleKind
-from ..properties import preferences
-from ..properties.key_layouts import COMMAND_KEYS, SLOTS
+from ....replay.controls import Action, Controls
+from ....sim.base.tuning import VehicleKind
+from ...properties import preferences
+from ...properties.key_layouts import COMMAND_KEYS, SLOTS
 
 HINT_GAP = "    "
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import bpy
 
-from ...replay.sketches import Motion
-from ..course.keys import LapKeys
+from ....replay.sketches import Motion
+from ...course.keys import LapKeys
 
 
 class Version(NamedTuple):

@@ -5,15 +5,15 @@ from math import cos, sin
 import numpy as np
 from mathutils import Vector
 
-from ...course.track_course import TrackCourse
-from ...sim.base.tuning import MAX_PACE
-from ...sim.race.callouts import SHOWN, CalloutKind
-from ...sim.race.camera import VIEW_NAMES, View
-from ..base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
+from ....course.track_course import TrackCourse
+from ....sim.base.tuning import MAX_PACE
+from ....sim.race.callouts import SHOWN, CalloutKind
+from ....sim.race.camera import VIEW_NAMES, View
+from ...base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
+from ..viewport import Pane
 from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
 from .status import FAINT, Status
-from .viewport import Pane
 
 UNIT = 14  # px at a UI scale of 1
 MIN_SIZE = (42, 24)  # units; in a smaller pane the HUD shrinks

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...replay.playback import Playback
-from ...replay.recording import RecordedRace
-from ...sim.base.tuning import STEP, VehicleKind
-from ...sim.base.vec import Vec
-from ...sim.drivers.racer import Racer
-from ...sim.race.callouts import Callout, coming_anchor
-from ...sim.road.strips import Strip
-from ...sim.vehicles.monowheel import FALLEN
-from ..base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
-from .records import BestLap, clock
-from .rig import COLORS
+from ....replay.playback import Playback
+from ....replay.recording import RecordedRace
+from ....sim.base.tuning import STEP, VehicleKind
+from ....sim.base.vec import Vec
+from ....sim.drivers.racer import Racer
+from ....sim.race.callouts import Callout, coming_anchor
+from ....sim.road.strips import Strip
+from ....sim.vehicles.monowheel import FALLEN
+from ...base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
+from ..laps.records import BestLap, clock
+from ..rig import COLORS
 
 SPLIT_SHOWN = 3.0  # s
 MARKED = 3.0  # s at top speed beyond the hook's range, within which an anchor is marked

@@ -9,30 +9,30 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from ...common.arrays import Floats
-from ...common.findings import MomentumError
-from ...props.model import Props
-from ...replay.ghosts import Ghost
-from ...replay.recording import RecordedRace, Setup
-from ...replay.sketches import Motion
-from ...sim.base.tuning import STEP, VehicleKind
-from ...sim.base.vec import add
-from ...sim.race.actors import Actor
-from ...sim.race.camera import BOOM, VIEW_NAMES, Mount, Shot, View, follow_shot
-from ..base import compat, units
-from ..base.curves import world_matrix
-from ..base.poses import Value, camera_matrix, pose_matrix
-from ..course.courses import read_course
-from ..course.inputs import read_inputs
-from ..course.keys import lap_keys, road_sketch
-from ..properties import preferences
-from ..props.stand_ins import Snapshot, StandIns, set_points, snapshot
-from ..stage import photo
-from ..sync import track_memory
-from . import records
-from .drive_objects import actor_state
-from .rig import Rig, RigState
-from .viewport import FAR, NEAR
+from ....common.arrays import Floats
+from ....common.findings import MomentumError
+from ....props.model import Props
+from ....replay.ghosts import Ghost
+from ....replay.recording import RecordedRace, Setup
+from ....replay.sketches import Motion
+from ....sim.base.tuning import STEP, VehicleKind
+from ....sim.base.vec import add
+from ....sim.race.actors import Actor
+from ....sim.race.camera import BOOM, VIEW_NAMES, Mount, Shot, View, follow_shot
+from ...base import compat, units
+from ...base.curves import world_matrix
+from ...base.poses import Value, camera_matrix, pose_matrix
+from ...course.courses import read_course
+from ...course.inputs import read_inputs
+from ...course.keys import lap_keys, road_sketch
+from ...properties import preferences
+from ...props.stand_ins import Snapshot, StandIns, set_points, snapshot
+from ...stage import photo
+from ...sync import track_memory
+from ..drive_objects import actor_state
+from ..laps import records
+from ..rig import Rig, RigState
+from ..viewport import FAR, NEAR
 
 BAKED = "momentum_baked"  # on the collection of a run, which an export leaves behind
 MAX_KEYS = 200_000  # frames times cars

@@ -3,11 +3,11 @@
 import numpy as np
 from mathutils import Vector
 
-from ...sim.race.callouts import CalloutKind
-from ...sim.vehicles.hook import SLING_WINDOW
-from ..base.drawing import GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
+from ....sim.race.callouts import CalloutKind
+from ....sim.vehicles.hook import SLING_WINDOW
+from ...base.drawing import GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines, paired, text
+from ..viewport import Pane
 from .status import Status
-from .viewport import Pane
 
 HEIGHT = 0.64  # of the pane, at which the ring is: near where the road is going
 RING = 2.3  # units

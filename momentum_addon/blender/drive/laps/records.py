@@ -7,14 +7,14 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...common.findings import MomentumError, all_of
-from ...replay.ghosts import Ghost, LapRecord
-from ...replay.sketches import Motion
-from ..base.drawing import redraw_viewports
-from ..base.handlers import Handlers
-from ..course.inputs import inputs_as_built, read_inputs
-from ..course.keys import LapKeys, lap_keys
-from ..sync import tracks
+from ....common.findings import MomentumError, all_of
+from ....replay.ghosts import Ghost, LapRecord
+from ....replay.sketches import Motion
+from ...base.drawing import redraw_viewports
+from ...base.handlers import Handlers
+from ...course.inputs import inputs_as_built, read_inputs
+from ...course.keys import LapKeys, lap_keys
+from ...sync import tracks
 from . import versions
 from .versions import Version
 

@@ -1,0 +1,1 @@
+"""Runs as keyframes, which play and render without the extension."""

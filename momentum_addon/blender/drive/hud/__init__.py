@@ -1,0 +1,1 @@
+"""What a driver is told, and how it is drawn over the viewport."""

@@ -1,0 +1,1 @@
+"""What players hold: the keyboard, the mouse and gamepads."""

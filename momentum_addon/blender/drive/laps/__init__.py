@@ -1,0 +1,1 @@
+"""The laps that a track keeps."""

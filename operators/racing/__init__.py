@@ -1,0 +1,1 @@
+"""Driving, and what is kept of it: laps and bakes."""

@@ -1,0 +1,1 @@
+"""The race, its laps and the car."""

@@ -1,0 +1,28 @@
+"""How a race is set up, and the keys."""
+
+import bpy
+
+from ...momentum_addon.blender.properties import preferences
+from ..common import TrackPanel, settings_column
+
+
+class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
+    bl_label = "Race"
+    bl_order = 40
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = settings_column(self.layout.column())
+        for name in ("laps", "bots", "skill", "two_players", "show_ghost"):
+            column.prop(context.scene.momentum.race, name)
+        column.prop(context.scene.momentum, "scenery")
+        self.layout.operator("momentum.drive", text="Walk the Track", icon="USER").mode = "WALK"
+        self.layout.operator_menu_enum("momentum.bake_run", "source", icon="ACTION")
+
+
+class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):
+    bl_label = "Keys"
+    bl_parent_id = "MOMENTUM_PT_race"
+    bl_order = 10
+
+    def draw(self, context: bpy.types.Context) -> None:
+        preferences.draw_keys(self.layout)
