@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ...momentum_addon.blender.drive import setups
 from ...momentum_addon.blender.drive.baking import bake as baking
+from ...momentum_addon.blender.drive.baking import runs
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.course.markers import GRID_SIZE
 from ..polls import NeedsTrack, in_object_mode
@@ -68,11 +69,11 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
         scene, curve = context.scene, tracks.required_track(context)
         setups.update_road(curve)
         if self.source == "GHOST":
-            run = baking.best_lap_run(scene, curve)
+            run = runs.best_lap_run(scene, curve)
         elif self.source == "BOT":
-            run = baking.bots_run(scene, curve, self.cars, self.laps)
+            run = runs.bots_run(scene, curve, self.cars, self.laps)
         else:
-            run = baking.last_run(scene, curve)
+            run = runs.last_run(scene, curve)
         camera, last_frame, copied = baking.bake(scene, curve, run, self.view)
         if self.hide_props and copied:
             baking.hide(copied)

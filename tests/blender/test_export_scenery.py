@@ -111,7 +111,8 @@ def test_the_report_says_why_each_thing_stays_behind_and_warns_of_none(tmp_path)
 def test_a_baked_run_stays_behind_under_any_name(tmp_path):
     baking, stage = addon("blender.drive.baking.bake"), bpy.context.scene
     curve = scene.make_track(scene.point_curve([(0, 0, 0), (0, 120, 0)]))
-    camera, *_ = baking.bake(stage, curve, baking.bots_run(stage, curve, 1, 1), "CHASE")
+    run = addon("blender.drive.baking.runs").bots_run(stage, curve, 1, 1)
+    camera, *_ = baking.bake(stage, curve, run, "CHASE")
     camera.users_collection[0].name, name = "Film", camera.name
     outcome, document = exported(tmp_path)
     assert document["objects"] == [] and name in outcome.left_behind["part of a baked run"]

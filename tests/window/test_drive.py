@@ -96,7 +96,7 @@ def test_the_car_drives_hooks_and_leaves_cleanly(window):
     paused_at = window("session.race.time")
     for view in ("COCKPIT", "TOP_DOWN", "FREE", "CHASE"):
         window.keys("F1")
-        assert window("[session.view.name, session.race.time]") == [view, paused_at]
+        assert window("[session.cameras.view.name, session.race.time]") == [view, paused_at]
         window.screenshot(view.lower())
     window.xdotool("keyup", "space", "keyup", "w")
     window.keys("p")

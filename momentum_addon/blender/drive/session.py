@@ -1,35 +1,30 @@
 """One drive, from the first frame until everything is put back."""
 
 from contextlib import AbstractContextManager, ExitStack, suppress
-from math import atan2
 from time import perf_counter
 from typing import ClassVar
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
 from ...common.findings import MomentumError
 from ...course.track_course import TrackCourse
-from ...props.model import Throw
 from ...replay.playback import InputSource, Playback
 from ...replay.recording import RecordedRace, Setup
 from ...replay.sketches import TOLERANCE, Motion
 from ...sim.base.tuning import Inputs, VehicleKind
-from ...sim.base.vec import add, scale
-from ...sim.race.camera import FreeCamera, Shot, View
 from ..base.curves import world_matrix
 from ..base.poses import pose_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs
 from ..course.keys import lap_keys, road_sketch
 from ..look.patterns import set_clock
-from ..properties import preferences
 from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
 from . import leftovers, setups
+from .cameras import Cameras
 from .drive_objects import DriveObjects, actor_state
-from .hud.drawing import Hud, stick_circle
+from .hud.drawing import Hud
 from .hud.status import read_status
 from .input.keyboard import Keyboard
 from .laps import records
@@ -38,15 +33,11 @@ from .sign_objects import quads_of
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
-LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
-LOOK_DEAD_ZONE = 0.25
-THROW_SPEED = 45.0  # m/s
 
 
 class Session:
     current: ClassVar["Session | None"] = None
     paused: bool
-    _subjects: list[int]  # the racer that each pane follows
 
     def __init__(
         self,
@@ -65,9 +56,7 @@ class Session:
         self._keys = lap_keys(self._scene, inputs)
         self._drawn = inputs.track
         self._pane: Pane | None = None
-        self._stick = Vector((0.0, 0.0))
-        self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
-        self.view = View.CHASE
+        self.cameras = Cameras(self._keyboard, setup.players)
         self.stored_a_record = False
         self.failure: Exception | None = None  # from drawing, where it cannot end the drive
         self._restart()
@@ -165,18 +154,17 @@ class Session:
         self._advance()  # first, so that a key counts from when it arrived
         match self._keyboard.handle(event):
             case "camera":
-                self._next_view()
-            case "next_car" if self._setup.players < 2:
-                self._follow((self._subjects[0] + 1) % len(self.race.racers))
+                self.cameras.next_view()
+            case "next_car":
+                self.cameras.next_car()
             case "pause":
                 self.paused = not self.paused
             case "restart":
                 self._restart()
-        if event.type == "MOUSEMOVE":
-            self._move_stick(event)
-        elif event.type == "LEFTMOUSE" and event.value == "PRESS" and self.view is View.FREE:
-            position, forward, _ = self._free.shot.pose
-            self.race.throw(Throw(add(position, forward, 3.0), scale(forward, THROW_SPEED)))
+        if event.type == "MOUSEMOVE" and self._pane:
+            self.cameras.move_stick(self._viewport.mouse(event), self._pane)
+        elif event.type == "LEFTMOUSE" and event.value == "PRESS":
+            self.cameras.throw()
         elif event.type == "TIMER":
             self._show()
 
@@ -191,56 +179,21 @@ class Session:
         race = RecordedRace(self._course, self._setup)
         drivers: list[InputSource] = [self._drive_first, *self._keyboard.controls[1:]]
         self.playback = Playback(race, drivers[: self._setup.players])
-        for actor in self.playback.actors:
-            actor.shake = preferences.camera_shake()
+        self.cameras.start(self.playback)
         self.paused = False
-        self._subjects = list(range(max(self._setup.players, 1)))
         self._read_record()
         self._last_tick = perf_counter()
 
     def _drive_first(self) -> Inputs:
-        return Inputs() if self.view is View.FREE else self._keyboard.controls[0]()
+        return Inputs() if self.cameras.is_free else self._keyboard.controls[0]()
 
     def _read_record(self) -> None:
         self._best = records.best_lap(self._curve, self._keys)
 
-    def _follow(self, subject: int) -> None:
-        self._subjects = [subject]
-        for number, actor in enumerate(self.playback.actors):
-            actor.film(number == subject)
-
-    def _next_view(self) -> None:
-        self.view = View((self.view + 1) % len(View))
-        if self.view is View.FREE and self._setup.players > 1:
-            self.view = View.CHASE
-        elif self.view is View.FREE:
-            position, (x, y, _), _ = self.playback.actors[self._subjects[0]].shot(View.CHASE).pose
-            self._free = FreeCamera(position, atan2(x, y), -0.15)
-            self._stick.zero()
-            self._keyboard.release_all()  # or the throttle would fly it off at once
-        self._keyboard.controls[0].stick = self._keyboard.controls[0].stick_up = 0.0
-
-    def _move_stick(self, event: bpy.types.Event) -> None:
-        if self._pane:
-            windows = (r for r in self._viewport.area.regions if r.type == "WINDOW")
-            region = next(r for r in windows if r.data == self._viewport.view)
-            middle, radius = stick_circle(self._pane)
-            stick = (Vector((event.mouse_x - region.x, event.mouse_y - region.y)) - middle) / radius
-            self._stick = stick / max(stick.length, 1.0)
-            if self._keyboard.uses_mouse and self.view is not View.FREE:
-                self._keyboard.controls[0].stick = self._stick.x
-                self._keyboard.controls[0].stick_up = self._stick.y
-
     def _advance(self) -> None:
         now = perf_counter()
         seconds, self._last_tick = now - self._last_tick, now
-        if self.view is View.FREE:
-            seconds_flown = min(seconds, 0.25)
-            if self._stick.length > LOOK_DEAD_ZONE:
-                past_dead_zone = self._stick * (1 - LOOK_DEAD_ZONE / self._stick.length)
-                turn = past_dead_zone * LOOK_RATE * seconds_flown
-                self._free.look(turn.x, turn.y)
-            self._free.fly(self._keyboard.controls[0].unsmoothed(), seconds_flown)
+        self.cameras.fly(seconds)
         if not self.paused:
             self.playback.advance(seconds)
         while self.playback.laps:
@@ -257,15 +210,9 @@ class Session:
         bpy.ops.ed.undo_push(message="Best Lap")
         self._come_back()
 
-    def _shots(self) -> list[Shot]:
-        if self.view is View.FREE:
-            return [self._free.shot]
-        actors, share = self.playback.actors, self.playback.share
-        return [actors[subject].shot(self.view, share) for subject in self._subjects]
-
     def _show(self) -> None:
-        playback = self.playback
-        inside = self._subjects if self.view is View.COCKPIT and len(self._subjects) == 1 else ()
+        playback, cameras = self.playback, self.cameras
+        self._filmed, inside = cameras.shots(), cameras.seen_from_inside
         states = [
             actor_state(actor, playback.share, self._origin, visible=number not in inside)
             for number, actor in enumerate(playback.actors)
@@ -273,8 +220,9 @@ class Session:
         self._objects.show(states, self._ghost_state())
         self._objects.show_props(snapshot(self.race.world, playback.share))
         set_clock(self._scene.session_uid, self.race.time)
-        self._filmed = self._shots()
-        self._statuses = [read_status(playback, n, self._best, self.paused) for n in self._subjects]
+        self._statuses = [
+            read_status(playback, n, self._best, self.paused) for n in cameras.subjects
+        ]
         self._viewport.look(self._filmed, self._origin)
 
     def _ghost_state(self) -> RigState | None:
@@ -291,13 +239,10 @@ class Session:
         try:
             panes = self._viewport.panes(context, self._filmed, self._origin)
             self._pane, ui_scale = panes[0], context.preferences.system.ui_scale
-            is_steered = self.view is View.FREE or (
-                self._keyboard.uses_mouse and self._setup.players
-            )
             for number, (pane, status) in enumerate(zip(panes, self._statuses, strict=True)):
-                stick = self._stick if is_steered and number == 0 else None
+                stick = self.cameras.stick if number == 0 else None
                 keys = self._keyboard.driving_hints(number + 1) if len(panes) > 1 else ""
-                self._hud.draw(pane, status, self.view, stick, ui_scale, keys)
+                self._hud.draw(pane, status, self.cameras.view, stick, ui_scale, keys)
         except Exception as error:  # noqa: BLE001  `handle` raises it again
             self.failure = error
 

@@ -94,6 +94,11 @@ class Viewport:
             for obj in objects:
                 obj.local_view_set(self._space, True)
 
+    def mouse(self, event: bpy.types.Event) -> Vector:
+        """Where the pointer is, in the pixels of the borrowed region."""
+        region = next(r for r in self.area.regions if r.type == "WINDOW" and r.data == self.view)
+        return Vector((event.mouse_x - region.x, event.mouse_y - region.y))
+
     def look(self, shots: list[Shot], origin: Vector) -> None:
         matrix = camera_matrix(shots[0].pose, origin)
         self.view.view_rotation = matrix.to_quaternion()

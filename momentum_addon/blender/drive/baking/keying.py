@@ -1,0 +1,77 @@
+"""Writes values and shapes as keyframes, one for each frame."""
+
+from collections.abc import Callable
+from math import ceil
+
+import bpy
+import numpy as np
+
+from ....common.arrays import Floats
+from ...base import compat
+from ...base.poses import Value
+from ...props.stand_ins import Snapshot, set_points
+
+MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
+LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+
+
+def key_shapes(
+    obj: bpy.types.Object,
+    points_at: Callable[[Snapshot], Floats],
+    moments: list[Snapshot],
+    first: int,
+) -> None:
+    """Keys a mesh with absolute shape keys, one for each frame in which it moved."""
+    moved, last = [0], points_at(moments[0])
+    set_points(obj, last)
+    for frame, now in enumerate(moments):
+        if not np.array_equal(points := points_at(now), last):
+            moved.append(frame)
+            last = points
+    if len(moved) == 1:
+        return
+    chosen = np.unique(
+        np.append(np.arange(0, len(moved), ceil(len(moved) / MAX_SHAPES)), len(moved) - 1)
+    )
+    times = []
+    for index in chosen.tolist():
+        key = obj.shape_key_add(name=f"Frame {first + moved[index]}", from_mix=False)
+        key.data.foreach_set("co", points_at(moments[moved[index]]).astype(np.float32).ravel())
+        key.interpolation = "KEY_LINEAR"
+        times.append(key.frame)
+    keys = obj.data.shape_keys
+    keys.use_relative = False
+    moves_so_far = np.searchsorted(moved, np.arange(len(moments)), "right") - 1
+    key_values(
+        [[(keys, "eval_time", time)] for time in np.interp(moves_so_far, chosen, times)], first
+    )
+
+
+def key_values(frames: list[list[Value]], first: int) -> None:
+    for channel in zip(*frames, strict=True):
+        block, path, value = channel[0]
+        setattr(block, path, value)
+        values = np.array([value for _, _, value in channel], dtype=np.float64).reshape(
+            len(channel), -1
+        )
+        if path == "rotation_quaternion":  # q and -q are one rotation, but not one blend
+            flips = np.cumsum((values[1:] * values[:-1]).sum(axis=1) < 0) % 2
+            values[1:] *= 1 - 2 * flips[:, None]
+        if (values == values[0]).all():
+            continue
+        block.keyframe_insert(path, frame=first)
+        for curve in compat.fcurves(block):
+            if curve.data_path == path:
+                _fill(curve, values[:, curve.array_index], first)
+
+
+def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
+    moving = np.diff(values) != 0
+    frames = np.flatnonzero(np.append(True, moving) | np.append(moving, True))
+    points = curve.keyframe_points
+    points.add(len(frames) - len(points))
+    points.foreach_set(
+        "co", np.column_stack([frames + first, values[frames]]).astype(np.float32).ravel()
+    )
+    points.foreach_set("interpolation", np.full(len(frames), LINEAR, dtype=np.int32))
+    curve.update()

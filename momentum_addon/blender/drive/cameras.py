@@ -1,0 +1,103 @@
+"""What a drive is seen through: the view, the racers that it follows, and the free camera."""
+
+from math import atan2
+
+from mathutils import Vector
+
+from ...props.model import Throw
+from ...replay.playback import Playback
+from ...sim.base.vec import add, scale
+from ...sim.race.camera import FreeCamera, Shot, View
+from ..properties import preferences
+from .hud.drawing import stick_circle
+from .input.keyboard import Keyboard
+from .viewport import Pane
+
+LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
+LOOK_DEAD_ZONE = 0.25
+THROW_SPEED = 45.0  # m/s
+
+
+class Cameras:
+    subjects: list[int]  # the racer that each pane follows
+
+    def __init__(self, keyboard: Keyboard, players: int) -> None:
+        self._keyboard, self._players = keyboard, players
+        self._stick = Vector((0.0, 0.0))
+        self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
+        self.view = View.CHASE
+
+    def start(self, playback: Playback) -> None:
+        """Follows the players of a new race, or its first bot."""
+        self._playback = playback
+        for actor in playback.actors:
+            actor.shake = preferences.camera_shake()
+        self.subjects = list(range(max(self._players, 1)))
+
+    @property
+    def is_free(self) -> bool:
+        """The first player's controls fly the camera, and not their car."""
+        return self.view is View.FREE
+
+    @property
+    def seen_from_inside(self) -> list[int]:
+        """The racers whose bodies would be in the way."""
+        return self.subjects if self.view is View.COCKPIT and len(self.subjects) == 1 else []
+
+    @property
+    def stick(self) -> Vector | None:
+        """The mouse in its circle, from -1 to 1, if it steers anything."""
+        is_steered = self.is_free or (self._keyboard.uses_mouse and self._players)
+        return self._stick if is_steered else None
+
+    def next_car(self) -> None:
+        if self._players < 2:
+            actors = self._playback.actors
+            self.subjects = [(self.subjects[0] + 1) % len(actors)]
+            for number, actor in enumerate(actors):
+                actor.film(number in self.subjects)
+
+    def next_view(self) -> None:
+        self.view = View((self.view + 1) % len(View))
+        if self.is_free and self._players > 1:
+            self.view = View.CHASE
+        elif self.is_free:
+            position, (x, y, _), _ = self._playback.actors[self.subjects[0]].shot(View.CHASE).pose
+            self._free = FreeCamera(position, atan2(x, y), -0.15)
+            self._stick.zero()
+            self._keyboard.release_all()  # or the throttle would fly it off at once
+        self._keyboard.controls[0].stick = self._keyboard.controls[0].stick_up = 0.0
+
+    def move_stick(self, mouse: Vector, pane: Pane) -> None:
+        """`mouse` is in the pixels of the pane's region."""
+        middle, radius = stick_circle(pane)
+        stick = (mouse - middle) / radius
+        self._stick = stick / max(stick.length, 1.0)
+        if self._keyboard.uses_mouse and not self.is_free:
+            self._keyboard.controls[0].stick = self._stick.x
+            self._keyboard.controls[0].stick_up = self._stick.y
+
+    def throw(self) -> None:
+        """Throws a ball from the free camera."""
+        if self.is_free:
+            position, forward, _ = self._free.shot.pose
+            ball = Throw(add(position, forward, 3.0), scale(forward, THROW_SPEED))
+            self._playback.race.throw(ball)
+
+    def fly(self, seconds: float) -> None:
+        """Moves the free camera, which also flies while the race is paused."""
+        if not self.is_free:
+            return
+        seconds = min(seconds, 0.25)
+        if self._stick.length > LOOK_DEAD_ZONE:
+            past_dead_zone = self._stick * (1 - LOOK_DEAD_ZONE / self._stick.length)
+            turn = past_dead_zone * LOOK_RATE * seconds
+            self._free.look(turn.x, turn.y)
+        self._free.fly(self._keyboard.controls[0].unsmoothed(), seconds)
+
+    def shots(self) -> list[Shot]:
+        """One for each pane."""
+        if self.is_free:
+            return [self._free.shot]
+        actors, share = self._playback.actors, self._playback.share
+        return [actors[subject].shot(self.view, share) for subject in self.subjects]
