@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from ..sim.base.tuning import STEP, Inputs
 from ..sim.drivers.events import Event
 from ..sim.race.actors import Actor
-from .ghosts import LapRecord, LapRecorder
+from ..sim.race.ghosts import LapRecorder
+from .ghosts import LapRecord
 from .recording import RecordedRace
 
 MAX_CATCH_UP = 0.5  # s; after a longer stall the race waits, rather than crashing unseen
@@ -44,6 +45,6 @@ class Playback:
             for actor in self.actors:
                 actor.step()
             for recorder, by_player in zip(self._recorders, driving, strict=False):
-                if (record := recorder.step()) and by_player:
-                    self.laps.append(record)
+                if (lap := recorder.step()) and by_player:
+                    self.laps.append(LapRecord.of(lap))
         return events

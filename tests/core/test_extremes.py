@@ -18,13 +18,14 @@ import pytest
 from momentum_addon.course.markers import pad_at
 from momentum_addon.props.model import Effect, Props, Throw, Trigger
 from momentum_addon.props.world import SHOTS
-from momentum_addon.replay import ghosts, recording
+from momentum_addon.replay import recording
 from momentum_addon.replay.playback import Playback
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import STEP, Inputs, VehicleKind
 from momentum_addon.sim.drivers import timing
 from momentum_addon.sim.drivers.racer import Racer, Start
+from momentum_addon.sim.race import ghosts
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.placing import Location, frame_at
@@ -201,7 +202,7 @@ def bytes_held_by(root):
 def test_memory_stops_growing(monkeypatch):
     """What a drive keeps has a limit. Those are lowered here, so that the run soon meets them."""
     monkeypatch.setattr(recording, "MAX_RECORDED", 100)
-    monkeypatch.setattr(ghosts, "MAX_POSES", 5)
+    monkeypatch.setattr(ghosts, "MAX_SAMPLES", 5)
     monkeypatch.setattr(timing, "MAX_LAPS_KEPT", 1)
     chance, shot = random.Random(0), Throw((30.0, 0.0, 4.0), (0.0, 5.0, 0.0))
     course = course_of(track_of(circle(30)), anchors=[(0.0, 0.0, 8.0)])

@@ -10,7 +10,9 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats
 from ...course.track_course import TrackCourse
 from ...props.world import SHOTS
+from ...sim.base.vec import length
 from ...sim.race.actors import Actor
+from ...sim.race.ghosts import GhostState
 from ..base import units
 from ..base.poses import Value, pose_matrix
 from ..base.undo import datablocks
@@ -27,11 +29,20 @@ def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True
     vehicle, anchor = racer.vehicle, racer.hook.anchor
     return RigState(
         matrix=pose_matrix(actor.pose(share), origin),
-        throttle=1.0 if vehicle.boost else racer.inputs.throttle,
+        throttle=actor.throttle,
         pace=vehicle.speed / vehicle.tuning.top_speed,
         anchor=origin + Vector(anchor.position) if anchor else None,
         sparks=origin + Vector(vehicle.wall_point) if vehicle.wall_impact > SCRAPE else None,
         body_visible=visible,
+    )
+
+
+def ghost_rig_state(ghost: GhostState, top_speed: float, origin: Vector) -> RigState:
+    return RigState(
+        matrix=pose_matrix(ghost.pose, origin),
+        throttle=ghost.throttle,
+        pace=length(ghost.velocity) / top_speed,
+        anchor=origin + Vector(ghost.anchor) if ghost.anchor else None,
     )
 
 

@@ -14,7 +14,6 @@ from ...replay.recording import RecordedRace, Setup
 from ...replay.sketches import TOLERANCE, Motion
 from ...sim.base.tuning import Inputs, VehicleKind
 from ..base.curves import world_matrix
-from ..base.poses import pose_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs
 from ..course.keys import lap_keys, road_sketch
@@ -23,7 +22,7 @@ from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
 from . import leftovers, setups
 from .cameras import Cameras
-from .drive_objects import DriveObjects, actor_state
+from .drive_objects import DriveObjects, actor_state, ghost_rig_state
 from .hud.drawing import Hud
 from .hud.status import read_status
 from .input.keyboard import Keyboard
@@ -229,8 +228,9 @@ class Session:
         timing = self.race.racers[0].timing
         if not (self._best and timing.whole_lap):
             return None
-        pose = self._best.lap.ghost.pose(self.playback.lap_clock(0))
-        return RigState(pose_matrix(pose, self._origin), 1.0, 0.7) if pose else None
+        ghost = self._best.lap.ghost.state(self.playback.lap_clock(0))
+        top_speed = self._course.tuning.top_speed
+        return ghost_rig_state(ghost, top_speed, self._origin) if ghost else None
 
     def _draw(self) -> None:
         context = bpy.context

@@ -72,6 +72,11 @@ class Actor:
     def _state(self) -> Moment:
         return Moment(self._vehicle.pose, (self._pitch, self._roll, 0.0), self._boom.mount)
 
+    @property
+    def throttle(self) -> float:
+        """What the flames show, from 0 to 1. A boost is full throttle."""
+        return 1.0 if self._vehicle.boost else self.racer.inputs.throttle
+
     def pose(self, share: float = 1.0) -> Pose:
         """The visible body, pitched by thrust and rolled into turns."""
         position, forward, up = between(self._before.vehicle, self._now.vehicle, share)
