@@ -7,18 +7,18 @@ settles a handle or the track is moved.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
+from math import atan2
 from typing import NamedTuple
 
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..sim.laps.sketches import Alignment, PlainSketch, alignment_to, lies_on
 from .packing import pack, unpack
 
-TOLERANCE = 0.02  # m
 UNITS = 1000.0  # stored steps in a metre
-# At right angles, and askew to the axes along which people line things up.
-DIRECTIONS = np.array([[2, 3, 6], [3, -6, 2], [6, 2, -3]]) / 7
 
 
 class Motion(NamedTuple):
@@ -58,30 +58,25 @@ class Sketch:
     def encode(self) -> str:
         return f"{self.key} {pack(self.points * UNITS)}"
 
+    @cached_property
+    def plain(self) -> PlainSketch:
+        return PlainSketch(self.key, self.points.tolist(), self.groups.tolist())
+
     def matches(self, text: str, motion: Motion) -> bool:
         """Whether the motion lays this on an encoded sketch."""
-        saved = self._counterpart(text)
-        if saved is None:
-            return False
-        # Sorting pairs the points, and never widens the largest gap between partners.
-        ours, theirs = (
-            np.array([along[np.lexsort((along, self.groups))] for along in DIRECTIONS @ points.T])
-            for points in (motion.move(self.points), saved)
-        )
-        return bool((np.abs(ours - theirs) <= TOLERANCE).all())
+        angle = atan2(motion.turn[1, 0], motion.turn[0, 0])
+        return lies_on(self.plain, self._decoded(text), Alignment(angle, motion.shift.tolist()))
 
     def motion_to(self, text: str) -> Motion | None:
         """The motion that lays this on an encoded sketch, if any. No two parts may be alike."""
-        saved = self._counterpart(text)
-        if saved is None:
+        alignment = alignment_to(self.plain, self._decoded(text))
+        if alignment is None:
             return None
-        ours, theirs = ((p - p.mean(axis=0)) @ (1, 1j, 0) for p in (self.points, saved))
-        angle = np.angle(np.vdot(ours, theirs))  # by least squares
-        cos, sin = np.cos(angle), np.sin(angle)
+        cos, sin = np.cos(alignment.angle), np.sin(alignment.angle)
         turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-        motion = Motion(turn, saved.mean(axis=0) - turn @ self.points.mean(axis=0))
-        return motion if self.matches(text, motion) else None
+        return Motion(turn, np.array(alignment.shift))
 
-    def _counterpart(self, text: str) -> Floats | None:
+    def _decoded(self, text: str) -> PlainSketch:
+        """The points of a sketch with another key are not needed."""
         key, _, points = text.partition(" ")
-        return unpack(points, 3) / UNITS if key == self.key else None
+        return PlainSketch(key, (unpack(points, 3) / UNITS).tolist() if key == self.key else [], [])

@@ -12,6 +12,7 @@ from ...common.json_values import Json
 from ...course.track_course import TrackCourse
 from ...course.writing.notes import Notes
 from ...replay.recording import Setup
+from ...sim.laps.conditions import Conditions
 from ...track.layers.layer import Layer
 from ...track.layers.mesher.mesh import RoadMesh
 from ...track.layers.mesher.meshing import Detail
@@ -108,6 +109,7 @@ class Level:
     notes: Notes
     look: LevelLook
     race: Setup  # as the Race panel has it
+    conditions: Conditions
     use_lightmap: bool = False
 
     def pieces_with(self, detail: Detail) -> list[LevelChunk | LevelModule]:

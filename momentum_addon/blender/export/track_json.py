@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from ...common.arrays import Floats
 from ...common.json_values import Json, rounded, y_up
 from ...course.writing.track_json import course_document, stretch
+from ...sim.laps.sketches import PlainSketch
 from .level import LOD_DISTANCES, Level, Owner
 
 
@@ -23,9 +25,19 @@ def track_document(level: Level) -> Json:
         ],
         "modules": [{"name": piece.name, "module": piece.module} for piece in level.modules],
         "objects": [_object(node, owner) for node, owner in level.objects.items()],
+        "sketches": {
+            "road": _sketch(level.conditions.road, level.origin),
+            "fittings": _sketch(level.conditions.fittings, level.origin),
+            "scenery": _sketch(level.conditions.scenery, level.origin),
+        },
         "lod_distances": list(LOD_DISTANCES),
         "stats": level.stats | {"collision_tolerance": rounded(coarsest)},
     }
+
+
+def _sketch(sketch: PlainSketch, origin: Floats) -> Json:
+    points = rounded(y_up(np.reshape(sketch.points, (-1, 3)) + origin), 3)
+    return {"key": sketch.key, "points": points, "groups": sketch.groups}
 
 
 def _object(node: str, owner: Owner) -> Json:

@@ -67,7 +67,8 @@ def _rows(pair: list[float]) -> tuple[int, int]:
     return int(first), int(second)
 
 
-def _vectors(column: list[list[float]]) -> list[Vec]:
+def vectors(column: list[list[float]]) -> list[Vec]:
+    """From glTF's axes to Blender's."""
     return [_z_up(vector) for vector in column]
 
 
@@ -81,9 +82,9 @@ def _path(number: int, entry: Json) -> Path:
     count = len(entry["distance"])
     rows = PathRows(
         distance=entry["distance"],
-        position=_vectors(_column(entry, "position", count)),
-        forward=_vectors(_column(entry, "forward", count)),
-        up=_vectors(_column(entry, "up", count)),
+        position=vectors(_column(entry, "position", count)),
+        forward=vectors(_column(entry, "forward", count)),
+        up=vectors(_column(entry, "up", count)),
         width=_column(entry, "width", count),
         left=_column(entry, "left", count),
         right=_column(entry, "right", count),

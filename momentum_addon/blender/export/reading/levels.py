@@ -10,6 +10,9 @@ from ....track.build import Track
 from ....track.layers.mesher.meshing import Detail
 from ...base.curves import origin_of, world_matrix
 from ...course import courses
+from ...course.conditions import conditions_of
+from ...course.inputs import read_inputs
+from ...course.keys import lap_keys
 from ...course.notes import read_notes
 from ...course.scenery import solid_objects, solid_triangles
 from ...drive.setups import read_setup
@@ -42,7 +45,9 @@ def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfac
 def _read(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, surfaces: Surfaces
 ) -> Level:
-    stats, course = curve.momentum.stats, courses.read_course(scene, curve)
+    inputs = read_inputs(scene, curve)
+    stats, course = curve.momentum.stats, courses.build_course(scene, inputs)
+    conditions = conditions_of(curve.name, inputs, lap_keys(scene, inputs))
     origin = origin_of(curve)
     chunks, levels = track.chunks(), stored_layers.read_layers(curve)
     solid = solid_objects(scene)
@@ -106,6 +111,7 @@ def _read(
         notes=read_notes(scene, curve, track),
         look=read_look(scene, track, origin, surfaces),
         race=read_setup(scene, "RACE"),
+        conditions=conditions,
     )
 
 

@@ -43,8 +43,8 @@ def infix(left: Code, symbol: str, right: Code, binding: int, type: ValueType) -
 def item_type(whole: Code) -> ValueType:
     if whole.type.kind in SEQUENCES:
         return joined(*whole.type.items)
-    if whole.type == ANY:
-        return ANY
+    if whole.type in (ANY, STR):
+        return whole.type
     raise TypeError(f"{whole.type} is not a list")
 
 
@@ -129,6 +129,10 @@ def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
             return called(name, ValueType(name), value)
         case "round", [_]:
             return runtime("nearest", INT)
+        case "chr", [code]:
+            return called("String.chr", STR, code)
+        case "ord", [letter]:
+            return Code(f"{letter.operand()}.unicode_at(0)", INT)
         case "len", [items]:
             return called("len", INT, items)
         case "list" | "tuple", [items]:
@@ -161,6 +165,8 @@ def method(whole: Code, name: str, arguments: list[Code]) -> Code:
             return taken_from(whole, f"{whole.operand()}.pop_at({arguments[0].text})")
         case "str" | "Any", "upper" | "lower", 0:
             own, result = f"to_{name}", STR
+        case "str", "join", 1:
+            own, result = name, STR
         case "dict" | "Any", "get", 2:
             own, result = name, ANY
         case _:

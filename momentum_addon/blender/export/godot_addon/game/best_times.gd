@@ -8,7 +8,7 @@ const RULES_VERSION: int = preload("../sim/race/race.gd").RULES_VERSION
 ## The keys of the track JSON that cannot change a time.
 const LOOKS: Array[String] = [
 	"name", "sections", "properties", "racing_line", "plans", "chunks", "modules", "lod_distances",
-	"objects", "stats"
+	"objects", "stats", "sketches"
 ]
 
 ## The seconds into the best lap at each gate. The last is its time.

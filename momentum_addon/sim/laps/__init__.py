@@ -1,0 +1,1 @@
+"""Lap files, and what tells whether a lap was driven on a course."""
