@@ -11,8 +11,9 @@ from ...common.findings import MomentumError
 from ...course.track_course import TrackCourse
 from ...replay.playback import InputSource, Playback
 from ...replay.recording import RecordedRace, Setup
-from ...replay.sketches import TOLERANCE, Motion
+from ...replay.sketches import Motion
 from ...sim.base.tuning import Inputs, VehicleKind
+from ...sim.laps.sketches import TOLERANCE
 from ..base.curves import world_matrix
 from ..course.courses import build_course
 from ..course.inputs import CourseInputs

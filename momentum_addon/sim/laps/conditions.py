@@ -108,5 +108,6 @@ def _changed_settings(saved: list[int], ours: list[int]) -> list[str]:
     """A lap that was saved before a setting existed had the standard value of it."""
     if len(saved) > len(ours):
         return ["set of settings"]
-    whole = saved + car_figures(Tuning())[len(saved) :]
+    standard = car_figures(Tuning())
+    whole = saved + standard[len(saved) :]
     return [name for place, name in enumerate(CAR_SETTINGS) if whole[place] != ours[place]]

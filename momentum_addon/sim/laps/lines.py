@@ -109,7 +109,8 @@ class LineReader:
         return words
 
     def unchecked(self, label: str) -> str:
-        return " ".join(self._labeled(label)[1:])
+        words = self._labeled(label)
+        return " ".join(words[1:])
 
     def field(self, label: str) -> str:
         words = self._labeled(label)
