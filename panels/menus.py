@@ -86,6 +86,7 @@ def _import(self: bpy.types.Menu, context: bpy.types.Context) -> None:
     self.layout.operator(
         "momentum.import_circuit", text="Momentum Circuit (.csv/.geojson/.gpx/.svg)"
     )
+    self.layout.operator("momentum.load_lap", text="Momentum Lap (.mlap)")
 
 
 def _export(self: bpy.types.Menu, context: bpy.types.Context) -> None:

@@ -29,6 +29,7 @@ class Setup:
     skill: float = 1.0
     start: Start | None = None
     model: DriverModel | None = None  # a modelled driver takes the place of the best bot
+    names: tuple[str, ...] = ()  # of the players; one that is empty or missing is the race's own
 
 
 @dataclass(eq=False)
@@ -64,6 +65,8 @@ class RecordedRace(Race):
             to_the_end(bake_plans(course))
         bots = min(setup.bots, len(course.markers.grid) - setup.players)
         super().__init__(course, setup.players, bots, setup.laps, setup.skill, setup.start)
+        for player, name in zip(self.racers[: setup.players], setup.names, strict=False):
+            player.name = name or player.name
         if setup.model:
             racer, ways = self.racers[setup.players], Ways(course, setup.model)
             racer.name = setup.model.name.title()

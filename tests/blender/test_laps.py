@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from support import scene
 from support.bots import best_of, driven, keys_of
+from support.bots import enter_lap as enter
 from support.scene import addon, make_track, point_curve
 
 RING = [(150 * np.cos(a), 100 * np.sin(a), 0) for a in np.linspace(0, 2 * np.pi, 8, endpoint=False)]
@@ -28,15 +29,6 @@ def drive(curve, skill=1.0):
     _, (lap,) = driven(curve, 1, skill)
     records().enter(curve, lap, keys_of(curve))
     return lap
-
-
-def enter(curve, seconds):
-    """A lap that nobody drove, with a ghost that stands at the first row."""
-    keys, main, ghosts = keys_of(curve), scene.main_ribbon(curve), addon("replay.ghosts")
-    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
-    splits = np.linspace(0, seconds, len(inputs.markers.checkpoints) + 2)[1:]
-    ghost = ghosts.Ghost(np.tile([*main.position[0], *main.forward[0], *main.up[0]], (3, 1)))
-    return records().enter(curve, ghosts.LapRecord(tuple(splits), ghost), keys)
 
 
 def times(curve):

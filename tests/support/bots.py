@@ -1,8 +1,9 @@
 """Bots inside Blender, and the laps that they drive."""
 
 import bpy
+import numpy as np
 
-from support.scene import addon
+from support.scene import addon, main_ribbon
 
 
 def bot_for(racer, skill=1.0):
@@ -24,7 +25,7 @@ def outdated_by(curve):
     """What the panel says has changed since the best lap, or None."""
     records = addon("blender.drive.laps.records")
     differences = records.differences_of(bpy.context.scene, curve)
-    return ", ".join(differences[records.nearest(differences)]) or None
+    return ", ".join(differences[records.nearest(curve, differences)]) or None
 
 
 def driven(curve, laps=1, skill=1.0):
@@ -37,3 +38,14 @@ def driven(curve, laps=1, skill=1.0):
         playback.advance(0.25)
         assert race.time < 120 * laps
     return race, playback.laps
+
+
+def enter_lap(curve, seconds, name="Player"):
+    """A lap that nobody drove, with equal sectors and a ghost that stands at the first row."""
+    main, ghosts = main_ribbon(curve), addon("replay.ghosts")
+    inputs = addon("blender.course.inputs").read_inputs(bpy.context.scene, curve)
+    splits = np.linspace(0, seconds, len(inputs.markers.checkpoints) + 2)[1:]
+    pose = [*main.position[0], *main.forward[0], *main.up[0]]
+    ghost = ghosts.Ghost(np.tile(pose, (round(20 * seconds) + 1, 1)))
+    lap = ghosts.LapRecord(tuple(splits), ghost)
+    return addon("blender.drive.laps.records").enter(curve, lap, keys_of(curve), name)

@@ -4,24 +4,36 @@ from collections.abc import Sequence
 from functools import partial
 
 import bpy
+import mathutils
 import numpy as np
 from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
 from ...course.track_course import TrackCourse
 from ...props.world import SHOTS
+from ...sim.base.tuning import VehicleKind
 from ...sim.base.vec import length
 from ...sim.race.actors import Actor
 from ...sim.race.ghosts import GhostState
 from ..base import units
+from ..base.drawing import Rgba
 from ..base.poses import Value, pose_matrix
 from ..base.undo import datablocks
+from ..look.materials import new_material
+from ..look.palettes import Color
 from ..props.stand_ins import Snapshot, StandIns, set_points
 from . import leftovers
+from .laps.keeper import ShownGhost
 from .rig import Rig, RigState
 from .sign_objects import SignQuads, add_signs
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
+GHOSTS: tuple[Color, ...] = ((0.3, 0.65, 1.0), (1.0, 0.42, 0.06), (0.85, 0.3, 1.0))
+# As the HUD draws them.
+GHOST_COLORS: list[Rgba] = [
+    (*mathutils.Color(color).from_scene_linear_to_srgb(), 1.0) for color in GHOSTS
+]
+HIDDEN = RigState(Matrix(), body_visible=False)
 
 
 def actor_state(actor: Actor, share: float, origin: Vector, visible: bool = True) -> RigState:
@@ -46,6 +58,18 @@ def ghost_rig_state(ghost: GhostState, top_speed: float, origin: Vector) -> RigS
     )
 
 
+def _ghost_rig(collection: bpy.types.Collection, color: Color, vehicle: VehicleKind) -> Rig:
+    others = set(collection.objects)
+    rig, hologram = (
+        Rig(collection, "Ghost", 0, ghost=True, vehicle=vehicle),
+        new_material("GHOST", color),
+    )
+    for obj in set(collection.objects) - others:
+        for slot in obj.material_slots:
+            slot.material = hologram
+    return rig
+
+
 class DriveObjects:
     """Made for a drive, and removed whole after it."""
 
@@ -53,18 +77,21 @@ class DriveObjects:
         self,
         scene: bpy.types.Scene,
         names: Sequence[str],
-        with_ghost: bool,
+        ghosts: int,
         course: TrackCourse,
         signs: SignQuads,
         origin: Vector,
     ) -> None:
+        self._top_speed, self._origin = course.tuning.top_speed, origin
         before = datablocks().keys()
         try:
             self.collection = collection = bpy.data.collections.new("Momentum Drive")
             scene.collection.children.link(collection)
             rig = partial(Rig, body=scene.momentum.car.body, vehicle=course.tuning.handling)
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
-            self._ghost = rig(collection, "Ghost", 0, ghost=True) if with_ghost else None
+            self._ghosts = [
+                _ghost_rig(collection, color, course.tuning.handling) for color in GHOSTS[:ghosts]
+            ]
             self.props = StandIns(collection, course.props, origin, SHOTS)
             add_signs(collection, signs, origin)
             units.hold_in_metres(collection)
@@ -78,13 +105,12 @@ class DriveObjects:
         self._shown: dict[tuple[object, int], object] = {}
         self._shapes: dict[bpy.types.Object, Floats] = {}
 
-    def show(self, states: Sequence[RigState], ghost: RigState | None) -> None:
+    def show(self, states: Sequence[RigState], ghosts: Sequence[ShownGhost]) -> None:
         for rig, state in zip(self._rigs, states, strict=True):
             self._set(rig, rig.values(state))
-        if self._ghost:
-            self._set(
-                self._ghost, self._ghost.values(ghost or RigState(Matrix(), body_visible=False))
-            )
+        shown = {n: ghost_rig_state(state, self._top_speed, self._origin) for n, _, state in ghosts}
+        for number, rig in enumerate(self._ghosts):
+            self._set(rig, rig.values(shown.get(number, HIDDEN)))
 
     def show_props(self, now: Snapshot) -> None:
         self._set(self.props, self.props.values(now))

@@ -23,12 +23,11 @@ from ..props.stand_ins import reveal, snapshot
 from ..sync import track_memory
 from . import leftovers, setups
 from .cameras import Cameras
-from .drive_objects import DriveObjects, actor_state, ghost_rig_state
+from .drive_objects import DriveObjects, actor_state
 from .hud.drawing import Hud
 from .hud.status import read_status
 from .input.keyboard import Keyboard
-from .laps import records
-from .rig import RigState
+from .laps.keeper import LapKeeper
 from .sign_objects import quads_of
 from .viewport import Pane, Viewport
 
@@ -52,8 +51,10 @@ class Session:
         self._hud = Hud(course, self._origin)
         self._signs = quads_of(course)
         self._keyboard = Keyboard(setup.players, course.tuning.handling)
-        self._on_foot = course.tuning.handling is VehicleKind.ON_FOOT
         self._keys = lap_keys(self._scene, inputs)
+        is_timed = course.tuning.handling is not VehicleKind.ON_FOOT
+        has_ghosts = bool(setup.players and self._scene.momentum.race.show_ghost)
+        self.laps = LapKeeper(curve, self._keys, is_timed, has_ghosts)
         self._drawn = inputs.track
         self._pane: Pane | None = None
         self.cameras = Cameras(self._keyboard, setup.players)
@@ -92,11 +93,8 @@ class Session:
             self._area, float(np.ptp(course.track.main.position, axis=0).max())
         )
         undo.callback(self._viewport.restore)
-        with_ghost = bool(
-            self._setup.players and scene.momentum.race.show_ghost and not self._on_foot
-        )
-        names = [racer.name for racer in self.race.racers]
-        self._objects = DriveObjects(scene, names, with_ghost, course, self._signs, self._origin)
+        names, ghosts = [racer.name for racer in self.race.racers], self.laps.ghost_count
+        self._objects = DriveObjects(scene, names, ghosts, course, self._signs, self._origin)
         undo.callback(self._objects.remove)
         hidden = self._objects.props.hide_originals()
         undo.callback(reveal, hidden, bpy.context.view_layer)
@@ -180,15 +178,12 @@ class Session:
         drivers: list[InputSource] = [self._drive_first, *self._keyboard.controls[1:]]
         self.playback = Playback(race, drivers[: self._setup.players])
         self.cameras.start(self.playback)
+        self.laps.start(self.playback)
         self.paused = False
-        self._read_record()
         self._last_tick = perf_counter()
 
     def _drive_first(self) -> Inputs:
         return Inputs() if self.cameras.is_free else self._keyboard.controls[0]()
-
-    def _read_record(self) -> None:
-        self._best = records.best_lap(self._curve, self._keys)
 
     def _advance(self) -> None:
         now = perf_counter()
@@ -196,13 +191,10 @@ class Session:
         self.cameras.fly(seconds)
         if not self.paused:
             self.playback.advance(seconds)
-        while self.playback.laps:
-            lap = self.playback.laps.pop(0)
-            if not self._on_foot and records.enter(self._curve, lap, self._keys):
-                self.stored_a_record = True
-                self._read_record()
-                if not (bpy.data.is_dirty or bpy.app.background):
-                    self._mark_unsaved()
+        if self.laps.store_laps():
+            self.stored_a_record = True
+            if not (bpy.data.is_dirty or bpy.app.background):
+                self._mark_unsaved()
 
     def _mark_unsaved(self) -> None:
         """So that quitting asks first. Only an undo step does that, and it must hold no cars."""
@@ -217,21 +209,14 @@ class Session:
             actor_state(actor, playback.share, self._origin, visible=number not in inside)
             for number, actor in enumerate(playback.actors)
         ]
-        self._objects.show(states, self._ghost_state())
+        self.laps.move_ghosts()
+        self._objects.show(states, self.laps.ghosts)
         self._objects.show_props(snapshot(self.race.world, playback.share))
         set_clock(self._scene.session_uid, self.race.time)
         self._statuses = [
-            read_status(playback, n, self._best, self.paused) for n in cameras.subjects
+            read_status(playback, n, self.laps, self.paused) for n in cameras.subjects
         ]
         self._viewport.look(self._filmed, self._origin)
-
-    def _ghost_state(self) -> RigState | None:
-        timing = self.race.racers[0].timing
-        if not (self._best and timing.whole_lap):
-            return None
-        ghost = self._best.lap.ghost.state(self.playback.lap_clock(0))
-        top_speed = self._course.tuning.top_speed
-        return ghost_rig_state(ghost, top_speed, self._origin) if ghost else None
 
     def _draw(self) -> None:
         context = bpy.context

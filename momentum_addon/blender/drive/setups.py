@@ -15,6 +15,8 @@ from ...sim.drivers.racer import Start
 from ...track.build import Track
 from ..course.inputs import CourseInputs, read_inputs
 from ..edit import sections
+from ..properties import preferences
+from ..properties.race import STANDARD_NAME
 from ..sync import steps, tracks
 
 WATCHED = {"WATCH": None, "WATCH_NOVICE": NOVICE, "WATCH_SKILLED": SKILLED}
@@ -39,11 +41,12 @@ def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) ->
     if mode == "WALK":
         return Setup(start=start and start._replace(speed=0.0))
     players = 1 + (race.two_players and start is None)
+    names = tuple("" if name == STANDARD_NAME else name for name in preferences.player_names())
     if mode == "RACE":
-        return Setup(players, race.bots, race.laps, race.skill)
+        return Setup(players, race.bots, race.laps, race.skill, names=names)
     if mode in WATCHED:
         return Setup(0, 1, start=start, model=WATCHED[mode])
-    return Setup(players, start=start)
+    return Setup(players, start=start, names=names)
 
 
 def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:

@@ -1,11 +1,15 @@
-"""The user's keys, camera shake and Godot, which belong to them and not to a file."""
+"""The user's name, keys, camera shake and Godot, which belong to them and not to a file."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
+from ...sim.laps.names import tidy_name
 from .fields import PACKAGE
 from .key_layouts import ACTIONS, COMMAND_KEYS, FIRST_RELEASE_KEYS, LAYOUTS, SLOTS, standard_keys
+from .race import STANDARD_NAME
 from .translation import in_our_context
+
+NAMES = {"player_name": STANDARD_NAME, "second_player_name": f"{STANDARD_NAME} 2"}  # and defaults
 
 
 def _follow_layout(preferences: "MomentumPreferences", context: bpy.types.Context) -> None:
@@ -25,6 +29,16 @@ class MomentumPreferences(bpy.types.AddonPreferences):
             description="Choose your keyboard's layout. Keys that you have changed stay",
             items=LAYOUTS,
             update=_follow_layout,
+        ),
+        "player_name": StringProperty(
+            name="Your Name",
+            description="Name the laps that you drive. The name goes into the lap files you save",
+            default=NAMES["player_name"],
+        ),
+        "second_player_name": StringProperty(
+            name="Player 2",
+            description="Name the laps that the second of two players drives",
+            default=NAMES["second_player_name"],
         ),
         "use_mouse": BoolProperty(
             name="Steer with the Mouse",
@@ -50,6 +64,7 @@ class MomentumPreferences(bpy.types.AddonPreferences):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.prop(self, "godot")
+        draw_names(self.layout, both=True)
         draw_keys(self.layout)
 
 
@@ -97,6 +112,14 @@ def camera_shake() -> float:
     return getattr(stored(), "camera_shake", 1.0)
 
 
+def player_names() -> tuple[str, str]:
+    """They always differ, so that each of two players has their own lap."""
+    first, second = (tidy_name(getattr(stored(), key, ""), name) for key, name in NAMES.items())
+    if second == first:
+        second = next(name for name in reversed(NAMES.values()) if name != first)
+    return first, second
+
+
 def godot_path() -> str:
     return bpy.path.abspath(getattr(stored(), "godot", ""))
 
@@ -128,6 +151,12 @@ def _store(slot: str, key: str) -> None:
     else:
         setattr(preferences, slot, key)
     bpy.context.preferences.is_dirty = True
+
+
+def draw_names(layout: bpy.types.UILayout, both: bool) -> None:
+    if preferences := stored():
+        for key in list(NAMES)[: 1 + both]:
+            layout.prop(preferences, key)
 
 
 def draw_keys(layout: bpy.types.UILayout) -> None:

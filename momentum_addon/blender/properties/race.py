@@ -1,10 +1,14 @@
 """How a race is set up, and a track's best laps."""
 
 import bpy
-from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 
 from ...course.markers import GRID_SIZE
+from ...sim.laps.names import tidy_name
 from .fields import count, number, switch
+
+MAX_RACED = 3  # laps at once, as ghosts
+STANDARD_NAME = "Player"
 
 
 class MomentumRace(bpy.types.PropertyGroup):
@@ -14,7 +18,7 @@ class MomentumRace(bpy.types.PropertyGroup):
         "Skill", "Set how near its limits the best bot drives", 0.85, 0.4, 1, subtype="FACTOR"
     )
     two_players: switch("Two Players", "Split the view and the keyboard")
-    show_ghost: switch("Ghost", "Drive against the best lap", True)
+    show_ghost: switch("Ghost", "Drive against the chosen laps, or else the best", True)
 
 
 class MomentumSector(bpy.types.PropertyGroup):
@@ -22,9 +26,44 @@ class MomentumSector(bpy.types.PropertyGroup):
     best: FloatProperty()  # s for this sector in any lap
 
 
-class LapFields:
-    """The best lap on one version of the track, the scenery, the car and the rules."""
+def _tidy_driver(lap: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
+    if lap.driver != (name := tidy_name(lap.driver, STANDARD_NAME)):
+        lap.driver = name
 
+
+def _is_raced(lap: bpy.types.PropertyGroup) -> bool:
+    return bool(lap.raced_rank)
+
+
+def _set_raced(lap: bpy.types.PropertyGroup, is_raced: bool) -> None:
+    """One lap too many takes the place of the one that was chosen first."""
+    record = lap.id_data.momentum.record
+    others = [each for each in (record, *record.laps) if each.raced_rank and each != lap]
+    others.sort(key=lambda each: each.raced_rank)
+    lap.raced_rank = 0
+    for rank, each in enumerate([lap] * is_raced + others, 1):
+        each.raced_rank = rank if rank <= MAX_RACED else 0
+
+
+class LapFields:
+    """A driver's best lap on one version of the track, the scenery, the car and the rules."""
+
+    driver: StringProperty(
+        name="Name",
+        description="Name this lap. A faster one replaces it only if it is driven under that name",
+        default=STANDARD_NAME,
+        update=_tidy_driver,
+    )
+    identity: StringProperty()  # lasts through renaming; laps from before there were names lack it
+    is_loaded: BoolProperty()  # it came from a lap file, and so is never the user's best
+    raced_rank: IntProperty()  # 1 for the lap that was chosen last, and 0 if it is not raced
+    is_raced: BoolProperty(
+        name="Race This Lap",
+        description=f"Drive against this lap's ghost. The last {MAX_RACED} that you choose stay on",
+        get=_is_raced,
+        set=_set_raced,
+        options={"SKIP_SAVE"},
+    )
     sectors: CollectionProperty(type=MomentumSector)
     ghost: StringProperty()  # see Ghost.encode; it lies on the road of `road_sketch`
     road_sketch: StringProperty()  # see Sketch.encode
@@ -44,3 +83,4 @@ class MomentumRecord(LapFields, bpy.types.PropertyGroup):
     track_key: StringProperty()  # which that release stored in place of sketches
     scenery_key: StringProperty()
     laps: CollectionProperty(type=MomentumLap)  # oldest first
+    active_lap: IntProperty(name="Selected Lap", default=-1, options=set())  # among `laps`

@@ -99,7 +99,7 @@ class SessionUser(AuditedUser):
                 session.playback.advance(0.5)
             session.handle(Key(self.pick(["F1", "TAB", "W"])))
             session.handle(Key("TIMER", "NOTHING"))
-            if session._ghost_state():
+            if session.laps.ghosts:
                 self._note("ghost")
             if session.stored_a_record:
                 self._note("record")

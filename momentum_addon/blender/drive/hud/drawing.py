@@ -9,16 +9,34 @@ from ....course.track_course import TrackCourse
 from ....sim.base.tuning import MAX_PACE
 from ....sim.race.callouts import SHOWN, CalloutKind
 from ....sim.race.camera import VIEW_NAMES, View
-from ...base.drawing import CYAN, GREEN, PINK, RED, WHITE, YELLOW, circle, lines, paired, text
+from ...base.drawing import (
+    CYAN,
+    GREEN,
+    PINK,
+    RED,
+    WHITE,
+    YELLOW,
+    circle,
+    lines,
+    paired,
+    text,
+    text_width,
+)
+from ...properties import preferences
+from ...properties.key_layouts import SLOTS
+from ..drive_objects import GHOST_COLORS
+from ..laps.keeper import ShownGhost
 from ..viewport import Pane
 from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
+from .results_table import draw_results
 from .status import FAINT, Status
 
 UNIT = 14  # px at a UI scale of 1
 MIN_SIZE = (42, 24)  # units; in a smaller pane the HUD shrinks
 OVER_THE_TOP = 1.01  # of top speed; nearer to it, the color would flicker
 STICK_RADIUS = 0.22  # of the pane's height
+TAG_HEIGHT, TAG_RANGE = 1.2, 300.0  # m of a name above its ghost, and at most from the camera
 
 
 def stick_circle(pane: Pane) -> tuple[Vector, float]:
@@ -30,6 +48,9 @@ class Hud:
     def __init__(self, course: TrackCourse, origin: Vector) -> None:
         self._origin = origin
         self._minimap = Minimap(course)
+        keys = preferences.keys_in_force()
+        again = [preferences.key_name(keys[slot]) for slot in SLOTS["restart"] if slot in keys]
+        self._ways_on = "      ".join([*(f"{key}: Race Again" for key in again), "Esc: Leave"])
 
     def draw(
         self,
@@ -46,8 +67,10 @@ class Hud:
         """
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
+        results = None if view is View.FREE else status.results
+        _draw_name_tags(pane, status.ghosts, self._origin, unit)
         draw_anchors(pane, status, self._origin, unit)
-        if view is not View.FREE:
+        if view is not View.FREE and not results:
             draw_callout(pane, status, unit)
         if stick is not None:
             middle, radius = stick_circle(pane)
@@ -60,7 +83,7 @@ class Hud:
         _draw_speed(inner, status, unit)
         if status.lean:
             _draw_lean(inner, *status.lean, unit)
-        if status.standings:
+        if status.standings and not results:
             _draw_standings(inner, status, unit)
         size = 7.5 * unit
         x, y = inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit
@@ -69,6 +92,8 @@ class Hud:
         text(f"{VIEW_NAMES[view]} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
         if keys:
             text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
+        if results:
+            draw_results(pane, results, self._ways_on, unit)
         if status.notice:
             words, color, scale = status.notice
             y = inner.bottom + 0.9 * (inner.top - inner.bottom) - 0.7 * scale * unit
@@ -78,8 +103,25 @@ class Hud:
 def _draw_times(pane: Pane, status: Status, unit: float) -> None:
     text(status.title, pane.left, pane.top - 1.4 * unit, 1.8 * unit, PINK)
     text(status.time, pane.left, pane.top - 3.4 * unit, 1.8 * unit, WHITE)
-    for number, (words, color) in enumerate(status.times):
-        text(words, pane.left, pane.top - (5 + 1.4 * number) * unit, unit, color)
+    # The gaps stand in a column, so that they can be read at a glance.
+    widths = [text_width(row.words, unit) for row in status.times if row.gap]
+    for number, (words, color, gap, gap_color) in enumerate(status.times):
+        y = pane.top - (5 + 1.4 * number) * unit
+        text(words, pane.left, y, unit, color)
+        if gap:
+            text(gap, pane.left + max(widths) + 0.8 * unit, y, 1.15 * unit, gap_color)
+
+
+def _draw_name_tags(pane: Pane, ghosts: list[ShownGhost], origin: Vector, unit: float) -> None:
+    """Each ghost has a height of its own, so that names do not cover each other on the grid."""
+    for number, name, state in ghosts:
+        position, _, up = state.pose
+        point = origin + Vector(position) + Vector(up) * TAG_HEIGHT
+        place = pane.project(point)
+        if place and (pane.to_pixels @ point.to_4d()).w < TAG_RANGE:
+            y = place.y + number * unit
+            if pane.left < place.x < pane.right and pane.bottom < y < pane.top - unit:
+                text(name, place.x, y, 0.9 * unit, GHOST_COLORS[number], align=0.5)
 
 
 def _draw_speed(pane: Pane, status: Status, unit: float) -> None:

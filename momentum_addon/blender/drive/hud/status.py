@@ -3,21 +3,30 @@
 from math import ceil, dist
 from typing import NamedTuple
 
-import numpy as np
-
 from ....replay.playback import Playback
 from ....replay.recording import RecordedRace
 from ....sim.base.tuning import STEP, VehicleKind
 from ....sim.base.vec import Vec
 from ....sim.drivers.racer import Racer
 from ....sim.race.callouts import Callout, coming_anchor
+from ....sim.race.results import (
+    SECTOR_SHOWN,
+    ResultRow,
+    Sector,
+    clock,
+    ended_sector,
+    gap_text,
+    headline,
+    result_rows,
+)
 from ....sim.road.strips import Strip
 from ....sim.vehicles.monowheel import FALLEN
 from ...base.drawing import CYAN, GREEN, RED, WHITE, YELLOW, Rgba
-from ..laps.records import BestLap, clock
+from ..drive_objects import GHOST_COLORS
+from ..laps.keeper import LapKeeper, ShownGhost
+from ..laps.records import KeptLap
 from ..rig import COLORS
 
-SPLIT_SHOWN = 3.0  # s
 MARKED = 3.0  # s at top speed beyond the hook's range, within which an anchor is marked
 FAINT: Rgba = (1.0, 1.0, 1.0, 0.45)
 
@@ -25,10 +34,25 @@ TextRow = tuple[str, Rgba]
 Notice = tuple[str, Rgba, float]  # the words, their color and their size
 
 
+class TimeRow(NamedTuple):
+    words: str
+    color: Rgba
+    gap: str = ""
+    gap_color: Rgba = WHITE
+
+
+class Results(NamedTuple):
+    headline: str
+    rows: list[ResultRow]
+    player: int  # the racer whose row stands out
+
+
 class Status(NamedTuple):
     title: str
     time: str
-    times: list[TextRow]
+    times: list[TimeRow]
+    ghosts: list[ShownGhost]
+    results: Results | None
     speed: float  # m/s
     pace: float  # speed, as a share of top speed
     is_boosted: bool
@@ -47,17 +71,20 @@ class Status(NamedTuple):
     positions: list[Vec]  # of every racer
 
 
-def read_status(playback: Playback, subject: int, best: BestLap | None, paused: bool) -> Status:
+def read_status(playback: Playback, subject: int, laps: LapKeeper, paused: bool) -> Status:
     race = playback.race
     racer, order = race.racers[subject], race.standings()
     vehicle = racer.vehicle
     aim = racer.hook.anchor or (racer.hook.target(vehicle.body) if vehicle.has_hook else None)
     coming = coming_anchor(racer, aim)
+    results = _results(race, subject)
     near = vehicle.tuning.hook_range + MARKED * vehicle.tuning.top_speed
     return Status(
         title=_title(race, racer),
         time=clock(racer.finish_time or racer.timing.elapsed),
-        times=_times(racer, best),
+        times=_times(race, racer, laps),
+        ghosts=laps.ghosts,
+        results=results,
         speed=vehicle.speed,
         pace=vehicle.speed / vehicle.tuning.top_speed,
         is_boosted=bool(vehicle.boost or vehicle.surge),
@@ -71,7 +98,7 @@ def read_status(playback: Playback, subject: int, best: BestLap | None, paused: 
         callout=playback.actors[subject].callouts.current,
         place=f"{order.index(racer) + 1}/{len(order)}",
         standings=[_standing(race, each, each is racer) for each in order if len(order) > 1],
-        notice=("PAUSED", WHITE, 3.0) if paused else _notice(race, racer),
+        notice=("PAUSED", WHITE, 3.0) if paused else None if results else _notice(race, racer),
         subject=subject,
         positions=[each.vehicle.centre for each in race.racers],
     )
@@ -92,21 +119,44 @@ def _title(race: RecordedRace, racer: Racer) -> str:
     return f"LAP {racer.timing.laps + 1}" if racer.timing.whole_lap else "OUT LAP"
 
 
-def _times(racer: Racer, best: BestLap | None) -> list[TextRow]:
-    timing = racer.timing
-    rows = [(f"Last  {clock(timing.times[-1])}", WHITE)] if timing.lap_splits else []
+def _times(race: RecordedRace, racer: Racer, laps: LapKeeper) -> list[TimeRow]:
+    """The last lap, the best, the sector that has just ended, and the laps that are raced."""
+    best, chosen = laps.targets
+    rows = [TimeRow(f"Last  {clock(last)}", WHITE) for last in racer.lap_times[-1:]]
     if best:
-        words = f"Best  {clock(best.lap.time)}"
-        rows.append((words, YELLOW) if best.is_current else (f"{words}  (out of date)", FAINT))
-    # The sector just ended; at the line, that is the last of the lap before.
-    splits = timing.splits or (timing.lap_splits or [[]])[-1]
-    since = timing.elapsed - (timing.splits or [0.0])[-1]
-    if splits and timing.whole_lap and since < SPLIT_SHOWN:
-        words, color = f"Sector {len(splits)}  {np.diff([0, *splits])[-1]:.2f}", WHITE
-        if best and best.is_current and (gain := splits[-1] - best.lap.splits[len(splits) - 1]):
-            words, color = f"{words}  ({gain:+.2f})", GREEN if gain < 0 else RED
-        rows.append((words, color))
+        rows.append(_lap_row("Best", best, YELLOW if best.is_current else FAINT))
+    is_cooling_down = racer.finish_time and race.time > racer.finish_time + SECTOR_SHOWN
+    sector = None if is_cooling_down else ended_sector(racer)
+    compared = laps.sector_targets(racer.log.racer)
+    for number, kept in enumerate(chosen):
+        then = compared.chosen[number] if number < len(compared.chosen) else None
+        rows.append(_with_gap(_lap_row(kept.name, kept, GHOST_COLORS[number]), sector, then))
+    if sector:
+        row = TimeRow(f"Sector {sector.number}  {sector.time:.2f}", WHITE)
+        is_fair = compared.best and compared.best.is_current
+        rows.append(_with_gap(row, sector, compared.best if is_fair else None))
     return rows
+
+
+def _lap_row(name: str, kept: KeptLap, color: Rgba) -> TimeRow:
+    note = "" if kept.is_current else "  (out of date)"
+    return TimeRow(f"{name}  {clock(kept.lap.time)}{note}", color)
+
+
+def _with_gap(row: TimeRow, sector: Sector | None, kept: KeptLap | None) -> TimeRow:
+    """A lap on another track had its checkpoints elsewhere, and so gives no gap."""
+    if not (sector and kept) or "track" in kept.differences:
+        return row
+    gap = gap_text(sector.split, kept.lap.splits[sector.number - 1])
+    return row._replace(gap=gap, gap_color=GREEN if gap.startswith("-") else RED)
+
+
+def _results(race: RecordedRace, subject: int) -> Results | None:
+    """A player has them from their own finish on, whichever car they then follow."""
+    player = subject if race.players > 1 else 0
+    if race.racers[player].finish_time is None:
+        return None
+    return Results(headline(race), result_rows(race), player)
 
 
 def _standing(race: RecordedRace, racer: Racer, is_subject: bool) -> TextRow:

@@ -1,8 +1,10 @@
-"""A track's best laps, with their sector times and ghosts: one for each version of the track, the
-scenery, the car and the rules."""
+"""A track's best laps, with their sector times and ghosts: one for each driver on each version of
+the track, the scenery, the car and the rules, and those that were loaded from files."""
 
 from contextlib import suppress
+from hashlib import blake2b
 from typing import NamedTuple
+from uuid import uuid4
 
 import bpy
 import numpy as np
@@ -10,31 +12,41 @@ import numpy as np
 from ....common.findings import MomentumError, all_of
 from ....replay.ghosts import Ghost, LapRecord
 from ....replay.sketches import Motion
+from ....sim.laps.names import tidy_name
+from ....sim.race.results import clock
 from ...base.drawing import redraw_viewports
 from ...base.handlers import Handlers
 from ...course.inputs import inputs_as_built, read_inputs
 from ...course.keys import LapKeys, lap_keys
+from ...properties.race import STANDARD_NAME
 from ...sync import tracks
 from . import versions
 from .versions import Version
 
 REVIEW_DELAY = 0.05  # s from a panel's question to the answer
+SAME_TIME = 0.002  # s, within which a file and the scene may round one time apart
 
 Differences = list[tuple[str, ...]]  # for each lap
 
 # By the `session_uid` of a scene and of a track in it.
 _asked: set[tuple[int, int]] = set()
 _answers: dict[tuple[int, int], Differences | None] = {}
-# What was entered since the file was opened, by the track's `session_uid`. Undo must not take it.
-_driven: dict[int, dict[Version, "DrivenLap"]] = {}
+# What was entered since the file was opened, by the track's `session_uid` and the lap's identity.
+# Undo must not take it.
+_driven: dict[int, dict[str, "DrivenLap"]] = {}
 
 
 class DrivenLap(NamedTuple):
+    version: Version
+    driver: str
     sectors: list[tuple[float, float]]  # the fields of `MomentumSector`
     ghost: str
 
 
-class BestLap(NamedTuple):
+class KeptLap(NamedTuple):
+    """A stored lap, with its ghost where the track is now."""
+
+    name: str
     lap: LapRecord
     differences: tuple[str, ...]
     is_on_this_road: bool
@@ -50,38 +62,66 @@ def laps_of(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
     return [lap for lap in (record, *record.laps) if lap.sectors]
 
 
+def time_of(lap: bpy.types.PropertyGroup) -> float:
+    return float(lap.sectors[-1].split)
+
+
+def name_of(lap: bpy.types.PropertyGroup) -> str:
+    return tidy_name(lap.driver, STANDARD_NAME)
+
+
+def version_numbers(curve: bpy.types.Object) -> list[int]:
+    """For each lap. Versions are numbered from 1, in the order that they were first driven."""
+    numbers: dict[Version, int] = {}
+    return [numbers.setdefault(Version.of(lap), len(numbers) + 1) for lap in laps_of(curve)]
+
+
 def _compare(curve: bpy.types.Object, keys: LapKeys) -> list[versions.Comparison]:
     record, saved = curve.momentum.record, tuple(map(Version.of, laps_of(curve)))
     return versions.compare(saved, keys, record.track_key, record.scenery_key)
 
 
-def nearest(differences: Differences) -> int:
-    """The number of the current lap or, failing that, of the latest among those most like it."""
-    return min(
-        reversed(range(len(differences))),
-        key=lambda number: ("track" in differences[number], len(differences[number])),
-    )
+def nearest(curve: bpy.types.Object, differences: Differences) -> int | None:
+    """The number of the user's best lap: the fastest that was driven in this file on today's
+    version or, failing that, on the latest among the versions most like it."""
+    laps, numbers = laps_of(curve), version_numbers(curve)
+
+    def rank(number: int) -> tuple[bool, int, int, float]:
+        changed = differences[number]
+        age = -numbers[number] if changed else 0
+        return "track" in changed, len(changed), age, time_of(laps[number])
+
+    return min((n for n, lap in enumerate(laps) if not lap.is_loaded), key=rank, default=None)
 
 
-def best_lap(curve: bpy.types.Object, keys: LapKeys) -> BestLap | None:
-    """The `nearest` lap, with its ghost where the track is now."""
-    laps = laps_of(curve)
-    if not laps:
-        return None
-    compared = _compare(curve, keys)
-    number = nearest([each.differences for each in compared])
-    stored, (differences, motion) = laps[number], compared[number]
+def best_number(curve: bpy.types.Object, keys: LapKeys) -> int | None:
+    return nearest(curve, [each.differences for each in _compare(curve, keys)])
+
+
+def best_in(scene: bpy.types.Scene, curve: bpy.types.Object) -> int | None:
+    """The `best_number` as the scene is now. An only lap needs no course to be read."""
+    if len(laps := laps_of(curve)) < 2:
+        return nearest(curve, [()] * len(laps))
+    return best_number(curve, lap_keys(scene, read_inputs(scene, curve)))
+
+
+def best_lap(curve: bpy.types.Object, keys: LapKeys) -> KeptLap | None:
+    number = best_number(curve, keys)
+    return None if number is None else read_lap(curve, keys, number)
+
+
+def read_lap(curve: bpy.types.Object, keys: LapKeys, number: int) -> KeptLap:
+    stored, (differences, motion) = required_lap(curve, number), _compare(curve, keys)[number]
     ghost = Ghost.decode(stored.ghost).moved((motion or Motion()).inverse())
-    splits = tuple(sector.split for sector in stored.sectors)
-    return BestLap(LapRecord(splits, ghost), differences, motion is not None)
+    lap = LapRecord(tuple(sector.split for sector in stored.sectors), ghost)
+    return KeptLap(name_of(stored), lap, differences, motion is not None)
 
 
-def best_number(scene: bpy.types.Scene, curve: bpy.types.Object) -> int:
-    """The number of the `nearest` lap. An only lap needs no course to be read."""
-    if len(laps_of(curve)) == 1:
-        return 0
-    compared = _compare(curve, lap_keys(scene, read_inputs(scene, curve)))
-    return nearest([each.differences for each in compared])
+def required_lap(curve: bpy.types.Object, number: int) -> bpy.types.PropertyGroup:
+    laps = laps_of(curve)
+    if not 0 <= number < len(laps):
+        raise MomentumError(f"The track has no lap {number}")
+    return laps[number]
 
 
 def differences_of(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differences | None:
@@ -127,32 +167,74 @@ def cancel_review() -> None:
         bpy.app.timers.unregister(review)
 
 
-def enter(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys) -> bool:
-    """Stores a lap with its own version, and returns whether anything was a best there."""
+def enter(
+    curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver: str = STANDARD_NAME
+) -> bool:
+    """Stores a lap with its own driver and version, and returns whether anything was a best."""
     if tracks.is_linked(curve):  # this file could not save it
         return False
+    result = _as_stored(curve, lap, keys, driver)
+    stored = _own_lap(curve, result)
+    if improved := _improve(stored, result):
+        stored.identity = stored.identity or uuid4().hex
+        sectors = [(sector.split, sector.best) for sector in stored.sectors]
+        driven = _driven.setdefault(curve.session_uid, {})
+        driven[stored.identity] = result._replace(sectors=sectors, ghost=stored.ghost)
+    return improved
+
+
+def enter_loaded(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver: str) -> bool:
+    """Adds a lap from a file beside the others, unless it is there, and chooses it to be raced.
+
+    Returns whether it is new.
+    """
+    result = _as_stored(curve, lap, keys, driver)
+    identity = blake2b(repr((driver, lap.splits)).encode(), digest_size=16).hexdigest()
+
+    def is_same(stored: bpy.types.PropertyGroup) -> bool:
+        if Version.of(stored) != result.version or len(stored.sectors) != len(lap.splits):
+            return False
+        apart = np.subtract([sector.split for sector in stored.sectors], lap.splits)
+        is_alike = name_of(stored) == driver and np.abs(apart).max() < SAME_TIME
+        return bool(is_alike or stored.identity == identity)
+
+    if known := next(filter(is_same, laps_of(curve)), None):
+        known.is_raced = True
+        return False
+    added = _add_lap(curve, result)
+    _improve(added, result)
+    added.identity, added.is_loaded, added.is_raced = identity, True, True
+    return True
+
+
+def _as_stored(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver: str) -> DrivenLap:
+    """Takes the version of a current lap, if there is one, and lays the ghost on its road."""
     versions.add_sketches(curve.momentum.record, keys)
     version, motion = Version.with_keys(keys), Motion()
     for each, compared in zip(laps_of(curve), _compare(curve, keys), strict=True):
         if compared.motion and not compared.differences:
             version, motion = Version.of(each), compared.motion
-    times = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)  # as stored
-    stored = _lap_for(curve, version, len(lap.splits))
-    if improved := _improve(stored, DrivenLap(times.T.tolist(), lap.ghost.moved(motion).encode())):
-        result = DrivenLap([(sector.split, sector.best) for sector in stored.sectors], stored.ghost)
-        _driven.setdefault(curve.session_uid, {})[version] = result
-    return improved
+    times = np.array([lap.splits, np.diff(lap.splits, prepend=0)], dtype=np.float32)
+    return DrivenLap(version, driver, times.T.tolist(), lap.ghost.moved(motion).encode())
 
 
-def _lap_for(curve: bpy.types.Object, version: Version, sectors: int) -> bpy.types.PropertyGroup:
-    """If there is none yet, it adds one that any lap beats."""
-    for lap in laps_of(curve):
-        if Version.of(lap) == version:
-            return lap
+def _own_lap(curve: bpy.types.Object, result: DrivenLap) -> bpy.types.PropertyGroup:
+    """The lap that a result has to beat. If there is none yet, it adds one."""
+    own = [
+        lap
+        for lap in laps_of(curve)
+        if not lap.is_loaded and (Version.of(lap), name_of(lap)) == (result.version, result.driver)
+    ]
+    return min(own, key=time_of) if own else _add_lap(curve, result)
+
+
+def _add_lap(curve: bpy.types.Object, result: DrivenLap) -> bpy.types.PropertyGroup:
+    """Adds a lap that any result beats."""
     lap = curve.momentum.record.laps.add()
-    for name, value in version._asdict().items():
+    lap.driver = result.driver
+    for name, value in result.version._asdict().items():
         setattr(lap, name, value)
-    for _ in range(sectors):
+    for _ in result.sectors:
         sector = lap.sectors.add()
         sector.split = sector.best = 1e9
     return lap
@@ -171,25 +253,21 @@ def _improve(stored: bpy.types.PropertyGroup, result: DrivenLap) -> bool:
 
 
 def delete(curve: bpy.types.Object, number: int) -> None:
-    record, laps = curve.momentum.record, laps_of(curve)
-    if not 0 <= number < len(laps):
-        raise MomentumError(f"The track has no lap {number}")
-    _driven.get(curve.session_uid, {}).pop(Version.of(laps[number]), None)
-    if laps[number] == record:
+    record, lap = curve.momentum.record, required_lap(curve, number)
+    _driven.get(curve.session_uid, {}).pop(lap.identity, None)
+    lap.is_raced = False
+    if lap == record:
         record.sectors.clear()
         record.ghost = record.road_sketch = record.fittings_sketch = record.scenery_sketch = ""
-    else:
-        record.laps.remove(record.laps.values().index(laps[number]))
-
-
-def clock(seconds: float) -> str:
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"
+        return
+    index = record.laps.values().index(lap)
+    record.laps.remove(index)
+    if index <= record.active_lap:
+        record.active_lap = -1 if index == record.active_lap else record.active_lap - 1
 
 
 def title_of(curve: bpy.types.Object, number: int) -> str:
-    """Versions are numbered in the order that they were first driven."""
-    return f"Version {number + 1}:  {clock(laps_of(curve)[number].sectors[-1].split)}"
+    return f"Version {version_numbers(curve)[number]}:  {clock(time_of(laps_of(curve)[number]))}"
 
 
 def in_words(differences: tuple[str, ...]) -> str:
@@ -199,8 +277,11 @@ def in_words(differences: tuple[str, ...]) -> str:
 def _on_undo(*_: object) -> None:
     """Puts back the laps that were driven after the step: undo is for edits."""
     for obj in bpy.data.objects if _driven else ():
-        for version, result in _driven.get(obj.session_uid, {}).items():
-            _improve(_lap_for(obj, version, len(result.sectors)), result)
+        for identity, result in _driven.get(obj.session_uid, {}).items():
+            same = (lap for lap in laps_of(obj) if lap.identity == identity)
+            lap = next(same, None) or _own_lap(obj, result)
+            lap.identity = lap.identity or identity
+            _improve(lap, result)
 
 
 def _on_load(*_: object) -> None:

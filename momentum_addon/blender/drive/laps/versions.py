@@ -50,7 +50,8 @@ def add_sketches(record: bpy.types.PropertyGroup, keys: LapKeys) -> None:
 
 @lru_cache(maxsize=2)  # a panel asks at each redraw
 def compare(versions: tuple[Version, ...], keys: LapKeys, *hashes: str) -> list[Comparison]:
-    return [_compare(version, keys, *hashes) for version in versions]
+    distinct = {version: _compare(version, keys, *hashes) for version in set(versions)}
+    return [distinct[version] for version in versions]
 
 
 def _compare(saved: Version, keys: LapKeys, track_key: str, scenery_key: str) -> Comparison:

@@ -1,0 +1,48 @@
+"""Draws the table that ends a race."""
+
+import numpy as np
+
+from ...base.drawing import CYAN, WHITE, YELLOW, Rgba, text, text_width, triangles
+from ..viewport import Pane
+from .status import Results
+
+BACKDROP: Rgba = (0.02, 0.0, 0.05, 0.88)
+HEADING: Rgba = (0.7, 0.68, 0.8, 1.0)
+# In the HUD's units.
+WIDTH, MARGIN, ROW, TITLE = 33.0, 1.2, 1.55, 2.2
+NAME_WIDTH = 12.0
+# Each column's heading, its place from the left margin, and its alignment.
+COLUMNS = (
+    ("", 0.9, 1.0),
+    ("Racer", 1.9, 0.0),
+    ("Time", 19.0, 1.0),
+    ("Gap", 24.4, 1.0),
+    ("Best Lap", WIDTH - 2 * MARGIN, 1.0),
+)
+
+
+def draw_results(pane: Pane, results: Results, keys: str, unit: float) -> None:
+    """`keys` says how to race again or leave."""
+    height = (2 * MARGIN + TITLE + ROW * (len(results.rows) + 2.4)) * unit
+    middle, top = (pane.left + pane.right) / 2, (pane.bottom + pane.top + height) / 2
+    left, right = middle - WIDTH * unit / 2, middle + WIDTH * unit / 2
+    corners = np.array([(left, top), (right, top), (right, top - height), (left, top - height)])
+    triangles(corners[[0, 1, 2, 0, 2, 3]], BACKDROP)
+    y = top - (MARGIN + 0.75 * TITLE) * unit
+    size = _fitted(results.headline, TITLE * unit, (WIDTH - 2 * MARGIN) * unit)
+    text(results.headline, middle, y, size, CYAN, align=0.5)
+    y -= 0.3 * ROW * unit
+    lines = [([heading for heading, *_ in COLUMNS], HEADING)]
+    for racer, *cells in results.rows:
+        lines.append((cells, YELLOW if racer == results.player else WHITE))
+    for cells, color in lines:
+        y -= ROW * unit
+        for words, (_, x, align) in zip(cells, COLUMNS, strict=True):
+            size = 1.1 * unit if align else _fitted(words, 1.1 * unit, NAME_WIDTH * unit)
+            text(words, left + (MARGIN + x) * unit, y, size, color, align)
+    text(keys, middle, y - 1.4 * ROW * unit, 0.95 * unit, HEADING, align=0.5)
+
+
+def _fitted(words: str, size: float, width: float) -> float:
+    """A size at which the words fit in a width."""
+    return size * min(width / max(text_width(words, size), 1.0), 1.0)

@@ -1,0 +1,78 @@
+"""A track's laps as the user sees them: in order, with their gaps, and one of them selected."""
+
+from typing import NamedTuple
+
+import bpy
+
+from ....common.findings import MomentumError
+from ....replay.ghosts import Ghost
+from ....sim.race.results import clock, gap_text
+from ...course.inputs import read_inputs
+from ...course.keys import LapKeys, lap_keys
+from . import records
+from .records import Differences, KeptLap
+
+
+class LapRow(NamedTuple):
+    number: int  # the lap's place in `records.laps_of`
+    lap: bpy.types.PropertyGroup
+    time: str
+    gap: str  # to the fastest current lap; that one has none, nor has a lap that is out of date
+    differences: tuple[str, ...]
+
+
+def rows_of(curve: bpy.types.Object, differences: Differences | None) -> list[LapRow]:
+    """The current laps from the fastest, and then the other versions from the latest.
+
+    Until the laps have been compared, or while they cannot be, nothing is said of any.
+    """
+    laps, versions = records.laps_of(curve), records.version_numbers(curve)
+    times, changes = [records.time_of(lap) for lap in laps], differences or [()] * len(laps)
+    order = sorted(
+        range(len(laps)),
+        key=lambda n: (bool(changes[n]), -versions[n] if changes[n] else 0, times[n]),
+    )
+    rows = []
+    for n in order:
+        has_gap = differences and not changes[n] and n != order[0]
+        gap = gap_text(times[n], times[order[0]]) if has_gap else ""
+        rows.append(LapRow(n, laps[n], clock(times[n]), gap, changes[n]))
+    return rows
+
+
+def selected_number(curve: bpy.types.Object) -> int | None:
+    record, laps = curve.momentum.record, records.laps_of(curve)
+    selected = record.laps[record.active_lap] if 0 <= record.active_lap < len(record.laps) else None
+    return laps.index(selected) if selected in laps else None
+
+
+def selected_or_best(curve: bpy.types.Object, keys: LapKeys) -> int:
+    number = selected_number(curve)
+    return _required_best(curve, keys) if number is None else number
+
+
+def _required_best(curve: bpy.types.Object, keys: LapKeys) -> int:
+    number = records.best_number(curve, keys)
+    if number is None:
+        raise MomentumError("The track has no best lap yet; drive a whole lap first")
+    return number
+
+
+def chosen_laps(curve: bpy.types.Object, keys: LapKeys) -> list[KeptLap]:
+    """Those that are switched on to be raced, from the fastest."""
+    numbers = [number for number, lap in enumerate(records.laps_of(curve)) if lap.is_raced]
+    laps = (records.read_lap(curve, keys, number) for number in numbers)
+    return sorted(laps, key=lambda kept: kept.lap.time)
+
+
+def lap_to_bake(
+    scene: bpy.types.Scene, curve: bpy.types.Object, selected: bool = False
+) -> tuple[str, Ghost]:
+    """The best lap or the selected one: a name for its car, and its ghost in track space."""
+    keys = lap_keys(scene, read_inputs(scene, curve))
+    number = selected_or_best(curve, keys) if selected else _required_best(curve, keys)
+    kept = records.read_lap(curve, keys, number)
+    if not kept.is_on_this_road:
+        which = "that lap" if selected else "its best lap"
+        raise MomentumError(f"The track has changed since {which}; drive a whole lap first")
+    return kept.name if selected else "Best Lap", kept.lap.ghost
