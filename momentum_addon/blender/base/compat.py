@@ -133,3 +133,21 @@ def drop_stale_settings(block: bpy.types.ID) -> None:
     is_stale = bpy.app.version >= (5, 0) and hasattr(block.get("momentum"), "to_dict")
     if is_stale and block.is_editable and not block.override_library:
         del block["momentum"]
+
+
+def strips(editor: bpy.types.SequenceEditor, nested: bool = False) -> Any:
+    """The sequencer's own collection; or, if `nested`, one with those in meta strips too."""
+    name = "strips" if bpy.app.version >= (4, 4) else "sequences"
+    return getattr(editor, f"{name}_all" if nested else name)
+
+
+def strip_frames(strip: Any) -> range:
+    if hasattr(strip, "left_handle"):
+        return range(strip.left_handle, strip.right_handle)
+    return range(strip.frame_final_start, strip.frame_final_end)
+
+
+def reload_strip(strip: Any) -> None:
+    """Gives a strip the length of its sound. Setting its trim does that."""
+    is_renamed = hasattr(strip, "content_trim_start")
+    setattr(strip, "content_trim_start" if is_renamed else "animation_offset_start", 0)

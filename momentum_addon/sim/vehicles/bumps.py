@@ -51,6 +51,8 @@ def _bump(first: Vehicle, second: Vehicle) -> None:
     if closing > 0 and closing * STEP > gap:
         impulse = closing * (1 + BOUNCE) / 2
         a.velocity, b.velocity = add(a.velocity, normal, -impulse), add(b.velocity, normal, impulse)
+        first.bumped += closing
+        second.bumped += closing
     if gap < 0:
         shift = min(-gap, SEPARATION * STEP) / 2
         a.position, b.position = add(a.position, normal, -shift), add(b.position, normal, shift)

@@ -46,7 +46,7 @@ class Chassis:
         self._stretch = contact  # the road whose walls it is between, even when high above it
         self._hop_height = min(tuning.ride_height + HOP, FIELD_HEIGHT)
         self.boost = self.wall_impact = self.floor_impact = self.scraping = 0.0
-        self.lean = self.lean_rate = 0.0
+        self.bumped = self.lean = self.lean_rate = 0.0
         self.has_fallen = False
         self.strip, self.grip, self.surge = BARE, 1.0, 0.0
 

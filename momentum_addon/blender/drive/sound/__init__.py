@@ -1,0 +1,1 @@
+"""The sound of a drive, and of a bake."""

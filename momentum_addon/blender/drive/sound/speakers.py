@@ -1,0 +1,118 @@
+"""Plays voices through Blender's `aud`."""
+
+import sys
+from math import cos, pi, sin
+from typing import Any
+
+import bpy
+
+from ....sim.race.hearing import Voice
+from ....sim.race.sounds import Sound
+from ....sound.synthesis import RATE, samples_of
+
+try:
+    import aud
+except ImportError:  # Blender can be built without it
+    aud = None
+
+# Samples. A change waits for the next buffer, except in OpenAL. That takes changes at once, but
+# refills its buffers so seldom that short ones run dry at a high pitch.
+BUFFER, OPENAL_BUFFER = 512, 8192
+HUSHED = 1e-6  # `aud` fades to any volume but 0, to which it jumps with a click
+FADE_FRAMES = 6  # for which a hushed sound plays on
+
+
+class Speakers:
+    """A device of its own, so that stopping it stops nothing of Blender's."""
+
+    def __init__(self, device_name: str, volume: float) -> None:
+        self._is_openal = device_name.startswith("OpenAL")
+        buffer = OPENAL_BUFFER if self._is_openal else BUFFER
+        self._device = aud.Device(device_name, rate=RATE, buffer_size=buffer)
+        self._device.volume = volume
+        self._sounds: dict[Sound, Any] = {}
+        self._loops: dict[Voice, Any] = {}  # the handles of those that play
+        self._one_shots: list[Any] = []
+        self._fading: list[tuple[int, Any]] = []  # after the frame at which each is stopped
+        self._frame = 0
+
+    @staticmethod
+    def open(volume: float) -> "Speakers | None":
+        """On the audio device of Blender's preferences. None if there is nothing to play on."""
+        name = bpy.context.preferences.system.audio_device
+        if not (aud and volume) or name == "None" or "-noaudio" in sys.argv:
+            return None
+        try:
+            return Speakers(name, volume)
+        except aud.error:
+            return None
+
+    def play(self, loops: list[Voice], one_shots: list[Voice]) -> None:
+        """Call it for each frame."""
+        self._device.lock()  # or a sound could be heard before it has its volume
+        try:
+            for voice in loops:
+                if voice.volume:
+                    if voice not in self._loops:
+                        # A handle's own looping resets its resampler, which clicks.
+                        self._loops[voice] = self._start(self.prepare(voice.sound).loop(-1))
+                    _set(self._loops[voice], voice)
+                elif voice in self._loops:
+                    self._fade(self._loops.pop(voice))
+            if one_shots:
+                self._one_shots = [handle for handle in self._one_shots if handle.status]
+            for voice in one_shots:
+                self._one_shots.append(self._start(self.prepare(voice.sound)))
+                _set(self._one_shots[-1], voice)
+            self._frame += 1
+            while self._fading and self._fading[0][0] <= self._frame:
+                self._fading.pop(0)[1].stop()
+        finally:
+            self._device.unlock()
+
+    def hush(self) -> None:
+        """Fades out all that plays."""
+        self._device.lock()  # or a one-shot could end between the question and the change
+        try:
+            for handle in (*self._loops.values(), *self._one_shots):
+                if handle.status:
+                    self._fade(handle)
+        finally:
+            self._device.unlock()
+        self._loops, self._one_shots = {}, []
+
+    def prepare(self, sound: Sound) -> Any:
+        """Makes a sound, if that is not yet done, and returns it."""
+        if sound not in self._sounds:
+            self._sounds[sound] = aud.Sound.buffer(samples_of(sound)[:, None], RATE)
+        return self._sounds[sound]
+
+    def close(self) -> None:
+        self._device.stopAll()
+        self._loops, self._one_shots, self._fading = {}, [], []
+        del self._device
+        if self._is_openal:
+            _reopen_blenders_device()
+
+    def _start(self, sound: Any) -> Any:
+        handle = self._device.play(sound)
+        handle.attenuation = 0.0
+        return handle
+
+    def _fade(self, handle: Any) -> None:
+        handle.volume = HUSHED
+        self._fading.append((self._frame + FADE_FRAMES, handle))
+
+
+def _set(handle: Any, voice: Voice) -> None:
+    angle = voice.pan * pi / 2
+    handle.pitch, handle.volume = voice.pitch, voice.volume
+    handle.location = (sin(angle), 0.0, -cos(angle))
+
+
+def _reopen_blenders_device() -> None:
+    """OpenAL has one current device in a process, and closing ours leaves Blender with none."""
+    preferences = bpy.context.preferences
+    was_dirty = preferences.is_dirty
+    preferences.system.audio_device = preferences.system.audio_device
+    preferences.is_dirty = was_dirty

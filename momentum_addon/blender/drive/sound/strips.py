@@ -1,0 +1,81 @@
+"""A bake's sound, as a packed strip in its scene's sequencer."""
+
+from collections.abc import Sequence
+
+import bpy
+
+from ....common.scratch import scratch_folder
+from ....sim.base.body import Pose
+from ....sound.mixing import MIX_RATE, mix
+from ....sound.soundtrack import MAX_MINUTES, MAX_TICKS, Soundtrack
+from ....sound.wav import write_wav
+from ...base import compat
+
+BAKED_SOUND = "momentum_baked"  # on the sound of a bake's strip
+TAKE_AAC = ("MPEG4", "MKV", "QUICKTIME")  # containers
+
+
+def add_sound_strip(
+    scene: bpy.types.Scene,
+    name: str,
+    soundtrack: Soundtrack,
+    cameras: Sequence[Pose],
+    followed: int = 0,
+    is_heard: bool = True,
+) -> list[str]:
+    """Adds a run as it is heard from the camera of each frame, from the scene's first. `followed`
+    is a racer's number. Either this strip is muted, or those of earlier bakes on the same frames.
+
+    Returns warnings.
+    """
+    editor = scene.sequence_editor or scene.sequence_editor_create()
+    frames = range(scene.frame_start, scene.frame_start + len(cameras))
+    taken = {strip.channel for strip in compat.strips(editor) if _overlaps(strip, frames)}
+    channels = enumerate(editor.channels)
+    free = [n for n, own in channels if n and n not in taken and not (own.mute or own.lock)]
+    if not free:
+        return ["The run has no sound, since the Video Sequencer has no free channel"]
+    earlier = [strip for strip in compat.strips(editor, nested=True) if _is_baked(strip)]
+    with scratch_folder() as folder:
+        fps = scene.render.fps / scene.render.fps_base
+        write_wav(folder / "run.wav", mix(soundtrack, cameras, fps, followed), MIX_RATE, 2)
+        strip = _packed_strip(editor, name, str(folder / "run.wav"), free[0], frames.start)
+    strip.mute = not is_heard
+    if is_heard:
+        for other in earlier:
+            other.mute |= _overlaps(other, frames)
+        _give_videos_sound(scene.render)
+    is_cut_short = len(soundtrack.emissions) == MAX_TICKS
+    return [f"Only the first {MAX_MINUTES} minutes of the run have sound"] if is_cut_short else []
+
+
+def _is_baked(strip: bpy.types.bpy_struct) -> bool:
+    return strip.type == "SOUND" and bool(strip.sound) and BAKED_SOUND in strip.sound
+
+
+def _overlaps(strip: bpy.types.bpy_struct, frames: range) -> bool:
+    own = compat.strip_frames(strip)
+    return own.start < frames.stop and frames.start < own.stop
+
+
+def _packed_strip(
+    editor: bpy.types.SequenceEditor, name: str, file: str, channel: int, frame: int
+) -> bpy.types.bpy_struct:
+    """A strip keeps for good the path that it is made with, so it is made with the one that its
+    sound would be unpacked to."""
+    unpacked = f"//sounds/{bpy.path.clean_name(name)}.wav"
+    strip = compat.strips(editor).new_sound(name, unpacked, channel, frame)
+    sound = strip.sound
+    sound.name, sound.filepath, sound[BAKED_SOUND] = name, file, True
+    sound.pack()
+    sound.filepath = "_" * len(file.encode())  # a shorter path would leave its end in the file
+    sound.filepath = unpacked
+    compat.reload_strip(strip)
+    return strip
+
+
+def _give_videos_sound(render: bpy.types.RenderSettings) -> None:
+    """Blender's videos are silent until a codec is chosen."""
+    is_possible = not render.is_movie_format or render.ffmpeg.format in TAKE_AAC
+    if is_possible and render.ffmpeg.audio_codec == "NONE":
+        render.ffmpeg.audio_codec = "AAC"

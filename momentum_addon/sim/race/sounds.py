@@ -1,0 +1,195 @@
+"""The sounds that a race makes, wherever it is heard from. Nothing here acts back on it."""
+
+from enum import IntEnum
+from math import ceil, inf, sqrt
+from typing import NamedTuple
+
+from ..base.tuning import STEP, VehicleKind
+from ..base.vec import ZERO, Vec, dot, length
+from ..drivers.events import Event, EventKind
+from ..drivers.racer import Racer
+from .race import Race
+
+EVERYONE = -1  # in place of a racer's number
+LOWEST_PITCH = 0.8  # of a one-shot
+HARDEST = 25.0  # m/s from which an impact gets no louder
+LEAST_IMPACT = 2.0  # m/s; a gentler bump or landing is silent
+BUMP_PAUSE = 0.2  # s between two bumps that are heard
+ALOFT = 0.4  # m above its usual height from which a vehicle has left the ground
+STRIDE, STRIDE_TIME = 0.5, 0.2  # m of a footstep, and s of travel that lengthen it
+ROUGH_GROUND = 0.4  # of a scrape, on a strip that drags
+
+
+class Sound(IntEnum):
+    """Up to `WIND` they are loops, and the rest are one-shots. Those from `COUNT` on are signals
+    to a driver, which distance does not fade."""
+
+    HOVER_ENGINE = 0
+    ARCADE_ENGINE = 1
+    FLYER_ENGINE = 2
+    MONOWHEEL_ENGINE = 3
+    JETS = 4
+    SCRAPE = 5
+    ROPE = 6
+    WIND = 7
+    HIT = 8
+    BUMP = 9
+    LANDING = 10
+    FOOTSTEP = 11
+    BOOST = 12
+    CATCH = 13
+    RELEASE = 14
+    SLING = 15
+    RESPAWN = 16
+    COUNT = 17
+    GO = 18
+    GATE = 19
+    LAP = 20
+    FINISH = 21
+
+
+class Emitter(NamedTuple):
+    """What a vehicle's loops follow."""
+
+    position: Vec
+    velocity: Vec
+    pace: float  # of top speed
+    thrust: float  # 1 on full throttle, and up to 2 in a boost
+    scrape: float  # 1 along a wall
+    is_hooked: bool
+    is_running: bool = True
+
+
+class Cue(NamedTuple):
+    """A one-shot that starts, as it would be heard from close by."""
+
+    sound: Sound
+    racer: int
+    volume: float
+    pitch: float = 1.0
+
+
+class Emission(NamedTuple):
+    emitters: list[Emitter]  # one for each racer
+    cues: list[Cue]
+
+
+def impact_cue(sound: Sound, racer: int, speed: float, loudest: float = 1.0) -> Cue:
+    """An impact of more m/s is louder and lower."""
+    hardness = min(speed / HARDEST, 1.0)
+    return Cue(sound, racer, loudest * sqrt(hardness), LOWEST_PITCH + 0.35 * (1.0 - hardness))
+
+
+def event_cue(event: Event) -> Cue | None:
+    kind, racer = event.kind, event.racer
+    cue: Cue | None = None
+    if kind is EventKind.HIT:
+        cue = impact_cue(Sound.HIT, racer, event.value)
+    elif kind is EventKind.BOOST:
+        cue = Cue(Sound.BOOST, racer, 0.7)
+    elif kind is EventKind.HOOK:
+        cue = Cue(Sound.CATCH, racer, 0.55)
+    elif kind is EventKind.RELEASE:
+        cue = Cue(Sound.RELEASE, racer, 0.35)
+    elif kind is EventKind.SLING:
+        cue = Cue(Sound.SLING, racer, 0.25 + 0.3 * event.value, LOWEST_PITCH + 0.4 * event.value)
+    elif kind is EventKind.RESPAWN:
+        cue = Cue(Sound.RESPAWN, racer, 0.35)
+    elif kind is EventKind.GATE:
+        cue = Cue(Sound.GATE, racer, 0.2)
+    elif kind is EventKind.LAP:
+        cue = Cue(Sound.LAP, racer, 0.45)
+    elif kind is EventKind.FINISH:
+        cue = Cue(Sound.FINISH, racer, 0.7)
+    return cue
+
+
+class RaceSounds:
+    """Follows a race, at any rate."""
+
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self._racers = [RacerSounds(racer) for racer in race.racers]
+        self._count = inf  # the last of the countdown that was heard
+
+    def emit(self, events: list[Event]) -> Emission:
+        """Takes the events since it was last asked."""
+        cues: list[Cue] = []
+        count = ceil(-self.race.time - STEP / 2)
+        if self.race.laps and 0 <= count < self._count:
+            self._count = float(count)
+            cues.append(Cue(Sound.COUNT if count else Sound.GO, EVERYONE, 0.4))
+        for event in events:
+            cue = event_cue(event)
+            if cue and not self._is_superseded(event, events):
+                cues.append(cue)
+        for racer in self._racers:
+            racer.add_cues(cues)
+        return Emission([racer.emitter() for racer in self._racers], cues)
+
+    def _is_superseded(self, event: Event, events: list[Event]) -> bool:
+        """A lap's end takes the place of its last gate, and the finish that of both for good."""
+        if event.kind is not EventKind.GATE and event.kind is not EventKind.LAP:
+            return False
+        lapped = [each.racer for each in events if each.kind is EventKind.LAP]
+        is_over = self.race.racers[event.racer].finish_time is not None
+        return is_over or (event.kind is EventKind.GATE and event.racer in lapped)
+
+
+class RacerSounds:
+    """Finds the sounds that have no event: bumps, landings and footsteps."""
+
+    def __init__(self, racer: Racer) -> None:
+        self._racer, self._number, self._time = racer, racer.log.racer, racer.time
+        self._vehicle = racer.vehicle
+        self._bumped, self._bumped_at = racer.vehicle.bumped, -inf
+        self._flight = ZERO  # its velocity, if it was last seen in the air
+        self._walked, self._is_left_foot = 0.0, False
+
+    def emitter(self) -> Emitter:
+        racer, vehicle = self._racer, self._racer.vehicle
+        if racer.has_retired or racer.timing.sprint_over:
+            return Emitter(vehicle.centre, ZERO, 0.0, 0.0, 0.0, False, not racer.has_retired)
+        scrape = 0.0
+        if vehicle.scraping or vehicle.wall_impact:
+            scrape = 1.0
+        elif vehicle.strip.drag and not vehicle.flies:
+            scrape = ROUGH_GROUND
+        return Emitter(
+            vehicle.centre,
+            vehicle.body.velocity,
+            vehicle.speed / vehicle.tuning.top_speed,
+            racer.inputs.throttle + (1.0 if vehicle.boost or vehicle.surge else 0.0),
+            scrape,
+            racer.hook.anchor is not None,
+        )
+
+    def add_cues(self, cues: list[Cue]) -> None:
+        racer, vehicle = self._racer, self._racer.vehicle
+        seconds, self._time = racer.time - self._time, racer.time
+        if vehicle is not self._vehicle:  # it has respawned
+            self._vehicle, self._bumped, self._flight = vehicle, 0.0, ZERO
+        bump, self._bumped = vehicle.bumped - self._bumped, vehicle.bumped
+        if bump > LEAST_IMPACT and racer.time > self._bumped_at + BUMP_PAUSE:
+            self._bumped_at = racer.time
+            cues.append(impact_cue(Sound.BUMP, self._number, bump, 0.6))  # the other adds as much
+        ground, is_on_foot = vehicle.ground, racer.kind is VehicleKind.ON_FOOT
+        stance = vehicle.size[2] / 2 if is_on_foot else vehicle.tuning.ride_height
+        if vehicle.flies:
+            return
+        if not ground or ground.height > stance + ALOFT:
+            self._flight = vehicle.body.velocity
+            return
+        fall, self._flight = -dot(self._flight, ground.normal), ZERO
+        if fall > LEAST_IMPACT:
+            cues.append(impact_cue(Sound.LANDING, self._number, fall))
+        if is_on_foot:
+            self._walk(length(racer.velocity), seconds, cues)
+
+    def _walk(self, speed: float, seconds: float, cues: list[Cue]) -> None:
+        self._walked += speed * seconds
+        stride = STRIDE + STRIDE_TIME * speed
+        if self._walked > stride:
+            self._walked, self._is_left_foot = self._walked % stride, not self._is_left_foot
+            volume = min(0.15 + 0.03 * speed, 0.3)
+            cues.append(Cue(Sound.FOOTSTEP, self._number, volume, 1.0 - 0.1 * self._is_left_foot))
