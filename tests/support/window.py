@@ -32,6 +32,12 @@ class Window:
         self.display = f":{int(self._server.stdout.readline())}"
         self.env = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"}
         self.env |= {"DISPLAY": self.display, "BLENDER_USER_RESOURCES": str(folder / "profile")}
+        # Where a test chooses OpenAL as the audio device, it writes this file and plays nothing.
+        self.recording = folder / "heard.wav"
+        settings = "[general]\ndrivers=wave\nchannels=stereo\nsample-type=int16\ndither=false\n"
+        settings += f"output-limiter=false\n[wave]\nfile={self.recording}\n"
+        (folder / "alsoft.conf").write_text(settings)
+        self.env |= {"ALSOFT_CONF": str(folder / "alsoft.conf"), "ALSOFT_DRIVERS": "wave"}
         command = [os.environ["BLENDER_EXECUTABLE"], "--factory-startup"]
         command += ["--window-geometry", "0", "0", str(WIDTH), str(HEIGHT)]
         command += ["--addons", "bl_ext.user_default.momentum"]

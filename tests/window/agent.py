@@ -12,6 +12,7 @@ MAILBOX = Path(sys.argv[-1])
 sys.path.insert(0, str(Path(__file__).parents[1]))
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.system.viewport_aa = "OFF"  # software GL is slow enough without
+bpy.context.preferences.system.audio_device = "None"  # or drives would be heard
 scope = {}
 exec("import bpy, numpy as np\nfrom support import scene\nfrom support.scene import addon", scope)
 exec("from support import unseen_frames", scope)

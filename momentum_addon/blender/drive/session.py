@@ -29,6 +29,7 @@ from .hud.status import read_status
 from .input.keyboard import Keyboard
 from .laps.keeper import LapKeeper
 from .sign_objects import quads_of
+from .sound.live import LiveSound
 from .viewport import Pane, Viewport
 
 FRAME = 1 / 120  # s between timer events; Blender sends at most one for each redraw
@@ -58,6 +59,7 @@ class Session:
         self._drawn = inputs.track
         self._pane: Pane | None = None
         self.cameras = Cameras(self._keyboard, setup.players)
+        self._sound = LiveSound()
         self.stored_a_record = False
         self.failure: Exception | None = None  # from drawing, where it cannot end the drive
         self._restart()
@@ -83,6 +85,8 @@ class Session:
             ):
                 handlers.append(handler)
                 undo.callback(handlers.remove, handler)
+            self._sound.open()
+            undo.callback(self._sound.close)
             self._undo = undo.pop_all()
         Session.current = self
 
@@ -165,6 +169,8 @@ class Session:
             self.cameras.throw()
         elif event.type == "TIMER":
             self._show()
+            free_camera = self._filmed[0].pose if self.cameras.is_free else None
+            self._sound.play(self.cameras.subjects, free_camera, self.paused)
 
     def close(self) -> None:
         if Session.current is self:
@@ -179,6 +185,7 @@ class Session:
         self.playback = Playback(race, drivers[: self._setup.players])
         self.cameras.start(self.playback)
         self.laps.start(self.playback)
+        self._sound.start(race)
         self.paused = False
         self._last_tick = perf_counter()
 
@@ -190,7 +197,7 @@ class Session:
         seconds, self._last_tick = now - self._last_tick, now
         self.cameras.fly(seconds)
         if not self.paused:
-            self.playback.advance(seconds)
+            self._sound.note(self.playback.advance(seconds))
         if self.laps.store_laps():
             self.stored_a_record = True
             if not (bpy.data.is_dirty or bpy.app.background):

@@ -1,4 +1,4 @@
-"""The user's name, keys, camera shake and Godot, which belong to them and not to a file."""
+"""The user's name, keys, volume, camera shake and Godot, which belong to them and not to a file."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
@@ -10,6 +10,7 @@ from .race import STANDARD_NAME
 from .translation import in_our_context
 
 NAMES = {"player_name": STANDARD_NAME, "second_player_name": f"{STANDARD_NAME} 2"}  # and defaults
+USUAL_VOLUME = 0.75
 
 
 def _follow_layout(preferences: "MomentumPreferences", context: bpy.types.Context) -> None:
@@ -50,6 +51,14 @@ class MomentumPreferences(bpy.types.AddonPreferences):
             description="Set how strongly the camera answers hits, landings and boosts. At 0 it "
             "does not",
             default=1.0,
+            min=0.0,
+            max=1.0,
+            subtype="FACTOR",
+        ),
+        "volume": FloatProperty(
+            name="Volume",
+            description="Set how loud a drive is. At 0 it is silent. Bakes do not change",
+            default=USUAL_VOLUME,
             min=0.0,
             max=1.0,
             subtype="FACTOR",
@@ -120,6 +129,10 @@ def player_names() -> tuple[str, str]:
     return first, second
 
 
+def volume() -> float:
+    return getattr(stored(), "volume", USUAL_VOLUME)
+
+
 def godot_path() -> str:
     return bpy.path.abspath(getattr(stored(), "godot", ""))
 
@@ -161,6 +174,7 @@ def draw_names(layout: bpy.types.UILayout, both: bool) -> None:
 
 def draw_keys(layout: bpy.types.UILayout) -> None:
     if preferences := stored():
+        layout.prop(preferences, "volume")
         layout.prop(preferences, "camera_shake")
         layout.prop(preferences, "use_mouse")
         layout.row().prop(preferences, "keyboard_layout", expand=True)

@@ -7,6 +7,7 @@ from ....sim.race.hearing import Hearing, Listener, riding
 from ....sim.race.race import Race
 from ....sim.race.sounds import RaceSounds, Sound
 from ....sound.synthesis import is_loop
+from ...properties import preferences
 from .speakers import Speakers, aud
 
 
@@ -17,8 +18,8 @@ class LiveSound:
         self._speakers: Speakers | None = None
         self._unmade = [sound for sound in Sound if not is_loop(sound)] + [Sound.ROPE, Sound.SCRAPE]
 
-    def open(self, volume: float) -> None:
-        self._speakers = Speakers.open(volume)
+    def open(self) -> None:
+        self._speakers = Speakers.open(preferences.volume())
 
     def close(self) -> None:
         speakers, self._speakers = self._speakers, None

@@ -40,7 +40,8 @@ class Speakers:
     def open(volume: float) -> "Speakers | None":
         """On the audio device of Blender's preferences. None if there is nothing to play on."""
         name = bpy.context.preferences.system.audio_device
-        if not (aud and volume) or name == "None" or "-noaudio" in sys.argv:
+        is_muted = name == "None" or bpy.app.background or "-noaudio" in sys.argv
+        if is_muted or not (aud and volume):
             return None
         try:
             return Speakers(name, volume)

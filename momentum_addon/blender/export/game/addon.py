@@ -5,6 +5,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from .. import translator
+from . import sounds
 from .look import vehicles
 
 FOLDER = Path("addons/momentum")
@@ -19,6 +20,7 @@ def write(folder: Path) -> None:
     for name, text in translator.translate().items():
         (folder / "sim" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "sim" / name).write_text(text, "utf-8", newline="")
+    sounds.write(folder)
     vehicles.write(folder)
 
 

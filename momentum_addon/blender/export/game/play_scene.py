@@ -1,4 +1,4 @@
-"""Writes the scene that races a track: its level, its look, the racers and the signs."""
+"""Writes the scene that races a track: its level, its look, the racers, sound and signs."""
 
 from pathlib import Path
 
@@ -33,6 +33,8 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     if level.props:
         props = _script(scene, "props/props.gd") | {"race": 'NodePath("../Race")'}
         scene.node("Props", "Node", props, _references("race"))
+    sound = _script(scene, "sound/sound.gd") | {"race": 'NodePath("../Race")'}
+    scene.node("Sound", "Node", sound, _references("race"))
     _add_signs(scene, level)
     scene.write(folder / f"{stem}.play.tscn")
 

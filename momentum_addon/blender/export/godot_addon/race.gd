@@ -62,6 +62,8 @@ var time: float:
 	get:
 		return sim.time if sim else 0.0
 var is_over := false
+## The simulation's events in the last step.
+var events: Array = []
 
 var _scenery: MomentumScenery
 var _entrants: Array[MomentumRacer] = []  # by their numbers; null where one was freed
@@ -242,7 +244,7 @@ func _step() -> void:
 	for number in sim.players:
 		var racer := _entrants[number]
 		inputs.append(racer.read_inputs() if racer else sim.racers[number].inputs)
-	var events: Array = sim.step(inputs)
+	events = sim.step(inputs)
 	for racer in racers:
 		racer.actor.step()
 	if _count > 0 and ceili(-time - STEP / 2.0) < _count:

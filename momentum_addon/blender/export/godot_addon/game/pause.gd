@@ -4,7 +4,9 @@ extends "screen.gd"
 signal restart_chosen
 signal menu_chosen
 
+const ChoiceRow := preload("choice_row.gd")
 const Status := preload("../hud/status.gd")
+const Volume := preload("../sound/volume.gd")
 
 const ACTION := &"momentum_pause"
 
@@ -27,11 +29,14 @@ func _ready() -> void:
 	add_label(stage, "PAUSED", "Title", HORIZONTAL_ALIGNMENT_CENTER)
 	var row := HBoxContainer.new()
 	stage.add_child(row)
-	var column := add_panel(row, 0.4)
+	var column := add_panel(row, 0.45)
 	column.alignment = BoxContainer.ALIGNMENT_CENTER
 	_resume = add_button(column, "Resume", hold.bind(false))
 	add_button(column, "Restart", restart_chosen.emit)
 	add_button(column, "Menu", menu_chosen.emit)
+	var sound := ChoiceRow.new("Sound", Volume.CHOICES, Volume.percent())
+	sound.changed.connect(Volume.choose)
+	column.add_child(sound)
 	_add_controls(add_panel(row))
 
 
