@@ -1,7 +1,7 @@
 """What is heard of a race: the pitch, volume and pan of each voice. A drive, a bake and a game only
 play what this says."""
 
-from math import cos, exp, hypot, pi, sqrt
+from math import cos, exp, hypot, pi, sin, sqrt
 from typing import NamedTuple
 
 from ..base.body import Pose
@@ -19,8 +19,8 @@ HEAD = 2.5  # m within which a sound comes more and more from no side
 WIDTH = 0.85  # the pan of a sound that is abeam
 SEAT = 0.3  # the pan of each of two players, to the side of their keys
 RIVAL = 0.7  # of the volume of the racer that is followed
-LEAST_FOLLOWED = 0.3  # of its volume, that is left at any distance
-DETUNE = 0.011  # of the pitch, from one racer to the next; like engines would sound as one
+LEAST_FOLLOWED = 0.25  # of its volume, that is left at any distance
+DETUNE = 0.04  # of its pitch by which a racer may differ; like engines would sound as one
 WIND_SPEED = 110.0  # m/s at which the wind has its usual pitch and volume
 GLIDE = 0.05  # s in which a loop goes most of the way to a new pitch, volume and pan
 SILENT = 0.001  # a volume below which nothing is played
@@ -82,7 +82,7 @@ class VehicleVoices:
         self.engine, self.jets = Voice(ENGINES[kind]), Voice(Sound.JETS)
         self.scrape, self.rope = Voice(Sound.SCRAPE), Voice(Sound.ROPE)
         self.number = number
-        self._tune = 1.0 + DETUNE * number * (1.0 if number % 2 else -1.0)
+        self._tune = 1.0 + DETUNE * sin(1.7 * number)  # even steps would throb together
         self._jets = 0.0 if kind is VehicleKind.MONOWHEEL else 1.0
 
     def follow(self, emitter: Emitter, bearing: Bearing, share: float) -> None:

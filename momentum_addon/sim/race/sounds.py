@@ -118,7 +118,7 @@ class RaceSounds:
         count = ceil(-self.race.time - STEP / 2)
         if self.race.laps and 0 <= count < self._count:
             self._count = float(count)
-            cues.append(Cue(Sound.COUNT if count else Sound.GO, EVERYONE, 0.4))
+            cues.append(Cue(Sound.COUNT if count else Sound.GO, EVERYONE, 0.25))
         for event in events:
             cue = event_cue(event)
             if cue and not self._is_superseded(event, events):
