@@ -11,6 +11,7 @@ from ...momentum_addon.blender.base import undo
 from ...momentum_addon.blender.base.drawing import redraw_viewports
 from ...momentum_addon.blender.drive.laps import records
 from ...momentum_addon.blender.drive.laps.sharing import LapLoader, LapToSave
+from ...momentum_addon.blender.drive.session import Session
 from ...momentum_addon.blender.properties.race import MAX_RACED
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.common.findings import MomentumError
@@ -134,6 +135,10 @@ class MOMENTUM_OT_load_lap(bpy.types.Operator):
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=UNSEEN)
     filter_glob: StringProperty(default=f"*{EXTENSION}", options={"HIDDEN"})
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, not Session.current, "Leave the drive first")
+
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.filepath or self.files:
             return self.execute(context)
@@ -154,8 +159,9 @@ class MOMENTUM_OT_load_lap(bpy.types.Operator):
         # The status bar shows only the last report.
         for words in loaded:
             self.report({"INFO"}, words)
-        if len(loaded) > MAX_RACED:
-            self.report({"INFO"}, f"Loaded {len(loaded)} laps. A track races its last {MAX_RACED}")
+        if len(loaded) > 1:
+            note = f". A track races only its last {MAX_RACED}" * (len(loaded) > MAX_RACED)
+            self.report({"INFO"}, f"Loaded {len(loaded)} laps{note}")
         for words in refused:
             self.report({"WARNING" if loaded else "ERROR"}, words)
         if not loaded:

@@ -10,7 +10,7 @@ from ...momentum_addon.blender.sync import tracks
 from ..common import TrackPanel, paragraph, readouts, settings_column
 
 SECTORS_SHOWN = 12
-TIME_WIDTH, GAP_WIDTH = 2.7, 2.3  # UI units
+TIME_WIDTH, GAP_WIDTH = 2.8, 2.5  # UI units
 
 
 def _rows(context: bpy.types.Context, curve: bpy.types.Object) -> list[LapRow]:
@@ -52,9 +52,10 @@ def _draw_row(layout: bpy.types.UILayout, row: LapRow) -> None:
     line.prop(lap, "is_raced", text="", icon=ghost, emboss=False)
     words = line.row(align=True)
     words.active = not row.differences
-    words.prop(lap, "driver", text="", emboss=False)
+    words.prop(lap, "driver", text="", emboss=False, icon="IMPORT" if row.is_namesake else "NONE")
     time, gap = words.row(), words.row()
     time.ui_units_x, gap.ui_units_x = TIME_WIDTH, GAP_WIDTH
+    time.alignment = gap.alignment = "RIGHT"
     time.label(text=row.time)
     gap.label(text=row.gap, icon="ERROR" if row.differences else "NONE")
 

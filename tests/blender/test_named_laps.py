@@ -163,6 +163,8 @@ def test_a_file_that_does_not_suit_says_why_and_changes_nothing(ring, tmp_path, 
     assert raced(ring) == ["Friend"]
 
     settings.race.show_ghost = False
+    ring.data.splines.clear()
+    assert_refused('The track "Ring" cannot be driven')
     bpy.data.objects.remove(ring)
     assert_refused('another track, "Ring"')
     scene.activate(other)

@@ -24,11 +24,10 @@ from ...base.drawing import (
 )
 from ...properties import preferences
 from ...properties.key_layouts import SLOTS
-from ..drive_objects import GHOST_COLORS
-from ..laps.keeper import ShownGhost
 from ..viewport import Pane
 from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
+from .names import draw_name_tags
 from .results_table import draw_results
 from .status import FAINT, Status
 
@@ -36,7 +35,6 @@ UNIT = 14  # px at a UI scale of 1
 MIN_SIZE = (42, 24)  # units; in a smaller pane the HUD shrinks
 OVER_THE_TOP = 1.01  # of top speed; nearer to it, the color would flicker
 STICK_RADIUS = 0.22  # of the pane's height
-TAG_HEIGHT, TAG_RANGE = 1.2, 300.0  # m of a name above its ghost, and at most from the camera
 
 
 def stick_circle(pane: Pane) -> tuple[Vector, float]:
@@ -68,7 +66,7 @@ class Hud:
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
         results = None if view is View.FREE else status.results
-        _draw_name_tags(pane, status.ghosts, self._origin, unit)
+        draw_name_tags(pane, status.ghosts, self._origin, unit)
         draw_anchors(pane, status, self._origin, unit)
         if view is not View.FREE and not results:
             draw_callout(pane, status, unit)
@@ -90,7 +88,7 @@ class Hud:
         self._minimap.draw(status.positions, status.subject, x, y, size)
         hint = ": click to throw a ball" * (view is View.FREE)
         text(f"{VIEW_NAMES[view]} camera{hint}", inner.left, inner.bottom, 0.85 * unit, FAINT)
-        if keys:
+        if keys and not results:
             text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
         if results:
             draw_results(pane, results, self._ways_on, unit)
@@ -110,18 +108,6 @@ def _draw_times(pane: Pane, status: Status, unit: float) -> None:
         text(words, pane.left, y, unit, color)
         if gap:
             text(gap, pane.left + max(widths) + 0.8 * unit, y, 1.15 * unit, gap_color)
-
-
-def _draw_name_tags(pane: Pane, ghosts: list[ShownGhost], origin: Vector, unit: float) -> None:
-    """Each ghost has a height of its own, so that names do not cover each other on the grid."""
-    for number, name, state in ghosts:
-        position, _, up = state.pose
-        point = origin + Vector(position) + Vector(up) * TAG_HEIGHT
-        place = pane.project(point)
-        if place and (pane.to_pixels @ point.to_4d()).w < TAG_RANGE:
-            y = place.y + number * unit
-            if pane.left < place.x < pane.right and pane.bottom < y < pane.top - unit:
-                text(name, place.x, y, 0.9 * unit, GHOST_COLORS[number], align=0.5)
 
 
 def _draw_speed(pane: Pane, status: Status, unit: float) -> None:

@@ -4,19 +4,19 @@ import numpy as np
 
 from ...base.drawing import CYAN, WHITE, YELLOW, Rgba, text, text_width, triangles
 from ..viewport import Pane
+from .names import shortened
 from .status import Results
 
-BACKDROP: Rgba = (0.02, 0.0, 0.05, 0.88)
+BACKDROP: Rgba = (0.02, 0.0, 0.05, 0.97)
 HEADING: Rgba = (0.7, 0.68, 0.8, 1.0)
 # In the HUD's units.
-WIDTH, MARGIN, ROW, TITLE = 33.0, 1.2, 1.55, 2.2
-NAME_WIDTH = 12.0
+WIDTH, MARGIN, ROW, TITLE = 31.0, 1.2, 1.55, 2.2
 # Each column's heading, its place from the left margin, and its alignment.
 COLUMNS = (
     ("", 0.9, 1.0),
     ("Racer", 1.9, 0.0),
-    ("Time", 19.0, 1.0),
-    ("Gap", 24.4, 1.0),
+    ("Time", 17.2, 1.0),
+    ("Gap", 22.6, 1.0),
     ("Best Lap", WIDTH - 2 * MARGIN, 1.0),
 )
 
@@ -33,13 +33,13 @@ def draw_results(pane: Pane, results: Results, keys: str, unit: float) -> None:
     text(results.headline, middle, y, size, CYAN, align=0.5)
     y -= 0.3 * ROW * unit
     lines = [([heading for heading, *_ in COLUMNS], HEADING)]
-    for racer, *cells in results.rows:
-        lines.append((cells, YELLOW if racer == results.player else WHITE))
+    for racer, place, name, *times in results.rows:
+        color = YELLOW if racer == results.player else WHITE
+        lines.append(([place, shortened(name), *times], color))
     for cells, color in lines:
         y -= ROW * unit
         for words, (_, x, align) in zip(cells, COLUMNS, strict=True):
-            size = 1.1 * unit if align else _fitted(words, 1.1 * unit, NAME_WIDTH * unit)
-            text(words, left + (MARGIN + x) * unit, y, size, color, align)
+            text(words, left + (MARGIN + x) * unit, y, 1.1 * unit, color, align)
     text(keys, middle, y - 1.4 * ROW * unit, 0.95 * unit, HEADING, align=0.5)
 
 

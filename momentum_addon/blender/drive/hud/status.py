@@ -26,6 +26,7 @@ from ..drive_objects import GHOST_COLORS
 from ..laps.keeper import LapKeeper, ShownGhost
 from ..laps.records import KeptLap
 from ..rig import COLORS
+from .names import shortened
 
 MARKED = 3.0  # s at top speed beyond the hook's range, within which an anchor is marked
 FAINT: Rgba = (1.0, 1.0, 1.0, 0.45)
@@ -140,7 +141,7 @@ def _times(race: RecordedRace, racer: Racer, laps: LapKeeper) -> list[TimeRow]:
 
 def _lap_row(name: str, kept: KeptLap, color: Rgba) -> TimeRow:
     note = "" if kept.is_current else "  (out of date)"
-    return TimeRow(f"{name}  {clock(kept.lap.time)}{note}", color)
+    return TimeRow(f"{shortened(name)}  {clock(kept.lap.time)}{note}", color)
 
 
 def _with_gap(row: TimeRow, sector: Sector | None, kept: KeptLap | None) -> TimeRow:
@@ -161,7 +162,8 @@ def _results(race: RecordedRace, subject: int) -> Results | None:
 
 def _standing(race: RecordedRace, racer: Racer, is_subject: bool) -> TextRow:
     result = f"  {clock(racer.finish_time)}" if racer.finish_time else "  Out" * racer.has_retired
-    return f"{'▶ ' * is_subject}{racer.name}{result}", (*COLORS[race.racers.index(racer)], 1.0)
+    words = f"{'▶ ' * is_subject}{shortened(racer.name)}{result}"
+    return words, (*COLORS[race.racers.index(racer)], 1.0)
 
 
 def _notice(race: RecordedRace, racer: Racer) -> Notice | None:

@@ -92,20 +92,24 @@ class LapLoader:
         try:
             return _today(self._scene, curve)
         except MomentumError as error:
-            return MomentumError(f'"{curve.name}" cannot be driven: {error}')
+            return error
 
     def _likeliest(self, saved: Conditions) -> Today:
-        """The track that a lap suits or, failing that, the one from which it differs least."""
-        others: list[tuple[list[str], Today]] = []
-        faults: list[MomentumError] = []
-        for today in map(self._today, self._curves):
-            if isinstance(today, MomentumError):
-                faults.append(today)
-            elif changed := differences(saved, today.conditions):
-                others.append((changed, today))
-            else:
-                return today
-        if others:
-            return min(others, key=lambda other: ("track" in other[0], len(other[0])))[1]
-        reason = faults[0] if faults else "the scene has no track"
-        raise MomentumError(f'The lap was driven on "{saved.track}", and {reason}')
+        """The track that a lap suits or else the one that it was most likely meant for."""
+        if not self._curves:
+            raise MomentumError(
+                f'The lap was driven on "{saved.track}", and the scene has no track'
+            )
+        ranks = {}
+        for curve in self._curves:
+            today = self._today(curve)
+            changed = (
+                differences(saved, today.conditions) if isinstance(today, Today) else ["track"]
+            )
+            ranks[curve] = bool(changed), "track" in changed, curve.name != saved.track
+            if not changed:
+                break
+        curve = min(ranks, key=ranks.__getitem__)
+        if isinstance(today := self._today(curve), MomentumError):
+            raise MomentumError(f'The track "{curve.name}" cannot be driven. {today}')
+        return today

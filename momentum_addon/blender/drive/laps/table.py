@@ -19,6 +19,7 @@ class LapRow(NamedTuple):
     time: str
     gap: str  # to the fastest current lap; that one has none, nor has a lap that is out of date
     differences: tuple[str, ...]
+    is_namesake: bool  # it came from a file, and one of the user's own has its name
 
 
 def rows_of(curve: bpy.types.Object, differences: Differences | None) -> list[LapRow]:
@@ -32,11 +33,12 @@ def rows_of(curve: bpy.types.Object, differences: Differences | None) -> list[La
         range(len(laps)),
         key=lambda n: (bool(changes[n]), -versions[n] if changes[n] else 0, times[n]),
     )
-    rows = []
+    rows, own_names = [], {lap.driver for lap in laps if not lap.is_loaded}
     for n in order:
         has_gap = differences and not changes[n] and n != order[0]
         gap = gap_text(times[n], times[order[0]]) if has_gap else ""
-        rows.append(LapRow(n, laps[n], clock(times[n]), gap, changes[n]))
+        is_namesake = laps[n].is_loaded and laps[n].driver in own_names
+        rows.append(LapRow(n, laps[n], clock(times[n]), gap, changes[n], is_namesake))
     return rows
 
 
