@@ -97,9 +97,7 @@ class LapLoader:
     def _likeliest(self, saved: Conditions) -> Today:
         """The track that a lap suits or else the one that it was most likely meant for."""
         if not self._curves:
-            raise MomentumError(
-                f'The lap was driven on "{saved.track}", and the scene has no track'
-            )
+            raise MomentumError(f'The lap is for "{saved.track}", and the scene has no track')
         ranks = {}
         for curve in self._curves:
             today = self._today(curve)
