@@ -35,6 +35,7 @@ class MOMENTUM_MT_watch(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.operator_context = "INVOKE_DEFAULT"
         self.layout.operator("momentum.drive", text="Bot").mode = "WATCH"
+        self.layout.operator("momentum.drive", text="Race of Bots").mode = "WATCH_RACE"
         self.layout.operator("momentum.drive", text="Skilled Driver").mode = "WATCH_SKILLED"
         self.layout.operator("momentum.drive", text="Novice Driver").mode = "WATCH_NOVICE"
 

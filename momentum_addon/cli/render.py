@@ -1,4 +1,4 @@
-"""Make a picture of the track."""
+"""Make a picture of the track, or a film of a race on it."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -12,10 +12,11 @@ from ..blender.export.disk.outputs import write_file
 from ..blender.stage import photo, stage
 from ..blender.sync import tracks
 from ..common.findings import MomentumError
-from . import batch
+from . import batch, filming
 
 SIDES = range(16, 8193)  # px
 SAMPLES = range(1, 4097)
+PICTURE, FILM = ((1280, 720), 32), ((960, 540), 8)  # the default size and samples
 
 
 def size(text: str) -> tuple[int, int]:
@@ -34,34 +35,43 @@ def samples(text: str) -> int:
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=batch.user_path, metavar="FILE")
-    add("--out", type=batch.ending_in(".png"), required=True, metavar="X.png")
+    output = parser.add_mutually_exclusive_group(required=True).add_argument
+    output("--out", type=batch.ending_in(".png"), metavar="X.png", help="make a picture")
+    output("--film", type=batch.ending_in(".mp4"), metavar="X.mp4", help="film a race of bots")
     add("--track", metavar="NAME", help="which track, if the file has several")
     view = parser.add_mutually_exclusive_group().add_argument
     view("--at", type=float, metavar="METRES", help="look along the road from this far down it")
     view("--camera", action="store_true", help="use the scene's camera, not an overview")
-    add("--size", type=size, default=(1280, 720), metavar="WxH", help="by default 1280x720")
+    add("--size", type=size, metavar="WxH", help="by default 1280x720, or 960x540 for a film")
     add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")
-    add("--samples", type=samples, default=32, metavar="N", help="per pixel, by default 32")
+    add("--samples", type=samples, metavar="N", help="per pixel: by default 32, or 8 for a film")
     add("--no-stage", action="store_true", help="do not add the Neon Stage")
+    filming.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    batch.refuse_to_overwrite(arguments.out, [arguments.file])
+    usual_size, usual_samples = FILM if arguments.film else PICTURE
+    arguments.size = arguments.size or usual_size
+    filming.settle_arguments(arguments)
+    output = arguments.film or arguments.out
+    batch.refuse_to_overwrite(output, [arguments.file])
     try:
         scene, curve = batch.one_track(arguments.file, arguments.track)
-        batch.refuse_to_overwrite(arguments.out, map(Path, bpy.utils.blend_paths(absolute=True)))
+        batch.refuse_to_overwrite(output, map(Path, bpy.utils.blend_paths(absolute=True)))
         _compose(scene, curve, arguments)
-        photo.configure(scene, arguments.size, arguments.engine, arguments.samples)
-        batch.warn(write_file(arguments.out, _render))
+        photo.configure(scene, arguments.size, arguments.engine, arguments.samples or usual_samples)
+        scene.render.use_stamp_filename = False  # the output would hold the file's path
+        if arguments.film:
+            filming.stage_race(scene, curve, arguments)
+        batch.warn(write_file(output, filming.render if arguments.film else _render))
     except (MomentumError, RuntimeError) as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
-    print(f"Wrote {arguments.out}")
+    print(f"Wrote {output}")
     return batch.OK
 
 
 def _render(path: Path) -> None:
-    bpy.context.scene.render.use_stamp_filename = False  # the picture would hold the file's path
     bpy.ops.render.render()
     # Not `write_still`, which reads # and {} in a name as a template.
     bpy.data.images["Render Result"].save_render(str(path))
@@ -73,6 +83,8 @@ def _compose(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespa
     if not (settings.is_on or arguments.no_stage):
         stage.set_up(scene, scenes.road_points(tracks.scene_tracks(scene)))
         stage.turn_sun(scene, photo.broadside(points))
+    if arguments.film:
+        return
     if arguments.camera:
         if scene.camera is None:
             raise MomentumError("The scene has no camera; leave out --camera for an overview")

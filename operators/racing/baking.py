@@ -5,15 +5,17 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 
 from ...momentum_addon.blender.drive import setups
 from ...momentum_addon.blender.drive.baking import bake as baking
-from ...momentum_addon.blender.drive.baking import runs
+from ...momentum_addon.blender.drive.baking import runs, timeline
 from ...momentum_addon.blender.sync import tracks
+from ...momentum_addon.common.findings import all_of
 from ...momentum_addon.course.markers import GRID_SIZE
+from ...momentum_addon.sim.race.camera import View
 from ..polls import NeedsTrack, in_object_mode
 from ..reporting import reports_errors
 
 
 class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
-    """Key the cars, a camera and copies of the props, so that a run plays without Momentum"""
+    """Key the cars, cameras and copies of the props, so that a run plays without Momentum"""
 
     bl_idname = "momentum.bake_run"
     bl_label = "Bake Run"
@@ -31,6 +33,7 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
             ),
             ("BOT", "Bots", "A new run by the bots", 1),
             ("GHOST", "Best Lap", "The ghost of the best lap", 2),
+            ("SELECTED", "Selected Lap", "The ghost of the lap that is selected in Laps", 3),
         ),
     )
     view: EnumProperty(
@@ -44,8 +47,21 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     laps: IntProperty(
         name="Laps", description="Have the bots run this many laps", default=1, min=1, max=20
     )
+    follow: IntProperty(
+        name="Follow Car",
+        description="Follow the car with this number. Players come first, and then the bots",
+        default=1,
+        min=1,
+        max=GRID_SIZE,
+        options={"SKIP_SAVE"},
+    )
+    use_sound: BoolProperty(
+        name="Sound", description="Add a strip of what the cameras hear", default=True
+    )
     use_scene: BoolProperty(
-        name="Set Camera and End Frame", description="Make the scene render this run", default=True
+        name="Set Up Scene",
+        description="Set the camera, cuts, end frame and motion blur, and hide earlier runs",
+        default=True,
     )
     hide_props: BoolProperty(
         name="Hide Original Props",
@@ -59,7 +75,8 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
-        for name in ("source", "view", "cars", "laps", "use_scene", "hide_props"):
+        run, scene = ("source", "cars", "laps"), ("use_sound", "use_scene", "hide_props")
+        for name in (*run, "view", "follow", *scene):
             row = self.layout.row()
             row.active = self.source == "BOT" or name not in ("cars", "laps")
             row.prop(self, name)
@@ -68,16 +85,20 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         scene, curve = context.scene, tracks.required_track(context)
         setups.update_road(curve)
-        if self.source == "GHOST":
-            run = runs.best_lap_run(scene, curve)
+        if self.source in ("GHOST", "SELECTED"):
+            run = runs.lap_run(scene, curve, selected=self.source == "SELECTED")
         elif self.source == "BOT":
             run = runs.bots_run(scene, curve, self.cars, self.laps)
         else:
             run = runs.last_run(scene, curve)
-        camera, last_frame, copied = baking.bake(scene, curve, run, self.view)
-        if self.hide_props and copied:
-            baking.hide(copied)
-            self.report({"INFO"}, f"Hid {len(copied)} prop objects that now have moving copies")
-        if self.use_scene:
-            scene.camera, scene.frame_end = camera, last_frame
+        view, followed = View[self.view], self.follow - 1
+        baked = baking.bake(scene, curve, run, view, followed, has_sound=self.use_sound)
+        for warning in baking.add_sound(scene, baked, self.use_scene) if self.use_sound else ():
+            self.report({"WARNING"}, warning)
+        if self.use_scene and (markers := timeline.set_up_scene(scene, baked)):
+            self.report({"WARNING"}, f"Your own markers still cut to cameras: {all_of(markers)}")
+        if self.hide_props and baked.originals:
+            timeline.hide_originals(baked)
+            count = len(baked.originals)
+            self.report({"INFO"}, f"Hid {count} prop objects that now have moving copies")
         return {"FINISHED"}

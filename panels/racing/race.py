@@ -16,7 +16,13 @@ class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
             column.prop(context.scene.momentum.race, name)
         column.prop(context.scene.momentum, "scenery")
         self.layout.operator("momentum.drive", text="Walk the Track", icon="USER").mode = "WALK"
-        self.layout.operator_menu_enum("momentum.bake_run", "source", icon="ACTION")
+        row = self.layout.row(align=True)
+        run = row.operator_menu_enum("momentum.bake_run", "source", icon="ACTION")
+        film = row.operator_menu_enum(
+            "momentum.bake_run", "source", text="Bake Film", icon="VIEW_CAMERA"
+        )
+        run.view, film.view = "CHASE", "DIRECTOR"
+        film.cars = max(context.scene.momentum.race.bots, 1)
 
 
 class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):

@@ -112,7 +112,7 @@ def test_a_baked_run_stays_behind_under_any_name(tmp_path):
     baking, stage = addon("blender.drive.baking.bake"), bpy.context.scene
     curve = scene.make_track(scene.point_curve([(0, 0, 0), (0, 120, 0)]))
     run = addon("blender.drive.baking.runs").bots_run(stage, curve, 1, 1)
-    camera, *_ = baking.bake(stage, curve, run, "CHASE")
+    camera = baking.bake(stage, curve, run, addon("sim.race.camera").View.CHASE).cuts[0].camera
     camera.users_collection[0].name, name = "Film", camera.name
     outcome, document = exported(tmp_path)
     assert document["objects"] == [] and name in outcome.left_behind["part of a baked run"]

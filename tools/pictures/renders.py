@@ -38,6 +38,7 @@ def bake(cars: int, tolerance: float | None = None) -> bpy.types.Scene:
         curve.momentum.tolerance = tolerance
         bpy.ops.momentum.rebuild()
     bpy.ops.momentum.bake_run(source="BOT", cars=cars)
+    scene.render.use_motion_blur = False
     return scene
 
 

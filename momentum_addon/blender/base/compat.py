@@ -90,6 +90,15 @@ def save_as_png(settings: bpy.types.ImageFormatSettings) -> None:
     settings.file_format, settings.color_depth = "PNG", "8"
 
 
+def save_as_movie(render: bpy.types.RenderSettings, path: str) -> None:
+    """Makes an animation go to this file. From 4.5, braces in its path would be a template."""
+    if bpy.app.version >= (5, 0):
+        render.image_settings.media_type = "VIDEO"
+    render.image_settings.file_format = "FFMPEG"
+    is_template = bpy.app.version >= (4, 5)
+    render.filepath = path.replace("{", "{{").replace("}", "}}") if is_template else path
+
+
 def fcurves(block: bpy.types.ID) -> Iterable[bpy.types.FCurve]:
     """The F-curves of a datablock's action, if it has any."""
     animation = block.animation_data

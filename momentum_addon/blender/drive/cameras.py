@@ -1,35 +1,51 @@
 """What a drive is seen through: the view, the racers that it follows, and the free camera."""
 
+from functools import cached_property
 from math import atan2
 
+import bpy
 from mathutils import Vector
 
+from ...film.live import LiveDirector
 from ...props.model import Throw
 from ...replay.playback import Playback
+from ...replay.recording import Setup
 from ...sim.base.vec import add, scale
 from ...sim.race.camera import FreeCamera, Shot, View
 from ..properties import preferences
+from . import leftovers
 from .hud.drawing import stick_circle
 from .input.keyboard import Keyboard
+from .occluders import Occluders
+from .rig import vehicle_size
 from .viewport import Pane
 
 LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
 LOOK_DEAD_ZONE = 0.25
 THROW_SPEED = 45.0  # m/s
+READY_TRIANGLES = 200_000  # that the director can test before its first shot; the rest wait
 
 
 class Cameras:
     subjects: list[int]  # the racer that each pane follows
 
-    def __init__(self, keyboard: Keyboard, players: int) -> None:
-        self._keyboard, self._players = keyboard, players
+    def __init__(
+        self, scene: bpy.types.Scene, origin: Vector, setup: Setup, keyboard: Keyboard
+    ) -> None:
+        self._scene, self._origin = scene, origin
+        self._keyboard, self._players = keyboard, setup.players
         self._stick = Vector((0.0, 0.0))
         self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
-        self.view = View.CHASE
+        self._views = [View.CHASE, View.COCKPIT, View.TOP_DOWN]
+        self._views += [View.FREE] * (setup.players < 2) + [View.DIRECTOR] * (not setup.players)
+        # A modelled driver, or one place on the road, is watched to study it.
+        is_a_show = not (setup.players or setup.model or setup.start)
+        self.view = View.DIRECTOR if is_a_show else View.CHASE
 
     def start(self, playback: Playback) -> None:
         """Follows the players of a new race, or its first bot."""
         self._playback = playback
+        self._director: LiveDirector | None = None
         for actor in playback.actors:
             actor.shake = preferences.camera_shake()
         self.subjects = list(range(max(self._players, 1)))
@@ -58,10 +74,8 @@ class Cameras:
                 actor.film(number in self.subjects)
 
     def next_view(self) -> None:
-        self.view = View((self.view + 1) % len(View))
-        if self.is_free and self._players > 1:
-            self.view = View.CHASE
-        elif self.is_free:
+        self.view = self._views[(self._views.index(self.view) + 1) % len(self._views)]
+        if self.is_free:
             position, (x, y, _), _ = self._playback.actors[self.subjects[0]].shot(View.CHASE).pose
             self._free = FreeCamera(position, atan2(x, y), -0.15)
             self._stick.zero()
@@ -100,4 +114,18 @@ class Cameras:
         if self.is_free:
             return [self._free.shot]
         actors, share = self._playback.actors, self._playback.share
-        return [actors[subject].shot(self.view, share) for subject in self.subjects]
+        if self.view is not View.DIRECTOR:
+            return [actors[subject].shot(self.view, share) for subject in self.subjects]
+        race = self._playback.race
+        if not self._director:
+            size = vehicle_size(self._scene.momentum.car.body, race.course.tuning.handling)
+            self._director = LiveDirector(race, self._occluders.is_blocked, size)
+        return [self._director.shot(actors[self.subjects[0]], share)]
+
+    @cached_property
+    def _occluders(self) -> Occluders:
+        """The scene as it is when the director first sees it, without the drive's own objects."""
+        objects = {obj for obj in self._scene.objects if leftovers.NOTE not in obj}
+        occluders = Occluders(objects, self._origin)
+        occluders.prepare(READY_TRIANGLES)
+        return occluders

@@ -1,10 +1,9 @@
 """The objects that show one racer. A drive sets their values, and a bake keys the same values."""
 
-from collections import deque
 from typing import NamedTuple
 
 import bpy
-from mathutils import Color, Matrix, Quaternion, Vector
+from mathutils import Color, Matrix, Vector
 
 from ...sim.base.tuning import VehicleKind
 from ..base import units
@@ -14,14 +13,13 @@ from ..look.materials import new_material, shared_material
 from ..look.palettes import RACERS
 from ..look.solids import Face, new_mesh
 from ..look.vehicles import bodywork
+from .trails import Trails
 
 # As the HUD draws them.
 COLORS: list[tuple[float, float, float]] = [Color(c).from_scene_linear_to_srgb()[:] for c in RACERS]
 FLAME = (0.3, 2.4)  # m long, idling and at full throttle
-TRAIL = 16.0  # m long at top speed
-MOST_PACE = 1.5  # top speeds beyond which a trail grows no more
-TRAIL_STEP = 1.0  # m between remembered places
-TELEPORT = 60.0  # m between two states, beyond which the car was put there
+CAR_REACH = 2.3  # m from the middle of the built-in car to its furthest corner
+RIDER_SIZE = 0.7
 
 
 class RigState(NamedTuple):
@@ -45,6 +43,18 @@ def show_body(empty: bpy.types.Object, body: bpy.types.Object) -> None:
     empty.delta_scale = Vector.Fill(3, units.scene_unit())
 
 
+def vehicle_size(body: bpy.types.Object | None, vehicle: VehicleKind) -> float:
+    """How large a vehicle is drawn, as a share of the built-in car. Cameras stand back by that."""
+    if not body or vehicle is VehicleKind.ON_FOOT:
+        return RIDER_SIZE if vehicle in (VehicleKind.MONOWHEEL, VehicleKind.ON_FOOT) else 1.0
+    reach = max(
+        (obj.matrix_world @ Vector(corner) - body.matrix_world.translation).length
+        for obj in (body, *body.children_recursive)
+        for corner in obj.bound_box
+    )
+    return max(units.to_metres(reach) / CAR_REACH, RIDER_SIZE)
+
+
 class Rig:
     def __init__(
         self,
@@ -66,7 +76,6 @@ class Rig:
         self.root = bpy.data.objects.new(name, None)
         self.root.rotation_mode = "QUATERNION"
         collection.objects.link(self.root)
-        self._path: deque[Vector] = deque(maxlen=round(2 * TRAIL / TRAIL_STEP))
 
         def part(label: str, faces: dict[bpy.types.Material, list[Face]]) -> bpy.types.Object:
             label = f"{name} {label}"
@@ -89,12 +98,13 @@ class Rig:
             }
             self._body = part("Body", faces)
         self._flames = part("Flames", {hologram or shared_material("FLAME"): car.flames()})
-        self._trails = part("Trails", {hologram or new_material("TRAIL", color): car.trails()})
-        self._flames.location.y = self._trails.location.y = car.TAIL
+        trails = part("Trails", {hologram or new_material("TRAIL", color): car.trails()})
+        self._flames.location.y = trails.location.y = car.TAIL
+        self._trails = Trails(trails)
         self._sparks = part("Sparks", {hologram or shared_material("SPARKS"): car.sparks()})
         self._rope = part("Rope", {hologram or shared_material("ROPE"): car.rope()})
         self._rope.parent = None
-        for obj in (self._flames, self._trails, self._sparks, self._rope):
+        for obj in (self._flames, trails, self._sparks, self._rope):
             obj.scale, obj.visible_shadow = (0, 0, 0), False
 
     def values(self, state: RigState) -> list[Value]:
@@ -106,31 +116,15 @@ class Rig:
         shown = float(state.body_visible)
         jets = shown * self._has_jets
         flame = FLAME[0] + (FLAME[1] - FLAME[0]) * state.throttle
-        trail = TRAIL * min(abs(state.pace), MOST_PACE)
         return [
             (self.root, "location", location),
             (self.root, "rotation_quaternion", rotation),
             (self._body, "scale", (shown, shown, shown)),
             (self._flames, "scale", (jets, jets * flame, jets)),
-            (self._trails, "rotation_quaternion", self._trail_turn(state.matrix, trail)),
-            (self._trails, "scale", (jets, jets * trail, jets)),
+            *self._trails.values(state.matrix, state.pace, jets),
             (self._sparks, "location", rotation.inverted() @ sparks),
             (self._sparks, "scale", (float(scraping),) * 3),
             (self._rope, "location", location),
             (self._rope, "rotation_quaternion", rope.to_track_quat("Y", "Z")),
             (self._rope, "scale", (float(hooked), rope.length, float(hooked))),
         ]
-
-    def _trail_turn(self, matrix: Matrix, length: float) -> Quaternion:
-        """Points it at where the car has been, so that it keeps to the road in bends and loops."""
-        tail, path = matrix @ Vector((0, car.TAIL, 0)), self._path
-        moved = (tail - path[0]).length if path else TELEPORT
-        if moved >= TELEPORT:
-            path.clear()
-        if moved >= TRAIL_STEP:
-            path.appendleft(tail)
-        end = next((place for place in path if (place - tail).length >= length), path[-1])
-        back = matrix.to_3x3().transposed() @ (end - tail)
-        if back.y > -TRAIL_STEP:  # standing, or reversing
-            return Quaternion()
-        return Vector((0, -1, 0)).rotation_difference(back)

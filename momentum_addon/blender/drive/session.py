@@ -58,7 +58,7 @@ class Session:
         self.laps = LapKeeper(curve, self._keys, is_timed, has_ghosts)
         self._drawn = inputs.track
         self._pane: Pane | None = None
-        self.cameras = Cameras(self._keyboard, setup.players)
+        self.cameras = Cameras(self._scene, self._origin, setup, self._keyboard)
         self._sound = LiveSound()
         self.stored_a_record = False
         self.failure: Exception | None = None  # from drawing, where it cannot end the drive

@@ -44,6 +44,8 @@ def read_setup(scene: bpy.types.Scene, mode: str, start: Start | None = None) ->
     names = tuple("" if name == STANDARD_NAME else name for name in preferences.player_names())
     if mode == "RACE":
         return Setup(players, race.bots, race.laps, race.skill, names=names)
+    if mode == "WATCH_RACE":
+        return Setup(0, max(race.bots, 2), race.laps, race.skill)
     if mode in WATCHED:
         return Setup(0, 1, start=start, model=WATCHED[mode])
     return Setup(players, start=start, names=names)

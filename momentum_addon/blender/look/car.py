@@ -9,6 +9,7 @@ TAIL = -2.0  # m; where flames and trails begin
 NOZZLE = (0.3, -0.02)  # m right and up
 POD = 0.8  # m right
 FIN = 0.04  # m thick
+TRAIL_SEGMENTS = 8
 
 
 def _keel(y: float, half: float, low: float, high: float, x: float = 0.0) -> Face:
@@ -77,7 +78,9 @@ def flames() -> list[Face]:
 
 
 def trails() -> list[Face]:
-    return both_sides(loft(ring(0.0, 0.08, POD, -0.06, 4), ring(-1.0, 0.02, POD, -0.06, 4)))
+    """They have joints enough to bend."""
+    shares = (joint / TRAIL_SEGMENTS for joint in range(TRAIL_SEGMENTS + 1))
+    return both_sides(loft(*(ring(-s, 0.08 - 0.06 * s, POD, -0.06, 4) for s in shares)))
 
 
 def rope() -> list[Face]:

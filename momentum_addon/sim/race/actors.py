@@ -32,6 +32,7 @@ class Actor:
     def __init__(self, racer: Racer, filmed: bool = True) -> None:
         self.racer = racer
         self.shake = 1.0  # the strength with which its cameras answer hits, landings and boosts
+        self.placings = 0  # how often it has been put down somewhere else, as by a respawn
         self._filmed = filmed
         self._cut()
 
@@ -52,6 +53,7 @@ class Actor:
     def step(self) -> None:
         vehicle = self.racer.vehicle
         if vehicle is not self._vehicle:  # respawned: cut, do not glide
+            self.placings += 1
             self._cut()
             return
         body = vehicle.body
@@ -79,18 +81,24 @@ class Actor:
 
     def pose(self, share: float = 1.0) -> Pose:
         """The visible body, pitched by thrust and rolled into turns."""
-        position, forward, up = between(self._before.vehicle, self._now.vehicle, share)
+        position, forward, up = self.seat(share)
         pitch, roll, _ = mix(self._before.lean, self._now.lean, share)
         forward = rotate(forward, cross(forward, up), pitch)
         return Pose(position, forward, rotate(flatten(up, forward), forward, roll))
 
+    def seat(self, share: float = 1.0) -> Pose:
+        """The vehicle as it is simulated, which the cockpit camera is fixed to."""
+        return between(self._before.vehicle, self._now.vehicle, share)
+
     def shot(self, view: View, share: float = 1.0) -> Shot:
+        return follow_shot(view, self.seat(share), self.mount(share))
+
+    def mount(self, share: float = 1.0) -> Mount:
         before, now = self._before.mount, self._now.mount
-        mount = Mount(
+        return Mount(
             between(before.pose, now.pose, share),
             mix(before.eye, now.eye, share),
             before.pace + (now.pace - before.pace) * share,
             mix(before.jolt, now.jolt, share),
             before.surge + (now.surge - before.surge) * share,
         )
-        return follow_shot(view, between(self._before.vehicle, self._now.vehicle, share), mount)

@@ -51,9 +51,10 @@ class View(IntEnum):
     COCKPIT = 1
     TOP_DOWN = 2
     FREE = 3
+    DIRECTOR = 4  # cuts between cameras of its own, in Blender
 
 
-VIEW_NAMES = ("Chase", "Cockpit", "Top-Down", "Free")
+VIEW_NAMES = ("Chase", "Cockpit", "Top-Down", "Free", "Director")
 
 
 class Shot(NamedTuple):

@@ -1,27 +1,126 @@
 """Bakes a run to keyframes, so that it plays and renders without the extension."""
 
+from itertools import islice
+from math import inf
+from typing import NamedTuple
+
 import bpy
 
 from ....common.findings import MomentumError
+from ....film.director import Director, Take, cut_film
 from ....props.model import Props
-from ....sim.race.camera import VIEW_NAMES, Shot, View
+from ....sim.base.body import Pose
+from ....sim.race.camera import VIEW_NAMES, View
 from ...base import units
 from ...base.curves import world_matrix
-from ...base.poses import Value, camera_matrix
 from ...props.stand_ins import StandIns
-from ...stage import photo
-from ..rig import Rig
-from ..viewport import FAR, NEAR
-from .keying import key_shapes, key_values
-from .runs import RunToBake
+from ..occluders import Occluders, as_rendered
+from ..rig import Rig, vehicle_size
+from ..sound.strips import add_sound_strip
+from .camera_objects import CameraCut, CameraObjects
+from .keying import jumps_in, key_shapes, key_values
+from .runs import BakedFrame, Filming, RunToBake
 
 BAKED = "momentum_baked"  # on the collection of a run, which an export leaves behind
 MAX_KEYS = 200_000  # frames times cars
 MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
-HALF_SENSOR = 18.0  # mm
-VIEW_ITEMS = [
-    (view.name, VIEW_NAMES[view], "", view.value) for view in View if view is not View.FREE
-]
+VIEW_PURPOSES = {
+    View.CHASE: "One camera, behind the car",
+    View.COCKPIT: "One camera, in the driver's seat",
+    View.TOP_DOWN: "One camera, high above the car",
+    View.DIRECTOR: "Cut between trackside, chase, onboard and aerial cameras",
+}
+VIEW_ITEMS = [(v.name, VIEW_NAMES[v], purpose, v.value) for v, purpose in VIEW_PURPOSES.items()]
+
+
+class BakedRun(NamedTuple):
+    collection: bpy.types.Collection
+    cuts: list[CameraCut]  # a single view has one
+    last_frame: int
+    originals: list[bpy.types.Object]  # the props that now have moving copies
+    filming: Filming
+    seen_from: list[Pose]  # the camera that is cut to, at each frame
+
+
+def baked_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    return [each for each in scene.collection.children_recursive if BAKED in each]
+
+
+def bake(
+    scene: bpy.types.Scene,
+    curve: bpy.types.Object,
+    run: RunToBake,
+    view: View,
+    followed: int = 0,
+    seconds: float = inf,
+    has_sound: bool = True,
+) -> BakedRun:
+    """Keys a run, or its first `seconds`, into a new collection, from the scene's first frame.
+    The cameras follow the racer whose index is `followed`."""
+    if followed >= len(run.racers):
+        raise MomentumError(
+            f"There is no car {followed + 1} to follow: the run has {len(run.racers)}"
+        )
+    origin, first = world_matrix(curve).translation, scene.frame_start
+    fps = scene.render.fps / scene.render.fps_base
+    filming = Filming(fps, view, followed, origin, run.soundtrack() if has_sound else None)
+    frames = _frames(run, filming, seconds)
+    takes = _direct(scene, run, filming, frames) if view is View.DIRECTOR else []
+
+    collection = bpy.data.collections.new(f"{curve.name} Run")
+    collection[BAKED] = True
+    scene.collection.children.link(collection)
+    cars = []
+    for number, racer in enumerate(run.racers):
+        rig = Rig(collection, racer, number, scene.momentum.car.body, vehicle=run.vehicle)
+        jumps = jumps_in([frame.placings[number] for frame in frames])
+        key_values([rig.values(frame.states[number]) for frame in frames], first, jumps)
+        cars.append(rig.root)
+
+    moments = [frame.props for frame in frames]
+    thrown = len(moments[-1].poses) - len(run.props.bodies)
+    stand_ins = StandIns(collection, run.props, origin, thrown)
+    key_values([stand_ins.values(now) for now in moments], first)
+    for obj, points_at in stand_ins.skins:
+        key_shapes(obj, points_at, moments, first)
+
+    cameras = CameraObjects(scene, collection, cars[followed], frames, filming)
+    cuts = cameras.for_film(takes) if takes else [cameras.for_view(f"{curve.name} Run")]
+    units.hold_in_metres(collection)
+    last, seen_from = first + len(frames) - 1, _seen_from(frames, view, takes)
+    return BakedRun(collection, cuts, last, stand_ins.originals, filming, seen_from)
+
+
+def add_sound(scene: bpy.types.Scene, run: BakedRun, is_heard: bool = True) -> list[str]:
+    """Adds the strip of a run that was baked with sound. Returns warnings."""
+    soundtrack, followed = run.filming.soundtrack, run.filming.followed
+    assert soundtrack
+    return add_sound_strip(
+        scene, run.collection.name, soundtrack, run.seen_from, followed, is_heard
+    )
+
+
+def _seen_from(frames: list[BakedFrame], view: View, takes: list[tuple[int, Take]]) -> list[Pose]:
+    if not takes:
+        return [frame.shot(view).pose for frame in frames]
+    stops = [*(index for index, _ in takes[1:]), len(frames)]
+    return [
+        take.camera.shot(frame.subject).pose
+        for (index, take), stop in zip(takes, stops, strict=True)
+        for frame in frames[index:stop]
+    ]
+
+
+def _frames(run: RunToBake, filming: Filming, seconds: float) -> list[BakedFrame]:
+    _require_room(min(run.seconds, seconds) * filming.fps, len(run.racers), run.props)
+    frames = []
+    for frame in islice(run.frames(filming), round(min(seconds * filming.fps, 2 * MAX_KEYS))):
+        frames.append(frame)
+        if len(frames) % 100 == 0:
+            _require_room(len(frames), len(run.racers), run.props)
+    if len(frames) < 2:
+        raise MomentumError("The run is too short to bake")
+    return frames
 
 
 def _require_room(frames: float, cars: int, props: Props) -> None:
@@ -33,57 +132,11 @@ def _require_room(frames: float, cars: int, props: Props) -> None:
             )
 
 
-def bake(
-    scene: bpy.types.Scene, curve: bpy.types.Object, run: RunToBake, view: str
-) -> tuple[bpy.types.Object, int, list[bpy.types.Object]]:
-    """Keys a run into a new collection, from the first frame. `view` is one of `VIEW_ITEMS`.
-
-    Returns the camera, the last frame, and the props that now have moving copies.
-    """
-    name, origin = f"{curve.name} Run", world_matrix(curve).translation
-    racers, props, fps = run.racers, run.props, scene.render.fps / scene.render.fps_base
-    _require_room(run.seconds * fps, len(racers), props)
-    kept = []
-    for frame in run.frames(fps, View[view], origin):
-        kept.append(frame)
-        if len(kept) % 100 == 0:
-            _require_room(len(kept), len(racers), props)
-    if len(kept) < 2:
-        raise MomentumError("The run is too short to bake")
-    collection = bpy.data.collections.new(name)
-    collection[BAKED] = True
-    scene.collection.children.link(collection)
-    for number, racer in enumerate(racers):
-        rig = Rig(collection, racer, number, scene.momentum.car.body, vehicle=run.vehicle)
-        key_values([rig.values(states[number]) for states, *_ in kept], scene.frame_start)
-
-    moments = [now for *_, now in kept]
-    stand_ins = StandIns(collection, props, origin, len(moments[-1].poses) - len(props.bodies))
-    key_values([stand_ins.values(now) for now in moments], scene.frame_start)
-    for obj, points_at in stand_ins.skins:
-        key_shapes(obj, points_at, moments, scene.frame_start)
-
-    camera = bpy.data.objects.new(f"{name} Camera", bpy.data.cameras.new(f"{name} Camera"))
-    camera.rotation_mode = "QUATERNION"
-    photo.clip(camera.data, NEAR, FAR)
-    collection.objects.link(camera)
-    units.hold_in_metres(collection)
-
-    def camera_values(shot: Shot) -> list[Value]:
-        location, rotation, _ = camera_matrix(shot.pose, origin).decompose()
-        lens = HALF_SENSOR * shot.zoom(scene.render.resolution_x / scene.render.resolution_y)
-        return [
-            (camera, "location", location),
-            (camera, "rotation_quaternion", rotation),
-            (camera.data, "lens", lens),
-        ]
-
-    key_values([camera_values(shot) for _, shot, _ in kept], scene.frame_start)
-    return camera, scene.frame_start + len(kept) - 1, stand_ins.originals
-
-
-def hide(objects: list[bpy.types.Object]) -> None:
-    for obj in objects:
-        obj.hide_render = True
-        if obj.visible_get():
-            obj.hide_set(True)
+def _direct(
+    scene: bpy.types.Scene, run: RunToBake, filming: Filming, frames: list[BakedFrame]
+) -> list[tuple[int, Take]]:
+    earlier = {obj for collection in baked_collections(scene) for obj in collection.objects}
+    with as_rendered(bpy.context.view_layer) as objects:
+        occluders = Occluders(objects - earlier, filming.origin)
+    director = Director(occluders.is_blocked, vehicle_size(scene.momentum.car.body, run.vehicle))
+    return list(cut_film(director, [frame.subject for frame in frames], filming.fps))

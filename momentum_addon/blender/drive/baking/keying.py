@@ -1,6 +1,6 @@
 """Writes values and shapes as keyframes, one for each frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil
 
 import bpy
@@ -12,7 +12,10 @@ from ...base.poses import Value
 from ...props.stand_ins import Snapshot, set_points
 
 MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
-LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+LINEAR, CONSTANT = (
+    bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items[name].value
+    for name in ("LINEAR", "CONSTANT")
+)
 
 
 def key_shapes(
@@ -47,25 +50,38 @@ def key_shapes(
     )
 
 
-def key_values(frames: list[list[Value]], first: int) -> None:
-    for channel in zip(*frames, strict=True):
-        block, path, value = channel[0]
+def jumps_in(placings: list[int]) -> list[int]:
+    """The indices of the frames after which a racer is put down somewhere else."""
+    return np.flatnonzero(np.diff(placings)).tolist()
+
+
+def key_values(frames: list[list[Value]], first: int, jumps: Sequence[int] = ()) -> None:
+    """`jumps` are the indices of the frames after which everything is suddenly elsewhere. Values
+    are held through those, and while an object appears or vanishes, or motion blur would smear."""
+    channels = list(zip(*frames, strict=True))
+    tables = [
+        np.array([value for _, _, value in channel], dtype=np.float64).reshape(len(frames), -1)
+        for channel in channels
+    ]
+    toggles = {
+        block: np.flatnonzero(np.diff(values[:, 0] == 0)).tolist()
+        for (block, path, _), values in zip(frames[0], tables, strict=True)
+        if path == "scale"
+    }
+    for (block, path, value), values in zip(frames[0], tables, strict=True):
         setattr(block, path, value)
-        values = np.array([value for _, _, value in channel], dtype=np.float64).reshape(
-            len(channel), -1
-        )
         if path == "rotation_quaternion":  # q and -q are one rotation, but not one blend
             flips = np.cumsum((values[1:] * values[:-1]).sum(axis=1) < 0) % 2
             values[1:] *= 1 - 2 * flips[:, None]
         if (values == values[0]).all():
             continue
         block.keyframe_insert(path, frame=first)
-        for curve in compat.fcurves(block):
-            if curve.data_path == path:
-                _fill(curve, values[:, curve.array_index], first)
+        for curve in compat.fcurves(block.id_data):
+            if curve.data_path == block.path_from_id(path):
+                _fill(curve, values[:, curve.array_index], first, [*jumps, *toggles.get(block, ())])
 
 
-def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
+def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int, held: list[int]) -> None:
     moving = np.diff(values) != 0
     frames = np.flatnonzero(np.append(True, moving) | np.append(moving, True))
     points = curve.keyframe_points
@@ -73,5 +89,6 @@ def _fill(curve: bpy.types.FCurve, values: np.ndarray, first: int) -> None:
     points.foreach_set(
         "co", np.column_stack([frames + first, values[frames]]).astype(np.float32).ravel()
     )
-    points.foreach_set("interpolation", np.full(len(frames), LINEAR, dtype=np.int32))
+    interpolations = np.where(np.isin(frames, held), CONSTANT, LINEAR)
+    points.foreach_set("interpolation", interpolations.astype(np.int32))
     curve.update()

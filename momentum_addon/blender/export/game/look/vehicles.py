@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from .....sim.base.tuning import VehicleKind
-from ....drive import rig
+from ....drive import rig, trails
 from ....look import graph
 from ....look.palettes import RACERS
 from ....look.vehicles import bodywork
@@ -65,7 +65,7 @@ def _constants() -> str:
         f"const IDLE_FLAME := {rig.FLAME[0]}\n"
         f"const FULL_FLAME := {rig.FLAME[1]}\n"
         + "".join(
-            f"const {name} := {getattr(rig, name)}\n"
+            f"const {name} := {getattr(trails, name)}\n"
             for name in ("TRAIL", "TRAIL_STEP", "MOST_PACE", "TELEPORT")
         )
     )

@@ -1,0 +1,154 @@
+"""The kinds of shot that a director knows, and the cameras that could take each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import pi, radians
+from typing import NamedTuple
+
+import numpy as np
+
+from ..sim.base.body import Pose
+from ..sim.base.vec import WORLD_UP, Vec, add, cross, dot, scale, sub
+from .cameras import Aerial, Chase, Escort, FilmCamera, Onboard, Trackside, beside
+from .subject import Highlight, Subject, is_covered
+
+HALF_ROAD = 8.0  # m, taken where there is no road under the car
+
+
+class Passage(NamedTuple):
+    """What one shot is to show."""
+
+    action: Sequence[Subject]  # from its first moment to its last
+    peak: Subject  # the moment that matters most
+    size: float  # of the vehicle, as a share of the built-in car's
+
+
+class ShotStyle(NamedTuple):
+    kind: str  # of its cameras
+    cameras: Callable[[Passage], Iterator[FilmCamera]]  # the best first
+
+
+def _by_the_road(moment: Subject, side: float, out: float, ahead: float, above: float) -> Vec:
+    """A point `out` metres beyond the left edge or the right. A `side` of 0 is the middle."""
+    contact = moment.contact
+    half = contact.path.rows.width[contact.row] / 2 if contact else HALF_ROAD
+    if not contact:
+        return beside(moment.mount.pose, (side * (half + out), ahead, above))
+    return beside(contact.path.pose(contact.distance), (side * (half + out), ahead, above))
+
+
+def _outside_first(passage: Passage) -> tuple[float, float]:
+    """The two sides of the road. From the outside of a bend, the car comes toward the camera."""
+    _, forward, up = passage.peak.mount.pose
+    turn = sub(passage.action[-1].mount.pose.forward, passage.action[0].mount.pose.forward)
+    return (-1.0, 1.0) if dot(turn, cross(forward, up)) > 0 else (1.0, -1.0)
+
+
+def _crane(passage: Passage) -> Iterator[Trackside]:
+    """Starts close to the car on the grid, and draws back to show the field."""
+    first, last, size = passage.action[0], passage.action[-1], passage.size
+    inward = -1.0 if first.contact and first.contact.lateral > 0 else 1.0
+    for reach, height in ((34.0, 7.0), (22.0, 4.0), (-14.0, 3.0)):
+        for side in (inward, -inward):
+            start = beside(first.pose, (side * 3.4 * size, 4.2 * size, 0.7 * size))
+            end = beside(first.pose, (side * 4.0, reach, height))
+            yield Trackside("Grid", start, 11.0 * size, (end, first.time, last.time + 0.3))
+
+
+def _fly_by(passage: Passage) -> Iterator[Trackside]:
+    for out, above in ((9.0, 5.0), (14.0, 10.0), (5.0, 9.0), (24.0, 20.0)):
+        for side in _outside_first(passage):
+            eye = _by_the_road(passage.peak, side, out, 0.0, above)
+            yield Trackside("Trackside", eye, 13.0 * passage.size)
+
+
+def _head_on(passage: Passage) -> Iterator[Trackside]:
+    """Stands just beyond where the shot ends. In a tube or a tunnel, it hangs over the road."""
+    last, (outer, inner) = passage.action[-1], _outside_first(passage)
+    stands = [(outer, 1.0, 3.5), (0.0, 0.0, 4.0), (outer, 5.0, 8.0), (inner, 2.0, 6.0)]
+    for side, out, above in stands[1:2] if is_covered(last.contact) else stands:
+        eye = _by_the_road(last, side, out, 8.0 + 10.0 * last.mount.pace, above)
+        yield Trackside("Trackside", eye, 11.0 * passage.size)
+
+
+def _tower(passage: Passage) -> Iterator[Trackside]:
+    """Stands well back from the middle of the action, to show the shape of the road."""
+    stunt = [each for each in passage.action if each.stunt is passage.peak.stunt]
+    x, y, z = np.mean([each.pose.position for each in stunt], axis=0).tolist()
+    middle = Pose((x, y, z), *passage.peak.mount.pose[1:])
+    for out, height in ((55.0, 10.0), (45.0, 28.0), (25.0, 40.0)):
+        for side in _outside_first(passage):
+            eye = add(beside(middle, (side * out, 0.0, 0.0)), WORLD_UP, height)
+            yield Trackside("Tower", eye, 30.0 * passage.size)
+
+
+def _finish_line(passage: Passage) -> Iterator[Trackside]:
+    for out, ahead, above in ((1.5, 34.0, 3.5), (5.0, 24.0, 7.0), (-3.0, 20.0, 4.0)):
+        for side in _outside_first(passage):
+            eye = _by_the_road(passage.peak, side, out, ahead, above)
+            yield Trackside("Finish Line", eye, 17.0 * passage.size)
+
+
+def _chase(passage: Passage) -> Iterator[Chase]:
+    yield Chase()
+
+
+def _alongside(passage: Passage) -> Iterator[Escort]:
+    """From the side that has more road."""
+    lateral = passage.peak.contact.lateral if passage.peak.contact else 0.0
+    for side in (-1.0, 1.0) if lateral > 0 else (1.0, -1.0):
+        offsets = ((side * 5.0, -3.5, 1.5), (0.0, 0.8, 0.2), (0.0, 2.0, 0.0))
+        eye, aim, sway = (scale(offset, passage.size) for offset in offsets)
+        yield Escort("Chase Right" if side > 0 else "Chase Left", eye, aim, sway, radians(72))
+
+
+def _leading(passage: Passage) -> Iterator[Escort]:
+    offsets = ((0.0, 8.0, 2.0), (0.0, -3.0, 0.2), (2.4, 0.0, 0.0))
+    eye, aim, sway = (scale(offset, passage.size) for offset in offsets)
+    yield Escort("Leading", eye, aim, sway, radians(64))
+
+
+def _onboard(name: str, eye: Vec, aim: Vec) -> ShotStyle:
+    def cameras(passage: Passage) -> Iterator[Onboard]:
+        yield Onboard(name, scale(eye, passage.size), scale(aim, passage.size), radians(86))
+
+    return ShotStyle(Onboard.kind, cameras)
+
+
+def _aerial(passage: Passage) -> Iterator[Aerial]:
+    """From behind first, where the road ahead is in the picture."""
+    peak, size = passage.peak, passage.size
+
+    def ahead(camera: Aerial) -> float:
+        return dot(sub(camera.shot(peak).pose.position, peak.pose.position), peak.pose.forward)
+
+    for name, radius, height in (("Aerial", 28.0, 13.0), ("Overhead", 16.0, 34.0)):
+        around = [
+            Aerial(f"{name} {n + 1}", n * pi / 2, radius * size, height * size, radians(60))
+            for n in range(4)
+        ]
+        yield from sorted(around, key=ahead)
+
+
+CRANE, FLY_BY, HEAD_ON, TOWER, FINISH_LINE = (
+    ShotStyle(Trackside.kind, cameras)
+    for cameras in (_crane, _fly_by, _head_on, _tower, _finish_line)
+)
+CHASE, ALONGSIDE, LEADING = (ShotStyle(Chase.kind, each) for each in (_chase, _alongside, _leading))
+AERIAL = ShotStyle(Aerial.kind, _aerial)
+ONBOARD = _onboard("Onboard", (0.0, -2.9, 1.35), (0.0, 4.0, 0.1))
+ONBOARD_SIDE = _onboard("Onboard Side", (1.7, -2.5, 0.7), (0.0, 3.0, 0.0))
+ONBOARD_REAR = _onboard("Onboard Rear", (1.0, 3.1, 1.0), (0.0, -2.5, 0.1))
+
+# What suits each highlight, the best first.
+STYLES = {
+    Highlight.NONE: (
+        *(HEAD_ON, CHASE, FLY_BY, ONBOARD, AERIAL),
+        *(ALONGSIDE, LEADING, ONBOARD_SIDE, TOWER, ONBOARD_REAR),
+    ),
+    Highlight.SWING: (AERIAL, TOWER, CHASE, FLY_BY, ONBOARD, LEADING),
+    Highlight.OVERTAKE: (HEAD_ON, CHASE, LEADING, FLY_BY, ONBOARD, AERIAL, ONBOARD_REAR),
+    Highlight.JUMP: (FLY_BY, ALONGSIDE, TOWER, AERIAL, ONBOARD_SIDE),
+    Highlight.LOOP: (TOWER, ONBOARD, AERIAL, CHASE, LEADING),
+    Highlight.FINISH: (FINISH_LINE, HEAD_ON, LEADING, AERIAL),
+    Highlight.GRID: (CRANE, LEADING, AERIAL),
+}
