@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..sim.base.vec import clamp
-from .cameras import Chase, FilmCamera
+from .cameras import Chase, FilmCamera, Trackside
 from .sight import IsBlocked, Lookout
 from .styles import CHASE, ONBOARD, STYLES, Passage, ShotStyle
 from .subject import Highlight, Subject
@@ -14,7 +14,8 @@ from .subject import Highlight, Subject
 HORIZON = 8.0  # s that a director looks ahead
 SHORTEST, LONGEST = 1.6, 5.0  # s, of a shot
 USUAL = (3.2, 2.6, 3.6, 2.9)  # s, in turn
-LEAD, TAIL = 1.3, 1.0  # s of a shot before and after its highlight
+ENOUGH = 1.9  # s, after which a camera that loses the car has still had its shot
+LEAD, TAIL = 1.0, 0.9  # s of a shot before and after its highlight
 BRIEFEST_STUNT = 0.3  # s; a shorter flight is a bump
 STANDING = 0.02  # of top speed
 MEMORY = 8  # shots, within which a style that has been used is less likely to be again
@@ -60,7 +61,10 @@ class Director:
         coming = [each for each in cues if 0 < each.start - end < LEAD + SHORTEST]
         outranking = max((each.highlight for each in coming), default=Highlight.NONE)
         styles = self._ranked(highlight, outranking if outranking > highlight else None)
-        style, camera, last = self._audition(styles, Passage(action, peak, self._size))
+        enough = max(future[0].time + ENOUGH, peak.time + TAIL / 3 if cue else -inf)
+        latest = future[-1].time - SHORTEST if is_whole else inf
+        passage = Passage(action, peak, self._size)
+        style, camera, last = self._audition(styles, passage, (enough, latest))
         self._used, self._count = [style, *self._used][:MEMORY], self._count + 1
         is_shown = cue and last.time >= cue.start
         return Take(camera, future[0], last, highlight if is_shown else Highlight.NONE)
@@ -73,7 +77,7 @@ class Director:
         if cue:
             end = clamp(cue.stop + TAIL, now + min(USUAL), now + LONGEST)
         for later in cues[len(due) :]:
-            is_next = later.start - LEAD < (end if cue else min(end + SHORTEST, now + LONGEST))
+            is_next = later.start - LEAD < min(end + SHORTEST, now + LONGEST)
             if is_next and (not cue or later.highlight > cue.highlight):
                 return cue, later.start - LEAD
         return cue, end
@@ -89,15 +93,18 @@ class Director:
             staleness = MEMORY - self._used.index(style) if style in self._used else 0
             if highlight >= Highlight.LOOP:
                 staleness //= 4
-            is_missed = 2 * (style.kind not in kinds[:4])
+            is_missed = 3 * (style.kind not in kinds[: 2 if style.kind == Trackside.kind else 4])
+            if style.kind == Trackside.kind:  # it stands somewhere new each time
+                staleness //= 2
             return styles.index(style) + staleness - is_missed + 2 * MEMORY * (style.kind == saved)
 
         return sorted((style for style in styles if style.kind not in kinds[:1]), key=rank)
 
     def _audition(
-        self, styles: list[ShotStyle], passage: Passage
+        self, styles: list[ShotStyle], passage: Passage, early_end: tuple[float, float]
     ) -> tuple[ShotStyle, FilmCamera, Subject]:
-        """Finds the first camera that sees the whole passage, or else the one that sees most."""
+        """Finds the first camera that sees the whole passage, or loses the car between the times
+        of `early_end`; or else the one that sees most."""
         action, looks = passage.action, 0
         best: tuple[ShotStyle, FilmCamera, Subject] | None = None
         # The cameras that stay with the car are the surest, so they are tried whatever it costs.
@@ -112,6 +119,8 @@ class Director:
                 if len(seen) == len(action):
                     return style, camera, action[-1]
                 seen = [moment for moment in seen if moment.time <= (lookout.last_clear or 0.0)]
+                if seen and early_end[0] <= seen[-1].time <= early_end[1]:
+                    return style, camera, seen[-1]
                 if seen and (best is None or seen[-1].time > best[2].time):
                     best = style, camera, seen[-1]
         if best and best[2].time - action[0].time >= SHORTEST / 2:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sim.base.body import Pose
 from ..sim.base.vec import WORLD_UP, Vec, add, cross, dot, scale, sub
 from .cameras import Aerial, Chase, Escort, FilmCamera, Onboard, Trackside, beside
 from .subject import Highlight, Subject, is_covered
@@ -30,10 +29,14 @@ class ShotStyle(NamedTuple):
 def _by_the_road(moment: Subject, side: float, out: float, ahead: float, above: float) -> Vec:
     """A point `out` metres beyond the left edge or the right. A `side` of 0 is the middle."""
     contact = moment.contact
-    half = contact.path.rows.width[contact.row] / 2 if contact else HALF_ROAD
     if not contact:
-        return beside(moment.mount.pose, (side * (half + out), ahead, above))
-    return beside(contact.path.pose(contact.distance), (side * (half + out), ahead, above))
+        return beside(moment.mount.pose, (side * (HALF_ROAD + out), ahead, above))
+    path = contact.path
+    distance = contact.distance + ahead
+    distance = distance % path.length if path.closed else min(distance, path.length)
+    beyond = 0.0 if path.closed else contact.distance + ahead - distance
+    half = path.rows.width[path.row_at(distance)] / 2
+    return beside(path.pose(distance), (side * (half + out), beyond, above))
 
 
 def _outside_first(passage: Passage) -> tuple[float, float]:
@@ -43,49 +46,62 @@ def _outside_first(passage: Passage) -> tuple[float, float]:
     return (-1.0, 1.0) if dot(turn, cross(forward, up)) > 0 else (1.0, -1.0)
 
 
+def _or_sooner(passage: Passage, moment: Subject, seconds: float) -> Iterator[Subject]:
+    """A moment, and then the one so many seconds into the passage, for a shorter shot."""
+    yield moment
+    if (time := passage.action[0].time + seconds) < moment.time:
+        yield next(each for each in passage.action if each.time >= time)
+
+
 def _crane(passage: Passage) -> Iterator[Trackside]:
     """Starts close to the car on the grid, and draws back to show the field."""
     first, last, size = passage.action[0], passage.action[-1], passage.size
     inward = -1.0 if first.contact and first.contact.lateral > 0 else 1.0
-    for reach, height in ((34.0, 7.0), (22.0, 4.0), (-14.0, 3.0)):
+    for reach, height in ((46.0, 6.0), (22.0, 4.0), (-14.0, 3.0)):
         for side in (inward, -inward):
             start = beside(first.pose, (side * 3.4 * size, 4.2 * size, 0.7 * size))
             end = beside(first.pose, (side * 4.0, reach, height))
-            yield Trackside("Grid", start, 11.0 * size, (end, first.time, last.time + 0.3))
+            yield Trackside("Grid", start, 15.0 * size, (end, first.time, last.time + 0.3))
 
 
 def _fly_by(passage: Passage) -> Iterator[Trackside]:
-    for out, above in ((9.0, 5.0), (14.0, 10.0), (5.0, 9.0), (24.0, 20.0)):
-        for side in _outside_first(passage):
-            eye = _by_the_road(passage.peak, side, out, 0.0, above)
-            yield Trackside("Trackside", eye, 13.0 * passage.size)
+    for moment in _or_sooner(passage, passage.peak, 1.3):
+        for out, above in ((7.0, 7.0), (12.0, 13.0), (2.0, 10.0), (20.0, 24.0)):
+            for side in _outside_first(passage):
+                eye = _by_the_road(moment, side, out, 0.0, above)
+                yield Trackside("Trackside", eye, 11.0 * passage.size)
 
 
 def _head_on(passage: Passage) -> Iterator[Trackside]:
     """Stands just beyond where the shot ends. In a tube or a tunnel, it hangs over the road."""
-    last, (outer, inner) = passage.action[-1], _outside_first(passage)
-    stands = [(outer, 1.0, 3.5), (0.0, 0.0, 4.0), (outer, 5.0, 8.0), (inner, 2.0, 6.0)]
-    for side, out, above in stands[1:2] if is_covered(last.contact) else stands:
-        eye = _by_the_road(last, side, out, 8.0 + 10.0 * last.mount.pace, above)
-        yield Trackside("Trackside", eye, 11.0 * passage.size)
+    outer, inner = _outside_first(passage)
+    stands = [(outer, 1.0, 7.0), (0.0, 0.0, 4.0), (outer, 4.0, 14.0), (inner, 2.0, 10.0)]
+    for last in _or_sooner(passage, passage.action[-1], 2.0):
+        for side, out, above in stands[1:2] if is_covered(last.contact) else stands:
+            eye = _by_the_road(last, side, out, 8.0 + 8.0 * last.mount.pace, above)
+            yield Trackside("Trackside", eye, 9.5 * passage.size)
 
 
 def _tower(passage: Passage) -> Iterator[Trackside]:
     """Stands well back from the middle of the action, to show the shape of the road."""
-    stunt = [each for each in passage.action if each.stunt is passage.peak.stunt]
+    peak = passage.peak
+    stunt = [each for each in passage.action if each.stunt is peak.stunt]
     x, y, z = np.mean([each.pose.position for each in stunt], axis=0).tolist()
-    middle = Pose((x, y, z), *passage.peak.mount.pose[1:])
-    for out, height in ((55.0, 10.0), (45.0, 28.0), (25.0, 40.0)):
+    middle, width = peak.mount.pose._replace(position=(x, y, z)), 20.0 * passage.size
+    stands: Sequence[Vec] = ((45.0, 0.0, 24.0), (30.0, 0.0, 40.0))
+    if peak.stunt is Highlight.LOOP:  # from within its curve, or the deck would hide the car
+        stands, width = ((40.0, 30.0, 0.0), (70.0, 30.0, 0.0), (24.0, 22.0, 0.0)), 2 * width
+    for out, inward, height in stands:
         for side in _outside_first(passage):
-            eye = add(beside(middle, (side * out, 0.0, 0.0)), WORLD_UP, height)
-            yield Trackside("Tower", eye, 30.0 * passage.size)
+            eye = add(beside(middle, (side * out, 0.0, inward)), WORLD_UP, height)
+            yield Trackside("Tower", eye, width)
 
 
 def _finish_line(passage: Passage) -> Iterator[Trackside]:
-    for out, ahead, above in ((1.5, 34.0, 3.5), (5.0, 24.0, 7.0), (-3.0, 20.0, 4.0)):
+    for out, ahead, above in ((-3.0, 40.0, 6.0), (3.0, 36.0, 9.0), (-4.0, 24.0, 3.5)):
         for side in _outside_first(passage):
             eye = _by_the_road(passage.peak, side, out, ahead, above)
-            yield Trackside("Finish Line", eye, 17.0 * passage.size)
+            yield Trackside("Finish Line", eye, 15.0 * passage.size)
 
 
 def _chase(passage: Passage) -> Iterator[Chase]:
@@ -121,7 +137,7 @@ def _aerial(passage: Passage) -> Iterator[Aerial]:
     def ahead(camera: Aerial) -> float:
         return dot(sub(camera.shot(peak).pose.position, peak.pose.position), peak.pose.forward)
 
-    for name, radius, height in (("Aerial", 28.0, 13.0), ("Overhead", 16.0, 34.0)):
+    for name, radius, height in (("Aerial", 19.0, 10.0), ("Overhead", 12.0, 22.0)):
         around = [
             Aerial(f"{name} {n + 1}", n * pi / 2, radius * size, height * size, radians(60))
             for n in range(4)
@@ -135,7 +151,7 @@ CRANE, FLY_BY, HEAD_ON, TOWER, FINISH_LINE = (
 )
 CHASE, ALONGSIDE, LEADING = (ShotStyle(Chase.kind, each) for each in (_chase, _alongside, _leading))
 AERIAL = ShotStyle(Aerial.kind, _aerial)
-ONBOARD = _onboard("Onboard", (0.0, -2.9, 1.35), (0.0, 4.0, 0.1))
+ONBOARD = _onboard("Onboard", (0.0, -2.1, 1.25), (0.0, 3.5, 0.0))
 ONBOARD_SIDE = _onboard("Onboard Side", (1.7, -2.5, 0.7), (0.0, 3.0, 0.0))
 ONBOARD_REAR = _onboard("Onboard Rear", (1.0, 3.1, 1.0), (0.0, -2.5, 0.1))
 
@@ -146,7 +162,10 @@ STYLES = {
         *(ALONGSIDE, LEADING, ONBOARD_SIDE, TOWER, ONBOARD_REAR),
     ),
     Highlight.SWING: (AERIAL, TOWER, CHASE, FLY_BY, ONBOARD, LEADING),
-    Highlight.OVERTAKE: (HEAD_ON, CHASE, LEADING, FLY_BY, ONBOARD, AERIAL, ONBOARD_REAR),
+    Highlight.OVERTAKE: (
+        *(HEAD_ON, CHASE, FLY_BY, ONBOARD, AERIAL),
+        *(LEADING, ALONGSIDE, ONBOARD_SIDE, ONBOARD_REAR),
+    ),
     Highlight.JUMP: (FLY_BY, ALONGSIDE, TOWER, AERIAL, ONBOARD_SIDE),
     Highlight.LOOP: (TOWER, ONBOARD, AERIAL, CHASE, LEADING),
     Highlight.FINISH: (FINISH_LINE, HEAD_ON, LEADING, AERIAL),

@@ -145,7 +145,8 @@ def show(rig, matrix, **state):
 
 
 def corners(name):
-    return helpers.triangles([bpy.data.objects[name]]).reshape(-1, 3)
+    shown = bpy.data.objects[name].evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return helpers.triangles([shown]).reshape(-1, 3)
 
 
 def test_the_car_is_the_size_that_the_simulation_gives_it():

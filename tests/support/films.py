@@ -36,7 +36,7 @@ def faults(scene, car, step=1):
             found[frame] = "frame"
         elif hider := first_hit(scene, eye, place, car):
             found[frame] = hider
-        if step == 1 and before and before[0] == camera and not camera.parent == car:
+        if step == 1 and before and before[0] == camera and camera.parent != car:
             crossed = first_hit(scene, before[1], eye, car)
             if crossed and not crossed.startswith("Bot"):
                 found[frame] = f"crossed {crossed}"

@@ -6,6 +6,7 @@ from math import atan2
 import bpy
 from mathutils import Vector
 
+from ...film.cameras import Trackside
 from ...film.live import LiveDirector
 from ...props.model import Throw
 from ...replay.playback import Playback
@@ -54,6 +55,12 @@ class Cameras:
     def is_free(self) -> bool:
         """The first player's controls fly the camera, and not their car."""
         return self.view is View.FREE
+
+    @property
+    def stands_apart(self) -> bool:
+        """The camera does not travel with a car, so it hears them all go by."""
+        take = self._director.take if self._director and self.view is View.DIRECTOR else None
+        return self.is_free or bool(take and isinstance(take.camera, Trackside))
 
     @property
     def seen_from_inside(self) -> list[int]:

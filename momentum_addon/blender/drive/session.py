@@ -169,7 +169,7 @@ class Session:
             self.cameras.throw()
         elif event.type == "TIMER":
             self._show()
-            free_camera = self._filmed[0].pose if self.cameras.is_free else None
+            free_camera = self._filmed[0].pose if self.cameras.stands_apart else None
             self._sound.play(self.cameras.subjects, free_camera, self.paused)
 
     def close(self) -> None:
