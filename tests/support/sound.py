@@ -1,10 +1,8 @@
-"""Measures sound, and makes a run whose sound is known."""
+"""Measures sound."""
 
 import wave
 
 import numpy as np
-
-from momentum_addon.sim.race.sounds import Sound
 
 
 def read_wav(file):
@@ -67,6 +65,3 @@ def loudest_click(samples, rate, above=11_000):
 def engine_note(speed, top_speed=110.0):
     """Hz on full throttle, as the manual gives it."""
     return 82.5 + 142.5 * speed / top_speed
-
-
-LOOPS = [sound for sound in Sound if sound <= Sound.WIND]

@@ -5,7 +5,7 @@ from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 from ..base.tuning import STEP, VehicleKind
-from ..base.vec import ZERO, Vec, dot, length
+from ..base.vec import ZERO, Vec, dot
 from ..drivers.events import Event, EventKind
 from ..drivers.racer import Racer
 from .race import Race
@@ -184,7 +184,7 @@ class RacerSounds:
         if fall > LEAST_IMPACT:
             cues.append(impact_cue(Sound.LANDING, self._number, fall))
         if is_on_foot:
-            self._walk(length(racer.velocity), seconds, cues)
+            self._walk(abs(dot(racer.velocity, racer.forward)), seconds, cues)
 
     def _walk(self, speed: float, seconds: float, cues: list[Cue]) -> None:
         self._walked += speed * seconds
