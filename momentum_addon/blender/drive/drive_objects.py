@@ -11,7 +11,6 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats
 from ...course.track_course import TrackCourse
 from ...props.world import SHOTS
-from ...sim.base.tuning import VehicleKind
 from ...sim.base.vec import length
 from ...sim.race.actors import Actor
 from ...sim.race.ghosts import GhostState
@@ -19,7 +18,6 @@ from ..base import units
 from ..base.drawing import Rgba
 from ..base.poses import Value, pose_matrix
 from ..base.undo import datablocks
-from ..look.materials import new_material
 from ..look.palettes import Color
 from ..props.stand_ins import Snapshot, StandIns, set_points
 from . import leftovers
@@ -31,7 +29,8 @@ SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
 GHOSTS: tuple[Color, ...] = ((0.3, 0.65, 1.0), (1.0, 0.42, 0.06), (0.85, 0.3, 1.0))
 # As the HUD draws them.
 GHOST_COLORS: list[Rgba] = [
-    (*mathutils.Color(color).from_scene_linear_to_srgb(), 1.0) for color in GHOSTS
+    (red, green, blue, 1.0)
+    for red, green, blue in (mathutils.Color(each).from_scene_linear_to_srgb() for each in GHOSTS)
 ]
 HIDDEN = RigState(Matrix(), body_visible=False)
 
@@ -58,18 +57,6 @@ def ghost_rig_state(ghost: GhostState, top_speed: float, origin: Vector) -> RigS
     )
 
 
-def _ghost_rig(collection: bpy.types.Collection, color: Color, vehicle: VehicleKind) -> Rig:
-    others = set(collection.objects)
-    rig, hologram = (
-        Rig(collection, "Ghost", 0, ghost=True, vehicle=vehicle),
-        new_material("GHOST", color),
-    )
-    for obj in set(collection.objects) - others:
-        for slot in obj.material_slots:
-            slot.material = hologram
-    return rig
-
-
 class DriveObjects:
     """Made for a drive, and removed whole after it."""
 
@@ -89,9 +76,7 @@ class DriveObjects:
             scene.collection.children.link(collection)
             rig = partial(Rig, body=scene.momentum.car.body, vehicle=course.tuning.handling)
             self._rigs = [rig(collection, name, number) for number, name in enumerate(names)]
-            self._ghosts = [
-                _ghost_rig(collection, color, course.tuning.handling) for color in GHOSTS[:ghosts]
-            ]
+            self._ghosts = [rig(collection, "Ghost", 0, ghost=color) for color in GHOSTS[:ghosts]]
             self.props = StandIns(collection, course.props, origin, SHOTS)
             add_signs(collection, signs, origin)
             units.hold_in_metres(collection)

@@ -62,17 +62,17 @@ class Rig:
         name: str,
         number: int,
         body: bpy.types.Object | None = None,
-        ghost: bool = False,
+        ghost: tuple[float, float, float] | None = None,
         vehicle: VehicleKind = VehicleKind.HOVER,
     ) -> None:
         """`number` picks the colour. `body` is the user's own car, which is never changed.
 
-        A ghost is always a hologram of the built-in body.
+        `ghost` is a color, and makes this a hologram of the built-in body.
         """
         color = RACERS[number % len(RACERS)]
         work = bodywork(vehicle)
         self._has_jets = work.has_jets
-        hologram = shared_material("GHOST") if ghost else None
+        hologram = new_material("GHOST", ghost) if ghost else None
         self.root = bpy.data.objects.new(name, None)
         self.root.rotation_mode = "QUATERNION"
         collection.objects.link(self.root)

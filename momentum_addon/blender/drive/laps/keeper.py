@@ -69,10 +69,11 @@ class LapKeeper:
     def move_ghosts(self) -> None:
         """Brings `ghosts` to the time of the first player's lap."""
         best, chosen = self.targets
+        raced = chosen or ([best] if best else [])
         is_in_lap = self._playback.race.racers[0].timing.whole_lap
         elapsed = self._playback.lap_clock(0)
         self.ghosts = [
             ShownGhost(number, kept.name, state)
-            for number, kept in enumerate((chosen or [best])[: self.ghost_count])
-            if is_in_lap and kept and (state := kept.lap.ghost.state(elapsed))
+            for number, kept in enumerate(raced[: self.ghost_count])
+            if is_in_lap and (state := kept.lap.ghost.state(elapsed))
         ]
