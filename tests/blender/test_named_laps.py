@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from support import scene
 from support.bots import best_of, bot_for, enter_lap, keys_of
@@ -305,6 +305,19 @@ def test_a_new_best_lap_is_compared_with_the_one_that_it_beat_and_is_then_the_gh
         racer.lap_times[0] - 30, abs=0.011
     )
     assert session.laps.ghosts[0].state.velocity != (0, 0, 0)
+
+
+def test_a_ghost_in_a_drive_has_its_rope_on_the_anchor(ring):
+    ring.location, ghosts = (30, 0, 7), addon("replay.ghosts")
+    scene.run_timers()
+    poses, actions = [(60, 0, 1, 0, 1, 0, 0, 0, 1)] * 3, [(1, 1, 5, 6, 20)] * 3
+    lap = ghosts.LapRecord((0.1,), ghosts.Ghost(np.array(poses, float), np.array(actions, float)))
+    records().enter(ring, lap, keys_of(ring))
+    session = BackgroundUser.start_drive(ring, "DRIVE")
+    bpy.context.view_layer.update()
+    ends = [bpy.data.objects["Ghost Rope"].matrix_world @ Vector((0, y, 0)) for y in (0, 1)]
+    session.close()
+    assert np.array(ends) == pytest.approx(np.array([(90, 0, 8), (35, 6, 27)]), abs=0.01)
 
 
 def test_the_lap_of_the_first_release_can_be_named_and_raced():

@@ -85,7 +85,7 @@ def test_each_sector_is_shown_for_a_while_after_its_gate_and_the_last_at_a_sprin
     del shown[None]
     (splits,) = racer.timing.lap_splits
     assert [(sector.number, sector.split) for sector in shown] == list(enumerate(splits, 1))
-    assert sum(sector.time for sector in shown) == pytest.approx(racer.finish_time, abs=STEP)
+    assert sum(sector.time for sector in shown) == pytest.approx(racer.finish_time, abs=1e-9)
     for sector, times in shown.items():
         assert sector.split <= times[0] < sector.split + 1.01 * STEP
         assert times[-1] < sector.split + SECTOR_SHOWN

@@ -109,8 +109,8 @@ class Race:
                 if racer.tries >= MAX_TRIES and self.laps and number >= self.players:
                     racer.has_retired = racer.finish_time is None
             if self.laps and racer.timing.laps >= self.laps and racer.finish_time is None:
-                overrun = racer.timing.elapsed if self.course.road.main.closed else 0.0
-                racer.finish(racer.time - overrun)
+                elapsed = racer.timing.elapsed  # in the next lap, or else in the whole sprint
+                racer.finish(racer.time - elapsed if self.course.road.main.closed else elapsed)
                 if not bot:
                     self._hand_to_bot(number, COOLING_SKILL, contrary=False)
             if racer.log.events:

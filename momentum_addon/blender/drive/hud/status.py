@@ -153,9 +153,10 @@ def _with_gap(row: TimeRow, sector: Sector | None, kept: KeptLap | None) -> Time
 
 
 def _results(race: RecordedRace, subject: int) -> Results | None:
-    """A player has them from their own finish on, whichever car they then follow."""
-    player = subject if race.players > 1 else 0
-    if race.racers[player].finish_time is None:
+    """A player has them from their own finish on, and someone who watches from the winner's."""
+    player = 0 if race.players == 1 else subject
+    awaited = race.racers[player] if race.players else race.standings()[0]
+    if awaited.finish_time is None and not race.is_over:
         return None
     return Results(headline(race), result_rows(race), player)
 
