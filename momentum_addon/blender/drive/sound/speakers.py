@@ -1,14 +1,17 @@
 """Plays voices through Blender's `aud`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import cos, pi, sin
+from time import sleep
 from typing import Any
 
 import bpy
 
 from ....sim.race.hearing import Voice
 from ....sim.race.sounds import Sound
-from ....sound.synthesis import RATE, samples_of
+from ....sound.synthesis import RATE, is_loop, samples_of
 
 try:
     import aud
@@ -17,8 +20,10 @@ except ImportError:  # Blender can be built without it
 
 # Samples. A change waits for the next buffer, except in OpenAL. That takes changes at once, but
 # refills its buffers so seldom that short ones run dry at a high pitch.
-BUFFER, OPENAL_BUFFER = 512, 8192
+BUFFER, OPENAL_BUFFER = 1024, 8192
 HUSHED = 1e-6  # `aud` fades to any volume but 0, to which it jumps with a click
+FADE_IN = 0.02  # s at the start of a loop
+LAST_FADE = 3 * BUFFER / RATE  # s for which closing waits, so that it does not click
 FADE_FRAMES = 6  # for which a hushed sound plays on
 
 
@@ -50,53 +55,62 @@ class Speakers:
 
     def play(self, loops: list[Voice], one_shots: list[Voice]) -> None:
         """Call it for each frame."""
-        self._device.lock()  # or a sound could be heard before it has its volume
-        try:
+        for voice in (*loops, *one_shots):
+            if voice.volume:
+                self.prepare(voice.sound)
+        with self._locked():
             for voice in loops:
                 if voice.volume:
                     if voice not in self._loops:
-                        # A handle's own looping resets its resampler, which clicks.
-                        self._loops[voice] = self._start(self.prepare(voice.sound).loop(-1))
+                        self._loops[voice] = self._start(voice.sound)
                     _set(self._loops[voice], voice)
                 elif voice in self._loops:
                     self._fade(self._loops.pop(voice))
             if one_shots:
                 self._one_shots = [handle for handle in self._one_shots if handle.status]
             for voice in one_shots:
-                self._one_shots.append(self._start(self.prepare(voice.sound)))
+                self._one_shots.append(self._start(voice.sound))
                 _set(self._one_shots[-1], voice)
             self._frame += 1
             while self._fading and self._fading[0][0] <= self._frame:
                 self._fading.pop(0)[1].stop()
-        finally:
-            self._device.unlock()
 
     def hush(self) -> None:
         """Fades out all that plays."""
-        self._device.lock()  # or a one-shot could end between the question and the change
-        try:
+        with self._locked():
             for handle in (*self._loops.values(), *self._one_shots):
                 if handle.status:
                     self._fade(handle)
-        finally:
-            self._device.unlock()
         self._loops, self._one_shots = {}, []
 
-    def prepare(self, sound: Sound) -> Any:
-        """Makes a sound, if that is not yet done, and returns it."""
+    def prepare(self, sound: Sound) -> None:
+        """Makes a sound before it is first played."""
         if sound not in self._sounds:
-            self._sounds[sound] = aud.Sound.buffer(samples_of(sound)[:, None], RATE)
-        return self._sounds[sound]
+            made = aud.Sound.buffer(samples_of(sound)[:, None], RATE)
+            if is_loop(sound):  # a handle's own looping resets its resampler, which clicks
+                made = made.fadein(0.0, FADE_IN).join(made.loop(-1))
+            self._sounds[sound] = made
 
     def close(self) -> None:
+        self.hush()
+        sleep(LAST_FADE)
         self._device.stopAll()
-        self._loops, self._one_shots, self._fading = {}, [], []
+        self._fading = []
         del self._device
         if self._is_openal:
             _reopen_blenders_device()
 
-    def _start(self, sound: Any) -> Any:
-        handle = self._device.play(sound)
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Meanwhile no sound is heard before it has its volume, and none ends under a change."""
+        self._device.lock()
+        try:
+            yield
+        finally:
+            self._device.unlock()
+
+    def _start(self, sound: Sound) -> Any:
+        handle = self._device.play(self._sounds[sound])
         handle.attenuation = 0.0
         return handle
 
