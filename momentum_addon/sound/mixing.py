@@ -18,7 +18,7 @@ MIX_RATE = 36_000  # samples a second: enough for the brightest loop at its high
 TICK_SAMPLES = round(TICK * MIX_RATE)
 BLOCK = 60  # ticks that are mixed at once
 FADE_OUT = 3  # ticks at the end
-RAMP = np.arange(TICK_SAMPLES, dtype=np.float32) / TICK_SAMPLES
+RAMP = np.linspace(0, 1, TICK_SAMPLES, endpoint=False, dtype=np.float32)
 
 Samples = NDArray[np.float32]
 
@@ -63,7 +63,8 @@ def _setting(voice: Voice) -> tuple[float, float, float]:
 def _ramped(values: Floats) -> Samples:
     """A value for each sample, from one for each tick."""
     ticks = values.astype(np.float32)[:, None]
-    return (ticks[:-1] + np.diff(ticks, axis=0) * RAMP).ravel()
+    ramps: Samples = ticks[:-1] + np.diff(ticks, axis=0) * RAMP
+    return ramps.ravel()
 
 
 @cache

@@ -46,7 +46,7 @@ def listen(window, seconds=0.4):
 
 
 @pytest.mark.in_both_halves
-def test_a_drive_is_heard_until_it_is_paused_restarted_or_left(window):
+def test_a_drive_follows_speed_hits_pauses_restarts_and_the_free_camera(window):
     if not window(START):  # this Blender has no `aud`
         window.wait_for("session.race.time > 0.3")
         assert window("[Session.current is session, session._sound._speakers]") == [True, None]
@@ -76,6 +76,12 @@ def test_a_drive_is_heard_until_it_is_paused_restarted_or_left(window):
     idle = listen(window)
     assert note_at(idle, RATE, 0.2) == pytest.approx(75, abs=2)
     assert loudness(idle) < 0.8 * loudness(calm)
+
+    window("session.cameras.next_view()\n" * 2 + "session.cameras.next_view()")
+    assert window("session.cameras.is_free")
+    window("session.cameras._free.position = (500.0, 0.0, 0.0)\nNone")
+    window.settle()
+    assert not listen(window, 0.2).any()
 
     window("speakers = __import__('weakref').ref(session._sound._speakers)\nNone")
     window.keys("Escape")

@@ -169,8 +169,7 @@ class Session:
             self.cameras.throw()
         elif event.type == "TIMER":
             self._show()
-            free_camera = self._filmed[0].pose if self.cameras.stands_apart else None
-            self._sound.play(self.cameras.subjects, free_camera, self.paused)
+            self._sound.play(self.cameras, self._filmed[0].pose, self.paused)
 
     def close(self) -> None:
         if Session.current is self:

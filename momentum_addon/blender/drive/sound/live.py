@@ -3,12 +3,13 @@
 from ....sim.base.body import Pose
 from ....sim.base.vec import ZERO
 from ....sim.drivers.events import Event
-from ....sim.race.hearing import Hearing, Listener, riding
+from ....sim.race.hearing import NOBODY, Hearing, Listener, riding
 from ....sim.race.race import Race
 from ....sim.race.sounds import RaceSounds, Sound
 from ....sound.synthesis import is_loop
 from ...properties import preferences
-from .speakers import Speakers, aud
+from ..cameras import Cameras
+from .speakers import Speakers, SpeakersError
 
 
 class LiveSound:
@@ -38,31 +39,34 @@ class LiveSound:
         if self._speakers:
             self._events += events
 
-    def play(self, followed: list[int], free_camera: Pose | None, is_paused: bool) -> None:
-        """Plays a frame, as heard in the racers that are followed, or else by the free camera."""
+    def play(self, cameras: Cameras, seen_from: Pose, is_paused: bool) -> None:
+        """Plays a frame. `seen_from` is the camera of its first pane."""
         if not self._speakers:
             return
         try:
-            self._play(self._speakers, followed, free_camera, is_paused)
-        except aud.error:  # the device has gone
+            if is_paused:
+                self._hold(self._speakers)
+            elif self._sounds.race.time > self._time:
+                self._advance(self._speakers, self._listeners(cameras, seen_from))
+            if self._unmade:  # one in each of the first frames, so that a drive starts at once
+                self._speakers.prepare(self._unmade.pop())
+        except SpeakersError:
             self.close()
 
-    def _play(
-        self, speakers: Speakers, followed: list[int], free_camera: Pose | None, is_paused: bool
-    ) -> None:
-        race = self._sounds.race
-        if is_paused:
-            speakers.hush()
-            speakers.play([], [])
-            for voice in self._hearing.loops:
-                voice.wanted = 0.0  # so that it fades in again
-        elif race.time > self._time:
-            seconds, self._time = race.time - self._time, race.time
-            listeners = [riding(race.racers[number]) for number in followed]
-            if free_camera:
-                listeners = [Listener(free_camera, ZERO)]
-            one_shots = self._hearing.hear(self._sounds.emit(self._events), listeners, seconds)
-            self._events.clear()
-            speakers.play(self._hearing.loops, one_shots)
-        if self._unmade:  # one in each of the first frames, so that a drive starts at once
-            speakers.prepare(self._unmade.pop())
+    def _hold(self, speakers: Speakers) -> None:
+        speakers.hush()
+        speakers.play([], [])
+        for voice in self._hearing.loops:
+            voice.wanted = 0.0  # so that it fades in again
+
+    def _advance(self, speakers: Speakers, listeners: list[Listener]) -> None:
+        now = self._sounds.race.time
+        one_shots = self._hearing.hear(self._sounds.emit(self._events), listeners, now - self._time)
+        self._time, self._events = now, []
+        speakers.play(self._hearing.loops, one_shots)
+
+    def _listeners(self, cameras: Cameras, seen_from: Pose) -> list[Listener]:
+        """A camera that travels with a car hears from that car, however far above it is."""
+        if cameras.stands_apart:
+            return [Listener(seen_from, ZERO, NOBODY if cameras.is_free else cameras.subjects[0])]
+        return [riding(self._sounds.race.racers[number]) for number in cameras.subjects]

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import cos, pi, sin
 from time import sleep
 from typing import Any
@@ -25,6 +25,10 @@ HUSHED = 1e-6  # `aud` fades to any volume but 0, to which it jumps with a click
 FADE_IN = 0.02  # s at the start of a loop
 LAST_FADE = 3 * BUFFER / RATE  # s for which closing waits, so that it does not click
 FADE_FRAMES = 6  # for which a hushed sound plays on
+
+
+class SpeakersError(Exception):
+    """The audio device has failed."""
 
 
 class Speakers:
@@ -92,10 +96,11 @@ class Speakers:
             self._sounds[sound] = made
 
     def close(self) -> None:
-        self.hush()
-        sleep(LAST_FADE)
+        with suppress(SpeakersError):
+            self.hush()
+            sleep(LAST_FADE)
         self._device.stopAll()
-        self._fading = []
+        self._loops, self._one_shots, self._fading = {}, [], []
         del self._device
         if self._is_openal:
             _reopen_blenders_device()
@@ -106,6 +111,8 @@ class Speakers:
         self._device.lock()
         try:
             yield
+        except aud.error as error:
+            raise SpeakersError from error
         finally:
             self._device.unlock()
 
