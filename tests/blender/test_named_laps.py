@@ -259,14 +259,14 @@ def test_a_bake_takes_your_best_lap_or_the_selected_one(ring, tmp_path):
 
 def test_two_players_race_three_ghosts_and_each_gets_gaps_results_and_a_lap(ring, preferences):
     preferences.player_name = preferences.second_player_name = "Same"
-    for seconds, name in ((30, "C"), (2, "A"), (20, "B"), (25, "Unchosen")):
+    for seconds, name in ((30, "Same"), (2, "A"), (20, "B"), (25, "Unchosen")):
         enter_lap(ring, seconds, name)
     for lap in records().laps_of(ring)[:3]:
         lap.is_raced = True
     settings = bpy.context.scene.momentum.race
     settings.two_players, settings.bots, settings.laps = True, 1, 1
     session = BackgroundUser.start_drive(ring, "RACE")
-    assert [ghost.name for ghost in session.laps.ghosts] == ["A", "B", "C"]
+    assert [ghost.name for ghost in session.laps.ghosts] == ["Same", "A", "B"]
     bodies = [obj for obj in bpy.data.objects if obj.name.startswith("Ghost Body")]
     assert len({obj.active_material.diffuse_color[:] for obj in bodies}) == 3
     session.handle(Key("P"))
@@ -284,11 +284,11 @@ def test_two_players_race_three_ghosts_and_each_gets_gaps_results_and_a_lap(ring
     for racer, seen in zip(players, gaps, strict=True):
         splits = np.array(racer.timing.lap_splits[0])[:, None]
         shares = np.linspace(0, 1, len(splits) + 1)[1:, None]
-        wanted = splits - shares * [2, 20, 30]
+        wanted = splits - shares * [30, 2, 20]
         assert list(seen.values())[: len(splits)] == pytest.approx(wanted, abs=0.011)
-    own = {lap.driver: records().time_of(lap) for lap in records().laps_of(ring)[4:]}
+    kept = {lap.driver: records().time_of(lap) for lap in records().laps_of(ring)}
     times = [racer.lap_times[0] for racer in players]
-    assert own == pytest.approx({"Same": times[0], "Player 2": times[1]}, abs=1e-4)
+    assert [kept["Same"], kept["Player 2"]] == pytest.approx(times, abs=1e-4)
 
 
 def test_a_new_best_lap_is_compared_with_the_one_that_it_beat_and_is_then_the_ghost(ring):

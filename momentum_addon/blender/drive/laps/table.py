@@ -61,10 +61,9 @@ def _required_best(curve: bpy.types.Object, keys: LapKeys) -> int:
 
 
 def chosen_laps(curve: bpy.types.Object, keys: LapKeys) -> list[KeptLap]:
-    """Those that are switched on to be raced, from the fastest."""
-    numbers = [number for number, lap in enumerate(records.laps_of(curve)) if lap.is_raced]
-    laps = (records.read_lap(curve, keys, number) for number in numbers)
-    return sorted(laps, key=lambda kept: kept.lap.time)
+    """Those that are to be raced, oldest first, so that each keeps its color when it is beaten."""
+    laps = enumerate(records.laps_of(curve))
+    return [records.read_lap(curve, keys, number) for number, lap in laps if lap.is_raced]
 
 
 def lap_to_bake(
