@@ -52,14 +52,14 @@ def settle_arguments(arguments: Namespace) -> None:
 
 def stage_race(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Namespace) -> None:
     scene.render.fps, scene.render.fps_base = arguments.fps, 1.0
-    print(f"Racing {arguments.cars} on {curve.name}", flush=True)
+    print(f"Running the race on {curve.name}", flush=True)
     run = runs.bots_run(scene, curve, arguments.cars, arguments.laps)
     baked = bake.bake(scene, curve, run, View.DIRECTOR, arguments.follow - 1, arguments.seconds)
     timeline.set_up_scene(scene, baked)
     timeline.hide_originals(baked)
     batch.warn(bake.add_sound(scene, baked))
     frames = baked.last_frame - scene.frame_start + 1
-    print(f"Rendering {frames / arguments.fps:.1f} s in {len(baked.cuts)} shots", flush=True)
+    print(f"Rendering {frames / arguments.fps:.1f} s of film", flush=True)
 
 
 def render(path: Path) -> None:

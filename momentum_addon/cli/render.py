@@ -16,7 +16,7 @@ from . import batch, filming
 
 SIDES = range(16, 8193)  # px
 SAMPLES = range(1, 4097)
-PICTURE, FILM = ((1280, 720), 32), ((960, 540), 8)  # the default size and samples
+PICTURE, FILM = ((1280, 720), 32), ((640, 360), 8)  # the default size and samples
 
 
 def size(text: str) -> tuple[int, int]:
@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     view = parser.add_mutually_exclusive_group().add_argument
     view("--at", type=float, metavar="METRES", help="look along the road from this far down it")
     view("--camera", action="store_true", help="use the scene's camera, not an overview")
-    add("--size", type=size, metavar="WxH", help="by default 1280x720, or 960x540 for a film")
+    add("--size", type=size, metavar="WxH", help="by default 1280x720, or 640x360 for a film")
     add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")
     add("--samples", type=samples, metavar="N", help="per pixel: by default 32, or 8 for a film")
     add("--no-stage", action="store_true", help="do not add the Neon Stage")

@@ -13,6 +13,7 @@ ZOOM_LIMITS = (radians(5), radians(75))  # across
 FRAMED_AT = 20.0  # m from a trackside camera at which its picture has the width that it asks for
 LOOSENING = 0.2  # the power of the distance by which it widens, so that a car is seen to approach
 CHASE_ZOOM = 0.78  # of a driver's field of view, which is wider than a film's
+CHASE_AIM = (0.0, 6.0, 0.5)  # m
 SWAY_RATE = 0.7  # rad/s
 ORBIT_RATE = 0.16  # rad/s
 
@@ -59,8 +60,8 @@ class Chase:
     name: str = "Chase"
 
     def shot(self, subject: Subject) -> Shot:
-        pose, field = follow_shot(View.CHASE, subject.pose, subject.mount)
-        return Shot(pose, field * CHASE_ZOOM)
+        (eye, _, up), field = follow_shot(View.CHASE, subject.pose, subject.mount)
+        return _looking(eye, beside(subject.mount.pose, CHASE_AIM), up, field * CHASE_ZOOM)
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Aerial:
     def shot(self, subject: Subject) -> Shot:
         car, bearing = subject.pose.position, self.bearing + ORBIT_RATE * subject.time
         eye = add(car, (self.radius * cos(bearing), self.radius * sin(bearing), self.height))
-        return _looking(eye, add(car, scale(WORLD_UP, self.radius / 10)), WORLD_UP, self.field)
+        return _looking(eye, add(car, scale(WORLD_UP, self.radius / 8)), WORLD_UP, self.field)
 
 
 FilmCamera: TypeAlias = Trackside | Chase | Escort | Onboard | Aerial

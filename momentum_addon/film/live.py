@@ -24,6 +24,8 @@ CLOSE_RACING = 40.0  # m within which a rival may be passed, or may pass
 
 
 class LiveDirector:
+    _lookout: Lookout  # of the take
+
     def __init__(self, race: Race, is_blocked: IsBlocked, size: float = 1.0) -> None:
         """The race must be one of bots, or have their plans."""
         self._race, self._director = race, Director(is_blocked, size, PATIENCE)

@@ -5,7 +5,7 @@ from math import dist
 
 from ..sim.base.vec import Vec, add, clamp, dot, sub, unit
 from .cameras import FilmCamera, Onboard, Trackside, beside
-from .subject import Subject, is_covered
+from .subject import Subject
 
 IsBlocked = Callable[[Vec, Vec], bool]  # whether anything that is drawn lies between two points
 
@@ -13,7 +13,7 @@ CLEARANCE = 0.5  # m that a camera keeps from any surface
 FARTHEST = 230.0  # m, beyond which the longest lens shows a speck
 STEEPEST = 0.94  # the sine of the angle past which a level camera would spin to follow the car
 LONGEST_MOVE = 30.0  # m between two looks; a longer straight line is not the camera's path
-INSIDE_FOR = 20.0  # m of a line of sight that must stay in the car's tube or tunnel
+INSIDE_FOR = 20.0  # m of a line of sight that must stay in the car's tunnel
 RIVAL_RADIUS = 1.5  # m
 OUTLINE = ((0.0, 1.8, 0.0), (0.9, 0.0, -0.3), (0.0, -1.8, 0.0), (-0.9, 0.0, -0.3))  # m, of a car
 # An allowance for posts and arches that flick past: the seconds at a time, and in a whole shot.
@@ -76,14 +76,14 @@ class Lookout:
 
 
 def _is_shut_out(subject: Subject, eye: Vec) -> bool:
-    """Whether the car is in a tube, a cage or a tunnel, and would be seen through its side."""
+    """Whether the car is in a tunnel, and would be seen from outside it, as between its ribs."""
     contact, car = subject.contact, subject.pose.position
-    if not (contact and is_covered(contact)):
+    if not (contact and contact.path.has_roof(contact.row)):
         return False
     toward = add(car, unit(sub(eye, car)), min(dist(eye, car), INSIDE_FOR))
     there = contact.path.locate(toward, contact.row)
-    room = min(there.height, there.wall_gap, there.path.roof_over(there)[0])
-    return is_covered(there) and room < CLEARANCE
+    room = min(there.wall_gap, there.path.roof_over(there)[0])
+    return there.path.has_roof(there.row) and room < CLEARANCE
 
 
 def _is_behind_a_rival(subject: Subject, eye: Vec) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..sim.base.vec import WORLD_UP, Vec, add, cross, dot, scale, sub
 from .cameras import Aerial, Chase, Escort, FilmCamera, Onboard, Trackside, beside
-from .subject import Highlight, Subject, is_covered
+from .subject import Highlight, Subject
 
 HALF_ROAD = 8.0  # m, taken where there is no road under the car
 
@@ -65,11 +65,12 @@ def _crane(passage: Passage) -> Iterator[Trackside]:
 
 
 def _fly_by(passage: Passage) -> Iterator[Trackside]:
+    width = (22.0 if passage.peak.stunt else 12.0) * passage.size
     for moment in _or_sooner(passage, passage.peak, 1.3):
-        for out, above in ((7.0, 7.0), (12.0, 13.0), (2.0, 10.0), (20.0, 24.0)):
+        for out, above in ((12.0, 6.5), (14.0, 12.0), (3.0, 10.0), (20.0, 24.0)):
             for side in _outside_first(passage):
                 eye = _by_the_road(moment, side, out, 0.0, above)
-                yield Trackside("Trackside", eye, 11.0 * passage.size)
+                yield Trackside("Trackside", eye, width)
 
 
 def _head_on(passage: Passage) -> Iterator[Trackside]:
@@ -77,7 +78,7 @@ def _head_on(passage: Passage) -> Iterator[Trackside]:
     outer, inner = _outside_first(passage)
     stands = [(outer, 1.0, 7.0), (0.0, 0.0, 4.0), (outer, 4.0, 14.0), (inner, 2.0, 10.0)]
     for last in _or_sooner(passage, passage.action[-1], 2.0):
-        for side, out, above in stands[1:2] if is_covered(last.contact) else stands:
+        for side, out, above in stands:
             eye = _by_the_road(last, side, out, 8.0 + 8.0 * last.mount.pace, above)
             yield Trackside("Trackside", eye, 9.5 * passage.size)
 
@@ -90,7 +91,7 @@ def _tower(passage: Passage) -> Iterator[Trackside]:
     middle, width = peak.mount.pose._replace(position=(x, y, z)), 20.0 * passage.size
     stands: Sequence[Vec] = ((45.0, 0.0, 24.0), (30.0, 0.0, 40.0))
     if peak.stunt is Highlight.LOOP:  # from within its curve, or the deck would hide the car
-        stands, width = ((40.0, 30.0, 0.0), (70.0, 30.0, 0.0), (24.0, 22.0, 0.0)), 2 * width
+        stands, width = ((85.0, 15.0, 0.0), (50.0, 25.0, 0.0), (24.0, 22.0, 0.0)), 3 * width
     for out, inward, height in stands:
         for side in _outside_first(passage):
             eye = add(beside(middle, (side * out, 0.0, inward)), WORLD_UP, height)
@@ -137,7 +138,7 @@ def _aerial(passage: Passage) -> Iterator[Aerial]:
     def ahead(camera: Aerial) -> float:
         return dot(sub(camera.shot(peak).pose.position, peak.pose.position), peak.pose.forward)
 
-    for name, radius, height in (("Aerial", 19.0, 10.0), ("Overhead", 12.0, 22.0)):
+    for name, radius, height in (("Aerial", 22.0, 9.0), ("Overhead", 12.0, 22.0)):
         around = [
             Aerial(f"{name} {n + 1}", n * pi / 2, radius * size, height * size, radians(60))
             for n in range(4)
@@ -152,7 +153,7 @@ CRANE, FLY_BY, HEAD_ON, TOWER, FINISH_LINE = (
 CHASE, ALONGSIDE, LEADING = (ShotStyle(Chase.kind, each) for each in (_chase, _alongside, _leading))
 AERIAL = ShotStyle(Aerial.kind, _aerial)
 ONBOARD = _onboard("Onboard", (0.0, -2.1, 1.25), (0.0, 3.5, 0.0))
-ONBOARD_SIDE = _onboard("Onboard Side", (1.7, -2.5, 0.7), (0.0, 3.0, 0.0))
+ONBOARD_SIDE = _onboard("Onboard Side", (1.8, -2.6, 1.1), (0.0, 3.0, 0.0))
 ONBOARD_REAR = _onboard("Onboard Rear", (1.0, 3.1, 1.0), (0.0, -2.5, 0.1))
 
 # What suits each highlight, the best first.

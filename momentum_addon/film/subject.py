@@ -44,11 +44,6 @@ class Subject(NamedTuple):
     rivals: Sequence[Vec] = ()
 
 
-def is_covered(contact: Contact | None) -> bool:
-    """Whether a place is in a tube, a cage or a tunnel."""
-    return bool(contact and (contact.is_enclosed or contact.path.has_roof(contact.row)))
-
-
 def stunt_of(pose: Pose, contact: Contact | None, is_hooked: bool, is_in_air: bool) -> Highlight:
     if is_hooked:
         return Highlight.SWING

@@ -32,7 +32,8 @@ from ..laps.table import lap_to_bake
 from ..rig import RigState
 
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
-RUN_OUT = 1.5  # s that a film goes on after its car has finished
+# The s that a film goes on after its car has finished. At the end of an open road, it stops dead.
+RUN_OUT, SPRINT_RUN_OUT = 1.5, 0.05
 
 
 class Filming(NamedTuple):
@@ -104,7 +105,7 @@ def _bots_frames(race: RecordedRace, filming: Filming) -> Iterator[BakedFrame]:
 
 
 def _until_after_finish(race: RecordedRace, racer: Racer) -> Iterator[RecordedRace]:
-    steps_left = round(RUN_OUT / STEP)
+    steps_left = round((RUN_OUT if race.course.road.main.closed else SPRINT_RUN_OUT) / STEP)
     while steps_left:
         race.step()
         yield race

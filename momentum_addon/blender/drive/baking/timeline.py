@@ -1,13 +1,17 @@
 """Makes a scene play and render one baked run, in the place of any that was baked before."""
 
+from collections.abc import Iterable
+
 import bpy
 
-from .bake import BAKED, BakedRun, baked_collections
+from .bake import BakedRun, baked_collections
 
+CUTS = "momentum_cuts"  # on a scene: the names of our markers, which can hold no properties
 HIDDEN = "momentum_hidden"  # on the collection of a run: the names of the props that it hid
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
+EEVEE_STEPS = 4  # in one, it smears whatever is near the camera across the picture
 
 
 def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
@@ -18,11 +22,15 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
     intruders = [
         marker.name
         for marker in markers
-        if marker.camera and (not is_cut or scene.frame_start <= marker.frame <= run.last_frame)
+        if marker.camera
+        and not marker.camera.hide_render
+        and (not is_cut or scene.frame_start <= marker.frame <= run.last_frame)
     ]
     for frame, name, camera in run.cuts if is_cut else ():
         marker = markers.new(name, frame=frame)
-        marker.camera, marker.select, marker[BAKED] = camera, False, True
+        marker.camera, marker.select = camera, False
+    if is_cut:
+        scene[CUTS] = _as_property(cut.name for cut in run.cuts)
     shown = [cut for cut in run.cuts if cut.frame <= scene.frame_current] or run.cuts[:1]
     scene.camera, scene.frame_end = shown[-1].camera, run.last_frame
     _blur(scene)
@@ -31,9 +39,7 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
 
 def hide_originals(run: BakedRun) -> None:
     """Hides the props that have moving copies, in the viewport and in renders."""
-    run.collection[HIDDEN] = {
-        str(number): obj.name for number, obj in enumerate(run.originals) if not obj.hide_render
-    }
+    run.collection[HIDDEN] = _as_property(obj.name for obj in run.originals if not obj.hide_render)
     for obj in run.originals:
         obj.hide_render = True
         if obj.visible_get():
@@ -41,12 +47,17 @@ def hide_originals(run: BakedRun) -> None:
 
 
 def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -> None:
-    """Hides them, and removes their markers. One that the user has given a camera of their own is
-    theirs."""
+    """Hides them, and removes their markers. One that the user has renamed, or given a camera of
+    their own, is theirs."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
-    cameras = {None, *(obj for collection in earlier for obj in collection.objects)}
-    for marker in [m for m in scene.timeline_markers if BAKED in m and m.camera in cameras]:
-        scene.timeline_markers.remove(marker)
+    cameras = {obj for each in earlier for obj in each.objects if obj.type == "CAMERA"}
+    names = set(dict(scene.get(CUTS, {})).values())
+    for marker in list(scene.timeline_markers):
+        if marker.name in names and marker.camera in {None, *cameras}:
+            scene.timeline_markers.remove(marker)
+    scene.pop(CUTS, None)
+    for camera in cameras:  # Blender then passes over a marker of the user's that is bound to it
+        camera.hide_render = True
     for collection in earlier:
         collection.hide_viewport = collection.hide_render = True
         for name in dict(collection.get(HIDDEN, {})).values():
@@ -56,9 +67,14 @@ def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -
         collection.pop(HIDDEN, None)
 
 
+def _as_property(names: Iterable[str]) -> dict[str, str]:
+    return {str(number): name for number, name in enumerate(names)}
+
+
 def _blur(scene: bpy.types.Scene) -> None:
     """A shutter that the user has chosen stays, if it is short enough."""
     render = scene.render
     shutter = min(render.motion_blur_shutter, SHUTTER) if render.use_motion_blur else SHUTTER
     render.use_motion_blur, render.motion_blur_shutter = True, shutter
     render.motion_blur_position = "START"  # centered, it would open in the shot before a cut
+    scene.eevee.motion_blur_steps = max(scene.eevee.motion_blur_steps, EEVEE_STEPS)
