@@ -8,18 +8,18 @@ from ..common.arrays import Floats, dot, norm
 from ..replay.ghosts import Ghost
 from ..replay.recording import RecordedRace
 from ..sim.base.body import Pose
-from ..sim.base.tuning import STEP, Tuning, VehicleKind
+from ..sim.base.tuning import GRAVITY, STEP, Tuning, VehicleKind
 from ..sim.base.vec import ZERO, add, length
 from ..sim.drivers.events import Event, EventKind
 from ..sim.race.ghosts import INTERVAL, JUMP
 from ..sim.race.hearing import Listener
 from ..sim.race.sounds import (
     LEAST_IMPACT,
-    Cue,
     Emission,
     Emitter,
     RaceSounds,
     Sound,
+    SoundCue,
     event_cue,
     impact_cue,
 )
@@ -28,6 +28,7 @@ STEPS_A_TICK = 2
 TICK = STEPS_A_TICK * STEP  # s between emissions
 MAX_MINUTES = 30
 MAX_TICKS = round(60 * MAX_MINUTES / TICK)
+STEEP = 0.7  # cosine from a ghost's up, within which a jolt is from the ground
 JOLT_SPAN = 3  # samples each way, within which a ghost's jolts are one
 
 
@@ -91,8 +92,9 @@ def _steady(vectors: Floats, span: int) -> Floats:
     return np.median(np.lib.stride_tricks.sliding_window_view(padded, 2 * span + 1, 0), axis=-1)
 
 
-def _impacts(ghost: Ghost) -> Iterator[tuple[float, Cue]]:
-    """The times at which its velocity changes far more than just before and after."""
+def _impacts(ghost: Ghost) -> Iterator[tuple[float, SoundCue]]:
+    """The times at which its velocity changes far more than just before and after. A jolt from the
+    ground is a landing only after a fall."""
     poses = ghost.poses[:-1]  # the last comes early
     if len(poses) < 3:
         return
@@ -103,6 +105,8 @@ def _impacts(ghost: Ghost) -> Iterator[tuple[float, Cue]]:
     for row in np.flatnonzero(sizes > LEAST_IMPACT).tolist():
         near = slice(max(row - JOLT_SPAN, 0), row + JOLT_SPAN + 1)
         if sizes[row] == sizes[near].max() and not is_respawn[near].any():
-            is_from_below = dot(jolts[row], poses[row + 1, 6:]) > 0.7 * sizes[row]
-            sound = Sound.LANDING if is_from_below else Sound.HIT
-            yield (row + 1) * INTERVAL, impact_cue(sound, 0, float(sizes[near].sum()))
+            time, speed, up = (row + 1) * INTERVAL, float(sizes[near].sum()), poses[row + 1, 6:]
+            if abs(dot(jolts[row], up)) < STEEP * sizes[row]:
+                yield time, impact_cue(Sound.HIT, 0, speed)
+            elif dot(changes[near.start], up) < -GRAVITY * INTERVAL / 2:  # not the foot of a loop
+                yield time, impact_cue(Sound.LANDING, 0, speed)

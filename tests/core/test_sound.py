@@ -18,7 +18,7 @@ from momentum_addon.sim.race.actors import Actor
 from momentum_addon.sim.race.camera import View
 from momentum_addon.sim.race.ghosts import INTERVAL, GhostSample
 from momentum_addon.sim.race.hearing import PITCHES, Hearing, Listener, riding, speaker_gain
-from momentum_addon.sim.race.sounds import Cue, Emission, Emitter, RaceSounds, Sound
+from momentum_addon.sim.race.sounds import Emission, Emitter, RaceSounds, Sound, SoundCue
 from momentum_addon.sound import soundtrack as soundtracks
 from momentum_addon.sound.mixing import MIX_RATE, mix
 from momentum_addon.sound.soundtrack import TICK, Soundtrack
@@ -151,7 +151,9 @@ def test_nothing_clips_or_clicks_when_eight_cars_do_everything_at_once():
         return [Emitter(at, ZERO, 1.45, 2.0 * is_on, 0.0, bool(is_on)) for at in places]
 
     def cues_at(tick):
-        return [Cue(sound, n, 1.0, 0.8) for n in range(8) for sound in ONE_SHOTS if tick % 40 == 9]
+        return [
+            SoundCue(sound, n, 1.0, 0.8) for n in range(8) for sound in ONE_SHOTS if tick % 40 == 9
+        ]
 
     assert 0.2 < np.abs(mixed(soundtrack_of(2, emitters_at, cues_at), [STANDING] * 48)).max() < 0.95
     assert loudest_click(mixed(soundtrack_of(2, emitters_at), [STANDING] * 48), MIX_RATE) < 1e-3
@@ -163,7 +165,7 @@ def test_the_peaks_of_all_voices_never_add_up_to_full_scale():
     emitters = [Emitter((3.0, n, 0.0), ZERO, 1.45, 2.0, 1.0, True) for n in range(8)]
     peaks = np.zeros((2, 1000))
     for tick in range(600):
-        cues = [Cue(sound, 0, 1.0, 0.8) for sound in ONE_SHOTS if random.random() < 0.01]
+        cues = [SoundCue(sound, 0, 1.0, 0.8) for sound in ONE_SHOTS if random.random() < 0.01]
         started = hearing.hear(Emission(emitters, cues), [Listener(STANDING, ZERO, 0)], TICK)
         for voice in hearing.loops + started:
             sizes = np.ones(1)
@@ -187,7 +189,7 @@ def test_each_vehicle_has_its_own_engine(kind):
 def test_a_walker_has_footsteps_and_lands_but_has_no_engine(steps):
     race = RecordedRace(course_of(ROAD, handling=VehicleKind.ON_FOOT), Setup())
     one_shots, loops = heard(race, 5, lambda t: [Inputs(float(t < 3), hook=3.5 < t < 3.7)], steps)
-    assert (names(one_shots), loops) == (["FOOTSTEP"] * 5 + ["LANDING"], set())
+    assert (names(one_shots), loops) == (["FOOTSTEP"] * 6 + ["LANDING"], set())
     assert one_shots[-1][0] == pytest.approx(3.5 + 2 * (2 * 0.9 / 9.81) ** 0.5, abs=0.15)
 
 
@@ -222,16 +224,16 @@ def test_two_cars_that_meet_are_heard_and_each_player_is_on_their_own_side():
 
     hearing, far = Hearing([VehicleKind.HOVER] * 3), (0.0, 900.0, 0.0)
     listeners = [Listener(STANDING, ZERO, 0), Listener(STANDING._replace(position=far), ZERO, 1)]
-    cues = [Cue(Sound.LAP, racer, 0.2) for racer in (1, 2)]
+    cues = [SoundCue(Sound.LAP, racer, 0.2) for racer in (1, 2)]
     (lap,) = hearing.hear(Emission([car(), car(far), car(far)], cues), listeners, 1.0)
     left, right, rival = (voice for voice in hearing.loops if voice.sound is Sound.HOVER_ENGINE)
     assert left.volume == right.volume > rival.volume > 0
     assert -left.pan == right.pan == lap.pan > 0
 
 
-def test_a_ghost_lands_and_hooks_but_its_respawn_is_no_hit():
+def test_a_ghost_lands_and_hooks_but_a_ramp_and_a_respawn_are_no_impacts():
     def sample(time):
-        height = max(5 * (1 - time * time), 0.0)
+        height = max(5 * (1 - time * time), 0.0) + 6 * max(time - 1.5, 0.0)
         position = (0.0, 40 * time - 60 * (time > 3), height)
         return GhostSample(Pose(position, NORTH, WORLD_UP), 1.0, ZERO if 2 < time < 2.5 else None)
 
@@ -240,7 +242,7 @@ def test_a_ghost_lands_and_hooks_but_its_respawn_is_no_hit():
     cues = [(tick * TICK, cue.sound) for tick, each in enumerate(emissions) for cue in each.cues]
     assert names(cues) == ["LANDING", "CATCH", "RELEASE"]
     assert [time for time, _ in cues] == pytest.approx([1, 2, 2.5], abs=INTERVAL)
-    assert emissions[100].emitters[0].pace == pytest.approx(0.5)
+    assert emissions[78].emitters[0].pace == pytest.approx(0.5)
 
 
 def test_a_soundtrack_stops_growing_at_its_limit(monkeypatch):

@@ -8,7 +8,7 @@ from ..base.body import Pose
 from ..base.tuning import MAX_PACE, VehicleKind
 from ..base.vec import Vec, clamp, cross, dot, length, sub
 from ..drivers.racer import Racer
-from .sounds import EVERYONE, Cue, Emission, Emitter, Sound
+from .sounds import EVERYONE, Emission, Emitter, Sound, SoundCue
 
 NOBODY = -2  # in place of the racer that a listener follows
 SPEED_OF_SOUND = 343.0  # m/s
@@ -166,7 +166,7 @@ def bearing_of(emitter: Emitter, racer: int, listeners: list[Listener]) -> Beari
     return Bearing(pitch, volume, clamp(seat + WIDTH * side, -1.0, 1.0))
 
 
-def _one_shot(cue: Cue, emission: Emission, listeners: list[Listener]) -> Voice:
+def _one_shot(cue: SoundCue, emission: Emission, listeners: list[Listener]) -> Voice:
     voice = Voice(cue.sound)
     voice.pitch = cue.pitch
     if cue.racer == EVERYONE:

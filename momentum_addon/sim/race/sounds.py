@@ -60,7 +60,7 @@ class Emitter(NamedTuple):
     is_running: bool = True
 
 
-class Cue(NamedTuple):
+class SoundCue(NamedTuple):
     """A one-shot that starts, as it would be heard from close by."""
 
     sound: Sound
@@ -71,36 +71,38 @@ class Cue(NamedTuple):
 
 class Emission(NamedTuple):
     emitters: list[Emitter]  # one for each racer
-    cues: list[Cue]
+    cues: list[SoundCue]
 
 
-def impact_cue(sound: Sound, racer: int, speed: float, loudest: float = 1.0) -> Cue:
+def impact_cue(sound: Sound, racer: int, speed: float, loudest: float = 1.0) -> SoundCue:
     """An impact of more m/s is louder and lower."""
     hardness = min(speed / HARDEST, 1.0)
-    return Cue(sound, racer, loudest * sqrt(hardness), LOWEST_PITCH + 0.35 * (1.0 - hardness))
+    return SoundCue(sound, racer, loudest * sqrt(hardness), LOWEST_PITCH + 0.35 * (1.0 - hardness))
 
 
-def event_cue(event: Event) -> Cue | None:
+def event_cue(event: Event) -> SoundCue | None:
     kind, racer = event.kind, event.racer
-    cue: Cue | None = None
+    cue: SoundCue | None = None
     if kind is EventKind.HIT:
         cue = impact_cue(Sound.HIT, racer, event.value)
     elif kind is EventKind.BOOST:
-        cue = Cue(Sound.BOOST, racer, 0.7)
+        cue = SoundCue(Sound.BOOST, racer, 0.7)
     elif kind is EventKind.HOOK:
-        cue = Cue(Sound.CATCH, racer, 0.55)
+        cue = SoundCue(Sound.CATCH, racer, 0.55)
     elif kind is EventKind.RELEASE:
-        cue = Cue(Sound.RELEASE, racer, 0.35)
+        cue = SoundCue(Sound.RELEASE, racer, 0.35)
     elif kind is EventKind.SLING:
-        cue = Cue(Sound.SLING, racer, 0.25 + 0.3 * event.value, LOWEST_PITCH + 0.4 * event.value)
+        cue = SoundCue(
+            Sound.SLING, racer, 0.25 + 0.3 * event.value, LOWEST_PITCH + 0.4 * event.value
+        )
     elif kind is EventKind.RESPAWN:
-        cue = Cue(Sound.RESPAWN, racer, 0.35)
+        cue = SoundCue(Sound.RESPAWN, racer, 0.35)
     elif kind is EventKind.GATE:
-        cue = Cue(Sound.GATE, racer, 0.2)
+        cue = SoundCue(Sound.GATE, racer, 0.2)
     elif kind is EventKind.LAP:
-        cue = Cue(Sound.LAP, racer, 0.45)
+        cue = SoundCue(Sound.LAP, racer, 0.45)
     elif kind is EventKind.FINISH:
-        cue = Cue(Sound.FINISH, racer, 0.7)
+        cue = SoundCue(Sound.FINISH, racer, 0.7)
     return cue
 
 
@@ -114,11 +116,11 @@ class RaceSounds:
 
     def emit(self, events: list[Event]) -> Emission:
         """Takes the events since it was last asked."""
-        cues: list[Cue] = []
+        cues: list[SoundCue] = []
         count = ceil(-self.race.time - STEP / 2)
         if self.race.laps and 0 <= count < self._count:
             self._count = float(count)
-            cues.append(Cue(Sound.COUNT if count else Sound.GO, EVERYONE, 0.25))
+            cues.append(SoundCue(Sound.COUNT if count else Sound.GO, EVERYONE, 0.25))
         for event in events:
             cue = event_cue(event)
             if cue and not self._is_superseded(event, events):
@@ -164,7 +166,7 @@ class RacerSounds:
             racer.hook.anchor is not None,
         )
 
-    def add_cues(self, cues: list[Cue]) -> None:
+    def add_cues(self, cues: list[SoundCue]) -> None:
         racer, vehicle = self._racer, self._racer.vehicle
         seconds, self._time = racer.time - self._time, racer.time
         if vehicle is not self._vehicle:  # it has respawned
@@ -186,10 +188,12 @@ class RacerSounds:
         if is_on_foot:
             self._walk(abs(dot(racer.velocity, racer.forward)), seconds, cues)
 
-    def _walk(self, speed: float, seconds: float, cues: list[Cue]) -> None:
+    def _walk(self, speed: float, seconds: float, cues: list[SoundCue]) -> None:
         self._walked += speed * seconds
         stride = STRIDE + STRIDE_TIME * speed
         if self._walked > stride:
             self._walked, self._is_left_foot = self._walked % stride, not self._is_left_foot
             volume = min(0.15 + 0.03 * speed, 0.3)
-            cues.append(Cue(Sound.FOOTSTEP, self._number, volume, 1.0 - 0.1 * self._is_left_foot))
+            cues.append(
+                SoundCue(Sound.FOOTSTEP, self._number, volume, 1.0 - 0.1 * self._is_left_foot)
+            )
