@@ -8,6 +8,7 @@ import numpy as np
 from .....sim.base.tuning import VehicleKind
 from ....drive import rig, trails
 from ....look import graph
+from ....look.materials import shared_material
 from ....look.palettes import RACERS
 from ....look.vehicles import bodywork
 from ... import exporters
@@ -27,6 +28,7 @@ def write(addon_folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for kind in VehicleKind:
         _write_vehicle(kind, folder / f"{kind.name.lower()}.tscn")
+    _write_hologram(folder / "hologram.tscn")
     (folder / "rig.gd").write_text(_constants(), "utf-8", newline="\n")
 
 
@@ -52,6 +54,14 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
             properties[f"surface_material_override/{surface}"] = made
         scene.node(f"Parts/{part.name}", "", properties)
     exporters.glb(file.with_suffix(".glb"))
+    scene.write(file)
+
+
+def _write_hologram(file: Path) -> None:
+    """Writes a scene that only holds the material of a ghost."""
+    scene = SceneFile()
+    material = ShaderMaterials(scene, file, file.stem).surface(shared_material("GHOST"), "Ghost", {})
+    scene.root("Hologram", "MeshInstance3D", {"material_override": material})
     scene.write(file)
 
 

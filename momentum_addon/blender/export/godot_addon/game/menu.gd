@@ -4,7 +4,11 @@ extends "screen.gd"
 const Tracks := preload("tracks.gd")
 const Choices := preload("choices.gd")
 const ChoiceRow := preload("choice_row.gd")
-const BestTimes := preload("best_times.gd")
+const MomentumLapTable := preload("laps/lap_table.gd")
+const MomentumLapScreen := preload("laps/lap_screen.gd")
+const LapDelivery := preload("laps/lap_delivery.gd")
+const Notice := preload("notice.gd")
+const Results := preload("../sim/race/results.gd")
 const TrackMap := preload("../hud/track_map.gd")
 const Kind := preload("../sim/base/tuning.gd").SimVehicleKind
 
@@ -15,12 +19,14 @@ const HINT := "Arrows or stick: Choose        Enter or A: Accept        Esc or B
 var _buttons: Dictionary[String, Button] = {}
 var _unnamed: Array[String] = []  # still listed by their files' names
 var _document := {}
-var _key := ""
+var _table: MomentumLapTable
 var _map := TrackMap.new()
 var _title: Label
 var _about: Label
 var _best: Label
+var _ghosts: Label
 var _go: Button
+var _laps: Button
 var _quit: Button
 
 
@@ -37,6 +43,8 @@ func _ready() -> void:
 	_add_preview(add_panel(columns, 1.15))
 	_add_choices(add_panel(columns, 1.05))
 	add_label(stage, HINT, "Note", HORIZONTAL_ALIGNMENT_CENTER)
+	add_child(Notice.new())
+	get_window().files_dropped.connect(_take_laps)
 	for button: Button in _buttons.values():
 		button.focus_neighbor_right = _go.get_path()
 	if _buttons:
@@ -45,6 +53,7 @@ func _ready() -> void:
 		_title.text = "No tracks"
 		_about.text = "Export one from Blender, with the game target."
 		_go.disabled = true
+		_laps.disabled = true
 		_go.grab_focus()
 
 
@@ -64,16 +73,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _add_tracks(column: Control) -> void:
 	add_label(column, "TRACK", "Heading")
-	var scroll := ScrollContainer.new()
-	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
-	scroll.follow_focus = true
-	scroll.size_flags_vertical = SIZE_EXPAND_FILL
-	column.add_child(scroll)
-	var margin := MarginContainer.new()
-	margin.size_flags_horizontal = SIZE_EXPAND_FILL
-	scroll.add_child(margin)
-	var list := VBoxContainer.new()
-	margin.add_child(list)
+	var list := add_list(column)
 	var group := ButtonGroup.new()
 	_unnamed = Tracks.find()
 	for path in _unnamed:
@@ -94,6 +94,7 @@ func _add_preview(column: Control) -> void:
 	_best = add_label(column, "", "", HORIZONTAL_ALIGNMENT_CENTER)
 	_best.name = "Best"
 	_best.add_theme_color_override(&"font_color", Ink.YELLOW)
+	_ghosts = add_label(column, "", "Note", HORIZONTAL_ALIGNMENT_CENTER)
 
 
 func _add_choices(column: Control) -> void:
@@ -117,6 +118,7 @@ func _add_choices(column: Control) -> void:
 	(column as BoxContainer).add_spacer(false)
 	_go = add_button(column, "RACE", _start)
 	_go.theme_type_variation = &"Go"
+	_laps = add_button(column, "Best Laps", _show_laps)
 	_quit = add_button(column, "Quit", get_tree().quit)
 	_quit.visible = not OS.has_feature("web")
 
@@ -125,14 +127,15 @@ func _choose_track(path: String) -> void:
 	Choices.track = path
 	_buttons[path].button_pressed = true
 	_go.focus_neighbor_left = _buttons[path].get_path()
+	_laps.focus_neighbor_left = _go.focus_neighbor_left
 	_quit.focus_neighbor_left = _go.focus_neighbor_left
 	_document = Tracks.document(path)
 	_map.show_track(_document)
 	_title.text = Tracks.title(_document) if _document else Tracks.stem(path)
 	_about.text = "Its track JSON is missing or damaged. Export it again."
 	_go.disabled = _document.is_empty()
+	_laps.disabled = _go.disabled
 	if _document:
-		_key = BestTimes.key_of(_document)
 		var main: Dictionary = _document.paths[0]
 		var length: float = _document.finish.distance - _document.start.distance
 		_about.text = "%s  ·  %.2f km  ·  %s" % [
@@ -140,29 +143,58 @@ func _choose_track(path: String) -> void:
 			(main.length if main.closed else length) / 1000.0,
 			str(_document.car.handling).capitalize(),
 		]
-	_show_best()
+	_read_table()
 
 
 func _choose(value: Variant, setting: String) -> void:
 	(Choices as GDScript).set(setting, value)
+	if setting == "vehicle":
+		_read_table()
+	else:
+		_show_best()
+
+
+func _read_table() -> void:
+	_table = null
+	if _document:
+		var car := Tracks.car(_document)
+		if Choices.vehicle != Choices.OWN_VEHICLE:
+			car.handling = Choices.vehicle
+		_table = MomentumLapTable.new(_document, car)
 	_show_best()
 
 
 func _show_best() -> void:
 	_best.text = ""
-	if _document.is_empty():
+	_ghosts.text = ""
+	if _table == null:
 		return
-	var vehicle := Choices.vehicle
-	if vehicle == Choices.OWN_VEHICLE:
-		vehicle = Kind[_document.car.handling.to_upper()]
-	var best := BestTimes.new(_key, vehicle)
+	var names := _table.ghosts().map(func(id: String) -> String: return _table.lap(id).name)
+	_ghosts.text = "Ghosts: " + ", ".join(names) if names else ""
+	var best := _table.best_times()
 	var is_circuit: bool = _document.paths[0].closed
 	if best.lap() == INF:
 		_best.text = "No best time yet"
 		return
-	_best.text = "%s  %s" % ["Best lap" if is_circuit else "Best time", Ink.clock(best.lap())]
+	_best.text = ("Best lap  " if is_circuit else "Best time  ") + Results.clock(best.lap())
 	if is_circuit and Choices.laps > 1 and best.race(Choices.laps) < INF:
-		_best.text += "      %d laps  %s" % [Choices.laps, Ink.clock(best.race(Choices.laps))]
+		var time := Results.clock(best.race(Choices.laps))
+		_best.text += "      %d laps  %s" % [Choices.laps, time]
+
+
+func _show_laps() -> void:
+	var screen := MomentumLapScreen.new(_table, _title.text)
+	screen.files_chosen.connect(_take_laps)
+	screen.closed.connect(_show_best)
+	screen.cover(self)
+
+
+func _take_laps(paths: PackedStringArray) -> void:
+	var delivery := LapDelivery.new(paths)
+	Notice.say(delivery.report())
+	if delivery.track:
+		delivery.choose_its_race()
+		_start()
 
 
 func _start() -> void:
@@ -170,6 +202,8 @@ func _start() -> void:
 	_go.disabled = true
 	for frame in 2:  # so that the word is drawn
 		await get_tree().process_frame
+		if not is_inside_tree():  # a lap was dropped meanwhile, and its race has begun
+			return
 	Choices.are_made = true
 	if get_tree().change_scene_to_file(Choices.track) != OK:
 		_about.text = "This track cannot be loaded. Export it again."

@@ -1,6 +1,6 @@
 extends Node3D
 ## The root of a play scene. It sets the race up as the menu chose, and adds the views, the pause
-## menu, the results and the best times.
+## menu, the results, the best times and the ghosts.
 
 const Choices := preload("choices.gd")
 const MomentumBestTimes := preload("best_times.gd")
@@ -8,6 +8,12 @@ const MomentumBotRace := preload("bot_race.gd")
 const Pane := preload("pane.gd")
 const MomentumPause := preload("pause.gd")
 const Results := preload("results.gd")
+const Notice := preload("notice.gd")
+const Tracks := preload("tracks.gd")
+const MomentumRaceLaps := preload("laps/race_laps.gd")
+const LapScreen := preload("laps/lap_screen.gd")
+const LapDelivery := preload("laps/lap_delivery.gd")
+const PlayerNames := preload("laps/player_names.gd")
 
 const MENU := "res://addons/momentum/game/menu.tscn"
 const RESTART := &"momentum_restart"
@@ -19,6 +25,7 @@ var _bot_race: MomentumBotRace
 var _players: Array[MomentumRacer] = []
 var _huds: Array[MomentumHud] = []
 var _best: MomentumBestTimes
+var _laps: MomentumRaceLaps
 var _news: Dictionary[String, String] = {}
 var _layer := CanvasLayer.new()
 var _pause: MomentumPause
@@ -53,13 +60,19 @@ func _ready() -> void:
 		if DisplayServer.get_name() != "headless":
 			_add_view(race.racers[0])
 		return
-	_best = MomentumBestTimes.new(MomentumBestTimes.key_of(race.document()), _players[0].sim.kind)
+	_laps = MomentumRaceLaps.new(race)
+	add_child(_laps)
+	_best = _laps.table.best_times()
 	for player in _players:
+		if player.display_name.is_empty() and PlayerNames.chosen(player.player):
+			player.sim.name = PlayerNames.chosen(player.player)
 		_add_view(player).best_splits = _best.splits
 		player.lap_completed.connect(_on_lap_completed.bind(player))
 		player.finished.connect(_on_finished)
 	Choices.track = scene_file_path
 	_add_pause()
+	_layer.add_child(Notice.new())
+	get_window().files_dropped.connect(_take_laps)
 	MomentumActions.add(RESTART, [MomentumActions.key(KEY_BACKSPACE)])
 
 
@@ -132,6 +145,27 @@ func _restart() -> void:
 	get_tree().reload_current_scene.call_deferred()
 
 
+## A ghost for the race that is under way joins it. Any other starts a race of its own.
+func _take_laps(paths: PackedStringArray) -> void:
+	_laps.table.finish_saving()
+	var delivery := LapDelivery.new(paths)
+	Notice.say(delivery.report())
+	if delivery.track.is_empty():
+		return
+	var is_here := delivery.track == scene_file_path and delivery.vehicle == _laps.table.vehicle
+	if is_here and _players[0].sim.finish_time == null:
+		_laps.read_table()
+	else:
+		delivery.choose_its_race()
+		get_tree().change_scene_to_file.call_deferred(delivery.track)
+
+
+func _show_laps(results: Control) -> void:
+	var screen := LapScreen.new(_laps.table, Tracks.title(race.document()))
+	screen.files_chosen.connect(_take_laps)
+	screen.cover(results)
+
+
 func _on_lap_completed(seconds: float, player: MomentumRacer) -> void:
 	# After the finish a bot drives on, and its laps are not the player's.
 	if seconds in player.sim.lap_times and _best.enter_lap(player.sim.timing.lap_splits[-1]):
@@ -154,4 +188,5 @@ func _show_results() -> void:
 	results.name = "Results"
 	results.race = race
 	results.news = _news.values()
+	results.laps_chosen.connect(_show_laps.bind(results))
 	_show(results)

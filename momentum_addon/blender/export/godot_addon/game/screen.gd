@@ -79,6 +79,21 @@ static func add_panel(parent: Node, share := 1.0) -> VBoxContainer:
 	return column
 
 
+## Returns a column that scrolls, and takes the room that is left.
+static func add_list(parent: Node) -> VBoxContainer:
+	var scroll := ScrollContainer.new()
+	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	scroll.follow_focus = true
+	scroll.size_flags_vertical = SIZE_EXPAND_FILL
+	parent.add_child(scroll)
+	var margin := MarginContainer.new()
+	margin.size_flags_horizontal = SIZE_EXPAND_FILL
+	scroll.add_child(margin)
+	var list := VBoxContainer.new()
+	margin.add_child(list)
+	return list
+
+
 ## Godot's own menu actions have no gamepad button.
 static func _give_gamepad(action: StringName, button: JoyButton) -> void:
 	for event in InputMap.action_get_events(action):
@@ -140,6 +155,14 @@ static func _style_buttons(style: Theme, unit: float) -> void:
 		style.set_stylebox(state, &"Button", looks[state])
 	style.set_color(&"font_color", &"Button", Ink.WHITE)
 	style.set_color(&"font_focus_color", &"Button", Ink.CYAN)
+	style.set_type_variation(&"Row", &"Button")  # whose colored cells would be lost on pink
+	var lit := looks[&"hover"].duplicate() as StyleBoxFlat
+	lit.bg_color.a = 0.55
+	style.set_stylebox(&"pressed", &"Row", lit)
+	style.set_stylebox(&"hover_pressed", &"Row", lit)
+	style.set_stylebox(&"normal", &"LineEdit", looks[&"normal"])
+	style.set_stylebox(&"focus", &"LineEdit", looks[&"focus"])
+	style.set_color(&"font_color", &"LineEdit", Ink.YELLOW)
 	style.set_type_variation(&"Go", &"Button")
 	style.set_font_size(&"font_size", &"Go", roundi(1.7 * unit))
 	style.set_color(&"font_focus_color", &"Go", Ink.WHITE)

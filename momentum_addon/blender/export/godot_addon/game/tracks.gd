@@ -1,6 +1,8 @@
 extends RefCounted
 ## Finds the project's tracks.
 
+const SimTuning := MomentumTuning.SimTuning
+
 const PLAY_SUFFIX := ".play.tscn"
 
 
@@ -27,6 +29,23 @@ static func document(path: String) -> Dictionary:
 ## The track's name, on one line.
 static func title(data: Dictionary) -> String:
 	return RegEx.create_from_string(r"[\x00-\x1f]+").sub(str(data.name), " ", true)
+
+
+## The car that the track was made for.
+static func car(data: Dictionary) -> SimTuning:
+	return MomentumRace.TrackJson.read_tuning(data.car)
+
+
+## That car, as a play scene tunes it for its first player. It loads the scene.
+static func players_car(path: String, data: Dictionary) -> SimTuning:
+	var scene := load(path) as PackedScene
+	var state := scene.get_state() if scene else null
+	for node in state.get_node_count() if state else 0:
+		for property in state.get_node_property_count(node):
+			var tuning: Variant = state.get_node_property_value(node, property)
+			if tuning is MomentumTuning and state.get_node_name(node) == &"Player":
+				return tuning.applied_to(car(data))
+	return car(data)
 
 
 ## Unlike DirAccess, the resource loader lists files by their own names in an exported game too.

@@ -10,6 +10,7 @@ const HookCues := preload("hook_cues.gd")
 const TrackMap := preload("track_map.gd")
 const Tuning := preload("../sim/base/tuning.gd")
 const Callouts := preload("../sim/race/callouts.gd")
+const Results := preload("../sim/race/results.gd")
 const SimCallout := Callouts.SimCallout
 const FALLEN: float = preload("../sim/vehicles/monowheel.gd").FALLEN
 
@@ -26,6 +27,7 @@ var best_splits: Array = []
 
 var _racer: MomentumRacer
 var _rival: Array = []  # the best lap, as it was when the last gate was passed
+var _ghost_splits: Dictionary[int, Array] = {}  # likewise, by each ghost's instance id
 var _aim: Object
 var _keys := ""
 var _unit := 1.0  # px
@@ -66,6 +68,7 @@ func _draw() -> void:
 		HookCues.draw_anchors(self, _racer, _aim, _camera(), _unit)
 		HookCues.draw_callout(self, _racer, _unit)
 	_draw_times()
+	_draw_ghosts()
 	_draw_speed()
 	_draw_standings()
 	_draw_cars()
@@ -97,6 +100,9 @@ func _follow(racer: MomentumRacer) -> void:
 
 func _on_gate_passed(_seconds: float) -> void:
 	_rival = best_splits
+	_ghost_splits.clear()
+	for ghost in MomentumGhost.all_in(_racer.race):
+		_ghost_splits[ghost.get_instance_id()] = ghost.lap.splits
 
 
 func _on_lap_completed(seconds: float) -> void:
@@ -113,11 +119,22 @@ func _draw_times() -> void:
 	var finish: Variant = _racer.sim.finish_time
 	var seconds: float = _racer.sim.timing.elapsed if finish == null else finish
 	_write(Status.title(_racer), Vector2.ZERO, Vector2(1.0, 2.0), 1.4, Ink.PINK)
-	_write(Ink.clock(seconds), Vector2.ZERO, Vector2(1.0, 4.1), 2.0, Ink.WHITE)
+	_write(Results.clock(seconds), Vector2.ZERO, Vector2(1.0, 4.1), 2.0, Ink.WHITE)
 	var drop := 5.5
 	for line in Status.times(_racer, best_splits, _rival):
 		_write(line.words, Vector2.ZERO, Vector2(1.0, drop), 0.85, line.color)
 		drop += 1.2
+
+
+## Each ghost's name, and its time or the gap to it at the sector that has just ended.
+func _draw_ghosts() -> void:
+	var drop := 9.3
+	for ghost in MomentumGhost.all_in(_racer.race):
+		var gap := Status.gap(_racer, _ghost_splits.get(ghost.get_instance_id(), []))
+		var words := gap.words if gap else Results.clock(ghost.lap.time)
+		_write(words, Vector2.ZERO, Vector2(1.0, drop), 0.75, gap.color if gap else Ink.FAINT)
+		_write(ghost.lap.name, Vector2.ZERO, Vector2(4.2, drop), 0.75, ghost.color)
+		drop += 1.0
 
 
 func _draw_speed() -> void:
@@ -172,6 +189,10 @@ func _draw_standings() -> void:
 
 func _draw_cars() -> void:
 	var to_level := _racer.race.placement.affine_inverse()
+	for ghost in MomentumGhost.all_in(_racer.race):
+		if ghost.visible:
+			var at := _map.position + _map.place_of(to_level * ghost.global_position)
+			Ink.ring(self, at, 0.22 * _unit, ghost.color, 0.08 * _unit)
 	for racer: MomentumRacer in _racer.race.racers + [_racer]:
 		var place := _map.position + _map.place_of(to_level * racer.global_position)
 		var radius := (0.3 if racer == _racer else 0.18) * _unit

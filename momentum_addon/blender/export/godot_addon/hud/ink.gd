@@ -1,5 +1,5 @@
 extends RefCounted
-## The colors, lettering and figures that the HUD and the menus share.
+## The colors, lettering and shapes that the HUD and the menus share.
 
 const CYAN := Color(0.1, 0.9, 1.0)
 const PINK := Color(1.0, 0.2, 0.65)
@@ -40,14 +40,3 @@ static func write(
 
 static func ring(item: CanvasItem, at: Vector2, radius: float, color: Color, width: float) -> void:
 	item.draw_arc(at, radius, 0.0, TAU, 40, color, width, true)
-
-
-## Such as 1:07.25.
-static func clock(seconds: float) -> String:
-	var hundredths := roundi(seconds * 100.0)
-	return "%d:%05.2f" % [floori(hundredths / 6000.0), hundredths % 6000 / 100.0]
-
-
-## Such as 2nd, for a place on a grid of eight.
-static func ordinal(place: int) -> String:
-	return "%d%s" % [place, ["st", "nd", "rd", "th"][mini(place, 4) - 1]]

@@ -2,9 +2,10 @@ extends RefCounted
 ## What a driver is told, in words. The HUD only draws them.
 
 const Ink := preload("ink.gd")
+const Results := preload("../sim/race/results.gd")
+const SimSector := Results.SimSector
 const Kind := preload("../sim/base/tuning.gd").SimVehicleKind
 
-const SPLIT_SHOWN := 3.0  # s
 const GO_SHOWN := 0.8  # s
 
 ## What the air brake keys and the hook key do.
@@ -39,31 +40,39 @@ static func title(racer: MomentumRacer) -> String:
 ## [param best] has the seconds into the best lap at each gate, and [param rival] the same for the
 ## lap that the last sector is compared with.
 static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[MomentumHudLine]:
-	var timing: Object = racer.sim.timing
 	var lines: Array[MomentumHudLine] = []
 	if racer.sim.lap_times:
-		lines.append(MomentumHudLine.new("Last  " + Ink.clock(racer.sim.lap_times[-1]), Ink.WHITE))
+		var last := Results.clock(racer.sim.lap_times[-1])
+		lines.append(MomentumHudLine.new("Last  " + last, Ink.WHITE))
 	if best:
-		lines.append(MomentumHudLine.new("Best  " + Ink.clock(best[-1]), Ink.YELLOW))
-	# The sector just ended. At the line, that is the last of the lap before.
-	var splits: Array = timing.splits
-	var since: float = timing.elapsed - (splits[-1] if splits else 0.0)
-	if splits.is_empty() and timing.lap_splits:
-		splits = timing.lap_splits[-1]
-	if splits and since < SPLIT_SHOWN and racer.sim.finish_time == null:
-		var sector: float = splits[-1] - (splits[-2] if splits.size() > 1 else 0.0)
-		var line := MomentumHudLine.new("Sector %d  %.2f" % [splits.size(), sector], Ink.WHITE)
-		if rival.size() >= splits.size():
-			var gain: float = splits[-1] - rival[splits.size() - 1]
-			line.words += "  (%+.2f)" % gain
-			line.color = Ink.GREEN if gain < 0.0 else Ink.RED
+		lines.append(MomentumHudLine.new("Best  " + Results.clock(best[-1]), Ink.YELLOW))
+	var sector := _ended_sector(racer)
+	if sector:
+		var line := MomentumHudLine.new("Sector %d  %.2f" % [sector.number, sector.time], Ink.WHITE)
+		var behind := gap(racer, rival)
+		if behind:
+			line.words += "  (%s)" % behind.words
+			line.color = behind.color
 		lines.append(line)
 	return lines
 
 
+## The gap to a lap with these splits, for a while after each sector. It is null at other times.
+static func gap(racer: MomentumRacer, splits: Array) -> MomentumHudLine:
+	var sector := _ended_sector(racer)
+	if sector == null or splits.size() < sector.number:
+		return null
+	var words := Results.gap_text(sector.split, splits[sector.number - 1])
+	return MomentumHudLine.new(words, Ink.GREEN if words.begins_with("-") else Ink.RED)
+
+
+static func _ended_sector(racer: MomentumRacer) -> SimSector:
+	return Results.ended_sector(racer.sim) if racer.sim.finish_time == null else null
+
+
 static func standing(racer: MomentumRacer) -> String:
 	if racer.sim.finish_time != null:
-		return "%s  %s" % [racer.sim.name, Ink.clock(racer.sim.finish_time)]
+		return "%s  %s" % [racer.sim.name, Results.clock(racer.sim.finish_time)]
 	return racer.sim.name + ("  Out" if racer.sim.has_retired else "")
 
 

@@ -5,6 +5,7 @@ extends Node3D
 ## It faces -Z, about the middle of its body. It only shows what it is told.
 
 const Rig := preload("generated/rig.gd")
+const HOLOGRAM := "generated/hologram.tscn"
 const ON_FOOT := "on_foot"
 const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill the view
 
@@ -23,6 +24,12 @@ const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill
 	set(value):
 		body = value
 		_build()
+## Unless this is clear, it shows the built-in body as a hologram of this color.
+@export var hologram := Color.TRANSPARENT:
+	set(value):
+		if value != hologram:
+			hologram = value
+			_build()
 ## The speed at which the trails have their usual length.
 @export_custom(PROPERTY_HINT_NONE, "suffix:m/s") var top_speed := 110.0
 ## Switch it off for a view from the cockpit, which still shows the rope.
@@ -101,8 +108,21 @@ func _build() -> void:
 	_sparks = _model.get_node("Parts/Sparks")
 	_sparks.visibility_range_begin = NEAREST_SPARKS
 	_rope = _model.get_node("Parts/Rope")
-	if Rig.KINDS[kind] != ON_FOOT:
+	if hologram.a > 0.0:
+		_make_hologram(load(folder.path_join(HOLOGRAM)))
+	elif Rig.KINDS[kind] != ON_FOOT:
 		_take_own_body()
+
+
+func _make_hologram(scene: PackedScene) -> void:
+	var holder := scene.instantiate() as MeshInstance3D
+	var material := holder.material_override.duplicate() as ShaderMaterial
+	holder.free()
+	material.set_shader_parameter(&"input_color", hologram)
+	for part: MeshInstance3D in _model.get_node("Parts").get_children():
+		part.material_override = material
+		part.set_meta(&"_hologram", material)  # see MomentumLook.hold_overrides
+		part.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 
 
 func _take_own_body() -> void:

@@ -1,0 +1,99 @@
+extends RefCounted
+## Puts the lap files that a player has dropped or loaded into the tables of their tracks.
+
+const Tracks := preload("../tracks.gd")
+const Choices := preload("../choices.gd")
+const MomentumLapTable := preload("lap_table.gd")
+const Conditions := MomentumLapFiles.Conditions
+const SimMismatch := Conditions.SimMismatch
+const SimLapFile := MomentumLapFiles.LapFile.SimLapFile
+const Names := preload("../../sim/laps/names.gd")
+const Results := preload("../../sim/race/results.gd")
+const Kind := MomentumTuning.Tuning.SimVehicleKind
+
+const MOST_LINES := 4
+
+## The play scene for the last lap that was taken. It is empty if none was.
+var track := ""
+## What the menu's Vehicle must be for that lap, and the kind of vehicle that this gives.
+var choice := Choices.OWN_VEHICLE
+var vehicle := 0
+
+var _refused := PackedStringArray()
+var _taken := PackedStringArray()
+var _tracks := Tracks.find()
+
+
+## Of two tracks that are alike, it takes the one that the player has chosen.
+func _init(paths: PackedStringArray) -> void:
+	if Choices.track in _tracks:
+		_tracks.erase(Choices.track)
+		_tracks.push_front(Choices.track)
+	for path in paths:
+		var reading := MomentumLapFiles.read(path)
+		var fault := reading.fault if reading.fault else _deliver(reading.file)
+		if fault:
+			var file := Names.tidy_name(path.get_file(), "File", Names.MAX_TRACK_NAME)
+			_refused.append("%s: %s" % [file, fault])
+		else:
+			var lap := reading.file.lap
+			_taken.append("Ghost added: %s, %s" % [lap.name, Results.clock(lap.time)])
+
+
+## What became of the files, with those that were refused first.
+func report() -> String:
+	var lines := _refused + _taken
+	if lines.size() > MOST_LINES:
+		var more := "And %d more files" % (lines.size() - MOST_LINES + 1)
+		lines = lines.slice(0, MOST_LINES - 1) + PackedStringArray([more])
+	return "\n".join(lines)
+
+
+## Sets the menu's choices for a race against the lap.
+func choose_its_race() -> void:
+	Choices.track = track
+	Choices.vehicle = choice
+	Choices.are_made = Choices.are_made or choice != Choices.OWN_VEHICLE
+
+
+## Returns why no track takes it, in the words of the one that is most like its own.
+func _deliver(file: SimLapFile) -> String:
+	var saved := file.conditions
+	var fault := 'The lap was driven on another track, "%s", which is not in this game' % saved.track
+	var likeness := 0
+	for path in _tracks:
+		var document := Tracks.document(path)
+		if document.is_empty():
+			continue
+		var car := Tracks.car(document)
+		var ours := Conditions.read_conditions(document, car)
+		var mismatch := SimMismatch.new(saved, ours) if ours else null
+		var own_likeness := int(Tracks.title(document) == saved.track)
+		if mismatch and mismatch.alignment:
+			own_likeness = 2 if "track" in mismatch.differences else 3
+		if own_likeness == 3:
+			fault = _enter(file, path, document)
+			if fault.is_empty():
+				return ""
+		elif own_likeness > likeness:
+			fault = mismatch.message() if mismatch else MomentumLapFiles.EXPORT_AGAIN
+		likeness = maxi(likeness, own_likeness)
+	return fault
+
+
+func _enter(file: SimLapFile, path: String, document: Dictionary) -> String:
+	var car := Tracks.players_car(path, document)
+	var kind: int = file.conditions.car[0]
+	var is_chosen := kind != car.handling and kind != Kind.ON_FOOT and kind in Kind.values()
+	if is_chosen:
+		car.handling = kind
+	var table := MomentumLapTable.new(document, car)
+	var mismatch := SimMismatch.new(file.conditions, table.conditions)
+	var fault := mismatch.message()
+	if fault.is_empty():
+		fault = table.add_friend(file.lap.moved_back(mismatch.alignment))
+	if fault.is_empty():
+		track = path
+		vehicle = kind
+		choice = kind if is_chosen else Choices.OWN_VEHICLE
+	return fault

@@ -1,0 +1,241 @@
+extends RefCounted
+## The best laps on one version of a track with one vehicle, and which of them race as ghosts.
+##
+## It is a folder of lap files. A lap's id is the stem of its file, which no name is a part of.
+
+const MomentumBestTimes := preload("../best_times.gd")
+const PlayerNames := preload("player_names.gd")
+const Conditions := MomentumLapFiles.Conditions
+const SimConditions := Conditions.SimConditions
+const SimMismatch := Conditions.SimMismatch
+const SimLap := MomentumLapFiles.SimLap
+const SimLapFile := MomentumLapFiles.LapFile.SimLapFile
+const SimTuning := MomentumTuning.SimTuning
+
+const FOLDER := "user://momentum/laps"
+const EXTENSION := MomentumLapFiles.LapFile.EXTENSION
+const OWN_IDS: Array[String] = ["player-1", "player-2"]
+const GHOSTS_FILE := "ghosts.txt"
+const MAX_GHOSTS := 3
+
+## Null if the track JSON is from an earlier release. The table then stays empty.
+var conditions: SimConditions
+## The key of this version's best times, so that they and the laps start afresh together.
+var key: String
+var vehicle: int
+## Why each of the files that could not be read was refused, by its id.
+var faults: Dictionary[String, String] = {}
+
+var _folder := ""
+var _files: Dictionary[String, SimLapFile] = {}  # those read so far, with their ghosts on our road
+var _saving := -1  # the task that is writing a player's lap
+
+
+func _init(document: Dictionary, car: SimTuning) -> void:
+	conditions = Conditions.read_conditions(document, car)
+	key = MomentumBestTimes.key_of(document)
+	vehicle = car.handling
+	if conditions:
+		_find_folder(document)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and _saving >= 0:
+		WorkerThreadPool.wait_for_task_completion(_saving)
+
+
+func best_times() -> MomentumBestTimes:
+	return MomentumBestTimes.new(key, vehicle)
+
+
+## The fastest first.
+func ids() -> Array[String]:
+	for id in _ids_in(_folder):
+		_file(id)
+	var all: Array[String] = []
+	all.assign(_files.keys())
+	all.sort_custom(func(a: String, b: String) -> bool: return lap(a).time < lap(b).time)
+	return all
+
+
+## Null if there is none. A player's own has the name that the player has now.
+func lap(id: String) -> SimLap:
+	return _file(id).lap if _file(id) else null
+
+
+func rename(player: int, text: String) -> void:
+	PlayerNames.choose(player, text)
+	if OWN_IDS[player - 1] in _files:
+		lap(OWN_IDS[player - 1]).name = PlayerNames.of(player)
+
+
+## The ids of the laps that race. Until the player chooses, that is the player's own.
+func ghosts() -> Array[String]:
+	var racing: Array[String] = []
+	racing.assign(Array(_chosen()).filter(_file).slice(-MAX_GHOSTS))
+	return racing
+
+
+## A fourth ghost takes the place of the one that was chosen first.
+func choose(id: String, is_racing: bool) -> void:
+	var chosen := Array(_chosen()).filter(func(each: String) -> bool: return each != id)
+	if is_racing:
+		chosen.append(id)
+	while chosen.filter(_file).size() > MAX_GHOSTS:
+		chosen.pop_front()
+	DirAccess.make_dir_recursive_absolute(_folder)
+	if not MomentumLapFiles.replace(_folder.path_join(GHOSTS_FILE), " ".join(chosen).to_utf8_buffer()):
+		push_warning("Momentum: cannot save the choice of ghosts in " + _folder)
+
+
+## Keeps a lap that a player drove, if it is that player's best, and returns whether it is.
+func enter_own(player: int, driven: SimLap) -> bool:
+	var id := OWN_IDS[player - 1]
+	if conditions == null or (lap(id) and lap(id).time <= driven.time):
+		return false
+	finish_saving()
+	var named := SimLap.new(PlayerNames.of(player), driven.splits, driven.samples)
+	_files[id] = SimLapFile.new(named, conditions)
+	faults.erase(id)
+	DirAccess.make_dir_recursive_absolute(_folder)
+	# Writing takes several frames, and the next lap has begun.
+	_saving = WorkerThreadPool.add_task(_keep_faster.bind(_path(id), named, conditions))
+	return true
+
+
+## Keeps a lap that lies on our road beside the others, and chooses it as a ghost. Returns why it
+## could not, or nothing.
+func add_friend(sent: SimLap) -> String:
+	var id := "friend-" + JSON.stringify([sent.name, sent.splits]).md5_text()
+	for own in OWN_IDS:
+		if lap(own) and lap(own).name == sent.name and _stored(lap(own)) == _stored(sent):
+			id = own
+	if lap(id) == null:
+		DirAccess.make_dir_recursive_absolute(_folder)
+		var fault := MomentumLapFiles.write(_path(id), sent, conditions)
+		if fault:
+			return fault
+		_files[id] = SimLapFile.new(sent, conditions)
+		faults.erase(id)
+	choose(id, true)
+	return ""
+
+
+func remove(id: String) -> void:
+	if DirAccess.remove_absolute(_path(id)) == OK:
+		_files.erase(id)
+		choose(id, false)
+
+
+## Returns why it could not, or nothing.
+func save(id: String, path: String) -> String:
+	return MomentumLapFiles.write(path, lap(id), _file(id).conditions)
+
+
+func finish_saving() -> void:
+	if _saving >= 0:
+		WorkerThreadPool.wait_for_task_completion(_saving)
+		_saving = -1
+
+
+## A folder is named by the key of its best times, its vehicle, and a hash of all that must be
+## equal. The sketches in one of its laps tell whether it is for this road.
+func _find_folder(document: Dictionary) -> void:
+	var keys := [conditions.road.key, conditions.fittings.key, conditions.scenery.key]
+	var car := Conditions.car_figures(MomentumRace.TrackJson.read_tuning(document.car)).slice(1)
+	var ending := "_%d_%s" % [vehicle, JSON.stringify([keys, car, conditions.rules]).md5_text()]
+	var taken: Array[String] = []
+	for entry in DirAccess.get_directories_at(FOLDER) if DirAccess.dir_exists_absolute(FOLDER) else []:
+		var folder := FOLDER.path_join(entry)
+		var own_key: String = entry.get_slice("_", 0)
+		if entry.get_slice("_", 1) != str(vehicle) or _ids_in(folder).is_empty():
+			continue
+		if entry.ends_with(ending) and _is_for_this_road(folder, own_key == key):
+			_folder = folder
+			key = own_key
+			return
+		taken.append(own_key)
+	var content_key := key
+	var number := 1
+	while key in taken:  # by this track with other scenery
+		number += 1
+		key = "%s+%d" % [content_key, number]
+	_folder = FOLDER.path_join(key + ending)
+
+
+func _is_for_this_road(folder: String, if_all_are_damaged: bool) -> bool:
+	for id in _ids_in(folder):
+		var reading := MomentumLapFiles.read(folder.path_join(id + EXTENSION))
+		if reading.file:
+			return _take(id, reading.file)
+	return if_all_are_damaged
+
+
+func _file(id: String) -> SimLapFile:
+	if not (id in _files or id in faults) and id in _ids_in(_folder):
+		var reading := MomentumLapFiles.read(_path(id))
+		if reading.fault:
+			faults[id] = reading.fault
+		elif not _take(id, reading.file):
+			faults[id] = SimMismatch.new(reading.file.conditions, conditions).message()
+	return _files.get(id)
+
+
+## Lays a stored lap on our road, and returns whether it fits. It keeps its car, since a play
+## scene may tune the player's, and the menu cannot know that.
+func _take(id: String, stored: SimLapFile) -> bool:
+	var ours := SimConditions.new(
+		conditions.track,
+		conditions.road,
+		conditions.fittings,
+		conditions.scenery,
+		conditions.sectors,
+		stored.conditions.car,
+	)
+	var mismatch := SimMismatch.new(stored.conditions, ours)
+	if mismatch.message():
+		return false
+	_files[id] = SimLapFile.new(stored.lap.moved_back(mismatch.alignment), ours)
+	if id in OWN_IDS:
+		_files[id].lap.name = PlayerNames.of(OWN_IDS.find(id) + 1)
+	return true
+
+
+func _chosen() -> PackedStringArray:
+	var path := _folder.path_join(GHOSTS_FILE)
+	if _folder and FileAccess.file_exists(path):
+		return FileAccess.get_file_as_string(path).split(" ", false)
+	return [OWN_IDS[0]]
+
+
+func _path(id: String) -> String:
+	return _folder.path_join(id + EXTENSION)
+
+
+static func _ids_in(folder: String) -> Array[String]:
+	var found: Array[String] = []
+	if folder and DirAccess.dir_exists_absolute(folder):
+		for file in DirAccess.get_files_at(folder):
+			if file.ends_with(EXTENSION):
+				found.append(file.trim_suffix(EXTENSION))
+	return found
+
+
+## Its splits as a file holds them.
+static func _stored(own: SimLap) -> Array:
+	var steps: int = MomentumLapFiles.LapFile.SECOND
+	return own.splits.map(func(split: float) -> int: return roundi(split * steps))
+
+
+## Another window may have saved a faster lap. A damaged file is set aside.
+static func _keep_faster(path: String, driven: SimLap, own: SimConditions) -> void:
+	if FileAccess.file_exists(path):
+		var there := MomentumLapFiles.read(path).file
+		if there == null:
+			var now := Time.get_unix_time_from_system()
+			DirAccess.rename_absolute(path, "%s.damaged-%d" % [path, now])
+		elif there.lap.time <= driven.time:
+			return
+	var fault := MomentumLapFiles.write(path, driven, own)
+	if fault:
+		push_warning("Momentum: cannot keep a best lap. " + fault)

@@ -1,0 +1,55 @@
+class_name MomentumLapFiles
+## Lap files on disk. The simulation decides what they hold, and which are refused.
+
+const LapFile := preload("../sim/laps/lap_file.gd")
+const SimLap := LapFile.SimLap
+const SimLapReading := LapFile.SimLapReading
+const Conditions := preload("../sim/laps/conditions.gd")
+const SimConditions := Conditions.SimConditions
+
+const EXPORT_AGAIN := "The track was exported before there were lap files. Export it again"
+
+
+## The result has a [code]file[/code], or else a [code]fault[/code] to show to the player.
+static func read(path: String) -> SimLapReading:
+	if not FileAccess.file_exists(path):
+		return SimLapReading.new(null, LapFile.NOT_A_FILE)
+	var opened := FileAccess.open(path, FileAccess.READ)
+	if opened == null:
+		var cause := error_string(FileAccess.get_open_error())
+		return SimLapReading.new(null, "The file cannot be read: " + cause)
+	var size := opened.get_length()
+	if LapFile.size_fault(size):
+		return SimLapReading.new(null, LapFile.size_fault(size))
+	return LapFile.read_lap(Array(opened.get_buffer(size)))
+
+
+## Returns why it could not, or nothing. The file appears whole or not at all, and only if it can
+## be read again.
+static func write(path: String, lap: SimLap, conditions: SimConditions) -> String:
+	var data := LapFile.lap_text(lap, conditions).to_ascii_buffer()
+	var fault: String = LapFile.read_lap(Array(data)).fault
+	if fault:
+		return "This lap does not fit in a lap file. " + fault
+	return "" if replace(path, data) else "Cannot write " + path
+
+
+## Writes a file whole or not at all, and returns whether it did.
+static func replace(path: String, data: PackedByteArray) -> bool:
+	var draft := "%s.%d-%d.new" % [path, OS.get_process_id(), Time.get_ticks_usec()]
+	var opened := FileAccess.open(draft, FileAccess.WRITE)
+	if opened == null:
+		return false
+	opened.store_buffer(data)
+	opened.close()
+	# A full disk may show only as the file is closed.
+	if FileAccess.get_file_as_bytes(draft) == data and DirAccess.rename_absolute(draft, path) == OK:
+		return true
+	DirAccess.remove_absolute(draft)
+	return false
+
+
+## What a racer drives on and with, once its race has started. It is null if the track JSON is
+## from an earlier release.
+static func conditions_of(racer: MomentumRacer) -> SimConditions:
+	return Conditions.read_conditions(racer.race.document(), racer.sim.vehicle.tuning)
