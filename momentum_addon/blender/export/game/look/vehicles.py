@@ -7,8 +7,9 @@ import numpy as np
 
 from .....sim.base.tuning import VehicleKind
 from ....drive import rig, trails
+from ....drive.drive_objects import GHOSTS
 from ....look import graph
-from ....look.materials import shared_material
+from ....look.materials import new_material
 from ....look.palettes import RACERS
 from ....look.vehicles import bodywork
 from ... import exporters
@@ -60,7 +61,9 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
 def _write_hologram(file: Path) -> None:
     """Writes a scene that only holds the material of a ghost."""
     scene = SceneFile()
-    material = ShaderMaterials(scene, file, file.stem).surface(shared_material("GHOST"), "Ghost", {})
+    material = ShaderMaterials(scene, file, file.stem).surface(
+        new_material("GHOST"), "Ghost", {}
+    )
     scene.root("Hologram", "MeshInstance3D", {"material_override": material})
     scene.write(file)
 
@@ -68,10 +71,12 @@ def _write_hologram(file: Path) -> None:
 def _constants() -> str:
     names = ", ".join(text(kind.name.lower()) for kind in VehicleKind)
     colors = "".join(f"\t{color(own)},\n" for own in RACERS)
+    ghost_colors = "".join(f"\t{color(own)},\n" for own in GHOSTS)
     return (
         "## How Blender shows a racer. Lengths are in meters. Each export writes this afresh.\n\n"
         f"const KINDS: Array[String] = [{names}]\n"
         f"const COLORS: Array[Color] = [\n{colors}]\n"
+        f"const GHOST_COLORS: Array[Color] = [\n{ghost_colors}]\n"
         f"const IDLE_FLAME := {rig.FLAME[0]}\n"
         f"const FULL_FLAME := {rig.FLAME[1]}\n"
         + "".join(

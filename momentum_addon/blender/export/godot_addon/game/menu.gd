@@ -118,8 +118,13 @@ func _add_choices(column: Control) -> void:
 	(column as BoxContainer).add_spacer(false)
 	_go = add_button(column, "RACE", _start)
 	_go.theme_type_variation = &"Go"
-	_laps = add_button(column, "Best Laps", _show_laps)
-	_quit = add_button(column, "Quit", get_tree().quit)
+	var row := HBoxContainer.new()
+	column.add_child(row)
+	_laps = add_button(row, "Best Laps", _show_laps)
+	_laps.size_flags_stretch_ratio = 1.5
+	_go.focus_neighbor_bottom = _laps.get_path()
+	_quit = add_button(row, "Quit", get_tree().quit)
+	link(_laps, _quit)
 	_quit.visible = not OS.has_feature("web")
 
 
@@ -128,7 +133,6 @@ func _choose_track(path: String) -> void:
 	_buttons[path].button_pressed = true
 	_go.focus_neighbor_left = _buttons[path].get_path()
 	_laps.focus_neighbor_left = _go.focus_neighbor_left
-	_quit.focus_neighbor_left = _go.focus_neighbor_left
 	_document = Tracks.document(path)
 	_map.show_track(_document)
 	_title.text = Tracks.title(_document) if _document else Tracks.stem(path)

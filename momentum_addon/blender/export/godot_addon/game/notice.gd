@@ -1,8 +1,8 @@
 extends "screen.gd"
 ## A message across the top of the window, which goes by itself. It outlasts a change of scene.
 
-const SHOWN := 4.0  # s, and as long again for each so many characters
-const CHARACTERS := 60.0
+const SHOWN := 3.0  # s, and as long again for each so many characters
+const CHARACTERS := 80.0
 
 static var _words := ""
 static var _left := 0.0  # s

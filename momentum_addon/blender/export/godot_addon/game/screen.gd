@@ -79,6 +79,12 @@ static func add_panel(parent: Node, share := 1.0) -> VBoxContainer:
 	return column
 
 
+## Makes left and right go between two buttons. Godot might choose a wider one above them.
+static func link(left: Control, right: Control) -> void:
+	left.focus_neighbor_right = left.get_path_to(right)
+	right.focus_neighbor_left = right.get_path_to(left)
+
+
 ## Returns a column that scrolls, and takes the room that is left.
 static func add_list(parent: Node) -> VBoxContainer:
 	var scroll := ScrollContainer.new()

@@ -10,7 +10,7 @@ const Ghosts := preload("../sim/race/ghosts.gd")
 const SimGhostState := Ghosts.SimGhostState
 const Ink := preload("../hud/ink.gd")
 
-const COLORS: Array[Color] = [Color(0.45, 0.8, 1.0), Color(1.0, 0.7, 0.3), Color(0.6, 1.0, 0.5)]
+const COLORS: Array[Color] = MomentumVehicleModel.Rig.GHOST_COLORS
 const NAME_HEIGHT := 1.4  # m above the middle of the body
 const NAME_PIXELS := 48
 const NAME_SHARE := 0.045  # of its distance from a camera, which is the height of its letters

@@ -8,6 +8,9 @@ const Rig := preload("generated/rig.gd")
 const HOLOGRAM := "generated/hologram.tscn"
 const ON_FOOT := "on_foot"
 const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill the view
+const NEAREST_HOLOGRAM := 3.0  # likewise
+const HOLOGRAM_IN_SRGB := 0.25  # of its glow, in the renderer that adds layers up in sRGB
+const HOLOGRAM_JETS := 0.15  # of its glow; their layers add up, and would hide the road
 
 ## Which vehicle it is.
 @export_enum("Hover", "Arcade", "Flyer", "Monowheel", "On Foot") var kind := 0:
@@ -119,10 +122,18 @@ func _make_hologram(scene: PackedScene) -> void:
 	var material := holder.material_override.duplicate() as ShaderMaterial
 	holder.free()
 	material.set_shader_parameter(&"input_color", hologram)
+	var faint := material.duplicate() as ShaderMaterial
+	var strength: float = material.get_shader_parameter(&"input_strength")
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		strength *= HOLOGRAM_IN_SRGB
+	material.set_shader_parameter(&"input_strength", strength)
+	faint.set_shader_parameter(&"input_strength", HOLOGRAM_JETS * strength)
 	for part: MeshInstance3D in _model.get_node("Parts").get_children():
-		part.material_override = material
-		part.set_meta(&"_hologram", material)  # see MomentumLook.hold_overrides
+		part.material_override = faint if part in [_flames, _trails] else material
+		part.set_meta(&"_hologram", part.material_override)  # see MomentumLook.hold_overrides
 		part.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		if part != _rope:
+			part.visibility_range_begin = NEAREST_HOLOGRAM
 
 
 func _take_own_body() -> void:

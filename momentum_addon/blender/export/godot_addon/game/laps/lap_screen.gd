@@ -13,6 +13,7 @@ const Results := preload("../../sim/race/results.gd")
 
 const COLUMNS := {"": 0.25, "Name": 2.4, "Time": 0.9, "Gap": 0.8, "Ghost": 0.9}
 const BUTTON_SHARE := 0.19  # of a lap's width, for each of the two buttons beside it
+const CELL_MARGIN := 0.03  # of a lap's width
 const DIALOG_SHARE := 0.8  # of the window
 const HINT := "Choose up to three laps to race as ghosts. To add a friend's, drop it on the window."
 
@@ -63,8 +64,10 @@ func _ready() -> void:
 		_add_name(column, 2, "Second Player")
 	var buttons := HBoxContainer.new()
 	column.add_child(buttons)
-	add_button(buttons, "Load Lap", _load).visible = not OS.has_feature("web")
+	var loader := add_button(buttons, "Load Lap", _load)
+	loader.visible = not OS.has_feature("web")
 	_back = add_button(buttons, "Back", closed.emit)
+	link(loader, _back)
 	_fill()
 
 
@@ -157,9 +160,9 @@ func _add_lap(id: String) -> void:
 static func _add_cells(parent: Control, style: String) -> void:
 	var row := add_row(parent, COLUMNS.keys(), COLUMNS.values(), style)
 	row.mouse_filter = MOUSE_FILTER_IGNORE
-	row.set_anchors_preset(PRESET_FULL_RECT)
-	row.anchor_left = 0.03
-	row.anchor_right = 0.97
+	row.set_anchor_and_offset(SIDE_LEFT, CELL_MARGIN, 0.0)
+	row.set_anchor_and_offset(SIDE_RIGHT, 1.0 - CELL_MARGIN, 0.0)
+	row.set_anchor_and_offset(SIDE_BOTTOM, 1.0, 0.0)
 	for figure: Label in row.get_children().slice(2):
 		figure.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 
@@ -231,6 +234,11 @@ func _dialog(title: String, mode: FileDialog.FileMode) -> FileDialog:
 	if DirAccess.dir_exists_absolute(_last_folder):
 		dialog.current_dir = _last_folder
 	dialog.canceled.connect(dialog.queue_free)
+	dialog.window_input.connect(
+		func(event: InputEvent) -> void:  # of itself, it closes only for Esc
+			if event is InputEventJoypadButton and event.is_action_pressed(&"ui_cancel"):
+				dialog.queue_free()
+	)
 	dialog.file_selected.connect(dialog.queue_free.unbind(1))
 	var layer := CanvasLayer.new()  # which keeps the screen's theme from it
 	dialog.tree_exited.connect(layer.queue_free)

@@ -84,7 +84,8 @@ func choose(id: String, is_racing: bool) -> void:
 	while chosen.filter(_file).size() > MAX_GHOSTS:
 		chosen.pop_front()
 	DirAccess.make_dir_recursive_absolute(_folder)
-	if not MomentumLapFiles.replace(_folder.path_join(GHOSTS_FILE), " ".join(chosen).to_utf8_buffer()):
+	var data := " ".join(chosen).to_utf8_buffer()
+	if not MomentumLapFiles.replace(_folder.path_join(GHOSTS_FILE), data):
 		push_warning("Momentum: cannot save the choice of ghosts in " + _folder)
 
 
@@ -94,9 +95,12 @@ func enter_own(player: int, driven: SimLap) -> bool:
 	if conditions == null or (lap(id) and lap(id).time <= driven.time):
 		return false
 	finish_saving()
+	var joins := lap(id) == null and id in _chosen() and ghosts().size() < MAX_GHOSTS
 	var named := SimLap.new(PlayerNames.of(player), driven.splits, driven.samples)
 	_files[id] = SimLapFile.new(named, conditions)
 	faults.erase(id)
+	if joins:  # as the last, so that the other ghosts keep their colors
+		choose(id, true)
 	DirAccess.make_dir_recursive_absolute(_folder)
 	# Writing takes several frames, and the next lap has begun.
 	_saving = WorkerThreadPool.add_task(_keep_faster.bind(_path(id), named, conditions))
@@ -145,7 +149,8 @@ func _find_folder(document: Dictionary) -> void:
 	var car := Conditions.car_figures(MomentumRace.TrackJson.read_tuning(document.car)).slice(1)
 	var ending := "_%d_%s" % [vehicle, JSON.stringify([keys, car, conditions.rules]).md5_text()]
 	var taken: Array[String] = []
-	for entry in DirAccess.get_directories_at(FOLDER) if DirAccess.dir_exists_absolute(FOLDER) else []:
+	var has_laps := DirAccess.dir_exists_absolute(FOLDER)
+	for entry in DirAccess.get_directories_at(FOLDER) if has_laps else PackedStringArray():
 		var folder := FOLDER.path_join(entry)
 		var own_key: String = entry.get_slice("_", 0)
 		if entry.get_slice("_", 1) != str(vehicle) or _ids_in(folder).is_empty():

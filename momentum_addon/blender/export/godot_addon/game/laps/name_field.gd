@@ -54,19 +54,21 @@ func _add_keys() -> void:
 	Screen.add_button(row, "Done", _close_keys)
 
 
-## A line that is being edited would keep the arrows and the gamepad to itself.
 func _on_line_input(event: InputEvent) -> void:
+	var is_up := event.is_action_pressed(&"ui_up")
 	if event is InputEventJoypadButton and event.is_action_pressed(&"ui_accept"):
 		line.accept_event()
 		_keys.visible = true
 		(_grid.get_child(0) as Control).grab_focus.call_deferred()
-	elif line.is_editing() and (event.is_action(&"ui_up") or event.is_action(&"ui_down")):
-		if event.is_action_pressed(&"ui_up") or event.is_action_pressed(&"ui_down"):
-			line.accept_event()
-			var side := SIDE_TOP if event.is_action_pressed(&"ui_up") else SIDE_BOTTOM
-			var next := line.find_valid_focus_neighbor(side)
-			if next:
-				next.grab_focus()
+	elif line.is_editing() and (is_up or event.is_action_pressed(&"ui_down")):
+		line.accept_event()  # or it would only move the caret
+		var next := line.find_valid_focus_neighbor(SIDE_TOP if is_up else SIDE_BOTTOM)
+		if next:
+			next.grab_focus()
+	elif event is InputEventKey and event.is_pressed() and not line.is_editing():
+		# A line that the arrows have reached would wait for Enter.
+		if event.unicode >= KEY_SPACE or event.keycode == KEY_BACKSPACE:
+			line.edit()
 
 
 func _put(text: String) -> void:
