@@ -96,7 +96,7 @@ def assert_goes_round(positions, road):
     heights = (offsets * np.array(road["up"])[rows]).sum(axis=1)
     assert np.linalg.norm(offsets, axis=1).max() < HALF_WIDTH
     assert 0.3 < heights.min() <= heights.max() < 2
-    assert len({*(20 * rows // len(road["position"]))}) >= 17
+    assert len({*(20 * rows // len(road["position"]))}) == 20
 
 
 def test_godot_gives_every_damaged_file_python_s_verdict(folder, noted):

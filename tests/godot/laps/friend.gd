@@ -6,6 +6,8 @@ const LapFile := preload("res://addons/momentum/sim/laps/lap_file.gd")
 const LapTable := preload("res://addons/momentum/game/laps/lap_table.gd")
 const Tracks := preload("res://addons/momentum/game/tracks.gd")
 
+const HEAD_START := 4.0  # s, so that the ghost is seen to the end of its lap
+
 
 func file(name: String) -> String:
 	return question.folder.path_join(name)
@@ -100,10 +102,11 @@ func race_the_ghost() -> void:
 	noted.joined = {ghosts = ghost_names(), time = race.time, notice = notice()}
 	var sector := 0
 	while not current_scene.has_node("Screens/Results"):
-		drive()
-		key(KEY_SPACE, race.time > 1.0 and race.time < 1.5)
+		if race.time > HEAD_START:
+			drive()
+			key(KEY_SPACE, race.time > HEAD_START + 1.0 and race.time < HEAD_START + 1.5)
 		await process_frame
-		ghost = MomentumGhost.all_in(race)[-1]
+		ghost = MomentumGhost.all_in(race)[1]
 		if racer.sim.timing.laps == 0 and ghost.visible:
 			noted.positions.append(list(ghost.global_position))
 			var rope: Node3D = ghost.model.find_child("Rope", true, false)

@@ -19,12 +19,12 @@ LOOP = [(110, 0, 0), (20, 75, 4), (-95, 10, 0), (-10, -70, 2)]
 HOOKED = (1.0, 1.5)  # s into a race
 
 
-def playback_of(curve):
+def playback_of(curve, skill):
     """A free drive in which a bot has the player's controls, and holds the hook for a moment."""
     course = addon("blender.course.courses").read_course(bpy.context.scene, curve)
     races = addon("replay.recording")
     race = races.RecordedRace(course, races.Setup())
-    bot = bot_for(race.racers[0], 0.7)
+    bot = bot_for(race.racers[0], skill)
 
     def decide():
         return bot()._replace(hook=HOOKED[0] < race.time < HOOKED[1])
@@ -53,7 +53,7 @@ def save():
     bpy.context.scene.cursor.location = (70, 55, 18)
     bpy.ops.momentum.add_anchor()
     scene.activate(curve)
-    playback = playback_of(curve)
+    playback = playback_of(curve, 0.7)
     while not playback.laps:
         playback.advance(0.25)
     save_lap(curve, playback.laps[0], friend, "friend.mlap")
@@ -73,7 +73,7 @@ def load():
     move(curve, (-300, 200, -20), 100)
     scene.activate(bpy.data.objects["Dash"])
     assert bpy.ops.momentum.load_lap(filepath=str(folder / "godot.mlap")) == {"FINISHED"}
-    playback = playback_of(curve)
+    playback = playback_of(curve, 0.5)  # slower than the ghost
     keeper = addon("blender.drive.laps.keeper").LapKeeper(curve, keys_of(curve), True, True)
     keeper.start(playback)
     seen = []

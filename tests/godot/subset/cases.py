@@ -125,3 +125,9 @@ def classes() -> list[float]:
 def text() -> list[str]:
     name = 'a "b"\n\\é'
     return [f"{name} is 100% {2 + 3}", name.upper()]
+
+
+def letters() -> list[str]:
+    word = "aé🏁"
+    codes = [f"{ord(letter)}" for letter in word]
+    return [", ".join(codes), word[2] + chr(233) + chr(127937), f"{len(word)}"]

@@ -61,9 +61,7 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
 def _write_hologram(file: Path) -> None:
     """Writes a scene that only holds the material of a ghost."""
     scene = SceneFile()
-    material = ShaderMaterials(scene, file, file.stem).surface(
-        new_material("GHOST"), "Ghost", {}
-    )
+    material = ShaderMaterials(scene, file, file.stem).surface(new_material("GHOST"), "Ghost", {})
     scene.root("Hologram", "MeshInstance3D", {"material_override": material})
     scene.write(file)
 

@@ -61,7 +61,11 @@ func _deliver(file: SimLapFile) -> String:
 	var saved := file.conditions
 	var fault := 'The lap was driven on another track, "%s", which is not in this game' % saved.track
 	var likeness := 0
-	for path in _tracks:
+	# A track JSON is slow to load, so the likeliest come first.
+	var is_likely := func(path: String) -> bool:
+		return path == Choices.track or Tracks.stem(path) == saved.track
+	var others := _tracks.filter(func(path: String) -> bool: return not is_likely.call(path))
+	for path: String in _tracks.filter(is_likely) + others:
 		var document := Tracks.document(path)
 		if document.is_empty():
 			continue
