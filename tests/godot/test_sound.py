@@ -8,6 +8,7 @@ import pytest
 
 from momentum_addon.sim.race.sounds import Sound
 from momentum_addon.sound.synthesis import LOOP, samples_of
+from support.game import Game
 from support.sound import (
     engine_note,
     excerpt,
@@ -20,18 +21,25 @@ from support.sound import (
 
 FPS, RATE = 30, 48_000
 IDLE = LOOP / RATE / 0.5  # s in which an idle engine plays its whole loop
+# Movie Maker saves every frame, at the project's size.
+SMALL_PICTURE = "[display]\nwindow/size/viewport_width=64\nwindow/size/viewport_height=36\n"
 
 
 @pytest.fixture(scope="module")
 def recorded(game, tmp_path_factory):
     folder = tmp_path_factory.mktemp("movie")
+    small = Game(folder / "project")
+    small.folder.mkdir()
+    for path in game.folder.iterdir():
+        (small.folder / path.name).symlink_to(path)
+    (small.folder / "override.cfg").write_text(SMALL_PICTURE)
     steps = ["drive", "listen_from_the_side", "switch_it_off"]
     question = {"run": steps, "scene": game.scene("oval"), "fps": FPS, "idle": IDLE}
     (folder / "question").write_text(json.dumps(question))
     options = ["--resolution", "64x36", "--fixed-fps", str(FPS), "--quit-after", "1000"]
     options += ["--write-movie", folder / "movie.png"]
     script = Path(__file__).parent / "playing/listener.gd"
-    game.godot(
+    small.godot(
         *options, "--script", script, "--", folder / "question", folder / "answer", window=True
     )
     samples = read_recording(folder / "movie.wav", dtype="<i4")
