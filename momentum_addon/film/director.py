@@ -6,9 +6,9 @@ from math import inf
 from typing import NamedTuple
 
 from ..sim.base.vec import clamp
-from .cameras import Chase, FilmCamera, Trackside
+from .cameras import FilmCamera, Trackside
 from .sight import IsBlocked, Lookout
-from .styles import CHASE, ONBOARD, STYLES, Passage, ShotStyle
+from .styles import CHASE, ONBOARD, ONBOARD_REAR, STYLES, Passage, ShotStyle
 from .subject import Highlight, Subject
 
 HORIZON = 8.0  # s that a director looks ahead
@@ -108,10 +108,9 @@ class Director:
         action, looks = passage.action, 0
         best: tuple[ShotStyle, FilmCamera, Subject] | None = None
         # The cameras that stay with the car are the surest, so they are tried whatever it costs.
-        surest = [style for style in (CHASE, ONBOARD) if style in styles]
         for style in styles:
             for camera in style.cameras(passage):
-                if looks > self._patience and style not in surest:
+                if looks > self._patience and style not in (CHASE, ONBOARD):
                     break
                 lookout = Lookout(camera, self.is_blocked)
                 seen = list(takewhile(lookout.keeps_view, action))
@@ -125,9 +124,11 @@ class Director:
                     best = style, camera, seen[-1]
         if best and best[2].time - action[0].time >= SHORTEST / 2:
             return best
-        style = surest[-1]
+        style = (
+            ONBOARD_REAR if self._used[:1] == [ONBOARD] else ONBOARD
+        )  # it goes where the car does
         last = [moment for moment in action if moment.time <= action[0].time + SHORTEST][-1]
-        return style, next(style.cameras(passage), Chase()), last
+        return style, next(style.cameras(passage)), last
 
 
 def _cues(future: Sequence[Subject], is_opening: bool) -> list[Cue]:

@@ -59,6 +59,7 @@ def tutorial(window: Window) -> None:
     walk.press(window, "Neon Stage")
     window(f"""
         bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='WATCH')
+        {walk.SESSION}.cameras.next_view()
         playback = {walk.SESSION}.playback
         advance, playback.advance = playback.advance, lambda seconds: None
         while playback.race.time < 2.2: advance(1 / 120)

@@ -1,12 +1,10 @@
 """Makes a scene play and render one baked run, in the place of any that was baked before."""
 
-from collections.abc import Iterable
-
 import bpy
 
 from .bake import BakedRun, baked_collections
 
-CUTS = "momentum_cuts"  # on a scene: the names of our markers, which can hold no properties
+CUTS = "momentum_cuts"  # on a scene: the frame and name of each marker, which can hold no property
 HIDDEN = "momentum_hidden"  # on the collection of a run: the names of the props that it hid
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
@@ -30,7 +28,7 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
         marker = markers.new(name, frame=frame)
         marker.camera, marker.select = camera, False
     if is_cut:
-        scene[CUTS] = _as_property(cut.name for cut in run.cuts)
+        scene[CUTS] = {str(cut.frame): cut.name for cut in run.cuts}
     shown = [cut for cut in run.cuts if cut.frame <= scene.frame_current] or run.cuts[:1]
     scene.camera, scene.frame_end = shown[-1].camera, run.last_frame
     _blur(scene)
@@ -39,7 +37,9 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
 
 def hide_originals(run: BakedRun) -> None:
     """Hides the props that have moving copies, in the viewport and in renders."""
-    run.collection[HIDDEN] = _as_property(obj.name for obj in run.originals if not obj.hide_render)
+    run.collection[HIDDEN] = {
+        str(number): obj.name for number, obj in enumerate(run.originals) if not obj.hide_render
+    }
     for obj in run.originals:
         obj.hide_render = True
         if obj.visible_get():
@@ -51,9 +51,10 @@ def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -
     their own, is theirs."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
     cameras = {obj for each in earlier for obj in each.objects if obj.type == "CAMERA"}
-    names = set(dict(scene.get(CUTS, {})).values())
+    ours = dict(scene.get(CUTS, {}))
     for marker in list(scene.timeline_markers):
-        if marker.name in names and marker.camera in {None, *cameras}:
+        has_lost_its_camera = not marker.camera and ours.get(str(marker.frame)) == marker.name
+        if has_lost_its_camera or (marker.camera in cameras and marker.name in ours.values()):
             scene.timeline_markers.remove(marker)
     scene.pop(CUTS, None)
     for camera in cameras:  # Blender then passes over a marker of the user's that is bound to it
@@ -65,10 +66,6 @@ def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -
                 obj.hide_render = False
                 obj.hide_set(False)
         collection.pop(HIDDEN, None)
-
-
-def _as_property(names: Iterable[str]) -> dict[str, str]:
-    return {str(number): name for number, name in enumerate(names)}
 
 
 def _blur(scene: bpy.types.Scene) -> None:
