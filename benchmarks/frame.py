@@ -32,6 +32,7 @@ def frame_times(folder: Path, opening: str) -> list[float]:
             sys.path.append({str(Path(__file__).parent)!r})
             probe = __import__('frame_probe').Probe()
             bpy.context.scene.momentum.race.bots = 7
+            bpy.context.preferences.system.audio_device = 'OpenAL'  # which plays into a file
             bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='RACE')
         """)
         window.xdotool("keydown", "w")
