@@ -23,6 +23,7 @@ HALF_WIDTH = 8.0  # m
 STEPS = [
     *("read_damaged_files", "drop_on_the_menu", "race_the_ghost", "name_and_save_by_keys"),
     *("use_the_table_by_gamepad", "drop_for_another_race", "change_the_track", "use_the_nodes"),
+    *("damage_a_kept_lap", "race_a_track_without_sketches"),
 ]
 REFUSALS = {
     "empty.mlap": "The file is empty",
@@ -120,6 +121,7 @@ def test_a_lap_saved_in_blender_is_raced_in_godot(folder, noted, loop):
     time = clock(load_lap(folder / "friend.mlap").lap.time)
     notice = f"Ghost added: {FRIEND}, {time}"
     assert noted["first_race"] == {"track": "Loop", "ghosts": [FRIEND], "notice": notice}
+    assert loop["sketches"]["scenery"]["points"]
     assert np.linalg.norm(loop["start"]["position"]) > 500
     assert_goes_round(noted["positions"], loop["paths"][0])
     assert len(noted["ropes"]) == pytest.approx(30, abs=6)  # frames in half a second
@@ -185,6 +187,18 @@ def test_a_lap_finds_its_track_and_its_vehicle_from_another_race(noted):
 def test_laps_and_best_times_stay_and_start_afresh_together(noted):
     best = min(noted["splits"], key=lambda splits: splits[-1])
     assert noted["versions"] == [[4, pytest.approx(best)], [0, []]]
+
+
+def test_a_kept_lap_that_is_damaged_is_left_out_and_then_set_aside(noted):
+    fault = "The lap file is damaged at line 1: the rest is missing"
+    assert noted["damaged_table"] == {"laps": [3, 4], "faults": [fault]}
+    assert sum(".damaged" in name for name in noted["kept_files"]) == 1
+
+
+def test_a_track_from_an_earlier_export_has_the_same_best_times_and_takes_no_lap(noted):
+    notice, ghosts, best = noted["old_track"]
+    assert notice.endswith("Export it again")
+    assert (ghosts, best) == ([], pytest.approx(noted["splits"][0][-1]))
 
 
 def test_a_developer_s_scene_records_saves_and_races_a_lap(noted):

@@ -204,6 +204,31 @@ func change_the_track() -> void:
 		document.sketches.scenery.key = "other"
 
 
+func damage_a_kept_lap() -> void:
+	var document: Dictionary = load("res://cup/Loop.track.json").data
+	var table := LapTable.new(document, Tracks.car(document))
+	var lap := table.lap("player-1")
+	MomentumLapFiles.replace(table._path("player-1"), "Momentum lap 1".to_ascii_buffer())
+	table = LapTable.new(document, Tracks.car(document))
+	noted.damaged_table = {laps = [table.ids().size()], faults = table.faults.values()}
+	table.enter_own(1, lap)
+	table.finish_saving()
+	noted.damaged_table.laps.append(LapTable.new(document, Tracks.car(document)).ids().size())
+	noted.kept_files = DirAccess.get_files_at(table._folder)
+
+
+## As an earlier release exported it.
+func race_a_track_without_sketches() -> void:
+	var track: JSON = load("res://cup/Loop.track.json")
+	var sketches: Dictionary = track.data.sketches
+	track.data.erase("sketches")
+	Choices.vehicle = Choices.OWN_VEHICLE
+	await open("res://cup/Loop.play.tscn")
+	await drop(["godot.mlap"])
+	noted.old_track = [notice(), ghost_names(), current_scene._best.lap()]
+	track.data.sketches = sketches
+
+
 ## In a scene of a developer's own, whose level is moved and turned.
 func use_the_nodes() -> void:
 	var stage := Node3D.new()
@@ -235,4 +260,4 @@ func use_the_nodes() -> void:
 	await create_timer(1.0).timeout  # which is after both are drawn
 	noted.own.speed = racer.velocity.length()
 	noted.own.apart = ghost.global_position.distance_to(racer.global_position)
-	stage.free()
+	current_scene = stage

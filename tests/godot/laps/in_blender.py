@@ -40,7 +40,8 @@ def save_lap(curve, lap, name, file):
 
 def move(curve, place, degrees):
     motion = Matrix.Translation(place) @ Matrix.Rotation(np.radians(degrees), 4, "Z")
-    curve.matrix_basis = motion @ curve.matrix_basis
+    for obj in (curve, bpy.data.objects["Rock"]):
+        obj.matrix_basis = motion @ obj.matrix_basis
     bpy.context.view_layer.update()
     scene.run_timers()
 
@@ -52,6 +53,10 @@ def save():
     curve.name, curve.momentum.checkpoint_spacing = "Draft", 200
     bpy.context.scene.cursor.location = (70, 55, 18)
     bpy.ops.momentum.add_anchor()
+    bpy.ops.mesh.primitive_cube_add(size=9, location=(5, 3, 0))
+    bpy.context.object.name = "Rock"
+    bpy.context.scene.momentum.scenery = bpy.data.collections.new("Scenery")
+    bpy.context.scene.momentum.scenery.objects.link(bpy.context.object)
     scene.activate(curve)
     playback = playback_of(curve, 0.7)
     while not playback.laps:

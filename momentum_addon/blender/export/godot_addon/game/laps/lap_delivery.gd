@@ -12,6 +12,9 @@ const Results := preload("../../sim/race/results.gd")
 const Kind := MomentumTuning.Tuning.SimVehicleKind
 
 const MOST_LINES := 4
+const NO_TRACK := 'The lap was driven on another track, "%s", which is not in this game'
+
+enum MomentumLikeness { NONE, NAME, ROAD, TRACK }
 
 ## The play scene for the last lap that was taken. It is empty if none was.
 var track := ""
@@ -59,8 +62,8 @@ func choose_its_race() -> void:
 ## Returns why no track takes it, in the words of the one that is most like its own.
 func _deliver(file: SimLapFile) -> String:
 	var saved := file.conditions
-	var fault := 'The lap was driven on another track, "%s", which is not in this game' % saved.track
-	var likeness := 0
+	var fault := NO_TRACK % saved.track
+	var likeness: int = MomentumLikeness.NONE
 	# A track JSON is slow to load, so the likeliest come first.
 	var is_likely := func(path: String) -> bool:
 		return path == Choices.track or Tracks.stem(path) == saved.track
@@ -69,13 +72,10 @@ func _deliver(file: SimLapFile) -> String:
 		var document := Tracks.document(path)
 		if document.is_empty():
 			continue
-		var car := Tracks.car(document)
-		var ours := Conditions.read_conditions(document, car)
+		var ours := Conditions.read_conditions(document, Tracks.car(document))
 		var mismatch := SimMismatch.new(saved, ours) if ours else null
-		var own_likeness := int(Tracks.title(document) == saved.track)
-		if mismatch and mismatch.alignment:
-			own_likeness = 2 if "track" in mismatch.differences else 3
-		if own_likeness == 3:
+		var own_likeness := _likeness(mismatch, Tracks.title(document) == saved.track)
+		if own_likeness == MomentumLikeness.TRACK:
 			fault = _enter(file, path, document)
 			if fault.is_empty():
 				return ""
@@ -83,6 +83,12 @@ func _deliver(file: SimLapFile) -> String:
 			fault = mismatch.message() if mismatch else MomentumLapFiles.EXPORT_AGAIN
 		likeness = maxi(likeness, own_likeness)
 	return fault
+
+
+static func _likeness(mismatch: SimMismatch, has_its_name: bool) -> int:
+	if mismatch and mismatch.alignment:
+		return MomentumLikeness.ROAD if "track" in mismatch.differences else MomentumLikeness.TRACK
+	return MomentumLikeness.NAME if has_its_name else MomentumLikeness.NONE
 
 
 func _enter(file: SimLapFile, path: String, document: Dictionary) -> String:

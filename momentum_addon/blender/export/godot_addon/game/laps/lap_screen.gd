@@ -18,7 +18,7 @@ const DIALOG_SHARE := 0.8  # of the window
 const HINT := "Choose up to three laps to race as ghosts. To add a friend's, drop it on the window."
 
 ## Where the player last saved or loaded a lap.
-static var _last_folder := OS.get_system_dir(OS.SYSTEM_DIR_DOWNLOADS)
+static var _last_folder := ""
 
 var _table: MomentumLapTable
 var _title: String
@@ -231,8 +231,9 @@ func _dialog(title: String, mode: FileDialog.FileMode) -> FileDialog:
 	dialog.title = title
 	dialog.use_native_dialog = not _is_by_gamepad  # which the system's own would not hear
 	dialog.add_filter("*" + _table.EXTENSION, "Momentum Laps")
-	if DirAccess.dir_exists_absolute(_last_folder):
-		dialog.current_dir = _last_folder
+	var folder := _last_folder if _last_folder else OS.get_system_dir(OS.SYSTEM_DIR_DOWNLOADS)
+	if DirAccess.dir_exists_absolute(folder):
+		dialog.current_dir = folder
 	dialog.canceled.connect(dialog.queue_free)
 	dialog.window_input.connect(
 		func(event: InputEvent) -> void:  # of itself, it closes only for Esc
