@@ -6,7 +6,7 @@ const Choices := preload("choices.gd")
 const ChoiceRow := preload("choice_row.gd")
 const MomentumLapTable := preload("laps/lap_table.gd")
 const MomentumLapScreen := preload("laps/lap_screen.gd")
-const LapDelivery := preload("laps/lap_delivery.gd")
+const MomentumLapDelivery := preload("laps/lap_delivery.gd")
 const Notice := preload("notice.gd")
 const Results := preload("../sim/race/results.gd")
 const TrackMap := preload("../hud/track_map.gd")
@@ -20,6 +20,7 @@ var _buttons: Dictionary[String, Button] = {}
 var _unnamed: Array[String] = []  # still listed by their files' names
 var _document := {}
 var _table: MomentumLapTable
+var _delivery: MomentumLapDelivery  # the last, which holds the scene of its race
 var _map := TrackMap.new()
 var _title: Label
 var _about: Label
@@ -194,10 +195,10 @@ func _show_laps() -> void:
 
 
 func _take_laps(paths: PackedStringArray) -> void:
-	var delivery := LapDelivery.new(paths)
-	Notice.say(delivery.report())
-	if delivery.track:
-		delivery.choose_its_race()
+	_delivery = MomentumLapDelivery.new(paths)
+	Notice.say(_delivery.report())
+	if _delivery.track:
+		_delivery.choose_its_race()
 		_start()
 
 

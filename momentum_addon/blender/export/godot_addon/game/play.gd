@@ -12,7 +12,7 @@ const Notice := preload("notice.gd")
 const Tracks := preload("tracks.gd")
 const MomentumRaceLaps := preload("laps/race_laps.gd")
 const LapScreen := preload("laps/lap_screen.gd")
-const LapDelivery := preload("laps/lap_delivery.gd")
+const MomentumLapDelivery := preload("laps/lap_delivery.gd")
 const PlayerNames := preload("laps/player_names.gd")
 
 const MENU := "res://addons/momentum/game/menu.tscn"
@@ -26,6 +26,7 @@ var _players: Array[MomentumRacer] = []
 var _huds: Array[MomentumHud] = []
 var _best: MomentumBestTimes
 var _laps: MomentumRaceLaps
+var _delivery: MomentumLapDelivery  # the last, which holds the scene of its race
 var _news: Dictionary[String, String] = {}
 var _layer := CanvasLayer.new()
 var _pause: MomentumPause
@@ -148,16 +149,16 @@ func _restart() -> void:
 ## A ghost for the race that is under way joins it. Any other starts a race of its own.
 func _take_laps(paths: PackedStringArray) -> void:
 	_laps.table.finish_saving()
-	var delivery := LapDelivery.new(paths)
-	Notice.say(delivery.report())
-	if delivery.track.is_empty():
+	_delivery = MomentumLapDelivery.new(paths)
+	Notice.say(_delivery.report())
+	if _delivery.track.is_empty():
 		return
-	var is_here := delivery.track == scene_file_path and delivery.vehicle == _laps.table.vehicle
+	var is_here := _delivery.track == scene_file_path and _delivery.vehicle == _laps.table.vehicle
 	if is_here and _players[0].sim.finish_time == null:
 		_laps.read_table()
 	else:
-		delivery.choose_its_race()
-		get_tree().change_scene_to_file.call_deferred(delivery.track)
+		_delivery.choose_its_race()
+		get_tree().change_scene_to_file.call_deferred(_delivery.track)
 
 
 func _show_laps(results: Control) -> void:

@@ -36,9 +36,8 @@ static func car(data: Dictionary) -> SimTuning:
 	return MomentumRace.TrackJson.read_tuning(data.car)
 
 
-## That car, as a play scene tunes it for its first player. It loads the scene.
-static func players_car(path: String, data: Dictionary) -> SimTuning:
-	var scene := load(path) as PackedScene
+## That car, as a play scene tunes it for its first player.
+static func players_car(scene: PackedScene, data: Dictionary) -> SimTuning:
 	var state := scene.get_state() if scene else null
 	for node in state.get_node_count() if state else 0:
 		for property in state.get_node_property_count(node):

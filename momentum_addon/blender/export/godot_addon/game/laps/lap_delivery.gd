@@ -25,6 +25,7 @@ var vehicle := 0
 var _refused := PackedStringArray()
 var _taken := PackedStringArray()
 var _tracks := Tracks.find()
+var _scenes: Array[PackedScene] = []  # while it holds them, a race need not load them again
 
 
 ## Of two tracks that are alike, it takes the one that the player has chosen.
@@ -92,7 +93,8 @@ static func _likeness(mismatch: SimMismatch, has_its_name: bool) -> int:
 
 
 func _enter(file: SimLapFile, path: String, document: Dictionary) -> String:
-	var car := Tracks.players_car(path, document)
+	_scenes.append(load(path))
+	var car := Tracks.players_car(_scenes[-1], document)
 	var kind: int = file.conditions.car[0]
 	var is_chosen := kind != car.handling and kind != Kind.ON_FOOT and kind in Kind.values()
 	if is_chosen:
