@@ -8,6 +8,7 @@ from io import TextIOWrapper
 from devkit import debian, testing, wheels
 from devkit.bench import bench
 from devkit.blender import find_blender
+from devkit.build import build_zip
 from devkit.demo import demo
 from devkit.lint import lint
 from devkit.pictures import pictures
@@ -36,6 +37,13 @@ def parse(argv: list[str]) -> Namespace:
         command.add_argument(
             "--debian", choices=debian.SUITES, help="use the Blender of this Debian suite"
         )
+    for name in ("build", "demo"):
+        commands.choices[name].add_argument(
+            "--no-gamepads",
+            dest="gamepads",
+            action="store_false",
+            help="leave out SDL's wheels, which are a download of 21 MB",
+        )
     test = commands.choices["test"]
     test.add_argument("--only", nargs="+", choices=testing.SUITES, default=testing.SUITES)
     split = argv.index("--") if "--" in argv else len(argv)
@@ -47,9 +55,9 @@ def main(arguments: Namespace) -> None:
         case "lint":
             lint()
         case "demo":
-            demo(find_blender(arguments.debian))
+            demo(find_blender(arguments.debian), arguments.gamepads)
         case "build":
-            say(f"Built {find_blender(arguments.debian).build_zip()}")
+            say(f"Built {build_zip(find_blender(arguments.debian), arguments.gamepads)}")
         case "bench":
             bench(find_blender(arguments.debian), arguments.passed_on)
         case "pictures":

@@ -1,6 +1,7 @@
-"""Turns keys and the mouse into inputs."""
+"""Turns keys, the mouse and a gamepad into inputs."""
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 from ..sim.base.tuning import Inputs
 from ..sim.base.vec import clamp
@@ -20,21 +21,45 @@ class Action(Enum):
     RESPAWN = auto()
 
 
+class GamepadState(NamedTuple):
+    """Past the dead zones. Sticks go from -1 to 1, to the right and up."""
+
+    throttle: float = 0.0
+    brake: float = 0.0
+    left_x: float = 0.0
+    left_y: float = 0.0
+    right_x: float = 0.0
+    right_y: float = 0.0
+    held: frozenset[Action] = frozenset()
+
+
+AT_REST = GamepadState()
+
+
 class Controls:
     """One player's."""
 
-    def __init__(self, bindings: dict[str, Action]) -> None:
-        self._bindings = bindings
+    def __init__(self, bindings: dict[str, Action], on_foot: bool = False) -> None:
+        self._bindings, self._on_foot = bindings, on_foot
         self._down: set[str] = set()
-        self._tapped: set[str] = set()  # so that a tap between two redraws is not lost
+        self._tapped: set[Action] = set()  # so that a tap between two redraws is not lost
         self._steer = 0.0
         self.stick = 0.0  # the mouse, from -1 at the left of its circle to 1 at the right
         self.stick_up = 0.0
+        self.gamepad = AT_REST
+        self._is_trigger_stale = False  # it has been held since `release_all`
+
+    @property
+    def has_keys_down(self) -> bool:
+        return bool(self._down)
 
     def press(self, key: str) -> None:
         if key in self._bindings:
             self._down.add(key)
-            self._tapped.add(key)
+            self.tap(self._bindings[key])
+
+    def tap(self, action: Action) -> None:
+        self._tapped.add(action)
 
     def release(self, key: str) -> None:
         self._down.discard(key)
@@ -43,32 +68,45 @@ class Controls:
         self._down.clear()
         self._tapped.clear()
         self.stick = self.stick_up = 0.0
+        self._is_trigger_stale, self.gamepad = bool(self.gamepad.throttle), AT_REST
+
+    def set_gamepad(self, state: GamepadState) -> None:
+        self._is_trigger_stale &= bool(state.throttle)
+        self.gamepad = state._replace(throttle=0.0) if self._is_trigger_stale else state
+        if state.left_x or state.left_y:  # the mouse was left somewhere, and would pull that way
+            self.stick = self.stick_up = 0.0
 
     def unsmoothed(self) -> Inputs:
         """For the free camera, which moves by frames and not by steps."""
-        held = {self._bindings[key] for key in self._down}
         self._tapped.clear()
-        return _inputs(held, (Action.RIGHT in held) - (Action.LEFT in held))
+        held = self._held()
+        steer = (Action.RIGHT in held) - (Action.LEFT in held)
+        return self._inputs(held, steer, ahead=self.gamepad.left_y)
 
     def __call__(self) -> Inputs:
-        held = {self._bindings[key] for key in self._down | self._tapped}
+        held = self._held()
         self._tapped.clear()
         self._steer = smoothed(self._steer, (Action.RIGHT in held) - (Action.LEFT in held))
-        steer = clamp(self._steer + _live(self.stick), -1.0, 1.0)
-        return _inputs(held, steer)._replace(pitch=_live(self.stick_up))
+        up = self.gamepad.left_y
+        inputs = self._inputs(held, self._steer + _live(self.stick), ahead=up * self._on_foot)
+        return inputs._replace(pitch=clamp(_live(self.stick_up) + up, -1.0, 1.0))
+
+    def _held(self) -> set[Action]:
+        return {self._bindings[key] for key in self._down} | self._tapped | self.gamepad.held
+
+    def _inputs(self, held: set[Action], steer: float, ahead: float) -> Inputs:
+        """`ahead` is a stick that moves forward and back, from 1 to -1."""
+        gamepad = self.gamepad
+        return Inputs(
+            throttle=max(float(Action.THROTTLE in held), gamepad.throttle, ahead),
+            brake=max(float(Action.BRAKE in held), gamepad.brake, -ahead),
+            steer=clamp(steer + gamepad.left_x, -1.0, 1.0),
+            hook=Action.HOOK in held,
+            respawn=Action.RESPAWN in held,
+            left_air_brake=Action.LEFT_AIR_BRAKE in held,
+            right_air_brake=Action.RIGHT_AIR_BRAKE in held,
+        )
 
 
 def _live(stick: float) -> float:
     return (stick - clamp(stick, -DEAD_ZONE, DEAD_ZONE)) / (1 - DEAD_ZONE)
-
-
-def _inputs(held: set[Action], steer: float) -> Inputs:
-    return Inputs(
-        throttle=float(Action.THROTTLE in held),
-        brake=float(Action.BRAKE in held),
-        steer=steer,
-        hook=Action.HOOK in held,
-        respawn=Action.RESPAWN in held,
-        left_air_brake=Action.LEFT_AIR_BRAKE in held,
-        right_air_brake=Action.RIGHT_AIR_BRAKE in held,
-    )

@@ -1,9 +1,10 @@
-"""How a race is set up, and the keys."""
+"""How a race is set up, the keys and the gamepads."""
 
 import bpy
 
+from ...momentum_addon.blender.drive.input.gamepads import why_no_gamepads
 from ...momentum_addon.blender.properties import preferences
-from ..common import TrackPanel, settings_column
+from ..common import TrackPanel, paragraph, settings_column
 
 
 class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
@@ -23,6 +24,8 @@ class MOMENTUM_PT_race(TrackPanel, bpy.types.Panel):
         )
         run.view, film.view = "CHASE", "DIRECTOR"
         film.cars = max(context.scene.momentum.race.bots, 1)
+        if reason := why_no_gamepads():
+            paragraph(self.layout, context, reason, "INFO")
 
 
 class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):
@@ -32,3 +35,16 @@ class MOMENTUM_PT_keys(TrackPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         preferences.draw_keys(self.layout)
+
+
+class MOMENTUM_PT_gamepads(TrackPanel, bpy.types.Panel):
+    bl_label = "Gamepads"
+    bl_parent_id = "MOMENTUM_PT_race"
+    bl_order = 11
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and preferences.stored() is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        preferences.draw_gamepads(self.layout)

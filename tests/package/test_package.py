@@ -1,11 +1,14 @@
 """The zip, installed in an empty profile and used from the command line."""
 
 import ast
+import hashlib
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
+import sysconfig
 import tomllib
 import zipfile
 from pathlib import Path
@@ -25,6 +28,25 @@ SHIPPED |= {"__init__.py", "blender_manifest.toml", "LICENSE"}
 REFUSED_MODULES = {"threading", "_thread", "queue", "concurrent", "multiprocessing", "asyncio"}
 REFUSED_MODULES |= {"socket", "urllib", "http", "requests", "pip", "ensurepip", "site"}
 REFUSED_NAMES = {"sys.modules", "sys.path", "sys.meta_path", "__name__", "exec", "eval", "bl_info"}
+WHEEL_PLATFORMS = {"any", "win_amd64", "macosx_11_0_universal2"}
+WHEEL_PLATFORMS |= {"manylinux_2_28_x86_64", "manylinux_2_28_aarch64"}
+ASK = """
+from bl_ext.user_default.momentum.momentum_addon.blender.drive.input import gamepads, keyboard
+print("REASON", repr(gamepads.why_no_gamepads()))
+"""
+FIND_A_GAMEPAD = f"""
+import sys, types
+assert "sdl2" not in sys.modules
+board = keyboard.Keyboard(1, keyboard.VehicleKind.HOVER)
+drive = gamepads.Gamepads(board, 1)
+sys.path.append({str(ROOT / "tests")!r})
+from support.gamepads import VirtualGamepad, sdl2
+gamepad = VirtualGamepad()
+gamepad.set(leftx=1)
+drive.handle(types.SimpleNamespace(type="TIMER"), False)
+print("STEERS", board.controls[0]().steer, "BY", sdl2.get_dll_file())
+drive.close()
+"""
 
 
 class Profile:
@@ -32,7 +54,10 @@ class Profile:
         self.env = os.environ | {"BLENDER_USER_RESOURCES": str(folder)}
 
     def command(self, *words, status=0):
-        command = [os.environ["BLENDER_EXECUTABLE"], "--background", "--command", *map(str, words)]
+        return self.run("--command", *words, status=status)
+
+    def run(self, *words, status=0):
+        command = [os.environ["BLENDER_EXECUTABLE"], "--background", *map(str, words)]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=300)
         output = done.stdout + done.stderr
         assert done.returncode == status, output
@@ -61,6 +86,13 @@ def checkout(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def built(checkout):
+    """As the README says to make it."""
+    subprocess.run([sys.executable, checkout / "tools/dev.py", "build"], check=True)
+    return checkout / "build/momentum.zip"
+
+
+@pytest.fixture(scope="module")
+def built_by_blender(checkout):
     archive = checkout.parent / "built.zip"
     build = ("extension", "build", "--source-dir", checkout, "--output-filepath", archive)
     Profile(checkout.parent / "builder").command(*build)
@@ -75,8 +107,8 @@ def archived(checkout):
 
 
 @pytest.fixture(scope="module")
-def installed(built):
-    return Profile(built.parent / "profile").install(built)
+def installed(built, tmp_path_factory):
+    return Profile(tmp_path_factory.mktemp("profile")).install(built)
 
 
 def files_in(archive):
@@ -97,8 +129,8 @@ def assert_valid_export(folder, name, count=4):
     assert document["paths"][0].keys() == SCHEMA["$defs"]["path"]["properties"].keys()
 
 
-def test_neither_zip_holds_development_files(built, archived):
-    names = files_in(built)
+def test_no_zip_holds_development_files(built, built_by_blender, archived):
+    names = files_in(built_by_blender)
     assert {name.split("/")[0] for name in names} == SHIPPED
     inner = {name for name in names if "/" in name}
     scripts = {p.relative_to(ROOT).as_posix() for p in (ROOT / GODOT_ADDON).rglob("*.*")}
@@ -106,10 +138,32 @@ def test_neither_zip_holds_development_files(built, archived):
     others = {name for name in inner - scripts if "LICENSE" not in name}
     assert {Path(name).suffix for name in others} == {".py", ".gd", ".blend"}
     assert files_in(archived) == names
+    assert {name for name in files_in(built) if not name.endswith(".whl")} == names
+
+
+def test_the_wheels_are_as_they_were_published_and_no_platform_is_shut_out(built):
+    with zipfile.ZipFile(built) as opened:
+        manifest = tomllib.loads(opened.read("blender_manifest.toml").decode())
+        wheels = {name: opened.read(name) for name in files_in(built) if name.endswith(".whl")}
+    assert sorted(manifest["wheels"]) == sorted(f"./{name}" for name in wheels)
+    assert {Path(name).stem.split("-")[-1] for name in wheels} == WHEEL_PLATFORMS
+    pinned = (ROOT / "tools/requirements/gamepads.txt").read_text()
+    assert all(hashlib.sha256(data).hexdigest() in pinned for data in wheels.values())
+    assert "platforms" not in manifest, "Blender would refuse it on any other"
+    assert round(sum(map(len, wheels.values())) / 1e6) == 21, "MB, as the manual says"
+
+
+@pytest.mark.skipif(sysconfig.get_platform() == "win-arm64", reason="SDL has no wheel for it")
+def test_the_installed_zip_finds_a_gamepad_and_loads_sdl_only_then(installed):
+    output = installed.run("--python-exit-code", 1, "--python-expr", ASK + FIND_A_GAMEPAD)
+    assert "REASON ''" in output
+    assert "Warning" not in output
+    assert f"STEERS 1.0 BY {installed.env['BLENDER_USER_RESOURCES']}" in output
 
 
 def test_the_git_archive_installs_and_exports(archived, tmp_path):
     profile = Profile(tmp_path / "é 長").install(archived)
+    assert "tools/dev.py build" in profile.run("--python-expr", ASK), "how to get gamepads"
     sample = ROOT / "sample_scenes/oval.blend"
     export = ("momentum", "export", sample, "--out", tmp_path / "game", "--target", "game")
     assert "Exported 1 track" in profile.command(*export)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from . import debian
-from .places import BUILD, PROFILES, ROOT, DevError, copy_extension, run
+from .places import PROFILES, DevError, copy_extension, run
 
 OLDEST = (4, 2)
 PACKAGE = "bl_ext.user_default.momentum"
@@ -60,15 +60,6 @@ class Blender:
             *("--python-exit-code", 1, "--python", script, "--", *arguments),
             env=self.profile("script", with_checkout=True),
         )
-
-    def build_zip(self) -> Path:
-        target = BUILD / "momentum.zip"
-        BUILD.mkdir(exist_ok=True)
-        env = self.profile("build")
-        command = (self.executable, "--factory-startup", "--command", "extension")
-        run(*command, "build", "--source-dir", ROOT, "--output-filepath", target, env=env)
-        run(*command, "validate", target, env=env)
-        return target
 
 
 def find_blender(suite: str | None = None) -> Blender:

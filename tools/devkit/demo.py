@@ -4,6 +4,7 @@ import os
 import sys
 
 from .blender import Blender
+from .build import build_zip
 from .places import BUILD, ROOT, run, say
 
 SAMPLE = ROOT / "sample_scenes" / "showcase.blend"
@@ -24,8 +25,8 @@ bpy.app.timers.register(show_tab, first_interval=0.2)
 """
 
 
-def demo(blender: Blender) -> None:
-    archive, out = blender.build_zip(), BUILD / "demo"
+def demo(blender: Blender, with_gamepads: bool) -> None:
+    archive, out = build_zip(blender, with_gamepads), BUILD / "demo"
     env = blender.profile("demo")
     command = (blender.executable, "--background", "--command")
     say(f"Installing into {env['BLENDER_USER_RESOURCES']}")

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from . import debian
@@ -12,6 +13,14 @@ from .places import CACHE, ROOT, alone, run, say
 
 REQUIREMENTS = ROOT / "tools" / "requirements"
 VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
+GAMEPADS = REQUIREMENTS / "gamepads.txt"
+# The macOS wheel has both processors. There is none for Windows on Arm.
+SDL_PLATFORMS = (
+    "win_amd64",
+    "macosx_11_0_arm64",
+    "manylinux_2_28_x86_64",
+    "manylinux_2_28_aarch64",
+)
 
 
 def _cached(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
@@ -62,6 +71,32 @@ def _folder_of(name: str, python_version: str, *arguments: str) -> Path:
         )
 
     return _cached(name, "\n".join((*arguments, python_version)), install)
+
+
+def gamepad_wheels() -> list[Path]:
+    """SDL's wheels for every platform, as they were published."""
+
+    def install(folder: Path) -> None:
+        for platform in SDL_PLATFORMS:
+            _pip_for_gamepads("download", "--dest", folder, "--platform", platform)
+
+    recipe = "\n".join((GAMEPADS.read_text(), *SDL_PLATFORMS))
+    return sorted(_cached("gamepad-wheels", recipe, install).glob("*.whl"))
+
+
+def sdl() -> Path:
+    """A folder to put on the path of any Python on this machine, so that it finds gamepads."""
+
+    def install(folder: Path) -> None:
+        _pip_for_gamepads("install", "--no-compile", "--target", folder)
+
+    return _cached("sdl", GAMEPADS.read_text(), install)
+
+
+def _pip_for_gamepads(*arguments: object) -> None:
+    python = sys.executable if find_spec("pip") else python_with("test")
+    pinned = ("--only-binary=:all:", "--require-hashes", "-r", GAMEPADS)
+    run(python, "-m", "pip", *arguments, "--quiet", "--disable-pip-version-check", *pinned)
 
 
 def gltf_validator() -> Path:

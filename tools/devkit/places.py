@@ -24,7 +24,7 @@ class DevError(Exception):
 def copy_extension(folder: Path) -> None:
     """A link would do, but on Windows few users have the right to make one."""
     folder.mkdir()
-    for name in (*SOURCES, "blender_manifest.toml"):
+    for name in (*SOURCES, "blender_manifest.toml", "LICENSE"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy2)(ROOT / name, folder / name)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
@@ -16,21 +17,24 @@ NONE_CHOSEN = 5  # pytest's status when, say, -k matches only tests of another s
 def prepare(suite: str, blender: Blender | None) -> dict[str, str] | None:
     """Installs what a suite needs. Returns its environment, or None if it cannot run here."""
     packages.python_with("test")
+    has_sdl = suite in ("core", "window") and sysconfig.get_platform() != "win-arm64"
+    sdl = {"MOMENTUM_SDL": str(packages.sdl())} if has_sdl else {}
     if blender is None:
-        return {}
+        return sdl
     if suite == "window" and sys.platform != "linux":
         say("Skipped: the window tests need Xvfb, on Linux")
         return None
     if suite == "godot" and not debian.is_debian():
         say("Skipped: the Godot tests take Godot from Debian's packages")
         return None
-    env = blender.profile(suite, with_checkout=suite in ("blender", "godot"))
+    env = blender.profile(suite, with_checkout=suite in ("blender", "godot")) | sdl
     env["BLENDER_EXECUTABLE"] = blender.executable
     env["MOMENTUM_SCREENSHOTS"] = str(BUILD / "screenshots" / blender.name)
     match suite:
         case "blender":
             env["PYTHONPATH"] = os.fspath(packages.pytest_for(blender.python_version))
         case "package":
+            packages.gamepad_wheels()
             env["NODE_PATH"] = str(packages.gltf_validator())
         case "window":
             debian.require(Xvfb="xvfb", xdotool="xdotool")

@@ -114,7 +114,9 @@ class Cameras:
             past_dead_zone = self._stick * (1 - LOOK_DEAD_ZONE / self._stick.length)
             turn = past_dead_zone * LOOK_RATE * seconds
             self._free.look(turn.x, turn.y)
-        self._free.fly(self._keyboard.controls[0].unsmoothed(), seconds)
+        controls, rate = self._keyboard.controls[0], LOOK_RATE * seconds
+        self._free.look(controls.gamepad.right_x * rate, controls.gamepad.right_y * rate)
+        self._free.fly(controls.unsmoothed(), seconds)
 
     def shots(self) -> list[Shot]:
         """One for each pane."""

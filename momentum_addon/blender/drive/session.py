@@ -26,6 +26,7 @@ from .cameras import Cameras
 from .drive_objects import DriveObjects, actor_state
 from .hud.drawing import Hud
 from .hud.status import read_status
+from .input.gamepads import Gamepads
 from .input.keyboard import Keyboard
 from .laps.keeper import LapKeeper
 from .sign_objects import quads_of
@@ -66,9 +67,11 @@ class Session:
 
         # Undone in reverse, even if a later step here, or another undoing, fails.
         with ExitStack() as undo:
+            self._gamepads = Gamepads(self._keyboard, setup.players)
+            undo.callback(self._gamepads.close)
             self._staging = undo.enter_context(ExitStack())
             self._stage()
-            context.workspace.status_text_set(self._keyboard.status_text(bool(setup.players)))
+            context.workspace.status_text_set(self._gamepads.status_text())
             undo.callback(context.workspace.status_text_set, None)
             timer = context.window_manager.event_timer_add(FRAME, window=context.window)
             undo.callback(context.window_manager.event_timer_remove, timer)
@@ -109,6 +112,7 @@ class Session:
 
     def _step_aside(self, *_: object) -> None:
         """Puts the scene back for a moment. The race waits."""
+        self._gamepads.stop_rumble()
         with self._in_window():
             self._staging.close()
 
@@ -153,16 +157,10 @@ class Session:
     def handle(self, event: bpy.types.Event) -> None:
         if self.failure:
             raise self.failure
-        self._advance()  # first, so that a key counts from when it arrived
-        match self._keyboard.handle(event):
-            case "camera":
-                self.cameras.next_view()
-            case "next_car":
-                self.cameras.next_car()
-            case "pause":
-                self.paused = not self.paused
-            case "restart":
-                self._restart()
+        commands = self._gamepads.handle(event, self.paused)  # they moved before this tick
+        self._advance()  # before the keys, so that one counts from when it arrived
+        for command in (*commands, self._keyboard.handle(event)):
+            self._obey(command)
         if event.type == "MOUSEMOVE" and self._pane:
             self.cameras.move_stick(self._viewport.mouse(event), self._pane)
         elif event.type == "LEFTMOUSE" and event.value == "PRESS":
@@ -177,6 +175,18 @@ class Session:
             with self._undo, suppress(ReferenceError):
                 if self.race.time > 0:
                     track_memory.of(self._curve).last_run = self.race.recording
+
+    def _obey(self, command: str | None) -> None:
+        match command:
+            case "camera":
+                self.cameras.next_view()
+            case "next_car":
+                self.cameras.next_car()
+            case "pause":
+                self.paused = not self.paused
+                self._gamepads.stop_rumble()
+            case "restart":
+                self._restart()
 
     def _restart(self) -> None:
         race = RecordedRace(self._course, self._setup)
@@ -196,7 +206,9 @@ class Session:
         seconds, self._last_tick = now - self._last_tick, now
         self.cameras.fly(seconds)
         if not self.paused:
-            self._sound.note(self.playback.advance(seconds))
+            events = self.playback.advance(seconds)
+            self._sound.note(events)
+            self._gamepads.follow(self.race, events, seconds)
         if self.laps.store_laps():
             self.stored_a_record = True
             if not (bpy.data.is_dirty or bpy.app.background):
@@ -219,9 +231,8 @@ class Session:
         self._objects.show(states, self.laps.ghosts)
         self._objects.show_props(snapshot(self.race.world, playback.share))
         set_clock(self._scene.session_uid, self.race.time)
-        self._statuses = [
-            read_status(playback, n, self.laps, self.paused) for n in cameras.subjects
-        ]
+        statuses = [read_status(playback, n, self.laps, self.paused) for n in cameras.subjects]
+        self._statuses = self._gamepads.with_notices(statuses, self.paused)
         self._viewport.look(self._filmed, self._origin)
 
     def _draw(self) -> None:
@@ -233,8 +244,9 @@ class Session:
             self._pane, ui_scale = panes[0], context.preferences.system.ui_scale
             for number, (pane, status) in enumerate(zip(panes, self._statuses, strict=True)):
                 stick = self.cameras.stick if number == 0 else None
-                keys = self._keyboard.driving_hints(number + 1) if len(panes) > 1 else ""
-                self._hud.draw(pane, status, self.cameras.view, stick, ui_scale, keys)
+                keys = self._gamepads.driving_hints(number + 1) if len(panes) > 1 else ""
+                ways_on = self._gamepads.ways_on(number + 1) if status.results else ""
+                self._hud.draw(pane, status, self.cameras.view, stick, ui_scale, keys, ways_on)
         except Exception as error:  # noqa: BLE001  `handle` raises it again
             self.failure = error
 

@@ -1,8 +1,11 @@
-"""The user's name, keys, volume, camera shake and Godot, which belong to them and not to a file."""
+"""The settings that belong to the user and not to a file, such as their name, keys and volume."""
+
+from typing import NamedTuple
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
+from ...sim.drivers.sticks import DEAD_ZONE
 from ...sim.laps.names import tidy_name
 from .fields import PACKAGE
 from .key_layouts import ACTIONS, COMMAND_KEYS, FIRST_RELEASE_KEYS, LAYOUTS, SLOTS, standard_keys
@@ -11,6 +14,12 @@ from .translation import in_our_context
 
 NAMES = {"player_name": STANDARD_NAME, "second_player_name": f"{STANDARD_NAME} 2"}  # and defaults
 USUAL_VOLUME = 0.75
+
+
+class GamepadSettings(NamedTuple):
+    use_gamepads: bool = True
+    rumble: float = 0.75
+    dead_zone: float = DEAD_ZONE
 
 
 def _follow_layout(preferences: "MomentumPreferences", context: bpy.types.Context) -> None:
@@ -63,6 +72,28 @@ class MomentumPreferences(bpy.types.AddonPreferences):
             max=1.0,
             subtype="FACTOR",
         ),
+        "use_gamepads": BoolProperty(
+            name="Use Gamepads",
+            description="Look for gamepads while you drive",
+            default=GamepadSettings().use_gamepads,
+        ),
+        "rumble": FloatProperty(
+            name="Rumble",
+            description="Set how strongly a gamepad answers hits, landings, boosts and the hook. "
+            "At 0 it does not",
+            default=GamepadSettings().rumble,
+            min=0.0,
+            max=1.0,
+            subtype="FACTOR",
+        ),
+        "dead_zone": FloatProperty(
+            name="Dead Zone",
+            description="Ignore this much of a stick's travel. Raise it if a stick drifts",
+            default=GamepadSettings().dead_zone,
+            min=0.0,
+            max=0.5,
+            subtype="FACTOR",
+        ),
         "godot": StringProperty(
             name="Godot",
             description="Choose the Godot that plays the game. Leave it empty to use one that is "
@@ -74,6 +105,7 @@ class MomentumPreferences(bpy.types.AddonPreferences):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.prop(self, "godot")
         draw_names(self.layout, both=True)
+        draw_gamepads(self.layout)
         draw_keys(self.layout)
 
 
@@ -133,6 +165,12 @@ def volume() -> float:
     return getattr(stored(), "volume", USUAL_VOLUME)
 
 
+def gamepad_settings() -> GamepadSettings:
+    if not (preferences := stored()):
+        return GamepadSettings()
+    return GamepadSettings(*(getattr(preferences, name) for name in GamepadSettings._fields))
+
+
 def godot_path() -> str:
     return bpy.path.abspath(getattr(stored(), "godot", ""))
 
@@ -170,6 +208,15 @@ def draw_names(layout: bpy.types.UILayout, both: bool) -> None:
     if preferences := stored():
         for key in list(NAMES)[: 1 + both]:
             layout.prop(preferences, key)
+
+
+def draw_gamepads(layout: bpy.types.UILayout) -> None:
+    if preferences := stored():
+        layout.prop(preferences, "use_gamepads")
+        column = layout.column()
+        column.active = preferences.use_gamepads
+        column.prop(preferences, "rumble")
+        column.prop(preferences, "dead_zone")
 
 
 def draw_keys(layout: bpy.types.UILayout) -> None:

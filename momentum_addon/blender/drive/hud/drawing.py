@@ -22,8 +22,6 @@ from ...base.drawing import (
     text,
     text_width,
 )
-from ...properties import preferences
-from ...properties.key_layouts import SLOTS
 from ..viewport import Pane
 from .hook_cues import draw_anchors, draw_callout
 from .minimap import Minimap
@@ -46,9 +44,6 @@ class Hud:
     def __init__(self, course: TrackCourse, origin: Vector) -> None:
         self._origin = origin
         self._minimap = Minimap(course)
-        keys = preferences.keys_in_force()
-        again = [preferences.key_name(keys[slot]) for slot in SLOTS["restart"] if slot in keys]
-        self._ways_on = "      ".join([*(f"{key}: Race Again" for key in again), "Esc: Leave"])
 
     def draw(
         self,
@@ -58,10 +53,12 @@ class Hud:
         stick: Vector | None,
         ui_scale: float,
         keys: str,
+        ways_on: str,
     ) -> None:
         """`stick` is the mouse in its circle, from -1 to 1, if it steers anything.
 
-        `keys` names this driver's keys, where the status bar cannot.
+        `keys` names this driver's keys, where the status bar cannot, and `ways_on` those that
+        lead on from the results.
         """
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
@@ -91,7 +88,7 @@ class Hud:
         if keys and not results:
             text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
         if results:
-            draw_results(pane, results, self._ways_on, unit)
+            draw_results(pane, results, ways_on, unit)
         if status.notice:
             words, color, scale = status.notice
             y = inner.bottom + 0.9 * (inner.top - inner.bottom) - 0.7 * scale * unit

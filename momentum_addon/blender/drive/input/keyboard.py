@@ -8,6 +8,7 @@ from ...properties import preferences
 from ...properties.key_layouts import COMMAND_KEYS, SLOTS
 
 HINT_GAP = "    "
+LEAVE = "Esc: Leave"
 MOUSE_BUTTONS = {"LEFTMOUSE": Action.HOOK, "RIGHTMOUSE": Action.THROTTLE}
 # What the air brake keys and the hook key do.
 SECOND_KEYS = {
@@ -32,9 +33,8 @@ class Keyboard:
         )
         if self.uses_mouse:
             first |= MOUSE_BUTTONS
-        self.controls = [
-            Controls(b) for b in ((first, second) if players > 1 else (first | second,))
-        ]
+        hands = (first, second) if players > 1 else (first | second,)
+        self.controls = [Controls(each, vehicle is VehicleKind.ON_FOOT) for each in hands]
         self._commands = {
             keys[slot]: name for name in COMMAND_KEYS for slot in SLOTS[name] if slot in keys
         }
@@ -56,17 +56,29 @@ class Keyboard:
         for controls in self.controls:
             controls.release_all()
 
-    def status_text(self, driving: bool) -> str:
-        hints = [self.driving_hints(1)] * driving
+    def status_text(self, driving: bool, buttons: dict[str, str] | None = None) -> str:
+        """`buttons` has the names on a gamepad, by action, to give in place of the keys."""
+        hints = [self.driving_hints(1, buttons)] * driving
         for name, (label, *_) in COMMAND_KEYS.items():
-            if keys := [self._keys[slot] for slot in SLOTS[name] if slot in self._keys]:
-                hints.append(f"{' or '.join(map(preferences.key_name, keys))}: {label}")
-        return HINT_GAP.join([*hints, "Esc: Leave"])
+            hints += self._command_hint(name, label, buttons)
+        return HINT_GAP.join([*hints, LEAVE])
 
-    def driving_hints(self, hand: int) -> str:
-        """Names the keys of the first player or the second."""
+    def ways_on(self, buttons: dict[str, str] | None) -> str:
+        """Names what to press once a race is over."""
+        return HINT_GAP.join([*self._command_hint("restart", "Race Again", buttons), LEAVE])
+
+    def _command_hint(self, name: str, label: str, buttons: dict[str, str] | None) -> list[str]:
+        """Empty for a command that has lost its key."""
+        keys = [self._keys[slot] for slot in SLOTS[name] if slot in self._keys]
+        named = buttons[name] if buttons else " or ".join(map(preferences.key_name, keys))
+        return [f"{named}: {label}"] if named else []
+
+    def driving_hints(self, hand: int, buttons: dict[str, str] | None = None) -> str:
+        """Names the keys of the first player or the second, or a gamepad's buttons."""
 
         def named(*actions: str) -> str:
+            if buttons:
+                return " ".join(buttons[action] for action in actions if action in buttons)
             keys = (self._keys.get(f"{action}_{hand}", "") for action in actions)
             return " ".join(map(preferences.key_name, keys))
 

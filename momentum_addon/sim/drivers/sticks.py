@@ -1,0 +1,17 @@
+"""Sticks and triggers: what so much of their travel asks for."""
+
+from ..base.vec import clamp
+
+DEAD_ZONE = 0.15  # of a stick's travel, within which it may come to rest
+RIM = 0.95  # of the travel, from which it counts as full; few sticks reach 1 all round
+CENTRE_GAIN = 0.55  # the steering's slope at the middle, where a straight line would have 1
+
+
+def live_travel(travel: float, dead_zone: float) -> float:
+    """From -1 to 1. It rises from 0 at the edge of the dead zone, with no jump."""
+    return clamp((travel - clamp(travel, -dead_zone, dead_zone)) / (RIM - dead_zone), -1.0, 1.0)
+
+
+def steering(live: float) -> float:
+    """Fine near the middle, for holding a line, and still full lock at the end."""
+    return live * (CENTRE_GAIN + (1.0 - CENTRE_GAIN) * live * live)
