@@ -9,7 +9,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 from bl_ext.user_default.momentum.momentum_addon.blender.edit import scenes, sections, views
-from bl_ext.user_default.momentum.momentum_addon.blender.props import adding
+from bl_ext.user_default.momentum.momentum_addon.blender.look.solids import box, new_mesh
+from bl_ext.user_default.momentum.momentum_addon.blender.props import adding, prop_meshes
 from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo, stage
 from bl_ext.user_default.momentum.momentum_addon.blender.sync import tracks
 from bl_ext.user_default.momentum.momentum_addon.blender.sync.markers import settling
@@ -249,8 +250,9 @@ def playground() -> bpy.types.Object:
     add("WRECKING_BALL", 94, 60)
     add("BOOST", 98, 95)
 
-    add("LAUNCH", -100, 150).scale.x = 16
-    bpy.data.objects["Launcher"].location.x += 8
+    launch = add("LAUNCH", -100, 150)
+    launch.scale.x = 16
+    launch.momentum.prop.launcher.location.x += 8
     add("PLANE", -92, 60, 0.4).rotation_euler.x = radians(10)
     add("POOL", -91, 10).scale.x = 6
     add("BALL", -92, 12, 3).momentum.prop.mass = 1000
@@ -258,7 +260,42 @@ def playground() -> bpy.types.Object:
     adding.add_spring(add("BALL", -96, -40), add("BALL", -90, -40), collection)
     add("SLOW", -91, -70)
     add("RESPAWN", -89, -100)
+    diving_board(add, 90.5, -139.0)
     return curve
+
+
+def diving_board(add: Callable[..., bpy.types.Object], x: float, y: float) -> None:
+    """Steps lead up to a trigger at (x, y), whose ball knocks a dummy off a board into a pool."""
+    scene = bpy.context.scene
+    scene.momentum.scenery = bpy.data.collections.new("Scenery")
+    scene.collection.children.link(scene.momentum.scenery)
+    rise, tread, count, half = 0.3, 0.5, 5, 1.5
+    top, blocks, edges = rise * count, [], []
+    for step in range(count):  # they face the start line, to the south and the east
+        out, z = half + tread * (count - 1 - step), rise * (step + 1)
+        blocks += box((-half, -out, z - rise), (out, half, z))
+        edges += box((-half, -out - 0.02, z - 0.06), (out + 0.02, 0.1 - out, z + 0.01))
+        edges += box((out - 0.1, 0.1 - out, z - 0.06), (out + 0.02, half, z + 0.01))
+    edges += box((-0.4, half, top - 0.1), (0.4, 4.8, top))  # the board
+    blocks += box((-3.8, 0.1, 0.0), (-3.2, 0.7, top + 0.6))  # the launcher's post
+    parts = {prop_meshes.paint("Shell"): blocks, prop_meshes.paint("Cyan"): edges}
+    steps = bpy.data.objects.new("Steps", new_mesh("Steps", parts))
+    steps.location = (x, y, 0.0)
+    scene.momentum.scenery.objects.link(steps)
+
+    pool = add("POOL", x + 0.5, y + 9.5)
+    pool.name, pool.scale, pool.location.z = "Diving Pool", (4.5, 6.0, 0.6), 0.6
+    diver = add("DUMMY", x, y + 4.5, top)
+    diver.name, diver.momentum.prop.mass = "Diver", 30  # light enough to float
+    trigger = add("LAUNCH", x, y)
+    trigger.name, trigger.scale, trigger.location.z = "Diving Trigger", (1.2, 1.2, 1.1), top + 1.1
+    launcher, trigger.momentum.prop.speed = trigger.momentum.prop.launcher, 11.0
+    launcher.name, launcher.scale = "Diving Launcher", (0.7, 0.7, 0.5)
+    launcher.location = (x - 3.0, y + 1.0, top + 1.1)
+    aim = (
+        diver.location + Vector((0.25, -0.2, 0.9)) - launcher.location
+    )  # high, since the ball drops
+    launcher.rotation_euler = aim.to_track_quat("Z", "Y").to_euler()
 
 
 def module(curve: bpy.types.Object, source: str, side: str, where: str = "", **own: object) -> None:

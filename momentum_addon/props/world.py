@@ -14,7 +14,8 @@ from . import ground
 from .collisions import MARGIN, resolve, touches
 from .item import Item
 from .model import Effect, Prop, Props, PropShape, Spring, Throw, Trigger
-from .volumes import Water, crosses
+from .volumes import crosses
+from .water import Water
 
 WAKE_RANGE = 150.0  # m from a car within which props move
 LOOK_EVERY = 12  # steps between looks at what is near
@@ -59,7 +60,7 @@ class World:
     def __init__(self, course: Course, props: Props) -> None:
         self._course, self._props = course, props
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
-        self.waters = [Water(pool) for pool in props.pools]
+        self.waters = [Water(pool, self.items) for pool in props.pools]
         self.fired: Counter[str] = Counter()  # times, by trigger
         self._islands = islands_of(self.items, props.springs)
         self._island_of = {item: island for island in self._islands for item in island.items}
@@ -67,6 +68,11 @@ class World:
         self._near: dict[Racer, list[Item]] = {}
         self._inside: set[tuple[Racer, int]] = set()
         self._steps = self._thrown = 0
+
+    @property
+    def time(self) -> float:
+        """Seconds for which the props have run."""
+        return self._steps * STEP
 
     @property
     def awake(self) -> list[Item]:
@@ -79,16 +85,19 @@ class World:
         slot = len(self._props.bodies) + self._thrown % SHOTS
         for old in self.items[slot : slot + 1]:
             self._islands.remove(self._island_of.pop(old))
+            self._take_from_pools(old)
         self.items[slot : slot + 1] = [ball]
         self._island_of[ball] = island = Island([ball], [])
         self._islands.append(island)
-        island.wake(self._steps * STEP)
+        island.wake(self.time)
         self._thrown += 1
         self._near.clear()
 
     def step(self, racers: Sequence[Racer]) -> None:
         if self._steps % LOOK_EVERY == 0:
-            self._wake_and_sleep([racer.vehicle.centre for racer in racers])
+            vehicles = [racer.vehicle.centre for racer in racers]
+            self._wake_and_sleep(vehicles)
+            self._watch_pools(vehicles)
             self._near.clear()
         self._steps += 1
         for island in self._islands:
@@ -99,11 +108,10 @@ class World:
         if awake := self.awake:
             self._collide(awake)
         for water in self.waters:
-            if not water.is_calm:
-                water.step()
+            water.step(self.time)
 
     def _wake_and_sleep(self, vehicles: list[Vec]) -> None:
-        now = self._steps * STEP
+        now = self.time
         for island in self._islands:
             if island.at_rest:
                 continue
@@ -125,14 +133,31 @@ class World:
             elif now - island.near_at > FAR_TIME:
                 island.sleep(at_rest=False)
 
+    def _watch_pools(self, vehicles: list[Vec]) -> None:
+        """Waves wake what they reach. They end when they are spent, or nobody is near."""
+        for water in self.waters:
+            if water.is_calm:
+                continue
+            if min(map(water.distance_to, vehicles), default=inf) < WAKE_RANGE:
+                water.near_at = self.time
+                for item in water.rocked():
+                    self._rouse(item)
+            if self.time - water.near_at > FAR_TIME or water.is_spent:
+                water.settle()
+
+    def _take_from_pools(self, item: Item) -> None:
+        for water in self.waters:
+            water.remove(item)
+
     def _rouse(self, item: Item) -> None:
         if not item.lightness and (island := self._island_of.get(item)):
-            island.wake(self._steps * STEP)
+            island.wake(self.time)
 
     def _meet_vehicle(self, racer: Racer) -> None:
         vehicle = racer.vehicle
         known, hull, was = self._hulls.get(racer, (None, ground.EARTH, vehicle.centre))
         if known is not vehicle:
+            self._take_from_pools(hull)
             hull, was = _hull(vehicle), vehicle.centre
             self._near.pop(racer, None)
         self._hulls[racer] = vehicle, hull, vehicle.centre
@@ -152,7 +177,7 @@ class World:
                 resolve(hull, item, found)
         hull.lightness = lightness
         for water in self.waters:
-            water.soak(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
+            water.soak_vehicle(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
         for number, trigger in enumerate(self._props.triggers):
             if not crosses(trigger.pose, trigger.half, was, vehicle.centre, min(vehicle.size) / 2):
                 self._inside.discard((racer, number))
@@ -188,8 +213,7 @@ class World:
             held = contact and not item.hangs and contact.height < FIELD_HEIGHT + item.reach
             item.fall = scale(contact.normal, FALL[2]) if contact and held else FALL
             for water in self.waters:
-                height = _half_height(item)
-                if (over := water.soak(item, height, item.prop.volume)) is not None:
+                if (over := water.soak_prop(item)) is not None:
                     item.fall = FALL
                     ground.meet_plane(item, WORLD_UP, over)
             for _ in range(3):  # a bounce off one surface may be into another
@@ -243,12 +267,6 @@ def _corner(item: Item) -> Vec:
     """A point that moves if the item does, even on the spot."""
     position = item.body.position
     return add(position, item.outward(item.prop.half)) if item.is_box else position
-
-
-def _half_height(item: Item) -> float:
-    if not item.is_box:
-        return item.prop.half[2]
-    return sum(abs(a) * b for a, b in zip(item.inward(WORLD_UP), item.prop.half, strict=True))
 
 
 def islands_of(items: list[Item], springs: Sequence[Spring]) -> list[Island]:

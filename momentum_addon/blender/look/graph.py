@@ -8,9 +8,11 @@ from typing import Any, TypeAlias
 import bpy
 
 from ..base import compat
+from ..base.modifier_nodes import Nodes
 from .palettes import Color
 
 KEY = "momentum_shader"  # marks a node group as ours, whatever it has been renamed to
+GROUP = "momentum_nodes"  # on a node group: what it does. A new version needs a new function name
 COLUMN, ROW = 200, 190  # px between nodes
 
 Input: TypeAlias = "Wire | float | Color"
@@ -173,6 +175,22 @@ def group(shader: Shader) -> bpy.types.NodeTree:
         tree = bpy.data.node_groups.new(name, "ShaderNodeTree")
         tree[KEY] = key
         write(tree, shader)
+    return tree
+
+
+def own_group(write: Callable[[Nodes], None]) -> bpy.types.NodeTree:
+    """Finds or makes the Geometry Nodes group that a function writes."""
+    tree = find_own(bpy.data.node_groups, GROUP, write.__name__)
+    if tree is None:
+        nodes = Nodes([])
+        write(nodes)
+        nodes.add("NodeGroupOutput", nodes.geometry)
+        tree = nodes.tree
+        tree.name, tree[GROUP] = (
+            f"Momentum {write.__name__.replace('_', ' ').title()}",
+            write.__name__,
+        )
+        lay_out(tree)
     return tree
 
 

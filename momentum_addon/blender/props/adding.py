@@ -67,7 +67,7 @@ READY = {
     "SLOW": _trigger("Slow Trigger", "SLOW", "Cyan"),
     "RESPAWN": _trigger("Respawn Trigger", "RESPAWN", "Pink"),
     "LAUNCH": _trigger("Launch Trigger", "LAUNCH", "Shell"),
-    "POOL": Ready("Pool", prop_meshes.pool, (4, 8, 0.75), 0.75, {"kind": "POOL"}),
+    "POOL": Ready("Pool", prop_meshes.pool, prop_meshes.POOL_HALF, 0.75, {"kind": "POOL"}),
 }
 
 

@@ -7,15 +7,17 @@ from math import cos, pi, sin
 import bpy
 import numpy as np
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints
 from ...props.assemblies import BONES, COLUMNS, JOINTS, ROWS
-from ...props.volumes import CELLS
+from ...props.shallow_water import grid_shape
 from ..look.graph import find_own
 from ..look.materials import ROLE, new_material
 from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
 
 TAG = "momentum_prop"
+POOL_HALF = (4.0, 8.0, 0.75)  # m, of a new one
+POOL_TILE = 3  # cells along a square of its pattern
 BONE_BALLS = 5  # along a bone, with its two joints
 PAINTS: dict[str, tuple[str, Color]] = {
     "Shell": ("PAINT", (0.25, 0.05, 0.7)),
@@ -25,6 +27,7 @@ PAINTS: dict[str, tuple[str, Color]] = {
     "Field": ("GHOST", (0.1, 1.0, 0.4)),
     "Liquid": ("GHOST", (0.0, 0.45, 1.0)),
     "Crest": ("GHOST", (0.2, 1.0, 0.9)),
+    "Spray": ("SIGN", (0.7, 0.92, 1.0)),
 }
 
 
@@ -110,19 +113,37 @@ def banner() -> bpy.types.Mesh:
     return _skin("Banner", points, *_grid(ROWS, COLUMNS), ("Shell", "Pink"))
 
 
-def pool_points(heights: Floats) -> Floats:
-    """The surface, raised by `heights`, and then the corners of the bottom."""
-    x, y = np.meshgrid(*[np.linspace(-1, 1, CELLS)] * 2)
-    bottom = [(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1)]
-    return np.vstack([np.column_stack([x.ravel(), y.ravel(), 1 + heights.ravel()]), bottom])
+def pool_cells(shape: tuple[int, int]) -> Ints:
+    """The cell over which each upper vertex lies: those of the surface, then those of its rim."""
+    cells = np.arange(shape[0] * shape[1]).reshape(shape)
+    return np.concatenate([cells.ravel(), cells[0], cells[:, -1], cells[-1, ::-1], cells[::-1, 0]])
+
+
+def pool_points(shape: tuple[int, int]) -> Floats:
+    """The upper vertices, and then one on the bottom for each of the rim's."""
+    y, x = ((np.arange(count) * 2 + 1) / count - 1 for count in shape)
+    x[[0, -1]] = y[[0, -1]] = (-1, 1)
+    surface = np.array([(across, along, 1.0) for along, across in product(y, x)])
+    upper = surface[pool_cells(shape)]
+    return np.vstack([upper, upper[len(surface) :] * (1, 1, -1)])
+
+
+def pool_faces(shape: tuple[int, int]) -> list[list[int]]:
+    """Those of the surface, and then those of the sides."""
+    (faces, _), (rows, columns) = _grid(*shape), shape
+    first, rim = rows * columns, 2 * (rows + columns)
+    for count in (columns, rows, columns, rows):
+        faces += [[k + 1, k, k + rim, k + rim + 1] for k in range(first, first + count - 1)]
+        first += count
+    return faces
 
 
 def pool() -> bpy.types.Mesh:
-    (faces, tones), count = _grid(CELLS, CELLS), CELLS * CELLS
-    rim = (0, CELLS - 1, count - 1, count - CELLS)
-    faces += [[rim[k], rim[k - 1], count + (k - 1) % 4, count + k] for k in range(4)]
-    points = pool_points(np.zeros(count))
-    return _skin("Pool", points, faces, tones + [0] * 4, ("Liquid", "Crest"))
+    rows, columns = shape = grid_shape(POOL_HALF)
+    faces, cells = pool_faces(shape), product(range(rows - 1), range(columns - 1))
+    tones = [(row // POOL_TILE + column // POOL_TILE) % 2 for row, column in cells]
+    tones += [0] * (len(faces) - len(tones))
+    return _skin("Pool", pool_points(shape), faces, tones, ("Liquid", "Crest"))
 
 
 _BALL_FACES = _sphere(8)

@@ -1,6 +1,6 @@
 """Copies that move in place of the props, so that the user's own objects never do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -12,14 +12,16 @@ from mathutils import Matrix, Vector
 
 from ...common.arrays import Floats
 from ...props.assemblies import JOINTS
-from ...props.model import Pool, Props, PropShape
+from ...props.model import Props, PropShape
 from ...props.world import SHOT_RADIUS, World
 from ...sim.base.body import Pose
+from ...sim.base.tuning import STEP
 from ...sim.base.vec import WORLD_UP, ZERO
 from ...sim.race.actors import between
 from ..base.curves import world_matrix
 from ..base.poses import Value, pose_matrix
 from . import prop_meshes
+from .liquid_objects import LiquidObjects, PoolState
 from .reading import bounds, kind_of
 
 UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
@@ -29,14 +31,15 @@ Hidden = list[tuple[bpy.types.Object, bool]]  # and whether it was selected, whi
 
 class Snapshot(NamedTuple):
     poses: list[Pose]  # of the bodies, and then of the thrown balls
-    ripples: list[Floats]
+    pools: list[PoolState]
 
 
 def snapshot(world: World | None, share: float) -> Snapshot:
     if world is None:
         return Snapshot([], [])
     poses = [between(i.before, i.pose, share) if i.lightness else i.before for i in world.items]
-    return Snapshot(poses, [water.heights for water in world.waters])
+    time = world.time - (1 - share) * STEP
+    return Snapshot(poses, [PoolState(w.heights, w.spray.drops, time) for w in world.waters])
 
 
 class StandIns:
@@ -51,6 +54,7 @@ class StandIns:
         self._rods: list[tuple[bpy.types.Object, int, int]] = []
         # Each object that changes shape, and what gives its vertices.
         self.skins: list[tuple[bpy.types.Object, Callable[[Snapshot], Floats]]] = []
+        self._liquids: dict[int, LiquidObjects] = {}  # by pool
         for name, numbered in groupby(enumerate(props.bodies), lambda entry: entry[1].name):
             if name in self._objects:
                 self._add_body(self._objects[name], props, [number for number, _ in numbered])
@@ -59,7 +63,7 @@ class StandIns:
                 self._rods.append((self._copy(obj), spring.first, spring.second))
         for number, pool in enumerate(props.pools):
             if obj := self._objects.get(pool.name):
-                self._add_skin(obj, prop_meshes.pool(), partial(_pool_points, pool, number))
+                self._add_pool(obj, number, LiquidObjects(collection, obj, pool, origin))
         ball = prop_meshes.ball("Amber") if shots else None
         self._shots = [
             (self._new("Thrown Ball", ball), len(props.bodies) + n) for n in range(shots)
@@ -81,6 +85,18 @@ class StandIns:
             copy.scale = matrix.to_scale()
             offset = pose_matrix(bounds(obj, Vector())[0], Vector()).inverted() @ matrix
             self._solids.append((copy, numbers[0], offset))
+
+    def _add_pool(self, obj: bpy.types.Object, number: int, liquid: LiquidObjects) -> None:
+        self._liquids[number] = liquid
+        self.originals.append(obj)
+        self.skins.append((liquid.surface, lambda now: liquid.surface_points(now.pools[number])))
+        self.skins.append((liquid.spray, lambda now: liquid.spray_points(now.pools[number])))
+
+    def bake_spray(self, moments: Sequence[Snapshot], first: int, fps: float) -> None:
+        """Takes the spray out of `skins`, and has it play by itself from the frame `first`."""
+        for number, liquid in self._liquids.items():
+            self.skins = [skin for skin in self.skins if skin[0] != liquid.spray]
+            liquid.bake_spray([now.pools[number] for now in moments], first, fps)
 
     def _new(self, name: str, mesh: bpy.types.Mesh | None) -> bpy.types.Object:
         obj = bpy.data.objects.new(name, mesh)
@@ -165,9 +181,3 @@ def set_points(obj: bpy.types.Object, points: Floats) -> None:
 
 def _points(numbers: list[int], now: Snapshot) -> Floats:
     return np.array([now.poses[number].position for number in numbers])
-
-
-def _pool_points(pool: Pool, number: int, now: Snapshot) -> Floats:
-    matrix = np.array(pose_matrix(pool.pose, Vector()))
-    local = prop_meshes.pool_points(now.ripples[number] / pool.half[2]) * pool.half
-    return local @ matrix[:3, :3].T + matrix[:3, 3]

@@ -81,6 +81,7 @@ def bake(
     thrown = len(moments[-1].poses) - len(run.props.bodies)
     stand_ins = StandIns(collection, run.props, origin, thrown)
     key_values([stand_ins.values(now) for now in moments], first)
+    stand_ins.bake_spray(moments, first, fps)
     for obj, points_at in stand_ins.skins:
         key_shapes(obj, points_at, moments, first)
 

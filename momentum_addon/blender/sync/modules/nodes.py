@@ -13,10 +13,9 @@ from ....track.layers.modules.bends import Bends
 from ...base import compat, units
 from ...base.meshes import Attributes, set_attribute
 from ...base.modifier_nodes import Nodes
-from ...look.graph import find_own, lay_out
+from ...look.graph import own_group
 from ..ownership import BENDING
 
-GROUP = "momentum_nodes"  # on a node group: what it does. A new version needs a new function name
 # Attributes of a kit's vertices: the factors of `across`, `fan` and `up`; their cell, their share
 # of the copy's length and their share of the cell's width; and the number of their piece.
 IN_CELL, IN_COPY, PIECE = "momentum_in_cell", "momentum_in_copy", "momentum_piece"
@@ -61,19 +60,6 @@ def show_kit(obj: bpy.types.Object, kit: bpy.types.Object | None) -> None:
     if modifier and modifier.node_group and kit_of(obj) != kit:
         compat.set_node_input(modifier, "Kit", kit)
         obj.update_tag()
-
-
-def own_group(write: Callable[[Nodes], None]) -> bpy.types.NodeTree:
-    """Finds or makes the node group that a function writes."""
-    tree = find_own(bpy.data.node_groups, GROUP, write.__name__)
-    if tree is None:
-        nodes = Nodes([])
-        write(nodes)
-        nodes.add("NodeGroupOutput", nodes.geometry)
-        tree = nodes.tree
-        tree.name, tree[GROUP] = f"Momentum {write.__name__.title()}", write.__name__
-        lay_out(tree)
-    return tree
 
 
 def pieces(nodes: Nodes) -> None:

@@ -22,8 +22,9 @@ from ....track.terrain.land import Land
 from ...base import compat
 from ...base.meshes import set_attribute
 from ...base.modifier_nodes import Nodes
+from ...look.graph import GROUP, own_group
 from .. import ownership
-from ..modules.nodes import GROUP, Socket, own_group
+from ..modules.nodes import Socket
 
 NAME = "Momentum Terrain"
 TABLE = "momentum_table"  # marks an object as one

@@ -1,0 +1,253 @@
+"""A pool in a race: what its liquid and the bodies in it do to each other.
+
+Places and velocities are in the pool's axes, from the middle of its surface at rest.
+"""
+
+from collections.abc import Iterable
+from math import copysign, dist, exp, hypot, inf, pi, sqrt
+
+import numpy as np
+
+from ..sim.base.tuning import GRAVITY, STEP
+from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, clamp, cross, length, scale, sub, unit
+from . import buoyancy
+from .item import Item
+from .model import Pool
+from .shallow_water import Footprints, ShallowWater
+from .spray import Spray
+from .volumes import within
+
+CALM = 0.002  # m of wave that counts as none
+ROCKING, CURRENT = 0.005, 0.15  # m of wave, and m/s of flow, that wake a body
+FRICTION, THICKNESS = 0.2, 0.1  # 1/s on a flow, and the share of the pool's drag that adds to it
+MAX_LIFT = 12.0  # g; a balloon would otherwise outrun the step
+LEAST_DRAFT = 0.005  # m; anything lighter would bob faster than the step can follow
+MAX_GRIP = 3.0  # times the pool's drag, on a light body that is pushed under
+BOB_DAMPING = 0.3  # of critical, for the short waves that shallow water leaves out
+SPREAD = 2.4  # a footprint's radius, in radii of its body; a narrow one would lift the body itself
+MAX_COVER = 0.7  # of the pool's area that one body can take up
+RIM_WIDTH, RIM_BRAKE = 0.5, 12.0  # m and m/s² within and by which the sides hold a floater back
+# Between these speeds (m/s) along the surface, a body comes to skim it: it then meets the pool as
+# if that were still. So a lap's time does not hang on waves, and is the same in the Godot game.
+VEHICLE_SKIM, PROP_SKIM = (3.0, 6.0), (12.0, 24.0)
+SPLASH, SPLASH_SPEEDS = 0.08, (1.8, 6.0)  # of the water pushed aside, as the speed goes over these
+
+
+def _felt(item: Item, slow: float, fast: float) -> float:
+    """Goes from 1 to 0 as a body comes to skim."""
+    return clamp((fast - hypot(*item.body.velocity[:2])) / (fast - slow), 0.0, 1.0)
+
+
+class Bather:
+    """A body in a pool or just over it, with the water that it last met there."""
+
+    def __init__(self, volume: float, area: float, pool_area: float, level: float) -> None:
+        """`area` is that of its widest section."""
+        self.fit = min(MAX_COVER * pool_area / area, 1.0)  # the share of it that the pool holds
+        self.volume, self.radius = volume, sqrt(area / pi)
+        self.place, self.displaced = ZERO, 0.0  # m³
+        self.written = (ZERO, 0.0)  # those two, as the water has them
+        self.impulse = ZERO  # m³ of water times m/s, not yet handed on
+        self.level = self.awake_level = level  # m; and when it was last awake
+        self.slope = self.flow = ZERO
+        self.is_under = False
+
+    @property
+    def disturbance(self) -> float:
+        """Roughly the metres by which it has changed the surface since it was written."""
+        place, displaced = self.written
+        moved = hypot(self.place[0] - place[0], self.place[1] - place[1]) / self.radius
+        return (abs(self.displaced - displaced) + displaced * moved) / (pi * self.radius**2)
+
+
+class Water:
+    def __init__(self, pool: Pool, items: Iterable[Item] = ()) -> None:
+        """It starts level, around those of the items that are already in it."""
+        self.pool, self._right = pool, cross(pool.pose.forward, WORLD_UP)
+        self._surface = pool.pose._replace(position=add(pool.pose.position, WORLD_UP, pool.half[2]))
+        self._range = length(pool.half)
+        self.grid = grid = ShallowWater(pool.half, FRICTION + THICKNESS * pool.drag)
+        self.spray = Spray(grid, pool.half)
+        self.is_calm = True
+        self.near_at = self._now = 0.0  # s: when it was last stirred up, or had a vehicle near
+        self._crest = 0.0  # m
+        self._bathers: dict[Item, Bather] = {}
+        self.heights = grid.heights()  # replaced and never changed, so a snapshot may keep it
+        for item in items:
+            if item.prop.mass and (bather := self._prop_bather(item)):
+                share = buoyancy.of_prop(item, -bather.place[2]).share
+                bather.displaced = bather.volume * bather.fit * share
+        self._write_bathers()
+        grid.depth = np.maximum(grid.depth - grid.displaced, 0.0)
+
+    @property
+    def volume(self) -> float:
+        """In m³, with the spray."""
+        return self.grid.volume + self.spray.volume
+
+    @property
+    def is_spent(self) -> bool:
+        return not len(self.spray.drops) and self.grid.unrest() < CALM
+
+    def distance_to(self, point: Vec) -> float:
+        offsets = zip(within(self.pool.pose, point), self.pool.half, strict=True)
+        return hypot(*(max(abs(offset) - side, 0.0) for offset, side in offsets))
+
+    def rocked(self) -> list[Item]:
+        """The bodies that waves have reached since they were last awake."""
+        return [
+            item
+            for item, bather in self._bathers.items()
+            if (bather.displaced and length(bather.flow) > CURRENT)
+            or (not bather.is_under and abs(bather.level - bather.awake_level) > ROCKING)
+        ]
+
+    def remove(self, item: Item) -> None:
+        if (bather := self._bathers.pop(item, None)) and bather.written[1]:
+            self._stir()
+
+    def soak_vehicle(self, hull: Item, height: float, volume: float) -> None:
+        """Lifts, slows and carries a vehicle. `height` is from its middle to its top."""
+        if not (bather := self._bather(hull, height, volume, volume / (2 * height) * 1.5)):
+            return
+        body, felt = hull.body, _felt(hull, *VEHICLE_SKIM)
+        share = buoyancy.of_ball(height, bather.level * felt - bather.place[2]).share
+        below = buoyancy.of_ball(height, -self.grid.rest_depth - bather.place[2]).share
+        lift = min(self.pool.density * volume * share * hull.lightness, MAX_LIFT)
+        self._displace(bather, max(share - below, 0.0), share == 1, self._inward(body.velocity))
+        self._carry(hull, bather, lift, self.pool.drag * share, felt)
+
+    def soak_prop(self, item: Item) -> float | None:
+        """Lifts, slows and carries a prop. Returns its middle's height over the bottom, if it is
+        in the pool."""
+        if not (bather := self._prop_bather(item)):
+            return None
+        body, pool, felt = item.body, self.pool, _felt(item, *PROP_SKIM)
+        normal = unit(add(WORLD_UP, self._outward(bather.slope), -felt))
+        share, gain, moment = buoyancy.of_prop(item, bather.level * felt - bather.place[2], normal)
+        self._displace(bather, share, share == 1, self._inward(body.velocity))
+        if share:
+            ratio = pool.density * bather.volume * item.lightness
+            ratio = min(ratio, 2 * min(item.prop.half) / LEAST_DRAFT, MAX_LIFT / share)
+            drag = pool.drag * clamp(ratio * share * felt, share, MAX_GRIP)
+            stiffness = GRAVITY * ratio * gain * felt  # 1/s²
+            # The second term makes up for the step by which the surface's answer lags.
+            damping = 2 * BOB_DAMPING * sqrt(stiffness) + 2 * stiffness * STEP
+            rising = body.velocity[2] - item.fall[2]
+            body.velocity = add(body.velocity, WORLD_UP, rising * (exp(-damping * STEP) - 1))
+            self._carry(item, bather, ratio * share, drag, felt)
+            if item.is_box:
+                spin = scale(body.angular_momentum, exp(-(drag + damping) * STEP))
+                body.angular_momentum = add(spin, cross(moment, normal), GRAVITY * ratio * STEP)
+            if ratio > 1 and felt:
+                self._hold_at_rim(item, bather)
+        return bather.place[2] + self.grid.rest_depth
+
+    def step(self, now: float) -> None:
+        self._now = now
+        if self.is_calm:
+            return
+        grid, bathers = self.grid, self._bathers.values()
+        self.spray.land(now)
+        if footprints := self._write_bathers():
+            grid.push(footprints, np.array([bather.impulse[1::-1] for bather in bathers]))
+        grid.advance(STEP)
+        self.heights = grid.heights()
+        self._crest = max(float(self.heights.max()), 0.0)
+        samples = grid.sample(footprints, self.heights).tolist() if footprints else []
+        for bather, (level, slope_y, slope_x, flow_y, flow_x) in zip(bathers, samples, strict=True):
+            bather.level, bather.impulse = level, ZERO
+            bather.slope, bather.flow = (slope_x, slope_y, 0.0), (flow_x, flow_y, 0.0)
+
+    def settle(self) -> None:
+        """Brings the spray down and levels the surface. It then costs nothing until stirred."""
+        self.spray.land(inf)
+        self.grid.level()
+        self.heights, self.is_calm = self.grid.heights(), True
+        level = float(self.heights.min())
+        self._crest = max(level, 0.0)
+        for bather in self._bathers.values():
+            bather.level, bather.slope, bather.flow = level, ZERO, ZERO
+
+    def _stir(self) -> None:
+        if self.is_calm:
+            self.is_calm, self.near_at = False, self._now
+
+    def _inward(self, vector: Vec) -> Vec:
+        return within(self._surface._replace(position=ZERO), vector)
+
+    def _outward(self, level: Vec) -> Vec:
+        return add(scale(self._right, level[0]), self.pool.pose.forward, level[1])
+
+    def _prop_bather(self, item: Item) -> Bather | None:
+        if dist(item.body.position, self.pool.pose.position) > (
+            self._range + self._crest + item.reach
+        ):
+            self.remove(item)
+            return None
+        volume, least = item.prop.volume, min(item.prop.half)
+        area = volume / (2 * least) * (1.0 if item.is_box else 1.5)
+        return self._bather(item, buoyancy.half_height(item), volume, area)
+
+    def _bather(self, item: Item, height: float, volume: float, area: float) -> Bather | None:
+        """Notes where a body is, if the water could reach it."""
+        place = x, y, z = within(self._surface, item.body.position)
+        wide, long, deep = self.pool.half
+        if abs(x) > wide or abs(y) > long or not -2 * deep - height < z < self._crest + height:
+            self.remove(item)
+            return None
+        if not (bather := self._bathers.get(item)):
+            level = float(self.heights[self.grid.cell_at(x, y)])
+            bather = self._bathers[item] = Bather(volume, area, 4 * wide * long, level)
+        bather.place, bather.awake_level = place, bather.level
+        return bather
+
+    def _displace(self, bather: Bather, share: float, is_under: bool, velocity: Vec) -> None:
+        """Some of the water that a fast body pushes aside at the surface flies up."""
+        displaced = bather.volume * bather.fit * share
+        swept = max(displaced - bather.displaced, 0.0)
+        if not is_under:
+            swept += displaced * hypot(*velocity[:2]) * STEP / (2 * bather.radius)
+        bather.displaced, bather.is_under = displaced, is_under
+        if self.is_calm and bather.disturbance > CALM:
+            self._stir()
+        slow, fast = SPLASH_SPEEDS
+        if swept and (force := min((length(velocity) - slow) / (fast - slow), 1.0)) > 0:
+            self._stir()
+            place = (*bather.place[:2], bather.level)
+            self.spray.throw(self._now, SPLASH * force * swept, place, bather.radius, velocity)
+
+    def _carry(self, item: Item, bather: Bather, lift: float, drag: float, felt: float) -> None:
+        """Pushes a body square to the surface by `lift` (g), and toward the flow by `drag` (1/s).
+        `felt` is the share of the slope and the flow that count."""
+        body = item.body
+        drift = add(sub(body.velocity, item.fall), self._outward(bather.flow), -felt)
+        lost = 1 - exp(-drag * STEP)
+        normal = add(WORLD_UP, self._outward(bather.slope), -felt)
+        body.velocity = add(add(body.velocity, drift, -lost), normal, GRAVITY * lift * STEP)
+        if not self.is_calm:
+            dragged = min(1 / (item.lightness * self.pool.density), bather.volume * bather.fit)
+            bather.impulse = scale(self._inward(drift), lost * dragged)
+
+    def _hold_at_rim(self, item: Item, bather: Bather) -> None:
+        """The sides stop what drifts against them, but not what is knocked through."""
+        body, margin = item.body, max(bather.radius, RIM_WIDTH)
+        for axis, way in enumerate((self._right, self.pool.pose.forward)):
+            place, side = bather.place[axis], self.pool.half[axis]
+            if abs(place) > max(side - margin, side / 2):
+                outward = self._inward(body.velocity)[axis] * copysign(1.0, place)
+                braked = clamp(outward, 0.0, RIM_BRAKE * STEP)
+                body.velocity = add(body.velocity, way, -copysign(braked, place))
+
+    def _write_bathers(self) -> Footprints | None:
+        if not self._bathers:
+            self.grid.displaced.fill(0.0)
+            return None
+        rows = []
+        for bather in self._bathers.values():
+            bather.written = bather.place, bather.displaced
+            rows.append((*bather.place[1::-1], SPREAD * bather.radius, bather.displaced))
+        table = np.array(rows)
+        footprints = Footprints(self.grid, table[:, :2], table[:, 2])
+        self.grid.displace(footprints, table[:, 3])
+        return footprints
