@@ -292,9 +292,8 @@ def diving_board(add: Callable[..., bpy.types.Object], x: float, y: float) -> No
     launcher, trigger.momentum.prop.speed = trigger.momentum.prop.launcher, 11.0
     launcher.name, launcher.scale = "Diving Launcher", (0.7, 0.7, 0.5)
     launcher.location = (x - 3.0, y + 1.0, top + 1.1)
-    aim = (
-        diver.location + Vector((0.25, -0.2, 0.9)) - launcher.location
-    )  # high, since the ball drops
+    # High, since the ball drops, and to one side, so that the two part.
+    aim = diver.location + Vector((0.25, -0.2, 0.9)) - launcher.location
     launcher.rotation_euler = aim.to_track_quat("Z", "Y").to_euler()
 
 

@@ -71,6 +71,7 @@ class ShallowWater:
         self.displaced = np.zeros(self.shape)  # m by which bodies raise the surface over that
         # In m/s, along Y and along X. Each has its own axis first, and is zero at the sides.
         self.flows = (np.zeros((rows + 1, columns)), np.zeros((columns + 1, rows)))
+        self._fluxes = [np.zeros_like(flow) for flow in self.flows]  # m²/s
         self._rise = np.zeros(self.shape)  # m/s
 
     @property
@@ -111,7 +112,7 @@ class ShallowWater:
     def unrest(self) -> float:
         """The height in metres of the largest wave that it holds, as a slope or as a flow."""
         heights = self.heights()[self.depth > DRY]
-        fluxes = (np.abs(flux).max() for flux in self._fluxes())
+        fluxes = (np.abs(flux).max() for flux in self._fluxes)
         return float(max(np.ptp(heights) / 2 if len(heights) else 0, max(fluxes) / self.wave_speed))
 
     def level(self) -> None:
@@ -119,7 +120,7 @@ class ShallowWater:
         depth = np.maximum((self.depth + self.displaced).mean() - self.displaced, 0.0)
         if total := depth.sum():
             self.depth = depth * (self.depth.sum() / total)
-        for rates in (*self.flows, self._rise):
+        for rates in (*self.flows, *self._fluxes, self._rise):
             rates.fill(0.0)
 
     def advance(self, seconds: float) -> None:
@@ -135,35 +136,34 @@ class ShallowWater:
     def _accelerate(self, seconds: float, limit: float) -> None:
         lag = VISCOSITY * min(self.cell) / self.wave_speed
         head = GRAVITY * (self.depth + self.displaced + lag * self._rise)
-        rates = [self._deceleration(0, head), self._deceleration(1, head.T)]
+        rates = [self._slowing(0, head, self.depth), self._slowing(1, head.T, self.depth.T)]
         for flow, rate in zip(self.flows, rates, strict=True):
             slowed = (flow[1:-1] - rate * seconds) * exp(-self._friction * seconds)
             np.minimum(np.maximum(slowed, -limit), limit, out=flow[1:-1])
 
-    def _deceleration(self, axis: int, head: Floats) -> Floats:
-        """On one axis's inner faces: from the slope, and from the flow that arrives from upwind."""
-        flow, other = self.flows[axis], self.flows[1 - axis]
-        inner, gain = flow[1:-1], flow[1:] - flow[:-1]
-        rate = head[1:] - head[:-1] + inner * np.where(inner > 0, gain[:-1], gain[1:])
-        rate /= self.cell[axis]
-        sideways = (other[1:-1, 1:] + other[1:-1, :-1]).T / (2 * self.cell[1 - axis])
-        shear = inner[:, 1:] - inner[:, :-1]
-        rate[:, 1:] += np.maximum(sideways, 0.0) * shear
-        rate[:, :-1] += np.minimum(sideways, 0.0) * shear
-        return rate
+    def _slowing(self, axis: int, head: Floats, depth: Floats) -> Floats:
+        """The m/s² on one axis's inner faces, from the slope and from the water that flows in.
 
-    def _fluxes(self) -> list[Floats]:
-        """In m²/s through the inner faces, each of which takes its depth from upwind."""
-        return [
-            flow[1:-1] * np.where(flow[1:-1] > 0, depth[:-1], depth[1:])
-            for flow, depth in zip(self.flows, (self.depth, self.depth.T), strict=True)
-        ]
+        That water brings its momentum, by mass, which gives a bore its true height and speed.
+        """
+        flow, flux, other = self.flows[axis], self._fluxes[axis], self._fluxes[1 - axis]
+        gain, through = flow[1:] - flow[:-1], flux[1:] + flux[:-1]
+        brought = (
+            np.maximum(through[:-1], 0.0) * gain[:-1] + np.minimum(through[1:], 0.0) * gain[1:]
+        )
+        sideways = (other[1:-1, 1:] + other[1:-1, :-1]).T
+        shear = (flow[1:-1, 1:] - flow[1:-1, :-1]) * (self.cell[axis] / self.cell[1 - axis])
+        brought[:, 1:] += np.maximum(sideways, 0.0) * shear
+        brought[:, :-1] += np.minimum(sideways, 0.0) * shear
+        return (head[1:] - head[:-1] + brought / (depth[1:] + depth[:-1] + DRY)) / self.cell[axis]
 
     def _carry(self, seconds: float) -> None:
+        """Moves water through each face, from the cell that is upwind of it."""
         self._rise.fill(0.0)
-        sides = (self._rise, self._rise.T)
-        for rise, flux, cell in zip(sides, self._fluxes(), self.cell, strict=True):
-            flux /= cell
-            rise[:-1] -= flux
-            rise[1:] += flux
+        for axis, (depth, rise) in enumerate(
+            ((self.depth, self._rise), (self.depth.T, self._rise.T))
+        ):
+            flow, flux = self.flows[axis][1:-1], self._fluxes[axis]
+            flux[1:-1] = flow * np.where(flow > 0, depth[:-1], depth[1:])
+            rise += (flux[:-1] - flux[1:]) / self.cell[axis]
         self.depth += self._rise * seconds

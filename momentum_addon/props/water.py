@@ -50,7 +50,7 @@ class Bather:
         self.impulse = ZERO  # m³ of water times m/s, not yet handed on
         self.level = self.awake_level = level  # m; and when it was last awake
         self.slope = self.flow = ZERO
-        self.is_under = False
+        self.cover = 0.0  # m of water over its top
 
     @property
     def disturbance(self) -> float:
@@ -99,7 +99,7 @@ class Water:
             item
             for item, bather in self._bathers.items()
             if (bather.displaced and length(bather.flow) > CURRENT)
-            or (not bather.is_under and abs(bather.level - bather.awake_level) > ROCKING)
+            or (bather.cover <= 0 and abs(bather.level - bather.awake_level) > ROCKING)
         ]
 
     def remove(self, item: Item) -> None:
@@ -114,7 +114,7 @@ class Water:
         share = buoyancy.of_ball(height, bather.level * felt - bather.place[2]).share
         below = buoyancy.of_ball(height, -self.grid.rest_depth - bather.place[2]).share
         lift = min(self.pool.density * volume * share * hull.lightness, MAX_LIFT)
-        self._displace(bather, max(share - below, 0.0), share == 1, self._inward(body.velocity))
+        self._displace(bather, max(share - below, 0.0), self._inward(body.velocity))
         self._carry(hull, bather, lift, self.pool.drag * share, felt)
 
     def soak_prop(self, item: Item) -> float | None:
@@ -125,11 +125,11 @@ class Water:
         body, pool, felt = item.body, self.pool, _felt(item, *PROP_SKIM)
         normal = unit(add(WORLD_UP, self._outward(bather.slope), -felt))
         share, gain, moment = buoyancy.of_prop(item, bather.level * felt - bather.place[2], normal)
-        self._displace(bather, share, share == 1, self._inward(body.velocity))
+        self._displace(bather, share, self._inward(body.velocity))
         if share:
             ratio = pool.density * bather.volume * item.lightness
             ratio = min(ratio, 2 * min(item.prop.half) / LEAST_DRAFT, MAX_LIFT / share)
-            drag = pool.drag * clamp(ratio * share * felt, share, MAX_GRIP)
+            drag = max(pool.drag, FRICTION * felt) * clamp(ratio * share * felt, share, MAX_GRIP)
             stiffness = GRAVITY * ratio * gain * felt  # 1/s²
             # The second term makes up for the step by which the surface's answer lags.
             damping = 2 * BOB_DAMPING * sqrt(stiffness) + 2 * stiffness * STEP
@@ -200,15 +200,16 @@ class Water:
             level = float(self.heights[self.grid.cell_at(x, y)])
             bather = self._bathers[item] = Bather(volume, area, 4 * wide * long, level)
         bather.place, bather.awake_level = place, bather.level
+        bather.cover = bather.level - z - height
         return bather
 
-    def _displace(self, bather: Bather, share: float, is_under: bool, velocity: Vec) -> None:
-        """Some of the water that a fast body pushes aside at the surface flies up."""
+    def _displace(self, bather: Bather, share: float, velocity: Vec) -> None:
+        """Some of the water that a fast body pushes aside near the surface flies up."""
         displaced = bather.volume * bather.fit * share
+        nearness = clamp(1 - bather.cover / bather.radius, 0.0, 1.0)
         swept = max(displaced - bather.displaced, 0.0)
-        if not is_under:
-            swept += displaced * hypot(*velocity[:2]) * STEP / (2 * bather.radius)
-        bather.displaced, bather.is_under = displaced, is_under
+        swept += nearness * displaced * hypot(*velocity[:2]) * STEP / (2 * bather.radius)
+        bather.displaced = displaced
         if self.is_calm and bather.disturbance > CALM:
             self._stir()
         slow, fast = SPLASH_SPEEDS

@@ -76,7 +76,7 @@ def wave_tones(nodes: Nodes) -> None:
     normal = nodes.add("FieldOnDomain", nodes.add("InputNormal")[0], data_type="FLOAT_VECTOR")[0]
     is_top = nodes.math("GREATER_THAN", nodes.dot(normal, (0, 0, 1)), 0.01)
     height = nodes.dot(nodes.add("InputPosition")[0], (0, 0, 1))
-    level = nodes.add("AttributeStatistic", nodes.geometry, is_top, height)["Mean"]
+    level = nodes.add("AttributeStatistic", nodes.geometry, is_top, height)["Median"]
     above = nodes.math("SUBTRACT", height, level)
     swing = nodes.math("MULTIPLY_ADD", above, HEIGHT_TONE, nodes.dot(normal, SLOPE_TONE))
     # It levels off slowly, so that both a ripple and a splash show their shape.
