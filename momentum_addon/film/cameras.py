@@ -40,6 +40,7 @@ class Trackside:
     width: float  # m across the picture, at the car
     # On a crane: where it ends, and the times between which it moves there.
     crane: tuple[Vec, float, float] | None = None
+    fastest_pan: float = 7.0  # rad/s; any faster, and the whole picture is a blur
 
     def shot(self, subject: Subject) -> Shot:
         eye, car = self.eye, subject.pose.position

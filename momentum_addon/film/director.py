@@ -16,6 +16,7 @@ SHORTEST, LONGEST = 1.6, 5.0  # s, of a shot
 USUAL = (3.2, 2.6, 3.6, 2.9)  # s, in turn
 ENOUGH = 1.9  # s, after which a camera that loses the car has still had its shot
 LEAD, TAIL = 1.0, 0.9  # s of a shot before and after its highlight
+RUN_IN = 0.7  # s more of a shot before the finish
 BRIEFEST_STUNT = 0.3  # s; a shorter flight is a bump
 STANDING = 0.02  # of top speed
 MEMORY = 8  # shots, within which a style that has been used is less likely to be again
@@ -56,6 +57,8 @@ class Director:
             end = future[-1].time
         action = [moment for moment in future if moment.time <= end]
         peak_time = (cue.start + cue.stop) / 2 if cue else action[0].time * 0.35 + end * 0.65
+        if cue and cue.highlight is Highlight.FINISH:
+            peak_time = cue.stop
         peak = min(action, key=lambda moment: abs(moment.time - peak_time))
         highlight = cue.highlight if cue else Highlight.NONE
         coming = [each for each in cues if 0 < each.start - end < LEAD + SHORTEST]
@@ -143,7 +146,7 @@ def _cues(future: Sequence[Subject], is_opening: bool) -> list[Cue]:
             cues.append(Cue(stunt, times[0], times[-1]))
     for before, after in pairwise(future):
         if after.has_finished and not before.has_finished:
-            cues.append(Cue(Highlight.FINISH, after.time, after.time))
+            cues.append(Cue(Highlight.FINISH, after.time - RUN_IN, after.time))
         elif after.place != before.place and not after.has_finished:
             cues.append(Cue(Highlight.OVERTAKE, after.time, after.time))
     return sorted(cues, key=lambda cue: cue.start)

@@ -26,6 +26,7 @@ class Lookout:
     def __init__(self, camera: FilmCamera, is_blocked: IsBlocked) -> None:
         self._camera, self._is_blocked = camera, is_blocked
         self._eye: Vec | None = None
+        self._way: Vec | None = None  # from there to the car
         self._time = 0.0
         self.looks = 0
         self.last_clear: float | None = None  # the time of the last look that found the car
@@ -39,7 +40,7 @@ class Lookout:
             return True
         if dist(eye, car) > FARTHEST or _is_shut_out(subject, eye):
             return False
-        if isinstance(self._camera, Trackside) and abs(unit(sub(car, eye))[2]) > STEEPEST:
+        if isinstance(self._camera, Trackside) and not self._can_pan(self._camera, subject, eye):
             return False
         if before is None:
             axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -48,6 +49,12 @@ class Lookout:
         if not 0 < dist(before, eye) < LONGEST_MOVE:
             return True
         return not self._is_blocked(before, add(eye, unit(sub(eye, before)), CLEARANCE))
+
+    def _can_pan(self, camera: Trackside, subject: Subject, eye: Vec) -> bool:
+        before, self._way = self._way, unit(sub(subject.pose.position, eye))
+        seconds = abs(subject.time - self._time)
+        turn = dist(before, self._way) if before else 0.0
+        return abs(self._way[2]) <= STEEPEST and turn <= camera.fastest_pan * seconds
 
     def look(self, subject: Subject, eye: Vec, is_thorough: bool = True) -> float:
         """Returns the seconds for which the car has been hidden. A thorough look is also at one

@@ -1,7 +1,7 @@
 """The kinds of shot that a director knows, and the cameras that could take each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import pi, radians
+from math import inf, pi, radians
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +91,7 @@ def _tower(passage: Passage) -> Iterator[Trackside]:
     middle, width = peak.mount.pose._replace(position=(x, y, z)), 20.0 * passage.size
     stands: Sequence[Vec] = ((45.0, 0.0, 24.0), (30.0, 0.0, 40.0))
     if peak.stunt is Highlight.LOOP:  # from within its curve, or the deck would hide the car
-        stands, width = ((85.0, 15.0, 0.0), (50.0, 25.0, 0.0), (24.0, 22.0, 0.0)), 3 * width
+        stands, width = ((85.0, 15.0, 0.0), (50.0, 25.0, 0.0), (24.0, 22.0, 0.0)), 2 * width
     for out, inward, height in stands:
         for side in _outside_first(passage):
             eye = add(beside(middle, (side * out, 0.0, inward)), WORLD_UP, height)
@@ -102,7 +102,7 @@ def _finish_line(passage: Passage) -> Iterator[Trackside]:
     for out, ahead, above in ((-3.0, 40.0, 6.0), (3.0, 36.0, 9.0), (-4.0, 24.0, 3.5)):
         for side in _outside_first(passage):
             eye = _by_the_road(passage.peak, side, out, ahead, above)
-            yield Trackside("Finish Line", eye, 15.0 * passage.size)
+            yield Trackside("Finish Line", eye, 15.0 * passage.size, fastest_pan=inf)
 
 
 def _chase(passage: Passage) -> Iterator[Chase]:

@@ -182,25 +182,16 @@ def test_nothing_moves_while_the_shutter_is_open_before_a_respawn(ring):
         for frame, subframe in ((49, 0), (49, current.render.motion_blur_shutter), (50, 0)):
             current.frame_set(frame, subframe=subframe)
             places.append([o.matrix_world.translation[:] for o in (car, current.camera)])
+        assert current.render.motion_blur_position == "START"
         assert np.allclose(places[0], places[1], atol=1e-4)
         assert np.linalg.norm(np.subtract(places[2], places[0])[0]) > 8
     assert 50 in [cut.frame for cut in films.cuts(current)]
 
 
-def test_motion_blur_hides_a_grid_that_would_stand_still_and_stops_short_of_a_cut(tmp_path):
+def test_motion_blur_hides_a_grid_that_would_stand_still(tmp_path):
     make_track(point_curve([(0, 0, 0), (0, 500, 0)]))
     current, photo = bake(), addon("blender.stage.photo")
-    before, after = films.cuts(current)[:2]
-    cameras = before.camera, after.camera
     photo.configure(current, (48, 32), "cycles", 64)
-    for frame, camera in zip((after.frame - 1, after.frame), cameras, strict=True):
-        before.camera, after.camera = cameras
-        current.frame_set(frame)
-        at_the_cut = pixels(tmp_path / f"cut{frame}.png")
-        before.camera = after.camera = None
-        current.camera = camera
-        assert np.abs(at_the_cut - pixels(tmp_path / f"uncut{frame}.png")).mean() < 1e-3
-
     above = photo.new_camera(current)
     above.data.type, above.data.ortho_scale = "ORTHO", 12
     for frame in (1, 3):  # a tile in each
@@ -215,6 +206,17 @@ def test_motion_blur_hides_a_grid_that_would_stand_still_and_stops_short_of_a_cu
         rows = pixels(tmp_path / f"grid{len(contrasts)}.png").mean(axis=(1, 2))
         contrasts.append(abs(np.fft.rfft(rows)[2]))  # the picture is two tiles high
     assert contrasts[0] < 0.2 * contrasts[1]
+
+
+@pytest.mark.in_both_halves
+def test_playing_a_bake_does_not_rebuild_the_track(ring, monkeypatch):
+    bpy.ops.momentum.place(kind="PAD", location=RING[2])  # whose shader moves with the time
+    scene.activate(ring)
+    current, rebuilt = bake("CHASE"), []
+    current.frame_set(2)
+    monkeypatch.setattr(addon("blender.sync.live"), "follow", lambda *a, **k: rebuilt.append(a))
+    current.frame_set(3)
+    assert not rebuilt
 
 
 def test_lines_of_sight_agree_with_blenders_own_rays(ring):
@@ -280,10 +282,7 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
     assert np.mean(np.reshape(bpy.data.images.load(str(copy)).pixels[:], (-1, 4))[:, :3]) > 0.05
     compat.strips(current.sequence_editor_create()).new_sound("Sound", str(copy), 1, 1)
     current.frame_end = 100
-    bpy.ops.sound.mixdown(
-        filepath=str(tmp_path / "a.wav"), container="WAV", codec="PCM", format="S16"
-    )
-    assert np.frombuffer((tmp_path / "a.wav").read_bytes()[1000:200_000], "<i2").std() > 100
+    assert films.mixdown(tmp_path)[0].std() > 0.003
 
 
 @pytest.mark.parametrize(

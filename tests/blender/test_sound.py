@@ -1,7 +1,6 @@
 """A bake's sound strip, as Blender's own mixer plays it."""
 
 from io import BytesIO
-from time import monotonic, sleep
 
 import bpy
 import numpy as np
@@ -9,11 +8,11 @@ import pytest
 
 from support import scene
 from support.bots import driven, keys_of
+from support.films import mixdown
 from support.scene import addon
 from support.sound import engine_note, loudness, note_at, onset, read_wav
 
 pytestmark = pytest.mark.in_both_halves
-PATIENCE = 60  # s
 
 
 @pytest.fixture
@@ -36,17 +35,6 @@ def crash():
 def strips():
     editor = bpy.context.scene.sequence_editor
     return list(addon("blender.base.compat").strips(editor)) if editor else []
-
-
-def mixdown(folder):
-    """Blender 5 mixes in the background, and puts the file's size in its header when it is done."""
-    path, content, deadline = folder / "mix.wav", b"", monotonic() + PATIENCE
-    bpy.ops.sound.mixdown(filepath=str(path), container="WAV", codec="PCM", format="S16")
-    while len(content) < 1000 or int.from_bytes(content[4:8], "little") != len(content) - 8:
-        assert monotonic() < deadline, "The mixdown hangs"
-        sleep(0.05)
-        content = path.read_bytes() if path.exists() else b""
-    return read_wav(path)
 
 
 @pytest.mark.parametrize(("fps", "base", "first"), [(24, 1.0, 1), (30, 1.001, 101)])

@@ -1,13 +1,29 @@
-"""Judges a baked film with Blender's own cameras and rays, and none of the director's."""
+"""Judges a baked run with Blender's own cameras, rays and mixer, and none of the director's."""
+
+from time import monotonic, sleep
 
 import bpy
 from bpy_extras.object_utils import world_to_camera_view
 
+from support.sound import read_wav
+
+PATIENCE = 60  # s
 SEE_THROUGH = ("Flames", "Trails", "Sparks", "Rope")
 
 
 def cuts(scene):
     return sorted((m for m in scene.timeline_markers if m.camera), key=lambda m: m.frame)
+
+
+def mixdown(folder):
+    """Blender 5 mixes in the background, and puts the file's size in its header when it is done."""
+    path, content, deadline = folder / "mix.wav", b"", monotonic() + PATIENCE
+    bpy.ops.sound.mixdown(filepath=str(path), container="WAV", codec="PCM", format="S16")
+    while len(content) < 1000 or int.from_bytes(content[4:8], "little") != len(content) - 8:
+        assert monotonic() < deadline, "The mixdown hangs"
+        sleep(0.05)
+        content = path.read_bytes() if path.exists() else b""
+    return read_wav(path)
 
 
 def first_hit(scene, start, end, car):

@@ -73,5 +73,5 @@ def _blur(scene: bpy.types.Scene) -> None:
     render = scene.render
     shutter = min(render.motion_blur_shutter, SHUTTER) if render.use_motion_blur else SHUTTER
     render.use_motion_blur, render.motion_blur_shutter = True, shutter
-    render.motion_blur_position = "START"  # centered, it would open in the shot before a cut
+    render.motion_blur_position = "START"  # centered, it would be open during a respawn
     scene.eevee.motion_blur_steps = max(scene.eevee.motion_blur_steps, EEVEE_STEPS)

@@ -12,7 +12,9 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Follows keyed curves at once, since a render or a script goes on without a pause."""
     if scene != bpy.context.scene:
         return
-    updated = ((u.id.original, u.is_updated_transform) for u in depsgraph.updates)
+    updated = (
+        (u.id.original, u.is_updated_transform) for u in depsgraph.updates if _may_reshape(u)
+    )
     objects = [(obj, moved) for obj, moved in updated if isinstance(obj, bpy.types.Object)]
     keys = {key for each in objects for key in live.tracks_touched_by(*each)}
     # A change of scene or view layer is heard here too, and a rebuild then crashes Blender 4.
@@ -29,6 +31,14 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             with own_step():
                 live.follow(curve, may_create=True)
     live.schedule()
+
+
+def _may_reshape(update: bpy.types.DepsgraphUpdate) -> bool:
+    """At every frame, Blender 5 lists each object whose shader reads the time."""
+    is_only_shading = update.is_updated_shading and not (
+        update.is_updated_transform or update.is_updated_geometry
+    )
+    return not is_only_shading or bool(getattr(update.id.original, "animation_data", None))
 
 
 def _may_be_keyed(curve: bpy.types.Object) -> bool:
