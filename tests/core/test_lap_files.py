@@ -10,43 +10,40 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from momentum_addon.common.findings import MomentumError
-from momentum_addon.replay.lap_files import lap_for, load_lap, save_lap
+from momentum_addon.replay.lap_files import lap_for, load_lap, pack_lap, save_lap, unpack_lap
 from momentum_addon.replay.sketches import Motion
 from momentum_addon.sim.base.tuning import Tuning, VehicleKind
 from momentum_addon.sim.laps.conditions import VEHICLES
-from momentum_addon.sim.laps.lap_file import MAX_BYTES, lap_text, read_lap
+from momentum_addon.sim.laps.lap_file import MAX_BYTES, MAX_UNPACKED
 from momentum_addon.sim.laps.names import MAX_NAME, tidy_name
 from momentum_addon.sim.race.ghosts import INTERVAL, MAX_SAMPLES, ghost_state
-from support import lap_files
 from support.lap_files import (
     ANCHORS,
     CUT_SHORT,
     DAMAGED,
-    LINES,
+    DOCUMENT,
     MISWRITTEN,
+    PLACES,
     ROAD,
     ROCKS,
+    TEXT,
+    UNFINISHED,
     WHOLE,
     conditions,
-    sealed,
+    packed,
     short_lap,
-    with_word,
+    with_value,
 )
 
-FILE = read_lap(WHOLE).file
+FILE = unpack_lap(WHOLE).file
 REFUSAL = re.compile(
     r"The file is (empty|not a Momentum lap file)|The lap file has a newer format .+"
-    r"|The lap file is damaged (at line|in lines \d+ to) (?P<line>\d+): .+"
+    r"|The lap file is damaged (in its compressed data, .+|in its text, .+|at [\w.\[\]]+: .+)"
 )
 
 
 def positions(lap):
     return np.array([sample.pose.position for sample in lap.samples])
-
-
-def line_of(label):
-    """Its index, which is one less than its number."""
-    return next(at for at, line in enumerate(LINES) if line.startswith(label.encode() + b" "))
 
 
 def refusal(ours, file=FILE):
@@ -65,10 +62,6 @@ def test_a_saved_lap_comes_back_with_its_splits_ghost_and_rope(tmp_path):
         assert after.throttle == pytest.approx(before.throttle, abs=0.04)
         assert after.anchor == (before.anchor and pytest.approx(before.anchor, abs=0.001))
     assert [path.name for path in tmp_path.iterdir()] == ["a.mlap"]
-
-
-def test_the_checksums_are_adler_32():
-    assert sealed(LINES) == WHOLE
 
 
 @given(st.floats(-7, 7), st.tuples(*[st.floats(-9000, 9000)] * 3))
@@ -107,7 +100,7 @@ def test_every_setting_of_the_car_counts_and_is_named():
 
 
 def test_a_lap_from_before_a_setting_existed_had_its_standard_value():
-    old = FILE._replace(conditions=FILE.conditions._replace(car=FILE.conditions.car[:-1]))
+    old = unpack_lap(with_value(("car", "slide"), None)).file
     assert lap_for(old, conditions()).splits == short_lap().splits
     assert "slide" in refusal(conditions(slide=0.1), old)
 
@@ -119,57 +112,43 @@ def test_other_rules_and_another_count_of_sectors_are_refused():
 
 
 @pytest.mark.parametrize(
-    "data",
+    "text",
     [
-        b"\xef\xbb\xbf" + WHOLE,
-        WHOLE.replace(b"\n", b"\r\n"),
-        WHOLE.replace(b"\n", b" \n\n\t"),
-        WHOLE.replace(b" ", b"\t "),
-        WHOLE.rstrip(),
+        "\ufeff" + TEXT,
+        json.dumps(DOCUMENT, indent="\t", sort_keys=True).replace("\n", "\r\n"),
+        json.dumps(DOCUMENT | {"later": [1]}),
     ],
-    ids=["bom", "crlf", "blank lines", "tabs", "no last line end"],
+    ids=["bom", "crlf", "another key"],
 )
-def test_what_an_editor_or_a_mail_does_to_text_changes_nothing(data):
-    assert read_lap(data).file == FILE
+def test_what_an_editor_does_to_the_text_changes_nothing(text):
+    assert unpack_lap(packed(text)).file == FILE
 
 
 @settings(max_examples=400)
 @given(DAMAGED)
-def test_a_damaged_file_is_refused_clearly_or_differs_only_in_its_names(data):
-    file, fault = read_lap(data)
-    if file:
-        assert file.lap[1:] == FILE.lap[1:]
-        assert file.conditions[1:] == FILE.conditions[1:]
-    else:
-        found = REFUSAL.fullmatch(fault)
-        assert found, fault
-        assert 1 <= int(found["line"] or 1) <= data.count(b"\n") + 1
+def test_a_damaged_file_is_refused_clearly_or_gives_the_very_same_lap(data):
+    file, fault = unpack_lap(data)
+    assert file == FILE or REFUSAL.fullmatch(fault)
 
 
-@given(CUT_SHORT)
+@given(CUT_SHORT | UNFINISHED)
 def test_a_file_that_is_cut_short_is_refused(data):
-    assert REFUSAL.fullmatch(read_lap(data).fault)
+    assert REFUSAL.fullmatch(unpack_lap(data).fault)
 
 
 @settings(max_examples=200)
-@given(
-    st.sampled_from(range(lap_files.FIRST_CHECKED, len(LINES))),
-    st.integers(0, 10),
-    st.sampled_from(["nan", "1e999", "[[1]]", "9" * 30, "7777"]),
-)
-def test_the_message_points_at_the_damage(line, place, word):
-    fault = read_lap(b"\n".join(with_word(line, place, word))).fault
-    numbers = [int(number) for number in re.findall(r"\d+", fault.partition(":")[0])]
-    # A wrong count of rows shows where the rows end.
-    is_count = word == "7777" and not LINES[line].split()[0].lstrip(b"-").isdigit()
-    assert numbers[-1] >= line + 1, fault
-    assert is_count or numbers[0] <= line + 1, fault
+@given(st.sampled_from(PLACES), st.sampled_from(["null", "true", "1e999", "-" + "9" * 30]))
+def test_the_message_points_at_the_damage(path, text):
+    where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
+    assert unpack_lap(with_value(path, text)).fault.startswith(
+        f"The lap file is damaged at {where}: it should be "
+    )
 
 
 @settings(max_examples=400)
 @given(MISWRITTEN)
 def test_whatever_is_accepted_can_be_raced_and_saved_again(data):
-    file, fault = read_lap(data)
+    file, fault = unpack_lap(data)
     if not file:
         assert REFUSAL.fullmatch(fault), fault
         return
@@ -177,7 +156,7 @@ def test_whatever_is_accepted_can_be_raced_and_saved_again(data):
     assert lap.splits == sorted(lap.splits)
     assert 0 < lap.time == pytest.approx((len(lap.samples) - 1) * INTERVAL, abs=2.01 * INTERVAL)
     assert np.isfinite(ghost_state(lap.samples, 0.03).pose).all()
-    assert read_lap(lap_text(*file).encode()).file == file
+    assert unpack_lap(pack_lap(*file)).file.lap.time == pytest.approx(lap.time, abs=1e-6)
     try:
         assert len(lap_for(file, conditions()).splits) == 3
     except MomentumError as error:
@@ -185,51 +164,44 @@ def test_whatever_is_accepted_can_be_raced_and_saved_again(data):
 
 
 @pytest.mark.parametrize(
-    ("label", "below", "place", "word", "cause"),
+    ("path", "text", "words"),
     [
-        ("splits", 1, 0, "-1", 'a number in "splits" is out of range'),
-        ("splits", 2, 0, "1", "a split is earlier than the one before it"),
-        ("splits", 0, 1, "0", '"splits" takes a whole number from 1 to'),
-        ("ghost", 1, 0, "9" * 15, 'a number in "ghost" is out of range'),
-        ("ghost", 1, 4, "0", "the ghost's forward and up are not its axes"),
-        ("ghost", 22, 10, "1", 'a number in "ghost" is out of range'),
-        ("ghost", 3, 1, "nan", 'a row of "ghost" takes 11 whole numbers'),
-        ("ghost", 0, 1, "9" * 12, '"ghost" takes a whole number from 2 to 36001'),
-        ("name", 0, 1, "é", "it has a character that is not plain ASCII text"),
-        ("road", 1, 0, "[" * 100_000, "it is too long"),
+        (("splits", 0), "-1", "at splits[0]: it should be a number from 0 to 86400"),
+        (("splits", 1), "0.1", "at splits[1]: it is earlier than the one before it"),
+        (("splits",), "[0]", "at splits: the lap takes no time"),
+        (("splits", 2), "0.7", "at ghost: it does not last as long as the lap"),
+        (("splits", 2), "5", "at ghost: it does not last as long as the lap"),
+        (("splits", 2), "NaN", "in its text, which cannot be read as JSON"),
+        (("ghost", 0, 4), "0", "at ghost[0]: forward and up should be unit vectors"),
+        (("ghost", 5, 10), "3", "at ghost[5][10]: it should be a number from 0 to 2"),
+        (("ghost", 5, 10), "1.5", "at ghost[5][10]: it should be a whole number"),
+        (("ghost", 3, 1), None, "at ghost[3]: it should be a list of 11 items"),
+        (("car", "vehicle"), '"Boat"', "at car.vehicle: it should be one of Hover, Arcade"),
+        (("road",), None, "at road: it should be an object"),
     ],
-    ids=lambda value: str(value)[:12],
 )
-def test_a_wrong_value_is_named_with_its_line(label, below, place, word, cause):
-    line = line_of(label) + below
-    fault = read_lap(sealed(with_word(line, place, word))).fault
-    assert fault.startswith(f"The lap file is damaged at line {line + 1}: {cause}")
-
-
-@pytest.mark.parametrize("microseconds", ["700000", "5000000"])
-def test_a_ghost_must_last_as_long_as_its_lap(microseconds):
-    data = sealed(with_word(line_of("splits") + 3, 0, microseconds))
-    assert read_lap(data).fault.endswith("the ghost does not last as long as the lap")
+def test_a_wrong_value_is_named_with_its_place(path, text, words):
+    assert unpack_lap(with_value(path, text)).fault.startswith(f"The lap file is damaged {words}")
 
 
 def test_the_ghost_of_a_lap_of_over_half_an_hour_stops_there():
     lap = short_lap()
     long = lap._replace(splits=[1.0, 2.0, 4000.0], samples=lap.samples[:1] * (MAX_SAMPLES + 1))
-    assert read_lap(lap_text(long, conditions()).encode()).file.lap.time == 4000
+    assert unpack_lap(pack_lap(long, conditions())).file.lap.time == 4000
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
         (b"", "is empty"),
-        (json.dumps({"format": 1}).encode(), "not a Momentum lap file"),
-        (b"[" * 100_000, "not a Momentum lap file"),
-        (WHOLE.decode().encode("utf-16"), "not a Momentum lap file"),
-        (b"Momentum lap 2\n\xff\x00", r"newer format \(2\)"),
-        (WHOLE + WHOLE, "more after the end"),
+        (TEXT.encode(), "not a Momentum lap file"),
+        (packed('{"format": 1}'), "not a Momentum lap file"),
+        (packed("[" * 100_000), "cannot be read as JSON"),
+        (packed('{"momentum_lap": 2}'), r"newer format \(2\)"),
+        (packed(TEXT.ljust(MAX_UNPACKED + 1)), "unpacks to more than 8 MB"),
         (WHOLE.ljust(MAX_BYTES + 1), "too large: a lap file has at most 4 MB"),
     ],
-    ids=["empty", "json", "nested", "utf-16", "newer", "twice", "large"],
+    ids=["empty", "not packed", "other json", "nested", "newer", "bomb", "large"],
 )
 def test_other_files_are_refused_by_name(tmp_path, data, words):
     (tmp_path / "a.mlap").write_bytes(data)
@@ -253,9 +225,9 @@ def test_a_save_that_fails_leaves_what_was_there(tmp_path):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [WHOLE]
 
 
-@given(st.text(st.characters(), max_size=40) | st.text("&#;1 \n", max_size=12))
+@given(st.text(st.characters(), max_size=40) | st.text('"\\ \n', max_size=12))
 def test_any_name_comes_back_as_one_short_line(name):
-    back = read_lap(lap_text(short_lap(name), conditions()).encode("ascii")).file.lap.name
+    back = unpack_lap(pack_lap(short_lap(name), conditions())).file.lap.name
     assert back == tidy_name(name) == " ".join(back.split())
     assert 0 < len(back) <= MAX_NAME
     assert len(back.encode().splitlines()) == 1
@@ -263,10 +235,10 @@ def test_any_name_comes_back_as_one_short_line(name):
 
 @pytest.mark.parametrize("name", ["[b]%s {0}[/b]", "../a/b:c", "サーキット 🏁", "&#65; & co"])
 def test_a_name_stays_as_it_was_typed(name):
-    assert read_lap(lap_text(short_lap(name), conditions()).encode()).file.lap.name == name
+    assert unpack_lap(pack_lap(short_lap(name), conditions())).file.lap.name == name
 
 
 def test_a_name_in_a_file_loses_what_is_not_text():
-    data = WHOLE.replace(b"name Friend", b"name a&#0;&#10;b&#8238;c&#55296;&#9999999;&d")
-    assert read_lap(data).file.lap.name == "a b c &d"
-    assert read_lap(WHOLE.replace(b"name Friend", b"name")).file.lap.name == "Friend"
+    data = with_value(("name",), json.dumps("a\0\nb\u202ec\ud800d"))
+    assert unpack_lap(data).file.lap.name == "a b c d"
+    assert unpack_lap(with_value(("name",), '" "')).file.lap.name == "Friend"

@@ -9,12 +9,21 @@ import pytest
 from hypothesis import given, settings
 
 from momentum_addon.common.findings import MomentumError
-from momentum_addon.replay.lap_files import load_lap
+from momentum_addon.replay.lap_files import load_lap, pack_lap
 from momentum_addon.sim.base.tuning import VehicleKind
-from momentum_addon.sim.laps.lap_file import MAX_BYTES, lap_text
+from momentum_addon.sim.laps.lap_file import MAX_BYTES, MAX_UNPACKED, lap_document
 from momentum_addon.sim.race.results import clock
 from support.game import Game
-from support.lap_files import DAMAGED, MISWRITTEN, WHOLE, conditions, short_lap
+from support.lap_files import (
+    DAMAGED,
+    MISWRITTEN,
+    ODD_VALUES,
+    TEXT,
+    UNFINISHED,
+    WHOLE,
+    packed,
+    with_value,
+)
 from support.programs import BLENDER, run
 
 HERE = Path(__file__).parent / "laps"
@@ -37,12 +46,13 @@ REFUSALS = {
 
 
 def damaged_files():
-    found = [b"\xef\xbb\xbf" + WHOLE.replace(b"\n", b"\r\n"), b"Momentum lap 2\n", b"[" * 99_999]
-    found += [lap_text(short_lap(name), conditions()).encode() for name in (FRIEND, "🏁 &#65;")]
-    found.append(WHOLE.replace(b"name Friend", b"name a&#0;b&#55296;&#9999999;&#-1;&#"))
+    found = [WHOLE + WHOLE, packed("\ufeff" + TEXT.replace(",", ",\r\n"))]
+    found += [packed(TEXT.ljust(size)) for size in (MAX_UNPACKED, MAX_UNPACKED + 1)]
+    found += [with_value(("name",), json.dumps(name)) for name in (FRIEND, "🏁\0\n\u202e!")]
+    found += [with_value(("splits", 1), text) for text in ODD_VALUES]
 
-    @settings(derandomize=True, database=None, deadline=None, max_examples=300)
-    @given(DAMAGED | MISWRITTEN)
+    @settings(derandomize=True, database=None, deadline=None, max_examples=500)
+    @given(DAMAGED | MISWRITTEN | UNFINISHED)
     def collect(data):
         found.append(data)
 
@@ -57,8 +67,8 @@ def write_files(folder):
     files = {f"damaged-{number}.mlap": data for number, data in enumerate(damaged_files())}
     damaged = [*files, *REFUSALS, "friend.mlap", "missing.mlap"]
     files |= {"empty.mlap": b"", "large.mlap": WHOLE.ljust(MAX_BYTES + 1), "ring.mlap": WHOLE}
-    files["heavy.mlap"] = lap_text(lap, heavy).encode()
-    files["old.mlap"] = lap_text(lap, own._replace(rules=own.rules - 1)).encode()
+    files["heavy.mlap"] = pack_lap(lap, heavy)
+    files["old.mlap"] = pack_lap(lap, own._replace(rules=own.rules - 1))
     for name, data in files.items():
         (folder / name).write_bytes(data)
     question = {"run": STEPS, "folder": str(folder), "name": OWN_NAME}
@@ -104,11 +114,11 @@ def test_godot_gives_every_damaged_file_python_s_verdict(folder, noted):
     kinds = set()
     for name, verdict in zip(noted["damaged"], noted["verdicts"], strict=True):
         try:
-            wanted = lap_text(*load_lap(folder / name))
+            wanted = lap_document(*load_lap(folder / name))
         except MomentumError as error:
             wanted = str(error)
         assert verdict == wanted, name
-        kinds.add(re.sub(r'\d+|".*"', "", wanted)[:70])
+        kinds.add(re.sub(r"\d+", "", str(wanted))[:70])
     assert len(kinds) > 15
 
 
@@ -190,7 +200,7 @@ def test_laps_and_best_times_stay_and_start_afresh_together(noted):
 
 
 def test_a_kept_lap_that_is_damaged_is_left_out_and_then_set_aside(noted):
-    fault = "The lap file is damaged at line 1: the rest is missing"
+    fault = "The file is not a Momentum lap file"
     assert noted["damaged_table"] == {"laps": [3, 4], "faults": [fault]}
     assert sum(".damaged" in name for name in noted["kept_files"]) == 1
 

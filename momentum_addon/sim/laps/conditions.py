@@ -8,14 +8,14 @@ from ..road.track_json import Json, vectors
 from .sketches import Alignment, PlainSketch, alignment_to, lies_on
 
 CAR_UNITS = 10_000  # a track JSON gives the car to four decimals
-MAX_FIGURE = 100_000_000_000_000
+MAX_SETTING = 1_000_000_000
 VEHICLES = ("Hover", "Arcade", "Flyer", "Monowheel", "On Foot")  # by `VehicleKind`
-# In the order of `car_figures`. Lap files hold that order, so a new setting goes at the end.
+# In the order of `car_figures`, by their names in a lap file.
 CAR_SETTINGS = (
-    "vehicle", "mass", "ride height", "spring frequency", "spring damping", "mass drop",
-    "adhesion", "thrust", "top speed", "brake", "reverse speed", "grip", "turn rate", "air brake",
-    "hook range", "reel speed", "rope frequency", "rope damping", "coast", "lean torque",
-    "jump speed", "slide",
+    "vehicle", "mass", "ride_height", "spring_frequency", "spring_damping", "mass_drop",
+    "adhesion", "thrust", "top_speed", "brake", "reverse_speed", "grip", "turn_rate", "air_brake",
+    "hook_range", "reel_speed", "rope_frequency", "rope_damping", "coast", "lean_torque",
+    "jump_speed", "slide",
 )  # fmt: skip
 
 
@@ -37,7 +37,7 @@ def car_figures(car: Tuning) -> list[int]:
         car.turn_rate, car.air_brake, car.hook_range, car.reel_speed, car.rope_frequency,
         car.rope_damping, car.coast, car.lean_torque, car.jump_speed, car.slide,
     )  # fmt: skip
-    figures = [round(min(setting * CAR_UNITS, MAX_FIGURE)) for setting in settings]
+    figures = [round(min(setting, MAX_SETTING) * CAR_UNITS) for setting in settings]
     return [int(car.handling)] + figures
 
 
@@ -68,7 +68,7 @@ class Mismatch:
             self.differences.append("track")
         elif not lies_on(ours.scenery, saved.scenery, self.alignment):
             self.differences.append("scenery")
-        if _changed_settings(saved.car, ours.car):
+        if saved.car != ours.car:
             self.differences.append("car")
         if saved.rules != ours.rules:
             self.differences.append("rules")
@@ -78,7 +78,7 @@ class Mismatch:
         reasons = [self._reason(difference) for difference in self.differences]
         if not reasons and self._saved.sectors != self._ours.sectors:
             counts = f"{self._saved.sectors} sectors, and the track has {self._ours.sectors}"
-            return f"The lap file is damaged in its splits: it has {counts}"
+            return f"The lap file is damaged at splits: it has {counts}"
         return f"The lap was driven {', and '.join(reasons)}" if reasons else ""
 
     def _reason(self, difference: str) -> str:
@@ -93,21 +93,16 @@ class Mismatch:
         if difference == "rules":
             release = "an earlier" if saved.rules < ours.rules else "a later"
             return f"under other rules, those of {release} release of Momentum"
-        if saved.car[0] != ours.car[0] and 0 <= saved.car[0] < len(VEHICLES):
+        if saved.car[0] != ours.car[0]:
             return f"with another car ({VEHICLES[saved.car[0]]}, not {VEHICLES[ours.car[0]]})"
-        changed = _changed_settings(saved.car, ours.car)
+        changed = [
+            name.replace("_", " ")
+            for place, name in enumerate(CAR_SETTINGS)
+            if saved.car[place] != ours.car[place]
+        ]
         named = ", ".join(changed[:3]) + (" and more" if len(changed) > 3 else "")
         return f"with another car (a different {named})"
 
 
 def differences(saved: Conditions, ours: Conditions) -> list[str]:
     return Mismatch(saved, ours).differences
-
-
-def _changed_settings(saved: list[int], ours: list[int]) -> list[str]:
-    """A lap that was saved before a setting existed had the standard value of it."""
-    if len(saved) > len(ours):
-        return ["set of settings"]
-    standard = car_figures(Tuning())
-    whole = saved + standard[len(saved) :]
-    return [name for place, name in enumerate(CAR_SETTINGS) if whole[place] != ours[place]]

@@ -1,32 +1,39 @@
-"""Reads and writes a lap file. docs/lap-files.md describes the format."""
+"""Reads and writes the JSON document in a lap file. docs/lap-files.md describes the format."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..base.body import Pose
-from ..base.vec import Vec, clamp, dot, length
+from ..base.tuning import Tuning
+from ..base.vec import Vec, clamp, dot, flatten, length, unit
 from ..race.ghosts import INTERVAL, MAX_SAMPLES, GhostSample
-from .conditions import MAX_FIGURE, Conditions
-from .lines import LineReader, LineWriter, whole_number
-from .names import MAX_TRACK_NAME, escaped, tidy_name, unescaped
+from ..road.track_json import Json
+from .checker import JsonChecker
+from .conditions import CAR_SETTINGS, CAR_UNITS, MAX_SETTING, VEHICLES, Conditions, car_figures
+from .names import MAX_TRACK_NAME, tidy_name
 from .sketches import Alignment, PlainSketch
 
 EXTENSION = ".mlap"
 FORMAT = 1
 MAX_BYTES = 4_000_000
+MAX_UNPACKED = 8_000_000  # bytes
+GZIP_START = (0x1F, 0x8B)
 NOT_A_FILE = "A lap file is needed, and this is a folder or does not exist"
+NOT_A_LAP = "The file is not a Momentum lap file"
+NOT_JSON = "The lap file is damaged in its text, which cannot be read as JSON"
 
-# Stored steps in a second, in a metre, in a direction's length, and in full throttle.
-SECOND, METRE, DIRECTION, THROTTLE = 1_000_000, 1000, 2000, 15
-# The least and the most that can be stored.
-TIME = (0, 86_400 * SECOND)
-PLACE = (-1_000_000 * METRE, 1_000_000 * METRE)
-PART = (-DIRECTION - 1, DIRECTION + 1)  # of a direction
-ROWS = (0, MAX_BYTES)
+# Stored steps in a second, and in a metre or any other unit.
+SECOND, UNIT = 1_000_000, 1000
+# The least and the most that a file may hold.
+TIME = (0, 86_400)  # s
+PLACE = (-1_000_000, 1_000_000)  # m
+PART = (-2, 2)  # of a direction, which rounding may take past 1
+COUNT = (0, 1_000_000)
+VERSION = (1, 1_000_000)
 SKEW = 0.05  # by which a ghost's axes may differ from unit length and a right angle
 
 
-class Lap(NamedTuple):
+class NamedLap(NamedTuple):
     name: str  # of who drove it
     splits: list[float]  # s at each checkpoint; the last is the lap's time
     samples: list[GhostSample]
@@ -35,17 +42,17 @@ class Lap(NamedTuple):
     def time(self) -> float:
         return self.splits[-1]
 
-    def moved_back(self, by: Alignment) -> "Lap":
+    def moved_back(self, by: Alignment) -> "NamedLap":
         """With its ghost on our road, given the alignment from ours to its own."""
         samples: list[GhostSample] = []
         for (position, forward, up), throttle, anchor in self.samples:
             pose = Pose(by.moved_back(position), by.turned_back(forward), by.turned_back(up))
             samples.append(GhostSample(pose, throttle, by.moved_back(anchor) if anchor else None))
-        return Lap(self.name, self.splits, samples)
+        return NamedLap(self.name, self.splits, samples)
 
 
 class LapFile(NamedTuple):
-    lap: Lap
+    lap: NamedLap
     conditions: Conditions
 
 
@@ -63,114 +70,140 @@ def size_fault(size: int) -> str:
     return "" if size else "The file is empty"
 
 
-def lap_text(lap: Lap, conditions: Conditions) -> str:
+def unpacking_fault(start: Sequence[int]) -> str:
+    """The words for a file that could not be unpacked, given its first two bytes."""
+    if len(start) < 2 or (start[0], start[1]) != GZIP_START:
+        return NOT_A_LAP
+    most = f"{MAX_UNPACKED // 1_000_000} MB"
+    return f"The lap file is damaged in its compressed data, or unpacks to more than {most}"
+
+
+def lap_document(lap: NamedLap, conditions: Conditions) -> Json:
     """What its lap file holds. The ghost must lie on the road of the conditions."""
-    out = LineWriter()
-    out.unchecked("Momentum lap", f"{FORMAT}")
-    out.unchecked("name", escaped(tidy_name(lap.name)))
-    out.unchecked("track", escaped(_track_name(conditions.track)))
-    out.field("rules", f"{conditions.rules}")
-    out.table("car", [[figure] for figure in conditions.car])
-    out.table("splits", [[round(split * SECOND)] for split in lap.splits])
-    _write_ghost(out, lap.samples)
-    _write_sketch(out, "road", conditions.road)
-    _write_sketch(out, "fittings", conditions.fittings)
-    _write_sketch(out, "scenery", conditions.scenery)
-    return out.text()
+    car: Json = {"vehicle": VEHICLES[conditions.car[0]]}
+    for place in range(1, len(CAR_SETTINGS)):
+        car[CAR_SETTINGS[place]] = conditions.car[place] / CAR_UNITS
+    anchors, ghost = _ghost_rows(lap.samples)
+    return {
+        "momentum_lap": FORMAT,
+        "name": tidy_name(lap.name),
+        "track": _track_name(conditions.track),
+        "rules": conditions.rules,
+        "car": car,
+        "splits": [round(split * SECOND) / SECOND for split in lap.splits],
+        "anchors": anchors,
+        "ghost": ghost,
+        "road": _sketch_entry(conditions.road),
+        "fittings": _sketch_entry(conditions.fittings),
+        "scenery": _sketch_entry(conditions.scenery),
+    }
 
 
-def read_lap(data: Sequence[int]) -> LapReading:
-    """Reads the bytes of a file, whatever they are."""
-    lines = LineReader(data)
-    fault = size_fault(len(data)) or _format_fault(lines.words())
-    if fault:
-        return LapReading(None, fault)
-    name = tidy_name(unescaped(lines.unchecked("name")), "Friend")
-    track = _track_name(unescaped(lines.unchecked("track")))
-    rules = lines.count("rules", (1, 1_000_000))
-    car = [row[0] for row in lines.table("car", (1, 1000), [(-MAX_FIGURE, MAX_FIGURE)])]
-    splits = _read_splits(lines)
-    samples = _read_ghost(lines, splits[-1] if splits else 0.0)
-    road = _read_sketch(lines, "road")
-    fittings = _read_sketch(lines, "fittings")
-    scenery = _read_sketch(lines, "scenery")
-    if lines.words():
-        lines.fail("there is more after the end of the lap")
-    if lines.fault:
-        return LapReading(None, f"The lap file is damaged {lines.fault}")
-    conditions = Conditions(track, road, fittings, scenery, len(splits), car, rules)
-    return LapReading(LapFile(Lap(name, splits, samples), conditions))
-
-
-def _format_fault(words: list[str]) -> str:
-    number = whole_number(words[2]) if len(words) == 3 else None
-    if number is None or number < 1 or words[:2] != ["Momentum", "lap"]:
-        return "The file is not a Momentum lap file"
+def read_lap(document: Any) -> LapReading:
+    """Reads any parsed JSON whose numbers are floats."""
+    if not (isinstance(document, dict) and "momentum_lap" in document):
+        return LapReading(None, NOT_A_LAP)
+    check = JsonChecker()
+    number = check.whole(document["momentum_lap"], "momentum_lap", VERSION)
     if number > FORMAT:
-        return f"The lap file has a newer format ({number}), and needs a later release of Momentum"
-    return ""
+        needs = "needs a later release of Momentum"
+        return LapReading(None, f"The lap file has a newer format ({number}), and {needs}")
+    name = tidy_name(check.text(document.get("name"), "name"), "Friend")
+    track = _track_name(check.text(document.get("track"), "track"))
+    rules = check.whole(document.get("rules"), "rules", VERSION)
+    car = _read_car(check, check.members(document.get("car"), "car"))
+    splits = _read_splits(check, document.get("splits"))
+    samples = _read_ghost(check, document, splits[-1] if splits else 0.0)
+    road = _read_sketch(check, document, "road")
+    fittings = _read_sketch(check, document, "fittings")
+    scenery = _read_sketch(check, document, "scenery")
+    if check.fault:
+        return LapReading(None, f"The lap file is damaged {check.fault}")
+    conditions = Conditions(track, road, fittings, scenery, len(splits), car, rules)
+    return LapReading(LapFile(NamedLap(name, splits, samples), conditions))
 
 
 def _track_name(text: str) -> str:
     return tidy_name(text, "Track", MAX_TRACK_NAME)
 
 
-def _read_splits(lines: LineReader) -> list[float]:
-    splits = [row[0] / SECOND for row in lines.table("splits", (1, MAX_BYTES), [TIME])]
-    for number in range(1, len(splits)):
-        if splits[number] < splits[number - 1]:
-            lines.fail("a split is earlier than the one before it", lines.row_lines[number])
-    if splits and splits[-1] == 0:
-        lines.fail("the lap takes no time", lines.row_lines[-1])
+def _read_car(check: JsonChecker, car: Json) -> list[int]:
+    """A lap that was saved before a setting existed had the standard value of it."""
+    figures = car_figures(Tuning())
+    vehicle = check.text(car.get("vehicle"), "car.vehicle")
+    if vehicle in VEHICLES:
+        figures[0] = VEHICLES.index(vehicle)
+    else:
+        check.fail("car.vehicle", f"it should be one of {', '.join(VEHICLES)}")
+    for place, name in enumerate(CAR_SETTINGS):
+        if place and name in car:
+            setting = check.number(car[name], f"car.{name}", (-MAX_SETTING, MAX_SETTING))
+            figures[place] = round(setting * CAR_UNITS)
+    return figures
+
+
+def _read_splits(check: JsonChecker, value: Any) -> list[float]:
+    splits: list[float] = []
+    for index, each in enumerate(check.items(value, "splits", (1, COUNT[1]))):
+        splits.append(check.number(each, f"splits[{index}]", TIME))
+        if index and splits[index] < splits[index - 1]:
+            check.fail(f"splits[{index}]", "it is earlier than the one before it")
+    if splits and splits[-1] < INTERVAL:
+        check.fail("splits", "the lap takes no time")
     return splits
 
 
-def _write_ghost(out: LineWriter, samples: list[GhostSample]) -> None:
-    anchors: list[list[int]] = []
-    rows: list[list[int]] = []
+def _ghost_rows(samples: list[GhostSample]) -> tuple[list[list[float]], list[list[float]]]:
+    """Those of the anchors that its rope holds, and those of its samples."""
+    anchors: list[list[float]] = []
+    rows: list[list[float]] = []
     for (position, forward, up), throttle, anchor in samples:
         held = 0
         if anchor:
-            place = _stored(anchor, METRE)
+            place = _rounded(anchor)
             if place not in anchors:
                 anchors.append(place)
             held = anchors.index(place) + 1
-        pose = _stored(position, METRE) + _stored(forward, DIRECTION) + _stored(up, DIRECTION)
-        rows.append(pose + [round(clamp(throttle, 0.0, 1.0) * THROTTLE), held])
-    out.table("anchors", anchors)
-    out.table("ghost", rows, True)
+        pose = _rounded(position) + _rounded(forward) + _rounded(up)
+        rows.append(pose + [round(100 * clamp(throttle, 0.0, 1.0)) / 100, held])
+    return anchors, rows
 
 
-def _read_ghost(lines: LineReader, time: float) -> list[GhostSample]:
-    anchors = [_vector(row, 0, METRE) for row in lines.table("anchors", ROWS, [PLACE] * 3)]
-    columns = [PLACE] * 3 + [PART] * 6 + [(0, THROTTLE), (0, len(anchors))]
+def _read_ghost(check: JsonChecker, document: Json, time: float) -> list[GhostSample]:
+    anchors = _points(check, document.get("anchors"), "anchors")
+    columns = [PLACE] * 3 + [PART] * 6 + [(0, 1), (0, len(anchors))]
+    rows = check.rows(document.get("ghost"), "ghost", (2, MAX_SAMPLES + 1), columns)
     samples: list[GhostSample] = []
-    for number, row in enumerate(lines.table("ghost", (2, MAX_SAMPLES + 1), columns, True)):
-        forward, up = _vector(row, 3, DIRECTION), _vector(row, 6, DIRECTION)
+    for index, row in enumerate(rows):
+        forward, up = _vector(row, 3), _vector(row, 6)
         if max(abs(length(forward) - 1), abs(length(up) - 1), abs(dot(forward, up))) > SKEW:
-            lines.fail("the ghost's forward and up are not its axes", lines.row_lines[number])
-        pose = Pose(_vector(row, 0, METRE), forward, up)
-        anchor = anchors[row[10] - 1] if row[10] else None
-        samples.append(GhostSample(pose, row[9] / THROTTLE, anchor))
-    if samples and abs(len(samples) - 1 - min(time / INTERVAL, MAX_SAMPLES)) > 2:
-        lines.fail("the ghost does not last as long as the lap", lines.row_lines[-1])
+            check.fail(f"ghost[{index}]", "forward and up should be unit vectors at right angles")
+        held = check.whole(row[10], f"ghost[{index}][10]", columns[10])
+        anchor = anchors[held - 1] if held else None
+        pose = Pose(_vector(row, 0), unit(forward), flatten(up, unit(forward)))
+        samples.append(GhostSample(pose, row[9], anchor))
+    if abs(len(samples) - 1 - min(time / INTERVAL, MAX_SAMPLES)) > 2:
+        check.fail("ghost", "it does not last as long as the lap")
     return samples
 
 
-def _write_sketch(out: LineWriter, label: str, sketch: PlainSketch) -> None:
-    out.field("key", sketch.key)
-    out.table(label, [_stored(point, METRE) for point in sketch.points], label == "road")
+def _sketch_entry(sketch: PlainSketch) -> Json:
+    return {"key": sketch.key, "points": [_rounded(point) for point in sketch.points]}
 
 
-def _read_sketch(lines: LineReader, label: str) -> PlainSketch:
-    key = lines.field("key")
-    rows = lines.table(label, ROWS, [PLACE] * 3, label == "road")
-    return PlainSketch(key, [_vector(row, 0, METRE) for row in rows], [])
+def _read_sketch(check: JsonChecker, document: Json, part: str) -> PlainSketch:
+    entry = check.members(document.get(part), part)
+    key = check.text(entry.get("key"), f"{part}.key")
+    return PlainSketch(key, _points(check, entry.get("points"), f"{part}.points"), [])
 
 
-def _stored(vector: Vec, steps: int) -> list[int]:
-    return [round(part * steps) for part in vector]
+def _points(check: JsonChecker, value: Any, where: str) -> list[Vec]:
+    return [_vector(row, 0) for row in check.rows(value, where, COUNT, [PLACE] * 3)]
 
 
-def _vector(row: list[int], first: int, steps: int) -> Vec:
-    return row[first] / steps, row[first + 1] / steps, row[first + 2] / steps
+def _rounded(vector: Vec) -> list[float]:
+    return [round(part * UNIT) / UNIT for part in vector]
+
+
+def _vector(row: list[float], first: int) -> Vec:
+    return row[first], row[first + 1], row[first + 2]

@@ -72,7 +72,8 @@ func read_damaged_files() -> void:
 	for name: String in question.damaged:
 		var reading := MomentumLapFiles.read(file(name))
 		var own := reading.file
-		noted.verdicts.append(LapFile.lap_text(own.lap, own.conditions) if own else reading.fault)
+		var verdict: Variant = reading.fault
+		noted.verdicts.append(LapFile.lap_document(own.lap, own.conditions) if own else verdict)
 
 
 func drop_on_the_menu() -> void:
@@ -208,7 +209,7 @@ func damage_a_kept_lap() -> void:
 	var document: Dictionary = load("res://cup/Loop.track.json").data
 	var table := LapTable.new(document, Tracks.car(document))
 	var lap := table.lap("player-1")
-	MomentumLapFiles.replace(table._path("player-1"), "Momentum lap 1".to_ascii_buffer())
+	MomentumLapFiles.replace(table._path("player-1"), "damaged".to_ascii_buffer())
 	table = LapTable.new(document, Tracks.car(document))
 	noted.damaged_table = {laps = [table.ids().size()], faults = table.faults.values()}
 	table.enter_own(1, lap)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from math import copysign, dist, floor, hypot, inf, remainder
+from typing import Any
 
 from . import shapes
 from .shapes import FAR, ORIGIN, Counter, Dot, HasArea, Pair, Side, Square, Triangle
@@ -130,4 +131,12 @@ def text() -> list[str]:
 def letters() -> list[str]:
     word = "aé🏁"
     codes = [f"{ord(letter)}" for letter in word]
-    return [", ".join(codes), word[2] + chr(233) + chr(127937), f"{len(word)}"]
+    return [", ".join(codes), word[2] + word.replace("é", "e"), f"{len(word)}"]
+
+
+def json_values() -> list[bool]:
+    made: dict[str, Any] = {"list": [1.5], "text": "a", "number": 2.5, "flag": True}
+    made["object"] = {}
+    values = [made.get(key) for key in ("list", "text", "number", "flag", "object", "none")]
+    found = [isinstance(each, list) for each in values] + [isinstance(v, str) for v in values]
+    return found + [isinstance(v, float) for v in values] + [isinstance(v, dict) for v in values]

@@ -11,7 +11,7 @@ from ....common.findings import MomentumError, all_of
 from ....replay import lap_files
 from ....replay.ghosts import Ghost, LapRecord
 from ....sim.laps.conditions import Conditions, differences
-from ....sim.laps.lap_file import EXTENSION, Lap
+from ....sim.laps.lap_file import EXTENSION, NamedLap
 from ....sim.race.results import clock
 from ...course.conditions import conditions_of
 from ...course.inputs import read_inputs
@@ -57,7 +57,8 @@ class LapToSave:
 
     def write(self, path: Path) -> None:
         name, lap, *_ = self._kept
-        lap_files.save_lap(path, Lap(name, list(lap.splits), lap.ghost.samples), self._conditions)
+        named = NamedLap(name, list(lap.splits), lap.ghost.samples)
+        lap_files.save_lap(path, named, self._conditions)
 
 
 class LapLoader:

@@ -5,6 +5,7 @@ import json
 
 from . import library
 from .code import Binding, Code, ScriptNames, identifier
+from .library import JSON_TYPES
 from .lowering import has_call
 from .program import SourceClass, SourceFunction, SourceModule, Symbol
 from .value_types import ANY, BOOL, FLOAT, STR, ValueType, joined, list_of
@@ -58,6 +59,8 @@ class Expressions:
                 is_tuple = isinstance(node, ast.Tuple)
                 own = ValueType("tuple", types) if is_tuple else list_of(joined(*types))
                 return Code(f"[{', '.join(code.text for code in codes)}]", own)
+            case ast.Dict(keys, values):
+                return self._json_object(keys, values)
             case ast.Subscript(whole, index):
                 return self._item(whole, index)
             case ast.UnaryOp(ast.Not(), operand):
@@ -146,6 +149,14 @@ class Expressions:
                 return Code(f"{whole.operand()}[{self.of(index).text}]", ANY)
         return library.taken_from(whole, f"{whole.operand()}[{self.of(index).number.text}]")
 
+    def _json_object(self, keys: list[ast.expr | None], values: list[ast.expr]) -> Code:
+        members = []
+        for key, value in zip(keys, values, strict=True):
+            if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
+                raise TypeError("the keys of a JSON object are written out as strings")
+            members.append(f"{self.of(key).text}: {self.of(value).text}")
+        return Code(f"{{{', '.join(members)}}}", ValueType("dict"))
+
     def _short_circuit(self, node: ast.BoolOp) -> Code:
         """Python gives one of the values, where GDScript gives true or false."""
         *others, result = values = [self.of(value) for value in node.values]
@@ -190,9 +201,10 @@ class Expressions:
                 return self._bound(own, inherited, node)
             case ast.Attribute(owner, name), None:
                 return self._method(owner, name, node)
-            case ast.Name("isinstance"), None if ast.unparse(node.args[1]) == "dict":
+            case ast.Name("isinstance"), None if ast.unparse(node.args[1]) in JSON_TYPES:
                 kind = f"typeof({self.of(node.args[0]).text})"
-                return Code(f"{kind} == TYPE_DICTIONARY", BOOL, Binding.COMPARISON)
+                wanted = JSON_TYPES[ast.unparse(node.args[1])]
+                return Code(f"{kind} == TYPE_{wanted}", BOOL, Binding.COMPARISON)
             case ast.Name("bool"), None:
                 return library.function("bool", [*map(self.test, node.args)], self._names)
             case ast.Name(name), None | str() as imported if not node.keywords:

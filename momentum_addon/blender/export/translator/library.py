@@ -24,6 +24,7 @@ ARITHMETIC: dict[type, tuple[str, Binding]] = {
     ast.Mult: ("*", Binding.PRODUCT),
     ast.Div: ("/", Binding.PRODUCT),
 }
+JSON_TYPES = {"dict": "DICTIONARY", "list": "ARRAY", "str": "STRING", "float": "FLOAT"}
 ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
@@ -129,8 +130,6 @@ def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
             return called(name, ValueType(name), value)
         case "round", [_]:
             return runtime("nearest", INT)
-        case "chr", [code]:
-            return called("String.chr", STR, code)
         case "ord", [letter]:
             return Code(f"{letter.operand()}.unicode_at(0)", INT)
         case "len", [items]:
@@ -165,9 +164,9 @@ def method(whole: Code, name: str, arguments: list[Code]) -> Code:
             return taken_from(whole, f"{whole.operand()}.pop_at({arguments[0].text})")
         case "str" | "Any", "upper" | "lower", 0:
             own, result = f"to_{name}", STR
-        case "str", "join", 1:
+        case ("str", "join", 1) | ("str", "replace", 2):
             own, result = name, STR
-        case "dict" | "Any", "get", 2:
+        case "dict" | "Any", "get", 1 | 2:
             own, result = name, ANY
         case _:
             raise TypeError(f"{whole.type}.{name}() with these arguments is not in the subset")

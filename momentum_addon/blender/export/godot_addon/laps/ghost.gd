@@ -4,7 +4,7 @@ extends Node3D
 ##
 ## It starts its lap whenever its racer starts one. A [MomentumHud] shows the gap to it.
 
-const SimLap := MomentumLapFiles.SimLap
+const SimNamedLap := MomentumLapFiles.SimNamedLap
 const SimMismatch := MomentumLapFiles.Conditions.SimMismatch
 const Ghosts := preload("../sim/race/ghosts.gd")
 const SimGhostState := Ghosts.SimGhostState
@@ -28,7 +28,7 @@ const NAME_RANGE := Vector2(5.0, 400.0)  # m from a camera
 
 ## What it drives, with the [code]name[/code], [code]splits[/code] and [code]time[/code] of the
 ## lap. With null it shows nothing.
-var lap: SimLap:
+var lap: SimNamedLap:
 	set(value):
 		lap = value
 		_dress()

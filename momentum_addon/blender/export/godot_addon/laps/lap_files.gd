@@ -2,12 +2,14 @@ class_name MomentumLapFiles
 ## Lap files on disk. The simulation decides what they hold, and which are refused.
 
 const LapFile := preload("../sim/laps/lap_file.gd")
-const SimLap := LapFile.SimLap
+const SimNamedLap := LapFile.SimNamedLap
 const SimLapReading := LapFile.SimLapReading
 const Conditions := preload("../sim/laps/conditions.gd")
 const SimConditions := Conditions.SimConditions
 
 const EXPORT_AGAIN := "The track was exported before there were lap files. Export it again"
+
+static var _muting := Mutex.new()
 
 
 ## The result has a [code]file[/code], or else a [code]fault[/code] to show to the player.
@@ -21,14 +23,16 @@ static func read(path: String) -> SimLapReading:
 	var size := opened.get_length()
 	if LapFile.size_fault(size):
 		return SimLapReading.new(null, LapFile.size_fault(size))
-	return LapFile.read_lap(Array(opened.get_buffer(size)))
+	return _unpack(opened.get_buffer(size))
 
 
 ## Returns why it could not, or nothing. The file appears whole or not at all, and only if it can
 ## be read again.
-static func write(path: String, lap: SimLap, conditions: SimConditions) -> String:
-	var data := LapFile.lap_text(lap, conditions).to_ascii_buffer()
-	var fault: String = LapFile.read_lap(Array(data)).fault
+static func write(path: String, lap: SimNamedLap, conditions: SimConditions) -> String:
+	var text := JSON.stringify(LapFile.lap_document(lap, conditions), "", false)
+	var data := text.to_utf8_buffer().compress(FileAccess.COMPRESSION_GZIP)
+	var fault: String = LapFile.size_fault(data.size())
+	fault = fault if fault else _unpack(data).fault
 	if fault:
 		return "This lap does not fit in a lap file. " + fault
 	return "" if replace(path, data) else "Cannot write " + path
@@ -53,3 +57,18 @@ static func replace(path: String, data: PackedByteArray) -> bool:
 ## from an earlier release.
 static func conditions_of(racer: MomentumRacer) -> SimConditions:
 	return Conditions.read_conditions(racer.race.document(), racer.sim.vehicle.tuning)
+
+
+static func _unpack(data: PackedByteArray) -> SimLapReading:
+	var json := JSON.new()
+	# Godot would log a damaged file as an error of the game's.
+	_muting.lock()
+	var was_printing := Engine.print_error_messages
+	Engine.print_error_messages = false
+	var text := data.decompress(LapFile.MAX_UNPACKED, FileAccess.COMPRESSION_GZIP)
+	var is_json := json.parse(text.get_string_from_utf8()) == OK
+	Engine.print_error_messages = was_printing
+	_muting.unlock()
+	if text.is_empty():
+		return SimLapReading.new(null, LapFile.unpacking_fault(Array(data.slice(0, 2))))
+	return LapFile.read_lap(json.data) if is_json else SimLapReading.new(null, LapFile.NOT_JSON)

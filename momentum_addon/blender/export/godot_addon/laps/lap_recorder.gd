@@ -3,15 +3,15 @@ extends Node
 ## Records the laps of the [MomentumRacer] that is its parent.
 
 ## A whole lap has ended. A [MomentumGhost] can take it as its [member MomentumGhost.lap].
-signal recorded(lap: SimLap)
+signal recorded(lap: SimNamedLap)
 
-const SimLap := MomentumLapFiles.SimLap
+const SimNamedLap := MomentumLapFiles.SimNamedLap
 const Ghosts := preload("../sim/race/ghosts.gd")
 const SimLapRecorder := Ghosts.SimLapRecorder
 const SimWholeLap := Ghosts.SimWholeLap
 
 ## The fastest lap since the race last started, or null.
-var best: SimLap
+var best: SimNamedLap
 
 var _racer: MomentumRacer
 var _recorder: SimLapRecorder
@@ -47,7 +47,7 @@ func _step() -> void:
 	var whole: SimWholeLap = _recorder.step() if _recorder else null
 	# After the finish a bot drives on, and its laps are not the racer's.
 	if whole and whole.splits[-1] in _racer.sim.lap_times:
-		var lap := SimLap.new(_racer.sim.name, whole.splits, whole.samples)
+		var lap := SimNamedLap.new(_racer.sim.name, whole.splits, whole.samples)
 		if best == null or lap.time < best.time:
 			best = lap
 		recorded.emit(lap)

@@ -96,7 +96,7 @@ func _enter(file: SimLapFile, path: String, document: Dictionary) -> String:
 	_scenes.append(load(path))
 	var car := Tracks.players_car(_scenes[-1], document)
 	var kind: int = file.conditions.car[0]
-	var is_chosen := kind != car.handling and kind != Kind.ON_FOOT and kind in Kind.values()
+	var is_chosen := kind != car.handling and kind != Kind.ON_FOOT
 	if is_chosen:
 		car.handling = kind
 	var table := MomentumLapTable.new(document, car)

@@ -8,7 +8,7 @@ const PlayerNames := preload("player_names.gd")
 const Conditions := MomentumLapFiles.Conditions
 const SimConditions := Conditions.SimConditions
 const SimMismatch := Conditions.SimMismatch
-const SimLap := MomentumLapFiles.SimLap
+const SimNamedLap := MomentumLapFiles.SimNamedLap
 const SimLapFile := MomentumLapFiles.LapFile.SimLapFile
 const SimTuning := MomentumTuning.SimTuning
 
@@ -59,7 +59,7 @@ func ids() -> Array[String]:
 
 
 ## Null if there is none. A player's own has the name that the player has now.
-func lap(id: String) -> SimLap:
+func lap(id: String) -> SimNamedLap:
 	return _file(id).lap if _file(id) else null
 
 
@@ -90,13 +90,13 @@ func choose(id: String, is_racing: bool) -> void:
 
 
 ## Keeps a lap that a player drove, if it is that player's best, and returns whether it is.
-func enter_own(player: int, driven: SimLap) -> bool:
+func enter_own(player: int, driven: SimNamedLap) -> bool:
 	var id := OWN_IDS[player - 1]
 	if conditions == null or (lap(id) and lap(id).time <= driven.time):
 		return false
 	finish_saving()
 	var joins := lap(id) == null and id in _chosen() and ghosts().size() < MAX_GHOSTS
-	var named := SimLap.new(PlayerNames.of(player), driven.splits, driven.samples)
+	var named := SimNamedLap.new(PlayerNames.of(player), driven.splits, driven.samples)
 	_files[id] = SimLapFile.new(named, conditions)
 	faults.erase(id)
 	if joins:  # as the last, so that the other ghosts keep their colors
@@ -109,8 +109,8 @@ func enter_own(player: int, driven: SimLap) -> bool:
 
 ## Keeps a lap that lies on our road beside the others, and chooses it as a ghost. Returns why it
 ## could not, or nothing.
-func add_friend(sent: SimLap) -> String:
-	var id := "friend-" + JSON.stringify([sent.name, sent.splits]).md5_text()
+func add_friend(sent: SimNamedLap) -> String:
+	var id := "friend-" + JSON.stringify([sent.name, _stored(sent)]).md5_text()
 	for own in OWN_IDS:
 		if lap(own) and lap(own).name == sent.name and _stored(lap(own)) == _stored(sent):
 			id = own
@@ -227,13 +227,13 @@ static func _ids_in(folder: String) -> Array[String]:
 
 
 ## Its splits as a file holds them.
-static func _stored(own: SimLap) -> Array:
+static func _stored(own: SimNamedLap) -> Array:
 	var steps: int = MomentumLapFiles.LapFile.SECOND
 	return own.splits.map(func(split: float) -> int: return roundi(split * steps))
 
 
 ## Another window may have saved a faster lap. A damaged file is set aside.
-static func _keep_faster(path: String, driven: SimLap, own: SimConditions) -> void:
+static func _keep_faster(path: String, driven: SimNamedLap, own: SimConditions) -> void:
 	if FileAccess.file_exists(path):
 		var there := MomentumLapFiles.read(path).file
 		if there == null:

@@ -2,7 +2,7 @@ extends Node
 ## Puts a table's ghosts in a race, and the players' best laps in the table.
 
 const MomentumLapTable := preload("lap_table.gd")
-const SimLap := MomentumLapFiles.SimLap
+const SimNamedLap := MomentumLapFiles.SimNamedLap
 
 var table: MomentumLapTable
 
@@ -46,7 +46,7 @@ func _show_ghosts() -> void:
 		_ghosts[slot].lap = table.lap(ids[slot]) if slot < ids.size() else null
 
 
-func _on_recorded(lap: SimLap, player: MomentumRacer) -> void:
+func _on_recorded(lap: SimNamedLap, player: MomentumRacer) -> void:
 	var car := MomentumLapFiles.Conditions.car_figures(player.sim.vehicle.tuning)
 	# A play scene may give its second player another car than the table's.
 	if table.conditions and car == table.conditions.car and table.enter_own(player.player, lap):
