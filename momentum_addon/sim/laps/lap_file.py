@@ -1,4 +1,4 @@
-"""Reads and writes the JSON document in a lap file. docs/lap-files.md describes the format."""
+"""Reads and writes the JSON document in a lap file. The manual describes the format."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
