@@ -1,7 +1,7 @@
 """Momentum's Python in one drawn frame of a race, against a frame at 60 Hz.
 
-A drive needs a window, so this runs outside Blender and opens one under Xvfb. One player holds
-the throttle down against seven bots. `frame_probe` takes the times.
+A drive needs a window, so this runs outside Blender and opens one under Xvfb. One player holds a
+virtual gamepad's trigger down against seven bots, with sound. `frame_probe` takes the times.
 """
 
 import os
@@ -29,15 +29,18 @@ def frame_times(folder: Path, opening: str) -> list[float]:
         window.point_at_viewport()
         window(f"""
             import sys
+            from support.gamepads import VirtualGamepad
+            gamepad = VirtualGamepad()
             sys.path.append({str(Path(__file__).parent)!r})
             probe = __import__('frame_probe').Probe()
             bpy.context.scene.momentum.race.bots = 7
             bpy.context.preferences.system.audio_device = 'OpenAL'  # which plays into a file
             bpy.ops.momentum.drive('INVOKE_DEFAULT', mode='RACE')
         """)
-        window.xdotool("keydown", "w")
+        window("gamepad.set(righttrigger=1)")
         for stretch in range(window("probe.STRETCHES")):
             window.wait_for(f"len(probe.frames) >= {stretch + 1} * probe.STRETCH")
+        assert window("any(map(any, gamepad.rumbles))"), "The gamepad did not drive"
         return window("probe.frames")
     finally:
         window.close()

@@ -89,7 +89,11 @@ class Controls:
         self._steer = smoothed(self._steer, (Action.RIGHT in held) - (Action.LEFT in held))
         up = self.gamepad.left_y
         inputs = self._inputs(held, self._steer + _live(self.stick), ahead=up * self._on_foot)
-        return inputs._replace(pitch=clamp(_live(self.stick_up) + up, -1.0, 1.0))
+        return inputs._replace(
+            left_air_brake=max(inputs.left_air_brake, -self.gamepad.right_x),
+            right_air_brake=max(inputs.right_air_brake, self.gamepad.right_x),
+            pitch=clamp(_live(self.stick_up) + up, -1.0, 1.0),
+        )
 
     def _held(self) -> set[Action]:
         return {self._bindings[key] for key in self._down} | self._tapped | self.gamepad.held
@@ -103,8 +107,8 @@ class Controls:
             steer=clamp(steer + gamepad.left_x, -1.0, 1.0),
             hook=Action.HOOK in held,
             respawn=Action.RESPAWN in held,
-            left_air_brake=Action.LEFT_AIR_BRAKE in held,
-            right_air_brake=Action.RIGHT_AIR_BRAKE in held,
+            left_air_brake=float(Action.LEFT_AIR_BRAKE in held),
+            right_air_brake=float(Action.RIGHT_AIR_BRAKE in held),
         )
 
 

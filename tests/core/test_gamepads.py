@@ -8,10 +8,10 @@ import pytest
 from momentum_addon.replay.controls import Action, Controls
 from momentum_addon.replay.gamepads.devices import Devices
 from momentum_addon.replay.gamepads.layout import Family
-from momentum_addon.replay.gamepads.players import Seat, hand_out
+from momentum_addon.replay.gamepads.players import GamepadHolder, hand_out
 from momentum_addon.sim.base.tuning import Inputs
 from momentum_addon.sim.drivers.events import Event, EventKind
-from support.driving import on_straight
+from support.driving import on_straight, run
 
 virtual = pytest.importorskip("support.gamepads", reason="SDL has no wheel for this platform")
 
@@ -21,12 +21,12 @@ class Desk:
 
     def __init__(self):
         self._devices, self._plugged = Devices(), []
-        self.seat_players(1)
+        self.set_players(1)
 
-    def seat_players(self, count, on_foot=False):
+    def set_players(self, count, on_foot=False):
         keys = {"W": Action.THROTTLE, "D": Action.RIGHT}
         self.controls = [Controls(keys, on_foot) for _ in range(count)]
-        self.seats = [Seat(controls) for controls in self.controls]
+        self.holders = [GamepadHolder(controls) for controls in self.controls]
 
     def plug(self, **identity):
         self._plugged.append(virtual.VirtualGamepad(**identity))
@@ -34,8 +34,8 @@ class Desk:
         return self._plugged[-1]
 
     def poll(self, is_paused=False):
-        hand_out(self.seats, self._devices.poll())
-        return [command for seat in self.seats for command in seat.read(is_paused)]
+        hand_out(self.holders, self._devices.poll())
+        return [command for holder in self.holders for command in holder.read(is_paused)]
 
     def inputs(self, player=0):
         self.poll()
@@ -74,6 +74,7 @@ def test_the_stick_steers_by_degrees_from_its_dead_zone_to_full_lock(desk):
         ({"lefty": -1}, {"pitch": 1}),
         ({"leftshoulder": 1}, {"left_air_brake": 1}),
         ({"rightshoulder": 1, "a": 1}, {"right_air_brake": 1, "hook": True}),
+        ({"rightx": -0.55, "rightshoulder": 1}, {"left_air_brake": 0.331, "right_air_brake": 1}),
         ({"y": 1}, {"respawn": True}),
         ({"dpleft": 1}, {"steer": -0.05}),  # as a key does in its first step
     ],
@@ -81,6 +82,18 @@ def test_the_stick_steers_by_degrees_from_its_dead_zone_to_full_lock(desk):
 def test_each_control_does_what_the_manual_says(desk, controls, expected):
     desk.plug().set(**controls)
     assert desk.inputs() == pytest.approx(Inputs(**expected), abs=1e-3)
+
+
+def test_an_air_brake_turns_and_drags_by_as_much_as_it_is_out():
+    turns, speeds = [], []
+    for out in (0.0, 0.5, 1.0, 7.0):
+        racer = on_straight(speed=60, width=400)
+        run(racer, 1, Inputs(right_air_brake=out).limited())
+        turns.append(np.arctan2(*racer.velocity[:2]))
+        speeds.append(racer.vehicle.speed)
+    assert turns[2] > 0.1
+    assert turns == pytest.approx(np.multiply([0, 0.5, 1, 1], turns[2]), abs=0.05 * turns[2])
+    assert np.log(np.divide(speeds[0], speeds)) == pytest.approx([0, 0.07, 0.14, 0.14], abs=0.01)
 
 
 def test_a_tap_between_two_polls_counts_once_and_a_pause_forgets_it(desk):
@@ -118,7 +131,7 @@ def test_keys_and_a_gamepad_drive_together_and_its_stick_takes_over_from_the_mou
 
 
 def test_the_left_stick_walks_and_flies_the_free_camera_and_a_held_trigger_does_not(desk):
-    desk.seat_players(1, on_foot=True)
+    desk.set_players(1, on_foot=True)
     gamepad, (controls,) = desk.plug(), desk.controls
     gamepad.set(lefty=-1)
     assert (desk.inputs().throttle, controls.unsmoothed().throttle) == (1, 1)
@@ -134,9 +147,9 @@ def test_the_left_stick_walks_and_flies_the_free_camera_and_a_held_trigger_does_
 
 
 def test_an_unplugged_gamepad_lets_go_and_the_other_player_keeps_theirs(desk):
-    desk.seat_players(2)
+    desk.set_players(2)
     first, second = desk.plug(), desk.plug(**virtual.DUALSENSE)
-    assert [seat.named.family for seat in desk.seats] == [Family.XBOX, Family.PLAYSTATION]
+    assert [holder.named.family for holder in desk.holders] == [Family.XBOX, Family.PLAYSTATION]
     first.set(righttrigger=1, a=1)
     second.set(leftx=1)
     assert [desk.inputs(n) for n in (0, 1)] == [Inputs(throttle=1, hook=True), Inputs(steer=1)]
@@ -157,15 +170,15 @@ def test_one_player_drives_with_any_gamepad_and_a_worn_stick_does_not_take_over(
 
 
 def test_only_a_gamepad_in_the_hand_rumbles_as_strongly_as_is_asked(desk):
-    gamepad, (seat,), racer = desk.plug(), desk.seats, on_straight()
+    gamepad, (holder,), racer = desk.plug(), desk.holders, on_straight()
     crash = [Event(EventKind.HIT, 0, racer.position, 100.0)]
-    seat.rumble(racer, crash, 1.0)
+    holder.rumble(racer, crash, 1.0)
     assert not np.any(gamepad.rumbles), "it lies on the desk"
     gamepad.tap("a")
     desk.poll()
     for strength in (0.0, 0.5, 1.0):
-        seat.rumble(racer, crash, strength)
+        holder.rumble(racer, crash, strength)
         assert gamepad.rumbles[-1][0] == pytest.approx(strength, abs=1e-4)
     desk.controls[0].press("W")
     desk.poll()
-    assert (gamepad.rumbles[-1], seat.named) == ((0, 0), None), "back on the keys"
+    assert (gamepad.rumbles[-1], holder.named) == ((0, 0), None), "back on the keys"

@@ -13,6 +13,7 @@ import pytest
 from momentum_addon.blender.export.translator import translate
 from momentum_addon.sim import Course, Inputs, Race
 from momentum_addon.sim.base.tuning import Tuning, VehicleKind
+from momentum_addon.sim.drivers.sticks import DEAD_ZONE, live_travel, steering
 from support.game import Game
 from support.programs import BLENDER, godot_env, run
 from support.reference import ROOT
@@ -108,8 +109,11 @@ def test_a_gamepad_works_the_menus_and_the_car(game):
     assert noted["speed"] > 25
     resting, half, *rest = noted["steers"]
     assert (resting, rest) == (0, [1, -1, 0])
-    assert 0.3 < half < 0.6
-    assert noted["pedals"] == [0, half, 1, 1, 0]
+    assert half == pytest.approx(steering(live_travel(0.5, DEAD_ZONE)), abs=0.01), "as in Blender"
+    assert noted["air_brakes"] == [half, 0]
+    assert noted["pedals"] == pytest.approx([0, 0.35 / 0.85, 1, 1, 0])
+    boosted, other_gamepad, paused = noted["rumbles"]
+    assert boosted > other_gamepad == paused == 0
     assert noted["hook"]
     assert noted["respawns"] == 1
     assert noted["camera_distance"] < 2  # in the cockpit

@@ -32,18 +32,28 @@ WHEEL_PLATFORMS = {"any", "win_amd64", "macosx_11_0_universal2"}
 WHEEL_PLATFORMS |= {"manylinux_2_28_x86_64", "manylinux_2_28_aarch64"}
 ASK = """
 from bl_ext.user_default.momentum.momentum_addon.blender.drive.input import gamepads, keyboard
-print("REASON", repr(gamepads.why_no_gamepads()))
+print("REASON", gamepads.why_no_gamepads())
 """
 FIND_A_GAMEPAD = f"""
-import sys, types
+import os, sys, types
 assert "sdl2" not in sys.modules
 board = keyboard.Keyboard(1, keyboard.VehicleKind.HOVER)
+tick = types.SimpleNamespace(type="TIMER")
+
+os.environ["PYSDL2_DLL_PATH"] = "no such folder"
+gamepads.Gamepads(board, 1).handle(tick, False)
+print("REASON", gamepads.why_no_gamepads())
+board.controls[0].tap(keyboard.Action.THROTTLE)
+print("KEYS", board.controls[0]().throttle)
+
+del os.environ["PYSDL2_DLL_PATH"], sys.modules["sdl2dll"]
 drive = gamepads.Gamepads(board, 1)
+print("REASON", gamepads.why_no_gamepads())
 sys.path.append({str(ROOT / "tests")!r})
 from support.gamepads import VirtualGamepad, sdl2
 gamepad = VirtualGamepad()
 gamepad.set(leftx=1)
-drive.handle(types.SimpleNamespace(type="TIMER"), False)
+drive.handle(tick, False)
 print("STEERS", board.controls[0]().steer, "BY", sdl2.get_dll_file())
 drive.close()
 """
@@ -154,9 +164,12 @@ def test_the_wheels_are_as_they_were_published_and_no_platform_is_shut_out(built
 
 
 @pytest.mark.skipif(sysconfig.get_platform() == "win-arm64", reason="SDL has no wheel for it")
-def test_the_installed_zip_finds_a_gamepad_and_loads_sdl_only_then(installed):
+def test_the_installed_zip_finds_a_gamepad_and_drives_on_if_sdl_is_broken(installed):
     output = installed.run("--python-exit-code", 1, "--python-expr", ASK + FIND_A_GAMEPAD)
-    assert "REASON ''" in output
+    before, broken, mended = re.findall(r"REASON (.*)", output)
+    assert (before, mended) == ("", "")
+    assert broken.startswith("No gamepads. SDL does not load")
+    assert "KEYS 1.0" in output
     assert "Warning" not in output
     assert f"STEERS 1.0 BY {installed.env['BLENDER_USER_RESOURCES']}" in output
 

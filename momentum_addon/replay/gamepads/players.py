@@ -33,7 +33,7 @@ def _travel(state: GamepadState) -> float:
     return max(map(abs, state[:-1]))
 
 
-class Seat:
+class GamepadHolder:
     """One player's gamepads. The one that they touched last is the one that drives."""
 
     def __init__(self, controls: Controls, dead_zone: float = DEAD_ZONE) -> None:
@@ -98,11 +98,11 @@ class Seat:
         self.in_hand = self.named = gamepad
 
 
-def hand_out(seats: Sequence[Seat], gamepads: Sequence[Gamepad]) -> None:
+def hand_out(holders: Sequence[GamepadHolder], gamepads: Sequence[Gamepad]) -> None:
     """Gives each new gamepad to the first player who has fewest. None ever changes hands."""
-    for seat in seats:
-        for gone in [gamepad for gamepad in seat.gamepads if gamepad not in gamepads]:
-            seat.remove(gone)
+    for holder in holders:
+        for gone in [gamepad for gamepad in holder.gamepads if gamepad not in gamepads]:
+            holder.remove(gone)
     for gamepad in gamepads:
-        if not any(gamepad in seat.gamepads for seat in seats):
-            min(seats, key=lambda seat: len(seat.gamepads)).add(gamepad)
+        if not any(gamepad in holder.gamepads for holder in holders):
+            min(holders, key=lambda holder: len(holder.gamepads)).add(gamepad)

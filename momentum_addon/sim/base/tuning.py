@@ -100,20 +100,20 @@ class Inputs(NamedTuple):
     steer: float = 0.0  # -1 left to 1 right
     hook: bool = False  # held; it is the jump of a monowheel and a walker
     respawn: bool = False
-    left_air_brake: bool = False
-    right_air_brake: bool = False
+    left_air_brake: float = 0.0  # 0 to 1
+    right_air_brake: float = 0.0
     pitch: float = 0.0  # -1 down to 1 up, for a flyer
 
     def limited(self) -> "Inputs":
-        """With each pedal and stick within its travel, and at rest if it is not a number."""
+        """With each analog control within its travel, and at rest if it is not a number."""
         return Inputs(
             _within(self.throttle, 0.0, 1.0),
             _within(self.brake, 0.0, 1.0),
             _within(self.steer, -1.0, 1.0),
             self.hook,
             self.respawn,
-            self.left_air_brake,
-            self.right_air_brake,
+            _within(self.left_air_brake, 0.0, 1.0),
+            _within(self.right_air_brake, 0.0, 1.0),
             _within(self.pitch, -1.0, 1.0),
         )
 

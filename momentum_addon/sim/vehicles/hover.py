@@ -203,8 +203,7 @@ class HoverCar(Chassis):
 
     def _fly(self, inputs: Inputs) -> None:
         body = self.body
-        drag = AIR_BRAKE_DRAG[inputs.left_air_brake + inputs.right_air_brake]
-        body.velocity = scale(body.velocity, 1.0 - drag * STEP)
+        body.velocity = scale(body.velocity, 1.0 - _air_brake_drag(inputs) * STEP)
         if inputs.steer:
             turn = AIR_STEERING * inputs.steer * self.tuning.turn_limit(self.speed)
             body.velocity = rotate(body.velocity, body.up, -turn * STEP)
@@ -236,13 +235,13 @@ class HoverCar(Chassis):
         full_slide, most = tuning.slide * limit, MAX_SLIP * pace
         if full_slide > most:
             full_slide = most
-        air_brakes = inputs.left_air_brake + inputs.right_air_brake
-        if air_brakes or self.drift:
-            change = DRIFT_RATE * STEP if air_brakes == 1 else -DRIFT_RATE * STEP
-            self.drift = clamp(self.drift + change, 0.0, 1.0)
+        left, right = inputs.left_air_brake, inputs.right_air_brake
+        if left or right or self.drift:
+            change = DRIFT_RATE * STEP
+            self.drift = clamp(abs(left - right), self.drift - change, self.drift + change)
             full_slide *= 1.0 + DRIFT_SLIP * self.drift
-            limit *= 1.0 + tuning.air_brake * (1.0 if air_brakes else self.drift)
-            drag += AIR_BRAKE_DRAG[air_brakes]
+            limit *= 1.0 + tuning.air_brake * max(left, right, self.drift)
+            drag += _air_brake_drag(inputs)
         if self.strip is not BARE:
             full_slide *= 1.0 + SKID * max(1.0 - self.grip, 0.0)
             limit, drag, push = limit * self.grip, drag + self.strip.drag, push + self.surge
@@ -310,3 +309,10 @@ class HoverCar(Chassis):
             on_walls = impulses[len(floors) :]
             hardest = walls[on_walls.index(max(on_walls))]
             self.wall_point = add(self.centre, hardest.arm)
+
+
+def _air_brake_drag(inputs: Inputs) -> float:
+    """In 1/s. It goes evenly from that of no air brake to that of one, and to that of both."""
+    both = min(inputs.left_air_brake, inputs.right_air_brake)
+    one = max(inputs.left_air_brake, inputs.right_air_brake) - both
+    return one * AIR_BRAKE_DRAG[1] + both * AIR_BRAKE_DRAG[2]

@@ -55,15 +55,22 @@ func race_by_gamepad() -> void:
 		await axis(JOY_AXIS_TRIGGER_RIGHT, absf(value))
 		noted.steers.append(racer.sim.inputs.steer)
 		noted.pedals.append(racer.sim.inputs.throttle)
+	await axis(JOY_AXIS_RIGHT_X, -0.5)
+	noted.air_brakes = [racer.sim.inputs.left_air_brake, racer.sim.inputs.right_air_brake]
+	await axis(JOY_AXIS_RIGHT_X, 0.0)
 	await button(JOY_BUTTON_A, true)
 	noted.hook = racer.sim.inputs.hook
 	await button(JOY_BUTTON_A, false)
 	await click([JOY_BUTTON_Y, JOY_BUTTON_X])
 	noted.respawns = racer.sim.respawns
 	noted.camera_distance = root.get_camera_3d().global_position.distance_to(racer.global_position)
+	racer.boost(5.0)
+	await frames(3)
+	noted.rumbles = [Input.get_joy_vibration_strength(0).y, Input.get_joy_vibration_strength(1).y]
 	await click([JOY_BUTTON_START])
 	var before := race.time
 	await frames(30)
+	noted.rumbles.append(Input.get_joy_vibration_strength(0).y)
 	noted.merge({paused_for = race.time - before, pause = words()})
 	await click([JOY_BUTTON_B])
 	noted.resumed_for = race.time - before

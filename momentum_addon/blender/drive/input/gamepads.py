@@ -8,7 +8,7 @@ import bpy
 from ....common.findings import MomentumError
 from ....replay.gamepads.devices import Devices, is_sdl_installed
 from ....replay.gamepads.layout import labels
-from ....replay.gamepads.players import Seat, hand_out
+from ....replay.gamepads.players import GamepadHolder, hand_out
 from ....sim.drivers.events import Event
 from ....sim.race.race import Race
 from ...base.drawing import GREEN, YELLOW
@@ -38,8 +38,10 @@ class Gamepads:
         self._keyboard, self._players = keyboard, players
         settings = preferences.gamepad_settings()
         self._strength = settings.rumble
-        self._seats = [Seat(controls, settings.dead_zone) for controls in keyboard.controls]
-        self._notices: dict[int, tuple[Notice, float]] = {}  # by seat, each with its seconds left
+        self._holders = [
+            GamepadHolder(controls, settings.dead_zone) for controls in keyboard.controls
+        ]
+        self._notices: dict[int, tuple[Notice, float]] = {}  # by holder, each with its seconds left
         self._has_focus = True
         self._devices: Devices | None = None
         if settings.use_gamepads and is_sdl_installed():
@@ -48,7 +50,7 @@ class Gamepads:
             except MomentumError as error:
                 Gamepads.failure = f"No gamepads. {error}"
             else:
-                hand_out(self._seats, self._devices.poll())
+                hand_out(self._holders, self._devices.poll())
 
     def close(self) -> None:
         if self._devices:
@@ -62,7 +64,7 @@ class Gamepads:
             return self._read(self._devices, is_paused)
         if event.type == "WINDOW_DEACTIVATE":  # the gamepad may now be for another program
             self._has_focus = False
-            is_driving = any(seat.in_hand for seat in self._seats[: self._players])
+            is_driving = any(holder.in_hand for holder in self._holders[: self._players])
             return ["pause"] * (is_driving and not is_paused)
         # Blender has no event for getting the focus back.
         self._has_focus |= event.type == "MOUSEMOVE" or event.value == "PRESS"
@@ -70,8 +72,8 @@ class Gamepads:
 
     def follow(self, race: Race, events: Sequence[Event], seconds: float) -> None:
         """Answers the steps that the race has just run."""
-        for seat, racer in zip(self._seats[: self._players], race.racers, strict=False):
-            seat.rumble(racer, events, self._strength)
+        for holder, racer in zip(self._holders[: self._players], race.racers, strict=False):
+            holder.rumble(racer, events, self._strength)
         self._notices = {
             number: (notice, left - seconds)
             for number, (notice, left) in self._notices.items()
@@ -79,8 +81,8 @@ class Gamepads:
         }
 
     def stop_rumble(self) -> None:
-        for seat in self._seats:
-            seat.stop_rumble()
+        for holder in self._holders:
+            holder.stop_rumble()
 
     def with_notices(self, statuses: list[Status], is_paused: bool) -> list[Status]:
         """Tells each pane of a gamepad that has come or gone, but not in place of a countdown."""
@@ -102,22 +104,22 @@ class Gamepads:
         return self._keyboard.status_text(bool(self._players), self._labels(1))
 
     def _labels(self, player: int) -> dict[str, str] | None:
-        gamepad = self._seats[player - 1].named
+        gamepad = self._holders[player - 1].named
         return labels(gamepad.family) if gamepad else None
 
     def _read(self, devices: Devices, is_paused: bool) -> list[str]:
-        seats, named = self._seats, self._seats[0].named
-        before = [(set(seat.gamepads), seat.in_hand) for seat in seats]
-        hand_out(seats, devices.poll())
+        holders, named = self._holders, self._holders[0].named
+        before = [(set(holder.gamepads), holder.in_hand) for holder in holders]
+        hand_out(holders, devices.poll())
         commands, is_stranded = [], False
-        for number, (seat, (gamepads, in_hand)) in enumerate(zip(seats, before, strict=True)):
-            if not gamepads.issubset(seat.gamepads):
+        for number, (holder, (gamepads, in_hand)) in enumerate(zip(holders, before, strict=True)):
+            if not gamepads.issubset(holder.gamepads):
                 self._notices[number] = UNPLUGGED, NOTICE_SHOWN
-                is_stranded |= in_hand is not seat.in_hand and number < self._players
-            elif not gamepads.issuperset(seat.gamepads):
+                is_stranded |= in_hand is not holder.in_hand and number < self._players
+            elif not gamepads.issuperset(holder.gamepads):
                 self._notices[number] = CONNECTED, NOTICE_SHOWN
             if self._has_focus:
-                commands += seat.read(is_paused)
-        if seats[0].named is not named:
+                commands += holder.read(is_paused)
+        if holders[0].named is not named:
             bpy.context.workspace.status_text_set(self.status_text())
         return ["pause"] * (not is_paused) if is_stranded else commands

@@ -5,7 +5,7 @@ class_name MomentumActions
 ## [code]momentum_respawn_2[/code]. An action that the project already has is left as it is.
 
 const PLAYERS := 2
-const DEAD_ZONE := 0.15
+const DEAD_ZONE: float = preload("sim/drivers/sticks.gd").DEAD_ZONE
 ## Gamepads go to the players in turn, so a pad that was plugged in late still drives.
 const PADS := 8
 
@@ -30,7 +30,7 @@ const BUTTONS: Dictionary[String, JoyButton] = {
 	"respawn": JOY_BUTTON_Y,
 	"camera": JOY_BUTTON_X,
 }
-## An axis, and which way. The stick has its own actions, since only keys are smoothed.
+## An axis, and which way. The sticks have their own actions, since only keys are smoothed.
 const AXES: Dictionary[String, Array] = {
 	"throttle": [JOY_AXIS_TRIGGER_RIGHT, 1.0],
 	"brake": [JOY_AXIS_TRIGGER_LEFT, 1.0],
@@ -38,6 +38,8 @@ const AXES: Dictionary[String, Array] = {
 	"stick_right": [JOY_AXIS_LEFT_X, 1.0],
 	"stick_up": [JOY_AXIS_LEFT_Y, -1.0],
 	"stick_down": [JOY_AXIS_LEFT_Y, 1.0],
+	"right_stick_left": [JOY_AXIS_RIGHT_X, -1.0],
+	"right_stick_right": [JOY_AXIS_RIGHT_X, 1.0],
 }
 
 

@@ -1,8 +1,9 @@
 class_name MomentumControls
 extends RefCounted
-## Reads a player's inputs from the input map, with keys smoothed as they are in Blender.
+## Reads a player's inputs from the input map, with keys and sticks that answer as in Blender.
 
 const Keys := preload("sim/drivers/keys.gd")
+const Sticks := preload("sim/drivers/sticks.gd")
 
 var _actions: Dictionary[String, Array] = {}
 var _key_steer := 0.0
@@ -20,20 +21,30 @@ func _init(players: Array[int]) -> void:
 ## Sets a racer's inputs. Call it once for each step of the simulation.
 func drive(racer: MomentumRacer) -> void:
 	_key_steer = Keys.smoothed(_key_steer, int(_is_held("right")) - int(_is_held("left")))
-	var stick := _strength("stick_right") - _strength("stick_left")
-	racer.steer = clampf(_key_steer + stick, -1.0, 1.0)
-	racer.pitch = _strength("stick_up") - _strength("stick_down")
+	racer.steer = clampf(_key_steer + _stick("stick_left", "stick_right"), -1.0, 1.0)
+	racer.pitch = _stick("stick_down", "stick_up")
 	racer.throttle = _strength("throttle")
 	racer.brake = _strength("brake")
 	racer.hook = _is_held("hook")
-	racer.left_air_brake = _is_held("left_air_brake")
-	racer.right_air_brake = _is_held("right_air_brake")
+	var air_brake := _stick("right_stick_left", "right_stick_right")
+	racer.left_air_brake = maxf(float(_is_held("left_air_brake")), -air_brake)
+	racer.right_air_brake = maxf(float(_is_held("right_air_brake")), air_brake)
 	racer.wants_respawn = _is_held("respawn")
 
 
 ## Whether [param event] presses one of this player's controls, such as "camera".
 func is_pressed_by(event: InputEvent, control: String) -> bool:
 	return _actions[control].any(event.is_action_pressed)
+
+
+## Whether [param event] presses any of this player's controls.
+func is_used_by(event: InputEvent) -> bool:
+	return _actions.keys().any(func(control: String) -> bool: return is_pressed_by(event, control))
+
+
+## The input map has already taken off the dead zone.
+func _stick(negative: String, positive: String) -> float:
+	return Sticks.steering(Sticks.live_travel(_strength(positive) - _strength(negative), 0.0))
 
 
 func _strength(control: String) -> float:

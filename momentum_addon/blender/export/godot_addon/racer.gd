@@ -66,8 +66,8 @@ var brake := 0.0  ## From 0 to 1. It reverses once stopped.
 var steer := 0.0  ## From -1 at the left to 1 at the right.
 var pitch := 0.0  ## From -1 down to 1 up, for a flyer.
 var hook := false  ## Held. It is the jump of a monowheel.
-var left_air_brake := false
-var right_air_brake := false
+var left_air_brake := 0.0  ## From 0 to 1.
+var right_air_brake := 0.0  ## From 0 to 1.
 var wants_respawn := false  ## The respawn key, which acts as it is pressed.
 
 var race: MomentumRace

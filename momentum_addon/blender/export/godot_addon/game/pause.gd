@@ -6,7 +6,8 @@ signal menu_chosen
 
 const ChoiceRow := preload("choice_row.gd")
 const Status := preload("../hud/status.gd")
-const Volume := preload("../sound/volume.gd")
+const MomentumSavedPercent := preload("../saved_percent.gd")
+const MomentumRumble := preload("rumble.gd")
 
 const ACTION := &"momentum_pause"
 
@@ -34,9 +35,8 @@ func _ready() -> void:
 	_resume = add_button(column, "Resume", hold.bind(false))
 	add_button(column, "Restart", restart_chosen.emit)
 	add_button(column, "Menu", menu_chosen.emit)
-	var sound := ChoiceRow.new("Sound", Volume.CHOICES, Volume.percent())
-	sound.changed.connect(Volume.choose)
-	column.add_child(sound)
+	_add_percent(column, "Sound", MomentumSound.chosen_volume)
+	_add_percent(column, "Rumble", MomentumRumble.strength)
 	_add_controls(add_panel(row))
 
 
@@ -56,6 +56,12 @@ func hold(is_held: bool) -> void:
 	get_tree().paused = is_held
 	if is_held:
 		_resume.grab_focus()
+
+
+func _add_percent(column: Control, title: String, saved: MomentumSavedPercent) -> void:
+	var row := ChoiceRow.new(title, MomentumSavedPercent.CHOICES, saved.percent())
+	row.changed.connect(saved.choose)
+	column.add_child(row)
 
 
 ## A row for each control: what it does, each player's keys, and the gamepad's.

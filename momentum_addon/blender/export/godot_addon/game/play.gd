@@ -8,6 +8,7 @@ const MomentumBotRace := preload("bot_race.gd")
 const Pane := preload("pane.gd")
 const MomentumPause := preload("pause.gd")
 const Results := preload("results.gd")
+const MomentumRumble := preload("rumble.gd")
 const Notice := preload("notice.gd")
 const Tracks := preload("tracks.gd")
 const MomentumRaceLaps := preload("laps/race_laps.gd")
@@ -70,11 +71,13 @@ func _ready() -> void:
 		_add_view(player).best_splits = _best.splits
 		player.lap_completed.connect(_on_lap_completed.bind(player))
 		player.finished.connect(_on_finished)
+		player.add_child(MomentumRumble.new())
 	Choices.track = scene_file_path
 	_add_pause()
 	_layer.add_child(Notice.new())
 	get_window().files_dropped.connect(_take_laps)
-	MomentumActions.add(RESTART, [MomentumActions.key(KEY_BACKSPACE)])
+	var back := MomentumActions.button(JOY_BUTTON_BACK)
+	MomentumActions.add(RESTART, [MomentumActions.key(KEY_BACKSPACE), back])
 
 
 func _unhandled_input(event: InputEvent) -> void:

@@ -6,7 +6,10 @@ const Hearing := preload("../sim/race/hearing.gd")
 const SimHearing := Hearing.SimHearing
 const SimRaceSounds := preload("../sim/race/sounds.gd").SimRaceSounds
 const MomentumSpeakers := preload("speakers.gd")
-const Volume := preload("volume.gd")
+const MomentumSavedPercent := preload("../saved_percent.gd")
+
+## The volume that the player has chosen.
+static var chosen_volume := MomentumSavedPercent.new("user://momentum/volume")
 
 ## If it is empty, it plays its parent.
 @export var race: MomentumRace
@@ -38,7 +41,7 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	var gain := volume * Volume.percent() / 100.0
+	var gain := volume * chosen_volume.percent() / 100.0
 	var ears := _listeners() if enabled and gain > 0.0 and is_instance_valid(race) else []
 	if _speakers and (ears.is_empty() or _sounds.race != race.sim):
 		_speakers.queue_free()
