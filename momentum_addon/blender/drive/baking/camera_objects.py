@@ -82,7 +82,7 @@ class CameraObjects:
 
     def _new(self, name: str) -> bpy.types.Object:
         data = bpy.data.cameras.new(f"{name} Camera")
-        data.sensor_fit = "HORIZONTAL"
+        data.sensor_fit, data.display_size = "HORIZONTAL", 0.2  # or they clutter each other's view
         photo.clip(data, NEAR, FAR)
         camera = bpy.data.objects.new(f"{name} Camera", data)
         camera.rotation_mode = "QUATERNION"
