@@ -39,6 +39,11 @@ def test_every_stored_value_comes_back_and_the_track_builds(path):
     assert best.ghost.duration == pytest.approx(best.time, abs=0.06)
 
 
+def test_a_lap_file_of_the_first_format_is_read():
+    lap = scene.addon("replay.lap_files").load_lap(FOLDER / "friend.mlap").lap
+    assert (lap.name, lap.time, len(lap.samples)) == ("Friend", 2.5, 51)
+
+
 def test_there_is_a_file_for_every_data_version():
     newest = scene.addon("blender.properties.track").DATA_VERSION
     assert {int(path.stem.split("-")[1]) for path in FILES} == set(range(1, newest + 1))

@@ -55,7 +55,6 @@ class LapFields:
         update=_tidy_driver,
     )
     identity: StringProperty()  # lasts through renaming; laps from before there were names lack it
-    is_loaded: BoolProperty()  # it came from a lap file, and so is never the user's best
     raced_rank: IntProperty()  # 1 for the lap that was chosen last, and 0 if it is not raced
     is_raced: BoolProperty(
         name="Race This Lap",
@@ -74,12 +73,13 @@ class LapFields:
 
 
 class MomentumLap(LapFields, bpy.types.PropertyGroup):
-    pass
+    is_loaded: BoolProperty()  # it came from a lap file, and so is never the user's best
 
 
 class MomentumRecord(LapFields, bpy.types.PropertyGroup):
     """A track's laps. Its own fields hold the one lap that release 0.1.0 kept, if it has any."""
 
+    is_loaded = False
     track_key: StringProperty()  # which that release stored in place of sketches
     scenery_key: StringProperty()
     laps: CollectionProperty(type=MomentumLap)  # oldest first

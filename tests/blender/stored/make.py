@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
 from support import artist, modules, scene, stored  # noqa: E402
-from support.bots import driven, keys_of  # noqa: E402
+from support.bots import driven, enter_lap, keys_of  # noqa: E402
 from support.scene import addon  # noqa: E402
 
 NAME = f"version-{addon('blender.properties.track').DATA_VERSION}"
@@ -186,7 +186,21 @@ def stunts():
     bpy.ops.momentum.rebuild()
 
 
-for make in (plain, staged, art, world, stunts):
+def friends():
+    """A friend's lap, which came from a file and is raced, and a named lap of release 0.1.0."""
+    bpy.ops.wm.open_mainfile(filepath=str(HERE / "version-1.blend"))
+    curve = scene.activate(bpy.data.objects["Stored"])
+    bpy.ops.momentum.rebuild()
+    record, path = curve.momentum.record, str(HERE / "friend.mlap")
+    record.driver, record.is_raced = "First", True
+    enter_lap(curve, 2.5, "Friend")
+    bpy.ops.momentum.save_lap(filepath=path, lap=1)
+    bpy.ops.momentum.clear_record(lap=1)
+    bpy.ops.momentum.load_lap(filepath=path)
+    record.active_lap = 0
+
+
+for make in (plain, staged, art, world, stunts, friends):
     suffix = "" if make is plain else f"-{make.__name__}"
     path = HERE / f"{NAME}{suffix}.blend"
     if not path.exists():
