@@ -9,12 +9,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 from bl_ext.user_default.momentum.momentum_addon.blender.edit import scenes, sections, views
-from bl_ext.user_default.momentum.momentum_addon.blender.look.solids import box, new_mesh
 from bl_ext.user_default.momentum.momentum_addon.blender.props import adding, prop_meshes
 from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo, stage
 from bl_ext.user_default.momentum.momentum_addon.blender.sync import tracks
 from bl_ext.user_default.momentum.momentum_addon.blender.sync.markers import settling
 from bl_ext.user_default.momentum.momentum_addon.blender.world.themes.recipes import VIEW_DISTANCE
+from bl_ext.user_default.momentum.momentum_addon.sim.base.vec import Vec
 from bl_ext.user_default.momentum.momentum_addon.track.curve.spline import Spline
 from bl_ext.user_default.momentum.momentum_addon.track.placing import Location, frame_at
 from bl_ext.user_default.momentum.sample_scenes import kit, landscape
@@ -266,22 +266,20 @@ def playground() -> bpy.types.Object:
 
 def diving_board(add: Callable[..., bpy.types.Object], x: float, y: float) -> None:
     """Steps lead up to a trigger at (x, y), whose ball knocks a dummy off a board into a pool."""
-    scene = bpy.context.scene
-    scene.momentum.scenery = bpy.data.collections.new("Scenery")
-    scene.collection.children.link(scene.momentum.scenery)
     rise, tread, count, half = 0.3, 0.5, 5, 1.5
-    top, blocks, edges = rise * count, [], []
+    top = rise * count
+
+    def block(name: str, low: Vec, high: Vec) -> None:
+        obj, size = add("BOX", x, y), (Vector(high) - Vector(low)) / 2
+        obj.name, obj.scale, obj.location = name, size, Vector((x, y, 0)) + Vector(low) + size
+        obj.data = prop_meshes.framed(name, "Shell", "Cyan", [0.04 / side for side in size])
+        obj.momentum.prop.is_fixed = True
+
     for step in range(count):  # they face the start line, to the south and the east
-        out, z = half + tread * (count - 1 - step), rise * (step + 1)
-        blocks += box((-half, -out, z - rise), (out, half, z))
-        edges += box((-half, -out - 0.02, z - 0.06), (out + 0.02, 0.1 - out, z + 0.01))
-        edges += box((out - 0.1, 0.1 - out, z - 0.06), (out + 0.02, half, z + 0.01))
-    edges += box((-0.4, half, top - 0.1), (0.4, 4.8, top))  # the board
-    blocks += box((-3.8, 0.1, 0.0), (-3.2, 0.7, top + 0.6))  # the launcher's post
-    parts = {prop_meshes.paint("Shell"): blocks, prop_meshes.paint("Cyan"): edges}
-    steps = bpy.data.objects.new("Steps", new_mesh("Steps", parts))
-    steps.location = (x, y, 0.0)
-    scene.momentum.scenery.objects.link(steps)
+        out = half + tread * (count - 1 - step)
+        block(f"Step {step + 1}", (-half, -out, rise * step), (out, half, rise * (step + 1)))
+    block("Diving Board", (-0.4, half, top - 0.16), (0.4, 4.8, top))
+    block("Launcher Post", (-3.8, 0.1, 0.0), (-3.2, 0.7, top + 0.6))
 
     pool = add("POOL", x + 0.5, y + 9.5)
     pool.name, pool.scale, pool.location.z = "Diving Pool", (4.5, 6.0, 0.6), 0.6

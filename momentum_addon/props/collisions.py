@@ -62,13 +62,13 @@ def _between_balls(first: Item, second: Item, apart: Vec, travel: Vec) -> list[T
 def _against_box(item: Item, box: Item, apart: Vec, travel: Vec) -> list[Touch]:
     """Each sphere advances by its distance from the box, which cannot take it through."""
     half, way = box.prop.half, box.inward(travel)
-    if _from_box(box.inward(apart), half)[0] > item.reach + length(travel) + MARGIN:
+    if from_box(box.inward(apart), half)[0] > item.reach + length(travel) + MARGIN:
         return []
     found = []
     for offset, radius in item.spheres():
         start, when = box.inward(add(apart, offset)), 0.0
         for _ in range(ADVANCES):
-            distance, normal = _from_box(add(start, way, when), half)
+            distance, normal = from_box(add(start, way, when), half)
             gap, closing = distance - radius, -dot(way, normal)
             if gap < MARGIN:
                 normal = box.outward(normal)
@@ -79,7 +79,7 @@ def _against_box(item: Item, box: Item, apart: Vec, travel: Vec) -> list[Touch]:
     return found
 
 
-def _from_box(point: Vec, half: Vec) -> tuple[float, Vec]:
+def from_box(point: Vec, half: Vec) -> tuple[float, Vec]:
     """The distance, negative inside, and the way out."""
     (x, y, z), (a, b, c) = point, half
     out = (x - clamp(x, -a, a), y - clamp(y, -b, b), z - clamp(z, -c, c))

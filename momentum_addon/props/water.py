@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from math import copysign, dist, exp, hypot, inf, pi, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..sim.base.tuning import GRAVITY, STEP
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, clamp, cross, length, scale, sub, unit
@@ -31,6 +32,8 @@ RIM_WIDTH, RIM_BRAKE = 0.5, 12.0  # m and m/s² within and by which the sides ho
 # if that were still. So a lap's time does not hang on waves, and is the same in the Godot game.
 VEHICLE_SKIM, PROP_SKIM = (3.0, 6.0), (12.0, 24.0)
 SPLASH, SPLASH_SPEEDS = 0.08, (1.8, 6.0)  # of the water pushed aside, as the speed goes over these
+
+Heights = NDArray[np.float32]  # m over the level at rest; a bake keeps them for every frame
 
 
 def _felt(item: Item, slow: float, fast: float) -> float:
@@ -72,7 +75,8 @@ class Water:
         self.near_at = self._now = 0.0  # s: when it was last stirred up, or had a vehicle near
         self._crest = 0.0  # m
         self._bathers: dict[Item, Bather] = {}
-        self.heights = grid.heights()  # replaced and never changed, so a snapshot may keep it
+        # Replaced and never changed, so a snapshot may keep it.
+        self.heights: Heights = np.zeros(grid.shape, dtype=np.float32)
         for item in items:
             if item.prop.mass and (bather := self._prop_bather(item)):
                 share = buoyancy.of_prop(item, -bather.place[2]).share
@@ -152,9 +156,9 @@ class Water:
         if footprints := self._write_bathers():
             grid.push(footprints, np.array([bather.impulse[1::-1] for bather in bathers]))
         grid.advance(STEP)
-        self.heights = grid.heights()
-        self._crest = max(float(self.heights.max()), 0.0)
-        samples = grid.sample(footprints, self.heights).tolist() if footprints else []
+        heights = grid.heights()
+        self.heights, self._crest = heights.astype(np.float32), max(float(heights.max()), 0.0)
+        samples = grid.sample(footprints, heights).tolist() if footprints else []
         for bather, (level, slope_y, slope_x, flow_y, flow_x) in zip(bathers, samples, strict=True):
             bather.level, bather.impulse = level, ZERO
             bather.slope, bather.flow = (slope_x, slope_y, 0.0), (flow_x, flow_y, 0.0)
@@ -163,7 +167,7 @@ class Water:
         """Brings the spray down and levels the surface. It then costs nothing until stirred."""
         self.spray.land(inf)
         self.grid.level()
-        self.heights, self.is_calm = self.grid.heights(), True
+        self.heights, self.is_calm = self.grid.heights().astype(np.float32), True
         level = float(self.heights.min())
         self._crest = max(level, 0.0)
         for bather in self._bathers.values():

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from math import dist, inf, prod, sqrt
 
 from ..sim.base.body import Pose
-from ..sim.base.tuning import BOOST_TIME, FIELD_HEIGHT, GRAVITY, STEP
+from ..sim.base.tuning import BOOST_TIME, FIELD_HEIGHT, GRAVITY, STEP, VehicleKind
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, length, scale
 from ..sim.drivers.racer import FALL_DEPTH, Racer
 from ..sim.road.course import Course
 from ..sim.vehicles.vehicle import Vehicle
 from . import ground
+from .climbable import ClimbableProps, is_climbable
 from .collisions import MARGIN, resolve, touches
 from .item import Item
 from .model import Effect, Prop, Props, PropShape, Spring, Throw, Trigger
@@ -77,6 +79,14 @@ class World:
     @property
     def awake(self) -> list[Item]:
         return [item for island in self._islands if island.awake for item in island.items]
+
+    def let_walkers_climb(self, racers: Sequence[Racer]) -> None:
+        """Lets those on foot climb fixed boxes and planes, as they do the scenery."""
+        boxes = list(filter(is_climbable, self.items))
+        for racer in racers if boxes else ():
+            if racer.kind is VehicleKind.ON_FOOT:
+                racer.course = copy(racer.course)
+                racer.course.scenery = ClimbableProps(boxes, racer.course.scenery)
 
     def throw(self, throw: Throw) -> None:
         pose = Pose(throw.position, (0.0, 1.0, 0.0), WORLD_UP)
@@ -166,6 +176,7 @@ class World:
                 item
                 for item in self.items
                 if dist(item.body.position, vehicle.centre) < item.reach + LOOK_AHEAD
+                and not (racer.kind is VehicleKind.ON_FOOT and is_climbable(item))
             ]
         reach, lightness = hull.reach + MARGIN + vehicle.speed * STEP, hull.lightness
         for item in self._near[racer] if racer.is_solid else ():

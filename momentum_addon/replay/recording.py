@@ -74,6 +74,8 @@ class RecordedRace(Race):
         self.events: list[Event] = []  # of the last step
         self.setup, self.recording = setup, Recording(course, setup)
         self.surroundings = self.world = World(course, course.props) if any(course.props) else None
+        if self.world:
+            self.world.let_walkers_climb(self.racers)
 
     def step(self, players: Sequence[Inputs] = ()) -> list[Event]:
         kept = self.recording.inputs

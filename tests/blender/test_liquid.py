@@ -56,6 +56,12 @@ def test_a_walker_climbs_to_a_trigger_whose_ball_knocks_the_diver_into_the_pool(
     assert walker.centre[2] == pytest.approx(2.4) and not race.racers[0].respawns
 
 
+def test_the_diving_board_is_in_no_cars_way():
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_scenes/playground.blend"))
+    race = race_on(addon("blender.sync.tracks").active_track(bpy.context), "DRIVE")
+    assert not addon("analysis.checks.check").check_course(race.course).findings
+
+
 @pytest.fixture
 def splash():
     """A track, and a drive in which a ball falls in a turned pool, after a countdown."""

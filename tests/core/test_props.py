@@ -11,7 +11,7 @@ from momentum_addon.props import assemblies
 from momentum_addon.props.model import Effect, Pool, Prop, Props, PropShape, Spring, Throw, Trigger
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base.body import Pose
-from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, Tuning
+from momentum_addon.sim.base.tuning import GRAVITY, STEP, Inputs, Tuning, VehicleKind
 from momentum_addon.sim.drivers.racer import Start
 from momentum_addon.track.profile.profiles import Profile as Profile
 from momentum_addon.track.profile.profiles import ProfileKind
@@ -178,6 +178,25 @@ def test_a_fixed_plane_stops_a_car_and_a_loose_box_is_knocked_on(speed):
     box, car = race.world.items[0].body, race.racers[0].vehicle
     assert run(race, 1.5, lambda: box.position[1] - car.centre[1]).min() > 2
     assert box.position[1] > 125
+
+
+def test_a_walker_climbs_fixed_steps_and_a_ramp_and_stops_at_a_fixed_ledge():
+    steps = [
+        Prop("", PropShape.BOX, at(0, start + 20, 0), (4, 20, top))
+        for start, top in ((102, 0.4), (103, 0.8), (110, 2.4))
+    ]
+    ramp = Pose((0, 105, 0.7), (0.0, 0.96, 0.28), (0.0, -0.28, 0.96))
+    props = Props((*steps, Prop("", PropShape.PLANE, ramp, (2, 3, 0.05))))
+    course = TrackCourse(ROAD, Tuning(handling=VehicleKind.ON_FOOT), props=props)
+    race, path = RecordedRace(course, Setup(start=Start(0, 100.0))), []
+    for _ in range(round(8 / STEP)):
+        race.step([Inputs(throttle=1.0)])
+        path.append(race.racers[0].vehicle.centre)
+    _, y, z = np.transpose(path)
+    feet = np.interp((101.5, 102.5, 104, 107, 109.5), y, z) - 0.9
+    assert feet == pytest.approx((0, 0.4, 0.8, 0.7 + (2 * 0.28 + 0.05) / 0.96, 0.8), abs=0.05)
+    assert y[-1] == pytest.approx(109.7, abs=0.03)
+    assert course.scenery is None  # other races share the course
 
 
 def test_the_road_and_its_walls_hold_a_ball_at_300():

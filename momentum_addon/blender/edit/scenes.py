@@ -16,7 +16,12 @@ SAMPLES = (
     ("OVAL", "First Oval", "A banked oval to learn on", 0),
     ("SHOWCASE", "Showcase", "A loop, a corkscrew, a wall ride, a jump, a branch and a swing", 1),
     ("CAGE_RUN", "Cage Run", "A sprint down a twisting cage", 2),
-    ("PLAYGROUND", "Playground", "A wide circuit with one of every prop", 3),
+    (
+        "PLAYGROUND",
+        "Playground",
+        "A wide circuit with every prop, and a diving board to walk to",
+        3,
+    ),
     ("MOUNTAIN_PASS", "Mountain Pass", "A daylight circuit, built from a kit of modules", 4),
 )
 

@@ -13,7 +13,7 @@ KINDS = (
     ("BANNER", "Banner", "A cloth that hangs from its top edge, for cars to push through", 5),
     ("DUMMY", "Crash Dummy", "A ragdoll that stands until it is hit", 6),
     ("TRIGGER", "Trigger", "A box that acts on each car that enters it", 7),
-    ("POOL", "Pool", "Liquid in which things float or sink, and slow down", 8),
+    ("POOL", "Pool", "Liquid with waves and spray, in which things float or sink", 8),
 )
 EFFECTS = (
     ("BOOST", "Boost", "Push the car on, as a pad does", 0),
@@ -47,4 +47,4 @@ class MomentumProp(bpy.types.PropertyGroup):
     density: number(
         "Density (kg/m³)", "Float whatever is less dense than this", 1000, 1, 20_000, step=1000
     )
-    drag: number("Drag", "Slow what is in the liquid", 2, 0, 30, step=10)
+    drag: number("Drag", "Slow what is in the liquid, and calm its waves sooner", 2, 0, 30, step=10)

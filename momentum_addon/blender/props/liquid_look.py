@@ -38,7 +38,7 @@ def liquid(g: Graph) -> None:
     ripples = abs(((tone - LEVEL) * (RIPPLES * pi)).sine()) ** RIPPLE_SHARPNESS
     glint = ripples * tone.fade(TROUGH, LEVEL, 0.0, RIPPLE_GLINT)
     shade = tone.fade(TROUGH, LEVEL) ** 2.0 + DARKEST
-    light = g.light((color, shade), (FOAM_COLOR, foam * 2.0 + glint))
+    light = g.light((color, shade), (FOAM_COLOR, (foam + glint) * 2.0))
     facing = g.source("LayerWeight", "Facing")
     mirror = g.node("BsdfAnisotropic", facing**5.0 * 0.5 + 0.03, g.input("Roughness", 0.05))[0]
     cover = (facing**3.0 + foam).fade(0.0, 1.0, g.input("Opacity", OPACITY), 1.0)

@@ -12,6 +12,7 @@ from ...common.arrays import Floats
 from ...props import spray
 from ...props.model import Pool
 from ...props.shallow_water import grid_shape
+from ...props.water import Heights
 from ...sim.base.tuning import GRAVITY
 from ..base.meshes import set_attribute
 from ..base.modifier_nodes import Nodes
@@ -20,7 +21,7 @@ from ..look import graph
 from ..look.palettes import Color
 from . import liquid_look, prop_meshes
 
-SIDE_TONES = (0.34, 0.25)  # at the surface and at the bottom
+SIDE_TONES = (0.35, 0.32)  # at the surface and at the bottom
 DROP = np.vstack([np.eye(3), -np.eye(3)])  # an octahedron
 DROP_FACES = [
     (x, y, z) if (x + y + z) % 2 else (z, y, x) for x, y, z in product((0, 3), (1, 4), (2, 5))
@@ -32,7 +33,7 @@ UNSEEN = 1e-3  # of its size; at zero, motion blur could not tell how it is turn
 
 
 class PoolState(NamedTuple):
-    heights: Floats
+    heights: Heights
     drops: Floats
     time: float  # s
 
@@ -50,7 +51,7 @@ class LiquidObjects:
         self._shape = shape = grid_shape(pool.half)
         self._still = prop_meshes.pool_points(shape) * pool.half - (0.0, 0.0, pool.half[2])
         self._cells = prop_meshes.pool_cells(shape)
-        self._last: tuple[Floats | None, Floats] = (None, self._still)
+        self._last: tuple[Heights | None, Floats] = (None, self._still)
         self._no_spray = np.zeros((spray.MAX_DROPS * len(DROP), 3))
         self.surface = bpy.data.objects.new(original.name, self._surface_mesh(original.name))
         self._dress(original.material_slots[0].material if original.material_slots else None)
