@@ -64,10 +64,14 @@ class World:
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
         self.waters = [Water(pool, self.items) for pool in props.pools]
         self.fired: Counter[str] = Counter()  # times, by trigger
+        self._fixed = [
+            i for i in self.items if not i.prop.mass and i.prop.shape is not PropShape.CLOTH
+        ]
         self._islands = islands_of(self.items, props.springs)
         self._island_of = {item: island for island in self._islands for item in island.items}
         self._hulls: dict[Racer, tuple[Vehicle, Item, Vec]] = {}  # and where it was a step ago
         self._near: dict[Racer, list[Item]] = {}
+        self._fixed_near: dict[Item, list[Item]] = {}
         self._inside: set[tuple[Racer, int]] = set()
         self._steps = self._thrown = 0
 
@@ -109,6 +113,7 @@ class World:
             self._wake_and_sleep(vehicles)
             self._watch_pools(vehicles)
             self._near.clear()
+            self._fixed_near.clear()
         self._steps += 1
         for island in self._islands:
             if island.awake and island.links:
@@ -210,11 +215,10 @@ class World:
 
     def _collide(self, awake: list[Item]) -> None:
         """What cannot move has the last word, so that nothing is pushed through it."""
-        solid = [item for item in self.items if item.prop.shape is not PropShape.CLOTH]
-        loose = [item for item in solid if item.prop.mass]
-        fixed = [item for item in solid if not item.prop.mass]
         if any(item.prop.shape is not PropShape.CLOTH for item in awake):
-            self._collide_loose(loose)
+            self._collide_loose(
+                [i for i in self.items if i.prop.mass and i.prop.shape is not PropShape.CLOTH]
+            )
         for item in awake:
             body, shape = item.body, item.prop.shape
             if drag := AIR_DRAG.get(shape):
@@ -230,12 +234,23 @@ class World:
             for _ in range(3):  # a bounce off one surface may be into another
                 impulse = ground.meet_ground(item, self._course)
                 reach = item.reach + MARGIN + length(body.velocity) * STEP
-                for other in fixed if shape is not PropShape.CLOTH else ():
+                for other in self._fixed_by(item) if shape is not PropShape.CLOTH else ():
                     if dist(body.position, other.body.position) < reach + other.reach:
                         impulse += resolve(item, other, touches(item, other))
                 if impulse * item.lightness < 2.0:
                     break
             item.move()
+
+    def _fixed_by(self, item: Item) -> list[Item]:
+        """The fixed props that it could reach before the next look."""
+        if item not in self._fixed_near:
+            position, reach = item.body.position, item.reach + LOOK_AHEAD
+            self._fixed_near[item] = [
+                other
+                for other in self._fixed
+                if dist(position, other.body.position) < reach + other.reach
+            ]
+        return self._fixed_near[item]
 
     def _collide_loose(self, items: list[Item]) -> None:
         """Sweeps along X for pairs that are near."""
