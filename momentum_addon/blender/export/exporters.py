@@ -6,13 +6,13 @@ from typing import Any
 import bpy
 
 
-def glb(path: Path) -> None:
+def glb(path: Path, with_shape_keys: bool = False) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",
         use_active_scene=True,
         export_animations=False,
-        export_morph=False,
+        export_morph=with_shape_keys,
         export_current_frame=True,
         export_lights=True,
         export_import_convert_lighting_mode="RAW",  # `lamps` has converted them

@@ -101,7 +101,9 @@ func _drive(case: Dictionary, drive: Dictionary) -> Dictionary:
 		if part.visible:
 			found.is_mirrored = found.is_mirrored or part.global_basis.determinant() < 0.0
 			var points: Array = found.points.get_or_add(part.name.get_slice("_", 0), [])
-			for corner in part.global_transform * part.mesh.get_faces():
+			var is_bent := part.get_blend_shape_count() > 0
+			var mesh: Mesh = part.bake_mesh_from_current_blend_shape_mix() if is_bent else part.mesh
+			for corner in part.global_transform * mesh.get_faces():
 				points.append([corner.x, -corner.z, corner.y])
 	_shown.free()
 	return found

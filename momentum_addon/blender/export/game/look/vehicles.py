@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from .....sim.base.tuning import VehicleKind
-from ....drive import rig, trails
+from ....drive import rig
 from ....drive.drive_objects import GHOSTS
 from ....look import graph
 from ....look.materials import new_material
@@ -46,6 +46,8 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
         if part.name in JETS and not bodywork(kind).has_jets:
             bpy.data.objects.remove(part)
             continue
+        if part.data.shape_keys:  # Godot gives blend shapes tangents, and fails to without UVs
+            part.data.uv_layers.new()
         properties = {} if part.visible_shadow else {"cast_shadow": "0", "visible": "false"}
         for surface, slot in enumerate(sorted({f.material_index for f in part.data.polygons})):
             material = part.data.materials[slot]
@@ -54,7 +56,7 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
             made = materials.surface(material, material.name.partition(".")[0], own)
             properties[f"surface_material_override/{surface}"] = made
         scene.node(f"Parts/{part.name}", "", properties)
-    exporters.glb(file.with_suffix(".glb"))
+    exporters.glb(file.with_suffix(".glb"), with_shape_keys=True)
     scene.write(file)
 
 
@@ -77,8 +79,4 @@ def _constants() -> str:
         f"const GHOST_COLORS: Array[Color] = [\n{ghost_colors}]\n"
         f"const IDLE_FLAME := {rig.FLAME[0]}\n"
         f"const FULL_FLAME := {rig.FLAME[1]}\n"
-        + "".join(
-            f"const {name} := {getattr(trails, name)}\n"
-            for name in ("TRAIL", "TRAIL_STEP", "MOST_PACE", "TELEPORT")
-        )
     )

@@ -6,6 +6,7 @@ extends Node3D
 
 const Rig := preload("generated/rig.gd")
 const HOLOGRAM := "generated/hologram.tscn"
+const Trail := preload("../sim/race/trail.gd").SimTrail
 const ON_FOOT := "on_foot"
 const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill the view
 const NEAREST_HOLOGRAM := 3.0  # likewise
@@ -41,14 +42,14 @@ const HOLOGRAM_JETS := 0.15  # of its glow; their layers add up, and would hide 
 var _model: Node3D
 var _body: Node3D
 var _flames: Node3D  # null, as are the trails, on a vehicle without jets
-var _trails: Node3D
+var _trails: MeshInstance3D
 var _sparks: MeshInstance3D
 var _rope: Node3D
 var _thrust := 0.0
 var _speed := 0.0
 var _anchor: Variant = null
 var _scrape: Variant = null
-var _path: Array[Vector3] = []  # where the tail has been, latest first
+var _trail := Trail.new()
 
 
 ## The color of a racer, as a HUD would draw it.
@@ -148,33 +149,28 @@ func _take_own_body() -> void:
 
 
 func _show_jets() -> void:
-	var trail := Rig.TRAIL * minf(absf(_speed) / top_speed, Rig.MOST_PACE)
-	var turn := _trail_turn(trail)
 	_flames.visible = body_visible
 	_flames.scale.z = lerpf(Rig.IDLE_FLAME, Rig.FULL_FLAME, _thrust)
-	_trails.visible = body_visible and not is_zero_approx(trail)
-	if _trails.visible:
-		_trails.basis = _stretched(turn, trail)
+	_show_trails()
 
 
-# Points the trails at where the car has been, so that they keep to the road in bends and loops.
-func _trail_turn(length: float) -> Quaternion:
+# They point at where they end, and two blend shapes bow them through the place halfway there.
+func _show_trails() -> void:
 	var tail := _trails.global_position
-	var moved := tail.distance_to(_path[0]) if _path else Rig.TELEPORT
-	if moved >= Rig.TELEPORT:
-		_path.clear()
-	if moved >= Rig.TRAIL_STEP:
-		_path.push_front(tail)
-		_path.resize(mini(_path.size(), roundi(2.0 * Rig.TRAIL / Rig.TRAIL_STEP)))
-	var end := _path[-1]
-	for place in _path:
-		if place.distance_to(tail) >= length:
-			end = place
-			break
-	var back := to_local(end) - _trails.position
-	if back.z < Rig.TRAIL_STEP:  # standing, or reversing
-		return Quaternion.IDENTITY
-	return Quaternion(Vector3.BACK, back.normalized())
+	var nose := -global_basis.z.normalized()
+	var shape := _trail.follow(
+		[tail.x, tail.y, tail.z], [nose.x, nose.y, nose.z], _speed / top_speed
+	)
+	var to_own := global_basis.inverse()
+	var end := to_own * Vector3(shape.end[0], shape.end[1], shape.end[2])
+	_trails.visible = body_visible and not end.is_zero_approx()
+	if _trails.visible:
+		var turn := Quaternion(Vector3.BACK, end.normalized())
+		var middle := to_own * Vector3(shape.middle[0], shape.middle[1], shape.middle[2])
+		var bow := turn.inverse() * middle
+		_trails.basis = _stretched(turn, end.length())
+		_trails.set_blend_shape_value(0, bow.x)
+		_trails.set_blend_shape_value(1, bow.y)
 
 
 static func _stretched(turn: Quaternion, length: float) -> Basis:
