@@ -70,8 +70,11 @@ class Cameras:
     @property
     def stick(self) -> Vector | None:
         """The mouse in its circle, from -1 to 1, if it steers anything."""
-        is_steered = self.is_free or (self._keyboard.uses_mouse and self._players)
-        return self._stick if is_steered else None
+        if self.is_free:
+            return self._stick
+        controls = self._keyboard.controls[0]  # where a gamepad's stick may have taken over
+        is_steered = self._keyboard.uses_mouse and self._players
+        return Vector((controls.stick, controls.stick_up)) if is_steered else None
 
     def next_car(self) -> None:
         if self._players < 2:

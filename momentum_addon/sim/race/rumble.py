@@ -27,6 +27,7 @@ class Rumble:
         self._time, self._vehicle = racer.time, racer.vehicle
         self._velocity = racer.vehicle.body.velocity
         self._since_flight = inf
+        self._was_hooked = False
 
     def follow(self, events: list[Event]) -> None:
         """Takes the race's events since the last call, which may be several steps ago."""
@@ -40,6 +41,7 @@ class Rumble:
         if vehicle is self._vehicle:  # a respawn stops it dead, which is no hit
             self._feel_motion(seconds)
         self._vehicle, self._velocity = vehicle, vehicle.body.velocity
+        self._was_hooked = racer.hook.anchor is not None
         pace = min(vehicle.speed / BRISK, 1.0)
         heavy, light = self._thump, self._tick
         if vehicle.scraping:
@@ -79,5 +81,5 @@ class Rumble:
         self._since_flight += seconds
         driven = tuning.cornering + tuning.acceleration + tuning.deceleration + BOOST  # m/s²
         knock = length(add(change, ground.normal, -dot(change, ground.normal))) - driven * seconds
-        if knock > 0.0 and not self.racer.hook.anchor:
+        if knock > 0.0 and not (self.racer.hook.anchor or self._was_hooked):
             self._hit(knock)
