@@ -19,7 +19,11 @@ FOREIGN |= {
 FOREIGN |= {"Collision Complexity", "Use Complex Collision As Simple"}
 FOREIGN |= {"Import Script", "Project Settings", "Input Map", "Suits Renderer"}
 FOREIGN |= {"Lighting Mode", "Unitless"}
-FOREIGN |= {"MomentumRace", "MomentumRacer", "MomentumCamera", "MomentumHud"}
+GODOT_NODES = {
+    name
+    for script in ROOT.glob("momentum_addon/**/*.gd")
+    for name in re.findall(r"^class_name (\w+)", script.read_text("utf-8"), re.MULTILINE)
+}
 KEY = re.compile(r"((Ctrl|Alt|Shift)\+)?([A-Z]( [A-Z0-9.]+)*|F\d|Space|Esc|Tab|Enter)")
 
 
@@ -53,5 +57,5 @@ def test_labels_are_the_manuals_in_any_language_and_name_the_users_shortcuts(win
         if re.fullmatch(r"[A-Z]\w*(( \w+)* [A-Z]\w*)?", label) and not KEY.fullmatch(label)
     }
     assert "Check Track" in named
-    unknown = ", ".join(sorted(named - labels - FOREIGN))
+    unknown = ", ".join(sorted(named - labels - FOREIGN - GODOT_NODES))
     assert not unknown, unknown
