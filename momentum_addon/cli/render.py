@@ -16,7 +16,7 @@ from . import batch, filming
 
 SIDES = range(16, 8193)  # px
 SAMPLES = range(1, 4097)
-PICTURE, FILM = ((1280, 720), 32), ((640, 360), 8)  # the default size and samples
+PICTURE, FILM = ((1280, 720), 32), ((640, 360), 4)  # the default size and samples
 
 
 def size(text: str) -> tuple[int, int]:
@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     view("--camera", action="store_true", help="use the scene's camera, not an overview")
     add("--size", type=size, metavar="WxH", help="by default 1280x720, or 640x360 for a film")
     add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")
-    add("--samples", type=samples, metavar="N", help="per pixel: by default 32, or 8 for a film")
+    add("--samples", type=samples, metavar="N", help="per pixel: by default 32, or 4 for a film")
     add("--no-stage", action="store_true", help="do not add the Neon Stage")
     filming.add_arguments(parser)
 

@@ -127,9 +127,8 @@ class Director:
                     best = style, camera, seen[-1]
         if best and best[2].time - action[0].time >= SHORTEST / 2:
             return best
-        style = (
-            ONBOARD_REAR if self._used[:1] == [ONBOARD] else ONBOARD
-        )  # it goes where the car does
+        # Only a camera on the car is sure to fit wherever the car does.
+        style = ONBOARD_REAR if self._used[:1] == [ONBOARD] else ONBOARD
         last = [moment for moment in action if moment.time <= action[0].time + SHORTEST][-1]
         return style, next(style.cameras(passage)), last
 

@@ -100,6 +100,7 @@ def test_a_new_bake_replaces_the_film_before_it_and_leaves_the_users_markers(rin
 
     bake(cars=2)
     first = bpy.data.collections["Track Run"]
+    first.objects.link(own)
     films.cuts(current)[1].frame += 5
     bake(cars=1)
     second = bpy.data.collections["Track Run.001"]

@@ -3,6 +3,7 @@
 import bpy
 
 from .bake import BakedRun, baked_collections
+from .camera_objects import BAKED_CAMERA
 
 CUTS = "momentum_cuts"  # on a scene: the frame and name of each marker, which can hold no property
 HIDDEN = "momentum_hidden"  # on the collection of a run: the names of the props that it hid
@@ -50,7 +51,7 @@ def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -
     """Hides them, and removes their markers. One that the user has renamed, or given a camera of
     their own, is theirs."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
-    cameras = {obj for each in earlier for obj in each.objects if obj.type == "CAMERA"}
+    cameras = {obj for each in earlier for obj in each.objects if BAKED_CAMERA in obj}
     ours = dict(scene.get(CUTS, {}))
     for marker in list(scene.timeline_markers):
         has_lost_its_camera = not marker.camera and ours.get(str(marker.frame)) == marker.name
