@@ -1,5 +1,6 @@
 """A drive's gamepads: their commands, their rumble, and what the players are told of them."""
 
+import sysconfig
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -19,13 +20,16 @@ from .keyboard import Keyboard
 NOTICE_SHOWN = 2.0  # s of the race
 CONNECTED: Notice = ("GAMEPAD CONNECTED", GREEN, 1.8)
 UNPLUGGED: Notice = ("GAMEPAD UNPLUGGED", YELLOW, 1.8)
-NOT_INSTALLED = "For gamepads, install the zip made by: python3 tools/dev.py build"
+NOT_INSTALLED = "This copy has no gamepad support. Install the full zip: see Gamepads in the manual"
+NO_WHEEL = "Gamepads do not work on Windows on Arm"
 
 
 def why_no_gamepads() -> str:
     """Empty if they work, as far as is known without loading SDL, or if they are switched off."""
     if not preferences.gamepad_settings().use_gamepads:
         return ""
+    if sysconfig.get_platform() == "win-arm64":
+        return NO_WHEEL
     return Gamepads.failure if is_sdl_installed() else NOT_INSTALLED
 
 
