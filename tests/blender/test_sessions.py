@@ -67,6 +67,12 @@ def test_a_drive_goes_on_after_a_save_that_fails(curve, tmp_path):
     assert (session.failure, state()[:3]) == (None, driving[:3])
 
 
+def test_the_time_that_a_drive_takes_to_set_up_is_not_raced(curve):
+    session = start(curve)
+    session._advance()
+    assert session.race.time == 0
+
+
 def test_an_export_during_a_drive_leaves_it_running(curve, tmp_path):
     session, driving = start(curve), state()
     assert bpy.ops.momentum.export(directory=str(tmp_path), target="GLTF") == {"FINISHED"}

@@ -1,6 +1,7 @@
 """One drive, from the first frame until everything is put back."""
 
 from contextlib import AbstractContextManager, ExitStack, suppress
+from math import inf
 from time import perf_counter
 from typing import ClassVar
 
@@ -197,14 +198,14 @@ class Session:
         self.laps.start(self.playback)
         self._sound.start(race)
         self.paused = False
-        self._last_tick = perf_counter()
+        self._last_tick = inf  # the race waits for the next event, while all is set up and drawn
 
     def _drive_first(self) -> Inputs:
         return Inputs() if self.cameras.is_free else self._keyboard.controls[0]()
 
     def _advance(self) -> None:
         now = perf_counter()
-        seconds, self._last_tick = now - self._last_tick, now
+        seconds, self._last_tick = max(now - self._last_tick, 0.0), now
         self.cameras.fly(seconds)
         if not self.paused:
             events = self.playback.advance(seconds)
