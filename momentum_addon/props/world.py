@@ -10,6 +10,7 @@ from ..sim.base.tuning import BOOST_TIME, FIELD_HEIGHT, GRAVITY, STEP, VehicleKi
 from ..sim.base.vec import WORLD_UP, ZERO, Vec, add, length, scale
 from ..sim.drivers.racer import FALL_DEPTH, Racer
 from ..sim.road.course import Course
+from ..sim.vehicles.bumps import note_bump
 from ..sim.vehicles.vehicle import Vehicle
 from . import ground
 from .climbable import ClimbableProps, is_climbable
@@ -190,7 +191,9 @@ class World:
             if dist(body.position, vehicle.body.position) < near and (found := touches(hull, item)):
                 self._rouse(item)
                 hull.lightness = 0.0 if item.prop.shape is PropShape.CLOTH else lightness
-                resolve(hull, item, found)
+                impulse, give = resolve(hull, item, found), hull.lightness + item.lightness
+                # By the energy that it takes, since a light prop hardly changes the car's speed.
+                note_bump(vehicle, impulse * sqrt(hull.lightness * give))
         hull.lightness = lightness
         for water in self.waters:
             water.soak_vehicle(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)

@@ -13,16 +13,8 @@ from ..sim.base.vec import ZERO, add, length
 from ..sim.drivers.events import Event, EventKind
 from ..sim.race.ghosts import INTERVAL, JUMP
 from ..sim.race.hearing import Listener
-from ..sim.race.sounds import (
-    LEAST_IMPACT,
-    Emission,
-    Emitter,
-    RaceSounds,
-    Sound,
-    SoundCue,
-    event_cue,
-    impact_cue,
-)
+from ..sim.race.sounds import Emission, Emitter, RaceSounds, Sound, SoundCue, event_cue, impact_cue
+from ..sim.vehicles.bumps import LEAST_IMPACT
 
 STEPS_A_TICK = 2
 TICK = STEPS_A_TICK * STEP  # s between emissions

@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 
+from momentum_addon.course.track_course import TrackCourse
+from momentum_addon.props.model import Prop, Props, PropShape
 from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim.base import vec
+from momentum_addon.sim.base.body import Pose
 from momentum_addon.sim.base.tuning import Inputs, VehicleKind
 from momentum_addon.sim.drivers.events import Event, EventKind
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.sim.race.rumble import Rumble
+from momentum_addon.sim.race.sounds import RaceSounds, Sound
 from support.driving import COAST, FLAT_OUT, course_of, on_straight
 from support.shapes import straight, track_of
 
@@ -81,3 +85,54 @@ def test_being_rammed_is_felt_and_what_happens_to_another_racer_is_not():
         rumble.follow(race.step([COAST, COAST]))
         peak = max(peak, rumble.heavy)
     assert peak > 0.4
+
+
+def impacts(race, seconds, inputs=COAST, steps=2):
+    """The sound and the volume of each that is heard. Those, and no others, must be felt."""
+    sounds, rumble, heard = RaceSounds(race), Rumble(race.racers[0]), []
+    for _ in range(round(120 * seconds / steps)):
+        events, before = [each for _ in range(steps) for each in race.step([inputs])], rumble.heavy
+        rumble.follow(events)
+        cues = [cue for cue in sounds.emit(events).cues if Sound.HIT <= cue.sound <= Sound.LANDING]
+        assert bool(cues) == (rumble.heavy > before)
+        heard += [(cue.sound, cue.volume) for cue in cues]
+    return heard
+
+
+def toward_a_box(mass, speed, away):
+    course = course_of(ROAD)
+    pose = Pose((0.0, 100.0 + away, 1.0), (0.0, 1.0, 0.0), vec.WORLD_UP)
+    props = Props(bodies=(Prop("", PropShape.BOX, pose, (1.0, 1.0, 1.0), mass),))
+    course = TrackCourse(ROAD, course.tuning, course.markers, props=props)
+    return RecordedRace(course, Setup(start=Start(0, 100.0, speed=speed)))
+
+
+@pytest.mark.parametrize("steps", [1, 12])
+def test_a_prop_is_heard_and_felt_by_its_weight_but_pushing_one_is_not(steps):
+    heard = [impacts(toward_a_box(mass, 20.0, 8.0), 0.4, steps=steps) for mass in (20, 200, 0)]
+    assert {sound for each in heard for sound, _ in each} == {Sound.BUMP}
+    light, heavy, fixed = (max(volume for _, volume in each) for each in heard)
+    assert light < heavy < fixed
+    race = toward_a_box(0, 0.0, 3.0)
+    assert impacts(race, 1, FLAT_OUT, steps) == []
+    assert race.racers[0].vehicle.speed < 1
+
+
+def test_a_second_wall_too_soon_for_a_new_hit_is_heard_and_felt():
+    course = course_of(track_of(straight(500), width=8), handling=VehicleKind.ARCADE)
+    race = RecordedRace(course, Setup(start=Start(0, 100.0, 2.5)))
+    heard = []
+    for sideways in (10.0, -90.0):
+        race.racers[0].vehicle.body.velocity = (sideways, 0.0, 0.0)
+        heard += impacts(race, 0.2)
+    assert [sound for sound, _ in heard] == [Sound.HIT, Sound.BUMP]
+
+
+def test_a_car_that_is_held_at_the_end_of_a_sprint_is_still():
+    racer = Racer(course_of(ROAD), "", Start(0, 1900.0, speed=100.0))
+    while not racer.timing.sprint_over:
+        racer.vehicle.boost = 1.0
+        racer.step(FLAT_OUT)
+    rumble = Rumble(racer)
+    rumble.follow([])
+    assert (rumble.heavy, rumble.light) == (0, 0)

@@ -203,6 +203,19 @@ def test_a_race_is_counted_down_and_each_lap_has_one_signal():
     assert race.racers[0].timing.laps > 2
 
 
+def test_thrust_revs_the_engine_in_the_countdown_and_gains_nothing():
+    course, ends = course_of(track_of(circle(50))), []
+    for thrust, note in ((0.0, 75), (1.0, engine_note(55))):
+        race, soundtrack = RecordedRace(course, Setup(laps=1)), Soundtrack()
+        while race.time < 0.2:
+            race.step([Inputs(thrust if race.time < -0.02 else 1.0)])
+            soundtrack.add_step(race)
+        samples = mixed(soundtrack, [race.racers[0].vehicle.pose] * 48)
+        assert note_at(samples, MIX_RATE, 1.7) == pytest.approx(note, rel=0.03)
+        ends.append(race.racers[0].position)
+    assert ends[0] == ends[1]
+
+
 def test_a_pad_a_rope_a_wall_and_a_respawn_are_heard():
     pad = pad_at(frame_at(ROAD, Location(0, 0.04), on_surface=True))
     course = course_of(ROAD, pads=[pad], anchors=[(0.0, 190.0, 8.0)])

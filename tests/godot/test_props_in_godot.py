@@ -167,6 +167,8 @@ def test_a_hit_keeps_momentum_and_gives_back_the_balls_bounce(trials):
     before, after, sent = car[tick, VZ], car[tick + 1, VZ], ball[tick + 2, VZ]
     assert CAR * after + 200 * sent == pytest.approx(CAR * before, rel=0.005)
     assert sent - after == pytest.approx(0.5 * before, rel=0.02)
+    heard = sqrt((after - before) * -1.5 * before)  # the car's change, and the change between them
+    assert (trials["ball"]["bumped"], trials["banner"]["bumped"]) == (pytest.approx(heard, 0.02), 0)
 
 
 def test_a_prop_carries_its_mesh_and_its_children(trials):

@@ -53,8 +53,11 @@ func _try(scene: PackedScene, trial: Dictionary) -> Dictionary:
 		rows.append(row)
 		await physics_frame
 	var respawns: int = car.sim.respawns if "racer" in trial else 0
+	var bumped: float = car.sim.vehicle.bumped if "racer" in trial else 0.0
 	world.free()
-	return {"rows": rows, "entered": _entered, "about": about, "respawns": respawns}
+	return {
+		"rows": rows, "entered": _entered, "about": about, "respawns": respawns, "bumped": bumped
+	}
 
 
 func _add_racer(world: Node3D, start: Array) -> Node3D:

@@ -11,6 +11,7 @@ from ..road.markers import Pad
 from ..road.path import Path
 from ..road.sight import Anchor
 from ..road.strips import BARE
+from ..vehicles.bumps import note_bump
 from ..vehicles.hook import Hook
 from ..vehicles.kinds import make_vehicle
 from ..vehicles.outer_pipe import guide
@@ -27,6 +28,7 @@ WRONG_WAY_TIME = 1.0  # s
 HIT_SPEED = 0.5  # m/s that a wall must take in one step to count as hit
 HIT_TIME = 2.5 * STEP  # that a hit lasts; its first step takes only what would close the gap
 HIT_PAUSE = 0.5  # s clear of the walls before the next touch is a new hit
+SLAP_TIME = 0.15  # s after a hit in which the tail follows the nose; a later blow is a bump
 
 
 class Start(NamedTuple):
@@ -67,7 +69,7 @@ class Racer:
         self.has_retired = False
         self.wall_hits = 0
         self.top_speed = 0.0
-        self._last_wall_touch = -HIT_PAUSE
+        self._last_wall_touch = self._last_hit = -HIT_PAUSE
         self.start(start)
 
     def start(self, start: Start) -> None:
@@ -166,6 +168,9 @@ class Racer:
         if vehicle.wall_impact > HIT_SPEED:
             if self.time - self._last_wall_touch > HIT_PAUSE:
                 self._hit = WallHit(self.time, vehicle.wall_point, velocity)
+                self._last_hit = self.time
+            elif self.time - self._last_hit > SLAP_TIME:
+                note_bump(vehicle, vehicle.wall_impact)
             self._last_wall_touch = self.time
         if self._roped and not anchor and self.hook.sling:
             self._boost = vehicle.boost

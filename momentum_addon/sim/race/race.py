@@ -95,6 +95,8 @@ class Race:
         self.time += STEP
         events: list[Event] = []
         if self.time < STEP / 2:
+            for number in range(self.players):  # thrust shows in the flames and revs the engine
+                self.racers[number].inputs = Inputs(inputs[number].throttle)
             return events
         if len(self.racers) > 1:
             bump([racer.vehicle for racer in self.racers if racer.is_solid])

@@ -1,21 +1,21 @@
 """The sounds that a race makes, wherever it is heard from. Nothing here acts back on it."""
 
 from enum import IntEnum
-from math import ceil, inf, sqrt
+from math import ceil, exp, inf, sqrt
 from typing import NamedTuple
 
 from ..base.tuning import STEP, VehicleKind
 from ..base.vec import ZERO, Vec, dot
 from ..drivers.events import Event, EventKind
 from ..drivers.racer import Racer
+from .impacts import Impacts
 from .race import Race
 
 EVERYONE = -1  # in place of a racer's number
 LOWEST_PITCH = 0.8  # of a one-shot
 HARDEST = 25.0  # m/s from which an impact gets no louder
-LEAST_IMPACT = 2.0  # m/s; a gentler bump or landing is silent
-BUMP_PAUSE = 0.2  # s between two bumps that are heard
-ALOFT = 0.4  # m above its usual height from which a vehicle has left the ground
+REVS = 0.5  # of top speed, that an engine sounds like on full thrust in the countdown
+REV_RATES = (4.0, 1.5)  # 1/s at which it follows the thrust then, and falls back after the start
 STRIDE, STRIDE_TIME = 0.5, 0.2  # m of a footstep, and s of travel that lengthen it
 ROUGH_GROUND = 0.4  # of a scrape, on a strip that drags
 
@@ -53,7 +53,7 @@ class Emitter(NamedTuple):
 
     position: Vec
     velocity: Vec
-    pace: float  # of top speed
+    pace: float  # of top speed, or what a revving engine sounds like
     thrust: float  # 1 on full throttle, and up to 2 in a boost
     scrape: float  # 1 along a wall
     is_hooked: bool
@@ -113,6 +113,7 @@ class RaceSounds:
         self.race = race
         self._racers = [RacerSounds(racer) for racer in race.racers]
         self._count = inf  # the last of the countdown that was heard
+        self._time = race.time
 
     def emit(self, events: list[Event]) -> Emission:
         """Takes the events since it was last asked."""
@@ -125,7 +126,9 @@ class RaceSounds:
             cue = event_cue(event)
             if cue and not self._is_superseded(event, events):
                 cues.append(cue)
+        seconds, self._time = self.race.time - self._time, self.race.time
         for racer in self._racers:
+            racer.rev(seconds, count > 0)
             racer.add_cues(cues)
         return Emission([racer.emitter() for racer in self._racers], cues)
 
@@ -139,14 +142,17 @@ class RaceSounds:
 
 
 class RacerSounds:
-    """Finds the sounds that have no event: bumps, landings and footsteps."""
+    """Finds the sounds that have no event: revving, bumps, landings and footsteps."""
 
     def __init__(self, racer: Racer) -> None:
         self._racer, self._number, self._time = racer, racer.log.racer, racer.time
-        self._vehicle = racer.vehicle
-        self._bumped, self._bumped_at = racer.vehicle.bumped, -inf
-        self._flight = ZERO  # its velocity, if it was last seen in the air
+        self._impacts, self._revs = Impacts(racer), 0.0
         self._walked, self._is_left_foot = 0.0, False
+
+    def rev(self, seconds: float, is_counting_down: bool) -> None:
+        wanted = REVS * self._racer.inputs.throttle if is_counting_down else 0.0
+        rate = REV_RATES[0] if is_counting_down else REV_RATES[1]
+        self._revs = wanted + (self._revs - wanted) * exp(-rate * seconds)
 
     def emitter(self) -> Emitter:
         racer, vehicle = self._racer, self._racer.vehicle
@@ -160,32 +166,21 @@ class RacerSounds:
         return Emitter(
             vehicle.centre,
             vehicle.body.velocity,
-            vehicle.speed / vehicle.tuning.top_speed,
+            max(vehicle.speed / vehicle.tuning.top_speed, self._revs),
             racer.inputs.throttle + (1.0 if vehicle.boost or vehicle.surge else 0.0),
             scrape,
             racer.hook.anchor is not None,
         )
 
     def add_cues(self, cues: list[SoundCue]) -> None:
-        racer, vehicle = self._racer, self._racer.vehicle
+        racer, impacts = self._racer, self._impacts
         seconds, self._time = racer.time - self._time, racer.time
-        if vehicle is not self._vehicle:  # it has respawned
-            self._vehicle, self._bumped, self._flight = vehicle, 0.0, ZERO
-        bump, self._bumped = vehicle.bumped - self._bumped, vehicle.bumped
-        if bump > LEAST_IMPACT and racer.time > self._bumped_at + BUMP_PAUSE:
-            self._bumped_at = racer.time
-            cues.append(impact_cue(Sound.BUMP, self._number, bump, 0.6))  # the other adds as much
-        ground, is_on_foot = vehicle.ground, racer.kind is VehicleKind.ON_FOOT
-        stance = vehicle.size[2] / 2 if is_on_foot else vehicle.tuning.ride_height
-        if vehicle.flies:
-            return
-        if not ground or ground.height > stance + ALOFT:
-            self._flight = vehicle.body.velocity
-            return
-        fall, self._flight = -dot(self._flight, ground.normal), ZERO
-        if fall > LEAST_IMPACT:
-            cues.append(impact_cue(Sound.LANDING, self._number, fall))
-        if is_on_foot:
+        impacts.follow()
+        if impacts.bump:  # another vehicle adds as much
+            cues.append(impact_cue(Sound.BUMP, self._number, impacts.bump, 0.6))
+        if impacts.landing:
+            cues.append(impact_cue(Sound.LANDING, self._number, impacts.landing))
+        if racer.kind is VehicleKind.ON_FOOT and not impacts.is_aloft:
             self._walk(abs(dot(racer.velocity, racer.forward)), seconds, cues)
 
     def _walk(self, speed: float, seconds: float, cues: list[SoundCue]) -> None:

@@ -10,6 +10,7 @@ BOUNCE = 0.2
 NEAR = CAR_LENGTH + 4.0  # m; covers a step of closing at 480 m/s
 PASS_OVER = 0.5  # m between one's top and the other's bottom at which they miss
 SEPARATION = 2.0  # m/s at which an overlap is undone
+LEAST_IMPACT = 2.0  # m/s; a gentler bump or landing is neither heard nor felt
 
 
 def bump(vehicles: list[Vehicle]) -> None:
@@ -18,6 +19,12 @@ def bump(vehicles: list[Vehicle]) -> None:
         for second in vehicles[number + 1 :]:
             if dist(first.centre, second.centre) < NEAR and not _on_different_roads(first, second):
                 _bump(first, second)
+
+
+def note_bump(vehicle: Vehicle, speed: float) -> None:
+    """Takes the m/s of one step's contact. Steady pushing takes too few to count."""
+    if speed > LEAST_IMPACT:
+        vehicle.bumped += speed
 
 
 def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
@@ -51,8 +58,8 @@ def _bump(first: Vehicle, second: Vehicle) -> None:
     if closing > 0 and closing * STEP > gap:
         impulse = closing * (1 + BOUNCE) / 2
         a.velocity, b.velocity = add(a.velocity, normal, -impulse), add(b.velocity, normal, impulse)
-        first.bumped += closing
-        second.bumped += closing
+        note_bump(first, closing)
+        note_bump(second, closing)
     if gap < 0:
         shift = min(-gap, SEPARATION * STEP) / 2
         a.position, b.position = add(a.position, normal, -shift), add(b.position, normal, shift)

@@ -33,7 +33,7 @@ class Vehicle(Protocol):
     floor_impact: float
     wall_point: Vec
     scraping: float  # s for which the last touch still drags
-    bumped: float  # the m/s at which it has met other vehicles, all added up
+    bumped: float  # the sum of its m/s into vehicles, props, and walls too soon for a new hit
     # Of a rider: rad and rad/s forward.
     lean: float
     lean_rate: float

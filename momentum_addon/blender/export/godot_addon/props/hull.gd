@@ -4,6 +4,7 @@ extends RefCounted
 ## Its tests are swept over each step of the simulation, since a racer can travel further in one
 ## of Godot's ticks than a prop is thick.
 
+const Bumps := preload("../sim/vehicles/bumps.gd")
 const MomentumPropBody := preload("body.gd")
 
 const STEP := MomentumRace.STEP
@@ -114,6 +115,7 @@ func _bounce(body: MomentumPropBody, arm: Vector3, normal: Vector3, gap: float) 
 		return 0.0
 	var impulse := ((maxf(least, rebound) if rebound > LEAST_BOUNCE else least) - opening) / give
 	racer.push(normal * impulse * lightness)
+	Bumps.note_bump(_vehicle, impulse * sqrt(lightness * give))
 	if rigid:
 		# Not as an impulse, since Godot Physics knows a new body's mass only from its next tick.
 		rigid.linear_velocity -= normal * impulse / rigid.mass
