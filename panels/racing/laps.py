@@ -1,5 +1,7 @@
 """A track's laps."""
 
+from typing import ClassVar
+
 import bpy
 
 from ...momentum_addon.blender.drive.laps import records, table
@@ -13,11 +15,10 @@ SECTORS_SHOWN = 12
 TIME_WIDTH, GAP_WIDTH = 2.8, 2.5  # UI units
 
 
-def _rows(context: bpy.types.Context, curve: bpy.types.Object) -> list[LapRow]:
-    return table.rows_of(curve, records.last_differences(context.scene, curve))
-
-
 class MOMENTUM_UL_laps(bpy.types.UIList):
+    # In order, by each lap's address. The panel sets them, since a list can be handed nothing.
+    rows: ClassVar[dict[int, LapRow]] = {}
+
     def draw_item(
         self,
         context: bpy.types.Context,
@@ -28,9 +29,8 @@ class MOMENTUM_UL_laps(bpy.types.UIList):
         active_data: object,
         active_property: str,
     ) -> None:
-        for row in _rows(context, data.id_data):
-            if row.lap == item:
-                _draw_row(ContextLayout(layout), row)
+        if row := self.rows.get(item.as_pointer()):
+            _draw_row(ContextLayout(layout), row)
 
     def draw_filter(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
@@ -38,8 +38,8 @@ class MOMENTUM_UL_laps(bpy.types.UIList):
     def filter_items(
         self, context: bpy.types.Context, data: bpy.types.PropertyGroup, name: str
     ) -> tuple[list[int], list[int]]:
-        places = {row.lap: place for place, row in enumerate(_rows(context, data.id_data))}
-        helper, keyed = bpy.types.UI_UL_list, [places.get(lap, 0) for lap in data.laps]
+        places = {address: place for place, address in enumerate(self.rows)}
+        helper, keyed = bpy.types.UI_UL_list, [places.get(lap.as_pointer(), 0) for lap in data.laps]
         shown = helper.filter_items_by_name(
             self.filter_name, self.bitflag_filter_item, data.laps, "driver"
         )
@@ -67,10 +67,12 @@ class MOMENTUM_PT_record(TrackPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, curve = self.layout, tracks.required_track(context)
-        record, rows = curve.momentum.record, _rows(context, curve)
+        record = curve.momentum.record
+        rows = table.rows_of(curve, records.last_differences(context.scene, curve))
         has_two = context.scene.momentum.race.two_players
         preferences.draw_names(settings_column(layout.column()), has_two)
         if record.laps:
+            MOMENTUM_UL_laps.rows = {row.lap.as_pointer(): row for row in rows}
             layout.template_list(
                 "MOMENTUM_UL_laps", "", record, "laps", record, "active_lap", rows=3
             )
