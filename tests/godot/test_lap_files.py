@@ -32,7 +32,7 @@ HALF_WIDTH = 8.0  # m
 STEPS = [
     *("read_damaged_files", "drop_on_the_menu", "race_the_ghost", "name_and_save_by_keys"),
     *("use_the_table_by_gamepad", "drop_for_another_race", "change_the_track", "use_the_nodes"),
-    *("damage_a_kept_lap", "race_a_track_without_sketches"),
+    *("damage_a_kept_lap", "take_turns", "race_a_track_without_sketches"),
 ]
 REFUSALS = {
     "empty.mlap": "The file is empty",
@@ -203,6 +203,10 @@ def test_a_kept_lap_that_is_damaged_is_left_out_and_then_set_aside(noted):
     fault = "The file is not a Momentum lap file"
     assert noted["damaged_table"] == {"laps": [3, 4], "faults": [fault]}
     assert sum(".damaged" in name for name in noted["kept_files"]) == 1
+
+
+def test_people_who_take_turns_each_keep_their_best_lap(noted):
+    assert noted["turns"] == [["Other", -0.01], ["Player", 0], ["One", 0.01]]
 
 
 def test_a_track_from_an_earlier_export_has_the_same_best_times_and_takes_no_lap(noted):

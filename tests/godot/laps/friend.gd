@@ -206,6 +206,7 @@ func change_the_track() -> void:
 
 
 func damage_a_kept_lap() -> void:
+	LapTable.PlayerNames.choose(1, "")  # as when the lap was driven
 	var document: Dictionary = load("res://cup/Loop.track.json").data
 	var table := LapTable.new(document, Tracks.car(document))
 	var lap := table.lap("player-1")
@@ -216,6 +217,23 @@ func damage_a_kept_lap() -> void:
 	table.finish_saving()
 	noted.damaged_table.laps.append(LapTable.new(document, Tracks.car(document)).ids().size())
 	noted.kept_files = DirAccess.get_files_at(table._folder)
+
+
+## The lap that is there was driven before the player gave a name.
+func take_turns() -> void:
+	var document: Dictionary = load("res://cup/Loop.track.json").data
+	var table := LapTable.new(document, Tracks.car(document))
+	var first := table.lap("player-1")
+	for turn: Array in [["One", 0.02], ["Other", -0.01], ["One", 0.03], ["One", 0.01]]:
+		LapTable.PlayerNames.choose(1, turn[0])
+		var splits := first.splits.map(func(split: float) -> float: return split + turn[1])
+		table.enter_own(1, LapTable.SimNamedLap.new("", splits, first.samples))
+	table.finish_saving()
+	table = LapTable.new(document, Tracks.car(document))
+	noted.turns = []
+	for id in table.ids():
+		if id.begins_with(table.OWN):
+			noted.turns.append([table.lap(id).name, snappedf(table.lap(id).time - first.time, 0.01)])
 
 
 ## As an earlier release exported it.

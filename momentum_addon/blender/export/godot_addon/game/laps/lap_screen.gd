@@ -60,7 +60,7 @@ func _ready() -> void:
 	_note.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	_note.text_overrun_behavior = TextServer.OVERRUN_NO_TRIMMING
 	_add_name(column, 1, "Your Name")
-	if Choices.players > 1 or _table.lap(_table.OWN_IDS[1]):
+	if Choices.players > 1 or _table.lap(_table.id_of(2)):
 		_add_name(column, 2, "Second Player")
 	var buttons := HBoxContainer.new()
 	column.add_child(buttons)
@@ -88,7 +88,7 @@ func _first_note() -> String:
 		return MomentumLapFiles.EXPORT_AGAIN
 	var own := INF
 	for id in _table.ids():
-		own = minf(own, _table.lap(id).time) if id in _table.OWN_IDS else own
+		own = minf(own, _table.lap(id).time) if id.begins_with(_table.OWN) else own
 	if _table.faults:
 		return "A lap that was kept here is left out. " + _table.faults.values()[0]
 	var best := _table.best_times().lap()
@@ -105,7 +105,7 @@ func _add_name(column: Control, player: int, label: String) -> void:
 
 
 func _rename(text: String, player: int) -> void:
-	_table.rename(player, text)
+	PlayerNames.choose(player, text)
 	_show_cells()
 
 
@@ -149,10 +149,6 @@ func _add_lap(id: String) -> void:
 	var remove := add_button(line, "Remove", func() -> void: pass)
 	remove.pressed.connect(_remove.bind(id, remove))
 	remove.focus_exited.connect(remove.set_text.bind("Remove"))
-	if id in _table.OWN_IDS:
-		remove.disabled = true
-		remove.focus_mode = FOCUS_NONE
-		remove.modulate.a = 0.0
 	for button: Button in [save, remove]:
 		button.size_flags_stretch_ratio = BUTTON_SHARE
 
@@ -170,6 +166,7 @@ static func _add_cells(parent: Control, style: String) -> void:
 func _show_cells() -> void:
 	var ids := _toggles.keys()
 	var ghosts := _table.ghosts()
+	var own := [_table.id_of(1), _table.id_of(2)]
 	for place in ids.size():
 		var id: String = ids[place]
 		var lap := _table.lap(id)
@@ -179,9 +176,13 @@ func _show_cells() -> void:
 		var cells := _toggles[id].get_child(0).get_children()
 		for column in cells.size():
 			cells[column].text = words[column]
-			cells[column].modulate = Ink.YELLOW if id in _table.OWN_IDS else Color.WHITE
+			cells[column].modulate = Ink.YELLOW if id in own else Color.WHITE
 		cells[-1].modulate = MomentumGhost.COLORS[ghosts.find(id)] if id in ghosts else Ink.FAINT
 		_toggles[id].set_pressed_no_signal(id in ghosts)
+		var remove: Button = _toggles[id].get_parent().get_child(-1)
+		remove.disabled = id in own
+		remove.focus_mode = FOCUS_NONE if id in own else FOCUS_ALL
+		remove.modulate.a = 0.0 if id in own else 1.0
 
 
 func _toggle(id: String) -> void:

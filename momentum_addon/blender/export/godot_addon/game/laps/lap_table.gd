@@ -1,7 +1,8 @@
 extends RefCounted
 ## The best laps on one version of a track with one vehicle, and which of them race as ghosts.
 ##
-## It is a folder of lap files. A lap's id is the stem of its file, which no name is a part of.
+## It is a folder of lap files: one for each name that has driven here, and those that were loaded.
+## A lap's id is the stem of its file, which holds a name only as a hash.
 
 const MomentumBestTimes := preload("../best_times.gd")
 const PlayerNames := preload("player_names.gd")
@@ -14,7 +15,8 @@ const SimTuning := MomentumTuning.SimTuning
 
 const FOLDER := "user://momentum/laps"
 const EXTENSION := MomentumLapFiles.LapFile.EXTENSION
-const OWN_IDS: Array[String] = ["player-1", "player-2"]
+const OWN := "player-"  # starts the id of a lap that was driven here
+const NAMELESS_IDS: Array[String] = [OWN + "1", OWN + "2"]  # of players who gave no name
 const GHOSTS_FILE := "ghosts.txt"
 const MAX_GHOSTS := 3
 
@@ -58,15 +60,22 @@ func ids() -> Array[String]:
 	return all
 
 
-## Null if there is none. A player's own has the name that the player has now.
+## Null if there is none.
 func lap(id: String) -> SimNamedLap:
-	return _file(id).lap if _file(id) else null
+	if _file(id) == null:
+		return null
+	if id in NAMELESS_IDS:
+		var player := NAMELESS_IDS.find(id) + 1
+		var is_theirs := id_of(player) == id
+		_files[id].lap.name = PlayerNames.of(player) if is_theirs else PlayerNames.USUAL[player - 1]
+	return _files[id].lap
 
 
-func rename(player: int, text: String) -> void:
-	PlayerNames.choose(player, text)
-	if OWN_IDS[player - 1] in _files:
-		lap(OWN_IDS[player - 1]).name = PlayerNames.of(player)
+## The id of a player's lap. Until there is one under the player's name, that is the nameless one.
+func id_of(player: int) -> String:
+	var named := _id_for(PlayerNames.of(player))
+	var nameless := NAMELESS_IDS[player - 1]
+	return nameless if _file(named) == null and _file(nameless) else named
 
 
 ## The ids of the laps that race. Until the player chooses, that is the player's own.
@@ -89,13 +98,14 @@ func choose(id: String, is_racing: bool) -> void:
 		push_warning("Momentum: cannot save the choice of ghosts in " + _folder)
 
 
-## Keeps a lap that a player drove, if it is that player's best, and returns whether it is.
+## Keeps a lap that a player drove, if it is the best under that name, and returns whether it is.
 func enter_own(player: int, driven: SimNamedLap) -> bool:
-	var id := OWN_IDS[player - 1]
+	var id := _id_for(PlayerNames.of(player))
 	if conditions == null or (lap(id) and lap(id).time <= driven.time):
 		return false
 	finish_saving()
-	var joins := lap(id) == null and id in _chosen() and ghosts().size() < MAX_GHOSTS
+	var is_wanted := _has_chosen() and id_of(player) in _chosen()
+	var joins := lap(id) == null and is_wanted and ghosts().size() < MAX_GHOSTS
 	var named := SimNamedLap.new(PlayerNames.of(player), driven.splits, driven.samples)
 	_files[id] = SimLapFile.new(named, conditions)
 	faults.erase(id)
@@ -111,7 +121,7 @@ func enter_own(player: int, driven: SimNamedLap) -> bool:
 ## could not, or nothing.
 func add_friend(sent: SimNamedLap) -> String:
 	var id := "friend-" + JSON.stringify([sent.name, _stored(sent)]).md5_text()
-	for own in OWN_IDS:
+	for own: String in NAMELESS_IDS + [_id_for(sent.name)]:
 		if lap(own) and lap(own).name == sent.name and _stored(lap(own)) == _stored(sent):
 			id = own
 	if lap(id) == null:
@@ -201,20 +211,26 @@ func _take(id: String, stored: SimLapFile) -> bool:
 	if mismatch.message():
 		return false
 	_files[id] = SimLapFile.new(stored.lap.moved_back(mismatch.alignment), ours)
-	if id in OWN_IDS:
-		_files[id].lap.name = PlayerNames.of(OWN_IDS.find(id) + 1)
 	return true
 
 
+func _has_chosen() -> bool:
+	return _folder != "" and FileAccess.file_exists(_folder.path_join(GHOSTS_FILE))
+
+
 func _chosen() -> PackedStringArray:
-	var path := _folder.path_join(GHOSTS_FILE)
-	if _folder and FileAccess.file_exists(path):
-		return FileAccess.get_file_as_string(path).split(" ", false)
-	return [OWN_IDS[0]]
+	if _has_chosen():
+		return FileAccess.get_file_as_string(_folder.path_join(GHOSTS_FILE)).split(" ", false)
+	return [id_of(1)]
 
 
 func _path(id: String) -> String:
 	return _folder.path_join(id + EXTENSION)
+
+
+static func _id_for(name: String) -> String:
+	var usual := PlayerNames.USUAL.find(name)
+	return NAMELESS_IDS[usual] if usual >= 0 else OWN + name.md5_text()
 
 
 static func _ids_in(folder: String) -> Array[String]:
