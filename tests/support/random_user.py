@@ -15,6 +15,7 @@ import numpy as np
 
 from support import artist, audit, commands, scene
 from support.audit import tracks
+from support.bots import enter_lap
 from support.refusals import cannot_be_built
 from support.scene import PACKAGE, addon
 from support.users.sessions import SessionUser, driving
@@ -72,6 +73,7 @@ class User(ShapingUser, SessionUser):
             self.export: 1,
             self.undo_and_redo: 5,
             self.drive: 3,
+            self.swap_laps: 1,
             self.reopen: 1,
             self.disable_and_enable: 1,
         }
@@ -281,6 +283,24 @@ class User(ShapingUser, SessionUser):
         self._use([(ops.momentum.export, {}, None)])
         assert len(list(folder.rglob("*.track.json"))) == len(tracks())
         assert scene.census() == census, "The export left something behind"
+
+    def swap_laps(self):
+        """Saves a lap, and loads it as a friend's once its own has another name."""
+        curve = yield from self._take("OBJECT")
+        if cannot_be_built(curve):
+            return
+        name, path = f"Friend {len(self.diary)}", str(Path(self.file).with_name("sent.mlap"))
+        enter_lap(curve, 9, name)
+        ops.ed.undo_push()
+        laps_of = addon("blender.drive.laps.records").laps_of
+        options = {"filepath": path, "lap": len(laps_of(curve)) - 1, "overwrite": True}
+        self._use([(ops.momentum.save_lap, options, None)])
+        laps_of(curve)[-1].driver = self.pick(NAMES)
+        ops.ed.undo_push()
+        changes = rf"^{re.escape(curve.name)}\.record|^scene.race.show_ghost"
+        self._use([(ops.momentum.load_lap, {"filepath": path}, changes)])
+        loaded = laps_of(curve)[-1]
+        assert (loaded.driver, loaded.is_loaded, loaded.is_raced) == (name, True, True)
 
     def undo_and_redo(self):
         start, was_latest = audit.belongings(), not ops.ed.redo.poll()

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from momentum_addon.replay.lap_files import load_lap
+
 COLORS = "np.multiply(addon('blender.drive.drive_objects').GHOST_COLORS, 255)[:, :3]"
 LAPS = "bpy.data.objects['Circuit'].momentum.record.laps"
 RACED = f"[lap.driver for lap in {LAPS} if lap.is_raced]"
@@ -55,7 +57,7 @@ def test_dropped_laps_are_raced_to_a_table_and_saving_asks_before_it_replaces(wi
     window.screenshot("laps")
 
     path = tmp_path / "0.95.mlap"
-    for answer, name in (("Escape", b"Friend"), ("Return", b"Player")):
+    for answer, name in (("Escape", "Friend"), ("Return", "Player")):
         window(f"bpy.ops.momentum.save_lap('INVOKE_DEFAULT', filepath={str(path)!r})")
         window.wait_for("len(bpy.context.window_manager.windows) == 2")
         window.screenshot("save-lap")
@@ -69,4 +71,4 @@ def test_dropped_laps_are_raced_to_a_table_and_saving_asks_before_it_replaces(wi
         window.wait_for("len(bpy.context.window_manager.windows) == 1")
         window.screenshot("replace-lap")
         window.keys(answer)
-        assert path.read_bytes().splitlines()[1] == b"name " + name
+        assert load_lap(path).lap.name == name
