@@ -186,6 +186,40 @@ def test_a_track_that_leaves_its_scenery_behind_is_another_version(ring):
     assert differences(ring) == [("scenery",)]
 
 
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_scenery_may_be_rounded_otherwise_but_no_vertex_may_move(ring, scale):
+    """Subdivision Surface and Shrinkwrap give other last digits in Blender 4.3 than in 5.2."""
+    ground, chance = add_rock((0, 0, -90)), np.random.default_rng(0)
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=100, y_subdivisions=100, size=4000 / scale)
+    ground.data, ground.scale = bpy.context.object.data, [scale] * 3
+    points = np.array([vertex.co for vertex in ground.data.vertices], dtype=np.float32)
+    points[:, 2] = chance.uniform(0, 80 / scale, len(points))
+
+    def with_points(new):
+        ground.data.vertices.foreach_set("co", new.ravel())
+        ground.data.update()
+        return differences(ring)
+
+    with_points(points)
+    enter(ring, 20)
+    ways = chance.choice(np.float32([-np.inf, np.inf]), points.shape)
+    assert with_points(np.nextafter(points, ways)) == [()]
+    for number in (0, 511, 512, 513, 5000, len(points) - 1):
+        edited = points.copy()
+        edited[number, 2] += 0.2 / scale
+        assert with_points(edited) == [("scenery",)], number
+
+
+def test_a_lap_that_knows_its_scenery_by_a_hash_is_still_current(ring):
+    rock = add_rock((0, 0, 0))
+    enter(ring, 20)
+    before_lap_files = "749986e5fddf65eb eJwz+PH//wJ+Bgabb///dwgzMHh8+f+/QJyBAQCdeAti"
+    ring.momentum.record.laps[0].scenery_sketch = before_lap_files
+    assert differences(ring) == [()]
+    rock.location.z += 1
+    assert differences(ring) == [("scenery",)]
+
+
 def test_a_lap_stays_current_when_a_millimetre_gives_the_road_more_rows():
     curve = make_track(point_curve([(0, 100 * n, 0) for n in range(7)]))
     addon("blender.edit.sections").add_section(curve, 0, 2, 4)
@@ -321,6 +355,24 @@ def test_undoing_a_deletion_brings_back_a_lap_that_a_slower_one_has_followed(rin
     enter(ring, 30)
     bpy.ops.ed.undo()
     assert times(bpy.data.objects["Track"]) == [20]
+
+
+def test_a_lap_that_undo_has_brought_back_stays_until_its_deletion_is_redone(ring):
+    def step(operator):
+        operator()
+        return times(bpy.data.objects["Track"])
+
+    for width in (10, 11, 12):
+        ring.momentum.width = width
+        scene.run_timers()
+        bpy.ops.ed.undo_push()
+    enter(ring, 20)
+    bpy.ops.ed.undo_push()
+    bpy.ops.momentum.clear_record("EXEC_DEFAULT", True)
+    ring.momentum.width = 13
+    bpy.ops.ed.undo_push()
+    assert [step(bpy.ops.ed.undo) for _ in range(5)] == [[], [20], [20], [20], [20]]
+    assert [step(bpy.ops.ed.redo) for _ in range(5)] == [[20], [20], [20], [], []]
 
 
 def test_a_bake_takes_the_current_ghost_and_refuses_a_run_on_another_road(ring):

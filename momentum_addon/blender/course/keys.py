@@ -6,7 +6,7 @@ Users' files hold these sketches, so their labels and their points must never ch
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from math import ceil, log2
+from math import ceil, dist, log2
 from typing import NamedTuple
 
 import bpy
@@ -39,6 +39,7 @@ class LapKeys(NamedTuple):
     road: Sketch
     fittings: Sketch  # the markers, the strips and the props
     scenery: Sketch
+    exact_scenery: Sketch  # as laps stored it before there were lap files
     tuning: str
     rules_version: int
     track_key: str  # these two are only for a lap that release 0.1.0 saved
@@ -52,7 +53,7 @@ def lap_keys(scene: bpy.types.Scene, inputs: CourseInputs) -> LapKeys:
     return LapKeys(
         road_sketch(track),
         _fittings_sketch(track, inputs.markers, inputs.props, reach),
-        _scenery_sketch(track, survey, reach),
+        *_scenery_sketches(track, survey, reach),
         hashes.tuning_key(tuning),
         RULES_VERSION,
         hashes.track_key(inputs),
@@ -133,8 +134,17 @@ def _strip_parts(track: Track) -> Iterator[Part]:
 
 
 @lru_cache(maxsize=2)
-def _scenery_sketch(track: Track, survey: scenery.Survey, reach: float) -> Sketch:
-    return Sketch.of(_within(reach, track, survey.diagonals))
+def _scenery_sketches(track: Track, survey: scenery.Survey, reach: float) -> tuple[Sketch, Sketch]:
+    """The first knows each mesh by its digest, and the second by its hash."""
+    near = _within(reach, track, survey.diagonals)
+    parts = [(survey.digests[shape].counts, corners) for shape, corners in near]
+    sizes: dict[str, float] = {}
+    for shape, corners in near:
+        sizes[shape] = max(sizes.get(shape, 0.0), dist(*corners.tolist()))
+    for shape, size in sizes.items():
+        counts, sums = survey.digests[shape]
+        parts.append((f"digest {counts}", _above(track.main.position[0], (size * sums).tolist())))
+    return Sketch.of(parts), Sketch.of(near)
 
 
 def _within(reach: float, track: Track, parts: list[Part]) -> list[Part]:

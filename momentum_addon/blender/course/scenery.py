@@ -25,6 +25,18 @@ from ..sync import marker_lists, ownership, stored_layers, tracks
 from ..sync.objects import stamps
 
 MAX_TRIANGLES = 2_000_000
+# For the steps from vertex to vertex, in one sum of a `Digest`. Their signs alternate, so a sum
+# moves by a quarter to a half of what any one vertex does; and they are few, so that the rounding
+# of a large terrain adds up to millimetres.
+STEP_WEIGHTS = (-1) ** np.arange(512) * (3 + np.cos(np.arange(512) ** 2)) / 16
+
+
+class Digest(NamedTuple):
+    """A mesh in a few figures. Unlike a hash, they bear a modifier's rounding, which differs from
+    one Blender or processor to the next."""
+
+    counts: str  # of its vertices and faces
+    sums: Floats  # in diagonals of its bounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +45,7 @@ class Survey:
 
     key: str  # release 0.1.0 stored it with a lap, so it never changes
     diagonals: list[tuple[str, Floats]]  # each one's shape, and two far corners of its bounds
+    digests: dict[str, Digest]  # by shape
 
 
 class KnownSurvey(NamedTuple):
@@ -43,7 +56,7 @@ class KnownSurvey(NamedTuple):
     watched: set[int]
 
 
-NO_SCENERY = Survey("none", [])
+NO_SCENERY = Survey("none", [], {})
 
 _known: dict[Vec, KnownSurvey] = {}  # by the origin that it was seen from
 
@@ -146,12 +159,13 @@ def survey(scene: bpy.types.Scene, origin: Vector) -> Survey:
         if (address := obj.data.as_pointer()) not in shapes:
             shapes[address] = _shape(mesh)
         matrices[address].append(matrix)
-    parts, diagonals = [], []
-    for address, (shape, box) in shapes.items():
+    parts, diagonals, digests = [], [], {}
+    for address, (shape, box, digest) in shapes.items():
+        digests[shape.hex()] = digest
         places = np.array(matrices[address]) @ box.T
         parts += [shape + place.tobytes() for place in centimetres(places[..., :4])]
         diagonals += [(shape.hex(), place.T) for place in places[:, :3, ::4]]
-    found = Survey(blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest(), diagonals)
+    found = Survey(blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest(), diagonals, digests)
     if len(_known) > len(tracks.scene_tracks(scene)):  # a track that moves leaves its old origins
         _known.clear()
     _known[origin[:]] = KnownSurvey(found, inputs, watched)
@@ -167,13 +181,17 @@ def centimetres(metres: Floats) -> Ints:
     return np.floor(metres * 100 + 0.371).astype("<i8")
 
 
-def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats]:
-    """Returns its key, and of its bounds the lowest corner, the three beside it and the highest."""
+def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats, Digest]:
+    """Returns its key; of its bounds the lowest corner, the three beside it and the highest; and
+    its digest."""
     vertices = column(mesh.vertices, "co", 3)
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     box = np.vstack([low, low + np.diag(high - low), high])
     data = vertices.tobytes() + b"%d" % len(mesh.polygons)
-    return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(5)])
+    steps = np.diff(vertices, axis=0) * np.resize(STEP_WEIGHTS, len(vertices) - 1)[:, None]
+    sums = np.add.reduceat(steps, np.arange(0, len(steps), len(STEP_WEIGHTS))).ravel()
+    digest = Digest(f"{len(vertices)} {len(mesh.polygons)}", sums / (norm(high - low) + TINY))
+    return blake2b(data, digest_size=8).digest(), np.column_stack([box, np.ones(5)]), digest
 
 
 def solid_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:

@@ -2,6 +2,7 @@
 the track, the scenery, the car and the rules, and those that were loaded from files."""
 
 from contextlib import suppress
+from enum import Enum, auto
 from hashlib import blake2b
 from typing import NamedTuple
 from uuid import uuid4
@@ -34,6 +35,15 @@ _answers: dict[tuple[int, int], Differences | None] = {}
 # What was entered since the file was opened, by the track's `session_uid` and the lap's identity.
 # Undo must not take it.
 _driven: dict[int, dict[str, "DrivenLap"]] = {}
+_once_deleted: dict[tuple[int, str], "Whereabouts"] = {}  # likewise
+
+
+class Whereabouts(Enum):
+    """Of a lap that was deleted, as undo and redo have left it."""
+
+    DELETED = auto()
+    IN_THE_STEP = auto()  # so a redo that takes it away is the deletion
+    PUT_BACK = auto()  # into a step from before it was driven
 
 
 class DrivenLap(NamedTuple):
@@ -254,7 +264,7 @@ def _improve(stored: bpy.types.PropertyGroup, result: DrivenLap) -> bool:
 
 def delete(curve: bpy.types.Object, number: int) -> None:
     record, lap = curve.momentum.record, required_lap(curve, number)
-    _driven.get(curve.session_uid, {}).pop(lap.identity, None)
+    _once_deleted[curve.session_uid, lap.identity] = Whereabouts.DELETED
     lap.is_raced = False
     if lap == record:
         record.sectors.clear()
@@ -275,11 +285,24 @@ def in_words(differences: tuple[str, ...]) -> str:
 
 
 def _on_undo(*_: object) -> None:
+    _put_back(unless={Whereabouts.DELETED})
+
+
+def _on_redo(*_: object) -> None:
+    _put_back(unless={Whereabouts.DELETED, Whereabouts.IN_THE_STEP})
+
+
+def _put_back(unless: set[Whereabouts]) -> None:
     """Puts back the laps that were driven after the step: undo is for edits."""
     for obj in bpy.data.objects if _driven else ():
         for identity, result in _driven.get(obj.session_uid, {}).items():
-            same = (lap for lap in laps_of(obj) if lap.identity == identity)
-            lap = next(same, None) or _own_lap(obj, result)
+            lap = next((lap for lap in laps_of(obj) if lap.identity == identity), None)
+            if was := _once_deleted.get(key := (obj.session_uid, identity)):
+                if lap is None and was in unless:
+                    _once_deleted[key] = Whereabouts.DELETED
+                    continue
+                _once_deleted[key] = Whereabouts.IN_THE_STEP if lap else Whereabouts.PUT_BACK
+            lap = lap or _own_lap(obj, result)
             lap.identity = lap.identity or identity
             _improve(lap, result)
 
@@ -287,6 +310,7 @@ def _on_undo(*_: object) -> None:
 def _on_load(*_: object) -> None:
     """Sketches the laps of release 0.1.0 now, before the least edit can spoil their hashes."""
     _driven.clear()
+    _once_deleted.clear()
     for scene in bpy.data.scenes:
         layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
         for curve in tracks.scene_tracks(scene):
@@ -299,7 +323,7 @@ def _on_load(*_: object) -> None:
 
 _HANDLERS = Handlers(
     undo_post=_on_undo,
-    redo_post=_on_undo,
+    redo_post=_on_redo,
     load_post=_on_load,
 )
 

@@ -45,8 +45,8 @@ class LapToSave:
         self._kept = records.read_lap(curve, keys, self.number)
         if changed := self._kept.differences:
             raise MomentumError(
-                f"That lap is out of date (different {all_of(changed)}). Only a lap on today's "
-                "track and car can be saved"
+                f"That lap is out of date (different {all_of(changed)}), and cannot be saved. "
+                "Drive a new one"
             )
 
     @property
