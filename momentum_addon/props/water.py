@@ -93,6 +93,11 @@ class Water:
     def is_spent(self) -> bool:
         return not len(self.spray.drops) and self.grid.unrest() < CALM
 
+    @property
+    def elevation(self) -> float:
+        """The height of its surface at rest, in track space."""
+        return self._surface.position[2]
+
     def distance_to(self, point: Vec) -> float:
         offsets = zip(within(self.pool.pose, point), self.pool.half, strict=True)
         return hypot(*(max(abs(offset) - side, 0.0) for offset, side in offsets))
@@ -105,6 +110,9 @@ class Water:
             if (bather.displaced and length(bather.flow) > CURRENT)
             or (bather.cover <= 0 and abs(bather.level - bather.awake_level) > ROCKING)
         ]
+
+    def holds(self, item: Item) -> bool:
+        return item in self._bathers
 
     def remove(self, item: Item) -> None:
         if (bather := self._bathers.pop(item, None)) and bather.written[1]:

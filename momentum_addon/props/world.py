@@ -1,7 +1,7 @@
 """The props of one race."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from math import dist, inf, prod, sqrt
 
@@ -64,6 +64,7 @@ class World:
         self._course, self._props = course, props
         self.items = [Item(prop) for prop in props.bodies]  # and then the thrown balls
         self.waters = [Water(pool, self.items) for pool in props.pools]
+        self._highest_first = sorted(self.waters, key=lambda water: -water.elevation)
         self.fired: Counter[str] = Counter()  # times, by trigger
         self._fixed = [
             i for i in self.items if not i.prop.mass and i.prop.shape is not PropShape.CLOTH
@@ -161,6 +162,16 @@ class World:
             if self.time - water.near_at > FAR_TIME or water.is_spent:
                 water.settle()
 
+    def _pools_to_try(self, item: Item) -> Iterator[Water]:
+        """Stops at the first that takes the item. Pools that overlap would each lift it."""
+        is_taken = False
+        for water in self._highest_first:
+            if is_taken:
+                water.remove(item)
+            else:
+                yield water
+                is_taken = water.holds(item)
+
     def _take_from_pools(self, item: Item) -> None:
         for water in self.waters:
             water.remove(item)
@@ -195,7 +206,7 @@ class World:
                 # By the energy that it takes, since a light prop hardly changes the car's speed.
                 note_bump(vehicle, impulse * sqrt(hull.lightness * give))
         hull.lightness = lightness
-        for water in self.waters:
+        for water in self._pools_to_try(hull):
             water.soak_vehicle(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
         for number, trigger in enumerate(self._props.triggers):
             if not crosses(trigger.pose, trigger.half, was, vehicle.centre, min(vehicle.size) / 2):
@@ -230,7 +241,7 @@ class World:
             contact = item.contact
             held = contact and not item.hangs and contact.height < FIELD_HEIGHT + item.reach
             item.fall = scale(contact.normal, FALL[2]) if contact and held else FALL
-            for water in self.waters:
+            for water in self._pools_to_try(item):
                 if (over := water.soak_prop(item)) is not None:
                     item.fall = FALL
                     ground.meet_plane(item, WORLD_UP, over)

@@ -113,6 +113,18 @@ def test_a_sunk_ball_raises_the_level_by_its_volume_and_its_spray_comes_back():
     assert water.heights == pytest.approx(4 / 3 * pi / (6 * 8), rel=1e-3)
 
 
+def test_where_pools_overlap_only_the_highest_lifts_and_slows():
+    def outcome(*tops):
+        pools = tuple(Pool("Pool", Pose((0, 120, top - 1), NORTH, UP), (7, 3, 1)) for top in tops)
+        floater = ball(-35, 20, 2, 0.4, 500)
+        course = TrackCourse(ROAD, Tuning(), props=Props((floater,), pools=pools))
+        race = RecordedRace(course, Setup(start=Start(0, 110.0, speed=30.0)))
+        run(race, 0.8)
+        return race.world.items[0].body.position[2], race.racers[0].vehicle.speed
+
+    assert outcome(1.8, 2.0, 2.0) == outcome(2.0) != outcome(1.8)
+
+
 def test_a_pool_starts_level_around_what_was_put_in_it():
     race = race_beside((3, 4, 1.5), ball(1, 1, -2, 1.0, 3000), ball(-1, -2, 0, 0.5, 500))
     (water,) = race.world.waters

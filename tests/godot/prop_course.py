@@ -47,6 +47,7 @@ add("boost", "BOOST", 650, z=-2)  # sunk into the road
 add("respawn", "RESPAWN", 700)
 add("launch", "LAUNCH", 750)
 add("pool", "POOL", 900, density=1000, drag=2)
+add("lower pool", "POOL", 900, z=-0.1, drag=9)  # overridden by the pool
 for name, x, z in (("low", -1.1, 0), ("beside", 1.1, 0), ("high", 0, 2)):
     add(name, "BOX", 1000, x, z)
 add("wrecking", "WRECKING_BALL", 1100)
@@ -55,6 +56,7 @@ add("banked", "BALL", 1500)
 
 # Beside the road, where no car comes.
 add("tank", "POOL", 200, x=40).scale.z = 2
+add("lower tank", "POOL", 200, x=40, z=-0.1, density=3000).scale.z = 2  # overridden by the tank
 add("float", "BOX", 197, x=40, z=4, mass=2400).scale.z = 0.5  # 600 kg/m³
 add("stone", "BALL", 203, x=40, z=4, mass=10_000, bounce=0)
 hook = add("hook", "BALL", 200, x=-40, z=10, is_fixed=True)

@@ -14,6 +14,11 @@ func _init(area: Area3D) -> void:
 	node = area
 
 
+## The height of its surface.
+func elevation() -> float:
+	return node.global_position.y + node.get_meta(&"size").y / 2.0
+
+
 ## Returns whether the body is in it.
 func soak_body(body: MomentumPropBody, delta: float) -> bool:
 	var rigid := body.rigid
@@ -32,7 +37,8 @@ func soak_body(body: MomentumPropBody, delta: float) -> bool:
 	return true
 
 
-func soak_racer(hull: MomentumHull) -> void:
+## Returns whether the racer is in it.
+func soak_racer(hull: MomentumHull) -> bool:
 	var share := _depth(hull.centre, hull.size.y / 2.0)
 	if share:
 		var vehicle: Object = hull.racer.sim.vehicle
@@ -41,6 +47,7 @@ func soak_racer(hull: MomentumHull) -> void:
 		var lift := Tuning.GRAVITY * _lift(volume * share, vehicle.mass) * Tuning.STEP
 		var drag := hull.racer.velocity * (_kept(share, Tuning.STEP) - 1.0)
 		hull.racer.push(node.global_basis.y * lift + drag)
+	return share > 0.0
 
 
 ## The share of a thing's height that is under the surface. [param height] is half of that.

@@ -29,7 +29,7 @@ const SHOTS := 8  # fired balls; the oldest is used again
 var _bodies: Array[MomentumPropBody] = []
 var _shots: Array[MomentumPropBody] = []
 var _springs: Array[MomentumSpring] = []
-var _pools: Array[MomentumPool] = []
+var _pools: Array[MomentumPool] = []  # highest first; where they overlap, only the first acts
 var _triggers: Array[Area3D] = []
 var _hulls: Array[MomentumHull] = []
 var _root: Node3D  # the level's Props
@@ -59,7 +59,7 @@ func _physics_process(delta: float) -> void:
 		if body.rigid and not body.rigid.sleeping:
 			var is_wet := false
 			for pool in _pools:
-				is_wet = pool.soak_body(body, delta) or is_wet
+				is_wet = is_wet or pool.soak_body(body, delta)
 			body.fall(race, is_wet, delta)
 	for spring in _springs:
 		spring.pull(delta)
@@ -114,7 +114,8 @@ func step(_racers: Array) -> void:
 				if impulse:
 					news.append(hit.emit.bind(body.node, hull.racer, impulse))
 		for pool in _pools:
-			pool.soak_racer(hull)
+			if pool.soak_racer(hull):
+				break
 		for trigger in _triggers:
 			if hull.enters(trigger):
 				_set_off(trigger, hull.racer)
@@ -169,6 +170,9 @@ func _gather() -> void:
 				_pools.append(MomentumPool.new(node))
 			"trigger":
 				_triggers.append(node)
+	_pools.sort_custom(
+		func(a: MomentumPool, b: MomentumPool) -> bool: return a.elevation() > b.elevation()
+	)
 
 
 func _add_body(node: PhysicsBody3D) -> MomentumPropBody:
