@@ -151,3 +151,20 @@ def test_a_pool_keeps_a_material_of_the_users(splash):
     own = bpy.data.objects["Pool"].material_slots[0].material = bpy.data.materials.new("Lava")
     surface, _ = live_copies(splash[1])
     assert surface.data.materials[:] == [own] and not surface.modifiers
+    uvs = np.array([corner.uv for corner in surface.data.uv_layers.active.data])
+    places = np.array([surface.data.vertices[loop.vertex_index].co for loop in surface.data.loops])
+    assert uvs == pytest.approx(places[:, :2] / (8, 16) + 0.5, abs=1e-6)
+
+
+def test_a_new_pool_is_light_and_its_liquid_fills_it_whichever_of_its_axes_is_up():
+    curve = make_track(point_curve([(0, 0, 0), (0, 300, 0)]))
+    curve.location.x = 1000
+    bpy.ops.momentum.add_prop(kind="POOL")
+    pool = bpy.context.active_object
+    assert len(pool.data.vertices) < 300
+    for turn in ((0, 0, 0.5), (np.pi / 2, 0, 0.5), (0, -np.pi / 2, 2), (np.pi, 0, 1)):
+        pool.rotation_euler = turn
+        bpy.context.view_layer.update()
+        liquid, box = vertices(live_copies(race_on(curve, "DRIVE"))[0]), vertices(pool)
+        for reach in (np.min, np.max):
+            assert reach(liquid, axis=0) == pytest.approx(reach(box, axis=0), abs=1e-3)

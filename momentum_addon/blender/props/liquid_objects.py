@@ -108,20 +108,24 @@ class LiquidObjects:
         mesh = bpy.data.meshes.new(name)
         mesh.from_pydata(self._still.tolist(), [], prop_meshes.pool_faces(self._shape))
         mesh.polygons.foreach_set("use_smooth", np.ones(len(mesh.polygons), dtype=bool))
+        return mesh
+
+    def _set_uvs(self, by_vertex: Floats) -> None:
+        mesh = self.surface.data
         corners = np.empty(len(mesh.loops), dtype=np.int32)
         mesh.loops.foreach_get("vertex_index", corners)
-        tones = np.where(corners < len(self._cells), *SIDE_TONES)
         mesh.uv_layers.new(name=liquid_look.UV_MAP)
-        uvs = np.column_stack([tones, np.full(len(tones), 0.5)])
-        set_attribute(mesh.attributes[liquid_look.UV_MAP], uvs)
-        return mesh
+        set_attribute(mesh.attributes[liquid_look.UV_MAP], by_vertex[corners])
 
     def _dress(self, worn: bpy.types.Material | None) -> None:
         """A pool keeps a material of the user's. Our own paint gives only its color."""
         color: Color = prop_meshes.PAINTS["Liquid"][1]
         if worn and not (prop_meshes.TAG in worn and graph.whole_shader(worn)):
             self.surface.data.materials.append(worn)
+            self._set_uvs(self._still[:, :2] / np.ptp(self._still[:, :2], axis=0) + 0.5)
             return
+        tones = np.where(np.arange(len(self._still)) < len(self._cells), *SIDE_TONES)
+        self._set_uvs(np.column_stack([tones, np.full(len(tones), 0.5)]))
         if worn and (socket := graph.inputs_of(worn).get("Color")):
             color = socket.default_value[:3]
         self.surface.data.materials.append(liquid_look.liquid_material(color))

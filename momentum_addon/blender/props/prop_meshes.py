@@ -9,7 +9,6 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints
 from ...props.assemblies import BONES, COLUMNS, JOINTS, ROWS
-from ...props.shallow_water import grid_shape
 from ..look.graph import find_own
 from ..look.materials import ROLE, new_material
 from ..look.palettes import Color
@@ -17,7 +16,7 @@ from ..look.solids import Face, box, loft, new_mesh, ring
 
 TAG = "momentum_prop"
 POOL_HALF = (4.0, 8.0, 0.75)  # m, of a new one
-POOL_TILE = 3  # cells along a square of its pattern
+POOL_TILES = (16, 8)  # rows and columns of its pattern
 BONE_BALLS = 5  # along a bone, with its two joints
 PAINTS: dict[str, tuple[str, Color]] = {
     "Shell": ("PAINT", (0.25, 0.05, 0.7)),
@@ -120,11 +119,16 @@ def pool_cells(shape: tuple[int, int]) -> Ints:
 
 
 def pool_points(shape: tuple[int, int]) -> Floats:
-    """The upper vertices, and then one on the bottom for each of the rim's."""
+    """A vertex over the middle of each cell, with the outer ones moved out to the sides."""
     y, x = ((np.arange(count) * 2 + 1) / count - 1 for count in shape)
     x[[0, -1]] = y[[0, -1]] = (-1, 1)
+    return _basin_points(y, x)
+
+
+def _basin_points(y: Floats, x: Floats) -> Floats:
+    """The upper vertices, and then one on the bottom for each of the rim's."""
     surface = np.array([(across, along, 1.0) for along, across in product(y, x)])
-    upper = surface[pool_cells(shape)]
+    upper = surface[pool_cells((len(y), len(x)))]
     return np.vstack([upper, upper[len(surface) :] * (1, 1, -1)])
 
 
@@ -139,11 +143,11 @@ def pool_faces(shape: tuple[int, int]) -> list[list[int]]:
 
 
 def pool() -> bpy.types.Mesh:
-    rows, columns = shape = grid_shape(POOL_HALF)
-    faces, cells = pool_faces(shape), product(range(rows - 1), range(columns - 1))
-    tones = [(row // POOL_TILE + column // POOL_TILE) % 2 for row, column in cells]
+    """The pool at rest. A drive makes a finer mesh for its waves."""
+    y, x = (np.linspace(-1, 1, tiles + 1) for tiles in POOL_TILES)
+    faces, (_, tones) = pool_faces((len(y), len(x))), _grid(len(y), len(x))
     tones += [0] * (len(faces) - len(tones))
-    return _skin("Pool", pool_points(shape), faces, tones, ("Liquid", "Crest"))
+    return _skin("Pool", _basin_points(y, x), faces, tones, ("Liquid", "Crest"))
 
 
 _BALL_FACES = _sphere(8)

@@ -19,7 +19,7 @@ from ...props.model import (
     Trigger,
 )
 from ...sim.base.body import Pose
-from ...sim.base.vec import WORLD_UP, Vec
+from ...sim.base.vec import WORLD_UP, Vec, cross
 from ..base.curves import world_matrix
 
 SOLIDS = ("BALL", "BOX", "PLANE")
@@ -98,8 +98,7 @@ def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
             effect, throw = Effect[settings.effect], _throw(settings, origin)
             triggers.append(Trigger(obj.name_full, pose, half, effect, settings.keep, throw))
         elif kind == "POOL":
-            (position, (x, y, _), _), half = bounds(obj, origin)
-            pose = Pose(position, Vector((x, y or 1e-9, 0)).normalized()[:], WORLD_UP)
+            pose, half = _leveled(*bounds(obj, origin))
             pools.append(Pool(obj.name_full, pose, half, settings.density, settings.drag))
     if len(bodies) > MAX_BODIES:
         raise MomentumError(f"The props have {len(bodies):,} parts; the limit is {MAX_BODIES:,}")
@@ -109,6 +108,16 @@ def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
             strength = settings.rest_length, settings.stiffness, settings.damping
             springs.append(Spring(obj.name_full, first, second, *strength))
     return Props(tuple(bodies), tuple(springs), tuple(triggers), tuple(pools))
+
+
+def _leveled(pose: Pose, half: Vec) -> tuple[Pose, Vec]:
+    """Stands a box on its most upright axis, which for an imported mesh is often Y."""
+    axes = (cross(pose.forward, pose.up), pose.forward, pose.up)
+    upright = max((2, 1, 0), key=lambda axis: abs(axes[axis][2]))
+    across, along = (axis for axis in range(3) if axis != upright)
+    x, y, _ = axes[along]
+    forward = Vector((x, y or 1e-9, 0)).normalized()[:]
+    return Pose(pose.position, forward, WORLD_UP), (half[across], half[along], half[upright])
 
 
 def _throw(settings: bpy.types.PropertyGroup, origin: Vector) -> Throw | None:
