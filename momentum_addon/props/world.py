@@ -66,6 +66,7 @@ class World:
         self.waters = [Water(pool, self.items) for pool in props.pools]
         self._highest_first = sorted(self.waters, key=lambda water: -water.elevation)
         self.fired: Counter[str] = Counter()  # times, by trigger
+        self.thrown = 0  # balls so far
         self._fixed = [
             i for i in self.items if not i.prop.mass and i.prop.shape is not PropShape.CLOTH
         ]
@@ -75,7 +76,7 @@ class World:
         self._near: dict[Racer, list[Item]] = {}
         self._fixed_near: dict[Item, list[Item]] = {}
         self._inside: set[tuple[Racer, int]] = set()
-        self._steps = self._thrown = 0
+        self._steps = 0
 
     @property
     def time(self) -> float:
@@ -98,7 +99,7 @@ class World:
         pose = Pose(throw.position, (0.0, 1.0, 0.0), WORLD_UP)
         ball = Item(Prop("", PropShape.BALL, pose, (SHOT_RADIUS,) * 3, SHOT_MASS))
         ball.body.velocity = throw.velocity
-        slot = len(self._props.bodies) + self._thrown % SHOTS
+        slot = len(self._props.bodies) + self.thrown % SHOTS
         for old in self.items[slot : slot + 1]:
             self._islands.remove(self._island_of.pop(old))
             self._take_from_pools(old)
@@ -106,7 +107,7 @@ class World:
         self._island_of[ball] = island = Island([ball], [])
         self._islands.append(island)
         island.wake(self.time)
-        self._thrown += 1
+        self.thrown += 1
         self._near.clear()
 
     def step(self, racers: Sequence[Racer]) -> None:

@@ -134,6 +134,38 @@ def test_a_bake_has_the_waves_and_spray_of_its_drive_and_no_drop_jumps(splash):
     assert not baked_drops(1)
 
 
+def test_a_long_bake_keeps_its_shape_keys_for_the_splashes():
+    """A vertex drifts for 3,000 frames, and is shaken hard for 60 of them."""
+    frames = np.arange(3000)
+    heights = 0.01 * np.sin(frames / 40) + np.sin(frames * 1.3) * (abs(frames - 1000) < 30)
+    obj = bpy.data.objects.new("Point", bpy.data.meshes.new("Point"))
+    obj.data.vertices.add(1)
+    addon("blender.drive.baking.keying").key_shapes(
+        obj, lambda z: np.array([[0, 0, z]]), heights.tolist(), 0
+    )
+    keys = obj.data.shape_keys
+    (curve,) = addon("blender.base.compat").fcurves(keys)
+    times, shapes = np.array([(key.frame, key.data[0].co.z) for key in keys.key_blocks]).T
+    shown = np.interp([curve.evaluate(frame) for frame in frames], times, shapes)
+    assert len(shapes) <= 600
+    assert shown == pytest.approx(heights, abs=1e-3)
+
+
+def test_a_ball_that_is_thrown_again_does_not_streak_there(splash):
+    curve, race = splash
+    for number in range(10):
+        race.throw(addon("props.model").Throw((50.0 + 5 * number, 0.0, 50.0), (0.0, 0.0, 0.0)))
+        for _ in range(5):
+            race.step([addon("sim").Inputs()])
+    addon("blender.sync.track_memory").of(curve).last_run = race.recording
+    bpy.ops.momentum.bake_run(source="LAST", view="CHASE", use_sound=False)
+    for name, places in (("Thrown Ball", {50, 90}), ("Thrown Ball.001", {55, 95})):
+        path = addon("blender.base.compat").fcurves(bpy.data.objects[name])
+        x = next(each for each in path if (each.data_path, each.array_index) == ("location", 0))
+        times = np.arange(1, bpy.context.scene.frame_end + 1, 0.25)
+        assert {round(x.evaluate(time)) - 1000 for time in times} == {0, *places}
+
+
 @pytest.mark.in_both_halves
 def test_waves_show_in_solid_shading_in_the_pools_own_color(splash):
     paint = bpy.data.objects["Pool"].material_slots[0].material

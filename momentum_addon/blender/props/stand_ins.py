@@ -13,7 +13,7 @@ from mathutils import Matrix, Vector
 from ...common.arrays import Floats
 from ...props.assemblies import JOINTS
 from ...props.model import Props, PropShape
-from ...props.world import SHOT_RADIUS, World
+from ...props.world import SHOT_RADIUS, SHOTS, World
 from ...sim.base.body import Pose
 from ...sim.base.tuning import STEP
 from ...sim.base.vec import WORLD_UP, ZERO
@@ -32,6 +32,7 @@ Hidden = list[tuple[bpy.types.Object, bool]]  # and whether it was selected, whi
 class Snapshot(NamedTuple):
     poses: list[Pose]  # of the bodies, and then of the thrown balls
     pools: list[PoolState]
+    thrown: int = 0  # balls so far
 
 
 def snapshot(world: World | None, share: float) -> Snapshot:
@@ -39,7 +40,8 @@ def snapshot(world: World | None, share: float) -> Snapshot:
         return Snapshot([], [])
     poses = [between(i.before, i.pose, share) if i.lightness else i.before for i in world.items]
     time = world.time - (1 - share) * STEP
-    return Snapshot(poses, [PoolState(w.heights, w.spray.drops, time) for w in world.waters])
+    pools = [PoolState(water.heights, water.spray.drops, time) for water in world.waters]
+    return Snapshot(poses, pools, world.thrown)
 
 
 class StandIns:
@@ -97,6 +99,13 @@ class StandIns:
         for number, liquid in self._liquids.items():
             self.skins = [skin for skin in self.skins if skin[0] != liquid.spray]
             liquid.bake_spray([now.pools[number] for now in moments], first, fps)
+
+    def throws(self, moments: Sequence[Snapshot]) -> dict[bpy.types.Object, list[int]]:
+        """How often each ball has been thrown, at each moment."""
+        return {
+            obj: [len(range(turn, now.thrown, SHOTS)) for now in moments]
+            for turn, (obj, _) in enumerate(self._shots)
+        }
 
     def _new(self, name: str, mesh: bpy.types.Mesh | None) -> bpy.types.Object:
         obj = bpy.data.objects.new(name, mesh)

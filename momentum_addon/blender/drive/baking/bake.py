@@ -80,7 +80,8 @@ def bake(
     moments = [frame.props for frame in frames]
     thrown = len(moments[-1].poses) - len(run.props.bodies)
     stand_ins = StandIns(collection, run.props, origin, thrown)
-    key_values([stand_ins.values(now) for now in moments], first)
+    throws = {ball: jumps_in(counts) for ball, counts in stand_ins.throws(moments).items()}
+    key_values([stand_ins.values(now) for now in moments], first, own_jumps=throws)
     stand_ins.bake_spray(moments, first, fps)
     for obj, points_at in stand_ins.skins:
         key_shapes(obj, points_at, moments, first)

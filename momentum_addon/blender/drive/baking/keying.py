@@ -1,12 +1,11 @@
 """Writes values and shapes as keyframes, one for each frame."""
 
-from collections.abc import Callable, Sequence
-from math import ceil
+from collections.abc import Callable, Mapping, Sequence
 
 import bpy
 import numpy as np
 
-from ....common.arrays import Floats
+from ....common.arrays import Floats, Ints
 from ...base import compat
 from ...base.poses import Value
 from ...props.stand_ins import Snapshot, set_points
@@ -26,16 +25,17 @@ def key_shapes(
 ) -> None:
     """Keys a mesh with absolute shape keys, one for each frame in which it moved."""
     moved, last = [0], points_at(moments[0])
+    bends: list[float] = []  # m by which the next move differs, for all of `moved` but the last
+    step = np.zeros_like(last)
     set_points(obj, last)
     for frame, now in enumerate(moments):
         if not np.array_equal(points := points_at(now), last):
             moved.append(frame)
-            last = points
+            before, step, last = step, points - last, points
+            bends.append(np.abs(step - before).max())
     if len(moved) == 1:
         return
-    chosen = np.unique(
-        np.append(np.arange(0, len(moved), ceil(len(moved) / MAX_SHAPES)), len(moved) - 1)
-    )
+    chosen = _thinned(np.array(bends))
     times = []
     for index in chosen.tolist():
         key = obj.shape_key_add(name=f"Frame {first + moved[index]}", from_mix=False)
@@ -50,14 +50,34 @@ def key_shapes(
     )
 
 
+def _thinned(bends: Floats) -> Ints:
+    """Chooses the shapes to keep: the first, the last, and most where the motion changes most.
+
+    A blend's error grows as the bend times the square of the gap, so gaps go by the bend's root.
+    """
+    if len(bends) < MAX_SHAPES:
+        return np.arange(len(bends) + 1)
+    shares = np.sqrt(bends[1:]) + 1e-9  # of a key each
+    for _ in range(20):  # what goes over a whole key is spread over the rest
+        shares = np.minimum(shares * ((MAX_SHAPES - 2) / shares.sum()), 1.0)
+    keys_so_far = np.floor(np.cumsum(shares))
+    return np.flatnonzero([1, *np.diff(keys_so_far, prepend=0), 1])
+
+
 def jumps_in(placings: list[int]) -> list[int]:
-    """The indices of the frames after which a racer is put down somewhere else."""
+    """The indices of the frames after which something is put down somewhere else."""
     return np.flatnonzero(np.diff(placings)).tolist()
 
 
-def key_values(frames: list[list[Value]], first: int, jumps: Sequence[int] = ()) -> None:
-    """`jumps` are the indices of the frames after which everything is suddenly elsewhere. Values
-    are held through those, and while an object appears or vanishes, or motion blur would smear."""
+def key_values(
+    frames: list[list[Value]],
+    first: int,
+    jumps: Sequence[int] = (),
+    own_jumps: Mapping[bpy.types.ID, list[int]] | None = None,
+) -> None:
+    """`jumps` are the indices of the frames after which everything is suddenly elsewhere, and
+    `own_jumps` those of single objects. Values are held through those, and while an object appears
+    or vanishes, or motion blur would smear."""
     channels = list(zip(*frames, strict=True))
     tables = [
         np.array([value for _, _, value in channel], dtype=np.float64).reshape(len(frames), -1)
@@ -68,6 +88,7 @@ def key_values(frames: list[list[Value]], first: int, jumps: Sequence[int] = ())
         for (block, path, _), values in zip(frames[0], tables, strict=True)
         if path == "scale"
     }
+    toggles.update(own_jumps or {})
     for (block, path, value), values in zip(frames[0], tables, strict=True):
         setattr(block, path, value)
         if path == "rotation_quaternion":  # q and -q are one rotation, but not one blend
