@@ -89,8 +89,12 @@ def test_a_bake_moves_copies_of_the_props_and_not_the_props(road, hide):
 
     frames = range(1, bpy.context.scene.frame_end, 4)
     for obj in mine:
-        start, copy = at(1, obj.name), f"{obj.name}.001"
-        assert np.abs(at(1, copy) - start).max() < 0.05
+        placed, start = at(1, obj.name), at(1, copy := f"{obj.name}.001")
+        if obj.name == "Pool":  # its copy has a finer mesh
+            for reach in (np.min, np.max):
+                assert reach(start, (0, 1)) == pytest.approx(reach(placed, (0, 1)), abs=1e-3)
+        else:
+            assert np.abs(start - placed).max() < 0.05
         assert max(np.abs(at(frame, copy) - start).max() for frame in frames) > 0.1
     assert np.ptp(at(1, "Thrown Ball")[..., 0]) == 0 < np.ptp(at(frames[-1], "Thrown Ball")[..., 0])
     assert bpy.data.objects["Hat.001"].parent.name == "Ball.001"
