@@ -287,7 +287,7 @@ class User(ShapingUser, SessionUser):
     def swap_laps(self):
         """Saves a lap, and loads it as a friend's once its own has another name."""
         curve = yield from self._take("OBJECT")
-        if cannot_be_built(curve):
+        if cannot_be_built(curve) or audit.refusal_of(curve):
             return
         name, path = f"Friend {len(self.diary)}", str(Path(self.file).with_name("sent.mlap"))
         enter_lap(curve, 9, name)
