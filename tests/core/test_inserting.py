@@ -228,6 +228,13 @@ def test_a_selection_that_is_all_in_a_roll_is_told_so(kind):
         rolled.with_piece(kind, 1, 2)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_two_points_in_one_place_leave_no_room(kind):
+    doubled = Bench((poly([(0, y, 0) for y in (0, 300, 300, 600)]),))
+    with pytest.raises(MomentumError, match=r"leave 0 m; select points elsewhere$"):
+        doubled.with_piece(kind, 1, 2)
+
+
 def test_a_long_selection_keeps_the_points_that_the_piece_does_not_need():
     bench = Bench((turtle(300, (90, 80), 150, 150, (90, -80), 300),))
     after, done = bench.with_piece("LOOP", 1, 5)

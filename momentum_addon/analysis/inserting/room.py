@@ -179,7 +179,7 @@ class Room:
         spans = path.stations(middles).astype(np.int64).clip(0, len(path) - 2)
         kept = {name: mask[spans] for name, mask in _fixtures(course, path, drawn)}
         is_free = ~np.any(list(kept.values()), axis=0)
-        free = [Berth(path, traffic, along[a], along[b]) for a, b in runs(is_free)]
+        free = [Berth(path, traffic, along[a], along[b]) for a, b in runs(is_free) if stop > start]
         free.sort(key=lambda berth: -berth.length)
         taken_by = [name for name, mask in kept.items() if mask.any()]
         return Room(Berth(path, traffic, start, stop), free, taken_by)
