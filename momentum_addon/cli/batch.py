@@ -32,8 +32,8 @@ def positive(text: str) -> float:
 
 
 def at_least_one(text: str) -> int:
-    if int(text) < 1:
-        raise ArgumentTypeError(f"{text} is less than 1")
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text} is not a whole number from 1 up")
     return int(text)
 
 

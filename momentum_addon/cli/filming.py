@@ -9,6 +9,7 @@ from time import monotonic
 import bpy
 
 from ..blender.drive.baking import bake, runs, timeline
+from ..blender.props import originals
 from ..blender.stage.movie import render_movie
 from ..course.markers import GRID_SIZE
 from ..sim.race.camera import View
@@ -56,7 +57,7 @@ def stage_race(scene: bpy.types.Scene, curve: bpy.types.Object, arguments: Names
     run = runs.bots_run(scene, curve, arguments.cars, arguments.laps)
     baked = bake.bake(scene, curve, run, View.DIRECTOR, arguments.follow - 1, arguments.seconds)
     timeline.set_up_scene(scene, baked)
-    timeline.hide_originals(baked)
+    originals.hide(baked.originals)
     batch.warn(bake.add_sound(scene, baked))
     frames = baked.last_frame - scene.frame_start + 1
     print(f"Rendering {frames / arguments.fps:.1f} s of film", flush=True)

@@ -6,12 +6,12 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from ...momentum_addon.blender.drive import setups
 from ...momentum_addon.blender.drive.baking import bake as baking
 from ...momentum_addon.blender.drive.baking import runs, timeline
+from ...momentum_addon.blender.props import originals
 from ...momentum_addon.blender.sync import tracks
-from ...momentum_addon.common.findings import all_of
 from ...momentum_addon.course.markers import GRID_SIZE
 from ...momentum_addon.sim.race.camera import View
 from ..polls import NeedsTrack, in_object_mode
-from ..reporting import reports_errors
+from ..reporting import report_warnings, reports_errors
 
 
 class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
@@ -93,12 +93,12 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
             run = runs.last_run(scene, curve)
         view, followed = View[self.view], self.follow - 1
         baked = baking.bake(scene, curve, run, view, followed, has_sound=self.use_sound)
-        for warning in baking.add_sound(scene, baked, self.use_scene) if self.use_sound else ():
-            self.report({"WARNING"}, warning)
-        if self.use_scene and (markers := timeline.set_up_scene(scene, baked)):
-            self.report({"WARNING"}, f"Your own markers still cut to cameras: {all_of(markers)}")
+        warnings = timeline.set_up_scene(scene, baked) if self.use_scene else []
+        if self.use_sound:
+            warnings += baking.add_sound(scene, baked, self.use_scene)
         if self.hide_props and baked.originals:
-            timeline.hide_originals(baked)
+            originals.hide(baked.originals)
             count = len(baked.originals)
             self.report({"INFO"}, f"Hid {count} prop objects that now have moving copies")
+        report_warnings(self, warnings)  # last, since the status bar shows only one report
         return {"FINISHED"}

@@ -118,14 +118,56 @@ def test_a_new_bake_replaces_the_film_before_it_and_leaves_the_users_markers(rin
     assert current.camera.name in bpy.data.collections["Track Run.003"].objects
 
 
-def test_props_that_an_earlier_bake_hid_come_back_with_its_copies_gone(ring):
-    bpy.ops.momentum.add_prop(kind="BALL")
+@pytest.mark.in_both_halves
+def test_props_are_copied_and_come_back_as_the_user_had_them(ring):
+    current, mine = bpy.context.scene, []
+    current.render.fps = 2
+    for _ in range(3):
+        bpy.ops.momentum.add_prop(kind="BALL")
+        mine.append(bpy.context.active_object)
+    shown, out_of_the_way, unrendered = mine
+    cutter = bpy.data.objects.new("Cutter", shown.data)
+    current.collection.objects.link(cutter)
+    out_of_the_way.name, unrendered.name, cutter.parent = "Away", "Unrendered", shown
+    out_of_the_way.hide_set(True)
+    unrendered.hide_render = cutter.hide_render = True
+    mine.append(cutter)
     scene.activate(ring)
-    ball = bpy.data.objects["Ball"]
+    before = [(obj.hide_get(), obj.hide_render) for obj in mine]
+
+    def exported():
+        return addon("blender.export.reading.props").shown_by_props(current)
+
+    unbaked = exported()
     bake("CHASE")
-    assert ball.hide_render
+    assert all(obj.hide_render and not obj.visible_get() for obj in mine)
+    assert exported() == unbaked and unbaked[shown] == [shown]
+    shown.name = "Renamed"
     bake("CHASE", hide_props=False)
-    assert not ball.hide_render and ball.visible_get()
+    assert [(obj.hide_get(), obj.hide_render) for obj in mine] == before
+    copies = bpy.data.collections["Track Run.001"].objects
+    assert {obj.name for obj in copies if obj.hide_render} == {"Unrendered.002", "Cutter.002"}
+
+
+def test_a_bake_says_that_it_hides_another_and_keeps_what_the_user_put_there(ring, capfd):
+    bpy.context.scene.render.fps = 2
+    cuts = len(films.cuts(bake()))
+    first, lamps = bpy.data.collections["Track Run"], bpy.data.collections.new("Lamps")
+    sun, spot, headlight = (bpy.data.objects.new(name, None) for name in ("Sun", "Spot", "Head"))
+    first.children.link(lamps)
+    for home, obj in ((first, sun), (lamps, spot), (first, headlight)):
+        home.objects.link(obj)
+    headlight.parent = car = bpy.data.objects["Bot 1"]
+
+    session = BackgroundUser.start_drive(ring, "WATCH")
+    while_driving = car.visible_get(), sun.visible_get()
+    session.close()
+    assert while_driving == (False, True) and car.visible_get()
+
+    make_track(point_curve([(0, 900, 0), (0, 1000, 0)]))
+    bake("CHASE")
+    assert f"Hid Track Run, and removed {cuts} cuts" in "".join(capfd.readouterr())
+    assert [obj.visible_get() for obj in (sun, spot, headlight)] == [True, True, False]
 
 
 def test_a_car_that_is_not_in_the_run_cannot_be_followed(ring):
@@ -286,12 +328,21 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
     assert films.mixdown(tmp_path)[0].std() > 0.003
 
 
+def test_the_verb_refuses_a_folder_in_the_way_before_it_renders(tmp_path, capsys):
+    (tmp_path / "a.mp4").mkdir()
+    options = ("--film", tmp_path / "a.mp4", "--size", "16x16", "--seconds", 0.1, "--cars", 1)
+    assert momentum("render", ROOT / "sample_scenes" / "oval.blend", *options) == 1
+    printed = capsys.readouterr()
+    assert "is not a file" in printed.err and "Frame 1" not in printed.out
+
+
 @pytest.mark.parametrize(
     ("words", "status", "cause"),
     [
         ("--film a.mp4 --size 65x36", 2, "must be even"),
         ("--film a.mp4 --cars 2 --follow 3", 2, "--follow must be from 1 to 2"),
         ("--film a.mp4 --cars 9", 2, "--cars must be from 1 to 8"),
+        ("--film a.mp4 --fps 29.97", 2, "29.97 is not a whole number"),
         ("--film a.mp4 --at 0", 2, "its own cameras"),
         ("--film a.mp4 --seconds nan", 2, "not above zero"),
         ("--film a.mov", 2, "does not end in .mp4"),

@@ -99,6 +99,8 @@ def test_one_bake_is_heard_at_a_time_and_the_users_strips_stay(crash, tmp_path):
     bpy.ops.ed.undo()
     assert state() == [(1, 3, False), (5, 1, False)]
     assert len(bpy.data.sounds) == 2
+    bpy.ops.momentum.bake_run(source="LAST", use_sound=False)
+    assert state() == [(1, 3, True), (5, 1, False)]
 
 
 def test_a_render_with_the_strip_shows_the_scene_and_keeps_the_users_codec(crash, tmp_path):

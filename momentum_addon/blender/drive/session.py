@@ -20,9 +20,10 @@ from ..course.courses import build_course
 from ..course.inputs import CourseInputs
 from ..course.keys import lap_keys, road_sketch
 from ..look.patterns import set_clock
-from ..props.stand_ins import reveal, snapshot
+from ..props.stand_ins import conceal, reveal, snapshot
 from ..sync import track_memory
 from . import leftovers, setups
+from .baking.marks import baked_objects
 from .cameras import Cameras
 from .drive_objects import DriveObjects, actor_state
 from .hud.drawing import Hud
@@ -105,7 +106,7 @@ class Session:
         names, ghosts = [racer.name for racer in self.race.racers], self.laps.ghost_count
         self._objects = DriveObjects(scene, names, ghosts, course, self._signs, self._origin)
         undo.callback(self._objects.remove)
-        hidden = self._objects.props.hide_originals()
+        hidden = conceal([*self._objects.props.originals, *baked_objects(scene)])
         undo.callback(reveal, hidden, bpy.context.view_layer)
         self._viewport.adopt(self._objects.objects)
         undo.callback(set_clock, scene.session_uid, 0.0)

@@ -1,6 +1,6 @@
 """Copies that move in place of the props, so that the user's own objects never do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -22,6 +22,7 @@ from ..base.curves import world_matrix
 from ..base.poses import Value, pose_matrix
 from . import prop_meshes
 from .liquid_objects import LiquidObjects, PoolState
+from .originals import HIDDEN, hiding_of_copy
 from .reading import bounds, kind_of
 
 UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
@@ -62,7 +63,7 @@ class StandIns:
                 self._add_body(self._objects[name], props, [number for number, _ in numbered])
         for spring in props.springs:
             if (obj := self._objects.get(spring.name)) and kind_of(obj) == "SPRING":
-                self._rods.append((self._copy(obj), spring.first, spring.second))
+                self._rods.append((self._copy(obj, obj), spring.first, spring.second))
         for number, pool in enumerate(props.pools):
             if obj := self._objects.get(pool.name):
                 self._add_pool(obj, number, LiquidObjects(collection, obj, pool, origin))
@@ -83,13 +84,14 @@ class StandIns:
                 lambda now: prop_meshes.dummy_points(_points(numbers, now), size),
             )
         elif prop.mass:
-            copy, matrix = self._copy(obj), world_matrix(obj)
+            copy, matrix = self._copy(obj, obj), world_matrix(obj)
             copy.scale = matrix.to_scale()
             offset = pose_matrix(bounds(obj, Vector())[0], Vector()).inverted() @ matrix
             self._solids.append((copy, numbers[0], offset))
 
     def _add_pool(self, obj: bpy.types.Object, number: int, liquid: LiquidObjects) -> None:
         self._liquids[number] = liquid
+        liquid.surface.hide_render = liquid.spray.hide_render = hiding_of_copy(obj, obj).in_renders
         self.originals.append(obj)
         self.skins.append((liquid.surface, lambda now: liquid.surface_points(now.pools[number])))
         self.skins.append((liquid.spray, lambda now: liquid.spray_points(now.pools[number])))
@@ -114,18 +116,20 @@ class StandIns:
         return obj
 
     def _copy(
-        self, obj: bpy.types.Object, parent: bpy.types.Object | None = None
+        self, obj: bpy.types.Object, prop: bpy.types.Object, parent: bpy.types.Object | None = None
     ) -> bpy.types.Object:
         """With its children, but for those that are props themselves."""
         copy = obj.copy()
         self.originals.append(obj)
         self._collection.objects.link(copy)
         copy.property_unset("momentum")
-        copy.hide_render = copy.hide_viewport = False
+        copy.pop(HIDDEN, None)
+        hiding = hiding_of_copy(obj, prop)
+        copy.hide_render, copy.hide_viewport = hiding.in_renders, False
         copy.parent = parent
         if parent:
             copy.matrix_parent_inverse = obj.matrix_parent_inverse
-            copy.hide_viewport = obj.hide_viewport
+            copy.hide_viewport = obj.hide_viewport or hiding.in_viewport
         else:
             copy.animation_data_clear()
             copy.constraints.clear()
@@ -134,7 +138,7 @@ class StandIns:
                 setattr(copy, name, copy.bl_rna.properties[name].default_array)
         for child in obj.children:
             if kind_of(child) == "NONE":
-                self._copy(child, copy)
+                self._copy(child, prop, copy)
         return copy
 
     def _add_skin(
@@ -144,7 +148,7 @@ class StandIns:
             for index in range(len(mesh.materials)):
                 mesh.materials[index] = worn[index % len(worn)]
         skin = self._new(obj.name, mesh)
-        skin.location = self._origin
+        skin.location, skin.hide_render = self._origin, hiding_of_copy(obj, obj).in_renders
         self.originals.append(obj)
         self.skins.append((skin, points))
 
@@ -169,11 +173,12 @@ class StandIns:
             found.append((obj, "scale", (SHOT_RADIUS * thrown,) * 3))
         return found
 
-    def hide_originals(self) -> Hidden:
-        hidden = [(obj, obj.select_get()) for obj in self.originals if obj.visible_get()]
-        for obj, _ in hidden:
-            obj.hide_set(True)
-        return hidden
+
+def conceal(objects: Iterable[bpy.types.Object]) -> Hidden:
+    hidden = [(obj, obj.select_get()) for obj in objects if obj.visible_get()]
+    for obj, _ in hidden:
+        obj.hide_set(True)
+    return hidden
 
 
 def reveal(hidden: Hidden, layer: bpy.types.ViewLayer) -> None:

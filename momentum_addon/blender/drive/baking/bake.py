@@ -17,11 +17,11 @@ from ...props.stand_ins import StandIns
 from ..occluders import Occluders, as_rendered
 from ..rig import Rig, vehicle_size
 from ..sound.strips import add_sound_strip
+from . import marks
 from .camera_objects import CameraCut, CameraObjects
 from .keying import jumps_in, key_shapes, key_values
 from .runs import BakedFrame, Filming, RunToBake
 
-BAKED = "momentum_baked"  # on the collection of a run, which an export leaves behind
 MAX_KEYS = 200_000  # frames times cars
 MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
 VIEW_PURPOSES = {
@@ -40,10 +40,6 @@ class BakedRun(NamedTuple):
     originals: list[bpy.types.Object]  # the props that now have moving copies
     filming: Filming
     seen_from: list[Pose]  # the camera that is cut to, at each frame
-
-
-def baked_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
-    return [each for each in scene.collection.children_recursive if BAKED in each]
 
 
 def bake(
@@ -68,7 +64,6 @@ def bake(
     takes = _direct(scene, run, filming, frames) if view is View.DIRECTOR else []
 
     collection = bpy.data.collections.new(f"{curve.name} Run")
-    collection[BAKED] = True
     scene.collection.children.link(collection)
     cars = []
     for number, racer in enumerate(run.racers):
@@ -89,6 +84,7 @@ def bake(
     cameras = CameraObjects(scene, collection, cars[followed], frames, filming)
     cuts = cameras.for_film(takes) if takes else [cameras.for_view(f"{curve.name} Run")]
     units.hold_in_metres(collection)
+    marks.mark(collection)
     last, seen_from = first + len(frames) - 1, _seen_from(frames, view, takes)
     return BakedRun(collection, cuts, last, stand_ins.originals, filming, seen_from)
 
@@ -137,8 +133,7 @@ def _require_room(frames: float, cars: int, props: Props) -> None:
 def _direct(
     scene: bpy.types.Scene, run: RunToBake, filming: Filming, frames: list[BakedFrame]
 ) -> list[tuple[int, Take]]:
-    earlier = {obj for collection in baked_collections(scene) for obj in collection.objects}
     with as_rendered(bpy.context.view_layer) as objects:
-        occluders = Occluders(objects - earlier, filming.origin)
+        occluders = Occluders(objects - marks.baked_objects(scene), filming.origin)
     director = Director(occluders.is_blocked, vehicle_size(scene.momentum.car.body, run.vehicle))
     return list(cut_film(director, [frame.subject for frame in frames], filming.fps))

@@ -18,7 +18,6 @@ from ..viewport import FAR, NEAR
 from .keying import jumps_in, key_values
 from .runs import BakedFrame, Filming
 
-BAKED_CAMERA = "momentum_baked"  # on each, to tell it from one that the user puts beside it
 HALF_SENSOR = 18.0  # mm
 HANDLES = 2.0  # s before and after its shot for which a trackside camera zooms
 AT_ORIGIN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
@@ -86,7 +85,7 @@ class CameraObjects:
         data.sensor_fit, data.display_size = "HORIZONTAL", 0.2  # or they clutter each other's view
         photo.clip(data, NEAR, FAR)
         camera = bpy.data.objects.new(f"{name} Camera", data)
-        camera.rotation_mode, camera[BAKED_CAMERA] = "QUATERNION", True
+        camera.rotation_mode = "QUATERNION"
         self._collection.objects.link(camera)
         return camera
 

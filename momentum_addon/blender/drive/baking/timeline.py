@@ -2,11 +2,13 @@
 
 import bpy
 
-from .bake import BakedRun, baked_collections
-from .camera_objects import BAKED_CAMERA
+from ....common.findings import all_of
+from ...props import originals
+from ..sound.strips import mute_baked_strips
+from .bake import BakedRun
+from .marks import BAKED, baked_collections, baked_objects
 
 CUTS = "momentum_cuts"  # on a scene: the frame and name of each marker, which can hold no property
-HIDDEN = "momentum_hidden"  # on the collection of a run: the names of the props that it hid
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
@@ -14,8 +16,9 @@ EEVEE_STEPS = 4  # in one, it smears whatever is near the camera across the pict
 
 
 def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
-    """Returns the names of the user's markers that will cut away from the run's cameras."""
-    _put_earlier_runs_away(scene, run.collection)
+    """Returns warnings. The run's own sound is added after this."""
+    warnings = _put_earlier_runs_away(scene, run.collection)
+    mute_baked_strips(scene, range(scene.frame_start, run.last_frame + 1))
     markers = scene.timeline_markers
     is_cut = len(run.cuts) > 1
     intruders = [
@@ -33,40 +36,51 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
     shown = [cut for cut in run.cuts if cut.frame <= scene.frame_current] or run.cuts[:1]
     scene.camera, scene.frame_end = shown[-1].camera, run.last_frame
     _blur(scene)
-    return intruders
+    if intruders:
+        warnings.append(f"Your own markers still cut to cameras: {all_of(intruders)}")
+    return warnings
 
 
-def hide_originals(run: BakedRun) -> None:
-    """Hides the props that have moving copies, in the viewport and in renders."""
-    run.collection[HIDDEN] = {
-        str(number): obj.name for number, obj in enumerate(run.originals) if not obj.hide_render
-    }
-    for obj in run.originals:
-        obj.hide_render = True
-        if obj.visible_get():
-            obj.hide_set(True)
-
-
-def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -> None:
-    """Hides them, and removes their markers. One that the user has renamed, or given a camera of
-    their own, is theirs."""
+def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -> list[str]:
+    """Hides them, and removes their markers. Returns warnings."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
-    cameras = {obj for each in earlier for obj in each.objects if BAKED_CAMERA in obj}
-    ours = dict(scene.get(CUTS, {}))
-    for marker in list(scene.timeline_markers):
-        has_lost_its_camera = not marker.camera and ours.get(str(marker.frame)) == marker.name
-        if has_lost_its_camera or (marker.camera in cameras and marker.name in ours.values()):
-            scene.timeline_markers.remove(marker)
-    scene.pop(CUTS, None)
+    cameras = {o for each in earlier for o in each.objects if BAKED in o and o.type == "CAMERA"}
+    removed = _remove_cuts(scene, cameras)
     for camera in cameras:  # Blender then passes over a marker of the user's that is bound to it
         camera.hide_render = True
-    for collection in earlier:
+    shown = [each for each in earlier if not (each.hide_viewport and each.hide_render)]
+    for collection in shown:
+        _keep_users_work_in_view(scene, collection)
         collection.hide_viewport = collection.hide_render = True
-        for name in dict(collection.get(HIDDEN, {})).values():
-            if obj := bpy.context.view_layer.objects.get(name):
-                obj.hide_render = False
-                obj.hide_set(False)
-        collection.pop(HIDDEN, None)
+    originals.show_again(scene)
+    if not shown:
+        return []
+    cuts = f", and removed {removed} cuts" if removed else ""
+    names = all_of([each.name for each in shown])
+    return [f"Hid {names}{cuts}. To keep an earlier bake, switch off Set Up Scene"]
+
+
+def _remove_cuts(scene: bpy.types.Scene, cameras: set[bpy.types.Object]) -> int:
+    """A marker that the user has renamed, or given a camera of their own, is theirs."""
+    markers, ours = scene.timeline_markers, dict(scene.get(CUTS, {}))
+    before = len(markers)
+    for marker in list(markers):
+        has_lost_its_camera = not marker.camera and ours.get(str(marker.frame)) == marker.name
+        if has_lost_its_camera or (marker.camera in cameras and marker.name in ours.values()):
+            markers.remove(marker)
+    scene.pop(CUTS, None)
+    return before - len(markers)
+
+
+def _keep_users_work_in_view(scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
+    """Links what they have put into a bake's collection to the scene's own as well."""
+    top = scene.collection
+    for obj in set(collection.objects) - baked_objects(scene):
+        if len(obj.users_collection) == 1 and obj.visible_get():
+            top.objects.link(obj)
+    for child in set(collection.children) - set(top.children):
+        if any(obj.visible_get() for obj in child.all_objects):
+            top.children.link(child)
 
 
 def _blur(scene: bpy.types.Scene) -> None:

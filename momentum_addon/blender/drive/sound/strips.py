@@ -24,7 +24,7 @@ def add_sound_strip(
     is_heard: bool = True,
 ) -> list[str]:
     """Adds a run as it is heard from the camera of each frame, from the scene's first. `followed`
-    is a racer's number. Either this strip is muted, or those of earlier bakes on the same frames.
+    is a racer's number.
 
     Returns warnings.
     """
@@ -35,18 +35,22 @@ def add_sound_strip(
     free = [n for n, own in channels if n and n not in taken and not (own.mute or own.lock)]
     if not free:
         return ["The run has no sound, since the Video Sequencer has no free channel"]
-    earlier = [strip for strip in compat.strips(editor, nested=True) if _is_baked(strip)]
     with scratch_folder() as folder:
         fps = scene.render.fps / scene.render.fps_base
         write_wav(folder / "run.wav", mix(soundtrack, cameras, fps, followed), MIX_RATE, 2)
         strip = _packed_strip(editor, name, str(folder / "run.wav"), free[0], frames.start)
     strip.mute = not is_heard
     if is_heard:
-        for other in earlier:
-            other.mute |= _overlaps(other, frames)
         _give_videos_sound(scene.render)
     is_cut_short = len(soundtrack.emissions) == MAX_TICKS
     return [f"Only the first {MAX_MINUTES} minutes of the run have sound"] if is_cut_short else []
+
+
+def mute_baked_strips(scene: bpy.types.Scene, frames: range) -> None:
+    editor = scene.sequence_editor
+    for strip in compat.strips(editor, nested=True) if editor else ():
+        if _is_baked(strip) and _overlaps(strip, frames):
+            strip.mute = True
 
 
 def _is_baked(strip: bpy.types.bpy_struct) -> bool:

@@ -28,6 +28,7 @@ class Published(NamedTuple):
 def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
     """Has `write` make one file, at a temporary path that it is given. Returns warnings."""
     require_writable(path.parent)
+    _require_file_or_nothing(path)  # now, since `write` may take hours
     with scratch_folder() as scratch:
         made = scratch / f"output{path.suffix.lower()}"
         write(made)
@@ -178,11 +179,13 @@ def _copy(made: Path, staged_path: Path, replaced: Path) -> None:
 
 
 def _would_be_lost(path: Path, new_digest: str) -> bool:
-    if not path.exists():
-        return False
-    if not path.is_file():
+    _require_file_or_nothing(path)
+    return path.exists() and bool(path.stat().st_size) and digest(path) != new_digest
+
+
+def _require_file_or_nothing(path: Path) -> None:
+    if path.exists() and not path.is_file():
         raise MomentumError(f"Cannot write {path}: it is not a file")
-    return bool(path.stat().st_size) and digest(path) != new_digest
 
 
 def _free_name(path: Path) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import bpy
 
-from ...props import reading
+from ...props import originals, reading
 from ...sync import marker_lists, ownership, tracks
 from .. import as_seen
 from ..level import LevelProp
@@ -22,7 +22,9 @@ def shown_by_props(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[bpy.ty
     families = {obj: list(_family(obj, members)) for obj in sorted(props, key=_name)}
     hidden = set(as_seen.hidden(scene, (obj for family in families.values() for obj in family)))
     return {
-        prop: family if prop in hidden and _moves(prop) else [o for o in family if o not in hidden]
+        prop: [o for o in family if not originals.is_helper(o, prop)]
+        if prop in hidden and _moves(prop)
+        else [o for o in family if o not in hidden]
         for prop, family in families.items()
     }
 

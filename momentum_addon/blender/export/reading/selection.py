@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 import bpy
 
 from ...course.scenery import solid_objects
-from ...drive.baking.bake import BAKED
+from ...drive.baking.marks import BAKED
 from ...sync import marker_lists, ownership, stored_layers, tracks
 from ...world.transforms.belongings import sources_of
 from .. import as_seen

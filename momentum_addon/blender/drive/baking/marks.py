@@ -1,0 +1,27 @@
+"""Tells what a bake made from what the user has put beside it."""
+
+import bpy
+
+BAKED = "momentum_baked"  # on the collection of a run, and on each object that was made for it
+
+
+def mark(collection: bpy.types.Collection) -> None:
+    for block in (collection, *collection.objects):
+        block[BAKED] = True
+
+
+def baked_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    return [each for each in scene.collection.children_recursive if BAKED in each]
+
+
+def baked_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    """With what the user has parented to them. Where no object is marked, all are the bake's."""
+    found = set()
+    for collection in baked_collections(scene):
+        marked = {obj for obj in collection.objects if _is_part_of_run(obj)}
+        found |= marked or set(collection.objects)
+    return found
+
+
+def _is_part_of_run(obj: bpy.types.Object | None) -> bool:
+    return obj is not None and (BAKED in obj or _is_part_of_run(obj.parent))

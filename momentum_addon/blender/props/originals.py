@@ -1,0 +1,45 @@
+"""Hides the props that a bake has copied, and remembers what the user had hidden before."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import bpy
+
+HIDDEN = "momentum_hidden"  # on an object that a bake hid: its `Hiding` before that
+
+
+class Hiding(NamedTuple):
+    in_viewport: bool
+    in_renders: bool
+
+
+def hide(objects: Iterable[bpy.types.Object]) -> None:
+    for obj in objects:
+        obj[HIDDEN], obj.hide_render = tuple(hidden_by_user(obj)), True
+        if obj.visible_get():
+            obj.hide_set(True)
+
+
+def show_again(scene: bpy.types.Scene) -> None:
+    for obj in [obj for obj in scene.objects if HIDDEN in obj]:
+        in_viewport, obj.hide_render = hidden_by_user(obj)
+        if obj.hide_get() and not in_viewport:
+            obj.hide_set(False)
+        del obj[HIDDEN]
+
+
+def hidden_by_user(obj: bpy.types.Object) -> Hiding:
+    in_viewport, in_renders = map(bool, obj.get(HIDDEN, (True, True)))
+    return Hiding(in_viewport and obj.hide_get(), in_renders and obj.hide_render)
+
+
+def hiding_of_copy(obj: bpy.types.Object, prop: bpy.types.Object) -> Hiding:
+    """`obj` is `prop` or a descendant of it. A prop that is hidden in both ways is shown whole,
+    since that is how bakes that left no note hid it."""
+    return Hiding(False, False) if all(hidden_by_user(prop)) else hidden_by_user(obj)
+
+
+def is_helper(obj: bpy.types.Object, prop: bpy.types.Object) -> bool:
+    """Whether the user had hidden a descendant of a prop, but not the prop, before a bake did."""
+    is_hidden = obj.hide_viewport or any(hidden_by_user(obj))
+    return HIDDEN in prop and is_hidden and not (prop.hide_viewport or any(hidden_by_user(prop)))
