@@ -136,12 +136,13 @@ def test_props_are_copied_and_come_back_as_the_user_had_them(ring):
     before = [(obj.hide_get(), obj.hide_render) for obj in mine]
 
     def exported():
-        return addon("blender.export.reading.props").shown_by_props(current)
+        properties = addon("blender.export.reading.placed").users_properties(shown)
+        return addon("blender.export.reading.props").shown_by_props(current), properties
 
     unbaked = exported()
     bake("CHASE")
     assert all(obj.hide_render and not obj.visible_get() for obj in mine)
-    assert exported() == unbaked and unbaked[shown] == [shown]
+    assert exported() == unbaked and unbaked[0][shown] == [shown]
     shown.name = "Renamed"
     bake("CHASE", hide_props=False)
     assert [(obj.hide_get(), obj.hide_render) for obj in mine] == before

@@ -8,12 +8,13 @@ import bpy
 from ...common.json_values import Json
 from ...course.writing.notes import MarkerNote, Notes
 from ...track.build import Track
+from ..props.originals import HIDDEN
 from ..sync import locations, stored_settings
 from ..sync.markers import reading
 from ..sync.markers.models import SEEN
 
 # What Momentum, and Blender before 3.0, keep among an object's custom properties.
-NOT_THE_USERS = {SEEN, "momentum", "_RNA_UI"}
+NOT_THE_USERS = {SEEN, HIDDEN, "momentum", "_RNA_UI"}
 
 
 def read_notes(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) -> Notes:

@@ -21,7 +21,8 @@ def hide(objects: Iterable[bpy.types.Object]) -> None:
 
 
 def show_again(scene: bpy.types.Scene) -> None:
-    for obj in [obj for obj in scene.objects if HIDDEN in obj]:
+    hidden = [obj for obj in bpy.data.objects if HIDDEN in obj]
+    for obj in [obj for obj in hidden if scene in obj.users_scene or not obj.users_scene]:
         in_viewport, obj.hide_render = hidden_by_user(obj)
         if obj.hide_get() and not in_viewport:
             obj.hide_set(False)
