@@ -210,16 +210,6 @@ def test_scenery_may_be_rounded_otherwise_but_no_vertex_may_move(ring, scale):
         assert with_points(edited) == [("scenery",)], number
 
 
-def test_a_lap_that_knows_its_scenery_by_a_hash_is_still_current(ring):
-    rock = add_rock((0, 0, 0))
-    enter(ring, 20)
-    before_lap_files = "749986e5fddf65eb eJwz+PH//wJ+Bgabb///dwgzMHh8+f+/QJyBAQCdeAti"
-    ring.momentum.record.laps[0].scenery_sketch = before_lap_files
-    assert differences(ring) == [()]
-    rock.location.z += 1
-    assert differences(ring) == [("scenery",)]
-
-
 def test_a_lap_stays_current_when_a_millimetre_gives_the_road_more_rows():
     curve = make_track(point_curve([(0, 100 * n, 0) for n in range(7)]))
     addon("blender.edit.sections").add_section(curve, 0, 2, 4)

@@ -39,7 +39,6 @@ class LapKeys(NamedTuple):
     road: Sketch
     fittings: Sketch  # the markers, the strips and the props
     scenery: Sketch
-    exact_scenery: Sketch  # as laps stored it before there were lap files
     tuning: str
     rules_version: int
     track_key: str  # these two are only for a lap that release 0.1.0 saved
@@ -53,7 +52,7 @@ def lap_keys(scene: bpy.types.Scene, inputs: CourseInputs) -> LapKeys:
     return LapKeys(
         road_sketch(track),
         _fittings_sketch(track, inputs.markers, inputs.props, reach),
-        *_scenery_sketches(track, survey, reach),
+        _scenery_sketch(track, survey, reach),
         hashes.tuning_key(tuning),
         RULES_VERSION,
         hashes.track_key(inputs),
@@ -134,8 +133,8 @@ def _strip_parts(track: Track) -> Iterator[Part]:
 
 
 @lru_cache(maxsize=2)
-def _scenery_sketches(track: Track, survey: scenery.Survey, reach: float) -> tuple[Sketch, Sketch]:
-    """The first knows each mesh by its digest, and the second by its hash."""
+def _scenery_sketch(track: Track, survey: scenery.Survey, reach: float) -> Sketch:
+    """Has the bounds of each copy, and the digest of each mesh at the size of its largest copy."""
     near = _within(reach, track, survey.diagonals)
     parts = [(survey.digests[shape].counts, corners) for shape, corners in near]
     sizes: dict[str, float] = {}
@@ -144,7 +143,7 @@ def _scenery_sketches(track: Track, survey: scenery.Survey, reach: float) -> tup
     for shape, size in sizes.items():
         counts, sums = survey.digests[shape]
         parts.append((f"digest {counts}", _above(track.main.position[0], (size * sums).tolist())))
-    return Sketch.of(parts), Sketch.of(near)
+    return Sketch.of(parts)
 
 
 def _within(reach: float, track: Track, parts: list[Part]) -> list[Part]:

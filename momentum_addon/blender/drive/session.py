@@ -93,7 +93,6 @@ class Session:
             self._sound.open()
             undo.callback(self._sound.close)
             self._undo = undo.pop_all()
-        self._last_tick = perf_counter()  # the race waits for all that, loading SDL included
         Session.current = self
 
     def _stage(self) -> None:

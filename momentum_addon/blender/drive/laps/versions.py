@@ -63,10 +63,7 @@ def _compare(saved: Version, keys: LapKeys, track_key: str, scenery_key: str) ->
         same_track = track_key == keys.track_key
         motion = Motion() if same_track else None
     if saved.scenery_sketch:
-        same_scenery = any(
-            sketch.matches(saved.scenery_sketch, motion or Motion())
-            for sketch in (keys.scenery, keys.exact_scenery)
-        )
+        same_scenery = keys.scenery.matches(saved.scenery_sketch, motion or Motion())
     else:
         same_scenery = scenery_key == keys.scenery_key
     same = {
