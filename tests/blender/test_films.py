@@ -101,7 +101,6 @@ def test_a_new_bake_replaces_the_film_before_it_and_leaves_the_users_markers(rin
     bake(cars=2)
     first = bpy.data.collections["Track Run"]
     first.objects.link(own)
-    films.cuts(current)[1].frame += 5
     bake(cars=1)
     second = bpy.data.collections["Track Run.001"]
     assert markers()[:2] == theirs and len(markers()) > 4
@@ -116,6 +115,28 @@ def test_a_new_bake_replaces_the_film_before_it_and_leaves_the_users_markers(rin
     bake("CHASE")
     assert markers() == theirs and not own.hide_render
     assert current.camera.name in bpy.data.collections["Track Run.003"].objects
+
+
+@pytest.mark.parametrize("edit", ["move", "delete", "rebind"])
+def test_cuts_that_the_user_has_edited_outlast_later_bakes_and_cut_into_none(ring, edit):
+    current = bpy.context.scene
+    current.render.fps = 4
+    first, second, *_ = films.cuts(bake())
+    if edit == "move":
+        second.frame += 1
+    elif edit == "delete":
+        current.timeline_markers.remove(second)
+    else:
+        second.camera = first.camera
+    theirs = [(cut.name, cut.frame, cut.camera) for cut in films.cuts(current)]
+    bake()
+    bake()
+    own = set(bpy.data.collections["Track Run.002"].objects)
+    left = [(c.name, c.frame, c.camera) for c in films.cuts(current) if c.camera not in own]
+    assert left == theirs
+    for frame in range(1, current.frame_end):
+        current.frame_set(frame)
+        assert current.camera in own
 
 
 @pytest.mark.in_both_halves
@@ -152,7 +173,7 @@ def test_props_are_copied_and_come_back_as_the_user_had_them(ring):
 
 def test_a_bake_says_that_it_hides_another_and_keeps_what_the_user_put_there(ring, capfd):
     bpy.context.scene.render.fps = 2
-    cuts = len(films.cuts(bake()))
+    bake()
     first, lamps = bpy.data.collections["Track Run"], bpy.data.collections.new("Lamps")
     sun, spot, headlight = (bpy.data.objects.new(name, None) for name in ("Sun", "Spot", "Head"))
     first.children.link(lamps)
@@ -167,7 +188,7 @@ def test_a_bake_says_that_it_hides_another_and_keeps_what_the_user_put_there(rin
 
     make_track(point_curve([(0, 900, 0), (0, 1000, 0)]))
     bake("CHASE")
-    assert f"Hid Track Run, and removed {cuts} cuts" in "".join(capfd.readouterr())
+    assert "Hid Track Run. " in "".join(capfd.readouterr())
     assert [obj.visible_get() for obj in (sun, spot, headlight)] == [True, True, False]
 
 

@@ -36,25 +36,38 @@ def lines(points: Floats, color: Rgba, width: float) -> None:
     """A line for each pair of points, which may be 2D."""
     if not len(points):
         return
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.bind()
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
-    _draw(shader, "LINES", points, color)
+    shader = _line_shader("POLYLINE_UNIFORM_COLOR", width)
+    shader.uniform_float("color", color)
+    _draw(shader, "LINES", points)
+
+
+def colored_lines(points: Floats, colors: Floats, width: float) -> None:
+    """As `lines`, with a color for each point. One call costs far less than one for each color."""
+    shader = _line_shader("POLYLINE_SMOOTH_COLOR", width)
+    _draw(shader, "LINES", points, color=colors.astype(np.float32))
 
 
 def triangles(points: Floats, color: Rgba) -> None:
     """A filled triangle for each three points, which may be 2D."""
-    _draw(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", points, color)
-
-
-def _draw(shader: gpu.types.GPUShader, kind: str, points: Floats, color: Rgba) -> None:
+    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("color", color)
+    _draw(shader, "TRIS", points)
+
+
+def _line_shader(name: str, width: float) -> gpu.types.GPUShader:
+    shader = gpu.shader.from_builtin(name)
+    shader.bind()
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+    return shader
+
+
+def _draw(shader: gpu.types.GPUShader, kind: str, points: Floats, **attributes: ArrayLike) -> None:
     gpu.state.blend_set("ALPHA")
     position = np.zeros((len(points), 3), dtype=np.float32)
     position[:, : points.shape[1]] = points
-    batch_for_shader(shader, kind, {"pos": position}).draw(shader)
+    batch_for_shader(shader, kind, {"pos": position, **attributes}).draw(shader)
     gpu.state.blend_set("NONE")
 
 

@@ -105,7 +105,9 @@ def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         found = {
             obj: update.is_updated_geometry
             for obj, update in updates
-            if isinstance(obj, bpy.types.Object) and not ownership.is_generated(obj)
+            if obj.id_type == "OBJECT"
+            and (obj.is_property_set("momentum") or models.is_beacon(obj))  # few are, so ask first
+            and not ownership.is_generated(obj)
         }
         if others := [obj for obj in found if not tracks.is_track(obj)]:
             models.watch(others, list(filter(found.get, others)))

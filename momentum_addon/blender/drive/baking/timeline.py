@@ -8,7 +8,7 @@ from ..sound.strips import mute_baked_strips
 from .bake import BakedRun
 from .marks import BAKED, baked_collections, baked_objects
 
-CUTS = "momentum_cuts"  # on a scene: the frame and name of each marker, which can hold no property
+CUTS = "momentum_cuts"  # on a scene: each marker as it was made, since one can hold no property
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
@@ -32,7 +32,7 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
         marker = markers.new(name, frame=frame)
         marker.camera, marker.select = camera, False
     if is_cut:
-        scene[CUTS] = {str(cut.frame): cut.name for cut in run.cuts}
+        scene[CUTS] = {str(cut.frame): [cut.name, cut.camera.name] for cut in run.cuts}
     shown = [cut for cut in run.cuts if cut.frame <= scene.frame_current] or run.cuts[:1]
     scene.camera, scene.frame_end = shown[-1].camera, run.last_frame
     _blur(scene)
@@ -42,11 +42,11 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
 
 
 def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -> list[str]:
-    """Hides them, and removes their markers. Returns warnings."""
+    """Hides them, and puts their markers out of use. Returns warnings."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
     cameras = {o for each in earlier for o in each.objects if BAKED in o and o.type == "CAMERA"}
-    removed = _remove_cuts(scene, cameras)
-    for camera in cameras:  # Blender then passes over a marker of the user's that is bound to it
+    _remove_unedited_cuts(scene, cameras)
+    for camera in cameras:  # Blender then passes over a marker that is bound to it
         camera.hide_render = True
     shown = [each for each in earlier if not (each.hide_viewport and each.hide_render)]
     for collection in shown:
@@ -55,21 +55,23 @@ def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -
     originals.show_again(scene)
     if not shown:
         return []
-    cuts = f", and removed {removed} cuts" if removed else ""
     names = all_of([each.name for each in shown])
-    return [f"Hid {names}{cuts}. To keep an earlier bake, switch off Set Up Scene"]
+    return [f"Hid {names}. To keep an earlier bake, switch off Set Up Scene"]
 
 
-def _remove_cuts(scene: bpy.types.Scene, cameras: set[bpy.types.Object]) -> int:
-    """A marker that the user has renamed, or given a camera of their own, is theirs."""
-    markers, ours = scene.timeline_markers, dict(scene.get(CUTS, {}))
-    before = len(markers)
-    for marker in list(markers):
-        has_lost_its_camera = not marker.camera and ours.get(str(marker.frame)) == marker.name
-        if has_lost_its_camera or (marker.camera in cameras and marker.name in ours.values()):
-            markers.remove(marker)
+def _remove_unedited_cuts(scene: bpy.types.Scene, cameras: set[bpy.types.Object]) -> None:
+    """Removes the last film's markers if they are as it made them, or have lost their cameras.
+    Once the user has moved, renamed, added, deleted or rebound one, they are all the user's."""
+    markers, made = scene.timeline_markers, dict(scene.get(CUTS, {}))
+    made = {int(frame): list(names) for frame, names in made.items()}
     scene.pop(CUTS, None)
-    return before - len(markers)
+    cuts = [each for each in markers if each.camera in cameras and not each.camera.hide_render]
+    is_unedited = len(cuts) == len(made) and all(
+        made.get(each.frame) == [each.name, each.camera.name] for each in cuts
+    )
+    lost = [m for m in markers if not m.camera and made.get(m.frame, [None])[0] == m.name]
+    for marker in lost + cuts * is_unedited:
+        markers.remove(marker)
 
 
 def _keep_users_work_in_view(scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:

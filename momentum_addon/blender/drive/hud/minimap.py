@@ -6,11 +6,12 @@ from ....common.arrays import Floats
 from ....course.track_course import TrackCourse
 from ....sim.base.vec import Vec
 from ....track.ribbon.ribbon import GAP
-from ...base.drawing import WHITE, Rgba, circle, lines
+from ...base.drawing import WHITE, Rgba, circle, colored_lines, lines
 from ..rig import COLORS
 
 POINTS = 240  # along the main line
 ROAD: Rgba = (0.85, 0.8, 1.0, 0.8)
+DOT, DOT_COLORS = circle((0.0, 0.0), 1.0, 8), np.array([(*color, 1.0) for color in COLORS])
 
 
 class Minimap:
@@ -39,6 +40,7 @@ class Minimap:
         lines(self._road * size + (x, y), ROAD, 2.0)
         lines(self._finish * size + (x, y), WHITE, 3.0)
         cars = self._fitted(np.array(positions)[:, :2]) * size + (x, y)
-        for number in sorted(range(len(cars)), key=lambda number: number == subject):
-            radius = size / (45 if number == subject else 80)
-            lines(circle(cars[number], radius, 8), (*COLORS[number], 1.0), 4.0)
+        order = sorted(range(len(cars)), key=lambda number: number == subject)
+        radii = np.array([size / (45 if number == subject else 80) for number in order])
+        dots = cars[order, None] + radii[:, None, None] * DOT
+        colored_lines(dots.reshape(-1, 2), DOT_COLORS[order].repeat(len(DOT), axis=0), 4.0)

@@ -131,10 +131,13 @@ def note(obj: bpy.types.Object) -> None:
     obj[SEEN] = flat(_world(obj))
 
 
+def is_beacon(obj: bpy.types.Object) -> bool:
+    """Whether it shows an anchor's mesh, as one that Make Instances Real has made does."""
+    return obj.type == "MESH" and obj.data.get(ROLE) == "ANCHOR"
+
+
 def _is_watched(obj: bpy.types.Object) -> bool:
-    """Whether it is a marker, or a beacon that Make Instances Real has made."""
-    is_ours = kind_of(obj) != "NONE" or (obj.type == "MESH" and obj.data.get(ROLE) == "ANCHOR")
-    return bool(is_ours and obj.is_editable)
+    return bool((kind_of(obj) != "NONE" or is_beacon(obj)) and obj.is_editable)
 
 
 def remember(block: bpy.types.ID, values: Flat) -> None:
