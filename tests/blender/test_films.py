@@ -131,6 +131,7 @@ def test_cuts_that_the_user_has_edited_outlast_later_bakes_and_cut_into_none(rin
     theirs = [(cut.name, cut.frame, cut.camera) for cut in films.cuts(current)]
     bake()
     bake()
+    assert current.render.motion_blur_shutter / 4 == pytest.approx(0.95 / 24)  # s, at any low rate
     own = set(bpy.data.collections["Track Run.002"].objects)
     left = [(c.name, c.frame, c.camera) for c in films.cuts(current) if c.camera not in own]
     assert left == theirs

@@ -179,7 +179,7 @@ def test_the_git_archive_installs_and_exports(archived, tmp_path):
     on_arm = "import os\nos.environ['_PYTHON_HOST_PLATFORM'] = '{}'"
     asked = "".join(on_arm.format(name) + ASK for name in ("linux-aarch64", "win-arm64"))
     advice, refusal = re.findall(r"REASON (.*)", profile.run("--python-expr", asked))
-    assert ("Install the full zip" in advice, "Windows on Arm" in refusal) == (True, True)
+    assert ("tools/dev.py build" in advice, "Windows on Arm" in refusal) == (True, True)
     sample = ROOT / "sample_scenes/oval.blend"
     export = ("momentum", "export", sample, "--out", tmp_path / "game", "--target", "game")
     assert "Exported 1 track" in profile.command(*export)

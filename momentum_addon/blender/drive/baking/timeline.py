@@ -12,6 +12,7 @@ CUTS = "momentum_cuts"  # on a scene: each marker as it was made, since one can 
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
+FILM_RATE = 24  # frames a second, below which the shutter stays open no longer, or all would smear
 EEVEE_STEPS = 4  # in one, it smears whatever is near the camera across the picture
 
 
@@ -88,7 +89,8 @@ def _keep_users_work_in_view(scene: bpy.types.Scene, collection: bpy.types.Colle
 def _blur(scene: bpy.types.Scene) -> None:
     """A shutter that the user has chosen stays, if it is short enough."""
     render = scene.render
-    shutter = min(render.motion_blur_shutter, SHUTTER) if render.use_motion_blur else SHUTTER
+    usual = SHUTTER * min(render.fps / render.fps_base / FILM_RATE, 1.0)
+    shutter = min(render.motion_blur_shutter, SHUTTER) if render.use_motion_blur else usual
     render.use_motion_blur, render.motion_blur_shutter = True, shutter
     render.motion_blur_position = "START"  # centered, it would be open during a respawn
     scene.eevee.motion_blur_steps = max(scene.eevee.motion_blur_steps, EEVEE_STEPS)

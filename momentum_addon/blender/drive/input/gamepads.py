@@ -20,7 +20,7 @@ from .keyboard import Keyboard
 NOTICE_SHOWN = 2.0  # s of the race
 CONNECTED: Notice = ("GAMEPAD CONNECTED", GREEN, 1.8)
 UNPLUGGED: Notice = ("GAMEPAD UNPLUGGED", YELLOW, 1.8)
-NOT_INSTALLED = "This copy has no gamepad support. Install the full zip: see Gamepads in the manual"
+NOT_INSTALLED = "This copy has no gamepad support. Install the zip made by tools/dev.py build"
 NO_WHEEL = "Gamepads do not work on Windows on Arm"
 
 
