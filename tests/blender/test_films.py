@@ -335,10 +335,12 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
     out.write_text("mine")
     options = ("--size", "48x32", "--samples", 1, "--seconds", 5, "--fps", 2, "--cars", 2)
     assert momentum("render", source, "--film", out, *options) == 0
-    assert "Frame 10 of 10" in capsys.readouterr().out
+    printed, has_audio = capsys.readouterr(), bpy.app.build_options.audaspace
+    assert "Frame 10 of 10" in printed.out
+    assert ("built without audio" in printed.err) is not has_audio
     assert source.read_bytes() == saved and out.with_suffix(".mp4.kept1").read_text() == "mine"
     movie = out.read_bytes()
-    assert b"avc1" in movie and b"mp4a" in movie and b"private" not in movie
+    assert b"avc1" in movie and b"private" not in movie
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     current, copy = bpy.context.scene, tmp_path / "copy.mp4"
@@ -346,9 +348,10 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
     clip = bpy.data.movieclips.load(str(copy))
     assert (clip.size[:], clip.frame_duration, clip.fps) == ((48, 32), 10, 2)
     assert np.mean(np.reshape(bpy.data.images.load(str(copy)).pixels[:], (-1, 4))[:, :3]) > 0.05
-    compat.strips(current.sequence_editor_create()).new_sound("Sound", str(copy), 1, 1)
-    current.frame_end = 100
-    assert films.mixdown(tmp_path)[0].std() > 0.003
+    if has_audio:
+        compat.strips(current.sequence_editor_create()).new_sound("Sound", str(copy), 1, 1)
+        current.frame_end = 100
+        assert b"mp4a" in movie and films.mixdown(tmp_path)[0].std() > 0.003
 
 
 def test_the_verb_refuses_a_folder_in_the_way_before_it_renders(tmp_path, capsys):

@@ -12,7 +12,10 @@ from support.films import mixdown
 from support.scene import addon
 from support.sound import engine_note, loudness, note_at, onset, read_wav
 
-pytestmark = pytest.mark.in_both_halves
+pytestmark = [
+    pytest.mark.in_both_halves,
+    pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="It has no audio"),
+]
 
 
 @pytest.fixture

@@ -28,6 +28,8 @@ def add_sound_strip(
 
     Returns warnings.
     """
+    if not bpy.app.build_options.audaspace:  # as in the `bpy` wheel of 4.2
+        return ["The run has no sound, since this Blender was built without audio"]
     editor = scene.sequence_editor or scene.sequence_editor_create()
     frames = range(scene.frame_start, scene.frame_start + len(cameras))
     taken = {strip.channel for strip in compat.strips(editor) if _overlaps(strip, frames)}
