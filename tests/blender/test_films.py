@@ -337,7 +337,7 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
     assert momentum("render", source, "--film", out, *options) == 0
     printed, has_audio = capsys.readouterr(), bpy.app.build_options.audaspace
     assert "Frame 10 of 10" in printed.out
-    assert ("built without audio" in printed.err) is not has_audio
+    assert ("built without audio" in printed.out) is not has_audio
     assert source.read_bytes() == saved and out.with_suffix(".mp4.kept1").read_text() == "mine"
     movie = out.read_bytes()
     assert b"avc1" in movie and b"private" not in movie
