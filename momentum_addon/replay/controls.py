@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..sim.base.tuning import Inputs
 from ..sim.base.vec import clamp
 from ..sim.drivers.keys import smoothed
+from ..sim.drivers.sticks import live_travel
 
 DEAD_ZONE = 0.08  # of the joystick's radius
 
@@ -113,4 +114,4 @@ class Controls:
 
 
 def _live(stick: float) -> float:
-    return (stick - clamp(stick, -DEAD_ZONE, DEAD_ZONE)) / (1 - DEAD_ZONE)
+    return live_travel(stick, DEAD_ZONE, rim=1.0)  # unlike a stick, the mouse reaches its rim

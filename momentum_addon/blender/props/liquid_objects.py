@@ -14,6 +14,7 @@ from ...props.model import Pool
 from ...props.shallow_water import grid_shape
 from ...props.water import Heights
 from ...sim.base.tuning import GRAVITY
+from ..base.curve_data import indices
 from ..base.meshes import set_attribute
 from ..base.modifier_nodes import Nodes
 from ..base.poses import pose_matrix
@@ -112,8 +113,7 @@ class LiquidObjects:
 
     def _set_uvs(self, by_vertex: Floats) -> None:
         mesh = self.surface.data
-        corners = np.empty(len(mesh.loops), dtype=np.int32)
-        mesh.loops.foreach_get("vertex_index", corners)
+        corners = indices(mesh.loops, "vertex_index")
         mesh.uv_layers.new(name=liquid_look.UV_MAP)
         set_attribute(mesh.attributes[liquid_look.UV_MAP], by_vertex[corners])
 

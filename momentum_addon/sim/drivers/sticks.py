@@ -7,9 +7,9 @@ RIM = 0.95  # of the travel, from which it counts as full; few sticks reach 1 al
 CENTRE_GAIN = 0.55  # the steering's slope at the middle, where a straight line would have 1
 
 
-def live_travel(travel: float, dead_zone: float) -> float:
+def live_travel(travel: float, dead_zone: float, rim: float = RIM) -> float:
     """From -1 to 1. It rises from 0 at the edge of the dead zone, with no jump."""
-    return clamp((travel - clamp(travel, -dead_zone, dead_zone)) / (RIM - dead_zone), -1.0, 1.0)
+    return clamp((travel - clamp(travel, -dead_zone, dead_zone)) / (rim - dead_zone), -1.0, 1.0)
 
 
 def steering(live: float) -> float:
