@@ -39,7 +39,7 @@ class BakedRun(NamedTuple):
     last_frame: int
     originals: list[bpy.types.Object]  # the props that now have moving copies
     filming: Filming
-    seen_from: list[Pose]  # the camera that is cut to, at each frame
+    seen_from: list[Pose]  # for its sound: the camera that is cut to, at each frame
 
 
 def bake(
@@ -85,7 +85,8 @@ def bake(
     cuts = cameras.for_film(takes) if takes else [cameras.for_view(f"{curve.name} Run")]
     units.hold_in_metres(collection)
     marks.mark(collection)
-    last, seen_from = first + len(frames) - 1, _seen_from(frames, view, takes)
+    last = first + len(frames) - 1
+    seen_from = _seen_from(frames, view, takes) if has_sound else []
     return BakedRun(collection, cuts, last, stand_ins.originals, filming, seen_from)
 
 
