@@ -48,10 +48,6 @@ class Ghost:
     def state(self, elapsed: float) -> GhostState | None:
         return ghost_state(self.samples, elapsed)
 
-    def pose(self, elapsed: float) -> Pose | None:
-        state = self.state(elapsed)
-        return state.pose if state else None
-
     def moved(self, motion: Motion) -> "Ghost":
         poses = self.poses.reshape(-1, 3, 3) @ motion.turn.T
         poses[:, 0] += motion.shift

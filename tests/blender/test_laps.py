@@ -164,7 +164,7 @@ def test_a_lap_and_its_ghost_go_with_a_track_that_is_moved_with_all_that_is_on_i
     main = scene.main_ribbon(ring)
     for seconds in (20, 19):  # the lap from before the move, and one from after it
         enter(ring, seconds)
-        pose = best_of(ring).lap.ghost.pose(0.0)
+        pose = best_of(ring).lap.ghost.state(0.0).pose
         assert pose.position == pytest.approx(main.position[0], abs=0.005)
         assert pose.forward == pytest.approx(main.forward[0], abs=0.005)
     assert times(ring) == [19]
@@ -174,7 +174,7 @@ def test_a_lap_goes_with_points_that_are_all_moved_and_not_with_a_track_that_is_
     enter(ring, 20)
     ring.data.transform(Matrix.Translation((40, 7, 3)))
     assert differences(ring) == [()]
-    assert best_of(ring).lap.ghost.pose(0.0).position == pytest.approx((190, 7, 3), abs=0.005)
+    assert best_of(ring).lap.ghost.state(0.0).pose.position == pytest.approx((190, 7, 3), abs=0.005)
     ring.rotation_euler.x = 0.01
     assert differences(ring) == [("track",)]
 

@@ -132,7 +132,7 @@ def test_a_file_finds_its_track_wherever_that_stands_and_whichever_is_active(rin
     other = make_ring("Other", 1.2)
     ops.load_lap(filepath=path)
     assert (listed(ring), listed(other)) == ([("Friend", "0:04.00", "")], [])
-    pose = records().read_lap(ring, keys_of(ring), 0).lap.ghost.pose(0.0)
+    pose = records().read_lap(ring, keys_of(ring), 0).lap.ghost.state(0.0).pose
     main = scene.main_ribbon(ring)
     assert pose.position == pytest.approx(main.position[0], abs=0.005)
     assert pose.forward == pytest.approx(main.forward[0], abs=0.005)

@@ -168,7 +168,7 @@ def test_a_stored_ghost_follows_the_lap_that_made_it():
     assert [lap.time for lap in playback.laps] == racer.timing.times
     text = playback.laps[1].ghost.encode()
     for elapsed, position in second_lap[:-1]:
-        assert Ghost.decode(text).pose(elapsed).position == pytest.approx(position, abs=0.05)
+        assert Ghost.decode(text).state(elapsed).pose.position == pytest.approx(position, abs=0.05)
     assert len(text) < 4000
 
 

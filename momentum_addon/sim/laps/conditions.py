@@ -102,7 +102,3 @@ class Mismatch:
         ]
         named = ", ".join(changed[:3]) + (" and more" if len(changed) > 3 else "")
         return f"with another car (a different {named})"
-
-
-def differences(saved: Conditions, ours: Conditions) -> list[str]:
-    return Mismatch(saved, ours).differences

@@ -10,7 +10,7 @@ import bpy
 from ....common.findings import MomentumError, all_of
 from ....replay import lap_files
 from ....replay.ghosts import Ghost, LapRecord
-from ....sim.laps.conditions import Conditions, differences
+from ....sim.laps.conditions import Conditions, Mismatch
 from ....sim.laps.lap_file import EXTENSION, NamedLap
 from ....sim.race.results import clock
 from ...course.conditions import conditions_of
@@ -102,9 +102,9 @@ class LapLoader:
         ranks = {}
         for curve in self._curves:
             today = self._today(curve)
-            changed = (
-                differences(saved, today.conditions) if isinstance(today, Today) else ["track"]
-            )
+            changed = ["track"]
+            if isinstance(today, Today):
+                changed = Mismatch(saved, today.conditions).differences
             ranks[curve] = bool(changed), "track" in changed, curve.name != saved.track
             if not changed:
                 break
