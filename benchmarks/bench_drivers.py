@@ -1,4 +1,4 @@
-"""Lap times of the bot, the modelled drivers and holding W, on ready and random tracks.
+"""Lap times of the bot, the modeled drivers and holding W, on ready and random tracks.
 
 The novice and the skilled driver give the mean of three laps.
 """
@@ -46,12 +46,12 @@ def _lap(course: Any, driver: str, seed: int = 0) -> float:
     sim = addon("sim")
     race = sim.Race(course, players=int(driver != "BOT"), bots=int(driver == "BOT"))
     (racer,) = race.racers
-    modelled = None
+    modeled = None
     if model := getattr(addon("sim.drivers.models"), driver, None):
         ways = addon("sim.drivers.ways").Ways(course, model)
-        modelled = addon("sim.drivers.modelled").ModelledDriver(racer, model, ways, seed)
+        modeled = addon("sim.drivers.modeled").ModeledDriver(racer, model, ways, seed)
     while not racer.lap_times and race.time < GIVE_UP:
-        race.step([modelled.decide() if modelled else sim.Inputs(throttle=1.0)] * race.players)
+        race.step([modeled.decide() if modeled else sim.Inputs(throttle=1.0)] * race.players)
     return race.time
 
 
@@ -60,10 +60,10 @@ def run() -> Iterator[Result]:
     table = {}
     for track in _tracks():
         course, bare = _course(True), _course(False)
-        modelled = ((course, "SKILLED"), (bare, "SKILLED"), (course, "NOVICE"))
+        modeled = ((course, "SKILLED"), (bare, "SKILLED"), (course, "NOVICE"))
         table[track] = (
             *(_lap(course, "BOT"), _lap(bare, "BOT")),
-            *(fmean(_lap(*who, seed) for seed in range(LAPS)) for who in modelled),
+            *(fmean(_lap(*who, seed) for seed in range(LAPS)) for who in modeled),
             _lap(course, "W"),
         )
     for column, name in enumerate(names[1:], 1):

@@ -62,13 +62,13 @@ def import_time(spline: object) -> float:
 
 def run() -> Iterator[Result]:
     generator = addon("layouts.generator.generating")
-    for kilometres in (5, 100):
-        settings = generator.GeneratorSettings(length=1000.0 * kilometres, vertical=0.2)
+    for kilometers in (5, 100):
+        settings = generator.GeneratorSettings(length=1000.0 * kilometers, vertical=0.2)
         spline = generator.generate(settings).spline
         build = build_time(spline)
         layout = timed(partial(generator.generate, settings), 3)
-        yield Result(f"Lay out a random {kilometres} km", layout, "Building it", build)
+        yield Result(f"Lay out a random {kilometers} km", layout, "Building it", build)
         yield Result(
-            f"Read and fit a {kilometres} km CSV", import_time(spline), "Building it", build
+            f"Read and fit a {kilometers} km CSV", import_time(spline), "Building it", build
         )
     yield lap_every_seed()

@@ -19,7 +19,7 @@ from .reporting import reports_errors
 
 
 class MOMENTUM_OT_check_track(NeedsTrack, bpy.types.Operator):
-    """Look for faults in the track, and have the bot and two modelled drivers lap it"""
+    """Look for faults in the track, and have the bot and two modeled drivers lap it"""
 
     bl_idname = "momentum.check_track"
     bl_label = "Check Track"

@@ -36,7 +36,7 @@ class MOMENTUM_OT_show_set_aside(AnswersNews, bpy.types.Operator):
             for obj in pieces:
                 obj.select_set(True)
             corners = [obj.matrix_world @ Vector(p) for obj in pieces for p in obj.bound_box]
-            points = units.to_metres(np.array(corners, dtype=np.float64))
+            points = units.to_meters(np.array(corners, dtype=np.float64))
             for area in context.screen.areas if context.screen else ():
                 if area.type == "VIEW_3D":
                     views.frame(area.spaces.active, points)

@@ -25,7 +25,7 @@ TOLERANCE = 0.05  # m; coarser than the default, to keep the files small
 SEED = 0  # of the showcase's dressing
 EAST, NORTH, WEST, SOUTH = 0, 90, 180, 270
 
-# Metres east, north and up; then heading, climb and tilt in degrees.
+# Meters east, north and up; then heading, climb and tilt in degrees.
 Waypoint = tuple[float, float, float, float, float, float]
 
 OVAL: list[Waypoint] = [
@@ -319,7 +319,7 @@ def mountain_pass() -> bpy.types.Object:
     module(curve, "Barrier", "BOTH", end_piece=pieces["Barrier End"])
     module(curve, "Guardrail", "BOTH", "Old Road", end_piece=pieces["Guardrail End"], is_alone=True)
     for name in turns:
-        module(curve, "Kerb", "BOTH", name, end_piece=pieces["Kerb End"])
+        module(curve, "Curb", "BOTH", name, end_piece=pieces["Curb End"])
     width = kit.ROAD_WIDTH
     module(curve, "Truss", "DECK", "Loop", source_width=width)
     module(curve, "Tunnel", "DECK", "Tunnel", source_width=width, end_piece=pieces["Portal"])

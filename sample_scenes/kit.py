@@ -8,7 +8,7 @@ from mathutils import Vector
 
 from . import kit_materials
 from .kit_textures import DECK_LENGTH, ROAD_WIDTH
-from .modelling import Outline, Shape, mirrored
+from .modeling import Outline, Shape, mirrored
 
 HALF = ROAD_WIDTH / 2
 WALL = 1.5  # m; the barriers are as high as the track's walls, which are what cars hit
@@ -20,7 +20,7 @@ _WING = [(HALF, 0.0), (HALF, -0.5), (5.5, -0.8), (4.5, -2.0)]
 GIRDER = [*_WING, *mirrored(_WING)]
 FOOTING = [(0.7, 0.0), (0.7, -0.7), (0.0, -0.7), (0.0, 0.0)]
 PARAPET = [(0.0, 0.0), (0.0, 0.12), (0.16, 0.36), (0.22, 1.0), (0.56, 1.0), *FOOTING]
-KERB = [(-1.4, -0.03), (-1.25, 0.05), (-0.6, 0.08), (0.0, 0.08), (0.0, -0.03)]
+CURB = [(-1.4, -0.03), (-1.25, 0.05), (-0.6, 0.08), (0.0, 0.08), (0.0, -0.03)]
 
 
 def deck(asphalt: str) -> Shape:
@@ -44,10 +44,10 @@ def deck_end() -> Shape:
     return shape
 
 
-def kerb(tapers: bool = False) -> Shape:
+def curb(tapers: bool = False) -> Shape:
     shape = Shape()
-    end = [(0.1 * x, min(z, 0.0) - 0.01) for x, z in KERB] if tapers else KERB
-    shape.sweep("Kerb", KERB, (0, 6), end, fit=6)
+    end = [(0.1 * x, min(z, 0.0) - 0.01) for x, z in CURB] if tapers else CURB
+    shape.sweep("Curb", CURB, (0, 6), end, fit=6)
     return shape
 
 
@@ -167,10 +167,10 @@ def abutment() -> Shape:
 
 
 def gantry() -> bpy.types.Mesh:
-    """The start line. A gate is modelled for a road 16 m wide."""
+    """The start line. A gate is modeled for a road 16 m wide."""
     shape = Shape()
-    shape.sweep("Chequers", [(-8, 0.04), (8, 0.04)], (-1, 1))
-    shape.box("Chequers", (-9, 9), (-0.3, 0.3), (7, 9))
+    shape.sweep("Checkers", [(-8, 0.04), (8, 0.04)], (-1, 1))
+    shape.box("Checkers", (-9, 9), (-0.3, 0.3), (7, 9))
     shape.box("Red Steel", (-9, 9), (-0.45, 0.45), (9, 9.3))
     shape.box("Red Steel", (-9, 9), (-0.45, 0.45), (6.7, 7))
     for x in (-9.4, 9.4):
@@ -190,8 +190,8 @@ def lay_out(corner: Vector) -> None:
         ("Deck Patched", deck("Asphalt Patched"), 10, 16, 2),
         ("Deck Cracked", deck("Asphalt Cracked"), 10, 32, 2),
         ("Deck End", deck_end(), 10, 48, 2),
-        ("Kerb", kerb(), 26, 0, 0.1),
-        ("Kerb End", kerb(tapers=True), 26, 8, 0.1),
+        ("Curb", curb(), 26, 0, 0.1),
+        ("Curb End", curb(tapers=True), 26, 8, 0.1),
         ("Barrier", barrier(), 30, 0, 0.7),
         ("Barrier End", barrier_end(), 30, 8, 0.7),
         ("Barrier_LOD1", barrier(is_coarse=True), 30, 16, 0.7),

@@ -21,9 +21,9 @@ def make_all() -> None:
         ("Masonry", textures.masonry(), 0.9),
         ("Steel", textures.steel((0.68, 0.7, 0.72)), 0.4),
         ("Red Steel", textures.steel(textures.RED), 0.5),
-        ("Kerb", textures.kerb(), 0.6),
+        ("Curb", textures.curb(), 0.6),
         ("Hazard", textures.hazard(), 0.6),
-        ("Chequers", textures.chequers(), 0.7),
+        ("Checkers", textures.checkers(), 0.7),
     ):
         _feed(shader(name, roughness), "Base Color", name, pixels)
     lining = shader("Lining", 0.6)

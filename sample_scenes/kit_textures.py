@@ -81,7 +81,7 @@ def steel(color: tuple[float, ...]) -> Pixels:
     return _shade(color, 1 + 0.035 * _noise((64, 64), 10, 11))
 
 
-def kerb() -> Pixels:
+def curb() -> Pixels:
     u, v = _grid(64, 256)
     stripes = _paint(_shade(WHITE, np.ones_like(u)), RED, _band(v, 0.5, 0.5, 0.004))
     rubber = 0.06 * (1 - u) * (1.5 + _noise(u.shape, 5, 12, stretch=20))
@@ -94,7 +94,7 @@ def hazard() -> Pixels:
     return _shade(stripes, 1 + 0.04 * _noise(u.shape, 8, 14))
 
 
-def chequers() -> Pixels:
+def checkers() -> Pixels:
     u, v = _grid(64, 64)
     return _paint(_shade(WHITE, np.ones_like(u)), BLACK, ((u < 0.5) ^ (v < 0.5)).astype(np.float64))
 

@@ -1,4 +1,4 @@
-"""Check each track and have the bot and the modelled drivers lap it."""
+"""Check each track and have the bot and the modeled drivers lap it."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

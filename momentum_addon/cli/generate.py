@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=batch.ending_in(".blend"), required=True, metavar="X.blend")
     for name, metavar, meaning in (
         ("seed", "N", "the same seed gives the same track"),
-        ("length", "METRES", "of a lap"),
+        ("length", "METERS", "of a lap"),
         ("difficulty", "0..1", "narrower, with tighter corners and longer jumps"),
         ("vertical", "0..1", "hills, jumps, helices and loops; 0 is flat"),
     ):

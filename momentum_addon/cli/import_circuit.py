@@ -28,16 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--scale", type=batch.positive, metavar="K", help="multiply lengths and widths"
     )
     size.add_argument(
-        "--length", type=batch.positive, metavar="METRES", help="scale to this lap length"
+        "--length", type=batch.positive, metavar="METERS", help="scale to this lap length"
     )
     parser.add_argument(
-        "--width", type=batch.positive, metavar="METRES", help="use this width, not the file's"
+        "--width", type=batch.positive, metavar="METERS", help="use this width, not the file's"
     )
     parser.add_argument(
         "--height", type=factor, default=1.0, metavar="K", help="exaggerate the hills; 0 flattens"
     )
     parser.add_argument(
-        "--tolerance", type=batch.positive, metavar="METRES", help="how far the road may stray"
+        "--tolerance", type=batch.positive, metavar="METERS", help="how far the road may stray"
     )
     parser.add_argument(
         "--lap",

@@ -59,8 +59,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _retirement(racer: Racer) -> str:
-    metres = max(racer.stuck_at, 0.0) % max(racer.timing.lap_length, 1.0)
-    return f"did not finish: it cannot get past {metres:,.0f} m"
+    meters = max(racer.stuck_at, 0.0) % max(racer.timing.lap_length, 1.0)
+    return f"did not finish: it cannot get past {meters:,.0f} m"
 
 
 def _result(racer: Racer) -> dict[str, object]:

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     output("--film", type=batch.ending_in(".mp4"), metavar="X.mp4", help="film a race of bots")
     add("--track", metavar="NAME", help="which track, if the file has several")
     view = parser.add_mutually_exclusive_group().add_argument
-    view("--at", type=float, metavar="METRES", help="look along the road from this far down it")
+    view("--at", type=float, metavar="METERS", help="look along the road from this far down it")
     view("--camera", action="store_true", help="use the scene's camera, not an overview")
     add("--size", type=size, metavar="WxH", help="by default 1280x720, or 640x360 for a film")
     add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")

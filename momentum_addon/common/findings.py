@@ -23,20 +23,20 @@ class LapRuler:
     lap: float | None = None  # m, of a circuit
     forks: tuple[tuple[int, int, float], ...] = ()  # each branch, its parent, and m along that
 
-    def metres(self, path: int, distance: float) -> float:
+    def meters(self, path: int, distance: float) -> float:
         """Negative before the start of a sprint. A road that joins nothing counts from its own
         first point."""
         for branch, parent, fork in self.forks:
             if branch == path:
-                return self.metres(parent, fork) + distance
+                return self.meters(parent, fork) + distance
         if path:
             return distance
-        # The row of the start line may begin a metre before it.
+        # The row of the start line may begin a meter before it.
         return (distance - self.start + 1) % self.lap - 1 if self.lap else distance - self.start
 
     def words(self, path: int, distance: float) -> str:
-        metres = self.metres(path, distance)
-        return f"{-metres:,.0f} m before the start" if metres < -1 else f"{max(metres, 0):,.0f} m"
+        meters = self.meters(path, distance)
+        return f"{-meters:,.0f} m before the start" if meters < -1 else f"{max(meters, 0):,.0f} m"
 
     def tell(self, findings: Iterable["Finding"]) -> list["Finding"]:
         return [replace(finding, ruler=self) for finding in findings]
@@ -58,7 +58,7 @@ class Finding:
 
     @property
     def from_start(self) -> float:
-        return self.ruler.metres(self.path, self.distance)
+        return self.ruler.meters(self.path, self.distance)
 
     @property
     def place(self) -> str:

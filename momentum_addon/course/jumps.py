@@ -28,7 +28,7 @@ class Obstruction(NamedTuple):
 
 
 def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
-    """Of a car that leaves the lip straight, on the centre line."""
+    """Of a car that leaves the lip straight, on the center line."""
     path, row = route.places[gap[0]]
     x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = path.frames[row]
     point, velocity = add((x, y, z), (ux, uy, uz), tuning.ride_height), scale((fx, fy, fz), speed)

@@ -1,6 +1,6 @@
 """The line of least curvature through a corridor.
 
-It is worked out in the road's own surface, as metres right of the centre line, so a loop is a
+It is worked out in the road's own surface, as meters right of the center line, so a loop is a
 straight and a banked bend is as gentle as it feels. The method is Gauss and Newton's on the
 integral of squared curvature, with an interior-point barrier for the edges.
 """
@@ -10,7 +10,7 @@ import numpy as np
 from ..common.arrays import Floats
 
 BARRIERS = np.geomspace(1e-5, 1e-11, 32)  # one for each step
-CENTRING = 1e-10  # 1/m³; too weak to bend the line, it settles where a straight is driven
+CENTERING = 1e-10  # 1/m³; too weak to bend the line, it settles where a straight is driven
 NUDGE = 1e-6  # m, for derivatives
 TO_EDGE = 0.95  # of the way to an edge that one step may go
 GUESS_SLOPE = 0.2  # across the road, at which the first guess makes for a narrow place
@@ -27,8 +27,8 @@ def node_count(length: float, spacing: float) -> int:
 def least_curvature(
     turn: Floats, step: float, low: Floats, high: Floats, closed: bool, cost: Floats
 ) -> Floats:
-    """An offset for each node, between `low` and `high`. The centre line turns right by `turn`
-    radians at each, and they are `step` metres apart. `cost` weighs the curvature at each."""
+    """An offset for each node, between `low` and `high`. The center line turns right by `turn`
+    radians at each, and they are `step` meters apart. `cost` weighs the curvature at each."""
     counted = np.sqrt(cost)
     counted[[0, -1]] *= closed
     low, high = low - 0.005, high + 0.005  # a barrier needs some room between the edges
@@ -44,10 +44,10 @@ def least_curvature(
         )
         room = np.array([offsets - low, high - offsets])
         slope = np.roll(before * bending, -1) + own * bending + np.roll(after * bending, 1)
-        slope += CENTRING * offsets - (sides * barrier / room).sum(axis=0)
+        slope += CENTERING * offsets - (sides * barrier / room).sum(axis=0)
         diagonal = np.roll(before * before, -1) + own * own + np.roll(after * after, 1)
         change = _solve_banded(
-            diagonal + CENTRING + (pushes / room).sum(axis=0),
+            diagonal + CENTERING + (pushes / room).sum(axis=0),
             own * after + np.roll(before * own, -1),
             np.roll(before * after, -1),
             -slope,

@@ -16,7 +16,7 @@ from .route import EASING, TrackRoute
 EDGE_MARGIN = 2.6  # m that the middle of the car keeps from an edge; a drift swings its tail out
 NODE_SPACING = 3.0  # m
 MAX_RAMP = 0.04  # slope that a rolling deck may have under the line
-MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the centre line
+MAX_INSIDE = 0.6  # of a corner's radius that the line may be from the center line
 LINE_UP, TOUCH_DOWN = 40, 20  # spans before and after a flight in which it keeps to the middle
 PAD_APPROACH = 70  # spans that it takes to cross the road to a pad
 BERTH = 6  # spans before and after an obstacle in which the line is clear of it
@@ -43,7 +43,7 @@ class DrivingLine:
     """One value for each span of the route."""
 
     route: TrackRoute
-    offsets: Floats  # m right of the centre line, at the start of the span
+    offsets: Floats  # m right of the center line, at the start of the span
     low: Floats  # the least and the most offset that there is room for
     high: Floats
 

@@ -118,11 +118,11 @@ def _start_or_default(track: Track, start: float | None) -> float:
 
 
 def crossing_under(track: Track, distance: float, behind: float = 0.0) -> float | None:
-    """If a crossing lies at a distance along the main line, or within so many metres behind that,
+    """If a crossing lies at a distance along the main line, or within so many meters behind that,
     the distance at which it ends."""
     main = track.main
     for road in (road for each in track.crossings for road in each.roads if road.path == 0):
-        rows = main.centre.indices(road.start, road.stop)[[0, -1]]
+        rows = main.center.indices(road.start, road.stop)[[0, -1]]
         first, last = main.distances(rows.astype(np.float64)).tolist()
         into, length = np.array([distance - first, last - first]) % (
             main.length if main.closed else np.inf

@@ -13,7 +13,7 @@ from ..sim.base.scenery import STEEPEST_GROUND, Scenery
 from ..track.placing import surface
 from ..track.ribbon.ribbon import GAP, Ribbon
 
-FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a metre apart that cover what a car sweeps
+FEEL_HEIGHT, FEEL_RADIUS = 1.1, 0.75  # m; balls a meter apart that cover what a car sweeps
 BRUSH = 0.6  # m from a prop within which a point at ride height counts as covered by it
 MAX_PROBES = 65  # across the road
 STRIDE = 16  # rows that are ruled out together
@@ -37,7 +37,7 @@ def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
 
 
 def obstructions(ribbon: Ribbon, scenery: Scenery | None) -> dict[int, Floats]:
-    """For each span with scenery in a car's way: where that is, in metres right of the centre
+    """For each span with scenery in a car's way: where that is, in meters right of the center
     line. Scenery that is level enough to hover over is not in the way."""
     found: dict[int, Floats] = {}
     if scenery is None:

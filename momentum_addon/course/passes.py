@@ -15,7 +15,7 @@ from ..sim.road.swing_exit import rope_can_follow
 from ..sim.vehicles import hook
 from .route import Spans, TrackRoute
 
-IN_RANGE = 0.96  # of the hook's range, as the car is not on the centre line
+IN_RANGE = 0.96  # of the hook's range, as the car is not on the center line
 SLIP = 0.3  # rad that the nose may be off the road's direction
 MIN_SWING = 0.15  # rad
 MAX_SWING = 0.6  # of a lap

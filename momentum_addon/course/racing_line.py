@@ -10,7 +10,7 @@ from .planning import Schedule, with_thrust
 
 @dataclass(frozen=True, eq=False)
 class RacingLine:
-    """Points about a metre apart, on the deck. A closed line does not repeat its first."""
+    """Points about a meter apart, on the deck. A closed line does not repeat its first."""
 
     position: Floats  # track space
     speed: Floats  # m/s; on a circuit, of a flying lap

@@ -114,7 +114,7 @@ class TrackRoute(Route):
 
     @cached_property
     def pads(self) -> list[tuple[int, float, Pad]]:
-        """In order, each with its span and its metres to the right."""
+        """In order, each with its span and its meters to the right."""
         rows, found = self.rows, []
         spans = {place: span for span, place in enumerate(self.places)}
         for pad in self.course.markers.boost_pads:

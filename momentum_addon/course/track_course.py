@@ -96,7 +96,7 @@ class TrackCourse(Course):
 def excerpt_route(ribbon: Ribbon, start: int, stop: int) -> Route:
     """The road between two rows as an open route of its own, whose cost is that of those rows."""
     decks, first = [], 0
-    for blend, run in groupby(ribbon.profiles_at(ribbon.centre.indices(start, stop - 1))):
+    for blend, run in groupby(ribbon.profiles_at(ribbon.center.indices(start, stop - 1))):
         last = first + len(list(run))
         decks += [Deck(first, last, _facets(blend), blend.is_tunnel)] if blend else []
         first = last
@@ -154,7 +154,7 @@ def _facets(blend: ProfileBlend) -> Facets | None:
 
 def _branch_end(track: Track, branch: int, junction: Junction) -> BranchEnd:
     parent, (start, stop) = track.paths[junction.parent], junction.parent_rows
-    rows, parent_rows = np.arange(*junction.rows), parent.centre.indices(start, stop - 1)
+    rows, parent_rows = np.arange(*junction.rows), parent.center.indices(start, stop - 1)
     links = _links((track.paths[branch], rows), (parent, parent_rows))
     return BranchEnd(junction.parent, junction.distance, *links)
 
@@ -162,7 +162,7 @@ def _branch_end(track: Track, branch: int, junction: Junction) -> BranchEnd:
 def _crossing_links(track: Track, crossing: Crossing) -> CrossingLinks:
     paths = [track.paths[road.path] for road in crossing.roads]
     parent, laid = (
-        (path, path.centre.indices(road.start, road.stop - 1))
+        (path, path.center.indices(road.start, road.stop - 1))
         for path, road in zip(paths, crossing.roads, strict=True)
     )
     return CrossingLinks(*map(CrossingWay, (path.number for path in paths), _links(parent, laid)))

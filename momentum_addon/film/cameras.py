@@ -19,7 +19,7 @@ ORBIT_RATE = 0.16  # rad/s
 
 
 def beside(pose: Pose, offset: Vec) -> Vec:
-    """The point that is so many metres right of a pose, ahead of it and above it."""
+    """The point that is so many meters right of a pose, ahead of it and above it."""
     position, forward, up = pose
     right, ahead, above = offset
     return add(add(add(position, cross(forward, up), right), forward, ahead), up, above)
@@ -67,7 +67,7 @@ class Chase:
 
 @dataclass(frozen=True)
 class Escort:
-    """Flies along with the car, beside it or ahead. Offsets are right, ahead and up, in metres."""
+    """Flies along with the car, beside it or ahead. Offsets are right, ahead and up, in meters."""
 
     kind: ClassVar[str] = "Chase"
     name: str

@@ -27,7 +27,7 @@ class ShotStyle(NamedTuple):
 
 
 def _by_the_road(moment: Subject, side: float, out: float, ahead: float, above: float) -> Vec:
-    """A point `out` metres beyond the left edge or the right. A `side` of 0 is the middle."""
+    """A point `out` meters beyond the left edge or the right. A `side` of 0 is the middle."""
     contact = moment.contact
     if not contact:
         return beside(moment.mount.pose, (side * (HALF_ROAD + out), ahead, above))

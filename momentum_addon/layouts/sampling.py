@@ -7,7 +7,7 @@ from ..track.curve import bezier
 
 SPACING = 2.0  # m
 LONG_STEP = 40.0  # m; a longer step is a straight, unless it is one of an even bend
-EVEN_STEPS = 1.8  # ratio of neighbouring steps in a bend
+EVEN_STEPS = 1.8  # ratio of neighboring steps in a bend
 EVEN_TURNS = 1.3  # ratio of the turns at the two ends of a very long step in a bend
 BEND_TURN = np.radians(50)  # at each point of a bend, at most
 CORNER_WIDTHS = 2.0  # radius of the corner between two straights, in road widths
@@ -31,7 +31,7 @@ def rows_at(table: Floats, along: Floats, wanted: Floats) -> Floats:
 
 
 def directions(points: Floats, reach: float, closed: bool) -> Floats:
-    """Measures each point's direction over `reach` each way, or further to its nearer neighbour."""
+    """Measures each point's direction over `reach` each way, or further to its nearer neighbor."""
     line = np.vstack([points, points[:1]]) if closed else points
     along = distances(line)
     steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
@@ -62,7 +62,7 @@ def even_samples(table: Floats, closed: bool, has_straights: bool = True) -> tup
     chord = (following - table)[:, PLACE]
     steps, leaving = norm(chord), unit(chord)
     arriving, before = np.roll(leaving, 1, axis=0), np.roll(steps, 1)
-    # As on the circle through each point and its neighbours: the nearer one counts for more.
+    # As on the circle through each point and its neighbors: the nearer one counts for more.
     tangent = unit(arriving * steps[:, None] + leaving * before[:, None])
     if not closed:
         tangent[0] = _mirrored(tangent[1], leaving[0]) if len(table) > 2 else leaving[0]

@@ -1,7 +1,7 @@
 """The shallow-water equations in a rectangular basin, on a staggered grid.
 
 Arrays have a row for each cell along the basin (Y) and a column for each across it (X).
-Places are in metres from the basin's middle.
+Places are in meters from the basin's middle.
 """
 
 from math import ceil, exp, sqrt
@@ -42,11 +42,11 @@ class Footprints:
     def __init__(self, water: "ShallowWater", places: Floats, radii: Floats) -> None:
         """`places` has a row of Y and X for each body."""
         self.cells, self.faces = [], []  # for each axis, by body and then along that axis
-        for centres, cell, place in zip(water.centres, water.cell, places.T, strict=True):
+        for centers, cell, place in zip(water.centers, water.cell, places.T, strict=True):
             radius = np.maximum(radii, 2 * cell)
-            room = np.maximum(centres[-1] - radius / 2, 0.0)
+            room = np.maximum(centers[-1] - radius / 2, 0.0)
             place = np.minimum(np.maximum(place, -room), room)
-            off = (centres - place[:, None]) / radius[:, None]
+            off = (centers - place[:, None]) / radius[:, None]
             weights = np.maximum(1 - off * off, 0.0) ** 2
             weights /= weights.sum(axis=1, keepdims=True)
             self.cells.append(weights)
@@ -61,7 +61,7 @@ class ShallowWater:
         self.shape = rows, columns = grid_shape(half)
         self.cell = (2 * half[1] / rows, 2 * half[0] / columns)  # m
         self.cell_area = self.cell[0] * self.cell[1]
-        self.centres = [
+        self.centers = [
             (np.arange(count) - (count - 1) / 2) * cell
             for count, cell in zip(self.shape, self.cell, strict=True)
         ]
@@ -79,7 +79,7 @@ class ShallowWater:
         return float(self.depth.sum()) * self.cell_area
 
     def heights(self) -> Floats:
-        """Metres from the level at rest up to the surface."""
+        """Meters from the level at rest up to the surface."""
         return self.depth + self.displaced - self.rest_depth
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
@@ -110,7 +110,7 @@ class ShallowWater:
         return found.T
 
     def unrest(self) -> float:
-        """The height in metres of the largest wave that it holds, as a slope or as a flow."""
+        """The height in meters of the largest wave that it holds, as a slope or as a flow."""
         heights = self.heights()[self.depth > DRY]
         fluxes = (np.abs(flux).max() for flux in self._fluxes)
         return float(max(np.ptp(heights) / 2 if len(heights) else 0, max(fluxes) / self.wave_speed))

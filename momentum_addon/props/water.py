@@ -57,7 +57,7 @@ class Bather:
 
     @property
     def disturbance(self) -> float:
-        """Roughly the metres by which it has changed the surface since it was written."""
+        """Roughly the meters by which it has changed the surface since it was written."""
         place, displaced = self.written
         moved = hypot(self.place[0] - place[0], self.place[1] - place[1]) / self.radius
         return (abs(self.displaced - displaced) + displaced * moved) / (pi * self.radius**2)

@@ -112,7 +112,7 @@ class World:
 
     def step(self, racers: Sequence[Racer]) -> None:
         if self._steps % LOOK_EVERY == 0:
-            vehicles = [racer.vehicle.centre for racer in racers]
+            vehicles = [racer.vehicle.center for racer in racers]
             self._wake_and_sleep(vehicles)
             self._watch_pools(vehicles)
             self._near.clear()
@@ -183,17 +183,17 @@ class World:
 
     def _meet_vehicle(self, racer: Racer) -> None:
         vehicle = racer.vehicle
-        known, hull, was = self._hulls.get(racer, (None, ground.EARTH, vehicle.centre))
+        known, hull, was = self._hulls.get(racer, (None, ground.EARTH, vehicle.center))
         if known is not vehicle:
             self._take_from_pools(hull)
-            hull, was = _hull(vehicle), vehicle.centre
+            hull, was = _hull(vehicle), vehicle.center
             self._near.pop(racer, None)
-        self._hulls[racer] = vehicle, hull, vehicle.centre
+        self._hulls[racer] = vehicle, hull, vehicle.center
         if racer not in self._near:
             self._near[racer] = [
                 item
                 for item in self.items
-                if dist(item.body.position, vehicle.centre) < item.reach + LOOK_AHEAD
+                if dist(item.body.position, vehicle.center) < item.reach + LOOK_AHEAD
                 and not (racer.kind is VehicleKind.ON_FOOT and is_climbable(item))
             ]
         reach, lightness = hull.reach + MARGIN + vehicle.speed * STEP, hull.lightness
@@ -210,7 +210,7 @@ class World:
         for water in self._pools_to_try(hull):
             water.soak_vehicle(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
         for number, trigger in enumerate(self._props.triggers):
-            if not crosses(trigger.pose, trigger.half, was, vehicle.centre, min(vehicle.size) / 2):
+            if not crosses(trigger.pose, trigger.half, was, vehicle.center, min(vehicle.size) / 2):
                 self._inside.discard((racer, number))
             elif (racer, number) not in self._inside:
                 self._inside.add((racer, number))
@@ -291,13 +291,13 @@ class World:
 
 
 def _hull(vehicle: Vehicle) -> Item:
-    """Balls along the car's longest side, pushed through its centre of mass as in a bump."""
+    """Balls along the car's longest side, pushed through its center of mass as in a bump."""
     wide, long, high = vehicle.size
     radius = wide / 2
     prop = Prop(
         "", PropShape.JOINT, vehicle.pose, (radius, radius, radius), vehicle.mass, bounce=0.1
     )
-    hull, lift = Item(prop, vehicle.body), dist(vehicle.centre, vehicle.body.position)
+    hull, lift = Item(prop, vehicle.body), dist(vehicle.center, vehicle.body.position)
     spine = (0.0, long / 2 - radius, 0.0) if long > high else (0.0, 0.0, high / 2 - radius)
     hull.reshape([(add((0.0, 0.0, lift), spine, along), radius) for along in (-1, 0, 1)])
     hull.lightness, hull.friction = 1 / vehicle.mass, 0.0

@@ -13,7 +13,7 @@ from ..sim.race.ghosts import INTERVAL, GhostSample, GhostState, WholeLap, ghost
 from .packing import pack, unpack
 from .sketches import Motion
 
-UNITS = np.repeat([1000.0, 2000.0], [3, 6])  # stored steps: millimetres, and 1/2000 of a direction
+UNITS = np.repeat([1000.0, 2000.0], [3, 6])  # stored steps: millimeters, and 1/2000 of a direction
 ACTION_UNITS = np.array([10.0, 1.0, 1000.0, 1000.0, 1000.0])
 
 

@@ -11,7 +11,7 @@ from ..course.track_course import TrackCourse
 from ..props.model import Throw
 from ..props.world import World
 from ..sim import STEP, Event, Inputs, Race
-from ..sim.drivers.modelled import ModelledDriver
+from ..sim.drivers.modeled import ModeledDriver
 from ..sim.drivers.models import DriverModel
 from ..sim.drivers.racer import Start
 from ..sim.drivers.ways import Ways
@@ -28,7 +28,7 @@ class Setup:
     laps: int = 0
     skill: float = 1.0
     start: Start | None = None
-    model: DriverModel | None = None  # a modelled driver takes the place of the best bot
+    model: DriverModel | None = None  # a modeled driver takes the place of the best bot
     names: tuple[str, ...] = ()  # of the players; one that is empty or missing is the race's own
 
 
@@ -70,7 +70,7 @@ class RecordedRace(Race):
         if setup.model:
             racer, ways = self.racers[setup.players], Ways(course, setup.model)
             racer.name = setup.model.name.title()
-            self._bots[setup.players] = ModelledDriver(racer, setup.model, ways)
+            self._bots[setup.players] = ModeledDriver(racer, setup.model, ways)
         self.events: list[Event] = []  # of the last step
         self.setup, self.recording = setup, Recording(course, setup)
         self.surroundings = self.world = World(course, course.props) if any(course.props) else None

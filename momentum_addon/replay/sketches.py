@@ -18,7 +18,7 @@ from ..common.arrays import Floats, Ints, norm
 from ..sim.laps.sketches import TOLERANCE, Alignment, PlainSketch, alignment_to, lies_on
 from .packing import pack, unpack
 
-UNITS = 1000.0  # stored steps in a metre
+UNITS = 1000.0  # stored steps in a meter
 
 
 class Motion(NamedTuple):
@@ -95,7 +95,7 @@ class Sketch:
         return PlainSketch(self.key, points.tolist(), [])
 
 
-# These two settle the plain cases. The whole comparison takes 2 ms for each kilometre of road.
+# These two settle the plain cases. The whole comparison takes 2 ms for each kilometer of road.
 def _coincide(ours: Floats, saved: Floats) -> bool:
     return bool(np.abs(ours - saved).max(initial=0) <= 1 / UNITS)
 

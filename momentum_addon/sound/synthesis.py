@@ -52,10 +52,10 @@ def _from_spectrum(amplitudes: Floats) -> Floats:
     return samples / samples.std()
 
 
-def _band(centre: float, octaves: float, count: int = LOOP) -> Floats:
+def _band(center: float, octaves: float, count: int = LOOP) -> Floats:
     """The spectrum of a noise with a total power of 1, and most of it within so many octaves."""
     frequencies = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1.0)
-    amplitudes = np.exp(-0.5 * (np.log2(frequencies / centre) / octaves) ** 2) / frequencies**0.5
+    amplitudes = np.exp(-0.5 * (np.log2(frequencies / center) / octaves) ** 2) / frequencies**0.5
     return amplitudes / np.sqrt((amplitudes**2).sum())
 
 
@@ -137,9 +137,9 @@ def _sine(cycles: Floats) -> Floats:
     return np.sin(2 * np.pi * cycles)
 
 
-def _hiss(time: Floats, centre: float, octaves: float) -> Floats:
+def _hiss(time: Floats, center: float, octaves: float) -> Floats:
     """A noise about as loud as a sine. A `time` that runs faster raises its pitch."""
-    noise = _from_spectrum(_band(centre, octaves, LOOP // 4))
+    noise = _from_spectrum(_band(center, octaves, LOOP // 4))
     return 0.5 * np.interp(time * RATE % len(noise), np.arange(len(noise)), noise)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..common.findings import Finding, MomentumError
 from ..common.memo import Memo
 from ..sim.road.strips import Strip
-from .curve.centre import ROW_SPACING, Centre, sample, segment_sizes
+from .curve.center import ROW_SPACING, Center, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
 from .meetings import junctions
@@ -34,7 +34,7 @@ from .shown.differences import flip_findings
 from .shown.rolling import ShownRoll, shown_roll
 from .tiling import tiled
 
-SMALL = 2.0  # widths; Blender's own curves are a few metres long
+SMALL = 2.0  # widths; Blender's own curves are a few meters long
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +74,8 @@ class Track:
         return [chunk for path in self.paths for chunk in chunks_of(path)]
 
 
-def centre_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[int, Centre]:
-    """The centre line of each spline that has a length, by its index."""
+def center_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[int, Center]:
+    """The center line of each spline that has a length, by its index."""
     if not any(len(spline.points) for spline in splines):
         raise MomentumError("The curve has no points")
     if all(len(spline.points) < 2 for spline in splines):
@@ -118,33 +118,33 @@ def build_track(
     """`splits` are the splines and parameters at which a chunk must end. Given the track from
     `before` an edit, the result may be rough."""
     memo = memo or Memo()
-    centres = centre_lines(splines, settings.width, memo)
+    centers = center_lines(splines, settings.width, memo)
     shown = {
-        n: shown_roll(splines[n], centre, memo, before.shown.get(n) if before else None)
-        for n, centre in centres.items()
+        n: shown_roll(splines[n], center, memo, before.shown.get(n) if before else None)
+        for n, center in centers.items()
         if _is_as_the_curve(n, settings, sections)
     }
-    centres |= {n: replace(centres[n], shown_roll=roll.rows) for n, roll in shown.items()}
+    centers |= {n: replace(centers[n], shown_roll=roll.rows) for n, roll in shown.items()}
 
-    def finish(spline: int, centre: Centre) -> Ribbon:
+    def finish(spline: int, center: Center) -> Ribbon:
         own = [section for section in sections if section.spline == spline]
         cuts = [parameter for number, parameter in splits if number == spline]
         held = [hold for hold in holds if hold.spline == spline]
-        ribbon = make_ribbon(centre, len(paths), spline, settings, own, cuts, memo, held)
+        ribbon = make_ribbon(center, len(paths), spline, settings, own, cuts, memo, held)
         return tiled(ribbon, settings, own, memo)
 
-    main, *waiting = centres
+    main, *waiting = centers
     paths: list[Ribbon] = []
-    paths.append(finish(main, centres[main]))
+    paths.append(finish(main, centers[main]))
     branches = []
     reasons = dict.fromkeys(waiting, "is closed, so it is a separate road")
     joined = True
     while joined:  # a branch may lie on another that comes later
         joined = False
-        for number in [n for n in reasons if not centres[n].closed]:
+        for number in [n for n in reasons if not centers[n].closed]:
             try:
                 paths, branch = junctions.join(
-                    centres[number], paths, settings.width, partial(finish, number), memo
+                    centers[number], paths, settings.width, partial(finish, number), memo
                 )
             except junctions.NotJoined as refusal:
                 reasons[number] = str(refusal)
@@ -162,10 +162,10 @@ def build_track(
         )
         found.append(finding_at(paths[0], 0, "warning", "small", message, paths[0].length, least))
     for number, reason in reasons.items():
-        paths.append(finish(number, centres[number]))
+        paths.append(finish(number, centers[number]))
         found.append(finding_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
     for number, spline in enumerate(splines):
-        if number not in centres and len(spline.points):
+        if number not in centers and len(spline.points):
             x, y, z = spline.points[0].tolist()
             message = f"Spline {number + 1} has no length and makes no road"
             found.append(Finding("warning", "empty", 0, 0.0, (x, y, z), message))

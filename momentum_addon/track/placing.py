@@ -19,7 +19,7 @@ STEEP = 0.9  # sine of the slope from which a road has no level frame to go by
 class Location(NamedTuple):
     spline: int
     parameter: float
-    lateral: float = 0.0  # m right of the centre line
+    lateral: float = 0.0  # m right of the center line
     height: float = 0.0  # m above it
 
 
@@ -30,7 +30,7 @@ class RoadFrame(NamedTuple):
     forward: Floats
     up: Floats  # of the deck, if the place was dropped onto it
     width: float
-    road_up: Floats  # at the centre line
+    road_up: Floats  # at the center line
 
 
 def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats]:
@@ -48,7 +48,7 @@ def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats
 def location_near(track: Track, point: Floats, main_only: bool = False) -> Location:
     def on(path: Ribbon) -> tuple[float, Location]:
         stations, _, ((lateral, height, ahead),) = path.project(point[None])
-        parameter = float(path.centre.parameters_at(stations)[0])
+        parameter = float(path.center.parameters_at(stations)[0])
         return float(norm(np.array([lateral, height, ahead]))), Location(
             path.spline, parameter, lateral, height
         )
@@ -73,7 +73,7 @@ def frames_at(
         if not own:
             continue
         values = np.array([locations[number] for number in own])
-        stations, offsets = path.centre.stations(values[:, 1]), values[:, 2:]
+        stations, offsets = path.center.stations(values[:, 1]), values[:, 2:]
         rows, normals = path.at(stations), np.tile((0.0, 1.0), (len(own), 1))
         blends = path.profiles_at(stations.astype(np.int64).clip(0, len(path) - 2))
         on_deck = defaultdict(list)

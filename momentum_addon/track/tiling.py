@@ -23,7 +23,7 @@ def tiled(path: Ribbon, settings: TrackSettings, sections: Sequence[Section], me
     mapping, sections = settings.mapping, [section for section in sections if section.textured]
     if mapping == UvMapping() or not (settings.textured or sections):
         return path
-    placed, blocks = place_sections(path.centre, sections), list(path.blocks)
+    placed, blocks = place_sections(path.center, sections), list(path.blocks)
     middles = ((path.borders[:-1] + path.borders[1:]) // 2).tolist()
     for first, last in pairwise(_fresh_starts(path, mapping.tile_length).tolist()):
         ends = np.cumsum([0.0, *(block.length for block in blocks[first:last])]).tolist()
@@ -31,7 +31,7 @@ def tiled(path: Ribbon, settings: TrackSettings, sections: Sequence[Section], me
         for number, start in zip(range(first, last), ends, strict=False):
             surfaces = set(settings.textured)
             for section, low, high in placed:
-                if (middles[number] - low) % path.centre.spans < high - low:
+                if (middles[number] - low) % path.center.spans < high - low:
                     surfaces.update(section.textured)
             if surfaces:
                 phase = round(start / tile % 1, 7)
@@ -50,7 +50,7 @@ def _fresh_starts(path: Ribbon, tile_length: float) -> Ints:
     """
     if tile_length == TILE:
         return np.arange(len(path.borders))
-    rank = position_ranks(path.centre.taken(path.borders).position)
+    rank = position_ranks(path.center.taken(path.borders).position)
     rank[[0, -1]] = 2**64 - 1
-    along = path.centre.millimetres(path.borders)
+    along = path.center.millimeters(path.borders)
     return np.flatnonzero(winners(along, rank, FEWEST_TILES * tile_length))

@@ -11,13 +11,13 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, cross, dot, norm, segment_share, unit, wrap_angle
 from .build import Track
-from .curve.centre import Centre
+from .curve.center import Center
 from .ribbon.ribbon import Ribbon
 from .ribbon.rows import Rows
 from .ribbon.settings import Section
 from .ribbon.zones import section_rows
 
-KEPT = 0.5  # m from the old centre line within which a place was kept
+KEPT = 0.5  # m from the old center line within which a place was kept
 SAME_HEADING = np.cos(np.radians(20))
 SETTLED = 1e-5  # rad
 MAX_PASSES = 12  # a Bezier spline's tilts need one; a NURBS only leans toward each point's
@@ -27,7 +27,7 @@ ROWS_AT_ONCE = 256
 
 
 class Ups(NamedTuple):
-    """Which way is up at places along some road, about a metre apart, in track space."""
+    """Which way is up at places along some road, about a meter apart, in track space."""
 
     position: Floats
     forward: Floats  # either way along the road
@@ -70,25 +70,25 @@ def lost_roll(wanted: Ups, rows: Rows) -> Floats:
 def tilt_changes(wanted: Ups, path: Ribbon) -> Floats:
     """What to add to the tilt of each control point of a path's spline. Points on new road get
     a change between their kept neighbors', so that a piece keeps the roll that it was given."""
-    centre = path.centre
-    stations = centre.stations(np.arange(float(centre.control_count)))
+    center = path.center
+    stations = center.stations(np.arange(float(center.control_count)))
     roll = lost_roll(wanted, path.at(stations))
-    along = centre.distances(stations)
-    if centre.backward:
+    along = center.distances(stations)
+    if center.backward:
         along, roll = -along, -roll
-    if centre.closed:  # a NURBS starts some way past its first point
-        along = np.append(0, np.cumsum(np.diff(along) % centre.length))
-    return filled_in(roll, along, centre)
+    if center.closed:  # a NURBS starts some way past its first point
+        along = np.append(0, np.cumsum(np.diff(along) % center.length))
+    return filled_in(roll, along, center)
 
 
-def filled_in(roll: Floats, along: Floats, centre: Centre) -> Floats:
+def filled_in(roll: Floats, along: Floats, center: Center) -> Floats:
     """Rolls at rising distances along a line, with no jump of a turn and with no NaN."""
     is_kept = ~np.isnan(roll)
     if not is_kept.any():
         return np.zeros(len(roll))
     at, known = along[is_kept], roll[is_kept]
-    if centre.closed:
-        at = np.concatenate([at[-1:] - centre.length, at, at[:1] + centre.length])
+    if center.closed:
+        at = np.concatenate([at[-1:] - center.length, at, at[:1] + center.length])
         known = np.concatenate([known[-1:], known, known[:1]])
     found = np.interp(along, at, np.unwrap(known))
     return found + (wrap_angle(found[:1]) - found[:1])
@@ -120,7 +120,7 @@ def kept_twist(wanted: Ups, section: Section, build: Callable[[float], Track]) -
         path = build(twist).path_of(section.spline)
         if path is None:
             return np.nan
-        ends = path.taken(path.centre.indices(*section_rows(path.centre, section))[[0, -1]])
+        ends = path.taken(path.center.indices(*section_rows(path.center, section))[[0, -1]])
         return float(wrap_angle(np.diff(lost_roll(wanted, ends)))[0])
 
     best, lost = section.twist, lost_across(section.twist)

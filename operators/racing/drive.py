@@ -17,8 +17,8 @@ MODES = (
     ("RACE", "Race", "Start on the grid against the bots", 1),
     ("WATCH", "Watch", "Follow the bot around the track", 2),
     ("WALK", "Walk", "Go on foot, to judge the scale of the track and its scenery", 3),
-    ("WATCH_NOVICE", "Watch Novice", "Follow a modelled driver who holds thrust and steers", 4),
-    ("WATCH_SKILLED", "Watch Skilled", "Follow a modelled driver who also brakes and swings", 5),
+    ("WATCH_NOVICE", "Watch Novice", "Follow a modeled driver who holds thrust and steers", 4),
+    ("WATCH_SKILLED", "Watch Skilled", "Follow a modeled driver who also brakes and swings", 5),
     ("WATCH_RACE", "Watch Race", "Follow a race of the bots that the Race panel sets", 6),
 )
 

@@ -13,7 +13,7 @@ ops = bpy.ops
 
 
 def deck_places(curve, margin=1.5):
-    """Some places on each chunk's centre line, in the curve's own space, up to so near its ends."""
+    """Some places on each chunk's center line, in the curve's own space, up to so near its ends."""
     track, to_local = addon("blender.sync.tracks").read(curve), curve.matrix_world.inverted()
     found = {}
     for chunk, obj in zip(track.chunks(), chunks(curve), strict=True):
@@ -156,7 +156,7 @@ LOOKS = {
 
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("part", [slice(None), slice(3, 6)], ids=["all", "some"])
-def test_new_chunks_are_as_their_neighbours(look, part):
+def test_new_chunks_are_as_their_neighbors(look, part):
     curve, (give, has) = artist.circuit(), LOOKS[look]
     places = deck_places(curve)
     for chunk in chunks(curve)[part]:

@@ -176,7 +176,7 @@ def test_auto_bank_leans_the_road_from_level_whatever_the_frame():
         curve.rotation_euler.x, curve.data.twist_mode = 0.2, "Z_UP"
         ops.momentum.make_track(as_the_curve=as_the_curve)
         ops.momentum.auto_bank(speed=60)
-        at_points = road(curve).taken(road(curve).centre.joints[2:-2])
+        at_points = road(curve).taken(road(curve).center.joints[2:-2])
         leans.append(np.degrees(np.arctan2(-at_points.binormal[:, 2], at_points.up[:, 2])))
     assert np.abs(leans[0] - leans[1]).max() < 1 and np.abs(leans[0]).max() > 20
     curve.data.dimensions = "2D"

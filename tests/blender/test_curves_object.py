@@ -103,7 +103,7 @@ def test_make_track_and_live_edits_in_sculpt_mode():
 def test_its_nodes_are_followed_and_a_section_stays_when_they_are_applied():
     curve = make_track(converted(half_lap()))
     addon("blender.edit.sections").add_section(curve, 0, 1, 3)
-    wanted = road(curve).at(road(curve).centre.stations(np.array([1.0, 3.0]))).position
+    wanted = road(curve).at(road(curve).center.stations(np.array([1.0, 3.0]))).position
     add_nodes(curve, "ResampleCurve", Count=40)
     add_nodes(curve, "SetPosition", Offset=(0, 0, 30))
     for modifier in (None, "ResampleCurve", "SetPosition"):
@@ -111,14 +111,14 @@ def test_its_nodes_are_followed_and_a_section_stays_when_they_are_applied():
             bpy.ops.object.modifier_apply(modifier=modifier)
         run_timers()
         (section,), main = addon("blender.sync.tracks").read(curve).sections, road(curve)
-        ends = main.at(main.centre.stations(np.array([section.start, section.end]))).position
+        ends = main.at(main.center.stations(np.array([section.start, section.end]))).position
         assert ends == pytest.approx(wanted + np.array([0, 0, 30]), abs=0.3)
 
 
 def test_auto_bank_and_set_length():
     curve = make_track(converted(half_lap(tilt=0)))
     OPS.auto_bank(speed=30)
-    past_the_grid = np.array_split(road(curve).centre.tilt, 2)[1]
+    past_the_grid = np.array_split(road(curve).center.tilt, 2)[1]
     assert past_the_grid == pytest.approx(-np.arctan(900 / 200 / 9.81), abs=0.01)
     OPS.set_length(length=1000)
     assert road(curve).length == pytest.approx(1000, abs=0.1)

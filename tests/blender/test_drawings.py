@@ -43,7 +43,7 @@ def test_a_drawing_is_scaled_unmirrored_and_leaves_nothing_behind(bring):
     assert bpy.context.preferences.addons.keys() == addons
 
 
-def test_a_scale_is_metres_to_the_pixel(bring):
+def test_a_scale_is_meters_to_the_pixel(bring):
     page = 'width="2in" height="144pt" viewBox="0 0 2 2"'
     curve = bring("o.svg", f'<svg {page}><circle cx="1" cy="1" r="1"/></svg>', scale=2)
     assert main_ribbon(curve).length == pytest.approx(2 * np.pi * 96 * 2, rel=1e-3)
@@ -52,7 +52,7 @@ def test_a_scale_is_metres_to_the_pixel(bring):
 DRAWN_OTHERWISE = {
     "on a background": f'<rect width="900" height="900"/><path d="{L_PATH}Z"/>',
     "with a hidden layer": f'<g style="display:none"><circle r="900"/></g><path d="{L_PATH}Z"/>',
-    "in two colours": f'<path d="{L_PATH}Z"/><path stroke="red" d="{L_PATH}Z"/>',
+    "in two colors": f'<path d="{L_PATH}Z"/><path stroke="red" d="{L_PATH}Z"/>',
     "not marked closed": f'<path d="{L_PATH}"/>',
     "by reference": f'<defs><path id="a" d="{L_PATH}Z"/></defs><use href="#a"/>',
     "scaled in a group": f'<g transform="scale(3)"><path d="{L_PATH}Z"/></g>',

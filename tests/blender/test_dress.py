@@ -44,7 +44,7 @@ def census():
 
 
 def shown(curve):
-    """For each repeat, where its copies are in metres, and how many vertices each has."""
+    """For each repeat, where its copies are in meters, and how many vertices each has."""
     bpy.context.view_layer.update()
     found = {item.carrier: [] for item in curve.momentum.repeats}
     unit = bpy.context.scene.unit_settings.scale_length
@@ -166,7 +166,7 @@ def test_undressing_a_copy_leaves_the_original(curve):
     assert shown(curve)["Rings"] == pytest.approx(rings)
 
 
-def test_the_world_is_the_same_in_centimetres():
+def test_the_world_is_the_same_in_centimeters():
     worlds = []
     for unit in (1, 0.01):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)

@@ -32,7 +32,7 @@ def coast(curve, speed, seconds, lateral=0.0, **inputs):
     path = []
     for _ in range(round(seconds * 120)):
         racer.step(addon("sim.base.tuning").Inputs(**inputs))
-        path.append(racer.vehicle.centre)
+        path.append(racer.vehicle.center)
     return racer, np.array(path)
 
 
@@ -222,7 +222,7 @@ def test_scenery_is_solid_while_it_is_being_edited(road):
 def test_a_baked_run_plays_the_path_that_was_driven(ring, source):
     ring.location = (30, 0, 7)
     race = drive_laps(ring, 1, 1.0)
-    driven = [again.racers[0].vehicle.centre for again in race.recording.replay()]
+    driven = [again.racers[0].vehicle.center for again in race.recording.replay()]
     bpy.ops.momentum.bake_run(source=source)
     current = bpy.context.scene
     assert current.frame_end == pytest.approx(len(driven) / 5, abs=8)

@@ -68,9 +68,9 @@ def test_an_l_comes_back_the_same_size_and_way_round(export, target, suffix, roa
 
 
 @pytest.mark.parametrize(
-    ("target", "up_axis", "centimetres_per_unit"), [("unity", 1, 100), ("unreal", 2, 1)]
+    ("target", "up_axis", "centimeters_per_unit"), [("unity", 1, 100), ("unreal", 2, 1)]
 )
-def test_an_fbx_is_in_its_engines_own_axes_and_units(export, target, up_axis, centimetres_per_unit):
+def test_an_fbx_is_in_its_engines_own_axes_and_units(export, target, up_axis, centimeters_per_unit):
     """Blender's importer would undo any choice, so this reads the file's own numbers."""
     from io_scene_fbx.parse_fbx import parse
 
@@ -83,14 +83,14 @@ def test_an_fbx_is_in_its_engines_own_axes_and_units(export, target, up_axis, ce
     l_track()
     root, _ = parse(str(export(target) / "Track.fbx"))
     header, objects = settings(child(root, b"GlobalSettings")), child(root, b"Objects").elems
-    assert (header["UpAxis"], header["UnitScaleFactor"]) == ([up_axis], [centimetres_per_unit])
+    assert (header["UpAxis"], header["UnitScaleFactor"]) == ([up_axis], [centimeters_per_unit])
     for model in (settings(e) for e in objects if e.id == b"Model"):
         assert model.get("Lcl Rotation", [0, 0, 0]) == pytest.approx([0, 0, 0], abs=1e-4)
         assert model.get("Lcl Scaling", [1, 1, 1]) == pytest.approx([1, 1, 1])
     vertices = np.concatenate(
         [child(e, b"Vertices").props[0] for e in objects if e.id == b"Geometry"]
     )
-    top = vertices.reshape(-1, 3)[:, up_axis].max() * centimetres_per_unit / 100
+    top = vertices.reshape(-1, 3)[:, up_axis].max() * centimeters_per_unit / 100
     assert top == pytest.approx(21.5, abs=0.1)
 
 
@@ -181,7 +181,7 @@ def test_props_go_out_even_when_hidden_and_copies_share_a_mesh(export):
     assert {"Checkpoint_001", "Road_001"} < {node["name"] for node in nodes}
 
 
-def test_neon_keeps_its_colour_strength_and_grid(export):
+def test_neon_keeps_its_color_strength_and_grid(export):
     wanted = {
         material["momentum_role"]: (
             inputs["Color"].default_value[:3],

@@ -36,7 +36,7 @@ def workers():
 
 
 @contextmanager
-def signalled_while_writing(scratch, number):
+def signaled_while_writing(scratch, number):
     """Signals the worker once it has written part of a track."""
     over = threading.Event()
 
@@ -145,7 +145,7 @@ def test_a_kill_or_a_hang_leaves_the_last_export_whole(export, tmp_path, capsys,
     (tmp_path / "out/first").mkdir(parents=True)
     for name, data in previous.items():
         (tmp_path / "out/first" / name).write_bytes(data)
-    with signalled_while_writing(tmp_path / "scratch", getattr(signal, fate)):
+    with signaled_while_writing(tmp_path / "scratch", getattr(signal, fate)):
         assert export("first.blend", "second.blend", "--out", "out", "--timeout", timeout) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "first.blend" in line and cause in line

@@ -64,7 +64,7 @@ def test_nor_does_a_picture_or_a_saved_report(tmp_path):
 
 
 def glows(path):
-    """By material: the mean linear colour of its emission texture, and the strength beside it."""
+    """By material: the mean linear color of its emission texture, and the strength beside it."""
     objects, links = fbx(path)
     found = {}
     for texture, material, *socket in links:
@@ -103,7 +103,7 @@ def test_unity_gets_the_whole_glow_in_the_texture(tmp_path):
     bright, _ = glows(tmp_path / "unity/0/Track.fbx")["Sign 6"]
     assert bright == pytest.approx(6 * np.array([1, 0.3185, 0.0331]), abs=0.04)
     textures = contents(tmp_path / "unity/0/textures/Track")
-    assert textures["sign.png"] == (tmp_path / "sign.png").read_bytes()  # still the base colour
+    assert textures["sign.png"] == (tmp_path / "sign.png").read_bytes()  # still the base color
     assert {"Wall.png", "Deck.hdr"} < textures.keys()
 
 

@@ -13,7 +13,7 @@ from support import scene
 from support.scene import addon
 
 LINE = [(0, y, 0) for y in (-450, -300, -150, 0, 150, 300, 450)]
-PIXELS = 1.25  # in a metre
+PIXELS = 1.25  # in a meter
 
 
 def above():
@@ -133,7 +133,7 @@ def test_a_branch_that_was_drawn_backward_follows_the_hand_too():
     add_section(curve, 2.3, 2.5, spline=1, is_gap=True)
     edit_points(curve, 2, spline=1)
     road = rebuilt(curve).paths[1]
-    assert road.centre.backward
+    assert road.center.backward
     ((lip, far),) = road.gaps
     drag = grab(curve, "end")
     road = moved(drag, *(above().pixels(road.position)[lip - 25] - drag.hand)).paths[1]

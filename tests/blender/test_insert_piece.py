@@ -59,7 +59,7 @@ def places():
 def ends_of(curve, stretch):
     path = read(curve).path_of(stretch.start.spline)
     parameters = np.array([end.point + end.share for end in (stretch.start, stretch.end)])
-    return path.at(path.centre.stations(parameters)).position
+    return path.at(path.center.stations(parameters)).position
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -135,7 +135,7 @@ def test_a_dressed_track_takes_a_piece_and_is_undressed_whole():
     assert (stored.sections.keys(), len(stored.modules), len(stored.repeats)) == (["Loop"], 0, 0)
 
 
-def test_a_mirrored_tube_in_centimetres_gets_a_loop_of_the_size_asked_for():
+def test_a_mirrored_tube_in_centimeters_gets_a_loop_of_the_size_asked_for():
     bpy.context.scene.unit_settings.scale_length = 0.01
     curve = lap()
     curve.scale, curve.rotation_euler.z, curve.location = (-100, 110, 100), 1.0, (900, 0, 500)

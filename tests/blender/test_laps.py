@@ -210,7 +210,7 @@ def test_scenery_may_be_rounded_otherwise_but_no_vertex_may_move(ring, scale):
         assert with_points(edited) == [("scenery",)], number
 
 
-def test_a_lap_stays_current_when_a_millimetre_gives_the_road_more_rows():
+def test_a_lap_stays_current_when_a_millimeter_gives_the_road_more_rows():
     curve = make_track(point_curve([(0, 100 * n, 0) for n in range(7)]))
     addon("blender.edit.sections").add_section(curve, 0, 2, 4)
     curve.momentum.sections[0].profile = "HALF_PIPE"

@@ -38,7 +38,7 @@ def test_a_walker_climbs_to_a_trigger_whose_ball_knocks_the_diver_into_the_pool(
     treads = set()
 
     def climbs():
-        treads.add(round(walker.centre[2] - 0.9, 1))
+        treads.add(round(walker.center[2] - 0.9, 1))
         return world.fired
 
     until(climbs, 3, throttle=1.0, left_air_brake=True)
@@ -53,7 +53,7 @@ def test_a_walker_climbs_to_a_trigger_whose_ball_knocks_the_diver_into_the_pool(
     assert all(water.distance_to(item.body.position) < item.reach for item in diver)
     assert diver[1].body.position[2] == pytest.approx(1.2, abs=0.16)
     assert water.volume == pytest.approx(9 * 12 * 1.2, rel=1e-6)
-    assert walker.centre[2] == pytest.approx(2.4) and not race.racers[0].respawns
+    assert walker.center[2] == pytest.approx(2.4) and not race.racers[0].respawns
 
 
 def test_the_diving_board_is_in_no_cars_way():

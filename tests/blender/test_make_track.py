@@ -133,7 +133,7 @@ def test_a_closed_nurbs_with_a_full_turn_of_tilt_rolls_once():
 
 @pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])
 @pytest.mark.parametrize("scale", [(1, 1, 1), (-1, -1, -1), (2, 1, 0.5), (1, 1, 0)])
-def test_under_any_transform_the_deck_faces_up_and_width_is_in_metres(kind, scale):
+def test_under_any_transform_the_deck_faces_up_and_width_is_in_meters(kind, scale):
     curve = point_curve(SQUARE, kind, closed=True)
     curve.data.use_path = True
     curve.parent = bpy.data.objects.new("Parent", None)

@@ -108,11 +108,11 @@ def test_applying_everything_keeps_a_restyled_pad_its_child_and_a_loose_anchor(c
         assert_as_drawn(before, [child.name])
 
 
-@pytest.mark.parametrize("centre", ["MEDIAN", "BOUNDS"])
-def test_geometry_to_origin_sinks_nothing_into_the_road(curve, centre):
+@pytest.mark.parametrize("center", ["MEDIAN", "BOUNDS"])
+def test_geometry_to_origin_sinks_nothing_into_the_road(curve, center):
     before = drawn()
     select(*NAMES)
-    OBJECT.origin_set(type="GEOMETRY_ORIGIN", center=centre)
+    OBJECT.origin_set(type="GEOMETRY_ORIGIN", center=center)
     rebuild()
     assert_as_drawn(before)
 
@@ -415,7 +415,7 @@ def test_markers_whose_parent_is_a_chunk_keep_their_places(curve):
         assert_agree()
 
 
-def test_in_centimetres_an_anchor_keeps_its_size_through_apply_and_can_still_be_moved():
+def test_in_centimeters_an_anchor_keeps_its_size_through_apply_and_can_still_be_moved():
     bpy.context.scene.unit_settings.scale_length = 0.01
     anchor = activate(levels.place("ANCHOR", (5, 6, 70), None))
     before = drawn()

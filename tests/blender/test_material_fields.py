@@ -106,6 +106,6 @@ def test_neon_keeps_its_own_mapping_even_in_a_field():
     curve = straight_track()
     look = curve.momentum.look
     look.mapping, look.tile_length = "FIT", 20
-    look.materials.deck, look.materials.edge = look.coats[0].deck.copy(), *materials("Kerb")
+    look.materials.deck, look.materials.edge = look.coats[0].deck.copy(), *materials("Curb")
     scene.run_timers()
     assert (u_range(0), u_range(1)) == pytest.approx((15.3 / 4, 1))

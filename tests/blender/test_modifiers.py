@@ -102,7 +102,7 @@ def test_banking_and_radius_are_kept(stack):
     for channel in ("tilt", "radius"):
         wanted, found = (
             np.interp(c.stations(parameters), np.arange(len(c)), getattr(c, channel))
-            for c in (plain.centre, shaped.centre)
+            for c in (plain.center, shaped.center)
         )
         assert found == pytest.approx(wanted, abs=0.003)
 
@@ -112,7 +112,7 @@ def test_nodes_can_set_the_tilt_and_the_radius():
     add_nodes(curve, "ResampleCurve", Count=50)
     add_nodes(curve, "SetCurveTilt", Tilt=0.2)
     add_nodes(curve, "SetCurveRadius", Radius=1.5)
-    assert road(curve).centre.tilt == pytest.approx(0.2)
+    assert road(curve).center.tilt == pytest.approx(0.2)
     assert road(curve).width == pytest.approx(1.5 * curve.momentum.width)
     with pytest.raises(RuntimeError, match="modifier decides the tilt"):
         OPS.auto_bank()

@@ -20,7 +20,7 @@ def array(curve):
 def section_ends(curve, index=0):
     track = addon("blender.sync.tracks").read(curve)
     section = track.sections[index]
-    stations = track.main.centre.stations(np.array([section.start, section.end]))
+    stations = track.main.center.stations(np.array([section.start, section.end]))
     return track.main.at(stations).position
 
 
@@ -127,7 +127,7 @@ def test_auto_bank_banks_both_halves_of_a_mirror():
     add(curve, "MIRROR")
     make_track(curve)
     OPS.auto_bank(speed=30)
-    tilt = road(curve).centre.tilt
+    tilt = road(curve).center.tilt
     across_the_seam = np.array_split(tilt, 3)[1]
     assert across_the_seam == pytest.approx(-np.arctan(900 / RADIUS / 9.81), abs=0.01)
     assert not tilt[-45:].any(), "the grid stays level"

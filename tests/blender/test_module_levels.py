@@ -12,7 +12,7 @@ from support.modules import add, barrier, change, ring, sheet, straight
 from support.scene import addon
 
 ROOF = ((8, 0), (6, 6), (-6, 6), (-8, 0))
-KERBS = ((-8, 0.4), (-7.2, 0), (7.2, 0), (8, 0.4))
+CURBS = ((-8, 0.4), (-7.2, 0), (7.2, 0), (8, 0.4))
 
 
 def course_of(curve):
@@ -25,12 +25,12 @@ def course_of(curve):
 @pytest.mark.parametrize(
     ("section", "height", "stray"),
     [
-        (KERBS, 0.0, None),
+        (CURBS, 0.0, None),
         (ROOF, 0.0, None),
-        (KERBS, 0.1, None),
-        (KERBS, 0.5, "0.50 m above"),
-        (KERBS, 3.0, "3.00 m above"),
-        (KERBS, -1.0, "1.00 m below"),
+        (CURBS, 0.1, None),
+        (CURBS, 0.5, "0.50 m above"),
+        (CURBS, 3.0, "3.00 m above"),
+        (CURBS, -1.0, "1.00 m below"),
         (((-8, 0), (-0.2, 0), (0, 0.8), (0.2, 0), (8, 0)), 0.0, "0.80 m above"),
     ],
 )

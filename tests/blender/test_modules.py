@@ -257,7 +257,7 @@ def test_variants_of_any_length_are_drawn_by_the_seed_and_meet():
 
 
 def decorated():
-    """Red and blue, with a sharp ridge, colours by X, and normals that lean to the right."""
+    """Red and blue, with a sharp ridge, colors by X, and normals that lean to the right."""
     source = sheet(section=((-8, 0), (0, 1), (8, 0)))
     mesh = source.data
     for name in ("Red", "Blue"):
@@ -272,7 +272,7 @@ def decorated():
 
 
 @pytest.mark.parametrize("is_flat", [False, True])
-def test_materials_colours_and_creases_survive_the_cuts(is_flat):
+def test_materials_colors_and_creases_survive_the_cuts(is_flat):
     curve, source = ring(40), decorated()
     if is_flat:
         source.data.attributes.remove(source.data.attributes["sharp_edge"])
@@ -337,7 +337,7 @@ def test_a_source_is_used_as_it_is_seen_with_its_children_even_when_hidden():
         assert len(np.unique(place[place[:, 2] == 0, 1].round(2))) == pytest.approx(51, abs=1)
 
 
-def test_a_scene_in_centimetres_gets_the_same_road():
+def test_a_scene_in_centimeters_gets_the_same_road():
     place = corners_of(add(ring(), sheet(section=ARCH), height=0.5)).place
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.context.scene.unit_settings.scale_length = 0.01

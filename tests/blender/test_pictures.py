@@ -46,8 +46,8 @@ def road():
     return curve
 
 
-def column(image, metres):
-    return np.median(image[:, int((metres / ACROSS + 0.5) * SIZE[0])], axis=0)
+def column(image, meters):
+    return np.median(image[:, int((meters / ACROSS + 0.5) * SIZE[0])], axis=0)
 
 
 def add_pad(road):

@@ -151,7 +151,7 @@ def test_a_walker_climbs_steps_stops_at_a_ledge_jumps_it_and_sets_off_a_trigger(
     def walk(seconds, jump=False):
         for _ in range(round(seconds * 120)):
             race.step([inputs(throttle=1.0, hook=jump)])
-        return Vector(race.racers[0].vehicle.centre) - Vector((0, 0, 0.9))
+        return Vector(race.racers[0].vehicle.center) - Vector((0, 0, 0.9))
 
     assert walk(5)[:] == pytest.approx((0, 54.7, 0.6), abs=0.03)
     walk(0.1, jump=True)

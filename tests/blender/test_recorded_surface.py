@@ -110,7 +110,7 @@ def chunks(curve, level):
 
 
 def posts():
-    """For each copy: its origin, and the points a metre along its Y and its Z."""
+    """For each copy: its origin, and the points a meter along its Y and its Z."""
     matrices = [
         np.array(instance.matrix_world, dtype=np.float64)
         for instance in bpy.context.evaluated_depsgraph_get().object_instances

@@ -1,4 +1,4 @@
-"""Scenes whose unit is not a metre, each against its twin in metres."""
+"""Scenes whose unit is not a meter, each against its twin in meters."""
 
 import json
 
@@ -27,7 +27,7 @@ def cube(unit, location, size):
 
 
 def furnished(unit):
-    """Made as a user would, who types each length in metres."""
+    """Made as a user would, who types each length in meters."""
     start(unit)
     settings, cursor = bpy.context.scene.momentum, bpy.context.scene.cursor
     settings.scenery = bpy.data.collections.new("Scenery")
@@ -52,7 +52,7 @@ def furnished(unit):
 
 
 def shown(unit):
-    """The bounds of each object with its instances, in metres. The road counts as one."""
+    """The bounds of each object with its instances, in meters. The road counts as one."""
     found = {}
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
@@ -135,7 +135,7 @@ def exported(unit, folder, target):
 
 
 @pytest.mark.parametrize("target", ["godot", "obj", "unreal"])
-def test_an_export_in_centimetres_is_its_twins(target, tmp_path):
+def test_an_export_in_centimeters_is_its_twins(target, tmp_path):
     found = []
     for unit in (1, 0.01):
         folder = exported(unit, tmp_path / str(unit), target)
@@ -146,7 +146,7 @@ def test_an_export_in_centimetres_is_its_twins(target, tmp_path):
     assert_alike(found[1], found[0], 0.005)
 
 
-def test_changing_the_unit_keeps_sizes_in_metres_and_changing_back_loses_nothing():
+def test_changing_the_unit_keeps_sizes_in_meters_and_changing_back_loses_nothing():
     curve = furnished(1)
     before, pad = shown(1), bpy.data.objects["Boost Pad"]
     size = pad.dimensions.copy()
@@ -183,10 +183,10 @@ def test_applying_scale_to_everything_changes_nothing():
 
 
 def test_a_track_in_two_scenes_suits_the_current_one():
-    curve, metres = make_track(point_curve([(0, 0, 0), (0, 500, 0)])), bpy.context.scene
-    other = metres.copy()
+    curve, meters = make_track(point_curve([(0, 0, 0), (0, 500, 0)])), bpy.context.scene
+    other = meters.copy()
     other.unit_settings.scale_length = 2
-    for current, unit in ((other, 2), (metres, 1)):
+    for current, unit in ((other, 2), (meters, 1)):
         bpy.context.window.scene = current
         bpy.ops.momentum.rebuild()
         assert curve.momentum.stats.length == pytest.approx(500 * unit)
@@ -288,7 +288,7 @@ def test_a_drawing_with_a_size_on_paper_imports_at_the_same_length(tmp_path):
 
 def picture(unit, folder, system="METRIC"):
     start(unit, system)
-    bpy.ops.momentum.add_sample(sample="OVAL")  # the track then shares its shaders with metres
+    bpy.ops.momentum.add_sample(sample="OVAL")  # the track then shares its shaders with meters
     bpy.context.window.scene = bpy.data.scenes["Scene"]
     bpy.ops.momentum.add_circuit()
     source, out = levels.save(folder / "scene.blend"), folder / "picture.png"
@@ -303,7 +303,7 @@ def test_a_render_is_its_twins(tmp_path):
         assert np.abs(picture(unit, tmp_path, system) - twin).mean() < 0.002
 
 
-def test_a_sample_keeps_its_own_scene_in_metres():
+def test_a_sample_keeps_its_own_scene_in_meters():
     start(0.01)
     bpy.ops.momentum.add_sample(sample="OVAL")
     before = shown(1)

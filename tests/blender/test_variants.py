@@ -64,7 +64,7 @@ def placed_awkwardly():
     return curve
 
 
-def in_centimetres():
+def in_centimeters():
     bpy.context.scene.unit_settings.scale_length = 0.01
     curve = lap()
     curve.scale, curve.location, curve.rotation_euler.z = (100,) * 3, (1234.5, 0, 0), 2
@@ -76,7 +76,7 @@ CURVES = {
     "nurbs": lambda: lap("NURBS"),
     "poly": lambda: lap("POLY"),
     "curves": as_curves,
-    "centimetres": in_centimetres,
+    "centimetres": in_centimeters,
 }
 
 
@@ -286,8 +286,8 @@ def test_work_on_chunks_stays_on_its_stretch():
 
 def test_modules_and_repeats_change_sides():
     curve = make_track(lap())
-    kerbed = modules.sheet("Kerbed", section=((-8, 2), (-7, 0), (8, 0)))
-    modules.add(curve, kerbed, offset=0.5)
+    curbed = modules.sheet("Curbed", section=((-8, 2), (-7, 0), (8, 0)))
+    modules.add(curve, curbed, offset=0.5)
     modules.add(curve, modules.sheet("Sign", section=((-8, 6), (8, 6))))
     modules.add(curve, modules.barrier(), "LEFT", offset=1)
     deck, sign, rail = curve.momentum.modules

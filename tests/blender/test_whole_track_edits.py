@@ -42,7 +42,7 @@ def test_auto_bank_leaves_the_grid_the_stunts_and_the_branches_whole():
     def ups(course):
         main, grid = course.track.main, np.array(course.markers.grid)[:, 0]
         # The corkscrew with its exit, and the jump with its ramp.
-        stunts = main.centre.stations(np.append(np.arange(9, 13.2, 0.1), np.arange(15, 18, 0.1)))
+        stunts = main.center.stations(np.append(np.arange(9, 13.2, 0.1), np.arange(15, 18, 0.1)))
         return main.at(np.append(main.stations(grid), stunts)).up
 
     curve = sample("showcase")

@@ -43,17 +43,17 @@ def test_the_circuits_anchors_save_the_bot_a_twelfth_of_a_lap_and_the_first_come
         assert race.time < 7
 
 
-def test_bots_swing_on_anchors_at_the_centres_of_the_circuits_bends():
-    main, centres = CIRCUIT.main, []
+def test_bots_swing_on_anchors_at_the_centers_of_the_circuits_bends():
+    main, centers = CIRCUIT.main, []
     for row in (500, 1190, 1660):  # the circle through three points of each
         a, b, c = main.position[[row - 70, row, row + 70]]
         across = np.array([b - a, c - a])[:, :2]
         middle = np.linalg.solve(2 * across, (across**2).sum(axis=1)) + a[:2]
-        centres.append((*middle.tolist(), b[2] + 6))
-    assert lap_time(CIRCUIT, centres) < 0.92 * lap_time(CIRCUIT)
+        centers.append((*middle.tolist(), b[2] + 6))
+    assert lap_time(CIRCUIT, centers) < 0.92 * lap_time(CIRCUIT)
 
 
-def test_an_arc_gets_its_anchor_at_its_centre():
+def test_an_arc_gets_its_anchor_at_its_center():
     places = [found.position for found in found_on(STADIUM)]
     assert np.array(places)[:, :2] == pytest.approx(np.array([(-70, 250), (-70, -250)]), abs=3)
 
@@ -174,7 +174,7 @@ def test_a_bot_swings_round_a_bend_that_follows_a_tube():
     assert lap_time(track, ready.ANCHORS[:1]) < lap_time(track) - 1
 
 
-def test_on_a_ring_the_bot_holds_an_anchor_at_its_centre_all_the_way_round():
+def test_on_a_ring_the_bot_holds_an_anchor_at_its_center_all_the_way_round():
     ring = track_of(circle(100))
     (found,) = found_on(ring)
     assert found.position[:2] == pytest.approx((0, 0), abs=11)

@@ -89,7 +89,7 @@ def test_an_edit_makes_only_nearby_blocks_and_joins_no_path(spline, point, monke
     (splines, sections), memo = long_track(), Memo()
     before = build_track(splines, TrackSettings(), sections, memo=memo)
     assert len(before.branches) == 1
-    assert before.paths[1].centre.backward
+    assert before.paths[1].center.backward
     assert (before.main.up[:, 2] < -0.9).any()
     assert "fold" in {finding.code for finding in before.findings}
     memo.forget_unused()

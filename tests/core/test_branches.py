@@ -120,8 +120,8 @@ def test_no_wall_stands_in_either_road_of_a_fork_and_none_is_missing(degrees, de
     corners = corners_near(track, detail, rows.position[300], stop / 2 + 20)
     eyes = rows.position + 0.7 * rows.up
     for side in (-1, 1):
-        metres, _, _ = hits(corners, eyes, side * rows.binormal)
-        ends = eyes + side * rows.binormal * np.minimum(metres, 7.95)[:, None]
-        assert (metres[ends[:, 0] > 7.9] > 7.95).all(), "a wall stands in the branch"
+        meters, _, _ = hits(corners, eyes, side * rows.binormal)
+        ends = eyes + side * rows.binormal * np.minimum(meters, 7.95)[:, None]
+        assert (meters[ends[:, 0] > 7.9] > 7.95).all(), "a wall stands in the branch"
         is_walled = (eyes + side * 8 * rows.binormal)[:, 0] > 8.05
-        assert (metres[is_walled] < 8.05).all(), "a wall is missing"
+        assert (meters[is_walled] < 8.05).all(), "a wall is missing"

@@ -128,7 +128,7 @@ def test_it_does_not_jump_when_the_car_leaves_the_floor_of_a_pipe():
 
 def carried_round(radius, speed, slide=0.0):
     """The last shot of a car that is carried round a bend to the right, with its nose `slide`
-    radians into it; and the point on its path some metres on."""
+    radians into it; and the point on its path some meters on."""
     racer = on_straight(speed=speed, width=800.0)
     vehicle, body, actor = racer.vehicle, racer.vehicle.body, Actor(racer)
 
@@ -136,11 +136,11 @@ def carried_round(radius, speed, slide=0.0):
         return radius * (1 - cos(angle)), 100 + radius * sin(angle), 1.0
 
     for angle in np.arange(240) * STEP * speed / radius:
-        vehicle.centre, body.velocity = place(angle), (speed * sin(angle), speed * cos(angle), 0.0)
+        vehicle.center, body.velocity = place(angle), (speed * sin(angle), speed * cos(angle), 0.0)
         body.forward = (sin(angle + slide), cos(angle + slide), 0.0)
         body.right = vec.cross(body.forward, body.up)
         actor.step()
-    return actor.shot(View.CHASE), angle, lambda metres: np.array(place(angle + metres / radius))
+    return actor.shot(View.CHASE), angle, lambda meters: np.array(place(angle + meters / radius))
 
 
 def test_a_drift_shows_as_a_car_turned_across_the_view():
@@ -152,6 +152,6 @@ def test_a_drift_shows_as_a_car_turned_across_the_view():
 @pytest.mark.parametrize(("radius", "speed"), [(44.0, 110.0), (66.0, 165.0), (115.0, 165.0)])
 def test_the_next_half_second_of_a_swing_is_well_in_view_and_so_is_the_car(radius, speed):
     shot, _, ahead = carried_round(radius, speed, slide=0.15)
-    for metres in np.linspace(0, speed / 2, 10):
-        assert np.abs(on_screen(shot, ahead(metres))).max() < 0.6
+    for meters in np.linspace(0, speed / 2, 10):
+        assert np.abs(on_screen(shot, ahead(meters))).max() < 0.6
     assert degrees(shot.field_of_view) < 112

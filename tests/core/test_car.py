@@ -39,7 +39,7 @@ def test_the_car_rights_itself(degrees):
     assert racer.respawns == 0
 
 
-def test_it_is_the_low_centre_of_mass_that_rights_it():
+def test_it_is_the_low_center_of_mass_that_rights_it():
     racer = on_straight(1.5, roll=radians(175), mass_drop=0.0)
     run(racer, 2.5)
     assert racer.vehicle.body.up[2] < -0.9
@@ -207,7 +207,7 @@ def test_cars_bump_without_being_launched_or_passing_through(heading, aside, spe
         assert np.square(after).sum() <= np.square(before).sum() + 1e-6
         for racer in (first, second):
             racer.step(COAST)
-            assert racer.vehicle.centre[2] == pytest.approx(1, abs=0.05)
+            assert racer.vehicle.center[2] == pytest.approx(1, abs=0.05)
     assert second.vehicle.speed > 3
 
 

@@ -22,7 +22,7 @@ DOWN = np.array([0.0, 0.0, -1.0])
 
 
 def outside_roads(track, points):
-    """Metres by which each point is outside the nearer deck of the first crossing, and that deck's
+    """Meters by which each point is outside the nearer deck of the first crossing, and that deck's
     height there. It goes by the rows alone, from above."""
     found = []
     for road in track.crossings[0].roads:
@@ -94,8 +94,8 @@ def test_a_wall_that_meets_a_lower_one_has_a_closed_end(walls):
     track = track_of(NORTH, across(50), sections=sections)
     corners, chance = corners_near(track, Detail.LOD0, (0, 0, 0), 30), np.random.default_rng(0)
     along = 8.2 / sin(radians(50)) * np.array([(0, 1, 0), (sin(radians(50)), cos(radians(50)), 0)])
-    mitres = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ along
-    aims = mitres.repeat(400, axis=0) + chance.uniform((-0.4, -0.4, 0), (0.4, 0.4, 3), (1600, 3))
+    miters = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) @ along
+    aims = miters.repeat(400, axis=0) + chance.uniform((-0.4, -0.4, 0), (0.4, 0.4, 3), (1600, 3))
     eyes = aims + chance.uniform((-5, -5, 4), (5, 5, 5), aims.shape)
     front, _, back = hits(
         corners, eyes, (aims - eyes) / np.linalg.norm(aims - eyes, axis=1)[:, None]

@@ -17,7 +17,7 @@ HEADER, BODY = CLEAN.split("\n", 1)
 load = partial(importing.load, read_csv)
 
 
-def test_the_road_is_recentred_between_the_files_edges():
+def test_the_road_is_recentered_between_the_files_edges():
     layout = load(CLEAN)
     road = road_of(layout)
     angle = np.linspace(0, 2 * np.pi, 300)

@@ -20,7 +20,7 @@ FPS, SPEED = 24, 80.0
 
 
 def northward(seconds, changes=lambda time: {}):
-    """A car a metre up, at a steady speed."""
+    """A car a meter up, at a steady speed."""
     frames = []
     for time in np.arange(0, seconds, 1 / FPS).tolist():
         pose = Pose((0.0, SPEED * time, 1.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))

@@ -1,4 +1,4 @@
-"""The modelled drivers: that they are as limited as they claim, how they rank, and their traps."""
+"""The modeled drivers: that they are as limited as they claim, how they rank, and their traps."""
 
 from functools import cache
 from itertools import groupby, pairwise
@@ -18,7 +18,7 @@ from momentum_addon.replay.recording import RecordedRace, Setup
 from momentum_addon.sim import STEP, Race
 from momentum_addon.sim.base import vec
 from momentum_addon.sim.base.tuning import VehicleKind
-from momentum_addon.sim.drivers.modelled import ModelledDriver
+from momentum_addon.sim.drivers.modeled import ModeledDriver
 from momentum_addon.sim.drivers.models import MODELS, NOVICE, SKILLED
 from momentum_addon.sim.drivers.racer import Racer, Start
 from momentum_addon.sim.drivers.senses import Noise
@@ -53,7 +53,7 @@ def lap(course, model=None, seed=0):
     """The racer after a lap, and its inputs. With no model, it holds W."""
     race, inputs = Race(course), []
     (racer,) = race.racers
-    driver = model and ModelledDriver(racer, model, Ways(course, model), seed)
+    driver = model and ModeledDriver(racer, model, Ways(course, model), seed)
     while not racer.lap_times:
         inputs.append(driver.decide() if driver else FLAT_OUT)
         race.step(inputs[-1:])
@@ -99,7 +99,7 @@ def test_it_answers_a_knock_only_after_its_delay(model):
 
     def steering(knock):
         racer = Racer(course, "", Start(0, 100.0, speed=60.0))
-        driver = ModelledDriver(racer, model._replace(noise=0.0), Ways(course, model))
+        driver = ModeledDriver(racer, model._replace(noise=0.0), Ways(course, model))
         for step in range(240):
             if step == 120:
                 body = racer.vehicle.body
@@ -114,7 +114,7 @@ def test_it_answers_a_knock_only_after_its_delay(model):
 def test_the_skilled_driver_brakes_only_for_what_it_can_see():
     course = planned(course_of(track_of(turtle(1200, (25, 180), 100)), brake=8))
     racer = Racer(course, "", Start(0, 300.0, speed=110.0))
-    driver = ModelledDriver(racer, SKILLED, Ways(course, SKILLED))
+    driver = ModeledDriver(racer, SKILLED, Ways(course, SKILLED))
     assert driver.plan.limits[700] < 105  # the bot is braking by then
     apex = 1200 + 25 * pi / 2
     while not racer.inputs.brake:
@@ -203,7 +203,7 @@ def jump_after_hairpin(gap=175):
     return jump_between([500, (50, 180), 20], gap, 600)
 
 
-# Words of the cause, where the car leaves the road and within how many metres, the course with
+# Words of the cause, where the car leaves the road and within how many meters, the course with
 # the trap, and what mends it.
 TRAPS = {
     "open edge": ((-7, 530, 0), 20, open_bend, 1.5),
@@ -231,7 +231,7 @@ def test_a_trap_is_found_at_its_place_with_its_cause_and_its_repair_has_none(cau
     assert trap.value > trap.limit == 0.5
     novice = report.drivers[0]
     assert novice.respawns >= 1
-    assert novice.time > report.lap.time  # having learnt from its fall, it finishes
+    assert novice.time > report.lap.time  # having learned from its fall, it finishes
     assert min(dist(point, place) for point in novice.fall_points) < within
     repaired = check_with_drivers(build(repair))
     assert traps_of(repaired) == []

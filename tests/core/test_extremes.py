@@ -97,8 +97,8 @@ class Shell:
         depths = self.SLACK - (trail[::-1] - point) @ normal
         behind = trail[::-1][np.logical_and.accumulate((depths > 0) & (depths < self.SLACK))]
         true_faces = self.corners + self.SLACK * self.normals[:, None]
-        metres, _, _ = hits(true_faces, behind + 2 * self.SLACK * normal, -normal)
-        return (metres < 3 * self.SLACK).all()
+        meters, _, _ = hits(true_faces, behind + 2 * self.SLACK * normal, -normal)
+        return (meters < 3 * self.SLACK).all()
 
     def _is_past_a_nose(self, point, normal):
         """Set back, the two walls of a sharp nose pass through each other, and stick out of it."""
@@ -139,17 +139,17 @@ def spell(name, handling, seed):
     drivers, moves = [random_inputs(chance) for _ in race.racers], [[], []]
     for _ in range(round(SPELL / STEP)):
         before = [
-            (racer.vehicle, racer.vehicle.centre, racer.vehicle.contact) for racer in race.racers
+            (racer.vehicle, racer.vehicle.center, racer.vehicle.contact) for racer in race.racers
         ]
         race.step([next(driver) for driver in drivers])
         for (car, start, place), own in zip(before, moves, strict=True):
             body = car.body
-            assert isfinite(sum((*car.centre, *body.forward, *body.up, *body.angular_momentum)))
+            assert isfinite(sum((*car.center, *body.forward, *body.up, *body.angular_momentum)))
             assert car.speed < 600, f"Seed {seed}"
-            assert dist(start, car.centre) < 12, f"Seed {seed}"
+            assert dist(start, car.center) < 12, f"Seed {seed}"
             # A flyer that is left above the mouth of a pipe is brought back in, through anything.
             if not (car.flies and place and not place.is_inside):
-                own.append((start, car.centre))
+                own.append((start, car.center))
     return [np.array(own) for own in moves]
 
 
@@ -169,7 +169,7 @@ def test_a_walker_reaches_the_rim_of_a_blend_and_stays_on_the_deck(end, into_ble
     racer = Racer(course_of(track), "", start, kind=VehicleKind.ON_FOOT)
     run(racer, 0.63, Inputs(steer=1.0))
     running = Inputs(throttle=1.0, left_air_brake=True)
-    seen = run(racer, 7.0, running, lambda walker: (*walker.centre, walker.contact.wall_gap))
+    seen = run(racer, 7.0, running, lambda walker: (*walker.center, walker.contact.wall_gap))
     assert seen[:, 3].min() == pytest.approx(0.3, abs=0.05)  # half its width
     assert not list(shell.escapes(np.stack([seen[:-1, :3], seen[1:, :3]], axis=1)))
 

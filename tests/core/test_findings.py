@@ -226,7 +226,7 @@ def test_a_gap_behind_the_start_of_a_sprint_is_never_met():
 @pytest.mark.parametrize(
     ("name", "value", "limit"),
     [
-        ("clearance", 2.5 - 0.5, Limits().headroom),  # under a slab half a metre thick
+        ("clearance", 2.5 - 0.5, Limits().headroom),  # under a slab half a meter thick
         ("scenery wall", 0.0, 2.0),
         ("anchor", np.hypot(200, 5) - 8, 120.0),
         ("lap", 1.6, 2.0),

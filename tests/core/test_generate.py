@@ -14,7 +14,7 @@ from support.shapes import ribbon_of, smooth, straight, track_of, turtle
 
 
 def least_room(road):
-    """Metres between the nearest two places that are 80 m or more apart along the road."""
+    """Meters between the nearest two places that are 80 m or more apart along the road."""
     points, along = road.position[::5], road.distance[::5]
     between = np.abs(along[:, None] - along)
     between = np.minimum(between, road.length - between) if road.closed else between

@@ -13,7 +13,7 @@ from momentum_addon.analysis.fixes.ramps import take_off
 from momentum_addon.analysis.fixes.smoothing import Draft
 from momentum_addon.blender.edit.handles.flights import LiveFlights
 from momentum_addon.blender.edit.handles.screen import FreeRoom, Screen
-from momentum_addon.blender.edit.handles.sliding import SlidingEnd, metres_between
+from momentum_addon.blender.edit.handles.sliding import SlidingEnd, meters_between
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.course.jumps import flight
 from momentum_addon.course.line import best_line
@@ -42,7 +42,7 @@ VIEWS = {"above": ABOVE, "perspective": in_perspective((300, -450, 300))}
 
 
 def handle_pixels(screen, path, rows):
-    return screen.see(path.taken(np.array(rows) % path.centre.spans)).beside(*OFFSET)
+    return screen.see(path.taken(np.array(rows) % path.center.spans)).beside(*OFFSET)
 
 
 def lead(end, screen, pixels):
@@ -58,7 +58,7 @@ def lead(end, screen, pixels):
 @pytest.mark.parametrize("keeps_to", ["handle", "road"])
 def test_an_end_follows_the_mouse_over_the_seam_and_past_every_crossing(view, keeps_to):
     path, screen = shapes.ribbon_of(shapes.named("trefoil")), VIEWS[view]
-    lap = path.centre.spans
+    lap = path.center.spans
     wanted = np.arange(200, 260 - lap, -23)
     pixels = handle_pixels(screen, path, wanted)
     if keeps_to == "road":
@@ -80,7 +80,7 @@ def test_an_end_does_not_skip_to_a_road_that_runs_beside_its_own():
 @pytest.mark.parametrize("way", [1, -1])
 def test_an_end_stops_short_of_the_other_either_way_round(is_first, way):
     path = shapes.ribbon_of(shapes.circle(200))
-    lap = path.centre.spans
+    lap = path.center.spans
     end = SlidingEnd(path, (lap - 50, lap + 50), is_first, *OFFSET)
     rows = lead(end, ABOVE, handle_pixels(ABOVE, path, end.row + way * np.arange(0, lap, 20)))
     lengths = (end.other - np.array(rows)) * (1 if is_first else -1)
@@ -90,11 +90,11 @@ def test_an_end_stops_short_of_the_other_either_way_round(is_first, way):
 
 def test_an_end_stops_at_the_end_of_an_open_road_and_snaps_only_to_points_within_reach():
     path = shapes.ribbon_of(shapes.poly([(0, y, 0) for y in (0, 100, 200, 300)]))
-    joints = path.centre.joints.tolist()
+    joints = path.center.joints.tolist()
     end = SlidingEnd(path, (joints[1], 140), False, *OFFSET)
     assert end.nearest_point() == (joints[2], 2), "the nearer one would leave nothing"
     lead(end, ABOVE, ABOVE.pixels(np.array([(0.0, 140, 0), (0, 390, 0)])))
-    assert metres_between(path, end.other, end.row) == pytest.approx(200)
+    assert meters_between(path, end.other, end.row) == pytest.approx(200)
 
 
 def test_rectangles_that_are_handed_out_never_overlap():
@@ -115,7 +115,7 @@ def with_gap(spline, ends):
     """`ends` are places on the ground."""
     bare = shapes.track_of(spline).main
     rows = [np.hypot(*(bare.position - end).T[:2]).argmin() for end in ends]
-    gap = Section(0, *bare.centre.parameters_at(np.array(rows, dtype=float)), gap=True)
+    gap = Section(0, *bare.center.parameters_at(np.array(rows, dtype=float)), gap=True)
     return shapes.track_of(spline, sections=[gap])
 
 
@@ -137,7 +137,7 @@ def test_a_ramp_takes_its_angle_and_leaves_the_rest_of_the_road(name):
     spline, *ends = RAMPS[name]
     is_bezier = "poly" not in name
     before = shapes.track_of(spline, sections=[Section(0, *ends, gap=True)]).main
-    ((lip, far),), lap = before.gaps, before.centre.spans
+    ((lip, far),), lap = before.gaps, before.center.spans
     places = before.position[[lip, far % lap]]
     ramp = take_off(draft_of(spline, is_bezier), before, (lip, far))
     draft = ramp.at(radians(14))

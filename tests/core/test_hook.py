@@ -122,9 +122,9 @@ def test_the_hook_beats_the_best_unhooked_run_through_a_hairpin():
     while not racer.timing.sprint_over:
         racer.step(bot.decide())
         times.setdefault(
-            racer.vehicle.centre[0] < -40 and racer.vehicle.centre[1] < 400, racer.time
+            racer.vehicle.center[0] < -40 and racer.vehicle.center[1] < 400, racer.time
         )
-        if racer.vehicle.centre[1] > 400:
+        if racer.vehicle.center[1] > 400:
             times.setdefault("in", racer.time)
     # No car beats a half circle on the inner wall, at the limit of grip with an air brake out.
     # A wider line is longer by more than it is faster.
@@ -156,7 +156,7 @@ def test_the_rope_lets_go_when_a_tall_wall_comes_between():
         Start(0, 20.0, 0.0, 30.0),
     )
     held = run(
-        racer, 3.5, Inputs(hook=True), lambda car: (racer.hook.anchor is not None, car.centre[1])
+        racer, 3.5, Inputs(hook=True), lambda car: (racer.hook.anchor is not None, car.center[1])
     )
     assert held[0, 0]
     assert held[held[:, 0] > 0, 1].max() == pytest.approx(96, abs=3)

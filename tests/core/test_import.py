@@ -69,7 +69,7 @@ def test_the_worst_edge_error_is_the_true_one():
 
 
 @pytest.mark.parametrize(("reader", "text"), [(read_geojson, MAP), (read_gpx, gpx(LAP))], ids="jx")
-def test_degrees_become_metres_and_straights_stay_straight(reader, text):
+def test_degrees_become_meters_and_straights_stay_straight(reader, text):
     layout = load(reader, text)
     road = road_of(layout)
     x, y, _ = road.position.T

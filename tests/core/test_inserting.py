@@ -33,7 +33,7 @@ from support.shapes import CAGE, TUBE, branch_beside, circle, named, poly, ribbo
 
 IS_WIDE = bool(os.environ.get("MOMENTUM_PIECES"))  # drives every piece by itself, everywhere
 PLAIN = TrackSettings()
-NAMES_METRES = r"needs (about )?[\d,]+ m .* [\d,]+ m"
+NAMES_METERS = r"needs (about )?[\d,]+ m .* [\d,]+ m"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def assert_is_driven(bench, **tuning):
 
 def rows_of(done):
     path = done.track.path_of(done.section.spline)
-    return path.excerpt(*section_rows(path.centre, done.section))
+    return path.excerpt(*section_rows(path.center, done.section))
 
 
 @cache
@@ -105,12 +105,12 @@ def own_import():
     return imported("x_m,y_m,z_m,w_tr_right_m,w_tr_left_m\n" + "\n".join(lines))
 
 
-def spread(bench, count, metres):
+def spread(bench, count, meters):
     """Pairs of points at least so far apart, evenly round the lap."""
     main = bench.track.main
-    along = main.distances(main.centre.stations(np.arange(float(main.centre.control_count))))
+    along = main.distances(main.center.stations(np.arange(float(main.center.control_count))))
     firsts = along.searchsorted(np.arange(count) * main.length / count).clip(0, len(along) - 1)
-    lasts = along.searchsorted(along[firsts] + metres) % len(along)
+    lasts = along.searchsorted(along[firsts] + meters) % len(along)
     return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
 
 
@@ -121,7 +121,7 @@ def count_driven(bench, kind, places):
         try:
             whole, _ = (bench if IS_WIDE else whole).with_piece(kind, first, last)
         except MomentumError as refusal:
-            assert re.search(NAMES_METRES, str(refusal))
+            assert re.search(NAMES_METERS, str(refusal))
             continue
         taken += 1
         if IS_WIDE:
@@ -131,7 +131,7 @@ def count_driven(bench, kind, places):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_piece_between_neighbours_on_add_circuit_is_driven_as_it_comes(kind):
+def test_a_piece_between_neighbors_on_add_circuit_is_driven_as_it_comes(kind):
     firsts = range(14) if IS_WIDE else (0, 3, 5, 8, 11)
     places = [(first, (first + 1) % 14) for first in firsts]
     # Beside the grid there is too little road for a helix.

@@ -72,7 +72,7 @@ def history(water, seconds, watch):
 def test_a_wave_travels_at_the_root_of_g_times_the_depth(depth, axis):
     long = 6.0 if depth < 0.5 else 12.0
     water = ShallowWater((long, 0.5, depth / 2) if axis else (0.5, long, depth / 2), 0.4)
-    places, speed = water.centres[axis], sqrt(GRAVITY * depth)
+    places, speed = water.centers[axis], sqrt(GRAVITY * depth)
     water.depth += np.expand_dims(0.01 * depth * np.exp(-((places / (long / 12)) ** 2)), 1 - axis)
     gauge = np.searchsorted(places, long / 2)
     seen = history(water, 0.8 * long / speed, lambda heights: heights.mean(1 - axis)[gauge])
@@ -84,7 +84,7 @@ def test_waves_reflect_into_a_seiche_of_merians_period(half, modes):
     water, sides = ShallowWater(half, 0.4), 2 * np.array(half[1::-1])
     along, across = (
         np.cos(mode * pi * (places / side + 0.5))
-        for mode, places, side in zip(modes, water.centres, sides, strict=True)
+        for mode, places, side in zip(modes, water.centers, sides, strict=True)
     )
     water.depth += 0.01 * np.outer(along, across)
     period = 2 / sqrt(GRAVITY * 2 * half[2]) / np.hypot(*(modes / sides))
@@ -97,11 +97,11 @@ def test_waves_reflect_into_a_seiche_of_merians_period(half, modes):
 def test_a_dam_break_has_stokers_depth_behind_its_bore():
     """A linear wave would leave 0.75 m there. The bore runs at 2.96 m/s."""
     water = ShallowWater((0.5, 12.0, 0.25), 0.0)
-    water.depth[water.centres[0] < 0] = 1.0
+    water.depth[water.centers[0] < 0] = 1.0
     history(water, 2, np.sum)
     depths = water.depth[:, 0]
     assert depths[water.cell_at(0, 1)[0]] == pytest.approx(0.727, abs=0.005)
-    assert water.centres[0][depths > 0.61].max() == pytest.approx(2 * 2.96, rel=0.03)
+    assert water.centers[0][depths > 0.61].max() == pytest.approx(2 * 2.96, rel=0.03)
 
 
 def test_a_sunk_ball_raises_the_level_by_its_volume_and_its_spray_comes_back():
@@ -184,7 +184,7 @@ def test_a_wave_wakes_a_floater_as_it_arrives_and_moves_it_as_it_moves_the_water
     race = race_beside((1, 16, 0.5), ball(0, 0, 0, 0.2, 500), forward=(1.0, 0.0, 0.0))
     (water,), (item,) = race.world.waters, race.world.items
     run_until_asleep(race)
-    hump = 0.1 * np.exp(-(((water.grid.centres[0] + 16) / 2) ** 2))
+    hump = 0.1 * np.exp(-(((water.grid.centers[0] + 16) / 2) ** 2))
     water.grid.depth += hump[:, None]
     water.is_calm = False
     awake, x, z = run(race, 7.5, lambda: (len(race.world.awake), *item.body.position[::2])).T
@@ -208,7 +208,7 @@ def test_each_vehicle_pushes_up_a_bow_wave_and_leaves_a_wake(kind):
     walks = kind is VehicleKind.ON_FOOT
     race = race_through(kind, *((111.0, 0.0) if walks else (105.0, 25.0)))
     (water,), vehicle = race.world.waters, race.racers[0].vehicle
-    while vehicle.centre[1] < 116:
+    while vehicle.center[1] < 116:
         assert race.time < 5
         run(race, STEP, throttle=1.0)
     row, column = water.grid.cell_at(0, -4)
@@ -225,7 +225,7 @@ def test_a_wave_rocks_a_car_that_stands_in_the_pool():
         race = race_through(VehicleKind.HOVER, 120.0, 0.0)
         run(race, 0.1)
         race.world.waters[0].grid.depth[:, :8] += push
-        return run(race, 2, lambda: race.racers[0].vehicle.centre[0]).max()
+        return run(race, 2, lambda: race.racers[0].vehicle.center[0]).max()
 
     assert travel(0.0) < 0.002 < 0.02 < travel(0.5)
 
@@ -247,7 +247,7 @@ def test_a_pool_is_not_stepped_until_it_is_touched_nor_once_everybody_has_left()
     still = water.heights
     water.grid._friction = 0.0  # so that only distance can end its waves
     y, untouched, calm = run(
-        race, 12, lambda: (vehicle.centre[1], water.heights is still, water.is_calm), throttle=1.0
+        race, 12, lambda: (vehicle.center[1], water.heights is still, water.is_calm), throttle=1.0
     ).T
     assert untouched[y < 109].all() and not calm[(y > 112) & (y < 280)].any()
     assert calm[y > 280].argmax() * STEP == pytest.approx(6, abs=0.2)

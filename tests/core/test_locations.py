@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.common.memo import Memo
-from momentum_addon.track.build import centre_lines
+from momentum_addon.track.build import center_lines
 from momentum_addon.track.curve.locations import (
     LOST,
     ControlPoints,
@@ -24,8 +24,8 @@ def controls(splines, closed=False):
 
 def relocated(new, parameter=2.25):
     """Where a location on LINE is once the curve has these splines."""
-    centres = centre_lines([poly(points) for points in new], 16.0, Memo())
-    relocator = Relocator(controls([LINE]), controls(new), centres)
+    centers = center_lines([poly(points) for points in new], 16.0, Memo())
+    relocator = Relocator(controls([LINE]), controls(new), centers)
     return relocator.match(OldLocation(0, parameter, (0, 100 * parameter, 0)))
 
 

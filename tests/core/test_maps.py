@@ -13,7 +13,7 @@ from support.circuits import densely, in_degrees, length_of, stadium
 from support.importing import INPUTS, OVAL_LENGTH, load, needs_real_circuits, road_of
 from support.reference import CIRCUITS, distance_to_polyline
 
-LAP = densely(stadium(steps=16), 50.0)  # anticlockwise, along y = 0 and back along y = 160
+LAP = densely(stadium(steps=16), 50.0)  # counterclockwise, along y = 0 and back along y = 160
 LAP_LENGTH = length_of(LAP)
 RACEWAY = {"highway": "raceway"}
 
@@ -70,7 +70,7 @@ def assert_is_the_main_lap(layout):
     assert np.ptp(road_of(layout).position, axis=0) == pytest.approx((760, 160, 0), abs=2)
 
 
-def is_anticlockwise(layout):
+def is_counterclockwise(layout):
     x, y, _ = layout.spline.points.T
     return x @ np.roll(y, -1) > y @ np.roll(x, -1)
 
@@ -122,7 +122,7 @@ def test_the_lap_runs_the_way_that_oneway_says(oneway, as_drawn, cuts):
     lines = ways(*cuts)
     lines[0] = (lines[0][0], RACEWAY | {"oneway": oneway})
     lines[1:] = [(line[::-1], tags) for line, tags in lines[1:]]
-    assert is_anticlockwise(in_any_order(map_of(lines))) == as_drawn
+    assert is_counterclockwise(in_any_order(map_of(lines))) == as_drawn
 
 
 def test_a_longer_kart_track_a_fence_and_a_road_round_the_venue_are_left_out():
@@ -230,7 +230,9 @@ def test_a_pit_lane_is_known_by_its_role():
 def test_a_street_circuit_runs_as_its_raceway_does_whatever_the_traffic():
     (start, _), *streets = ways(2, 20)
     against = [(line[::-1], {"highway": "primary", "oneway": "yes"}) for line, _ in streets]
-    assert is_anticlockwise(in_any_order(map_of([(start, RACEWAY | {"oneway": "yes"}), *against])))
+    assert is_counterclockwise(
+        in_any_order(map_of([(start, RACEWAY | {"oneway": "yes"}), *against]))
+    )
 
 
 def test_a_corner_named_for_the_kart_track_beside_it_is_no_kart_track():

@@ -118,7 +118,7 @@ def test_a_rig_holds_together_after_a_hit_at_150(rig, half, mass):
     seen = run(race, 6, stretch)
     assert 0.2 < seen.max() < 6
     assert seen[-1] < 0.1
-    assert race.racers[0].vehicle.centre[1] > 600
+    assert race.racers[0].vehicle.center[1] > 600
 
 
 def test_no_car_slips_between_the_balls_of_a_wide_banner():
@@ -173,10 +173,10 @@ def test_triggers_slow_respawn_and_launch():
 def test_a_fixed_plane_stops_a_car_and_a_loose_box_is_knocked_on(speed):
     wall = Prop("", PropShape.PLANE, at(0, 120, 2), (8, 0.05, 2), bounce=0.0)
     race = race_with(wall, speed=speed)
-    assert run(race, 2, lambda: race.racers[0].vehicle.centre[1]).max() < 118.2
+    assert run(race, 2, lambda: race.racers[0].vehicle.center[1]).max() < 118.2
     race = race_with(Prop("", PropShape.BOX, at(0, 120, 1), (1, 1, 1), 200, 0.2), speed=speed)
     box, car = race.world.items[0].body, race.racers[0].vehicle
-    assert run(race, 1.5, lambda: box.position[1] - car.centre[1]).min() > 2
+    assert run(race, 1.5, lambda: box.position[1] - car.center[1]).min() > 2
     assert box.position[1] > 125
 
 
@@ -191,7 +191,7 @@ def test_a_walker_climbs_fixed_steps_and_a_ramp_and_stops_at_a_fixed_ledge():
     race, path = RecordedRace(course, Setup(start=Start(0, 100.0))), []
     for _ in range(round(8 / STEP)):
         race.step([Inputs(throttle=1.0)])
-        path.append(race.racers[0].vehicle.centre)
+        path.append(race.racers[0].vehicle.center)
     _, y, z = np.transpose(path)
     feet = np.interp((101.5, 102.5, 104, 107, 109.5), y, z) - 0.9
     assert feet == pytest.approx((0, 0.4, 0.8, 0.7 + (2 * 0.28 + 0.05) / 0.96, 0.8), abs=0.05)

@@ -115,7 +115,7 @@ def test_an_open_track_is_a_sprint():
     free = RecordedRace(course, Setup())
     for _ in range(round(9 / STEP)):
         free.step([FLAT_OUT])
-    assert (free.racers[0].vehicle.centre[1] < 100, free.racers[0].respawns) == (True, 0)
+    assert (free.racers[0].vehicle.center[1] < 100, free.racers[0].respawns) == (True, 0)
 
 
 def test_a_replay_repeats_the_run_exactly():
@@ -164,7 +164,7 @@ def test_a_stored_ghost_follows_the_lap_that_made_it():
     while len(playback.laps) < 2:
         playback.advance(0.11)
         if racer.timing.laps == 1:
-            second_lap.append((racer.timing.elapsed, racer.vehicle.centre))
+            second_lap.append((racer.timing.elapsed, racer.vehicle.center))
     assert [lap.time for lap in playback.laps] == racer.timing.times
     text = playback.laps[1].ghost.encode()
     for elapsed, position in second_lap[:-1]:
@@ -192,7 +192,7 @@ def test_the_chase_camera_shows_road_behind_the_car_in_any_shape_of_view(aspect)
     racer = Racer(course_of(track_of(straight(500))), "", Start(0, 100.0))
     shot = Actor(racer).shot(View.CHASE)
     eye, forward, up = np.array(shot.pose)
-    tail = np.add(racer.vehicle.centre, (0, -2, -0.35)) - eye
+    tail = np.add(racer.vehicle.center, (0, -2, -0.35)) - eye
     assert -0.8 < shot.zoom(aspect) * aspect * (tail @ up) / (tail @ forward) < -0.4
 
 

@@ -84,7 +84,7 @@ def test_a_car_that_falls_short_clears_the_gap_from_where_it_is_put(kind, gap):
 def test_a_short_gap_does_not_cost_a_long_way_back():
     racer = racer_at(gapped(900, 910), 899)
     racer.step(R)
-    # To drop half a metre in 10 m takes 31 m/s, which 25 m/s² gives in 20 m.
+    # To drop half a meter in 10 m takes 31 m/s, which 25 m/s² gives in 20 m.
     assert 900 - 60 < racer.position[1] < 900 - 20
 
 

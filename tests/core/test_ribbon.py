@@ -15,7 +15,7 @@ from support.shapes import circle, named, poly, ribbon_of, smooth, straight, tra
 
 
 @pytest.mark.parametrize("name", reference.NAMES)
-def test_centre_line_is_on_the_bezier_at_true_distances(name):
+def test_center_line_is_on_the_bezier_at_true_distances(name):
     points, distance = reference.true_line(reference.load(name))
     ribbon = ribbon_of(named(name))
     asked = np.linspace(0, ribbon.length, 20_011)
@@ -81,7 +81,7 @@ def test_a_closed_track_has_no_step_in_roll_where_it_closes(name):
     assert abs(rate[0] - rate[-1]) < 1e-3
 
 
-def test_roll_gives_a_fast_car_off_centre_no_kick():
+def test_roll_gives_a_fast_car_off_center_no_kick():
     ribbon = ribbon_of(named("circuit-5km"))
     rows = ribbon.at(ribbon.stations(np.arange(0, ribbon.length, 110 / 120)))
     rising = (np.diff(6 * rows.binormal, axis=0) * (rows.up[:-1] + rows.up[1:]) / 2).sum(1) * 120
@@ -97,9 +97,9 @@ def test_tilt_and_radius_meet_their_keys_without_overshoot():
     points = [(0, y, 0) for y in (0, 100, 101, 200, 300)]
     ribbon = ribbon_of(poly(points, tilt=[0, 0, 0.3, 0.3, 0], radius=[1, 2, 2, 1, 1]))
     tilt = np.arctan2(ribbon.up[:, 0], ribbon.up[:, 2])
-    assert tilt[ribbon.centre.joints] == pytest.approx([0, 0, 0.3, 0.3, 0])
+    assert tilt[ribbon.center.joints] == pytest.approx([0, 0, 0.3, 0.3, 0])
     assert (tilt.min(), tilt.max()) == pytest.approx((0, 0.3))
-    assert ribbon.width[ribbon.centre.joints] == pytest.approx([16, 32, 32, 16, 16])
+    assert ribbon.width[ribbon.center.joints] == pytest.approx([16, 32, 32, 16, 16])
     assert (ribbon.width.min(), ribbon.width.max()) == pytest.approx((16, 32))
 
 

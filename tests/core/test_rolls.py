@@ -44,7 +44,7 @@ def test_only_the_blocks_of_the_section_change():
         build_track([spline], TrackSettings(), [Section(0, 4, 5, rolls=n)], memo=memo).main
         for n in range(3)
     )
-    start, stop = plain.centre.joints[4:6]
+    start, stop = plain.center.joints[4:6]
     inside = (plain.borders[1:] > start) & (plain.borders[:-1] < stop)
     near = (plain.borders[1:] > start - 20) & (plain.borders[:-1] < stop + 20)
     for number, blocks in enumerate(zip(plain.blocks, once.blocks, twice.blocks, strict=True)):

@@ -56,7 +56,7 @@ def test_a_landing_is_felt_as_it_comes_and_by_its_height(kind, steps):
         racer = on_road(kind, speed=10.0)
         vehicle = racer.vehicle
         vehicle.body.position = vec.add(vehicle.body.position, vec.WORLD_UP, height)
-        vehicle.centre, vehicle.ground = vec.add(vehicle.centre, vec.WORLD_UP, height), None
+        vehicle.center, vehicle.ground = vec.add(vehicle.center, vec.WORLD_UP, height), None
         heavy = felt(racer, 3, steps=steps)[:, 0]
         assert heavy.argmax() * steps / 120 == pytest.approx((2 * height / 9.81) ** 0.5, abs=0.3)
         peaks.append(heavy.max())

@@ -80,7 +80,7 @@ def test_the_tolerance_holds_for_every_profile(shape):
 def test_the_tolerance_holds_through_a_blend():
     track = track_of(named("trefoil"), sections=[Section(0, 2, 4, profile=HALF_PIPE)])
     ribbon = track.main
-    distances = ribbon.distance[ribbon.centre.joints[2]] - np.arange(0.2, 45, 0.37)
+    distances = ribbon.distance[ribbon.center.joints[2]] - np.arange(0.2, 45, 0.37)
     share = ribbon.at(ribbon.stations(distances)).blend[:, None, None]
     assert (share.min(), share.max()) == pytest.approx((0, 1), abs=0.01)
     sweep = share.clip(1e-6) * np.pi / 2  # of an arc whose chord is the road's width
@@ -146,7 +146,7 @@ def test_walls_blend_outside_the_section_and_later_sections_win():
 
 def test_a_section_may_run_over_the_start_line():
     ribbon = ribbon_of(circle(300, count=8), sections=[Section(0, 7, 1, walls=(5, 5))])
-    assert ribbon.walls[ribbon.centre.joints, 0].tolist() == [5, 5, *[1.5] * 5, 5, 5]
+    assert ribbon.walls[ribbon.center.joints, 0].tolist() == [5, 5, *[1.5] * 5, 5, 5]
 
 
 def test_a_sections_tolerance_spends_rings_only_there():
@@ -164,7 +164,7 @@ def test_a_sections_tolerance_spends_rings_only_there():
 def test_a_wall_ride_faces_its_object(orientation, sign):
     facing = Facing(orientation, (0, 0, 50), (0, 0, 1))
     ribbon = ribbon_of(circle(300, count=8), sections=[Section(0, 2, 4, facing=facing, blend=80)])
-    inside = slice(ribbon.centre.joints[2] + 6, ribbon.centre.joints[4] - 6)
+    inside = slice(ribbon.center.joints[2] + 6, ribbon.center.joints[4] - 6)
     assert degrees_between(ribbon.up[inside], -sign * ribbon.position[inside]).max() < 0.01
     assert ribbon.up[0] == pytest.approx((0, 0, 1))
     assert degrees_between(ribbon.up[:-1], ribbon.up[1:]).max() < 2
@@ -172,7 +172,7 @@ def test_a_wall_ride_faces_its_object(orientation, sign):
 
 def test_transport_does_not_twist_and_is_the_default_in_a_tube():
     ribbon = ribbon_of(named("helix"), sections=[Section(0, 4, 12, profile=TUBE)])
-    start, stop = ribbon.centre.joints[[4, 12]]
+    start, stop = ribbon.center.joints[[4, 12]]
     assert np.abs(ribbon.twist[start + 6 : stop - 6]).max() < 1e-6
     assert lean(ribbon.forward, ribbon.up)[stop] > 30
     assert lean(ribbon.forward, ribbon.up)[stop + 50 :].max() < 0.5
@@ -185,7 +185,7 @@ def test_a_closed_tube_meets_itself():
 
 def test_split_here_ends_a_chunk():
     spline = circle(300, count=200)
-    row = ribbon_of(spline).centre.joints[37]
+    row = ribbon_of(spline).center.joints[37]
     assert row not in ribbon_of(spline).borders
     assert row in ribbon_of(spline, splits=[(0, 37.0)]).borders
 

@@ -73,7 +73,7 @@ def test_a_branch_has_one_frame_whichever_way_it_was_drawn():
     main = smooth([(0, 0, 0), (0, 600, 0), (0, 1200, 0)])
     branch = replace(branch_beside(ribbon_of(main), 200, 900, 90), tilt=np.array([0, 0.4, 0]))
     one, other = (track_of(main, b, facing=CURVE).paths[1] for b in (branch, branch.reversed()))
-    assert other.centre.backward and degrees_between(one.up, other.up).max() < 0.01
+    assert other.center.backward and degrees_between(one.up, other.up).max() < 0.01
     assert np.arccos(one.up[:, 2].min()) == pytest.approx(0.4, abs=0.01)
 
 

@@ -230,7 +230,7 @@ def test_a_pad_a_rope_a_wall_and_a_respawn_are_heard():
 def test_two_cars_that_meet_are_heard_and_each_player_is_on_their_own_side():
     race = RecordedRace(course_of(ROAD), Setup(players=2))
     first, second = (racer.vehicle for racer in race.racers)
-    x, y, _ = np.subtract(second.centre, first.centre)
+    x, y, _ = np.subtract(second.center, first.center)
     heading = atan2(x, y)
     first.body.velocity = (30 * sin(heading), 30 * cos(heading), 0.0)
     assert names(heard(race, 1, lambda _: [Inputs()] * 2)[0])[:2] == ["BUMP", "BUMP"]

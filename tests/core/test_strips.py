@@ -138,7 +138,7 @@ def test_in_a_tube_it_is_measured_round_the_wall():
 def test_nothing_is_felt_over_a_gap():
     track = stripped(track_of(jump(), sections=[Section(0, 2, 3, gap=True)]), strip(0, 5, **SPEED))
     racer = Racer(course_of(track), "", Start(0, 420.0, 0.0, 90.0))
-    y, surge = run(racer, 4.5, FLAT_OUT, lambda car: (car.centre[1], car.surge)).T
+    y, surge = run(racer, 4.5, FLAT_OUT, lambda car: (car.center[1], car.surge)).T
     assert surge[(y > 463) & (y < 518)].max() == 0 < min(surge[0], surge[-1])
 
 
@@ -191,7 +191,7 @@ def test_on_ice_the_wall_is_a_slower_way_round_than_the_bots():
     assert race.racers[0].lap_times[0] > 1.1 * bot.lap_times[0]
 
 
-def test_the_modelled_drivers_finish_and_the_skilled_one_goes_round_dirt():
+def test_the_modeled_drivers_finish_and_the_skilled_one_goes_round_dirt():
     def times(*strips):
         report = check_with_drivers(course_of(stripped(track_of(straight(700)), *strips)))
         assert report.passed
@@ -238,12 +238,12 @@ def test_signs_stand_further_back_where_the_braking_is_on_ice():
 
 
 def test_a_run_up_allows_for_ice_under_the_wheels():
-    def metres(*strips):
+    def meters(*strips):
         track = track_of(jump(), sections=[Section(0, 2, 3, gap=True)])
         course = course_of(stripped(track, *strips), handling=ARCADE)
         return run_up(course, ARCADE, course.road.main, course.road.main.gaps[0])
 
-    assert metres(strip(0, 2, grip=0.5)) == pytest.approx(2 * metres(), rel=0.05)
+    assert meters(strip(0, 2, grip=0.5)) == pytest.approx(2 * meters(), rel=0.05)
 
 
 def with_pads():

@@ -21,7 +21,7 @@ SWING = Inputs(throttle=1.0, hook=True)
 
 
 def beside(*anchors, speed=TOP, pads=(), **tuning):
-    """Heading north in an open field. Each anchor is so many metres east, north and up of it."""
+    """Heading north in an open field. Each anchor is so many meters east, north and up of it."""
     places = [(x, 1000.0 + y, z) for x, y, z in anchors]
     return Racer(course_of(FIELD, places, pads, **tuning), "", Start(0, 1000.0, speed=speed))
 
@@ -57,7 +57,7 @@ def test_it_gains_that_unsteered_round_a_hairpin_of_the_usual_width(radius, fire
 @pytest.mark.parametrize("speed", [0.0, 60.0, TOP])
 @pytest.mark.parametrize("throttle", [0.0, 1.0])
 @pytest.mark.parametrize("aside", [0, 30])
-def test_a_second_on_an_anchor_ahead_gains_five_metres_a_second(speed, throttle, aside):
+def test_a_second_on_an_anchor_ahead_gains_five_meters_a_second(speed, throttle, aside):
     towed, plain = (beside((aside, 115, 8), speed=speed) for _ in range(2))
     run(towed, 1, Inputs(throttle, hook=True))
     run(plain, 1, Inputs(throttle))

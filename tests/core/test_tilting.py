@@ -10,7 +10,7 @@ from momentum_addon.track.tilting import Ups, kept_tilts, kept_twist
 from support.reference import degrees_between
 from support.shapes import TUBE, branch_beside, named, ribbon_of, smooth, straight, track_of
 
-CENTIMETRE = np.degrees(0.01 / 16)  # at the roof of a tube
+CENTIMETER = np.degrees(0.01 / 16)  # at the roof of a tube
 
 
 def worst_roll(old, new, distances, same_distances):
@@ -39,10 +39,10 @@ def test_a_reversed_tube_keeps_its_up_between_the_points_too(name):
     def build(tilts):
         return track_of(replace(turned, tilt=tilts[0]), profile=TUBE)
 
-    along = np.linspace(0, old.centre.distances(old.centre.joints[len(turned.points) - 1]), 999)
+    along = np.linspace(0, old.center.distances(old.center.joints[len(turned.points) - 1]), 999)
     assert worst_roll(old, build([turned.tilt]).main, along, along[::-1]) > 1
     new = build(kept_tilts(Ups.of([old]), [turned.tilt], build)).main
-    assert worst_roll(old, new, along, along[::-1]) < CENTIMETRE
+    assert worst_roll(old, new, along, along[::-1]) < CENTIMETER
 
 
 @pytest.mark.parametrize("closed", [True, False])
@@ -56,13 +56,13 @@ def test_a_twist_keeps_a_banked_tube_as_it_was_round_a_new_loop(closed, after, a
         return track_of(looped, sections=[replace(section, twist=twist)], profile=TUBE)
 
     # The new points' tilts change the slope of tilt in one more segment each way.
-    first, last = old.centre.distances(old.centre.joints[[after - 1, after + 2]])
+    first, last = old.center.distances(old.center.joints[[after - 1, after + 2]])
     along = np.linspace(0, old.length, 999)
     along = along[(along < first) | (along > last)]
     moved = along + (along > last) * (build(0).main.length - old.length)
     assert worst_roll(old, build(0).main, along, moved) > 10
     new = build(kept_twist(Ups.of([old]), section, build)).main
-    assert worst_roll(old, new, along, moved) < CENTIMETRE / 10
+    assert worst_roll(old, new, along, moved) < CENTIMETER / 10
 
 
 def test_a_level_road_needs_no_twist_and_keeps_its_tilts():
@@ -105,6 +105,6 @@ def test_a_branch_that_was_drawn_backward_gets_its_tilts_too():
         return track_of(*splines, facing=Facing(Orientation.TRANSPORT))
 
     old = build([np.zeros(3), np.array([0, 0.3, 0])])
-    assert old.paths[1].centre.backward
+    assert old.paths[1].center.backward
     found = kept_tilts(Ups.of(old.paths), [np.zeros(3), np.zeros(3)], build)
     assert np.allclose(found, [(0, 0, 0), (0, 0.3, 0)], atol=1e-3)

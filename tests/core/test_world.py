@@ -18,7 +18,7 @@ from momentum_addon.track.world.environs import Environs
 from momentum_addon.track.world.ground import Ground
 from support.shapes import TUBE, circle, jump, named, poly, straight, track_of, turtle
 
-BOTH, CENTRE = (-1, 1), (0,)
+BOTH, CENTER = (-1, 1), (0,)
 
 
 def bulk_of(*boxes, straddled=None):
@@ -74,10 +74,10 @@ def test_boxes_that_share_a_point_meet_and_most_others_do_not():
         )
         for _ in range(2)
     )
-    points = first.centres[:, None] + draw.uniform(-1, 1, (500, 2000, 3)) * (
+    points = first.centers[:, None] + draw.uniform(-1, 1, (500, 2000, 3)) * (
         first.halves[:, None]
     ) @ (first.axes)
-    local = (points - second.centres[:, None]) @ second.axes.swapaxes(1, 2)
+    local = (points - second.centers[:, None]) @ second.axes.swapaxes(1, 2)
     shares = (np.abs(local) < second.halves[:, None]).all(axis=2).any(axis=1)
     met = first.meet(second)
     assert shares.sum() > 100 and met[shares].all() and met[~shares].mean() < 0.25
@@ -137,7 +137,7 @@ def test_a_mirrored_copy_on_the_left_faces_ahead():
 
 def test_a_repeat_keeps_to_its_section_across_the_seam():
     track = track_of(circle(200, count=4))
-    x = Repeat(10, CENTRE, within=Section(0, 3, 1)).copies(track).position[:, 0]
+    x = Repeat(10, CENTER, within=Section(0, 3, 1)).copies(track).position[:, 0]
     assert x.min() > -1 and len(x) == pytest.approx(np.pi * 200 / 10, abs=2)
 
 
@@ -251,7 +251,7 @@ def test_keep_clear_leaves_out_only_copies_that_reach_another_road():
 def test_an_arch_stays_only_where_the_road_fits_through_it(beam, settings, count):
     legs = [[(x, -1, 0), (x + 1, 1, beam)] for x in (-10, 9)]
     arch = bulk_of(*legs, [(-10, -1, beam), (10, 1, beam + 1)], straddled=16)
-    layer = Repeat(100, CENTRE, source_width=16, keeps_clear=True, bulk=arch)
+    layer = Repeat(100, CENTER, source_width=16, keeps_clear=True, bulk=arch)
     copies = layer.copies(
         track_of(straight(400), width=24, **settings) if beam > 5 else track_of(straight(400))
     )

@@ -10,10 +10,10 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support import levels, scene
 
 
-def arc(centre, first, second, count=5):
-    """Half a circle, from `centre + first` by way of `centre + second`."""
+def arc(center, first, second, count=5):
+    """Half a circle, from `center + first` by way of `center + second`."""
     angles = np.linspace(0, np.pi, count)[:, None]
-    return (np.array(centre) + np.cos(angles) * first + np.sin(angles) * second).tolist()
+    return (np.array(center) + np.cos(angles) * first + np.sin(angles) * second).tolist()
 
 
 bpy.ops.wm.read_homefile(use_empty=True)

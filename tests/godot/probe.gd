@@ -65,7 +65,7 @@ func describe(level: Node3D) -> Dictionary:
 	return nodes
 
 
-# The poses of a follower, about every metre from end to end.
+# The poses of a follower, about every meter from end to end.
 func follow(path: Path3D) -> Dictionary:
 	var follower := PathFollow3D.new()
 	follower.loop = false

@@ -1,4 +1,4 @@
-# Loads each imported FBX file that is named after `--`, and writes what it holds, in metres with
+# Loads each imported FBX file that is named after `--`, and writes what it holds, in meters with
 # Y up, to a JSON file beside it.
 extends SceneTree
 

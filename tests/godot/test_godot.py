@@ -38,7 +38,7 @@ def rays(document):
         road, hole = ~within(path, path["gaps"], 0.1), within(path, path["gaps"], -0.1)
         road[[0, -1]] &= path["closed"]
         flat = road & within(path, [p for p in path["profiles"] if p["kind"] == "flat"], -0.1)
-        # Not exactly on the centre line, where triangles meet: float32 rays can slip between.
+        # Not exactly on the center line, where triangles meet: float32 rays can slip between.
         middle = above + 0.03 * right + 0.002 * forward
         for chosen, wanted in ((road, HEIGHT), (hole, np.nan)):
             down += [

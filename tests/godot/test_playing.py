@@ -306,7 +306,7 @@ def test_a_hit_reports_all_the_speed_that_it_took(used):
 
 
 def test_a_moving_body_on_layer_2_pushes_a_racer_back(used):
-    assert [0.5 < metres < 6 for metres in used["before_moving_wall"]] == [True, True]
+    assert [0.5 < meters < 6 for meters in used["before_moving_wall"]] == [True, True]
 
 
 def test_retired_racers_are_gone_until_the_next_start(set_up):

@@ -89,7 +89,7 @@ def move_a_uv(obj):
 
 
 def add_group(obj):
-    obj.vertex_groups.new(name="Kerb").add([0, 1], 0.5, "REPLACE")
+    obj.vertex_groups.new(name="Curb").add([0, 1], 0.5, "REPLACE")
 
 
 def add_fifth_material(obj):

@@ -6,18 +6,18 @@ from itertools import pairwise
 import numpy as np
 
 # At 45° north on WGS 84, from the standard table of the length of a degree.
-LONGITUDE, LATITUDE, METRES_PER_DEGREE = 9.0, 45.0, (78_847.0, 111_132.0)
+LONGITUDE, LATITUDE, METERS_PER_DEGREE = 9.0, 45.0, (78_847.0, 111_132.0)
 
 
 def stadium(straight=600.0, radius=80.0, steps=8):
-    """Anticlockwise, with nothing between the ends of each straight. It ends at its start."""
+    """Counterclockwise, with nothing between the ends of each straight. It ends at its start."""
     angle = np.linspace(-np.pi / 2, np.pi / 2, steps + 1)
     bend = radius * np.column_stack([np.cos(angle), np.sin(angle)])
     return np.vstack([[0, -radius], bend + np.array([straight, 0]), -bend]) + np.array([0, radius])
 
 
 def in_degrees(points):
-    degrees = points[:, :2] / METRES_PER_DEGREE + (LONGITUDE, LATITUDE)
+    degrees = points[:, :2] / METERS_PER_DEGREE + (LONGITUDE, LATITUDE)
     return np.column_stack([degrees, points[:, 2:]]).round(8).tolist()
 
 

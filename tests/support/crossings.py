@@ -17,7 +17,7 @@ NORTH = poly([(0, -400, 0), (0, 400, 0)])
 def across(degrees, height=0.0, slope=0.0, reach=(-400, 400), east=0.0, **changes):
     """A straight through the origin, so many degrees east of north."""
     way = np.array([sin(radians(degrees)), cos(radians(degrees)), slope])
-    return poly([way * metres + (0, east, height) for metres in reach], **changes)
+    return poly([way * meters + (0, east, height) for meters in reach], **changes)
 
 
 def eight(height=0.0, first=0.0, size=(300, 120), **changes):

@@ -27,7 +27,7 @@ def road_objects():
 
 
 def triangles_of(obj, left_out=()):
-    """With modifiers, in the world and in metres."""
+    """With modifiers, in the world and in meters."""
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh, matrix = shown.to_mesh(), np.array(shown.matrix_world, dtype=np.float64)
     vertices = scene.array(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]

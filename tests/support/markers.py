@@ -139,14 +139,14 @@ def assert_as_drawn(before, names=NAMES, tolerance=0.01):
 
 
 def on_road():
-    """For each marker: its share of the lap, and its distance from the centre line."""
+    """For each marker: its share of the lap, and its distance from the center line."""
     curve = get("Track")
     points = (
         np.array([get(n).matrix_world.translation for n in NAMES]) - curve.matrix_world.translation
     )
     main = addon("blender.sync.tracks").read(curve).main
     stations, _, offsets = main.project(points)
-    return main.centre.parameters_at(stations), np.linalg.norm(offsets, axis=1)
+    return main.center.parameters_at(stations), np.linalg.norm(offsets, axis=1)
 
 
 def empty(location=(30, 20, 5)):

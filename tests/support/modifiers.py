@@ -9,7 +9,7 @@ RADIUS = 200.0
 
 
 def half_lap(tilt=-0.3):
-    """Half a circle, anticlockwise, with its ends on the Mirror modifier's plane."""
+    """Half a circle, counterclockwise, with its ends on the Mirror modifier's plane."""
     turns = np.linspace(-np.pi / 2, np.pi / 2, 5)
     out = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns]) * RADIUS
     ahead = np.column_stack([-out[:, 1], out[:, 0], 0 * turns]) * 4 / 3 * np.tan(np.pi / 16)

@@ -92,7 +92,7 @@ class Corners(NamedTuple):
 
     place: np.ndarray  # in the world
     normal: np.ndarray
-    source: np.ndarray  # where it was modelled
+    source: np.ndarray  # where it was modeled
 
     def where(self, chosen):
         return Corners(*(values[chosen] for values in self))
@@ -145,7 +145,7 @@ def seams(corners, length):
 
 
 def on_road(path, points):
-    """Metres along a path, to the right and up, and the half-width there. It finds the plane
+    """Meters along a path, to the right and up, and the half-width there. It finds the plane
     across the road that holds each point."""
     along = path.distance[nearest(points, path.position)[1]]
 

@@ -12,7 +12,7 @@ def edges_moved(before, after, spline, first, last):
     for old in before.paths:
         rows = np.arange(3, len(old) - 3, 11)
         if old.spline == spline:
-            ends = old.distances(old.centre.stations(np.array([first, last], float)))
+            ends = old.distances(old.center.stations(np.array([first, last], float)))
             start, stop = ends if old.closed else np.sort(ends)
             lap = old.length if old.closed else 2 * old.length + 2 * BLEND
             past = (old.distance[rows] - start + BLEND) % lap

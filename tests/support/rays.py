@@ -7,7 +7,7 @@ from momentum_addon.track.layers.mesher.meshing import build_meshes
 
 
 def corners_near(track, detail, point, radius):
-    """Of each triangle that comes within so many metres of a point."""
+    """Of each triangle that comes within so many meters of a point."""
     chunks = [
         chunk
         for chunk in track.chunks()
@@ -22,7 +22,7 @@ def corners_near(track, detail, point, radius):
 
 
 def hits(corners, origins, directions):
-    """For each ray, the metres to the first two faces that look back along it, and to the first
+    """For each ray, the meters to the first two faces that look back along it, and to the first
     that looks away. Each is infinite if there is none."""
     a, b, c = corners.swapaxes(0, 1)
     directions = np.broadcast_to(directions, origins.shape)
@@ -33,12 +33,12 @@ def hits(corners, origins, directions):
     found = []
     for is_hit in (np.maximum.reduce(sides) < 0, np.minimum.reduce(sides) > 0):
         ray, face = np.nonzero(is_hit)
-        metres = ((a[face] - origins[ray]) * normals[face]).sum(axis=1)
-        metres /= (directions[ray] * normals[face]).sum(axis=1)
+        meters = ((a[face] - origins[ray]) * normals[face]).sum(axis=1)
+        meters /= (directions[ray] * normals[face]).sum(axis=1)
         nearest = np.full((len(origins), 2), np.inf)
         for column in nearest.T:
-            np.minimum.at(column, ray[metres > 0], metres[metres > 0])
-            is_taken = np.flatnonzero(metres == column[ray])
-            metres[is_taken[np.unique(ray[is_taken], return_index=True)[1]]] = -1
+            np.minimum.at(column, ray[meters > 0], meters[meters > 0])
+            is_taken = np.flatnonzero(meters == column[ray])
+            meters[is_taken[np.unique(ray[is_taken], return_index=True)[1]]] = -1
         found.append(nearest)
     return found[0][:, 0], found[0][:, 1], found[1][:, 0]

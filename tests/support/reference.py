@@ -59,7 +59,7 @@ def distance_to_polyline(points, line):
 
 
 def oval_csv(right=5.0, left=5.0, count=200):
-    """An anticlockwise ellipse, 400 m by 240 m, as rows of text."""
+    """An counterclockwise ellipse, 400 m by 240 m, as rows of text."""
     angle = np.linspace(0, 2 * np.pi, count, endpoint=False)
     rows = [f"{200 * np.cos(a):.3f},{120 * np.sin(a):.3f},{right:.2f},{left:.2f}" for a in angle]
     return "\n".join(["# x_m,y_m,w_tr_right_m,w_tr_left_m", *rows]) + "\n"

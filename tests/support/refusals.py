@@ -35,7 +35,7 @@ def _selected_points(curve):
 
 
 def _selected_reach(curve):
-    """The metres between the two selected points that are furthest apart."""
+    """The meters between the two selected points that are furthest apart."""
     splines = addon("blender.base.curves").read_controls(curve)
     chosen = addon("blender.edit.sections").selected_points(curve)
     points = [splines[number].points[index] for number, index in chosen]

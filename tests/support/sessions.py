@@ -6,7 +6,7 @@ from support.circuits import in_degrees
 
 
 def hilly_circuit(rise=15.0):
-    """About 3.4 km, with tight and fast bends, and a point every metre or so."""
+    """About 3.4 km, with tight and fast bends, and a point every meter or so."""
     angle = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
     radius = 420 + 130 * np.cos(3 * angle + 0.5) + 45 * np.sin(5 * angle)
     height = rise * (1 + np.sin(2 * angle))
@@ -44,7 +44,7 @@ def from_a_garage(places, rate, wait=120):
 
 
 def with_noise(places, rate, jitter, wander, seed=0):
-    """Adds metres of white noise, and of an error that lasts half a minute. Height gets double."""
+    """Adds meters of white noise, and of an error that lasts half a minute. Height gets double."""
     random = np.random.default_rng(seed)
     memory = np.exp(-np.arange(150 * rate) / (30 * rate))
     memory /= np.linalg.norm(memory)

@@ -44,7 +44,7 @@ def smooth(points, closed=False, **changes):
 
 
 def circle(radius, count=16, start=0.0, vertical=False, **changes):
-    """Anticlockwise from above, or standing in the XZ plane."""
+    """Counterclockwise from above, or standing in the XZ plane."""
     angle = start + np.arange(count) * 2 * np.pi / count
     axes = [0, 2, 1] if vertical else [0, 1, 2]
     points = np.column_stack([np.cos(angle), np.sin(angle), 0 * angle])[:, axes] * radius
@@ -95,7 +95,7 @@ def turtle(*moves, closed=False):
 
 
 def branch_beside(main, start, stop, out, degrees=12.0, lift=0.0):
-    """Leaves a track's main line at an angle, swings `out` metres to its right, and comes back."""
+    """Leaves a track's main line at an angle, swings `out` meters to its right, and comes back."""
     rows = main.at(main.stations(np.linspace(start, stop, 3)))
     points = rows.position.copy()
     points[1] += rows.binormal[1] * out + (0, 0, lift)

@@ -63,7 +63,7 @@ def shown(obj):
 
 
 class Rays:
-    """On an object as it is displayed now, in the world's metres."""
+    """On an object as it is displayed now, in the world's meters."""
 
     def __init__(self, obj, near=None):
         """It is quicker with `near`: the only points, give or take 40 m, that will be asked for."""
@@ -91,7 +91,7 @@ class Rays:
 
 
 class Deck(NamedTuple):
-    """Points on the roads of a track, (places, across, xyz), in the world's metres."""
+    """Points on the roads of a track, (places, across, xyz), in the world's meters."""
 
     points: np.ndarray
     normals: np.ndarray

@@ -72,7 +72,7 @@ def _traces_of(vehicle):
     walks, flies = vehicle == "ON_FOOT", vehicle == "FLYER"
     k = 0.1 if walks else 1.0
     settings = {"width": 4.0} if walks else {}
-    # Off the centre line, where two facets of a pipe meet and rounding would choose between them.
+    # Off the center line, where two facets of a pipe meet and rounding would choose between them.
     usual = (2.03, 0.17, 0.0) if walks else (10.3, 0.7, 30.0)
 
     def trace(layout, meets, script=(), start=usual, **more):
@@ -321,7 +321,7 @@ class Lap:
 
 
 def _laps():
-    # Anticlockwise, with a dent in the far side that a branch can cut off.
+    # Counterclockwise, with a dent in the far side that a branch can cut off.
     ring = curve(
         *north(0, 120, 300),
         (-70, 370, 4, 90),

@@ -80,8 +80,8 @@ def _props(layout):
 
 
 class Drive:
-    """A free drive. `start` is metres along the main line, metres to its right and m/s; without
-    it the players start on the grid. `nudge` moves every car by that many metres on each axis."""
+    """A free drive. `start` is meters along the main line, meters to its right and m/s; without
+    it the players start on the grid. `nudge` moves every car by that many meters on each axis."""
 
     def __init__(self, course, players, start=None, nudge=0.0):
         self._race = RecordedRace(course, Setup(players=players, start=start and Start(0, *start)))

@@ -17,8 +17,8 @@ def samples(mesh):
 
 
 def strays(chunk, mesh, tile=4.0, spanned=False):
-    """Metres from each sample to the point of the true road that its UV names: V gives a distance
-    along the centre line, and U one round the cross-section there. If U is `spanned`, only the
+    """Meters from each sample to the point of the true road that its UV names: V gives a distance
+    along the center line, and U one round the cross-section there. If U is `spanned`, only the
     deck is measured, and U is a share of each half of it."""
     places, uvs, surfaces = samples(mesh)
     rows, ends = chunk.block.rows, mesh.uvs[surfaces[:: len(WEIGHTS)].repeat(3) == Surface.DECK, 1]
@@ -39,7 +39,7 @@ def strays(chunk, mesh, tile=4.0, spanned=False):
             left, *_, right = np.flatnonzero(outline.surfaces == Surface.DECK)
             half = np.where(uvs[own, 0] < 0.5, -around[ring, left], around[ring, right + 1])
             wanted = (2 * uvs[own, 0] - 1) * half
-        # All the cross-sections on one scale, a kilometre apart.
+        # All the cross-sections on one scale, a kilometer apart.
         wanted = wanted.clip(around[ring, 0], around[ring, -1]) + 1000 * ring
         scale = (around + 1000 * np.arange(len(around))[:, None]).ravel()
         true = np.column_stack([np.interp(wanted, scale, x) for x in line.reshape(-1, 3).T])

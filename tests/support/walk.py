@@ -102,7 +102,7 @@ def lengthen_the_tube(window):
     name, ahead = window(f"""
         tube = {TRACK}.momentum.sections[-1]
         road = addon('blender.sync.tracks').read({TRACK}).main
-        end = road.distances(road.centre.stations(np.array([tube.end.point + tube.end.share])))
+        end = road.distances(road.center.stations(np.array([tube.end.point + tube.end.share])))
         ahead = road.at(road.stations(end + [20, 40, 60])).position + {TRACK}.location
         [tube.name, ahead.tolist()]
     """)

@@ -161,7 +161,7 @@ def test_a_drive_from_a_point_starts_at_speed_and_leaves_edit_mode_and_undo_work
     speed, where = window("[session.race.setup.start.speed, session.race.setup.start.distance]")
     assert speed > 40
     assert where == pytest.approx(
-        window("(r := scene.main_ribbon(curve)).distance[r.centre.joints[6]]")
+        window("(r := scene.main_ribbon(curve)).distance[r.center.joints[6]]")
     )
     window.keys("Escape", "ctrl+z", "ctrl+z")
     assert window("bpy.context.mode") == "EDIT_CURVE"

@@ -48,7 +48,7 @@ def test_the_tutorial_leads_to_an_exported_track(window, tmp_path):
     walk.check(window)
     assert "fold" in window(FINDINGS)
     walk.smooth_the_corner(window)
-    window.wait_for(f"not {CHECK}.work")  # the modelled drivers, who may find a trap
+    window.wait_for(f"not {CHECK}.work")  # the modeled drivers, who may find a trap
     assert window(FINDINGS) == []
     walk.press(window, "Edit Points")
     walk.press(window, "Drive")

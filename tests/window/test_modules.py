@@ -1,4 +1,4 @@
-"""Modelling a module, with the mouse and keys."""
+"""Modeling a module, with the mouse and keys."""
 
 TOP = "float(modules.triangles_of(bpy.data.objects['Track'].momentum.modules[0])[..., 2].max())"
 

@@ -1,4 +1,4 @@
-"""A scene in centimetres, against its twin in metres."""
+"""A scene in centimeters, against its twin in meters."""
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def test_the_road_and_the_sidebar_follow_the_unit_scale_and_the_scene(window):
     assert set(fields.values()) <= {"NONE", "ROTATION"}
 
 
-def test_overlays_and_drives_look_as_they_do_in_metres(window):
+def test_overlays_and_drives_look_as_they_do_in_meters(window):
     pictures = {}
     for unit in (1, 0.01):
         window(CIRCUIT.format(unit=unit) + "    None")
@@ -85,6 +85,6 @@ def test_overlays_and_drives_look_as_they_do_in_metres(window):
             window(DRIVE.format(two_players=two_players))
             pictures[unit].append(window.screenshot(f"unit-{unit}-players-{1 + two_players}"))
             window.keys("Escape")
-    for metres, centimetres in zip(*pictures.values(), strict=True):
-        different = np.abs(metres - centimetres)[90:620, 60:1000].sum(axis=2) > 60
+    for meters, centimeters in zip(*pictures.values(), strict=True):
+        different = np.abs(meters - centimeters)[90:620, 60:1000].sum(axis=2) > 60
         assert different.mean() < 0.002

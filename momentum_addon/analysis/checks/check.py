@@ -1,5 +1,5 @@
 """Checks a track: its geometry, then what a car does on it, then laps by the bot and by the
-modelled drivers."""
+modeled drivers."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace

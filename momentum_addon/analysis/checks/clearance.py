@@ -52,7 +52,7 @@ def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
     tracts = [tract for path in paths for tract in _tracts(path, course.ribbon_of(path), headroom)]
     clashes = [
         clash
-        for first, second in _neighbours(tracts)
+        for first, second in _neighbors(tracts)
         for under, over in ((first, second), (second, first))
         for clash in _clashes(under, over, headroom)
         if not _is_marked(course, clash)
@@ -61,7 +61,7 @@ def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
 
 
 def may_be_crossing(headroom: float) -> bool:
-    """Whether two roads that leave so many metres between them are near enough to one level."""
+    """Whether two roads that leave so many meters between them are near enough to one level."""
     return headroom + SLAB_THICKNESS < ON_DECK
 
 
@@ -80,7 +80,7 @@ def _tracts(path: Path, ribbon: Ribbon, headroom: float) -> Iterator[Tract]:
             )
 
 
-def _neighbours(tracts: list[Tract]) -> Iterator[tuple[Tract, Tract]]:
+def _neighbors(tracts: list[Tract]) -> Iterator[tuple[Tract, Tract]]:
     """Pairs that are near in space, but not by being the same stretch or the same junction."""
     size = 2 * max((tract.radius for tract in tracts), default=1.0)
     cells: dict[tuple[int, ...], list[Tract]] = defaultdict(list)
@@ -110,7 +110,7 @@ def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
     points = surface(over.ribbon, over.spans, ACROSS)[0].reshape(-1, 3)
     distances = over.ribbon.distance[over.spans].repeat(len(ACROSS))
     ribbon, middle = under.ribbon, int(under.spans[len(under.spans) // 2])
-    # The chord between two rows is within a metre of the road, so this test can be rough.
+    # The chord between two rows is within a meter of the road, so this test can be rough.
     offsets = points[:, None] - ribbon.position[under.spans]
     nearest = np.abs(arrays.dot(offsets, ribbon.forward[under.spans])).argmin(axis=1)
     offsets, rows = offsets[np.arange(len(points)), nearest], under.spans[nearest]

@@ -1,4 +1,4 @@
-"""The modelled drivers' laps, and the traps that they fall into."""
+"""The modeled drivers' laps, and the traps that they fall into."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from .telemetry import Recorder, Telemetry
 from .traps import Trap, trap_at
 from .tries import ONE_PLACE, Approach, Fall, Run, Tries
 
-DISTANCE, MAX_LAPS = 6000.0, 3  # each drives as many laps as come nearest to so many metres
+DISTANCE, MAX_LAPS = 6000.0, 3  # each drives as many laps as come nearest to so many meters
 RISKS_PER_KM = 2.0  # places where it only came near to falling that are tried again
 LAPS_SHARE = 0.8  # of the work
 MOST = 0.5

@@ -36,8 +36,8 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
     driven = _on_the_road(trials)
     window = route.around(np.arange(len(route))[:, None] + np.arange(-FELT, FELT + 1))
 
-    def felt(per_metre: Floats) -> Floats:
-        return np.where(driven, per_metre[window].mean(axis=1), 0.0)
+    def felt(per_meter: Floats) -> Floats:
+        return np.where(driven, per_meter[window].mean(axis=1), 0.0)
 
     def peaks(values: Floats, limit: float) -> Iterator[tuple[int, Ints]]:
         for spans in stretches(route, values > limit):

@@ -42,7 +42,7 @@ def jump(trials: Trials, gap: tuple[int, int], speed: float) -> JumpResult:
     for racer, covered in trials.run(first, far_side + round(MAX_FLIGHT * speed), speed):
         vehicle = racer.vehicle
         if covered >= far_side and not across:
-            if route.follow(route.moved(first, covered), vehicle.centre)[1].height < 0:
+            if route.follow(route.moved(first, covered), vehicle.center)[1].height < 0:
                 return JumpResult.SHORT
             across = True
         low = low + 1 if across and vehicle.contact and vehicle.contact.height < 3 else 0

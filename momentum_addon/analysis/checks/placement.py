@@ -42,7 +42,7 @@ def repeat_findings(course: TrackCourse) -> Iterator[Finding]:
     """One for each repeat, at the first copy in the way. Cars pass through, so it is a warning."""
     for name in dict.fromkeys(copies.name for copies in course.repeats):
         places = [
-            (course.ruler.metres(ribbon.number, ribbon.distance[span]), ribbon.number, span)
+            (course.ruler.meters(ribbon.number, ribbon.distance[span]), ribbon.number, span)
             for copies in course.repeats
             if copies.name == name
             for ribbon in course.track.paths

@@ -63,7 +63,7 @@ class Recorder:
             (
                 *(racer.time, contact.path.number, contact.distance),
                 timing.laps * timing.lap_length + timing.along,
-                *(*vehicle.centre, vehicle.speed, dot(felt, body.right), dot(felt, body.up)),
+                *(*vehicle.center, vehicle.speed, dot(felt, body.right), dot(felt, body.up)),
                 *racer.inputs[:3],
                 *(racer.hook.anchor is not None, vehicle.ground is None, racer.wall_hits),
             )

@@ -1,4 +1,4 @@
-"""Places where most of a modelled driver's tries end in a respawn, and why."""
+"""Places where most of a modeled driver's tries end in a respawn, and why."""
 
 from collections import Counter
 from collections.abc import Generator

@@ -1,4 +1,4 @@
-"""A modelled driver's laps and shorter tries, and what it was doing when it fell."""
+"""A modeled driver's laps and shorter tries, and what it was doing when it fell."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from ...replay.recording import RecordedRace, Setup
 from ...sim import EventKind
 from ...sim.base.tuning import CAR_WIDTH, STEP
 from ...sim.base.vec import Vec
-from ...sim.drivers.modelled import ModelledDriver
+from ...sim.drivers.modeled import ModeledDriver
 from ...sim.drivers.models import DriverModel
 from ...sim.drivers.racer import Racer, Start
 from ...sim.drivers.ways import Ways
@@ -41,7 +41,7 @@ class Approach(NamedTuple):
 
     along: float
     run_up: Waymark
-    # If a pad fired on the way: its metres from the start line, and the way on as if it had not.
+    # If a pad fired on the way: its meters from the start line, and the way on as if it had not.
     pad: tuple[float, Start] | None
 
 
@@ -61,7 +61,7 @@ class Run:
     """One start, driven step by step."""
 
     race: RecordedRace
-    driver: ModelledDriver
+    driver: ModeledDriver
     falls: list[Fall] = field(default_factory=list)
     risks: list[Approach] = field(default_factory=list)  # places where it came near to falling
     recorder: Recorder | None = None
@@ -106,7 +106,7 @@ class Run:
         racer = self.racer
         vehicle = racer.vehicle
         if _is_lifted(vehicle):
-            self._flight.append(vehicle.centre)
+            self._flight.append(vehicle.center)
         if racer.hook.anchor:
             self._roped_at = racer.time
         if _is_at_risk(vehicle):
@@ -157,7 +157,7 @@ class Tries:
     def start(self, start: Start | None = None) -> Run:
         self._seed += 1
         race = RecordedRace(self.course, Setup(start=start))
-        return Run(race, ModelledDriver(race.racers[0], self.model, self._ways, self._seed))
+        return Run(race, ModeledDriver(race.racers[0], self.model, self._ways, self._seed))
 
     def lap(self, run: Run) -> Iterator[float]:
         """Drives until the finish line or a place that it cannot pass, and yields the share done.

@@ -41,22 +41,22 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
 
     Tilt is one number for a stretch of road, so the tightest part of the stretch has most say.
     """
-    centre = ribbon.centre
+    center = ribbon.center
     lean = _untilted_lean(ribbon)
-    tilt = (centre.tilt + lean)[:-1]
+    tilt = (center.tilt + lean)[:-1]
     cos, sin, load = np.cos(tilt), np.sin(tilt), np.square(speeds) / ribbon.step
     sideways = load * (ribbon.bend * cos + ribbon.pitch * sin)  # were the road level
     downward = load * np.maximum(ribbon.pitch * cos - ribbon.bend * sin, 0.0) + GRAVITY
     wanted = np.clip(np.arctan2(sideways, downward), -limit, limit)
     say = (np.abs(wanted) + STRAIGHT_SAY * limit + arrays.TINY) * ribbon.step
 
-    count = centre.control_count
-    places = ribbon.distances(centre.stations(np.arange(float(count))))
+    count = center.control_count
+    places = ribbon.distances(center.stations(np.arange(float(count))))
     apart = np.abs(np.diff(places, append=places[0]))
     if ribbon.closed:
         apart = np.diff(places, append=places[0]) % ribbon.length
     ahead, behind = apart.clip(1.0, REACH), np.roll(apart, 1).clip(1.0, REACH)
-    if centre.backward:
+    if center.backward:
         ahead, behind = behind, ahead
     share = np.linspace(-1, 1, 41)[1:-1]
     distances = places[:, None] + share * np.where(share < 0, behind[:, None], ahead[:, None])
@@ -65,14 +65,14 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
     weights = say[spans] * (1 - np.abs(share))
     tilts = (weights * wanted[spans]).sum(axis=1) / weights.sum(axis=1)
     tilts -= np.interp(places, ribbon.distance, lean)
-    return -tilts if centre.backward else tilts
+    return -tilts if center.backward else tilts
 
 
 def _untilted_lean(ribbon: Ribbon) -> Floats:
     """How far Blender's frame leans each row before tilt. A stunt is banked from its own frame."""
-    if ribbon.centre.shown_roll is None:
+    if ribbon.center.shown_roll is None:
         return np.zeros(len(ribbon))
-    lean = np.arctan2(-ribbon.binormal[:, 2], ribbon.up[:, 2]) - ribbon.centre.tilt
+    lean = np.arctan2(-ribbon.binormal[:, 2], ribbon.up[:, 2]) - ribbon.center.tilt
     stunts = in_stunt(ribbon)
     return np.where(np.append(stunts, stunts[-1]), 0.0, arrays.wrap_angle(lean))
 
@@ -80,11 +80,11 @@ def _untilted_lean(ribbon: Ribbon) -> Floats:
 def eased(ribbon: Ribbon, speeds: Floats, ideal: Floats, kept: arrays.Bools) -> Floats:
     """Tilts near the ideal ones, with which no car must slow down for the roll from one point to
     the next. The `kept` points have their present tilts."""
-    centre, count = ribbon.centre, len(ideal)
+    center, count = ribbon.center, len(ideal)
     times = np.append(0.0, np.cumsum(ribbon.step / speeds))
-    places = ribbon.distances(centre.stations(np.arange(float(count))))
+    places = ribbon.distances(center.stations(np.arange(float(count))))
     arrivals = np.interp(places, ribbon.distance, times)
-    present = np.interp(places, ribbon.distance, centre.tilt) * (-1 if centre.backward else 1)
+    present = np.interp(places, ribbon.distance, center.tilt) * (-1 if center.backward else 1)
     tilts = np.where(kept, present, ideal)
     order = [*range(count)] * (1 + ribbon.closed)
 
@@ -116,19 +116,19 @@ def kept_points(course: TrackCourse, ribbon: Ribbon, is_nurbs: bool = False) -> 
     if ribbon is course.track.main:
         slots = [course.road.main.row_at(distance) for distance, _ in course.markers.grid]
         is_kept |= np.isin(np.arange(len(is_kept)), slots)
-    centre = ribbon.centre
-    segments = np.unique(centre.joint_rows.searchsorted(np.flatnonzero(is_kept), "right") - 1)
-    kept, reach = np.full(centre.control_count, False), int(is_nurbs)
-    for start, end in centre.parameters[~segments if centre.backward else segments].round(6):
+    center = ribbon.center
+    segments = np.unique(center.joint_rows.searchsorted(np.flatnonzero(is_kept), "right") - 1)
+    kept, reach = np.full(center.control_count, False), int(is_nurbs)
+    for start, end in center.parameters[~segments if center.backward else segments].round(6):
         points = np.arange(floor(start) - reach, ceil(end) + reach + 1)
-        kept.put(points, True, mode="wrap" if centre.closed else "clip")
+        kept.put(points, True, mode="wrap" if center.closed else "clip")
     return kept
 
 
-def _widened(ribbon: Ribbon, spans: arrays.Bools, metres: float) -> arrays.Bools:
-    """The spans that are marked, and those within so many metres of them."""
-    centre, found = ribbon.centre, spans.copy()
+def _widened(ribbon: Ribbon, spans: arrays.Bools, meters: float) -> arrays.Bools:
+    """The spans that are marked, and those within so many meters of them."""
+    center, found = ribbon.center, spans.copy()
     for start, stop in arrays.runs(spans, ribbon.closed):
-        first, last = centre.row_from(start, -metres), centre.row_from(stop, metres)
-        found[centre.indices(first, last - 1)] = True
+        first, last = center.row_from(start, -meters), center.row_from(stop, meters)
+        found[center.indices(first, last - 1)] = True
     return found

@@ -35,18 +35,18 @@ class TakeOff:
 
 def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
     """`draft` is the Bezier or poly spline that the path follows, and `gap` one of the path's."""
-    centre, count = path.centre, len(draft.values)
+    center, count = path.center, len(draft.values)
     lip = float(path.distance[gap[0]])
     angle = asin(np.clip(path.forward[gap[0], 2], -1, 1))
     if abs(angle) > STEEPEST:
         raise MomentumError("The road is too steep before the gap for a ramp; move its points")
-    room = min((lip - path.distance[stop % centre.spans]) % path.length for _, stop in path.gaps)
+    room = min((lip - path.distance[stop % center.spans]) % path.length for _, stop in path.gaps)
     room = room if path.closed else min(room, lip)
     if room < LEAST_ROOM:
         raise MomentumError(f"A ramp needs {LEAST_ROOM:g} m of road before the gap")
 
-    far_side = float(path.distance[gap[1] % centre.spans or centre.spans] - lip) % path.length
-    places = path.distances(centre.stations(np.arange(float(count)))) - lip
+    far_side = float(path.distance[gap[1] % center.spans or center.spans] - lip) % path.length
+    places = path.distances(center.stations(np.arange(float(count)))) - lip
     if path.closed:  # all but the gap counts as behind the lip
         last = far_side + 2 * ON_A_POINT
         places = last - (last - places) % path.length
@@ -55,13 +55,13 @@ def take_off(draft: Draft, path: Ribbon, gap: tuple[int, int]) -> TakeOff:
     added = _missing_places(places, room, tip, far_side)
     if added:
         distances = (lip + np.array(added)) % path.length
-        parameters = centre.parameters_at(path.stations(distances))
+        parameters = center.parameters_at(path.stations(distances))
         order, cuts = parameters.argsort(), defaultdict(list)
         for parameter in parameters[order].tolist():
             cuts[int(parameter)].append(parameter % 1)
         draft = subdivided(draft, {number: np.array(own) for number, own in cuts.items()})
         places = np.insert(places, parameters[order].astype(np.int64) + 1, np.array(added)[order])
-    return TakeOff(draft, angle, _lift(draft, places, room, tip, cos(angle), centre.backward))
+    return TakeOff(draft, angle, _lift(draft, places, room, tip, cos(angle), center.backward))
 
 
 def _foot(places: Floats, room: float) -> float:
@@ -72,7 +72,7 @@ def _foot(places: Floats, room: float) -> float:
 
 
 def _missing_places(places: Floats, room: float, tip: float, far_side: float) -> list[float]:
-    """Where the ramp and the far side lack a point. All places are in metres past the lip."""
+    """Where the ramp and the far side lack a point. All places are in meters past the lip."""
     foot = _foot(places, room)
     wanted = [foot, tip]
     if tip:  # a short last side keeps the rounding of its corner within the gap

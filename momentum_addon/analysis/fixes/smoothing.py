@@ -10,7 +10,7 @@ from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import MomentumError
 from ...common.memo import Memo
 from ...track.curve import bezier
-from ...track.curve.centre import sample
+from ...track.curve.center import sample
 from ...track.curve.corners import merge_doubled_points, round_corners
 from ...track.curve.nurbs import Nurbs
 from ...track.curve.spline import Spline, polyline
@@ -19,7 +19,7 @@ from ...track.curve.splitting import with_points
 DEFAULT_RADIUS = 40.0  # m
 AIM = 1.04  # times the radius asked for, since a penalty stops just short of its goal
 PASSES = 6  # for each corner
-STEPS = 60  # of the optimiser, in each pass
+STEPS = 60  # of the optimizer, in each pass
 SETTLED = 2e-4  # of the cost; a step that gains less is the last
 MAX_FREE = 80  # points that move in one pass
 STAYING, EASING = 0.1, 0.025  # weights of staying put and of bending gently, against being tight
@@ -76,8 +76,8 @@ def smoothed(draft: Draft, radius: float, width: float) -> tuple[Draft, int]:
 
 def _tight_corners(draft: Draft, radius: float, width: float) -> list[Corner]:
     """Measured on the road as it is built."""
-    centre = sample(round_corners(merge_doubled_points(draft.spline()), width), Memo())
-    forward, step = centre.forward, centre.step
+    center = sample(round_corners(merge_doubled_points(draft.spline()), width), Memo())
+    forward, step = center.forward, center.step
     turn = arrays.angle_between(forward[:-1], forward[1:])
     turns, steps = (
         np.convolve(np.pad(values, 1, "wrap" if draft.closed else "edge"), np.ones(3), "valid")
@@ -85,11 +85,11 @@ def _tight_corners(draft: Draft, radius: float, width: float) -> list[Corner]:
     )
     curvature, distance = turns / steps, np.append(0.0, np.cumsum(step))
     count = len(draft.values)
-    points = np.interp(centre.stations(np.arange(float(count))), np.arange(len(distance)), distance)
+    points = np.interp(center.stations(np.arange(float(count))), np.arange(len(distance)), distance)
     corners = []
     for start, stop in arrays.runs(curvature > 1 / radius, draft.closed):
         spans = np.arange(start, stop) % len(step)
-        parameters = centre.parameters_at(spans.astype(np.float64) + 0.5)
+        parameters = center.parameters_at(spans.astype(np.float64) + 0.5)
         beside = np.round(parameters + np.array([[-0.25], [0.25]])).astype(np.int64)
         if draft.chosen[beside % count].any():
             places = points - distance[spans[len(spans) // 2]]
@@ -163,7 +163,7 @@ def _relaxed(draft: Draft, corner: Corner, radius: float, width: float) -> Draft
         middles = middles[(middles > 0) & (middles < len(start) - 1)]
     triples = (middles + np.array([[-1], [0], [1]])) % len(start)
     fillet = None if draft.is_bezier or draft.nurbs else width * float(values[free, RADIUS].min())
-    shifts = _minimised(
+    shifts = _minimized(
         start[triples] / radius,
         effects[triples],
         home[middles] / radius,
@@ -205,7 +205,7 @@ def _ways_to_move(draft: Draft, free: Ints) -> tuple[Floats, list[Floats]]:
     return values, moves
 
 
-def _minimised(start: Floats, effects: Floats, home: Floats, fillet: float | None) -> Floats:
+def _minimized(start: Floats, effects: Floats, home: Floats, fillet: float | None) -> Floats:
     """Levenberg and Marquardt's method. Lengths are in radii. `start` is each sample with the one
     before and the one after, (3, samples, 3), and `effects` is (3, samples, moves)."""
 
@@ -218,7 +218,7 @@ def _minimised(start: Floats, effects: Floats, home: Floats, fillet: float | Non
         turn = chords[1] / lengths[1, :, None] - chords[0] / lengths[0, :, None]
         run = lengths.mean(axis=0)
         if fillet:  # a poly line turns only in the arcs that round its corners
-            # The shorter side limits an arc, but a true minimum would stall the optimiser.
+            # The shorter side limits an arc, but a true minimum would stall the optimizer.
             run = np.minimum((lengths**-6).mean(axis=0) ** (-1 / 6), 2 * fillet)
         size = arrays.norm(turn)
         curvature = size / np.sqrt(np.maximum(1 - size**2 / 4, 0.01)) / run

@@ -16,11 +16,11 @@ from .room import Berth, axes_of
 STRIDE = 4  # rows to a box
 VERGE = 1.0  # m beside each road
 BELOW, ABOVE = 1.2, 4.0  # m under a deck, and over it
-ONE_STRETCH = 1.6  # of two boxes' reach, within which along the road they are neighbours
+ONE_STRETCH = 1.6  # of two boxes' reach, within which along the road they are neighbors
 
 
 class Blockage(NamedTuple):
-    """Other road in a piece's way, measured from the centre line that the piece replaces."""
+    """Other road in a piece's way, measured from the center line that the piece replaces."""
 
     needed: float  # m that the piece reaches out there
     found: float  # m to the other road
@@ -54,7 +54,7 @@ class RoadSpace:
             return None
         old = berth.rows.position
         mine, theirs = (
-            norm(boxes.centres[numbers, None] - old).min(axis=1)
+            norm(boxes.centers[numbers, None] - old).min(axis=1)
             for boxes, numbers in zip((own, others), met.T, strict=True)
         )
         found = max(theirs.min() - berth.width / 2, 0.0)
@@ -67,9 +67,9 @@ def meets_itself(rod: Rod, berth: Berth) -> bool:
 
 
 def _meetings(first: Boxes, second: Boxes, between: Floats) -> Ints:
-    """The pairs that meet, but for those that are neighbours by the metres of road `between`."""
+    """The pairs that meet, but for those that are neighbors by the meters of road `between`."""
     reach = norm(first.halves)[:, None] + norm(second.halves)
-    a, b = first.centres - first.centres[0], second.centres - first.centres[0]
+    a, b = first.centers - first.centers[0], second.centers - first.centers[0]
     apart = dot(a, a)[:, None] + dot(b, b) - 2 * a @ b.T
     pairs = np.argwhere((apart < reach**2) & (between > ONE_STRETCH * reach))
     return pairs[first.taken(pairs[:, 0]).meet(second.taken(pairs[:, 1]))]

@@ -34,7 +34,7 @@ def rate_within(axis: int, low: Floats | float, high: Floats | float, weight: fl
 
 
 def passing(step: int, point: Floats, direction: Floats, weight: float = 4.0) -> Goal:
-    """A step starts as far along a direction as a point is. `weight` is for each metre."""
+    """A step starts as far along a direction as a point is. `weight` is for each meter."""
 
     def goal(rod: Rod, sway: Sway) -> tuple[Floats, Floats]:
         along = weight * direction[None]
@@ -54,7 +54,7 @@ def square_to(step: int, axis: int, direction: Floats, weight: float) -> Goal:
 
 
 def above(height: float) -> Goal:
-    """Its centre line does not dig into ground that may lie under the old road."""
+    """Its center line does not dig into ground that may lie under the old road."""
 
     def goal(rod: Rod, sway: Sway) -> tuple[Floats, Floats]:
         low = rod.position[:, 2] < height

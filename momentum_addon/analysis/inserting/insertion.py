@@ -10,7 +10,7 @@ from ...common.arrays import Floats, dot, norm, smoothstep
 from ...common.findings import MomentumError
 from ...common.memo import Memo
 from ...course.track_course import TrackCourse
-from ...track.build import Track, build_track, centre_lines
+from ...track.build import Track, build_track, center_lines
 from ...track.curve.spline import Spline
 from ...track.ribbon.ribbon import Ribbon
 from ...track.ribbon.settings import Facing, Orientation, Section
@@ -45,7 +45,7 @@ class Insertion:
     def cramping(self) -> str:
         """What too little road does to a piece that a car still gets through, if anything."""
         kind, path = self.fitting.kind, _path(self.track, self.section.spline)
-        rows = path.excerpt(*section_rows(path.centre, self.section))
+        rows = path.excerpt(*section_rows(path.center, self.section))
         rate = np.abs(rows.twist / rows.step).max() * kind.berth.fastest
         best = round(kind.length({}), -1)
         if rate <= Limits.roll_rate or best <= kind.berth.length:
@@ -65,7 +65,7 @@ def insert_piece(
     path = track.path_of(order.spline)
     if path is None:
         raise MomentumError(f"Spline {order.spline + 1} has no road")
-    drawn = centre_lines(splines, track.settings.width, memo)[order.spline]
+    drawn = center_lines(splines, track.settings.width, memo)[order.spline]
     room = Room.between(course, path, drawn, order.first, order.last)
     search = PieceSearch(order, room, RoadSpace(track))
     splicer, tried = _Splicer(track, path, splines, order, is_bezier, memo), 0
@@ -93,10 +93,10 @@ class _Splicer:
 
     def inserted(self, fitting: Fitting) -> Insertion | None:
         """None if the rest of the road would move, or the piece cannot be given its up."""
-        order, centre, rod = self.order, self.path.centre, fitting.fitted.rod
+        order, center, rod = self.order, self.path.center, fitting.fitted.rod
         spline = self.splines[order.spline]
         stations = fitting.kind.berth.stations[[0, -1]]
-        ends = centre.parameters_at(stations)[:: -1 if centre.backward else 1]
+        ends = center.parameters_at(stations)[:: -1 if center.backward else 1]
         if not fitting.kind.adds_points:
             start, end = ends.round(6).tolist()
             section = Section(order.spline, start, end, rolls=-fitting.side)
@@ -109,7 +109,7 @@ class _Splicer:
         spline = as_built(spline, self.track.settings.width) if is_converted else spline
         for facing in (None, Facing(Orientation.LEVEL))[: 1 + is_as_shown]:
             for density in DENSITIES:
-                joined = splice(spline, ends, fitting.fitted, centre.backward, density)
+                joined = splice(spline, ends, fitting.fitted, center.backward, density)
                 joined = replace(joined, spline=replace(joined.spline, framing=framing))
                 insertion = self._rolled(fitting, joined, facing)
                 if insertion.moved > (inf if is_as_shown else UNMOVED):
@@ -151,8 +151,8 @@ class _Splicer:
         lost -= tau * (round(lost[0] / tau) + rolls * smoothstep(shares))
         inner = np.intersect1d(np.arange(first + 1, last), joined.added[1:-1])
         path, tilt = _path(track, number), spline.tilt.copy()
-        places = _shares_of(path, section, path.centre.stations(inner.astype(np.float64)))
-        tilt[inner] += np.interp(places, shares, lost) * (-1 if path.centre.backward else 1)
+        places = _shares_of(path, section, path.center.stations(inner.astype(np.float64)))
+        tilt[inner] += np.interp(places, shares, lost) * (-1 if path.center.backward else 1)
         joined = replace(joined, spline=replace(spline, tilt=tilt))
         section = replace(section, twist=twist, rolls=rolls)
         track = self._build(joined.spline, [*sections, section])
@@ -166,9 +166,9 @@ class _Splicer:
             return inf
         old, new = self.path, _path(track, self.order.spline)
         rows = np.arange(0, len(old), 5)
-        parameters = joined.moved(old.centre.parameters_at(rows.astype(np.float64)))
+        parameters = joined.moved(old.center.parameters_at(rows.astype(np.float64)))
         beyond = (parameters - joined.added[0] + 1) % len(joined.origins) > len(joined.added) + 1
-        before, after = old.taken(rows[beyond]), new.at(new.centre.stations(parameters[beyond]))
+        before, after = old.taken(rows[beyond]), new.at(new.center.stations(parameters[beyond]))
         moves = norm(after.position - before.position) + np.abs(after.width - before.width) / 2
         moves += norm(after.up - before.up) * before.width / 2
         # The smoothing of roll, and a section's blend, reach a little way past those points.
@@ -189,14 +189,14 @@ def _moved(section: Section, joined: Splice) -> Section:
 
 def _shares_of(path: Ribbon, section: Section, stations: Floats) -> Floats:
     """How far through a section these stations are, in the direction that cars go."""
-    start, stop = path.distances(np.array(section_rows(path.centre, section), dtype=np.float64))
+    start, stop = path.distances(np.array(section_rows(path.center, section), dtype=np.float64))
     return (path.distances(stations) - start) / (stop - start)
 
 
 def _lost_roll(track: Track, section: Section, rod: Rod) -> tuple[Floats, Floats]:
     """Shares of a piece's length, and the roll that would turn the road there to the rod's up."""
     path = _path(track, section.spline)
-    rows = path.excerpt(*section_rows(path.centre, section))
+    rows = path.excerpt(*section_rows(path.center, section))
     shares = rows.distance / rows.distance[-1]
     up = rod.at(shares * rod.length)[1][:, UP]
     return shares, np.unwrap(np.arctan2(dot(up, rows.binormal), dot(up, rows.up)))

@@ -68,7 +68,7 @@ class PieceKind(ABC):
 
     @abstractmethod
     def length(self, given: Sizes) -> float:
-        """The metres of old road that it would take, were there room."""
+        """The meters of old road that it would take, were there room."""
 
     @abstractmethod
     def sizes(self) -> Sizes:
@@ -91,10 +91,10 @@ class PieceKind(ABC):
             return f"is too tight for {speeds[loads.argmax()]:.0f} m/s, so the car will bottom out"
         return "twists very sharply" if rates[:, TWIST].max() * width > MAX_TWIST else ""
 
-    def _speed_after(self, metres: float) -> float:
+    def _speed_after(self, meters: float) -> float:
         """Of the fastest car, when it has had so much more road at full thrust."""
         top, speed = self.tuning.top_speed, self.berth.fastest
-        fade = exp(-2 * self.tuning.acceleration * metres / top**2)
+        fade = exp(-2 * self.tuning.acceleration * meters / top**2)
         return max(sqrt(max(top**2 - (top**2 - speed**2) * fade, 0.0)), speed)
 
     @property

@@ -89,7 +89,7 @@ def laid(rates: Floats, steps: Floats, origin: Floats, axes: Floats) -> Rod:
 
 def eased_rates(distance: Floats, angles: Floats, easing: float) -> Floats:
     """A rod's rates, from the angles that a road turns by between places at these distances. Each
-    is a mean over `easing` metres, which puts a clothoid between a straight and an arc."""
+    is a mean over `easing` meters, which puts a clothoid between a straight and an arc."""
     step = distance[-1] / STEPS
     middles, reach = (np.arange(STEPS) + 0.5) * step, max(easing, step) / 2
     turned = np.vstack([np.zeros(3), angles.cumsum(axis=0)])
@@ -157,10 +157,10 @@ def swung(vectors: Floats, turn: Floats) -> Floats:
 def _arrival(rod: Rod, sway: Sway, place: Floats, axes: Floats) -> tuple[Floats, Floats]:
     spin = cross(axes, rod.axes[-1]).sum(axis=0) / 2
     angle = np.arctan2(norm(spin), ((axes * rod.axes[-1]).sum() - 1) / 2)
-    metre, radian = END_WEIGHTS
+    meter, radian = END_WEIGHTS
     return (
-        np.concatenate([metre * (rod.position[-1] - place), radian * angle * unit(spin)]),
-        np.vstack([metre * sway.position[-1], radian * sway.turn[-1]]),
+        np.concatenate([meter * (rod.position[-1] - place), radian * angle * unit(spin)]),
+        np.vstack([meter * sway.position[-1], radian * sway.turn[-1]]),
     )
 
 

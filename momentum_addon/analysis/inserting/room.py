@@ -14,7 +14,7 @@ from ...course.racing_line import standing_speeds
 from ...course.route import choices, route_by
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import BOOST, BOOST_TIME, MAX_PACE, Tuning
-from ...track.curve.centre import Centre
+from ...track.curve.center import Center
 from ...track.profile.profiles import FLAT, Profile
 from ...track.ribbon.frames import level_frame
 from ...track.ribbon.ribbon import GAP, Ribbon
@@ -166,11 +166,11 @@ class Room:
     taken_by: list[str]
 
     @staticmethod
-    def between(course: TrackCourse, path: Ribbon, drawn: Centre, first: int, last: int) -> "Room":
-        """`drawn` is the path's centre line before it was joined to others. On a closed spline,
+    def between(course: TrackCourse, path: Ribbon, drawn: Center, first: int, last: int) -> "Room":
+        """`drawn` is the path's center line before it was joined to others. On a closed spline,
         equal points mean the whole lap."""
-        stations = path.centre.stations(np.array([first, last], dtype=np.float64))
-        start, stop = path.distances(stations[:: -1 if path.centre.backward else 1]).tolist()
+        stations = path.center.stations(np.array([first, last], dtype=np.float64))
+        start, stop = path.distances(stations[:: -1 if path.center.backward else 1]).tolist()
         if path.closed and stop <= start:
             stop += path.length
         traffic = Traffic.on(course, path)
@@ -222,7 +222,7 @@ class Room:
 
 def _part(free: Berth, skipped: float, length: float, is_exact: bool) -> Berth:
     path, start = free.path, free.start + max(skipped, 0.0)
-    points = path.distances(path.centre.joint_rows.astype(np.float64))
+    points = path.distances(path.center.joint_rows.astype(np.float64))
     points = np.concatenate([points, points + path.length, [free.start, free.stop]])
     points = points[(points >= free.start) & (points <= free.stop)]
     ends = np.array([start, min(start + length, free.stop)])
@@ -231,9 +231,9 @@ def _part(free: Berth, skipped: float, length: float, is_exact: bool) -> Berth:
     return Berth(path, free.traffic, *np.where(np.abs(nearest - ends) < reach, nearest, ends))
 
 
-def _fixtures(course: TrackCourse, path: Ribbon, drawn: Centre) -> Iterator[tuple[str, Bools]]:
+def _fixtures(course: TrackCourse, path: Ribbon, drawn: Center) -> Iterator[tuple[str, Bools]]:
     """What a piece must leave alone, with a flag for each span of the path."""
-    count, centre = len(path) - 1, path.centre
+    count, center = len(path) - 1, path.center
 
     def around(stretches: list[tuple[int, int]], margin: int = 0) -> Bools:
         mask = np.full(count, False)
@@ -246,8 +246,8 @@ def _fixtures(course: TrackCourse, path: Ribbon, drawn: Centre) -> Iterator[tupl
         back = course.markers.grid[-1][0] - GRID_SETBACK
         behind = (path.distance[:-1] - back) % path.length
         yield "the start grid", behind < (course.markers.start - back) % path.length - 1e-6
-    is_lifted = norm(path.position - drawn.position[:: -1 if centre.backward else 1]) > LIFTED
+    is_lifted = norm(path.position - drawn.position[:: -1 if center.backward else 1]) > LIFTED
     yield "a junction", around(runs((path.junction > 0) | is_lifted), BY_A_JUNCTION)
     yield "a jump", around(runs(path.profile_index == GAP), BY_A_GAP)
     rolling = [s for s in course.track.sections if s.rolls and s.spline == path.spline]
-    yield "a roll", around([section_rows(centre, section) for section in rolling])
+    yield "a roll", around([section_rows(center, section) for section in rolling])

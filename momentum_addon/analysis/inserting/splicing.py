@@ -161,8 +161,8 @@ def _carried(
 ) -> Floats:
     """The old tilt or radius at some places, of which the first and the last are old points.
 
-    The slope at an old point goes by its neighbours, and shapes the whole segment on its far side.
-    So the points beside those two *guard* it: they keep the slopes that the old neighbours gave.
+    The slope at an old point goes by its neighbors, and shapes the whole segment on its far side.
+    So the points beside those two *guard* it: they keep the slopes that the old neighbors gave.
     """
     cubics = monotone.cubics(keys, lengths, is_angle)
     segments = np.append(places[:-1], places[-1] - 1).astype(np.int64)

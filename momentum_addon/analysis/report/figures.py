@@ -20,7 +20,7 @@ MAP_STROKES = 900  # for all the roads together
 
 
 def track_map(checked: Checked) -> str:
-    """From above, north up, coloured by speed. Higher road is drawn over lower."""
+    """From above, north up, colored by speed. Higher road is drawn over lower."""
     course, report = checked.course, checked.report
     track = course.track
     flat = np.vstack([path.position[:, :2] for path in track.paths])
@@ -86,7 +86,7 @@ def track_map(checked: Checked) -> str:
         ]
         elements.append(_text(x - 6, y + 4, f"{speed.low:g}", "end"))
         elements.append(_text(x + 135, y + 4, f"{speed.high:g} m/s", "start"))
-    return _svg(height, "Map of the track, coloured by speed", elements)
+    return _svg(height, "Map of the track, colored by speed", elements)
 
 
 def graphs(checked: Checked) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Figures along the road, as colours."""
+"""Figures along the road, as colors."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from ...track.ribbon.ribbon import Ribbon
 from ..checks.telemetry import Telemetry
 
 MAX_SAMPLE_GAP = 15.0  # m; samples further apart have a flight or a respawn between them
-# From dark to light, so that it reads without colour vision too. In sRGB.
+# From dark to light, so that it reads without color vision too. In sRGB.
 RAMP = (
     np.array([(40, 30, 150), (150, 30, 190), (245, 65, 120), (255, 160, 40), (250, 250, 110)]) / 255
 )

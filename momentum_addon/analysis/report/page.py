@@ -72,7 +72,7 @@ def _drivers(checked: Checked) -> str:
         for driver in checked.report.drivers
     )
     return rows and (
-        "<h3>Modelled drivers</h3>"
+        "<h3>Modeled drivers</h3>"
         f'<table class="drivers"><tr><th>Driver<th>Lap<th>Wall hits<th>Respawns\n{rows}</table>'
         '<p class="faint">Means for one lap, by models that are not fitted to people. '
         "On the map, a dot is a wall hit and a cross is a fall.</p>"

@@ -9,7 +9,7 @@ import bpy
 RELATIVE_PATH: set[str] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)  # custom normals as a plain attribute of vectors
 JOINS_CUSTOM_NORMALS = bpy.app.version >= (4, 4)  # before, Realize Instances drops them
-OFFSCREEN_IS_MANAGED = bpy.app.version >= (5, 0)  # before, the region did its colour management
+OFFSCREEN_IS_MANAGED = bpy.app.version >= (5, 0)  # before, the region did its color management
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 COMPOSITOR_OUTPUT = "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite"
 

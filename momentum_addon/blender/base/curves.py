@@ -35,12 +35,12 @@ def is_curve(obj: bpy.types.Object) -> bool:
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:
-    """The matrix from the object's own space to the world, in metres."""
-    return units.to_metres(scene_matrix(obj))
+    """The matrix from the object's own space to the world, in meters."""
+    return units.to_meters(scene_matrix(obj))
 
 
 def origin_of(obj: bpy.types.Object) -> Floats:
-    """The object's origin in the world, in metres."""
+    """The object's origin in the world, in meters."""
     return np.array(world_matrix(obj).translation, dtype=np.float64)
 
 
@@ -168,7 +168,7 @@ def require_free_points(curve: bpy.types.Object) -> None:
 
 
 def new_curve(name: str, splines: list[Spline]) -> bpy.types.Object:
-    """Makes a curve object, not yet in any scene, from splines in metres."""
+    """Makes a curve object, not yet in any scene, from splines in meters."""
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = "3D"
     # By default it is Z-Up, so that Edit Mode's normals show the road's banking.

@@ -77,9 +77,9 @@ def paired(points: Floats, closed: bool = False) -> Floats:
     return points.repeat(2, axis=0)[1:-1]
 
 
-def circle(centre: ArrayLike, radius: float, sides: int = 48) -> Floats:
+def circle(center: ArrayLike, radius: float, sides: int = 48) -> Floats:
     """In 2D, for `lines`."""
-    return radius * _unit_circle(sides) + np.array(centre)
+    return radius * _unit_circle(sides) + np.array(center)
 
 
 @cache

@@ -81,17 +81,17 @@ def deformed(obj: bpy.types.Object) -> list[Spline]:
         evaluated.to_curve_clear()
 
 
-def displayed(obj: bpy.types.Object, metre: float) -> Displayed:
-    """A curve after all its modifiers, in its own space, in which `metre` is one metre."""
+def displayed(obj: bpy.types.Object, meter: float) -> Displayed:
+    """A curve after all its modifiers, in its own space, in which `meter` is one meter."""
     uid = obj.session_uid
     bpy.context.evaluated_depsgraph_get()  # so that every change so far has been heard
-    key = fingerprint(obj.data), metre
+    key = fingerprint(obj.data), meter
     known, result = _results.get(uid, (None, ""))
     # Blender tells of changes only to what is visible. Nothing may be made during a render.
     is_current = known == key and uid not in _outdated and obj.visible_get()
     if not (is_current or (known and bpy.app.is_job_running("RENDER"))):
         with _scratch() as made:
-            fresh = _evaluate(obj, metre, made)
+            fresh = _evaluate(obj, meter, made)
         if isinstance(result, str) or isinstance(fresh, str) or not fresh.is_like(result):
             result = fresh
         _results[uid] = key, result
@@ -139,7 +139,7 @@ def _scratch() -> Iterator[list[bpy.types.ID]]:
         yield made
 
 
-def _evaluate(obj: bpy.types.Object, metre: float, made: list[bpy.types.ID]) -> Displayed | str:
+def _evaluate(obj: bpy.types.Object, meter: float, made: list[bpy.types.ID]) -> Displayed | str:
     if not bpy.context.scene.is_editable:
         return f"The modifiers of {obj.name} cannot be read in a linked scene; make the scene local"
     copy, controls = _copy(obj, made), own_controls(obj.data)
@@ -160,7 +160,7 @@ def _evaluate(obj: bpy.types.Object, metre: float, made: list[bpy.types.ID]) -> 
     tag_points(Nodes(made), as_mesh).attach(copy, later[0])
     mirrors = _watch_mirrors(copy, later, made)
     own = own_splines(obj.data)
-    tracer = Tracer(own, controls, list(map(leans_of, own)), metre)
+    tracer = Tracer(own, controls, list(map(leans_of, own)), meter)
 
     def read() -> tuple[list[Smooth], Wires] | None:
         depsgraph = bpy.context.evaluated_depsgraph_get()

@@ -19,7 +19,7 @@ def shown_meshes(
         obj = instance.object
         source = instance.parent if instance.is_instance else obj
         if source.original in members and obj.type == "MESH":
-            matrix = np.array(units.to_metres(instance.matrix_world), dtype=np.float64)
+            matrix = np.array(units.to_meters(instance.matrix_world), dtype=np.float64)
             matrix[:3, 3] -= origin
             mesh = obj.data if obj.data.polygons else obj.to_mesh()  # it is empty in Edit Mode
             if mesh.polygons:

@@ -1,4 +1,4 @@
-"""Converts between metres, which all of Momentum works in, and the units of a scene.
+"""Converts between meters, which all of Momentum works in, and the units of a scene.
 
 Positions are converted as they are read from Blender, by `curves.world_matrix` and
 `cursor_position`, and as they are written to it, by the `set_` functions here.
@@ -15,13 +15,13 @@ Measure = TypeVar("Measure", float, Floats, Vector, Matrix)
 
 
 def scene_unit(scene: bpy.types.Scene | None = None) -> float:
-    """The metres in one unit of a scene, by default the current one. Without a unit system,
+    """The meters in one unit of a scene, by default the current one. Without a unit system,
     Blender's rulers ignore the Unit Scale."""
     settings = (scene or bpy.context.scene).unit_settings
     return 1.0 if settings.system == "NONE" else settings.scale_length
 
 
-def to_metres(measure: Measure) -> Measure:
+def to_meters(measure: Measure) -> Measure:
     return _scaled(measure, scene_unit())
 
 
@@ -45,20 +45,20 @@ def set_position(obj: bpy.types.Object, position: Vector | Floats) -> None:
 
 
 def set_matrix(obj: bpy.types.Object, matrix: Matrix) -> None:
-    """Places an object that is modelled in metres: the inverse of `curves.world_matrix`."""
+    """Places an object that is modeled in meters: the inverse of `curves.world_matrix`."""
     obj.matrix_world = to_scene(matrix)
 
 
-def mesh_to_metres(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+def mesh_to_meters(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
     """Converts a mesh in place, and returns it."""
     if scene_unit() != 1:
-        mesh.transform(to_metres(Matrix()))
+        mesh.transform(to_meters(Matrix()))
     return mesh
 
 
-def placement_in_metres(matrix: Matrix, was_in_metres: bool) -> Matrix:
-    """The world matrix of a mesh in metres, which either always was or has been converted."""
-    return to_metres(matrix) if was_in_metres else to_metres(matrix) @ to_scene(Matrix())
+def placement_in_meters(matrix: Matrix, was_in_meters: bool) -> Matrix:
+    """The world matrix of a mesh in meters, which either always was or has been converted."""
+    return to_meters(matrix) if was_in_meters else to_meters(matrix) @ to_scene(Matrix())
 
 
 def track_to_scene(curve: bpy.types.Object) -> Matrix:
@@ -66,8 +66,8 @@ def track_to_scene(curve: bpy.types.Object) -> Matrix:
     return Matrix.Translation(curve.matrix_world.translation) @ to_scene(Matrix())
 
 
-def hold_in_metres(collection: bpy.types.Collection) -> None:
-    """Makes the collection's objects children of an Empty in whose space a unit is a metre."""
+def hold_in_meters(collection: bpy.types.Collection) -> None:
+    """Makes the collection's objects children of an Empty in whose space a unit is a meter."""
     if scene_unit() == 1:
         return
     holder = bpy.data.objects.new(f"{collection.name} Scale", None)

@@ -109,9 +109,9 @@ def legend_mesh(x: float, y: float, width: float, height: float) -> ColoredMesh:
 def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
     """Yields one for each finding and, if the user wants them, each wall hit, fall and jump."""
     settings, report = curve.momentum.check, result.checked.report
-    labelled = result.checked.course.track.findings  # by the track's own overlay
+    labeled = result.checked.course.track.findings  # by the track's own overlay
     for finding in report.findings:
-        words = "" if finding in labelled else finding.code.title()
+        words = "" if finding in labeled else finding.code.title()
         yield FindingLabel(np.array(finding.position), SEVERITY_COLORS[finding.severity], 8, words)
     if settings.show_hits:
         if settings.lap in ("BOT", "OWN") and (telemetry := checks.shown_telemetry(curve, result)):
@@ -185,8 +185,8 @@ def _draw_on_road() -> None:
     curve, result = subject
     settings, report = curve.momentum.check, result.checked.report
     perspective = context.region_data.is_perspective
-    metre = units.to_scene(1.0)
-    nearer = Matrix.Scale(NEARER, 4) if perspective else Matrix.Translation((0, 0, metre))
+    meter = units.to_scene(1.0)
+    nearer = Matrix.Scale(NEARER, 4) if perspective else Matrix.Translation((0, 0, meter))
     with gpu.matrix.push_pop():
         gpu.matrix.load_matrix(nearer @ gpu.matrix.get_model_view_matrix())
         gpu.matrix.multiply_matrix(units.track_to_scene(curve))
@@ -217,7 +217,7 @@ def _draw_on_screen() -> None:
                 if is_cross
                 else circle(place, radius * scale, 16)
             )
-            lines(shape, BLACK, 4.0)  # or it would be lost on paint of its own colour
+            lines(shape, BLACK, 4.0)  # or it would be lost on paint of its own color
             lines(shape, color, 2.0)
             text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)
     if paint := _paint_of(curve, result):

@@ -32,7 +32,7 @@ def buried_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
             f'The road goes under the terrain "{name}" at {{at}}. {cure}, or lower the terrain'
         )
         for path in track.paths:
-            spans = np.arange(path.centre.spans)
+            spans = np.arange(path.center.spans)
             points = surface(path, spans, ACROSS)[0].reshape(-1, 3) + origin
             is_buried = _is_buried(ground, points).reshape(len(spans), -1).any(axis=1)
             for start, _ in runs(is_buried & (path.profile_index[spans] != GAP), path.closed):

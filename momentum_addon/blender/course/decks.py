@@ -21,7 +21,7 @@ from ..sync.modules.sources import DECK_HEIGHT, Source, SourceModel
 
 MAX_STRAY = 0.15  # m, over all but a twentieth of a deck
 MAX_BUMP = 0.5  # m, anywhere
-DRIVEN = 0.85  # of the width; kerbs may stand on the rest
+DRIVEN = 0.85  # of the width; curbs may stand on the rest
 PROBES = 33  # across, and along
 
 
@@ -58,7 +58,7 @@ def deck_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
 
 
 def _spans_of(stretch: BentStretch) -> Ints:
-    return np.arange(stretch.fit.start, stretch.fit.stop) % stretch.path.centre.spans
+    return np.arange(stretch.fit.start, stretch.fit.stop) % stretch.path.center.spans
 
 
 def decks_key(curve: bpy.types.Object) -> list[object]:
@@ -79,7 +79,7 @@ def decks_key(curve: bpy.types.Object) -> list[object]:
 
 
 def _stray(source: Source, is_solid: bool) -> float:
-    """Metres above the road, or below it if negative; 0 if that is too little to tell. What is
+    """Meters above the road, or below it if negative; 0 if that is too little to tell. What is
     solid and is no deck is an obstacle, which is found as scenery."""
     if is_solid and not any(model.has_floor for model in source.variants):
         return 0.0

@@ -13,7 +13,7 @@ from ...sim.base.tuning import Tuning, VehicleKind
 from ...sim.road.markers import Markers
 from ...track.build import Track
 from .inputs import CourseInputs
-from .scenery import centimetres
+from .scenery import centimeters
 
 GAP_NUMBER = 0  # among those of `ProfileKind`
 ROW_STRIDE = 7
@@ -65,7 +65,7 @@ def _props_key(props: Props) -> str:
 
 def _numbers_key(*values: object) -> str:
     numbers = np.concatenate([np.ravel(np.asarray(value, dtype=np.float64)) for value in values])
-    return _hashed(centimetres(numbers).tobytes())
+    return _hashed(centimeters(numbers).tobytes())
 
 
 def _hashed(data: bytes) -> str:

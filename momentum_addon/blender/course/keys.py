@@ -28,7 +28,7 @@ from .inputs import CourseInputs
 
 SPACING = 7.31  # m between places on the road, at most; odd, so that no round length is a boundary
 BY_ROW = 0.01  # scales a distance that snaps to a row, so that one row more is within tolerance
-SIDE = 8.0  # m that stand for the way from the centre line to an edge
+SIDE = 8.0  # m that stand for the way from the center line to an edge
 REACH = 1000.0  # m from the road; beyond any flight and rope of most cars, so it seldom varies
 REACH_STRIDE = 100  # rows
 
@@ -152,14 +152,14 @@ def _within(reach: float, track: Track, parts: list[Part]) -> list[Part]:
         return []
     points, sizes = np.vstack([own for _, own in parts]), [len(own) for _, own in parts]
     firsts = np.cumsum([0, *sizes[:-1]])
-    centres = points[firsts]
-    spread = np.linalg.norm(points - np.repeat(centres, sizes, axis=0), axis=1)
+    centers = points[firsts]
+    spread = np.linalg.norm(points - np.repeat(centers, sizes, axis=0), axis=1)
     limits = reach + REACH_STRIDE + np.maximum.reduceat(spread, firsts)
     is_near = np.zeros(len(parts), dtype=bool)
     for path in track.paths:
         for place in path.position[::REACH_STRIDE]:
             far = ~is_near
-            is_near[far] = np.linalg.norm(centres[far] - place, axis=1) < limits[far]
+            is_near[far] = np.linalg.norm(centers[far] - place, axis=1) < limits[far]
     return [part for part, near in zip(parts, is_near, strict=True) if near]
 
 

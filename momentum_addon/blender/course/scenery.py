@@ -27,7 +27,7 @@ from ..sync.objects import stamps
 MAX_TRIANGLES = 2_000_000
 # For the steps from vertex to vertex, in one sum of a `Digest`. Their signs alternate, so a sum
 # moves by a quarter to a half of what any one vertex does; and they are few, so that the rounding
-# of a large terrain adds up to millimetres.
+# of a large terrain adds up to millimeters.
 STEP_WEIGHTS = (-1) ** np.arange(512) * (3 + np.cos(np.arange(512) ** 2)) / 16
 
 
@@ -109,7 +109,7 @@ def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector
             # Copies that differ only by a turn and a size share a shape, which has any stretch.
             linear = matrix[:3, :3] / (np.linalg.norm(matrix[:3, :3]) + TINY)
             squared = linear.T @ linear
-            key = obj.data.as_pointer(), centimetres(10 * squared).tobytes()
+            key = obj.data.as_pointer(), centimeters(10 * squared).tobytes()
             if key not in shapes:
                 _, scales, directions = np.linalg.svd(linear)
                 shapes[key] = triangle_corners(mesh) @ (directions.T * scales) @ directions, []
@@ -163,7 +163,7 @@ def survey(scene: bpy.types.Scene, origin: Vector) -> Survey:
     for address, (shape, box, digest) in shapes.items():
         digests[shape.hex()] = digest
         places = np.array(matrices[address]) @ box.T
-        parts += [shape + place.tobytes() for place in centimetres(places[..., :4])]
+        parts += [shape + place.tobytes() for place in centimeters(places[..., :4])]
         diagonals += [(shape.hex(), place.T) for place in places[:, :3, ::4]]
     found = Survey(blake2b(b"".join(sorted(parts)), digest_size=8).hexdigest(), diagonals, digests)
     if len(_known) > len(tracks.scene_tracks(scene)):  # a track that moves leaves its old origins
@@ -176,9 +176,9 @@ def forget_keys() -> None:
     _known.clear()
 
 
-def centimetres(metres: Floats) -> Ints:
+def centimeters(meters: Floats) -> Ints:
     """Rounds for a key. The odd offset keeps round numbers away from a rounding boundary."""
-    return np.floor(metres * 100 + 0.371).astype("<i8")
+    return np.floor(meters * 100 + 0.371).astype("<i8")
 
 
 def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats, Digest]:

@@ -39,7 +39,7 @@ class Cameras:
         self._free = FreeCamera((0.0, 0.0, 0.0), 0.0, 0.0)
         self._views = [View.CHASE, View.COCKPIT, View.TOP_DOWN]
         self._views += [View.FREE] * (setup.players < 2) + [View.DIRECTOR] * (not setup.players)
-        # A modelled driver, or one place on the road, is watched to study it.
+        # A modeled driver, or one place on the road, is watched to study it.
         is_a_show = not (setup.players or setup.model or setup.start)
         self.view = View.DIRECTOR if is_a_show else View.CHASE
 

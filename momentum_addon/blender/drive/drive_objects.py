@@ -79,7 +79,7 @@ class DriveObjects:
             self._ghosts = [rig(collection, "Ghost", 0, ghost=color) for color in GHOSTS[:ghosts]]
             self.props = StandIns(collection, course.props, origin, SHOTS)
             add_signs(collection, signs, origin)
-            units.hold_in_metres(collection)
+            units.hold_in_meters(collection)
         except BaseException:
             self._made = datablocks().keys() - before
             self.remove()

@@ -23,7 +23,7 @@ RIDER_SIZE = 0.7
 
 
 class RigState(NamedTuple):
-    """In the world, in metres."""
+    """In the world, in meters."""
 
     matrix: Matrix  # of the body: X right, Y forward and Z up
     throttle: float = 0.0  # 0 to 1
@@ -34,7 +34,7 @@ class RigState(NamedTuple):
 
 
 def show_body(empty: bpy.types.Object, body: bpy.types.Object) -> None:
-    """Makes an empty show the user's car and its children about the car's origin, in metres."""
+    """Makes an empty show the user's car and its children about the car's origin, in meters."""
     holder = bpy.data.collections.new(empty.name)
     for obj in (body, *body.children_recursive):
         holder.objects.link(obj)
@@ -52,7 +52,7 @@ def vehicle_size(body: bpy.types.Object | None, vehicle: VehicleKind) -> float:
         for obj in (body, *body.children_recursive)
         for corner in obj.bound_box
     )
-    return max(units.to_metres(reach) / CAR_REACH, RIDER_SIZE)
+    return max(units.to_meters(reach) / CAR_REACH, RIDER_SIZE)
 
 
 class Rig:
@@ -65,7 +65,7 @@ class Rig:
         ghost: tuple[float, float, float] | None = None,
         vehicle: VehicleKind = VehicleKind.HOVER,
     ) -> None:
-        """`number` picks the colour. `body` is the user's own car, which is never changed.
+        """`number` picks the color. `body` is the user's own car, which is never changed.
 
         `ghost` is a color, and makes this a hologram of the built-in body.
         """

@@ -55,7 +55,7 @@ def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:
     """Returns the path and the distance of the first selected control point."""
     for spline, point in sections.selected_points(curve):
         if path := track.path_of(spline):
-            distance = path.distances(path.centre.stations(np.array([float(point)])))[0]
+            distance = path.distances(path.center.stations(np.array([float(point)])))[0]
             return path.number, float(distance)
     raise MomentumError("Select the control point to start from")
 

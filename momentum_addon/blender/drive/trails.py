@@ -39,7 +39,7 @@ class Trails:
         return [
             (self._obj, "rotation_quaternion", turn),
             (self._obj, "scale", (thickness, thickness * end.length, thickness)),
-            # To the centimetre, so that on a straight nothing need be written.
+            # To the centimeter, so that on a straight nothing need be written.
             (self._bows[0], "value", round(bow.x, 2)),
             (self._bows[1], "value", round(bow.z, 2)),
         ]

@@ -25,7 +25,7 @@ class Pane(NamedTuple):
     bottom: float
     right: float
     top: float
-    to_pixels: Matrix  # from the world, in metres; divide by w
+    to_pixels: Matrix  # from the world, in meters; divide by w
 
     def project(self, point: Vector) -> Vector | None:
         clip = self.to_pixels @ point.to_4d()
@@ -39,19 +39,19 @@ def _to_pixels(x: float, y: float, width: float, height: float) -> Matrix:
 
 class Viewport:
     def __init__(self, area: bpy.types.Area, extent: float) -> None:
-        """`extent` is the size of the track, in metres."""
+        """`extent` is the size of the track, in meters."""
         self.area = area
         self._space = space = area.spaces.active
         self.view = space.region_3d
-        self._metre = units.to_scene(1.0)
-        self._near, self._far = NEAR * self._metre, max(FAR, 2 * extent) * self._metre
+        self._meter = units.to_scene(1.0)
+        self._near, self._far = NEAR * self._meter, max(FAR, 2 * extent) * self._meter
         self._buffers: list[gpu.types.GPUOffScreen] = []
         self._saved: dict[str, object] = {}  # by path from the space
         view = self.view
         self._borrow(
             "region_3d", view_location=view.view_location, view_rotation=view.view_rotation
         )
-        self._borrow("region_3d", view_perspective="PERSP", view_distance=self._metre)
+        self._borrow("region_3d", view_perspective="PERSP", view_distance=self._meter)
         self._borrow("", lens=space.lens, clip_start=self._near, clip_end=self._far)
         self._borrow("", lock_object=None, lock_cursor=False, show_gizmo=False)
         for region in ("show_region_ui", "show_region_toolbar"):
@@ -102,7 +102,7 @@ class Viewport:
     def look(self, shots: list[Shot], origin: Vector) -> None:
         matrix = camera_matrix(shots[0].pose, origin)
         self.view.view_rotation = matrix.to_quaternion()
-        self.view.view_location = matrix @ Vector((0, 0, -1)) * self._metre
+        self.view.view_location = matrix @ Vector((0, 0, -1)) * self._meter
         self._space.lens = HALF_SENSOR * shots[0].zoom(self.area.width / self.area.height)
         if len(shots) > 1:  # the panes cover this view, so it need show nothing
             self._space.clip_end = 2 * self._near
@@ -114,7 +114,7 @@ class Viewport:
         left, bottom, right, top = free_rectangle(self.area, region)
         if len(shots) == 1:
             pixels = _to_pixels(0, 0, region.width, region.height) @ self.view.perspective_matrix
-            return [Pane(left, bottom, right, top, self._from_metres(pixels))]
+            return [Pane(left, bottom, right, top, self._from_meters(pixels))]
         width, height = max(right, 2), max(top // 2 - 1, 2)
         if [(buffer.width, buffer.height) for buffer in self._buffers[:1]] != [(width, height)]:
             self._free_buffers()
@@ -122,7 +122,7 @@ class Viewport:
         panes = []
         for shot, buffer, y in zip(shots, self._buffers, (top - height, 0), strict=True):
             view = camera_matrix(shot.pose, origin).inverted()
-            view.translation *= self._metre
+            view.translation *= self._meter
             projection = self._projection(shot.zoom(width / height), width / height)
             subject = (context.scene, context.view_layer, self._space, region)
             buffer.draw_view3d(
@@ -130,12 +130,12 @@ class Viewport:
             )
             _show(buffer, y)
             pixels = _to_pixels(0, y, width, height) @ projection @ view
-            panes.append(Pane(left, max(y, bottom), right, y + height, self._from_metres(pixels)))
+            panes.append(Pane(left, max(y, bottom), right, y + height, self._from_meters(pixels)))
         return panes
 
-    def _from_metres(self, to_pixels: Matrix) -> Matrix:
-        """Its w, the depth, comes out in metres too."""
-        return to_pixels @ Matrix.Diagonal((1, 1, 1, 1 / self._metre))
+    def _from_meters(self, to_pixels: Matrix) -> Matrix:
+        """Its w, the depth, comes out in meters too."""
+        return to_pixels @ Matrix.Diagonal((1, 1, 1, 1 / self._meter))
 
     def _projection(self, zoom: float, aspect: float) -> Matrix:
         near, far = self._near, self._far

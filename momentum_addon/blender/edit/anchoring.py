@@ -67,7 +67,7 @@ def _spans_by(track: Track, points: Sequence[tuple[int, int]]) -> Callable[[Span
         found = np.full(len(spans.row), False)
         for path in track.paths:
             own = np.array([index for spline, index in points if spline == path.spline])
-            along = path.centre.parameters_at(np.arange(len(path), dtype=np.float64))
+            along = path.center.parameters_at(np.arange(len(path), dtype=np.float64))
             for at in path.distance[along.searchsorted(own).clip(max=len(path) - 1)]:
                 apart = np.abs(path.distance[spans.row.clip(max=len(path) - 1)] - at)
                 apart = np.minimum(apart, path.length - apart) if path.closed else apart

@@ -90,8 +90,8 @@ def points_near(curve: bpy.types.Object, path: int, distance: float) -> Points:
     if not 0 <= path < len(paths):
         raise MomentumError(f"The track has no path {path}")
     ribbon = paths[path]
-    parameter = ribbon.centre.parameters_at(ribbon.stations(np.array([distance])))[0]
-    return [(ribbon.spline, round(parameter) % ribbon.centre.control_count)]
+    parameter = ribbon.center.parameters_at(ribbon.stations(np.array([distance])))[0]
+    return [(ribbon.spline, round(parameter) % ribbon.center.control_count)]
 
 
 def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
@@ -156,7 +156,7 @@ def write_draft(spline: bpy.types.Spline, before: Draft, after: Draft, to_local:
     local = read_draft(spline, np.eye(3), before.chosen).values[source]
     shift = values - before.values[source]
     points.add(len(values) - len(points))
-    # Automatic handles would follow a moved neighbour, and undo the fit.
+    # Automatic handles would follow a moved neighbor, and undo the fit.
     change = np.abs(shift)[:, : AFTER.stop if after.is_bezier else 3]
     moved = change.max(axis=1) > 1e-6
     moved |= np.roll(moved, 1) | np.roll(moved, -1)

@@ -26,7 +26,7 @@ ENCLOSED = ("TUBE", "CAGE")
 
 def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
     """Adds the ready circuit round the 3D cursor, so that the default cube is not on its road."""
-    design = _centred(Design(ready.circuit(), [], ready.PADS, ready.ANCHORS))
+    design = _centered(Design(ready.circuit(), [], ready.PADS, ready.ANCHORS))
     curve = tracks.add_track(context, "Circuit", [design.spline])
     curve.location = context.scene.cursor.location
     _add_gaps_and_markers(curve, design, 0, 0, context.collection)
@@ -36,7 +36,7 @@ def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
 
 def add_generated(context: bpy.types.Context, settings: GeneratorSettings) -> bpy.types.Object:
     """Adds a random track round the 3D cursor, so what stands there is off its road."""
-    design = _centred(generate(settings))
+    design = _centered(generate(settings))
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
     curve.location = context.scene.cursor.location
     if settings.cage:  # level, so that a flat side is the floor
@@ -47,7 +47,7 @@ def add_generated(context: bpy.types.Context, settings: GeneratorSettings) -> bp
     return curve
 
 
-def _centred(design: Design) -> Design:
+def _centered(design: Design) -> Design:
     shift = -design.spline.points.mean(axis=0) * (1, 1, 0)
     return replace(
         design,
@@ -129,7 +129,7 @@ def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
 
 
 def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
-    """Moves a handle. Neither stays automatic, or a new neighbour would move the old road."""
+    """Moves a handle. Neither stays automatic, or a new neighbor would move the old road."""
     point.handle_left_type = point.handle_right_type = "FREE"
     setattr(point, f"handle_{side}", place.tolist())
     if (point.co - point.handle_left).angle(point.handle_right - point.co, pi) < SHARP:

@@ -86,7 +86,7 @@ def _goes_by_frame(source: _Selected, width: float) -> bool:
 def _ups(source: _Selected, width: float) -> Ups:
     """A track shows its road. Another curve shows Blender's frame, unless that flips."""
     if tracks.is_track(source.curve) and (path := tracks.read(source.curve).path_of(source.number)):
-        return Ups.of([path]).reversed() if path.centre.backward else Ups.of([path])
+        return Ups.of([path]).reversed() if path.center.backward else Ups.of([path])
     settings = TrackSettings(width=width, facing=Facing(Orientation.CURVE))
     track = build_track([source.spline], settings)
     if len(track.shown[0].flips):

@@ -18,7 +18,7 @@ from ..sync.modules.sources import roots_of
 from ..sync.objects import set_aside
 
 TEMPLATE_LENGTH = 8.0  # m
-BESIDE_ROAD = 2.0  # road widths from the centre line, where the first template stands
+BESIDE_ROAD = 2.0  # road widths from the center line, where the first template stands
 
 Chosen: TypeAlias = bpy.types.Object | bpy.types.Collection
 
@@ -34,7 +34,7 @@ def selected_source(
     context: bpy.types.Context, curve: bpy.types.Object, side: str
 ) -> bpy.types.Object | None:
     """The active object, or else a selected one, that is no part of a track. A deck that is still
-    selected from modelling is not meant as a barrier, nor the reverse."""
+    selected from modeling is not meant as a barrier, nor the reverse."""
     others = (own for own in curve.momentum.modules if (own.side == "DECK") != (side == "DECK"))
     taken = {root for own in others for root in roots_of(own)}
     selected = [o for o in context.selected_objects if not (tracks.track_behind(o) or o in taken)]

@@ -43,7 +43,7 @@ LIFT = 0.3  # m above the deck
 ARROW_SPACING = 60.0  # m
 CIRCLE_RADIUS = 6.0  # px at a UI scale of 1
 MAX_CIRCLES = 500  # in view; more would hide the road
-GREY: Rgba = (0.8, 0.8, 0.8, 0.5)
+GRAY: Rgba = (0.8, 0.8, 0.8, 0.5)
 
 Lines = tuple[Floats, Rgba, float]  # pairs of points, their color and their width
 _handles: list[object] = []
@@ -67,7 +67,7 @@ def _road_lines(track: Track, markers: Markers) -> list[Lines]:
     for path in track.paths:
         arrows = path.at(path.stations(np.arange(ARROW_SPACING / 2, path.length, ARROW_SPACING)))
         found.append((_figures(arrows, (-0.4, -2, 0), (0, 2, 0), (0.4, -2, 0)), CYAN, 2.0))
-        found.append((_figures(path.taken(path.borders), (-1.4, 0, 0), (1.4, 0, 0)), GREY, 1.5))
+        found.append((_figures(path.taken(path.borders), (-1.4, 0, 0), (1.4, 0, 0)), GRAY, 1.5))
     main = track.main
 
     def at(*distances: float) -> Rows:

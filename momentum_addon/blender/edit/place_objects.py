@@ -22,7 +22,7 @@ def place_marker(
         if marker_lists.kind_of(obj) == "START":
             obj.matrix_world.translation = position
             return obj
-    return settling.add_marker(kind, units.to_metres(position), curve, collection)
+    return settling.add_marker(kind, units.to_meters(position), curve, collection)
 
 
 def add_anchor(context: bpy.types.Context) -> bpy.types.Object:

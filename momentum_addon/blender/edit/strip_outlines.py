@@ -30,7 +30,7 @@ def color_of(strip: Strip) -> Rgba:
 def _outline(track: Track, strip: Strip) -> Floats:
     path, sides = track.paths[strip.path], np.array([strip.left, strip.right])
     spans = np.append(np.arange(strip.start, strip.stop - 1, STRIDE), strip.stop - 1)
-    spans %= path.centre.spans
+    spans %= path.center.spans
     rows, blends = path.taken(spans), path.profiles_at(spans)
     section = np.full((len(spans), 2, 2), np.nan)  # which stays so in a gap
     for blend in filter(None, set(blends)):

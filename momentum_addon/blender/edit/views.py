@@ -1,4 +1,4 @@
-"""Views that suit a track kilometres long."""
+"""Views that suit a track kilometers long."""
 
 from math import radians
 

@@ -57,9 +57,9 @@ def visibility_kept(scene: bpy.types.Scene) -> Iterator[None]:
 
 
 def mesh_of(obj: bpy.types.Object, origin: Floats) -> bpy.types.Mesh:
-    """A new mesh of an evaluated object, in metres along the world's axes about `origin`."""
+    """A new mesh of an evaluated object, in meters along the world's axes about `origin`."""
     mesh = bpy.data.meshes.new_from_object(obj)
-    matrix = Matrix.Translation(-origin) @ units.to_metres(obj.matrix_world)
+    matrix = Matrix.Translation(-origin) @ units.to_meters(obj.matrix_world)
     if not np.allclose(matrix, np.eye(4), rtol=0, atol=1e-6):
         transform(mesh, matrix)
     for uv_map in mesh.uv_layers:

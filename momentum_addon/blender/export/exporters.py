@@ -30,12 +30,12 @@ def obj(path: Path) -> None:
 
 
 def fbx_for_unity(path: Path) -> None:
-    """Writes with Y up, in metres."""
+    """Writes with Y up, in meters."""
     _fbx(path, axis_forward="-Z", axis_up="Y", apply_scale_options="FBX_SCALE_ALL")
 
 
 def fbx_for_unreal(path: Path) -> None:
-    """Writes with Z up, in centimetres. Unreal warns of a mesh without smoothing groups."""
+    """Writes with Z up, in centimeters. Unreal warns of a mesh without smoothing groups."""
     _fbx(
         path,
         axis_forward="Y",

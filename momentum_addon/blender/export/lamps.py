@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ...common.json_values import Json
 from ..base import compat, units
 
-# The intensity of one watt, or of a sun's one watt on a square metre.
+# The intensity of one watt, or of a sun's one watt on a square meter.
 PER_WATT = {"SUN": 1 / pi, "POINT": 1 / (4 * pi**2), "SPOT": 1 / (4 * pi**2), "AREA": 1 / pi**2}
 DIMMEST = 0.002  # of white; a lamp reaches as far as it gives this much
 WIDEST = 0.99 * pi  # engines cannot draw a cone that is flat
@@ -47,8 +47,8 @@ def read_lamp(light: bpy.types.Light, matrix: Matrix, name: str) -> Lamp | None:
         kind, cone = "SPOT", min(light.spread, WIDEST)
     reach = sqrt(intensity / DIMMEST)
     if light.use_custom_distance:
-        reach = units.to_metres(light.cutoff_distance)
-    position, rotation, scale = units.to_metres(matrix).decompose()
+        reach = units.to_meters(light.cutoff_distance)
+    position, rotation, scale = units.to_meters(matrix).decompose()
     if scale.z < 0:  # of a mirrored lamp, all three axes were negated to find a rotation
         rotation = rotation @ Matrix.Rotation(pi, 3, "X").to_quaternion()
     color = tuple(max(own, 0) / power for own in emitted)

@@ -70,7 +70,7 @@ class LevelLook(NamedTuple):
 
     backdrop: Backdrop
     originals: dict[bpy.types.Material, bpy.types.Material]  # as in `Surfaces`
-    car_body: list[tuple[bpy.types.Mesh, Matrix]]  # the user's own, in metres about its origin
+    car_body: list[tuple[bpy.types.Mesh, Matrix]]  # the user's own, in meters about its origin
 
     def car_materials(self) -> set[bpy.types.Material]:
         return {own for mesh, _ in self.car_body for own in mesh.materials if own}

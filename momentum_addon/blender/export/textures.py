@@ -34,7 +34,7 @@ def _wireframe(color: Color, inputs: dict[str, float]) -> Floats:
     return tiles.grid(color)
 
 
-# By shader. Linear colours; rows run along the road.
+# By shader. Linear colors; rows run along the road.
 PATTERNS = {"deck": _deck, "wall": _wall, "wire": _wireframe, "water": _wireframe}
 
 

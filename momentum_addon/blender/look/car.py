@@ -72,7 +72,7 @@ def lights() -> list[Face]:
 
 
 def flames() -> list[Face]:
-    """Makes the jets' flames, which are a metre long, like the trails and the rope."""
+    """Makes the jets' flames, which are a meter long, like the trails and the rope."""
     shape = ((0.0, 0.16), (-0.15, 0.2), (-1.0, 0.02))
     return both_sides(loft(*(ring(y, radius, *NOZZLE) for y, radius in shape)))
 

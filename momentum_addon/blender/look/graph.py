@@ -112,7 +112,7 @@ class Graph:
         return self.node("Mix", share, first, second, data_type="RGBA")[0]
 
     def light(self, *layers: tuple[Input, Input]) -> Wire:
-        """Sums these colours, each times its amount."""
+        """Sums these colors, each times its amount."""
         total = self.vector("SCALE", *layers[0])
         for color, amount in layers[1:]:
             total = self.vector("MULTIPLY_ADD", color, amount, total)

@@ -16,7 +16,7 @@ def to_linear(srgb: Floats) -> Floats:
 
 
 def packed_image(name: str, linear: Floats) -> bpy.types.Image:
-    """`linear` is rows of colours, from the bottom up."""
+    """`linear` is rows of colors, from the bottom up."""
     height, width, _ = linear.shape
     pixels = np.ones((height, width, 4), dtype=np.float32)
     pixels[..., :3] = to_srgb(linear)

@@ -69,10 +69,10 @@ def _faces_by_role(kind: str) -> dict[str, list[Face]]:
     frames = [face for y in (-3.0, 0.0, 3.0) for face in band(0.22, 1.0, y, 0.9)]
     banner: list[Face] = [
         [(x, -3.0 - 0.02 * side, y + (8.0 if is_ring else 10.0)) for x, y, _ in square[::side]]
-        for square in _chequers(5, 2)
+        for square in _checkers(5, 2)
         for side in (-1, 1)
     ]
-    line = _chequers_round_pipe() if is_ring else _chequers(8, 2)
+    line = _checkers_round_pipe() if is_ring else _checkers(8, 2)
     return {"START": tubes + line + banner, "FRAME": frames}
 
 
@@ -97,7 +97,7 @@ def _diamond_in_ring() -> list[Face]:
     return [[(x, z, y) for x, y, z in face] for face in diamond + loft(*halo, halo[0])[:-2]]
 
 
-def _chequers(half_width: int, rows: int) -> list[Face]:
+def _checkers(half_width: int, rows: int) -> list[Face]:
     squares = [(x, y) for x in range(-half_width, half_width) for y in range(rows) if (x + y) % 2]
     return [
         [(x + a, y + b - 1, ABOVE_DECK) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
@@ -105,14 +105,14 @@ def _chequers(half_width: int, rows: int) -> list[Face]:
     ]
 
 
-def _chequers_round_pipe() -> list[Face]:
+def _checkers_round_pipe() -> list[Face]:
     radius, half = GATE_WIDTH / 2, round(pi * GATE_WIDTH / 2)
     return [
         [
             ((radius + z) * sin(pi * x / half), y, (radius + z) * cos(pi * x / half) - radius)
             for x, y, z in square
         ]
-        for square in _chequers(half, 2)
+        for square in _checkers(half, 2)
     ]
 
 

@@ -1,4 +1,4 @@
-"""The neon materials. Each is one node group, with a colour and a strength."""
+"""The neon materials. Each is one node group, with a color and a strength."""
 
 from math import dist
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Finish(NamedTuple):
     shader: graph.Shader
     color: Color
     strength: float
-    solid: float = 1.0  # how much of the colour Solid shading shows
+    solid: float = 1.0  # how much of the color Solid shading shows
     opacity: float = 1.0  # in Solid shading; below 1, the shader is see-through too
     pale: float = 0.0  # white that Solid shading adds, so that it stands out from a dark viewport
 
@@ -71,7 +71,7 @@ def new_material(role: str, color: Color | None = None) -> bpy.types.Material:
 
 def plain_material(name: str, shader: graph.Shader) -> bpy.types.Material:
     material = bpy.data.materials.new(name)
-    if hasattr(material, "cycles"):  # as lamps, kilometres of strip would only add noise
+    if hasattr(material, "cycles"):  # as lamps, kilometers of strip would only add noise
         material.cycles.emission_sampling = "NONE"
     graph.shade_with(material, shader)
     return material

@@ -1,4 +1,4 @@
-"""Colours, in linear RGB."""
+"""Colors, in linear RGB."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ Color = tuple[float, float, float]
 
 
 class Palette(NamedTuple):
-    """A track's colours, in the order of a chunk's material slots."""
+    """A track's colors, in the order of a chunk's material slots."""
 
     deck: Color
     edge: Color

@@ -1,11 +1,11 @@
-"""Keeps the shaders in metres, which they are written in, whatever the scene's unit."""
+"""Keeps the shaders in meters, which they are written in, whatever the scene's unit."""
 
 import bpy
 
 from ..base import units
 from .graph import KEY
 
-UNIT = "momentum_unit"  # a scene's property: metres in one of its units, if that is not one
+UNIT = "momentum_unit"  # a scene's property: meters in one of its units, if that is not one
 LENGTHS = {
     ("CAMERA", "View Distance"): "Math",
     ("NEW_GEOMETRY", "Position"): "VectorMath",

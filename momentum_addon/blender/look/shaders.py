@@ -1,4 +1,4 @@
-"""The shaders of the road, of what stands on it and of the cars. All take a colour and strength."""
+"""The shaders of the road, of what stands on it and of the cars. All take a color and strength."""
 
 from ...track.ribbon.settings import TILE
 from . import deck_pattern as pattern
@@ -88,7 +88,7 @@ def paint(g: Graph) -> None:
 
 
 def flame(g: Graph) -> None:
-    """Shades a flame that runs a metre back from its origin, from white-hot to nothing."""
+    """Shades a flame that runs a meter back from its origin, from white-hot to nothing."""
     color, strength = _glow(g)
     y = _place(g)[1]
     left = y.fade(-1.0, 0.0)

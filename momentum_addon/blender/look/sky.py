@@ -46,7 +46,7 @@ def turned_view(g: Graph, view: Wire | None = None) -> Wire:
 
 
 def striped_sun(g: Graph, x: Wire, y: Wire, z: Wire, size: Wire) -> tuple[Wire, Wire, Wire, Wire]:
-    """Gives the disc's cover and colour, and its halo's colour and strength."""
+    """Gives the disc's cover and color, and its halo's color and strength."""
     rise = z / size - 0.6  # from the sun's middle, in its radii
     out = g.vector("LENGTH", g.node("CombineXYZ", x / size, rise, y.at_most(0.0) * 100.0)[0])
     slits = g.call(stripes, rise * 7.0, rise.fade(-0.7, 0.55, 0.55, 0.0), 0.05)

@@ -17,9 +17,9 @@ HEATMAPS = (
     ("RINGS", "Ring Density", "Show where the mesh spends its rings", 6),
 )
 LAPS = (
-    ("BOT", "Bot", "Show the bot's lap, and where both modelled drivers hit walls or fell", 0),
-    ("NOVICE", "Novice", "Show the lap of a modelled driver who holds thrust", 2),
-    ("SKILLED", "Skilled", "Show the lap of a modelled driver who brakes and swings", 3),
+    ("BOT", "Bot", "Show the bot's lap, and where both modeled drivers hit walls or fell", 0),
+    ("NOVICE", "Novice", "Show the lap of a modeled driver who holds thrust", 2),
+    ("SKILLED", "Skilled", "Show the lap of a modeled driver who brakes and swings", 3),
     ("OWN", "Mine", "Show your last drive on this road", 1),
 )
 

@@ -1,4 +1,4 @@
-"""Colours, materials and the stage."""
+"""Colors, materials and the stage."""
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, PointerProperty, StringProperty

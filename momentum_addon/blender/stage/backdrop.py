@@ -16,7 +16,7 @@ NEW_WORLD = 0.05  # the gray of Blender's own, to within a fiftieth
 
 class Backdrop(NamedTuple):
     world: bpy.types.World | None  # None for the Neon Sky as it comes
-    floor: tuple[bpy.types.Material | None, Matrix] | None  # in metres; likewise its material
+    floor: tuple[bpy.types.Material | None, Matrix] | None  # in meters; likewise its material
     has_bloom: bool
     view_transform: str
     exposure: float  # stops
@@ -33,7 +33,7 @@ def read_backdrop(scene: bpy.types.Scene, road: Floats) -> Backdrop:
         return Backdrop(None, floor, True, stage.DISPLAY["view_transform"], 0.0)
     own, floor = settings.floor, None
     if own and not own.hide_render and scene in own.users_scene:
-        floor = own.active_material, units.to_metres(own.matrix_world).copy()
+        floor = own.active_material, units.to_meters(own.matrix_world).copy()
     tree = compat.compositor(scene) if compat.is_compositing(scene) else None
     has_bloom = any(node.type == "GLARE" and not node.mute for node in (tree.nodes if tree else ()))
     return Backdrop(scene.world, floor, has_bloom, view.view_transform, view.exposure)

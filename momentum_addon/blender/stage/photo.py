@@ -41,7 +41,7 @@ def aim(camera: bpy.types.Object, eye: Floats, forward: Floats, up: Floats, fiel
 
 
 def broadside(points: Floats) -> float:
-    """Finds the heading, anticlockwise from north, from which the points look widest."""
+    """Finds the heading, counterclockwise from north, from which the points look widest."""
     x, y = np.linalg.eigh(np.cov(points[:, :2].T))[1][:, 0]
     return atan2(-x, y) if y >= 0 else atan2(x, -y)
 
@@ -76,7 +76,7 @@ def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: floa
 def rise_above(scene: bpy.types.Scene, camera: bpy.types.Object, points: Floats) -> None:
     """Lifts a camera from which most of the points are hidden, as by a city, until they show."""
     graph = bpy.context.evaluated_depsgraph_get()
-    start, middle = np.array(units.to_metres(camera.location)), points.mean(axis=0)
+    start, middle = np.array(units.to_meters(camera.location)), points.mean(axis=0)
     targets = points[:: max(len(points) // 24, 1)]
 
     def shows(eye: Floats, target: Floats) -> bool:
@@ -93,7 +93,7 @@ def rise_above(scene: bpy.types.Scene, camera: bpy.types.Object, points: Floats)
 
 
 def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float) -> None:
-    """Gives a camera the driver's view, so many metres along a path."""
+    """Gives a camera the driver's view, so many meters along a path."""
     ahead = distance + LOOK_AHEAD
     ahead = ahead % path.length if path.closed else min(ahead, path.length)
     rows = path.at(path.stations(np.array([distance, ahead])))

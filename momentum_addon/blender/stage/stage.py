@@ -14,7 +14,7 @@ from . import bloom
 
 MIN_FLOOR = 3000.0  # m from its middle to where it has faded out
 NO_FLOOR = "momentum_no_floor"  # on a scene whose theme has a ground of its own, or none
-# AgX and Filmic turn bright colours white.
+# AgX and Filmic turn bright colors white.
 DISPLAY = {"view_transform": "Standard", "look": "None"}
 
 
@@ -75,7 +75,7 @@ def show_floor(scene: bpy.types.Scene, is_shown: bool) -> None:
 
 
 def sun_direction(scene: bpy.types.Scene) -> float | None:
-    """Returns the sun's heading, anticlockwise from north, or None under another sky."""
+    """Returns the sun's heading, counterclockwise from north, or None under another sky."""
     socket = graph.inputs_of(scene.world).get("Sun Direction") if scene.world else None
     return socket.default_value if socket else None
 
@@ -97,7 +97,7 @@ def show_in(space: bpy.types.SpaceView3D, distance: float = 2 * MIN_FLOOR) -> No
 
 
 def _display(scene: bpy.types.Scene, settings: dict[str, str]) -> None:
-    with suppress(TypeError):  # a studio's own colour configuration has other names
+    with suppress(TypeError):  # a studio's own color configuration has other names
         for name, value in settings.items():
             setattr(scene.view_settings, name, value)
 
@@ -121,7 +121,7 @@ def _new_floor() -> bpy.types.Object:
 
 
 def floor_beneath(road: Floats) -> tuple[Floats, float]:
-    """Returns the floor's middle, and how far it reaches, in metres."""
+    """Returns the floor's middle, and how far it reaches, in meters."""
     low, high = road.min(axis=0), road.max(axis=0)
     middle = np.append((low + high)[:2] / 2, low[2] - FLOOR_DROP)
     return middle, max(MIN_FLOOR, 3 * float(norm(high - low)))

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import bpy
 import numpy as np
 
-from ...track.build import Track, centre_lines
+from ...track.build import Track, center_lines
 from ...track.curve.locations import (
     LOST,
     ControlPoints,
@@ -141,8 +141,8 @@ def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Cur
         return edit
     memory, matrix = track_memory.of(curve), to_track_space(curve)
     step = hash(before), hash(after)
-    centres = centre_lines(read_splines(curve), curve.momentum.width, memory.memo)
-    relocator = Relocator(old, new, centres)
+    centers = center_lines(read_splines(curve), curve.momentum.width, memory.memo)
+    relocator = Relocator(old, new, centers)
     for location in locations:
         was = location.spline, parameter_of(location)
         position = tuple(matrix @ np.array(location.position, dtype=np.float64))
@@ -248,6 +248,6 @@ def store_positions(curve: bpy.types.Object, locations: list[StoredLocation], tr
     to_local = np.linalg.pinv(to_track_space(curve))
     for path in track.paths:
         own = [location for location in locations if location.spline == path.spline != LOST]
-        stations = path.centre.stations(np.array([parameter_of(location) for location in own]))
+        stations = path.center.stations(np.array([parameter_of(location) for location in own]))
         for location, position in zip(own, path.at(stations).position @ to_local.T, strict=True):
             location.position = position

@@ -1,7 +1,7 @@
 """Gives a track's chunks the materials of its look, and of its sections' looks.
 
 A *material set* is one material for each slot. The track has the first, and each section with
-colours of its own has the next. A change of colour only sets values, so it is safe in Edit Mode.
+colors of its own has the next. A change of color only sets values, so it is safe in Edit Mode.
 A material in a field of the track or of a section takes the place of the set's.
 """
 
@@ -20,7 +20,7 @@ from . import stored_settings
 from .locations import CurveEdit
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
-APPLIED = "momentum_look"  # on a material: the colour and glow that it was last given
+APPLIED = "momentum_look"  # on a material: the color and glow that it was last given
 GIVEN = "momentum_given"  # on a mesh: the materials that fields put in its slots, and not a hand
 TRACK = -1  # in place of a section's index
 
@@ -58,7 +58,7 @@ def complete(curve: bpy.types.Object) -> None:
 
 
 def color(curve: bpy.types.Object) -> None:
-    """Colours each material whose look has changed. Edits in the Shader Editor last until then."""
+    """Colors each material whose look has changed. Edits in the Shader Editor last until then."""
     for material_set, look in zip(curve.momentum.look.coats, _looks(curve), strict=False):
         for material, rgb in zip(materials_of(material_set), look.colors(), strict=True):
             wanted = " ".join(f"{value:.5g}" for value in (*rgb, look.glow))
@@ -102,10 +102,10 @@ def _chunks_in(stretch: Section, chunks: Sequence[Chunk]) -> list[int]:
     on_path = {k: chunk for k, chunk in enumerate(chunks) if chunk.path.spline == stretch.spline}
     if not on_path:
         return []
-    centre = next(iter(on_path.values())).path.centre
-    start, stop = section_rows(centre, stretch)
+    center = next(iter(on_path.values())).path.center
+    start, stop = section_rows(center, stretch)
     middles = {index: (chunk.start + chunk.stop) // 2 for index, chunk in on_path.items()}
-    return [index for index, row in middles.items() if (row - start) % centre.spans < stop - start]
+    return [index for index, row in middles.items() if (row - start) % center.spans < stop - start]
 
 
 def by_slot(curve: bpy.types.Object) -> list[set[bpy.types.Material | None]]:

@@ -22,7 +22,7 @@ from ...track.layers.recognition import (
     has_blend,
     holds_instances,
     is_as_built,
-    recognise,
+    recognize,
 )
 from ..base import units
 from ..base.curves import column, scene_matrix
@@ -77,7 +77,7 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
         if isinstance(first := next(iter(fresh), None), Instances):
             found = {0: 0} if holds_instances(saved[0], first, is_edited or is_road_stale) else {}
         else:
-            found = recognise(saved, [m for m in fresh if isinstance(m, RoadMesh)], is_edited)
+            found = recognize(saved, [m for m in fresh if isinstance(m, RoadMesh)], is_edited)
             keys = [mesh.get(ownership.KEY) for mesh in meshes]
             if level.detail is Detail.LOD0:
                 is_road_stale = len(found) < len(fresh)
@@ -137,7 +137,7 @@ def _read(mesh: bpy.types.Mesh) -> SavedMesh:
     mesh.polygons.foreach_get("material_index", surfaces)
     uv_map = mesh.uv_layers.get("UVMap")
     return SavedMesh(
-        vertices=units.to_metres(column(mesh.vertices, "co", 3)),
+        vertices=units.to_meters(column(mesh.vertices, "co", 3)),
         corners=corners.astype(np.int64),
         uvs=column(uv_map.uv, "vector", 2) if uv_map else np.empty((0, 2)),
         figures=tuple(mesh.get(stamps.FIGURES, stamps.NO_FIGURES)),

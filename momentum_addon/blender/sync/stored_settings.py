@@ -72,7 +72,7 @@ def read_splits(
     curve: bpy.types.Object, edit: CurveEdit = AS_STORED
 ) -> tuple[tuple[int, float], ...]:
     """Where chunks must end: at the user's splits and, as a chunk has one material set, wherever
-    colours or materials change."""
+    colors or materials change."""
     splits = [edit.locate(split) for split in curve.momentum.splits]
     sections = (s for s in curve.momentum.sections if s.look.use_colors or any(materials_in(s)))
     ends = [end for section in sections if has_road(section, edit) for end in edit.ends(section)]

@@ -268,7 +268,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
         if not curve.override_library:  # or its meshes belong to another file
             if not is_hurried and shared is None:
                 fitting.fit(curve, track, may_create)
-            upkeep.lay_out(track, _neighbours, is_hurried)
+            upkeep.lay_out(track, _neighbors, is_hurried)
         if not memory.is_surveyed and shared is None:
             markers += marker_lists.adopt_strays(curve, track)
         shader_units.follow(bpy.context.scene)
@@ -293,7 +293,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     return track
 
 
-def _neighbours(curve: bpy.types.Object) -> list[tuple[bpy.types.Object, Track]]:
+def _neighbors(curve: bpy.types.Object) -> list[tuple[bpy.types.Object, Track]]:
     """The scene's other tracks that can be built. A fresh copy of one still lies on it."""
     found = []
     for other in scene_tracks(bpy.context.scene):

@@ -9,7 +9,7 @@ from ...analysis.fixes.smoothing import Draft
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...common.memo import Memo
-from ...track.build import centre_lines
+from ...track.build import center_lines
 from ...track.curve.spline import Spline
 from ...track.terrain import draping
 from ...track.terrain.survey import ELSEWHERE
@@ -27,11 +27,11 @@ from ..sync import tracks
 from ..sync.terrain import reading
 from .terrain import require_ground
 
-EVERY = 8  # rows, which are under a metre apart
+EVERY = 8  # rows, which are under a meter apart
 
 
 def drape(curve: bpy.types.Object, obj: bpy.types.Object, settings: draping.Drape) -> float:
-    """Moves the points only up and down. Returns the most metres from the road to the ground."""
+    """Moves the points only up and down. Returns the most meters from the road to the ground."""
     require_ground(obj, is_changed=False)
     require_free_points(curve)
     if curve.data.dimensions == "2D":
@@ -70,10 +70,10 @@ def _ground(curve: bpy.types.Object, obj: bpy.types.Object) -> Ground:
 
 def _add_points(curve: bpy.types.Object, matrix: Floats) -> None:
     """In the curve's own space, so that its old points keep every bit."""
-    for number, centre in centre_lines(read_splines(curve), curve.momentum.width, Memo()).items():
+    for number, center in center_lines(read_splines(curve), curve.momentum.width, Memo()).items():
         spline = curve.data.splines[number]
         if (before := _draft(spline, np.eye(3))).is_bezier:
-            finer, source = draping.with_enough_points(before.spline(), matrix, centre)
+            finer, source = draping.with_enough_points(before.spline(), matrix, center)
             if len(source) > len(before.source):
                 after = replace(before, values=finer.values, source=source)
                 write_draft(spline, before, after, np.eye(3))

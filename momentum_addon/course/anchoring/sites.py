@@ -19,7 +19,7 @@ SMOOTHING = 15  # spans each way
 PLACES = 15  # along a bend, that an anchor is tried abeam of
 ROPES = np.array([0.6, 0.75, 0.9, 1.0, 1.15])  # of the bend's radius there, or of the longest rope
 LONGEST = 0.9  # of the hook's range
-HEIGHT = 0.08  # m over the road for each metre of rope: clear of the walls, and little lift
+HEIGHT = 0.08  # m over the road for each meter of rope: clear of the walls, and little lift
 CLEARANCE = 8.0  # m from the edge of any road
 DISTINCT = 12.0  # m between two sites that are both worth a trial
 BIG_BEND = 1.1  # rad
@@ -90,7 +90,7 @@ def _smoothed(route: TrackRoute, values: Floats, spans: Ints) -> Floats:
 
 
 def _candidates(route: TrackRoute, spans: Ints) -> Floats:
-    """Toward the centre of the bend, but never under the deck, from each of these spans."""
+    """Toward the center of the bend, but never under the deck, from each of these spans."""
     whole, rows = route.rows, route.rows.taken(spans)
     bend, dip = (_smoothed(route, angle, spans) / rows.step for angle in (whole.bend, whole.pitch))
     up = arrays.cross(rows.binormal, rows.forward)
@@ -104,7 +104,7 @@ def _candidates(route: TrackRoute, spans: Ints) -> Floats:
 
 def _turn_carried(route: TrackRoute, rows: Spans, places: Floats) -> Floats:
     """For each place, the radians of the road's turn in the first stretch that a rope can follow.
-    It is a little less for a rope that must be steered, so the centre wins among equals."""
+    It is a little less for a rope that must be steered, so the center wins among equals."""
     _, ahead, follows = bearings(rows, places[:, None], route.course.tuning.hook_range)
     first = follows & ((np.diff(follows, prepend=False).cumsum(axis=1)) == 1)
     return (first * np.abs(rows.bend) * (1 - np.abs(ahead))).sum(axis=1)

@@ -36,7 +36,7 @@ class Samples(NamedTuple):
     """The road at even steps. Each value is for the step that follows."""
 
     turn: Floats  # rad to the right
-    room: Floats  # m that a driver uses to either side of the centre line
+    room: Floats  # m that a driver uses to either side of the center line
     solid: Bools
     boosts: Bools  # a pad is there
     in_range: Bools  # of an anchor

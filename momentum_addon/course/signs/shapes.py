@@ -81,7 +81,7 @@ def _subdivided(quads: Floats) -> Floats:
 
 
 def _on_deck(ribbon: Ribbon, along: Floats, across: Floats) -> Floats:
-    """Points just over the deck, by metres along it and from -1 to 1 across."""
+    """Points just over the deck, by meters along it and from -1 to 1 across."""
     distances, which = np.unique(along, return_inverse=True)
     which, stations = which.ravel(), ribbon.stations(distances)
     rows = ribbon.at(stations)

@@ -1,4 +1,4 @@
-"""Writes a course down as a track JSON: metres, in glTF's axes.
+"""Writes a course down as a track JSON: meters, in glTF's axes.
 
 docs/track.schema.json describes it, and `sim` reads it back.
 """
@@ -102,7 +102,7 @@ def course_document(
         ],
         "strips": [_strip(course.road.paths[strip.path], strip) for strip in course.strips],
         "sections": [
-            {"name": title} | _covering(course.road.paths[on.number], *section_rows(on.centre, own))
+            {"name": title} | _covering(course.road.paths[on.number], *section_rows(on.center, own))
             for title, own in notes.sections
             if (on := track.path_of(own.spline)) is not None
         ],
@@ -187,10 +187,10 @@ def _walls(track: Track, number: int) -> Floats:
     path = track.paths[number]
     walls = path.walls * (1 - path.opening)
     for branch, end in ((b, end) for b in track.branches for end in (b.fork, b.merge)):
-        if end.parent == number:  # a mitred wall is open for a row more than `opening` says
+        if end.parent == number:  # a mitered wall is open for a row more than `opening` says
             over = PathRange(track.paths[branch.path], *end.rows, Memo())
             is_open = is_edge_over(path.excerpt(*end.parent_rows), end.side, over)
-            walls[path.centre.indices(*end.parent_rows)[is_open], (end.side + 1) // 2] = 0.0
+            walls[path.center.indices(*end.parent_rows)[is_open], (end.side + 1) // 2] = 0.0
     for end in (end for b in track.branches if b.path == number for end in (b.fork, b.merge)):
         rows, parent = path.excerpt(*end.rows), track.paths[end.parent].excerpt(*end.parent_rows)
         feet = rows.place((rows.reach * (-1, 1))[..., None] * (1, 0)).reshape(-1, 3)
@@ -218,7 +218,7 @@ def _crossing_way(course: TrackCourse, road: CrossingRoad, way: CrossingWay) -> 
 
 def _frame_on_main_line(track: Track, distance: float, lateral: float = 0.0) -> RoadFrame:
     main = track.main
-    parameter = main.centre.parameters_at(main.stations(np.array([distance])))[0]
+    parameter = main.center.parameters_at(main.stations(np.array([distance])))[0]
     frame = frame_at(track, Location(main.spline, parameter, lateral), on_surface=bool(lateral))
     assert frame
     return frame

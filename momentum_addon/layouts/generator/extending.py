@@ -63,9 +63,9 @@ def with_room_to_close(spline: Spline, width: float) -> Spline | None:
     return _cut_short(shortened.reversed(), 2 * NEAR * width).reversed()
 
 
-def _cut_short(spline: Spline, metres: float) -> Spline:
+def _cut_short(spline: Spline, meters: float) -> Spline:
     arcs = bezier.ArcLengths(last := spline.segments[-1:])
-    kept = np.maximum(arcs.lengths - metres, 0.4 * arcs.lengths)
+    kept = np.maximum(arcs.lengths - meters, 0.4 * arcs.lengths)
     t = arcs.parameter(np.array([0]), kept)
     leaving, arriving = (bezier.velocity(last, at)[0] * t / 3 for at in (0 * t, t))
     values, end = spline.values, bezier.point(last, t)[0]
@@ -115,7 +115,7 @@ def _keeps_clear(spline: Spline, piece: Piece, chooser: SizeChooser, closes: boo
 
 
 def _tightest(piece: Piece) -> float:
-    """Returns a piece's least radius, in metres."""
+    """Returns a piece's least radius, in meters."""
     segments, t = segments_of(piece.nodes)[:, None], np.linspace(0, 1, 33)
     points, ways = bezier.point(segments, t), bezier.tangent(segments, t)
     turns = angle_between(ways[:, :-1], ways[:, 1:])

@@ -20,7 +20,7 @@ from .templates import PAD_SETBACK, SizeChooser, make_piece
 
 MIN_LENGTH, MAX_LENGTH = 1000.0, 100_000.0  # m
 EASY_WIDTH, HARD_WIDTH = 20.0, 12.0  # m
-ROAD_HEADROOM = 16.0  # m between centre lines, which leaves room for two banked roads
+ROAD_HEADROOM = 16.0  # m between center lines, which leaves room for two banked roads
 START_STRAIGHT, GRID_STRAIGHT = 170.0, 80.0  # m after the line, and before it
 FULL_SIZE = 2500.0  # m; a shorter track has tighter bends
 CANDIDATES = 7  # of one template, of which the one that best follows the outline is laid

@@ -31,7 +31,7 @@ class Node(NamedTuple):
 
     @property
     def heading(self) -> float:
-        """The direction on the map, anticlockwise from east."""
+        """The direction on the map, counterclockwise from east."""
         return atan2(self.direction[1], self.direction[0])
 
     @property
@@ -71,7 +71,7 @@ class Piece:
         self.length += hypot(length, rise)
 
     def grade_toward(self, grade: float, length: float) -> float:
-        """The nearest to a grade that so many metres of road reach, without a sharp crest."""
+        """The nearest to a grade that so many meters of road reach, without a sharp crest."""
         most = length / CREST_RADIUS
         return min(max(grade, self.end.grade - most), self.end.grade + most)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import norm, unit
 from ...track.curve.spline import Spline
 
-# Metres east, north and up, and tilt in degrees. The start line is on the first straight.
+# Meters east, north and up, and tilt in degrees. The start line is on the first straight.
 _WAYPOINTS = (
     (0, 0, 0, 0),
     (170, 0, 0, 0),
@@ -29,7 +29,7 @@ _WAYPOINTS = (
 # Degrees from east, by waypoint. The first bend is an arc, so that a first swing needs no steering.
 _HEADINGS = {-1: 0, 0: 0, 1: 0, 2: 0, 3: 80, 4: 160}
 
-# In the same metres. The anchors are at the three big bends.
+# In the same meters. The anchors are at the three big bends.
 PADS = [(70.0, 0.0, 0.0), (-178.0, 340.0, 8.0)]
 ANCHORS = [(327.0, 103.0, 20.0), (-58.0, 350.0, 30.0), (-248.0, 90.0, 13.0)]
 

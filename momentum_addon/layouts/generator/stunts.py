@@ -1,4 +1,4 @@
-"""The shape of each stunt, from its sizes in metres. Random tracks and Insert Piece both lay these.
+"""The shape of each stunt, from its sizes in meters. Random tracks and Insert Piece both lay these.
 
 Positive angles and sides are to the left.
 """

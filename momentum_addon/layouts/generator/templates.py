@@ -47,11 +47,11 @@ class SizeChooser:
 
 
 def _turn(piece: Piece, chooser: SizeChooser, radius: float, angle: float) -> None:
-    centre, before = piece.ahead(0, radius if angle > 0 else -radius), piece.end.position[2]
+    center, before = piece.ahead(0, radius if angle > 0 else -radius), piece.end.position[2]
     piece.arc(radius, angle, chooser.grade_after(piece, radius * abs(angle)))
     level = abs(piece.end.position[2] - before) < SWING_RISE
     if level and SWING_RADIUS[0] <= radius <= SWING_RADIUS[1] and abs(angle) >= SWING_ANGLE:
-        piece.anchors.append((*centre[:2], (before + piece.end.position[2]) / 2 + ANCHOR_HEIGHT))
+        piece.anchors.append((*center[:2], (before + piece.end.position[2]) / 2 + ANCHOR_HEIGHT))
 
 
 def straight(piece: Piece, chooser: SizeChooser) -> None:

@@ -1,4 +1,4 @@
-"""Reads a centre line from CSV: a header, and below it the rows that have a position."""
+"""Reads a center line from CSV: a header, and below it the rows that have a position."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
-from .centre_line import ACROSS, BANK, LEFT, RIGHT, CentreLine, piece_of
+from .center_line import ACROSS, BANK, LEFT, RIGHT, CenterLine, piece_of
 from .csv_columns import GLOBE, Columns, header_columns
 from .files import MAX_ROWS, check_point_count, read_bytes
 from .globe import recording
@@ -38,7 +38,7 @@ COMMENT = re.compile(r"#(?!(N/A|NV|[A-Z/0]+[!?]|##+)$)")  # but not a spreadshee
 Row = tuple[int, list[str]]  # the line number, and the cells
 
 
-def read_csv(path: Path) -> CentreLine:
+def read_csv(path: Path) -> CenterLine:
     content = read_bytes(path)
     if b"\0" in content[:16]:
         raise MomentumError("The file is not UTF-8 text; save it as CSV UTF-8")
@@ -70,7 +70,7 @@ def read_csv(path: Path) -> CentreLine:
         for name, (index, factor) in columns.items()
         if any(cells[index]) or name not in OPTIONAL
     }
-    return _centre_line(values, lines, count)
+    return _center_line(values, lines, count)
 
 
 def _rows(content: bytes, separator: str) -> Iterator[Row]:
@@ -154,7 +154,7 @@ def _numbers(cells: list[str], name: str, lines: Sequence[int], is_logged: bool)
     return values
 
 
-def _centre_line(columns: dict[str, Floats], lines: Sequence[int], count: int) -> CentreLine:
+def _center_line(columns: dict[str, Floats], lines: Sequence[int], count: int) -> CenterLine:
     def points(*names: str) -> Floats:
         return np.column_stack([columns.get(name, np.zeros(count)) for name in names])
 
@@ -175,4 +175,4 @@ def _centre_line(columns: dict[str, Floats], lines: Sequence[int], count: int) -
         raise MomentumError(f"Line {lines[wrong.argmax()]}: the road's width is zero or negative")
     if "latitude" in columns:
         return recording(piece, lambda row: f"Line {lines[row]}")
-    return CentreLine([piece], has_own_axes=True)
+    return CenterLine([piece], has_own_axes=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, norm, segment_share
 from ...common.memo import Memo
-from ...track.curve.centre import sample
+from ...track.curve.center import sample
 from ...track.curve.spline import Spline
 from ...track.ribbon.frames import level_frame
 from ..sampling import distances
@@ -13,9 +13,9 @@ STRIDES = (64, 32, 16, 8, 8, 4, 4, 2, 2, 1, 1)  # rows by which a search downhil
 
 
 def worst_edge_error(spline: Spline, width: float, middle: Floats, across: Floats) -> float:
-    """Measures from the worst of the points `middle ± across` to our untrimmed edge, in metres."""
+    """Measures from the worst of the points `middle ± across` to our untrimmed edge, in meters."""
     line = sample(spline, Memo())
-    centre, tilt = line.position, line.tilt[:, None]
+    center, tilt = line.position, line.tilt[:, None]
     up, level = level_frame(line.forward)
     ours = (level * np.cos(tilt) - up * np.sin(tilt)) * line.radius[:, None] * width / 2
     spans = line.spans
@@ -24,15 +24,15 @@ def worst_edge_error(spline: Spline, width: float, middle: Floats, across: Float
         return rows % spans if spline.closed else np.clip(rows, 0, spans - 1)
 
     theirs = distances(np.vstack([middle, middle[:1]]) if spline.closed else middle)
-    along = distances(centre)
+    along = distances(center)
     rows = inside(np.searchsorted(along, theirs[: len(middle)] / theirs[-1] * along[-1]))
     for stride in STRIDES:
         tried = inside(rows + np.array([[0], [-stride], [stride]]))
-        rows = tried[norm(centre[tried] - middle).argmin(axis=0), np.arange(len(rows))]
+        rows = tried[norm(center[tried] - middle).argmin(axis=0), np.arange(len(rows))]
 
     worst = 0.0
     for side in (-1, 1):
-        edge, points = centre + side * ours, middle + side * across
+        edge, points = center + side * ours, middle + side * across
         nearest = np.full(len(points), np.inf)
         for shift in range(-8, 8):
             near = inside(rows + shift)

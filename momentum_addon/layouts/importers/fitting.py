@@ -17,7 +17,7 @@ MIN_SPAN = 3  # samples in a segment; with fewer the fit would follow noise
 FULL_WIDTH, MAX_ZOOMED = 7.0, 20_000.0  # m of width, and of length
 FIRST_SPAN = 256  # samples
 KEY_STEPS, KEY_RATE = 3, 0.7  # corrections to the width and tilt at each point, and their share
-# Shares of the way that a dropped point's two neighbours move toward where it was.
+# Shares of the way that a dropped point's two neighbors move toward where it was.
 CLOSING_UP = ((0.0, 0.0), (0.34, 0.34), (0.0, 0.5), (0.5, 0.0), (0.2, 0.2))
 STRIDE = 5  # points between two that are dropped together
 ATTEMPTS = 8
@@ -55,14 +55,14 @@ class _Fitter:
         self.forward = unit(np.gradient(samples[:, PLACE], axis=0))
 
     def refined(self) -> _Fit:
-        """Halves every segment that is too far off, the worst of neighbours first."""
+        """Halves every segment that is too far off, the worst of neighbors first."""
         last = len(self.samples) - 1
         count = max(last // FIRST_SPAN, 4 if self.closed else 1)
         knots = np.linspace(0, last, count + 1).astype(np.int64)
         while True:
             fit = self.fit(knots)
             excess = fit.excess * (np.diff(knots) >= 2 * MIN_SPAN)
-            failing = excess > np.maximum(_with_neighbours(excess) / 2, 1)
+            failing = excess > np.maximum(_with_neighbors(excess) / 2, 1)
             if not failing.any():
                 return fit
             knots = np.union1d(knots, (knots[:-1] + knots[1:])[failing] // 2)
@@ -124,7 +124,7 @@ class _Fitter:
         return _Fit(knots, cubics, half_width, tilt, excess)
 
 
-def _with_neighbours(values: Floats) -> Floats:
+def _with_neighbors(values: Floats) -> Floats:
     return np.maximum.reduce([np.roll(values, shift) for shift in (-1, 0, 1)])
 
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
-from .centre_line import CentreLine, piece_of
+from .center_line import CenterLine, piece_of
 from .files import check_piece_count, check_point_count, read_bytes
-from .globe import TOLERANCE, check_places, to_metres
+from .globe import TOLERANCE, check_places, to_meters
 from .maps.tags import flattened, is_road, read_tags
 
 NESTING = {"linestring": 0, "multilinestring": 1, "polygon": 1, "multipolygon": 2}
 
 
-def read_geojson(path: Path) -> CentreLine:
+def read_geojson(path: Path) -> CenterLine:
     try:
         document = json.loads(read_bytes(path), parse_int=float)
         found = [each for each in _lines(document, {}) if each[0]]
@@ -39,8 +39,8 @@ def read_geojson(path: Path) -> CentreLine:
     check_point_count(sum(len(line) for line, _, _ in found))
     check_piece_count(len(found))
     lines = [_places(line, number) for number, (line, _, _) in enumerate(found, 1)]
-    return CentreLine(
-        [piece_of(line) for line in to_metres(lines)],
+    return CenterLine(
+        [piece_of(line) for line in to_meters(lines)],
         TOLERANCE,
         tags=[read_tags(tags, is_area) for _, tags, is_area in found],
         is_recorded=len(lines) == 1 and not np.isnan(lines[0][:, 2]).all(),  # a map has no heights

@@ -1,4 +1,4 @@
-"""Longitude and latitude to metres east and north."""
+"""Longitude and latitude to meters east and north."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from ...common.arrays import Bools, Floats, norm
 from ...common.findings import MomentumError
 from ...track.ribbon.settings import MAX_LENGTH
 from ..sampling import PLACE, distances
-from .centre_line import CentreLine
+from .center_line import CenterLine
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
 TOLERANCE = 1.0  # m; a line traced on a map, or recorded and smoothed, is no more exact
@@ -25,16 +25,16 @@ def check_places(places: Floats, name_of: Callable[[int], str]) -> None:
         name, limit = list(LIMITS.items())[column]
         raise MomentumError(
             f"{name_of(row)}: the {name} is {places[row, column]:g}, and must be within "
-            f"±{limit:,}; positions are read as degrees of WGS 84, and heights as metres"
+            f"±{limit:,}; positions are read as degrees of WGS 84, and heights as meters"
         )
 
 
-def recording(table: Floats, name_of: Callable[[int], str]) -> CentreLine:
-    """Makes a centre line from a piece whose places are in degrees, or NaN with no fix."""
+def recording(table: Floats, name_of: Callable[[int], str]) -> CenterLine:
+    """Makes a center line from a piece whose places are in degrees, or NaN with no fix."""
     check_places(np.nan_to_num(table[:, PLACE]), name_of)
     (table,), dropped = without_strays([table])
-    table[:, PLACE] = to_metres([table[:, PLACE]])[0]
-    return CentreLine([table], TOLERANCE, is_recorded=True, dropped=dropped)
+    table[:, PLACE] = to_meters([table[:, PLACE]])[0]
+    return CenterLine([table], TOLERANCE, is_recorded=True, dropped=dropped)
 
 
 def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
@@ -43,7 +43,7 @@ def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
     A receiver with no fix often gives 0° north and 0° east, and one with no height gives 0 m.
     """
     places = np.vstack(lines)
-    solid = _from_earths_centre(places)
+    solid = _from_earths_center(places)
     is_fix = np.isfinite(places[:, :2]).all(axis=1) & places[:, :2].any(axis=1)
     if not is_fix.any():
         raise MomentumError("The file has no position but 0, 0; the receiver never had a fix")
@@ -65,10 +65,10 @@ def _placeholders(heights: Floats) -> Bools:
     return (heights == 0) & (np.abs(known).min() > CLIFF + 3 * np.median(np.abs(np.diff(known))))
 
 
-def to_metres(lines: list[Floats]) -> list[Floats]:
+def to_meters(lines: list[Floats]) -> list[Floats]:
     """Maps onto the plane that touches the globe at the longest line's start.
     Heights start at 0."""
-    solid = [_from_earths_centre(line) for line in lines]
+    solid = [_from_earths_center(line) for line in lines]
     longest = max(range(len(solid)), key=lambda k: (distances(solid[k])[-1], *solid[k][0]))
     origin = solid[longest][0]
     if (reach := norm(solid[longest] - origin).max()) > MAX_LENGTH:
@@ -91,7 +91,7 @@ def to_metres(lines: list[Floats]) -> list[Floats]:
     return found
 
 
-def _from_earths_centre(places: Floats) -> Floats:
+def _from_earths_center(places: Floats) -> Floats:
     lon, lat = np.radians(places[:, :2]).T
     radius = EQUATOR_RADIUS / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(lat) ** 2)
     ring, polar = radius * np.cos(lat), radius * (1 - ECCENTRICITY_SQUARED) * np.sin(lat)

@@ -8,19 +8,19 @@ import numpy as np
 
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
-from .centre_line import CentreLine, piece_of
+from .center_line import CenterLine, piece_of
 from .files import check_piece_count, xml_elements
-from .globe import TOLERANCE, check_places, to_metres, without_strays
+from .globe import TOLERANCE, check_places, to_meters, without_strays
 
 LOST_SIGNAL = 300.0  # m; a shorter break between two segments of one recording is bridged
 POINTS_OF = {"trkseg": "trkpt", "rte": "rtept"}
 
 
-def read_gpx(path: Path) -> CentreLine:
+def read_gpx(path: Path) -> CenterLine:
     found = _segments(path)
     segments, dropped = without_strays([places for _, places in found])
     tracks = [track for (track, _), places in zip(found, segments, strict=True) if len(places)]
-    lines = to_metres([places for places in segments if len(places)])
+    lines = to_meters([places for places in segments if len(places)])
     pieces = [[lines[0]]]
     for k in range(1, len(lines)):
         if tracks[k] == tracks[k - 1] and norm(lines[k][0] - lines[k - 1][-1]) < LOST_SIGNAL:
@@ -28,7 +28,7 @@ def read_gpx(path: Path) -> CentreLine:
         else:
             pieces.append([lines[k]])
     tables = [piece_of(np.vstack(parts)) for parts in pieces]
-    return CentreLine(tables, TOLERANCE, is_recorded=True, dropped=dropped)
+    return CenterLine(tables, TOLERANCE, is_recorded=True, dropped=dropped)
 
 
 def _segments(path: Path) -> list[tuple[int, Floats]]:

@@ -1,4 +1,4 @@
-"""Makes an editable curve from a file's centre line."""
+"""Makes an editable curve from a file's center line."""
 
 from dataclasses import dataclass, field, replace
 from math import isfinite
@@ -12,7 +12,7 @@ from ...track.curve.spline import Spline
 from ...track.ribbon.frames import level_frame
 from ...track.ribbon.settings import MAX_LENGTH, MAX_WIDTH, MIN_WIDTH
 from ..sampling import PLACE, directions, length_of
-from .centre_line import ACROSS, BANK, COLUMNS, LEFT, RIGHT, CentreLine
+from .center_line import ACROSS, BANK, COLUMNS, LEFT, RIGHT, CenterLine
 from .edges import worst_edge_error
 from .fitting import Closeness, fit_spline
 from .recordings.smoothing import is_steady
@@ -22,7 +22,7 @@ from .up_axis import upright
 
 DEFAULT_WIDTH = 10.0  # m, where the file has none
 MIN_LENGTH = 1.0  # m
-DEGREES_SPAN = 0.5  # a table whose x and y vary less is likelier in degrees than in metres
+DEGREES_SPAN = 0.5  # a table whose x and y vary less is likelier in degrees than in meters
 MAX_HEIGHT_FACTOR = 100.0
 MIN_FIT_TOLERANCE = 0.01  # m
 FAR_FROM_ORIGIN = 20_000.0  # m; map coordinates are too large for Blender's float32
@@ -64,7 +64,7 @@ class Layout:
         return float(ArcLengths(self.spline.segments).lengths.sum())
 
 
-def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
+def make_layout(line: CenterLine, options: ImportOptions) -> Layout:
     if max(map(length_of, line.pieces)) < 1e-9:
         raise MomentumError("The line has no length: all its points are in one place")
     if line.has_own_axes and not (options.length or options.scale) and _is_degrees(line.pieces[0]):
@@ -74,7 +74,7 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
         )
     length = options.length or (None if options.scale else line.usual_length)
     scale = length / sum(map(length_of, line.pieces)) if length else options.scale or 1.0
-    # The reach depends on the scale, and that on what is joined. A recording's is in true metres.
+    # The reach depends on the scale, and that on what is joined. A recording's is in true meters.
     for _ in range(2 if length and not line.is_recorded else 1):
         reach = (
             DEFAULT_WIDTH / 2 if line.is_recorded else (options.width or DEFAULT_WIDTH) / 2 / scale
@@ -96,7 +96,7 @@ def make_layout(line: CentreLine, options: ImportOptions) -> Layout:
     if line.is_recorded:  # at speed a receiver's steps are long, though the road bends
         closeness = Closeness(closeness.tolerance, not is_steady(table), SMOOTHED_HEIGHT_WEIGHT)
     layout = _fit(table, scale, options.width, closed, closeness)
-    if length:  # recentring and rounding change the length a little
+    if length:  # recentering and rounding change the length a little
         scale *= length / layout.length
         layout = _fit(table, scale, options.width, closed, closeness)
         layout = replace(

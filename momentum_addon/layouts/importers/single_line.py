@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.arrays import Floats, norm
 from ..sampling import PLACE, distances, length_of, rows_at
-from .centre_line import LEFT, RIGHT, CentreLine
+from .center_line import LEFT, RIGHT, CenterLine
 from .maps.choosing import chosen_route, gap_note
 from .maps.network import ends_face
 from .maps.tags import Tags
@@ -24,7 +24,7 @@ WANDER = 15.0  # m between two recorded laps: the road's width and the receiver'
 
 
 def single_line(
-    line: CentreLine, lap: int, closed: bool | None, reach: float, scale: float
+    line: CenterLine, lap: int, closed: bool | None, reach: float, scale: float
 ) -> tuple[Floats, bool, list[str]]:
     """Returns the line's rows, whether it is closed, and what to tell the user.
 
@@ -76,7 +76,7 @@ def single_line(
     return table, closed, notes
 
 
-def _cleaned(line: CentreLine) -> tuple[list[Floats], list[str]]:
+def _cleaned(line: CenterLine) -> tuple[list[Floats], list[str]]:
     kept = [without_bad_fixes(piece) for piece in line.pieces]
     dropped = line.dropped + sum(count for _, count in kept)
     notes = [f"Dropped {dropped:,} bad {'fix' if dropped == 1 else 'fixes'}"] if dropped else []

@@ -5,7 +5,7 @@ import numpy as np
 from ...common.arrays import Floats, norm
 from ...common.findings import MomentumError
 from ..sampling import PLACE
-from .centre_line import ACROSS
+from .center_line import ACROSS
 
 # Each takes the file's axes, as a row, to Blender's.
 UP_AXES = {

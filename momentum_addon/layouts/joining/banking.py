@@ -80,23 +80,23 @@ def _fitted(
 
 def _tilts(untilted: Ribbon, wanted: Ups) -> Floats:
     """The roll is followed from row to row, so that a whole turn between two points is kept."""
-    centre = untilted.centre
-    roll = filled_in(lost_roll(wanted, untilted), untilted.distance, centre)
-    at = centre.distances(centre.stations(np.arange(float(centre.control_count))))
-    if centre.closed and at[0] > at[1]:  # a rounded corner at the first point starts before it
+    center = untilted.center
+    roll = filled_in(lost_roll(wanted, untilted), untilted.distance, center)
+    at = center.distances(center.stations(np.arange(float(center.control_count))))
+    if center.closed and at[0] > at[1]:  # a rounded corner at the first point starts before it
         at[0] = 0.0
     return np.interp(at, untilted.distance, roll)
 
 
 def _cuts(path: Ribbon, miss: Floats) -> dict[int, Floats]:
     """A share of each segment that is too far off: where it is worst, but not at its very end."""
-    centre = path.centre
+    center = path.center
     rows = np.flatnonzero(miss[:-1] > CLOSE_ENOUGH)
     rows = rows[miss[rows].argsort()[::-1]]
-    numbers, shares = np.divmod(centre.parameters_at(rows.astype(np.float64)), 1)
+    numbers, shares = np.divmod(center.parameters_at(rows.astype(np.float64)), 1)
     numbers, worst = np.unique(numbers, return_index=True)
-    start, end = (centre.distances(centre.stations(numbers + step)) for step in (0, 1))
-    margins = SHORTEST / np.where(end > start, end - start, end - start + centre.length + TINY)
+    start, end = (center.distances(center.stations(numbers + step)) for step in (0, 1))
+    margins = SHORTEST / np.where(end > start, end - start, end - start + center.length + TINY)
     return {
         int(number): np.clip([share], margin, 1 - margin)
         for number, share, margin in zip(numbers, shares[worst], margins, strict=True)

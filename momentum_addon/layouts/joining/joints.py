@@ -39,7 +39,7 @@ def nearest_ends(lengths: Sequence[RoadLength]) -> tuple[float, int, int] | None
 
 
 def brought_together(lengths: Sequence[RoadLength], reach: float) -> list[RoadLength]:
-    """The same lengths, with overlaps cut away and with gaps of up to `reach` metres closed. Ends
+    """The same lengths, with overlaps cut away and with gaps of up to `reach` meters closed. Ends
     that touch are left as they are, and so are those that meet at a corner."""
     result, taken = list(lengths), set[End]()
 
@@ -53,9 +53,9 @@ def brought_together(lengths: Sequence[RoadLength], reach: float) -> list[RoadLe
         if joint.overlap:
             first, second = (_facing(result, end) for end in joint.ends)
             cuts = _cuts(first, second, joint.overlap)
-            for end, metres in zip(joint.ends, cuts, strict=True):
-                if 0 < metres < _facing(result, end).to_end[0] - LEAST_OVERLAP:
-                    change(end, _facing(result, end).shortened(metres))
+            for end, meters in zip(joint.ends, cuts, strict=True):
+                if 0 < meters < _facing(result, end).to_end[0] - LEAST_OVERLAP:
+                    change(end, _facing(result, end).shortened(meters))
         first, second = (_facing(result, end) for end in joint.ends)
         bends, roll_room = _bends(first, second), _roll_room(first, second)
         for end, bend in zip(joint.ends, bends, strict=True):
@@ -113,25 +113,25 @@ def _overlaps(lengths: Sequence[RoadLength], reach: float) -> Iterator[Joint]:
 
 def _at(length: RoadLength, to_end: Floats) -> tuple[Floats, Floats]:
     """The places so far from its end, and the headings there."""
-    centre = length.centre
-    stations = centre.stations_at(centre.length - to_end)
-    rows = centre.taken(np.rint(stations).astype(np.int64))
-    ahead = centre.distances(stations) - centre.distances(np.rint(stations))
+    center = length.center
+    stations = center.stations_at(center.length - to_end)
+    rows = center.taken(np.rint(stations).astype(np.int64))
+    ahead = center.distances(stations) - center.distances(np.rint(stations))
     return rows.position + rows.forward * ahead[:, None], rows.forward
 
 
 def _beside(length: RoadLength, point: Floats, within: float) -> float:
     """How far from its end it passes nearest to a point, looking only so far from that end."""
-    centre = length.centre
-    first = centre.row_from(centre.spans, -within)
-    rows = centre.excerpt(first, centre.spans)
+    center = length.center
+    first = center.row_from(center.spans, -within)
+    rows = center.excerpt(first, center.spans)
     (row,) = rows.nearest_rows(point[None])
     ahead = np.clip((point - rows.position[row]) @ rows.forward[row], -1, 1)
-    return float(centre.length - centre.distances(np.array(first + row)) - ahead)
+    return float(center.length - center.distances(np.array(first + row)) - ahead)
 
 
 def _cuts(first: RoadLength, second: RoadLength, overlap: float) -> tuple[float, float]:
-    """The metres to cut from each, so that they end side by side near the overlap's middle."""
+    """The meters to cut from each, so that they end side by side near the overlap's middle."""
     shares = 0.5 + 0.05 * np.array([0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6])
     left = (
         first.last_segment_left(overlap * shares),
@@ -157,7 +157,7 @@ def _bends(first: RoadLength, second: RoadLength) -> list[tuple[Floats, Floats, 
 
 
 def _roll_room(first: RoadLength, second: RoadLength) -> float:
-    """The metres each way over which the road rolls from one's up to the other's."""
+    """The meters each way over which the road rolls from one's up to the other's."""
     if not (first.ups and second.ups):
         return 0.0
     _, forward, up = (column[-1] for column in first.ups)

@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Bools, Floats, norm, unit
 from ...common.memo import Memo
 from ...track.curve.bezier import ArcLengths, tangent
-from ...track.curve.centre import Centre, sample
+from ...track.curve.center import Center, sample
 from ...track.curve.spline import Spline
 from ...track.curve.splitting import with_points
 from ...track.tilting import Ups
@@ -23,12 +23,12 @@ class RoadLength:
     ups: Ups | None = None  # to be kept, in the order of the spline
 
     @cached_property
-    def centre(self) -> Centre:
+    def center(self) -> Center:
         return sample(self.spline, Memo())
 
     @cached_property
     def to_end(self) -> Floats:
-        """Metres from each point."""
+        """Meters from each point."""
         lengths = ArcLengths(self.spline.segments).lengths
         return np.append(lengths[::-1].cumsum()[::-1], 0.0)
 
@@ -45,32 +45,32 @@ class RoadLength:
         rising = self.to_end[::-1]
         return rising.take(rising.searchsorted(cuts, "right"), mode="clip") - cuts
 
-    def shortened(self, metres: float) -> "RoadLength":
-        last = int((self.to_end > metres).sum()) - 1
+    def shortened(self, meters: float) -> "RoadLength":
+        last = int((self.to_end > meters).sum()) - 1
         before, after = self.to_end[last : last + 2]
-        split = with_points(self.spline, {last: np.array([(before - metres) / (before - after)])})
+        split = with_points(self.spline, {last: np.array([(before - meters) / (before - after)])})
         spline = Spline.from_values(split.values[: last + 2], closed=False)
-        return replace(self.unbanked(metres), spline=spline)
+        return replace(self.unbanked(meters), spline=spline)
 
-    def unbanked(self, metres: float) -> "RoadLength":
+    def unbanked(self, meters: float) -> "RoadLength":
         """With no ups to keep so near its end, unless that would leave none."""
         if not self.ups:
             return self
-        is_kept: Bools = _to_end(self.ups) >= metres
+        is_kept: Bools = _to_end(self.ups) >= meters
         is_kept[0] = True
         return replace(self, ups=Ups._make(column[is_kept] for column in self.ups))
 
     def room(self, wanted: float) -> float:
-        """Metres from its end to the first point that is so far from it, or to its start."""
+        """Meters from its end to the first point that is so far from it, or to its start."""
         return float(self.to_end[max((self.to_end >= max(wanted, 1e-6)).sum() - 1, 0)])
 
     def bent(self, place: Floats, heading: Floats, room: float) -> "RoadLength":
-        """With its end at this place and on this heading. The change fades over `room` metres."""
+        """With its end at this place and on this heading. The change fades over `room` meters."""
         spline = self.spline
         shift, turn = place - spline.points[-1], (heading - self.heading) * room
 
         def moves(to_end: Floats) -> tuple[Floats, Floats]:
-            """How far each place moves, and how much more that is for each metre onward."""
+            """How far each place moves, and how much more that is for each meter onward."""
             x = np.maximum(1 - to_end / room, 0)[:, None]
             slope = (shift * 6 * x * (1 - x) + turn * x * (3 * x - 2)) / room
             return shift * x * x * (3 - 2 * x) + turn * x * x * (x - 1), slope

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import norm, unit
 from ...common.memo import Memo
 from ...track.curve import bezier, monotone
-from ...track.curve.centre import sample
+from ...track.curve.center import sample
 from ...track.curve.nurbs import EXACT_PIECES
 from ...track.curve.spline import Spline
 from ...track.ribbon.settings import TrackSettings

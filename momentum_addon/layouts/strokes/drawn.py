@@ -34,7 +34,7 @@ class StrokeOptions:
 
 
 def spline_of_stroke(stroke: Floats, options: StrokeOptions) -> tuple[Spline, Floats]:
-    """Takes points on the map, in metres. Returns a spline about their middle, and that middle."""
+    """Takes points on the map, in meters. Returns a spline about their middle, and that middle."""
     points = np.pad(stroke.reshape(-1, 2), ((0, 0), (0, 1)))
     if not np.isfinite(points).all():
         raise MomentumError("The stroke has a value that is not a number")

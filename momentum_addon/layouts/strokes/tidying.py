@@ -13,7 +13,7 @@ MAX_SAMPLES = 3000
 LAP_GAP = 0.2  # of the extent, at most, between the ends of a lap
 LAP_LENGTH = 1.8  # extents; a shorter stroke has not come round
 OVERLAP = 0.25  # of a stroke, at each end, that may run past the other end
-TRIMMING_COST = 0.05  # of dropping a metre of stroke, against bridging one
+TRIMMING_COST = 0.05  # of dropping a meter of stroke, against bridging one
 HAIRPIN, HAIRPIN_WIDTH = 5.0, 2.8  # radii along a line, and how far away it must then be
 WIDENING_PASSES = 60
 

@@ -17,7 +17,7 @@ class Pose(NamedTuple):
 
 
 class CollisionPoint(NamedTuple):
-    arm: Vec  # from the centre of mass
+    arm: Vec  # from the center of mass
     normal: Vec
     gap: float  # m; negative is an overlap
     advance: float = 0.0  # m/s at which the surface itself comes on
@@ -25,7 +25,7 @@ class CollisionPoint(NamedTuple):
 
 class Body:
     def __init__(self, size: Vec, pose: Pose) -> None:
-        """`size` is width, length and height; `pose` is that of the centre of mass."""
+        """`size` is width, length and height; `pose` is that of the center of mass."""
         x, y, z = size[0] * size[0] / 12, size[1] * size[1] / 12, size[2] * size[2] / 12
         self.inertia: Vec = (y + z, x + z, x + y)  # about right, forward and up
         self.size = size

@@ -34,8 +34,8 @@ class Patch(NamedTuple):
     wall_height: float = 0.0
 
 
-def is_near(scenery: Scenery, centre: Vec, speed: float) -> bool:
-    return scenery.nearest(centre, FIELD_HEIGHT + CAR_LENGTH + speed * STEP) is not None
+def is_near(scenery: Scenery, center: Vec, speed: float) -> bool:
+    return scenery.nearest(center, FIELD_HEIGHT + CAR_LENGTH + speed * STEP) is not None
 
 
 def ground_under(
@@ -51,7 +51,7 @@ def ground_under(
 
 
 def obstacles(
-    scenery: Scenery, body: Body, centre: Vec, corners: list[Vec]
+    scenery: Scenery, body: Body, center: Vec, corners: list[Vec]
 ) -> list[CollisionPoint]:
     """What the hull is about to meet, at any speed."""
     points = []
@@ -60,15 +60,15 @@ def obstacles(
     for offset in corners + [ZERO]:
         direction = add(offset, travel)
         reach = length(direction)
-        hit = scenery.ray(centre, scale(direction, 1 / reach), reach + 0.3) if reach else None
+        hit = scenery.ray(center, scale(direction, 1 / reach), reach + 0.3) if reach else None
         if hit:
             normal = scale(hit.normal, -1.0 if dot(hit.normal, direction) > 0 else 1.0)
             clearance = min(body.size) / 2 if offset == ZERO else 0.0
-            gap = dot(sub(add(centre, offset), hit.point), normal) - clearance
+            gap = dot(sub(add(center, offset), hit.point), normal) - clearance
             points.append(CollisionPoint(offset, normal, gap, dot(hit.velocity, normal)))
     for along in (-spine, 0.0, spine):
         offset = scale(body.forward, along)
-        point = add(centre, offset)
+        point = add(center, offset)
         if (hit := scenery.nearest(point, feeler + length(travel))) and hit.distance:
             normal = scale(sub(point, hit.point), 1 / hit.distance)
             if abs(dot(normal, body.up)) < STEEPEST_GROUND:

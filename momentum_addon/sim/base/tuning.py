@@ -18,7 +18,7 @@ BOOST = 30.0  # m/s², past top speed too
 BOOST_TIME = 0.8  # s after leaving a pad
 MAX_PACE = 1.45  # times top speed, at which boosts and the hook give the hover car no more
 AIR_BRAKE_DRAG = (0.0, 0.14, 0.5)  # 1/s, with none out, one and both
-ROPE_SLOPE = 0.33  # m of rope let out or taken in at full lock, for each metre driven
+ROPE_SLOPE = 0.33  # m of rope let out or taken in at full lock, for each meter driven
 ROPE_SLACK = 1.25  # times the hook's range, to which a rope can be let out
 
 CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
@@ -40,7 +40,7 @@ class Tuning:
     ride_height: float = 1.0  # m from the deck to the middle of the body, at rest
     spring_frequency: float = 3.0  # Hz; stiffer holds tighter loops without bottoming out
     spring_damping: float = 0.7  # 1 is critical
-    mass_drop: float = 0.5  # m from the middle of the body down to the centre of mass
+    mass_drop: float = 0.5  # m from the middle of the body down to the center of mass
     adhesion: float = 4.0  # g that the springs can pull, on top of gravity
     thrust: float = 20.0  # kN from rest, fading to none at top speed
     top_speed: float = 110.0  # m/s

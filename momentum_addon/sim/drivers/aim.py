@@ -3,7 +3,7 @@
 from math import atan2, sin
 
 from ..base.vec import clamp
-from .keys import CENTRE_RATE, Finger, key_for
+from .keys import CENTER_RATE, Finger, key_for
 from .models import DriverModel
 from .senses import TICK, Forecast
 
@@ -52,5 +52,5 @@ class Aim:
         lock = clamp(lock, -1.0, 1.0)
         self._owed = clamp(self._owed + (lock - steer) * TICK, -MAX_OWED, MAX_OWED)
         need = self._owed + lock * (self._press + KEY_LAG)
-        need -= steer * abs(steer) / (2.0 * CENTRE_RATE)  # what letting go would still give
+        need -= steer * abs(steer) / (2.0 * CENTER_RATE)  # what letting go would still give
         self.finger.want(key_for(need, TAP), now)

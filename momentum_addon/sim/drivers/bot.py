@@ -78,7 +78,7 @@ class Bot:
         if self._headway.is_stuck():
             return Inputs(respawn=True)
 
-        span, contact = route.follow(self.span, vehicle.centre, vehicle.contact)
+        span, contact = route.follow(self.span, vehicle.center, vehicle.contact)
         self.span = span
         point = plan.waypoints[span]
         under, speed = vehicle.contact, vehicle.speed
@@ -142,10 +142,10 @@ class Bot:
             if (
                 other is self._racer
                 or not other.is_solid
-                or dist(other.vehicle.centre, vehicle.centre) > reach
+                or dist(other.vehicle.center, vehicle.center) > reach
             ):
                 continue
-            offset = sub(other.vehicle.centre, vehicle.centre)
+            offset = sub(other.vehicle.center, vehicle.center)
             ahead, aside = dot(offset, vehicle.body.forward), dot(offset, vehicle.body.right)
             closing = vehicle.speed - other.vehicle.speed
             if (

@@ -9,7 +9,7 @@ from ..base.vec import Vec
 class EventKind(IntEnum):
     HIT = 0  # on a wall; the value is the m/s by which that changed its velocity
     BOOST = 1  # from a pad or a trigger; the value is the seconds that it lasts
-    HOOK = 2  # the rope caught the anchor at the position; the value is its length in metres
+    HOOK = 2  # the rope caught the anchor at the position; the value is its length in meters
     RELEASE = 3  # it was let go or cut; the value is the speed in m/s
     GATE = 4  # a checkpoint or the finish line; the value is the seconds into the lap
     LAP = 5  # a whole one, after its last gate; the value is its time in seconds

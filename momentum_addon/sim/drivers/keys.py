@@ -4,12 +4,12 @@ from ..base.tuning import STEP
 from ..base.vec import clamp
 
 STEER_RATE = 6.0  # full lock per second, going over
-CENTRE_RATE = 10.0  # coming back
+CENTER_RATE = 10.0  # coming back
 
 
 def smoothed(steer: float, key: int) -> float:
     """The steering a step later. `key` is -1 for left, 1 for right and 0 for neither."""
-    rate = STEP * (STEER_RATE if key * steer >= 0 and key else CENTRE_RATE)
+    rate = STEP * (STEER_RATE if key * steer >= 0 and key else CENTER_RATE)
     return steer + clamp(key - steer, -rate, rate)
 
 

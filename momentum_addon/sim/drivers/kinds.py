@@ -64,7 +64,7 @@ class FlyingBot:
             self._span = route.span_near(racer.last_contact.path, racer.last_contact.row)
         if self._headway.is_stuck():
             return Inputs(respawn=True)
-        self._span, contact = route.follow(self._span, vehicle.centre, vehicle.contact)
+        self._span, contact = route.follow(self._span, vehicle.center, vehicle.contact)
         speed = vehicle.speed
         reach = max(speed * AIM_TIME, 12.0) / contact.path.step_at(contact.row)
         ahead = route.moved(self._span, round(reach))
@@ -79,7 +79,7 @@ class FlyingBot:
         aim = add(add((x, y, z), (ux, uy, uz), lift), (bx, by, bz), aside)
         if not route.closed and ahead == len(route.places) - 1:
             aim = add(aim, (fx, fy, fz), reach)
-        way = sub(aim, vehicle.centre)
+        way = sub(aim, vehicle.center)
         steer, pitch = _stick(vehicle, way, body.right), _stick(vehicle, way, body.up)
         limit = self._plan.limits[self._span]
         if path.is_pipe(row):

@@ -1,4 +1,4 @@
-"""What sets the modelled drivers apart. They are models, and are not fitted to people."""
+"""What sets the modeled drivers apart. They are models, and are not fitted to people."""
 
 from typing import NamedTuple
 

@@ -85,7 +85,7 @@ class Racer:
 
     @property
     def position(self) -> Vec:
-        return self.vehicle.centre
+        return self.vehicle.center
 
     @property
     def velocity(self) -> Vec:
@@ -130,7 +130,7 @@ class Racer:
         position, forward, up = path.pose(distance)
         position = add(add(position, cross(forward, up), lateral), up, tuning.ride_height)
         contact = path.locate(position, path.row_at(distance))
-        # On a curved profile, the surface is not at the centre line's height.
+        # On a curved profile, the surface is not at the center line's height.
         position = add(position, contact.normal, tuning.ride_height - contact.height)
         self.last_contact = path.locate(position, contact.row)  # the last on a road that counts
         under = self.last_contact if contact.solid else None
@@ -175,19 +175,19 @@ class Racer:
         if self._roped and not anchor and self.hook.sling:
             self._boost = vehicle.boost
         if vehicle.boost > self._boost:
-            self.log.add(EventKind.BOOST, vehicle.centre, vehicle.boost)
+            self.log.add(EventKind.BOOST, vehicle.center, vehicle.boost)
         if anchor is not self._roped:
             if self._roped:
-                self.log.add(EventKind.RELEASE, vehicle.centre, vehicle.speed)
+                self.log.add(EventKind.RELEASE, vehicle.center, vehicle.speed)
                 if self.hook.sling:
-                    self.log.add(EventKind.SLING, vehicle.centre, self.hook.sling)
+                    self.log.add(EventKind.SLING, vehicle.center, self.hook.sling)
             if anchor:
                 self.log.add(EventKind.HOOK, anchor.position, self.hook.rope_length)
         self._boost, self._roped = vehicle.boost, anchor
         if vehicle.strip is not self._strip:
             self._strip = vehicle.strip
             if self._strip is not BARE:
-                self.log.add(EventKind.STRIP, vehicle.centre, self.course.strips.index(self._strip))
+                self.log.add(EventKind.STRIP, vehicle.center, self.course.strips.index(self._strip))
         if self.course.has_named_pads:
             self._report_pads()
 
@@ -225,7 +225,7 @@ class Racer:
     def _is_lost(self) -> bool:
         unsupported = self.time - self._last_supported
         return (
-            (unsupported > 1.0 and self.vehicle.centre[2] < self.course.floor - FALL_DEPTH)
+            (unsupported > 1.0 and self.vehicle.center[2] < self.course.floor - FALL_DEPTH)
             or self.vehicle.has_fallen
             or unsupported > MAX_AIR_TIME
             or self.time - self._last_upright > MAX_OVERTURNED_TIME

@@ -60,13 +60,13 @@ def way_back(
 
 
 def _farthest(road: Road, path: Path) -> float:
-    """Metres that may be gone back over: less than a lap, of the circuit or of a ring beside it."""
+    """Meters that may be gone back over: less than a lap, of the circuit or of a ring beside it."""
     lap = path if path.closed else road.main
     return 0.9 * lap.length if lap.closed else inf
 
 
 def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, float]) -> float:
-    """Metres in which a vehicle gets from rest to a speed that clears a gap."""
+    """Meters in which a vehicle gets from rest to a speed that clears a gap."""
     if kind is VehicleKind.FLYER or kind is VehicleKind.ON_FOOT:
         return 0.0
     tuning, need = course.tuning, _least_speed(path, gap)
@@ -75,29 +75,29 @@ def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, floa
         lip = path.pose(gap[0]).position
         in_range = [dist(lip, anchor.position) < tuning.hook_range for anchor in course.anchors]
         speed = tuning.top_speed * (FOR_A_SWING if True in in_range else FOR_A_BOOST)
-    metres, gain = 0.0, speed / PACES
+    meters, gain = 0.0, speed / PACES
     for pace in range(PACES):
         now = (pace + 0.5) * gain
-        metres += now * gain / tuning.thrust_at(now, 1.0)
+        meters += now * gain / tuning.thrust_at(now, 1.0)
     if course.strips:
-        metres = max(metres, _run_over_strips(course, kind, path, gap[0], speed))
-    return max(metres, LEAST_RUN_UP)
+        meters = max(meters, _run_over_strips(course, kind, path, gap[0], speed))
+    return max(meters, LEAST_RUN_UP)
 
 
 def _run_over_strips(
     course: Course, kind: VehicleKind, path: Path, lip: float, speed: float
 ) -> float:
     """The same down the middle of the road, worked back from the lip. 0 if no strip hinders."""
-    tuning, row, metres, is_hindered = course.tuning, path.row_at(lip), 0.0, False
-    while speed > 0.0 and metres < (path.length if path.closed else lip):
+    tuning, row, meters, is_hindered = course.tuning, path.row_at(lip), 0.0, False
+    while speed > 0.0 and meters < (path.length if path.closed else lip):
         row = (row - 1) % path.spans
         strip, step = course.strip_map.at(path, row, 0.0), path.step_at(row)
         traction = 1.0 if kind is VehicleKind.HOVER else min(strip.grip, 1.0)
         push = traction * tuning.thrust_at(speed, 1.0) - strip.drag * speed
         speed = sqrt(max(speed * speed - 2 * push * step, 0.0))
         speed = min(speed, FOR_A_BOOST * tuning.top_speed)
-        metres, is_hindered = metres + step, is_hindered or strip.hinders
-    return metres if is_hindered else 0.0
+        meters, is_hindered = meters + step, is_hindered or strip.hinders
+    return meters if is_hindered else 0.0
 
 
 def _least_speed(path: Path, gap: tuple[float, float]) -> float:
@@ -114,7 +114,7 @@ def _least_speed(path: Path, gap: tuple[float, float]) -> float:
 
 
 def _lack(course: Course, kind: VehicleKind, path: Path, at: float) -> float:
-    """Metres by which a place is too near to the gaps ahead of it."""
+    """Meters by which a place is too near to the gaps ahead of it."""
     lack = 0.0
     for gap in path.gaps:
         if (ahead := _between(path, at, gap[0])) >= 0.0 and _is_raced_over(course, path, gap):
@@ -129,7 +129,7 @@ def _is_raced_over(course: Course, path: Path, gap: tuple[float, float]) -> bool
 
 
 def _room_behind(path: Path, at: float) -> tuple[float, tuple[float, float] | None]:
-    """Metres of unbroken deck, and the gap with which they end, if they do with one."""
+    """Meters of unbroken deck, and the gap with which they end, if they do with one."""
     room, nearest = inf if path.closed else at, None
     for gap in path.gaps:
         if 0.0 <= (behind := _between(path, gap[1], at)) <= room:

@@ -1,4 +1,4 @@
-"""What a modelled driver knows of its vehicle: late, and not quite right."""
+"""What a modeled driver knows of its vehicle: late, and not quite right."""
 
 from dataclasses import dataclass
 from math import atan2, inf, pi, radians, sqrt
@@ -22,7 +22,7 @@ class Noise:
 
     def __init__(self, seed: int) -> None:
         self._state = seed % (MODULUS - 1) + 1
-        for _ in range(3):  # or neighbouring seeds would give related values
+        for _ in range(3):  # or neighboring seeds would give related values
             self._state = (self._state * self._state + 12345) % (MODULUS - 1) + 1
         self._from, self._to, self._share = self._draw(), self._draw(), 0.0
 
@@ -48,7 +48,7 @@ class Glimpse:
     lateral: float  # m right of the middle; round the wall, in a pipe
     course: float  # rad to the right, of its path
     nose: float
-    height: float  # m over the centre line, and rad up; only of a flyer
+    height: float  # m over the center line, and rad up; only of a flyer
     climb: float
     right: tuple[float, float]  # along the surface, in the road's own right and up
     is_flying: bool  # off the road
@@ -93,7 +93,7 @@ class Senses:
         way = body.velocity if onward > ROLLING else body.forward
         along, lateral, height, climb = dot(way, forward), contact.lateral, 0.0, 0.0
         if vehicle.flies:
-            height = dot(vehicle.centre, up) - dot((frame[0], frame[1], frame[2]), up) + place
+            height = dot(vehicle.center, up) - dot((frame[0], frame[1], frame[2]), up) + place
             climb = atan2(dot(way, up), abs(along)) + angle
         elif contact.wall_gap == inf:
             lateral = 0.5 * pi * contact.across * contact.path.rows.width[contact.row]

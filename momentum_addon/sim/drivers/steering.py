@@ -127,9 +127,9 @@ class Steering:
         return Inputs(throttle, 0.0, side * lock, hook, False, drift < 0, drift > 0)
 
 
-def _row_in(contact: Contact, metres: float) -> int:
+def _row_in(contact: Contact, meters: float) -> int:
     path = contact.path
-    row = contact.row + int(metres / max(path.step_at(contact.row), 0.5))
+    row = contact.row + int(meters / max(path.step_at(contact.row), 0.5))
     return row % path.spans if path.closed else min(row, path.spans - 1)
 
 

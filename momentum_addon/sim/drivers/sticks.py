@@ -4,7 +4,7 @@ from ..base.vec import clamp
 
 DEAD_ZONE = 0.15  # of a stick's travel, within which it may come to rest
 RIM = 0.95  # of the travel, from which it counts as full; few sticks reach 1 all round
-CENTRE_GAIN = 0.55  # the steering's slope at the middle, where a straight line would have 1
+CENTER_GAIN = 0.55  # the steering's slope at the middle, where a straight line would have 1
 
 
 def live_travel(travel: float, dead_zone: float, rim: float = RIM) -> float:
@@ -14,4 +14,4 @@ def live_travel(travel: float, dead_zone: float, rim: float = RIM) -> float:
 
 def steering(live: float) -> float:
     """Fine near the middle, for holding a line, and still full lock at the end."""
-    return live * (CENTRE_GAIN + (1.0 - CENTRE_GAIN) * live * live)
+    return live * (CENTER_GAIN + (1.0 - CENTER_GAIN) * live * live)

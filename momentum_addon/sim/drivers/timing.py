@@ -54,7 +54,7 @@ class Timing:
 
     @property
     def progress(self) -> float:
-        """Metres since the start line, for positions. It waits at a gate that was missed."""
+        """Meters since the start line, for positions. It waits at a gate that was missed."""
         return self.laps * self.lap_length + min(self.along, self._gates[self.gate])
 
     @property
@@ -130,7 +130,7 @@ class Timing:
         reach = self.along + self._length * (0.75 if self._closed else 2.0)
         while not self.sprint_over and self._gates[self.gate] < reach:
             position, forward, _ = self._poses[self.gate]
-            offset = sub(vehicle.centre, position)
+            offset = sub(vehicle.center, position)
             beyond, speed = dot(offset, forward), dot(vehicle.body.velocity, forward)
             if not (0 <= beyond < speed * STEP and length(offset) < self._radius):
                 return

@@ -1,4 +1,4 @@
-"""The ways that a modelled driver takes at forks."""
+"""The ways that a modeled driver takes at forks."""
 
 from math import dist
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Ways:
 
     def __init__(self, course: Course, model: DriverModel) -> None:
         """The skilled driver knows the fastest way. A novice goes straight on."""
-        assert course.plans, "Modelled drivers need the course's plans"
+        assert course.plans, "Modeled drivers need the course's plans"
         self._plans, self._lap, self._pace = course.plans, course.plans.lap, model.pace
         # For each row of each path, its span on the fastest lap; -1 if that does not pass it.
         self._spans = [[-1] * path.spans for path in course.road.paths]

@@ -22,7 +22,7 @@ NOT_A_FILE = "A lap file is needed, and this is a folder or does not exist"
 NOT_A_LAP = "The file is not a Momentum lap file"
 NOT_JSON = "The lap file is damaged in its text, which cannot be read as JSON"
 
-# Stored steps in a second, and in a metre or any other unit.
+# Stored steps in a second, and in a meter or any other unit.
 SECOND, UNIT = 1_000_000, 1000
 # The least and the most that a file may hold.
 TIME = (0, 86_400)  # s

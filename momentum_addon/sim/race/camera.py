@@ -149,7 +149,7 @@ class Boom:
 
 
 def _lift(vehicle: Vehicle) -> float:
-    """Metres above the car. In a pipe, it keeps below the middle."""
+    """Meters above the car. In a pipe, it keeps below the middle."""
     contact = vehicle.contact
     if contact and contact.is_enclosed and not vehicle.flies:
         return min(BOOM[1], contact.path.rows.width[contact.row] * 0.4 - contact.height)

@@ -60,4 +60,4 @@ def _from_wall(vehicle: Vehicle) -> Vec:
     contact = vehicle.contact
     if contact and contact.wall_gap < CAR_LENGTH:
         return contact.wall_normal
-    return unit(sub(vehicle.centre, vehicle.wall_point))
+    return unit(sub(vehicle.center, vehicle.wall_point))

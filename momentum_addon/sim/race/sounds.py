@@ -157,14 +157,14 @@ class RacerSounds:
     def emitter(self) -> Emitter:
         racer, vehicle = self._racer, self._racer.vehicle
         if racer.has_retired or racer.timing.sprint_over:
-            return Emitter(vehicle.centre, ZERO, 0.0, 0.0, 0.0, False, not racer.has_retired)
+            return Emitter(vehicle.center, ZERO, 0.0, 0.0, 0.0, False, not racer.has_retired)
         scrape = 0.0
         if vehicle.scraping or vehicle.wall_impact:
             scrape = 1.0
         elif vehicle.strip.drag and not vehicle.flies:
             scrape = ROUGH_GROUND
         return Emitter(
-            vehicle.centre,
+            vehicle.center,
             vehicle.body.velocity,
             max(vehicle.speed / vehicle.tuning.top_speed, self._revs),
             racer.inputs.throttle + (1.0 if vehicle.boost or vehicle.surge else 0.0),

@@ -41,7 +41,7 @@ class Trail:
         return TrailShape(self._offset(tail, driven, reach / 2), end)
 
     def _offset(self, tail: Vec, driven: float, back: float) -> Vec:
-        """To where it was so many metres ago, or as long ago as is known."""
+        """To where it was so many meters ago, or as long ago as is known."""
         wanted, near, near_driven = driven - back, tail, driven
         for far, far_driven in zip(self._places, self._driven, strict=True):
             if far_driven < wanted:

@@ -15,7 +15,7 @@ Size = tuple[float, float, float, float]  # left and right reach, half the width
 @dataclass(slots=True)
 class Foot:
     across: float
-    x: float  # m to the right of the centre line
+    x: float  # m to the right of the center line
     y: float  # m above it
     normal: Pair
     height: float  # m from here to the point that was asked about
@@ -63,10 +63,10 @@ class Facets:
         return [profile_point(x, y, left, right, half) for x, y in places]
 
     def _nearest(self, x: float, y: float, size: Size, facet: int) -> tuple[int, list[Pair]]:
-        """Walks from this facet for as long as a neighbour is nearer."""
+        """Walks from this facet for as long as a neighbor is nearer."""
         for _ in self._points:
             points = a, b, c, d = self._sized(self._points[facet], size)
-            own = _distance(x, y, b, c) - 1e-12  # neighbours that share the nearest point tie
+            own = _distance(x, y, b, c) - 1e-12  # neighbors that share the nearest point tie
             if _distance(x, y, c, d) < own:
                 facet = (facet + 1) % self._count
             elif _distance(x, y, a, b) < own:

@@ -24,7 +24,7 @@ class Markers(NamedTuple):
     start: float
     finish: float  # the start again, on a circuit
     checkpoints: tuple[float, ...]  # in racing order
-    grid: tuple[tuple[float, float], ...]  # distance and metres to the right, pole first
+    grid: tuple[tuple[float, float], ...]  # distance and meters to the right, pole first
     pads: tuple[Pad, ...]
     anchors: tuple[Vec, ...]
 

@@ -65,7 +65,7 @@ class Contact:
     row: int
     across: float  # -1 at the left edge to 1 at the right, along the surface
     distance: float  # m along the path
-    lateral: float  # m right of the centre line
+    lateral: float  # m right of the center line
     height: float  # m above the surface
     normal: Vec
     wall_gap: float  # m to the nearer edge; negative beyond it
@@ -151,14 +151,14 @@ class Path:
         return ends
 
     def step_at(self, row: int) -> float:
-        """Metres to the next row."""
+        """Meters to the next row."""
         return self._spans[row][1]
 
     def row_at(self, distance: float) -> int:
         return max(min(bisect_right(self.rows.distance, distance), self.spans) - 1, 0)
 
     def pose(self, distance: float) -> Pose:
-        """On the centre line, which is a cubic between rows."""
+        """On the center line, which is a cubic between rows."""
         rows, row = self.rows, self.row_at(distance)
         step, chord = self.step_at(row), sub(rows.position[row + 1], rows.position[row])
         far = clamp((distance - rows.distance[row]) / step, 0.0, 1.0)
@@ -242,7 +242,7 @@ class Path:
                 self, row, across, distance, lateral, height, normal, gap, inward, wall, solid
             )
 
-        slope = lateral * roll / run  # a rolling deck is a ramp, away from its centre line
+        slope = lateral * roll / run  # a rolling deck is a ramp, away from its center line
         size = 1.0 / hypot(1.0, slope)
         normal = ((ux + slope * fx) * size, (uy + slope * fy) * size, (uz + slope * fz) * size)
         left, right = left + far * left_gain, right + far * right_gain
@@ -330,8 +330,8 @@ class Path:
 
 
 def _square(x: float, y: float, drift: tuple[float, float], axes: tuple[Vec, Vec, Vec]) -> Vec:
-    """A direction in the cross-section, turned square to a surface that drifts so many metres right
-    and up for each metre along."""
+    """A direction in the cross-section, turned square to a surface that drifts so many meters right
+    and up for each meter along."""
     (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
     z = -(drift[0] * x + drift[1] * y)
     return unit((x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz))

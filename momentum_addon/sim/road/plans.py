@@ -16,7 +16,7 @@ class Waypoint:
 
     path: Path
     row: int
-    offset: float  # m right of the centre line
+    offset: float  # m right of the center line
     heading: float  # rad right of the road's direction
     length: float  # m along the line
     curvature: float  # 1/m to the right, of the line

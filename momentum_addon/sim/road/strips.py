@@ -11,7 +11,7 @@ class Strip(NamedTuple):
     path: int
     start: int  # rows; across the seam of a closed path, `stop` counts on past the last
     stop: int
-    left: float  # -1 at the road's left edge, 0 on its centre line, 1 at its right edge
+    left: float  # -1 at the road's left edge, 0 on its center line, 1 at its right edge
     right: float
     grip: float = 1.0  # times the vehicle's own, for turning and braking
     drag: float = 0.0  # 1/s at which speed is lost

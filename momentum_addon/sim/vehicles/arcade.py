@@ -10,7 +10,7 @@ from .kinematic import Kinematic
 FULL_TURN_SPEED = 10.0  # m/s below which the rate of turn falls with the speed
 SHOVE_DECAY = 6.0  # 1/s at which a sideways knock dies
 WALL_TURN = 0.25  # of the way that the heading swings along a wall in a step
-AIR_LEVELLING = 1.5  # 1/s
+AIR_LEVELING = 1.5  # 1/s
 LURCH = 0.1  # m onto the ground, after which it looks again at where it is
 
 
@@ -25,7 +25,7 @@ class Arcade(Kinematic):
         if self.airborne:
             up = self.contact.normal if self.contact else WORLD_UP
             body.velocity = add(body.velocity, up, -GRAVITY * STEP)
-            self._face(body.forward, unit(mix(body.up, up, AIR_LEVELLING * STEP)))
+            self._face(body.forward, unit(mix(body.up, up, AIR_LEVELING * STEP)))
         else:
             speed = self._paced(course, dot(body.velocity, body.forward), inputs)
             shove = dot(body.velocity, body.right) * (1 - SHOVE_DECAY * self.grip * STEP)
@@ -45,7 +45,7 @@ class Arcade(Kinematic):
             if self._keep_to_ground(course) < LURCH:
                 break
             self.contact = self.contact and course.road.locate(body.position, self.contact)
-        self.centre = body.position
+        self.center = body.position
 
     def _keep_to_ground(self, course: Course) -> float:
         """Returns how far that moved it (m)."""

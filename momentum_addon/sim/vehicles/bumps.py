@@ -14,10 +14,10 @@ LEAST_IMPACT = 2.0  # m/s; a gentler bump or landing is neither heard nor felt
 
 
 def bump(vehicles: list[Vehicle]) -> None:
-    """Pushes only along the ground and through the centres of mass, so no car is launched."""
+    """Pushes only along the ground and through the centers of mass, so no car is launched."""
     for number, first in enumerate(vehicles):
         for second in vehicles[number + 1 :]:
-            if dist(first.centre, second.centre) < NEAR and not _on_different_roads(first, second):
+            if dist(first.center, second.center) < NEAR and not _on_different_roads(first, second):
                 _bump(first, second)
 
 
@@ -41,12 +41,12 @@ def _bump(first: Vehicle, second: Vehicle) -> None:
     a, b = first.body, second.body
     (a_width, a_length, a_height), (b_width, b_length, b_height) = first.size, second.size
     a_spine, b_spine = (a_length - a_width) / 2, (b_length - b_width) / 2
-    near_second = second.centre
+    near_second = second.center
     for _ in range(2):
-        along = clamp(dot(sub(near_second, first.centre), a.forward), -a_spine, a_spine)
-        near_first = add(first.centre, a.forward, along)
-        along = clamp(dot(sub(near_first, second.centre), b.forward), -b_spine, b_spine)
-        near_second = add(second.centre, b.forward, along)
+        along = clamp(dot(sub(near_second, first.center), a.forward), -a_spine, a_spine)
+        near_first = add(first.center, a.forward, along)
+        along = clamp(dot(sub(near_first, second.center), b.forward), -b_spine, b_spine)
+        near_second = add(second.center, b.forward, along)
     offset, up = sub(near_second, near_first), unit(add(a.up, b.up))
     height = dot(offset, up)
     if abs(height) > (a_height + b_height) / 2 + PASS_OVER:

@@ -40,7 +40,7 @@ class Chassis:
         """`pose` is that of the middle of the body."""
         self.tuning, self.mass = tuning, tuning.mass
         self.body = Body(self.size, pose)
-        self.centre = self.wall_point = pose.position
+        self.center = self.wall_point = pose.position
         self.contact = contact
         self.ground: Ground | None = contact
         self._stretch = contact  # the road whose walls it is between, even when high above it
@@ -52,7 +52,7 @@ class Chassis:
 
     @property
     def pose(self) -> Pose:
-        return Pose(self.centre, self.body.forward, self.body.up)
+        return Pose(self.center, self.body.forward, self.body.up)
 
     @property
     def speed(self) -> float:
@@ -63,7 +63,7 @@ class Chassis:
         """What flies touches nothing, and so feels only a boost."""
         contact, ground, strip = self.contact, self.ground, BARE
         if contact and ground and not is_airborne:
-            strip = course.strip_map.under(course.road.on_top(self.centre, contact))
+            strip = course.strip_map.under(course.road.on_top(self.center, contact))
             if not (strip.boost if self.flies else contact.height - ground.height < COVERED):
                 strip = BARE
         self.strip, self.grip, self.surge = strip, 1.0 if self.flies else strip.grip, 0.0
@@ -117,10 +117,10 @@ class Chassis:
         into = max(-dot(body.velocity, normal), 0.0)
         body.position = add(body.position, normal, depth)
         body.velocity = add(body.velocity, normal, into)
-        self.centre = add(point, normal, depth)
+        self.center = add(point, normal, depth)
         self.wall_impact += into
-        self.wall_point = add(self.centre, normal, -self.size[2] / 2)
-        return self.centre
+        self.wall_point = add(self.center, normal, -self.size[2] / 2)
+        return self.center
 
     def _is_within_reach(self, contact: Contact) -> bool:
         """Far from a curved road, the nearest surface can change to one that it is well behind."""

@@ -41,7 +41,7 @@ class Flyer(Kinematic):
         if self.wall_impact and speed > 1:
             forward = unit(mix(forward, unit(body.velocity), GLANCE))
         self._face(forward, flatten(up, forward))
-        self.centre = body.position
+        self.center = body.position
         on_course = bool(
             self.contact and 0 <= self.contact.distance <= self.contact.path.length + 1
         )

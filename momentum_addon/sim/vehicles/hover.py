@@ -30,7 +30,7 @@ from .vehicle import Ground
 from .walls import scrape
 
 MAX_GRIP_RATE = 15.0  # 1/s at which a slide dies, however little Slide is set
-MAX_SLIP = 0.25  # m sideways for each metre, at full lock; it holds slow turns tight
+MAX_SLIP = 0.25  # m sideways for each meter, at full lock; it holds slow turns tight
 DRIFT_SLIP = 1.5  # times as much again, with an air brake out
 SKID = 0.6  # times as much again, on a strip with no grip at all
 DRIFT_RATE = 5.0  # 1/s at which a drift opens and closes
@@ -39,7 +39,7 @@ TURN_IN, STRAIGHTEN = 13.0, 2.0  # 1/s at which the nose finds its slip: at full
 SPUN_SPEED, SPIN_BACK = 10.0, 8.0  # m/s past its reverse, and rad/s: it swings nose first again
 AIR_STEERING = 0.25  # of grip, with which steering bends a flight
 AIR_SPIN_DRAG = 3.0  # 1/s
-AIR_LEVELLING = 3.0  # rad/s² with which a flying car points its nose along its path
+AIR_LEVELING = 3.0  # rad/s² with which a flying car points its nose along its path
 CONTACT_MARGIN = 0.3  # m; covers what the car's spin closes in one step
 SKIN = 0.25  # m to which the middle is put back from a surface
 
@@ -51,7 +51,7 @@ class HoverCar(Chassis):
 
     def __init__(self, tuning: Tuning, pose: Pose, contact: Contact | None = None) -> None:
         super().__init__(tuning, pose, contact)
-        self.body.position = add(pose.position, pose.up, -tuning.mass_drop)  # its centre of mass
+        self.body.position = add(pose.position, pose.up, -tuning.mass_drop)  # its center of mass
         frequency = tau * tuning.spring_frequency
         self._stiffness = frequency * frequency
         # With more damping than this, the pitch of the body would outrun the step.
@@ -68,11 +68,11 @@ class HoverCar(Chassis):
         """
         body, contact = self.body, self.contact
         solid = course.scenery
-        if solid and not scenery.is_near(solid, self.centre, self.speed):
+        if solid and not scenery.is_near(solid, self.center, self.speed):
             solid = None
         ground: Ground | None = contact
         if solid:
-            ground = higher(contact, solid, self.centre, contact.normal if contact else WORLD_UP)
+            ground = higher(contact, solid, self.center, contact.normal if contact else WORLD_UP)
         self.ground = ground
         if course.strips:
             self._feel_strip(course, inputs)
@@ -84,7 +84,7 @@ class HoverCar(Chassis):
             self._hover(corners, hold)
             if contact:
                 gravity = contact.normal if hold == 1.0 else mix(WORLD_UP, contact.normal, hold)
-                if course.is_on_pad(contact, self.centre):
+                if course.is_on_pad(contact, self.center):
                     self.boost = BOOST_TIME
             self._drive(inputs, ground.normal, hold)
         else:
@@ -100,17 +100,17 @@ class HoverCar(Chassis):
         if self.boost:
             self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         body.move(STEP)
-        moved_from, self.centre = self.centre, add(body.position, body.up, self.tuning.mass_drop)
+        moved_from, self.center = self.center, add(body.position, body.up, self.tuning.mass_drop)
         if contact := self._stretch:
-            was, contact = contact.height, course.road.locate(self.centre, contact)
+            was, contact = contact.height, course.road.locate(self.center, contact)
             if contact.path.has_outer_pipe and self.contact:
-                contact = follow_pipe(self, self.contact, contact, sub(self.centre, moved_from))
+                contact = follow_pipe(self, self.contact, contact, sub(self.center, moved_from))
             if contact.height < 0.5 * SKIN or not contact.is_inside:
                 contact = self._kept_in(course, contact, was)
-        self._settle(course, contact, self.centre)
+        self._settle(course, contact, self.center)
 
     def _kept_in(self, course: Course, contact: Contact, was: float) -> Contact | None:
-        """The last defence: however it spins, the middle does not pass a wall or the deck.
+        """The last defense: however it spins, the middle does not pass a wall or the deck.
         `was` is its height a step ago."""
         if not self._is_within_reach(contact):
             return None
@@ -123,11 +123,11 @@ class HoverCar(Chassis):
             else:
                 break
             if attempt >= PASSES:
-                normal, depth = contact.path.toward_open_road(self.centre, contact.row), SKIN
+                normal, depth = contact.path.toward_open_road(self.center, contact.row), SKIN
             body.position = add(body.position, normal, depth)
             body.velocity = add(body.velocity, normal, max(-dot(body.velocity, normal), 0.0))
-            self.centre = add(self.centre, normal, depth)
-            contact = course.road.locate(self.centre, contact)
+            self.center = add(self.center, normal, depth)
+            contact = course.road.locate(self.center, contact)
         return contact if contact.is_inside else None
 
     def _offsets(self, spread: float) -> list[Vec]:
@@ -149,7 +149,7 @@ class HoverCar(Chassis):
         self._upright = upright = dot(body.up, ground.normal)
         if contact and ground is contact and upright > 0.5:
             room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, contact.wall_normal)) * STEP
-            corners = contact.path.deck_under(body, self.centre, contact, room)
+            corners = contact.path.deck_under(body, self.center, contact, room)
             if corners and not (solid and self._is_covered(corners, solid)):
                 return corners, []
         edges = []
@@ -157,9 +157,9 @@ class HoverCar(Chassis):
             contact and contact.path.has_outer_pipe and contact.path.is_outer(contact.row)
         )
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
-        # they draw in to the middle, and the low centre of mass swings the car upright.
+        # they draw in to the middle, and the low center of mass swings the car upright.
         for offset in self._offsets(clamp(2.0 * upright, 0.0, 1.0)):
-            point = add(self.centre, offset)
+            point = add(self.center, offset)
             deck = contact and course.road.locate(point, contact)
             if contact and deck and is_outer:  # `follow_pipe` leaves the springs a level deck
                 deck = deck.raised(contact.height + dot(offset, contact.normal), contact.normal)
@@ -175,7 +175,7 @@ class HoverCar(Chassis):
     def _is_covered(self, corners: list[SpringFoot], solid: scenery.Scenery) -> bool:
         """Whether scenery lies over the deck at any corner. Most that is near lies under it."""
         for offset, height, normal in corners:
-            if scenery.ground_under(solid, add(self.centre, offset), normal, height):
+            if scenery.ground_under(solid, add(self.center, offset), normal, height):
                 return True
         return False
 
@@ -210,11 +210,11 @@ class HoverCar(Chassis):
         momentum = scale(body.angular_momentum, 1 - AIR_SPIN_DRAG * STEP)
         climb = dot(body.velocity, body.up) / max(self.speed, 20.0)
         body.angular_momentum = add(
-            momentum, body.right, climb * AIR_LEVELLING * body.inertia[0] * STEP
+            momentum, body.right, climb * AIR_LEVELING * body.inertia[0] * STEP
         )
 
     def _drive(self, inputs: Inputs, normal: Vec, hold: float) -> None:
-        """Thrust, brake and grip act at the centre of mass, along the ground."""
+        """Thrust, brake and grip act at the center of mass, along the ground."""
         body, tuning = self.body, self.tuning
         throttle, brake = inputs.throttle, inputs.brake
         (vx, vy, vz), (nx, ny, nz) = body.velocity, normal
@@ -294,10 +294,10 @@ class HoverCar(Chassis):
                 arm = add(offset, body.up, self.tuning.mass_drop)
                 floors.append(CollisionPoint(arm, normal, height - clearance))
         if solid:
-            walls = scenery.obstacles(solid, body, self.centre, self._offsets(1.0))
+            walls = scenery.obstacles(solid, body, self.center, self._offsets(1.0))
         for offset, under in edges:
             is_near = under.wall_gap < CONTACT_MARGIN + self.speed * STEP
-            # Walls push level with the centre of mass, so they turn the car and do not trip it.
+            # Walls push level with the center of mass, so they turn the car and do not trip it.
             if is_near and 0 < under.wall_height > under.height - clearance:
                 walls.append(CollisionPoint(offset, under.wall_normal, under.wall_gap))
         self.wall_impact = self.floor_impact = 0.0
@@ -308,7 +308,7 @@ class HoverCar(Chassis):
         if self.wall_impact:
             on_walls = impulses[len(floors) :]
             hardest = walls[on_walls.index(max(on_walls))]
-            self.wall_point = add(self.centre, hardest.arm)
+            self.wall_point = add(self.center, hardest.arm)
 
 
 def _air_brake_drag(inputs: Inputs) -> float:

@@ -33,7 +33,7 @@ class Kinematic(Chassis):
     def _paced(self, course: Course, speed: float, inputs: Inputs) -> float:
         """The speed a step later. Thrust, brake and coasting each have a steady rate."""
         tuning = self.tuning
-        if self.contact and course.is_on_pad(self.contact, self.centre):
+        if self.contact and course.is_on_pad(self.contact, self.center):
             self.boost = BOOST_TIME
         self.boost = 0.0 if inputs.brake else max(self.boost - STEP, 0.0)
         pedal = inputs.throttle - inputs.brake
@@ -91,5 +91,5 @@ class Kinematic(Chassis):
 
     @property
     def stance(self) -> float:
-        """Metres from the ground to the middle."""
+        """Meters from the ground to the middle."""
         return self.tuning.ride_height

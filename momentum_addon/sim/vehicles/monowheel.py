@@ -8,8 +8,8 @@ from ..road.course import Course
 from .arcade import Arcade
 
 REACTION = 0.1  # rad/s² backward, for each m/s² that the wheel gains
-TOPPLE = 2.5  # rad/s² from gravity, lying flat, with the centre of mass high
-# Metres of Mass Drop: up to which that holds, and from which it hangs like a pendulum instead.
+TOPPLE = 2.5  # rad/s² from gravity, lying flat, with the center of mass high
+# Meters of Mass Drop: up to which that holds, and from which it hangs like a pendulum instead.
 TOP_HEAVY, BALANCED = 0.5, 0.65
 KNOCKBACK = 0.12  # rad/s, for each m/s that a hit takes
 LEAN_DRAG = 2.5  # 1/s

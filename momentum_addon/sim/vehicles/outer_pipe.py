@@ -27,10 +27,10 @@ def follow_pipe(vehicle: Vehicle, before: Contact, after: Contact, move: Vec) ->
     if not (hold and after.path.is_outer(after.row) and after.solid and after.wall_gap >= 0.0):
         return after
     axis, angle = turn_between(before.normal, after.normal)
-    _turn(vehicle, vehicle.centre, axis, hold * angle)
+    _turn(vehicle, vehicle.center, axis, hold * angle)
     fallen_away = 0.5 * hold * dot(move, sub(after.normal, before.normal))  # m, from its tangent
     vehicle.body.position = add(vehicle.body.position, after.normal, -fallen_away)
-    vehicle.centre = add(vehicle.centre, after.normal, -fallen_away)
+    vehicle.center = add(vehicle.center, after.normal, -fallen_away)
     return after.raised(after.height - fallen_away, after.normal)
 
 
@@ -46,7 +46,7 @@ def guide(vehicle: Vehicle, before: Contact) -> None:
         forward = contact.path.rows.forward[contact.row]
         axis, angle = turn_between(before.normal, contact.normal)
         carried = rotate(flatten(forward, before.normal), axis, angle)
-        _turn(vehicle, vehicle.centre, contact.normal, _yaw(carried, forward, contact.normal))
+        _turn(vehicle, vehicle.center, contact.normal, _yaw(carried, forward, contact.normal))
 
 
 def _draw_to_top(vehicle: Vehicle, contact: Contact) -> None:
@@ -66,13 +66,13 @@ def _draw_to_top(vehicle: Vehicle, contact: Contact) -> None:
     middle = add(top, up, -0.5 * path.rows.width[contact.row])
     angle = -copysign(share * excess, contact.across)
     if vehicle.flies:  # which stays level
-        vehicle.centre = add(middle, rotate(sub(vehicle.centre, middle), forward, angle))
-        vehicle.body.position = vehicle.centre
+        vehicle.center = add(middle, rotate(sub(vehicle.center, middle), forward, angle))
+        vehicle.body.position = vehicle.center
     else:
         astray = _yaw(vehicle.body.velocity, scale(forward, onward), contact.normal)
-        _turn(vehicle, vehicle.centre, contact.normal, share * astray)
+        _turn(vehicle, vehicle.center, contact.normal, share * astray)
         _turn(vehicle, middle, forward, angle)
-    vehicle.contact = path.locate(vehicle.centre, contact.row, contact.across)
+    vehicle.contact = path.locate(vehicle.center, contact.row, contact.across)
 
 
 def _yaw(first: Vec, second: Vec, normal: Vec) -> float:
@@ -91,7 +91,7 @@ def _turn(vehicle: Vehicle, pivot: Vec, axis: Vec, angle: float) -> None:
     """Turns a vehicle and its motion about a line."""
     body = vehicle.body
     body.position = add(pivot, rotate(sub(body.position, pivot), axis, angle))
-    vehicle.centre = add(pivot, rotate(sub(vehicle.centre, pivot), axis, angle))
+    vehicle.center = add(pivot, rotate(sub(vehicle.center, pivot), axis, angle))
     body.forward, body.up = rotate(body.forward, axis, angle), rotate(body.up, axis, angle)
     body.right = cross(body.forward, body.up)
     body.velocity = rotate(body.velocity, axis, angle)

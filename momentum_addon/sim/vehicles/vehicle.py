@@ -21,7 +21,7 @@ class Vehicle(Protocol):
     flies: bool
     has_hook: bool
     body: Body
-    centre: Vec  # the middle of that box
+    center: Vec  # the middle of that box
     contact: Contact | None  # None off the road
     ground: Ground | None  # None in the air
     boost: float  # s left

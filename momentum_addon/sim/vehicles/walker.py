@@ -55,7 +55,7 @@ class Walker(Kinematic):
         self._follow_road(course)
         self.wall_impact = 0.0  # no sparks from a shoulder
         self._stand(course)
-        self.centre = body.position
+        self.center = body.position
 
     def _keep_out_of(self, scenery: Scenery) -> None:
         """From the height of a step up. Its hips push it back from a ledge, and not up it."""

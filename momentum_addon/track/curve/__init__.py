@@ -1,1 +1,1 @@
-"""Splines, and centre lines sampled from them by true distance."""
+"""Splines, and center lines sampled from them by true distance."""

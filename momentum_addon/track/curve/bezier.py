@@ -4,7 +4,7 @@ import numpy as np
 
 from ...common.arrays import TINY, Floats, Ints, angle_between, norm, unit
 
-INTERVALS = 32  # per segment; Simpson's rule is then good to well under a millimetre
+INTERVALS = 32  # per segment; Simpson's rule is then good to well under a millimeter
 NEWTON_STEPS = 5
 LEAST_CHORD = 0.01  # m; an arc that turns on the spot still needs handles to turn with
 _SAMPLES = np.linspace(0, 1, 2 * INTERVALS + 1)

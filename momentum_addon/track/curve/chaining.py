@@ -13,7 +13,7 @@ DOUBLED_BACK = 2.6  # rad; ends that meet at a greater turn are not joined
 
 
 def join_pieces(pieces: Sequence[Spline], reach: float) -> list[Spline]:
-    """Ends within `reach` metres are joined, whatever their direction. The first piece sets the
+    """Ends within `reach` meters are joined, whatever their direction. The first piece sets the
     direction of the first chain; what does not fit it follows as further splines."""
     waiting, chains = list(pieces), []
     while waiting:

@@ -6,7 +6,7 @@ from ...common.arrays import Bools, Floats, angle_between, dot, norm, unit
 from . import bezier
 
 CORNER = np.radians(30)  # a greater turn at one vertex is meant, and no facet
-UNEVEN, BULGE = 4.0, 0.25  # a facet this many times its neighbour may not bow by more m than this
+UNEVEN, BULGE = 4.0, 0.25  # a facet this many times its neighbor may not bow by more m than this
 SPACING, TURN = 2.0, 0.1  # m and rad between vertices; any closer, and float32 makes bumps
 
 
@@ -16,20 +16,20 @@ def _legs(points: Floats) -> tuple[Floats, Floats]:
     return np.roll(after, 1, axis=0), after
 
 
-def corners_of(points: Floats, closed: bool, metre: float) -> Bools:
+def corners_of(points: Floats, closed: bool, meter: float) -> Bools:
     """The vertices that a smooth line must stop at, including an open one's ends."""
     before, after = _legs(points)
     turn, (short, long) = angle_between(before, after), np.sort([norm(before), norm(after)], axis=0)
-    found = (turn > CORNER) | ((long > UNEVEN * short) & (long * turn / 4 > BULGE * metre))
+    found = (turn > CORNER) | ((long > UNEVEN * short) & (long * turn / 4 > BULGE * meter))
     found[[0, -1]] |= not closed
     return found
 
 
-def needed(points: Floats, fixed: Bools, metre: float) -> Bools:
+def needed(points: Floats, fixed: Bools, meter: float) -> Bools:
     """The fixed vertices, and enough of the rest. They are counted from the last fixed one, so
     that an edit does not change the choice far away."""
     before, after = _legs(points)
-    spent = np.cumsum(norm(before) / (SPACING * metre) + angle_between(before, after) / TURN)
+    spent = np.cumsum(norm(before) / (SPACING * meter) + angle_between(before, after) / TURN)
     last_fixed = np.maximum.accumulate(np.where(fixed, np.arange(len(points)), 0))
     return fixed | (np.diff(np.floor(spent - spent[last_fixed]), prepend=-1) != 0)
 

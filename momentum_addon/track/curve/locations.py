@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats, dot
-from .centre import Centre
+from .center import Center
 
 LOST = -1  # the spline of a location whose road is gone
 FOUND_AGAIN = 2.0  # m from a curve within which a location with no points to go by is on it
@@ -74,10 +74,10 @@ def _way(order: Sequence[int], controls: ControlPoints) -> int:
 
 class Relocator:
     def __init__(
-        self, old: Sequence[ControlPoints], new: Sequence[ControlPoints], centres: dict[int, Centre]
+        self, old: Sequence[ControlPoints], new: Sequence[ControlPoints], centers: dict[int, Center]
     ) -> None:
-        """`centres` are the new centre lines, in the space of the locations' positions."""
-        self._old, self._new, self._centres = old, new, centres
+        """`centers` are the new center lines, in the space of the locations' positions."""
+        self._old, self._new, self._centers = old, new, centers
         places = defaultdict(list)
         for spline, controls in enumerate(new):
             for index, point in enumerate(controls.points.tolist()):
@@ -91,8 +91,8 @@ class Relocator:
         if not 0 <= location.spline < len(self._old):
             return self._anywhere(location)
         old = self._old[location.spline]
-        behind = self._neighbour(location, floor(location.parameter), -1)
-        ahead = self._neighbour(location, ceil(location.parameter), 1)
+        behind = self._neighbor(location, floor(location.parameter), -1)
+        ahead = self._neighbor(location, ceil(location.parameter), 1)
         known = behind or ahead
         if not known:
             same = location.spline < len(self._new) and len(self._old) == len(self._new)
@@ -114,14 +114,14 @@ class Relocator:
         if steps == old_stop - old_start:
             parameter = start + direction * (location.parameter - old_start)
             return Relocation(spline, parameter % count, direction < 0)
-        if spline not in self._centres:
+        if spline not in self._centers:
             return Relocation(LOST, 0.0)
         low, high = sorted((start, start + direction * steps))
         return Relocation(
-            spline, _nearest(self._centres[spline], location, (low, high))[1], direction < 0
+            spline, _nearest(self._centers[spline], location, (low, high))[1], direction < 0
         )
 
-    def _neighbour(
+    def _neighbor(
         self, location: OldLocation, first: int, step: int
     ) -> tuple[int, int, int] | None:
         """The nearest point that way that has not moved: its old index, new spline and index."""
@@ -137,7 +137,7 @@ class Relocator:
         return _way(order, self._new[new])
 
     def _anywhere(self, location: OldLocation) -> Relocation:
-        options = [(*_nearest(c, location, None), spline) for spline, c in self._centres.items()]
+        options = [(*_nearest(c, location, None), spline) for spline, c in self._centers.items()]
         distance, parameter, spline = min(options)
         return Relocation(spline, parameter) if distance < FOUND_AGAIN else Relocation(LOST, 0.0)
 
@@ -153,21 +153,21 @@ def _choose(candidates: list[list[tuple[int, int]]], spline: int) -> dict[int, t
 
 
 def _nearest(
-    centre: Centre, location: OldLocation, between: tuple[int, int] | None
+    center: Center, location: OldLocation, between: tuple[int, int] | None
 ) -> tuple[float, float]:
-    """The distance to the centre line, or to the part between two points, and its parameter."""
+    """The distance to the center line, or to the part between two points, and its parameter."""
     point = np.array(location.position)
     if between:
-        start, stop = np.round(centre.stations(np.array(between, dtype=np.float64))).astype(int)
-        stop += centre.spans if centre.closed and stop <= start else 0
+        start, stop = np.round(center.stations(np.array(between, dtype=np.float64))).astype(int)
+        stop += center.spans if center.closed and stop <= start else 0
     else:
-        start = stop = centre.nearest_rows(point[None])[0]
-    rows = centre.excerpt(start, stop)
+        start = stop = center.nearest_rows(point[None])[0]
+    rows = center.excerpt(start, stop)
     offsets = point - rows.position
     best = dot(offsets, offsets).argmin()
     forward, step = rows.forward[best], rows.channel("step")[best]
     ahead = np.clip(offsets[best] @ forward, -step, step)
     station = start + best + ahead / step
-    station = station % centre.spans if centre.closed else np.clip(station, 0, centre.spans)
+    station = station % center.spans if center.closed else np.clip(station, 0, center.spans)
     distance = float(np.linalg.norm(offsets[best] - ahead * forward))
-    return distance, float(centre.parameters_at(np.array([station]))[0])
+    return distance, float(center.parameters_at(np.array([station]))[0])

@@ -26,7 +26,7 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
 
 def stepped(lengths: Floats) -> Floats:
     """Lengths as slopes see them: in small steps, so that nudging a point does not, through the
-    slopes at its neighbours, change the segments beyond them."""
+    slopes at its neighbors, change the segments beyond them."""
     return LENGTH_STEP ** np.rint(np.log(lengths) / np.log(LENGTH_STEP))
 
 

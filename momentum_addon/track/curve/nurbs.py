@@ -10,7 +10,7 @@ from . import bezier
 from .spline import Spline, from_segments, polyline
 
 # Beziers per knot span. Up to cubic the shape is exact, and the pieces only carry tilt and
-# radius. With weights or a higher order, a circle of 1 km radius is within a millimetre.
+# radius. With weights or a higher order, a circle of 1 km radius is within a millimeter.
 EXACT_PIECES = 4
 APPROXIMATE_PIECES = 16
 DIFFERENCE_STEP = 1e-4  # in knot units

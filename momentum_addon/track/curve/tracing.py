@@ -92,11 +92,11 @@ class Tracer:
         own: Sequence[Spline],
         controls: Sequence[ControlPoints],
         leans: Sequence[Floats],
-        metre: float,
+        meter: float,
     ) -> None:
-        """`own` and `controls` are the user's, and `metre` is one in their units. Each of those
+        """`own` and `controls` are the user's, and `meter` is one in their units. Each of those
         splines has `leans`: rows of a parameter, and the lean there as in `Wires`."""
-        self._controls, self._leans, self._metre = controls, leans, metre
+        self._controls, self._leans, self._meter = controls, leans, meter
         self._counts = np.array([1, *(max(len(c.points), 1) for c in controls)])
         self._sharp = {
             (number, index)
@@ -110,7 +110,7 @@ class Tracer:
         if not 0 < len(lines) + len(curves) <= wires.MAX_LINES:
             return None
         sources = self._read(loose.tags)[0]
-        edges = wires.welded(loose.edges, lines, loose.points, sources, self._metre)
+        edges = wires.welded(loose.edges, lines, loose.points, sources, self._meter)
         if (edges != loose.edges).any():
             loose, lines = loose._replace(edges=edges), wires.lines_of(edges)
         traced = self._curves(curves) + [self._line(loose, line) for line in lines]
@@ -145,7 +145,7 @@ class Tracer:
             splines, points = [c.spline for c in group], [c.points for c in group]
             if len(group) > 1 and all(len(spline.points) > 1 for spline in splines):
                 length = norm(np.diff(splines[0].points, axis=0)).sum()
-                joined = join_pieces(splines, wires.reach_for(length, self._metre) + 1e-9)
+                joined = join_pieces(splines, wires.reach_for(length, self._meter) + 1e-9)
                 if len(joined) < len(splines):
                     framing = splines[0].framing and splines[0].framing.plain
                     splines = [replace(spline, framing=framing) for spline in joined]
@@ -195,11 +195,11 @@ class Tracer:
         if distances[0] > 0:  # a full roll then ends past the first vertex
             values[:, 0] = np.unwrap(values[:, 0])
 
-        corners = facets.corners_of(points, closed, self._metre)
+        corners = facets.corners_of(points, closed, self._meter)
         corners[nearest] |= np.array([point in self._sharp for point in passed])
         fixed = corners.copy()
         fixed[nearest] = True
-        kept = facets.needed(points, fixed, self._metre)
+        kept = facets.needed(points, fixed, self._meter)
         segments = facets.segments_through(points[kept], corners[kept], closed)
         ends = parameters[lap(kept)]
         spline = replace(

@@ -19,8 +19,8 @@ class Line(NamedTuple):
     closed: bool
 
 
-def reach_for(length: float, metre: float) -> float:
-    return min(REACH * metre, REACH_SHARE * length)
+def reach_for(length: float, meter: float) -> float:
+    return min(REACH * meter, REACH_SHARE * length)
 
 
 def lines_of(edges: Ints) -> list[Line]:
@@ -53,10 +53,10 @@ def lines_of(edges: Ints) -> list[Line]:
     return lines
 
 
-def welded(edges: Ints, lines: list[Line], points: Floats, sources: Ints, metre: float) -> Ints:
+def welded(edges: Ints, lines: list[Line], points: Floats, sources: Ints, meter: float) -> Ints:
     """The edges, with copies of one spline joined where their ends meet."""
     ends = [
-        (number, vertex, reach_for(norm(np.diff(points[line.vertices], axis=0)).sum(), metre))
+        (number, vertex, reach_for(norm(np.diff(points[line.vertices], axis=0)).sum(), meter))
         for number, line in enumerate(lines)
         for vertex in (() if line.closed else line.vertices[[0, -1]].tolist())
     ]

@@ -1,6 +1,6 @@
 """Footprints: enough of a stretch to tell later whether its road has moved, whatever its key.
 
-A key changes with the mesher, with Tolerance, and when Blender nudges a handle by a millimetre.
+A key changes with the mesher, with Tolerance, and when Blender nudges a handle by a millimeter.
 """
 
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Footprint(NamedTuple):
 
     label: str  # all that is not a number
     points: Floats  # in track space; the first and the last are the stretch's ends
-    sections: Floats  # in metres, a row for each point
+    sections: Floats  # in meters, a row for each point
 
 
 def footprint_of(chunk: Chunk) -> Footprint:

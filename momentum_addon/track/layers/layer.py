@@ -63,4 +63,4 @@ class Layer(ABC):
 
     @abstractmethod
     def build(self, stretches: Sequence[Any], detail: Detail) -> Iterator[Any]:
-        """The geometry of each of these stretches, in metres."""
+        """The geometry of each of these stretches, in meters."""

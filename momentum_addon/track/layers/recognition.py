@@ -33,18 +33,18 @@ class SavedMesh(NamedTuple):
 
 def as_first_built(chunk: Chunk) -> Chunk:
     """The chunk as releases without stamps built it: they spent no rings on straight UVs,
-    mitred no walls, and rolled no blends up."""
+    mitered no walls, and rolled no blends up."""
     settings = replace(chunk.block.settings, uv_tolerance=0.0)
     block = replace(chunk.block, settings=settings, tiling=None, derived={})
-    return replace(chunk, block=replace(block, openers=(), is_mitred=False, rolls_up=False))
+    return replace(chunk, block=replace(block, openers=(), is_mitered=False, rolls_up=False))
 
 
 def has_blend(chunk: Chunk) -> bool:
-    """If so, its deck `as_first_built` may be metres from today's."""
+    """If so, its deck `as_first_built` may be meters from today's."""
     return any(part.profile.is_blend for part in chunk.block.parts)
 
 
-def recognise(
+def recognize(
     saved: Sequence[SavedMesh], fresh: Sequence[RoadMesh], is_edited: bool
 ) -> dict[int, int]:
     """Maps the index of each saved mesh that is to be kept to that of the fresh mesh it stands for.
@@ -145,7 +145,7 @@ def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: boo
 
 def _ring_edges(points: Floats, uvs: Floats, slack: float) -> Floats:
     """The lengths of the edges that are as the mesher leaves those of a ring: with one V, and as
-    long as their Us say. Modelling or unwrapping spoils some. Both arguments are per corner."""
+    long as their Us say. Modeling or unwrapping spoils some. Both arguments are per corner."""
     points, uvs = points.reshape(-1, 3, 3), uvs.reshape(-1, 3, 2)
     lengths, steps = norm(np.roll(points, 1, axis=1) - points), np.roll(uvs, 1, axis=1) - uvs
     across, along = np.abs(steps[..., 0]) * TILE, np.abs(steps[..., 1])
@@ -181,5 +181,5 @@ def _middle(vertices: Floats) -> Floats:
 
 
 def _cells(vertices: Floats) -> set[tuple[float, ...]]:
-    """The centimetre that each vertex is in."""
+    """The centimeter that each vertex is in."""
     return set(map(tuple, vertices.round(2).tolist()))

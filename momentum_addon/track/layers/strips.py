@@ -14,7 +14,7 @@ from ...sim.road.strips import Strip
 from ..build import Track
 from ..meetings.decks import beside_parent, onto_parent
 from ..profile.blends import controls_at, sheet_of
-from ..profile.outline import ProfileBlend, mitres
+from ..profile.outline import ProfileBlend, miters
 from ..profile.profiles import polyline_of
 from ..profile.surface import profile_points
 from ..ribbon.blocks import Block, BlockPart
@@ -45,8 +45,8 @@ def _laid(track: Track, stretch: Section, strip: Strip) -> Strip:
     path = track.path_of(stretch.spline)
     if path is None:
         return strip._replace(path=0, start=0, stop=0)
-    start, stop = section_rows(path.centre, stretch)
-    way = -1 if path.centre.backward else 1
+    start, stop = section_rows(path.center, stretch)
+    way = -1 if path.center.backward else 1
     left, right = sorted((way * strip.left + 0.0, way * strip.right + 0.0))
     return strip._replace(path=path.number, start=start, stop=stop, left=left, right=right)
 
@@ -87,7 +87,7 @@ class StripLayer(Layer):
         if strip.is_empty:
             return []
         path, depth = track.paths[strip.path], _depths(track)[self.number]
-        borders, lap = path.borders, path.centre.spans
+        borders, lap = path.borders, path.center.spans
         runs: dict[int, list[tuple[int, int]]] = {}
         for start, stop in ((0, strip.stop - lap), (strip.start, min(strip.stop, lap))):
             for number in range(
@@ -135,7 +135,7 @@ def _depths(track: Track) -> list[int]:
 
 
 def overlap(track: Track, first: Strip, second: Strip) -> bool:
-    lap = track.paths[first.path].centre.spans
+    lap = track.paths[first.path].center.spans
     return (
         first.path == second.path
         and not (first.is_empty or second.is_empty)
@@ -153,7 +153,7 @@ def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail)
     half = max(polyline_of(p).half_length for p in part.profile) * block.settings.width / 2
     across = _across(part.profile, cover, half)
     section = profile_points(controls_at(part.profile, across), rows)
-    outward = mitres(section, closed=False)
+    outward = miters(section, closed=False)
     tolerance = rows.tolerance * LOD_STEP**detail
     lift = _lift(rows, Detail.LOD0 if _is_plane(block, part) else detail, cover.depth)
     points = rows.place(section + outward * lift[:, None, None])
@@ -180,7 +180,7 @@ def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail)
 
 
 def _lift(rows: Rows, detail: Detail, depth: int) -> Floats:
-    """Metres over the true surface: just clear of the highest that the triangles of the road, and
+    """Meters over the true surface: just clear of the highest that the triangles of the road, and
     of the strips beneath, can reach at that level of detail."""
     tolerance = rows.tolerance * LOD_STEP**detail
     road = tolerance * (COARSE_ERROR if detail else 1)
@@ -195,7 +195,7 @@ def _is_plane(block: Block, part: BlockPart) -> bool:
 
 def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
     """Where its points lie: at its sides, at the profile's own points, and between those that are
-    far apart. `half` is the metres from the centre line to an edge."""
+    far apart. `half` is the meters from the center line to an edge."""
     own = sheet_of(profile).across
     inner = own[(own > cover.left + 1e-4) & (own < cover.right - 1e-4)]
     lane = max(LANE / half, 1 / 8)

@@ -28,7 +28,7 @@ from .finding import Meeting, PathRow, is_same, meetings_on, rows_between
 
 T = TypeVar("T", bound=Hashable)
 
-MIN_ANGLE = radians(15.0)  # between the centre lines
+MIN_ANGLE = radians(15.0)  # between the center lines
 MAX_TILT = radians(15.0)  # between the decks
 FOR_BENDS = 2.0  # times as far as two straight roads take to part
 NOTABLE_SLOPE = 0.005  # by which the other road must have less to climb, to be the one that does
@@ -70,7 +70,7 @@ def cross_marked(
     for section in sections:
         if not section.crossing or (path := by_spline.get(section.spline)) is None:
             continue
-        start, stop = section_rows(path.centre, section)
+        start, stop = section_rows(path.center, section)
         found = _marked(paths, path, start, stop, memo)
         if not found:
             message = "No other road crosses the section at {at} that is marked as a crossing"
@@ -109,7 +109,7 @@ def cross(paths: Sequence[Ribbon], meeting: Meeting, memo: Memo) -> tuple[list[R
 
 
 def _finding(path: Ribbon, row: int, message: str) -> Finding:
-    row = row % path.centre.spans if path.closed else row
+    row = row % path.center.spans if path.closed else row
     return with_its_spline(path, finding_at(path, row, "warning", "crossing", message))
 
 
@@ -120,7 +120,7 @@ def _marked(
     there. If nothing is, an edit may have slid the roads' meeting out of it."""
 
     def within(margin: float) -> list[Meeting]:
-        first, last = path.centre.row_from(start, -margin), path.centre.row_from(stop, margin)
+        first, last = path.center.row_from(start, -margin), path.center.row_from(stop, margin)
         return meetings_on(paths, path.number, first, last, memo)
 
     def rows_away(meeting: Meeting) -> int:
@@ -165,12 +165,12 @@ def _measure(paths: Sequence[Ribbon], meeting: Meeting, memo: Memo) -> list[Cros
 
 
 def _around(
-    paths: Sequence[Ribbon], place: PathRow, twin: PathRow, metres: float, memo: Memo
+    paths: Sequence[Ribbon], place: PathRow, twin: PathRow, meters: float, memo: Memo
 ) -> PathRange:
-    """The rows within so many metres of a place. They stop half way to its twin on one path."""
+    """The rows within so many meters of a place. They stop half way to its twin on one path."""
     path = paths[place.path]
-    first, last = (path.centre.row_from(place.row, way * metres) for way in (-1, 1))
-    most = path.centre.spans // 2 if path.closed else path.centre.spans
+    first, last = (path.center.row_from(place.row, way * meters) for way in (-1, 1))
+    most = path.center.spans // 2 if path.closed else path.center.spans
     if twin.path == place.path:
         most = abs(rows_between(path, place.row, twin.row)) // 2
     return PathRange(path, max(first, place.row - most), min(last, place.row + most), memo)
@@ -230,10 +230,10 @@ def _changes(
     path: Ribbon, road: CrossingRoad, move: Callable[[Rows, slice, T], Rows], to: T, memo: Memo
 ) -> list[Stretch]:
     """What to add to a road's channels, to move it with one of the functions of `laying`."""
-    centre, reach = path.centre, laying.FADES[1] + 2
-    first, last = centre.row_from(road.start, -reach), centre.row_from(road.stop, reach)
+    center, reach = path.center, laying.FADES[1] + 2
+    first, last = center.row_from(road.start, -reach), center.row_from(road.stop, reach)
     if path.closed:  # on a short circuit, the two fades stop half way round
-        spare = (centre.spans - road.stop + road.start) // 2
+        spare = (center.spans - road.stop + road.start) // 2
         first, last = max(first, road.start - spare), min(last, road.stop + spare)
     near = PathRange(path, first, last, memo).rows
     start, stop = road.start - first, road.stop + 1 - first

@@ -37,32 +37,32 @@ class PathRange:
 
 
 def beyond_edges(rows: Rows, lateral: Floats, side: int) -> Floats:
-    """Metres outside the road's edge on that side, in a column; or outside each, in two."""
+    """Meters outside the road's edge on that side, in a column; or outside each, in two."""
     both = lateral[:, None] * (-1, 1) - rows.reach
     return both if side == BOTH_SIDES else both[:, [(side + 1) // 2]]
 
 
 def beside_parent(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
-    """What `beyond_edges` gives for points, and their metres above the parent's deck."""
+    """What `beyond_edges` gives for points, and their meters above the parent's deck."""
     _, rows, local = parent.project(points)
     return beyond_edges(rows, local[:, 0], side), local[:, 1]
 
 
 def onto_parent(outside: Floats, height: Floats) -> Floats:
-    """Metres up that lay a deck exactly on its parent's, where the two are close. `outside` is
+    """Meters up that lay a deck exactly on its parent's, where the two are close. `outside` is
     from `beyond_edges`."""
     return -height * (1 - smoothstep(outside.max(axis=1) / CLEARANCE))
 
 
 def is_clear(forward: Floats, width: Floats, other: Rows, lateral: Floats) -> Bools:
-    """Which rows of a road have parted from another. They are `lateral` metres to the right of
+    """Which rows of a road have parted from another. They are `lateral` meters to the right of
     its rows."""
     sideways = (width / 2 + WALL_THICKNESS) * np.abs(dot(forward, other.forward))
     return np.abs(lateral) - sideways - other.width / 2 > CLEARANCE + 0.5
 
 
 def deck_normals(rows: Rows, lateral: Floats) -> Floats:
-    """Not of unit length. A rolling deck is a ramp, away from its centre line."""
+    """Not of unit length. A rolling deck is a ramp, away from its center line."""
     slope = lateral * rows.channel("twist") / rows.channel("step")
     return rows.up + slope[:, None] * rows.forward
 
@@ -73,7 +73,7 @@ def roll_toward(forward: Floats, up: Floats, normals: Floats) -> Floats:
 
 
 def is_edge_over(own: Rows, side: int, other: PathRange, outward: float = 0.0) -> Bools:
-    """The rows whose edge, or a place so many metres beyond it, lies on another road's deck."""
+    """The rows whose edge, or a place so many meters beyond it, lies on another road's deck."""
     reach = side * (own.reach[:, (side + 1) // 2, None] + outward)
     _, rows, local = other.project(own.position + reach * own.binormal)
     outside = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1)

@@ -1,4 +1,4 @@
-"""Finds where the centre lines of two roads cross, as one of them sees the other from above."""
+"""Finds where the center lines of two roads cross, as one of them sees the other from above."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -34,7 +34,7 @@ def meetings_on(
     paths: Sequence[Ribbon], number: int, start: int, stop: int, memo: Memo
 ) -> list[Meeting]:
     """Those between two rows of a path, which may run round its seam. A fork is not one."""
-    path, lap = paths[number], paths[number].centre.spans
+    path, lap = paths[number], paths[number].center.spans
     firsts = path.borders[:-1]
     chosen = np.flatnonzero(
         ((firsts - start) % lap <= stop - start) | ((start - firsts) % lap < np.diff(path.borders))
@@ -72,7 +72,7 @@ def is_same(paths: Sequence[Ribbon], first: Meeting, second: Meeting) -> bool:
 
 def rows_between(path: Ribbon, start: int, stop: int) -> int:
     """The shorter way round a closed path. Negative if that is backward."""
-    return round(remainder(stop - start, path.centre.spans)) if path.closed else stop - start
+    return round(remainder(stop - start, path.center.spans)) if path.closed else stop - start
 
 
 def _boxes(new: NewBlocks) -> list[Floats]:
@@ -90,7 +90,7 @@ def _run_one_way(first: Rows, second: Rows) -> bool:
 
 
 def _between(first: Block, second: Block) -> list[tuple[int, int, float]]:
-    """The span of each block at which they cross, and the metres between them there."""
+    """The span of each block at which they cross, and the meters between them there."""
     own, other = first.rows, second.rows
     if _run_one_way(own, other) or _run_one_way(other, own):
         return []

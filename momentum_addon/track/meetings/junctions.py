@@ -12,7 +12,7 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, dot, norm, smoothstep, unit
 from ...common.memo import Memo
-from ..curve.centre import Centre, CentreRows
+from ..curve.center import Center, CenterRows
 from ..profile.outline import WALL_THICKNESS
 from ..ribbon.blocks import OPENER, PARENT
 from ..ribbon.ribbon import Ribbon
@@ -54,15 +54,15 @@ _Ends = list[tuple[Junction, PathRange]]  # the fork and the merge, each with it
 
 
 def join(
-    centre: Centre,
+    center: Center,
     paths: Sequence[Ribbon],
     width: float,
-    finish: Callable[[Centre], Ribbon],
+    finish: Callable[[Center], Ribbon],
     memo: Memo,
 ) -> tuple[list[Ribbon], Branch]:
     """Returns the paths, with the parents' walls opened and the branch's ribbon added, which is
     made with `finish`."""
-    tips = centre.at_joints
+    tips = center.at_joints
     landings = [_landing(paths, tips.position[row], memo) for row in (0, -1)]
     if not landings[0] or not landings[1]:
         loose = (
@@ -78,20 +78,20 @@ def join(
         road, gain = paths[ends[0][0]], ends[1][1] - ends[0][1]
         headings = [remainder(gain, len(road) - 1) if road.closed else gain]
     if sum(headings) < 0:
-        centre, ends = centre.reversed(memo), ends[::-1]
+        center, ends = center.reversed(memo), ends[::-1]
 
     fork, merge = (
-        _measure(centre, paths, *end, width, at_end, memo)
+        _measure(center, paths, *end, width, at_end, memo)
         for at_end, end in zip((False, True), ends, strict=True)
     )
     if fork.rows[1] >= merge.rows[0]:
         raise NotJoined("never gets clear of the track; move its middle further to the side")
     junctions = [(j, PathRange(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
-    index = _rows_in_reach(centre, fork, merge)
-    laid = _laid_on_decks(centre.taken(index), junctions)
-    ribbon = finish(centre.with_rows(index, laid))
+    index = _rows_in_reach(center, fork, merge)
+    laid = _laid_on_decks(center.taken(index), junctions)
+    ribbon = finish(center.with_rows(index, laid))
     laid.tilt[:] += _roll_onto_decks(ribbon.taken(index), junctions)
-    ribbon = finish(centre.with_rows(index, laid))
+    ribbon = finish(center.with_rows(index, laid))
 
     for junction, deck in junctions:
         if not (ribbon.is_flat(*junction.rows) and deck.path.is_flat(*junction.parent_rows)):
@@ -133,25 +133,25 @@ def _inward(junction: Junction) -> Ints:
     return -1 - rows if junction.rows[0] else rows
 
 
-def _rows_in_reach(centre: Centre, fork: Junction, merge: Junction) -> Ints:
+def _rows_in_reach(center: Center, fork: Junction, merge: Junction) -> Ints:
     """The branch's rows that its junctions can move. The middle of a long branch is left out."""
     reach = 1.1 * (FADE + FADE_PER_LIFT * MAX_LIFT)
-    head, tail = centre.row_from(fork.rows[1], reach), centre.row_from(merge.rows[0], -reach)
-    return np.append(np.arange(head), np.arange(max(head, tail), len(centre)))
+    head, tail = center.row_from(fork.rows[1], reach), center.row_from(merge.rows[0], -reach)
+    return np.append(np.arange(head), np.arange(max(head, tail), len(center)))
 
 
-def _from_end(centre: Centre, at_end: bool, metres: float) -> CentreRows:
-    """The rows within so many metres of one end of a branch, starting from that end."""
+def _from_end(center: Center, at_end: bool, meters: float) -> CenterRows:
+    """The rows within so many meters of one end of a branch, starting from that end."""
     if at_end:
-        first = centre.row_from(centre.spans, -1.1 * metres)
-        rows = centre.excerpt(first, centre.spans).table[::-1]
+        first = center.row_from(center.spans, -1.1 * meters)
+        rows = center.excerpt(first, center.spans).table[::-1]
     else:
-        rows = centre.excerpt(0, centre.row_from(0, 1.1 * metres)).table
-    return CentreRows(rows[: CentreRows(rows).channel("step").cumsum().searchsorted(metres) + 1])
+        rows = center.excerpt(0, center.row_from(0, 1.1 * meters)).table
+    return CenterRows(rows[: CenterRows(rows).channel("step").cumsum().searchsorted(meters) + 1])
 
 
 def _measure(
-    centre: Centre,
+    center: Center,
     paths: Sequence[Ribbon],
     parent: int,
     station: float,
@@ -160,12 +160,12 @@ def _measure(
     memo: Memo,
 ) -> Junction:
     path, row = paths[parent], round(station)
-    own = _from_end(centre, at_end, MAX_LENGTH)
+    own = _from_end(center, at_end, MAX_LENGTH)
     # Only the parent's road that way counts: it may pass by again.
     reach = min(own.channel("step").sum() * 1.2, path.length / 2 if path.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
-    first = path.centre.row_from(row, -behind)
-    near = PathRange(path, first, path.centre.row_from(row, ahead), memo)
+    first = path.center.row_from(row, -behind)
+    near = PathRange(path, first, path.center.row_from(row, ahead), memo)
 
     stations, rows, local = near.project(own.position)
     lateral, height, overhang = local.T
@@ -183,7 +183,7 @@ def _measure(
         parent=parent,
         distance=float(path.distances(np.array(station))),
         side=1 if lateral[count] > 0 else -1,
-        rows=(centre.spans - count, centre.spans) if at_end else (0, count),
+        rows=(center.spans - count, center.spans) if at_end else (0, count),
         parent_rows=(first + max(low, 0), min(first + high, near.stop)),
     )
 
@@ -203,7 +203,7 @@ def _faded(values: Floats, junctions: _Ends, step: Floats) -> Floats:
     return result
 
 
-def _laid_on_decks(own: CentreRows, junctions: _Ends) -> CentreRows:
+def _laid_on_decks(own: CenterRows, junctions: _Ends) -> CenterRows:
     """Moves the branch's rows onto its parents' decks, in place, and returns them."""
     shift = np.zeros((len(own), 3))
     for junction, parent in junctions:
@@ -233,11 +233,11 @@ def _narrowing(
     ribbon: Ribbon, junction: Junction, parent: PathRange, width: float
 ) -> list[Stretch]:
     """The most reach that keeps both corners of the branch's end inside the parent."""
-    centre, at_end = ribbon.centre, junction.rows[0] > 0
+    center, at_end = ribbon.center, junction.rows[0] > 0
     end = ribbon.taken(_inward(junction)[:1])
     _, rows, local = parent.project(end.position)
-    widest = max(width * centre.at_joints.radius.max(), MIN_WIDTH)
-    steps = _from_end(centre, at_end, widest / 2 / FLARE + 1).channel("step")
+    widest = max(width * center.at_joints.radius.max(), MIN_WIDTH)
+    steps = _from_end(center, at_end, widest / 2 / FLARE + 1).channel("step")
     along = np.append(0, np.cumsum(steps[1:] if at_end else steps[:-1]))
     limit = np.full((len(along), 2), np.inf)
     for column, sign in enumerate((-1, 1)):
@@ -246,7 +246,7 @@ def _narrowing(
             room = rows.reach[0, (junction.side + 1) // 2] - junction.side * local[0, 0]
             limit[:, column] = max(room / outward, 0.0) + FLARE * along
     if at_end:
-        return [Stretch("reach", len(centre) - len(limit), centre.spans, limit[::-1])]
+        return [Stretch("reach", len(center) - len(limit), center.spans, limit[::-1])]
     return [Stretch("reach", 0, len(limit) - 1, limit)]
 
 

@@ -55,7 +55,7 @@ def moved_rows(before: Rows, after: Rows) -> tuple[int, int] | None:
 
 def _faded(values: Floats, own: Rows, shared: slice, per_unit: float) -> Floats:
     """Carries what the shared rows have on to either side, where it dies away without a kink.
-    That takes `per_unit` metres for each unit of it, or else what a shift needs."""
+    That takes `per_unit` meters for each unit of it, or else what a shift needs."""
     result = np.zeros((len(own), values.shape[1]))
     result[shared] = values
     for last, way in ((shared.start, -1), (shared.stop - 1, 1)):

@@ -40,7 +40,7 @@ def marks_for(paths: Sequence[Ribbon], place: tuple[int, float] | None = None) -
 def _level_meetings(paths: Sequence[Ribbon], memo: Memo) -> list[Meeting]:
     found: list[Meeting] = []
     for path in paths:
-        for meeting in meetings_on(paths, path.number, 0, path.centre.spans, memo):
+        for meeting in meetings_on(paths, path.number, 0, path.center.spans, memo):
             if meeting.height <= ON_DECK and not any(is_same(paths, meeting, m) for m in found):
                 found.append(meeting)
     return found
@@ -49,7 +49,7 @@ def _level_meetings(paths: Sequence[Ribbon], memo: Memo) -> list[Meeting]:
 def _nearest(paths: Sequence[Ribbon], number: int, distance: float, memo: Memo) -> list[Meeting]:
     if not 0 <= number < len(paths):
         return []
-    row, lap = int(paths[number].stations(np.array([distance]))[0]), paths[number].centre.spans
+    row, lap = int(paths[number].stations(np.array([distance]))[0]), paths[number].center.spans
     first = row - NEAR if paths[number].closed else max(row - NEAR, 0)
     last = row + NEAR if paths[number].closed else min(row + NEAR, lap)
     found = meetings_on(paths, number, first, last, memo)
@@ -57,7 +57,7 @@ def _nearest(paths: Sequence[Ribbon], number: int, distance: float, memo: Memo) 
 
 
 def _section_over(path: Ribbon, road: CrossingRoad) -> Section:
-    rows = path.centre.indices(road.start, road.stop)[[0, -1]]
-    ends = path.centre.parameters_at(rows.astype(np.float64)).tolist()
-    start, end = ends[::-1] if path.centre.backward else ends
+    rows = path.center.indices(road.start, road.stop)[[0, -1]]
+    ends = path.center.parameters_at(rows.astype(np.float64)).tolist()
+    start, end = ends[::-1] if path.center.backward else ends
     return Section(path.spline, start, end, crossing=True)

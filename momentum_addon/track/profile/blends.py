@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...common.arrays import Floats
-from .outline import ProfileBlend, mitres
+from .outline import ProfileBlend, miters
 from .profiles import Polyline, Profile, polyline_of
 from .surface import control_weights
 
@@ -84,7 +84,7 @@ def _wall_shares(blend: ProfileBlend, share: Floats) -> Floats:
 
 def _normals_at(profile: Profile, across: Floats) -> Floats:
     line = polyline_of(profile)
-    return line.at(across, mitres(line.points, profile.closed))
+    return line.at(across, miters(line.points, profile.closed))
 
 
 def _facets_at(line: Polyline, across: Floats) -> tuple[Floats, Floats]:

@@ -16,8 +16,8 @@ STRIP_WIDTH = 0.35  # m of neon along each edge of the deck, at a radius of 1
 WALL_ROOM = 0.9  # of the way to the middle that a wall may lean in
 
 # A point has a 2D vector for each of these terms. The first is its place on the profile, in
-# half-widths. The others are added to that, each times a metre, a wall's height or its opening.
-ON_PROFILE, METRE, LEFT_WALL, RIGHT_WALL, LEFT_OPENING, RIGHT_OPENING = range(6)
+# half-widths. The others are added to that, each times a meter, a wall's height or its opening.
+ON_PROFILE, METER, LEFT_WALL, RIGHT_WALL, LEFT_OPENING, RIGHT_OPENING = range(6)
 TERMS = 6
 NOT_DRAWN = -1
 
@@ -77,7 +77,7 @@ class Outline:
     terms: Floats  # (points, 2, TERMS), and as many again for each further control point of a blend
     surfaces: Ints  # per strip
     smooth: Bools  # per point: shaded without a crease
-    middle: int  # the point on the centre line
+    middle: int  # the point on the center line
     cap: Ints  # triangles that close an end, facing backward
     own: tuple[Bools, Bools]  # in a blend, the points that each profile has by itself
     rank: Ints  # a point is left out of this LOD and those beyond
@@ -86,7 +86,7 @@ class Outline:
     cap_surface: Surface = Surface.WALL
 
     def section(self, rows: ProfileRows) -> Floats:
-        """Metres to the right and up: (rows, points, 2), or one row if they are all alike."""
+        """Meters to the right and up: (rows, points, 2), or one row if they are all alike."""
         sizes = rows.added_by(ProfileRows)
         if (sizes == sizes[:1]).all():
             return _even_section(self, tuple(sizes[0].tolist()))
@@ -101,7 +101,7 @@ class Outline:
         if self.terms.shape[2] == TERMS:
             # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
             return section + np.multiply(self._added, weights[:, None, None], order="C").sum(0).T
-        for controls, weight in zip(self._controls[METRE:], weights, strict=True):
+        for controls, weight in zip(self._controls[METER:], weights, strict=True):
             own = np.flatnonzero(controls.any(axis=(0, 2)))
             section[:, own] += blend_of(controls[:, own], rows.blend) * weight[:, None, None]
         return section
@@ -126,19 +126,19 @@ class Outline:
     @cached_property
     def _added(self) -> Floats:
         """The terms that are added to a point of the profile: (terms, 2, points, 1)."""
-        return self.terms[..., METRE:].T[..., None]
+        return self.terms[..., METER:].T[..., None]
 
     @cached_property
     def outermost(self) -> Ints:
         """The four points that reach farthest toward the corners, on a road of any usual size."""
         usual = np.zeros(TERMS)
-        usual[ON_PROFILE], usual[[METRE, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
+        usual[ON_PROFILE], usual[[METER, LEFT_WALL, RIGHT_WALL]] = 8.0, 1.0
         section = self.terms @ np.resize(usual, self.terms.shape[2])
         return (section.round(6) @ np.array([(1, 1, -1, -1), (1, -1, 1, -1)])).argmax(axis=0)
 
     @cached_property
     def corners(self) -> Ints:
-        """The points that do not always lie between their neighbours, and so can err more."""
+        """The points that do not always lie between their neighbors, and so can err more."""
         steps = np.diff(self.terms.reshape(len(self.terms), -1), axis=0)
         steps /= np.linalg.norm(steps, axis=1, keepdims=True) + TINY
         straight = (steps[:-1] * steps[1:]).sum(axis=1) > 1 - 1e-9
@@ -191,8 +191,8 @@ def strip_sides(values: Floats) -> Floats:
     return np.column_stack([values[:-1], values[1:]])
 
 
-def mitres(points: Floats, closed: bool) -> Floats:
-    """At each point of a section, or of many, the step that takes both of its facets a metre
+def miters(points: Floats, closed: bool) -> Floats:
+    """At each point of a section, or of many, the step that takes both of its facets a meter
     toward the car."""
     along = np.diff(points, axis=-2)
     along[..., 0] += TINY * ~along.any(axis=-1)  # a tight corner can trim one side to nothing

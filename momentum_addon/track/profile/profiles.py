@@ -33,7 +33,7 @@ class ProfileKind(Enum):
 
 @dataclass(frozen=True)
 class Profile:
-    """Lengths are in half-widths, to the right of and up from the centre line."""
+    """Lengths are in half-widths, to the right of and up from the center line."""
 
     kind: ProfileKind
     drawn: tuple[tuple[float, float], ...] = ()  # a custom profile's points
@@ -83,7 +83,7 @@ FLAT = Profile(ProfileKind.FLAT)
 
 @dataclass(frozen=True, eq=False)
 class Polyline:
-    across: Floats  # -1 at the left edge, 0 on the centre line, 1 at the right edge
+    across: Floats  # -1 at the left edge, 0 on the center line, 1 at the right edge
     points: Floats
     smooth: Bools
     sag: float  # how far the facets do cut inside

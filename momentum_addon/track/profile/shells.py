@@ -13,7 +13,7 @@ from .outline import (
     FLAT_ROAD,
     LEFT_OPENING,
     LEFT_WALL,
-    METRE,
+    METER,
     NOT_DRAWN,
     RIGHT_OPENING,
     RIGHT_WALL,
@@ -25,7 +25,7 @@ from .outline import (
     Surface,
     band_outline,
     cap_between,
-    mitres,
+    miters,
     on_profile,
     plain_outline,
     strip_sides,
@@ -53,9 +53,9 @@ def road_outline(blend: ProfileBlend, width: float, rolls_up: bool = True) -> Ou
 def hoop_outline() -> Outline:
     """The outline of a cage's hoop. It lies just outside the floor, so the two do not flicker."""
     line = polyline_of(Profile(ProfileKind.CAGE))
-    outward = -mitres(line.points, closed=True)
+    outward = -miters(line.points, closed=True)
     inner, outer = on_profile(line.points), on_profile(line.points)
-    inner[:, :, METRE], outer[:, :, METRE] = outward * 0.03, outward * (SLAB_THICKNESS + 0.1)
+    inner[:, :, METER], outer[:, :, METER] = outward * 0.03, outward * (SLAB_THICKNESS + 0.1)
     return band_outline(inner, outer, line.across / 2 + 0.5, Surface.RAIL)
 
 
@@ -97,7 +97,7 @@ def _shell(blend: ProfileBlend, width: float, rolls_up: bool) -> Outline:
     for (inner, _, wall, lip), (outer, normal, _, _) in zip(
         _parts(blend, top, rolls_up), _parts(blend, under, rolls_up), strict=True
     ):
-        outer[:, :, METRE] = -SLAB_THICKNESS * normal
+        outer[:, :, METER] = -SLAB_THICKNESS * normal
         outer[[-1, 0]] += lip
         chamfer = np.zeros_like(lip)
         chamfer[0, 1, LEFT_OPENING] = chamfer[1, 1, RIGHT_OPENING] = -CHAMFER
@@ -164,7 +164,7 @@ def _cage(width: float) -> Outline:
     floor = on_profile(
         np.array([(x, 0.0) for x in (-0.5, -edge, 0, edge, 0.5, 0.5, 0, -0.5, -0.5)])
     )
-    floor[5:8, 1, METRE] = -SLAB_THICKNESS
+    floor[5:8, 1, METER] = -SLAB_THICKNESS
     loops = [floor]
     surfaces: list[int] = [
         Surface.EDGE,
@@ -177,11 +177,11 @@ def _cage(width: float) -> Outline:
     shares = [np.array([(2, 0), (0, 1), (1, 2), (0, 2), (2, 0), (2, 1), (1, 0), (0, 2)]) / 2]
     line = polyline_of(Profile(ProfileKind.CAGE))
     diamond = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]) * RAIL_SIZE
-    for corner, inward in zip(line.points, mitres(line.points, closed=True), strict=True):
+    for corner, inward in zip(line.points, miters(line.points, closed=True), strict=True):
         if corner[0]:
             first = sum(map(len, loops))
             loops.append(on_profile(np.tile(corner, (len(diamond), 1))))
-            loops[-1][:, :, METRE] = diamond - inward * RAIL_SIZE * 0.7
+            loops[-1][:, :, METER] = diamond - inward * RAIL_SIZE * 0.7
             surfaces += [NOT_DRAWN, *[Surface.RAIL] * 4]
             shares.append(strip_sides(np.array([0, 0, 1, 2, 3, 4]) / 4))
             cap += [(first, first + 2, first + 1), (first, first + 3, first + 2)]
@@ -211,12 +211,12 @@ def _parts(blend: ProfileBlend, across: Floats, rolls_up: bool) -> list[Parts]:
     # Its ends are read from each profile's own points, so that they meet those profiles exactly.
     for end, profile in zip((0, -1), blend, strict=True):
         line = polyline_of(profile)
-        own = np.array([line.points, mitres(line.points, profile.closed)])
+        own = np.array([line.points, miters(line.points, profile.closed)])
         points[end], normals[end] = resampled(own, line.across.round(6), across)
     found = []
     for deck, normal, rise in zip(points, normals, sheet.walls, strict=True):
         wall, lip = np.zeros((2, 2, 2, TERMS))
         wall[0, :, LEFT_WALL], wall[1, :, RIGHT_WALL] = rise
-        lip[:, :, METRE] = rise[:, ::-1] * ((-1, 1), (1, -1)) * WALL_THICKNESS
+        lip[:, :, METER] = rise[:, ::-1] * ((-1, 1), (1, -1)) * WALL_THICKNESS
         found.append((on_profile(deck), normal, wall, lip))
     return found

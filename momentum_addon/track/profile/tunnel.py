@@ -10,7 +10,7 @@ from ...sim.road.profile import SLAB_THICKNESS
 from ...sim.road.roof import EAVES, RISE
 from .outline import (
     LEFT_WALL,
-    METRE,
+    METER,
     NOT_DRAWN,
     ON_PROFILE,
     RIGHT_WALL,
@@ -41,7 +41,7 @@ def height(width: Floats) -> Floats:
 def roofed(road: Outline) -> Outline:
     """A flat road's outline, with the tunnel's own walls and its roof."""
     floor = road.terms.copy()
-    floor[..., METRE] += SILL * (floor[..., LEFT_WALL] + floor[..., RIGHT_WALL])
+    floor[..., METER] += SILL * (floor[..., LEFT_WALL] + floor[..., RIGHT_WALL])
     floor[..., LEFT_WALL:] = 0.0
     heights = LINTEL + TRIM, LINTEL
     outer, inner = _arch(SLAB_THICKNESS, *heights), _arch(0.0, *heights)
@@ -85,7 +85,7 @@ def portal_outline() -> Outline:
     square = np.column_stack([np.sin(angles), np.cos(angles)])
     square /= np.abs(square).max(axis=1, keepdims=True)
     outer[1:-1, :, ON_PROFILE] = square * (1, RISE)
-    outer[1:-1, :, METRE] = square * PORTAL[1] + (0, EAVES)
+    outer[1:-1, :, METER] = square * PORTAL[1] + (0, EAVES)
     outline = _band(inner, outer, Surface.RAIL)
     surfaces = outline.surfaces.copy()
     surfaces[: len(inner)] = Surface.WALL
@@ -112,5 +112,5 @@ def _arch(depth: float, *heights: float) -> Floats:
     x, y = np.sin(angles).round(15), np.cos(angles).round(15)
     right = on_profile(np.vstack([np.column_stack([x, RISE * y]), [(1, 0)] * len(heights)]))
     outward = np.column_stack([RISE * x, y]) / np.hypot(RISE * x, y)[:, None]
-    right[:, :, METRE] = np.vstack([outward * depth + (0, EAVES), [(depth, h) for h in heights]])
+    right[:, :, METER] = np.vstack([outward * depth + (0, EAVES), [(depth, h) for h in heights]])
     return np.concatenate([right[:0:-1] * np.array([[-1], [1]]), right])

@@ -60,14 +60,14 @@ class Block:
     """All that is needed to build one length of road. It does not know where on its path it is,
     so an edit elsewhere leaves it as it is. Its rows and its distances count from its own start."""
 
-    padded: Rows  # its rows, and one more at each end so that normals agree with its neighbours'
+    padded: Rows  # its rows, and one more at each end so that normals agree with its neighbors'
     profiles: tuple[Stretch, ...]  # where the road is not plain and flat
     parents: tuple[Stretch, ...]
     settings: TrackSettings
     derived: dict[Callable[..., Any], Any] = field(default_factory=dict)  # see `Ribbon.per_block`
     tiling: Tiling | None = None
     openers: tuple[Stretch, ...] = ()
-    is_mitred: bool = True  # releases without stamps ramped a wall down where it was opened
+    is_mitered: bool = True  # releases without stamps ramped a wall down where it was opened
     rolls_up: bool = True  # whether its blends bend, or move each point in a straight line
 
     def __post_init__(self) -> None:
@@ -96,9 +96,9 @@ class Block:
         parts = []
         for start, stop in pairwise([0, *sorted(row for row in cuts if 0 < row < spans), spans]):
             if profile := profile_at(start):
-                neighbours = profile_at(start - 1), profile_at(stop)
+                neighbors = profile_at(start - 1), profile_at(stop)
                 parent = value_at(self.parents, start, None)
-                parts.append(BlockPart(start, stop, profile, *neighbours, parent))
+                parts.append(BlockPart(start, stop, profile, *neighbors, parent))
         return parts
 
     @cached_property

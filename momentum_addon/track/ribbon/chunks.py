@@ -50,7 +50,7 @@ class Part:
 
     @property
     def offset(self) -> float:
-        """Metres from the start of its chunk."""
+        """Meters from the start of its chunk."""
         return float(self.chunk.block.rows.step[: self.start - self.chunk.start].sum())
 
 

@@ -1,4 +1,4 @@
-"""Compiles a centre line, settings and sections to a ribbon, making only the blocks that are new.
+"""Compiles a center line, settings and sections to a ribbon, making only the blocks that are new.
 
 A block is a function of its *context*: its own rows and those within smoothing's reach. It is
 remembered by the keys of the segments and the stretches that reach into that.
@@ -11,7 +11,7 @@ import numpy as np
 
 from ...common.arrays import Ints
 from ...common.memo import Memo, combined, value_key
-from ..curve.centre import AT_ONCE, Centre
+from ..curve.center import AT_ONCE, Center
 from . import frames, styling
 from .blocks import PROFILE, Block
 from .borders import Hold, chunk_borders
@@ -25,7 +25,7 @@ from .zones import ROLLED, place_sections, rolled_stretches
 
 
 def make_ribbon(
-    centre: Centre,
+    center: Center,
     number: int,
     spline: int,
     settings: TrackSettings,
@@ -35,32 +35,32 @@ def make_ribbon(
     holds: Sequence[Hold] = (),
 ) -> Ribbon:
     """`splits` are parameters at which a block must end."""
-    borders, placed = chunk_borders(centre, splits, holds), place_sections(centre, sections)
-    profiles, stretches = styling.profile_stretches(centre, settings, placed)
-    stretches += styling.wall_stretches(centre, settings, placed)
-    stretches += roll_stretches(centre, settings, placed, memo)
-    stretches += rolled_stretches(centre, placed)
-    blocks = _Compiler(centre, borders, settings, stretches).blocks(memo)
+    borders, placed = chunk_borders(center, splits, holds), place_sections(center, sections)
+    profiles, stretches = styling.profile_stretches(center, settings, placed)
+    stretches += styling.wall_stretches(center, settings, placed)
+    stretches += roll_stretches(center, settings, placed, memo)
+    stretches += rolled_stretches(center, placed)
+    blocks = _Compiler(center, borders, settings, stretches).blocks(memo)
     shaped = [stretch for stretch in stretches if stretch.channel == PROFILE]
-    return trimmed(Ribbon(centre, number, spline, blocks, borders, profiles, shaped), memo)
+    return trimmed(Ribbon(center, number, spline, blocks, borders, profiles, shaped), memo)
 
 
 class _Compiler:
     def __init__(
-        self, centre: Centre, borders: Ints, settings: TrackSettings, stretches: list[Stretch]
+        self, center: Center, borders: Ints, settings: TrackSettings, stretches: list[Stretch]
     ) -> None:
-        self._centre, self._settings = centre, settings
+        self._center, self._settings = center, settings
         self._starts, self._stops = borders[:-1], borders[1:]
         # The first and last row of each block's context. A padded row's twist needs the row after.
         reach = frames.SMOOTHING_REACH + 0.1
-        self._lows = centre.rows_from(self._starts - 1, -reach) - 2
-        self._highs = centre.rows_from(self._stops + 2, reach) + 2
-        if not centre.closed:
-            self._lows, self._highs = self._lows.clip(0), self._highs.clip(0, centre.spans)
-        self._stretches = overlaps(stretches, centre, self._lows, self._highs)
+        self._lows = center.rows_from(self._starts - 1, -reach) - 2
+        self._highs = center.rows_from(self._stops + 2, reach) + 2
+        if not center.closed:
+            self._lows, self._highs = self._lows.clip(0), self._highs.clip(0, center.spans)
+        self._stretches = overlaps(stretches, center, self._lows, self._highs)
 
     def blocks(self, memo: Memo) -> list[Block]:
-        hashes = self._centre.keys(self._lows, self._highs) ^ np.uint64(value_key(self._settings))
+        hashes = self._center.keys(self._lows, self._highs) ^ np.uint64(value_key(self._settings))
         hashes = combined(hashes, self._starts - self._lows, self._highs - self._stops)
         keys: list[Hashable] = hashes.tolist()
         for number, stretches in self._stretches.items():
@@ -68,8 +68,8 @@ class _Compiler:
         return memo.many(keys, lambda missing: list(self._compile(missing)))
 
     def _compile(self, missing: Ints) -> Iterator[Block]:
-        """Makes these blocks. Neighbours are worked out together, to save calls of numpy."""
-        # A block's number, less its place among these, is the same along a run of neighbours.
+        """Makes these blocks. Neighbors are worked out together, to save calls of numpy."""
+        # A block's number, less its place among these, is the same along a run of neighbors.
         for _, run in groupby(
             enumerate(missing.tolist()), lambda n: (n[1] - n[0], self._starts[n[1]] // AT_ONCE)
         ):
@@ -81,7 +81,7 @@ class _Compiler:
     def _rows(self, group: list[int]) -> Rows:
         """The contexts of consecutive blocks, with every channel filled."""
         first, settings = int(self._lows[group[0]]), self._settings
-        line = self._centre.excerpt(first, int(self._highs[group[-1]]))
+        line = self._center.excerpt(first, int(self._highs[group[-1]]))
         rows = Rows.zeros(len(line))
         for name in ("position", "forward", "step"):
             rows.channel(name)[:] = line.channel(name)

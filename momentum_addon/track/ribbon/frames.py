@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.arrays import TINY, Floats, cross, dot, runs, smoothstep, wrap_angle
 from ...common.memo import Memo
-from ..curve.centre import Centre
+from ..curve.center import Center
 from .rows import Rows
 from .stretches import Stretch
 
@@ -78,26 +78,26 @@ def carried(up: Floats, before: Floats, after: Floats) -> Floats:
     return up - share[:, None] * (before + after)
 
 
-def level_roll(centre: Centre, memo: Memo) -> list[Stretch]:
+def level_roll(center: Center, memo: Memo) -> list[Stretch]:
     """Roll from the level frame (rad): none, but in climbs and after one that exits inverted."""
-    climbs = _climbs(centre, memo)
-    if centre.closed and climbs:
-        first = _first_climb(centre, climbs)
-        climbs = climbs[first:] + [replace(c, start=c.start + centre.spans) for c in climbs[:first]]
+    climbs = _climbs(center, memo)
+    if center.closed and climbs:
+        first = _first_climb(center, climbs)
+        climbs = climbs[first:] + [replace(c, start=c.start + center.spans) for c in climbs[:first]]
         if sum(climb.half_turns for climb in climbs) % 2:
             _add_half_roll(climbs)
 
     stretches, inverted = [], 0
     for number, climb in enumerate(climbs, 1):
         roll, after = climb.roll, []
-        if not centre.closed and climb.steep_ends[0]:  # carry the level exit backward
+        if not center.closed and climb.steep_ends[0]:  # carry the level exit backward
             roll = roll - roll[-1]
-        elif not centre.closed and climb.steep_ends[1]:  # there is no level exit to meet
+        elif not center.closed and climb.steep_ends[1]:  # there is no level exit to meet
             roll = roll + inverted * np.pi
         else:
             roll = roll + (climb.half_turns * np.pi - roll[-1]) * climb.progress + inverted * np.pi
             inverted = (inverted + climb.half_turns) % 2
-            until = climbs[number].start if number < len(climbs) else centre.spans
+            until = climbs[number].start if number < len(climbs) else center.spans
             after = [
                 Stretch("roll", climb.stop, until if inverted else climb.stop, inverted * np.pi)
             ]
@@ -105,30 +105,30 @@ def level_roll(centre: Centre, memo: Memo) -> list[Stretch]:
     return stretches
 
 
-def _climbs(centre: Centre, memo: Memo) -> list[_Climb]:
+def _climbs(center: Center, memo: Memo) -> list[_Climb]:
     """All that a path has, in order. Only the rows of steep segments are read."""
-    steepest, joints = centre.steepest, centre.joint_rows
+    steepest, joints = center.steepest, center.joint_rows
     found = []
-    for first, last in runs(steepest > STEEP, centre.closed):
+    for first, last in runs(steepest > STEEP, center.closed):
         if steepest.take(range(first, last), mode="wrap").max() <= VERY_STEEP:
             continue
         laps, last = divmod(last, len(steepest))
-        start, stop = int(joints[first]) - 1, int(joints[last]) + laps * centre.spans
-        if not centre.closed:
+        start, stop = int(joints[first]) - 1, int(joints[last]) + laps * center.spans
+        if not center.closed:
             start = max(start, 0)
-        elif stop - start > centre.spans:  # every segment is steep somewhere
-            start = int(np.abs(centre.forward[:, 2]).argmin())
-            stop = start + centre.spans
+        elif stop - start > center.spans:  # every segment is steep somewhere
+            start = int(np.abs(center.forward[:, 2]).argmin())
+            stop = start + center.spans
         own = memo.one(
-            ("climbs", centre.key(start, stop)), partial(_climbs_in, centre, start, stop)
+            ("climbs", center.key(start, stop)), partial(_climbs_in, center, start, stop)
         )
-        found += [replace(climb, start=(start + climb.start) % centre.spans) for climb in own]
+        found += [replace(climb, start=(start + climb.start) % center.spans) for climb in own]
     return sorted(found, key=lambda climb: climb.start)
 
 
-def _climbs_in(centre: Centre, start: int, stop: int) -> list[_Climb]:
+def _climbs_in(center: Center, start: int, stop: int) -> list[_Climb]:
     """The climbs within these rows, numbered from the first of them."""
-    rows = centre.excerpt(start, stop)
+    rows = center.excerpt(start, stop)
     slope = np.abs(rows.forward[:, 2])
     found = []
     for first, end in runs(slope > STEEP):
@@ -143,19 +143,19 @@ def _climbs_in(centre: Centre, start: int, stop: int) -> list[_Climb]:
     return found
 
 
-def _first_climb(centre: Centre, climbs: list[_Climb]) -> int:
+def _first_climb(center: Center, climbs: list[_Climb]) -> int:
     """The climb that a closed path enters upright: the one after its longest level stretch, or
     after the lowest of several that are as long."""
-    starts = np.array([climbs[number - 1].stop for number in range(len(climbs))]) % centre.spans
-    stops = starts + (np.array([climb.start for climb in climbs]) - starts) % centre.spans
-    laps, ends = np.divmod(stops + 1, centre.spans)
+    starts = np.array([climbs[number - 1].stop for number in range(len(climbs))]) % center.spans
+    stops = starts + (np.array([climb.start for climb in climbs]) - starts) % center.spans
+    laps, ends = np.divmod(stops + 1, center.spans)
     lengths = np.rint(
-        (centre.distances(ends) + laps * centre.length - centre.distances(starts)) / 10
+        (center.distances(ends) + laps * center.length - center.distances(starts)) / 10
     )
     longest = np.flatnonzero(lengths == lengths.max()).tolist()
 
     def height(number: int) -> tuple[float, int]:
-        return centre.excerpt(starts[number], stops[number]).position[:, 2].mean(), starts[number]
+        return center.excerpt(starts[number], stops[number]).position[:, 2].mean(), starts[number]
 
     return min(longest, key=height) if len(longest) > 1 else longest[0]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.arrays import Floats, dot, wrap_angle
 from ...common.memo import Memo
-from ..curve.centre import Centre
+from ..curve.center import Center
 from ..curve.channels import ChannelTable
 from . import frames
 from .settings import Facing, Orientation, Section, TrackSettings, natural_facing
@@ -16,7 +16,7 @@ from .zones import PlacedSection, Zone, lay_out, shares_along, transitions
 
 
 def roll_stretches(
-    centre: Centre, settings: TrackSettings, sections: Sequence[PlacedSection], memo: Memo
+    center: Center, settings: TrackSettings, sections: Sequence[PlacedSection], memo: Memo
 ) -> list[Stretch]:
     """Where the road is rolled from the level frame, before smoothing and tilt. A stretch that
     faces an object holds its `Facing`, for `facing_roll` to work out block by block."""
@@ -26,28 +26,28 @@ def roll_stretches(
         facing = section.facing or (None if settings.facing else natural)
         return facing and _directed(facing, section.reversed)
 
-    level = frames.level_roll(centre, memo)
+    level = frames.level_roll(center, memo)
     usual = _directed(settings.facing or natural_facing(settings.profile), settings.reversed)
-    zones = lay_out(centre, usual, sections, facing_of)
+    zones = lay_out(center, usual, sections, facing_of)
     stretches = level.copy()
     for zone in zones:
         if zone.value.orientation is Orientation.TRANSPORT:
-            roll = _roll(centre, level, sections, zone, zone.start, zone.stop, memo)
-            if centre.closed and len(zones) == 1:  # transport does not come back to its start
-                along = centre.millimetres(np.arange(len(centre)))
+            roll = _roll(center, level, sections, zone, zone.start, zone.stop, memo)
+            if center.closed and len(zones) == 1:  # transport does not come back to its start
+                along = center.millimeters(np.arange(len(center)))
                 share = along / along[-1] - zone.value.from_end
                 roll = roll - wrap_angle(roll[-1:] - roll[:1]) * share
             stretches.append(Stretch("roll", zone.start, zone.stop, roll))
         elif zone.value.orientation is Orientation.CURVE:
-            roll = _shown_roll(centre, zone.start, zone.stop)
+            roll = _shown_roll(center, zone.start, zone.stop)
             stretches.append(Stretch("roll", zone.start, zone.stop, roll))
         elif zone.value.orientation is not Orientation.LEVEL:
             stretches.append(Stretch("roll", zone.start, zone.stop, zone.value))
     if all(zone.value.orientation is Orientation.LEVEL for zone in zones):
         return level
-    for blend in transitions(centre, zones):
+    for blend in transitions(center, zones):
         before, after = (
-            _roll(centre, level, sections, zone, blend.start, blend.stop, memo)
+            _roll(center, level, sections, zone, blend.start, blend.stop, memo)
             for zone in (blend.before, blend.after)
         )
         change = np.unwrap(after - before)
@@ -72,7 +72,7 @@ def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
 
 
 def _roll(
-    centre: Centre,
+    center: Center,
     level: list[Stretch],
     sections: Sequence[PlacedSection],
     zone: Zone[Facing],
@@ -82,40 +82,40 @@ def _roll(
 ) -> Floats:
     """What the zone's rule gives these rows, which may lie outside it."""
     if zone.value.orientation is Orientation.LEVEL:
-        return filled(stop - start + 1, within(level, centre, start, stop))
+        return filled(stop - start + 1, within(level, center, start, stop))
     if zone.value.orientation is Orientation.CURVE:
-        return _shown_roll(centre, start, stop)
+        return _shown_roll(center, start, stop)
     if zone.value.orientation is not Orientation.TRANSPORT:
-        return facing_roll(zone.value, centre.excerpt(start, stop))
+        return facing_roll(zone.value, center.excerpt(start, stop))
     origin = zone.stop if zone.value.from_end else zone.start
     first, last = min(start, origin), max(stop, origin)
 
     def measure_drift() -> Floats:
-        forward = centre.excerpt(first, last).forward
+        forward = center.excerpt(first, last).forward
         return np.append(0, np.cumsum(frames.twist(forward, frames.level_frame(forward)[0])))
 
-    drift = memo.one(("drift", centre.key(first, last)), measure_drift)
+    drift = memo.one(("drift", center.key(first, last)), measure_drift)
     for placed in sections:
         if placed.section.twist and placed.stop > placed.start:
-            drift = drift - placed.section.twist * _times_passed(centre, placed, first, last)
-    (entry,) = filled(1, within(level, centre, origin, origin))
+            drift = drift - placed.section.twist * _times_passed(center, placed, first, last)
+    (entry,) = filled(1, within(level, center, origin, origin))
     return entry + drift[origin - first] - drift[start - first : stop - first + 1]
 
 
-def _shown_roll(centre: Centre, start: int, stop: int) -> Floats:
-    assert centre.shown_roll is not None
-    rows = centre.indices(start, stop)
-    if not centre.backward:
-        return centre.shown_roll[rows]
-    forward = centre.excerpt(start, stop).forward
+def _shown_roll(center: Center, start: int, stop: int) -> Floats:
+    assert center.shown_roll is not None
+    rows = center.indices(start, stop)
+    if not center.backward:
+        return center.shown_roll[rows]
+    forward = center.excerpt(start, stop).forward
     # The level frame is the same from either direction, except where the road is vertical.
     turned = dot(frames.level_frame(forward)[0], frames.level_frame(-forward)[0]) < 0
-    return np.pi * turned - centre.shown_roll[::-1][rows]
+    return np.pi * turned - center.shown_roll[::-1][rows]
 
 
-def _times_passed(centre: Centre, placed: PlacedSection, first: int, last: int) -> Floats:
+def _times_passed(center: Center, placed: PlacedSection, first: int, last: int) -> Floats:
     """For each of these rows, a count that rises smoothly by one along a section."""
     ahead = np.arange(first, last + 1) - placed.start
-    laps, ahead = np.divmod(ahead, centre.spans) if centre.closed else (0 * ahead, ahead)
-    x = shares_along(centre, placed.start, placed.stop).take(ahead, mode="clip")
+    laps, ahead = np.divmod(ahead, center.spans) if center.closed else (0 * ahead, ahead)
+    x = shares_along(center, placed.start, placed.stop).take(ahead, mode="clip")
     return laps + x**3 * (10 - x * (15 - 6 * x))  # so flat at the ends that smoothing leaves them

@@ -10,7 +10,7 @@ import numpy as np
 from ...common.arrays import Array, Bools, Floats, Ints, runs
 from ...common.findings import clusters
 from ...common.memo import Memo
-from ..curve.centre import Centre
+from ..curve.center import Center
 from ..curve.channels import SplitTable
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from .blocks import Block
@@ -45,7 +45,7 @@ class Ribbon(Rows):
     driving, checking and export: an edit must use the methods, which read only what they need.
     """
 
-    centre: Centre
+    center: Center
     number: int  # among the track's paths
     spline: int  # which of the curve's splines it follows
     blocks: Sequence[Block]
@@ -54,30 +54,30 @@ class Ribbon(Rows):
     profile_stretches: Sequence[Stretch]  # the spans that are not plain flat road
 
     def __len__(self) -> int:
-        return len(self.centre)
+        return len(self.center)
 
     @property
     def closed(self) -> bool:
-        return self.centre.closed
+        return self.center.closed
 
     @property
     def length(self) -> float:
-        return self.centre.length
+        return self.center.length
 
     @cached_property
     def table(self) -> Floats:  # type: ignore[override]
-        return self._split.excerpt(0, self.centre.spans)
+        return self._split.excerpt(0, self.center.spans)
 
     @cached_property
     def distance(self) -> Floats:
-        return self.centre.distances(np.arange(len(self)))
+        return self.center.distances(np.arange(len(self)))
 
     @cached_property
     def profile_index(self) -> Ints:
         """For each span, its place in `profiles`, or GAP."""
         numbers = {None: GAP} | {profile: number for number, profile in enumerate(self.profiles)}
-        index = np.full(self.centre.spans, numbers.get(FLAT_ROAD, 0))
-        for stretch in within(self.profile_stretches, self.centre, 0, len(index) - 1):
+        index = np.full(self.center.spans, numbers.get(FLAT_ROAD, 0))
+        for stretch in within(self.profile_stretches, self.center, 0, len(index) - 1):
             index[stretch.rows] = numbers[stretch.value]
         return index
 
@@ -92,13 +92,13 @@ class Ribbon(Rows):
         return SplitTable(lambda number: blocks[number].rows.table, self.borders, self.closed)
 
     def stations(self, distances: Floats) -> Floats:
-        return self.centre.stations_at(distances)
+        return self.center.stations_at(distances)
 
     def distances(self, stations: Floats) -> Floats:
-        return self.centre.distances(stations)
+        return self.center.distances(stations)
 
     def nearest_rows(self, points: Floats) -> Ints:
-        return self.centre.nearest_rows(points)
+        return self.center.nearest_rows(points)
 
     def taken(self, rows: Ints) -> Rows:
         if "table" in vars(self) or len(rows) > MANY_ROWS:
@@ -124,7 +124,7 @@ class Ribbon(Rows):
 
     def is_flat(self, start: int, stop: int) -> bool:
         """Whether all between these rows is flat road, without a gap."""
-        return not within(self.profile_stretches, self.centre, start, stop - 1)
+        return not within(self.profile_stretches, self.center, start, stop - 1)
 
     def per_block(self, derive: Callable[[NewBlocks], Sequence[T]]) -> list[T]:
         """What a module-level function makes of each block. A block keeps the result for good."""
@@ -142,7 +142,7 @@ class Ribbon(Rows):
     def runs(self, test: Callable[[Rows], Bools]) -> list[tuple[int, int]]:
         """The first and last row of each run of flagged spans, which may cross a closed seam."""
         spans = self.flagged(test)
-        groups = clusters(spans, 1, self.centre.spans if self.closed else None)
+        groups = clusters(spans, 1, self.center.spans if self.closed else None)
         return [(int(spans[group[0]]), int(spans[group[0]]) + len(group)) for group in groups]
 
     def overlaid(self, stretches: Sequence[Stretch], combine: np.ufunc, memo: Memo) -> "Ribbon":
@@ -151,7 +151,7 @@ class Ribbon(Rows):
             return self
         blocks, borders = list(self.blocks), self.borders
         for number, own in overlaps(
-            stretches, self.centre, borders[:-1] - 1, borders[1:] + 1
+            stretches, self.center, borders[:-1] - 1, borders[1:] + 1
         ).items():
             key = (blocks[number], combine, *(stretch.key for stretch in own))
             blocks[number] = memo.one(key, partial(blocks[number].overlaid, own, combine))

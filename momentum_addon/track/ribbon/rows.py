@@ -28,7 +28,7 @@ class Rows(ProfileRows):
 
     @cached_property
     def distance(self) -> Floats:
-        """Metres from the first row."""
+        """Meters from the first row."""
         return np.concatenate([[0.0], np.cumsum(self.step)])
 
     @cached_property
@@ -49,7 +49,7 @@ class Rows(ProfileRows):
         return Rows(self.table[start : stop + 1])
 
     def at(self, stations: Floats) -> "Rows":
-        """Between rows, the centre line is a cubic and the rest is linear."""
+        """Between rows, the center line is a cubic and the rest is linear."""
         row = np.minimum(stations.astype(np.int64), len(self) - 2)
         x = (stations - row)[:, None]
         y = 1 - x
@@ -66,7 +66,7 @@ class Rows(ProfileRows):
         return rows
 
     def place(self, section: Floats) -> Floats:
-        """Track-space points from (rows, points, 2) metres to the right and up."""
+        """Track-space points from (rows, points, 2) meters to the right and up."""
         x, y = section.T
         points = x * self.binormal.T[:, None]
         points += self.position.T[:, None]
@@ -74,7 +74,7 @@ class Rows(ProfileRows):
         return points.T
 
     def project(self, points: Floats) -> tuple[Floats, "Rows", Floats]:
-        """For each point: its station, the road there, and metres right, up and ahead of that."""
+        """For each point: its station, the road there, and meters right, up and ahead of that."""
         stations = self.nearest_rows(points).astype(np.float64)
         last = len(self) - 1
         for _ in range(3):

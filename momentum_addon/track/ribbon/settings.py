@@ -83,6 +83,6 @@ class Section:
     blend: float = 40.0  # m beyond each end over which it fades in
     textured: tuple[Surface, ...] = ()  # more surfaces for the track's mapping
     crossing: bool = False  # whether a road that meets it on its level passes through its walls
-    rolls: int = 0  # whole turns about the centre line, in the sense of tilt
+    rolls: int = 0  # whole turns about the center line, in the sense of tilt
     twist: float = 0.0  # rad that a transported road rolls over it, and stays rolled by
     reversed: bool = False  # as in `TrackSettings`

@@ -54,7 +54,7 @@ def finding_at(
 ) -> Finding:
     """A finding at a row of the ribbon. `{at}` in the message stands for the distance."""
     rows = np.array([row]) % len(ribbon)
-    distance = float(ribbon.centre.distances(rows)[0])
+    distance = float(ribbon.center.distances(rows)[0])
     x, y, z = ribbon.taken(rows).position[0].tolist()
     return Finding(severity, code, ribbon.number, distance, (x, y, z), message, value, limit)
 
@@ -63,7 +63,7 @@ def _corners(ribbon: Ribbon) -> Iterator[Finding]:
     spans = ribbon.flagged(_is_too_sharp)
     if not len(spans):
         return
-    rows, distance = ribbon.taken(np.append(spans, spans[-1] + 1)), ribbon.centre.distances(spans)
+    rows, distance = ribbon.taken(np.append(spans, spans[-1] + 1)), ribbon.center.distances(spans)
     curvature, trim = _curvature(rows), _trim(rows)
     kinked = curvature > 1 / KINK_RADIUS
 
@@ -87,9 +87,9 @@ def _corners(ribbon: Ribbon) -> Iterator[Finding]:
 
 
 def _inversions(ribbon: Ribbon) -> Iterator[Finding]:
-    spans = ribbon.centre.spans
+    spans = ribbon.center.spans
     for start, stop in ribbon.runs(_is_inverted):
-        ends = ribbon.centre.distances(np.array([start, min(stop, spans), max(stop - spans, 0)]))
+        ends = ribbon.center.distances(np.array([start, min(stop, spans), max(stop - spans, 0)]))
         length = float(ends[1] - ends[0] + ends[2])
         is_long = length > LONG_INVERSION and not _is_top_of_loop(ribbon.excerpt(start, stop))
         if is_long or (stop == spans and not ribbon.closed):
@@ -110,7 +110,7 @@ def _curvature(rows: Rows) -> Floats:
 
 
 def _trim(rows: Rows) -> Floats:
-    """Metres of width that each span has lost. A junction narrows a branch for another reason."""
+    """Meters of width that each span has lost. A junction narrows a branch for another reason."""
     left, right = rows.reach.T
     return ((rows.width - left - right) * (rows.junction == 0))[:-1]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common.arrays import Floats, Ints
-from ..curve.centre import Centre
+from ..curve.center import Center
 from ..profile.outline import ProfileBlend
 
 
@@ -41,17 +41,17 @@ class Stretch(NamedTuple):
 
 
 def overlaps(
-    stretches: Sequence[Stretch], centre: Centre, starts: Ints, stops: Ints
+    stretches: Sequence[Stretch], center: Center, starts: Ints, stops: Ints
 ) -> dict[int, list[Stretch]]:
     """The stretches that reach into each range of rows, cut to it and numbered from its start.
     The ranges are inclusive and in order. One that no stretch reaches is left out."""
     if not stretches:
         return {}
     found = defaultdict(list)
-    lows, highs, lap = starts.tolist(), stops.tolist(), centre.spans
+    lows, highs, lap = starts.tolist(), stops.tolist(), center.spans
     for channel, start, stop, value in stretches:
         laps = range(-((stop - lows[0]) // lap), (highs[-1] - start) // lap + 1)
-        for shift in (lap * count for count in laps) if centre.closed else (0,):
+        for shift in (lap * count for count in laps) if center.closed else (0,):
             first, last = start + shift, stop + shift
             for number in range(bisect_left(highs, first), bisect_right(lows, last)):
                 low = lows[number]
@@ -62,9 +62,9 @@ def overlaps(
     return found
 
 
-def within(stretches: Sequence[Stretch], centre: Centre, start: int, stop: int) -> list[Stretch]:
+def within(stretches: Sequence[Stretch], center: Center, start: int, stop: int) -> list[Stretch]:
     """The stretches that reach into these rows, cut to them and numbered from the first."""
-    return overlaps(stretches, centre, np.array([start]), np.array([stop])).get(0, [])
+    return overlaps(stretches, center, np.array([start]), np.array([stop])).get(0, [])
 
 
 def value_at(stretches: Sequence[Stretch], row: int, default: Any) -> Any:

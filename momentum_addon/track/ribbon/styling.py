@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from ...common.arrays import Floats
-from ..curve.centre import Centre
+from ..curve.center import Center
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from ..profile.profiles import Profile
 from .blocks import PROFILE
@@ -20,11 +20,11 @@ HOOP_SPACING = (4.0, 24.0)  # m between hoops, at least and at most
 
 
 def wall_stretches(
-    centre: Centre, settings: TrackSettings, sections: Sequence[PlacedSection]
+    center: Center, settings: TrackSettings, sections: Sequence[PlacedSection]
 ) -> list[Stretch]:
-    zones = lay_out(centre, settings.walls, sections, lambda section: section.walls)
+    zones = lay_out(center, settings.walls, sections, lambda section: section.walls)
     stretches = [Stretch("walls", z.start, z.stop, z.value) for z in zones if z.rank >= 0]
-    for blend in transitions(centre, zones):
+    for blend in transitions(center, zones):
         before, after = np.array(blend.before.value), np.array(blend.after.value)
         heights = before + blend.weights[:, None] * (after - before)
         stretches.append(Stretch("walls", blend.start, blend.stop, heights))
@@ -32,7 +32,7 @@ def wall_stretches(
 
 
 def profile_stretches(
-    centre: Centre, settings: TrackSettings, sections: Sequence[PlacedSection]
+    center: Center, settings: TrackSettings, sections: Sequence[PlacedSection]
 ) -> tuple[tuple[ProfileBlend, ...], list[Stretch]]:
     """Each profile blend that the path uses, and stretches for those and for what goes with them.
     Plain flat road needs none."""
@@ -41,9 +41,9 @@ def profile_stretches(
         for section, start, stop in sections
         if section.tolerance
     ]
-    zones = lay_out(centre, settings.profile, sections, lambda section: section.profile)
+    zones = lay_out(center, settings.profile, sections, lambda section: section.profile)
     zones = [
-        replace(zone, value=_fitted(centre, zone, settings, tolerances))
+        replace(zone, value=_fitted(center, zone, settings, tolerances))
         if zone.value.is_curved
         else zone
         for zone in zones
@@ -53,8 +53,8 @@ def profile_stretches(
         profile = ProfileBlend(zone.value, zone.value)
         laid.append(Stretch(PROFILE, zone.start, zone.stop - 1, profile))
         if profile.is_cage or profile.is_tunnel:
-            stretches += _hoops(centre, zone.start, zone.stop)
-    for blend in transitions(centre, zones):
+            stretches += _hoops(center, zone.start, zone.stop)
+    for blend in transitions(center, zones):
         profile = ProfileBlend(blend.before.value.deck, blend.after.value.deck)
         laid.append(Stretch(PROFILE, blend.start, blend.stop - 1, profile))
         stretches.append(Stretch("blend", blend.start, blend.stop, blend.weights))
@@ -64,25 +64,25 @@ def profile_stretches(
 
 
 def _fitted(
-    centre: Centre, zone: Zone[Profile], settings: TrackSettings, tolerances: list[Stretch]
+    center: Center, zone: Zone[Profile], settings: TrackSettings, tolerances: list[Stretch]
 ) -> Profile:
     """The zone's profile, with facets fine enough for it and for the blends at its ends."""
-    start, stop = centre.row_from(zone.start, -zone.blend), centre.row_from(zone.stop, zone.blend)
+    start, stop = center.row_from(zone.start, -zone.blend), center.row_from(zone.stop, zone.blend)
     # The radius never overshoots, so it is greatest at a control point or at an end.
-    inside = (centre.joint_rows - start) % (centre.spans + (not centre.closed)) <= stop - start
-    ends = [centre.excerpt(row, row).radius[0] for row in (start, stop)]
-    radius = centre.at_joints.radius[inside].max(initial=max(ends))
-    near = within(tolerances, centre, start, stop)
+    inside = (center.joint_rows - start) % (center.spans + (not center.closed)) <= stop - start
+    ends = [center.excerpt(row, row).radius[0] for row in (start, stop)]
+    radius = center.at_joints.radius[inside].max(initial=max(ends))
+    near = within(tolerances, center, start, stop)
     changes = {0, *(row for s in near for row in (s.start, s.stop + 1) if row <= stop - start)}
     finest = min(value_at(near, row, settings.tolerance) for row in changes)
     return zone.value.fitted(max(settings.width * radius, MIN_WIDTH) / 2, finest)
 
 
-def _hoops(centre: Centre, start: int, stop: int) -> Iterator[Stretch]:
+def _hoops(center: Center, start: int, stop: int) -> Iterator[Stretch]:
     """A cage or a tunnel has hoops at its ends and its control points, and evenly between."""
     least = HOOP_SPACING[0]
-    points = np.round(centre.stations(np.arange(float(centre.control_count)))).astype(np.int64)
-    points = np.concatenate([points, points + centre.spans]) if centre.closed else points
+    points = np.round(center.stations(np.arange(float(center.control_count)))).astype(np.int64)
+    points = np.concatenate([points, points + center.spans]) if center.closed else points
     inside = np.unique(points[(points > start + least) & (points < stop - least)]).tolist()
     if len(inside) > (stop - start) / least:
         inside = []

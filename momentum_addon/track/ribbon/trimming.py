@@ -11,7 +11,7 @@ from .ribbon import Ribbon
 from .rows import Rows
 from .stretches import Stretch
 
-SHARE_OF_ROOM = 0.95  # an edge short of the centre of the turn always runs forward
+SHARE_OF_ROOM = 0.95  # an edge short of the center of the turn always runs forward
 MIN_REACH = 0.5  # m
 # Half-widths along the path within which two stretches keep off each other. It grows while the
 # legs of a hairpin still touch.
@@ -24,15 +24,15 @@ FLARE = 0.3  # m that the edge moves back out, for each m along
 def trimmed(ribbon: Ribbon, memo: Memo) -> Ribbon:
     """The ribbon with less reach where a corner leaves too little room.
 
-    The room beside a row is the radius of the largest ball that touches the centre line there
+    The room beside a row is the radius of the largest ball that touches the center line there
     and holds no other part of it nearby. Within that the road cannot meet itself.
     """
-    centre, trims = ribbon.centre, []
+    center, trims = ribbon.center, []
     for start, stop in ribbon.runs(_is_tight):
         widest = _room_needed(ribbon.excerpt(start, stop)).max()
         for search in SEARCHES * widest:
-            first = max(centre.row_from(start, -search), start - centre.spans // 2)
-            last = min(centre.row_from(stop, search), stop + centre.spans // 2)
+            first = max(center.row_from(start, -search), start - center.spans // 2)
+            last = min(center.row_from(stop, search), stop + center.spans // 2)
             reach, at_limit = memo.one(
                 (ribbon.source(first, last), search), partial(_reach, ribbon, first, last, search)
             )
@@ -51,7 +51,7 @@ def _is_tight(rows: Rows) -> Bools:
 
 
 def _reach(ribbon: Ribbon, first: int, last: int, search: float) -> tuple[Floats, float]:
-    """The metres of deck that fit to the left and right of these rows, and the least room between
+    """The meters of deck that fit to the left and right of these rows, and the least room between
     rows at the limit of the search."""
     rows = ribbon.excerpt(first, last)
     count = len(rows)

@@ -27,8 +27,8 @@ def banking_lost(spline: Spline, path: Ribbon) -> float:
     is_banked = (framing.is_tilted and spline.tilt.any()) or framing.normals is not None
     if not (is_rolled or is_banked) or (frames := shown_frames(spline)).flips.any():
         return 0.0
-    stations = stations_of(frames, spline, path.centre)
-    rows, tilt = path.at(stations), np.interp(stations, np.arange(len(path)), path.centre.tilt)
+    stations = stations_of(frames, spline, path.center)
+    rows, tilt = path.at(stations), np.interp(stations, np.arange(len(path)), path.center.tilt)
     roll = np.arctan2(dot(frames.up, rows.binormal), dot(frames.up, rows.up))
     lost = float(np.abs(wrap_angle(roll + tilt - frames.tilt * framing.is_tilted)).max())
     return lost if lost > NOTABLE else 0.0
@@ -38,14 +38,14 @@ def flip_findings(path: Ribbon, shown: ShownRoll) -> list[Finding]:
     """Where the road turns over because Blender's frame does."""
     if not len(shown.flips):
         return []
-    centre = path.centre
-    stations = centre.spans - shown.flips if centre.backward else shown.flips
-    spans = np.sort(stations.astype(np.int64) % centre.spans)
+    center = path.center
+    stations = center.spans - shown.flips if center.backward else shown.flips
+    spans = np.sort(stations.astype(np.int64) % center.spans)
     spans = spans[np.abs(path.taken(spans).channel("twist")) > SUDDEN]
     message = (
         "The road turns over at {at}, as the curve's own frame does; "
         "set the curve's Twist Method to Minimum"
     )
-    places = clusters(centre.distances(spans), ONE_PLACE)
+    places = clusters(center.distances(spans), ONE_PLACE)
     found = (finding_at(path, spans[group[0]], "warning", "flip", message) for group in places)
     return [with_its_spline(path, finding) for finding in found]

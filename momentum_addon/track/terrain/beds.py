@@ -58,13 +58,13 @@ class Beds:
     path: Ints
     distance: Floats  # m along its path
     lap: Floats  # m round a closed path, or `FAR`
-    position: Floats  # of the centre line
+    position: Floats  # of the center line
     axes: Floats  # (stations, 3, xyz): the road's right, up and forward
     room: Floats  # m in those axes to the left, right, bottom and top of the road and its cars
     right: Floats  # (stations, xy): a unit vector across the bed, which never flips
     extent: Floats  # (stations, 2): m along that to the bed's edges
-    height: Floats  # of the bed, under the centre line
-    slope: Floats  # its rise for each metre along `right`
+    height: Floats  # of the bed, under the center line
+    slope: Floats  # its rise for each meter along `right`
     may_fill: Bools
     may_tunnel: Bools
     is_tip: Bools  # nothing lies ahead of it or behind it, so the bed ends in a round
@@ -95,10 +95,10 @@ class Beds:
         for own in self.paths:
             yield from (slice(own.start + a, own.start + b) for a, b in runs(mask[own]))
 
-    def metres_to(self, mask: Bools) -> Floats:
+    def meters_to(self, mask: Bools) -> Floats:
         """Along the road from each station to the nearest of these."""
         paths = ((self.distance[own], mask[own], self.lap[own.start]) for own in self.paths)
-        return np.concatenate([_metres_to(*each) for each in paths])
+        return np.concatenate([_meters_to(*each) for each in paths])
 
     def bounds(self, reach: Floats | float) -> tuple[Floats, Floats]:
         """Rectangles that hold all within this reach of the bed, one for each group of stations."""
@@ -134,8 +134,8 @@ class Beds:
         """
         point, group = PlanIndex(*self.bounds(reach)).pairs(points, points)
         x, y = (axis.take(point) for axis in points.T[:2])
-        (right_x, right_y), (centre_x, centre_y) = self.right.T, self.position.T[:2]
-        offset = centre_y * right_x - centre_x * right_y
+        (right_x, right_y), (center_x, center_y) = self.right.T, self.position.T[:2]
+        offset = center_y * right_x - center_x * right_y
 
         def ahead(station: Ints) -> Floats:
             return y * right_x.take(station) - x * right_y.take(station) - offset.take(station)
@@ -156,14 +156,14 @@ class Beds:
             high, b = np.where(is_later, high, middle), np.where(is_later, b, here)
         share = (a / (a - b + TINY)).clip(0, 1)
         found = Beside(point, low, share, share, share)
-        lateral = (x - found.read(centre_x)) * found.read(right_x)
-        lateral += (y - found.read(centre_y)) * found.read(right_y)
+        lateral = (x - found.read(center_x)) * found.read(right_x)
+        lateral += (y - found.read(center_y)) * found.read(right_y)
         left, right = map(found.read, self.extent.T)
         outside = np.hypot(np.maximum(left - lateral, lateral - right).clip(0), a + share * (b - a))
         return found._replace(lateral=lateral, outside=outside)
 
 
-def _metres_to(distance: Floats, mask: Bools, lap: float) -> Floats:
+def _meters_to(distance: Floats, mask: Bools, lap: float) -> Floats:
     places = np.concatenate(
         [[-2 * FAR], *(distance[mask] + k * lap for k in (-1, 0, 1)), [3 * FAR]]
     )
@@ -245,7 +245,7 @@ def _across(rows: Rows) -> Floats:
 
 
 def _under(rows: Rows, blend: ProfileBlend, right: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The extent, the height from the centre line, the slope and the room of one profile's bed."""
+    """The extent, the height from the center line, the slope and the room of one profile's bed."""
     sheet, is_closed = sheet_of(blend), blend.closed
     section = profile_points(sheet.points, rows)
     if blend.is_outer:  # cars need room all round it

@@ -8,7 +8,7 @@ from ...common.arrays import Bools, Floats, Ints, norm
 
 FINEST = 1.0  # m from the middle of a triangle to its corners, from which it is split no further
 
-# Given points, the triangle that each is on, and how far round each matters: metres outside the
+# Given points, the triangle that each is on, and how far round each matters: meters outside the
 # solid, or negative inside. It may tell less than the true distance, but never more within reach.
 Solid = Callable[[Floats, Ints, Floats], Floats]
 

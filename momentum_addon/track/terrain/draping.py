@@ -13,7 +13,7 @@ from ...common.arrays import TINY, Bools, Floats, Ints, norm, ragged
 from ...common.plan_index import PlanIndex
 from ..build import Track
 from ..curve import bezier
-from ..curve.centre import Centre
+from ..curve.center import Center
 from ..curve.spline import Spline, from_segments
 from ..ribbon.ribbon import GAP, Ribbon
 from .beds import LANDING
@@ -48,7 +48,7 @@ class Heights:
     width: Floats
     is_kept: Bools  # its shape does not change here
     new: Floats
-    departure: float = 0.0  # the most metres from the ground, where it could follow that
+    departure: float = 0.0  # the most meters from the ground, where it could follow that
 
     def following(self, count: int) -> Ints:
         """Each place with so many after it."""
@@ -56,14 +56,14 @@ class Heights:
         return (places[:, None] + np.arange(count + 1)) % len(self.distance)
 
     def runs(self, pairs: Ints) -> Floats:
-        """The level metres from each of these places to the next."""
+        """The level meters from each of these places to the next."""
         level = np.linalg.norm(np.diff(self.position[pairs, :2], axis=1), axis=2)
         return level.clip(self.distance[1] / 2)
 
     def moved(self, spline: Spline) -> Spline:
         """The path's control points and their handles, at the new heights."""
         path, pairs = self.path, self.following(1)
-        stations = path.centre.stations(np.arange(float(len(spline.points))))
+        stations = path.center.stations(np.arange(float(len(spline.points))))
         distance = np.interp(stations, np.arange(len(path)), self.ruler)
         span = (distance / self.distance[1]).astype(np.int64).clip(0, len(pairs) - 1)
         share, (a, b) = distance / self.distance[1] - span, pairs[span].T
@@ -79,7 +79,7 @@ class Heights:
         places = []
         for old, way in ((spline.points, 0), (spline.handles_in, -1), (spline.handles_out, 1)):
             reach = np.hypot(*(old - spline.points).T[:2])
-            reach *= -way if path.centre.backward else way
+            reach *= -way if path.center.backward else way
             new = np.where(is_kept, old[:, 2] + lift, height + slope * reach)
             places.append(np.column_stack([old[:, :2], new]))
         return replace(spline, points=places[0], handles_in=places[1], handles_out=places[2])
@@ -151,7 +151,7 @@ def _places(path: Ribbon, spacing: float) -> Heights:
             places = np.concatenate([places - length, places, places + length])
         is_kept |= places.searchsorted(distance + RUN_UP) > places.searchsorted(distance - after)
     stations = np.interp(distance, ruler, np.arange(len(path)))
-    rows, segment = path.at(stations), path.centre.parameters_at(stations).astype(np.int64)
+    rows, segment = path.at(stations), path.center.parameters_at(stations).astype(np.int64)
     position = rows.position
     return Heights(path, ruler, distance, segment, position, rows.width, is_kept, position[:, 2])
 
@@ -181,7 +181,7 @@ def _groups(count: int, ties: Ints) -> Ints:
 
 
 def _spread(values: Floats, pairs: Ints, times: int) -> Floats:
-    """Ones among zeros spread to their neighbours, fading out over so many places."""
+    """Ones among zeros spread to their neighbors, fading out over so many places."""
     for _ in range(times):
         for to, source in (pairs.T, pairs.T[::-1]):
             values = values.copy()
@@ -214,9 +214,9 @@ def _solved(
     return old + np.linalg.solve(matrix, right)[group]
 
 
-def with_enough_points(own: Spline, matrix: Floats, centre: Centre) -> tuple[Spline, Ints]:
+def with_enough_points(own: Spline, matrix: Floats, center: Center) -> tuple[Spline, Ints]:
     """A Bezier of the same shape that can follow the ground, and the point that each of its own
-    was, or was added after. `matrix` takes it to track space, where `centre` is its centre line."""
+    was, or was added after. `matrix` takes it to track space, where `center` is its center line."""
     t = np.linspace(0, 1, 33)
     steps = np.diff(bezier.point(own.segments[:, None] @ matrix.T, t), axis=1)
     # Rounded so that no piece is split again the next time.
@@ -238,7 +238,7 @@ def with_enough_points(own: Spline, matrix: Floats, centre: Centre) -> tuple[Spl
     parameters = segment + index / counts[segment]
     if not own.closed:
         parameters = np.append(parameters, len(counts))
-    rows = centre.taken(np.rint(centre.stations(parameters)).astype(np.int64))
+    rows = center.taken(np.rint(center.stations(parameters)).astype(np.int64))
     tilt = rows.tilt * np.sign(np.linalg.det(matrix))
     values = from_segments(pieces, tilt, rows.radius, own.closed).values
     is_old = parameters % 1 == 0

@@ -44,7 +44,7 @@ def _graded(land: Land, beds: Beds, found: Site, sees_anchor: Bools, own: Floats
         sees_anchor[pairs.station], rise.clip(max=highest), rise
     )
 
-    # These weights grow without bound toward a road, so each of two neighbours keeps its ground.
+    # These weights grow without bound toward a road, so each of two neighbors keeps its ground.
     vertex, weight = pairs.point, fill / (1 - fill + FIRM)
     total = 1 + np.bincount(vertex, weight, len(own))
     heights = own + np.bincount(vertex, weight * (bed - own[vertex]), len(own)) / total
@@ -57,7 +57,7 @@ def _graded(land: Land, beds: Beds, found: Site, sees_anchor: Bools, own: Floats
 
 
 def _reach_of_faces(land: Land, found: Site, stations: Bools) -> Floats:
-    """For each vertex with a face under these stations, the metres to the bed. It must go all the
+    """For each vertex with a face under these stations, the meters to the bed. It must go all the
     way to the road's height, however far off it is, or its face would not."""
     point, triangle = (each[stations[found.station[found.hits[0]]]] for each in found.hits)
     vertex = found.triangles.vertices[triangle]
@@ -69,7 +69,7 @@ def _reach_of_faces(land: Land, found: Site, stations: Bools) -> Floats:
 
 def _weights(beds: Beds, pairs: Beside, stations: Bools, held: Floats) -> Floats:
     """From 1 within the margin of these stations, to 0 past their falloff."""
-    along = pairs.read(beds.metres_to(stations))
+    along = pairs.read(beds.meters_to(stations))
     apart = np.hypot(pairs.outside, along)
     level = np.maximum(beds.margin[pairs.station] - VERGE, held[pairs.point]) + 0.01
     beyond = (apart - level) * (1 + (HEADWALL - 1) * along / (apart + TINY))

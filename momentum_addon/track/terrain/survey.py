@@ -16,7 +16,7 @@ LONG_EDGE = 14.0  # m
 LEAST_TUNNEL, LEAST_DAYLIGHT = 40.0, 30.0  # m of road; less is cut open, or roofed over
 LEAST_COVER = 4.0  # m of ground over a tunnel's headroom
 OVERPASS = 3.0  # m above another road, from which a road is a bridge over it
-ABUTMENT = 0.5  # m that such a bridge reaches beyond the lower road, for each metre of height
+ABUTMENT = 0.5  # m that such a bridge reaches beyond the lower road, for each meter of height
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +79,10 @@ def _long_edges(near: Triangles, corners: Floats) -> Ints:
 
 def _tunnels(beds: Beds, cover: Floats) -> Bools:
     is_deep = beds.may_tunnel & (cover > np.maximum(beds.max_cut, beds.room[:, 3] + LEAST_COVER))
-    is_core = beds.metres_to(~is_deep) > LEAST_TUNNEL / 2
-    is_long = is_deep & (beds.metres_to(is_core) <= LEAST_TUNNEL / 2 + STEP)
-    is_daylight = beds.metres_to(is_long) > LEAST_DAYLIGHT / 2
-    return is_long | (beds.may_tunnel & (beds.metres_to(is_daylight) > LEAST_DAYLIGHT / 2 + STEP))
+    is_core = beds.meters_to(~is_deep) > LEAST_TUNNEL / 2
+    is_long = is_deep & (beds.meters_to(is_core) <= LEAST_TUNNEL / 2 + STEP)
+    is_daylight = beds.meters_to(is_long) > LEAST_DAYLIGHT / 2
+    return is_long | (beds.may_tunnel & (beds.meters_to(is_daylight) > LEAST_DAYLIGHT / 2 + STEP))
 
 
 def _overpasses(beds: Beds, is_open: Bools) -> Bools:

@@ -63,11 +63,11 @@ class Bores:
         self._offsets = (self._normals * self._inner).sum(axis=2) + THICKNESS / 2
 
     def rings(self, stations: Ints, outward: float) -> Floats:
-        """Points so many metres outside the lining's inner face: (stations, corners, xyz)."""
+        """Points so many meters outside the lining's inner face: (stations, corners, xyz)."""
         after = self._normals[stations]
         before = np.roll(after, 1, axis=1)
-        mitres = (before + after) / (1 + (before * after).sum(axis=2, keepdims=True))
-        section, beds = self._inner[stations] + outward * mitres, self._beds
+        miters = (before + after) / (1 + (before * after).sum(axis=2, keepdims=True))
+        section, beds = self._inner[stations] + outward * miters, self._beds
         return beds.position[stations, None] + section @ beds.axes[stations, :2]
 
     def carve(
@@ -84,7 +84,7 @@ class Bores:
             is_near = (low[point, 2] < highs[box, 2]) & (high[point, 2] > lows[box, 2])
             point, station = point[is_near], stations[box[is_near]]
             if owners is not None:
-                is_other = ~self._are_neighbours(owners[source[point]], station)
+                is_other = ~self._are_neighbors(owners[source[point]], station)
                 point, station = point[is_other], station[is_other]
             offset = points[point] - beds.position[station]
             along = np.abs(dot(offset, beds.axes[station, 2])) - STEP
@@ -99,7 +99,7 @@ class Bores:
 
         return carve(corners, solid)
 
-    def _are_neighbours(self, first: Ints, second: Ints) -> Bools:
+    def _are_neighbors(self, first: Ints, second: Ints) -> Bools:
         beds = self._beds
         apart = np.abs(beds.distance[first] - beds.distance[second])
         apart = np.minimum(apart, beds.lap[first] - apart)
@@ -120,7 +120,7 @@ def tunnels_through(land: Land, beds: Beds, found: Site, fitted: Floats) -> Tunn
     removed = np.unique(near.face[is_cut])
     spared = np.isin(near.face, removed) & ~is_cut
 
-    is_lined = beds.metres_to(is_bored) < PORTAL + STEP / 2
+    is_lined = beds.meters_to(is_bored) < PORTAL + STEP / 2
     goes_on = np.full(len(beds), False)  # across the seam of a circuit
     for own in beds.paths:
         goes_on[[own.start, own.stop - 1]] = beds.lap[own.start] < FAR
@@ -152,7 +152,7 @@ def _buried(beds: Beds, found: Site, fitted: Floats) -> tuple[Bools, Ints]:
     order = cover.argsort()[np.count_nonzero(cover <= 0) :]
     over = np.full(len(beds), -1)
     over[station[order]] = face[tried[triangle[order]]]
-    return beds.metres_to(over >= 0) < 1.5 * STEP, over
+    return beds.meters_to(over >= 0) < 1.5 * STEP, over
 
 
 def _lining(beds: Beds, bores: Bores, own: slice, goes_on: Bools) -> tuple[Floats, Ints]:

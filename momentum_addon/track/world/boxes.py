@@ -9,15 +9,15 @@ from ...common.arrays import Bools, Floats, Ints
 
 
 class Boxes(NamedTuple):
-    centres: Floats
+    centers: Floats
     axes: Floats  # (boxes, 3, xyz): unit vectors at right angles
     halves: Floats  # m along each axis
 
     @staticmethod
     def between(origins: Floats, axes: Floats, lows: Floats, highs: Floats) -> "Boxes":
         """`lows` and `highs` are two far corners, along the axes from the origins."""
-        centres = origins + (((lows + highs) / 2)[..., None, :] @ axes)[:, 0]
-        return Boxes(centres, axes, np.broadcast_to(np.abs(highs - lows) / 2, centres.shape))
+        centers = origins + (((lows + highs) / 2)[..., None, :] @ axes)[:, 0]
+        return Boxes(centers, axes, np.broadcast_to(np.abs(highs - lows) / 2, centers.shape))
 
     @staticmethod
     def around(points: Floats, axes: Floats) -> "Boxes":
@@ -35,13 +35,13 @@ class Boxes(NamedTuple):
     def bounds(self) -> tuple[Floats, Floats]:
         """The lowest and the highest corner of each, along the world's axes."""
         reach = (self.halves[:, None] @ np.abs(self.axes))[:, 0]
-        return self.centres - reach, self.centres + reach
+        return self.centers - reach, self.centers + reach
 
     def meet(self, others: "Boxes") -> Bools:
         """Pair by pair. Only their faces are tried as planes between them, so two whose edges
         just miss may be said to meet, and never the reverse."""
         cosines = np.abs(self.axes @ others.axes.swapaxes(1, 2))
-        apart = (others.centres - self.centres)[..., None]
+        apart = (others.centers - self.centers)[..., None]
         own, theirs = self.halves[..., None], others.halves[..., None]
         first = np.abs(self.axes @ apart) < own + cosines @ theirs
         second = np.abs(others.axes @ apart) < theirs + cosines.swapaxes(1, 2) @ own

@@ -26,7 +26,7 @@ STRIDE = 8  # rows in one box
 EYE, EYE_SPREAD = 2.5, 1.5  # m over the deck from which the hook looks, and more or less than that
 SLOWEST_JUMP = 0.4  # of top speed
 LONGEST_FLIGHT = 6.0  # s
-DRIFT = 0.03  # m to either side for each metre flown
+DRIFT = 0.03  # m to either side for each meter flown
 NO_ANCHOR = -1
 EDGES = np.array([(x, y) for x in (-1, 1) for y in (0, 1)])  # the corners of a cross-section
 CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
@@ -52,7 +52,7 @@ class Clearway:
         return Clearway(Boxes.joined(boxes), *map(np.concatenate, rest))
 
     def moved(self, by: Floats) -> "Clearway":
-        boxes = self.boxes._replace(centres=self.boxes.centres + by)
+        boxes = self.boxes._replace(centers=self.boxes.centers + by)
         return replace(self, boxes=boxes, decks=self.decks + by)
 
     @cached_property
@@ -75,7 +75,7 @@ class Clearway:
         met = near_boxes.meet(self.boxes.taken(own))
         if fences.any():
             reach = dot(near_boxes.halves, np.abs(dot(near_boxes.axes, fences[:, None])))
-            met &= dot(near_boxes.centres - self.decks[own] - fences, fences) <= reach
+            met &= dot(near_boxes.centers - self.decks[own] - fences, fences) <= reach
         return theirs[met], own[met]
 
 

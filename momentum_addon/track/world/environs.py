@@ -55,7 +55,7 @@ class Environs:
         return np.where(is_buried, points[:, 2], np.where(below > -np.inf, below, floor))
 
     def in_the_way(self, track: Track, boxes: Boxes, excuse: Excuse) -> Bools:
-        found = np.zeros(len(boxes.centres), dtype=bool)
+        found = np.zeros(len(boxes.centers), dtype=bool)
         for clearway in (over_roads(track), *self.reserved):
             if len(clearway.decks):
                 theirs, own = clearway.met_by(boxes)
@@ -63,9 +63,9 @@ class Environs:
         return found
 
     def meet_buildings(self, boxes: Boxes) -> Bools:
-        found = np.zeros(len(boxes.centres), dtype=bool)
+        found = np.zeros(len(boxes.centers), dtype=bool)
         if len(self.buildings.decks):
-            placed = boxes._replace(centres=boxes.centres + self.origin)
+            placed = boxes._replace(centers=boxes.centers + self.origin)
             found[self.buildings.met_by(placed)[0]] = True
         return found
 

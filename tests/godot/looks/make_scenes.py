@@ -174,7 +174,7 @@ background = compat.node_tree(bpy.context.scene.world).nodes["Background"]
 background.inputs["Strength"].default_value = 0.03
 sky = feed(background.inputs[0], "TexSky")
 sky.sun_elevation, sky.sun_rotation = 0.6, 2.0
-grey, shader = new_material("Grey")
+gray, shader = new_material("Gray")
 shader.inputs["Base Color"].default_value = (0.4, 0.4, 0.4, 1)
 shader.inputs["Specular IOR Level"].default_value = 0  # only Blender's gloss dims what is under it
 spotted, shader = new_material("Spotted")
@@ -185,9 +185,9 @@ stops = shader.inputs["Base Color"].links[0].from_node.color_ramp.elements
 stops[0].position, stops[1].position, stops[1].color = 0.45, 0.55, (0.6, 0.6, 0.6, 1)
 for number, (name, material, mirror) in enumerate(
     (
-        ("mirrored", grey, -1),
+        ("mirrored", gray, -1),
         ("mirrored shader", spotted, -1),
-        ("mirrored prop", grey, -1),
+        ("mirrored prop", gray, -1),
         ("mirrored copies", spotted, -1),
         ("lamp", spotted, 1),
     ),

@@ -83,7 +83,7 @@ def bake(
 
     cameras = CameraObjects(scene, collection, cars[followed], frames, filming)
     cuts = cameras.for_film(takes) if takes else [cameras.for_view(f"{curve.name} Run")]
-    units.hold_in_metres(collection)
+    units.hold_in_meters(collection)
     marks.mark(collection)
     last = first + len(frames) - 1
     seen_from = _seen_from(frames, view, takes) if has_sound else []

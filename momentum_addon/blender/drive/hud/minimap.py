@@ -36,7 +36,7 @@ class Minimap:
         return ((points - self._middle) / self._size).clip(-0.6, 0.6)
 
     def draw(self, positions: list[Vec], subject: int, x: float, y: float, size: float) -> None:
-        """Draws the map centred on x and y, with the subject's dot largest."""
+        """Draws the map centered on x and y, with the subject's dot largest."""
         lines(self._road * size + (x, y), ROAD, 2.0)
         lines(self._finish * size + (x, y), WHITE, 3.0)
         cars = self._fitted(np.array(positions)[:, :2]) * size + (x, y)

@@ -94,14 +94,14 @@ def read_status(playback: Playback, subject: int, laps: LapKeeper, paused: bool)
         aim=aim.position if aim else None,
         is_hooked=bool(racer.hook.anchor),
         coming=coming.position if coming else None,
-        anchors=[each for each in race.course.markers.anchors if dist(each, vehicle.centre) < near],
+        anchors=[each for each in race.course.markers.anchors if dist(each, vehicle.center) < near],
         release_in=racer.hook.release_in + (1 - playback.share) * STEP,
         callout=playback.actors[subject].callouts.current,
         place=f"{order.index(racer) + 1}/{len(order)}",
         standings=[_standing(race, each, each is racer) for each in order if len(order) > 1],
         notice=("PAUSED", WHITE, 3.0) if paused else None if results else _notice(race, racer),
         subject=subject,
-        positions=[each.vehicle.centre for each in race.racers],
+        positions=[each.vehicle.center for each in race.racers],
     )
 
 

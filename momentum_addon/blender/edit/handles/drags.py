@@ -18,7 +18,7 @@ from ...base.curves import handedness_of
 from ...sync.locations import parameter_of, set_location
 from .layout import Handle, end_offset
 from .screen import Screen
-from .sliding import SlidingEnd, metres_between
+from .sliding import SlidingEnd, meters_between
 from .words import section_label
 
 PRECISE = 0.1  # of the mouse's movement that counts while Shift is held
@@ -78,14 +78,14 @@ class EndDrag(HandleDrag):
         super().__init__(curve, handle, screen)
         assert handle.extent
         self._extent = extent = handle.extent
-        self._offset, centre = end_offset(extent, screen), extent.path.centre
+        self._offset, center = end_offset(extent, screen), extent.path.center
         self._end = SlidingEnd(extent.path, extent[3:], handle.is_first, *self._offset)
         self._row = self._first_row = self._end.row
         stored = extent.stored(curve)
-        start, end = centre.stations(
+        start, end = center.stations(
             np.array([parameter_of(stored.start), parameter_of(stored.end)])
         )
-        is_in_order = centre.closed or start <= end
+        is_in_order = center.closed or start <= end
         self._location = stored.start if handle.is_first == is_in_order else stored.end
         self._was = self._location.point, self._location.share
         self._active = f"active_{extent.item}"
@@ -110,8 +110,8 @@ class EndDrag(HandleDrag):
         elif self._row == self._first_row:
             location.point, location.share = self._was
         else:
-            station = path.centre.indices(self._row, self._row).astype(np.float64)
-            set_location(location, location.spline, float(path.centre.parameters_at(station)[0]))
+            station = path.center.indices(self._row, self._row).astype(np.float64)
+            set_location(location, location.spline, float(path.center.parameters_at(station)[0]))
         if (location.point, location.share) != last:
             self.is_changed = True
             self.curve.update_tag()
@@ -123,8 +123,8 @@ class EndDrag(HandleDrag):
 
     def readout(self) -> str:
         extent, stored = self._extent, self._extent.stored(self.curve)
-        moved = metres_between(extent.path, self._first_row, self._row)
-        length = abs(metres_between(extent.path, self._row, self._end.other))
+        moved = meters_between(extent.path, self._first_row, self._row)
+        length = abs(meters_between(extent.path, self._row, self._end.other))
         name = section_label(stored) if extent.item == "section" else stored.name
         end = "Start" if self.handle.is_first else "End"
         return f"{name}    {end}: {moved:+,.0f} m    Length: {length:,.0f} m"
@@ -205,14 +205,14 @@ class BankDrag(HandleDrag):
 
     def __init__(self, curve: bpy.types.Object, handle: Handle, screen: Screen) -> None:
         super().__init__(curve, handle, screen)
-        seen, place, centre = handle.seen, handle.place, handle.path.centre
+        seen, place, center = handle.seen, handle.place, handle.path.center
         self._tilts = _SelectedValues(curve, "tilt")
         # Positive tilt raises the driver's left, if the road is upright. That is where the handle
         # is, unless the underside is what is seen.
         is_inverted = handle.path.excerpt(handle.row, handle.row).up[0, 2] < 0
         self._sense = -1 if (seen.right[place] < 0) != is_inverted else 1
-        self._to_points = handedness_of(curve) * (-1 if centre.backward else 1)
-        self._was = self._bank = float(centre.excerpt(handle.row, handle.row).tilt[0])
+        self._to_points = handedness_of(curve) * (-1 if center.backward else 1)
+        self._was = self._bank = float(center.excerpt(handle.row, handle.row).tilt[0])
 
     def _follow(self, before: Floats, is_snapping: bool) -> None:
         turn = self._sense * BANK_RATE * self._slide(UP) / self.screen.scale

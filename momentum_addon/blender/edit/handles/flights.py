@@ -33,7 +33,7 @@ class LiveFlights:
     def over(self, path: Ribbon, lip: int) -> list[Arc]:
         """The flights from the gap that starts at a row of the road as it is now."""
         reach = ceil(MAX_FLIGHT * max(self.speeds.values()))
-        stop = path.centre.row_from(lip, min(reach, path.length - 1))
+        stop = path.center.row_from(lip, min(reach, path.length - 1))
         route = excerpt_route(path, lip, stop)
         decks = route.places[0][0].decks
         gap = 0, decks[0].start if decks else len(route.places)

@@ -50,7 +50,7 @@ class LabelPlacer:
 
 def stretch_labels(curve: bpy.types.Object, track: Track, screen: Screen) -> Iterator[Label]:
     """Yields those in view, at their places: the active ones, and then the largest on the screen.
-    One whose middle is out of view is labelled at an end."""
+    One whose middle is out of view is labeled at an end."""
     extents, actives = extents_of(curve, track), actives_of(curve)
     if not extents.each:
         return

@@ -137,7 +137,7 @@ def _width_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Ite
 
 @lru_cache(maxsize=1)
 def _sites(track: Track) -> tuple[Ints, Floats]:
-    rows = np.linspace(0, track.main.centre.spans, SITES).astype(np.int64)
+    rows = np.linspace(0, track.main.center.spans, SITES).astype(np.int64)
     return rows, track.main.taken(rows).position
 
 
@@ -154,7 +154,7 @@ def _point_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Ite
     if curve.modifiers:  # which may number the points otherwise, and cannot be run while drawing
         spline, parameter, *_ = location_near(track, positions[nearest])
     if path := track.path_of(spline):
-        row = round(path.centre.stations(np.array([parameter]))[0])
+        row = round(path.center.stations(np.array([parameter]))[0])
         for kind in (HandleKind.RADIUS, HandleKind.BANK):
             yield from _on_edge(kind, path, row, screen)
 

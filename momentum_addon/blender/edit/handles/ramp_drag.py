@@ -38,7 +38,7 @@ class RampDrag(HandleDrag):
 
     def __init__(self, curve: bpy.types.Object, handle: Handle, screen: Screen) -> None:
         super().__init__(curve, handle, screen)
-        path, lap = handle.path, handle.path.centre.spans
+        path, lap = handle.path, handle.path.center.spans
         require_free_points(curve)
         if not is_legacy(curve.data) or curve.data.splines[path.spline].type == "NURBS":
             raise MomentumError(

@@ -9,7 +9,7 @@ import numpy as np
 from ....common.arrays import TINY, Bools, Floats
 from ....track.ribbon.rows import Rows
 
-LEAST_REACH = 22.0  # px from the centre line to a handle, which keeps it off the control points
+LEAST_REACH = 22.0  # px from the center line to a handle, which keeps it off the control points
 MOST_REACH = 0.25  # of the viewport's shorter side
 NUDGE = 0.1  # m along a direction, to see which way it points on the screen
 
@@ -17,11 +17,11 @@ NUDGE = 0.1  # m along a direction, to see which way it points on the screen
 class Seen(NamedTuple):
     """Places on the road as they are seen. All is NaN for one that is behind the eye."""
 
-    middle: Floats  # on the centre line
+    middle: Floats  # on the center line
     ahead: Floats  # unit vectors along the road
     aside: Floats  # and a quarter turn clockwise from those
     reach: Floats  # px that way to the road's edge, within the limits for a handle
-    right: Floats  # px that way for each metre to the driver's right
+    right: Floats  # px that way for each meter to the driver's right
 
     def beside(self, side: Floats | float, clearance: Floats | float) -> Floats:
         """The pixels so far beyond an edge. `side` is 1 for the one that `aside` points to."""

@@ -17,9 +17,9 @@ SLACK = (
 TO_AN_END = 0.2  # weight of the nearer end of a handle's line, as lines cross inside a bend
 
 
-def metres_between(path: Ribbon, first: int, last: int) -> float:
+def meters_between(path: Ribbon, first: int, last: int) -> float:
     """From one row to another, either of which may be beyond the seam of a closed path."""
-    laps, rows = np.divmod([first, last], path.centre.spans)
+    laps, rows = np.divmod([first, last], path.center.spans)
     return float(np.diff(path.distances(rows) + laps * path.length)[0])
 
 
@@ -27,7 +27,7 @@ class SlidingEnd:
     """Its row may be before the first or past the last of a closed path.
 
     It moves only by way of rows that are about as near to the mouse as its own, so it never skips
-    to another part of the road that passes by. What is measured is the line from the centre out to
+    to another part of the road that passes by. What is measured is the line from the center out to
     the handle, so the mouse may keep to either.
     """
 
@@ -36,7 +36,7 @@ class SlidingEnd:
     ) -> None:
         """`rows` are the stretch's first and last. The rest is as for `Seen.beside`."""
         self._path, self._offset = path, (side, clearance)
-        (first, last), lap = rows, path.centre.spans
+        (first, last), lap = rows, path.center.spans
         self.row, self.other = rows if is_first else (last, first)
         if is_first:
             low, high = last - lap + SHORTEST if path.closed else 0, last - SHORTEST
@@ -68,11 +68,11 @@ class SlidingEnd:
 
     def nearest_point(self) -> tuple[int, int] | None:
         """The row and the number of the nearest control point that it can reach, if any."""
-        centre = self._path.centre
-        numbers = np.arange(centre.control_count)
-        rows: Ints = np.round(centre.stations(numbers.astype(np.float64))).astype(np.int64)
-        if centre.closed:
-            rows = self._low + (rows - self._low) % centre.spans
+        center = self._path.center
+        numbers = np.arange(center.control_count)
+        rows: Ints = np.round(center.stations(numbers.astype(np.float64))).astype(np.int64)
+        if center.closed:
+            rows = self._low + (rows - self._low) % center.spans
         numbers = numbers[(self._low <= rows) & (rows <= self._high)]
         if not len(numbers):
             return None

@@ -57,7 +57,7 @@ def _extents(track: Track, numbers: tuple[int, ...]) -> Extents:
         own = {
             n: s for n, s in zip(numbers, track.sections, strict=True) if s.spline == path.spline
         }
-        placed = zip(own, place_sections(path.centre, list(own.values())), strict=True)
+        placed = zip(own, place_sections(path.center, list(own.values())), strict=True)
         found = [Extent("section", n, path, first, last) for n, (_, first, last) in placed]
         found += [
             Extent("strip", number, path, strip.start, strip.stop)
@@ -79,7 +79,7 @@ def rows_along(extents: list[Extent], counts: Ints) -> Rows:
     first, last = np.array([(extent.first, extent.last) for extent in extents]).T
     own, step = ragged(counts)
     rows = first[own] + (last - first)[own] * step // (counts[own] - 1)
-    return path.taken(rows % path.centre.spans if path.closed else rows)
+    return path.taken(rows % path.center.spans if path.closed else rows)
 
 
 def actives_of(curve: bpy.types.Object) -> set[tuple[str, int]]:

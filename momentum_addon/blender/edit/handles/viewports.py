@@ -28,7 +28,7 @@ def screen_of(context: bpy.types.Context, curve: bpy.types.Object) -> Screen:
 def in_track_space(curve: bpy.types.Object, points: list[Floats]) -> Floats:
     """Joins arrays of points in a visible curve's own space. It evaluates nothing, so it is safe
     while drawing."""
-    matrix = np.array(units.to_metres(curve.matrix_world))[:3, :3]
+    matrix = np.array(units.to_meters(curve.matrix_world))[:3, :3]
     return np.vstack([np.empty((0, 3)), *points]) @ matrix.T
 
 

@@ -7,7 +7,7 @@ import bpy
 from ....track.ribbon.zones import section_rows
 from ...properties.track_items import ORIENTATIONS, PROFILES
 from ...sync import stored_settings, track_memory
-from .sliding import metres_between
+from .sliding import meters_between
 
 GIVEN_NAME = re.compile(r"(Section \d+)?")  # by Momentum, and not by the user
 PROFILE_NAMES, ORIENTATION_NAMES = (
@@ -57,7 +57,7 @@ def _orientation(section: bpy.types.PropertyGroup) -> str:
 
 
 def _length(section: bpy.types.PropertyGroup) -> float:
-    """In metres, on the road as it was last built. It is zero if there is none."""
+    """In meters, on the road as it was last built. It is zero if there is none."""
     track, stretch = track_memory.of(section.id_data).track, stored_settings.stretch_of(section)
     path = track.path_of(stretch.spline) if track else None
-    return metres_between(path, *section_rows(path.centre, stretch)) if path else 0.0
+    return meters_between(path, *section_rows(path.center, stretch)) if path else 0.0

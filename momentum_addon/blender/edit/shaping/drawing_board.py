@@ -49,8 +49,8 @@ class DrawingBoard:
 
     @property
     def stroke(self) -> Floats:
-        """On the map, in metres."""
-        return units.to_metres(self._in_scene()[:, :2])
+        """On the map, in meters."""
+        return units.to_meters(self._in_scene()[:, :2])
 
     @property
     def is_drawn(self) -> bool:

@@ -87,7 +87,7 @@ def _write_points(curve: bpy.types.Object, number: int, splice: Splice, is_new: 
         for index, origin in kept.items()
         if index not in splice.added
     }
-    # An automatic handle beside the piece would turn to its new neighbour, and move the old road.
+    # An automatic handle beside the piece would turn to its new neighbor, and move the old road.
     beside = splice.added[0] - 1, (splice.added[-1] + 1) % total
     before, after = spline.points - spline.handles_in, spline.handles_out - spline.points
     in_line = (angle_between(before, after) < IN_LINE) & (norm(before) * norm(after) > 0)

@@ -15,18 +15,18 @@ GAP_SHARE = 0.5  # of the square, at most
 class Packing(NamedTuple):
     corners: Floats  # of each rectangle, in UV units
     is_turned: Bools  # by a quarter, so that it lies flat
-    scale: float  # UV units in a metre
+    scale: float  # UV units in a meter
     size: int  # texels along the square
 
     def place(self, rectangles: np.ndarray, points: Floats, sizes: Floats) -> Floats:
-        """The UVs of points, which are in metres from the corners of their rectangles."""
+        """The UVs of points, which are in meters from the corners of their rectangles."""
         turned = np.column_stack([points[:, 1], sizes[rectangles, 0] - points[:, 0]])
         points = np.where(self.is_turned[rectangles, None], turned, points)
         return self.corners[rectangles] + points * self.scale
 
 
 def pack(sizes: Floats) -> Packing:
-    """Lays rectangles, whose sizes are in metres, on shelves."""
+    """Lays rectangles, whose sizes are in meters, on shelves."""
     is_turned = sizes[:, 1] > sizes[:, 0]
     widths, heights = sizes.max(axis=1), sizes.min(axis=1)
     area, size = float(widths @ heights), SMALLEST

@@ -30,7 +30,7 @@ class _Atlas(NamedTuple):
     islands: Floats  # their numbers, in order
     cuts: Floats  # m along the chunk
     rectangles: Ints  # (islands, pieces)
-    lows: Floats  # of each rectangle, in unrolled metres
+    lows: Floats  # of each rectangle, in unrolled meters
     sizes: Floats
     packing: Packing
 

@@ -1,6 +1,6 @@
 """The lightmap of any mesh.
 
-Neighbouring faces that look along one axis form an island, which is seen from there. An island that
+Neighboring faces that look along one axis form an island, which is seen from there. An island that
 is long, or that covers itself as a spiral does, is halved until it is neither.
 """
 

@@ -20,7 +20,7 @@ MOST_UV_MAPS = 8  # that Blender allows
 def add_lightmap(
     mesh: bpy.types.Mesh, road: Chunk | None = None, detail: Detail = Detail.LOD0
 ) -> None:
-    """The mesh is in metres. If it shows a chunk of the road, it may get a few more triangles, and
+    """The mesh is in meters. If it shows a chunk of the road, it may get a few more triangles, and
     has the layout of that chunk's other LODs."""
     mesh[SIZE] = SMALLEST
     if not mesh.polygons:

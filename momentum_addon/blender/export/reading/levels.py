@@ -31,7 +31,7 @@ from .placed import ON_CHUNK, PROP, SCENERY, SEPARATED, TERRAIN, PlacedReader
 
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Gathers a track for export. It rebuilds the track and changes its materials, so the file
-    must not be saved afterwards."""
+    must not be saved afterward."""
     bodies = filter(is_body, scene.objects)
     missing.require_present(missing.shaping(curve, [scene.momentum.scenery, *bodies]))
     if curve.override_library:

@@ -21,7 +21,7 @@ from ...sync.modules.sources import Source, SourceModel
 from .. import as_seen
 from ..surfaces import Surfaces
 
-# For a variant with no level of the user's: the creases that are flattened, and the size in metres
+# For a variant with no level of the user's: the creases that are flattened, and the size in meters
 # of the loose parts that are left out.
 SIMPLIFIED = {1: (radians(5), 0.2), 2: (radians(15), 0.7)}
 KEPT_NORMAL, AT_REST = "momentum_kept_normal", "momentum_at_rest"
@@ -30,7 +30,7 @@ KEPT_NORMAL, AT_REST = "momentum_kept_normal", "momentum_at_rest"
 def meshes_of(
     objects: Sequence[bpy.types.Object], origin: Floats, surfaces: Surfaces
 ) -> list[bpy.types.Mesh]:
-    """What a module's objects show, in metres about `origin`. The file must not be saved after."""
+    """What a module's objects show, in meters about `origin`. The file must not be saved after."""
     for kit in filter(None, {nodes.kit_of(obj) for obj in objects}):
         _carry_normals(kit.data)
     as_seen.reveal(bpy.context.scene, objects)

@@ -64,7 +64,7 @@ class PlacedReader:
         counts: Counter[str] = Counter()
         for obj in sorted(self._kinds, key=lambda obj: obj.name_full):
             kind, parts = self._kinds[obj], shown[obj]
-            matrix = units.placement_in_metres(obj.matrix_world, _is_in_metres(obj))
+            matrix = units.placement_in_meters(obj.matrix_world, _is_in_meters(obj))
             if matrix.is_negative:  # its meshes are mirrored, and its forward and up are as seen
                 matrix = matrix @ Matrix.Scale(-1, 4, (1, 0, 0))
             owner = Owner(kind, obj.name, users_properties(obj), matrix)
@@ -127,7 +127,7 @@ class PlacedReader:
                 lamps[owner] += [lamp] if lamp else []
                 continue
             try:
-                shown[owner].append(self._shown(instance, _is_in_metres(owner)))
+                shown[owner].append(self._shown(instance, _is_in_meters(owner)))
             except MomentumError as error:
                 if owner not in self._optional:
                     raise
@@ -143,16 +143,16 @@ class PlacedReader:
             return None
         return owner if obj.type == "LIGHT" or (obj.type == "MESH" and obj.data.polygons) else None
 
-    def _shown(self, instance: bpy.types.DepsgraphObjectInstance, is_in_metres: bool) -> Shown:
+    def _shown(self, instance: bpy.types.DepsgraphObjectInstance, is_in_meters: bool) -> Shown:
         """Copies share a mesh."""
         obj = instance.object
-        matrix = units.placement_in_metres(instance.matrix_world, is_in_metres)
+        matrix = units.placement_in_meters(instance.matrix_world, is_in_meters)
         baked = to_bake(matrix)
         worn = tuple(self._surfaces.worn_by(obj))
-        key = obj.data.as_pointer(), worn, is_in_metres, baked
+        key = obj.data.as_pointer(), worn, is_in_meters, baked
         if key not in self._meshes:
             mesh = self._surfaces.dress(bpy.data.meshes.new_from_object(obj), obj)
-            self._meshes[key] = mesh if is_in_metres else units.mesh_to_metres(mesh)
+            self._meshes[key] = mesh if is_in_meters else units.mesh_to_meters(mesh)
             if baked:
                 as_seen.transform(mesh, baked)
                 mesh[MIRRORED] = baked.is_negative
@@ -182,11 +182,11 @@ def _shear_of(matrix: Matrix) -> Matrix | None:
     return Matrix(shear.tolist()).to_4x4().freeze()
 
 
-def _is_in_metres(obj: bpy.types.Object) -> bool:
-    """Whether it was modelled in metres and scaled to suit the scene's unit, as markers and
+def _is_in_meters(obj: bpy.types.Object) -> bool:
+    """Whether it was modeled in meters and scaled to suit the scene's unit, as markers and
     ready-made props are. Taking it so leaves its node a scale near 1."""
     scale = max(abs(obj.matrix_world.determinant()) ** (1 / 3), TINY)
-    is_scaled = abs(log(units.to_metres(scale))) < abs(log(scale))
+    is_scaled = abs(log(units.to_meters(scale))) < abs(log(scale))
     return is_scaled or marker_lists.kind_of(obj) != "NONE"
 
 

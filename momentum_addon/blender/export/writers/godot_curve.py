@@ -13,7 +13,7 @@ MAX_SPAN = 16  # rows between points
 POSITION_ERROR = 0.01  # m
 TILT_ERROR = np.radians(0.25)
 VERTICAL = 0.999  # Godot starts from +X, not from up, on a curve that sets off this steeply
-SEAM_SWERVE = 0.2  # sideways per metre; over the 0.045 at which Godot no longer sees a loop
+SEAM_SWERVE = 0.2  # sideways per meter; over the 0.045 at which Godot no longer sees a loop
 
 
 class Curve(NamedTuple):

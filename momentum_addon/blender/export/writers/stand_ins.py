@@ -14,7 +14,7 @@ BUILT = "momentum_built"  # on a mesh that was made for one file
 
 def empty_stage() -> None:
     """Removes every object of the open file, which frees their names. In the new scene a unit
-    is a metre, so the exporters' differing ways with Unit Scale do not matter."""
+    is a meter, so the exporters' differing ways with Unit Scale do not matter."""
     bpy.data.batch_remove(bpy.data.objects)
     for scene in bpy.data.scenes:
         scene.name = "Source"

@@ -26,7 +26,7 @@ SQUARE, HEXAGON, ROUND = polygon(4), polygon(6), polygon(12)
 FOOTING = -12.0  # m; on a slope, a building still reaches the ground
 
 
-def _storeys(facade: str, plan: Outline, *levels: tuple[float, float]) -> Solids:
+def _stories(facade: str, plan: Outline, *levels: tuple[float, float]) -> Solids:
     return stack(facade, plan, levels, cap="SOOT")
 
 
@@ -44,7 +44,7 @@ def _spire(half: float, z: float) -> Solids:
 def _stepped(facade: str, neon: str, half: float, top: float) -> Solids:
     tiers = ((half, FOOTING, 0.62 * top), (0.74 * half, 0.62 * top, 0.86 * top))
     return _spire(half, top) + joined(
-        _storeys(facade, SQUARE, (k, low), (k, high)) + _belt(neon, SQUARE, k, high)
+        _stories(facade, SQUARE, (k, low), (k, high)) + _belt(neon, SQUARE, k, high)
         for k, low, high in (*tiers, (0.45 * half, 0.86 * top, top))
     )
 
@@ -67,7 +67,7 @@ def _drum(facade: str, neon: str, half: float, top: float) -> Solids:
     crown = lathe("STEEL", 12, *saucer, (1.3 * half, 0.97 * top), (0.3 * half, top))
     belts = joined(_belt(neon, ROUND, shaft, share * top) for share in (0.72, 0.76, 0.8))
     crown += _belt(neon, ROUND, 1.3 * half, 0.97 * top) + _spire(0.7 * half, top)
-    return _storeys(facade, ROUND, (shaft, FOOTING), (shaft, neck)) + belts + crown
+    return _stories(facade, ROUND, (shaft, FOOTING), (shaft, neck)) + belts + crown
 
 
 def _twins(facade: str, neon: str, half: float, top: float) -> Solids:
@@ -78,21 +78,21 @@ def _twins(facade: str, neon: str, half: float, top: float) -> Solids:
     return (
         one.around(2)
         + joined(bridges)
-        + _storeys(facade, SQUARE, (half + 1.5, FOOTING), (half + 1.5, 0.3 * top))
+        + _stories(facade, SQUARE, (half + 1.5, FOOTING), (half + 1.5, 0.3 * top))
     )
 
 
 def _hammer(facade: str, neon: str, half: float, top: float) -> Solids:
     shaft, head = 0.8 * half, 1.2 * half
-    body = _storeys(facade, SQUARE, (shaft, FOOTING), (shaft, 0.72 * top))
+    body = _stories(facade, SQUARE, (shaft, FOOTING), (shaft, 0.72 * top))
     body += lathe("SOOT", 4, (shaft, 0.72 * top), (head, 0.8 * top))
-    body += _storeys(facade, SQUARE, (head, 0.8 * top), (head, top))
+    body += _stories(facade, SQUARE, (head, 0.8 * top), (head, top))
     return body + _belt(neon, SQUARE, head, 0.83 * top) + _spire(0.6 * half, top).moved(0.7 * half)
 
 
 def _obelisk(facade: str, neon: str, half: float, top: float) -> Solids:
     shoulder, neck = (half, 0.5 * top), (0.45 * half, 0.92 * top)
-    body = _storeys(facade, SQUARE, (half, FOOTING), shoulder, neck)
+    body = _stories(facade, SQUARE, (half, FOOTING), shoulder, neck)
     edge = rod(neon, 0.035 * half, *((k, k, z) for k, z in (shoulder, neck, (0, 1.08 * top))))
     return body + edge.around(4)
 
@@ -136,7 +136,7 @@ def low_blocks(dice: Random) -> list[Solids]:
     for k in range(20):
         half, top, neon = dice.uniform(12, 16), 11.0 + 1.8 * k, NEONS[k % 6]
         plan = [(x, y * 1.3) for x, y in SQUARE] if k % 3 else HEXAGON
-        shape = _storeys(FACADES[k % 2], plan, (half, FOOTING), (half, top))
+        shape = _stories(FACADES[k % 2], plan, (half, FOOTING), (half, top))
         shape += block("STEEL", (7, 5, 3), 3, 4, top) + block("STEEL", (0.4, 0.4, 9), -4, -5, top)
         if k % 4 == 2:
             sign = word(neon, dice.choice(WORDS), 4).moved(y=-0.8).around(2)

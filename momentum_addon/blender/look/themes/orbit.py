@@ -115,7 +115,7 @@ def asteroids(dice: Random) -> list[Solids]:
 
 
 def planet() -> Solids:
-    """A ringed giant, a metre across, so that one tile of its paint lies from pole to pole."""
+    """A ringed giant, a meter across, so that one tile of its paint lies from pole to pole."""
     rings = Solids()
     for inner, outer in ((1.3, 1.42), (1.45, 1.78), (1.84, 1.98), (2.03, 2.06)):
         edges = ([(x, y, 0.0) for x, y in polygon(96, k / 2)] for k in (inner, outer))

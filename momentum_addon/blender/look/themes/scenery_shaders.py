@@ -69,7 +69,7 @@ def tiled(g: Graph) -> None:
 
 
 def wire(g: Graph) -> None:
-    """Shades dark facets between lines of light, which change colour from shore to summit."""
+    """Shades dark facets between lines of light, which change color from shore to summit."""
     color, strength = _glow(g)
     height = _height(g)
     summit = g.input("Summit", (1.0, 0.12, 0.45))

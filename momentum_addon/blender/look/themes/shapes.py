@@ -1,4 +1,4 @@
-"""Painted solids in metres, which are added, moved and repeated to make a model."""
+"""Painted solids in meters, which are added, moved and repeated to make a model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -61,14 +61,14 @@ def block(paint: str, size: Vec, x: float = 0, y: float = 0, z: float = 0) -> So
 
 
 def polygon(sides: int, radius: float = 1.0) -> Outline:
-    """Anticlockwise, with a flat side at the bottom, `radius` from the middle."""
+    """Counterclockwise, with a flat side at the bottom, `radius` from the middle."""
     reach, first = radius / cos(tau / sides / 2), tau * (0.5 / sides - 0.25)
     angles = (first + tau * k / sides for k in range(sides))
     return [(reach * cos(angle), reach * sin(angle)) for angle in angles]
 
 
 def stack(paint: str, plan: Outline, levels: Outline, cap: str = "") -> Solids:
-    """An anticlockwise plan at each level's scale and height, from the bottom up."""
+    """An counterclockwise plan at each level's scale and height, from the bottom up."""
     *sides, foot, top = loft(*([(x * k, y * k, z) for x, y in plan[::-1]] for k, z in levels))
     return painted(paint, sides) + painted(cap or paint, [foot, top])
 
@@ -95,7 +95,7 @@ def rod(paint: str, thickness: float, *points: Vec) -> Solids:
 
 
 def plate(paint: str, outline: Outline, depth: float, y: float = 0) -> Solids:
-    """An anticlockwise outline in X and Z, given a depth along the road."""
+    """An counterclockwise outline in X and Z, given a depth along the road."""
     ends = (y - depth / 2, y + depth / 2)
     return painted(paint, loft(*([(x, end, z) for x, z in outline] for end in ends)))
 
@@ -103,7 +103,7 @@ def plate(paint: str, outline: Outline, depth: float, y: float = 0) -> Solids:
 def rib(
     paint: str, line: Outline, inner: float, outer: float, depth: float, closed: bool = False
 ) -> Solids:
-    """Fills the band between two distances outside an anticlockwise line in X and Z."""
+    """Fills the band between two distances outside an counterclockwise line in X and Z."""
     points = [Vector(point) for point in line]
     sides = [(b - a).normalized() for a, b in pairwise(points + points[:closed])]
     sides = [sides[-1], *sides] if closed else [sides[0], *sides, sides[-1]]
@@ -121,6 +121,6 @@ def hoop(paint: str, radius: float, thickness: float, depth: float, sides: int =
 
 
 def arc(radius: float, start: float, stop: float, steps: int) -> Outline:
-    """The angles are in degrees, anticlockwise from X."""
+    """The angles are in degrees, counterclockwise from X."""
     angles = (radians(start + (stop - start) * k / steps) for k in range(steps + 1))
     return [(radius * cos(angle), radius * sin(angle)) for angle in angles]

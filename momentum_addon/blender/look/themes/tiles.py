@@ -1,4 +1,4 @@
-"""Small images that repeat, in linear colours. Rows run upward."""
+"""Small images that repeat, in linear colors. Rows run upward."""
 
 import numpy as np
 

@@ -28,7 +28,7 @@ WIDEST_GAP = 4.0  # m between the parts of one marker
 REACH = (GATE_WIDTH, 1.0, GATE_WIDTH)  # m along each axis from a gate's origin to its mesh
 # A Delta Location too small to move anything. Apply clears it, while Clear Location does not.
 TELL_TALE = 1e-30
-RECENTRE = "move the mesh back in Edit Mode, or use Set Origin > Origin to Geometry"
+RECENTER = "move the mesh back in Edit Mode, or use Set Origin > Origin to Geometry"
 Flat = tuple[float, ...]  # a matrix row by row, or points one by one
 
 
@@ -94,7 +94,7 @@ def fault_of(model: Model, kind: str, scale: float = 1.0) -> str:
             "undo that, or delete it and place another"
         )
     if kind != "PAD" and _is_adrift(model.away):
-        return f"has its mesh {model.away.length:,.1f} m from where it acts; {RECENTRE}"
+        return f"has its mesh {model.away.length:,.1f} m from where it acts; {RECENTER}"
     return ""
 
 
@@ -181,7 +181,7 @@ def _put_back(obj: bpy.types.Object) -> None:
 def _watch_anchor(obj: bpy.types.Object) -> None:
     """An empty has no mesh to take its transform, so Apply simply throws that away."""
     is_reset = not any(obj.delta_location) and not any(obj.location)
-    is_shrunk = False  # by losing the Delta Scale that makes its beacon metres
+    is_shrunk = False  # by losing the Delta Scale that makes its beacon meters
     if obj.delta_scale[:] == obj.scale[:] == (1, 1, 1) and obj.momentum.thing.unit != 1:
         back = _way_back(obj)
         is_shrunk = back is not None and abs(back.median_scale - 1) > 1e-3 and not obj.parent
@@ -242,9 +242,9 @@ def _cause(
         if back and is_same_place(square(recall(obj)), before, _world(obj), now):
             return back
     middles = every.mean(axis=0), every.min(axis=0) + every.max(axis=0)
-    is_centred = min(np.abs(middle).max() for middle in middles) < 1e-3
+    is_centered = min(np.abs(middle).max() for middle in middles) < 1e-3
     shift = Matrix.Translation(now[0] - before[0])
-    return shift if is_centred and is_same_place(shift, before, Matrix(), now) else None
+    return shift if is_centered and is_same_place(shift, before, Matrix(), now) else None
 
 
 def is_same_place(before: Matrix, old: Floats, after: Matrix, new: Floats) -> bool:

@@ -114,7 +114,7 @@ def _read_markers(
 def start_of(
     curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track
 ) -> float | None:
-    """Metres along the main line to the start line, if the user has placed one. The track's
+    """Meters along the main line to the start line, if the user has placed one. The track's
     stored locations must be up to date."""
     lines = sorted((obj for obj in markers if kind_of(obj) == "START"), key=lambda o: o.name_full)
     frames = (seat.frame for seat in find_seats(curve, lines, track, locations.unedited(curve)))
@@ -133,7 +133,7 @@ def _pad(
         middle = np.array(drawn.translation - origin, dtype=np.float64)
         frame = frame_at(track, location_near(track, middle), on_surface=True) or frame
         if astray := _astray(drawn, frame, origin):
-            fault = f"has its mesh {astray}; {models.RECENTRE}"
+            fault = f"has its mesh {astray}; {models.RECENTER}"
         _, forward, up = np.array(drawn.to_3x3().normalized(), dtype=np.float64).T
         frame = frame._replace(forward=forward, up=up)
     return pad_at(frame, (model.size.x * scale.x, model.size.y * scale.y)), fault

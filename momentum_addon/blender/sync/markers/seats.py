@@ -36,13 +36,13 @@ class Seat:
 
     obj: bpy.types.Object
     kind: str
-    matrix: Matrix  # as it stands, in metres
+    matrix: Matrix  # as it stands, in meters
     location: Location
     holder: str = ""  # what keeps it from being moved, if anything does
     is_new: bool = False  # whether `location` was found afresh
     has_stayed: bool = False  # where it was last put
     shift: Matrix | None = None  # of its track since then, in the scene's units
-    frame: RoadFrame | None = None  # an anchor's is on the centre line
+    frame: RoadFrame | None = None  # an anchor's is on the center line
     anchor_up: Vector | None = None
     anchor_ahead: Vector | None = None
 
@@ -54,12 +54,12 @@ def find_seats(
     if not markers:
         return []
     now, parents, unit = flat(scene_matrix(curve)), parents_of(curve), units.scene_unit()
-    origin, to_metres = world_matrix(curve).translation, units.to_metres(Matrix())
+    origin, to_meters = world_matrix(curve).translation, units.to_meters(Matrix())
     cleared = _cleared_together(curve, markers, now)
     seats = []
     for obj in markers:
         stored, matrix = obj.momentum.thing, scene_matrix(obj)
-        seat = Seat(obj, stored.kind, to_metres @ matrix, Location(0, 0.0))
+        seat = Seat(obj, stored.kind, to_meters @ matrix, Location(0, 0.0))
         seat.holder = "being the track's parent" if obj in parents else _holder(obj, matrix)
         seat.shift = shift_between(stored.seat.track_matrix[:], now)
         seat.has_stayed = is_at(matrix.translation, stored.placed, unit)
@@ -116,7 +116,7 @@ def _holder(obj: bpy.types.Object, matrix: Matrix) -> str:
             return "its keys, under a parent with uneven scale"
     if acting := [each.name for each in obj.constraints if each.enabled and each.influence]:
         space = scene_matrix(obj.parent) @ obj.matrix_parent_inverse if obj.parent else Matrix()
-        if not is_same(*(units.to_metres(each) for each in (space @ obj.matrix_basis, matrix))):
+        if not is_same(*(units.to_meters(each) for each in (space @ obj.matrix_basis, matrix))):
             return f"its {acting[-1]} constraint"
     return ""
 
@@ -211,7 +211,7 @@ def wanted_matrix(seat: Seat, frame: RoadFrame, origin: Vector, current: Matrix)
 
 
 def gate_scale(obj: bpy.types.Object) -> Vector:
-    """Its first Delta Scale, in metres. Blender's commands can fold its Scale into a later one."""
+    """Its first Delta Scale, in meters. Blender's commands can fold its Scale into a later one."""
     stored = obj.momentum.thing
     known = stored.seat.gate_scale
     return Vector(known) if any(known) else obj.delta_scale * stored.unit
@@ -222,7 +222,7 @@ def pad_scale(seat: Seat) -> Vector:
     obj, matrix = seat.obj, seat.matrix
     is_by_parent = obj.parent and not (seat.has_stayed or seat.holder)
     if is_by_parent and is_stretched(parent_space(obj, matrix)):
-        matrix = units.to_metres(obj.matrix_basis)
+        matrix = units.to_meters(obj.matrix_basis)
     scale = matrix.to_scale()
     return -scale if matrix.is_negative else scale
 
@@ -238,6 +238,6 @@ def is_stretched(matrix: Matrix) -> bool:
 
 
 def is_same(a: Matrix, b: Matrix) -> bool:
-    """Of matrices in metres."""
+    """Of matrices in meters."""
     limit = slack(a.col[-1]) / 5
     return is_near(a, b, limit, limit)

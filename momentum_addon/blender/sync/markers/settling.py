@@ -33,7 +33,7 @@ from .seats import (
 def add_marker(
     kind: str, position: Vector, curve: bpy.types.Object | None, collection: bpy.types.Collection
 ) -> bpy.types.Object:
-    """Makes a marker at a position in metres. It settles on the road at the next rebuild."""
+    """Makes a marker at a position in meters. It settles on the road at the next rebuild."""
     name = next(label for identifier, label, *_ in MARKER_KINDS if identifier == kind)
     mesh = None if kind == "ANCHOR" else marker_mesh(kind, models.is_sound)
     obj = bpy.data.objects.new(name, mesh)
@@ -48,7 +48,7 @@ def add_marker(
 
 
 def _keep_size(obj: bpy.types.Object, unit: float) -> None:
-    """A marker's mesh is in metres. Delta Scale converts that, which leaves Scale to the user."""
+    """A marker's mesh is in meters. Delta Scale converts that, which leaves Scale to the user."""
     stored = obj.momentum.thing
     if stored.unit != unit:
         obj.delta_scale *= stored.unit / unit
@@ -161,7 +161,7 @@ def _move(seat: Seat, current: Matrix, wanted: Matrix) -> None:
 
 def _turn(obj: bpy.types.Object, current: Matrix, wanted: Matrix) -> None:
     """Lines up with the road a marker of which only the position is held."""
-    is_free = is_same(current.to_3x3(), units.to_metres(obj.matrix_basis).to_3x3())
+    is_free = is_same(current.to_3x3(), units.to_meters(obj.matrix_basis).to_3x3())
     if is_free and not obj.animation_data and not is_same(wanted.to_3x3(), current.to_3x3()):
         turned = units.to_scene(wanted)
         turned.translation = obj.matrix_basis.translation

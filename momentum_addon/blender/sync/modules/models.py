@@ -22,7 +22,7 @@ KINDS: dict[str, type] = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bo
 
 class ModelPart(NamedTuple):
     obj: bpy.types.Object
-    matrix: Matrix  # to the model's space, which is in metres
+    matrix: Matrix  # to the model's space, which is in meters
 
 
 class FaceBounds(NamedTuple):
@@ -39,7 +39,7 @@ def parts_of(
     root: bpy.types.Object, members: list[bpy.types.Object], is_flipped: bool = False
 ) -> list[ModelPart]:
     """They are turned and scaled as they are seen, about the origin of `root`."""
-    to_model = units.to_metres(Matrix.Translation(-scene_matrix(root).translation))
+    to_model = units.to_meters(Matrix.Translation(-scene_matrix(root).translation))
     if is_flipped:
         to_model = Matrix.Scale(-1, 4, (1, 0, 0)) @ to_model
     return [

@@ -36,7 +36,7 @@ def find_unmoved(
     matching: Matching, objects: list[bpy.types.Object], shift: Floats
 ) -> dict[bpy.types.Object, tuple[int, bool]]:
     """Finds the free stretch on which each object still lies: in track space, or else in the world,
-    where `shift` is how far in metres a fixed place has moved in track space. Gives its number, and
+    where `shift` is how far in meters a fixed place has moved in track space. Gives its number, and
     whether it was found in the world."""
     if not (objects and matching.free):
         return {}
@@ -100,7 +100,7 @@ def _in_gaps(matching: Matching, indices: set[int]) -> set[int]:
     for index in indices if paths else ():
         own = level.links[index].is_held and hold_of(level.links[index])
         if own and (path := paths.get(own.spline)):
-            middle = held_rows(path.centre, [own]).sum(axis=1) // 2 % path.centre.spans
+            middle = held_rows(path.center, [own]).sum(axis=1) // 2 % path.center.spans
             if path.profiles_at(middle) == [None]:
                 found.add(index)
     return found
@@ -128,10 +128,10 @@ def _holders(matching: Matching) -> dict[int, int]:
     chunks = matching.wanted.stretches
     for path in {chunks[number].path for number in matching.free}:
         indices = [index for index, own in holds.items() if own.spline == path.spline]
-        starts, stops = held_rows(path.centre, [holds[index] for index in indices]).T
+        starts, stops = held_rows(path.center, [holds[index] for index in indices]).T
         for number in matching.free:
             chunk = chunks[number]
-            along = ((chunk.start + chunk.stop) / 2 - starts) % path.centre.spans
+            along = ((chunk.start + chunk.stop) / 2 - starts) % path.center.spans
             inside = np.flatnonzero(along < stops - starts)
             if chunk.path is path and len(inside):
                 found[number] = indices[inside[(stops - starts)[inside].argmin()]]

@@ -62,7 +62,7 @@ def stands_for(
 ) -> bool:
     """Whether an object shows this deck and no other, with nothing new in a car's way. `origin` is
     that of track space."""
-    matrix = units.to_metres(Matrix.Translation(-origin) @ scene_matrix(obj))
+    matrix = units.to_meters(Matrix.Translation(-origin) @ scene_matrix(obj))
     vertices, triangles, faces = _shown_by(obj, matrix)
     shown, built = _tree(vertices, triangles), _tree(road.vertices, road.triangles)
     reach, deck = MAX_STRAY + 2 * road.error, _deck_of(road)

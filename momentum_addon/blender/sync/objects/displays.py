@@ -15,7 +15,7 @@ from . import points
 
 
 class Display(NamedTuple):
-    write: Callable[[bpy.types.Mesh, Sequence[Any]], Attributes]  # from parts that are in metres
+    write: Callable[[bpy.types.Mesh, Sequence[Any]], Attributes]  # from parts that are in meters
     add_modifier: Callable[[bpy.types.Object], None]
 
 

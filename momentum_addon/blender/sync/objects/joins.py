@@ -63,4 +63,4 @@ def _has_run(vertices: Floats, run: Floats) -> bool:
 
 
 def _world_vertices(obj: bpy.types.Object) -> Floats:
-    return stamps.placed_vertices(obj.data, units.to_metres(obj.matrix_world))
+    return stamps.placed_vertices(obj.data, units.to_meters(obj.matrix_world))

@@ -1,6 +1,6 @@
 """Works out which objects of a level already hold what is wanted, before anything is rewritten.
 
-An object that is changed, or that looks unlike its neighbour, *holds* its stretch: its ends become
+An object that is changed, or that looks unlike its neighbor, *holds* its stretch: its ends become
 locations, which follow every edit, and chunks end exactly there.
 """
 
@@ -78,7 +78,7 @@ def ends_of(chunks: Sequence[Chunk]) -> Floats:
     found = []
     for path, own in groupby(chunks, key=attrgetter("path")):
         numbers = path.borders.searchsorted([chunk.start for chunk in own])
-        parameters = path.centre.parameters_at(path.borders.astype(np.float64))
+        parameters = path.center.parameters_at(path.borders.astype(np.float64))
         splines = np.full(len(numbers), path.spline)
         found.append(np.array([splines, parameters[numbers], parameters[numbers + 1]]).T)
     return np.concatenate([*found, [(LOST, 0, 0)]])

@@ -180,7 +180,7 @@ class Reconciler:
             self._assign(index, own, PACKED.join(keys))
 
     def _fill(self, mesh: bpy.types.Mesh, parts: list[Any]) -> Attributes:
-        """Replaces a mesh's geometry with these parts, which are in metres."""
+        """Replaces a mesh's geometry with these parts, which are in meters."""
         if self._level.layer.is_instanced:
             return DISPLAYS[self._level.layer.name].write(mesh, parts)
         road: RoadMesh = join(parts)
@@ -212,7 +212,7 @@ class Reconciler:
         del self._objects[index], self._matched.keys[index], self._matched.numbers[index]
 
     def _sort(self) -> None:
-        """Puts the links in order along the track. One with no stretch stays by its neighbour."""
+        """Puts the links in order along the track. One with no stretch stays by its neighbor."""
         matched = self._matched
         if matched.numbers == sorted(matched.numbers):
             return

@@ -120,10 +120,10 @@ def set_offset(mesh: bpy.types.Mesh, offset: Matrix) -> None:
     mesh[OFFSET] = np.ravel(offset).tolist()
 
 
-def shift(mesh: bpy.types.Mesh, in_metres: Floats, in_scene: Floats) -> None:
+def shift(mesh: bpy.types.Mesh, in_meters: Floats, in_scene: Floats) -> None:
     """Follows a move of track space, which the road did not share."""
     stored = mesh[STAMP]
-    for name, by in (("points", in_metres), ("vertices", in_scene)):
+    for name, by in (("points", in_meters), ("vertices", in_scene)):
         stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) + by)
     set_offset(mesh, Matrix.Translation(Vector(in_scene)) @ offset_of(mesh))
 

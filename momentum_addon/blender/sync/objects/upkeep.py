@@ -20,7 +20,7 @@ from ..modules import showing
 from ..modules.sources import Source
 from ..stored_layers import LayerObjects
 from ..world import environs
-from ..world.environs import Neighbours
+from ..world.environs import Neighbors
 from ..world.variants import variants_of
 from . import hiding, joins, placement, set_aside, stamps
 from .inspection import WAITING, Inspector
@@ -125,7 +125,7 @@ class Upkeep:
         is_everywhere = stretches is self._chunks or matching.level.layer.is_instanced
         return self._ends if is_everywhere else ends_of(stretches)
 
-    def lay_out(self, track: Track, neighbours: Neighbours, is_hurried: bool) -> None:
+    def lay_out(self, track: Track, neighbors: Neighbors, is_hurried: bool) -> None:
         """Matches the instanced layers. If one refuses its settings, nothing has been changed."""
         listed = {n: own for n, own in enumerate(self._levels) if own.settings and own.is_shown}
         modules = {n: own for n, own in listed.items() if own.is_module}
@@ -133,7 +133,7 @@ class Upkeep:
         layers: dict[int, Layer] = {}
         for number, measured in zip(modules, showing.measured([*modules.values()]), strict=True):
             layers[number], self._sources[number] = measured
-        situated = environs.situated([*carried.values()], track, neighbours, is_hurried)
+        situated = environs.situated([*carried.values()], track, neighbors, is_hurried)
         layers |= zip(carried, situated, strict=True)
 
         known, self._memory.stretches = self._memory.stretches, {}

@@ -24,7 +24,7 @@ from ..markers.reading import anchors_of
 from . import modifier, reading, stand_in
 from .tiles import tiles_with
 
-RESULTS = "momentum_results"  # on a table: the error, and the metres of bridge and of tunnel
+RESULTS = "momentum_results"  # on a table: the error, and the meters of bridge and of tunnel
 LINKED = "is linked from another file; make it local"
 NO_ROWS = np.empty((0, 3))
 

@@ -48,7 +48,7 @@ _known: dict[int, tuple[str, Shape]] = {}
 
 
 def matrix_of(obj: bpy.types.Object) -> Floats:
-    """From the terrain's own space to the world, in metres."""
+    """From the terrain's own space to the world, in meters."""
     evaluate_unseen(obj)
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix[:3, :3]) < 3:

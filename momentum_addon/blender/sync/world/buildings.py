@@ -36,7 +36,7 @@ def read_buildings(curve: bpy.types.Object, known: Around) -> Boxes:
     small = boxes.taken(np.flatnonzero(across < LARGEST))
     if not terrains:
         lows, highs = (own[across >= LARGEST, :2] for own in boxes.bounds())
-        middles = small.centres[:, None, :2]
+        middles = small.centers[:, None, :2]
         is_on_land = np.any(np.all((lows < middles) & (middles < highs), axis=2), axis=1)
         small = small.taken(np.flatnonzero(is_on_land))
     return small._replace(halves=small.halves + np.array([0, 0, ROOF]))

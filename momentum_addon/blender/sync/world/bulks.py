@@ -34,7 +34,7 @@ def read_bulk(
     if bulk and is_hurried:
         return bulk
     placed = (each for variant in variants_of(stored, use_variants) for each in _placed(variant))
-    parts = [ModelPart(obj, units.to_metres(matrix)) for obj, matrix in placed]
+    parts = [ModelPart(obj, units.to_meters(matrix)) for obj, matrix in placed]
     known.watched.update(part.obj.session_uid for part in parts)
     boxes = np.concatenate([np.empty((0, 8, 3)), *map(_instanced_by, parts)])
     parts = [part for part in parts if part.obj.type in models.HAS_FACES]

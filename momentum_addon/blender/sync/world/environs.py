@@ -25,11 +25,11 @@ from .bulks import read_bulk
 from .ground import read_ground
 
 # Reads the scene's other tracks, each with its curve.
-Neighbours = Callable[[bpy.types.Object], list[tuple[bpy.types.Object, Track]]]
+Neighbors = Callable[[bpy.types.Object], list[tuple[bpy.types.Object, Track]]]
 
 
 def situated(
-    levels: Sequence[LayerObjects], track: Track, neighbours: Neighbours, is_hurried: bool
+    levels: Sequence[LayerObjects], track: Track, neighbors: Neighbors, is_hurried: bool
 ) -> list[Carried]:
     """The layers of a track's shown repeats and supports, ready to be laid out."""
     layers = [level.layer for level in levels if isinstance(level.layer, Carried)]
@@ -43,7 +43,7 @@ def situated(
     known, origin = memory.around, origin_of(curve)
     memory.is_behind |= is_hurried and any(needs)
     if not (is_hurried and needs == known.needs):
-        _read(curve, track, neighbours, known, *needs)
+        _read(curve, track, neighbors, known, *needs)
         known.needs = needs
     if (origin != known.environs.origin).any():
         known.environs = replace(known.environs, origin=origin)
@@ -64,7 +64,7 @@ def situated(
 def _read(
     curve: bpy.types.Object,
     track: Track,
-    neighbours: Neighbours,
+    neighbors: Neighbors,
     known: Around,
     needs_ground: bool,
     needs_clearway: bool,
@@ -72,7 +72,7 @@ def _read(
     """The environs stay the same object while nothing has changed."""
     scene, origin = bpy.context.scene, origin_of(curve)
     floor, car = scene.momentum.stage.floor, scene.momentum.car
-    others = neighbours(curve) if needs_clearway else []
+    others = neighbors(curve) if needs_clearway else []
     markers = marker_lists.markers_in(scene.objects) if needs_clearway else []
     known.watched.update(o.session_uid for o in (floor, *markers, *dict(others)) if o)
     ground = read_ground(curve, known) if needs_ground else None
@@ -94,5 +94,5 @@ def _read(
         sight = to_anchors(Clearway.joined(roads), places, car.hook_range)
         # Lines of sight are long, and would coarsen the index of the rest.
         reserved = Clearway.joined([*roads[1:], *flights]), sight
-        near, buildings = places[: is_own.sum()], Clearway.of(boxes, boxes.centres)
+        near, buildings = places[: is_own.sum()], Clearway.of(boxes, boxes.centers)
         known.environs = Environs(origin, ground, level, near, reserved, buildings)

@@ -30,10 +30,10 @@ def islands(plot: Plot, sea: float) -> Relief:
     cell = tiles * tile
     x, y = ((np.arange(count) - (count - 1) / 2) * cell for count in np.ceil(span / cell) + 3)
 
-    road = undersides(plot.track) - plot.centred_at(sea)
+    road = undersides(plot.track) - plot.centered_at(sea)
     away, level, ceiling = np.full((3, len(x), len(y)), REACH)
     shelves = [(point, plot.width / 2 + VERGE) for point in road[::2]]
-    for anchor in plot.anchors - plot.centred_at(sea):  # so that no hill hides it
+    for anchor in plot.anchors - plot.centered_at(sea):  # so that no hill hides it
         in_range = road[norm(road - anchor) < plot.hook_range, 2]
         shelves.append((np.append(anchor[:2], in_range.min(initial=anchor[2])), plot.hook_range))
     for (east, north, height), level_for in shelves:
@@ -63,7 +63,7 @@ def islands(plot: Plot, sea: float) -> Relief:
     heights = np.where(inland > 0, heights, (40 * inland - BEACH).clip(-DEPTH))
     is_dry = heights > 0
     has_face = is_dry[:-1, :-1] | is_dry[1:, :-1] | is_dry[:-1, 1:] | is_dry[1:, 1:]
-    # In quarters of a metre, the file is much smaller.
+    # In quarters of a meter, the file is much smaller.
     return Relief("LAND", (4 * heights).round() / 4, cell, tiles, has_face)
 
 

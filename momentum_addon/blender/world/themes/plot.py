@@ -38,7 +38,7 @@ STEP = 12.0  # m between the samples of a road
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """In metres and track space."""
+    """In meters and track space."""
 
     track: Track
     origin: Floats  # of track space, in the world
@@ -82,7 +82,7 @@ class Plot:
         """As seen from above."""
         return float(np.hypot(*(self.road.position - self.middle).T[:2]).max()) + self.width
 
-    def centred_at(self, height: float) -> Vec:
+    def centered_at(self, height: float) -> Vec:
         return float(self.middle[0]), float(self.middle[1]), height
 
 
@@ -116,7 +116,7 @@ def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
 def _lowest_deck(track: Track) -> float:
     """Samples miss the end of a dive, and the rims of a half-pipe that is upside down."""
     across = np.linspace(-1, 1, 5)
-    decks = (surface(path, np.arange(path.centre.spans), across)[0] for path in track.paths)
+    decks = (surface(path, np.arange(path.center.spans), across)[0] for path in track.paths)
     return min(float(points[..., 2].min()) for points in decks)
 
 
@@ -135,7 +135,7 @@ def _samples_of(track: Track) -> Rows:
 
 
 def undersides(track: Track) -> Floats:
-    """Points along each centre line, at the height of the road's lowest part there."""
+    """Points along each center line, at the height of the road's lowest part there."""
     rows = _samples_of(track)
     profile = track.settings.profile
     down = rows.up[:, 2] if profile.is_outer else -rows.up[:, 2]  # the way to a pipe's far side

@@ -97,7 +97,7 @@ def _sheet(plot: Plot, name: str, paint: str, level: float) -> ThemePart:
     cells, tile = 8, PAINTS[paint].tile_size
     tiles = int(2 * (plot.radius + SHEET_REACH) / cells / tile)
     flat = Relief(paint, np.zeros((cells + 1, cells + 1)), tiles * tile, tiles)
-    return ThemePart("terrains", name, [flat], {"is_fitted": False}, plot.centred_at(level))
+    return ThemePart("terrains", name, [flat], {"is_fitted": False}, plot.centered_at(level))
 
 
 def _city(plot: Plot, dice: Random) -> list[ThemePart]:
@@ -142,7 +142,7 @@ def _coast(plot: Plot, dice: Random) -> list[ThemePart]:
     return [
         _sheet(plot, "Sea", "SEA", sea),
         # Piers hold the road up. An embankment of such large faces could hide an anchor.
-        ThemePart("terrains", "Land", [islands(plot, sea)], {"max_fill": 0}, plot.centred_at(sea)),
+        ThemePart("terrains", "Land", [islands(plot, sea)], {"max_fill": 0}, plot.centered_at(sea)),
         *_tunnels(*(coast.tunnel(width, height, own) for own in neons), width=width),
         ThemePart("supports", "Piers", [coast.pier(width)], {"spacing": 42}),
         _masts("STUCCO", "AMBER"),

@@ -35,7 +35,7 @@ def tunnel_stretches(plot: Plot, count: int, taken: list[Section]) -> list[tuple
     is_free &= abs(rows.width / plot.width - 1) < 0.25
     is_taken = np.zeros(len(along), dtype=bool)
     for section in taken:  # row by row, since it may be shorter than a step
-        rows_in = np.flatnonzero(is_within(path, np.arange(path.centre.spans), section))
+        rows_in = np.flatnonzero(is_within(path, np.arange(path.center.spans), section))
         is_taken[stations.searchsorted(rows_in).clip(max=len(along) - 1)] = True
     is_free &= ~is_taken
     from_start = abs(along - plot.start)
@@ -66,7 +66,7 @@ def tunnel_stretches(plot: Plot, count: int, taken: list[Section]) -> list[tuple
     for share in sorted(shares, key=lambda share: int(is_taken[share].sum())):
         ends = _best_run((is_free & is_straight)[share], wanted, dice)
         if ends := ends or _best_run(is_free[share], wanted, dice):
-            first, last = path.centre.parameters_at(stations[share[ends]]).tolist()
+            first, last = path.center.parameters_at(stations[share[ends]]).tolist()
             found.append((first, last))
     return found
 

@@ -95,7 +95,7 @@ def is_free(obj: bpy.types.Object) -> bool:
 
 
 def corners_of(obj: bpy.types.Object) -> Floats:
-    """The corners of an object's bounds, in metres in the world."""
+    """The corners of an object's bounds, in meters in the world."""
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     return np.array(obj.bound_box, dtype=np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
 
@@ -114,7 +114,7 @@ def standing_on(
     scene: bpy.types.Scene, curve: bpy.types.Object, objects: Iterable[bpy.types.Object]
 ) -> dict[bpy.types.Object, tuple[Location, RoadFrame]]:
     """Those objects that stand on or beside a track's road, and nearer to it than to another's,
-    each with its place on the centre line."""
+    each with its place on the center line."""
     track, origin, found = tracks.read(curve), origin_of(curve), {}
     others = road_points(other_tracks(scene, curve), SAMPLE_STRIDE)
     for obj in sorted(objects, key=lambda obj: obj.name_full):

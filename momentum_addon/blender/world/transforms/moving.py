@@ -24,14 +24,14 @@ EULER = ("rotation_euler", "delta_rotation_euler"), (1, 2)
 
 
 def place(wanted: Mapping[bpy.types.Object, Matrix]) -> None:
-    """Gives objects these world matrices, in metres. One that only moves keeps its other values."""
+    """Gives objects these world matrices, in meters. One that only moves keeps its other values."""
     depths = {obj: len(parents_of(obj)) for obj in wanted}
     # A write makes Blender re-evaluate, and moves children. So each generation is read at once.
     for depth in sorted(set(depths.values())):
         standing = {obj: scene_matrix(obj) for obj in wanted if depths[obj] == depth}
         for obj, now in standing.items():
             basis = parent_space(obj, now).inverted_safe() @ units.to_scene(wanted[obj])
-            if wanted[obj].to_3x3() == units.to_metres(now).to_3x3():
+            if wanted[obj].to_3x3() == units.to_meters(now).to_3x3():
                 obj.location += basis.translation - obj.matrix_basis.translation
             else:
                 obj.matrix_basis = basis

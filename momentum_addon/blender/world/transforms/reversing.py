@@ -75,7 +75,7 @@ def _keep_start(
         if (first := Vector(old.main.position[0])) != Vector(main.position[0]):
             settling.add_marker("START", origin + first, curve, curve.users_collection[0])
     elif not main.closed and start is not None:
-        (parameter,) = main.centre.parameters_at(main.stations(np.array([start]))).tolist()
+        (parameter,) = main.center.parameters_at(main.stations(np.array([start]))).tolist()
         lines = (o for o in marker_lists.markers_of(curve) if marker_lists.kind_of(o) == "START")
         line = min(lines, key=lambda obj: obj.name_full)
         locations.set_location(line.momentum.thing.mark, main.spline, parameter)

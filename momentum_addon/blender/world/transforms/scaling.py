@@ -7,7 +7,7 @@ from mathutils import Matrix
 from ....common.arrays import Floats
 from ....common.findings import some_of
 from ....common.memo import Memo
-from ....track.build import centre_lines
+from ....track.build import center_lines
 from ....track.placing import Location, RoadFrame, frame_at
 from ...base.curve_data import scale_points
 from ...base.curves import origin_of, read_controls, read_splines, require_free_points, world_matrix
@@ -30,7 +30,7 @@ def set_length(scene: bpy.types.Scene, curve: bpy.types.Object, length: float) -
     for _ in range(SCALINGS):  # on copies, so that a refusal changes nothing
         factor *= length / reached
         scaled = [spline.transformed(factor * np.eye(3)) for spline in splines]
-        reached = centre_lines(scaled, curve.momentum.width, Memo())[main.spline].length
+        reached = center_lines(scaled, curve.momentum.width, Memo())[main.spline].length
     middle = read_controls(curve)[main.spline].points.mean(axis=0)
     standing, shifts = _standing(scene, curve), _shifts_of_guides(scene, curve, middle, factor)
     scale_points(curve.data, middle, factor)

@@ -31,11 +31,11 @@ def keep_surface(
 
 
 def _drift(old: Track, new: Track, matrix: Floats, renumbered: Renumbering) -> float:
-    """The most metres by which an edge has rolled or moved sideways."""
+    """The most meters by which an edge has rolled or moved sideways."""
     worst = 0.0
     for path in old.paths:
         if now := new.path_of(path.spline):
-            count = path.centre.control_count - (not path.closed)
+            count = path.center.control_count - (not path.closed)
             places = np.arange(SAMPLES * count + 1) / SAMPLES
             moved = np.array([renumbered(path.spline, place) for place in places.tolist()])
             apart = _raised(path, places) @ matrix.T - _raised(now, moved)
@@ -44,6 +44,6 @@ def _drift(old: Track, new: Track, matrix: Floats, renumbered: Renumbering) -> f
 
 
 def _raised(path: Ribbon, parameters: Floats) -> Floats:
-    """Points half a width above the centre line, which a roll moves as far as it does an edge."""
-    rows = path.at(path.centre.stations(parameters))
+    """Points half a width above the center line, which a roll moves as far as it does an edge."""
+    rows = path.at(path.center.stations(parameters))
     return rows.position + rows.up * rows.width[:, None] / 2

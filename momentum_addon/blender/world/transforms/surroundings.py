@@ -62,7 +62,7 @@ def _share_out(
     road = road_points([curve], SAMPLE_STRIDE)[:, :2]
     others = road_points(belongings.other_tracks(scene, curve), SAMPLE_STRIDE)
     # An object must be this track's in both of its places, or it would not come back.
-    others = np.vstack([others, _mirrored(others, units.to_metres(x))])[:, :2]
+    others = np.vstack([others, _mirrored(others, units.to_meters(x))])[:, :2]
     low, high = road.min(axis=0) - AROUND, road.max(axis=0) + AROUND
     wherever = in_play | in_scenery(scene)
     for obj in loose - own if use_scenery else ():
@@ -102,7 +102,7 @@ def _movable(scene: bpy.types.Scene, wanted: Objects, fixed: Objects) -> Mirrore
 def _require_clear(curve: bpy.types.Object, x: float, staying: Objects) -> None:
     """Refuses a mirror image that would run into scenery which the road is now clear of."""
     fitted = {item.object for item in curve.momentum.terrains if item.is_fitted}
-    track, origin, plane = tracks.read(curve), origin_of(curve), units.to_metres(x)
+    track, origin, plane = tracks.read(curve), origin_of(curve), units.to_meters(x)
     road = _mirrored(road_points([curve], SAMPLE_STRIDE), plane)
     for obj in sorted(staying - fitted, key=lambda obj: obj.name_full):
         # An instancer's bounds are not those of what it shows.

@@ -14,7 +14,7 @@ MAX_JUMP_SHARE = 0.1  # of the steps; a line with more is drawn, not recorded
 MAX_BURST = 50  # bad fixes in a row
 MAX_BRIDGE = 10.0  # times the jump: the longest stretch that is taken for a burst
 SPREADS = 10.0  # a jump is this many times the usual surprise
-# For the plan and the height: the least jump in metres, and as a share of the step.
+# For the plan and the height: the least jump in meters, and as a share of the step.
 PLAN_JUMP, HEIGHT_JUMP = (15.0, 0.5), (6.0, 0.2)
 RETURNED = 0.4  # of the jump, at most, remains once the line is back
 OFF_COURSE, STRAIGHT_ON = np.radians(25), np.radians(70)
@@ -27,7 +27,7 @@ def running_median(values: Floats) -> Floats:
 
 
 def without_bad_fixes(table: Floats) -> tuple[Floats, int]:
-    """Also counts them. One whose height alone is wrong gets that of its neighbours."""
+    """Also counts them. One whose height alone is wrong gets that of its neighbors."""
     # A logger that is faster than its receiver repeats each fix.
     table = table[np.diff(table[:, :2], axis=0, prepend=np.nan).any(axis=1)]
     if len(table) < LEAST_FIXES:

@@ -7,7 +7,7 @@ import numpy as np
 from ....common.arrays import Floats, Ints, norm, ragged
 from ....common.findings import MomentumError
 from ....track.curve import bezier
-from ..centre_line import CentreLine, piece_of
+from ..center_line import CenterLine, piece_of
 from ..files import check_point_count, xml_elements
 from .choosing import candidates
 from .figures import figures_on_page
@@ -19,7 +19,7 @@ MAX_BYTES = 2_000_000
 SAMPLES = 8_000  # along the longest figure
 
 
-def read_svg(path: Path) -> CentreLine:
+def read_svg(path: Path) -> CenterLine:
     *_, root = xml_elements(path, "svg", MAX_BYTES)
     try:
         with np.errstate(all="ignore"):  # what overflows is refused once it reaches a shape
@@ -37,7 +37,7 @@ def read_svg(path: Path) -> CentreLine:
     counts = [_counts(run, longest / SAMPLES) for run in runs]
     check_point_count(sum(int(own.sum()) for own in counts))
     pieces = [piece_of(_points(*pair)) for pair in zip(runs, counts, strict=True)]
-    return CentreLine(pieces, TOLERANCE, marks_its_ends=True, usual_length=USUAL_LENGTH)
+    return CenterLine(pieces, TOLERANCE, marks_its_ends=True, usual_length=USUAL_LENGTH)
 
 
 def _legs(segments: Floats) -> Floats:

@@ -23,7 +23,7 @@ def snapped(stations: Floats) -> Floats:
 
 
 class Batch:
-    """Parts of one path and profile blend, each with its neighbours' rows so that normals agree."""
+    """Parts of one path and profile blend, each with its neighbors' rows so that normals agree."""
 
     def __init__(self, parts: Sequence[Part], is_unrolled: bool = False) -> None:
         self.parts, self.profile, self.is_unrolled = parts, parts[0].profile, is_unrolled
@@ -35,7 +35,7 @@ class Batch:
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
         before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
         self.sizes: Ints = stops - starts + 1 + before + after
-        # Each part's rows in the table: with its neighbours', and its own.
+        # Each part's rows in the table: with its neighbors', and its own.
         self.highs: Ints = self.sizes.cumsum() - 1
         self.lows: Ints = self.highs + 1 - self.sizes
         self.firsts: Ints = self.lows + before
@@ -50,7 +50,7 @@ class Batch:
             self.rows.blend[self.highs] = np.maximum(
                 self.rows.blend[self.highs], self.rows.blend[self.lasts]
             )
-        if parts[0].chunk.block.is_mitred:  # walls are swept whole, and then cut
+        if parts[0].chunk.block.is_mitered:  # walls are swept whole, and then cut
             self.rows.opening[:] = 0
 
         self._step = self.rows.channel("step")
@@ -62,7 +62,7 @@ class Batch:
         return zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
 
     def along(self, stations: Floats) -> Floats:
-        """Metres from the start of each station's part."""
+        """Meters from the start of each station's part."""
         row = stations.astype(np.int64)
         return self._along[row] + (stations - row) * self._step[row]
 

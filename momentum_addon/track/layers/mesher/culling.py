@@ -15,7 +15,7 @@ from ...profile.outline import Outline
 from ...ribbon.rows import Rows
 from ...ribbon.settings import TrackSettings
 from .batches import Batch, snapped
-from .mapping import metres_around
+from .mapping import meters_around
 
 PROBES = np.array([0.5, 0.25, 0.75])  # of a span
 FEW_ROWS = 4  # in a span; with more, they lie closer together than its quarters
@@ -25,7 +25,7 @@ MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
 JUNCTION_SPAN = 2.0  # m; a road is cut along another's edge, which needs vertices to follow
 SMALL = np.float32(1e-12)
 
-Singles = NDArray[np.float32]  # measured about a probe, they are good to a tenth of a millimetre
+Singles = NDArray[np.float32]  # measured about a probe, they are good to a tenth of a millimeter
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def cull(
     uv_limit: Floats | None,
     settings: TrackSettings,
 ) -> list[Rings]:
-    """Estimates a spacing, measures it, and splits what fails. Both limits are metres, per row."""
+    """Estimates a spacing, measures it, and splits what fails. Both limits are meters, per row."""
     rows = batch.rows
     across = outline.sag * (rows.width / 2 + SLAB_THICKNESS)  # what the facets already use up
     allowed = np.maximum(tolerance - across, tolerance / 4)
@@ -231,11 +231,11 @@ def _measure(batch: Batch, outline: Outline, starts: Floats, stops: Floats) -> _
 def _slips(
     outline: Outline, spanned: tuple[int, ...], flat: Singles, per_span: Ints, share: Singles
 ) -> Iterator[Singles]:
-    """Where U counts metres, a corner's U belongs elsewhere on a section of another size. Yields
+    """Where U counts meters, a corner's U belongs elsewhere on a section of another size. Yields
     the step to there from the corner's point, times its weight, for each corner of the quads."""
     steps, count = flat[:, 1:] - flat[:, :-1], len(per_span)
     sizes = np.sqrt(steps[0] ** 2 + steps[1] ** 2)
-    around = metres_around(outline, sizes.T).T.astype(np.float32)
+    around = meters_around(outline, sizes.T).T.astype(np.float32)
     heading = np.zeros((3, len(sizes), len(share)), dtype=np.float32)
     heading[:2] = steps[..., 2 * count :] / (sizes[:, 2 * count :] + SMALL)
     if spanned:

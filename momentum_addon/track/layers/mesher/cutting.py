@@ -1,7 +1,7 @@
 """Cuts a road's mesh where another road shares its deck, at a fork, a merge or a crossing.
 
-The two roads' walls are mitred. Each point of a wall is cut as far outside the other road's deck as
-it is outside its own, so the inner faces meet in one corner and the outer faces in another.
+The two roads' walls are mitered. Each point of a wall is cut as far outside the other road's deck
+as it is outside its own, so the inner faces meet in one corner and the outer faces in another.
 """
 
 from collections.abc import Sequence
@@ -88,7 +88,7 @@ def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
 
 
 def _outside_of(openers: Sequence[Stretch], swept: SweptPart) -> Floats:
-    """Metres from each vertex to the nearest of these roads' decks, and negative over one. A road
+    """Meters from each vertex to the nearest of these roads' decks, and negative over one. A road
     counts only on the side that it opens, and in the outer half of that."""
     feet, outside = swept.feet, np.full(swept.section.shape[:2], FAR)
     for _, start, stop, (road, side) in openers:
@@ -119,13 +119,13 @@ def _as_deck(mesh: RoadMesh) -> RoadMesh:
 
 def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) -> RoadMesh:
     """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
-    columns, is_mitred = mesh.vertices.copy(), swept.part.chunk.block.is_mitred
+    columns, is_mitered = mesh.vertices.copy(), swept.part.chunk.block.is_mitered
     height = columns[:, _HEIGHT]
     _, rows, local = parent.project(columns[:, _POSITION] - height[:, None] * columns[:, _UP])
     outside = beyond_edges(rows, local[:, 0], side)
     columns[:, _POSITION] += onto_parent(outside, local[:, 1])[:, None] * columns[:, _UP]
     if swept.solid:  # the parent's underside reaches out beneath its wall
-        margin = np.where(height < 0, WALL_THICKNESS, GROOVE + is_mitred * columns[:, _BEYOND])
+        margin = np.where(height < 0, WALL_THICKNESS, GROOVE + is_mitered * columns[:, _BEYOND])
     else:
         margin = np.where(height > 0, 0.0, -COLLISION_OVERLAP)
     outside = outside - margin[:, None]
@@ -133,7 +133,7 @@ def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) ->
     for own in outside.T:
         columns[:, _OUTSIDE] = own
         pieces.append(clipped(replace(mesh, vertices=columns), own))
-    if swept.solid and is_mitred:
+    if swept.solid and is_mitered:
         pieces += [_wall_ends(only(piece, _is_wall(piece))) for piece in pieces]
     return join(pieces)
 

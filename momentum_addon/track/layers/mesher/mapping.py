@@ -28,7 +28,7 @@ class RingPlaces(NamedTuple):
     sources: Ints  # (rings, points): the point that each falls onto, if it is left out
 
 
-def metres_around(outline: Outline, sizes: Floats) -> Floats:
+def meters_around(outline: Outline, sizes: Floats) -> Floats:
     """From the middle of the deck to each point. `sizes` are widths: (rings, strips)."""
     around = np.zeros((len(sizes), sizes.shape[1] + 1))
     around[:, 1:] = sizes.cumsum(axis=1)
@@ -39,17 +39,17 @@ def slot_uvs(batch: Batch, outline: Outline, rings: RingPlaces) -> Floats:
     """(rings, slots, 2), or four numbers for each if the batch is unrolled."""
     count, width = rings.around.shape
     point = np.arange(1, 2 * width - 1) // 2
-    metres = rings.around.take(rings.sources[:, point] + np.arange(count)[:, None] * width)
+    meters = rings.around.take(rings.sources[:, point] + np.arange(count)[:, None] * width)
     offset, tile = np.array([_grid_tiling(part) for part in batch.parts]).T[:, rings.parts]
     along = (rings.along + offset)[:, None]
     if batch.is_unrolled:
-        return _unrolled(outline, rings.around, metres, along)
-    uvs = np.empty((*metres.shape, 2))
-    uvs[..., 0], uvs[..., 1] = metres / TILE, (along / tile[:, None]).round(9)
+        return _unrolled(outline, rings.around, meters, along)
+    uvs = np.empty((*meters.shape, 2))
+    uvs[..., 0], uvs[..., 1] = meters / TILE, (along / tile[:, None]).round(9)
     if tilings := [tiling for part in batch.parts if (tiling := part.chunk.block.tiling)]:
         mapping, own = tilings[0].mapping, np.isin(outline.surfaces, tilings[0].surfaces).repeat(2)
         tile, phase = np.array([(t.tile, t.phase) for t in tilings]).T[:, rings.parts, None]
-        u = _shares(outline, rings, metres) if mapping.spans_width else metres / mapping.tile_length
+        u = _shares(outline, rings, meters) if mapping.spans_width else meters / mapping.tile_length
         uvs[:, own, 0], uvs[:, own, 1] = u[:, own], (phase + along / tile).round(7)
     return uvs
 
@@ -85,19 +85,19 @@ def _grid_tiling(part: Part) -> tuple[float, float]:
     return part.offset, length / max(round(length / TILE), 1)
 
 
-def _shares(outline: Outline, rings: RingPlaces, metres: Floats) -> Floats:
+def _shares(outline: Outline, rings: RingPlaces, meters: Floats) -> Floats:
     """U from 0 to 1 across each surface."""
     first, second = outline.shares
     shares = first + rings.blend[:, None, None] * (second - first)
     sides = np.stack([rings.around[:, :-1], rings.around[:, 1:]], axis=2)
     slope = np.diff(shares, axis=2) / np.maximum(np.diff(sides, axis=2), 1e-6)
-    shares += slope * (metres.reshape(sides.shape) - sides)  # where a point has fallen
-    return shares.clip(0, 1).reshape(metres.shape)
+    shares += slope * (meters.reshape(sides.shape) - sides)  # where a point has fallen
+    return shares.clip(0, 1).reshape(meters.shape)
 
 
-def _unrolled(outline: Outline, around: Floats, metres: Floats, along: Floats) -> Floats:
-    """Metres across the slot's island, zero, metres along the chunk, and the island's number."""
+def _unrolled(outline: Outline, around: Floats, meters: Floats, along: Floats) -> Floats:
+    """Meters across the slot's island, zero, meters along the chunk, and the island's number."""
     islands = outline.islands
     first, last = islands.searchsorted(islands), islands.searchsorted(islands, "right")
     middle = ((around[:, first] + around[:, last]) / 2).repeat(2, axis=1)
-    return np.stack(np.broadcast_arrays(metres - middle, 0.0, along, islands.repeat(2)), axis=2)
+    return np.stack(np.broadcast_arrays(meters - middle, 0.0, along, islands.repeat(2)), axis=2)

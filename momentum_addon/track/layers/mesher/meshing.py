@@ -20,7 +20,7 @@ from .sweeping import RingRun, sweep
 AT_ONCE = 16  # chunks whose meshes are held in memory together
 LOD_STEP = 5.0  # each level's tolerance over the last's
 JUNCTION_TOLERANCE = 0.01  # m at every level, or two roads would not meet
-STITCH = 0.05  # rows over which a blend sheds the points that its neighbour lacks
+STITCH = 0.05  # rows over which a blend sheds the points that its neighbor lacks
 HOOP_DEPTH = 0.5  # rows
 PORTAL = np.array([0.1, 1.7])  # rows into a tunnel between which its portal stands
 
@@ -43,8 +43,8 @@ def build_meshes(
     """A mesh for each chunk, which is the same as if the chunk were built alone. A `tolerance`
     takes the place of the track's and its sections'.
 
-    An unrolled mesh has the same triangles. In place of a UV, each corner has metres across its
-    island, metres up it if it is a cap, metres along the chunk, and the island's number."""
+    An unrolled mesh has the same triangles. In place of a UV, each corner has meters across its
+    island, meters up it if it is a cap, meters along the chunk, and the island's number."""
     for start in range(0, len(chunks), AT_ONCE):
         parts = [chunk.parts() for chunk in chunks[start : start + AT_ONCE]]
         if tolerance:

@@ -11,7 +11,7 @@ from ...profile.outline import ON_PROFILE, Outline
 from .batches import Batch
 from .culling import Rings
 from .cutting import SweptPart, cut
-from .mapping import RingPlaces, cap_uvs, metres_around, numbered_apart, slot_uvs, unrolled_cap
+from .mapping import RingPlaces, cap_uvs, meters_around, numbered_apart, slot_uvs, unrolled_cap
 from .mesh import RoadMesh, tidied
 
 NORMAL_REACH = 0.25  # rows each way over which the surface's slope is taken
@@ -52,7 +52,7 @@ def sweep(
 
     x, y = (sections[:count, 1:] - sections[:count, :-1]).T
     size = np.sqrt(x * x + y * y).T
-    around = np.broadcast_to(metres_around(outline, size), (count, width))
+    around = np.broadcast_to(meters_around(outline, size), (count, width))
 
     # A *slot* is one side of one strip of a ring. Every corner takes its values from one.
     slot, ring = np.arange(2 * width - 2), np.arange(count)[:, None]

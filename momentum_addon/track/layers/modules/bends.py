@@ -22,13 +22,13 @@ MIN_CUT_SLICE = (
 )
 MAX_SLICES = 512
 JUNCTION_SLICE = 1.0  # m
-LEAST_ADVANCE = 0.05  # m of an edge for each m of the centre line, on the inside of a hairpin
+LEAST_ADVANCE = 0.05  # m of an edge for each m of the center line, on the inside of a hairpin
 
 
 class Bends(NamedTuple):
     """A table of points, which holds each copy's cells in turn, and each cell from start to end.
 
-    A vertex that is `x` of the way across its cell and `z` metres up goes to
+    A vertex that is `x` of the way across its cell and `z` meters up goes to
     `position + x * across + z * (up + x * fan)`, between the two points that are nearest to it.
     """
 
@@ -57,12 +57,12 @@ class Bending(NamedTuple):
 
 
 class _Demand(NamedTuple):
-    """What the road asks of a copy, for each metre of it."""
+    """What the road asks of a copy, for each meter of it."""
 
     bend: float  # chords, for each to stay within the tolerance
     turn: float  # rad
     twist: float  # rad
-    miss: float  # slices, for each metre of a face's width
+    miss: float  # slices, for each meter of a face's width
 
 
 def bend(surface: ModuleSurface, fit: FittedRows, how: Bending) -> tuple[Bends, list[KitPiece]]:
@@ -126,7 +126,7 @@ def _probe(surface: ModuleSurface, how: Bending) -> Grid:
 
 
 def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
-    """A deck is measured along the centre line, and a barrier along itself."""
+    """A deck is measured along the center line, and a barrier along itself."""
     rows = surface.rows
     if how.side is Side.DECK:
         return rows.distance
@@ -193,11 +193,11 @@ def _cut(
             wide = min(wide, np.diff(cuts).max()) if cuts else wide
         wide *= surface.half_girth(first)
     wide, long = max(wide, tall), long * length / size.length
-    per_metre = max(demand.bend / SLICE_SHARE**0.5, demand.miss * wide, least)
-    per_metre = min(
-        per_metre, 1 / (MIN_CUT_SLICE if piece.cuts else MIN_SLICE), MAX_SLICES / length
+    per_meter = max(demand.bend / SLICE_SHARE**0.5, demand.miss * wide, least)
+    per_meter = min(
+        per_meter, 1 / (MIN_CUT_SLICE if piece.cuts else MIN_SLICE), MAX_SLICES / length
     )
-    slices = _power_of_two(per_metre * length) if per_metre * long > 1 else 1
+    slices = _power_of_two(per_meter * length) if per_meter * long > 1 else 1
     long = min(long, length / slices)
     is_kinked = max(demand.turn * long, demand.twist * wide / 2) > MAX_TURN and long > 2 * HEM
     is_stitched = not piece.cuts == piece.at_start == piece.at_end

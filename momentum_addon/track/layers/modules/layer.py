@@ -87,7 +87,7 @@ class Module(Layer):
         return allowed
 
     def _refuse_too_many(self, spans: int) -> None:
-        """Before any work. A span is nearly a metre."""
+        """Before any work. A span is nearly a meter."""
         variants = self.sizes[: len(self.sizes) - self.has_end_piece]
         length = sum(size.length for size in variants)
         if (count := spans * len(variants) / length) > MAX_REPEATS:

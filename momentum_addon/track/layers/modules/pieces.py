@@ -22,7 +22,7 @@ class Side(IntEnum):
 
 
 class ModelSize(NamedTuple):
-    """One variant. X is in half-widths on a deck, and else in metres outward; the rest is in m."""
+    """One variant. X is in half-widths on a deck, and else in meters outward; the rest is in m."""
 
     length: float
     across: tuple[float, float]

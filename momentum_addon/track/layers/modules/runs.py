@@ -39,7 +39,7 @@ class _BlockFacts(NamedTuple):
 
 def has_room(path: Ribbon, side: Side) -> Bools:
     """The spans that have a deck, or that edge."""
-    allowed = np.ones(path.centre.spans, dtype=bool)
+    allowed = np.ones(path.center.spans, dtype=bool)
     for number, survey in enumerate(path.per_block(_surveyed)):
         if side in survey.breaks:
             allowed[path.borders[number] : path.borders[number + 1]] = ~survey.breaks[side]
@@ -47,12 +47,12 @@ def has_room(path: Ribbon, side: Side) -> Bools:
 
 
 def covered(path: Ribbon, section: Section) -> Bools:
-    start, stop = section_rows(path.centre, section) if section.spline == path.spline else (0, 0)
-    return np.roll(np.arange(path.centre.spans) < stop - start, start)
+    start, stop = section_rows(path.center, section) if section.spline == path.spline else (0, 0)
+    return np.roll(np.arange(path.center.spans) < stop - start, start)
 
 
 def in_the_way(track: Track, path: Ribbon, side: Side, outward: float, memo: Memo) -> Ints:
-    """The spans at which a barrier, which reaches so many metres outward, would stand on another
+    """The spans at which a barrier, which reaches so many meters outward, would stand on another
     road at a fork, a merge or a crossing."""
     found = [np.empty(0, dtype=np.int64)]
     pairs = [
@@ -69,7 +69,7 @@ def in_the_way(track: Track, path: Ribbon, side: Side, outward: float, memo: Mem
             if own.path is path:
                 key = own.rows, other.rows, side, outward
                 spans = memo.one(key, partial(_over, own.rows, other, side, outward))
-                found.append((own.start + spans) % path.centre.spans)
+                found.append((own.start + spans) % path.center.spans)
     return np.concatenate(found)
 
 
@@ -81,8 +81,8 @@ def _over(own: Rows, other: PathRange, side: Side, outward: float) -> Ints:
 
 def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
     """Stretches end at the borders of blocks, so that an edit moves only the copies near it. They
-    are `least` metres long, unless their run is shorter."""
-    spans, surveys = path.centre.spans, path.per_block(_surveyed)
+    are `least` meters long, unless their run is shorter."""
+    spans, surveys = path.center.spans, path.per_block(_surveyed)
     borders = np.concatenate([path.borders[:-1], path.borders[:-1] + spans])
     ranks = np.array([survey.rank for survey in surveys] * 2, dtype=np.uint64)
     has_ends = not (path.closed and allowed.all())
@@ -91,8 +91,8 @@ def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
         rows = np.concatenate([[start], borders[inside], [stop]])
         rank = np.full(len(rows), 2**64 - 1, dtype=np.uint64)
         rank[1:-1] = ranks[inside]
-        along = path.centre.millimetres(rows % spans)
-        along += rows // spans * path.centre.millimetres(np.array([spans]))
+        along = path.center.millimeters(rows % spans)
+        along += rows // spans * path.center.millimeters(np.array([spans]))
         for first, last in pairwise(rows[winners(along, rank, least)].tolist()):
             yield FittedRows(first, last, has_ends and first == start, has_ends and last == stop)
 

@@ -27,7 +27,7 @@ class Grid(NamedTuple):
     """Points of the surface: (stations, columns, ...)."""
 
     points: Floats
-    ups: Floats  # a metre up from the surface, and longer at a crease
+    ups: Floats  # a meter up from the surface, and longer at a crease
     is_clear: Bools  # whether a point shows, and is not hidden under another road
     forward: Floats  # for each station
 
@@ -74,7 +74,7 @@ class ModuleSurface:
         return _cuts_of(beside) & _cuts_of(part.profile) if beside else self._cuts_in(part)
 
     def half_girth(self, station: float) -> float:
-        """Metres along the surface from the centre line to an edge."""
+        """Meters along the surface from the center line to an edge."""
         part = next(part for part in self.parts if station < part.stop)
         most = 1.0 if self.is_plain else max(polyline_of(p).half_length for p in part.profile)
         return most * float(self.rows.width[int(station)]) / 2
@@ -98,7 +98,7 @@ class ModuleSurface:
         return grids[0] if len(grids) == 1 else Grid(*map(np.concatenate, zip(*grids, strict=True)))
 
     def edge(self, stations: Floats | None, side: int) -> Grid:
-        """Its columns are the edge, and a metre to the right of that."""
+        """Its columns are the edge, and a meter to the right of that."""
         deck = self.deck(stations, np.array([float(side)]), may_give_way=False)
         points = np.hstack([deck.points, deck.points + cross(deck.forward[:, None], deck.ups)])
         return Grid(

@@ -15,7 +15,7 @@ Bounds = tuple[Vec, Vec]  # the lowest and the highest corner
 
 
 class Bulk(NamedTuple):
-    """In metres, about its origin. Of several variants, it holds them all."""
+    """In meters, about its origin. Of several variants, it holds them all."""
 
     whole: Bounds = ZERO, ZERO
     parts: tuple[Bounds, ...] = ((ZERO, ZERO),)  # which leave free the opening of an arch or a ring

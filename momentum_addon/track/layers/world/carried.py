@@ -49,7 +49,7 @@ class Carried(Layer):
 
     @property
     def straddled(self) -> float | None:
-        """Metres of road that its source is modelled to stand over, or 0 for the track's width."""
+        """Meters of road that its source is modeled to stand over, or 0 for the track's width."""
         return None
 
     @abstractmethod

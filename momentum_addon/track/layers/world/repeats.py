@@ -66,11 +66,11 @@ class Repeat(Carried):
     name = "Repeat"
 
     spacing: float  # m
-    sides: tuple[int, ...]  # -1 the left edge, 0 the centre line, 1 the right edge
-    offset: float = 0.0  # m outward from an edge, or to the right of the centre line
+    sides: tuple[int, ...]  # -1 the left edge, 0 the center line, 1 the right edge
+    offset: float = 0.0  # m outward from an edge, or to the right of the center line
     height: float = 0.0  # m
     band: float = 0.0  # m beyond the offset over which copies are scattered; 0 keeps them in line
-    source_width: float = 0.0  # m of road that a copy on the centre line suits; 0 is any
+    source_width: float = 0.0  # m of road that a copy on the center line suits; 0 is any
     is_upright: bool = False
     is_on_ground: bool = False
     is_mirrored: bool = False

@@ -45,8 +45,8 @@ def length_of(track: Track) -> float:
 def is_within(path: Ribbon, rows: Ints, section: Section | None) -> Bools:
     if section is None or section.spline != path.spline:
         return np.full(len(rows), section is None)
-    start, stop = section_rows(path.centre, section)
-    return (rows - start) % path.centre.spans < stop - start
+    start, stop = section_rows(path.center, section)
+    return (rows - start) % path.center.spans < stop - start
 
 
 def in_line(
@@ -61,7 +61,7 @@ def in_line(
     found = []
     blends: list[ProfileBlend] = []
     for path in track.paths:
-        end_rows = landmarks(path.centre, max(STRETCH * spacing, MIN_CHUNK), np.empty(0, np.int64))
+        end_rows = landmarks(path.center, max(STRETCH * spacing, MIN_CHUNK), np.empty(0, np.int64))
         ends = path.distances(end_rows.astype(np.float64))
         lengths = np.diff(ends)
         counts = np.maximum(np.round(lengths / spacing), 1).astype(np.int64)
@@ -84,12 +84,12 @@ def in_line(
 
 @lru_cache(maxsize=2)  # every repeat of a track asks in turn
 def _extents(path: Ribbon, sections: tuple[Section, ...]) -> list[tuple[float, float]]:
-    """Metres to the start of each section that is on the path, and its length."""
+    """Meters to the start of each section that is on the path, and its length."""
     own = [section for section in sections if section.spline == path.spline]
     if not own:
         return []
-    rows = np.ravel([placed[1:] for placed in place_sections(path.centre, own)])
-    laps, rows = np.divmod(rows, path.centre.spans)
+    rows = np.ravel([placed[1:] for placed in place_sections(path.center, own)])
+    laps, rows = np.divmod(rows, path.center.spans)
     ends = (path.distances(rows.astype(np.float64)) + laps * path.length).reshape(-1, 2)
     return [(start, stop - start) for start, stop in ends.tolist()]
 

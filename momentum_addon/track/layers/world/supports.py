@@ -19,7 +19,7 @@ from . import sites
 from .carried import Carried
 
 SHORTEST = 0.5  # m
-STEEPEST_FOOT = 1.0  # m for each metre; on steeper ground the foot is buried
+STEEPEST_FOOT = 1.0  # m for each meter; on steeper ground the foot is buried
 OWN_ROAD = 30.0  # m within which a deck that lies over a pillar's top is the one that it holds
 ON_DECK = 1.5  # m by which the plane of that deck may pass under the top, as in a dip
 MAX_TRIANGLES = 5_000_000  # of all the copies, which are real geometry

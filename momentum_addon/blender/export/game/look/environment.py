@@ -79,7 +79,7 @@ def _add_floor(
     scene: SceneFile, materials: ShaderMaterials, own: bpy.types.Material | None, matrix: Matrix
 ) -> None:
     shader = materials.surface(own or shared_material("FLOOR"), "Neon Floor", {})
-    # Triangles that are kilometres long would be placed too coarsely for the grid's lines.
+    # Triangles that are kilometers long would be placed too coarsely for the grid's lines.
     cuts = {"subdivide_width": "15", "subdivide_depth": "15"}
     properties = {
         "transform": _transform(matrix),

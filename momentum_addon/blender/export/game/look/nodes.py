@@ -35,7 +35,7 @@ VECTOR_MATH = _EITHER | {
     "LENGTH": "length({0})",
     "NORMALIZE": "safe_normalize({0})",
 }
-# A game has no timeline, so a frame is a second; and its unit is the metre.
+# A game has no timeline, so a frame is a second; and its unit is the meter.
 SCENE_PROPERTIES = {
     "frame_current": "TIME",
     "render.fps": "1.0",

@@ -17,12 +17,12 @@ const ADVANCES := 6
 
 var racer: MomentumRacer
 var near: Array[MomentumPropBody] = []
-var centre: Vector3
+var center: Vector3
 var stride := 0.0  ## The m from there within which it stays during this step.
 var size: Vector3  ## Across, up and along.
 
 var _vehicle: Object  # a respawn makes a new one
-var _was: Vector3  # its centre a step ago
+var _was: Vector3  # its center a step ago
 var _inside: Dictionary[int, bool] = {}  # by the triggers' ids
 
 
@@ -33,13 +33,13 @@ func _init(own: MomentumRacer) -> void:
 ## Takes the racer's place in this step.
 func follow() -> void:
 	var vehicle: Object = racer.sim.vehicle
-	var now := racer.race.to_global(vehicle.centre)
+	var now := racer.race.to_global(vehicle.center)
 	if vehicle != _vehicle:
 		_vehicle = vehicle
 		size = MomentumAxes.to_godot(vehicle.size).abs()
-		centre = now
-	_was = centre
-	centre = now
+		center = now
+	_was = center
+	center = now
 	stride = maxf(size.y, size.z) / 2.0 + MARGIN + vehicle.speed * STEP
 
 
@@ -48,7 +48,7 @@ func enters(trigger: Area3D) -> bool:
 	var sides: Vector3 = trigger.get_meta(&"size")
 	var id := trigger.get_instance_id()
 	var box := AABB(-sides / 2.0, sides).grow(size[size.min_axis_index()] / 2.0)
-	if box.intersects_segment(trigger.to_local(_was), trigger.to_local(centre)) == null:
+	if box.intersects_segment(trigger.to_local(_was), trigger.to_local(center)) == null:
 		_inside.erase(id)
 		return false
 	var is_new := id not in _inside
@@ -68,7 +68,7 @@ func meet(body: MomentumPropBody, ahead: float) -> float:
 	var spine := racer.race.placement.basis * MomentumAxes.to_godot(axis) * (longest - size.x) / 2.0
 	var impulse := 0.0
 	for along: float in [1.0, 0.0, -1.0]:
-		impulse += _meet_ball(body, frame, centre + spine * along)
+		impulse += _meet_ball(body, frame, center + spine * along)
 	return impulse
 
 

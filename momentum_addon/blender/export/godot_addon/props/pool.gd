@@ -39,7 +39,7 @@ func soak_body(body: MomentumPropBody, delta: float) -> bool:
 
 ## Returns whether the racer is in it.
 func soak_racer(hull: MomentumHull) -> bool:
-	var share := _depth(hull.centre, hull.size.y / 2.0)
+	var share := _depth(hull.center, hull.size.y / 2.0)
 	if share:
 		var vehicle: Object = hull.racer.sim.vehicle
 		var volume: float = hull.size.x * hull.size.y * hull.size.z * vehicle.fullness

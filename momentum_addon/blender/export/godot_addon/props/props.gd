@@ -109,7 +109,7 @@ func step(_racers: Array) -> void:
 	var news: Array[Callable] = []  # told last, since a handler may change anything
 	for hull in _hulls:
 		for body in hull.near:
-			if body.position.distance_to(hull.centre) < body.stride + hull.stride:
+			if body.position.distance_to(hull.center) < body.stride + hull.stride:
 				var impulse := hull.meet(body, _ahead)
 				if impulse:
 					news.append(hit.emit.bind(body.node, hull.racer, impulse))
@@ -211,7 +211,7 @@ func _look_around() -> void:
 		body.follow()
 		var nearest := INF
 		for hull in _hulls:
-			var distance := body.position.distance_to(hull.centre) - body.reach
+			var distance := body.position.distance_to(hull.center) - body.reach
 			nearest = minf(nearest, distance)
 			if distance < LOOK_AHEAD:
 				hull.near.append(body)

@@ -51,7 +51,7 @@ def _multiplied(image: bpy.types.Image, strength: float) -> bpy.types.Image:
 
 
 def _swap(old: bpy.types.Node, socket: bpy.types.NodeSocket, image: bpy.types.Image) -> None:
-    """In a node of its own, since the old one may also give the base colour."""
+    """In a node of its own, since the old one may also give the base color."""
     tree = old.id_data
     new = tree.nodes.new("ShaderNodeTexImage")
     new.image, new.extension, new.projection = image, old.extension, old.projection

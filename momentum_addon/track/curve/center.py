@@ -1,4 +1,4 @@
-"""The centre line: a spline sampled by true distance, before it has a side or an up."""
+"""The center line: a spline sampled by true distance, before it has a side or an up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ AT_ONCE = 6000  # rows, roughly, to work out together; more would not fit the pr
 FEW_POINTS = 16  # up to which it pays to rule out segments before searching their rows
 
 
-class CentreRows(ChannelTable):
+class CenterRows(ChannelTable):
     tilt = Channel()  # rad
     radius = Channel()
 
@@ -40,12 +40,12 @@ class SampledSegment(NamedTuple):
     @classmethod
     def of(cls, table: Floats, source: bytes) -> "SampledSegment":
         """`source` is all that the table was made from."""
-        steepest = np.abs(CentreRows(table).forward[:, 2]).max()
+        steepest = np.abs(CenterRows(table).forward[:, 2]).max()
         return cls(table, pack("q", hash(source)), table[0].tobytes(), pack("d", steepest))
 
 
 @dataclass(frozen=True, eq=False)
-class Centre(CentreRows):
+class Center(CenterRows):
     """A whole line, kept segment by segment. Reading a channel joins them, and no method does.
 
     If it is closed, its last row repeats its first.
@@ -74,7 +74,7 @@ class Centre(CentreRows):
 
     @property
     def length(self) -> float:
-        return float(self._ruler.metres[-1])
+        return float(self._ruler.meters[-1])
 
     @cached_property
     def joint_rows(self) -> Ints:
@@ -82,11 +82,11 @@ class Centre(CentreRows):
         return self.spans - self.joints[::-1] if self.backward else self.joints
 
     @cached_property
-    def at_joints(self) -> CentreRows:
+    def at_joints(self) -> CenterRows:
         """What the rows in `joint_rows` hold."""
         rows = [segment.first_row for segment in self.segments]
         rows.append(rows[0] if self.closed else self.segments[-1].table[-1].tobytes())
-        return CentreRows(np.frombuffer(b"".join(rows)).reshape(len(rows), -1))
+        return CenterRows(np.frombuffer(b"".join(rows)).reshape(len(rows), -1))
 
     @property
     def steepest(self) -> Floats:
@@ -106,19 +106,19 @@ class Centre(CentreRows):
     def _ruler(self) -> "_Ruler":
         rows, steps = self.joint_rows, self.at_joints.step
         for number in sorted(self.uneven, reverse=True):
-            inner = CentreRows(self.segments[number].table).step[1:]
+            inner = CenterRows(self.segments[number].table).step[1:]
             rows = np.insert(rows, number + 1, rows[number] + 1 + np.arange(len(inner)))
             steps = np.insert(steps, number + 1, inner)
         lengths = np.zeros((2, len(rows)))
         lengths[:, 1:] = np.array([steps, np.floor(steps * 1000) + 1]) * (rows[1:] - rows[:-1])
         return _Ruler(rows.astype(np.float64), *lengths.cumsum(axis=1))
 
-    def excerpt(self, start: int, stop: int) -> CentreRows:
+    def excerpt(self, start: int, stop: int) -> CenterRows:
         """A copy of these rows, inclusive; round the seam if need be."""
-        return CentreRows(self._split.excerpt(start, stop))
+        return CenterRows(self._split.excerpt(start, stop))
 
-    def taken(self, rows: Ints) -> CentreRows:
-        return CentreRows(self._split.taken(rows))
+    def taken(self, rows: Ints) -> CenterRows:
+        return CenterRows(self._split.taken(rows))
 
     def keys(self, starts: Ints, stops: Ints) -> Hashes:
         """A hash of each range of rows, inclusive, that no edit of another segment alters."""
@@ -141,35 +141,35 @@ class Centre(CentreRows):
         near = np.flatnonzero((least < apart.min(axis=1, keepdims=True) + 1).any(axis=0))
         ranges = list(zip(joints[near].tolist(), joints[near + 1].tolist(), strict=True))
         rows = np.concatenate([self.indices(*own) for own in ranges])
-        return rows[CentreRows.joined([self.excerpt(*own) for own in ranges]).nearest_rows(points)]
+        return rows[CenterRows.joined([self.excerpt(*own) for own in ranges]).nearest_rows(points)]
 
     def distances(self, stations: Floats | Ints) -> Floats:
-        return np.interp(stations, self._ruler.rows, self._ruler.metres)
+        return np.interp(stations, self._ruler.rows, self._ruler.meters)
 
     def stations_at(self, distances: Floats) -> Floats:
-        return np.interp(distances, self._ruler.metres, self._ruler.rows)
+        return np.interp(distances, self._ruler.meters, self._ruler.rows)
 
-    def millimetres(self, rows: Ints) -> Ints:
+    def millimeters(self, rows: Ints) -> Ints:
         """Distance to each row, with every step rounded up. Whole numbers add up the same wherever
         the count starts."""
-        return np.interp(rows, self._ruler.rows, self._ruler.millimetres).astype(np.int64)
+        return np.interp(rows, self._ruler.rows, self._ruler.millimeters).astype(np.int64)
 
-    def rows_at(self, millimetres: Ints, behind: bool = False) -> Ints:
+    def rows_at(self, millimeters: Ints, behind: bool = False) -> Ints:
         """The first row at or past each distance, or else the last at or `behind` it."""
-        stations = np.interp(millimetres, self._ruler.millimetres, self._ruler.rows)
+        stations = np.interp(millimeters, self._ruler.millimeters, self._ruler.rows)
         return (stations + (1e-6 if behind else 1 - 1e-6)).astype(np.int64)
 
-    def rows_from(self, rows: Ints, metres: float) -> Ints:
+    def rows_from(self, rows: Ints, meters: float) -> Ints:
         """The rows at least so far ahead or behind. On a closed line they may pass its ends."""
         laps, rows = self._laps(rows)
-        wanted = self.millimetres(rows) + round(metres * 1000)
+        wanted = self.millimeters(rows) + round(meters * 1000)
         if self.closed:
-            more, wanted = np.divmod(wanted, int(self._ruler.millimetres[-1]))
+            more, wanted = np.divmod(wanted, int(self._ruler.millimeters[-1]))
             laps = laps + more
-        return self.rows_at(wanted, behind=metres < 0) + laps * self.spans
+        return self.rows_at(wanted, behind=meters < 0) + laps * self.spans
 
-    def row_from(self, row: int, metres: float) -> int:
-        return int(self.rows_from(np.array(row), metres))
+    def row_from(self, row: int, meters: float) -> int:
+        return int(self.rows_from(np.array(row), meters))
 
     def _laps(self, rows: Ints) -> tuple[Ints, Ints]:
         return np.divmod(rows, self.spans) if self.closed else (0 * rows, rows)
@@ -200,13 +200,13 @@ class Centre(CentreRows):
         found = starts + share * (ends - starts)
         return found % self.control_count if self.closed else found
 
-    def reversed(self, memo: Memo) -> "Centre":
+    def reversed(self, memo: Memo) -> "Center":
         """The same open line, from its other end."""
 
         def turn(missing: Ints) -> list[SampledSegment]:
             turned = []
             for start, stop in self.joint_rows[missing[:, None] + (0, 1)].tolist():
-                rows = CentreRows(self.excerpt(start, stop).table[::-1])
+                rows = CenterRows(self.excerpt(start, stop).table[::-1])
                 rows.forward[:] *= -1
                 rows.tilt[:] *= -1
                 rows.step[0] = rows.channel("step")[-1]
@@ -217,7 +217,7 @@ class Centre(CentreRows):
         segments = memo.many([("reversed", key) for key in keys], turn)
         return replace(self, segments=segments[::-1], backward=not self.backward)
 
-    def with_rows(self, index: Ints, rows: CentreRows) -> "Centre":
+    def with_rows(self, index: Ints, rows: CenterRows) -> "Center":
         """The same open line, with other values in some of its rows."""
         segments = list(self.segments)
         numbers, within = self._split.locate(index)
@@ -233,8 +233,8 @@ class _Ruler(NamedTuple):
     """The distance to each row at which the step may change. Between those it is linear."""
 
     rows: Floats
-    metres: Floats
-    millimetres: Floats
+    meters: Floats
+    millimeters: Floats
 
 
 def segment_sizes(segments: Floats, memo: Memo) -> Floats:
@@ -247,7 +247,7 @@ def segment_sizes(segments: Floats, memo: Memo) -> Floats:
     return np.frombuffer(b"".join(memo.many(row_bytes(segments), measure))).reshape(-1, 2)
 
 
-def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
+def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Center:
     """Rows are spaced within each segment, so an edit leaves distant rows bit for bit."""
     segments = spline.segments
     lengths, turning = segment_sizes(segments, memo).T
@@ -265,7 +265,7 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
         t = bezier.ArcLengths(segments[missing]).parameter(own, fraction * lengths[segment])
         t[fraction == 1] = 1.0
         control = segments.T.take(segment, axis=2).T
-        rows = CentreRows.zeros(len(own))
+        rows = CenterRows.zeros(len(own))
         rows.position[:], rows.forward[:] = bezier.point(control, t), bezier.tangent(control, t)
         rows.channel("step")[:] = (lengths / counts)[segment]
         rows.tilt[:] = monotone.evaluate(tilt.take(segment, axis=0), fraction)
@@ -282,4 +282,4 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Centre:
 
     sampled = memo.many(inputs, in_groups)
     joints = np.concatenate([[0], np.cumsum(counts)])
-    return Centre(sampled, spline.closed, joints, spline.segment_parameters, spline.control_count)
+    return Center(sampled, spline.closed, joints, spline.segment_parameters, spline.control_count)

@@ -14,7 +14,7 @@ COLUMNS = 9
 
 
 @dataclass(frozen=True, eq=False)
-class CentreLine:
+class CenterLine:
     pieces: list[Floats]
     tolerance: float = 0.25  # m; how exact this kind of file is
     marks_its_ends: bool = False  # a circuit of this kind always comes back to its first point

@@ -12,7 +12,7 @@ Point = Sequence[float]
 Outline = Sequence[tuple[float, float]]  # X and Z, clockwise round the solid as a driver sees it
 Span = tuple[float, float]
 
-TILES = {"Masonry": 6.0, "Hazard": 1.5, "Chequers": 2.0}  # m that a texture covers
+TILES = {"Masonry": 6.0, "Hazard": 1.5, "Checkers": 2.0}  # m that a texture covers
 TILE = 3.0  # m, for the others
 SMOOTH = radians(25)
 

@@ -32,7 +32,7 @@ BALANCE_LEAD, STEADY, WOBBLE = 0.4, 0.08, 0.5  # s, rad and rad, as for the ridi
 STRIDE = 8  # spans between those that it looks at for a reason to brake
 
 
-class ModelledDriver:
+class ModeledDriver:
     def __init__(self, racer: Racer, model: DriverModel, ways: Ways, seed: int = 0) -> None:
         """Each `seed` misjudges things in its own way."""
         self._racer, self.model = racer, model
@@ -99,7 +99,7 @@ class ModelledDriver:
         racer, vehicle = self._racer, self._vehicle
         if self._way is not self._ways.usual and racer.timing.laps != self._detour_lap:
             self._take(self._ways.usual)
-        self.span, contact = self.plan.route.follow(self.span, vehicle.centre, vehicle.contact)
+        self.span, contact = self.plan.route.follow(self.span, vehicle.center, vehicle.contact)
         under = vehicle.contact
         if under and under.path is not contact.path and contact.wall_gap < -CAR_WIDTH:
             if way := self._ways.through(self._way, under):
@@ -127,9 +127,9 @@ class ModelledDriver:
             self._swing(seen, here)
         self._pedal.want(pedal, now)
 
-    def _ahead(self, span: int, metres: float) -> int:
+    def _ahead(self, span: int, meters: float) -> int:
         path, row = self.plan.route.places[span]
-        return self.plan.route.moved(span, int(metres / max(path.step_at(row), 0.5) + 0.5))
+        return self.plan.route.moved(span, int(meters / max(path.step_at(row), 0.5) + 0.5))
 
     def _steer_by(self, seen: Glimpse, here: int) -> None:
         aim, speed, share, lag = self._across, abs(seen.speed), self._line_share, self._lag(0.5)
