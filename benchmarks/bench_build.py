@@ -6,16 +6,15 @@ from itertools import count
 from statistics import median
 
 import bpy
+from roads import fresh
 from timing import Result, timed
-
-from support import scene
 
 STOCK = "Geometry Nodes road"
 ROUNDS = 7  # of taking turns with it, so that both meet the same machine
 
 
 def add_stock_road(curve: bpy.types.Object) -> None:
-    """Rings every metre, a 12-point profile, and UVs."""
+    """Rings every meter, a 12-point profile, and UVs."""
     tree = bpy.data.node_groups.new("Stock", "GeometryNodeTree")
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
@@ -45,7 +44,7 @@ def add_stock_road(curve: bpy.types.Object) -> None:
 
 
 def time_edits(curve: bpy.types.Object, follow: bool, times: int = 66) -> float:
-    """Moves each of 22 points by a metre in turn, and lets Blender evaluate the result."""
+    """Moves each of 22 points by a meter in turn, and lets Blender evaluate the result."""
     turn = count()
 
     def edit() -> None:
@@ -68,11 +67,6 @@ def peak_megabytes() -> float:
     sizes = {"FLOAT_VECTOR": 12, "FLOAT2": 8, "INT32_2D": 8, "INT": 4, "BOOLEAN": 1}
     stored = (attribute for mesh in bpy.data.meshes for attribute in mesh.attributes)
     return (peak + sum(len(each.data) * sizes[each.data_type] for each in stored)) / 1e6
-
-
-def fresh(name: str) -> bpy.types.Object:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    return scene.reference_curve(name)
 
 
 def one_round(name: str) -> tuple[float, float, float]:

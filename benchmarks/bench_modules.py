@@ -5,7 +5,8 @@ from itertools import count
 from statistics import median
 
 import bpy
-from bench_build import fresh, time_edits
+from bench_build import time_edits
+from roads import fresh
 from timing import Result, timed
 
 from support import modules, scene
@@ -41,7 +42,7 @@ def our_costs(name: str) -> tuple[float, float, float]:
 def run() -> Iterator[Result]:
     for name in ("circuit-5km", "circuit-50km"):
         rounds = [(stock_edit(name), *our_costs(name)) for _ in range(ROUNDS)]
-        stock, adding, edit, modelling = map(median, zip(*rounds, strict=True))
+        stock, adding, edit, modeling = map(median, zip(*rounds, strict=True))
         yield Result(f"Move one point, `{name}`", edit, STOCK, stock)
-        yield Result("Move a vertex of the source", modelling, STOCK, stock)
+        yield Result("Move a vertex of the source", modeling, STOCK, stock)
         yield Result("Add the module", adding, STOCK, stock)

@@ -5,7 +5,8 @@ from functools import partial
 
 import bpy
 import numpy as np
-from bench_build import fresh, time_edits
+from bench_build import time_edits
+from roads import fresh
 from timing import Result, timed
 
 from support import scene

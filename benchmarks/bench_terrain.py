@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 import bpy
-from bench_build import fresh
+from roads import fresh
 from timing import Result, timed
 
 from support import scene, terrain

@@ -5,7 +5,7 @@ from itertools import count
 from statistics import median
 
 import bpy
-from bench_build import fresh
+from roads import fresh
 from timing import Result, timed
 
 from support import scene, world
