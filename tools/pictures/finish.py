@@ -9,8 +9,9 @@ from support.window import Window
 
 ROOT = Path(__file__).parents[2]
 IMAGES = ROOT / "docs" / "images"
-JPEG = {"quality": 90, "subsampling": 0, "optimize": True}
+WEBP = {"quality": 86, "method": 6}
 FRAME_TIME = 60  # ms, as rendered
+LAP_SIZE = (528, 297)  # less than is rendered, which smooths the noise and keeps the file small
 
 SAMPLE = str(ROOT / "sample_scenes" / "showcase.blend")
 OPEN = f"""
@@ -67,7 +68,7 @@ def driving(folder: Path) -> None:
         window.screenshot("driving")
     finally:
         window.close()
-    Image.open(folder / "driving.png").convert("RGB").save(IMAGES / "driving.jpg", **JPEG)
+    Image.open(folder / "driving.png").convert("RGB").save(IMAGES / "driving.webp", **WEBP)
 
 
 def set_aside(folder: Path) -> None:
@@ -80,11 +81,11 @@ def set_aside(folder: Path) -> None:
     finally:
         window.close()
     picture = Image.open(folder / "set-aside.png").convert("RGB").crop((0, 82, 1056, 520))
-    picture.save(IMAGES / "set-aside.jpg", **JPEG)
+    picture.save(IMAGES / "set-aside.webp", **WEBP)
 
 
 def showcase(folder: Path) -> None:
-    Image.open(folder / "showcase.png").convert("RGB").save(IMAGES / "showcase.jpg", **JPEG)
+    Image.open(folder / "showcase.png").convert("RGB").save(IMAGES / "showcase.webp", **WEBP)
 
 
 def mountain_pass(folder: Path) -> None:
@@ -103,7 +104,8 @@ def themes(folder: Path) -> None:
 
 def lap(folder: Path) -> None:
     """As WebP, because a GIF has too few colors for the sky and the glow."""
-    first, *rest = (Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png")))
+    frames = (Image.open(path).convert("RGB") for path in sorted(folder.glob("lap-*.png")))
+    first, *rest = (frame.resize(LAP_SIZE, Image.Resampling.LANCZOS) for frame in frames)
     animation = {"save_all": True, "append_images": rest, "duration": FRAME_TIME, "loop": 0}
     # Every frame is a keyframe, or blocks of the last one stay behind in the dark sky.
     first.save(IMAGES / "lap.webp", quality=42, method=6, kmax=1, kmin=0, **animation)
