@@ -36,7 +36,7 @@ def as_first_built(chunk: Chunk) -> Chunk:
     mitered no walls, and rolled no blends up."""
     settings = replace(chunk.block.settings, uv_tolerance=0.0)
     block = replace(chunk.block, settings=settings, tiling=None, derived={})
-    return replace(chunk, block=replace(block, openers=(), is_mitered=False, rolls_up=False))
+    return replace(chunk, block=replace(block, openers=(), is_first_built=True))
 
 
 def has_blend(chunk: Chunk) -> bool:

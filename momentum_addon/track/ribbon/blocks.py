@@ -67,8 +67,7 @@ class Block:
     derived: dict[Callable[..., Any], Any] = field(default_factory=dict)  # see `Ribbon.per_block`
     tiling: Tiling | None = None
     openers: tuple[Stretch, ...] = ()
-    is_mitered: bool = True  # releases without stamps ramped a wall down where it was opened
-    rolls_up: bool = True  # whether its blends bend, or move each point in a straight line
+    is_first_built: bool = False  # to recognize an old file's meshes; see `as_first_built`
 
     def __post_init__(self) -> None:
         self.padded.table.flags.writeable = False

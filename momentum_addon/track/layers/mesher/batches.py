@@ -30,7 +30,9 @@ class Batch:
         tiling = parts[0].chunk.block.tiling
         # The surfaces whose U runs from 0 to 1.
         self.spanned = tiling.surfaces if tiling and tiling.mapping.spans_width else ()
-        self.settings, self.rolls_up = parts[0].chunk.block.settings, parts[0].chunk.block.rolls_up
+        self.settings = parts[0].chunk.block.settings
+        self.is_first_built = parts[0].chunk.block.is_first_built
+        self.rolls_up = not self.is_first_built
         path = parts[0].chunk.path
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
         before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
@@ -50,7 +52,7 @@ class Batch:
             self.rows.blend[self.highs] = np.maximum(
                 self.rows.blend[self.highs], self.rows.blend[self.lasts]
             )
-        if parts[0].chunk.block.is_mitered:  # walls are swept whole, and then cut
+        if not self.is_first_built:  # walls are swept whole, and then cut
             self.rows.opening[:] = 0
 
         self._step = self.rows.channel("step")
@@ -76,7 +78,7 @@ def batches(parts: Sequence[Part], is_unrolled: bool = False) -> Iterator[Batch]
     for group in alike.values():
         first = rows = 0
         block = group[0].chunk.block
-        points = len(road_outline(group[0].profile, block.settings.width, block.rolls_up).terms)
+        points = len(road_outline(group[0].profile, block.settings.width).terms)
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
             if rows * points > MAX_POINTS or last == len(group):

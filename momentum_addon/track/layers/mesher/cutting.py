@@ -119,7 +119,7 @@ def _as_deck(mesh: RoadMesh) -> RoadMesh:
 
 def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) -> RoadMesh:
     """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
-    columns, is_mitered = mesh.vertices.copy(), swept.part.chunk.block.is_mitered
+    columns, is_mitered = mesh.vertices.copy(), not swept.part.chunk.block.is_first_built
     height = columns[:, _HEIGHT]
     _, rows, local = parent.project(columns[:, _POSITION] - height[:, None] * columns[:, _UP])
     outside = beyond_edges(rows, local[:, 0], side)
