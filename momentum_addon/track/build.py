@@ -74,8 +74,11 @@ class Track:
         return [chunk for path in self.paths for chunk in chunks_of(path)]
 
 
-def center_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[int, Center]:
-    """The center line of each spline that has a length, by its index."""
+def center_lines(
+    splines: Sequence[Spline], width: float, memo: Memo, spacing: float | None = None
+) -> dict[int, Center]:
+    """The center line of each spline that has a length, by its index, with the main line first.
+    `spacing` is the most meters between rows, if they need not be fine enough to drive on."""
     if not any(len(spline.points) for spline in splines):
         raise MomentumError("The curve has no points")
     if all(len(spline.points) < 2 for spline in splines):
@@ -95,7 +98,7 @@ def center_lines(splines: Sequence[Spline], width: float, memo: Memo) -> dict[in
         n: sample(
             round_corners(usable[n], width),
             memo,
-            ROW_SPACING if n == main else junctions.BRANCH_SPACING,
+            spacing or (ROW_SPACING if n == main else junctions.BRANCH_SPACING),
         )
         for n in sorted(usable, key=lambda n: n != main)
     }
@@ -119,12 +122,7 @@ def build_track(
     `before` an edit, the result may be rough."""
     memo = memo or Memo()
     centers = center_lines(splines, settings.width, memo)
-    shown = {
-        n: shown_roll(splines[n], center, memo, before.shown.get(n) if before else None)
-        for n, center in centers.items()
-        if _is_as_the_curve(n, settings, sections)
-    }
-    centers |= {n: replace(centers[n], shown_roll=roll.rows) for n, roll in shown.items()}
+    centers, shown = with_shown_rolls(centers, splines, settings, sections, memo, before)
 
     def finish(spline: int, center: Center) -> Ribbon:
         own = [section for section in sections if section.spline == spline]
@@ -187,6 +185,24 @@ def build_track(
         crossings=tuple(crossings),
         shown=shown,
     )
+
+
+def with_shown_rolls(
+    centers: Mapping[int, Center],
+    splines: Sequence[Spline],
+    settings: TrackSettings,
+    sections: Sequence[Section],
+    memo: Memo,
+    before: Track | None = None,
+) -> tuple[dict[int, Center], dict[int, ShownRoll]]:
+    """The center lines, with Blender's frame on each that needs it, and those frames' rolls."""
+    shown = {
+        n: shown_roll(splines[n], center, memo, before.shown.get(n) if before else None)
+        for n, center in centers.items()
+        if _is_as_the_curve(n, settings, sections)
+    }
+    rolled = {n: replace(centers[n], shown_roll=roll.rows) for n, roll in shown.items()}
+    return {**centers, **rolled}, shown
 
 
 def _is_as_the_curve(spline: int, settings: TrackSettings, sections: Sequence[Section]) -> bool:

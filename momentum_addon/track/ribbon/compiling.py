@@ -35,14 +35,29 @@ def make_ribbon(
     holds: Sequence[Hold] = (),
 ) -> Ribbon:
     """`splits` are parameters at which a block must end."""
-    borders, placed = chunk_borders(center, splits, holds), place_sections(center, sections)
+    borders = chunk_borders(center, splits, holds)
+    ribbon = untrimmed_ribbon(center, number, spline, settings, sections, borders, memo)
+    return trimmed(ribbon, memo)
+
+
+def untrimmed_ribbon(
+    center: Center,
+    number: int,
+    spline: int,
+    settings: TrackSettings,
+    sections: Sequence[Section],
+    borders: Ints,
+    memo: Memo,
+) -> Ribbon:
+    """A ribbon whose blocks meet at these rows, at its full width even in tight corners."""
+    placed = place_sections(center, sections)
     profiles, stretches = styling.profile_stretches(center, settings, placed)
     stretches += styling.wall_stretches(center, settings, placed)
     stretches += roll_stretches(center, settings, placed, memo)
     stretches += rolled_stretches(center, placed)
     blocks = _Compiler(center, borders, settings, stretches).blocks(memo)
     shaped = [stretch for stretch in stretches if stretch.channel == PROFILE]
-    return trimmed(Ribbon(center, number, spline, blocks, borders, profiles, shaped), memo)
+    return Ribbon(center, number, spline, blocks, borders, profiles, shaped)
 
 
 class _Compiler:
