@@ -8,7 +8,7 @@ def _parts() -> tuple[ModuleType, ...]:
     from . import operators, panels
     from .momentum_addon import cli
     from .momentum_addon.blender import properties
-    from .momentum_addon.blender.base import modifiers
+    from .momentum_addon.blender.base import handlers, modifiers
     from .momentum_addon.blender.check import check_overlay, checks
     from .momentum_addon.blender.course import scenery
     from .momentum_addon.blender.drive import leftovers
@@ -22,6 +22,7 @@ def _parts() -> tuple[ModuleType, ...]:
 
     watchers = (
         modifiers,
+        handlers,
         applied,
         live,
         frames,

@@ -1,6 +1,7 @@
 """What Blender's undo needs to be told."""
 
 import bpy
+import numpy as np
 
 KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections", "images")
 
@@ -8,6 +9,13 @@ KINDS = ("objects", "meshes", "curves", "materials", "node_groups", "collections
 def datablocks() -> dict[int, bpy.types.ID]:
     """Every datablock of the kinds that Momentum makes, by `session_uid`."""
     return {block.session_uid: block for kind in KINDS for block in getattr(bpy.data, kind)}
+
+
+def session_uids(blocks: bpy.types.bpy_prop_collection) -> list[int]:
+    """What each of these datablocks is known by through undo. It is read with no loop in Python."""
+    uids = np.empty(len(blocks), dtype=np.int32)
+    blocks.foreach_get("session_uid", uids)
+    return list(uids.tolist())
 
 
 def include_object_data() -> None:

@@ -18,7 +18,7 @@ from ...sim.base.vec import Vec
 from ...track.layers.world.repeats import Repeat
 from ..base import units
 from ..base.curves import column
-from ..base.handlers import Handlers
+from ..base.handlers import Handlers, Updates
 from ..base.shown import shown_meshes, triangle_corners
 from ..props import reading
 from ..sync import marker_lists, ownership, stored_layers, tracks
@@ -209,14 +209,14 @@ def _is_solid(obj: bpy.types.Object) -> bool:
     return ownership.is_solid(obj) and not (tracks.is_track(obj) or is_placed)
 
 
-def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+def _on_update(depsgraph: bpy.types.Depsgraph, updates: Updates) -> None:
     if _known:
-        updated = {update.id.original.session_uid for update in depsgraph.updates}
+        updated = updates.session_uids()
         if any(not known.watched.isdisjoint(updated) for known in _known.values()):
             _known.clear()
 
 
-_HANDLERS = Handlers(depsgraph_update_post=_on_update)
+_HANDLERS = Handlers(_on_update)
 register = _HANDLERS.register
 
 

@@ -25,7 +25,7 @@ from ..base.curve_data import (
     write_tilts,
 )
 from ..base.curves import is_editing, scene_matrix
-from ..base.handlers import Handlers
+from ..base.handlers import Handlers, Updates, read_updates
 from . import locations, marker_lists, ownership, tracks
 from .markers import models, settling
 from .markers.models import flat, recall, remember, square
@@ -99,20 +99,23 @@ def _rebase(curve: bpy.types.Object, before: Matrix, after: Matrix) -> None:
             locations.store_edit(curve, markers, locations.CurveEdit(edit.before, edit.after))
 
 
-def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if depsgraph.id_type_updated("OBJECT") and depsgraph.mode == "VIEWPORT":
-        updates = ((each.id.original, each) for each in depsgraph.updates)
-        found = {
-            obj: update.is_updated_geometry
-            for obj, update in updates
-            if obj.id_type == "OBJECT"
-            and (obj.is_property_set("momentum") or models.is_beacon(obj))  # few are, so ask first
-            and not ownership.is_generated(obj)
-        }
+def _on_update(depsgraph: bpy.types.Depsgraph, updates: Updates) -> None:
+    found = {
+        obj: is_reshaped
+        for obj, has_moved, is_reshaped in updates.objects
+        if (has_moved or is_reshaped)
+        and (obj.is_property_set("momentum") or models.is_beacon(obj))  # few are, so ask first
+        and not ownership.is_generated(obj)
+    }
+    if found and depsgraph.mode == "VIEWPORT":
         if others := [obj for obj in found if not tracks.is_track(obj)]:
             models.watch(others, list(filter(found.get, others)))
         for curve in filter(tracks.is_track, found):
             _watch_track(curve)
+
+
+def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    _on_update(depsgraph, read_updates(depsgraph))
 
 
 def _on_undo(*_: object) -> None:
@@ -132,8 +135,8 @@ def _on_load(*_: object) -> None:
 
 
 _HANDLERS = Handlers(
-    depsgraph_update_post=_on_update,
-    frame_change_post=_on_update,
+    _on_update,
+    frame_change_post=_on_frame,
     undo_post=_on_undo,
     redo_post=_on_undo,
     load_post=_on_load,

@@ -7,11 +7,13 @@ import bpy
 
 from ...common.findings import MomentumError
 from ..base import units
+from ..base.curve_data import CurveData
 from ..base.drawing import redraw_viewports
-from ..base.handlers import Handlers
+from ..base.handlers import Handlers, Update, Updates
 from ..look import shader_units
+from ..properties.fields import with_settings
 from . import copies, deleted, marker_lists, ownership, track_memory, tracks
-from .objects import stamps
+from .objects import additions, stamps
 from .steps import can_create, is_busy, mend_links, own_step
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
@@ -60,41 +62,55 @@ def _notice_unit() -> None:
         schedule(EVERY_TRACK)
 
 
-def _on_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+def _on_update(depsgraph: bpy.types.Depsgraph, updates: Updates) -> None:
+    (objects, others), keys = updates, []
+    # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
+    if is_unlisted := not (objects or others) or depsgraph.id_type_updated("NODETREE"):
+        keys += track_memory.by_track
+    _outdate_inspections(updates, is_unlisted)
+    if collections := [block for block, _, _ in others if block.id_type == "COLLECTION"]:
+        if additions.are_unrelated(depsgraph.view_layer, collections):
+            # Blender lists every other object too, as neither moved nor reshaped.
+            objects = [(obj, moved, shaped) for obj, moved, shaped in objects if moved or shaped]
+        else:
+            keys.append(EVERY_TRACK)
     if depsgraph.id_type_updated("SCENE"):
         _notice_unit()
         notice_view()
-    # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
-    is_unlisted = depsgraph.id_type_updated("NODETREE") or not depsgraph.updates
-    keys = list(track_memory.by_track) if is_unlisted else []
-    heard = {depsgraph.scene.session_uid} if is_unlisted else set()
-    for update in depsgraph.updates:
-        block = update.id.original
-        if (kind := block.id_type) not in ("CURVE", "CURVES"):
-            heard.add(block.session_uid)
-        if kind == "COLLECTION" or (kind == "SCENE" and update.is_updated_geometry):
+        if any(is_reshaped and block.id_type == "SCENE" for block, _, is_reshaped in others):
             keys.append(EVERY_TRACK)
-        elif kind == "OBJECT":
-            keys += tracks_touched_by(block, update.is_updated_transform)
-    for key, memory in track_memory.by_track.items():
-        if heard - memory.written - memory.watched - {key}:
-            memory.inspected = None
-        memory.written.clear()
-    if keys:
+    if keys := keys + tracks_touched_by(objects):
         schedule(*keys)
 
 
-def tracks_touched_by(obj: bpy.types.Object, has_moved: bool) -> list[int]:
-    uid, keys = obj.session_uid, []
+def _outdate_inspections(updates: Updates, is_unlisted: bool) -> None:
+    """Drops what each track knows of its objects' users and appearances, unless all that has
+    changed is its curve, what shapes its road, or what its own rebuild wrote."""
     for key, memory in track_memory.by_track.items():
-        if uid in memory.watched or (obj.parent and obj.parent.session_uid in memory.watched):
+        if memory.inspected:
+            harmless = {key, *memory.written, *memory.watched}
+            blocks = (block for own in updates for block, _, _ in own)
+            others = (block for block in blocks if block.session_uid not in harmless)
+            if is_unlisted or not all(isinstance(block, CurveData) for block in others):
+                memory.inspected = None
+        memory.written.clear()
+
+
+def tracks_touched_by(objects: list[Update]) -> list[int]:
+    """The `session_uid` of each track that must follow these objects. It also notes which
+    generated ones were moved by something other than a rebuild."""
+    touched = {each.session_uid for obj, _, _ in objects for each in (obj, obj.parent) if each}
+    moved = {obj.session_uid for obj, has_moved, _ in objects if has_moved}
+    keys = []
+    for key, memory in track_memory.by_track.items():
+        if not touched.isdisjoint(memory.watched):
             keys.append(key)
-        if has_moved and uid in memory.placed:
-            memory.placed.remove(uid)
-        elif has_moved and uid in memory.generated:
-            memory.moved.add(uid)
-            keys.append(key)
-    if obj.is_property_set("momentum"):
+        if own := moved & memory.generated:
+            if displaced := own - memory.placed:
+                memory.moved |= displaced
+                keys.append(key)
+            memory.placed -= own
+    for obj in with_settings(obj for obj, _, _ in objects):
         if marker_lists.kind_of(obj) == "ANCHOR":  # which serves every track
             for memory in track_memory.by_track.values():
                 memory.markers = None
@@ -189,7 +205,7 @@ def follow(curve: bpy.types.Object, may_create: bool, is_hurried: bool = False) 
 
 
 _HANDLERS = Handlers(
-    depsgraph_update_post=_on_update,
+    _on_update,
     undo_pre=_before_undo,
     redo_pre=_before_undo,
     undo_post=_on_undo,

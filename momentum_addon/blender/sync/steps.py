@@ -91,4 +91,5 @@ def _inventory() -> object:
     ours = [ownership.GENERATED in home for home in bpy.data.collections]
     things = (obj.momentum.thing for obj in marker_lists.markers_in(bpy.data.objects))
     free = sum(not (thing.follows or thing.track) for thing in things)
-    return undo.datablocks().keys(), counts, ours, free
+    blocks = [sorted(undo.session_uids(getattr(bpy.data, kind))) for kind in undo.KINDS]
+    return blocks, counts, ours, free

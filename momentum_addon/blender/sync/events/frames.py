@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...base.handlers import Handlers
+from ...base.handlers import Handlers, Update, read_updates
 from ...base.transforms import parents_of
 from .. import live, stored_settings, track_memory, tracks
 from ..steps import own_step
@@ -12,11 +12,7 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     """Follows keyed curves at once, since a render or a script goes on without a pause."""
     if scene != bpy.context.scene:
         return
-    updated = (
-        (u.id.original, u.is_updated_transform) for u in depsgraph.updates if _may_reshape(u)
-    )
-    objects = [(obj, moved) for obj, moved in updated if isinstance(obj, bpy.types.Object)]
-    keys = {key for each in objects for key in live.tracks_touched_by(*each)}
+    keys = set(live.tracks_touched_by([*filter(_may_reshape, read_updates(depsgraph).objects)]))
     # A change of scene or view layer is heard here too, and a rebuild then crashes Blender 4.
     if live.notice_view() or not keys:
         return
@@ -33,12 +29,10 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     live.schedule()
 
 
-def _may_reshape(update: bpy.types.DepsgraphUpdate) -> bool:
+def _may_reshape(update: Update) -> bool:
     """At every frame, Blender 5 lists each object whose shader reads the time."""
-    is_only_shading = update.is_updated_shading and not (
-        update.is_updated_transform or update.is_updated_geometry
-    )
-    return not is_only_shading or bool(getattr(update.id.original, "animation_data", None))
+    obj, has_moved, is_reshaped = update
+    return has_moved or is_reshaped or bool(obj.animation_data)
 
 
 def _may_be_keyed(curve: bpy.types.Object) -> bool:
