@@ -1,12 +1,11 @@
 ## Describes the nodes of exported levels, and measures what Godot draws of them.
-extends SceneTree
+extends "answering.gd"
 
 var _camera := Camera3D.new()
 
 
 func _initialize() -> void:
-	var paths := OS.get_cmdline_user_args()
-	var asked: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(paths[0]))
+	var asked: Dictionary = read_question()
 	var answer := {}
 	_camera.far = 50000.0
 	_camera.environment = Environment.new()
@@ -24,8 +23,7 @@ func _initialize() -> void:
 		elif key == "straight":
 			answer.lit = await _colors_under(level, asked.lamps)
 		level.free()
-	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer))
-	quit()
+	reply(answer)
 
 
 func _list(vector: Vector3) -> Array[float]:

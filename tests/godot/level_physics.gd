@@ -1,5 +1,5 @@
 ## Moves bodies through exported levels, and notes what Godot's physics makes of them.
-extends SceneTree
+extends "answering.gd"
 
 const CAR := Vector3(2.4, 0.8, 4.6)
 const RIDE := 0.9  # m from the deck to the middle of a car
@@ -9,8 +9,7 @@ var _entered: Array[Array] = []  # of an area's path and a body's name
 
 
 func _initialize() -> void:
-	var paths := OS.get_cmdline_user_args()
-	var asked: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(paths[0]))
+	var asked: Dictionary = read_question()
 	var answer := {}
 	var level := await _loaded(asked.eight)
 	answer.at_load = _taken()
@@ -25,8 +24,7 @@ func _initialize() -> void:
 	answer.on_short_grid = await _on_grid(level)
 	answer.slides = await _slide()
 	answer.slid_through = _taken()
-	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer))
-	quit()
+	reply(answer)
 
 
 func _loaded(path: String) -> Node3D:

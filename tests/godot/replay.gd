@@ -1,4 +1,4 @@
-extends SceneTree
+extends "answering.gd"
 ## Plays recorded inputs on the translated simulation, and answers with what each step gave.
 
 const SimCourse := preload("res://addons/momentum/sim/road/course.gd").SimCourse
@@ -9,13 +9,11 @@ const SimActor := preload("res://addons/momentum/sim/race/actors.gd").SimActor
 
 
 func _init() -> void:
-	var files := OS.get_cmdline_user_args()
-	var drives: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(files[0]))
+	var drives: Dictionary = read_question()
 	var answers := {}
 	for title: String in drives:
 		answers[title] = _drive(drives[title])
-	FileAccess.open(files[1], FileAccess.WRITE).store_string(JSON.stringify(answers))
-	quit()
+	reply(answers)
 
 
 func _drive(drive: Dictionary) -> Dictionary:

@@ -1,4 +1,4 @@
-extends SceneTree
+extends "answering.gd"
 ## Runs trials on a level's props, and answers with where everything was at each tick.
 ##
 ## A trial with a "racer" has the add-on. Any other has the bare level, and perhaps a "ram".
@@ -8,14 +8,12 @@ var _entered: Array = []
 
 
 func _initialize() -> void:
-	var paths := OS.get_cmdline_user_args()
-	var question: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(paths[0]))
+	var question: Dictionary = read_question()
 	var answer := {}
 	await physics_frame
 	for title: String in question.trials:
 		answer[title] = await _try(load(question.scene), question.trials[title])
-	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(answer))
-	quit()
+	reply(answer)
 
 
 func _try(scene: PackedScene, trial: Dictionary) -> Dictionary:

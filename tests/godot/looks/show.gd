@@ -1,4 +1,4 @@
-extends SceneTree
+extends "../answering.gd"
 ## Takes the pictures that Blender took, and drives each vehicle as Blender did.
 
 var _question: Dictionary
@@ -9,7 +9,7 @@ var _shown: Node3D
 
 func _initialize() -> void:
 	Engine.time_scale = 0.0  # which stops the shaders' TIME
-	_question = JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0]))
+	_question = read_question()
 	_run.call_deferred()
 
 
@@ -33,10 +33,7 @@ func _run() -> void:
 		_shown.free()
 	for case: Dictionary in _question.drive.cases:
 		answer.vehicles.append(await _drive(case, _question.drive))
-	var file := FileAccess.open(OS.get_cmdline_user_args()[1], FileAccess.WRITE)
-	file.store_string(JSON.stringify(answer))
-	file.close()
-	quit()
+	reply(answer)
 
 
 func _show(look: String) -> void:

@@ -1,4 +1,4 @@
-extends SceneTree
+extends "../answering.gd"
 ## Runs the function that the question names, and answers with what it noted.
 
 var question: Dictionary
@@ -8,13 +8,11 @@ var _down := {}
 
 
 func _initialize() -> void:
-	var paths := OS.get_cmdline_user_args()
-	question = JSON.parse_string(FileAccess.get_file_as_string(paths[0]))
+	question = read_question()
 	await process_frame
 	for step: String in question.run:
 		await call(step)
-	FileAccess.open(paths[1], FileAccess.WRITE).store_string(JSON.stringify(noted, "", false, true))
-	quit()
+	reply(noted, false)
 
 
 func frames(count: int) -> void:
