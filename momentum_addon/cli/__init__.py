@@ -11,7 +11,7 @@ _handles: list[object] = []
 def _run(argv: list[str]) -> int:
     from .main import main
 
-    if isinstance(sys.stdout, TextIOWrapper):  # its code page may lack a letter of a name
+    if isinstance(sys.stdout, TextIOWrapper):  # the console may be unable to encode a name
         sys.stdout.reconfigure(errors="backslashreplace")
     return main(argv)
 

@@ -2,9 +2,12 @@
 
 import glob
 import json
+import signal
 import sys
-from argparse import ArgumentTypeError
-from collections.abc import Callable, Iterable
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from ctypes import PYFUNCTYPE, c_int, c_void_p, pythonapi
 from math import isfinite
 from pathlib import Path
 
@@ -24,6 +27,23 @@ class UsageError(Exception):
     """Wrong usage that the parser cannot see."""
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Makes Ctrl+C end the block with a `MomentumError`.
+
+    Blender's own handler only sets a flag that a running render reads, so Python code would carry
+    on. A render needs that handler back, and `signal` cannot restore one that is written in C.
+    """
+    blenders = PYFUNCTYPE(c_void_p, c_int)(("PyOS_getsig", pythonapi))(signal.SIGINT)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise MomentumError("Stopped by Ctrl+C") from None
+    finally:
+        PYFUNCTYPE(c_void_p, c_int, c_void_p)(("PyOS_setsig", pythonapi))(signal.SIGINT, blenders)
+
+
 def positive(text: str) -> float:
     value = float(text)
     if not (isfinite(value) and value > 0):
@@ -38,7 +58,7 @@ def at_least_one(text: str) -> int:
 
 
 def user_path(text: str) -> Path:
-    """The shells of Windows leave a `~` as it is."""
+    """Parses a path, and expands a leading `~`, which the shells of Windows do not."""
     path = Path(text)
     return path.expanduser() if path.parts[:1] == ("~",) else path
 
@@ -52,8 +72,15 @@ def ending_in(suffix: str) -> Callable[[str], Path]:
     return parse
 
 
+def add_blend_output(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=ending_in(".blend"), required=True, metavar="X.blend", help="the new scene"
+    )
+
+
 def report_file(text: str) -> Path:
-    """`--json *.blend`, with the report's name forgotten, must not cost the first of them."""
+    """Parses a report's path. It refuses a .blend file, or `--json *.blend` would replace the first
+    of them."""
     if text.lower().endswith(".blend"):
         raise ArgumentTypeError(f"{text} is a .blend file, and cannot be a report")
     return user_path(text)
@@ -65,8 +92,8 @@ def complain(error: Exception, *where: object) -> None:
 
 
 def find_files(wanted: list[Path]) -> list[Path]:
-    """Folders and patterns become their .blend files, and no file comes twice. What matches
-    nothing stays, to be reported when it is opened."""
+    """Expands folders and patterns to their .blend files, each once. A path that matches nothing is
+    kept, to be reported when it is opened."""
     found: dict[Path, Path] = {}
     for path in wanted:
         matches = [path] if path.exists() else _matches(str(path))
@@ -99,7 +126,8 @@ def one_track(path: Path, name: str | None) -> tuple[bpy.types.Scene, bpy.types.
 
 
 def visit_tracks(files: list[Path], visit: Visit) -> tuple[int, list[dict[str, str]]]:
-    """A failure is reported and the rest go on. Returns the exit status and the failures."""
+    """Calls `visit` on every track of these files, and carries on after a failure. Returns the exit
+    status and the failures."""
     failures = []
     passed = True
     for path in files:
@@ -138,7 +166,7 @@ def write_json(path: Path, document: object) -> None:
 
 
 def save_scene(path: Path) -> None:
-    """Saves by way of a copy, or Blender would replace the user's .blend1."""
+    """Saves the open file by way of a copy, since Blender would replace the user's .blend1."""
 
     def save(made: Path) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(made), copy=True, compress=True)

@@ -23,13 +23,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=".blend files, folders or patterns",
     )
     for option, purpose in (
-        ("--json", "write the results to this file"),
-        ("--html", "write a page with maps and graphs"),
-        ("--telemetry", "write the bot's laps as CSV"),
+        ("--json", "write the results to this file as JSON"),
+        ("--html", "write a web page with maps and graphs to this file"),
+        ("--telemetry", "write the bot's laps to this file as CSV"),
     ):
         parser.add_argument(option, type=batch.report_file, metavar="F", help=purpose)
 
 
+@batch.interruptible()
 def run(arguments: Namespace) -> int:
     files = batch.find_files(arguments.files)
     outputs = [path for path in (arguments.json, arguments.html, arguments.telemetry) if path]

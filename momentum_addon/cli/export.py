@@ -20,7 +20,7 @@ from . import batch
 
 
 def _variants(text: str) -> list[str]:
-    """The identifiers of the variants in a list, whatever its case and spaces."""
+    """Parses a list of variants into their identifiers, whatever its case and spaces."""
     words, known = text.replace(",", " ").split(), [identifier for identifier, *_ in VARIANT_ITEMS]
     for word in words or [text]:
         if word.upper() not in known:
@@ -36,14 +36,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=batch.user_path,
         metavar="FILE",
-        help=".blend files, folders or patterns; by default the file that Blender has open",
+        help=".blend files, folders or patterns (default: the file that Blender has open)",
     )
     add(
         "--out",
         type=batch.user_path,
         required=True,
         metavar="DIR",
-        help="gets a folder for each file",
+        help="the output folder, which gets a subfolder for each file",
     )
     targets = [identifier.lower() for identifier, *_ in TARGETS]
     add("--target", choices=targets, default="gltf", help="the engine or format (default: gltf)")
@@ -54,10 +54,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="LIST",
-        help="also write these of each track, if they pass a check: reverse, mirror or both, with "
-        "a comma between",
+        help="also export each track's variants that pass the check: reverse, mirror or "
+        "reverse,mirror",
     )
-    add("--jobs", type=batch.at_least_one, default=1, metavar="N", help="files to export at once")
+    add(
+        "--jobs",
+        type=batch.at_least_one,
+        default=1,
+        metavar="N",
+        help="how many files to export at once (default: 1)",
+    )
     add(
         "--timeout",
         type=batch.positive,
@@ -67,9 +73,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--json", type=batch.report_file, metavar="F", help="write the results to this file")
     add("--play", action="store_true", help="start the game in Godot, with --target game")
-    add("--godot", type=batch.user_path, metavar="F", help="the Godot to play in")
+    add("--godot", type=batch.user_path, metavar="F", help="the Godot program that --play starts")
 
 
+@batch.interruptible()
 def run(arguments: Namespace) -> int:
     if not (arguments.files or bpy.data.filepath):
         raise batch.UsageError("Name the files to export, or start Blender with one")

@@ -26,14 +26,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("cars", "how many bots race"),
         ("laps", "how many laps"),
         ("follow", "which bot the cameras follow"),
-        ("fps", "frames a second"),
+        ("fps", "frames per second"),
     ):
-        purpose += f": 1 to {LIMITS[name]}, by default {DEFAULTS[name]}"
+        purpose += f", from 1 to {LIMITS[name]} (default: {DEFAULTS[name]})"
         add(f"--{name}", type=batch.at_least_one, metavar="N", help=purpose)
-    add("--seconds", type=batch.positive, metavar="S", help="stop after this long")
+    add("--seconds", type=batch.positive, metavar="S", help="end the film after this long")
 
 
-def settle_arguments(arguments: Namespace) -> None:
+def complete_arguments(arguments: Namespace) -> None:
     """Refuses options that do not go together, and fills in those that were left out."""
     given = [name for name in DEFAULTS if getattr(arguments, name) is not None]
     if not arguments.film:

@@ -32,26 +32,29 @@ def _setting(name: str) -> Callable[[str], float]:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", type=batch.ending_in(".blend"), required=True, metavar="X.blend")
+    batch.add_blend_output(parser)
     for name, metavar, meaning in (
         ("seed", "N", "the same seed gives the same track"),
-        ("length", "METERS", "of a lap"),
-        ("difficulty", "0..1", "narrower, with tighter corners and longer jumps"),
-        ("vertical", "0..1", "hills, jumps, helices and loops; 0 is flat"),
+        ("length", "METERS", "the length of a lap"),
+        ("difficulty", "0..1", "higher is narrower, with tighter corners and longer jumps"),
+        ("vertical", "0..1", "higher has more hills, jumps, helices and loops; 0 is flat"),
     ):
         parser.add_argument(
             f"--{name}",
             type=_setting(name),
             default=getattr(_DEFAULT, name),
             metavar=metavar,
-            help=f"{meaning} (default %(default)g)",
+            help=f"{meaning} (default: %(default)g)",
         )
-    parser.add_argument("--open", action="store_true", help="a run from one place to another")
-    parser.add_argument("--cage", action="store_true", help="a hexagonal cage in place of a road")
+    parser.add_argument("--open", action="store_true", help="make a sprint, not a circuit")
+    parser.add_argument("--cage", action="store_true", help="make a hexagonal cage, not a road")
     themes = [name.lower() for name in THEMES]
-    parser.add_argument("--theme", type=str.lower, choices=themes, help="a world round the track")
+    parser.add_argument(
+        "--theme", type=str.lower, choices=themes, help="build this scenery around the track"
+    )
 
 
+@batch.interruptible()
 def run(arguments: Namespace) -> int:
     settings = GeneratorSettings(
         seed=arguments.seed,

@@ -21,8 +21,8 @@ def factor(text: str) -> float:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=batch.user_path, metavar="FILE")
-    parser.add_argument("--out", type=batch.ending_in(".blend"), required=True, metavar="X.blend")
+    parser.add_argument("file", type=batch.user_path, metavar="FILE", help="the file to import")
+    batch.add_blend_output(parser)
     size = parser.add_mutually_exclusive_group()
     size.add_argument(
         "--scale", type=batch.positive, metavar="K", help="multiply lengths and widths"
@@ -34,29 +34,33 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--width", type=batch.positive, metavar="METERS", help="use this width, not the file's"
     )
     parser.add_argument(
-        "--height", type=factor, default=1.0, metavar="K", help="exaggerate the hills; 0 flattens"
+        "--height", type=factor, default=1.0, metavar="K", help="multiply heights; 0 flattens"
     )
     parser.add_argument(
-        "--tolerance", type=batch.positive, metavar="METERS", help="how far the road may stray"
+        "--tolerance",
+        type=batch.positive,
+        metavar="METERS",
+        help="how far the road may stray from the line in the file",
     )
     parser.add_argument(
         "--lap",
         type=batch.at_least_one,
         default=1,
         metavar="N",
-        help="which of a map's laps",
+        help="which lap to import, if a map offers several (default: 1)",
     )
     parser.add_argument(
         "--up-axis",
         type=str.lower,
         choices=list(AXIS_NAMES),
-        help="the axis of a table that points up; y-left is left-handed, as in Unity",
+        help="which axis of a CSV file points up; y-left is left-handed, as in Unity",
     )
     ends = parser.add_mutually_exclusive_group()
     ends.add_argument("--closed", action="store_true", default=None, help="join the ends")
     ends.add_argument("--open", dest="closed", action="store_false", help="leave the ends apart")
 
 
+@batch.interruptible()
 def run(arguments: Namespace) -> int:
     batch.refuse_to_overwrite(arguments.out, [arguments.file])
     options = ImportOptions(

@@ -18,7 +18,7 @@ VERBS = {
 
 
 def make_parser() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
-    """With the parser of each verb."""
+    """Returns the command's parser, and the parser of each verb."""
     parser = ArgumentParser(prog="blender --background --command momentum")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB", required=True)
     for name, verb in VERBS.items():
@@ -27,7 +27,7 @@ def make_parser() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
 
 
 def main(argv: list[str]) -> int:
-    """Returns the exit status: 0 all well, 1 a file failed or has an error, 2 wrong usage."""
+    """Runs a verb. Returns the exit status: 0 for success, 1 for a failure, 2 for wrong usage."""
     parser, verbs = make_parser()
     try:
         arguments = parser.parse_args(argv)

@@ -7,28 +7,27 @@ from ..common.findings import MomentumError
 from ..course.markers import GRID_SIZE
 from ..replay.recording import RecordedRace, Setup
 from ..sim.drivers.racer import Racer
+from ..sim.race.race import DEFAULT_LAPS, MAX_LAPS
 from . import batch
-
-MAX_LAPS = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=batch.user_path, metavar="FILE")
+    parser.add_argument("file", type=batch.user_path, metavar="FILE", help="a .blend file")
     parser.add_argument(
         "--cars",
         type=int,
         choices=range(1, GRID_SIZE + 1),
         default=GRID_SIZE,
         metavar="N",
-        help=f"1 to {GRID_SIZE}, the default",
+        help=f"how many bots race, from 1 to {GRID_SIZE} (default: %(default)s)",
     )
     parser.add_argument(
         "--laps",
         type=int,
         choices=range(1, MAX_LAPS + 1),
-        default=3,
+        default=DEFAULT_LAPS,
         metavar="N",
-        help=f"1 to {MAX_LAPS}, by default 3; an open track is run once",
+        help=f"how many laps, from 1 to {MAX_LAPS}; an open track has one (default: %(default)s)",
     )
     parser.add_argument("--track", metavar="NAME", help="which track, if the file has several")
     parser.add_argument(
@@ -36,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+@batch.interruptible()
 def run(arguments: Namespace) -> int:
     batch.refuse_to_overwrite(arguments.json, [arguments.file])
     try:

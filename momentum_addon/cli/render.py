@@ -34,7 +34,7 @@ def samples(text: str) -> int:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=batch.user_path, metavar="FILE")
+    add("file", type=batch.user_path, metavar="FILE", help="a .blend file")
     output = parser.add_mutually_exclusive_group(required=True).add_argument
     output("--out", type=batch.ending_in(".png"), metavar="X.png", help="make a picture")
     output("--film", type=batch.ending_in(".mp4"), metavar="X.mp4", help="film a race of bots")
@@ -42,33 +42,55 @@ def add_arguments(parser: ArgumentParser) -> None:
     view = parser.add_mutually_exclusive_group().add_argument
     view("--at", type=float, metavar="METERS", help="look along the road from this far down it")
     view("--camera", action="store_true", help="use the scene's camera, not an overview")
-    add("--size", type=size, metavar="WxH", help="by default 1280x720, or 640x360 for a film")
-    add("--engine", choices=("cycles", "eevee"), default="cycles", help="eevee needs OpenGL")
-    add("--samples", type=samples, metavar="N", help="per pixel: by default 32, or 4 for a film")
+    add(
+        "--size",
+        type=size,
+        metavar="WxH",
+        help="in pixels (default: 1280x720, or 640x360 for a film)",
+    )
+    add(
+        "--engine",
+        choices=("cycles", "eevee"),
+        default="cycles",
+        help="the renderer; eevee needs OpenGL (default: cycles)",
+    )
+    add(
+        "--samples",
+        type=samples,
+        metavar="N",
+        help="samples per pixel (default: 32, or 4 for a film)",
+    )
     add("--no-stage", action="store_true", help="do not add the Neon Stage")
     filming.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    usual_size, usual_samples = FILM if arguments.film else PICTURE
-    arguments.size = arguments.size or usual_size
-    filming.settle_arguments(arguments)
+    default_size, default_samples = FILM if arguments.film else PICTURE
+    arguments.size = arguments.size or default_size
+    arguments.samples = arguments.samples or default_samples
+    filming.complete_arguments(arguments)
     output = arguments.film or arguments.out
     batch.refuse_to_overwrite(output, [arguments.file])
     try:
-        scene, curve = batch.one_track(arguments.file, arguments.track)
-        batch.refuse_to_overwrite(output, map(Path, bpy.utils.blend_paths(absolute=True)))
-        _compose(scene, curve, arguments)
-        photo.configure(scene, arguments.size, arguments.engine, arguments.samples or usual_samples)
-        scene.render.use_stamp_filename = False  # the output would hold the file's path
-        if arguments.film:
-            filming.stage_race(scene, curve, arguments)
+        _prepare(output, arguments)
         batch.warn(write_file(output, filming.render if arguments.film else _render))
     except (MomentumError, RuntimeError) as error:
         batch.complain(error, arguments.file)
         return batch.FAILED
     print(f"Wrote {output}")
     return batch.OK
+
+
+@batch.interruptible()
+def _prepare(output: Path, arguments: Namespace) -> None:
+    """Opens the file, and sets up the scene that is to be rendered."""
+    scene, curve = batch.one_track(arguments.file, arguments.track)
+    batch.refuse_to_overwrite(output, map(Path, bpy.utils.blend_paths(absolute=True)))
+    _compose(scene, curve, arguments)
+    photo.configure(scene, arguments.size, arguments.engine, arguments.samples)
+    scene.render.use_stamp_filename = False  # the output would hold the file's path
+    if arguments.film:
+        filming.stage_race(scene, curve, arguments)
 
 
 def _render(path: Path) -> None:

@@ -12,11 +12,11 @@ from ...momentum_addon.blender.base.drawing import redraw_viewports
 from ...momentum_addon.blender.drive.laps import records
 from ...momentum_addon.blender.drive.laps.sharing import LapLoader, LapToSave
 from ...momentum_addon.blender.drive.session import Session
-from ...momentum_addon.blender.properties.race import MAX_RACED
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.common.findings import MomentumError
 from ...momentum_addon.sim.laps.lap_file import EXTENSION
 from ...momentum_addon.sim.laps.names import MAX_TRACK_NAME, tidy_name
+from ...momentum_addon.sim.race.ghosts import MAX_GHOSTS
 from ..polls import EditsTrack, NeedsTrack, allowed
 from ..reporting import reports_errors
 
@@ -160,7 +160,7 @@ class MOMENTUM_OT_load_lap(bpy.types.Operator):
         for words in loaded:
             self.report({"INFO"}, words)
         if len(loaded) > 1:
-            note = f". A track races only its last {MAX_RACED}" * (len(loaded) > MAX_RACED)
+            note = f". A track races only its last {MAX_GHOSTS}" * (len(loaded) > MAX_GHOSTS)
             self.report({"INFO"}, f"Loaded {len(loaded)} laps{note}")
         for words in refused:
             self.report({"WARNING" if loaded else "ERROR"}, words)

@@ -37,7 +37,8 @@ def test_a_users_project_gains_only_levels_and_the_addon_and_keeps_their_changes
     installed = project / "addons/momentum"
     assert "MIT License" in (installed / "LICENSE").read_text()
     assert "CC0 1.0 Universal" in (installed / "LICENSE-ASSETS").read_text()
-    assert addon("blender.export.game.project").unchanged(project)
+    projects = addon("blender.export.game.project")
+    assert projects.unchanged(projects.job_for(project))
 
     changed = [installed / "sim/race/race.gd", project / "levels/a/Track.tscn"]
     for path in changed:

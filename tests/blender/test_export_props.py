@@ -81,6 +81,19 @@ def test_what_a_drive_would_show_goes_out(tmp_path):
     assert outcome.left_behind[hidden] == ["Cutter", "Plane", "Slow Trigger"]
 
 
+def test_props_that_a_bake_hid_go_out_as_they_did_before_it(tmp_path):
+    levels.l_track()
+    box, pool = add("BOX", 40), add("POOL", 80)
+    cutter = child_of(box, "Cutter")
+    cutter.hide_render = True
+    addon("blender.props.originals").hide([box, child_of(box, "Hat"), cutter, pool])
+    outcome, props, _ = export(tmp_path, "gltf")
+    assert {name: len(prop["nodes"]) for name, prop in props.items()} == {"Box": 2, "Pool": 1}
+    assert props["Box"]["properties"] == {}
+    assert outcome.left_behind[addon("blender.export.reading.selection").HIDDEN] == ["Cutter"]
+    assert not [warning for warning in outcome.warnings if "hidden" in warning]
+
+
 def test_a_trigger_does_not_hide_the_road(tmp_path):
     levels.l_track()
     add("SLOW", 80)

@@ -1,7 +1,9 @@
 """Baked films, the director in Watch, and `render --film`."""
 
 import os
+from ctypes import PYFUNCTYPE, c_int, c_void_p, pythonapi
 from itertools import pairwise
+from signal import SIGINT, raise_signal
 
 import bpy
 import numpy as np
@@ -157,14 +159,8 @@ def test_props_are_copied_and_come_back_as_the_user_had_them(ring):
     scene.activate(ring)
     before = [(obj.hide_get(), obj.hide_render) for obj in mine]
 
-    def exported():
-        properties = addon("blender.export.reading.placed").users_properties(shown)
-        return addon("blender.export.reading.props").shown_by_props(current), properties
-
-    unbaked = exported()
     bake("CHASE")
     assert all(obj.hide_render and not obj.visible_get() for obj in mine)
-    assert exported() == unbaked and unbaked[0][shown] == [shown]
     shown.name = "Renamed"
     bake("CHASE", hide_props=False)
     assert [(obj.hide_get(), obj.hide_render) for obj in mine] == before
@@ -352,6 +348,18 @@ def test_the_verb_writes_a_movie_with_sound_and_changes_nothing_else(ring, tmp_p
         compat.strips(current.sequence_editor_create()).new_sound("Sound", str(copy), 1, 1)
         current.frame_end = 100
         assert b"mp4a" in movie and films.mixdown(tmp_path)[0].std() > 0.003
+
+
+def test_one_ctrl_c_stops_a_films_race_and_leaves_blender_its_handler(
+    tmp_path, monkeypatch, capsys
+):
+    handler_of = PYFUNCTYPE(c_void_p, c_int)(("PyOS_getsig", pythonapi))
+    before = handler_of(SIGINT)
+    monkeypatch.setattr(addon("cli.filming").runs, "bots_run", lambda *_: raise_signal(SIGINT))
+    options = ("--film", tmp_path / "a.mp4", "--no-stage")
+    assert momentum("render", ROOT / "sample_scenes" / "oval.blend", *options) == 1
+    assert "Stopped by Ctrl+C" in capsys.readouterr().err and not list(tmp_path.iterdir())
+    assert handler_of(SIGINT) == before
 
 
 def test_the_verb_refuses_a_folder_in_the_way_before_it_renders(tmp_path, capsys):

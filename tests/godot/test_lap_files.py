@@ -32,7 +32,7 @@ HALF_WIDTH = 8.0  # m
 STEPS = [
     *("read_damaged_files", "drop_on_the_menu", "race_the_ghost", "name_and_save_by_keys"),
     *("use_the_table_by_gamepad", "drop_for_another_race", "change_the_track", "use_the_nodes"),
-    *("damage_a_kept_lap", "take_turns", "race_a_track_without_sketches"),
+    *("damage_a_kept_lap", "take_turns", "offer_a_track_without_sketches"),
 ]
 REFUSALS = {
     "empty.mlap": "The file is empty",
@@ -209,10 +209,9 @@ def test_people_who_take_turns_each_keep_their_best_lap(noted):
     assert noted["turns"] == [["Other", -0.01], ["Player", 0], ["One", 0.01]]
 
 
-def test_a_track_from_an_earlier_export_has_the_same_best_times_and_takes_no_lap(noted):
-    notice, ghosts, best = noted["old_track"]
-    assert notice.endswith("Export it again")
-    assert (ghosts, best) == ([], pytest.approx(noted["splits"][0][-1]))
+def test_a_track_from_an_earlier_export_is_refused(noted):
+    in_menu, in_editor = noted["old_track"]
+    assert in_menu.endswith("Export it again.") and in_editor.endswith("Export the track again.")
 
 
 def test_a_developer_s_scene_records_saves_and_races_a_lap(noted):

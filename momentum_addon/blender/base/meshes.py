@@ -3,6 +3,7 @@
 from math import cos, radians
 from typing import Any
 
+import bmesh
 import bpy
 import numpy as np
 from numpy.typing import NDArray
@@ -140,3 +141,18 @@ def _mark_creases(mesh: bpy.types.Mesh, sides: NDArray[np.float32]) -> None:
     if "sharp_edge" not in mesh.attributes:
         mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
     mesh.attributes["sharp_edge"].data.foreach_set("value", sharp)
+
+
+def loose_parts(mesh: bmesh.types.BMesh) -> list[list[bmesh.types.BMVert]]:
+    """The vertices of each connected part of a mesh."""
+    parts, seen = [], set()
+    for first in mesh.verts:
+        if first not in seen:
+            seen.add(first)
+            part = [first]
+            for vertex in part:
+                others = {edge.other_vert(vertex) for edge in vertex.link_edges} - seen
+                seen |= others
+                part += others
+            parts.append(part)
+    return parts

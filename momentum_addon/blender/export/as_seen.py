@@ -1,4 +1,4 @@
-"""A chunk's mesh as it is seen, and what that has beyond the road that Momentum builds."""
+"""Reads meshes as the viewport shows them, and finds what the user has changed in a chunk."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,8 @@ from mathutils import Matrix
 from ...common.arrays import Floats
 from ...track.layers.mesher.mesh import RoadMesh
 from ..base import units
-from ..base.curves import column
+from ..base.curve_data import column, indices
+from ..base.meshes import set_attribute
 from ..sync.objects import stamps
 
 SAME_PLACE = 0.005  # m, or UV units; above what float32 loses to Set Origin on a long track
@@ -18,22 +19,24 @@ SHAPE = "the changes of shape"
 
 
 def hidden(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    """Those that the viewport or a render leaves out."""
-    homes = [scene.collection]
-    for home in homes:
-        homes += [child for child in home.children if not child.hide_render]
-    rendered = {obj for home in homes for obj in home.objects if not obj.hide_render}
+    """The objects that are hidden in the viewport or in renders."""
+    collections = [scene.collection]
+    for collection in collections:
+        collections += [child for child in collection.children if not child.hide_render]
+    rendered = {
+        obj for collection in collections for obj in collection.objects if not obj.hide_render
+    }
     return [obj for obj in objects if not (obj in rendered and obj.visible_get())]
 
 
 def reveal(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
-    """Blender evaluates only what can be seen."""
+    """Makes objects visible, since Blender does not evaluate hidden ones."""
     objects, linked = list(objects), set(scene.collection.objects)
     for obj in objects:
         obj.hide_viewport = False
         if obj not in linked:
             scene.collection.objects.link(obj)
-    for obj in objects:  # apart, since each of these would sort the view layer again
+    for obj in objects:  # a second loop, or each call would sort the view layer again
         obj.hide_set(False)
 
 
@@ -69,7 +72,8 @@ def mesh_of(obj: bpy.types.Object, origin: Floats) -> bpy.types.Mesh:
 
 
 def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
-    """Blender would neither turn custom normals, nor keep a mirrored face's front."""
+    """Transforms a mesh. Unlike `Mesh.transform`, it turns the custom normals too, and keeps
+    mirrored faces pointing outward."""
     linear = np.array(matrix.to_3x3(), dtype=np.float64)
     if linear[0, 0] > 0 and np.allclose(linear / linear[0, 0], np.eye(3), rtol=0, atol=1e-6):
         mesh.transform(matrix)
@@ -79,7 +83,7 @@ def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
     if "custom_normal" in mesh.attributes:
         mesh.attributes.remove(mesh.attributes["custom_normal"])
     held = mesh.attributes.new("momentum_normal", "FLOAT_VECTOR", "CORNER")  # flips with its face
-    held.data.foreach_set("vector", normals.astype(np.float32).ravel())
+    set_attribute(held, normals)
     mesh.transform(matrix)
     if matrix.is_negative:
         mesh.flip_normals()
@@ -89,11 +93,11 @@ def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
 
 
 def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> list[str]:
-    """Names what an object, whose `mesh_of` this is, shows that the built road does not."""
+    """Describes each way in which a chunk's object differs from the road that Momentum builds.
+    `mesh` is the object's `mesh_of`."""
     found = [f"the UV map {uv.name}" for uv in mesh.uv_layers if uv.name != "UVMap"]
     found += [f"the color attribute {color.name}" for color in mesh.color_attributes]
-    slots = np.empty(len(mesh.polygons), dtype=np.int32)
-    mesh.polygons.foreach_get("material_index", slots)
+    slots = indices(mesh.polygons, "material_index")
     worn = dict(enumerate(mesh.materials))
     extra = [worn.get(slot) for slot in np.setdiff1d(slots, built.surfaces)]
     found += [f"the material {material.name}" for material in extra if material]
@@ -101,12 +105,12 @@ def additions(obj: bpy.types.Object, mesh: bpy.types.Mesh, built: RoadMesh) -> l
         causes = [f"the modifier {each.name}" for each in obj.modifiers if each.show_viewport]
         causes += ["shape keys"] * bool(obj.data.shape_keys)
         if not (causes or stamps.has_moved_vertices(obj.data, stamps.read(obj.data, ["position"]))):
-            return found  # it has the same road, in the rings of an earlier build
+            return found  # the same road, as an earlier build triangulated it
         return [*found, f"{SHAPE} ({', '.join(causes)})" if causes else SHAPE]
     if not (extra or _are_same(slots, built.surfaces)):
         found.append("the materials assigned to faces")
     uv_map = mesh.uv_layers.get("UVMap")
-    # A chunk that stayed through Reverse has other UVs than the built road, and they are no work.
+    # A chunk that Reverse kept has other UVs than the built road, though the user changed nothing.
     may_differ = uv_map and (obj.modifiers or not stamps.has_built_uvs(obj.data))
     if may_differ and not _are_same(column(uv_map.uv, "vector", 2), built.uvs.reshape(-1, 2)):
         found.append("the changes to UVMap")

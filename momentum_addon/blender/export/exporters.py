@@ -48,7 +48,7 @@ def fbx_for_unreal(path: Path) -> None:
 def _fbx(path: Path, **conventions: Any) -> None:
     bpy.ops.export_scene.fbx(
         filepath=str(path),
-        bake_space_transform=True,  # into the vertices, so that no object is turned or scaled
+        bake_space_transform=True,  # so that no object is rotated or scaled
         use_mesh_modifiers=False,  # with them, copies would not share a mesh
         bake_anim=False,
         path_mode="RELATIVE",

@@ -1,5 +1,8 @@
-"""Lamps in the units of game engines, where one of intensity 1 makes a white surface that faces it
-from 1 m as bright as a material that glows with a strength of 1."""
+"""Converts lamps to the units of game engines.
+
+At an intensity of 1, a white surface that faces a lamp from 1 m is as bright as a material that
+glows with a strength of 1.
+"""
 
 from math import pi, sqrt
 from typing import NamedTuple
@@ -14,7 +17,7 @@ from ..base import compat, units
 PER_WATT = {"SUN": 1 / pi, "POINT": 1 / (4 * pi**2), "SPOT": 1 / (4 * pi**2), "AREA": 1 / pi**2}
 DIMMEST = 0.002  # of white; a lamp reaches as far as it gives this much
 WIDEST = 0.99 * pi  # engines cannot draw a cone that is flat
-SHARPEST = 0.01  # of a blend, which glTF requires
+SHARPEST = 0.01  # the least blend of a spot; glTF allows no hard edge
 
 
 class Lamp(NamedTuple):
@@ -32,8 +35,8 @@ class Lamp(NamedTuple):
 
 
 def read_lamp(light: bpy.types.Light, matrix: Matrix, name: str) -> Lamp | None:
-    """None if it gives no light. An area lamp becomes a wide, soft spot, which engines can draw
-    without baking. The lamp has no `node` or `properties` yet."""
+    """Converts a light, or returns None if it is dark. An area light becomes a wide, soft spot,
+    which engines can draw without baking. The caller fills in `node` and `properties`."""
     emitted = compat.emitted(light)
     if (power := max(emitted)) <= 0:
         return None
@@ -57,13 +60,13 @@ def read_lamp(light: bpy.types.Light, matrix: Matrix, name: str) -> Lamp | None:
 
 
 def in_candela(lamp: Lamp) -> Lamp:
-    """In glTF's units, or lux for a sun. There a glow of 1 is 1 nit, and a white surface at 1 m
-    from a candela has 1 / pi nits."""
+    """A lamp with its intensity in glTF's units: candela, or lux for a sun. In glTF a glow of 1 is
+    1 nit, and a white surface at 1 m from a candela has 1 / pi nits."""
     return lamp._replace(intensity=lamp.intensity * pi)
 
 
 def light_of(lamp: Lamp) -> bpy.types.Light:
-    """For exporters, which write its energy as it is."""
+    """A Blender light with the lamp's intensity as its energy, which exporters write unchanged."""
     light = bpy.data.lights.new(lamp.node, lamp.kind)
     light.color, light.energy, light.use_shadow = lamp.color, lamp.intensity, lamp.has_shadow
     light.use_custom_distance, light.cutoff_distance = lamp.kind != "SUN", lamp.reach

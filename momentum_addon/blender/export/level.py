@@ -1,4 +1,4 @@
-"""Everything about one track that goes out. It no longer needs its scene."""
+"""A level: all that is exported of one track, in a form that no longer needs its scene."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,6 @@ from ..stage.backdrop import Backdrop
 from .lamps import Lamp
 
 LOD_DISTANCES = (250.0, 700.0)  # m from a chunk's middle at which LOD1 and LOD2 take over
-MOST_NAMES = 5  # in one warning
 MIRRORED = "momentum_mirrored"  # on a mesh that was mirrored along X, in place of its object
 
 
@@ -29,7 +28,7 @@ class LevelChunk(NamedTuple):
     name: str
     chunk: Chunk
     mesh: bpy.types.Mesh  # LOD0, with the materials that go out
-    materials: list[bpy.types.Material | None]  # of the other levels, which no modifier acts on
+    materials: list[bpy.types.Material | None]  # of the coarser LODs, which ignore modifiers
 
 
 class LevelModule(NamedTuple):
@@ -66,7 +65,7 @@ class PlacedMesh(NamedTuple):
 
 
 class LevelLook(NamedTuple):
-    """What only a game shows."""
+    """What only the `game` target shows: the backdrop, the shaders and the user's car."""
 
     backdrop: Backdrop
     originals: dict[bpy.types.Material, bpy.types.Material]  # as in `Surfaces`
@@ -84,7 +83,7 @@ class LevelProp(NamedTuple):
     properties: Json
     meshes: list[PlacedMesh]  # its own and its children's, which are among the placed meshes
     lamps: list[Lamp]  # among its children
-    parts: tuple[int, ...] = ()  # once a banner or a dummy is cut: the body that carries each
+    parts: tuple[int, ...] = ()  # for a cut banner or dummy: the body that carries each mesh
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,13 +95,13 @@ class Level:
     course: TrackCourse
     origin: Floats  # of track space, in the world
     pieces: list[LevelChunk]  # of the road
-    layers: dict[Layer, list[LevelChunk]]  # those of meshes; instances are among the placed meshes
+    layers: dict[Layer, list[LevelChunk]]  # without instanced layers, which are in `placed`
     modules: list[LevelModule]
     placed: list[PlacedMesh]
-    objects: dict[str, Owner]  # the user's and the theme's own, by the names that they go out with
+    objects: dict[str, Owner]  # terrain and scenery, by their nodes' names
     props: list[LevelProp]
     lamps: list[Lamp]
-    scenery: Floats  # the triangles that cars hit, in track space, but for those of its modules
+    scenery: Floats  # the triangles that cars hit, in track space, without those of modules
     stats: dict[str, float]
     warnings: list[str]
     left_behind: dict[str, list[str]]  # the names of objects, by the reason
@@ -122,7 +121,7 @@ class Level:
         return placed | {piece.mesh for piece in self.pieces_with(Detail.LOD0)}
 
     def materials(self) -> set[bpy.types.Material]:
-        """Those of every level of detail."""
+        """The materials of every mesh, at every level of detail."""
         wearers = *self.finest_meshes(), *self.pieces_with(Detail.LOD0)
         return {material for own in wearers for material in own.materials if material}
 
@@ -130,7 +129,7 @@ class Level:
         return [piece for piece in self.modules if detail in piece.meshes]
 
     def meshes(self, detail: Detail) -> Iterator[tuple[LevelChunk, RoadMesh]]:
-        """Builds one level of detail of every layer that has it, but for the modules."""
+        """Builds one level of detail of every layer that has it, except modules."""
         for layer, pieces in self.layers.items():
             if detail in layer.details:
                 built = layer.build([piece.chunk for piece in pieces], detail)

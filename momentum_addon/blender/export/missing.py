@@ -19,7 +19,8 @@ TRACKLESS = "momentum_trackless"
 
 
 def require_present(users: Mapping[bpy.types.ID, bpy.types.ID]) -> None:
-    """Takes each datablock that is needed, with the object or the material that needs it."""
+    """Raises `MomentumError` if a datablock is missing or unreadable. `users` maps each one that is
+    needed to the object or material that needs it."""
     if faults := faults_of(users):
         raise MomentumError("; ".join(faults))
 
@@ -60,16 +61,17 @@ def _has_tile_files(image: bpy.types.Image) -> bool:
 
 
 def path_of(block: bpy.types.Image | bpy.types.Library) -> Path:
-    """Blender drops each `..` before it follows any link."""
+    """The absolute path of an image or a library. Like Blender, it drops each `..` before it
+    follows any link."""
     return Path(normpath(bpy.path.abspath(block.filepath, library=block.library))).resolve()
 
 
 def shaping(
     curve: bpy.types.Object, others: Iterable[bpy.types.ID]
 ) -> dict[bpy.types.ID, bpy.types.ID]:
-    """All that a track's geometry, and that of these others, is made from, each with the nearest
-    object that uses it. Materials are left to `shading`: that of the ground which a road is wrapped
-    to does not matter."""
+    """The datablocks that the geometry of a track and of `others` depends on, each mapped to the
+    nearest object that uses it. Materials are left to `shading`, since only exported ones
+    matter."""
     uses = defaultdict(set)
     for block, users in bpy.data.user_map().items():
         for user in users:

@@ -20,7 +20,7 @@ _THIS_RUN = uuid4().hex
 
 
 def _original() -> Path:
-    """The open file. An unsaved one gets a path that no other will have."""
+    """The open file's path. An unsaved file gets a made-up path that is unique to it."""
     unsaved = Path(bpy.app.tempdir, f"{_THIS_RUN}-{bpy.context.scene.session_uid}", "untitled")
     return Path(bpy.data.filepath or unsaved)
 
@@ -40,7 +40,8 @@ def export_scene(
     use_lightmap: bool = False,
     variants: tuple[str, ...] = (),
 ) -> list[Outcome]:
-    """What came of each track, of each variant and, last, of a game's project."""
+    """Exports a scene. Returns the outcome of each track, of each variant and, last, of a game's
+    project."""
     try:
         last = [project.job_for(folder.parent)] if target == GAME else []
         require_writable(folder)
@@ -55,11 +56,11 @@ def export_scene(
 
 
 def game_folder(scene: bpy.types.Scene) -> Path:
-    """Where the open file goes to be played. A game would replace another target's files, so
-    the Export panel's folder is taken only if that is for a game too."""
+    """The folder that Play in Godot exports to. It is the Export panel's only if the panel's target
+    is the game, since a game would replace another target's files."""
     settings = scene.momentum.export
-    is_relative_to_nothing = settings.folder.startswith("//") and not bpy.data.filepath
-    if settings.target.lower() == GAME and settings.folder and not is_relative_to_nothing:
+    needs_saved_file = settings.folder.startswith("//") and not bpy.data.filepath
+    if settings.target.lower() == GAME and settings.folder and not needs_saved_file:
         return output_folder(settings.folder)
     try:  # not among the temporary files, which a Godot in a sandbox cannot see
         games = Path(bpy.utils.extension_path_user(PACKAGE, path="games", create=True))

@@ -6,27 +6,25 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..look.images import to_srgb
+from ..look.images import pixels_of, to_srgb
 
-UNSAVED = "momentum_unsaved"  # on an image in a worker, whose paint could not be brought
+UNSAVED = "momentum_unsaved"  # marks an image whose unsaved paint could not be restored
 
 
 def save(folder: Path) -> None:
-    """Writes the pixels of every painted image. Saving the image would mark it as saved."""
+    """Writes the pixels of every image with unsaved changes, without marking the image as saved."""
     entries: list[tuple[str, str | None, bool]] = []
     for image in bpy.data.images:
         if image.is_dirty and image.users and image.source != "VIEWER":
-            pixels = np.empty(len(image.pixels), dtype=np.float32)
-            image.pixels.foreach_get(pixels)
             width, height = image.size
-            np.save(folder / f"{len(entries)}.npy", pixels.reshape(height, width, -1))
+            np.save(folder / f"{len(entries)}.npy", pixels_of(image).reshape(height, width, -1))
             library = image.library and image.library.name
             entries.append((image.name, library, image.is_float))
     (folder / "images.json").write_text(json.dumps(entries), "utf-8")
 
 
 def restore(folder: Path) -> None:
-    """Packs that paint into the images of the open copy."""
+    """Packs the pixels that `save` wrote into the open file's images."""
     images = {(i.name, i.library and i.library.name): i for i in bpy.data.images}
     for number, entry in enumerate(json.loads((folder / "images.json").read_bytes())):
         name, library, is_float = entry

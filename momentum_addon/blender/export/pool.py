@@ -1,6 +1,6 @@
 """Runs exports in background Blenders.
 
-So a file that hangs or crashes costs only itself, and the user's open scene is never touched.
+A file that hangs or crashes therefore fails alone, and the user's open scene is never touched.
 Workers write in a temporary folder; only a track that is complete is moved into place.
 """
 
@@ -24,7 +24,7 @@ from .worker_process import WorkerProcess
 
 TIMEOUT = 600.0  # s for one file
 MAX_TIMEOUT = 1e6  # s; timers overflow not far beyond
-PAUSE = 0.005  # s between two looks at the workers
+PAUSE = 0.005  # s between polls of the workers
 
 
 def run_jobs(
@@ -42,16 +42,18 @@ def run_jobs(
             stops.callback(worker.stop)
         folders = {job: scratch / str(number) for number, job in enumerate(jobs)}
         has_track = False
-        for job, outcomes in _share_out(files, folders, workers):
+        for job, outcomes in _run_on_workers(files, folders, workers):
             has_track |= not all(outcome.error for outcome in outcomes)
             yield job, outcomes
         for job in jobs:
             if job.target == PROJECT and has_track:
-                outcome = project.unchanged(job.folder)
-                yield from [(job, [outcome])] if outcome else _share_out([job], folders, workers)
+                outcome = project.unchanged(job)
+                yield from (
+                    [(job, [outcome])] if outcome else _run_on_workers([job], folders, workers)
+                )
 
 
-def _share_out(
+def _run_on_workers(
     jobs: Sequence[Job], folders: dict[Job, Path], workers: Sequence[WorkerProcess]
 ) -> Iterator[tuple[Job, list[Outcome]]]:
     idle, waiting = list(workers), deque(jobs)
@@ -73,7 +75,7 @@ def _share_out(
             job, outcomes = ended.popleft()
             _publish(job, folders[job], outcomes)
             for outcome in outcomes:
-                _tell_of_earlier_levels(job, outcome)
+                _warn_of_earlier_exports(job, outcome)
             yield job, outcomes
         else:
             sleep(PAUSE)
@@ -86,7 +88,7 @@ def _publish(job: Job, folder: Path, outcomes: list[Outcome]) -> None:
         finished, inputs = folder / str(number), [*map(Path, outcome.inputs)]
         try:
             if job.target == PROJECT:
-                published = project.install(finished, job.folder)
+                published = project.install(finished, job)
             else:
                 source = job.original or job.source
                 published = publish(finished, job.folder, source, inputs, job.target == GAME)
@@ -99,8 +101,9 @@ def _publish(job: Job, folder: Path, outcomes: list[Outcome]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _tell_of_earlier_levels(job: Job, outcome: Outcome) -> None:
-    """A level that fails, or a variant that is no longer asked for, leaves its last export."""
+def _warn_of_earlier_exports(job: Job, outcome: Outcome) -> None:
+    """Says so if an earlier export is still on disk, because its level failed this time or its
+    variant was not asked for."""
     for stem in outcome.stems:
         document = job.folder / f"{stem}.track.json"
         if document not in outcome.files and os.path.lexists(document):

@@ -1,5 +1,5 @@
-"""The materials that go out. Exporters cannot carry procedural nodes, so plain stand-ins take the
-place of Momentum's own; the user's go as they are."""
+"""Chooses the materials to export. Exporters cannot carry procedural nodes, so plain stand-ins take
+the place of Momentum's own materials. The user's are exported as they are."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ from .textures import PATTERNS, tile
 
 BASE_COLOR = (0.012, 0.008, 0.03, 1.0)
 FAKE_LIGHT = {"matte", "tiled"}  # the shaders that shade their faces themselves
-PATTERN_NODES = {"TEX_NOISE", "TEX_VORONOI", "VALTORGB"}  # which a game can have, and no file
+PATTERN_NODES = {"TEX_NOISE", "TEX_VORONOI", "VALTORGB"}  # only the game can show these
 NAME = "momentum_name"  # on a material that has given its name to its stand-in
 _OUR_NAME = re.compile(r"Momentum ([A-Z][a-z]+)(\.\d+)?")
 # What Godot reads as a hint in a material's name, and what would end a line of an MTL file.
@@ -29,10 +29,10 @@ _UNSAFE = re.compile(r"[-_$](?=alpha|vcol)|[\x00-\x1f]", re.IGNORECASE)
 class Surfaces:
     def __init__(self) -> None:
         self._plain: dict[object, bpy.types.Material] = {}
-        self._whole: set[bpy.types.Material] = set()  # the user's, with nothing missing
-        # For each that goes out in place of a shader, the one that a game can compile.
+        self._verified: set[bpy.types.Material] = set()  # the user's materials that lack nothing
+        # Maps an exported material to the full node tree that the game compiles in its place.
         self.originals: dict[bpy.types.Material, bpy.types.Material] = {}
-        self.warnings: list[str] = []  # for whoever dresses a level to take
+        self.warnings: list[str] = []  # the worker takes these after each level
 
     def worn_by(self, obj: bpy.types.Object) -> list[bpy.types.Material | None]:
         materials = (slot.material and slot.material.original for slot in obj.material_slots)
@@ -46,10 +46,10 @@ class Surfaces:
     def going_out(self, material: bpy.types.Material) -> bpy.types.Material:
         node = graph.whole_shader(material)
         if not (node and {"Color", "Strength"} <= set(node.inputs.keys())):
-            if material not in self._whole:
+            if material not in self._verified:
                 needed = material, *missing.shading(material.node_tree)
                 missing.require_present(dict.fromkeys(needed, material))
-                self._whole.add(material)
+                self._verified.add(material)
             if _UNSAFE.search(material.name):
                 material = material.make_local()
                 material.name = _UNSAFE.sub(" ", material.name)
@@ -84,7 +84,7 @@ class Surfaces:
 
 
 def name_of(material: bpy.types.Material) -> str:
-    """The name that the user knows it by."""
+    """A material's name from before the export renamed it."""
     return material.get(NAME) or material.name
 
 
@@ -94,7 +94,7 @@ def has_our_shading(material: bpy.types.Material) -> bool:
 
 
 def is_projected(node: bpy.types.Node) -> bool:
-    """Whether it is an image that goes by anything but a UV map."""
+    """Whether a node is an image texture that is mapped by anything but UVs."""
     if node.type != "TEX_IMAGE":
         return False
     link = next(iter(node.inputs["Vector"].links), None)
@@ -105,14 +105,16 @@ def is_projected(node: bpy.types.Node) -> bool:
 
 
 def _is_worth_compiling(material: bpy.types.Material) -> bool:
-    """A user's pattern goes by the scene's unit, which a game does not have."""
+    """Whether the game should compile a material's nodes. The user's procedural patterns count only
+    at a Unit Scale of 1, since the game's coordinates are in meters."""
     nodes = material.node_tree.nodes if material.node_tree and units.scene_unit() == 1 else ()
     has_pattern = any(node.type in PATTERN_NODES or is_projected(node) for node in nodes)
     return has_pattern or has_our_shading(material)
 
 
 def _setting(socket: bpy.types.NodeSocket) -> object:
-    """Materials share a stand-in only if a game could give them one shader, too."""
+    """An input's value, as part of the key by which materials share a stand-in. A linked input
+    equals no other."""
     if socket.is_linked:
         return socket
     if socket.type in ("RGBA", "VECTOR"):
@@ -153,8 +155,8 @@ def _plain_material(
 
 
 def unpack_textures(materials: Collection[bpy.types.Material], folder: Path) -> None:
-    """For formats that refer to their textures: copies each into the folder, and points its image
-    there."""
+    """Copies the materials' textures into a folder and points their images there, for formats that
+    do not embed textures."""
     used = (block for material in materials for block in missing.shading(material.node_tree))
     images, names = {block for block in used if isinstance(block, bpy.types.Image)}, Names()
     for tree in filter(None, (material.node_tree for material in materials)):

@@ -9,7 +9,7 @@ from ..look.images import packed_image
 from ..look.palettes import Color
 from ..look.themes import tiles
 
-RIBS = 4.0  # the Ribs at which they are at full brightness
+RIBS = 4.0  # the value of a wall's Ribs input that gives full brightness
 
 
 def _lines(width: float, count: int = 1) -> Bools:
@@ -25,9 +25,9 @@ def _deck(color: Color, inputs: dict[str, float]) -> Floats:
 
 
 def _wall(color: Color, inputs: dict[str, float]) -> Floats:
-    ribs, louvres = _lines(0.05)[:, None], _lines(0.15, count=10)
+    ribs, louvers = _lines(0.05)[:, None], _lines(0.15, count=10)
     bright = ribs * min(inputs.get("Ribs", 0.0) / RIBS, 1.0)
-    return np.maximum(bright, np.where(louvres, 0.2, 0.08))[..., None] * color
+    return np.maximum(bright, np.where(louvers, 0.2, 0.08))[..., None] * color
 
 
 def _wireframe(color: Color, inputs: dict[str, float]) -> Floats:

@@ -33,7 +33,7 @@ def serve() -> None:
         folder = Path(json.loads(line))
         request = json.loads((folder / REQUEST).read_bytes())
         (folder / TAKEN).touch()
-        # If whoever started this is killed, nobody else will end a file that hangs.
+        # Exit on a file that hangs, even if the parent Blender has been killed.
         faulthandler.dump_traceback_later(request["timeout"] + 10, exit=True)
         names = ("target", "scene", "has_paint", "use_lightmap", "variants")
         options = (request[name] for name in names)
@@ -80,7 +80,7 @@ def export_file(
     outcomes: list[Outcome] = []
 
     def export(tracks: list[tuple[int, Outcome]]) -> None:
-        """Takes the open file apart, for these tracks of `found`."""
+        """Exports these tracks of `found`, which destroys the open file's objects."""
         if has_paint:
             painted.restore(source.parent)
         surfaces = Surfaces()
@@ -114,8 +114,9 @@ def export_file(
 
 
 def _names_for(tracks: list[str], target: str) -> dict[tuple[int, str | None], tuple[str, str]]:
-    """The name and the files' stem of each track, by its number, and of each of its variants. All
-    are given out, the user's own first, so that none changes hands with what is exported."""
+    """The name and the file stem of each track and each of its variants, by the track's number and
+    the variant. Every possible variant is named, after the tracks, so that no name depends on which
+    are exported."""
     stems, taken, found = Names(), {name.casefold() for name in tracks}, {}
     for variant, (number, name) in product((None, *MAKERS), enumerate(tracks)):
         if variant:
@@ -130,9 +131,9 @@ def _names_for(tracks: list[str], target: str) -> dict[tuple[int, str | None], t
 def _read(
     scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces, outcome: Outcome
 ) -> Level | None:
-    """The level that an outcome is of. If there is none, the outcome says why."""
+    """Reads the level for an outcome. On failure it returns None, and sets the outcome's error."""
     try:
-        _enter(scene)
+        _activate(scene)
         surfaces.warnings.clear()
         warnings = make_variant(scene, curve, outcome.variant) if outcome.variant else []
         level = read_level(scene, curve, surfaces)
@@ -157,7 +158,7 @@ def _write(level: Level, target: str, folder: Path, stem: str, outcome: Outcome)
         outcome.error = describe(error)
 
 
-def _enter(scene: bpy.types.Scene) -> None:
+def _activate(scene: bpy.types.Scene) -> None:
     bpy.context.window.scene = scene
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")

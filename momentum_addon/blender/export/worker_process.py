@@ -20,7 +20,7 @@ CANNOT_START = "Cannot start a background Blender"
 
 
 class WorkerProcess:
-    """It is started when it is needed, and again after it has died."""
+    """A background Blender that is started on demand, and again after it has died."""
 
     def __init__(self, home: Path, timeout: float) -> None:
         home.mkdir()
@@ -29,7 +29,7 @@ class WorkerProcess:
         self._folder, self._deadline, self._log_start = home, 0.0, 0
 
     def begin(self, job: Job, folder: Path) -> None:
-        """Makes `folder`. The files of outcome N will be written in `folder`/N."""
+        """Hands a job to the worker. The files of outcome N will be written in `folder`/N."""
         request = {
             "source": str(job.source.absolute()),
             "target": job.target,
@@ -49,7 +49,7 @@ class WorkerProcess:
             self._process.stdin.write(f"{json.dumps(str(folder))}\n".encode())
 
     def poll(self) -> list[Outcome] | None:
-        """What came of the job, or None while it is under way."""
+        """The job's outcomes, or None while it is under way."""
         assert self._process
         status = self._process.poll()  # first, as it may finish and then die
         if (self._folder / DONE).exists():
@@ -82,7 +82,7 @@ class WorkerProcess:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         command = _command()
-        # Its home also takes what a killed Blender leaves behind.
+        # Its temporary files go in its home too, so a killed Blender leaves nothing behind.
         own = dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP", "TMP"), str(self._home))
         with self._log.open("wb") as log:
             try:

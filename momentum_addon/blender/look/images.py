@@ -1,4 +1,4 @@
-"""Images that are made from numbers, and packed in the file."""
+"""Converts between images and arrays of colors."""
 
 import bpy
 import numpy as np
@@ -13,6 +13,13 @@ def to_srgb(linear: Floats, brightest: float = 1.0) -> Floats:
 
 def to_linear(srgb: Floats) -> Floats:
     return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def pixels_of(image: bpy.types.Image) -> np.ndarray:
+    """A copy of an image's pixels, with a row for each pixel and a column for each channel."""
+    pixels = np.empty(len(image.pixels), dtype=np.float32)
+    image.pixels.foreach_get(pixels)
+    return pixels.reshape(-1, image.channels)
 
 
 def packed_image(name: str, linear: Floats) -> bpy.types.Image:

@@ -5,17 +5,30 @@ from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProper
 
 from ...course.markers import GRID_SIZE
 from ...sim.laps.names import tidy_name
+from ...sim.race.ghosts import MAX_GHOSTS
+from ...sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL, MAX_LAPS
 from .fields import count, number, switch
 
-MAX_RACED = 3  # laps at once, as ghosts
 STANDARD_NAME = "Player"
 
 
 class MomentumRace(bpy.types.PropertyGroup):
-    laps: count("Laps", "Race this many laps. An open track is run once", 3, 1, 100, soft_max=10)
+    laps: count(
+        "Laps",
+        "Race this many laps. An open track is run once",
+        DEFAULT_LAPS,
+        1,
+        MAX_LAPS,
+        soft_max=10,
+    )
     bots: count("Bots", "Race against this many bots", 5, 0, GRID_SIZE - 1)
     skill: number(
-        "Skill", "Set how near its limits the best bot drives", 0.85, 0.4, 1, subtype="FACTOR"
+        "Skill",
+        "Set how near its limits the best bot drives",
+        DEFAULT_SKILL,
+        0.4,
+        1,
+        subtype="FACTOR",
     )
     two_players: switch("Two Players", "Split the view and the keyboard")
     show_ghost: switch("Ghost", "Drive against the chosen laps, or else the best", True)
@@ -42,7 +55,7 @@ def _set_raced(lap: bpy.types.PropertyGroup, is_raced: bool) -> None:
     others.sort(key=lambda each: each.raced_rank)
     lap.raced_rank = 0
     for rank, each in enumerate([lap] * is_raced + others, 1):
-        each.raced_rank = rank if rank <= MAX_RACED else 0
+        each.raced_rank = rank if rank <= MAX_GHOSTS else 0
 
 
 class LapFields:
@@ -58,7 +71,7 @@ class LapFields:
     raced_rank: IntProperty()  # 1 for the lap that was chosen last, and 0 if it is not raced
     is_raced: BoolProperty(
         name="Race This Lap",
-        description=f"Drive against this lap's ghost. The last {MAX_RACED} that you choose stay on",
+        description=f"Drive against this lap's ghost. The last {MAX_GHOSTS} you choose stay on",
         get=_is_raced,
         set=_set_raced,
         options={"SKIP_SAVE"},

@@ -38,9 +38,3 @@ def hiding_of_copy(obj: bpy.types.Object, prop: bpy.types.Object) -> Hiding:
     """`obj` is `prop` or a descendant of it. A prop that is hidden in both ways is shown whole,
     since that is how bakes that left no note hid it."""
     return Hiding(False, False) if all(hidden_by_user(prop)) else hidden_by_user(obj)
-
-
-def is_helper(obj: bpy.types.Object, prop: bpy.types.Object) -> bool:
-    """Whether the user had hidden a descendant of a prop, but not the prop, before a bake did."""
-    is_hidden = obj.hide_viewport or any(hidden_by_user(obj))
-    return HIDDEN in prop and is_hidden and not (prop.hide_viewport or any(hidden_by_user(prop)))

@@ -41,10 +41,8 @@ def car_figures(car: Tuning) -> list[int]:
     return [int(car.handling)] + figures
 
 
-def read_conditions(document: Json, car: Tuning) -> Conditions | None:
-    """Those of a car on a track JSON's course. An export by an earlier release does not say."""
-    if "sketches" not in document:
-        return None
+def read_conditions(document: Json, car: Tuning) -> Conditions:
+    """The conditions of a lap that is driven with this car on a track JSON's course."""
     own = document["sketches"]
     road, fittings, scenery = _read(own["road"]), _read(own["fittings"]), _read(own["scenery"])
     sectors = len(document["checkpoints"]) + 1

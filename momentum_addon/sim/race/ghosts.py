@@ -11,6 +11,7 @@ from .actors import Actor, between
 
 INTERVAL = 1 / 20  # s between samples
 MAX_SAMPLES = 36_000  # 30 minutes; the ghost of a longer lap stops there
+MAX_GHOSTS = 3  # in one race
 JUMP = 30.0  # m between two samples; more is a respawn, and is not glided over
 
 

@@ -13,6 +13,9 @@ from ..vehicles.bumps import bump
 
 # Raise it when the same inputs give another lap. Laps under earlier rules are kept beside the new.
 RULES_VERSION = 2
+DEFAULT_LAPS = 3
+MAX_LAPS = 100
+DEFAULT_SKILL = 0.85  # of the best bot in a race that a person sets up
 
 COUNTDOWN = 3.0  # s
 SKILL_STEP = 0.04  # each bot's skill below the one before

@@ -237,14 +237,17 @@ func take_turns() -> void:
 
 
 ## As an earlier release exported it.
-func race_a_track_without_sketches() -> void:
+func offer_a_track_without_sketches() -> void:
 	var track: JSON = load("res://cup/Loop.track.json")
 	var sketches: Dictionary = track.data.sketches
 	track.data.erase("sketches")
 	Choices.vehicle = Choices.OWN_VEHICLE
-	await open("res://cup/Loop.play.tscn")
-	await drop(["godot.mlap"])
-	noted.old_track = [notice(), ghost_names(), current_scene._best.lap()]
+	Choices.track = "res://cup/Loop.play.tscn"
+	await open("res://addons/momentum/game/menu.tscn")
+	var own_race := MomentumRace.new()
+	own_race.track = track
+	noted.old_track = [current_scene._about.text, own_race._get_configuration_warnings()[0]]
+	own_race.free()
 	track.data.sketches = sketches
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import bpy
 
 from ....replay.playback import Playback
-from ....sim.race.ghosts import GhostState
+from ....sim.race.ghosts import MAX_GHOSTS, GhostState
 from ...course.keys import LapKeys
 from ...properties import preferences
-from ...properties.race import MAX_RACED
 from . import records, table
 from .records import KeptLap
 
@@ -44,7 +43,7 @@ class LapKeeper:
         self._at_last_line: dict[int, Targets] = {}  # by racer
 
     def _read(self) -> None:
-        chosen = table.chosen_laps(self._curve, self._keys)[:MAX_RACED] if self._has_ghosts else []
+        chosen = table.chosen_laps(self._curve, self._keys)[:MAX_GHOSTS] if self._has_ghosts else []
         self.targets = Targets(records.best_lap(self._curve, self._keys), chosen)
 
     def store_laps(self) -> bool:

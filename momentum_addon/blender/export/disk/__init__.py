@@ -1,1 +1,1 @@
-"""Puts outputs on the disk, without losing a file that is not ours to replace."""
+"""Writes outputs to disk, without losing any file that the user has made or changed."""

@@ -24,7 +24,7 @@ class Names:
         self._taken: set[str] = set()
 
     def take(self, name: str) -> bool:
-        """Gives out exactly this name, unless it has gone."""
+        """Reserves exactly this name. Returns whether it was free."""
         is_free = _folded(name) not in self._taken
         self._taken.add(_folded(name))
         return is_free
@@ -43,13 +43,13 @@ class Names:
 
 
 def _folded(text: str) -> str:
-    """Windows and macOS ignore case, and macOS also how an accent is encoded."""
+    """A name as Windows and macOS compare it: without case, and with accents in one encoding."""
     return unicodedata.normalize("NFC", text).casefold()
 
 
 def is_one_of(paths: Iterable[Path]) -> Callable[[Path], bool]:
-    """A test for these files, however a path is spelled. `samefile` alone would not do: some
-    drives on Windows give every file the same number."""
+    """Returns a test of whether a path is one of these files, however it is spelled. `samefile`
+    alone would not do: some drives on Windows give every file the same number."""
     known = [(_folded(str(path.resolve())), path) for path in paths if path.exists()]
 
     def test(path: Path) -> bool:
@@ -63,13 +63,13 @@ def is_one_of(paths: Iterable[Path]) -> Callable[[Path], bool]:
 def staged(
     folder: Path, renamed: Mapping[Path, Path] | None = None, deleted: Iterable[Path] = ()
 ) -> Iterator[Path]:
-    """A folder to write in. Only if the block succeeds are these files renamed and deleted, and
-    its own moved into `folder`: all of that or none."""
+    """Yields a temporary folder to write in. If the block succeeds, the `renamed` and `deleted`
+    files are dealt with, and the new files move into `folder`. All of that happens, or none."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             scratch = stack.enter_context(scratch_folder(folder))
-        except OSError as error:  # it would name the hidden folder
+        except OSError as error:  # its message would name the temporary folder
             raise OSError(error.errno, error.strerror, str(folder)) from error
         new, old = scratch / "new", scratch / "old"
         new.mkdir()
@@ -84,7 +84,8 @@ def staged(
                 target, backup = folder / name, old / str(number)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if target.exists():
-                    shutil.copyfile(target, backup)  # Windows deletes no read-only copy
+                    # Not `copy`: Windows cannot delete a read-only file.
+                    shutil.copyfile(target, backup)
                 (new / name).replace(target)
                 undo.callback(partial(backup.replace, target) if backup.exists() else target.unlink)
             undo.pop_all()

@@ -1,5 +1,8 @@
-"""Moves finished files into place. Only our own, unchanged, are replaced or deleted. Any other
-file that is in the way is kept under a new name or, in a game, stays where it is."""
+"""Moves finished files into place.
+
+A file is replaced or deleted only if Momentum wrote it and nobody has changed it. Any other file in
+the way is kept under a new name or, in a game, is left where it is.
+"""
 
 import os
 import re
@@ -21,8 +24,8 @@ from .saved_scenes import with_uid_of
 class Published(NamedTuple):
     files: list[Path]
     renamed: list[str]  # a warning for each file that was in the way
-    held: list[str]  # and one for each that stays as the user has it
-    warnings: Sequence[str] = ()  # any others
+    held: list[str]  # a warning for each file that was not updated, since the user changed it
+    warnings: Sequence[str] = ()  # all other warnings
 
 
 def write_file(path: Path, write: Callable[[Path], object]) -> list[str]:
@@ -48,8 +51,11 @@ def publish(
     inputs: Collection[Path] = (),
     holds_changed: bool = False,
 ) -> Published:
-    """Makes `folder` hold one track's finished files in place of its last export. `source` is the
-    .blend file, which reads the `inputs`."""
+    """Replaces a track's last export in `folder` with the files in `finished`.
+
+    `source` is the .blend file, and `inputs` are the files that it reads. With `holds_changed`,
+    files that the user has changed stay in place, and are not renamed.
+    """
     made = _files_by_name(finished)
     files = [folder / name for name in made]
     document = next(name for name in made if name.endswith(".track.json"))
@@ -66,7 +72,7 @@ def publish(
             if name in made and digest(made.pop(name)) != digest(folder / name):
                 raise MomentumError(f"{folder / name} is also an input, and is never changed")
     held = _changed(made, folder, last) if holds_changed else []
-    if held and not last.files:  # a level made of these and the rest would be broken
+    if held and not last.files:  # a level of unknown files mixed with new ones would be broken
         raise MomentumError(
             f"{folder} holds {all_of(held)}, which Momentum has no record of writing. Delete or "
             "move what is in the way, or choose another folder, and export again"
@@ -94,8 +100,8 @@ def _names_a_script(settings: Path) -> bool:
 
 
 def mirror(finished: Path, folder: Path, key: str) -> Published:
-    """Makes `folder` hold the finished files in place of the last ones, but for those that the
-    user has changed. `key` stands for all that they were made from."""
+    """Replaces what was last mirrored to `folder` with the files in `finished`, except those that
+    the user has changed. `key` is a hash of all that the files were made from."""
     made, record = _files_by_name(finished), records.path_of(folder.name)
     last = records.read(folder / record)
     held = _changed(made, folder, last)
@@ -108,7 +114,7 @@ def mirror(finished: Path, folder: Path, key: str) -> Published:
 
 
 def mirrored(folder: Path, key: str) -> list[Path]:
-    """The files that `mirror` put in a folder, if it would now change none. Otherwise none."""
+    """The files that `mirror` put in a folder, or an empty list if any of them is out of date."""
     last = records.read(folder / records.path_of(folder.name))
     is_current = last.key == key and all(
         (folder / name).exists() if _is_settings(name) else last.vouches(folder, name)
@@ -122,7 +128,8 @@ def _files_by_name(folder: Path) -> dict[str, Path]:
 
 
 def _is_settings(name: str) -> bool:
-    """Godot's import settings become the user's, and hold the id that scenes know a model by."""
+    """Whether a file holds Godot's import settings. Those are never replaced: they become the
+    user's, and hold the id by which scenes know a model."""
     return name.endswith(".import")
 
 
@@ -166,7 +173,7 @@ def _install(
         text = ours._replace(files=dict(sorted(files.items()))).text()
         (stage / record).write_text(text, "utf-8", newline="")
     for path in stale:
-        with suppress(OSError):  # it holds something else
+        with suppress(OSError):  # the folder is not empty
             os.removedirs(path.parent)
     return [f"{path} was in the way, and is kept as {name.name}" for path, name in kept.items()]
 
@@ -189,6 +196,7 @@ def _require_file_or_nothing(path: Path) -> None:
 
 
 def _free_name(path: Path) -> Path:
-    """Its ending is one that no engine imports, no pattern matches and Blender never reuses."""
+    """An unused name under which to keep a file. No engine imports its ending, and Blender never
+    writes it."""
     names = (path.with_name(f"{path.name}.kept{number}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

@@ -18,18 +18,19 @@ SCENE = ".tscn"
 
 
 class Claim(IntEnum):
-    """How a .blend file stands to an export. A folder's claim is the highest of its tracks'."""
+    """Whether an export came from a given .blend file. A folder has the highest claim of its
+    tracks."""
 
-    UNKNOWN = 0  # the file that was exported cannot be found
-    MOVED = 1  # nor can it here, but this one and its folder have the same names
+    UNKNOWN = 0  # the exported file cannot be found
+    MOVED = 1  # likewise, but the given file and its folder have its names
     TAKEN = 2  # another file was exported, and is still there
     OWN = 3
 
 
 class Record(NamedTuple):
-    files: dict[str, str]  # the `entry` of each, by its path in the folder
-    trail: list[str]  # from the folder to the .blend file, if it is of an export
-    key: str = ""  # of what the files were made from, if that can spare making them again
+    files: dict[str, str]  # each file's `entry`, by its path in the folder
+    trail: list[str]  # the way from the folder to the .blend file; only exports have one
+    key: str = ""  # a hash of the files' sources, by which making them again can be skipped
 
     def text(self) -> str:
         return json.dumps(self._asdict(), indent=1) + "\n"
@@ -59,7 +60,7 @@ def path_of(name: str) -> Path:
 
 
 def read(path: Path) -> Record:
-    """One that is absent or damaged, as by a merge, vouches for nothing."""
+    """Reads a record. A missing or damaged one, as after a merge, is read as empty."""
     try:
         stored = json.loads(path.read_bytes())
         files = dict(stored["files"]).items()
@@ -80,15 +81,15 @@ def digest(path: Path) -> str | None:
 
 
 def entry(written: Path, its_digest: str) -> str:
-    """What a record says of a file. A scene is known by its bytes too, since another release may
-    read its meaning differently."""
+    """The digests that a record keeps of a file. A scene has one of its bytes too, since another
+    release may read its meaning differently."""
     return (
         f"{its_digest} {_digest(written.read_bytes())}" if written.suffix == SCENE else its_digest
     )
 
 
 def _digest(data: bytes) -> str:
-    """Git may change the ends of lines in a clone, which is no change of the user's."""
+    """A hash that ignores line endings, which Git may change in a clone."""
     return blake2b(data.replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
 
 

@@ -11,15 +11,15 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-NOTHING = 1e-6  # Godot takes a smaller number for a default of zero
+LEAST_NUMBER = 1e-6  # Godot takes a smaller number for a default of zero
 _TOKEN = re.compile(r'[&^]?"(?:[^"\\]|\\.)*"|;[^\n]*|\w+\([-+\d\s.,e]*\)|[-+\w./]+|\S', re.DOTALL)
 _NUMBERS = re.compile(r"(\w+)\(([-+\d\s.,e]*)\)|()(-?\d+\.[-+\de]*)")
 _UID = re.compile(rb'\A(\[gd_scene[^\]\n]*?)( uid="uid://\w+")?\]')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_EDITORS_OWN = {"format", "id", "index", "load_steps", "parent_id_path", "uid", "unique_id"}
-# Godot's defaults, which it leaves out.
-_UNSAID = {
+_IGNORED_KEYS = {"format", "id", "index", "load_steps", "parent_id_path", "uid", "unique_id"}
+# The defaults of properties, which Godot leaves out when it saves.
+_DEFAULTS = {
     "angular_damp": "0.1",  # of an area
     "bounce": "0",
     "closed": "false",
@@ -61,7 +61,7 @@ def with_uid_of(old: bytes, new: bytes) -> bytes:
 class _SceneReader:
     def __init__(self, text: str, folder: Path) -> None:
         self._tokens, self._folder = deque(_TOKEN.findall(text)), folder
-        self._resources: dict[str, str] = {}  # what each is, by the words that refer to it
+        self._resources: dict[str, str] = {}  # a hash of each resource, by its reference
 
     def read(self) -> str:
         sections = []
@@ -72,7 +72,7 @@ class _SceneReader:
             kind = self._tokens.popleft()
             header = self._properties("]")
             self._expect("]")
-            said = {key: value for key, value in header.items() if key not in _EDITORS_OWN}
+            said = {key: value for key, value in header.items() if key not in _IGNORED_KEYS}
             if kind == "ext_resource":  # whose type the editor may give as a more general one
                 said = {"path": self._relative(said["path"])}
             properties = self._properties("[")
@@ -103,23 +103,26 @@ class _SceneReader:
     def _properties(self, end: str) -> dict[str, str]:
         found = {}
         while self._tokens and self._tokens[0] != end:
-            key = _plain(self._tokens.popleft())
+            key = _normalized(self._tokens.popleft())
             self._expect("=")
             if self._tokens[0].startswith("Vector3(") and key == "position":
                 place = self._tokens.popleft().removeprefix("Vector3(")
-                key, value = "transform", _plain(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {place}")
+                key, value = (
+                    "transform",
+                    _normalized(f"Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {place}"),
+                )
             elif key == "libraries/":  # as from Godot 4.6
                 key, value = "libraries", f"{{'':{self._value()}}}"
             else:
                 value = self._value()
-            if key not in _UNSAID or value != _plain(_UNSAID[key]):
+            if key not in _DEFAULTS or value != _normalized(_DEFAULTS[key]):
                 found[key] = value
         return found
 
     def _value(self) -> str:
         token = self._tokens.popleft()
         if token not in _CLOSERS:
-            value = _plain(token)
+            value = _normalized(token)
             if token in ("Array", "Dictionary"):  # and the types of its items
                 value += self._value()
             if self._tokens and self._tokens[0] == "(":
@@ -137,7 +140,8 @@ class _SceneReader:
         return token + ",".join(sorted(items) if token == "{" else items) + self._tokens.popleft()
 
     def _relative(self, quoted: str) -> str:
-        """We name the files of a scene's folder from there, and Godot writes their whole paths."""
+        """A path relative to the scene's folder, if it lies in there. Momentum writes such paths,
+        and Godot's editor saves them as `res://` paths."""
         parts = PurePosixPath(quoted[1:-1].removeprefix("res://")).parts
         if quoted[1:].startswith("res://"):
             for depth in range(len(parts) - 1, int(parts[:1] == ("addons",)), -1):
@@ -150,7 +154,7 @@ def _text(header: dict[str, str], properties: dict[str, str]) -> str:
     return repr([sorted(header.items()), sorted(properties.items())])
 
 
-def _plain(token: str) -> str:
+def _normalized(token: str) -> str:
     """One spelling for a string, and for numbers, which Godot holds in 32 bits."""
     if token.endswith('"'):
         text = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token)
@@ -160,7 +164,7 @@ def _plain(token: str) -> str:
     words = (found[2] or found[4] or "").replace(",", " ").split()
     with np.errstate(over="ignore"):
         numbers = np.array(words, float).astype(np.float32)
-    numbers[np.abs(numbers) < NOTHING] = 0
+    numbers[np.abs(numbers) < LEAST_NUMBER] = 0
     if found[1]:
         return f"{found[1]}({numbers.tobytes().hex()})"
     return np.format_float_positional(numbers[0], trim="-")

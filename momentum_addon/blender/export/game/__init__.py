@@ -1,1 +1,1 @@
-"""The `game` target: Godot's levels, the add-on that races on them, and a project round both."""
+"""The `game` target: Godot levels, the add-on that races on them, and a project for both."""

@@ -1,4 +1,4 @@
-"""What a game's `addons/momentum/` holds."""
+"""Writes a game's `addons/momentum/` folder."""
 
 import shutil
 from hashlib import blake2b
@@ -25,7 +25,7 @@ def write(folder: Path) -> None:
 
 
 def key() -> str:
-    """It changes with any code that the add-on might be made from."""
+    """A hash of all the code that the add-on might be made from."""
     hashed = blake2b(digest_size=16)
     sources = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.gd"), *SCRIPTS.rglob("[!.]*")}
     for path in sorted(filter(Path.is_file, sources), key=Path.as_posix):

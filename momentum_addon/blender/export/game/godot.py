@@ -1,4 +1,4 @@
-"""Finds the Godot to play in."""
+"""Finds the Godot program that a game is played in."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from ..jobs import NO_CONSOLE
 
 OLDEST = (4, 4)
 COMMANDS = ("godot", "godot4", "godot-4", "Godot", "godot-mono", "org.godotengine.Godot")
-PATIENCE = 20.0  # s to tell its version
+VERSION_TIMEOUT = 20.0  # s that Godot gets to print its version
 NEEDED = f"Godot {OLDEST[0]}.{OLDEST[1]} or newer"
 ADVICE = "Install it from godotengine.org, and choose it in the Export panel or by --godot"
 
@@ -57,7 +57,7 @@ def _installed() -> Iterator[Path]:
     yield from map(Path, filter(None, map(shutil.which, COMMANDS)))
     for place in USUAL_PLACES.get(sys.platform, ()):
         pattern = Path(os.path.expandvars(place)).expanduser()
-        if pattern.anchor:  # or a variable is not set
+        if pattern.anchor:  # it has none if its variable is not set
             found = Path(pattern.anchor).glob(str(pattern.relative_to(pattern.anchor)))
             yield from sorted((path for path in found if "console" not in path.name), reverse=True)
 
@@ -69,7 +69,7 @@ def _checked(path: Path) -> Path:
             [program, "--version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=PATIENCE,
+            timeout=VERSION_TIMEOUT,
             creationflags=NO_CONSOLE,
             check=False,  # Godot 3 ends with 255
         ).stdout

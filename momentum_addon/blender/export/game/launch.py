@@ -1,4 +1,4 @@
-"""Has Godot import a game and then run it, without being waited for."""
+"""Starts Godot to import a game and then run it, without blocking Blender."""
 
 import re
 import subprocess
@@ -12,7 +12,7 @@ from ..jobs import NO_CONSOLE
 PLAY_SCENE = ".play.tscn"
 LOG = Path(".godot/momentum-play.log")  # version control leaves that folder out
 IMPORT_TIMEOUT = 600.0  # s
-PAUSE = 0.2  # s between two looks at Godot
+PAUSE = 0.2  # s between polls of Godot
 NO_BLENDER = (
     "Godot imported nothing, because the project holds a .blend file and Godot does not know where "
     "Blender is. Open the project in Godot once, and answer its question about Blender"
@@ -24,7 +24,7 @@ def scenes_among(files: Iterable[Path]) -> list[Path]:
 
 
 class Launch:
-    """Without a scene, the game starts as its project says."""
+    """One run of a game in Godot. Without a `scene`, the project's main scene starts."""
 
     def __init__(self, godot: Path, root: Path, scene: Path | None) -> None:
         self._godot, self._root = godot, root.resolve()
@@ -36,7 +36,8 @@ class Launch:
         self._process = self._start("--headless", "--import")
 
     def poll(self) -> bool:
-        """Moves on, and returns whether Godot still runs. Raises `MomentumError` if it failed."""
+        """Starts the game once its import has ended. Returns whether Godot is still running, and
+        raises `MomentumError` if it failed."""
         status = self._process.poll()
         if status is None:
             if self.is_importing and monotonic() > self._deadline:
@@ -87,10 +88,11 @@ class Launch:
 
     def _output(self) -> str:
         text = self.log.read_text("utf-8", "replace") if self.log.is_file() else ""
-        return re.sub(r"\x1b\[[\d;]*m", "", text)  # its colors
+        return re.sub(r"\x1b\[[\d;]*m", "", text)  # without color codes
 
     def _failure(self, summary: str) -> MomentumError:
-        """Scripts' errors follow from the first; of others, Godot got over all but the last."""
+        """An error with the likeliest cause from Godot's log: the first script error, since later
+        ones follow from it, or else the last error, since Godot survived the earlier ones."""
         text = self._output()
         errors = re.findall(r"SCRIPT ERROR: (.*)", text) or re.findall(r"ERROR: (.*)", text)[-1:]
         cause = f": {errors[0].rstrip('. ')}" if errors else ""

@@ -14,11 +14,11 @@ GODOTS_FILES = (".editorconfig", settings.FILE)
 
 
 def root_for(source: Path, games: Path) -> Path:
-    """The project of a .blend file, in the folder of all games. Those that were played longest ago
-    make room, unless someone has worked in them."""
+    """The project folder for a .blend file, inside `games`. The games that were played longest ago
+    are deleted to make room, unless someone has worked in them."""
     home = games / blake2b(bytes(source), digest_size=6).hexdigest()
     home.mkdir(exist_ok=True)
-    (home / ".gdignore").touch()  # no project above is this game's
+    (home / ".gdignore").touch()  # so that `project.root_of` looks no higher
     home.touch()
     others = [other for other in games.iterdir() if other.is_dir() and other != home]
     for old in sorted(others, key=lambda other: -other.stat().st_mtime)[MOST_GAMES - 1 :]:
@@ -40,7 +40,7 @@ def is_untouched(root: Path) -> bool:
 
 
 def _is_godots(path: Path) -> bool:
-    """It also takes the textures out of a model, and says so in their import settings."""
+    """Whether Godot made a file: import settings, an id, or a texture extracted from a model."""
     about = path.with_name(f"{path.name}.import")
     is_extracted = about.is_file() and b"generator_parameters=" in about.read_bytes()
     return is_extracted or path.suffix in GODOTS_SUFFIXES

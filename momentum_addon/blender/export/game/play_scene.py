@@ -4,17 +4,19 @@ from pathlib import Path
 
 from mathutils import Color
 
-from ....common.json_values import Json, y_up
+from ....common.json_values import y_up
 from ....course.markers import GRID_SIZE
+from ....sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL
 from ...drive.sign_objects import COLORS, quads_of
 from ..level import Level
 from ..writers.tscn import SceneFile, value
 
-USUAL = {"laps": 3, "bots": 0, "skill": 0.85}  # in race.gd; Godot would not save them
+# Godot's editor drops a property that has its default, so a scene must not be written with one.
+DEFAULTS = {"laps": DEFAULT_LAPS, "bots": 0, "skill": DEFAULT_SKILL}
 TRIANGLES = [0, 2, 1, 0, 3, 2]  # of a quad; Godot's fronts run clockwise
 
 
-def write(level: Level, document: Json, folder: Path, stem: str) -> None:
+def write(level: Level, folder: Path, stem: str) -> None:
     scene = SceneFile()
     scene.root(stem, "Node3D", _script(scene, "game/play.gd"))
     scene.instance("Level", f"{stem}.tscn")
@@ -25,16 +27,16 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> None:
     }
     players, bots = level.race.players, min(level.race.bots, GRID_SIZE - level.race.players)
     chosen = {"laps": level.race.laps, "bots": bots, "skill": round(level.race.skill, 4)}
-    race |= {name: str(own) for name, own in chosen.items() if own != USUAL[name]}
-    scene.node("Race", "Node", race, _references("level"))
+    race |= {name: str(own) for name, own in chosen.items() if own != DEFAULTS[name]}
+    scene.node("Race", "Node", race, _node_reference("level"))
     scene.node("Race/Player", "Node3D", _script(scene, "racer.gd"))
     if players > 1:
         scene.node("Race/Player2", "Node3D", _script(scene, "racer.gd") | {"player": "2"})
     if level.props:
         props = _script(scene, "props/props.gd") | {"race": 'NodePath("../Race")'}
-        scene.node("Props", "Node", props, _references("race"))
+        scene.node("Props", "Node", props, _node_reference("race"))
     sound = _script(scene, "sound/sound.gd") | {"race": 'NodePath("../Race")'}
-    scene.node("Sound", "Node", sound, _references("race"))
+    scene.node("Sound", "Node", sound, _node_reference("race"))
     _add_signs(scene, level)
     scene.write(folder / f"{stem}.play.tscn")
 
@@ -53,7 +55,6 @@ def _script(scene: SceneFile, name: str) -> dict[str, str]:
     return {"script": scene.external("Script", f"res://addons/momentum/{name}")}
 
 
-def _references(*names: str) -> str:
-    """Godot finds the nodes of a script's properties only if the header lists those."""
-    listed = ", ".join(f'"{name}"' for name in names)
-    return f"node_paths=PackedStringArray({listed})"
+def _node_reference(name: str) -> str:
+    """The header attribute that Godot needs to turn a property's path into a node."""
+    return f'node_paths=PackedStringArray("{name}")'

@@ -1,4 +1,4 @@
-"""The game that Play in Godot has started, which a timer looks after."""
+"""Starts the game for Play in Godot, and watches it on a timer."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +13,16 @@ from .launch import PAUSE, Launch
 @dataclass
 class PlayState:
     launch: Launch | None = None
-    error: str = ""  # why the last one failed
-    log: Path | None = None  # its output
+    error: str = ""  # why the last launch failed
+    log: Path | None = None  # the last launch's output
 
 
 state = PlayState()
 
 
 def start(godot: Path, root: Path, scene: Path) -> None:
-    """In the background, where no timer runs, it returns when the game has ended."""
+    """Starts a game, in place of any that is running. In a background Blender, where no timer runs,
+    it returns only when the game has ended."""
     stop()
     launch = Launch(godot, root, scene)
     if bpy.app.background:
@@ -53,7 +54,7 @@ def _watch() -> float | None:
 
 
 def unregister() -> None:
-    """A game that is running goes on without Blender."""
+    """Stops watching the game. One that is running goes on without Blender."""
     state.launch, state.error = None, ""
     if bpy.app.timers.is_registered(_watch):
         bpy.app.timers.unregister(_watch)

@@ -33,11 +33,11 @@ import/blender/enabled=false
 textures/default_filters/anisotropic_filtering_level=3
 anti_aliasing/quality/msaa_3d=2
 """
-_GODOTS_OWN = re.compile(r";|config/features=|$")  # lines that it adds by itself
+_GODOTS_OWN = re.compile(r";|config/features=|$")  # lines that Godot adds by itself
 
 
 def new_text(root: Path) -> str:
-    """Godot keeps a game's best times under its name."""
+    """A new `project.godot`. The game takes its folder's name, by which Godot keeps saved times."""
     return _NEW.format(name=json.dumps(root.resolve().name or "Momentum", ensure_ascii=False))
 
 

@@ -1,4 +1,4 @@
-"""The add-on's sounds: the very samples that a drive in Blender plays."""
+"""Writes the add-on's sounds, from the same samples that a drive in Blender plays."""
 
 from pathlib import Path
 

@@ -13,14 +13,15 @@ _GODOT = TARGETS["godot"]
 
 
 def stem_for(name: str) -> str:
-    """The level of a track named `T.play` would pass for the play scene of `T`."""
+    """A track's name, changed if need be so that its files cannot be taken for another track's. The
+    level of `T.play` would pass for the play scene of `T`."""
     return re.sub(r"(?i)\.(play|look)(?=[. ]*$)", r"_\1", name)
 
 
 def _write(level: Level, document: Json, path: Path) -> list[str]:
     _GODOT.write(level, document, path)
-    warnings = look.write(level, document, path.parent, path.stem)
-    play_scene.write(level, document, path.parent, path.stem)
+    warnings = look.write(level, path.parent, path.stem)
+    play_scene.write(level, path.parent, path.stem)
     return warnings
 
 

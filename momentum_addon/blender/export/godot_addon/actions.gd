@@ -30,7 +30,8 @@ const BUTTONS: Dictionary[String, JoyButton] = {
 	"respawn": JOY_BUTTON_Y,
 	"camera": JOY_BUTTON_X,
 }
-## An axis, and which way. The sticks have their own actions, since only keys are smoothed.
+## Each control's gamepad axis and direction. The sticks have actions of their own, since only keys
+## are smoothed.
 const AXES: Dictionary[String, Array] = {
 	"throttle": [JOY_AXIS_TRIGGER_RIGHT, 1.0],
 	"brake": [JOY_AXIS_TRIGGER_LEFT, 1.0],
@@ -69,7 +70,7 @@ static func key(place: Key) -> InputEventKey:
 	return event
 
 
-## A [param device] of -1 is any gamepad.
+## An event for a gamepad's button. A [param device] of -1 is any gamepad.
 static func button(index: JoyButton, device := -1) -> InputEventJoypadButton:
 	var event := InputEventJoypadButton.new()
 	event.device = device

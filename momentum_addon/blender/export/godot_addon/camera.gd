@@ -1,24 +1,24 @@
 @tool
 class_name MomentumCamera
 extends Camera3D
-## Follows a [MomentumRacer] as Blender's drive does, and answers its hits, landings and boosts.
+## Follows a [MomentumRacer] as Blender's drive does, and reacts to its hits, landings and boosts.
 
 const Views := preload("sim/race/camera.gd")
 const SimShot := Views.SimShot
 
-## Whom to follow. If it is empty, it follows its parent.
+## The racer to follow. If it is empty, the camera follows its parent.
 @export var racer: MomentumRacer:
 	set(value):
 		racer = value
 		update_configuration_warnings()
 @export_enum("Chase", "Cockpit", "Top-Down") var view := 0
-## The strength with which it answers hits, landings and boosts.
+## How strongly the camera reacts to hits, landings and boosts.
 @export_range(0.0, 2.0) var shake := 1.0
 
 var _followed: MomentumRacer
 var _before: Transform3D
 var _now: Transform3D
-var _zooms := Vector2.ONE  # before and now
+var _zooms := Vector2.ONE  # in the previous tick and in this one
 
 
 func _init() -> void:

@@ -1,6 +1,6 @@
 class_name MomentumControls
 extends RefCounted
-## Reads a player's inputs from the input map, with keys and sticks that answer as in Blender.
+## Reads a player's inputs from the input map. Keys and sticks respond as they do in Blender.
 
 const Keys := preload("sim/drivers/keys.gd")
 const Sticks := preload("sim/drivers/sticks.gd")
@@ -42,7 +42,7 @@ func is_used_by(event: InputEvent) -> bool:
 	return _actions.keys().any(func(control: String) -> bool: return is_pressed_by(event, control))
 
 
-## The input map has already taken off the dead zone.
+## A stick's position from -1 to 1. The input map has already taken off the dead zone.
 func _stick(negative: String, positive: String) -> float:
 	return Sticks.steering(Sticks.live_travel(_strength(positive) - _strength(negative), 0.0))
 
@@ -54,7 +54,7 @@ func _strength(control: String) -> float:
 	return strongest
 
 
-## A tap that began and ended between two ticks counts too.
+## Whether a control is down. A tap that began and ended between two ticks counts too.
 func _is_held(control: String) -> bool:
 	for action: StringName in _actions[control]:
 		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):

@@ -7,19 +7,20 @@ extends Node
 
 ## The racers are on the grid. The countdown follows, if there are laps.
 signal started
-## With 3, 2, 1, and 0 for go.
+## The countdown has reached [param count]: 3, 2, 1, and 0 for go.
 signal counted_down(count: int)
-## After each step of the simulation.
+## The simulation has taken a step.
 signal stepped
 ## Every racer has finished or retired.
 signal finished
 
 const STEP: float = preload("sim/base/tuning.gd").STEP
 const SimCourse := preload("sim/road/course.gd").SimCourse
-const SimRace := preload("sim/race/race.gd").SimRace
+const Rules := preload("sim/race/race.gd")
+const SimRace := Rules.SimRace
 const TrackJson := preload("sim/road/track_json.gd")
 
-const MAX_LAPS := 100
+const MAX_LAPS := Rules.MAX_LAPS
 const GRID_SIZE := 8
 const TRACK_KEYS: Array[String] = ["format", "name", "paths", "start", "finish", "grid", "car"]
 
@@ -33,23 +34,24 @@ const TRACK_KEYS: Array[String] = ["format", "name", "paths", "start", "finish",
 	set(value):
 		track = value
 		refresh_editor()
-## With 0 it is a free drive, with no countdown and no end. An open track is run once.
-@export_range(0, MAX_LAPS) var laps := 3
+## The number of laps. With 0 it is a free drive, with no countdown and no end. An open track is run
+## once.
+@export_range(0, MAX_LAPS) var laps := Rules.DEFAULT_LAPS
 ## How many bots to add to the racers that are its children.
 @export_range(0, GRID_SIZE - 1) var bots := 0:
 	set(value):
 		bots = value
 		refresh_editor()
 ## How near its limits the best bot drives.
-@export_range(0.4, 1.0) var skill := 0.85
-## For the bots that it adds.
+@export_range(0.4, 1.0) var skill := Rules.DEFAULT_SKILL
+## Changes to the car of the bots that the race adds.
 @export var bot_tuning: MomentumTuning
 ## Switch this off to call [method start] yourself.
 @export var autostart := true
 ## The physics layers that vehicles hit and hover on, besides the road.
 @export_flags_3d_physics var scenery_mask := 2
 
-## Players and scripted racers first, then bots.
+## The racers: players and scripted ones first, then bots.
 var racers: Array[MomentumRacer] = []
 ## The simulation's race. It is null until this starts.
 var sim: SimRace
@@ -68,7 +70,7 @@ var events: Array = []
 var _scenery: MomentumScenery
 var _entrants: Array[MomentumRacer] = []  # by their numbers; null where one was freed
 var _added_bots: Array[MomentumRacer] = []
-var _owed := 0.0  # s not yet simulated
+var _pending_time := 0.0  # s not yet simulated
 var _count := 0
 
 
@@ -101,7 +103,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 		if track or _find_level():
 			return ["Set Track to the .track.json that was exported with the level."]
 		return ["Instance an exported track's scene beside this node, or set Level."]
-	if data.format != TrackJson.FORMAT or "plans" not in data:
+	if not can_race(data):
 		return ["This add-on cannot read the track JSON. Export the track again."]
 	var found := _find_level()
 	if found and found.is_inside_tree():
@@ -141,7 +143,7 @@ func start() -> bool:
 	for racer in racers:
 		tunings.append(racer.tuning.applied_to(course.tuning) if racer.tuning else null)
 	sim = SimRace.new(course, driven, racers.size() - driven, laps, skill, null, tunings)
-	_owed = 0.0
+	_pending_time = 0.0
 	_count = ceili(-time) + 1 if laps else 0
 	share = 1.0
 	is_over = false
@@ -152,18 +154,18 @@ func start() -> bool:
 	return true
 
 
-## Runs the steps that fall in so many seconds. Each physics tick calls it.
+## Advances the simulation by [param seconds]. Each physics tick calls it.
 func advance(seconds: float) -> void:
 	var running := sim
 	_scenery.space = get_viewport().find_world_3d().direct_space_state
-	_owed += seconds
+	_pending_time += seconds
 	# Without the allowance, rounding would give some ticks a step fewer and others a step more.
-	while _owed > STEP * 0.999:
-		_owed -= STEP
+	while _pending_time > STEP * 0.999:
+		_pending_time -= STEP
 		_step()
 		if sim != running:  # a signal's handler has started it again
 			return
-	share = clampf(_owed / STEP, 0.0, 1.0)
+	share = clampf(_pending_time / STEP, 0.0, 1.0)
 	for racer in racers:
 		racer.follow(share)
 
@@ -213,6 +215,11 @@ func document() -> Dictionary:
 static func read_track(json: JSON) -> Dictionary:
 	var is_track: bool = json and json.data is Dictionary and json.data.has_all(TRACK_KEYS)
 	return json.data if is_track else {}
+
+
+## Whether the contents of a track JSON are in the format that this add-on races on.
+static func can_race(data: Dictionary) -> bool:
+	return data.has_all(["format", "plans", "sketches"]) and data.format == TrackJson.FORMAT
 
 
 ## The seconds by which what is drawn trails the simulation.

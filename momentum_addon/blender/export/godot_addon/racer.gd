@@ -22,7 +22,8 @@ signal respawned
 signal strip_entered(strip_name: String)
 ## It came onto a pad to which the track's author gave a kind of their own.
 signal pad_entered(kind: String)
-## It has its pose for this physics tick. After a cut, it did not travel there.
+## It has its pose for this physics tick. [param is_cut] is true if it was put there, as by a
+## respawn.
 signal moved(is_cut: bool)
 
 enum Driver {
@@ -42,7 +43,7 @@ const Vec := preload("sim/base/vec.gd")
 const SCRAPE := 0.05  # m/s that a wall must take in a step to throw sparks
 
 @export var driver := Driver.PLAYER
-## Whose keys and gamepad drive it. The only player in a race has everyone's.
+## Which player's keys and gamepad drive it. A race's only player can use both sets.
 @export_range(1, 2) var player := 1
 ## The name in the standings. If it is empty, the race gives one.
 @export var display_name := ""
@@ -191,7 +192,7 @@ func follow(share: float) -> void:
 	moved.emit(is_cut)
 
 
-## Shows it [param fraction] of the way from the last tick but one to the last.
+## Shows it [param fraction] of the way from the previous tick's pose to the latest.
 func draw(fraction: float) -> void:
 	global_transform = _before.interpolate_with(_now, fraction)
 	if model:

@@ -20,7 +20,7 @@ func _init() -> void:
 	add_child(_shape)
 
 
-## Puts it somewhere at once. A kinematic body would fly there, and hit whatever it found.
+## Teleports it. As a kinematic body it would travel there, and hit whatever was in the way.
 func place(pose: Transform3D, size: Vector3) -> void:
 	_size = size
 	_stretch(Vector3.ZERO)

@@ -1,5 +1,5 @@
 extends RefCounted
-## A strength that the player chooses, such as the volume. It is saved, as one byte.
+## A percentage that the player chooses, such as the volume. It is saved as one byte.
 
 ## The name of each percentage.
 const CHOICES := {0: "Off", 10: "10%", 25: "25%", 50: "50%", 75: "75%", 100: "100%"}

@@ -9,7 +9,7 @@ const Vec := preload("sim/base/vec.gd")
 ## would test hundreds of triangles.
 const FIRST_REACH := 3.0
 
-## Where to ask. Without one, there is no scenery.
+## The physics space to query. Without one, there is no scenery.
 var space: PhysicsDirectSpaceState3D
 
 var _to_world: Transform3D

@@ -2,7 +2,7 @@ class_name MomentumSigns
 extends MeshInstance3D
 ## The signs of one kind on the deck, which warn of a hard corner or a gap.
 
-## Three for each triangle.
+## The corners of the signs' triangles, three for each.
 @export var corners := PackedVector3Array()
 @export var color := Color.WHITE
 

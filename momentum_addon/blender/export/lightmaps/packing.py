@@ -6,15 +6,15 @@ import numpy as np
 
 from ....common.arrays import Bools, Floats
 
-TEXEL = 0.25  # m that a lightmap's size is chosen for
+TEXEL = 0.25  # m per texel that a lightmap's size aims for
 GAP = 4  # texels between two rectangles; half of that lies along the border
 SMALLEST, LARGEST = 64, 2048  # texels along a lightmap, unless the gaps alone need more
-GAP_SHARE = 0.5  # of the square, at most
+GAP_SHARE = 0.5  # the largest share of the square that gaps may take
 
 
 class Packing(NamedTuple):
     corners: Floats  # of each rectangle, in UV units
-    is_turned: Bools  # by a quarter, so that it lies flat
+    is_turned: Bools  # whether each is turned by 90°, so that its long side is horizontal
     scale: float  # UV units in a meter
     size: int  # texels along the square
 

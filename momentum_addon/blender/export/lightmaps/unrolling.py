@@ -16,11 +16,12 @@ from ....track.layers.mesher.mesh import RoadMesh
 from ....track.layers.mesher.meshing import Detail, build_meshes
 from ....track.ribbon.chunks import Chunk
 from ...base.curve_data import column, indices
+from ...base.meshes import set_attribute
 from .packing import Packing, pack
 
 LODS = Detail.LOD0, Detail.LOD1, Detail.LOD2
 MOST_PIECES = 8  # along a chunk
-WORTH_A_CUT = 1.05  # times the scale without it
+WORTH_A_CUT = 1.05  # more cuts must raise the scale by this factor
 ON_CUT = 1e-3  # m within which a ring serves as a cut
 MAX_SCULPT = 2.0  # m that a vertex may be from its place, and the layout still suit it
 HELD = "momentum_unrolled", "momentum_normal"  # attributes of corners, while a mesh is cut
@@ -68,7 +69,8 @@ def _layout_of(chunk: Chunk) -> tuple[list[RoadMesh], _Atlas]:
 
 
 def _in_pieces(islands: Floats, lows: Floats, highs: Floats, cuts: Floats) -> _Atlas:
-    """`lows` and `highs` bound each island: across, up a cap, and along."""
+    """Packs the islands, cut at these distances. `lows` and `highs` bound each island: across the
+    road, up an end cap, and along the road."""
     starts = np.maximum(lows[:, 2:], np.append(-np.inf, cuts) - 2 * ON_CUT)
     stops = np.minimum(highs[:, 2:], np.append(cuts, np.inf) + 2 * ON_CUT)
     used = stops >= starts
@@ -97,8 +99,7 @@ def _cut(mesh: bpy.types.Mesh, flat: Floats, along: Floats, cuts: Floats) -> tup
     if "custom_normal" in mesh.attributes:
         mesh.attributes.remove(mesh.attributes["custom_normal"])
     for name, values in zip(HELD, (flat, normals), strict=True):
-        held = mesh.attributes.new(name, "FLOAT_VECTOR", "CORNER")
-        held.data.foreach_set("vector", values.astype(np.float32).ravel())
+        set_attribute(mesh.attributes.new(name, "FLOAT_VECTOR", "CORNER"), values)
     distances = np.zeros(len(mesh.vertices))
     distances[indices(mesh.loops, "vertex_index")] = along
     mesh.attributes.new("momentum_along", "FLOAT", "POINT").data.foreach_set("value", distances)

@@ -1,7 +1,7 @@
-"""The lightmap of any mesh.
+"""Unwraps any mesh for a lightmap.
 
-Neighboring faces that look along one axis form an island, which is seen from there. An island that
-is long, or that covers itself as a spiral does, is halved until it is neither.
+Neighboring faces that point along the same axis form an island, which is projected along that axis.
+An island that is too long, or that overlaps itself as a spiral does, is halved repeatedly.
 """
 
 from typing import NamedTuple
@@ -22,9 +22,9 @@ INSET = 0.01  # of a triangle; those that only touch do not overlap
 
 
 class _Faces(NamedTuple):
-    """Per face, but for the triangles and the last two."""
+    """A mesh's faces, as arrays."""
 
-    triangles: Ints  # of corners
+    triangles: Ints  # the three corners of each triangle
     owners: Ints  # the face of each triangle
     areas: Floats
     middles: Floats
@@ -33,7 +33,7 @@ class _Faces(NamedTuple):
 
 
 def unwrap(mesh: bpy.types.Mesh) -> tuple[Floats, int]:
-    """Returns the UVs of its corners, and the lightmap's size."""
+    """Returns the lightmap UVs of a mesh's corners, and the lightmap's size in texels."""
     vertices = indices(mesh.loops, "vertex_index")
     points = column(mesh.vertices, "co", 3)[vertices]
     faces, normals = _read(mesh, points, vertices)
@@ -65,7 +65,7 @@ def unwrap(mesh: bpy.types.Mesh) -> tuple[Floats, int]:
 
 
 def _read(mesh: bpy.types.Mesh, points: Floats, vertices: Ints) -> tuple[_Faces, Floats]:
-    """Also returns the faces' normals."""
+    """Returns a mesh's faces, and their normals."""
     counts = indices(mesh.polygons, "loop_total")
     of_corner, firsts = np.arange(len(counts)).repeat(counts), counts.cumsum() - counts
     triangles = indices(mesh.loop_triangles, "loops", 3)
@@ -127,13 +127,17 @@ def _laid_flat(faces: _Faces, islands: Ints, seen: Floats) -> tuple[Floats, Floa
 
 
 def _cover_themselves(faces: _Faces, islands: Ints, flat: Floats) -> Bools:
-    """Which islands do. One that does has a triangle that is folded over, or one under its own rim.
-    Blender finds those, given a fence along each rim, and each island on a floor of its own."""
+    """Whether each island overlaps itself.
+
+    One that does has a flipped triangle, or a triangle that the island's own rim passes over. To
+    find those with a BVH tree, each island is laid at its own height, and a fence is stood on its
+    rim.
+    """
     own = islands[faces.owners]
     a, b, c = flat[faces.triangles.T]
     areas = (b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]
     found = np.bincount(own, areas < -1e-9) > 0
-    # Fewer faces than this cannot wind round.
+    # An island of three faces or fewer cannot wind over itself.
     is_tried = (np.bincount(islands)[own] > 3) & (areas > 1e-9)
     triangles, own = faces.triangles[is_tried], own[is_tried]
     twins = faces.twins[triangles]

@@ -1,4 +1,4 @@
-"""Gives a mesh that goes out a lightmap, as its second UV map."""
+"""Gives an exported mesh a lightmap, as its second UV map."""
 
 import bpy
 import numpy as np
@@ -7,7 +7,7 @@ from ....common.arrays import Floats
 from ....common.findings import MomentumError
 from ....track.layers.mesher.meshing import Detail
 from ....track.ribbon.chunks import Chunk
-from ...base.curves import column
+from ...base.curve_data import column
 from .packing import SMALLEST
 from .unrolling import unroll
 from .unwrapping import unwrap
@@ -20,8 +20,8 @@ MOST_UV_MAPS = 8  # that Blender allows
 def add_lightmap(
     mesh: bpy.types.Mesh, road: Chunk | None = None, detail: Detail = Detail.LOD0
 ) -> None:
-    """The mesh is in meters. If it shows a chunk of the road, it may get a few more triangles, and
-    has the layout of that chunk's other LODs."""
+    """Adds a lightmap to a mesh that is in meters. A chunk of `road` gets the same layout at every
+    LOD, which may add a few triangles."""
     mesh[SIZE] = SMALLEST
     if not mesh.polygons:
         return
@@ -34,7 +34,8 @@ def add_lightmap(
 
 
 def _insert_second(mesh: bpy.types.Mesh, uvs: Floats) -> None:
-    """The maps after the first move down, and keep their names. A mesh without one gets two."""
+    """Inserts the lightmap as the second UV map. Later maps keep their names, and a mesh with no UV
+    map gets the lightmap as its first too."""
     maps = mesh.uv_layers
     if not maps:
         _add(mesh, "UVMap", uvs)

@@ -19,22 +19,25 @@ from ...sync import stored_layers
 from ...sync.modules import showing
 from ...sync.objects.inspection import is_worked_on
 from .. import as_seen
-from ..level import MOST_NAMES, LevelChunk, LevelModule
+from ..jobs import MOST_NAMES
+from ..level import LevelChunk, LevelModule
 from ..surfaces import Surfaces
 from . import modules
 
-LAYER_NUMBERS = 1000  # that each strip, and each module, has for its pieces
+LAYER_NUMBERS = 1000  # numbers reserved for the pieces of each strip and each module
 
 
 class ChunkReader:
-    """Reads chunks as they are seen, and notes what the levels that are built afresh will lack."""
+    """Reads chunks as the viewport shows them. It notes the user's changes that the coarser LODs
+    and the collision will lack, since those are built afresh."""
 
     def __init__(self, origin: Floats, surfaces: Surfaces) -> None:
         self._origin, self._surfaces = origin, surfaces
         self._names: set[str] = set()
-        self._layers: dict[str, Iterator[int]] = defaultdict(count)  # how many have each name
+        # Counts the layers of each kind.
+        self._layers: dict[str, Iterator[int]] = defaultdict(count)
         self._lacking: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self.objects: list[bpy.types.Object] = []  # that have been read
+        self.objects: list[bpy.types.Object] = []  # those that have been read
 
     def pieces(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> list[LevelChunk]:
         layer, pieces, names = level.layer, [], self._name_pieces(level)
@@ -73,8 +76,8 @@ class ChunkReader:
             self.objects += objects
         return found
 
-    def pass_over(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> None:
-        """Notes what the user did to the scene's own objects of a coarser level."""
+    def note_losses(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> None:
+        """Notes the user's changes to the objects of a coarser LOD, which are not exported."""
         for _, obj, _, additions in self._read(level, chunks):
             for addition in additions:
                 self._lacking[level.label, addition].append(obj.name)
@@ -86,8 +89,9 @@ class ChunkReader:
         ]
 
     def _name_pieces(self, level: stored_layers.LayerObjects) -> dict[bpy.types.Object, str]:
-        """A piece takes the number of its object, which stays with its stretch through edits.
-        Counting along the road would rename all that follow a new piece."""
+        """The exported name of each of a layer's objects. It has the object's own number, which
+        stays with its stretch through edits; counting along the road would rename all that follow a
+        new piece."""
         kind, names = level.layer.name, {}
         first = LAYER_NUMBERS * next(self._layers[kind])
         for obj in sorted(level.objects(), key=lambda obj: obj.name_full):
@@ -109,7 +113,8 @@ class ChunkReader:
 
 
 def _number_of(obj: bpy.types.Object) -> int:
-    """One that the user has renamed gets a high number, which depends on its name alone."""
+    """The number at the end of an object's name. A renamed object gets a high number from a hash of
+    its name."""
     if found := re.search(r"\.([0-9]{3,9})$", obj.name):
         return int(found[1])
     return LAYER_NUMBERS // 2 + crc32(obj.name.encode(errors="replace")) % (LAYER_NUMBERS // 2)

@@ -1,4 +1,4 @@
-"""Gathers everything about one track that goes out."""
+"""Gathers all that is exported of one track."""
 
 import bpy
 from mathutils import Vector
@@ -16,12 +16,14 @@ from ...course.keys import lap_keys
 from ...course.notes import read_notes
 from ...course.scenery import solid_objects, solid_triangles
 from ...drive.setups import read_setup
+from ...props import originals
 from ...props.reading import is_body
 from ...sync import marker_lists, stored_layers, tracks
 from ...sync.objects.joins import separated_from
 from ...sync.ownership import is_present
 from .. import as_seen, missing
-from ..level import MOST_NAMES, Level
+from ..jobs import MOST_NAMES
+from ..level import Level
 from ..surfaces import Surfaces
 from . import props, selection
 from .chunks import ChunkReader
@@ -32,6 +34,7 @@ from .placed import ON_CHUNK, PROP, SCENERY, SEPARATED, TERRAIN, PlacedReader
 def read_level(scene: bpy.types.Scene, curve: bpy.types.Object, surfaces: Surfaces) -> Level:
     """Gathers a track for export. It rebuilds the track and changes its materials, so the file
     must not be saved afterward."""
+    originals.show_again(scene)  # the props that a bake hid go out as they did before it
     bodies = filter(is_body, scene.objects)
     missing.require_present(missing.shaping(curve, [scene.momentum.scenery, *bodies]))
     if curve.override_library:
@@ -61,9 +64,9 @@ def _read(
     hidden = as_seen.hidden(scene, (obj for level in shown for obj in level.objects()))
     as_seen.reveal(scene, (obj for level in of_meshes for obj in level.objects()))
     tracks.read_as_shown(curve)  # again, now that the modifiers of hidden chunks count
-    unheard = ChunkReader(origin, surfaces)  # a hidden road still names the collision's pieces
+    unreported = ChunkReader(origin, surfaces)  # a hidden road still names the collision's pieces
     seen = {
-        level.layer: (unheard if level.layer in left_out else reader).pieces(
+        level.layer: (unreported if level.layer in left_out else reader).pieces(
             level, level.layer.stretches(track, chunks)
         )
         for level in of_meshes
@@ -71,7 +74,7 @@ def _read(
     }
     for level in of_meshes:
         if level.detail is not Detail.LOD0 and level.layer not in left_out and level.objects():
-            reader.pass_over(level, level.layer.stretches(track, chunks))
+            reader.note_losses(level, level.layer.stretches(track, chunks))
     road = seen[levels[0].layer]
     if not road:
         raise MomentumError("The track has no road: all of it is a gap")
@@ -106,7 +109,7 @@ def _read(
             "triangles": sum(len(mesh.loop_triangles) for mesh in finest),
             "max_error": round(stats.max_error, 6),
         },
-        warnings=_about_hidden(hidden) + reader.warnings() + lacking + placed.warnings,
+        warnings=_hidden_warnings(hidden) + reader.warnings() + lacking + placed.warnings,
         left_behind=left_behind | placed.left_behind,
         notes=read_notes(scene, curve, track),
         look=read_look(scene, track, origin, surfaces),
@@ -137,6 +140,6 @@ def _belongings(
     return kinds
 
 
-def _about_hidden(objects: list[bpy.types.Object]) -> list[str]:
+def _hidden_warnings(objects: list[bpy.types.Object]) -> list[str]:
     names = some_of([obj.name for obj in objects], MOST_NAMES)
     return [f"Exported although hidden in the viewport or in renders: {names}"] * bool(objects)

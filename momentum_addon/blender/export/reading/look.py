@@ -26,8 +26,8 @@ def read_look(
 def _parts_of(
     scene: bpy.types.Scene, body: bpy.types.Object
 ) -> list[tuple[bpy.types.Mesh, Matrix]]:
-    """The meshes that a drive would show. Their materials are still the scene's, since a fault in
-    one matters only to a game."""
+    """The meshes of the user's car body, with their matrices. Their materials are not checked yet,
+    since a fault in one matters only to the `game` target."""
     empty = bpy.data.objects.new("Body", None)
     scene.collection.objects.link(empty)
     show_body(empty, body)

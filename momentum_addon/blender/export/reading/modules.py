@@ -1,4 +1,5 @@
-"""A module's meshes as they go out. The same nodes bend its coarser levels as in the scene."""
+"""Makes a module's meshes for export. The nodes that bend it in the scene also bend its coarser
+LODs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,14 +16,14 @@ from ....track.layers.mesher.meshing import LOD_STEP, Detail
 from ....track.layers.modules.layer import Module
 from ...base import compat, units
 from ...base.curve_data import column
-from ...base.meshes import set_attribute
+from ...base.meshes import loose_parts, set_attribute
 from ...sync.modules import cutting, kits, models, nodes, sources
 from ...sync.modules.sources import Source, SourceModel
 from .. import as_seen
 from ..surfaces import Surfaces
 
-# For a variant with no level of the user's: the creases that are flattened, and the size in meters
-# of the loose parts that are left out.
+# By LOD, for a model whose author made none: the largest crease that is flattened, and the size in
+# meters below which loose parts are dropped.
 SIMPLIFIED = {1: (radians(5), 0.2), 2: (radians(15), 0.7)}
 KEPT_NORMAL, AT_REST = "momentum_kept_normal", "momentum_at_rest"
 
@@ -30,7 +31,8 @@ KEPT_NORMAL, AT_REST = "momentum_kept_normal", "momentum_at_rest"
 def meshes_of(
     objects: Sequence[bpy.types.Object], origin: Floats, surfaces: Surfaces
 ) -> list[bpy.types.Mesh]:
-    """What a module's objects show, in meters about `origin`. The file must not be saved after."""
+    """The meshes that a module's objects show, in meters about `origin`. It changes the module's
+    kit, so the file must not be saved afterward."""
     for kit in filter(None, {nodes.kit_of(obj) for obj in objects}):
         _carry_normals(kit.data)
     as_seen.reveal(bpy.context.scene, objects)
@@ -45,7 +47,8 @@ def meshes_of(
 def coarser_meshes(
     track: Track, layer: Module, source: Source, detail: Detail, origin: Floats, surfaces: Surfaces
 ) -> list[bpy.types.Mesh]:
-    """One for each of the layer's stretches. The collision is made from the first coarser level."""
+    """A mesh for each of a module's stretches, at a coarser LOD. Collision is made from LOD1's
+    models."""
     is_collision = detail is Detail.COLLISION
     found = [_coarser(model, source, 1 if is_collision else detail) for model in source.models]
     settings = track.settings
@@ -68,7 +71,8 @@ def coarser_meshes(
 
 
 def _coarser(model: SourceModel, source: Source, level: int) -> SourceModel:
-    """It takes the place of the variant, and so keeps its length and its width."""
+    """A model's coarser version: the author's own, or else a simplified one. It keeps the model's
+    length and width, so that its copies lie in the same places."""
     own = next(filter(None, (sources.coarser(model.root, n) for n in range(level, 0, -1))), None)
     if own:
         parts = models.parts_of(own, sources.family_of(own), model.is_flipped)
@@ -83,7 +87,8 @@ def _coarser(model: SourceModel, source: Source, level: int) -> SourceModel:
 
 
 def _simplified(model: SourceModel, source: Source, angle: float, least: float) -> bpy.types.Object:
-    """The vertices at its ends stay, so that it meets any other level without a crack."""
+    """A new object with a model's mesh simplified. The vertices at its ends stay, so that it meets
+    any other LOD without a crack."""
     materials = source.materials
     mesh = cutting.whole(model, materials, Matrix(), kits.main_maps(source.models[0])[0])
 
@@ -92,7 +97,7 @@ def _simplified(model: SourceModel, source: Source, angle: float, least: float) 
 
     small = [
         vertex
-        for part in _loose_parts(mesh)
+        for part in loose_parts(mesh)
         if np.ptp([vertex.co for vertex in part], axis=0).max() < least and all(map(is_inner, part))
         for vertex in part
     ]
@@ -116,22 +121,8 @@ def _simplified(model: SourceModel, source: Source, angle: float, least: float) 
     return obj
 
 
-def _loose_parts(mesh: bmesh.types.BMesh) -> list[list[bmesh.types.BMVert]]:
-    parts, seen = [], set()
-    for first in mesh.verts:
-        if first not in seen:
-            seen.add(first)
-            part = [first]
-            for vertex in part:
-                others = {edge.other_vert(vertex) for edge in vertex.link_edges} - seen
-                seen |= others
-                part += others
-            parts.append(part)
-    return parts
-
-
 def _carry_normals(kit: bpy.types.Mesh) -> None:
-    """Where nodes drop custom normals, they are taken through as attributes."""
+    """Stores a kit's custom normals as attributes, in versions of Blender whose nodes drop them."""
     if not compat.JOINS_CUSTOM_NORMALS and nodes.NORMAL in kit.attributes:
         kit.attributes[nodes.NORMAL].name = KEPT_NORMAL
         positions = column(kit.vertices, "co", 3)
@@ -140,7 +131,8 @@ def _carry_normals(kit: bpy.types.Mesh) -> None:
 
 
 def _restore_normals(mesh: bpy.types.Mesh) -> None:
-    """Sets them while the copies are straight, so that they bend with their faces."""
+    """Restores the normals that `_carry_normals` stored. They are set while the copies are
+    straight, so that they bend with their faces."""
     if AT_REST in mesh.attributes:
         bent = column(mesh.vertices, "co", 3)
         mesh.vertices.foreach_set("co", column(mesh.attributes[AT_REST].data, "vector", 3).ravel())

@@ -31,7 +31,7 @@ TERRAIN, SCENERY, PROP = "Terrain", "Scenery", "Prop"
 MAX_COPIES = 100_000  # each takes an exporter some 40 kB
 MANY = 8  # instances in one object; fewer are not worth drawing together
 TOO_MANY = f"over {MAX_COPIES:,} objects, the limit for an export"
-OURS = {MADE_AS, ownership.GENERATED, ownership.SOLID, set_aside.NEW}  # of custom properties
+OURS = {MADE_AS, ownership.GENERATED, ownership.SOLID, set_aside.NEW}  # Momentum's own properties
 
 
 class Shown(NamedTuple):
@@ -40,8 +40,8 @@ class Shown(NamedTuple):
 
 
 class PlacedReader:
-    """`kinds` has the objects to read. The `optional` ones are left behind with a warning if they
-    cannot go out, where any other fails the track."""
+    """Reads the objects in `kinds`. If an `optional` one cannot be exported, it is left behind with
+    a warning; any other fails the track."""
 
     def __init__(
         self,
@@ -97,7 +97,8 @@ class PlacedReader:
             self.placed += self.placed_by[obj]
 
     def _keep_to_limit(self) -> None:
-        """Leaves out the optional objects that show most, until the rest fit."""
+        """Leaves out the optional objects with the most instances, until the rest are within the
+        limit."""
         counts = Counter(
             owner
             for instance in bpy.context.evaluated_depsgraph_get().object_instances
@@ -135,7 +136,8 @@ class PlacedReader:
         return shown, lamps
 
     def _owner_of(self, instance: bpy.types.DepsgraphObjectInstance) -> bpy.types.Object | None:
-        """None unless it is a mesh or a lamp that goes out."""
+        """The scene object that an instance belongs to, or None unless it is a mesh or a lamp to
+        export."""
         obj = instance.object
         owner = (instance.parent if instance.is_instance else obj).original
         kind = self._kinds.get(owner)
@@ -144,7 +146,8 @@ class PlacedReader:
         return owner if obj.type == "LIGHT" or (obj.type == "MESH" and obj.data.polygons) else None
 
     def _shown(self, instance: bpy.types.DepsgraphObjectInstance, is_in_meters: bool) -> Shown:
-        """Copies share a mesh."""
+        """An instance's mesh and matrix, in meters. Instances of one mesh share the result's
+        mesh."""
         obj = instance.object
         matrix = units.placement_in_meters(instance.matrix_world, is_in_meters)
         baked = to_bake(matrix)
@@ -165,8 +168,8 @@ class PlacedReader:
 
 
 def to_bake(matrix: Matrix) -> Matrix | None:
-    """What must go into a mesh. A node cannot hold a shear, and Godot lights a two-sided material
-    from behind if its node is mirrored."""
+    """The part of a matrix that must be applied to the mesh, if any. A node cannot hold a shear,
+    and Godot lights a two-sided material from behind if its node is mirrored."""
     shear = _shear_of(matrix)
     if matrix.is_negative:
         return (Matrix.Scale(-1, 4, (1, 0, 0)) @ (shear or Matrix())).freeze()
@@ -183,8 +186,8 @@ def _shear_of(matrix: Matrix) -> Matrix | None:
 
 
 def _is_in_meters(obj: bpy.types.Object) -> bool:
-    """Whether it was modeled in meters and scaled to suit the scene's unit, as markers and
-    ready-made props are. Taking it so leaves its node a scale near 1."""
+    """Whether an object was modeled in meters and scaled to suit the scene's unit, as markers and
+    ready-made props are. Its mesh is then exported as it is, and its node has a scale near 1."""
     scale = max(abs(obj.matrix_world.determinant()) ** (1 / 3), TINY)
     is_scaled = abs(log(units.to_meters(scale))) < abs(log(scale))
     return is_scaled or marker_lists.kind_of(obj) != "NONE"

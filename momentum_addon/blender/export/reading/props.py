@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import bpy
 
-from ...props import originals, reading
+from ...props import reading
 from ...sync import marker_lists, ownership, tracks
 from .. import as_seen
 from ..level import LevelProp
@@ -12,19 +12,17 @@ from .placed import PlacedReader, users_properties
 
 
 def shown_by_props(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[bpy.types.Object]]:
-    """Each prop, with those of itself and its descendants that go out.
+    """Maps each prop to the objects that are exported for it, from itself and its descendants.
 
-    As in a drive, what moves is shown even if it is hidden, which a bake may have done. A hidden
-    trigger or fixed prop acts unseen, and the hidden child of a shown prop is only a helper.
+    As in a drive, a prop that moves is shown even if it is hidden. A hidden trigger or fixed prop
+    acts without being seen, and the hidden child of a visible prop is left out.
     """
     props = [obj for obj in scene.objects if reading.kind_of(obj) != "NONE"]
     members = set(scene.objects) if props else set()
     families = {obj: list(_family(obj, members)) for obj in sorted(props, key=_name)}
     hidden = set(as_seen.hidden(scene, (obj for family in families.values() for obj in family)))
     return {
-        prop: [o for o in family if not originals.is_helper(o, prop)]
-        if prop in hidden and _moves(prop)
-        else [o for o in family if o not in hidden]
+        prop: family if prop in hidden and _moves(prop) else [o for o in family if o not in hidden]
         for prop, family in families.items()
     }
 
@@ -32,7 +30,8 @@ def shown_by_props(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[bpy.ty
 def read_props(
     shown: Mapping[bpy.types.Object, list[bpy.types.Object]], placed: PlacedReader
 ) -> list[LevelProp]:
-    """Takes what `shown_by_props` gave, and the reader that has read those objects."""
+    """The level's props, from the result of `shown_by_props` and the reader that read its
+    objects."""
     return [
         LevelProp(
             prop.name_full,
@@ -55,7 +54,8 @@ def _moves(prop: bpy.types.Object) -> bool:
 
 
 def _family(obj: bpy.types.Object, members: set[bpy.types.Object]) -> Iterator[bpy.types.Object]:
-    """It ends at whatever has a part of its own to play."""
+    """An object and its descendants, stopping at any other prop, marker, track or generated
+    object."""
     yield obj
     for child in sorted(members.intersection(obj.children), key=_name):
         is_plain = reading.kind_of(child) == marker_lists.kind_of(child) == "NONE"

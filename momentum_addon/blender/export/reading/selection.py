@@ -12,7 +12,7 @@ from ...sync import marker_lists, ownership, stored_layers, tracks
 from ...world.transforms.belongings import sources_of
 from .. import as_seen
 
-# Reasons for staying behind.
+# The reasons why an object is left behind.
 STAGE = "drawn only by the game target"
 OTHER_TRACK = "part of another track"
 OUT_OF_RANGE = "out of the hook's range"
@@ -28,8 +28,8 @@ ANIMATION = "animation, with the current frame in its place"
 def select(
     scene: bpy.types.Scene, curve: bpy.types.Object, taken: Collection[bpy.types.Object]
 ) -> tuple[list[bpy.types.Object], dict[str, list[str]]]:
-    """Of the objects that are not `taken` by the track, gives those that go out, and the names of
-    the others by their reason. What cars hit goes out whatever else it is, to be seen."""
+    """Sorts the objects that are not `taken` by the track. Returns those to export as scenery, and
+    the names of the rest by the reason. Solid scenery is exported even if it has another role."""
     own = {curve, *stored_layers.generated_objects(curve), *taken}
     objects = sorted(set(scene.objects) - own, key=lambda obj: obj.name_full)
     solid, hidden = solid_objects(scene), set(as_seen.hidden(scene, objects))
@@ -38,7 +38,7 @@ def select(
     for obj in objects:
         is_solid = obj in solid and obj.visible_get()
         if obj in roles and not is_solid:
-            if obj not in hidden and not ownership.is_generated(obj):  # nobody expects those
+            if obj not in hidden and not ownership.is_generated(obj):  # nobody will miss those
                 staying[roles[obj]].append(obj.name)
         elif obj in hidden or not (obj.visible_camera or obj.type == "LIGHT"):
             staying[STAND_IN if is_solid else HIDDEN].append(obj.name)
@@ -50,7 +50,8 @@ def select(
 
 
 def is_animated(obj: bpy.types.Object) -> bool:
-    """Whether keys or the frame number change it, what carries it, or what it shows."""
+    """Whether keyframes or the frame number affect an object, its data, or anything that moves
+    it."""
     family = [obj, *(obj.instance_collection.all_objects if obj.instance_collection else ())]
     for own in family:
         links = (*own.constraints, *own.modifiers)

@@ -16,16 +16,17 @@ MAKERS = {"reverse": reverse, "mirror": mirror_scene}
 
 
 def make_variant(scene: bpy.types.Scene, curve: bpy.types.Object, variant: str) -> list[str]:
-    """Returns warnings."""
-    _set_free(scene)
+    """Reverses or mirrors a track in place. Returns warnings."""
+    _make_movable(scene)
     if curve.data.users > 1:
         curve.data = curve.data.copy()
     curve.data.animation_data_clear()
     return MAKERS[variant](scene, curve)
 
 
-def _set_free(scene: bpy.types.Scene) -> None:
-    """Lets every object be moved from where it stands: a level has no links and no animation."""
+def _make_movable(scene: bpy.types.Scene) -> None:
+    """Makes every object local, and removes its constraints and animation, so that it can be
+    moved."""
     if any(tracks.is_linked(obj) or (obj.data and obj.data.library) for obj in scene.objects):
         bpy.ops.object.make_local(type="ALL")
     guided = (obj for obj in scene.objects if obj.constraints and kind_of(obj) != "SPRING")
@@ -37,7 +38,8 @@ def _set_free(scene: bpy.types.Scene) -> None:
 
 
 def checked(scene: bpy.types.Scene, curve: bpy.types.Object, course: TrackCourse) -> list[str]:
-    """The warnings of a check, as far as the bot's lap. It refuses a track that has an error."""
+    """Checks a track, without the modeled drivers. Returns the warnings, and raises `MomentumError`
+    if there is an error."""
     add_what_checks_read(course, scene, curve)
     findings = check_course(course, curve.momentum.check.limits()).findings
     if errors := [finding.message for finding in findings if finding.severity == "error"]:

@@ -34,7 +34,7 @@ class Code(NamedTuple):
     text: str
     type: ValueType
     binding: int = Binding.WHOLE
-    is_loose: bool = False  # GDScript has not made it that type, so a float may be a whole number
+    is_loose: bool = False  # at run time, GDScript may hold this float as an int
 
     @property
     def is_float(self) -> bool:
@@ -45,7 +45,7 @@ class Code(NamedTuple):
 
     @property
     def number(self) -> "Code":
-        """GDScript does no arithmetic on a bool."""
+        """This code as a number. A bool is converted, since GDScript does no arithmetic on one."""
         if self.type.kind == "bool":
             return Code(f"int({self.text})", INT)
         if self.type.kind not in (*NUMBERS, "enum", "Any"):
@@ -59,7 +59,8 @@ def identifier(name: str) -> str:
 
 
 class ScriptNames:
-    """Names what one script refers to, and collects the constants that this takes at its top."""
+    """Gives the names by which one script refers to others, and collects the constants that must be
+    declared for them at its top."""
 
     def __init__(self, module: SourceModule) -> None:
         self.module = module
@@ -67,7 +68,7 @@ class ScriptNames:
         self.borrowed: dict[str, str] = {}  # what each of the other scripts' names stands for
 
     def script(self, module: SourceModule | None) -> str:
-        """None is the runtime."""
+        """The alias of a module's script, or of `python.gd` for None."""
         alias, path = (module.alias, module.path) if module else ("Python", RUNTIME)
         path = relpath(path, dirname(self.module.path) or ".")
         while self.scripts.setdefault(alias, path) != path:
@@ -78,7 +79,8 @@ class ScriptNames:
         return self._borrow(found.module, PREFIX + found.name)
 
     def of_constant(self, found: Symbol, is_fixed: bool) -> str:
-        """`is_fixed` if GDScript can work it out as it compiles."""
+        """The name for a constant. `is_fixed` says that GDScript can evaluate it at compile
+        time."""
         name = identifier(found.name)
         if is_fixed and self.module.names.get(found.name) is found:
             return self._borrow(found.module, name)

@@ -12,7 +12,7 @@ from .value_types import NONE
 
 
 def module_text(module: SourceModule) -> str:
-    """The modules that it imports have been translated."""
+    """Translates a module to GDScript. The modules that it imports must be translated first."""
     classes = [own for own in module.own if isinstance(own, SourceClass)]
     members = [*module.own, *(member for own in classes for member in own.members.values())]
     bodies = {own: lowered(own) for own in members if isinstance(own, SourceFunction)}
@@ -57,7 +57,7 @@ class Declarations:
                     self._function(own)
                 elif isinstance(own, SourceClass):
                     self._class(own)
-                elif own.is_alias:  # GDScript has none
+                elif own.is_alias:  # GDScript has no type aliases
                     self._module.type_of(own.value, own.node)
                     self._text.add(f"# {ast.unparse(own.node)}")
                 else:
@@ -66,7 +66,7 @@ class Declarations:
                     )
 
     def _typed(self, symbol: Symbol) -> str:
-        """Its name and its type, and its value if it has one."""
+        """A symbol's declaration: its name, its type, and its value if it has one."""
         text = f"{identifier(symbol.name)}: {self._names.of_type(type_of(symbol))}"
         return f"{text} = {self._value(symbol)}" if symbol.value else text
 
@@ -76,7 +76,7 @@ class Declarations:
 
     def _class(self, own: SourceClass) -> None:
         text, name = self._text, PREFIX + own.name
-        if own.form == "protocol":  # GDScript has none, so any object may stand for it
+        if own.form == "protocol":  # GDScript has no protocols
             text.comment(dedent(ast.get_source_segment(self._module.text, own.node) or ""), "#")
             return
         text.comment(ast.get_docstring(own.node))
@@ -94,7 +94,7 @@ class Declarations:
             for member in own.attributes:
                 self._attribute(own, member)
             if own.form == "record" or (_overridden(own) and "__init__" not in own.members):
-                self._maker(own)
+                self._constructor(own)
             for method in list(own.members.values()):
                 if isinstance(method, SourceFunction):
                     text.gap()
@@ -104,13 +104,13 @@ class Declarations:
     def _attribute(self, owner: SourceClass, own: Symbol) -> None:
         if own in _overridden(owner):
             return
-        # The comments of one that a method assigns stay in that method.
+        # If a method declares the attribute, its comments stay in that method.
         at = own.node if own.node in owner.node.body else ast.Pass()
         with self._script.translating(at):
             self._text.add(f"var {self._typed(own)}")
 
-    def _maker(self, own: SourceClass) -> None:
-        """An `_init` for a class that has none in Python."""
+    def _constructor(self, own: SourceClass) -> None:
+        """Writes an `_init` for a class that has no `__init__` in Python."""
         self._text.gap()
         names = [identifier(each.name) for each in own.parameters]
         with self._text.indented(
@@ -123,7 +123,8 @@ class Declarations:
                 self._text.add(f"self.{name} = {name}")
 
     def _override(self, owner: SourceClass) -> None:
-        """GDScript cannot declare an attribute again, so a class sets those that it changes."""
+        """Assigns the inherited attributes that a class overrides, since GDScript cannot declare
+        them again."""
         for own in _overridden(owner):
             if (
                 owner.base

@@ -24,7 +24,7 @@ def type_of(symbol: Symbol) -> ValueType:
 
 
 def is_fixed(constant: Symbol) -> bool:
-    """Whether GDScript can work it out as it compiles."""
+    """Whether GDScript can evaluate a constant at compile time."""
     assert constant.value
     for node in ast.walk(constant.value):
         found = constant.module.resolve(node) if isinstance(node, ast.Name) else None
@@ -39,7 +39,7 @@ class Expressions:
     def __init__(
         self, names: ScriptNames, module: SourceModule, function: SourceFunction | None = None
     ) -> None:
-        """They stand in `module`, and go into the script that `names` is for."""
+        """Translates expressions from `module`, for the script that `names` belongs to."""
         self._names, self._module, self._function = names, module, function
         self._variables = function.variables if function else {}
 
@@ -66,7 +66,7 @@ class Expressions:
             case ast.UnaryOp(ast.Not(), operand):
                 return Code(f"not {self.test(operand).operand(Binding.SUM)}", BOOL, Binding.NOT)
             case ast.UnaryOp(ast.USub(), ast.Constant(0.0)):
-                raise TypeError("GDScript would take it for each 0.0 of the function")
+                raise TypeError("GDScript confuses -0.0 with each 0.0 in the same function")
             case ast.UnaryOp(ast.USub(), operand):
                 number = self.of(operand).number
                 return number._replace(text=f"-{number.operand()}", binding=Binding.SIGN)
@@ -85,7 +85,8 @@ class Expressions:
         raise TypeError("it is not in the subset")
 
     def test(self, node: ast.expr) -> Code:
-        """Where only its truth matters."""
+        """Translates an expression of which only the truth matters, such as the condition of an
+        `if`."""
         if not isinstance(node, ast.BoolOp):
             return self.of(node)
         word, binding = ("or", Binding.OR) if isinstance(node.op, ast.Or) else ("and", Binding.AND)
@@ -158,12 +159,13 @@ class Expressions:
         return Code(f"{{{', '.join(members)}}}", ValueType("dict"))
 
     def _short_circuit(self, node: ast.BoolOp) -> Code:
-        """Python gives one of the values, where GDScript gives true or false."""
+        """Translates `and` or `or`. Python gives one of the operands, where GDScript would give a
+        bool."""
         *others, result = values = [self.of(value) for value in node.values]
         if all(value.type == BOOL for value in values):
             return self.test(node)
         if BOOL in (value.type for value in values) or any(map(has_call, node.values[:-1])):
-            raise TypeError("put bool() round it, or give its parts names")
+            raise TypeError("put bool() around it, or give its parts names")
         for value in reversed(others):
             if isinstance(node.op, ast.Or):
                 result = _choice(value, value, result)
@@ -181,7 +183,7 @@ class Expressions:
                     pattern += "%s"
                     values.append(self.of(value).text)
                 case _:
-                    raise TypeError("a format is not in the subset")
+                    raise TypeError("a format specifier is not in the subset")
         text = f"{json.dumps(pattern, ensure_ascii=False)} % [{', '.join(values)}]"
         return Code(text, STR, Binding.PRODUCT)
 
@@ -228,7 +230,8 @@ class Expressions:
         return library.called(name, function.result, *self._arguments(function.parameters, node))
 
     def _arguments(self, parameters: list[Symbol], node: ast.Call) -> list[Code]:
-        """GDScript has no keywords, so a parameter that is passed over gets its default."""
+        """A call's arguments in order. GDScript has no keyword arguments, so a skipped parameter is
+        given its default."""
         names = [parameter.name for parameter in parameters]
         given = dict(zip(names, node.args, strict=False))
         given |= {str(keyword.arg): keyword.value for keyword in node.keywords}

@@ -9,7 +9,7 @@ from .value_types import ANY, BOOL, FLOAT, INT, STR, ValueType, joined, list_of
 CONSTANTS = {"inf": "INF", "pi": "PI", "tau": "TAU"}
 SEQUENCES = ("list", "tuple")
 SAME = ("acos", "asin", "atan", "atan2", "cos", "exp", "log", "sin", "sqrt", "tan")
-# Of numbers. Each has its name in GDScript, and its result.
+# Functions of numbers, each with its name in GDScript and the type of its result.
 FUNCTIONS = {name: (name, FLOAT) for name in SAME} | {
     "ceil": ("ceili", INT),
     "floor": ("floori", INT),
@@ -33,7 +33,7 @@ def called(name: str, type: ValueType, *arguments: Code) -> Code:
 
 
 def taken_from(items: Code, text: str) -> Code:
-    """An item of a list, or a sum of them."""
+    """Code that has the type of a list's items, such as one item or their sum."""
     return Code(text, item_type(items), is_loose=True)
 
 
@@ -107,7 +107,7 @@ def comparison(operator: ast.cmpop, left: Code, right: Code) -> Code:
 
 
 def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
-    """A built-in one, or one of `math` or `bisect`."""
+    """Translates a call of a built-in function, or of one from `math` or `bisect`."""
 
     def runtime(own: str, type: ValueType) -> Code:
         return called(f"{names.script(None)}.{own}", type, *arguments)
@@ -154,7 +154,7 @@ def function(name: str, arguments: list[Code], names: ScriptNames) -> Code:
 
 
 def method(whole: Code, name: str, arguments: list[Code]) -> Code:
-    """One of a list, a string or a JSON object."""
+    """Translates a call of a method of a list, a string or a JSON object."""
     match whole.type.kind, name, len(arguments):
         case ("list", "append", 1) | ("list", "insert", 2) | ("list", "clear", 0):
             own, result = name, ValueType("None")

@@ -77,7 +77,8 @@ class SourceClass:
 
     @cached_property
     def form(self) -> str:
-        """record (a NamedTuple or a dataclass), enum, protocol or class."""
+        """The kind of class: "record" (a NamedTuple or a dataclass), "enum", "protocol" or
+        "class"."""
         marks = {
             ast.unparse(m).partition("(")[0] for m in self.node.bases + self.node.decorator_list
         }
@@ -104,10 +105,10 @@ class SourceClass:
 
     @property
     def parameters(self) -> list[Symbol]:
-        """Those with which one is made."""
-        maker = self.find("__init__")
-        if isinstance(maker, SourceFunction):
-            return maker.parameters
+        """The parameters of the class's constructor."""
+        constructor = self.find("__init__")
+        if isinstance(constructor, SourceFunction):
+            return constructor.parameters
         return self.attributes if self.form == "record" else []
 
     def find(self, name: str) -> Symbol | SourceFunction | None:
@@ -133,8 +134,8 @@ class SourceModule:
         return OutsideSubset(f"{self.file}:{line}: cannot translate {what}")
 
     def imports(self) -> Iterator[tuple[ast.stmt, ast.alias, str, str]]:
-        """Each name that it imports from the program, with the path of the module that would
-        define it, and of the one that it would be."""
+        """Yields each relative import: its statement, its name, the path of the module that would
+        define that name, and the path that it would have if it were a module itself."""
         for node in self.tree.body:
             if isinstance(node, ast.ImportFrom) and node.level:
                 steps = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
@@ -143,7 +144,7 @@ class SourceModule:
                     yield node, name, f"{path}.gd", normpath(f"{path}/{name.name}.gd")
 
     def read(self, modules: dict[str, "SourceModule"]) -> None:
-        """Those that it imports have been read."""
+        """Collects the module's names. The modules that it imports must be read first."""
         for node, name, source, whole in self.imports():
             found = (
                 modules[source].names.get(name.name) if source in modules else modules.get(whole)
@@ -228,7 +229,7 @@ def without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
 
 
 def read_program(folder: Path) -> list[SourceModule]:
-    """Every module but the packages' own, each after those that it imports."""
+    """Reads every module except `__init__.py` files, each after those that it imports."""
     classes: dict[str, SourceClass] = {}
     files = (file for file in sorted(folder.rglob("*.py")) if file.stem != "__init__")
     modules = {module.path: module for module in (SourceModule(f, folder, classes) for f in files)}

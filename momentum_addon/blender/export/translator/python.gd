@@ -17,7 +17,7 @@ static func copysign(size: float, signed: float) -> float:
 	return -absf(size) if signed < 0.0 or 1.0 / signed < 0.0 else absf(size)  # -0.0 counts
 
 
-## A half goes to the even neighbor.
+## Rounds as Python does: a half goes to the even neighbor.
 static func nearest(value: float) -> int:
 	return 2 * roundi(value / 2.0) if absf(fmod(value, 1.0)) == 0.5 else roundi(value)
 
@@ -46,7 +46,7 @@ static func repeated(values: Array, times: int) -> Array:
 	return all
 
 
-## Godot's own reports an error if the start is past the end.
+## Slices as Python does. Godot's own slice reports an error if the start is past the end.
 static func slice(values: Array, start: int, stop: int) -> Array:
 	return values.slice(start, stop) if _place(values, start) < _place(values, stop) else []
 

@@ -26,7 +26,8 @@ def declarations(body: Block, names: set[str]) -> set[ast.stmt]:
         )
 
     def within(block: Block, name: str) -> list[ast.stmt] | None:
-        """None if it may be read there before it is assigned."""
+        """The statements that can declare a variable inside a block, or None if it may be read
+        there before it is assigned."""
         users = [statement for statement in block if name in uses(statement)]
         if users and starts(users[0], name):
             return users[:1]
@@ -45,7 +46,8 @@ def declarations(body: Block, names: set[str]) -> set[ast.stmt]:
         return found
 
     def nearest(block: Block, name: str) -> list[ast.stmt]:
-        """Never inside a loop, round which a value may be carried."""
+        """The statements that declare a variable as late as possible. A bare declaration is never
+        put in a loop, since the value may be carried from one turn to the next."""
         if (found := within(block, name)) is not None:
             return found
         first, *others = (statement for statement in block if name in uses(statement))

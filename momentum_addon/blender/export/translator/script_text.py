@@ -15,7 +15,7 @@ BREAKS = re.compile(r'"(?:\\.|[^"\\])*"|[][()]|, | (?=(?:and|or|if|else|[-+]) )'
 
 @cache
 def _comments(source: str) -> dict[int, tuple[str, bool]]:
-    """Each by its line, with whether it has that to itself."""
+    """A source's comments by line number, each with whether it is alone on its line."""
     return {
         token.start[0]: (token.string, token.line.lstrip().startswith("#"))
         for token in tokenize.generate_tokens(StringIO(source).readline)
@@ -58,7 +58,8 @@ class ScriptText:
             self.lines.append(f"{chr(9) * self._depth}{mark} {line}".rstrip())
 
     def reach(self, node: ast.stmt) -> None:
-        """Brings in what stands above a statement of the source, and beside it."""
+        """Copies the comments and the blank line above a statement of the source, and the comment
+        beside it."""
         if not hasattr(node, "lineno") or node.lineno in self._seen:
             return
         self._seen.add(node.lineno)
@@ -80,7 +81,8 @@ class ScriptText:
 
 
 def _wrapped(code: str, width: int) -> list[str]:
-    """GDScript allows a new line only inside brackets. The outermost place that fits is taken."""
+    """Breaks a long line. GDScript allows that only inside brackets, and the outermost place that
+    fits is taken."""
     depth, places = 0, []
     for found in BREAKS.finditer(code):
         depth += (found[0] in "[(") - (found[0] in "])")

@@ -25,7 +25,7 @@ EMPTY = {
 
 
 class Script(NamedTuple):
-    """One attempt at a module."""
+    """The state of one pass over a module."""
 
     text: ScriptText
     names: ScriptNames
@@ -33,7 +33,8 @@ class Script(NamedTuple):
 
     @contextmanager
     def translating(self, node: ast.stmt) -> Iterator[None]:
-        """Goes on after a failure, since what follows may give the type that was missing."""
+        """Notes a statement that cannot be translated, and carries on, since a later one may give
+        the type that was missing."""
         self.text.reach(node)
         try:
             yield
@@ -149,7 +150,7 @@ class Statements:
             variables[name] = joined(variables.get(name, UNKNOWN), type)
 
     def _own_attribute(self, node: ast.stmt, target: ast.expr) -> Symbol | None:
-        """Assigning to one of `self` is what declares it."""
+        """The attribute of `self` that a target names, if any. The first assignment declares it."""
         owner = self._function.owner
         match target:
             case ast.Attribute(ast.Name("self"), name) if owner:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 SCALARS = {"bool": "bool", "int": "int", "float": "float", "str": "String", "dict": "Dictionary"}
-NUMBERS = ("bool", "int", "float")  # each holds those before it
+NUMBERS = ("bool", "int", "float")  # from the narrowest to the widest
 
 
 class ValueType(NamedTuple):
@@ -11,7 +11,7 @@ class ValueType(NamedTuple):
 
     kind: str
     items: tuple["ValueType", ...] = ()  # one for a list, and one for each place in a tuple
-    classes: tuple[str, ...] = ()  # of which an object is one
+    classes: tuple[str, ...] = ()  # the classes that an object may have
     is_optional: bool = False
 
     def __str__(self) -> str:

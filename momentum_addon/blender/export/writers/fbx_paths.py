@@ -29,7 +29,8 @@ class _FbxNode:
         return found
 
     def set_property(self, name: bytes, text: bytes) -> None:
-        """A property's values are its name, three words for its type, and its text."""
+        """Sets a string property, which is stored as its name, three words for its type, and its
+        text."""
         for node in self.inside(b"Properties70", b"P"):
             if node.values.startswith(_string(name)):
                 start = 0
@@ -62,7 +63,7 @@ def _string(text: bytes) -> bytes:
 
 
 def _read(data: bytes, at: int) -> tuple[list[_FbxNode], int]:
-    """A list of nodes, and the offset after it."""
+    """Reads the list of nodes at an offset. Returns it, and the offset after it."""
     nodes: list[_FbxNode] = []
     while True:
         end, count, size, name_size = NODE.unpack_from(data, at)

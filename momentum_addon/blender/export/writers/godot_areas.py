@@ -21,11 +21,11 @@ LOWEST = -1.0  # m from the deck to an area's floor, where there is no road
 LEAST_HEIGHT = 0.4  # m of a space that a vehicle could be in
 CAR_ROOM = 3.0  # m that a vehicle takes over its road, and before and behind its middle
 SAME_LEVEL = 2.0  # m; an area cannot stop short of a road that is no higher over its own
-OWN_ROAD = 20.0  # m along its path from an area
+OWN_ROAD = 20.0  # m along its path from an area, within which road is not overhead
 
 
 class AreaBox(NamedTuple):
-    """In the area's own space: X right, Y up and Z back."""
+    """A box in an area's own space: X right, Y up and Z back."""
 
     low: Floats
     high: Floats
@@ -37,7 +37,8 @@ def box_over(width: float, height: float, behind: float, ahead: float) -> AreaBo
 
 class FreeSpace:
     def __init__(self, solid: Floats, document: Json) -> None:
-        """`solid` has the corners of triangles, in the world and with Y up as the JSON is."""
+        """`solid` has the corners of the solid triangles, in world space with Y up, like the track
+        JSON."""
         self._solid, self._low, self._high = solid, solid.min(axis=1), solid.max(axis=1)
         self._profiles = [path["profiles"] for path in document["paths"]]
         self._paths = [
@@ -47,8 +48,8 @@ class FreeSpace:
         ]
 
     def boxes(self, place: Json, box: AreaBox) -> list[AreaBox]:
-        """What is free of a box at a place, from the deck up to the first thing overhead. The
-        widest comes first."""
+        """Boxes that fill the free part of a box at a place, from the deck up to the first thing
+        overhead. The widest comes first."""
         low, high = box.low, np.minimum(box.high, (np.inf, self._under_roads(place, box), np.inf))
         edges = np.linspace(low[0], high[0], 2 * ceil(high[0] / COLUMN) + 1)
         blocked = _blocked(self._near(place, AreaBox(low, high)), edges, low[2], high[2])
@@ -60,7 +61,8 @@ class FreeSpace:
         return sorted(found, key=lambda box: box.low[0] - box.high[0]) or [AreaBox(low, high)]
 
     def round_pipe(self, place: Json, box: AreaBox) -> list[AreaBox]:
-        """The same all round the outside of a pipe, for a place on its top."""
+        """Boxes that fill the free space all around the outside of a pipe, for a place on its
+        top."""
         width, (_, _, front), (_, _, back) = place["width"], *box
         reach, up = width / 2 + FIELD_HEIGHT, np.array(place["up"])
         half = AreaBox(np.array([-reach, -width / 2, front]), np.array([reach, FIELD_HEIGHT, back]))
@@ -143,8 +145,8 @@ def _heights_in(triangles: Floats, low: Floats, high: Floats) -> Floats:
 
 
 def _spaces(blocked: list[Floats], bottom: float, top: float) -> dict[int, tuple[float, float]]:
-    """The floor and ceiling of each slice that has room. Going out from the middle, each takes
-    its lowest space that opens onto the last, which follows the inside of a pipe."""
+    """The floor and ceiling of each slice that has room. From the middle outward, each slice takes
+    its lowest space that opens onto its neighbor's, so the spaces follow the inside of a pipe."""
     middle, found = len(blocked) // 2, {}
     for numbers in (range(middle, len(blocked)), range(middle - 1, -1, -1)):
         floor, ceiling = 0.0, top

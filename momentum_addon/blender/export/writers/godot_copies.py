@@ -12,7 +12,7 @@ import bpy
 import numpy as np
 
 from ....common.arrays import Floats, Ints, norm
-from ...base.curves import column
+from ...base.curve_data import column
 from ..level import PlacedMesh
 from . import stand_ins
 

@@ -17,7 +17,7 @@ SEAM_SWERVE = 0.2  # sideways per meter; over the 0.045 at which Godot no longer
 
 
 class Curve(NamedTuple):
-    """In track space. Handles are relative to their points."""
+    """The points of a Curve3D, in track space. Handles are relative to their points."""
 
     position: Floats
     handle_in: Floats
@@ -26,7 +26,8 @@ class Curve(NamedTuple):
 
 
 def curve_of(path: Ribbon) -> Curve:
-    """A closed path ends on a repeat of its first point, which lets a full roll end on 360°."""
+    """Fits a curve to a path. A closed path ends on a repeat of its first point, which lets a full
+    roll end on 360°."""
     tilt = _first_tilt(path) + np.concatenate([[0.0], np.cumsum(twist(path.forward, path.up))])
     rows = _rows_needed(path, tilt)
     thirds = np.diff(path.distance[rows])[:, None] / 3
@@ -49,7 +50,8 @@ def _first_tilt(path: Ribbon) -> float:
 
 
 def _rows_needed(path: Ribbon, tilt: Floats) -> Ints:
-    """Halves each segment that strays from the rows that it passes."""
+    """The rows that become the curve's points. Each segment that strays from the path is halved,
+    until none does."""
     distance, every = path.distance, np.arange(len(path))
     rows = np.union1d(every[::MAX_SPAN], [len(path) // 2, len(path) - 1])
     while True:

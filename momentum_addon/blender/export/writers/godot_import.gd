@@ -25,7 +25,8 @@ func _post_import(scene: Node) -> Object:
 	return scene
 
 
-## A road is seen at a glancing angle, at which plain mipmaps blur it a few meters ahead.
+## Switches on anisotropic filtering. A road is seen at a glancing angle, at which plain mipmaps
+## blur it a few meters ahead.
 func _sharpen(mesh: Mesh) -> void:
 	for surface: int in mesh.get_surface_count():
 		var material: BaseMaterial3D = mesh.surface_get_material(surface) as BaseMaterial3D

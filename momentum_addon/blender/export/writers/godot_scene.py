@@ -1,4 +1,4 @@
-"""Writes a Godot 4 scene round a track's GLB."""
+"""Writes the Godot 4 scene that instances a track's GLB, and adds its collision and markers."""
 
 import json
 import shutil
@@ -23,16 +23,16 @@ from . import godot_lights, godot_shape
 from .godot_areas import AreaBox, FreeSpace, box_over
 from .godot_copies import CopyGroup
 from .godot_curve import curve_of
+from .props.nodes import SCENERY_LAYERS
 from .props.scene import add_props
 from .tscn import SceneFile, basis_of, metadata, placed, text, value
 
 GATE_DEPTH = 6.0  # m; more than a car at 300 m/s moves in one of Godot's physics ticks
-GATE_LEAD = 0.25  # m of that before the line, so that the car on pole is outside
+GATE_LEAD = 0.25  # m of a gate's depth before the line; the car on pole must be outside it
 GATE_SHARE = 0.96  # of the road's width, so that one box fits between the walls of a bend
 GATE_MARGIN = 1.0  # m by which a gate is higher than the road is wide, to fill a tube
 BAKE_INTERVAL = 1.1  # m; just over the spacing of rows, so that Godot bakes as evenly
-LOD_MARGIN = 1.0  # m round LOD0 that holds the other levels
-SCENERY_LAYERS = 0b11  # the road is on the first alone, so a query of the second passes it by
+LOD_MARGIN = 1.0  # m added to LOD0's bounding box, so that it holds the other LODs
 UNHINTED_SIZE = 64  # texels along the lightmap of a mesh that Godot did not unwrap itself
 
 # Godot's own LODs and its 16-bit positions would both open cracks between chunks.
@@ -99,8 +99,8 @@ def _add_lods(scene: SceneFile, level: Level) -> None:
 
 
 def _add_collision(scene: SceneFile, level: Level, scenery_file: Path) -> Floats:
-    """Each body has one shape, because a sliding body hops at a border between two. Returns the
-    triangles of both."""
+    """Adds a body for the road and one for the scenery, and returns the triangles of both. Each has
+    a single shape, because a sliding body hops at a border between two."""
     at_origin = {"position": value("Vector3", y_up(level.origin))}
     road = np.concatenate(
         [own.vertices[own.triangles] for _, own in level.meshes(Detail.COLLISION)]
@@ -168,7 +168,8 @@ def _add_markers(scene: SceneFile, document: Json, space: FreeSpace) -> None:
 
 
 def _ahead_of_grid(document: Json) -> Json:
-    """The start line, unless an open track is too short behind it, and the grid stands over it."""
+    """The place of the Start area. That is the start line, unless an open track is so short behind
+    it that the grid stands over it; the area is then just ahead of the grid."""
     start, pole = document["start"], document["grid"][0]
     if document["paths"][0]["closed"] or pole["distance"] < start["distance"] - GRID_SETBACK + 0.01:
         return start

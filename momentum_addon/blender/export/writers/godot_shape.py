@@ -12,7 +12,7 @@ RESERVED = 11  # fields of the header
 
 
 def write(faces: Floats, file: Path) -> None:
-    """A two-sided shape. `faces` has three corners for each triangle, in Godot's axes."""
+    """Writes a two-sided shape. `faces` has three corners for each triangle, in Godot's axes."""
     head = b"RSRC" + _numbers(0, 0, *RELEASE, FORMAT) + _string(KIND)  # little-endian, 32-bit
     head += bytes(8 + 4 + 8 + 4 * RESERVED)  # no import data, flags or id
     head += _numbers(2) + _string("backface_collision") + _string("data")

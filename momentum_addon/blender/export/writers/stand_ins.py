@@ -1,4 +1,4 @@
-"""The objects that Blender's exporters are shown: clean ones, alone in a scene of their own."""
+"""Makes the plain objects that Blender's exporters write, alone in a scene of their own."""
 
 import bpy
 import numpy as np
@@ -24,7 +24,8 @@ def empty_stage() -> None:
 
 
 def clear() -> None:
-    """Frees their names for the next file."""
+    """Removes the objects, lights and built meshes of the last file written, to free their
+    names."""
     built = (mesh for mesh in bpy.data.meshes if BUILT in mesh)
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.lights, *built])
 
@@ -78,7 +79,7 @@ def add_placed(level: Level, prefix: str = "") -> dict[str, bpy.types.Object]:
 
 
 def name_mesh(mesh: bpy.types.Mesh, name: str) -> None:
-    """A game's shaders learn from the name that it was mirrored."""
+    """Names a mesh. A suffix tells the game's shaders if it was mirrored."""
     mesh.name = f"{name}_Mirrored" if mesh.get(MIRRORED) else name
 
 
@@ -88,7 +89,7 @@ def add_lamps(level: Level) -> None:
 
 
 def add_scenery_collision(level: Level, prefix: str) -> None:
-    """One welded mesh, in which a sliding body meets no seams."""
+    """Adds the solid scenery as one welded mesh, in which a sliding body meets no seams."""
     if len(level.scenery):
         vertices, corners = np.unique(level.scenery.reshape(-1, 3), axis=0, return_inverse=True)
         mesh = bpy.data.meshes.new(f"{prefix}Scenery_Collision")

@@ -25,14 +25,14 @@ from .materials.simplifying import MaterialSupport, simplify
 from .props.pieces import cut_assemblies
 from .props.report import PropSupport, lacking
 
-MAX_OBJ_COPIES = 20_000  # each takes that exporter some 100 kB
+MAX_OBJ_COPIES = 20_000  # each takes the OBJ exporter about 100 kB
 
 Exporter = Callable[[Path], None]
 
 
 class Target(NamedTuple):
     suffix: str  # of its main file
-    # Given the track JSON, and that file's path. It may return warnings.
+    # Takes the level, its track JSON and the main file's path. It may return warnings.
     write: Callable[[Level, Json, Path], list[str] | None]
     has_texture_files: bool  # its models refer to their textures, and do not hold them
     has_one_uv_map: bool = False
@@ -44,7 +44,7 @@ class Target(NamedTuple):
 
 
 def left_behind(level: Level, target: Target) -> dict[str, list[str]]:
-    """The names of what has not gone out, by the reason."""
+    """The names of what was not exported, by the reason."""
     found = {
         why: names
         for why, names in level.left_behind.items()
@@ -68,10 +68,10 @@ def write_level(level: Level, target: Target, folder: Path, stem: str) -> list[s
     if target.has_texture_files:
         unpack_textures(materials, folder / "textures" / stem)
     warnings = target.write(level, document, folder / f"{stem}{target.suffix}") or []
-    if not target.has_one_uv_map:
-        return warnings
-    lost = {uv.name for mesh in level.finest_meshes() for uv in mesh.uv_layers if not uv.active}
-    return [f"This format holds one UV map, so {name} is left out" for name in sorted(lost)]
+    if target.has_one_uv_map:
+        lost = {uv.name for mesh in level.finest_meshes() for uv in mesh.uv_layers if not uv.active}
+        warnings += [f"This format holds one UV map, so {uv} is left out" for uv in sorted(lost)]
+    return warnings
 
 
 def _gltf(level: Level, document: Json, path: Path) -> None:
@@ -80,7 +80,8 @@ def _gltf(level: Level, document: Json, path: Path) -> None:
 
 
 def _godot(level: Level, document: Json, path: Path) -> None:
-    """The lamps are nodes of the scene, since a GLB cannot say which cast shadows."""
+    """Writes a GLB and a scene. The lamps go in the scene, since a GLB cannot say which cast
+    shadows."""
     level = cut_assemblies(level)
     _stage_lod_groups(level)
     groups = godot_copies.groups_of(level.placed)
@@ -99,7 +100,8 @@ def _unity(level: Level, document: Json, path: Path) -> None:
 
 
 def _unreal(level: Level, document: Json, path: Path) -> None:
-    """Unreal knows an LOD group by its type, and its levels by their order."""
+    """Writes FBX files for Unreal, which knows an LOD group by its type, and its LODs by their
+    order."""
     export = partial(_fbx, exporters.fbx_for_unreal)
     for group in _stage_lod_groups(level, "SM_", "_LODs", finest=""):
         group["fbx_type"] = "LodGroup"
@@ -148,7 +150,7 @@ def _require_room_in_obj(level: Level) -> None:
 def _file_per_detail(
     level: Level, details: Iterable[Detail], export: Exporter, path: Path, prefix: str = ""
 ) -> None:
-    """Writes LOD0 with all that is placed as the main file, and each other level in a subfolder."""
+    """Writes LOD0 and the placed meshes as the main file, and each other level in a subfolder."""
     for detail in details:
         stand_ins.clear()
         folder = path.parent / ("" if detail is Detail.LOD0 else detail.name.lower())

@@ -35,7 +35,8 @@ class SceneFile:
         return f'SubResource("{key}")'
 
     def root(self, name: str, kind: str, properties: Properties | None = None) -> None:
-        self._root = _section(f'node name={text(node_name(name))} type="{kind}"', properties)
+        name = re.sub(r'[.:@/"%]', "_", name)  # a node's name cannot hold these
+        self._root = _section(f'node name={text(name)} type="{kind}"', properties)
 
     def node(
         self, path: str, kind: str, properties: Properties | None = None, attributes: str = ""
@@ -47,17 +48,9 @@ class SceneFile:
         header = " ".join(filter(None, (*words, f"parent={text(parent or '.')}", attributes)))
         self._nodes.append(_section(header, properties))
 
-    def instance(
-        self,
-        path: str,
-        scene: str,
-        properties: Properties | None = None,
-        is_editable: bool = False,
-        attributes: str = "",
-    ) -> None:
+    def instance(self, path: str, scene: str, is_editable: bool = False) -> None:
         """Adds an instance of another scene or of a model."""
-        source = f"instance={self.external('PackedScene', scene)}"
-        self.node(path, "", properties, f"{attributes} {source}".lstrip())
+        self.node(path, "", attributes=f"instance={self.external('PackedScene', scene)}")
         if is_editable:
             self._editable.append(_section(f"editable path={text(path)}"))
 
@@ -70,11 +63,6 @@ class SceneFile:
         file.write_text("\n".join(sections + self._nodes + self._editable), "utf-8", newline="\n")
 
 
-def node_name(words: str) -> str:
-    """The words without the characters that a node's name cannot hold."""
-    return re.sub(r'[.:@/"%]', "_", words)
-
-
 def placed(place: Json) -> Properties:
     """The properties of a node at a place of the track JSON, facing along -Z as Godot's cameras
     and paths do."""
@@ -85,13 +73,14 @@ def placed(place: Json) -> Properties:
 
 
 def basis_of(place: Json) -> Floats:
-    """Its columns are the place's right, up and back."""
+    """The rotation matrix of a place in the track JSON. Its columns are right, up and back."""
     forward, up = np.array(place["forward"]), np.array(place["up"])
     return np.column_stack([np.cross(forward, up), up, -forward])
 
 
 def metadata(entry: Json, *keys: str) -> Properties:
-    """Those of these keys that an entry of the track JSON has. Godot reads JSON's notation."""
+    """Metadata properties for those keys that an entry of the track JSON has. Godot reads JSON's
+    notation."""
     return {
         f"metadata/{key}": json.dumps(entry[key], ensure_ascii=False)
         for key in keys

@@ -15,11 +15,11 @@ from ...writers.materials.links import Socket, source_of
 Groups = tuple[bpy.types.Node, ...]  # the group nodes that a node is inside, outermost first
 TYPES = {"VALUE": "float", "VECTOR": "vec3", "RGBA": "vec3"}
 AS_FLOAT = {"VECTOR": "dot({}, vec3(1.0 / 3.0))", "RGBA": "luminance({})"}
-COSTLY = "_texture("  # ends the name of each function that is worth a branch to skip
+COSTLY = "_texture("  # in the name of each function that is slow enough to branch around
 
 
 class CannotCompile(Exception):
-    """Its message names what in the tree has no counterpart."""
+    """A node tree has something that Godot's shaders lack. The message names it."""
 
 
 class Shading(NamedTuple):
@@ -30,7 +30,7 @@ class Shading(NamedTuple):
     specular: str = ""
     roughness: str = ""
     normal: str = ""
-    is_clear: bool = False  # all that is behind it shows too
+    is_clear: bool = False  # whether what lies behind shows through
 
 
 class Uniform(NamedTuple):
@@ -44,7 +44,7 @@ class Program:
 
     rules: Mapping[str, Callable[["NodeCall"], str | Shading]]  # by a node's type
     sources: Mapping[tuple[str, str], str]  # by a node's type and an output's name
-    # By the name of one of our shaders and of its input: what it gets in place of a value.
+    # Functions that rewrite an input of one of our shaders, by the shader's and the input's names.
     amendments: Mapping[tuple[str, str], Callable[[str, "NodeCall"], str]]
     lines: list[str] = field(default_factory=list)
     uniforms: dict[str, Uniform] = field(default_factory=dict)
@@ -74,7 +74,8 @@ class Program:
         return AS_FLOAT[source.type].format(found) if source.type in AS_FLOAT else f"vec3({found})"
 
     def value_if(self, condition: str, socket: Socket, groups: Groups) -> str:
-        """As `value`, but one that is costly is left at zero unless the condition holds."""
+        """An expression for what arrives at an input. If it is slow to compute, it is computed only
+        where `condition` holds, and is zero elsewhere."""
         start, known = len(self.lines), dict(self._known)
         found = self.value(socket, groups)
         if not any(COSTLY in line for line in self.lines[start:]):
@@ -141,8 +142,8 @@ class Program:
 
 
 class NodeCall:
-    """One output of a node that is being written. Inputs go by their place among those shown,
-    since Blender renames them."""
+    """One output of a node that is being compiled. Indexing gives an input's expression, by its
+    name or, since Blender renames some, by its position among the enabled inputs."""
 
     def __init__(self, program: Program, output: Socket, groups: Groups) -> None:
         self.program, self.output, self.groups, self.node = program, output, groups, output.node
@@ -152,12 +153,12 @@ class NodeCall:
         return self.program.value(self._input(key), self.groups)
 
     def linked(self, key: int | str, otherwise: str) -> str:
-        """For an input that has a meaning of its own while nothing is linked to it."""
+        """An input's expression if something is linked to it, or else `otherwise`."""
         return self[key] if source_of(self._input(key)) else otherwise
 
     def place(self) -> str:
-        """A texture's Vector. Unlinked, it is the Generated coordinates, which a mesh has only in
-        Blender."""
+        """The expression for a texture's Vector input. That must be linked: its default is the
+        Generated coordinates, which a mesh has only in Blender."""
         if found := self.linked(0, ""):
             return found
         raise CannotCompile(

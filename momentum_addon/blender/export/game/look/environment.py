@@ -1,4 +1,4 @@
-"""The sky, the floor, the glow and the light round a level."""
+"""Writes a level's sky, floor, glow and fill light."""
 
 import bpy
 from mathutils import Matrix, Vector
@@ -17,7 +17,7 @@ from .compiler import CannotCompile
 from .shaders import ShaderMaterials, color
 
 TONE_MAPPERS = {"Filmic": "2", "AgX": "4"}  # Godot's, by Blender's view transform
-FILL = (0.2, 0.19, 0.26)  # the light on faces that are turned from the stand-in for a sun
+FILL = (0.2, 0.19, 0.26)  # the ambient light, on faces that the fill sun does not reach
 FILL_SUN = 0.6
 # Fitted to Blender's bloom, in Forward+. The add-on's look.gd has the Compatibility renderer's.
 GLOW_LEVELS = (1.4, 1.4, 1.2, 0.9, 0.7, 0.6, 0.5)
@@ -32,14 +32,15 @@ GLOW = {
 
 
 def needs_fill_light(level: Level) -> bool:
-    """Momentum's skies are too dark to show a material that does not glow."""
+    """Whether a level has no sun, and one of Momentum's skies. Those are too dark to show a
+    material that does not glow."""
     world = level.look.backdrop.world
     is_ours = world is None or graph.whole_shader(world) is not None
     return is_ours and not any(lamp.kind == "SUN" for lamp in level.lamps)
 
 
 def add(scene: SceneFile, materials: ShaderMaterials, level: Level) -> list[str]:
-    """Returns warnings."""
+    """Adds the environment and the floor to a look scene. Returns warnings."""
     backdrop = level.look.backdrop
     dome, warnings = _sky(scene, materials, backdrop.world)
     properties = {

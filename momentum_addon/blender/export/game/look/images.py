@@ -1,5 +1,8 @@
-"""The images of a look. They are linear, so that a far wall's windows average to the light that
-they give; Godot would average an sRGB image's encoded values, which is darker."""
+"""Writes the images that a look scene uses.
+
+They are linear, so that the mipmaps of a distant wall's windows keep their brightness. Godot would
+average an sRGB image's encoded values, which gives a darker result.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +10,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ....look.images import to_linear
+from ....look.images import pixels_of, to_linear
 from ... import missing
 from ...disk.files import Names
 from ...writers.tscn import SceneFile
@@ -22,12 +25,6 @@ importer="texture"
 mipmaps/generate={mipmaps}
 detect_3d/compress_to=0
 """
-
-
-def pixels_of(image: bpy.types.Image) -> np.ndarray:
-    pixels = np.empty((len(image.pixels) // 4, 4), dtype=np.float32)
-    image.pixels.foreach_get(pixels.ravel())
-    return pixels
 
 
 def save_hdr(pixels: np.ndarray, size: Sequence[int], path: Path) -> None:

@@ -8,7 +8,7 @@ from ....look.patterns import CLOCK, stripes
 from ....look.shader_units import UNIT
 from .compiler import NodeCall, Shading, Uniform, literal
 
-_EITHER = {
+_COMMON_MATH = {
     "ADD": "{0} + {1}",
     "SUBTRACT": "{0} - {1}",
     "MULTIPLY": "{0} * {1}",
@@ -20,7 +20,7 @@ _EITHER = {
     "SINE": "sin({0})",
     "COSINE": "cos({0})",
 }
-MATH = _EITHER | {
+MATH = _COMMON_MATH | {
     "DIVIDE": "safe_divide({0}, {1})",
     "POWER": "safe_power({0}, {1})",
     "FRACT": "fract({0})",
@@ -28,7 +28,7 @@ MATH = _EITHER | {
     "LESS_THAN": "float({0} < {1})",
     "GREATER_THAN": "float({0} > {1})",
 }
-VECTOR_MATH = _EITHER | {
+VECTOR_MATH = _COMMON_MATH | {
     "SCALE": "{0} * {1}",
     "DOT_PRODUCT": "dot({0}, {1})",
     "DISTANCE": "distance({0}, {1})",

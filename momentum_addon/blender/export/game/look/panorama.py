@@ -1,4 +1,5 @@
-"""A picture of a world, and a lamp for the sun in it. Godot takes only a soft light from a sky."""
+"""Renders a world as a panorama, and turns its sun into a lamp, since Godot takes only soft light
+from a sky."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +11,12 @@ import numpy as np
 from mathutils import Vector
 
 from .....common.arrays import Floats
+from ....look.images import pixels_of
 from ...lamps import PER_WATT, Lamp
-from .images import pixels_of, save_hdr
+from .images import save_hdr
 
 WIDTH, HEIGHT = 2048, 1024  # px
-SUN_RADIUS = radians(5)  # round the brightest pixel, which takes in the glare of a hazy sun
+SUN_RADIUS = radians(5)  # around the brightest pixel; wide enough for a hazy sun's glare
 SUN_SAMPLES = 8  # the real sun is three pixels across, so one sample each would miss by a fifth
 GLARE = 10.0  # times the sky's average; what is brighter near the sun goes into the lamp
 WHITE = 4.0  # the least that a sun is dimmed to, so that it still looks like one
@@ -84,7 +86,7 @@ def _scene_of(world: bpy.types.World) -> Iterator[bpy.types.Scene]:
 
 
 def _render(scene: bpy.types.Scene, path: Path) -> Floats:
-    """Blender gives a render's pixels only through a file."""
+    """Renders a scene and returns its pixels, which Blender gives only through a file."""
     bpy.ops.render.render(scene=scene.name)
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
     result.save_render(str(path), scene=scene)

@@ -1,9 +1,8 @@
-"""Writes a track's look scene."""
+"""Writes a track's look scene, which holds its sky, its shaders and the user's car."""
 
 from pathlib import Path
 
 from .....common.findings import MomentumError
-from .....common.json_values import Json
 from ....look import graph, strip_looks
 from ... import exporters
 from ...level import Level
@@ -28,10 +27,10 @@ gltf/embedded_image_handling=3
 """
 
 
-def write(level: Level, document: Json, folder: Path, stem: str) -> list[str]:
+def write(level: Level, folder: Path, stem: str) -> list[str]:
     """Writes `<stem>.look.tscn` and what it refers to. Returns warnings."""
     scene, file = SceneFile(), folder / f"{stem}.look.tscn"
-    materials = ShaderMaterials(scene, file, stem)
+    materials = ShaderMaterials(scene, folder, stem)
     properties = {"script": scene.external("Script", f"{ADDON}/look.gd")}
     warnings = environment.add(scene, materials, level)
     known, worn = level.look.originals, level.materials()
@@ -46,7 +45,7 @@ def write(level: Level, document: Json, folder: Path, stem: str) -> list[str]:
     shaders, has_fill = {}, environment.needs_fill_light(level)
     for plain in sorted(worn & known.keys(), key=lambda own: own.name):
         original = known[plain]
-        # Blender has no fill light, so that must not brighten what glows by itself.
+        # The fill light exists only in the game, so it must not brighten a material that glows.
         is_lit = not (has_fill and (graph.whole_shader(original) or strip_looks.TAG in original))
         try:
             shaders[plain.name] = materials.surface(original, plain.name, {}, has_diffuse=is_lit)

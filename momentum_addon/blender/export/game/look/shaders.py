@@ -1,4 +1,4 @@
-"""Makes Godot's shader materials of Blender's materials and worlds."""
+"""Turns Blender's materials and worlds into Godot's shader materials."""
 
 from pathlib import Path
 
@@ -25,9 +25,9 @@ BLACK = "vec3(0.0)"
 class ShaderMaterials:
     """Adds materials to a scene file. Those that differ only in their inputs share a shader."""
 
-    def __init__(self, scene: SceneFile, file: Path, stem: str) -> None:
+    def __init__(self, scene: SceneFile, folder: Path, stem: str) -> None:
         self._scene, self._shaders = scene, dict[str, str]()
-        self.images = ImageFiles(scene, file.parent, stem)
+        self.images = ImageFiles(scene, folder, stem)
 
     def surface(
         self, material: bpy.types.Material, name: str, more: Properties, has_diffuse: bool = True
@@ -46,7 +46,7 @@ class ShaderMaterials:
             program.lines.append(f"ALBEDO = {function}({shading.emission or BLACK});")
         head = f"shader_type spatial;\nrender_mode {', '.join(modes)};"
         code = _code(head, "surface", "fragment", program)
-        # Godot's editor would add that, and the scene would then count as changed.
+        # Godot's editor would add this parameter, and the scene would then count as changed.
         more = more | {"shader_parameter/is_mirrored": "false"}
         return self._material(code, program, {"resource_name": text(name)} | more)
 
@@ -57,7 +57,8 @@ class ShaderMaterials:
         return self._material(_code("shader_type sky;", "nodes", "sky", program), program, {})
 
     def panorama(self, texture: str) -> str:
-        """Godot's own material would take linear values for sRGB in the Compatibility renderer."""
+        """Adds a sky material for a linear image. In the Compatibility renderer, Godot's own
+        panorama material would take its values for sRGB."""
         shader = {"shader": self._scene.external("Shader", f"{ADDON}/panorama.gdshader")}
         return self._scene.resource("ShaderMaterial", shader | {"shader_parameter/image": texture})
 
@@ -78,7 +79,7 @@ class ShaderMaterials:
 
 
 def color(linear: tuple[float, ...]) -> str:
-    """Godot holds colors in sRGB, even those that are brighter than white."""
+    """A linear color as a Godot value, which is in sRGB even if it is brighter than white."""
     return value("Color", (*to_srgb(np.array(linear), brightest=np.inf), 1.0), digits=6)
 
 

@@ -1,4 +1,4 @@
-"""The add-on's vehicles: the very objects that a drive in Blender shows."""
+"""Writes the add-on's vehicles, from the same objects that a drive in Blender shows."""
 
 from pathlib import Path
 
@@ -38,7 +38,7 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
     root = rig.Rig(bpy.context.scene.collection, "Part", 0, vehicle=kind).root
     bpy.data.objects.remove(root)
     scene = SceneFile()
-    materials = ShaderMaterials(scene, file, file.stem)
+    materials = ShaderMaterials(scene, file.parent, file.stem)
     scene.root(kind.name.title().replace("_", ""), "Node3D")
     scene.instance("Parts", f"{file.stem}.glb", is_editable=True)
     for part in list(bpy.data.objects):
@@ -63,7 +63,8 @@ def _write_vehicle(kind: VehicleKind, file: Path) -> None:
 def _write_hologram(file: Path) -> None:
     """Writes a scene that only holds the material of a ghost."""
     scene = SceneFile()
-    material = ShaderMaterials(scene, file, file.stem).surface(new_material("GHOST"), "Ghost", {})
+    materials = ShaderMaterials(scene, file.parent, file.stem)
+    material = materials.surface(new_material("GHOST"), "Ghost", {})
     scene.root("Hologram", "MeshInstance3D", {"material_override": material})
     scene.write(file)
 

@@ -1,7 +1,7 @@
 extends RefCounted
 ## The best lap and the best races on one track, with one vehicle.
 ##
-## Each has a file and a spare copy of it, so damage to one file loses no time.
+## They are saved in a file and a spare copy, so damage to one file loses no time.
 
 const FOLDER := "user://momentum/best_times"
 const RULES_VERSION: int = preload("../sim/race/race.gd").RULES_VERSION
@@ -24,7 +24,7 @@ func _init(track_key: String, vehicle: int) -> void:
 	_read()
 
 
-## It changes with what is raced on, and not with the track's name or file.
+## A hash of a track JSON. It changes with what is raced on, and not with the track's name or file.
 static func key_of(document: Dictionary) -> String:
 	var content := document.duplicate()
 	for key in LOOKS:
@@ -35,7 +35,7 @@ static func key_of(document: Dictionary) -> String:
 	return hashing.finish().hex_encode()
 
 
-## It is infinite if there is none.
+## The best lap's time in seconds, or INF if there is none.
 func lap() -> float:
 	return splits[-1] if splits else INF
 
@@ -77,17 +77,12 @@ func _write() -> void:
 	var text := JSON.stringify({splits = splits, races = _races}, "\t", true, true)
 	for file in _files:
 		if FileAccess.file_exists(file) and _contents(file).is_empty():
-			var now := Time.get_unix_time_from_system()
-			DirAccess.rename_absolute(file, "%s.damaged-%d" % [file, now])
-		var draft := FileAccess.open(file + ".new", FileAccess.WRITE)
-		var is_written := draft != null and draft.store_string(text)
-		if draft:
-			draft.close()
-		if not is_written or DirAccess.rename_absolute(file + ".new", file) != OK:
+			MomentumLapFiles.set_aside(file)
+		if not MomentumLapFiles.replace(file, text.to_utf8_buffer()):
 			push_warning("Momentum: cannot save a best time in " + file)
 
 
-## It is empty if the file is missing or damaged.
+## The times in a file. The result is empty if the file is missing or damaged.
 static func _contents(file: String) -> Dictionary:
 	var json := JSON.new()
 	if not FileAccess.file_exists(file):

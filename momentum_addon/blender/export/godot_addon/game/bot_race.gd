@@ -7,7 +7,9 @@ const FAILED := 1
 const BAD_ARGUMENTS := 2
 
 var _race: MomentumRace
-var _options := {"--cars": MomentumRace.GRID_SIZE, "--laps": 3, "--json": ""}
+var _options := {
+	"--cars": MomentumRace.GRID_SIZE, "--laps": MomentumRace.Rules.DEFAULT_LAPS, "--json": ""
+}
 
 
 func _init(race: MomentumRace) -> void:
@@ -29,7 +31,8 @@ func _ready() -> void:
 		get_tree().quit(FAILED)
 
 
-## A game with a window may have arguments of its own. Without one, nobody could play it.
+## Whether the command line asks for a race of bots. A game with a window may have options of its
+## own, but in a headless one any option counts, so that a misspelled one is reported.
 static func is_asked_for() -> bool:
 	for argument in OS.get_cmdline_user_args():
 		var option := argument.get_slice("=", 0)
@@ -40,7 +43,7 @@ static func is_asked_for() -> bool:
 	return false
 
 
-## Returns what is wrong with them, if anything.
+## Reads the options. Returns what is wrong with them, or an empty string.
 func _read_arguments(words: Array) -> String:
 	while words:
 		var parts: PackedStringArray = words.pop_front().split("=", true, 1)

@@ -11,7 +11,7 @@ var _index := 0
 var _is_stick_over := false
 
 
-## [param options] has the name of each value.
+## [param options] maps each value to the text that is shown for it.
 func _init(label: String, options: Dictionary, value: Variant) -> void:
 	name = label
 	text = label
@@ -25,7 +25,7 @@ func _gui_input(event: InputEvent) -> void:
 	var way := int(event.is_action_pressed(&"ui_right", true))
 	way -= int(event.is_action_pressed(&"ui_left", true))
 	if event is InputEventJoypadMotion and event.is_action(&"ui_left"):
-		# A stick sends an event for every tremor, and only the first one over counts.
+		# A stick sends an event for every tremor. Only the first past the dead zone counts.
 		var was_over := _is_stick_over
 		_is_stick_over = way != 0
 		accept_event()

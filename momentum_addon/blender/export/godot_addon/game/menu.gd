@@ -20,7 +20,7 @@ var _buttons: Dictionary[String, Button] = {}
 var _unnamed: Array[String] = []  # still listed by their files' names
 var _document := {}
 var _table: MomentumLapTable
-var _delivery: MomentumLapDelivery  # the last, which holds the scene of its race
+var _delivery: MomentumLapDelivery  # the latest; it keeps the scene of its race loaded
 var _map := TrackMap.new()
 var _title: Label
 var _about: Label
@@ -137,7 +137,7 @@ func _choose_track(path: String) -> void:
 	_document = Tracks.document(path)
 	_map.show_track(_document)
 	_title.text = Tracks.title(_document) if _document else Tracks.stem(path)
-	_about.text = "Its track JSON is missing or damaged. Export it again."
+	_about.text = "Its track JSON is missing, damaged or old. Export it again."
 	_go.disabled = _document.is_empty()
 	_laps.disabled = _go.disabled
 	if _document:

@@ -1,7 +1,8 @@
 extends "screen.gd"
-## A message across the top of the window, which goes by itself. It outlasts a change of scene.
+## A message across the top of the window, which disappears by itself. It outlasts a change of
+## scene.
 
-const SHOWN := 3.0  # s, and as long again for each so many characters
+const SHOWN := 3.0  # s, and as long again for every CHARACTERS characters
 const CHARACTERS := 80.0
 
 static var _words := ""

@@ -22,7 +22,8 @@ func _ready() -> void:
 	view.anisotropic_filtering_level = get_viewport().anisotropic_filtering_level
 
 
-## A SubViewportContainer would be blurred in a project that stretches its canvas.
+## Sizes the view in pixels. A SubViewportContainer would be blurred in a project that stretches its
+## canvas.
 func _process(_delta: float) -> void:
 	view.size = Vector2i(size * get_viewport().get_final_transform().get_scale()).maxi(2)
 

@@ -1,5 +1,5 @@
 extends "screen.gd"
-## Holds the race while it is shown.
+## The pause menu, which pauses the race while it is shown.
 
 signal restart_chosen
 signal menu_chosen

@@ -27,8 +27,8 @@ var _players: Array[MomentumRacer] = []
 var _huds: Array[MomentumHud] = []
 var _best: MomentumBestTimes
 var _laps: MomentumRaceLaps
-var _delivery: MomentumLapDelivery  # the last, which holds the scene of its race
-var _news: Dictionary[String, String] = {}
+var _delivery: MomentumLapDelivery  # the latest; it keeps the scene of its race loaded
+var _records_set: Dictionary[String, String] = {}
 var _layer := CanvasLayer.new()
 var _pause: MomentumPause
 
@@ -38,7 +38,7 @@ func _init() -> void:
 	add_child(_layer)
 
 
-## The race starts when it is ready, which is before this node is.
+## Sets the race up. That cannot wait for this node to be ready, since the race starts before then.
 func _enter_tree() -> void:
 	if is_node_ready():
 		return
@@ -149,7 +149,8 @@ func _restart() -> void:
 	get_tree().reload_current_scene.call_deferred()
 
 
-## A ghost for the race that is under way joins it. Any other starts a race of its own.
+## Loads lap files. A lap for the race that is under way joins it as a ghost, and any other starts
+## its own race.
 func _take_laps(paths: PackedStringArray) -> void:
 	_laps.table.finish_saving()
 	_delivery = MomentumLapDelivery.new(paths)
@@ -173,12 +174,12 @@ func _show_laps(results: Control) -> void:
 func _on_lap_completed(seconds: float, player: MomentumRacer) -> void:
 	# After the finish a bot drives on, and its laps are not the player's.
 	if seconds in player.sim.lap_times and _best.enter_lap(player.sim.timing.lap_splits[-1]):
-		_news.lap = "New best lap" if race.sim.course.road.main.closed else "New best time"
+		_records_set.lap = "New best lap" if race.sim.course.road.main.closed else "New best time"
 
 
 func _on_finished(seconds: float) -> void:
 	if race.sim.laps > 1 and _best.enter_race(race.sim.laps, seconds):
-		_news.race = "New best race"
+		_records_set.race = "New best race"
 	if _players.all(func(player: MomentumRacer) -> bool: return player.sim.finish_time != null):
 		create_tween().tween_callback(_show_results).set_delay(RESULTS_DELAY)
 
@@ -191,6 +192,6 @@ func _show_results() -> void:
 	var results := Results.new()
 	results.name = "Results"
 	results.race = race
-	results.news = _news.values()
+	results.news = _records_set.values()
 	results.laps_chosen.connect(_show_laps.bind(results))
 	_show(results)

@@ -12,7 +12,7 @@ const SimResultRow := Results.SimResultRow
 const COLUMNS := {"": 0.3, "Racer": 1.6, "Time": 1.0, "Gap": 1.0, "Best Lap": 1.0}
 
 var race: MomentumRace
-## Such as "New best lap".
+## The records that were set, such as "New best lap".
 var news := PackedStringArray()
 
 var _rows: Array[HBoxContainer] = []

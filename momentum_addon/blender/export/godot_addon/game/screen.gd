@@ -36,7 +36,7 @@ func dim() -> void:
 	move_child(shade, 0)
 
 
-## [param style] is one of [constant LABELS], or nothing.
+## Adds a label. [param style] is a key of [constant LABELS], or is empty.
 static func add_label(parent: Node, words: String, style := "", align := 0) -> Label:
 	var label := Label.new()
 	label.text = words
@@ -68,7 +68,7 @@ static func add_row(table: Node, cells: Array, shares: Array, style := "") -> HB
 	return row
 
 
-## Returns the column inside it. [param share] is of the parent's room.
+## Adds a panel, and returns the column inside it. [param share] is its stretch ratio.
 static func add_panel(parent: Node, share := 1.0) -> VBoxContainer:
 	var panel := PanelContainer.new()
 	panel.size_flags_horizontal = SIZE_EXPAND_FILL
@@ -100,7 +100,7 @@ static func add_list(parent: Node) -> VBoxContainer:
 	return list
 
 
-## Godot's own menu actions have no gamepad button.
+## Gives a menu action a gamepad button if it has none, as Godot's defaults do not.
 static func _give_gamepad(action: StringName, button: JoyButton) -> void:
 	for event in InputMap.action_get_events(action):
 		if event is InputEventJoypadButton:

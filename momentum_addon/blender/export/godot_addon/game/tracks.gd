@@ -20,10 +20,11 @@ static func stem(path: String) -> String:
 	return path.get_file().trim_suffix(PLAY_SUFFIX)
 
 
-## What the track JSON beside a play scene holds. It is empty if there is none to read.
+## What the track JSON beside a play scene holds. It is empty if there is none to race on.
 static func document(path: String) -> Dictionary:
 	var beside := path.trim_suffix(PLAY_SUFFIX) + ".track.json"
-	return MomentumRace.read_track(load(beside) if ResourceLoader.exists(beside) else null)
+	var data := MomentumRace.read_track(load(beside) if ResourceLoader.exists(beside) else null)
+	return data if MomentumRace.can_race(data) else {}
 
 
 ## The track's name, on one line.
@@ -36,7 +37,7 @@ static func car(data: Dictionary) -> SimTuning:
 	return MomentumRace.TrackJson.read_tuning(data.car)
 
 
-## That car, as a play scene tunes it for its first player.
+## The track's car, as a play scene tunes it for its first player.
 static func players_car(scene: PackedScene, data: Dictionary) -> SimTuning:
 	var state := scene.get_state() if scene else null
 	for node in state.get_node_count() if state else 0:
@@ -47,7 +48,8 @@ static func players_car(scene: PackedScene, data: Dictionary) -> SimTuning:
 	return car(data)
 
 
-## Unlike DirAccess, the resource loader lists files by their own names in an exported game too.
+## The play scenes in a folder, at any depth. Unlike DirAccess, the resource loader lists files by
+## their own names in an exported game too.
 static func _find_in(folder: String) -> Array[String]:
 	var paths: Array[String] = []
 	for entry in ResourceLoader.list_directory(folder):

@@ -8,9 +8,9 @@ const Kind := Callouts.SimCalloutKind
 const SLING_WINDOW: float = preload("../sim/vehicles/hook.gd").SLING_WINDOW
 
 const MARKED := 3.0  # s at top speed beyond the hook's range, within which an anchor is marked
-const HEIGHT := 0.36  # down the view, at which the ring is: near where the road is going
+const HEIGHT := 0.36  # the ring's share of the way down the view, near where the road leads
 const RING := 2.3  # units
-const CLOSING := 3.2  # units a second, at which the outer ring closes on it
+const CLOSING := 3.2  # units a second at which the outer ring shrinks to the inner
 const WARNING := 1.2  # s before the moment to let go, at which the outer ring appears
 const FADE := 0.4  # s
 const CORNER := 10.0  # units from each corner, where the figures are, that an arrow keeps out of
@@ -27,8 +27,8 @@ const VERDICTS: Dictionary[int, Array] = {
 }
 
 
-## A diamond on each, and a ring around those that matter now; or an arrow, out of view.
-## [param aim] is the anchor that the hook holds or would catch.
+## Draws a diamond on each nearby anchor. The aimed and the next anchor get a ring, or an arrow if
+## they are out of view. [param aim] is the anchor that the hook holds or would catch.
 static func draw_anchors(
 	hud: Control, racer: MomentumRacer, aim: Object, camera: Camera3D, unit: float
 ) -> void:

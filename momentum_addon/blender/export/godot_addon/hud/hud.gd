@@ -19,7 +19,7 @@ const SEGMENTS := 29  # of the speed bar, of which 20 are below top speed
 const MAP_SIZE := 8.0  # units
 const KEYS_SHOWN := 3.0  # s after the start
 
-## If it is empty, the HUD takes the current camera.
+## The camera whose racer is shown. If it is empty, the HUD takes the current camera.
 @export var camera: MomentumCamera
 
 ## The seconds into the best lap at each gate. A faster lap takes its place.
@@ -27,7 +27,7 @@ var best_splits: Array = []
 
 var _racer: MomentumRacer
 var _rival: Array = []  # the best lap, as it was when the last gate was passed
-var _ghost_splits: Dictionary[int, Array] = {}  # likewise, by each ghost's instance id
+var _ghost_splits: Dictionary[int, Array] = {}  # each ghost's splits then, by its instance id
 var _aim: Object
 var _keys := ""
 var _unit := 1.0  # px
@@ -110,7 +110,7 @@ func _on_lap_completed(seconds: float) -> void:
 		best_splits = _racer.sim.timing.lap_splits[-1]
 
 
-## Writes at so many units from a corner, aligned to that side.
+## Draws text at an [param offset] in units from a [param corner], aligned to that side.
 func _write(words: String, corner: Vector2, offset: Vector2, height: float, color: Color) -> void:
 	Ink.write(self, words, corner * size + offset * _unit, height * _unit, color, corner.x)
 

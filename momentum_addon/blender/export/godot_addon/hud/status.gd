@@ -37,8 +37,8 @@ static func title(racer: MomentumRacer) -> String:
 	return "LAP %d/%d" % [mini(lap, laps), laps] if laps else "LAP %d" % lap
 
 
-## [param best] has the seconds into the best lap at each gate, and [param rival] the same for the
-## lap that the last sector is compared with.
+## The lines for the last lap, the best lap and the sector that has just ended. [param best] has the
+## best lap's splits, and [param rival] those of the lap that the sector is compared with.
 static func times(racer: MomentumRacer, best: Array, rival: Array) -> Array[MomentumHudLine]:
 	var lines: Array[MomentumHudLine] = []
 	if racer.sim.lap_times:

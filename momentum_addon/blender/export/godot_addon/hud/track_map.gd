@@ -1,5 +1,6 @@
 extends Control
-## A track from above, fitted to this control. It is drawn again only when that changes.
+## A track from above, fitted to this control. It is drawn again only when the track or the size
+## changes.
 
 const Ink := preload("ink.gd")
 

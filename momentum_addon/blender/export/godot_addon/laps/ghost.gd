@@ -13,21 +13,21 @@ const Ink := preload("../hud/ink.gd")
 const COLORS: Array[Color] = MomentumVehicleModel.Rig.GHOST_COLORS
 const NAME_HEIGHT := 1.4  # m above the middle of the body
 const NAME_PIXELS := 48
-const NAME_SHARE := 0.045  # of its distance from a camera, which is the height of its letters
+const NAME_SHARE := 0.045  # the letters' height, as a share of their distance from a camera
 const NAME_RANGE := Vector2(5.0, 400.0)  # m from a camera
 
 ## A lap file to load when the race starts. An export of your game needs a filter for
 ## [code]*.mlap[/code] to include one.
 @export_file("*.mlap") var lap_file := ""
-## Whose laps it keeps time with. If it is empty, that is the race's first racer.
+## The racer whose laps it starts with. If it is empty, that is the race's first racer.
 @export var racer: MomentumRacer
 @export var color := COLORS[0]:
 	set(value):
 		color = value
 		_dress()
 
-## What it drives, with the [code]name[/code], [code]splits[/code] and [code]time[/code] of the
-## lap. With null it shows nothing.
+## The lap that it shows, which has a [code]name[/code], [code]splits[/code] and a
+## [code]time[/code]. With null it shows nothing.
 var lap: SimNamedLap:
 	set(value):
 		lap = value
@@ -87,15 +87,15 @@ func _process(_delta: float) -> void:
 			model.show_rope(_race.to_global(state.anchor))
 
 
-## Takes the lap of a file, if it was driven on this track with its racer's car. Returns why it
-## did not, in words for the player, or nothing.
+## Loads a lap file, if it was driven on this track with its racer's car. Returns an empty string,
+## or else a message for the player that says why not.
 func load_lap(path: String) -> String:
 	if _followed() == null:
 		return "The race has not started"
 	var ours := MomentumLapFiles.conditions_of(_followed())
 	var reading := MomentumLapFiles.read(path)
-	if reading.fault or ours == null:
-		return reading.fault if reading.fault else MomentumLapFiles.EXPORT_AGAIN
+	if reading.fault:
+		return reading.fault
 	var mismatch := SimMismatch.new(reading.file.conditions, ours)
 	if mismatch.message().is_empty():
 		lap = reading.file.lap.moved_back(mismatch.alignment)

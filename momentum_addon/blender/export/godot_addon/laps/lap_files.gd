@@ -7,12 +7,11 @@ const SimLapReading := LapFile.SimLapReading
 const Conditions := preload("../sim/laps/conditions.gd")
 const SimConditions := Conditions.SimConditions
 
-const EXPORT_AGAIN := "The track was exported before there were lap files. Export it again"
-
 static var _muting := Mutex.new()
 
 
-## The result has a [code]file[/code], or else a [code]fault[/code] to show to the player.
+## Reads a lap file. The result has a [code]file[/code], or else a [code]fault[/code] to show to the
+## player.
 static func read(path: String) -> SimLapReading:
 	if not FileAccess.file_exists(path):
 		return SimLapReading.new(null, LapFile.NOT_A_FILE)
@@ -26,8 +25,8 @@ static func read(path: String) -> SimLapReading:
 	return _unpack(opened.get_buffer(size))
 
 
-## Returns why it could not, or nothing. The file appears whole or not at all, and only if it can
-## be read again.
+## Writes a lap file. Returns why it could not, or an empty string. The file appears whole or not at
+## all, and only if it can be read again.
 static func write(path: String, lap: SimNamedLap, conditions: SimConditions) -> String:
 	var text := JSON.stringify(LapFile.lap_document(lap, conditions), "", false)
 	var data := text.to_utf8_buffer().compress(FileAccess.COMPRESSION_GZIP)
@@ -53,8 +52,12 @@ static func replace(path: String, data: PackedByteArray) -> bool:
 	return false
 
 
-## What a racer drives on and with, once its race has started. It is null if the track JSON is
-## from an earlier release.
+## Renames a damaged file, so that writing a new one in its place does not lose it.
+static func set_aside(path: String) -> void:
+	DirAccess.rename_absolute(path, "%s.damaged-%d" % [path, Time.get_unix_time_from_system()])
+
+
+## The track, scenery, car and rules of a racer's laps. Its race must have started.
 static func conditions_of(racer: MomentumRacer) -> SimConditions:
 	return Conditions.read_conditions(racer.race.document(), racer.sim.vehicle.tuning)
 

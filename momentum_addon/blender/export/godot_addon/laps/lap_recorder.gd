@@ -28,14 +28,11 @@ func _ready() -> void:
 	_start()
 
 
-## Writes [member best] as a lap file. Returns why it could not, or nothing.
+## Writes [member best] as a lap file. Returns why it could not, or an empty string.
 func save_best(path: String) -> String:
 	if best == null:
 		return "There is no whole lap yet"
-	var conditions := MomentumLapFiles.conditions_of(_racer)
-	if conditions == null:
-		return MomentumLapFiles.EXPORT_AGAIN
-	return MomentumLapFiles.write(path, best, conditions)
+	return MomentumLapFiles.write(path, best, MomentumLapFiles.conditions_of(_racer))
 
 
 func _start() -> void:

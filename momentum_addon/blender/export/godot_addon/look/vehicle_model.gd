@@ -9,7 +9,7 @@ const HOLOGRAM := "generated/hologram.tscn"
 const Trail := preload("../sim/race/trail.gd").SimTrail
 const ON_FOOT := "on_foot"
 const NEAREST_SPARKS := 4.0  # m from a camera; from the cockpit they would fill the view
-const NEAREST_HOLOGRAM := 3.0  # likewise
+const NEAREST_HOLOGRAM := 3.0  # m from a camera, within which a hologram is hidden
 const HOLOGRAM_IN_SRGB := 0.25  # of its glow, in the renderer that adds layers up in sRGB
 const HOLOGRAM_JETS := 0.15  # of its glow; their layers add up, and would hide the road
 
@@ -18,7 +18,7 @@ const HOLOGRAM_JETS := 0.15  # of its glow; their layers add up, and would hide 
 	set(value):
 		kind = value
 		_build()
-## Which racer it is, for its color.
+## The racer's number, which gives the model its color.
 @export var number := 0:
 	set(value):
 		number = value
@@ -28,7 +28,7 @@ const HOLOGRAM_JETS := 0.15  # of its glow; their layers add up, and would hide 
 	set(value):
 		body = value
 		_build()
-## Unless this is clear, it shows the built-in body as a hologram of this color.
+## Unless this is transparent, the built-in body is shown as a hologram of this color.
 @export var hologram := Color.TRANSPARENT:
 	set(value):
 		if value != hologram:
@@ -104,7 +104,7 @@ func _build() -> void:
 		MomentumLook.hold_overrides(part)
 		for surface in part.get_surface_override_material_count():
 			var material := part.get_surface_override_material(surface) as ShaderMaterial
-			if material.resource_local_to_scene:  # as only those in a racer's color are
+			if material.resource_local_to_scene:  # only the materials in a racer's color are
 				material.set_shader_parameter(&"input_color", color_of(number))
 	_body = _model.get_node("Parts/Body")
 	_flames = _model.get_node_or_null("Parts/Flames")
@@ -154,7 +154,7 @@ func _show_jets() -> void:
 	_show_trails()
 
 
-# They point at where they end, and two blend shapes bow them through the place halfway there.
+# Aims the trails at their end. Two blend shapes bow them through the point halfway there.
 func _show_trails() -> void:
 	var tail := _trails.global_position
 	var nose := -global_basis.z.normalized()

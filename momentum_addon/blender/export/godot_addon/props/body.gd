@@ -17,18 +17,18 @@ const STILL := 0.01  # m/s under which it is left to fall asleep
 var node: PhysicsBody3D
 ## The same node, or null if it is fixed.
 var rigid: RigidBody3D
-## Its shape is a box of these half sides, grown by [member radius]. One of the two is zero.
+## The body's shape is a box with these half sides, or a ball of [member radius]. The other is zero.
 var half := Vector3.ZERO
 var radius := 0.0
-var offset := Vector3.ZERO  ## Of the shape's middle.
-var reach := 0.0  ## The m to its furthest point.
+var offset := Vector3.ZERO  ## From the body's origin to the middle of its shape.
+var reach := 0.0  ## The distance to its furthest point, in meters.
 var bounce := 0.0
 var is_cloth := false
 var position: Vector3
-var stride := 0.0  ## The m from there within which it stays during this tick.
+var stride := 0.0  ## How far from [member position] it can reach during this tick, in meters.
 
 var _start: Transform3D
-var _is_waiting := false  # to wake when a racer nears
+var _is_waiting := false  # whether it wakes when a racer comes near
 var _has_woken := false
 var _far_for := 0.0  # s
 var _looked_from := Vector3.INF
@@ -57,7 +57,7 @@ func _init(body: PhysicsBody3D) -> void:
 		rigid.angular_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
 
 
-## A racer's own body would shove it as if the racer had no end of mass.
+## Stops Godot from colliding it with a racer, whose body would shove it as if infinitely heavy.
 func ignore(racer: MomentumRacer) -> void:
 	if rigid:
 		rigid.add_collision_exception_with(racer.body)
@@ -77,7 +77,8 @@ func reset() -> void:
 		_contact = null
 
 
-## Godot wakes each body as it enters the scene, after [method reset] may have run.
+## Puts it back to sleep. Godot wakes each body as it enters the scene, which may be after [method
+## reset].
 func keep_asleep() -> void:
 	if rigid and not _has_woken:
 		_sleep()
@@ -90,7 +91,7 @@ func wake() -> void:
 	follow()
 
 
-## Takes its place in this tick.
+## Updates [member position] and [member stride] for this tick.
 func follow() -> void:
 	position = node.global_position
 	stride = reach
@@ -102,12 +103,13 @@ func state() -> PhysicsDirectBodyState3D:
 	return PhysicsServer3D.body_get_direct_state(node.get_rid())
 
 
-## The m from its middle to its furthest point along a global direction.
+## The distance from its middle to its furthest point along a global direction.
 func extent(direction: Vector3) -> float:
 	return radius + (direction * node.global_basis).abs().dot(half)
 
 
-## Takes the m to the nearest racer, and the s since it was last asked.
+## Wakes it near a racer, and puts it to sleep after a while far from all. [param distance] is to
+## the nearest racer, and [param elapsed] is the seconds since the last call.
 func wake_or_sleep(distance: float, elapsed: float) -> void:
 	if distance < WAKE_RANGE:
 		_far_for = 0.0
@@ -139,8 +141,8 @@ func fall(race: MomentumRace, is_wet: bool, delta: float) -> void:
 		rigid.constant_force = force
 
 
-## The way out of its shape at a point of its own space, as a normal, and as [member Plane.d] the
-## distance, which is negative inside.
+## The signed distance from a local point to its shape. The plane's normal points outward, and
+## [member Plane.d] is the distance, which is negative inside.
 func way_out(point: Vector3) -> Plane:
 	var inner := point - offset
 	var out := inner - inner.clamp(-half, half)
@@ -153,7 +155,8 @@ func way_out(point: Vector3) -> Plane:
 	return Plane(out.normalized(), distance - radius)
 
 
-## It lifts a body that has been driven into the road, where Godot would leave it.
+## Finds the road under it. A body that has been driven into the road is lifted out, since Godot
+## would leave it there.
 func _look_for_road(race: MomentumRace) -> void:
 	var road: Object = race.sim.course.road
 	var point := MomentumAxes.to_sim(race.placement.affine_inverse() * rigid.global_position)

@@ -18,11 +18,11 @@ const ADVANCES := 6
 var racer: MomentumRacer
 var near: Array[MomentumPropBody] = []
 var center: Vector3
-var stride := 0.0  ## The m from there within which it stays during this step.
+var stride := 0.0  ## How far from [member center] it can reach during this step, in meters.
 var size: Vector3  ## Across, up and along.
 
 var _vehicle: Object  # a respawn makes a new one
-var _was: Vector3  # its center a step ago
+var _last_center: Vector3  # a step ago
 var _inside: Dictionary[int, bool] = {}  # by the triggers' ids
 
 
@@ -30,7 +30,7 @@ func _init(own: MomentumRacer) -> void:
 	racer = own
 
 
-## Takes the racer's place in this step.
+## Updates [member center] and [member stride] for this step.
 func follow() -> void:
 	var vehicle: Object = racer.sim.vehicle
 	var now := racer.race.to_global(vehicle.center)
@@ -38,7 +38,7 @@ func follow() -> void:
 		_vehicle = vehicle
 		size = MomentumAxes.to_godot(vehicle.size).abs()
 		center = now
-	_was = center
+	_last_center = center
 	center = now
 	stride = maxf(size.y, size.z) / 2.0 + MARGIN + vehicle.speed * STEP
 
@@ -48,7 +48,7 @@ func enters(trigger: Area3D) -> bool:
 	var sides: Vector3 = trigger.get_meta(&"size")
 	var id := trigger.get_instance_id()
 	var box := AABB(-sides / 2.0, sides).grow(size[size.min_axis_index()] / 2.0)
-	if box.intersects_segment(trigger.to_local(_was), trigger.to_local(center)) == null:
+	if box.intersects_segment(trigger.to_local(_last_center), trigger.to_local(center)) == null:
 		_inside.erase(id)
 		return false
 	var is_new := id not in _inside
@@ -56,8 +56,8 @@ func enters(trigger: Area3D) -> bool:
 	return is_new
 
 
-## Bounces the two if they would meet in this step, and returns the impulse in N·s. The body has
-## yet to move by [param ahead] seconds.
+## Bounces the racer and a body if they would meet in this step, and returns the impulse in N·s. The
+## body has yet to move by [param ahead] seconds.
 func meet(body: MomentumPropBody, ahead: float) -> float:
 	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
 	var frame := body.node.global_transform.translated(own * ahead)
@@ -72,7 +72,8 @@ func meet(body: MomentumPropBody, ahead: float) -> float:
 	return impulse
 
 
-## The ball advances by its distance from the body, which cannot take it through.
+## Sweeps one ball against a body, and returns the impulse. Each advance is the ball's distance from
+## the body, so it cannot pass through.
 func _meet_ball(body: MomentumPropBody, frame: Transform3D, middle: Vector3) -> float:
 	var own := body.rigid.linear_velocity if body.rigid else Vector3.ZERO
 	var start := middle * frame
@@ -92,10 +93,11 @@ func _meet_ball(body: MomentumPropBody, frame: Transform3D, middle: Vector3) -> 
 	return 0.0
 
 
-## The racer is pushed through its center of mass. [param normal] points toward it.
+## Applies the impulse of a contact, and returns it. The racer is pushed through its center of mass,
+## and [param normal] points toward it.
 func _bounce(body: MomentumPropBody, arm: Vector3, normal: Vector3, gap: float) -> float:
-	var lightness: float = 0.0 if body.is_cloth else 1.0 / _vehicle.mass
-	var give := lightness  # the m/s that one N·s adds between the two
+	var inverse_mass: float = 0.0 if body.is_cloth else 1.0 / _vehicle.mass
+	var give := inverse_mass  # the m/s that one N·s adds between the two
 	var velocity := racer.velocity
 	if body.is_cloth:
 		velocity = velocity.limit_length(CLOTH_SPEED)
@@ -114,8 +116,8 @@ func _bounce(body: MomentumPropBody, arm: Vector3, normal: Vector3, gap: float) 
 	if opening >= least or give == 0.0:
 		return 0.0
 	var impulse := ((maxf(least, rebound) if rebound > LEAST_BOUNCE else least) - opening) / give
-	racer.push(normal * impulse * lightness)
-	Bumps.note_bump(_vehicle, impulse * sqrt(lightness * give))
+	racer.push(normal * impulse * inverse_mass)
+	Bumps.note_bump(_vehicle, impulse * sqrt(inverse_mass * give))
 	if rigid:
 		# Not as an impulse, since Godot Physics knows a new body's mass only from its next tick.
 		rigid.linear_velocity -= normal * impulse / rigid.mass

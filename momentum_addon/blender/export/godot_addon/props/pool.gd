@@ -19,7 +19,7 @@ func elevation() -> float:
 	return node.global_position.y + node.get_meta(&"size").y / 2.0
 
 
-## Returns whether the body is in it.
+## Lifts and slows a body, and returns whether it is in the pool.
 func soak_body(body: MomentumPropBody, delta: float) -> bool:
 	var rigid := body.rigid
 	var height := body.extent(Vector3.UP)
@@ -37,7 +37,7 @@ func soak_body(body: MomentumPropBody, delta: float) -> bool:
 	return true
 
 
-## Returns whether the racer is in it.
+## Lifts and slows a racer, and returns whether it is in the pool.
 func soak_racer(hull: MomentumHull) -> bool:
 	var share := _depth(hull.center, hull.size.y / 2.0)
 	if share:
@@ -50,7 +50,7 @@ func soak_racer(hull: MomentumHull) -> bool:
 	return share > 0.0
 
 
-## The share of a thing's height that is under the surface. [param height] is half of that.
+## The share of a thing's height that is under the surface. [param height] is half its height.
 func _depth(middle: Vector3, height: float) -> float:
 	var half: Vector3 = node.get_meta(&"size") / 2.0
 	var point := node.to_local(middle)
@@ -59,7 +59,7 @@ func _depth(middle: Vector3, height: float) -> float:
 	return clampf((half.y - point.y + height) / (2.0 * height), 0.0, 1.0)
 
 
-## In g, on a mass that displaces this volume.
+## The buoyancy, in g, of a mass that displaces this volume.
 func _lift(volume: float, mass: float) -> float:
 	return minf(node.get_meta(&"density") * volume / mass, MAX_LIFT)
 

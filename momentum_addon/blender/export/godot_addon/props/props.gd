@@ -185,7 +185,7 @@ func _on_node_leaving() -> void:
 	_may_be_stale = true
 
 
-## A game may free or remove a prop or a racer at any time.
+## Drops the props and racers that have left the tree. A game may free or remove one at any time.
 func _forget_gone() -> void:
 	if not _may_be_stale:
 		return

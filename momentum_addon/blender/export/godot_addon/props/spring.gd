@@ -15,7 +15,7 @@ func _init(joint: Joint3D) -> void:
 		end.set_meta(&"springs", end.get_meta(&"springs", 0) + 1)
 		_ends.append(end)
 	_length = _ends[0].global_position.distance_to(_ends[1].global_position)
-	_ends[0].get_node(NodePath(joint.name)).free()  # which made the joint follow it
+	_ends[0].get_node(NodePath(joint.name)).free()  # the RemoteTransform3D that moved the joint
 	joint.node_a = NodePath()
 	joint.node_b = NodePath()
 
@@ -28,20 +28,20 @@ func pull(delta: float) -> void:
 		return
 	var way := along.normalized()
 	_draw(way, along.length())
-	var lightness := 0.0
+	var inverse_mass := 0.0
 	var opening := 0.0
 	var is_awake := false
 	for side in 2:
 		var end := _ends[side] as RigidBody3D
 		if end:
-			lightness += end.get_meta(&"springs") / end.mass
+			inverse_mass += end.get_meta(&"springs") / end.mass
 			opening += end.linear_velocity.dot(way) * (2 * side - 1)
 			is_awake = is_awake or not end.sleeping
 	if not is_awake:
 		return
 	# Any stiffer or more damped, and a body's springs together would outrun the tick.
-	var stiffness := minf(_joint.get_meta(&"stiffness"), 1.0 / (lightness * delta * delta))
-	var damping := minf(_joint.get_meta(&"damping"), 0.5 / (lightness * delta))
+	var stiffness := minf(_joint.get_meta(&"stiffness"), 1.0 / (inverse_mass * delta * delta))
+	var damping := minf(_joint.get_meta(&"damping"), 0.5 / (inverse_mass * delta))
 	var stretch: float = along.length() - _joint.get_meta(&"rest_length")
 	var impulse := way * (stiffness * stretch + damping * opening) * delta
 	for side in 2:
@@ -51,7 +51,8 @@ func pull(delta: float) -> void:
 			end.sleeping = false
 
 
-## The joint stands at the second end, with its Y away from the first, and carries the mesh.
+## Stretches the spring's mesh. The joint carries it, and stands at the second end with its Y away
+## from the first.
 func _draw(way: Vector3, length: float) -> void:
 	var basis := _joint.global_basis.orthonormalized()
 	basis = Basis(Quaternion(basis.y, way)) * basis

@@ -11,15 +11,15 @@ const MomentumSavedPercent := preload("../saved_percent.gd")
 ## The volume that the player has chosen.
 static var chosen_volume := MomentumSavedPercent.new("user://momentum/volume")
 
-## If it is empty, it plays its parent.
+## The race to play. If it is empty, that is this node's parent.
 @export var race: MomentumRace
 ## Switch this off for silence, or to play sounds of your own.
 @export var enabled := true
 ## The volume that the player chooses in the pause menu is a share of this.
 @export_range(0.0, 1.0) var volume := 1.0
 @export var bus := &"Master"
-## The one or two racers in which it is heard. If it is empty, they are the players, or else the
-## first racer.
+## The one or two racers from which the race is heard. If it is empty, they are the players, or else
+## the first racer.
 @export var listeners: Array[MomentumRacer] = []
 
 var _sounds: SimRaceSounds

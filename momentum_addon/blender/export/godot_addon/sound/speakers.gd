@@ -55,7 +55,8 @@ func _start(voice: SimVoice, gain: float) -> AudioStreamPlayer2D:
 	return player
 
 
-## A 2D player shares its volume out between the speakers, in proportion to its place.
+## Sets a player's pitch, volume and pan. A 2D player shares its volume between the speakers in
+## proportion to its position.
 func _tune(player: AudioStreamPlayer2D, voice: SimVoice, gain: float) -> void:
 	var left: float = Hearing.speaker_gain(-voice.pan)
 	var right: float = Hearing.speaker_gain(voice.pan)

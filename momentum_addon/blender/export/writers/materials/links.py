@@ -58,7 +58,7 @@ def feed(socket: Socket, value: Any) -> None:
 
 
 def straighten(output: bpy.types.Node) -> None:
-    """Leaves no reroute, muted node or group of the user's before a node. The FBX and OBJ
+    """Removes the reroutes, muted nodes and user's groups that feed a node. The FBX and OBJ
     exporters see past none of them."""
     seen, waiting = {output}, list(output.inputs)
     while waiting:
@@ -78,7 +78,7 @@ def _is_users_group(node: bpy.types.Node) -> bool:
 
 
 def _ungroup(group: bpy.types.Node) -> None:
-    """Blender's own operator needs a node editor."""
+    """Replaces a group node with its contents. Blender's own operator needs a node editor."""
     tree, inside = group.id_data, group.node_tree
     given = {own.identifier: source_of(own) or _value_of(own) for own in group.inputs}
     twins: dict[Socket, Any] = {}

@@ -1,4 +1,5 @@
-"""What a material has lost. It is noted on the material, which several tracks may share."""
+"""Records what each material loses in an export. The notes are kept on the material, which several
+tracks may share."""
 
 from collections import defaultdict
 from collections.abc import Iterable

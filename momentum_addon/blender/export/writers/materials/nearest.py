@@ -8,7 +8,7 @@ import numpy as np
 from . import plain_colors
 from .links import Socket, feed, is_socket, source_of, sources_before
 
-# By the inputs of a Principled BSDF: a number, a color or an output. Any other does not matter.
+# A number, a color or an output socket for each input of a Principled BSDF that matters.
 Inputs = dict[str, Any]
 
 COLOR, ALPHA, GLOW, STRENGTH = "Base Color", "Alpha", "Emission Color", "Emission Strength"
@@ -30,7 +30,7 @@ SHINY = {
     "BSDF_PRINCIPLED": {},
     "EEVEE_SPECULAR": {},
 }
-# What a factor is for a camera that faces the surface, roughly.
+# Roughly what each of these nodes gives for a camera that faces the surface.
 FACING = {"FRESNEL": 0.1, "LAYER_WEIGHT": 0.2, "LIGHT_PATH": 0.0, "NEW_GEOMETRY": 0.0}
 
 
@@ -90,7 +90,8 @@ def _mixed(factor: Socket, first: Inputs, second: Inputs) -> Inputs:
 
 
 def _added(first: Inputs, second: Inputs) -> Inputs:
-    """One that is black adds only its glow, and one that is clear makes the other half so."""
+    """The inputs for the sum of two shaders. A black one adds only its glow, and a transparent one
+    makes the other half transparent."""
     weights = [_amount(own[COLOR]) * _amount(own[ALPHA]) for own in (first, second)]
     found = _blend_all(first, second, *weights)
     for name in (COLOR, STRENGTH):
@@ -120,7 +121,8 @@ def _blend_all(first: Inputs, second: Inputs, one: float, other: float) -> Input
 
 
 def _blend(first: Any, second: Any, one: float, other: float) -> Any:
-    """A weighted mean. Nodes cannot be averaged, so those with the most weight stand for all."""
+    """The weighted mean of two inputs. A linked input cannot be averaged, so the heaviest linked
+    one is taken whole."""
     parts = [part for part in ((one, first), (other, second)) if part[1] is not None]
     parts = [part for part in parts if part[0]] or [(1.0, value) for _, value in parts]
     if linked := [part for part in parts if is_socket(part[1])]:

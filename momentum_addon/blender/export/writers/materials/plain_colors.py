@@ -11,8 +11,8 @@ SAMPLES = np.linspace(0.3, 0.7, 9)  # of a ramp; most of a noise lies between th
 
 
 def mean(socket: bpy.types.NodeSocket) -> Floats:
-    """A guess at its color over a whole surface. Without a better one, it is the value that the
-    socket had before it was linked."""
+    """Estimates an input's average color over a surface. For an unknown node, it is the value that
+    the input had before it was linked."""
     if not (source := source_of(socket)):
         return _color(socket)
     node = source.node

@@ -76,7 +76,7 @@ def _kind(socket: Socket) -> str | None:
 
 
 def _is_read_by_gltf(surface: Socket) -> bool:
-    """Whether it is one of the arrangements in the manual of Blender's exporter."""
+    """Whether a surface's shaders are arranged in a way that the glTF exporter's manual lists."""
     if (source := source_of(surface)) and source.node.type == "ADD_SHADER":
         return set(map(_kind, source.node.inputs)) == {"BSDF_PRINCIPLED", "EMISSION"}
     return _kind(surface) == "EMISSION" or _is_unlit(surface)
@@ -95,7 +95,8 @@ def _is_unlit(socket: Socket) -> bool:
 
 
 def _is_shown(socket: Socket) -> bool:
-    """An image at a factor is only a mask, and one at a vector only moves another."""
+    """Whether an input contributes color. An image at a factor is only a mask, and one at a vector
+    only distorts another texture."""
     node = socket.node
     return socket.type != "VECTOR" and not (node.type in MIXES and socket == node.inputs[0])
 
@@ -103,7 +104,7 @@ def _is_shown(socket: Socket) -> bool:
 def _is_in_gltf(node: bpy.types.Node, socket: Socket) -> bool:
     if node.type in MIXES:
         return node.blend_type == "MULTIPLY"
-    if node.type == "MATH":  # others clip an alpha
+    if node.type == "MATH":  # any may clip an alpha
         return node.operation == "MULTIPLY" or socket.name == "Alpha"
     return node.type in {*PICTURES, *CONSTANTS, "SEPARATE_COLOR"}
 
@@ -124,14 +125,14 @@ def _simplify_input(material: bpy.types.Material, socket: Socket, support: Mater
         lost = [node for node in nodes if node.type not in PICTURES | CONSTANTS]
         if images:
             feed(socket, images[0])
-    else:  # that exporter finds the image by itself
+    else:  # the glTF exporter finds the image by itself
         lost = [node for node in nodes if not _is_in_gltf(node, socket)]
     for node in lost + [own.node for own in images if own.node != images[0].node]:
         losses.note(material, losses.NODES, node.bl_label)
 
 
 def _drop_bumps(material: bpy.types.Material, normal: Socket) -> None:
-    """An exporter might take the heights for a normal map."""
+    """Removes Bump nodes, whose heights an exporter might take for a normal map."""
     while (source := source_of(normal)) and source.node.type == "BUMP":
         feed(normal, source_of(source.node.inputs["Normal"]))
         losses.note(material, losses.NODES, "Bump")

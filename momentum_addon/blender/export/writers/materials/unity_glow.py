@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
 
-from ....look.images import to_linear, to_srgb
+from ....look.images import pixels_of, to_linear, to_srgb
 
 
 def bake_strengths(materials: Iterable[bpy.types.Material]) -> None:
@@ -32,10 +32,8 @@ def bake_strengths(materials: Iterable[bpy.types.Material]) -> None:
 
 
 def _multiplied(image: bpy.types.Image, strength: float) -> bpy.types.Image:
-    """One that is brighter than white takes a format that can hold that."""
-    pixels = np.empty(len(image.pixels), dtype=np.float32)
-    image.pixels.foreach_get(pixels)
-    color = pixels.reshape(-1, image.channels)[:, :3].astype(np.float64)
+    """A new image with the colors multiplied. If any is brighter than white, it is an HDR image."""
+    color = pixels_of(image)[:, :3].astype(np.float64)
     is_encoded = not image.is_float and image.colorspace_settings.name == "sRGB"
     color = (to_linear(color) if is_encoded else color) * strength
     is_bright = bool(color.max() > 1)
@@ -51,7 +49,7 @@ def _multiplied(image: bpy.types.Image, strength: float) -> bpy.types.Image:
 
 
 def _swap(old: bpy.types.Node, socket: bpy.types.NodeSocket, image: bpy.types.Image) -> None:
-    """In a node of its own, since the old one may also give the base color."""
+    """Feeds an input from a new image node. The old node may still give the base color."""
     tree = old.id_data
     new = tree.nodes.new("ShaderNodeTexImage")
     new.image, new.extension, new.projection = image, old.extension, old.projection

@@ -16,7 +16,8 @@ REPLACE = "3"  # an area's damping mode that ignores the project's
 
 
 class PropAreas:
-    """Each method takes a prop, its entry in the track JSON, and the metadata that all have."""
+    """Adds the areas of triggers and pools. `entry` is a prop's entry in the track JSON, and
+    `about` is the metadata that every prop has."""
 
     def __init__(self, nodes: PropNodes, road: Road, space: FreeSpace) -> None:
         self._nodes, self._road, self._space = nodes, road, space
@@ -43,7 +44,8 @@ class PropAreas:
         self._nodes.add_box(f"{path}/Floor/Shape", -half - (0, FLOOR_DEPTH, 0), half * (1, -1, 1))
 
     def _add(self, path: str, box: Trigger | Pool, entry: Json, properties: Properties) -> None:
-        """Its shapes keep clear of the road and the scenery, which would set it off."""
+        """Adds an area whose shapes keep clear of the road and the scenery, which would set it
+        off."""
         half, frame = half_sides(box.half), self._nodes.frame_at(box.pose)
         size = {"metadata/size": value("Vector3", 2 * half)}
         self._nodes.add(path, "Area3D", frame, properties | size)

@@ -19,7 +19,7 @@ SWING, TWIST = radians(70), radians(30)  # of a dummy's limb
 
 
 def hang_banner(nodes: PropNodes, path: str, parts: Sequence[str | None], down: float) -> None:
-    """Each column is a chain of flaps, of which the first is hinged to the world."""
+    """Joins each column of a banner into a chain of flaps, whose first is hinged to the world."""
     for count, (above, part) in enumerate(zip(parts, parts[COLUMNS:], strict=False), 1):
         assert part
         frame = nodes.frame_of(part)[:, [2, 1, 0, 3]] * (-1, 1, 1, 1)  # a hinge turns about Z
@@ -44,10 +44,11 @@ def add_spring(
     load: float,
     about: Properties,
 ) -> None:
-    """Godot has no joint that only keeps two bodies apart. So the middle of the second end slides
-    on a line through the first, which therefore turns with the spring, and carries its mesh.
+    """Adds a spring's joint.
 
-    `load` is the kg that the spring may have to hold; with none, nothing is joined.
+    Godot has no joint that only keeps two bodies apart. So the middle of the second end slides on a
+    line through the first, which therefore turns with the spring, and carries its mesh. `load` is
+    the mass in kg that the spring may have to hold; at zero, nothing is joined.
     """
     guide, other = (nodes.frame_of(end)[:3, 3] for end in ends)
     length, frame = float(norm(other - guide)), _frame_along(other, 2 * other - guide, "Y")
@@ -71,13 +72,13 @@ def add_spring(
 
 
 def guides(pairs: Sequence[tuple[int, int]], is_loose: Sequence[bool]) -> list[tuple[int, int]]:
-    """Puts first the end that is to turn with each spring. Going out from what is fixed, that is
-    the far end, so no body of a chain or a tree has to turn with two."""
+    """Orders each spring's ends so that the first turns with the spring. That is the end further
+    from a fixed body, so no body in a chain or a tree has to turn with two springs."""
     beside: dict[int, list[int]] = {}
     for a, b in pairs:
         beside.setdefault(a, []).append(b)
         beside.setdefault(b, []).append(a)
-    order: dict[int, int] = {}  # in which they are reached
+    order: dict[int, int] = {}  # the order in which the bodies are reached
     for waiting in ([body for body in beside if not is_loose[body]], *([own] for own in beside)):
         for body in waiting:
             if body not in order:

@@ -16,6 +16,7 @@ from ..tscn import Properties, SceneFile, text, value
 
 # Physics layers. A racer's simulation hits the second, and only props meet the third.
 DEFAULT_LAYER, SCENERY_LAYER, POOL_FLOOR_LAYER = 0b001, 0b010, 0b100
+SCENERY_LAYERS = DEFAULT_LAYER | SCENERY_LAYER  # the road is on the first alone
 Y_UP = np.eye(4)[[0, 2, 1, 3]] * np.array([[1], [1], [-1], [1]])  # Blender's axes to Godot's
 DYNAMIC_GI = "2"  # a mesh that moves must not be baked into a lightmap
 SLEEP_TIMES = (0.0, 0.01, 0.03, 0.05)  # s; in each of the first ticks
@@ -32,7 +33,7 @@ class PropNodes:
         scene.node("Props", "Node3D")
 
     def frame_at(self, pose: Pose) -> Floats:
-        """It faces along -Z."""
+        """The frame of a node at a pose in track space, facing along -Z."""
         position, forward, up = y_up(np.array(pose))
         frame = np.eye(4)
         frame[:3] = np.column_stack(
@@ -52,7 +53,8 @@ class PropNodes:
     def add_shifted(
         self, path: str, kind: str, pose: Pose, shift: Vec, properties: Properties
     ) -> None:
-        """What it carries is moved by as much."""
+        """Adds a node at a pose plus a shift. The meshes and lamps that it carries are shifted
+        too."""
         self._shifts[path] = np.zeros((4, 4))
         self._shifts[path][:3, 3] = y_up(shift)
         self.add(path, kind, self.frame_at(pose) + self._shifts[path], properties)
@@ -87,7 +89,8 @@ class PropNodes:
         self.add(path, "RemoteTransform3D", frame, {"remote_path": link(path, target)})
 
     def put_to_sleep(self, bodies: Sequence[str]) -> None:
-        """Godot wakes a body as it enters the scene, so an animation sets it asleep again."""
+        """Adds an animation that puts these bodies to sleep, since Godot wakes each as it enters
+        the scene."""
         if not bodies:
             return
         count = len(SLEEP_TIMES)
@@ -119,15 +122,15 @@ class PropNodes:
 
 
 def link(start: str, target: str) -> str:
-    """The value that leads from one node to another."""
+    """The NodePath value from one node to another."""
     return f"NodePath({text(relpath(target, start))})"
 
 
 def half_sides(half: Vec) -> Floats:
-    """In Godot's order: across, up and along."""
+    """A box's half sides in Godot's order: across, up and along."""
     return np.abs(y_up(half))
 
 
 def number(amount: float) -> str:
-    """With a point, so that Godot reads a float."""
+    """A number as text with a decimal point, so that Godot reads a float."""
     return repr(float(f"{amount:.7g}"))

@@ -14,6 +14,7 @@ from mathutils import Matrix, Vector
 from .....common.arrays import Floats, Ints, norm
 from .....props.assemblies import BONES, COLUMNS, ROWS
 from .....props.model import Prop
+from ....base.meshes import loose_parts
 from ...level import MIRRORED, Level, PlacedMesh
 
 LOOSE = 0.5  # of a dummy's height; a smaller loose part of its mesh stays whole
@@ -23,7 +24,8 @@ Cut = Callable[[bmesh.types.BMesh, Matrix], Ints]
 
 
 def cut_assemblies(level: Level) -> Level:
-    """An Empty takes the name of each mesh that is cut, so that the track JSON stays true."""
+    """A level with its banners and dummies cut into pieces. An Empty takes the name of each mesh
+    that is cut, so that the track JSON stays true."""
     bodies: dict[str, list[Prop]] = defaultdict(list)
     for body in level.course.props.bodies:
         bodies[body.name].append(body)
@@ -45,7 +47,8 @@ def cut_assemblies(level: Level) -> Level:
 
 
 def _pieces(placed: PlacedMesh, cut: Cut, to_track: Matrix) -> Iterator[tuple[int, PlacedMesh]]:
-    """Each keeps the whole mesh's own space, so that it is shaded as that was."""
+    """Yields each piece of a mesh, after the number of its body. A piece keeps the whole mesh's
+    coordinates, so that it is shaded the same."""
     assert placed.mesh
     whole = bmesh.new()
     whole.from_mesh(placed.mesh)
@@ -68,7 +71,7 @@ def _pieces(placed: PlacedMesh, cut: Cut, to_track: Matrix) -> Iterator[tuple[in
 
 
 def _cut_banner(bodies: Sequence[Prop], mesh: bmesh.types.BMesh, matrix: Matrix) -> Ints:
-    """Halfway between the bodies, which stand in a grid."""
+    """Cuts a banner halfway between its bodies, which stand in a grid. Returns each face's body."""
     points = np.array([body.pose.position for body in bodies])
     inverse, transposed = matrix.inverted_safe(), matrix.to_3x3().transposed()
     for line in (points[:COLUMNS], points[: ROWS * COLUMNS : COLUMNS]):
@@ -79,15 +82,17 @@ def _cut_banner(bodies: Sequence[Prop], mesh: bmesh.types.BMesh, matrix: Matrix)
                 plane_co=inverse @ Vector(middle),
                 plane_no=(transposed @ Vector(line[1] - line[0])).normalized(),
             )
-    return norm(_middles(mesh, matrix)[:, None] - points).argmin(axis=1)
+    return norm(_face_centers(mesh, matrix)[:, None] - points).argmin(axis=1)
 
 
 def _cut_dummy(bodies: Sequence[Prop], mesh: bmesh.types.BMesh, matrix: Matrix) -> Ints:
-    """A face goes to the nearest bone, and with it to the body at that bone's outer end."""
-    points, middles = np.array([body.pose.position for body in bodies]), _middles(mesh, matrix)
+    """Returns each face's body: the one at the outer end of the nearest bone."""
+    points, middles = np.array([body.pose.position for body in bodies]), _face_centers(mesh, matrix)
     height = norm(points - points[0]).max()
-    for faces in _loose_parts(mesh):
-        if np.ptp(middles[faces], axis=0).max() < LOOSE * height:
+    mesh.faces.index_update()
+    for part in loose_parts(mesh):
+        faces = sorted({face.index for vertex in part for face in vertex.link_faces})
+        if faces and np.ptp(middles[faces], axis=0).max() < LOOSE * height:
             middles[faces] = middles[faces].mean(axis=0)
     inner, outer = np.array(limbs()).T
     along, offset = points[outer] - points[inner], middles[:, None] - points[inner]
@@ -101,20 +106,5 @@ def limbs() -> list[tuple[int, int]]:
     return [(chest, head), *others]
 
 
-def _middles(mesh: bmesh.types.BMesh, matrix: Matrix) -> Floats:
+def _face_centers(mesh: bmesh.types.BMesh, matrix: Matrix) -> Floats:
     return np.array([matrix @ face.calc_center_median() for face in mesh.faces])
-
-
-def _loose_parts(mesh: bmesh.types.BMesh) -> Iterator[list[int]]:
-    """The numbers of the faces in each."""
-    mesh.faces.index_update()
-    seen = set()
-    for first in mesh.faces:
-        if first not in seen:
-            seen.add(first)
-            faces = [first]
-            for face in faces:
-                beside = {other for vertex in face.verts for other in vertex.link_faces} - seen
-                seen |= beside
-                faces += beside
-            yield sorted(face.index for face in faces)

@@ -29,7 +29,7 @@ _LACKING = {
 
 
 def lacking(level: Level, support: PropSupport) -> dict[str, list[str]]:
-    """The names of props, by what stays behind of them."""
+    """The names of props, by what the target cannot carry of them."""
     joined = {spring.name for spring in level.course.props.springs}
     idle = [prop for prop in level.props if prop.kind == "spring" and prop.name not in joined]
     found = {

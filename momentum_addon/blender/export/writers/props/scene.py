@@ -18,7 +18,7 @@ from ..godot_areas import AreaBox, FreeSpace
 from ..tscn import Properties, SceneFile, metadata, value
 from . import joints
 from .areas import PropAreas
-from .nodes import DEFAULT_LAYER, POOL_FLOOR_LAYER, SCENERY_LAYER, PropNodes, half_sides, number
+from .nodes import DEFAULT_LAYER, POOL_FLOOR_LAYER, SCENERY_LAYERS, PropNodes, half_sides, number
 
 ROLLING_DRAG = 0.5  # 1/s off a ball's spin, without which it would never stop
 LIMB_DRAG = 3.0  # 1/s off a limb's spin
@@ -26,7 +26,7 @@ REPLACE = "1"  # a body's damping mode that ignores the project's and the areas'
 
 
 def add_props(scene: SceneFile, level: Level, document: Json, space: FreeSpace) -> None:
-    """Takes a level whose banners and dummies have been cut."""
+    """Adds a level's props. Its banners and dummies must have been cut by `cut_assemblies`."""
     if level.props:
         _Writer(scene, level, document["props"], space).write()
 
@@ -74,7 +74,7 @@ class _Writer:
             }
             path, load = self._new_path(prop), sum(o.prop.mass for o in self._items[pair[0]].group)
             joints.add_spring(
-                self._nodes, path, spring, (guide, other), load, _about(prop, settings)
+                self._nodes, path, spring, (guide, other), load, _metadata_of(prop, settings)
             )
             self._nodes.carry(path, prop.meshes, moves=True)
             self._nodes.carry_lamps(path, prop.lamps)
@@ -87,9 +87,9 @@ class _Writer:
             prop = named[box.name]
             path = self._new_path(prop)
             if isinstance(box, Trigger):
-                areas.add_trigger(path, box, entry, _about(prop, {}))
+                areas.add_trigger(path, box, entry, _metadata_of(prop, {}))
             else:
-                areas.add_pool(path, box, entry, _about(prop, {}))
+                areas.add_pool(path, box, entry, _metadata_of(prop, {}))
             self._nodes.carry(path, prop.meshes, moves=False)
 
     def _new_path(self, prop: LevelProp) -> str:
@@ -100,7 +100,7 @@ class _Writer:
         body, path = self._props.bodies[count], self._new_path(prop)
         settings = {"fixed": not body.mass, "mass": body.mass, "bounce": round(body.bounce, 4)}
         spin = {} if body.is_box or not body.mass else {"angular_damp": number(ROLLING_DRAG)}
-        self._add_body(path, count, spin | _about(prop, settings))
+        self._add_body(path, count, spin | _metadata_of(prop, settings))
         if body.is_box:
             self._nodes.add_box(f"{path}/Shape", -half_sides(body.half), half_sides(body.half))
         else:
@@ -112,7 +112,7 @@ class _Writer:
         bodies, path = [self._props.bodies[count] for count in numbers], self._new_path(prop)
         pose = bodies[0].pose._replace(position=np.mean([b.pose.position for b in bodies], axis=0))
         settings = {"mass": round(max(body.mass for body in bodies) * len(bodies), 4)}
-        self._nodes.add(path, "Node3D", self._nodes.frame_at(pose), _about(prop, settings))
+        self._nodes.add(path, "Node3D", self._nodes.frame_at(pose), _metadata_of(prop, settings))
         is_banner = prop.kind == "banner"
         reach = dist(bodies[0].pose.position, bodies[COLUMNS if is_banner else 1].pose.position)
         for part, (count, body) in enumerate(zip(numbers, bodies, strict=True)):
@@ -136,7 +136,7 @@ class _Writer:
             joints.join_dummy(self._nodes, path, parts)
 
     def _add_flap(self, path: str, count: int, part: int, height: float) -> None:
-        """On no layer, so that it gives way to everything and holds nothing back."""
+        """Adds one flap of a banner. It is on no physics layer, so it gives way to everything."""
         body, drag = self._props.bodies[count], number(AIR_DRAG[PropShape.CLOTH])
         settings = {"collision_layer": "0", "linear_damp": drag, "angular_damp": drag}
         self._add_body(path, count, settings | _inertia(body, height))
@@ -157,8 +157,9 @@ class _Writer:
         self._nodes.add_ball(f"{path}/Shape", body.half[0])
 
     def _add_body(self, path: str, count: int, settings: Properties) -> None:
-        """It sleeps until it is touched, so that nothing rolls off a bank before a car comes. Only
-        one body that hangs from something fixed can safely start to swing."""
+        """Adds a prop's body. It sleeps until it is touched, so that nothing rolls off a bank
+        before a car comes. Only a single body that hangs from something fixed starts awake, to
+        swing."""
         item, nodes = self._items[count], self._nodes
         body, is_posed = item.prop, item in self._posed
         surface = {"friction": number(GRIP), "bounce": number(body.bounce)}
@@ -174,7 +175,7 @@ class _Writer:
             if item.hangs:  # or the project's damping would soon stop its swing
                 properties |= {"linear_damp_mode": REPLACE, "angular_damp_mode": REPLACE}
         else:
-            properties["collision_layer"] = str(DEFAULT_LAYER | SCENERY_LAYER)
+            properties["collision_layer"] = str(SCENERY_LAYERS)
         kind = "RigidBody3D" if body.mass else "StaticBody3D"
         is_free = body.mass and not (body.posed or item.hangs)
         shift = _out_of_deck(item, self._level.course.road) if is_free else ZERO
@@ -182,13 +183,14 @@ class _Writer:
         self._paths[count] = path
 
 
-def _about(prop: LevelProp, settings: Json) -> Properties:
+def _metadata_of(prop: LevelProp, settings: Json) -> Properties:
     entry = {"kind": prop.kind, "name": prop.name, "properties": prop.properties} | settings
     return metadata(entry, *entry)
 
 
 def _out_of_deck(item: Item, road: Road) -> Vec:
-    """A drive lifts a prop out of the road that it was placed in. Godot may push it through."""
+    """The shift that lifts a prop out of the road, as a drive does. Godot might otherwise push it
+    through."""
     position, half = item.body.position, item.prop.half
     if not (found := road.below(add(position, WORLD_UP, min(item.reach, 1.0)))):
         return ZERO
@@ -198,5 +200,6 @@ def _out_of_deck(item: Item, road: Road) -> Vec:
 
 
 def _inertia(body: Prop, length: float) -> Properties:
-    """As of a part that long. With its small shape's own, its joints would not hold it."""
+    """The inertia of a rod of this length. With that of its own small shape, a body's joints would
+    not hold it."""
     return {"inertia": value("Vector3", [body.mass * length**2 / 3] * 3, digits=8)}

@@ -15,7 +15,10 @@ const COLUMNS := {"": 0.25, "Name": 2.4, "Time": 0.9, "Gap": 0.8, "Ghost": 0.9}
 const BUTTON_SHARE := 0.19  # of a lap's width, for each of the two buttons beside it
 const CELL_MARGIN := 0.03  # of a lap's width
 const DIALOG_SHARE := 0.8  # of the window
-const HINT := "Choose up to three laps to race as ghosts. To add a friend's, drop it on the window."
+const HINT := (
+	"Choose up to %d laps to race as ghosts. To add a friend's, drop it on the window."
+	% MomentumLapTable.MAX_GHOSTS
+)
 
 ## Where the player last saved or loaded a lap.
 static var _last_folder := ""
@@ -36,7 +39,7 @@ func _init(table: MomentumLapTable, title: String) -> void:
 	_title = title
 
 
-## Shows it in place of a screen's own content, until it is closed.
+## Shows this screen in place of another's content, until it is closed.
 func cover(covered: Control) -> void:
 	var focused := covered.get_viewport().gui_get_focus_owner()
 	covered.stage.hide()
@@ -84,8 +87,6 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _first_note() -> String:
-	if _table.conditions == null:
-		return MomentumLapFiles.EXPORT_AGAIN
 	var own := INF
 	for id in _table.ids():
 		own = minf(own, _table.lap(id).time) if id.begins_with(_table.OWN) else own
@@ -190,7 +191,7 @@ func _toggle(id: String) -> void:
 	_show_cells()
 
 
-## It takes a second press.
+## Removes a lap on the second press of its button.
 func _remove(id: String, button: Button) -> void:
 	if button.text == "Remove":
 		button.text = "Really?"
@@ -230,19 +231,19 @@ func _dialog(title: String, mode: FileDialog.FileMode) -> FileDialog:
 	dialog.access = FileDialog.ACCESS_FILESYSTEM
 	dialog.file_mode = mode
 	dialog.title = title
-	dialog.use_native_dialog = not _is_by_gamepad  # which the system's own would not hear
+	dialog.use_native_dialog = not _is_by_gamepad  # a native one ignores gamepads
 	dialog.add_filter("*" + _table.EXTENSION, "Momentum Laps")
 	var folder := _last_folder if _last_folder else OS.get_system_dir(OS.SYSTEM_DIR_DOWNLOADS)
 	if DirAccess.dir_exists_absolute(folder):
 		dialog.current_dir = folder
 	dialog.canceled.connect(dialog.queue_free)
 	dialog.window_input.connect(
-		func(event: InputEvent) -> void:  # of itself, it closes only for Esc
+		func(event: InputEvent) -> void:  # Godot closes it only for Esc
 			if event is InputEventJoypadButton and event.is_action_pressed(&"ui_cancel"):
 				dialog.queue_free()
 	)
 	dialog.file_selected.connect(dialog.queue_free.unbind(1))
-	var layer := CanvasLayer.new()  # which keeps the screen's theme from it
+	var layer := CanvasLayer.new()  # so that the dialog does not inherit the screen's theme
 	dialog.tree_exited.connect(layer.queue_free)
 	layer.add_child(dialog)
 	add_child(layer)

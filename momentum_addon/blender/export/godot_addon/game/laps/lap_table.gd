@@ -18,9 +18,8 @@ const EXTENSION := MomentumLapFiles.LapFile.EXTENSION
 const OWN := "player-"  # starts the id of a lap that was driven here
 const NAMELESS_IDS: Array[String] = [OWN + "1", OWN + "2"]  # of players who gave no name
 const GHOSTS_FILE := "ghosts.txt"
-const MAX_GHOSTS := 3
+const MAX_GHOSTS: int = preload("../../sim/race/ghosts.gd").MAX_GHOSTS
 
-## Null if the track JSON is from an earlier release. The table then stays empty.
 var conditions: SimConditions
 ## The key of this version's best times, so that they and the laps start afresh together.
 var key: String
@@ -29,7 +28,7 @@ var vehicle: int
 var faults: Dictionary[String, String] = {}
 
 var _folder := ""
-var _files: Dictionary[String, SimLapFile] = {}  # those read so far, with their ghosts on our road
+var _files: Dictionary[String, SimLapFile] = {}  # those read so far, aligned to this road
 var _saving := -1  # the task that is writing a player's lap
 
 
@@ -37,8 +36,7 @@ func _init(document: Dictionary, car: SimTuning) -> void:
 	conditions = Conditions.read_conditions(document, car)
 	key = MomentumBestTimes.key_of(document)
 	vehicle = car.handling
-	if conditions:
-		_find_folder(document)
+	_find_folder(document)
 
 
 func _notification(what: int) -> void:
@@ -50,7 +48,7 @@ func best_times() -> MomentumBestTimes:
 	return MomentumBestTimes.new(key, vehicle)
 
 
-## The fastest first.
+## The ids of all the laps, the fastest first.
 func ids() -> Array[String]:
 	for id in _ids_in(_folder):
 		_file(id)
@@ -60,7 +58,7 @@ func ids() -> Array[String]:
 	return all
 
 
-## Null if there is none.
+## The lap with this id, or null.
 func lap(id: String) -> SimNamedLap:
 	if _file(id) == null:
 		return null
@@ -85,7 +83,7 @@ func ghosts() -> Array[String]:
 	return racing
 
 
-## A fourth ghost takes the place of the one that was chosen first.
+## Chooses whether a lap races as a ghost. One too many takes the place of the first chosen.
 func choose(id: String, is_racing: bool) -> void:
 	var chosen := Array(_chosen()).filter(func(each: String) -> bool: return each != id)
 	if is_racing:
@@ -101,7 +99,7 @@ func choose(id: String, is_racing: bool) -> void:
 ## Keeps a lap that a player drove, if it is the best under that name, and returns whether it is.
 func enter_own(player: int, driven: SimNamedLap) -> bool:
 	var id := _id_for(PlayerNames.of(player))
-	if conditions == null or (lap(id) and lap(id).time <= driven.time):
+	if lap(id) and lap(id).time <= driven.time:
 		return false
 	finish_saving()
 	var is_wanted := _has_chosen() and id_of(player) in _chosen()
@@ -117,8 +115,8 @@ func enter_own(player: int, driven: SimNamedLap) -> bool:
 	return true
 
 
-## Keeps a lap that lies on our road beside the others, and chooses it as a ghost. Returns why it
-## could not, or nothing.
+## Saves a loaded lap, which must be aligned to this road, and chooses it as a ghost. Returns why it
+## could not, or an empty string.
 func add_friend(sent: SimNamedLap) -> String:
 	var id := "friend-" + JSON.stringify([sent.name, _stored(sent)]).md5_text()
 	for own: String in NAMELESS_IDS + [_id_for(sent.name)]:
@@ -141,7 +139,7 @@ func remove(id: String) -> void:
 		choose(id, false)
 
 
-## Returns why it could not, or nothing.
+## Writes a lap to a file of the player's choice. Returns why it could not, or an empty string.
 func save(id: String, path: String) -> String:
 	return MomentumLapFiles.write(path, lap(id), _file(id).conditions)
 
@@ -152,8 +150,9 @@ func finish_saving() -> void:
 		_saving = -1
 
 
-## A folder is named by the key of its best times, its vehicle, and a hash of all that must be
-## equal. The sketches in one of its laps tell whether it is for this road.
+## Finds this table's folder, or names a new one. A folder's name holds the key of its best times,
+## its vehicle, and a hash of all that must be equal. The sketches in one of its laps tell whether
+## it is for this road.
 func _find_folder(document: Dictionary) -> void:
 	var keys := [conditions.road.key, conditions.fittings.key, conditions.scenery.key]
 	var car := Conditions.car_figures(MomentumRace.TrackJson.read_tuning(document.car)).slice(1)
@@ -196,8 +195,8 @@ func _file(id: String) -> SimLapFile:
 	return _files.get(id)
 
 
-## Lays a stored lap on our road, and returns whether it fits. It keeps its car, since a play
-## scene may tune the player's, and the menu cannot know that.
+## Aligns a stored lap to this road, and returns whether it fits. Its car is not compared, since a
+## play scene may tune the player's, and the menu cannot know that.
 func _take(id: String, stored: SimLapFile) -> bool:
 	var ours := SimConditions.new(
 		conditions.track,
@@ -215,7 +214,7 @@ func _take(id: String, stored: SimLapFile) -> bool:
 
 
 func _has_chosen() -> bool:
-	return _folder != "" and FileAccess.file_exists(_folder.path_join(GHOSTS_FILE))
+	return FileAccess.file_exists(_folder.path_join(GHOSTS_FILE))
 
 
 func _chosen() -> PackedStringArray:
@@ -235,26 +234,25 @@ static func _id_for(name: String) -> String:
 
 static func _ids_in(folder: String) -> Array[String]:
 	var found: Array[String] = []
-	if folder and DirAccess.dir_exists_absolute(folder):
+	if DirAccess.dir_exists_absolute(folder):
 		for file in DirAccess.get_files_at(folder):
 			if file.ends_with(EXTENSION):
 				found.append(file.trim_suffix(EXTENSION))
 	return found
 
 
-## Its splits as a file holds them.
+## A lap's splits, rounded as a lap file holds them.
 static func _stored(own: SimNamedLap) -> Array:
 	var steps: int = MomentumLapFiles.LapFile.SECOND
 	return own.splits.map(func(split: float) -> int: return roundi(split * steps))
 
 
-## Another window may have saved a faster lap. A damaged file is set aside.
+## Writes a lap, unless another window has saved a faster one. A damaged file is set aside.
 static func _keep_faster(path: String, driven: SimNamedLap, own: SimConditions) -> void:
 	if FileAccess.file_exists(path):
 		var there := MomentumLapFiles.read(path).file
 		if there == null:
-			var now := Time.get_unix_time_from_system()
-			DirAccess.rename_absolute(path, "%s.damaged-%d" % [path, now])
+			MomentumLapFiles.set_aside(path)
 		elif there.lap.time <= driven.time:
 			return
 	var fault := MomentumLapFiles.write(path, driven, own)

@@ -15,7 +15,7 @@ var _keys := VBoxContainer.new()
 var _grid := GridContainer.new()
 
 
-## [param usual] is the name of one who gives none.
+## [param usual] is the name that is used while the line is empty.
 func _init(label: String, text: String, usual: String) -> void:
 	var row := HBoxContainer.new()
 	add_child(row)

@@ -11,7 +11,7 @@ static func of(player: int) -> String:
 	return chosen(player) if chosen(player) else USUAL[player - 1]
 
 
-## It is empty until the player has given one.
+## The name that a player has typed, or an empty string.
 static func chosen(player: int) -> String:
 	var is_saved := FileAccess.file_exists(FILE % player)
 	return Names.tidy_name(FileAccess.get_file_as_string(FILE % player), "") if is_saved else ""

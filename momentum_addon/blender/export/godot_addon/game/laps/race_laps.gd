@@ -10,7 +10,7 @@ var _race: MomentumRace
 var _ghosts: Array[MomentumGhost] = []
 
 
-## The race has started, and has a player.
+## The [param race] must have started, and have a player.
 func _init(race: MomentumRace) -> void:
 	name = "Laps"
 	_race = race
@@ -21,12 +21,12 @@ func _init(race: MomentumRace) -> void:
 		player.add_child(recorder)
 
 
-## The next scene reads the table.
+## Finishes saving, since the next scene reads the table.
 func _exit_tree() -> void:
 	table.finish_saving()
 
 
-## Reads it again, after something else has added to it.
+## Reads the table from disk. Call it again after something else has added laps.
 func read_table() -> void:
 	if table:
 		table.finish_saving()
@@ -49,5 +49,5 @@ func _show_ghosts() -> void:
 func _on_recorded(lap: SimNamedLap, player: MomentumRacer) -> void:
 	var car := MomentumLapFiles.Conditions.car_figures(player.sim.vehicle.tuning)
 	# A play scene may give its second player another car than the table's.
-	if table.conditions and car == table.conditions.car and table.enter_own(player.player, lap):
+	if car == table.conditions.car and table.enter_own(player.player, lap):
 		_show_ghosts()
