@@ -7,7 +7,7 @@ a list. So a build with a memo equals a build without, whatever undo does.
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ Hashes = NDArray[np.uint64]
 
 KEY_GRAIN = 1e-7  # a table's key ignores differences below this, such as a processor's rounding
 ODD = np.uint64(0x9E3779B97F4A7C15)
+UNKNOWN = object()
 
 
 class Memo:
@@ -27,11 +28,11 @@ class Memo:
         self._new: dict[Hashable, Any] = {}
 
     def forget_unused(self) -> None:
-        """Call between builds: what the last one did not ask for is dropped."""
+        """Drops the results that the last build did not ask for. Call it between builds."""
         self._old, self._new = self._new, {}
 
     def many(self, keys: Sequence[Hashable], compute: Callable[[Ints], Sequence[T]]) -> list[T]:
-        """`compute` gets the indices of the unknown keys, all at once."""
+        """The result for each key. `compute` gets the indices of all the unknown ones at once."""
         new = self._new
         found = list(map(self._old.get, keys))
         unseen = [index for index, value in enumerate(found) if value is None]
@@ -45,10 +46,27 @@ class Memo:
         return found  # type: ignore[return-value]
 
     def one(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self.many([key], lambda _: [compute()])[0]
+        """The result for a key, from `compute` if it is not known."""
+        found = self._new.get(key, UNKNOWN)
+        if found is UNKNOWN:
+            found = self._old.get(key, UNKNOWN)
+            self._new[key] = found = compute() if found is UNKNOWN else found
+        return cast(T, found)
+
+    def nested(self, job: Hashable, key: Hashable, compute: Callable[["Memo"], T]) -> T:
+        """Remembers a result that is made of smaller ones. `compute` gets a memo of the job's own
+        for those, which keeps them for as long as the whole is reused."""
+        inner = self.one(("memo", job), Memo)
+
+        def anew() -> T:
+            inner.forget_unused()
+            return compute(inner)
+
+        return self.one((job, key), anew)
 
 
 def row_bytes(table: Floats) -> list[bytes]:
+    """The bytes of each row of a table, to use as keys."""
     rows = np.ascontiguousarray(table).reshape(len(table), -1)
     return rows.view(f"V{rows.shape[1] * 8}").ravel().tolist()
 

@@ -8,19 +8,20 @@ from itertools import chain
 import numpy as np
 
 from ..common.findings import Finding, MomentumError
-from ..common.memo import Memo
+from ..common.memo import Memo, value_key
 from ..sim.road.strips import Strip
 from .curve.center import ROW_SPACING, Center, sample, segment_sizes
 from .curve.corners import merge_doubled_points, round_corners
 from .curve.spline import Spline
-from .meetings import junctions
+from .meetings.branching import join_branches
 from .meetings.crossings import Crossing, cross_marked
-from .meetings.junctions import Branch
+from .meetings.junctions import BRANCH_SPACING, Branch, RibbonMaker
 from .profile.shells import road_outline
 from .ribbon.borders import Hold
 from .ribbon.chunks import Chunk, chunks_of
 from .ribbon.compiling import make_ribbon
 from .ribbon.ribbon import NewBlocks, Ribbon
+from .ribbon.roll_table import RollTable
 from .ribbon.settings import (
     MAX_LENGTH,
     MAX_TRIANGLES,
@@ -52,8 +53,8 @@ class Track:
 
     @property
     def is_rough(self) -> bool:
-        """Whether some of its roll was kept from before an edit, to save time."""
-        return any(roll.is_rough for roll in self.shown.values())
+        """Whether the roll of road far from an edit was left as it was, to keep a drag quick."""
+        return any(path.roll_table and path.roll_table.is_rough for path in self.paths)
 
     @property
     def main(self) -> Ribbon:
@@ -83,25 +84,55 @@ def center_lines(
         raise MomentumError("The curve has no points")
     if all(len(spline.points) < 2 for spline in splines):
         raise MomentumError("The curve has only one point; a track needs two or more")
-    _refuse_bad_numbers(splines, width)
-    merged = {n: merge_doubled_points(s) for n, s in enumerate(splines) if len(s.points) > 1}
-    usable = {n: spline for n, spline in merged.items() if len(spline.segments)}
+    merged = {
+        n: memo.one(("merged", spline.key, width), partial(_merged, n, spline, width))
+        for n, spline in enumerate(splines)
+    }
+    usable = {n: spline for n, spline in merged.items() if spline}
     if not usable:
         raise MomentumError("The curve has no length: all its points are in one place")
-    length = sum(segment_sizes(spline.segments, memo)[:, 0].sum() for spline in usable.values())
+    _refuse_great_length(list(usable.values()), memo)
+    main = _main_spline(usable)
+
+    def center_of(number: int) -> Center:
+        spline = usable[number]
+        apart = spacing or (ROW_SPACING if number == main else BRANCH_SPACING)
+        return memo.nested(
+            ("center", number, apart),
+            (spline, width),
+            lambda inner: sample(round_corners(spline, width), inner, apart),
+        )
+
+    return {n: center_of(n) for n in sorted(usable, key=lambda n: n != main)}
+
+
+def _merged(number: int, spline: Spline, width: float) -> Spline | None:
+    """A spline without its doubled points, or None if it has no length. Refuses bad numbers."""
+    if not np.isfinite(spline.values).all():
+        raise MomentumError(
+            f"Spline {number + 1} has a value that is not a number (NaN or infinite)"
+        )
+    radius = spline.radius.max(initial=0.0)
+    if width * radius > MAX_WIDTH:
+        raise MomentumError(
+            f"A point of spline {number + 1} has a radius of {radius:g}, which makes the road "
+            f"{width * radius:,.0f} m wide; the limit is {MAX_WIDTH:,.0f} m. "
+            "Applying a scale multiplies radii: set them back to 1 in Edit Mode"
+        )
+    if len(spline.points) < 2:
+        return None
+    merged = merge_doubled_points(spline)
+    return merged if len(merged.segments) else None
+
+
+def _refuse_great_length(splines: Sequence[Spline], memo: Memo) -> None:
+    if sum(spline.longest for spline in splines) <= MAX_LENGTH:
+        return
+    length = sum(segment_sizes(spline.segments, memo)[:, 0].sum() for spline in splines)
     if length > MAX_LENGTH:
         raise MomentumError(
             f"The curve is {length / 1000:,.0f} km long; the limit is {MAX_LENGTH / 1000:,.0f} km"
         )
-    main = _main_spline(usable)
-    return {
-        n: sample(
-            round_corners(usable[n], width),
-            memo,
-            spacing or (ROW_SPACING if n == main else junctions.BRANCH_SPACING),
-        )
-        for n in sorted(usable, key=lambda n: n != main)
-    }
 
 
 def _main_spline(splines: dict[int, Spline]) -> int:
@@ -118,38 +149,34 @@ def build_track(
     holds: Sequence[Hold] = (),
     before: Track | None = None,
 ) -> Track:
-    """`splits` are the splines and parameters at which a chunk must end. Given the track from
-    `before` an edit, the result may be rough."""
+    """Compiles a curve to a track. `splits` are the splines and parameters at which a chunk must
+    end. Given the track from `before` an edit, distant roll may be left as it was: see `is_rough`.
+    """
     memo = memo or Memo()
     centers = center_lines(splines, settings.width, memo)
-    centers, shown = with_shown_rolls(centers, splines, settings, sections, memo, before)
+    centers, shown = with_shown_rolls(centers, splines, settings, sections, memo)
 
-    def finish(spline: int, center: Center) -> Ribbon:
-        own = [section for section in sections if section.spline == spline]
-        cuts = [parameter for number, parameter in splits if number == spline]
-        held = [hold for hold in holds if hold.spline == spline]
-        ribbon = make_ribbon(center, len(paths), spline, settings, own, cuts, memo, held)
-        return tiled(ribbon, settings, own, memo)
+    settings_key = value_key(settings)
 
-    main, *waiting = centers
-    paths: list[Ribbon] = []
-    paths.append(finish(main, centers[main]))
-    branches = []
-    reasons = dict.fromkeys(waiting, "is closed, so it is a separate road")
-    joined = True
-    while joined:  # a branch may lie on another that comes later
-        joined = False
-        for number in [n for n in reasons if not centers[n].closed]:
-            try:
-                paths, branch = junctions.join(
-                    centers[number], paths, settings.width, partial(finish, number), memo
-                )
-            except junctions.NotJoined as refusal:
-                reasons[number] = str(refusal)
-                continue
-            branches.append(branch)
-            del reasons[number]
-            joined = True
+    def maker_for(spline: int, number: int, roll: RollTable | None = None) -> RibbonMaker:
+        own = tuple([section for section in sections if section.spline == spline])
+        cuts = tuple([parameter for each, parameter in splits if each == spline])
+        held = tuple([hold for hold in holds if hold.spline == spline])
+
+        def make(center: Center, memo: Memo) -> Ribbon:
+            ribbon = make_ribbon(center, number, spline, settings, own, cuts, memo, held, roll)
+            return tiled(ribbon, settings, own, memo)
+
+        return RibbonMaker(make, spline, (number, settings_key, own, cuts, held))
+
+    def unjoined(spline: int, number: int) -> Ribbon:
+        center = centers[spline]
+        roll = _roll_to_keep(before, center, spline, settings, sections, shown) if before else None
+        return maker_for(spline, number, roll).make(center, memo)
+
+    main, *others = centers
+    waiting = {spline: centers[spline] for spline in others}
+    paths, branches, reasons = join_branches(unjoined(main, 0), waiting, maker_for, memo)
 
     found = []
     if paths[0].length < (least := SMALL * settings.width):
@@ -160,7 +187,7 @@ def build_track(
         )
         found.append(finding_at(paths[0], 0, "warning", "small", message, paths[0].length, least))
     for number, reason in reasons.items():
-        paths.append(finish(number, centers[number]))
+        paths.append(unjoined(number, len(paths)))
         found.append(finding_at(paths[-1], 0, "warning", "branch", f"Spline {number + 1} {reason}"))
     for number, spline in enumerate(splines):
         if number not in centers and len(spline.points):
@@ -187,43 +214,49 @@ def build_track(
     )
 
 
+def _roll_to_keep(
+    before: Track,
+    center: Center,
+    spline: int,
+    settings: TrackSettings,
+    sections: Sequence[Section],
+    shown: Mapping[int, ShownRoll],
+) -> RollTable | None:
+    """A spline's roll from before an edit, if nothing but its points has changed."""
+    path = before.path_of(spline)
+    if not path or not path.roll_table or path.closed != center.closed or path.center.backward:
+        return None
+    if (before.settings, before.sections) != (settings, tuple(sections)):
+        return None
+    is_alike = spline not in shown or shown[spline].rules == before.shown[spline].rules
+    return path.roll_table if is_alike else None
+
+
 def with_shown_rolls(
     centers: Mapping[int, Center],
     splines: Sequence[Spline],
     settings: TrackSettings,
     sections: Sequence[Section],
     memo: Memo,
-    before: Track | None = None,
 ) -> tuple[dict[int, Center], dict[int, ShownRoll]]:
     """The center lines, with Blender's frame on each that needs it, and those frames' rolls."""
-    shown = {
-        n: shown_roll(splines[n], center, memo, before.shown.get(n) if before else None)
-        for n, center in centers.items()
-        if _is_as_the_curve(n, settings, sections)
-    }
-    rolled = {n: replace(centers[n], shown_roll=roll.rows) for n, roll in shown.items()}
-    return {**centers, **rolled}, shown
+
+    def with_roll(spline: Spline, center: Center) -> tuple[Center, ShownRoll]:
+        roll = shown_roll(spline, center)
+        return replace(center, shown_roll=roll.at), roll
+
+    rolled, shown = dict(centers), {}
+    for n, center in centers.items():
+        if _is_as_the_curve(n, settings, sections):
+            key = "shown", splines[n].key, center
+            rolled[n], shown[n] = memo.one(key, partial(with_roll, splines[n], center))
+    return rolled, shown
 
 
 def _is_as_the_curve(spline: int, settings: TrackSettings, sections: Sequence[Section]) -> bool:
     """Whether any of a spline's road has that orientation."""
     facings = (settings.facing, *(each.facing for each in sections if each.spline == spline))
     return any(facing and facing.orientation is Orientation.CURVE for facing in facings)
-
-
-def _refuse_bad_numbers(splines: Sequence[Spline], width: float) -> None:
-    for number, spline in enumerate(splines, 1):
-        if not np.isfinite(spline.values).all():
-            raise MomentumError(
-                f"Spline {number} has a value that is not a number (NaN or infinite)"
-            )
-        radius = spline.radius.max(initial=0.0)
-        if width * radius > MAX_WIDTH:
-            raise MomentumError(
-                f"A point of spline {number} has a radius of {radius:g}, which makes the road "
-                f"{width * radius:,.0f} m wide; the limit is {MAX_WIDTH:,.0f} m. "
-                "Applying a scale multiplies radii: set them back to 1 in Edit Mode"
-            )
 
 
 def _estimate_triangles(new: NewBlocks) -> list[float]:

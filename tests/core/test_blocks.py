@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from momentum_addon.common.arrays import wrap_angle
 from momentum_addon.common.memo import Memo
 from momentum_addon.track.build import build_track
 from momentum_addon.track.curve.channels import Channel, SplitTable
@@ -115,6 +116,69 @@ def test_an_edit_makes_only_nearby_blocks_and_joins_no_path(spline, point, monke
         assert np.linalg.norm(chunk.block.rows.position - place, axis=1).min() < 500
     assert max(read) < 1500 < min(map(len, after.paths)) / 4
     assert sum(read) < len(after.main) / 4
+
+
+def dragged(splines, point, shift, *arguments, steps=1):
+    """The track before a drag of the first spline's point, after it in a hurry, and finished."""
+    memo = Memo()
+    rough = first = build_track(splines, *arguments, memo=memo)
+    for _ in range(steps):
+        memo.forget_unused()
+        splines = [nudged(splines[0], point, shift), *splines[1:]]
+        rough = build_track(splines, *arguments, memo=memo, before=rough)
+    exact = build_track(splines, *arguments, memo=memo)
+    assert np.array_equal(exact.main.table, build_track(splines, *arguments).main.table)
+    return first, rough, exact
+
+
+@pytest.mark.parametrize(
+    ("closed", "point", "road", "sections"),
+    [
+        (True, 0, {"profile": TUBE}, []),
+        (True, 9, {"profile": CAGE, "reversed": True}, []),
+        (False, 0, {"profile": TUBE}, []),
+        (True, 3, {}, [Section(0, 2.1, 16, TUBE)]),
+        (True, 1, {}, [Section(0, 12, 1.9, TUBE, blend=90)]),
+        (True, 5, {"profile": TUBE}, [Section(0, 4.1, 5.5, HALF_PIPE)]),
+    ],
+)
+def test_a_drag_leaves_the_roll_of_a_distant_tube_until_it_ends(closed, point, road, sections):
+    spline = replace(named("circuit-5km"), closed=closed)
+    arguments = TrackSettings(**road), sections
+    first, rough, exact = dragged([spline], point, (9, 4, 8), *arguments, steps=3)
+    assert rough.is_rough and not exact.is_rough
+    assert 0 < len({*rough.main.blocks} - {*first.main.blocks}) < len(first.main.blocks) / 3
+    lag = wrap_angle(rough.main.roll - exact.main.roll)
+    assert np.abs(np.diff(lag)).max() <= np.abs(lag).max() / 20, "The roll has a step"
+    assert np.array_equal(rough.main.position, exact.main.position)
+    assert np.abs(lag).max() < 0.3
+
+
+def test_a_changed_setting_or_section_is_never_built_roughly():
+    spline, tube = named("trefoil"), TrackSettings(profile=TUBE)
+    before, edited = build_track([spline], tube), [nudged(spline, 3)]
+    assert build_track(edited, tube, before=before).is_rough
+    assert not build_track(edited, replace(tube, reversed=True), before=before).is_rough
+    assert not build_track(edited, tube, [Section(0, 9, 11, twist=1)], before=before).is_rough
+    assert not build_track([replace(edited[0], closed=False)], tube, before=before).is_rough
+
+
+def test_a_drag_reads_no_rows_for_distant_sections_and_branches(monkeypatch):
+    main = circle(1500, count=60)
+    branches = [branch_beside(ribbon_of(main), at, at + 400, 70) for at in (3000, 4000)]
+    sections = [Section(0, n, n + 1, (TUBE, CAGE)[n % 2]) for n in range(36, 54, 3)]
+    read, excerpt, rows_read = [], SplitTable.excerpt, []
+    monkeypatch.setattr(SplitTable, "excerpt", lambda *at: read.append(at[1:]) or excerpt(*at))
+    for others, own in (([], []), (branches, sections)):
+        track = build_track([main, *others], TrackSettings(), own, memo=(memo := Memo()))
+        for point in (5, 6):
+            memo.forget_unused()
+            read.clear()
+            splines = [nudged(main, point), *others]
+            track = build_track(splines, TrackSettings(), own, memo=memo, before=track)
+        rows_read.append(read.copy())
+    assert len(track.branches) == 2
+    assert rows_read[0] == rows_read[1]
 
 
 EDIT = st.tuples(

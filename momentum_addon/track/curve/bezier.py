@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...common.arrays import TINY, Floats, Ints, angle_between, norm, unit
+from ...common.arrays import TINY, Floats, Ints, angle_between, clamped, norm, unit
 
 INTERVALS = 32  # per segment; Simpson's rule is then good to well under a millimeter
 NEWTON_STEPS = 5
@@ -79,5 +79,5 @@ class ArcLengths:
         half, third = linear / 2, square / 3
         for _ in range(NEWTON_STEPS):
             excess = x * (start + x * (half + x * third)) - remaining
-            x = (x - excess / np.maximum(start + x * (linear + x * square), TINY)).clip(0, 1)
+            x = clamped(x - excess / np.maximum(start + x * (linear + x * square), TINY), 0, 1)
         return (interval + x) / INTERVALS

@@ -1,6 +1,6 @@
 """The center line: a spline sampled by true distance, before it has a side or an up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, norm, ragged
+from ...common.arrays import Bools, Floats, Ints, clamped, norm, ragged
 from ...common.memo import Hashes, Memo, combined, row_bytes
 from . import bezier, monotone
 from .channels import Channel, ChannelTable, SplitTable
@@ -58,8 +58,8 @@ class Center(CenterRows):
     control_count: int
     backward: bool = False  # the rows run against the curve
     uneven: frozenset[int] = frozenset()  # segments whose steps differ, as rows were moved
-    # For As the Curve: each row's roll (rad) from the level frame, in the curve's own direction.
-    shown_roll: Floats | None = None
+    # For As the Curve: gives rows' roll (rad) from the level frame, in the curve's own direction.
+    shown_roll: Callable[[Ints], Floats] | None = None
 
     def __len__(self) -> int:
         return self.spans + 1
@@ -105,10 +105,13 @@ class Center(CenterRows):
     @cached_property
     def _ruler(self) -> "_Ruler":
         rows, steps = self.joint_rows, self.at_joints.step
-        for number in sorted(self.uneven, reverse=True):
-            inner = CenterRows(self.segments[number].table).step[1:]
-            rows = np.insert(rows, number + 1, rows[number] + 1 + np.arange(len(inner)))
-            steps = np.insert(steps, number + 1, inner)
+        if self.uneven:
+            counts, uneven = np.ones(len(steps), np.int64), list(self.uneven)
+            counts[uneven] = np.diff(rows)[uneven]
+            segment, index = ragged(counts)
+            rows, steps = np.append(rows[segment] + index, self.spans), steps[segment]
+            for number in uneven:
+                steps[segment == number] = CenterRows(self.segments[number].table).step
         lengths = np.zeros((2, len(rows)))
         lengths[:, 1:] = np.array([steps, np.floor(steps * 1000) + 1]) * (rows[1:] - rows[:-1])
         return _Ruler(rows.astype(np.float64), *lengths.cumsum(axis=1))
@@ -116,6 +119,10 @@ class Center(CenterRows):
     def excerpt(self, start: int, stop: int) -> CenterRows:
         """A copy of these rows, inclusive; round the seam if need be."""
         return CenterRows(self._split.excerpt(start, stop))
+
+    def cover(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+        """The number of each segment that holds these rows, inclusive, with the slice it holds."""
+        return self._split.cover(start, stop)
 
     def taken(self, rows: Ints) -> CenterRows:
         return CenterRows(self._split.taken(rows))
@@ -130,6 +137,15 @@ class Center(CenterRows):
 
     def key(self, start: int, stop: int) -> int:
         return int(self.keys(np.array([start]), np.array([stop]))[0])
+
+    def rows_in(self, other: "Center") -> Ints:
+        """Each row's number in another line that has the same segment, or a negative number if
+        that has none. A closed line's last row is left out."""
+        firsts = dict(zip(other._keys.tolist(), other.joint_rows.tolist(), strict=False))
+        starts = np.array([firsts.get(key, -len(self)) for key in self._keys.tolist()])
+        counts = np.diff(self.joint_rows)
+        counts[-1] += not self.closed
+        return (starts - self.joint_rows[:-1]).repeat(counts) + np.arange(counts.sum())
 
     def nearest_rows(self, points: Floats) -> Ints:
         if len(points) > FEW_POINTS:
@@ -154,15 +170,15 @@ class Center(CenterRows):
         the count starts."""
         return np.interp(rows, self._ruler.rows, self._ruler.millimeters).astype(np.int64)
 
-    def rows_at(self, millimeters: Ints, behind: bool = False) -> Ints:
+    def rows_at(self, millimeters: Ints, behind: Bools | bool = False) -> Ints:
         """The first row at or past each distance, or else the last at or `behind` it."""
         stations = np.interp(millimeters, self._ruler.millimeters, self._ruler.rows)
-        return (stations + (1e-6 if behind else 1 - 1e-6)).astype(np.int64)
+        return (stations + np.where(behind, 1e-6, 1 - 1e-6)).astype(np.int64)
 
-    def rows_from(self, rows: Ints, meters: float) -> Ints:
+    def rows_from(self, rows: Ints, meters: Floats | float) -> Ints:
         """The rows at least so far ahead or behind. On a closed line they may pass its ends."""
         laps, rows = self._laps(rows)
-        wanted = self.millimeters(rows) + round(meters * 1000)
+        wanted = self.millimeters(rows) + np.rint(meters * 1000).astype(np.int64)
         if self.closed:
             more, wanted = np.divmod(wanted, int(self._ruler.millimeters[-1]))
             laps = laps + more
@@ -170,6 +186,11 @@ class Center(CenterRows):
 
     def row_from(self, row: int, meters: float) -> int:
         return int(self.rows_from(np.array(row), meters))
+
+    def widened(self, start: int, stop: int, behind: float, ahead: float) -> tuple[int, int]:
+        """The first and last row of a range that reaches so many meters further each way."""
+        first, last = self.rows_from(np.array([start, stop]), np.array([-behind, ahead])).tolist()
+        return first, last
 
     def _laps(self, rows: Ints) -> tuple[Ints, Ints]:
         return np.divmod(rows, self.spans) if self.closed else (0 * rows, rows)
@@ -187,7 +208,7 @@ class Center(CenterRows):
         if self.closed:
             parameters = (parameters - starts[0]) % self.control_count + starts[0]
         segment = np.maximum(starts.searchsorted(parameters, "right") - 1, 0)
-        share = np.clip((parameters - starts[segment]) / (ends - starts)[segment], 0, 1)
+        share = clamped((parameters - starts[segment]) / (ends - starts)[segment], 0, 1)
         stations = self.joints[segment] + share * np.diff(self.joints)[segment]
         return self.spans - stations if self.backward else stations
 

@@ -11,6 +11,8 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, dot
 
+PAIRS_AT_ONCE = 50_000  # of a point and a row; more would not fit the processor's cache
+
 
 class Channel:
     """Declares `size` numbers in every row. Reading it gives a view that can be written through.
@@ -66,10 +68,11 @@ class ChannelTable:
         return self.table[:, ChannelTable.column_count : kind.column_count]
 
     def nearest_rows(self, points: Floats) -> Ints:
-        position = self.position - points[0]
-        size = dot(position, position)
-        groups = np.array_split(points - points[0], 1 + len(points) * len(self) // 4_000_000)
-        return np.concatenate([(size - 2 * group @ position.T).argmin(axis=1) for group in groups])
+        """The number of the row that is nearest to each point."""
+        position, doubled = self.position - points[0], 2 * (points - points[0])
+        size, count = dot(position, position), 1 + PAIRS_AT_ONCE // len(position)
+        groups = (doubled[first : first + count] for first in range(0, len(points), count))
+        return np.concatenate([(size - group @ position.T).argmin(axis=1) for group in groups])
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +111,8 @@ class SplitTable:
     def taken(self, rows: Ints) -> Floats:
         numbers, within = self.locate(rows)
         table = np.empty((len(rows), self.part(0).shape[1]), order="F")
-        starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
-        for start, stop in pairwise([*starts, len(rows)]):  # each run of rows in one part
+        changes = ((numbers[1:] != numbers[:-1]).nonzero()[0] + 1).tolist()
+        for start, stop in pairwise([0, *changes, len(rows)] if len(rows) else ()):  # in one part
             table[start:stop] = self.part(numbers[start])[within[start:stop]]
         return table
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, angle_between, rolled
+from ...common.arrays import Bools, Floats, angle_between, norm, rolled
 from .framing import Framing
 
 SHARP = np.radians(0.5)  # float32 noise in aligned handles stays below this
@@ -46,18 +46,22 @@ class Spline:
         )
         return chain if self.closed else chain[:-1]
 
+    @cached_property
+    def longest(self) -> float:
+        """A bound on its length: that of the lines through its points and handles."""
+        return float(norm(self.segments[:, 1:] - self.segments[:, :-1]).sum())
+
     @property
     def values(self) -> Floats:
         """Every number of each point, side by side."""
-        return np.column_stack(
-            [self.points, self.handles_in, self.handles_out, self.tilt, self.radius]
-        )
+        scalars = self.tilt[:, None], self.radius[:, None]
+        return np.concatenate([self.points, self.handles_in, self.handles_out, *scalars], axis=1)
 
-    @property
+    @cached_property
     def key(self) -> Hashable:
         """All that its road depends on."""
         shape = self.values.tobytes(), self.closed, self.segment_parameters.tobytes()
-        return *shape, self.framing and self.framing.key
+        return *shape, self.control_count, self.framing and self.framing.key
 
     @property
     def is_smooth(self) -> Bools:

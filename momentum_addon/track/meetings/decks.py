@@ -1,6 +1,7 @@
 """Where one road lies in relation to the deck of another, which is carried on sideways."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,15 +26,18 @@ class PathRange:
     stop: int
     memo: Memo
 
-    @property
+    @cached_property
     def rows(self) -> Rows:
         key = self.path.source(self.start, self.stop)
         return self.memo.one(key, lambda: self.path.excerpt(self.start, self.stop))
 
+    @property
+    def key(self) -> int:
+        """A hash of what the rows hold, which a new block may have left as it was."""
+        return self.memo.one((self.rows, "key"), lambda: hash(self.rows.table.tobytes("F")))
+
     def project(self, points: Floats) -> tuple[Floats, Rows, Floats]:
-        rows = self.rows  # a new block may have left these as they were, so their content counts
-        key = self.memo.one((rows, "key"), lambda: hash(rows.table.tobytes("F")))
-        return self.memo.one((key, points.tobytes()), lambda: rows.project(points))
+        return self.memo.one((self.key, points.tobytes()), lambda: self.rows.project(points))
 
 
 def beyond_edges(rows: Rows, lateral: Floats, side: int) -> Floats:

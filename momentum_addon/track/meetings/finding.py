@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, dot, norm
+from ...common.arrays import dot, norm
 from ...common.memo import Memo
 from ..ribbon.blocks import Block
-from ..ribbon.ribbon import NewBlocks, Ribbon
+from ..ribbon.ribbon import Ribbon
 from ..ribbon.rows import Rows
 
 REACH = 20.0  # m above or below a road within which another is found
@@ -39,7 +39,7 @@ def meetings_on(
     chosen = np.flatnonzero(
         ((firsts - start) % lap <= stop - start) | ((start - firsts) % lap < np.diff(path.borders))
     )
-    boxes = [np.array(each.per_block(_boxes)) for each in paths]
+    boxes = [each.boxes() for each in paths]
     low, high = boxes[number][chosen].swapaxes(0, 1)[:, :, None]
     found: list[Meeting] = []
     for other, box in zip(paths, boxes, strict=True):
@@ -73,11 +73,6 @@ def is_same(paths: Sequence[Ribbon], first: Meeting, second: Meeting) -> bool:
 def rows_between(path: Ribbon, start: int, stop: int) -> int:
     """The shorter way round a closed path. Negative if that is backward."""
     return round(remainder(stop - start, path.center.spans)) if path.closed else stop - start
-
-
-def _boxes(new: NewBlocks) -> list[Floats]:
-    places = (block.rows.position for block in new.blocks)
-    return [np.array([each.min(axis=0), each.max(axis=0)]) for each in places]
 
 
 def _run_one_way(first: Rows, second: Rows) -> bool:

@@ -4,9 +4,11 @@ Near each end the branch is laid onto its parent's deck, carried on sideways, an
 wall is opened. The mesher then cuts away the part of the branch that is inside the parent.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from math import remainder
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,15 +21,18 @@ from ..ribbon.ribbon import Ribbon
 from ..ribbon.rows import Rows
 from ..ribbon.settings import MIN_WIDTH
 from ..ribbon.stretches import Stretch
-from .decks import ON_DECK, PathRange, deck_normals, is_clear, is_edge_over, roll_toward
+from .decks import PathRange, deck_normals, is_clear, is_edge_over, roll_toward
+from .landings import Landing
 
 MAX_LIFT = 12.0  # m that a branch may be moved to meet the deck
 MAX_LENGTH = 600.0  # m of shared road
 FADE = 40.0  # m past the junction over which the branch returns to its curve, at least
 FADE_PER_LIFT = 15.0  # m more for each m that it was moved, or each radian that it was rolled
 FLARE = 0.2  # m of width gained per m, by an end that is wider than the room it has
-LANDING_ROWS = 8  # each way from the row nearest to an end, within which its foot lies
+FIRST_LOOK = 160  # rows from an end, within which most branches are clear
 BRANCH_SPACING = 0.9  # m between rows, so that they stay within 1 m when moved
+NEVER_CLEAR = "never gets clear of the track; move its middle further to the side"
+NOT_FLAT = "can join only where both roads are flat, with no gap, tunnel or blend"
 
 
 class NotJoined(Exception):
@@ -50,81 +55,98 @@ class Branch:
     merge: Junction
 
 
+class RibbonMaker(NamedTuple):
+    """Makes one spline's ribbon from a center line."""
+
+    make: Callable[[Center, Memo], Ribbon]
+    spline: int
+    key: Hashable  # all else that the ribbon depends on
+
+
+class Joined(NamedTuple):
+    ribbon: Ribbon
+    branch: Branch
+    openings: list[tuple[int, Stretch]]  # each parent, with a stretch that opens its wall
+
+
 _Ends = list[tuple[Junction, PathRange]]  # the fork and the merge, each with its parent's deck
 
 
 def join(
     center: Center,
+    landings: tuple[Landing, Landing],
     paths: Sequence[Ribbon],
     width: float,
-    finish: Callable[[Center], Ribbon],
+    maker: RibbonMaker,
     memo: Memo,
-) -> tuple[list[Ribbon], Branch]:
-    """Returns the paths, with the parents' walls opened and the branch's ribbon added, which is
-    made with `finish`."""
-    tips = center.at_joints
-    landings = [_landing(paths, tips.position[row], memo) for row in (0, -1)]
-    if not landings[0] or not landings[1]:
-        loose = (
-            "ends are" if not any(landings) else "last end is" if landings[0] else "first end is"
-        )
-        raise NotJoined(f"is not a branch, because its {loose} not on the track")
-    headings = [
-        float(tips.forward[row] @ paths[parent].taken(np.array([round(station)])).forward[0])
-        for row, (parent, station) in zip((0, -1), (landings[0], landings[1]), strict=True)
-    ]
-    ends = [landings[0], landings[1]]
-    if abs(sum(headings)) < 0.5 and ends[0][0] == ends[1][0]:  # square on: take the shorter way
-        road, gain = paths[ends[0][0]], ends[1][1] - ends[0][1]
-        headings = [remainder(gain, len(road) - 1) if road.closed else gain]
-    if sum(headings) < 0:
-        center, ends = center.reversed(memo), ends[::-1]
-
+) -> Joined:
+    """Joins a line to the paths that its ends lie on, as the next path. Each step is remembered by
+    the road that it reads, so an edit elsewhere repeats none."""
+    if _runs_backward(center, landings, paths):
+        center = memo.nested(("reversed", maker.spline), center, center.reversed)
+        landings = landings[1], landings[0]
     fork, merge = (
-        _measure(center, paths, *end, width, at_end, memo)
-        for at_end, end in zip((False, True), ends, strict=True)
+        _junction(center, paths[landing.path], landing.station, width, at_end, memo)
+        for at_end, landing in zip((False, True), landings, strict=True)
     )
     if fork.rows[1] >= merge.rows[0]:
-        raise NotJoined("never gets clear of the track; move its middle further to the side")
-    junctions = [(j, PathRange(paths[j.parent], *j.parent_rows, memo)) for j in (fork, merge)]
-    index = _rows_in_reach(center, fork, merge)
-    laid = _laid_on_decks(center.taken(index), junctions)
-    ribbon = finish(center.with_rows(index, laid))
-    laid.tilt[:] += _roll_onto_decks(ribbon.taken(index), junctions)
-    ribbon = finish(center.with_rows(index, laid))
+        raise NotJoined(NEVER_CLEAR)
+    ends = [(end, PathRange(paths[end.parent], *end.parent_rows, memo)) for end in (fork, merge)]
+    if not all(deck.path.is_flat(deck.start, deck.stop) for _, deck in ends):
+        raise NotJoined(NOT_FLAT)
+    key = center, maker.key, width, *[(end.rows, end.side, deck.key) for end, deck in ends]
+    build = partial(_built, center, ends, width, maker)
+    ribbon, openings = memo.nested(("branch", maker.spline), key, build)
+    placed = [
+        (end.parent, stretch.moved(deck.start))
+        for (end, deck), own in zip(ends, openings, strict=True)
+        for stretch in own
+    ]
+    return Joined(ribbon, Branch(len(paths), fork, merge), placed)
 
-    for junction, deck in junctions:
-        if not (ribbon.is_flat(*junction.rows) and deck.path.is_flat(*junction.parent_rows)):
-            raise NotJoined("can join only where both roads are flat, with no gap, tunnel or blend")
-    joined = list(paths)
-    for junction, deck in junctions:
+
+def _runs_backward(
+    center: Center, landings: tuple[Landing, Landing], paths: Sequence[Ribbon]
+) -> bool:
+    """Whether a branch was drawn against the direction of the road that it joins."""
+    (first, last), tips = landings, center.at_joints.forward
+    heading = float(tips[0] @ first.forward + tips[-1] @ last.forward)
+    if abs(heading) < 0.5 and first.path == last.path:  # square on: take the shorter way
+        road, gain = paths[first.path], last.station - first.station
+        heading = remainder(gain, len(road) - 1) if road.closed else gain
+    return heading < 0
+
+
+def _built(
+    center: Center, ends: _Ends, width: float, maker: RibbonMaker, memo: Memo
+) -> tuple[Ribbon, list[list[Stretch]]]:
+    """The branch's ribbon, and for each end the stretches that open its parent's wall. Those count
+    from the first row of the deck."""
+    ends = [(junction, replace(deck, memo=memo)) for junction, deck in ends]
+    index = _rows_in_reach(center, ends[0][0], ends[1][0])
+    laid = _laid_on_decks(center.taken(index), ends)
+    ribbon = maker.make(center.with_rows(index, laid), memo)
+    laid.tilt[:] += _roll_onto_decks(ribbon.taken(index), ends)
+    ribbon = maker.make(center.with_rows(index, laid), memo)
+    if not all(ribbon.is_flat(*junction.rows) for junction, _ in ends):
+        raise NotJoined(NOT_FLAT)
+    openings = []
+    for junction, deck in ends:
         ribbon = ribbon.overlaid(_narrowing(ribbon, junction, deck, width), np.minimum, memo)
-        own, (first, last) = PathRange(ribbon, *junction.rows, memo), junction.parent_rows
+        own, last = PathRange(ribbon, *junction.rows, memo), deck.stop - deck.start
         opened = [
-            Stretch("opening", first, last, _opening(deck, junction.side, own)),
-            Stretch("junction", first, last, 1.0),
-            Stretch(OPENER, first, last - 1, (own.rows, junction.side)),
+            Stretch("opening", 0, last, _opening(deck, junction.side, own)),
+            Stretch("junction", 0, last, 1.0),
+            Stretch(OPENER, 0, last - 1, (own.rows, junction.side)),
         ]
-        joined[junction.parent] = joined[junction.parent].overlaid(opened, np.maximum, memo)
+        openings.append(opened)
         start, stop = junction.rows
         shared = [
             Stretch("junction", start, stop, 1.0),
             Stretch(PARENT, start, stop - 1, (deck.rows, junction.side)),
         ]
         ribbon = ribbon.overlaid(shared, np.maximum, memo)
-    return [*joined, ribbon], Branch(len(paths), fork, merge)
-
-
-def _landing(paths: Sequence[Ribbon], point: Floats, memo: Memo) -> tuple[int, float] | None:
-    for number, path in enumerate(paths):
-        (row,) = path.nearest_rows(point[None]).tolist()
-        first = max(row - LANDING_ROWS, 0)
-        near = PathRange(path, first, min(row + LANDING_ROWS, len(path) - 1), memo)
-        (station,), rows, ((lateral, height, ahead),) = near.project(point[None])
-        left, right = rows.reach[0] + WALL_THICKNESS
-        if -left <= lateral <= right and abs(height) < ON_DECK and abs(ahead) < 1:
-            return number, first + station
-    return None
+    return ribbon, openings
 
 
 def _inward(junction: Junction) -> Ints:
@@ -150,28 +172,38 @@ def _from_end(center: Center, at_end: bool, meters: float) -> CenterRows:
     return CenterRows(rows[: CenterRows(rows).channel("step").cumsum().searchsorted(meters) + 1])
 
 
-def _measure(
-    center: Center,
-    paths: Sequence[Ribbon],
-    parent: int,
-    station: float,
-    width: float,
-    at_end: bool,
-    memo: Memo,
+def _junction(
+    center: Center, parent: Ribbon, station: float, width: float, at_end: bool, memo: Memo
 ) -> Junction:
-    path, row = paths[parent], round(station)
-    own = _from_end(center, at_end, MAX_LENGTH)
+    """The road that one end of a branch shares with its parent, on which it lies at `station`."""
+    own = memo.one((center, at_end), partial(_from_end, center, at_end, MAX_LENGTH))
     # Only the parent's road that way counts: it may pass by again.
-    reach = min(own.channel("step").sum() * 1.2, path.length / 2 if path.closed else np.inf)
+    reach = min(own.channel("step").sum() * 1.2, parent.length / 2 if parent.closed else np.inf)
     behind, ahead = (reach, 3 * width) if at_end else (3 * width, reach)
-    first = path.center.row_from(row, -behind)
-    near = PathRange(path, first, path.center.row_from(row, ahead), memo)
+    first, last = parent.center.widened(round(station), round(station), behind, ahead)
+    side, count, low, high = memo.one(
+        (own, width, parent.source(first, last)),
+        lambda: _measure(own, parent.excerpt(first, last), width),
+    )
+    return Junction(
+        parent=parent.number,
+        distance=float(parent.distances(np.array(station))),
+        side=side,
+        rows=(center.spans - count, center.spans) if at_end else (0, count),
+        parent_rows=(first + max(low, 0), min(first + high, last)),
+    )
 
-    stations, rows, local = near.project(own.position)
-    lateral, height, overhang = local.T
-    clear = is_clear(own.forward, width * own.radius, rows, lateral)
-    if not clear.any():
-        raise NotJoined("never gets clear of the track; move its middle further to the side")
+
+def _measure(own: CenterRows, parent: Rows, width: float) -> tuple[int, int, int, int]:
+    """For the rows from one end of a branch: the side on which they leave their parent, how many
+    spans they take to get clear of it, and the parent's first and last row beside those."""
+    for near in (CenterRows(own.table[:FIRST_LOOK]), own):
+        stations, rows, local = parent.project(near.position)
+        lateral, height, overhang = local.T
+        if (clear := is_clear(near.forward, width * near.radius, rows, lateral)).any():
+            break
+    else:
+        raise NotJoined(NEVER_CLEAR)
     count = int(clear.argmax())
     if np.abs(overhang[: count + 1]).max() > 1:
         raise NotJoined("must leave by the side of the track, and not by its end")
@@ -179,13 +211,7 @@ def _measure(
         raise NotJoined("climbs or drops too far before it is clear of the track's side")
     margin = int(width * own.radius.max() / 2 + WALL_THICKNESS) + 3
     low, high = int(stations[: count + 1].min()) - margin, int(stations[: count + 1].max()) + margin
-    return Junction(
-        parent=parent,
-        distance=float(path.distances(np.array(station))),
-        side=1 if lateral[count] > 0 else -1,
-        rows=(center.spans - count, center.spans) if at_end else (0, count),
-        parent_rows=(first + max(low, 0), min(first + high, near.stop)),
-    )
+    return 1 if lateral[count] > 0 else -1, count, low, high
 
 
 def _faded(values: Floats, junctions: _Ends, step: Floats) -> Floats:

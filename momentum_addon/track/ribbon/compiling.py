@@ -17,6 +17,7 @@ from .blocks import PROFILE, Block
 from .borders import Hold, chunk_borders
 from .orientation import facing_roll, roll_stretches
 from .ribbon import Ribbon
+from .roll_table import RollTable
 from .rows import Rows
 from .settings import MIN_WIDTH, Facing, Section, TrackSettings
 from .stretches import Stretch, overlaps
@@ -33,10 +34,12 @@ def make_ribbon(
     splits: Sequence[float],
     memo: Memo,
     holds: Sequence[Hold] = (),
+    before: RollTable | None = None,
 ) -> Ribbon:
-    """`splits` are parameters at which a block must end."""
+    """Compiles one path. `splits` are parameters at which a block must end. Given the roll from
+    `before` an edit, distant road keeps it."""
     borders = chunk_borders(center, splits, holds)
-    ribbon = untrimmed_ribbon(center, number, spline, settings, sections, borders, memo)
+    ribbon = untrimmed_ribbon(center, number, spline, settings, sections, borders, memo, before)
     return trimmed(ribbon, memo)
 
 
@@ -48,16 +51,17 @@ def untrimmed_ribbon(
     sections: Sequence[Section],
     borders: Ints,
     memo: Memo,
+    before: RollTable | None = None,
 ) -> Ribbon:
     """A ribbon whose blocks meet at these rows, at its full width even in tight corners."""
     placed = place_sections(center, sections)
-    profiles, stretches = styling.profile_stretches(center, settings, placed)
-    stretches += styling.wall_stretches(center, settings, placed)
-    stretches += roll_stretches(center, settings, placed, memo)
-    stretches += rolled_stretches(center, placed)
-    blocks = _Compiler(center, borders, settings, stretches).blocks(memo)
+    profiles, stretches = styling.profile_stretches(center, settings, placed, memo)
     shaped = [stretch for stretch in stretches if stretch.channel == PROFILE]
-    return Ribbon(center, number, spline, blocks, borders, profiles, shaped)
+    rolls, roll_table = roll_stretches(center, settings, placed, memo, before)
+    stretches += styling.wall_stretches(center, settings, placed, memo)
+    stretches += rolls + rolled_stretches(center, placed, memo)
+    blocks = _Compiler(center, borders, settings, stretches).blocks(memo)
+    return Ribbon(center, number, spline, blocks, borders, profiles, shaped, roll_table)
 
 
 class _Compiler:
@@ -71,7 +75,10 @@ class _Compiler:
         self._lows = center.rows_from(self._starts - 1, -reach) - 2
         self._highs = center.rows_from(self._stops + 2, reach) + 2
         if not center.closed:
-            self._lows, self._highs = self._lows.clip(0), self._highs.clip(0, center.spans)
+            self._lows, self._highs = (
+                np.maximum(self._lows, 0),
+                np.minimum(self._highs, center.spans),
+            )
         self._stretches = overlaps(stretches, center, self._lows, self._highs)
 
     def blocks(self, memo: Memo) -> list[Block]:
@@ -79,7 +86,7 @@ class _Compiler:
         hashes = combined(hashes, self._starts - self._lows, self._highs - self._stops)
         keys: list[Hashable] = hashes.tolist()
         for number, stretches in self._stretches.items():
-            keys[number] = (keys[number], *(stretch.key for stretch in stretches))
+            keys[number] = (keys[number], *[stretch.key for stretch in stretches])
         return memo.many(keys, lambda missing: list(self._compile(missing)))
 
     def _compile(self, missing: Ints) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...common.arrays import TINY, Floats, cross, dot, runs, smoothstep, wrap_angle
+from ...common.arrays import TINY, Floats, clamped, cross, dot, runs, smoothstep, wrap_angle
 from ...common.memo import Memo
 from ..curve.center import Center
 from .rows import Rows
@@ -189,5 +189,5 @@ def _smoothing(rate: Floats, step: Floats) -> Floats:
         bump = left * left / (4 * SMOOTHING_REACH)  # between a row and the one `offset` ahead
         change[:-offset] += bump * jump[offset:]
         change[offset:] += bump * jump[:-offset]
-    free = change.clip(-FREE_LEAN, FREE_LEAN)
+    free = clamped(change, -FREE_LEAN, FREE_LEAN)
     return free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))

@@ -14,12 +14,14 @@ from ..curve.center import Center
 from ..curve.channels import SplitTable
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from .blocks import Block
+from .roll_table import RollTable
 from .rows import Rows
 from .stretches import Stretch, overlaps, within
 
 T = TypeVar("T")
 GAP = -1
 MANY_ROWS = 2000  # to read at once, from which it is quicker to join the blocks first
+BLOCKS_AT_ONCE = 32  # to join into one table; more would not fit the processor's cache
 
 
 class NewBlocks(NamedTuple):
@@ -52,6 +54,7 @@ class Ribbon(Rows):
     borders: Ints  # the row at which each block starts, and the last row
     profiles: tuple[ProfileBlend, ...]
     profile_stretches: Sequence[Stretch]  # the spans that are not plain flat road
+    roll_table: RollTable | None = None  # unless each block can work out its own roll
 
     def __len__(self) -> int:
         return len(self.center)
@@ -124,11 +127,21 @@ class Ribbon(Rows):
 
     def is_flat(self, start: int, stop: int) -> bool:
         """Whether all between these rows is flat road, without a gap."""
-        return not within(self.profile_stretches, self.center, start, stop - 1)
+        return not any(
+            stretch.start < end and stretch.stop >= first
+            for block, first, end in self.cover(start, stop - 1)
+            for stretch in block.profiles
+        )
+
+    def boxes(self) -> Floats:
+        """The lowest and highest corner of a box round each block's center line: (blocks, 2, 3)."""
+        return np.frombuffer(b"".join(self.per_block(_boxes))).reshape(-1, 2, 3)
 
     def per_block(self, derive: Callable[[NewBlocks], Sequence[T]]) -> list[T]:
         """What a module-level function makes of each block. A block keeps the result for good."""
-        if new := tuple([block for block in self.blocks if derive not in block.derived]):
+        unknown = [block for block in self.blocks if derive not in block.derived]
+        for first in range(0, len(unknown), BLOCKS_AT_ONCE):
+            new = tuple(unknown[first : first + BLOCKS_AT_ONCE])
             for block, result in zip(new, derive(_together(new)), strict=True):
                 block.derived[derive] = result
         return [block.derived[derive] for block in self.blocks]
@@ -156,6 +169,11 @@ class Ribbon(Rows):
             key = (blocks[number], combine, *(stretch.key for stretch in own))
             blocks[number] = memo.one(key, partial(blocks[number].overlaid, own, combine))
         return replace(self, blocks=blocks)
+
+
+def _boxes(new: NewBlocks) -> list[bytes]:
+    places = (block.rows.position for block in new.blocks)
+    return [each.min(axis=0).tobytes() + each.max(axis=0).tobytes() for each in places]
 
 
 @lru_cache(maxsize=1)

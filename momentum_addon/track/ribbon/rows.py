@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, cross, dot, unit
-from ..curve.channels import Channel
+from ...common.arrays import Floats, Ints, clamped, cross, dot, unit
+from ..curve.channels import Channel, ChannelTable
 from ..profile.surface import ProfileRows
 
 
@@ -50,20 +50,14 @@ class Rows(ProfileRows):
 
     def at(self, stations: Floats) -> "Rows":
         """Between rows, the center line is a cubic and the rest is linear."""
-        row = np.minimum(stations.astype(np.int64), len(self) - 2)
-        x = (stations - row)[:, None]
-        y = 1 - x
-        a, b = self.taken(row), self.taken(row + 1)
-        rows = Rows(b.table - a.table)
-        position, forward, up = rows.position, rows.forward, rows.up
-        chord, step = position.copy(order="F"), a.channel("step")[:, None]
-        rows.table *= x
-        rows.table += a.table  # what is the same in both rows stays exactly that
-        lead, trail = a.forward * step - chord, b.forward * step - chord
-        position += x * y * (y * lead - x * trail)
-        forward[:] = unit(forward)
-        up[:] = unit(up - forward * dot(up, forward)[:, None])
+        rows = Rows(_between(*self._around(stations), self.column_count).table)
+        rows.up[:] = unit(rows.up - rows.forward * dot(rows.up, rows.forward)[:, None])
         return rows
+
+    def _around(self, stations: Floats) -> tuple["Rows", "Rows", Floats]:
+        """The rows before and after each station, and its share of the way between them."""
+        row = np.minimum(stations.astype(np.int64), len(self) - 2)
+        return self.taken(row), self.taken(row + 1), stations - row
 
     def place(self, section: Floats) -> Floats:
         """Track-space points from (rows, points, 2) meters to the right and up."""
@@ -76,16 +70,28 @@ class Rows(ProfileRows):
     def project(self, points: Floats) -> tuple[Floats, "Rows", Floats]:
         """For each point: its station, the road there, and meters right, up and ahead of that."""
         stations = self.nearest_rows(points).astype(np.float64)
-        last = len(self) - 1
         for _ in range(3):
-            rows = self.at(stations)
-            offset = points - rows.position
-            span = np.minimum(stations.astype(np.int64), last - 1)
-            before, after = self.taken(span), self.taken(span + 1)
-            step = before.channel("step")
+            before, after, share = self._around(stations)
+            line = _between(before, after, share, ChannelTable.column_count)
+            offset, step = points - line.position, before.channel("step")
             run = np.maximum(step - dot(offset, after.forward - before.forward), step / 4)
-            stations = np.clip(stations + dot(offset, rows.forward) / run, 0, last)
+            stations = clamped(stations + dot(offset, line.forward) / run, 0, len(self) - 1)
         rows = self.at(stations)
         offset = points - rows.position
         local = [dot(offset, axis) for axis in (rows.binormal, rows.up, rows.forward)]
-        return stations, rows, np.column_stack(local)
+        return stations, rows, np.array(local).T
+
+
+def _between(before: Rows, after: Rows, share: Floats, columns: int) -> ChannelTable:
+    """The first so many columns, at a share of the way from some rows to the ones after them."""
+    x, start = share[:, None], before.table[:, :columns]
+    y = 1 - x
+    line = ChannelTable(after.table[:, :columns] - start)
+    position, forward = line.position, line.forward
+    step = before.channel("step")[:, None]
+    lead, trail = before.forward * step - position, after.forward * step - position
+    line.table *= x
+    line.table += start  # what is the same in both rows stays exactly that
+    position += x * y * (y * lead - x * trail)
+    forward[:] = unit(forward)
+    return line

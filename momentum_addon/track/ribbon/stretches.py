@@ -44,20 +44,24 @@ def overlaps(
     stretches: Sequence[Stretch], center: Center, starts: Ints, stops: Ints
 ) -> dict[int, list[Stretch]]:
     """The stretches that reach into each range of rows, cut to it and numbered from its start.
-    The ranges are inclusive and in order. One that no stretch reaches is left out."""
+    The ranges are inclusive. One that no stretch reaches is left out."""
     if not stretches:
         return {}
     found = defaultdict(list)
     lows, highs, lap = starts.tolist(), stops.tolist(), center.spans
+    # These rise even where the ranges are out of order, so they can be searched.
+    least = np.minimum.accumulate(starts[::-1])[::-1].tolist()
+    most = np.maximum.accumulate(stops).tolist()
     for channel, start, stop, value in stretches:
-        laps = range(-((stop - lows[0]) // lap), (highs[-1] - start) // lap + 1)
-        for shift in (lap * count for count in laps) if center.closed else (0,):
+        is_array = isinstance(value, np.ndarray)
+        shifts = range(-((stop - least[0]) // lap) * lap, most[-1] - start + 1, lap)
+        for shift in shifts if center.closed else (0,):
             first, last = start + shift, stop + shift
-            for number in range(bisect_left(highs, first), bisect_right(lows, last)):
+            for number in range(bisect_left(most, first), bisect_right(least, last)):
                 low = lows[number]
                 a, b = max(first, low), min(last, highs[number])
-                own = value[a - first : b - first + 1] if isinstance(value, np.ndarray) else value
                 if a <= b:
+                    own = value[a - first : b - first + 1] if is_array else value
                     found[number].append(Stretch(channel, a - low, b - low, own))
     return found
 
@@ -73,7 +77,7 @@ def value_at(stretches: Sequence[Stretch], row: int, default: Any) -> Any:
 
 
 def filled(count: int, stretches: Iterable[Stretch]) -> Floats:
-    """So many zeros, with stretches that lie within them laid over."""
+    """An array of `count` values: those of the stretches, and zero where there is none."""
     values = np.zeros(count)
     for stretch in stretches:
         values[stretch.rows] = stretch.value
