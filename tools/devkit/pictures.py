@@ -8,13 +8,13 @@ from .blender import Blender
 from .places import BUILD, ROOT, DevError, run, say
 
 RENDERS = ("showcase", "lap", "mountain-pass", "themes")
-SCREENSHOTS = ("driving", "tutorial", "set-aside", "kit", "game")
+SCREENSHOTS = ("driving", "tutorial", "set-aside", "kit", "game", "figure")
 RACING = ("hud", "panels", "vehicles", "props", "film", "level")
 PICTURES = (*RENDERS, *SCREENSHOTS, *RACING)
 MAX_BYTES = 5_000_000  # together
 SCRIPTS = ROOT / "tools" / "pictures"
 OWN_SCRIPTS = {"tutorial": "tutorial.py", "kit": "kit_tutorial.py", "game": "game.py"}
-OWN_SCRIPTS |= dict.fromkeys(RACING, "racing.py")
+OWN_SCRIPTS |= dict.fromkeys(RACING, "racing.py") | {"figure": "figures.py"}
 
 
 def pictures(blender: Blender, names: Sequence[str]) -> None:
