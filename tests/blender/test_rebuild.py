@@ -171,3 +171,32 @@ def test_a_mesh_that_keeps_its_triangles_is_the_same_as_a_new_one():
     written(obj.data, road)
     again, new = written(obj.data, other), written(bpy.data.meshes.new("New"), other)
     assert all(map(np.array_equal, again, new))
+
+
+def test_unseen_levels_wait_for_the_end_of_a_drag(curve):
+    curve.momentum.lod_count = 2
+    bpy.ops.momentum.rebuild()
+    scene.run_timers()
+    live = scene.addon("blender.sync.live")
+    move_point(curve, 1, (0, 0, 2))
+    live.follow(curve, may_create=False, is_hurried=True)
+    assert scene.road_is_current(curve, 0)
+    assert not scene.road_is_current(curve, 1)
+    live.catch_up_fully()
+    assert scene.road_is_current(curve, 1)
+
+
+def test_a_rebuild_does_not_make_blender_evaluate_what_it_writes(curve):
+    """An evaluation costs time for every object in the scene, and one follows anyway."""
+    bpy.ops.momentum.place(kind="START", location=scene.main_ribbon(curve).position[20])
+    scene.run_timers()
+    move_point(curve, 0, (0, 0, 2))
+    bpy.context.view_layer.update()
+    handlers, heard = bpy.app.handlers.depsgraph_update_post, []
+    handlers.append(lambda *_: heard.append(True))
+    try:
+        scene.addon("blender.sync.tracks").rebuild(curve)
+    finally:
+        handlers.pop()
+    assert not heard
+    assert scene.road_is_current(curve)

@@ -14,7 +14,6 @@ from ...track.curve.spline import Spline
 from ...track.curve.tracing import Displayed, Point
 from . import modifiers, units
 from .compat import fcurves
-from .curve_data import column as column
 from .curve_data import (
     fingerprint,
     is_legacy,
@@ -51,6 +50,8 @@ def handedness_of(obj: bpy.types.Object) -> int:
 
 def scene_matrix(obj: bpy.types.Object) -> Matrix:
     """The matrix from the object's own space to the world, in the scene's units."""
+    if not (obj.parent or obj.constraints or obj.animation_data or obj.rigid_body):
+        return obj.matrix_basis.copy()  # which spares Blender an evaluation of the whole scene
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if _unseen and obj.session_uid in _unseen and not obj.visible_get():
         return _unseen[obj.session_uid].copy()
@@ -64,8 +65,10 @@ def scene_matrix(obj: bpy.types.Object) -> Matrix:
 
 
 def evaluate_unseen(obj: bpy.types.Object) -> None:
-    """Has `scene_matrix` follow the constraints of an object that is disabled or excluded. It
-    makes a datablock for a moment, so it is not for drawing."""
+    """Has Blender evaluate the scene, so that every change has been heard, and then this object if
+    it is disabled or excluded, so that `scene_matrix` follows its constraints. It makes a datablock
+    for a moment, so it is not for drawing."""
+    bpy.context.evaluated_depsgraph_get()
     if not any(map(_is_guided, (obj, *parents_of(obj)))) or obj.visible_get():
         _unseen.pop(obj.session_uid, None)
     elif bpy.context.scene.is_editable and not bpy.app.is_job_running("RENDER"):

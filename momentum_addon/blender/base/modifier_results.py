@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Floats, cross
 from ...track.curve.tracing import Smooth, Wires
 from ...track.curve.wires import MAX_LINES
-from .curve_data import POLY, attribute, own_splines, per_spline, positions, slices
+from .curve_data import POLY, attribute, indices, own_splines, per_spline, positions, slices
 from .modifier_nodes import CARRIED, LEAN, TAG
 
 # Of a Mirror: the attributes with the positions before and after it, the matrix to the space of
@@ -36,9 +36,7 @@ def read_result(
         way = cross(*tags[poly.edges.T])[:, 2]
         poly = poly._replace(banks=np.where(way < 0, -poly.banks, poly.banks))
         poly.leans[np.unique(poly.edges[way < 0]), 1] *= -1  # which `banks` will take back
-    edges = np.empty(2 * len(mesh.edges), np.int32)
-    mesh.edges.foreach_get("vertices", edges)
-    loose = _wires(mesh, len(mesh.vertices), edges.reshape(-1, 2).astype(np.int64), mirrors)
+    loose = _wires(mesh, len(mesh.vertices), indices(mesh.edges, "vertices", 2), mirrors)
     loose = loose._replace(edges=loose.edges + len(points))
     wires = Wires._make(np.concatenate(both) for both in zip(poly, loose, strict=True))
     return (smooth, wires) if all(np.isfinite(each).all() for each in wires) else None

@@ -129,6 +129,7 @@ def _scratch() -> Iterator[list[bpy.types.ID]]:
     """Removes the datablocks that are put in the list. No handler hears of them, or each reading
     would be taken for an edit, and cause another."""
     made: list[bpy.types.ID] = []
+    bpy.context.evaluated_depsgraph_get()  # so that earlier changes are heard
     with ExitStack() as afterward:
         hooks = bpy.app.handlers
         for handlers in (hooks.depsgraph_update_pre, hooks.depsgraph_update_post):

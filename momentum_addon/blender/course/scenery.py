@@ -17,7 +17,7 @@ from ...sim.base.scenery import Hit
 from ...sim.base.vec import Vec
 from ...track.layers.world.repeats import Repeat
 from ..base import units
-from ..base.curves import column
+from ..base.curve_data import column
 from ..base.handlers import Handlers, Updates
 from ..base.shown import shown_meshes, triangle_corners
 from ..props import reading

@@ -4,6 +4,7 @@ A copy has its original's identity and materials, and lists whichever of the ori
 markers Blender did not copy with it.
 """
 
+from collections import Counter
 from uuid import uuid4
 
 import bpy
@@ -26,10 +27,12 @@ def shared_with_original(curve: bpy.types.Object) -> set[bpy.types.Object] | Non
     return {obj for twin in twins[: twins.index(curve)] for obj in _belongings(twin)}
 
 
-def is_whole(curve: bpy.types.Object) -> bool:
-    """Whether a track has all that it will get, with no copy to part from or objects to bring."""
-    is_waiting = shared_with_original(curve) is not None or _left_elsewhere(curve)
-    return not (is_waiting and curve.is_editable)
+def not_yet_whole(curves: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Those of these tracks that must still part from their original, or bring their objects."""
+    counts = Counter(obj.momentum.identity for obj in with_settings(bpy.data.objects))
+    twins = (curve for curve in curves if counts[curve.momentum.identity] > 1)
+    unparted = {curve for curve in twins if shared_with_original(curve) is not None}
+    return [c for c in curves if c.is_editable and (c in unparted or _left_elsewhere(c))]
 
 
 def _belongings(curve: bpy.types.Object) -> list[bpy.types.Object]:
@@ -57,8 +60,11 @@ def make_whole(curve: bpy.types.Object) -> None:
 
 def _left_elsewhere(curve: bpy.types.Object) -> list[bpy.types.Object]:
     """All of a track that is not in the scene, if its curve has come there without its road."""
-    here, road = set(bpy.context.scene.objects), stored_layers.chunk_objects(curve)
-    if curve in here and road and here.isdisjoint(road):
+    road = stored_layers.chunk_objects(curve)
+    if not road or road[0].visible_get():  # spares most tracks a search of the scene
+        return []
+    here = set(bpy.context.scene.objects)
+    if curve in here and here.isdisjoint(road):
         return [obj for obj in _belongings(curve) if obj not in here and obj.users_collection]
     return []
 

@@ -63,7 +63,8 @@ def _notice_unit() -> None:
 
 
 def _on_update(depsgraph: bpy.types.Depsgraph, updates: Updates) -> None:
-    (objects, others), keys = updates, []
+    objects, others = updates
+    keys: list[int] = []
     # Blender does not list an edit to a disabled curve, or to a node group that only it uses.
     if is_unlisted := not (objects or others) or depsgraph.id_type_updated("NODETREE"):
         keys += track_memory.by_track

@@ -25,7 +25,8 @@ from ...track.layers.recognition import (
     recognize,
 )
 from ..base import units
-from ..base.curves import column, scene_matrix
+from ..base.curve_data import column, indices
+from ..base.curves import scene_matrix
 from ..properties.track import DATA_VERSION
 from . import marker_lists, material_sets, ownership, stored_layers
 from .locations import CurveEdit
@@ -131,15 +132,11 @@ def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:
 
 
 def _read(mesh: bpy.types.Mesh) -> SavedMesh:
-    corners = np.empty(len(mesh.loops), dtype=np.int32)
-    mesh.loops.foreach_get("vertex_index", corners)
-    surfaces = np.empty(len(mesh.polygons), dtype=np.int32)
-    mesh.polygons.foreach_get("material_index", surfaces)
     uv_map = mesh.uv_layers.get("UVMap")
     return SavedMesh(
         vertices=units.to_meters(column(mesh.vertices, "co", 3)),
-        corners=corners.astype(np.int64),
+        corners=indices(mesh.loops, "vertex_index"),
         uvs=column(uv_map.uv, "vector", 2) if uv_map else np.empty((0, 2)),
         figures=tuple(mesh.get(stamps.FIGURES, stamps.NO_FIGURES)),
-        surfaces=surfaces.astype(np.int64),
+        surfaces=indices(mesh.polygons, "material_index"),
     )

@@ -24,9 +24,12 @@ def is_present(obj: bpy.types.Object | None) -> bool:
     return obj is not None and obj.users > 1
 
 
-def is_deleted(obj: bpy.types.Object | None, shown: set[bpy.types.Object]) -> bool:
-    """Of a listed object, even if a node still points to it. `shown` are the scene's objects."""
-    return obj not in shown and not (obj and obj.users_collection)
+def deleted_among(listed: list[bpy.types.Object | None]) -> list[int]:
+    """The indices of the listed objects that are in no collection, even if a node points to one."""
+    unseen = {index: obj for index, obj in enumerate(listed) if not (obj and obj.visible_get())}
+    here = set(bpy.context.scene.objects) if unseen else ()  # far quicker than `users_collection`
+    elsewhere = {index: obj for index, obj in unseen.items() if obj not in here}
+    return [index for index, obj in elsewhere.items() if not (obj and obj.users_collection)]
 
 
 def is_solid(obj: bpy.types.Object) -> bool:

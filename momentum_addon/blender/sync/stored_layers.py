@@ -30,6 +30,7 @@ class CarrierLink:
 
     def __init__(self, settings: bpy.types.PropertyGroup) -> None:
         self._settings = settings
+        self.id_data = settings.id_data
 
     @property
     def object(self) -> bpy.types.Object | None:

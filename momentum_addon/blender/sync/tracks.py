@@ -107,7 +107,7 @@ def read_as_shown(curve: bpy.types.Object) -> Track:
     """The same, for driving, checking and export, which refuse a road that is drawn elsewhere."""
     evaluate_unseen(curve)
     track, edit = _read(curve, [])
-    if copies.is_whole(curve):  # or else its next rebuild gives it a road
+    if not copies.not_yet_whole([curve]):  # or else its next rebuild gives it a road
         straying.require_as_driven(curve, track, edit)
     return track
 
@@ -275,7 +275,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
         if not curve.override_library:
             if shared is None:
                 material_sets.color(curve)
-            upkeep.reconcile()
+            upkeep.reconcile(is_hurried)
             if shared is None:
                 dress(curve, may_create)
             _store_results(curve, track, markers)

@@ -28,14 +28,11 @@ _journey = _Journey()
 
 def _half_done() -> frozenset[int]:
     """The `session_uid` of each curve that is gone without its road, or that lacks some of it."""
-    curves, shown = tracks.scene_tracks(bpy.context.scene), set(bpy.context.scene.objects)
-    bare = (curve for curve in curves if not copies.is_whole(curve) or _has_lost_any(curve, shown))
+    curves = tracks.scene_tracks(bpy.context.scene)
+    links = [link for curve in curves for level in read_layers(curve) for link in level.links]
+    lost = ownership.deleted_among([link.object for link in links])
+    bare = *copies.not_yet_whole(curves), *(links[index].id_data for index in lost)
     return frozenset((*deleted.with_road_left(), *(curve.session_uid for curve in bare)))
-
-
-def _has_lost_any(curve: bpy.types.Object, shown: set[bpy.types.Object]) -> bool:
-    listed = (link.object for level in read_layers(curve) for link in level.links)
-    return any(ownership.is_deleted(obj, shown) for obj in listed)
 
 
 def _set_out(is_back: bool) -> None:

@@ -14,7 +14,7 @@ from ....common.arrays import Floats, Ints, cross, norm, ragged, segment_share, 
 from ....track.layers.mesher.mesh import RoadMesh
 from ....track.profile.outline import Surface
 from ...base import units
-from ...base.curve_data import column
+from ...base.curve_data import column, indices
 from ...base.curves import scene_matrix
 from . import stamps
 
@@ -196,7 +196,7 @@ def _area(corners: Floats) -> float:
 
 
 def _triangles(mesh: bpy.types.Mesh) -> Ints:
-    return column(mesh.loop_triangles, "vertices", 3).astype(np.int64)
+    return indices(mesh.loop_triangles, "vertices", 3)
 
 
 def _tree(vertices: Floats, triangles: Ints) -> BVHTree:

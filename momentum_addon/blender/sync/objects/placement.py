@@ -2,17 +2,23 @@
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Euler, Matrix, Vector
 
 from ....common.arrays import norm
 from ...base.curves import scene_matrix
 from ...base.transforms import is_near, parents_of
+from ...properties.fields import store
 from .. import ownership
 from . import stamps
 from .inspection import is_guided
 
 LEFT_AT = "momentum_left_at"  # on a mesh that could not go along: where its track was then
 SAMPLES = 48  # vertices by which a mesh is compared with what was built
+NO_DELTAS = {
+    "delta_location": Vector(),
+    "delta_rotation_euler": Euler(),
+    "delta_scale": Vector((1, 1, 1)),
+}
 MAX_DEPTH = 4  # of generated objects parented to each other
 
 
@@ -40,31 +46,35 @@ def leave_behind(
 ) -> None:
     """As a track moves, takes the key from each object that cannot go along, so that its road has
     moved. If the track comes back, so does the key."""
+    carriers = parents_of(curve)
     for obj in objects:
         mesh = obj.data
         if obj.type != "MESH":
             continue
-        if LEFT_AT not in mesh and old != new and _stays(obj, curve):
+        if LEFT_AT not in mesh and old != new and _stays(obj, carriers):
             mesh[LEFT_AT], mesh[ownership.KEY] = old, stamps.NO_KEY
         elif LEFT_AT in mesh and Vector(mesh[LEFT_AT]) == new:
             del mesh[LEFT_AT]
 
 
-def _stays(obj: bpy.types.Object, curve: bpy.types.Object) -> bool:
-    """Moving an object that carries the curve would move the curve again, without end."""
-    return obj in parents_of(curve) or is_guided(obj)
+def _stays(obj: bpy.types.Object, carriers: list[bpy.types.Object]) -> bool:
+    """Whether an object must not be moved. `carriers` are the curve's parents: moving one would
+    move the curve again, without end."""
+    return obj in carriers or is_guided(obj)
 
 
 def place(objects: list[bpy.types.Object], curve: bpy.types.Object, origin: Vector) -> set[int]:
-    """Returns the `session_uid` of each object without a parent that was moved."""
+    """Puts objects at a track's origin. Returns the `session_uid` of each one without a parent
+    that was moved."""
     plain, moved, children = Matrix.Translation(origin), set(), {}
+    carriers = parents_of(curve)
     for obj in objects:
-        if obj.type != "MESH" or obj.mode == "EDIT" or _stays(obj, curve):
+        if obj.type != "MESH" or obj.mode == "EDIT" or _stays(obj, carriers):
             continue
         wanted = plain @ stamps.offset_of(obj.data) if stamps.OFFSET in obj.data else plain
         if not _is_same(obj.matrix_basis, wanted):
-            obj.delta_location = obj.delta_rotation_euler = (0, 0, 0)
-            obj.delta_scale, obj.matrix_basis = (1, 1, 1), wanted
+            store(obj, **NO_DELTAS)
+            obj.matrix_basis = wanted
             moved.add(obj.session_uid)
         if obj.parent:
             children[obj] = wanted
@@ -97,6 +107,11 @@ def _matrix_of(obj: bpy.types.Object) -> Matrix:
 
 
 def _is_same(first: Matrix, second: Matrix, slack: float = 1) -> bool:
-    """To within float32's rounding, or so many times that."""
-    grain = slack * 1e-7
-    return is_near(first, second, 2 * grain, (100 + max(map(abs, first.col[3]))) * grain)
+    """Whether two matrices differ by less than `slack` times float32's rounding."""
+    if first == second:
+        return True
+    grain, origin = slack * 1e-7, first.translation
+    shift = (100 + max(map(abs, origin[:]))) * grain
+    # Most that differ have moved, which is quick to see.
+    is_far = (origin - second.translation).length > 2 * shift
+    return not is_far and is_near(first, second, 2 * grain, shift)

@@ -8,7 +8,6 @@ from mathutils import Vector
 from ....common.arrays import Floats
 from ....track.build import Track
 from ....track.layers.layer import Keyed, Layer
-from ....track.layers.mesher.meshing import Detail
 from ....track.layers.road import RoadLayer
 from ....track.layers.world.carried import Carried
 from ...base import units
@@ -29,15 +28,18 @@ from .reconciler import Reconciler
 
 
 class Upkeep:
-    """Unless `may_create`, no datablock is made or removed, and in Edit Mode the levels of detail
-    that are not seen wait. `shared` are the objects that a copied track has not yet parted from."""
+    """Keeps a track's objects through one rebuild.
+
+    Unless `may_create`, no datablock is made or removed, and the levels of detail that are not seen
+    wait until a drag or Edit Mode is over. `shared` are the objects that a copied track has not yet
+    parted from."""
 
     def __init__(
         self, curve: bpy.types.Object, may_create: bool, shared: set[bpy.types.Object]
     ) -> None:
         self._curve, self._may_create = curve, may_create
         self._old_origin = Vector(curve.momentum.stats.origin)
-        self._origin = scene_matrix(curve).translation  # by which every change has been heard
+        self._origin = scene_matrix(curve).translation
         self._memory = memory = track_memory.of(curve)
         if not (memory.inspected and memory.is_surveyed):
             memory.inspected = track_memory.Inspected({}, {})
@@ -61,10 +63,9 @@ class Upkeep:
         """A level's objects, once it no longer lists those that the user has deleted."""
         objects = [link.object for link in level.links]
         if self._memory.is_surveyed:
-            gone = [index for index, obj in enumerate(objects) if not (obj and obj.users > 1)]
+            gone = [index for index, obj in enumerate(objects) if not ownership.is_present(obj)]
         else:  # a node that points to one is a user too
-            shown = set(bpy.context.scene.objects)
-            gone = [index for index, obj in enumerate(objects) if ownership.is_deleted(obj, shown)]
+            gone = ownership.deleted_among(objects)
         deleted = {objects[index]: index for index in gone if objects[index]}
         for obj, swallowed in joins.joined([*deleted]).items() if deleted else ():
             stamps.forget_road(obj.data)
@@ -150,13 +151,19 @@ class Upkeep:
             elif level.layer.is_instanced:
                 self._match(number, [], CurveEdit())
 
-    def reconcile(self) -> None:
+    def reconcile(self, is_hurried: bool) -> None:
+        """Rewrites, makes and removes objects until they show what was matched."""
         curve, memory = self._curve, self._memory
+        # Only now can it be told whether a changed object's road went along with a new origin.
+        is_dragged = is_hurried and self._origin == self._old_origin
+        do_unseen_wait = not self._may_create and (is_dragged or curve.mode == "EDIT")
         may_be_waiting = memory.has_waiting or not memory.is_surveyed
         memory.is_stuck = memory.has_waiting = False
         for number, matching in sorted(self._matchings.items()):
             level = self._levels[number]
-            if self._may_create or curve.mode != "EDIT" or level.detail is Detail.LOD0:
+            if level.is_unseen and do_unseen_wait:
+                memory.is_behind |= bool(matching.stale or matching.free) and curve.mode != "EDIT"
+            else:
                 reconciler = Reconciler(matching, self._ends_of(matching), self._may_create)
                 reconciler.update(self._old_origin, self._origin)
                 self._suspects += reconciler.touched
