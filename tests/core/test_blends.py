@@ -12,8 +12,11 @@ from momentum_addon.sim import Course
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.placing import surface
+from momentum_addon.track.profile.blends import controls_at
 from momentum_addon.track.profile.outline import Surface
 from momentum_addon.track.profile.profiles import FLAT, custom_profile
+from momentum_addon.track.profile.shells import road_outline
+from momentum_addon.track.profile.surface import profile_points
 from momentum_addon.track.ribbon.settings import Section
 from support.driving import course_of
 from support.reference import distance_to_triangles
@@ -35,18 +38,27 @@ SHAPES = {
     "crown": drawn((-4, -1), (-1, 0), (2, 0), (4, -2)),
     "box": drawn((-4, 0), (4, 0), (4, 5), (-2, 3), closed=True),
 }
+LINE = poly([(0, 0, 0), (0, 100, 0), (0, 130, 0)])
 CUTS = np.linspace(60.3, 99.3, 27)  # m along; the blend is from 60 to 100
 
 
 @cache
 def blending(first, second, **settings):
     section = Section(0, 1, 2, profile=SHAPES[second])
-    line = poly([(0, 0, 0), (0, 100, 0), (0, 130, 0)])
-    return track_of(line, profile=SHAPES[first], sections=[section], **settings)
+    return track_of(LINE, profile=SHAPES[first], sections=[section], **settings)
 
 
 def mesh_of(track, detail=Detail.LOD0):
     return join(build_meshes(track.chunks(), detail))
+
+
+def blend_in(track):
+    return next(p.profile for chunk in track.chunks() for p in chunk.parts() if p.profile.is_blend)
+
+
+def corners_in_blend(mesh):
+    corners = mesh.vertices[mesh.triangles]
+    return corners[np.abs(corners[..., 1].mean(axis=1) - 80) < 22]
 
 
 def cut(corners, y):
@@ -117,6 +129,31 @@ def test_the_mesh_the_markers_and_an_exported_course_share_one_surface(pair):
         assert [c.across for c in contacts] == pytest.approx(across, abs=0.001)
     deck = mesh.vertices[mesh.triangles[mesh.surfaces <= Surface.EDGE]]
     assert distance_to_triangles(points.reshape(-1, 3), deck).max() <= 0.02
+
+
+@pytest.mark.parametrize("second", ["half-pipe", "tube", "outer pipe"])
+def test_the_deck_and_the_walls_of_a_blend_are_within_the_tolerance(second):
+    """The deck is compared with that of a much finer profile, and the walls with their own."""
+    track, finer = blending("flat", second), blending("flat", second, tolerance=0.001)
+    rows = track.main.at(track.main.stations(CUTS))
+    own, fine = (road_outline(blend_in(each), 16.0) for each in (track, finer))
+    deck = fine.section(rows)[:, np.flatnonzero(fine.surfaces == Surface.DECK)[::11]]
+    walls = own.section(rows)[:, : np.argmax(own.surfaces == Surface.EDGE) + 1]
+    points = rows.place(np.hstack([deck, (walls[:, 1:] + walls[:, :-1]) / 2]))
+    corners = corners_in_blend(mesh_of(track))
+    assert max(distance_to_triangles(ring, corners).max() for ring in points) <= 0.02
+
+
+def test_a_blend_keeps_its_shape_up_to_a_gap():
+    track = track_of(LINE, sections=[Section(0, 1, 2, TUBE), Section(0, 0.8, 0.9, gap=True)])
+    mesh = mesh_of(track)
+    stop = next(part.stop for chunk in track.chunks() for part in chunk.parts() if not part.after)
+    row = track.main.taken(np.array([stop]))
+    assert 0.4 < row.blend[0] < 0.6
+    (edge,) = row.place(profile_points(controls_at(blend_in(track), np.linspace(-1, 1, 41)), row))
+    corners = mesh.vertices[mesh.triangles]
+    cap = corners[(np.abs(corners[..., 1] - edge[0, 1]) < 1e-6).all(axis=1)]
+    assert distance_to_triangles(edge, cap).max() < 0.001
 
 
 def test_a_track_json_without_the_newer_keys_blends_in_straight_lines():

@@ -39,7 +39,12 @@ from support.shapes import (
 )
 
 # What the mesher makes of `every_feature`, by code version. Add a line; never change one.
-MESHES = {1: "c177bc1b7891506e", 2: "f6b919b70d78a4db", 3: "91067e812a6b1d06"}
+MESHES = {
+    1: "c177bc1b7891506e",
+    2: "f6b919b70d78a4db",
+    3: "91067e812a6b1d06",
+    4: "bd03a562296f9501",
+}
 
 
 def nudged(spline, index, shift=(1.0, 0.5, 0.3), tilt=0.0):

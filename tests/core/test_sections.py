@@ -77,6 +77,15 @@ def test_the_tolerance_holds_for_every_profile(shape):
     assert 0.005 < worst <= 0.02
 
 
+@pytest.mark.parametrize("place", [0.31, 0.35, 0.38, 0.42, 0.46])
+def test_the_tolerance_holds_at_a_slight_kink_anywhere_between_two_rings(place):
+    wall = Section(0, place, place + 0.01, walls=(1.5, 1.53), blend=2.0)
+    track = track_of(poly([(0, 0, 0), (0, 200, 0)]), sections=[wall])
+    ribbon = track.main
+    tops = np.column_stack([np.full(len(ribbon), 8.2), ribbon.walls[:, 1]])[:, None]
+    assert worst_error(ribbon, road_of(track), ribbon.distance, tops) <= 0.02
+
+
 def test_the_tolerance_holds_through_a_blend():
     track = track_of(named("trefoil"), sections=[Section(0, 2, 4, profile=HALF_PIPE)])
     ribbon = track.main

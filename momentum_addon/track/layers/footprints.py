@@ -54,11 +54,12 @@ def lies_on(footprint: Footprint, chunk: Chunk) -> bool:
 
 
 def _is_reversible(blend: ProfileBlend) -> bool:
-    """Whether it is the same road when it is swept from the other end."""
+    """Whether a profile blend gives the same road when it is swept from the other end."""
     return not (blend.is_blend or blend.is_cage or blend.first.drawn)
 
 
 def agree(old: Floats, new: Floats) -> bool:
+    """Whether stored meters equal fresh ones, to within `UNMOVED` and float32's rounding."""
     return old.shape == new.shape and np.allclose(old, new, rtol=2e-7, atol=UNMOVED)
 
 

@@ -14,7 +14,7 @@ from .mesher.meshing import Detail
 class Keyed(Protocol):
     @property
     def key(self) -> Hashable:
-        """Equal for two things only if they give the same geometry. Its `repr` is saved."""
+        """A value that two stretches share only if their geometry is equal. Its `repr` is saved."""
 
 
 class Instances(NamedTuple):
@@ -37,7 +37,7 @@ class Layer(ABC):
 
     @property
     def can_wait(self) -> bool:
-        """Whether it stays as it is during a drag."""
+        """Whether the layer is left as it is during a drag, and rebuilt afterward."""
         return False
 
     @property
@@ -54,7 +54,7 @@ class Layer(ABC):
         return footprints.footprint_of(stretch)
 
     def between_ends(self, stretch: Any) -> Floats:
-        """The point midway between the first and the last of its footprint."""
+        """The point midway between the two ends of a stretch."""
         return stretch.block.rows.position[[0, -1]].mean(axis=0)
 
     def lies_on(self, footprint: Footprint, stretch: Any) -> bool:

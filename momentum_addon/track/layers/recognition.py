@@ -32,15 +32,15 @@ class SavedMesh(NamedTuple):
 
 
 def as_first_built(chunk: Chunk) -> Chunk:
-    """The chunk as releases without stamps built it: they spent no rings on straight UVs,
-    mitered no walls, and rolled no blends up."""
+    """The chunk as releases without stamps built it. They spent no rings on straight UVs, ramped
+    opened walls down in place of a miter, and moved each point of a blend in a straight line."""
     settings = replace(chunk.block.settings, uv_tolerance=0.0)
     block = replace(chunk.block, settings=settings, tiling=None, derived={})
     return replace(chunk, block=replace(block, openers=(), is_first_built=True))
 
 
 def has_blend(chunk: Chunk) -> bool:
-    """If so, its deck `as_first_built` may be meters from today's."""
+    """Whether a chunk has a profile blend, where an old file's deck may be meters from today's."""
     return any(part.profile.is_blend for part in chunk.block.parts)
 
 
@@ -101,7 +101,8 @@ def displacement(saved: SavedMesh, vertices: Floats) -> Floats:
 
 
 def is_as_built(saved: SavedMesh, fresh: RoadMesh | Instances) -> bool:
-    """The order of faces depends on the version of Blender that wrote them."""
+    """Whether a saved mesh equals a fresh one. Its faces may be in any order, since that depends
+    on the version of Blender that wrote them."""
     if isinstance(fresh, Instances):
         return not _moved(saved, fresh.position).any()
     if _moved(saved, fresh).any() or not len(saved.uvs) == 3 * len(saved.surfaces) == len(
@@ -118,8 +119,8 @@ def is_as_built(saved: SavedMesh, fresh: RoadMesh | Instances) -> bool:
 
 
 def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: bool) -> bool:
-    """Judges a mesh that was built with the same figures as the fresh one, but differs from it.
-    Only one that the mesher could have made is stale."""
+    """Whether a mesh that has the fresh one's figures, but differs from it, was built for an
+    earlier state of the track. One that the mesher could not have made is the user's work."""
     corners, slack = fresh.triangles.ravel(), _slack(fresh.vertices)
     if len(saved.vertices) != len(fresh.vertices) or len(saved.uvs) != len(corners):
         return False
@@ -144,8 +145,8 @@ def _is_stale(saved: SavedMesh, fresh: RoadMesh, is_edited: bool, is_turned: boo
 
 
 def _ring_edges(points: Floats, uvs: Floats, slack: float) -> Floats:
-    """The lengths of the edges that are as the mesher leaves those of a ring: with one V, and as
-    long as their Us say. Modeling or unwrapping spoils some. Both arguments are per corner."""
+    """The lengths of the edges that still look like a ring's: both ends have one V, and their Us
+    match the length. Modeling or unwrapping spoils some. `points` and `uvs` are per corner."""
     points, uvs = points.reshape(-1, 3, 3), uvs.reshape(-1, 3, 2)
     lengths, steps = norm(np.roll(points, 1, axis=1) - points), np.roll(uvs, 1, axis=1) - uvs
     across, along = np.abs(steps[..., 0]) * TILE, np.abs(steps[..., 1])
@@ -181,5 +182,5 @@ def _middle(vertices: Floats) -> Floats:
 
 
 def _cells(vertices: Floats) -> set[tuple[float, ...]]:
-    """The centimeter that each vertex is in."""
+    """The positions of the vertices, rounded to a centimeter."""
     return set(map(tuple, vertices.round(2).tolist()))

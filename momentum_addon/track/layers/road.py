@@ -10,7 +10,7 @@ from .mesher.meshing import Detail, build_meshes
 
 
 class SweptLayer(Layer):
-    """Its settings are the track's own, which every chunk holds."""
+    """A layer that the mesher builds. It has no settings but the track's, which chunks hold."""
 
     name = "Road"
 

@@ -32,7 +32,7 @@ STRIP_TILE = 8.0  # m of strip per UV unit, roughly: whole tiles fit across it, 
 LANE = 4.0  # m across a quad, at most; a twisted quad errs in proportion to its width
 AIR = 0.01  # m between a strip and the highest that the triangles under it may lie
 OWN_ERROR = 0.3  # of the road's tolerance, by which a strip's triangles may stray
-COARSE_ERROR = 1.4  # the same for a coarse level of the road, which also drops points of a pipe
+COARSE_ERROR = 1.4  # of its tolerance, by which a coarse level may stray, having fewer points
 MAX_SPAN = 32  # rows between rings; 2 in a junction, where it is cut along another road's edge
 
 
@@ -126,7 +126,7 @@ class StripLayer(Layer):
 
 @lru_cache(maxsize=1)
 def _depths(track: Track) -> list[int]:
-    """Each strip lies one above the highest of the earlier ones that it overlaps."""
+    """How many strips lie stacked under each. One lies above all earlier ones that it overlaps."""
     depths: list[int] = []
     for strip in track.strips:
         under = zip(track.strips, depths, strict=False)
@@ -147,7 +147,7 @@ def overlap(track: Track, first: Strip, second: Strip) -> bool:
 
 
 def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail) -> RoadMesh:
-    """Of rows that have one profile."""
+    """The mesh of a strip over a run of rows that have one profile blend."""
     part = next(part for part in block.parts if part.start <= run[0] < part.stop)
     rows = block.rows.sliced(*run)
     half = max(polyline_of(p).half_length for p in part.profile) * block.settings.width / 2
@@ -188,14 +188,14 @@ def _lift(rows: Rows, detail: Detail, depth: int) -> Floats:
 
 
 def _is_plane(block: Block, part: BlockPart) -> bool:
-    """If so, the road's coarse levels lie no higher than its finest."""
+    """Whether a part's deck lies in one plane, where all its levels of detail coincide."""
     rows = block.rows.sliced(part.start, part.stop)
     return part.profile.is_flat and bool(np.ptp(rows.up, axis=0).max() < 1e-5)
 
 
 def _across(profile: ProfileBlend, cover: StripCover, half: float) -> Floats:
-    """Where its points lie: at its sides, at the profile's own points, and between those that are
-    far apart. `half` is the meters from the center line to an edge."""
+    """Where a strip's points lie across the road: at its sides, at the profile's own points, and
+    between any that are far apart. `half` is the meters from the center line to an edge."""
     own = sheet_of(profile).across
     inner = own[(own > cover.left + 1e-4) & (own < cover.right - 1e-4)]
     lane = max(LANE / half, 1 / 8)
@@ -216,7 +216,7 @@ def _meet_parent(part: BlockPart, rows: Rows, section: Floats, points: Floats) -
 
 
 def _rings(points: Floats, normals: Floats, along: Floats, allowed: Floats, most: int) -> Ints:
-    """The rows to keep. Each span between two is halved until its quads are near enough."""
+    """The rows that get a ring. A span is halved until its quads are within the `allowed` error."""
     last = len(points) - 1
     rings = np.linspace(0, last, ceil(last / most) + 1).round().astype(np.int64)
     while True:

@@ -25,13 +25,13 @@ class Sheet(NamedTuple):
     across: Floats
     points: Floats  # in half-widths
     normals: Floats  # a meter toward the car, and longer at a crease
-    walls: Floats  # the same at the left and the right edge, for each meter of a wall's height
+    walls: Floats  # the rise of the left and the right wall, for each meter of its height
 
 
 @lru_cache(maxsize=64)
 def sheet_of(blend: ProfileBlend, rolls_up: bool = True) -> Sheet:
-    """One profile by itself has one set of control points. Unless a blend `rolls_up`, it has two,
-    and each point moves in a straight line."""
+    """The control points of a profile blend. A single profile has one set. A blend that is not to
+    roll up has two, so that each point moves in a straight line."""
     profiles = blend[: 1 + blend.is_blend]
     lines = [polyline_of(profile) for profile in profiles]
     across = np.unique(np.concatenate([line.across.round(9) for line in lines]))
@@ -96,7 +96,7 @@ def _facets_at(line: Polyline, across: Floats) -> tuple[Floats, Floats]:
 
 
 def _angles(directions: Complexes, middle: int) -> Floats:
-    """Their angles, which count whole turns from the one in the middle."""
+    """The angles of directions, unwrapped so that the `middle` one is within half a turn of 0."""
     angles = np.unwrap(np.angle(directions))
     return angles - 2 * np.pi * np.round(angles[middle] / (2 * np.pi))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...common.arrays import TINY, Bools, Floats, Ints
 from .profiles import FLAT, Profile, ProfileKind
-from .surface import ProfileRows, blend_of, profile_points
+from .surface import ProfileRows, blend_of, sized
 
 WALL_THICKNESS = 0.4  # m
 STRIP_WIDTH = 0.35  # m of neon along each edge of the deck, at a radius of 1
@@ -47,7 +47,7 @@ class ProfileBlend(NamedTuple):
 
     @property
     def is_tunnel(self) -> bool:
-        """A tunnel starts at its mouth, so it is never part of a blend."""
+        """Whether it is a tunnel, which starts at its mouth and is never part of a blend."""
         return self.first.is_tunnel
 
     @property
@@ -82,7 +82,7 @@ class Outline:
     own: tuple[Bools, Bools]  # in a blend, the points that each profile has by itself
     rank: Ints  # a point is left out of this LOD and those beyond
     shares: Floats  # (2, strips, 2): how far across its surface each side is, for each profile
-    sag: float = 0.0  # half-widths
+    sag: float = 0.0  # half-widths by which its facets cut inside the true profile
     cap_surface: Surface = Surface.WALL
 
     def section(self, rows: ProfileRows) -> Floats:
@@ -93,40 +93,42 @@ class Outline:
         return self.section_by_row(rows)
 
     def section_by_row(self, rows: ProfileRows) -> Floats:
-        weights = np.ones((TERMS - 1, len(rows)))
-        weights[1:3], weights[3:] = (rows.walls * (1 - rows.opening)).T, rows.opening.T
-        for term, top in self._leaning:
-            weights[term - 1] = np.minimum(weights[term - 1], self._wall_room(term, top, rows))
-        section = profile_points(self._controls[ON_PROFILE], rows)
-        if self.terms.shape[2] == TERMS:
-            # Not `@`: BLAS rounds a row by its place in the matrix, and borders must match exactly.
-            return section + np.multiply(self._added, weights[:, None, None], order="C").sum(0).T
-        for controls, weight in zip(self._controls[METER:], weights, strict=True):
-            own = np.flatnonzero(controls.any(axis=(0, 2)))
-            section[:, own] += blend_of(controls[:, own], rows.blend) * weight[:, None, None]
-        return section
-
-    def _wall_room(self, term: int, top: int, rows: ProfileRows) -> Floats:
-        """The height at which a wall that leans in stops short of the other one."""
-        foot = profile_points(self._controls[ON_PROFILE][:, [top]], rows)[:, 0, 0]
-        lean = blend_of(self._controls[term][:, [top]], rows.blend)[:, 0, 0] * -np.sign(foot)
-        return np.where(lean > TINY, WALL_ROOM * np.abs(foot) / lean.clip(TINY), np.inf)
+        """Meters to the right and up: (rows, points, 2)."""
+        controls, owners = self._vectors
+        vectors, count = blend_of(controls, rows.blend), len(self.terms)
+        section = sized(vectors[:, :count], rows)
+        weights = np.ones((TERMS, len(rows), 1, 1))
+        weights[LEFT_WALL:LEFT_OPENING, :, 0, 0] = (rows.walls * (1 - rows.opening)).T
+        weights[LEFT_OPENING:, :, 0, 0] = rows.opening.T
+        added = np.zeros_like(section)
+        for term, points in owners:
+            own, count = vectors[:, count : count + len(points)], count + len(points)
+            if term in self._leaning:
+                top = self._leaning[term]
+                room = _wall_room(section[:, points[top], 0], own[:, top, 0])
+                weights[term, :, 0, 0] = np.minimum(weights[term, :, 0, 0], room)
+            added[:, points] += own * weights[term]
+        return section + added
 
     @cached_property
-    def _controls(self) -> Floats:
-        """(TERMS, controls, points, 2)"""
-        return self.terms.reshape(len(self.terms), 2, -1, TERMS).transpose(3, 2, 0, 1)
+    def _vectors(self) -> tuple[Floats, list[tuple[int, Ints]]]:
+        """The control points of each point's place on the profile, and then of each added term for
+        the points that have it: (controls, vectors, 2). Also each such term, with those points."""
+        controls = self.terms.reshape(len(self.terms), 2, -1, TERMS).transpose(3, 2, 0, 1)
+        having = [np.flatnonzero(own.any(axis=(0, 2))) for own in controls]
+        owners = [(term, having[term]) for term in range(METER, TERMS) if len(having[term])]
+        added = [controls[term][:, points] for term, points in owners]
+        return np.concatenate([controls[ON_PROFILE], *added], axis=1), owners
 
     @cached_property
-    def _leaning(self) -> list[tuple[int, int]]:
-        """The term and the top point of each wall that does not stand upright."""
-        leans = np.abs(self._controls[..., 0]).sum(axis=1)
-        return [(t, int(leans[t].argmax())) for t in (LEFT_WALL, RIGHT_WALL) if leans[t].any()]
-
-    @cached_property
-    def _added(self) -> Floats:
-        """The terms that are added to a point of the profile: (terms, 2, points, 1)."""
-        return self.terms[..., METER:].T[..., None]
+    def _leaning(self) -> dict[int, int]:
+        """For the term of each wall that does not stand upright, which of its points is its top."""
+        leans = {
+            term: np.abs(self.terms[points, 0, term::TERMS]).sum(axis=1)
+            for term, points in self._vectors[1]
+            if term in (LEFT_WALL, RIGHT_WALL)
+        }
+        return {term: int(lean.argmax()) for term, lean in leans.items() if lean.any()}
 
     @cached_property
     def outermost(self) -> Ints:
@@ -138,7 +140,7 @@ class Outline:
 
     @cached_property
     def corners(self) -> Ints:
-        """The points that do not always lie between their neighbors, and so can err more."""
+        """The points that can lie off the line between their neighbors. No other errs more."""
         steps = np.diff(self.terms.reshape(len(self.terms), -1), axis=0)
         steps /= np.linalg.norm(steps, axis=1, keepdims=True) + TINY
         straight = (steps[:-1] * steps[1:]).sum(axis=1) > 1 - 1e-9
@@ -147,11 +149,9 @@ class Outline:
         return np.flatnonzero(~np.pad(straight, 1))
 
     @cached_property
-    def welds(self) -> tuple[Ints, Ints]:
-        """The points that are vertices, and each point's vertex. The last point of a shell is
-        its first again, with other UVs."""
-        own = (self.terms != self.terms[0]).any(axis=(1, 2))
-        return np.append(0, np.flatnonzero(own)), own.cumsum() * own
+    def is_first_again(self) -> Bools:
+        """The points that are the first one's vertex with other UVs, as a shell's last point is."""
+        return np.append(False, (self.terms[1:] == self.terms[0]).all(axis=(1, 2)))
 
     @cached_property
     def drawn(self) -> Ints:
@@ -169,6 +169,13 @@ def _even_section(outline: Outline, sizes: tuple[float, ...]) -> Floats:
     row = ProfileRows.zeros(1)
     row.added_by(ProfileRows)[:] = sizes
     return outline.section_by_row(row)
+
+
+def _wall_room(foot: Floats, lean: Floats) -> Floats:
+    """The height at which a wall that leans in stops short of the other one. Its foot is so many
+    meters to the right, and it leans so far to the right in each meter."""
+    inward = lean * -np.sign(foot)
+    return np.where(inward > TINY, WALL_ROOM * np.abs(foot) / np.maximum(inward, TINY), np.inf)
 
 
 def plain_outline(terms: Floats, surfaces: Ints, middle: int, cap: Ints, shares: Floats) -> Outline:

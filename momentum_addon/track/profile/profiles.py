@@ -33,7 +33,7 @@ class ProfileKind(Enum):
 
 @dataclass(frozen=True)
 class Profile:
-    """Lengths are in half-widths, to the right of and up from the center line."""
+    """A cross-section. Its lengths are in half-widths, right of and up from the center line."""
 
     kind: ProfileKind
     drawn: tuple[tuple[float, float], ...] = ()  # a custom profile's points
@@ -154,7 +154,7 @@ def _with_crossings(points: Floats) -> tuple[Floats, list[int]]:
 
 
 def _custom_polyline(points: Floats, sag: float) -> Polyline:
-    """Douglas and Peucker's simplification of each half."""
+    """A drawn profile, with each half simplified to within `sag` by Douglas and Peucker's rule."""
     middle = int(np.flatnonzero(~points.any(axis=1))[0])
     kept = {0, middle, len(points) - 1}
     pending, worst = [(0, middle), (middle, len(points) - 1)], 0.0

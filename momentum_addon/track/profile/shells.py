@@ -150,8 +150,9 @@ def _shell(blend: ProfileBlend, width: float, rolls_up: bool) -> Outline:
 
 
 def _shell_shares(top: Floats, under: Floats, deck: Ints, strip: float, edge: float) -> Floats:
-    """The deck and the underside run from left to right, edges outward, walls upward, and rails up
-    and then outward. Across the profile, the edges start at `strip` and the deck ends at `edge`."""
+    """How far across its surface each side of each strip is, from 0 to 1. The deck and the
+    underside run from left to right, edges outward, walls upward, and rails up and then outward.
+    Across the profile, the edges start at `strip` and the deck ends at `edge`."""
     outward = strip_sides((np.abs(top) - strip) / (1 - strip))
     on_top = np.where((deck == Surface.DECK)[:, None], strip_sides(top / edge / 2 + 0.5), outward)
     right = np.array([(0, 1), (0, 0.5), (0.5, 1), (1, 0)])
@@ -159,7 +160,7 @@ def _shell_shares(top: Floats, under: Floats, deck: Ints, strip: float, edge: fl
 
 
 def _cage(width: float) -> Outline:
-    """A floor, and a rail along each corner. The other five faces are open to look through."""
+    """A cage's outline: a floor, and a rail along each corner. Its other five faces are open."""
     edge = 0.5 - min(STRIP_WIDTH / (width / 2), 0.05)
     floor = on_profile(
         np.array([(x, 0.0) for x in (-0.5, -edge, 0, edge, 0.5, 0.5, 0, -0.5, -0.5)])

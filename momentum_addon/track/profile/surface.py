@@ -22,16 +22,17 @@ class ProfileRows(ChannelTable):
 def profile_points(controls: Floats, rows: ProfileRows) -> Floats:
     """Meters to the right and up, (rows, points, 2), from control points in half-widths:
     (controls, points, 2)."""
-    return _sized(blend_of(controls, rows.blend), rows)
+    return sized(blend_of(controls, rows.blend), rows)
 
 
 def one_point_each(controls: Floats, rows: ProfileRows) -> Floats:
-    """The same with one point for each row: (rows, 2), from (controls, rows, 2)."""
+    """Meters to the right and up of one point in each row: (rows, 2), from (controls, rows, 2)."""
     arrays: tuple[Any, ...] = controls.swapaxes(1, 2), control_weights(len(controls), rows.blend)
-    return _sized(np.array(blended(*arrays)).T, rows)
+    return sized(np.array(blended(*arrays)).T, rows)
 
 
-def _sized(points: Floats, rows: ProfileRows) -> Floats:
+def sized(points: Floats, rows: ProfileRows) -> Floats:
+    """Meters to the right and up, from points in half-widths whose first axis is the rows."""
     arrays: tuple[Any, ...] = *points.T, *rows.reach.T, rows.width / 2
     return np.array(profile_point(*arrays)).T
 

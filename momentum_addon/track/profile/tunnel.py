@@ -29,8 +29,8 @@ TRIM = 0.2  # m of neon along the top of the windows
 ANGLES = np.array([0, 11, 22, 33, 44, 46, 57, 68, 79, 90])
 LIGHT = 45
 RIB = (-0.05, SLAB_THICKNESS + 0.1)  # m behind the lining between which a rib lies
-PORTAL = (0.2, 2.2)  # the same for a portal, which has square shoulders
-FOOT = -SLAB_THICKNESS - 0.05  # m above the deck at which both of those end
+PORTAL = (0.2, 2.2)  # m behind the lining between which a portal lies; it has square shoulders
+FOOT = -SLAB_THICKNESS - 0.05  # m above the deck at which ribs and portals end
 
 
 def height(width: Floats) -> Floats:
@@ -63,7 +63,8 @@ def roofed(road: Outline) -> Outline:
 
 
 def lining(across: Floats) -> Outline:
-    """What a car can touch, windows included. The deck has a point at each of `across`."""
+    """The outline of a tunnel's collider, whose windows are closed. `across` places its deck's
+    points."""
     arch = _arch(0.0, 0.0)[::-1][1:]
     deck = on_profile(np.column_stack([across, 0 * across]))
     surfaces = np.repeat([Surface.DECK, Surface.WALL], [len(deck) - 1, len(arch)])

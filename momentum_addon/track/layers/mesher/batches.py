@@ -15,7 +15,8 @@ from ...ribbon.chunks import Part
 from ...ribbon.rows import Rows
 
 GRAIN = 2.0**-16  # rows
-MAX_POINTS = 38_000  # rows times outline points; more would save little time, and take more memory
+MAX_POINTS = 120_000  # rows times outline points; more would save no time, and take more memory
+BLEND_WEIGHT = 5  # a blend has about this many times as many rings
 
 
 def snapped(stations: Floats) -> Floats:
@@ -32,7 +33,6 @@ class Batch:
         self.spanned = tiling.surfaces if tiling and tiling.mapping.spans_width else ()
         self.settings = parts[0].chunk.block.settings
         self.is_first_built = parts[0].chunk.block.is_first_built
-        self.rolls_up = not self.is_first_built
         path = parts[0].chunk.path
         starts, stops = np.array([(part.start, part.stop) for part in parts]).T
         before, after = (starts > 0) | path.closed, (stops < len(path) - 1) | path.closed
@@ -48,7 +48,9 @@ class Batch:
             padded, origin = part.chunk.block.padded, part.chunk.start - 1
             excerpts.append(padded.sliced(part.start - behind - origin, part.stop + ahead - origin))
         self.rows = Rows.joined([*excerpts, excerpts[-1].sliced(0, 0)])
-        if self.profile.is_blend and self.rolls_up:  # past its end, the channel is zero again
+        if not self.profile.is_blend:  # a neighbor's blend would make its sections seem to differ
+            self.rows.blend[:] = 0
+        elif not self.is_first_built:  # past its end, the channel is zero
             self.rows.blend[self.highs] = np.maximum(
                 self.rows.blend[self.highs], self.rows.blend[self.lasts]
             )
@@ -62,6 +64,11 @@ class Batch:
 
     def own_rows(self) -> Iterator[tuple[int, int]]:
         return zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
+
+    def chunk_start(self, number: int) -> int:
+        """The station in the batch at which a part's chunk would start."""
+        part = self.parts[number]
+        return int(self.firsts[number]) - (part.start - part.chunk.start)
 
     def along(self, stations: Floats) -> Floats:
         """Meters from the start of each station's part."""
@@ -78,7 +85,8 @@ def batches(parts: Sequence[Part], is_unrolled: bool = False) -> Iterator[Batch]
     for group in alike.values():
         first = rows = 0
         block = group[0].chunk.block
-        points = len(road_outline(group[0].profile, block.settings.width).terms)
+        points = len(road_outline(group[0].profile, block.settings.width, True).terms)
+        points *= BLEND_WEIGHT if group[0].profile.is_blend else 1
         for last, part in enumerate(group, 1):
             rows += part.stop - part.start
             if rows * points > MAX_POINTS or last == len(group):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....common.arrays import Bools, Floats, cross, norm, unit
-from ...meetings.decks import BOTH_SIDES, beyond_edges, onto_parent
+from ...meetings.decks import BOTH_SIDES, beside_parent, beyond_edges, onto_parent
 from ...profile.outline import STRIP_WIDTH, WALL_THICKNESS, Surface
 from ...profile.shells import CHAMFER
 from ...ribbon.chunks import Part
@@ -33,30 +33,23 @@ _OUTSIDE = 9  # m from the cut, and positive where it is kept
 
 @dataclass(frozen=True, eq=False)
 class SweptPart:
-    """What the vertices of a part's mesh were made from, ring by ring."""
+    """What each vertex of a part's mesh was made from."""
 
     part: Part
     rows: Rows
     stations: Floats  # in its block
-    section: Floats  # (rings, points, 2)
-    across: Floats  # of each point, from -1 at the left edge to 1 at the right
+    section: Floats  # m to the right and up
+    across: Floats  # from -1 at the left edge to 1 at the right
     solid: bool  # a collider is not
-
-    @property
-    def feet(self) -> Floats:
-        return self.rows.place(self.section * (1, 0))
-
-    def per_vertex(self, per_ring: Floats) -> Floats:
-        return per_ring.repeat(len(self.across), axis=0)
 
 
 def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
     """Opens the walls for the roads that give way to this one, and cuts it along its parent."""
-    x, y = swept.section.reshape(-1, 2).T
+    x, y = swept.section.T
     columns = np.zeros((len(x), _OUTSIDE + 1))
-    columns[:, _POSITION], columns[:, _UP] = mesh.vertices, swept.per_vertex(swept.rows.up)
-    columns[:, _HEIGHT], columns[:, _EDGE] = y, np.tile(swept.across, len(swept.rows))
-    columns[:, _BEYOND] = (x[:, None] * (-1, 1) - swept.per_vertex(swept.rows.reach)).max(axis=1)
+    columns[:, _POSITION], columns[:, _UP] = mesh.vertices, swept.rows.up
+    columns[:, _HEIGHT], columns[:, _EDGE] = y, swept.across
+    columns[:, _BEYOND] = (x[:, None] * (-1, 1) - swept.rows.reach).max(axis=1)
     columns[:, _BEYOND].clip(0, out=columns[:, _BEYOND])
     mesh = replace(mesh, vertices=columns)
     if swept.part.openers:
@@ -67,7 +60,7 @@ def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
 
 
 def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
-    """Where a wall is cut away, its top is left as a chamfer under the other road's deck."""
+    """Cuts the walls away where other roads join, and leaves a chamfer under their decks."""
     columns, openers = mesh.vertices, swept.part.openers
     apart, outside = _outside_of(openers, swept), columns[:, _OUTSIDE]
     outside[:] = apart + GROOVE - columns[:, _BEYOND]
@@ -90,21 +83,22 @@ def _opened(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
 def _outside_of(openers: Sequence[Stretch], swept: SweptPart) -> Floats:
     """Meters from each vertex to the nearest of these roads' decks, and negative over one. A road
     counts only on the side that it opens, and in the outer half of that."""
-    feet, outside = swept.feet, np.full(swept.section.shape[:2], FAR)
+    feet = swept.rows.position + swept.section[:, :1] * swept.rows.binormal
+    outside = np.full(len(feet), FAR)
     for _, start, stop, (road, side) in openers:
         is_near = (swept.stations >= start) & (swept.stations <= stop + 1)
         outward = np.abs(swept.across) if side == BOTH_SIDES else side * swept.across
-        chosen = is_near[:, None] & (outward > 0.5)
+        chosen = is_near & (outward > 0.5)
         if chosen.any():
             _, rows, local = road.project(feet[chosen])
             aside, ahead = beyond_edges(rows, local[:, 0], BOTH_SIDES).max(axis=1), abs(local[:, 2])
             apart = np.where(ahead > PAST_END, np.maximum(aside, ahead), aside)
             outside[chosen] = np.minimum(outside[chosen], apart)
-    return outside.ravel()
+    return outside
 
 
 def _without_edges(mesh: RoadMesh, outside: Floats) -> RoadMesh:
-    """With plain deck for the lit edge where `outside` is negative. Across a crossing, that edge
+    """Turns the lit edge into plain deck where `outside` is negative. Across a crossing, that edge
     would lead drivers onto the wrong road."""
     is_crossed = (mesh.surfaces == Surface.EDGE) & (outside[mesh.triangles] < SLIVER).any(axis=1)
     edge = only(mesh, is_crossed)
@@ -121,9 +115,9 @@ def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) ->
     """Lays the deck exactly onto the parent's where the two are close, and cuts along its edge."""
     columns, is_mitered = mesh.vertices.copy(), not swept.part.chunk.block.is_first_built
     height = columns[:, _HEIGHT]
-    _, rows, local = parent.project(columns[:, _POSITION] - height[:, None] * columns[:, _UP])
-    outside = beyond_edges(rows, local[:, 0], side)
-    columns[:, _POSITION] += onto_parent(outside, local[:, 1])[:, None] * columns[:, _UP]
+    feet = columns[:, _POSITION] - height[:, None] * columns[:, _UP]
+    outside, above = beside_parent(parent, side, feet)
+    columns[:, _POSITION] += onto_parent(outside, above)[:, None] * columns[:, _UP]
     if swept.solid:  # the parent's underside reaches out beneath its wall
         margin = np.where(height < 0, WALL_THICKNESS, GROOVE + is_mitered * columns[:, _BEYOND])
     else:
@@ -139,7 +133,7 @@ def _cut_to_parent(mesh: RoadMesh, swept: SweptPart, parent: Rows, side: int) ->
 
 
 def _lowered(columns: Floats, height: Floats | float) -> Floats:
-    """A copy with all that is not under the deck at this height."""
+    """A copy of the vertices, with those that are not under the deck moved to this height."""
     lowered = columns.copy()
     lowered[:, _HEIGHT] = np.where(columns[:, _HEIGHT] < 0, columns[:, _HEIGHT], height)
     lowered[:, _POSITION] += (lowered - columns)[:, _HEIGHT, None] * columns[:, _UP]

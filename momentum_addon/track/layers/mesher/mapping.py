@@ -1,15 +1,13 @@
-"""The UVs of rings.
+"""The UVs of rings and of caps.
 
-They are given for each *slot*, which is one side of one strip of a ring. The neon surfaces have
-their own mapping, which their shaders and images are drawn for.
+The neon surfaces have their own mapping, which their shaders and images are drawn for.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ....common.arrays import Floats, Ints
+from ....common.arrays import Array, Floats, Ints
 from ...profile.outline import NOT_DRAWN, Outline
 from ...ribbon.chunks import Part
 from ...ribbon.settings import TILE
@@ -22,30 +20,36 @@ class RingPlaces(NamedTuple):
     """Where rings are, for their UVs."""
 
     parts: Ints  # in the batch
-    along: Floats  # m from the start of the part
+    stations: Floats  # in the batch
+    run_ends: Floats  # (rings, 2): the stations of the first and the last ring of its run
     blend: Floats
-    around: Floats  # (rings, points): m round the outline, from the middle of the deck
-    sources: Ints  # (rings, points): the point that each falls onto, if it is left out
+    around: Floats  # (rings, points): m around the outline, from the middle of the deck
+    fallen: Floats  # `around` of the point that each falls onto, which is usually itself
+
+    def taken(self, rings: Ints) -> "RingPlaces":
+        columns: list[Any] = [values[rings] for values in self]
+        return RingPlaces(*columns)
+
+
+def at_slots(values: Array) -> Array:
+    """From a value for each point, (rings, points), those at both sides of each strip."""
+    return cast(Array, values.repeat(2, axis=1)[:, 1:-1])
 
 
 def meters_around(outline: Outline, sizes: Floats) -> Floats:
-    """From the middle of the deck to each point. `sizes` are widths: (rings, strips)."""
+    """Meters from the middle of the deck to each point, given strips' widths: (rings, strips)."""
     around = np.zeros((len(sizes), sizes.shape[1] + 1))
     around[:, 1:] = sizes.cumsum(axis=1)
     return around - around[:, outline.middle, None]
 
 
 def slot_uvs(batch: Batch, outline: Outline, rings: RingPlaces) -> Floats:
-    """(rings, slots, 2), or four numbers for each if the batch is unrolled."""
-    count, width = rings.around.shape
-    point = np.arange(1, 2 * width - 1) // 2
-    meters = rings.around.take(rings.sources[:, point] + np.arange(count)[:, None] * width)
-    offset, tile = np.array([_grid_tiling(part) for part in batch.parts]).T[:, rings.parts]
-    along = (rings.along + offset)[:, None]
+    """The UV of each slot: (rings, slots, 2), or four numbers for each if the batch is unrolled."""
+    meters, (along, tile) = at_slots(rings.fallen), _along_chunks(batch, rings)
     if batch.is_unrolled:
-        return _unrolled(outline, rings.around, meters, along)
+        return _unrolled(outline, rings.around, meters, along, _first_islands(batch, rings))
     uvs = np.empty((*meters.shape, 2))
-    uvs[..., 0], uvs[..., 1] = meters / TILE, (along / tile[:, None]).round(9)
+    uvs[..., 0], uvs[..., 1] = meters / TILE, (along / tile).round(9)
     if tilings := [tiling for part in batch.parts if (tiling := part.chunk.block.tiling)]:
         mapping, own = tilings[0].mapping, np.isin(outline.surfaces, tilings[0].surfaces).repeat(2)
         tile, phase = np.array([(t.tile, t.phase) for t in tilings]).T[:, rings.parts, None]
@@ -54,29 +58,35 @@ def slot_uvs(batch: Batch, outline: Outline, rings: RingPlaces) -> Floats:
     return uvs
 
 
-def cap_uvs(part: Part, outline: Outline, section: Floats, cap: Ints) -> Floats:
-    """The UVs of the triangles that close a cross-section."""
-    points, tiling = section[cap.ravel()], part.chunk.block.tiling
+def cap_uvs(batch: Batch, outline: Outline, rings: RingPlaces, corners: Floats) -> Floats:
+    """The UVs of the triangles that close these rings. `corners` are in meters to the right and
+    up: (rings, corners, 2)."""
+    (x, y), tiling = np.moveaxis(corners, 2, 0), batch.parts[0].chunk.block.tiling
+    if batch.is_unrolled:  # each solid has its own island, at each end of a run
+        solids = np.append(0, (outline.surfaces == NOT_DRAWN).cumsum())[outline.cap.min(axis=1)]
+        end = 1 + (rings.stations > rings.run_ends[:, 0])[:, None]
+        islands = _first_islands(batch, rings) + end * MOST_ISLANDS + solids.repeat(3)
+        return np.stack(np.broadcast_arrays(x, y, _along_chunks(batch, rings)[0], islands), axis=2)
     if not (tiling and outline.cap_surface in tiling.surfaces):
-        return points / TILE
+        return corners / TILE
     if not tiling.mapping.spans_width:
-        return points / tiling.mapping.tile_length
-    x, y = points.T
-    return np.column_stack([(y - y.min()) / np.ptp(y), x / tiling.mapping.tile_length])
+        return corners / tiling.mapping.tile_length
+    y = y - y.min(axis=1, keepdims=True)
+    return np.stack([y / y.max(axis=1, keepdims=True), x / tiling.mapping.tile_length], axis=2)
 
 
-def unrolled_cap(outline: Outline, section: Floats, cap: Ints, along: float, end: int) -> Floats:
-    """The same for an unrolled mesh, at a run's `end`, 0 or 1. Each solid has its own island."""
-    solids = np.append(0, (outline.surfaces == NOT_DRAWN).cumsum())[cap.min(axis=1)]
-    islands = (solids + MOST_ISLANDS * (1 + end)).repeat(3)
-    return np.column_stack([section[cap.ravel()], np.full(cap.size, along), islands])
+def _along_chunks(batch: Batch, rings: RingPlaces) -> tuple[Floats, Floats]:
+    """Columns of each ring's meters from the start of its chunk, and of a neon tile's length."""
+    offset, tile = np.array([_grid_tiling(part) for part in batch.parts]).T[:, rings.parts, None]
+    return batch.along(rings.stations)[:, None] + offset, tile
 
 
-def numbered_apart(uvs: Floats, stations: Sequence[float]) -> None:
-    """Gives the unrolled islands of a run numbers that no other run of its chunk has. `stations`
-    are those of its ends, in the chunk."""
-    first, last = (round(4 * station) + 1 for station in stations)
-    uvs[:, 3] += (first * 4096 + last) * 3 * MOST_ISLANDS
+def _first_islands(batch: Batch, rings: RingPlaces) -> Floats:
+    """A column of the number from which each ring's run counts its unrolled islands. No two runs
+    of a chunk share a number."""
+    starts = np.array([batch.chunk_start(number) for number in range(len(batch.parts))])
+    first, last = np.rint(4 * (rings.run_ends.T - starts[rings.parts])) + 1
+    return ((first * 4096 + last) * 3 * MOST_ISLANDS)[:, None]
 
 
 def _grid_tiling(part: Part) -> tuple[float, float]:
@@ -95,9 +105,12 @@ def _shares(outline: Outline, rings: RingPlaces, meters: Floats) -> Floats:
     return shares.clip(0, 1).reshape(meters.shape)
 
 
-def _unrolled(outline: Outline, around: Floats, meters: Floats, along: Floats) -> Floats:
+def _unrolled(
+    outline: Outline, around: Floats, meters: Floats, along: Floats, first_island: Floats
+) -> Floats:
     """Meters across the slot's island, zero, meters along the chunk, and the island's number."""
     islands = outline.islands
     first, last = islands.searchsorted(islands), islands.searchsorted(islands, "right")
     middle = ((around[:, first] + around[:, last]) / 2).repeat(2, axis=1)
-    return np.stack(np.broadcast_arrays(meters - middle, 0.0, along, islands.repeat(2)), axis=2)
+    numbers = first_island + islands.repeat(2)
+    return np.stack(np.broadcast_arrays(meters - middle, 0.0, along, numbers), axis=2)

@@ -54,10 +54,14 @@ def only(mesh: RoadMesh, chosen: Bools) -> RoadMesh:
     )
 
 
+def has_three_vertices(triangles: Ints) -> Bools:
+    a, b, c = triangles.T
+    return (a != b) & (b != c) & (c != a)
+
+
 def tidied(mesh: RoadMesh) -> RoadMesh:
-    """Without triangles that use a vertex twice, and without vertices that nothing uses."""
-    a, b, c = mesh.triangles.T
-    whole = (a != b) & (b != c) & (c != a)
+    """The mesh without triangles that use a vertex twice, or vertices that nothing uses."""
+    whole = has_three_vertices(mesh.triangles)
     if not whole.all():
         mesh = only(mesh, whole)
     used = np.zeros(len(mesh.vertices), dtype=bool)
@@ -67,7 +71,7 @@ def tidied(mesh: RoadMesh) -> RoadMesh:
 
 
 def clipped(mesh: RoadMesh, outside: Floats) -> RoadMesh:
-    """The part where `outside`, given per vertex and linear between, is positive."""
+    """The part of a mesh where `outside`, given per vertex and linear between, is positive."""
     outside = np.where(np.abs(outside) < SLIVER, -SLIVER, outside)
     kept = (outside > 0)[mesh.triangles]
     count = kept.sum(axis=1)

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ....common.arrays import Floats
+from ....common.arrays import Bools, Floats
 from ...profile import tunnel
 from ...profile.outline import Outline, ProfileBlend
 from ...profile.shells import collision_outline, hoop_outline, road_outline
@@ -14,19 +14,21 @@ from ...ribbon.chunks import Chunk, Part
 from ...ribbon.settings import TrackSettings
 from .batches import Batch, batches, snapped
 from .culling import Rings, cull
+from .estimating import Limits
 from .mesh import RoadMesh, join
 from .sweeping import RingRun, sweep
 
 AT_ONCE = 16  # chunks whose meshes are held in memory together
 LOD_STEP = 5.0  # each level's tolerance over the last's
 JUNCTION_TOLERANCE = 0.01  # m at every level, or two roads would not meet
+JUNCTION_SPAN = 2.0  # m; a road is cut along another's edge, which needs vertices to follow
 STITCH = 0.05  # rows over which a blend sheds the points that its neighbor lacks
 HOOP_DEPTH = 0.5  # rows
 PORTAL = np.array([0.1, 1.7])  # rows into a tunnel between which its portal stands
 
 
 class Detail(IntEnum):
-    """Every LOD keeps the whole ring at a chunk's borders, so any two meet without a crack."""
+    """A level of detail. Each LOD keeps whole rings at a chunk's borders, so any two meet."""
 
     LOD0 = 0
     LOD1 = 1
@@ -59,6 +61,7 @@ def build_meshes(
 
 
 def _refitted(part: Part, tolerance: float) -> Part:
+    """The part with the facets of its curved profiles fitted to another tolerance."""
     half_width = part.chunk.block.settings.width / 2
 
     def fitted(blend: ProfileBlend) -> ProfileBlend:
@@ -74,44 +77,38 @@ def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
         tolerance = np.maximum(rows.tolerance, settings.collision_tolerance)
     else:
         tolerance = rows.tolerance * LOD_STEP**detail
-    if detail in (Detail.LOD1, Detail.LOD2):
-        settings = replace(settings, max_angle=0.0, max_span=0.0)
     # From afar, UVs stray visibly only where a texture has to widen with the road.
     is_seen = detail is Detail.LOD0 or (batch.spanned and detail is not Detail.COLLISION)
     uv_limit = None
     if is_seen and settings.uv_tolerance:  # it grows with a tolerance that is coarser than usual
         uv_limit = settings.uv_tolerance * np.maximum(tolerance / TrackSettings.tolerance, 1)
     np.minimum(tolerance, JUNCTION_TOLERANCE, out=tolerance, where=rows.junction > 0)
-    return cull(batch, _outline(batch, detail), tolerance, uv_limit, settings)
+    is_far = detail in (Detail.LOD1, Detail.LOD2)
+    span, angle = (0.0, 0.0) if is_far else (settings.max_span, settings.max_angle)
+    spans = np.minimum(_junction_spans(batch), span or np.inf)
+    return cull(batch, _outline(batch, detail), Limits(tolerance, uv_limit, spans, angle))
+
+
+def _junction_spans(batch: Batch) -> Floats:
+    """The most meters between rings that each row's junction allows, if it is in one."""
+    cuts = np.array([(bool(part.parent), bool(part.openers)) for part in batch.parts])
+    has_parent, is_opened = cuts.T.repeat(batch.sizes, axis=1)
+    return np.where(has_parent | (is_opened & (batch.rows.junction > 0)), JUNCTION_SPAN, np.inf)
 
 
 def _outline(batch: Batch, detail: Detail) -> Outline:
     make = collision_outline if detail is Detail.COLLISION else road_outline
-    return make(batch.profile, batch.settings.width, batch.rolls_up)
+    return make(batch.profile, batch.settings.width, not batch.is_first_built)
 
 
 def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh]]:
     outline, profile, solid = _outline(batch, detail), batch.profile, detail is not Detail.COLLISION
-    inner, every = outline.rank > detail % Detail.COLLISION, np.full(len(outline.rank), True)
+    inner = outline.rank > detail % Detail.COLLISION
     runs = [
-        RingRun(
-            number,
-            _with_stitches(rings) if profile.is_blend else rings,
-            ends=(
-                every if part.before == profile else outline.own[0],
-                every if part.after == profile else outline.own[1],
-            ),
-            capped=(
-                solid and not _continues(part.before, profile),
-                solid and not _continues(profile, part.after),
-            ),
-        )
-        for number, (part, rings) in enumerate(
-            zip(batch.parts, rings_of(batch, detail), strict=True)
-        )
+        _run(batch, outline, number, rings, solid)
+        for number, rings in enumerate(rings_of(batch, detail))
     ]
-    meshes = sweep(batch, outline, runs, inner, solid)
-    for part, run, mesh in zip(batch.parts, runs, meshes, strict=True):
+    for run, (part, mesh) in zip(runs, sweep(batch, outline, runs, inner, solid), strict=True):
         count = len(run.rings.flipped) + (part.after is None)
         yield part, replace(mesh, rings=count, error=run.rings.error)
     if profile.is_cage and solid:
@@ -121,22 +118,43 @@ def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh
         yield from _bands(batch, tunnel.portal_outline(), _portals(batch))
 
 
+def _run(batch: Batch, outline: Outline, number: int, rings: Rings, solid: bool) -> RingRun:
+    """Decides how a part's rings end, so that they meet its neighbors' or are capped."""
+    part, profile = batch.parts[number], batch.profile
+
+    def points_at(end: int, neighbor: ProfileBlend | None) -> Bools:
+        is_at_gap = neighbor is None and not batch.is_first_built  # which may cut a blend short
+        has_both = is_at_gap or neighbor == profile
+        return outline.own[0] | outline.own[1] if has_both else outline.own[end]
+
+    return RingRun(
+        number,
+        _with_stitches(rings) if profile.is_blend else rings,
+        ends=(points_at(0, part.before), points_at(1, part.after)),
+        capped=(
+            solid and not _continues(part.before, profile),
+            solid and not _continues(profile, part.after),
+        ),
+    )
+
+
 def _continues(before: ProfileBlend | None, after: ProfileBlend | None) -> bool:
+    """Whether one outline ends in the shape with which the next begins."""
     return bool(
         before and after and before.second == after.first and before.is_cage == after.is_cage
     )
 
 
 def _with_stitches(rings: Rings) -> Rings:
-    stations = rings.stations
+    """Adds a ring just inside each end."""
+    stations, spans = rings.stations, np.arange(-1, len(rings.flipped) + 1)
     first, last = snapped(np.minimum(np.diff(stations)[[0, -1]] / 3, STITCH))
-    stitches = stations[0] + first, stations[-1] - last
-    stations = np.insert(stations, (1, len(stations) - 1), stitches)
-    return Rings(stations, np.pad(rings.flipped, ((1, 1), (0, 0)), mode="edge"), rings.error)
+    stations = np.sort(np.append(stations, (stations[0] + first, stations[-1] - last)))
+    return Rings(stations, rings.flipped.take(spans, axis=0, mode="clip"), rings.error)
 
 
 def _hoops(batch: Batch) -> Iterator[tuple[int, Floats]]:
-    """The number of each one's part, and the stations of its ends."""
+    """For each hoop of a cage or rib of a tunnel: its part's number, and its ends' stations."""
     for number, (first, last) in enumerate(batch.own_rows()):
         stop = last + (batch.parts[number].after != batch.profile)
         for row in np.flatnonzero(batch.rows.hoop[first:stop]) + first:
@@ -144,7 +162,7 @@ def _hoops(batch: Batch) -> Iterator[tuple[int, Floats]]:
 
 
 def _portals(batch: Batch) -> Iterator[tuple[int, Floats]]:
-    """The same for the portals at the ends of a tunnel."""
+    """For each portal at a mouth of a tunnel: its part's number, and its ends' stations."""
     for number, (first, last) in enumerate(batch.own_rows()):
         if batch.parts[number].before != batch.profile:
             yield number, snapped(first + PORTAL)
@@ -161,7 +179,4 @@ def _bands(
     for number, stations in places:
         rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)
         runs.append(RingRun(number, rings, (every, every), (True, True)))
-    for run, mesh in zip(
-        runs, sweep(batch, outline, runs, every, True) if runs else (), strict=True
-    ):
-        yield batch.parts[run.part], mesh
+    return sweep(batch, outline, runs, every, True)
