@@ -128,7 +128,7 @@ def node_input(modifier: bpy.types.NodesModifier, name: str) -> Any:
 
 
 def set_node_input(modifier: bpy.types.NodesModifier, name: str, value: object) -> None:
-    """Does nothing if the node group has no such input."""
+    """Sets an input of a Geometry Nodes modifier, if its node group has one of that name."""
     socket = modifier.node_group.interface.items_tree.get(name)
     if socket and bpy.app.version < (5, 2):
         modifier[socket.identifier] = value
@@ -137,8 +137,8 @@ def set_node_input(modifier: bpy.types.NodesModifier, name: str, value: object) 
 
 
 def drop_stale_settings(block: bpy.types.ID) -> None:
-    """Blender 5 opens an older file with a copy of our settings as a custom property. It is never
-    read, but all that it points to stays in use."""
+    """Deletes the copy of our settings that Blender 5 makes as a custom property when it opens an
+    older file. It is never read, but all that it points to would stay in use."""
     is_stale = bpy.app.version >= (5, 0) and hasattr(block.get("momentum"), "to_dict")
     if is_stale and block.is_editable and not block.override_library:
         del block["momentum"]

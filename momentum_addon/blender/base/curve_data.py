@@ -28,7 +28,7 @@ SELECTIONS = (".selection", ".selection_handle_left", ".selection_handle_right")
 
 
 def is_legacy(data: CurveData) -> bool:
-    """Whether it is the data of a Curve object, and not of the newer Curves object."""
+    """Whether this is the data of a Curve object, and not of the newer Curves object."""
     return isinstance(data, bpy.types.Curve)
 
 
@@ -37,19 +37,21 @@ def points_of(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
 
 
 def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:
+    """A property of every item of a collection, as floats."""
     values = np.empty(len(points) * size, dtype=np.float32)
     points.foreach_get(name, values)
     return values.astype(np.float64).reshape((-1, size) if size > 1 else -1)
 
 
 def indices(items: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Ints:
+    """A property of every item of a collection, as integers."""
     values = np.empty(len(items) * size, dtype=np.int32)
     items.foreach_get(name, values)
     return values.astype(np.int64).reshape((-1, size) if size > 1 else -1)
 
 
 def attribute(data: bpy.types.Curves | bpy.types.Mesh, name: str, default: Floats) -> Floats:
-    """An attribute's values. Blender leaves out one that has never been set."""
+    """An attribute's values, or the default, since Blender leaves out one that was never set."""
     found = data.attributes.get(name)
     if found is None or len(found.data) != len(default):
         return default
@@ -66,7 +68,7 @@ def positions(data: bpy.types.Curves) -> Floats:
 
 
 def slices(data: bpy.types.Curves) -> list[slice]:
-    """Each spline's points."""
+    """The slice of the points that each spline has."""
     starts = [curve.first_point_index for curve in data.curves]
     return [slice(*ends) for ends in pairwise([*starts, len(data.points)])]
 
@@ -101,7 +103,7 @@ def own_splines(data: CurveData) -> list[Spline]:
 
 
 def fingerprint(data: CurveData) -> object:
-    """Differs whenever the splines do."""
+    """A value that differs whenever the splines do."""
     return [(spline.values.tobytes(), spline.closed) for spline in own_splines(data)]
 
 
@@ -278,7 +280,7 @@ def write_selection(data: CurveData, selection: Sequence[Bools]) -> None:
 def settle(spline: bpy.types.Spline) -> None:
     """Has Blender recalculate a spline's handles until they stop moving.
 
-    It does so on every edit, even a cancelled one, and its rounding would move the whole road.
+    It does so on every edit, even a canceled one, and its rounding would move the whole road.
     """
     points = spline.bezier_points
     for turn in range(1, MAX_SETTLING if points else 0):

@@ -76,7 +76,7 @@ def evaluate_unseen(obj: bpy.types.Object) -> None:
 
 
 def _is_guided(obj: bpy.types.Object) -> bool:
-    """Whether it is placed by more than its own transform and its parent's."""
+    """Whether an object is placed by more than its own transform and its parent's."""
     by_parent = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
     return bool(obj.constraints or by_parent)
 
@@ -120,7 +120,8 @@ def local_splines(obj: bpy.types.Object) -> list[Spline]:
 
 
 def read_controls(obj: bpy.types.Object) -> list[ControlPoints]:
-    """What locations count along: the points that the user edits, unless modifiers add others."""
+    """The control points that locations count along: those that the user edits, unless modifiers
+    add others."""
     displayed = _displayed(obj)
     return displayed.controls if displayed else own_controls(obj.data)
 
@@ -138,7 +139,7 @@ def is_editing(obj: bpy.types.Object) -> bool:
 
 
 def _displayed(obj: bpy.types.Object) -> Displayed | None:
-    """None if it has no modifiers, or only hooks that Blender evaluates."""
+    """A curve after its modifiers, or None if it has none but hooks that Blender evaluates."""
     if not (obj.modifiers and (modifiers.shaping(obj) or not obj.visible_get())):
         return None
     _flush(obj)
@@ -147,7 +148,8 @@ def _displayed(obj: bpy.types.Object) -> Displayed | None:
 
 
 def _flush(obj: bpy.types.Object) -> None:
-    """Modifiers see an edit only once it is flushed, and each flush is heard as another edit."""
+    """Passes an edit in Edit Mode on to the curve's modifiers. It does so once for each edit,
+    because that is heard as another."""
     if not (is_legacy(obj.data) and obj.data.is_editmode):
         _flushed.pop(obj.session_uid, None)
     elif _flushed.get(obj.session_uid) != (points := fingerprint(obj.data)):

@@ -42,7 +42,8 @@ def lines(points: Floats, color: Rgba, width: float) -> None:
 
 
 def colored_lines(points: Floats, colors: Floats, width: float) -> None:
-    """As `lines`, with a color for each point. One call costs far less than one for each color."""
+    """A line for each pair of points, with a color for each point. One call costs far less than one
+    for each color."""
     shader = _line_shader("POLYLINE_SMOOTH_COLOR", width)
     _draw(shader, "LINES", points, color=colors.astype(np.float32))
 
@@ -78,7 +79,7 @@ def paired(points: Floats, closed: bool = False) -> Floats:
 
 
 def circle(center: ArrayLike, radius: float, sides: int = 48) -> Floats:
-    """In 2D, for `lines`."""
+    """The pairs of 2D points with which `lines` draws a circle."""
     return radius * _unit_circle(sides) + np.array(center)
 
 
@@ -89,7 +90,8 @@ def _unit_circle(sides: int) -> Floats:
 
 
 def text(words: str, x: float, y: float, size: float, color: Rgba, align: float = 0.0) -> None:
-    """`align` is 0 for text that starts at x, and 1 for text that ends there."""
+    """Draws outlined words. `align` is 0 for text that starts at x, and 1 for text that ends
+    there."""
     blf.size(FONT, size)
     blf.color(FONT, *color)
     blf.enable(FONT, blf.SHADOW)

@@ -42,8 +42,9 @@ def _tell_listeners(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> N
 
 
 class Handlers:
-    """Each keyword names a list in `bpy.app.handlers`. They stay through the loading of a file.
-    A `listener` is told what was updated after each evaluation of the dependency graph."""
+    """Handlers that are registered together, and stay through the loading of a file. Each keyword
+    names a list in `bpy.app.handlers`. A `listener` is told what was updated after each evaluation
+    of the dependency graph."""
 
     def __init__(self, listener: Listener | None = None, **handlers: Callable[..., Any]) -> None:
         self._pairs = [

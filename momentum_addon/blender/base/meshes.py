@@ -109,8 +109,8 @@ def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
 
 
 def _is_on_rim(corners: Ints) -> Bools:
-    """Which vertices are where another mesh must match. Round any other vertex, each neighbor
-    comes once before it and once after."""
+    """Which vertices are on the mesh's open border, where another mesh must match. Round any other
+    vertex, each neighbor comes once before it and once after."""
     a, b, c = corners.astype(np.float64)
     return np.bincount(corners.ravel(), np.concatenate([b - c, c - a, a - b])) != 0
 

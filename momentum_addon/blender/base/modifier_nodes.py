@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-TAG, CARRIED = "momentum_tag", "momentum_carried"  # see `tracing`; and the tilt and radius
+TAG = "momentum_tag"  # which control point a vertex came from; see `tracing`
+CARRIED = "momentum_carried"  # the tilt and the radius
 LEAN = "momentum_lean"  # see `tracing.Wires`
 
 
@@ -20,7 +21,7 @@ class Nodes:
 
     @classmethod
     def afresh(cls, tree: bpy.types.NodeTree) -> "Nodes":
-        """To write such a group again. It makes no datablock."""
+        """Empties a group that this class made, to be written again. It makes no datablock."""
         nodes = cls.__new__(cls)
         tree.nodes.clear()
         nodes.tree, nodes.geometry = tree, tree.nodes.new("NodeGroupInput").outputs[0]
@@ -55,7 +56,7 @@ class Nodes:
         self.geometry = self.add("StoreNamedAttribute", *inputs, data_type="FLOAT_VECTOR")[0]
 
     def attach(self, obj: bpy.types.Object, before: bpy.types.Modifier | None = None) -> None:
-        """Makes it a modifier of an object: the last, or the one before another."""
+        """Makes the group a modifier of an object: the last, or the one before another."""
         self.add("NodeGroupOutput", self.geometry)
         obj.modifiers.new(self.tree.name, "NODES").node_group = self.tree
         if before:

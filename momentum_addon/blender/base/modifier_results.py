@@ -19,7 +19,8 @@ Mirror = tuple[str, str, Floats, list[bool]]
 def read_result(
     curves: bpy.types.Curves, mesh: bpy.types.Mesh, mirrors: Sequence[Mirror]
 ) -> tuple[list[Smooth], Wires] | None:
-    """None if it cannot be a track. A poly spline is facets, so it counts as loose edges."""
+    """The smooth splines and the loose edges of a result, or None if it cannot be a track. A poly
+    spline counts as loose edges."""
     if len(curves.curves) > MAX_LINES:
         return None
     points = positions(curves)

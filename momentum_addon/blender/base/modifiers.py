@@ -45,7 +45,7 @@ _outdated: set[int] = set()
 
 
 def _active(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
-    """Edit Mode is no exception, or pressing Tab would move the road."""
+    """The modifiers that act on a curve, even in Edit Mode, or pressing Tab would move the road."""
     return [m for m in obj.modifiers if m.show_viewport and getattr(m, NEEDS.get(m.type, "type"))]
 
 
@@ -109,8 +109,8 @@ def matrix_if_shown(obj: bpy.types.Object) -> Matrix:
 
 @contextmanager
 def evaluated(obj: bpy.types.Object, before: int | None = None) -> Iterator[bpy.types.Object]:
-    """An object as it is seen, or as it reaches the modifier with some number. For that, or for one
-    that is hidden, it makes a datablock for a moment."""
+    """An object as it is seen, or as it reaches the modifier numbered `before`. In that case, or if
+    it is hidden, a copy is made for a moment."""
     if obj.visible_get() and before is None:
         yield obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
         return
@@ -126,8 +126,8 @@ def evaluated(obj: bpy.types.Object, before: int | None = None) -> Iterator[bpy.
 
 @contextmanager
 def _scratch() -> Iterator[list[bpy.types.ID]]:
-    """Removes the datablocks that are put in the list. No handler hears of them, or each reading
-    would be taken for an edit, and cause another."""
+    """Gives a list, and afterward removes the datablocks that were put in it. No handler hears of
+    them, or each reading would be taken for an edit, and cause another."""
     made: list[bpy.types.ID] = []
     bpy.context.evaluated_depsgraph_get()  # so that earlier changes are heard
     with ExitStack() as afterward:
@@ -189,7 +189,7 @@ def _evaluate(obj: bpy.types.Object, meter: float, made: list[bpy.types.ID]) -> 
 
 
 def _copy(obj: bpy.types.Object, made: list[bpy.types.ID]) -> bpy.types.Object:
-    """A copy that is a bare line."""
+    """Copies a curve as a bare line, with no bevel or fill."""
     copy, data = obj.copy(), obj.data.copy()
     made += [copy, data]
     copy.data, copy.hide_viewport = data, False

@@ -14,7 +14,8 @@ from .curve_data import column, indices
 def shown_meshes(
     members: set[bpy.types.Object], origin: Vector
 ) -> Iterator[tuple[bpy.types.Object, bpy.types.Mesh, Floats]]:
-    """Each object and its mesh, valid only until the next, and its matrix into track space."""
+    """Each displayed object of these, with its mesh and its matrix into track space. A mesh is
+    valid only until the next is given."""
     for instance in bpy.context.evaluated_depsgraph_get().object_instances if members else ():
         obj = instance.object
         source = instance.parent if instance.is_instance else obj

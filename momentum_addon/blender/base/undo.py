@@ -12,7 +12,7 @@ def datablocks() -> dict[int, bpy.types.ID]:
 
 
 def session_uids(blocks: bpy.types.bpy_prop_collection) -> list[int]:
-    """What each of these datablocks is known by through undo. It is read with no loop in Python."""
+    """The `session_uid` of each of these datablocks, read with no loop in Python."""
     uids = np.empty(len(blocks), dtype=np.int32)
     blocks.foreach_get("session_uid", uids)
     return list(uids.tolist())

@@ -30,7 +30,8 @@ def to_scene(measure: Measure) -> Measure:
 
 
 def _scaled(measure: Measure, factor: float) -> Measure:
-    """A matrix is scaled whole: its origin, and the size of what it places."""
+    """Multiplies a measure. A matrix is scaled whole: its origin, and the size of what it
+    places."""
     if isinstance(measure, Matrix):
         return Matrix.Scale(factor, 4) @ measure
     return measure * factor

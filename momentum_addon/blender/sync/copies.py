@@ -59,7 +59,8 @@ def make_whole(curve: bpy.types.Object) -> None:
 
 
 def _left_elsewhere(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    """All of a track that is not in the scene, if its curve has come there without its road."""
+    """A track's objects and markers that are not in the scene, if its curve has come there without
+    its road."""
     road = stored_layers.chunk_objects(curve)
     if not road or road[0].visible_get():  # spares most tracks a search of the scene
         return []
@@ -70,7 +71,8 @@ def _left_elsewhere(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def _bring_along(curve: bpy.types.Object) -> None:
-    """After Link Objects to Scene. Our collections come whole, since they say what is hidden."""
+    """Links into the scene what Link Objects to Scene left behind of a track. Its collections come
+    whole, since they say what is hidden."""
     root = bpy.context.scene.collection
     for obj in _left_elsewhere(curve):
         home = obj.users_collection[0]
@@ -81,6 +83,7 @@ def _bring_along(curve: bpy.types.Object) -> None:
 
 
 def _part(curve: bpy.types.Object, shared: set[bpy.types.Object]) -> None:
+    """Gives a copied track an identity of its own, and copies of the objects that it shares."""
     stored = curve.momentum
     counterparts = dict.fromkeys(marker_lists.curves_with(stored.identity), curve)
     stored.identity, before = uuid4().hex, _belongings(curve)
@@ -127,7 +130,8 @@ def _part_level(
 def _copy(
     obj: bpy.types.Object, homes: set[bpy.types.Collection], curve: bpy.types.Object
 ) -> bpy.types.Object:
-    """A copy for a track, in those of these collections that are in its scene, or else with it."""
+    """Copies an object for a track, into those of these collections that are in the track's scene,
+    or else into the track's own."""
     copy, scenes = obj.copy(), curve.users_scene
     near = {h for scene in scenes for h in (scene.collection, *scene.collection.children_recursive)}
     ownership.move(copy, {h for h in homes & near if h.is_editable} or {curve.users_collection[0]})
@@ -138,8 +142,8 @@ def _copy(
 
 
 def _unpack(curve: bpy.types.Object) -> None:
-    """Append and Paste bring a track's objects without their collections. So the levels that were
-    hidden lie in plain view or, from a script, nothing is in the scene at all."""
+    """Gives an appended or pasted track its collections. Its objects come without them, so the
+    levels that were hidden lie in plain view or, from a script, are in no scene at all."""
     levels = stored_layers.read_layers(curve)
     listed = [[link.object for link in level.links if link.object] for level in levels]
     road_homes = {home for obj in listed[0][:1] for home in obj.users_collection}
@@ -156,7 +160,8 @@ def _unpack(curve: bpy.types.Object) -> None:
 
 
 def put_beacons_back() -> None:
-    """Blender 5 pastes into the scene what an anchor shows, as if it had been copied too."""
+    """Takes the anchors' shared model out of the scene, where Blender 5 puts it when an anchor is
+    pasted."""
     scene = bpy.context.scene
     for shown in bpy.data.collections:
         for obj in shown.objects[:] if shown.get(ROLE) == "ANCHOR" and shown.is_editable else ():

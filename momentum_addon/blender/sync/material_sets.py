@@ -33,7 +33,7 @@ class Outfit(NamedTuple):
     fields: tuple[tuple[int, str] | None, ...] = (None,) * len(SLOTS)
 
     def __repr__(self) -> str:
-        """It is saved in keys."""
+        """The text that stands for this outfit in saved keys."""
         names = [field and field[1] for field in self.fields]
         return f"{self.number}{names if any(names) else ''}"
 
@@ -125,7 +125,8 @@ def with_given(
 
 
 def put_on(curve: bpy.types.Object, mesh: bpy.types.Mesh, outfit: Outfit) -> None:
-    """Dresses a mesh. A slot in which the user has put a material by hand keeps it."""
+    """Puts an outfit's materials on a mesh. A slot that the user has filled by hand is left
+    alone."""
     stored = curve.momentum
     if not stored.look.coats:
         return

@@ -40,7 +40,7 @@ def is_built_in_scene_unit(curve: bpy.types.Object) -> bool:
 
 
 def claim_objects(curve: bpy.types.Object) -> None:
-    """The first step, which needs no build: takes away the pointers to the track."""
+    """Takes away the pointers from an old track's objects to it. This first step needs no build."""
     stored = curve.momentum
     if stored.data_version == DATA_VERSION or stored.identity:
         return
@@ -108,7 +108,7 @@ def migrate(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
 def _stamp_current(
     mesh: bpy.types.Mesh, saved: SavedMesh, fresh: RoadMesh | Instances, footprint: Footprint
 ) -> bool:
-    """Returns whether the mesh is pristine."""
+    """Stamps a mesh that was built for the track as it is. Returns whether it is pristine."""
     vertices = fresh.vertices if isinstance(fresh, RoadMesh) else fresh.position
     shift = displacement(saved, vertices)
     is_pristine = is_as_built(saved._replace(vertices=saved.vertices - shift), fresh)
@@ -125,7 +125,8 @@ def _stamp_current(
 
 
 def _stamp_outdated(mesh: bpy.types.Mesh, saved: SavedMesh) -> None:
-    """All that it can be compared with is the count of triangles that it was built with."""
+    """Stamps a mesh that was out of date when it was saved. It counts as changed if it has another
+    count of triangles than it was built with, which is all that can be compared."""
     stamps.stamp(mesh, stamps.read(mesh), None)
     if len(saved.corners) != 3 * saved.figures[1]:
         stamps.mark_changed(mesh)

@@ -50,6 +50,7 @@ def new_collection(name: str, parent: bpy.types.Collection) -> bpy.types.Collect
 
 
 def claim(obj: bpy.types.Object, is_solid: bool) -> None:
+    """Marks an object as generated, and locks its transform."""
     obj[GENERATED] = True
     set_solid(obj, is_solid)
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)

@@ -69,10 +69,10 @@ class LayerObjects(NamedTuple):
     links: Any  # to its objects, in order: a collection of `MomentumChunk`, or a `CarrierLink`
     is_shown: bool = True  # if not, it has no objects; a layer is exported if its LOD0 is shown
     source: bpy.types.Object | bpy.types.Collection | None = None  # of a repeat or supports
-    settings: Any = None  # of those or of a module, as they are stored
+    settings: Any = None  # of a repeat, supports or a module, as they are stored
 
     def objects(self) -> list[bpy.types.Object]:
-        """Those that show something. One is empty while its road is a gap."""
+        """The objects that show something. One is empty while its road is a gap."""
         found = self.all_objects()
         return [
             obj for obj in found if self.layer.is_instanced or obj.data.get(ownership.KEY) != ""
@@ -83,7 +83,7 @@ class LayerObjects(NamedTuple):
 
     @property
     def owner(self) -> bpy.types.PropertyGroup:
-        """The `MomentumLayer` that lists its chunks."""
+        """The `MomentumLayer` that lists this level's chunks."""
         return self.links.data
 
     def has_holds(self) -> bool:
@@ -107,7 +107,7 @@ class LayerObjects(NamedTuple):
         return f"{ownership.name_for(self.curve, self.label)}.{number:03}"
 
     def new_home(self, like: bpy.types.Collection | None = None) -> bpy.types.Collection:
-        """The collection for its first object."""
+        """Finds or makes the collection for this level's first object, hidden as `like` is."""
         parent = self.curve.users_collection[0]
         if isinstance(self.links, CarrierLink):
             return parent

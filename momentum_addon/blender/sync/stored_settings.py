@@ -86,13 +86,14 @@ def colored_sections(
 
 
 def materials_in(style: bpy.types.PropertyGroup) -> list[bpy.types.Material | None]:
-    """What is in the material fields of a track or a section, by slot."""
+    """The materials in the fields of a track or a section, by slot."""
     fields = style.look.materials
     return [fields.deck, fields.edge, fields.wall, fields.rail]
 
 
 def _textured(style: bpy.types.PropertyGroup) -> tuple[Surface, ...]:
-    """The surfaces that it gives a material, other than a neon one, which has its own mapping."""
+    """The surfaces to which a track or a section gives a material, other than a neon one, which has
+    its own mapping."""
     worn = zip(Surface, materials_in(style), strict=True)
     return tuple(slot for slot, material in worn if material and not graph.whole_shader(material))
 
@@ -171,7 +172,8 @@ def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
 
 
 def _facing(style: bpy.types.PropertyGroup) -> Facing | None:
-    """An orientation that faces an object is automatic until the object is chosen."""
+    """The orientation of a track or a section, or None if it is automatic, as one that faces an
+    object is until the object is chosen."""
     if style.orientation in ("LEVEL", "TRANSPORT", "CURVE"):
         return Facing(Orientation[style.orientation])
     if style.orientation == "AUTO" or style.target is None:

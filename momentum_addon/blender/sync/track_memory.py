@@ -26,7 +26,8 @@ History = dict[tuple[int, int, int, float], Relocation]
 
 
 class Inspected(NamedTuple):
-    """Of generated objects. It alone refers to Blender's data, and goes as soon as any changes."""
+    """The users and appearances of generated objects. Nothing else here refers to Blender's data,
+    so it is dropped as soon as anything but the curve changes."""
 
     users: dict[bpy.types.Object, set[bpy.types.ID]]
     appearances: dict[bpy.types.Object, Any]
@@ -82,7 +83,8 @@ def of(curve: bpy.types.Object) -> TrackMemory:
 
 
 def forget(uid: int) -> None:
-    """Keeps only whose the generated objects are: undo can bring a road back without its curve."""
+    """Drops all that is known of a track but whose its generated objects are, since undo can bring
+    a road back without its curve."""
     old = by_track[uid]
     by_track[uid] = TrackMemory(
         identity=old.identity, name=old.name, was_loaded=old.was_loaded, generated=old.generated

@@ -22,7 +22,8 @@ from .placement import LEFT_AT
 
 @dataclass
 class Allotment:
-    """Objects are given by their links' indices, and stretches by their numbers."""
+    """Which object is to show each free stretch. Objects are given by their links' indices, and
+    stretches by their numbers."""
 
     models: dict[int, int]  # for each free stretch, the object that it is to look like
     held: set[int]  # the stretches that lie in a hold
@@ -60,12 +61,14 @@ def find_unmoved(
 
 
 def follow_shift(obj: bpy.types.Object, shift: Floats) -> None:
+    """Notes on an object that it has stayed in the world while track space moved."""
     stamps.shift(obj.data, shift, units.to_scene(shift))
     obj.data.pop(LEFT_AT, None)
 
 
 def allot(matching: Matching, may_create: bool, newcomers: Iterable[int] = ()) -> Allotment:
-    """`newcomers` are stretches whose objects have just come, and are no model for others."""
+    """Shares the free stretches among the stale objects that may be rewritten. `newcomers` are
+    stretches whose objects were just taken back, and are no model for others."""
     holders = _holders(matching)
     allotment = Allotment(_models(matching, holders, newcomers), set(holders))
     pool = [index for index in matching.stale if can_rewrite(matching, index, may_create)]
@@ -107,11 +110,13 @@ def _in_gaps(matching: Matching, indices: set[int]) -> set[int]:
 
 
 def look_for(matching: Matching, model: int) -> Appearance | None:
+    """The appearance that a stretch takes from its model: all but the name."""
     return None if model == NONE else matching.appearance(model)._replace(name="")
 
 
 def can_rewrite(matching: Matching, index: int, may_create: bool) -> bool:
-    """A mesh that the user's linked duplicate shares must first be copied."""
+    """Whether an object is pristine, and its mesh is its own or can be copied first, as one that
+    the user's linked duplicate shares must be."""
     return not matching.is_changed(index) and (
         may_create or matching.objects[index].data.users == 1
     )
@@ -141,7 +146,8 @@ def _holders(matching: Matching) -> dict[int, int]:
 def _models(
     matching: Matching, holders: dict[int, int], newcomers: Iterable[int]
 ) -> dict[int, int]:
-    """A stretch looks like its holder, or else like the nearest whose object is known."""
+    """For each free stretch, the object that it is to look like: its holder, or else the object of
+    the nearest stretch that has one."""
     known = dict(zip(matching.numbers, range(len(matching.numbers)), strict=True))
     for number in (NONE, *newcomers):
         known.pop(number, None)
@@ -167,16 +173,16 @@ def pack(matching: Matching, allotment: Allotment) -> dict[int, list[int]] | Non
         near = sorted(allotment.own, key=lambda index: abs(allotment.own[index] - number))
         alike = (index for index in near if look_for(matching, index) == look)
         host = next(alike, next(iter([*allotment.spare, *near]), None))
-        if host is None and (host := _draft(matching, allotment, number, extras)) is None:
+        if host is None and (host := _borrow_host(matching, allotment, number, extras)) is None:
             return None
         extras.setdefault(host, []).append(number)
     return extras
 
 
-def _draft(
+def _borrow_host(
     matching: Matching, allotment: Allotment, number: int, extras: dict[int, list[int]]
 ) -> int | None:
-    """Takes the nearest pristine object as a host, though what it holds is up to date."""
+    """Takes the nearest pristine object as a host for a stretch, though its own is up to date."""
     matching.inspector.prepare(matching.objects)
     numbers = matching.numbers
     for index in sorted(range(len(numbers)), key=lambda index: abs(numbers[index] - number)):

@@ -38,6 +38,8 @@ class Instance(NamedTuple):
 
 
 class Lines(NamedTuple):
+    """Straight lines on or over a deck."""
+
     starts: Floats
     along: Floats  # from each start to its end
     ups: Floats
@@ -92,7 +94,7 @@ def stands_for(
 
 
 def _shown_by(obj: bpy.types.Object, matrix: Matrix) -> tuple[Floats, Ints, Ints]:
-    """Its vertices, its triangles, and those of them that are in the deck's slot."""
+    """An object's vertices as it is displayed, its triangles, and those in the deck's slot."""
     evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh = evaluated.to_mesh()
     step = -1 if matrix.is_negative else 1  # Blender draws a mirrored face the right way out
@@ -126,7 +128,7 @@ def _lines_on(corners: Floats, only_edges: bool) -> Lines:
 
 
 def _points_on(lines: Lines) -> Iterator[tuple[list[float], list[float]]]:
-    """Each with the way that the deck looks there."""
+    """Evenly spaced points on these lines, each with the deck's up there."""
     own, shares = _steps(np.ceil(norm(lines.along) / SPACING).astype(np.int64), offset=0.5)
     points = lines.starts[own] + lines.along[own] * shares
     return zip(points.tolist(), lines.ups[own].tolist(), strict=True)
@@ -139,7 +141,8 @@ def _steps(counts: Ints, offset: float) -> tuple[Ints, Floats]:
 
 
 def _has_face_near(tree: BVHTree, point: list[float], up: list[float], reach: float) -> bool:
-    """One that looks that way. The nearest mostly does, and a fine mesh has thousands in reach."""
+    """Whether a face within reach of a point looks along `up`. The nearest is tried first, since a
+    fine mesh has thousands in reach."""
     nearest = tree.find_nearest(point, reach)[1]
     return nearest is not None and (
         nearest.dot(up) > FACING
@@ -187,7 +190,7 @@ def _is_well_inside(deck: BVHTree, point: Vector, up: Vector) -> bool:
 
 
 def _normals(corners: Floats) -> Floats:
-    """Each is twice as long as its triangle's area."""
+    """The normals of triangles, each twice as long as its triangle's area."""
     return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 

@@ -8,7 +8,8 @@ from .inspection import SWITCHED_OFF, WAITING
 
 
 def follow_switch(is_shown: bool, chunks: Iterable[bpy.types.Object]) -> None:
-    """Each chunk notes its own state, since undo may restore the switch and not the chunks."""
+    """Hides or shows chunks to suit the switch. Each notes its own state, since undo may restore
+    the switch and not the chunks."""
     for obj in chunks:
         if (SWITCHED_OFF in obj) == is_shown and WAITING not in obj:
             if is_shown:

@@ -20,7 +20,7 @@ from ..track_memory import Inspected
 from . import stamps
 
 WAITING = "momentum_waiting"  # on one hidden until it can be set aside: how it was hidden before
-SWITCHED_OFF = "momentum_switched_off"  # the same, on a chunk of a built-in road that is not shown
+SWITCHED_OFF = "momentum_switched_off"  # on a chunk while Show Road is off: how it was hidden
 OURS = "momentum"  # the start of the names of our own custom properties
 SWITCHES = ("hide_", "show_", "visible_", "is_holdout", "is_shadow_catcher", "use_dynamic_")
 SETTINGS = ("display_type", "display_bounds_type", "pass_index", "lightgroup")
@@ -34,6 +34,8 @@ HOLDERS = (  # they hold or show objects, and depend on none
 
 
 class Appearance(NamedTuple):
+    """What an object passes on to any other that comes to show its stretch of road."""
+
     materials: tuple[tuple[str, bpy.types.Material | None], ...]  # None for the track's own
     settings: tuple[Any, ...]
     color: tuple[float, ...]
@@ -57,10 +59,11 @@ def _settings_reader() -> "attrgetter[tuple[Any, ...]]":
 
 
 class Inspector:
-    """It remembers its answers, so it serves for one rebuild. The curve may have been deleted.
+    """Tells whether a track's objects are changed, and what they look like. The curve is None if it
+    was deleted.
 
-    Users and appearances take a search of the whole file. So they may be handed on to the next
-    rebuild, if nothing but the curve has changed by then."""
+    It remembers its answers, so it serves for one rebuild. Users and appearances take a search of
+    the whole file, so those are handed on to the next if nothing but the curve has changed."""
 
     def __init__(self, curve: bpy.types.Object | None, known: Inspected | None = None) -> None:
         self._curve = curve
@@ -68,7 +71,7 @@ class Inspector:
         self._changed: dict[bpy.types.Object, bool] = {}
 
     def prepare(self, objects: Iterable[bpy.types.Object]) -> None:
-        """Finding an object's users searches the whole file, so it is done for many at once."""
+        """Finds the users of many objects at once, since each search covers the whole file."""
         if unknown := [obj for obj in objects if obj not in self._users]:
             self._users |= bpy.data.user_map(subset=unknown)
 
@@ -83,13 +86,14 @@ class Inspector:
         return obj in self._guides or any(map(self._is_other, users))
 
     def _is_other(self, user: bpy.types.ID) -> bool:
-        """A copy of the curve lists the same objects until it has its own."""
+        """Whether a user is neither the curve nor a copy of it, which lists the same objects until
+        it has its own."""
         curve = self._curve
         return user != curve and not (curve and user in curves_with(curve.momentum.identity))
 
     @cached_property
     def _guides(self) -> set[bpy.types.Object]:
-        """What the curve points to, other than by its lists."""
+        """The objects that the curve points to, other than by its lists."""
         if self._curve is None:
             return set()
         targets = (getattr(each, "target", None) for each in self._curve.constraints)
@@ -130,6 +134,7 @@ class Inspector:
 
 
 def is_named_for(name: str, label: str) -> bool:
+    """Whether a name is one that a track gave, with any numbers that Blender added."""
     return re.sub(r"(\.\d+)+$", "", name).endswith(label)
 
 
@@ -165,13 +170,14 @@ def is_guided(obj: bpy.types.Object) -> bool:
 
 
 def _has_custom_properties(block: bpy.types.ID) -> bool:
-    """Before Blender 5, add-ons' settings are listed among them."""
+    """Whether the user has added a custom property. Before Blender 5, add-ons' settings are listed
+    among those."""
     names = block.keys()
     return any(not name.startswith(OURS) and name not in block.bl_rna.properties for name in names)
 
 
 def give_appearance(obj: bpy.types.Object, appearance: Appearance) -> None:
-    """For a new object, which is in no collection yet. It keeps its own name."""
+    """Gives an appearance, all but the name, to a new object that is in no collection yet."""
     for home in appearance.homes:
         home.objects.link(obj)
     store(obj, **dict(zip(_setting_names(), appearance.settings, strict=True)))

@@ -23,7 +23,7 @@ def separated_from(chunks: list[bpy.types.Object]) -> list[bpy.types.Object]:
 
 
 def is_part_of(obj: bpy.types.Object, chunk: bpy.types.Object) -> bool:
-    """Whether Separate took it out of a chunk, whatever has been joined to it since."""
+    """Whether Separate took an object out of a chunk, whatever was joined to it since."""
     return _lacks_faces(chunk) and stamps.lineage(obj.data) == stamps.lineage(chunk.data)
 
 
@@ -33,8 +33,8 @@ def _lacks_faces(obj: bpy.types.Object) -> bool:
 
 
 def joined(deleted: list[bpy.types.Object]) -> dict[bpy.types.Object, list[bpy.types.Object]]:
-    """Each piece of road that has taken in any of these, which Join then deleted, with those.
-    It may be another track's, or one that was separated or set aside."""
+    """For each piece of road into which Join has merged any of these deleted objects, the ones that
+    it took in. The piece may be another track's, or one that was separated or set aside."""
     lost = {
         obj: _world_vertices(obj) for obj in deleted if obj.type == "MESH" and obj.data.vertices
     }
@@ -47,7 +47,9 @@ def joined(deleted: list[bpy.types.Object]) -> dict[bpy.types.Object, list[bpy.t
 
 
 def _may_have_joined(obj: bpy.types.Object) -> bool:
-    """Join leaves it selected, unlike a merged copy of the road beside a deleted chunk."""
+    """Whether a piece of road has another count of vertices than it was built with. One that no
+    track lists must be selected, as Join leaves it, or it may be the user's merged copy of the
+    road."""
     return bool(
         obj.type == "MESH"
         and stamps.STAMP in obj.data
@@ -57,6 +59,7 @@ def _may_have_joined(obj: bpy.types.Object) -> bool:
 
 
 def _has_run(vertices: Floats, run: Floats) -> bool:
+    """Whether `run` occurs among the vertices, whole and in order."""
     firsts = vertices[: max(len(vertices) - len(run) + 1, 0)]
     starts = np.flatnonzero(norm(firsts - run[0]) < SAME_PLACE)
     return any(norm(vertices[at : at + len(run)] - run).max() < SAME_PLACE for at in starts)

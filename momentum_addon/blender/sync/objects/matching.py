@@ -74,7 +74,7 @@ def hold_of(link: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Hold 
 
 
 def ends_of(chunks: Sequence[Chunk]) -> Floats:
-    """Each chunk's spline and the parameters of its ends, and then a row for NONE."""
+    """A row for each chunk, with its spline and the parameters of its ends, and a last for NONE."""
     found = []
     for path, own in groupby(chunks, key=attrgetter("path")):
         numbers = path.borders.searchsorted([chunk.start for chunk in own])
@@ -98,7 +98,8 @@ def hold(level: LayerObjects, link: bpy.types.PropertyGroup, places: Floats) -> 
 
 
 class Matching:
-    """The lists are in the order of the level's links."""
+    """Pairs the objects of one level with the stretches that they hold. Its lists are in the order
+    of the level's links."""
 
     def __init__(
         self,
@@ -162,7 +163,7 @@ class Matching:
         for index in stale:
             link = links[index]
             is_special = self.is_changed(index) or (
-                is_mixed and any(self._parts(index, side, looks) for side in (index - 1, index + 1))
+                is_mixed and any(self._differs(index, n, looks) for n in (index - 1, index + 1))
             )
             if is_special and not link.is_held:
                 footprint = stamps.footprint_of(self.objects[index])
@@ -174,13 +175,14 @@ class Matching:
                 link.is_whole, is_renewed = self.is_changed(index), True
         return is_renewed
 
-    def _parts(self, index: int, side: int, looks: dict[int, Appearance]) -> bool:
-        """Whether a border must stay between two links. Past a path's end may be any other."""
+    def _differs(self, index: int, side: int, looks: dict[int, Appearance]) -> bool:
+        """Whether a border must stay between two links: they look unlike, or are on different
+        paths."""
         links = self.level.links
         return looks.get(side) != looks[index] or links[side].stretch[0] != links[index].stretch[0]
 
     def record_stretches(self, ends: Floats) -> None:
-        """Call it when the track's locations have been brought up to date."""
+        """Notes on each link where its stretch ends. The track's locations must be up to date."""
         if self.objects and not self.level.layer.is_instanced:
             links, wanted = self.level.links, ends[self.numbers].astype(np.float32)
             recorded = np.empty_like(wanted)

@@ -31,7 +31,7 @@ def write_pillars(mesh: bpy.types.Mesh, parts: Sequence[Instances]) -> Attribute
 
 
 def _write_points(mesh: bpy.types.Mesh, parts: Sequence[Instances]) -> Attributes:
-    """A carrier has one part at most."""
+    """Replaces a carrier's points with those of its one part, if it has any."""
     mesh.clear_geometry()
     if not (parts and len(parts[0].position)):
         return {}

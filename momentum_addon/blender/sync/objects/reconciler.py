@@ -29,6 +29,8 @@ from .matching import NONE, PACKED, Matching
 
 
 class Reconciler:
+    """Rewrites, makes and removes the objects of one level, as a `Matching` calls for."""
+
     def __init__(self, matched: Matching, ends: Floats, may_create: bool) -> None:
         """`ends` are those of the track's chunks, as `matching.ends_of` gives them."""
         self._matched, self._ends, self._may_create = matched, ends, may_create
@@ -42,7 +44,8 @@ class Reconciler:
         self.is_stuck = False  # whether some road cannot be shown until objects can be made
 
     def update(self, old_origin: Vector, origin: Vector) -> None:
-        """The origins are the curve's, when its objects were last placed and now."""
+        """Brings the objects up to date. `old_origin` is where the curve was when they were last
+        placed, and `origin` where it is now."""
         matched = self._matched
         if matched.stale or matched.free:
             matched.inspector.prepare(self._objects[index] for index in matched.stale)
@@ -71,7 +74,8 @@ class Reconciler:
         self._assign(index, number, self._wanted.keys[number])
 
     def _returning(self, origin: Vector) -> dict[int, bpy.types.Object]:
-        """What was set aside and lies on a free stretch, by that stretch."""
+        """The objects that were set aside and now lie on a free stretch, by that stretch's
+        number."""
         home = set_aside.collection_of(self._level.curve.momentum.identity)
         if not (home and self._objects) or self._level.layer.is_instanced:
             return {}
@@ -80,7 +84,8 @@ class Reconciler:
         return {n: obj for obj, (n, _) in unmoved.items() if placement.is_in_place(obj, origin)}
 
     def _take_back_unmoved(self, origin: Vector) -> None:
-        """What was set aside returns when its road does, as when a drag of Width is cancelled."""
+        """Takes back what was set aside and whose road has returned, as when a drag of Width is
+        canceled."""
         matched, returning = self._matched, self._returning(origin)
         models = allotting.allot(matched, may_create=True).models if returning else {}
         for number, obj in returning.items():

@@ -17,6 +17,7 @@ LABEL = "Set Aside"
 
 
 def wait(obj: bpy.types.Object) -> None:
+    """Hides an object where it is, until it can be set aside."""
     if WAITING not in obj and obj.mode == "OBJECT":
         obj[WAITING] = obj.hide_viewport, obj.hide_render
         obj.hide_viewport = obj.hide_render = True
@@ -32,18 +33,20 @@ def collections() -> list[bpy.types.Collection]:
 
 
 def collection_of(identity: str) -> bpy.types.Collection | None:
-    """A Full Copy of a scene copies it too, so it is looked for in the current scene."""
+    """A track's collection of what is set aside, in the current scene. A Full Copy of a scene has
+    one with the same identity."""
     own = [home for home in collections() if home[TRACK] == identity]
     in_scene = bpy.context.scene.collection.children_recursive if own else []
     return next((home for home in own if home in in_scene), None)
 
 
 def holds(obj: bpy.types.Object) -> bool:
+    """Whether an object is set aside."""
     return any(TRACK in home for home in obj.users_collection)
 
 
 def put_aside(objects: list[bpy.types.Object], identity: str, name: str) -> None:
-    """`name` is for the collection, if the track has none yet."""
+    """Moves objects to their track's hidden collection, which gets `name` if it must be made."""
     if not objects:
         return
     home = collection_of(identity)
@@ -84,7 +87,7 @@ def discard_from(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> No
 
 
 def news() -> list[bpy.types.Object]:
-    """What has been set aside, and that the user has not yet been shown."""
+    """The objects that have been set aside, and that the user has not yet been shown."""
     found = [obj for home in collections() for obj in home.objects if NEW in obj]
     here = set(bpy.context.scene.objects) if found else ()
     return [obj for obj in found if obj in here]
@@ -107,7 +110,7 @@ def mark_seen() -> None:
 
 
 def reveal(view_layer: bpy.types.ViewLayer) -> list[bpy.types.Object]:
-    """Shows the news, and returns what of it can be seen in a view layer."""
+    """Unhides the objects that were newly set aside, and returns those that a view layer has."""
     pieces = news()
     mark_seen()
     for layer in view_layer.layer_collection.children:

@@ -65,8 +65,8 @@ def set_footprint(mesh: bpy.types.Mesh, footprint: Footprint) -> None:
 
 
 def stamp_normals(mesh: bpy.types.Mesh) -> None:
-    """Reading normals can take as long as writing a mesh. So for one that was rewritten, this is
-    left until the user pauses or saves."""
+    """Records a mesh's normals, if that has not been done. Reading them can take as long as writing
+    the mesh, so after a rewrite it waits until the user pauses or saves."""
     if STAMP in mesh and NORMALS not in mesh[STAMP] and mesh.is_editable and not mesh.is_editmode:
         mesh[STAMP][NORMALS] = _weighed_normals(mesh)
 
@@ -80,12 +80,13 @@ def mark_old_blend(mesh: bpy.types.Mesh) -> None:
 
 
 def has_old_blend(mesh: bpy.types.Mesh) -> bool:
-    """Whether it holds a blend as an earlier release shaped it."""
+    """Whether a mesh holds a blend as an earlier release shaped it."""
     return "has_old_blend" in mesh.get(STAMP, ())
 
 
 def lineage(mesh: bpy.types.Mesh) -> float:
-    """What a mesh shares with its copies and parts. Unlike its key, only a rewrite changes it."""
+    """A number that a mesh shares with its copies and parts. Unlike its key, only a rewrite changes
+    it."""
     return abs(mesh[STAMP]["sum"]) if STAMP in mesh else 0.0
 
 
@@ -108,7 +109,7 @@ def footprint_of(obj: bpy.types.Object) -> Footprint | None:
 
 
 def built_vertices(mesh: bpy.types.Mesh) -> Floats:
-    """In track space, and in the scene's units."""
+    """The vertices that a mesh was built with, in track space and in the scene's units."""
     return _floats(mesh[STAMP]["vertices"] if STAMP in mesh else []).reshape(-1, 3)
 
 
@@ -121,7 +122,7 @@ def set_offset(mesh: bpy.types.Mesh, offset: Matrix) -> None:
 
 
 def shift(mesh: bpy.types.Mesh, in_meters: Floats, in_scene: Floats) -> None:
-    """Follows a move of track space, which the road did not share."""
+    """Moves a mesh's stamp and offset for a move of track space that its road did not share."""
     stored = mesh[STAMP]
     for name, by in (("points", in_meters), ("vertices", in_scene)):
         stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) + by)
@@ -129,7 +130,8 @@ def shift(mesh: bpy.types.Mesh, in_meters: Floats, in_scene: Floats) -> None:
 
 
 def reflect(mesh: bpy.types.Mesh) -> None:
-    """Follows a road that is mirrored along the X of track space. The vertices are not written."""
+    """Mirrors a mesh's stamp and offset along the X of track space, and leaves its vertices
+    alone."""
     stored = mesh[STAMP]
     for name in ("points", "vertices"):
         stored[name] = _packed(_floats(stored[name]).reshape(-1, 3) * (-1, 1, 1))
@@ -156,7 +158,7 @@ def is_changed(mesh: bpy.types.Mesh) -> bool:
 
 
 def has_moved_vertices(mesh: bpy.types.Mesh, found: Attributes) -> bool:
-    """`found` is what `read` gives."""
+    """Whether a mesh's vertices are not those that it was built with. `found` is from `read`."""
     if STAMP not in mesh or 3 * len(mesh.vertices) != len(mesh[STAMP]["vertices"]):
         return True
     if OFFSET not in mesh:
@@ -177,19 +179,22 @@ def _has_other_normals(mesh: bpy.types.Mesh) -> bool:
 
 
 def note_other_normals(mesh: bpy.types.Mesh) -> None:
-    """For a file that is being saved, and may be opened in another Blender."""
+    """Marks a mesh as changed if the user has changed its normals. Call it before saving, since
+    another version of Blender could not tell."""
     if STAMP in mesh and mesh.is_editable and not mesh.is_editmode and _has_other_normals(mesh):
         mark_changed(mesh)
 
 
 def _has_more_attributes(mesh: bpy.types.Mesh) -> bool:
-    """Edit Mode leaves some behind that are all False."""
+    """Whether a mesh has attributes of the user's. Those that are all False do not count, since
+    Edit Mode leaves some behind."""
     attributes = mesh.attributes
     more = [attributes[n] for n in set(attributes.keys()) - OURS if not n.startswith(NOT_WORK)]
     return any(each.data_type != "BOOLEAN" or any(x.value for x in each.data) for each in more)
 
 
 def read(mesh: bpy.types.Mesh, names: Iterable[str] = COMPARED) -> Attributes:
+    """The values of a mesh's attributes with these names, of those that it has."""
     found, attributes = {}, mesh.attributes
     for name in names:
         field, kind, size = COMPARED[name]
@@ -200,13 +205,15 @@ def read(mesh: bpy.types.Mesh, names: Iterable[str] = COMPARED) -> Attributes:
 
 
 def _checksum(mesh: bpy.types.Mesh, attributes: Attributes) -> float:
-    """It is a float, because a property's whole numbers have a sign."""
+    """A checksum of a mesh's UVs or rotations, and of its size. It is a float, because a property's
+    integers have too few bits."""
     values = attributes.get("UVMap", attributes.get("rotation", NOTHING))
     return float(crc32(values.data, len(mesh.vertices) + (len(mesh.edges) << 12)))
 
 
 def _slots_sum(attributes: Attributes) -> float:
-    """Blender drops the faces' slots if they are all the first."""
+    """A checksum of the faces' material slots. It is zero if all are the first, since Blender then
+    drops the attribute."""
     slots = attributes.get("material_index", NOTHING)
     return float(crc32(slots.data) if np.count_nonzero(slots) else 0)
 

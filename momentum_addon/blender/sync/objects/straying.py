@@ -50,6 +50,7 @@ def _about_old_blends(objects: list[bpy.types.Object], advice: str) -> str:
 
 
 def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.types.Object]:
+    """The chunks whose deck is far from where cars drive."""
     level = stored_layers.road_level(curve, Detail.LOD0)
     wanted = wanted_of(level, track.chunks(), edit)
     chunks = dict(zip(wanted.keys, wanted.stretches, strict=True))
@@ -77,7 +78,8 @@ def strays(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> list[bpy.t
 
 
 def _is_from_old_library(obj: bpy.types.Object) -> bool:
-    """If so, no rebuild here can bring it up to date."""
+    """Whether a chunk is linked from a file of an earlier release, so that no rebuild here can
+    bring it up to date."""
     mesh = obj.data
     return bool(mesh and mesh.library and (stamps.STAMP not in mesh or stamps.has_old_blend(mesh)))
 

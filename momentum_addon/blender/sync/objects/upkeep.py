@@ -60,7 +60,7 @@ class Upkeep:
             placement.leave_behind(self._movers(), curve, self._old_origin, self._origin)
 
     def _listed(self, level: LayerObjects) -> list[bpy.types.Object]:
-        """A level's objects, once it no longer lists those that the user has deleted."""
+        """Takes the objects that the user has deleted off a level's list, and returns the rest."""
         objects = [link.object for link in level.links]
         if self._memory.is_surveyed:
             gone = [index for index, obj in enumerate(objects) if not ownership.is_present(obj)]
@@ -121,7 +121,7 @@ class Upkeep:
             matching.record_stretches(self._ends_of(matching))
 
     def _ends_of(self, matching: Matching) -> Floats:
-        """A layer of meshes may lie on only some of the chunks."""
+        """The ends of a level's stretches. A layer of meshes may lie on only some of the chunks."""
         stretches = matching.wanted.stretches
         is_everywhere = stretches is self._chunks or matching.level.layer.is_instanced
         return self._ends if is_everywhere else ends_of(stretches)
@@ -225,7 +225,7 @@ class Upkeep:
         store(stats, rings=int(sum(rings)), triangles=int(sum(triangles)), max_error=max(errors))
 
     def place(self) -> None:
-        """Puts the objects where the curve is. The last good road needs that too."""
+        """Puts the objects at the curve's origin, even if they show only the last good road."""
         memory, objects = self._memory, self._all_objects()
         if self._origin != self._old_origin:
             memory.placed = placement.place(objects, self._curve, self._origin)
