@@ -87,7 +87,8 @@ def test_a_pad_moves_on_the_timeline_without_drivers(road, shoot):
 
 
 @pytest.mark.skipif(
-    "MOMENTUM_EMULATED" in os.environ, reason="EEVEE's shaders take too long to compile under qemu"
+    "MOMENTUM_EMULATED" in os.environ,
+    reason="EEVEE's shaders take too long to compile in emulation",
 )
 def test_eevee_shows_what_cycles_does(road, shoot):
     add_pad(road)

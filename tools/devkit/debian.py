@@ -50,22 +50,14 @@ def blender_from(suite: str) -> Path:
             "Blender 4.2 or newer was not found. Get it from https://www.blender.org/download/ "
             "and put it on PATH, or name it in BLENDER_EXECUTABLE."
         )
-    root = CACHE / f"debian-{suite}"
-    with alone(root.name):
-        if not root.exists():
-            say(f"Will unpack Blender {SUITES[suite]} from Debian {suite} into {root} (1.2 GB)")
-            unpack(suite, PACKAGES + EXTRA_PACKAGES[suite], root)
+    contents = f"Blender {SUITES[suite]} (1.2 GB)"
+    root = unpacked(f"debian-{suite}", contents, suite, PACKAGES + EXTRA_PACKAGES[suite])
     return _launcher(root, "blender")
 
 
 def godot() -> Path:
     """Godot 4, which only sid has."""
-    root = CACHE / "godot-sid"
-    with alone(root.name):
-        if not root.exists():
-            say(f"Will unpack Godot from Debian sid into {root} (0.5 GB)")
-            unpack("sid", GODOT_PACKAGES, root)
-    return _launcher(root, "godot")
+    return _launcher(unpacked("godot-sid", "Godot (0.5 GB)", "sid", GODOT_PACKAGES), "godot")
 
 
 def _launcher(root: Path, program: str) -> Path:
@@ -86,7 +78,17 @@ def _launcher(root: Path, program: str) -> Path:
     )
 
 
-def unpack(suite: str, packages: str, root: Path, *options: str) -> None:
+def unpacked(name: str, contents: str, suite: str, packages: str, *options: str) -> Path:
+    """The cache folder of this name, into which the packages are unpacked on first use."""
+    root = CACHE / name
+    with alone(name):
+        if not root.exists():
+            say(f"Will unpack {contents} from Debian {suite} into {root}")
+            _unpack(suite, packages, root, *options)
+    return root
+
+
+def _unpack(suite: str, packages: str, root: Path, *options: str) -> None:
     require(mmdebstrap="mmdebstrap debian-archive-keyring")
     partial = root.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)

@@ -21,6 +21,7 @@ def main(wheel: str, launcher: str, words: list[str]) -> None:
     parser.add_argument("--addons")
     parser.add_argument("--python")
     parser.add_argument("--python-expr")
+    parser.add_argument("file", nargs="?")
     options = parser.parse_args(words[: words.index("--")] if "--" in words else words)
 
     sys.argv = [launcher, *words]
@@ -32,6 +33,8 @@ def main(wheel: str, launcher: str, words: list[str]) -> None:
         print(f"Blender {bpy.app.version_string}")
     if options.addons:
         bpy.ops.preferences.addon_enable(module=options.addons)
+    if options.file:
+        bpy.ops.wm.open_mainfile(filepath=options.file)
     if options.python_expr:
         exec(options.python_expr, {})
     if options.python:
