@@ -46,9 +46,12 @@ def start_compositing(scene: bpy.types.Scene) -> bpy.types.NodeTree:
     """Turns compositing on and returns its tree, which is empty if it had to be made."""
     scene.render.use_compositing = True
     if bpy.app.version < (5, 0):
+        images = set(bpy.data.images)
         is_new, scene.use_nodes = scene.node_tree is None, True
         if is_new:
             scene.node_tree.nodes.clear()
+            # In 4.5 the default tree has a Viewer node, which leaves its image behind.
+            bpy.data.batch_remove(set(bpy.data.images) - images)
     elif scene.compositing_node_group is None:
         tree = bpy.data.node_groups.new("Neon Stage", "CompositorNodeTree")
         tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
