@@ -18,6 +18,7 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.look import updates
     from .momentum_addon.blender.properties import preferences
     from .momentum_addon.blender.sync import applied, live
+    from .momentum_addon.blender.sync.drafts import viewport
     from .momentum_addon.blender.sync.events import files, frames, history
 
     watchers = (
@@ -32,6 +33,7 @@ def _parts() -> tuple[ModuleType, ...]:
         records,
         leftovers,
         checks,
+        viewport,
         overlay,
         check_overlay,
     )

@@ -77,7 +77,10 @@ def drag(curve: bpy.types.Object, edit: Edit, steps: int) -> tuple[list[float], 
             edit(curve, step)
         start = thread_time()
         update()
-        live.follow(curve, may_create=step == steps, is_hurried=step < steps)
+        if step < steps:
+            live.follow_drag(curve, may_create=False)
+        else:
+            live.follow(curve, may_create=True)
         update()
         seconds.append(thread_time() - start)
     return seconds[:-1], seconds[-1]

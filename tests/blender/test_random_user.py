@@ -20,7 +20,11 @@ def play(user, actions, capfd):
 
 
 @pytest.mark.parametrize("seed", [int(seed) for seed in SEEDS])
-def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(seed, tmp_path, capfd):
+def test_nothing_crashes_leaks_or_is_lost_and_the_road_stays_right(
+    seed, tmp_path, capfd, monkeypatch
+):
+    if seed % 2:  # every edit that can have a draft gets one
+        monkeypatch.setattr(scene.addon("blender.sync.drafts.drafting"), "MOST_WORK", 0)
     user = BackgroundUser(seed, str(tmp_path / "work.blend"))
     try:
         play(user, ACTIONS, capfd)

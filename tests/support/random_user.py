@@ -88,6 +88,7 @@ class User(ShapingUser, SessionUser):
             self._note(operation.__name__)
             yield from operation()
             yield from self._pause()
+            assert not addon("blender.sync.drafts.viewport").shown, "A draft was left"
             settled = addon("blender.sync.steps").can_create()
             audit.assert_roads_are_fresh(settled)
             audit.assert_one_road(settled)

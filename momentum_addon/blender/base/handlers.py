@@ -1,6 +1,7 @@
 """Registers functions with Blender's lists of handlers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 import bpy
@@ -39,6 +40,19 @@ def _tell_listeners(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> N
     updates = read_updates(depsgraph)
     for listener in _listeners:
         listener(depsgraph, updates)
+
+
+@contextmanager
+def unheard() -> Iterator[None]:
+    """Has Blender evaluate what is changed meanwhile, without telling any handler."""
+    bpy.context.evaluated_depsgraph_get()  # so that earlier changes are heard
+    with ExitStack() as afterward:
+        hooks = bpy.app.handlers
+        for handlers in (hooks.depsgraph_update_pre, hooks.depsgraph_update_post):
+            afterward.callback(handlers.extend, handlers[:])
+            handlers.clear()
+        afterward.callback(bpy.context.evaluated_depsgraph_get)
+        yield
 
 
 class Handlers:

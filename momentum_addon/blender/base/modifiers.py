@@ -19,7 +19,7 @@ from ...track.curve.wires import MAX_LINES
 from ...track.shown.twisting import leans_of
 from . import compat
 from .curve_data import fingerprint, is_legacy, own_controls, own_splines, set_resolution
-from .handlers import Handlers
+from .handlers import Handlers, unheard
 from .modifier_nodes import Nodes, note_positions, tag_points, take_lines
 from .modifier_results import Mirror, read_result
 
@@ -129,13 +129,7 @@ def _scratch() -> Iterator[list[bpy.types.ID]]:
     """Gives a list, and afterward removes the datablocks that were put in it. No handler hears of
     them, or each reading would be taken for an edit, and cause another."""
     made: list[bpy.types.ID] = []
-    bpy.context.evaluated_depsgraph_get()  # so that earlier changes are heard
-    with ExitStack() as afterward:
-        hooks = bpy.app.handlers
-        for handlers in (hooks.depsgraph_update_pre, hooks.depsgraph_update_post):
-            afterward.callback(handlers.extend, handlers[:])
-            handlers.clear()
-        afterward.callback(bpy.context.evaluated_depsgraph_get)
+    with unheard(), ExitStack() as afterward:
         afterward.callback(bpy.data.batch_remove, made)
         yield made
 

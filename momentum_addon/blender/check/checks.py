@@ -25,6 +25,7 @@ from ..course.decks import decks_key
 from ..course.inputs import inputs_as_built, read_inputs
 from ..course.scenery import repeats_key
 from ..sync import steps, track_memory, tracks
+from ..sync.drafts import viewport
 
 SLICE = 0.04  # s of work between redraws
 BOT_SHARE = 0.5  # of the work of a check
@@ -80,7 +81,7 @@ def forget(curve: bpy.types.Object) -> None:
 
 
 def fits_road(curve: bpy.types.Object, result: Result) -> bool:
-    return result.checked.course.track is track_memory.of(curve).track
+    return result.checked.course.track is viewport.seen_track(curve)
 
 
 def own_recording(curve: bpy.types.Object, result: Result) -> Recording | None:
@@ -184,7 +185,7 @@ def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> boo
 def _tick() -> float | None:
     if not _states:
         return None
-    if steps.is_busy():
+    if steps.is_busy() or viewport.shown:
         return WATCH
     if working := [state for state in _states.values() if state.work]:
         _advance(working[0])

@@ -31,6 +31,7 @@ from ..base.drawing import (
     text_width,
 )
 from ..sync import marker_lists
+from ..sync.drafts import viewport
 from ..sync.markers import reading
 from .handles.labels import SIZE, Label, LabelPlacer, stretch_labels
 from .handles.layout import Handle, HandlesInView
@@ -100,9 +101,15 @@ def _section_lines(sections: tuple[Extent, ...]) -> tuple[Floats, Ints]:
     return np.concatenate(found), np.concatenate(owners)
 
 
+def _overlaid_track(context: bpy.types.Context) -> bpy.types.Object | None:
+    return selected_track(context) if context.space_data.overlay.show_overlays else None
+
+
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Markers] | None:
-    curve = selected_track(context) if context.space_data.overlay.show_overlays else None
-    built = reading.last_built(context.scene, curve) if curve else None
+    """The track whose road to draw on. None while a draft stands in for that road."""
+    curve = _overlaid_track(context)
+    is_seen = curve and viewport.seen_track(curve)
+    built = reading.last_built(context.scene, curve) if is_seen else None
     return (curve, *built) if built else None
 
 
@@ -174,13 +181,14 @@ def _draw_lines() -> None:
 
 def _draw_labels() -> None:
     context = bpy.context
-    if not (subject := _subject(context)):
+    if not (curve := _overlaid_track(context)):
         return
-    curve = subject[0]
     screen = screen_of(context, curve)
-    size, view = SIZE * screen.scale, HandlesInView.of(context)
     if curve.mode == "EDIT":
         lines(point_circles(curve, screen), WHITE, 2.0)
+    if not (subject := _subject(context)):
+        return
+    size, view = SIZE * screen.scale, HandlesInView.of(context)
     for words, x, y, color in track_labels(*subject, screen, view.handles if view else []):
         text(words, x, y - size / 3, size, color, align=0.5)
 

@@ -13,11 +13,14 @@ from ..base.handlers import Handlers, Update, Updates
 from ..look import shader_units
 from ..properties.fields import with_settings
 from . import copies, deleted, marker_lists, ownership, track_memory, tracks
+from .drafts import viewport
+from .drafts.drafting import draft_if_slow
 from .objects import additions, stamps
-from .steps import can_create, is_busy, mend_links, own_step
+from .steps import can_create, is_busy, is_playing, is_running, mend_links, own_step
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 PAUSE, SHORT_PAUSE = 0.5, 0.3  # s without an edit
+REST = 1.0  # s without an edit, after which a draft is finished even though a grab goes on
 
 _changed: set[int] = set()  # tracks to rebuild now
 unfinished: set[int] = set()  # tracks that were rebuilt while no datablock could be made
@@ -35,6 +38,7 @@ def schedule(*keys: int) -> None:
     bpy.app.timers.register(catch_up, first_interval=0.0)
     bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
     bpy.app.timers.register(catch_up_fully, first_interval=SHORT_PAUSE)
+    bpy.app.timers.register(finish_drafts, first_interval=REST)
 
 
 @contextmanager
@@ -48,7 +52,8 @@ def off_the_timers() -> Iterator[None]:
 
 
 def _stop_timers() -> None:
-    for timer in filter(bpy.app.timers.is_registered, (catch_up, catch_up_fully, finish_stamps)):
+    timers = catch_up, catch_up_fully, finish_drafts, finish_stamps
+    for timer in filter(bpy.app.timers.is_registered, timers):
         bpy.app.timers.unregister(timer)
 
 
@@ -129,6 +134,7 @@ def notice_view() -> bool:
 
 
 def _before_undo(*_: object) -> None:
+    viewport.put_away()
     marker_lists.take_lists()
 
 
@@ -161,6 +167,7 @@ def catch_up() -> float | None:
     _changed.clear()
     if EVERY_TRACK in keys:
         _seen["unit"] = units.scene_unit()
+        viewport.put_away()
     if not may_create:
         _follow_all(keys, may_create, is_hurried)
         unfinished.update(keys)
@@ -181,10 +188,29 @@ def catch_up_fully() -> float | None:
         return None
     if is_busy():
         return WAIT
+    if viewport.shown and _is_still_dragged():
+        return None
     may_create = can_create()
     with own_step() if may_create else nullcontext():
         _follow_all(keys, may_create, is_hurried=False)
     return None
+
+
+def finish_drafts() -> float | None:
+    """A timer that puts the road in place of its draft, when the hand rests during a grab."""
+    if bpy.app.is_job_running("RENDER"):
+        return WAIT
+    if viewport.shown and is_busy() and not _is_still_dragged():
+        for curve in tracks.scene_tracks(bpy.context.scene):
+            if curve.session_uid in viewport.shown:
+                follow(curve, may_create=False, is_hurried=True)
+    return None
+
+
+def _is_still_dragged() -> bool:
+    """Whether an edit has come in, which starts the timers anew. A slow redraw is no pause."""
+    bpy.context.view_layer.update()
+    return bool(_changed)
 
 
 def behind() -> set[int]:
@@ -194,9 +220,22 @@ def behind() -> set[int]:
 def _follow_all(keys: set[int], may_create: bool, is_hurried: bool) -> None:
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
         if curve.is_editable and (EVERY_TRACK in keys or curve.session_uid in keys):
-            follow(curve, may_create, is_hurried)
+            if is_hurried and EVERY_TRACK not in keys:
+                follow_drag(curve, may_create)
+            else:
+                follow(curve, may_create, is_hurried)
         elif EVERY_TRACK in keys:
             shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
+
+
+def follow_drag(curve: bpy.types.Object, may_create: bool) -> None:
+    """Follows one step of a drag, with a draft if the road would be slow. Playback shows the real
+    road, and so does the ramp's handle, whose flights are worked out on it."""
+    with suppress(MomentumError):  # the rebuild then reports it
+        if not (is_playing() or is_running("MOMENTUM_OT_drag_ramp")) and draft_if_slow(curve):
+            redraw_viewports()
+            return
+    follow(curve, may_create, is_hurried=True)
 
 
 def follow(curve: bpy.types.Object, may_create: bool, is_hurried: bool = False) -> None:

@@ -22,20 +22,24 @@ GRABS = (
 )
 
 
-def is_grabbing() -> bool:
+def is_running(*operators: str) -> bool:
+    """Whether the name of any running modal operator starts with one of these."""
     windows = bpy.context.window_manager.windows
     running = (operator.bl_idname for window in windows for operator in window.modal_operators)
-    return any(name.startswith(GRABS) for name in running)
+    return any(name.startswith(operators) for name in running)
+
+
+def is_grabbing() -> bool:
+    return is_running(*GRABS)
+
+
+def is_playing() -> bool:
+    return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
 
 
 def is_busy() -> bool:
     """Whether a grab, a drive, a render or playback is running: none may meet an undo step."""
-    windows = bpy.context.window_manager.windows
-    return (
-        is_grabbing()
-        or any(window.screen.is_animation_playing for window in windows)
-        or bpy.app.is_job_running("RENDER")
-    )
+    return is_grabbing() or is_playing() or bpy.app.is_job_running("RENDER")
 
 
 def can_create() -> bool:

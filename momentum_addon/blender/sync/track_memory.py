@@ -15,6 +15,7 @@ from ...replay.recording import Recording
 from ...sim.road.markers import Markers
 from ...track.build import Track
 from ...track.curve.locations import Relocation
+from ...track.drafts.changes import RoadInputs
 from ...track.layers.layer import Keyed, Layer
 from ...track.layers.world.bulk import Bulk
 from ...track.world.environs import Environs
@@ -55,6 +56,7 @@ class TrackMemory:
     is_behind: bool = False  # whether a rebuild in a hurry has left work for a full one
     history: History = field(default_factory=dict)
     key: object = None  # what `track` was built from
+    inputs: RoadInputs | None = None  # the part of that which a draft is compared with
     track: Track | None = None
     markers: Markers | None = None  # worked out when first asked for after a rebuild
     last_run: Recording | None = None

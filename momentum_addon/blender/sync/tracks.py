@@ -11,6 +11,7 @@ from ...common.findings import MomentumError
 from ...course.markers import findings_of
 from ...track.build import Track, build_track
 from ...track.curve.spline import Spline
+from ...track.drafts.changes import RoadInputs
 from ...track.layers.mesher.meshing import Detail
 from ...track.layers.strips import with_strips
 from ..base.curves import (
@@ -34,6 +35,7 @@ from . import (
     stored_settings,
     track_memory,
 )
+from .drafts import viewport
 from .markers import reading, settling
 from .modules import sources
 from .objects import placement, set_aside, stamps, straying
@@ -99,12 +101,14 @@ def required_track(context: bpy.types.Context) -> bpy.types.Object:
 
 def read(curve: bpy.types.Object) -> Track:
     """The track as the curve and its settings are now. Nothing is written to Blender's data."""
+    viewport.put_away()
     evaluate_unseen(curve)
     return _read(curve, [])[0]
 
 
 def read_as_shown(curve: bpy.types.Object) -> Track:
     """The same, for driving, checking and export, which refuse a road that is drawn elsewhere."""
+    viewport.put_away()
     evaluate_unseen(curve)
     track, edit = _read(curve, [])
     if not copies.not_yet_whole([curve]):  # or else its next rebuild gives it a road
@@ -115,6 +119,7 @@ def read_as_shown(curve: bpy.types.Object) -> Track:
 def evaluate(curve: bpy.types.Object) -> Track:
     """Reads the track, and brings its stored locations up to date, as is needed before one is
     added or compared with a control point's number. An undo step must follow."""
+    viewport.put_away()
     _prepare(curve, may_create=True)
     return _evaluate(curve, marker_lists.markers_of(curve), Upkeep(curve, False, set()))
 
@@ -138,7 +143,7 @@ def _read(
         before = memory.track if is_hurried else None
         memory.track, memory.key = build_track(splines, *parts, memory.memo, holds, before), key
         memory.track = with_strips(memory.track, strips)
-        memory.markers = None
+        memory.inputs, memory.markers = RoadInputs(splines, settings, sections), None
         memory.memo.forget_unused()
     return memory.track, edit
 
@@ -252,6 +257,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     that is not.
     """
     stored, memory = curve.momentum, track_memory.of(curve)
+    viewport.put_away(curve if is_hurried else None)
     _prepare(curve, may_create)
     markers = marker_lists.markers_of(curve)
     shaping = *stored_settings.dependencies(curve), *sources.watched_by(curve), *terrains_of(curve)
@@ -325,6 +331,7 @@ def renew_road(curve: bpy.types.Object, chosen: list[bpy.types.Object]) -> int:
 
 def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
     """Makes a track an ordinary curve again. It keeps its settings, for the next Make Track."""
+    viewport.put_away()
     _prepare(curve, may_create=True)
     fitting.release(curve, keep_road)
     objects = stored_layers.generated_objects(curve)

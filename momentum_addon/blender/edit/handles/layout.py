@@ -14,7 +14,8 @@ from ....track.placing import location_near
 from ....track.ribbon.ribbon import Ribbon
 from ...base.curve_data import own_controls, read_selection
 from ...base.drawing import CYAN, GREEN, PINK, Rgba
-from ...sync import marker_lists, track_memory, tracks
+from ...sync import marker_lists, tracks
+from ...sync.drafts import viewport
 from .screen import FreeRoom, Screen, Seen, lengths
 from .stretches import Extent, actives_of, extent_color, extents_of
 from .viewports import control_pixels, in_track_space, screen_of, selected_track
@@ -81,7 +82,7 @@ class HandlesInView(NamedTuple):
     def of(cls, context: bpy.types.Context) -> "HandlesInView | None":
         """Those of the context's viewport, if it has any."""
         curve = handled_track(context) if context.region_data else None
-        track = track_memory.of(curve).track if curve else None
+        track = viewport.seen_track(curve) if curve else None
         return cls.on(screen_of(context, curve), curve, track) if curve and track else None
 
     @classmethod

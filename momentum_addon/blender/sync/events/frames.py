@@ -5,21 +5,25 @@ import bpy
 from ...base.handlers import Handlers, Update, read_updates
 from ...base.transforms import parents_of
 from .. import live, stored_settings, track_memory, tracks
+from ..drafts import viewport
 from ..steps import own_step
 
 
 def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    """Follows keyed curves at once, since a render or a script goes on without a pause."""
+    """Follows keyed curves and finishes drafts at once: a render or a script does not pause."""
     if scene != bpy.context.scene:
         return
     keys = set(live.tracks_touched_by([*filter(_may_reshape, read_updates(depsgraph).objects)]))
+    drafted = set(viewport.shown)
+    keys |= drafted
     # A change of scene or view layer is heard here too, and a rebuild then crashes Blender 4.
     if live.notice_view() or not keys:
         return
     curves = [c for c in tracks.scene_tracks(scene) if c.session_uid in keys and c.is_editable]
     live.unfinished.update(keys)
     if depsgraph.mode == "RENDER":
-        _follow_render(list(filter(_may_be_keyed, curves)), depsgraph)
+        outdated = [c for c in curves if c.session_uid in drafted or _may_be_keyed(c)]
+        _follow_render(outdated, depsgraph)
         return
     for curve in () if bpy.app.is_job_running("RENDER") else curves:
         live.follow(curve, may_create=False, is_hurried=not bpy.app.background)

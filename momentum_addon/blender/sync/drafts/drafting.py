@@ -1,0 +1,184 @@
+"""Decides whether a step of a drag gets a draft, and what the draft shows."""
+
+from itertools import islice
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ....track.build import Track
+from ....track.drafts import changes
+from ....track.drafts.changes import Changes, RoadInputs
+from ....track.drafts.meshing import LEFT_OUT, Portion, draft_meshes, draft_paths
+from ....track.layers.mesher.meshing import Detail
+from ....track.ribbon.chunks import chunks_of
+from ...base.curves import read_splines, scene_matrix
+from ...base.transforms import parents_of
+from .. import copies, stored_layers, stored_settings, track_memory
+from ..objects import stamps
+from ..objects.matching import PACKED, ends_of
+from ..stored_layers import LayerObjects
+from . import markers, viewport
+
+MOST_WORK = 30_000  # in a step that rebuilds the road; see `changes.work_of`
+DRESSING = 4  # times as much work as bare road, roughly
+VIEWPORT_ENGINES = ("BLENDER_EEVEE", "BLENDER_WORKBENCH")  # starts of names
+
+Stretches = set[tuple[float, ...]]  # each as a chunk's link stores it
+Matrices = dict[bpy.types.Object, Matrix]
+
+
+def draft_if_slow(curve: bpy.types.Object) -> bool:
+    """Shows a draft if a rebuild would be too much work, and returns whether it did. The track is
+    then behind, until it is rebuilt."""
+    memory = track_memory.of(curve)
+    built, old = memory.track, memory.inputs
+    if not (built and old):
+        return False
+    settings, sections = stored_settings.read_settings(curve), stored_settings.read_sections(curve)
+    new = RoadInputs(read_splines(curve), settings, sections)
+    if not changes.is_comparable(old, new):
+        return False
+    changed = changes.changed_blocks(built, old, new)
+    if not (changed and _is_slow(curve, built, changed) and _can_draft(curve)):
+        return False
+    levels = _following(curve)
+    if (angle := changes.turn_between(old, new)) is not None:
+        _show_turned(curve, levels, angle)
+    elif not _show_coarse(curve, levels, built, changed, new):
+        return False
+    memory.is_behind = True
+    return True
+
+
+def _following(curve: bpy.types.Object) -> list[LayerObjects]:
+    """The layers that follow the road during a drag. The others stay as they are, draft or not."""
+    return [own for own in stored_layers.read_layers(curve) if own.links and not own.layer.can_wait]
+
+
+def _is_dressed(levels: list[LayerObjects]) -> bool:
+    return any(level.layer.is_instanced for level in levels)
+
+
+def _is_slow(curve: bpy.types.Object, built: Track, changed: Changes) -> bool:
+    """Modules, repeats and supports add to the work of changing a whole road. But a draft is bare,
+    so a local edit may take longer before it hides them."""
+    work = changes.work_of(changed)
+    if built.main in changed and changed[built.main].all():
+        return work > MOST_WORK or (work > MOST_WORK / DRESSING and _is_dressed(_following(curve)))
+    return work > MOST_WORK and (work > MOST_WORK * DRESSING or not _is_dressed(_following(curve)))
+
+
+def _can_draft(curve: bpy.types.Object) -> bool:
+    """The objects must be the track's own. Cycles keeps copies of meshes, and would show none."""
+    if curve.override_library or copies.shared_with_original(curve) is not None:
+        return False
+    areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
+    views = (area.spaces.active for area in areas if area.type == "VIEW_3D")
+    is_rendered = any(view.shading.type == "RENDERED" for view in views)
+    return not is_rendered or bpy.context.scene.render.engine.startswith(VIEWPORT_ENGINES)
+
+
+def _show_turned(curve: bpy.types.Object, levels: list[LayerObjects], angle: float) -> None:
+    """Carries all that is built round the vertical, which keeps every detail."""
+    turn = Matrix.Rotation(angle, 4, "Z")
+    placed = _to_world(curve) @ turn
+    objects = (obj for level in levels for obj in level.all_objects() if obj.type == "MESH")
+    matrices = {obj: placed @ stamps.offset_of(obj.data) for obj in objects}
+    matrices |= _marker_matrices(curve, dict.fromkeys(markers.resting_markers(curve), turn))
+    viewport.show(curve, _without_guides(curve, matrices), {})
+
+
+def _show_coarse(
+    curve: bpy.types.Object,
+    levels: list[LayerObjects],
+    built: Track,
+    changed: Changes,
+    inputs: RoadInputs,
+) -> bool:
+    """Hides what the edit outdates, and draws coarse road there. Returns whether it could."""
+    road = stored_layers.road_level(curve, Detail.LOD0)
+    kept = set() if _is_dressed(levels) or _is_packed(road) else _unchanged(built, changed)
+    outdated = [
+        link.object
+        for level in levels
+        for link in level.links
+        if link.object and (level.layer.is_instanced or link.stretch[:] not in kept)
+    ]
+    matrices = _without_guides(curve, dict.fromkeys(outdated, viewport.HIDDEN))
+    hosts, portions = _share_out(road, matrices)
+    if not hosts:  # the built-in road is switched off, and modules stand for it
+        modules = (obj for level in levels if level.is_module for obj in level.all_objects())
+        hosts, portions = list(islice(filter(viewport.can_host, modules), 1)), []
+    if not hosts:
+        return False
+    memo = viewport.memo_of(curve)
+    paths = draft_paths(inputs, built, memo)
+    memo.forget_unused()
+    moves = dict(markers.carried(markers.resting_markers(curve), built, paths))
+    matrices |= _without_guides(curve, _marker_matrices(curve, moves))
+    matrices |= dict.fromkeys(hosts, _to_world(curve))
+    meshes = draft_meshes(paths, portions, len(hosts))
+    viewport.show(curve, matrices, dict(zip(hosts, meshes, strict=True)))
+    return True
+
+
+def _is_packed(road: LayerObjects) -> bool:
+    """Whether any chunk's object shows more than its own stretch."""
+    return any(PACKED in stamps.key_of(obj) for obj in road.all_objects())
+
+
+def _unchanged(built: Track, changed: Changes) -> Stretches:
+    chunks = [
+        chunk
+        for path in built.paths
+        if path not in changed or not changed[path].all()
+        for chunk in chunks_of(path)
+        if path not in changed or not changed[path][path.borders.searchsorted(chunk.start)]
+    ]
+    return set(map(tuple, ends_of(chunks)[:-1].astype(np.float32).tolist()))
+
+
+def _share_out(
+    road: LayerObjects, hidden: Matrices
+) -> tuple[list[bpy.types.Object], list[Portion]]:
+    """Chooses one hidden chunk to host all the road that wears the same materials. Returns those
+    hosts, and the stretches that each is to draw."""
+    hosts: dict[tuple[bpy.types.Material, ...], bpy.types.Object] = {}
+    stretches = []
+    for link in road.links:
+        obj, number = link.object, LEFT_OUT
+        if obj in hidden and obj.visible_get():
+            materials = tuple(slot.material for slot in obj.material_slots)
+            if materials not in hosts and viewport.can_host(obj):
+                hosts[materials] = obj
+            number = list(hosts).index(materials) if materials in hosts else 0
+        spline, start, end = link.stretch
+        stretches.append(Portion(int(spline), start, end, number))
+    portions: list[Portion] = []
+    for own in stretches:
+        last = portions[-1] if portions else None
+        if last and (last.spline, last.end, last.mesh) == (own.spline, own.start, own.mesh):
+            portions[-1] = last._replace(end=own.end)
+        else:
+            portions.append(own)
+    return list(hosts.values()), portions
+
+
+def _to_world(curve: bpy.types.Object) -> Matrix:
+    return Matrix.Translation(scene_matrix(curve).translation)
+
+
+def _marker_matrices(curve: bpy.types.Object, moves: Matrices) -> Matrices:
+    """Where markers are drawn, given how each moves in track space."""
+    from_world = Matrix.Translation(-Vector(curve.momentum.stats.origin))
+    to_world = _to_world(curve)
+    return {obj: to_world @ move @ from_world @ obj.matrix_basis for obj, move in moves.items()}
+
+
+def _without_guides(curve: bpy.types.Object, matrices: Matrices) -> Matrices:
+    """Leaves alone the objects that place or shape the curve, which would follow them."""
+    shaping = [curve, *stored_settings.dependencies(curve)]
+    shaping += [getattr(each, "target", None) for each in curve.constraints]
+    guides = {each for obj in shaping if obj for each in (obj, *parents_of(obj))}
+    return {obj: matrix for obj, matrix in matrices.items() if obj not in guides}
