@@ -132,7 +132,7 @@ def test_the_mesh_the_markers_and_an_exported_course_share_one_surface(pair):
 
 
 @pytest.mark.parametrize("second", ["half-pipe", "tube", "outer pipe"])
-def test_the_deck_and_the_walls_of_a_blend_are_within_the_tolerance(second):
+def test_a_blend_has_no_more_triangles_than_its_tolerance_asks_for(second):
     """The deck is compared with that of a much finer profile, and the walls with their own."""
     track, finer = blending("flat", second), blending("flat", second, tolerance=0.001)
     rows = track.main.at(track.main.stations(CUTS))
@@ -141,7 +141,17 @@ def test_the_deck_and_the_walls_of_a_blend_are_within_the_tolerance(second):
     walls = own.section(rows)[:, : np.argmax(own.surfaces == Surface.EDGE) + 1]
     points = rows.place(np.hstack([deck, (walls[:, 1:] + walls[:, :-1]) / 2]))
     corners = corners_in_blend(mesh_of(track))
-    assert max(distance_to_triangles(ring, corners).max() for ring in points) <= 0.02
+    assert 0.012 < max(distance_to_triangles(ring, corners).max() for ring in points) <= 0.02
+    assert len(corners) < (5000 if second == "half-pipe" else 15_000)
+
+
+def test_chunks_that_meet_in_a_blend_have_no_faces_between_them():
+    whole, split = (
+        mesh_of(track_of(LINE, sections=[Section(0, 1, 2, TUBE)], splits=splits))
+        for splits in ((), [(0, 0.8)])
+    )
+    assert len(split.vertices) != len(whole.vertices)
+    assert np.ptp(corners_in_blend(split)[..., 1], axis=1).min() > 0.005
 
 
 def test_a_blend_keeps_its_shape_up_to_a_gap():

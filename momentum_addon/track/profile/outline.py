@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import TINY, Bools, Floats, Ints
+from ...common.arrays import TINY, Bools, Floats, Ints, ragged
 from .profiles import FLAT, Profile, ProfileKind
 from .surface import ProfileRows, blend_of, sized
 
@@ -82,7 +82,7 @@ class Outline:
     own: tuple[Bools, Bools]  # in a blend, the points that each profile has by itself
     rank: Ints  # a point is left out of this LOD and those beyond
     shares: Floats  # (2, strips, 2): how far across its surface each side is, for each profile
-    sag: float = 0.0  # half-widths by which its facets cut inside the true profile
+    sags: tuple[float, float] = (0.0, 0.0)  # half-widths that each profile's facets cut inside it
     cap_surface: Surface = Surface.WALL
 
     def section(self, rows: ProfileRows) -> Floats:
@@ -183,6 +183,28 @@ def plain_outline(terms: Floats, surfaces: Ints, middle: int, cap: Ints, shares:
     every, rank = np.full(len(terms), True), np.full(len(terms), 9)
     return Outline(
         terms, surfaces, ~every, middle, cap, (every, every), rank, np.array([shares] * 2)
+    )
+
+
+def subdivided(outline: Outline, pieces: Ints) -> Outline:
+    """The outline with each strip cut into so many equal pieces. The new points belong to neither
+    profile of a blend."""
+    point, piece = ragged(np.append(pieces, 1))  # the old point before each new one
+    strip, is_old = point[:-1], piece == 0
+    sides = (piece[:-1, None] + (0, 1)) / pieces[strip, None]  # of each new strip, across its old
+    terms = outline.terms[point]
+    terms[:-1] += sides[:, :1, None] * np.diff(outline.terms, axis=0)[strip]
+    renumbered = np.flatnonzero(is_old)
+    return replace(
+        outline,
+        terms=terms,
+        surfaces=outline.surfaces[strip],
+        smooth=outline.smooth[point] | ~is_old,
+        middle=int(renumbered[outline.middle]),
+        cap=renumbered[outline.cap],
+        own=(outline.own[0][point] & is_old, outline.own[1][point] & is_old),
+        rank=outline.rank[point],
+        shares=outline.shares[:, strip, :1] + sides * np.diff(outline.shares)[:, strip],
     )
 
 

@@ -29,6 +29,7 @@ from .outline import (
     on_profile,
     plain_outline,
     strip_sides,
+    subdivided,
 )
 from .profiles import Polyline, Profile, ProfileKind, polyline_of
 
@@ -38,6 +39,7 @@ RAIL_SIZE = 0.25  # m from the middle of a cage's rail to its corners
 # A twisted quad errs in proportion to its width, so narrow lanes save rings.
 LANE_WIDTH = 4.0  # m
 MAX_LANES = 4  # per half-width
+RIM_PIECES = 3, 4, 2  # in a blend: of a wall's inner face, its outer face, and the strip under it
 
 Parts = tuple[Floats, Floats, Floats, Floats]
 
@@ -82,7 +84,7 @@ def collision_outline(blend: ProfileBlend, width: float, rolls_up: bool = True) 
         own=(first, second),
         rank=np.full(count, 9),
         shares=np.array([np.vstack([(1, 0), strip_sides(across / 2 + 0.5), (0, 1)])] * 2),
-        sag=max(polyline_of(profile).sag for profile in blend),
+        sags=(polyline_of(blend.first).sag, polyline_of(blend.second).sag),
     )
 
 
@@ -134,7 +136,7 @@ def _shell(blend: ProfileBlend, width: float, rolls_up: bool) -> Outline:
     end = above[-1]
     wall_caps = [(0, 3, 4), (0, 2, 3), (0, 1, 2)]
     wall_caps += [(end, end + 1, end + 4), (end + 1, end + 2, end + 4), (end + 2, end + 3, end + 4)]
-    return Outline(
+    outline = Outline(
         terms=np.concatenate(versions, axis=2),
         surfaces=np.concatenate(
             [wall_strips[::-1], deck, wall_strips, [Surface.WALL] * (len(under) - 1)]
@@ -145,8 +147,14 @@ def _shell(blend: ProfileBlend, width: float, rolls_up: bool) -> Outline:
         own=(first, second),
         rank=rank,
         shares=np.array([_shell_shares(top, under, deck, edges[0], edge) for edge in edges]),
-        sag=max(line.sag for line in lines),
+        sags=(lines[0].sag, lines[1].sag),
     )
+    if blend.is_blend and rolls_up and not blend.closed:
+        # The strips at the rims are the widest and turn the most, so they would decide the rings.
+        pieces = np.ones_like(outline.surfaces)
+        pieces[[3, end]], pieces[[0, end + 3]], pieces[[end + 4, -1]] = RIM_PIECES
+        return subdivided(outline, pieces)
+    return outline
 
 
 def _shell_shares(top: Floats, under: Floats, deck: Ints, strip: float, edge: float) -> Floats:

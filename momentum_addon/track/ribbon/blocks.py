@@ -15,7 +15,7 @@ from .settings import TrackSettings, UvMapping
 from .stretches import Stretch, value_at
 
 # Raise this when the same rows give another mesh, so that saved files are meshed again.
-CODE_VERSION = 4
+CODE_VERSION = 5
 # A key tells roll apart this much more finely than the rest. Transport carries an edit far along
 # the road as a tiny roll, and even 1e-10 rad can tip the choice between two equal diagonals.
 FINE_ROLL = 1000

@@ -28,7 +28,7 @@ class Rings:
 
 def cull(batch: Batch, outline: Outline, limits: Limits) -> list[Rings]:
     """The rings of each part. It estimates a spacing, measures it, and splits what fails."""
-    across = outline.sag * (batch.rows.width / 2 + SLAB_THICKNESS)  # what the facets use up
+    across = _facet_error(batch, outline)
     limits = limits._replace(surface=np.maximum(limits.surface - across, limits.surface / 4))
     estimate = Estimate(batch, outline)
     need = np.minimum(estimate.rings(limits), 1 / MIN_SPAN) + 1e-9
@@ -67,6 +67,13 @@ def cull(batch: Batch, outline: Outline, limits: Limits) -> list[Rings]:
         Rings(np.concatenate([starts[a:b], [last]]), flipped[a:b], max(errors[a:b]))
         for (a, b), last in zip(pairwise([0, *ends]), batch.lasts.tolist(), strict=True)
     ]
+
+
+def _facet_error(batch: Batch, outline: Outline) -> Floats:
+    """Meters of the tolerance that the profile's own facets use up, in each row."""
+    (first, second), rows = outline.sags, batch.rows
+    sag = max(first, second) if batch.is_first_built else first + (second - first) * rows.blend
+    return sag * (rows.width / 2 + SLAB_THICKNESS)
 
 
 def _spaced(need: Floats) -> Floats:

@@ -27,8 +27,12 @@ class Estimate:
 
     def __init__(self, batch: Batch, outline: Outline) -> None:
         self._batch, self._outline = batch, outline
+        self._is_rolling_up = batch.profile.is_blend and not batch.is_first_built
         section = outline.section(batch.rows)
-        points = batch.rows.place(section.T[:, outline.outermost].T)
+        followed = outline.outermost
+        if self._is_rolling_up:  # its rims and walls move the most
+            followed = np.union1d(followed, np.flatnonzero(~outline.smooth))
+        points = batch.rows.place(section.T[:, followed].T)
         self._moves = points[1:] - points[:-1]  # (spans, points, xyz)
         self._lengths = norm(self._moves)
         # Meters across each strip: (strips, rows), or one row if they are all alike.
@@ -67,8 +71,11 @@ class Estimate:
     def _twist(self, allowed: Floats) -> Floats:
         """The rings that each span needs because its quads twist. A diagonal errs by a quarter of
         the strip's width for each radian."""
-        widest = _of_spans(self._widths.max(axis=0))
-        return np.abs(self._batch.rows.twist) * (widest / (4 * allowed))
+        twist, x, y, widths = self._batch.rows.twist, self._x, self._y, self._widths
+        if self._is_rolling_up:  # each strip also turns by itself
+            turned = (y[:, :-1] * x[:, 1:] - x[:, :-1] * y[:, 1:]) / (widths[:, :-1] + SMALL)
+            return np.abs(turned + twist * widths[:, :-1]).max(axis=0) / (4 * allowed)
+        return np.abs(twist) * (_of_spans(widths.max(axis=0)) / (4 * allowed))
 
     def _skew(self) -> Floats:
         """Meters by which each span's worst quad differs from a parallelogram. A texel on the

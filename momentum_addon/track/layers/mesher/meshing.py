@@ -120,20 +120,24 @@ def _batch_meshes(batch: Batch, detail: Detail) -> Iterator[tuple[Part, RoadMesh
 
 def _run(batch: Batch, outline: Outline, number: int, rings: Rings, solid: bool) -> RingRun:
     """Decides how a part's rings end, so that they meet its neighbors' or are capped."""
-    part, profile = batch.parts[number], batch.profile
+    part, profile, is_current = batch.parts[number], batch.profile, not batch.is_first_built
 
     def points_at(end: int, neighbor: ProfileBlend | None) -> Bools:
-        is_at_gap = neighbor is None and not batch.is_first_built  # which may cut a blend short
-        has_both = is_at_gap or neighbor == profile
-        return outline.own[0] | outline.own[1] if has_both else outline.own[end]
+        if neighbor == profile:
+            return np.full(len(outline.rank), True)
+        if neighbor is None and is_current:  # a gap may cut a blend short
+            return outline.own[0] | outline.own[1]
+        return outline.own[end]
 
+    # Old files' meshes were stitched and capped even where a blend goes on in the next chunk.
+    starts, stops = (not is_current or other != profile for other in (part.before, part.after))
     return RingRun(
         number,
-        _with_stitches(rings) if profile.is_blend else rings,
+        _with_stitches(rings, [starts, stops]) if profile.is_blend else rings,
         ends=(points_at(0, part.before), points_at(1, part.after)),
         capped=(
-            solid and not _continues(part.before, profile),
-            solid and not _continues(profile, part.after),
+            solid and starts and not _continues(part.before, profile),
+            solid and stops and not _continues(profile, part.after),
         ),
     )
 
@@ -145,12 +149,13 @@ def _continues(before: ProfileBlend | None, after: ProfileBlend | None) -> bool:
     )
 
 
-def _with_stitches(rings: Rings) -> Rings:
-    """Adds a ring just inside each end."""
-    stations, spans = rings.stations, np.arange(-1, len(rings.flipped) + 1)
+def _with_stitches(rings: Rings, at_ends: list[bool]) -> Rings:
+    """Adds a ring just inside the first end, the last, or both."""
+    stations, spans = rings.stations, np.arange(len(rings.flipped))
     first, last = snapped(np.minimum(np.diff(stations)[[0, -1]] / 3, STITCH))
-    stations = np.sort(np.append(stations, (stations[0] + first, stations[-1] - last)))
-    return Rings(stations, rings.flipped.take(spans, axis=0, mode="clip"), rings.error)
+    stitches = np.array([stations[0] + first, stations[-1] - last])[at_ends]
+    spans = np.sort(np.append(spans, spans[[0, -1]][at_ends]))
+    return Rings(np.sort(np.append(stations, stitches)), rings.flipped[spans], rings.error)
 
 
 def _hoops(batch: Batch) -> Iterator[tuple[int, Floats]]:
