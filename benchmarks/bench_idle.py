@@ -39,7 +39,7 @@ def against_disabled(change: Callable[[], None], times: int) -> tuple[float, flo
     """The time for a change, Blender's evaluation and the timers that it sets off, with Momentum
     enabled and disabled."""
     live = scene.addon("blender.sync.live")
-    timers = live.catch_up, live.catch_up_fully, live.finish_stamps
+    timers = live.catch_up, live.catch_up_fully, live.finish_drafts, live.finish_stamps
 
     def edit() -> None:
         change()

@@ -79,8 +79,10 @@ def track_behind(obj: bpy.types.Object | None) -> bpy.types.Object | None:
 def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The track that generated an object."""
     curves = tracks_in(bpy.context.scene.objects) if ownership.is_generated(obj) else ()
-    owners = (curve for curve in curves if obj in stored_layers.generated_objects(curve))
-    return min(owners, key=lambda curve: curve.session_uid, default=None)
+    # Panels ask at each redraw, so the likely one is tried first; and an original before its copy.
+    likely = {uid for uid, own in track_memory.by_track.items() if obj.session_uid in own.generated}
+    ranked = sorted(curves, key=lambda curve: (curve.session_uid not in likely, curve.session_uid))
+    return next((curve for curve in ranked if obj in stored_layers.generated_objects(curve)), None)
 
 
 def active_track(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -107,7 +109,8 @@ def read(curve: bpy.types.Object) -> Track:
 
 
 def read_as_shown(curve: bpy.types.Object) -> Track:
-    """The same, for driving, checking and export, which refuse a road that is drawn elsewhere."""
+    """Reads a track for driving, checking or export, and refuses it if its road is drawn elsewhere
+    than cars would drive."""
     viewport.put_away()
     evaluate_unseen(curve)
     track, edit = _read(curve, [])
@@ -127,6 +130,8 @@ def evaluate(curve: bpy.types.Object) -> Track:
 def _read(
     curve: bpy.types.Object, markers: list[bpy.types.Object], is_hurried: bool = False
 ) -> tuple[Track, locations.CurveEdit]:
+    """The track as it is now, which is built again only if its inputs have changed, and the edit
+    that its stored locations have yet to follow."""
     _require_known_version(curve)
     if is_linked(curve):
         _require_as_built(curve)
@@ -173,6 +178,8 @@ def _evaluate(
     upkeep: Upkeep,
     is_hurried: bool = False,
 ) -> Track:
+    """Reads a track until its holds are settled, and stores where the edit has left its
+    locations."""
     track, edit = _read(curve, markers, is_hurried)
     if is_track(curve) and not curve.override_library:
         # Only once, so that this ends; and not while what was set aside may come back.
@@ -214,6 +221,7 @@ def _require_as_built(curve: bpy.types.Object) -> None:
 
 
 def make_track(curve: bpy.types.Object) -> Track:
+    """Makes a curve a track, and builds its road."""
     read(curve)
     pin(curve.momentum)
     pin(bpy.context.scene.momentum.car)
@@ -253,8 +261,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     be built, the last good road stays.
 
     Unless an undo step follows, `may_create` must be off: see `objects.reconciler`. In a hurry, as
-    in a drag, terrain, scattered copies and the roll of distant road wait for the next rebuild
-    that is not.
+    in a drag, terrain, scattered copies and the roll of distant road wait for an unhurried rebuild.
     """
     stored, memory = curve.momentum, track_memory.of(curve)
     viewport.put_away(curve if is_hurried else None)
@@ -318,7 +325,7 @@ def carry_road(curve: bpy.types.Object, origin: Vector) -> None:
 
 def renew_road(curve: bpy.types.Object, chosen: list[bpy.types.Object]) -> int:
     """Sets aside the changed objects among these, and those that are far from where cars drive.
-    Returns how many."""
+    Returns how many there were."""
     rebuild(curve)
     inspector, own = Inspector(curve), stored_layers.generated_objects(curve)
     changed = {obj for obj in chosen if obj in own and inspector.is_changed(obj)}
@@ -346,6 +353,7 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
 
 
 def _store_results(curve: bpy.types.Object, track: Track, markers: list[bpy.types.Object]) -> None:
+    """Notes on the track its length and its findings, for the panels."""
     stored = curve.momentum
     stored.stats.length = track.main.length
     stored.problems.clear()
