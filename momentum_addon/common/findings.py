@@ -24,8 +24,8 @@ class LapRuler:
     forks: tuple[tuple[int, int, float], ...] = ()  # each branch, its parent, and m along that
 
     def meters(self, path: int, distance: float) -> float:
-        """Negative before the start of a sprint. A road that joins nothing counts from its own
-        first point."""
+        """The meters from the start line to a place, negative before the start of a sprint. A road
+        that joins nothing counts from its own first point."""
         for branch, parent, fork in self.forks:
             if branch == path:
                 return self.meters(parent, fork) + distance
@@ -44,6 +44,8 @@ class LapRuler:
 
 @dataclass(frozen=True)
 class Finding:
+    """Something that the author should know about one place on a track."""
+
     severity: Severity
     code: str
     path: int  # an index into the track's paths
@@ -73,12 +75,12 @@ class Finding:
 
 
 def some_of(names: Sequence[str], most: int = 4) -> str:
-    """For a message, such as "a, b and 3 more"."""
+    """Lists the first few names for a message, as in "a, b and 3 more"."""
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def all_of(names: Sequence[str]) -> str:
-    """For a message, such as "a, b and c"."""
+    """Lists names for a message, as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 

@@ -90,7 +90,7 @@ def _weights(bits: int) -> Hashes:
 
 
 def combined(hashes: Hashes, *columns: Hashes | Ints) -> Hashes:
-    """Hashes that also depend on a whole number from each column."""
+    """Mixes a whole number from each column into each hash."""
     for column in columns:
         hashes = hashes * ODD + column.view(np.uint64)
     return hashes

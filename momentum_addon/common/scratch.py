@@ -10,7 +10,8 @@ from tempfile import gettempdir
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """In `parent`, with the permissions that it hands down; or else a private, temporary one.
+    """A new folder in `parent`, with the permissions that it hands down, or else a private one in
+    the temporary folder. It is removed afterward.
 
     On Windows, `tempfile`'s own folders retry for hours where access is denied, and what is moved
     out of one stays private.

@@ -7,6 +7,7 @@ T = TypeVar("T")
 
 
 def to_the_end(work: Generator[object, None, T]) -> T:
+    """Runs the work without a pause, and returns its result."""
     while True:
         try:
             next(work)
@@ -17,7 +18,8 @@ def to_the_end(work: Generator[object, None, T]) -> T:
 def reporting(
     work: Generator[float | None, None, T], done: float, share: float = 0.0
 ) -> Generator[float, None, T]:
-    """Runs a part of some larger work, which is `share` of it and starts when `done` is done."""
+    """Runs one part of a larger work, and yields the progress of the whole: from `done`, by
+    `share` more."""
     while True:
         try:
             yield done + share * (next(work) or 0.0)

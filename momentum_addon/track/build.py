@@ -40,7 +40,8 @@ SMALL = 2.0  # widths; Blender's own curves are a few meters long
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Positions are in *track space*: the world's axes and scale, about the curve's origin."""
+    """A compiled curve. Positions are in *track space*: the world's axes and scale, about the
+    curve's origin."""
 
     paths: tuple[Ribbon, ...]  # the main line, its branches, then roads that join nothing
     branches: tuple[Branch, ...]
@@ -254,12 +255,13 @@ def with_shown_rolls(
 
 
 def _is_as_the_curve(spline: int, settings: TrackSettings, sections: Sequence[Section]) -> bool:
-    """Whether any of a spline's road has that orientation."""
+    """Whether any of a spline's road has the orientation As the Curve."""
     facings = (settings.facing, *(each.facing for each in sections if each.spline == spline))
     return any(facing and facing.orientation is Orientation.CURVE for facing in facings)
 
 
 def _estimate_triangles(new: NewBlocks) -> list[float]:
+    """Roughly how many triangles each block's mesh would have."""
     rows, settings = new.rows, new.blocks[0].settings
     step, width, tolerance = rows.step, rows.width[:-1], rows.tolerance[:-1]
     turn, roll = np.sqrt(rows.bend**2 + rows.pitch**2), np.abs(rows.twist)

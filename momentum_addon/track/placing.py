@@ -34,7 +34,7 @@ class RoadFrame(NamedTuple):
 
 
 def surface(ribbon: Ribbon, spans: Ints, across: Floats) -> tuple[Floats, Floats]:
-    """Points and normals, (spans, across, 3). `across` rises from -1 to 1, edge to edge."""
+    """The deck's points and normals, each (spans, across, 3). `across` is -1 and 1 at its edges."""
     rows, index = ribbon.taken(spans), ribbon.profile_index[spans]
     section = np.empty((len(spans), len(across), 2))
     for number in np.unique(index):
@@ -106,6 +106,6 @@ def steady_up(frame: RoadFrame) -> Floats:
 
 
 def steady_axes(frame: RoadFrame, up: Floats) -> Floats:
-    """Rows for right, up and ahead. They turn with the road's heading, and not with its roll."""
+    """The unit vectors right, up and ahead, which turn with the road's heading but not its roll."""
     up = unit(up - frame.forward * dot(up, frame.forward))
     return np.array([cross(frame.forward, up), up, frame.forward])

@@ -43,7 +43,7 @@ class Ups(NamedTuple):
         return Ups(self.position[::-1], -self.forward[::-1], self.up[::-1])
 
     def transformed(self, matrix: Floats, shift: Floats | float = 0.0) -> "Ups":
-        """The same road, turned, mirrored or evenly scaled by a 3x3 matrix, and then shifted."""
+        """These places, turned, mirrored or evenly scaled by a 3x3 matrix, and then shifted."""
         directions = (unit(vectors @ matrix.T) for vectors in (self.forward, self.up))
         return Ups(self.position @ matrix.T + shift, *directions)
 
@@ -82,7 +82,8 @@ def tilt_changes(wanted: Ups, path: Ribbon) -> Floats:
 
 
 def filled_in(roll: Floats, along: Floats, center: Center) -> Floats:
-    """Rolls at rising distances along a line, with no jump of a turn and with no NaN."""
+    """Interpolates the rolls that are NaN, by their rising distances `along` a line, and takes out
+    any jump of a whole turn."""
     is_kept = ~np.isnan(roll)
     if not is_kept.any():
         return np.zeros(len(roll))

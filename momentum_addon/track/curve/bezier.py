@@ -54,7 +54,7 @@ class ArcLengths:
 
     @property
     def turning(self) -> Floats:
-        """Radians, in all."""
+        """How far each segment turns in all (rad)."""
         coarse = self._velocities[:, 1::4]
         return angle_between(coarse[:, :-1], coarse[:, 1:]).sum(axis=1)
 
@@ -66,6 +66,7 @@ class ArcLengths:
         return covered / (self.lengths[segment] + TINY)
 
     def parameter(self, segment: Ints, distance: Floats) -> Floats:
+        """The parameter at each distance along its segment."""
         covered, first = self._covered.ravel(), segment * (INTERVALS + 1)
         found, stride = first.copy(), INTERVALS // 2
         while stride:

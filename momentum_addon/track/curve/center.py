@@ -1,6 +1,6 @@
 """The center line: a spline sampled by true distance, before it has a side or an up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -27,9 +27,9 @@ class CenterRows(ChannelTable):
 
 
 class SampledSegment(NamedTuple):
-    """The rows from one of a spline's points to the next, and what is asked of them on each edit.
+    """The rows from one of a spline's points to the next, with the figures that each edit reads.
 
-    Those figures are bytes, which join into an array several times faster than numbers do.
+    The figures are bytes, which join into an array several times faster than numbers do.
     """
 
     table: Floats
@@ -39,14 +39,14 @@ class SampledSegment(NamedTuple):
 
     @classmethod
     def of(cls, table: Floats, source: bytes) -> "SampledSegment":
-        """`source` is all that the table was made from."""
+        """The segment with these rows. `source` is all that they were made from."""
         steepest = np.abs(CenterRows(table).forward[:, 2]).max()
         return cls(table, pack("q", hash(source)), table[0].tobytes(), pack("d", steepest))
 
 
 @dataclass(frozen=True, eq=False)
 class Center(CenterRows):
-    """A whole line, kept segment by segment. Reading a channel joins them, and no method does.
+    """A whole line, kept segment by segment. Reading a channel joins them; its methods do not.
 
     If it is closed, its last row repeats its first.
     """
@@ -83,7 +83,7 @@ class Center(CenterRows):
 
     @cached_property
     def at_joints(self) -> CenterRows:
-        """What the rows in `joint_rows` hold."""
+        """The rows at which segments meet, with both ends."""
         rows = [segment.first_row for segment in self.segments]
         rows.append(rows[0] if self.closed else self.segments[-1].table[-1].tobytes())
         return CenterRows(np.frombuffer(b"".join(rows)).reshape(len(rows), -1))
@@ -120,15 +120,11 @@ class Center(CenterRows):
         """A copy of these rows, inclusive; round the seam if need be."""
         return CenterRows(self._split.excerpt(start, stop))
 
-    def cover(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
-        """The number of each segment that holds these rows, inclusive, with the slice it holds."""
-        return self._split.cover(start, stop)
-
     def taken(self, rows: Ints) -> CenterRows:
         return CenterRows(self._split.taken(rows))
 
     def keys(self, starts: Ints, stops: Ints) -> Hashes:
-        """A hash of each range of rows, inclusive, that no edit of another segment alters."""
+        """A hash of each range of rows, inclusive, which depends only on the segments in it."""
         laps, rows = self._laps(np.array([starts, stops]))
         first, last = self.joint_rows[:-1].searchsorted(rows, "right") - 1
         sums = self._keys.cumsum()
@@ -166,17 +162,18 @@ class Center(CenterRows):
         return np.interp(distances, self._ruler.meters, self._ruler.rows)
 
     def millimeters(self, rows: Ints) -> Ints:
-        """Distance to each row, with every step rounded up. Whole numbers add up the same wherever
-        the count starts."""
+        """The distance to each row, with every step rounded up to a millimeter. Unlike meters, the
+        difference between two rows is then exactly the same after an edit elsewhere."""
         return np.interp(rows, self._ruler.rows, self._ruler.millimeters).astype(np.int64)
 
     def rows_at(self, millimeters: Ints, behind: Bools | bool = False) -> Ints:
-        """The first row at or past each distance, or else the last at or `behind` it."""
+        """The first row at or past each distance. With `behind`, the last at or before it."""
         stations = np.interp(millimeters, self._ruler.millimeters, self._ruler.rows)
         return (stations + np.where(behind, 1e-6, 1 - 1e-6)).astype(np.int64)
 
     def rows_from(self, rows: Ints, meters: Floats | float) -> Ints:
-        """The rows at least so far ahead or behind. On a closed line they may pass its ends."""
+        """The nearest rows that are at least so many meters ahead of these, or behind if that is
+        negative. They stop at an open line's ends, and may pass a closed line's."""
         laps, rows = self._laps(rows)
         wanted = self.millimeters(rows) + np.rint(meters * 1000).astype(np.int64)
         if self.closed:
@@ -201,7 +198,7 @@ class Center(CenterRows):
         return rows % self.spans if self.closed else rows
 
     def stations(self, parameters: Floats) -> Floats:
-        """Where these parameters of the spline lie."""
+        """The station at each of these parameters of the spline."""
         if not len(parameters):
             return parameters
         starts, ends = self.parameters.T
@@ -222,7 +219,7 @@ class Center(CenterRows):
         return found % self.control_count if self.closed else found
 
     def reversed(self, memo: Memo) -> "Center":
-        """The same open line, from its other end."""
+        """A copy of an open line that runs from its other end."""
 
         def turn(missing: Ints) -> list[SampledSegment]:
             turned = []
@@ -239,7 +236,7 @@ class Center(CenterRows):
         return replace(self, segments=segments[::-1], backward=not self.backward)
 
     def with_rows(self, index: Ints, rows: CenterRows) -> "Center":
-        """The same open line, with other values in some of its rows."""
+        """A copy of an open line, with the rows at `index` replaced."""
         segments = list(self.segments)
         numbers, within = self._split.locate(index)
         changed = set(numbers.tolist())
@@ -269,7 +266,8 @@ def segment_sizes(segments: Floats, memo: Memo) -> Floats:
 
 
 def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Center:
-    """Rows are spaced within each segment, so an edit leaves distant rows bit for bit."""
+    """A spline's center line. Rows are spaced within each segment, so an edit leaves those of
+    other segments exactly as they were."""
     segments = spline.segments
     lengths, turning = segment_sizes(segments, memo).T
     counts = np.ceil(np.maximum(lengths / spacing, turning / ROW_TURN)).astype(np.int64)

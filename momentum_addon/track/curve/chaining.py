@@ -13,8 +13,8 @@ DOUBLED_BACK = 2.6  # rad; ends that meet at a greater turn are not joined
 
 
 def join_pieces(pieces: Sequence[Spline], reach: float) -> list[Spline]:
-    """Ends within `reach` meters are joined, whatever their direction. The first piece sets the
-    direction of the first chain; what does not fit it follows as further splines."""
+    """Chains the pieces whose ends are within `reach` meters, whichever way each runs. The first
+    piece sets the direction of the first chain, and what does not fit it makes further chains."""
     waiting, chains = list(pieces), []
     while waiting:
         chain = waiting.pop(0)
@@ -48,7 +48,7 @@ def _best_fit(chain: Spline, pieces: list[Spline], reach: float) -> tuple[int, b
 
 
 def _joint(before: Spline, after: Spline) -> np.ndarray:
-    """One point, as a row of `Spline.values`, in place of the last of one and first of the next."""
+    """The point that replaces the two ends that meet, as a row of `Spline.values`."""
     middle = (before.points[-1] + after.points[0]) / 2
     arriving, leaving = (
         before.points[-1] - before.handles_in[-1],

@@ -13,7 +13,7 @@ TEARDROP_AREA = 400.0  # m² between two handles, above which a segment is a loo
 
 
 def merge_doubled_points(spline: Spline) -> Spline:
-    """Points in one place become one, which keeps the two outer handles."""
+    """Merges neighbors that are in one place into one point, which keeps the two outer handles."""
     p0, p1, p2, p3 = spline.segments.swapaxes(0, 1)
     empty = norm(p3 - p0) < SAME_PLACE
     if empty.any():
@@ -92,6 +92,7 @@ def round_corners(spline: Spline, width: float) -> Spline:
 
 
 def parts_of(segments: Floats, start: Floats, end: Floats) -> Floats:
+    """The Bezier for the part of each segment between two parameters."""
     share = (end - start)[:, None]
     return bezier.hermite(
         bezier.point(segments, start),

@@ -11,7 +11,7 @@ SPACING, TURN = 2.0, 0.1  # m and rad between vertices; any closer, and float32 
 
 
 def _legs(points: Floats) -> tuple[Floats, Floats]:
-    """To each vertex and from it, as if the line were closed."""
+    """The facet that arrives at each vertex and the one that leaves, as if the line were closed."""
     after = np.roll(points, -1, axis=0) - points
     return np.roll(after, 1, axis=0), after
 
@@ -26,8 +26,8 @@ def corners_of(points: Floats, closed: bool, meter: float) -> Bools:
 
 
 def needed(points: Floats, fixed: Bools, meter: float) -> Bools:
-    """The fixed vertices, and enough of the rest. They are counted from the last fixed one, so
-    that an edit does not change the choice far away."""
+    """Which vertices to keep: the fixed ones, and enough of the rest. Those are counted from the
+    last fixed one, so that an edit does not change the choice far away."""
     before, after = _legs(points)
     spent = np.cumsum(norm(before) / (SPACING * meter) + angle_between(before, after) / TURN)
     last_fixed = np.maximum.accumulate(np.where(fixed, np.arange(len(points)), 0))

@@ -43,7 +43,7 @@ class NurbsControls(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Framing:
-    """The defaults are those of a curve that Momentum makes."""
+    """A spline's settings for its frame. The defaults are those of a curve that Momentum makes."""
 
     method: TwistMethod = TwistMethod.Z_UP
     easing: Easing = Easing.LINEAR
@@ -60,13 +60,13 @@ class Framing:
 
     @property
     def rules(self) -> Hashable:
-        """All that does not belong to one point or segment."""
+        """The settings that apply to the whole spline, in a form that can be compared."""
         drawn = self.method, self.easing, self.resolution, self.smooth
         return *drawn, self.is_legacy, self.is_poly, self.is_tilted, self.matrix.tobytes()
 
     @property
     def per_point(self) -> list[Floats]:
-        """The rest, as far as it has any."""
+        """Each array that it has with a value for every point or segment."""
         controls = (self.nurbs.points, self.nurbs.tilt) if self.nurbs else ()
         columns = self.straight, self.normals, self.rolls, *controls
         return [each.astype(np.float64) for each in columns if each is not None]
@@ -77,7 +77,7 @@ class Framing:
 
     @property
     def plain(self) -> "Framing":
-        """The same rules, for a Bezier spline of other points."""
+        """A framing with these rules and nothing per point, to suit any Bezier spline."""
         resolution = RESOLUTION if self.is_poly else self.resolution
         return replace(
             self,

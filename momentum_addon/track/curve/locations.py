@@ -65,7 +65,7 @@ def stretches_through(
 
 
 def _way(order: Sequence[int], controls: ControlPoints) -> int:
-    """-1 if these points mostly run against their spline."""
+    """1 if these points mostly run along their spline, or -1 if against it."""
     steps, count = np.diff(order), len(controls.points)
     if controls.closed:  # half a lap counts as forward
         steps = count // 2 - (count // 2 - steps) % count
@@ -73,6 +73,8 @@ def _way(order: Sequence[int], controls: ControlPoints) -> int:
 
 
 class Relocator:
+    """Finds where locations are after an edit, by the control points that did not move."""
+
     def __init__(
         self, old: Sequence[ControlPoints], new: Sequence[ControlPoints], centers: dict[int, Center]
     ) -> None:

@@ -25,8 +25,8 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
 
 
 def stepped(lengths: Floats) -> Floats:
-    """Lengths as slopes see them: in small steps, so that nudging a point does not, through the
-    slopes at its neighbors, change the segments beyond them."""
+    """Rounds lengths to steps of 3%, for working out slopes. Otherwise nudging a point would
+    change the slopes at its neighbors, and so the segments beyond them."""
     return LENGTH_STEP ** np.rint(np.log(lengths) / np.log(LENGTH_STEP))
 
 
@@ -38,7 +38,8 @@ def evaluate(cubics: Floats, fraction: Floats) -> Floats:
 
 
 def _slopes(secant: Floats, closed: bool) -> Floats:
-    """The harmonic mean of the two sides, which cannot overshoot; flat at a peak."""
+    """The slope at each point: the harmonic mean of its two sides, which cannot overshoot, or
+    zero at a peak."""
     before = rolled(secant, 1)
     mean = 2 * np.maximum(before * secant, 0) / (np.abs(before) + np.abs(secant) + TINY)
     slopes = np.sign(secant) * mean

@@ -75,7 +75,7 @@ class Nurbs:
         return spans[knots[spans + 1] > knots[spans]]
 
     def _knots(self, order: int) -> Floats:
-        """Whole numbers, each repeated as Blender's two knot options say."""
+        """The knots: whole numbers, each repeated as Blender's two knot options say."""
         count = len(self.points)
         repeats = order - 1 if self.bezier_knots else 1
         first_repeats = order - self.closed if self.endpoint else min(2, repeats)
@@ -99,7 +99,7 @@ class Nurbs:
         return control
 
     def _weighted(self, control: Floats) -> Floats:
-        """Homogeneous rows. A closed spline's control points run on into a second lap."""
+        """The rows in homogeneous form. A closed spline's weights repeat for a second lap."""
         weights = np.resize(self.weights, (len(control), 1))
         return np.hstack([control * weights, weights])
 

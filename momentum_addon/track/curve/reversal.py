@@ -31,8 +31,11 @@ class Reversal:
 
 
 def reversal_of(spline: Spline, tilts: Floats) -> Reversal:
-    """A closed spline begins where it did, unless that would make a roll its closing segment,
-    whose tilt takes the short way. `tilts` are those of its control points."""
+    """How to renumber a spline, given the `tilts` of its control points.
+
+    A closed one begins where it did, unless that would put a roll in its closing segment, whose
+    tilt takes the short way.
+    """
     count = spline.control_count
     end_for_end = Reversal(count, spline.closed, count - 1)
     if not spline.closed or count < 2:

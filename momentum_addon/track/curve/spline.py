@@ -14,7 +14,8 @@ SHARP = np.radians(0.5)  # float32 noise in aligned handles stays below this
 
 @dataclass(frozen=True, eq=False)
 class Spline:
-    """One row per control point. A closed spline does not repeat its first."""
+    """A chain of Beziers, with a row for each control point. A closed one does not repeat its
+    first."""
 
     points: Floats
     handles_in: Floats
@@ -59,7 +60,7 @@ class Spline:
 
     @cached_property
     def key(self) -> Hashable:
-        """All that its road depends on."""
+        """A hashable form of all that its road depends on."""
         shape = self.values.tobytes(), self.closed, self.segment_parameters.tobytes()
         return *shape, self.control_count, self.framing and self.framing.key
 
@@ -83,12 +84,12 @@ class Spline:
         return replace(self, points=points, handles_in=before, handles_out=after)
 
     def reversed(self) -> "Spline":
-        """The same road, driven the other way."""
+        """The spline of the same road, driven the other way."""
         points, before, after = self.points[::-1], self.handles_out[::-1], self.handles_in[::-1]
         return Spline(points, before, after, -self.tilt[::-1], self.radius[::-1], self.closed)
 
     def transformed(self, matrix: Floats) -> "Spline":
-        """Under a 3x3 matrix. A mirror image banks the other way."""
+        """The spline under a 3x3 matrix. A mirror image banks the other way."""
         (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
         is_mirror = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
         return replace(

@@ -10,7 +10,7 @@ from .spline import Spline
 
 
 def with_points(spline: Spline, cuts: Mapping[int, Floats]) -> Spline:
-    """`cuts` has rising shares of the length of some segments."""
+    """The spline with more points. `cuts` maps a segment to rising shares of its length."""
     segments, arcs = spline.segments, bezier.ArcLengths(spline.segments)
     cubics = (
         monotone.cubics(spline.tilt, arcs.lengths, True),

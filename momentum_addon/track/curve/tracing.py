@@ -26,7 +26,7 @@ STEEP = np.cos(np.radians(80))  # a smaller lean does not tell the roll
 
 
 class Wires(NamedTuple):
-    """Vertices and edges."""
+    """The loose vertices and edges that modifiers leave of a curve."""
 
     points: Floats
     tags: Floats
@@ -58,7 +58,7 @@ class Displayed:
     places: dict[Point, Point]  # for each of the user's points that has road, its control point
 
     def is_like(self, other: "Displayed") -> bool:
-        """Whether they differ only by rounding, as Subdivision Surface does from run to run."""
+        """Whether two results differ only by rounding, as Subdivision Surface's do between runs."""
         ours, theirs = (
             [s.values for s in each.splines]
             + [c.points for c in each.controls]
@@ -87,6 +87,8 @@ class _Traced(NamedTuple):
 
 
 class Tracer:
+    """Turns the result of a curve's modifiers into splines, and finds the user's points on them."""
+
     def __init__(
         self,
         own: Sequence[Spline],
@@ -105,7 +107,7 @@ class Tracer:
         }
 
     def trace(self, curves: Sequence[Smooth], loose: Wires) -> Displayed | None:
-        """None if there is no line, or there are too many."""
+        """The splines that the modifiers' result makes, or None if it has no line or too many."""
         lines = wires.lines_of(loose.edges)
         if not 0 < len(lines) + len(curves) <= wires.MAX_LINES:
             return None

@@ -24,7 +24,8 @@ def reach_for(length: float, meter: float) -> float:
 
 
 def lines_of(edges: Ints) -> list[Line]:
-    """Each runs the way of its earliest edge, and starts there if it is closed."""
+    """The lines that edges form. Each runs the way of its earliest edge, and starts there if it
+    is closed."""
     pairs, touching = edges.tolist(), defaultdict(list)
     for number, pair in enumerate(pairs):
         for vertex in pair:

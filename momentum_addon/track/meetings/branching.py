@@ -15,6 +15,8 @@ from .landings import Landing, landings_on
 
 
 class Network(NamedTuple):
+    """A main line and all that joins it."""
+
     paths: list[Ribbon]  # the main line and its branches, with their walls opened
     branches: list[Branch]
     refusals: dict[int, str]  # for each other spline, words that complete "Spline 2 ..."
@@ -26,8 +28,10 @@ def join_branches(
     maker_for: Callable[[int, int], RibbonMaker],
     memo: Memo,
 ) -> Network:
-    """Tries the `centers` of the other splines, by their index. `maker_for` takes a spline's
-    index and the number that its path is to have."""
+    """Joins those of the other splines' `centers` that can be branches.
+
+    `maker_for` takes a spline's index, and the number that its path is to have.
+    """
     paths, branches, width = [main], [], main.blocks[0].settings.width
     refusals = dict.fromkeys(centers, "is closed, so it is a separate road")
     openings: dict[int, list[Stretch]] = defaultdict(list)
@@ -64,6 +68,7 @@ def join_branches(
 
 
 def _both(first: Landing | None, last: Landing | None) -> tuple[Landing, Landing]:
+    """The landings of a spline's ends. Refuses it if one is missing."""
     if first and last:
         return first, last
     loose = "last end is" if first else "first end is" if last else "ends are"

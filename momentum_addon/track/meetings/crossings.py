@@ -37,7 +37,7 @@ CROWDED = "it is too near to a fork, a merge or another crossing"
 
 
 class NotCrossed(Exception):
-    """The message says why, and completes "... cannot be a crossing: "."""
+    """A meeting cannot be a crossing. The message completes "... cannot be a crossing: "."""
 
 
 class CrossingRoad(NamedTuple):
@@ -93,8 +93,11 @@ def refusal_at(paths: Sequence[Ribbon], meeting: Meeting, refusal: NotCrossed) -
 
 
 def cross(paths: Sequence[Ribbon], meeting: Meeting, memo: Memo) -> tuple[list[Ribbon], Crossing]:
-    """The road that has less to climb gives way, since a roll is gentler on a car than a hump.
-    If that is neither, it is the later path, or else the road that was searched."""
+    """Makes a crossing at a meeting, and returns it with the changed paths.
+
+    The road that has less to climb gives way, since a roll is gentler on a car than a hump. If
+    they are equal, the later path does, or on one path the road that was searched.
+    """
     roads = _measure(paths, meeting, memo)
     own, other = (_middle(paths, place) for place in (meeting.own, meeting.other))
     climbs = [abs(float(dot(a.forward, b.up)[0])) for a, b in ((own, other), (other, own))]
@@ -116,11 +119,14 @@ def _finding(path: Ribbon, row: int, message: str) -> Finding:
 def _marked(
     paths: Sequence[Ribbon], path: Ribbon, start: int, stop: int, memo: Memo
 ) -> list[Meeting]:
-    """A section need only touch the other road. A bridge in it is not meant, if anything else is
-    there. If nothing is, an edit may have slid the roads' meeting out of it."""
+    """The meetings that a section over these rows marks.
+
+    It need only touch the other road. A bridge counts only if no roads meet on one level there.
+    If there is no meeting at all, the nearest counts, since an edit may have slid it out.
+    """
 
     def within(margin: float) -> list[Meeting]:
-        first, last = path.center.row_from(start, -margin), path.center.row_from(stop, margin)
+        first, last = path.center.widened(start, stop, margin, margin)
         return meetings_on(paths, path.number, first, last, memo)
 
     def rows_away(meeting: Meeting) -> int:
@@ -136,7 +142,7 @@ def _middle(paths: Sequence[Ribbon], place: PathRow) -> Rows:
 
 
 def _measure(paths: Sequence[Ribbon], meeting: Meeting, memo: Memo) -> list[CrossingRoad]:
-    """The road that was searched, and the other."""
+    """The rows that each road has in the crossing, the searched one first. Refuses a bad one."""
     places = meeting.own, meeting.other
     own, other = (_middle(paths, place) for place in places)
     angle = acos(min(abs(float(dot(own.forward, other.forward)[0])), 1.0))
@@ -169,7 +175,7 @@ def _around(
 ) -> PathRange:
     """The rows within so many meters of a place. They stop half way to its twin on one path."""
     path = paths[place.path]
-    first, last = (path.center.row_from(place.row, way * meters) for way in (-1, 1))
+    first, last = path.center.widened(place.row, place.row, meters, meters)
     most = path.center.spans // 2 if path.closed else path.center.spans
     if twin.path == place.path:
         most = abs(rows_between(path, place.row, twin.row)) // 2
@@ -177,6 +183,7 @@ def _around(
 
 
 def _until_clear(place: PathRow, own: PathRange, other: PathRange) -> CrossingRoad:
+    """A road's rows on both sides of a place, as far as it takes to part from the other road."""
     rows, middle = own.rows, place.row - own.start
     _, under, local = other.project(rows.position)
     clear = np.flatnonzero(is_clear(rows.forward, rows.width, under, local[:, 0]))
@@ -195,6 +202,7 @@ def _range(paths: Sequence[Ribbon], road: CrossingRoad, memo: Memo) -> PathRange
 
 
 def _made(paths: Sequence[Ribbon], crossing: Crossing, memo: Memo) -> list[Ribbon]:
+    """The paths, with one road of a crossing laid on the other, and the walls of both opened."""
     made, (parent, laid) = list(paths), crossing.roads
 
     def overlay(road: CrossingRoad, stretches: list[Stretch], combine: np.ufunc) -> None:
@@ -231,7 +239,7 @@ def _changes(
 ) -> list[Stretch]:
     """What to add to a road's channels, to move it with one of the functions of `laying`."""
     center, reach = path.center, laying.FADES[1] + 2
-    first, last = center.row_from(road.start, -reach), center.row_from(road.stop, reach)
+    first, last = center.widened(road.start, road.stop, reach, reach)
     if path.closed:  # on a short circuit, the two fades stop half way round
         spare = (center.spans - road.stop + road.start) // 2
         first, last = max(first, road.start - spare), min(last, road.stop + spare)

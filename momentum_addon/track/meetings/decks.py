@@ -18,8 +18,8 @@ BOTH_SIDES = 0  # in place of -1 for the left, or 1 for the right
 
 @dataclass(frozen=True, eq=False)
 class PathRange:
-    """Rows of a path, which remember what is projected onto them. That is most of the work of a
-    junction, and an edit elsewhere leaves it the same."""
+    """Some rows of a path, inclusive. It remembers what is projected onto them, which is most of
+    the work of a junction or a crossing."""
 
     path: Ribbon
     start: int
@@ -41,13 +41,13 @@ class PathRange:
 
 
 def beyond_edges(rows: Rows, lateral: Floats, side: int) -> Floats:
-    """Meters outside the road's edge on that side, in a column; or outside each, in two."""
+    """How far (m) places are outside the road's edge: one column for a side, or two for both."""
     both = lateral[:, None] * (-1, 1) - rows.reach
     return both if side == BOTH_SIDES else both[:, [(side + 1) // 2]]
 
 
 def beside_parent(parent: Rows, side: int, points: Floats) -> tuple[Floats, Floats]:
-    """What `beyond_edges` gives for points, and their meters above the parent's deck."""
+    """How far points are outside a parent's edge, as in `beyond_edges`, and above its deck."""
     _, rows, local = parent.project(points)
     return beyond_edges(rows, local[:, 0], side), local[:, 1]
 
@@ -66,7 +66,8 @@ def is_clear(forward: Floats, width: Floats, other: Rows, lateral: Floats) -> Bo
 
 
 def deck_normals(rows: Rows, lateral: Floats) -> Floats:
-    """Not of unit length. A rolling deck is a ramp, away from its center line."""
+    """The deck's normals, `lateral` meters to the right of each row. They are not of unit length.
+    Away from its center line, a rolling deck is a ramp."""
     slope = lateral * rows.channel("twist") / rows.channel("step")
     return rows.up + slope[:, None] * rows.forward
 

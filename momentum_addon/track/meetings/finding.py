@@ -33,7 +33,7 @@ class Meeting(NamedTuple):
 def meetings_on(
     paths: Sequence[Ribbon], number: int, start: int, stop: int, memo: Memo
 ) -> list[Meeting]:
-    """Those between two rows of a path, which may run round its seam. A fork is not one."""
+    """The meetings between two rows of a path, which may run round its seam. A fork is not one."""
     path, lap = paths[number], paths[number].center.spans
     firsts = path.borders[:-1]
     chosen = np.flatnonzero(
@@ -59,7 +59,7 @@ def meetings_on(
 
 
 def is_same(paths: Sequence[Ribbon], first: Meeting, second: Meeting) -> bool:
-    """Whether they are one place, from whichever road each was found."""
+    """Whether two meetings are one place, from whichever road each was found."""
 
     def is_near(a: PathRow, b: PathRow) -> bool:
         return a.path == b.path and abs(rows_between(paths[a.path], a.row, b.row)) <= SAME_MEETING
@@ -71,7 +71,7 @@ def is_same(paths: Sequence[Ribbon], first: Meeting, second: Meeting) -> bool:
 
 
 def rows_between(path: Ribbon, start: int, stop: int) -> int:
-    """The shorter way round a closed path. Negative if that is backward."""
+    """How many rows `stop` is ahead of `start`, taking the shorter way round a closed path."""
     return round(remainder(stop - start, path.center.spans)) if path.closed else stop - start
 
 

@@ -36,11 +36,13 @@ NOT_FLAT = "can join only where both roads are flat, with no gap, tunnel or blen
 
 
 class NotJoined(Exception):
-    """The message says why, and completes "Spline 2 ..."."""
+    """A spline cannot be a branch. The message completes "Spline 2 ..."."""
 
 
 @dataclass(frozen=True, eq=False)
 class Junction:
+    """The road that a branch shares with its parent, at its fork or its merge."""
+
     parent: int  # an index into the track's paths
     distance: float  # m along the parent at which the branch ends
     side: int  # -1 if the branch is to the parent's left, 1 to its right
@@ -64,6 +66,8 @@ class RibbonMaker(NamedTuple):
 
 
 class Joined(NamedTuple):
+    """A branch whose parents' walls are yet to be opened."""
+
     ribbon: Ribbon
     branch: Branch
     openings: list[tuple[int, Stretch]]  # each parent, with a stretch that opens its wall
@@ -260,14 +264,14 @@ def _narrowing(
 ) -> list[Stretch]:
     """The most reach that keeps both corners of the branch's end inside the parent."""
     center, at_end = ribbon.center, junction.rows[0] > 0
-    end = ribbon.taken(_inward(junction)[:1])
-    _, rows, local = parent.project(end.position)
+    own = ribbon.taken(_inward(junction))
+    _, rows, local = parent.project(own.position)  # only the first counts, but these are remembered
     widest = max(width * center.at_joints.radius.max(), MIN_WIDTH)
     steps = _from_end(center, at_end, widest / 2 / FLARE + 1).channel("step")
     along = np.append(0, np.cumsum(steps[1:] if at_end else steps[:-1]))
     limit = np.full((len(along), 2), np.inf)
     for column, sign in enumerate((-1, 1)):
-        outward = sign * junction.side * float(dot(end.binormal[0], rows.binormal[0]))
+        outward = sign * junction.side * float(dot(own.binormal[0], rows.binormal[0]))
         if outward > 0.05:
             room = rows.reach[0, (junction.side + 1) // 2] - junction.side * local[0, 0]
             limit[:, column] = max(room / outward, 0.0) + FLARE * along

@@ -23,8 +23,8 @@ class NoRoom(Exception):
 
 
 def laid(own: Rows, shared: slice, deck: Rows) -> Rows:
-    """A copy of the rows, with the `shared` ones on the deck. Any in a junction stay as they are,
-    and so do those beyond them."""
+    """A copy of the rows, with the `shared` ones on the deck. The change fades out on both sides,
+    and ends before any junction."""
     _, under, local = deck.project(own.position[shared])
     shift = _faded(-local[:, 1:2] * under.up, own, shared, 0.0)
     rows = Rows(own.table.copy(order="F"))
@@ -38,7 +38,7 @@ def laid(own: Rows, shared: slice, deck: Rows) -> Rows:
 
 
 def rolled(own: Rows, shared: slice, tilt: Floats | float) -> Rows:
-    """A copy of the rows, with a tilt added to the `shared` ones. It fades as in `laid`."""
+    """A copy of the rows, with a tilt added to the `shared` ones that fades out beside them."""
     tilts = np.zeros(shared.stop - shared.start) + tilt
     roll, rows = _faded(tilts[:, None], own, shared, FADE_PER_ROLL), Rows(own.table.copy(order="F"))
     rows.up[:] = own.up * np.cos(roll) + own.binormal * np.sin(roll)
@@ -55,7 +55,8 @@ def moved_rows(before: Rows, after: Rows) -> tuple[int, int] | None:
 
 def _faded(values: Floats, own: Rows, shared: slice, per_unit: float) -> Floats:
     """Carries what the shared rows have on to either side, where it dies away without a kink.
-    That takes `per_unit` meters for each unit of it, or else what a shift needs."""
+    The fade is `per_unit` meters long for each unit of the value. If that is zero, the value is a
+    shift, and the fade is as long as a gentle bend needs."""
     result = np.zeros((len(own), values.shape[1]))
     result[shared] = values
     for last, way in ((shared.start, -1), (shared.stop - 1, 1)):

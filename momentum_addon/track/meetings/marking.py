@@ -22,8 +22,8 @@ class Marks(NamedTuple):
 
 
 def marks_for(paths: Sequence[Ribbon], place: tuple[int, float] | None = None) -> Marks:
-    """For every meeting that is not yet a crossing, or for the one nearest to a `place`, which is
-    a path and a distance along it."""
+    """A section for every level meeting that is not yet a crossing, or only for the meeting
+    nearest to a `place`, which is a path and a distance along it."""
     memo, marks = Memo(), Marks([], [])
     meetings = _level_meetings(paths, memo) if place is None else _nearest(paths, *place, memo)
     for meeting in meetings:

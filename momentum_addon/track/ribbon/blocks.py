@@ -87,7 +87,7 @@ class Block:
 
     @cached_property
     def parts(self) -> list[BlockPart]:
-        """The road in it, which leaves out gaps."""
+        """Its road, divided wherever the outline changes. Gaps are left out."""
         spans, profile_at = len(self.rows) - 1, self.profile_at
         changes = {row for stretch in self.profiles for row in (stretch.start, stretch.stop + 1)}
         cuts = {row for row in changes if profile_at(row - 1) != profile_at(row)}
@@ -102,7 +102,7 @@ class Block:
 
     @cached_property
     def key(self) -> BlockKey:
-        """Blocks with one key have one mesh."""
+        """A hash of its content. Blocks with the same key have the same mesh."""
         parts = tuple(
             (
                 start,

@@ -44,6 +44,7 @@ def landmarks(center: Center, apart: float, forced: Ints) -> Ints:
 
 
 def position_ranks(position: Floats) -> Hashes:
+    """A hash of each position, to choose among places in a way that no distant edit changes."""
     # Not `@`: this rounds alike on every processor, so a file keeps its chunks.
     x, y, z = (position * WEIGHTS).T
     return scrambled((x + y + z + 0.0).view(np.uint64))
@@ -84,7 +85,8 @@ def held_rows(center: Center, holds: Sequence[Hold]) -> Ints:
 
 
 def _with_holds(center: Center, borders: Ints, forced: Ints, holds: Sequence[Hold]) -> Ints:
-    """Holding chunks as they are changes no border, so their neighbors keep their keys."""
+    """The borders, with one at each end of every hold, and no free one inside a short hold.
+    Holding a chunk as it is changes no border, so its neighbors keep their keys."""
     held = held_rows(center, holds)
     lengths = np.diff(center.millimeters(held.ravel()).reshape(-1, 2))[:, 0]
     is_short, ends = lengths <= (MAX_CHUNK + 2) * 1000, np.unique(held % center.spans)

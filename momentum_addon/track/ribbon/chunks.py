@@ -18,7 +18,7 @@ class Chunk:
 
     @property
     def key(self) -> BlockKey:
-        """Chunks with one key have one mesh."""
+        """A hash of its content. Chunks with the same key have the same mesh."""
         return self.block.key
 
     def parts(self) -> list["Part"]:
@@ -42,7 +42,7 @@ class Part:
 
     @property
     def openers(self) -> list[Stretch]:
-        """Those of its block's that reach into it."""
+        """The stretches along it in which another road opens its wall."""
         start, stop = self.start - self.chunk.start, self.stop - self.chunk.start
         return [
             each for each in self.chunk.block.openers if each.start < stop and each.stop >= start

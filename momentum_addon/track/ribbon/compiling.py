@@ -65,6 +65,8 @@ def untrimmed_ribbon(
 
 
 class _Compiler:
+    """Makes the blocks between some borders, from the stretches that are laid along the path."""
+
     def __init__(
         self, center: Center, borders: Ints, settings: TrackSettings, stretches: list[Stretch]
     ) -> None:

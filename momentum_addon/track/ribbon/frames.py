@@ -106,7 +106,7 @@ def level_roll(center: Center, memo: Memo) -> list[Stretch]:
 
 
 def _climbs(center: Center, memo: Memo) -> list[_Climb]:
-    """All that a path has, in order. Only the rows of steep segments are read."""
+    """A path's climbs, in order. Only the rows of steep segments are read."""
     steepest, joints = center.steepest, center.joint_rows
     found = []
     for first, last in runs(steepest > STEEP, center.closed):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, dot, wrap_angle
+from ...common.arrays import Floats, dot, wrap_angle
 from ...common.memo import Memo
-from ..curve.center import Center, CenterRows
+from ..curve.center import Center
 from ..curve.channels import ChannelTable
 from . import frames
 from .roll_table import RollTable
@@ -18,6 +18,7 @@ from .zones import PlacedSection, Transition, Zone, eased, lay_out, shares_along
 
 TABLED = (Orientation.TRANSPORT, Orientation.CURVE)
 FACING = (Orientation.TOWARD, Orientation.AWAY)
+_Part = Zone[Facing] | Transition[Facing]
 
 
 def roll_stretches(
@@ -46,17 +47,20 @@ def roll_stretches(
     facing = [
         Stretch("roll", z.start, z.stop, z.value) for z in zones if z.value.orientation in FACING
     ]
-    parts = [*(z for z in zones if z.value.orientation in TABLED), *transitions(center, zones)]
+    parts: list[_Part] = [zone for zone in zones if zone.value.orientation in TABLED]
+    parts += transitions(center, zones)
     if not parts:
         return level + facing, None
-    exact = _Roller(center, level, sections, parts, memo).rolls
+    roller = _Roller(center, level, sections, parts, memo)
     # A blend moves with its section's end, so one that an edit may have moved is worked out anew.
     margin = max(zone.blend for zone in zones)
-    table = before.after_edit(center, exact, margin) if before else RollTable.of(center, exact)
+    rough = before.after_edit(center, roller.relative_rolls, margin) if before else None
+    table = rough or RollTable(center, roller.rolls(0, center.spans - center.closed))
     return level + facing + table.stretches(), table
 
 
 def _directed(facing: Facing, is_reversed: bool) -> Facing:
+    """Makes transport start from the far end of a road that was reversed."""
     is_carried = facing.orientation is Orientation.TRANSPORT
     return replace(facing, from_end=True) if is_carried and is_reversed else facing
 
@@ -72,18 +76,18 @@ def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class _Roller:
-    """Works out the exact values of a path's `RollTable`."""
+    """Works out the values of a path's `RollTable`."""
 
     center: Center
     level: list[Stretch]  # the roll that the path would have if it were all level
     sections: Sequence[PlacedSection]
-    parts: Sequence[Zone[Facing] | Transition[Facing]]  # that the table holds; a later one wins
+    parts: Sequence[_Part]  # that the table holds; a later one wins
     memo: Memo
 
     def rolls(self, start: int, stop: int) -> Floats:
+        """The table's values in these rows, inclusive."""
         center, values = self.center, np.full(stop - start + 1, np.nan)
-        parts = [Stretch("roll", part.start, part.stop, part) for part in self.parts]
-        for cut in within(parts, center, start, stop):
+        for cut in within(self._laid, center, start, stop):
             part, offset = cut.value, start + cut.start - cut.value.start
             offset = offset % center.spans if center.closed else offset
             own = slice(offset, offset + cut.stop - cut.start + 1)
@@ -95,11 +99,28 @@ class _Roller:
                 values[cut.rows] = _shown_roll(center, start + cut.start, start + cut.stop)
         return values
 
+    def relative_rolls(self, start: int, stop: int) -> Floats:
+        """The table's values in these rows, apart from a constant or an even twist. So transport
+        in the middle of a zone need not be followed from the zone's start."""
+        cuts = within(self._laid, self.center, start, stop)
+        if cuts and isinstance(zone := cuts[0].value, Zone):
+            is_inside = [(cut.start, cut.stop) for cut in cuts] == [(0, stop - start)]
+            if is_inside or self._is_whole_lap(zone):
+                return self._by_rule(zone._replace(start=start, stop=stop), start, stop)
+        return self.rolls(start, stop)
+
+    @cached_property
+    def _laid(self) -> list[Stretch]:
+        return [Stretch("roll", part.start, part.stop, part) for part in self.parts]
+
+    def _is_whole_lap(self, zone: Zone[Facing]) -> bool:
+        return self.center.closed and zone.stop - zone.start == self.center.spans
+
     def _whole_zone(self, zone: Zone[Facing]) -> Floats:
         """The roll of a transported zone. Transport does not come back to its start, so a whole
         lap spreads what is left over along its length."""
         center, roll = self.center, self._transported(zone, zone.start, zone.stop)
-        if not center.closed or zone.stop - zone.start < center.spans:
+        if not self._is_whole_lap(zone):
             return roll
         along = center.millimeters(np.arange(len(center)))
         return roll - wrap_angle(roll[-1:] - roll[:1]) * (along / along[-1] - zone.value.from_end)
@@ -128,7 +149,8 @@ class _Roller:
     def _transported(self, zone: Zone[Facing], start: int, stop: int) -> Floats:
         origin = zone.stop if zone.value.from_end else zone.start
         first, last = min(start, origin), max(stop, origin)
-        drift = self._drift(first, last)
+        key = "drift", self.center.key(first, last)
+        drift = self.memo.one(key, partial(_drift, self.center, first, last))
         for placed in self._twisted:
             drift = drift - placed.section.twist * _times_passed(self.center, placed, first, last)
         (entry,) = self._level(origin, origin)
@@ -138,30 +160,15 @@ class _Roller:
     def _twisted(self) -> list[PlacedSection]:
         return [each for each in self.sections if each.section.twist and each.stop > each.start]
 
-    @cached_property
-    def _segment_keys(self) -> list[int]:
-        joints = self.center.joint_rows
-        return self.center.keys(joints[:-1], joints[1:]).tolist()
 
-    def _drift(self, first: int, last: int) -> Floats:
-        """How far the level frame has rolled at each of these rows, beyond parallel transport
-        from the first. Each segment's share is remembered."""
-        center, joints = self.center, self.center.joint_rows
-        cover = list(center.cover(first, last - 1))
-
-        def measure(missing: Ints) -> list[Floats]:
-            numbers = [cover[index][0] for index in missing.tolist()]
-            lines = [center.excerpt(*joints[number : number + 2].tolist()) for number in numbers]
-            forward = CenterRows.joined(lines).forward
-            twist = frames.twist(forward, frames.level_frame(forward)[0])
-            return np.split(twist, np.cumsum([len(line) for line in lines[:-1]], dtype=np.int64))
-
-        keys = [("drift", self._segment_keys[number]) for number, _, _ in cover]
-        twists = zip(self.memo.many(keys, measure), cover, strict=True)
-        return np.concatenate([[0.0], *(twist[a:b] for twist, (_, a, b) in twists)]).cumsum()
+def _drift(center: Center, first: int, last: int) -> Floats:
+    """How far the level frame has rolled at each of these rows, beyond parallel transport."""
+    forward = center.excerpt(first, last).forward
+    return np.append(0, frames.twist(forward, frames.level_frame(forward)[0]).cumsum())
 
 
 def _shown_roll(center: Center, start: int, stop: int) -> Floats:
+    """The roll that gives these rows Blender's frame, whichever way the line runs."""
     assert center.shown_roll is not None
     rows = center.indices(start, stop)
     if not center.backward:

@@ -31,7 +31,8 @@ class NewBlocks(NamedTuple):
     rows: Rows
 
     def split(self, per_span: Array) -> Iterator[Array]:
-        """Each block's values. The span from one block to the next is nobody's."""
+        """Divides values, one for each span of the table, among the blocks. The false span that
+        joins one block to the next is left out."""
         start = 0
         for block in self.blocks:
             stop = start + len(block.rows)
@@ -113,7 +114,7 @@ class Ribbon(Rows):
         return Rows(self._split.excerpt(start, stop))
 
     def source(self, start: int, stop: int) -> Hashable:
-        """A memo's key for what is worked out from that excerpt."""
+        """A memo's key for anything that is worked out from these rows, inclusive."""
         return tuple(self.cover(start, stop))
 
     def cover(self, start: int, stop: int) -> list[tuple[Block, int, int]]:
@@ -184,7 +185,9 @@ def _together(blocks: tuple[Block, ...]) -> NewBlocks:
 @cache
 def _spans_passing(test: Callable[[Rows], Bools]) -> Callable[[NewBlocks], list[Ints | None]]:
     def passing(new: NewBlocks) -> list[Ints | None]:
-        found = (own.nonzero()[0] for own in new.split(test(new.rows)))
+        if not (passes := test(new.rows)).any():
+            return [None] * len(new.blocks)
+        found = (own.nonzero()[0] for own in new.split(passes))
         return [spans if len(spans) else None for spans in found]
 
     return passing

@@ -12,8 +12,6 @@ from ...common.arrays import Floats, runs, wrap_angle
 from ..curve.center import Center
 from .stretches import Stretch
 
-ExactRoll = Callable[[int, int], Floats]  # the values of a `RollTable` in some rows, inclusive
-
 
 @dataclass(frozen=True, eq=False)
 class RollTable:
@@ -24,17 +22,18 @@ class RollTable:
     values: Floats
     is_rough: bool = False  # whether distant road was left as it was before an edit
 
-    @classmethod
-    def of(cls, center: Center, exact: ExactRoll) -> "RollTable":
-        return cls(center, exact(0, center.spans - center.closed))
-
     def stretches(self) -> list[Stretch]:
         laid = runs(~np.isnan(self.values))
         return [Stretch("roll", first, end - 1, self.values[first:end]) for first, end in laid]
 
-    def after_edit(self, center: Center, exact: ExactRoll, margin: float) -> "RollTable":
-        """A rough table for the edited line. Only the rows within `margin` meters of a changed
-        segment are worked out, and they are twisted to meet the rest, which keeps its roll."""
+    def after_edit(
+        self, center: Center, rolls: Callable[[int, int], Floats], margin: float
+    ) -> "RollTable | None":
+        """A rough table for the edited line, or None if that would keep nothing or change nothing.
+
+        Only the rows within `margin` meters of a changed segment are worked out, by `rolls`. They
+        are twisted to meet the rest, which keeps its roll.
+        """
         if center is self.center:
             return self
         old_rows = center.rows_in(self.center)
@@ -42,13 +41,13 @@ class RollTable:
         for first, end in runs(is_new, center.closed):
             is_new[center.indices(*center.widened(first, end - 1, margin, margin))] = True
         if is_new.all() or not is_new.any():
-            return RollTable.of(center, exact)
+            return None
         values = self.values.take(old_rows, mode="clip")
         for first, end in runs(is_new, center.closed):
             ends = (
                 (first - 1, end) if center.closed else (max(first - 1, 0), min(end, center.spans))
             )
-            rows, fresh = center.indices(*ends), exact(*ends)
+            rows, fresh = center.indices(*ends), rolls(*ends)
             own = is_new[rows]
             # The misfit is known at the old rows on either side, and is zero where the table ends.
             known = np.flatnonzero(~own | np.isnan(fresh))

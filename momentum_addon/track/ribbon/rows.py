@@ -10,7 +10,7 @@ from ..profile.surface import ProfileRows
 
 
 class Rows(ProfileRows):
-    """Places on a road. A further channel is one more line here, and is zero until it is laid."""
+    """Places on a road. To add a channel, add a line here; it is zero until something sets it."""
 
     up = Channel(3)
     bend = Channel(per_span=True)  # rad to the right
@@ -49,7 +49,7 @@ class Rows(ProfileRows):
         return Rows(self.table[start : stop + 1])
 
     def at(self, stations: Floats) -> "Rows":
-        """Between rows, the center line is a cubic and the rest is linear."""
+        """The road at these stations. Between rows, position is a cubic and the rest is linear."""
         rows = Rows(_between(*self._around(stations), self.column_count).table)
         rows.up[:] = unit(rows.up - rows.forward * dot(rows.up, rows.forward)[:, None])
         return rows

@@ -26,7 +26,7 @@ class Orientation(Enum):
 
 @dataclass(frozen=True)
 class Facing:
-    """Which way is up, before tilt. The last two look at a point, or at a line through it."""
+    """Which way is up, before tilt. `TOWARD` and `AWAY` go by a point, or a line through it."""
 
     orientation: Orientation
     point: tuple[float, float, float] = (0.0, 0.0, 0.0)
@@ -35,7 +35,8 @@ class Facing:
 
 
 def natural_facing(profile: Profile) -> Facing:
-    """The inside of a pipe has no level to keep, and transport twists it least."""
+    """The orientation that suits a profile: level, except inside a pipe, which has no level to
+    keep and which transport twists least."""
     is_inside = profile.closed and not profile.is_outer
     return Facing(Orientation.TRANSPORT if is_inside else Orientation.LEVEL)
 

@@ -39,7 +39,7 @@ def named(ribbon: Ribbon) -> str:
 
 
 def with_its_spline(ribbon: Ribbon, found: Finding) -> Finding:
-    """Off the main line, a message starts with the spline that it is about."""
+    """The finding, with its spline's name before its message unless it is on the main line."""
     return replace(found, wording=f"{named(ribbon)}: {found.wording}") if ribbon.number else found
 
 

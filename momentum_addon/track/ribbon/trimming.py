@@ -31,8 +31,8 @@ def trimmed(ribbon: Ribbon, memo: Memo) -> Ribbon:
     for start, stop in ribbon.runs(_is_tight):
         widest = _room_needed(ribbon.excerpt(start, stop)).max()
         for search in SEARCHES * widest:
-            first = max(center.row_from(start, -search), start - center.spans // 2)
-            last = min(center.row_from(stop, search), stop + center.spans // 2)
+            first, last = center.widened(start, stop, search, search)
+            first, last = max(first, start - center.spans // 2), min(last, stop + center.spans // 2)
             reach, at_limit = memo.one(
                 (ribbon.source(first, last), search), partial(_reach, ribbon, first, last, search)
             )

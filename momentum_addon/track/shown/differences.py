@@ -17,8 +17,8 @@ SUDDEN = np.radians(2)  # of roll in a span; a frame that flips is well past thi
 def banking_lost(spline: Spline, path: Ribbon) -> float:
     """How far (rad) the road is from the frame that the curve was banked by, tilt apart.
 
-    It is zero if that is not notable, if nothing says that the user went by Blender's frame, as a
-    tilt or a rolled object does, or if that frame flips.
+    It is zero if the difference is slight, if that frame flips, or if the curve has no tilt and is
+    not rolled, so that nothing suggests that the user went by the frame.
     """
     framing = spline.framing
     if framing is None:
@@ -35,7 +35,7 @@ def banking_lost(spline: Spline, path: Ribbon) -> float:
 
 
 def flip_findings(path: Ribbon, shown: ShownRoll) -> list[Finding]:
-    """Where the road turns over because Blender's frame does."""
+    """A finding for each place where the road turns over because Blender's frame does."""
     if not len(shown.flips):
         return []
     center = path.center

@@ -8,7 +8,7 @@ from ...common.arrays import Bools, Floats, Ints, cross, dot, norm, rolled, unit
 from ..curve.framing import Framing, TwistMethod
 from ..curve.spline import Spline
 from ..ribbon.frames import level_frame, twist
-from .vertices import Vertices, own_space, vertices_of
+from .vertices import Vertices, cofactors, own_space, vertices_of
 
 GRAIN = 1e-7  # rad; rounding to it keeps an edit from changing the last bits of distant road
 ALONG = 1e-3  # the sine of an angle to the curve, below which a vector cannot say which way is up
@@ -16,7 +16,7 @@ FLIP = np.radians(75)  # in one facet; a vertex that is vertical parts a flip in
 
 
 class ShownFrames(NamedTuple):
-    """At the vertices of a spline, in its space. A closed one does not repeat its first."""
+    """Blender's frame at each vertex of a spline. A closed one does not repeat its first."""
 
     segment: Ints
     t: Floats  # of that segment's Bezier
@@ -28,10 +28,12 @@ class ShownFrames(NamedTuple):
 
 
 def shown_frames(spline: Spline) -> ShownFrames:
-    """`spline` must have a length."""
+    """The frames that Blender shows on a spline, in the spline's space. It must have a length."""
     framing = spline.framing or Framing()
     matrix = own_space(framing)
-    inverse = np.linalg.inv(matrix).astype(np.float64)
+    across = cofactors(matrix)
+    volume = dot(matrix[0], across[0])
+    inverse = across.T / volume  # `np.linalg.inv` wakes BLAS's threads, which can take milliseconds
     vertices = vertices_of(spline.transformed(inverse), framing)
     vertices, roll = _untilted(vertices, framing, spline.closed)
     forward, tilt = vertices.forward, vertices.tilt
@@ -47,7 +49,7 @@ def shown_frames(spline: Spline) -> ShownFrames:
     flips[-1] &= spline.closed
     angle = (np.rint((roll + tilt) / GRAIN) * GRAIN)[:, None]
     up = level * np.cos(angle) + right * np.sin(angle)
-    hand = np.sign(np.linalg.det(matrix))
+    hand = np.sign(volume)
     vectors = unit(forward @ matrix.T), unit(up @ inverse)
     return ShownFrames(vertices.segment, vertices.t, *vectors, hand * tilt, hand * turn, flips)
 
@@ -113,7 +115,7 @@ def _transported(drift: Floats, first: int, framing: Framing, closed: bool) -> F
 
 
 def _facing_one_way(vectors: Floats) -> Floats:
-    """Each is turned round if it opposes the one before, as that then is. Zero starts afresh."""
+    """Turns vectors round so that none opposes the one before it. A zero vector starts afresh."""
     agreement = dot(vectors, rolled(vectors, 1))
     turns = np.cumsum(agreement < 0, dtype=np.int64)
     turns -= np.maximum.accumulate(np.where(agreement == 0, turns, 0))

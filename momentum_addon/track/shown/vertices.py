@@ -26,7 +26,7 @@ WEIGHTS = {
 
 
 class Vertices(NamedTuple):
-    """In the order of the spline. A closed one does not repeat its first."""
+    """A spline's vertices, in order. A closed one does not repeat its first."""
 
     segment: Ints
     t: Floats  # of that segment's Bezier
@@ -38,17 +38,22 @@ class Vertices(NamedTuple):
         return Vertices._make(column[index] for column in self)
 
 
+def cofactors(matrix: Floats) -> Floats:
+    """For each row of a 3x3 matrix, the cross product of the other two."""
+    return cross(rolled(matrix, -1), rolled(matrix, -2))
+
+
 def own_space(framing: Framing) -> Floats:
     """The matrix from the curve's own space, with any axis that was scaled to zero put back."""
     matrix = framing.matrix
     if np.linalg.matrix_rank(matrix) == 2:
-        across = cross(rolled(matrix, -1), rolled(matrix, -2))
+        across = cofactors(matrix)
         matrix = matrix + across / np.sqrt(np.abs(across).max())
     return matrix if np.linalg.matrix_rank(matrix) == 3 else np.eye(3)
 
 
 def vertices_of(spline: Spline, framing: Framing) -> Vertices:
-    """`spline` is in the curve's own space, and has a length."""
+    """The vertices of a spline that is in the curve's own space, and has a length."""
     segment, t = _places(spline, framing)
     control = spline.segments[segment]
     points = bezier.point(control, t)
@@ -104,7 +109,7 @@ def _eased(values: Floats, closed: bool, framing: Framing, segment: Ints, t: Flo
 
 
 def _directions(spline: Spline, framing: Framing, points: Floats) -> Floats:
-    """Halfway between the two facets at each vertex."""
+    """The direction at each vertex, which is halfway between those of its two facets."""
     facets = unit(rolled(points, -1) - points)
     forward = unit(facets + rolled(facets, 1))
     if not spline.closed:
