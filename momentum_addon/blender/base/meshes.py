@@ -8,15 +8,18 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ...common.arrays import Bools, Floats, Ints, rolled
+from ...common.arrays import TINY, Bools, Floats, Ints, rolled
 from ...track.layers.mesher.mesh import RoadMesh
 from . import compat
 
 MAX_SLANT = radians(4)  # of a triangle from the true surface, for smooth shading to serve
+MAX_ERROR = radians(0.5)  # of a smooth normal, where triangles slant more than that
+MANY = 50  # vertices, for fewer of which custom normals are quicker than working out that error
 NEEDLE = 2e-4  # m across a triangle, below which float32 rounding turns it
 WRITTEN = {"position", "material_index", "UVMap", "custom_normal"}
 WRITTEN |= {".edge_verts", ".corner_vert", ".corner_edge"}
 SELECTION = {".select_vert", ".select_edge", ".select_poly"}
+Floats32 = NDArray[np.float32]
 Attributes = dict[str, NDArray[Any]]  # flat, and of the type that Blender stores
 
 
@@ -115,21 +118,46 @@ def _is_on_rim(corners: Ints) -> Bools:
     return np.bincount(corners.ravel(), np.concatenate([b - c, c - a, a - b])) != 0
 
 
-def _would_be_misshaded(vertices: Floats, corners: Ints, normals: NDArray[np.float32]) -> Bools:
-    """Which vertices have a triangle that slants from the true surface, or is too thin to have a
-    normal. `normals` is (xyz, corner, triangle)."""
+def _would_be_misshaded(vertices: Floats, corners: Ints, normals: Floats32) -> Bools:
+    """Which vertices have a triangle that is too thin to have a normal, or that slants from the
+    true surface with no other to make up for it. `normals` is (xyz, corner, triangle)."""
     points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
     (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
     x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
     agreement = normals[0] * x + normals[1] * y + normals[2] * z
     size = np.sqrt(x * x + y * y + z * z)
-    is_needle = size < NEEDLE * np.sqrt(ax * ax + ay * ay + az * az + bx * bx + by * by + bz * bz)
+    is_needle = size <= NEEDLE * np.sqrt(ax * ax + ay * ay + az * az + bx * bx + by * by + bz * bz)
     found = np.zeros(len(vertices), dtype=bool)
-    found[corners[(agreement <= cos(MAX_SLANT) * size) | is_needle]] = True
+    found[corners[agreement <= cos(MAX_SLANT) * size]] = True
+    if np.count_nonzero(found) > MANY:
+        near = np.flatnonzero(found.take(corners).any(axis=0))
+        own = (each.take(near, axis=-1) for each in (corners, points, normals, np.array([x, y, z])))
+        found &= ~_averages_out(*own, len(vertices))
+    found[corners[:, is_needle]] = True
     return found
 
 
-def _mark_creases(mesh: bpy.types.Mesh, sides: NDArray[np.float32]) -> None:
+def _averages_out(
+    corners: Ints, points: Floats32, normals: Floats32, facing: Floats32, count: int
+) -> Bools:
+    """Which vertices have one true normal, and get it from smooth shading, as those round a tunnel
+    do. Blender averages the way that their triangles are `facing`, weighted by their angles."""
+    ahead, behind = (points.take(order, axis=1) - points for order in ((1, 2, 0), (2, 0, 1)))
+    size = np.sqrt(np.square(facing).sum(axis=0))
+    angles = np.arctan2(size, (ahead * behind).sum(axis=0))
+    index, faces = corners.ravel(), (facing / (size + TINY))[:, None]
+
+    def mean(vectors: Floats32) -> Floats:
+        totals = [np.bincount(index, axis.ravel(), count) for axis in vectors * angles]
+        return np.array(totals) / (np.bincount(index, angles.ravel(), count) + TINY)
+
+    smooth, true = mean(faces), mean(normals)
+    is_uncreased = np.square(true).sum(axis=0) > 1 - 1e-6
+    agreement = (smooth * true).sum(axis=0)
+    return is_uncreased & (agreement > cos(MAX_ERROR) * np.sqrt(np.square(smooth).sum(axis=0)))
+
+
+def _mark_creases(mesh: bpy.types.Mesh, sides: Floats32) -> None:
     """Makes an edge sharp where its two `sides`, which stand for the normals along it, differ."""
     edges = np.empty(len(sides), dtype=np.int32)
     mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
