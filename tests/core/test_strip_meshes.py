@@ -5,7 +5,7 @@ import pytest
 
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import LOD_STEP, Detail, build_meshes
-from momentum_addon.track.layers.strips import StripLayer
+from momentum_addon.track.layers.strips import StripLayer, strips_beneath
 from momentum_addon.track.ribbon.settings import Section
 from support.shapes import (
     HALF_PIPE,
@@ -95,6 +95,21 @@ def test_a_later_strip_lies_over_an_earlier():
     for detail in StripLayer.details:
         assert heights(mesh_of(track, 1, detail), mesh_of(track, 0, detail)).min() > 0.003
     assert mesh_of(track, 2).vertices[:, 2].max() < 0.04  # it overlaps neither
+
+
+def test_a_strip_lies_over_the_earlier_ones_that_share_road_with_it():
+    strips = [
+        strip(7, 1),  # across the seam
+        strip(0.5, 2, right=0.0),
+        strip(1.5, 3, left=0.0),  # beside the last
+        strip(3, 4),  # end to end with the last
+        strip(0.7, 0.8, left=0.2, right=0.2),  # of no width
+        strip(0.7, 0.8, spline=5),  # on no path
+        strip(0, 0),  # the whole lap
+    ]
+    track = stripped(track_of(circle(100, count=8)), *strips)
+    assert strips_beneath(track) == [[], [0], [], [], [], [], [0, 1, 2, 3]]
+    assert strips_beneath(track_of(circle(100))) == []
 
 
 def test_it_covers_its_share_across_the_seam_and_stops_at_a_gap():

@@ -21,7 +21,7 @@ from ...sim.drivers.racer import MAX_AIR_TIME
 from ...sim.race.race import RULES_VERSION
 from ...sim.road.markers import Markers
 from ...track.build import Track
-from ...track.layers.strips import overlap
+from ...track.layers.strips import strips_beneath
 from ...track.ribbon.ribbon import GAP, Ribbon
 from . import hashes, scenery
 from .inputs import CourseInputs
@@ -116,9 +116,8 @@ def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float)
 
 def _strip_parts(track: Track) -> Iterator[Part]:
     """Paint counts only where it hides a strip that acts. Order counts only where two overlap."""
-    for number, strip in enumerate(track.strips):
-        beneath = [other for other in track.strips[:number] if overlap(track, strip, other)]
-        covered = sum(other.acts for other in beneath)
+    for strip, beneath in zip(track.strips, strips_beneath(track), strict=True):
+        covered = sum(track.strips[number].acts for number in beneath)
         if covered or strip.acts:
             path = track.paths[strip.path]
             start, stop = path.distance[strip.start], path.distance[strip.stop % (len(path) - 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise, permutations
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from ..ribbon.blocks import Block, BlockPart
 from ..ribbon.chunks import Chunk
 from ..ribbon.rows import Rows
 from ..ribbon.settings import Section
-from ..ribbon.zones import section_rows
+from ..ribbon.zones import place_sections
 from .footprints import Footprint, footprint_of, lies_on
 from .layer import Keyed, Layer
 from .mesher.mesh import RoadMesh, clipped, join
@@ -38,17 +38,22 @@ MAX_SPAN = 32  # rows between rings; 2 in a junction, where it is cut along anot
 
 def with_strips(track: Track, strips: Sequence[tuple[Section, Strip]]) -> Track:
     """Lays each strip on its stretch. Its sides are given as seen along the curve."""
-    return replace(track, strips=tuple(_laid(track, *each) for each in strips)) if strips else track
-
-
-def _laid(track: Track, stretch: Section, strip: Strip) -> Strip:
-    path = track.path_of(stretch.spline)
-    if path is None:
-        return strip._replace(path=0, start=0, stop=0)
-    start, stop = section_rows(path.center, stretch)
-    way = -1 if path.center.backward else 1
-    left, right = sorted((way * strip.left + 0.0, way * strip.right + 0.0))
-    return strip._replace(path=path.number, start=start, stop=stop, left=left, right=right)
+    if not strips:
+        return track
+    laid = [strip._replace(path=0, start=0, stop=0) for _, strip in strips]  # unless it has a path
+    for path in track.paths:
+        own = [
+            number for number, (stretch, _) in enumerate(strips) if stretch.spline == path.spline
+        ]
+        placed = place_sections(path.center, [strips[number][0] for number in own])
+        way = -1 if path.center.backward else 1
+        for number, (_, start, stop) in zip(own, placed, strict=True):
+            strip = laid[number]
+            left, right = sorted((way * strip.left + 0.0, way * strip.right + 0.0))
+            laid[number] = strip._replace(
+                path=path.number, start=start, stop=stop, left=left, right=right
+            )
+    return replace(track, strips=tuple(laid))
 
 
 class StripCover(NamedTuple):
@@ -128,22 +133,23 @@ class StripLayer(Layer):
 def _depths(track: Track) -> list[int]:
     """How many strips lie stacked under each. One lies above all earlier ones that it overlaps."""
     depths: list[int] = []
-    for strip in track.strips:
-        under = zip(track.strips, depths, strict=False)
-        depths.append(max((d + 1 for other, d in under if overlap(track, strip, other)), default=0))
+    for beneath in strips_beneath(track):
+        depths.append(max((depths[number] + 1 for number in beneath), default=0))
     return depths
 
 
-def overlap(track: Track, first: Strip, second: Strip) -> bool:
-    lap = track.paths[first.path].center.spans
-    return (
-        first.path == second.path
-        and not (first.is_empty or second.is_empty)
-        and max(first.left, second.left) < min(first.right, second.right)
-        and any(
-            (a.start - b.start) % lap < b.stop - b.start for a, b in permutations((first, second))
-        )
-    )
+def strips_beneath(track: Track) -> list[list[int]]:
+    """For each of a track's strips, the numbers of the earlier ones that it overlaps."""
+    figures = [
+        (s.path, track.paths[s.path].center.spans, s.start, s.stop, s.left, s.right)
+        for s in track.strips
+    ]
+    # Columns, so that each comparison with a row gives an answer for every pair.
+    path, lap, start, stop, left, right = np.reshape(figures, (-1, 6)).T[..., None]
+    starts_in = ((start - start.T) % lap < (stop - start).T) & (stop > start)
+    is_beside = np.maximum(left, left.T) >= np.minimum(right, right.T)
+    overlaps = (path == path.T) & (starts_in | starts_in.T) & ~is_beside
+    return [row[:number].nonzero()[0].tolist() for number, row in enumerate(overlaps)]
 
 
 def _mesh(block: Block, run: tuple[int, int], cover: StripCover, detail: Detail) -> RoadMesh:

@@ -49,8 +49,8 @@ def cut(mesh: RoadMesh, swept: SweptPart) -> RoadMesh:
     columns = np.zeros((len(x), _OUTSIDE + 1))
     columns[:, _POSITION], columns[:, _UP] = mesh.vertices, swept.rows.up
     columns[:, _HEIGHT], columns[:, _EDGE] = y, swept.across
-    columns[:, _BEYOND] = (x[:, None] * (-1, 1) - swept.rows.reach).max(axis=1)
-    columns[:, _BEYOND].clip(0, out=columns[:, _BEYOND])
+    left, right = swept.rows.reach.T
+    columns[:, _BEYOND] = np.maximum(np.maximum(-x - left, x - right), 0)
     mesh = replace(mesh, vertices=columns)
     if swept.part.openers:
         mesh = _opened(mesh, swept)
