@@ -79,7 +79,7 @@ def test_the_tolerance_holds_for_every_profile(shape):
 
 @pytest.mark.parametrize("place", [0.31, 0.35, 0.38, 0.42, 0.46])
 def test_the_tolerance_holds_at_a_slight_kink_anywhere_between_two_rings(place):
-    wall = Section(0, place, place + 0.01, walls=(1.5, 1.53), blend=2.0)
+    wall = Section(0, place, place + 0.01, walls=(1.5, 1.55), blend=3.0)
     track = track_of(poly([(0, 0, 0), (0, 200, 0)]), sections=[wall])
     ribbon = track.main
     tops = np.column_stack([np.full(len(ribbon), 8.2), ribbon.walls[:, 1]])[:, None]
