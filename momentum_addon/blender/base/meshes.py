@@ -131,8 +131,8 @@ def _would_be_misshaded(vertices: Floats, corners: Ints, normals: Floats32) -> B
     found[corners[agreement <= cos(MAX_SLANT) * size]] = True
     if np.count_nonzero(found) > MANY:
         near = np.flatnonzero(found.take(corners).any(axis=0))
-        own = (each.take(near, axis=-1) for each in (corners, points, normals, np.array([x, y, z])))
-        found &= ~_averages_out(*own, len(vertices))
+        own = points.take(near, axis=2), normals.take(near, axis=2), np.array([x, y, z])[:, near]
+        found &= ~_averages_out(corners[:, near], *own, len(vertices))
     found[corners[:, is_needle]] = True
     return found
 

@@ -113,11 +113,13 @@ def give_lists_back() -> None:
 def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object]:
     """Takes in the markers that stand on a track's road and whose own track is not in the file,
     such as one pasted from another. Returns them."""
-    known = {obj.momentum.identity for obj in with_settings(bpy.data.objects)}
+    ours = with_settings(bpy.data.objects)
+    known = {obj.momentum.identity for obj in ours}
     known |= {memory.identity for memory in track_memory.by_track.values()}  # one just deleted
     found = []
-    for obj in markers_in(bpy.context.scene.objects):
-        if obj.momentum.thing.follows not in known and obj.is_editable:
+    for obj in markers_in(ours):
+        is_stray = obj.momentum.thing.follows not in known and obj.is_editable
+        if is_stray and bpy.context.scene in obj.users_scene:
             offset = world_matrix(obj).translation - world_matrix(curve).translation
             point = np.array([offset], dtype=np.float64)
             if any(norm(path.project(point)[2])[0] < track.settings.width for path in track.paths):
