@@ -10,8 +10,16 @@ RACED = f"[lap.driver for lap in {LAPS} if lap.is_raced]"
 YELLOW = (255, 217, 51)
 
 
+def matching(color, image):
+    return np.abs(image - color).max(axis=2) < 25
+
+
 def pixels_of(color, image):
-    return (np.abs(image - color).max(axis=2) < 25).sum()
+    return matching(color, image).sum()
+
+
+def rows_of(color, image):
+    return np.flatnonzero(matching(color, image).any(axis=1))
 
 
 def test_dropped_laps_are_raced_to_a_table_and_saving_asks_before_it_replaces(window, tmp_path):
@@ -46,6 +54,18 @@ def test_dropped_laps_are_raced_to_a_table_and_saving_asks_before_it_replaces(wi
     """)
     image = window.screenshot("three-ghosts")
     assert all(pixels_of(color, image[60:260, :400]) > 40 for color in window(COLORS))
+    # An anchor that is out of view, up and to the left, has its arrow below the rows of times.
+    window("""
+        eye = session._filmed[0].pose
+        aim = addon('film.cameras').beside(eye, (-50.0, 1.0, 25.0))
+        session._statuses = [session._statuses[0]._replace(aim=aim, anchors=[aim])]
+        session._show = lambda: session._viewport.area.tag_redraw()
+        None
+    """)
+    corner = np.s_[60:400, :120]
+    arrow_rows = rows_of(YELLOW, window.screenshot("arrow")[corner])
+    assert arrow_rows.min() > max(rows_of(color, image[corner]).max() for color in window(COLORS))
+    window("del session._show\nNone")
     middle = np.s_[250:480, 300:750]
     assert pixels_of(YELLOW, image[middle]) < 40
     window("while not racer.finish_time: session.playback.advance(0.1)\nNone")

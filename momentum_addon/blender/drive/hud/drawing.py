@@ -64,7 +64,6 @@ class Hud:
         unit = max(min(UNIT * ui_scale, *room), 6.0)
         results = None if view is View.FREE else status.results
         draw_name_tags(pane, status.ghosts, self._origin, unit)
-        draw_anchors(pane, status, self._origin, unit)
         if view is not View.FREE and not results:
             draw_callout(pane, status, unit)
         if stick is not None:
@@ -74,12 +73,13 @@ class Hud:
         inner = Pane(
             pane.left + unit, pane.bottom + unit, pane.right - unit, pane.top - unit, pane.to_pixels
         )
-        _draw_times(inner, status, unit)
+        last_time = _draw_times(inner, status, unit)
         _draw_speed(inner, status, unit)
         if status.lean:
             _draw_lean(inner, *status.lean, unit)
-        if status.standings and not results:
-            _draw_standings(inner, status, unit)
+        has_standings = status.standings and not results
+        last_standing = _draw_standings(inner, status, unit) if has_standings else inner.top
+        draw_anchors(pane, status, self._origin, unit, (last_time, last_standing))
         size = 7.5 * unit
         x, y = inner.left + size / 2, inner.bottom + size / 2 + 1.5 * unit
         self._minimap.draw(status.positions, status.subject, x, y, size)
@@ -95,9 +95,11 @@ class Hud:
             text(words, (inner.left + inner.right) / 2, y, scale * unit, color, align=0.5)
 
 
-def _draw_times(pane: Pane, status: Status, unit: float) -> None:
+def _draw_times(pane: Pane, status: Status, unit: float) -> float:
+    """Draws the lap, the clock and the rows of times. Returns the y of the last line."""
     text(status.title, pane.left, pane.top - 1.4 * unit, 1.8 * unit, PINK)
-    text(status.time, pane.left, pane.top - 3.4 * unit, 1.8 * unit, WHITE)
+    y = pane.top - 3.4 * unit
+    text(status.time, pane.left, y, 1.8 * unit, WHITE)
     # The gaps stand in a column, so that they can be read at a glance.
     widths = [text_width(row.words, unit) for row in status.times if row.gap]
     for number, (words, color, gap, gap_color) in enumerate(status.times):
@@ -105,6 +107,7 @@ def _draw_times(pane: Pane, status: Status, unit: float) -> None:
         text(words, pane.left, y, unit, color)
         if gap:
             text(gap, pane.left + max(widths) + 0.8 * unit, y, 1.15 * unit, gap_color)
+    return y
 
 
 def _draw_speed(pane: Pane, status: Status, unit: float) -> None:
@@ -144,8 +147,10 @@ def _draw_lean(pane: Pane, lean: float, fallen: float, unit: float) -> None:
     text("Forward", hub[0] + unit, hub[1] - 0.6 * unit, 0.85 * unit, FAINT)
 
 
-def _draw_standings(pane: Pane, status: Status, unit: float) -> None:
+def _draw_standings(pane: Pane, status: Status, unit: float) -> float:
+    """Draws the place and the list of racers. Returns the y of the last line."""
     text(status.place, pane.right, pane.top - 2.1 * unit, 2.8 * unit, YELLOW, align=1)
     for number, (words, color) in enumerate(status.standings):
         y = pane.top - (3.8 + 1.25 * number) * unit
         text(words, pane.right, y, 0.95 * unit, color, align=1)
+    return y

@@ -25,11 +25,15 @@ VERDICTS = {
     CalloutKind.WALL: ("WALL", RED),
 }
 CORNER = 11.0  # units from each corner, where the figures are, that an arrow keeps out of
+BELOW_ROWS = 2.2  # units from the last row of a list in a corner down to an arrow's middle
 ARROW = np.array([(-1.1, 1.2), (0.4, 0.0), (-1.1, -1.2)])  # units, pointing right
 
 
-def draw_anchors(pane: Pane, status: Status, origin: Vector, unit: float) -> None:
-    """A diamond on each, and a ring round those that matter now; or an arrow, out of view."""
+def draw_anchors(
+    pane: Pane, status: Status, origin: Vector, unit: float, last_rows: tuple[float, float]
+) -> None:
+    """Draws a diamond on each nearby anchor. The aimed and the next anchor get a ring, or an arrow
+    if they are out of view. `last_rows` has the y of the lowest text at the top left and right."""
     for anchor in status.anchors:
         point = origin + Vector(anchor)
         place, is_aim = pane.project(point), anchor == status.aim
@@ -40,15 +44,17 @@ def draw_anchors(pane: Pane, status: Status, origin: Vector, unit: float) -> Non
             if matters:
                 lines(circle(place, (0.8 if is_held else 1.3) * unit), color, 1.5 + is_aim)
         elif matters:
-            tip, (x, y) = _edge_toward(pane, point, unit)
+            tip, (x, y) = _edge_toward(pane, point, unit, last_rows)
             for back in (0.0, 0.9) if is_held else (0.0,):
                 arrow = (ARROW - (back, 0.0)) @ np.array([(x, y), (-y, x)]) * unit + tip
                 lines(paired(arrow), color, 4.0 if is_aim else 2.5)
 
 
-def _edge_toward(pane: Pane, point: Vector, unit: float) -> tuple[Vector, Vector]:
-    """A place at the pane's edge, and the way to a point that is out of view. For a point behind,
-    that is the shorter way round."""
+def _edge_toward(
+    pane: Pane, point: Vector, unit: float, last_rows: tuple[float, float]
+) -> tuple[Vector, Vector]:
+    """Returns a place at the pane's edge that is clear of text, and the direction to a point that
+    is out of view. For a point behind, that is the shorter way around."""
     middle = Vector(((pane.left + pane.right) / 2, (pane.bottom + pane.top) / 2))
     clip = pane.to_pixels @ point.to_4d()
     way = (clip.xy - middle * clip.w).normalized()
@@ -57,7 +63,10 @@ def _edge_toward(pane: Pane, point: Vector, unit: float) -> tuple[Vector, Vector
     edge = np.maximum(half - 1.2 * unit, 1.0)
     shares = np.abs(way) / edge
     free = np.where(shares == shares.max(), edge, np.maximum(half - CORNER * unit, 0.0))
-    return middle + Vector((np.array(way) / shares.max()).clip(-free, free)), way
+    place = middle + Vector((np.array(way) / shares.max()).clip(-free, free))
+    if shares[0] >= shares[1]:
+        place.y = min(place.y, last_rows[way.x > 0] - BELOW_ROWS * unit)
+    return place, way
 
 
 def draw_callout(pane: Pane, status: Status, unit: float) -> None:

@@ -14,6 +14,7 @@ const CLOSING := 3.2  # units a second at which the outer ring shrinks to the in
 const WARNING := 1.2  # s before the moment to let go, at which the outer ring appears
 const FADE := 0.4  # s
 const CORNER := 10.0  # units from each corner, where the figures are, that an arrow keeps out of
+const BELOW_ROWS := 0.8  # units from the end of a list in a corner down to an arrow's middle
 const ARROW: Array[Vector2] = [Vector2(-1.1, 1.2), Vector2(0.4, 0.0), Vector2(-1.1, -1.2)]
 const VERDICTS: Dictionary[int, Array] = {
 	Kind.SWING: ["", Ink.YELLOW],
@@ -29,8 +30,14 @@ const VERDICTS: Dictionary[int, Array] = {
 
 ## Draws a diamond on each nearby anchor. The aimed and the next anchor get a ring, or an arrow if
 ## they are out of view. [param aim] is the anchor that the hook holds or would catch.
+## [param list_ends] has the units from the top to the end of the text at the left and the right.
 static func draw_anchors(
-	hud: Control, racer: MomentumRacer, aim: Object, camera: Camera3D, unit: float
+	hud: Control,
+	racer: MomentumRacer,
+	aim: Object,
+	camera: Camera3D,
+	unit: float,
+	list_ends: Vector2
 ) -> void:
 	var sim := racer.sim
 	if not sim.vehicle.has_hook:
@@ -52,7 +59,7 @@ static func draw_anchors(
 			if matters:
 				Ink.ring(hud, place, (0.8 if is_held else 1.3) * unit, color, width)
 		elif matters:
-			var edge := _edge_toward(hud.size, camera.to_local(point), unit)
+			var edge := _edge_toward(hud.size, camera.to_local(point), unit, list_ends)
 			for back: float in [0.0, 0.9] if is_held else [0.0]:
 				var arrow := edge.translated_local(Vector2(-back, 0.0)) * PackedVector2Array(ARROW)
 				hud.draw_polyline(arrow, color, 1.4 * width, true)
@@ -81,7 +88,9 @@ static func draw_callout(hud: Control, racer: MomentumRacer, unit: float) -> voi
 
 ## A place at the view's edge, turned toward a point in the camera's space. For a point behind,
 ## that is the shorter way around.
-static func _edge_toward(size: Vector2, point: Vector3, unit: float) -> Transform2D:
+static func _edge_toward(
+	size: Vector2, point: Vector3, unit: float, list_ends: Vector2
+) -> Transform2D:
 	var way := Vector2(point.x, -point.y).normalized()
 	way = way if way else Vector2.DOWN
 	var edge := (size / 2.0 - Vector2.ONE * 1.2 * unit).maxf(1.0)
@@ -90,6 +99,8 @@ static func _edge_toward(size: Vector2, point: Vector3, unit: float) -> Transfor
 	var free := (size / 2.0 - Vector2.ONE * CORNER * unit).maxf(0.0)
 	free[axis] = edge[axis]
 	var place := size / 2.0 + (way / shares[axis]).clamp(-free, free)
+	if axis == Vector2.AXIS_X:
+		place.y = maxf(place.y, (list_ends[int(way.x > 0.0)] + BELOW_ROWS) * unit)
 	return Transform2D(way.angle(), Vector2(unit, unit), 0.0, place)
 
 

@@ -64,13 +64,12 @@ func _process(_delta: float) -> void:
 func _draw() -> void:
 	if not (is_instance_valid(_racer) and _camera()):
 		return
-	if _racer.sim.finish_time == null:
-		HookCues.draw_anchors(self, _racer, _aim, _camera(), _unit)
-		HookCues.draw_callout(self, _racer, _unit)
 	_draw_times()
-	_draw_ghosts()
+	var list_ends := Vector2(_draw_ghosts(), _draw_standings())
+	if _racer.sim.finish_time == null:
+		HookCues.draw_anchors(self, _racer, _aim, _camera(), _unit, list_ends)
+		HookCues.draw_callout(self, _racer, _unit)
 	_draw_speed()
-	_draw_standings()
 	_draw_cars()
 	if _racer.sim.kind == Tuning.SimVehicleKind.MONOWHEEL:
 		_draw_lean()
@@ -126,8 +125,9 @@ func _draw_times() -> void:
 		drop += 1.2
 
 
-## Each ghost's name, and its time or the gap to it at the sector that has just ended.
-func _draw_ghosts() -> void:
+## Draws each ghost's name, and its time or the gap to it at the sector that has just ended.
+## Returns the units from the top to where another row would stand.
+func _draw_ghosts() -> float:
 	var drop := 9.3
 	for ghost in MomentumGhost.all_in(_racer.race):
 		var gap := Status.gap(_racer, _ghost_splits.get(ghost.get_instance_id(), []))
@@ -135,6 +135,7 @@ func _draw_ghosts() -> void:
 		_write(words, Vector2.ZERO, Vector2(1.0, drop), 0.75, gap.color if gap else Ink.FAINT)
 		_write(ghost.lap.name, Vector2.ZERO, Vector2(4.2, drop), 0.75, ghost.color)
 		drop += 1.0
+	return drop
 
 
 func _draw_speed() -> void:
@@ -170,21 +171,23 @@ func _draw_lean() -> void:
 	Ink.write(self, "Forward", hub + Vector2(_unit, 0.0), 0.75 * _unit, Ink.FAINT)
 
 
-func _draw_standings() -> void:
+## Draws the place and the racers. Returns the units from the top to where another row would stand.
+func _draw_standings() -> float:
 	var order := _racer.race.standings()
 	if order.size() < 2:
-		return
+		return 0.0
 	var corner := Vector2.RIGHT
 	_write(str(order.find(_racer) + 1), corner, Vector2(-3.0, 3.6), 3.4, Ink.YELLOW)
 	_write("/%d" % order.size(), corner, Vector2(-1.1, 3.6), 1.5, Ink.WHITE)
-	for place in order.size():
-		var racer := order[place]
-		var drop := 5.0 + 1.05 * place
+	var drop := 5.0
+	for racer in order:
 		var color := MomentumVehicleModel.color_of(racer.number)
 		var bar := Rect2(size.x - 1.3 * _unit, (drop - 0.7) * _unit, 0.25 * _unit, 0.8 * _unit)
 		draw_rect(bar, color)
 		var shade := color if racer == _racer else Ink.WHITE
 		_write(Status.standing(racer), corner, Vector2(-1.7, drop), 0.75, shade)
+		drop += 1.05
+	return drop
 
 
 func _draw_cars() -> void:
