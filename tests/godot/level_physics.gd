@@ -89,7 +89,8 @@ func _cross_areas(level: Node3D, kind: String, crossings: Array) -> Array[Array]
 		var start := _vector(crossing[1]) + RIDE * up - 12.0 * forward
 		var car := _car(kind, crossing[0], Transform3D(Basis.looking_at(forward, up), start))
 		car.add_collision_exception_with(level.get_node("Collision"))
-		car.add_collision_exception_with(level.get_node("Scenery"))
+		if level.has_node("Scenery"):
+			car.add_collision_exception_with(level.get_node("Scenery"))
 		for tick in 7:
 			await physics_frame
 			if car is RigidBody3D:

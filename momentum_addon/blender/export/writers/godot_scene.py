@@ -110,9 +110,9 @@ def _add_collision(scene: SceneFile, level: Level, scenery_file: Path) -> Floats
     scene.node(
         "Collision/Shape", "CollisionShape3D", {"shape": scene.resource(godot_shape.KIND, data)}
     )
-    scene.node("Scenery", "StaticBody3D", at_origin | {"collision_layer": str(SCENERY_LAYERS)})
     if not isinstance(scenery := level.course.scenery, MeshScenery):
         return road
+    scene.node("Scenery", "StaticBody3D", at_origin | {"collision_layer": str(SCENERY_LAYERS)})
     godot_shape.write(_faces(scenery.corners), scenery_file)
     shape = scene.external(godot_shape.KIND, scenery_file.name)
     scene.node("Scenery/Shape", "CollisionShape3D", {"shape": shape})
