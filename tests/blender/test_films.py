@@ -222,6 +222,20 @@ def test_a_filmed_ghost_keeps_its_rope_and_its_trails_lie_on_its_path(ring):
     assert max(strays) < 0.1 < 0.2 < max(bows)
 
 
+def test_the_shutter_follows_the_frame_rate_until_the_user_chooses_one(ring):
+    render = bpy.context.scene.render
+
+    def shutter_at(fps):
+        render.fps = fps
+        bake("CHASE")
+        return render.motion_blur_shutter
+
+    assert shutter_at(2) == pytest.approx(0.95 * 2 / 24)
+    assert shutter_at(6) == pytest.approx(0.95 * 6 / 24)
+    render.motion_blur_shutter = 0.5
+    assert shutter_at(2) == 0.5
+
+
 def test_nothing_moves_while_the_shutter_is_open_before_a_respawn(ring):
     races, inputs = addon("replay.recording"), addon("sim.base.tuning").Inputs
     race = races.RecordedRace(

@@ -16,11 +16,11 @@ from ...base.curves import world_matrix
 from ...props.stand_ins import StandIns
 from ..occluders import Occluders, as_rendered
 from ..rig import Rig, vehicle_size
-from ..sound.strips import add_sound_strip
 from . import marks
 from .camera_objects import CameraCut, CameraObjects
 from .keying import jumps_in, key_shapes, key_values
 from .runs import BakedFrame, Filming, RunToBake
+from .sound_strips import add_sound_strip
 
 MAX_KEYS = 200_000  # frames times cars
 MAX_PROP_KEYS = 3_000_000  # frames times the parts of props that can move
@@ -95,7 +95,7 @@ def add_sound(scene: bpy.types.Scene, run: BakedRun, is_heard: bool = True) -> l
     soundtrack, followed = run.filming.soundtrack, run.filming.followed
     assert soundtrack
     return add_sound_strip(
-        scene, run.collection.name, soundtrack, run.seen_from, followed, is_heard
+        scene, run.collection.name, soundtrack, run.seen_from, run.filming.fps, followed, is_heard
     )
 
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-BAKED = "momentum_baked"  # on the collection of a run, and on each object that was made for it
+BAKED = "momentum_baked"  # on a run's collection, on each object made for it, and on its sound
 
 
 def mark(collection: bpy.types.Collection) -> None:

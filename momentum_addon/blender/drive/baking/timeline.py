@@ -4,11 +4,12 @@ import bpy
 
 from ....common.findings import all_of
 from ...props import originals
-from ..sound.strips import mute_baked_strips
 from .bake import BakedRun
 from .marks import BAKED, baked_collections, baked_objects
+from .sound_strips import mute_baked_strips
 
 CUTS = "momentum_cuts"  # on a scene: each marker as it was made, since one can hold no property
+BAKED_SHUTTER = "momentum_shutter"  # on a scene: the shutter that a bake chose, and not the user
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
@@ -36,7 +37,7 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
         scene[CUTS] = {str(cut.frame): [cut.name, cut.camera.name] for cut in run.cuts}
     shown = [cut for cut in run.cuts if cut.frame <= scene.frame_current] or run.cuts[:1]
     scene.camera, scene.frame_end = shown[-1].camera, run.last_frame
-    _blur(scene)
+    _blur(scene, run.filming.fps)
     if intruders:
         warnings.append(f"Your own markers still cut to cameras: {all_of(intruders)}")
     return warnings
@@ -86,11 +87,15 @@ def _keep_users_work_in_view(scene: bpy.types.Scene, collection: bpy.types.Colle
             top.children.link(child)
 
 
-def _blur(scene: bpy.types.Scene) -> None:
-    """A shutter that the user has chosen stays, if it is short enough."""
+def _blur(scene: bpy.types.Scene, fps: float) -> None:
+    """Turns on motion blur. A shutter that the user has chosen stays, if it is short enough."""
     render = scene.render
-    usual = SHUTTER * min(render.fps / render.fps_base / FILM_RATE, 1.0)
-    shutter = min(render.motion_blur_shutter, SHUTTER) if render.use_motion_blur else usual
-    render.use_motion_blur, render.motion_blur_shutter = True, shutter
+    baked_shutter = scene.pop(BAKED_SHUTTER, None)
+    if render.use_motion_blur and render.motion_blur_shutter != baked_shutter:
+        render.motion_blur_shutter = min(render.motion_blur_shutter, SHUTTER)
+    else:
+        render.motion_blur_shutter = SHUTTER * min(fps / FILM_RATE, 1.0)
+        scene[BAKED_SHUTTER] = render.motion_blur_shutter
+    render.use_motion_blur = True
     render.motion_blur_position = "START"  # centered, it would be open during a respawn
     scene.eevee.motion_blur_steps = max(scene.eevee.motion_blur_steps, EEVEE_STEPS)

@@ -10,9 +10,9 @@ from ....sound.mixing import MIX_RATE, mix
 from ....sound.soundtrack import MAX_MINUTES, MAX_TICKS, Soundtrack
 from ....sound.wav import write_wav
 from ...base import compat
+from .marks import BAKED
 
-BAKED_SOUND = "momentum_baked"  # on the sound of a bake's strip
-TAKE_AAC = ("MPEG4", "MKV", "QUICKTIME")  # containers
+AAC_CONTAINERS = ("MPEG4", "MKV", "QUICKTIME")
 
 
 def add_sound_strip(
@@ -20,8 +20,9 @@ def add_sound_strip(
     name: str,
     soundtrack: Soundtrack,
     cameras: Sequence[Pose],
-    followed: int = 0,
-    is_heard: bool = True,
+    fps: float,
+    followed: int,
+    is_heard: bool,
 ) -> list[str]:
     """Adds a run as it is heard from the camera of each frame, from the scene's first. `followed`
     is a racer's number.
@@ -38,7 +39,6 @@ def add_sound_strip(
     if not free:
         return ["The run has no sound, since the Video Sequencer has no free channel"]
     with scratch_folder() as folder:
-        fps = scene.render.fps / scene.render.fps_base
         write_wav(folder / "run.wav", mix(soundtrack, cameras, fps, followed), MIX_RATE, 2)
         strip = _packed_strip(editor, name, str(folder / "run.wav"), free[0], frames.start)
     strip.mute = not is_heard
@@ -56,7 +56,7 @@ def mute_baked_strips(scene: bpy.types.Scene, frames: range) -> None:
 
 
 def _is_baked(strip: bpy.types.bpy_struct) -> bool:
-    return strip.type == "SOUND" and bool(strip.sound) and BAKED_SOUND in strip.sound
+    return strip.type == "SOUND" and bool(strip.sound) and BAKED in strip.sound
 
 
 def _overlaps(strip: bpy.types.bpy_struct, frames: range) -> bool:
@@ -72,7 +72,7 @@ def _packed_strip(
     unpacked = f"//sounds/{bpy.path.clean_name(name)}.wav"
     strip = compat.strips(editor).new_sound(name, unpacked, channel, frame)
     sound = strip.sound
-    sound.name, sound.filepath, sound[BAKED_SOUND] = name, file, True
+    sound.name, sound.filepath, sound[BAKED] = name, file, True
     sound.pack()
     sound.filepath = "_" * len(file.encode())  # a shorter path would leave its end in the file
     sound.filepath = unpacked
@@ -82,6 +82,6 @@ def _packed_strip(
 
 def _give_videos_sound(render: bpy.types.RenderSettings) -> None:
     """Blender's videos are silent until a codec is chosen."""
-    is_possible = not render.is_movie_format or render.ffmpeg.format in TAKE_AAC
+    is_possible = not render.is_movie_format or render.ffmpeg.format in AAC_CONTAINERS
     if is_possible and render.ffmpeg.audio_codec == "NONE":
         render.ffmpeg.audio_codec = "AAC"
