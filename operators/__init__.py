@@ -29,11 +29,7 @@ classes = classes_of(
     *(fixes, export, modules, strips, repeats, terrain, dress),
     *(drawing, pieces, handles, variants, crossings),
 )
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(classes)
-
-
-def register() -> None:
-    _register_classes()
+register, _unregister_classes = bpy.utils.register_classes_factory(classes)
 
 
 def unregister() -> None:

@@ -15,7 +15,7 @@ from ..momentum_addon.blender.export.disk.outputs import write_text
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.common.findings import MomentumError
 from .polls import NeedsTrack
-from .reporting import reports_errors
+from .reporting import invoke_reports_errors, reports_errors
 
 
 class MOMENTUM_OT_check_track(NeedsTrack, bpy.types.Operator):
@@ -28,13 +28,10 @@ class MOMENTUM_OT_check_track(NeedsTrack, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         return self._finish(checks.check_now(context.scene, tracks.required_track(context)))
 
+    @invoke_reports_errors
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         curve = tracks.required_track(context)
-        try:
-            self._state = checks.start(context.scene, curve)
-        except MomentumError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        self._state = checks.start(context.scene, curve)
         self._last = self._state.result
         self._timer = context.window_manager.event_timer_add(0.1, window=context.window)
         context.window_manager.modal_handler_add(self)

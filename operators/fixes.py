@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty
 from ..momentum_addon.analysis.fixes import banking, smoothing
 from ..momentum_addon.blender.base.curves import is_editing
 from ..momentum_addon.blender.edit import fixes, sections, views
-from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.properties.unit_fields import draw_operator, draw_setting
 from ..momentum_addon.blender.sync import tracks
 from ..momentum_addon.blender.world.transforms import scaling
 from ..momentum_addon.track.ribbon.settings import MAX_LENGTH
@@ -97,8 +97,7 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
         return super().poll(context) and has_legacy_points(cls, context)
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.use_property_split = True
-        draw_setting(self.layout, self, "radius")
+        draw_operator(self, "radius")
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         only = _selection(curve)
@@ -130,8 +129,7 @@ class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
     )
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.use_property_split = True
-        draw_setting(self.layout, self, "length")
+        draw_operator(self, "length")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.length = tracks.required_track(context).momentum.stats.length

@@ -10,6 +10,7 @@ from ..momentum_addon.common.findings import Finding, MomentumError
 
 Op = TypeVar("Op", bound=bpy.types.Operator)
 Execute = Callable[[Op, bpy.types.Context], set[str]]
+Invoke = Callable[[Op, bpy.types.Context, bpy.types.Event], set[str]]
 
 
 def reports_errors(execute: Execute[Op]) -> Execute[Op]:
@@ -17,13 +18,27 @@ def reports_errors(execute: Execute[Op]) -> Execute[Op]:
 
     @wraps(execute)
     def guarded(self: Op, context: bpy.types.Context) -> set[str]:
-        try:
-            return execute(self, context)
-        except MomentumError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        return _or_cancel(self, lambda: execute(self, context))
 
     return guarded
+
+
+def invoke_reports_errors(invoke: Invoke[Op]) -> Invoke[Op]:
+    """Does for `invoke` what `reports_errors` does. Blender checks each method's argument count."""
+
+    @wraps(invoke)
+    def guarded(self: Op, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return _or_cancel(self, lambda: invoke(self, context, event))
+
+    return guarded
+
+
+def _or_cancel(operator: bpy.types.Operator, call: Callable[[], set[str]]) -> set[str]:
+    try:
+        return call()
+    except MomentumError as error:
+        operator.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
 
 
 def report_findings(operator: bpy.types.Operator, findings: Iterable[Finding]) -> None:

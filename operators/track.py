@@ -9,7 +9,7 @@ from mathutils import Vector
 from ..momentum_addon.blender.base.curve_data import spline_count
 from ..momentum_addon.blender.base.curves import is_curve, read_splines, world_matrix
 from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
-from ..momentum_addon.blender.properties.unit_fields import draw_setting
+from ..momentum_addon.blender.properties.unit_fields import draw_operator
 from ..momentum_addon.blender.sync import track_memory, tracks
 from ..momentum_addon.blender.sync.objects import set_aside
 from ..momentum_addon.common.findings import MomentumError
@@ -163,9 +163,7 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
         )
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.use_property_split = True
-        draw_setting(self.layout, self, "reach")
-        self.layout.prop(self, "banking")
+        draw_operator(self, "reach", "banking")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

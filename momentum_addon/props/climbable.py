@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from math import copysign, dist, inf
 
 from ..sim.base.scenery import Hit, Scenery
-from ..sim.base.vec import WORLD_UP, Vec, add, scale, sub
+from ..sim.base.vec import Vec, add, scale, sub
 from .collisions import from_box
 from .item import Item
+from .volumes import line_in_box
 
 RANGE = 30.0  # m round a query for which the list of near boxes holds
 
@@ -59,15 +60,9 @@ def _nearest(box: Item, point: Vec) -> Hit | None:
 
 def _ray(box: Item, origin: Vec, direction: Vec) -> Hit | None:
     """Where it enters the box. One that starts inside hits nothing."""
-    starts, ways = box.inward(sub(origin, box.body.position)), box.inward(direction)
-    axes = (box.body.right, box.body.forward, box.body.up)
-    enter, leave, normal = -inf, inf, WORLD_UP
-    for start, way, side, axis in zip(starts, ways, box.prop.half, axes, strict=True):
-        if way:
-            face = copysign(side, way)
-            leave = min(leave, (face - start) / way)
-            if (near := (-face - start) / way) > enter:
-                enter, normal = near, scale(axis, -copysign(1.0, way))
-        elif abs(start) > side:
-            return None
-    return Hit(add(origin, direction, enter), normal, enter) if 0 <= enter <= leave else None
+    start, way = box.inward(sub(origin, box.body.position)), box.inward(direction)
+    enter, leave, axis = line_in_box(start, way, box.prop.half)
+    if not 0 <= enter <= leave:
+        return None
+    normal = (box.body.right, box.body.forward, box.body.up)[axis]
+    return Hit(add(origin, direction, enter), scale(normal, -copysign(1.0, way[axis])), enter)

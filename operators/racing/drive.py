@@ -9,8 +9,8 @@ from ...momentum_addon.blender.base import undo
 from ...momentum_addon.blender.drive.session import Session, start
 from ...momentum_addon.blender.properties import preferences
 from ...momentum_addon.blender.sync import tracks
-from ...momentum_addon.common.findings import MomentumError
 from ..polls import NeedsTrack, allowed
+from ..reporting import invoke_reports_errors
 
 MODES = (
     ("DRIVE", "Drive", "Take a car around the track, in this viewport. Esc leaves", 0),
@@ -65,14 +65,11 @@ class MOMENTUM_OT_drive(NeedsTrack, bpy.types.Operator):
         self.report({"ERROR"}, "Driving needs a window; call this with 'INVOKE_DEFAULT'")
         return {"CANCELLED"}
 
+    @invoke_reports_errors
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         curve = tracks.required_track(context)
         place = (self.path, self.distance) if self.properties.is_property_set("distance") else None
-        try:
-            self._session = start(context, curve, self.mode, self.from_selection, place)
-        except MomentumError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        self._session = start(context, curve, self.mode, self.from_selection, place)
         if clashes := preferences.clashes():
             self.report({"WARNING"}, f"{'. '.join(clashes.values())}. See Race > Keys")
         context.window_manager.modal_handler_add(self)

@@ -18,7 +18,7 @@ from ...momentum_addon.sim.laps.lap_file import EXTENSION
 from ...momentum_addon.sim.laps.names import MAX_TRACK_NAME, tidy_name
 from ...momentum_addon.sim.race.ghosts import MAX_GHOSTS
 from ..polls import EditsTrack, NeedsTrack, allowed
-from ..reporting import reports_errors
+from ..reporting import invoke_reports_errors, reports_errors
 
 UNSEEN = {"SKIP_SAVE", "HIDDEN"}
 
@@ -83,6 +83,7 @@ class MOMENTUM_OT_save_lap(NeedsTrack, bpy.types.Operator):
             cls, records.laps_of(tracks.required_track(context)), "Drive a whole lap first"
         )
 
+    @invoke_reports_errors
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.overwrite:
             return context.window_manager.invoke_confirm(
@@ -94,11 +95,7 @@ class MOMENTUM_OT_save_lap(NeedsTrack, bpy.types.Operator):
                 icon="WARNING",
                 translate=False,
             )
-        try:
-            lap = LapToSave(context.scene, tracks.required_track(context), self.lap)
-        except MomentumError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        lap = LapToSave(context.scene, tracks.required_track(context), self.lap)
         self.filepath = str(Path(self.filepath or bpy.data.filepath).parent / lap.file_name)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, CollectionProperty, FloatProperty, FloatVect
 from ...momentum_addon.blender.base import units
 from ...momentum_addon.blender.edit import views
 from ...momentum_addon.blender.edit.shaping.drawing_board import DrawingBoard
-from ...momentum_addon.blender.properties.unit_fields import draw_setting
+from ...momentum_addon.blender.properties.unit_fields import draw_operator
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.layouts.strokes import drawn
 from ...momentum_addon.track.ribbon.settings import MAX_LENGTH
@@ -59,9 +59,7 @@ class MOMENTUM_OT_draw_track(InObjectMode, bpy.types.Operator):
     drawn_length: FloatProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.use_property_split = True
-        for name in ("length", "smoothing", "closed", "use_bridges"):
-            draw_setting(self.layout, self, name)
+        draw_operator(self, "length", "smoothing", "closed", "use_bridges")
 
     @reports_errors
     def execute(self, context: bpy.types.Context) -> set[str]:

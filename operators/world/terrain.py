@@ -5,7 +5,7 @@ from math import radians
 import bpy
 from bpy.props import FloatProperty, IntProperty, StringProperty
 
-from ...momentum_addon.blender.properties.unit_fields import draw_setting
+from ...momentum_addon.blender.properties.unit_fields import draw_operator
 from ...momentum_addon.blender.world import drape, terrain
 from ...momentum_addon.track.terrain.draping import Drape
 from ...momentum_addon.track.terrain.hills import Hills
@@ -18,12 +18,6 @@ class OnTerrain(EditsInObjectMode):
         description="Use the mesh of this name, whatever is selected",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-
-
-def _draw(operator: bpy.types.Operator, *names: str) -> None:
-    operator.layout.use_property_split = True
-    for name in names:
-        draw_setting(operator.layout, operator, name)
 
 
 def _summary(item: bpy.types.PropertyGroup) -> str:
@@ -95,7 +89,7 @@ class MOMENTUM_OT_add_terrain(EditsInObjectMode, bpy.types.Operator):
     )
 
     def draw(self, context: bpy.types.Context) -> None:
-        _draw(self, "size", "height", "seed", "resolution")
+        draw_operator(self, "size", "height", "seed", "resolution")
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         hills = Hills(self.size, self.height, self.seed, self.resolution)
@@ -146,7 +140,7 @@ class MOMENTUM_OT_drape(OnTerrain, bpy.types.Operator):
         )
 
     def draw(self, context: bpy.types.Context) -> None:
-        _draw(self, "radius", "slope", "height")
+        draw_operator(self, "radius", "slope", "height")
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         ground = terrain.chosen_terrain(context, self.terrain)

@@ -47,3 +47,10 @@ def draw_setting(layout: bpy.types.UILayout, owner: Any, name: str, **options: A
             options["text"] += f" ({SYMBOLS[owner.rna_type.properties[name].unit]})"
         name += TWIN
     layout.prop(owner, name, **options)
+
+
+def draw_operator(operator: bpy.types.Operator, *names: str) -> None:
+    """Draws these settings of an operator, each with its label beside it."""
+    operator.layout.use_property_split = True
+    for name in names:
+        draw_setting(operator.layout, operator, name)

@@ -5,7 +5,9 @@ the surface's slope and height into a tone, which they store as a UV: an image m
 there, and a shader does so everywhere else.
 """
 
+from collections.abc import Callable
 from math import pi
+from typing import Any
 
 import bpy
 import numpy as np
@@ -13,7 +15,7 @@ import numpy as np
 from ...common.arrays import Floats
 from ..base.modifier_nodes import Nodes
 from ..look import graph
-from ..look.graph import Graph
+from ..look.graph import Graph, Wire
 from ..look.images import packed_image
 from ..look.materials import plain_material
 from ..look.palettes import Color
@@ -30,14 +32,23 @@ OPACITY = 0.72
 SLOPE_TONE, HEIGHT_TONE = (7.0, -9.0, 0.0), 7.0  # for each unit of the normal, and each meter
 
 
+def _shade_and_foam(
+    tone: Any, fade: Callable[[Any, float, float], Any], sine: Callable[[Any], Any]
+) -> tuple[Any, Any, Any]:
+    """Returns a tone's shares of the pool's color, of foam and of a ripple's glint.
+
+    `tone` is a shader's `Wire` or an array, and the two functions are those for its type.
+    """
+    lit = fade(tone, TROUGH, LEVEL)
+    ripples = abs(sine((tone - LEVEL) * (RIPPLES * pi))) ** RIPPLE_SHARPNESS
+    return lit**2.0 + DARKEST, fade(tone, LEVEL, FOAM) ** 2.0, ripples * lit * RIPPLE_GLINT
+
+
 def liquid(g: Graph) -> None:
     """Shades a liquid that glows, from dark in its troughs to foam on its crests."""
     color, strength = g.input("Color", WHITE), g.input("Strength", 0.55)
     tone = g.source("TexCoord", "UV").xyz()[0]
-    foam = tone.fade(LEVEL, FOAM) ** 2.0
-    ripples = abs(((tone - LEVEL) * (RIPPLES * pi)).sine()) ** RIPPLE_SHARPNESS
-    glint = ripples * tone.fade(TROUGH, LEVEL, 0.0, RIPPLE_GLINT)
-    shade = tone.fade(TROUGH, LEVEL) ** 2.0 + DARKEST
+    shade, foam, glint = _shade_and_foam(tone, Wire.fade, Wire.sine)
     light = g.light((color, shade), (FOAM_COLOR, (foam + glint) * 2.0))
     facing = g.source("LayerWeight", "Facing")
     mirror = g.node("BsdfAnisotropic", facing**5.0 * 0.5 + 0.03, g.input("Roughness", 0.05))[0]
@@ -65,10 +76,10 @@ def liquid_material(color: Color) -> bpy.types.Material:
 def _tone_colors(color: Color) -> Floats:
     """What `liquid` makes of each tone, for Solid shading, which has no glow."""
     tones = np.linspace(0.0, 1.0, 256)[:, None]
-    lit = np.interp(tones, (TROUGH, LEVEL), (0.0, 1.0))
-    ripples = np.abs(np.sin((tones - LEVEL) * RIPPLES * pi)) ** RIPPLE_SHARPNESS
-    foam = np.interp(tones, (LEVEL, FOAM), (0.0, 1.0)) ** 2 + ripples * lit * RIPPLE_GLINT
-    return 0.7 * (lit**2 + DARKEST) * color + foam * FOAM_COLOR
+    shade, foam, glint = _shade_and_foam(
+        tones, lambda tone, start, stop: np.interp(tone, (start, stop), (0.0, 1.0)), np.sin
+    )
+    return 0.7 * shade * color + (foam + glint) * FOAM_COLOR
 
 
 def wave_tones(nodes: Nodes) -> None:
