@@ -27,7 +27,7 @@ PIECES = (
 
 
 class SeedAndDifficulty:
-    seed: IntProperty(name="Seed", description="Pick another of the random choices", min=0)
+    seed: IntProperty(name="Seed", description="Pick another random result", min=0)
     difficulty: FloatProperty(
         name="Difficulty",
         description="Make corners tighter and jumps longer, and a new track narrower",
@@ -68,7 +68,7 @@ class MOMENTUM_OT_generate(InObjectMode, SeedAndDifficulty, bpy.types.Operator):
         description="Choose the cross-section",
         items=(
             ("WALLED", "Road", "A flat deck between walls", 0),
-            ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 1),
+            ("CAGE", "Cage", "A hexagonal pipe of rails and hoops", 1),
         ),
     )
     closed: BoolProperty(

@@ -73,7 +73,7 @@ class MOMENTUM_OT_cancel_check(NeedsTrack, bpy.types.Operator):
 
 
 class MOMENTUM_OT_clear_check(NeedsTrack, bpy.types.Operator):
-    """Put away the findings and the overlays"""
+    """Remove the findings and the overlays of the last check"""
 
     bl_idname = "momentum.clear_check"
     bl_label = "Clear Check"

@@ -22,7 +22,7 @@ REMEMBERED = ("target", "use_lightmap", "variants")
 
 
 def _summary(written: list[Outcome], folder: Path) -> str:
-    """The status bar shows only this, and cuts it short, so the folder comes last."""
+    """Sums up an export. The status bar cuts it short, so the folder comes last."""
     names = some_of([outcome.name for outcome in written if outcome.name], MOST_NAMES)
     count = sum(len(outcome.warnings) for outcome in written)
     if not count:
@@ -30,7 +30,7 @@ def _summary(written: list[Outcome], folder: Path) -> str:
     renamed = sum(outcome.renamed for outcome in written)
     files = "1 file that was" if renamed == 1 else f"{renamed} files that were"
     held = sum(outcome.held for outcome in written)
-    but = f", but for {held} file{'s' * (held > 1)} that you changed" * bool(held)
+    but = f", except for {held} file{'s' * (held > 1)} that you changed" * bool(held)
     return (
         f"Exported {names}{f' and renamed {files} in the way' * bool(renamed)}{but}. "
         f"See {count} warning{'s' * (count > 1)} in the Info editor. Folder: {folder}"
@@ -38,7 +38,7 @@ def _summary(written: list[Outcome], folder: Path) -> str:
 
 
 def _report(operator: bpy.types.Operator, outcomes: list[Outcome], folder: Path) -> bool:
-    """Returns whether anything was written."""
+    """Reports the outcomes of an export, and returns whether anything was written."""
     written = [outcome for outcome in outcomes if not outcome.error]
     for outcome in written:
         about = f"{outcome.name}: " if outcome.name else ""
@@ -157,7 +157,7 @@ class MOMENTUM_OT_play_in_godot(NeedsTrack, bpy.types.Operator):
 
 
 class MOMENTUM_OT_stop_godot(bpy.types.Operator):
-    """Close the game that Play in Godot started, or its message"""
+    """Close the game that Play in Godot started, or dismiss its error"""
 
     bl_idname = "momentum.stop_godot"
     bl_label = "Close Game"

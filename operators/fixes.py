@@ -22,7 +22,7 @@ def _selection(curve: bpy.types.Object) -> fixes.Points:
 
 
 class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
-    """Lean the road into its bends, at the points selected in Edit Mode or else everywhere"""
+    """Bank the road into its bends: everywhere, or at the points selected in Edit Mode"""
 
     bl_idname = "momentum.auto_bank"
     bl_label = "Auto Bank"
@@ -69,14 +69,14 @@ class MOMENTUM_OT_auto_bank(EditsCurve, bpy.types.Operator):
 
 
 class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
-    """Open tight corners, beside the points selected in Edit Mode or else everywhere"""
+    """Round off tight corners: everywhere, or beside the points selected in Edit Mode"""
 
     bl_idname = "momentum.smooth_corner"
     bl_label = "Smooth Corner"
 
     radius: FloatProperty(
         name="Radius",
-        description="Open corners to at least this radius",
+        description="Give corners at least this radius",
         default=smoothing.DEFAULT_RADIUS,
         min=2.0,
         max=2000.0,
@@ -110,7 +110,7 @@ class MOMENTUM_OT_smooth_corner(EditsCurve, bpy.types.Operator):
 
 
 class MOMENTUM_OT_set_length(EditsCurve, bpy.types.Operator):
-    """Scale the curve to a lap length. The road keeps its width, and what stands on it goes too"""
+    """Scale the curve to a lap length. The road keeps its width, and objects on it move along"""
 
     bl_idname = "momentum.set_length"
     bl_label = "Set Length"

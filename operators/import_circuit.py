@@ -54,7 +54,7 @@ class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper)
     tolerance: FloatProperty(
         name="Tolerance",
         description="Limit how far the road strays from the file. More gives fewer points and a "
-        "smoother road. Zero suits the kind of file",
+        "smoother road. Zero chooses from the kind of file",
         min=0.0,
         soft_max=5.0,
         unit="LENGTH",
@@ -79,9 +79,9 @@ class MOMENTUM_OT_import_circuit(InObjectMode, bpy.types.Operator, ImportHelper)
     )
     up_axis: EnumProperty(
         name="Up Axis",
-        description="Say which axis of a table points up",
+        description="Choose which axis points up in a table of points",
         items=(
-            ("AUTO", "Automatic", "Take Z, unless the lap would stand on edge", 0),
+            ("AUTO", "Automatic", "Take Z as up, unless the lap would then stand upright", 0),
             ("Z", "Z", "Take Z as up, as in Blender", 1),
             ("Y", "Y", "Take Y as up, as in Godot and glTF", 2),
             ("Y_LEFT", "Y, Left-Handed", "Take Y as up and undo the mirroring, as for Unity", 3),

@@ -75,7 +75,7 @@ class MOMENTUM_OT_place(EditsInObjectMode, bpy.types.Operator):
 
 
 class MOMENTUM_OT_follow(InObjectMode, bpy.types.Operator):
-    """Keep the active marker with its stretch of this track"""
+    """Make the active marker move with this track's road"""
 
     bl_idname = "momentum.follow"
     bl_label = "Follow Track"
@@ -192,7 +192,7 @@ class MOMENTUM_OT_add_spring(InObjectMode, bpy.types.Operator):
 
 
 class MOMENTUM_OT_make_prop(InObjectMode, bpy.types.Operator):
-    """Let cars knock the active mesh about, as a box that fits its bounds"""
+    """Let cars knock the active mesh around, as a box that fits its bounds"""
 
     bl_idname = "momentum.make_prop"
     bl_label = "Make Prop"

@@ -98,7 +98,7 @@ def has_legacy_points(operator: type[bpy.types.Operator], context: bpy.types.Con
 
 
 class EditsItem(EditsTrack):
-    """Of one of the track's lists."""
+    """The base of operators that change the active item of one of the track's lists."""
 
     item = ""  # "section" for `sections` and `active_section`
 

@@ -1,4 +1,4 @@
-"""Presenting what the core returns."""
+"""Turns errors, findings and warnings into an operator's reports."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps

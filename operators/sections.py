@@ -1,4 +1,4 @@
-"""Sections and splits."""
+"""Operators for sections and splits."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
@@ -89,7 +89,7 @@ class MOMENTUM_OT_select_section(SelectsPoints, EditsSection, bpy.types.Operator
 
 
 class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):
-    """End a chunk at each selected point"""
+    """Split the road into separate objects at each selected point"""
 
     bl_idname = "momentum.split"
     bl_label = "Split Here"
@@ -105,7 +105,7 @@ class MOMENTUM_OT_split(NeedsPoints, bpy.types.Operator):
         cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
     ) -> str:
         if properties.clear:
-            return "Leave it to Momentum whether chunks end at the selected points"
+            return "Remove the splits at the selected points, so that chunks end automatically"
         return ""
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:

@@ -30,7 +30,7 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
 
     as_the_curve: BoolProperty(
         name="As the Curve",
-        description="Keep the frame that Blender shows on the curve, and not a level one",
+        description="Bank the road as the curve's normals show, instead of starting from level",
         options={"SKIP_SAVE"},
     )
 
@@ -55,8 +55,8 @@ class MOMENTUM_OT_make_track(bpy.types.Operator):
         if is_automatic and (lost := banking_lost(read_splines(curve)[main.spline], main)):
             self.report(
                 {"INFO"},
-                f"The road leans up to {degrees(lost):.0f}° from the frame that Blender shows on "
-                "the curve; to keep that frame, set Orientation to As the Curve",
+                f"The banking differs by up to {degrees(lost):.0f}° from the curve's normals; "
+                "to follow them, set Orientation to As the Curve",
             )
         report_findings(self, curve.momentum.problems)
         if views.in_viewport(context):
@@ -137,17 +137,17 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
     )
     banking: EnumProperty(
         name="Banking",
-        description="Choose which way is up on the joined road",
+        description="Choose how the joined road is banked",
         items=(
             (
                 "AUTO",
                 "Automatic",
-                "As shown if any piece is As the Curve or was banked by its frame",
+                "Use As Shown if a piece is set to As the Curve or was banked by its normals",
             ),
             (
                 "SHOWN",
                 "As Shown",
-                "Keep the up of each track's road, and of each other curve's frame",
+                "Keep the banking of each track's road, and of each plain curve's normals",
             ),
             ("LEVEL", "From Level", "Keep each point's tilt, measured from level"),
         ),
@@ -176,7 +176,7 @@ class MOMENTUM_OT_join_pieces(bpy.types.Operator):
         tracks.rebuild(joined)
         if banked:
             within = ceil(degrees(max(banked.miss, CLOSE_ENOUGH)))
-            self.report({"INFO"}, f"Kept the up that the pieces showed, to within {within}°")
+            self.report({"INFO"}, f"Kept the pieces' banking, to within {within}°")
         report_findings(self, joined.momentum.problems)
         return {"FINISHED"}
 

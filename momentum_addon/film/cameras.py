@@ -11,7 +11,7 @@ from .subject import Subject
 
 ZOOM_LIMITS = (radians(5), radians(75))  # across
 FRAMED_AT = 20.0  # m from a trackside camera at which its picture has the width that it asks for
-LOOSENING = 0.2  # the power of the distance by which it widens, so that a car is seen to approach
+LOOSENING = 0.2  # that width grows as the distance to this power, so a car is seen to approach
 CHASE_ZOOM = 0.78  # of a driver's field of view, which is wider than a film's
 CHASE_AIM = (0.0, 6.0, 0.5)  # m
 SWAY_RATE = 0.7  # rad/s
@@ -32,7 +32,7 @@ def _looking(eye: Vec, aim: Vec, up: Vec, field: float) -> Shot:
 
 @dataclass(frozen=True)
 class Trackside:
-    """Stands by the road, level, and turns and zooms to keep the car in the middle."""
+    """A level camera that stands by the road, and turns and zooms to keep the car in the middle."""
 
     kind: ClassVar[str] = "Trackside"
     name: str
@@ -67,7 +67,7 @@ class Chase:
 
 @dataclass(frozen=True)
 class Escort:
-    """Flies along with the car, beside it or ahead. Offsets are right, ahead and up, in meters."""
+    """A camera that flies beside or ahead of the car. Offsets are meters right, ahead and up."""
 
     kind: ClassVar[str] = "Chase"
     name: str
@@ -84,7 +84,7 @@ class Escort:
 
 @dataclass(frozen=True)
 class Onboard:
-    """Is fixed to the car's body, and has it in view."""
+    """A camera that is fixed to the car's body, and has it in view."""
 
     kind: ClassVar[str] = "Onboard"
     name: str
@@ -99,7 +99,7 @@ class Onboard:
 
 @dataclass(frozen=True)
 class Aerial:
-    """Circles slowly above the car, level, as a helicopter would."""
+    """A level camera that circles slowly above the car, as a helicopter would."""
 
     kind: ClassVar[str] = "Aerial"
     name: str

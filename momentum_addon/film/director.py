@@ -13,8 +13,8 @@ from .subject import Highlight, Subject
 
 HORIZON = 8.0  # s that a director looks ahead
 SHORTEST, LONGEST = 1.6, 5.0  # s, of a shot
-USUAL = (3.2, 2.6, 3.6, 2.9)  # s, in turn
-ENOUGH = 1.9  # s, after which a camera that loses the car has still had its shot
+USUAL = (3.2, 2.6, 3.6, 2.9)  # s of ordinary shots, used in turn
+ENOUGH = 1.9  # s after which a shot may end early, if its camera loses the car
 LEAD, TAIL = 1.0, 0.9  # s of a shot before and after its highlight
 RUN_IN = 0.7  # s more of a shot before the finish
 BRIEFEST_STUNT = 0.3  # s; a shorter flight is a bump
@@ -42,8 +42,11 @@ class Cue(NamedTuple):
 
 class Director:
     def __init__(self, is_blocked: IsBlocked, size: float = 1.0, patience: float = inf) -> None:
-        """`size` is the vehicle's, as a share of the built-in car's. After `patience` looks
-        through cameras for one shot, it settles for the best so far."""
+        """Starts a film.
+
+        `size` is the vehicle's, as a share of the built-in car's. After `patience` looks through
+        cameras for one shot, the director takes the best so far.
+        """
         self.is_blocked, self._size, self._patience = is_blocked, size, patience
         self._used: list[ShotStyle] = []  # the latest first
         self._count = 0
@@ -67,13 +70,13 @@ class Director:
         enough = max(future[0].time + ENOUGH, peak.time + TAIL / 3 if cue else -inf)
         latest = future[-1].time - SHORTEST if is_whole else inf
         passage = Passage(action, peak, self._size)
-        style, camera, last = self._audition(styles, passage, (enough, latest))
+        style, camera, last = self._try_cameras(styles, passage, (enough, latest))
         self._used, self._count = [style, *self._used][:MEMORY], self._count + 1
         is_shown = cue and last.time >= cue.start
         return Take(camera, future[0], last, highlight if is_shown else Highlight.NONE)
 
     def _plan(self, now: float, cues: list[Cue]) -> tuple[Cue | None, float]:
-        """The highlight that the shot is for, and when it should end."""
+        """Returns the highlight that the next shot is for, and when that shot should end."""
         due = [cue for cue in cues if cue.start < now + SHORTEST + LEAD]
         cue = max(due, key=lambda each: each.highlight, default=None)
         end = now + USUAL[self._count % len(USUAL)]
@@ -86,7 +89,7 @@ class Director:
         return cue, end
 
     def _ranked(self, highlight: Highlight, coming: Highlight | None) -> list[ShotStyle]:
-        """The styles to try, in order. None has the kind of camera that took the last shot."""
+        """Returns the styles to try, in order, without those of the last shot's kind of camera."""
         suited = STYLES[highlight]
         styles = [*suited, *(style for style in STYLES[Highlight.NONE] if style not in suited)]
         kinds = [style.kind for style in self._used]
@@ -103,7 +106,7 @@ class Director:
 
         return sorted((style for style in styles if style.kind not in kinds[:1]), key=rank)
 
-    def _audition(
+    def _try_cameras(
         self, styles: list[ShotStyle], passage: Passage, early_end: tuple[float, float]
     ) -> tuple[ShotStyle, FilmCamera, Subject]:
         """Finds the first camera that sees the whole passage, or loses the car between the times
@@ -134,7 +137,7 @@ class Director:
 
 
 def _cues(future: Sequence[Subject], is_opening: bool) -> list[Cue]:
-    """In the order in which they start."""
+    """Returns the highlights among these moments, in the order in which they start."""
     first, cues = future[0], []
     if is_opening and first.mount.pace < STANDING:
         away = next((each for each in future if each.mount.pace >= STANDING), future[-1])

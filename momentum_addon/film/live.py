@@ -27,14 +27,14 @@ class LiveDirector:
     _lookout: Lookout  # of the take
 
     def __init__(self, race: Race, is_blocked: IsBlocked, size: float = 1.0) -> None:
-        """The race must be one of bots, or have their plans."""
+        """Directs a race whose course has the bots' plans."""
         self._race, self._director = race, Director(is_blocked, size, PATIENCE)
         self._plan: Plan | None = None
         self._actor: Actor | None = None
         self.take: Take | None = None
 
     def shot(self, actor: Actor, share: float) -> Shot:
-        """Call it for each frame that is drawn. It cuts before a camera is seen to cross a wall."""
+        """Returns the shot for a drawn frame. It cuts before a camera is seen to cross a wall."""
         time = self._race.time - (1 - share) * STEP
         subject = racing_subject(self._race, actor, share, time)
         if self.take and actor is self._actor and not _is_over(self.take, subject):
@@ -50,7 +50,7 @@ class LiveDirector:
         return self.take.camera.shot(subject)
 
     def _guess(self, racer: Racer, now: Subject) -> list[Subject]:
-        """The car goes on along the bots' line, as fast as it can."""
+        """Predicts the car's next moments, as if it followed the bots' line as fast as it can."""
         race, tuning, vehicle = self._race, racer.course.tuning, racer.vehicle
         plan, span = self._place_in_plan(racer)
         height = now.contact.height if now.contact and vehicle.flies else tuning.ride_height
@@ -103,7 +103,7 @@ class LiveDirector:
 
 
 def _is_over(take: Take, subject: Subject) -> bool:
-    """A trackside camera owns a range of the lap. Any other has a length of time."""
+    """Whether a take has ended: by the car's place for a trackside camera, or else by time."""
     if subject.placings != take.first.placings:
         return True
     if not isinstance(take.camera, Trackside) or take.camera.crane:

@@ -21,7 +21,7 @@ FLICKER, ALL_FLICKERS = 0.13, 0.2
 
 
 class Lookout:
-    """Follows one camera through time."""
+    """Checks, moment by moment, that one camera can see the car."""
 
     def __init__(self, camera: FilmCamera, is_blocked: IsBlocked) -> None:
         self._camera, self._is_blocked = camera, is_blocked
@@ -33,7 +33,7 @@ class Lookout:
         self.hidden = 0.0  # s in all
 
     def may_stand(self, subject: Subject, eye: Vec) -> bool:
-        """Whether the camera got there without crossing anything, and can follow the car."""
+        """Whether the camera reached `eye` without crossing anything, and can follow the car."""
         before, self._eye = self._eye, eye
         car = subject.pose.position
         if isinstance(self._camera, Onboard):
@@ -57,8 +57,10 @@ class Lookout:
         return abs(self._way[2]) <= STEEPEST and turn <= camera.fastest_pan * seconds
 
     def look(self, subject: Subject, eye: Vec, is_thorough: bool = True) -> float:
-        """Returns the seconds for which the car has been hidden. A thorough look is also at one
-        point of its outline, and at another the next time."""
+        """Looks for the car, and returns the seconds for which it has been hidden.
+
+        A thorough look also checks one point of its outline, a different one each time.
+        """
         car = subject.pose.position
         targets = [car, beside(subject.pose, OUTLINE[self.looks % len(OUTLINE)])][: 1 + is_thorough]
         is_hidden = _is_behind_a_rival(subject, eye) or any(

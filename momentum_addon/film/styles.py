@@ -27,7 +27,10 @@ class ShotStyle(NamedTuple):
 
 
 def _by_the_road(moment: Subject, side: float, out: float, ahead: float, above: float) -> Vec:
-    """A point `out` meters beyond the left edge or the right. A `side` of 0 is the middle."""
+    """Returns a point `out` meters beyond the left edge (`side` -1) or the right (1) of the road.
+
+    A `side` of 0 is the middle.
+    """
     contact = moment.contact
     if not contact:
         return beside(moment.mount.pose, (side * (HALF_ROAD + out), ahead, above))
@@ -40,21 +43,21 @@ def _by_the_road(moment: Subject, side: float, out: float, ahead: float, above: 
 
 
 def _outside_first(passage: Passage) -> tuple[float, float]:
-    """The two sides of the road. From the outside of a bend, the car comes toward the camera."""
+    """Returns the road's two sides, first the outside of the bend, which the car comes toward."""
     _, forward, up = passage.peak.mount.pose
     turn = sub(passage.action[-1].mount.pose.forward, passage.action[0].mount.pose.forward)
     return (-1.0, 1.0) if dot(turn, cross(forward, up)) > 0 else (1.0, -1.0)
 
 
 def _or_sooner(passage: Passage, moment: Subject, seconds: float) -> Iterator[Subject]:
-    """A moment, and then the one so many seconds into the passage, for a shorter shot."""
+    """Yields a moment, and then the one `seconds` into the passage if that is earlier."""
     yield moment
     if (time := passage.action[0].time + seconds) < moment.time:
         yield next(each for each in passage.action if each.time >= time)
 
 
 def _crane(passage: Passage) -> Iterator[Trackside]:
-    """Starts close to the car on the grid, and draws back to show the field."""
+    """Yields cameras that start close to the car on the grid, and draw back to show the field."""
     first, last, size = passage.action[0], passage.action[-1], passage.size
     inward = -1.0 if first.contact and first.contact.lateral > 0 else 1.0
     for reach, height in ((46.0, 6.0), (22.0, 4.0), (-14.0, 3.0)):
@@ -74,7 +77,7 @@ def _fly_by(passage: Passage) -> Iterator[Trackside]:
 
 
 def _head_on(passage: Passage) -> Iterator[Trackside]:
-    """Stands just beyond where the shot ends. In a tube or a tunnel, it hangs over the road."""
+    """Yields cameras just beyond where the shot ends. One hangs over the road, for tunnels."""
     outer, inner = _outside_first(passage)
     stands = [(outer, 1.0, 7.0), (0.0, 0.0, 4.0), (outer, 4.0, 14.0), (inner, 2.0, 10.0)]
     for last in _or_sooner(passage, passage.action[-1], 2.0):
@@ -84,7 +87,7 @@ def _head_on(passage: Passage) -> Iterator[Trackside]:
 
 
 def _tower(passage: Passage) -> Iterator[Trackside]:
-    """Stands well back from the middle of the action, to show the shape of the road."""
+    """Yields cameras well back from the middle of the action, to show the shape of the road."""
     peak = passage.peak
     stunt = [each for each in passage.action if each.stunt is peak.stunt]
     x, y, z = np.mean([each.pose.position for each in stunt], axis=0).tolist()
@@ -110,7 +113,7 @@ def _chase(passage: Passage) -> Iterator[Chase]:
 
 
 def _alongside(passage: Passage) -> Iterator[Escort]:
-    """From the side that has more road."""
+    """Yields cameras that fly beside the car, first on the side that has more road."""
     lateral = passage.peak.contact.lateral if passage.peak.contact else 0.0
     for side in (-1.0, 1.0) if lateral > 0 else (1.0, -1.0):
         offsets = ((side * 5.0, -3.5, 1.5), (0.0, 0.8, 0.2), (0.0, 2.0, 0.0))
@@ -132,7 +135,7 @@ def _onboard(name: str, eye: Vec, aim: Vec) -> ShotStyle:
 
 
 def _aerial(passage: Passage) -> Iterator[Aerial]:
-    """From behind first, where the road ahead is in the picture."""
+    """Yields circling cameras, first those behind the car, which also show the road ahead."""
     peak, size = passage.peak, passage.size
 
     def ahead(camera: Aerial) -> float:

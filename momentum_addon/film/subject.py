@@ -54,7 +54,7 @@ def stunt_of(pose: Pose, contact: Contact | None, is_hooked: bool, is_in_air: bo
 
 
 def plain_mount(boom: Pose, pace: float) -> Mount:
-    """The mount of a car that has no boom of its own, since it is not being simulated."""
+    """Returns a camera mount for a car that is not being simulated, and so has none of its own."""
     return Mount(boom, add(add(boom.position, boom.up, BOOM[1]), boom.forward, -BOOM[0]), pace)
 
 
@@ -80,7 +80,11 @@ def racing_subject(race: Race, actor: Actor, share: float, time: float) -> Subje
 def ghost_subject(
     course: Course, ghost: GhostState, boom: Pose, time: float, before: Subject | None
 ) -> Subject:
-    """`boom` has the heading of the cameras that follow it. `before` is the frame before."""
+    """Returns a ghost as a film's subject.
+
+    `boom` has the heading of the cameras that follow it, and `before` is the subject of the frame
+    before.
+    """
     position, speed = ghost.pose.position, length(ghost.velocity)
     contact = course.road.below(position)
     is_in_air = (

@@ -27,7 +27,7 @@ BRACES = ((0, 2), (3, 4), (7, 8), (1, 7), (1, 8))  # slacker; they keep it from 
 
 
 def banner(name: str, pose: Pose, half: Vec, mass: float, first: int = 0) -> Assembly:
-    """It hangs from its top edge. `first` is the number that its first body will have."""
+    """Builds a cloth that hangs from its top edge. `first` is the number of its first body."""
     cells = list(product(range(ROWS), range(COLUMNS)))
     across, down = 2 * half[0] / (COLUMNS - 1), 2 * half[2] / (ROWS - 1)
     radius, each = min(across, down) / 2, mass / len(cells)

@@ -23,13 +23,13 @@ def half_height(item: Item) -> float:
 
 
 def of_ball(radius: float, depth: float) -> Immersion:
-    """`depth` is that of its middle under the surface."""
+    """Returns the immersion of a ball whose middle is `depth` under the surface."""
     under = clamp((depth + radius) / (2 * radius), 0.0, 1.0)
     return Immersion(under * under * (3 - 2 * under), 3 * under * (1 - under) / radius)
 
 
 def of_box(item: Item, depth: float, normal: Vec) -> Immersion:
-    """Adds up its eight octants, each of which fills evenly from its bottom to its top.
+    """Returns a box's immersion as the sum of eight octants that each fill evenly upward.
 
     The moment is the exact derivative of their energy, so a box that rocks gains none.
     """

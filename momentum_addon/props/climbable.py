@@ -9,7 +9,7 @@ from .collisions import from_box
 from .item import Item
 from .volumes import line_in_box
 
-RANGE = 30.0  # m round a query for which the list of near boxes holds
+RANGE = 30.0  # m around a query for which the list of near boxes holds
 
 
 def is_climbable(item: Item) -> bool:
@@ -17,7 +17,7 @@ def is_climbable(item: Item) -> bool:
 
 
 class ClimbableProps:
-    """Answers as `Scenery` does, for these boxes and for the scenery together."""
+    """A `Scenery` that is made of these boxes and of the course's own scenery."""
 
     def __init__(self, boxes: list[Item], scenery: Scenery | None) -> None:
         self._boxes, self._scenery = boxes, scenery
@@ -59,7 +59,7 @@ def _nearest(box: Item, point: Vec) -> Hit | None:
 
 
 def _ray(box: Item, origin: Vec, direction: Vec) -> Hit | None:
-    """Where it enters the box. One that starts inside hits nothing."""
+    """Returns where a ray enters a box. A ray that starts inside hits nothing."""
     start, way = box.inward(sub(origin, box.body.position)), box.inward(direction)
     enter, leave, axis = line_in_box(start, way, box.prop.half)
     if not 0 <= enter <= leave:

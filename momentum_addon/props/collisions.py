@@ -39,7 +39,7 @@ def _reversed(found: list[Touch], apart: Vec) -> list[Touch]:
 
 
 def _between_balls(first: Item, second: Item, apart: Vec, travel: Vec) -> list[Touch]:
-    """The first meeting of any two spheres, with the normal that they will have then."""
+    """Returns the first touch of any two of the items' spheres, with its normal at that moment."""
     found = []
     for offset, radius in first.spheres():
         for other, other_radius in second.spheres():
@@ -60,7 +60,10 @@ def _between_balls(first: Item, second: Item, apart: Vec, travel: Vec) -> list[T
 
 
 def _against_box(item: Item, box: Item, apart: Vec, travel: Vec) -> list[Touch]:
-    """Each sphere advances by its distance from the box, which cannot take it through."""
+    """Returns the touches of an item's spheres on a box.
+
+    Each sphere advances only by its distance from the box, so it cannot pass through.
+    """
     half, way = box.prop.half, box.inward(travel)
     if from_box(box.inward(apart), half)[0] > item.reach + length(travel) + MARGIN:
         return []
@@ -80,7 +83,7 @@ def _against_box(item: Item, box: Item, apart: Vec, travel: Vec) -> list[Touch]:
 
 
 def from_box(point: Vec, half: Vec) -> tuple[float, Vec]:
-    """The distance, negative inside, and the way out."""
+    """Returns a point's distance from a box, negative inside, and the direction out of it."""
     (x, y, z), (a, b, c) = point, half
     out = (x - clamp(x, -a, a), y - clamp(y, -b, b), z - clamp(z, -c, c))
     if distance := length(out):
@@ -93,7 +96,7 @@ def from_box(point: Vec, half: Vec) -> tuple[float, Vec]:
 
 
 def against_plane(item: Item, normal: Vec, height: float) -> list[Touch]:
-    """`height` is that of the item's middle over the plane."""
+    """Returns an item's touches on a plane that is `height` below its middle."""
     near = MARGIN + max(-dot(item.body.velocity, normal), 0.0) * STEP
     reach = item.reach if item.is_box else item.prop.half[2]
     if height - reach > near:
@@ -111,9 +114,12 @@ def against_plane(item: Item, normal: Vec, height: float) -> list[Touch]:
 
 
 def resolve(first: Item, second: Item, found: list[Touch]) -> float:
-    """Returns the impulse (N·s). The bouncier and the more slippery of the two decide."""
-    lightness = first.lightness + second.lightness
-    if not (found and lightness):
+    """Bounces two items apart and returns the impulse (N·s).
+
+    It uses the larger bounce and the smaller friction of the two.
+    """
+    inverse_mass = first.inverse_mass + second.inverse_mass
+    if not (found and inverse_mass):
         return 0.0
     bounce = max(first.prop.bounce, second.prop.bounce)
     apart, fall = sub(first.body.position, second.body.position), sub(first.fall, second.fall)
@@ -142,9 +148,9 @@ def resolve(first: Item, second: Item, found: list[Touch]) -> float:
         _rub(first, second, (middle, add(middle, apart)), normal, total)
     _, normal, gap = min(found, key=lambda touch: touch.gap)
     if gap < -SLOP:
-        shift = min(-gap - SLOP, PUSH_OUT_SPEED * STEP) / lightness
-        first.body.position = add(first.body.position, normal, shift * first.lightness)
-        second.body.position = add(second.body.position, normal, -shift * second.lightness)
+        shift = min(-gap - SLOP, PUSH_OUT_SPEED * STEP) / inverse_mass
+        first.body.position = add(first.body.position, normal, shift * first.inverse_mass)
+        second.body.position = add(second.body.position, normal, -shift * second.inverse_mass)
     return total
 
 

@@ -1,4 +1,4 @@
-"""Props against the road and the scenery."""
+"""Collides props with the road and the scenery."""
 
 from math import dist, inf
 
@@ -14,14 +14,17 @@ from .item import Item
 from .model import Prop, PropShape
 
 LOOK_EVERY = 1.5  # m of flight between looks for a road
-ALOFT = 0.3  # m clear of its road at which it starts to look
+ALOFT = 0.3  # m above its road at which a prop starts to look for another
 EARTH = Item(
     Prop("", PropShape.JOINT, Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP), (1, 1, 1), bounce=0.0)
 )
 
 
 def locate(item: Item, course: Course) -> None:
-    """It keeps to its own stretch while it is over it, and looks for another while high."""
+    """Updates the road that an item is on.
+
+    It keeps its stretch, but looks for another when high.
+    """
     position, contact, road = item.body.position, item.contact, course.road
     if contact:
         contact = road.locate(position, contact)
@@ -40,8 +43,8 @@ def locate(item: Item, course: Course) -> None:
 
 
 def _shell(contact: Contact) -> tuple[float, Vec] | None:
-    """The distance from the road's underside, the back of a wall or the top of a roof, and the way
-    out of that."""
+    """Returns the distance from the road's underside, the back of a wall or the top of a roof, and
+    that surface's outward normal."""
     gap, inward = contact.path.roof_over(contact)
     if gap < -SLAB_THICKNESS / 2:
         return -gap - SLAB_THICKNESS, scale(inward, -1.0)
@@ -87,6 +90,6 @@ def meet_plane(item: Item, normal: Vec, height: float) -> float:
     if not found:
         return 0.0
     impulse, body = resolve(item, EARTH, found), item.body
-    if impulse and item.prop.shape is PropShape.BALL:  # only for the eye
+    if impulse and item.prop.shape is PropShape.BALL:  # a ball's spin is only drawn
         body.angular_momentum = scale(cross(normal, body.velocity), body.inertia[0] / item.reach)
     return impulse

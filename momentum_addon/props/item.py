@@ -24,7 +24,7 @@ class Item:
         self.is_box = prop.is_box
         self.reach = length(prop.half) if self.is_box else prop.half[0]  # m to its furthest point
         self.friction = FRICTION.get(prop.shape, GRIP)
-        self.lightness = 0.0  # 1/kg; zero while it is fixed or asleep
+        self.inverse_mass = 0.0  # 1/kg; zero while it is fixed or asleep
         self.fall = ZERO  # m/s that gravity adds to the coming step's mean velocity
         self.group = [self]  # what wakes and sleeps with it
         self.hangs = False  # from something fixed
@@ -43,7 +43,7 @@ class Item:
         self.reach = max(length(offset) + radius for offset, radius in spheres)
 
     def spheres(self) -> list[Sphere]:
-        """In the world's axes."""
+        """Returns the spheres that stand for the item's shape, with offsets in the world's axes."""
         if len(self._spheres) == 1:
             return self._spheres
         return [(self.outward(offset), radius) for offset, radius in self._spheres]
@@ -59,26 +59,26 @@ class Item:
 
     def velocity_at(self, arm: Vec) -> Vec:
         body = self.body
-        if self.is_box and self.lightness:
+        if self.is_box and self.inverse_mass:
             return add(body.velocity, cross(body.spin_from(body.angular_momentum), arm))
         return body.velocity
 
     def give(self, arm: Vec, direction: Vec) -> float:
-        """The m/s that one N·s there would add. Only boxes are spun."""
-        if self.is_box and self.lightness:
+        """Returns the m/s that an impulse of 1 N·s at `arm` would add there. Only boxes spin."""
+        if self.is_box and self.inverse_mass:
             lever = cross(arm, direction)
-            return self.lightness * (1 + dot(lever, self.body.spin_from(lever)))
-        return self.lightness
+            return self.inverse_mass * (1 + dot(lever, self.body.spin_from(lever)))
+        return self.inverse_mass
 
     def push(self, arm: Vec, direction: Vec, impulse: float) -> None:
-        if change := impulse * self.lightness:
+        if change := impulse * self.inverse_mass:
             body = self.body
             body.velocity = add(body.velocity, direction, change)
             if self.is_box:
                 body.angular_momentum = add(body.angular_momentum, cross(arm, direction), change)
 
     def move(self) -> None:
-        """An exact parabola, so that falling neither adds energy nor takes any."""
+        """Moves one step along an exact parabola, so that falling keeps the item's energy."""
         body = self.body
         self.before = self.pose
         if body.angular_momentum is ZERO:
@@ -90,14 +90,14 @@ class Item:
 
 
 def _row_spheres(half: Vec) -> list[Sphere]:
-    """One for a ball, and a row for a wide piece of cloth."""
+    """Returns one sphere for a ball, or a row of them for a wide piece of cloth."""
     wide, _, radius = half
     count = min(ceil(wide / radius / 1.5), MAX_SPHERES)
     return [((wide * ((2 * k + 1) / count - 1), 0.0, 0.0), radius) for k in range(count)]
 
 
 def _edge_spheres(half: Vec) -> list[Sphere]:
-    """Just inside the edges, so that those of equal boxes in a stack meet a face squarely."""
+    """Returns spheres just inside a box's edges, so that stacked equal boxes meet squarely."""
     least = min(half)
     radius = min(least, max(least / 3, 0.1))
     stops = []

@@ -1,4 +1,4 @@
-"""What an author placed, in track space. A race never changes it."""
+"""The props that an author placed, in track space. A race never changes them."""
 
 from enum import Enum
 from math import pi
@@ -69,7 +69,7 @@ class Trigger(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Level, whatever its object's tilt."""
+    """A box of liquid, which is level whatever its object's tilt."""
 
     name: str
     pose: Pose

@@ -21,7 +21,7 @@ DRY = 1e-3  # m
 
 
 def grid_shape(half: Vec) -> tuple[int, int]:
-    """The rows and columns for a basin. A deep one has larger cells, since its waves are fast."""
+    """Returns a basin's rows and columns. A deep one has larger cells, since its waves are fast."""
     width, length, depth = (2 * side for side in half)
     cell = max(
         min(CELL, min(width, length) / FEWEST_ACROSS),
@@ -40,7 +40,7 @@ class Footprints:
     """
 
     def __init__(self, water: "ShallowWater", places: Floats, radii: Floats) -> None:
-        """`places` has a row of Y and X for each body."""
+        """Works out the weights. `places` has a row of Y and X for each body."""
         self.cells, self.faces = [], []  # for each axis, by body and then along that axis
         for centers, cell, place in zip(water.centers, water.cell, places.T, strict=True):
             radius = np.maximum(radii, 2 * cell)
@@ -54,10 +54,10 @@ class Footprints:
 
 
 class ShallowWater:
-    """Depths are kept in the cells and flows on the faces between them, so no water is lost."""
+    """A basin's water. Depths are in the cells and flows on their faces, so none is lost."""
 
     def __init__(self, half: Vec, friction: float) -> None:
-        """`friction` is the rate (1/s) at which a flow dies away."""
+        """Fills the basin. `friction` is the rate (1/s) at which a flow dies away."""
         self.shape = rows, columns = grid_shape(half)
         self.cell = (2 * half[1] / rows, 2 * half[0] / columns)  # m
         self.cell_area = self.cell[0] * self.cell[1]
@@ -79,7 +79,7 @@ class ShallowWater:
         return float(self.depth.sum()) * self.cell_area
 
     def heights(self) -> Floats:
-        """Meters from the level at rest up to the surface."""
+        """Returns the surface's height over the level at rest in each cell, in meters."""
         return self.depth + self.displaced - self.rest_depth
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
@@ -93,13 +93,14 @@ class ShallowWater:
         self.displaced = (along.T * (volumes / self.cell_area)) @ across
 
     def push(self, footprints: Footprints, impulses: Floats) -> None:
-        """`impulses` has a row of Y and X for each body, in m³ of water times m/s."""
+        """Adds each body's impulse to the flow: a row of Y and X, in m³ of water times m/s."""
         changes = impulses.T / (self.cell_area * self.rest_depth)
         for axis, flow in enumerate(self.flows):
             flow[1:-1] += (footprints.faces[axis].T * changes[axis]) @ footprints.cells[1 - axis]
 
     def sample(self, footprints: Footprints, heights: Floats) -> Floats:
-        """For each body: the surface's height, its slopes in Y and X, and the flows in Y and X."""
+        """Returns, for each body, the surface's height, its slopes in Y and X, and the two
+        flows."""
         found = np.empty((5, len(footprints.cells[0])))
         for axis, surface in enumerate((heights, heights.T)):
             faces, across = footprints.faces[axis], footprints.cells[1 - axis]
@@ -110,7 +111,7 @@ class ShallowWater:
         return found.T
 
     def unrest(self) -> float:
-        """The height in meters of the largest wave that it holds, as a slope or as a flow."""
+        """Returns the height in meters of the largest wave, whether it is now a slope or a flow."""
         heights = self.heights()[self.depth > DRY]
         fluxes = (np.abs(flux).max() for flux in self._fluxes)
         return float(max(np.ptp(heights) / 2 if len(heights) else 0, max(fluxes) / self.wave_speed))
@@ -142,9 +143,9 @@ class ShallowWater:
             np.minimum(np.maximum(slowed, -limit), limit, out=flow[1:-1])
 
     def _slowing(self, axis: int, head: Floats, depth: Floats) -> Floats:
-        """The m/s² on one axis's inner faces, from the slope and from the water that flows in.
+        """Returns the deceleration (m/s²) on one axis's inner faces, from the slope and the inflow.
 
-        That water brings its momentum, by mass, which gives a bore its true height and speed.
+        The inflow brings its momentum, by mass, which gives a bore its true height and speed.
         """
         flow, flux, other = self.flows[axis], self._fluxes[axis], self._fluxes[1 - axis]
         gain, through = flow[1:] - flow[:-1], flux[1:] + flux[:-1]

@@ -26,7 +26,7 @@ def radii_of(drops: Floats) -> Floats:
 
 
 def flying(drops: Floats, time: float) -> tuple[Floats, Floats]:
-    """Where each drop is at a time, and the radius that it is drawn with."""
+    """Returns where each drop is at a time, and the radius that it is drawn with."""
     age = time - drops[:, BORN]
     places = drops[:, PLACE] + drops[:, VELOCITY] * age[:, None]
     places[:, 2] -= GRAVITY / 2 * age * age
@@ -46,7 +46,7 @@ class Spray:
         return float(self.drops[:, VOLUME].sum())
 
     def throw(self, now: float, volume: float, place: Vec, radius: float, velocity: Vec) -> None:
-        """Takes up to `volume` m³ from round a body of this radius, at a place on the surface."""
+        """Throws up to `volume` m³ of drops from around a body of this radius on the surface."""
         least, most = (4 / 3 * pi * r**3 for r in (clamp(radius / 28, *RADII), RADII[1]))
         wanted = int(volume / least + self._random.random())
         count = min(wanted, ceil(BURST * (1 - len(self.drops) / MAX_DROPS) ** 3))

@@ -1,4 +1,4 @@
-"""Boxes that vehicles and props pass through."""
+"""Points and lines against boxes."""
 
 from math import copysign, inf
 
@@ -7,6 +7,7 @@ from ..sim.base.vec import Vec, add, cross, dot, sub
 
 
 def within(pose: Pose, point: Vec) -> Vec:
+    """Returns a point in a pose's own axes: right, forward and up."""
     offset = sub(point, pose.position)
     right = cross(pose.forward, pose.up)
     return dot(offset, right), dot(offset, pose.forward), dot(offset, pose.up)

@@ -1,4 +1,4 @@
-"""The props of one race."""
+"""Simulates the props of one race."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ WAKE_RANGE = 150.0  # m from a car within which props move
 LOOK_EVERY = 12  # steps between looks at what is near
 LOOK_AHEAD = 45.0  # m; more than a car and a prop close between looks
 REST_TIME, FAR_TIME = 0.6, 6.0  # s that an island must be still, or far off, to sleep
-STILL = 0.04  # m that it may stray in that time
+STILL = 0.04  # m that an island may stray and still count as still
 NUDGE = 0.5  # m/s at which a prop wakes those beside it
 AIR_DRAG = {PropShape.CLOTH: 2.5, PropShape.JOINT: 0.3}  # 1/s
 SHOTS, SHOT_RADIUS, SHOT_MASS = 8, 0.6, 120.0  # thrown balls; the oldest is used again
@@ -47,7 +47,7 @@ class Island:
         self.awake, self.at_rest, self.near_at = True, False, now
         self.moved(now)
         for item in self.items:
-            item.lightness, item.fall = 1 / item.prop.mass, FALL
+            item.inverse_mass, item.fall = 1 / item.prop.mass, FALL
 
     def moved(self, now: float) -> None:
         self.still_since, self.corners = now, [_corner(item) for item in self.items]
@@ -55,7 +55,7 @@ class Island:
     def sleep(self, at_rest: bool) -> None:
         self.awake, self.at_rest = False, at_rest
         for item in self.items:
-            item.lightness, item.fall, item.before = 0.0, ZERO, item.pose
+            item.inverse_mass, item.fall, item.before = 0.0, ZERO, item.pose
             item.body.velocity = item.body.angular_momentum = ZERO
 
 
@@ -152,19 +152,19 @@ class World:
                 island.sleep(at_rest=False)
 
     def _watch_pools(self, vehicles: list[Vec]) -> None:
-        """Waves wake what they reach. They end when they are spent, or nobody is near."""
+        """Wakes the props that waves reach, and settles pools that are calm or far from any car."""
         for water in self.waters:
             if water.is_calm:
                 continue
             if min(map(water.distance_to, vehicles), default=inf) < WAKE_RANGE:
                 water.near_at = self.time
                 for item in water.rocked():
-                    self._rouse(item)
+                    self._wake(item)
             if self.time - water.near_at > FAR_TIME or water.is_spent:
                 water.settle()
 
     def _pools_to_try(self, item: Item) -> Iterator[Water]:
-        """Stops at the first that takes the item. Pools that overlap would each lift it."""
+        """Yields pools from the highest until one takes the item, so that only one lifts it."""
         is_taken = False
         for water in self._highest_first:
             if is_taken:
@@ -177,8 +177,8 @@ class World:
         for water in self.waters:
             water.remove(item)
 
-    def _rouse(self, item: Item) -> None:
-        if not item.lightness and (island := self._island_of.get(item)):
+    def _wake(self, item: Item) -> None:
+        if not item.inverse_mass and (island := self._island_of.get(item)):
             island.wake(self.time)
 
     def _meet_vehicle(self, racer: Racer) -> None:
@@ -196,17 +196,17 @@ class World:
                 if dist(item.body.position, vehicle.center) < item.reach + LOOK_AHEAD
                 and not (racer.kind is VehicleKind.ON_FOOT and is_climbable(item))
             ]
-        reach, lightness = hull.reach + MARGIN + vehicle.speed * STEP, hull.lightness
+        reach, inverse_mass = hull.reach + MARGIN + vehicle.speed * STEP, hull.inverse_mass
         for item in self._near[racer] if racer.is_solid else ():
             body = item.body
-            near = reach + item.reach + (length(body.velocity) * STEP if item.lightness else 0.0)
+            near = reach + item.reach + (length(body.velocity) * STEP if item.inverse_mass else 0.0)
             if dist(body.position, vehicle.body.position) < near and (found := touches(hull, item)):
-                self._rouse(item)
-                hull.lightness = 0.0 if item.prop.shape is PropShape.CLOTH else lightness
-                impulse, give = resolve(hull, item, found), hull.lightness + item.lightness
+                self._wake(item)
+                hull.inverse_mass = 0.0 if item.prop.shape is PropShape.CLOTH else inverse_mass
+                impulse, give = resolve(hull, item, found), hull.inverse_mass + item.inverse_mass
                 # By the energy that it takes, since a light prop hardly changes the car's speed.
-                note_bump(vehicle, impulse * sqrt(hull.lightness * give))
-        hull.lightness = lightness
+                note_bump(vehicle, impulse * sqrt(hull.inverse_mass * give))
+        hull.inverse_mass = inverse_mass
         for water in self._pools_to_try(hull):
             water.soak_vehicle(hull, vehicle.size[2] / 2, prod(vehicle.size) * vehicle.fullness)
         for number, trigger in enumerate(self._props.triggers):
@@ -229,7 +229,10 @@ class World:
             self.throw(trigger.throw)
 
     def _collide(self, awake: list[Item]) -> None:
-        """What cannot move has the last word, so that nothing is pushed through it."""
+        """Collides and moves the awake items.
+
+        Fixed things come last, so nothing is pushed through.
+        """
         if any(item.prop.shape is not PropShape.CLOTH for item in awake):
             self._collide_loose(
                 [i for i in self.items if i.prop.mass and i.prop.shape is not PropShape.CLOTH]
@@ -252,12 +255,12 @@ class World:
                 for other in self._fixed_by(item) if shape is not PropShape.CLOTH else ():
                     if dist(body.position, other.body.position) < reach + other.reach:
                         impulse += resolve(item, other, touches(item, other))
-                if impulse * item.lightness < 2.0:
+                if impulse * item.inverse_mass < 2.0:
                     break
             item.move()
 
     def _fixed_by(self, item: Item) -> list[Item]:
-        """The fixed props that it could reach before the next look."""
+        """Returns the fixed props that an item could reach within `LOOK_EVERY` steps."""
         if item not in self._fixed_near:
             position, reach = item.body.position, item.reach + LOOK_AHEAD
             self._fixed_near[item] = [
@@ -268,7 +271,7 @@ class World:
         return self._fixed_near[item]
 
     def _collide_loose(self, items: list[Item]) -> None:
-        """Sweeps along X for pairs that are near."""
+        """Collides the loose items with each other, finding near pairs by a sweep along X."""
         spans = []
         for number, item in enumerate(items):
             speed = length(item.body.velocity)
@@ -280,18 +283,18 @@ class World:
                 if other_start > start + 2 * reach:
                     break
                 if (
-                    (first.lightness or second.lightness)
+                    (first.inverse_mass or second.inverse_mass)
                     and dist(first.body.position, second.body.position) < reach + other_reach
                     and not (first.group is second.group and first.prop.shape is PropShape.JOINT)
                 ):
                     if max(speed, other_speed) > NUDGE:
-                        self._rouse(first)
-                        self._rouse(second)
+                        self._wake(first)
+                        self._wake(second)
                     resolve(first, second, touches(first, second))
 
 
 def _hull(vehicle: Vehicle) -> Item:
-    """Balls along the car's longest side, pushed through its center of mass as in a bump."""
+    """Returns the item that props hit in place of a vehicle: three balls along its longest side."""
     wide, long, high = vehicle.size
     radius = wide / 2
     prop = Prop(
@@ -300,12 +303,12 @@ def _hull(vehicle: Vehicle) -> Item:
     hull, lift = Item(prop, vehicle.body), dist(vehicle.center, vehicle.body.position)
     spine = (0.0, long / 2 - radius, 0.0) if long > high else (0.0, 0.0, high / 2 - radius)
     hull.reshape([(add((0.0, 0.0, lift), spine, along), radius) for along in (-1, 0, 1)])
-    hull.lightness, hull.friction = 1 / vehicle.mass, 0.0
+    hull.inverse_mass, hull.friction = 1 / vehicle.mass, 0.0
     return hull
 
 
 def _corner(item: Item) -> Vec:
-    """A point that moves if the item does, even on the spot."""
+    """Returns a point of an item that moves whenever the item moves or turns."""
     position = item.body.position
     return add(position, item.outward(item.prop.half)) if item.is_box else position
 
@@ -332,7 +335,7 @@ def islands_of(items: list[Item], springs: Sequence[Spring]) -> list[Island]:
 
 
 def _pull(links: list[Link]) -> None:
-    """Written out in components, as the hottest loop of an assembly."""
+    """Applies the springs' forces. It is the hottest loop, so vectors are written out."""
     for first, second, rest, stiffness, damping in links:
         a, b = first.body, second.body
         (ax, ay, az), (bx, by, bz) = a.position, b.position
@@ -341,6 +344,6 @@ def _pull(links: list[Link]) -> None:
             (ax, ay, az), (bx, by, bz) = a.velocity, b.velocity
             opening = ((bx - ax) * x + (by - ay) * y + (bz - az) * z) / far
             impulse = (stiffness * (far - rest) + damping * opening) * STEP / far
-            p, q = impulse * first.lightness, impulse * second.lightness
+            p, q = impulse * first.inverse_mass, impulse * second.inverse_mass
             a.velocity = (ax + x * p, ay + y * p, az + z * p)
             b.velocity = (bx - x * q, by - y * q, bz - z * q)

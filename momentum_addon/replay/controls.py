@@ -23,7 +23,7 @@ class Action(Enum):
 
 
 class GamepadState(NamedTuple):
-    """Past the dead zones. Sticks go from -1 to 1, to the right and up."""
+    """A gamepad's controls, with dead zones removed. Sticks go from -1 to 1, right and up."""
 
     throttle: float = 0.0
     brake: float = 0.0
@@ -38,7 +38,7 @@ AT_REST = GamepadState()
 
 
 class Controls:
-    """One player's."""
+    """One player's keys, mouse and gamepad. Calling it returns the inputs for one step."""
 
     def __init__(self, bindings: dict[str, Action], on_foot: bool = False) -> None:
         self._bindings, self._on_foot = bindings, on_foot
@@ -78,7 +78,7 @@ class Controls:
             self.stick = self.stick_up = 0.0
 
     def unsmoothed(self) -> Inputs:
-        """For the free camera, which moves by frames and not by steps."""
+        """Returns inputs without smoothed steering, for the free camera, which moves by frames."""
         self._tapped.clear()
         held = self._held()
         steer = (Action.RIGHT in held) - (Action.LEFT in held)
@@ -100,7 +100,7 @@ class Controls:
         return {self._bindings[key] for key in self._down} | self._tapped | self.gamepad.held
 
     def _inputs(self, held: set[Action], steer: float, ahead: float) -> Inputs:
-        """`ahead` is a stick that moves forward and back, from 1 to -1."""
+        """Combines the keys with the gamepad. `ahead` is a stick, from 1 forward to -1 back."""
         gamepad = self.gamepad
         return Inputs(
             throttle=max(float(Action.THROTTLE in held), gamepad.throttle, ahead),

@@ -20,7 +20,7 @@ ACTION_UNITS = np.array([10.0, 1.0, 1000.0, 1000.0, 1000.0])
 @dataclass(frozen=True, eq=False)
 class Ghost:
     poses: Floats  # position, forward and up, every INTERVAL from the start of the lap
-    # For each pose: the throttle, whether the rope is out, and its anchor. Early ghosts have none.
+    # For each pose: the throttle, whether the rope is out, and its anchor. 0.1.0 stored none.
     actions: Floats | None = None
 
     @staticmethod

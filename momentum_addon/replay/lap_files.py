@@ -30,7 +30,7 @@ def load_lap(path: Path) -> LapFile:
 
 
 def lap_for(file: LapFile, ours: Conditions) -> NamedLap:
-    """A file's lap, with its ghost on our road. It refuses one from other conditions."""
+    """Returns a file's lap with its ghost on our road, or refuses one from other conditions."""
     mismatch = Mismatch(file.conditions, ours)
     if message := mismatch.message():
         raise MomentumError(message)
@@ -39,7 +39,7 @@ def lap_for(file: LapFile, ours: Conditions) -> NamedLap:
 
 
 def save_lap(path: Path, lap: NamedLap, conditions: Conditions) -> None:
-    """The file appears whole or not at all, and only if it can be loaded again."""
+    """Writes a lap file whole or not at all, and only if it can be loaded again."""
     data = pack_lap(lap, conditions)
     if fault := unpack_lap(data).fault:
         raise MomentumError(f"This lap does not fit in a lap file. {fault}")
@@ -57,7 +57,7 @@ def pack_lap(lap: NamedLap, conditions: Conditions) -> bytes:
 
 
 def unpack_lap(data: bytes) -> LapReading:
-    """Reads the bytes of a file, whatever they are."""
+    """Reads any bytes as a lap file, and returns the lap or why it is refused."""
     if fault := lap_file.size_fault(len(data)):
         return LapReading(None, fault)
     # As in Godot, and unlike in `gzip`, whatever follows the first stream is ignored.
@@ -78,5 +78,5 @@ def unpack_lap(data: bytes) -> LapReading:
 
 
 def _refuse(constant: str) -> NoReturn:
-    """NaN and Infinity are not JSON, though Python would take them."""
+    """Refuses NaN and Infinity, which are not JSON though Python would take them."""
     raise ValueError(constant)

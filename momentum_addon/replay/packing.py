@@ -9,7 +9,8 @@ from ..common.arrays import Floats
 
 
 def pack(table: Floats) -> str:
-    """Rounds to whole numbers. Base64 of zlib of little-endian int32 differences, by column."""
+    """Encodes a table, rounded to whole numbers: Base64 of zlib of the little-endian int32
+    differences down each column."""
     steps = np.diff(np.round(table), axis=0, prepend=0).astype("<i4")
     return b64encode(zlib.compress(steps.T.tobytes())).decode()
 

@@ -27,11 +27,11 @@ class Playback:
 
     @property
     def share(self) -> float:
-        """How far the clock is from the last step but one to the last."""
+        """How far the drawn moment is from the step before last to the last, from 0 to 1."""
         return self._owed / STEP
 
     def lap_clock(self, racer: int) -> float:
-        """Seconds into the lap of the poses that are drawn, which trail the last step."""
+        """Returns a racer's lap time at the drawn moment, which trails the last step."""
         return max(self.race.racers[racer].timing.elapsed - (1 - self.share) * STEP, 0.0)
 
     def advance(self, seconds: float) -> list[Event]:

@@ -21,7 +21,7 @@ MAX_RECORDED = round(30 * 60 / STEP)  # steps
 
 @dataclass(frozen=True)
 class Setup:
-    """Who races, as `Race` takes them. Bots for whom the grid has no room stay at home."""
+    """Who races, in the terms of `Race`. Bots that do not fit on the grid are left out."""
 
     players: int = 1
     bots: int = 0
@@ -34,7 +34,7 @@ class Setup:
 
 @dataclass(eq=False)
 class Recording:
-    """Enough to run a race again. Bots repeat themselves, so only the players are kept.
+    """What is needed to run a race again. Bots repeat themselves, so only players' inputs are kept.
 
     A replay is exact on the machine and the Python that recorded it; elsewhere the last bits of
     `sin` and `atan2` may differ.
@@ -46,7 +46,7 @@ class Recording:
     throws: dict[int, list[Throw]] = field(default_factory=dict)  # by the step that they precede
 
     def replay(self) -> Iterator["RecordedRace"]:
-        """The race after each step."""
+        """Runs the race again, and yields it after each step."""
         race = RecordedRace(self.course, self.setup)
         for number, inputs in enumerate(self.inputs):
             for throw in self.throws.get(number, ()):
@@ -85,7 +85,7 @@ class RecordedRace(Race):
         return self.events
 
     def steps(self) -> Iterator["RecordedRace"]:
-        """Runs a race between bots. It ends, because a bot that cannot get further retires."""
+        """Yields a race between bots after each step. It always ends, since a stuck bot retires."""
         assert self.laps, "A free drive has no end"
         while not self.is_over:
             self.step()

@@ -1,1 +1,1 @@
-"""Makes the samples of a race's sounds, and mixes them for a bake."""
+"""Plays the sound of a drive."""

@@ -1,4 +1,4 @@
-"""Plays a soundtrack into samples."""
+"""Mixes a soundtrack into stereo samples."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -26,13 +26,13 @@ Samples = NDArray[np.float32]
 def mix(
     soundtrack: Soundtrack, cameras: Sequence[Pose], fps: float, followed: int
 ) -> Iterator[Samples]:
-    """Blocks of stereo at `MIX_RATE`, as heard from the camera of each frame."""
+    """Yields blocks of stereo at `MIX_RATE`, as heard from the camera of each frame."""
     ticks = min(len(soundtrack.emissions), int(len(cameras) / fps / TICK) + 1)
     hearing = Hearing(soundtrack.kinds)
     heard = zip(soundtrack.emissions, listeners_at(cameras, fps, followed), strict=False)
     phases = [0.0] * len(hearing.loops)
     settings = [[(1.0, 0.0, 0.0)] * len(hearing.loops)]
-    ringing: list[tuple[int, Samples]] = []  # each one-shot, after the sample at which it starts
+    ringing: list[tuple[int, Samples]] = []  # each one-shot's start, and its samples
     for first in range(0, ticks - 1, BLOCK):
         count = min(BLOCK, ticks - 1 - first)
         settings = settings[-1:] if first else []
@@ -53,7 +53,7 @@ def mix(
 
 
 def _setting(voice: Voice) -> tuple[float, float, float]:
-    """Its pitch, and its volume on the left and on the right."""
+    """Returns a voice's pitch, and its volume on the left and on the right."""
     if not voice.volume:
         return voice.pitch, 0.0, 0.0
     left, right = speaker_gain(-voice.pan), speaker_gain(voice.pan)
@@ -61,7 +61,7 @@ def _setting(voice: Voice) -> tuple[float, float, float]:
 
 
 def _ramped(values: Floats) -> Samples:
-    """A value for each sample, from one for each tick."""
+    """Interpolates from a value for each tick to one for each sample."""
     ticks = values.astype(np.float32)[:, None]
     ramps: Samples = ticks[:-1] + np.diff(ticks, axis=0) * RAMP
     return ramps.ravel()
@@ -73,7 +73,7 @@ def _slopes(sound: Sound) -> Samples:
 
 
 def _add_loop(block: Samples, sound: Sound, settings: Floats, phase: float) -> float:
-    """`phase` is the sample of the loop that was played last. Returns the new one."""
+    """Adds a loop to a block. It takes and returns the loop's sample that was played last."""
     pitch, left, right = settings
     places = phase + np.cumsum(_ramped(pitch * RATE / MIX_RATE), dtype=np.float64)
     whole = places.astype(np.int64)
@@ -95,7 +95,7 @@ def _one_shot(voice: Voice) -> Samples:
 def _add_one_shots(
     block: Samples, first: int, ringing: list[tuple[int, Samples]]
 ) -> list[tuple[int, Samples]]:
-    """The block starts at sample `first`. Returns the one-shots that go on after it."""
+    """Adds one-shots to a block that starts at sample `first`. Returns those that outlast it."""
     end = first + block.shape[1]
     for start, samples in ringing:
         part = samples[:, max(first - start, 0) : end - start]

@@ -33,7 +33,10 @@ class Soundtrack:
         self._steps = 0
 
     def add_step(self, race: RecordedRace) -> None:
-        """Call it after each step, from the one that the first frame shows."""
+        """Records a step's sounds.
+
+        Call it after each step, from the one that the first frame shows.
+        """
         if len(self.emissions) == MAX_TICKS:
             return
         if self._sounds is None:
@@ -46,7 +49,7 @@ class Soundtrack:
 
     @staticmethod
     def of_ghost(ghost: Ghost, tuning: Tuning) -> "Soundtrack":
-        """A ghost holds no events, so its hits and landings are told from its path."""
+        """Makes a ghost's soundtrack. It has no events, so hits and landings come from its path."""
         soundtrack = Soundtrack()
         soundtrack.kinds = [tuning.handling]
         impacts = {round(time / TICK): cue for time, cue in _impacts(ghost)}
@@ -67,7 +70,7 @@ class Soundtrack:
 
 
 def listeners_at(cameras: Sequence[Pose], fps: float, followed: int) -> Iterator[Listener]:
-    """One for each tick, from the camera of each frame. A cut is no movement."""
+    """Yields a listener for each tick, from each frame's camera. A cut does not count as motion."""
     positions = np.array([camera.position for camera in cameras])
     velocities = _steady(np.diff(positions, axis=0) * fps, 1).tolist()
     for tick in range(MAX_TICKS):
@@ -79,14 +82,16 @@ def listeners_at(cameras: Sequence[Pose], fps: float, followed: int) -> Iterator
 
 
 def _steady(vectors: Floats, span: int) -> Floats:
-    """The running median, which takes out each spike of up to `span` rows, and keeps a step."""
+    """Returns the running median, which removes spikes of up to `span` rows and keeps steps."""
     padded = np.pad(vectors, ((span, span), (0, 0)), "reflect")
     return np.median(np.lib.stride_tricks.sliding_window_view(padded, 2 * span + 1, 0), axis=-1)
 
 
 def _impacts(ghost: Ghost) -> Iterator[tuple[float, SoundCue]]:
-    """The times at which its velocity changes far more than just before and after. A jolt from the
-    ground is a landing only after a fall."""
+    """Yields the time and the sound of each sudden change in a ghost's velocity.
+
+    A jolt from the ground is a landing only after a fall.
+    """
     poses = ghost.poses[:-1]  # the last comes early
     if len(poses) < 3:
         return

@@ -29,9 +29,11 @@ def is_loop(sound: Sound) -> bool:
 
 @cache
 def samples_of(sound: Sound) -> NDArray[np.float32]:
-    """Mono, at `RATE`, and as loud as `Hearing` allows for: within 1, which in a one-shot falls
-    with time."""
-    samples = RECIPES[sound]()
+    """Returns a sound in mono at `RATE`.
+
+    A loop peaks at 1, and a one-shot stays under the decaying limit that `Hearing` assumes.
+    """
+    samples = SYNTHESIZERS[sound]()
     limit: Floats | float = 1.0
     if not is_loop(sound):
         time = np.arange(len(samples)) / RATE
@@ -41,7 +43,7 @@ def samples_of(sound: Sound) -> NDArray[np.float32]:
 
 
 def _from_spectrum(amplitudes: Floats) -> Floats:
-    """With random phases that are the same each time, and a mean power of 1."""
+    """Returns samples with this spectrum, a mean power of 1, and repeatable random phases."""
     count = 2 * (len(amplitudes) - 1)
     spectrum = np.zeros(len(amplitudes), dtype=np.complex128)
     kept = round(1.15 * BRIGHTEST * count / RATE)
@@ -53,7 +55,7 @@ def _from_spectrum(amplitudes: Floats) -> Floats:
 
 
 def _band(center: float, octaves: float, count: int = LOOP) -> Floats:
-    """The spectrum of a noise with a total power of 1, and most of it within so many octaves."""
+    """Returns the spectrum of a noise with a power of 1, mostly within `octaves` of `center`."""
     frequencies = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1.0)
     amplitudes = np.exp(-0.5 * (np.log2(frequencies / center) / octaves) ** 2) / frequencies**0.5
     return amplitudes / np.sqrt((amplitudes**2).sum())
@@ -95,7 +97,7 @@ def _monowheel_engine() -> Floats:
 
 
 def _wavering(samples: Floats, rate: float, depth: float) -> Floats:
-    """A loop whose level wanders at about `rate` Hz."""
+    """Makes a loop's level wander, at about `rate` Hz."""
     return samples * np.exp(depth * np.tanh(_from_spectrum(_band(rate, 0.8))))
 
 
@@ -124,12 +126,13 @@ def _time(seconds: float) -> Floats:
 
 
 def _envelope(time: Floats, decay: float, attack: float = 0.002) -> Floats:
-    """Silent before a time of 0. Both lengths are in seconds."""
+    """Returns a level that rises from time 0 and then decays. Both lengths are in seconds."""
     return smoothstep(time / attack) * np.exp(-np.maximum(time, 0.0) / decay)
 
 
 def _sweep(time: Floats, start: float, end: float, seconds: float) -> Floats:
-    """The cycles so far of a frequency that goes most of the way to `end` in so many seconds."""
+    """Returns the phase, in cycles, of a frequency that glides most of the way from `start` to
+    `end` in `seconds`."""
     return end * time + (start - end) * seconds * (1 - np.exp(-time / seconds))
 
 
@@ -144,7 +147,7 @@ def _hiss(time: Floats, center: float, octaves: float) -> Floats:
 
 
 def _thump(time: Floats, note: float, decay: float) -> Floats:
-    """Its overtones carry it on speakers too small for its note."""
+    """Returns a low thump, with overtones for speakers that are too small for its note."""
     return np.tanh(2 * _sine(_sweep(time, 2.6 * note, note, 0.03)) * _envelope(time, decay))
 
 
@@ -229,7 +232,7 @@ def _respawn() -> Floats:
     return shimmer * _envelope(time, 0.18, 0.04)
 
 
-RECIPES: dict[Sound, Callable[[], Floats]] = {
+SYNTHESIZERS: dict[Sound, Callable[[], Floats]] = {
     Sound.HOVER_ENGINE: _hover_engine,
     Sound.ARCADE_ENGINE: _arcade_engine,
     Sound.FLYER_ENGINE: _flyer_engine,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 
 def write_wav(path: Path, blocks: Iterable[NDArray[np.float32]], rate: int, channels: int) -> None:
-    """A block has a row for each moment and a column for each channel, from -1 to 1."""
+    """Writes blocks of samples from -1 to 1, each with a column for each channel."""
     with wave.open(str(path), "wb") as file:
         file.setparams((channels, 2, rate, 0, "NONE", ""))
         for block in blocks:

@@ -1,4 +1,4 @@
-"""Modules."""
+"""Operators for modules."""
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
@@ -21,9 +21,11 @@ class MOMENTUM_OT_add_module(EditsTrack, bpy.types.Operator):
         description="Name an object or a collection. With no name, the selected mesh is used",
         options={"SKIP_SAVE"},
     )
-    side: EnumProperty(name="Side", description="Choose where it goes", items=SIDES)
+    side: EnumProperty(
+        name="Side", description="Choose where on the road the module goes", items=SIDES
+    )
     section: StringProperty(
-        name="Section", description="Name a section to keep it to", options={"SKIP_SAVE"}
+        name="Section", description="Limit the module to this section", options={"SKIP_SAVE"}
     )
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:

@@ -1,4 +1,4 @@
-"""Strips."""
+"""Operators for strips."""
 
 import bpy
 from bpy.props import EnumProperty, StringProperty

@@ -56,7 +56,7 @@ class MOMENTUM_OT_bake_run(NeedsTrack, bpy.types.Operator):
         options={"SKIP_SAVE"},
     )
     use_sound: BoolProperty(
-        name="Sound", description="Add a strip of what the cameras hear", default=True
+        name="Sound", description="Add the run's sound to the Video Sequencer", default=True
     )
     use_scene: BoolProperty(
         name="Set Up Scene",

@@ -19,7 +19,7 @@ MODES = (
     ("WALK", "Walk", "Go on foot, to judge the scale of the track and its scenery", 3),
     ("WATCH_NOVICE", "Watch Novice", "Follow a modeled driver who holds thrust and steers", 4),
     ("WATCH_SKILLED", "Watch Skilled", "Follow a modeled driver who also brakes and swings", 5),
-    ("WATCH_RACE", "Watch Race", "Follow a race of the bots that the Race panel sets", 6),
+    ("WATCH_RACE", "Watch Race", "Follow a race between bots, as set in the Race panel", 6),
 )
 
 

@@ -67,7 +67,7 @@ class MOMENTUM_OT_clear_record(EditsTrack, bpy.types.Operator):
 
 
 class MOMENTUM_OT_save_lap(NeedsTrack, bpy.types.Operator):
-    """Save the selected lap, or else your best, as a small file for a friend to race"""
+    """Save the selected lap, or your best if none is selected, as a file for a friend to race"""
 
     bl_idname = "momentum.save_lap"
     bl_label = "Save Lap"
@@ -143,7 +143,7 @@ class MOMENTUM_OT_load_lap(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        """Each file stands alone: one that is refused changes nothing, and the rest are loaded."""
+        """Loads each file by itself, so that one that is refused does not stop the rest."""
         folder = Path(bpy.path.abspath(self.directory))
         paths = [folder / file.name for file in self.files if file.name]
         loader = LapLoader(context.scene, tracks.active_track(context))

@@ -8,7 +8,7 @@ from ..polls import EditsTrack
 
 
 class MOMENTUM_OT_mark_crossing(EditsTrack, bpy.types.Operator):
-    """Open the walls where two roads meet on one level, by giving the place a Crossing section"""
+    """Open the walls where two roads cross at the same height, by adding a Crossing section"""
 
     bl_idname = "momentum.mark_crossing"
     bl_label = "Mark Crossing"

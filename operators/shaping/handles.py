@@ -37,7 +37,7 @@ class DragsHandle(EditsTrack):
     drag_type: ClassVar[type[HandleDrag]]
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
-        """The drag has made the change already."""
+        """Does nothing, since the drag has made the change already."""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         view = HandlesInView.of(context)
@@ -132,7 +132,7 @@ class MOMENTUM_OT_drag_ramp(DragsHandle, EditsCurve, bpy.types.Operator):
 
 
 class MOMENTUM_GT_handles(bpy.types.Gizmo):
-    """All the handles are parts of one gizmo, so that hundreds take only a few calls to draw."""
+    """One gizmo for all the handles, so that hundreds take only a few calls to draw."""
 
     bl_idname = "MOMENTUM_GT_handles"
 

@@ -83,12 +83,12 @@ class MOMENTUM_OT_insert_piece(NeedsPoints, bpy.types.Operator):
         fitting = insertion.fitting
         self._show(fitting.sizes, chosen)
         name = fitting.kind.label.lower()
-        message = f"Inserted a {name}, where the car does {fitting.kind.berth.fastest:.0f} m/s"
+        message = f"Inserted a {name}, where the car reaches {fitting.kind.berth.fastest:.0f} m/s"
         if insertion.is_converted:
             message += ". The spline is now a smooth Bézier, with the same road"
         self.report({"INFO"}, message)
         if insertion.moved > UNMOVED:
-            message = "Blender's frame goes by the whole curve, so the rest of the road rolled"
+            message = "The piece changed the curve's normals, so the rest of the road rolled"
             self.report({"WARNING"}, f"{message} by up to {insertion.moved:.2f} m at its edges")
         if flaw := fitting.doubt or insertion.cramping:
             self.report({"WARNING"}, f"The {name} {flaw}")
@@ -99,7 +99,7 @@ class MOMENTUM_OT_insert_piece(NeedsPoints, bpy.types.Operator):
         self.defaults = [0.0 if name in chosen else getattr(self, name) for name in SIZES]
 
     def _chosen_sizes(self) -> Sizes:
-        """Those that the user has set for this kind."""
+        """Returns the sizes that the user has set for this kind of piece."""
         applying = (*KINDS[self.kind].size_names, "length")
         return {
             name: size

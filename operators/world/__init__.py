@@ -1,1 +1,1 @@
-"""Operators for what stands round a track."""
+"""Operators for what stands around a track."""

@@ -39,7 +39,7 @@ class MOMENTUM_OT_dress(ChangesDressing, bpy.types.Operator):
     bl_label = "Dress"
 
     theme: EnumProperty(name="Theme", description="Choose the world", items=THEME_ITEMS)
-    seed: IntProperty(name="Seed", description="Draw another world of this theme", min=0)
+    seed: IntProperty(name="Seed", description="Pick another world of this theme", min=0)
 
     def edit(self, context: bpy.types.Context, curve: bpy.types.Object) -> None:
         had_stage = context.scene.momentum.stage.is_on

@@ -1,4 +1,4 @@
-"""Repeats and supports."""
+"""Operators for repeats and supports."""
 
 import bpy
 from bpy.props import StringProperty
@@ -17,7 +17,8 @@ class TakesSource(EditsTrack):
     )
 
     def chosen(self, context: bpy.types.Context, ground: list[bpy.types.Object]) -> Chosen | None:
-        """The ground is often still selected from making it."""
+        """Returns the named or the selected source, but not the ground, which is often still
+        selected."""
         return (
             source_named(self.source) if self.source else repeats.selected_source(context, ground)
         )
@@ -45,7 +46,7 @@ class MOMENTUM_OT_remove_repeat(EditsItem, bpy.types.Operator):
 
 
 class MOMENTUM_OT_add_supports(TakesSource, bpy.types.Operator):
-    """Hold the road up on pillars: copies of the selected object, or else Momentum's own"""
+    """Hold the road up on pillars: copies of the selected object, or built-in ones if none is"""
 
     bl_idname = "momentum.add_supports"
     bl_label = "Add Supports"

@@ -1,4 +1,4 @@
-"""Terrain."""
+"""Operators for terrains."""
 
 from math import radians
 
@@ -26,7 +26,7 @@ def _summary(item: bpy.types.PropertyGroup) -> str:
 
 
 class MOMENTUM_OT_fit_terrain(OnTerrain, bpy.types.Operator):
-    """Cut and fill the selected mesh to suit the road. A modifier does it, so the mesh is kept"""
+    """Lower and raise the selected mesh to meet the road, with a modifier that you can remove"""
 
     bl_idname = "momentum.fit_terrain"
     bl_label = "Fit Terrain"
@@ -38,7 +38,7 @@ class MOMENTUM_OT_fit_terrain(OnTerrain, bpy.types.Operator):
 
 
 class MOMENTUM_OT_remove_terrain(EditsItem, bpy.types.Operator):
-    """Take the fit off the active terrain, and stop using it as the ground. The mesh stays"""
+    """Give the active terrain its own shape back, and stop using it as the ground"""
 
     bl_idname = "momentum.remove_terrain"
     bl_label = "Remove Terrain"
@@ -60,7 +60,7 @@ class MOMENTUM_OT_add_terrain(EditsInObjectMode, bpy.types.Operator):
 
     size: FloatProperty(
         name="Size",
-        description="Make each side this long. Zero suits the track",
+        description="Make each side this long. Zero chooses a size for the track",
         default=Hills.size,
         min=0,
         max=100_000,
@@ -78,10 +78,12 @@ class MOMENTUM_OT_add_terrain(EditsInObjectMode, bpy.types.Operator):
         precision=0,
         unit="LENGTH",
     )
-    seed: IntProperty(name="Seed", description="Draw other hills", default=Hills.seed, min=0)
+    seed: IntProperty(
+        name="Seed", description="Pick another arrangement of hills", default=Hills.seed, min=0
+    )
     resolution: IntProperty(
         name="Resolution",
-        description="Give each side this many vertices. Zero suits the size",
+        description="Give each side this many vertices. Zero chooses from the size",
         default=Hills.resolution,
         min=0,
         max=1500,

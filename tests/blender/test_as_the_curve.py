@@ -37,7 +37,7 @@ def test_a_straight_whose_object_is_rolled_has_its_deck_on_its_side(capfd):
     curve.rotation_euler.y = radians(90)
     make_track(curve)
     assert np.allclose(road(curve).up, (0, 0, 1))
-    assert "leans up to 90°" in capfd.readouterr().out
+    assert "differs by up to 90°" in capfd.readouterr().out
     ops.momentum.make_track(as_the_curve=True)
     assert "leans" not in capfd.readouterr().out
     hit, normal, *_ = scene.tree_of(scene.chunks(curve)).ray_cast((20, 100, 5), (-1, 0, 0))

@@ -49,7 +49,7 @@ def test_a_walker_climbs_to_a_trigger_whose_ball_knocks_the_diver_into_the_pool(
     until(lambda: gap() < 0.05, 0.6)
     until(lambda: all(water.distance_to(item.body.position) == 0 for item in diver[1:3]), 1.5)
     assert len(water.spray.drops) > 20
-    until(lambda: not diver[0].lightness, 20)
+    until(lambda: not diver[0].inverse_mass, 20)
     assert all(water.distance_to(item.body.position) < item.reach for item in diver)
     assert diver[1].body.position[2] == pytest.approx(1.2, abs=0.16)
     assert water.volume == pytest.approx(9 * 12 * 1.2, rel=1e-6)

@@ -385,7 +385,7 @@ def test_reverse_tells_of_a_jump_and_an_anchor_that_no_longer_work():
     add_marker(curve, "ANCHOR", 0.02, 300)
     OPS.reverse()
     hook, *jumps = warnings(bpy.context.scene, curve)
-    assert "gains nothing this way round at Anchor" in hook
+    assert "gains nothing in this direction at Anchor" in hook
     assert "The gap at" in jumps[-1]
 
 

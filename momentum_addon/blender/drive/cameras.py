@@ -24,7 +24,7 @@ from .viewport import Pane
 LOOK_RATE = 1.6  # rad/s of the free camera, with the mouse at the edge of its circle
 LOOK_DEAD_ZONE = 0.25
 THROW_SPEED = 45.0  # m/s
-READY_TRIANGLES = 200_000  # that the director can test before its first shot; the rest wait
+READY_TRIANGLES = 200_000  # prepared before the director's first shot; the rest on demand
 
 
 class Cameras:
@@ -53,12 +53,12 @@ class Cameras:
 
     @property
     def is_free(self) -> bool:
-        """The first player's controls fly the camera, and not their car."""
+        """Whether the first player's controls fly the camera instead of their car."""
         return self.view is View.FREE
 
     @property
     def stands_apart(self) -> bool:
-        """The camera does not travel with a car, so it hears them all go by."""
+        """Whether the camera stands apart from the cars, and so hears them all go by."""
         take = self._director.take if self._director and self.view is View.DIRECTOR else None
         return self.is_free or bool(take and isinstance(take.camera, Trackside))
 
@@ -93,7 +93,7 @@ class Cameras:
         self._keyboard.controls[0].stick = self._keyboard.controls[0].stick_up = 0.0
 
     def move_stick(self, mouse: Vector, pane: Pane) -> None:
-        """`mouse` is in the pixels of the pane's region."""
+        """Sets the stick from the mouse, which is in the pixels of the pane's region."""
         middle, radius = stick_circle(pane)
         stick = (mouse - middle) / radius
         self._stick = stick / max(stick.length, 1.0)
@@ -122,7 +122,7 @@ class Cameras:
         self._free.fly(controls.unsmoothed(), seconds)
 
     def shots(self) -> list[Shot]:
-        """One for each pane."""
+        """Returns the shot of each pane."""
         if self.is_free:
             return [self._free.shot]
         actors, share = self._playback.actors, self._playback.share

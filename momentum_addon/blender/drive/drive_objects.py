@@ -27,7 +27,7 @@ from .sign_objects import SignQuads, add_signs
 
 SCRAPE = 0.05  # m/s that a wall must take in a step to make sparks
 GHOSTS: tuple[Color, ...] = ((0.3, 0.65, 1.0), (1.0, 0.42, 0.06), (0.85, 0.3, 1.0))
-# As the HUD draws them.
+# The same colors in sRGB, for the HUD.
 GHOST_COLORS: list[Rgba] = [
     (red, green, blue, 1.0)
     for red, green, blue in (mathutils.Color(each).from_scene_linear_to_srgb() for each in GHOSTS)
@@ -58,7 +58,7 @@ def ghost_rig_state(ghost: GhostState, top_speed: float, origin: Vector) -> RigS
 
 
 class DriveObjects:
-    """Made for a drive, and removed whole after it."""
+    """The objects that are made for a drive, and all removed after it."""
 
     def __init__(
         self,
@@ -106,7 +106,8 @@ class DriveObjects:
                 set_points(obj, points)
 
     def _set(self, rig: object, values: list[Value]) -> None:
-        """Each write makes Blender evaluate that object again, so equal values are skipped."""
+        """Writes the values that have changed, since each write makes Blender evaluate the
+        object."""
         for index, (obj, path, value) in enumerate(values):
             if self._shown.get((rig, index)) != value:
                 self._shown[rig, index] = value

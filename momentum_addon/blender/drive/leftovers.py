@@ -13,7 +13,7 @@ from ..base.undo import datablocks
 from ..props import stand_ins
 from . import viewport
 
-NOTE = "momentum_drive"  # on each datablock of a drive; on its collection, with the way back
+NOTE = "momentum_drive"  # on each datablock of a drive; its collection's says what to restore
 
 
 def mark(made: Iterable[bpy.types.ID]) -> None:

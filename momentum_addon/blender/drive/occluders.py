@@ -1,4 +1,4 @@
-"""All that is drawn in a scene, as something that can hide a car from a camera."""
+"""Tests lines of sight against everything that is drawn in a scene."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,12 +14,12 @@ from ..base.shown import shown_meshes, triangle_corners
 from ..course.scenery import MeshScenery
 
 PATCH = 2000  # triangles at most in one tree, which takes a few milliseconds to build
-NEIGHBORHOOD = 120.0  # m round a line, within which the next few lines are likely to lie
-PADDING = 0.01  # m round a box, since a flat mesh has one with no depth
+NEIGHBORHOOD = 120.0  # m around a line, within which the next few lines are likely to lie
+PADDING = 0.01  # m around a box, since a flat mesh has one with no depth
 
 
 class MeshPatch:
-    """Some triangles that lie together. Its tree is built when a line first comes near."""
+    """Neighboring triangles of a mesh. Their tree is built when a line first comes near."""
 
     def __init__(self, corners: Floats) -> None:
         self.corners = corners
@@ -31,7 +31,7 @@ class MeshPatch:
 
 
 class Occluders:
-    """Copies of a mesh share its trees, so a forest costs little more than one tree of it."""
+    """The meshes that can hide a car from a camera. Copies of a mesh share its search trees."""
 
     def __init__(self, objects: set[bpy.types.Object], origin: Vector) -> None:
         shapes: dict[int, list[MeshPatch]] = {}
@@ -54,7 +54,7 @@ class Occluders:
         self._gather((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 
     def prepare(self, triangles: int) -> None:
-        """Builds trees for so many triangles now, so that no frame has to wait for them."""
+        """Builds trees for up to this many triangles now, so that no frame has to wait for them."""
         for patch in dict.fromkeys(self._patches):
             if (triangles := triangles - len(patch.corners)) < 0:
                 return
@@ -102,8 +102,10 @@ def _split(corners: Floats) -> list[MeshPatch]:
 
 @contextmanager
 def as_rendered(layer: bpy.types.ViewLayer) -> Iterator[set[bpy.types.Object]]:
-    """Gives the objects that a render shows. Meanwhile the viewport shows them too, since Blender
-    evaluates only what is seen there."""
+    """Yields the objects that a render shows.
+
+    Meanwhile the viewport shows them too, since Blender evaluates only what is seen there.
+    """
     with ExitStack() as undo:
 
         def reveal(item: bpy.types.bpy_struct) -> None:

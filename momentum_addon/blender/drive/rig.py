@@ -15,7 +15,7 @@ from ..look.solids import Face, new_mesh
 from ..look.vehicles import bodywork
 from .trails import Trails
 
-# As the HUD draws them.
+# The racers' colors in sRGB, for the HUD.
 COLORS: list[tuple[float, float, float]] = [Color(c).from_scene_linear_to_srgb()[:] for c in RACERS]
 FLAME = (0.3, 2.4)  # m long, idling and at full throttle
 CAR_REACH = 2.3  # m from the middle of the built-in car to its furthest corner
@@ -23,14 +23,14 @@ RIDER_SIZE = 0.7
 
 
 class RigState(NamedTuple):
-    """In the world, in meters."""
+    """What a rig shows at one moment, in world space and in meters."""
 
     matrix: Matrix  # of the body: X right, Y forward and Z up
     throttle: float = 0.0  # 0 to 1
     pace: float = 0.0  # speed, as a share of top speed
     anchor: Vector | None = None  # while the rope is out
     sparks: Vector | None = None  # where a wall is being scraped
-    body_visible: bool = True  # not from its own cockpit
+    body_visible: bool = True  # False when seen from its own cockpit
 
 
 def show_body(empty: bpy.types.Object, body: bpy.types.Object) -> None:
@@ -44,7 +44,7 @@ def show_body(empty: bpy.types.Object, body: bpy.types.Object) -> None:
 
 
 def vehicle_size(body: bpy.types.Object | None, vehicle: VehicleKind) -> float:
-    """How large a vehicle is drawn, as a share of the built-in car. Cameras stand back by that."""
+    """Returns how large a vehicle is drawn, as a share of the built-in car's size."""
     if not body or vehicle is VehicleKind.ON_FOOT:
         return RIDER_SIZE if vehicle in (VehicleKind.MONOWHEEL, VehicleKind.ON_FOOT) else 1.0
     reach = max(
@@ -65,9 +65,10 @@ class Rig:
         ghost: tuple[float, float, float] | None = None,
         vehicle: VehicleKind = VehicleKind.HOVER,
     ) -> None:
-        """`number` picks the color. `body` is the user's own car, which is never changed.
+        """Makes the objects.
 
-        `ghost` is a color, and makes this a hologram of the built-in body.
+        `number` picks the color, and `body` is the user's own car, which is never changed. A
+        `ghost` color makes the rig a hologram of the built-in body.
         """
         color = RACERS[number % len(RACERS)]
         work = bodywork(vehicle)
@@ -108,7 +109,10 @@ class Rig:
             obj.scale, obj.visible_shadow = (0, 0, 0), False
 
     def values(self, state: RigState) -> list[Value]:
-        """The same properties in the same order, whatever the state. States come in time order."""
+        """Returns the values that show a state, always for the same properties in the same order.
+
+        Call it in time order.
+        """
         location, rotation, _ = state.matrix.decompose()
         hooked, scraping = state.anchor is not None, state.sparks is not None
         rope = Vector() if state.anchor is None else state.anchor - location

@@ -96,7 +96,8 @@ class Session:
         Session.current = self
 
     def _stage(self) -> None:
-        """Changes all that a saved file would hold."""
+        """Sets up the part of a drive that a saved file would hold: its objects and its
+        viewport."""
         undo, scene, course = self._staging, self._scene, self._course
         self._viewport = Viewport(
             self._area, float(np.ptp(course.track.main.position, axis=0).max())
@@ -113,7 +114,7 @@ class Session:
         self._show()
 
     def _step_aside(self, *_: object) -> None:
-        """Puts the scene back for a moment. The race waits."""
+        """Takes the drive out of the scene until `_come_back`, as for a save. The race waits."""
         self._gamepads.stop_rumble()
         with self._in_window():
             self._staging.close()
@@ -128,7 +129,7 @@ class Session:
         self._last_tick = perf_counter()
 
     def _in_window(self) -> AbstractContextManager[object]:
-        """A timer has no window, and a save from another window has that one."""
+        """Overrides the context with the drive's window, which a timer or a save may not have."""
         return bpy.context.temp_override(window=self._window)
 
     @property
@@ -137,7 +138,7 @@ class Session:
 
     @property
     def is_orphaned(self) -> bool:
-        """The track or the viewport has been taken away."""
+        """Whether the track or the viewport has been taken away."""
         with suppress(ReferenceError):
             return (
                 self._scene.objects.get(self._curve.name) != self._curve or self._viewport.is_gone
@@ -146,7 +147,7 @@ class Session:
 
     @property
     def has_lost_its_road(self) -> bool:
-        """An animation, a script or another window has changed the road that is drawn."""
+        """Whether an animation, a script or another window has changed the road that is drawn."""
         if (world_matrix(self._curve).translation - self._origin).length > TOLERANCE:
             return True
         track = track_memory.of(self._curve).track
@@ -217,7 +218,10 @@ class Session:
                 self._mark_unsaved()
 
     def _mark_unsaved(self) -> None:
-        """So that quitting asks first. Only an undo step does that, and it must hold no cars."""
+        """Marks the file as changed, so that quitting asks first.
+
+        Only an undo step does that, and the step must hold no cars.
+        """
         self._step_aside()
         bpy.ops.ed.undo_push(message="Best Lap")
         self._come_back()
@@ -247,8 +251,10 @@ class Session:
             for number, (pane, status) in enumerate(zip(panes, self._statuses, strict=True)):
                 stick = self.cameras.stick if number == 0 else None
                 keys = self._gamepads.driving_hints(number + 1) if len(panes) > 1 else ""
-                ways_on = self._gamepads.ways_on(number + 1) if status.results else ""
-                self._hud.draw(pane, status, self.cameras.view, stick, ui_scale, keys, ways_on)
+                results_hints = self._gamepads.results_hints(number + 1) if status.results else ""
+                self._hud.draw(
+                    pane, status, self.cameras.view, stick, ui_scale, keys, results_hints
+                )
         except Exception as error:  # noqa: BLE001  `handle` raises it again
             self.failure = error
 

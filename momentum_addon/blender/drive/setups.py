@@ -1,4 +1,4 @@
-"""Who drives, and from where."""
+"""Works out who drives, and where they start."""
 
 from dataclasses import replace
 
@@ -23,9 +23,9 @@ WATCHED = {"WATCH": None, "WATCH_NOVICE": NOVICE, "WATCH_SKILLED": SKILLED}
 
 
 def update_road(curve: bpy.types.Object) -> None:
-    """Makes the road that is drawn the one that will be driven, without waiting for a timer."""
+    """Rebuilds the road now, so that the one that is drawn is the one that will be driven."""
     if curve.is_editable:
-        with steps.own_step():  # a drive or a refusal may end without one
+        with steps.own_step():  # a drive or a refusal may end without an undo step
             tracks.rebuild(curve)
 
 
@@ -61,7 +61,7 @@ def selected_place(curve: bpy.types.Object, track: Track) -> tuple[int, float]:
 
 
 def flying_start(course: TrackCourse, path: int, distance: float) -> Start:
-    """Starts a racer at a place, at the speed that a bot has there."""
+    """Returns a start at a place on the track, at the speed that a bot has there."""
     if not 0 <= path < len(course.road.paths):
         raise MomentumError(f"The track has no path {path}")
     road = course.road.paths[path]

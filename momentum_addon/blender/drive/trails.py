@@ -1,4 +1,4 @@
-"""A racer's trails, which lie along the way that it came."""
+"""A racer's trails, which bend along the way that it came."""
 
 import bpy
 import numpy as np
@@ -14,8 +14,11 @@ BACK, NOZZLES = Vector((0, -1, 0)), Vector((0, car.TAIL, 0))
 
 
 class Trails:
-    """The object points at where the trails end, and two shape keys bow them through the place
-    halfway there. That is a few numbers a frame, which a bake can key like any others."""
+    """Shapes a trail object.
+
+    The object points at where the trails end, and two shape keys bow them through their halfway
+    point. That takes a few numbers a frame, which a bake can key.
+    """
 
     def __init__(self, obj: bpy.types.Object) -> None:
         self._obj, self._trail = obj, Trail()
@@ -30,7 +33,10 @@ class Trails:
             key.slider_min, key.slider_max, key.value = -MOST_BOW, MOST_BOW, 0.0
 
     def values(self, matrix: Matrix, pace: float, thickness: float) -> list[Value]:
-        """Takes the body's matrix, in time order, and its speed as a share of top speed."""
+        """Returns the values that shape the trails.
+
+        Call it in time order, with the body's matrix and its speed as a share of top speed.
+        """
         axes = matrix.to_3x3()
         shape = self._trail.follow((matrix @ NOZZLES)[:], axes.col[1][:], pace)
         end = Vector(shape.end) @ axes

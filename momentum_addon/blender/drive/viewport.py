@@ -39,7 +39,7 @@ def _to_pixels(x: float, y: float, width: float, height: float) -> Matrix:
 
 class Viewport:
     def __init__(self, area: bpy.types.Area, extent: float) -> None:
-        """`extent` is the size of the track, in meters."""
+        """Takes over the viewport of an area. `extent` is the size of the track, in meters."""
         self.area = area
         self._space = space = area.spaces.active
         self.view = space.region_3d
@@ -70,7 +70,7 @@ class Viewport:
             _set(self._space, path, value)
 
     def note(self) -> dict[str, object]:
-        """What `restore_noted` needs, as a custom property can hold it."""
+        """Returns what `restore_noted` needs, in a form that a custom property can hold."""
         screen = self.area.id_data
         number = screen.areas.values().index(self.area)
         return {"screen": screen.name, "area": number, "saved": self._saved}
@@ -85,7 +85,10 @@ class Viewport:
 
     @property
     def _is_open(self) -> bool:
-        """An area that a script has closed is freed memory, which only its address can tell."""
+        """Whether the area still exists.
+
+        A closed one is freed memory, so only its address is used.
+        """
         return any(area == self.area for screen in bpy.data.screens for area in screen.areas)
 
     def adopt(self, objects: list[bpy.types.Object]) -> None:
@@ -109,7 +112,10 @@ class Viewport:
         self.area.tag_redraw()
 
     def panes(self, context: bpy.types.Context, shots: list[Shot], origin: Vector) -> list[Pane]:
-        """While drawing. For two drivers, it draws their views too, one above the other."""
+        """Returns each driver's pane.
+
+        Call it while drawing: it also draws a split screen's views.
+        """
         region = context.region
         left, bottom, right, top = free_rectangle(self.area, region)
         if len(shots) == 1:
@@ -134,7 +140,7 @@ class Viewport:
         return panes
 
     def _from_meters(self, to_pixels: Matrix) -> Matrix:
-        """Its w, the depth, comes out in meters too."""
+        """Converts a projection to take meters, and to give its depth, w, in meters too."""
         return to_pixels @ Matrix.Diagonal((1, 1, 1, 1 / self._meter))
 
     def _projection(self, zoom: float, aspect: float) -> Matrix:
@@ -156,7 +162,7 @@ class Viewport:
 
 
 def restore_noted(note: Mapping[str, Any]) -> None:
-    """Unless the file was opened without its interface, and the viewport is not the drive's."""
+    """Restores a viewport from its note, unless the file was opened without its interface."""
     screen = bpy.data.screens.get(note["screen"])
     for area in screen.areas[note["area"] :][:1] if screen else ():
         if area.type == "VIEW_3D" and not area.spaces.active.overlay.show_overlays:

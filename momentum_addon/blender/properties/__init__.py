@@ -19,7 +19,8 @@ PRESETS_PARENT = str(Path(__file__).parents[2])  # holds `presets`
 
 
 def classes_of(*modules: ModuleType) -> list[type]:
-    """The subclasses of Blender's types that modules define, in order and ready to register."""
+    """Returns the subclasses of Blender's types that modules define, in order, ready to
+    register."""
     return [
         in_our_context(with_twins(cls))
         for module in modules

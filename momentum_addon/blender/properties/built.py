@@ -46,8 +46,8 @@ class MomentumFinding(bpy.types.PropertyGroup):
 
 class MomentumStats(bpy.types.PropertyGroup):
     length: FloatProperty(name="Length", description="Meters along the main line")
-    rings: IntProperty(name="Rings", description="Cross-sections kept")
+    rings: IntProperty(name="Rings", description="Cross-sections in the road's mesh")
     triangles: IntProperty(name="Triangles", description="Triangles in the road")
-    max_error: FloatProperty(name="Error", description="Most meters from the true surface")
+    max_error: FloatProperty(name="Error", description="Largest gap to the true surface, in meters")
     unit: FloatProperty(default=1.0)  # m in one unit of the road's meshes
     origin: FloatVectorProperty()  # where its objects were last put, in that unit

@@ -12,7 +12,7 @@ _DEFAULT = Tuning()
 PRESET_FOLDER = "momentum/car"
 TUNING_FIELDS = tuple(field.name for field in fields(Tuning))
 VEHICLES = (
-    ("HOVER", "Hover", "A rigid body on four springs, with a hook", 0),
+    ("HOVER", "Hover", "A hovering car with air brakes and a grappling hook", 0),
     ("ARCADE", "Arcade", "A top-down racer that keeps to the road and slides along walls", 1),
     ("FLYER", "Flyer", "A ship that flies free inside a tube or cage, steered by the mouse", 2),
     ("MONOWHEEL", "Monowheel", "A rider who must be balanced, and can jump", 3),
@@ -20,7 +20,7 @@ VEHICLES = (
 
 
 class MomentumCar(bpy.types.PropertyGroup):
-    handling: choice("Handling", "Choose how the cars get around", VEHICLES)
+    handling: choice("Handling", "Choose the kind of vehicle that everyone drives", VEHICLES)
     mass: number(
         "Mass",
         "Set the mass that thrust and brake must move",
@@ -44,7 +44,7 @@ class MomentumCar(bpy.types.PropertyGroup):
     )
     spring_damping: number(
         "Damping",
-        "Calm the bounce. One is the least that does not overshoot",
+        "Reduce the hover springs' bounce. From 1 up, the car settles without bouncing",
         _DEFAULT.spring_damping,
         0,
         2,
@@ -79,7 +79,7 @@ class MomentumCar(bpy.types.PropertyGroup):
     )
     top_speed: number(
         "Top Speed",
-        "Set the most that thrust alone reaches",
+        "Set the speed that the car reaches on thrust alone, without boosts",
         _DEFAULT.top_speed,
         5,
         300,
@@ -119,7 +119,7 @@ class MomentumCar(bpy.types.PropertyGroup):
     )
     turn_rate: number(
         "Steering",
-        "Limit the turn in each second. At speed, grip is the limit",
+        "Limit how far the car turns in a second. At high speed, grip limits it too",
         _DEFAULT.turn_rate,
         0.2,
         6,
@@ -129,7 +129,7 @@ class MomentumCar(bpy.types.PropertyGroup):
     )
     air_brake: number(
         "Air Brakes",
-        "Add this share of grip and turn while an air brake is out, at the cost of speed",
+        "Increase grip and steering by this share while an air brake is on, at the cost of speed",
         _DEFAULT.air_brake,
         0,
         1,
@@ -137,7 +137,7 @@ class MomentumCar(bpy.types.PropertyGroup):
     )
     slide: number(
         "Slide (s)",
-        "Let the car's path lag its nose for this long. An air brake holds a wider drift",
+        "Set how long the car slides before it goes where it points. An air brake widens the drift",
         _DEFAULT.slide,
         0,
         1,
@@ -159,17 +159,19 @@ class MomentumCar(bpy.types.PropertyGroup):
     rope_frequency: number(
         "Frequency (Hz)", "Stiffen the rope", _DEFAULT.rope_frequency, 0.2, 5, step=10
     )
-    rope_damping: number("Damping", "Calm the rope's bounce", _DEFAULT.rope_damping, 0, 1.5, step=5)
+    rope_damping: number(
+        "Damping", "Reduce the rope's bounce", _DEFAULT.rope_damping, 0, 1.5, step=5
+    )
     coast: number(
         "Coasting",
-        "Slow down this fast off the throttle",
+        "Set how quickly the car slows down without thrust",
         _DEFAULT.coast,
         0,
         60,
         unit="ACCELERATION",
     )
     lean_torque: number(
-        "Lean", "Strengthen the rider's lean keys", _DEFAULT.lean_torque, 1, 30, step=10
+        "Lean", "Set how strongly the lean keys tip the rider", _DEFAULT.lean_torque, 1, 30, step=10
     )
     jump_speed: number(
         "Jump", "Set how fast a jump leaves the ground", _DEFAULT.jump_speed, 0, 30, unit="VELOCITY"
@@ -177,7 +179,7 @@ class MomentumCar(bpy.types.PropertyGroup):
 
     body: link(
         "Body",
-        "Show this object as the car, nose along its Y axis. Empty is the built-in car",
+        "Show this object as the car, nose along its Y axis. Leave empty for the built-in car",
         bpy.types.Object,
     )
 
@@ -189,7 +191,7 @@ class MomentumCar(bpy.types.PropertyGroup):
 
 
 def preset_files() -> list[tuple[str, str]]:
-    """The name and the path of each preset, ours and the user's, in order."""
+    """Returns the name and the path of each preset, built-in and the user's, sorted by name."""
     folders = map(Path, bpy.utils.preset_paths(PRESET_FOLDER))
     paths = [str(path) for folder in folders for path in folder.glob("[!.]*.py")]
     named = [(bpy.path.display_name(path, title_case=False), path) for path in paths]

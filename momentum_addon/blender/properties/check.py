@@ -13,8 +13,8 @@ HEATMAPS = (
     ("SIDEWAYS", "Sideways Load", "Show the g that pushed the car across the road", 2),
     ("VERTICAL", "Vertical Load", "Show the g that pressed the car into the road", 3),
     ("CURVATURE", "Curvature", "Show how tightly the road bends, in any direction", 4),
-    ("BANK", "Bank", "Show how far the deck slopes across", 5),
-    ("RINGS", "Ring Density", "Show where the mesh spends its rings", 6),
+    ("BANK", "Bank", "Show how steeply the road is banked", 5),
+    ("RINGS", "Ring Density", "Show how close together the mesh's cross-sections are", 6),
 )
 LAPS = (
     ("BOT", "Bot", "Show the bot's lap, and where both modeled drivers hit walls or fell", 0),
@@ -28,7 +28,7 @@ _SHOWING = {"options": set(), "update": lambda _group, _context: redraw_viewport
 
 
 class MomentumCheck(bpy.types.PropertyGroup):
-    """`Object.momentum.check`."""
+    """A track's limits for checking and what it shows of the results: `Object.momentum.check`."""
 
     headroom: length(
         "Headroom",
@@ -80,7 +80,7 @@ class MomentumCheck(bpy.types.PropertyGroup):
     )
     show_line: BoolProperty(
         name="Racing Line",
-        description="Draw the line that the bot means to drive",
+        description="Draw the line that the bot plans to drive",
         default=True,
         **_SHOWING,
     )

@@ -11,20 +11,25 @@ from ..base import compat
 from .fields import EnumItems, store
 
 TARGETS: EnumItems = (
-    ("GLTF", "glTF", "A GLB of the road, gates and pads, with LODs and collision beside it", 1),
+    (
+        "GLTF",
+        "glTF",
+        "A GLB of the road, markers and scenery, with LODs and collision beside it",
+        1,
+    ),
     ("GODOT", "Godot", "A scene to instance, with collision, LODs, paths and checkpoints", 2),
-    ("UNITY", "Unity", "An FBX in meters with LOD groups, and one of the collision", 3),
-    ("UNREAL", "Unreal", "An FBX in centimeters with LOD groups, and one of the collision", 4),
-    ("OBJ", "OBJ", "An OBJ of the road, gates and pads, with LODs and collision beside it", 5),
+    ("UNITY", "Unity", "An FBX in meters with LOD groups, and another for collision", 3),
+    ("UNREAL", "Unreal", "An FBX in centimeters with LOD groups, and another for collision", 4),
+    ("OBJ", "OBJ", "An OBJ of the road, markers and scenery, with LODs and collision beside it", 5),
     ("GAME", "Godot Game", "A Godot project that opens and plays, with a menu, bots and a HUD", 6),
 )
 VARIANT_ITEMS: EnumItems = (  # the numbers are bits
-    ("REVERSE", "Reverse", "Also write each track the other way round, if it passes Check", 1),
-    ("MIRROR", "Mirror", "Also write each level's mirror image, if it passes Check", 2),
+    ("REVERSE", "Reverse", "Also write each track to be driven backward, if that passes Check", 1),
+    ("MIRROR", "Mirror", "Also write each level's mirror image, if that passes Check", 2),
 )
 VARIANTS = {
     "name": "Variants",
-    "description": "Write these beside each track. Shift-click to choose both",
+    "description": "Export these versions of each track too. Shift-click to choose both",
     "items": VARIANT_ITEMS,
 }
 LIGHTMAP = {
@@ -39,7 +44,7 @@ def variant_names(chosen: Collection[str]) -> tuple[str, ...]:
 
 
 class MomentumExport(bpy.types.PropertyGroup):
-    """`Scene.momentum.export`."""
+    """The settings of a scene's last export: `Scene.momentum.export`."""
 
     folder: StringProperty(
         name="Folder",

@@ -16,13 +16,13 @@ from bpy.props import (
 # What Blender knows the extension by, which depends on where it was installed.
 PACKAGE = str(__package__).removesuffix(".momentum_addon.blender.properties")
 EnumItems = tuple[tuple[str, str, str, int], ...]
-# For each step of the way to an object that a library override must swap for its own.
+# Set on each property that leads to an object which a library override must swap for its own.
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 _is_set = bpy.types.bpy_struct.is_property_set  # twice as quick as looking it up on each object
 
 
 def with_settings(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    """Those that have `momentum`. Reading it from the others would add it to them."""
+    """Returns the objects that have `momentum`. Reading it from the others would add it to them."""
     return [obj for obj in objects if _is_set(obj, "momentum")]
 
 
@@ -85,7 +85,7 @@ def store(group: bpy.types.PropertyGroup, **values: Any) -> None:
 
 
 def remove_active(stored: bpy.types.PropertyGroup, item: str) -> None:
-    """`item` is "section" for a track's `sections` and `active_section`."""
+    """Removes a list's active item. `item` is "section" for `sections` and `active_section`."""
     active = getattr(stored, f"active_{item}")
     getattr(stored, f"{item}s").remove(active)
     setattr(stored, f"active_{item}", max(active - 1, 0))

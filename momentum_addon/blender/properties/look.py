@@ -34,7 +34,7 @@ class MomentumMaterialFields(bpy.types.PropertyGroup):
     """The user's materials. An empty field leaves what is there: the track's, or the neon."""
 
     deck: link("Deck", "Use this material on the deck", bpy.types.Material)
-    edge: link("Edges", "Use this material on the strips along the deck", bpy.types.Material)
+    edge: link("Edges", "Use this material on the bands along the deck's edges", bpy.types.Material)
     wall: link("Walls", "Use this material on the walls and the underside", bpy.types.Material)
     rail: link(
         "Rails", "Use this material on the tops of walls and the bars of cages", bpy.types.Material
@@ -42,12 +42,12 @@ class MomentumMaterialFields(bpy.types.PropertyGroup):
 
 
 class MomentumLook(bpy.types.PropertyGroup):
-    """`look`, on a track and on each section."""
+    """The colors and materials of a track or a section."""
 
     use_colors: switch("Own Colors", "Give this section its own palette")
     palette: choice("Palette", "Choose the road's colors", PALETTE_ITEMS)
     deck: color("Grid", "Color the lines on the deck", PALETTES["SUNSET"].deck)
-    edge: color("Edges", "Color the strips along the deck", PALETTES["SUNSET"].edge)
+    edge: color("Edges", "Color the bands along the deck's edges", PALETTES["SUNSET"].edge)
     wall: color("Walls", "Color the walls and the underside", PALETTES["SUNSET"].wall)
     rail: color("Rails", "Color the tops of walls and the bars of cages", PALETTES["SUNSET"].rail)
     glow: number("Glow", "Brighten or dim all the road's lights", 1, 0, 100, soft_max=3)
@@ -55,7 +55,7 @@ class MomentumLook(bpy.types.PropertyGroup):
 
     # On the track only.
     coats: CollectionProperty(type=MomentumMaterialSet)
-    mapping: choice("Across", "Choose how your materials lie across the road", MAPPINGS)
+    mapping: choice("Across", "Choose how your textures are mapped across the road", MAPPINGS)
     tile_length: length(
         "Tile Length",
         "Set the length of road that a texture of yours covers before it repeats",
@@ -72,7 +72,7 @@ class MomentumLook(bpy.types.PropertyGroup):
 
 
 class MomentumStage(bpy.types.PropertyGroup):
-    """`Scene.momentum.stage`."""
+    """The Neon Stage, and what the scene had before it: `Scene.momentum.stage`."""
 
     is_on: BoolProperty()
     sky: PointerProperty(type=bpy.types.World)

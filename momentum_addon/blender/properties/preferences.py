@@ -23,7 +23,7 @@ class GamepadSettings(NamedTuple):
 
 
 def _follow_layout(preferences: "MomentumPreferences", context: bpy.types.Context) -> None:
-    """Forgets the stored keys that are no choice of the user's, so that they move too."""
+    """Forgets the stored keys that the user did not choose, so that they follow the layout."""
     for slot, standard in standard_keys(preferences.keyboard_layout).items():
         if getattr(preferences, slot) in (standard, FIRST_RELEASE_KEYS[slot]):
             preferences.property_unset(slot)
@@ -52,13 +52,12 @@ class MomentumPreferences(bpy.types.AddonPreferences):
         ),
         "use_mouse": BoolProperty(
             name="Steer with the Mouse",
-            description="Hold the pointer off the middle of the circle to turn. The left button "
+            description="Turn by moving the pointer from the center of the circle. The left button "
             "fires the hook, and the right one thrusts",
         ),
         "camera_shake": FloatProperty(
             name="Camera Shake",
-            description="Set how strongly the camera answers hits, landings and boosts. At 0 it "
-            "does not",
+            description="Set how strongly the camera shakes on hits, landings and boosts",
             default=1.0,
             min=0.0,
             max=1.0,
@@ -66,7 +65,7 @@ class MomentumPreferences(bpy.types.AddonPreferences):
         ),
         "volume": FloatProperty(
             name="Volume",
-            description="Set how loud a drive is. At 0 it is silent. Bakes do not change",
+            description="Set how loud a drive is. It does not affect the sound of a bake",
             default=USUAL_VOLUME,
             min=0.0,
             max=1.0,
@@ -79,8 +78,7 @@ class MomentumPreferences(bpy.types.AddonPreferences):
         ),
         "rumble": FloatProperty(
             name="Rumble",
-            description="Set how strongly a gamepad answers hits, landings, boosts and the hook. "
-            "At 0 it does not",
+            description="Set how strongly a gamepad rumbles on hits, landings, boosts and hooks",
             default=GamepadSettings().rumble,
             min=0.0,
             max=1.0,
@@ -110,7 +108,7 @@ class MomentumPreferences(bpy.types.AddonPreferences):
 
 
 def stored() -> MomentumPreferences | None:
-    """None if the extension was enabled for one run only, as by `--addons`."""
+    """Returns the preferences, or None if the extension was enabled only by `--addons`."""
     addon = bpy.context.preferences.addons.get(PACKAGE)
     return addon.preferences if addon else None
 
@@ -127,18 +125,18 @@ def _own_keys() -> dict[str, str]:
 
 
 def keys() -> dict[str, str]:
-    """Each slot's key. An upgrade or a change of layout can leave one key in two slots."""
+    """Returns each slot's key. An upgrade or a change of layout can leave one key in two slots."""
     return _standard_keys() | _own_keys()
 
 
 def keys_in_force() -> dict[str, str]:
-    """Leaves out each slot whose key another has too. The user's own choice keeps the key."""
+    """Returns each slot's key, with no key in two slots. The user's own choice wins a clash."""
     slots_by_key = {key: slot for slot, key in [*keys().items(), *_own_keys().items()]}
     return {slot: key for key, slot in slots_by_key.items()}
 
 
 def clashes() -> dict[str, str]:
-    """For each key that two things want, a sentence that says which of them has lost it."""
+    """Returns, for each key that two actions want, a sentence that says which has lost it."""
     actions = {slot: action for action, slots in SLOTS.items() for slot in slots}
     holders = {key: slot for slot, key in keys_in_force().items()}
     found = {}
@@ -154,7 +152,7 @@ def camera_shake() -> float:
 
 
 def player_names() -> tuple[str, str]:
-    """They always differ, so that each of two players has their own lap."""
+    """Returns the two players' names, which always differ so that each has their own laps."""
     first, second = (tidy_name(getattr(stored(), key, ""), name) for key, name in NAMES.items())
     if second == first:
         second = next(name for name in reversed(NAMES.values()) if name != first)
@@ -181,7 +179,7 @@ def key_name(key: str) -> str:
 
 
 def bind(slot: str, key: str) -> None:
-    """A key that is in use swaps places, so that no key does two things."""
+    """Gives a slot a key. A slot that had that key gets the old one, so no key does two things."""
     current = keys()
     for other, used in current.items():
         if used == key != current[slot]:

@@ -1,4 +1,4 @@
-"""`Object.momentum.prop`. Place, turn and size are the object's own."""
+"""A prop's settings: `Object.momentum.prop`. Its place and size are the object's own."""
 
 import bpy
 
@@ -16,8 +16,8 @@ KINDS = (
     ("POOL", "Pool", "Liquid with waves and spray, in which things float or sink", 8),
 )
 EFFECTS = (
-    ("BOOST", "Boost", "Push the car on, as a pad does", 0),
-    ("SLOW", "Slow", "Take some of the car's speed", 1),
+    ("BOOST", "Boost", "Speed the car up, as a boost pad does", 0),
+    ("SLOW", "Slow", "Slow the car down", 1),
     ("RESPAWN", "Respawn", "Put the car back on the road, a little earlier", 2),
     ("LAUNCH", "Launch", "Fire a ball from the launcher", 3),
 )
@@ -28,15 +28,17 @@ class MomentumProp(bpy.types.PropertyGroup):
     is_fixed: switch("Fixed", "Keep it in place, whatever hits it")
     mass: number("Mass", "Set how hard it is to move", 50, 0.1, 1e6, unit="MASS", step=100)
     bounce: number(
-        "Bounciness", "Give back this share of the speed of a hit", 0.5, 0, 1, subtype="FACTOR"
+        "Bounciness", "Rebound with this share of the impact speed", 0.5, 0, 1, subtype="FACTOR"
     )
     rest_length: length("Rest Length", "Set the length at which it is relaxed", 5, 0, 1000)
     stiffness: number(
         "Stiffness (N/m)", "Set the pull for each meter of stretch", 2000, 0, 1e8, step=10_000
     )
-    damping: number("Damping (N·s/m)", "Calm the spring's bounce", 50, 0, 1e7, step=1000)
+    damping: number("Damping (N·s/m)", "Reduce the spring's bounce", 50, 0, 1e7, step=1000)
     effect: choice("Effect", "Choose what happens to a car that enters", EFFECTS)
-    keep: number("Speed Kept", "Leave the car this share of its speed", 0.5, 0, 1, subtype="FACTOR")
+    keep: number(
+        "Speed Kept", "Slow the car to this share of its speed", 0.5, 0, 1, subtype="FACTOR"
+    )
     launcher: link(
         "Launcher",
         "Fire from this object, along its Z axis",

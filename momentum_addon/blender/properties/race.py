@@ -24,14 +24,18 @@ class MomentumRace(bpy.types.PropertyGroup):
     bots: count("Bots", "Race against this many bots", 5, 0, GRID_SIZE - 1)
     skill: number(
         "Skill",
-        "Set how near its limits the best bot drives",
+        "Set how close to the car's limits the best bot drives",
         DEFAULT_SKILL,
         0.4,
         1,
         subtype="FACTOR",
     )
-    two_players: switch("Two Players", "Split the view and the keyboard")
-    show_ghost: switch("Ghost", "Drive against the chosen laps, or else the best", True)
+    two_players: switch("Two Players", "Split the screen, and give each player their own keys")
+    show_ghost: switch(
+        "Ghost",
+        "Race the ghosts of the laps chosen in Laps, or of your best lap if none is chosen",
+        True,
+    )
 
 
 class MomentumSector(bpy.types.PropertyGroup):
@@ -49,7 +53,7 @@ def _is_raced(lap: bpy.types.PropertyGroup) -> bool:
 
 
 def _set_raced(lap: bpy.types.PropertyGroup, is_raced: bool) -> None:
-    """One lap too many takes the place of the one that was chosen first."""
+    """Chooses a lap to be raced, or drops it. One too many replaces the one chosen first."""
     record = lap.id_data.momentum.record
     others = [each for each in (record, *record.laps) if each.raced_rank and each != lap]
     others.sort(key=lambda each: each.raced_rank)
@@ -71,7 +75,7 @@ class LapFields:
     raced_rank: IntProperty()  # 1 for the lap that was chosen last, and 0 if it is not raced
     is_raced: BoolProperty(
         name="Race This Lap",
-        description=f"Drive against this lap's ghost. The last {MAX_GHOSTS} you choose stay on",
+        description=f"Drive against this lap's ghost. Up to {MAX_GHOSTS} are raced at once",
         get=_is_raced,
         set=_set_raced,
         options={"SKIP_SAVE"},
@@ -93,7 +97,7 @@ class MomentumRecord(LapFields, bpy.types.PropertyGroup):
     """A track's laps. Its own fields hold the one lap that release 0.1.0 kept, if it has any."""
 
     is_loaded = False
-    track_key: StringProperty()  # which that release stored in place of sketches
+    track_key: StringProperty()  # 0.1.0 stored these two hashes in place of sketches
     scenery_key: StringProperty()
     laps: CollectionProperty(type=MomentumLap)  # oldest first
     active_lap: IntProperty(name="Selected Lap", default=-1, options=set())  # among `laps`

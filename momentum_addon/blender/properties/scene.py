@@ -1,4 +1,4 @@
-"""`Scene.momentum`."""
+"""A scene's stored settings: `Scene.momentum`."""
 
 import bpy
 from bpy.props import PointerProperty

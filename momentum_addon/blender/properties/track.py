@@ -1,4 +1,4 @@
-"""`Object.momentum`."""
+"""A track's stored settings: `Object.momentum`."""
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
@@ -39,7 +39,7 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     profile: choice("Profile", "Choose the cross-section", track_items.PROFILES)
     max_angle: number(
         "Max Angle",
-        "Limit how far the road turns or rolls between rings. Zero is no limit",
+        "Limit how far the road turns or rolls between cross-sections. Zero is no limit",
         _DEFAULT.max_angle,
         0,
         1.5708,
@@ -47,7 +47,7 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     )
     max_span: length(
         "Max Span",
-        "Limit the distance between rings. Zero is no limit",
+        "Limit the distance between the mesh's cross-sections. Zero is no limit",
         _DEFAULT.max_span,
         0,
         10_000,
@@ -71,7 +71,7 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     )
     checkpoint_spacing: length(
         "Checkpoints",
-        "Add automatic checkpoints about this far apart, between those placed. Zero adds none",
+        "Add automatic checkpoints about this far apart, between your own. Zero adds none",
         CHECKPOINT_SPACING,
         0,
         1e6,
@@ -92,7 +92,7 @@ class MomentumObject(track_items.RoadFields, bpy.types.PropertyGroup):
     active_support: IntProperty(name="Active Supports", options=set())
     terrains: CollectionProperty(type=MomentumTerrain, override=OVERRIDABLE)
     active_terrain: IntProperty(name="Active Terrain", options=set())
-    identity: StringProperty()  # by which its markers know it
+    identity: StringProperty()  # its markers refer to the track by this
     markers: CollectionProperty(type=built.MomentumLink, override=OVERRIDABLE)
     controls: CollectionProperty(type=track_items.MomentumControls)
 

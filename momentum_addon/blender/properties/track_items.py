@@ -22,7 +22,7 @@ PROFILES: EnumItems = (
     ("OPEN", "Open Road", "A flat deck with nothing to stop a car falling off", 2),
     ("HALF_PIPE", "Half-Pipe", "Half of a tube", 3),
     ("TUBE", "Tube", "A pipe that can be driven all the way around", 4),
-    ("CAGE", "Cage", "A hexagonal pipe of rails and rings", 5),
+    ("CAGE", "Cage", "A hexagonal pipe of rails and hoops", 5),
     (
         "OUTER_PIPE",
         "Outer Pipe",
@@ -33,10 +33,10 @@ PROFILES: EnumItems = (
     ("CUSTOM", "Custom", "The shape of another curve", 6),
 )
 ORIENTATIONS: EnumItems = (
-    ("AUTO", "Automatic", "Level for roads, and parallel transport for tubes and cages", 0),
+    ("AUTO", "Automatic", "Use Level for roads, and Parallel Transport for tubes and cages", 0),
     ("LEVEL", "Level", "Keep the road level, except through steep stretches", 1),
     ("TRANSPORT", "Parallel Transport", "Twist as little as possible", 2),
-    ("CURVE", "As the Curve", "Keep the frame that Blender shows on the curve", 5),
+    ("CURVE", "As the Curve", "Bank the road as the curve's normals show in Edit Mode", 5),
     ("TOWARD", "Toward Object", "Face the deck to an object", 3),
     ("AWAY", "Away from Object", "Face the deck away from an object", 4),
 )
@@ -86,7 +86,7 @@ class RoadFields:
     )
     tolerance: length(
         "Tolerance",
-        "Limit how far the triangles stray from the true surface. Less adds rings",
+        "Limit how far the triangles stray from the true surface. Less adds triangles",
         _DEFAULT.tolerance,
         MIN_TOLERANCE,
         10,
@@ -114,7 +114,7 @@ class MomentumControls(bpy.types.PropertyGroup):
 
 
 class MomentumSection(RoadFields, bpy.types.PropertyGroup):
-    identity: StringProperty()  # by which modules know it; empty until one does
+    identity: StringProperty()  # modules refer to it by this; empty until one does
     dressed_as: StringProperty()  # if Dress made it, a key of how it was then
     start: PointerProperty(type=MomentumLocation)
     end: PointerProperty(type=MomentumLocation)
@@ -129,14 +129,15 @@ class MomentumSection(RoadFields, bpy.types.PropertyGroup):
     is_crossing: switch("Crossing", "Open the walls where another road meets this one on its level")
     rolls: count(
         "Rolls",
-        "Roll the road right over this many times. Positive drops the right edge first",
+        "Roll the road through this many full turns. Positive drops the right edge first",
         0,
         -MAX_ROLLS,
         MAX_ROLLS,
     )
     twist: number(
         "Twist",
-        "Under Parallel Transport, roll the road by this much over the section and leave it so",
+        "Roll the road this much over the section; the road after it stays rolled. "
+        "Needs Parallel Transport",
         0.0,
         -tau,
         tau,
@@ -170,7 +171,7 @@ class MomentumMarker(bpy.types.PropertyGroup):
     )
     pad_kind: StringProperty(
         name="Pad Kind",
-        description='Name what this pad is in a game, such as "weapon". Empty is a boost pad',
+        description='Name what this pad is in a game, such as "weapon". Leave empty to boost',
         options=set(),
         update=lambda marker, _: marker.id_data.update_tag(),
     )
@@ -178,7 +179,7 @@ class MomentumMarker(bpy.types.PropertyGroup):
     follows: StringProperty()  # the identity of its track
     track: link(
         "Track",
-        "Give this object to a track. The next rebuild lists it there, and empties this",
+        "Attach this object to a track. The field clears once the track has taken it",
         bpy.types.Object,
         override=OVERRIDABLE,
         poll=_is_other_curve,

@@ -62,7 +62,7 @@ class _Proxy:
 
 
 class _LayoutOwner(_Proxy):
-    """Is `self` to a draw function, since Blender lets no class replace its `layout`."""
+    """Stands in for `self` in a draw function, since Blender lets no class replace its `layout`."""
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self._real, name)

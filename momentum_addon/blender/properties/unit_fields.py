@@ -1,4 +1,4 @@
-"""Shows settings that are in meters and kilograms truly, whatever the scene's unit.
+"""Shows the true values of settings in meters and kilograms, whatever the scene's unit.
 
 Blender multiplies a field that has a unit by the Unit Scale. So each has a *twin* without one,
 which reads and writes the same value, and is drawn in its place wherever that scale is not 1.

@@ -21,7 +21,9 @@ TETHER = 9.0  # m
 NEAR_ROAD = 15.0  # m from its edge or its deck within which a new prop faces along a road
 
 
-class Ready(NamedTuple):
+class PropTemplate(NamedTuple):
+    """A kind of prop that the Add menu offers."""
+
     label: str
     mesh: Callable[[], bpy.types.Mesh]
     half: Vec
@@ -29,50 +31,52 @@ class Ready(NamedTuple):
     settings: dict[str, object]
 
 
-def _trigger(label: str, effect: str, tone: str) -> Ready:
+def _trigger(label: str, effect: str, tone: str) -> PropTemplate:
     def mesh() -> bpy.types.Mesh:
         return prop_meshes.framed(label, "Field", tone, (0.03, 0.12, 0.06))
 
-    return Ready(label, mesh, (4, 1, 2), 2, {"kind": "TRIGGER", "effect": effect})
+    return PropTemplate(label, mesh, (4, 1, 2), 2, {"kind": "TRIGGER", "effect": effect})
 
 
 READY = {
-    "BALL": Ready("Ball", prop_meshes.ball, (1, 1, 1), 1, {"kind": "BALL", "bounce": 0.7}),
-    "BOX": Ready(
+    "BALL": PropTemplate("Ball", prop_meshes.ball, (1, 1, 1), 1, {"kind": "BALL", "bounce": 0.7}),
+    "BOX": PropTemplate(
         "Box",
         lambda: prop_meshes.framed("Box", "Shell", "Cyan", (0.14, 0.14, 0.14)),
         (1, 1, 1),
         1,
         {"kind": "BOX", "bounce": 0.2},
     ),
-    "PLANE": Ready(
+    "PLANE": PropTemplate(
         "Plane",
         lambda: prop_meshes.framed("Plane", "Shell", "Amber", (0.06, 0.06, 0.9)),
         (2.5, 2.5, 0.05),
         0.05,
         {"kind": "PLANE", "is_fixed": True, "bounce": 0.1},
     ),
-    "WRECKING_BALL": Ready(
+    "WRECKING_BALL": PropTemplate(
         "Wrecking Ball",
         lambda: prop_meshes.ball("Amber"),
         (1.5, 1.5, 1.5),
         2,
         {"kind": "BALL", "mass": 1500, "bounce": 0.3},
     ),
-    "BANNER": Ready("Banner", prop_meshes.banner, (6, 1, 2), 2.8, {"kind": "BANNER", "mass": 8}),
-    "DUMMY": Ready(
+    "BANNER": PropTemplate(
+        "Banner", prop_meshes.banner, (6, 1, 2), 2.8, {"kind": "BANNER", "mass": 8}
+    ),
+    "DUMMY": PropTemplate(
         "Crash Dummy", prop_meshes.dummy, (0.9,) * 3, 0.9, {"kind": "DUMMY", "mass": 75}
     ),
     "BOOST": _trigger("Boost Trigger", "BOOST", "Amber"),
     "SLOW": _trigger("Slow Trigger", "SLOW", "Cyan"),
     "RESPAWN": _trigger("Respawn Trigger", "RESPAWN", "Pink"),
     "LAUNCH": _trigger("Launch Trigger", "LAUNCH", "Shell"),
-    "POOL": Ready("Pool", prop_meshes.pool, prop_meshes.POOL_HALF, 0.75, {"kind": "POOL"}),
+    "POOL": PropTemplate("Pool", prop_meshes.pool, prop_meshes.POOL_HALF, 0.75, {"kind": "POOL"}),
 }
 
 
 def placing(position: Vector, track: Track | None, origin: Vector) -> Matrix:
-    """Places a prop at `position`, turned as the road is if there is one near."""
+    """Returns the matrix for a prop at `position`, turned as the road is if there is one near."""
     if track:
         near = location_near(track, np.array(position - origin, dtype=np.float64))
         frame = frame_at(track, near)
@@ -82,9 +86,9 @@ def placing(position: Vector, track: Track | None, origin: Vector) -> Matrix:
 
 
 def add_prop(name: str, where: Matrix, collection: bpy.types.Collection) -> bpy.types.Object:
-    """`name` is one of `READY`. It stands on `where`, with whatever else it needs."""
+    """Adds the prop that `name` is in `READY`, standing on `where`, with any objects it needs."""
     ready = READY[name]
-    if name in ("POOL", "WRECKING_BALL"):  # these answer to the world's gravity
+    if name in ("POOL", "WRECKING_BALL"):  # these stay upright in the world
         where = Matrix.Translation(where.translation) @ Matrix.Rotation(where.to_euler().z, 4, "Z")
 
     def new(label: str, mesh: bpy.types.Mesh, offset: Vec, size: Vec) -> bpy.types.Object:

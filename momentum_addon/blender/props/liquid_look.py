@@ -74,7 +74,7 @@ def liquid_material(color: Color) -> bpy.types.Material:
 
 
 def _tone_colors(color: Color) -> Floats:
-    """What `liquid` makes of each tone, for Solid shading, which has no glow."""
+    """Returns the color of each tone for Solid shading, which has no glow."""
     tones = np.linspace(0.0, 1.0, 256)[:, None]
     shade, foam, glint = _shade_and_foam(
         tones, lambda tone, start, stop: np.interp(tone, (start, stop), (0.0, 1.0)), np.sin

@@ -30,7 +30,7 @@ DROP_FACES = [
 # Attributes of a baked drop: its velocity at the start; the frame of that, the seconds in a frame
 # and the seconds that it flies; and its radius three times.
 VELOCITY, TIMING, SIZE = "momentum_velocity", "momentum_timing", "momentum_size"
-UNSEEN = 1e-3  # of its size; at zero, motion blur could not tell how it is turned
+UNSEEN = 1e-3  # of a hidden drop's size; at zero, motion blur could not tell how it is turned
 
 
 class PoolState(NamedTuple):
@@ -40,7 +40,7 @@ class PoolState(NamedTuple):
 
 
 class LiquidObjects:
-    """Both stand at the middle of the surface at rest, and are turned as the pool is."""
+    """A pool's surface and spray. Both have the pool's axes, at the middle of its still surface."""
 
     def __init__(
         self,
@@ -55,7 +55,9 @@ class LiquidObjects:
         self._last: tuple[Heights | None, Floats] = (None, self._still)
         self._no_spray = np.zeros((spray.MAX_DROPS * len(DROP), 3))
         self.surface = bpy.data.objects.new(original.name, self._surface_mesh(original.name))
-        self._dress(original.material_slots[0].material if original.material_slots else None)
+        self._give_material(
+            original.material_slots[0].material if original.material_slots else None
+        )
         self.spray = bpy.data.objects.new(f"{original.name} Spray", self._spray_mesh())
         for obj in (self.surface, self.spray):
             obj.matrix_basis = pose_matrix(pool.pose, origin + Vector((0.0, 0.0, pool.half[2])))
@@ -78,7 +80,8 @@ class LiquidObjects:
         return points
 
     def bake_spray(self, states: Sequence[PoolState], first: int, fps: float) -> None:
-        """Makes the spray a point for each drop of a run, whose parabola nodes work out.
+        """Replaces the spray with a point for each drop of a run, which nodes move along a
+        parabola.
 
         Shape keys would blend a drop that has landed into the next one to start, as a streak.
         `states` has one for each frame from `first` on.
@@ -117,8 +120,8 @@ class LiquidObjects:
         mesh.uv_layers.new(name=liquid_look.UV_MAP)
         set_attribute(mesh.attributes[liquid_look.UV_MAP], by_vertex[corners])
 
-    def _dress(self, worn: bpy.types.Material | None) -> None:
-        """A pool keeps a material of the user's. Our own paint gives only its color."""
+    def _give_material(self, worn: bpy.types.Material | None) -> None:
+        """Gives the surface the user's material, or else the liquid shader in the pool's color."""
         color: Color = prop_meshes.PAINTS["Liquid"][1]
         if worn and not (prop_meshes.TAG in worn and graph.whole_shader(worn)):
             self.surface.data.materials.append(worn)

@@ -35,6 +35,9 @@ def hidden_by_user(obj: bpy.types.Object) -> Hiding:
 
 
 def hiding_of_copy(obj: bpy.types.Object, prop: bpy.types.Object) -> Hiding:
-    """`obj` is `prop` or a descendant of it. A prop that is hidden in both ways is shown whole,
-    since that is how bakes that left no note hid it."""
+    """Returns how to hide the copy of `obj`, which is `prop` or a descendant of it.
+
+    A prop that is hidden in both ways is shown whole, since the bakes of release 0.1.0 hid it so
+    and left no note.
+    """
     return Hiding(False, False) if all(hidden_by_user(prop)) else hidden_by_user(obj)

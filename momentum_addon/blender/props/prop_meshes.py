@@ -15,7 +15,7 @@ from ..look.palettes import Color
 from ..look.solids import Face, box, loft, new_mesh, ring
 
 TAG = "momentum_prop"
-POOL_HALF = (4.0, 8.0, 0.75)  # m, of a new one
+POOL_HALF = (4.0, 8.0, 0.75)  # m, half the sides of a new pool
 POOL_TILES = (16, 8)  # rows and columns of its pattern
 BONE_BALLS = 5  # along a bone, with its two joints
 PAINTS: dict[str, tuple[str, Color]] = {
@@ -55,7 +55,7 @@ def ball(tone: str = "Pink") -> bpy.types.Mesh:
 
 
 def framed(name: str, panel: str, frame: str, bar: Sequence[float]) -> bpy.types.Mesh:
-    """A box with a bar along each edge. `bar` is how thick that is along each axis."""
+    """Makes a box with a bar along each edge. `bar` is the bars' thickness along each axis."""
     bars = []
     for axis, a, b in product(range(3), (-1, 1), (-1, 1)):
         signs = [a, b]
@@ -70,12 +70,12 @@ def framed(name: str, panel: str, frame: str, bar: Sequence[float]) -> bpy.types
 
 
 def rod() -> bpy.types.Mesh:
-    """A meter along Y."""
+    """Makes a spring's mesh, a meter long along Y."""
     return new_mesh("Spring", {paint("Amber"): loft(ring(0.0, 0.07), ring(1.0, 0.07))})
 
 
 def barrel() -> bpy.types.Mesh:
-    """Its mouth is at the origin, and faces along Z."""
+    """Makes a launcher's mesh, with its mouth at the origin and facing along Z."""
 
     def tube(*rings: tuple[float, float]) -> list[Face]:
         return loft(*([(x, z, y) for x, y, z in ring(*each, sides=10)] for each in rings))
@@ -99,41 +99,41 @@ def _skin(
 
 
 def _grid(rows: int, columns: int) -> tuple[list[list[int]], list[int]]:
-    """Its faces, and a checker pattern for them."""
+    """Returns the faces of a grid of vertices, and a checker pattern for them."""
     cells = list(product(range(rows - 1), range(columns - 1)))
     faces = [[r * columns + c + k for k in (0, 1, columns + 1, columns)] for r, c in cells]
     return faces, [(r + c) % 2 for r, c in cells]
 
 
 def banner() -> bpy.types.Mesh:
-    """A vertex for each of the assembly's balls."""
+    """Makes a banner's mesh, with a vertex for each ball of its assembly."""
     places = product(np.linspace(1, -1, ROWS), np.linspace(-1, 1, COLUMNS))
     points = np.array([(x, 0, z) for z, x in places])
     return _skin("Banner", points, *_grid(ROWS, COLUMNS), ("Shell", "Pink"))
 
 
 def pool_cells(shape: tuple[int, int]) -> Ints:
-    """The cell over which each upper vertex lies: those of the surface, then those of its rim."""
+    """Returns the cell under each upper vertex: first those of the surface, then of the rim."""
     cells = np.arange(shape[0] * shape[1]).reshape(shape)
     return np.concatenate([cells.ravel(), cells[0], cells[:, -1], cells[-1, ::-1], cells[::-1, 0]])
 
 
 def pool_points(shape: tuple[int, int]) -> Floats:
-    """A vertex over the middle of each cell, with the outer ones moved out to the sides."""
+    """Returns a vertex over the middle of each cell, with the outer ones moved out to the sides."""
     y, x = ((np.arange(count) * 2 + 1) / count - 1 for count in shape)
     x[[0, -1]] = y[[0, -1]] = (-1, 1)
     return _basin_points(y, x)
 
 
 def _basin_points(y: Floats, x: Floats) -> Floats:
-    """The upper vertices, and then one on the bottom for each of the rim's."""
+    """Returns a pool's upper vertices, and then one on the bottom for each of the rim's."""
     surface = np.array([(across, along, 1.0) for along, across in product(y, x)])
     upper = surface[pool_cells((len(y), len(x)))]
     return np.vstack([upper, upper[len(surface) :] * (1, 1, -1)])
 
 
 def pool_faces(shape: tuple[int, int]) -> list[list[int]]:
-    """Those of the surface, and then those of the sides."""
+    """Returns the faces of a pool's surface, and then those of its sides."""
     (faces, _), (rows, columns) = _grid(*shape), shape
     first, rim = rows * columns, 2 * (rows + columns)
     for count in (columns, rows, columns, rows):
@@ -143,7 +143,7 @@ def pool_faces(shape: tuple[int, int]) -> list[list[int]]:
 
 
 def pool() -> bpy.types.Mesh:
-    """The pool at rest. A drive makes a finer mesh for its waves."""
+    """Makes the mesh of a pool at rest. A drive makes a finer one for its waves."""
     y, x = (np.linspace(-1, 1, tiles + 1) for tiles in POOL_TILES)
     faces, (_, tones) = pool_faces((len(y), len(x))), _grid(len(y), len(x))
     tones += [0] * (len(faces) - len(tones))

@@ -46,7 +46,7 @@ def spring_ends(obj: bpy.types.Object) -> list[bpy.types.Object | None]:
 
 
 def bounds(obj: bpy.types.Object, origin: Vector) -> tuple[Pose, Vec]:
-    """The middle of its bounding box, and half its sides."""
+    """Returns the pose of the middle of an object's bounding box, and half of each side."""
     matrix = world_matrix(obj)
     if not all(isfinite(value) for row in matrix for value in row):
         raise MomentumError(f'The transform of "{obj.name}" has a value that is not a number')
@@ -72,12 +72,12 @@ def read_solid(obj: bpy.types.Object, origin: Vector) -> Prop:
 
 
 def density(obj: bpy.types.Object) -> float:
-    """In kg/m³, of a ball, a box or a plane."""
+    """Returns the density of a ball, a box or a plane, in kg/m³."""
     return obj.momentum.prop.mass / read_solid(obj, Vector()).volume
 
 
 def read_props(scene: bpy.types.Scene, origin: Vector) -> Props:
-    """A spring that lacks an end does nothing, and its panel says so."""
+    """Reads every prop in a scene. A spring that lacks an end is left out."""
     objects = sorted((o for o in scene.objects if kind_of(o) != "NONE"), key=lambda o: o.name_full)
     bodies: list[Prop] = []
     springs: list[Spring] = []

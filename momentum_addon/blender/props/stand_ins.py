@@ -27,7 +27,7 @@ from .reading import bounds, kind_of
 
 UNTHROWN = Pose(ZERO, (0.0, 1.0, 0.0), WORLD_UP)
 
-Hidden = list[tuple[bpy.types.Object, bool]]  # and whether it was selected, which hiding undoes
+Hidden = list[tuple[bpy.types.Object, bool]]  # each with whether it was selected before
 
 
 class Snapshot(NamedTuple):
@@ -39,7 +39,7 @@ class Snapshot(NamedTuple):
 def snapshot(world: World | None, share: float) -> Snapshot:
     if world is None:
         return Snapshot([], [])
-    poses = [between(i.before, i.pose, share) if i.lightness else i.before for i in world.items]
+    poses = [between(i.before, i.pose, share) if i.inverse_mass else i.before for i in world.items]
     time = world.time - (1 - share) * STEP
     pools = [PoolState(water.heights, water.spray.drops, time) for water in world.waters]
     return Snapshot(poses, pools, world.thrown)
@@ -49,7 +49,7 @@ class StandIns:
     def __init__(
         self, collection: bpy.types.Collection, props: Props, origin: Vector, shots: int
     ) -> None:
-        """A prop whose object has gone since the race gets no stand-in."""
+        """Makes the stand-ins. A prop whose object has gone since the race gets none."""
         self._collection, self._origin = collection, origin
         self._objects = {obj.name_full: obj for obj in bpy.data.objects} if any(props) else {}
         self.originals: list[bpy.types.Object] = []
@@ -103,7 +103,7 @@ class StandIns:
             liquid.bake_spray([now.pools[number] for now in moments], first, fps)
 
     def throws(self, moments: Sequence[Snapshot]) -> dict[bpy.types.Object, list[int]]:
-        """How often each ball has been thrown, at each moment."""
+        """Returns how often each ball has been thrown, at each moment."""
         return {
             obj: [len(range(turn, now.thrown, SHOTS)) for now in moments]
             for turn, (obj, _) in enumerate(self._shots)
@@ -118,7 +118,7 @@ class StandIns:
     def _copy(
         self, obj: bpy.types.Object, prop: bpy.types.Object, parent: bpy.types.Object | None = None
     ) -> bpy.types.Object:
-        """With its children, but for those that are props themselves."""
+        """Copies an object with its children, except those that are props themselves."""
         copy = obj.copy()
         self.originals.append(obj)
         self._collection.objects.link(copy)
@@ -153,7 +153,8 @@ class StandIns:
         self.skins.append((skin, points))
 
     def values(self, now: Snapshot) -> list[Value]:
-        """The same properties in the same order, whatever the moment."""
+        """Returns the values that show a moment, always for the same properties in the same
+        order."""
         found: list[Value] = []
 
         def put(obj: bpy.types.Object, matrix: Matrix) -> None:

@@ -1,4 +1,4 @@
-"""Reads what lies round a scene's tracks, for a game to show."""
+"""Reads what lies around a scene's tracks, for a game to show."""
 
 from typing import NamedTuple
 
@@ -16,15 +16,18 @@ NEW_WORLD = 0.05  # the gray of Blender's own, to within a fiftieth
 
 class Backdrop(NamedTuple):
     world: bpy.types.World | None  # None for the Neon Sky as it comes
-    floor: tuple[bpy.types.Material | None, Matrix] | None  # in meters; likewise its material
+    floor: tuple[bpy.types.Material | None, Matrix] | None  # in meters; None for the usual material
     has_bloom: bool
     view_transform: str
     exposure: float  # stops
 
 
 def read_backdrop(scene: bpy.types.Scene, road: Floats) -> Backdrop:
-    """A scene that has neither the Neon Stage nor a world of the user's is read as if it had the
-    stage, with its floor beneath `road`."""
+    """Reads a scene's sky, floor and bloom.
+
+    One that has neither the Neon Stage nor a world of the user's is read as if it had the stage,
+    with its floor beneath `road`.
+    """
     settings, view = scene.momentum.stage, scene.view_settings
     if not settings.is_on and _is_untouched(scene.world):
         middle, reach = stage.floor_beneath(road)

@@ -42,7 +42,7 @@ def render_movie(scene: bpy.types.Scene, path: Path, on_frame: Callable[[int, in
 
 
 def _keep_only_sound(scene: bpy.types.Scene) -> None:
-    """Without the sequencer a movie is silent; but any other strip would replace its picture."""
+    """Switches the sequencer on for its sound, and removes the strips that would show instead."""
     scene.render.use_sequencer = True
     strips = compat.strips(scene.sequence_editor) if scene.sequence_editor else []
     while others := [strip for strip in strips if strip.type != "SOUND"]:

@@ -47,7 +47,10 @@ def broadside(points: Floats) -> float:
 
 
 def frame(camera: bpy.types.Object, points: Floats, heading: float, aspect: float) -> None:
-    """Puts a camera as near as shows all the points and some sky. `aspect` is height / width."""
+    """Puts a camera as near as it can be and still show all the points and some sky.
+
+    `aspect` is height / width.
+    """
     across = tan(OVERVIEW_FIELD / 2) / max(aspect, 1.0)
     half = across * aspect
     pitch = np.arctan(HORIZON * half)
@@ -93,7 +96,7 @@ def rise_above(scene: bpy.types.Scene, camera: bpy.types.Object, points: Floats)
 
 
 def ride(camera: bpy.types.Object, path: Ribbon, origin: Floats, distance: float) -> None:
-    """Gives a camera the driver's view, so many meters along a path."""
+    """Gives a camera the driver's view from a distance along a path, in meters."""
     ahead = distance + LOOK_AHEAD
     ahead = ahead % path.length if path.closed else min(ahead, path.length)
     rows = path.at(path.stations(np.array([distance, ahead])))

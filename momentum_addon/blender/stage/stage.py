@@ -65,7 +65,7 @@ def swap_sky(scene: bpy.types.Scene, world: bpy.types.World | None) -> None:
 
 
 def show_floor(scene: bpy.types.Scene, is_shown: bool) -> None:
-    """It holds for a floor that is made later, too."""
+    """Shows or hides the stage's floor, and any floor that is made later."""
     if is_shown:
         scene.pop(NO_FLOOR, None)
     else:
@@ -107,7 +107,7 @@ def new_sky(name: str, shader: graph.Shader) -> bpy.types.World:
     graph.shade_with(world, shader)
     world.color = (0.01, 0.002, 0.03)
     world.sun_threshold = 0.0  # or EEVEE makes a lamp of the sun's brightest part
-    if hasattr(world, "cycles"):  # nor is it worth seconds to Cycles to map where it is bright
+    if hasattr(world, "cycles"):  # Cycles would spend seconds mapping where the sky is bright
         world.cycles.sampling_method = "NONE"
     return world
 

@@ -23,12 +23,12 @@ RUMBLE_LASTS = 500  # ms, unless it is renewed
 
 
 def is_sdl_installed() -> bool:
-    """Answers without importing it."""
+    """Whether SDL's Python package is there, found without importing it."""
     return find_spec("sdl2") is not None
 
 
 class Gamepad:
-    """One that is open."""
+    """A gamepad that SDL has open."""
 
     def __init__(self, sdl: ModuleType, handle: object) -> None:
         self._sdl, self._handle = sdl, handle
@@ -39,7 +39,7 @@ class Gamepad:
         self._is_rumbling = False
 
     def axis(self, axis: Axis) -> float:
-        """A stick goes from -1 to 1, to the right or down. A trigger goes from 0 to 1."""
+        """Reads a stick, from -1 to 1 toward the right or down, or a trigger, from 0 to 1."""
         value = self._sdl.SDL_GameControllerGetAxis(self._handle, axis)
         if axis in self._unreported:
             if value == UNREPORTED:
@@ -64,7 +64,7 @@ class Devices:
     """Every gamepad that is plugged in. Until it is closed, SDL holds them open."""
 
     def __init__(self) -> None:
-        """Raises MomentumError, with the cause, if SDL cannot start."""
+        """Starts SDL, or raises a `MomentumError` with the cause."""
         try:
             with warnings.catch_warnings(action="ignore"):  # it says which library it has found
                 import sdl2

@@ -1,4 +1,4 @@
-"""What each of a gamepad's controls does, and what is printed on it. The Godot game's is alike."""
+"""What each of a gamepad's controls does, as in the Godot game, and what is printed on it."""
 
 from enum import Enum, IntEnum, auto
 
@@ -6,7 +6,7 @@ from ..controls import Action
 
 
 class Button(IntEnum):
-    """With SDL's numbers, and the names of an Xbox's buttons in those places."""
+    """A gamepad's buttons, with SDL's numbers and the names that an Xbox controller has."""
 
     A = 0
     B = 1
@@ -21,7 +21,7 @@ class Button(IntEnum):
 
 
 class Axis(IntEnum):
-    """With SDL's numbers."""
+    """A gamepad's sticks and triggers, with SDL's numbers."""
 
     LEFT_X = 0
     LEFT_Y = 1

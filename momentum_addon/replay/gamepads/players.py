@@ -79,7 +79,7 @@ class GamepadHolder:
         return commands
 
     def rumble(self, racer: Racer, events: Sequence[Event], strength: float) -> None:
-        """Answers what has happened to the player's vehicle since the last call."""
+        """Rumbles for what has happened to the player's vehicle since the last call."""
         if not (self.in_hand and strength):
             return
         if not self._rumble or self._rumble.racer is not racer:
@@ -99,7 +99,7 @@ class GamepadHolder:
 
 
 def hand_out(holders: Sequence[GamepadHolder], gamepads: Sequence[Gamepad]) -> None:
-    """Gives each new gamepad to the first player who has fewest. None ever changes hands."""
+    """Gives each new gamepad to the first player who has the fewest. None ever changes hands."""
     for holder in holders:
         for gone in [gamepad for gamepad in holder.gamepads if gamepad not in gamepads]:
             holder.remove(gone)

@@ -43,7 +43,7 @@ def flip_findings(path: Ribbon, shown: ShownRoll) -> list[Finding]:
     spans = np.sort(stations.astype(np.int64) % center.spans)
     spans = spans[np.abs(path.taken(spans).channel("twist")) > SUDDEN]
     message = (
-        "The road turns over at {at}, as the curve's own frame does; "
+        "The road turns over at {at}, as the curve's normals do; "
         "set the curve's Twist Method to Minimum"
     )
     places = clusters(center.distances(spans), ONE_PLACE)

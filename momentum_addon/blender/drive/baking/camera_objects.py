@@ -48,7 +48,7 @@ class CameraObjects:
         return CameraCut(self._first, name, camera)
 
     def for_film(self, takes: list[tuple[int, Take]]) -> list[CameraCut]:
-        """Shots that are taken by the same camera share its object."""
+        """Makes a film's cameras and returns its cuts. Shots by one camera share its object."""
         made: dict[FilmCamera, bpy.types.Object] = {}
         cuts = []
         for index, take in takes:

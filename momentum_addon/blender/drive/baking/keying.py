@@ -10,7 +10,7 @@ from ...base import compat
 from ...base.poses import Value
 from ...props.stand_ins import Snapshot, set_points
 
-MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer stir is thinned
+MAX_SHAPES = 600  # shape keys for a banner, a dummy or a pool; a longer motion is thinned
 LINEAR, CONSTANT = (
     bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items[name].value
     for name in ("LINEAR", "CONSTANT")
@@ -25,7 +25,7 @@ def key_shapes(
 ) -> None:
     """Keys a mesh with absolute shape keys, one for each frame in which it moved."""
     moved, last = [0], points_at(moments[0])
-    bends: list[float] = []  # m by which the next move differs, for all of `moved` but the last
+    bends: list[float] = []  # m by which each move differs from the one before
     step = np.zeros_like(last)
     set_points(obj, last)
     for frame, now in enumerate(moments):
@@ -53,7 +53,8 @@ def key_shapes(
 def _thinned(bends: Floats) -> Ints:
     """Chooses the shapes to keep: the first, the last, and most where the motion changes most.
 
-    A blend's error grows as the bend times the square of the gap, so gaps go by the bend's root.
+    A blend's error is its acceleration times its gap squared, so keys go by the square root of that
+    acceleration.
     """
     if len(bends) < MAX_SHAPES:
         return np.arange(len(bends) + 1)
@@ -65,7 +66,7 @@ def _thinned(bends: Floats) -> Ints:
 
 
 def jumps_in(placings: list[int]) -> list[int]:
-    """The indices of the frames after which something is put down somewhere else."""
+    """Returns the indices of the frames after which something is put down somewhere else."""
     return np.flatnonzero(np.diff(placings)).tolist()
 
 
@@ -75,9 +76,12 @@ def key_values(
     jumps: Sequence[int] = (),
     own_jumps: Mapping[bpy.types.ID, list[int]] | None = None,
 ) -> None:
-    """`jumps` are the indices of the frames after which everything is suddenly elsewhere, and
-    `own_jumps` those of single objects. Values are held through those, and while an object appears
-    or vanishes, or motion blur would smear."""
+    """Keys each frame's values, from the frame `first` on.
+
+    `jumps` are the indices of the frames after which everything is suddenly elsewhere, and
+    `own_jumps` those of single objects. Values are held through a jump, and while an object appears
+    or vanishes, or motion blur would smear it.
+    """
     channels = list(zip(*frames, strict=True))
     tables = [
         np.array([value for _, _, value in channel], dtype=np.float64).reshape(len(frames), -1)

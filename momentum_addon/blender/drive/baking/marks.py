@@ -15,7 +15,10 @@ def baked_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
 
 
 def baked_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """With what the user has parented to them. Where no object is marked, all are the bake's."""
+    """Returns the objects of every bake, with what the user has parented to them.
+
+    In a bake's collection where no object is marked, all count.
+    """
     found = set()
     for collection in baked_collections(scene):
         marked = {obj for obj in collection.objects if _is_part_of_run(obj)}

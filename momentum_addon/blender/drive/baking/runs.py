@@ -1,4 +1,4 @@
-"""The runs that can be baked, as what each frame shows."""
+"""The runs that can be baked, each as a sequence of frames."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -32,7 +32,7 @@ from ..laps.table import lap_to_bake
 from ..rig import RigState
 
 GHOST_LAG = 0.15  # s by which the camera's heading trails a ghost's
-# The s that a film goes on after its car has finished. At the end of an open road, it stops dead.
+# Seconds that a film goes on after its car's finish: few on an open road, where the car stops dead.
 RUN_OUT, SPRINT_RUN_OUT = 1.5, 0.05
 
 
@@ -63,11 +63,11 @@ class RunToBake(NamedTuple):
     seconds: float  # for bots, the least that it could last
     props: Props
     vehicle: VehicleKind
-    soundtrack: Callable[[], Soundtrack] = Soundtrack  # that of a race fills as it is run
+    soundtrack: Callable[[], Soundtrack] = Soundtrack  # a race fills an empty one as it runs
 
 
 def lap_run(scene: bpy.types.Scene, curve: bpy.types.Object, selected: bool) -> RunToBake:
-    """The ghost of the best lap, or of the selected one."""
+    """Returns the run of the best lap's ghost, or of the selected lap's."""
     name, ghost = lap_to_bake(scene, curve, selected)
     course = read_course(scene, curve)
     frames, tuning = partial(_ghost_frames, ghost, course), course.tuning
@@ -98,7 +98,7 @@ def last_run(scene: bpy.types.Scene, curve: bpy.types.Object) -> RunToBake:
 
 
 def _bots_frames(race: RecordedRace, filming: Filming) -> Iterator[BakedFrame]:
-    """A single view has the whole race. A film runs from the countdown to its car's finish."""
+    """Yields the whole race for a single view, or for a film the countdown to its car's finish."""
     if filming.view is View.DIRECTOR:
         return _race_frames(_until_after_finish(race, race.racers[filming.followed]), filming)
     return _race_frames((race for race in race.steps() if race.time >= 0), filming)

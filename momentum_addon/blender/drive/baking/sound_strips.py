@@ -24,10 +24,9 @@ def add_sound_strip(
     followed: int,
     is_heard: bool,
 ) -> list[str]:
-    """Adds a run as it is heard from the camera of each frame, from the scene's first. `followed`
-    is a racer's number.
+    """Adds a strip of a run as it is heard from each frame's camera, and returns warnings.
 
-    Returns warnings.
+    It starts at the scene's first frame. `followed` is the number of the racer that is filmed.
     """
     if not bpy.app.build_options.audaspace:  # as in the `bpy` wheel of 4.2
         return ["The run has no sound, since this Blender was built without audio"]
@@ -67,8 +66,11 @@ def _overlaps(strip: bpy.types.bpy_struct, frames: range) -> bool:
 def _packed_strip(
     editor: bpy.types.SequenceEditor, name: str, file: str, channel: int, frame: int
 ) -> bpy.types.bpy_struct:
-    """A strip keeps for good the path that it is made with, so it is made with the one that its
-    sound would be unpacked to."""
+    """Adds a strip whose sound is packed in the file.
+
+    A strip never forgets the path that it is made with, so it is made with the one that its sound
+    would be unpacked to.
+    """
     unpacked = f"//sounds/{bpy.path.clean_name(name)}.wav"
     strip = compat.strips(editor).new_sound(name, unpacked, channel, frame)
     sound = strip.sound
@@ -81,7 +83,7 @@ def _packed_strip(
 
 
 def _give_videos_sound(render: bpy.types.RenderSettings) -> None:
-    """Blender's videos are silent until a codec is chosen."""
+    """Chooses an audio codec if there is none, since Blender's videos are silent without one."""
     is_possible = not render.is_movie_format or render.ffmpeg.format in AAC_CONTAINERS
     if is_possible and render.ffmpeg.audio_codec == "NONE":
         render.ffmpeg.audio_codec = "AAC"

@@ -13,12 +13,15 @@ BAKED_SHUTTER = "momentum_shutter"  # on a scene: the shutter that a bake chose,
 # Of a frame. The deck's grid seems to stand still when a car passes one tile in each frame, and
 # only a shutter that is open for that whole tile blurs it away. It must close before a cut.
 SHUTTER = 0.95
-FILM_RATE = 24  # frames a second, below which the shutter stays open no longer, or all would smear
-EEVEE_STEPS = 4  # in one, it smears whatever is near the camera across the picture
+FILM_RATE = 24  # frames a second; at lower rates the shutter keeps its time, or all would smear
+EEVEE_STEPS = 4  # of motion blur; a single step smears whatever is near the camera
 
 
 def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
-    """Returns warnings. The run's own sound is added after this."""
+    """Sets the camera, cuts, end frame and motion blur for a run, and returns warnings.
+
+    Call it before adding the run's sound, which it would mute.
+    """
     warnings = _put_earlier_runs_away(scene, run.collection)
     mute_baked_strips(scene, range(scene.frame_start, run.last_frame + 1))
     markers = scene.timeline_markers
@@ -44,7 +47,7 @@ def set_up_scene(scene: bpy.types.Scene, run: BakedRun) -> list[str]:
 
 
 def _put_earlier_runs_away(scene: bpy.types.Scene, kept: bpy.types.Collection) -> list[str]:
-    """Hides them, and puts their markers out of use. Returns warnings."""
+    """Hides the other bakes and disables their camera markers. Returns warnings."""
     earlier = [each for each in baked_collections(scene) if each != kept and each.is_editable]
     cameras = {o for each in earlier for o in each.objects if BAKED in o and o.type == "CAMERA"}
     _remove_unedited_cuts(scene, cameras)
@@ -77,7 +80,7 @@ def _remove_unedited_cuts(scene: bpy.types.Scene, cameras: set[bpy.types.Object]
 
 
 def _keep_users_work_in_view(scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
-    """Links what they have put into a bake's collection to the scene's own as well."""
+    """Links what the user has put into a bake's collection to the scene's own collection too."""
     top = scene.collection
     for obj in set(collection.objects) - baked_objects(scene):
         if len(obj.users_collection) == 1 and obj.visible_get():

@@ -53,12 +53,13 @@ class Hud:
         stick: Vector | None,
         ui_scale: float,
         keys: str,
-        ways_on: str,
+        results_hints: str,
     ) -> None:
-        """`stick` is the mouse in its circle, from -1 to 1, if it steers anything.
+        """Draws one pane's HUD.
 
-        `keys` names this driver's keys, where the status bar cannot, and `ways_on` those that
-        lead on from the results.
+        `stick` is the mouse in its circle, from -1 to 1, if it steers anything. `keys` names this
+        driver's keys, where the status bar cannot, and `results_hints` the keys to race again or
+        leave.
         """
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
@@ -88,7 +89,7 @@ class Hud:
         if keys and not results:
             text(keys, inner.left + size + unit, inner.bottom + 1.5 * unit, 0.8 * unit, WHITE)
         if results:
-            draw_results(pane, results, ways_on, unit)
+            draw_results(pane, results, results_hints, unit)
         if status.notice:
             words, color, scale = status.notice
             y = inner.bottom + 0.9 * (inner.top - inner.bottom) - 0.7 * scale * unit
@@ -111,7 +112,7 @@ def _draw_times(pane: Pane, status: Status, unit: float) -> float:
 
 
 def _draw_speed(pane: Pane, status: Status, unit: float) -> None:
-    """The bar has a notch at top speed, and is thicker past it."""
+    """Draws the speed, and a bar that has a notch at top speed and is thicker past it."""
     color = YELLOW if status.is_boosted or status.pace > OVER_THE_TOP else CYAN
     callout = status.callout
     if callout and callout.kind is CalloutKind.WALL and callout.left > SHOWN / 2:

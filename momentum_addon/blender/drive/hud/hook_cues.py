@@ -9,9 +9,9 @@ from ...base.drawing import GREEN, PINK, RED, WHITE, YELLOW, Rgba, circle, lines
 from ..viewport import Pane
 from .status import Status
 
-HEIGHT = 0.64  # of the pane, at which the ring is: near where the road is going
+HEIGHT = 0.64  # the ring's share of the way up the pane, near where the road leads
 RING = 2.3  # units
-CLOSING = 3.2  # units a second, at which the outer ring closes on it
+CLOSING = 3.2  # units a second at which the outer ring shrinks to the inner
 WARNING = 1.2  # s before the moment to let go, at which the outer ring appears
 FADE = 0.4  # s
 VERDICTS = {

@@ -32,7 +32,7 @@ class Minimap:
         self._road = self._fitted(np.vstack(pieces))
 
     def _fitted(self, points: Floats) -> Floats:
-        """Fits the track in a square of side 1. A car that is far off stays just outside it."""
+        """Scales points so that the track fits a unit square. A distant car stays just outside."""
         return ((points - self._middle) / self._size).clip(-0.6, 0.6)
 
     def draw(self, positions: list[Vec], subject: int, x: float, y: float, size: float) -> None:

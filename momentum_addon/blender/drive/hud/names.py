@@ -9,7 +9,7 @@ from ..drive_objects import GHOST_COLORS
 from ..laps.keeper import ShownGhost
 from ..viewport import Pane
 
-WIDEST = 9.0  # times the height of its letters
+WIDEST = 9.0  # of a name, as a multiple of the height of its letters
 TAG_HEIGHT, TAG_RANGE = 1.2, 200.0  # m of a name above its ghost, and at most from the camera
 
 
@@ -23,7 +23,7 @@ def shortened(name: str) -> str:
 
 
 def draw_name_tags(pane: Pane, ghosts: list[ShownGhost], origin: Vector, unit: float) -> None:
-    """Each ghost has a height of its own, so that names do not cover each other on the grid."""
+    """Draws each ghost's name, at a height of its own so that none overlap on the grid."""
     for number, name, state in ghosts:
         position, _, up = state.pose
         point = origin + Vector(position) + Vector(up) * TAG_HEIGHT

@@ -22,7 +22,7 @@ COLUMNS = (
 
 
 def draw_results(pane: Pane, results: Results, keys: str, unit: float) -> None:
-    """`keys` says how to race again or leave."""
+    """Draws the table in the middle of the pane. `keys` says how to race again or leave."""
     height = (2 * MARGIN + TITLE + ROW * (len(results.rows) + 2.4)) * unit
     middle, top = (pane.left + pane.right) / 2, (pane.bottom + pane.top + height) / 2
     left, right = middle - WIDTH * unit / 2, middle + WIDTH * unit / 2
@@ -44,5 +44,5 @@ def draw_results(pane: Pane, results: Results, keys: str, unit: float) -> None:
 
 
 def _fitted(words: str, size: float, width: float) -> float:
-    """A size at which the words fit in a width."""
+    """Returns the largest text size, up to `size`, at which the words fit in a width."""
     return size * min(width / max(text_width(words, size), 1.0), 1.0)

@@ -57,7 +57,7 @@ class Status(NamedTuple):
     speed: float  # m/s
     pace: float  # speed, as a share of top speed
     is_boosted: bool
-    strip: TextRow | None  # the one that it is on
+    strip: TextRow | None  # the name of the strip under the vehicle
     lean: tuple[float, float] | None  # rad that a rider leans, and at which they have fallen
     aim: Vec | None  # the anchor that the hook holds, or would catch
     is_hooked: bool
@@ -121,7 +121,7 @@ def _title(race: RecordedRace, racer: Racer) -> str:
 
 
 def _times(race: RecordedRace, racer: Racer, laps: LapKeeper) -> list[TimeRow]:
-    """The last lap, the best, the sector that has just ended, and the laps that are raced."""
+    """Returns the rows for the last lap, the best, the raced laps and the latest sector."""
     best, chosen = laps.targets
     rows = [TimeRow(f"Last  {clock(last)}", WHITE) for last in racer.lap_times[-1:]]
     if best:
@@ -145,7 +145,7 @@ def _lap_row(name: str, kept: KeptLap, color: Rgba) -> TimeRow:
 
 
 def _with_gap(row: TimeRow, sector: Sector | None, kept: KeptLap | None) -> TimeRow:
-    """A lap on another track had its checkpoints elsewhere, and so gives no gap."""
+    """Adds the gap to a lap, unless that is from another track and had other checkpoints."""
     if not (sector and kept) or "track" in kept.differences:
         return row
     gap = gap_text(sector.split, kept.lap.splits[sector.number - 1])
@@ -153,7 +153,7 @@ def _with_gap(row: TimeRow, sector: Sector | None, kept: KeptLap | None) -> Time
 
 
 def _results(race: RecordedRace, subject: int) -> Results | None:
-    """A player has them from their own finish on, and someone who watches from the winner's."""
+    """Returns the results once the player has finished or, with no player, the winner."""
     player = 0 if race.players == 1 else subject
     awaited = race.racers[player] if race.players else race.standings()[0]
     if awaited.finish_time is None and not race.is_over:

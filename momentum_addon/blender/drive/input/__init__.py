@@ -1,1 +1,1 @@
-"""What players hold: the keyboard, the mouse and gamepads."""
+"""A drive's input: the keyboard, the mouse and gamepads."""

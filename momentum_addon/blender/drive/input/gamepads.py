@@ -25,7 +25,10 @@ NO_WHEEL = "Gamepads do not work on Windows on Arm"
 
 
 def why_no_gamepads() -> str:
-    """Empty if they work, as far as is known without loading SDL, or if they are switched off."""
+    """Says why gamepads cannot work, without loading SDL.
+
+    Empty if they can, or are switched off.
+    """
     if not preferences.gamepad_settings().use_gamepads:
         return ""
     if sysconfig.get_platform() == "win-arm64":
@@ -34,7 +37,7 @@ def why_no_gamepads() -> str:
 
 
 class Gamepads:
-    """Where SDL is missing or broken there are none, and the drive goes on by keyboard."""
+    """The gamepads of one drive. If SDL is missing or broken, the drive goes on by keyboard."""
 
     failure: ClassVar[str] = ""  # why SDL did not start for the last drive
 
@@ -75,7 +78,7 @@ class Gamepads:
         return []
 
     def follow(self, race: Race, events: Sequence[Event], seconds: float) -> None:
-        """Answers the steps that the race has just run."""
+        """Rumbles for the steps that the race has just run, and counts down the notices."""
         for holder, racer in zip(self._holders[: self._players], race.racers, strict=False):
             holder.rumble(racer, events, self._strength)
         self._notices = {
@@ -89,7 +92,7 @@ class Gamepads:
             holder.stop_rumble()
 
     def with_notices(self, statuses: list[Status], is_paused: bool) -> list[Status]:
-        """Tells each pane of a gamepad that has come or gone, but not in place of a countdown."""
+        """Adds a notice of a gamepad that has come or gone, but never in place of a countdown."""
         told = list(statuses)
         for pane, ((words, color, size), _) in self._notices.items():
             if is_paused or not told[pane].notice:
@@ -98,11 +101,11 @@ class Gamepads:
         return told
 
     def driving_hints(self, player: int) -> str:
-        """Names the buttons or the keys of the first player, who is 1, or of the second."""
+        """Names a player's buttons or keys. Players are numbered from 1."""
         return self._keyboard.driving_hints(player, self._labels(player))
 
-    def ways_on(self, player: int) -> str:
-        return self._keyboard.ways_on(self._labels(player))
+    def results_hints(self, player: int) -> str:
+        return self._keyboard.results_hints(self._labels(player))
 
     def status_text(self) -> str:
         return self._keyboard.status_text(bool(self._players), self._labels(1))

@@ -22,7 +22,7 @@ SECOND_KEYS = {
 
 class Keyboard:
     def __init__(self, players: int, vehicle: VehicleKind) -> None:
-        """One player has both sets of keys. With none, they still fly the free camera."""
+        """Gives a lone player both sets of keys. With no player, they still fly the free camera."""
         self._keys = keys = preferences.keys_in_force()
         self.uses_mouse = bool(getattr(preferences.stored(), "use_mouse", False))
         self.uses_mouse |= vehicle is VehicleKind.FLYER
@@ -57,18 +57,18 @@ class Keyboard:
             controls.release_all()
 
     def status_text(self, driving: bool, buttons: dict[str, str] | None = None) -> str:
-        """`buttons` has the names on a gamepad, by action, to give in place of the keys."""
+        """Lists the keys for the status bar, or the gamepad's `buttons`, by action, if given."""
         hints = [self.driving_hints(1, buttons)] * driving
         for name, (label, *_) in COMMAND_KEYS.items():
             hints += self._command_hint(name, label, buttons)
         return HINT_GAP.join([*hints, LEAVE])
 
-    def ways_on(self, buttons: dict[str, str] | None) -> str:
+    def results_hints(self, buttons: dict[str, str] | None) -> str:
         """Names what to press once a race is over."""
         return HINT_GAP.join([*self._command_hint("restart", "Race Again", buttons), LEAVE])
 
     def _command_hint(self, name: str, label: str, buttons: dict[str, str] | None) -> list[str]:
-        """Empty for a command that has lost its key."""
+        """Returns a list with a command's hint, or an empty one if the command has lost its key."""
         keys = [self._keys[slot] for slot in SLOTS[name] if slot in self._keys]
         named = buttons[name] if buttons else " or ".join(map(preferences.key_name, keys))
         return [f"{named}: {label}"] if named else []

@@ -29,7 +29,7 @@ class LapKeeper:
     def __init__(
         self, curve: bpy.types.Object, keys: LapKeys, is_timed: bool, has_ghosts: bool
     ) -> None:
-        """A walk is not timed, and a bot that is watched has no ghosts."""
+        """Reads the track's laps. A walk is not timed, and a bot that is watched has no ghosts."""
         self._curve, self._keys = curve, keys
         self._is_timed, self._has_ghosts = is_timed, has_ghosts and is_timed
         self._names = preferences.player_names()
@@ -60,7 +60,10 @@ class LapKeeper:
         return improved
 
     def sector_targets(self, racer: int) -> Targets:
-        """For the sector that has just ended. A new best lap is not compared with itself."""
+        """Returns the laps to compare the last sector with.
+
+        A new best is not compared with itself.
+        """
         if self._playback.race.racers[racer].timing.splits:
             return self.targets
         return self._at_last_line.get(racer, self.targets)

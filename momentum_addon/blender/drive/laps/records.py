@@ -35,14 +35,14 @@ _answers: dict[tuple[int, int], Differences | None] = {}
 # What was entered since the file was opened, by the track's `session_uid` and the lap's identity.
 # Undo must not take it.
 _driven: dict[int, dict[str, "DrivenLap"]] = {}
-_once_deleted: dict[tuple[int, str], "Whereabouts"] = {}  # likewise
+_once_deleted: dict[tuple[int, str], "Whereabouts"] = {}  # by the same two keys
 
 
 class Whereabouts(Enum):
-    """Of a lap that was deleted, as undo and redo have left it."""
+    """Where undo and redo have left a lap that the user once deleted."""
 
     DELETED = auto()
-    IN_THE_STEP = auto()  # so a redo that takes it away is the deletion
+    IN_THE_STEP = auto()  # the current step has it, so a redo that removes it is the deletion
     PUT_BACK = auto()  # into a step from before it was driven
 
 
@@ -67,7 +67,7 @@ class KeptLap(NamedTuple):
 
 
 def laps_of(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
-    """Oldest first. A lap's number is its place here."""
+    """Returns a track's laps, oldest first. A lap's number is its index in this list."""
     record = curve.momentum.record
     return [lap for lap in (record, *record.laps) if lap.sectors]
 
@@ -81,7 +81,10 @@ def name_of(lap: bpy.types.PropertyGroup) -> str:
 
 
 def version_numbers(curve: bpy.types.Object) -> list[int]:
-    """For each lap. Versions are numbered from 1, in the order that they were first driven."""
+    """Returns each lap's version.
+
+    Versions count from 1, in the order that they were first driven.
+    """
     numbers: dict[Version, int] = {}
     return [numbers.setdefault(Version.of(lap), len(numbers) + 1) for lap in laps_of(curve)]
 
@@ -92,8 +95,8 @@ def _compare(curve: bpy.types.Object, keys: LapKeys) -> list[versions.Comparison
 
 
 def nearest(curve: bpy.types.Object, differences: Differences) -> int | None:
-    """The number of the user's best lap: the fastest that was driven in this file on today's
-    version or, failing that, on the latest among the versions most like it."""
+    """Returns the number of the user's best lap: the fastest that was driven in this file on the
+    current version or, failing that, on the latest of the versions most like it."""
     laps, numbers = laps_of(curve), version_numbers(curve)
 
     def rank(number: int) -> tuple[bool, int, int, float]:
@@ -109,7 +112,7 @@ def best_number(curve: bpy.types.Object, keys: LapKeys) -> int | None:
 
 
 def best_in(scene: bpy.types.Scene, curve: bpy.types.Object) -> int | None:
-    """The `best_number` as the scene is now. An only lap needs no course to be read."""
+    """Returns the number of the best lap as the scene is now. For one lap, it reads no course."""
     if len(laps := laps_of(curve)) < 2:
         return nearest(curve, [()] * len(laps))
     return best_number(curve, lap_keys(scene, read_inputs(scene, curve)))
@@ -135,7 +138,7 @@ def required_lap(curve: bpy.types.Object, number: int) -> bpy.types.PropertyGrou
 
 
 def differences_of(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differences | None:
-    """Compares the laps with the scene as it was last built, if it can. It writes nothing."""
+    """Compares the laps with the scene as it was last built, or returns None. It writes nothing."""
     try:
         keys = lap_keys(scene, inputs_as_built(scene, curve))
     except MomentumError:  # a drive will report it
@@ -218,7 +221,11 @@ def enter_loaded(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver:
 
 
 def _as_stored(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver: str) -> DrivenLap:
-    """Takes the version of a current lap, if there is one, and lays the ghost on its road."""
+    """Converts a lap for storing.
+
+    It shares the version of a current lap, if there is one, and its ghost is moved onto that
+    version's road.
+    """
     versions.add_sketches(curve.momentum.record, keys)
     version, motion = Version.with_keys(keys), Motion()
     for each, compared in zip(laps_of(curve), _compare(curve, keys), strict=True):
@@ -229,7 +236,7 @@ def _as_stored(curve: bpy.types.Object, lap: LapRecord, keys: LapKeys, driver: s
 
 
 def _own_lap(curve: bpy.types.Object, result: DrivenLap) -> bpy.types.PropertyGroup:
-    """The lap that a result has to beat. If there is none yet, it adds one."""
+    """Returns the stored lap that a result has to beat, and adds one if there is none."""
     own = [
         lap
         for lap in laps_of(curve)
@@ -293,7 +300,7 @@ def _on_redo(*_: object) -> None:
 
 
 def _put_back(unless: set[Whereabouts]) -> None:
-    """Puts back the laps that were driven after the step: undo is for edits."""
+    """Puts back the laps that an undo or a redo has taken away, since those are for edits."""
     for obj in bpy.data.objects if _driven else ():
         for identity, result in _driven.get(obj.session_uid, {}).items():
             lap = next((lap for lap in laps_of(obj) if lap.identity == identity), None)
@@ -308,7 +315,7 @@ def _put_back(unless: set[Whereabouts]) -> None:
 
 
 def _on_load(*_: object) -> None:
-    """Sketches the laps of release 0.1.0 now, before the least edit can spoil their hashes."""
+    """Gives the laps of release 0.1.0 their sketches, before any edit can outdate their hashes."""
     _driven.clear()
     _once_deleted.clear()
     for scene in bpy.data.scenes:

@@ -23,24 +23,24 @@ from . import records, table
 TRACK_LETTERS = 28  # of a track's name, so that a file's stays under 255 bytes
 
 
-class Today(NamedTuple):
-    """A track as it is now."""
+class CurrentTrack(NamedTuple):
+    """A track as it is now, with what its laps are compared by."""
 
     curve: bpy.types.Object
     keys: LapKeys
     conditions: Conditions
 
 
-def _today(scene: bpy.types.Scene, curve: bpy.types.Object) -> Today:
+def _current(scene: bpy.types.Scene, curve: bpy.types.Object) -> CurrentTrack:
     inputs = read_inputs(scene, curve)
     keys = lap_keys(scene, inputs)
-    return Today(curve, keys, conditions_of(curve.name, inputs, keys))
+    return CurrentTrack(curve, keys, conditions_of(curve.name, inputs, keys))
 
 
 class LapToSave:
     def __init__(self, scene: bpy.types.Scene, curve: bpy.types.Object, number: int) -> None:
-        """A `number` of -1 takes the selected lap or, if there is none, the best."""
-        _, keys, self._conditions = _today(scene, curve)
+        """Reads a lap. A `number` of -1 takes the selected lap or, if there is none, the best."""
+        _, keys, self._conditions = _current(scene, curve)
         self.number = table.selected_or_best(curve, keys) if number < 0 else number
         self._kept = records.read_lap(curve, keys, self.number)
         if changed := self._kept.differences:
@@ -51,7 +51,7 @@ class LapToSave:
 
     @property
     def file_name(self) -> str:
-        """Such as Circuit-Player-31.25.mlap. Only the letters and digits of the names are kept."""
+        """A name such as Circuit-Player-31.25.mlap, from the letters and digits of the names."""
         words = re.findall(r"\w+", f"{self._conditions.track[:TRACK_LETTERS]} {self._kept.name}")
         return "-".join([*words, f"{self._kept.lap.time:.2f}"]) + EXTENSION
 
@@ -65,12 +65,12 @@ class LapLoader:
     """Loads files into a scene, and reads each of its tracks at most once."""
 
     def __init__(self, scene: bpy.types.Scene, active: bpy.types.Object | None) -> None:
-        """A lap that suits several tracks goes to the active one."""
+        """Orders the scene's tracks so that a lap that suits several goes to the active one."""
         self._curves = sorted(
             tracks.scene_tracks(scene), key=lambda curve: (tracks.is_linked(curve), curve != active)
         )
         self._scene = scene
-        self._today = cache(self._read)
+        self._current = cache(self._read)
 
     def load(self, path: Path) -> str:
         """Adds a file's lap to its track, to be raced, and returns a sentence that says so."""
@@ -89,26 +89,26 @@ class LapLoader:
         verb = "was added to" if is_new else "is already on"
         return f'The lap of "{lap.name}", {clock(lap.time)}, {verb} "{curve.name}" to be raced'
 
-    def _read(self, curve: bpy.types.Object) -> Today | MomentumError:
+    def _read(self, curve: bpy.types.Object) -> CurrentTrack | MomentumError:
         try:
-            return _today(self._scene, curve)
+            return _current(self._scene, curve)
         except MomentumError as error:
             return error
 
-    def _likeliest(self, saved: Conditions) -> Today:
-        """The track that a lap suits or else the one that it was most likely meant for."""
+    def _likeliest(self, saved: Conditions) -> CurrentTrack:
+        """Returns the track that a lap suits, or else the one that it was most likely meant for."""
         if not self._curves:
             raise MomentumError(f'The lap is for "{saved.track}", and the scene has no track')
         ranks = {}
         for curve in self._curves:
-            today = self._today(curve)
+            current = self._current(curve)
             changed = ["track"]
-            if isinstance(today, Today):
-                changed = Mismatch(saved, today.conditions).differences
+            if isinstance(current, CurrentTrack):
+                changed = Mismatch(saved, current.conditions).differences
             ranks[curve] = bool(changed), "track" in changed, curve.name != saved.track
             if not changed:
                 break
         curve = min(ranks, key=ranks.__getitem__)
-        if isinstance(today := self._today(curve), MomentumError):
-            raise MomentumError(f'The track "{curve.name}" cannot be driven. {today}')
-        return today
+        if isinstance(current := self._current(curve), MomentumError):
+            raise MomentumError(f'The track "{curve.name}" cannot be driven. {current}')
+        return current

@@ -23,9 +23,9 @@ class LapRow(NamedTuple):
 
 
 def rows_of(curve: bpy.types.Object, differences: Differences | None) -> list[LapRow]:
-    """The current laps from the fastest, and then the other versions from the latest.
+    """Returns the current laps from the fastest, and then the other versions from the latest.
 
-    Until the laps have been compared, or while they cannot be, nothing is said of any.
+    Without `differences`, no row has a gap or counts as out of date.
     """
     laps, versions = records.laps_of(curve), records.version_numbers(curve)
     times, changes = [records.time_of(lap) for lap in laps], differences or [()] * len(laps)
@@ -61,7 +61,8 @@ def _required_best(curve: bpy.types.Object, keys: LapKeys) -> int:
 
 
 def chosen_laps(curve: bpy.types.Object, keys: LapKeys) -> list[KeptLap]:
-    """Those that are to be raced, oldest first, so that each keeps its color when it is beaten."""
+    """Returns the laps to be raced, oldest first, so that each keeps its color when it is
+    beaten."""
     laps = enumerate(records.laps_of(curve))
     return [records.read_lap(curve, keys, number) for number, lap in laps if lap.is_raced]
 
@@ -69,7 +70,7 @@ def chosen_laps(curve: bpy.types.Object, keys: LapKeys) -> list[KeptLap]:
 def lap_to_bake(
     scene: bpy.types.Scene, curve: bpy.types.Object, selected: bool = False
 ) -> tuple[str, Ghost]:
-    """The best lap or the selected one: a name for its car, and its ghost in track space."""
+    """Returns a name for the car of the best or the selected lap, and its ghost in track space."""
     keys = lap_keys(scene, read_inputs(scene, curve))
     number = selected_or_best(curve, keys) if selected else _required_best(curve, keys)
     kept = records.read_lap(curve, keys, number)

@@ -1,4 +1,4 @@
-"""How each of a track's saved laps stands to the course as it is now."""
+"""Compares each of a track's saved laps with the course as it is now."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,7 +55,10 @@ def compare(versions: tuple[Version, ...], keys: LapKeys, *hashes: str) -> list[
 
 
 def _compare(saved: Version, keys: LapKeys, track_key: str, scenery_key: str) -> Comparison:
-    """The two hashes stand in for the sketches that the lap of release 0.1.0 may lack."""
+    """Compares a version with the current keys.
+
+    The hashes serve where a 0.1.0 lap has no sketch.
+    """
     if saved.road_sketch:
         motion = keys.road.motion_to(saved.road_sketch)
         same_track = bool(motion and keys.fittings.matches(saved.fittings_sketch, motion))

@@ -13,7 +13,7 @@ from .speakers import Speakers, SpeakersError
 
 
 class LiveSound:
-    """Without speakers, it does nothing."""
+    """Plays a race as its cameras hear it, or does nothing if there are no speakers."""
 
     def __init__(self) -> None:
         self._speakers: Speakers | None = None
@@ -66,7 +66,10 @@ class LiveSound:
         speakers.play(self._hearing.loops, one_shots)
 
     def _listeners(self, cameras: Cameras, seen_from: Pose) -> list[Listener]:
-        """A camera that travels with a car hears from that car, however far above it is."""
+        """Returns where the race is heard from.
+
+        A camera that travels with a car hears from that car, however far above it is.
+        """
         if cameras.stands_apart:
             return [Listener(seen_from, ZERO, NOBODY if cameras.is_free else cameras.subjects[0])]
         return [riding(self._sounds.race.racers[number]) for number in cameras.subjects]

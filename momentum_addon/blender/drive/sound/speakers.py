@@ -24,7 +24,7 @@ BUFFER, OPENAL_BUFFER = 1024, 8192
 HUSHED = 1e-6  # `aud` fades to any volume but 0, to which it jumps with a click
 FADE_IN = 0.02  # s at the start of a loop
 LAST_FADE = 3 * BUFFER / RATE  # s for which closing waits, so that it does not click
-FADE_FRAMES = 6  # for which a hushed sound plays on
+FADE_FRAMES = 6  # frames for which a hushed sound plays on
 
 
 class SpeakersError(Exception):
@@ -32,7 +32,7 @@ class SpeakersError(Exception):
 
 
 class Speakers:
-    """A device of its own, so that stopping it stops nothing of Blender's."""
+    """Plays on an audio device of its own, so that stopping it stops nothing of Blender's."""
 
     def __init__(self, device_name: str, volume: float) -> None:
         self._is_openal = device_name.startswith("OpenAL")
@@ -42,12 +42,12 @@ class Speakers:
         self._sounds: dict[Sound, Any] = {}
         self._loops: dict[Voice, Any] = {}  # the handles of those that play
         self._one_shots: list[Any] = []
-        self._fading: list[tuple[int, Any]] = []  # after the frame at which each is stopped
+        self._fading: list[tuple[int, Any]] = []  # the frame to stop at, and a handle
         self._frame = 0
 
     @staticmethod
     def open(volume: float) -> "Speakers | None":
-        """On the audio device of Blender's preferences. None if there is nothing to play on."""
+        """Opens the audio device of Blender's preferences. Returns None if there is no sound."""
         name = bpy.context.preferences.system.audio_device
         is_muted = name == "None" or bpy.app.background or "-noaudio" in sys.argv
         if is_muted or not (aud and volume):
@@ -58,7 +58,7 @@ class Speakers:
             return None
 
     def play(self, loops: list[Voice], one_shots: list[Voice]) -> None:
-        """Call it for each frame."""
+        """Updates the loops and starts the one-shots. Call it once for each frame."""
         for voice in (*loops, *one_shots):
             if voice.volume:
                 self.prepare(voice.sound)
@@ -107,7 +107,7 @@ class Speakers:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """Meanwhile no sound is heard before it has its volume, and none ends under a change."""
+        """Locks the device, so that no sound starts before it has its volume or ends mid-change."""
         self._device.lock()
         try:
             yield
@@ -133,7 +133,10 @@ def _set(handle: Any, voice: Voice) -> None:
 
 
 def _reopen_blenders_device() -> None:
-    """OpenAL has one current device in a process, and closing ours leaves Blender with none."""
+    """Makes Blender open its device again.
+
+    OpenAL has one current device in a process, and closing ours leaves Blender with none.
+    """
     preferences = bpy.context.preferences
     was_dirty = preferences.is_dirty
     preferences.system.audio_device = preferences.system.audio_device

@@ -14,7 +14,7 @@ def _section_name(item: bpy.types.PropertyGroup) -> str:
 
 
 def _set_section(item: bpy.types.PropertyGroup, name: str) -> None:
-    """It goes by identity, so that the section can be renamed. An unknown name changes nothing."""
+    """Stores a section's identity, which survives renaming. An unknown name changes nothing."""
     if not name:
         item.section_identity = ""
     elif section := item.id_data.momentum.sections.get(name):
@@ -36,10 +36,10 @@ def source_of(item: bpy.types.PropertyGroup) -> bpy.types.Object | bpy.types.Col
 
 
 class ListedLayer:
-    is_shown: switch("Show", "Build this, and export it", True)
+    is_shown: switch("Show", "Show this along the track, and export it", True)
     section: StringProperty(
         name="Section",
-        description="Keep it to this section. With none, it runs along the whole track",
+        description="Limit this to one section. Leave empty for the whole track",
         get=_section_name,
         set=_set_section,
         search=_section_names,

@@ -26,17 +26,17 @@ class MomentumModule(ListedLayer, bpy.types.PropertyGroup):
     )
     object: link("Object", "Bend this object: X across, Y along and Z up", bpy.types.Object)
     collection: link("Collection", "Choose each copy from these objects", bpy.types.Collection)
-    seed: count("Seed", "Draw another order of variants", 0, 0, 2**20)
+    seed: count("Seed", "Pick another order of variants", 0, 0, 2**20)
     end_piece: link(
         "End Piece",
-        "Put this wherever the module stops. Its +Y is the free end",
+        "Cap the module with this object wherever it stops. Its +Y points away from the module",
         bpy.types.Object,
     )
-    side: choice("Side", "Choose where it goes", SIDES)
-    is_flipped: switch("Flip", "Swap its left and its right on the deck")
+    side: choice("Side", "Choose where on the road the module goes", SIDES)
+    is_flipped: switch("Flip", "Mirror the module from left to right on the deck")
     source_width: length(
         "Modeled Width",
-        "Say how wide a road it was modeled for, about its origin. Zero fits it from edge to edge",
+        "Set the road width it was modeled for, centered on its origin. Zero fits it edge to edge",
         0,
         0,
         1e4,
@@ -47,8 +47,8 @@ class MomentumModule(ListedLayer, bpy.types.PropertyGroup):
     height: length("Height", "Move it up from the deck", 0, -1e3, 1e3)
     is_alone: switch(
         "Replace Others",
-        "Leave the whole track's modules on this side out of the section. "
-        "A deck always replaces a deck",
+        "Hide the track-wide modules on this side within the section. "
+        "A deck module always replaces another",
     )
     is_solid: switch("Solid", "Let cars hit it, and export a collision mesh for it")
 

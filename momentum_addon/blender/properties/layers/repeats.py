@@ -18,7 +18,7 @@ FAR = 1e4  # m
 
 
 def _name_for_source(item: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
-    """A name that the user has typed stays."""
+    """Names an item after its source, unless the user has typed a name."""
     if (source := source_of(item)) and item.name in ("", item.kind, item.given_name):
         old, item.given_name = item.name, f"{source.name} {item.kind}"
         item.name = item.given_name
@@ -28,7 +28,7 @@ def _name_for_source(item: bpy.types.PropertyGroup, context: bpy.types.Context) 
 
 
 class CarriedLayer(ListedLayer):
-    """One object, the carrier, shows all the copies of its source."""
+    """The settings of a layer whose copies are all shown by one object, the carrier."""
 
     source: choice("Source", "Choose what to copy", SOURCES, update=_name_for_source)
     object: link(
@@ -87,7 +87,7 @@ class MomentumRepeat(CarriedLayer, bpy.types.PropertyGroup):
     )
     source_width: length(
         "Modeled Width",
-        "Say how wide a road it was modeled for, to stretch it to others. Zero never stretches it",
+        "Set the road width it was modeled for, to stretch it to others. Zero never stretches it",
         0,
         0,
         FAR,
@@ -96,9 +96,11 @@ class MomentumRepeat(CarriedLayer, bpy.types.PropertyGroup):
     is_on_ground: switch(
         "On the Ground", "Stand them upright on the terrain, the Scenery collection or the floor"
     )
-    is_mirrored: switch("Mirror on Left", "Mirror the copies on the left, and do not turn them")
+    is_mirrored: switch(
+        "Mirror on Left", "Mirror the copies on the left instead of turning them around"
+    )
 
-    seed: count("Seed", "Draw other random choices", 0, 0, 2**20)
+    seed: count("Seed", "Pick another random arrangement", 0, 0, 2**20)
     chance: number("Chance", "Keep this share of the copies", 1, 0, 1, subtype="FACTOR")
     random_turn: _angle("Turn", "Turn each copy by up to this much, either way", 0, pi)
     random_lean: _angle("Lean", "Tip each copy over by up to this much", 0, pi)
@@ -118,9 +120,14 @@ class MomentumRepeat(CarriedLayer, bpy.types.PropertyGroup):
         "Where",
         "Choose which parts of the road get copies",
         (
-            ("ANYWHERE", "Anywhere", "", 0),
-            ("OUTSIDE", "Outside of Bends", "In the center, that is in any bend", 1),
-            ("STRAIGHTS", "Straights", "", 2),
+            ("ANYWHERE", "Anywhere", "In bends and on straights", 0),
+            (
+                "OUTSIDE",
+                "Outside of Bends",
+                "Only on the outer side of bends. Copies in the center go in every bend",
+                1,
+            ),
+            ("STRAIGHTS", "Straights", "Only where the road is not a bend", 2),
         ),
     )
     bend_radius: length(
@@ -136,11 +143,11 @@ class MomentumRepeat(CarriedLayer, bpy.types.PropertyGroup):
         "Leave out the copies that are too low",
         (
             ("NONE", "Any Height", "", 0),
-            ("ROAD", "Road over Ground", "Where the road is so high over the ground", 1),
-            ("GROUND", "Ground Level", "Where the ground is so high in the world", 2),
+            ("ROAD", "Road over Ground", "Where the road is at least Height above the ground", 1),
+            ("GROUND", "Ground Level", "Where the ground's altitude is at least Height", 2),
         ),
     )
-    least_height: length("Height", "Set the least height", 5, -FAR, FAR, step=100)
+    least_height: length("Height", "Leave out copies below this height", 5, -FAR, FAR, step=100)
 
 
 class MomentumSupports(CarriedLayer, bpy.types.PropertyGroup):
@@ -149,7 +156,7 @@ class MomentumSupports(CarriedLayer, bpy.types.PropertyGroup):
     spacing: _spacing(Supports.spacing, 1)
     under: choice(
         "Under",
-        "Choose what they hold up",
+        "Choose what the supports hold up",
         (
             ("CENTER", "Center", "One under the middle of the road", 0),
             ("EDGES", "Edges", "A pair, near the edges of the road", 1),

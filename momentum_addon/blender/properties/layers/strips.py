@@ -24,13 +24,13 @@ _SIDES = ", from -1 at the road's left edge to 1 at its right"
 class MomentumStrip(bpy.types.PropertyGroup):
     start: PointerProperty(type=MomentumLocation)
     end: PointerProperty(type=MomentumLocation)
-    left: number("Side Left", f"Set where the strip begins{_SIDES}", -1, -1, 1, step=5)
-    right: number("Right", f"Set where the strip ends{_SIDES}", 1, -1, 1, step=5)
-    look: choice("Look", "Choose how the strip is drawn, which does not change its feel", LOOKS)
+    left: number("Side Left", f"Place the strip's left side{_SIDES}", -1, -1, 1, step=5)
+    right: number("Right", f"Place the strip's right side{_SIDES}", 1, -1, 1, step=5)
+    look: choice("Look", "Choose how the strip looks. This does not affect driving", LOOKS)
     material: link("Material", "Draw the strip with this material", bpy.types.Material)
     grip: number("Grip", "Multiply how hard a vehicle can turn and brake", 1, 0.05, 3, step=5)
     drag: number(
-        "Drag", "Take this share of a vehicle's speed each second", 0, 0, 5, soft_max=1, step=5
+        "Drag", "Slow a vehicle by this share of its speed a second", 0, 0, 5, soft_max=1, step=5
     )
     boost: number(
         "Boost",

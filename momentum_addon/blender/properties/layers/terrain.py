@@ -20,7 +20,7 @@ class MomentumTerrain(bpy.types.PropertyGroup):
         poll=lambda _, obj: obj.type == "MESH",
         update=_choose_object,
     )
-    is_fitted: switch("Fit", "Cut and fill it to suit the road", True)
+    is_fitted: switch("Fit", "Lower and raise the terrain to meet the road", True)
     margin: length(
         "Margin", "Level the ground this far beside the road", FitSettings.margin, 0, 200
     )
@@ -36,7 +36,7 @@ class MomentumTerrain(bpy.types.PropertyGroup):
     )
     max_fill: length(
         "Bridge Above",
-        "Raise no ground to a road that is higher above it than this",
+        "Leave the road as a bridge where it is more than this far above the ground",
         FitSettings.max_fill,
         0,
         1e4,
@@ -53,12 +53,12 @@ class MomentumTerrain(bpy.types.PropertyGroup):
     )
     lining: link(
         "Lining",
-        "Line tunnels with this material. With none, they wear the ground's",
+        "Line tunnels with this material. Leave empty to use the terrain's material",
         bpy.types.Material,
     )
     dressed_as: StringProperty()  # if Dress made it, a key of how it was then
 
-    has_modifier: BoolProperty()  # at the last rebuild; if that is gone, the user took it off
+    has_modifier: BoolProperty()  # at the last rebuild; if it is gone now, the user removed it
     error: StringProperty()  # why it could not be fitted
     bridged: FloatProperty()  # m of road
     tunneled: FloatProperty()  # m of road

@@ -29,7 +29,7 @@ def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]
         used, numbers = _used_anchors(course), read_places(scene, curve, track)
         if idle := sorted(obj.name for obj in anchors if numbers.get(obj) not in used):
             names = some_of(idle)
-            found.append(f"The hook gains nothing this way round at {names}; try Auto Anchor")
+            found.append(f"The hook gains nothing in this direction at {names}; try Auto Anchor")
     if has_gaps:
         findings = check_course(course, curve.momentum.check.limits()).findings
         jumps = [each for each in findings if each.code == "gap" or each.severity == "error"]

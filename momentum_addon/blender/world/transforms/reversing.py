@@ -43,7 +43,7 @@ def reverse(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]:
     held = {obj: holder for obj in turned if (holder := belongings.holder_of(obj))}
     moving.place({obj: matrix for obj, matrix in turned.items() if obj not in held})
     tracks.rebuild(curve)
-    return warnings + [f"{obj.name} was not turned round, since it {held[obj]}" for obj in held]
+    return warnings + [f"{obj.name} was not turned around, since it {held[obj]}" for obj in held]
 
 
 def _renumber(
