@@ -13,7 +13,7 @@ from bl_ext.user_default.momentum.momentum_addon.blender.props import adding, pr
 from bl_ext.user_default.momentum.momentum_addon.blender.stage import photo, stage
 from bl_ext.user_default.momentum.momentum_addon.blender.sync import tracks
 from bl_ext.user_default.momentum.momentum_addon.blender.sync.markers import settling
-from bl_ext.user_default.momentum.momentum_addon.blender.world.themes.recipes import VIEW_DISTANCE
+from bl_ext.user_default.momentum.momentum_addon.blender.world.themes.catalog import VIEW_DISTANCE
 from bl_ext.user_default.momentum.momentum_addon.sim.base.vec import Vec
 from bl_ext.user_default.momentum.momentum_addon.track.curve.spline import Spline
 from bl_ext.user_default.momentum.momentum_addon.track.placing import Location, frame_at

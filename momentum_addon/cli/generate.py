@@ -8,8 +8,8 @@ import bpy
 from ..blender.base.curves import read_splines
 from ..blender.edit import generating, importing, scenes, views
 from ..blender.sync import tracks
+from ..blender.world.themes.catalog import THEMES
 from ..blender.world.themes.dress import dress
-from ..blender.world.themes.recipes import THEMES
 from ..common.findings import MomentumError
 from ..layouts.generator.generating import GeneratorSettings
 from . import batch

@@ -8,7 +8,7 @@ from ...momentum_addon.blender.edit import views
 from ...momentum_addon.blender.stage import stage
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.blender.world.themes import dress, undress
-from ...momentum_addon.blender.world.themes.recipes import THEME_ITEMS, VIEW_DISTANCE
+from ...momentum_addon.blender.world.themes.catalog import THEME_ITEMS, VIEW_DISTANCE
 from ...momentum_addon.common.findings import some_of
 from ..polls import EditsInObjectMode, allowed, in_object_mode
 

@@ -4,7 +4,7 @@ import bpy
 
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.blender.world.themes import undress
-from ...momentum_addon.blender.world.themes.recipes import THEME_ITEMS
+from ...momentum_addon.blender.world.themes.catalog import THEME_ITEMS
 from ..common import SidebarPanel, TrackPanel
 
 

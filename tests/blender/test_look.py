@@ -208,7 +208,7 @@ def test_no_shader_changes_without_saved_files_getting_the_change():
     graph.group(addon("blender.look.sky").sky)
     for paint in addon("blender.look.themes.paints").PAINTS.values():
         graph.group(paint.shader)
-    for theme in addon("blender.world.themes.recipes").THEMES.values():
+    for theme in addon("blender.world.themes.catalog").THEMES.values():
         graph.group(theme.sky)
     found = dict.fromkeys(our_groups(), ())
     for scale in (1, 0.01):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from momentum_addon.analysis.checks.clearance import clearance_findings
+from momentum_addon.analysis.inserting.clearing import VERGE, RoadSpace
 from momentum_addon.course.writing.track_json import course_document
 from momentum_addon.sim import Course
 from momentum_addon.sim.base.body import Pose
@@ -17,6 +18,7 @@ from momentum_addon.sim.vehicles.kinds import make_vehicle
 from momentum_addon.track.layers.mesher.mesh import join
 from momentum_addon.track.layers.mesher.meshing import Detail, build_meshes
 from momentum_addon.track.ribbon.settings import Section
+from momentum_addon.track.world.clearway import over_roads, rim_of
 from support.driving import course_of, racing_line, run
 from support.reference import distance_to_triangles
 from support.shapes import TUNNEL, circle, named, poly, ribbon_of, track_of
@@ -47,6 +49,14 @@ def thrown(kind, position, velocity):
 def share_of_arch(points, half=8.0):
     """1 on the roof's lining: half an ellipse on walls 5 m high, which rises 0.6 half-widths."""
     return np.hypot(points[..., 0] / half, (points[..., 2] - 5).clip(0) / (0.6 * half))
+
+
+@pytest.mark.parametrize("width", [8.0, 16.0, 40.0])
+def test_pieces_and_scenery_keep_clear_of_its_roof(width):
+    track, roof = track_of(circle(200), profile=TUNNEL, width=width), 5 + 0.6 * width / 2
+    assert RoadSpace(track).boxes.bounds()[1][:, 2] == pytest.approx(roof + VERGE)
+    assert over_roads(track).boxes.bounds()[1][:, 2].min() > roof
+    assert rim_of(track) * width == pytest.approx(roof)
 
 
 def test_it_drives_as_a_walled_road_does():

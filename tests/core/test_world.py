@@ -13,7 +13,7 @@ from momentum_addon.track.layers.world.repeats import Above, Repeat, Variation, 
 from momentum_addon.track.layers.world.supports import Supports
 from momentum_addon.track.ribbon.settings import Section
 from momentum_addon.track.world.boxes import Boxes
-from momentum_addon.track.world.clearway import over_roads, round_flights, to_anchors
+from momentum_addon.track.world.clearway import around_flights, over_roads, to_anchors
 from momentum_addon.track.world.environs import Environs
 from momentum_addon.track.world.ground import Ground
 from support.shapes import TUBE, circle, jump, named, poly, straight, track_of, turtle
@@ -107,7 +107,7 @@ def test_the_clearway_holds_a_flight_until_it_lands(speed):
     points = main.position[lip] + main.forward[lip] * speed * seconds
     points[:, 2:] += 1 - 9.81 / 2 * seconds**2
     points = points[points[:, 2] > 3 + np.interp(points[:, 1], *main.position.T[1:])]
-    flights = round_flights(track, 110)
+    flights = around_flights(track, 110)
     assert len(points) > 30 and is_in(flights, points).all()
     assert not is_in(flights, [(40, 500, 10), (0, 600, -5), (0, 500, 60)]).any()
 

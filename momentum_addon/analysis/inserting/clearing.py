@@ -6,17 +6,16 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, dot, norm
 from ...track.build import Track
-from ...track.profile.outline import FLAT_ROAD, ProfileBlend
-from ...track.profile.profiles import polyline_of
 from ...track.ribbon.ribbon import Ribbon
 from ...track.world.boxes import Boxes
+from ...track.world.clearway import axes_of
 from .rods import Rod
-from .room import Berth, axes_of
+from .room import Berth
 
 STRIDE = 4  # rows to a box
 VERGE = 1.0  # m beside each road
 BELOW, ABOVE = 1.2, 4.0  # m under a deck, and over it
-ONE_STRETCH = 1.6  # of two boxes' reach, within which along the road they are neighbors
+ONE_STRETCH = 1.6  # boxes this many times their size apart along the road are not neighbors
 
 
 class Blockage(NamedTuple):
@@ -27,12 +26,12 @@ class Blockage(NamedTuple):
 
 
 class RoadSpace:
-    """Boxes round all of a track's road, with room for cars."""
+    """Boxes around all of a track's road, with room for cars."""
 
     def __init__(self, track: Track) -> None:
         rows = [np.arange(0, len(path) - 1, STRIDE) for path in track.paths]
         paths = list(zip(track.paths, rows, strict=True))
-        self._boxes = Boxes.joined([_road_boxes(path, own) for path, own in paths])
+        self.boxes = Boxes.joined([_road_boxes(path, own) for path, own in paths])
         self._path = np.concatenate([np.full(len(own), path.number) for path, own in paths])
         self._distance = np.concatenate([path.distance[own] for path, own in paths])
 
@@ -46,7 +45,7 @@ class RoadSpace:
             is_replaced = (past < 0) & (before < 0)
         elsewhere = self._path != path.number
         kept = np.flatnonzero(elsewhere | ~is_replaced)
-        others = self._boxes.taken(kept)
+        others = self.boxes.taken(kept)
         along = rod.distance[:, None]
         between = np.minimum(rod.length - along + np.abs(past[kept]), along + np.abs(before[kept]))
         between[:, elsewhere[kept]] = np.inf
@@ -67,7 +66,8 @@ def meets_itself(rod: Rod, berth: Berth) -> bool:
 
 
 def _meetings(first: Boxes, second: Boxes, between: Floats) -> Ints:
-    """The pairs that meet, but for those that are neighbors by the meters of road `between`."""
+    """The pairs of boxes that meet. Neighbors along the road do not count; `between` gives the
+    meters of road between each pair."""
     reach = norm(first.halves)[:, None] + norm(second.halves)
     a, b = first.centers - first.centers[0], second.centers - first.centers[0]
     apart = dot(a, a)[:, None] + dot(b, b) - 2 * a @ b.T
@@ -85,19 +85,14 @@ def _piece_boxes(rod: Rod, berth: Berth) -> Boxes:
 
 
 def _boxes(path: Ribbon, spans: Ints, position: Floats, axes: Floats, step: Floats) -> Boxes:
-    """At any places, with the width, walls and profile that a path has in these spans."""
-    rows = path.taken(spans)
-    extents = np.array([_extent(blend) for blend in (*path.profiles, FLAT_ROAD)])  # last, a gap
-    low, high, is_outer = extents[path.profile_index[spans]].T
-    half, outside = rows.width / 2, ABOVE * is_outer
-    side = half + np.maximum(outside, VERGE)
-    top = np.maximum(np.maximum(high * half, rows.walls.max(axis=1)) + VERGE, ABOVE)
-    lows = np.column_stack([-side, -step / 2, low * half - np.maximum(outside, BELOW)])
+    """Boxes at the given positions, sized by the width, walls and profile of a path's `spans`."""
+    rows, profile = path.taken(spans), path.profile_index[spans]
+    low, high, outside = np.zeros((3, len(spans)))  # a gap stays flat
+    for index, blend in enumerate(path.profiles):
+        own = profile == index
+        low[own], high[own] = blend.heights(rows.width[own])
+        outside[own] = ABOVE * blend.is_outer
+    side = rows.width / 2 + np.maximum(outside, VERGE)
+    top = np.maximum(np.maximum(high, rows.walls.max(axis=1)) + VERGE, ABOVE)
+    lows = np.column_stack([-side, -step / 2, low - np.maximum(outside, BELOW)])
     return Boxes.between(position, axes, lows, np.column_stack([side, step / 2, top]))
-
-
-def _extent(blend: ProfileBlend) -> tuple[float, float, bool]:
-    """Its bottom and its top in half-widths, and whether cars go round the outside of it."""
-    heights = np.concatenate([polyline_of(profile).points[:, 1] for profile in blend])
-    top = max(heights.max(), any(profile.is_tunnel for profile in blend))
-    return heights.min(), top, any(profile.is_outer for profile in blend)

@@ -21,12 +21,13 @@ from ...sim.road.plans import with_braking
 from ...track.build import build_track
 from ...track.curve.bezier import ArcLengths
 from ...track.ribbon.settings import Section, TrackSettings
+from ...track.world.clearway import axes_of
 from ..checks.forces import spring_load
 from ..checks.limits import Limits
 from . import goals, rods
 from .clearing import VERGE
 from .rods import FORWARD, PITCH, RIGHT, STEPS, TWIST, YAW, Blank, Goal, Rod
-from .room import Berth, axes_of, rates_of
+from .room import Berth, rates_of
 
 Sizes = dict[str, float]  # m, by name
 SPARE = 0.8  # of the load that the springs bear, that a piece asks of them

@@ -20,6 +20,7 @@ from ...track.ribbon.frames import level_frame
 from ...track.ribbon.ribbon import GAP, Ribbon
 from ...track.ribbon.rows import Rows
 from ...track.ribbon.zones import section_rows
+from ...track.world.clearway import axes_of
 from ..fixes.banking import OFF_ROUTE_PACE
 from .rods import FORWARD, STEPS, UP
 
@@ -29,10 +30,6 @@ LIFTED = 0.05  # m from its curve, at which a branch is still making for its jun
 SNAP = 30.0  # m within which a piece ends at a control point, and not beside it
 UPRIGHT = np.cos(np.radians(60))
 PLACES = 3  # at which one length of piece is tried
-
-
-def axes_of(rows: Rows) -> Floats:
-    return np.stack([rows.binormal, rows.forward, rows.up], axis=1)
 
 
 def rates_of(rows: Rows) -> Floats:

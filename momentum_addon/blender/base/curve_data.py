@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
 from ...common.arrays import Bools, Floats, Ints, rolled
 from ...common.findings import MomentumError
@@ -36,18 +37,23 @@ def points_of(spline: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
     return spline.bezier_points if spline.type == "BEZIER" else spline.points
 
 
+def read_values(
+    items: bpy.types.bpy_prop_collection, name: str, size: int, kind: type
+) -> NDArray[Any]:
+    """A property of every item of a collection, as an array of the numpy type `kind`."""
+    values: NDArray[Any] = np.empty(len(items) * size, kind)
+    items.foreach_get(name, values)
+    return values.reshape(-1, size) if size > 1 else values
+
+
 def column(points: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Floats:
     """A property of every item of a collection, as floats."""
-    values = np.empty(len(points) * size, dtype=np.float32)
-    points.foreach_get(name, values)
-    return values.astype(np.float64).reshape((-1, size) if size > 1 else -1)
+    return read_values(points, name, size, np.float32).astype(np.float64)
 
 
 def indices(items: bpy.types.bpy_prop_collection, name: str, size: int = 1) -> Ints:
     """A property of every item of a collection, as integers."""
-    values = np.empty(len(items) * size, dtype=np.int32)
-    items.foreach_get(name, values)
-    return values.astype(np.int64).reshape((-1, size) if size > 1 else -1)
+    return read_values(items, name, size, np.int32).astype(np.int64)
 
 
 def attribute(data: bpy.types.Curves | bpy.types.Mesh, name: str, default: Floats) -> Floats:

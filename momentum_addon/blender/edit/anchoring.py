@@ -28,12 +28,12 @@ def auto_anchor(
     collection: bpy.types.Collection,
     progress: Callable[[float], None],
 ) -> list[tuple[bpy.types.Object, float]]:
-    """At the bends by these points, each a spline and an index, or at all if there are none.
-    Returns each new anchor with the seconds that it gains."""
+    """Adds anchors at the bends near the points in `only`, each a spline and an index, or at every
+    bend if that is empty. Returns each new anchor with the seconds that it gains."""
     course = read_course(scene, curve)
     if course.tuning.handling is not VehicleKind.HOVER:
         raise MomentumError("Only the Hover car has a hook; choose it under Car > Handling")
-    work = find_anchors(course, _spans_by(course.track, only) if only else None)
+    work = find_anchors(course, _spans_near(course.track, only) if only else None)
     origin, placed = world_matrix(curve).translation, []
     for share, found in work:
         progress(share)
@@ -44,7 +44,7 @@ def auto_anchor(
 
 
 def summary(gains: Sequence[float]) -> str:
-    """Of what several anchors gain."""
+    """Says in words what several anchors gain. An infinite gain saves a respawn."""
     timed = [gain for gain in gains if gain < inf]
     parts = []
     if saving := len(gains) - len(timed):
@@ -62,7 +62,7 @@ def _anchors(count: int, verb: str) -> str:
     return f"1 anchor {verb}s" if count == 1 else f"{count} anchors {verb}"
 
 
-def _spans_by(track: Track, points: Sequence[tuple[int, int]]) -> Callable[[Spans], Bools]:
+def _spans_near(track: Track, points: Sequence[tuple[int, int]]) -> Callable[[Spans], Bools]:
     def chosen(spans: Spans) -> Bools:
         found = np.full(len(spans.row), False)
         for path in track.paths:

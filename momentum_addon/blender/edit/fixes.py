@@ -41,7 +41,8 @@ _BEZIER_FLAGS = ("select_control_point", "select_left_handle", "select_right_han
 def auto_bank(
     scene: bpy.types.Scene, curve: bpy.types.Object, only: Points, speed: float | None, limit: float
 ) -> tuple[int, int]:
-    """Banks the points given, or all but the `kept_points`. Returns how many it banked and left."""
+    """Banks the points in `only` or, if that is empty, all but the `kept_points`. Returns how many
+    points it banked, and how many it left alone."""
     if is_legacy(curve.data) and curve.data.shape_keys and not is_editing(curve):
         raise MomentumError("Shape keys hold this curve's tilt; bank the one you want in Edit Mode")
     if curve.momentum.orientation == "CURVE" and getattr(curve.data, "dimensions", "") == "2D":
@@ -121,7 +122,8 @@ def _mask(points: Points, spline: int, count: int) -> Bools:
 
 @contextmanager
 def out_of_edit_mode(curve: bpy.types.Object) -> Iterator[None]:
-    """Leaves Edit Mode for a while, as it knows points by an address that adding more changes."""
+    """Leaves Edit Mode during the `with` block. Edit Mode knows points by their addresses in
+    memory, which adding points changes."""
     editing = is_editing(curve)
     if editing:
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -133,6 +135,7 @@ def out_of_edit_mode(curve: bpy.types.Object) -> Iterator[None]:
 
 
 def read_draft(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft:
+    """Reads a spline's control points, transformed by a 3x3 matrix."""
     points, closed, nurbs = points_of(spline), spline.use_cyclic_u, None
     tilt, radius = column(points, "tilt"), column(points, "radius")
     if spline.type == "BEZIER":
@@ -148,6 +151,7 @@ def read_draft(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft
 
 
 def write_draft(spline: bpy.types.Spline, before: Draft, after: Draft, to_local: Floats) -> None:
+    """Writes the change from `before` to `after` into a spline, adding points as needed."""
     points, values, source = points_of(spline), after.values, after.source
     names = (*(_BEZIER_FLAGS if after.is_bezier else ("select", "hide")), "weight_softbody")
     names += ("handle_left_type", "handle_right_type") if after.is_bezier else ("weight",)

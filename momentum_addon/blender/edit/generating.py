@@ -25,7 +25,7 @@ ENCLOSED = ("TUBE", "CAGE")
 
 
 def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
-    """Adds the ready circuit round the 3D cursor, so that the default cube is not on its road."""
+    """Adds the ready circuit around the 3D cursor, so that the default cube is not on its road."""
     design = _centered(Design(ready.circuit(), [], ready.PADS, ready.ANCHORS))
     curve = tracks.add_track(context, "Circuit", [design.spline])
     curve.location = context.scene.cursor.location
@@ -35,7 +35,7 @@ def add_circuit(context: bpy.types.Context) -> bpy.types.Object:
 
 
 def add_generated(context: bpy.types.Context, settings: GeneratorSettings) -> bpy.types.Object:
-    """Adds a random track round the 3D cursor, so what stands there is off its road."""
+    """Adds a random track around the 3D cursor, so that what stands there is not on its road."""
     design = _centered(generate(settings))
     curve = tracks.add_track(context, f"Track {settings.seed}", [design.spline], settings.width)
     curve.location = context.scene.cursor.location
@@ -129,7 +129,8 @@ def _set_point(point: bpy.types.BezierSplinePoint, values: list[float]) -> None:
 
 
 def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray) -> None:
-    """Moves a handle. Neither stays automatic, or a new neighbor would move the old road."""
+    """Moves a handle. Neither of the point's handles stays automatic, or a new neighbor would move
+    the old road."""
     point.handle_left_type = point.handle_right_type = "FREE"
     setattr(point, f"handle_{side}", place.tolist())
     if (point.co - point.handle_left).angle(point.handle_right - point.co, pi) < SHARP:
@@ -139,7 +140,7 @@ def _set_handle(point: bpy.types.BezierSplinePoint, side: str, place: np.ndarray
 def _add_gaps_and_markers(
     curve: bpy.types.Object, design: Design, number: int, first: int, into: bpy.types.Collection
 ) -> None:
-    """Adds a design's gaps, pads and anchors. It starts at the control point `first`."""
+    """Adds the gaps, pads and anchors of a design that starts at the control point `first`."""
     for gap in design.gaps:
         section = sections.add_section(curve, number, first + gap, first + gap + 1)
         section.is_gap = True

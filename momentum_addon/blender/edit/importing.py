@@ -1,4 +1,4 @@
-"""Reads a circuit file of any kind, and says what came of it."""
+"""Reads a circuit file of any kind, and describes the track that was made from it."""
 
 from pathlib import Path
 

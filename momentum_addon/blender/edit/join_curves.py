@@ -33,10 +33,10 @@ class _Selected(NamedTuple):
 def add_joined(
     context: bpy.types.Context, curves: list[bpy.types.Object], reach: float, as_shown: bool | None
 ) -> tuple[bpy.types.Object, Banked | None]:
-    """Adds the joined track. The first curve gives the origin and, if a track, the width.
+    """Adds the joined track. The first curve gives its origin, and its width if that is a track.
 
-    With `as_shown` the road has the up that each piece showed, and how near it came is returned.
-    Without, it has their tilts. None chooses by whether any piece was banked by Blender's frame.
+    With `as_shown`, the road is banked as each piece looked, and `Banked` says how closely.
+    Otherwise it takes their tilts. None means True if Blender's own frame banked any piece.
     """
     origin = world_matrix(curves[0]).translation
     width = curves[0].momentum.width if tracks.is_track(curves[0]) else TrackSettings.width
@@ -48,7 +48,7 @@ def add_joined(
         if _has_length(obj, spline)
     ]
     if as_shown is None:
-        as_shown = any(_goes_by_frame(source, width) for source in sources)
+        as_shown = any(_is_banked_by_frame(source, width) for source in sources)
     lengths = []
     for source in sources:
         spline, shift = merge_doubled_points(source.spline), shifts[source.curve]
@@ -76,7 +76,7 @@ def _has_length(curve: bpy.types.Object, spline: Spline) -> bool:
     return len(spline.points) > 1 and len(merge_doubled_points(spline).segments) > 0
 
 
-def _goes_by_frame(source: _Selected, width: float) -> bool:
+def _is_banked_by_frame(source: _Selected, width: float) -> bool:
     if tracks.is_track(source.curve):
         return source.number in tracks.read(source.curve).shown
     level = build_track([source.spline], TrackSettings(width=width))
@@ -84,7 +84,8 @@ def _goes_by_frame(source: _Selected, width: float) -> bool:
 
 
 def _ups(source: _Selected, width: float) -> Ups:
-    """A track shows its road. Another curve shows Blender's frame, unless that flips."""
+    """The up that a piece shows: its road's if it is a track, and otherwise that of Blender's own
+    frame, unless that frame flips."""
     if tracks.is_track(source.curve) and (path := tracks.read(source.curve).path_of(source.number)):
         return Ups.of([path]).reversed() if path.center.backward else Ups.of([path])
     settings = TrackSettings(width=width, facing=Facing(Orientation.CURVE))

@@ -33,8 +33,8 @@ def source_named(name: str) -> Chosen:
 def selected_source(
     context: bpy.types.Context, curve: bpy.types.Object, side: str
 ) -> bpy.types.Object | None:
-    """The active object, or else a selected one, that is no part of a track. A deck that is still
-    selected from modeling is not meant as a barrier, nor the reverse."""
+    """The active object, or else a selected one, that is not part of a track. A source of the
+    track's deck modules is not offered as a barrier, nor a barrier's as a deck."""
     others = (own for own in curve.momentum.modules if (own.side == "DECK") != (side == "DECK"))
     taken = {root for own in others for root in roots_of(own)}
     selected = [o for o in context.selected_objects if not (tracks.track_behind(o) or o in taken)]
@@ -44,7 +44,7 @@ def selected_source(
 def first_root(
     context: bpy.types.Context, selected: list[bpy.types.Object]
 ) -> bpy.types.Object | None:
-    """Of those whose parent is not among them: the active one, or else the first."""
+    """The active object or else the first, among the selected ones whose parent is not selected."""
     roots = [obj for obj in selected if obj.parent not in selected]
     return context.active_object if context.active_object in roots else next(iter(roots), None)
 
@@ -52,7 +52,8 @@ def first_root(
 def add_module(
     curve: bpy.types.Object, source: Chosen | None, side: str, section: str = ""
 ) -> bpy.types.PropertyGroup:
-    """With no source, it makes a template. If the module cannot be built, nothing is left of it."""
+    """Adds a module, with a new template if there is no source. If the module cannot be built, it
+    is removed again."""
     stored, track = curve.momentum, tracks.evaluate(curve)
     if section and section not in stored.sections:
         raise MomentumError(f'The track has no section named "{section}"')
@@ -79,7 +80,7 @@ def add_module(
 
 
 def remove_module(curve: bpy.types.Object) -> None:
-    """Its source stays."""
+    """Removes the active module, with its objects and its kit. The source object stays."""
     stored = curve.momentum
     copies.make_whole(curve)
     module = stored.modules[stored.active_module]
@@ -90,7 +91,7 @@ def remove_module(curve: bpy.types.Object) -> None:
 
 
 def _template(curve: bpy.types.Object, side: str) -> bpy.types.Object:
-    """A slab or a wall as the built-in road has it, with a UV unit for each copy's length."""
+    """Makes a slab or a wall like the built-in road's, whose UVs run from 0 to 1 along it."""
     stored, half = curve.momentum, curve.momentum.width / 2
     low, high = Vector((-half, 0, -SLAB_THICKNESS)), Vector((half, TEMPLATE_LENGTH, 0))
     if side != "DECK":

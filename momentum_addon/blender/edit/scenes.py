@@ -43,7 +43,7 @@ def append_sample(sample: str) -> bpy.types.Scene:
 
 
 def road_points(curves: list[bpy.types.Object], stride: int = 1) -> Floats:
-    """Returns every `stride`th row's place in the world, of those tracks that can be built."""
+    """Returns the world position of every `stride`th row of the tracks that can be built."""
     found = [np.empty((0, 3))]
     for curve in curves:
         origin = origin_of(curve)

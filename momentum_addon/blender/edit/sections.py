@@ -1,5 +1,8 @@
 """Selects control points, and edits a track's lists of sections and splits."""
 
+import itertools
+from collections.abc import Container
+
 import bpy
 import numpy as np
 
@@ -30,7 +33,7 @@ def enter_edit_mode(context: bpy.types.Context, curve: bpy.types.Object) -> None
 
 
 def chosen_points(curve: bpy.types.Object) -> list[Point]:
-    """The selected points, as the user's curve numbers them."""
+    """The selected points, numbered as on the curve before its modifiers."""
     return [
         (number, index)
         for number, selection in enumerate(read_selection(curve.data))
@@ -39,14 +42,14 @@ def chosen_points(curve: bpy.types.Object) -> list[Point]:
 
 
 def selected_points(curve: bpy.types.Object) -> list[Point]:
-    """The selected points that have road, as locations number them."""
+    """The selected points that have road, numbered as on the curve after its modifiers."""
     places = control_places(curve)
     return [places[point] for point in chosen_points(curve) if point in places]
 
 
 def selected_stretches(curve: bpy.types.Object) -> list[tuple[int, int, int]]:
-    """The spline, first point and last point of each run of selected points, as locations number
-    them."""
+    """The spline, first point and last point of each run of selected points, numbered as on the
+    curve after its modifiers."""
     chosen = [
         [(number, index % len(selection)) for index in range(start, stop)]
         for number, (selection, own) in enumerate(
@@ -68,7 +71,8 @@ def selected_stretches(curve: bpy.types.Object) -> list[tuple[int, int, int]]:
 
 
 def _runs(selection: Bools, closed: bool) -> list[tuple[int, int]]:
-    """Each one's start and stop. Two points by themselves mean the shorter stretch between them."""
+    """The start and stop of each run of selected points. If only two are selected, the run is the
+    shorter stretch between them."""
     count, chosen = len(selection), np.flatnonzero(selection).tolist()
     if len(chosen) == 2 and count > 2:
         first, last = chosen
@@ -77,6 +81,12 @@ def _runs(selection: Bools, closed: bool) -> list[tuple[int, int]]:
     if closed and selection.all():
         return [(0, count + 1)]
     return [(start, stop) for start, stop in runs(selection, closed) if stop - start > 1]
+
+
+def free_name(label: str, taken: Container[str]) -> str:
+    """The first of "Label", "Label 2", "Label 3" and so on that is not taken."""
+    names = (f"{label} {number}" if number > 1 else label for number in itertools.count(1))
+    return next(name for name in names if name not in taken)
 
 
 def add_section(
@@ -116,7 +126,8 @@ def add_selected(curve: bpy.types.Object, kind: str) -> None:
 def mark_crossings(
     curve: bpy.types.Object, place: tuple[int, float] | None
 ) -> tuple[int, list[str]]:
-    """Marks the meetings that `marks_for` finds. Returns their number, and why it left any."""
+    """Marks the meetings that `marks_for` finds as crossings. Returns how many it marked, and the
+    reasons why it could not mark others."""
     track = tracks.evaluate(curve)
     marks = marks_for(track.paths, place)
     ruler = ruler_of(track, start_of(curve, markers_of(curve), track))

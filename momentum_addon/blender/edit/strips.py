@@ -7,7 +7,7 @@ from ..properties.fields import pin, remove_active, store
 from ..sync import copies, ownership, stored_settings, tracks
 from ..sync.locations import parameter_of, set_location
 from ..sync.objects import set_aside
-from .sections import selected_stretches
+from .sections import free_name, selected_stretches
 
 PRESETS: dict[str, dict[str, float]] = {
     "ICE": {"grip": 0.35},
@@ -23,10 +23,9 @@ def add_strip(
     if tracks.evaluate(curve).path_of(spline) is None:
         raise MomentumError(f"Spline {spline + 1} has no road")
     stored = curve.momentum
-    names = set(stored.strips.keys())
+    name = free_name(kind.title(), stored.strips)
     strip = stored.strips.add()
-    numbered = (f"{kind.title()} {number}" for number in range(2, len(names) + 2))
-    strip.name = next(name for name in (kind.title(), *numbered) if name not in names)
+    strip.name = name
     set_location(strip.start, spline, start)
     set_location(strip.end, spline, end)
     store(strip, look=kind, **PRESETS[kind])

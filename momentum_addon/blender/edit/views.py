@@ -40,7 +40,7 @@ def unclip(space: bpy.types.SpaceView3D, points: Floats) -> None:
 
 
 def _bounds(points: Floats) -> tuple[Floats, float]:
-    """Returns the middle and the radius of a ball round a road along the points."""
+    """Returns the middle and the radius of a ball around a road along the points."""
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     return middle, float(norm(points - middle).max()) + 20.0
 
@@ -65,7 +65,7 @@ def frame_tracks(context: bpy.types.Context, curves: list[bpy.types.Object]) -> 
 
 
 def _fit_free_part(area: bpy.types.Area, points: Floats) -> None:
-    """Slides and zooms the view until the points fill what the toolbar and the sidebar leave."""
+    """Slides and zooms the view until the points fill the space between the toolbar and sidebar."""
     space = area.spaces.active
     view = space.region_3d
     *_, region = (r for r in area.regions if r.type == "WINDOW")  # Quad View has four
@@ -73,7 +73,7 @@ def _fit_free_part(area: bpy.types.Area, points: Floats) -> None:
     if (high <= low).any():
         return
     size, margin = np.array([region.width, region.height]), MARGIN * (high - low)
-    # The slopes of the planes through the eye and those edges.
+    # The slopes of the planes through the eye and the edges of that space.
     low, high = (
         (np.array([low + margin, high - margin]) - size / 2) * SENSOR / space.lens / max(size)
     )

@@ -7,7 +7,7 @@ from ...common.arrays import Bools, Floats
 from ..look.deck_pattern import IMAGE_SIZE, MARK_WHITENESS, NEAR_WASH, deck_tile
 from ..look.images import packed_image
 from ..look.palettes import Color
-from ..look.themes import tiles
+from ..look.themes import textures
 
 RIBS = 4.0  # the value of a wall's Ribs input that gives full brightness
 
@@ -31,7 +31,7 @@ def _wall(color: Color, inputs: dict[str, float]) -> Floats:
 
 
 def _wireframe(color: Color, inputs: dict[str, float]) -> Floats:
-    return tiles.grid(color)
+    return textures.grid(color)
 
 
 # By shader. Linear colors; rows run along the road.

@@ -1,1 +1,1 @@
-"""The neon look: palettes, shaders, the stage and the car."""
+"""The neon look: palettes, shaders, materials and models."""

@@ -78,7 +78,7 @@ def flames() -> list[Face]:
 
 
 def trails() -> list[Face]:
-    """They have joints enough to bend."""
+    """Makes the two trails, with enough joints to bend."""
     shares = (joint / TRAIL_SEGMENTS for joint in range(TRAIL_SEGMENTS + 1))
     return both_sides(loft(*(ring(-s, 0.08 - 0.06 * s, POD, -0.06, 4) for s in shares)))
 

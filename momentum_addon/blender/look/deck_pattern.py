@@ -1,4 +1,4 @@
-"""The deck's grid and lane marks, for its shader and for the images that stand in for that."""
+"""The deck's grid and lane marks, for its shader and for the images that replace the shader."""
 
 from typing import NamedTuple
 
@@ -19,14 +19,14 @@ LINE_WIDTH = 0.07  # m, by default, of the grid lines on the borders of every ti
 LANES = Stripes(2.0, -1.0, 0.025)
 DASHES = Stripes(2.0, 0.5, 0.36)
 MARK_WHITENESS = 0.5
-NEAR_WASH, FAR_WASH = 0.008, 0.13  # glow between the lines, so that it reads as a band from afar
+NEAR_WASH, FAR_WASH = 0.008, 0.13  # glow between the lines, so the deck reads as a band from afar
 IMAGE_SIZE = 128  # px
 
 
 def deck_tile(line_width: float = LINE_WIDTH) -> tuple[Floats, Floats]:
     """Returns how much of each pixel of one tile the grid covers, and how much the lane marks do.
 
-    A tile cannot hold a longer period, so it has a mark of its own, as much smaller.
+    The shader's marks repeat every two tiles. One tile cannot show that, so its mark is half size.
     """
     lines = _cover(Stripes(1.0, 0.0, line_width / TILE))
     return np.maximum(lines, lines[:, None]), _cover(LANES) * _cover(DASHES)[:, None]

@@ -12,7 +12,8 @@ from ..base.modifier_nodes import Nodes
 from .palettes import Color
 
 KEY = "momentum_shader"  # marks a node group as ours, whatever it has been renamed to
-GROUP = "momentum_nodes"  # on a node group: what it does. A new version needs a new function name
+# On a Geometry Nodes group: the function that wrote it. Rename one that changes.
+GROUP = "momentum_nodes"
 COLUMN, ROW = 200, 190  # px between nodes
 
 Input: TypeAlias = "Wire | float | Color"
@@ -48,7 +49,7 @@ class Wire:
 
 
 class Graph:
-    """Writes a group afresh. The sockets that it has stay, and so do their values in materials."""
+    """Replaces a group's nodes. Its sockets stay, and so do their values in materials."""
 
     def __init__(self, tree: bpy.types.NodeTree) -> None:
         self.tree = tree
@@ -171,8 +172,7 @@ def group(shader: Shader) -> bpy.types.NodeTree:
     key = shader.__name__
     tree = find_own(bpy.data.node_groups, KEY, key)
     if tree is None:
-        name = f"Momentum {key.replace('_', ' ').title()}"
-        tree = bpy.data.node_groups.new(name, "ShaderNodeTree")
+        tree = bpy.data.node_groups.new(_group_name(key), "ShaderNodeTree")
         tree[KEY] = key
         write(tree, shader)
     return tree
@@ -186,12 +186,13 @@ def own_group(write: Callable[[Nodes], None]) -> bpy.types.NodeTree:
         write(nodes)
         nodes.add("NodeGroupOutput", nodes.geometry)
         tree = nodes.tree
-        tree.name, tree[GROUP] = (
-            f"Momentum {write.__name__.replace('_', ' ').title()}",
-            write.__name__,
-        )
+        tree.name, tree[GROUP] = _group_name(write.__name__), write.__name__
         lay_out(tree)
     return tree
+
+
+def _group_name(key: str) -> str:
+    return f"Momentum {key.replace('_', ' ').title()}"
 
 
 def write(tree: bpy.types.NodeTree, shader: Shader) -> None:
@@ -201,7 +202,8 @@ def write(tree: bpy.types.NodeTree, shader: Shader) -> None:
 
 
 def shade_with(owner: bpy.types.Material | bpy.types.World, shader: Shader) -> bpy.types.Node:
-    """Makes the group the whole of a new material or world."""
+    """Replaces all the nodes of a material or world with a shader's group, and returns that
+    node."""
     tree = compat.node_tree(owner)
     tree.nodes.clear()
     kind = "World" if isinstance(owner, bpy.types.World) else "Material"
@@ -218,7 +220,7 @@ def output_of(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Node | N
 
 
 def whole_shader(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Node | None:
-    """Finds the node of our group, if that goes straight to the output."""
+    """Finds the node of a Momentum group that is linked straight to the output, if there is one."""
     output = output_of(owner)
     links = output.inputs["Surface"].links if output else ()
     return next((link.from_node for link in links if is_ours(link.from_node)), None)
@@ -229,7 +231,8 @@ def is_ours(node: bpy.types.Node) -> bool:
 
 
 def inputs_of(owner: bpy.types.Material | bpy.types.World) -> dict[str, bpy.types.NodeSocket]:
-    """Returns the inputs of our group, or none if the user has taken it out."""
+    """Returns the inputs of the Momentum group in a material or world, or none if the user has
+    removed it."""
     nodes = owner.node_tree.nodes if owner.node_tree else ()
     node = next(filter(is_ours, nodes), None)
     return dict(node.inputs.items()) if node else {}

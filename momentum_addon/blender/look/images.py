@@ -23,10 +23,15 @@ def pixels_of(image: bpy.types.Image) -> np.ndarray:
 
 
 def packed_image(name: str, linear: Floats) -> bpy.types.Image:
-    """`linear` is rows of colors, from the bottom up."""
-    height, width, _ = linear.shape
+    """Makes a packed, opaque image from rows of linear colors, bottom row first."""
+    return packed_srgb_image(name, to_srgb(linear))
+
+
+def packed_srgb_image(name: str, srgb: np.ndarray) -> bpy.types.Image:
+    """Makes a packed, opaque image from rows of sRGB colors, bottom row first."""
+    height, width, _ = srgb.shape
     pixels = np.ones((height, width, 4), dtype=np.float32)
-    pixels[..., :3] = to_srgb(linear)
+    pixels[..., :3] = srgb
     image = bpy.data.images.new(name, width, height)
     image.pixels.foreach_set(pixels.ravel())
     image.pack()

@@ -31,7 +31,7 @@ def marker_mesh(kind: str, will_do: Callable[[bpy.types.Mesh], bool] = bool) -> 
 
 
 def is_as_made(mesh: bpy.types.Mesh) -> bool:
-    """Whether one of these meshes still has the shape and the materials that it was given."""
+    """Whether a marker's mesh still has the shape and the materials that it was made with."""
     parts = _faces_by_role(mesh[ROLE])
     points = [
         point
@@ -72,7 +72,7 @@ def _faces_by_role(kind: str) -> dict[str, list[Face]]:
         for square in _checkers(5, 2)
         for side in (-1, 1)
     ]
-    line = _checkers_round_pipe() if is_ring else _checkers(8, 2)
+    line = _checkers_around_pipe() if is_ring else _checkers(8, 2)
     return {"START": tubes + line + banner, "FRAME": frames}
 
 
@@ -105,7 +105,7 @@ def _checkers(half_width: int, rows: int) -> list[Face]:
     ]
 
 
-def _checkers_round_pipe() -> list[Face]:
+def _checkers_around_pipe() -> list[Face]:
     radius, half = GATE_WIDTH / 2, round(pi * GATE_WIDTH / 2)
     return [
         [
@@ -117,7 +117,8 @@ def _checkers_round_pipe() -> list[Face]:
 
 
 def _ring(inner: float, outer: float, y: float, depth: float) -> list[Face]:
-    """Makes what `_arch` does, but all the way round a pipe whose top is at the origin."""
+    """Makes a ring around a pipe whose top is at the origin. It fills the band between two
+    distances outside the ring's opening."""
     radius, sides = GATE_WIDTH / 2 + RING_ROOM, 16
     section = ((inner, -0.5), (outer, -0.5), (outer, 0.5), (inner, 0.5))
     turns = [tau * (side + 0.5) / sides for side in range(sides)]

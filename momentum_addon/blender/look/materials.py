@@ -7,22 +7,23 @@ import bpy
 import numpy as np
 
 from . import deck_pattern, graph, shaders, sky
-from .palettes import PALETTES, Color
+from .images import packed_srgb_image
+from .palettes import PALETTES, WHITE, Color
 
 ROLE = "momentum_role"  # marks a material as ours, whatever it has been renamed to
-GRID_GROUND, GRID_LINE = np.array([(0.06, 0.045, 0.13, 1.0), (0.5, 0.42, 0.9, 1.0)])  # sRGB
+GRID_GROUND, GRID_LINE = np.array([(0.06, 0.045, 0.13), (0.5, 0.42, 0.9)])  # sRGB
 
 
 class Finish(NamedTuple):
     shader: graph.Shader
     color: Color
     strength: float
-    solid: float = 1.0  # how much of the color Solid shading shows
+    solid: float = 1.0  # the share of the color that Solid shading shows
     opacity: float = 1.0  # in Solid shading; below 1, the shader is see-through too
-    pale: float = 0.0  # white that Solid shading adds, so that it stands out from a dark viewport
+    pale: float = 0.0  # white that Solid shading adds, to stand out from a dark viewport
 
 
-_ROAD, _AMBER, _WHITE = PALETTES["SUNSET"], (1.0, 0.4, 0.02), (1.0, 1.0, 1.0)
+_ROAD, _AMBER = PALETTES["SUNSET"], (1.0, 0.4, 0.02)
 FINISHES = {
     "DECK": Finish(shaders.deck, _ROAD.deck, 1.5, solid=0.55, pale=0.45),
     "EDGE": Finish(shaders.strip, _ROAD.edge, 2.2),
@@ -37,16 +38,16 @@ FINISHES = {
     "PILLAR": Finish(shaders.shimmer, (0.2, 0.3, 1.0), 1.8),
     "FLOOR": Finish(sky.floor, (0.45, 0.03, 1.0), 0.7, opacity=0.0),
     "HULL": Finish(shaders.paint, (0.62, 0.56, 0.8), 0.7, solid=0.8),
-    "PAINT": Finish(shaders.paint, _WHITE, 0.55, solid=0.45),
-    "LIGHT": Finish(shaders.shimmer, _WHITE, 2.6),
+    "PAINT": Finish(shaders.paint, WHITE, 0.55, solid=0.45),
+    "LIGHT": Finish(shaders.shimmer, WHITE, 2.6),
     "ROPE": Finish(shaders.shimmer, (1.0, 0.6, 0.06), 2.2),
     "FLAME": Finish(shaders.flame, (1.0, 0.2, 0.03), 2.2, opacity=0.6),
-    "TRAIL": Finish(shaders.flame, _WHITE, 1.2, opacity=0.35),
+    "TRAIL": Finish(shaders.flame, WHITE, 1.2, opacity=0.35),
     "SPARKS": Finish(shaders.sparks, (1.0, 0.45, 0.08), 14.0, opacity=0.9),
-    "SIGN": Finish(shaders.shimmer, _WHITE, 1.0, solid=0.75),
+    "SIGN": Finish(shaders.shimmer, WHITE, 1.0, solid=0.75),
     "GHOST": Finish(shaders.hologram, (0.3, 0.65, 1.0), 0.4, opacity=0.25),
 }
-OLD_SOLIDS = {"DECK": 0.12, "WALL": 0.25}  # the `solid` that saved files may have, with no `pale`
+OLD_SOLIDS = {"DECK": 0.12, "WALL": 0.25}  # `solid` in earlier releases, which had no `pale`
 
 
 def shared_material(role: str) -> bpy.types.Material:
@@ -86,7 +87,8 @@ def set_color(material: bpy.types.Material, color: Color, glow: float = 1.0) -> 
 
 
 def renew_solid_color(material: bpy.types.Material, color: Color) -> None:
-    """Lightens a material that is as dark in Solid shading as an earlier release made it."""
+    """Lightens a material's Solid shading color, if it is still the dark one of an earlier
+    release."""
     if share := OLD_SOLIDS.get(role := material.get(ROLE)):
         old = (*(share * part for part in color), 1.0)
         if dist(material.diffuse_color, old) < 1e-5:
@@ -98,15 +100,14 @@ def _solid_color(finish: Finish, color: Color) -> tuple[float, ...]:
 
 
 def _grid_image() -> bpy.types.Image:
-    """Finds or makes a tile of deck, for any palette, since Solid shading cannot run shaders."""
+    """Finds or makes the image of one tile of deck that Solid shading shows, since that cannot run
+    shaders. All palettes share it."""
     if image := graph.find_own(bpy.data.images, ROLE, "DECK"):
         return image
     grid, marks = (cover[..., None] for cover in deck_pattern.deck_tile())
     mark_color = GRID_LINE + (1 - GRID_LINE) * deck_pattern.MARK_WHITENESS
     pixels = GRID_GROUND + grid * (GRID_LINE - GRID_GROUND)
     pixels += marks * (mark_color - pixels)
-    image = bpy.data.images.new("Momentum Grid", *pixels.shape[:2])
+    image = packed_srgb_image("Momentum Grid", pixels)
     image[ROLE] = "DECK"
-    image.pixels.foreach_set(pixels.astype(np.float32).ravel())
-    image.pack()
     return image

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 Color = tuple[float, float, float]
+WHITE = (1.0, 1.0, 1.0)
 
 
 class Palette(NamedTuple):

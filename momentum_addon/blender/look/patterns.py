@@ -3,6 +3,7 @@
 import bpy
 
 from .graph import Graph, Wire
+from .palettes import WHITE
 
 CLOCK = "momentum_clock"  # a scene's property: seconds added to the timeline's
 PIXEL = 0.0008  # rad; about one pixel of a full-size picture
@@ -43,10 +44,14 @@ def stripes(g: Graph) -> None:
 
 
 def gloss(g: Graph) -> None:
-    """Shades as black lacquer."""
+    """Shades a surface as black lacquer."""
     sheen = g.source("LayerWeight", "Facing") ** 5.0 * g.input("Gloss", 0.3) + 0.02
     mirror = g.node("BsdfAnisotropic", sheen, g.input("Roughness", 0.15))[0]
     g.output("Shader", g.add(mirror, g.node("BsdfDiffuse", (0.012, 0.01, 0.025))[0]))
+
+
+def color_and_strength(g: Graph) -> tuple[Wire, Wire]:
+    return g.input("Color", WHITE), g.input("Strength", 1.0)
 
 
 def distance(g: Graph) -> Wire:

@@ -1,11 +1,11 @@
-"""Keeps the shaders in meters, which they are written in, whatever the scene's unit."""
+"""Makes the shaders, which are written in meters, work whatever the scene's unit."""
 
 import bpy
 
 from ..base import units
 from .graph import KEY
 
-UNIT = "momentum_unit"  # a scene's property: meters in one of its units, if that is not one
+UNIT = "momentum_unit"  # a scene's meters per unit, unless 1; on a node group, that it is converted
 LENGTHS = {
     ("CAMERA", "View Distance"): "Math",
     ("NEW_GEOMETRY", "Position"): "VectorMath",
@@ -26,7 +26,8 @@ def follow(scene: bpy.types.Scene) -> None:
 
 
 def convert(tree: bpy.types.NodeTree) -> None:
-    """Multiplies each length that the group gets from Blender. It still suits any other scene."""
+    """Makes a group multiply each length that it gets from Blender by the scene's unit. The group
+    still works in scenes with other units."""
     tree[UNIT] = True
     for socket in tree.interface.items_tree:
         if getattr(socket, "subtype", "") == "DISTANCE":  # which Blender would show scaled

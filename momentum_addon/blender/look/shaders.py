@@ -3,14 +3,10 @@
 from ...track.ribbon.settings import TILE
 from . import deck_pattern as pattern
 from .graph import Graph, Wire
-from .patterns import distance, gloss, pixel_size, seconds, stripes
+from .palettes import WHITE
+from .patterns import color_and_strength, distance, gloss, pixel_size, seconds, stripes
 
-WHITE = (1.0, 1.0, 1.0)
 PULSE_SPACING = 16  # tiles
-
-
-def _glow(g: Graph) -> tuple[Wire, Wire]:
-    return g.input("Color", WHITE), g.input("Strength", 1.0)
 
 
 def _uv(g: Graph) -> list[Wire]:
@@ -27,7 +23,7 @@ def _cover(g: Graph, lines: pattern.Stripes, position: Wire, blur: Wire) -> Wire
 
 
 def deck(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     (u, v), (across, along) = _uv(g), pixel_size(g, TILE)
     width = g.input("Line Width", pattern.LINE_WIDTH, "DISTANCE") / TILE
     grid = g.call(stripes, u, width, across).at_least(g.call(stripes, v, width, along))
@@ -41,7 +37,7 @@ def deck(g: Graph) -> None:
 
 def strip(g: Graph) -> None:
     """Shades a strip of light. It is brighter far away, where it is thinner than a pixel."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     phase = (_uv(g)[1] - seconds(g, 30.0) / TILE) / PULSE_SPACING
     pulse = phase.fraction() ** 8.0 * g.input("Pulse", 1.0)
     gain = distance(g).fade(60.0, 900.0, 1.0, 1.6)
@@ -51,20 +47,20 @@ def strip(g: Graph) -> None:
 
 
 def wall(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     (u, v), (across, along) = _uv(g), pixel_size(g, TILE)
     grid = g.call(stripes, v, 0.035, along).at_least(g.call(stripes, u * 0.5, 0.035, across * 0.5))
     ribs = grid * g.input("Ribs", 4.0)
     wash = distance(g).fade(200.0, 900.0, 0.02, 0.5)
-    louvres = g.call(stripes, u * 10.0, 0.15, across * 10.0) * 0.12
+    louvers = g.call(stripes, u * 10.0, 0.15, across * 10.0) * 0.12
     g.output(
         "Shader",
-        g.add(g.call(gloss, 0.2, 0.25), g.emission(color, (ribs + louvres + wash) * strength)),
+        g.add(g.call(gloss, 0.2, 0.25), g.emission(color, (ribs + louvers + wash) * strength)),
     )
 
 
 def chevrons(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     x, y, _ = _place(g)
     phase = (y + abs(x) * 0.8 - seconds(g, 7.0)) * 0.4
     arrows = g.call(stripes, phase, 0.4, pixel_size(g, 2.5)[1])
@@ -72,7 +68,7 @@ def chevrons(g: Graph) -> None:
 
 
 def shimmer(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     x, y, z = _place(g)
     clock = seconds(g, 1.0)
     wave = ((z - abs(x) + y) * 0.9 - clock * 6.0).sine() * (x * 2.3 + z * 3.1 + clock * 9.0).sine()
@@ -81,7 +77,7 @@ def shimmer(g: Graph) -> None:
 
 def paint(g: Graph) -> None:
     """Shades paint, lit a little from within so that it keeps its shape under a night sky."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     normal = g.source("TexCoord", "Normal")
     lit = g.vector("DOT_PRODUCT", normal, (0.35, -0.15, 0.92)).fade(-0.2, 1.0, 0.25, 1.0) ** 3.0
     g.output("Shader", g.add(g.call(gloss, 0.8, 0.15), g.emission(color, lit * strength)))
@@ -89,7 +85,7 @@ def paint(g: Graph) -> None:
 
 def flame(g: Graph) -> None:
     """Shades a flame that runs a meter back from its origin, from white-hot to nothing."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     y = _place(g)[1]
     left = y.fade(-1.0, 0.0)
     flicker = (y * 22.0 + seconds(g, 1.0) * 55.0).sine() * g.input("Flicker", 0.25) + 1.0
@@ -98,7 +94,7 @@ def flame(g: Graph) -> None:
 
 def sparks(g: Graph) -> None:
     """Shades streaks that fan out from the origin, with embers that fly outward along each."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     place = g.source("TexCoord", "Object")
     reach = g.vector("LENGTH", place)
     offset = g.vector("DOT_PRODUCT", g.vector("NORMALIZE", place), (5.0, 3.0, 7.0))
@@ -107,7 +103,7 @@ def sparks(g: Graph) -> None:
 
 
 def hologram(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     scan = g.call(stripes, _place(g)[2] * 9.0 - seconds(g, 1.0), 0.5, 0.3) * 0.5 + 0.5
     g.output(
         "Shader", g.haze(color, (g.source("LayerWeight", "Facing") ** 2.0 + 0.2) * scan * strength)

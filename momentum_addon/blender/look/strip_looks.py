@@ -10,6 +10,7 @@ import numpy as np
 from ...common.arrays import Floats, smoothstep
 from ..base import compat
 from . import graph
+from .images import packed_srgb_image
 
 TAG = "momentum_strip"  # on a material: the look that it is for
 SIZE = 256  # px
@@ -17,7 +18,8 @@ _V, _U = (np.mgrid[:SIZE, :SIZE] + 0.5) / SIZE  # along the road, and across it
 
 
 def _noise(seed: int, across: float, along: float) -> Floats:
-    """It tiles, and has blots of about these sizes, as shares of the tile. Its spread is 1."""
+    """Tiling noise with a standard deviation of 1. `across` and `along` are the sizes of its blots,
+    as shares of the tile."""
     white = np.random.RandomState(seed).standard_normal((SIZE, SIZE))
     waves = np.fft.fftfreq(SIZE, 1 / SIZE)
     weights = np.exp(-((waves * across) ** 2) - (waves[:, None] * along) ** 2)
@@ -27,7 +29,7 @@ def _noise(seed: int, across: float, along: float) -> Floats:
 
 
 def _cracks(seed: int, count: int, width: float) -> Floats:
-    """1 on the borders between the cells round so many points, and 0 away from them."""
+    """Cracks between the cells around `count` random points: 1 on a crack, and 0 away from it."""
     points = np.random.RandomState(seed).random_sample((2, count, 1, 1))
     places = np.array([_U, _V]) + 0.0012 * np.array([_noise(seed + k, 0.03, 0.03) for k in (1, 2)])
     offsets = (places[:, None] - points + 0.5) % 1 - 0.5
@@ -40,7 +42,7 @@ def _mix(under: Floats | tuple[float, ...], over: tuple[float, ...], share: Floa
 
 
 def _ice() -> Floats:
-    """Dark enough for the signs on the deck, and the HUD, to be read against it."""
+    """Ice that is dark enough for the HUD and the deck's signs to be read against it."""
     depth = smoothstep(0.5 + _noise(1, 0.3, 0.5) / 5 + _noise(2, 0.02, 0.02) / 25)
     sheet = _mix((0.2, 0.38, 0.56), (0.4, 0.58, 0.73), depth)
     scratches = smoothstep(_noise(3, 0.006, 0.3) / 2 - 0.55) * 0.55
@@ -85,15 +87,12 @@ def find_material(look: str) -> bpy.types.Material | None:
 
 def new_material(look: str) -> bpy.types.Material:
     name, (draw, roughness, glow) = f"Momentum {look.title()}", LOOKS[look]
-    pixels = np.ones((SIZE, SIZE, 4), dtype=np.float32)
-    pixels[..., :3] = draw().clip(0, 1)
-    image = bpy.data.images.new(name, SIZE, SIZE)
-    image.pixels.foreach_set(pixels.ravel())
-    image.pack()
+    pixels = draw().clip(0, 1).astype(np.float32)
+    image = packed_srgb_image(name, pixels)
 
     material = bpy.data.materials.new(name)
     material[TAG], material.use_backface_culling = look, True
-    material.diffuse_color = (*(pixels[..., :3] ** 2.2).mean(axis=(0, 1)), 1.0)
+    material.diffuse_color = (*(pixels**2.2).mean(axis=(0, 1)), 1.0)
     if hasattr(material, "cycles"):  # as a lamp, it would only add noise
         material.cycles.emission_sampling = "NONE"
     tree = compat.node_tree(material)

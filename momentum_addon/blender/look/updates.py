@@ -40,14 +40,14 @@ def fingerprint(tree: bpy.types.NodeTree) -> str:
         called = getattr(node, "node_tree", None)
         settings = [getattr(node, name, None) for name in SETTINGS]
         inputs = [fed(socket) for socket in node.inputs if socket.enabled]
-        return _hash(settings, called and called.get(graph.KEY), inputs)
+        return short_hash((settings, called and called.get(graph.KEY), inputs))
 
     limits = ("min_value", "max_value", "hide_value")
     sockets = [
         (item.name, _value(item), [getattr(item, name, None) for name in limits])
         for item in tree.interface.items_tree
     ]
-    return _hash(sorted(map(of_node, tree.nodes)), sockets)
+    return short_hash((sorted(map(of_node, tree.nodes)), sockets))
 
 
 def _value(socket: bpy.types.bpy_struct) -> object:
@@ -56,8 +56,9 @@ def _value(socket: bpy.types.bpy_struct) -> object:
     return [f"{part:.6g}" if isinstance(part, float) else part for part in parts]
 
 
-def _hash(*parts: object) -> str:
-    return blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+def short_hash(contents: object) -> str:
+    """A hash of a value's `repr`. Users' files store these, so it must never change."""
+    return blake2b(repr(contents).encode(), digest_size=8).hexdigest()
 
 
 def _is_outdated(tree: bpy.types.NodeTree, shader: graph.Shader) -> bool:
@@ -69,7 +70,8 @@ def _is_outdated(tree: bpy.types.NodeTree, shader: graph.Shader) -> bool:
 
 
 def _on_load(*_: object) -> None:
-    """A shader may call a new group. That is safe to make here, before the first undo step."""
+    """Rewrites outdated groups. That may make a new group, which is safe here because it comes
+    before the first undo step."""
     for shader in OUTDATED:
         for tree in [tree for tree in bpy.data.node_groups if _is_outdated(tree, shader)]:
             graph.write(tree, shader)

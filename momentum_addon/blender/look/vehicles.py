@@ -1,4 +1,4 @@
-"""The bodies of the vehicles other than the hover car, in the same axes as that."""
+"""The bodies of the vehicles: X right, Y forward and Z up, about the middle of the body."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Bodywork(NamedTuple):
     machinery: list[Face]
     paint: list[Face]
     lights: list[Face]
-    has_jets: bool = True  # and so flames and trails
+    has_jets: bool = True  # only a vehicle with jets shows flames and trails
 
 
 def _wheel(x: float, y: float, z: float, radius: float, width: float) -> list[Face]:

@@ -18,8 +18,7 @@ from ..look import graph
 from ..look.graph import Graph, Wire
 from ..look.images import packed_image
 from ..look.materials import plain_material
-from ..look.palettes import Color
-from ..look.shaders import WHITE
+from ..look.palettes import WHITE, Color
 
 TAG = "momentum_liquid"  # on a material: the color that it was made for
 UV_MAP = "UVMap"

@@ -1,1 +1,1 @@
-"""Adds and removes what stands round a track: repeats, supports, terrain and dressing."""
+"""Adds and removes what stands around a track: repeats, supports, terrain and dressing."""

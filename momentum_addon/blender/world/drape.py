@@ -31,7 +31,8 @@ EVERY = 8  # rows, which are under a meter apart
 
 
 def drape(curve: bpy.types.Object, obj: bpy.types.Object, settings: draping.Drape) -> float:
-    """Moves the points only up and down. Returns the most meters from the road to the ground."""
+    """Lays a curve on a terrain by moving its points up and down. Returns the greatest distance in
+    meters that is left between the road and the ground."""
     require_ground(obj, is_changed=False)
     require_free_points(curve)
     if curve.data.dimensions == "2D":
@@ -57,7 +58,7 @@ def _ground(curve: bpy.types.Object, obj: bpy.types.Object) -> Ground:
         matrix = reading.matrix_of(obj)
         matrix[:3, 3] -= world_matrix(curve).translation
         land = reading.unfitted(obj).placed(matrix)
-        land.require_sound()
+        land.require_valid()
         ground = Ground(
             land.vertices[land.fans(land.faces_near(road - EVERY, road + EVERY)).vertices]
         )
@@ -69,7 +70,8 @@ def _ground(curve: bpy.types.Object, obj: bpy.types.Object) -> Ground:
 
 
 def _add_points(curve: bpy.types.Object, matrix: Floats) -> None:
-    """In the curve's own space, so that its old points keep every bit."""
+    """Subdivides Bezier splines until they can follow the ground. It works in the curve's own
+    space, so the old points are not rounded."""
     for number, center in center_lines(read_splines(curve), curve.momentum.width, Memo()).items():
         spline = curve.data.splines[number]
         if (before := _draft(spline, np.eye(3))).is_bezier:

@@ -13,7 +13,7 @@ from ..sync.objects import set_aside
 def selected_source(
     context: bpy.types.Context, but: Container[bpy.types.Object]
 ) -> bpy.types.Object | None:
-    """The active object, or else a selected one, that is no part of a track and none of those."""
+    """The active object, or else a selected one, that is neither part of a track nor in `but`."""
     selected = [o for o in context.selected_objects if not (o in but or tracks.track_behind(o))]
     return first_root(context, selected)
 
@@ -31,7 +31,7 @@ def remove_repeat(curve: bpy.types.Object, index: int) -> None:
 def add_carried(
     stored: bpy.types.PropertyGroup, kind: str, source: Chosen | None
 ) -> bpy.types.PropertyGroup:
-    """`kind` is "repeat" or "support"."""
+    """Adds an item to a track's repeats or supports. `kind` is "repeat" or "support"."""
     items = getattr(stored, f"{kind}s")
     item = items.add()
     pin(item)
@@ -45,7 +45,7 @@ def add_carried(
 
 
 def remove_carried(curve: bpy.types.Object, kind: str, index: int) -> None:
-    """Its source stays."""
+    """Removes a repeat or a set of supports, with its carrier. The source object stays."""
     stored = curve.momentum
     copies.make_whole(curve)
     carrier = getattr(stored, f"{kind}s")[index].carrier

@@ -12,7 +12,7 @@ from ..sync.track_memory import Around
 from ..sync.world.bulks import read_bulk
 from .repeats import add_carried, remove_carried
 
-PILLAR = "momentum_pillar"  # on ours: its vertices' sum, by which one that is unchanged is known
+PILLAR = "momentum_pillar"  # on the built-in pillar: its fingerprint when it was made
 LEAST_HEIGHT = 0.001  # m
 HEIGHT = 16.0  # m; the quarter at each end is not stretched
 
@@ -32,23 +32,25 @@ def add_supports(curve: bpy.types.Object, source: Chosen | None) -> bpy.types.Pr
 
 
 def remove_supports(curve: bpy.types.Object, index: int) -> None:
-    """Our pillar goes with them, unless it has been changed or is used elsewhere."""
+    """Removes a set of supports, and its built-in pillar unless the user has changed that or uses
+    it elsewhere."""
     pillar = curve.momentum.supports[index].object
     remove_carried(curve, "support", index)
-    is_ours = pillar and pillar.type == "MESH" and pillar.get(PILLAR) == _sum_of(pillar)
+    is_ours = pillar and pillar.type == "MESH" and pillar.get(PILLAR) == _fingerprint(pillar)
     if is_ours and pillar.users == len(pillar.users_collection):
         ownership.remove([pillar])
         ownership.remove_empty_collections()
 
 
-def _sum_of(pillar: bpy.types.Object) -> str:
+def _fingerprint(pillar: bpy.types.Object) -> str:
     shape = sum(sum(map(abs, vertex.co)) for vertex in pillar.data.vertices)
     worn = [slot.material and slot.material.get(materials.ROLE) for slot in pillar.material_slots]
     return f"{shape:.2f} {worn} {len(pillar.modifiers)}"
 
 
 def _pillar(curve: bpy.types.Object) -> bpy.types.Object:
-    """A shaft that spreads to a head, with a line of light down each side."""
+    """Makes the built-in pillar, in a hidden collection: a shaft that spreads to a head, with a
+    line of light down each side."""
     half = min(max(curve.momentum.width / 16, 0.25), 2.5)
 
     def ring(z: float, x: float, y: float) -> solids.Face:
@@ -64,7 +66,7 @@ def _pillar(curve: bpy.types.Object) -> bpy.types.Object:
     mesh = solids.new_mesh("Pillar", {frame: body, light: lights})
     mesh.transform(units.to_scene(Matrix()))
     pillar = bpy.data.objects.new("Pillar", mesh)
-    pillar[PILLAR] = _sum_of(pillar)
+    pillar[PILLAR] = _fingerprint(pillar)
     home = ownership.new_collection(ownership.name_for(curve, "Pillar"), curve.users_collection[0])
     home.objects.link(pillar)
     home.hide_viewport = home.hide_render = True

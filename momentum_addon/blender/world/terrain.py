@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from ...common.findings import MomentumError
-from ...track.terrain.hills import Hills, hills_round
+from ...track.terrain.hills import Hills, hills_around
 from ...track.terrain.land import Land
 from ..base import compat, units
 from ..base.curves import world_matrix
@@ -20,7 +20,8 @@ UV_TILE = 16.0  # m
 
 
 def chosen_terrain(context: bpy.types.Context, name: str) -> bpy.types.Object:
-    """The object of this name; or else the selected mesh, or the track's active terrain."""
+    """The object with this name or, given no name, the selected mesh or else the track's active
+    terrain."""
     if name:
         if obj := context.scene.objects.get(name):
             return obj
@@ -39,7 +40,7 @@ def chosen_terrain(context: bpy.types.Context, name: str) -> bpy.types.Object:
 
 
 def require_ground(obj: bpy.types.Object, is_changed: bool = True) -> None:
-    """Refuses what cannot be a terrain. One that is only read may be linked."""
+    """Refuses an object that cannot be a terrain. A linked one will do unless it `is_changed`."""
     reason = fitting.refusal(obj)
     if tracks.is_track(obj) or marker_lists.kind_of(obj) != "NONE":
         reason = "is part of a track; choose the mesh that is to be the ground"
@@ -90,8 +91,8 @@ def render_warning(obj: bpy.types.Object) -> str:
 
 
 def add_terrain(curve: bpy.types.Object, hills: Hills) -> bpy.types.PropertyGroup:
-    """Makes hills round a track, and fits them. If they cannot be, nothing is left of them."""
-    mesh = mesh_of(hills_round(tracks.read(curve), hills))
+    """Makes hills around a track and fits them. If the fit fails, it removes them again."""
+    mesh = mesh_of(hills_around(tracks.read(curve), hills))
     obj = bpy.data.objects.new(mesh.name, mesh)
     units.set_position(obj, world_matrix(curve).translation)
     curve.users_collection[0].objects.link(obj)
@@ -120,7 +121,8 @@ def mesh_of(land: Land) -> bpy.types.Mesh:
 
 
 def _material(name: str) -> bpy.types.Material:
-    """Without procedural nodes, so that every format can export it."""
+    """Finds or makes the ground's or the lining's material. It has no procedural nodes, so every
+    format can export it."""
     material = find_own(bpy.data.materials, GROUND, name)
     if material is None:
         material = bpy.data.materials.new(f"Momentum {name}")

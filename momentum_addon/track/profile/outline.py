@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import TINY, Bools, Floats, Ints, ragged
-from .profiles import FLAT, Profile, ProfileKind
+from ...sim.road.roof import EAVES, RISE
+from .profiles import FLAT, Profile, ProfileKind, polyline_of
 from .surface import ProfileRows, blend_of, sized
 
 WALL_THICKNESS = 0.4  # m
@@ -65,6 +66,15 @@ class ProfileBlend(NamedTuple):
         """Whether its edges meet all along. From a pipe's inside to its outside, it opens out."""
         first, second = self
         return first.closed and second.closed and first.is_outer == second.is_outer
+
+    def heights(self, width: Floats) -> tuple[Floats, Floats]:
+        """Meters from the center line up to the lowest and the highest point of either profile,
+        for each road width. A tunnel's highest point is the top of its roof's lining."""
+        half = width / 2
+        if self.is_tunnel:
+            return np.zeros_like(half), EAVES + RISE * half
+        rises = np.concatenate([polyline_of(profile).points[:, 1] for profile in self])
+        return rises.min() * half, rises.max() * half
 
 
 FLAT_ROAD = ProfileBlend(FLAT, FLAT)

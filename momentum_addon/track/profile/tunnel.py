@@ -33,11 +33,6 @@ PORTAL = (0.2, 2.2)  # m behind the lining between which a portal lies; it has s
 FOOT = -SLAB_THICKNESS - 0.05  # m above the deck at which ribs and portals end
 
 
-def height(width: Floats) -> Floats:
-    """Meters from the deck to the top of the roof's lining."""
-    return EAVES + RISE * width / 2
-
-
 def roofed(road: Outline) -> Outline:
     """A flat road's outline, with the tunnel's own walls and its roof."""
     floor = road.terms.copy()

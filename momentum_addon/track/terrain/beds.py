@@ -17,7 +17,6 @@ from ...common.arrays import TINY, Bools, Floats, Ints, runs, smoothstep
 from ...common.plan_index import PlanIndex
 from ...sim.base.vec import Vec
 from ..build import Track
-from ..profile import tunnel
 from ..profile.blends import sheet_of
 from ..profile.outline import FLAT_ROAD, ProfileBlend
 from ..profile.surface import blend_of, profile_points
@@ -29,16 +28,17 @@ from .settings import VERGE, FitSettings
 STEP = 3.0  # m at most between stations, and between samples across the bed
 MAX_ACROSS = 32  # samples
 RUN_OFF = 6.0  # m of bed past the end of an open road
-BANKS = (0.4, 0.7)  # upward parts of a deck's normal, between which the bed comes to lie with it
-STEEP, PLUMB = 0.7, 0.95  # sines of the slopes from which it is not filled, and has no heading
+BANKS = (0.4, 0.7)  # between these Z of a deck's normal, the bed turns from level to banked
+# Sines of slopes: a steeper road gets no fill, and a plumb one has no heading.
+STEEP, PLUMB = 0.7, 0.95
 UNDER_FLIGHT = 6.0  # m that the bed drops in a gap, which a short jump or a swing dips into
 RAMP, LANDING = 30.0, 200.0  # m before and after a gap in which a car may be high in the air
-FAR = 1e6  # m
-PER_GROUP, GROUP_TURN = 8, 0.3  # stations, and rad; see `Beds.beside`
+FAR = 1e6  # m that stand for infinity
+PER_GROUP, GROUP_TURN = 8, 0.3  # the most stations, and rad of turn, in one group
 
 
 class Beside(NamedTuple):
-    """Pairs of a point and a place on a bed that it is abreast of."""
+    """Pairs of a point and a place on a bed that is directly beside, over or under it."""
 
     point: Ints
     station: Ints
@@ -47,28 +47,29 @@ class Beside(NamedTuple):
     outside: Floats  # m from the bed's edge, or zero over it
 
     def read(self, values: Floats) -> Floats:
+        """Interpolates values that are given for each station, at each pair's place."""
         here = values[self.station]
         return here + self.share * (values[self.station + 1] - here)
 
 
 @dataclass(frozen=True, eq=False)
 class Beds:
-    """One row for each station of each path."""
+    """The beds of some roads as one table, with a row for each station of each path."""
 
     path: Ints
     distance: Floats  # m along its path
-    lap: Floats  # m round a closed path, or `FAR`
+    lap: Floats  # m around a closed path, or `FAR` for an open one
     position: Floats  # of the center line
     axes: Floats  # (stations, 3, xyz): the road's right, up and forward
-    room: Floats  # m in those axes to the left, right, bottom and top of the road and its cars
+    room: Floats  # (stations, 4): m to the left, right, bottom and top of the road with its cars
     right: Floats  # (stations, xy): a unit vector across the bed, which never flips
-    extent: Floats  # (stations, 2): m along that to the bed's edges
+    extent: Floats  # (stations, 2): m along `right` to the bed's edges
     height: Floats  # of the bed, under the center line
-    slope: Floats  # its rise for each meter along `right`
+    slope: Floats  # m that the bed rises for each meter along `right`
     may_fill: Bools
     may_tunnel: Bools
-    is_tip: Bools  # nothing lies ahead of it or behind it, so the bed ends in a round
-    depth: Floats  # m of it below the deck
+    is_tip: Bools  # the road ends here or is vertical, so the bed has a rounded end
+    depth: Floats  # m; this and the fields below are the track's `FitSettings`
     margin: Floats
     falloff: Floats
     max_fill: Floats
@@ -92,16 +93,18 @@ class Beds:
         return np.dstack([plan, self.height[:, None] + lateral * self.slope[:, None]])
 
     def runs(self, mask: Bools) -> Iterator[slice]:
+        """The runs of stations in a mask. None goes on from one path to the next."""
         for own in self.paths:
             yield from (slice(own.start + a, own.start + b) for a, b in runs(mask[own]))
 
     def meters_to(self, mask: Bools) -> Floats:
-        """Along the road from each station to the nearest of these."""
+        """The meters along the road from each station to the nearest one in the mask."""
         paths = ((self.distance[own], mask[own], self.lap[own.start]) for own in self.paths)
         return np.concatenate([_meters_to(*each) for each in paths])
 
     def bounds(self, reach: Floats | float) -> tuple[Floats, Floats]:
-        """Rectangles that hold all within this reach of the bed, one for each group of stations."""
+        """For each group of stations, a rectangle that holds everything within `reach` of its
+        bed."""
         first, last = self._groups
         beyond = np.broadcast_to(reach, len(self))[:, None]
         ends = (self.extent + beyond * (-1, 1))[..., None] * self.right[:, None]
@@ -175,7 +178,7 @@ class PlacedRoad(NamedTuple):
     track: Track
     origin: Floats  # of its track space
     settings: FitSettings
-    anchors: tuple[Vec, ...] = ()  # in track space, which it must have sight of
+    anchors: tuple[Vec, ...] = ()  # in track space; the ground must not hide them
     hook_range: float = 0.0  # m
 
 
@@ -236,6 +239,7 @@ def _bed(road: PlacedRoad, path: Ribbon, number: int) -> Beds:
 
 
 def _across(rows: Rows) -> Floats:
+    """Level unit vectors across the road, each on the same side as the one before it."""
     is_plumb = np.abs(rows.forward[:, 2:]) > PLUMB
     right = np.where(is_plumb, rows.binormal[:, :2], rows.forward[:, 1::-1] * (1, -1))
     right /= np.hypot(*right.T)[:, None]
@@ -245,18 +249,19 @@ def _across(rows: Rows) -> Floats:
 
 
 def _under(rows: Rows, blend: ProfileBlend, right: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The extent, the height from the center line, the slope and the room of one profile's bed."""
+    """The `extent`, height above the center line, `slope` and `room` of the bed under rows that
+    share a profile."""
     sheet, is_closed = sheet_of(blend), blend.closed
     section = profile_points(sheet.points, rows)
-    if blend.is_outer:  # cars need room all round it
+    if blend.is_outer:  # cars need room on all sides of a pipe
         section = np.hstack([section, section + HEADROOM * blend_of(sheet.normals, rows.blend)])
     (left, bottom), (far, top) = section.min(axis=1).T, section.max(axis=1).T
     if blend.is_tunnel:
-        top = tunnel.height(rows.width)
+        _, top = blend.heights(rows.width)
     is_covered = is_closed or blend.is_tunnel or blend.is_outer
     top = top + VERGE if is_covered else np.maximum(top + rows.walls.max(axis=1), HEADROOM) + 0.3
     room = np.column_stack([left, far, bottom, top])
-    if is_closed:  # its roll means nothing
+    if is_closed:  # a pipe's bed is level, however the pipe rolls
         lean = np.zeros(len(rows))
         tilt = -rows.forward * rows.forward[:, 2:]
         tilt[:, 2] += 1

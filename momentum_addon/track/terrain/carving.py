@@ -6,16 +6,16 @@ import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, norm
 
-FINEST = 1.0  # m from the middle of a triangle to its corners, from which it is split no further
+FINEST = 1.0  # m from middle to corners; a smaller triangle is not split again
 
-# Given points, the triangle that each is on, and how far round each matters: meters outside the
-# solid, or negative inside. It may tell less than the true distance, but never more within reach.
+# Takes points, the triangle that each is on, and a reach for each. Returns their meters outside
+# the solid, or negative inside. It may underestimate, but overestimate only beyond the reach.
 Solid = Callable[[Floats, Ints, Floats], Floats]
 
 
 def carve(corners: Floats, solid: Solid) -> tuple[Bools, Floats, Ints]:
-    """Returns which triangles have lost anything, what is left of those, and whose each piece is.
-    Pieces face as their triangles do."""
+    """Cuts a solid out of triangles. Returns which of them were cut, the pieces left of those, and
+    the triangle that each piece came from. Pieces face the same way as their triangles."""
     is_cut, source = np.full(len(corners), False), np.arange(len(corners))
     kept, finest = [(corners[:0], source[:0])], [(corners[:0], source[:0])]
     while len(source):
@@ -40,7 +40,7 @@ def carve(corners: Floats, solid: Solid) -> tuple[Bools, Floats, Ints]:
 
 
 def _split(corners: Floats, source: Ints) -> tuple[Floats, Ints]:
-    """In two, across the longest side, so that a sliver does not become thousands."""
+    """Halves each triangle across its longest side, so that a sliver does not become thousands."""
     first = norm(corners - corners[:, [1, 2, 0]]).argmax(axis=1)
     a, b, c = (corners[np.arange(len(first)), (first + turn) % 3] for turn in range(3))
     middle = (a + b) / 2
@@ -49,7 +49,7 @@ def _split(corners: Floats, source: Ints) -> tuple[Floats, Ints]:
 
 
 def _clipped(corners: Floats, source: Ints, outside: Floats) -> list[tuple[Floats, Ints]]:
-    """The parts in which a value that is given at the corners is positive."""
+    """The parts of triangles in which `outside`, interpolated from their corners, is positive."""
     is_out = outside >= 0
     count = is_out.sum(axis=1)
     pieces = [(corners[count == 3], source[count == 3])]

@@ -1,4 +1,4 @@
-"""Lays a track on the ground: the heights nearest to it that are smooth enough to drive.
+"""Lays a track on the ground, as closely as a road that is smooth enough to drive can follow it.
 
 Loops, wall rides, jumps, junctions and crossings keep their shape, and only rise or sink.
 """
@@ -19,13 +19,13 @@ from ..ribbon.ribbon import GAP, Ribbon
 from .beds import LANDING
 
 SPACING = 15.0  # m between the heights that are solved for
-MOST_HEIGHTS = 2000  # on a longer track they are further apart
+MOST_HEIGHTS = 2000  # a longer track spaces its heights more widely
 SEGMENT = 60.0  # m or so between a Bezier's points, for it to follow the ground
 SMOOTHING = 20.0  # m; smaller bumps are passed over everywhere
-ROUNDS, STIFFENING = 30, 2.0  # how often, and by what, the road is stiffened where it must be
-STUNT = 0.5  # the sine of the slope, and the cosine of the bank, from which a road is one
+ROUNDS, STIFFENING = 30, 2.0  # the most times, and the factor by which, tight bends are stiffened
+STUNT = 0.5  # a road is a stunt if its slope's sine is more, or its bank's cosine less
 RUN_UP = 75.0  # m on each side of a stunt that are part of it
-SPARE = 0.85  # of the steepest slope that is aimed for, since smoothing overshoots
+SPARE = 0.85  # the share of the slope limit that is aimed for, since smoothing overshoots
 ADRIFT = 1e-4  # the pull of the ground on a stunt, and of its old height on a road without ground
 
 
@@ -38,25 +38,26 @@ class Drape:
 
 @dataclass(frozen=True, eq=False)
 class Heights:
-    """Of one path, at evenly spaced places. On a closed path the last is not the first again."""
+    """A path's old and new heights, at evenly spaced places. A closed path does not repeat its
+    first place at the end."""
 
     path: Ribbon
-    ruler: Floats  # m to each of its rows, by a measure that draping does not change
-    distance: Floats  # m by that
+    ruler: Floats  # m to each row, measured level except in stunts, so draping does not change it
+    distance: Floats  # m to each place, measured as in `ruler`
     segment: Ints  # the control point that each place comes after
     position: Floats
     width: Floats
-    is_kept: Bools  # its shape does not change here
-    new: Floats
-    departure: float = 0.0  # the most meters from the ground, where it could follow that
+    is_kept: Bools  # the road keeps its shape here
+    new: Floats  # the height of each place after draping
+    departure: float = 0.0  # m at most from the ground, not counting stunts
 
     def following(self, count: int) -> Ints:
-        """Each place with so many after it."""
+        """Each run of `count` + 1 places in a row, as indices."""
         places = np.arange(len(self.distance) - count * (not self.path.closed))
         return (places[:, None] + np.arange(count + 1)) % len(self.distance)
 
     def runs(self, pairs: Ints) -> Floats:
-        """The level meters from each of these places to the next."""
+        """The level meters from each place to the next, in runs that `following` gave."""
         level = np.linalg.norm(np.diff(self.position[pairs, :2], axis=1), axis=2)
         return level.clip(self.distance[1] / 2)
 
@@ -86,7 +87,8 @@ class Heights:
 
 
 def draped(track: Track, ground: Callable[[Floats], Floats], drape: Drape) -> list[Heights]:
-    """`ground` gives its height at places in track space, or minus infinity where there is none."""
+    """Works out the new heights of each path. `ground` gives the ground's height at places in track
+    space, or minus infinity where there is none."""
     spacing = max(SPACING, sum(path.length for path in track.paths) // MOST_HEIGHTS)
     paths = [_places(path, spacing) for path in track.paths]
     starts = np.cumsum([0, *(len(each.distance) for each in paths)])
@@ -126,7 +128,7 @@ def draped(track: Track, ground: Callable[[Floats], Floats], drape: Drape) -> li
         )
         if not is_tight.any():
             break
-        # Ever more widely, or the bend would only move to the end of the stiff stretch.
+        # Each round stiffens a longer stretch, or the bend would only move to its end.
         stiffness *= STIFFENING ** _spread(is_tight, pairs, 3 + turn**2 // 8)
     off = np.where(has_ground & ~is_kept, np.abs(new - under - drape.height), 0.0)
     return [
@@ -136,6 +138,7 @@ def draped(track: Track, ground: Callable[[Floats], Floats], drape: Drape) -> li
 
 
 def _places(path: Ribbon, spacing: float) -> Heights:
+    """Samples a path at about `spacing`, and marks the stunts and jumps that keep their shape."""
     is_closed = np.array([blend.first.closed or blend.second.closed for blend in path.profiles])
     is_gap = path.profile_index == GAP
     is_rolled = (path.up[:-1, 2] < STUNT) & ~np.append(is_closed, True)[path.profile_index]
@@ -181,7 +184,7 @@ def _groups(count: int, ties: Ints) -> Ints:
 
 
 def _spread(values: Floats, pairs: Ints, times: int) -> Floats:
-    """Ones among zeros spread to their neighbors, fading out over so many places."""
+    """Spreads the ones in an array of zeros to their neighbors, fading out over `times` places."""
     for _ in range(times):
         for to, source in (pairs.T, pairs.T[::-1]):
             values = values.copy()
@@ -190,7 +193,7 @@ def _spread(values: Floats, pairs: Ints, times: int) -> Floats:
 
 
 def _graded(heights: Heights, ground: Floats, slope: float) -> Floats:
-    """The ground with what is too steep evened out: half by cutting, and half by filling."""
+    """The ground's heights with steep slopes evened out, half by cutting and half by filling."""
     known = np.flatnonzero(np.isfinite(ground))
     apart = np.abs(heights.distance[known, None] - heights.distance[known])
     if heights.path.closed:
@@ -204,8 +207,8 @@ def _graded(heights: Heights, ground: Floats, slope: float) -> Floats:
 def _solved(
     old: Floats, group: Ints, wanted: Floats, pull: Floats, bends: tuple[Ints, Floats, Floats]
 ) -> Floats:
-    """Least squares, with one lift for each group. Each bend is three places, the factors of their
-    heights in its curvature, and its stiffness."""
+    """Solves for the new heights by least squares, with one lift for each group. Each bend is three
+    places, the factors of their heights in its curvature, and its stiffness."""
     matrix, right = np.diag(np.bincount(group, pull)), np.bincount(group, pull * (wanted - old))
     places, factors, stiffness = bends
     own, weighted = group[places], factors * stiffness[:, None]
@@ -215,8 +218,9 @@ def _solved(
 
 
 def with_enough_points(own: Spline, matrix: Floats, center: Center) -> tuple[Spline, Ints]:
-    """A Bezier of the same shape that can follow the ground, and the point that each of its own
-    was, or was added after. `matrix` takes it to track space, where `center` is its center line."""
+    """Subdivides a Bezier spline, without changing its shape, until it can follow the ground. Also
+    returns the old point that each new one is or comes after. `matrix` takes the spline to track
+    space, where `center` is its center line."""
     t = np.linspace(0, 1, 33)
     steps = np.diff(bezier.point(own.segments[:, None] @ matrix.T, t), axis=1)
     # Rounded so that no piece is split again the next time.

@@ -9,30 +9,31 @@ from ..world.ground import Ground
 from .beds import Beds, Beside
 from .land import Land
 from .settings import MAX_FACE, VERGE
-from .skins import reshaped
-from .survey import Site
+from .solid_land import reshaped
+from .survey import LandSurvey
 
-HEADWALL = 2.0  # times as steep as its sides, a cutting or an embankment ends
-MAX_SHOULDER = 12.0  # m beside a banked road that the ground keeps its slope, for large faces
-FIRM = 1e-6  # the weight of the ground's own height, against that of a road over it
-
-
-def fitted_heights(land: Land, beds: Beds, found: Site, sees_anchor: Bools) -> Floats:
-    """`sees_anchor` is for each station."""
-    heights = reshaped(land, partial(_graded, land, beds, found, sees_anchor))
-    return _with_edges_down(land, beds, found, _with_faces_down(land, beds, found, heights))
+HEADWALL = 2.0  # a cutting or an embankment ends this many times as steeply as its sides
+MAX_SHOULDER = 12.0  # m at most that the ground continues a road's bank, where faces are large
+FIRM = 1e-6  # the weight of the ground's own height under a road, whose weight is 1
 
 
-def _graded(land: Land, beds: Beds, found: Site, sees_anchor: Bools, own: Floats) -> Floats:
+def fitted_heights(land: Land, beds: Beds, survey: LandSurvey, sees_anchor: Bools) -> Floats:
+    """The height of each vertex after cutting and filling. `sees_anchor` marks the stations that
+    have an anchor in range."""
+    heights = reshaped(land, partial(_graded, land, beds, survey, sees_anchor))
+    return _with_edges_down(land, beds, survey, _with_faces_down(land, beds, survey, heights))
+
+
+def _graded(land: Land, beds: Beds, survey: LandSurvey, sees_anchor: Bools, own: Floats) -> Floats:
     """Blends the ground's own height with that of each road that passes it."""
-    held = [_reach_of_faces(land, found, mask) for mask in (found.is_open, found.is_filled)]
-    widest = min(float(held[0].max()), 2 * found.face_size, MAX_FACE)
+    held = [_reach_of_faces(land, survey, mask) for mask in (survey.is_open, survey.is_filled)]
+    widest = min(float(held[0].max()), 2 * survey.face_size, MAX_FACE)
     pairs = beds.beside(land.vertices, np.maximum(beds.margin, widest) + beds.falloff)
-    cut = _weights(beds, pairs, found.is_open, held[0])
+    cut = _weights(beds, pairs, survey.is_open, held[0])
     pairs, cut = Beside._make(each[cut > 0] for each in pairs), cut[cut > 0]
-    fill = np.minimum(_weights(beds, pairs, found.is_filled, held[1]), cut)
+    fill = np.minimum(_weights(beds, pairs, survey.is_filled, held[1]), cut)
 
-    shoulder = np.maximum(beds.margin[pairs.station], min(found.face_size, MAX_SHOULDER))
+    shoulder = np.maximum(beds.margin[pairs.station], min(survey.face_size, MAX_SHOULDER))
     left, right = map(pairs.read, beds.extent.T)
     lateral = pairs.lateral.clip(left - shoulder, right + shoulder)
     slope = pairs.read(beds.slope)
@@ -56,19 +57,20 @@ def _graded(land: Land, beds: Beds, found: Site, sees_anchor: Bools, own: Floats
     return heights
 
 
-def _reach_of_faces(land: Land, found: Site, stations: Bools) -> Floats:
-    """For each vertex with a face under these stations, the meters to the bed. It must go all the
-    way to the road's height, however far off it is, or its face would not."""
-    point, triangle = (each[stations[found.station[found.hits[0]]]] for each in found.hits)
-    vertex = found.triangles.vertices[triangle]
-    x, y = (land.vertices[:, axis][vertex] - found.points[point, axis, None] for axis in (0, 1))
+def _reach_of_faces(land: Land, survey: LandSurvey, stations: Bools) -> Floats:
+    """The meters to the bed from each vertex of a face under the given stations, and zero for other
+    vertices. Such a vertex must go all the way to the road's height, or its face would not."""
+    point, triangle = (each[stations[survey.station[survey.hits[0]]]] for each in survey.hits)
+    vertex = survey.triangles.vertices[triangle]
+    x, y = (land.vertices[:, axis][vertex] - survey.points[point, axis, None] for axis in (0, 1))
     reach = np.full(len(land.vertices), np.inf)
     np.minimum.at(reach, vertex.ravel(), np.hypot(x, y).ravel())
     return np.where(np.isfinite(reach), reach, 0.0)
 
 
 def _weights(beds: Beds, pairs: Beside, stations: Bools, held: Floats) -> Floats:
-    """From 1 within the margin of these stations, to 0 past their falloff."""
+    """How much the road pulls each pair's vertex: 1 within the margin of the given stations, or
+    within the vertex's `held` meters, and falling to 0 over the falloff."""
     along = pairs.read(beds.meters_to(stations))
     apart = np.hypot(pairs.outside, along)
     level = np.maximum(beds.margin[pairs.station] - VERGE, held[pairs.point]) + 0.01
@@ -76,12 +78,12 @@ def _weights(beds: Beds, pairs: Beside, stations: Bools, held: Floats) -> Floats
     return 1 - smoothstep(beyond / (beds.falloff[pairs.station] + TINY))
 
 
-def _with_faces_down(land: Land, beds: Beds, found: Site, heights: Floats) -> Floats:
+def _with_faces_down(land: Land, beds: Beds, survey: LandSurvey, heights: Floats) -> Floats:
     """Lowers each face that still comes near a deck between its vertices, as one does in a dip."""
-    vertices, face = found.triangles
-    is_open = found.is_open[found.station]
-    points = found.points[is_open]
-    limits = points[:, 2] + beds.depth[found.station[is_open]] / 2
+    vertices, face = survey.triangles
+    is_open = survey.is_open[survey.station]
+    points = survey.points[is_open]
+    limits = points[:, 2] + beds.depth[survey.station[is_open]] / 2
     corners = np.dstack([land.vertices[vertices, :2], heights[vertices]])
     point, triangle, height = Ground(corners).hits(points)
     excess, lowered = height - limits[point], heights.copy()
@@ -97,9 +99,9 @@ def _with_faces_down(land: Land, beds: Beds, found: Site, heights: Floats) -> Fl
     return lowered
 
 
-def _with_edges_down(land: Land, beds: Beds, found: Site, heights: Floats) -> Floats:
+def _with_edges_down(land: Land, beds: Beds, survey: LandSurvey, heights: Floats) -> Floats:
     """Lowers each edge that stands as a ridge between the bed's samples."""
-    ends = found.long_edges
+    ends = survey.long_edges
     start, stop = np.column_stack([land.vertices[:, :2], heights])[ends.T]
     counts = np.ceil(np.hypot(*(stop - start).T[:2]) / VERGE).astype(np.int64)
     edge, index = ragged(counts)
@@ -107,7 +109,7 @@ def _with_edges_down(land: Land, beds: Beds, found: Site, heights: Floats) -> Fl
     over = beds.beside(points, 0.0)
     limits = over.read(beds.height + beds.depth / 2) + over.lateral * over.read(beds.slope)
     excess = points[over.point, 2] - limits
-    is_open = found.is_open[over.station] & found.is_open[over.station + 1]
+    is_open = survey.is_open[over.station] & survey.is_open[over.station + 1]
     is_high = (excess > 0) & (over.outside < 0.01) & is_open
     pressed, lowered = ends[edge[over.point[is_high]]], heights.copy()
     np.minimum.at(lowered, pressed.ravel(), (heights[pressed] - excess[is_high, None]).ravel())

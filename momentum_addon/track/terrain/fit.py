@@ -12,11 +12,11 @@ from .beds import STEP, PlacedRoad, beds_of
 from .earthworks import fitted_heights
 from .land import Land
 from .sight import with_sight
-from .survey import survey
+from .survey import survey_land
 from .tunnels import Tunnels, tunnels_through
 
-VERSION = 1  # raise it when the same road and terrain give another fit
-SEAM = 0.01  # m within which two tiles' vertices are one
+VERSION = 1  # raise it whenever the same road and terrain would give a different fit
+SEAM = 0.01  # m within which two tiles' vertices are welded
 
 
 class LandFit(NamedTuple):
@@ -26,21 +26,22 @@ class LandFit(NamedTuple):
 
 
 def fit_land(land: Land, roads: Sequence[PlacedRoad]) -> LandFit:
-    """The message of its `MomentumError` is to follow the terrain's name."""
-    land.require_sound()
+    """Cuts, fills and tunnels a terrain for the roads on it. The message of a `MomentumError` is
+    worded to follow the terrain's name."""
+    land.require_valid()
     beds = beds_of(roads)
     anchors = [(*(r.origin + anchor), r.hook_range) for r in roads for anchor in r.anchors]
     ranges = np.unique(np.reshape(anchors, (-1, 4)), axis=0)
     sees_anchor = (norm(beds.position - ranges[:, None, :3]) < ranges[:, 3:] + STEP).any(axis=0)
     cleared = with_sight(land, beds, ranges)
-    found = survey(cleared, beds, land.vertices)
+    survey = survey_land(cleared, beds, land.vertices)
     fitted = land.vertices.copy()
-    fitted[:, 2] = fitted_heights(cleared, beds, found, sees_anchor)
-    has_ground = np.bincount(found.station[found.hits[0]], minlength=len(beds)) > 0
-    bridges = beds.runs(has_ground & beds.may_fill & found.is_open & ~found.is_filled)
+    fitted[:, 2] = fitted_heights(cleared, beds, survey, sees_anchor)
+    has_ground = np.bincount(survey.station[survey.hits[0]], minlength=len(beds)) > 0
+    bridges = beds.runs(has_ground & beds.may_fill & survey.is_open & ~survey.is_filled)
     return LandFit(
         fitted[:, 2] - land.vertices[:, 2],
-        tunnels_through(cleared, beds, found, fitted),
+        tunnels_through(cleared, beds, survey, fitted),
         sum(float(np.ptp(beds.distance[own])) for own in bridges),
     )
 
@@ -50,7 +51,7 @@ def fit_tiles(tiles: Sequence[Land], roads: Sequence[PlacedRoad]) -> list[LandFi
     if len(tiles) == 1:
         return [fit_land(tiles[0], roads)]
     for tile in tiles:
-        tile.require_sound()
+        tile.require_valid()
     vertices = np.vstack([tile.vertices for tile in tiles])
     cells = np.floor(vertices.T / SEAM + 0.371).astype(np.int64, order="C")
     places = combined(np.zeros(len(vertices), dtype=np.uint64), *cells)

@@ -1,4 +1,4 @@
-"""Seeded hills round a track, for those who have no terrain."""
+"""Seeded hills around a track, for those who have no terrain."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,10 @@ CELL = 8.0  # m between vertices, unless a resolution is given or there would be
 WAVELENGTH = 520.0  # m between the larger hills
 OCTAVES = 5
 VALLEY = (40.0, 450.0)  # m from the road, over which the hills grow to their full height
-AT_THE_ROAD = 0.45  # of that height
+AT_THE_ROAD = 0.45  # the share of their full height that hills have at the road
 GUIDES = 300  # places on the road that the land follows
-UPRIGHT = 0.8  # the upward part of their normals; it does not follow a loop
-COARSE = 64  # cells to a side, on which it does
+UPRIGHT = 0.8  # the least Z of a guide's normal, so that the land does not follow a loop
+COARSE = 64  # cells to a side of the grid on which the land follows the road
 LATTICE = 64  # cells after which the noise repeats
 
 
@@ -28,7 +28,7 @@ class Hills:
     resolution: int = 0  # vertices to a side; 0 suits the size
 
 
-def hills_round(track: Track, hills: Hills) -> Land:
+def hills_around(track: Track, hills: Hills) -> Land:
     """A square grid of quads in track space, whose valleys lie near the road."""
     every = max(sum(map(len, track.paths)) // GUIDES, 1)
     road = np.concatenate([path.position[::every] for path in track.paths])
@@ -55,7 +55,7 @@ def hills_round(track: Track, hills: Hills) -> Land:
 
 
 def _enlarged(values: Floats, count: int) -> Floats:
-    """From the coarse grid to the terrain's, smoothly."""
+    """Resamples values smoothly from the coarse grid to one with `count` vertices to a side."""
     apart = np.linspace(0, COARSE - 1, count)[:, None] - np.arange(COARSE)
     weights = np.exp(-(apart**2))
     weights /= weights.sum(axis=1, keepdims=True)
@@ -63,7 +63,7 @@ def _enlarged(values: Floats, count: int) -> Floats:
 
 
 def _relief(plan: Floats, random: np.random.Generator) -> Floats:
-    """Round valleys and ridged, rougher tops, mostly within half a unit of zero."""
+    """Heights with rounded valleys and rougher, ridged tops, mostly between -0.5 and 0.5."""
     place = plan[:, 0] + 1j * plan[:, 1]
     place = place + 0.25 * (_noise(place, random) + 1j * _noise(place, random))
     broad = _noise(place, random)
@@ -75,7 +75,7 @@ def _relief(plan: Floats, random: np.random.Generator) -> Floats:
 
 
 def _noise(place: Floats, random: np.random.Generator) -> Floats:
-    """Perlin's, at places given as complex numbers, on a lattice that is turned at random."""
+    """Perlin noise at places given as complex numbers, on a randomly turned lattice."""
     slopes = np.exp(2j * np.pi * random.random((LATTICE, LATTICE)))
     place = place * slopes[0, 0] + LATTICE * random.random()
     column, row = (np.floor(each).astype(np.int64) for each in (place.real, place.imag))

@@ -10,7 +10,7 @@ from ...common.arrays import Floats, Ints, ragged
 from ...common.findings import MomentumError
 from ...common.plan_index import PlanIndex
 
-UPRIGHT = 1e-4  # of its bounds; a face with less area, as seen from above, is a side
+UPRIGHT = 1e-4  # a face is vertical if, from above, it covers less of its diagonal squared
 
 
 class Triangles(NamedTuple):
@@ -20,14 +20,15 @@ class Triangles(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Land:
-    """Faces of any size, which may look up, down or sideways."""
+    """A terrain's mesh. Its faces may have any number of corners, and face any way."""
 
     vertices: Floats  # m
     corners: Ints  # the vertex at each corner of each face
     starts: Ints  # each face's first corner
 
-    def require_sound(self) -> None:
-        """The message is to follow the terrain's name."""
+    def require_valid(self) -> None:
+        """Refuses a mesh that cannot be fitted. The message is worded to follow the terrain's
+        name."""
         if not len(self.starts):
             raise MomentumError("has no faces")
         if not np.isfinite(self.vertices).all():
@@ -44,7 +45,7 @@ class Land:
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
-        """Of each face, as seen from above."""
+        """The low and high corners of each face's bounds, as seen from above."""
         low, high = (
             np.array([pick.reduceat(axis, self.starts) for axis in self._plan]).T
             for pick in (np.minimum, np.maximum)
@@ -53,7 +54,7 @@ class Land:
 
     @cached_property
     def is_sheet(self) -> bool:
-        """Whether all its faces look one way, so that it has no sides, bottom or overhang."""
+        """Whether its faces all face up or all down, so it has no sides, bottom or overhang."""
         (x, y), (low, high) = self._plan, self.bounds
         following = np.arange(1, len(x) + 1)
         following[self.starts + self.sizes - 1] = self.starts
@@ -73,19 +74,20 @@ class Land:
         return face[np.diff(face, prepend=-1) > 0]
 
     def corners_of(self, faces: Ints) -> tuple[Ints, Ints]:
-        """For each corner of these faces, its face's place among them, and its vertex."""
+        """For each corner of the given faces, the index of its face in `faces`, and its vertex."""
         owner, index = ragged(self.sizes[faces])
         return owner, self.corners[self.starts[faces][owner] + index]
 
     def fans(self, faces: Ints, first: int = 0) -> Triangles:
-        """These faces as fans round one of their corners."""
+        """Splits faces into fans of triangles around their corner number `first`."""
         owner, index = ragged(self.sizes[faces] - 2)
         face = faces[owner]
         around = np.column_stack([0 * index, index + 1, index + 2]) + first
         corners = self.starts[face, None] + around % self.sizes[face, None]
         return Triangles(self.corners[corners], face)
 
-    def either_way(self, faces: Ints) -> Triangles:
-        """With both diagonals of each quad, since an exporter may not choose as Blender does."""
+    def both_triangulations(self, faces: Ints) -> Triangles:
+        """Splits faces into triangles, and each quad along both diagonals, since an exporter may
+        not choose the one that Blender does."""
         both = self.fans(faces), self.fans(faces[self.sizes[faces] == 4], 1)
         return Triangles(*map(np.concatenate, zip(*both, strict=True)))

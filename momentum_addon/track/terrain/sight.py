@@ -10,15 +10,16 @@ from ...common.plan_index import PlanIndex
 from .beds import STEP, Beds
 from .land import Land
 from .settings import MAX_FACE
-from .skins import reshaped
+from .solid_land import reshaped
 
 EVERY = 3  # stations between lines of sight
-UNDER_ANCHOR = 2.0  # m
+UNDER_ANCHOR = 2.0  # m below an anchor that the lines of sight end, to leave a margin
 
 
 def with_sight(land: Land, beds: Beds, anchors: Floats) -> Land:
-    """Each anchor is its position and the hook's range. This comes before the road's own cuts and
-    fills, so it cannot dig under the road, and leaves nothing for a tunnel to go through."""
+    """Lowers the ground that hides anchors from the road. Each row of `anchors` is a position and
+    the hook's range. Call it before cutting and filling, which then restore any ground that it
+    takes from under the road."""
     if not len(anchors):
         return land
     vertices = land.vertices.copy(order="F")
@@ -39,7 +40,7 @@ def _cleared(land: Land, beds: Beds, anchors: Floats, heights: Floats) -> Floats
         near = near[np.hypot(*(vertices[near, :2] - place[:2]).T) < reach[number]]
         if not (len(seen) and len(near)):
             continue
-        # A face that a line crosses has its corners within this of the line.
+        # A face that a line crosses has its corners within `level` meters of the line.
         level = max(EVERY * STEP / 2, 1.4 * reach[number, 0] * (np.pi / len(near)) ** 0.5)
         foot = np.subtract(place, (0, 0, UNDER_ANCHOR))
         lines = eyes[seen] - foot

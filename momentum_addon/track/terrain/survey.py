@@ -12,28 +12,32 @@ from .land import Land, Triangles
 from .settings import MAX_FACE
 
 ELSEWHERE = "is nowhere under or over the road; move it there, or make it larger"
-LONG_EDGE = 14.0  # m
-LEAST_TUNNEL, LEAST_DAYLIGHT = 40.0, 30.0  # m of road; less is cut open, or roofed over
+LONG_EDGE = 14.0  # m; a longer edge may cross a deck between the bed's samples
+# Meters of road. A shorter tunnel is cut open, and a shorter break in one is roofed over.
+LEAST_TUNNEL, LEAST_DAYLIGHT = 40.0, 30.0
 LEAST_COVER = 4.0  # m of ground over a tunnel's headroom
 OVERPASS = 3.0  # m above another road, from which a road is a bridge over it
 ABUTMENT = 0.5  # m that such a bridge reaches beyond the lower road, for each meter of height
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class LandSurvey:
+    """What lies over and under the roads' beds."""
+
     points: Floats  # on the bed
     station: Ints  # of each point
-    triangles: Triangles  # that lie over or under any point
+    triangles: Triangles  # those of the terrain that lie over or under any point
     hits: tuple[Ints, Ints]  # pairs of a point and one of those triangles
     long_edges: Ints  # pairs of vertices near the bed
-    face_size: float  # m across a usual one
+    face_size: float  # m across the median face under the road
     is_open: Bools  # for each station: it is not in a tunnel
-    is_filled: Bools  # the ground comes up to it
+    is_filled: Bools  # for each station: the ground is raised to it
 
 
-def survey(land: Land, beds: Beds, natural: Floats) -> Site:
-    """`natural` are the vertices before anchors were cleared, which makes no road a bridge."""
-    near = land.either_way(land.faces_near(*beds.bounds(0.0)))
+def survey_land(land: Land, beds: Beds, natural: Floats) -> LandSurvey:
+    """Finds the terrain's faces along the beds, and the tunnels and bridges. `natural` holds the
+    vertices from before anchors were cleared, so that clearing never turns a road into a bridge."""
+    near = land.both_triangulations(land.faces_near(*beds.bounds(0.0)))
     corners = land.vertices[near.vertices]
     across = beds.samples.shape[1]
     points, station = beds.samples.reshape(-1, 3), np.arange(len(beds)).repeat(across)
@@ -58,11 +62,13 @@ def survey(land: Land, beds: Beds, natural: Floats) -> Site:
     drop = -cover(highest(len(points), point, height + cleared[triangle])).max(axis=1)
     is_filled = beds.may_fill & is_open & (drop <= beds.max_fill) & ~_overpasses(beds, is_open)
     edges = _long_edges(near, corners)
-    return Site(points, station, triangles, (point, triangle), edges, face_size, is_open, is_filled)
+    return LandSurvey(
+        points, station, triangles, (point, triangle), edges, face_size, is_open, is_filled
+    )
 
 
 def _sides(corners: Floats) -> Floats:
-    """Their lengths, as seen from above."""
+    """The lengths of triangles' sides, as seen from above."""
     x, y, _ = corners.T
     return np.hypot(x - x[[1, 2, 0]], y - y[[1, 2, 0]]).T
 
@@ -78,6 +84,7 @@ def _long_edges(near: Triangles, corners: Floats) -> Ints:
 
 
 def _tunnels(beds: Beds, cover: Floats) -> Bools:
+    """The stations that are in a tunnel, given the meters of ground that cover each."""
     is_deep = beds.may_tunnel & (cover > np.maximum(beds.max_cut, beds.room[:, 3] + LEAST_COVER))
     is_core = beds.meters_to(~is_deep) > LEAST_TUNNEL / 2
     is_long = is_deep & (beds.meters_to(is_core) <= LEAST_TUNNEL / 2 + STEP)

@@ -1,4 +1,4 @@
-"""Tunnels: a lining round the road, and a hole for it in the ground at each mouth."""
+"""Tunnels: a lining around the road, and a hole for it in the ground at each mouth."""
 
 from typing import NamedTuple
 
@@ -6,32 +6,34 @@ import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, dot, norm
 from ...common.plan_index import PlanIndex
-from ..world.ground import Ground
+from ..world.ground import Ground, highest
 from .beds import FAR, STEP, Beds
 from .carving import carve
 from .land import Land
 from .settings import VERGE, FitSettings
-from .survey import Site
+from .survey import LandSurvey
 
 THICKNESS = 1.2  # m of lining. The ground's cut edge is hidden half-way through it
 HAUNCH = 2.0  # m below the headroom at which the walls begin to lean in
-ARCH = 0.14  # of a tunnel's width, that its crown rises above the headroom
+ARCH = 0.14  # the share of a tunnel's width by which its crown rises above the headroom
 SUNK = 0.03  # m of its floor below the bed, so that the two do not flicker at a mouth
 PORTAL = 2 * STEP  # m that the lining stands out from the hole
 RING_SPACING, RING_TURN = 30.0, 0.035  # m and rad at most between a lining's rings
-OWN_ROAD = 60.0  # m along a path within which its bore is the lining's own
+OWN_ROAD = 60.0  # m along a path within which its bore does not cut its own lining
 
 
 class Tunnels(NamedTuple):
+    """The changes that tunnels make to a terrain's faces."""
+
     removed: Ints  # faces of the terrain
-    remains: Floats  # (triangles, 3, xyz): what is left of those
+    remains: Floats  # (triangles, 3, xyz): what is left of the removed faces
     remains_of: Ints  # the face that each was part of
-    lining: Floats  # more triangles, which face away from its solid
-    lining_like: Ints  # a face nearby, whose material each wears
+    lining: Floats  # (triangles, 3, xyz), which face out of the lining's solid
+    lining_like: Ints  # for each triangle of the lining, a nearby face whose material it takes
     length: float  # m of road
 
     def on_faces(self, first: int, stop: int) -> "Tunnels":
-        """The part that belongs to a range of faces, which it numbers from zero."""
+        """The changes that belong to a range of faces, with those faces numbered from zero."""
         removed, remains, lining = (
             (first <= faces) & (faces < stop)
             for faces in (self.removed, self.remains_of, self.lining_like)
@@ -60,10 +62,13 @@ class Bores:
         self._inner = np.array([x, y + y[::-1]]).T  # (stations, corners, 2), clockwise
         sides = np.roll(self._inner, -1, axis=1) - self._inner
         self._normals = sides[..., ::-1] * (-1, 1) / np.linalg.norm(sides, axis=2, keepdims=True)
-        self._offsets = (self._normals * self._inner).sum(axis=2) + THICKNESS / 2
+        limits = (self._normals * self._inner).sum(axis=2) + THICKNESS / 2
+        # Each side of the bore as a line: (sides, the normal's x and y and its limit, stations).
+        self._sides = np.dstack([self._normals, limits]).transpose(1, 2, 0).copy()
 
     def rings(self, stations: Ints, outward: float) -> Floats:
-        """Points so many meters outside the lining's inner face: (stations, corners, xyz)."""
+        """The corners of the bore, `outward` meters outside the lining's inner face: (stations,
+        corners, xyz)."""
         after = self._normals[stations]
         before = np.roll(after, 1, axis=1)
         miters = (before + after) / (1 + (before * after).sum(axis=2, keepdims=True))
@@ -73,29 +78,31 @@ class Bores:
     def carve(
         self, corners: Floats, stations: Ints, owners: Ints | None = None
     ) -> tuple[Bools, Floats, Ints]:
-        """Carves triangles by these stations' bores, but for those round each one's owner."""
+        """Cuts the bores of the given stations out of triangles, as `carve` does. `owners` gives
+        each triangle a station, and the bores near that station spare it."""
         beds, rings = self._beds, self.rings(stations, THICKNESS)
         lows, highs = rings.min(axis=1) - STEP, rings.max(axis=1) + STEP
-        index = PlanIndex(lows, highs)
+        index, (right, up, forward) = PlanIndex(lows, highs), beds.axes.swapaxes(0, 1).copy()
 
         def solid(points: Floats, source: Ints, reach: Floats) -> Floats:
             low, high = points - reach[:, None], points + reach[:, None]
             point, box = index.pairs(low, high)
-            is_near = (low[point, 2] < highs[box, 2]) & (high[point, 2] > lows[box, 2])
+            is_near = (low[:, 2][point] < highs[:, 2][box]) & (high[:, 2][point] > lows[:, 2][box])
             point, station = point[is_near], stations[box[is_near]]
             if owners is not None:
                 is_other = ~self._are_neighbors(owners[source[point]], station)
                 point, station = point[is_other], station[is_other]
-            offset = points[point] - beds.position[station]
-            along = np.abs(dot(offset, beds.axes[station, 2])) - STEP
-            is_near = along <= reach[point]
-            point, station, offset = point[is_near], station[is_near], offset[is_near]
-            x, y = (dot(offset, beds.axes[station, axis])[:, None] for axis in (0, 1))
-            normals = self._normals[station]
-            aside = (normals[..., 0] * x + normals[..., 1] * y - self._offsets[station]).max(axis=1)
-            outside = np.full(len(points), np.inf)
-            np.minimum.at(outside, point, np.maximum(aside, along[is_near]))
-            return outside
+            # There are millions of pairs, and `take` is several times as fast as indexing.
+            offset = points.take(point, axis=0) - beds.position.take(station, axis=0)
+            along = np.abs(dot(offset, forward.take(station, axis=0))) - STEP
+            near = np.flatnonzero(along <= reach[point])
+            point, station, offset = point[near], station[near], offset.take(near, axis=0)
+            x, y = (dot(offset, axis.take(station, axis=0)) for axis in (right, up))
+            outside = along[near]
+            for normal_x, normal_y, limit in self._sides:
+                past = normal_x[station] * x + normal_y[station] * y - limit[station]
+                outside = np.maximum(outside, past)
+            return -highest(len(points), point, -outside)
 
         return carve(corners, solid)
 
@@ -106,9 +113,10 @@ class Bores:
         return (beds.path[first] == beds.path[second]) & (apart < OWN_ROAD)
 
 
-def tunnels_through(land: Land, beds: Beds, found: Site, fitted: Floats) -> Tunnels:
-    """`fitted` are the vertices after cutting and filling."""
-    is_bored, over = _buried(beds, found, fitted)
+def tunnels_through(land: Land, beds: Beds, survey: LandSurvey, fitted: Floats) -> Tunnels:
+    """Cuts the tunnels' mouths and builds their linings. `fitted` holds the vertices after cutting
+    and filling."""
+    is_bored, over = _buried(beds, survey, fitted)
     if not is_bored.any():
         none, nothing = np.empty(0, dtype=np.int64), np.empty((0, 3, 3))
         return Tunnels(none, nothing, none, nothing, none, 0.0)
@@ -140,15 +148,15 @@ def tunnels_through(land: Land, beds: Beds, found: Site, fitted: Floats) -> Tunn
     )
 
 
-def _buried(beds: Beds, found: Site, fitted: Floats) -> tuple[Bools, Ints]:
+def _buried(beds: Beds, survey: LandSurvey, fitted: Floats) -> tuple[Bools, Ints]:
     """The stations that need a bore, and for each station the highest face over it, or -1. Large
     faces are cut down well past the end of a cutting, and no lining is wanted there."""
-    inside = np.flatnonzero(~found.is_open[found.station])
-    vertices, face = found.triangles
-    tried = np.unique(found.hits[1][~found.is_open[found.station[found.hits[0]]]])
-    point, triangle, height = Ground(fitted[vertices[tried]]).hits(found.points[inside])
-    station = found.station[inside[point]]
-    cover = height - found.points[inside[point], 2] - beds.depth[station] / 2
+    inside = np.flatnonzero(~survey.is_open[survey.station])
+    vertices, face = survey.triangles
+    tried = np.unique(survey.hits[1][~survey.is_open[survey.station[survey.hits[0]]]])
+    point, triangle, height = Ground(fitted[vertices[tried]]).hits(survey.points[inside])
+    station = survey.station[inside[point]]
+    cover = height - survey.points[inside[point], 2] - beds.depth[station] / 2
     order = cover.argsort()[np.count_nonzero(cover <= 0) :]
     over = np.full(len(beds), -1)
     over[station[order]] = face[tried[triangle[order]]]

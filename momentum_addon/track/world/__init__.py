@@ -1,1 +1,1 @@
-"""What lies round a track: the ground, and the space that must stay free."""
+"""What lies around a track: the ground, and the space that must stay free."""

@@ -15,13 +15,13 @@ class Boxes(NamedTuple):
 
     @staticmethod
     def between(origins: Floats, axes: Floats, lows: Floats, highs: Floats) -> "Boxes":
-        """`lows` and `highs` are two far corners, along the axes from the origins."""
+        """Boxes from two opposite corners, which are measured from the origins along the axes."""
         centers = origins + (((lows + highs) / 2)[..., None, :] @ axes)[:, 0]
         return Boxes(centers, axes, np.broadcast_to(np.abs(highs - lows) / 2, centers.shape))
 
     @staticmethod
     def around(points: Floats, axes: Floats) -> "Boxes":
-        """`points` is (boxes, points, xyz)."""
+        """The smallest boxes with these axes around sets of points: (boxes, points, xyz)."""
         local = points @ axes.swapaxes(1, 2)
         return Boxes.between(np.zeros(3), axes, local.min(axis=1), local.max(axis=1))
 
@@ -33,13 +33,14 @@ class Boxes(NamedTuple):
         return Boxes(*(values.take(numbers, axis=0) for values in self))
 
     def bounds(self) -> tuple[Floats, Floats]:
-        """The lowest and the highest corner of each, along the world's axes."""
+        """The lowest and the highest corner of each box's bounds, along the world's axes."""
         reach = (self.halves[:, None] @ np.abs(self.axes))[:, 0]
         return self.centers - reach, self.centers + reach
 
     def meet(self, others: "Boxes") -> Bools:
-        """Pair by pair. Only their faces are tried as planes between them, so two whose edges
-        just miss may be said to meet, and never the reverse."""
+        """Whether each box meets the one with the same index in `others`. Only their faces are
+        tried as separating planes, so two whose edges just miss may count as meeting, but never the
+        reverse."""
         cosines = np.abs(self.axes @ others.axes.swapaxes(1, 2))
         apart = (others.centers - self.centers)[..., None]
         own, theirs = self.halves[..., None], others.halves[..., None]

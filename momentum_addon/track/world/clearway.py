@@ -1,4 +1,4 @@
-"""The space that must stay free: over every road, round each jump's flight, and between a car and
+"""The space that must stay free: over every road, around each jump's flight, and between a car and
 the anchors in its hook's range."""
 
 from collections.abc import Sequence
@@ -12,10 +12,8 @@ from ...common.arrays import Floats, Ints, cross, dot, norm, unit
 from ...common.plan_index import PlanIndex
 from ...sim.base.tuning import GRAVITY, MAX_PACE
 from ...sim.road.profile import SLAB_THICKNESS
-from ...sim.road.roof import EAVES, RISE
 from ..build import Track
-from ..profile.outline import WALL_THICKNESS
-from ..profile.profiles import polyline_of
+from ..profile.outline import WALL_THICKNESS, ProfileBlend
 from ..ribbon.blocks import Block
 from ..ribbon.ribbon import NewBlocks, Ribbon
 from ..ribbon.rows import Rows
@@ -23,7 +21,7 @@ from .boxes import NO_BOXES, Boxes
 
 HEADROOM = 7.0  # m over the deck, for a car at the top of its field with the chase camera over it
 STRIDE = 8  # rows in one box
-EYE, EYE_SPREAD = 2.5, 1.5  # m over the deck from which the hook looks, and more or less than that
+EYE, EYE_SPREAD = 2.5, 1.5  # m above the deck from which the hook looks, and the margin each way
 SLOWEST_JUMP = 0.4  # of top speed
 LONGEST_FLIGHT = 6.0  # s
 DRIFT = 0.03  # m to either side for each meter flown
@@ -34,12 +32,13 @@ CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)
 
 @dataclass(frozen=True, eq=False)
 class Clearway:
-    """Boxes in track space. Each is there for the sake of one place on a deck."""
+    """Boxes in track space that must stay free. Each serves one place on a deck."""
 
     boxes: Boxes
-    decks: Floats  # that place
-    anchors: Ints  # the number of the one that each keeps in sight
-    fences: Floats  # from that place to a plane at right angles, past which the box does not count
+    decks: Floats  # the place that each box serves
+    anchors: Ints  # the anchor that each box keeps in sight, or `NO_ANCHOR`
+    # Vectors from `decks` to planes past which the boxes do not count; zero for none.
+    fences: Floats
 
     @staticmethod
     def of(boxes: Boxes, decks: Floats) -> "Clearway":
@@ -64,7 +63,7 @@ class Clearway:
         return PlanIndex(*self._bounds)
 
     def met_by(self, boxes: Boxes) -> tuple[Ints, Ints]:
-        """The numbers of these boxes and of its own, for each two that meet."""
+        """Each pair that meets, as indices into `boxes` and into the clearway's own boxes."""
         lows, highs = boxes.bounds()
         theirs, own = self._index.pairs(lows, highs)
         is_near = lows.take(theirs, axis=0) < self._bounds[1].take(own, axis=0)
@@ -84,13 +83,16 @@ ALL_CLEAR = Clearway.of(NO_BOXES, np.empty((0, 3)))
 
 @lru_cache(maxsize=2)  # every layer of a track asks in turn
 def over_roads(track: Track) -> Clearway:
-    """It runs on over gaps, where a car may swing."""
+    """The space that a track's roads and the cars on them take. It continues over gaps, where a car
+    may swing."""
     parts = [part for path in track.paths for part in path.per_block(_over_blocks)]
     *boxes, decks = map(np.concatenate, zip(*parts, strict=True))
     return Clearway.of(Boxes(*boxes), decks)
 
 
 def _over_blocks(new: NewBlocks) -> list[tuple[Floats, ...]]:
+    """For each block, the columns of its `Boxes`, and the place on the deck that each box
+    serves."""
     firsts = np.cumsum([0, *(len(block.rows) for block in new.blocks)]).tolist()
     starts = [np.arange(first, stop - 1, STRIDE) for first, stop in pairwise(firsts)]
     counts = list(map(len, starts))
@@ -98,13 +100,12 @@ def _over_blocks(new: NewBlocks) -> list[tuple[Floats, ...]]:
     stop = np.minimum(start + STRIDE, np.repeat(firsts[1:], counts) - 1)
     numbers = np.column_stack([start, (start + stop) // 2, stop]).ravel()
     rows = new.rows.taken(numbers)
-    low, high, under, over = np.concatenate(list(map(_heights, new.blocks)))[numbers].T
-    low, high = low * rows.width / 2 - under, high * rows.width / 2 + over
+    low, high, outside = np.concatenate(list(map(_heights, new.blocks)))[numbers].T
     section = np.empty((len(rows), len(EDGES), 2))
-    reach = rows.reach + WALL_THICKNESS + under[:, None]
+    reach = rows.reach + WALL_THICKNESS + outside[:, None]
     section[..., 0] = reach[:, (EDGES[:, 0] + 1) // 2] * EDGES[:, 0]
     top = np.maximum(high + np.maximum(rows.walls.max(axis=1), SLAB_THICKNESS), HEADROOM)
-    section[..., 1] = np.column_stack([low - SLAB_THICKNESS, top])[:, EDGES[:, 1]]
+    section[..., 1] = np.column_stack([low - outside - SLAB_THICKNESS, top])[:, EDGES[:, 1]]
     middles = rows.taken(np.arange(1, len(rows), 3))
     boxes = Boxes.around(rows.place(section).reshape(len(middles), -1, 3), axes_of(middles))
     columns = *boxes, middles.position
@@ -113,38 +114,37 @@ def _over_blocks(new: NewBlocks) -> list[tuple[Floats, ...]]:
 
 
 def _heights(block: Block) -> Floats:
-    """For each row: the lowest and the highest point of its profile, in half-widths, the meters
-    that cars need beside and under that, and the meters by which a roof is higher."""
-    found = np.zeros((len(block.rows), 4))
+    """For each row, in meters: the lowest and the highest point of its profile, and the room that
+    cars need beside and under an outer pipe."""
+    found, width = np.zeros((len(block.rows), 3)), block.rows.width
     for start, stop, blend, *_ in block.parts if block.profiles else ():
-        heights = np.concatenate([polyline_of(profile).points[:, 1] for profile in blend])
-        top, eaves = (RISE, EAVES) if blend.is_tunnel else (heights.max(), 0.0)
-        found[start : stop + 1] = heights.min(), top, HEADROOM * blend.is_outer, eaves
+        own = slice(start, stop + 1)
+        found[own, 0], found[own, 1] = blend.heights(width[own])
+        found[own, 2] = HEADROOM * blend.is_outer
     return found
 
 
 def rim_of(track: Track) -> float:
-    """How high the track's own profile rises, as a tube's does, in widths. An outer pipe hangs
-    below the curve, so for that it is negative."""
-    profile, width = track.settings.profile, track.settings.width
-    if profile.is_outer:
-        return -1.0
-    if profile.is_tunnel:
-        return EAVES / width + RISE / 2
-    return float(polyline_of(replace(profile, sag=0.01)).points[:, 1].max()) / 2
+    """The height of the track's own profile, in widths: 1 for a tube, and -1 for an outer pipe,
+    which hangs below the curve."""
+    profile, width = replace(track.settings.profile, sag=0.01), track.settings.width
+    bottom, top = ProfileBlend(profile, profile).heights(np.array(width))
+    return float(bottom if profile.is_outer else top) / width
 
 
 def axes_of(rows: Rows) -> Floats:
+    """The road's right, forward and up at each row: (rows, 3, xyz)."""
     return np.stack([rows.binormal, rows.forward, rows.up], axis=1)
 
 
-def round_flights(track: Track, top_speed: float) -> Clearway:
+def around_flights(track: Track, top_speed: float) -> Clearway:
+    """The space that cars may fly through at each of a track's gaps."""
     gaps = [(path, *gap) for path in track.paths if path.profile_stretches for gap in path.gaps]
-    return Clearway.joined([_round_flight(*gap, top_speed) for gap in gaps])
+    return Clearway.joined([_around_flight(*gap, top_speed) for gap in gaps])
 
 
-def _round_flight(path: Ribbon, lip: int, far_side: int, top_speed: float) -> Clearway:
-    """Between the slowest arc and the fastest, until that has come down to the road's level."""
+def _around_flight(path: Ribbon, lip: int, far_side: int, top_speed: float) -> Clearway:
+    """The space between a jump's slowest and fastest arcs, as far as the fastest one's landing."""
     rows, fastest = path.excerpt(lip, lip), MAX_PACE * top_speed
     flown = np.arange(0, LONGEST_FLIGHT * fastest + 2 * STRIDE, STRIDE)
     straight = rows.position + flown[:, None] * rows.forward
@@ -169,7 +169,7 @@ def _round_flight(path: Ribbon, lip: int, far_side: int, top_speed: float) -> Cl
 
 
 def level_axes(rows: Rows) -> Floats:
-    """Right, ahead and up, of something upright that faces along the road."""
+    """The right, forward and up of something that stands upright and faces along the road."""
     sky = np.broadcast_to([0.0, 0.0, 1.0], rows.up.shape)
     is_steep = np.abs(rows.forward[:, 2:]) > 0.9
     right = unit(np.where(is_steep, rows.binormal * (1, 1, 0), cross(rows.forward, sky)))
@@ -177,7 +177,8 @@ def level_axes(rows: Rows) -> Floats:
 
 
 def to_anchors(roads: Clearway, anchors: Floats, hook_range: float) -> Clearway:
-    """The lines of sight from the whole width of each stretch of road that is in range."""
+    """The lines of sight to each anchor, from the whole width of all road within the hook's
+    range."""
     upright = np.eye(3)[None].repeat(len(anchors), axis=0)
     ranges = Boxes(anchors, upright, np.full_like(anchors, hook_range))
     anchor, near = np.unique(roads.met_by(ranges), axis=1)

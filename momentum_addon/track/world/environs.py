@@ -1,4 +1,4 @@
-"""A track's environs: all that a repeat or a support goes by, apart from its own road."""
+"""A track's environs: all that decides where repeats and supports go, apart from its road."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,21 +13,22 @@ from .clearway import ALL_CLEAR, Clearway, over_roads
 from .ground import Ground
 
 FLOOR_DROP = 12.0  # m from the lowest road down to the stage's floor
-JUST_UNDER = 1.0  # m; what is so near below any ground is in it, as in a tunnel's floor
+JUST_UNDER = 1.0  # m; a point this close below any ground is buried, as in a tunnel's floor
 
-# Which pairs of boxes that meet do not count, given the numbers of those asked about and of the
-# clearway's own.
+# Says which meetings of boxes to ignore. It takes the indices of the boxes being placed, the
+# clearway, and the indices of the clearway's boxes that they meet.
 Excuse = Callable[[Ints, Clearway, Ints], Bools]
 
 
 @dataclass(frozen=True, eq=False)
 class Environs:
-    """The ground, the floor and the buildings are in the world, so that moving a track changes
-    none of them. All else is in track space."""
+    """What surrounds a track. The ground, the floor and the buildings are in world space, so moving
+    the track does not change them. The rest is in track space."""
 
     origin: Floats = field(default_factory=lambda: np.zeros(3))  # of track space
     ground: Ground | None = None
-    floor: float | None = None  # where there is no other ground; None is where a stage would put it
+    # The height where there is no ground; None is where a stage would put its floor.
+    floor: float | None = None
     anchors: Floats = field(default_factory=lambda: np.empty((0, 3)))
     reserved: tuple[Clearway, ...] = (ALL_CLEAR,)  # flights, lines of sight and other tracks' roads
     buildings: Clearway = ALL_CLEAR  # the user's
@@ -45,7 +46,8 @@ class Environs:
         return np.where(tops > -np.inf, tops, self.floor_under(track))
 
     def ground_under(self, track: Track, points: Floats) -> Floats:
-        """The height of the first ground below each point. That of one underground is its own."""
+        """The height of the first ground below each point, or the point's own height if it is
+        buried."""
         floor = np.minimum(self.floor_under(track), points[:, 2])
         if not self.ground:
             return floor
@@ -55,6 +57,7 @@ class Environs:
         return np.where(is_buried, points[:, 2], np.where(below > -np.inf, below, floor))
 
     def in_the_way(self, track: Track, boxes: Boxes, excuse: Excuse) -> Bools:
+        """Whether each box meets a road's space or reserved space, unless `excuse` allows it."""
         found = np.zeros(len(boxes.centers), dtype=bool)
         for clearway in (over_roads(track), *self.reserved):
             if len(clearway.decks):

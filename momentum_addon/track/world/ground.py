@@ -7,17 +7,17 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints
 from ...common.plan_index import PlanIndex
 
-ON_EDGE = 1e-9  # of a triangle, so that no point slips between two
-VAST = 16  # times as wide as the average triangle
-AT_ONCE = 4096  # points; a dense patch among large triangles gives each very many to try
+ON_EDGE = 1e-9  # the share by which triangles overlap, so that no point slips between two
+VAST = 16  # a triangle this many times as wide as the average is indexed separately
+AT_ONCE = 4096  # points in a batch, which bounds the memory that a dense patch of ground takes
 
 
-class Skins(NamedTuple):
+class NearestGround(NamedTuple):
     """The heights of the nearest ground below and above some points, which may be infinite."""
 
     below: Floats
     above: Floats
-    # Under an odd number of skins. A roof or a lining has two, whichever way they face.
+    # An odd number of surfaces lie above. A roof or a lining has two, whichever way they face.
     is_inside: Bools
 
 
@@ -26,17 +26,17 @@ class Ground:
 
     def __init__(self, corners: Floats) -> None:
         a, b, c = corners.swapaxes(0, 1)
-        self._corners = corners
+        self._corners = np.ascontiguousarray(corners)  # or each `take` would copy them all
         lows, highs = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
         # A sea's few vast triangles would coarsen the index of an island's many.
         sizes = np.maximum(*(highs - lows).T[:2])
         is_vast = sizes > VAST * sizes.sum() / max(len(sizes), 1)
-        groups = [np.flatnonzero(~is_vast), *[np.flatnonzero(is_vast)] * bool(is_vast.any())]
+        groups = map(np.flatnonzero, (~is_vast, is_vast) if is_vast.any() else (~is_vast,))
         self._indices = [(own, PlanIndex(lows[own], highs[own])) for own in groups]
 
     def hits(self, points: Floats) -> tuple[Ints, Ints, Floats]:
-        """Where upright lines through points meet the ground: the number of the point, that of the
-        triangle, and the height."""
+        """Where vertical lines through points meet the ground: the point's index, the triangle's
+        index and the height. The hits are sorted by point."""
         found = [
             self._hits(points[start : start + AT_ONCE], start)
             for start in range(0, max(len(points), 1), AT_ONCE)
@@ -46,7 +46,7 @@ class Ground:
 
     def _hits(self, points: Floats, first: int) -> tuple[Ints, Ints, Floats]:
         point, triangle = self._pairs(points)
-        x, y, z = self._corners[triangle].T
+        x, y, z = self._corners.take(triangle, axis=0).T
         x, y = x - points[point, 0], y - points[point, 1]
         weights = x[[1, 2, 0]] * y[[2, 0, 1]] - y[[1, 2, 0]] * x[[2, 0, 1]]
         with np.errstate(divide="ignore", invalid="ignore"):  # an upright triangle is never met
@@ -55,19 +55,19 @@ class Ground:
         return point[met] + first, triangle[met], (weights[:, met] * z[:, met]).sum(axis=0)
 
     def _pairs(self, points: Floats) -> tuple[Ints, Ints]:
-        """Points, in order, and the triangles that each may be over."""
+        """Pairs of a point and a triangle that it may be over, sorted by point."""
         found = [(own, *index.pairs(points, points)) for own, index in self._indices]
         point = np.concatenate([asked for _, asked, _ in found])
         triangle = np.concatenate([own[near] for own, _, near in found])
         order = point.argsort(kind="stable")
         return point[order], triangle[order]
 
-    def around(self, points: Floats) -> Skins:
+    def around(self, points: Floats) -> NearestGround:
         point, _, height = self.hits(points)
         is_over = height > points[point, 2]
         # Triangles that share an edge are met at one height, and count once.
         over = np.unique((point + 1j * height.round(3))[is_over]).real.astype(np.int64)
-        return Skins(
+        return NearestGround(
             below=highest(len(points), point[~is_over], height[~is_over]),
             above=-highest(len(points), point[is_over], -height[is_over]),
             is_inside=np.bincount(over, minlength=len(points)) % 2 == 1,
@@ -80,6 +80,9 @@ class Ground:
 
 
 def highest(count: int, point: Ints, height: Floats) -> Floats:
+    """The greatest height of each of `count` points, or minus infinity for a point that has none.
+    `point` says whose each height is, and must be sorted."""
     found = np.full(count, -np.inf)
-    np.maximum.at(found, point, height)
+    firsts = np.flatnonzero(np.diff(point, prepend=-1))
+    found[point[firsts]] = np.maximum.reduceat(height, firsts)
     return found

@@ -12,7 +12,7 @@ from ...base.drawing import CYAN, GREEN, WHITE, free_rectangle, lines, paired, t
 from ..picking import mouse_ray
 
 LEAST_STEP, LEAST_EXTENT = 3.0, 40.0  # px; less is a tremor, or a slip of the hand
-MAX_SLANT = np.radians(50)  # of the view afterward, from straight down
+MAX_SLANT = np.radians(50)  # the most that the restored view tilts from straight down
 HINTS = {
     "empty": "Drag to draw a lap, or click its corners",
     "open": "Come back to the start, or press Enter for a sprint",
@@ -21,13 +21,14 @@ HINTS = {
 
 
 class DrawingBoard:
-    """Looks down on the level of the 3D cursor until it is closed."""
+    """Holds the stroke being drawn, and turns the view straight down until it is closed. The stroke
+    lies at the height of the 3D cursor."""
 
     def __init__(self, context: bpy.types.Context) -> None:
         self._area, self._view = context.area, context.space_data.region_3d
         self._level = context.scene.cursor.location.copy()
-        self._points: list[tuple[float, float, float, float]] = []  # on the map and on the screen
-        self._starts: list[int] = []  # of each drag or click, in the points
+        self._points: list[tuple[float, float, float, float]] = []  # scene X and Y, then pixels
+        self._starts: list[int] = []  # the index of each drag's or click's first point
         self._pointer: Vector | None = None
         self._view_before = self._view.view_rotation.copy(), self._view.view_perspective
         self._view.view_rotation, self._view.view_perspective = Quaternion(), "ORTHO"
@@ -38,7 +39,8 @@ class DrawingBoard:
         self._area.tag_redraw()
 
     def close(self, is_finished: bool) -> None:
-        """Puts the view back. For a finished stroke north stays up, so that it looks as drawn."""
+        """Restores the view. After a finished stroke, +Y stays up so that the track looks as
+        drawn."""
         for handler in self._handlers:
             bpy.types.SpaceView3D.draw_handler_remove(handler, "WINDOW")
         self._view.view_rotation, self._view.view_perspective = self._view_before
@@ -49,7 +51,7 @@ class DrawingBoard:
 
     @property
     def stroke(self) -> Floats:
-        """On the map, in meters."""
+        """The X and Y of the stroke's points, in meters."""
         return units.to_meters(self._in_scene()[:, :2])
 
     @property

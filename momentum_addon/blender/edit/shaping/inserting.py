@@ -1,7 +1,6 @@
 """Inserts a piece between a track's selected points, and keeps what stands on the road in place."""
 
 from dataclasses import replace
-from itertools import count
 
 import bpy
 import numpy as np
@@ -37,13 +36,14 @@ from .spline_copies import SplineCopies
 
 _TYPES = tuple(f"{side}_type" for side in SIDES)
 IN_LINE = 2e-5  # rad between handles that Blender can align without moving the road
-PAST_A_GAP = 0.6  # of the next segment, where a marker goes that would stand in one
+PAST_A_GAP = 0.6  # a marker that would stand in a gap goes this share of a segment past it
 
 
 def insert(
     scene: bpy.types.Scene, curve: bpy.types.Object, kind: str, sizes: Sizes, side: int
 ) -> Insertion:
-    """Sizes that are left out are worked out. `side` is 1 for left, -1 for right, or 0."""
+    """Inserts a piece between the selected points, and works out any sizes that are left out.
+    `side` is 1 for left, -1 for right, or 0 for either."""
     stretches = sections.selected_stretches(curve)
     if len(stretches) > 1:
         raise MomentumError("Select just two control points, or one run of them")
@@ -74,11 +74,12 @@ def _require_editable_points(curve: bpy.types.Object) -> None:
             "A Curves object takes only a barrel roll; draw the track as a Bézier curve"
         )
     require_free_points(curve)
-    from_track_space(curve)
+    from_track_space(curve)  # raises for a matrix that has no inverse
 
 
 def _write_points(curve: bpy.types.Object, number: int, splice: Splice, is_new: bool) -> None:
-    """Unless the whole spline `is_new`, the points that stay keep their flags and handle types."""
+    """Writes a spliced spline into the curve. The points that stay keep their flags and handle
+    types, unless the whole spline `is_new`."""
     target, spline = curve.data.splines[number], splice.spline.transformed(from_track_space(curve))
     total, names = len(spline.points), ("hide", "weight_softbody", *_TYPES)
     kept = {} if is_new else dict(enumerate(splice.origins.astype(np.int64).tolist()))
@@ -114,7 +115,8 @@ def _write_points(curve: bpy.types.Object, number: int, splice: Splice, is_new: 
 
 
 def _move_locations(curve: bpy.types.Object, number: int, splice: Splice) -> None:
-    """What was on the replaced road is as far through the piece, but for anchors, which stay."""
+    """Moves each location on the replaced road to the same share of the new piece. Anchors stay
+    where they are."""
     markers = marker_lists.markers_of(curve)
     marks = {obj.momentum.thing.mark: obj for obj in markers}
     edit = locations.follow_edit(curve, markers)
@@ -144,8 +146,7 @@ def _select(curve: bpy.types.Object, number: int, splice: Splice) -> None:
 
 
 def _add_section(curve: bpy.types.Object, section: Section, label: str) -> None:
-    names = (f"{label} {number}" if number > 1 else label for number in count(1))
-    name = next(name for name in names if name not in curve.momentum.sections)
+    name = sections.free_name(label, curve.momentum.sections)
     stored = sections.add_section(curve, section.spline, section.start, section.end)
     handedness = handedness_of(curve)
     stored.name, stored.is_gap = name, section.gap

@@ -1,4 +1,4 @@
-"""Sets a changed curve's tilts so that its road has the up that it had."""
+"""Sets a changed curve's tilts so that its road is banked as it was before."""
 
 import bpy
 import numpy as np

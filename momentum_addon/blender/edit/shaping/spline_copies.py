@@ -42,7 +42,7 @@ class SplineCopies:
         self._splines[number] = self._splines[number][0] | {"type": "BEZIER"}, 1, {}
 
     def put_back(self, data: bpy.types.Curve) -> None:
-        """Replaces all the splines, so that they keep their order."""
+        """Replaces all of a curve's splines with the copies, since that alone keeps their order."""
         data.splines.clear()
         for settings, count, columns in self._splines:
             spline = data.splines.new(settings["type"])

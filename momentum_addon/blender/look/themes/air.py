@@ -1,4 +1,4 @@
-"""Each theme's air, which its sky shows and its models fade into."""
+"""Each theme's atmosphere: the colors that its sky shows and that its models fade into."""
 
 from typing import NamedTuple
 

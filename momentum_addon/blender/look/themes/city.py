@@ -100,46 +100,46 @@ def _obelisk(facade: str, neon: str, half: float, top: float) -> Solids:
 FORMS = (_stepped, _blade, _drum, _twins, _hammer, _obelisk)
 
 
-def _billboard(dice: Random, width: float) -> Solids:
-    first, second = dice.sample(NEONS, 2)
-    text, x = dice.choice(WORDS), width / 2
-    face = emblem(first, dice.randrange(3), 0.6 * x).moved(z=0.35 * x)
+def _billboard(rng: Random, width: float) -> Solids:
+    first, second = rng.sample(NEONS, 2)
+    text, x = rng.choice(WORDS), width / 2
+    face = emblem(first, rng.randrange(3), 0.6 * x).moved(z=0.35 * x)
     face += word(second, text, 1.7 * x / max(len(text), 4)).moved(z=-0.72 * x)
     return block("SOOT", (width, 7, 2.4 * x), y=3, z=-1.2 * x) + face.moved(y=-1.1)
 
 
-def towers(dice: Random) -> list[Solids]:
-    """Those near the road, which carry signs at about its height."""
+def towers(rng: Random) -> list[Solids]:
+    """Makes the towers that stand near the road, with signs at about the road's height."""
     found = []
     for k in range(12):
-        form, half, top = FORMS[k % 6], dice.uniform(12, 16), dice.uniform(100, 190)
-        tower = form(FACADES[(k + k // 6) % 3], dice.choice(TRIMS), half, top)
-        board = _billboard(dice, 1.6 * half).moved(0, -half - 2.5).around(2)
-        sign = banner(dice.choice(NEONS[:5]), dice.randint(4, 6), 5.5, dice).moved(-half - 6)
+        form, half, top = FORMS[k % 6], rng.uniform(12, 16), rng.uniform(100, 190)
+        tower = form(FACADES[(k + k // 6) % 3], rng.choice(TRIMS), half, top)
+        board = _billboard(rng, 1.6 * half).moved(0, -half - 2.5).around(2)
+        sign = banner(rng.choice(NEONS[:5]), rng.randint(4, 6), 5.5, rng).moved(-half - 6)
         sign += joined(block("STEEL", (half, 0.8, 0.8), -0.5 * half - 2.4, z=z) for z in (-11, 11))
         low, high = (board, sign) if k % 2 == k // 6 else (sign, board)
-        tower += low.moved(z=dice.uniform(42, 50))
+        tower += low.moved(z=rng.uniform(42, 50))
         tower += high.moved(z=0.52 * top) if top > 130 and form is not _obelisk else Solids()
         found.append(tower)
     return found
 
 
-def skyscrapers(dice: Random) -> list[Solids]:
+def skyscrapers(rng: Random) -> list[Solids]:
     return [
-        form(dice.choice(FACADES), dice.choice(TRIMS), dice.uniform(28, 44), dice.uniform(220, 460))
+        form(rng.choice(FACADES), rng.choice(TRIMS), rng.uniform(28, 44), rng.uniform(220, 460))
         for form in FORMS + FORMS[:2]
     ]
 
 
-def low_blocks(dice: Random) -> list[Solids]:
+def low_blocks(rng: Random) -> list[Solids]:
     found = []
     for k in range(20):
-        half, top, neon = dice.uniform(12, 16), 11.0 + 1.8 * k, NEONS[k % 6]
+        half, top, neon = rng.uniform(12, 16), 11.0 + 1.8 * k, NEONS[k % 6]
         plan = [(x, y * 1.3) for x, y in SQUARE] if k % 3 else HEXAGON
         shape = _stories(FACADES[k % 2], plan, (half, FOOTING), (half, top))
         shape += block("STEEL", (7, 5, 3), 3, 4, top) + block("STEEL", (0.4, 0.4, 9), -4, -5, top)
         if k % 4 == 2:
-            sign = word(neon, dice.choice(WORDS), 4).moved(y=-0.8).around(2)
+            sign = word(neon, rng.choice(WORDS), 4).moved(y=-0.8).around(2)
             shape += block("SOOT", (21, 0.6, 6.5), z=top) + sign.moved(z=top + 3.4)
         elif k % 4 == 1:
             shape += _belt(TRIMS[k % 3], plan, half, top)
@@ -147,7 +147,7 @@ def low_blocks(dice: Random) -> list[Solids]:
     return found
 
 
-def airships(dice: Random) -> list[Solids]:
+def airships(rng: Random) -> list[Solids]:
     hull = ball("STEEL", 1, 12).scaled(14, 14, 48) + plate(
         "STEEL", [(3, -44), (19, -48), (17, -38), (9, -28)], 0.8
     ).around(4)
@@ -158,7 +158,7 @@ def airships(dice: Random) -> list[Solids]:
     )
     signs = (
         word(neon, text, 8.5).moved(y=-16.2)
-        for neon, text in zip(NEONS[:2], dice.sample(WORDS, 2), strict=True)
+        for neon, text in zip(NEONS[:2], rng.sample(WORDS, 2), strict=True)
     )
     return [ship + sign.turned(90).around(2) for sign in signs]
 
@@ -169,8 +169,8 @@ def street_light() -> Solids:
     return post + stem + block("ICE", (0.16, 0.5, 3), 0.85, 0, 3.8)
 
 
-def gantries(width: float, height: float, dice: Random) -> list[Solids]:
-    """`height` is that of the opening."""
+def gantries(width: float, height: float, rng: Random) -> list[Solids]:
+    """Makes three gantries over the road. `height` is that of their opening."""
     x = width / 2 + 5
     opening = [(x - 3.5, -1.1), (x, 0.5), (x, height - 3), (x - 3, height)]
     opening += [(-a, z) for a, z in opening[::-1]]
@@ -179,7 +179,7 @@ def gantries(width: float, height: float, dice: Random) -> list[Solids]:
     a, b = 0.77 * x, 0.155 * x
     faces = [
         word("ICE", "MOMENTUM", 0.175 * x),
-        word("AMBER", dice.choice(WORDS), 0.2 * x)
+        word("AMBER", rng.choice(WORDS), 0.2 * x)
         + emblem("RED", 1, 0.11 * x).moved(0.62 * x).paired(),
         chevrons("MINT", 1, 0.28 * x).turned(-90, "Y").moved(0.48 * x).paired()
         + emblem("MINT", 0, 0.12 * x),
@@ -196,7 +196,7 @@ def gantries(width: float, height: float, dice: Random) -> list[Solids]:
 
 
 def collar(radius: float) -> Solids:
-    """What stands in for a gantry round a pipe."""
+    """Makes the ring that replaces a gantry around a pipe."""
     clamp = block("STEEL", (3, 3.4, 2), z=radius + 1.4) + block(
         "RED", (1.4, 3.8, 0.5), z=radius + 2.2
     )

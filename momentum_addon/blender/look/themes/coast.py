@@ -16,7 +16,8 @@ SUNSET = ("AMBER", "RED", "PINK")
 
 
 def _frond(neon: str, length: float, rise: float) -> Solids:
-    """It leaves the crown at `rise` degrees, and droops. Leaflets hang from a spine of light."""
+    """Makes a palm frond that leaves the crown at `rise` degrees and droops. Its leaflets hang from
+    a spine of light."""
     spine, steps = [(0.0, 0.0)], 5
     for k in range(steps):
         angle = radians(rise - 21 * k)
@@ -34,8 +35,8 @@ def _frond(neon: str, length: float, rise: float) -> Solids:
     return half + half.scaled(1, -1, 1) + painted(neon, light)
 
 
-def _palm(dice: Random, neon: str) -> Solids:
-    top, lean = dice.uniform(15, 24), dice.uniform(1.5, 5)
+def _palm(rng: Random, neon: str) -> Solids:
+    top, lean = rng.uniform(15, 24), rng.uniform(1.5, 5)
 
     def girth(share: float, more: float = 0) -> list[tuple[float, float, float]]:
         corners = arc(0.62 - 0.34 * share + more, 360, 90, 3)
@@ -45,22 +46,22 @@ def _palm(dice: Random, neon: str) -> Solids:
     for share in (0.3, 0.55, 0.8):
         trunk += painted("PINK", loft(girth(share - 0.005, 0.08), girth(share + 0.005, 0.08))[:-2])
     fronds = (
-        _frond(neon, dice.uniform(6.5, 8.5), (68, 38, 12)[k % 3]).turned(137.5 * k)
+        _frond(neon, rng.uniform(6.5, 8.5), (68, 38, 12)[k % 3]).turned(137.5 * k)
         for k in range(11)
     )
     return trunk + joined(fronds).moved(lean, 0, top)
 
 
-def palms(dice: Random) -> list[Solids]:
-    return [_palm(dice, neon) for neon in ("MINT", "MINT", "CYAN", "MINT")]
+def palms(rng: Random) -> list[Solids]:
+    return [_palm(rng, neon) for neon in ("MINT", "MINT", "CYAN", "MINT")]
 
 
-def mountains(dice: Random) -> list[Relief]:
-    seeds = np.random.default_rng(dice.getrandbits(32))
+def mountains(rng: Random) -> list[Relief]:
+    seeds = np.random.default_rng(rng.getrandbits(32))
     return [Relief("PEAKS", peak(seeds, 21, top), 45.0) for top in (200, 280, 360, 450)]
 
 
-def hotels(dice: Random) -> list[Solids]:
+def hotels(rng: Random) -> list[Solids]:
     found = []
     for floors, neon, name in ((7, "CYAN", "HOTEL"), (10, "MINT", "PALMS")):
         shape = block("STUCCO", (5, 22, 4 * floors + 24), z=-14)
@@ -80,7 +81,7 @@ def hotels(dice: Random) -> list[Solids]:
 
 
 def lighthouse() -> Solids:
-    """It has its own rock, so it can stand in the sea."""
+    """Makes a lighthouse on its own rock, so that it can stand in the sea."""
     rock = lathe("BARK", 5, (20, -14), (14, 3), (8, 9)) + lathe(
         "BARK", 4, (9, -14), (7, 2), (1, 13)
     ).moved(13, 6)
@@ -95,18 +96,19 @@ def lighthouse() -> Solids:
     return rock + bands + gallery + lamp
 
 
-def planter(dice: Random) -> Solids:
-    """A lamp on the edge, and a palm on an arm beyond it, so that a high road has palms too."""
+def planter(rng: Random) -> Solids:
+    """Makes a lamp on the edge and a palm on an arm beyond it, so that a high road has palms
+    too."""
     lamp = rod("BARK", 0.22, (0.6, 0, -0.3), (0.6, 0, 1.9)) + ball("AMBER", 0.3, 6).moved(
         0.6, 0, 2.1
     )
     arm = plate("STUCCO", [(0, -0.6), (5.5, -2.2), (5.5, -0.4), (0, 0)], 0.7)
     pot = lathe("STUCCO", 6, (0.9, -2.6), (1.7, 0.4)) + lathe("CYAN", 6, (1.72, 0), (1.78, 0.2))
-    return lamp + arm + (pot + _palm(dice, "MINT").scaled(0.68, 0.68, 0.62)).moved(5.5)
+    return lamp + arm + (pot + _palm(rng, "MINT").scaled(0.68, 0.68, 0.62)).moved(5.5)
 
 
 def arches(width: float, height: float) -> list[Solids]:
-    """Triangles. Each is `height` high over the road's edges."""
+    """Makes two triangular arches, which are about `height` high over the road's edges."""
     x = width / 2 + 0.62 * height
     side = [(x * (1 - k / 8), x / 0.62 * k / 8 - 1.2) for k in range(9)]  # in parts, for Keep Clear
     opening = side + [(-a, z) for a, z in side[-2::-1]]
@@ -118,12 +120,12 @@ def arches(width: float, height: float) -> list[Solids]:
 
 
 def collar(radius: float) -> Solids:
-    """What stands in for an arch round a pipe."""
+    """Makes the ring that replaces an arch around a pipe."""
     return hoop("BARK", radius, 1, 1.2, 18) + hoop("AMBER", radius - 0.25, 0.3, 0.5, 18)
 
 
 def tunnel(width: float, height: float, neons: tuple[str, ...]) -> Solids:
-    """Open hoops, through which the sea shows."""
+    """Makes a tunnel of open hoops, through which the sea shows."""
     x = width / 2 + 3
     opening = [(a * x, z * (height + 1) + 1) for a, z in arc(1, 0, 180, 12)]
     opening = [(x - 3, -0.6), *opening, (3 - x, -0.6)]

@@ -1,21 +1,21 @@
-"""Makes meshes, in the scene's units, of shapes and of grids of heights."""
+"""Turns solids and grids of heights into meshes, in the scene's units."""
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 from mathutils import Matrix
-from numpy.typing import NDArray
 
 from ....common.arrays import Bools, Floats
 from ...base import units
+from ...base.curve_data import read_values
 from ...base.meshes import set_attribute
 from ..solids import Face, new_mesh
 from .paints import PAINTS
 from .shapes import Solids
-from .tiles import WINDOWS
+from .textures import WINDOWS
 
 
 class Relief(NamedTuple):
@@ -24,7 +24,7 @@ class Relief(NamedTuple):
     paint: str
     heights: Floats  # m, by X and then Y
     cell: float  # m
-    tiles: float = 1.0  # of its paint, along a cell
+    tiles: float = 1.0  # how often its paint's image repeats along a cell
     has_face: Bools | None = None  # for each cell
 
 
@@ -45,16 +45,9 @@ def model_mesh(
     return mesh
 
 
-def read_values(
-    items: bpy.types.bpy_prop_collection, name: str, size: int, kind: type
-) -> NDArray[Any]:
-    values: NDArray[Any] = np.empty(len(items) * size, kind)
-    items.foreach_get(name, values)
-    return values.reshape(-1, size) if size > 1 else values
-
-
 def _project_tiles(mesh: bpy.types.Mesh, paints: list[str]) -> None:
-    """Floors are level all round a tower, and each wall starts at another window."""
+    """Gives a mesh UVs that keep floors level all around a tower, and start each wall at a
+    different window."""
     faces = mesh.polygons
     face = np.arange(len(faces)).repeat(read_values(faces, "loop_total", 1, np.int32))
     points = read_values(mesh.vertices, "co", 3, np.float32)[

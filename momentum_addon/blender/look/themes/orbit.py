@@ -1,4 +1,4 @@
-"""The models of orbit."""
+"""The models of the orbit theme."""
 
 from random import Random
 
@@ -99,7 +99,7 @@ def satellites() -> list[Solids]:
     return [relay, tanks, buoy + lathe("AMBER", 6, (1.3, 2.4), (1.2, 3.4))]
 
 
-def asteroids(dice: Random) -> list[Solids]:
+def asteroids(rng: Random) -> list[Solids]:
     def rock(shift: Vector) -> Solids:
         def dent(point: Vector) -> tuple[float, float, float]:
             depth = 0.6 * noise.noise(point + shift) + 0.3 * noise.noise(2.7 * point + shift)
@@ -111,7 +111,7 @@ def asteroids(dice: Random) -> list[Solids]:
         return painted("ROCK", fans)
 
     sizes = (4, 5, 7, 10, 15, 27)
-    return [rock(Vector((dice.uniform(0, 99), 0, 0))).scaled(k, 1.35 * k, 0.85 * k) for k in sizes]
+    return [rock(Vector((rng.uniform(0, 99), 0, 0))).scaled(k, 1.35 * k, 0.85 * k) for k in sizes]
 
 
 def planet() -> Solids:
@@ -124,7 +124,7 @@ def planet() -> Solids:
 
 
 def ring(radius: float, neon: str) -> Solids:
-    """A light one, in three parts."""
+    """Makes a slim ring around the road, with three lit segments."""
     part = arc(radius, 42, 138, 8)
     shell = rib("CERAMIC", part, 0.2, 1.3, 2.2) + rib(neon, part[1:-1], -0.05, 0.25, 0.7)
     joint = block("ORANGE", (1.6, 1.6, 1.5), z=radius + 0.1).turned(60, "Y")
@@ -151,7 +151,7 @@ def edge_fin() -> Solids:
 
 
 def tunnel(width: float, height: float, neon: str) -> Solids:
-    """A dock: hull plates between open trusses."""
+    """Makes a dock, with hull plates between open trusses."""
     x = width / 2 + 2.6
     side = [(x - 2.6, -0.6), (x, 0.3 * height), (x - 0.6, 0.68 * height), (0.5 * x, height)]
     opening = side + [(-a, z) for a, z in side[::-1]]

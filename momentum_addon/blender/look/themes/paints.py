@@ -1,4 +1,4 @@
-"""The themes' materials. A file has one of each paint for each theme's air."""
+"""The themes' materials. A file has one material for each paint that each theme uses."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,12 +11,12 @@ from ....common.arrays import Floats
 from .. import graph
 from ..images import packed_image
 from ..materials import plain_material
-from ..palettes import Color
-from . import tiles
+from ..palettes import WHITE, Color
+from . import textures
 from .air import Air
-from .scenery_shaders import WHITE, matte, neon, tiled, water, wire
+from .scenery_shaders import matte, neon, tiled, water, wire
 
-PAINT = "momentum_paint"  # on such a material, and on its image: the theme and the paint
+PAINT = "momentum_paint"  # on a paint's material and image: the names of the theme and the paint
 
 
 class SceneryPaint(NamedTuple):
@@ -29,19 +29,23 @@ class SceneryPaint(NamedTuple):
 
 
 def _facade(lights: tuple[Color, Color], lit: float, pane: tuple[int, int]) -> SceneryPaint:
-    tile = partial(tiles.windows, lights, lit, pane)
-    return SceneryPaint(tiled, WHITE, 1.0, tile, 3.2 * tiles.WINDOWS, {"Shade": (0.75, 0.8, 0.9)})
+    tile = partial(textures.windows, lights, lit, pane)
+    return SceneryPaint(
+        tiled, WHITE, 1.0, tile, 3.2 * textures.WINDOWS, {"Shade": (0.75, 0.8, 0.9)}
+    )
 
 
 def _wireframe(
     shader: graph.Shader, color: Color, strength: float, **inputs: float
 ) -> SceneryPaint:
     named = {name.replace("_", " ").title(): value for name, value in inputs.items()}
-    return SceneryPaint(shader, color, strength, partial(tiles.grid, color), inputs["cell"], named)
+    return SceneryPaint(
+        shader, color, strength, partial(textures.grid, color), inputs["cell"], named
+    )
 
 
 _WARM, _COOL, _TEAL = (1.0, 0.5, 0.15), (0.35, 0.7, 1.0), (0.0, 0.75, 0.7)
-_CELLS = partial(tiles.grid, (0.12, 0.2, 0.4), (0.008, 0.03, 0.2), 0.1)
+_CELLS = partial(textures.grid, (0.12, 0.2, 0.4), (0.008, 0.03, 0.2), 0.1)
 PAINTS = {
     "SOOT": SceneryPaint(matte, (0.008, 0.009, 0.02)),
     "STEEL": SceneryPaint(matte, (0.04, 0.055, 0.1)),
@@ -65,13 +69,15 @@ PAINTS = {
     "CABINS": _facade((_WARM, WHITE), 1.0, (8, 6)),
     "STREETS": SceneryPaint(
         tiled,
-        tile=tiles.streets,
+        tile=textures.streets,
         tile_size=360,
         inputs={"Shade": WHITE, "Mist": (0.006, 0.003, 0.002)},
     ),
-    "PLATING": SceneryPaint(tiled, tile=tiles.plating, tile_size=48),
+    "PLATING": SceneryPaint(tiled, tile=textures.plating, tile_size=48),
     "SOLAR": SceneryPaint(tiled, tile=_CELLS, tile_size=3, inputs={"Shade": (0.4, 0.5, 0.7)}),
-    "PLANET": SceneryPaint(tiled, tile=tiles.cloud_belts, inputs={"Shade": (0.004, 0.008, 0.02)}),
+    "PLANET": SceneryPaint(
+        tiled, tile=textures.cloud_belts, inputs={"Shade": (0.004, 0.008, 0.02)}
+    ),
     "LAND": _wireframe(wire, _TEAL, 1.0, cell=16.0, summit_height=110.0),
     "PEAKS": _wireframe(wire, (0.1, 0.5, 1.0), 1.3, cell=45.0, summit_height=220.0),
     "SEA": _wireframe(water, (0.0, 0.3, 1.0), 1.1, cell=48.0),
@@ -80,7 +86,7 @@ BEYOND_HAZE = {"PLANET", "DUST"}
 
 
 def paint_material(theme: str, air: Air, name: str) -> bpy.types.Material:
-    """Finds or makes it."""
+    """Finds or makes the material of one paint in one theme."""
     tag, paint = f"{theme} {name}".title(), PAINTS[name]
     if found := graph.find_own(bpy.data.materials, PAINT, tag):
         return found

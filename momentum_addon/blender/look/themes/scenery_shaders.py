@@ -4,18 +4,14 @@ and look the same in every renderer."""
 from math import e
 
 from ..graph import Graph, Wire
-from ..patterns import distance, pixel_size, stripes
+from ..palettes import WHITE
+from ..patterns import color_and_strength, distance, pixel_size, stripes
 from .air import CITY_AIR, air_color
-from .tiles import LINE_WIDTH
+from .textures import LINE_WIDTH
 
-LIGHT = (0.8, -0.42, 0.43)  # toward it
-WHITE = (1.0, 1.0, 1.0)
+LIGHT = (0.8, -0.42, 0.43)  # the direction toward the sun
 SUNLIGHT = (1.0, 0.93, 0.82)
 MIST_HEIGHT = 45.0  # m over a model's origin
-
-
-def _glow(g: Graph) -> tuple[Wire, Wire]:
-    return g.input("Color", WHITE), g.input("Strength", 1.0)
 
 
 def _height(g: Graph) -> Wire:
@@ -53,24 +49,24 @@ def _grid(g: Graph) -> Wire:
 
 
 def matte(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     g.output("Shader", _hazy(g, _lit(g, color), strength))
 
 
 def neon(g: Graph) -> None:
-    g.output("Shader", _hazy(g, *_glow(g)))
+    g.output("Shader", _hazy(g, *color_and_strength(g)))
 
 
 def tiled(g: Graph) -> None:
     """Shades windows, streets or panels from an image, which Solid shading and exports share."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     lights = g.vector("MULTIPLY", g.input("Tile", WHITE), color)
     g.output("Shader", _hazy(g, g.light((_lit(g, lights), 1.0), _mist(g)), strength))
 
 
 def wire(g: Graph) -> None:
     """Shades dark facets between lines of light, which change color from shore to summit."""
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     height = _height(g)
     summit = g.input("Summit", (1.0, 0.12, 0.45))
     lines = g.mix(height.fade(0.0, g.input("Summit Height", 120.0, "DISTANCE")), color, summit)
@@ -85,7 +81,7 @@ def water_sheen(slant: Wire) -> Wire:
 
 
 def water(g: Graph) -> None:
-    color, strength = _glow(g)
+    color, strength = color_and_strength(g)
     place = g.vector("MULTIPLY", g.source("NewGeometry", "Position"), (0.025, 0.11, 0.0))
     swell = g.vector("SUBTRACT", g.node("TexNoise", place, 1.0, 1.5)[1], (0.5, 0.5, 0.5))
     near = distance(g).fade(100.0, 3000.0, 1.0, 0.0) ** 2.0

@@ -39,10 +39,11 @@ class Solids:
         return self.transformed(Matrix.Diagonal((x, y, z, 1)))
 
     def around(self, count: int, axis: str = "Z") -> "Solids":
+        """Makes `count` copies, evenly turned about an axis."""
         return joined(self.turned(360 * k / count, axis) for k in range(count))
 
     def paired(self) -> "Solids":
-        """With its mirror image across the road."""
+        """Adds a mirror image across the road."""
         return self + self.scaled(-1, 1, 1)
 
 
@@ -61,20 +62,22 @@ def block(paint: str, size: Vec, x: float = 0, y: float = 0, z: float = 0) -> So
 
 
 def polygon(sides: int, radius: float = 1.0) -> Outline:
-    """Counterclockwise, with a flat side at the bottom, `radius` from the middle."""
+    """A regular polygon, counterclockwise, with a flat side at the bottom. Its sides are `radius`
+    from the middle."""
     reach, first = radius / cos(tau / sides / 2), tau * (0.5 / sides - 0.25)
     angles = (first + tau * k / sides for k in range(sides))
     return [(reach * cos(angle), reach * sin(angle)) for angle in angles]
 
 
 def stack(paint: str, plan: Outline, levels: Outline, cap: str = "") -> Solids:
-    """An counterclockwise plan at each level's scale and height, from the bottom up."""
+    """Lofts a counterclockwise plan through levels, from the bottom up. Each level is a scale and a
+    height."""
     *sides, foot, top = loft(*([(x * k, y * k, z) for x, y in plan[::-1]] for k, z in levels))
     return painted(paint, sides) + painted(cap or paint, [foot, top])
 
 
 def lathe(paint: str, sides: int, *levels: tuple[float, float]) -> Solids:
-    """Radii and heights, turned about Z."""
+    """Turns a line about Z. Each level is a radius and a height."""
     return stack(paint, polygon(sides), levels)
 
 
@@ -95,7 +98,7 @@ def rod(paint: str, thickness: float, *points: Vec) -> Solids:
 
 
 def plate(paint: str, outline: Outline, depth: float, y: float = 0) -> Solids:
-    """An counterclockwise outline in X and Z, given a depth along the road."""
+    """Extrudes a counterclockwise outline in X and Z along the road."""
     ends = (y - depth / 2, y + depth / 2)
     return painted(paint, loft(*([(x, end, z) for x, z in outline] for end in ends)))
 
@@ -103,7 +106,7 @@ def plate(paint: str, outline: Outline, depth: float, y: float = 0) -> Solids:
 def rib(
     paint: str, line: Outline, inner: float, outer: float, depth: float, closed: bool = False
 ) -> Solids:
-    """Fills the band between two distances outside an counterclockwise line in X and Z."""
+    """Fills the band between two distances outside a counterclockwise line in X and Z."""
     points = [Vector(point) for point in line]
     sides = [(b - a).normalized() for a, b in pairwise(points + points[:closed])]
     sides = [sides[-1], *sides] if closed else [sides[0], *sides, sides[-1]]
@@ -116,11 +119,11 @@ def rib(
 
 
 def hoop(paint: str, radius: float, thickness: float, depth: float, sides: int = 24) -> Solids:
-    """A ring about Y, outside a radius."""
+    """A ring about Y, whose inside has this radius."""
     return rib(paint, polygon(sides, radius), 0, thickness, depth, closed=True)
 
 
 def arc(radius: float, start: float, stop: float, steps: int) -> Outline:
-    """The angles are in degrees, counterclockwise from X."""
+    """Points on an arc. The angles are in degrees, counterclockwise from X."""
     angles = (radians(start + (stop - start) * k / steps) for k in range(steps + 1))
     return [(radius * cos(angle), radius * sin(angle)) for angle in angles]

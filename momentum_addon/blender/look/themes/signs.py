@@ -61,17 +61,17 @@ def word(paint: str, text: str, height: float) -> Solids:
     return joined(own.moved((k - middle) * PITCH * height) for k, own in enumerate(letters))
 
 
-def banner(paint: str, count: int, height: float, dice: Random) -> Solids:
+def banner(paint: str, count: int, height: float, rng: Random) -> Solids:
     """A framed column of invented script, to be read from either side."""
     x, z = 0.65 * height, 0.7 * height * count + 0.1 * height
     face = line(paint, [(-x, -z), (x, -z), (x, z), (-x, z), (-x, -z)], 0.07 * height)
-    for k, glyph in enumerate(dice.sample(GLYPHS, count)):
+    for k, glyph in enumerate(rng.sample(GLYPHS, count)):
         face += _letter(paint, glyph, height).moved(z=(k - (count - 1) / 2) * 1.4 * height)
     return block("SOOT", (2.2 * x, 1, 2 * z + 0.2 * x), z=-z - 0.1 * x) + face.moved(y=-1).around(2)
 
 
 def chevrons(paint: str, count: int, height: float) -> Solids:
-    """They point to the left."""
+    """A row of chevrons that point to the left."""
     a, b = 0.3 * height, 0.5 * height
     upper = [(-a, 0.0, 0.0), (0.0, 0.0, 0.0), (1.3 * a, 0.0, b), (0.3 * a, 0.0, b)]
     one = painted(paint, [upper, [(x, y, -z) for x, y, z in upper[::-1]]])
@@ -79,7 +79,7 @@ def chevrons(paint: str, count: int, height: float) -> Solids:
 
 
 def emblem(paint: str, kind: int, radius: float) -> Solids:
-    """An eye, a bolt in a ring or a setting sun."""
+    """An eye, a bolt in a ring or a setting sun, for a `kind` of 0, 1 or 2."""
     weight = 0.13 * radius
     if kind == 0:
         diamond = arc(radius, 0, 360, 4)

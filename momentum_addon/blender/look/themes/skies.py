@@ -1,4 +1,4 @@
-"""The themes' skies. Each has its main sight toward the Sun Direction."""
+"""The themes' skies. Each has its main feature toward the Sun Direction."""
 
 from math import cos, radians, sin, tau
 
@@ -10,7 +10,7 @@ from .air import CITY_AIR, COAST_AIR, ORBIT_AIR, air_color
 from .scenery_shaders import LIGHT, water_sheen
 
 MOON = (0.0, cos(radians(21)), sin(radians(21)))
-FAR_MOON = (0.8789, 0.3912, 0.2729)  # in orbit, where no planet is
+FAR_MOON = (0.8789, 0.3912, 0.2729)  # toward the orbit theme's moon, clear of its planets
 PLANET_BELOW = (-0.25, -0.48, -0.841)  # toward its middle
 PLANET_SIZE = sin(radians(72))  # its radius, over the distance to its middle
 MOON_SIZE = 0.15
@@ -52,7 +52,8 @@ def city_sky(g: Graph) -> None:
 
 
 def coast_sky(g: Graph) -> None:
-    """Below the horizon it is mirrored as in the water, so the sea has no edge."""
+    """Shades a sunset, and its reflection below the horizon, so that the sea has no visible
+    edge."""
     view = turned_view(g)
     x, y, z = view.xyz()
     size = g.input("Sun Size", radians(24), "ANGLE") * 0.5
@@ -68,7 +69,8 @@ def coast_sky(g: Graph) -> None:
 
 
 def _globe(g: Graph, view: Wire, middle: Vec, size: float) -> tuple[Wire, Wire]:
-    """Gives about the angle outside its limb, and the point seen on it, from its middle."""
+    """Gives the approximate angle from a globe's outline out to the line of sight, and the point
+    seen on the globe, measured from its middle."""
     toward, limb = g.vector("DOT_PRODUCT", view, middle), (1 - size**2) ** 0.5
     reach = toward - (toward * toward - limb**2).at_least(0.0) ** 0.5
     seen = g.vector("SUBTRACT", g.vector("SCALE", view, reach), middle)

@@ -5,7 +5,7 @@ from .signs import chevrons
 
 
 def corner_board(frame: str, light: str) -> Solids:
-    """Stands outside a bend, and points into it."""
+    """Makes a board of chevrons that stands outside a bend and points into it."""
     board = block(frame, (5.6, 0.4, 3), z=-1.5) + chevrons(light, 3, 2.3).moved(y=-0.45)
     arm = rod(frame, 0.4, (0, 0, -0.4), (3.2, 0, 0.6), (3.2, 0, 2.2))
     return arm + board.turned(-20).moved(3.2, 0, 3.6)
@@ -20,7 +20,7 @@ def anchor_mount(hull: str, light: str) -> Solids:
 
 
 def anchor_mast(hull: str, light: str) -> Solids:
-    """It ends in a cradle under the beacon."""
+    """Makes a mast that ends in a cradle under an anchor's beacon."""
     shaft = lathe(hull, 6, (2.2, 0), (1.6, 1), (0.7, 2), (0.45, 6.2), (1.2, 7), (0.15, 8))
     shaft += block(light, (1.7, 0.16, 4), z=2.1) + block(light, (0.16, 1.6, 4), z=2.1)
     return (

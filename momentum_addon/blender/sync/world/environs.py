@@ -13,7 +13,7 @@ import numpy as np
 from ....track.build import Track
 from ....track.layers.world.carried import Carried
 from ....track.world.boxes import NO_BOXES
-from ....track.world.clearway import Clearway, over_roads, rim_of, round_flights, to_anchors
+from ....track.world.clearway import Clearway, around_flights, over_roads, rim_of, to_anchors
 from ....track.world.environs import Environs
 from ...base.curves import origin_of, world_matrix
 from .. import marker_lists, stored_settings, track_memory
@@ -87,7 +87,7 @@ def _read(
     known.key, known.environs = key, Environs(origin, ground, level)
     if needs_clearway:
         roads = [over_roads(own).moved(np.array(by)) for own, by in tracks]
-        flights = [round_flights(own, car.top_speed).moved(np.array(by)) for own, by in tracks]
+        flights = [around_flights(own, car.top_speed).moved(np.array(by)) for own, by in tracks]
         places = np.reshape(anchors, (-1, 3))
         is_own = np.isin(range(len(places)), to_anchors(roads[0], places, car.hook_range).anchors)
         places = np.vstack([places[is_own], places[~is_own]])

@@ -1,1 +1,1 @@
-"""Dress: builds the world of a theme round a track, and takes it away again."""
+"""Dress and Undress: builds a theme's world around a track, and takes it away again."""

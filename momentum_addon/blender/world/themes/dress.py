@@ -13,20 +13,21 @@ from ...properties.fields import pin
 from ...sync import stored_settings, tracks
 from .. import repeats, supports
 from . import fingerprints, staging, undress
+from .catalog import COUNTERPARTS, THEMES
+from .datablocks import ModelMaker, mark_shaders, remove_spare_paints
 from .plot import Plot, ThemePart, survey
-from .recipes import COUNTERPARTS, THEMES
 from .tunnels import tunnel_stretches
-from .wardrobe import Wardrobe, mark_shaders, remove_spare_paints
 
-SHARED_WITHIN = 4000.0  # m between the places where two tracks would put the same backdrop
+SHARED_WITHIN = 4000.0  # m; two tracks share a backdrop if they would put it this close together
 
 
 def dress(scene: bpy.types.Scene, curve: bpy.types.Object, name: str, seed: int) -> list[str]:
-    """Replaces the earlier dressing. Returns the names of its changed parts, which stay."""
+    """Dresses a track, in place of any earlier dressing. Returns the names of the earlier parts
+    that stay because the user changed them."""
     theme, stored = THEMES[name], curve.momentum
     plot = survey(scene, curve, seed)
     kept = undress.take_off(curve)
-    worn = {part for item in undress.dressed_items(curve) for part in _stands_for(item, name)}
+    covered = {part for item in undress.dressed_items(curve) for part in _stands_for(item, name)}
     has_ground = any(_is_other_ground(item, name) for item in stored.terrains)
     has_ground |= theme.needs_ground and plot.scenery_level is not None
     parts = theme.parts(replace(plot, has_ground=has_ground), Random(seed))
@@ -34,28 +35,26 @@ def dress(scene: bpy.types.Scene, curve: bpy.types.Object, name: str, seed: int)
     stretches = tunnel_stretches(plot, sum(part.listed_in == "modules" for part in parts), taken)
 
     staging.show_sky(scene, name, theme, has_ground and theme.needs_ground, plot.scenery_level)
-    wardrobe = Wardrobe(curve, name, theme.air)
+    maker = ModelMaker(scene, curve, name)
     for number, part in enumerate(parts):
-        if part.name in worn:
+        if part.name in covered:
             continue
-        role, label = (
-            f"{name} {part.name}",
-            _free_name(part.name, getattr(stored, part.listed_in).keys()),
-        )
+        role = f"{name} {part.name}"
+        label = _free_name(part.name, getattr(stored, part.listed_in).keys())
         if part.listed_in == "repeats":
-            item = repeats.add_repeat(curve, wardrobe.source(part))
+            item = repeats.add_repeat(curve, maker.source(part))
             item.seed = (seed * len(parts) + number) % 2**20
         elif part.listed_in == "supports":
-            item = supports.add_supports(curve, wardrobe.source(part))
+            item = supports.add_supports(curve, maker.source(part))
         elif part.listed_in == "modules" and stretches:
             section = sections.add_section(curve, plot.track.main.spline, *stretches.pop(0))
             section.name = _free_name(part.name, stored.sections.keys())
             fingerprints.mark_section(section)
-            item = modules.add_module(curve, wardrobe.source(part), "DECK", section.name)
+            item = modules.add_module(curve, maker.source(part), "DECK", section.name)
         elif part.listed_in == "terrains" and not has_ground:
             shared = _backdrop_near(scene, plot, part, role)
             pin(item := stored.terrains.add())
-            item.object = shared or wardrobe.terrain(part, plot.origin)
+            item.object = shared or maker.terrain(part, plot.origin)
         else:
             continue
         if part.listed_in in ("repeats", "supports"):
@@ -63,13 +62,14 @@ def dress(scene: bpy.types.Scene, curve: bpy.types.Object, name: str, seed: int)
         for setting, value in {"name": label, **part.settings}.items():
             setattr(item, setting, value)
         fingerprints.mark_item(item, role)
-    mark_shaders()
+    mark_shaders(scene)
     remove_spare_paints()
     return kept
 
 
 def _stands_for(item: bpy.types.PropertyGroup, theme: str) -> tuple[str, ...]:
-    """The parts of a theme whose place a kept item takes. If it shows nothing, only its own."""
+    """The names of the theme's parts that a kept item replaces. An item that shows nothing replaces
+    none, unless this theme made it."""
     maker, _, part = fingerprints.role_of(item).partition(" ")
     is_unseen = hasattr(item, "is_shown") and (
         not item.is_shown or stored_settings.range_of(item) is stored_settings.NOWHERE
@@ -80,7 +80,8 @@ def _stands_for(item: bpy.types.PropertyGroup, theme: str) -> tuple[str, ...]:
 
 
 def _is_other_ground(terrain: bpy.types.PropertyGroup, theme: str) -> bool:
-    """Whether it is the user's, or was kept from another theme. A planet is no ground."""
+    """Whether a terrain is the user's, or ground kept from another theme. A planet is not
+    ground."""
     maker = terrain.dressed_as.partition(" ")[0]
     is_there = bool(terrain.object and terrain.object.users_collection)
     return is_there and maker != theme and (maker not in THEMES or THEMES[maker].needs_ground)
@@ -94,7 +95,8 @@ def _free_name(name: str, taken: list[str]) -> str:
 def _backdrop_near(
     scene: bpy.types.Scene, plot: Plot, part: ThemePart, role: str
 ) -> bpy.types.Object | None:
-    """Another track's, since two seas at one level would flicker."""
+    """The same backdrop of another track nearby, if there is one. Tracks share it, since two seas
+    at one level would flicker."""
     listed = (own for curve in tracks.scene_tracks(scene) for own in curve.momentum.terrains)
     for item in listed:
         if item.object and not item.is_fitted and fingerprints.role_of(item) == role:

@@ -7,14 +7,15 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...base.curve_data import read_values
 from ...look import graph, updates
-from ...look.themes.meshing import read_values
 from ...look.themes.paints import PAINT
+from ...look.updates import short_hash
 from ...properties.layers.listed import find_section
 from ...sync.locations import span_of
 
 MADE_AS = "momentum_dressed"  # on a datablock: its fingerprint when Dress made it
-UPKEPT = {"rna_type", "section", "start", "end"}  # they follow edits of the curve, and renaming
+IGNORED = {"rna_type", "section", "start", "end"}  # edits of the curve change these
 GEOMETRY = (
     ("vertices", "co", 3, np.float32),
     ("loops", "vertex_index", 1, np.int32),
@@ -42,16 +43,16 @@ USUAL_ATTRIBUTES = {"position", "material_index", "sharp_face"}
 
 
 def mark(block: bpy.types.ID) -> None:
-    block[MADE_AS] = _key(_contents(block))
+    block[MADE_AS] = short_hash(_contents(block))
 
 
 def is_as_made(block: bpy.types.ID) -> bool:
-    return bool(block.get(MADE_AS) == _key(_contents(block)))
+    return bool(block.get(MADE_AS) == short_hash(_contents(block)))
 
 
 def mark_item(item: bpy.types.PropertyGroup, role: str) -> None:
-    """`role` names the theme and its part."""
-    item.dressed_as = f"{role} {_key(_of_item(item))}"
+    """Records a list item's fingerprint, and its `role`: the theme's name and the part's."""
+    item.dressed_as = f"{role} {short_hash(_of_item(item))}"
 
 
 def role_of(item: bpy.types.PropertyGroup) -> str:
@@ -59,11 +60,14 @@ def role_of(item: bpy.types.PropertyGroup) -> str:
 
 
 def is_item_as_made(item: bpy.types.PropertyGroup) -> bool:
-    return bool(item.dressed_as) and item.dressed_as == f"{role_of(item)} {_key(_of_item(item))}"
+    return (
+        bool(item.dressed_as) and item.dressed_as == f"{role_of(item)} {short_hash(_of_item(item))}"
+    )
 
 
 def mark_section(section: bpy.types.PropertyGroup) -> None:
-    """`store_edit` keeps the span up to date, so only the user can make it differ."""
+    """Records a section's fingerprint. `store_edit` keeps the span in it up to date, so only the
+    user can make it differ."""
     section.dressed_as = _of_section(section)
 
 
@@ -72,23 +76,20 @@ def is_section_as_made(section: bpy.types.PropertyGroup) -> bool:
 
 
 def _of_section(section: bpy.types.PropertyGroup) -> str:
-    return f"{_key(_settings(section))} {span_of(section)}"
+    return f"{short_hash(_settings(section))} {span_of(section)}"
 
 
 def _of_item(item: bpy.types.PropertyGroup) -> object:
-    """A section that is gone holds no work to keep."""
+    """An item's settings, and whether its section is unchanged. A deleted section counts as
+    unchanged."""
     if not getattr(item, "section_identity", ""):
         return _settings(item), None
     section = find_section(item)
     return _settings(item), not section or is_section_as_made(section)
 
 
-def _key(contents: object) -> str:
-    return blake2b(repr(contents).encode(), digest_size=8).hexdigest()
-
-
 def _plain(value: Any) -> object:
-    """The same in every version of Blender."""
+    """A value in a form whose `repr` is the same in every version of Blender."""
     if isinstance(value, float):
         return f"{value + 0.0:.5g}"
     if isinstance(value, str) or not hasattr(value, "__len__"):
@@ -97,13 +98,14 @@ def _plain(value: Any) -> object:
 
 
 def _settings(group: bpy.types.PropertyGroup) -> object:
-    """Defaults are left out, so that a setting which a later release adds changes nothing."""
+    """The settings that differ from their defaults. Leaving the others out keeps fingerprints valid
+    when a later release adds a setting."""
     found: dict[str, object] = {}
     for field in group.bl_rna.properties:
         name = field.identifier
         value = getattr(group, name)
         is_setting = field.description or isinstance(value, bpy.types.PropertyGroup)
-        if name in UPKEPT or not is_setting:  # what has no tooltip is Momentum's own record
+        if name in IGNORED or not is_setting:  # what has no tooltip is Momentum's own record
             continue
         if isinstance(value, bpy.types.ID):
             found[name] = MADE_AS in value and is_as_made(value) and value[MADE_AS]
@@ -127,7 +129,8 @@ def _contents(block: bpy.types.ID) -> object:
 
 
 def _of_any(block: bpy.types.ID) -> object:
-    """Blender numbers a name that is taken. It lists add-ons' settings among custom properties."""
+    """What the user can change on any datablock. It ignores the number that Blender adds to a taken
+    name, and the add-ons' settings that Blender lists among custom properties."""
     name, settings = re.sub(r"\.\d{3,}$", "", block.name), block.bl_rna.properties
     keys = (key for key in block.keys() if key not in settings)  # noqa: SIM118
     custom = sorted(key for key in keys if not key.startswith(("momentum", "cycles", "_")))
@@ -136,7 +139,7 @@ def _of_any(block: bpy.types.ID) -> object:
 
 def _of_its_kind(block: bpy.types.ID) -> object:
     if isinstance(block, bpy.types.Collection):
-        members = sorted(_key(_contents(obj)) for obj in block.objects)
+        members = sorted(short_hash(_contents(obj)) for obj in block.objects)
         return len(block.children), members, _values(block, ("instance_offset", "color_tag"))
     if isinstance(block, bpy.types.Object):
         return _of_object(block)
@@ -159,7 +162,7 @@ def _of_node(node: bpy.types.Node) -> str:
     elif node.type == "TEX_IMAGE":
         mapping = _values(node.texture_mapping, ("translation", "rotation", "scale"))
         held = node.image and is_as_made(node.image) and node.image.get(PAINT), mapping
-    return _key((_values(node, OF_NODES), held))
+    return short_hash((_values(node, OF_NODES), held))
 
 
 def _of_object(obj: bpy.types.Object) -> object:

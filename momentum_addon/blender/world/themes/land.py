@@ -1,4 +1,4 @@
-"""Shapes the coast's islands round a track."""
+"""Shapes the coast's islands around a track."""
 
 import numpy as np
 
@@ -11,18 +11,19 @@ from .plot import Plot, undersides
 
 REACH = 480.0  # m from the road, by which all land has sunk
 MOST_CELLS = 22_000
-WATER = 0.52  # of what is near the road
+WATER = 0.52  # the share of the area near the road that is water
 DEPTH = 16.0  # m of water off the shore
 BEACH = 2.0  # m; a shore is steep to this height, since a shallow one would flicker with the sea
-BANK = 60.0  # m; land does not rise to a road that is higher
-HILLS = 170.0  # m
-UNDER_ROAD = 3.0  # m
-VERGE = 30.0  # m beside the road that stay below it
-SLOPE = 0.9  # at which land may rise beyond that
+BANK = 60.0  # m; the highest that land rises to meet a road
+HILLS = 170.0  # m high at most
+UNDER_ROAD = 3.0  # m from the road down to the land
+VERGE = 30.0  # m beside the road in which the land stays below it
+SLOPE = 0.9  # the steepest that land rises beyond the verge
 
 
 def islands(plot: Plot, sea: float) -> Relief:
-    """About the plot's middle, at sea level. The side toward the sun is mostly water."""
+    """The coast's land, with its origin at sea level under the plot's middle. The side toward the
+    sun is mostly water."""
     span = np.ptp(plot.road.position[:, :2], axis=0) + 2 * REACH + plot.width
     area = min(span.prod(), 2 * REACH * plot.track.main.length + np.pi * REACH**2)
     tile = PAINTS["LAND"].tile_size
@@ -46,24 +47,21 @@ def islands(plot: Plot, sea: float) -> Relief:
         rise = SLOPE * (apart - level_for).clip(0)
         ceiling[near] = np.minimum(ceiling[near], height - UNDER_ROAD + rise)
 
-    dice, shape = np.random.default_rng(plot.seed), away.shape
+    rng, shape = np.random.default_rng(plot.seed), away.shape
     inland = -0.6 * (y / max(plot.radius, 300)).clip(-1, 1) * (0.2 + away / 250)
-    inland += 0.8 * noise(dice, shape, 300 / cell) + 0.22 * noise(dice, shape, 90 / cell)
+    inland += 0.8 * noise(rng, shape, 300 / cell) + 0.22 * noise(rng, shape, 90 / cell)
     inland += 0.4 * (1 - _ramp(away, 20, 110))  # a beach for the palms
     inland -= np.quantile(inland[away < 150], WATER)
     inland -= 3 * _ramp(away, 0.6 * REACH, REACH)
     hills = (
-        HILLS
-        * ridges(dice, shape, 190 / cell) ** 1.6
-        * _ramp(away, 30, 220)
-        * _ramp(inland, 0, 0.6)
+        HILLS * ridges(rng, shape, 190 / cell) ** 1.6 * _ramp(away, 30, 220) * _ramp(inland, 0, 0.6)
     )
     bank = (level - UNDER_ROAD).clip(0, BANK) * _ramp(inland, 0, 0.3) * (1 - _ramp(away, 60, 300))
     heights = np.minimum(BEACH + bank + hills, ceiling.clip(BEACH))
     heights = np.where(inland > 0, heights, (40 * inland - BEACH).clip(-DEPTH))
     is_dry = heights > 0
     has_face = is_dry[:-1, :-1] | is_dry[1:, :-1] | is_dry[:-1, 1:] | is_dry[1:, 1:]
-    # In quarters of a meter, the file is much smaller.
+    # Heights rounded to a quarter of a meter make a much smaller file.
     return Relief("LAND", (4 * heights).round() / 4, cell, tiles, has_face)
 
 

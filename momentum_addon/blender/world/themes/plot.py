@@ -1,4 +1,4 @@
-"""What a theme needs to know of a track, and the parts that it answers with."""
+"""What a theme is told about a track, and the parts that the theme returns."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -18,9 +18,9 @@ from ....track.ribbon.rows import Rows
 from ....track.world.clearway import (
     HEADROOM,
     Clearway,
+    around_flights,
     over_roads,
     rim_of,
-    round_flights,
     to_anchors,
 )
 from ...base.curves import origin_of
@@ -32,13 +32,13 @@ from ...sync.world.ground import ground_of, in_scenery, terrains_of
 
 BEND_RADIUS = 190.0  # m; a tighter bend gets corner boards
 MAX_LENGTH = 200_000.0  # m; more would need more copies than a repeat may have
-SHEET_REACH = 7000.0  # m beyond the track, by which flat ground is lost in the haze
+SHEET_REACH = 7000.0  # m that flat ground reaches beyond the track, where it is lost in the haze
 STEP = 12.0  # m between the samples of a road
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """In meters and track space."""
+    """What a theme is told about a track, in meters and track space."""
 
     track: Track
     origin: Floats  # of track space, in the world
@@ -48,8 +48,9 @@ class Plot:
     start: float  # m along the main line
     reserved: list[Clearway]  # flights, the hook's sight and other tracks' roads
     seed: int
-    scenery_level: float | None  # its least height in the world, if it lies under most of the road
-    has_ground: bool = False  # other than the theme's own
+    # The scenery's lowest world height, if it lies under most of the road.
+    scenery_level: float | None
+    has_ground: bool = False  # the track already has ground that is not this theme's
 
     @property
     def width(self) -> float:
@@ -61,7 +62,7 @@ class Plot:
 
     @property
     def headroom(self) -> float:
-        """The height of a tunnel, in which a checkpoint's gate has room."""
+        """The height of a tunnel's opening, which leaves room for a checkpoint's gate."""
         return max(HEADROOM + 3, 0.58 * self.width)
 
     @property
@@ -79,7 +80,7 @@ class Plot:
 
     @cached_property
     def radius(self) -> float:
-        """As seen from above."""
+        """The radius of a circle about `middle` that holds the road, as seen from above."""
         return float(np.hypot(*(self.road.position - self.middle).T[:2]).max()) + self.width
 
     def centered_at(self, height: float) -> Vec:
@@ -87,7 +88,7 @@ class Plot:
 
 
 def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
-    """It refuses a track that cannot be built."""
+    """Rebuilds and measures a track. Refuses one that cannot be built or is too long to dress."""
     track, origin, tuning = tracks.rebuild(curve), origin_of(curve), scene.momentum.car.tuning()
     if (length := sum(path.length for path in track.paths)) > MAX_LENGTH:
         raise MomentumError(
@@ -96,7 +97,7 @@ def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
     markers = read_markers(scene, curve, track)
     anchors = np.array(markers.anchors).reshape(-1, 3)
     reserved = [
-        round_flights(track, tuning.top_speed),
+        around_flights(track, tuning.top_speed),
         to_anchors(over_roads(track), anchors, tuning.hook_range),
     ]
     lowest = min(undersides(track)[:, 2].min(), _lowest_deck(track))
@@ -114,14 +115,16 @@ def survey(scene: bpy.types.Scene, curve: bpy.types.Object, seed: int) -> Plot:
 
 
 def _lowest_deck(track: Track) -> float:
-    """Samples miss the end of a dive, and the rims of a half-pipe that is upside down."""
+    """The lowest point of any deck, from every row. `undersides` would miss the end of a dive, and
+    the rims of a half-pipe that is upside down."""
     across = np.linspace(-1, 1, 5)
     decks = (surface(path, np.arange(path.center.spans), across)[0] for path in track.paths)
     return min(float(points[..., 2].min()) for points in decks)
 
 
 def _scenery_level(scene: bpy.types.Scene, curve: bpy.types.Object, road: Floats) -> float | None:
-    """In the world."""
+    """The lowest world height of the scenery under the road, or None unless scenery lies under most
+    of the road."""
     if not (ground := ground_of([], in_scenery(scene) - set(terrains_of(curve)))):
         return None
     point, _, height = ground.hits(road)

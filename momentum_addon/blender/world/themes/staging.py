@@ -1,4 +1,4 @@
-"""Gives the Neon Stage a theme's sky, and gives it back as it was."""
+"""Gives the Neon Stage a theme's sky, and restores the stage afterward."""
 
 import bpy
 import numpy as np
@@ -9,7 +9,7 @@ from ...look.materials import ROLE
 from ...stage import stage
 from ...sync import tracks
 from . import fingerprints
-from .recipes import Theme
+from .catalog import Theme
 
 SKY = "momentum_theme"  # on a world: the theme whose sky it is
 BEFORE = "momentum_undressed"  # on a scene: how its stage was
@@ -18,7 +18,8 @@ BEFORE = "momentum_undressed"  # on a scene: how its stage was
 def show_sky(
     scene: bpy.types.Scene, name: str, theme: Theme, has_floor: bool, ground: float | None
 ) -> None:
-    """A sky that the user has tuned is found again. The floor goes below `ground`, a height."""
+    """Shows a theme's sky, reusing any that the file has, with the user's changes. The stage's
+    floor goes below the height `ground`."""
     stored = scene.momentum.stage
     if BEFORE not in scene:
         had_floor = not (stored.floor and stored.floor.hide_render)
@@ -39,6 +40,7 @@ def show_sky(
 
 
 def restore(scene: bpy.types.Scene) -> None:
+    """Puts the stage back as it was before the scene's first Dress."""
     if BEFORE not in scene:
         return
     stored, before = scene.momentum.stage, scene[BEFORE]

@@ -1,4 +1,4 @@
-"""Finds stretches of the main line where a tunnel is in nobody's way."""
+"""Finds stretches of the main line where a theme's tunnel would block nothing."""
 
 import numpy as np
 
@@ -11,17 +11,17 @@ from ....track.world.clearway import axes_of, over_roads
 from .plot import BEND_RADIUS, STEP, Plot
 
 SHORTEST, LONGEST = 84.0, 200.0  # m
-MOST = 0.08  # of the lap, for each
+MOST = 0.08  # the share of the lap that one tunnel aims for
 SHELL = 5.0  # m that a tunnel takes beyond the road's edges and its own opening
-START_GAP = 90.0  # m
-LEAST_UP = 0.75  # the cosine of the steepest road that gets one
+START_GAP = 90.0  # m on each side of the start line that have no tunnel
+LEAST_UP = 0.75  # the least Z of the road's up in a tunnel
 SHARPEST_CREST = 1 / 500  # rad/m; a car may leave a sharper one
-LANDING = 8  # steps after a crest, in which it may be in the air
+LANDING = 8  # steps after a crest, in which a car may be in the air
 
 
 def tunnel_stretches(plot: Plot, count: int, taken: list[Section]) -> list[tuple[float, float]]:
-    """The parameters at the ends of up to `count` stretches, each in its own part of the lap.
-    They keep out of the `taken` sections, and the parts with the least of those come first."""
+    """The parameters at the ends of up to `count` stretches, each in its own part of the lap. They
+    avoid the `taken` sections, and the parts of the lap with the least taken road come first."""
     path = plot.track.main
     along = np.arange(STEP, path.length - STEP, STEP)
     if len(along) * STEP < SHORTEST:
@@ -51,37 +51,35 @@ def tunnel_stretches(plot: Plot, count: int, taken: list[Section]) -> list[tuple
         if len(clearway.decks):
             ours, theirs = clearway.met_by(boxes)
             if clearway is roads:
-                ours = ours[
-                    ~_is_same_road(
-                        plot, rows.position[ours], rows.forward[ours], roads.decks[theirs]
-                    )
-                ]
+                places, forward = rows.position[ours], rows.forward[ours]
+                ours = ours[~_is_same_road(plot, places, forward, roads.decks[theirs])]
             is_free[ours] = False
 
-    # It would take the place of corner boards, so a bend is the second choice.
+    # A tunnel hides corner boards, so a bend is the second choice.
     is_straight = abs(rows.channel("bend")) * BEND_RADIUS < rows.channel("step")
-    dice, found = np.random.default_rng(plot.seed), []
+    rng, found = np.random.default_rng(plot.seed), []
     wanted = int(np.clip(MOST * path.length, SHORTEST, LONGEST) / STEP)
     shares = np.array_split(np.arange(len(along)), count)
     for share in sorted(shares, key=lambda share: int(is_taken[share].sum())):
-        ends = _best_run((is_free & is_straight)[share], wanted, dice)
-        if ends := ends or _best_run(is_free[share], wanted, dice):
+        ends = _best_run((is_free & is_straight)[share], wanted, rng)
+        if ends := ends or _best_run(is_free[share], wanted, rng):
             first, last = path.center.parameters_at(stations[share[ends]]).tolist()
             found.append((first, last))
     return found
 
 
-def _best_run(is_free: Bools, wanted: int, dice: np.random.Generator) -> list[int]:
-    """The first and last step of the longest, up to `wanted` steps; or nothing."""
+def _best_run(is_free: Bools, wanted: int, rng: np.random.Generator) -> list[int]:
+    """The first and last index of a stretch of up to `wanted` steps in the longest free run, or an
+    empty list if that is too short."""
     free = runs(is_free, False)
-    spans = [(min(stop - first - 3, wanted), dice.random(), first, stop) for first, stop in free]
+    spans = [(min(stop - first - 3, wanted), rng.random(), first, stop) for first, stop in free]
     steps, slide, first, stop = max(spans, default=(0, 0, 0, 0))
     first += 1 + int(slide * (stop - first - 2 - steps))
     return [first, first + steps] if steps * STEP >= SHORTEST else []
 
 
 def _is_same_road(plot: Plot, places: Floats, forward: Floats, decks: Floats) -> Bools:
-    """A deck that lies ahead or behind, and not beside or above."""
+    """Whether each deck lies ahead of or behind its place, and not beside or above it."""
     apart = decks - places
     aside = norm(apart - forward * dot(apart, forward)[:, None])
     return aside < np.minimum(0.3 * norm(apart) + 1, plot.width / 2 + SHELL)

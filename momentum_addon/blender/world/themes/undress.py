@@ -1,4 +1,4 @@
-"""Takes a dressing away, but for what the user has changed."""
+"""Removes a dressing, except for what the user has changed."""
 
 import bpy
 
@@ -8,7 +8,7 @@ from ...properties.layers.listed import find_section
 from ...sync import copies, tracks
 from .. import repeats, supports, terrain
 from . import fingerprints, staging
-from .wardrobe import HOME, abandoned_homes, remove_spare_models, remove_spare_paints
+from .datablocks import HOME, abandoned_homes, remove_spare_models, remove_spare_paints
 
 
 def dressed_items(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
@@ -18,7 +18,7 @@ def dressed_items(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
 
 
 def has_leftovers(scene: bpy.types.Scene) -> bool:
-    """A theme's sky and models can outlast their track, or the parts that the user has removed."""
+    """Whether a theme's sky or models remain in a scene that has no dressed track."""
     curves = tracks.scene_tracks(scene)
     if any(map(dressed_items, curves)):
         return False
@@ -26,7 +26,8 @@ def has_leftovers(scene: bpy.types.Scene) -> bool:
 
 
 def undress(scene: bpy.types.Scene, curve: bpy.types.Object | None) -> list[str]:
-    """Returns the names of the parts that stay. The sky stays while another track is dressed."""
+    """Removes a track's dressing, and returns the names of the changed parts that stay. The sky
+    stays while another track is dressed."""
     kept = _clear_leftovers(scene) if has_leftovers(scene) else []
     kept += take_off(curve) if curve else []
     if not any(dressed_items(other) for other in tracks.scene_tracks(scene) if other != curve):
@@ -36,7 +37,8 @@ def undress(scene: bpy.types.Scene, curve: bpy.types.Object | None) -> list[str]
 
 
 def _clear_leftovers(scene: bpy.types.Scene) -> list[str]:
-    """A curve keeps its lists through Remove Track."""
+    """Removes the dressings of deleted tracks, and of curves that still list one after Remove
+    Track. Returns the names of the changed parts that stay."""
     curves = [obj for obj in scene.objects if obj.is_editable and obj.is_property_set("momentum")]
     kept = [name for curve in curves if dressed_items(curve) for name in take_off(curve)]
     remove_spare_models()
@@ -48,7 +50,8 @@ def _clear_leftovers(scene: bpy.types.Scene) -> list[str]:
 
 
 def take_off(curve: bpy.types.Object) -> list[str]:
-    """Removes the items that are as Dress made them, and their models. Names the others."""
+    """Removes the items that are still as Dress made them, with their models. Returns the names of
+    the dressed items that stay."""
     copies.make_whole(curve)
     stored = curve.momentum
     for items, remove in (
@@ -74,7 +77,7 @@ def take_off(curve: bpy.types.Object) -> list[str]:
 
 
 def _is_spare(item: bpy.types.PropertyGroup) -> bool:
-    """Nothing is left to keep of one whose model was deleted."""
+    """Whether Dress made an item, and it is either unchanged or has lost its model."""
     has_model = item.object or getattr(item, "collection", None)
     return fingerprints.is_item_as_made(item) if has_model else bool(item.dressed_as)
 

@@ -17,7 +17,7 @@ from ...sync.modules import sources
 from ...sync.objects import set_aside
 from ...sync.world.ground import terrains_of
 
-AIMING = ("TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK")  # constraints that leave a place free
+AIMING = ("TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK")  # constraints that only turn an object
 SAMPLE_STRIDE = 8  # rows between those that distances are measured from
 
 
@@ -36,19 +36,21 @@ def sources_of(curve: bpy.types.Object) -> Iterator[bpy.types.Object]:
 
 
 def guides_of(curve: bpy.types.Object) -> set[bpy.types.Object]:
-    """The objects whose places shape a track's road: its targets, and its modifiers'."""
+    """The objects whose places shape a track's road: those that it faces, and those that its
+    modifiers use."""
     return set(stored_settings.dependencies(curve)) - _profiles_of(curve) - {curve}
 
 
 def tied_to(curve: bpy.types.Object) -> set[bpy.types.Object]:
-    """What a track lists or carries, wherever that stands."""
+    """A track's markers, guides, terrains and children, wherever they stand."""
     own = {curve, *stored_layers.generated_objects(curve)}
     children = {obj for obj in bpy.data.objects if obj.parent in own} - own
     return {*marker_lists.markers_of(curve), *guides_of(curve), *terrains_of(curve), *children}
 
 
 def models_in(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """The objects that are in a scene only to be copied, so that their own place is no place."""
+    """The objects that are in a scene only to be copied, so that their own positions mean
+    nothing."""
     found = {
         obj
         for each in scene.objects
@@ -73,12 +75,12 @@ def loose_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 
 
 def is_in_play(obj: bpy.types.Object) -> bool:
-    """Whether it is a prop or a marker."""
+    """Whether an object is a prop or a marker."""
     return {props.kind_of(obj), marker_lists.kind_of(obj)} != {"NONE"}
 
 
 def holder_of(obj: bpy.types.Object) -> str:
-    """What keeps an object from being moved, if anything does, to follow "it" in a message."""
+    """Why an object cannot be moved, worded to follow "it" in a message; or "" if it can be."""
     keys = obj.animation_data
     if not obj.is_editable or obj.override_library:
         return "is linked from another file"
@@ -90,7 +92,8 @@ def holder_of(obj: bpy.types.Object) -> str:
 
 
 def is_free(obj: bpy.types.Object) -> bool:
-    """Whether it can be moved. A marker is put on its road whatever keys it has."""
+    """Whether an object can be moved. A marker always can, since it is put back on its road
+    whatever keyframes it has."""
     return marker_lists.kind_of(obj) != "NONE" or not holder_of(obj)
 
 
@@ -101,7 +104,7 @@ def corners_of(obj: bpy.types.Object) -> Floats:
 
 
 def gap_between(corners: Floats, points: Floats) -> float:
-    """The distance from the box round some corners to the nearest of some points."""
+    """The distance from the box around some corners to the nearest of some points."""
     nearest = points.clip(corners.min(axis=0), corners.max(axis=0))
     return float(np.linalg.norm(points - nearest, axis=1).min(initial=np.inf))
 
@@ -113,8 +116,8 @@ def other_tracks(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[bpy.ty
 def standing_on(
     scene: bpy.types.Scene, curve: bpy.types.Object, objects: Iterable[bpy.types.Object]
 ) -> dict[bpy.types.Object, tuple[Location, RoadFrame]]:
-    """Those objects that stand on or beside a track's road, and nearer to it than to another's,
-    each with its place on the center line."""
+    """The objects that stand on or beside a track's road, and nearer to it than to any other
+    track's, each with its place on the center line."""
     track, origin, found = tracks.read(curve), origin_of(curve), {}
     others = road_points(other_tracks(scene, curve), SAMPLE_STRIDE)
     for obj in sorted(objects, key=lambda obj: obj.name_full):
@@ -139,8 +142,8 @@ def launcher_of(obj: bpy.types.Object) -> bpy.types.Object | None:
 
 
 def partners_in(scene: bpy.types.Scene) -> dict[bpy.types.Object, set[bpy.types.Object]]:
-    """For each prop that works together with others, all of them: the props that springs join,
-    and a trigger with its launcher."""
+    """Maps each prop that works with others to its whole group. Springs join props into a group,
+    and so does a trigger with its launcher."""
     groups: dict[bpy.types.Object, set[bpy.types.Object]] = {}
     for obj in scene.objects:
         pair = props.spring_ends(obj) if props.kind_of(obj) == "SPRING" else [obj, launcher_of(obj)]

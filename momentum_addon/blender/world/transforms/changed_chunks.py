@@ -1,5 +1,5 @@
-"""Mirrors the chunks that the user has worked on. Their meshes are not written: the objects are
-reflected, as they are placed after Set Origin."""
+"""Mirrors the chunks that the user has worked on. Their vertices are never written: each object is
+reflected, by the same means that places it after Set Origin."""
 
 import bpy
 import numpy as np
@@ -14,7 +14,8 @@ from ...sync.stored_layers import LayerObjects
 
 
 def changed_chunks(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    """Those that can go along. The next rebuild sets aside any that keys or constraints hold."""
+    """The chunks that the user has changed and that can be mirrored. The next rebuild sets aside
+    those with keyframes or constraints."""
     objects = [obj for level in _levels(curve) for obj in level.objects()]
     inspector = Inspector(curve)
     inspector.prepare(objects)
@@ -23,10 +24,10 @@ def changed_chunks(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def mirror_chunks(curve: bpy.types.Object, changed: list[bpy.types.Object]) -> None:
-    """Makes each of these stand for its stretch of a road that has just been mirrored."""
+    """Updates changed chunks' stamps, so that each matches its stretch of the mirrored road."""
     for obj in changed:
         stamps.reflect(obj.data)
-    track = tracks.evaluate(curve)  # by which they hold their stretches
+    track = tracks.evaluate(curve)  # with the reflected stamps, they hold their stretches
     for level in _levels(curve):
         if own := set(changed).intersection(level.objects()):
             wanted = wanted_of(level, level.layer.stretches(track, track.chunks()))
@@ -44,5 +45,5 @@ def _levels(curve: bpy.types.Object) -> list[LayerObjects]:
 
 
 def _ends_of(footprint: Footprint) -> Floats:
-    """The same whichever way the road ran when the chunk was built."""
+    """A footprint's two ends, sorted so that the road's direction makes no difference."""
     return np.sort(footprint.points[[0, -1]], axis=0)

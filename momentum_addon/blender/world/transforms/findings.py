@@ -12,7 +12,7 @@ from ...course.courses import read_course
 from ...sync import marker_lists, tracks
 from ...sync.markers.reading import read_places
 
-LONGEST = 10_000.0  # m; to drive more would keep the user waiting
+LONGEST = 10_000.0  # m; testing a longer track would keep the user waiting
 
 
 def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]:
@@ -23,7 +23,7 @@ def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]
     if not (anchors or has_gaps):
         return []
     if sum(path.length for path in track.paths) > LONGEST:
-        return ["Its jumps and anchors may not work this way round; run Check"]
+        return ["Its jumps and anchors may not work in this direction; run Check"]
     course, found = read_course(scene, curve), []
     if anchors and course.tuning.handling is VehicleKind.HOVER:
         used, numbers = _used_anchors(course), read_places(scene, curve, track)
@@ -38,7 +38,7 @@ def stunt_warnings(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]
 
 
 def _used_anchors(course: TrackCourse) -> set[int]:
-    """The numbers of those that the bot hooks, by any way round."""
+    """The indices of the anchors that the bot hooks on any route."""
     strategy, ways = Strategy(course), ((), *((branch,) for branch in choices(course)))
     hooked = {swing.anchor for way in ways for swing in strategy.along(way).swings}
     return {number for number, anchor in enumerate(course.markers.anchors) if anchor in hooked}

@@ -21,16 +21,17 @@ from .moving import ACROSS
 from .surfaces import keep_surface
 from .surroundings import Objects, surroundings_of
 
-GRAIN = 64  # the plane lies at a whole number of these parts of a unit, so sums with it are exact
+GRAIN = 64  # the plane's X is a multiple of 1 / GRAIN, so that sums with it are exact
 
 
 class Mirrored(NamedTuple):
-    moved: list[str]  # the names of the objects that went along, but for the track's markers
+    moved: list[str]  # the names of the objects that were mirrored too, apart from markers
     warnings: list[str]
 
 
 def mirror(scene: bpy.types.Scene, curve: bpy.types.Object, use_scenery: bool = True) -> Mirrored:
-    """Mirrors a track about its middle. Without `use_scenery`, only what is on its road goes."""
+    """Mirrors a track about its middle. Without `use_scenery`, terrain and scenery stay, and only
+    what is on the road is mirrored with it."""
     if holder := holder_of(curve):
         raise MomentumError(f"The curve {holder}, so it cannot be mirrored")
     x = _middle(curve, tracks.read(curve))
@@ -51,7 +52,7 @@ def mirror_scene(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]:
     """Mirrors everything in a scene about one track's middle. Returns warnings."""
     x, curves = _middle(curve, tracks.rebuild(curve)), [curve]
     for other in belongings.other_tracks(scene, curve):
-        with suppress(MomentumError):  # it then shapes nothing of this level
+        with suppress(MomentumError):  # a track that cannot be built is left as it is
             tracks.rebuild(other)
             curves.append(other)
     wanted = belongings.loose_objects(scene).union(*map(belongings.tied_to, curves))
@@ -71,7 +72,7 @@ def _mirror_all(curves: Sequence[bpy.types.Object], x: float, objects: Objects) 
     old = {curve: tracks.read(curve) for curve in curves}
     chunks = {curve: changed_chunks(curve) for curve in curves}
     launchers = set(map(belongings.launcher_of, objects))
-    free = filter(belongings.is_free, objects)  # a parent carries any other as an image
+    free = filter(belongings.is_free, objects)  # the rest are mirrored by their parents
     turned = {obj: moving.own_middle(obj) for obj in free if obj in launchers or _is_turned(obj)}
     turned |= dict.fromkeys(filter(_has_free_points, curves), 0.0)
     images = objects.union(curves) - turned.keys()
@@ -94,7 +95,8 @@ def _mirror_all(curves: Sequence[bpy.types.Object], x: float, objects: Objects) 
 
 
 def _has_free_points(curve: bpy.types.Object) -> bool:
-    """If not, the curve's object is mirrored, by a negative scale, and its data is left alone."""
+    """Whether the curve's points can be mirrored. Otherwise its object gets a negative scale, and
+    its data is left alone."""
     try:
         require_free_points(curve)
     except MomentumError:
@@ -104,7 +106,8 @@ def _has_free_points(curve: bpy.types.Object) -> bool:
 
 
 def _is_turned(obj: bpy.types.Object) -> bool:
-    """Whether it only goes to the mirrored place, so that text, for one, still reads forward."""
+    """Whether an object is moved to its mirrored place without becoming a mirror image, so that
+    text, for example, still reads forward."""
     return belongings.is_in_play(obj) or obj.type in ("FONT", "LIGHT", "CAMERA")
 
 
@@ -129,7 +132,8 @@ def _mirror_settings(curve: bpy.types.Object) -> None:
 
 
 def _mirror_seats(curve: bpy.types.Object, x: float) -> None:
-    """Has the markers, which have been reflected, keep their locations."""
+    """Mirrors the markers' records of where they sit, so that markers which have just been
+    reflected keep their locations."""
     track_matrix = flat(scene_matrix(curve))
     for obj in marker_lists.markers_of(curve):
         stored, seat = obj.momentum.thing, obj.momentum.thing.seat

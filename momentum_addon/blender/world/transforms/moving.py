@@ -24,7 +24,8 @@ EULER = ("rotation_euler", "delta_rotation_euler"), (1, 2)
 
 
 def place(wanted: Mapping[bpy.types.Object, Matrix]) -> None:
-    """Gives objects these world matrices, in meters. One that only moves keeps its other values."""
+    """Gives objects these world matrices, in meters. If only an object's position changes, its
+    rotation and scale are not written."""
     depths = {obj: len(parents_of(obj)) for obj in wanted}
     # A write makes Blender re-evaluate, and moves children. So each generation is read at once.
     for depth in sorted(set(depths.values())):
@@ -38,7 +39,8 @@ def place(wanted: Mapping[bpy.types.Object, Matrix]) -> None:
 
 
 def own_middle(obj: bpy.types.Object) -> float:
-    """The X in its own space about which a text or a prop is flipped, to fill the same box."""
+    """The X in its own space about which a text or a prop is flipped, so that it fills the same
+    box. For any other object it is zero."""
     if obj.type != "FONT" and kind_of(obj) == "NONE":
         return 0.0
     return float(round((obj.bound_box[0][0] + obj.bound_box[6][0]) / 2, 5))
@@ -58,7 +60,7 @@ def reflect(
     doing it again gives the same values back.
 
     The `images` become mirror images. Each of the `turned` is also reflected in its own space,
-    about the X given, so that it is not inside out. Others make images of the `following`.
+    about the X given, so that it is not inside out. The caller reflects the `following` itself.
     Any other child stays where it is."""
     own = dict.fromkeys((*images, *following), Matrix())
     own |= {obj: reflection(middle) for obj, middle in turned.items()}

@@ -1,4 +1,4 @@
-"""Renumbers the control points of both of Blender's kinds of curve data, to run the other way."""
+"""Reverses the order of the control points of a Curve or a Curves object."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ SAME_SHAPE = 1e-5  # of a spline's size
 
 
 def reversals_of(data: CurveData) -> list[Reversal]:
-    """One for each spline. It refuses a spline that would not keep its shape."""
+    """How each spline is renumbered when reversed. Refuses a spline that would change its shape."""
     splines = own_splines(data)
     found = [reversal_of(*each) for each in zip(splines, read_tilts(data), strict=True)]
     trial = data.copy()
@@ -74,7 +74,8 @@ def _field_of(attribute: bpy.types.Attribute) -> str:
 
 
 def _reorder(columns: dict[str, tuple[bpy.types.bpy_prop_collection, str]], order: Ints) -> None:
-    """Each column is a collection and a field of it. Left and right handles change places."""
+    """Reorders point data, and swaps left and right handles. Each column is a collection and the
+    name of one of its fields."""
     found = {}
     for name, (items, field) in columns.items():
         about = items[0].bl_rna.properties[field]

@@ -1,4 +1,4 @@
-"""Makes a track run the other way, with its road and what stands on it where they are."""
+"""Makes a track run the other way, without moving its road or what stands on it."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,7 @@ def reverse(scene: bpy.types.Scene, curve: bpy.types.Object) -> list[str]:
 def _renumber(
     curve: bpy.types.Object, markers: list[bpy.types.Object], reversals: Sequence[Reversal]
 ) -> None:
-    """Keeps each location, and each chunk's stretch, on its road."""
+    """Renumbers locations and chunks' stretches, so that each stays on the same piece of road."""
     every = locations.own_locations(curve) + [obj.momentum.thing.mark for obj in markers]
     moves = {
         each: Relocation(
@@ -69,7 +69,8 @@ def _renumber(
 def _keep_start(
     curve: bpy.types.Object, old: Track, start: float | None, reversal: Reversal
 ) -> None:
-    """A circuit starts where it did. An open track starts as far from its other end."""
+    """Keeps a reversed circuit's start line where it was. On an open track, it moves the line to
+    the same distance from the other end."""
     main, origin = tracks.read(curve).main, world_matrix(curve).translation
     if main.closed and start is None and reversal.pivot == reversal.count - 1:
         if (first := Vector(old.main.position[0])) != Vector(main.position[0]):

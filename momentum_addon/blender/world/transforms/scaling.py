@@ -17,8 +17,8 @@ from ...sync import ownership, tracks
 from ...sync.world.ground import in_scenery
 from . import belongings, moving
 
-SCALINGS = 3  # more than one, because the rounding of sharp corners does not scale
-LARGEST = 4.0  # widths across scenery that stands on the road; what is larger is landscape
+SCALINGS = 3  # rounds; one is not enough, because the rounding of sharp corners does not scale
+LARGEST = 4.0  # road widths; larger scenery is landscape, and does not move with the road
 
 
 def set_length(scene: bpy.types.Scene, curve: bpy.types.Object, length: float) -> list[str]:
@@ -51,7 +51,8 @@ def set_length(scene: bpy.types.Scene, curve: bpy.types.Object, length: float) -
 def _standing(
     scene: bpy.types.Scene, curve: bpy.types.Object
 ) -> dict[bpy.types.Object, tuple[Location, RoadFrame]]:
-    """The place that each object goes by. Props that work together share one, to stay together."""
+    """The place on the road that each object standing on it follows. Props that work together share
+    one place, so that they stay together."""
     loose, scenery = belongings.loose_objects(scene), in_scenery(scene)
     loose |= {
         obj for obj in belongings.tied_to(curve) if props.kind_of(obj) not in ("NONE", "SPRING")
@@ -77,7 +78,8 @@ def _is_fixed(obj: bpy.types.Object) -> bool:
 def _shifts_of_guides(
     scene: bpy.types.Scene, curve: bpy.types.Object, middle: Floats, factor: float
 ) -> dict[bpy.types.Object, Floats]:
-    """What the road faces keeps its place in the layout, unless another track uses it too."""
+    """How far each object that shapes the road must move to keep its place in the scaled layout.
+    One that another track uses stays."""
     matrix = np.array(world_matrix(curve), dtype=np.float64)
     about = matrix[:3, :3] @ middle + matrix[:3, 3]
     others = belongings.other_tracks(scene, curve)

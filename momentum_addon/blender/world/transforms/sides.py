@@ -1,4 +1,4 @@
-"""Swaps left and right in a track's settings, and keeps its dressing known as Dress's own."""
+"""Swaps left and right in a track's settings, so that Undress still recognizes its dressing."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from ..themes.undress import dressed_items
 
 OTHER_SIDE = {"LEFT": "RIGHT", "RIGHT": "LEFT"}
 OUTLINE_SAMPLES = 64  # across a deck module
-ALIKE = 0.05  # m
+ALIKE = 0.05  # m within which two sides count as symmetric
 
 
 def swap_walls(style: bpy.types.PropertyGroup) -> None:
@@ -21,7 +21,8 @@ def swap_walls(style: bpy.types.PropertyGroup) -> None:
 
 
 def swap_sides(curve: bpy.types.Object) -> None:
-    """Swaps all but what has a location: the sections' walls, the strips and the markers."""
+    """Swaps left and right in a track's own walls, custom profiles, modules and repeats. It leaves
+    the sections' walls, the strips and the markers alone."""
     stored = curve.momentum
     swap_walls(stored)
     for style in (stored, *stored.sections):
@@ -36,11 +37,11 @@ def swap_sides(curve: bpy.types.Object) -> None:
 
 
 def _is_lopsided(module: bpy.types.PropertyGroup) -> bool:
-    """Whether its outline differs from left to right. Another is not flipped, so that any
-    lettering on it still reads forward."""
+    """Whether a module's outline differs between left and right. A symmetric module is not flipped,
+    so that any lettering on it still reads forward."""
     try:
         models = sources.read_source(module).models
-    except MomentumError:  # which a hidden module is allowed
+    except MomentumError:  # a hidden module may have no usable source
         return False
     for model in models:
         faces = sources.measured(model.root, model.parts)[1]
@@ -57,7 +58,8 @@ def _is_lopsided(module: bpy.types.PropertyGroup) -> bool:
 def still_dressed(
     curve: bpy.types.Object, objects: Iterable[bpy.types.Object] = ()
 ) -> Iterator[None]:
-    """What the block does to a track's dressing, and to these objects, is no work of the user's."""
+    """Renews the fingerprints of a track's dressing and of these objects after the `with` block, so
+    that its changes do not count as the user's work."""
     made = [obj for obj in objects if fingerprints.MADE_AS in obj and fingerprints.is_as_made(obj)]
     sections = list(filter(fingerprints.is_section_as_made, curve.momentum.sections))
     items = list(filter(fingerprints.is_item_as_made, dressed_items(curve)))

@@ -12,8 +12,8 @@ from ....track.tilting import Ups
 from ...edit.shaping.keeping_up import restore_ups
 from ...sync import tracks
 
-UNROLLED = 0.01  # m that an edge may rise or fall before tilts are changed to bring it back
-UNMOVED = 0.05  # m that the user is not told of
+MAX_ROLL = 0.01  # m that an edge may rise or fall before tilts are changed to bring it back
+MAX_UNREPORTED = 0.05  # m that the surface may shift without a warning
 SAMPLES = 4  # in each segment
 
 Renumbering = Callable[[int, float], float]  # from a spline and an old parameter to the new one
@@ -22,12 +22,12 @@ Renumbering = Callable[[int, float], float]  # from a spline and an old paramete
 def keep_surface(
     curve: bpy.types.Object, old: Track, matrix: Floats, renumbered: Renumbering
 ) -> list[str]:
-    """Tilts a changed curve until its road lies as the old one does under a 3x3 matrix. Returns a
-    warning if tilts cannot do that."""
-    if _drift(old, tracks.read(curve), matrix, renumbered) > UNROLLED:
+    """Tilts a changed curve until its road matches the old road transformed by a 3x3 matrix.
+    Returns a warning if tilts cannot do that."""
+    if _drift(old, tracks.read(curve), matrix, renumbered) > MAX_ROLL:
         restore_ups(curve, Ups.of(old.paths).transformed(matrix))
     drift = _drift(old, tracks.read(curve), matrix, renumbered)
-    return [f"The road's surface has shifted by up to {drift:.2f} m"] * (drift > UNMOVED)
+    return [f"The road's surface has shifted by up to {drift:.2f} m"] * (drift > MAX_UNREPORTED)
 
 
 def _drift(old: Track, new: Track, matrix: Floats, renumbered: Renumbering) -> float:

@@ -1,5 +1,5 @@
-"""Chooses the objects that are mirrored with one track of a scene, and refuses a mirror image that
-those which stay would spoil."""
+"""Chooses the objects that are mirrored with one track of a scene. Refuses to mirror the track if
+an object that cannot move would reshape or block its road."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from .belongings import SAMPLE_STRIDE, corners_of, gap_between
 from .moving import ACROSS
 
 AROUND = 250.0  # m beyond a track's bounds within which other objects are part of its level
-AS_NEAR = 8.0  # m by which an object's distances from two tracks may differ, if it is of both
+AS_NEAR = 8.0  # m; an object is shared by two tracks if its distances to them differ by less
 
 Objects = set[bpy.types.Object]
 
@@ -36,7 +36,8 @@ class MirroredAlong(NamedTuple):
 def surroundings_of(
     scene: bpy.types.Scene, curve: bpy.types.Object, x: float, use_scenery: bool
 ) -> MirroredAlong:
-    """`x` is that of the mirror, in the scene's units."""
+    """The objects to mirror with a track, and those that should move but cannot. `x` is the mirror
+    plane's, in the scene's units."""
     others = belongings.other_tracks(scene, curve)
     theirs = {obj for other in others for obj in (other, *belongings.tied_to(other))}
     wanted = belongings.tied_to(curve) - (set() if use_scenery else set(terrains_of(curve)))
@@ -61,7 +62,7 @@ def _share_out(
     own, shared = set(belongings.standing_on(scene, curve, in_play)), set()
     road = road_points([curve], SAMPLE_STRIDE)[:, :2]
     others = road_points(belongings.other_tracks(scene, curve), SAMPLE_STRIDE)
-    # An object must be this track's in both of its places, or it would not come back.
+    # An object must be nearest to this track before and after, or mirroring again would leave it.
     others = np.vstack([others, _mirrored(others, units.to_meters(x))])[:, :2]
     low, high = road.min(axis=0) - AROUND, road.max(axis=0) + AROUND
     wherever = in_play | in_scenery(scene)
@@ -110,7 +111,7 @@ def _require_clear(curve: bpy.types.Object, x: float, staying: Objects) -> None:
             corners = solid_triangles({obj}, Vector(origin))
             if _meets(track, _mirrored(corners, plane - origin[0])) and not _meets(track, corners):
                 raise MomentumError(
-                    f"The mirrored road would run into {obj.name}, which cannot go along: it is "
+                    f"The mirrored road would run into {obj.name}, which cannot be mirrored: it is "
                     "linked, animated or constrained, or serves another track or a repeat too"
                 )
 
@@ -120,5 +121,6 @@ def _mirrored(points: Floats, x: float) -> Floats:
 
 
 def _meets(track: Track, corners: Floats) -> bool:
+    """Whether any of these triangles obstructs a track's road."""
     scenery = MeshScenery(corners) if len(corners) else None
     return any(obstructions(path, scenery) for path in track.paths)

@@ -20,7 +20,7 @@ STREET_DROP, SEA_DROP = 26.0, 8.0  # m below the lowest road
 VIEW_DISTANCE = 20_000.0  # m
 PAST_WALL = 0.9  # m from an edge to what stands on it
 PIPE_RING = 1.4  # widths; the radius of a ring that is clear of a pipe
-OUTER_RING = 12.0  # m more for a ring that is also clear of the cars on an outer pipe
+OUTER_RING = 12.0  # m more, so that a ring also clears the cars on an outer pipe
 
 
 class Theme(NamedTuple):
@@ -43,6 +43,7 @@ def _scattered(
     far: float,
     **more: object,
 ) -> ThemePart:
+    """A repeat that is scattered from `near` to `far` meters beside the road."""
     usual = {"is_on_ground": True, "random_size": 0.25}
     return _repeat(name, models, spacing=spacing, offset=near, band=far - near, **usual | more)
 
@@ -50,7 +51,8 @@ def _scattered(
 def _on_edges(
     plot: Plot, name: str, model: Solids, spacing: float, **more: object
 ) -> list[ThemePart]:
-    """A pipe has no edges. Bends are left to the corner boards."""
+    """A repeat along the edges, on the straights by default; or nothing on a pipe, which has no
+    edges."""
     usual: dict[str, object] = {"offset": PAST_WALL, "is_mirrored": True, "skips_modules": True}
     usual |= {"where": "STRAIGHTS", "bend_radius": 1.1 * BEND_RADIUS}
     part = _repeat(name, [model], spacing=spacing, **usual | more)
@@ -100,12 +102,10 @@ def _sheet(plot: Plot, name: str, paint: str, level: float) -> ThemePart:
     return ThemePart("terrains", name, [flat], {"is_fitted": False}, plot.centered_at(level))
 
 
-def _city(plot: Plot, dice: Random) -> list[ThemePart]:
+def _city(plot: Plot, rng: Random) -> list[ThemePart]:
     width, height = plot.width, plot.headroom
     gates = (
-        [city.collar(_pipe_ring(plot))]
-        if plot.is_pipe
-        else city.gantries(width, height + 1.5, dice)
+        [city.collar(_pipe_ring(plot))] if plot.is_pipe else city.gantries(width, height + 1.5, rng)
     )
     return [
         _sheet(plot, "Streets", "STREETS", plot.lowest - STREET_DROP),
@@ -116,20 +116,18 @@ def _city(plot: Plot, dice: Random) -> list[ThemePart]:
         *_on_edges(plot, "Street Lights", city.street_light(), 36),
         *_corner_boards(plot, "SOOT", "AMBER"),
         _over_road(plot, "Gantries", gates, 110 if plot.is_pipe else 230),
-        # As one repeat, no block stands in a tower.
+        # Towers and low blocks are one repeat, so that they never overlap.
+        _scattered("Buildings", city.towers(rng) + city.low_blocks(rng), 56, 30, 310, chance=0.92),
         _scattered(
-            "Buildings", city.towers(dice) + city.low_blocks(dice), 56, 30, 310, chance=0.92
+            "Skyscrapers", city.skyscrapers(rng), 250, 330, 1500, chance=0.7, random_size=0.35
         ),
         _scattered(
-            "Skyscrapers", city.skyscrapers(dice), 250, 330, 1500, chance=0.7, random_size=0.35
-        ),
-        _scattered(
-            "Airships", city.airships(dice), 480, 0, 200, height=250, random_turn=pi, chance=0.7
+            "Airships", city.airships(rng), 480, 0, 200, height=250, random_turn=pi, chance=0.7
         ),
     ]
 
 
-def _coast(plot: Plot, dice: Random) -> list[ThemePart]:
+def _coast(plot: Plot, rng: Random) -> list[ThemePart]:
     width, height, sea = plot.width, plot.headroom, plot.lowest - SEA_DROP
     gates = (
         [coast.collar(_pipe_ring(plot))]
@@ -147,17 +145,17 @@ def _coast(plot: Plot, dice: Random) -> list[ThemePart]:
         ThemePart("supports", "Piers", [coast.pier(width)], {"spacing": 42}),
         _masts("STUCCO", "AMBER"),
         _mounts("BARK", "AMBER"),
-        *_on_edges(plot, "Planters", coast.planter(dice), 44),
+        *_on_edges(plot, "Planters", coast.planter(rng), 44),
         *_corner_boards(plot, "BARK", "MINT"),
         _over_road(plot, "Arches", gates, 150, where="STRAIGHTS", bend_radius=260),
-        _scattered("Palms", coast.palms(dice), 18, 8, 70, chance=0.55, random_turn=pi, **ashore),
+        _scattered("Palms", coast.palms(rng), 18, 8, 70, chance=0.55, random_turn=pi, **ashore),
         _scattered(
-            "Hotels", coast.hotels(dice), 130, 50, 150, chance=0.6, random_size=0.1, **ashore
+            "Hotels", coast.hotels(rng), 130, 50, 150, chance=0.6, random_size=0.1, **ashore
         ),
         _scattered("Lighthouses", [coast.lighthouse()], 380, 70, 300, chance=0.5),
         _scattered(
             "Mountains",
-            coast.mountains(dice),
+            coast.mountains(rng),
             640,
             900,
             2500,
@@ -168,7 +166,7 @@ def _coast(plot: Plot, dice: Random) -> list[ThemePart]:
     ]
 
 
-def _orbit(plot: Plot, dice: Random) -> list[ThemePart]:
+def _orbit(plot: Plot, rng: Random) -> list[ThemePart]:
     width, height = plot.width, plot.headroom
     rise = 0 if plot.is_pipe else 3.2
     radius = (
@@ -212,7 +210,7 @@ def _orbit(plot: Plot, dice: Random) -> list[ThemePart]:
         ),
         _scattered(
             "Asteroids",
-            orbit.asteroids(dice),
+            orbit.asteroids(rng),
             125,
             70,
             600,

@@ -7,31 +7,30 @@ import bpy
 from ....common.arrays import Floats
 from ...base import units
 from ...look import graph, shader_units
-from ...look.themes.air import Air
 from ...look.themes.meshing import model_mesh
 from ...look.themes.paints import PAINTS, paint_material
 from ...sync import ownership
 from . import fingerprints
+from .catalog import THEMES
 from .fingerprints import MADE_AS
 from .plot import ThemePart
-from .recipes import THEMES
 
 HOME = "momentum_dressing"  # on a collection: what it holds, and the identity of its track
 
 
-class Wardrobe:
+class ModelMaker:
     """Makes one theme's models for one track."""
 
-    def __init__(self, curve: bpy.types.Object, theme: str, air: Air) -> None:
-        self._curve, self._theme, self._air = curve, theme, air
+    def __init__(self, scene: bpy.types.Scene, curve: bpy.types.Object, theme: str) -> None:
+        self._scene, self._curve, self._theme = scene, curve, theme
 
     def source(self, part: ThemePart) -> bpy.types.Object | bpy.types.Collection:
-        """An object, or a collection of variants, among the track's hidden models."""
-        shelf = self._home("Models", self._world())
+        """Makes a part's object, or its collection of variants, among the track's hidden models."""
+        models = self._home("Models", self._world())
         if len(part.models) == 1:
-            return self._add(f"{part.name} Model", part, 0, shelf)
+            return self._add(f"{part.name} Model", part, 0, models)
         variants = bpy.data.collections.new(part.name)
-        shelf.children.link(variants)
+        models.children.link(variants)
         x = 0.0
         for number in range(len(part.models)):  # in a row, for whoever shows them to work on one
             obj = self._add(f"{part.name} {number + 1:02}", part, number, variants)
@@ -58,7 +57,7 @@ class Wardrobe:
         return obj
 
     def _material(self, paint: str) -> bpy.types.Material:
-        material = paint_material(self._theme, self._air, paint)
+        material = paint_material(self._theme, THEMES[self._theme].air, paint)
         if MADE_AS not in material:
             for image in _images_of(material):
                 fingerprints.mark(image)
@@ -66,12 +65,14 @@ class Wardrobe:
         return material
 
     def _world(self) -> bpy.types.Collection:
-        """Never in the Scenery collection, or cars would hit it."""
-        return self._home("World", bpy.context.scene.collection)
+        """The track's World collection. It is never in the Scenery collection, or cars would hit
+        it."""
+        return self._home("World", self._scene.collection)
 
     def _home(self, label: str, parent: bpy.types.Collection) -> bpy.types.Collection:
+        """Finds or makes one of the dressing's collections."""
         tag = f"{label} {self._curve.momentum.identity}"
-        home = graph.find_own(bpy.context.scene.collection.children_recursive, HOME, tag)
+        home = graph.find_own(self._scene.collection.children_recursive, HOME, tag)
         if home is None:
             home = bpy.data.collections.new(ownership.name_for(self._curve, label))
             home[HOME] = tag
@@ -85,7 +86,7 @@ def _images_of(material: bpy.types.Material) -> list[bpy.types.Image]:
 
 
 def remove_spare_models() -> None:
-    """Those that nothing uses and that the user has not changed."""
+    """Removes the themes' models that nothing uses and that the user has not changed."""
     homes = {home for home in bpy.data.collections if HOME in home and home.is_editable}
     in_scenes = {child for scene in bpy.data.scenes for child in scene.collection.children}
     bpy.data.batch_remove(set(_spare(bpy.data.collections, homes)) - in_scenes)
@@ -98,7 +99,8 @@ def remove_spare_models() -> None:
 
 
 def _spare(blocks: Iterable[bpy.types.ID], homes: set[bpy.types.Collection]) -> list[bpy.types.ID]:
-    """It does not go by `users`, which in Blender 5.2 still counts modifiers that are gone."""
+    """The datablocks that Dress made and that are unused and unchanged. It does not rely on
+    `users`, which in Blender 5.2 still counts modifiers that are gone."""
     ours = [block for block in blocks if MADE_AS in block and block.is_editable]
     users = bpy.data.user_map(subset=ours) if ours else {}
     holders = {*homes, *bpy.data.scenes}
@@ -108,15 +110,15 @@ def _spare(blocks: Iterable[bpy.types.ID], homes: set[bpy.types.Collection]) -> 
 def abandoned_homes(
     scene: bpy.types.Scene, tracks: list[bpy.types.Object]
 ) -> list[bpy.types.Collection]:
-    """The collections of dressings whose track is none of these."""
+    """The collections of dressings that belong to none of the given tracks."""
     owners = {curve.momentum.identity for curve in tracks}
     homes = (own for own in scene.collection.children_recursive if HOME in own and own.is_editable)
     return [home for home in homes if home[HOME].partition(" ")[2] not in owners]
 
 
-def mark_shaders() -> None:
-    """Marks the themes' new node groups, once they suit the scene's unit."""
-    shader_units.follow(bpy.context.scene)
+def mark_shaders(scene: bpy.types.Scene) -> None:
+    """Converts the themes' new node groups to the scene's unit, and records their fingerprints."""
+    shader_units.follow(scene)
     shaders = [own.shader for own in PAINTS.values()] + [own.sky for own in THEMES.values()]
     names = {shader.__name__ for shader in shaders}
     for tree in bpy.data.node_groups:
@@ -125,7 +127,8 @@ def mark_shaders() -> None:
 
 
 def remove_spare_paints() -> None:
-    """A material, sky or shader that the user has changed is kept for its theme's next use."""
+    """Removes the themes' unused materials, skies, images and shaders. One that the user has
+    changed gets a fake user, and is kept for its theme's next use."""
     for blocks in (bpy.data.materials, bpy.data.worlds, bpy.data.images, bpy.data.node_groups):
         for block in [b for b in blocks if MADE_AS in b and not b.users and b.is_editable]:
             if fingerprints.is_as_made(block):

@@ -9,11 +9,12 @@ from ..world.ground import Ground
 from .land import Land
 
 LEAST_THICKNESS = 1.0  # m from the top of a solid terrain down to its bottom, under a cutting
-SQUARE = 12.0  # m; the faces over many vertices are looked for together
+SQUARE = 12.0  # m to a side of the squares in which vertices share one search for faces
 
 
 def reshaped(land: Land, reshape: Callable[[Floats], Floats]) -> Floats:
-    """The new height of each vertex. `reshape` gives those of a sheet that has such heights."""
+    """The new height of each vertex. `reshape` maps old heights to new ones as if the terrain were
+    one sheet. A vertex that other ground covers only sinks, to stay beneath that ground."""
     own = land.vertices[:, 2]
     heights = reshape(own)
     if land.is_sheet or np.array_equal(heights, own):
@@ -25,7 +26,7 @@ def reshaped(land: Land, reshape: Callable[[Floats], Floats]) -> Floats:
 
 
 def _tops(land: Land, chosen: Ints) -> Floats:
-    """The height of each vertex; or for those chosen, of the ground that covers it."""
+    """The height of each vertex, except that a chosen one gets that of any ground above it."""
     points, tops = land.vertices[chosen], land.vertices[:, 2].copy()
     squares = np.unique(np.floor(points[:, :2] / SQUARE), axis=0) * SQUARE
     near = land.fans(land.faces_near(squares, squares + SQUARE))
