@@ -20,10 +20,12 @@ def _parts() -> tuple[ModuleType, ...]:
     from .momentum_addon.blender.sync import applied, live
     from .momentum_addon.blender.sync.drafts import viewport
     from .momentum_addon.blender.sync.events import files, frames, history
+    from .momentum_addon.blender.sync.markers import followers
 
     watchers = (
         modifiers,
         handlers,
+        followers,
         applied,
         live,
         frames,

@@ -119,7 +119,7 @@ def tracks_touched_by(objects: list[Update]) -> list[int]:
     for obj in with_settings(obj for obj, _, _ in objects):
         if marker_lists.kind_of(obj) == "ANCHOR":  # which serves every track
             for memory in track_memory.by_track.values():
-                memory.markers = None
+                memory.forget_markers()
         if curve := obj if tracks.is_track(obj) else obj.momentum.thing.track:
             keys.append(curve.session_uid)
     return keys

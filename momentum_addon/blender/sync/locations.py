@@ -6,6 +6,7 @@ works out where each one is now, and writes nothing; `store_edit` then makes tha
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
@@ -14,9 +15,9 @@ from typing import TypeAlias
 import bpy
 import numpy as np
 
+from ...common.arrays import Floats
 from ...track.build import Track, center_lines
 from ...track.curve.locations import (
-    LOST,
     ControlPoints,
     OldLocation,
     Relocation,
@@ -79,7 +80,13 @@ def parameter_of(location: StoredLocation) -> float:
     return location.point + location.share
 
 
+def places_of(locations: list[StoredLocation]) -> Floats:
+    """The spline and the parameter of each location."""
+    return np.reshape([(each.spline, parameter_of(each)) for each in locations], (-1, 2))
+
+
 def span_of(section: bpy.types.PropertyGroup) -> str:
+    """A section's two ends as text, to tell later whether the user has moved them."""
     return "-".join(f"{end.spline}:{parameter_of(end):.5f}" for end in (section.start, section.end))
 
 
@@ -99,9 +106,14 @@ def _point_and_share(parameter: float) -> tuple[int, float]:
 
 def own_locations(curve: bpy.types.Object) -> list[StoredLocation]:
     """The locations of a track's sections, strips, splits and held chunks."""
+    return [*chosen_locations(curve), *held_ends(curve)]
+
+
+def chosen_locations(curve: bpy.types.Object) -> list[StoredLocation]:
+    """The locations that the user has chosen: of a track's sections, strips and splits."""
     stored = curve.momentum
     ends = [end for each in (*stored.sections, *stored.strips) for end in (each.start, each.end)]
-    return [*ends, *stored.splits, *_held_ends(curve)]
+    return [*ends, *stored.splits]
 
 
 def held_links(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
@@ -111,7 +123,7 @@ def held_links(curve: bpy.types.Object) -> list[bpy.types.PropertyGroup]:
     return [link for layer in layers for link in layer.chunks if link.is_held]
 
 
-def _held_ends(curve: bpy.types.Object) -> list[StoredLocation]:
+def held_ends(curve: bpy.types.Object) -> list[StoredLocation]:
     return [end for link in held_links(curve) for end in (link.start, link.end)]
 
 
@@ -131,13 +143,14 @@ def follow_edit(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> Cur
     edit = CurveEdit(before, after)
     if not before or before == after:
         return edit
-    located = [obj.momentum.thing.mark for obj in markers if edit.is_located(obj, curve)]
-    locations = own_locations(curve) + located
     old = [
         ControlPoints(np.frombuffer(b64decode(points), "<f4").reshape(-1, 3).astype(float), closed)
         for points, closed in before
     ]
-    if not locations or keeps_numbering(old, new):
+    if keeps_numbering(old, new):
+        return edit
+    located = [obj.momentum.thing.mark for obj in markers if edit.is_located(obj, curve)]
+    if not (locations := own_locations(curve) + located):
         return edit
     memory, matrix = track_memory.of(curve), to_track_space(curve)
     step = hash(before), hash(after)
@@ -194,6 +207,13 @@ def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: C
             item.points, item.closed = points, closed
 
 
+def keep_located(markers: Iterable[bpy.types.Object], edit: CurveEdit) -> None:
+    """Does all that `store_edit` would for markers that were located, and keep their numbers."""
+    key = _key_of(edit.after)
+    for obj in markers:
+        obj.momentum.thing.controls = key
+
+
 def renumber(
     curve: bpy.types.Object,
     markers: list[bpy.types.Object],
@@ -245,9 +265,9 @@ def store_positions(curve: bpy.types.Object, locations: list[StoredLocation], tr
     """Notes where each location is in space, to find it by if its control points go."""
     if not locations:
         return
-    to_local = np.linalg.pinv(to_track_space(curve))
+    to_local, places = np.linalg.pinv(to_track_space(curve)), places_of(locations)
     for path in track.paths:
-        own = [location for location in locations if location.spline == path.spline != LOST]
-        stations = path.center.stations(np.array([parameter_of(location) for location in own]))
-        for location, position in zip(own, path.at(stations).position @ to_local.T, strict=True):
-            location.position = position
+        if own := np.flatnonzero(places[:, 0] == path.spline).tolist():
+            positions = path.at(path.center.stations(places[own, 1])).position @ to_local.T
+            for number, position in zip(own, positions.tolist(), strict=True):
+                locations[number].position = position

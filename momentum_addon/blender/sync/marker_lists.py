@@ -44,25 +44,30 @@ def track_of(marker: bpy.types.Object) -> bpy.types.Object | None:
 
 
 def _chosen(marker: bpy.types.Object, curves: list[bpy.types.Object]) -> bpy.types.Object | None:
+    """Which of the curves that share an identity a marker follows."""
     if len(curves) < 2:
         return next(iter(curves), None)
     return min(curves, key=lambda curve: (marker not in listed_by(curve), not curve.users_scene))
 
 
 def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
-    """Those that follow a track and have not been deleted."""
-    markers, identity = markers_in(bpy.data.objects), curve.momentum.identity
-    if not markers:
-        return []
-    curves, found = curves_with(identity), []
+    """The markers that follow a track and have not been deleted."""
+    found = following(curve, markers_in(bpy.data.objects))
+    homes = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
+    placed = {obj for home in homes for obj in home.objects} if found else ()
+    return [obj for obj in found if obj in placed]
+
+
+def following(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    """The markers among these that follow a track."""
+    identity, found = curve.momentum.identity, []
+    curves = curves_with(identity) if markers else []
     for obj in markers:
         stored = obj.momentum.thing
         track = stored.track or (stored.follows == identity and _chosen(obj, curves))
         if track == curve:
             found.append(obj)
-    homes = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
-    placed = {obj for home in homes for obj in home.objects} if found else ()
-    return [obj for obj in found if obj in placed]
+    return found
 
 
 def set_track(marker: bpy.types.Object, curve: bpy.types.Object | None) -> None:
@@ -72,7 +77,7 @@ def set_track(marker: bpy.types.Object, curve: bpy.types.Object | None) -> None:
 
 
 def free_followers(identity: str) -> None:
-    """Of a deleted track. Another would take them in, as it does pasted ones."""
+    """Frees a deleted track's markers, so that no other track takes them for pasted ones."""
     for obj in markers_in(bpy.data.objects) if identity else ():
         if obj.momentum.thing.follows == identity and obj.is_editable:
             set_track(obj, None)
@@ -91,8 +96,8 @@ def store_list(curve: bpy.types.Object, markers: list[bpy.types.Object]) -> None
 
 
 def take_lists() -> None:
-    """Call it before an undo. A list may have gained a marker since the last undo step; Blender
-    would keep the list, free the marker, and crash."""
+    """Empties every track's list of markers before an undo. A list may have gained a marker since
+    the last undo step; Blender would keep the list, free the marker, and crash."""
     _taken.clear()
     for curve in with_settings(bpy.data.objects):
         if curve.momentum.markers and curve.is_editable and not curve.override_library:
@@ -101,7 +106,7 @@ def take_lists() -> None:
 
 
 def give_lists_back() -> None:
-    """Call it after an undo, which may have restored a list itself."""
+    """Refills the lists after an undo, unless the undo has restored them itself."""
     objects = {obj.session_uid: obj for obj in bpy.data.objects} if _taken else {}
     for uid, listed in _taken.items():
         if (curve := objects.get(uid)) and not curve.momentum.markers:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...common.arrays import Floats
 from ...common.memo import Memo
 from ...replay.recording import Recording
 from ...sim.road.markers import Markers
@@ -32,6 +33,22 @@ class Inspected(NamedTuple):
 
     users: dict[bpy.types.Object, set[bpy.types.ID]]
     appearances: dict[bpy.types.Object, Any]
+
+
+@dataclass
+class Settled:
+    """How a rebuild left a track's markers, which are known by their `session_uid`. It refers to
+    Blender's data, so get it from `followers.still_settled`."""
+
+    objects: int  # a hash of which objects the file had
+    key: object  # of the control points and the track's matrix
+    track: Track
+    markers: dict[int, bpy.types.Object]
+    numbers: dict[int, int]  # each one's row in `places`
+    gates: dict[int, bpy.types.Object]
+    restless: set[int]  # those that the next rebuild must settle, whatever the road does
+    places: Floats  # the spline and the parameter of each
+    own_places: Floats  # likewise, of the track's `chosen_locations`
 
 
 @dataclass
@@ -59,6 +76,8 @@ class TrackMemory:
     inputs: RoadInputs | None = None  # the part of that which a draft is compared with
     track: Track | None = None
     markers: Markers | None = None  # worked out when first asked for after a rebuild
+    gates: dict[float, Markers] = field(default_factory=dict)  # likewise, by checkpoint spacing
+    settled: Settled | None = None
     last_run: Recording | None = None
     watched: set[int] = field(default_factory=set)  # other objects that shape the road
     identity: str = ""  # that it had when it was last made whole
@@ -74,6 +93,10 @@ class TrackMemory:
     is_surveyed: bool = False  # until it is, any may have been moved or deleted
     written: set[int] = field(default_factory=set)  # with their meshes, and not yet heard of
     inspected: Inspected | None = None
+
+    def forget_markers(self) -> None:
+        """Has the markers read again when they are next asked for."""
+        self.markers, self.gates = None, {}
 
 
 by_track: dict[int, TrackMemory] = {}

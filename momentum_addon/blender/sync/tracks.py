@@ -36,7 +36,8 @@ from . import (
     track_memory,
 )
 from .drafts import viewport
-from .markers import reading, settling
+from .markers import reading
+from .markers.followers import Followers
 from .modules import sources
 from .objects import placement, set_aside, stamps, straying
 from .objects.inspection import Inspector
@@ -124,7 +125,7 @@ def evaluate(curve: bpy.types.Object) -> Track:
     added or compared with a control point's number. An undo step must follow."""
     viewport.put_away()
     _prepare(curve, may_create=True)
-    return _evaluate(curve, marker_lists.markers_of(curve), Upkeep(curve, False, set()))
+    return _evaluate(curve, Followers(curve, is_hurried=False), Upkeep(curve, False, set()))
 
 
 def _read(
@@ -148,7 +149,8 @@ def _read(
         before = memory.track if is_hurried else None
         memory.track, memory.key = build_track(splines, *parts, memory.memo, holds, before), key
         memory.track = with_strips(memory.track, strips)
-        memory.inputs, memory.markers = RoadInputs(splines, settings, sections), None
+        memory.inputs = RoadInputs(splines, settings, sections)
+        memory.forget_markers()
         memory.memo.forget_unused()
     return memory.track, edit
 
@@ -174,24 +176,20 @@ def _prepare(curve: bpy.types.Object, may_create: bool) -> None:
 
 def _evaluate(
     curve: bpy.types.Object,
-    markers: list[bpy.types.Object],
+    markers: Followers,
     upkeep: Upkeep,
     is_hurried: bool = False,
 ) -> Track:
     """Reads a track until its holds are settled, and stores where the edit has left its
     locations."""
-    track, edit = _read(curve, markers, is_hurried)
+    track, edit = _read(curve, markers.all, is_hurried)
     if is_track(curve) and not curve.override_library:
         # Only once, so that this ends; and not while what was set aside may come back.
         may_release = not set_aside.collection_of(curve.momentum.identity)
         while upkeep.match(track, edit, may_release):
-            (track, edit), may_release = _read(curve, markers, is_hurried), False
+            (track, edit), may_release = _read(curve, markers.all, is_hurried), False
         upkeep.record_stretches()
-    if is_track(curve):
-        locations.store_edit(curve, markers, edit)
-    marker_lists.store_list(curve, markers)
-    placed = [obj.momentum.thing.mark for obj in markers if obj.momentum.thing.controls]
-    locations.store_positions(curve, locations.own_locations(curve) + placed, track)
+    markers.store(track, edit, is_track(curve))
     return track
 
 
@@ -266,9 +264,9 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
     stored, memory = curve.momentum, track_memory.of(curve)
     viewport.put_away(curve if is_hurried else None)
     _prepare(curve, may_create)
-    markers = marker_lists.markers_of(curve)
+    markers = Followers(curve, is_hurried)
     shaping = *stored_settings.dependencies(curve), *sources.watched_by(curve), *terrains_of(curve)
-    memory.watched = {obj.session_uid for obj in (*shaping, *markers)}
+    memory.watched = {obj.session_uid for obj in shaping} | markers.session_uids()
     memory.is_behind = is_hurried and bool(stored.terrains)
     if not is_hurried:
         memory.around.watched.clear()
@@ -283,7 +281,7 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
                 fitting.fit(curve, track, may_create)
             upkeep.lay_out(track, _neighbors, is_hurried)
         if not memory.is_surveyed and shared is None:
-            markers += marker_lists.adopt_strays(curve, track)
+            markers.adopt_strays(track)
         shader_units.follow(bpy.context.scene)
         if not curve.override_library:
             if shared is None:
@@ -291,16 +289,16 @@ def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool =
             upkeep.reconcile(is_hurried)
             if shared is None:
                 dress(curve, may_create)
-            _store_results(curve, track, markers)
+            _store_results(curve, track, markers.due)
     except MomentumError as error:
         store(stored, error=str(error))
         raise
     finally:
         upkeep.place()
         memory.watched |= memory.around.watched
-    settling.settle(curve, markers, track, may_create)
+    markers.settle(track, may_create)
     store(stored, error="")
-    memory.markers = None
+    memory.forget_markers()
     if may_create and upkeep.has_opened_holds:  # chunks now end at the splits that lay inside them
         return rebuild(curve, may_create, is_hurried)
     return track

@@ -1,6 +1,6 @@
 """Reads a track's markers for its course, and refuses one that cannot act where it is drawn."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 
 import bpy
 import numpy as np
@@ -19,9 +19,11 @@ from ....track.placing import (
 from ...base.curves import world_matrix
 from .. import locations, track_memory
 from ..locations import CurveEdit
-from ..marker_lists import kind_of, markers_in, markers_of
+from ..marker_lists import following, kind_of, markers_in, markers_of
 from . import models
+from .followers import still_settled
 from .seats import (
+    GATES,
     Seat,
     acting_position,
     find_seats,
@@ -31,7 +33,9 @@ from .seats import (
 from .settling import add_marker
 
 ASTRAY = 0.5  # m from where it would act, beyond which a marker that cannot be moved is refused
-ASKEW = 0.95  # the cosine of the same for its direction
+ASKEW = 0.95  # the cosine of the angle to the road beyond which it is refused too
+
+Seats = dict[bpy.types.Object, Seat]
 
 
 def read_markers(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) -> Markers:
@@ -48,67 +52,100 @@ def read_markers(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) 
 
 
 def anchors_of(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) -> tuple[Vec, ...]:
-    """Every anchor, where the next rebuild would put it. No marker is refused."""
-    edit = locations.follow_edit(curve, markers_of(curve))
-    return _read_markers(scene, curve, track, edit)[0].anchors
+    """Where the next rebuild would put every anchor of the scene. None is refused."""
+    anchors = _anchors_in(scene)
+    edit = locations.follow_edit(curve, following(curve, anchors))
+    return tuple(_positions(curve, anchors, _seats(curve, anchors, track, edit)))
 
 
 def read_places(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track
 ) -> dict[bpy.types.Object, float]:
-    """Of each marker that acts: a gate's distance, or a pad's or anchor's index among its kind."""
+    """For each marker that acts: a gate's distance, or a pad's or anchor's index among its kind."""
     return _read_markers(scene, curve, track, locations.follow_edit(curve, markers_of(curve)))[2]
 
 
 def _read_markers(
     scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, edit: CurveEdit
 ) -> tuple[Markers, list[str], dict[bpy.types.Object, float]]:
-    origin = world_matrix(curve).translation
-    markers = sorted(markers_in(scene.objects), key=lambda obj: obj.name_full)
-    following = set(markers_of(curve))
-    own = [obj for obj in markers if obj in following]
-    seats = {seat.obj: seat for seat in find_seats(curve, own, track, edit) if seat.frame}
-    gates: dict[str, list[float]] = defaultdict(list)
+    """Returns the markers, a message for each that cannot act, and what `read_places` gives."""
+    origin, markers = world_matrix(curve).translation, _by_name(markers_in(scene.objects))
+    seats = _seats(curve, markers, track, edit)
+    anchors = [obj for obj in markers if kind_of(obj) == "ANCHOR"]
     drawn = models.models_of(seats)
-    anchors: list[Vec] = []
     pads: list[Pad] = []
     faults: list[str] = []
-    places: dict[bpy.types.Object, float] = {}
-    for obj in markers:
-        seat = seats.get(obj)
-        if seat is None or seat.frame is None:
-            if kind_of(obj) == "ANCHOR":
-                places[obj] = len(anchors)
-                anchors.append((world_matrix(obj).translation - origin).to_tuple())
-        elif seat.kind == "ANCHOR":
-            places[obj] = len(anchors)
-            anchors.append(Vector(acting_position(seat, seat.frame)).to_tuple())
+    places: dict[bpy.types.Object, float] = {obj: number for number, obj in enumerate(anchors)}
+    for obj, seat in seats.items():
+        if seat.kind == "ANCHOR" or not (frame := seat.frame):
+            continue
+        fault = _astray(seat.matrix, frame, origin) if seat.holder else ""
+        fault = fault and f"is held {fault} by {seat.holder}; free it, or put it on the road"
+        if seat.kind == "PAD":
+            pad, own_fault = _pad(seat, frame, drawn[obj], track, origin)
+            places[obj], stored = len(pads), obj.momentum.thing
+            kind = stored.pad_kind.strip() or BOOST_PAD
+            pads.append(pad._replace(kind=kind, boosts=stored.boosts))
         else:
-            frame, model = seat.frame, drawn[obj]
-            fault = _astray(seat.matrix, frame, origin) if seat.holder else ""
-            fault = fault and f"is held {fault} by {seat.holder}; free it, or put it on the road"
-            if seat.kind == "PAD":
-                pad, own_fault = _pad(seat, frame, model, track, origin)
-                places[obj], stored = len(pads), obj.momentum.thing
-                kind = stored.pad_kind.strip() or BOOST_PAD
-                pads.append(pad._replace(kind=kind, boosts=stored.boosts))
-            else:
-                own_fault = models.fault_of(model, seat.kind)
-                if frame.path is track.main:
-                    gates[seat.kind].append(frame.distance)
-                    places[obj] = frame.distance
-            if fault or own_fault:
-                faults.append(f"{obj.name} {fault or own_fault}")
-    laid_out = lay_out_markers(
+            own_fault = models.fault_of(drawn[obj], seat.kind)
+            if frame.path is track.main:
+                places[obj] = frame.distance
+        if fault or own_fault:
+            faults.append(f"{obj.name} {fault or own_fault}")
+    positions, spacing = _positions(curve, anchors, seats), curve.momentum.checkpoint_spacing
+    return _laid_out(scene, track, seats, pads, positions, spacing), faults, places
+
+
+def _by_name(markers: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    return sorted(markers, key=lambda obj: obj.name_full)
+
+
+def _anchors_in(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return _by_name(obj for obj in markers_in(scene.objects) if kind_of(obj) == "ANCHOR")
+
+
+def _seats(
+    curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, edit: CurveEdit
+) -> Seats:
+    """The seats of the markers among these that follow a track, and whose road is not gone."""
+    seats = find_seats(curve, following(curve, markers), track, edit)
+    return {seat.obj: seat for seat in seats if seat.frame}
+
+
+def _positions(curve: bpy.types.Object, anchors: list[bpy.types.Object], seats: Seats) -> list[Vec]:
+    """Where each anchor acts, in track space. One that has no seat acts where it stands."""
+    origin, found = world_matrix(curve).translation, []
+    for obj in anchors:
+        if (seat := seats.get(obj)) and seat.frame:
+            found.append(Vector(acting_position(seat, seat.frame)).to_tuple())
+        else:
+            found.append((world_matrix(obj).translation - origin).to_tuple())
+    return found
+
+
+def _laid_out(
+    scene: bpy.types.Scene,
+    track: Track,
+    seats: Seats,
+    pads: list[Pad],
+    anchors: list[Vec],
+    spacing: float,
+) -> Markers:
+    return lay_out_markers(
         track,
-        start=next(iter(gates["START"]), None),
-        checkpoints=gates["CHECKPOINT"],
+        start=next(iter(_distances(seats.values(), "START", track)), None),
+        checkpoints=_distances(seats.values(), "CHECKPOINT", track),
         pads=pads,
         anchors=anchors,
-        checkpoint_spacing=curve.momentum.checkpoint_spacing,
+        checkpoint_spacing=spacing,
         hook_range=scene.momentum.car.hook_range,
     )
-    return laid_out, faults, places
+
+
+def _distances(seats: Iterable[Seat], kind: str, track: Track) -> list[float]:
+    """Meters along the main line to each gate of one kind that is on it."""
+    frames = (seat.frame for seat in seats if seat.kind == kind)
+    return [frame.distance for frame in frames if frame and frame.path is track.main]
 
 
 def start_of(
@@ -116,15 +153,15 @@ def start_of(
 ) -> float | None:
     """Meters along the main line to the start line, if the user has placed one. The track's
     stored locations must be up to date."""
-    lines = sorted((obj for obj in markers if kind_of(obj) == "START"), key=lambda o: o.name_full)
-    frames = (seat.frame for seat in find_seats(curve, lines, track, locations.unedited(curve)))
-    return next((frame.distance for frame in frames if frame and frame.path is track.main), None)
+    lines = _by_name(obj for obj in markers if kind_of(obj) == "START")
+    seats = find_seats(curve, lines, track, locations.unedited(curve))
+    return next(iter(_distances(seats, "START", track)), None)
 
 
 def _pad(
     seat: Seat, frame: RoadFrame, model: models.Model, track: Track, origin: Vector
 ) -> tuple[Pad, str]:
-    """A pad acts on the rectangle that its mesh covers. Also gives its fault, if it has one."""
+    """Returns a pad that acts on the rectangle that its mesh covers, and any fault of it."""
     scale = pad_scale(seat)
     fault = models.fault_of(model, "PAD", min(scale.x, scale.y, 1))
     if any(model.seat) and not fault:
@@ -140,7 +177,7 @@ def _pad(
 
 
 def _astray(drawn: Matrix, frame: RoadFrame, origin: Vector) -> str:
-    """How what is drawn with a matrix differs from a place on the road, if it does."""
+    """Says how a marker that is drawn with this matrix misses its place, if it does."""
     if (distance := (drawn.translation - origin - Vector(frame.position)).length) > ASTRAY:
         return f"{distance:,.1f} m from its place on the road"
     axes = drawn.to_3x3().normalized().col
@@ -149,13 +186,31 @@ def _astray(drawn: Matrix, frame: RoadFrame, origin: Vector) -> str:
 
 
 def last_built(scene: bpy.types.Scene, curve: bpy.types.Object) -> tuple[Track, Markers] | None:
-    """The last track that could be built, and its markers. It is quick enough for drawing."""
+    """The last track that could be built, and its markers, which are read once for each build."""
     memory = track_memory.by_track.get(curve.session_uid)
     if not (memory and memory.track):
         return None
     if memory.markers is None:
         memory.markers, _, _ = _read_markers(scene, curve, memory.track, locations.unedited(curve))
     return memory.track, memory.markers
+
+
+def gates_as_built(
+    scene: bpy.types.Scene, curve: bpy.types.Object, track: Track, spacing: float
+) -> Markers:
+    """The start, the grid and the checkpoints of the track as it was last built, for drawing. No
+    pad is read. With a `spacing` of 0, nothing of the rest of the road or the scene is either."""
+    known = track_memory.of(curve).gates
+    if spacing not in known:
+        edit, settled = locations.unedited(curve), still_settled(curve)
+        own = settled.gates.values() if settled else markers_of(curve)
+        here = (obj for obj in own if obj.visible_get() or scene in obj.users_scene)
+        gates = _by_name(obj for obj in here if kind_of(obj) in GATES)
+        seats = {seat.obj: seat for seat in find_seats(curve, gates, track, edit)}
+        anchors = _anchors_in(scene) if spacing else []
+        positions = _positions(curve, anchors, _seats(curve, anchors, track, edit))
+        known[spacing] = _laid_out(scene, track, seats, [], positions, spacing)
+    return known[spacing]
 
 
 def make_gates(

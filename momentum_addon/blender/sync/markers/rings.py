@@ -9,15 +9,18 @@ from ...look.marker_meshes import RINGS, is_as_made, marker_mesh
 from ...look.materials import ROLE
 
 
-def fit_gate(obj: bpy.types.Object, kind: str, frame: RoadFrame, may_create: bool) -> None:
-    """A mesh that the user has chosen or changed stays."""
+def fit_gate(obj: bpy.types.Object, kind: str, frame: RoadFrame, may_create: bool) -> bool:
+    """Gives a gate the mesh that suits its road, unless the user has chosen or changed its mesh.
+    Returns False if that must wait for a later rebuild."""
     role = obj.data.get(ROLE) if obj.type == "MESH" else None
     wanted = RINGS[kind] if _is_on_outer_pipe(frame) else kind
     if role == wanted or role not in (kind, RINGS[kind]) or not is_as_made(obj.data):
-        return
+        return True
     unchanged = (mesh for mesh in bpy.data.meshes if mesh.get(ROLE) == wanted and is_as_made(mesh))
     if obj.mode == "OBJECT" and (may_create or find_own(unchanged, ROLE, wanted)):
         obj.data = marker_mesh(wanted, is_as_made)
+        return True
+    return False
 
 
 def _is_on_outer_pipe(frame: RoadFrame) -> bool:

@@ -57,10 +57,11 @@ def _keep_size(obj: bpy.types.Object, unit: float) -> None:
 
 def settle(
     curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, may_create: bool
-) -> None:
-    """Puts each marker on its road. The track's stored locations must be up to date."""
+) -> list[bpy.types.Object]:
+    """Puts each marker on its road. The track's stored locations must be up to date. Returns those
+    that are not done with: what is held elsewhere, and gates that wait for another mesh."""
     if not markers:
-        return
+        return []
     unit, origin = units.scene_unit(), world_matrix(curve).translation
     for obj in markers:
         _keep_size(obj, unit)
@@ -72,16 +73,19 @@ def settle(
     for seat in free:
         _store_seat(seat, edit, track_matrix)
     locations.store_positions(curve, [s.obj.momentum.thing.mark for s in free if s.is_new], track)
+    waiting = [seat.obj for seat in seats if seat.holder]
     # A write makes Blender re-evaluate, and moves children. So each generation is read at once.
     for depth, group in groupby(seats, key=lambda seat: len(parents_of(seat.obj))):
         standing = [(seat, world_matrix(seat.obj) if depth else seat.matrix) for seat in group]
         for seat, matrix in standing:
-            if seat.frame and seat.kind in GATES:
-                fit_gate(seat.obj, seat.kind, seat.frame, may_create)
+            is_gate = seat.kind in GATES
+            if seat.frame and is_gate and not fit_gate(seat.obj, seat.kind, seat.frame, may_create):
+                waiting.append(seat.obj)
             if seat.frame and not seat.holder:
                 _move(seat, matrix, wanted_matrix(seat, seat.frame, origin, matrix))
             elif seat.frame and seat.obj not in parents_of(curve):
                 _turn(seat.obj, matrix, wanted_matrix(seat, seat.frame, origin, matrix))
+    return waiting
 
 
 def _store_seat(seat: Seat, edit: CurveEdit, track_matrix: Flat) -> None:
