@@ -11,8 +11,8 @@ import bpy
 from ..blender.drive.baking import bake, runs, timeline
 from ..blender.props import originals
 from ..blender.stage.movie import render_movie
-from ..course.markers import GRID_SIZE
 from ..sim.race.camera import View
+from ..sim.race.race import GRID_SIZE
 from . import batch
 
 DEFAULTS = {"cars": 6, "laps": 1, "follow": 1, "seconds": inf, "fps": 24}

@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from ..blender.course.courses import read_course
 from ..common.findings import MomentumError
-from ..course.markers import GRID_SIZE
 from ..replay.recording import RecordedRace, Setup
 from ..sim.drivers.racer import Racer
-from ..sim.race.race import DEFAULT_LAPS, MAX_LAPS
+from ..sim.race.race import DEFAULT_LAPS, GRID_SIZE, MAX_LAPS
 from . import batch
 
 

@@ -9,6 +9,7 @@ from ..common.arrays import Floats, dot, runs
 from ..common.findings import Finding, LapRuler
 from ..sim.base.body import Pose
 from ..sim.base.vec import Vec
+from ..sim.race.race import GRID_SIZE
 from ..sim.road.markers import Markers, Pad
 from ..track.build import Track
 from ..track.placing import RoadFrame
@@ -19,7 +20,6 @@ MIN_SECTORS = 3
 CLEAR_OF_BYPASS = 15.0  # m
 MIN_SECTOR = 30.0  # m
 PAD_SIZE = (4.0, 8.0)  # m across and along, at a scale of 1
-GRID_SIZE = 8
 GRID_STAGGER = 5.0  # m from each car to the next, which is on the other side
 GRID_SETBACK = 3.0  # m from the line to the middle of the first car
 SAME_GATE = 1.0  # m within which two gates are one
@@ -41,7 +41,8 @@ def lay_out_markers(
     checkpoint_spacing: float = CHECKPOINT_SPACING,
     hook_range: float = 0.0,
 ) -> Markers:
-    """Adds automatic checkpoints between those given; a spacing of 0 adds none."""
+    """Lays out the gates and the grid. Automatic checkpoints go between those given, unless the
+    spacing is 0."""
     main = track.main
     start = _start_or_default(track, start)
     finish = _finish(track, start)
@@ -86,7 +87,7 @@ def ruler_of(track: Track, start: float | None) -> LapRuler:
 
 
 def findings_of(track: Track, start: float | None) -> list[Finding]:
-    """The track's own findings and its start line's, as people are told them."""
+    """Returns the findings on a track and its start line, measured from that line."""
     return ruler_of(track, start).tell([*track.findings, *start_findings(track, start)])
 
 
@@ -105,7 +106,8 @@ def start_findings(track: Track, start: float | None) -> list[Finding]:
 
 
 def _start_or_default(track: Track, start: float | None) -> float:
-    """The default is the first point, or just far enough on for the grid to miss a crossing."""
+    """Returns the start line's distance. The default is the first point, or just far enough on for
+    the grid to miss a crossing."""
     if start is not None:
         return start
     main = track.main
@@ -118,8 +120,8 @@ def _start_or_default(track: Track, start: float | None) -> float:
 
 
 def crossing_under(track: Track, distance: float, behind: float = 0.0) -> float | None:
-    """If a crossing lies at a distance along the main line, or within so many meters behind that,
-    the distance at which it ends."""
+    """Returns the distance at which a crossing ends, if one lies at this distance along the main
+    line or up to `behind` meters before it."""
     main = track.main
     for road in (road for each in track.crossings for road in each.roads if road.path == 0):
         rows = main.center.indices(road.start, road.stop)[[0, -1]]
@@ -158,8 +160,8 @@ def _grid(track: Track, start: float) -> tuple[tuple[float, float], ...]:
 
 
 def _bypassed(track: Track, anchors: Sequence[Vec], hook_range: float) -> np.ndarray:
-    """Spans of the main line that a car may fairly miss: by a jump, a branch or a swing. Also
-    those of a crossing, where a car on the other road would pass through a gate."""
+    """Marks the spans of the main line that suit no checkpoint: those that a jump, a branch or a
+    swing can skip, and those in a crossing."""
     main = track.main
     count = len(main) - 1
     stretches = list(main.gaps)

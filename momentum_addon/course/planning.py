@@ -33,10 +33,10 @@ JUMP_MARGIN = 0.08  # of the speed, kept from falling short and from overshootin
 TAKE_OFF = 12  # spans at the top of a ramp in which the road need not hold the car
 RUN_UP_PACE = 0.9  # of top speed; a jump that needs more counts on a pad or a swing
 HALF_PIPE_LOAD = 1.85  # times its cornering: a bend that hard takes a car far up the wall
-REVERSAL_LOAD = 1.0  # the same, where one bend turns into the other
+REVERSAL_LOAD = 1.0  # times its cornering, where one bend turns into the other
 ROPE_BLUR = 8  # spans beyond each end of a swing into which the line's curvature is smeared
 PIPE_EXIT = 0.6  # s before the end of a pipe by which the bot is back on its floor
-PIPE_JUMP = 0.75  # the same before a gap, where it must also have stopped sliding down
+PIPE_JUMP = 0.75  # s before a gap, where it must also have stopped sliding down
 REVERSAL = np.arange(-40, 41, 5)  # spans
 NARROWING = np.arange(0, 45, 3)  # spans ahead: it must be in before the road narrows
 
@@ -58,12 +58,12 @@ class Schedule:
 
     @cached_property
     def limits(self) -> list[float]:
-        """With room to brake for what follows."""
+        """Each span's speed limit, lowered to leave room to brake for what follows."""
         return with_braking(self.own_limits.tolist(), self.braking.tolist(), self.route.closed)
 
     @cached_property
     def speeds(self) -> list[float]:
-        """That the vehicle will really have, on a flying lap."""
+        """The speed that the vehicle really has in each span, on a flying lap."""
         return with_thrust(self.limits, self.line, swings=self.swings)
 
     @property
@@ -79,7 +79,8 @@ class Schedule:
 def make_schedule(
     line: DrivingLine, swings: Sequence[Swing] = (), exit_limit: float = inf
 ) -> Schedule:
-    """`exit_limit` is for an excerpt: the speed that the road after it allows."""
+    """Plans the best bot's speeds along a line. If that is only a stretch, `exit_limit` is the
+    speed that the road after it allows."""
     route, count = line.route, len(line.route)
     tuning, solid = route.course.tuning, route.rows.solid
     swung, piped = roped(route, swings), _deep_in_pipes(route)
@@ -116,7 +117,8 @@ def make_schedule(
 
 
 def flat_out(line: DrivingLine) -> Schedule:
-    """Of a driver who brakes for corners alone, and not for crests, rolls or jumps."""
+    """Plans the speeds of a driver who brakes for corners alone, and not for crests, rolls or
+    jumps."""
     solid = line.route.rows.solid
     gripping = solid & ~(_deep_in_pipes(line.route) & line.route.rows.pipe)
     gripped = grip_speeds(line.curvature, line.route.course.tuning, line.footing.grip)
@@ -125,7 +127,7 @@ def flat_out(line: DrivingLine) -> Schedule:
 
 
 def flown(line: DrivingLine) -> Schedule:
-    """For a flyer, which must steer round loops and crests as well."""
+    """Plans the speeds of a flyer, which must steer round loops and crests as well as corners."""
     route, rows, tuning = line.route, line.route.rows, line.route.course.tuning
     bends = np.hypot(line.curvature, rows.pitch / rows.step)
     bends = bends[route.around(np.arange(len(route))[:, None] + np.arange(-5, 6))].mean(axis=1)
@@ -154,7 +156,8 @@ def waypoints_of(schedule: Schedule) -> list[Waypoint]:
 
 
 def _clear_of_strips(line: DrivingLine) -> tuple[Floats, Floats]:
-    """The room to dodge in, without straying onto a strip that the speeds do not allow for."""
+    """Returns the least and most offset that a bot may dodge to without touching a strip that would
+    hinder it."""
     low, high = line.low.copy(), line.high.copy()
     for strip, spans, sides in line.route.strips:
         if strip.hinders and line.route.course.tuning.handling is not VehicleKind.FLYER:
@@ -165,8 +168,8 @@ def _clear_of_strips(line: DrivingLine) -> tuple[Floats, Floats]:
 
 
 def plan_of(schedule: Schedule) -> Plan:
-    """For the best bot."""
-    return Plan(waypoints_of(schedule), schedule.route.closed)
+    """Makes the best bot's plan from a schedule."""
+    return Plan(waypoints_of(schedule), schedule.route)
 
 
 def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
@@ -176,14 +179,14 @@ def _holding_speeds(curvature: Floats, tuning: Tuning) -> Floats:
 
 
 def grip_speeds(curvature: Floats, tuning: Tuning, grip: Floats | float = 1.0) -> Floats:
-    """The most that grip and steering allow. `grip` is the ground's."""
+    """Returns the highest speeds that grip and steering allow. `grip` is the ground's."""
     steered = CORNERING * tuning.turn_rate / np.maximum(np.abs(curvature), 1e-9)
     limits = np.minimum(_holding_speeds(curvature / grip, tuning), steered)
     return np.clip(limits, MIN_SPEED, 2 * tuning.top_speed)
 
 
 def _clinging_speeds(route: TrackRoute) -> Floats:
-    """The most that adhesion and roll allow."""
+    """Returns the highest speeds that adhesion over crests, and the rate of roll, allow."""
     rows, tuning = route.rows, route.course.tuning
     crest, roll = (
         np.maximum(angle / rows.step, 1e-9) for angle in (-rows.pitch, np.abs(rows.twist))
@@ -195,8 +198,8 @@ def _clinging_speeds(route: TrackRoute) -> Floats:
 
 
 def _below_rim(line: DrivingLine, spans: Ints) -> Floats:
-    """The most that keeps a car within a half-pipe, in these spans. Where one hard bend turns into
-    the other, a car that is far up the wall would be flung out."""
+    """Returns the highest speeds that keep a car within a half-pipe in these spans. They are lower
+    where one hard bend turns into the other, which could fling it out."""
     tuning, route = line.route.course.tuning, line.route
     near = line.curvature[route.around(spans[:, None] + REVERSAL)]
     both_ways = np.minimum(near.max(axis=1), -near.min(axis=1)).clip(1e-9)
@@ -206,7 +209,8 @@ def _below_rim(line: DrivingLine, spans: Ints) -> Floats:
 
 
 def _deep_in_pipes(route: TrackRoute) -> Bools:
-    """There the wall does the turning, rather than grip."""
+    """Marks the spans in which a pipe's wall does the turning, and not grip. They end short of each
+    pipe's exit."""
     tuning, found = route.course.tuning, np.full(len(route), False)
     for start, stop in arrays.runs(route.rows.pipe | route.rows.half_pipe, route.closed):
         if stop - start < len(route) and (route.closed or stop < len(route)):
@@ -217,7 +221,8 @@ def _deep_in_pipes(route: TrackRoute) -> Bools:
 
 
 def _braking(line: DrivingLine, committed: Bools) -> Floats:
-    """In committed spans the car is flying, and what follows was allowed for."""
+    """Returns how much braking can take off the square of the speed in each span. It is infinite in
+    `committed` spans, where the car is in a jump whose speed allows for what follows."""
     rate = 2 * BRAKING * line.route.course.tuning.deceleration * line.footing.grip
     return np.where(committed, inf, rate * line.lengths * line.route.rows.solid)
 
@@ -232,7 +237,7 @@ def with_thrust(
     gains = speed_gains(route, swings).tolist()
     fastest = MAX_PACE * tuning.top_speed if hovers else inf
     gripping = ~(roped(route, swings) | route.rows.pipe) & bool(hovers and tuning.air_brake)
-    # The square of the speed above which an air brake is out, turned upside down.
+    # One over the square of the speed above which an air brake is out.
     drifting = (
         np.abs(line.curvature) * gripping / (tuning.grip * GRAVITY * line.footing.grip)
     ).tolist()
@@ -264,6 +269,8 @@ def with_thrust(
         speed += gains[here] * (speed < fastest)
         if speed > limits[here]:
             speed, boost = limits[here], 0.0  # braking ends a boost
+            if span >= count and start is None and speeds[here] == speed:
+                break  # from here on, the second lap is the first again
         speeds[here] = speed
     return speeds
 
@@ -288,7 +295,8 @@ def _push_on_strip(
 
 
 def _run_up_speeds(line: DrivingLine, needs: Sequence[tuple[int, float]]) -> Floats:
-    """The least in each span from which thrust makes these speeds at the lips, with a margin."""
+    """Returns the least speed in each span from which thrust reaches the speed needed at each lip,
+    with a margin."""
     route, tuning = line.route, line.route.course.tuning
     found = np.zeros(len(route))
     for lip, least in needs:
@@ -302,7 +310,8 @@ def _run_up_speeds(line: DrivingLine, needs: Sequence[tuple[int, float]]) -> Flo
 
 
 def _early_speed(schedule: Schedule, gap: tuple[int, int], ramp: Ints) -> float:
-    """The most at which a car would land well if it took off where the ramp is steepest."""
+    """Returns the highest speed at which a car lands well if it takes off where the ramp is
+    steepest."""
     route = schedule.route
     early = int(route.rows.forward[ramp, 2].argmax())
     longer = int(ramp[early]), int(ramp[early]) + early + gap[1] - gap[0]

@@ -8,8 +8,8 @@ from ...momentum_addon.blender.drive.baking import bake as baking
 from ...momentum_addon.blender.drive.baking import runs, timeline
 from ...momentum_addon.blender.props import originals
 from ...momentum_addon.blender.sync import tracks
-from ...momentum_addon.course.markers import GRID_SIZE
 from ...momentum_addon.sim.race.camera import View
+from ...momentum_addon.sim.race.race import GRID_SIZE
 from ..polls import NeedsTrack, in_object_mode
 from ..reporting import report_warnings, reports_errors
 

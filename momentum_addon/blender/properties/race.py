@@ -3,10 +3,9 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 
-from ...course.markers import GRID_SIZE
 from ...sim.laps.names import tidy_name
 from ...sim.race.ghosts import MAX_GHOSTS
-from ...sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL, MAX_LAPS
+from ...sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL, GRID_SIZE, MAX_LAPS
 from .fields import count, number, switch
 
 STANDARD_NAME = "Player"

@@ -52,9 +52,11 @@ class Body:
 
         Returns each point's impulse (m/s).
         """
+        impulses = [0.0] * len(points)
+        if self._stays_clear(points, dt):  # most do, such as a hull pressed low in a bend
+            return impulses
         levers = [cross(point.arm, point.normal) for point in points]
         turns = [self.spin_from(lever) for lever in levers]
-        impulses = [0.0] * len(points)
         for _ in range(SOLVER_PASSES):
             largest = 0.0
             for index, (_, normal, gap, advance) in enumerate(points):
@@ -78,6 +80,17 @@ class Body:
                 self.position, deepest.normal, min(-deepest.gap, PUSH_OUT_SPEED * dt)
             )
         return impulses
+
+    def _stays_clear(self, points: list[CollisionPoint], dt: float) -> bool:
+        """Whether every gap is open, and will still be after the coming step."""
+        (vx, vy, vz), (wx, wy, wz) = self.velocity, self.spin_from(self.angular_momentum)
+        for point in points:
+            (x, y, z), (nx, ny, nz) = point.arm, point.normal
+            opening = (vx + wy * z - wz * y) * nx + (vy + wz * x - wx * z) * ny
+            opening += (vz + wx * y - wy * x) * nz
+            if point.gap < 0.0 or point.gap + (opening - point.advance) * dt < 0.0:
+                return False
+        return True
 
     def move(self, dt: float) -> None:
         (x, y, z), (vx, vy, vz) = self.position, self.velocity

@@ -53,7 +53,7 @@ def ground_under(
 def obstacles(
     scenery: Scenery, body: Body, center: Vec, corners: list[Vec]
 ) -> list[CollisionPoint]:
-    """What the hull is about to meet, at any speed."""
+    """Finds the points at which a hull is about to hit scenery, at any speed."""
     points = []
     spine, feeler = (body.size[1] - body.size[0]) / 2, FEELER * body.size[0]
     travel = scale(body.velocity, STEP)

@@ -25,7 +25,8 @@ CAR_WIDTH, CAR_LENGTH, CAR_HEIGHT = 2.0, 4.0, 0.7  # m
 
 
 class VehicleKind(IntEnum):
-    """The keys of saved laps hold these names and numbers, so they never change."""
+    """The kinds of vehicle. The keys of saved laps hold these names and numbers, so they never
+    change."""
 
     HOVER = 0
     ARCADE = 1
@@ -69,7 +70,8 @@ class Tuning:
 
     @property
     def cornering(self) -> float:
-        """The most that the vehicle can turn with (m/s²): a hover car has an air brake out."""
+        """The most sideways acceleration that the vehicle has (m/s²). For a hover car, that is with
+        an air brake out."""
         return self.grip * GRAVITY * (1.0 + self.air_brake * (self.handling is VehicleKind.HOVER))
 
     def thrust_at(self, speed: float, throttle: float) -> float:
@@ -82,7 +84,7 @@ class Tuning:
         return OVERSPEED_FADE * (self.top_speed - speed)
 
     def top_speed_against(self, drag: float) -> float:
-        """The speed at which the hover car's thrust only matches a drag of so much a second."""
+        """The speed at which the hover car's thrust only matches this drag (1/s)."""
         half = 0.5 * drag * self.top_speed / max(self.acceleration, 1e-9)
         return self.top_speed / (sqrt(half * half + 1.0) + half)
 
@@ -93,7 +95,7 @@ class Tuning:
 
 
 class Inputs(NamedTuple):
-    """One step's worth, from keys, mouse, bot and replay alike."""
+    """The controls for one step, whether from a player, a bot or a replay."""
 
     throttle: float = 0.0  # 0 to 1
     brake: float = 0.0  # 0 to 1; reverses once stopped
@@ -105,7 +107,8 @@ class Inputs(NamedTuple):
     pitch: float = 0.0  # -1 down to 1 up, for a flyer
 
     def limited(self) -> "Inputs":
-        """With each analog control within its travel, and at rest if it is not a number."""
+        """Returns a copy with each analog control within its travel, and at rest if it is not a
+        number."""
         return Inputs(
             _within(self.throttle, 0.0, 1.0),
             _within(self.brake, 0.0, 1.0),

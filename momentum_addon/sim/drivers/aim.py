@@ -16,7 +16,8 @@ MAX_OWED = 0.08  # s of full lock
 
 
 class Aim:
-    """In one direction: sideways, or up for a flyer. Angles and offsets are from the line."""
+    """Keeps to a line in one direction: sideways, or up for a flyer. Angles and offsets are from
+    the line."""
 
     def __init__(self, model: DriverModel) -> None:
         self.finger = Finger(model.press)
@@ -26,24 +27,27 @@ class Aim:
         self._owed = 0.0  # s of full lock that the keys have not yet given
 
     def feel(self, rate: float, lag: float, line_rate: float, speed: float, angle: float) -> None:
-        """Once a tick. Its keys ask for `rate` rad/s, which the path follows `lag` s later."""
+        """Updates the driver's forecast, once a tick. Its keys ask for `rate` rad/s, which the path
+        follows `lag` s later."""
         self._rate += (rate - self._rate) * TICK / (lag + TICK)
         self._turned.add(self._rate - line_rate)
         self._moved.add(speed * sin(angle + self._turned.change))
 
     def feel_rope(self, line_rate: float, speed: float, angle: float, by_rope: float) -> None:
-        """Instead, on a taut rope, where the keys set the angle itself: to `by_rope`."""
+        """Updates the forecast on a taut rope, in place of `feel`. There the keys set the angle
+        itself, to `by_rope`."""
         angle += self._turned.change
         self._rate = line_rate
         self._turned.add((by_rope - angle) / ROPE_LAG)
         self._moved.add(speed * angle)
 
     def heading(self, offset: float, speed: float) -> float:
-        """The angle that would bring it back, from the offset that it saw."""
+        """The angle that would bring the car back to the line, from the offset that the driver
+        saw."""
         return -atan2(offset + self._moved.change, max(speed * AIM_TIME, NEAREST_AIM))
 
     def turn(self, heading: float, angle: float, lag: float, line_rate: float) -> float:
-        """The rad/s that would bring it to a heading, from the angle that it saw."""
+        """The rad/s that would bring the car to a heading, from the angle that the driver saw."""
         coming = angle + self._turned.change + lag * (self._rate - line_rate)
         return line_rate + COURSE_GAIN * (heading - coming)
 

@@ -113,8 +113,9 @@ class Bot:
         return self._steering.follow(contact, speed, line, limit, point.hook, is_free)
 
     def _off_route(self, contact: Contact, speed: float) -> Inputs:
-        """Pushed the wrong way at a fork, it follows that road with care until it is clear of the
-        junction, and then takes the plan for that way until the end of the lap."""
+        """Drives a bot that was pushed the wrong way at a fork. It follows that road with care
+        until it is clear of the junction, and then takes the plan for that way until the lap
+        ends."""
         racer, path, row = self._racer, contact.path, contact.row
         if self._steps % TRAFFIC_EVERY == 0:
             plans = racer.course.plans

@@ -17,7 +17,7 @@ class EventKind(IntEnum):
     RESPAWN = 7  # the position is where the vehicle was lost
     SLING = 8  # after a release; the value, up to 1, is how well it was timed
     STRIP = 9  # it came onto one; the value is its index among the course's strips
-    PAD = 10  # the same for a pad of the user's own kind, among the markers' pads
+    PAD = 10  # it came onto one of the user's own kind; the value is its index among the pads
 
 
 class Event(NamedTuple):

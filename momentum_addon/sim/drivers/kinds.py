@@ -22,7 +22,7 @@ STEADY, WOBBLE = 0.03, 0.5  # rad at which a rider leans back, and lets go of th
 
 class Driver(Protocol):
     def decide(self) -> Inputs:
-        """Called once before each step."""
+        """Returns the inputs for the next step. It is called once before each."""
 
 
 def make_bot(racer: Racer, plan: Plan, others: list[Racer]) -> Driver:
@@ -89,7 +89,8 @@ class FlyingBot:
 
 
 def _stick(flyer: Vehicle, way: Vec, axis: Vec) -> float:
-    """Toward that axis, for the arc through a point. The nose must lead the path."""
+    """Returns the stick's travel toward an axis that puts a flyer on the arc through the point
+    `way` ahead. The nose must lead the path."""
     body, pace = flyer.body, max(flyer.speed, 12.0)
     slip = atan2(-dot(body.velocity, axis), pace)
     turn = 2 * pace / length(way) * (atan2(dot(way, axis), dot(way, body.forward)) + slip)

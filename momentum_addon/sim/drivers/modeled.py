@@ -51,12 +51,12 @@ class ModeledDriver:
         self._begin()
 
     def _begin(self) -> None:
-        """With a vehicle that has just been put on the road."""
+        """Resets the driver for a vehicle that has just been put on the road."""
         model = self.model
         self._vehicle: Vehicle = self._racer.vehicle
         self._take(self._way)
         self._across, self._upward = Aim(model), Aim(model)
-        self._is_taut = self._is_wide = False  # as it believes: the rope, and its path
+        self._is_taut = self._is_wide = False  # it believes the rope taut; its path wide
         self._pedal, self._second = Finger(model.press), Finger(model.press)
         self._hook = Finger(model.press)
         self._gained, self._leant = Forecast(model.delay), Forecast(model.delay)
@@ -89,13 +89,15 @@ class ModeledDriver:
         )  # fmt: skip
 
     def _learn(self) -> None:
-        """After a fall it goes round that place if it can, and otherwise slows for it."""
+        """After a fall, picks a way round that place if there is one, and slows until it is
+        past."""
         self._careful_until = self._progress
         other = self._ways.round(self._way, self._racer.last_contact, self._last_contact)
         self._way = other or self._way
 
     def _follow(self) -> Contact:
-        """Carried the other way at a fork, it takes that road, for this lap."""
+        """Finds the car's place on its route. If it was carried the other way at a fork, it takes
+        that road for this lap."""
         racer, vehicle = self._racer, self._vehicle
         if self._way is not self._ways.usual and racer.timing.laps != self._detour_lap:
             self._take(self._ways.usual)
@@ -160,7 +162,8 @@ class ModeledDriver:
         self._turn(seen, -lock if seen.speed < 0.0 else lock)
 
     def _turn(self, seen: Glimpse, lock: float) -> None:
-        """Past full lock it has an air brake, and then the brake."""
+        """Presses the keys for this share of full lock. Past full lock it adds an air brake, and
+        then the brake."""
         now, way = self._racer.time, 1 if lock > 0.0 else -1
         grips = seen.speed > SLOW and not (seen.is_flying or seen.is_in_pipe)
         self._is_wide = grips and not self._is_taut and way * lock > UNDERSTEER + self._air_brake
@@ -170,11 +173,12 @@ class ModeledDriver:
         self._across.tap(lock - self._air_brake * self._second.key, self._steer, now)
 
     def _has_seen_catch(self) -> bool:
-        """Whether what it sees of the rope is from the press that it is holding."""
+        """Whether the hook key has been held for long enough that the driver sees the result."""
         return self._hook.key > 0 and self._racer.time >= self._hook.since + self.model.delay
 
     def _lag(self, lock: float) -> float:
-        """Its feel for the seconds from the steering to the path, at that share of full lock."""
+        """The driver's estimate of the seconds from steering to a change of path, at this share of
+        full lock."""
         if self._racer.kind is VehicleKind.HOVER:
             slide = self._vehicle.tuning.slide / self._vehicle.grip
             return slide / (1.0 + slide * (STRAIGHTEN + lock * (TURN_IN - STRAIGHTEN)))
@@ -229,7 +233,8 @@ class ModeledDriver:
         return False
 
     def _swing(self, seen: Glimpse, here: int) -> None:
-        """It fires where the racing line does, and lets go on the cue, or when it has crashed."""
+        """Works the hook key. It fires where the racing line does, and lets go on the cue or after
+        a crash."""
         is_planned = self.plan.waypoints[here].hook
         is_cued = self._has_seen_catch() and seen.release_in < ALLOWANCE * self.model.delay
         has_crashed = seen.speed < min(SLOW, 0.3 * self._vehicle.tuning.top_speed)
@@ -246,8 +251,8 @@ class ModeledDriver:
 
 
 def _bend(point: Waypoint, toward: tuple[float, float], share: float) -> float:
-    """1/m, toward so much of the road's right and up, of a line that is that share of the way from
-    the middle to the racing line."""
+    """The curvature (1/m) of a line that `share` of the way from the middle to the racing line. It
+    is measured toward a direction given by the road's right and up."""
     bend = point.road_curvature + share * (point.curvature - point.road_curvature)
     if abs(toward[1]) < 0.05:
         return bend * toward[0]

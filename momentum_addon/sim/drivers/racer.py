@@ -26,7 +26,7 @@ ONE_PLACE = 40.0  # m of progress within which respawns are for one cause
 GHOST_TIME = 2.0  # s after a respawn in which other cars pass through
 WRONG_WAY_TIME = 1.0  # s
 HIT_SPEED = 0.5  # m/s that a wall must take in one step to count as hit
-HIT_TIME = 2.5 * STEP  # that a hit lasts; its first step takes only what would close the gap
+HIT_TIME = 2.5 * STEP  # s that a hit lasts; its first step takes only what would close the gap
 HIT_PAUSE = 0.5  # s clear of the walls before the next touch is a new hit
 SLAP_TIME = 0.15  # s after a hit in which the tail follows the nose; a later blow is a bump
 
@@ -54,7 +54,7 @@ class Racer:
         number: int = 0,
         kind: VehicleKind | None = None,
     ) -> None:
-        """It drives the course's own kind of vehicle, unless given another."""
+        """The racer drives the course's own kind of vehicle, unless `kind` names another."""
         self.course, self.name, self.log = course, name, EventLog(number)
         self.kind = course.tuning.handling if kind is None else kind
         self.hook = Hook(course.tuning, course.anchors, course.scenery)
@@ -73,7 +73,7 @@ class Racer:
         self.start(start)
 
     def start(self, start: Start) -> None:
-        """Begins a run; the counts above carry on."""
+        """Begins a run. The counts of respawns and wall hits carry on."""
         path = self.course.road.paths[start.path]
         self._put_down(path, start.distance, start.lateral, start.speed)
         self.timing = Timing(self.course, self._main_distance(), start.on_grid, self.log)
@@ -161,7 +161,7 @@ class Racer:
         return self.course.road.main_distance(contact.path, contact.distance) or 0.0
 
     def _report(self, velocity: Vec) -> None:
-        """Takes the velocity before this step."""
+        """Logs this step's events. `velocity` is the vehicle's before the step."""
         vehicle, anchor = self.vehicle, self.hook.anchor
         if self._hit and self.time > self._hit.time + HIT_TIME:
             self._report_hit()

@@ -20,7 +20,8 @@ PACES = 50  # steps of speed over which a run-up is summed
 def way_back(
     course: Course, kind: VehicleKind, last: Contact, came_by: Path | None
 ) -> tuple[Path, float]:
-    """A path, and a distance along it. `came_by` is a branch that the vehicle has lately left."""
+    """Returns the path and the distance at which to respawn. `came_by` is a branch that the vehicle
+    has lately left."""
     road, path = course.road, last.path
     at = clamp(last.distance, 0.0, path.length)
     for lip, landing in path.gaps:
@@ -60,7 +61,8 @@ def way_back(
 
 
 def _farthest(road: Road, path: Path) -> float:
-    """Meters that may be gone back over: less than a lap, of the circuit or of a ring beside it."""
+    """The most meters that a respawn may go back: less than a lap of the circuit, or of a ring
+    beside it."""
     lap = path if path.closed else road.main
     return 0.9 * lap.length if lap.closed else inf
 
@@ -87,7 +89,8 @@ def run_up(course: Course, kind: VehicleKind, path: Path, gap: tuple[float, floa
 def _run_over_strips(
     course: Course, kind: VehicleKind, path: Path, lip: float, speed: float
 ) -> float:
-    """The same down the middle of the road, worked back from the lip. 0 if no strip hinders."""
+    """The meters of run-up that reach `speed` at a lip, down the middle of the road and over its
+    strips. It is 0 if no strip hinders."""
     tuning, row, meters, is_hindered = course.tuning, path.row_at(lip), 0.0, False
     while speed > 0.0 and meters < (path.length if path.closed else lip):
         row = (row - 1) % path.spans
@@ -101,7 +104,8 @@ def _run_over_strips(
 
 
 def _least_speed(path: Path, gap: tuple[float, float]) -> float:
-    """For a throw from the lip to the far side. Infinite if the ramp does not aim over that."""
+    """The speed that carries a car from a gap's lip to its far side. It is infinite if the ramp
+    does not aim over that."""
     lip, (fx, fy, fz), _ = path.pose(gap[0])
     x, y, z = sub(path.pose(gap[1]).position, lip)
     level = hypot(fx, fy)
@@ -114,7 +118,7 @@ def _least_speed(path: Path, gap: tuple[float, float]) -> float:
 
 
 def _lack(course: Course, kind: VehicleKind, path: Path, at: float) -> float:
-    """Meters by which a place is too near to the gaps ahead of it."""
+    """The meters of run-up that a place lacks for the gaps ahead of it."""
     lack = 0.0
     for gap in path.gaps:
         if (ahead := _between(path, at, gap[0])) >= 0.0 and _is_raced_over(course, path, gap):
@@ -123,13 +127,14 @@ def _lack(course: Course, kind: VehicleKind, path: Path, at: float) -> float:
 
 
 def _is_raced_over(course: Course, path: Path, gap: tuple[float, float]) -> bool:
-    """One behind the grid of a sprint is not, nor one with which a path begins."""
+    """Whether a race crosses this gap. It does not if the gap is behind a sprint's grid, or begins
+    a path."""
     first = course.markers.grid[0][0] if path is course.road.main else 0.0
     return path.closed or gap[0] > first
 
 
 def _room_behind(path: Path, at: float) -> tuple[float, tuple[float, float] | None]:
-    """Meters of unbroken deck, and the gap with which they end, if they do with one."""
+    """The meters of unbroken deck behind a place, and the gap at which they end, if any."""
     room, nearest = inf if path.closed else at, None
     for gap in path.gaps:
         if 0.0 <= (behind := _between(path, gap[1], at)) <= room:

@@ -11,14 +11,15 @@ from .racer import Racer
 TICK = 2 * STEP  # s between decisions
 PLACE_NOISE, ANGLE_NOISE, SPEED_NOISE = 0.6, radians(1.0), 0.08  # m, rad, share; a novice's RMS
 CUE_NOISE = 0.06  # s by which a novice would misread the moment to let go of the hook
-DRIFT_TIME = 1.0  # s in which one misjudgement gives way to the next
+DRIFT_TIME = 1.0  # s in which one misjudgment gives way to the next
 ALLOWANCE = 0.8  # the share of its delay that a driver makes up for
 ROLLING = 1.5  # m/s, below which the nose says more than the path
 MODULUS = 2147483647
 
 
 class Noise:
-    """Wanders slowly, with a root mean square of 1. It is the same on every machine."""
+    """A value that wanders slowly, with a root mean square of 1. It is the same on every
+    machine."""
 
     def __init__(self, seed: int) -> None:
         self._state = seed % (MODULUS - 1) + 1
@@ -27,7 +28,7 @@ class Noise:
         self._from, self._to, self._share = self._draw(), self._draw(), 0.0
 
     def next(self) -> float:
-        """A tick later."""
+        """Advances by a tick, and returns the value."""
         self._share += TICK / DRIFT_TIME
         if self._share >= 1.0:
             self._from, self._to, self._share = self._to, self._draw(), self._share - 1.0
@@ -123,7 +124,7 @@ class Forecast:
         self._changes, self._oldest = [0.0] * round(delay / TICK), 0
 
     def add(self, rate: float) -> None:
-        """Once a tick."""
+        """Adds one tick at this rate of change, and drops the oldest."""
         change = ALLOWANCE * TICK * rate
         self.change += change - self._changes[self._oldest]
         self._changes[self._oldest] = change

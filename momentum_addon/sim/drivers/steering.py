@@ -8,7 +8,7 @@ from ..road.path import Contact, Path
 from .racer import Racer
 
 AIM_TIME = 0.5  # s ahead to the point on the line that it makes for
-ROPE_AIM_TIME = 0.2  # the same on a taut rope, which answers at once
+ROPE_AIM_TIME = 0.2  # s ahead on a taut rope, which answers at once
 GRID_AIM, GRID_TIME = 40.0, 3.0  # m and s: off the grid it eases across to the line
 COURSE_GAIN = 5.0  # 1/s
 PEDAL_GAIN = 1.5  # per m/s off the planned speed
@@ -26,7 +26,7 @@ BLOCKED_TIME, REVERSE_TIME = 0.3, 1.0  # s at a crawl before it backs away, and 
 
 
 class Steering:
-    """For one vehicle, from when it is put down."""
+    """Steers one vehicle, from when it is put down until it respawns."""
 
     def __init__(self, racer: Racer) -> None:
         self._racer = racer
@@ -37,8 +37,8 @@ class Steering:
     def follow(
         self, contact: Contact, speed: float, line: Vec, limit: float, hook: bool, is_free: bool
     ) -> Inputs:
-        """`line` is the offset, heading and curvature to keep to, and `limit` the speed.
-        `is_free` where the plan does not count on grip."""
+        """Returns the inputs that keep to a `line` (offset, heading and curvature) and a speed
+        `limit`. `is_free` is true where the plan does not count on grip."""
         racer = self._racer
         vehicle, now = racer.vehicle, racer.time
         if speed > CRAWL:
@@ -67,8 +67,8 @@ class Steering:
                 wanted = _wall_angle(path, _row_in(contact, speed * WALL_LEAD), speed, lock)
                 angle = remainder(angle - wanted, 2 * pi)
             astray, coming = radius * angle - offset, _row_in(contact, speed * PIPE_LEAD)
-            turning = sub(path.rows.forward[coming + 1], path.rows.forward[coming])
-            bend = dot(turning, (rx, ry, rz)) / path.step_at(coming)
+            (ax, ay, az), (bx, by, bz) = path.rows.forward[coming], path.rows.forward[coming + 1]
+            bend = ((bx - ax) * rx + (by - ay) * ry + (bz - az) * rz) / path.step_at(coming)
         gain = (TUBE_GAIN if is_enclosed else HALF_PIPE_GAIN) if rides_wall else COURSE_GAIN
         if vehicle.grip < 1.0:  # as keen a correction would only set it swaying
             gain, reach = gain * sqrt(vehicle.grip), reach / sqrt(vehicle.grip)
@@ -76,9 +76,8 @@ class Steering:
         if rides_wall:
             soon = (astray + RIM_LEAD * speed * course) / radius
             may_drift = may_drift and abs(soon) > RIM_ANGLE and soon * turn < 0.0
-        elif self._drifting or (
-            self._air_brake and vehicle.grip < 1.0
-        ):  # thrust along the nose helps
+        elif self._drifting or (self._air_brake and vehicle.grip < 1.0):
+            # In a slide, thrust along the nose does some of the turning.
             thrust = vehicle.tuning.thrust_at(speed, racer.inputs.throttle)
             turn -= (atan2(aside, ahead) - course) * thrust / max(speed, SLOW)
         if ahead < 0.3:  # spun: turn round before driving on
@@ -96,8 +95,8 @@ class Steering:
         return self._inputs(pedal, steer, hook, may_drift, not (anchor or rides_wall))
 
     def _roped(self, steer: float, anchor: Vec, swerve: float) -> float:
-        """Steering toward an anchor takes in rope, so it steers that way no more than it takes to
-        turn its path `swerve` radians to the right by the rope alone."""
+        """Limits the steering on a rope. Steering toward the anchor takes in rope, so it allows
+        only as much as turns the path `swerve` radians to the right by the rope alone."""
         body, speed = self._racer.vehicle.body, self._racer.vehicle.speed
         toward = unit(sub(anchor, body.position))
         side = dot(toward, body.right)
@@ -110,7 +109,8 @@ class Steering:
     def _inputs(
         self, pedal: float, steer: float, hook: bool, may_drift: bool, may_lift: bool
     ) -> Inputs:
-        """Past full lock it puts an air brake out, and past that it slows."""
+        """Turns a pedal and a steering demand into inputs. Past full lock it adds an air brake, and
+        past that it slows."""
         side = 1 if steer > 0.0 else -1
         lock, drift = side * steer, 0
         enough = DRIFT_UNTIL if side == self._drifting else DRIFT_FROM
@@ -128,8 +128,9 @@ class Steering:
 
 
 def _row_in(contact: Contact, meters: float) -> int:
-    path = contact.path
-    row = contact.row + int(meters / max(path.step_at(contact.row), 0.5))
+    """The row that is about this many meters ahead of a contact."""
+    path, step = contact.path, contact.path.step_at(contact.row)
+    row = contact.row + int(meters / (step if step > 0.5 else 0.5))
     return row % path.spans if path.closed else min(row, path.spans - 1)
 
 

@@ -1,4 +1,4 @@
-"""Sticks and triggers: what so much of their travel asks for."""
+"""Turns the travel of sticks and triggers into inputs."""
 
 from ..base.vec import clamp
 
@@ -8,10 +8,12 @@ CENTER_GAIN = 0.55  # the steering's slope at the middle, where a straight line 
 
 
 def live_travel(travel: float, dead_zone: float, rim: float = RIM) -> float:
-    """From -1 to 1. It rises from 0 at the edge of the dead zone, with no jump."""
+    """Maps a stick's travel to the range from -1 to 1, rising smoothly from 0 at the edge of the
+    dead zone."""
     return clamp((travel - clamp(travel, -dead_zone, dead_zone)) / (rim - dead_zone), -1.0, 1.0)
 
 
 def steering(live: float) -> float:
-    """Fine near the middle, for holding a line, and still full lock at the end."""
+    """Shapes live travel into steering that is fine near the middle, and still full lock at the
+    end."""
     return live * (CENTER_GAIN + (1.0 - CENTER_GAIN) * live * live)

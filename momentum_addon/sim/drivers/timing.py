@@ -38,7 +38,7 @@ class Timing:
         self._branch_along = 0.0
         self.on_road = True  # one that counts toward the lap
         self._coming_round = False  # to a gate that was missed
-        # By which it came into the crossings that it is in, or turned at.
+        # The way by which it entered each crossing that it is in, or that it turned at.
         self._ways: list[int] = []
         self._has_turned = False  # onto the other road of a crossing
         self.whole_lap = on_grid
@@ -93,7 +93,8 @@ class Timing:
                 self._branch, self._branch_along = contact.path, self.along
 
     def put_back(self, distance: float) -> None:
-        """To a place on the main line behind `earned`. Gates that it has passed stay passed."""
+        """Moves the progress back to a respawn's distance on the main line. Gates that were passed
+        stay passed."""
         back = self._start + self._earned_along - distance
         if self._closed:  # in a junction, a place may count as a little further round
             back = (back + 0.05 * self._length) % self._length - 0.05 * self._length
@@ -102,8 +103,8 @@ class Timing:
         self._ways, self._has_turned, self.on_road = [], False, True
 
     def _keeps_its_way(self, contact: Contact) -> bool:
-        """After a turn at a crossing nothing counts, until it is back there on its own road. One
-        that lands in a crossing is on neither road until it leaves."""
+        """Whether the car is on its own road at a crossing. After a turn there, no progress counts
+        until it is back. A car that lands in a crossing is on neither road until it leaves."""
         links = contact.path.crossed[contact.row]
         if not (self._ways or self.on_road):
             return False

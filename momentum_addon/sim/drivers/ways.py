@@ -18,7 +18,7 @@ class Way(NamedTuple):
 
 
 class Ways:
-    """One model's, on one course. Any number of its drivers can share them."""
+    """The ways that one model can take on one course. Any number of its drivers can share them."""
 
     def __init__(self, course: Course, model: DriverModel) -> None:
         """The skilled driver knows the fastest way. A novice goes straight on."""
@@ -38,21 +38,24 @@ class Ways:
         self.usual = self._way(taken)
 
     def through(self, way: Way, place: Contact) -> Way | None:
-        """The same but for one fork, so that it passes the place."""
+        """Returns a way that differs from `way` at one fork and passes the place, if there is
+        one."""
         for other in self._others(way, place):
             if _passes(other, place):
                 return other
         return None
 
     def round(self, way: Way, start: Contact, place: Contact) -> Way | None:
-        """The same but for one fork, so that it passes the `start` and not the place."""
+        """Returns a way that differs from `way` at one fork, passes `start` and avoids the place,
+        if there is one."""
         for other in self._others(way, place):
             if _passes(other, start) and not _passes(other, place):
                 return other
         return None
 
     def _others(self, way: Way, place: Contact) -> list[Way]:
-        """By the other road of each fork that the place is on one road of."""
+        """For each fork that has the place on one of its roads, returns `way` with the other choice
+        there."""
         span, found = self._spans[place.path.number][place.row], []
         for fork in self._forks:
             rows = [point.row for point in fork.waypoints if point.path is place.path]
@@ -63,7 +66,8 @@ class Ways:
         return found
 
     def _add_forks(self, points: list[Waypoint]) -> None:
-        """The bots have one detour for forks that are close together. A person takes each alone."""
+        """Splits a bots' detour into one for each fork, since a person chooses at each
+        separately."""
         spans = [self._spans[point.path.number][point.row] for point in points]
         count = len(points)
         for parts in range(count):
@@ -80,7 +84,7 @@ class Ways:
         return (span - fork.first) % len(self._lap) < fork.spans
 
     def _with(self, taken: list[Detour], fork: Detour) -> list[Detour]:
-        """In order, and without those that it overlaps."""
+        """Adds a fork's detour to those taken, in order, and drops any that it overlaps."""
         kept = [
             d for d in taken if not (self._covers(d, fork.first) or self._covers(fork, d.first))
         ]

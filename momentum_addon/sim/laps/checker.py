@@ -1,4 +1,4 @@
-"""Takes values out of parsed JSON that nobody vouches for. All of its numbers are floats."""
+"""Takes values out of parsed JSON that cannot be trusted. All of its numbers are floats."""
 
 from typing import Any
 
@@ -55,7 +55,7 @@ class JsonChecker:
     def rows(
         self, value: Any, where: str, count: Limits, columns: list[Limits]
     ) -> list[list[float]]:
-        """A list of lists of numbers. It is empty after any fault."""
+        """Returns a list of lists of numbers, or an empty one after any fault."""
         rows, width = self.items(value, where, count), len(columns)
         for index, row in enumerate(rows):
             for column, each in enumerate(self.items(row, f"{where}[{index}]", (width, width))):

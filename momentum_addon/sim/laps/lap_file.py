@@ -43,7 +43,8 @@ class NamedLap(NamedTuple):
         return self.splits[-1]
 
     def moved_back(self, by: Alignment) -> "NamedLap":
-        """With its ghost on our road, given the alignment from ours to its own."""
+        """Returns the lap with its ghost on our road, given the alignment from our road to the
+        lap's."""
         samples: list[GhostSample] = []
         for (position, forward, up), throttle, anchor in self.samples:
             pose = Pose(by.moved_back(position), by.turned_back(forward), by.turned_back(up))
@@ -57,21 +58,21 @@ class LapFile(NamedTuple):
 
 
 class LapReading(NamedTuple):
-    """It has either a file or a fault."""
+    """The result of reading a lap file: either the file, or why it was refused."""
 
     file: LapFile | None
     fault: str = ""
 
 
 def size_fault(size: int) -> str:
-    """Why a file of so many bytes is not to be read. It is empty if it may be."""
+    """Says why a file of this many bytes is refused. It is empty if the size is fine."""
     if size > MAX_BYTES:
         return f"The file is too large: a lap file has at most {MAX_BYTES // 1_000_000} MB"
     return "" if size else "The file is empty"
 
 
 def unpacking_fault(start: Sequence[int]) -> str:
-    """The words for a file that could not be unpacked, given its first two bytes."""
+    """Says why a file could not be unpacked, given its first two bytes."""
     if len(start) < 2 or (start[0], start[1]) != GZIP_START:
         return NOT_A_LAP
     most = f"{MAX_UNPACKED // 1_000_000} MB"
@@ -79,7 +80,7 @@ def unpacking_fault(start: Sequence[int]) -> str:
 
 
 def lap_document(lap: NamedLap, conditions: Conditions) -> Json:
-    """What its lap file holds. The ghost must lie on the road of the conditions."""
+    """Makes the document for a lap file. The ghost must lie on the road of the conditions."""
     car: Json = {"vehicle": VEHICLES[conditions.car[0]]}
     for place in range(1, len(CAR_SETTINGS)):
         car[CAR_SETTINGS[place]] = conditions.car[place] / CAR_UNITS
@@ -128,7 +129,7 @@ def _track_name(text: str) -> str:
 
 
 def _read_car(check: JsonChecker, car: Json) -> list[int]:
-    """A lap that was saved before a setting existed had the standard value of it."""
+    """Reads the car's figures. A setting that the file lacks has its standard value."""
     figures = car_figures(Tuning())
     vehicle = check.text(car.get("vehicle"), "car.vehicle")
     if vehicle in VEHICLES:
@@ -154,7 +155,8 @@ def _read_splits(check: JsonChecker, value: Any) -> list[float]:
 
 
 def _ghost_rows(samples: list[GhostSample]) -> tuple[list[list[float]], list[list[float]]]:
-    """Those of the anchors that its rope holds, and those of its samples."""
+    """Returns a row for each anchor that a ghost's rope holds, and a row for each of its
+    samples."""
     anchors: list[list[float]] = []
     rows: list[list[float]] = []
     for (position, forward, up), throttle, anchor in samples:

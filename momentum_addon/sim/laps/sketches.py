@@ -48,7 +48,8 @@ def lies_on(ours: PlainSketch, saved: PlainSketch, alignment: Alignment) -> bool
 
 
 def alignment_to(ours: PlainSketch, saved: PlainSketch) -> Alignment | None:
-    """The one that lays our sketch on a saved one, if any. No two points may share a group."""
+    """Finds the alignment that lays our sketch on a saved one, if any does. No two points may share
+    a group."""
     if not _is_like(ours, saved):
         return None
     own_middle, other_middle = _middle(ours.points), _middle(saved.points)

@@ -27,7 +27,7 @@ def between(before: Pose, after: Pose, share: float) -> Pose:
 
 
 class Actor:
-    """Keeps the last two steps, to draw smoothly between them."""
+    """Shows one racer. It keeps the last two steps, to draw smoothly between them."""
 
     def __init__(self, racer: Racer, filmed: bool = True) -> None:
         self.racer = racer
@@ -45,7 +45,8 @@ class Actor:
         self._before = self._now = self._state()
 
     def film(self, filmed: bool) -> None:
-        """Only a car that a camera follows pays for a boom and callouts."""
+        """Turns the boom and the callouts on or off. Only a car that a camera follows needs
+        them."""
         if filmed and not self._filmed:
             self._cut()
         self._filmed = filmed

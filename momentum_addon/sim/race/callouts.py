@@ -34,7 +34,7 @@ class Callout(NamedTuple):
 
 
 class Callouts:
-    """Follows one vehicle, step by step."""
+    """Works out one racer's callouts, step by step."""
 
     def __init__(self, racer: Racer) -> None:
         self._racer = racer
@@ -46,7 +46,8 @@ class Callouts:
 
     @property
     def current(self) -> Callout | None:
-        """A wall is told before a swing that it came in, and after one that began since."""
+        """The callout to show. A wall hit takes the place of the swing that it happened in, until a
+        new swing begins."""
         left = SHOWN - self._since_wall
         if self._cost >= LEAST_COST and left > 0:
             return Callout(CalloutKind.WALL, -self._cost, left)
@@ -87,7 +88,8 @@ class Callouts:
 
 
 def coming_anchor(racer: Racer, aim: Anchor | None) -> Anchor | None:
-    """The first, other than `aim`, that is soon in range if the car goes straight on."""
+    """The first anchor, other than `aim`, that will soon be in range if the car goes straight
+    on."""
     body, speed, reach = racer.vehicle.body, racer.vehicle.speed, racer.course.tuning.hook_range
     first, soonest = None, COMING * speed
     for anchor in racer.course.anchors if racer.vehicle.has_hook and speed else []:

@@ -62,8 +62,8 @@ class Shot(NamedTuple):
     field_of_view: float  # rad, across
 
     def zoom(self, aspect: float) -> float:
-        """The focal length, in half-widths of a picture so many times as wide as it is high.
-        A wide picture sees more to the sides, or it would cut the car off."""
+        """The focal length, in half-widths of a picture with this aspect ratio. A wide picture sees
+        more to the sides, or it would cut the car off."""
         return min(WIDEST / aspect, 1.0) / tan(self.field_of_view / 2)
 
 
@@ -78,8 +78,8 @@ class Mount(NamedTuple):
 
 
 class Boom:
-    """Trails the way that a car is going, and the road's up. It moves with the fixed step, so it
-    looks the same at any frame rate."""
+    """The chase camera's arm. It trails the car's direction of travel and the road's up, and moves
+    with the fixed step, so it looks the same at any frame rate."""
 
     def __init__(self, course: Course, vehicle: Vehicle) -> None:
         self._course = course
@@ -110,8 +110,8 @@ class Boom:
         self.mount = self._mounted(vehicle, Pose(position, forward, up), pace, shake)
 
     def _round_pipe(self, vehicle: Vehicle) -> Pose:
-        """Its pose, turned as the outside of a pipe has turned under the car. If it trailed that
-        turn, the pipe would come between them."""
+        """Returns the boom's pose, turned as the outside of a pipe has turned under the car. If it
+        trailed that turn, the pipe would hide the car."""
         pose, before, now = self.mount.pose, self._contact, vehicle.contact
         self._contact = now
         if not (before and now and now.path.is_outer(now.row)) or vehicle.flies:
@@ -149,7 +149,7 @@ class Boom:
 
 
 def _lift(vehicle: Vehicle) -> float:
-    """Meters above the car. In a pipe, it keeps below the middle."""
+    """The chase camera's meters above the car. In a pipe, it keeps below the middle."""
     contact = vehicle.contact
     if contact and contact.is_enclosed and not vehicle.flies:
         return min(BOOM[1], contact.path.rows.width[contact.row] * 0.4 - contact.height)
@@ -157,7 +157,8 @@ def _lift(vehicle: Vehicle) -> float:
 
 
 def _travel(vehicle: Vehicle) -> Vec:
-    """The way that it is going along the ground; or its nose, if it is slow or in reverse."""
+    """The direction in which a vehicle moves along the ground, or its nose if it is slow or in
+    reverse."""
     velocity, nose = vehicle.body.velocity, vehicle.body.forward
     share = clamp(dot(velocity, nose) / UNDER_WAY, 0.0, 1.0)
     if vehicle.ground and not vehicle.flies:
@@ -185,7 +186,8 @@ def follow_shot(view: View, vehicle: Pose, mount: Mount) -> Shot:
 
 
 class FreeCamera:
-    """Flown with the driving keys: the air brakes sink and rise, and the mouse looks around."""
+    """A camera that is flown with the driving keys. The air brakes sink and rise, and the mouse
+    looks around."""
 
     def __init__(self, position: Vec, yaw: float, pitch: float) -> None:
         self.position, self._yaw, self._pitch = position, yaw, pitch

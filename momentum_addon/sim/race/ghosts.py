@@ -35,7 +35,7 @@ class WholeLap(NamedTuple):
 
 
 def ghost_state(samples: list[GhostSample], elapsed: float) -> GhostState | None:
-    """A ghost at some seconds into its lap. Before and after the lap there is none."""
+    """A ghost's state at some seconds into its lap, or None before and after the lap."""
     index = floor(elapsed / INTERVAL)
     if index < 0 or index >= len(samples) - 1:
         return None
@@ -53,7 +53,8 @@ def ghost_state(samples: list[GhostSample], elapsed: float) -> GhostState | None
 
 
 def _velocity(samples: list[GhostSample], interval: int) -> Vec:
-    """At the middle of an interval. The last is cut short, so it has that of the one before."""
+    """A ghost's velocity at the middle of an interval. The last interval is cut short, so it takes
+    that of the one before."""
     first = max(min(interval, len(samples) - 3), 0)
     travel = sub(samples[first + 1].pose.position, samples[first].pose.position)
     return scale(travel, 1 / INTERVAL) if length(travel) < JUMP else ZERO
@@ -68,7 +69,8 @@ class LapRecorder:
         self._samples: list[GhostSample] = []
 
     def step(self) -> WholeLap | None:
-        """Call it after each step of the actor. It gives each whole lap as that ends."""
+        """Samples the actor after each of its steps, and returns a whole lap when one has just
+        ended."""
         racer = self._actor.racer
         timing = racer.timing
         lap: WholeLap | None = None

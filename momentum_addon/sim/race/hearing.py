@@ -38,7 +38,7 @@ class Listener(NamedTuple):
 
 
 class Bearing(NamedTuple):
-    """What the way to a listener does to a sound."""
+    """How a sound's pitch, volume and pan change on its way to a listener."""
 
     pitch: float
     volume: float
@@ -55,7 +55,7 @@ def speaker_gain(pan: float) -> float:
 
 
 class Voice:
-    """One sound that plays. A loop at a volume of 0 need not."""
+    """One sound that plays. A loop at a volume of 0 may be stopped."""
 
     def __init__(self, sound: Sound) -> None:
         self.sound = sound
@@ -65,7 +65,7 @@ class Voice:
         self.wanted = 0.0  # its volume, if there is room
 
     def glide(self, pitch: float, volume: float, bearing: Bearing, share: float) -> None:
-        """Goes a share of the way to a pitch and a volume, as heard from there."""
+        """Moves a share of the way to a pitch and a volume, as heard from this bearing."""
         volume *= bearing.volume
         if volume < SILENT and self.wanted < SILENT:
             self.wanted = 0.0
@@ -78,7 +78,7 @@ class Voice:
 
 class VehicleVoices:
     def __init__(self, kind: VehicleKind, number: int) -> None:
-        """`kind` has an engine."""
+        """`kind` must be a vehicle that has an engine."""
         self.engine, self.jets = Voice(ENGINES[kind]), Voice(Sound.JETS)
         self.scrape, self.rope = Voice(Sound.SCRAPE), Voice(Sound.ROPE)
         self.number = number
@@ -101,7 +101,7 @@ class VehicleVoices:
 
 class Hearing:
     def __init__(self, kinds: list[VehicleKind]) -> None:
-        """Takes each racer's vehicle."""
+        """`kinds` has each racer's kind of vehicle."""
         self._wind = Voice(Sound.WIND)
         self.loops = [self._wind]
         self._vehicles: list[VehicleVoices] = []
@@ -130,7 +130,8 @@ class Hearing:
         return started
 
     def _start(self, voices: list[Voice]) -> list[Voice]:
-        """They share the room that earlier one-shots have left."""
+        """Sets the volumes of new one-shots, within the room that earlier ones have left, and
+        returns those that can be heard."""
         peak = _peak(voices)
         if not peak:
             return []
@@ -142,7 +143,7 @@ class Hearing:
 
 
 def bearing_of(emitter: Emitter, racer: int, listeners: list[Listener]) -> Bearing:
-    """A racer is heard by the listener that follows it, or else by the nearest."""
+    """A racer's bearing from the listener that follows it, or else from the nearest."""
     seat = 0.0
     listener = listeners[0]
     offset = sub(emitter.position, listener.pose.position)
@@ -181,7 +182,7 @@ def _one_shot(cue: SoundCue, emission: Emission, listeners: list[Listener]) -> V
 
 
 def _peak(voices: list[Voice]) -> float:
-    """The most that they could add up to, in the louder speaker of each."""
+    """The most that these voices could add up to, each in its louder speaker."""
     peak = 0.0
     for voice in voices:
         if voice.wanted:

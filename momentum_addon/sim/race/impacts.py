@@ -1,4 +1,5 @@
-"""The impacts that have no event. Sound and rumble both answer them, so what is heard is felt."""
+"""Finds bumps and landings, which have no event. Sound and rumble both use them, so what is heard
+is felt."""
 
 from math import inf
 
@@ -12,8 +13,8 @@ ALOFT = 0.4  # m above its usual height from which a vehicle has left the ground
 
 
 class Impacts:
-    """Follows one racer, at any rate. `bump` and `landing` are the m/s of those that the last
-    `follow` found, or 0."""
+    """Finds one racer's impacts, however often it is asked. `bump` and `landing` are the m/s of
+    those that the last `follow` found, or 0."""
 
     def __init__(self, racer: Racer) -> None:
         self.bump = self.landing = 0.0

@@ -15,6 +15,7 @@ from ..vehicles.bumps import bump
 RULES_VERSION = 2
 DEFAULT_LAPS = 3
 MAX_LAPS = 100
+GRID_SIZE = 8  # racers
 DEFAULT_SKILL = 0.85  # of the best bot in a race that a person sets up
 
 COUNTDOWN = 3.0  # s
@@ -65,7 +66,7 @@ class Race:
         self._starts: list[Start] = []
         for number in range(count):
             is_player = number < players
-            # The best bot has most to do.
+            # The best bot starts furthest back.
             distance, lateral = grid[bots + number if is_player else count - 1 - number]
             on_grid = Start(0, distance, lateral if count > 1 else 0.0, on_grid=True)
             self._starts.append(start if start and count == 1 else on_grid)

@@ -25,13 +25,13 @@ class Sector(NamedTuple):
 
 
 def clock(seconds: float) -> str:
-    """Such as 1:05.25."""
+    """Formats a time, such as 1:05.25."""
     hundredths = round(seconds * 100)
     return f"{hundredths // 6000}:{hundredths % 6000 // 1000}{_decimal(hundredths % 1000)}"
 
 
 def gap_text(time: float, other: float) -> str:
-    """Such as +0.25. It is the difference between the two times as `clock` shows them."""
+    """Formats the difference between two times as `clock` shows them, such as +0.25."""
     hundredths = round(time * 100) - round(other * 100)
     return ("-" if hundredths < 0 else "+") + _decimal(abs(hundredths))
 
@@ -41,7 +41,8 @@ def _decimal(hundredths: int) -> str:
 
 
 def result_rows(race: Race) -> list[ResultRow]:
-    """From first place to last. A row has a time and a gap once its racer has finished."""
+    """Lists the results from first place to last. A row has a time and a gap once its racer has
+    finished."""
     order = race.standings()
     winning = order[0].finish_time or 0.0
     rows: list[ResultRow] = []

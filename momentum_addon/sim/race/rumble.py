@@ -9,23 +9,25 @@ from .impacts import Impacts
 FADE = 9.0  # 1/s at which a jolt dies away
 LIGHTEST_HIT = 0.3  # of full strength; a motor barely turns at less
 FULL_HIT = 25.0  # m/s of a hit that takes full strength
-FULL_LANDING = 12.0  # m/s toward the ground, the same
+FULL_LANDING = 12.0  # m/s of a landing that takes full strength
 CATCH = 0.6  # of the light motor, as the rope catches
 ROPE, SCRAPE, ROUGH, BOOSTED = 0.15, 0.5, 0.25, 0.3  # for as long as each lasts
 BRISK = 30.0  # m/s from which a scrape or rough ground has its whole strength
 
 
 class Rumble:
-    """Follows one racer. `heavy` and `light` are the strengths of the two motors, from 0 to 1."""
+    """The rumble for one racer. `heavy` and `light` are the strengths of the two motors, from 0 to
+    1."""
 
     def __init__(self, racer: Racer) -> None:
         self.racer = racer
         self.heavy = self.light = 0.0
-        self._thump = self._tick = 0.0  # the jolts of those two, which are dying away
+        self._thump = self._tick = 0.0  # the fading jolts of the heavy and the light motor
         self._time, self._impacts = racer.time, Impacts(racer)
 
     def follow(self, events: list[Event]) -> None:
-        """Takes the race's events since the last call, which may be several steps ago."""
+        """Updates the motors from the race's events since the last call, which may be several steps
+        ago."""
         racer, vehicle = self.racer, self.racer.vehicle
         seconds, self._time = racer.time - self._time, racer.time
         self._thump *= exp(-FADE * seconds)

@@ -33,6 +33,7 @@ class Shake:
         velocity, ground = self._velocity, vehicle.ground
         if vehicle.wall_impact:
             velocity = add(velocity, _from_wall(vehicle), HIT_KICK * vehicle.wall_impact)
+        # Unlike `Impacts`, which times one landing, this follows the springs step by step.
         # A loop presses as hard as a landing, but the car does not sink toward it.
         sinking = 0.0
         if ground and not vehicle.flies:

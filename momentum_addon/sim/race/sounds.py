@@ -21,8 +21,8 @@ ROUGH_GROUND = 0.4  # of a scrape, on a strip that drags
 
 
 class Sound(IntEnum):
-    """Up to `WIND` they are loops, and the rest are one-shots. Those from `COUNT` on are signals
-    to a driver, which distance does not fade."""
+    """Every sound. Those up to `WIND` are loops, and the rest are one-shots. Those from `COUNT` on
+    are signals to a driver, which distance does not fade."""
 
     HOVER_ENGINE = 0
     ARCADE_ENGINE = 1
@@ -75,7 +75,7 @@ class Emission(NamedTuple):
 
 
 def impact_cue(sound: Sound, racer: int, speed: float, loudest: float = 1.0) -> SoundCue:
-    """An impact of more m/s is louder and lower."""
+    """Makes the cue for an impact. A faster one is louder and lower."""
     hardness = min(speed / HARDEST, 1.0)
     return SoundCue(sound, racer, loudest * sqrt(hardness), LOWEST_PITCH + 0.35 * (1.0 - hardness))
 
@@ -107,7 +107,7 @@ def event_cue(event: Event) -> SoundCue | None:
 
 
 class RaceSounds:
-    """Follows a race, at any rate."""
+    """Finds the sounds that a race makes, however often it is asked."""
 
     def __init__(self, race: Race) -> None:
         self.race = race
@@ -116,7 +116,7 @@ class RaceSounds:
         self._time = race.time
 
     def emit(self, events: list[Event]) -> Emission:
-        """Takes the events since it was last asked."""
+        """Returns the race's sounds, given its events since the last call."""
         cues: list[SoundCue] = []
         count = ceil(-self.race.time - STEP / 2)
         if self.race.laps and 0 <= count < self._count:
@@ -133,7 +133,8 @@ class RaceSounds:
         return Emission([racer.emitter() for racer in self._racers], cues)
 
     def _is_superseded(self, event: Event, events: list[Event]) -> bool:
-        """A lap's end takes the place of its last gate, and the finish that of both for good."""
+        """Whether an event's sound is left out. A lap's end replaces its last gate, and after the
+        finish neither is heard."""
         if event.kind is not EventKind.GATE and event.kind is not EventKind.LAP:
             return False
         lapped = [each.racer for each in events if each.kind is EventKind.LAP]

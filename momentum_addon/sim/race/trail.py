@@ -13,7 +13,7 @@ TELEPORT = 60.0  # m between two frames, beyond which the vehicle was put there
 
 
 class TrailShape(NamedTuple):
-    """Offsets from where a trail begins."""
+    """A trail's middle and end, as offsets from where it begins."""
 
     middle: Vec
     end: Vec
@@ -25,7 +25,8 @@ class Trail:
         self._driven: list[float] = []  # m that it had gone at each
 
     def follow(self, tail: Vec, forward: Vec, pace: float) -> TrailShape:
-        """Call it for each frame, in order. `pace` is the speed, as a share of top speed."""
+        """Returns the trail's shape for the next frame. `pace` is the speed, as a share of top
+        speed."""
         moved = dist(tail, self._places[0]) if self._places else TELEPORT
         if moved >= TELEPORT:
             self._places.clear()
@@ -41,7 +42,8 @@ class Trail:
         return TrailShape(self._offset(tail, driven, reach / 2), end)
 
     def _offset(self, tail: Vec, driven: float, back: float) -> Vec:
-        """To where it was so many meters ago, or as long ago as is known."""
+        """The offset from the tail to where it was `back` meters ago, or to the oldest place that
+        is known."""
         wanted, near, near_driven = driven - back, tail, driven
         for far, far_driven in zip(self._places, self._driven, strict=True):
             if far_driven < wanted:

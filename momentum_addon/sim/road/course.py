@@ -34,7 +34,8 @@ class Course:
             Anchor(position, own) for position, own in zip(markers.anchors, blockers, strict=True)
         ]
         self.floor = min([point[2] for path in road.paths for point in path.rows.position])
-        self._pads: list[list[list[Pad]]] = [[[] for _ in range(path.spans)] for path in road.paths]
+        none: list[Pad] = []  # shared, so a row's list is replaced and never added to
+        self._pads = [[none for _ in range(path.spans)] for path in road.paths]
         for pad in markers.pads:
             self._add_pad(pad)
         self.has_named_pads = True in [pad.kind != BOOST_PAD for pad in markers.pads]
@@ -43,19 +44,21 @@ class Course:
 
     @staticmethod
     def from_json(document: dict[str, Any]) -> "Course":
-        """Of an exported track JSON, in Blender's world axes. It has no scenery."""
+        """Makes a course from an exported track JSON, in Blender's world axes. It has no
+        scenery."""
         road, markers, blockers, tuning, plans, strips = read_course(document)
         return Course(road, markers, blockers, tuning, plans, strips=strips)
 
     def with_tuning(self, tuning: Tuning) -> "Course":
-        """The same for another vehicle. The bots' plans stay those for this one."""
+        """Returns this course for another vehicle. The bots' plans are not made again."""
         blockers = [anchor.blockers for anchor in self.anchors]
         return Course(
             self.road, self.markers, blockers, tuning, self.plans, self.scenery, self.strips
         )
 
     def _add_pad(self, pad: Pad) -> None:
-        """Lists it at each row from which it might be touched, on other roads of a junction too."""
+        """Lists a pad at each row from which it might be touched, on the other roads of a junction
+        too."""
         own, reach = self.road.paths[pad.path], pad.length + 2
         row = own.row_at(
             (pad.distance - reach) % own.length if own.closed else pad.distance - reach
@@ -63,19 +66,19 @@ class Course:
         covered = 0.0
         while row < own.spans and covered < min(2 * reach, own.length):
             for number, span in [(own.number, row)] + own.beside[row]:
-                self._pads[number][span].append(pad)
+                self._pads[number][span] = self._pads[number][span] + [pad]
             covered += own.step_at(row)
             row = (row + 1) % own.spans if own.closed else row + 1
 
     def is_on_pad(self, contact: Contact, point: Vec) -> bool:
-        """On one that boosts."""
+        """Whether a point is on a pad that boosts."""
         for pad in self._pads[contact.path.number][contact.row]:
             if pad.boosts and _covers(pad, point):
                 return True
         return False
 
     def named_pads_under(self, contact: Contact, point: Vec) -> list[Pad]:
-        """Those of a kind that the user has named."""
+        """Lists the pads under a point that are of a kind that the user has named."""
         near = self._pads[contact.path.number][contact.row]
         return [pad for pad in near if pad.kind != BOOST_PAD and _covers(pad, point)]
 

@@ -1,26 +1,39 @@
 """The nearest point on a profile that is curved, or blends into another."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from math import dist, hypot, inf
 
-from ..base.vec import clamp
 from .profile import Pair, blend_weights, blended, profile_point
 
 STAGES = 32  # of a blend, at which its facets are measured
+TRIMMED = 1e-3  # m of deck lost over a span's four corners; less is a track JSON's rounding
+TIE = 1e-12  # by which a neighbor must be nearer, or a search could go to and fro
+UNBLENDED = [1.0]  # the weight of a plain profile's one control point
 
-Size = tuple[float, float, float, float]  # left and right reach, half the width, and the blend
+# Left and right reach, half the width, the blend, and the weights of its control points there.
+Size = tuple[float, float, float, float, list[float]]
+# The nearest point to another: its `across`; the other's height over it; the meters along the
+# surface to the nearer edge, negative beyond it; the right and up of its normal, of any length;
+# and the meters right and up that it moves from the span's first row to its second.
+Foot = tuple[float, float, float, float, float, float, float]
 
 
-@dataclass(slots=True)
-class Foot:
-    across: float
-    x: float  # m to the right of the center line
-    y: float  # m above it
-    normal: Pair
-    height: float  # m from here to the point that was asked about
-    edge_gap: float  # m along the surface to the nearer edge; negative beyond it
-    motion: Pair  # m that this point moves by, from the span's first row to its second
+class Facet:
+    """One straight piece of a cross-section, with the directions of its two neighbors."""
+
+    def __init__(self, points: list[Pair]) -> None:
+        """Takes the point before it, its two ends and the point after it."""
+        (px, py), (ax, ay), (bx, by), (qx, qy) = points
+        before = hypot(ax - px, ay - py) or 1e-9
+        length = hypot(bx - ax, by - ay) or 1e-9
+        after = hypot(qx - bx, qy - by) or 1e-9
+        self.x, self.y, self.length = ax, ay, length
+        self.right, self.up = (bx - ax) / length, (by - ay) / length
+        self.before_right, self.before_up = (ax - px) / before, (ay - py) / before
+        self.after_right, self.after_up = (qx - bx) / after, (qy - by) / after
+        # How strongly each neighbor bends the normal; most if the two are of one length.
+        self.before_pull = 4.0 * length * before / ((length + before) * (length + before))
+        self.after_pull = 4.0 * length * after / ((length + after) * (length + after))
 
 
 class Facets:
@@ -39,95 +52,129 @@ class Facets:
         self.across, self.controls, self.smooth = across, controls, smooth
         self.closed, self.is_outer = closed, is_outer
         self._count = count = len(across) - 1
-        self._is_blend = len(controls) > 1
+        self._is_blend, self._borders = len(controls) > 1, across[1:-1]
         self._all = points = [[each[k] for each in controls] for k in range(count + 1)]
         # For each facet, its two ends and the point beyond each: round a pipe, or the edge again.
         self._points = [
             [points[k % count if closed else min(max(k, 0), count)] for k in range(at - 1, at + 3)]
             for at in range(count)
         ]
+        # In half-widths. They serve wherever a profile is neither trimmed nor blended.
+        self._plain = [Facet([each[0] for each in own]) for own in self._points]
         # Half-widths from the left edge to each point. Facets stretch unequally during a blend.
         self._along: list[list[float]] = []
-        for stage in range(0 if closed else STAGES + 1):
-            line, along = self._sized(points, (1.0, 1.0, 1.0, stage / STAGES)), [0.0]
+        for stage in range(0 if closed else STAGES + 1 if self._is_blend else 1):
+            line, along = _sized(points, self.size(1.0, 1.0, 1.0, stage / STAGES)), [0.0]
             for facet in range(count):
                 along.append(along[-1] + dist(line[facet], line[facet + 1]))
             self._along.append(along)
 
-    def _sized(self, points: list[list[Pair]], size: Size) -> list[Pair]:
-        left, right, half, blend = size
-        if not self._is_blend:
-            return [profile_point(each[0][0], each[0][1], left, right, half) for each in points]
-        weights = blend_weights(len(self.controls), blend)
-        places = [blended(each, weights) for each in points]
-        return [profile_point(x, y, left, right, half) for x, y in places]
-
-    def _nearest(self, x: float, y: float, size: Size, facet: int) -> tuple[int, list[Pair]]:
-        """Walks from this facet for as long as a neighbor is nearer."""
-        for _ in self._points:
-            points = a, b, c, d = self._sized(self._points[facet], size)
-            own = _distance(x, y, b, c) - 1e-12  # neighbors that share the nearest point tie
-            if _distance(x, y, c, d) < own:
-                facet = (facet + 1) % self._count
-            elif _distance(x, y, a, b) < own:
-                facet = (facet - 1) % self._count
-            else:
-                break
-        return facet, points
+    def size(self, left: float, right: float, half: float, blend: float) -> Size:
+        weights = blend_weights(len(self.controls), blend) if self._is_blend else UNBLENDED
+        return left, right, half, blend, weights
 
     def foot(
-        self, x: float, y: float, near: Size, far: Size, share: float, hint: float | None
+        self,
+        x: float,
+        y: float,
+        near: Size,
+        far: Size,
+        share: float,
+        roll: float,
+        hint: float | None,
     ) -> Foot:
-        """`near` and `far` are the sizes at the span's two rows; `hint` is a recent `across`."""
-        (a, b, c, d), (e, f, g, h), rest = near, far, 1.0 - share
-        size = (
-            a * rest + e * share,
-            b * rest + f * share,
-            c * rest + g * share,
-            d * rest + h * share,
-        )
+        """Finds the surface nearest to a point `x` m right of and `y` m above the center line,
+        that `share` of the way along a span. `near` and `far` are the sizes at the span's two rows,
+        and it rolls by `roll` between them. The search walks from `hint`, a recent `across`."""
+        (a, b, c, d, _), (e, f, g, h, _) = near, far
+        half, rest = c + (g - c) * share, 1.0 - share
+        is_plain = not self._is_blend and -TRIMMED < a + b + e + f - 2.0 * (c + g) < TRIMMED
+        size, scale = near, half  # a plain profile's facets are scaled, and not made again
+        if not is_plain or hint is None:
+            size = self.size(a * rest + e * share, b * rest + f * share, half, d * rest + h * share)
         if hint is None:
-            line = self._sized(self._all, size)
-            distances = [_distance(x, y, line[k], line[k + 1]) for k in range(self._count)]
-            facet = distances.index(min(distances))
+            index = self._nearest_of_all(x, y, size)
         else:
-            facet = min(max(bisect_right(self.across, hint) - 1, 0), self._count - 1)
-        facet, points = self._nearest(x, y, size, facet)
+            index = bisect_right(self._borders, hint)
+        if not is_plain:
+            points, scale = _sized(self._points[index], size), 1.0
 
-        _, (ax, ay), (bx, by), _ = points
-        length = hypot(bx - ax, by - ay) or 1e-9
-        tx, ty = (bx - ax) / length, (by - ay) / length
-        along = ((x - ax) * tx + (y - ay) * ty) / length
-        height = (y - ay) * tx - (x - ax) * ty
-        part = clamp(along, 0.0, 1.0)
-        end = part > 0.5
-        if self.smooth[facet + end]:  # lean toward the next facet, so the normal has no steps
-            (cx, cy), (dx, dy) = points[2:] if end else points[:2]
-            weight = 4.0 * abs(part - 0.5) * length / (hypot(dx - cx, dy - cy) + length) ** 2
-            tx, ty = tx + (dx - cx) * weight, ty + (dy - cy) * weight
-            tx, ty = tx / hypot(tx, ty), ty / hypot(tx, ty)
+        for _ in self._points:
+            facet = self._plain[index] if is_plain else Facet(points)
+            dx, dy = x / scale - facet.x, y / scale - facet.y
+            tx, ty, length = facet.right, facet.up, facet.length
+            along = dx * tx + dy * ty
+            # A neighbor is nearer if the point is further along that than along this facet.
+            onward = (dx - tx * length) * facet.after_right + (dy - ty * length) * facet.after_up
+            back = -(dx * facet.before_right + dy * facet.before_up)
+            if onward > TIE and onward > length - along + TIE:
+                index = (index + 1) % self._count
+                if not is_plain:
+                    points = points[1:] + _sized(self._points[index][3:], size)
+            elif back > TIE and back > along + TIE:
+                index = (index - 1) % self._count
+                if not is_plain:
+                    points = _sized(self._points[index][:1], size) + points[:3]
+            else:
+                break
 
-        start, stop = self.across[facet], self.across[facet + 1]
-        across = start + part * (stop - start)
-        gap = inf if self.closed else self._edge_gap(facet, along, length, size, across < 0.0)
-        if not (self.closed or self.is_outer) and abs(x) > 2.0 * size[2]:
-            gap = size[2] - abs(x)  # out here, the facets of a rim that is rolled over mislead
-        nearest = self._points[facet][1 + end]
-        if self._is_blend:
-            (px, py), (qx, qy) = self._sized([nearest], near)[0], self._sized([nearest], far)[0]
-        else:
+        height, part = (dy * tx - dx * ty) * scale, along / length
+        part = 0.0 if part < 0.0 else 1.0 if part > 1.0 else part
+        start = self.across[index]
+        across, gap = start + part * (self.across[index + 1] - start), inf
+        if not self.closed:
+            is_left = across < 0.0
+            reach = a * rest + e * share if is_left else b * rest + f * share
+            gap = scale * (along if is_left else length - along)
+            gap += reach * self._to_edge(index, is_left, size[3])
+            if not self.is_outer and abs(x) > 2.0 * half:
+                gap = half - abs(x)  # out here, the facets of a rim that is rolled over mislead
+
+        # From row to row the surface moves, by a change of size or profile and by rolling.
+        nearest = self._points[index][2 if part > 0.5 else 1]
+        if is_plain:
             x, y = nearest[0]
-            (px, py), (qx, qy) = profile_point(x, y, a, b, c), profile_point(x, y, e, f, g)
-        x, y = ax + part * (bx - ax), ay + part * (by - ay)
-        return Foot(across, x, y, (-ty, tx), height, gap, (qx - px, qy - py))
+            x, y = x * (g - c), y * (g - c)
+        else:
+            (px, py), (x, y) = _sized([nearest], near)[0], _sized([nearest], far)[0]
+            x, y = x - px, y - py
+        x += (facet.y + part * length * ty) * scale * roll
+        y -= (facet.x + part * length * tx) * scale * roll
 
-    def _edge_gap(self, facet: int, along: float, length: float, size: Size, left: bool) -> float:
-        stage = min(int(size[3] * STAGES), STAGES - 1)
-        early, late = self._along[stage], self._along[stage + 1]
-        before = early[facet] if left else early[-1] - early[facet + 1]
-        after = late[facet] if left else late[-1] - late[facet + 1]
-        beyond = before + (size[3] * STAGES - stage) * (after - before)
-        return beyond * size[not left] + (along if left else 1.0 - along) * length
+        # The normal leans toward the nearer neighbor's, unless there is a crease between them.
+        if part > 0.5 and self.smooth[index + 1]:
+            pull = (part - 0.5) * facet.after_pull
+            tx, ty = tx + facet.after_right * pull, ty + facet.after_up * pull
+        elif part < 0.5 and self.smooth[index]:
+            pull = (0.5 - part) * facet.before_pull
+            tx, ty = tx + facet.before_right * pull, ty + facet.before_up * pull
+        return across, height, gap, -ty, tx, x, y
+
+    def _nearest_of_all(self, x: float, y: float, size: Size) -> int:
+        line = _sized(self._all, size)
+        distances = [_distance(x, y, line[k], line[k + 1]) for k in range(self._count)]
+        return distances.index(min(distances))
+
+    def _to_edge(self, facet: int, is_left: bool, blend: float) -> float:
+        """Half-widths along the surface from a facet to the left or the right edge."""
+        stage = min(int(blend * STAGES), STAGES - 1) if self._is_blend else 0
+        early = self._along[stage]
+        before = early[facet] if is_left else early[-1] - early[facet + 1]
+        if not self._is_blend:
+            return before
+        late = self._along[stage + 1]
+        after = late[facet] if is_left else late[-1] - late[facet + 1]
+        return before + (blend * STAGES - stage) * (after - before)
+
+
+def _sized(points: list[list[Pair]], size: Size) -> list[Pair]:
+    """Places points on a road of this size. Each is given by its control points."""
+    left, right, half, _, weights = size
+    placed: list[Pair] = []
+    for controls in points:
+        x, y = blended(controls, weights)
+        placed.append(profile_point(x, y, left, right, half))
+    return placed
 
 
 def _distance(x: float, y: float, start: Pair, stop: Pair) -> float:

@@ -19,7 +19,8 @@ class Pad(NamedTuple):
 
 
 class Markers(NamedTuple):
-    """Distances are along the main line, from its first row."""
+    """A course's gates, grid, pads and anchors. Distances are along the main line, from its first
+    row."""
 
     start: float
     finish: float  # the start again, on a circuit

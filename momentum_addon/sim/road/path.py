@@ -7,22 +7,20 @@ from typing import NamedTuple
 
 from ..base.body import Body, Pose
 from ..base.tuning import CAR_LENGTH, CAR_WIDTH, FIELD_HEIGHT
-from ..base.vec import Vec, add, clamp, cross, flatten, mix, scale, sub, unit
+from ..base.vec import ZERO, Vec, add, clamp, cross, flatten, mix, scale, sub, unit
 from .facets import Facets, Size
 from .roof import EAVES, under_roof
 
 MAX_WALK = 64  # rows that one query may move from its hint
-_WALK = range(MAX_WALK)
 AXLES = (-CAR_LENGTH / 2, CAR_LENGTH / 2)  # m ahead of a car's middle
 ALIGNED = 0.8  # cosine between a car's right and the road's, which a drift keeps within
 
-SpringFoot = tuple[
-    Vec, float, Vec
-]  # its offset from the middle, its height, and the ground's normal
+# A corner of a car: its offset from the middle, its height, and the ground's normal.
+SpringFoot = tuple[Vec, float, Vec]
 
 
 class PathRows(NamedTuple):
-    """A value for each row. A closed path's last row repeats its first."""
+    """A path's channels, with a value for each row. A closed path's last row repeats its first."""
 
     distance: list[float]  # m
     position: list[Vec]
@@ -69,7 +67,7 @@ class Contact:
     height: float  # m above the surface
     normal: Vec
     wall_gap: float  # m to the nearer edge; negative beyond it
-    wall_normal: Vec
+    wall_normal: Vec  # zero round a closed pipe, which has no edge
     wall_height: float
     solid: bool  # not in a gap, and not past an end
 
@@ -79,16 +77,16 @@ class Contact:
 
     @property
     def is_inside(self) -> bool:
-        """Between the edges and over the surface, however high."""
+        """Whether the point is between the edges and over the surface, however high."""
         return self.solid and self.wall_gap >= 0.0 and self.height > 0.0
 
     @property
     def is_enclosed(self) -> bool:
-        """Inside a pipe, with its surface all round."""
+        """Whether the point is inside a pipe, with its surface all round."""
         return self.wall_gap == inf and self.path.is_pipe(self.row)
 
     def raised(self, height: float, normal: Vec) -> "Contact":
-        """The same, on something that lies over the deck."""
+        """Returns a copy with another height and normal, for something that lies over the deck."""
         return Contact(
             self.path, self.row, self.across, self.distance, self.lateral, height, normal,
             self.wall_gap, self.wall_normal, self.wall_height, self.solid,
@@ -130,16 +128,29 @@ class Path:
             )
             for k in range(count)
         ]  # fmt: skip
+        flat: list[Size] = []
+        self._sizes = [flat for _ in range(count)]  # at each end of a span that has facets
+        for start, stop, facets, _ in decks:
+            if facets:
+                sizes = [
+                    facets.size(left[k], right[k], 0.5 * rows.width[k], rows.blend[k])
+                    for k in range(start, stop + 1)
+                ]
+                for k in range(stop - start):
+                    self._sizes[start + k] = sizes[k : k + 2]
         self.has_outer_pipe = True in [bool(d.facets and d.facets.is_outer) for d in decks]
         self.pipe_ends = self._ends_of_outer_pipes()
         # In a junction, the numbers of the other roads at each row, each with its nearest row.
         # Paths that held each other would never be freed in an engine that counts references.
-        self.beside: list[list[tuple[int, int]]] = [[] for _ in range(count)]
-        nothing: list[Crossed] = []  # shared, so a row's list is replaced and never added to
-        self.crossed: list[list[Crossed]] = [nothing for _ in range(count)]
+        # Rows share one empty list, so a row's list is replaced and never added to.
+        no_roads: list[tuple[int, int]] = []
+        no_crossings: list[Crossed] = []
+        self.beside = [no_roads for _ in range(count)]
+        self.crossed = [no_crossings for _ in range(count)]
 
     def _ends_of_outer_pipes(self) -> list[tuple[float, float]]:
-        """The distance of each, and the way along the path that leads out there: 1 or -1."""
+        """Lists each end of an outer pipe: its distance, and the way along the path that leads out
+        there, 1 or -1."""
         ends: list[tuple[float, float]] = []
         for start, stop, facets, _ in self.decks:
             if facets and facets.is_outer and facets.closed:
@@ -158,7 +169,7 @@ class Path:
         return max(min(bisect_right(self.rows.distance, distance), self.spans) - 1, 0)
 
     def pose(self, distance: float) -> Pose:
-        """On the center line, which is a cubic between rows."""
+        """The pose at a distance along the center line, which is a cubic between rows."""
         rows, row = self.rows, self.row_at(distance)
         step, chord = self.step_at(row), sub(rows.position[row + 1], rows.position[row])
         far = clamp((distance - rows.distance[row]) / step, 0.0, 1.0)
@@ -169,8 +180,9 @@ class Path:
         return Pose(position, forward, flatten(mix(rows.up[row], rows.up[row + 1], far), forward))
 
     def toward_open_road(self, point: Vec, row: int) -> Vec:
-        """A direction in the cross-section. Where a blend has nearly rolled shut, the way out
-        of one wall can lead into the other."""
+        """A direction in the cross-section, from a point toward the air over the center line. It
+        serves where a blend has nearly rolled shut, and the way out of one wall can lead into the
+        other."""
         x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = self.frames[row]
         return flatten(sub(add((x, y, z), (ux, uy, uz), FIELD_HEIGHT / 2), point), (fx, fy, fz))
 
@@ -178,12 +190,12 @@ class Path:
         return self._facets[row] is None
 
     def is_pipe(self, row: int) -> bool:
-        """Whether it is the inside of a pipe."""
+        """Whether the road at this row is the inside of a pipe."""
         facets = self._facets[row]
         return bool(facets and facets.closed and not facets.is_outer)
 
     def is_outer(self, row: int) -> bool:
-        """Whether it is the outside of a pipe, or a blend to or from that."""
+        """Whether the road at this row is the outside of a pipe, or a blend to or from that."""
         facets = self._facets[row]
         return bool(facets and facets.is_outer)
 
@@ -202,22 +214,23 @@ class Path:
         return gap, unit(add(scale(contact.normal, up), (bx, by, bz), right))
 
     def locate(self, point: Vec, row: int, across: float | None = None) -> Contact:
-        """Walks from a nearby row, so a car stays with its own stretch at a crossing."""
+        """Finds the road under a point. It walks from a nearby row, so a car stays with its own
+        stretch at a crossing."""
         x, y, z = point
-        frames, count = self.frames, self.spans
-        direction = 0
-        for _ in _WALK:
-            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+        frames, count, walked = self.frames, self.spans, 0
+        while True:  # forward is tried first, since that is the way that cars go
             qx, qy, qz, gx, gy, gz, cx, cy, cz, vx, vy, vz = frames[row + 1]
-            px, py, pz, qx, qy, qz = x - px, y - py, z - pz, x - qx, y - qy, z - qz
-            past, short = px * fx + py * fy + pz * fz, -(qx * gx + qy * gy + qz * gz)
-            if past < 0.0 and direction <= 0 and (row or self.closed):
-                direction = -1
-            elif short < 0.0 and direction >= 0 and (row + 1 < count or self.closed):
-                direction = 1
-            else:
+            qx, qy, qz = x - qx, y - qy, z - qz
+            short = -(qx * gx + qy * gy + qz * gz)
+            if short < 0.0 and 0 <= walked < MAX_WALK and (self.closed or row + 1 < count):
+                row, walked = (row + 1) % count, walked + 1
+                continue
+            px, py, pz, fx, fy, fz, bx, by, bz, ux, uy, uz = frames[row]
+            px, py, pz = x - px, y - py, z - pz
+            past = px * fx + py * fy + pz * fz
+            if not (past < 0.0 and -MAX_WALK < walked <= 0 and (self.closed or row)):
                 break
-            row = (row + direction) % count
+            row, walked = (row - 1) % count, walked - 1
         span = self._spans[row]
         start, step, left, right, left_gain, right_gain, roll, left_wall, right_wall = span
         run = past + short if past + short > 1e-3 else 1e-3  # m between the rows, out here
@@ -233,10 +246,24 @@ class Path:
         ux, uy, uz = near * ux + far * vx, near * uy + far * vy, near * uz + far * vz
 
         if facets := self._facets[row]:
-            axes = (bx, by, bz), (ux, uy, uz), (fx, fy, fz)
-            across, height, normal, gap, inward = self._on_curve(
-                facets, row, (lateral, height, far), across, axes, run
+            near_size, far_size = self._sizes[row]
+            foot = facets.foot(lateral, height, near_size, far_size, far, roll, across)
+            across, height, gap, x, y, rightward, upward = foot
+            # Each direction is tipped along the road, to be square to a surface that is moving.
+            z = -(rightward * x + upward * y) / run
+            px, py, pz = (
+                x * bx + y * ux + z * fx,
+                x * by + y * uy + z * fy,
+                x * bz + y * uz + z * fz,
             )
+            size = hypot(px, py, pz) or 1.0
+            normal, inward = (px / size, py / size, pz / size), ZERO
+            if not facets.closed:
+                x, y = (y, -x) if across < 0.0 else (-y, x)
+                z = -(rightward * x + upward * y) / run
+                inward = unit(
+                    (x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz)
+                )
             wall = left_wall if across < 0 else right_wall
             return Contact(
                 self, row, across, distance, lateral, height, normal, gap, inward, wall, solid
@@ -305,33 +332,3 @@ class Path:
                 ((ox + sx, oy + sy, oz + sz), height + rise, (nx + fx, ny + fy, nz + fz)),
             )
         return corners
-
-    def _on_curve(
-        self,
-        facets: Facets,
-        row: int,
-        local: Vec,
-        hint: float | None,
-        axes: tuple[Vec, Vec, Vec],
-        run: float,
-    ) -> tuple[float, float, Vec, float, Vec]:
-        x, y, share = local
-        foot = facets.foot(x, y, self._size(row), self._size(row + 1), share, hint)
-        (nx, ny), roll = foot.normal, self._spans[row][6]
-        # From row to row the surface moves, by a change of profile and by rolling.
-        drift = (foot.motion[0] + foot.y * roll) / run, (foot.motion[1] - foot.x * roll) / run
-        side = 1.0 if foot.across < 0.0 else -1.0
-        normal, inward = _square(nx, ny, drift, axes), _square(side * ny, -side * nx, drift, axes)
-        return foot.across, foot.height, normal, foot.edge_gap, inward
-
-    def _size(self, row: int) -> Size:
-        rows = self.rows
-        return rows.left[row], rows.right[row], 0.5 * rows.width[row], rows.blend[row]
-
-
-def _square(x: float, y: float, drift: tuple[float, float], axes: tuple[Vec, Vec, Vec]) -> Vec:
-    """A direction in the cross-section, turned square to a surface that drifts so many meters right
-    and up for each meter along."""
-    (bx, by, bz), (ux, uy, uz), (fx, fy, fz) = axes
-    z = -(drift[0] * x + drift[1] * y)
-    return unit((x * bx + y * ux + z * fx, x * by + y * uy + z * fy, x * bz + y * uz + z * fz))

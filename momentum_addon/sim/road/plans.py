@@ -1,7 +1,7 @@
 """How bots mean to drive a course: one lap, and other ways for stretches of it."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 from .path import Path
@@ -20,7 +20,7 @@ class Waypoint:
     heading: float  # rad right of the road's direction
     length: float  # m along the line
     curvature: float  # 1/m to the right, of the line
-    road_curvature: float  # and of the road
+    road_curvature: float  # 1/m to the right, of the road
     low: float  # the least and the most offset that there is room to dodge to
     high: float
     limit: float  # m/s, for this span by itself
@@ -31,7 +31,8 @@ class Waypoint:
 
 
 class Detour(NamedTuple):
-    """Takes the place of so many `spans` of the lap, from `first` on and round the seam."""
+    """Waypoints that take the place of `spans` spans of the lap, from `first` on and round the
+    seam."""
 
     first: int
     spans: int
@@ -40,22 +41,27 @@ class Detour(NamedTuple):
 
 
 class Plan:
-    """One bot's. `skill`, up to 1, is how near the limits of grip and brakes it goes."""
+    """One bot's route and speed limits. `skill`, up to 1, is how near the limits of grip and brakes
+    it goes."""
 
-    def __init__(self, waypoints: list[Waypoint], closed: bool, skill: float = 1.0) -> None:
-        self.waypoints, self.skill = waypoints, skill
-        self.route = Route([(point.path, point.row) for point in waypoints], closed)
-        self.limits = with_braking(
-            [min(p.limit, max(skill * p.grip_limit, p.run_up, MIN_SPEED)) for p in waypoints],
-            [skill * point.braking for point in waypoints],
-            closed,
-        )
+    def __init__(self, waypoints: list[Waypoint], route: Route, skill: float = 1.0) -> None:
+        """`route` has the waypoints' places."""
+        self.waypoints, self.route, self.skill = waypoints, route, skill
+        limits: list[float] = []
+        for point in waypoints:  # `min` and `max` would take three times as long
+            limit = skill * point.grip_limit
+            limit = limit if limit > point.run_up else point.run_up
+            limit = limit if limit > MIN_SPEED else MIN_SPEED
+            limits.append(limit if limit < point.limit else point.limit)
+        braking = [skill * point.braking for point in waypoints]
+        self.limits = with_braking(limits, braking, route.closed)
 
 
 class Plans:
     def __init__(self, lap: list[Waypoint], detours: list[Detour], closed: bool) -> None:
         """`lap` is the fastest way round. The detours are in order of their first spans."""
         self.lap, self.detours, self.closed = lap, detours, closed
+        self._places = _places_of(lap)
 
     def plan(self, skill: float = 1.0, contrary: bool = False) -> Plan:
         """The fastest way round or, if `contrary`, the other way at each fork that allows it."""
@@ -64,7 +70,7 @@ class Plans:
         )
 
     def through(self, path: Path, row: int, skill: float) -> Plan | None:
-        """A plan that passes there, if any does."""
+        """Returns a plan that passes this row of a path, if any does."""
         if _passes(self.lap, path, row):
             return self.taking([], skill)
         for detour in self.detours:
@@ -73,22 +79,36 @@ class Plans:
         return None
 
     def taking(self, detours: list[Detour], skill: float) -> Plan:
+        """The lap with these detours, which are in order and do not overlap."""
         waypoints: list[Waypoint] = []
+        places: list[tuple[Path, int]] = []
         # The last detour may run over the seam, and cover the first spans of the lap.
         done = max(detours[-1].first + detours[-1].spans - len(self.lap), 0) if detours else 0
         for detour in detours:
             waypoints += self.lap[done : detour.first] + detour.waypoints
+            places += self._places[done : detour.first] + _places_of(detour.waypoints)
             done = detour.first + detour.spans
-        return Plan(waypoints + self.lap[done:], self.closed, skill)
+        route = Route(places + self._places[done:], self.closed)
+        return Plan(waypoints + self.lap[done:], route, skill)
 
 
 def with_braking(limits: list[float], braking: list[float], closed: bool) -> list[float]:
     """Each span's limit, lowered to leave room to brake for what follows."""
     braked, count = list(limits), len(limits)
-    for span in range((2 * count if closed else count) - 2, -1, -1):
-        here, ahead = span % count, braked[(span + 1) % count]
-        braked[here] = min(braked[here], sqrt(ahead * ahead + braking[here]))
+    ahead = braked[0] if closed else inf
+    for lap in range(2 if closed else 1):
+        for span in range(count - 1, -1, -1):
+            most = sqrt(ahead * ahead + braking[span])
+            if most < braked[span]:
+                braked[span] = most
+            elif lap:  # the rest is as it was the first time round
+                break
+            ahead = braked[span]
     return braked
+
+
+def _places_of(waypoints: list[Waypoint]) -> list[tuple[Path, int]]:
+    return [(point.path, point.row) for point in waypoints]
 
 
 def _passes(waypoints: list[Waypoint], path: Path, row: int) -> bool:

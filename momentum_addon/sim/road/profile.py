@@ -9,8 +9,8 @@ Pair = tuple[float, float]
 
 
 def blend_weights(count: int, blend: float) -> list[float]:
-    """Through a blend, each point moves on a Bézier curve. These are the weights of its `count`
-    control points."""
+    """The weights of the `count` control points of the Bézier curve on which each point moves
+    through a blend."""
     rising, falling = [1.0], [1.0]
     for power in range(1, count):
         rising.append(rising[-1] * blend * (count - power) / power)
@@ -21,8 +21,8 @@ def blend_weights(count: int, blend: float) -> list[float]:
 def blended(controls: list[Pair], weights: list[float]) -> Pair:
     """The point of a blend that has these control points."""
     x = y = 0.0
-    for (right, up), weight in zip(controls, weights, strict=True):
-        x, y = x + right * weight, y + up * weight
+    for index, (right, up) in enumerate(controls):
+        x, y = x + right * weights[index], y + up * weights[index]
     return x, y
 
 

@@ -62,13 +62,14 @@ class Road:
             path.crossed[row] = path.crossed[row] + [link]
 
     def _join(self, branch: Path, fork: BranchEnd, merge: BranchEnd) -> None:
-        """Within a junction, both roads count as the same distance round the lap."""
+        """Links a branch to its parents. Within a junction, both roads count as the same distance
+        round the lap."""
         for end in (fork, merge):
             parent = self.paths[end.parent]
             for row, other in end.links:
-                branch.beside[row].append((parent.number, other))
+                branch.beside[row] = branch.beside[row] + [(parent.number, other)]
             for row, other in end.parent_links:
-                parent.beside[row].append((branch.number, other))
+                parent.beside[row] = parent.beside[row] + [(branch.number, other)]
         first, last = self.paths[fork.parent], self.paths[merge.parent]
         (parted, on_first), (met, on_last) = fork.links[-1], merge.links[0]
         knots = self._on_main[branch.number]
@@ -85,14 +86,15 @@ class Road:
             knots.append((own, on_main))
 
     def links_of(self, path: Path) -> BranchLinks | None:
-        """None unless it is a branch."""
+        """A branch's links to its parents, or None if the path is no branch."""
         for branch in self.branches:
             if branch.path == path.number:
                 return branch
         return None
 
     def main_distance(self, path: Path, distance: float) -> float | None:
-        """How far round the main line this counts as. None on a road that joins nothing."""
+        """The distance round the main line that a place counts as, or None on a road that joins
+        nothing."""
         if path is self.main:
             return distance
         if not (knots := self._on_main[path.number]):
@@ -102,7 +104,8 @@ class Road:
         return low + (high - low) * (distance - start) / max(stop - start, 1e-9)
 
     def locate(self, point: Vec, near: Contact) -> Contact:
-        """In a junction the decks are one: a wall is there only where both roads end."""
+        """Finds the road under a point, from a contact nearby. In a junction the decks are one, so
+        there is a wall only where both roads end."""
         contact = near.path.locate(point, near.row, near.across)
         for number, row in near.path.beside[contact.row]:
             other = self.paths[number].locate(point, row)
@@ -118,8 +121,9 @@ class Road:
         return contact
 
     def _in_crossing(self, point: Vec, contact: Contact) -> Contact:
-        """A point keeps to its own road until it is well into the other. Till then only its own
-        road's walls face it, so that nothing stops a vehicle that just misses a corner."""
+        """Chooses a point's road in a crossing. It keeps to its own until it is well into the
+        other, and only its own road's walls face it, so that nothing stops a vehicle that just
+        misses a corner."""
         for link in contact.path.crossed[contact.row]:
             other = self.paths[link.path].locate(point, link.row)
             if other.solid and other.wall_gap > contact.wall_gap:
@@ -129,14 +133,16 @@ class Road:
         return contact
 
     def on_top(self, point: Vec, contact: Contact) -> Contact:
-        """The same place on the road whose deck is drawn there: in a crossing, the parent."""
+        """Returns the contact on the road whose deck is drawn at a point. In a crossing, that is
+        the parent."""
         for link in contact.path.crossed[contact.row]:
             if link.is_parent and (other := self.paths[link.path].locate(point, link.row)).on_road:
                 return other
         return contact
 
     def find(self, point: Vec) -> Contact | None:
-        """The road that holds something that was flying."""
+        """Finds a road that is near enough under a point to hold a vehicle, with no contact to
+        start from."""
         contact = self.below(point)
         return contact if contact and contact.on_road else None
 
@@ -165,7 +171,8 @@ class Road:
         return (floor(x) * CELLS + floor(y)) * CELLS + floor(z)
 
     def _make_index(self) -> None:
-        """A hash table of the cells of space, with the rows from which to look for a point."""
+        """Makes a hash table of the cells of space, with the rows from which to look for a point in
+        each."""
         size = sum([path.spans for path in self.paths]) + 1
         self._index = [[] for _ in range(size)]
         corners = [(i * CELLS + j) * CELLS + k for i in (0, 1) for j in (0, 1) for k in (0, 1)]

@@ -18,7 +18,7 @@ class Route:
         return (span + by) % count if self.closed else min(max(span + by, 0), count - 1)
 
     def follow(self, span: int, point: Vec, known: Contact | None = None) -> tuple[int, Contact]:
-        """Where on the route a point is that was lately in this span."""
+        """Returns the span and the contact of a point that was lately in `span`."""
         path, row = self.places[span]
         contact = known if known and known.path is path else path.locate(point, row)
         gain = contact.row - row + (contact.distance > path.length)
@@ -29,12 +29,12 @@ class Route:
         return span, contact if contact.path is path else path.locate(point, row)
 
     def span_of(self, path: Path, row: int) -> int | None:
-        """None if the route does not pass there."""
+        """The span at a row of a path, or None if the route does not pass there."""
         place = (path, row)
         return self.places.index(place) if place in self.places else None
 
     def span_near(self, path: Path, row: int) -> int:
-        """It answers for a road that is not on the route too, by position."""
+        """The span at a row of a path or, if the route does not pass there, the nearest span."""
         if (span := self.span_of(path, row)) is not None:
             return span
         point = path.rows.position[row]

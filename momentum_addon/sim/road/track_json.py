@@ -62,13 +62,13 @@ def _z_up(vector: list[float]) -> Vec:
 
 
 def _rows(pair: list[float]) -> tuple[int, int]:
-    """Some tools, Godot among them, write every number back with a point."""
+    """Reads two row numbers. Some tools, Godot among them, write every number back as a float."""
     first, second = pair
     return int(first), int(second)
 
 
 def vectors(column: list[list[float]]) -> list[Vec]:
-    """From glTF's axes to Blender's."""
+    """Converts vectors from glTF's axes to Blender's."""
     return [_z_up(vector) for vector in column]
 
 

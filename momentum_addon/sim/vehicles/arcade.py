@@ -48,7 +48,8 @@ class Arcade(Kinematic):
         self.center = body.position
 
     def _keep_to_ground(self, course: Course) -> float:
-        """Returns how far that moved it (m)."""
+        """Puts the vehicle at its height over the ground, unless it is in the air. Returns the
+        meters that this moved it."""
         body, solid = self.body, course.scenery
         if solid and not scenery.is_near(solid, body.position, self.speed):
             solid = None

@@ -14,7 +14,8 @@ LEAST_IMPACT = 2.0  # m/s; a gentler bump or landing is neither heard nor felt
 
 
 def bump(vehicles: list[Vehicle]) -> None:
-    """Pushes only along the ground and through the centers of mass, so no car is launched."""
+    """Collides each pair of vehicles. They push only along the ground and through their centers of
+    mass, so none is launched."""
     for number, first in enumerate(vehicles):
         for second in vehicles[number + 1 :]:
             if dist(first.center, second.center) < NEAR and not _on_different_roads(first, second):
@@ -22,13 +23,15 @@ def bump(vehicles: list[Vehicle]) -> None:
 
 
 def note_bump(vehicle: Vehicle, speed: float) -> None:
-    """Takes the m/s of one step's contact. Steady pushing takes too few to count."""
+    """Adds one step's impact, in m/s, to a vehicle's bumps. Steady pushing is too gentle to
+    count."""
     if speed > LEAST_IMPACT:
         vehicle.bumped += speed
 
 
 def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
-    """Where a road runs through itself with no crossing marked, each car keeps to its stretch."""
+    """Whether two vehicles are on different stretches of a road that runs through itself with no
+    crossing marked."""
     a, b = first.contact, second.contact
     if not (a and b and a.path is b.path) or a.path.crossed[a.row]:
         return False
@@ -37,7 +40,7 @@ def _on_different_roads(first: Vehicle, second: Vehicle) -> bool:
 
 
 def _bump(first: Vehicle, second: Vehicle) -> None:
-    """Seen from above, each is a capsule round a spine."""
+    """Collides two vehicles, each taken as a capsule seen from above."""
     a, b = first.body, second.body
     (a_width, a_length, a_height), (b_width, b_length, b_height) = first.size, second.size
     a_spine, b_spine = (a_length - a_width) / 2, (b_length - b_width) / 2

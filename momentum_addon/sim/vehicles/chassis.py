@@ -60,7 +60,8 @@ class Chassis:
         return hypot(x, y, z)
 
     def _feel_strip(self, course: Course, inputs: Inputs, is_airborne: bool = False) -> None:
-        """What flies touches nothing, and so feels only a boost."""
+        """Sets the strip, grip and surge from what lies under the vehicle. A flyer feels only a
+        boost."""
         contact, ground, strip = self.contact, self.ground, BARE
         if contact and ground and not is_airborne:
             strip = course.strip_map.under(course.road.on_top(self.center, contact))
@@ -72,7 +73,8 @@ class Chassis:
             self.surge = clamp(room, 0.0, strip.boost * inputs.throttle)
 
     def _settle(self, course: Course, contact: Contact | None, point: Vec) -> None:
-        """`contact` is on the stretch that it was on, unless it has left that."""
+        """Sets the vehicle's contact after a move, and stops it at a roof or a road overhead.
+        `contact` is on the stretch that it was on, or None if it has left that."""
         if contact and contact.height < self._hop_height:
             self.contact = self._stretch = contact
             return
@@ -89,8 +91,8 @@ class Chassis:
         self.contact = contact if contact and contact.on_road else None
 
     def _keep_under(self, course: Course, own: Contact | None, point: Vec) -> Vec:
-        """After a move: stops at the underside of a road. Takes the road that it is over, if
-        any, and its middle; returns where that is now."""
+        """Stops the vehicle at the underside of a road, after a move. `own` is the road that it is
+        over, if any. Returns where its middle, `point`, is now."""
         body, ceiling = self.body, -SLAB_THICKNESS - self.size[2] / 2
         travel = self.speed * STEP
         for over in course.road.around(point):
@@ -103,7 +105,8 @@ class Chassis:
         return point
 
     def _meet_roof(self, contact: Contact, point: Vec) -> Vec:
-        """The same at a tunnel's roof, from inside or from above."""
+        """Stops the vehicle at a tunnel's roof, from inside or from above. Returns where its
+        middle, `point`, is now."""
         gap, inward = contact.path.roof_over(contact)
         room, was = self.size[2] / 2, gap - dot(self.body.velocity, inward) * STEP
         if was > -SLAB_THICKNESS / 2:
@@ -112,7 +115,7 @@ class Chassis:
         return self._push_off(point, scale(inward, -1.0), depth) if depth > 0.0 else point
 
     def _push_off(self, point: Vec, normal: Vec, depth: float) -> Vec:
-        """Takes its middle `depth` m out of a surface, and returns where that is now."""
+        """Moves the vehicle `depth` m out of a surface, and returns where its middle is now."""
         body = self.body
         into = max(-dot(body.velocity, normal), 0.0)
         body.position = add(body.position, normal, depth)
@@ -123,7 +126,8 @@ class Chassis:
         return self.center
 
     def _is_within_reach(self, contact: Contact) -> bool:
-        """Far from a curved road, the nearest surface can change to one that it is well behind."""
+        """Whether the vehicle can have touched this surface in one step. Far from a curved road,
+        the nearest surface can change to one that it is well behind."""
         return (
             contact.solid
             and min(contact.height, contact.wall_gap) > -CAR_LENGTH - self.speed * STEP

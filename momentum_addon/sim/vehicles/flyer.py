@@ -48,7 +48,8 @@ class Flyer(Kinematic):
         self.ground = Patch(0.0, body.up) if on_course else None
 
     def _keep_inside(self, course: Course, near: Contact) -> Contact:
-        """Only its own stretch counts, so another that passes through the pipe is not met."""
+        """Pushes the flyer out of its road's surfaces, and returns its contact. Only its own
+        stretch counts, so it passes another that runs through the pipe."""
         contact = course.road.locate(self.body.position, near)
         for attempt in range(3 * PASSES):
             if not (overlap := _overlap(contact)):

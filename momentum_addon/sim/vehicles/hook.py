@@ -13,7 +13,7 @@ from .vehicle import Vehicle
 
 MIN_ROPE = 4.0  # m
 AIM_BEHIND = -0.2  # cosine from the nose; an anchor just abeam can still be caught
-ASTERN = -0.6  # and the one at which the rope slips off
+ASTERN = -0.6  # cosine from the path at which the rope slips off
 WALKING = 3.0  # m/s below which the nose, more than the path, says what is astern
 MAST = 2.0  # m above the center of mass that the hook looks from, to see over the walls
 WINCH_LIMIT = 20 * GRAVITY  # m/s² of tension, above which the reel stalls
@@ -55,7 +55,7 @@ class Hook:
         return best
 
     def release(self) -> None:
-        """With no sling."""
+        """Lets go of the rope, with no sling."""
         self._drop()
         self._held_steps = 0
         self._cut = False  # the rope was cut, and the key must be let go before it fires again
@@ -184,13 +184,14 @@ class Hook:
 
 
 def aim_score(distance: float, ahead: float) -> float:
-    """The least wins. An anchor that is abeam counts as twice as far as one straight ahead."""
+    """Rates an anchor as a target; the lowest wins. One that is abeam counts as twice as far as one
+    straight ahead."""
     return distance * (2.0 - ahead)
 
 
 def _winding_clear_of_edge(vehicle: Vehicle, under: Contact, anchor: Vec) -> float:
-    """People steer into a bend by instinct, and neither that nor the reel may take them into its
-    wall."""
+    """The most m/s at which rope may be taken in without pulling the car into the inner wall.
+    People steer into a bend by instinct."""
     rows, row = under.path.rows, under.row
     toward = unit(sub(anchor, vehicle.body.position))
     is_right = dot(toward, cross(rows.forward[row], rows.up[row])) > 0.0

@@ -1,6 +1,6 @@
 """The hover car: a rigid body on four springs, with thrust, grip and steering."""
 
-from math import atan2, hypot, tau
+from math import atan2, hypot, inf, tau
 
 from ..base import scenery
 from ..base.body import CollisionPoint, Pose
@@ -59,6 +59,7 @@ class HoverCar(Chassis):
         self._upright = 1.0  # the cosine between its up and the ground's
         self.drift = 0.0  # from 0 to 1, as an air brake takes hold
         self._grip_rate = MAX_GRIP_RATE  # 1/s at which a slide dies, until grip runs out
+        self._under_corners: list[Contact] = []  # a step ago, if that was on a curved road
 
     def step(self, course: Course, inputs: Inputs, pull: Vec = ZERO) -> None:
         """`pull` is the rope's acceleration.
@@ -88,7 +89,7 @@ class HoverCar(Chassis):
                     self.boost = BOOST_TIME
             self._drive(inputs, ground.normal, hold)
         else:
-            corners, edges = [], []
+            corners, edges, self._under_corners = [], [], []
             self._fly(inputs)
         body.velocity = add(body.velocity, gravity, -GRAVITY * STEP)
         if pull != ZERO:
@@ -110,7 +111,7 @@ class HoverCar(Chassis):
         self._settle(course, contact, self.center)
 
     def _kept_in(self, course: Course, contact: Contact, was: float) -> Contact | None:
-        """The last defense: however it spins, the middle does not pass a wall or the deck.
+        """Pushes the car's middle back out of a wall or the deck, if the collisions let it through.
         `was` is its height a step ago."""
         if not self._is_within_reach(contact):
             return None
@@ -146,31 +147,43 @@ class HoverCar(Chassis):
         self, course: Course, ground: Ground, solid: scenery.Scenery | None
     ) -> tuple[list[SpringFoot], list[Edge]]:
         body, contact = self.body, self.contact
+        before, self._under_corners = self._under_corners, []
         self._upright = upright = dot(body.up, ground.normal)
-        if contact and ground is contact and upright > 0.5:
+        if contact and ground is contact and upright > 0.5 and contact.wall_gap < inf:
             room = 2.0 * CONTACT_MARGIN + abs(dot(body.velocity, contact.wall_normal)) * STEP
             corners = contact.path.deck_under(body, self.center, contact, room)
             if corners and not (solid and self._is_covered(corners, solid)):
                 return corners, []
-        edges = []
-        is_outer = bool(
-            contact and contact.path.has_outer_pipe and contact.path.is_outer(contact.row)
-        )
+        feet: list[SpringFoot] = []
+        edges: list[Edge] = []
+        is_curved = is_outer = False
+        if contact:
+            is_curved = not contact.path.is_flat(contact.row)
+            is_outer = contact.path.has_outer_pipe and contact.path.is_outer(contact.row)
         # Springs at the corners would hold an overturned car flat on its back. Past 60° of roll
         # they draw in to the middle, and the low center of mass swings the car upright.
-        for offset in self._offsets(clamp(2.0 * upright, 0.0, 1.0)):
-            point = add(self.center, offset)
-            deck = contact and course.road.locate(point, contact)
+        (x, y, z), spread = self.center, 1.0 if upright > 0.5 else max(2.0 * upright, 0.0)
+        for number, offset in enumerate(self._offsets(spread)):
+            point, deck = (x + offset[0], y + offset[1], z + offset[2]), contact
+            if contact and not (is_outer and contact.wall_gap == inf):
+                # On a curved road, the search is shortest from where this corner was.
+                is_known = len(before) > number and before[number].path is contact.path
+                deck = course.road.locate(point, before[number] if is_known else contact)
+                if is_curved:
+                    self._under_corners.append(deck)
             if contact and deck and is_outer:  # `follow_pipe` leaves the springs a level deck
                 deck = deck.raised(contact.height + dot(offset, contact.normal), contact.normal)
                 # A wall must push along that deck too, or a hit throws the car over it.
                 deck.wall_normal = flatten(deck.wall_normal, deck.normal)
-            under = higher(deck, solid, point, ground.normal)
-            # Over an edge, a corner feels the ground under the middle, carried on.
-            edges.append(
-                (offset, under or Patch(ground.height + dot(offset, ground.normal), ground.normal))
-            )
-        return [(offset, under.height, under.normal) for offset, under in edges], edges
+            under: Ground | None = deck
+            if solid:
+                under = higher(deck, solid, point, ground.normal)
+            if not under:  # over an edge, a corner feels the ground under the middle, carried on
+                under = Patch(ground.height + dot(offset, ground.normal), ground.normal)
+            feet.append((offset, under.height, under.normal))
+            if under.wall_gap < inf:
+                edges.append((offset, under))
+        return feet, edges
 
     def _is_covered(self, corners: list[SpringFoot], solid: scenery.Scenery) -> bool:
         """Whether scenery lies over the deck at any corner. Most that is near lies under it."""
@@ -214,7 +227,7 @@ class HoverCar(Chassis):
         )
 
     def _drive(self, inputs: Inputs, normal: Vec, hold: float) -> None:
-        """Thrust, brake and grip act at the center of mass, along the ground."""
+        """Applies thrust, brake and grip at the center of mass, along the ground."""
         body, tuning = self.body, self.tuning
         throttle, brake = inputs.throttle, inputs.brake
         (vx, vy, vz), (nx, ny, nz) = body.velocity, normal
@@ -257,7 +270,7 @@ class HoverCar(Chassis):
         )
 
     def _steer(self, inputs: Inputs, pull: Vec) -> None:
-        """A yaw torque, toward the rate of turn that the driver and the rope ask for."""
+        """Applies a yaw torque, toward the rate of turn that the driver and the rope ask for."""
         body, tuning, steer = self.body, self.tuning, inputs.steer
         (vx, vy, vz), (fx, fy, fz), (rx, ry, rz) = body.velocity, body.forward, body.right
         speed, slide = vx * fx + vy * fy + vz * fz, vx * rx + vy * ry + vz * rz
@@ -296,7 +309,7 @@ class HoverCar(Chassis):
         if solid:
             walls = scenery.obstacles(solid, body, self.center, self._offsets(1.0))
         for offset, under in edges:
-            is_near = under.wall_gap < CONTACT_MARGIN + self.speed * STEP
+            is_near = under.wall_gap < CONTACT_MARGIN + hypot(vx, vy, vz) * STEP
             # Walls push level with the center of mass, so they turn the car and do not trip it.
             if is_near and 0 < under.wall_height > under.height - clearance:
                 walls.append(CollisionPoint(offset, under.wall_normal, under.wall_gap))
@@ -312,7 +325,8 @@ class HoverCar(Chassis):
 
 
 def _air_brake_drag(inputs: Inputs) -> float:
-    """In 1/s. It goes evenly from that of no air brake to that of one, and to that of both."""
+    """The air brakes' drag (1/s). It goes evenly from that of none to that of one, and to that of
+    both."""
     both = min(inputs.left_air_brake, inputs.right_air_brake)
     one = max(inputs.left_air_brake, inputs.right_air_brake) - both
     return one * AIR_BRAKE_DRAG[1] + both * AIR_BRAKE_DRAG[2]

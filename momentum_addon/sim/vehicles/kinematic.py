@@ -20,9 +20,8 @@ class Kinematic(Chassis):
         if self.wall_impact or self.scraping:
             scrape(self)
             touch, hit = STALLS
-            lasts = touch * min(self.scraping / SCRAPE_TIME, 1.0) + (hit - touch) * min(
-                self.wall_impact / HARD_HIT, 1.0
-            )
+            lasts = touch * min(self.scraping / SCRAPE_TIME, 1.0)
+            lasts += (hit - touch) * min(self.wall_impact / HARD_HIT, 1.0)
             self._stalled = max(self._stalled, lasts)
 
     def _face(self, forward: Vec, up: Vec) -> None:
@@ -65,7 +64,7 @@ class Kinematic(Chassis):
         self.wall_point = add(body.position, normal, -self.size[0] / 2)
 
     def _meet_scenery(self, course: Course) -> None:
-        """Before the move."""
+        """Stops the vehicle at scenery that the coming move would take it into."""
         body, solid = self.body, course.scenery
         if self.flies and self.contact and not self.contact.path.is_pipe(self.contact.row):
             self._keep_under(course, self.contact, add(body.position, body.velocity, STEP))

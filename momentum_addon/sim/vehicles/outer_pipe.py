@@ -35,7 +35,7 @@ def follow_pipe(vehicle: Vehicle, before: Contact, after: Contact, move: Vec) ->
 
 
 def guide(vehicle: Vehicle, before: Contact) -> None:
-    """After a step from `before`: sees a vehicle onto a pipe and off it again."""
+    """Steers a vehicle onto an outer pipe and off it again, after a step that began at `before`."""
     contact = vehicle.contact
     if not (contact and contact.path.is_outer(contact.row)):
         return
@@ -82,7 +82,8 @@ def _yaw(first: Vec, second: Vec, normal: Vec) -> float:
 
 
 def _share(ahead: float) -> float:
-    """How much of its angle a vehicle still has, so many meters before the end."""
+    """The share of its angle from the top that a vehicle still has, this many meters before the
+    pipe's end."""
     far = min(ahead / LEAD, 1.0)
     return LEFT_OVER + far * far * (3.0 - 2.0 * far)
 

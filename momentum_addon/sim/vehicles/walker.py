@@ -58,7 +58,8 @@ class Walker(Kinematic):
         self.center = body.position
 
     def _keep_out_of(self, scenery: Scenery) -> None:
-        """From the height of a step up. Its hips push it back from a ledge, and not up it."""
+        """Pushes the walker out of scenery that is higher than a step. A ledge pushes it back, and
+        not up."""
         body, radius = self.body, self.size[0] / 2
         for height in (STEP_HEIGHT + radius, 1.1, self.size[2] - radius):
             point = add(body.position, body.up, height - self.stance)

@@ -16,12 +16,13 @@ HARD_HIT = 3.0  # m/s into a wall that takes all of a boost, and all speed above
 
 
 def scraping_pace(vehicle: Chassis) -> float:
-    """It falls with grip as a bend's speed does, or on ice the wall would be the best way round."""
+    """The share of top speed that can be kept along a wall. It falls with grip as a bend's speed
+    does, or on ice the wall would be the best way round."""
     return SCRAPING_PACE * sqrt(min(vehicle.grip, 1.0))
 
 
 def scrape(vehicle: Chassis) -> None:
-    """Called in each step in which it has touched a wall, or is still scraping."""
+    """Slows a vehicle in each step in which it has touched a wall, or is still scraping."""
     impact, speed, tuning = vehicle.wall_impact, vehicle.speed, vehicle.tuning
     contact = vehicle.contact
     lasts = SCRAPE_TIME

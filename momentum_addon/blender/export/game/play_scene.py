@@ -5,8 +5,7 @@ from pathlib import Path
 from mathutils import Color
 
 from ....common.json_values import y_up
-from ....course.markers import GRID_SIZE
-from ....sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL
+from ....sim.race.race import DEFAULT_LAPS, DEFAULT_SKILL, GRID_SIZE
 from ...drive.sign_objects import COLORS, quads_of
 from ..level import Level
 from ..writers.tscn import SceneFile, value

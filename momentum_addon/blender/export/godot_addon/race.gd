@@ -21,7 +21,7 @@ const SimRace := Rules.SimRace
 const TrackJson := preload("sim/road/track_json.gd")
 
 const MAX_LAPS := Rules.MAX_LAPS
-const GRID_SIZE := 8
+const GRID_SIZE := Rules.GRID_SIZE
 const TRACK_KEYS: Array[String] = ["format", "name", "paths", "start", "finish", "grid", "car"]
 
 ## The instance of the track's scene. If it is empty, the race takes a sibling that is one.
