@@ -16,7 +16,7 @@ TOLERANCE = 0.02  # m; not the track's, so that how finely it is drawn never cha
 
 
 def blockers_of(track: Track, anchors: Sequence[Vec], hook_range: float) -> list[list[Triangle]]:
-    """For each anchor, as offsets from it."""
+    """For each anchor, lists the triangles that may hide it, as offsets from it."""
     found: list[list[Triangle]] = [[] for _ in anchors]
     if not anchors:
         return found

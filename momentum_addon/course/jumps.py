@@ -28,7 +28,7 @@ class Obstruction(NamedTuple):
 
 
 def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> Flight:
-    """Of a car that leaves the lip straight, on the center line."""
+    """Works out the flight of a car that leaves a gap's lip straight, on the center line."""
     path, row = route.places[gap[0]]
     x, y, z, fx, fy, fz, _, _, _, ux, uy, uz = path.frames[row]
     point, velocity = add((x, y, z), (ux, uy, uz), tuning.ride_height), scale((fx, fy, fz), speed)
@@ -49,7 +49,7 @@ def flight(route: Route, gap: tuple[int, int], speed: float, tuning: Tuning) -> 
 
 
 def obstruction(route: TrackRoute, gap: tuple[int, int], points: list[Vec]) -> Obstruction | None:
-    """The first other road, or scenery, that a flight passes through."""
+    """Finds the first other road, or scenery, that a flight passes through."""
     course, span = route.course, gap[0]
     for number in range(1, len(points)):
         before, point = points[number - 1], points[number]
@@ -76,6 +76,6 @@ def _passes_through(before: Contact, after: Contact) -> bool:
 
 
 def spans_flown(route: TrackRoute, gap: tuple[int, int], speed: float, tuning: Tuning) -> int:
-    """From the lip to the landing; or to the far side, if it misses."""
+    """Counts the spans from a gap's lip to the landing, or to the far side if the car misses."""
     landing = flight(route, gap, speed, tuning).landing
     return gap[1] - gap[0] if landing is None else (landing - gap[0]) % len(route)

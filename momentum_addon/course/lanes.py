@@ -41,8 +41,8 @@ def with_lanes(schedule: Schedule) -> Generator[None, None, Schedule]:
 
 
 def _lanes(strip: Strip, sides: Floats, may_leave: bool) -> Iterator[tuple[Floats, int]]:
-    """Those worth trying: the least and most offset in each span, and how many spans further
-    they hold at each end."""
+    """Yields the lanes worth trying at a strip. Each is the least and most offset in every span,
+    with the number of spans by which it extends past each end."""
     left, right = sides.T
     if strip.hinders:
         yield np.column_stack([left - inf, left - BERTH]), SETTLING
@@ -55,7 +55,7 @@ def _lanes(strip: Strip, sides: Floats, may_leave: bool) -> Iterator[tuple[Float
 
 
 class _LanedLap:
-    """A line that takes lanes one by one, each at a cost that does not grow with its length."""
+    """A lap whose lanes are chosen one by one, each on a short stretch."""
 
     def __init__(self, schedule: Schedule) -> None:
         self.line = replace(schedule.line, offsets=schedule.line.offsets.copy())
@@ -92,7 +92,8 @@ class _LanedLap:
             self._limits[spans], self._speeds[spans] = best.limits, best.speeds
 
     def _would_move(self, spans: Ints, wanted: Floats) -> bool:
-        """Whether the line is outside these lanes, or rests on a side that they take away."""
+        """Whether these lanes would change the line: it is outside them, or rests on a bound that
+        they remove."""
         offsets, now = self.line.offsets[spans, None], self._route.rows.lane[spans]
         is_outside = (offsets - wanted) * (-1, 1) > TOUCHING
         is_freed = (np.abs(offsets - now) < TOUCHING) & (wanted != now)
@@ -115,8 +116,8 @@ class _LanedLap:
         return funnel(self.line.offsets[spans], from_end)
 
     def _narrowed(self, run: Ints, lane: Floats, beyond: int) -> Floats:
-        """The route's lanes with this one, wherever the road has room for it. What was chosen for
-        other strips stays, if both can be kept to."""
+        """Returns the route's lanes with this one added, wherever the road has room for it. An
+        earlier lane stays where the two overlap."""
         route, line, lanes = self._route, self.line, self._route.rows.lane.copy()
         if not np.isfinite(lane).any():
             lanes[route.around(run)] = lane

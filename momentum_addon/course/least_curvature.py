@@ -18,7 +18,8 @@ DENSE = 16  # pairs of nodes that are solved directly
 
 
 def node_count(length: float, spacing: float) -> int:
-    """At least enough for the spacing, and a number that can be halved down to `DENSE`."""
+    """Returns a number of nodes that is enough for the spacing, and can be halved down to `DENSE`
+    pairs."""
     pairs = max(length / spacing / 2, 2.0)
     unit = 2 ** max(int(np.ceil(np.log2(pairs / DENSE))), 0)
     return 2 * unit * int(np.ceil(pairs / unit))
@@ -35,21 +36,20 @@ def least_curvature(
     offsets = _first_guess(low, high, GUESS_SLOPE * step, closed)
     pushes = BARRIERS[0] / np.array([offsets - low, high - offsets])
     sides = np.array([[1.0], [-1.0]])
+    turns = (np.array([_previous(turn), _next(turn)]) + turn) / 2  # on the legs before and after
+    nudges = NUDGE * np.eye(3, 4, 1)[..., None]  # of no node, and then of each in turn
     for barrier in BARRIERS:
-        near = np.array([np.roll(offsets, 1), offsets, np.roll(offsets, -1)])
-        bending = counted * _bending(near, turn, step)
-        before, own, after = (
-            (counted * _bending(near + nudge[:, None], turn, step) - bending) / NUDGE
-            for nudge in NUDGE * np.eye(3)
-        )
+        near = np.array([_previous(offsets), offsets, _next(offsets)])
+        bendings = counted * _bending(near[:, None] + nudges, turn, turns[:, None], step)
+        bending, (before, own, after) = bendings[0], (bendings[1:] - bendings[0]) / NUDGE
         room = np.array([offsets - low, high - offsets])
-        slope = np.roll(before * bending, -1) + own * bending + np.roll(after * bending, 1)
+        slope = _next(before * bending) + own * bending + _previous(after * bending)
         slope += CENTERING * offsets - (sides * barrier / room).sum(axis=0)
-        diagonal = np.roll(before * before, -1) + own * own + np.roll(after * after, 1)
+        diagonal = _next(before * before) + own * own + _previous(after * after)
         change = _solve_banded(
             diagonal + CENTERING + (pushes / room).sum(axis=0),
-            own * after + np.roll(before * own, -1),
-            np.roll(before * after, -1),
+            own * after + _next(before * own),
+            _next(before * after),
             -slope,
         )
         push_change = (barrier - pushes * sides * change) / room - pushes
@@ -58,8 +58,18 @@ def least_curvature(
     return offsets
 
 
+def _next(values: Floats) -> Floats:
+    """Each node's next value, round a circle. `np.roll` takes five times as long."""
+    return np.concatenate([values[1:], values[:1]])
+
+
+def _previous(values: Floats) -> Floats:
+    return np.concatenate([values[-1:], values[:-1]])
+
+
 def _first_guess(low: Floats, high: Floats, rise: float, closed: bool) -> Floats:
-    """Down the middle, but with no sudden jog, which would take hundreds of steps to work out."""
+    """Returns offsets down the middle of the corridor. Sudden jogs are eased, since they would take
+    hundreds of steps to work out."""
     laps = 3 if closed else 1
     bounds = np.tile([low, -high], laps)
     ramp = rise * np.arange(bounds.shape[1])
@@ -69,22 +79,22 @@ def _first_guess(low: Floats, high: Floats, rise: float, closed: bool) -> Floats
     return np.clip(middle, low + (high - low) / 10, high - (high - low) / 10)
 
 
-def _bending(near: Floats, turn: Floats, step: float) -> Floats:
-    """At each node, the root of its share of the integral. `near` is the offsets of the node
-    before, the node itself and the node after."""
-    turns = (np.array([np.roll(turn, 1), np.roll(turn, -1)]) + turn) / 2
+def _bending(near: Floats, turn: Floats, turns: Floats, step: float) -> Floats:
+    """Returns the root of each node's share of the integral of squared curvature. `near` has the
+    offsets of the node before, the node itself and the node after."""
     along = np.maximum(step - turns * (near[:-1] + near[1:]) / 2, step / 20)
     across = near[1:] - near[:-1]
     heading = np.arctan2(across, along)
-    return (turn + heading[1] - heading[0]) / np.sqrt(np.hypot(along, across).mean(axis=0))
+    lengths = np.sqrt(along * along + across * across)
+    return (turn + heading[1] - heading[0]) / np.sqrt((lengths[0] + lengths[1]) / 2)
 
 
 def _solve_banded(diagonal: Floats, first: Floats, second: Floats, wanted: Floats) -> Floats:
-    """A symmetric system in which each unknown is tied to the next two, round a circle."""
+    """Solves a symmetric system in which each unknown is tied to the next two, round a circle."""
     own = np.array([[diagonal[::2], first[::2]], [first[::2], diagonal[1::2]]])
     onward = np.array([[second[::2], 0 * first[::2]], [first[1::2], second[1::2]]])
     return _reduce(
-        np.moveaxis(own, 2, 0), np.moveaxis(onward, 2, 0), wanted.reshape(-1, 2, 1)
+        own.transpose(2, 0, 1), onward.transpose(2, 0, 1), wanted.reshape(-1, 2, 1)
     ).ravel()
 
 
@@ -102,16 +112,17 @@ def _reduce(own: Floats, onward: Floats, wanted: Floats) -> Floats:
     left, right = onward[::2] @ inverse, back[1::2] @ inverse
     found = np.empty(wanted.shape)
     found[::2] = kept = _reduce(
-        own[::2] - left @ back[::2] - np.roll(right @ onward[1::2], 1, axis=0),
+        own[::2] - left @ back[::2] - _previous(right @ onward[1::2]),
         -left @ onward[1::2],
-        wanted[::2] - left @ wanted[1::2] - np.roll(right @ wanted[1::2], 1, axis=0),
+        wanted[::2] - left @ wanted[1::2] - _previous(right @ wanted[1::2]),
     )
-    rest = wanted[1::2] - back[::2] @ kept - onward[1::2] @ np.roll(kept, -1, axis=0)
+    rest = wanted[1::2] - back[::2] @ kept - onward[1::2] @ _next(kept)
     found[1::2] = inverse @ rest
     return found
 
 
 def _inverses(blocks: Floats) -> Floats:
-    """Of 2x2 blocks. LAPACK wakes its threads for each one, and crawls on a busy machine."""
-    (a, b), (c, d) = np.moveaxis(blocks, 0, 2)
-    return np.moveaxis(np.array([[d, -b], [-c, a]]) / (a * d - b * c), 2, 0)
+    """Inverts 2x2 blocks. LAPACK would wake its threads for each one, and crawl on a busy
+    machine."""
+    (a, b), (c, d) = blocks.transpose(1, 2, 0)
+    return (np.array([[d, -b], [-c, a]]) / (a * d - b * c)).transpose(2, 0, 1)

@@ -1,5 +1,6 @@
 """The line to drive along a route: as straight as the edges, pads, jumps and obstacles allow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from ..common import arrays
 from ..common.arrays import Bools, Floats, Ints
 from ..sim.base.tuning import VehicleKind
+from ..sim.road.strips import Strip
 from .jumps import spans_flown
 from .least_curvature import least_curvature, node_count
 from .route import EASING, TrackRoute
@@ -23,7 +25,7 @@ BERTH = 6  # spans before and after an obstacle in which the line is clear of it
 CUT_END = 6  # spans at each end of an excerpt whose curvature is unknown
 ROPE_COST = 0.15  # of curvature on the rope, where it needs no grip
 ROPE_MARGIN = 1.5  # m more from each edge, on the rope
-FUNNEL = 3e-4  # m that a line may be from one that it meets, for the square of the spans to go
+FUNNEL = 3e-4  # m that a line may be from one that it joins, times the square of the spans to go
 SMOOTHING = 2  # spans each way over which curvature is averaged
 WANDER = 1.0  # m that a bot may be off its line
 CAUTION = 0.25  # of the grip that is left, kept for corrections where a strip leaves next to none
@@ -40,7 +42,7 @@ class Footing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DrivingLine:
-    """One value for each span of the route."""
+    """A line along a route. Each array has one value for each span."""
 
     route: TrackRoute
     offsets: Floats  # m right of the center line, at the start of the span
@@ -64,7 +66,7 @@ class DrivingLine:
 
     @cached_property
     def curvature(self) -> Floats:
-        """In the surface of the road, to the right (1/m)."""
+        """The line's curvature within the road's surface (1/m), positive to the right."""
         turns = self.route.rows.bend + np.gradient(self._padded(self.headings, 1))[1:-1]
         window = np.ones(2 * SMOOTHING + 1)
         turns, lengths = (
@@ -89,29 +91,28 @@ class DrivingLine:
             drag[spans[is_on[0]]], boost[spans[is_on[0]]] = strip.drag, strip.boost
             is_on[1] |= ~rows.flat[spans] & (strip.grip < 1)  # it may ride anywhere up the wall
             grips[:, spans] = np.where(is_on, strip.grip, grips[:, spans])
-        for span in np.flatnonzero(rows.path).tolist():
-            path, row = route.places[span]
-            for number, near in path.beside[row]:  # where two decks are one, the parent's counts
-                point = rows.position[span] + self.offsets[span] * rows.binormal[span]
-                under = route.course.road.paths[number].locate(tuple(point.tolist()), near)
-                if number < path.number and under.on_road:
-                    strip = route.course.strip_map.under(under)
-                    grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
-        road = route.course.road
-        for span, (path, row) in enumerate(route.places if road.crossings else ()):
-            if path.crossed[row]:
-                place = tuple(
-                    (rows.position[span] + self.offsets[span] * rows.binormal[span]).tolist()
-                )
-                own = path.locate(place, row)
-                if (top := road.on_top(place, own)) is not own:
-                    strip = route.course.strip_map.under(top)
-                    grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
+        for span, strip in self._strips_of_other_roads():
+            grips[:, span], drag[span], boost[span] = strip.grip, strip.drag, strip.boost
         if flies:  # down the middle of a pipe, it is out of reach
             return Footing(np.ones(count), np.zeros(count), boost * ~rows.pipe)
         skid = route.around(np.arange(count)[:, None] + np.arange(-SKID_ON, SKID_ON + 1))
         grip = grips.min(axis=0)[skid].min(axis=1)
         return Footing(grip * (1 - CAUTION * (1 - grip).clip(0)), drag, boost)
+
+    def _strips_of_other_roads(self) -> Iterator[tuple[int, Strip]]:
+        """Yields each span in which the line is on a parent road's deck, in a junction or a
+        crossing, with the strip that is there."""
+        course, positions = self.route.course, self.position
+        for span, (path, row) in enumerate(self.route.places):
+            if path.beside[row] or path.crossed[row]:
+                point = tuple(positions[span].tolist())
+                for number, near in path.beside[row]:
+                    under = course.road.paths[number].locate(point, near)
+                    if number < path.number and under.on_road:
+                        yield span, course.strip_map.under(under)
+                own = path.locate(point, row)
+                if (top := course.road.on_top(point, own)) is not own:
+                    yield span, course.strip_map.under(top)
 
     @property
     def position(self) -> Floats:
@@ -136,8 +137,8 @@ def best_line(
     bounds: Floats | None = None,
     roped: Bools | None = None,
 ) -> DrivingLine:
-    """`bounds`, a least and a most offset for each span, overrule the edges. In `roped` spans a
-    rope does the turning."""
+    """Finds the straightest line along a route. `bounds`, a least and a most offset for each span,
+    overrule the edges. In `roped` spans a rope does the turning."""
     rows, closed = route.rows, route.closed
     roped = np.full(len(route), False) if roped is None else roped
     low, high = _corridor(route, margin)
@@ -173,17 +174,18 @@ def best_line(
 
 
 def funnel(offsets: Floats, from_end: Ints) -> Floats:
-    """Bounds for `best_line` that close in on these offsets, so many spans from an end."""
+    """Makes bounds for `best_line` that close in on these offsets as `from_end`, in spans, falls to
+    0."""
     return offsets + FUNNEL * from_end**2 * np.array([[-1], [1]])
 
 
 def _continued(values: Floats, closed: bool) -> Floats:
-    """With two more at each end: round the circuit, or straight on."""
+    """Pads values with two more at each end: round the circuit, or straight on."""
     return np.pad(values, 2, "wrap") if closed else np.pad(values, 2, "reflect", reflect_type="odd")
 
 
 def _between(values: Floats, places: Floats, closed: bool) -> Floats:
-    """A Catmull-Rom spline through evenly spaced values."""
+    """Samples a Catmull-Rom spline through evenly spaced values."""
     padded = _continued(values, closed)
     index = places.astype(np.int64)
     a, b, c, d = (padded[index + k] for k in range(1, 5))
@@ -234,8 +236,8 @@ def _obstacles(route: TrackRoute) -> list[tuple[Ints, Floats]]:
 
 
 def _through_pads(route: TrackRoute, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """Of pads too close together to take both, the line takes the first; and none that it
-    would have to swerve for."""
+    """Narrows the bounds so that the line crosses the boost pads. It skips a pad that would take a
+    swerve from the one before."""
     least, most = low.copy(), high.copy()
     last_span, last_offset = -PAD_APPROACH, 0.0
     for span, offset, pad in route.pads:

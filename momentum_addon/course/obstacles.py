@@ -31,7 +31,7 @@ class Copies(NamedTuple):
 
 
 def is_flat(ribbon: Ribbon, spans: Ints) -> arrays.Bools:
-    """For each of these spans. A gap is not."""
+    """Marks which of these spans have a flat deck. A gap has none."""
     flat = [blend.is_flat for blend in ribbon.profiles]
     return np.array([*flat, False])[ribbon.profile_index[spans]]
 
@@ -102,8 +102,8 @@ def spans_under(ribbon: Ribbon, copies: Copies) -> Iterator[int]:
 
 
 def hazards(ribbon: Ribbon, props: Props, ride_height: float) -> dict[int, Floats]:
-    """As `obstructions`, for fixed props and the triggers that respawn a car. Each is taken as
-    its bounding box."""
+    """For each span with a fixed prop or a respawn trigger in a car's way: where that is, in meters
+    right of the center line. Each is taken as its bounding box."""
     boxes = [
         (b.pose, b.half) for b in props.bodies if not b.mass and b.shape is not PropShape.CLOTH
     ]

@@ -26,7 +26,8 @@ TOW_UNTIL = 0.55  # cosine to the anchor, at which a tow alone is let go
 
 @dataclass(frozen=True)
 class Swing:
-    """In spans of a route, which may run on past its end. A tow alone stops where it starts."""
+    """One use of the hook, in spans of a route, which may run past its end. A tow with no swing has
+    `stop` equal to `start`."""
 
     anchor: Vec
     fire: int
@@ -49,16 +50,14 @@ def bearings(rows: Spans, anchors: Floats, hook_range: float) -> tuple[Any, Any,
 
 
 def passes_by(route: TrackRoute, anchor: Vec) -> list[Swing]:
-    """One for each time that the route comes near enough for a swing or a tow."""
+    """Lists a swing or a tow for each time that the route comes near enough to an anchor."""
     reach = ROPE_SLACK * route.course.tuning.hook_range
     is_near = arrays.norm(route.rows.position - anchor) < reach
     found = []
     for first, stop in arrays.runs(is_near, route.closed):
         spans = route.around(np.arange(first, stop))
         swing = _pass(route, spans, anchor)
-        if swing and swing.stop - swing.start < len(
-            route
-        ):  # unless it can be held all the way round
+        if swing and swing.stop - swing.start < len(route):  # it is not held all the way round
             swing = _pass(route, spans[: round(MAX_SWING * len(route))], anchor)
         if swing:
             found.append(swing.shifted(first))
@@ -93,7 +92,7 @@ def _pass(route: TrackRoute, spans: Ints, anchor: Vec) -> Swing | None:
 
 
 def roped(route: TrackRoute, swings: Sequence[Swing], beyond: int = 0) -> Bools:
-    """The spans in which a rope does the turning, and so many `beyond` each end."""
+    """Marks the spans in which a rope does the turning, and `beyond` more at each end."""
     found = np.full(len(route), False)
     for swing in swings:
         if swing.start < swing.stop:
@@ -102,7 +101,7 @@ def roped(route: TrackRoute, swings: Sequence[Swing], beyond: int = 0) -> Bools:
 
 
 def speed_gains(route: TrackRoute, swings: Sequence[Swing]) -> Floats:
-    """About the m/s that the hook adds in each span: by its tow, the swing and the sling."""
+    """Estimates the m/s that the hook adds in each span, by its tow, swing and sling."""
     gains, top_speed = np.zeros(len(route)), route.course.tuning.top_speed
     for swing in swings:
         spans = route.around(np.arange(swing.fire, swing.stop))

@@ -38,6 +38,6 @@ def predict(schedule: Schedule) -> RacingLine:
 
 
 def standing_speeds(schedule: Schedule) -> Floats:
-    """In each span of the route, on the lap from the grid."""
+    """Returns the speed in each span of the route, on the lap from the grid."""
     grid = schedule.route.span_at(schedule.route.course.markers.grid[0][0])
     return np.array(with_thrust(schedule.limits, schedule.line, grid, schedule.swings))

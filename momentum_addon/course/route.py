@@ -24,7 +24,7 @@ ANY_LANE = (-np.inf, np.inf)
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """The road at the start of each span of a route. Most are as a ribbon has them."""
+    """The road's channels at the start of each span of a route."""
 
     path: Ints
     row: Ints
@@ -63,7 +63,7 @@ class Spans:
 
     @cached_property
     def distance(self) -> Floats:
-        """To each span, and to the end of the last."""
+        """The meters to the start of each span, and to the end of the last."""
         return np.append(0.0, self.step.cumsum())
 
 
@@ -86,7 +86,7 @@ def skipped_by(course: TrackCourse, branch: Branch) -> Ints:
 
 
 def compatible(course: TrackCourse, branches: Sequence[Branch]) -> tuple[Branch, ...]:
-    """Of branches that overlap, the first given is taken."""
+    """Drops each branch that overlaps one given before it."""
     free, taken = np.full(course.road.main.spans, True), []
     for branch in branches:
         if free[rows := skipped_by(course, branch)].all():
@@ -114,7 +114,7 @@ class TrackRoute(Route):
 
     @cached_property
     def pads(self) -> list[tuple[int, float, Pad]]:
-        """In order, each with its span and its meters to the right."""
+        """The route's boost pads in order, each with its span and its meters to the right."""
         rows, found = self.rows, []
         spans = {place: span for span, place in enumerate(self.places)}
         for pad in self.course.markers.boost_pads:
@@ -126,7 +126,7 @@ class TrackRoute(Route):
 
     @cached_property
     def strips(self) -> list[tuple[Strip, Ints, Floats]]:
-        """Those on it, each with its spans and, for each of them, the offsets of its two sides."""
+        """The route's strips, each with its spans and the offsets of its two sides in those."""
         rows, found = self.rows, []
         for strip in self.course.strips:
             along = (rows.row - strip.start) % self.course.road.paths[strip.path].spans
@@ -145,15 +145,16 @@ class TrackRoute(Route):
         return self.course.ribbon_of(path), row
 
     def around(self, spans: Ints) -> Ints:
-        """Spans past an end, brought round a circuit or stopped at the end of a sprint."""
+        """Wraps span numbers round a circuit, or clamps them to the ends of a sprint."""
         return spans % len(self) if self.closed else spans.clip(0, len(self) - 1)
 
     def excerpt(self, spans: Ints, entry_speed: float = 0.0) -> "TrackRoute":
-        """These consecutive spans as an open route, for work that need not pay for the rest."""
+        """Makes an open route of these consecutive spans, so that work on them costs nothing for
+        the rest."""
         return TrackRoute(self.course, self.rows.taken(spans), False, entry_speed)
 
     def span_at(self, distance: float) -> int:
-        """Nearest to this distance along the main line."""
+        """The span nearest to this distance along the main line."""
         main = self.course.road.main
         return self.span_near(main, main.row_at(distance))
 
@@ -164,7 +165,8 @@ def route_by(
     stretch: Ints | None = None,
     entry_speed: float = 0.0,
 ) -> TrackRoute:
-    """Of the whole lap, or only along a `stretch` of the main line's rows."""
+    """Makes the route by these branches, for the whole lap or only along a `stretch` of the main
+    line's rows."""
     track, main = course.track, course.road.main
     rows = np.arange(main.spans) if stretch is None else stretch
     kept, forks = np.full(main.spans, True), {}

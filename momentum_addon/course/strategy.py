@@ -25,7 +25,8 @@ Work = Generator[None, None, Schedule]
 
 
 def bake_plans(course: TrackCourse, known: "Strategy | None" = None) -> Generator[None, None, None]:
-    """Gives the course its plans, once. What is `known` saves work, if it suits the vehicle."""
+    """Gives the course its plans, unless it has them. A `known` strategy is reused if it suits the
+    vehicle."""
     if not course.plans:
         own = Strategy(course, course.tuning.handling is VehicleKind.HOVER)
         course.plans = yield from (
@@ -34,16 +35,19 @@ def bake_plans(course: TrackCourse, known: "Strategy | None" = None) -> Generato
 
 
 class Strategy:
-    """Remembers the laps that it has worked out. Its generators pause after each trial."""
+    """Plans laps and stretches of one course, and remembers them. Its generators pause after each
+    trial."""
 
     def __init__(self, course: TrackCourse, use_hook: bool = True) -> None:
         self._course = course
         self.use_hook = use_hook and bool(course.markers.anchors)
         self._laps: dict[tuple[Branch, ...], Schedule] = {}
+        # By the lap that they meet, their branches, their first row and their number of rows.
+        self._stretches: dict[tuple[Schedule, tuple[Branch, ...], int, int], Schedule] = {}
         self._verdicts: dict[Branch, tuple[bool, bool]] = {}
 
     def along(self, branches: tuple[Branch, ...]) -> Schedule:
-        """A whole lap by these branches."""
+        """Plans a whole lap by these branches."""
         return to_the_end(self.lap(branches))
 
     def fastest(self) -> Schedule:
@@ -54,6 +58,15 @@ class Strategy:
             line = best_line(route_by(self._course, branches))
             self._laps[branches] = yield from self._planned(line)
         return self._laps[branches]
+
+    def round_branch(self, main: LapStretches, branch: Branch) -> Work:
+        """Plans the way by one branch, on the stretch of the main line round it. If that stretch
+        does not come wholly after the grid, it plans a whole lap."""
+        (rows,) = main.covering({branch})
+        path = self._course.road.main
+        grid = path.row_at(self._course.markers.grid[0][0])
+        is_whole = rows is None or (grid in rows if path.closed else rows[0] <= grid)
+        return self._stretch(main, (branch,), None if is_whole else rows)
 
     def baking(self) -> Generator[None, None, Plans]:
         course = self._course
@@ -76,7 +89,8 @@ class Strategy:
         return Plans(self._waypoints(lap), detours, lap.route.closed)
 
     def _choose(self, contrary: bool) -> Generator[None, None, tuple[Branch, ...]]:
-        """The faster way at each fork or, if `contrary`, the other way where both can be driven."""
+        """Returns the branches on the fastest lap or, if `contrary`, on the lap that goes the other
+        way wherever both can be driven."""
         course = self._course
         if waiting := [branch for branch in choices(course) if branch not in self._verdicts]:
             stretches = LapStretches((yield from self.lap(())))
@@ -108,10 +122,15 @@ class Strategy:
         return branch_works and (is_faster or not main_works), branch_works and main_works
 
     def _stretch(self, of: LapStretches, branches: tuple[Branch, ...], rows: Ints | None) -> Work:
-        """By other branches, from the lap's line and speed back to its line."""
+        """Plans these rows by other branches, starting at the lap's line and speed and ending on
+        its line. With no rows, it plans a whole lap."""
         if rows is None:
             return (yield from self.lap(branches))
-        return (yield from self._planned(of.line_by(branches, rows)))
+        branches = tuple(b for b in branches if skipped_by(self._course, b)[0] in rows)
+        key = of.lap, branches, int(rows[0]), len(rows)
+        if key not in self._stretches:
+            self._stretches[key] = yield from self._planned(of.line_by(branches, rows))
+        return self._stretches[key]
 
     def _planned(self, line: DrivingLine) -> Work:
         schedule = yield from with_lanes(make_schedule(line))

@@ -30,7 +30,8 @@ def are_near(course: TrackCourse, first: Branch, second: Branch) -> bool:
 
 
 class LapStretches:
-    """A stretch is given by its rows of the main line. None stands for the whole of a circuit."""
+    """Cuts stretches out of a lap. Each is given by its rows of the main line, and None stands for
+    a whole circuit."""
 
     def __init__(self, lap: Schedule) -> None:
         self.lap, route = lap, lap.route
@@ -48,7 +49,7 @@ class LapStretches:
         self._busy = [np.arange(a - 1, b + 1) for a, b in arrays.runs(is_busy, route.closed)]
 
     def covering(self, branches: Collection[Branch]) -> list[Ints | None]:
-        """Those that hold these branches. Stretches that would overlap are one."""
+        """Lists the stretches that hold these branches. Those that would overlap are merged."""
         route, count = self.lap.route, len(self._span_at)
 
         def on_lap(rows: Ints) -> Ints:

@@ -30,7 +30,7 @@ SWING_ROOM = 1.5  # m from the middle of the car to an edge
 
 
 class Trial(NamedTuple):
-    """A swing that came off."""
+    """A swing that worked when it was driven."""
 
     swing: Swing
     gain: float  # s; infinite if the stretch cannot be driven without it
@@ -39,7 +39,7 @@ class Trial(NamedTuple):
 
 
 def with_swings(schedule: Schedule) -> Generator[None, None, Schedule]:
-    """Pauses after each trial."""
+    """Adds the swings that gain time to a schedule. It pauses after each trial."""
     lap, route = SwungLap(schedule), schedule.route
     swings = [s for anchor in route.course.markers.anchors for s in passes_by(route, anchor)]
     # A tow alone gains little, so it must not take the place of a swing.
@@ -50,7 +50,7 @@ def with_swings(schedule: Schedule) -> Generator[None, None, Schedule]:
 
 
 class SwungLap:
-    """A schedule that gains swings one by one, at a cost that does not grow with its length."""
+    """A lap to which swings are added one by one, each tried on a short stretch."""
 
     def __init__(self, schedule: Schedule) -> None:
         self._line = replace(schedule.line, offsets=schedule.line.offsets.copy())
@@ -77,8 +77,8 @@ class SwungLap:
     def trying(
         self, swing: Swing, trusted_gain: float = inf
     ) -> Generator[None, None, Trial | None]:
-        """None unless some way of taking the swing comes off, and gains time. The stretch is driven
-        without it too, unless the predicted gain is `trusted_gain` or more."""
+        """Drives a swing, and returns its trial if some way of taking it works and gains time. The
+        stretch is driven without it too, unless the predicted gain is at least `trusted_gain`."""
         if not (fitted := self._fitted(swing)):
             return None
         if fitted.stop - fitted.start == len(self.route):
@@ -100,8 +100,8 @@ class SwungLap:
         return None
 
     def _held_all_round(self, swing: Swing) -> Trial | None:
-        """On a ring. The rope takes any curve at any speed, so the inside is fastest, if the bot
-        can keep to it. The laps are from rest."""
+        """Tries holding one anchor all the way round a ring, on laps from rest. The rope takes any
+        curve at any speed, so the inside line is tried first."""
         route, line = self.route, self._line
         inside = np.where(route.rows.bend > 0, line.high - ROPE_MARGIN, line.low + ROPE_MARGIN)
         for bounds in (np.tile(inside.clip(line.low, line.high), (2, 1)), None):
@@ -112,13 +112,14 @@ class SwungLap:
         return Trial(swing, gain, np.arange(len(route)), tried) if gain > LEAST_GAIN else None
 
     def near(self, start: int, stop: int, span: int) -> tuple[int, int]:
-        """That run of spans, on whichever lap brings it nearest to this one."""
+        """Shifts a run of spans by whole laps, to bring it nearest to `span`."""
         count = len(self.route)
         laps = round((span - (start + stop) / 2) / count) * self.route.closed
         return start + laps * count, stop + laps * count
 
     def _fitted(self, swing: Swing) -> Swing | None:
-        """Fired once the swing before is over. None if another is in its way."""
+        """Delays a swing until the one before it is over. Returns None if that leaves too little of
+        it."""
         for other in self.swings:
             fire, stop = self.near(other.fire, other.stop, swing.start)
             if fire - LET_GO < swing.stop and swing.fire < stop + LET_GO:
@@ -128,8 +129,8 @@ class SwungLap:
         return swing
 
     def _stretch_round(self, own: Swing) -> tuple[int, int]:
-        """Its first span and the one after its last. Neither is in a flight or on a rope, and
-        the first is not in a hard turn, which a car cannot be put down in."""
+        """Returns the start and stop of the stretch on which a swing is tried. Neither is in a
+        flight or on a rope, and the start is not in a hard turn, where a car cannot be put down."""
         fire, stop = own.fire, own.stop
         first, last, count = fire - RUN_UP, stop + RUN_ON, len(self.route)
         earlier = self.route.around(first - np.arange(RUN_UP))
@@ -148,7 +149,8 @@ class SwungLap:
 
 
 def excerpt(schedule: Schedule, spans: Ints) -> Schedule:
-    """Of these consecutive spans alone, with the swings that lie wholly in them."""
+    """Makes a schedule for these consecutive spans alone, with the swings that lie wholly in
+    them."""
     line = schedule.line.excerpt(spans, schedule.speeds[spans[0]])
     return make_schedule(line, _within(schedule.swings, schedule.route, spans))
 
@@ -171,7 +173,7 @@ def _within(swings: Sequence[Swing], route: TrackRoute, spans: Ints) -> list[Swi
 
 
 def _line_for(line: DrivingLine, swings: Sequence[Swing]) -> DrivingLine:
-    """It does its turning on the rope, and meets the lap's line at each end."""
+    """Finds a line that does its turning on the rope, and meets the lap's line at each end."""
     if swings[-1].start == swings[-1].stop:
         return line
     from_end = np.minimum(np.arange(len(line.route)), np.arange(len(line.route))[::-1])
@@ -180,7 +182,7 @@ def _line_for(line: DrivingLine, swings: Sequence[Swing]) -> DrivingLine:
 
 
 def _ways(swing: Swing, without: Schedule) -> Iterator[Swing]:
-    """To try until one comes off, the boldest first."""
+    """Yields the ways of taking a swing, the boldest first."""
     yield swing
     if swing.start == swing.stop:
         return
@@ -194,8 +196,8 @@ def _ways(swing: Swing, without: Schedule) -> Iterator[Swing]:
 
 
 def _time_of(schedule: Schedule) -> float:
-    """Seconds for nearly all of an excerpt; infinite unless the run is clean, and catches each of
-    its anchors."""
+    """Drives nearly all of a stretch, and returns the seconds. They are infinite unless the run is
+    clean and catches each of its anchors."""
     route = schedule.route
     racer, bot = tester(schedule, min(route.entry_speed, schedule.limits[0]))
     finish = len(route) - 10

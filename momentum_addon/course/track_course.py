@@ -60,17 +60,17 @@ class TrackCourse(Course):
         super().__init__(road, markers, blockers, tuning, scenery=scenery, strips=strips)
         self.track, self.props = track, props or Props()
         self.ruler = ruler_of(track, markers.start)
-        self.repeats: list[obstacles.Copies] = []  # only a check reads them
-        self.deck_findings: list[Finding] = []  # of modules and terrains; and these
+        self.repeats: list[obstacles.Copies] = []  # only a check fills and reads these two
+        self.deck_findings: list[Finding] = []  # on modules and terrains
         self._obstacles: dict[Path, list[dict[int, Floats]]] = {}
 
     @property
     def findings(self) -> list[Finding]:
-        """Those that need no check."""
+        """The findings that are known without running a check."""
         return findings_of(self.track, self.markers.start)
 
     def add_anchor(self, position: Vec) -> None:
-        """For trying one out. The gates stay where they are."""
+        """Adds an anchor for a trial, without moving any gate."""
         (blockers,) = blockers_of(self.track, [position], self.tuning.hook_range)
         self.anchors.append(Anchor(position, blockers))
         self.markers = self.markers._replace(anchors=(*self.markers.anchors, position))
@@ -83,7 +83,8 @@ class TrackCourse(Course):
         return self.track.paths[path.number]
 
     def obstacles_on(self, path: Path) -> list[dict[int, Floats]]:
-        """What `obstacles` finds of the scenery, and of the props."""
+        """Returns where scenery is in the way on a path, and where props are. Each maps spans to
+        offsets."""
         if path not in self._obstacles:
             ribbon = self.ribbon_of(path)
             self._obstacles[path] = [

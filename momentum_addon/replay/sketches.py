@@ -42,7 +42,7 @@ class Sketch:
 
     @staticmethod
     def of(parts: Iterable[tuple[str, Floats]]) -> "Sketch":
-        """Each part is a label and its points. The order of the parts does not count."""
+        """Makes a sketch from parts, each a label and its points. Their order does not count."""
         alike = defaultdict(list)
         for label, own in parts:
             alike[label, len(own)].append(own)
@@ -63,7 +63,7 @@ class Sketch:
         return PlainSketch(self.key, self.points.tolist(), self.groups.tolist())
 
     def matches(self, text: str, motion: Motion) -> bool:
-        """Whether the motion lays this on an encoded sketch."""
+        """Whether this sketch, after the motion, lies on an encoded one."""
         angle = atan2(motion.turn[1, 0], motion.turn[0, 0])
         saved, alignment = self._points_of(text), Alignment(angle, motion.shift.tolist())
         if saved is None:
@@ -73,7 +73,8 @@ class Sketch:
         )
 
     def motion_to(self, text: str) -> Motion | None:
-        """The motion that lays this on an encoded sketch, if any. No two parts may be alike."""
+        """Finds the motion that lays this sketch on an encoded one, if any does. No two of its
+        parts may be alike."""
         saved = self._points_of(text)
         if saved is None or _cannot_align(self.points, saved):
             return None
@@ -87,7 +88,7 @@ class Sketch:
         return Motion(turn, np.array(alignment.shift))
 
     def _points_of(self, text: str) -> Floats | None:
-        """Those of an encoded sketch, unless it has another key."""
+        """Decodes a sketch's points, or returns None if it has another key."""
         key, _, points = text.partition(" ")
         return unpack(points, 3) / UNITS if key == self.key else None
 
@@ -95,12 +96,13 @@ class Sketch:
         return PlainSketch(self.key, points.tolist(), [])
 
 
-# These two settle the plain cases. The whole comparison takes 2 ms for each kilometer of road.
+# These two answer most comparisons. The full one, in `sim`, takes 2 ms for each kilometer of road.
 def _coincide(ours: Floats, saved: Floats) -> bool:
     return bool(np.abs(ours - saved).max(initial=0) <= 1 / UNITS)
 
 
 def _cannot_align(ours: Floats, saved: Floats) -> bool:
-    """No motion changes the distance between two points, and each may be off in three ways."""
+    """Whether the distances between points differ by more than the tolerance allows. No motion
+    changes those."""
     change = norm(ours - ours[:1]) - norm(saved - saved[:1])
     return bool(np.abs(change).max(initial=0) > 2 * sqrt(3) * TOLERANCE)

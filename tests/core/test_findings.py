@@ -9,6 +9,7 @@ import pytest
 
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.analysis.checks.limits import Limits
+from momentum_addon.course import strategy
 from momentum_addon.course.markers import lay_out_markers
 from momentum_addon.course.track_course import TrackCourse
 from momentum_addon.layouts.generator import ready
@@ -170,6 +171,23 @@ def test_a_gap_on_a_branch_that_the_bot_avoids_is_found():
     (found,) = report.findings
     assert (found.code, found.path, report.lap.respawns) == ("gap", 1, 0)
     assert found.message.startswith("Spline 2: ")
+
+
+def test_a_branch_is_checked_on_its_own_stretch_with_the_findings_of_a_whole_lap(monkeypatch):
+    main = turtle(1200, (200, 180), 1200, (200, 180), closed=True)
+    branch = branch_beside(ribbon_of(main), 1900, 2500, -80, lift=25)
+    track = track_of(main, branch, sections=[Section(1, 1.2, 1.5, gap=True)])
+    lengths, best_line = [], strategy.best_line
+    monkeypatch.setattr(
+        strategy, "best_line", lambda route: lengths.append(len(route)) or best_line(route)
+    )
+    found = check_course(course_of(track)).findings
+    assert lengths == [len(track.main) - 1]  # no lap but the main line's was planned
+    assert ("gap", 1) in [(f.code, f.path) for f in found]
+
+    monkeypatch.setattr(strategy.Strategy, "round_branch", lambda own, _, way: own.lap((way,)))
+    by_whole_laps = check_course(course_of(track)).findings
+    assert [f.message for f in found] == [f.message for f in by_whole_laps]
 
 
 @pytest.mark.parametrize("spline", [jump(150), poly([(0, y, 0) for y in (0, 400, 460, 490, 999)])])

@@ -1,7 +1,7 @@
 """Checks a track: its geometry, then what a car does on it, then laps by the bot and by the
 modeled drivers."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from math import dist
 
@@ -11,6 +11,7 @@ from ...course.planning import Schedule
 from ...course.racing_line import RacingLine, predict
 from ...course.route import choices
 from ...course.strategy import Strategy, bake_plans
+from ...course.stretches import LapStretches
 from ...course.track_course import TrackCourse
 from ...sim.base.tuning import CAR_LENGTH, CAR_WIDTH, VehicleKind
 from ...sim.drivers.models import MODELS
@@ -47,7 +48,7 @@ class Report:
 
 
 def check_course(course: TrackCourse, limits: Limits | None = None) -> Report:
-    """As far as the bot's lap."""
+    """Checks the geometry, the forces and the bot's lap, without the modeled drivers."""
     return to_the_end(checking(course, limits or Limits()))
 
 
@@ -56,7 +57,8 @@ def check_with_drivers(course: TrackCourse, limits: Limits | None = None) -> Rep
 
 
 def adding_drivers(course: TrackCourse, report: Report) -> Generator[float, None, Report]:
-    """The second half of a check. A trap at an error is that error."""
+    """Adds the modeled drivers' laps and traps to a report, and yields the share done. A trap near
+    an error is left out, since it has the same cause."""
     if not report.line:
         return report
     drivers, share = [], 1 / len(MODELS)
@@ -90,11 +92,11 @@ def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Repo
     strategy = Strategy(course, course.tuning.handling is VehicleKind.HOVER)
     arcs: list[gaps.Arc] = []
     seen: set[tuple[int, int]] = set()
-    for branches in ((), *((branch,) for branch in choices(course))):
-        yield from (BEFORE_THE_LAP / 2 for _ in strategy.lap(branches))
-        schedule = strategy.along(branches)
+    for way in _ways(strategy, course):
         yield BEFORE_THE_LAP / 2
-        trials = Trials(schedule.line)
+        if not way:
+            continue
+        schedule, trials = way
         fresh = [gap for gap in schedule.route.gaps if _first_time(schedule, gap, seen)]
         jumped = [g for g in fresh if not any(s.start <= g[0] < s.stop for s in schedule.swings)]
         jumped = jumped if trials.can_jump else []
@@ -106,6 +108,20 @@ def checking(course: TrackCourse, limits: Limits) -> Generator[float, None, Repo
     run = yield from bot_lap(course, BEFORE_THE_LAP)
     findings = _in_order(course, [*_with_crashes(known, run.findings), *separate])
     return Report(run.lap, findings, run.telemetry, run.sectors, predict(strategy.fastest()), arcs)
+
+
+def _ways(strategy: Strategy, course: TrackCourse) -> Iterator[tuple[Schedule, Trials] | None]:
+    """Yields the bot's schedule and the trials for the main line, and then for the stretch round
+    each branch. None is a pause."""
+    yield from strategy.lap(())
+    main = strategy.along(())
+    whole = Trials(main.line)
+    yield main, whole
+    if branches := choices(course):
+        stretches = LapStretches(main)
+        for branch in branches:
+            schedule = yield from strategy.round_branch(stretches, branch)
+            yield schedule, Trials(schedule.line, whole if schedule.route.entry_speed else None)
 
 
 def _undrivable(course: TrackCourse) -> Finding | None:
@@ -133,7 +149,8 @@ def _first_time(schedule: Schedule, gap: tuple[int, int], seen: set[tuple[int, i
 
 
 def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
-    """Adds those that are not a known finding showing in another way. A warning hides no error."""
+    """Returns the known findings with the new ones that are not at the same place. An error is kept
+    even where a warning is known."""
     found = list(known)
     for finding in more:
         if not any(
@@ -146,7 +163,8 @@ def _distinct(known: list[Finding], more: Iterable[Finding]) -> list[Finding]:
 
 
 def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Finding]:
-    """A crash at a known finding is that finding, and makes it an error."""
+    """Adds the bot's crashes to the findings. A crash near a known finding is not added, but makes
+    that finding an error."""
     found = list(known)
     for crash in crashes:
         causes = [
@@ -165,5 +183,5 @@ def _with_crashes(known: list[Finding], crashes: Iterable[Finding]) -> list[Find
 
 
 def _in_order(course: TrackCourse, findings: list[Finding]) -> list[Finding]:
-    """From the start line on, and measured from there."""
+    """Measures the findings from the start line, and sorts them by that distance."""
     return sorted(course.ruler.tell(findings), key=lambda finding: finding.from_start)

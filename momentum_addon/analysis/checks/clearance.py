@@ -24,7 +24,7 @@ from .places import finding, other_road
 TRACT = 12  # spans tested together, on a road of ordinary width
 ACROSS = np.linspace(-1, 1, 13)
 GRAZE = 0.3  # m that two roads side by side may share
-ONE_PLACE = 30.0  # m
+ONE_PLACE = 30.0  # m within which clashes are one finding
 
 
 class Tract(NamedTuple):
@@ -36,7 +36,8 @@ class Tract(NamedTuple):
 
 
 class Clash(NamedTuple):
-    """The road that comes first in the track is `path`."""
+    """A point at which two roads are too close. `number` is the path that comes first in the
+    track."""
 
     number: int
     other_number: int
@@ -61,7 +62,8 @@ def clearance_findings(course: TrackCourse, headroom: float) -> list[Finding]:
 
 
 def may_be_crossing(headroom: float) -> bool:
-    """Whether two roads that leave so many meters between them are near enough to one level."""
+    """Whether two roads with this many meters between them are near enough in height to be marked
+    as a crossing."""
     return headroom + SLAB_THICKNESS < ON_DECK
 
 
@@ -81,7 +83,8 @@ def _tracts(path: Path, ribbon: Ribbon, headroom: float) -> Iterator[Tract]:
 
 
 def _neighbors(tracts: list[Tract]) -> Iterator[tuple[Tract, Tract]]:
-    """Pairs that are near in space, but not by being the same stretch or the same junction."""
+    """Yields the pairs of tracts that are near in space, unless they are on one stretch or in one
+    junction."""
     size = 2 * max((tract.radius for tract in tracts), default=1.0)
     cells: dict[tuple[int, ...], list[Tract]] = defaultdict(list)
     for tract in tracts:
@@ -132,14 +135,14 @@ def _clashes(under: Tract, over: Tract, headroom: float) -> Iterator[Clash]:
 
 
 def _is_marked(course: TrackCourse, clash: Clash) -> bool:
-    """Whether its two places are on the two roads of one crossing."""
+    """Whether a clash lies in a marked crossing."""
     path, other = (course.road.paths[number] for number in clash[:2])
     ways = [link.way for link in other.crossed[other.row_at(clash.other_distance)]]
     return any(link.other_way in ways for link in path.crossed[path.row_at(clash.distance)])
 
 
 def _grouped(course: TrackCourse, clashes: list[Clash]) -> list[list[Clash]]:
-    """One group for each crossing, also where that lies across the first point of a circuit."""
+    """Groups the clashes by place. A place across the seam of a circuit is one group."""
     groups: list[list[Clash]] = []
     for _, alike in groupby(sorted(clashes), key=lambda clash: clash[:2]):
         own = list(alike)

@@ -19,25 +19,25 @@ from .tries import ONE_PLACE, Approach, Fall, Run, Tries
 DISTANCE, MAX_LAPS = 6000.0, 3  # each drives as many laps as come nearest to so many meters
 RISKS_PER_KM = 2.0  # places where it only came near to falling that are tried again
 LAPS_SHARE = 0.8  # of the work
-MOST = 0.5
+TRAP_SHARE = 0.5  # of the tries, above which falls make a trap
 
 
 @dataclass(frozen=True, eq=False)
 class DriverLaps:
-    """The figures are means for one lap from the grid."""
+    """How one modeled driver did. The figures are means for one lap from the grid."""
 
     name: str
     time: float | None  # s; None if it finished no lap
     wall_hits: float
     respawns: float
     telemetry: Telemetry  # of the first lap
-    hit_points: Floats  # of them all
+    hit_points: Floats  # of all its laps
     fall_points: Floats  # where it last had the road
     traps: list[Trap]
 
 
 def driver_laps(course: TrackCourse, model: DriverModel) -> Generator[float, None, DriverLaps]:
-    """Yields the share that is done."""
+    """Drives a model's laps, tries again where it fell, and yields the share done."""
     tries, length = Tries(course, model), course.road.main.length
     laps = [tries.start() for _ in range(min(max(round(DISTANCE / length), 1), MAX_LAPS))]
     recorders = [Recorder(run.racer) for run in laps]
@@ -73,7 +73,7 @@ def driver_laps(course: TrackCourse, model: DriverModel) -> Generator[float, Non
 
 
 def _places(runs: list[Run], most_risks: int) -> Iterator[tuple[Approach, Fall | None]]:
-    """Each place that is worth more tries, with the first fall there if there was one."""
+    """Yields each place that is worth more tries, with the first fall there if there was one."""
     falls = [(fall.approach, fall) for run in runs for fall in run.falls]
     risks = [(approach, None) for run in runs for approach in run.risks]
     seen: list[float] = []
@@ -85,7 +85,7 @@ def _places(runs: list[Run], most_risks: int) -> Iterator[tuple[Approach, Fall |
 
 
 def trap_findings(course: TrackCourse, drivers: list[DriverLaps]) -> Iterator[Finding]:
-    """One for each place, whoever falls there."""
+    """Yields one finding for each place that traps any of the drivers."""
     traps = [trap for driver in drivers for trap in driver.traps]
     while traps:
         first = traps[0]
@@ -99,4 +99,4 @@ def trap_findings(course: TrackCourse, drivers: list[DriverLaps]) -> Iterator[Fi
         who = " and ".join(f"{t.falls} of the {t.driver} driver's {t.tries} tries" for t in here)
         message = f"At {{at}}, {who} end in a respawn. {first.cause}"
         place = course.ribbon_of(first.contact.path), first.contact.row
-        yield finding(place, "warning", "trap", message, first.falls / first.tries, MOST)
+        yield finding(place, "warning", "trap", message, first.falls / first.tries, TRAP_SHARE)

@@ -8,6 +8,7 @@ import numpy as np
 from ...common.arrays import Bools, Floats, Ints
 from ...common.findings import Finding
 from ...course.jumps import spans_flown
+from ...course.route import TrackRoute
 from ...sim.base.tuning import CAR_HEIGHT, GRAVITY, Tuning, VehicleKind
 from ...sim.drivers.racer import Racer
 from .limits import Limits
@@ -27,7 +28,8 @@ def spring_load(tuning: Tuning) -> float:
 
 
 def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
-    """The worst findings come first, as one cause may show in several ways."""
+    """Yields the findings on roll, crests, dips and loads. The worst kinds come first, since one
+    cause may show in several ways."""
     if trials.kind is VehicleKind.ON_FOOT:
         return
     has_springs = trials.kind is VehicleKind.HOVER  # the others keep to the road, or fly
@@ -41,6 +43,8 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
 
     def peaks(values: Floats, limit: float) -> Iterator[tuple[int, Ints]]:
         for spans in stretches(route, values > limit):
+            if trials.lap and _is_cut_short(route, spans):
+                continue  # it is found whole on the main line
             top = spans[values[spans] > max(0.97 * values[spans].max(), limit)]
             yield int(top[len(top) // 2]), spans
 
@@ -88,8 +92,15 @@ def force_findings(trials: Trials, limits: Limits) -> Iterator[Finding]:
             yield warning(span, "g", message, g[span], limit)
 
 
+def _is_cut_short(route: TrackRoute, spans: Ints) -> bool:
+    """Whether these spans reach an end of a stretch beyond which the road goes on."""
+    main = route.course.road.main
+    goes_on = main.closed or route.places[-1] != (main, main.spans - 1)
+    return bool(spans[0] == 0 or (goes_on and spans[-1] == len(route) - 1))
+
+
 def _on_the_road(trials: Trials) -> Bools:
-    """Spans that the car does not fly over."""
+    """Marks the spans that the car drives on, and does not fly over."""
     route = trials.route
     driven = np.full(len(route), True)
     for start, stop in route.gaps if trials.can_jump else ():
@@ -101,7 +112,8 @@ def _on_the_road(trials: Trials) -> Bools:
 
 
 def _through(trials: Trials, spans: Ints, driven: Bools) -> Iterator[Racer]:
-    """Each step through a stretch, but for those in a jump or past the finish."""
+    """Drives through these spans, and yields the racer after each step. It stops at a jump or the
+    finish."""
     route = trials.route
     first = route.moved(int(spans[0]), -RUN_IN)
     while not driven[first] and first != spans[-1]:

@@ -52,7 +52,7 @@ def jump(trials: Trials, gap: tuple[int, int], speed: float) -> JumpResult:
 
 
 def least_speed(trials: Trials, gap: tuple[int, int], too_slow: float) -> float | None:
-    """The least speed that reaches the far side, or None if no likely speed does."""
+    """Finds the least speed that clears a gap, or None if no likely speed does."""
 
     def reaches(speed: float) -> bool:
         return jump(trials, gap, speed) is not JumpResult.SHORT
@@ -74,13 +74,14 @@ def _threshold(is_above: Callable[[float], bool], low: float, high: float) -> fl
 def gap_findings(
     trials: Trials, gaps: list[tuple[int, int]], planned: Schedule
 ) -> Iterator[Finding]:
-    """`planned` is the bot's schedule. A circuit's first lap may arrive slower than the rest."""
+    """Yields a finding for each gap that is blocked, too long or overshot. `planned` is the bot's
+    schedule. A circuit's first lap may arrive slower than the rest."""
     schedule = trials.schedule
-    grid = schedule.route.span_at(trials.course.markers.grid[0][0])
+    grid = trials.course.markers.grid[0][0]
     for gap in gaps:
-        if not schedule.route.closed and gap[1] <= grid:
-            continue  # behind the start of a sprint
         lip = schedule.route.row_at(gap[0])
+        if not (trials.lap or schedule.route.closed) and gap[1] <= schedule.route.span_at(grid):
+            continue  # behind the start of a sprint
         slowest, fastest = trials.arrivals(gap[0])
         if blocked := _blocked(trials, gap, (planned.speeds[gap[0]], slowest, fastest)):
             yield blocked
@@ -106,7 +107,7 @@ def gap_findings(
 
 
 def _blocked(trials: Trials, gap: tuple[int, int], speeds: tuple[float, ...]) -> Finding | None:
-    """If a jump that would otherwise reach the far side meets something on the way."""
+    """Returns a finding if a jump that is long enough hits another road or scenery on the way."""
     route, course = trials.route, trials.course
     for speed in speeds:
         flown = flight(route, gap, speed, course.tuning)
@@ -120,7 +121,7 @@ def _blocked(trials: Trials, gap: tuple[int, int], speeds: tuple[float, ...]) ->
 
 
 def _most_speed(trials: Trials, gap: tuple[int, int], too_fast: float) -> float | None:
-    """The most speed that lands on the road, or None if no speed does."""
+    """Finds the highest speed that lands on the road, or None if no speed does."""
     while (outcome := jump(trials, gap, too_fast / 1.06)) is JumpResult.BEYOND and too_fast > 5:
         too_fast /= 1.06
     if outcome is not JumpResult.LANDED:
@@ -142,6 +143,6 @@ def arcs(schedule: Schedule, gap: tuple[int, int], tuning: Tuning) -> Iterator[A
 
 
 def arc_of(pace: str, speed: float, flown: Flight, met: Obstruction | None) -> Arc:
-    """A flight as it is drawn, which ends at anything that it meets."""
+    """Makes the arc that is drawn for a flight. It ends at the first thing that it hits."""
     points = flown.points[: met.point + 1] if met else flown.points
     return Arc(pace, speed, np.array(points), flown.landing is not None and not met)

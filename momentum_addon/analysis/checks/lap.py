@@ -36,7 +36,8 @@ class LapRun:
 
 
 def bot_lap(course: TrackCourse, done: float) -> Generator[float, None, LapRun]:
-    """Yields its progress, from `done` up to 1. It ends, because a bot that is stuck respawns."""
+    """Drives the bot's lap, and yields its progress from `done` up to 1. It always ends, because a
+    bot that is stuck respawns."""
     race = RecordedRace(course, Setup(players=0, bots=1))
     (racer,) = race.racers
     recorder, timing = Recorder(racer), racer.timing
@@ -79,7 +80,7 @@ def _lost(ribbon: Ribbon, row: int, count: int) -> Finding:
 
 
 def replayed(recording: Recording) -> Generator[float, None, Telemetry]:
-    """Of the first car in a recorded run. Yields the share done."""
+    """Replays a run for the telemetry of its first car, and yields the share done."""
     recorder = None
     for steps, race in enumerate(recording.replay()):
         recorder = recorder or Recorder(race.racers[0])

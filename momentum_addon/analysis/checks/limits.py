@@ -1,4 +1,4 @@
-"""What an author will put up with on a track."""
+"""The limits beyond which a check reports a finding."""
 
 from dataclasses import dataclass
 from math import tau

@@ -39,7 +39,8 @@ def scenery_findings(course: TrackCourse) -> Iterator[Finding]:
 
 
 def repeat_findings(course: TrackCourse) -> Iterator[Finding]:
-    """One for each repeat, at the first copy in the way. Cars pass through, so it is a warning."""
+    """Yields a finding for each repeat that stands on the road, at its first copy there. Cars pass
+    through repeats, so it is only a warning."""
     for name in dict.fromkeys(copies.name for copies in course.repeats):
         places = [
             (course.ruler.meters(ribbon.number, ribbon.distance[span]), ribbon.number, span)
@@ -87,7 +88,7 @@ def _is_seen(course: TrackCourse, anchor: Anchor, ribbon: Ribbon, rows: arrays.I
 
 
 def _gates_of(course: TrackCourse) -> dict[float, str]:
-    """What each is called, by its distance along the main line."""
+    """Names each gate for a message, by its distance along the main line."""
     markers = course.markers
     gates = dict.fromkeys(markers.checkpoints, "the checkpoint")
     return gates | {markers.finish: "the finish", markers.start: "the start line"}

@@ -23,19 +23,19 @@ def finding(
     limit: float | None = None,
     others: tuple[tuple[int, float], ...] = (),
 ) -> Finding:
-    """At a row of a ribbon. The message is a finding's `wording`."""
+    """Makes a finding at a row of a ribbon. `message` is its `wording`."""
     ribbon, row = place
     found = finding_at(ribbon, row, severity, code, message, value, limit)
     return with_its_spline(ribbon, replace(found, others=others))
 
 
 def other_road(ribbon: Ribbon) -> str:
-    """Words for the second road that a finding names."""
+    """Names the second road in a finding's message."""
     return f"{named(ribbon).lower() if ribbon.number else 'the road'} at {{there}}"
 
 
 def stretches(route: TrackRoute, flagged: Bools) -> Iterator[Ints]:
-    """The spans of each stretch that is flagged, with a margin."""
+    """Yields the spans of each flagged stretch, with a margin at each end."""
     spans, count = np.flatnonzero(flagged), len(route)
     for group in clusters(spans, 2 * MARGIN + 1, count * route.closed):
         first, last = spans[group[[0, -1]]]

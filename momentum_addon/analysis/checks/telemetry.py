@@ -44,7 +44,7 @@ class Recorder:
         self._wall_points: list[Vec] = []
 
     def step(self, events: list[Event]) -> None:
-        """Call it after each step of the race, with that step's events."""
+        """Records one step of the race, given that step's events."""
         racer = self._racer
         vehicle, body = racer.vehicle, racer.vehicle.body
         for event in events:

@@ -29,7 +29,8 @@ class Trap(NamedTuple):
 def trap_at(
     tries: Tries, approach: Approach, fall: Fall | None
 ) -> Generator[None, None, Trap | None]:
-    """`fall` is the lap's there. If it only came near to one, a clean try settles the matter."""
+    """Drives a place again until it is clear whether most tries fall there. `fall` is the lap's own
+    fall, if it had one. Without that, one clean try clears the place."""
     start, passes = approach.run_up.start, 0
     if not fall:
         fall, passes = (yield from tries.again(start, approach.along)), 1
@@ -55,7 +56,8 @@ def trap_at(
 def _until_settled(
     tries: Tries, start: Start, along: float, falls: list[Fall], passes: int
 ) -> Generator[None, None, int]:
-    """Adds to the falls, and returns the passes."""
+    """Tries a place until falls or passes lead clearly. It appends to `falls`, and returns the
+    number of passes."""
     while abs(len(falls) - passes) < LEAD and len(falls) + passes < MAX_TRIES:
         if fall := (yield from tries.again(start, along)):
             falls.append(fall)
@@ -65,7 +67,7 @@ def _until_settled(
 
 
 def _share_without_pad(tries: Tries, on_it: Start, along: float) -> Generator[None, None, float]:
-    """Of tries that fall, from just past the pad, with no speed from it or from one before."""
+    """Returns the share of tries that fall when they start just past a pad, without its boost."""
     course = tries.course
     ends = [
         pad.distance + pad.length / 2

@@ -29,7 +29,7 @@ TEETERING = 0.6  # rad of a rider's lean
 
 
 class Waymark(NamedTuple):
-    """From which a try can start."""
+    """A moment of a run from which a try can start."""
 
     time: float
     along: float  # m from the start line
@@ -58,7 +58,7 @@ class Fall(NamedTuple):
 
 @dataclass(eq=False)
 class Run:
-    """One start, driven step by step."""
+    """A modeled driver's drive from one start, with its falls and near falls."""
 
     race: RecordedRace
     driver: ModeledDriver
@@ -148,7 +148,8 @@ def _is_at_risk(vehicle: Vehicle) -> bool:
 
 
 class Tries:
-    """One driver's, on one course. Each has a seed of its own, so a check repeats itself."""
+    """Starts one modeled driver's runs on one course. Their seeds are counted, so a check gives the
+    same result each time."""
 
     def __init__(self, course: TrackCourse, model: DriverModel) -> None:
         self.course, self.model, self._ways = course, model, Ways(course, model)
@@ -171,8 +172,8 @@ class Tries:
             yield min(max(timing.progress, 0.0) / timing.lap_length, 1.0)
 
     def beyond(self, run: Run) -> Run | None:
-        """Starts again after the place that held a run up, so that the rest is driven too.
-        None unless that is further on than the run began: a respawn can take it back past there."""
+        """Starts a run past the place that held this one up, so that the rest of the lap is driven
+        too. Returns None if that is no further on than this run began."""
         fall, route = run.falls[-1], run.driver.plan.route
         span = route.span_near(fall.contact.path, fall.contact.row)
         ahead = route.moved(span, round(2 * ONE_PLACE))

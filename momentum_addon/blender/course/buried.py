@@ -40,13 +40,15 @@ def buried_findings(curve: bpy.types.Object, track: Track) -> Iterator[Finding]:
 
 
 def _is_buried(ground: Ground, points: Floats) -> Bools:
-    """A tunnel or an arch that the terrain has of its own is two skins overhead, and a floor."""
+    """Marks the points that are under the ground. One in a tunnel or an arch of the terrain is
+    not."""
     below, above, is_inside = ground.around(np.add(points, (0, 0, FLUSH)))
     return is_inside | (np.isfinite(above) & np.isinf(below))
 
 
 def buried_key(curve: bpy.types.Object) -> list[object]:
-    """It changes whenever those findings might, while the track does not."""
+    """Returns a value that changes with anything, apart from the track, that `buried_findings`
+    reads."""
     return [
         (
             obj.name,

@@ -6,7 +6,7 @@ from .keys import LapKeys
 
 
 def conditions_of(track_name: str, inputs: CourseInputs, keys: LapKeys) -> Conditions:
-    """Its sketches are in track space."""
+    """Describes a course for a lap file, with its sketches in track space."""
     return Conditions(
         track_name,
         keys.road.plain,

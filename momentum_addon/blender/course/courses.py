@@ -25,6 +25,7 @@ def add_what_checks_read(
 
 
 def build_course(scene: bpy.types.Scene, inputs: CourseInputs) -> TrackCourse:
-    """The inputs hold only the scenery's key, so its meshes are read from the scene."""
+    """Makes the course for these inputs. They hold only the scenery's key, so its meshes are read
+    from the scene."""
     scenery = read_scenery(scene, inputs.origin)
     return TrackCourse(inputs.track, inputs.tuning, inputs.markers, scenery, inputs.props)

@@ -62,7 +62,8 @@ def _spans_of(stretch: BentStretch) -> Ints:
 
 
 def decks_key(curve: bpy.types.Object) -> list[object]:
-    """It changes whenever those findings might, while the track does not."""
+    """Returns a value that changes with anything, apart from the track, that `deck_findings`
+    reads."""
     modules = [
         (
             each.name,
@@ -79,8 +80,9 @@ def decks_key(curve: bpy.types.Object) -> list[object]:
 
 
 def _stray(source: Source, is_solid: bool) -> float:
-    """Meters above the road, or below it if negative; 0 if that is too little to tell. What is
-    solid and is no deck is an obstacle, which is found as scenery."""
+    """Returns the meters by which a module's top is above the road (negative if below), or 0 if
+    that is too little to report. A solid module with no floor gives 0, since it is checked as
+    scenery."""
     if is_solid and not any(model.has_floor for model in source.variants):
         return 0.0
     strays = [0.0]
@@ -94,7 +96,7 @@ def _stray(source: Source, is_solid: bool) -> float:
 
 
 def _heights(model: SourceModel, source: Source) -> Floats:
-    """Of what a car would meet from above, at the probes that meet anything."""
+    """Casts a grid of rays down on a model, and returns the heights of the hits."""
     tree = BVHTree.FromBMesh(cutting.whole(model, source.materials, Matrix()))
     low, high = model.size.heights
     start = high + 0.01 if model.has_floor and high - low < DECK_HEIGHT else DECK_HEIGHT

@@ -24,7 +24,8 @@ def track_key(inputs: CourseInputs) -> str:
 
 
 def tuning_key(tuning: Tuning) -> str:
-    """Only what differs from the standard car counts, so that a new setting outdates nothing."""
+    """Hashes the settings that differ from the standard car's, so that adding a setting outdates no
+    lap."""
     standard = vars(Tuning())
     changes = sorted(
         f"('handling', <Handling.{value.name}: {value.value}>)"
@@ -38,7 +39,7 @@ def tuning_key(tuning: Tuning) -> str:
 
 @lru_cache(maxsize=2)
 def _track_key(track: Track, markers: Markers) -> str:
-    """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
+    """Hashes what a vehicle meets on a track. Tolerance, chunks and colors do not count."""
     values: list[object] = [markers.start, markers.checkpoints, sorted(markers.anchors)]
     values += sorted((*pad.pose.position, pad.width, pad.length) for pad in markers.boost_pads)
     values += [(s.start, s.stop, s.left, s.right) for s in track.strips if s.acts]
@@ -51,7 +52,7 @@ def _track_key(track: Track, markers: Markers) -> str:
 
 
 def _props_key(props: Props) -> str:
-    """The key is empty if there are no props. Their names do not count."""
+    """Hashes the props, without their names. With no props, the key is empty."""
     values: list[object] = [
         (*b.pose, b.half, (b.mass, b.bounce, b.shape.value)) for b in props.bodies
     ]

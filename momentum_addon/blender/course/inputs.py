@@ -19,7 +19,8 @@ from . import scenery
 
 @dataclass(frozen=True)
 class CourseInputs:
-    """Equal inputs give the same course. They hold no reference to Blender's data."""
+    """All that a course is made from. Equal inputs give the same course, and they hold no reference
+    to Blender's data."""
 
     track: Track
     origin: Vector  # of track space, in the world
@@ -33,7 +34,7 @@ class CourseInputs:
 
 
 def read_inputs(scene: bpy.types.Scene, curve: bpy.types.Object) -> CourseInputs:
-    """Reads everything afresh. It writes nothing."""
+    """Reads the inputs afresh, and writes nothing."""
     track = tracks.read_as_shown(curve)
     scenery.forget_keys()  # a change of frame moves scenery unheard
     return _inputs(scene, curve, track, reading.read_markers(scene, curve, track))

@@ -28,7 +28,7 @@ from .inputs import CourseInputs
 
 SPACING = 7.31  # m between places on the road, at most; odd, so that no round length is a boundary
 BY_ROW = 0.01  # scales a distance that snaps to a row, so that one row more is within tolerance
-SIDE = 8.0  # m that stand for the way from the center line to an edge
+SIDE = 8.0  # m by which a strip's sides, from -1 to 1, are scaled
 REACH = 1000.0  # m from the road; beyond any flight and rope of most cars, so it seldom varies
 REACH_STRIDE = 100  # rows
 
@@ -62,7 +62,7 @@ def lap_keys(scene: bpy.types.Scene, inputs: CourseInputs) -> LapKeys:
 
 @lru_cache(maxsize=2)
 def road_sketch(track: Track) -> Sketch:
-    """Only what a vehicle meets counts: tolerance, chunks and colors do not."""
+    """Sketches what a vehicle meets on the road. Tolerance, chunks and colors do not count."""
     return Sketch.of(part for path in track.paths for part in _path_parts(path))
 
 
@@ -89,7 +89,7 @@ def _path_parts(path: Ribbon) -> Iterator[Part]:
 
 @lru_cache(maxsize=2)
 def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float) -> Sketch:
-    """Names do not count."""
+    """Sketches the markers, strips and props within `reach` of the road, without their names."""
     main = track.main
     line = main.at(main.stations(np.array([markers.start]))).position[0]
     gates = np.subtract(markers.checkpoints, markers.start) % main.length
@@ -115,7 +115,7 @@ def _fittings_sketch(track: Track, markers: Markers, props: Props, reach: float)
 
 
 def _strip_parts(track: Track) -> Iterator[Part]:
-    """Paint counts only where it hides a strip that acts. Order counts only where two overlap."""
+    """Yields a part for each strip that acts on a vehicle, or that covers one that does."""
     for strip, beneath in zip(track.strips, strips_beneath(track), strict=True):
         covered = sum(track.strips[number].acts for number in beneath)
         if covered or strip.acts:
@@ -133,7 +133,8 @@ def _strip_parts(track: Track) -> Iterator[Part]:
 
 @lru_cache(maxsize=2)
 def _scenery_sketch(track: Track, survey: scenery.Survey, reach: float) -> Sketch:
-    """Has the bounds of each copy, and the digest of each mesh at the size of its largest copy."""
+    """Sketches the scenery in reach: the bounds of each copy, and each mesh's digest at the size of
+    its largest copy."""
     near = _within(reach, track, survey.diagonals)
     parts = [(survey.digests[shape].counts, corners) for shape, corners in near]
     sizes: dict[str, float] = {}
@@ -146,7 +147,7 @@ def _scenery_sketch(track: Track, survey: scenery.Survey, reach: float) -> Sketc
 
 
 def _within(reach: float, track: Track, parts: list[Part]) -> list[Part]:
-    """The parts that a car might meet. Each counts as a ball about its first point."""
+    """Returns the parts within `reach` of the road. Each counts as a ball about its first point."""
     if not parts:
         return []
     points, sizes = np.vstack([own for _, own in parts]), [len(own) for _, own in parts]
@@ -167,12 +168,13 @@ def _label(kind: str, *settings: float) -> str:
 
 
 def _box(pose: Pose, half: Vec) -> Floats:
-    """The lowest corner, the one beside it and the highest."""
+    """Returns three corners of a box: the lowest, the one to its right and the highest."""
     axes = np.array([np.cross(pose.forward, pose.up), pose.forward, pose.up])
     corners = np.multiply([(-1, -1, -1), (1, -1, -1), (1, 1, 1)], half)
     return np.asarray(corners @ axes + pose.position)
 
 
 def _above(point: Floats | Vec, heights: list[float]) -> Floats:
-    """Lengths as points, which stay true when the track is moved or turned."""
+    """Encodes lengths as points above a point, so that they still match when the track is moved or
+    turned."""
     return np.asarray(np.outer(np.array(heights), np.array(WORLD_UP)) + point)

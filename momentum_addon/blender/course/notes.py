@@ -28,7 +28,8 @@ def read_notes(scene: bpy.types.Scene, curve: bpy.types.Object, track: Track) ->
 
 
 def custom_properties(obj: bpy.types.Object) -> Json:
-    """Before Blender 5, add-ons' settings are listed among them."""
+    """Reads an object's custom properties. Before Blender 5, add-ons' settings are listed among
+    them, and are left out here."""
     fields = obj.bl_rna.properties
     settings = {field.identifier for field in fields if field.is_runtime}
     if bpy.app.version >= (5, 0):
@@ -37,7 +38,8 @@ def custom_properties(obj: bpy.types.Object) -> Json:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON can hold it. A datablock is its name, and what is not a finite number is null."""
+    """Converts a property's value for JSON. A datablock becomes its name, and a number that is not
+    finite becomes null."""
     if isinstance(value, float):
         return value if isfinite(value) else None
     if value is None or isinstance(value, str | int):

@@ -32,8 +32,8 @@ STEP_WEIGHTS = (-1) ** np.arange(512) * (3 + np.cos(np.arange(512) ** 2)) / 16
 
 
 class Digest(NamedTuple):
-    """A mesh in a few figures. Unlike a hash, they bear a modifier's rounding, which differs from
-    one Blender or processor to the next."""
+    """A mesh summed up in a few figures. Unlike a hash, they survive a modifier's rounding, which
+    differs between Blenders and processors."""
 
     counts: str  # of its vertices and faces
     sums: Floats  # in diagonals of its bounds
@@ -41,7 +41,7 @@ class Digest(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Which meshes stand where."""
+    """The shapes of the scenery's meshes, and where their copies stand."""
 
     key: str  # release 0.1.0 stored it with a lap, so it never changes
     diagonals: list[tuple[str, Floats]]  # each one's shape, and two far corners of its bounds
@@ -49,7 +49,7 @@ class Survey:
 
 
 class KnownSurvey(NamedTuple):
-    """It holds while its inputs do and none of the watched objects is updated."""
+    """A remembered survey. It is valid until its inputs change or a watched object is updated."""
 
     survey: Survey
     inputs: object
@@ -101,7 +101,8 @@ def solid_triangles(members: set[bpy.types.Object], origin: Vector) -> Floats:
 
 
 def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector) -> list[Copies]:
-    """The meshes of a track's repeats as they are displayed, but for those that are scenery."""
+    """Reads the meshes of a track's repeats as they are displayed, except those that are
+    scenery."""
     found, members = [], solid_objects(scene)
     for level in _repeats(curve):
         shapes: dict[object, tuple[Floats, list[Floats]]] = {}
@@ -123,7 +124,8 @@ def read_repeats(scene: bpy.types.Scene, curve: bpy.types.Object, origin: Vector
 
 
 def repeats_key(curve: bpy.types.Object) -> list[object]:
-    """It changes with where the copies stand, and with the size and place of what is copied."""
+    """Returns a value that changes when a repeat's copies move, or its source moves or changes
+    size."""
     key: list[object] = []
     for level in _repeats(curve):
         key += [level.label, *(stamps.key_of(obj) for obj in level.objects())]
@@ -134,7 +136,8 @@ def repeats_key(curve: bpy.types.Object) -> list[object]:
 
 
 def _repeats(curve: bpy.types.Object) -> list[stored_layers.LayerObjects]:
-    """Supports keep out of the way by themselves."""
+    """Lists a track's repeats. Supports are left out, since they keep clear of the road by
+    themselves."""
     levels = stored_layers.read_layers(curve)
     return [level for level in levels if level.source and level.layer.name == Repeat.name]
 
@@ -144,7 +147,7 @@ def scenery_key(scene: bpy.types.Scene, origin: Vector) -> str:
 
 
 def survey(scene: bpy.types.Scene, origin: Vector) -> Survey:
-    """It is quick while nothing has changed."""
+    """Surveys the scenery, or returns the last survey if nothing has changed."""
     members = solid_objects(scene)
     if not members:
         return NO_SCENERY
@@ -182,8 +185,8 @@ def centimeters(meters: Floats) -> Ints:
 
 
 def _shape(mesh: bpy.types.Mesh) -> tuple[bytes, Floats, Digest]:
-    """Returns its key; of its bounds the lowest corner, the three beside it and the highest; and
-    its digest."""
+    """Returns a mesh's key, five corners of its bounds (the lowest, its three neighbors and the
+    highest) and its digest."""
     vertices = column(mesh.vertices, "co", 3)
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     box = np.vstack([low, low + np.diag(high - low), high])

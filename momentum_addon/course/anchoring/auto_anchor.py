@@ -30,8 +30,8 @@ class FoundAnchor(NamedTuple):
 def find_anchors(
     course: TrackCourse, chosen: Callable[[Spans], Bools] | None = None
 ) -> Iterator[tuple[float, FoundAnchor | None]]:
-    """Yields the share of the work that is done, with each anchor that makes the bot's lap faster
-    at a bend that has a `chosen` span and no swing yet. The course gets those anchors too."""
+    """Adds anchors to the course where they make the bot's lap faster, at bends that have a
+    `chosen` span and no swing yet. It yields the share done, with each new anchor or None."""
     ways: list[tuple[Branch, ...]] = [(), *((branch,) for branch in choices(course))]
     work = [(way, bends) for way in ways if (bends := _bends_by(course, way, chosen))]
     for number, (way, bends) in enumerate(work):
@@ -56,7 +56,8 @@ def find_anchors(
 def _proven(
     sites: list[Vec], before: TimedLap, way: tuple[Branch, ...]
 ) -> tuple[TimedLap, list[FoundAnchor]]:
-    """Of the course's last anchors, it keeps those that gain on a whole lap, planned afresh."""
+    """Times a whole lap with the course's newest anchors, at `sites`, and removes those that gain
+    too little."""
     course = before.schedule.route.course
     while sites:
         after = timed(Strategy(course).along(way))
@@ -74,7 +75,7 @@ def _proven(
 def _bends_by(
     course: TrackCourse, way: tuple[Branch, ...], chosen: Callable[[Spans], Bools] | None
 ) -> list[Bend]:
-    """Those of the main line, or those that a branch has to itself."""
+    """Lists the bends of the main line or, if `way` has a branch, of that branch alone."""
     route = route_by(course, way)
     wanted = route.rows.path == (way[0].path if way else 0)
     if chosen:

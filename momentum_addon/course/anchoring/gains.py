@@ -23,7 +23,8 @@ class TimedLap(NamedTuple):
 
 
 def timed(schedule: Schedule) -> TimedLap:
-    """Where the bot has to respawn it is put down further on, so that the rest is timed too."""
+    """Drives a lap from the grid, and times each span. After a respawn the bot starts again further
+    on, so that the rest is timed too."""
     route, plan = schedule.route, plan_of(schedule)
     course, count = route.course, len(route)
     lap = TimedLap(schedule, np.zeros(count), np.zeros(count, dtype=np.int64))
@@ -51,9 +52,9 @@ def timed(schedule: Schedule) -> TimedLap:
 
 
 def gains_of(anchors: Sequence[Vec], before: TimedLap, after: TimedLap) -> list[float]:
-    """The seconds that each gains, from its run-up to that of the next, so that they add up to
-    what the lap gains. Infinite if it saves a respawn. Minus that if it causes one, or if the bot
-    has no use for it, or gives up another swing for it."""
+    """Shares out the time that a lap gains among its new anchors, each from its run-up to the next
+    one's. An anchor that saves a respawn gains infinity. One that causes a respawn, goes unused or
+    displaces another swing gains minus infinity."""
     route = after.schedule.route
     count, spans = len(route), np.arange(len(route))
     swings = sorted((s for s in after.schedule.swings if s.anchor in anchors), key=lambda s: s.fire)

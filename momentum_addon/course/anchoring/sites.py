@@ -29,14 +29,14 @@ MARGIN = 40  # spans round a bend into which a swing may run
 
 
 class Bend(NamedTuple):
-    """Spans of a route, which may run on past its end."""
+    """The spans of one bend of a route. `stop` may lie past the route's end."""
 
     start: int
     stop: int
 
 
 def bends_of(route: TrackRoute) -> list[Bend]:
-    """Those that would slow a car that has come off a swing or a pad, in order."""
+    """Lists, in order, the bends that would slow a car coming off a swing or a pad."""
     rows, tuning = route.rows, route.course.tuning
     curvature = _smoothed(route, rows.bend / rows.step, np.arange(len(route)))
     least = tuning.grip * GRAVITY / (SLOWING * tuning.top_speed) ** 2
@@ -51,8 +51,8 @@ def bends_of(route: TrackRoute) -> list[Bend]:
 
 
 def likely_anchors(track: Track) -> list[Vec]:
-    """For a random track, where trials would be too slow: one for the standard car soon after
-    the start, and one at each big bend, with road between for the air brakes."""
+    """Places anchors on a random track, where trials would be too slow: one soon after the start,
+    and one at each big bend that is not too near the last."""
     route = route_by(TrackCourse(track, Tuning()))
     bends, anchors, free_from = bends_of(route), [], 0
     early = [bend for bend in bends if bend.start < OPENING]
@@ -67,7 +67,8 @@ def likely_anchors(track: Track) -> list[Vec]:
 
 
 def sites_for(route: TrackRoute, bend: Bend, count: int, least: float = MIN_BEND) -> list[Vec]:
-    """At most so many, the most promising first. Each could carry a car round `least` radians."""
+    """Proposes up to `count` anchors for a bend, the most promising first. Each could carry a car
+    round `least` radians."""
     places = _candidates(route, route.around(np.linspace(*bend, PLACES + 2).astype(int)[1:-1]))
     spans = route.around(np.arange(bend.start - MARGIN, bend.stop + MARGIN))
     promise = _turn_carried(route, route.rows.taken(spans), places)
@@ -90,7 +91,8 @@ def _smoothed(route: TrackRoute, values: Floats, spans: Ints) -> Floats:
 
 
 def _candidates(route: TrackRoute, spans: Ints) -> Floats:
-    """Toward the center of the bend, but never under the deck, from each of these spans."""
+    """Returns places for an anchor, from each of these spans toward the center of the bend but
+    never under the deck."""
     whole, rows = route.rows, route.rows.taken(spans)
     bend, dip = (_smoothed(route, angle, spans) / rows.step for angle in (whole.bend, whole.pitch))
     up = arrays.cross(rows.binormal, rows.forward)

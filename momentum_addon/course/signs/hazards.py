@@ -73,7 +73,8 @@ def corner_limits(way: Samples, step: float, tuning: Tuning) -> Floats:
 def arrival_speeds(
     way: Samples, limits: Floats, step: float, tuning: Tuning, speed: float, use_hook: bool
 ) -> Floats:
-    """The most that a car can have at each sample, if it has `speed` at the first."""
+    """Returns the highest speed that a car can have at each sample, if it has `speed` at the
+    first."""
     speeds, boost = [], 0.0
     fades = tuning.handling is VehicleKind.HOVER
     columns = limits.min(axis=0), way.boosts, way.in_range & use_hook, way.surge
@@ -96,7 +97,8 @@ def arrival_speeds(
 def hard_corners(
     limits: Floats, speeds: Floats, grip: Floats, step: float, tuning: Tuning
 ) -> list[Hazard]:
-    """A bend that tightens markedly again is a second corner."""
+    """Finds the corners that need braking. A bend that tightens markedly again counts as a second
+    corner."""
     found = []
     braking = 2 * BRAKING * tuning.deceleration * step  # m²/s² for each sample
     for kind, own in zip((SignKind.LEFT, SignKind.RIGHT), limits, strict=True):
@@ -114,7 +116,8 @@ def hard_corners(
 
 
 def _braking_from(place: int, needed: float, grip: Floats) -> int:
-    """The sample at which to begin what would take so many samples on bare road."""
+    """Returns the sample at which to start braking for `place`, if that takes `needed` samples on
+    bare road."""
     sample = place - min(ceil(needed), 0)
     while sample > 0 and needed > 0:
         sample -= 1

@@ -51,7 +51,7 @@ class Sign(NamedTuple):
 
 
 def lay_out_signs(course: TrackCourse) -> list[Sign]:
-    """For the course's own vehicle, in order along each path."""
+    """Lays out the signs for the course's own vehicle, in order along each path."""
     if course.tuning.handling is VehicleKind.ON_FOOT:
         return []
     layout = _SignLayout(course)
@@ -74,7 +74,7 @@ class _SignLayout:
         self._samples = [self._sampled(path) for path in course.road.paths]
 
     def signs_for(self, path: Path) -> Iterator[Sign]:
-        """Those on a path, and those on its parent that warn of what is on it."""
+        """Yields the signs for a path's hazards. A branch's first ones may lie on its parent."""
         branch = self._branches.get(path.number)
         legs = self._legs(path, branch)
         places = [(number, sample) for number, samples in legs for sample in samples.tolist()]
@@ -121,7 +121,8 @@ class _SignLayout:
         return Samples(np.diff(heading) * gripped, room, solid, boosts, in_range, grip, surge)
 
     def _legs(self, path: Path, branch: Branch | None) -> list[tuple[int, Ints]]:
-        """A path and its samples for the road before this one, for itself, and for that after."""
+        """Returns a path number and sample numbers for the road before this path, the path itself,
+        and the road after it."""
         count = len(self._samples[path.number].turn)
         before, after = (path.number, 0), (path.number, count)
         if branch:
@@ -160,7 +161,8 @@ class _SignLayout:
     def _claims(
         self, way: Samples, places: list[tuple[int, int]], starts: bool
     ) -> dict[int, Hazard]:
-        """What the slot at each sample warns of. A way that `starts` is entered from rest."""
+        """Returns the hazard that each slot warns of, by its sample. A way that `starts` is entered
+        from rest."""
         tuning, step = self._course.tuning, self._step
         limits, entry = corner_limits(way, step, tuning), MIN_SPEED if starts else tuning.top_speed
         speeds = arrival_speeds(way, limits, step, tuning, entry, use_hook=True)
@@ -168,7 +170,8 @@ class _SignLayout:
         claims: dict[int, Hazard] = {}
 
         def slots(hazard: Hazard) -> list[int]:
-            """Nothing is signed from before a gap, where it would draw the driver off the jump."""
+            """Lists the slots before a hazard. None lies before an earlier gap, where it would draw
+            the driver off the jump."""
             first = max([hazard.first - PER_SLOT, 0, *(b for _, b in gaps if b <= hazard.place)])
             return [at for at in range(first, hazard.place) if places[at][1] % PER_SLOT == 0]
 
@@ -197,7 +200,7 @@ class _SignLayout:
         return claims
 
     def _can_be_jumped(self, number: int, sample: int, speed: float) -> bool:
-        """Whether the gap that begins in a sample can be, at this speed or a lower one."""
+        """Whether the gap that begins in this sample can be jumped at this speed or a lower one."""
         course, path = self._course, self._course.road.paths[number]
         lip = path.row_at(sample * self._step)
         rows = lip + np.arange(min(ceil(1.5 * MAX_FLIGHT * speed), path.spans))
@@ -210,9 +213,8 @@ class _SignLayout:
         )
 
     def _sign(self, kind: SignKind, number: int, sample: int, side: int) -> Iterator[Sign]:
-        """None where it would lie over a gap, a pad, a crossing or an end. In a junction, a branch
-        has its signs on its outer half.
-        """
+        """Yields the sign for a slot, unless it would lie over a gap, a pad, a crossing or an end.
+        In a junction, a branch has its signs on its outer half."""
         path, own = self._course.road.paths[number], self._samples[number]
         distance, length = sample * self._step, FILLED * self._step
         covered = slice(sample, sample + FILLED)

@@ -73,7 +73,7 @@ def sign_quads(track: Track, signs: Sequence[Sign], kind: SignKind) -> Floats:
 
 
 def _subdivided(quads: Floats) -> Floats:
-    """Each quad as nine."""
+    """Splits each quad into nine."""
     a, b, c, d = quads.swapaxes(0, 1)
     grid = np.linspace(np.linspace(a, b, 4), np.linspace(d, c, 4), 4)
     corners = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]

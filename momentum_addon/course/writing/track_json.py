@@ -40,7 +40,8 @@ FINE = 7  # digits of an angle or a curvature
 def course_document(
     course: TrackCourse, name: str, origin: Floats, notes: Notes = NO_NOTES
 ) -> Json:
-    """`origin` is that of track space, in the world."""
+    """Writes a course as a track JSON's document. `origin` is where track space lies in the
+    world."""
     track, markers, tuning = course.track, course.markers, course.tuning
 
     def place(path: int, distance: float, position: Floats | Vec, *axes: Floats | Vec) -> Json:
@@ -120,18 +121,18 @@ def course_document(
 
 
 def can_be_hooked(course: TrackCourse, anchor: Sequence[float]) -> bool:
-    """Every anchor of a scene serves every track, but only those in range go out with it."""
+    """Whether an anchor is in the hook's range of the track. Only those are exported with it."""
     nearest = min(norm(path.position - np.array(anchor)).min() for path in course.track.paths)
     return bool(nearest <= course.tuning.hook_range)
 
 
 def stretch(path: Path, start: int, stop: int) -> Json:
-    """Between two rows."""
+    """Writes the distances of two rows."""
     return {"from": rounded(path.rows.distance[start]), "to": rounded(path.rows.distance[stop])}
 
 
 def _covering(path: Path, start: int, stop: int) -> Json:
-    """A stretch whose `stop` may lie beyond the seam."""
+    """Writes a stretch's path, rows and distances. `stop` may lie beyond the seam."""
     last = stop - path.spans * (stop > path.spans)
     return {"path": path.number, "rows": [start, stop]} | stretch(path, start, last)
 
@@ -183,7 +184,8 @@ def _profile(track: Track, path: Path, deck: Deck) -> Json:
 
 
 def _walls(track: Track, number: int) -> Floats:
-    """As built: opened for other roads and, on a branch, cut away where it lies on its parent."""
+    """Returns a path's wall heights as built: open for other roads and, on a branch, cut away where
+    it lies on its parent."""
     path = track.paths[number]
     walls = path.walls * (1 - path.opening)
     for branch, end in ((b, end) for b in track.branches for end in (b.fork, b.merge)):
@@ -233,7 +235,7 @@ def _plans(plans: Plans) -> Json:
 
 
 def _waypoints(waypoints: list[Waypoint]) -> Json:
-    """As columns. JSON has no infinity, so that is null."""
+    """Writes waypoints as columns. JSON has no infinity, so that becomes null."""
     legs = []
     for (path, _), leg in groupby(enumerate(waypoints), lambda e: (e[1].path, e[1].row - e[0])):
         rows = [point.row for _, point in leg]
