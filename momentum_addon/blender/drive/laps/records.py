@@ -20,7 +20,8 @@ from ...base.handlers import Handlers
 from ...course.inputs import inputs_as_built, read_inputs
 from ...course.keys import LapKeys, lap_keys
 from ...properties.race import STANDARD_NAME
-from ...sync import tracks
+from ...sync import steps, tracks
+from ...sync.drafts import viewport
 from . import versions
 from .versions import Version
 
@@ -161,8 +162,8 @@ def last_differences(scene: bpy.types.Scene, curve: bpy.types.Object) -> Differe
 
 def review() -> float | None:
     """Answers what panels have asked, and redraws them if an answer has changed."""
-    if bpy.app.is_job_running("RENDER"):
-        return REVIEW_DELAY
+    if bpy.app.is_job_running("RENDER") or steps.is_grabbing() or viewport.shown:
+        return REVIEW_DELAY  # sketching a long road would slow each step of a drag
     for window in bpy.context.window_manager.windows:
         for curve in tracks.scene_tracks(window.scene):
             if (subject := (window.scene.session_uid, curve.session_uid)) in _asked:
