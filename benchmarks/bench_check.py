@@ -32,16 +32,12 @@ def _racing_line(course: object) -> None:
 
 
 def run() -> Iterator[Result]:
-    short, long = (
-        addon("blender.sync.tracks").evaluate(scene.reference_curve(name))
-        for name in ("circuit-5km", "circuit-50km")
-    )
+    short = addon("blender.sync.tracks").evaluate(scene.reference_curve("circuit-5km"))
     seconds = timed(partial(_check, short), 5)
     yield Result("Check 5 km", seconds, "Its lap", _check(short).lap.time)
     course = _course(short)
     addon("common.work").to_the_end(addon("course.strategy").bake_plans(course))
     yield Result("Check 5 km", seconds, "Simulating the bot's lap", timed(partial(_lap, course), 5))
-    yield Result("Check 50 km", timed(partial(_check, long), 3), "Check 5 km", seconds)
     line = partial(_racing_line, _course(short))
     yield Result("Racing line of 5 km", timed(line, 5), "Check 5 km", seconds)
     if tum.FILES:

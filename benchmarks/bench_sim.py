@@ -1,14 +1,20 @@
 """A step of the simulation, against the least that four springs can cost in Python."""
 
 from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 from statistics import median
+from time import thread_time
 
 import bpy
+import roads
 from timing import Result, timed
 
 from support import scene
 
-STEPS = 1200
+STEPS, ROUNDS = 1200, 11  # they cover two laps
+STEPS_IN_A_BLEND, BLEND_SPEED = 60, 60.0  # m/s; that covers most of a 40 m blend
+CURVED = ("TUBE", "CAGE", "HALF_PIPE", "OUTER_PIPE", "TUNNEL", "CUSTOM")
+BARE = "Bare four-spring step"
 
 
 def bare_springs() -> None:
@@ -37,24 +43,56 @@ def bare_springs() -> None:
         qw, qx, qy, qz = qw / size, qx / size, qy / size, qz / size
 
 
-def run() -> Iterator[Result]:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    curve = scene.make_track(scene.reference_curve("circuit-5km"))
+def stepper(curve: bpy.types.Object, cars: int) -> Callable[[], None]:
+    """Each call drives these bots on for `STEPS` steps."""
     course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
     races = scene.addon("replay.recording")
+    race = races.RecordedRace(course, races.Setup(players=0, bots=cars))
 
-    def stepper(cars: int) -> Callable[[], None]:
-        race = races.RecordedRace(course, races.Setup(players=0, bots=cars))
+    def steps() -> None:
+        for _ in range(STEPS):
+            race.step()
 
-        def steps() -> None:
-            for _ in range(STEPS):
+    return steps
+
+
+def blend_stepper(curve: bpy.types.Object) -> Callable[[], None]:
+    """Each call takes `STEPS` steps of a bot, through the track's profile blends in turn."""
+    course = scene.addon("blender.course.courses").read_course(bpy.context.scene, curve)
+    races, racers = scene.addon("replay.recording"), scene.addon("sim.drivers.racer")
+    main = course.road.main
+    blends = [deck for deck in main.decks if deck.facets and len(deck.facets.controls) > 1]
+    runs = []
+    for deck in islice(cycle(blends), ROUNDS * STEPS // STEPS_IN_A_BLEND):
+        start = racers.Start(0, main.rows.distance[deck.start + 3], speed=BLEND_SPEED)
+        runs.append(races.RecordedRace(course, races.Setup(players=0, bots=1, start=start)))
+
+    def steps() -> None:
+        for _ in range(STEPS // STEPS_IN_A_BLEND):
+            race = runs.pop()
+            for _ in range(STEPS_IN_A_BLEND):
                 race.step()
 
-        return steps
+    return steps
 
-    # In turn, so that a busy moment slows all three alike. The rounds cover two laps.
-    works = (bare_springs, stepper(1), stepper(8))
-    rounds = [[timed(work, 1) / STEPS for work in works] for _ in range(11)]
-    bare, one, eight = map(median, zip(*rounds, strict=True))
-    yield Result("One step of a bot's car", one, "Bare four-spring step", bare)
+
+def step_times(*works: Callable[[], None]) -> list[float]:
+    """The CPU time of a bare step, and of each of these. They take turns, so that a busy moment
+    slows them all alike."""
+    rounds = [
+        [timed(work, 1, clock=thread_time) / STEPS for work in (bare_springs, *works)]
+        for _ in range(ROUNDS)
+    ]
+    return list(map(median, zip(*rounds, strict=True)))
+
+
+def run() -> Iterator[Result]:
+    curve = roads.circuit(1)
+    bare, one, eight = step_times(stepper(curve, 1), stepper(curve, 8))
+    yield Result("One step of a bot's car", one, BARE, bare)
     yield Result("One step of eight", eight, "One car", one)
+    for profile in CURVED:
+        bare, one = step_times(stepper(roads.generated(profile, 1), 1))
+        yield Result(f"One car, {profile.replace('_', ' ').title()}", one, BARE, bare)
+    bare, one = step_times(blend_stepper(roads.with_sections(1)))
+    yield Result("One car in a profile blend", one, BARE, bare)

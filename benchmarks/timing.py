@@ -26,12 +26,17 @@ def _amount(cost: float, unit: str) -> str:
     return f"{cost * scale:.3g} {unit}"
 
 
-def timed(work: Callable[[], object], times: int, prepare: Callable[[], object] = tuple) -> float:
+def timed(
+    work: Callable[[], object],
+    times: int,
+    prepare: Callable[[], object] = tuple,
+    clock: Callable[[], float] = perf_counter,
+) -> float:
     """The median, in seconds. `prepare` runs before each, off the clock."""
     found = []
     for _ in range(times):
         prepare()
-        start = perf_counter()
+        start = clock()
         work()
-        found.append(perf_counter() - start)
+        found.append(clock() - start)
     return median(found)
