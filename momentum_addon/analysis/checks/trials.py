@@ -10,6 +10,7 @@ from ...common.arrays import Floats
 from ...course.line import DrivingLine
 from ...course.planning import Schedule, flat_out, flown, plan_of, with_thrust
 from ...course.racing_line import standing_speeds
+from ...course.route import TrackRoute
 from ...sim.base.tuning import VehicleKind
 from ...sim.drivers.kinds import make_bot
 from ...sim.drivers.racer import Racer, Start
@@ -19,6 +20,9 @@ MAX_TIME = 20.0  # s
 
 class Trials:
     """Runs along stretches of one line, by a driver who brakes for corners alone."""
+
+    route: TrackRoute
+    schedule: Schedule
 
     def __init__(self, line: DrivingLine, lap: "Trials | None" = None) -> None:
         """If the line is only a stretch, it is entered at the speeds of the whole `lap`."""
