@@ -23,7 +23,7 @@ def time_drag(curve: bpy.types.Object) -> tuple[float, float]:
         for name in ("handle_left", "handle_right", "co"):
             getattr(point, name).z += 1
         bpy.context.view_layer.update()
-        live.follow(curve, may_create=False, is_hurried=True)
+        live.follow_drag(curve, may_create=False)
         bpy.context.view_layer.update()
 
     def catch_up() -> None:

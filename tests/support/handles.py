@@ -58,3 +58,19 @@ def drag(window, pixel, *through, key=None):
         move_through(window, *through)
     if key:
         window.xdotool("keyup", key)
+
+
+def width_slider(window):
+    """Puts the active track's Width at the start of the viewport's header, and returns its pixel.
+    There its place does not depend on the sidebar's layout."""
+    pixel = window("""
+        def draw_width(header, context):
+            header.layout.prop(context.active_object.momentum, 'width')
+        bpy.context.preferences.inputs.use_mouse_continuous = False  # which would move the mouse
+        bpy.types.VIEW3D_HT_header.prepend(draw_width)
+        header = next(region for region in area.regions if region.type == 'HEADER')
+        header.tag_redraw()
+        [header.x + 60, header.y + header.height / 2]
+    """)
+    window.settle()
+    return pixel

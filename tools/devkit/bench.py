@@ -8,7 +8,7 @@ from .places import ROOT, run
 
 FOLDER = ROOT / "benchmarks"
 # Those that run outside Blender, each with the test suite whose programs it needs.
-OUTSIDE = {"frame": "window", "godot": "godot"}
+OUTSIDE = {"frame": "window", "dragging": "window", "godot": "godot"}
 
 
 def bench(blender: Blender, names: Sequence[str]) -> None:

@@ -1,0 +1,55 @@
+"""Drafts under real grabs and a real slider."""
+
+from support.handles import holding, move_through, width_slider
+
+CURVE = "bpy.data.objects['circuit-5km']"
+IS_CURRENT = f"not drafts and scene.road_is_current({CURVE})"
+
+
+def road_pixels(window, name, empty):
+    """Where the viewport differs from how it is with no road."""
+    return abs(window.screenshot(name) - empty)[90:600, 60:950].max(axis=2) > 12
+
+
+def test_a_draft_is_drawn_in_place_of_the_road_until_a_drag_ends_or_rests(window):
+    window("""
+        live, drafts = addon('blender.sync.live'), addon('blender.sync.drafts.viewport').shown
+        pauses, live.REST = (live.REST, live.SHORT_PAUSE), 1000
+        curve = scene.make_track(scene.reference_curve('circuit-5km'))
+        addon('blender.edit.views').frame(space, scene.main_ribbon(curve).position)
+        space.overlay.show_overlays = space.show_gizmo = space.show_object_viewport_mesh = False
+        scene.mark(scene.chunks(curve))
+        bpy.ops.ed.undo_push()
+    """)
+    empty = window.screenshot("draft-empty")
+    window("space.show_object_viewport_mesh = True\nNone")
+    before = road_pixels(window, "draft-before", empty)
+
+    window.keys("s", "0 period 8")
+    window.wait_for("bool(drafts)")
+    draft = road_pixels(window, "draft", empty)
+    window.keys("Escape")
+    window.wait_for(IS_CURRENT)
+    assert window(f"all(map(scene.is_marked, scene.chunks({CURVE})))"), "No mesh is rewritten"
+    assert (road_pixels(window, "draft-cancelled", empty) == before).all()
+
+    window("live.REST = pauses[0]\nNone")
+    window.keys("s", "0 period 8")
+    window.wait_for(f"{CURVE}.scale.x > 0.7 and {CURVE}.scale.x < 0.9 and {IS_CURRENT}")
+    assert window("addon('blender.sync.steps').is_grabbing()"), "The hand only rests"
+    window.keys("Return")
+    road = road_pixels(window, "draft-finished", empty)
+    assert (draft & road).sum() > 0.9 * (draft | road).sum()
+    assert (draft & before).sum() < 0.3 * before.sum()
+
+    window("live.SHORT_PAUSE = 1000\nNone")
+    x, y = width_slider(window)
+    with holding(window, (x, y)):
+        move_through(window, *((x + by, y) for by in (10, 30, 60)))
+        window.wait_for(f"bool(drafts) and {CURVE}.momentum.width > 16")
+        window("live.SHORT_PAUSE = pauses[1]\nNone")
+        move_through(window, (x + 90, y))
+    window.wait_for(IS_CURRENT)
+    window.point_at_viewport()
+    window.keys("ctrl+z")
+    window.wait_for(f"{CURVE}.momentum.width == 16 and {IS_CURRENT}")
