@@ -19,7 +19,9 @@ from ..ribbon.ribbon import Ribbon
 from ..ribbon.settings import Section, TrackSettings
 from ..ribbon.zones import section_rows
 
-BLEND_WORK = 12  # times that of a row of one profile
+# Measured against a row of plain road, whose work is the number of points in its outline.
+BLEND_FACTOR, HOOPS_FACTOR = 12.0, 1.5
+JUNCTION_WORK = 12_000  # of cutting a block against another road
 LOOSE = 100.0  # m; a tolerance that gives any profile its fewest facets
 SAME_PLACE = 0.02  # m; Blender's float32 matrices turn a long track no more exactly
 
@@ -89,7 +91,7 @@ def _blocks_near(path: Ribbon, stretch: Section) -> Bools:
     return (stops - first) % lap <= last - first + stops - starts
 
 
-def work_of(changes: Changes) -> int:
+def work_of(changes: Changes) -> float:
     """The work of building these blocks: their rows, times the points of their outlines."""
     return sum(
         _block_work(path.blocks[number])
@@ -98,13 +100,13 @@ def work_of(changes: Changes) -> int:
     )
 
 
-def _block_work(block: Block) -> int:
-    return sum(
-        (part.stop - part.start)
-        * len(road_outline(part.profile, block.settings.width).terms)
-        * (BLEND_WORK if part.profile.is_blend else 1)
-        for part in block.parts
-    )
+def _block_work(block: Block) -> float:
+    work = JUNCTION_WORK if block.parents or block.openers else 0.0
+    for start, stop, profile, *_ in block.parts:
+        has_hoops = profile.is_cage or profile.is_tunnel
+        factor = BLEND_FACTOR if profile.is_blend else HOOPS_FACTOR if has_hoops else 1.0
+        work += factor * (stop - start) * len(road_outline(profile, block.settings.width).terms)
+    return work
 
 
 def turn_between(old: RoadInputs, new: RoadInputs) -> float | None:
