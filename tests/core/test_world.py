@@ -287,3 +287,27 @@ def test_a_road_underground_has_no_supports_and_one_under_a_roof_has():
         ([roof, slope(31), slope(50)], 0),
     ):
         assert len(Supports(bulk=POST, environs=on(water, *above)).copies(track).position) == count
+
+
+@pytest.mark.parametrize(
+    "layer", [Repeat(12, BOTH, 30, keeps_clear=True, bulk=POST), Supports(12, bulk=POST)]
+)
+def test_a_drag_lays_out_the_same_copies_from_only_the_road_near_it(layer, monkeypatch):
+    spline = circle(900, count=40)
+    lift = np.zeros_like(spline.points)
+    lift[7] = (25, 0, 9)
+    before, after = track_of(spline), track_of(spline.moved(lift))
+    old, (whole,) = layer.stretches(before, []), layer.stretches(after, [])
+    counts, copies = [], type(layer).copies
+
+    def counted(*arguments):
+        found = copies(*arguments)
+        counts.append(len(found.position))
+        return found
+
+    monkeypatch.setattr(type(layer), "copies", counted)
+    (patched,) = layer.patched(old, before, after)
+    assert patched.key != old[0].key and counts[0] < len(whole.instances.position) / 2
+    ours, theirs = (np.hstack(each.instances) for each in (patched, whole))
+    assert np.sort(ours, axis=0) == pytest.approx(np.sort(theirs, axis=0), abs=1e-9)
+    assert layer.patched(old, before, track_of(spline))[0].key == old[0].key

@@ -68,7 +68,9 @@ class Around:
 class TrackMemory:
     memo: Memo = field(default_factory=Memo)
     figures: dict[str, tuple[float, ...]] = field(default_factory=dict)  # of each mesh, by key
-    stretches: dict[Layer, tuple[object, Sequence[Keyed]]] = field(default_factory=dict)
+    stretches: dict[Layer, tuple[tuple[Track, Environs], Sequence[Keyed]]] = field(
+        default_factory=dict
+    )
     around: Around = field(default_factory=Around)
     is_behind: bool = False  # whether a rebuild in a hurry has left work for a full one
     history: History = field(default_factory=dict)

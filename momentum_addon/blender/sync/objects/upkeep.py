@@ -10,6 +10,7 @@ from ....track.build import Track
 from ....track.layers.layer import Keyed, Layer
 from ....track.layers.road import RoadLayer
 from ....track.layers.world.carried import Carried
+from ....track.world.environs import Environs
 from ...base import units
 from ...base.curves import scene_matrix
 from ...properties.fields import store
@@ -143,13 +144,28 @@ class Upkeep:
             if layer := layers.get(number):
                 self._levels[number] = level._replace(layer=layer)
                 waits = is_hurried and layer.can_wait and layer in known and self._objects[number]
+                patched = None
                 if not waits and (layer not in known or known[layer][0] != inputs):
-                    known[layer] = inputs, layer.stretches(track, self._chunks)
+                    if is_hurried and layer in known:
+                        patched = self._patched(layer, *known[layer], track)
+                    if not patched:
+                        known[layer] = inputs, layer.stretches(track, self._chunks)
                 self._memory.stretches[layer] = known[layer]
                 if not waits:
-                    self._match(number, known[layer][1], CurveEdit())
+                    self._match(number, patched or known[layer][1], CurveEdit())
             elif level.layer.is_instanced:
                 self._match(number, [], CurveEdit())
+
+    def _patched(
+        self, layer: Layer, inputs: tuple[Track, Environs], old: Sequence[Keyed], track: Track
+    ) -> Sequence[Keyed] | None:
+        """Lays out a layer only near the edit, if it can. `old` was laid out from `inputs`."""
+        before, surroundings = inputs
+        if layer.can_wait or surroundings is not self._memory.around.environs:
+            return None
+        patched = layer.patched(old, before, track) if isinstance(layer, Carried) else None
+        self._memory.is_behind |= bool(patched)
+        return patched
 
     def reconcile(self, is_hurried: bool) -> None:
         """Rewrites, makes and removes objects until they show what was matched."""

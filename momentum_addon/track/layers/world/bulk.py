@@ -15,7 +15,7 @@ Bounds = tuple[Vec, Vec]  # the lowest and the highest corner
 
 
 class Bulk(NamedTuple):
-    """In meters, about its origin. Of several variants, it holds them all."""
+    """The room that a source takes with all its variants, in meters about its origin."""
 
     whole: Bounds = ZERO, ZERO
     parts: tuple[Bounds, ...] = ((ZERO, ZERO),)  # which leave free the opening of an arch or a ring
@@ -32,8 +32,8 @@ class Bulk(NamedTuple):
         straddled: float | None,
         rim: float = 0.0,
     ) -> "Bulk":
-        """`lows` and `highs` are each face's bounds. It stands over a road `straddled` m wide,
-        whose profile rises by `rim` widths."""
+        """Measures a source, given each face's bounds in `lows` and `highs`. It stands over a road
+        `straddled` m wide, whose profile rises by `rim` widths."""
         if not len(lows):
             return Bulk()
         whole = _bounds(lows, highs)
@@ -49,7 +49,7 @@ class Bulk(NamedTuple):
 
     @property
     def radius(self) -> float:
-        """As seen from above."""
+        """Meters from the origin to the farthest corner, as seen from above."""
         return float(np.hypot(*np.abs(self.whole).max(axis=0)[:2]))
 
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from ..footprints import Footprint, agree
 from ..layer import Instances, Keyed, Layer
 from ..mesher.meshing import Detail
 from .bulk import Bulk
+from .regions import Region, changed_region
+
+MANY_COPIES = 300  # from which it pays to lay out only those near an edit
 
 
 class KeyedInstances(NamedTuple):
@@ -25,7 +28,7 @@ class KeyedInstances(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Carried(Layer):
-    """One object, the carrier, holds all the copies: their spacing runs across chunks' borders."""
+    """A layer whose copies are all in one object, the carrier, as their spacing ignores chunks."""
 
     is_instanced = True
     is_solid = True
@@ -38,6 +41,7 @@ class Carried(Layer):
     is_at_anchors: bool = False
     bulk: Bulk = field(default_factory=Bulk)
     environs: Environs = field(default_factory=Environs, compare=False)
+    region: Region | None = field(default=None, compare=False)  # of the only road to line
 
     @property
     @abstractmethod
@@ -52,16 +56,35 @@ class Carried(Layer):
         """Meters of road that its source is modeled to stand over, or 0 for the track's width."""
         return None
 
+    @property
+    @abstractmethod
+    def reach(self) -> float:
+        """The most meters beyond a change of the road at which that moves a copy in line."""
+
     @abstractmethod
     def copies(self, track: Track) -> Instances: ...
 
     def stretches(self, track: Track, chunks: Sequence[Keyed]) -> list[KeyedInstances]:
-        instances = self.copies(track)
-        key = blake2b(np.hstack(instances).astype(np.float32).tobytes(), digest_size=8)
-        return [KeyedInstances(key.hexdigest(), instances)]
+        return [_keyed(self.copies(track))]
+
+    def patched(
+        self, stretches: Sequence[Keyed], before: Track, track: Track
+    ) -> list[KeyedInstances] | None:
+        """Lays out only the copies near an edit, and keeps the rest from the `stretches` of the
+        track `before` it. That is for a drag, as distant ones may be out of date. Returns None if
+        there are too few copies for it to save time."""
+        (old,) = stretches
+        assert isinstance(old, KeyedInstances)
+        if len(old.instances.position) < MANY_COPIES:
+            return None
+        region = changed_region(before, track).grown(self.reach)
+        new = replace(self, region=region.grown(self.reach)).copies(track)
+        is_kept, is_new = ~region.holds(old.instances.position), region.holds(new.position)
+        columns = zip(old.instances, new, strict=True)
+        return [_keyed(Instances(*(np.vstack([a[is_kept], b[is_new]]) for a, b in columns)))]
 
     def footprint(self, stretch: KeyedInstances) -> Footprint:
-        """That of plain copies holds only their places and their ups, as in saved files."""
+        """Plain copies record only their places and their ups, as saved files do."""
         position, forward, up, extras = stretch.instances
         return Footprint("", position, np.hstack([up, forward, extras]) if extras.any() else up)
 
@@ -73,3 +96,8 @@ class Carried(Layer):
 
     def build(self, stretches: Sequence[KeyedInstances], detail: Detail) -> Iterator[Instances]:
         return (stretch.instances for stretch in stretches)
+
+
+def _keyed(instances: Instances) -> KeyedInstances:
+    key = blake2b(np.hstack(instances).astype(np.float32).tobytes(), digest_size=8)
+    return KeyedInstances(key.hexdigest(), instances)

@@ -61,7 +61,8 @@ class _Sites(NamedTuple):
 
 @dataclass(frozen=True)
 class Repeat(Carried):
-    """A copy's `extras` are its scale along each axis, less one, and the number of its variant."""
+    """Copies of an object along or beside the road. Each one's `extras` are its scale along each
+    axis, less one, and the number of its variant."""
 
     name = "Repeat"
 
@@ -103,8 +104,14 @@ class Repeat(Carried):
     def straddled(self) -> float | None:
         return self.source_width if self.sides == (0,) and not self.is_at_anchors else None
 
+    @property
+    def reach(self) -> float:
+        aside = abs(self.offset) + abs(self.height) + self.variation.offset + self.variation.height
+        return 2 * sites.fitting_length(self.spacing) + aside
+
     def copies(self, track: Track) -> Instances:
-        """Those on the left are turned round or mirrored, so that the same side faces the road."""
+        """Places the copies. Those on the left are turned or mirrored, so the same side faces the
+        road."""
         found = self._sites(track)
         if self.chance < 1 or self.where is not Where.ANYWHERE:
             found = found.taken(self._is_wanted(found))
@@ -152,7 +159,9 @@ class Repeat(Carried):
             return self._scattered(track)
         sites.refuse_too_many(len(self.sides) * sites.length_of(track) / self.spacing, self.label)
         depth = self.size * max(abs(corner[1]) for corner in self.bulk.whole) + PAST_SECTION
-        line, _, paths = sites.in_line(track, self.spacing, self.within, self.without, depth)
+        line, _, paths = sites.in_line(
+            track, self.spacing, self.within, self.without, depth, self.region
+        )
         free = np.flatnonzero(line.junction == 0)
         numbers, sides = np.tile(free, len(self.sides)), np.repeat(self.sides, len(free))
         order = paths[numbers].argsort(kind="stable")  # as in saved files

@@ -16,6 +16,7 @@ from ...ribbon.ribbon import Ribbon
 from ...ribbon.rows import Rows
 from ...ribbon.settings import MAX_REPEATS, Section
 from ...ribbon.zones import place_sections, section_rows
+from .regions import Region
 
 STRETCH = 4  # spacings at least between the control points that the pattern is fitted to
 SCATTER_STRIDE = 4  # rows between those that a scattered copy's distance is measured from
@@ -49,19 +50,26 @@ def is_within(path: Ribbon, rows: Ints, section: Section | None) -> Bools:
     return (rows - start) % path.center.spans < stop - start
 
 
+def fitting_length(spacing: float) -> float:
+    """The least meters between the control points that a spacing is fitted to."""
+    return max(STRETCH * spacing, MIN_CHUNK)
+
+
 def in_line(
     track: Track,
     spacing: float,
     within: Section | None,
     without: tuple[Section, ...] = (),
     margin: float = 0.0,
+    region: Region | None = None,
 ) -> LinedUp:
-    """The spacing is fitted between control points, so an edit moves only the places near it.
-    None is in a section of `without`, or less than `margin` from one."""
+    """Places along the road, with the spacing fitted between control points so that an edit moves
+    only those near it. None is in a section of `without`, or within `margin` of one, or in a block
+    outside the `region`."""
     found = []
     blends: list[ProfileBlend] = []
     for path in track.paths:
-        end_rows = landmarks(path.center, max(STRETCH * spacing, MIN_CHUNK), np.empty(0, np.int64))
+        end_rows = landmarks(path.center, fitting_length(spacing), np.empty(0, np.int64))
         ends = path.distances(end_rows.astype(np.float64))
         lengths = np.diff(ends)
         counts = np.maximum(np.round(lengths / spacing), 1).astype(np.int64)
@@ -73,6 +81,10 @@ def in_line(
             along = along[(past < 0) | (past > length + 2 * margin)]
         stations = path.stations(along)
         stations = stations[is_within(path, stations.astype(np.int64), within)]
+        if region:
+            stations = stations[
+                region.meets_blocks(path)[path.borders[1:-1].searchsorted(stations)]
+            ]
         own: list[ProfileBlend | None] = [FLAT_ROAD] * len(stations)
         if path.profile_stretches:
             own = path.profiles_at(stations.astype(np.int64))
@@ -95,7 +107,7 @@ def _extents(path: Ribbon, sections: tuple[Section, ...]) -> list[tuple[float, f
 
 
 def at_anchors(track: Track, anchors: Floats, within: Section | None) -> tuple[Floats, Rows, Ints]:
-    """Those anchors whose nearest road is in the section, that road, and their numbers."""
+    """The anchors whose nearest road is in the section, with that road and their numbers."""
     rows, is_own = _sampled(track, within)
     nearest = rows.nearest_rows(anchors) if len(anchors) else np.empty(0, dtype=np.int64)
     numbers = np.flatnonzero(is_own[nearest])
@@ -115,8 +127,8 @@ class Scatter(NamedTuple):
 def scattered(
     track: Track, spacing: float, reach: float, leeway: float, seed: int, within: Section | None
 ) -> Scatter:
-    """All that are within `reach` of a road's edge, and some more. Each lies up to half of `leeway`
-    from the middle of its cell."""
+    """The grid's places within `reach` of a road's edge, and some more. Each lies up to half of
+    `leeway` from the middle of its cell."""
     found = []
     rows, is_own = _sampled(track, within)
     plan, first = rows.position[:, :2], 0
@@ -159,7 +171,7 @@ def _sampled(track: Track, within: Section | None) -> tuple[Rows, Bools]:
 
 
 def refuse_too_wide(track: Track, spacing: float, reach: float, label: str) -> None:
-    """Before any work."""
+    """Refuses a band that has too many cells to scatter over, before any work."""
     if (2 * length_of(track) + pi * reach) * reach / spacing**2 > MOST_CELLS:
         raise MomentumError(
             f'"{label}" reaches {reach:,.0f} m from the road, which is too far to scatter it every '

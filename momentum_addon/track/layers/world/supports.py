@@ -28,8 +28,8 @@ SKY = np.array([0.0, 0.0, 1.0])
 
 @dataclass(frozen=True)
 class Supports(Carried):
-    """A pillar's `extras` are the slopes along X and Y of its top and of its foot, its length and
-    its size."""
+    """Pillars down to the ground. Each one's `extras` are the slopes along X and Y of its top and
+    of its foot, its length and its size."""
 
     name = "Supports"
     needs_ground = needs_clearway = True
@@ -41,6 +41,10 @@ class Supports(Carried):
     @property
     def can_wait(self) -> bool:
         return self.is_at_anchors
+
+    @property
+    def reach(self) -> float:
+        return 2 * sites.fitting_length(self.spacing)
 
     def copies(self, track: Track) -> Instances:
         if self.is_at_anchors:
@@ -75,7 +79,7 @@ class Supports(Carried):
                 f'"{self.label}" would need about {triangles:,.0f} triangles; the limit is '
                 f"{MAX_TRIANGLES:,}. Simplify its source, or raise its Spacing"
             )
-        rows, blends, paths = sites.in_line(track, self.spacing, self.within)
+        rows, blends, paths = sites.in_line(track, self.spacing, self.within, region=self.region)
         is_flat, is_round, is_outer = np.zeros((3, len(blends)), dtype=bool)
         for number, blend in enumerate(blends):
             is_flat[number] = blend is FLAT_ROAD or blend.is_flat
@@ -104,7 +108,7 @@ class Supports(Carried):
     def _feet(
         self, track: Track, tops: Floats, top_slopes: Floats, axes: Floats
     ) -> tuple[Floats, Floats]:
-        """Each one's length, and the slopes of a foot that is nowhere above the ground."""
+        """Each pillar's length, and the slopes of a foot that is nowhere above the ground."""
         soles = np.array(self.bulk.soles) * self.size
         offsets = soles @ axes
         above = tops[:, None] + offsets
