@@ -50,7 +50,8 @@ def show_source(
     use_variants: bool,
     may_create: bool,
 ) -> None:
-    """Blender's own nodes know nothing of children, so with any, each object gets a node."""
+    """Gives a carrier's nodes their source. Blender's nodes know nothing of children, so if the
+    source has any, each of its objects gets a node."""
     modifier = modifier_of(obj)
     if not (modifier and (tree := modifier.node_group)):
         return
@@ -85,7 +86,7 @@ def _layout_of(families: Sequence[Variant]) -> str:
 def _inputs_for(
     obj: bpy.types.Object, source: bpy.types.Object | bpy.types.Collection | None
 ) -> dict[str, bpy.types.ID | None]:
-    """What the modifier's two source nodes must hold, by name. An object cannot show itself."""
+    """What the modifier's two source nodes must hold, by name. A carrier cannot show itself."""
     if isinstance(source, bpy.types.Collection):
         return {"Object": None, "Collection": None if obj.name in source.all_objects else source}
     return {"Object": None if source == obj else source, "Collection": None}
@@ -109,7 +110,7 @@ def _new_group(carrier: bpy.types.Object, name: str) -> Nodes:
 def _source(
     nodes: Nodes, families: Sequence[Variant], pick: bpy.types.NodeSocket | None = None
 ) -> bpy.types.NodeSocket:
-    """Picked variants stand on their own origins."""
+    """Adds the nodes that read the source. With `pick`, each variant stands on its own origin."""
     nodes.tree[FAMILIES] = _layout_of(families)
     if families:
         names = (f"Member {number}" for number in count())
@@ -134,7 +135,7 @@ def _family(nodes: Nodes, variant: Variant, names: Iterator[str]) -> bpy.types.N
 def _posed(
     nodes: Nodes, obj: bpy.types.NodeOutputs, place: bpy.types.NodeSocket | None
 ) -> bpy.types.NodeSocket:
-    """An object is turned and scaled as it is seen."""
+    """Adds a node that turns and scales an object's geometry as it is seen in the scene."""
     posed = nodes.add("Transform")[0]
     given = {name: obj[name] for name in ("Geometry", "Rotation", "Scale")}
     for name, socket in (given | ({"Translation": place} if place else {})).items():

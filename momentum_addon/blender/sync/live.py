@@ -43,7 +43,7 @@ def schedule(*keys: int) -> None:
 
 @contextmanager
 def off_the_timers() -> Iterator[None]:
-    """For a render, whose thread must not touch them."""
+    """Keeps `schedule` from touching Blender's timers meanwhile, as a render's thread must not."""
     _seen["in a render"] = True
     try:
         yield
@@ -126,7 +126,7 @@ def tracks_touched_by(objects: list[Update]) -> list[int]:
 
 
 def notice_view() -> bool:
-    """Whether the scene or the view layer is another than when this was last called."""
+    """Schedules every track if the scene or the view layer has changed. Returns whether it had."""
     old, _seen["view"] = _seen["view"], (bpy.context.scene.session_uid, bpy.context.view_layer.name)
     if has_changed := old != _seen["view"]:
         schedule(EVERY_TRACK)

@@ -53,7 +53,8 @@ def can_create() -> bool:
 
 
 def _is_editing(obj: bpy.types.Object | None) -> bool:
-    """Edit Mode is spared steps of ours, unless a road cannot be shown without one."""
+    """Whether an object's mode rules out an undo step of Momentum's. A track's Edit Mode allows one
+    only if its road cannot be shown without."""
     if obj is None or obj.mode == "OBJECT":
         return False
     if not tracks.is_track(obj):
@@ -75,8 +76,9 @@ def own_step() -> Iterator[None]:
 
 
 def mend_links() -> None:
-    """Call it after an undo. Blender's can turn a pointer to an object that an earlier undo brought
-    back into a pointer to its own owner. That object is then the one that no track lists."""
+    """Repairs tracks' links after an undo. Blender can turn a pointer to an object that an earlier
+    undo brought back into a pointer to its owner. That object is then the one that no track
+    lists."""
     curves = tracks.tracks_in(bpy.data.objects)
     links = {c: [link for level in read_layers(c) for link in level.links] for c in curves}
     for curve, own in links.items():

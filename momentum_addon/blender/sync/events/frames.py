@@ -34,13 +34,14 @@ def _on_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 
 
 def _may_reshape(update: Update) -> bool:
-    """At every frame, Blender 5 lists each object whose shader reads the time."""
+    """Whether an update may change a road. At every frame, Blender 5 also lists each object whose
+    shader reads the time."""
     obj, has_moved, is_reshaped = update
     return has_moved or is_reshaped or bool(obj.animation_data)
 
 
 def _may_be_keyed(curve: bpy.types.Object) -> bool:
-    """A render lists every object as updated, at every frame."""
+    """Whether a track may change with the frame. A render lists every object as updated."""
     shaping = (curve, *stored_settings.dependencies(curve))
     objects = [each for obj in shaping for each in (obj, *parents_of(obj))]
     data = [obj.data for obj in objects]

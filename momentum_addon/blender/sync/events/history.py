@@ -43,7 +43,7 @@ def _set_out(is_back: bool) -> None:
 
 
 def go_on() -> None:
-    """A timer, since an undo cannot be started from within another."""
+    """A timer that undoes or redoes past half-done steps. An undo cannot start within another."""
     is_back, known, ed = _journey.is_back, _journey.half_done, bpy.ops.ed
     with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
         for _ in range(MOST_STEPS):

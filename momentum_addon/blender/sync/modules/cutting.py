@@ -31,7 +31,8 @@ def whole(
     pose: Matrix,
     uv_name: str = "",
 ) -> bmesh.types.BMesh:
-    """All the parts in one mesh, with their normals in `NORMAL` and their UVs in one map."""
+    """Joins a model's parts into one mesh, with their normals in `NORMAL` and their UVs in one
+    map."""
     joined = bmesh.new()
     for obj, matrix in model.parts:
         slots = np.array([materials.index(material) for material in models.materials_of(obj)])
@@ -51,7 +52,7 @@ def whole(
 
 
 def _pose(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
-    """Zero stands for a normal that is not a custom one."""
+    """Transforms a mesh, and moves its custom normals into `NORMAL`, where zero means none."""
     normals = column(mesh.corner_normals, "vector", 3) * mesh.has_custom_normals
     normals = unit(normals @ np.linalg.pinv(np.array(matrix.to_3x3(), dtype=np.float64)))
     if "custom_normal" in mesh.attributes:
@@ -119,7 +120,7 @@ def _span(face: bmesh.types.BMFace) -> float:
 def _slice(
     mesh: bmesh.types.BMesh, faces: list[bmesh.types.BMFace], axis: int, places: list[float]
 ) -> None:
-    """Cuts faces at places along an axis. Blender's Bisect visits the whole mesh for each."""
+    """Cuts faces at places along an axis. Blender's Bisect would visit the whole mesh for each."""
     winding = [face for face in faces if _winds(face, axis)] if places else []
     if winding:
         mesh.normal_update()

@@ -30,8 +30,8 @@ def new_kit(name: str) -> bpy.types.Object:
 
 
 def own_kit(stored: bpy.types.PropertyGroup, objects: list[bpy.types.Object]) -> None:
-    """Gives a module a kit that only these objects use. Any other keeps the old one as it is, such
-    as a copy of the track, or a stretch that the user has duplicated. It makes datablocks."""
+    """Gives a module a kit that only these objects use, which may make datablocks. Other users,
+    such as a copy of the track or a duplicated stretch, keep the old kit as it is."""
     kit = stored.kit
     if kit is None:
         stored.kit = new_kit(f"{stored.name} Kit")
@@ -104,14 +104,14 @@ def choose_maps(mesh: bpy.types.Mesh, uv_name: str, color_name: str) -> None:
 
 
 def set_custom_normals(mesh: bpy.types.Mesh, name: str) -> None:
-    """From an attribute, if the mesh has it. Blender stores them relative to their faces, so they
-    bend with those."""
+    """Sets a mesh's custom normals from an attribute, if it has that. Blender stores them relative
+    to their faces, so they bend with the faces."""
     if name in mesh.attributes:
         mesh.normals_split_custom_set(column(mesh.attributes[name].data, "vector", 3).tolist())
 
 
 def _wear(mesh: bpy.types.Mesh, materials: list[bpy.types.Material | None]) -> None:
-    """Clearing the slots would reset every face's."""
+    """Sets a mesh's materials without clearing its slots, which would reset each face's slot."""
     while len(mesh.materials) > len(materials):
         mesh.materials.pop()
     for slot, material in enumerate(materials):

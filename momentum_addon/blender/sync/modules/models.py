@@ -38,7 +38,7 @@ class FaceBounds(NamedTuple):
 def parts_of(
     root: bpy.types.Object, members: list[bpy.types.Object], is_flipped: bool = False
 ) -> list[ModelPart]:
-    """They are turned and scaled as they are seen, about the origin of `root`."""
+    """The objects of a model, turned and scaled as they are seen, about the origin of `root`."""
     to_model = units.to_meters(Matrix.Translation(-scene_matrix(root).translation))
     if is_flipped:
         to_model = Matrix.Scale(-1, 4, (1, 0, 0)) @ to_model
@@ -48,7 +48,7 @@ def parts_of(
 
 
 def _is_plain(obj: bpy.types.Object) -> bool:
-    """Whether its own mesh is what it shows."""
+    """Whether an object shows its own mesh, unchanged."""
     return obj.type == "MESH" and not (obj.modifiers or obj.data.shape_keys or obj.data.is_editmode)
 
 
@@ -63,14 +63,14 @@ def mesh_of(obj: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
 
 
 def materials_of(obj: bpy.types.Object) -> list[bpy.types.Material | None]:
-    """Its nodes may have added some."""
+    """An object's materials, with any that its nodes add."""
     if obj.visible_get() and not _is_plain(obj):
         obj = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     return [slot.material and slot.material.original for slot in obj.material_slots] or [None]
 
 
 def key_of(parts: list[ModelPart]) -> bytes:
-    """It changes with all that copies would show. A hidden object is not evaluated for this."""
+    """A hash of all that copies of these parts would show. It evaluates no hidden object."""
     key = blake2b(digest_size=10)
     for obj, matrix in parts:
         key.update((np.array(matrix, dtype=np.float64).round(4) + 0.0).tobytes())

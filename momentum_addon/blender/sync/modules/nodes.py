@@ -106,7 +106,8 @@ def bend(nodes: Nodes) -> None:
 
 
 def _straight_copies(nodes: Nodes, table: Socket, kit: Socket) -> tuple[Socket, Socket, Socket]:
-    """Returns them all in one mesh, with each vertex's first row of the table, and its steps."""
+    """Adds the nodes that put all copies, unbent, in one mesh. Returns that mesh, and for each
+    vertex its copy's first row in the table and its number of steps."""
     row = nodes.add("InputIndex")[0]
     piece, steps = (
         _sample(nodes, table, nodes.named(TABLE[name], "INT"), row, "INT")

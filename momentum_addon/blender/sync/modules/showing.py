@@ -15,7 +15,8 @@ from .sources import Source, read_source
 
 
 def measured(levels: Sequence[LayerObjects]) -> list[tuple[Module, Source]]:
-    """For a track's shown modules, each one's layer and source. It refuses what cannot be used."""
+    """The layer and the source of each of a track's shown modules. It refuses an unusable
+    source."""
     settings = [level.settings for level in levels]
     sources = [read_source(stored) for stored in settings]
     ranges = [stored_settings.range_of(stored) for stored in settings]

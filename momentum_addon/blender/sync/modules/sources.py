@@ -41,7 +41,8 @@ class SourceModel(NamedTuple):
 
 
 class Source(NamedTuple):
-    """It refers to Blender's data, and so serves for one rebuild."""
+    """The models that a module is made from. It refers to Blender's data, so it lasts one
+    rebuild."""
 
     models: list[SourceModel]  # the end piece, if any, is the last
     has_end_piece: bool
@@ -73,7 +74,7 @@ class Source(NamedTuple):
 
 
 def family_of(root: bpy.types.Object) -> list[bpy.types.Object]:
-    """An object and its children, but for coarser levels of detail."""
+    """An object and its children, apart from those that are coarser levels of detail."""
     children = sorted(root.children_recursive, key=lambda obj: obj.name_full)
     return [root, *(obj for obj in children if _level_of(obj) in (0, _level_of(root)))]
 
@@ -83,14 +84,14 @@ def _level_of(obj: bpy.types.Object) -> int:
 
 
 def coarser(root: bpy.types.Object, level: int) -> bpy.types.Object | None:
-    """The user's own level of detail of a variant."""
+    """The user's own model of a variant for a level of detail, if there is one."""
     stem = LEVEL.sub("", root.name)
     named = (obj for obj in bpy.data.objects if LEVEL.sub("", obj.name) == stem)
     return next((obj for obj in named if _level_of(obj) == level and obj.users_collection), None)
 
 
 def roots_of(stored: bpy.types.PropertyGroup) -> list[bpy.types.Object]:
-    """The variants."""
+    """The top object of each of a module's variants."""
     if stored.source == "OBJECT":
         return [stored.object] if stored.object else []
     members = set(stored.collection.all_objects) if stored.collection else set()
@@ -141,7 +142,8 @@ def _checked_roots(stored: bpy.types.PropertyGroup) -> list[bpy.types.Object]:
 def _model(
     root: bpy.types.Object, stored: bpy.types.PropertyGroup, like: SourceModel | None = None
 ) -> SourceModel:
-    """An end piece lies across the road `like` a variant."""
+    """Reads one variant or end piece. An end piece is placed across the road `like` that
+    variant."""
     is_flipped = stored.is_flipped and stored.side == "DECK"
     parts = models.parts_of(root, family_of(root), is_flipped)
     key, faces = measured(root, parts)
@@ -195,7 +197,7 @@ def measured(root: bpy.types.Object, parts: list[ModelPart]) -> tuple[bytes, Fac
 
 
 def _edges(faces: FaceBounds) -> tuple[float, float]:
-    """Those of its ends, so that variants meet, whatever sticks out between."""
+    """A model's least and greatest X at its ends, so that variants meet even if parts stick out."""
     x, y, _ = faces.vertices.T
     at_an_end = np.abs(y - (y.min() + y.max()) / 2) > np.ptp(y) * (0.5 - END_SHARE)
     own = x[at_an_end] if np.ptp(x[at_an_end]) > np.ptp(x) / 2 else x

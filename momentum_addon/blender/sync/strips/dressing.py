@@ -8,7 +8,7 @@ from .. import ownership, track_memory
 
 
 def dress(curve: bpy.types.Object, may_create: bool) -> None:
-    """An object that the user has given another material keeps it."""
+    """Gives each strip's objects its look's material, unless the user has given them another."""
     memory = track_memory.of(curve)
     for strip in curve.momentum.strips:
         wanted = _material_of(strip, may_create)

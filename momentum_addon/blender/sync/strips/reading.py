@@ -9,7 +9,7 @@ from ..locations import CurveEdit
 
 
 def read_strips(curve: bpy.types.Object, edit: CurveEdit) -> tuple[tuple[Section, Strip], ...]:
-    """Every one, with the stretch that it is to be laid on."""
+    """Each of a track's strips, with the stretch that it is to be laid on."""
     return tuple(_read(stored, edit) for stored in curve.momentum.strips)
 
 

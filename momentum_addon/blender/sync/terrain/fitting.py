@@ -120,7 +120,7 @@ def _is_living(curve: bpy.types.Object) -> bool:
 def placed_road(
     curve: bpy.types.Object, track: Track, item: bpy.types.PropertyGroup | None
 ) -> PlacedRoad:
-    """Without an item, it has the default settings."""
+    """A track's road as a fit needs it. Without an `item`, it has the default settings."""
     # As they would be read back from Blender, so that storing them does not change the key.
     values = (getattr(item or FitSettings, field.name) for field in fields(FitSettings))
     settings = FitSettings(*(float(np.float32(value)) for value in values))
@@ -137,7 +137,7 @@ def placed_road(
 
 
 def key_of(obj: bpy.types.Object) -> str:
-    """Of the fit that a terrain shows, unless that has failed."""
+    """The key of the fit that a terrain shows. It is empty if there is none, or that has failed."""
     own = modifier.find(obj)
     table = own and modifier.table_of(own, may_create=False)
     return table[ownership.KEY] if table and table.vertices else ""
@@ -146,8 +146,8 @@ def key_of(obj: bpy.types.Object) -> str:
 def work_out(
     obj: bpy.types.Object, roads: Mapping[bpy.types.Object, PlacedRoad], known: str = ""
 ) -> FitOutcome:
-    """`roads` are by their curves. It changes nothing. If its key is the one that is `known`, it
-    holds no more than that."""
+    """Works out a terrain's fit to these roads, and changes nothing. If the fit's key is the
+    `known` one, the outcome holds only that key."""
     if not roads:
         return FitOutcome("off")
     for each in (each for curve in roads for each in modifiers.shaping(curve)):
@@ -185,7 +185,7 @@ def work_out(
 
 
 def show(obj: bpy.types.Object, table: bpy.types.Mesh, outcome: FitOutcome) -> None:
-    """Writes what `work_out` has just given."""
+    """Writes into a terrain's table the fit that `work_out` has just returned."""
     lengths = {"bridged": float(round(outcome.bridged)), "tunneled": float(round(outcome.tunneled))}
     table[RESULTS] = {"error": outcome.error, **lengths}
     modifier.write(table, outcome.rows, outcome.key)

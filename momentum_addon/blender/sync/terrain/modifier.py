@@ -40,7 +40,7 @@ WELD = 1e-6  # corners of the made triangles that belong together are exactly eq
 
 
 def find(obj: bpy.types.Object) -> bpy.types.NodesModifier | None:
-    """It goes by its nodes, so the user may rename it."""
+    """Momentum's modifier on a terrain. It is found by its nodes, so the user may rename it."""
     groups = ((m, m.node_group) for m in obj.modifiers if m.type == "NODES")
     return next((m for m, tree in groups if tree and tree.get(GROUP) == terrain.__name__), None)
 
@@ -69,7 +69,8 @@ def remove_spare_tables() -> None:
 
 
 def _tables_in_use() -> list[bpy.types.Object]:
-    """One for each use. Blender 5.2 goes on counting a removed modifier among an object's users."""
+    """Lists a table once for each modifier that uses it. Its own count of users will not do, since
+    Blender 5.2 goes on counting removed modifiers."""
     ours = filter(None, map(find, bpy.data.objects))
     return [compat.node_input(own, name) for own in ours for name in ("Table", STAND_IN)]
 
@@ -77,7 +78,7 @@ def _tables_in_use() -> list[bpy.types.Object]:
 def table_of(
     modifier: bpy.types.NodesModifier, may_create: bool, role: str = "Table"
 ) -> bpy.types.Mesh | None:
-    """A table that is this terrain's alone. A duplicate of the terrain keeps the old one."""
+    """Returns a table that only this terrain uses. A duplicate of the terrain keeps the old one."""
     table = compat.node_input(modifier, role)
     if not (table and table.is_editable and _tables_in_use().count(table) == 1):
         if not may_create:
@@ -102,7 +103,7 @@ def set_look(modifier: bpy.types.NodesModifier, lining: bpy.types.Material | Non
 
 
 def rows_of(land: Land, fit: LandFit, to_local: Floats) -> Floats:
-    """`to_local` is the 4x4 matrix from the space of the fit to the terrain's own."""
+    """The rows of a fit's table. `to_local` is the 4x4 matrix from its space to the terrain's."""
     turn, tunnels = to_local[:3, :3], fit.tunnels
     lining = tunnels.lining[:, :: -1 if np.linalg.det(turn) < 0 else 1]
     sources = np.concatenate([tunnels.remains_of, tunnels.lining_like])
@@ -144,7 +145,8 @@ def terrain(nodes: Nodes) -> None:
     vertices, faces, made = nodes.add("ShaderNodeSeparateXYZ", row(0, 0))
 
     def suits(geometry: Socket) -> Socket:
-        """A table for another topology would tear a mesh."""
+        """Whether a mesh has the vertex and face counts of the table, which would tear any
+        other."""
         size = nodes.add("AttributeDomainSize", geometry)
         counts = ("Point Count", vertices), ("Face Count", faces)
         return nodes.math("MINIMUM", *(nodes.math("COMPARE", size[n], k, 0.5) for n, k in counts))
@@ -174,8 +176,9 @@ def _made_triangles(
     of_face: Callable[[Socket], Any],
     of_made: Callable[[Socket, object], Socket],
 ) -> Socket:
-    """Each is a copy of a face, for its material and its attributes, with any spare corners welded
-    into the third. They are copied as instances, since copied faces lose their materials."""
+    """Adds the nodes that make a fit's new triangles. Each is a copy of a face, for its material
+    and attributes, with any spare corners welded into the third. They are copied as instances,
+    since copied faces lose their materials."""
     given, index = nodes.geometry.node.outputs, nodes.add("InputIndex")[0]
     mesh = nodes.add("SeparateComponents", moved)["Mesh"]
     split = nodes.add("SplitToInstances", mesh, of_face(index)[1], index, domain="FACE")

@@ -48,7 +48,7 @@ _known: dict[int, tuple[str, Shape]] = {}
 
 
 def matrix_of(obj: bpy.types.Object) -> Floats:
-    """From the terrain's own space to the world, in meters."""
+    """The matrix from a terrain's own space to the world, in meters."""
     evaluate_unseen(obj)
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix[:3, :3]) < 3:
@@ -75,7 +75,8 @@ def unfitted(obj: bpy.types.Object) -> Shape:
 
 
 def note_refit(obj: bpy.types.Object) -> None:
-    """Call it when only the fit has changed since `unfitted`, which then need not read again."""
+    """Notes that only the fit has changed since `unfitted` was called, so it need not read
+    again."""
     if (known := _known.get(obj.session_uid)) and (shown := _shown(obj)):
         _known[obj.session_uid] = shown.key, known[1]
 

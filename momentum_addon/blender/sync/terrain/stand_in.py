@@ -9,7 +9,7 @@ from . import modifier, reading
 
 
 def differing_modifier(obj: bpy.types.Object) -> bpy.types.Modifier | None:
-    """The first before the fit that is not the same in renders."""
+    """The first modifier before the fit that acts differently in renders, if there is one."""
     own = modifier.find(obj)
     for each in obj.modifiers:
         if each == own:

@@ -13,7 +13,7 @@ OVERLAP = 0.1  # of the smaller one, beyond which one lies over the other
 
 
 def tiles_with(obj: bpy.types.Object, others: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    """This terrain and those that join it, however indirectly, in the same order for each."""
+    """A terrain and those that join it, however indirectly. Each of them gives the same order."""
     found, left = [obj], set(others) - {obj}
     plans = {each: _plan_of(each) for each in (obj, *left)} if left else {}
     for tile in found:
@@ -24,7 +24,7 @@ def tiles_with(obj: bpy.types.Object, others: Iterable[bpy.types.Object]) -> lis
 
 
 def _plan_of(obj: bpy.types.Object) -> Floats:
-    """The lowest and the highest corner, along the world's X and Y."""
+    """The least and the greatest corner of an object's bounds, along the world's X and Y."""
     matrix = np.array(world_matrix(obj), dtype=np.float64)
     corners = np.array(obj.bound_box) @ matrix[:2, :3].T + matrix[:2, 3]
     return np.array([corners.min(axis=0), corners.max(axis=0)])

@@ -16,7 +16,8 @@ ROOF = 1.0  # m over each, so that a copy which would stand on it meets it
 
 
 def read_buildings(curve: bpy.types.Object, known: Around) -> Boxes:
-    """Upright, in the world. With no terrain and nothing larger under them, they are the ground."""
+    """Upright boxes round the buildings, in the world. There are none if no terrain or larger
+    object lies under them, since they are then the ground."""
     terrains = terrains_of(curve)
     scenery = in_scenery(bpy.context.scene) - set(terrains)
     known.watched.update(obj.session_uid for obj in scenery)

@@ -69,7 +69,7 @@ def _read(
     needs_ground: bool,
     needs_clearway: bool,
 ) -> None:
-    """The environs stay the same object while nothing has changed."""
+    """Reads the environs into `known`. They stay the same object while nothing has changed."""
     scene, origin = bpy.context.scene, origin_of(curve)
     floor, car = scene.momentum.stage.floor, scene.momentum.car
     others = neighbors(curve) if needs_clearway else []

@@ -26,7 +26,8 @@ def terrains_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def in_scenery(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """Nothing that a track makes, which would stand on itself, nor its markers, props or car."""
+    """The Scenery collection's objects, without markers, props, the car, or what a track makes,
+    which would stand on itself."""
     settings = scene.momentum
     objects = settings.scenery.all_objects if settings.scenery else ()
     return {obj for obj in objects if _is_plain(obj) and obj != settings.car.body}
@@ -39,7 +40,7 @@ def _is_plain(obj: bpy.types.Object) -> bool:
 
 
 def read_ground(curve: bpy.types.Object, known: Around) -> Ground | None:
-    """In the world. Reading it again costs little while it is the same."""
+    """Reads the ground, in world space. That costs little while it has not changed."""
     terrains = terrains_of(curve)
     scenery = in_scenery(bpy.context.scene) - set(terrains)
     known.watched.update(obj.session_uid for obj in (*terrains, *scenery))
@@ -68,7 +69,8 @@ def ground_of(terrains: list[bpy.types.Object], scenery: set[bpy.types.Object]) 
 def _meshes(
     terrains: list[bpy.types.Object], scenery: set[bpy.types.Object]
 ) -> Iterator[tuple[int, bpy.types.Mesh, Floats]]:
-    """Each with what its copies share, and its matrix. A terrain counts even if it is hidden."""
+    """Each mesh of the ground, with a number that its copies share, and its matrix. A terrain
+    counts even if it is hidden."""
     for obj in terrains:
         matrix = np.array(world_matrix(obj), dtype=np.float64)
         with modifiers.evaluated(obj) as seen:

@@ -66,7 +66,7 @@ class _Demand(NamedTuple):
 
 
 def bend(surface: ModuleSurface, fit: FittedRows, how: Bending) -> tuple[Bends, list[KitPiece]]:
-    """Returns the table, and the piece of each copy in it."""
+    """Fits copies into a stretch. Returns their table, and the piece of each copy."""
     numbers = np.arange(float(len(surface.rows)))
     grid = _probe(surface, how)
     along = _distances(surface, grid, how)
@@ -126,7 +126,7 @@ def _probe(surface: ModuleSurface, how: Bending) -> Grid:
 
 
 def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
-    """A deck is measured along the center line, and a barrier along itself."""
+    """Meters to each row: along the center line for a deck, and along itself for a barrier."""
     rows = surface.rows
     if how.side is Side.DECK:
         return rows.distance
@@ -136,7 +136,7 @@ def _distances(surface: ModuleSurface, grid: Grid, how: Bending) -> Floats:
 
 
 def _models(length: float, fit: FittedRows, how: Bending, start: Floats) -> list[int]:
-    """Draws as many variants as fill a length best. They depend on no other stretch."""
+    """Chooses variants at random, as many as fill a length best. No other stretch affects them."""
     lengths = np.array([size.length for size in how.sizes])
     variants = len(lengths) - how.has_end_piece
     before, after = ([variants] * (how.has_end_piece and end) for end in fit[2:])
@@ -150,14 +150,15 @@ def _models(length: float, fit: FittedRows, how: Bending, start: Floats) -> list
 
 
 def _demands(surface: ModuleSurface, grid: Grid, lengths: Floats, how: Bending) -> Floats:
-    """A row for each field of `_Demand`, and a column for each span. `lengths` are theirs."""
+    """What each span asks of a copy: a row for each field of `_Demand`. `lengths` are the
+    spans'."""
     rows = surface.rows
     allowed = rows.tolerance[:-1] * how.coarseness
     points = np.hstack([grid.points + height * grid.ups for height in _extent(how, "heights")])
     velocity = np.diff(points, axis=0) / lengths[:, None, None]
 
     def change_of(vectors: Floats) -> Floats:
-        """The most at either end of each span."""
+        """How much the vectors change at each span, at whichever end that is more."""
         change = np.zeros((len(vectors) + 1, vectors.shape[1]))
         change[1:-1] = norm(vectors[1:] - vectors[:-1])
         return np.maximum(change[:-1], change[1:])
@@ -219,7 +220,7 @@ def _alike(pieces: list[KitPiece], how: Bending) -> list[tuple[int, int]]:
 
 
 def _table(grid: Grid, steps: Ints, pieces: list[KitPiece]) -> Bends:
-    """`grid` has each copy's stations in turn."""
+    """Makes the table of these copies. `grid` has each copy's stations in turn."""
     cells, counts = grid.points.shape[1] - 1, steps + 1
     copy, index = ragged(counts * cells)
     cell, step = np.divmod(index, counts[copy])

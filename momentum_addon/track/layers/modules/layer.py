@@ -42,7 +42,8 @@ class BentStretch(NamedTuple):
 
 @dataclass(frozen=True)
 class Module(Layer):
-    """Until its source has been measured it has no `sizes`, and can only be listed."""
+    """A mesh that is bent along the road. Until its source has been measured it has no `sizes`, and
+    can only be listed."""
 
     name = "Module"
     is_instanced = True
@@ -87,7 +88,7 @@ class Module(Layer):
         return allowed
 
     def _refuse_too_many(self, spans: int) -> None:
-        """Before any work. A span is nearly a meter."""
+        """Refuses too many copies or triangles, before any work. A span is nearly a meter."""
         variants = self.sizes[: len(self.sizes) - self.has_end_piece]
         length = sum(size.length for size in variants)
         if (count := spans * len(variants) / length) > MAX_REPEATS:

@@ -22,7 +22,8 @@ class Side(IntEnum):
 
 
 class ModelSize(NamedTuple):
-    """One variant. X is in half-widths on a deck, and else in meters outward; the rest is in m."""
+    """The size of one variant, in meters. On a deck X is in half-widths; on an edge it runs
+    outward."""
 
     length: float
     across: tuple[float, float]
@@ -46,14 +47,14 @@ class KitPiece(NamedTuple):
     at_end: Cuts = ()
 
     def triangles(self, size: ModelSize) -> float:
-        """An estimate."""
+        """Estimates the triangles of this piece of a variant."""
         slices, cuts = self.slices - 1 + 2 * self.is_hemmed, len(self.cuts)
         return size.triangles + 2 * float(np.dot(size.crossed, (slices, cuts, slices * cuts)))
 
 
 @lru_cache(maxsize=1024)
 def number_of(piece: KitPiece) -> int:
-    """By which nodes find a piece. It is never 0, and float32 holds it exactly."""
+    """The number by which nodes find a piece. It is never 0, and float32 holds it exactly."""
     return 1 + value_key(piece) % (2**23)
 
 

@@ -38,7 +38,7 @@ class _BlockFacts(NamedTuple):
 
 
 def has_room(path: Ribbon, side: Side) -> Bools:
-    """The spans that have a deck, or that edge."""
+    """Which spans have a deck, or an edge on that side."""
     allowed = np.ones(path.center.spans, dtype=bool)
     for number, survey in enumerate(path.per_block(_surveyed)):
         if side in survey.breaks:
@@ -80,8 +80,8 @@ def _over(own: Rows, other: PathRange, side: Side, outward: float) -> Ints:
 
 
 def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
-    """Stretches end at the borders of blocks, so that an edit moves only the copies near it. They
-    are `least` meters long, unless their run is shorter."""
+    """Divides the allowed spans into stretches of `least` meters or more, unless a run is shorter.
+    They end at the borders of blocks, so that an edit moves only the copies near it."""
     spans, surveys = path.center.spans, path.per_block(_surveyed)
     borders = np.concatenate([path.borders[:-1], path.borders[:-1] + spans])
     ranks = np.array([survey.rank for survey in surveys] * 2, dtype=np.uint64)
@@ -98,7 +98,7 @@ def fits_in(path: Ribbon, allowed: Bools, least: float) -> Iterator[FittedRows]:
 
 
 def run_on(fits: list[tuple[Ribbon, FittedRows]], side: Side) -> list[tuple[Ribbon, FittedRows]]:
-    """Where a barrier goes on along another road, as on the outside of a fork, it does not end."""
+    """Removes the ends where a barrier goes on along another road, as on the outside of a fork."""
 
     def edge_at(path: Ribbon, row: int) -> Floats:
         rows = path.excerpt(row, row)
@@ -122,7 +122,7 @@ def _surveyed(new: NewBlocks) -> list[_BlockFacts]:
 
 
 def _breaks(block: Block) -> dict[Side, Bools]:
-    """A deck stops at a gap. An edge stops there too, and in a pipe or a tunnel."""
+    """The spans without room for each side: gaps, and for an edge also pipes and tunnels."""
     if not block.profiles:
         return {}
     breaks = {side: np.ones(len(block.rows) - 1, dtype=bool) for side in Side}

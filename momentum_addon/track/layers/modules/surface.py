@@ -33,7 +33,7 @@ class Grid(NamedTuple):
 
 
 class ModuleSurface:
-    """Stations count from the stretch's first row."""
+    """The road's surface along one stretch. Stations count from the stretch's first row."""
 
     def __init__(self, path: Ribbon, fit: FittedRows) -> None:
         self.rows = path.excerpt(fit.start, fit.stop)
@@ -50,7 +50,7 @@ class ModuleSurface:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether it is all flat, and no part of it is cut against another road."""
+        """Whether the stretch is all flat, and no part of it is cut against another road."""
         blends = (blend for part in self.parts for blend in (part.before, part.profile, part.after))
         return not any(map(_cuts_of, blends)) and not any(part.parent for part in self.parts)
 
@@ -68,7 +68,7 @@ class ModuleSurface:
         return JUNCTION_CUTS if part.parent else _cuts_of(part.profile)
 
     def _cuts_at(self, part: BlockPart, station: float) -> frozenset[float]:
-        """Those that the road has on both sides of a station."""
+        """The cuts that the road has on both sides of a station."""
         ends = {float(part.start): part.before, float(part.stop): part.after}
         beside = ends.get(round(station, 6))
         return _cuts_of(beside) & _cuts_of(part.profile) if beside else self._cuts_in(part)
@@ -83,8 +83,8 @@ class ModuleSurface:
         return any(part.parent and part.start < last and part.stop > first for part in self.parts)
 
     def deck(self, stations: Floats | None, columns: Floats, may_give_way: bool = True) -> Grid:
-        """With no stations, at every row. A branch gives way to its parent: it goes under that
-        road's deck."""
+        """Points of the deck at these stations, or else at every row. A branch gives way to its
+        parent by going under that road's deck."""
         rows = self.rows if stations is None else self.rows.at(stations)
         places, grids = tuple(columns.tolist()), []
         starts = np.array([part.start for part in self.parts[1:]])
@@ -98,7 +98,7 @@ class ModuleSurface:
         return grids[0] if len(grids) == 1 else Grid(*map(np.concatenate, zip(*grids, strict=True)))
 
     def edge(self, stations: Floats | None, side: int) -> Grid:
-        """Its columns are the edge, and a meter to the right of that."""
+        """Points in two columns: along one edge, and a meter to the right of it."""
         deck = self.deck(stations, np.array([float(side)]), may_give_way=False)
         points = np.hstack([deck.points, deck.points + cross(deck.forward[:, None], deck.ups)])
         return Grid(
