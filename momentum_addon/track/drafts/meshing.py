@@ -74,14 +74,14 @@ def draft_meshes(
     profiles = list(dict.fromkeys(profile for path in paths for profile in path.profiles))
     outlines = [road_outline(profile, width) for profile in profiles]
     sizes = np.array([len(outline.terms) for outline in outlines])
-    layouts = [
-        _Layout(path, [profiles.index(profile) for profile in path.profiles], portions)
+    plans = [
+        _RingPlan(path, [profiles.index(profile) for profile in path.profiles], portions)
         for path in paths
     ]
-    demand = sum(layout.demand @ sizes[layout.outlines] for layout in layouts)
+    demand = sum(plan.demand @ sizes[plan.outlines] for plan in plans)
     density = min(POINTS / max(demand, 1.0), LEAST_SAG**-0.5)
-    each = [layout.rings(density) for layout in layouts]
-    rings = _Rings(*map(np.concatenate, zip(*each, strict=True)))
+    each = [plan.rings(density) for plan in plans]
+    rings = _DraftRings(*map(np.concatenate, zip(*each, strict=True)))
     return [
         _joined(
             [
@@ -93,14 +93,14 @@ def draft_meshes(
     ]
 
 
-class _Rings(NamedTuple):
+class _DraftRings(NamedTuple):
     table: Floats  # of their rows
     distances: Floats  # m along each one's path
     outlines: Ints  # for the road from each ring to the next
     meshes: Ints  # for that road too; LEFT_OUT where none is drawn
 
 
-class _Layout:
+class _RingPlan:
     """Where one path needs rings, and which outline and mesh each part of it has."""
 
     def __init__(self, path: Ribbon, numbers: list[int], portions: Sequence[Portion]) -> None:
@@ -123,7 +123,7 @@ class _Layout:
         meshes[self._path.profile_index[stations.astype(np.int64)] == GAP] = LEFT_OUT
         return meshes
 
-    def rings(self, density: float) -> _Rings:
+    def rings(self, density: float) -> _DraftRings:
         """Rings by demand, and wherever the outline or the mesh changes."""
         path, total = self._path, np.append(0.0, self.demand.cumsum()) * density
         even = np.interp(np.arange(0.5, total[-1]), total, np.arange(len(path)))
@@ -131,7 +131,7 @@ class _Layout:
         wanted = np.concatenate([even, changes, self._ends.ravel()], dtype=np.float64)
         stations = np.unique(wanted.round(3))
         middles = (stations[:-1] + stations[1:]) / 2
-        return _Rings(
+        return _DraftRings(
             path.blocks[0].rows.at(stations).table,
             path.distances(stations),
             np.append(self.outlines[middles.astype(np.int64)], 0),
@@ -148,7 +148,9 @@ def _rings_for_unit_sag(rows: Rows) -> Floats:
     return np.sqrt((turn * rows.step + (turn**2 + swing**2) * width) / 8) + rows.step / 500
 
 
-def _swept(outline: Outline, rings: _Rings, drawn: Bools, settings: TrackSettings) -> DraftMesh:
+def _swept(
+    outline: Outline, rings: _DraftRings, drawn: Bools, settings: TrackSettings
+) -> DraftMesh:
     """The road from each `drawn` ring to the next."""
     used = np.flatnonzero(drawn | np.roll(drawn, 1))
     rows = Rows(rings.table[used])
