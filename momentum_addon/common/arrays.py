@@ -46,6 +46,11 @@ def wrap_angle(angle: Floats) -> Floats:
     return angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
 
 
+def unwrapped(angles: Floats) -> Floats:
+    """`np.unwrap` of a row of angles, several times faster if they have no jump."""
+    return np.unwrap(angles) if (np.abs(angles[1:] - angles[:-1]) >= np.pi).any() else angles
+
+
 def clamped(values: Array, low: float, high: float) -> Array:
     """`np.clip`, in a tenth of the time that it takes on a small array in numpy 1.24."""
     return cast(Array, np.minimum(np.maximum(values, low), high))

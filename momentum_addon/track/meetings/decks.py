@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, cross, dot, smoothstep
+from ...common.arrays import Bools, Floats, cross, dot, smoothstep, unwrapped
 from ...common.memo import Memo
 from ..profile.outline import WALL_THICKNESS
 from ..ribbon.ribbon import Ribbon
@@ -74,7 +74,7 @@ def deck_normals(rows: Rows, lateral: Floats) -> Floats:
 
 def roll_toward(forward: Floats, up: Floats, normals: Floats) -> Floats:
     """The tilt that lays rows flat on a deck with these normals."""
-    return np.unwrap(np.arctan2(dot(normals, cross(forward, up)), dot(normals, up)))
+    return unwrapped(np.arctan2(dot(normals, cross(forward, up)), dot(normals, up)))
 
 
 def is_edge_over(own: Rows, side: int, other: PathRange, outward: float = 0.0) -> Bools:

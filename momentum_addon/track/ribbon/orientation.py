@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, dot, wrap_angle
+from ...common.arrays import Floats, Ints, dot, unwrapped, wrap_angle
 from ...common.memo import Memo
-from ..curve.center import Center
+from ..curve.center import Center, CenterRows
 from ..curve.channels import ChannelTable
 from . import frames
 from .roll_table import RollTable
@@ -74,6 +76,24 @@ def facing_roll(facing: Facing, rows: ChannelTable) -> Floats:
     return np.arctan2(dot(toward, binormal), dot(toward, up)) + away
 
 
+class _RuledRows(NamedTuple):
+    """Rows, inclusive, that take their roll from a zone's orientation. They may lie outside it."""
+
+    zone: Zone[Facing]
+    start: int
+    stop: int
+
+    @property
+    def origin(self) -> int:
+        """The row at which transport starts."""
+        return self.zone.stop if self.zone.value.from_end else self.zone.start
+
+    @property
+    def with_origin(self) -> tuple[int, int]:
+        """The first and last row that transport must follow to reach these."""
+        return min(self.start, self.origin), max(self.stop, self.origin)
+
+
 @dataclass(frozen=True, eq=False)
 class _Roller:
     """Works out the values of a path's `RollTable`."""
@@ -87,16 +107,16 @@ class _Roller:
     def rolls(self, start: int, stop: int) -> Floats:
         """The table's values in these rows, inclusive."""
         center, values = self.center, np.full(stop - start + 1, np.nan)
-        for cut in within(self._laid, center, start, stop):
-            part, offset = cut.value, start + cut.start - cut.value.start
-            offset = offset % center.spans if center.closed else offset
-            own = slice(offset, offset + cut.stop - cut.start + 1)
-            if isinstance(part, Transition):
-                values[cut.rows] = self._blended(part)[own]
-            elif part.value.orientation is Orientation.TRANSPORT:
-                values[cut.rows] = self._whole_zone(part)[own]
+        cuts = within(self._laid, center, start, stop)
+        whole = iter(self._whole_parts([cut.value for cut in cuts if not _is_shown(cut.value)]))
+        for cut in cuts:
+            first, last = start + cut.start, start + cut.stop
+            if _is_shown(cut.value):
+                values[cut.rows] = _shown_roll(center, first, last)
             else:
-                values[cut.rows] = _shown_roll(center, start + cut.start, start + cut.stop)
+                offset = first - cut.value.start
+                offset = offset % center.spans if center.closed else offset
+                values[cut.rows] = next(whole)[offset : offset + last - first + 1]
         return values
 
     def relative_rolls(self, start: int, stop: int) -> Floats:
@@ -106,7 +126,8 @@ class _Roller:
         if cuts and isinstance(zone := cuts[0].value, Zone):
             is_inside = [(cut.start, cut.stop) for cut in cuts] == [(0, stop - start)]
             if is_inside or self._is_whole_lap(zone):
-                return self._by_rule(zone._replace(start=start, stop=stop), start, stop)
+                near = _RuledRows(zone._replace(start=start, stop=stop), start, stop)
+                return self._by_rule([near])[0]
         return self.rolls(start, stop)
 
     @cached_property
@@ -116,55 +137,89 @@ class _Roller:
     def _is_whole_lap(self, zone: Zone[Facing]) -> bool:
         return self.center.closed and zone.stop - zone.start == self.center.spans
 
-    def _whole_zone(self, zone: Zone[Facing]) -> Floats:
-        """The roll of a transported zone. Transport does not come back to its start, so a whole
-        lap spreads what is left over along its length."""
-        center, roll = self.center, self._transported(zone, zone.start, zone.stop)
+    def _whole_parts(self, parts: Sequence[_Part]) -> list[Floats]:
+        """The roll of all the rows of each part. They are worked out together, to save time."""
+        ruled = [
+            _RuledRows(zone, part.start, part.stop)
+            for part in parts
+            for zone in ((part,) if isinstance(part, Zone) else (part.before, part.after))
+        ]
+        rolls = iter(self._by_rule(ruled))
+        blends = [part for part in parts if isinstance(part, Transition)]
+        weights = iter(eased(self.center, blends, self.memo))
+        return [
+            self._closed(part, next(rolls))
+            if isinstance(part, Zone)
+            else _blended(part, next(rolls), next(rolls), next(weights))
+            for part in parts
+        ]
+
+    def _closed(self, zone: Zone[Facing], roll: Floats) -> Floats:
+        """A transported zone's roll. Transport does not come back to its start, so a whole lap
+        spreads what is left over along its length."""
         if not self._is_whole_lap(zone):
             return roll
-        along = center.millimeters(np.arange(len(center)))
+        along = self.center.millimeters(np.arange(len(self.center)))
         return roll - wrap_angle(roll[-1:] - roll[:1]) * (along / along[-1] - zone.value.from_end)
 
-    def _blended(self, blend: Transition[Facing]) -> Floats:
-        start, stop, *zones = blend
-        before, after = (self._by_rule(zone, start, stop) for zone in zones)
-        change = np.unwrap(after - before)
-        border = blend.before.stop - start
-        change += wrap_angle(change[border : border + 1]) - change[border]  # the short way
-        return before + eased(self.center, [blend], self.memo)[0] * change
+    def _by_rule(self, ruled: Sequence[_RuledRows]) -> list[Floats]:
+        """The roll that each zone's orientation gives the rows that go with it."""
+        carried = [each for each in ruled if each.zone.value.orientation is Orientation.TRANSPORT]
+        drifts = iter(_drifts(self.center, [each.with_origin for each in carried], self.memo))
 
-    def _by_rule(self, zone: Zone[Facing], start: int, stop: int) -> Floats:
-        """The roll that a zone's orientation gives these rows, which may lie outside it."""
-        if zone.value.orientation is Orientation.LEVEL:
-            return self._level(start, stop)
-        if zone.value.orientation is Orientation.CURVE:
-            return _shown_roll(self.center, start, stop)
-        if zone.value.orientation is Orientation.TRANSPORT:
-            return self._transported(zone, start, stop)
-        return facing_roll(zone.value, self.center.excerpt(start, stop))
+        def roll_of(rows: _RuledRows) -> Floats:
+            facing = rows.zone.value
+            if facing.orientation is Orientation.LEVEL:
+                return self._level(rows.start, rows.stop)
+            if facing.orientation is Orientation.CURVE:
+                return _shown_roll(self.center, rows.start, rows.stop)
+            if facing.orientation is Orientation.TRANSPORT:
+                return self._transported(rows, next(drifts))
+            return facing_roll(facing, self.center.excerpt(rows.start, rows.stop))
+
+        return [roll_of(rows) for rows in ruled]
 
     def _level(self, start: int, stop: int) -> Floats:
         return filled(stop - start + 1, within(self.level, self.center, start, stop))
 
-    def _transported(self, zone: Zone[Facing], start: int, stop: int) -> Floats:
-        origin = zone.stop if zone.value.from_end else zone.start
-        first, last = min(start, origin), max(stop, origin)
-        key = "drift", self.center.key(first, last)
-        drift = self.memo.one(key, partial(_drift, self.center, first, last))
+    def _transported(self, rows: _RuledRows, drift: Floats) -> Floats:
+        origin, (first, last) = rows.origin, rows.with_origin
         for placed in self._twisted:
             drift = drift - placed.section.twist * _times_passed(self.center, placed, first, last)
         (entry,) = self._level(origin, origin)
-        return entry + drift[origin - first] - drift[start - first : stop - first + 1]
+        return entry + drift[origin - first] - drift[rows.start - first : rows.stop - first + 1]
 
     @cached_property
     def _twisted(self) -> list[PlacedSection]:
         return [each for each in self.sections if each.section.twist and each.stop > each.start]
 
 
-def _drift(center: Center, first: int, last: int) -> Floats:
-    """How far the level frame has rolled at each of these rows, beyond parallel transport."""
-    forward = center.excerpt(first, last).forward
-    return np.append(0, frames.twist(forward, frames.level_frame(forward)[0]).cumsum())
+def _is_shown(part: _Part) -> bool:
+    return isinstance(part, Zone) and part.value.orientation is Orientation.CURVE
+
+
+def _blended(blend: Transition[Facing], before: Floats, after: Floats, weights: Floats) -> Floats:
+    """Fades from one zone's roll to the other's, the short way round."""
+    change, border = unwrapped(after - before), blend.before.stop - blend.start
+    change += wrap_angle(change[border]) - change[border]
+    return before + weights * change
+
+
+def _drifts(center: Center, ranges: Sequence[tuple[int, int]], memo: Memo) -> list[Floats]:
+    """For each range of rows, how far the level frame has rolled at each one, beyond parallel
+    transport from the first."""
+    if not ranges:
+        return []
+
+    def measure(missing: Ints) -> list[Floats]:
+        lines = [center.excerpt(*ranges[number]) for number in missing.tolist()]
+        forward = CenterRows.joined(lines).forward
+        twist = frames.twist(forward, frames.level_frame(forward)[0])
+        ends = pairwise(accumulate(map(len, lines), initial=0))
+        return [np.concatenate([[0.0], twist[first : end - 1].cumsum()]) for first, end in ends]
+
+    keys = center.keys(*np.array(ranges).T).tolist()
+    return memo.many([("drift", key) for key in keys], measure)
 
 
 def _shown_roll(center: Center, start: int, stop: int) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...common.arrays import Floats, runs, wrap_angle
+from ...common.arrays import Floats, runs, unwrapped, wrap_angle
 from ..curve.center import Center
 from .stretches import Stretch
 
@@ -23,6 +23,7 @@ class RollTable:
     is_rough: bool = False  # whether distant road was left as it was before an edit
 
     def stretches(self) -> list[Stretch]:
+        """The table as stretches of the `roll` channel."""
         laid = runs(~np.isnan(self.values))
         return [Stretch("roll", first, end - 1, self.values[first:end]) for first, end in laid]
 
@@ -51,6 +52,6 @@ class RollTable:
             own = is_new[rows]
             # The misfit is known at the old rows on either side, and is zero where the table ends.
             known = np.flatnonzero(~own | np.isnan(fresh))
-            misfits = np.unwrap(np.nan_to_num(wrap_angle(values[rows[known]] - fresh[known])))
+            misfits = unwrapped(np.nan_to_num(wrap_angle(values[rows[known]] - fresh[known])))
             values[rows[own]] = (fresh + np.interp(np.arange(len(rows)), known, misfits))[own]
         return RollTable(center, values, is_rough=True)

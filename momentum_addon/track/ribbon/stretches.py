@@ -68,6 +68,8 @@ def overlaps(
 
 def within(stretches: Sequence[Stretch], center: Center, start: int, stop: int) -> list[Stretch]:
     """The stretches that reach into these rows, cut to them and numbered from the first."""
+    if not stretches:
+        return []
     return overlaps(stretches, center, np.array([start]), np.array([stop])).get(0, [])
 
 
