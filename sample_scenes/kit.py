@@ -93,7 +93,8 @@ def guardrail(tapers: bool = False) -> Shape:
 
 
 def _vault(out: float = 0.0) -> Outline:
-    """From the right foot, over the top, to the left, so that it faces the road."""
+    """Returns the tunnel's outline from the right foot, over the top, to the left, so that its
+    faces look at the road."""
     half, turns = HALF + 0.7 + out, [pi * k / 12 for k in range(13)]
     arch = [(half * cos(turn), 3.2 + (5.8 + out) * sin(turn)) for turn in turns]
     return [(half, -0.7), *arch, (-half, -0.7)]
@@ -129,7 +130,7 @@ def portal() -> Shape:
 
 
 def truss() -> Shape:
-    """It hangs under the deck, and carries the loop."""
+    """A steel truss that hangs under the deck and carries the loop."""
     shape, depth = Shape(), -6.5
     for x in (-4.0, 4.0):
         chord = [(x - 0.5, depth), (x, depth + 0.5), (x + 0.5, depth), (x, depth - 0.5)]

@@ -11,7 +11,7 @@ BLACK = (0.11, 0.11, 0.12)
 
 
 def _noise(shape: tuple[int, ...], size: float, seed: int, stretch: float = 1.0) -> Pixels:
-    """Blurs white noise over `size` pixels, and `stretch` times that along V. It wraps round."""
+    """Blurs white noise over `size` pixels, and `stretch` times that along V. It tiles."""
     v, u = np.meshgrid(np.fft.fftfreq(shape[0]), np.fft.fftfreq(shape[1]), indexing="ij")
     spectrum = np.fft.fft2(np.random.default_rng(seed).normal(size=shape[:2]))
     blurred = np.fft.ifft2(spectrum / (1 + size**2 * (u**2 + (stretch * v) ** 2)) ** 1.2).real
@@ -36,7 +36,7 @@ def _shade(color: tuple[float, ...] | Pixels, light: Pixels) -> Pixels:
 
 
 def asphalt(wear: str = "") -> Pixels:
-    """Three lanes. The wear, "patched" or "cracked", keeps off the ends, so any two meet."""
+    """Three lanes. Any wear ("patched" or "cracked") stops short of the ends, so any two match."""
     u, v = _grid(768, 512)
     x, y = (u - 0.5) * ROAD_WIDTH, v * DECK_LENGTH
     light = 1 + 0.045 * _noise(x.shape, 2, 1) + 0.018 * _noise(x.shape, 60, 2)

@@ -4,12 +4,10 @@ from math import radians
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
 
+from ..momentum_addon.common.arrays import Floats, smoothstep
 from .kit import PORTAL_HALF, PORTAL_HEIGHT
 from .kit_materials import shader
-
-Floats = NDArray[np.float64]
 
 CELL = 12.0  # m; the tunnel's mouths are on this grid
 LAKE = -14.0  # m
@@ -20,18 +18,17 @@ HILLS = ((-390, -45, 125, 125), (-130, 20, 45, 110), (130, -40, 22, 110), (-70, 
 TREES = 2600
 
 
-def _lines(low: float, high: float) -> Floats:
-    """A cell apart, and ever wider beyond the circuit."""
+def _grid_lines(low: float, high: float) -> Floats:
+    """Returns coordinates a cell apart from `low` to `high`, and ever further apart beyond them."""
     beyond = np.cumsum(CELL * 1.22 ** np.arange(1, 19))
     return np.concatenate([low - beyond[::-1], np.arange(low, high + 1, CELL), high + beyond])
 
 
 def _ramp(values: Floats, low: float, high: float) -> Floats:
-    t = np.clip((values - low) / (high - low), 0, 1)
-    return t * t * (3 - 2 * t)
+    return smoothstep((values - low) / (high - low))
 
 
-def _wild(x: Floats, y: Floats) -> Floats:
+def _natural_height(x: Floats, y: Floats) -> Floats:
     rng, ridges = np.random.default_rng(3), np.zeros_like(x)
     for octave in range(10):
         turn, phase, size = *rng.uniform(0, 2 * np.pi, 2), 0.72**octave
@@ -47,7 +44,7 @@ def _wild(x: Floats, y: Floats) -> Floats:
 
 
 def _nearest(x: Floats, y: Floats, points: Floats) -> tuple[Floats, Floats]:
-    """How far away the nearest point is, and the height of those round it."""
+    """Returns the distance to the nearest of the points, and the mean height of the nearby ones."""
     away = np.hypot(x[..., None] - points[:, 0], y[..., None] - points[:, 1])
     weights = (away + 1) ** -6
     return away.min(axis=-1), weights @ points[:, 2] / weights.sum(axis=-1)
@@ -61,7 +58,8 @@ def _link(name: str, data: bpy.types.ID, collection: bpy.types.Collection) -> bp
 
 
 def _mesh(name: str, points: Floats, faces: list[list[int]]) -> bpy.types.Mesh:
-    """It takes the material of its name. Coarse numbers compress well."""
+    """Makes a mesh with the material of the same name. Positions are rounded to 1/16 m, so that
+    they compress well."""
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata((points * 16).round() / 16, [], faces)
     mesh.materials.append(bpy.data.materials.get(name))
@@ -70,9 +68,9 @@ def _mesh(name: str, points: Floats, faces: list[list[int]]) -> bpy.types.Mesh:
 
 def add_land(on_ground: Floats, in_air: Floats, tunnel: Floats) -> None:
     """Fits the ground to points on the road's edges, and on the middle of the tunnel."""
-    x, y = np.meshgrid(_lines(-432, 528), _lines(-324, 300))
+    x, y = np.meshgrid(_grid_lines(-432, 528), _grid_lines(-324, 300))
     away, level = _nearest(x, y, on_ground)
-    z = level - BED + (_wild(x, y) - level + BED) * _ramp(away, 13, 95)
+    z = level - BED + (_natural_height(x, y) - level + BED) * _ramp(away, 13, 95)
     clear, deck = _nearest(x, y, in_air)
     z = np.minimum(z, deck - BED + np.maximum(clear - 13, 0))
     yard = np.maximum(np.abs(x - YARD[0]), np.abs(y - YARD[1]))
@@ -107,7 +105,7 @@ def add_land(on_ground: Floats, in_air: Floats, tunnel: Floats) -> None:
 
 
 def _plant(cells: Floats, collection: bpy.types.Collection) -> None:
-    """Each vertex of the forest shows the one tree."""
+    """Scatters a forest over the cells. Each of its vertices is an instance of one tree."""
     rng = np.random.default_rng(5)
     a, b, c, d = cells[rng.integers(len(cells), size=TREES)].transpose(1, 0, 2)
     u, v, sunk = rng.random((3, TREES, 1))
@@ -128,7 +126,8 @@ def _plant(cells: Floats, collection: bpy.types.Collection) -> None:
 def _color_ramp(
     tree: bpy.types.NodeTree, value: bpy.types.NodeSocket, *stops: tuple[float, ...]
 ) -> bpy.types.NodeSocket:
-    """A stop is a position and a color."""
+    """Adds a Color Ramp node, and returns its output. Each stop is a position, red, green and
+    blue."""
     node = tree.nodes.new("ShaderNodeValToRGB")
     elements = node.color_ramp.elements
     elements.remove(elements[1])
@@ -145,14 +144,14 @@ def _height_of(tree: bpy.types.NodeTree, vector: bpy.types.NodeSocket) -> bpy.ty
     return node.outputs["Z"]
 
 
-def _spread(tree: bpy.types.NodeTree, last: list[bpy.types.Node]) -> None:
+def _line_up(tree: bpy.types.NodeTree, last: list[bpy.types.Node]) -> None:
     """Puts the nodes in a row, in the order in which they were made, and then the last ones."""
     for number, node in enumerate([*(node for node in tree.nodes if node not in last), *last]):
         node.location = (280 * number, 0)
 
 
 def _ground_material() -> None:
-    """Grass, with rock where it is steep."""
+    """Makes the ground's material: grass, with rock where it is steep."""
     surface = shader("Ground", 1.0, (0.1, 0.17, 0.05))
     surface.inputs["Specular IOR Level"].default_value = 0.0
     tree = surface.id_data
@@ -173,7 +172,7 @@ def _ground_material() -> None:
     for source, socket in zip((is_level, rock, grass), mix.inputs, strict=True):
         tree.links.new(source, socket)
     tree.links.new(mix.outputs[0], surface.inputs["Base Color"])
-    _spread(tree, [surface, tree.nodes["Material Output"]])
+    _line_up(tree, [surface, tree.nodes["Material Output"]])
 
 
 def _daylight(collection: bpy.types.Collection) -> None:
@@ -184,7 +183,7 @@ def _daylight(collection: bpy.types.Collection) -> None:
     height = _height_of(tree, tree.nodes.new("ShaderNodeTexCoord").outputs["Generated"])
     stops = (0, 0.72, 0.8, 0.88), (0.25, 0.38, 0.57, 0.88), (0.8, 0.2, 0.36, 0.72)
     tree.links.new(_color_ramp(tree, height, *stops), background.inputs["Color"])
-    _spread(tree, [background, tree.nodes["World Output"]])
+    _line_up(tree, [background, tree.nodes["World Output"]])
     sun = _link("Sun", bpy.data.lights.new("Sun", "SUN"), collection)
     sun.data.energy, sun.data.color, sun.hide_select = 3.6, (1.0, 0.92, 0.78), False
     sun.location, sun.rotation_euler = (0, 0, 200), (radians(50), 0, radians(70))

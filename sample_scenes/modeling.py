@@ -9,7 +9,7 @@ import bpy
 from mathutils import Vector
 
 Point = Sequence[float]
-Outline = Sequence[tuple[float, float]]  # X and Z, clockwise round the solid as a driver sees it
+Outline = Sequence[tuple[float, float]]  # X and Z, clockwise around the solid as a driver sees it
 Span = tuple[float, float]
 
 TILES = {"Masonry": 6.0, "Hazard": 1.5, "Checkers": 2.0}  # m that a texture covers
@@ -28,7 +28,8 @@ class Shape:
         self.materials: list[str] = []
 
     def face(self, material: str, points: Sequence[Point], uvs: Sequence[Point] = ()) -> None:
-        """Without UVs, it is projected along its main axis. U runs up a wall."""
+        """Adds a face. Without `uvs`, it is projected along its main axis, with U running up a
+        wall."""
         if material not in self.materials:
             self.materials.append(material)
         face = self.mesh.faces.new([self.mesh.verts.new(point) for point in points])
@@ -43,7 +44,8 @@ class Shape:
     def sweep(
         self, material: str, outline: Outline, along: Span, end: Outline = (), fit: float = 0.0
     ) -> None:
-        """It may taper to another outline. With `fit`, U goes from 0 to 1 and V tiles that long."""
+        """Extrudes an outline along Y, tapering to `end` if that is given. With `fit`, U spans the
+        outline once and V repeats every `fit` meters."""
         tile, us = TILES.get(material, TILE), [0.0]
         for a, b in pairwise(outline):
             us.append(us[-1] + dist(a, b))
@@ -65,7 +67,7 @@ class Shape:
         self.cap(material, outline, y[1])
 
     def strut(self, material: str, start: Point, stop: Point, radius: float) -> None:
-        """A square bar with open ends."""
+        """Adds a square bar with open ends."""
         a, b = Vector(start), Vector(stop)
         turn = (b - a).to_track_quat("Z", "Y")
         ring = [turn @ Vector((x, y, 0)) * radius for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]

@@ -19,7 +19,9 @@ from devkit.record import record
 def parse(argv: list[str]) -> Namespace:
     parser = ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("lint", help="run ruff, mypy and the import-direction check")
+    commands.add_parser(
+        "lint", help="run ruff and mypy, and check imports and the simulation's subset"
+    )
     commands.add_parser(
         "wheels", help="run the Blender tests on the official bpy wheels of 4.2 and 4.5"
     ).add_argument("--only", nargs="+", choices=wheels.NUMPY, default=wheels.NUMPY)

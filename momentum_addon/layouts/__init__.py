@@ -1,1 +1,1 @@
-"""Curves to start from: circuit files and a ready circuit. Uses numpy and never bpy."""
+"""Makes a track's curve: from a circuit file, a seed, a drawn stroke or separate pieces."""

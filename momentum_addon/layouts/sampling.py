@@ -1,4 +1,4 @@
-"""Even samples along a line that a file gives densely, sparsely or both."""
+"""Measures lines of points, and samples them evenly however densely a file gives them."""
 
 import numpy as np
 
@@ -14,9 +14,11 @@ CORNER_WIDTHS = 2.0  # radius of the corner between two straights, in road width
 
 # The columns of a table of samples.
 PLACE, HALF_WIDTH, TILT = slice(0, 3), 3, 4
+PLAN = np.array([1.0, 1.0, 0.0])  # multiplying by it drops a position's height
 
 
 def distances(points: Floats) -> Floats:
+    """Returns how far along the line each of its points is."""
     return np.concatenate([[0.0], np.cumsum(norm(np.diff(points, axis=0)))])
 
 
@@ -31,7 +33,8 @@ def rows_at(table: Floats, along: Floats, wanted: Floats) -> Floats:
 
 
 def directions(points: Floats, reach: float, closed: bool) -> Floats:
-    """Measures each point's direction over `reach` each way, or further to its nearer neighbor."""
+    """Returns the line's direction at each point, measured over `reach` each way, or as far as its
+    nearer neighbor if that is further."""
     line = np.vstack([points, points[:1]]) if closed else points
     along = distances(line)
     steps = np.pad(np.diff(along), 1, mode="wrap" if closed else "edge")
@@ -44,7 +47,8 @@ def directions(points: Floats, reach: float, closed: bool) -> Floats:
 
 
 def thinned(table: Floats, closed: bool) -> Floats:
-    """Rows closer than a sample's spacing are averaged, which also quiets their noise."""
+    """Averages the rows that are closer together than a sample's spacing, which also reduces their
+    noise."""
     along = distances(table[:, PLACE])
     cell = np.floor(along / min(SPACING, along[-1] / 64))
     starts = np.flatnonzero(np.diff(cell, prepend=-1))
@@ -55,8 +59,9 @@ def thinned(table: Floats, closed: bool) -> Floats:
 
 
 def even_samples(table: Floats, closed: bool, has_straights: bool = True) -> tuple[Floats, Bools]:
-    """Bends pass through their points and straights stay straight. Also says which samples are
-    on a straight. A closed line's last sample repeats its first."""
+    """Returns evenly spaced samples of a line, and which of them are on a straight. Bends pass
+    through their points, and straights stay straight. A closed line's last sample repeats its
+    first."""
     table, straight = _with_corners_cut(table, _straights(table[:, PLACE], closed) & has_straights)
     following = np.roll(table, -1, axis=0)
     chord = (following - table)[:, PLACE]
@@ -102,7 +107,8 @@ def _straights(points: Floats, closed: bool) -> Bools:
 
 
 def _with_corners_cut(table: Floats, straight: Bools) -> tuple[Floats, Bools]:
-    """A point between two straights becomes two, where an arc leaves one and joins the other."""
+    """Replaces each point between two straights with the two ends of an arc that rounds the
+    corner."""
     back, ahead = np.roll(table, 1, axis=0) - table, np.roll(table, -1, axis=0) - table
     before, after = norm(back[:, PLACE]), norm(ahead[:, PLACE])
     corner = straight & np.roll(straight, 1)

@@ -71,7 +71,7 @@ def tilt_changes(wanted: Ups, path: Ribbon) -> Floats:
     """What to add to the tilt of each control point of a path's spline. Points on new road get
     a change between their kept neighbors', so that a piece keeps the roll that it was given."""
     center = path.center
-    stations = center.stations(np.arange(float(center.control_count)))
+    stations = center.control_stations
     roll = lost_roll(wanted, path.at(stations))
     along = center.distances(stations)
     if center.backward:

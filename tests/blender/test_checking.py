@@ -89,7 +89,7 @@ def test_smooth_corner_opens_it_and_keeps_sections_in_place(kind, mode):
 def test_a_corner_that_cannot_be_opened_is_left_as_it_was():
     curve = make_track(point_curve([(0, 0, 0), (0, 10, 0), (10, 10, 0)], "BEZIER"))
     before = main_ribbon(curve)
-    with pytest.raises(RuntimeError, match="opens only"):
+    with pytest.raises(RuntimeError, match="smoothed only"):
         bpy.ops.momentum.smooth_corner(radius=500, distance=10)
     assert main_ribbon(curve) is before
 

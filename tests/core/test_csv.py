@@ -85,7 +85,7 @@ def test_a_file_saved_otherwise_gives_the_same_track(kind):
         ("lat,lon\n150.1,5.9\n50.2,5.8\n", "Line 2: the latitude is 150.1"),
         ("north,east\n50.1,5.9\n50.2,5.8\n", "Line 1.*header with x and y"),
         ("x,y,left\n0,0,4\n90,0,4\n", "only one side"),
-        ("x,y,lane_width\n0,0,4\n90,0,4\n", "'lane_width' is not one"),
+        ("x,y,lane_width\n0,0,4\n90,0,4\n", "'lane_width' seems to shape the road"),
         ("x,y,banking\n0,0,4\n90,0,4\n", "needs its unit"),
         ("x,y,width\n0,0,4\n90,0,-4\n", "Line 3.*negative"),
         ("x,y\n0,0\n9e8,0\n", "limit is 500 km"),

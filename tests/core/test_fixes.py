@@ -6,7 +6,8 @@ import pytest
 
 from momentum_addon.analysis.checks.check import check_course
 from momentum_addon.analysis.fixes import banking
-from momentum_addon.analysis.fixes.smoothing import Draft, smoothed
+from momentum_addon.analysis.fixes.editable import EditableSpline
+from momentum_addon.analysis.fixes.smoothing import smoothed
 from momentum_addon.common.findings import MomentumError
 from momentum_addon.track.curve.nurbs import Nurbs
 from momentum_addon.track.ribbon.settings import Section
@@ -67,7 +68,7 @@ def test_the_points_of_the_grid_and_of_each_stunt_are_kept():
     assert kept(ring, branch) == [0, 5, 6, 9, 10, 11, 31]
 
 
-def draft(spline, kind, chosen=None):
+def editable(spline, kind, chosen=None):
     count = len(spline.points)
     nurbs = Nurbs(
         spline.points,
@@ -80,7 +81,7 @@ def draft(spline, kind, chosen=None):
         False,
     )
     mask = np.full(count, True) if chosen is None else np.isin(np.arange(count), chosen)
-    return Draft(
+    return EditableSpline(
         spline.values,
         spline.closed,
         kind == "BEZIER",
@@ -114,7 +115,7 @@ CORNERS = {
 @pytest.mark.parametrize("name", CORNERS)
 def test_a_corner_opens_to_the_radius_and_little_more(name):
     kind, spline = CORNERS[name]
-    before = draft(spline, kind)
+    before = editable(spline, kind)
     assert least_radius(ribbon_of(before.spline())) < 45
     after, count = smoothed(before, 50, 16)
     old, new = ribbon_of(before.spline()), ribbon_of(after.spline())
@@ -133,12 +134,12 @@ def test_a_corner_opens_to_the_radius_and_little_more(name):
 
 
 def test_only_the_chosen_corner_changes():
-    before = draft(poly(SQUARE, closed=True), "BEZIER", chosen=[0])
+    before = editable(poly(SQUARE, closed=True), "BEZIER", chosen=[0])
     after, count = smoothed(before, 50, 16)
     assert count == 1
     assert all((after.values[:, :3] == point).all(axis=1).any() for point in SQUARE[1:])
 
 
 def test_a_corner_without_room_is_refused():
-    with pytest.raises(MomentumError, match="opens only"):
-        smoothed(draft(turtle((5, 90)), "BEZIER"), 50, 16)
+    with pytest.raises(MomentumError, match="smoothed only"):
+        smoothed(editable(turtle((5, 90)), "BEZIER"), 50, 16)

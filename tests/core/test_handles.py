@@ -9,8 +9,8 @@ import pytest
 
 from momentum_addon.analysis.checks import gaps
 from momentum_addon.analysis.checks.trials import Trials
+from momentum_addon.analysis.fixes.editable import EditableSpline
 from momentum_addon.analysis.fixes.ramps import take_off
-from momentum_addon.analysis.fixes.smoothing import Draft
 from momentum_addon.blender.edit.handles.flights import LiveFlights
 from momentum_addon.blender.edit.handles.screen import FreeRoom, Screen
 from momentum_addon.blender.edit.handles.sliding import SlidingEnd, meters_between
@@ -106,7 +106,7 @@ def test_rectangles_that_are_handed_out_never_overlap():
 
 def draft_of(spline, is_bezier=True):
     count = len(spline.points)
-    return Draft(
+    return EditableSpline(
         spline.values, spline.closed, is_bezier, None, np.full(count, True), np.arange(count)
     )
 
@@ -140,8 +140,8 @@ def test_a_ramp_takes_its_angle_and_leaves_the_rest_of_the_road(name):
     ((lip, far),), lap = before.gaps, before.center.spans
     places = before.position[[lip, far % lap]]
     ramp = take_off(draft_of(spline, is_bezier), before, (lip, far))
-    draft = ramp.at(radians(14))
-    track = with_gap(draft.spline(), places)
+    editable = ramp.at(radians(14))
+    track = with_gap(editable.spline(), places)
     after = track.main
     ((new_lip, _),) = after.gaps
     assert asin(after.forward[new_lip, 2]) == pytest.approx(radians(14), abs=radians(0.4))
@@ -149,8 +149,10 @@ def test_a_ramp_takes_its_angle_and_leaves_the_rest_of_the_road(name):
     kept = before.position[(np.arange(lap + 1) - lip + 101) % lap > far - lip + 101][::7]
     assert np.abs(after.project(kept)[2]).max() < 0.01
     assert abs(location_near(track, places[1]).height) < 0.1
-    again = take_off(replace(draft, source=np.arange(len(draft.values))), after, after.gaps[0])
-    assert len(again.draft.values) == len(draft.values) or not is_bezier
+    again = take_off(
+        replace(editable, source=np.arange(len(editable.values))), after, after.gaps[0]
+    )
+    assert len(again.editable.values) == len(editable.values) or not is_bezier
 
 
 def test_a_ramp_keeps_off_the_gap_before_it_and_needs_some_road():

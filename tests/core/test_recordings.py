@@ -56,7 +56,7 @@ def sharpest_crest(road):
     [
         ("laps-from-a-garage", "Kept the first lap; the line is 3.1 laps long"),
         ("height-drifts", "Kept the first lap; the line is 1.2 laps long"),
-        ("two-bad-fixes", "Dropped 2 bad fixes"),
+        ("two-bad-fixes", "Dropped 2 bad GPS points"),
     ],
 )
 def test_recordings_that_people_bring_give_one_flat_lap(name, told):
@@ -120,7 +120,7 @@ def test_bad_fixes_are_dropped_and_counted(rows, error):
     places[list(rows)] += error
     layout = load(read_gpx, gpx(places))
     assert_is_the_lap(layout)
-    assert layout.warnings[0] == f"Dropped {len(rows)} bad fix{'es' * (len(rows) > 1)}"
+    assert layout.warnings[0] == f"Dropped {len(rows)} bad GPS point{'s' * (len(rows) > 1)}"
 
 
 def test_a_loggers_rows_without_a_fix_are_skipped():
@@ -173,8 +173,8 @@ WAY_BACK = np.add(STAGE[::-1], (2, 2, 0))
 @pytest.mark.parametrize(
     ("parts", "told"),
     [
-        ([np.vstack([STAGE, WAY_BACK])], "Kept one way"),
-        ([np.vstack(3 * [STAGE, WAY_BACK])], "Kept one way"),
+        ([np.vstack([STAGE, WAY_BACK])], "Kept one direction"),
+        ([np.vstack(3 * [STAGE, WAY_BACK])], "Kept one direction"),
         ([np.vstack(3 * [STAGE])], "Kept one run"),
         (3 * [STAGE], "Kept one of 3 runs"),
     ],
@@ -220,4 +220,4 @@ def test_a_height_of_zero_before_the_receiver_knows_it_is_no_cliff():
     places[:200, 2] = -300  # which the logger writes as 0
     layout = load(read_csv, logger_csv(places))
     assert np.ptp(road_of(layout).position[:, 2]) == pytest.approx(30, abs=6)
-    assert layout.warnings[0] == "Dropped 200 bad fixes"
+    assert layout.warnings[0] == "Dropped 200 bad GPS points"

@@ -85,7 +85,7 @@ REFUSALS = {
         Refusal("steeper than"),
     ],
     "momentum.drive": [Refusal("m from the finish")],
-    "momentum.smooth_corner": [Refusal("opens only")],
+    "momentum.smooth_corner": [Refusal("smoothed only")],
     "momentum.bake_run": [
         Refusal("has not been driven", _has_no_run),
         Refusal(

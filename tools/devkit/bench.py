@@ -12,7 +12,7 @@ OUTSIDE = {"frame": "window", "dragging": "window", "godot": "godot"}
 
 
 def bench(blender: Blender, names: Sequence[str]) -> None:
-    """All of them, if none is named."""
+    """Runs the named benchmarks, or all of them if none is named."""
     in_background = [name for name in names if name not in OUTSIDE]
     if in_background or not names:
         blender.run_script(FOLDER / "run.py", *in_background)

@@ -43,7 +43,8 @@ class Blender:
         return output.split("PYTHON ")[1].split()[0]
 
     def profile(self, purpose: str, with_checkout: bool = False) -> dict[str, str]:
-        """The environment of a new, empty profile; `with_checkout` puts a copy of ours in it."""
+        """Makes an empty profile, and returns the environment that selects it. `with_checkout`
+        copies this checkout into it as an extension."""
         folder = PROFILES / f"{purpose}-{self.name}"
         shutil.rmtree(folder, ignore_errors=True)
         repository = folder / "extensions" / "user_default"
@@ -54,7 +55,7 @@ class Blender:
         return {"BLENDER_USER_RESOURCES": str(folder)} | dict.fromkeys(TEMP, str(folder / "tmp"))
 
     def run_script(self, script: Path, *arguments: object) -> None:
-        """In the background, with this checkout enabled."""
+        """Runs a script in a background Blender, with this checkout enabled."""
         run(
             *(self.executable, "--background", "--factory-startup", "--addons", PACKAGE),
             *("--python-exit-code", 1, "--python", script, "--", *arguments),

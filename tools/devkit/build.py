@@ -13,7 +13,8 @@ NO_WHEELS = "wheels = []"
 
 
 def build_zip(blender: Blender, with_gamepads: bool) -> Path:
-    """Builds a copy, since a clone's own manifest must not list wheels that it lacks."""
+    """Builds and validates the zip. It is built from a copy, since a clone's own manifest must not
+    list wheels that it lacks."""
     target = BUILD / "momentum.zip"
     BUILD.mkdir(exist_ok=True)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -29,7 +30,8 @@ def build_zip(blender: Blender, with_gamepads: bool) -> Path:
 
 
 def _add_wheels(source: Path) -> None:
-    """The manifest names no platforms, so the zip also installs where no wheel fits."""
+    """Copies SDL's wheels into the source, and lists them in its manifest. The manifest names no
+    platforms, so the zip also installs where no wheel fits."""
     try:
         wheels = packages.gamepad_wheels()
     except DevError as error:

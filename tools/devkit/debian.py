@@ -8,9 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .places import CACHE, DevError, alone, run, say, write_launcher
+from .places import CACHE, DevError, install_lock, run, say, write_launcher
 
-# Debian suites and the Blender that each holds. `sid` moves on.
+# Debian suites and the Blender that each holds. `sid` gets each new release.
 SUITES = {"trixie": "4.3", "sid": "5.2 or newer"}
 PACKAGES = "blender,dash,libc-bin,python3-numpy,python3-requests,libgl1,libegl1,libgl1-mesa-dri"
 EXTRA_PACKAGES = {"trixie": "", "sid": ",python3-cattr"}
@@ -23,7 +23,7 @@ def is_debian() -> bool:
 
 def require(**packages_by_command: str) -> None:
     """Installs the packages of whichever commands are missing."""
-    with alone("apt"):  # a command appears before its packages are ready
+    with install_lock("apt"):  # a command appears before its packages are ready
         if missing := [
             p for command, p in packages_by_command.items() if not shutil.which(command)
         ]:
@@ -56,12 +56,12 @@ def blender_from(suite: str) -> Path:
 
 
 def godot() -> Path:
-    """Godot 4, which only sid has."""
+    """Returns a launcher for Godot 4, which is unpacked from sid, since no other suite has it."""
     return _launcher(unpacked("godot-sid", "Godot (0.5 GB)", "sid", GODOT_PACKAGES), "godot")
 
 
 def _launcher(root: Path, program: str) -> Path:
-    """A script that runs the program, which sees the host's files and its own /usr."""
+    """Writes a script that runs an unpacked program with the host's files and its own /usr."""
     require(bwrap="bubblewrap")
     libraries = f"/usr/lib/{platform.machine()}-linux-gnu"
     # Unpacking runs no package scripts, so nothing has linked BLAS and LAPACK into place.
@@ -79,9 +79,9 @@ def _launcher(root: Path, program: str) -> Path:
 
 
 def unpacked(name: str, contents: str, suite: str, packages: str, *options: str) -> Path:
-    """The cache folder of this name, into which the packages are unpacked on first use."""
+    """Returns the cache folder of this name, and unpacks the packages into it on first use."""
     root = CACHE / name
-    with alone(name):
+    with install_lock(name):
         if not root.exists():
             say(f"Will unpack {contents} from Debian {suite} into {root}")
             _unpack(suite, packages, root, *options)

@@ -1,4 +1,4 @@
-"""ruff, mypy, and the checks of the import direction and of the simulation's subset."""
+"""Runs ruff and mypy, and checks the import direction and the simulation's subset."""
 
 import shutil
 from pathlib import Path
@@ -16,7 +16,7 @@ def lint() -> None:
     run(python, "-m", "ruff", "format", "--check")
     say("the simulation's subset")
     run(python, "-B", "-m", "momentum_addon.blender.export.translator")
-    # The checkout can have any name, and these two need the package's.
+    # The checkout can have any name, and mypy and lint-imports need the package's.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy_extension(Path(folder, "momentum"))
         shutil.copytree(ROOT / "tools", folder, dirs_exist_ok=True)

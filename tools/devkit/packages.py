@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from . import debian
-from .places import CACHE, ROOT, alone, run, say
+from .places import CACHE, ROOT, install_lock, run, say
 
 REQUIREMENTS = ROOT / "tools" / "requirements"
 VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
@@ -25,7 +25,7 @@ SDL_PLATFORMS = (
 
 def _cached(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
     folder = CACHE / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:10]}"
-    with alone(folder.name):
+    with install_lock(folder.name):
         if not (folder / ".complete").exists():
             say(f"Installing {name} packages into {folder}")
             shutil.rmtree(folder, ignore_errors=True)
@@ -36,7 +36,7 @@ def _cached(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
 
 
 def python_with(name: str) -> Path:
-    """The Python of a virtual environment that has requirements/NAME.txt."""
+    """Returns the Python of a virtual environment that has requirements/NAME.txt installed."""
     requirements = REQUIREMENTS / f"{name}.txt"
     python = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -52,13 +52,13 @@ def python_with(name: str) -> Path:
 
 
 def pytest_for(python_version: str) -> Path:
-    """A folder to put on the path of Blender's own Python."""
+    """Returns a folder with pytest in it, to put on the path of Blender's own Python."""
     requirements = (REQUIREMENTS / "blender.txt").read_text().split()
     return _folder_of("blender", python_version, *requirements)
 
 
 def for_x86_64(name: str, *requirements: str) -> Path:
-    """A folder to put on the path of Python 3.11 on x86-64 Linux."""
+    """Returns a folder with these packages, to put on the path of Python 3.11 on x86-64 Linux."""
     platforms = ("--platform=manylinux_2_28_x86_64", "--platform=manylinux2014_x86_64")
     return _folder_of(name, "3.11", *platforms, *requirements)
 
@@ -74,7 +74,7 @@ def _folder_of(name: str, python_version: str, *arguments: str) -> Path:
 
 
 def gamepad_wheels() -> list[Path]:
-    """SDL's wheels for every platform, as they were published."""
+    """Downloads SDL's published wheels for every platform, and returns their paths."""
 
     def install(folder: Path) -> None:
         for platform in SDL_PLATFORMS:
@@ -85,7 +85,7 @@ def gamepad_wheels() -> list[Path]:
 
 
 def sdl() -> Path:
-    """A folder to put on the path of any Python on this machine, so that it finds gamepads."""
+    """Returns a folder with SDL in it, to put on the path of any Python on this machine."""
 
     def install(folder: Path) -> None:
         _pip_for_gamepads("install", "--no-compile", "--target", folder)
@@ -100,7 +100,7 @@ def _pip_for_gamepads(*arguments: object) -> None:
 
 
 def gltf_validator() -> Path:
-    """The node_modules folder that holds Khronos's validator."""
+    """Returns the node_modules folder that holds Khronos's glTF validator."""
     debian.require(node="nodejs", npm="npm")
 
     def install(folder: Path) -> None:

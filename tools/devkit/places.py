@@ -22,15 +22,17 @@ class DevError(Exception):
 
 
 def copy_extension(folder: Path) -> None:
-    """A link would do, but on Windows few users have the right to make one."""
+    """Copies the extension's files into a new folder. A link would do, but few Windows users have
+    the right to make one."""
     folder.mkdir()
     for name in (*SOURCES, "blender_manifest.toml", "LICENSE"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy2)(ROOT / name, folder / name)
 
 
 @contextmanager
-def alone(name: str) -> Iterator[None]:
-    """Waits until no other command is installing this. Commands run at once only on Linux."""
+def install_lock(name: str) -> Iterator[None]:
+    """Waits until no other command is installing `name`, and holds the lock meanwhile. It locks
+    only on Linux, where commands run in parallel."""
     CACHE.mkdir(parents=True, exist_ok=True)
     with (CACHE / f"{name}.lock").open("w") as lock:
         if sys.platform == "linux":
@@ -50,7 +52,7 @@ def run(
     cwd: Path = ROOT,
     accept: Container[int] = (0,),
 ) -> int:
-    """Returns the exit status, which must be one of those to `accept`."""
+    """Runs a command and returns its exit status. A status that is not in `accept` is an error."""
     words = [str(word) for word in command]
     sys.stdout.flush()
     env = os.environ | {"PYTHONUTF8": "1", **(env or {})}  # Windows would read text in a code page
@@ -62,7 +64,7 @@ def run(
 
 def write_launcher(path: Path, lines: str) -> Path:
     script = f"#!/bin/sh\n{lines}"
-    with alone("launcher"):
+    with install_lock("launcher"):
         if not path.exists() or path.read_text() != script:  # it may be running
             path.write_text(script)
             path.chmod(0o755)

@@ -1,4 +1,4 @@
-"""Records afresh what the tests hold still, in tests/recorded/."""
+"""Records again the results in tests/recorded/, which the tests compare with."""
 
 import os
 from collections.abc import Sequence
@@ -21,7 +21,8 @@ PHYSICS = ("traces", "laps")
 
 
 def record(debian_suite: str | None, names: Sequence[str]) -> None:
-    """What depends on physics, if nothing is named. A failure leaves that file as it was."""
+    """Remakes the named recordings, or those that depend on physics if none is named. A failure
+    leaves that file as it was."""
     if unknown := [name for name in names if name not in RECORDINGS]:
         raise DevError(f"Cannot record {unknown[0]}; choose from {', '.join(RECORDINGS)}")
     os.environ["MOMENTUM_RECORD"] = "1"

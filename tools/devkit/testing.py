@@ -53,7 +53,7 @@ def run_suites(runs: Sequence[tuple[str, Blender | None]], pytest_arguments: Seq
 
 
 def _run_suite(suite: str, blender: Blender | None, pytest_arguments: Sequence[str]) -> int:
-    """Returns how many tests passed. `core` alone needs no Blender."""
+    """Runs one suite, and returns how many tests passed. Only `core` needs no Blender."""
     label = f"{suite}-{blender.name}" if blender else suite
     say(f"Testing {label}")
     env = prepare(suite, blender)

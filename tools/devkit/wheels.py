@@ -1,4 +1,4 @@
-"""Makes a Blender of an official `bpy` wheel, which Debian's builds cannot stand in for.
+"""Wraps an official `bpy` wheel as a Blender, to test the releases that Debian does not have.
 
 The wheels are for x86-64 and Python 3.11, so they run on Debian 12's Python and libraries for
 that processor: directly on it, and through box64 on any other.
@@ -62,13 +62,14 @@ def blender_from(version: str) -> Blender:
 
 
 def _loader(libraries: list[Path]) -> list[object]:
-    """The words that start a program on these folders of libraries, the first of which has libc."""
+    """Returns the command words that start a program with these folders of libraries. The first
+    folder has libc."""
     loader = next(libraries[0].glob("ld-linux-*"))
     return [loader, "--library-path", ":".join(map(str, libraries))]
 
 
 def _emulator(libraries: list[Path], wheel: Path) -> list[object]:
-    """The variables and words that start an x86-64 program on another processor."""
+    """Returns the variables and command words that start an x86-64 program on another processor."""
     root = debian.unpacked("box64-sid", "box64 (0.1 GB)", "sid", "box64,libbsd0")
     # box64 does not find the libraries that a wheel's own libraries need.
     folders = [wheel / "numpy.libs", wheel / "bpy/lib", *libraries]

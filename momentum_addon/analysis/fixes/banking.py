@@ -16,15 +16,15 @@ from ...track.ribbon.ribbon import GAP, Ribbon
 from ...track.ribbon.shape_checks import in_stunt
 
 DEFAULT_LIMIT = np.radians(45)
-STUNT_MARGIN, JUMP_MARGIN = 30.0, 80.0  # m before and after each that stay as they are
-REACH = 100.0  # m each way at most that a point answers for
-STRAIGHT_SAY = 0.02  # what a straight counts for, against a bend that needs the whole limit
-MEAN_ROLL_RATE = MAX_ROLL_RATE / 1.5  # rad/s from point to point; half way, it is 1.5 times that
+STUNT_MARGIN, JUMP_MARGIN = 30.0, 80.0  # m before and after each that keep their tilt
+REACH = 100.0  # m each way, at most, over which the road decides a point's tilt
+STRAIGHT_WEIGHT = 0.02  # of a straight, where a bend that needs the full limit weighs 1
+MEAN_ROLL_RATE = MAX_ROLL_RATE / 1.5  # rad/s; the peak between two points is 1.5 times the mean
 OFF_ROUTE_PACE = 0.7  # of top speed, on roads that no bot drives
 
 
 def racing_speeds(course: TrackCourse) -> list[Floats]:
-    """In each span of each path."""
+    """Returns, for each path, the speed at which a bot plans to drive each of its spans."""
     speeds = [
         np.full(path.spans, OFF_ROUTE_PACE * course.tuning.top_speed) for path in course.road.paths
     ]
@@ -37,9 +37,9 @@ def racing_speeds(course: TrackCourse) -> list[Floats]:
 
 
 def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
-    """For each control point of the ribbon's spline, in track space.
+    """Returns the tilt that best cancels sideways force at each control point, in track space.
 
-    Tilt is one number for a stretch of road, so the tightest part of the stretch has most say.
+    One tilt serves a stretch of road, so the tightest part of that stretch weighs most.
     """
     center = ribbon.center
     lean = _untilted_lean(ribbon)
@@ -48,10 +48,9 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
     sideways = load * (ribbon.bend * cos + ribbon.pitch * sin)  # were the road level
     downward = load * np.maximum(ribbon.pitch * cos - ribbon.bend * sin, 0.0) + GRAVITY
     wanted = np.clip(np.arctan2(sideways, downward), -limit, limit)
-    say = (np.abs(wanted) + STRAIGHT_SAY * limit + arrays.TINY) * ribbon.step
+    influence = (np.abs(wanted) + STRAIGHT_WEIGHT * limit + arrays.TINY) * ribbon.step
 
-    count = center.control_count
-    places = ribbon.distances(center.stations(np.arange(float(count))))
+    places = ribbon.distances(center.control_stations)
     apart = np.abs(np.diff(places, append=places[0]))
     if ribbon.closed:
         apart = np.diff(places, append=places[0]) % ribbon.length
@@ -62,14 +61,15 @@ def ideal_tilts(ribbon: Ribbon, speeds: Floats | float, limit: float) -> Floats:
     distances = places[:, None] + share * np.where(share < 0, behind[:, None], ahead[:, None])
     distances = distances % ribbon.length if ribbon.closed else distances
     spans = (ribbon.distance.searchsorted(distances) - 1).clip(0, len(tilt) - 1)
-    weights = say[spans] * (1 - np.abs(share))
+    weights = influence[spans] * (1 - np.abs(share))
     tilts = (weights * wanted[spans]).sum(axis=1) / weights.sum(axis=1)
     tilts -= np.interp(places, ribbon.distance, lean)
     return -tilts if center.backward else tilts
 
 
 def _untilted_lean(ribbon: Ribbon) -> Floats:
-    """How far Blender's frame leans each row before tilt. A stunt is banked from its own frame."""
+    """Returns how far Blender's frame leans each row before tilt is added. It is zero in a stunt,
+    which is banked from its own frame."""
     if ribbon.center.shown_roll is None:
         return np.zeros(len(ribbon))
     lean = np.arctan2(-ribbon.binormal[:, 2], ribbon.up[:, 2]) - ribbon.center.tilt
@@ -78,11 +78,11 @@ def _untilted_lean(ribbon: Ribbon) -> Floats:
 
 
 def eased(ribbon: Ribbon, speeds: Floats, ideal: Floats, kept: arrays.Bools) -> Floats:
-    """Tilts near the ideal ones, with which no car must slow down for the roll from one point to
-    the next. The `kept` points have their present tilts."""
+    """Returns tilts near the ideal ones that roll the road no faster than a car can follow. The
+    `kept` points keep their present tilts."""
     center, count = ribbon.center, len(ideal)
     times = np.append(0.0, np.cumsum(ribbon.step / speeds))
-    places = ribbon.distances(center.stations(np.arange(float(count))))
+    places = ribbon.distances(center.control_stations)
     arrivals = np.interp(places, ribbon.distance, times)
     present = np.interp(places, ribbon.distance, center.tilt) * (-1 if center.backward else 1)
     tilts = np.where(kept, present, ideal)
@@ -98,18 +98,18 @@ def eased(ribbon: Ribbon, speeds: Floats, ideal: Floats, kept: arrays.Bools) -> 
                 found[point] += min(max(roll, -most), most) - roll
         return found
 
-    # Each way alone would bank late or early. Their mean may still be too far from a kept point.
+    # One sweep would bank late or early. The mean of two may still be too far from a kept point.
     mean = (swept(tilts, order) + swept(tilts, order[::-1])) / 2
     return swept(swept(mean, order), order[::-1])
 
 
 def banked(tilts: Floats, ideal: Floats) -> Floats:
-    """The ideal tilts, with the whole turns that the present ones have."""
+    """Returns the ideal tilts plus the whole turns that the present `tilts` have."""
     return tilts - arrays.wrap_angle(tilts) + ideal
 
 
 def kept_points(course: TrackCourse, ribbon: Ribbon, is_nurbs: bool = False) -> arrays.Bools:
-    """For each control point, whether its tilt shapes road that banking would spoil: the grid, a
+    """Flags each control point whose tilt shapes road that banking would spoil: the grid, a
     junction, a crossing, a stunt or a jump."""
     is_kept = (ribbon.junction[:-1] > 0) | _widened(ribbon, in_stunt(ribbon), STUNT_MARGIN)
     is_kept |= _widened(ribbon, ribbon.profile_index == GAP, JUMP_MARGIN)
@@ -127,8 +127,5 @@ def kept_points(course: TrackCourse, ribbon: Ribbon, is_nurbs: bool = False) -> 
 
 def _widened(ribbon: Ribbon, spans: arrays.Bools, meters: float) -> arrays.Bools:
     """The spans that are marked, and those within so many meters of them."""
-    center, found = ribbon.center, spans.copy()
-    for start, stop in arrays.runs(spans, ribbon.closed):
-        first, last = center.row_from(start, -meters), center.row_from(stop, meters)
-        found[center.indices(first, last - 1)] = True
-    return found
+    center, runs = ribbon.center, arrays.runs(spans, ribbon.closed)
+    return spans | center.spans_in(center.widened(*run, meters, meters) for run in runs)

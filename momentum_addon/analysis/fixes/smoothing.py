@@ -1,4 +1,4 @@
-"""Opens tight corners to a least radius, by moving a spline's own points as little as it can."""
+"""Widens tight corners to a minimum radius, by moving a spline's points as little as it can."""
 
 from dataclasses import dataclass, replace
 from math import ceil, pi
@@ -6,15 +6,14 @@ from math import ceil, pi
 import numpy as np
 
 from ...common import arrays
-from ...common.arrays import Bools, Floats, Ints
+from ...common.arrays import Floats, Ints
 from ...common.findings import MomentumError
 from ...common.memo import Memo
 from ...track.curve import bezier
 from ...track.curve.center import sample
 from ...track.curve.corners import merge_doubled_points, round_corners
-from ...track.curve.nurbs import Nurbs
-from ...track.curve.spline import Spline, polyline
-from ...track.curve.splitting import with_points
+from ...track.curve.spline import AFTER, BEFORE, POINT, RADIUS
+from .editable import EditableSpline, subdivided
 
 DEFAULT_RADIUS = 40.0  # m
 AIM = 1.04  # times the radius asked for, since a penalty stops just short of its goal
@@ -22,29 +21,9 @@ PASSES = 6  # for each corner
 STEPS = 60  # of the optimizer, in each pass
 SETTLED = 2e-4  # of the cost; a step that gains less is the last
 MAX_FREE = 80  # points that move in one pass
-STAYING, EASING = 0.1, 0.025  # weights of staying put and of bending gently, against being tight
+STAYING, EASING = 0.1, 0.025  # costs of moving and of bending, where being too tight costs 1
 EVENNESS = 0.3  # weight of equal sides in a poly line, whose points would otherwise bunch
-POINT, BEFORE, AFTER, TILT, RADIUS = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
-
-
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """A spline as its author edits it, in track space."""
-
-    values: Floats  # as `Spline.values`; only a Bezier uses the handles
-    closed: bool
-    is_bezier: bool
-    nurbs: Nurbs | None  # for its weights and knots
-    chosen: Bools  # points whose corners are to be smoothed
-    source: Ints  # the point that each was, or was added after
-
-    def spline(self) -> Spline:
-        points, tilt, radius = self.values[:, POINT], self.values[:, TILT], self.values[:, RADIUS]
-        if self.nurbs:
-            return replace(self.nurbs, points=points, tilt=tilt, radius=radius).to_spline()
-        if self.is_bezier:
-            return Spline.from_values(self.values, self.closed)
-        return polyline(points, tilt, radius, self.closed)
+X_COLUMNS = np.array([1.0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0])  # of a point and of its two handles
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,46 +33,48 @@ class Corner:
     places: Floats  # m ahead of the corner, of each control point
 
 
-def smoothed(draft: Draft, radius: float, width: float) -> tuple[Draft, int]:
-    """And how many corners were too tight."""
-    corners = _tight_corners(draft, radius, width)
+def smoothed(editable: EditableSpline, radius: float, width: float) -> tuple[EditableSpline, int]:
+    """Returns the spline with its chosen corners widened to `radius`, and how many corners were too
+    tight."""
+    corners = _tight_corners(editable, radius, width)
     count, aim = len(corners), AIM
     for _ in range(PASSES * count):
         corner = min(corners, key=lambda corner: corner.radius)
-        draft, corner = _with_more_points(draft, corner, min(radius / 3, 1.5 * width), radius)
-        draft = _relaxed(draft, corner, aim * radius, width)
-        left, corners = len(corners), _tight_corners(draft, radius, width)
+        editable, corner = _with_more_points(editable, corner, min(radius / 3, 1.5 * width), radius)
+        editable = _relaxed(editable, corner, aim * radius, width)
+        left, corners = len(corners), _tight_corners(editable, radius, width)
         if not corners:
             break
         aim = AIM if len(corners) < left else min(aim * AIM, 1.3)
     if corners:
+        tightest = min(corner.radius for corner in corners)
         raise MomentumError(
-            f"A corner opens only to a radius of {min(c.radius for c in corners):,.0f} m; "
-            "ask for less, or give it more room"
+            f"A corner can be smoothed only to a radius of {tightest:,.0f} m; "
+            "choose a smaller radius, or give the corner more room"
         )
-    return draft, count
+    return editable, count
 
 
-def _tight_corners(draft: Draft, radius: float, width: float) -> list[Corner]:
-    """Measured on the road as it is built."""
-    center = sample(round_corners(merge_doubled_points(draft.spline()), width), Memo())
+def _tight_corners(editable: EditableSpline, radius: float, width: float) -> list[Corner]:
+    """Finds the chosen corners that are tighter than `radius`, on the road as it is built."""
+    center = sample(round_corners(merge_doubled_points(editable.spline()), width), Memo())
     forward, step = center.forward, center.step
     turn = arrays.angle_between(forward[:-1], forward[1:])
     turns, steps = (
-        np.convolve(np.pad(values, 1, "wrap" if draft.closed else "edge"), np.ones(3), "valid")
+        np.convolve(np.pad(values, 1, "wrap" if editable.closed else "edge"), np.ones(3), "valid")
         for values in (turn, step)
     )
     curvature, distance = turns / steps, np.append(0.0, np.cumsum(step))
-    count = len(draft.values)
-    points = np.interp(center.stations(np.arange(float(count))), np.arange(len(distance)), distance)
+    count = len(editable.values)
+    points = np.interp(center.control_stations, np.arange(len(distance)), distance)
     corners = []
-    for start, stop in arrays.runs(curvature > 1 / radius, draft.closed):
+    for start, stop in arrays.runs(curvature > 1 / radius, editable.closed):
         spans = np.arange(start, stop) % len(step)
         parameters = center.parameters_at(spans.astype(np.float64) + 0.5)
         beside = np.round(parameters + np.array([[-0.25], [0.25]])).astype(np.int64)
-        if draft.chosen[beside % count].any():
+        if editable.chosen[beside % count].any():
             places = points - distance[spans[len(spans) // 2]]
-            if draft.closed:
+            if editable.closed:
                 places = (places + distance[-1] / 2) % distance[-1] - distance[-1] / 2
             reach = step[spans].sum() / 2 + radius * (1.5 + 2 * min(turn[spans].sum() / pi, 1.0))
             corners.append(Corner(1 / curvature[spans].max(), float(reach), places))
@@ -101,18 +82,19 @@ def _tight_corners(draft: Draft, radius: float, width: float) -> list[Corner]:
 
 
 def _with_more_points(
-    draft: Draft, corner: Corner, poly_spacing: float, radius: float
-) -> tuple[Draft, Corner]:
-    """Splits long segments near the corner, which changes no shape. A NURBS cannot be split so."""
-    if draft.nurbs:
-        return draft, corner
-    lengths = bezier.ArcLengths(draft.spline().segments).lengths
-    spacing = 1.25 * radius if draft.is_bezier else poly_spacing
+    editable: EditableSpline, corner: Corner, poly_spacing: float, radius: float
+) -> tuple[EditableSpline, Corner]:
+    """Splits long segments near the corner, without changing the shape. A NURBS is left as it is,
+    since new points would change it."""
+    if editable.nurbs:
+        return editable, corner
+    lengths = bezier.ArcLengths(editable.spline().segments).lengths
+    spacing = 1.25 * radius if editable.is_bezier else poly_spacing
     wanted, at, places = {}, [], []
     for number, length in enumerate(lengths.tolist()):
         start = corner.places[number]
-        if start > corner.reach:  # on a circuit, it may come round to the corner from behind
-            start = corner.places[(number + 1) % len(draft.values)] - length
+        if start > corner.reach:  # on a circuit, it may come around to the corner from behind
+            start = corner.places[(number + 1) % len(editable.values)] - length
         low, high = np.clip(np.array([-corner.reach, corner.reach]) - start, 0, length)
         cuts = np.linspace(low, high, ceil((high - low) / spacing - 0.2) + 1)
         cuts = cuts[(cuts > spacing / 3) & (cuts < length - spacing / 3)]
@@ -121,48 +103,46 @@ def _with_more_points(
             at += [number + 1] * len(cuts)
             places += (start + cuts).tolist()
     if not wanted:
-        return draft, corner
-    return subdivided(draft, wanted), replace(corner, places=np.insert(corner.places, at, places))
-
-
-def subdivided(draft: Draft, cuts: dict[int, Floats]) -> Draft:
-    """The same shape with more points. `cuts` has rising shares of the length of some segments."""
-    at = np.array([number for number, own in sorted(cuts.items()) for _ in own])
-    chosen = draft.chosen[at] | draft.chosen[(at + 1) % len(draft.values)]
-    return replace(
-        draft,
-        values=with_points(draft.spline(), cuts).values,
-        chosen=np.insert(draft.chosen, at + 1, chosen),
-        source=np.insert(draft.source, at + 1, draft.source[at]),
+        return editable, corner
+    return subdivided(editable, wanted), replace(
+        corner, places=np.insert(corner.places, at, places)
     )
 
 
-def _relaxed(draft: Draft, corner: Corner, radius: float, width: float) -> Draft:
-    """The curve is linear in what may move, so each way of moving is sampled once."""
+def _relaxed(
+    editable: EditableSpline, corner: Corner, radius: float, width: float
+) -> EditableSpline:
+    """Moves the points near a corner to widen it. The curve is linear in those points, so the
+    effect of each way of moving is sampled only once."""
     apart = np.abs(corner.places)
-    near = max(np.count_nonzero(apart < 0.95 * corner.reach), 4 if draft.nurbs else 1)
+    near = max(np.count_nonzero(apart < 0.95 * corner.reach), 4 if editable.nurbs else 1)
     free = apart.argsort()[: min(near, MAX_FREE)]
-    if not draft.closed:
+    if not editable.closed:
         free = free[(free > 0) & (free < len(apart) - 1)]
     if not len(free):
-        return draft
-    home = _samples(draft)
-    values, moves = _ways_to_move(draft, free)
-    if not (draft.is_bezier or draft.nurbs) and corner.radius < radius / 4:
+        return editable
+    home = _samples(editable)
+    values, moves = _ways_to_move(editable, free)
+    if not (editable.is_bezier or editable.nurbs) and corner.radius < radius / 4:
         tip = free[: len(free) // 2]  # a sharp vee is a poor start
         for _ in range(4):
             sides = values[tip - 1] + values[(tip + 1) % len(values)]
             values[tip, POINT] = (values[tip] / 2 + sides / 4)[:, POINT]
-    start = _samples(replace(draft, values=values))
+    start = _samples(replace(editable, values=values))
     effects = np.column_stack(
-        [(_samples(replace(draft, values=values + move * _X)) - start)[:, 0] for move in moves]
+        [
+            (_samples(replace(editable, values=values + move * X_COLUMNS)) - start)[:, 0]
+            for move in moves
+        ]
     )
     moving = np.abs(effects).max(axis=1) > 1e-9
     middles = np.flatnonzero(moving | np.roll(moving, 1) | np.roll(moving, -1))
-    if not draft.closed:
+    if not editable.closed:
         middles = middles[(middles > 0) & (middles < len(start) - 1)]
     triples = (middles + np.array([[-1], [0], [1]])) % len(start)
-    fillet = None if draft.is_bezier or draft.nurbs else width * float(values[free, RADIUS].min())
+    fillet = (
+        None if editable.is_bezier or editable.nurbs else width * float(values[free, RADIUS].min())
+    )
     shifts = _minimized(
         start[triples] / radius,
         effects[triples],
@@ -171,29 +151,28 @@ def _relaxed(draft: Draft, corner: Corner, radius: float, width: float) -> Draft
     )
     for move, shift in zip(moves, shifts * radius, strict=True):
         values = values + move * np.append(np.tile(shift, 3), (0, 0))
-    return replace(draft, values=values, chosen=draft.chosen | np.isin(np.arange(len(apart)), free))
+    return replace(
+        editable, values=values, chosen=editable.chosen | np.isin(np.arange(len(apart)), free)
+    )
 
 
-_X = np.array([1.0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0])
-
-
-def _samples(draft: Draft) -> Floats:
-    if not (draft.is_bezier or draft.nurbs):
-        return draft.values[:, POINT]
-    segments, each = draft.spline().segments, 16 if draft.is_bezier else 8
+def _samples(editable: EditableSpline) -> Floats:
+    if not (editable.is_bezier or editable.nurbs):
+        return editable.values[:, POINT]
+    segments, each = editable.spline().segments, 16 if editable.is_bezier else 8
     points = bezier.point(segments[:, None], np.arange(each) / each).reshape(-1, 3)
-    return points if draft.closed else np.vstack([points, segments[-1, 3]])
+    return points if editable.closed else np.vstack([points, segments[-1, 3]])
 
 
-def _ways_to_move(draft: Draft, free: Ints) -> tuple[Floats, list[Floats]]:
-    """The values to start from, with the free points' handles in line; and for each thing that
-    may move, how far each value goes with it."""
-    values, moves = draft.values.copy(), []
-    points = draft.values[:, POINT]
+def _ways_to_move(editable: EditableSpline, free: Ints) -> tuple[Floats, list[Floats]]:
+    """Returns the values to start from, with the free points' handles aligned, and a table for each
+    degree of freedom of how far each value moves with it."""
+    values, moves = editable.values.copy(), []
+    points = editable.values[:, POINT]
     for index in free.tolist():
         moves.append(np.zeros_like(values))
         moves[-1][index, : AFTER.stop] = 1.0
-        if draft.is_bezier:
+        if editable.is_bezier:
             chords = np.diff(points[np.arange(index - 1, index + 2) % len(points)], axis=0)
             behind, ahead = arrays.norm(chords) / 3 + 1e-6
             tangent = arrays.unit(arrays.unit(chords).sum(axis=0))
@@ -206,8 +185,9 @@ def _ways_to_move(draft: Draft, free: Ints) -> tuple[Floats, list[Floats]]:
 
 
 def _minimized(start: Floats, effects: Floats, home: Floats, fillet: float | None) -> Floats:
-    """Levenberg and Marquardt's method. Lengths are in radii. `start` is each sample with the one
-    before and the one after, (3, samples, 3), and `effects` is (3, samples, moves)."""
+    """Returns the shift for each way of moving, by the Levenberg-Marquardt method. Lengths are in
+    radii. `start` is each sample between its two neighbors, (3, samples, 3), and `effects` is (3,
+    samples, moves)."""
 
     sides = arrays.norm(np.diff(start, axis=0))
     evenness = EVENNESS * (sides.max(axis=0) < 2.5 * sides.min(axis=0)) if fillet else EASING

@@ -1,4 +1,4 @@
-"""Whether a piece keeps clear of itself and of the rest of the road."""
+"""Tests whether a piece keeps clear of itself and of the rest of the road."""
 
 from typing import NamedTuple
 
@@ -66,8 +66,8 @@ def meets_itself(rod: Rod, berth: Berth) -> bool:
 
 
 def _meetings(first: Boxes, second: Boxes, between: Floats) -> Ints:
-    """The pairs of boxes that meet. Neighbors along the road do not count; `between` gives the
-    meters of road between each pair."""
+    """Returns the pairs of boxes that overlap and are not neighbors. `between` is the meters of
+    road between each pair."""
     reach = norm(first.halves)[:, None] + norm(second.halves)
     a, b = first.centers - first.centers[0], second.centers - first.centers[0]
     apart = dot(a, a)[:, None] + dot(b, b) - 2 * a @ b.T
@@ -85,7 +85,8 @@ def _piece_boxes(rod: Rod, berth: Berth) -> Boxes:
 
 
 def _boxes(path: Ribbon, spans: Ints, position: Floats, axes: Floats, step: Floats) -> Boxes:
-    """Boxes at the given positions, sized by the width, walls and profile of a path's `spans`."""
+    """Returns boxes at the given places, sized for the width, walls and profile that the path has
+    in `spans`."""
     rows, profile = path.taken(spans), path.profile_index[spans]
     low, high, outside = np.zeros((3, len(spans)))  # a gap stays flat
     for index, blend in enumerate(path.profiles):

@@ -24,18 +24,18 @@ from .room import Room
 from .searching import Fitting, PieceOrder, PieceSearch
 from .splicing import Splice, as_built, is_as_built, splice
 
-DENSITIES = (1.0, 1.25, 1.7, 2.5)  # of points, tried until the road follows the piece's roll
+DENSITIES = (1.0, 1.25, 1.7, 2.5)  # of new points, tried until the road has the piece's roll
 TRUE_ROLL, WRONG_ROLL = radians(7), radians(30)  # from the piece's own up
-UNMOVED = 0.008  # m
+UNMOVED = 0.008  # m; road that moves less counts as unchanged
 TILT_PASSES = 4  # for the old road, where a twist cannot hold it
-MAX_SPLICES = 3  # of fittings that turn out to roll the rest of the road
+MAX_SPLICES = 3  # fittings that are tried, since one may turn out to roll the rest of the road
 
 
 @dataclass(frozen=True, eq=False)
 class Insertion:
     fitting: Fitting
     track: Track  # as it will be
-    section: Section  # round the piece
+    section: Section  # around the piece
     gap: Section | None = None
     splice: Splice | None = None  # None if no point changes
     is_converted: bool = False  # the spline's points are those of the road as built
@@ -43,7 +43,7 @@ class Insertion:
 
     @property
     def cramping(self) -> str:
-        """What too little road does to a piece that a car still gets through, if anything."""
+        """Returns a warning if the piece is so short that it rolls the car too fast, or else ""."""
         kind, path = self.fitting.kind, _path(self.track, self.section.spline)
         rows = path.excerpt(*section_rows(path.center, self.section))
         rate = np.abs(rows.twist / rows.step).max() * kind.berth.fastest
@@ -60,7 +60,8 @@ def insert_piece(
     is_bezier: bool = True,
     memo: Memo | None = None,
 ) -> Insertion:
-    """`splines` are those that the course's track was built from."""
+    """Returns the track with the piece in it, or raises an error that says what room it needs.
+    `splines` are those that the course's track was built from."""
     track, memo = course.track, memo or Memo()
     path = track.path_of(order.spline)
     if path is None:
@@ -76,8 +77,9 @@ def insert_piece(
             break
     if tried:
         raise MomentumError(
-            f"A {KINDS[order.kind].label.lower()} here would roll the road beyond it, whose up "
-            "goes by this stretch; select points on less steep road, or make the road Level"
+            f"A {KINDS[order.kind].label.lower()} here would roll the road beyond it, which "
+            "takes its up direction from this stretch; select points on less steep road, or set "
+            "Orientation to Level"
         )
     raise MomentumError(search.refusal())
 
@@ -92,7 +94,8 @@ class _Splicer:
     memo: Memo
 
     def inserted(self, fitting: Fitting) -> Insertion | None:
-        """None if the rest of the road would move, or the piece cannot be given its up."""
+        """Splices a fitting into the spline. Returns None if the rest of the road would move, or if
+        the piece cannot be given its up."""
         order, center, rod = self.order, self.path.center, fitting.fitted.rod
         spline = self.splines[order.spline]
         stations = fitting.kind.berth.stations[[0, -1]]
@@ -161,7 +164,8 @@ class _Splicer:
         )
 
     def _edges_moved(self, joined: Splice, track: Track) -> float:
-        """The most that the spline's road has moved, beyond the two points beside the new ones."""
+        """Returns the most that the road's edges have moved, beyond the two old points beside the
+        new ones."""
         if len(track.branches) != len(self.track.branches):
             return inf
         old, new = self.path, _path(track, self.order.spline)
@@ -188,13 +192,15 @@ def _moved(section: Section, joined: Splice) -> Section:
 
 
 def _shares_of(path: Ribbon, section: Section, stations: Floats) -> Floats:
-    """How far through a section these stations are, in the direction that cars go."""
+    """Returns how far through a section these stations are, from 0 to 1 in the direction of
+    travel."""
     start, stop = path.distances(np.array(section_rows(path.center, section), dtype=np.float64))
     return (path.distances(stations) - start) / (stop - start)
 
 
 def _lost_roll(track: Track, section: Section, rod: Rod) -> tuple[Floats, Floats]:
-    """Shares of a piece's length, and the roll that would turn the road there to the rod's up."""
+    """Returns each row's share of the piece's length, and the roll that would turn the road there
+    to the rod's up."""
     path = _path(track, section.spline)
     rows = path.excerpt(*section_rows(path.center, section))
     shares = rows.distance / rows.distance[-1]

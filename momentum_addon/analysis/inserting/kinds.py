@@ -30,8 +30,8 @@ from .rods import FORWARD, PITCH, RIGHT, STEPS, TWIST, YAW, Blank, Goal, Rod
 from .room import Berth, rates_of
 
 Sizes = dict[str, float]  # m, by name
-SPARE = 0.8  # of the load that the springs bear, that a piece asks of them
-PEAK_ROLL = 1.5 * tau  # rad/m times the length, in the middle of an eased whole turn
+SPARE = 0.8  # share of the springs' greatest load that a piece may use
+PEAK_ROLL = 1.5 * tau  # the peak rad/m of an eased whole turn, times its length
 GUARD = 12.0  # m from the last old point to the first new one, which carries on its tilt
 UNBANKING = 0.25  # of a piece's length at each end, in which the old road's banking fades
 MIN_RADIUS = 1.5  # road widths, of any bend in a piece
@@ -39,9 +39,11 @@ MAX_TWIST = 1.6  # rad for each road width of length
 
 
 class Fitted(NamedTuple):
+    """A piece that has been bent to fit its berth."""
+
     rod: Rod
     strain: float
-    gap: tuple[float, float] | None = None  # m along it
+    gap: tuple[float, float] | None = None  # m along the rod
 
 
 @dataclass(frozen=True)
@@ -69,18 +71,18 @@ class PieceKind(ABC):
 
     @abstractmethod
     def length(self, given: Sizes) -> float:
-        """The meters of old road that it would take, were there room."""
+        """Returns the meters of old road that the piece would take, given unlimited room."""
 
     @abstractmethod
     def sizes(self) -> Sizes:
-        """Its defaults, apart from the length."""
+        """Returns the piece's default sizes, apart from its length."""
 
     @abstractmethod
     def fit(self, sizes: Sizes, side: int) -> Fitted | None:
-        """Bends it from one end of the berth to the other, if that can be done."""
+        """Bends the piece from one end of the berth to the other. Returns None if it cannot."""
 
     def doubt(self, fitted: Fitted) -> str:
-        """Why a car may not get through, if there is a reason."""
+        """Returns why a car may not get through the piece, or "" if it should."""
         along, (lip, far_side) = fitted.rod.distance, fitted.gap or (0.0, 0.0)
         is_road = (along[1:] <= lip) | (along[:-1] >= far_side)
         rates, width = np.abs(fitted.rod.rates[is_road]), self.berth.width
@@ -93,25 +95,26 @@ class PieceKind(ABC):
         return "twists very sharply" if rates[:, TWIST].max() * width > MAX_TWIST else ""
 
     def _speed_after(self, meters: float) -> float:
-        """Of the fastest car, when it has had so much more road at full thrust."""
+        """Returns the fastest car's speed after so many more meters at full thrust."""
         top, speed = self.tuning.top_speed, self.berth.fastest
         fade = exp(-2 * self.tuning.acceleration * meters / top**2)
         return max(sqrt(max(top**2 - (top**2 - speed**2) * fade, 0.0)), speed)
 
     @property
     def _bearable(self) -> float:
-        """The m/s² at which the car bottoms out. It does so sooner on the side of a pipe."""
+        """The m/s² at which the car bottoms out, which is lower on the side of a pipe."""
         return spring_load(self.tuning) * (1.0 if self.berth.is_flat else 0.8)
 
     def _dip_radius(self, speed: float) -> float:
         return speed**2 / min(SPARE * self._bearable, 0.9 * Limits.vertical_g * GRAVITY)
 
     def _crest(self, speed: float) -> float:
-        """The rate of pitch at which the road would let go of a car."""
+        """Returns the rate of pitch at which a car at this speed would leave the road."""
         return -CRESTING * (1 + self.tuning.adhesion) * GRAVITY / speed**2
 
     def _blank(self, piece: Piece, easing: float, rolls: int = 0) -> Blank:
-        """From a stunt as the generator lays it, with the old road's banking faded out and in."""
+        """Makes an unbent rod from a stunt as the generator lays it, with the old road's banking
+        faded out and back in."""
         spline = spline_of(piece.nodes)
         section = Section(0, 0, len(piece.nodes) - 1, rolls=rolls)
         road = build_track([spline], TrackSettings(width=1.0), [section]).main
@@ -165,7 +168,7 @@ class LoopKind(PieceKind):
 
 
 class RollKind(PieceKind):
-    """It changes no point: its section's `rolls` turn the old road."""
+    """A barrel roll. It changes no point, since its section's `rolls` turn the old road."""
 
     label, size_names, least_widths = "Barrel Roll", (), PEAK_ROLL / MAX_TWIST
     adds_points = False
@@ -287,18 +290,19 @@ class ChicaneKind(PieceKind):
 
 
 class JumpKind(PieceKind):
-    """The far side lies a little under the slowest car's flight, so the road catches every car."""
+    """A jump whose far side lies a little under the slowest car's flight, so that every car lands
+    on the road."""
 
     label, size_names, least_widths, sides = "Jump", ("gap", "height"), 4.0, (1,)
     paces, needs_upright = (1.0, 0.8, 0.64, 0.5), True
     AIR_TIME = 0.55  # s
     SLACK = 0.5  # m from the slowest flight down to the far side
     LINED_UP = 0.3  # s of straight road before the lip, and after the far side
-    SETTLING = 1.2  # s more of it before the lip, for a car to come down from the side of a pipe
+    SETTLING = 1.2  # s of extra run-up, for a car to come down from the side of a pipe
 
     @property
     def speed(self) -> float:
-        """That the first lap is counted on for, at the lip."""
+        """The m/s at the lip that the jump is made for, which a car reaches on its first lap."""
         slowest = self.berth.traffic.slowest[self.berth.spans[STEPS // 2]]
         return float(self.pace * min(slowest, self.tuning.top_speed))
 
@@ -356,12 +360,12 @@ class JumpKind(PieceKind):
             fitted.rod.distance.searchsorted(fitted.gap[0]) - 1
         ]
         if speed < 0.92 * self.speed:
-            return f"is made for {self.speed:.0f} m/s, and the car arrives at {speed:.0f}"
+            return f"is made for {self.speed:.0f} m/s, and the car arrives at {speed:.0f} m/s"
         return super().doubt(fitted)
 
 
 def _speeds(rod: Rod, entry: float, tuning: Tuning) -> Floats:
-    """At the end of each step, for a car that keeps to the middle."""
+    """Returns the speed at the end of each step, for a car that keeps to the middle."""
     braking = (2 * tuning.deceleration * rod.steps).tolist()
     limits = with_braking(grip_speeds(rod.rates[:, YAW], tuning).tolist(), braking, closed=False)
     speeds = [entry]

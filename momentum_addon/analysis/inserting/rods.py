@@ -17,11 +17,11 @@ STEPS = 96
 KNOTS = 15  # along the rod, for each of the three rates and for the length
 PITCH, TWIST, YAW = RIGHT, FORWARD, UP = range(3)  # a rate is a turn about that axis
 RADIUS = 100.0  # m; a rate changed by 1/RADIUS all along the rod costs 1
-EASING = 25.0  # m; a change that comes on faster than this costs more than it does to hold
+EASING = 25.0  # m; a change made within a shorter distance costs more to make than to hold
 MAX_PASSES = 50
-# For each pass that is not cut short. After these, only its end still moves the rod.
+# One for each full pass. Later passes ignore the goals, and only bring the rod's end into place.
 DAMPINGS = (0.03, 0.01, 0.01, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
-CUT_SHORT = 0.2  # of a pass, that such a one counts as
+CUT_SHORT = 0.2  # what a pass counts as if MAX_TURN or MAX_STRETCH limited it
 MAX_TURN, MAX_STRETCH = 0.4, 0.25  # rad, and share of a step, in one pass
 ARRIVED = 0.02  # m from the end
 END_WEIGHTS = 10.0, 1000.0  # for each m and each rad
@@ -42,7 +42,7 @@ class Rod(NamedTuple):
         return float(self.steps.sum())
 
     def at(self, distances: Floats) -> tuple[Floats, Floats]:
-        """The positions and the axes at these distances."""
+        """Returns the positions and the axes at these distances along the rod."""
         along = self.distance
         step = (along.searchsorted(distances, "right") - 1).clip(0, len(self.steps) - 1)
         past = (distances - along[step])[:, None]
@@ -50,21 +50,21 @@ class Rod(NamedTuple):
         return self.position[step] + past * unit(axes + self.axes[step])[:, FORWARD], axes
 
 
-class Sway(NamedTuple):
-    """How a rod answers a change in each unknown, which is the last axis of these."""
+class Derivatives(NamedTuple):
+    """How a rod changes with each unknown. The last axis of each array runs over the unknowns."""
 
     rates: Floats
     position: Floats
     turn: Floats  # of each frame, about the world's axes
 
 
-# A goal gives its misses, which should be zero, and how each answers the unknowns.
-Goal = Callable[[Rod, Sway], tuple[Floats, Floats]]
+# A goal returns its misses, which should be zero, and their derivatives by the unknowns.
+Goal = Callable[[Rod, Derivatives], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
 class Blank:
-    """A rod before it is bent, and how it may be."""
+    """A rod before it is bent, and how stiffly it resists bending."""
 
     rates: Floats
     length: float
@@ -73,13 +73,15 @@ class Blank:
 
 
 def turns(angles: Floats) -> Floats:
-    """For each rotation about a frame's own axes, the matrix from those axes to the turned ones."""
+    """Returns, for each rotation about a frame's own axes, the matrix from those axes to the turned
+    ones."""
     size = norm(angles)[:, None, None]
     across = cross(unit(angles)[:, None], np.eye(3))
     return np.eye(3) + np.sin(size) * across + (1 - np.cos(size)) * across @ across
 
 
 def laid(rates: Floats, steps: Floats, origin: Floats, axes: Floats) -> Rod:
+    """Returns the rod that starts at `origin` with these axes, and turns at these rates."""
     frames = np.concatenate([axes[None], turns(rates * steps[:, None])])
     for power in range(len(steps).bit_length()):  # a running product, by doubling
         frames[2**power :] = frames[2**power :] @ frames[: -(2**power)]
@@ -88,8 +90,9 @@ def laid(rates: Floats, steps: Floats, origin: Floats, axes: Floats) -> Rod:
 
 
 def eased_rates(distance: Floats, angles: Floats, easing: float) -> Floats:
-    """A rod's rates, from the angles that a road turns by between places at these distances. Each
-    is a mean over `easing` meters, which puts a clothoid between a straight and an arc."""
+    """Returns a rod's rates, from the `angles` that a road turns by between places at these
+    distances. Each is a mean over `easing` meters, which puts a clothoid between a straight and an
+    arc."""
     step = distance[-1] / STEPS
     middles, reach = (np.arange(STEPS) + 0.5) * step, max(easing, step) / 2
     turned = np.vstack([np.zeros(3), angles.cumsum(axis=0)])
@@ -100,8 +103,8 @@ def eased_rates(distance: Floats, angles: Floats, easing: float) -> Floats:
 def bent(
     blank: Blank, places: Floats, axes: Floats, goals: Sequence[Goal]
 ) -> tuple[Rod, float] | None:
-    """The rod from one place and its axes to another, and how much it was strained. None if it
-    does not get there."""
+    """Bends a blank to run between two places, each with its axes. Returns the rod and how much it
+    was strained, or None if it does not reach the second place."""
     basis = _BASIS * np.reshape(blank.freedom, (-1, 1))
     change = np.diff(basis, axis=0) * EASING * STEPS / blank.length
     strain = np.kron(np.diag(np.square(blank.stiffness)), basis.T @ basis + change.T @ change)
@@ -111,8 +114,11 @@ def bent(
         changes = basis @ unknowns.reshape(4, KNOTS).T
         steps = blank.length / STEPS * np.exp(changes[:, 3])
         rod = laid(blank.rates + changes[:, :3] / RADIUS, steps, places[0], axes[0])
-        sway = _sway(rod, basis)
-        found = [_arrival(rod, sway, places[1], axes[1]), *(goal(rod, sway) for goal in goals)]
+        derivatives = _derivatives(rod, basis)
+        found = [
+            _arrival(rod, derivatives, places[1], axes[1]),
+            *(goal(rod, derivatives) for goal in goals),
+        ]
         misses, slopes = (np.concatenate(part) for part in zip(*found, strict=True))
         if passes < len(DAMPINGS):
             move = -np.linalg.solve(
@@ -123,19 +129,19 @@ def bent(
             move = -np.linalg.lstsq(found[0][1], found[0][0], rcond=None)[0]
         else:
             return rod, float(unknowns @ strain @ unknowns + misses @ misses)
-        turn, stretch = norm(sway.turn @ move).max(), np.abs(move[-KNOTS:]).max()
+        turn, stretch = norm(derivatives.turn @ move).max(), np.abs(move[-KNOTS:]).max()
         excess = max(turn / MAX_TURN, stretch / MAX_STRETCH)
         unknowns += move / max(excess, 1.0)
         passes += 1.0 if excess < 1 else CUT_SHORT
     return None
 
 
-def _sway(rod: Rod, basis: Floats) -> Sway:
+def _derivatives(rod: Rod, basis: Floats) -> Derivatives:
     middles = (rod.axes[:-1] + rod.axes[1:]) / 2
     chords = np.diff(rod.position, axis=0)
 
     def per_unknown(vectors: Floats) -> Floats:
-        """From each step's vector for each of the four kinds of unknown."""
+        """Expands each step's four vectors, one for each kind of unknown, over the knots."""
         return (vectors.swapaxes(1, 2)[..., None] * basis[:, None, None]).reshape(STEPS, 3, -1)
 
     def summed(per_step: Floats) -> Floats:
@@ -143,29 +149,32 @@ def _sway(rod: Rod, basis: Floats) -> Sway:
 
     local = np.concatenate([np.tile(np.eye(3) / RADIUS, (STEPS, 1, 1)), rod.rates[:, None]], axis=1)
     turn = summed(per_unknown(local @ middles * rod.steps[:, None, None]))
-    moves = swung(chords, (turn[:-1] + turn[1:]) / 2)
+    moves = derivative_of(chords, (turn[:-1] + turn[1:]) / 2)
     moves[..., -KNOTS:] += chords[..., None] * basis[:, None]
     local[:, 3] = 0.0
-    return Sway(per_unknown(local), summed(moves), turn)
+    return Derivatives(per_unknown(local), summed(moves), turn)
 
 
-def swung(vectors: Floats, turn: Floats) -> Floats:
-    """How vectors answer each unknown, given how their frames turn with it."""
+def derivative_of(vectors: Floats, turn: Floats) -> Floats:
+    """Returns how vectors change with each unknown, given how their frames turn with it."""
     return -cross(np.eye(3), vectors[..., None, :]) @ turn
 
 
-def _arrival(rod: Rod, sway: Sway, place: Floats, axes: Floats) -> tuple[Floats, Floats]:
+def _arrival(
+    rod: Rod, derivatives: Derivatives, place: Floats, axes: Floats
+) -> tuple[Floats, Floats]:
+    """The goal that every rod has: to end at `place`, with these axes."""
     spin = cross(axes, rod.axes[-1]).sum(axis=0) / 2
     angle = np.arctan2(norm(spin), ((axes * rod.axes[-1]).sum() - 1) / 2)
     meter, radian = END_WEIGHTS
     return (
         np.concatenate([meter * (rod.position[-1] - place), radian * angle * unit(spin)]),
-        np.vstack([meter * sway.position[-1], radian * sway.turn[-1]]),
+        np.vstack([meter * derivatives.position[-1], radian * derivatives.turn[-1]]),
     )
 
 
 def _basis() -> Floats:
-    """Quadratic B-splines, at the middle of each step."""
+    """Returns the value of each knot's quadratic B-spline at the middle of each step."""
     apart = np.abs((np.arange(STEPS)[:, None] + 0.5) / STEPS * (KNOTS - 2) + 0.5 - np.arange(KNOTS))
     return np.where(apart < 0.5, 0.75 - apart**2, np.maximum(1.5 - apart, 0.0) ** 2 / 2)
 

@@ -24,16 +24,17 @@ from ...track.world.clearway import axes_of
 from ..fixes.banking import OFF_ROUTE_PACE
 from .rods import FORWARD, STEPS, UP
 
-BY_A_JUNCTION = 20  # rows each way that stay as they are
-BY_A_GAP = 60  # the same, for its ramp and its landing
-LIFTED = 0.05  # m from its curve, at which a branch is still making for its junction
+BY_A_JUNCTION = 20  # rows on each side of a junction that a piece leaves alone
+BY_A_GAP = 60  # rows on each side of a gap that it leaves alone, for the ramp and the landing
+LIFTED = 0.05  # m; a branch that is further from its own curve is being drawn to its junction
 SNAP = 30.0  # m within which a piece ends at a control point, and not beside it
 UPRIGHT = np.cos(np.radians(60))
-PLACES = 3  # at which one length of piece is tried
+PLACES = 3  # berths in which each length of piece is tried
 
 
 def rates_of(rows: Rows) -> Floats:
-    """As a rod has them, for the span that starts at each row."""
+    """Returns the rates of pitch, twist and yaw, as a rod has them, of the span that starts at each
+    row."""
     angles = [rows.channel("pitch"), rows.channel("twist"), -rows.channel("bend")]
     return np.column_stack(angles) / rows.channel("step")[:, None]
 
@@ -73,7 +74,7 @@ class Berth:
 
     @cached_property
     def stations(self) -> Floats:
-        """One for each place on a rod."""
+        """The station that matches each of a rod's positions."""
         distances = np.linspace(self.start, self.stop, STEPS + 1)
         return self.path.stations(distances % self.path.length if self.path.closed else distances)
 
@@ -107,7 +108,7 @@ class Berth:
 
     @cached_property
     def is_level(self) -> bool:
-        """Whether it is all roughly level, the right way up or not."""
+        """Whether all of the berth is roughly level, upright or upside down."""
         return bool((self.rows.up[:, 2] * np.sign(self.rows.up[0, 2])).min() > UPRIGHT)
 
     @property
@@ -116,7 +117,7 @@ class Berth:
 
     @cached_property
     def steady_axes(self) -> Floats:
-        """The road's axes, less its banking if it is roughly level."""
+        """The road's axes, with its banking taken out if it is roughly level."""
         axes = axes_of(self.rows)
         if self.is_level:
             up = level_frame(self.rows.forward)[0] * np.sign(self.rows.up[0, 2])
@@ -131,18 +132,18 @@ class Berth:
 
     @property
     def middle(self) -> tuple[Floats, Floats, Floats]:
-        """The place half way, and its steady left and up."""
+        """The berth's midpoint, and the left and up of `steady_axes` there."""
         axes = self.steady_axes[STEPS // 2]
         return self.rows.position[STEPS // 2], -axes[0], axes[UP]
 
     @property
     def entry_speeds(self) -> tuple[float, float]:
-        """The least and the most."""
+        """The lowest and the highest speed at which a car enters the berth."""
         return self.traffic.slowest[self.spans[0]], self.traffic.fastest[self.spans[0]]
 
     @cached_property
     def fastest(self) -> float:
-        """The most that a car may have in it, before the piece gives it room to gain more."""
+        """The highest speed that a car may have in the berth, before a piece makes it longer."""
         speeds, top = self.traffic.fastest[self.spans], self.traffic.tuning.top_speed
         has_pad = ((self.traffic.pads - self.start) % self.path.length < self.length).any()
         boosted = min(speeds[0] + BOOST * BOOST_TIME * has_pad, MAX_PACE * top)
@@ -150,22 +151,22 @@ class Berth:
 
     @property
     def turning(self) -> float:
-        """Radians of bend, pitch and twist, in all."""
+        """The radians by which the berth bends, pitches and twists, in all."""
         return float(norm(self.rates).mean() * self.length)
 
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """The road between two selected points, less what must stay."""
+    """The road between two selected points, and the parts of it that a piece may replace."""
 
     whole: Berth
     free: list[Berth]  # the longest first
-    taken_by: list[str]
+    taken_by: list[str]  # what occupies the rest, such as "a jump"
 
     @staticmethod
     def between(course: TrackCourse, path: Ribbon, drawn: Center, first: int, last: int) -> "Room":
-        """`drawn` is the path's center line before it was joined to others. On a closed spline,
-        equal points mean the whole lap."""
+        """Finds the room from control point `first` to `last`. On a closed spline, equal points
+        mean the whole lap. `drawn` is the path's center line before it was joined to others."""
         stations = path.center.stations(np.array([first, last], dtype=np.float64))
         start, stop = path.distances(stations[:: -1 if path.center.backward else 1]).tolist()
         if path.closed and stop <= start:
@@ -174,7 +175,7 @@ class Room:
         along = np.linspace(start, stop, int(stop - start) + 2)
         middles = (along[:-1] + along[1:]) / 2 % path.length
         spans = path.stations(middles).astype(np.int64).clip(0, len(path) - 2)
-        kept = {name: mask[spans] for name, mask in _fixtures(course, path, drawn)}
+        kept = {name: mask[spans] for name, mask in _protected_stretches(course, path, drawn)}
         is_free = ~np.any(list(kept.values()), axis=0)
         free = [Berth(path, traffic, along[a], along[b]) for a, b in runs(is_free) if stop > start]
         free.sort(key=lambda berth: -berth.length)
@@ -190,8 +191,8 @@ class Room:
         return self.free[0].length if self.free else 0.0
 
     def berths(self, length: float, is_exact: bool) -> list[Berth]:
-        """A few of about that length, the straightest first. Unless it must be exact, they take
-        up any short remainder of a segment."""
+        """Returns a few berths of about this length, the straightest first. Unless the length must
+        be exact, their ends snap to nearby control points."""
         found: list[Berth] = []
         for free in self.free:
             slack = free.length - length
@@ -208,7 +209,8 @@ class Room:
         return chosen
 
     def widened(self, length: float) -> Berth | None:
-        """The berth that a wider selection would give, if the path is that long."""
+        """Returns the berth of this length that a wider selection would give, or None if the path
+        is too short."""
         path, around = self.whole.path, self.best
         if length > path.length * (0.8 if path.closed else 1.0):
             return None
@@ -228,16 +230,15 @@ def _part(free: Berth, skipped: float, length: float, is_exact: bool) -> Berth:
     return Berth(path, free.traffic, *np.where(np.abs(nearest - ends) < reach, nearest, ends))
 
 
-def _fixtures(course: TrackCourse, path: Ribbon, drawn: Center) -> Iterator[tuple[str, Bools]]:
-    """What a piece must leave alone, with a flag for each span of the path."""
-    count, center = len(path) - 1, path.center
+def _protected_stretches(
+    course: TrackCourse, path: Ribbon, drawn: Center
+) -> Iterator[tuple[str, Bools]]:
+    """Yields the name of each thing that a piece must leave alone, and a flag for each span of the
+    path that it covers."""
+    center = path.center
 
     def around(stretches: list[tuple[int, int]], margin: int = 0) -> Bools:
-        mask = np.full(count, False)
-        for start, stop in stretches:
-            spans = np.arange(start - margin, stop + margin)
-            mask[spans % count if path.closed else spans.clip(0, count - 1)] = True
-        return mask
+        return center.spans_in((start - margin, stop + margin) for start, stop in stretches)
 
     if not path.number:
         back = course.markers.grid[-1][0] - GRID_SETBACK

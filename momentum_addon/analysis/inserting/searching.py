@@ -10,13 +10,13 @@ from .kinds import KINDS, Fitted, PieceKind, Sizes
 from .room import Berth, Room
 
 MAX_TURNING = radians(200)  # of the old road in a berth
-MAX_FITS = 14  # tried in the room that there is, so that a refusal comes quickly too
+MAX_FITS = 14  # attempts at bending the piece, which is limited so that a refusal comes quickly
 LENGTHS = (1.0, 1.5, 0.65)  # times the length that suits the speed, in the order tried
-WIDER = (1.2, 1.5, 2.0, 2.7, 3.6)  # times the room, tried in order to name what is needed
+WIDER = (1.2, 1.5, 2.0, 2.7, 3.6)  # times the room; tried so that a refusal can say what would do
 
 
 class PieceOrder(NamedTuple):
-    """What the user asks for."""
+    """The piece that the user asks for, and where."""
 
     kind: str  # a key of KINDS
     spline: int
@@ -27,13 +27,13 @@ class PieceOrder(NamedTuple):
 
 
 class Fitting(NamedTuple):
-    """One way in which a piece goes in."""
+    """One way in which a piece fits into the track."""
 
     kind: PieceKind
     sizes: Sizes
     side: int
     fitted: Fitted
-    doubt: str
+    doubt: str  # why a car may not get through, or ""
 
 
 @dataclass
@@ -46,11 +46,12 @@ class PieceSearch:
     _blockages: list[Blockage] = field(default_factory=list)
 
     def fittings(self) -> Iterator[Fitting]:
-        """The best first. One with a doubt comes only if the user chose sizes, and comes last."""
+        """Yields the ways in which the piece fits, the best first. Those that a car may not get
+        through come last, and only if the user chose the sizes."""
         doubtful = []
         for berth in self._berths():
             for pace in KINDS[self.order.kind].paces:
-                found = self._in(berth, pace) if self._fits < MAX_FITS else []
+                found = self._fittings_in(berth, pace) if self._fits < MAX_FITS else []
                 yield from (fitting for fitting in found if not fitting.doubt)
                 doubtful += [fitting for fitting in found if fitting.doubt and self.order.sizes]
         yield from doubtful
@@ -66,12 +67,12 @@ class PieceSearch:
 
     @property
     def _kind(self) -> PieceKind:
-        """In all the room that there is."""
+        """The piece in the longest free berth, at its usual pace."""
         kind = KINDS[self.order.kind]
         return kind(self.room.best, kind.paces[0])
 
-    def _in(self, berth: Berth, pace: float) -> list[Fitting]:
-        """The ways in which the piece goes into a berth, the least strained first."""
+    def _fittings_in(self, berth: Berth, pace: float) -> list[Fitting]:
+        """Returns the ways in which the piece fits into a berth, the least strained first."""
         kind, found = KINDS[self.order.kind](berth, pace), []
         if berth.length < kind.least_length or berth.turning > MAX_TURNING:
             return []
@@ -92,7 +93,8 @@ class PieceSearch:
         return sorted(found, key=lambda fitting: fitting.fitted.strain)
 
     def refusal(self) -> str:
-        """Call it once there are no more fittings."""
+        """Returns a message that says why the piece does not fit. Call it after `fittings` has run
+        out."""
         room, given, kind = self.room, self.order.sizes, self._kind
         name = f"A {kind.label.lower()}" + " of these sizes" * bool(given)
         has = given.get("length", room.longest)
@@ -117,10 +119,12 @@ class PieceSearch:
         least = max(has, kind.least_length / WIDER[0])
         for length in (10 * ceil(share * least / 10) for share in WIDER):
             berth, paces = room.widened(length), dict.fromkeys((kind.paces[0], kind.paces[-1]))
-            if berth and any(not each.doubt for pace in paces for each in self._in(berth, pace)):
+            if berth and any(
+                not each.doubt for pace in paces for each in self._fittings_in(berth, pace)
+            ):
                 return f"{name} needs about {length:,} m of road here, and {left}"
         if given and self._has_met_itself:
-            return f"{name} would run into itself; set them to zero to have them worked out"
+            return f"{name} would run into itself; set the sizes to zero to have them worked out"
         return (
             f"{name} needs about {10 * ceil(kind.length(given) / 10):,} m of gently curving road; "
             f"{left}, and the road there turns by {kind.berth.turning / radians(1):,.0f}°"

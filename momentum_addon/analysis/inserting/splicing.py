@@ -9,14 +9,13 @@ import numpy as np
 from ...common.arrays import Floats, Ints, norm, wrap_angle
 from ...track.curve import bezier, monotone
 from ...track.curve.corners import merge_doubled_points, parts_of, round_corners
-from ...track.curve.spline import Spline, from_segments
-from ..fixes.smoothing import AFTER, BEFORE
+from ...track.curve.spline import AFTER, BEFORE, Spline, from_segments
 from .kinds import GUARD, Fitted
 from .rods import FORWARD, PITCH, TWIST, YAW
 
 MAX_TURN, MAX_ROLL = radians(55), radians(80)  # between two points
 MAX_SEGMENT = 120.0  # m
-AT_A_POINT = 0.6  # m
+AT_A_POINT = 0.6  # m; an end of the piece that is nearer to a control point is moved to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +26,11 @@ class Splice:
     origins: Floats  # for each point, the parameter of the old spline whose place it takes
     old_count: int  # of control points
     added: Ints  # the new points
-    ends: tuple[int, int]  # the piece's first point and its last, which may be the count of them
+    ends: tuple[int, int]  # the piece's first and last point; at a seam, the last is the count
     gap: tuple[int, int] | None
 
     def moved(self, parameters: Floats) -> Floats:
-        """The new parameters of places on the old spline."""
+        """Returns the new spline's parameters for places given by the old spline's."""
         count = len(self.origins)
         if not self.spline.closed:
             return np.interp(parameters, self.origins, np.arange(count))
@@ -41,7 +40,7 @@ class Splice:
 
 
 def as_built(spline: Spline, width: float) -> Spline:
-    """The smooth Bezier spline that the road follows."""
+    """Returns the smooth Bezier spline that the road follows, with its corners rounded."""
     return round_corners(merge_doubled_points(spline), width)
 
 
@@ -59,8 +58,8 @@ def is_as_built(spline: Spline, first: int, last: int) -> bool:
 def splice(
     spline: Spline, ends: Floats, fitted: Fitted, is_backward: bool, density: float
 ) -> Splice:
-    """`ends` are the parameters between which the rod goes, in the spline's order. The new points
-    have the tilt and the radius of the road that they replace."""
+    """Replaces the spline between the parameters `ends`, given in the spline's order, with the rod.
+    The new points have the tilt and the radius of the road that they replace."""
     count, arcs = len(spline.points), bezier.ArcLengths(spline.segments)
     known = np.append(spline.segment_parameters[:, 0], spline.segment_parameters[-1, 1])
     start, stop = (_place(spline, known, arcs.lengths, end) for end in ends.tolist())
@@ -122,23 +121,25 @@ def splice(
 
 
 def _place(spline: Spline, known: Floats, lengths: Floats, parameter: float) -> float:
-    """Counted along the spline's own points, which those of its source may not be."""
+    """Converts a parameter of the spline's source to one of the spline itself, and snaps it to a
+    nearby point."""
     if spline.closed:
         parameter = known[0] + (parameter - known[0]) % spline.control_count
     place = float(np.interp(parameter, known, np.arange(len(known))))
-    is_at_a_point = abs(place - round(place)) * lengths[min(int(place), len(lengths) - 1)]
-    return round(place) if is_at_a_point < AT_A_POINT else place
+    from_a_point = abs(place - round(place)) * lengths[min(int(place), len(lengths) - 1)]
+    return round(place) if from_a_point < AT_A_POINT else place
 
 
 def _cuts(kept: float, guard: float) -> Floats:
-    """The shares of a segment at which its kept part has points."""
+    """Returns the shares of a segment at which the part that is kept gets points."""
     return np.array([0.0, min(guard, kept / 2), kept] if kept else [0.0])
 
 
 def _shares(
     fitted: Fitted, guards: Floats, density: float
 ) -> tuple[Floats, tuple[int, int] | None]:
-    """The shares of a rod's length at which it gets points, and which of them end its gap."""
+    """Returns the shares of a rod's length at which it gets points, and which two of those end its
+    gap."""
     rod, gap = fitted.rod, fitted.gap or ()
     turn, roll = norm(rod.rates * (1, 0, 1)) / MAX_TURN, np.abs(rod.rates[:, TWIST]) / MAX_ROLL
     change = np.abs(np.gradient(rod.rates[:, [PITCH, YAW]], axis=0)).sum(axis=1) / rod.steps
@@ -159,9 +160,9 @@ def _shares(
 def _carried(
     keys: Floats, lengths: Floats, places: Floats, new_lengths: Floats, is_angle: bool
 ) -> Floats:
-    """The old tilt or radius at some places, of which the first and the last are old points.
+    """Returns the old tilt or radius at some places, of which the first and last are old points.
 
-    The slope at an old point goes by its neighbors, and shapes the whole segment on its far side.
+    The slope at an old point depends on its neighbors, and shapes the segment on its far side.
     So the points beside those two *guard* it: they keep the slopes that the old neighbors gave.
     """
     cubics = monotone.cubics(keys, lengths, is_angle)

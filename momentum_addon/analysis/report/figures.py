@@ -14,13 +14,13 @@ from . import heatmaps
 from .formats import Checked
 
 WIDTH, MAP_HEIGHT, GRAPH_HEIGHT = 960, 520, 150  # px
-LEFT, RIGHT, TOP, BOTTOM = 44, 14, 14, 22  # px round a graph
+LEFT, RIGHT, TOP, BOTTOM = 44, 14, 14, 22  # px around a graph
 MAP_MARGIN = 40  # px
 MAP_STROKES = 900  # for all the roads together
 
 
 def track_map(checked: Checked) -> str:
-    """From above, north up, colored by speed. Higher road is drawn over lower."""
+    """Draws the track from above, north up, colored by speed. Higher road is drawn over lower."""
     course, report = checked.course, checked.report
     track = course.track
     flat = np.vstack([path.position[:, :2] for path in track.paths])
@@ -90,7 +90,8 @@ def track_map(checked: Checked) -> str:
 
 
 def graphs(checked: Checked) -> Iterator[tuple[str, str]]:
-    """Each title and picture, by distance from the start line as the findings give it."""
+    """Yields the title and the SVG of each graph. Distances are from the start line, as in the
+    findings."""
     course, telemetry = checked.course, checked.report.telemetry
     main = course.track.main
     numbered = [
@@ -146,13 +147,13 @@ def _graph(
 
 
 def _thinned(points: Floats) -> Floats:
-    """The lowest and highest point in each pixel, so that no peak is lost."""
+    """Keeps the lowest and the highest point in each column of pixels, so that no peak is lost."""
     columns = np.split(points, np.flatnonzero(np.diff(points[:, 0].astype(int))) + 1)
     return np.vstack([c[sorted({c[:, 1].argmin(), c[:, 1].argmax()})] for c in columns])
 
 
 def _ticks(low: float, high: float, most: int = 5) -> Floats:
-    """Round numbers."""
+    """Returns evenly spaced round numbers between `low` and `high`, in at most `most` steps."""
     steps = 10 ** np.floor(np.log10((high - low) / most)) * np.array([1, 2, 5, 10])
     step = steps[(high - low) / steps <= most + 1e-9][0]
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step

@@ -20,6 +20,8 @@ FINDING_FIELDS = ("severity", "code", "path", "distance", "from_start", "message
 
 @dataclass(frozen=True, eq=False)
 class Checked:
+    """A track, the file that it is in, and its report."""
+
     file: str
     name: str
     origin: Vec  # of track space, in the world
@@ -52,7 +54,8 @@ def mean(count: float) -> str:
 
 
 def _drivers(report: Report) -> dict[str, object]:
-    """As for the bot, a track that cannot be driven gives no time and counts of none."""
+    """Returns each modeled driver's figures. On a track that cannot be driven, the time is None and
+    the counts are zero."""
     found = {model.name: (None, 0.0, 0.0) for model in MODELS} | {
         driver.name: (driver.time, driver.wall_hits, driver.respawns) for driver in report.drivers
     }
@@ -85,14 +88,14 @@ def telemetry_csv(results: Sequence[Checked]) -> str:
     for checked in results:
         table = checked.report.telemetry.table.copy()
         table[:, COLUMNS.index("x_m") :][:, :3] += checked.origin
-        names = [_inert(checked.file), _inert(checked.name)]
+        names = [_not_a_formula(checked.file), _not_a_formula(checked.name)]
         writer.writerows(
             [*names, *(f"{v:.10g}" for v in row)] for row in (np.round(table, 3) + 0.0).tolist()
         )
     return text.getvalue()
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+def _not_a_formula(text: str) -> str:
+    """Puts an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     is_formula = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(FORMULA_STARTS)
     return f"'{text}" if is_formula else text

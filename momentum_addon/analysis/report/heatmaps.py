@@ -1,4 +1,4 @@
-"""Figures along the road, as colors."""
+"""Measures speed, load, curvature, bank or mesh density along the road, and colors the values."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ def read(kind: str, track: Track, telemetry: Telemetry) -> Heatmap:
     if kind in _FROM_A_LAP:
         title, column = _FROM_A_LAP[kind]
         samples = np.abs(telemetry[column]) if kind == "SIDEWAYS" else telemetry[column]
-        values = [_spread(telemetry, samples, path) for path in track.paths]
+        values = [_values_along(telemetry, samples, path) for path in track.paths]
     elif kind == "CURVATURE":
         title = "Curvature (1/km)"
         values = [1000 * np.hypot(path.bend, path.pitch) / path.step for path in track.paths]
@@ -59,13 +59,14 @@ def read(kind: str, track: Track, telemetry: Telemetry) -> Heatmap:
 
 
 def colors(shares: Floats) -> Floats:
-    """Red, green and blue for values from 0 to 1."""
+    """Returns red, green and blue for each value from 0 to 1."""
     stops = np.linspace(0, 1, len(RAMP))
     return np.stack([np.interp(shares, stops, channel) for channel in RAMP.T], axis=-1)
 
 
-def _spread(telemetry: Telemetry, samples: Floats, path: Ribbon) -> Floats:
-    """Where a run passes more than once, the last pass counts."""
+def _values_along(telemetry: Telemetry, samples: Floats, path: Ribbon) -> Floats:
+    """Interpolates a lap's samples at each span of a path, with NaN where the car did not go. Where
+    it passed more than once, the last pass counts."""
     distance, on_path = telemetry["distance_m"], telemetry["path"] == path.number
     gain = np.diff(distance)
     if path.closed:
@@ -85,7 +86,7 @@ def _spread(telemetry: Telemetry, samples: Floats, path: Ribbon) -> Floats:
 
 
 def _bank(path: Ribbon) -> Floats:
-    """How far the deck slopes across, either way."""
+    """Returns the radians by which the deck slopes to either side, in each span."""
     return np.arcsin(np.abs(path.binormal[:-1, 2]).clip(0, 1))
 
 

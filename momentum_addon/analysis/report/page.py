@@ -41,7 +41,7 @@ svg .badge text { fill: #12131a; font-weight: 700; text-anchor: middle; }
 
 
 def html_page(results: Sequence[Checked], failures: Sequence[dict[str, str]] = ()) -> str:
-    """`failures` are files and tracks that could not be checked."""
+    """Returns the report's HTML. `failures` are the files and tracks that could not be checked."""
     title = f"{results[0].name}: track check" if len(results) == 1 else "Track check"
     return "\n".join(
         [
@@ -74,8 +74,8 @@ def _drivers(checked: Checked) -> str:
     return rows and (
         "<h3>Modeled drivers</h3>"
         f'<table class="drivers"><tr><th>Driver<th>Lap<th>Wall hits<th>Respawns\n{rows}</table>'
-        '<p class="faint">Means for one lap, by models that are not fitted to people. '
-        "On the map, a dot is a wall hit and a cross is a fall.</p>"
+        '<p class="faint">Averages per lap. These drivers are simulations, not recordings of '
+        "people. On the map, a dot in a driver's color is a wall hit, and a cross is a fall.</p>"
     )
 
 
@@ -84,8 +84,8 @@ def _section(checked: Checked) -> str:
     verdict = ("passed", "Passed") if report.passed else ("error", "Failed")
     figures = {
         "Length": f"{checked.course.track.main.length:,.0f} m",
-        "Lap from the grid": f"{lap.time:.2f} s" if lap.completed else "not finished",
-        "Predicted": f"{report.line.standing_time:.2f} s" if report.line else "none",
+        "Bot's lap, from the grid": f"{lap.time:.2f} s" if lap.completed else "not finished",
+        "Predicted lap": f"{report.line.standing_time:.2f} s" if report.line else "none",
         "Top speed": f"{lap.top_speed:.0f} m/s",
         "Wall hits": lap.wall_hits,
         "Respawns": lap.respawns,
@@ -106,9 +106,10 @@ def _section(checked: Checked) -> str:
             _drivers(checked),
             "<h3>Findings</h3>",
             f"<table>{rows}</table>" if rows else '<p class="faint">None.</p>',
+            "<h3>Map, colored by the bot's speed</h3>",
             track_map(checked),
             *(f"<h3>{title}</h3>{picture}" for title, picture in graphs(checked)),
-            f"<h3>Sectors (s)</h3><p>{sectors}</p>" if sectors else "",
+            f"<h3>Bot's sector times (s)</h3><p>{sectors}</p>" if sectors else "",
             "</section>",
         ]
     )

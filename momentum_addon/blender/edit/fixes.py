@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 
 from ...analysis.fixes import banking, smoothing
-from ...analysis.fixes.smoothing import AFTER, BEFORE, POINT, RADIUS, TILT, Draft
+from ...analysis.fixes.editable import EditableSpline
 from ...common.arrays import Bools, Floats
 from ...common.findings import MomentumError
 from ...track.curve.nurbs import Nurbs
-from ...track.curve.spline import Spline
+from ...track.curve.spline import AFTER, BEFORE, POINT, RADIUS, TILT, Spline
 from ..base.curve_data import (
     column,
     is_legacy,
@@ -104,14 +104,14 @@ def smooth_corners(curve: bpy.types.Object, only: Points, radius: float) -> int:
         spline = curve.data.splines[path.spline]
         count = len(points_of(spline))
         chosen = _mask(only, path.spline, count) if only else np.full(count, True)
-        before = read_draft(spline, matrix, chosen)
+        before = read_editable(spline, matrix, chosen)
         after, corners = smoothing.smoothed(before, radius, curve.momentum.width)
         if corners:
             changes[path.spline], total = (before, after), total + corners
     if changes:
         with out_of_edit_mode(curve):
             for number, (before, after) in changes.items():
-                write_draft(curve.data.splines[number], before, after, to_local)
+                write_editable(curve.data.splines[number], before, after, to_local)
             curve.data.update_tag()
     return total
 
@@ -134,7 +134,7 @@ def out_of_edit_mode(curve: bpy.types.Object) -> Iterator[None]:
             bpy.ops.object.mode_set(mode="EDIT")
 
 
-def read_draft(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft:
+def read_editable(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> EditableSpline:
     """Reads a spline's control points, transformed by a 3x3 matrix."""
     points, closed, nurbs = points_of(spline), spline.use_cyclic_u, None
     tilt, radius = column(points, "tilt"), column(points, "radius")
@@ -147,17 +147,21 @@ def read_draft(spline: bpy.types.Spline, matrix: Floats, chosen: Bools) -> Draft
             knots = (spline.order_u, spline.use_endpoint_u, spline.use_bezier_u)
             nurbs = Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots)
     values = np.column_stack([*(place @ matrix.T for place in places), tilt, radius])
-    return Draft(values, closed, spline.type == "BEZIER", nurbs, chosen, np.arange(len(values)))
+    return EditableSpline(
+        values, closed, spline.type == "BEZIER", nurbs, chosen, np.arange(len(values))
+    )
 
 
-def write_draft(spline: bpy.types.Spline, before: Draft, after: Draft, to_local: Floats) -> None:
+def write_editable(
+    spline: bpy.types.Spline, before: EditableSpline, after: EditableSpline, to_local: Floats
+) -> None:
     """Writes the change from `before` to `after` into a spline, adding points as needed."""
     points, values, source = points_of(spline), after.values, after.source
     names = (*(_BEZIER_FLAGS if after.is_bezier else ("select", "hide")), "weight_softbody")
     names += ("handle_left_type", "handle_right_type") if after.is_bezier else ("weight",)
     kept = [{name: getattr(point, name) for name in names} for point in points]
     # Only the change goes through the matrix, so that a point which stays is not rounded.
-    local = read_draft(spline, np.eye(3), before.chosen).values[source]
+    local = read_editable(spline, np.eye(3), before.chosen).values[source]
     shift = values - before.values[source]
     points.add(len(values) - len(points))
     # Automatic handles would follow a moved neighbor, and undo the fit.

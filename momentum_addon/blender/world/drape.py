@@ -5,7 +5,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from ...analysis.fixes.smoothing import Draft
+from ...analysis.fixes.editable import EditableSpline
 from ...common.arrays import Floats
 from ...common.findings import MomentumError
 from ...common.memo import Memo
@@ -22,7 +22,7 @@ from ..base.curves import (
     to_track_space,
     world_matrix,
 )
-from ..edit.fixes import read_draft, write_draft
+from ..edit.fixes import read_editable, write_editable
 from ..sync import tracks
 from ..sync.terrain import reading
 from .terrain import require_ground
@@ -44,9 +44,9 @@ def drape(curve: bpy.types.Object, obj: bpy.types.Object, settings: draping.Drap
     paths = draping.draped(tracks.evaluate(curve), ground.tops, settings)
     for heights in paths:
         spline = curve.data.splines[heights.path.spline]
-        before = _draft(spline, matrix)
+        before = _editable(spline, matrix)
         moved = heights.moved(Spline.from_values(before.values, before.closed))
-        write_draft(spline, before, replace(before, values=moved.values), to_local)
+        write_editable(spline, before, replace(before, values=moved.values), to_local)
     curve.data.update_tag()
     return max(each.departure for each in paths)
 
@@ -74,13 +74,13 @@ def _add_points(curve: bpy.types.Object, matrix: Floats) -> None:
     space, so the old points are not rounded."""
     for number, center in center_lines(read_splines(curve), curve.momentum.width, Memo()).items():
         spline = curve.data.splines[number]
-        if (before := _draft(spline, np.eye(3))).is_bezier:
+        if (before := _editable(spline, np.eye(3))).is_bezier:
             finer, source = draping.with_enough_points(before.spline(), matrix, center)
             if len(source) > len(before.source):
                 after = replace(before, values=finer.values, source=source)
-                write_draft(spline, before, after, np.eye(3))
+                write_editable(spline, before, after, np.eye(3))
     curve.data.update_tag()
 
 
-def _draft(spline: bpy.types.Spline, matrix: Floats) -> Draft:
-    return read_draft(spline, matrix, np.full(len(points_of(spline)), True))
+def _editable(spline: bpy.types.Spline, matrix: Floats) -> EditableSpline:
+    return read_editable(spline, matrix, np.full(len(points_of(spline)), True))

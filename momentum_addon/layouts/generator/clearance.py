@@ -1,4 +1,4 @@
-"""Whether new road keeps clear of the road already laid."""
+"""Tests whether new road keeps clear of the road already laid."""
 
 import numpy as np
 
@@ -11,7 +11,8 @@ VERGE = 14.0  # m between two roads side by side
 def is_clear(
     new: Floats, laid: Floats, width: float, headroom: float, closes: bool = False
 ) -> bool:
-    """Tells whether the samples `new`, which carry on from the end of `laid`, keep clear."""
+    """Tells whether the samples `new`, which continue from the end of `laid`, keep clear of it.
+    With `closes`, they end at its start."""
     reach = width + VERGE
     low, high = new.min(axis=0) - reach - headroom, new.max(axis=0) + reach + headroom
     near = np.flatnonzero(((laid > low) & (laid < high)).all(axis=1))

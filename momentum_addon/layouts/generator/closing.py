@@ -12,7 +12,8 @@ CROWDED = 12.0  # m; a control point this near the next is left out
 
 
 def ways_home(end: Node, home: Node, radii: tuple[float, float]) -> Iterator[Piece]:
-    """Finds Dubins's paths to `home`, turning each way at each end."""
+    """Yields the Dubins paths from `end` to `home`: one for each choice of left or right at each
+    end."""
     for first, second in product((1, -1), repeat=2):
         x0, y0, _ = Piece([end]).ahead(0, first * radii[0])
         x1, y1, _ = Piece([home]).ahead(0, second * radii[1])
@@ -33,7 +34,7 @@ def ways_home(end: Node, home: Node, radii: tuple[float, float]) -> Iterator[Pie
 
 
 def _sloped(level: Piece, end: Node, home: Node) -> list[Node]:
-    """Gives a way home one smooth rise that meets the height and the grade at both ends."""
+    """Gives a level path one smooth rise that meets the height and the grade at both ends."""
     along = np.cumsum([0.0, *(dist(a.position, b.position) for a, b in pairwise(level.nodes))])
     x, length = along / along[-1], level.length
     rise = home.position[2] - end.position[2]

@@ -1,4 +1,4 @@
-"""More road for an open track: one piece on its end, or the way back to its start."""
+"""Adds road to an open track: one piece on its end, or the way back to its start."""
 
 from dataclasses import replace
 from itertools import product
@@ -9,7 +9,7 @@ import numpy as np
 from ...common.arrays import angle_between, norm, wrap_angle
 from ...common.findings import MomentumError
 from ...track.curve import bezier
-from ...track.curve.spline import Spline
+from ...track.curve.spline import AFTER, Spline
 from .clearance import is_clear
 from .closing import steepest, ways_home
 from .generating import Design
@@ -17,9 +17,9 @@ from .pieces import Node, Piece, samples_of, segments_of, spline_of
 from .templates import SizeChooser, make_piece
 
 MAX_SLOPE = radians(40)  # at an end that road is added to
-RADII = (3.0, 5.0, 9.0, 16.0, 28.0)  # road widths; the arcs of a way home
-DIRECT_RADII = (0.6, 1.5)  # road widths; if one segment bends no tighter, it is the way home
-NEAR = 2.0  # road widths between the ends
+RADII = (3.0, 5.0, 9.0, 16.0, 28.0)  # road widths, of the arcs that may close a track
+DIRECT_RADII = (0.6, 1.5)  # road widths; one segment closes the track if it bends no tighter
+NEAR = 2.0  # road widths; ends that are nearer may be cut back to make room for a join
 MAX_GRADE = 0.25
 
 
@@ -52,8 +52,8 @@ def close_track(spline: Spline, chooser: SizeChooser) -> tuple[Design, bool]:
 
 
 def with_room_to_close(spline: Spline, width: float) -> Spline | None:
-    """If the ends are too near for a smooth join: the spline with its end cut short and, if
-    that is not enough, its start too."""
+    """Cuts back the spline's end, and its start too if needed, to leave room for a smooth join.
+    Returns None if there is room already."""
     direct = _direct_way(spline)
     if direct.length > NEAR * width or _is_drivable(direct, width):
         return None
@@ -69,8 +69,8 @@ def _cut_short(spline: Spline, meters: float) -> Spline:
     t = arcs.parameter(np.array([0]), kept)
     leaving, arriving = (bezier.velocity(last, at)[0] * t / 3 for at in (0 * t, t))
     values, end = spline.values, bezier.point(last, t)[0]
-    values[-2, 6:9] = spline.points[-2] + leaving
-    values[-1, :9] = np.concatenate([end, end - arriving, end + arriving])
+    values[-2, AFTER] = spline.points[-2] + leaving
+    values[-1, : AFTER.stop] = np.concatenate([end, end - arriving, end + arriving])
     return Spline.from_values(values, closed=False)
 
 
@@ -81,7 +81,8 @@ def _direct_way(spline: Spline) -> Piece:
 
 
 def _is_drivable(way: Piece, width: float) -> bool:
-    """Judges a join. A short one may bend harder, as the way round would be far longer."""
+    """Tells whether a join is gentle enough. A short one may bend harder, since a detour would be
+    far longer."""
     least, most = (radius * width for radius in DIRECT_RADII)
     return way.length > 1.0 and _tightest(way) > min(max(way.length / 8, least), most)
 
@@ -115,7 +116,7 @@ def _keeps_clear(spline: Spline, piece: Piece, chooser: SizeChooser, closes: boo
 
 
 def _tightest(piece: Piece) -> float:
-    """Returns a piece's least radius, in meters."""
+    """Returns a piece's smallest radius, in meters."""
     segments, t = segments_of(piece.nodes)[:, None], np.linspace(0, 1, 33)
     points, ways = bezier.point(segments, t), bezier.tangent(segments, t)
     turns = angle_between(ways[:, :-1], ways[:, 1:])

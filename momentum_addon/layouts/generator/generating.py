@@ -1,4 +1,4 @@
-"""Random tracks: pieces laid along a rough random outline, taken back where they get stuck."""
+"""Makes random tracks, by laying pieces along a random outline and backtracking when stuck."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from ...common.findings import MomentumError
 from ...sim.base.vec import Vec
 from ...track.curve.bezier import ArcLengths
 from ...track.curve.spline import Spline
-from ..sampling import distances
+from ..sampling import distances, rows_at
 from .clearance import is_clear
 from .closing import steepest, ways_home
 from .pieces import Piece, node_at, samples_of, segments_of, spline_of
@@ -24,11 +24,11 @@ ROAD_HEADROOM = 16.0  # m between center lines, which leaves room for two banked
 START_STRAIGHT, GRID_STRAIGHT = 170.0, 80.0  # m after the line, and before it
 FULL_SIZE = 2500.0  # m; a shorter track has tighter bends
 CANDIDATES = 7  # of one template, of which the one that best follows the outline is laid
-LAST_STRETCH = 750.0  # m left, at which the way home is looked for
+LAST_STRETCH = 750.0  # m; with less left to lay, the generator tries to finish
 LENGTH_SLACK = 0.03  # share of the length by which the whole may be scaled to meet it
 MAX_STRAY = 420.0  # m from the outline
 MAX_CLOSING_GRADE = 0.13
-OUTLINES = 200
+OUTLINES = 200  # that are tried before giving up
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ class GeneratorSettings:
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """A generated curve, with its gaps, pads and anchors."""
+
     spline: Spline
     gaps: list[int]  # the control point at which each begins; it ends at the next
     pads: list[Vec]
@@ -115,7 +117,7 @@ def _outline(chooser: SizeChooser, settings: GeneratorSettings) -> Floats:
     points = np.column_stack([line.real, side * line.imag, height - height[0]])
     along = distances(points)
     even = np.linspace(0, along[-1], 2001)
-    return np.column_stack([np.interp(even, along, axis) for axis in points.T])
+    return rows_at(points, along, even)
 
 
 class _Builder:
@@ -174,7 +176,8 @@ class _Builder:
         return False
 
     def _pick_template(self) -> str:
-        """Picks a template. Only an arc may follow its like, and a showpiece waits longer."""
+        """Picks a template at random. Only an arc may come twice in a row, and a loop, helix or
+        jump does not come again within eight pieces."""
         weights, recent = self.settings.weights, [name for name, _, _ in self.laid[-8:]]
         barred = {*recent[-1:], *({"LOOP", "HELIX", "JUMP"} & set(recent))} - {"ARC"}
         weights |= dict.fromkeys(barred, 0.0)
@@ -208,7 +211,7 @@ class _Builder:
             for _ in range(3):
                 radii = self.chooser.radius(45, 200), self.chooser.radius(45, 200)
                 ways = ways_home(end, self.grid.nodes[0], radii)
-                # A way round that crosses itself is not checked for clearance.
+                # A way home that crosses itself is not checked for clearance.
                 yield from (way for way in ways if _turning(way) < 0.7 * tau)
         elif left < LAST_STRETCH / 2:
             piece = Piece([end])

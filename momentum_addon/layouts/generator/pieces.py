@@ -10,12 +10,12 @@ from ...common.arrays import Floats, norm, smoothstep
 from ...sim.base.vec import Vec
 from ...track.curve import bezier
 from ...track.curve.spline import Spline, from_segments
-from ..sampling import distances
+from ..sampling import distances, rows_at
 
 CREST_RADIUS = 1100.0  # m; at top speed the car then goes light by about 1 g
 MAX_ARC = radians(75)  # between two control points
 MAX_BANK = radians(32)
-HALF_BANK_RADIUS = 260.0  # m; a bend of this radius gets half of that
+HALF_BANK_RADIUS = 260.0  # m; a bend of this radius gets half of MAX_BANK
 MAX_TWIST = radians(0.28)  # per m, on average between two control points
 UNBANKING = 60.0  # m of a long straight over which it levels out
 SAMPLE_SPACING = 8.0  # m
@@ -46,8 +46,8 @@ def node_at(position: Vec, heading: float, grade: float = 0.0, tilt: float = 0.0
 
 @dataclass
 class Piece:
-    """A stretch of road, laid move by move. Each eases from the grade before it to its own.
-    Lengths are measured on the map."""
+    """A stretch of road that is laid one move at a time. Each move eases from the previous grade to
+    its own, and its length is measured on the map."""
 
     nodes: list[Node]  # the first is where it starts
     length: float = 0.0
@@ -60,18 +60,20 @@ class Piece:
         return self.nodes[-1]
 
     def ahead(self, forward: float, left: float = 0.0, up: float = 0.0) -> Vec:
+        """Returns the place so many meters forward, left and up from the piece's end."""
         (x, y, z), heading = self.end.position, self.end.heading
         c, s = cos(heading), sin(heading)
         return x + forward * c - left * s, y + forward * s + left * c, z + up
 
     def straight(self, length: float, grade: float, rise: float | None = None) -> None:
-        """Adds a straight. Without a `rise`, it climbs as the two grades make it."""
+        """Adds a straight. Without a `rise`, it climbs at the mean of the old and the new grade."""
         rise = length * (self.end.grade + grade) / 2 if rise is None else rise
         self.nodes.append(node_at(self.ahead(length, 0, rise), self.end.heading, grade))
         self.length += hypot(length, rise)
 
     def grade_toward(self, grade: float, length: float) -> float:
-        """The nearest to a grade that so many meters of road reach, without a sharp crest."""
+        """Returns the grade nearest to `grade` that `length` meters of road can reach without a
+        sharp crest."""
         most = length / CREST_RADIUS
         return min(max(grade, self.end.grade - most), self.end.grade + most)
 
@@ -115,7 +117,7 @@ class Piece:
         self._pass_through(places, ways)
 
     def coil(self, length: float, radius: float, side: int) -> None:
-        """Adds an eased turn round an axis `radius` above level road. A side of 1 starts left."""
+        """Adds an eased turn around an axis `radius` above level road. A side of 1 starts left."""
         share = np.arange(1, LOOP_SEGMENTS + 1) / LOOP_SEGMENTS
         angle, speed = 2 * pi * smoothstep(share), 12 * pi * radius * share * (1 - share)
         left, up = side * radius * np.sin(angle), radius * (1 - np.cos(angle))
@@ -123,7 +125,8 @@ class Piece:
         self._pass_through(np.column_stack([length * share, left, up]), np.column_stack(ways))
 
     def _pass_through(self, places: Floats, ways: Floats) -> None:
-        """Adds nodes so far ahead, left and up. `ways` are velocities, were it all to take 1 s."""
+        """Adds nodes at `places`, given as forward, left and up from the end. `ways` are the
+        velocities there if the whole move took 1 s."""
         origin = np.array(self.end.position)
         axes = np.array([self.ahead(1), self.ahead(0, 1), self.ahead(0, 0, 1)]) - origin
         self.length += float(norm(ways).mean())
@@ -133,7 +136,7 @@ class Piece:
             self.nodes.append(Node(tuple(place.tolist()), tuple(way.tolist())))
 
     def extend(self, other: "Piece") -> None:
-        """Adds a piece that starts at this one's end, and may have banked that further."""
+        """Adds a piece that starts at this one's end. The shared node takes the other's tilt."""
         self.gaps += [len(self.nodes) - 1 + gap for gap in other.gaps]
         self.nodes[-1:] = other.nodes
         self.length += other.length
@@ -148,15 +151,17 @@ def segments_of(nodes: list[Node]) -> Floats:
 
 
 def samples_of(segments: Floats) -> Floats:
-    """Returns evenly spaced samples, which end with the last point."""
+    """Returns evenly spaced points along the segments, without the first point and with the
+    last."""
     points = bezier.point(segments[:, None], np.linspace(0, 1, 17)).reshape(-1, 3)
     along = distances(points)
     even = np.linspace(0, along[-1], ceil(along[-1] / SAMPLE_SPACING) + 2)[1:]
-    return np.column_stack([np.interp(even, along, axis) for axis in points.T])
+    return rows_at(points, along, even)
 
 
 def spline_of(nodes: list[Node], closed: bool = False) -> Spline:
-    """Makes a spline whose ends keep their tilt. A closed one's last node repeats the first."""
+    """Makes a spline of the nodes, with the inner tilts limited to a gentle twist. For a closed
+    one, the last node must repeat the first."""
     segments = segments_of(nodes)
     room = (MAX_TWIST * bezier.ArcLengths(segments).lengths).tolist()
     tilt = [node.tilt for node in nodes]

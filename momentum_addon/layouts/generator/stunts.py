@@ -14,7 +14,8 @@ def loop(piece: Piece, run: float, radius: float, drift: float, aside: float) ->
 
 
 def corkscrew(piece: Piece, length: float, radius: float, side: int) -> None:
-    """Lays one turn round a level axis. The road must roll once over it, to face that axis."""
+    """Lays one turn around a level axis. The road must also roll once along it, to face that
+    axis."""
     piece.coil(length, radius, side)
 
 
@@ -28,7 +29,8 @@ def helix(
 
 
 def chicane(piece: Piece, radius: float, angle: float, back: float, grade: float) -> None:
-    """Lays a swerve, and a turn `back` times as far the other way. It eases toward the grade."""
+    """Lays three arcs: one of `angle`, one `back` times as far the other way, and one like the
+    first. They ease toward the grade."""
     for share in (1.0, -back, 1.0):
         piece.arc(radius, angle * share, piece.grade_toward(grade, radius * abs(angle * share)))
 

@@ -10,7 +10,7 @@ from .pieces import CREST_RADIUS, Node, Piece
 
 MIN_RADIUS = 30.0  # m
 ANCHOR_HEIGHT = 8.0  # m above the road
-SWING_RADIUS = (45.0, 100.0)  # m; the hook reaches 120
+SWING_RADIUS = (45.0, 100.0)  # m, of a bend that gets an anchor; the hook reaches 120 m
 SWING_ANGLE = radians(100)
 SWING_RISE = 5.0  # m through the bend; with more, the rope lifts the car off its low end
 PAD_STRAIGHT = 220.0  # m; on a shorter one the car is braking before the boost is spent

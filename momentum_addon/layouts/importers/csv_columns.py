@@ -41,7 +41,7 @@ Columns = dict[str, tuple[int, float]]  # for each meaning, its column and its f
 
 
 def header_columns(header: list[str], below: list[str]) -> Columns | None:
-    """Reads a header, or returns None if the row is none. The row `below` may give its units."""
+    """Reads a header, or returns None if the row is not one. The row `below` may give its units."""
     named = [_name_and_unit(cell, "".join(below[k : k + 1])) for k, cell in enumerate(header)]
     meanings = [MEANINGS.get(name) for name, _ in named]
     on_globe = set(meanings) >= GLOBE
@@ -64,7 +64,10 @@ def header_columns(header: list[str], below: list[str]) -> Columns | None:
         elif meaning:
             columns[meaning] = (index, units[unit])
         elif SHAPES_THE_ROAD.search(name):
-            raise MomentumError(f"the column {header[index]!r} is not one that is understood")
+            raise MomentumError(
+                f"the column {header[index]!r} seems to shape the road, but is not understood; "
+                "rename it or delete it"
+            )
     if on_globe and not set(columns) >= GLOBE:
         raise MomentumError("longitude and latitude must be in degrees")
     return _consistent(columns)
@@ -74,7 +77,7 @@ def _name_and_unit(cell: str, below: str) -> tuple[str, str]:
     *name, last = _words(cell) or [""]
     if last in LENGTHS | ANGLES:
         return " ".join(name), last
-    # What has a digit is a value, and no unit.
+    # A cell with a digit in it is a value, not a unit.
     return " ".join([*name, last]), "" if re.search(r"\d", below) else " ".join(_words(below))
 
 
@@ -85,13 +88,19 @@ def _words(cell: str) -> list[str]:
 
 
 def _consistent(columns: Columns) -> Columns:
+    """Refuses columns that do not belong together. If there are edges, only they are kept."""
     if ("left" in columns) != ("right" in columns):
         raise MomentumError("there is a width for only one side of the road")
     edges = {name: place for name, place in columns.items() if " " in name}
     if not edges:
         return columns
     if ("left z" in edges) != ("right z" in edges) or not set(edges) >= EDGES:
-        raise MomentumError("the two edges do not have the same columns")
+        raise MomentumError(
+            "the two edges do not have the same columns; each needs x and y, and both or "
+            "neither need z"
+        )
     if "banking" in columns and "left z" not in edges:
-        raise MomentumError("edges are banked by their heights, not by an angle")
+        raise MomentumError(
+            "edges cannot have a banking column; give their heights, as left_z and right_z"
+        )
     return dict.fromkeys(("left z", "right z"), columns["z"]) | edges if "z" in columns else edges

@@ -19,14 +19,14 @@ from .files import MAX_ROWS, check_point_count, read_bytes
 from .globe import recording
 
 TOP_ROWS, TOP_BYTES = 200, 1_000_000  # in which the table must start
-OPTIONAL = ("z", "width", "banking")  # an empty one is as good as none
+OPTIONAL = ("z", "width", "banking")  # columns that count as absent if they are empty
 SHAPING = ("left", "right", "width", "banking")
 HEADERLESS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 SEPARATORS = "\t;|, "  # a comma comes late, as it may be a decimal mark
-END = "\0"  # a last row, which an open quotation swallows
+END = "\0"  # added as a last row; if it never arrives, a quotation was left open
 NUMBER = re.compile(r"[+\-\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 VALUE = re.compile(r"[+\-\u2212]?[.,]?\d(?!\d*: )|#")  # starts a number or a spreadsheet's error
-MARKED = re.compile(r"(-?)(\d+(?:[.,]\d+)?)[ °º\ufffd]*([A-Z]*)")  # by a hemisphere or a unit
+MARKED = re.compile(r"(-?)(\d+(?:[.,]\d+)?)[ °º\ufffd]*([A-Z]*)")  # with a hemisphere or a unit
 MARKS = {"latitude": ("", "N", "NORTH", "S", "SOUTH"), "longitude": ("", "E", "EAST", "W", "WEST")}
 UNKNOWN = re.compile("|nan|null|none|n/?a|-", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -123,7 +123,7 @@ def _table(top: bytes) -> tuple[str, int, int, Columns]:
 
 
 def _numbers(cells: list[str], name: str, lines: Sequence[int], is_logged: bool) -> Floats:
-    """Reads a column. A logger leaves out what it does not know, which becomes NaN."""
+    """Reads a column of numbers. In a GPS log, a cell that is empty or "n/a" becomes NaN."""
 
     def refusal(row: int, cause: str) -> MomentumError:
         return MomentumError(f"Line {lines[row]}: {name} is {cells[row][:40]!r}, {cause}")

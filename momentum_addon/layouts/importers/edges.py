@@ -9,11 +9,12 @@ from ...track.curve.spline import Spline
 from ...track.ribbon.frames import level_frame
 from ..sampling import distances
 
-STRIDES = (64, 32, 16, 8, 8, 4, 4, 2, 2, 1, 1)  # rows by which a search downhill moves
+STRIDES = (64, 32, 16, 8, 8, 4, 4, 2, 2, 1, 1)  # rows per step of the search for the nearest row
 
 
 def worst_edge_error(spline: Spline, width: float, middle: Floats, across: Floats) -> float:
-    """Measures from the worst of the points `middle ± across` to our untrimmed edge, in meters."""
+    """Returns the largest distance in meters from the file's edge points, `middle ± across`, to the
+    fitted road's untrimmed edges."""
     line = sample(spline, Memo())
     center, tilt = line.position, line.tilt[:, None]
     up, level = level_frame(line.forward)

@@ -50,7 +50,8 @@ def xml_elements(
     except ElementTree.ParseError as error:
         if "\ufffd" in content.decode("utf-8", "replace"):
             raise MomentumError(
-                f"The file is not valid {kind}: {error}. Its encoding is not UTF-8; save it as that"
+                f"The file is not valid {kind}: {error}. Its encoding is not UTF-8; "
+                "save it as UTF-8"
             ) from error
         raise MomentumError(f"The file is not valid {kind}: {error}") from error
     if element.tag.lower() != root_name:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, cross, norm, unit
+from ...common.arrays import Floats, Ints, cross, norm, smoothstep, unit
 from ...track.curve import bezier, monotone
 from ...track.curve.spline import Spline, from_segments
 from ..sampling import HALF_WIDTH, PLACE, TILT, distances, even_samples, thinned
@@ -14,7 +14,10 @@ from .least_squares import nearest_spline
 AIM = 0.96  # of the tolerance; the file's own edges differ a little from the samples'
 STRAIGHT_TOLERANCE = 0.25  # m, at most, where the file draws a straight
 MIN_SPAN = 3  # samples in a segment; with fewer the fit would follow noise
-FULL_WIDTH, MAX_ZOOMED = 7.0, 20_000.0  # m of width, and of length
+FULL_WIDTH, MAX_ZOOMED = (
+    7.0,
+    20_000.0,
+)  # m; a narrower road is zoomed to this width, up to this length
 FIRST_SPAN = 256  # samples
 KEY_STEPS, KEY_RATE = 3, 0.7  # corrections to the width and tilt at each point, and their share
 # Shares of the way that a dropped point's two neighbors move toward where it was.
@@ -25,10 +28,10 @@ ATTEMPTS = 8
 
 @dataclass(frozen=True)
 class Closeness:
-    """How a fit is to follow its line."""
+    """How closely a fit must follow its line."""
 
     tolerance: float  # m that an edge may be off
-    has_straights: bool = True  # a long step is one
+    has_straights: bool = True  # a long step between two points is a straight
     height_weight: float = 1.0  # how many times a miss in height counts
 
 
@@ -43,11 +46,7 @@ class _Fit:
 
 class _Fitter:
     def __init__(
-        self,
-        samples: Floats,
-        allowed: Floats,
-        closed: bool,
-        height_weight: float,
+        self, samples: Floats, allowed: Floats, closed: bool, height_weight: float
     ) -> None:
         self.samples, self.allowed, self.closed = samples, allowed, closed
         self.height_weight = height_weight
@@ -55,7 +54,8 @@ class _Fitter:
         self.forward = unit(np.gradient(samples[:, PLACE], axis=0))
 
     def refined(self) -> _Fit:
-        """Halves every segment that is too far off, the worst of neighbors first."""
+        """Halves the segments that are too far from the line until none is. Of neighboring
+        segments, the worst go first."""
         last = len(self.samples) - 1
         count = max(last // FIRST_SPAN, 4 if self.closed else 1)
         knots = np.linspace(0, last, count + 1).astype(np.int64)
@@ -68,7 +68,8 @@ class _Fitter:
             knots = np.union1d(knots, (knots[:-1] + knots[1:])[failing] // 2)
 
     def pruned(self, fit: _Fit) -> _Fit:
-        """Tries the curve without each point, many at a time and too far apart to interact."""
+        """Drops each point that the fit can do without. Many are tried at once, far enough apart
+        not to affect each other."""
         limit = np.repeat(np.maximum(fit.excess, 1.0), np.diff(fit.knots))
         for (before, after), first in product(CLOSING_UP, range(2, 2 + STRIDE)):
             knots = fit.knots
@@ -101,7 +102,7 @@ class _Fitter:
         def fitted_keys(values: Floats) -> tuple[Floats, Floats]:
             """Returns the value at each control point, and the misfit at each sample."""
             count = len(spans) + (not self.closed)
-            ease = t * t * (3 - 2 * t)
+            ease = smoothstep(t)
             index, share = np.append(segment, (segment + 1) % count), np.append(1 - ease, ease)
             found = values[knots[:count]]
             for step in range(KEY_STEPS + 1):
@@ -129,7 +130,7 @@ def _with_neighbors(values: Floats) -> Floats:
 
 
 def fit_spline(table: Floats, width: float, closed: bool, closeness: Closeness) -> Spline:
-    """Fits a spline to a table with the columns of `sampling`."""
+    """Fits a spline to a table whose columns are position, half width and tilt."""
     # A scale model is fitted at full size, where the spacing of samples suits its corners.
     zoom = max(min(FULL_WIDTH / width, MAX_ZOOMED / distances(table[:, PLACE])[-1]), 1.0)
     table = table * np.where(np.arange(table.shape[1]) == TILT, 1.0, zoom)

@@ -1,4 +1,4 @@
-"""Longitude and latitude to meters east and north."""
+"""Converts longitude and latitude to meters east and north."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,8 @@ from .center_line import CenterLine
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
 TOLERANCE = 1.0  # m; a line traced on a map, or recorded and smoothed, is no more exact
-LEAST_HEIGHTS, CLIFF = 20, 10.0  # to judge by, and m that no road drops from one fix to the next
+LEAST_HEIGHTS = 20  # known heights, without which a height of 0 is believed
+CLIFF = 10.0  # m; no road drops so far from one fix to the next
 LIMITS = {"longitude": 180, "latitude": 90, "height": 100_000}
 
 
@@ -30,7 +31,8 @@ def check_places(places: Floats, name_of: Callable[[int], str]) -> None:
 
 
 def recording(table: Floats, name_of: Callable[[int], str]) -> CenterLine:
-    """Makes a center line from a piece whose places are in degrees, or NaN with no fix."""
+    """Makes a center line from a piece whose positions are in degrees, or NaN where the receiver
+    had no fix."""
     check_places(np.nan_to_num(table[:, PLACE]), name_of)
     (table,), dropped = without_strays([table])
     table[:, PLACE] = to_meters([table[:, PLACE]])[0]
@@ -46,7 +48,9 @@ def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
     solid = _from_earths_center(places)
     is_fix = np.isfinite(places[:, :2]).all(axis=1) & places[:, :2].any(axis=1)
     if not is_fix.any():
-        raise MomentumError("The file has no position but 0, 0; the receiver never had a fix")
+        raise MomentumError(
+            "Every position in the file is empty or 0, 0; the GPS receiver never had a fix"
+        )
     is_near = norm(solid - np.median(solid[is_fix], axis=0)) < MAX_LENGTH
     # With no clear majority the line is too long, which is refused later.
     keep = is_near if 2 * is_near[is_fix].sum() > is_fix.sum() + 1 else is_fix
@@ -58,7 +62,7 @@ def without_strays(lines: list[Floats]) -> tuple[list[Floats], int]:
 
 
 def _placeholders(heights: Floats) -> Bools:
-    """Finds the heights of exactly 0, if the others never come near that."""
+    """Flags the heights of exactly 0 as unknown, if no other height comes near 0."""
     known = heights[np.abs(heights) > 0]
     if len(known) < LEAST_HEIGHTS:
         return np.zeros(len(heights), dtype=bool)
@@ -66,8 +70,8 @@ def _placeholders(heights: Floats) -> Bools:
 
 
 def to_meters(lines: list[Floats]) -> list[Floats]:
-    """Maps onto the plane that touches the globe at the longest line's start.
-    Heights start at 0."""
+    """Projects lines in degrees onto the plane that touches the globe at the longest line's start.
+    The lowest height becomes 0."""
     solid = [_from_earths_center(line) for line in lines]
     longest = max(range(len(solid)), key=lambda k: (distances(solid[k])[-1], *solid[k][0]))
     origin = solid[longest][0]

@@ -53,7 +53,7 @@ def _segments(path: Path) -> list[tuple[int, Floats]]:
             check_piece_count(len(found[element.tag]))
         track += element.tag in ("trk", "rte")
     if not any(found.values()):
-        raise MomentumError("The file has no track or route; waypoints alone give no order")
+        raise MomentumError("The file has no track or route; waypoints alone cannot be followed")
     return found["trkseg"] or found["rte"]
 
 

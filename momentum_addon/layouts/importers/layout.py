@@ -39,7 +39,7 @@ class ImportOptions:
     height: float = 1.0  # exaggerates the rise above the lowest point; 0 flattens
     tolerance: float | None = None  # m that an edge may be from the file's
     up_axis: str | None = None  # a key of UP_AXES; None tells from the file
-    lap: int = 1  # of a map's, the likeliest first
+    lap: int = 1  # which of a map's laps to take; 1 is the likeliest
 
     def __post_init__(self) -> None:
         for name in ("scale", "length", "width", "tolerance"):
@@ -47,13 +47,15 @@ class ImportOptions:
             if value is not None and not (isfinite(value) and value > 0):
                 raise MomentumError(f"The {name} must be a number above zero")
         if not 0 <= self.height <= MAX_HEIGHT_FACTOR:
-            raise MomentumError(f"The height factor must be from 0 to {MAX_HEIGHT_FACTOR:g}")
+            raise MomentumError(f"The height scale must be from 0 to {MAX_HEIGHT_FACTOR:g}")
         if self.lap < 1:
             raise MomentumError("Laps are numbered from 1")
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """An imported curve, and what to tell the user about it."""
+
     spline: Spline
     width: float  # m at a radius of 1
     edge_error: float | None = None  # m from the file's worst edge point, if its edges were used
@@ -74,7 +76,8 @@ def make_layout(line: CenterLine, options: ImportOptions) -> Layout:
         )
     length = options.length or (None if options.scale else line.usual_length)
     scale = length / sum(map(length_of, line.pieces)) if length else options.scale or 1.0
-    # The reach depends on the scale, and that on what is joined. A recording's is in true meters.
+    # The scale decides which ends are joined, and joining changes the scale, so it takes two
+    # passes. A recording is joined in true meters, and takes one.
     for _ in range(2 if length and not line.is_recorded else 1):
         reach = (
             DEFAULT_WIDTH / 2 if line.is_recorded else (options.width or DEFAULT_WIDTH) / 2 / scale
@@ -131,7 +134,7 @@ def _fit(
     table = table[without_reversals(table[:, PLACE], usual / 2, closed)]
     if len(table) < 2 + closed:
         kind = "A closed track needs three" if closed else "A track needs two"
-        raise MomentumError(f"{kind} or more points that are apart")
+        raise MomentumError(f"{kind} or more points that are apart from each other")
 
     middle, across, tilt = _cross_sections(table, closed)
     keeps_edges = given.any() and not width
@@ -146,7 +149,8 @@ def _fit(
 
 
 def _cross_sections(table: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
-    """Returns the road's middle at each row, the way from there to its right edge, and its tilt."""
+    """Returns the road's middle at each row, the vector from there to its right edge, and its
+    tilt."""
     points, across, tilt = table[:, PLACE], table[:, ACROSS], table[:, BANK]
     up, level = level_frame(directions(points, TANGENT_REACH, closed))
     if across.any():

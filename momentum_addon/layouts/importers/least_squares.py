@@ -8,7 +8,7 @@ MAX_ITERATIONS = 200
 SETTLED = 1e-22  # of the first squared residual
 
 
-def bernstein(t: Floats) -> Floats:
+def _bernstein(t: Floats) -> Floats:
     s = 1 - t
     return np.column_stack([s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t])
 
@@ -16,15 +16,16 @@ def bernstein(t: Floats) -> Floats:
 def nearest_spline(
     spans: Floats, segment: Ints, t: Floats, values: Floats, weights: Floats, closed: bool
 ) -> Floats:
-    """Bezier segments (segments, 4, columns), given each one's length and each sample's place.
+    """Returns the Bezier segments, (segments, 4, columns), nearest to the samples `values`.
 
-    Samples come in order, and every segment has some.
+    `spans` are the segments' lengths, and `segment` and `t` say where each sample belongs. Samples
+    come in order, and every segment has some.
     """
     to_bezier = _bspline_to_bezier(spans, closed)
     count = len(spans) if closed else len(spans) + 3
     index = (np.arange(len(spans))[:, None] + np.arange(4)) % count
     starts = np.searchsorted(segment, np.arange(len(spans)))
-    basis = bernstein(t)
+    basis = _bernstein(t)
     weighted = (basis * weights[:, None])[:, :, None]
     back = to_bezier.transpose(0, 2, 1)
     gram = back @ np.add.reduceat(weighted * basis[:, None], starts) @ to_bezier

@@ -11,7 +11,8 @@ MAX_PASSES = 200
 
 
 def without_reversals(points: Floats, reach: float, closed: bool) -> Ints:
-    """Returns the rows that are left without repeats and steps back shorter than `reach`."""
+    """Returns the numbers of the rows to keep: all but repeated points, and backward steps shorter
+    than `reach`."""
     rows = np.arange(len(points))
     for _ in range(MAX_PASSES):
         rows = rows[np.diff(distances(points[rows]) // SAME_PLACE, prepend=-1) > 0]

@@ -1,16 +1,16 @@
-"""Makes one line, once round, of all that a file holds."""
+"""Reduces all the lines of a file to a single lap or run."""
 
 from functools import partial
 
 import numpy as np
 
 from ...common.arrays import Floats, norm
-from ..sampling import PLACE, distances, length_of, rows_at
+from ..sampling import PLACE, PLAN, distances, length_of, rows_at
 from .center_line import LEFT, RIGHT, CenterLine
 from .maps.choosing import chosen_route, gap_note
 from .maps.network import ends_face
 from .maps.tags import Tags
-from .recordings.bad_fixes import PLAN, without_bad_fixes
+from .recordings.bad_fixes import without_bad_fixes
 from .recordings.laps import one_lap
 from .recordings.runs import before_the_leap, one_way
 from .recordings.smoothing import is_steady, smoothed_in_height, smoothed_in_plan, without_sidestep
@@ -56,9 +56,13 @@ def single_line(
             which = "the first lap" if before < 0.5 else f"the lap that starts {before:.1f} laps in"
             lap_notes.append(f"Kept {which}; the line is {laps:.1f} laps long")
         if may_be_a_run and is_steady(table) and (run := before_the_leap(table)) is not None:
-            table, closed, lap_notes = run, False, ["Kept one run; the line has several"]
+            table, closed, lap_notes = run, False, ["Kept one run; the recording has several"]
     if may_be_a_run and (run := one_way(table, bool(closed), reach)) is not None:
-        table, closed, lap_notes = run, False, ["Kept one way; the line goes out and back"]
+        table, closed, lap_notes = (
+            run,
+            False,
+            ["Kept one direction; the recording goes out and back"],
+        )
     notes += lap_notes
     if closed is None:
         closed = is_circuit(table)
@@ -79,7 +83,7 @@ def single_line(
 def _cleaned(line: CenterLine) -> tuple[list[Floats], list[str]]:
     kept = [without_bad_fixes(piece) for piece in line.pieces]
     dropped = line.dropped + sum(count for _, count in kept)
-    notes = [f"Dropped {dropped:,} bad {'fix' if dropped == 1 else 'fixes'}"] if dropped else []
+    notes = [f"Dropped {dropped:,} bad GPS point{'s' * (dropped > 1)}"] if dropped else []
     return [smoothed_in_plan(piece) for piece, _ in kept], notes
 
 

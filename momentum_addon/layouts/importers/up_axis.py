@@ -26,7 +26,9 @@ def upright(table: Floats, up_axis: str | None, closed: bool) -> tuple[Floats, l
                 "set Up Axis, or --up-axis, to say which is meant"
             )
         up_axis = "Y"
-        notes.append("Took Y as up, since with Z up the lap stands on edge; see Up Axis")
+        notes.append(
+            "Took Y as up, since with Z up the lap stands on edge; set Up Axis to change that"
+        )
     table = table.copy()
     for columns in (PLACE, ACROSS):
         table[:, columns] = table[:, columns] @ UP_AXES[up_axis or "Z"]

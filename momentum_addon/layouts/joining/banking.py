@@ -1,4 +1,4 @@
-"""Finds the tilts, and the Twist Method, with which joined splines have the up of their pieces."""
+"""Finds the tilts and the Twist Method that give joined splines the same up as their pieces."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,7 +31,8 @@ class Banked(NamedTuple):
 
 
 def banked_as(chains: Sequence[Spline], wanted: Ups, easing: Easing, width: float) -> Banked:
-    """Points are added only where tilts at the chains' own cannot hold the wanted up."""
+    """Tilts the splines so that their road has the wanted up. Points are added only where tilting
+    the existing ones is not enough."""
     found = []
     for option in _options(chains, wanted, easing, width):
         if option.miss <= CLOSE_ENOUGH and option.point_count == sum(len(c.points) for c in chains):
@@ -50,12 +51,12 @@ def _options(
         easing = Easing.LINEAR
     for method in (TwistMethod.Z_UP, TwistMethod.MINIMUM):
         framed = [replace(chain, framing=Framing(method, easing)) for chain in chains]
-        tracks = (_alone(chain, Orientation.CURVE, width) for chain in framed)
+        tracks = (_track_of(chain, Orientation.CURVE, width) for chain in framed)
         if method is TwistMethod.MINIMUM or not any(len(t.shown[0].flips) for t in tracks):
             yield _fitted(framed, wanted, Orientation.CURVE, width)
 
 
-def _alone(spline: Spline, orientation: Orientation, width: float) -> Track:
+def _track_of(spline: Spline, orientation: Orientation, width: float) -> Track:
     return build_track([spline], TrackSettings(width=width, facing=Facing(orientation)))
 
 
@@ -65,9 +66,9 @@ def _fitted(
     splines, worst = [], 0.0
     for chain in chains:
         for rounds in range(MAX_ROUNDS + 1):
-            untilted = _alone(replace(chain, tilt=0 * chain.tilt), orientation, width).main
+            untilted = _track_of(replace(chain, tilt=0 * chain.tilt), orientation, width).main
             chain = replace(chain, tilt=_tilts(untilted, wanted))
-            path = _alone(chain, orientation, width).main
+            path = _track_of(chain, orientation, width).main
             miss = np.nan_to_num(np.abs(lost_roll(wanted, path)))
             cuts = _cuts(path, miss)
             if not cuts or rounds == MAX_ROUNDS:
@@ -79,17 +80,19 @@ def _fitted(
 
 
 def _tilts(untilted: Ribbon, wanted: Ups) -> Floats:
-    """The roll is followed from row to row, so that a whole turn between two points is kept."""
+    """Returns the tilt that each control point needs. The roll is followed from row to row, so that
+    a whole turn between two points is kept."""
     center = untilted.center
     roll = filled_in(lost_roll(wanted, untilted), untilted.distance, center)
-    at = center.distances(center.stations(np.arange(float(center.control_count))))
+    at = center.distances(center.control_stations)
     if center.closed and at[0] > at[1]:  # a rounded corner at the first point starts before it
         at[0] = 0.0
     return np.interp(at, untilted.distance, roll)
 
 
 def _cuts(path: Ribbon, miss: Floats) -> dict[int, Floats]:
-    """A share of each segment that is too far off: where it is worst, but not at its very end."""
+    """Returns where to split each segment whose up is too far off: at its worst place, but not very
+    near an end."""
     center = path.center
     rows = np.flatnonzero(miss[:-1] > CLOSE_ENOUGH)
     rows = rows[miss[rows].argsort()[::-1]]

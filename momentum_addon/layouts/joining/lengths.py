@@ -17,7 +17,8 @@ from ..sampling import distances
 
 @dataclass(frozen=True, eq=False)
 class RoadLength:
-    """Its methods work on its last end; turn it round for the other."""
+    """A spline that is to be joined to others. The methods change its last end; use `turned` for
+    the first."""
 
     spline: Spline
     ups: Ups | None = None  # to be kept, in the order of the spline
@@ -28,7 +29,7 @@ class RoadLength:
 
     @cached_property
     def to_end(self) -> Floats:
-        """Meters from each point."""
+        """The meters from each control point to the end."""
         lengths = ArcLengths(self.spline.segments).lengths
         return np.append(lengths[::-1].cumsum()[::-1], 0.0)
 
@@ -41,7 +42,8 @@ class RoadLength:
         return RoadLength(self.spline.reversed(), self.ups and self.ups.reversed())
 
     def last_segment_left(self, cuts: Floats) -> Floats:
-        """Its last segment's length, were each of these lengths cut off."""
+        """Returns how long the last segment would be after cutting each of these distances off the
+        end."""
         rising = self.to_end[::-1]
         return rising.take(rising.searchsorted(cuts, "right"), mode="clip") - cuts
 
@@ -53,7 +55,8 @@ class RoadLength:
         return replace(self.unbanked(meters), spline=spline)
 
     def unbanked(self, meters: float) -> "RoadLength":
-        """With no ups to keep so near its end, unless that would leave none."""
+        """Returns a copy that drops the ups within `meters` of the end, so that the road may roll
+        there. The first up is always kept."""
         if not self.ups:
             return self
         is_kept: Bools = _to_end(self.ups) >= meters
@@ -61,16 +64,18 @@ class RoadLength:
         return replace(self, ups=Ups._make(column[is_kept] for column in self.ups))
 
     def room(self, wanted: float) -> float:
-        """Meters from its end to the first point that is so far from it, or to its start."""
+        """Returns the distance from the end to the nearest control point that is at least `wanted`
+        meters from it, or else to the start."""
         return float(self.to_end[max((self.to_end >= max(wanted, 1e-6)).sum() - 1, 0)])
 
     def bent(self, place: Floats, heading: Floats, room: float) -> "RoadLength":
-        """With its end at this place and on this heading. The change fades over `room` meters."""
+        """Returns a copy that ends at this place on this heading. The change fades out over `room`
+        meters."""
         spline = self.spline
         shift, turn = place - spline.points[-1], (heading - self.heading) * room
 
         def moves(to_end: Floats) -> tuple[Floats, Floats]:
-            """How far each place moves, and how much more that is for each meter onward."""
+            """Returns how far each place moves, and the rate at which that grows per meter."""
             x = np.maximum(1 - to_end / room, 0)[:, None]
             slope = (shift * 6 * x * (1 - x) + turn * x * (3 * x - 2)) / room
             return shift * x * x * (3 - 2 * x) + turn * x * x * (x - 1), slope

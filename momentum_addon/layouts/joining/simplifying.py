@@ -1,4 +1,4 @@
-"""Gives few points to a spline whose many only stand in for a NURBS or for facets."""
+"""Reduces the points of a spline that has many only because it was a NURBS or a faceted line."""
 
 from dataclasses import replace
 
@@ -18,7 +18,8 @@ HALF_WIDTH = TrackSettings.width / 2
 
 
 def simplified(spline: Spline) -> Spline:
-    """Its ends keep their places and their headings. A lap, or a line with corners, is left."""
+    """Returns the same shape with as few points as can be found, and with the same ends and
+    headings there. A closed spline, or one with corners, is returned as it is."""
     if spline.closed or not spline.is_smooth[1:-1].all():
         return spline
     options = _by_spans(spline), _fitted(spline), spline
@@ -26,7 +27,8 @@ def simplified(spline: Spline) -> Spline:
 
 
 def _by_spans(spline: Spline) -> Spline | None:
-    """One Bezier for each knot span, which is the very shape of a cubic NURBS."""
+    """Merges the segments into one Bezier for each knot span, which is exact for a cubic NURBS.
+    Returns None if that changes the road."""
     count, spare = divmod(len(spline.segments), EXACT_PIECES)
     if spare:
         return None

@@ -10,12 +10,12 @@ from .tidying import distances_from, step_of
 
 STIFFNESS = 0.02  # keeps two meetings that disagree from asking for mountains
 TOUCHING = 22.0  # m between the middles of two roads
-ONE_PLACE = 3.0  # times that, along the line
+ONE_PLACE = 3.0  # times TOUCHING; rows that are nearer along the line are the same stretch
 
 
 def _meetings(points: Floats, closed: bool) -> tuple[Ints, Ints]:
-    """Returns the earlier and the later row of each place where an even, level line meets itself.
-    Stretches that run together have one every so often."""
+    """Returns the earlier and the later row of each place where an evenly spaced, level line meets
+    itself. Stretches that run side by side give a pair every so often."""
     step, rows = step_of(points, closed), np.arange(len(points))
     reach = max(TOUCHING, step)
     apart = norm(points[:, None] - points)
@@ -35,7 +35,8 @@ def _meetings(points: Floats, closed: bool) -> tuple[Ints, Ints]:
 
 
 def bridged(points: Floats, headroom: float, closed: bool) -> Floats:
-    """Raises a hill for the later of two stretches that meet, with a crest that holds a car."""
+    """Raises a hill under the later of each two stretches that meet. Its crest is gentle enough for
+    a car to stay on the road."""
     under, over = _meetings(points, closed)
     if not len(over):
         return points

@@ -34,7 +34,8 @@ class StrokeOptions:
 
 
 def spline_of_stroke(stroke: Floats, options: StrokeOptions) -> tuple[Spline, Floats]:
-    """Takes points on the map, in meters. Returns a spline about their middle, and that middle."""
+    """Fits a spline to a stroke of (x, y) points in meters. Returns the spline centered on the
+    origin, and the stroke's middle."""
     points = np.pad(stroke.reshape(-1, 2), ((0, 0), (0, 1)))
     if not np.isfinite(points).all():
         raise MomentumError("The stroke has a value that is not a number")

@@ -11,7 +11,7 @@ from ..sampling import directions, distances, length_of, rows_at
 SAMPLES_ACROSS = 250  # samples in a length equal to the stroke's extent
 MAX_SAMPLES = 3000
 LAP_GAP = 0.2  # of the extent, at most, between the ends of a lap
-LAP_LENGTH = 1.8  # extents; a shorter stroke has not come round
+LAP_LENGTH = 1.8  # extents; a shorter stroke has not come back
 OVERLAP = 0.25  # of a stroke, at each end, that may run past the other end
 TRIMMING_COST = 0.05  # of dropping a meter of stroke, against bridging one
 HAIRPIN, HAIRPIN_WIDTH = 5.0, 2.8  # radii along a line, and how far away it must then be
@@ -19,7 +19,7 @@ WIDENING_PASSES = 60
 
 
 def extent_of(points: Floats) -> float:
-    """Returns the diagonal of the box round the points."""
+    """Returns the diagonal of the box around the points."""
     return float(norm(np.ptp(points, axis=0)))
 
 
@@ -48,7 +48,8 @@ def is_lap(points: Floats) -> bool:
 
 
 def joined(points: Floats) -> Floats:
-    """Closes an even, open line. Ends that overlap are trimmed, and an arc bridges the gap."""
+    """Closes an evenly spaced, open line. Ends that overlap are trimmed, and an arc bridges the
+    gap."""
     step, count = step_of(points, False), ceil(OVERLAP * len(points))
     ways = directions(points, 4 * step, False)
     heads, tails = np.arange(count)[:, None], np.arange(len(points) - count, len(points))
@@ -83,7 +84,8 @@ def step_of(points: Floats, closed: bool) -> float:
 
 
 def widened(points: Floats, radius: float, closed: bool) -> Floats:
-    """Opens the corners of an even line that are tighter than the radius, and leaves the rest."""
+    """Widens the corners of an evenly spaced line that are tighter than `radius`, and leaves the
+    rest."""
     for _ in range(WIDENING_PASSES):
         step = step_of(points, closed)
         steps = np.diff(np.pad(points, ((1, 1), (0, 0)), "wrap" if closed else "edge"), axis=0)
@@ -99,7 +101,8 @@ def widened(points: Floats, radius: float, closed: bool) -> Floats:
 
 
 def _parting(points: Floats, radius: float, closed: bool) -> Floats:
-    """Pushes apart the sides of a hairpin, which cutting its corner would shorten without end."""
+    """Returns moves that push the two sides of a hairpin apart. Cutting its corner would only
+    shorten it, again and again."""
     rows = ceil(HAIRPIN * radius / step_of(points, closed))
     chords = rolled(points, -rows) - points
     lack = np.maximum(HAIRPIN_WIDTH * radius - norm(chords), 0)

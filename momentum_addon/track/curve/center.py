@@ -1,6 +1,6 @@
 """The center line: a spline sampled by true distance, before it has a side or an up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -196,6 +196,18 @@ class Center(CenterRows):
         """Rows from `start` to `stop` inclusive, round the seam if need be."""
         rows = np.arange(start, stop + 1)
         return rows % self.spans if self.closed else rows
+
+    def spans_in(self, stretches: Iterable[tuple[int, int]]) -> Bools:
+        """Flags the spans between each pair of rows, which may lie past the line's ends."""
+        flags = np.full(self.spans, False)
+        for start, stop in stretches:
+            flags.put(np.arange(start, stop), True, mode="wrap" if self.closed else "clip")
+        return flags
+
+    @property
+    def control_stations(self) -> Floats:
+        """The station of each of the spline's control points."""
+        return self.stations(np.arange(float(self.control_count)))
 
     def stations(self, parameters: Floats) -> Floats:
         """The station at each of these parameters of the spline."""

@@ -10,6 +10,8 @@ from ...common.arrays import Bools, Floats, angle_between, norm, rolled
 from .framing import Framing
 
 SHARP = np.radians(0.5)  # float32 noise in aligned handles stays below this
+# The columns of `Spline.values`. BEFORE and AFTER are a point's two handles.
+POINT, BEFORE, AFTER, TILT, RADIUS = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +73,8 @@ class Spline:
 
     @staticmethod
     def from_values(values: Floats, closed: bool) -> "Spline":
-        return Spline(
-            values[:, :3], values[:, 3:6], values[:, 6:9], values[:, 9], values[:, 10], closed
-        )
+        places = values[:, POINT], values[:, BEFORE], values[:, AFTER]
+        return Spline(*places, values[:, TILT], values[:, RADIUS], closed)
 
     def moved(self, shift: Floats) -> "Spline":
         points, before, after = (

@@ -111,7 +111,7 @@ def _hoops(center: Center, zones: Sequence[Zone[Profile]]) -> list[Stretch]:
     if not zones:
         return []
     least, most = HOOP_SPACING
-    rows = np.round(center.stations(np.arange(float(center.control_count)))).astype(np.int64)
+    rows = np.round(center.control_stations).astype(np.int64)
     points = np.unique(np.append(rows, rows + center.spans) if center.closed else rows).tolist()
     bays: list[tuple[int, int]] = []
     for start, stop, *_ in zones:

@@ -14,7 +14,7 @@ from ...common.plan_index import PlanIndex
 from ..build import Track
 from ..curve import bezier
 from ..curve.center import Center
-from ..curve.spline import Spline, from_segments
+from ..curve.spline import AFTER, BEFORE, Spline, from_segments
 from ..ribbon.ribbon import GAP, Ribbon
 from .beds import LANDING
 
@@ -249,5 +249,5 @@ def with_enough_points(own: Spline, matrix: Floats, center: Center) -> tuple[Spl
     for columns in (slice(0, 3), slice(9, 11)):
         values[is_old, columns] = own.values[:, columns]
     if not own.closed:
-        values[0, 3:6], values[-1, 6:9] = own.handles_in[0], own.handles_out[-1]
+        values[0, BEFORE], values[-1, AFTER] = own.handles_in[0], own.handles_out[-1]
     return Spline.from_values(values, own.closed), parameters.astype(np.int64)

@@ -8,16 +8,16 @@ import numpy as np
 
 from ....analysis.checks.gaps import Arc
 from ....analysis.fixes.ramps import STEEPEST, take_off
-from ....analysis.fixes.smoothing import AFTER, BEFORE, POINT
 from ....common.arrays import Floats
 from ....common.findings import MomentumError
 from ....track.build import Track
+from ....track.curve.spline import AFTER, BEFORE, POINT
 from ...base.curve_data import SIDES, column, is_legacy, points_of, read_selection, write_selection
 from ...base.curves import from_track_space, require_free_points, to_track_space
 from ...course.courses import build_course
 from ...course.inputs import inputs_as_built
 from ...sync import live, track_memory
-from ..fixes import out_of_edit_mode, read_draft, write_draft
+from ..fixes import out_of_edit_mode, read_editable, write_editable
 from ..shaping.spline_copies import SplineCopies
 from .drags import UP, HandleDrag, stepped
 from .flights import LiveFlights
@@ -52,7 +52,7 @@ class RampDrag(HandleDrag):
             raise MomentumError("The gap has no length; drag its ends apart")
         spline, self._to_local = curve.data.splines[path.spline], from_track_space(curve)
         every = np.full(len(points_of(spline)), True)
-        self._before = read_draft(spline, to_track_space(curve), every)
+        self._before = read_editable(spline, to_track_space(curve), every)
         self._ramp = take_off(self._before, path, gap)
         self._angle = self._ramp.angle
         self._into_gap = (handle.row - gap[0]) % lap  # rows, where another gap overlaps its start
@@ -78,24 +78,26 @@ class RampDrag(HandleDrag):
 
     def _add_points(self) -> None:
         """Locations are found again on the same shape, before any point moves."""
-        draft = self._ramp.draft
+        editable = self._ramp.editable
         self._copies = SplineCopies(self.curve.data)
-        sizes = dict.fromkeys(PARTS, 3) if draft.is_bezier else {"co": 4}
+        sizes = dict.fromkeys(PARTS, 3) if editable.is_bezier else {"co": 4}
         with out_of_edit_mode(self.curve):
-            write_draft(self._spline, self._before, draft, self._to_local)
+            write_editable(self._spline, self._before, editable, self._to_local)
             selection = read_selection(self.curve.data)
-            selection[self.handle.path.spline][1:] &= np.diff(draft.source) > 0  # not the new ones
+            is_old = np.diff(editable.source) > 0
+            selection[self.handle.path.spline][1:] &= is_old
             write_selection(self.curve.data, selection)
             self._level = {
                 name: column(points_of(self._spline), name, size) for name, size in sizes.items()
             }
             live.follow(self.curve, may_create=False, is_hurried=True)
-            numbers = np.arange(len(draft.values))
+            numbers = np.arange(len(editable.values))
             trial = replace(self._ramp.at(self._ramp.angle + TRIAL), source=numbers)
-            write_draft(self._spline, draft, trial, self._to_local)  # which frees automatic handles
+            # Writing a changed shape frees automatic handles.
+            write_editable(self._spline, editable, trial, self._to_local)
 
     def _bend(self, angle: float) -> None:
-        lift = self._ramp.at(angle).values - self._ramp.draft.values
+        lift = self._ramp.at(angle).values - self._ramp.editable.values
         for name, level in self._level.items():
             places = level.astype(np.float32)
             places[:, :3] += lift[:, PARTS[name]] @ self._to_local.T

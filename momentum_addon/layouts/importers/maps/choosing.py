@@ -11,7 +11,7 @@ from .network import MapArc, network
 from .routes import Candidate, ranked_routes, rows_of
 from .tags import Tags
 
-NAMED_ROUTES = 4  # in a report, besides the one taken
+NAMED_ROUTES = 4  # that the message lists, besides the one taken
 NOTABLE_LENGTH = 1.0  # m
 
 
@@ -30,7 +30,7 @@ def chosen_route(
         return pieces[0][:: tags[0].oneway or 1], []
     arcs, junctions = network(pieces, tags, reach, gap)
     routes = ranked_routes(arcs, junctions, reach, is_circuit)
-    listed = {n: _words(route, routes[0], arcs, scale) for n, route in enumerate(routes, 1)}
+    listed = {n: _description(route, routes[0], arcs, scale) for n, route in enumerate(routes, 1)}
     _check_number(number, len(routes))
     route, notes = routes[number - 1], []
     if len(routes) > 1:
@@ -63,8 +63,8 @@ def _check_number(number: int, count: int) -> None:
         raise MomentumError(f"There is no lap {number}: the file has {has} to choose from")
 
 
-def _words(route: Candidate, best: Candidate, arcs: list[MapArc], scale: float) -> str:
-    """Gives a route's length, and the name of the longest stretch that sets it apart."""
+def _description(route: Candidate, best: Candidate, arcs: list[MapArc], scale: float) -> str:
+    """Gives a route's length, and the name of its longest stretch that the best route lacks."""
     own = route.arcs & ~best.arcs
     names = [arc.tags.name for n, arc in enumerate(arcs) if own >> n & 1 and arc.tags.name]
     by = "".join(f" by {name[:40]}" for name in names[:1])

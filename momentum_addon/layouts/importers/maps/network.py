@@ -59,7 +59,9 @@ def network(
     if not spans:
         raise MomentumError("The lines are too short to follow; give a larger scale or a length")
     if len(spans) > MAX_ARCS:
-        raise MomentumError(f"The lines cut each other into more than {MAX_ARCS:,} stretches")
+        raise MomentumError(
+            f"The file has more stretches between junctions than the limit, {MAX_ARCS:,}"
+        )
 
     spans.sort(key=lambda span: -length_of(rows[span[0] : span[1] + 1]))
     arcs = [
@@ -72,13 +74,14 @@ def network(
 
 
 def heading(rows: Floats, reach: float) -> Floats:
-    """Returns the way in which a line leaves its first row."""
+    """Returns the direction in which a line leaves its first row."""
     points = rows[:, PLACE]
     return (rows_at(points, distances(points), np.array([HEADING_REACH * reach])) - points[0])[0]
 
 
 def ends_face(line: Floats, other: Floats, reach: float) -> bool:
-    """Tells whether each of two lines, carried on backward from its start, leads to the other."""
+    """Tells whether the starts of two lines face each other: each, extended backward, leads to the
+    other."""
     way = unit(other[0, PLACE] - line[0, PLACE])
     ahead = dot(unit(np.array([-heading(line, reach), heading(other, reach)])), way)
     return bool(ahead.min() > AHEAD)

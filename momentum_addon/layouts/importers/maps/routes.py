@@ -1,4 +1,4 @@
-"""Ranks the ways round a network: long laps first, that go straight on and keep to the raceway.
+"""Ranks the ways around a network: long laps first, that go straight on and keep to the raceway.
 
 A route's worth is its length, divided by a factor for each thing that speaks against it.
 """
@@ -42,12 +42,12 @@ Turns = list[list[tuple[int, float]]]  # for each leg, the legs that may follow 
 
 
 class Candidate(NamedTuple):
-    """A route, whole or begun. The least is the most worth following further."""
+    """A whole or partial route. Candidates sort so that the one to follow next comes first."""
 
     cost: float  # the logarithm of what its length is divided by
     shortness: float  # its length, negated
     legs: tuple[int, ...]
-    arcs: int  # a bit for each
+    arcs: int  # a bit for each arc that it uses
     doubts: int
     closed: bool
 

@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Doubt(IntFlag):
-    """Reasons to think that a line is no part of the main lap."""
+    """Reasons to think that a line is not part of the main lap."""
 
     NONE = 0
     PIT_LANE = 1
@@ -67,7 +67,8 @@ def _is_circuit(tags: dict[str, str]) -> bool:
 
 
 def is_road(tags: dict[str, str]) -> bool:
-    """A circuit's relation has no `highway` tag, and its members may come without theirs."""
+    """Tells whether tags describe a road. A circuit's relation counts, as do its members, although
+    they may have no `highway` tag."""
     return "highway" in tags or "role" in tags or _is_circuit(tags)
 
 
@@ -88,7 +89,7 @@ def read_tags(tags: dict[str, str], is_area: bool) -> Tags:
         Doubt.PUBLIC_ROAD: value("highway", "" if _is_circuit(tags) else "raceway") != "raceway",
         Doubt.AREA: is_area or value("area") == "yes",
     }
-    # A race on closed streets does not go by their traffic.
+    # A race on closed streets ignores their one-way rules.
     oneway = None if found[Doubt.PUBLIC_ROAD] else value("oneway")
     return Tags(
         Doubt(sum(doubt for doubt, holds in found.items() if holds)),

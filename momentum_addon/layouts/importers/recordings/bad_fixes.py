@@ -1,4 +1,4 @@
-"""Finds the fixes at which a receiver jumps away from the road, and back."""
+"""Finds the fixes (GPS positions) at which a receiver jumps away from the road and back."""
 
 from collections.abc import Iterator
 
@@ -6,19 +6,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ....common.arrays import Bools, Floats, angle_between, norm
-from ...sampling import PLACE, distances
+from ...sampling import PLACE, PLAN, distances
 
 WINDOW = 7  # steps, whose median is the step to expect
 LEAST_FIXES = 20
 MAX_JUMP_SHARE = 0.1  # of the steps; a line with more is drawn, not recorded
 MAX_BURST = 50  # bad fixes in a row
 MAX_BRIDGE = 10.0  # times the jump: the longest stretch that is taken for a burst
-SPREADS = 10.0  # a jump is this many times the usual surprise
+SPREADS = 10.0  # a jump differs from the expected step by this many times the usual difference
 # For the plan and the height: the least jump in meters, and as a share of the step.
 PLAN_JUMP, HEIGHT_JUMP = (15.0, 0.5), (6.0, 0.2)
-RETURNED = 0.4  # of the jump, at most, remains once the line is back
+RETURNED = 0.4  # share of the jump that may remain once the line is back
 OFF_COURSE, STRAIGHT_ON = np.radians(25), np.radians(70)
-PLAN = np.array([1.0, 1.0, 0.0])
 
 
 def running_median(values: Floats) -> Floats:
@@ -27,7 +26,8 @@ def running_median(values: Floats) -> Floats:
 
 
 def without_bad_fixes(table: Floats) -> tuple[Floats, int]:
-    """Also counts them. One whose height alone is wrong gets that of its neighbors."""
+    """Returns the table without its bad fixes, and their count. A fix whose height alone is wrong
+    is kept, with a height between its neighbors'."""
     # A logger that is faster than its receiver repeats each fix.
     table = table[np.diff(table[:, :2], axis=0, prepend=np.nan).any(axis=1)]
     if len(table) < LEAST_FIXES:
@@ -48,6 +48,7 @@ def _expected(steps: Floats) -> Floats:
 
 
 def _astray(points: Floats) -> Bools:
+    """Flags the points that have jumped sideways off the line."""
     steps = np.diff(points, axis=0)
     expected = _expected(steps)
     pace, astray = norm(expected), np.zeros(len(points), dtype=bool)
@@ -70,7 +71,8 @@ def _astray(points: Floats) -> Bools:
 def _bursts(
     steps: Floats, expected: Floats, pace: Floats, least: float, share: float
 ) -> Iterator[tuple[int, int]]:
-    """Yields the steps at which the line jumps out and back. The line's ends count as either."""
+    """Yields the step at which the line jumps out, and that at which it jumps back. Bad fixes at an
+    end of the line have only one, and the end stands for the other."""
     surprise = steps - expected
     size = np.linalg.norm(surprise, axis=1)
     # A car swerves over several steps, but a jump is unlike the steps on both sides of it.

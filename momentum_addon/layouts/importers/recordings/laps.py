@@ -1,4 +1,4 @@
-"""Finds one clean lap in a line that goes round more than once."""
+"""Finds one clean lap in a line that goes around more than once."""
 
 import numpy as np
 
@@ -8,13 +8,15 @@ from ...sampling import PLACE, distances, rows_at
 MIN_LAP = 20  # times the reach
 SAME_WAY = np.cos(np.radians(40))
 GATE_SPACING = 5  # samples, at least
-WORK = 10_000_000  # gates times samples
+MAX_WORK = 10_000_000  # gates times samples
 MAX_SAMPLES = 400_000
 FOLLOWS = 10  # samples for which the line must go over itself, for that to be another lap
 SAME_LENGTH = 0.05  # laps that differ by less took the same course
-MOSTLY, LAPPED = 0.7, 1.8  # of the line, or of one lap: how much must run along the lap
-AGAIN = 100  # samples; it is enough, too, if so many go over the lap again
-AS_CLEAN = 1.03  # an earlier lap is taken if it is no worse than this
+# A lap is more than a loop in a longer road if any one of these amounts of the line runs along it.
+MOSTLY = 0.7  # share of the line
+LAPPED = 1.8  # laps
+AGAIN = 100  # samples beyond one lap
+AS_CLEAN = 1.03  # an earlier lap is taken if its flaws are at most this times the best lap's
 OPEN_ENDS = 0.15  # how much worse a lap is whose ends are as far apart as they may be
 CELL_OFFSETS = ((0.0, 0.0, 0.0), (0.5, 0.0, 0.5), (0.0, 0.5, 0.5), (0.5, 0.5, 0.0))
 
@@ -48,7 +50,7 @@ def one_lap(
     rarity = 1 / np.max([np.bincount(own)[own] for own in cells], axis=0)
     sums = np.interp(laps, np.arange(len(samples)), (rarity / rarity.mean()).cumsum())
     flaws = (sums[:, 1] - sums[:, 0]) / (laps[:, 1] - laps[:, 0]) * (1 + 4 * odd)
-    # Its ends meet, which those of one that starts on the way from a garage do not.
+    # A good lap's ends meet, unlike those of a lap that starts on the way from a garage.
     for shift in (0, 2):
         ends = rows_at(samples, np.arange(len(samples), dtype=float), laps.ravel() + shift)
         flaws *= 1 + OPEN_ENDS * norm(ends[::2] - ends[1::2]) / wander
@@ -68,14 +70,15 @@ def one_lap(
 
 
 def _returns(samples: Floats, wander: float) -> Floats:
-    """Sets gates across the line, and returns the samples between one passage and the next."""
+    """Sets gates across the line. Returns each pair of successive passages through a gate, as
+    sample numbers."""
     count = len(samples)
     numbers = np.arange(count)
     forward = unit(
         samples[np.minimum(numbers + 2, count - 1)] - samples[np.maximum(numbers - 2, 0)]
     )
     found = []
-    for gate in range(0, count, max(GATE_SPACING, count * count // WORK)):
+    for gate in range(0, count, max(GATE_SPACING, count * count // MAX_WORK)):
         ahead = samples @ forward[gate] - samples[gate] @ forward[gate]
         ahead[gate] = 0.0
         rows = np.flatnonzero((ahead[:-1] <= 0) & (ahead[1:] > 0))

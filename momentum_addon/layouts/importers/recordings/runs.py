@@ -1,22 +1,23 @@
-"""Finds one run in a recording of a road that is no circuit, such as a hill climb."""
+"""Finds one run in a recording of a road that is not a circuit, such as a hill climb."""
 
 import numpy as np
 
 from ....common.arrays import Floats, norm, unit
-from ...sampling import PLACE, distances, length_of, rows_at
-from .bad_fixes import LEAST_FIXES, PLAN
+from ...sampling import PLACE, PLAN, distances, length_of, rows_at
+from .bad_fixes import LEAST_FIXES
 
 SAMPLES = 1200  # at most
 LEAST_SAMPLES = 40
 OPPOSITE = np.cos(np.radians(150))
-RETRACED = 0.6  # of the line runs along itself the other way, if it goes out and back
+RETRACED = 0.6  # a line goes out and back if this share runs along itself the other way
 AS_LONG = 0.9  # an earlier run is taken if it is this share of the longest
 LEAP, LEAP_STEPS = 300.0, 20.0  # m, and usual steps: a longer step was not recorded
 LEAP_SHARE = 0.15  # of a lap; a tunnel is shorter
 
 
 def one_way(table: Floats, closed: bool, reach: float) -> Floats | None:
-    """Returns one way of a line that goes out and back within `reach`; None if it does not."""
+    """Returns one direction of a line that goes out and back within `reach` of itself, or None if
+    it does not."""
     if closed:  # a lap may start in the middle of a run
         table = np.vstack([table, table])
     plan = table[:, PLACE] * PLAN
@@ -45,7 +46,8 @@ def one_way(table: Floats, closed: bool, reach: float) -> Floats | None:
 
 
 def before_the_leap(lap: Floats) -> Floats | None:
-    """Returns the run, if a lap is closed only by a leap from its finish back to its start."""
+    """Returns a lap as an open run, if only an unrecorded leap from its finish to its start closes
+    it. Otherwise returns None."""
     steps = norm((np.roll(lap, -1, axis=0) - lap)[:, PLACE] * PLAN)
     is_leap = steps > max(LEAP, LEAP_STEPS * float(np.median(steps)))
     if len(lap) < LEAST_FIXES or steps[is_leap].sum() < LEAP_SHARE * length_of(lap, True):

@@ -1,12 +1,12 @@
-"""Smooths a recording by as much as its own noise asks for, so a clean line stays as it is."""
+"""Smooths a recording in proportion to its noise, so that a clean line stays as it is."""
 
 from math import dist
 
 import numpy as np
 
 from ....common.arrays import Floats, Ints, cross, dot, norm, unit
-from ...sampling import PLACE, distances, rows_at
-from .bad_fixes import LEAST_FIXES, PLAN, running_median
+from ...sampling import PLACE, PLAN, distances, rows_at
+from .bad_fixes import LEAST_FIXES, running_median
 
 SPREAD = 1.4826  # standard deviations of normal noise for each median deviation
 QUIET = 0.15  # m; less noise in plan is left to the fit
@@ -23,7 +23,7 @@ FALSE_BEND = 1 / 6000  # 1/m, as a root mean square: the vertical bend that nois
 
 
 def smoothed_in_plan(table: Floats) -> Floats:
-    """Also drops the fixes of a car that stands still."""
+    """Smooths a recording's x and y, and drops the fixes of a car that stands still."""
     plan = table[:, PLACE] * PLAN
     if len(plan) < LEAST_FIXES:
         return table
@@ -56,7 +56,8 @@ def is_steady(table: Floats) -> bool:
 
 
 def without_sidestep(table: Floats) -> Floats:
-    """Spreads over a closed lap the way by which its end lies beside its start."""
+    """Removes the sideways offset between a closed lap's end and its start, by spreading it over
+    the lap."""
     plan = table[:, PLACE] * PLAN
     along = distances(plan)
     ends = np.array([0, SEAM, along[-1] - SEAM, along[-1]])
@@ -69,7 +70,8 @@ def without_sidestep(table: Floats) -> Floats:
 
 
 def smoothed_in_height(table: Floats, closed: bool) -> Floats:
-    """Spreads a closed lap's drift over its length too."""
+    """Smooths a recording's heights, and removes the drift between a closed lap's start and its
+    end."""
     plan = table[:, PLACE] * PLAN
     along = distances(np.vstack([plan, plan[:1]]) if closed else plan)
     if len(table) < LEAST_FIXES or along[-1] < 2 * RIPPLE or not np.ptp(table[:, 2]):
@@ -102,7 +104,7 @@ def smoothed_in_height(table: Floats, closed: bool) -> Floats:
 
 
 def _low_pass(values: Floats, period: float, closed: bool) -> Floats:
-    """Removes the waves of less than a period, which is counted in rows."""
+    """Removes the waves that are shorter than `period` rows."""
     count, padded, margin = len(values), values, 0
     if not closed:  # the line goes on as its mirror image, about where it seems to end
         margin, near = min(int(3 * period), count - 1), min(max(int(period / 3), 2), count)

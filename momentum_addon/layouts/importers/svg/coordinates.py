@@ -1,4 +1,5 @@
-"""Lengths, transforms and viewports. A point is (x, y, 1), and a box its least and most corners."""
+"""Reads SVG's lengths, transforms and viewports. A point is (x, y, 1), and a box is its lowest and
+its highest corner."""
 
 import re
 from math import cos, radians, sin, tan

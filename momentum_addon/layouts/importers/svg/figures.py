@@ -1,4 +1,4 @@
-"""What the eye takes for one line: a subpath, with those whose ends meet it."""
+"""Groups subpaths whose ends meet into figures, each of which looks like one line."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,8 @@ class Figure:
 
 
 def figures_on_page(subpaths: list[Subpath]) -> list[Figure]:
-    """A figure is kept whole if any of it shows, since a track may hang over the page's edge."""
+    """Returns the figures that show on the page. Each is kept whole, since a track may hang over
+    the page's edge."""
     # A line that is there twice must not seem to close itself.
     lines = list(
         {(s.segments.tobytes(), s.window.tobytes(), s.is_stroked): s for s in subpaths}.values()
@@ -88,13 +89,15 @@ def _diagonal(box: Floats) -> float:
 
 
 def _shows(line: Subpath, points: Floats) -> bool:
-    # A stroke may go right round the page, and so its segments are tried one by one.
+    # A stroke may go right around the page, and so its segments are tried one by one.
     parts = (points if line.is_stroked else points.reshape(1, -1, 3))[..., :2]
     low, high = np.maximum(parts.min(1), line.window[0]), np.minimum(parts.max(1), line.window[1])
     return bool((low <= high).all(axis=1).any())
 
 
 def _corner(outline: Floats) -> float:
+    """Measures how far an outline cuts the corners of the rectangle around it, as a share of the
+    shorter side."""
     points = outline[..., 0] + 1j * outline[..., 1]
     chords = points[:, -1] - points[:, 0]
     upright = points.ravel() * np.exp(-1j * np.angle(chords[np.abs(chords).argmax()]))

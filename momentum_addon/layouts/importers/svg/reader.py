@@ -32,22 +32,23 @@ def read_svg(path: Path) -> CenterLine:
         cause = f"it has only {'; '.join(things)}" if things else "nothing is drawn in it"
         raise MomentumError(f"The drawing has no visible path to follow: {cause}")
     figures = candidates(figures)
-    longest = max(sum(_legs(run).sum() for run in figure.runs) for figure in figures)
+    longest = max(sum(_polygon_lengths(run).sum() for run in figure.runs) for figure in figures)
     runs = list({run.tobytes(): run for figure in figures for run in figure.runs}.values())
-    counts = [_counts(run, longest / SAMPLES) for run in runs]
+    counts = [_sample_counts(run, longest / SAMPLES) for run in runs]
     check_point_count(sum(int(own.sum()) for own in counts))
     pieces = [piece_of(_points(*pair)) for pair in zip(runs, counts, strict=True)]
     return CenterLine(pieces, TOLERANCE, marks_its_ends=True, usual_length=USUAL_LENGTH)
 
 
-def _legs(segments: Floats) -> Floats:
-    """The way through each segment's handles, which is a little longer than the segment."""
+def _polygon_lengths(segments: Floats) -> Floats:
+    """Returns the length of the lines through each segment's handles, which is a little more than
+    the segment's own."""
     return norm(np.diff(segments, axis=1)).sum(axis=1)
 
 
-def _counts(segments: Floats, step: float) -> Ints:
+def _sample_counts(segments: Floats, step: float) -> Ints:
     # A straight line is given by its ends alone, so that its corners are rounded to suit the road.
-    legs = _legs(segments)
+    legs = _polygon_lengths(segments)
     is_line = legs <= norm(segments[:, 3] - segments[:, 0]) * (1 + 1e-7)
     return np.where(is_line, legs > 0, np.ceil(legs / step)).astype(np.int64)
 

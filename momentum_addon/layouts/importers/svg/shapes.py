@@ -9,7 +9,7 @@ SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
 
 
 def path_data(shape: Element, size: Size) -> str:
-    """Percentages are of `size`."""
+    """Returns the path data that draws a shape. Percentages in its attributes are of `size`."""
     match shape.tag:
         case "path":
             return shape.get("d", "").removeprefix("none")

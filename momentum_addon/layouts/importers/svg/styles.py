@@ -26,7 +26,8 @@ CLEAR = re.compile(
 
 class Cascade:
     def __init__(self, root: Element, spend: Callable[[int], None]) -> None:
-        """`spend` is told of the work that is done, so that it can put a stop to it."""
+        """Reads the drawing's style sheets. `spend` is called with each amount of work done, and
+        may raise an error to stop it."""
         self._spend = spend
         self._parents = {child: parent for parent in root.iter() for child in parent}
         self._traits = {element: _traits(element) for element in root.iter()}
@@ -76,12 +77,12 @@ class Cascade:
 
 
 def is_displayed(style: Style) -> bool:
-    """If not, nothing within the element shows either."""
+    """Tells whether an element is displayed. If it is not, nothing within it shows either."""
     return style["display"] != "none" and not _is_nil(style["opacity"])
 
 
 def has_paint(style: Style, kind: str) -> bool:
-    """`kind` is "fill" or "stroke"."""
+    """Tells whether a style has a visible "fill" or "stroke", whichever `kind` names."""
     paint = style["color"] if style[kind] == "currentcolor" else style[kind]
     is_thin = kind == "stroke" and _is_nil(style["stroke-width"])
     return not (CLEAR.fullmatch(paint) or _is_nil(style[f"{kind}-opacity"]) or is_thin)

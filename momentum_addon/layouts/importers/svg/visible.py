@@ -98,7 +98,7 @@ class Painter:
                     yield from self._walk(child, own)
 
     def _clipped(self, own: Canvas) -> Canvas:
-        """Narrows the window to the box round a clipping path."""
+        """Narrows the window to the box around a clipping path."""
         link = re.search(r"#([^\"')\s]+)", own.style["clip-path"])
         clip = self._by_id.get(link[1]) if link else None
         if clip is None or clip.get("clipPathUnits") == "objectBoundingBox":
