@@ -10,7 +10,7 @@ from ....common.arrays import Bools, Floats, norm, ragged
 from ....sim.road.profile import SLAB_THICKNESS
 from ...profile.outline import Outline
 from .batches import Batch, snapped
-from .estimating import Estimate, Limits
+from .estimating import Estimate, RingLimits
 from .measuring import MeasuredSpans
 
 MIN_SPAN = 1 / 64  # rows; no spacing is fine enough at a cusp
@@ -26,7 +26,7 @@ class Rings:
     error: float  # m
 
 
-def cull(batch: Batch, outline: Outline, limits: Limits) -> list[Rings]:
+def cull(batch: Batch, outline: Outline, limits: RingLimits) -> list[Rings]:
     """The rings of each part. It estimates a spacing, measures it, and splits what fails."""
     across = _facet_error(batch, outline)
     limits = limits._replace(surface=np.maximum(limits.surface - across, limits.surface / 4))

@@ -12,7 +12,7 @@ HEADROOM = 1.05  # the estimate aims this far inside the limits, so that few spa
 SMALL = 1e-12
 
 
-class Limits(NamedTuple):
+class RingLimits(NamedTuple):
     """What the triangles between two rings must keep to. Arrays have a value for each row."""
 
     surface: Floats  # m from the true surface
@@ -39,7 +39,7 @@ class Estimate:
         self._x, self._y = (section[:, 1:] - section[:, :-1]).T[:, outline.drawn]
         self._widths = np.sqrt(self._x * self._x + self._y * self._y)
 
-    def rings(self, limits: Limits) -> Floats:
+    def rings(self, limits: RingLimits) -> Floats:
         """How many rings each span needs, which is usually a fraction of one."""
         rows, allowed, sag = self._batch.rows, limits.surface[:-1], self._sag()
         need = np.maximum(np.sqrt(sag / allowed), self._twist(allowed)) * HEADROOM

@@ -14,7 +14,7 @@ from ...ribbon.chunks import Chunk, Part
 from ...ribbon.settings import TrackSettings
 from .batches import Batch, batches, snapped
 from .culling import Rings, cull
-from .estimating import Limits
+from .estimating import RingLimits
 from .mesh import RoadMesh, join
 from .sweeping import RingRun, sweep
 
@@ -86,7 +86,7 @@ def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
     is_far = detail in (Detail.LOD1, Detail.LOD2)
     span, angle = (0.0, 0.0) if is_far else (settings.max_span, settings.max_angle)
     spans = np.minimum(_junction_spans(batch), span or np.inf)
-    return cull(batch, _outline(batch, detail), Limits(tolerance, uv_limit, spans, angle))
+    return cull(batch, _outline(batch, detail), RingLimits(tolerance, uv_limit, spans, angle))
 
 
 def _junction_spans(batch: Batch) -> Floats:

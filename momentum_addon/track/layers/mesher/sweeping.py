@@ -53,7 +53,7 @@ class _Corners(NamedTuple):
         )
 
 
-class _Triangles(NamedTuple):
+class _RingTriangles(NamedTuple):
     """Triangles in the order of their rings."""
 
     corners: Ints  # (triangles, 3)
@@ -143,7 +143,7 @@ class _SweptRings:
         vertices = at_slots(self._vertex_of).ravel()
         return _Corners(vertices, self._normals(), uvs.reshape(len(vertices), -1))
 
-    def quads(self) -> _Triangles:
+    def quads(self) -> _RingTriangles:
         """The triangles between rings, without those that fallen points leave with no area."""
         drawn, slots = self._outline.drawn, 2 * len(self._outline.surfaces)
         has_next = np.full(len(self._kept), True)
@@ -159,9 +159,9 @@ class _SweptRings:
             whole = np.stack([has_side[near], has_side[near + 1]], axis=2).ravel()
             corners, surfaces = corners.compress(whole, axis=0), surfaces.compress(whole)
         borders = corners[:, 0].searchsorted(self._borders * slots)
-        return _Triangles(corners, surfaces, borders.tolist())
+        return _RingTriangles(corners, surfaces, borders.tolist())
 
-    def caps(self, first_corner: int) -> tuple[_Corners, _Triangles]:
+    def caps(self, first_corner: int) -> tuple[_Corners, _RingTriangles]:
         """The triangles that close the ends of runs, and their corners."""
         outline = self._outline
         run, is_last = np.nonzero([run.capped for run in self._runs])
@@ -176,7 +176,7 @@ class _SweptRings:
         borders = rings[whole // len(outline.cap)].searchsorted(self._borders)
         return (
             _Corners(vertices, normals.repeat(points.shape[1], 0), uvs.reshape(len(vertices), -1)),
-            _Triangles(
+            _RingTriangles(
                 first_corner + 3 * whole[:, None] + np.arange(3),
                 np.full(len(whole), outline.cap_surface),
                 borders.tolist(),
