@@ -100,11 +100,14 @@ def shading(tree: bpy.types.NodeTree | None) -> Iterator[bpy.types.ID]:
     """The images and node groups that reach a tree's output."""
     outputs = ("OUTPUT_MATERIAL", "OUTPUT_WORLD", "GROUP_OUTPUT")
     seen, waiting = set(), [node for node in tree.nodes if node.type in outputs] if tree else []
+    feeding = defaultdict(list)  # a socket's own `links` searches the whole tree each time
+    for link in tree.links if tree else ():
+        if not link.is_muted:
+            feeding[link.to_node].append(link.from_node)
     while waiting:
         if (node := waiting.pop()) not in seen:
             seen.add(node)
-            links = (link for socket in node.inputs for link in socket.links)
-            waiting += [link.from_node for link in links if not link.is_muted]
+            waiting += feeding[node]
             if node.type in ("TEX_IMAGE", "TEX_ENVIRONMENT") and node.image and not node.mute:
                 yield node.image
             elif node.type == "GROUP" and node.node_tree:

@@ -30,6 +30,7 @@ class Surfaces:
     def __init__(self) -> None:
         self._plain: dict[object, bpy.types.Material] = {}
         self._verified: set[bpy.types.Material] = set()  # the user's materials that lack nothing
+        self._judged: set[bpy.types.Material] = set()  # for whether the game compiles them
         # Maps an exported material to the full node tree that the game compiles in its place.
         self.originals: dict[bpy.types.Material, bpy.types.Material] = {}
         self.warnings: list[str] = []  # the worker takes these after each level
@@ -53,9 +54,11 @@ class Surfaces:
             if _UNSAFE.search(material.name):
                 material = material.make_local()
                 material.name = _UNSAFE.sub(" ", material.name)
-            if material not in self.originals and _is_worth_compiling(material):
+            is_new = material not in self._judged and material not in self.originals
+            if is_new and _is_worth_compiling(material):
                 kept = self.originals[material] = material.copy()  # a writer takes nodes out
                 kept[NAME], kept.name = material.name, "Kept"
+            self._judged.add(material)
             return material
         name = name_of(material)
         image = _tile_of(node)
