@@ -1,7 +1,8 @@
 """What each job costs on ten times the length, pads, sections, branches or tracks.
 
-Time is CPU time. Memory is the most that Blender holds during the job, less what it holds with an
-empty file. That is read from Linux's /proc, and each road has a Blender of its own.
+Time is CPU time. Memory is the most that Blender holds during the job, less what it held when it
+started, so it includes the track and what earlier jobs left. It is read from Linux's /proc, and
+each road has a Blender of its own.
 """
 
 import json
@@ -23,7 +24,7 @@ from support import levels, scene
 from support.scene import addon
 
 PACKAGE = "bl_ext.user_default.momentum"
-SIZES = (1, 10)
+LARGE = 10  # times the usual size
 ROADS = {"circuit": roads.circuit, "tube": roads.BARE["tube"], **roads.CROWDED}
 DRAG_STEPS = 20
 
@@ -97,7 +98,7 @@ def megabytes(field: str) -> float:
     return int(found[1]) / 1e3
 
 
-def measure(make: Callable[[], object], empty: float = 0.0) -> Costs:
+def measure(make: Callable[[], object], empty: float) -> Costs:
     """Runs every job on one road. `empty` is the megabytes held with an empty file."""
     costs = {}
     with TemporaryDirectory() as folder:
@@ -111,10 +112,11 @@ def measure(make: Callable[[], object], empty: float = 0.0) -> Costs:
 
 def serve(road: str, answer: str) -> None:
     """Measures a road at each size, and writes the costs to a file."""
-    measure(partial(roads.sample, next(path for path in roads.SAMPLES if path.stem == "oval")))
-    bpy.ops.wm.read_homefile(use_empty=True)  # now all that the jobs import is loaded
+    bpy.ops.wm.read_homefile(use_empty=True)
     empty = megabytes("VmRSS")
-    costs = [measure(partial(ROADS[road], size), empty) for size in SIZES]
+    # The first round's times include imports, and a later one's memory is what the first freed.
+    first, again, large = (measure(partial(ROADS[road], size), empty) for size in (1, 1, LARGE))
+    costs = [{job: (again[job][0], first[job][1]) for job in first}, large]
     Path(answer).write_text(json.dumps(costs))
 
 
@@ -133,5 +135,5 @@ def run() -> Iterator[Result]:
     for road in ROADS:
         usual, large = in_own_blender(road)
         for job, (seconds, memory) in large.items():
-            yield Result(f"{job}, {road} x{SIZES[1]}", seconds, "The usual size", usual[job][0])
+            yield Result(f"{job}, {road} x{LARGE}", seconds, "The usual size", usual[job][0])
             yield Result("Its memory", memory, "The usual size", usual[job][1], "MB")
