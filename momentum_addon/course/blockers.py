@@ -23,8 +23,12 @@ def blockers_of(track: Track, anchors: Sequence[Vec], hook_range: float) -> list
     places, near = np.array(anchors), []
     for chunk in track.chunks():
         rows = chunk.path.excerpt(chunk.start, chunk.stop)
-        apart = (norm(rows.position - places[:, None]) - rows.width).min(axis=1)
-        if numbers := np.flatnonzero(apart < hook_range).tolist():
+        # Each row is measured only against the anchors that the chunk's ball can reach.
+        middle = rows.position.mean(axis=0)
+        radius = (norm(rows.position - middle) + rows.width).max()
+        close = np.flatnonzero(norm(places - middle) < radius + hook_range)
+        apart = (norm(rows.position - places[close, None]) - rows.width).min(axis=1)
+        if numbers := close[apart < hook_range].tolist():
             near.append((chunk, numbers))
     solids = _solids([chunk for chunk, _ in near])
     for (_, numbers), solid in zip(near, solids, strict=True):
