@@ -115,7 +115,7 @@ def _time(now: float | None, before: float | None) -> str:
 
 
 def _sectors(report: Report, before: Report | None) -> list[tuple[str, str]]:
-    """Sectors are compared only while there are as many as before."""
+    """Each sector's name and time, with its change if there are as many sectors as before."""
     earlier = before.sectors if before and len(before.sectors) == len(report.sectors) else None
     return [
         (f"Sector {number + 1}", _time(time, earlier[number] if earlier else None))

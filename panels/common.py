@@ -9,7 +9,7 @@ from ..momentum_addon.blender.properties.track import DATA_VERSION
 from ..momentum_addon.blender.properties.translation import ContextLayout
 from ..momentum_addon.blender.sync import tracks
 
-# px at a UI scale of 1
+# Widths in px, at a UI scale of 1.
 MARGINS = 52  # the tabs and the padding
 ICON_WIDTH = 24
 
@@ -53,7 +53,7 @@ class NamedItems:
 class LayerItems(NamedItems):
     """A list of modules, repeats or supports."""
 
-    summary = ""  # the enum to show of an item that keeps to no section
+    summary = ""  # the name of an enum setting, shown for an item that has no section
 
     def draw_rest(self, layout: bpy.types.UILayout, item: bpy.types.PropertyGroup) -> None:
         if item.section_identity and not item.section:
@@ -66,6 +66,12 @@ class LayerItems(NamedItems):
             )
         eye = "HIDE_OFF" if item.is_shown else "HIDE_ON"
         layout.prop(item, "is_shown", text="", icon=eye, emboss=False)
+
+
+def active_item(stored: bpy.types.PropertyGroup, item: str) -> bpy.types.PropertyGroup | None:
+    """The selected item of one of a track's lists. `item` is "section" for its `sections`."""
+    items, index = getattr(stored, f"{item}s"), getattr(stored, f"active_{item}")
+    return items[index] if 0 <= index < len(items) else None
 
 
 def ordered_list(layout: bpy.types.UILayout, stored: bpy.types.PropertyGroup, item: str) -> None:
@@ -117,11 +123,16 @@ def large(layout: bpy.types.UILayout) -> bpy.types.UILayout:
     return row
 
 
+def labeled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
+    """Draws a label in line with those of settings, and returns the layout for its value."""
+    split = layout.split(factor=0.4)
+    name = split.row()
+    name.alignment = "RIGHT"
+    name.label(text=label)
+    return split
+
+
 def readouts(layout: bpy.types.UILayout, *figures: tuple[str, str]) -> None:
     column = layout.column(align=True)
     for label, value in figures:
-        split = column.split(factor=0.4)
-        name = split.row()
-        name.alignment = "RIGHT"
-        name.label(text=label)
-        split.label(text=value)
+        labeled(column, label).label(text=value)

@@ -33,7 +33,7 @@ def export_buttons(layout: bpy.types.UILayout, context: bpy.types.Context) -> No
 
 
 def play_button(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    """With how the last game stands."""
+    """Draws Play in Godot, with the progress or the error of the last launch."""
     row, launch, error = layout.row(align=True), playing.state.launch, playing.state.error
     if launch and launch.is_importing:
         row.label(text="Godot is importing...", icon="SORTTIME")

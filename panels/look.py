@@ -6,7 +6,7 @@ from ..momentum_addon.blender.look import graph
 from ..momentum_addon.blender.look.palettes import Palette
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import stored_settings, tracks
-from .common import SidebarPanel, TrackPanel, settings_column
+from .common import SidebarPanel, TrackPanel, active_item, settings_column
 
 
 def stage_button(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -33,8 +33,8 @@ class MOMENTUM_PT_look(TrackPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, stored = self.layout, tracks.required_track(context).momentum
         _draw_look(layout, stored.look)
-        if 0 <= stored.active_section < len(stored.sections):
-            section, box = stored.sections[stored.active_section], layout.box()
+        if section := active_item(stored, "section"):
+            box = layout.box()
             row = box.row()
             row.label(text=section.name, translate=False)
             if section.look.use_colors:
@@ -61,8 +61,8 @@ class MOMENTUM_PT_materials(TrackPanel, bpy.types.Panel):
         column.active = any(any(stored_settings.materials_in(style)) for style in styles)
         column.row().prop(stored.look, "mapping", expand=True)
         draw_setting(column, stored.look, "tile_length")
-        if 0 <= stored.active_section < len(stored.sections):
-            section, box = stored.sections[stored.active_section], layout.box()
+        if section := active_item(stored, "section"):
+            box = layout.box()
             box.label(text=section.name, translate=False)
             _draw_materials(box, section)
 

@@ -4,7 +4,7 @@ import bpy
 
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import tracks
-from .common import LayerItems, TrackPanel, paragraph, settings_column
+from .common import LayerItems, TrackPanel, active_item, paragraph, settings_column
 
 
 class MOMENTUM_PT_modules(TrackPanel, bpy.types.Panel):
@@ -28,8 +28,8 @@ class MOMENTUM_PT_modules(TrackPanel, bpy.types.Panel):
         buttons = row.column(align=True)
         buttons.operator("momentum.remove_module", text="", icon="REMOVE")
         buttons.operator("momentum.select_source", text="", icon="RESTRICT_SELECT_OFF")
-        if 0 <= stored.active_module < len(stored.modules):
-            _draw_module(settings_column(layout.column()), stored.modules[stored.active_module])
+        if module := active_item(stored, "module"):
+            _draw_module(settings_column(layout.column()), module)
 
 
 def _draw_module(column: bpy.types.UILayout, module: bpy.types.PropertyGroup) -> None:

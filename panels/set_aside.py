@@ -1,4 +1,4 @@
-"""Tells the user that their work was set aside: in the sidebar and, if that is closed, below."""
+"""Tells the user that their work was set aside, in the sidebar and in the status bar."""
 
 import bpy
 
@@ -26,7 +26,7 @@ def draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
         row.label(text=f"Your work on {set_aside.counted(news)} was set aside", icon="ERROR")
         _draw_buttons(row)
     elif any(memory.is_stuck for memory in track_memory.by_track.values()):
-        words = "You have worked on all of this road, so it follows only when this edit is done"
+        words = "You have changed every chunk of this road, so it updates when this edit ends"
         header.layout.label(text=words, icon="INFO")
     elif any(memory.has_waiting for memory in track_memory.by_track.values()):
         words = "Road that you had worked on is hidden. If this edit stays, it will be set aside"

@@ -11,7 +11,7 @@ POINT_TOOLS = (
 
 
 def point_hint(context: bpy.types.Context) -> str:
-    """Leaves out a tool that has no key."""
+    """Lists the keys that move, bank and widen a point. A tool that has no key is left out."""
     name = "Curves" if context.mode == "EDIT_CURVES" else "Curve"
     keymap = context.window_manager.keyconfigs.user.keymaps[name]
     items = [item for item in keymap.keymap_items if item.active and item.map_type == "KEYBOARD"]

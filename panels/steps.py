@@ -124,7 +124,7 @@ def _draw_point_tools(
         grid.operator_menu_enum("momentum.insert_piece", "kind")
         grid.operator_menu_enum("momentum.add_section", "kind")
     else:
-        column.label(text="Select two for a stunt or a section")
+        paragraph(column, context, "Select two points for a stunt or section")
 
 
 def _draw_findings(
@@ -139,7 +139,7 @@ def _draw_findings(
         words = "Only the curve is linked. For the road, link the collection that holds both."
         paragraph(layout, context, words, "ERROR")
     elif small := next((f for f in stored.problems if f.code == "small"), None):
-        # Its other findings come of its size.
+        # Any other findings are only because it is too small.
         paragraph(layout, context, small.message, "ERROR")
         row = large(layout)
         row.operator_context = "EXEC_DEFAULT"

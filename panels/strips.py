@@ -4,7 +4,7 @@ import bpy
 
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import stored_settings, tracks
-from .common import NamedItems, TrackPanel, ordered_list, paragraph, settings_column
+from .common import NamedItems, TrackPanel, active_item, ordered_list, paragraph, settings_column
 
 
 class MOMENTUM_PT_strips(TrackPanel, bpy.types.Panel):
@@ -18,8 +18,8 @@ class MOMENTUM_PT_strips(TrackPanel, bpy.types.Panel):
             paragraph(layout, context, "In Edit Mode, select the points of a stretch of road.")
             return
         ordered_list(layout, stored, "strip")
-        if 0 <= stored.active_strip < len(stored.strips):
-            strip, column = stored.strips[stored.active_strip], settings_column(layout)
+        if strip := active_item(stored, "strip"):
+            column = settings_column(layout)
             sides = column.column(align=True)
             sides.prop(strip, "left", slider=True)
             sides.prop(strip, "right", slider=True)

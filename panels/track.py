@@ -6,7 +6,16 @@ from ..momentum_addon.blender.edit.handles.words import section_words
 from ..momentum_addon.blender.properties.track_items import MARKER_KINDS
 from ..momentum_addon.blender.properties.unit_fields import draw_setting
 from ..momentum_addon.blender.sync import marker_lists, stored_settings, tracks
-from .common import NamedItems, TrackPanel, ordered_list, paragraph, readouts, settings_column
+from .common import (
+    NamedItems,
+    TrackPanel,
+    active_item,
+    labeled,
+    ordered_list,
+    paragraph,
+    readouts,
+    settings_column,
+)
 
 WITHOUT_WALLS = ("OPEN", "TUBE", "CAGE", "OUTER_PIPE", "TUNNEL")
 
@@ -32,7 +41,8 @@ def _draw_road_fields(column: bpy.types.UILayout, owner: bpy.types.PropertyGroup
 
 
 def _can_have_walls(owner: bpy.types.PropertyGroup) -> bool:
-    """A track's walls also serve the Walled Road sections in it."""
+    """Whether a track or a section uses its wall heights. A track's also serve its Walled Road
+    sections."""
     lent = (section.profile == "WALLED" for section in getattr(owner, "sections", ()))
     return owner.profile not in WITHOUT_WALLS or any(lent)
 
@@ -105,8 +115,8 @@ class MOMENTUM_PT_sections(TrackPanel, bpy.types.Panel):
             paragraph(layout, context, "In Edit Mode, select the points of a stretch of road.")
             return
         ordered_list(layout, stored, "section")
-        if 0 <= stored.active_section < len(stored.sections):
-            _draw_section(layout, stored.sections[stored.active_section])
+        if section := active_item(stored, "section"):
+            _draw_section(layout, section)
 
 
 class MOMENTUM_UL_sections(NamedItems, bpy.types.UIList):
@@ -132,10 +142,7 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
         draw_setting(row, tracks.required_track(context).momentum, "checkpoint_spacing")
         row.operator("momentum.edit_checkpoints", text="", icon="GREASEPENCIL")
         if obj and marker_lists.kind_of(obj) != "NONE":
-            followed, split = marker_lists.track_of(obj), column.split(factor=0.4)
-            name = split.row()
-            name.alignment = "RIGHT"
-            name.label(text="Follows")
+            followed, split = marker_lists.track_of(obj), labeled(column, "Follows")
             text = followed.name if followed else "No Track"
             split.menu("MOMENTUM_MT_follow", text=text, icon="CURVE_DATA", translate=False)
         if obj and marker_lists.kind_of(obj) == "PAD":
@@ -144,7 +151,7 @@ class MOMENTUM_PT_things(TrackPanel, bpy.types.Panel):  # files save its state b
 
 
 class MOMENTUM_MT_follow(bpy.types.Menu):
-    """Keep this object with its stretch of this track"""
+    """Choose the track whose road this marker stays on"""
 
     bl_label = "Follows"
 

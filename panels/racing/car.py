@@ -14,7 +14,7 @@ class MOMENTUM_PT_car_presets(PresetPanel, bpy.types.Panel):
     preset_operator = "script.execute_preset"
 
     def draw(self, context: bpy.types.Context) -> None:
-        """Blender's own list would translate the names, and takes Feather for a mask's edge."""
+        """Lists the presets untranslated. Blender's own list takes Feather for a mask's edge."""
         layout, manager = self.layout, context.window_manager
         layout.emboss, layout.operator_context = "PULLDOWN_MENU", "EXEC_DEFAULT"
         column = layout.column(align=True)

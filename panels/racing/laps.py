@@ -16,7 +16,7 @@ TIME_WIDTH, GAP_WIDTH = 2.8, 2.5  # UI units
 
 
 class MOMENTUM_UL_laps(bpy.types.UIList):
-    # In order, by each lap's address. The panel sets them, since a list can be handed nothing.
+    # The rows in order, by each lap's address. The panel sets this, as a list takes no arguments.
     rows: ClassVar[dict[int, LapRow]] = {}
 
     def draw_item(

@@ -1,1 +1,1 @@
-"""The panels of what stands round a track."""
+"""The panels for what stands around a track."""

@@ -1,4 +1,4 @@
-"""The world round the track, and its themes."""
+"""The World panel, with its themes."""
 
 import bpy
 

@@ -4,13 +4,11 @@ import bpy
 
 from ...momentum_addon.blender.properties.unit_fields import draw_setting
 from ...momentum_addon.blender.sync import tracks
-from ..common import LayerItems, TrackPanel, readouts, settings_column
+from ..common import LayerItems, TrackPanel, active_item, readouts, settings_column
 
 
 def _active(context: bpy.types.Context, kind: str) -> bpy.types.PropertyGroup | None:
-    stored = tracks.required_track(context).momentum
-    items, index = getattr(stored, f"{kind}s"), getattr(stored, f"active_{kind}")
-    return items[index] if 0 <= index < len(items) else None
+    return active_item(tracks.required_track(context).momentum, kind)
 
 
 def _draw_list(
@@ -30,6 +28,7 @@ def _draw_list(
 def _draw_settings(
     layout: bpy.types.UILayout, item: bpy.types.PropertyGroup, **applies: bool
 ) -> None:
+    """Draws, in order, each setting whose keyword is true."""
     column = settings_column(layout.column())
     for name in filter(applies.get, applies):
         draw_setting(column, item, name)

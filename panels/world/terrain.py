@@ -1,4 +1,4 @@
-"""The ground."""
+"""The Terrain panel."""
 
 import bpy
 
@@ -6,7 +6,7 @@ from ...momentum_addon.blender.properties.translation import ContextLayout
 from ...momentum_addon.blender.properties.unit_fields import draw_setting
 from ...momentum_addon.blender.sync import tracks
 from ...momentum_addon.blender.world.terrain import render_warning
-from ..common import TrackPanel, paragraph, readouts, settings_column
+from ..common import TrackPanel, active_item, paragraph, readouts, settings_column
 
 
 class MOMENTUM_PT_terrain(TrackPanel, bpy.types.Panel):
@@ -28,8 +28,8 @@ class MOMENTUM_PT_terrain(TrackPanel, bpy.types.Panel):
             "MOMENTUM_UL_terrains", "", stored, "terrains", stored, "active_terrain", rows=2
         )
         row.operator("momentum.remove_terrain", text="", icon="REMOVE")
-        if 0 <= stored.active_terrain < len(stored.terrains):
-            _draw_settings(layout, context, stored.terrains[stored.active_terrain])
+        if terrain := active_item(stored, "terrain"):
+            _draw_settings(layout, context, terrain)
 
 
 def _draw_settings(
@@ -41,11 +41,8 @@ def _draw_settings(
         draw_setting(column, item, name)
     if not (item.is_fitted and _is_present(item)):
         return
-    if (
-        problem := f'"{item.object.name}" {item.error}'
-        if item.error
-        else render_warning(item.object)
-    ):
+    problem = f'"{item.object.name}" {item.error}' if item.error else render_warning(item.object)
+    if problem:
         paragraph(layout, context, f"{problem}.", "ERROR")
     if not item.error:
         readouts(

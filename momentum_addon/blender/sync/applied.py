@@ -38,6 +38,7 @@ TELL_TALE = 1 + 2**-23
 
 
 def _watch_track(curve: bpy.types.Object) -> None:
+    """Puts right what Apply or Set Origin has just done to a curve, and notes how it stands."""
     data = curve.data
     if tracks.is_linked(curve) or is_editing(curve) or not data.is_editable:
         return
@@ -47,8 +48,8 @@ def _watch_track(curve: bpy.types.Object) -> None:
     if samples.size and len(seen) == 19 + samples.size and seen[:16] != placed:
         was = square(seen)
         (radius, tilt, was_marked), old = seen[16:19], np.reshape(seen[19:], (-1, 3))
-        factor = ((matrix.inverted_safe() @ was).to_3x3() @ DIAGONAL).length  # as Blender has it
-        # By totals, so that tracks which share their data do not each change it.
+        factor = ((matrix.inverted_safe() @ was).to_3x3() @ DIAGONAL).length  # as in Apply
+        # Totals are compared, so that tracks which share their data do not each narrow it.
         widening = _total(_radii(data)) / radius if radius else 1
         is_widened = widening != 1 and isclose(widening, factor, rel_tol=1e-5)
         is_unmarked = was_marked and TELL_TALE not in curve.delta_scale[:]
@@ -69,7 +70,7 @@ def _watch_track(curve: bpy.types.Object) -> None:
 
 
 def _radii(data: CurveData) -> list[Floats]:
-    """Apply leaves those of a Curves object alone."""
+    """The radii that Apply multiplies. It leaves a Curves object's alone."""
     return [column(points_of(each), "radius") for each in data.splines] if is_legacy(data) else []
 
 

@@ -69,7 +69,7 @@ class CurveEdit:
 
     @property
     def key(self) -> str:
-        """Of the control points that stored locations count along."""
+        """A hash of the control points that stored locations count along."""
         return _key_of(self.before)
 
 
@@ -208,7 +208,7 @@ def store_edit(curve: bpy.types.Object, markers: list[bpy.types.Object], edit: C
 
 
 def keep_located(markers: Iterable[bpy.types.Object], edit: CurveEdit) -> None:
-    """Does all that `store_edit` would for markers that were located, and keep their numbers."""
+    """Makes located markers count along the edited curve, after an edit that renumbered nothing."""
     key = _key_of(edit.after)
     for obj in markers:
         obj.momentum.thing.controls = key
@@ -238,6 +238,7 @@ def _key_of(controls: StoredControls) -> str:
 
 
 def _remember_way_back(history: track_memory.History, edit: CurveEdit) -> None:
+    """Notes where an edit took each location from, so that an undo restores it exactly."""
     if len(history) > MAX_HISTORY:
         history.clear()
     together: dict[tuple[int, float], dict[StoredLocation, Relocation]] = defaultdict(dict)

@@ -55,20 +55,20 @@ class HandleDrag(ABC):
         return travel
 
     def arcs(self) -> list[Arc]:
-        """The flights to draw meanwhile."""
+        """The flights to draw during the drag."""
         return []
 
     @abstractmethod
     def _follow(self, before: Floats, is_snapping: bool) -> None:
-        """Changes the track to suit the hand, which was last at `before`."""
+        """Changes the track to suit `hand`, which was last at the pixel `before`."""
 
     @abstractmethod
     def restore(self) -> None:
-        """Puts back all that it has changed."""
+        """Puts back all that the drag has changed."""
 
     @abstractmethod
     def readout(self) -> str:
-        """The value, for the header."""
+        """The dragged value in words, for the viewport's header."""
 
 
 class EndDrag(HandleDrag):
@@ -134,7 +134,7 @@ class _WideningDrag(HandleDrag):
     snaps_to = f"{WIDTH_STEP:g} m"
 
     def _scaling(self) -> float:
-        """By how much the hand has widened the road at the handle."""
+        """The factor by which the drag has widened the road at the handle."""
         seen, place, half = self.handle.seen, self.handle.place, self.handle.width / 2
         reach = max(seen.reach[place], abs(seen.right[place]) * half)
         return float(1 + self._slide(seen.aside[place]) / reach)
@@ -199,7 +199,7 @@ class RadiusDrag(_WideningDrag):
 
 
 class BankDrag(HandleDrag):
-    """Dragging up the screen raises the edge that the handle is on."""
+    """Banks the selected points. Dragging up the screen raises the edge that the handle is on."""
 
     snaps_to = f"{degrees(BANK_STEP):.0f}°"
 

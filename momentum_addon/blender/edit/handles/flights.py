@@ -14,8 +14,8 @@ SAME_SPEED = 0.97  # of the speed on later laps, above which the first lap gets 
 
 
 class LiveFlights:
-    """It finds once the speeds at which Check has the car arrive, which a slope does not change.
-    After that, only the road under the flights is read."""
+    """The flights over one gap. The speeds at which Check has the car arrive are found once, since
+    the ramp's slope does not change them. After that, only the road under the flights is read."""
 
     def __init__(self, course: TrackCourse, path: Ribbon, gap: tuple[int, int]) -> None:
         self._tuning = course.tuning

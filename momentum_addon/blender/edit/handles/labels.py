@@ -15,9 +15,10 @@ from .stretches import actives_of, extent_color, extents_of
 from .words import section_label
 
 SIZE = 13.0  # px of a label's letters, at a UI scale of 1
-LINES = (1.0, -1.0, 2.0, -2.0)  # above its place, at which a label is tried in turn
-SPACING = 1.6  # of the size, from line to line
-PATCH, PER_PATCH = 64.0, 2  # px of a square of the screen, and how many in it may try for a label
+LINES = (1.0, -1.0, 2.0, -2.0)  # lines above its place at which a label is tried, in turn
+SPACING = 1.6  # times the size, from line to line
+PATCH = 64.0  # px across a square of the screen
+PER_PATCH = 2  # labels that are tried in one such square
 MAX_TRIED = 30  # sections and strips; more labels would hide the road
 
 
@@ -49,8 +50,8 @@ class LabelPlacer:
 
 
 def stretch_labels(curve: bpy.types.Object, track: Track, screen: Screen) -> Iterator[Label]:
-    """Yields those in view, at their places: the active ones, and then the largest on the screen.
-    One whose middle is out of view is labeled at an end."""
+    """Yields labels for the sections and strips in view: the active ones, and then the largest on
+    the screen. One whose middle is out of view is labeled at an end."""
     extents, actives = extents_of(curve, track), actives_of(curve)
     if not extents.each:
         return

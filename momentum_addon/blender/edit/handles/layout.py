@@ -25,11 +25,11 @@ GRASP = 10.0  # px from a handle within which the mouse takes it
 OUTER = 24.0  # px beyond the edge for ends and ramps, which leaves the edge to width and bank
 SMALLEST = 30.0  # px between the ends of a stretch that has handles without being active
 POINT_GRASP = 7.0  # px from a control point within which a click is left to Blender
-SITES = 200  # along the main line, at one of which the track's width has its handle
+SITES = 200  # places along the main line at which the width's handle can stand
 
 
 class HandleKind(Enum):
-    """Each is dragged by the operator `momentum.drag_<value>`."""
+    """What a handle changes. It is dragged by the operator `momentum.drag_<value>`."""
 
     END = "end"
     WIDTH = "width"
@@ -42,14 +42,14 @@ class Handle(NamedTuple):
     kind: HandleKind
     pixel: Floats
     seen: Seen
-    place: int  # which of those in `seen` it belongs to
+    place: int  # its row in `seen`
     color: Rgba
     path: Ribbon
     row: int
     width: float  # m of road there
     extent: Extent | None = None  # of an end or a ramp
     is_first: bool = True  # which end
-    is_minor: bool = False  # as one of a stretch that is not active
+    is_minor: bool = False  # whether its section or strip is not the active one
 
     @property
     def middle(self) -> Floats:
@@ -80,14 +80,14 @@ class HandlesInView(NamedTuple):
 
     @classmethod
     def of(cls, context: bpy.types.Context) -> "HandlesInView | None":
-        """Those of the context's viewport, if it has any."""
+        """The handles of the context's viewport, if it has any."""
         curve = handled_track(context) if context.region_data else None
         track = viewport.seen_track(curve) if curve else None
         return cls.on(screen_of(context, curve), curve, track) if curve and track else None
 
     @classmethod
     def on(cls, screen: Screen, curve: bpy.types.Object, track: Track) -> "HandlesInView":
-        """Of two handles that would overlap, the one that matters less is left out."""
+        """Lays out a track's handles. Of two that would overlap, the minor one is left out."""
         shaping = _point_handles if curve.mode == "EDIT" else _width_handles
         wanted = [*_stretch_handles(curve, track, screen), *shaping(curve, track, screen)]
         room, size = FreeRoom(RADIUS * screen.scale / 2), 2 * RADIUS * screen.scale
@@ -130,7 +130,7 @@ def _stretch_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> I
 
 
 def _width_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Iterator[Handle]:
-    """One for the track's width, on the road that is nearest to the middle of the view."""
+    """Yields the handle for the track's width, on the road nearest to the middle of the view."""
     rows, points = _sites(track)
     if (site := screen.most_central(points)) is not None:
         yield from _on_edge(HandleKind.WIDTH, track.main, int(rows[site]), screen)
@@ -143,7 +143,8 @@ def _sites(track: Track) -> tuple[Ints, Floats]:
 
 
 def _point_handles(curve: bpy.types.Object, track: Track, screen: Screen) -> Iterator[Handle]:
-    """A pair for all the selected points, at the one that is nearest to the middle of the view."""
+    """Yields one radius and one bank handle for all the selected points, at the point that is
+    nearest to the middle of the view."""
     selection, controls = read_selection(curve.data), own_controls(curve.data)
     chosen = [np.flatnonzero(own) for own in selection]
     points = [own.points[indices] for own, indices in zip(controls, chosen, strict=True)]

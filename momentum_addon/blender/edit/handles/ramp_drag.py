@@ -27,7 +27,7 @@ from .stretches import extents_of
 
 RAMP_RATE = radians(0.1)  # for each px at a UI scale of 1
 RAMP_STEP = radians(1)
-TRIAL = radians(1)  # of change, to show which points move
+TRIAL = radians(1)  # a trial change of angle, which shows the points that move
 PARTS = dict(zip(("co", *SIDES), (POINT, BEFORE, AFTER), strict=True))
 
 
@@ -77,7 +77,8 @@ class RampDrag(HandleDrag):
             self._bend(angle)
 
     def _add_points(self) -> None:
-        """Locations are found again on the same shape, before any point moves."""
+        """Adds the ramp's points without changing the shape, so that locations are found again
+        before any point moves."""
         editable = self._ramp.editable
         self._copies = SplineCopies(self.curve.data)
         sizes = dict.fromkeys(PARTS, 3) if editable.is_bezier else {"co": 4}
@@ -105,7 +106,7 @@ class RampDrag(HandleDrag):
         self.curve.data.update_tag()
 
     def restore(self) -> None:
-        """It goes back by the way that it came, so that locations return exactly."""
+        """Levels the ramp and then removes its points, so that locations return exactly."""
         if self._copies:
             self._bend(self._ramp.angle)
             live.follow(self.curve, may_create=False, is_hurried=True)

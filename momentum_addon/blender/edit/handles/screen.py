@@ -19,12 +19,12 @@ class Seen(NamedTuple):
 
     middle: Floats  # on the center line
     ahead: Floats  # unit vectors along the road
-    aside: Floats  # and a quarter turn clockwise from those
-    reach: Floats  # px that way to the road's edge, within the limits for a handle
-    right: Floats  # px that way for each meter to the driver's right
+    aside: Floats  # unit vectors a quarter turn clockwise from `ahead`
+    reach: Floats  # px along `aside` to the road's edge, within the limits for a handle
+    right: Floats  # px along `aside` for each meter to the driver's right
 
     def beside(self, side: Floats | float, clearance: Floats | float) -> Floats:
-        """The pixels so far beyond an edge. `side` is 1 for the one that `aside` points to."""
+        """The pixels `clearance` beyond an edge. `side` is 1 for the edge along `aside`."""
         return self.middle + self.aside * (side * (self.reach + clearance))[:, None]
 
 
@@ -35,7 +35,7 @@ class Screen:
     scale: float = 1.0  # of the interface
 
     def pixels(self, points: Floats) -> Floats:
-        """They are NaN for a point that is behind the eye."""
+        """Projects points to pixels, which are NaN for a point that is behind the eye."""
         clipped = points @ self.matrix[:, :3].T + self.matrix[:, 3]
         depth = np.where(clipped[:, 3:] > 1e-9, clipped[:, 3:], np.nan)
         return (clipped[:, :2] / depth + 1) / 2 * self.size
@@ -77,7 +77,7 @@ class FreeRoom:
         self._taken: set[tuple[int, int]] = set()
 
     def take(self, pixel: Sequence[float], width: float, height: float) -> bool:
-        """Takes the rectangle round a pixel, and returns whether it was free."""
+        """Takes the rectangle around a pixel if it is free, and returns whether it was."""
         columns, rows = (
             range(
                 int((middle - size / 2) // self._cell), int((middle + size / 2) // self._cell) + 1

@@ -8,23 +8,21 @@ from ....common.arrays import Floats, Ints, segment_share
 from ....track.ribbon.ribbon import Ribbon
 from .screen import Screen, lengths
 
-SHORTEST = 2  # rows of a stretch, and of what it leaves of a lap
+SHORTEST = 2  # the fewest rows in a stretch, and in the rest of its lap
 WINDOW = 200  # rows each way that are looked at together
-STRIDE = 24.0  # px of the mouse's way between looks
-SLACK = (
-    16.0  # px farther from the mouse that an end may go, to pass where the road points at the eye
-)
+STRIDE = 24.0  # px that the mouse travels between two searches
+SLACK = 16.0  # px that an end may stray from the mouse, to pass road that points at the eye
 TO_AN_END = 0.2  # weight of the nearer end of a handle's line, as lines cross inside a bend
 
 
 def meters_between(path: Ribbon, first: int, last: int) -> float:
-    """From one row to another, either of which may be beyond the seam of a closed path."""
+    """The distance between two rows, either of which may be beyond a closed path's seam."""
     laps, rows = np.divmod([first, last], path.center.spans)
     return float(np.diff(path.distances(rows) + laps * path.length)[0])
 
 
 class SlidingEnd:
-    """Its row may be before the first or past the last of a closed path.
+    """One end of a stretch. Its row may be before the first or past the last of a closed path.
 
     It moves only by way of rows that are about as near to the mouse as its own, so it never skips
     to another part of the road that passes by. What is measured is the line from the center out to
@@ -34,7 +32,7 @@ class SlidingEnd:
     def __init__(
         self, path: Ribbon, rows: tuple[int, int], is_first: bool, side: float, clearance: float
     ) -> None:
-        """`rows` are the stretch's first and last. The rest is as for `Seen.beside`."""
+        """`rows` are the stretch's first and last. `side` and `clearance` go to `Seen.beside`."""
         self._path, self._offset = path, (side, clearance)
         (first, last), lap = rows, path.center.spans
         self.row, self.other = rows if is_first else (last, first)
@@ -52,7 +50,7 @@ class SlidingEnd:
                 pass
 
     def _descend(self, screen: Screen, mouse: Floats) -> bool:
-        """Returns whether it has gone so far that there may be a better row out of sight."""
+        """Moves to the best row nearby. Returns whether a better one may lie beyond `WINDOW`."""
         first, last = max(self.row - WINDOW, self._low), min(self.row + WINDOW, self._high)
         seen = screen.see(self._path.excerpt(first, last))
         arm, offset = seen.beside(*self._offset) - seen.middle, mouse - seen.middle
@@ -67,7 +65,7 @@ class SlidingEnd:
         return abs(step) > WINDOW // 2
 
     def nearest_point(self) -> tuple[int, int] | None:
-        """The row and the number of the nearest control point that it can reach, if any."""
+        """The row and the number of the nearest control point that the end can reach, if any."""
         center = self._path.center
         numbers = np.arange(center.control_count)
         rows: Ints = np.round(center.stations(numbers.astype(np.float64))).astype(np.int64)

@@ -30,7 +30,7 @@ class Extent(NamedTuple):
 
 
 class Extents(NamedTuple):
-    """Those of a whole track, path by path."""
+    """The extents of a whole track, path by path."""
 
     each: list[Extent]
     ends: Rows  # the first and the last row of each in turn
@@ -38,7 +38,8 @@ class Extents(NamedTuple):
 
 
 def extents_of(curve: bpy.types.Object, track: Track) -> Extents:
-    """Of those that have road. It is empty until the track is built with the lists as they are."""
+    """The extents of the sections and strips that have road. There are none between adding or
+    removing one and the next rebuild."""
     sections = curve.momentum.sections
     numbers = tuple(range(len(sections)))
     if len(sections) != len(track.sections):
@@ -74,7 +75,7 @@ def _extents(track: Track, numbers: tuple[int, ...]) -> Extents:
 
 
 def rows_along(extents: list[Extent], counts: Ints) -> Rows:
-    """So many rows of each, evenly spaced from its first to its last. All are on one path."""
+    """Takes `counts` evenly spaced rows of each extent, ends included. All are on one path."""
     path = extents[0].path
     first, last = np.array([(extent.first, extent.last) for extent in extents]).T
     own, step = ragged(counts)

@@ -33,7 +33,7 @@ def in_track_space(curve: bpy.types.Object, points: list[Floats]) -> Floats:
 
 
 def control_pixels(curve: bpy.types.Object, screen: Screen, with_handles: bool = False) -> Floats:
-    """Where the control points are, and perhaps the ends of their Bezier handles."""
+    """The pixels of the control points and, if asked, of the ends of their Bézier handles."""
     data = curve.data
     points = [own.points for own in own_controls(data)]
     if with_handles and is_legacy(data):

@@ -16,7 +16,7 @@ PROFILE_NAMES, ORIENTATION_NAMES = (
 
 
 def section_label(section: bpy.types.PropertyGroup) -> str:
-    """Its name, if the user gave it one, and what it changes."""
+    """A section's name, if the user gave it one, and what it changes."""
     words, name = section_words(section), section.name
     if GIVEN_NAME.fullmatch(name) or words.startswith(name):
         return words or name
@@ -24,7 +24,7 @@ def section_label(section: bpy.types.PropertyGroup) -> str:
 
 
 def section_words(section: bpy.types.PropertyGroup) -> str:
-    """What it changes, such as "Tube, 1 roll". It is empty for a section that changes nothing."""
+    """Says what a section changes, such as "Tube, 1 roll". It is empty if it changes nothing."""
     if section.is_gap:
         return f"Gap, {length:,.0f} m" if (length := _length(section)) else "Gap"
     rolls, look = abs(section.rolls), section.look
@@ -57,7 +57,7 @@ def _orientation(section: bpy.types.PropertyGroup) -> str:
 
 
 def _length(section: bpy.types.PropertyGroup) -> float:
-    """In meters, on the road as it was last built. It is zero if there is none."""
+    """A section's length in meters, on the road as it was last built, or zero if it has no road."""
     track, stretch = track_memory.of(section.id_data).track, stored_settings.stretch_of(section)
     path = track.path_of(stretch.spline) if track else None
     return meters_between(path, *section_rows(path.center, stretch)) if path else 0.0

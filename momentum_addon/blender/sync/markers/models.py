@@ -21,7 +21,7 @@ from ...look.materials import ROLE
 from ..marker_lists import kind_of, markers_in
 
 SEEN = "_momentum_seen"  # how a datablock was before the last command; the interface hides it
-MOVED = 0.002  # m, and as much again for each 10 km out, where float32 is coarser
+MOVED = 0.002  # m that count as a move; as much again for each 10 km out, as float32 coarsens
 SAMPLES = 1024  # vertices by which a mesh is known; ours have fewer
 LARGEST = 60.0  # m across a marker's mesh; a chunk of road is longer
 WIDEST_GAP = 4.0  # m between the parts of one marker
@@ -38,18 +38,19 @@ class Model(NamedTuple):
     size: Vector
     seat: Vector  # the middle of a pad, on its face that is nearest to the origin
     away: Vector  # from the origin to the bounds, along each axis
-    gaps: tuple[float, float]  # the widest across and along that no edge spans
+    gaps: tuple[float, float]  # the widest gap between its parts, across and along
 
 
 PLAIN = Model(Vector((*PAD_SIZE, 0)), Vector(), Vector(), (0.0, 0.0))
 
 
 def slack(position: Vector) -> float:
+    """The meters by which a position may be off through rounding alone."""
     return MOVED * (1 + position.length / 10_000)
 
 
 def is_at(position: Vector, place: Iterable[float], unit: float) -> bool:
-    """Of two positions in the scene's units."""
+    """Whether two positions in the scene's units differ by no more than rounding."""
     return bool((position - Vector(place)).length * unit <= slack(position * unit))
 
 
@@ -85,7 +86,7 @@ def _measure(mesh: bpy.types.Mesh) -> Model:
 
 
 def fault_of(model: Model, kind: str, scale: float = 1.0) -> str:
-    """Why a model cannot stand for one marker, if it cannot."""
+    """Says why a model cannot stand for one marker. It is empty if it can."""
     size, gap = max(model.size) * scale, max(model.gaps[kind != "PAD" :]) * scale
     if size > LARGEST or gap > WIDEST_GAP:
         what = f"in parts {gap:,.0f} m apart" if gap > WIDEST_GAP else f"{size:,.0f} m across"
@@ -127,12 +128,12 @@ def watch(objects: list[bpy.types.Object], reshaped: list[bpy.types.Object]) -> 
 
 
 def note(obj: bpy.types.Object) -> None:
-    """Makes this the place that a marker is put back to."""
+    """Remembers how a marker stands now, to put it back there after Apply or Set Origin."""
     obj[SEEN] = flat(_world(obj))
 
 
 def is_beacon(obj: bpy.types.Object) -> bool:
-    """Whether it shows an anchor's mesh, as one that Make Instances Real has made does."""
+    """Whether an object shows an anchor's mesh, as after Make Instances Real."""
     return obj.type == "MESH" and obj.data.get(ROLE) == "ANCHOR"
 
 
@@ -159,19 +160,19 @@ def square(values: Flat) -> Matrix:
 
 
 def _world(obj: bpy.types.Object) -> Matrix:
-    """By its own transform and its parents', which is all that Apply and Set Origin change."""
+    """An object's world matrix without constraints: all that Apply and Set Origin change."""
     own = obj.matrix_basis
     return _world(obj.parent) @ obj.matrix_parent_inverse @ own if obj.parent else own
 
 
 def _way_back(obj: bpy.types.Object) -> Matrix | None:
-    """From where an object is to where it was last seen, in its own space, if it has moved."""
+    """The move, in an object's own space, to where it was last seen. None if it is still there."""
     seen, now = recall(obj), _world(obj)
     return now.inverted_safe() @ square(seen) if seen and seen != flat(now) else None
 
 
 def _put_back(obj: bpy.types.Object) -> None:
-    """Its children stay where they are."""
+    """Moves an object to where it was last seen, and leaves its children where they are."""
     if back := _way_back(obj):
         for child in obj.children:
             child.matrix_parent_inverse = back.inverted_safe() @ child.matrix_parent_inverse
@@ -179,7 +180,7 @@ def _put_back(obj: bpy.types.Object) -> None:
 
 
 def _watch_anchor(obj: bpy.types.Object) -> None:
-    """An empty has no mesh to take its transform, so Apply simply throws that away."""
+    """Puts an anchor back after Apply, which throws away the transform of an empty."""
     is_reset = not any(obj.delta_location) and not any(obj.location)
     is_shrunk = False  # by losing the Delta Scale that makes its beacon meters
     if obj.delta_scale[:] == obj.scale[:] == (1, 1, 1) and obj.momentum.thing.unit != 1:
@@ -192,13 +193,13 @@ def _watch_anchor(obj: bpy.types.Object) -> None:
 
 
 def _is_offset(shown: bpy.types.Collection | None) -> bool:
-    """Set Origin on one anchor shifts the beacon that they all show."""
+    """Whether Set Origin on one anchor has shifted the beacon that they all show."""
     return bool(shown and shown.get(ROLE) and any(shown.instance_offset))
 
 
 def _take_back(copy: bpy.types.Object) -> None:
-    """Make Instances Real leaves an anchor bare, and a loose copy of its beacon. The anchor shows
-    its own again, and the copy goes along with it."""
+    """Mends an anchor after Make Instances Real, which leaves it bare beside a copy of its beacon.
+    The anchor shows its beacon again, and becomes the copy's parent."""
     for anchor in markers_in(bpy.context.scene.objects) if copy.users_scene else ():
         is_bare = anchor.type == "EMPTY" and anchor.is_editable and not anchor.instance_collection
         if is_bare and is_at(
@@ -211,6 +212,7 @@ def _take_back(copy: bpy.types.Object) -> None:
 
 
 def _watch_mesh(mesh: bpy.types.Mesh) -> None:
+    """Undoes what Apply or Set Origin did to a marker's mesh, and to the objects that share it."""
     if mesh.is_editmode:  # what the user does there is meant
         mesh.pop(SEEN, None)
         return
@@ -235,8 +237,8 @@ def _watch_mesh(mesh: bpy.types.Mesh) -> None:
 def _cause(
     users: list[bpy.types.Object], before: Floats, now: Floats, every: Floats
 ) -> Matrix | None:
-    """What a command has transformed a mesh by: one that made up for that in an object, or
-    Geometry to Origin. None if a script has simply moved its vertices."""
+    """The matrix by which Apply, Set Origin or Geometry to Origin has transformed a mesh. None if
+    a script has simply moved its vertices."""
     for obj in users:
         back = _way_back(obj)
         if back and is_same_place(square(recall(obj)), before, _world(obj), now):

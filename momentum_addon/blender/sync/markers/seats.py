@@ -26,7 +26,7 @@ from ..locations import CurveEdit
 from .models import Flat, flat, is_at, slack, square
 
 GATES = ("START", "CHECKPOINT")
-TRANSFORM = ("location", "rotation", "scale", "delta_")  # how its properties' names start
+TRANSFORM = ("location", "rotation", "scale", "delta_")  # the starts of transform paths
 UNTURNED = Matrix.Identity(3)
 
 
@@ -40,8 +40,8 @@ class Seat:
     location: Location
     holder: str = ""  # what keeps it from being moved, if anything does
     is_new: bool = False  # whether `location` was found afresh
-    has_stayed: bool = False  # where it was last put
-    shift: Matrix | None = None  # of its track since then, in the scene's units
+    has_stayed: bool = False  # whether it is still where it was last put
+    shift: Matrix | None = None  # how its track has moved since then, in the scene's units
     frame: RoadFrame | None = None  # an anchor's is on the center line
     anchor_up: Vector | None = None
     anchor_ahead: Vector | None = None
@@ -50,7 +50,7 @@ class Seat:
 def find_seats(
     curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, edit: CurveEdit
 ) -> list[Seat]:
-    """Where each marker belongs: on its stretch of road, unless the user has moved it."""
+    """Finds a seat for each marker: its stored location, or the nearest road if it was moved."""
     if not markers:
         return []
     now, parents, unit = flat(scene_matrix(curve)), parents_of(curve), units.scene_unit()
@@ -98,7 +98,7 @@ def _find_frames(seats: list[Seat], track: Track) -> None:
 
 @lru_cache(maxsize=8)
 def shift_between(then: Flat, now: Flat) -> Matrix | None:
-    """How a track's object has moved, if it has and that can be told."""
+    """The matrix by which a track has moved. None if it has not, or was scaled to zero."""
     if then == now or not (square(then).determinant() and square(now).determinant()):
         return None
     a, b = square(then), square(now)
@@ -108,7 +108,7 @@ def shift_between(then: Flat, now: Flat) -> Matrix | None:
 
 
 def _holder(obj: bpy.types.Object, matrix: Matrix) -> str:
-    """What would overrule a new transform, if anything."""
+    """Names what would overrule a new transform of a marker. It is empty if nothing would."""
     if animation := obj.animation_data:
         if any(d.data_path.startswith(TRANSFORM) and not d.mute for d in animation.drivers):
             return "a driver"
@@ -124,7 +124,8 @@ def _holder(obj: bpy.types.Object, matrix: Matrix) -> str:
 def _cleared_together(
     curve: bpy.types.Object, markers: list[bpy.types.Object], now: Flat
 ) -> list[bpy.types.Object]:
-    """Those that Clear Location has sent to the origin along with their track, or in a heap."""
+    """The markers that Clear Location has sent to the origin, with their track or with each other.
+    They go back to their seats, while one that was sent alone counts as moved."""
     at_origin = (obj for obj in markers if not obj.location.length_squared)
     cleared = [obj for obj in at_origin if any(obj.momentum.thing.seat.location)]
     if len(cleared) != 1:
@@ -134,7 +135,7 @@ def _cleared_together(
 
 
 def _was_carried(seat: Seat, matrix: Matrix, curve: bpy.types.Object) -> bool:
-    """Whether it has moved together with its track."""
+    """Whether a marker has moved together with its track."""
     obj, stored = seat.obj, seat.obj.momentum.thing
     is_on_track = obj.parent and (obj.parent == curve or ownership.is_generated(obj.parent))
     if is_on_track and obj.location[:] == stored.seat.location[:]:
@@ -151,17 +152,19 @@ def _keep_location(seat: Seat, edit: CurveEdit) -> None:
     spline, parameter, is_reversed = edit.locate(stored.mark)
     lateral = stored.lateral * (-1 if is_reversed else 1)
     seat.location = Location(spline, parameter, lateral, stored.height)
-    if seat.kind == "ANCHOR":  # one that an earlier release placed goes by the road's own up
+    if seat.kind == "ANCHOR":  # an earlier release measured anchors by the road's own up
         up = stored.seat.anchor_up if _is_steady(seat) else stored.seat.road_up
         seat.anchor_up, seat.anchor_ahead = Vector(up), Vector(stored.seat.anchor_ahead)
 
 
 def _is_steady(seat: Seat) -> bool:
+    """Whether an anchor is measured by an up that does not bank with the road."""
     return any(seat.obj.momentum.thing.seat.anchor_up)
 
 
 def _follow_turn(seat: Seat, turn: Matrix, frame: RoadFrame) -> None:
-    """A mirror swaps left and right. So does a road that stays upright when it is turned over."""
+    """Keeps a marker on its side of the road when the track is turned. A mirror swaps left and
+    right, and so does a road that stays upright when it is turned over."""
     for_normals = turn.inverted().transposed()
     up = for_normals @ Vector(seat.obj.momentum.thing.seat.road_up)
     upright = -1 if up.dot(frame.road_up.tolist()) < 0 else 1
@@ -173,7 +176,7 @@ def _follow_turn(seat: Seat, turn: Matrix, frame: RoadFrame) -> None:
 
 
 def _find_location(seat: Seat, position: Vector, track: Track) -> None:
-    """Takes the location nearest to a position in track space, as exact as it is stored."""
+    """Seats a marker at the road nearest to a position in track space, rounded as it is stored."""
     is_gate, point = seat.kind in GATES, np.array(position, dtype=np.float64)
     found = location_near(track, point, main_only=is_gate)
     offsets = np.array((0, 0) if is_gate else (found.lateral, found.height), dtype=np.float32)
@@ -182,6 +185,7 @@ def _find_location(seat: Seat, position: Vector, track: Track) -> None:
 
 
 def _measure_anchor(seat: Seat, frame: RoadFrame, point: Floats) -> None:
+    """Gives a seat the offsets from the road that put its anchor at a point."""
     seat.anchor_up = Vector(steady_up(frame))
     axes = steady_axes(frame, np.array(seat.anchor_up, dtype=np.float64))
     lateral, height, ahead = Vector((axes @ (point - frame.position)).round(6))
@@ -199,6 +203,7 @@ def acting_position(seat: Seat, frame: RoadFrame) -> Floats:
 
 
 def wanted_matrix(seat: Seat, frame: RoadFrame, origin: Vector, current: Matrix) -> Matrix:
+    """The world matrix, in meters, that puts a marker on its seat."""
     if seat.kind == "ANCHOR":
         wanted = current.copy()
         wanted.translation = origin + Vector(acting_position(seat, frame))
@@ -211,14 +216,15 @@ def wanted_matrix(seat: Seat, frame: RoadFrame, origin: Vector, current: Matrix)
 
 
 def gate_scale(obj: bpy.types.Object) -> Vector:
-    """Its first Delta Scale, in meters. Blender's commands can fold its Scale into a later one."""
+    """A gate's own scale, apart from the road's width: its Delta Scale when it was first settled.
+    A later one may include its Scale, which some of Blender's commands fold in."""
     stored = obj.momentum.thing
     known = stored.seat.gate_scale
     return Vector(known) if any(known) else obj.delta_scale * stored.unit
 
 
 def pad_scale(seat: Seat) -> Vector:
-    """As it is drawn, unless a parent has just skewed it."""
+    """A pad's scale as it is drawn, or its own scale if a parent has just skewed it."""
     obj, matrix = seat.obj, seat.matrix
     is_by_parent = obj.parent and not (seat.has_stayed or seat.holder)
     if is_by_parent and is_stretched(parent_space(obj, matrix)):
@@ -228,16 +234,17 @@ def pad_scale(seat: Seat) -> Vector:
 
 
 def parent_space(obj: bpy.types.Object, matrix: Matrix) -> Matrix:
-    """All that acts on an object's own transform to give this matrix."""
+    """The part of an object's world matrix that is not its own transform."""
     return matrix @ obj.matrix_basis.inverted_safe()
 
 
 def is_stretched(matrix: Matrix) -> bool:
+    """Whether a matrix scales some directions more than others."""
     sizes = np.linalg.svd(np.array(matrix)[:3, :3], compute_uv=False)
     return bool(sizes[0] > sizes[2] * 1.0001)
 
 
 def is_same(a: Matrix, b: Matrix) -> bool:
-    """Of matrices in meters."""
+    """Whether two matrices in meters differ by no more than rounding."""
     limit = slack(a.col[-1]) / 5
     return is_near(a, b, limit, limit)

@@ -1,4 +1,4 @@
-"""Start lines, checkpoints, boost pads and anchors: ordinary objects that keep to their road."""
+"""Makes start lines, checkpoints, pads and anchors, and moves them onto their seats."""
 
 from itertools import groupby
 
@@ -48,7 +48,7 @@ def add_marker(
 
 
 def _keep_size(obj: bpy.types.Object, unit: float) -> None:
-    """A marker's mesh is in meters. Delta Scale converts that, which leaves Scale to the user."""
+    """Converts a marker's mesh from meters with Delta Scale, which leaves Scale to the user."""
     stored = obj.momentum.thing
     if stored.unit != unit:
         obj.delta_scale *= stored.unit / unit
@@ -59,7 +59,7 @@ def settle(
     curve: bpy.types.Object, markers: list[bpy.types.Object], track: Track, may_create: bool
 ) -> list[bpy.types.Object]:
     """Puts each marker on its road. The track's stored locations must be up to date. Returns those
-    that are not done with: what is held elsewhere, and gates that wait for another mesh."""
+    to look at again: the ones that something holds, and gates that wait for another mesh."""
     if not markers:
         return []
     unit, origin = units.scene_unit(), world_matrix(curve).translation
@@ -74,7 +74,7 @@ def settle(
         _store_seat(seat, edit, track_matrix)
     locations.store_positions(curve, [s.obj.momentum.thing.mark for s in free if s.is_new], track)
     waiting = [seat.obj for seat in seats if seat.holder]
-    # A write makes Blender re-evaluate, and moves children. So each generation is read at once.
+    # Moving a parent moves its children, so all at one depth are read before any is written.
     for depth, group in groupby(seats, key=lambda seat: len(parents_of(seat.obj))):
         standing = [(seat, world_matrix(seat.obj) if depth else seat.matrix) for seat in group]
         for seat, matrix in standing:
@@ -126,6 +126,7 @@ def note_seats(curve: bpy.types.Object, track: Track, edit: CurveEdit) -> None:
 
 
 def unseated(curve: bpy.types.Object) -> list[bpy.types.Object]:
+    """A track's markers that have no stored seat, as in a file from an earlier release."""
     editable = (obj for obj in markers_of(curve) if obj.is_editable)
     return [obj for obj in editable if not any(obj.momentum.thing.seat.track_matrix)]
 
@@ -164,7 +165,7 @@ def _move(seat: Seat, current: Matrix, wanted: Matrix) -> None:
 
 
 def _turn(obj: bpy.types.Object, current: Matrix, wanted: Matrix) -> None:
-    """Lines up with the road a marker of which only the position is held."""
+    """Turns a marker to face along the road, if only its position is held."""
     is_free = is_same(current.to_3x3(), units.to_meters(obj.matrix_basis).to_3x3())
     if is_free and not obj.animation_data and not is_same(wanted.to_3x3(), current.to_3x3()):
         turned = units.to_scene(wanted)
