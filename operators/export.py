@@ -78,7 +78,8 @@ class MOMENTUM_OT_export(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, tracks.scene_tracks(context.scene), "The scene has no tracks")
+        has_any = tracks.active_track(context) or tracks.scene_tracks(context.scene)
+        return allowed(cls, has_any, "The scene has no tracks")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self._recall(context)

@@ -115,3 +115,41 @@ def test_a_drag_settles_only_the_markers_near_it(curve, monkeypatch):
     lift(curve)
     step(curve)
     assert settled[0] == 1 and 1 < settled[1] < PADS / 3
+
+
+def test_the_overlay_of_a_grab_joins_no_road_and_has_the_placed_gates(curve):
+    reading, overlay = addon("blender.sync.markers.reading"), addon("blender.edit.overlay")
+    lift(curve)
+    step(curve)
+    track = addon("blender.sync.track_memory").of(curve).track
+    placed = reading.gates_as_built(bpy.context.scene, curve, track, spacing=0)
+    arrows, borders, *_ = overlay.track_lines(curve, track, placed)
+    assert not {"table", "distance", "profile_index"} & set(vars(track.main))
+    assert len(placed.checkpoints) == PADS / 4
+    assert len(arrows[0]) / 4 == pytest.approx(track.main.length / 60, rel=0.15)
+    middles = borders[0].reshape(-1, 2, 3).mean(axis=1)
+    assert middles == pytest.approx(track.main.position[track.main.borders[:-1]], abs=0.31)
+
+    every = reading.gates_as_built(bpy.context.scene, curve, track, spacing=100)
+    curve.momentum.checkpoint_spacing = 100
+    raced = reading.read_markers(bpy.context.scene, curve, track)
+    assert (every.checkpoints, every.grid) == (raced.checkpoints, raced.grid)
+    assert len(every.checkpoints) > len(placed.checkpoints)
+
+
+def test_the_active_track_is_found_again_after_tracks_come_and_go(curve):
+    def active(obj):
+        bpy.context.view_layer.objects.active = obj
+        bpy.context.view_layer.update()
+        return addon("blender.sync.tracks").active_track(bpy.context)
+
+    pad = markers(curve)[-1]
+    assert active(None) == active(pad) == curve
+    curve.name = "Renamed"
+    assert active(None) == active(pad) == curve
+    other = scene.make_track(scene.point_curve([(0, 0, 300), (200, 0, 300)]))
+    assert active(None) is None
+    addon("blender.sync.marker_lists").set_track(pad, other)
+    assert active(pad) == other
+    bpy.context.collection.objects.unlink(curve)
+    assert active(None) == other

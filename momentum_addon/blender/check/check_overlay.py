@@ -1,15 +1,16 @@
 """Draws what a check found onto the road."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import bpy
 import gpu
 import numpy as np
-from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ...analysis.checks.check import Report
 from ...analysis.checks.telemetry import NO_TELEMETRY, Telemetry
@@ -37,13 +38,15 @@ from ..base.drawing import (
 )
 from ..drive.session import Session
 from ..edit.handles.glyphs import arc_style
+from ..edit.handles.screen import Screen
+from ..edit.handles.viewports import screen_of
 from ..sync import tracks
 from . import checks
 from .checks import Result
 
 LIFT = 0.15  # m above the deck
-NEARER = 0.99  # of its distance from the eye that paint is drawn at, so the deck never hides it
-HIDDEN_ALPHA = 0.4  # of paint behind something, as in a tube
+NEARER = 0.99  # paint is drawn at this share of its distance, so the deck never hides it
+HIDDEN_ALPHA = 0.4  # the opacity of paint that is behind something, as in a tube
 ACROSS = np.linspace(-0.9, 0.9, 7)
 MAX_PAINTED_SPANS = 20_000
 LEGEND_SIZE = (200, 12)  # px at a UI scale of 1
@@ -61,7 +64,7 @@ class ColoredMesh(NamedTuple):
 
 
 class FindingLabel(NamedTuple):
-    """A circle round a place on the road, with words below it."""
+    """A circle around a place on the road, with words below it."""
 
     position: Floats
     color: Rgba
@@ -107,7 +110,7 @@ def legend_mesh(x: float, y: float, width: float, height: float) -> ColoredMesh:
 
 
 def callouts(curve: bpy.types.Object, result: Result) -> Iterator[FindingLabel]:
-    """Yields one for each finding and, if the user wants them, each wall hit, fall and jump."""
+    """Yields a label for each finding and, if they are shown, each wall hit, fall and jump."""
     settings, report = curve.momentum.check, result.checked.report
     labeled = result.checked.course.track.findings  # by the track's own overlay
     for finding in report.findings:
@@ -160,7 +163,7 @@ def _draw_batch(batch: gpu.types.GPUBatch | None) -> None:
 
 
 def _quads(corners: np.ndarray, row: int) -> np.ndarray:
-    """Makes two triangles from each first corner, in a grid with so many points in a row."""
+    """Makes two triangles for each quad's first corner, in a grid that is `row` points wide."""
     return (corners.reshape(-1, 1) + np.array([0, 1, row + 1, 0, row + 1, row])).reshape(-1, 3)
 
 
@@ -208,18 +211,8 @@ def _draw_on_screen() -> None:
     if not (subject := _subject(context)):
         return
     curve, result = subject
-    scale, to_scene = context.preferences.system.ui_scale, units.track_to_scene(curve)
-    for position, color, radius, words, drop, is_cross in callouts(curve, result):
-        point = to_scene @ Vector(position)
-        if place := location_3d_to_region_2d(context.region, context.region_data, point):
-            shape = (
-                CROSS * radius * scale + np.array(place)
-                if is_cross
-                else circle(place, radius * scale, 16)
-            )
-            lines(shape, BLACK, 4.0)  # or it would be lost on paint of its own color
-            lines(shape, color, 2.0)
-            text(words, place.x, place.y - drop * scale, 11 * scale, color, align=0.5)
+    scale = context.preferences.system.ui_scale
+    _draw_callouts(list(callouts(curve, result)), screen_of(context, curve))
     if paint := _paint_of(curve, result):
         _draw_legend(context, paint, scale)
     if curve.momentum.check.show_hits:
@@ -227,6 +220,25 @@ def _draw_on_screen() -> None:
         for number, driver in enumerate(reversed(checks.shown_drivers(curve, result))):
             words, y = f"{driver.name.title()}:  ○ hit  ✕ fall", bottom + (76 + 16 * number) * scale
             text(words, right - 24 * scale, y, 12 * scale, DRIVER_COLORS[driver.name], align=1.0)
+
+
+def _draw_callouts(labels: list[FindingLabel], screen: Screen) -> None:
+    """Draws the shapes of each color in one call, and then the words."""
+    pixels = screen.pixels(np.reshape([label.position for label in labels], (-1, 3)))
+    shown = list(compress(zip(labels, pixels, strict=True), np.isfinite(pixels).all(axis=1)))
+    shapes = defaultdict(list)
+    for label, pixel in shown:
+        radius = label.radius * screen.scale
+        shape = CROSS * radius + pixel if label.is_cross else circle(pixel, radius, 16)
+        shapes[label.color].append(shape)
+    for color, alike in shapes.items():
+        points = np.vstack(alike)
+        lines(points, BLACK, 4.0)  # or they would be lost on paint of their own color
+        lines(points, color, 2.0)
+    for label, (x, y) in shown:
+        if label.words:
+            below = y - label.drop * screen.scale
+            text(label.words, x, below, 11 * screen.scale, label.color, align=0.5)
 
 
 def _draw_legend(context: bpy.types.Context, paint: Paint, scale: float) -> None:

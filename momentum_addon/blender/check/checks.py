@@ -28,7 +28,7 @@ from ..sync import steps, track_memory, tracks
 from ..sync.drafts import viewport
 
 SLICE = 0.04  # s of work between redraws
-BOT_SHARE = 0.5  # of the work of a check
+BOT_SHARE = 0.5  # the bot's share of a check's work, for the progress bar
 WATCH = 0.4  # s between looks for an edit
 
 
@@ -36,13 +36,14 @@ WATCH = 0.4  # s between looks for an edit
 class Result:
     checked: Checked
     inputs: object  # the course's inputs, the limits and the world's key
-    before: Report | None  # of the track as it was before the last edit that changed the lap
+    before: Report | None  # the report from before the last edit that changed the lap
     stale: bool = False
+    is_compared: bool = False  # with the scene, since Blender last reported a change
     own_run: tuple[Recording, Telemetry] | None = None
 
     @property
     def listed(self) -> list[Finding]:
-        """Errors first."""
+        """The findings, with errors first."""
         return sorted(self.checked.report.findings, key=lambda found: found.severity != "error")
 
 
@@ -52,7 +53,7 @@ class State:
     work: Generator[float, None, None] | None = None
     progress: float = 0.0
     error: str = ""
-    tried: object = None  # inputs whose check was started, so is not started again
+    tried: object = None  # the inputs that were last checked, so a failed check is not repeated
 
 
 _states: dict[int, State] = {}
@@ -102,13 +103,13 @@ def shown_telemetry(curve: bpy.types.Object, result: Result) -> Telemetry | None
 
 
 def shown_drivers(curve: bpy.types.Object, result: Result) -> list[DriverLaps]:
-    """Returns the one that is chosen; with the bot's lap, both."""
+    """Returns the modeled driver whose lap is chosen, or both drivers if the bot's lap is."""
     lap = curve.momentum.check.lap
     return [each for each in result.checked.report.drivers if lap in ("BOT", each.name.upper())]
 
 
 def _world_key(curve: bpy.types.Object) -> list[object]:
-    """Of what `add_what_checks_read` reads."""
+    """A key of all that `add_what_checks_read` reads."""
     return repeats_key(curve) + decks_key(curve) + buried_key(curve)
 
 
@@ -166,19 +167,31 @@ def _watch(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> boo
     result = state.result
     if result is None:
         return False
-    inputs = _inputs_now(scene, curve)
-    was, result.stale = result.stale, result.inputs != inputs
-    recording, settings = own_recording(curve, result), curve.momentum.check
-    if result.stale and settings.use_recheck and inputs != state.tried and not curve.momentum.error:
+    bpy.context.evaluated_depsgraph_get()  # so that every change has been heard
+    is_news = not (result.is_compared and fits_road(curve, result)) and _compare(
+        scene, curve, state
+    )
+    recording = own_recording(curve, result)
+    is_unplayed = recording is not (result.own_run or [None])[0]
+    if curve.momentum.check.lap == "OWN" and recording and is_unplayed and not state.work:
+        state.work, state.progress = _replay(result, recording), 0.0
+    return is_news
+
+
+def _compare(scene: bpy.types.Scene, curve: bpy.types.Object, state: State) -> bool:
+    """Notes whether a result is stale, and checks again if the user wants that. Returns whether
+    there is something new to show."""
+    result, inputs = state.result, _inputs_now(scene, curve)
+    assert result
+    was, result.stale, result.is_compared = result.stale, result.inputs != inputs, True
+    if not result.stale:
+        state.tried = inputs
+    elif curve.momentum.check.use_recheck and inputs != state.tried and not curve.momentum.error:
         try:
             start(scene, curve)
         except MomentumError as error:
             state.error, state.tried = str(error), inputs
         return True
-    if settings.lap == "OWN" and recording and recording is not (result.own_run or [None])[0]:
-        state.work, state.progress = _replay(result, recording), 0.0
-    if not result.stale:
-        state.tried = inputs
     return was != result.stale
 
 
@@ -202,7 +215,13 @@ def _on_load(*_: object) -> None:
     _states.clear()
 
 
-_HANDLERS = Handlers(load_post=_on_load)
+def _on_change(*_: object) -> None:
+    for state in _states.values():
+        if state.result:
+            state.result.is_compared = False
+
+
+_HANDLERS = Handlers(_on_change, frame_change_post=_on_change, load_post=_on_load)
 register = _HANDLERS.register
 
 

@@ -3,16 +3,18 @@
 In Edit Mode it circles the control points, because Blender draws them black, on a dark road.
 """
 
+from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import groupby
 
 import bpy
 import gpu
 import numpy as np
 
-from ...common.arrays import Floats, Ints
+from ...common.arrays import Floats, ragged
+from ...common.memo import Memo, row_bytes
 from ...sim.road.markers import Markers
 from ...track.build import Track
+from ...track.ribbon.ribbon import NewBlocks
 from ...track.ribbon.rows import Rows
 from ..base import units
 from ..base.drawing import (
@@ -30,24 +32,32 @@ from ..base.drawing import (
     text,
     text_width,
 )
-from ..sync import marker_lists
+from ..sync import marker_lists, steps
 from ..sync.drafts import viewport
 from ..sync.markers import reading
+from .handles import glyphs
 from .handles.labels import SIZE, Label, LabelPlacer, stretch_labels
 from .handles.layout import Handle, HandlesInView
 from .handles.screen import Screen
 from .handles.stretches import Extent, extents_of, rows_along
 from .handles.viewports import control_pixels, screen_of, selected_track
-from .strip_outlines import strip_outlines
+from .strip_outlines import outline_of, strip_outlines
 
 LIFT = 0.3  # m above the deck
-ARROW_SPACING = 60.0  # m
+ARROW_SPACING = 60.0  # m, roughly
+SLOT_WIDTH = 2.4  # m of a place on the grid
+LONG = 10_000.0  # m of main line, from which automatic checkpoints are left out during a grab
 CIRCLE_RADIUS = 6.0  # px at a UI scale of 1
 MAX_CIRCLES = 500  # in view; more would hide the road
 GRAY: Rgba = (0.8, 0.8, 0.8, 0.5)
+# The points of figures, as `_figures` takes them.
+ARROW = (-0.4, -2, 0), (0, 2, 0), (0.4, -2, 0)
+BORDER = (-1.4, 0, 0), (1.4, 0, 0)
+SLOT = (-1, -1, 0), (-1, 2, 0), (1, 2, 0), (1, -1, 0)
 
 Lines = tuple[Floats, Rgba, float]  # pairs of points, their color and their width
-_handles: list[object] = []
+_handlers: list[object] = []
+_outlines = Memo()  # of sections
 
 
 def _figures(rows: Rows, *points: tuple[float, float, float]) -> Floats:
@@ -62,43 +72,67 @@ def _arch(rows: Rows, height: float) -> Floats:
     return _figures(rows, (-1, 0, 0), (-1, 0, height), (1, 0, height), (1, 0, 0), (-1, 0, 0))
 
 
-@lru_cache(maxsize=1)
-def _road_lines(track: Track, markers: Markers) -> list[Lines]:
-    found = []
-    for path in track.paths:
-        arrows = path.at(path.stations(np.arange(ARROW_SPACING / 2, path.length, ARROW_SPACING)))
-        found.append((_figures(arrows, (-0.4, -2, 0), (0, 2, 0), (0.4, -2, 0)), CYAN, 2.0))
-        found.append((_figures(path.taken(path.borders), (-1.4, 0, 0), (1.4, 0, 0)), GRAY, 1.5))
-    main = track.main
+def _arrows(new: NewBlocks) -> list[bytes]:
+    """Spaces arrows evenly within each block, so that an edit moves only those near it."""
+    sizes = np.array([len(block.rows) for block in new.blocks])
+    lengths = np.array([own.sum() for own in new.split(new.rows.step)])
+    counts = np.maximum(np.rint(lengths / ARROW_SPACING), 1).astype(np.int64)
+    own, step = ragged(counts)
+    rows = (sizes.cumsum() - sizes)[own] + sizes[own] * (2 * step + 1) // (2 * counts[own])
+    arrows = _figures(new.rows.taken(rows), *ARROW).reshape(len(rows), -1)
+    return [each.tobytes() for each in np.split(arrows, counts.cumsum()[:-1])]
 
+
+def _first_borders(new: NewBlocks) -> list[bytes]:
+    sizes = np.array([len(block.rows) for block in new.blocks])
+    borders = _figures(new.rows.taken(sizes.cumsum() - sizes), *BORDER)
+    return row_bytes(borders.reshape(len(sizes), -1))
+
+
+def _from_blocks(track: Track, figures: Callable[[NewBlocks], list[bytes]]) -> Floats:
+    """The points of some figures on all the road. Each block works out its own only once."""
+    parts = [part for path in track.paths for part in path.per_block(figures)]
+    return np.frombuffer(b"".join(parts)).reshape(-1, 3)
+
+
+@lru_cache(maxsize=1)
+def _road_lines(track: Track) -> list[Lines]:
+    ends = (p.excerpt(p.center.spans, p.center.spans) for p in track.paths if not p.closed)
+    borders = [_from_blocks(track, _first_borders), *(_figures(end, *BORDER) for end in ends)]
+    return [(_from_blocks(track, _arrows), CYAN, 2.0), (np.vstack(borders), GRAY, 1.5)]
+
+
+@lru_cache(maxsize=1)
+def _gate_lines(track: Track, markers: Markers) -> list[Lines]:
     def at(*distances: float) -> Rows:
-        return main.at(main.stations(np.array(distances)))
+        return track.main.at(track.main.stations(np.array(distances)))
 
-    found.append((_arch(at(markers.start, markers.finish), 9.0), WHITE, 3.0))
-    found.append((_arch(at(*markers.checkpoints), 6.0), GREEN, 1.5))
-    for distance, lateral in markers.grid:
-        rows = at(distance)
-        left, right = (2 * (lateral + side) / rows.width[0] for side in (-1.2, 1.2))
-        slot = ((left, -1, 0), (left, 2, 0), (right, 2, 0), (right, -1, 0))
-        found.append((_figures(rows, *slot), WHITE, 1.0))
-    return found
+    distances, laterals = np.array(markers.grid).T
+    slots = at(*distances)
+    slots.position[:] += laterals[:, None] * slots.binormal
+    slots.width[:] = SLOT_WIDTH
+    return [
+        (_arch(at(markers.start, markers.finish), 9.0), WHITE, 3.0),
+        (_arch(at(*markers.checkpoints), 6.0), GREEN, 1.5),
+        (_figures(slots, *SLOT), WHITE, 1.0),
+    ]
+
+
+def _outline(section: Extent) -> Floats:
+    """The pairs of points of a section's outline."""
+    count = (section.last - section.first) // 3 + 2
+    rows = rows_along([section], np.array([count]))
+    return outline_of(_figures(rows, (-1.15, 0, 2), (1.15, 0, 2)).reshape(-1, 2, 3))
 
 
 @lru_cache(maxsize=1)
-def _section_lines(sections: tuple[Extent, ...]) -> tuple[Floats, Ints]:
-    """The two points of each line of the sections' outlines, and the number of its section."""
-    found, owners = [np.empty((0, 2, 3))], [np.empty(0, dtype=np.int64)]
-    for _, group in groupby(sections, lambda extent: extent.path):
-        own = list(group)
-        counts = np.array([(extent.last - extent.first) // 3 + 2 for extent in own])
-        edges = _figures(rows_along(own, counts), (-1.15, 0, 2), (1.15, 0, 2)).reshape(-1, 2, 3)
-        number = np.repeat([extent.number for extent in own], counts)
-        goes_on = np.append(number[1:] == number[:-1], False)
-        is_end = ~(goes_on & np.roll(goes_on, 1))
-        sides = np.stack([edges[goes_on], edges[np.roll(goes_on, 1)]], axis=2)
-        found += [edges[is_end], sides.reshape(-1, 2, 3)]
-        owners += [number[is_end], number[goes_on].repeat(2)]
-    return np.concatenate(found), np.concatenate(owners)
+def _section_lines(sections: tuple[Extent, ...], active: int) -> list[Lines]:
+    _outlines.forget_unused()
+    plain, lit = [np.empty((0, 3))], [np.empty((0, 3))]
+    for each in sections:
+        outline = _outlines.one(each.path.source(each.first, each.last), partial(_outline, each))
+        (lit if each.number == active else plain).append(outline)
+    return [(np.vstack(plain), ORANGE, 2.0), (np.vstack(lit), YELLOW, 2.0)]
 
 
 def _overlaid_track(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -106,11 +140,14 @@ def _overlaid_track(context: bpy.types.Context) -> bpy.types.Object | None:
 
 
 def _subject(context: bpy.types.Context) -> tuple[bpy.types.Object, Track, Markers] | None:
-    """The track whose road to draw on. None while a draft stands in for that road."""
+    """The track whose road to draw on, and its gates. None while a draft stands in for it."""
     curve = _overlaid_track(context)
-    is_seen = curve and viewport.seen_track(curve)
-    built = reading.last_built(context.scene, curve) if is_seen else None
-    return (curve, *built) if built else None
+    if not (curve and (track := viewport.seen_track(curve))):
+        return None
+    # Spacing checkpoints reads the whole road.
+    is_hurried = track.main.length > LONG and steps.is_grabbing()
+    spacing = 0.0 if is_hurried else curve.momentum.checkpoint_spacing
+    return curve, track, reading.gates_as_built(context.scene, curve, track, spacing)
 
 
 @lru_cache(maxsize=1)
@@ -124,21 +161,19 @@ def _road_labels(track: Track, markers: Markers) -> list[tuple[str, Floats, Rgba
 
 
 def track_lines(curve: bpy.types.Object, track: Track, markers: Markers) -> list[Lines]:
-    extents = extents_of(curve, track).each
-    pairs, owners = _section_lines(tuple(each for each in extents if each.item == "section"))
-    is_active = owners == curve.momentum.active_section
+    sections = tuple(each for each in extents_of(curve, track).each if each.item == "section")
     return [
-        *_road_lines(track, markers),
+        *_road_lines(track),
+        *_gate_lines(track, markers),
         *((points, color, 2.0) for _, points, color in strip_outlines(track)),
-        (pairs[~is_active].reshape(-1, 3), ORANGE, 2.0),
-        (pairs[is_active].reshape(-1, 3), YELLOW, 2.0),
+        *_section_lines(sections, curve.momentum.active_section),
     ]
 
 
 def track_labels(
     curve: bpy.types.Object, track: Track, markers: Markers, screen: Screen, handles: list[Handle]
 ) -> list[Label]:
-    """Those that there is room for: faults first, then the start, then sections and strips."""
+    """The labels that there is room for: findings first, then the start, sections and strips."""
     placer = LabelPlacer(screen, partial(text_width, size=SIZE * screen.scale))
     for handle in handles:
         placer.keep_off(handle.pixel)
@@ -158,7 +193,7 @@ def reach_lines(anchor: bpy.types.Object, hook_range: float) -> list[Lines]:
 
 
 def point_circles(curve: bpy.types.Object, screen: Screen) -> Floats:
-    """Makes a circle, in pixels, round each control point in view, unless there are too many."""
+    """Makes a circle, in pixels, around each control point in view, unless there are too many."""
     places, radius = control_pixels(curve, screen), CIRCLE_RADIUS * screen.scale
     places = places[screen.shows(places)]
     if len(places) > MAX_CIRCLES:
@@ -180,7 +215,7 @@ def _draw_lines() -> None:
 
 
 def _draw_labels() -> None:
-    context = bpy.context
+    context, handles = bpy.context, glyphs.take_drawn()
     if not (curve := _overlaid_track(context)):
         return
     screen = screen_of(context, curve)
@@ -188,16 +223,18 @@ def _draw_labels() -> None:
         lines(point_circles(curve, screen), WHITE, 2.0)
     if not (subject := _subject(context)):
         return
-    size, view = SIZE * screen.scale, HandlesInView.of(context)
-    for words, x, y, color in track_labels(*subject, screen, view.handles if view else []):
+    if handles is None:  # they are hidden during a grab, and labels must not jump then
+        handles = view.handles if (view := HandlesInView.of(context)) else []
+    size = SIZE * screen.scale
+    for words, x, y, color in track_labels(*subject, screen, handles):
         text(words, x, y - size / 3, size, color, align=0.5)
 
 
 def register() -> None:
     for draw, stage in ((_draw_lines, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
-        _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
 
 
 def unregister() -> None:
-    while _handles:
-        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    while _handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

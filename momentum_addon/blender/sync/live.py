@@ -30,8 +30,10 @@ EVERY_TRACK = -1  # in place of a session_uid; it also looks for tracks that wer
 
 def schedule(*keys: int) -> None:
     _changed.update(keys)
-    for memory in track_memory.by_track.values() if EVERY_TRACK in keys else ():
-        memory.is_surveyed, memory.inspected = False, None
+    if EVERY_TRACK in keys:
+        track_memory.only_tracks.clear()
+        for memory in track_memory.by_track.values():
+            memory.is_surveyed, memory.inspected = False, None
     if _seen.get("in a render"):
         return
     _stop_timers()

@@ -40,7 +40,18 @@ def listed_by(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 def track_of(marker: bpy.types.Object) -> bpy.types.Object | None:
     stored = marker.momentum.thing
-    return stored.track or _chosen(marker, curves_with(stored.follows))
+    return stored.track or _settled_on(marker) or _chosen(marker, curves_with(stored.follows))
+
+
+def _settled_on(marker: bpy.types.Object) -> bpy.types.Object | None:
+    """The track whose last rebuild settled a marker, if the marker still follows it. This searches
+    no objects, since every button's poll asks at each redraw."""
+    for memory in track_memory.by_track.values():
+        if memory.is_surveyed and memory.settled and marker.session_uid in memory.settled.markers:
+            curve = memory.settled.curve.find()
+            if curve and curve.momentum.identity == marker.momentum.thing.follows:
+                return curve
+    return None
 
 
 def _chosen(marker: bpy.types.Object, curves: list[bpy.types.Object]) -> bpy.types.Object | None:

@@ -35,11 +35,28 @@ class Inspected(NamedTuple):
     appearances: dict[bpy.types.Object, Any]
 
 
+class Bookmark(NamedTuple):
+    """Finds an object again quickly, without a reference that undo could invalidate."""
+
+    name: str
+    uid: int
+
+    @classmethod
+    def of(cls, obj: bpy.types.Object) -> "Bookmark":
+        return cls(obj.name, obj.session_uid)
+
+    def find(self) -> bpy.types.Object | None:
+        """Returns None if the object is gone, or was renamed."""
+        obj = bpy.data.objects.get(self.name)
+        return obj if obj and obj.session_uid == self.uid else None
+
+
 @dataclass
 class Settled:
     """How a rebuild left a track's markers, which are known by their `session_uid`. It refers to
     Blender's data, so get it from `followers.still_settled`."""
 
+    curve: Bookmark
     objects: int  # a hash of which objects the file had
     key: object  # of the control points and the track's matrix
     track: Track
@@ -102,6 +119,8 @@ class TrackMemory:
 
 
 by_track: dict[int, TrackMemory] = {}
+# Each scene's track if it has just one, by the scene and the number of objects in the file.
+only_tracks: dict[tuple[int, int], Bookmark | None] = {}
 
 
 def of(curve: bpy.types.Object) -> TrackMemory:

@@ -88,10 +88,22 @@ def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
 
 def active_track(context: bpy.types.Context) -> bpy.types.Object | None:
     """The active object's track or, failing that, the scene's only one."""
-    if curve := track_behind(context.active_object):
-        return curve
-    tracks = scene_tracks(context.scene)
-    return tracks[0] if len(tracks) == 1 else None
+    return track_behind(context.active_object) or _only_track(context.scene)
+
+
+def _only_track(scene: bpy.types.Scene) -> bpy.types.Object | None:
+    """A scene's track, if it has just one. Every button's poll asks at each redraw, so the scene
+    is searched only when tracks may have come or gone."""
+    key = scene.session_uid, len(bpy.data.objects)
+    if key in track_memory.only_tracks:
+        if not (known := track_memory.only_tracks[key]):
+            return None
+        if is_track(curve := known.find()):
+            return curve
+    found = scene_tracks(scene)
+    curve = found[0] if len(found) == 1 else None
+    track_memory.only_tracks[key] = curve and track_memory.Bookmark.of(curve)
+    return curve
 
 
 def required_track(context: bpy.types.Context) -> bpy.types.Object:
@@ -225,6 +237,7 @@ def make_track(curve: bpy.types.Object) -> Track:
     pin(bpy.context.scene.momentum.car)
     stored = curve.momentum
     stored.data_version = stored.data_version or DATA_VERSION
+    track_memory.only_tracks.clear()
     while len(stored.layers) < len(Detail):
         stored.layers.add()
     return rebuild(curve)
@@ -343,6 +356,7 @@ def unmake_track(curve: bpy.types.Object, keep_road: bool) -> None:
     for level in stored_layers.read_layers(curve):
         level.links.clear()
     curve.momentum.data_version = 0
+    track_memory.only_tracks.clear()
     track_memory.by_track.pop(curve.session_uid, None)
     if keep_road:
         ownership.release_all(objects)

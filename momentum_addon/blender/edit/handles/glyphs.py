@@ -14,10 +14,10 @@ from .labels import SIZE, SPACING
 from .layout import RADIUS, Handle, HandleKind
 from .screen import Screen
 
-MINOR, LIT = 0.75, 1.3  # of the usual size
+MINOR, LIT = 0.75, 1.3  # times the usual size, for a minor handle and the one under the mouse
 _TURN = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _SQUARE = 0.8 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
-# Corners, in radii to the right and up. An end's is turned to point along the road.
+# Each shape's corners, in radii to the right and up. An end's shape is turned with the road.
 SHAPES = {
     HandleKind.END: np.array([(0.85, 0), (0, 1.35), (-0.85, 0), (0, -1.35)]),
     HandleKind.WIDTH: _SQUARE,
@@ -26,13 +26,15 @@ SHAPES = {
     HandleKind.RAMP: np.array([(1.15, -0.8), (0, 1.3), (-1.15, -0.8)]),
 }
 
+_just_drawn: list[list[Handle]] = []
+
 
 class Glyph(NamedTuple):
     kind: HandleKind
     color: Rgba
     size: float
     pixel: Floats
-    middle: Floats  # of the road, to which it has a stem
+    middle: Floats  # the pixel on the center line, to which it has a stem
     ahead: Floats
 
 
@@ -44,10 +46,18 @@ def draw_handles(handles: list[Handle], lit: Handle | None, screen: Screen) -> N
         )
 
     _draw(map(glyph, handles), screen)
+    _just_drawn[:] = [handles]
+
+
+def take_drawn() -> list[Handle] | None:
+    """The handles that this redraw has drawn, if any. It spares the labels, which Blender draws
+    next, laying them out again."""
+    return _just_drawn.pop() if _just_drawn else None
 
 
 def draw_drag(drag: HandleDrag, screen: Screen, free: tuple[int, int, int, int]) -> None:
-    """`free` is the viewport's `free_rectangle`, at the top of which each flight is described."""
+    """Draws the dragged handle and any flights. Each flight is described at the top of `free`,
+    the viewport's `free_rectangle`."""
     size, (left, _, right, top) = SIZE * screen.scale, free
     for line, arc in enumerate(drag.arcs()):
         color, width = arc_style(arc)
@@ -66,7 +76,7 @@ def arc_style(arc: Arc) -> tuple[Rgba, float]:
 
 
 def _draw(glyphs: Iterable[Glyph], screen: Screen) -> None:
-    """Those that look alike are drawn together."""
+    """Draws glyphs, with one set of calls for all that look alike."""
     alike = defaultdict(list)
     for glyph in glyphs:
         alike[glyph[:3]].append(glyph[3:])

@@ -18,7 +18,7 @@ from ...base.undo import session_uids
 from ...properties.fields import with_settings
 from .. import locations, marker_lists, track_memory
 from ..locations import CurveEdit
-from ..track_memory import Settled
+from ..track_memory import Bookmark, Settled
 from . import settling
 from .models import flat
 from .seats import GATES
@@ -90,6 +90,7 @@ class Followers:
         marks = [obj.momentum.thing.mark for obj in self.due]
         places[[numbers[obj.session_uid] for obj in self.due]] = locations.places_of(marks)
         memory.settled = Settled(
+            Bookmark.of(curve),
             _objects_key(),
             _key_of(curve, locations.unedited(curve)),
             track,
