@@ -1,5 +1,6 @@
 """One drive, from the first frame until everything is put back."""
 
+import gc
 from contextlib import AbstractContextManager, ExitStack, suppress
 from math import inf
 from time import perf_counter
@@ -92,6 +93,8 @@ class Session:
                 undo.callback(handlers.remove, handler)
             self._sound.open()
             undo.callback(self._sound.close)
+            gc.freeze()  # or a full collection would go over the whole course, and drop frames
+            undo.callback(gc.unfreeze)
             self._undo = undo.pop_all()
         Session.current = self
 
