@@ -6,6 +6,7 @@ import pytest
 from mathutils.bvhtree import BVHTree
 
 from support import artist, handiwork, markers, modules, scene, stored
+from support.reference import distance_to_triangles
 from support.scene import addon
 
 ops = bpy.ops
@@ -135,6 +136,21 @@ def test_only_much_work_gets_a_draft_and_never_a_scripts_rebuild():
         assert step() == is_slow
     addon("blender.sync.tracks").rebuild(curve, may_create=False, is_hurried=True)
     assert not is_draft() and scene.road_is_current(curve)
+
+
+def test_a_branch_that_runs_backward_is_drafted_with_its_walls_on_the_same_sides(curve):
+    ends = [markers.beside(*place) - markers.ORIGIN for place in ((640,), (520, 70), (400,))]
+    scene.point_curve(ends, "BEZIER", obj=curve)
+    curve.momentum.wall_left = 5
+    track = addon("blender.sync.tracks").rebuild(curve)
+    assert track.branches and track.paths[1].center.backward
+    scene.run_timers()
+    curve.momentum.wall_left = 9
+    assert step()
+    middle = track.paths[1].excerpt(*[len(track.paths[1]) // 2] * 2)
+    top = middle.place(np.array([[(-8.2, 9.0)]]))[0] + markers.ORIGIN
+    drawn = np.vstack([*seen(scene.chunks(curve)).values()])
+    assert distance_to_triangles(top, drawn) < 0.5
 
 
 def test_road_that_an_edit_does_not_reach_stays_real(curve):

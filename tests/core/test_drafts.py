@@ -10,6 +10,7 @@ from momentum_addon.track.build import build_track
 from momentum_addon.track.drafts.changes import (
     RoadInputs,
     changed_blocks,
+    every_block,
     is_comparable,
     turn_between,
 )
@@ -29,7 +30,7 @@ def inputs_of(*splines, sections=(), **settings):
 
 
 def drafted(inputs, portions=(), count=1, built=None):
-    paths = draft_paths(inputs, built or build_track(*inputs), Memo())
+    paths = draft_paths(inputs, every_block(built or build_track(*inputs)), Memo())
     return draft_meshes(paths, portions, count)
 
 
@@ -122,6 +123,15 @@ def test_the_blocks_that_a_local_edit_changes_are_foreseen(edit):
     foreseen = changed_blocks(track, old, new)[track.main]
     assert is_changed.any() and (foreseen >= is_changed).all()
     assert foreseen.sum() <= is_changed.sum() + 2
+
+
+def test_a_local_draft_has_the_sections_near_it_and_no_others():
+    spline = circle(800)
+    sections = [Section(0, 15.2, 0.1, profile=HALF_PIPE), Section(0, 7, 8, profile=TUBE)]
+    old, new = (inputs_of(own, sections=sections) for own in (spline, raised(spline, 1)))
+    (path,) = draft_paths(new, changed_blocks(build_track(*old), old, new), Memo())
+    kinds = {profile.kind for blend in path.profiles for profile in blend}
+    assert HALF_PIPE.kind in kinds and TUBE.kind not in kinds
 
 
 def test_a_setting_or_every_point_changes_every_block():

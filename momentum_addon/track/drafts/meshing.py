@@ -10,17 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints
+from ...common.arrays import Bools, Floats, Ints, runs
 from ...common.memo import Memo
-from ..build import Track, center_lines, with_shown_rolls
+from ..build import center_lines, with_shown_rolls
 from ..curve.center import ROW_SPACING
 from ..profile.outline import Outline
 from ..profile.shells import road_outline
+from ..ribbon.borders import MAX_CHUNK
 from ..ribbon.compiling import untrimmed_ribbon
 from ..ribbon.ribbon import GAP, Ribbon
 from ..ribbon.rows import Rows
-from ..ribbon.settings import TILE, TrackSettings
-from .changes import RoadInputs, coarse
+from ..ribbon.settings import TILE, Orientation, Section, TrackSettings, natural_facing
+from ..ribbon.zones import place_sections
+from .changes import Changes, RoadInputs, coarse
 
 ROWS = 1000  # in all of a track's paths, unless they would be too far apart
 MAX_SPACING = 10.0  # m between rows; a section's ends are rounded to them
@@ -47,22 +49,40 @@ class DraftMesh(NamedTuple):
     surfaces: Ints  # per quad
 
 
-def draft_paths(inputs: RoadInputs, built: Track, memo: Memo) -> list[Ribbon]:
-    """A coarse path for each spline. Each runs the same way as in `built`, an earlier build."""
+def draft_paths(inputs: RoadInputs, changes: Changes, memo: Memo) -> list[Ribbon]:
+    """A coarse path in place of each that an edit changes, running the same way. Far from the
+    changed blocks it may lack its sections."""
     splines, settings, sections = coarse(inputs)
-    spacing = sum(path.length for path in built.paths) / ROWS
+    spacing = sum(path.length for path in changes) / ROWS
     spacing = min(max(spacing, ROW_SPACING), MAX_SPACING)
-    centers = center_lines(splines, settings.width, memo, spacing)
-    centers, _ = with_shown_rolls(centers, splines, settings, sections, memo)
-    paths: list[Ribbon] = []
-    for spline, center in centers.items():
-        if (old := built.path_of(spline)) and old.center.backward:
-            center = center.reversed(memo)
-        own, ends = [each for each in sections if each.spline == spline], [0, center.spans]
-        paths.append(
-            untrimmed_ribbon(center, len(paths), spline, settings, own, np.array(ends), memo)
-        )
+    paths = []
+    for old, changed in changes.items():
+        own = _sections_near(old, changed, [s for s in sections if s.spline == old.spline])
+        (center,) = center_lines([splines[old.spline]], settings.width, memo, spacing).values()
+        centers, _ = with_shown_rolls({old.spline: center}, splines, settings, own, memo)
+        center = centers[old.spline].reversed(memo) if old.center.backward else centers[old.spline]
+        ends = np.array([0, center.spans])
+        paths.append(untrimmed_ribbon(center, old.number, old.spline, settings, own, ends, memo))
     return paths
+
+
+def _sections_near(path: Ribbon, changed: Bools, sections: list[Section]) -> list[Section]:
+    """The sections that may shape a path's changed blocks. Transport carries roll from afar."""
+    settings = path.blocks[0].settings
+    facing = settings.facing or natural_facing(settings.profile)
+    if facing.orientation is Orientation.TRANSPORT or changed.all():
+        return sections
+    ranges = [(path.borders[first], path.borders[stop]) for first, stop in runs(changed)]
+    reach = 2 * max((section.blend for section in sections), default=0.0) + MAX_CHUNK
+    return [
+        section
+        for section, start, stop in place_sections(path.center, sections)
+        if section.twist
+        or any(
+            (stop + reach - first) % path.center.spans <= last - first + stop - start + 2 * reach
+            for first, last in ranges
+        )
+    ]
 
 
 def draft_meshes(

@@ -98,7 +98,9 @@ def _show_coarse(
 ) -> bool:
     """Hides what the edit outdates, and draws coarse road there. Returns whether it could."""
     road = stored_layers.road_level(curve, Detail.LOD0)
-    kept = set() if _is_dressed(levels) or _is_packed(road) else _unchanged(built, changed)
+    if _is_dressed(levels) or _is_packed(road):  # whose objects cannot be told apart by stretch
+        changed = changes.every_block(built)
+    kept = _unchanged(built, changed)
     outdated = [
         link.object
         for level in levels
@@ -113,9 +115,9 @@ def _show_coarse(
     if not hosts:
         return False
     memo = viewport.memo_of(curve)
-    paths = draft_paths(inputs, built, memo)
+    paths = draft_paths(inputs, changed, memo)
     memo.forget_unused()
-    moves = dict(markers.carried(markers.resting_markers(curve), built, paths))
+    moves = dict(markers.carried(markers.resting_markers(curve), changed, paths))
     matrices |= _without_guides(curve, _marker_matrices(curve, moves))
     matrices |= dict.fromkeys(hosts, _to_world(curve))
     meshes = draft_meshes(paths, portions, len(hosts))

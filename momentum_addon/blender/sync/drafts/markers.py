@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ....common.arrays import Floats
-from ....track.build import Track
+from ....track.drafts.changes import Changes
 from ....track.ribbon.ribbon import Ribbon
 from ...base import units
 from .. import marker_lists
@@ -25,17 +25,17 @@ def resting_markers(curve: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def carried(
-    markers: Sequence[bpy.types.Object], built: Track, paths: Sequence[Ribbon]
+    markers: Sequence[bpy.types.Object], changes: Changes, drafted: Sequence[Ribbon]
 ) -> Iterator[tuple[bpy.types.Object, Matrix]]:
-    """Each marker, with how the road under it moves from the built track to a draft's paths. That
-    is a matrix in track space, and in the scene's units."""
+    """Each marker on a changed block, with how the road under it moves to the `drafted` paths.
+    That is a matrix in track space, and in the scene's units."""
     locations = [obj.momentum.thing.mark for obj in markers]
     splines = np.array([location.spline for location in locations])
     parameters = np.array(list(map(parameter_of, locations)))
-    for path in paths:
-        own = np.flatnonzero(splines == path.spline)
-        if len(own) and (old := built.path_of(path.spline)):
-            moves = _frames(path, parameters[own]) @ np.linalg.inv(_frames(old, parameters[own]))
+    for (old, changed), new in zip(changes.items(), drafted, strict=True):
+        blocks = old.borders[1:-1].searchsorted(old.center.stations(parameters))
+        if len(own := np.flatnonzero((splines == old.spline) & changed[blocks])):
+            moves = _frames(new, parameters[own]) @ np.linalg.inv(_frames(old, parameters[own]))
             yield from zip(
                 (markers[n] for n in own.tolist()), map(Matrix, moves.tolist()), strict=True
             )
