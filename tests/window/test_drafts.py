@@ -42,7 +42,15 @@ def test_a_draft_is_drawn_in_place_of_the_road_until_a_drag_ends_or_rests(window
     assert (draft & road).sum() > 0.9 * (draft | road).sum()
     assert (draft & before).sum() < 0.3 * before.sum()
 
-    window("live.SHORT_PAUSE = 1000\nNone")
+    window("live.REST = live.SHORT_PAUSE = 1000\nNone")
+    window.keys("Tab")
+    window(f"scene.select_points({CURVE}, *range(99))")
+    window.keys("s", "1 period 1")
+    window.wait_for("bool(drafts)")
+    window.keys("Return")
+    window.wait_for(IS_CURRENT)  # with no pause, though no objects can be made
+    window.keys("Tab")
+
     x, y = width_slider(window)
     with holding(window, (x, y)):
         move_through(window, *((x + by, y) for by in (10, 30, 60)))

@@ -16,9 +16,10 @@ from . import copies, deleted, marker_lists, ownership, track_memory, tracks
 from .drafts import viewport
 from .drafts.drafting import draft_if_slow
 from .objects import additions, stamps
-from .steps import can_create, is_busy, is_playing, is_running, mend_links, own_step
+from .steps import can_create, is_busy, is_grabbing, is_playing, is_running, mend_links, own_step
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
+SHORT_WAIT = 0.02  # s between looks at whether a grab that shows a draft has ended
 PAUSE, SHORT_PAUSE = 0.5, 0.3  # s without an edit
 REST = 1.0  # s without an edit, after which a draft is finished even though a grab goes on
 
@@ -40,7 +41,7 @@ def schedule(*keys: int) -> None:
     bpy.app.timers.register(catch_up, first_interval=0.0)
     bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
     bpy.app.timers.register(catch_up_fully, first_interval=SHORT_PAUSE)
-    bpy.app.timers.register(finish_drafts, first_interval=REST)
+    bpy.app.timers.register(finish_at_rest, first_interval=REST)
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def off_the_timers() -> Iterator[None]:
 
 
 def _stop_timers() -> None:
-    timers = catch_up, catch_up_fully, finish_drafts, finish_stamps
+    timers = catch_up, catch_up_fully, finish_at_rest, finish_stamps
     for timer in filter(bpy.app.timers.is_registered, timers):
         bpy.app.timers.unregister(timer)
 
@@ -188,17 +189,15 @@ def catch_up_fully() -> float | None:
     """A timer that does what was left in a hurry, once the drag is over."""
     if not (keys := behind()):
         return None
-    if is_busy():
+    if is_busy() or (viewport.shown and _is_still_dragged()):
         return WAIT
-    if viewport.shown and _is_still_dragged():
-        return None
     may_create = can_create()
     with own_step() if may_create else nullcontext():
         _follow_all(keys, may_create, is_hurried=False)
     return None
 
 
-def finish_drafts() -> float | None:
+def finish_at_rest() -> float | None:
     """A timer that puts the road in place of its draft, when the hand rests during a grab."""
     if bpy.app.is_job_running("RENDER"):
         return WAIT
@@ -207,6 +206,14 @@ def finish_drafts() -> float | None:
             if curve.session_uid in viewport.shown:
                 follow(curve, may_create=False, is_hurried=True)
     return None
+
+
+def finish_on_release() -> float | None:
+    """A timer that finishes drafts as soon as a grab ends. The next command may add or remove
+    points, and stored locations must have followed this edit by then."""
+    if viewport.shown and not is_busy():
+        catch_up_fully()
+    return SHORT_WAIT if viewport.shown else None
 
 
 def _is_still_dragged() -> bool:
@@ -236,6 +243,8 @@ def follow_drag(curve: bpy.types.Object, may_create: bool) -> None:
     with suppress(MomentumError):  # the rebuild then reports it
         if not (is_playing() or is_running("MOMENTUM_OT_drag_ramp")) and draft_if_slow(curve):
             redraw_viewports()
+            if is_grabbing() and not bpy.app.timers.is_registered(finish_on_release):
+                bpy.app.timers.register(finish_on_release)
             return
     follow(curve, may_create, is_hurried=True)
 
@@ -264,5 +273,7 @@ def unregister() -> None:
     _HANDLERS.unregister()
     bpy.msgbus.clear_by_owner(_seen)
     _stop_timers()
+    if bpy.app.timers.is_registered(finish_on_release):
+        bpy.app.timers.unregister(finish_on_release)
     for uid in track_memory.by_track:
         track_memory.forget(uid)
