@@ -216,8 +216,9 @@ def panels(folder: Path) -> None:
     finally:
         window.close()
     shot = folder / "report.png"
-    # Chromium's sandbox refuses to start as root, as in a container. The page has no script.
-    browser = ("chromium-headless-shell", "--no-sandbox", "--disable-background-networking")
+    browser = ["chromium-headless-shell", "--disable-background-networking"]
+    if os.geteuid() == 0:  # as in a container; Chromium's sandbox refuses to start as root
+        browser.append("--no-sandbox")
     run(
         *browser,
         "--hide-scrollbars",
