@@ -120,6 +120,16 @@ def test_a_draft_looks_like_the_road_that_follows_it(curve, edit):
     assert_finishes_as_drafted(curve, within=0.6)  # a gap's ends are rounded to other rows
 
 
+def test_moving_a_track_is_drafted_only_if_it_has_many_markers(curve, monkeypatch):
+    curve.location.x += 40
+    assert not step()
+    monkeypatch.setattr(addon("blender.sync.drafts.drafting"), "MOST_MARKERS", 1)
+    assert not step()
+    curve.location.x += 40
+    assert step()
+    assert_finishes_as_drafted(curve, within=0.01)
+
+
 def test_a_draft_is_in_the_scenes_units(curve):
     bpy.context.scene.unit_settings.scale_length = 0.5
     scene.run_timers()

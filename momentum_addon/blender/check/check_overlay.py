@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress
 from typing import NamedTuple
 
 import bpy
@@ -225,7 +224,7 @@ def _draw_on_screen() -> None:
 def _draw_callouts(labels: list[FindingLabel], screen: Screen) -> None:
     """Draws the shapes of each color in one call, and then the words."""
     pixels = screen.pixels(np.reshape([label.position for label in labels], (-1, 3)))
-    shown = list(compress(zip(labels, pixels, strict=True), np.isfinite(pixels).all(axis=1)))
+    shown = [(labels[n], pixels[n]) for n in np.flatnonzero(np.isfinite(pixels[:, 0])).tolist()]
     shapes = defaultdict(list)
     for label, pixel in shown:
         radius = label.radius * screen.scale

@@ -21,6 +21,7 @@ from ..stored_layers import LayerObjects
 from . import markers, viewport
 
 MOST_WORK = 30_000  # in a step that rebuilds the road; see `changes.work_of`
+MOST_MARKERS = 100  # that a step moves one by one, when the whole track is moved
 DRESSING = 4  # times as much work as bare road, roughly
 VIEWPORT_ENGINES = ("BLENDER_EEVEE", "BLENDER_WORKBENCH")  # starts of names
 
@@ -40,10 +41,13 @@ def draft_if_slow(curve: bpy.types.Object) -> bool:
     if not changes.is_comparable(old, new):
         return False
     changed = changes.changed_blocks(built, old, new)
-    if not (changed and _is_slow(curve, built, changed) and _can_draft(curve)):
+    is_slow = _is_slow(curve, built, changed) if changed else _moves_many_markers(curve)
+    if not (is_slow and _can_draft(curve)):
         return False
     levels = _following(curve)
-    if (angle := changes.turn_between(old, new)) is not None:
+    if not changed:
+        _show_turned(curve, stored_layers.read_layers(curve), 0.0)
+    elif (angle := changes.turn_between(old, new)) is not None:
         _show_turned(curve, levels, angle)
     elif not _show_coarse(curve, levels, built, changed, new):
         return False
@@ -67,6 +71,11 @@ def _is_slow(curve: bpy.types.Object, built: Track, changed: Changes) -> bool:
     if built.main in changed and changed[built.main].all():
         return work > MOST_WORK or (work > MOST_WORK / DRESSING and _is_dressed(_following(curve)))
     return work > MOST_WORK and (work > MOST_WORK * DRESSING or not _is_dressed(_following(curve)))
+
+
+def _moves_many_markers(curve: bpy.types.Object) -> bool:
+    has_moved = scene_matrix(curve).translation[:] != curve.momentum.stats.origin[:]
+    return has_moved and len(curve.momentum.markers) > MOST_MARKERS
 
 
 def _can_draft(curve: bpy.types.Object) -> bool:
