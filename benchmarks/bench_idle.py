@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
+from time import thread_time
 
-import addon_utils
 import bpy
 import roads
 from timing import Result, timed
@@ -12,7 +12,6 @@ from timing import Result, timed
 from support import scene
 
 OBJECTS = 1000
-ROUNDS = 9  # of switching Momentum on and off, so that both meet the same machine
 SCENES = {"10 tracks": roads.with_tracks, "a track with 200 pads": roads.with_pads}
 
 
@@ -36,8 +35,9 @@ def add(cube: bpy.types.Object) -> None:
 
 
 def against_disabled(change: Callable[[], None], times: int) -> tuple[float, float]:
-    """The time for a change, Blender's evaluation and the timers that it sets off, with Momentum
-    enabled and disabled."""
+    """The CPU time for a change, Blender's evaluation and the timers that it sets off, with and
+    without Momentum's handlers. Nothing else of it runs, and unlike the whole extension they can
+    be taken away for every other change, so that both figures meet the same machine."""
     live = scene.addon("blender.sync.live")
     timers = live.catch_up, live.catch_up_fully, live.finish_drafts, live.finish_stamps
 
@@ -48,13 +48,15 @@ def against_disabled(change: Callable[[], None], times: int) -> tuple[float, flo
             bpy.app.timers.unregister(timer)
             timer()
 
+    scene.run_timers()
+    handlers = bpy.app.handlers.depsgraph_update_post
+    every = handlers[:]
+    others = [each for each in every if not each.__module__.startswith(scene.PACKAGE)]
     enabled, disabled = [], []
-    for _ in range(ROUNDS):
-        addon_utils.disable(scene.PACKAGE, default_set=True)
-        disabled.append(timed(edit, times))
-        addon_utils.enable(scene.PACKAGE, default_set=True)
-        scene.run_timers()
-        enabled.append(timed(edit, times))
+    for _ in range(times):
+        for found, listening in ((disabled, others), (enabled, every)):
+            handlers[:] = listening
+            found.append(timed(edit, 1, clock=thread_time))
     return median(enabled), median(disabled)
 
 
@@ -62,7 +64,7 @@ def run() -> Iterator[Result]:
     for name, road in SCENES.items():
         road(1)
         cube = fill_scene()
-        for work, change, times in (("Move one of", move, 100), ("Add one to", add, 5)):
+        for work, change, times in (("Move one of", move, 500), ("Add one to", add, 25)):
             enabled, disabled = against_disabled(partial(change, cube), times)
             label = f"{work} {OBJECTS:,} objects, beside {name}"
             yield Result(label, enabled, "Momentum disabled", disabled)

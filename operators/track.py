@@ -10,7 +10,7 @@ from ..momentum_addon.blender.base.curve_data import spline_count
 from ..momentum_addon.blender.base.curves import is_curve, read_splines, world_matrix
 from ..momentum_addon.blender.edit import join_curves, scenes, sections, views
 from ..momentum_addon.blender.properties.unit_fields import draw_operator
-from ..momentum_addon.blender.sync import track_memory, tracks
+from ..momentum_addon.blender.sync import marker_lists, track_memory, tracks
 from ..momentum_addon.blender.sync.objects import set_aside
 from ..momentum_addon.common.findings import MomentumError
 from ..momentum_addon.layouts.joining.banking import CLOSE_ENOUGH
@@ -74,14 +74,15 @@ class MOMENTUM_OT_rebuild(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         old_news = len(set_aside.news())
         may_create = not context.mode.startswith(("EDIT", "SCULPT_CURVES"))
-        for curve in tracks.scene_tracks(context.scene):
-            try:
-                if curve.is_editable:
-                    tracks.rebuild(curve, may_create)
-                if track_memory.of(curve).is_stuck:
-                    tracks.rebuild(curve)
-            except MomentumError as error:
-                self.report({"ERROR"}, f"{curve.name}: {error}")
+        with marker_lists.shared_search():
+            for curve in tracks.scene_tracks(context.scene):
+                try:
+                    if curve.is_editable:
+                        tracks.rebuild(curve, may_create)
+                    if track_memory.of(curve).is_stuck:
+                        tracks.rebuild(curve)
+                except MomentumError as error:
+                    self.report({"ERROR"}, f"{curve.name}: {error}")
         if len(news := set_aside.news()) > old_news:
             self.report({"WARNING"}, set_aside.message(news))
         return {"FINISHED"}

@@ -226,6 +226,7 @@ def behind() -> set[int]:
     return {key for key, memory in track_memory.by_track.items() if memory.is_behind}
 
 
+@marker_lists.shared_search()
 def _follow_all(keys: set[int], may_create: bool, is_hurried: bool) -> None:
     for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
         if curve.is_editable and (EVERY_TRACK in keys or curve.session_uid in keys):

@@ -4,7 +4,8 @@ Blender copies and appends an object with all that it points to. So a track list
 they come along, while a marker holds only its track's `identity`, and is copied alone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -12,10 +13,32 @@ import numpy as np
 from ...common.arrays import norm
 from ...track.build import Track
 from ..base.curves import is_curve, world_matrix
+from ..base.undo import session_uids
 from ..properties.fields import store, with_settings
 from . import track_memory
 
 _taken: dict[int, list[int]] = {}  # each track's markers during an undo, all by `session_uid`
+# One for each open `shared_search`: what it found, by the `session_uid`s of the file's objects.
+_searches: list[dict[tuple[int, ...], list[bpy.types.Object]]] = []
+
+
+@contextmanager
+def shared_search() -> Iterator[None]:
+    """Has `objects_with_settings` search the file again only if objects have come or gone. No
+    existing object may become a track or a marker meanwhile."""
+    _searches.append({})
+    try:
+        yield
+    finally:
+        _searches.pop()
+
+
+def objects_with_settings() -> list[bpy.types.Object]:
+    """The file's objects that have `momentum`: its tracks and markers, past and present."""
+    known, key = _searches[0] if _searches else {}, tuple(session_uids(bpy.data.objects))
+    if key not in known:
+        known[key] = with_settings(bpy.data.objects)
+    return known[key]
 
 
 def kind_of(obj: bpy.types.Object) -> str:
@@ -29,7 +52,7 @@ def markers_in(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
 
 def curves_with(identity: str) -> list[bpy.types.Object]:
     """The curves that have an identity: the original, then its copies until they get their own."""
-    curves = filter(is_curve, with_settings(bpy.data.objects)) if identity else ()
+    curves = filter(is_curve, objects_with_settings()) if identity else ()
     found = (curve for curve in curves if curve.momentum.identity == identity)
     return sorted(found, key=lambda curve: (not curve.library, curve.session_uid))
 
@@ -63,7 +86,7 @@ def _chosen(marker: bpy.types.Object, curves: list[bpy.types.Object]) -> bpy.typ
 
 def markers_of(curve: bpy.types.Object) -> list[bpy.types.Object]:
     """The markers that follow a track and have not been deleted."""
-    found = following(curve, markers_in(bpy.data.objects))
+    found = following(curve, markers_in(objects_with_settings()))
     homes = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
     placed = {obj for home in homes for obj in home.objects} if found else ()
     return [obj for obj in found if obj in placed]
@@ -110,7 +133,7 @@ def take_lists() -> None:
     """Empties every track's list of markers before an undo. A list may have gained a marker since
     the last undo step; Blender would keep the list, free the marker, and crash."""
     _taken.clear()
-    for curve in with_settings(bpy.data.objects):
+    for curve in objects_with_settings():
         if curve.momentum.markers and curve.is_editable and not curve.override_library:
             _taken[curve.session_uid] = [obj.session_uid for obj in listed_by(curve)]
             curve.momentum.markers.clear()
@@ -129,7 +152,7 @@ def give_lists_back() -> None:
 def adopt_strays(curve: bpy.types.Object, track: Track) -> list[bpy.types.Object]:
     """Takes in the markers that stand on a track's road and whose own track is not in the file,
     such as one pasted from another. Returns them."""
-    ours = with_settings(bpy.data.objects)
+    ours = objects_with_settings()
     known = {obj.momentum.identity for obj in ours}
     known |= {memory.identity for memory in track_memory.by_track.values()}  # one just deleted
     found = []

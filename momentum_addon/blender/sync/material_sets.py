@@ -15,8 +15,7 @@ from ...track.ribbon.chunks import Chunk
 from ...track.ribbon.settings import Section
 from ...track.ribbon.zones import section_rows
 from ..look import materials
-from ..properties.fields import with_settings
-from . import stored_settings
+from . import marker_lists, stored_settings
 from .locations import CurveEdit
 
 SLOTS = tuple(surface.name.lower() for surface in Surface)
@@ -152,7 +151,7 @@ def unshare(curve: bpy.types.Object, objects: list[bpy.types.Object]) -> None:
     """Gives a track, and these objects of it, a copy of each material that another track has."""
     others = {
         material
-        for obj in with_settings(bpy.data.objects)
+        for obj in marker_lists.objects_with_settings()
         if obj != curve and obj.users
         for material_set in obj.momentum.look.coats
         for material in materials_of(material_set)

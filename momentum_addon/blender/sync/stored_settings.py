@@ -1,13 +1,11 @@
 """Turns what is stored on a curve into the core's settings and sections."""
 
-from dataclasses import replace
-
 import bpy
 import numpy as np
 from mathutils import Vector
 
 from ...common.findings import MomentumError
-from ...track.curve.locations import LOST
+from ...track.curve.locations import LOST, Relocation
 from ...track.profile.outline import Surface
 from ...track.profile.profiles import FLAT, Profile, ProfileKind, custom_profile
 from ...track.ribbon.settings import Facing, Orientation, Section, TrackSettings, UvMapping
@@ -20,6 +18,7 @@ from .locations import AS_STORED, CurveEdit
 
 NO_WALLS = (0.0, 0.0)
 NOWHERE = Section(-1, 0, 0)
+BUILT_IN = {kind.name: Profile(kind) for kind in ProfileKind if kind is not ProfileKind.CUSTOM}
 
 
 def read_settings(curve: bpy.types.Object) -> TrackSettings:
@@ -42,12 +41,15 @@ def read_settings(curve: bpy.types.Object) -> TrackSettings:
 
 def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple[Section, ...]:
     """The sections whose road is still there."""
-    handedness = handedness_of(curve)
+    handedness, track = handedness_of(curve), curve.momentum
+    located = ((stored, *edit.ends(stored)) for stored in track.sections)
     return tuple(
-        replace(
-            stretch_of(stored, edit),
+        Section(
+            start.spline,
+            start.parameter,
+            end.parameter,
             profile=_profile(stored),
-            walls=_section_walls(stored, curve.momentum, edit),
+            walls=_section_walls(stored, track, edit),
             facing=_facing(stored),
             gap=stored.is_gap,
             tolerance=stored.tolerance if stored.use_tolerance else None,
@@ -58,13 +60,16 @@ def read_sections(curve: bpy.types.Object, edit: CurveEdit = AS_STORED) -> tuple
             twist=stored.twist * handedness,
             reversed=stored.is_reversed,
         )
-        for stored in curve.momentum.sections
-        if has_road(stored, edit)
+        for stored, start, end in located
+        if _is_road_between(start, end)
     )
 
 
 def has_road(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> bool:
-    start, end = edit.ends(section)
+    return _is_road_between(*edit.ends(section))
+
+
+def _is_road_between(start: Relocation, end: Relocation) -> bool:
     return start.spline == end.spline != LOST
 
 
@@ -94,8 +99,8 @@ def materials_in(style: bpy.types.PropertyGroup) -> list[bpy.types.Material | No
 def _textured(style: bpy.types.PropertyGroup) -> tuple[Surface, ...]:
     """The surfaces to which a track or a section gives a material, other than a neon one, which has
     its own mapping."""
-    worn = zip(Surface, materials_in(style), strict=True)
-    return tuple(slot for slot, material in worn if material and not graph.whole_shader(material))
+    worn = enumerate(materials_in(style))
+    return tuple([Surface(slot) for slot, own in worn if own and not graph.whole_shader(own)])
 
 
 def stretch_of(section: bpy.types.PropertyGroup, edit: CurveEdit = AS_STORED) -> Section:
@@ -149,14 +154,8 @@ def _section_walls(
 
 def _profile(style: bpy.types.PropertyGroup) -> Profile | None:
     """The profile of a track or a section. A custom one is flat until its curve is chosen."""
-    if style.profile == "INHERIT":
-        return None
-    if style.profile != "CUSTOM":
-        return (
-            Profile(ProfileKind[style.profile])
-            if style.profile in ProfileKind.__members__
-            else FLAT
-        )
+    if (name := style.profile) != "CUSTOM":
+        return None if name == "INHERIT" else BUILT_IN.get(name, FLAT)
     drawing = style.profile_curve
     if drawing is None:
         return FLAT

@@ -267,6 +267,7 @@ def select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
     context.view_layer.objects.active = obj
 
 
+@marker_lists.shared_search()
 def rebuild(curve: bpy.types.Object, may_create: bool = True, is_hurried: bool = False) -> Track:
     """Brings up to date all that a track generates and all that stands on it. If the curve cannot
     be built, the last good road stays.

@@ -22,6 +22,7 @@ from ..ribbon.zones import section_rows
 # Measured against a row of plain road, whose work is the number of points in its outline.
 BLEND_FACTOR, HOOPS_FACTOR = 12.0, 1.5
 JUNCTION_WORK = 12_000  # of cutting a block against another road
+BRANCH_WORK, SECTION_WORK = 1500, 400  # of finding that an edit has left one as it was
 LOOSE = 100.0  # m; a tolerance that gives any profile its fewest facets
 SAME_PLACE = 0.02  # m; Blender's float32 matrices turn a long track no more exactly
 
@@ -91,9 +92,11 @@ def _blocks_near(path: Ribbon, stretch: Section) -> Bools:
     return (stops - first) % lap <= last - first + stops - starts
 
 
-def work_of(changes: Changes) -> float:
-    """The work of building these blocks: their rows, times the points of their outlines."""
-    return sum(
+def work_of(track: Track, changes: Changes) -> float:
+    """The work of a rebuild: the changed blocks' rows, times the points of their outlines, and
+    some for each of the track's branches and sections."""
+    checking = BRANCH_WORK * len(track.branches) + SECTION_WORK * len(track.sections)
+    return checking + sum(
         _block_work(path.blocks[number])
         for path, changed in changes.items()
         for number in np.flatnonzero(changed).tolist()

@@ -67,7 +67,7 @@ def _is_dressed(levels: list[LayerObjects]) -> bool:
 def _is_slow(curve: bpy.types.Object, built: Track, changed: Changes) -> bool:
     """Modules, repeats and supports add to the work of changing a whole road. But a draft is bare,
     so a local edit may take longer before it hides them."""
-    work = changes.work_of(changed)
+    work = changes.work_of(built, changed)
     if built.main in changed and changed[built.main].all():
         return work > MOST_WORK or (work > MOST_WORK / DRESSING and _is_dressed(_following(curve)))
     return work > MOST_WORK and (work > MOST_WORK * DRESSING or not _is_dressed(_following(curve)))

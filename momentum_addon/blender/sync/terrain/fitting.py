@@ -51,7 +51,7 @@ def fit(curve: bpy.types.Object, track: Track, may_create: bool) -> None:
             store(item, error=error * item.is_fitted)
         elif obj.mode == "OBJECT":  # leaving another mode is heard as an update
             _follow(obj, {curve: track}, may_create)
-    if may_create:
+    if may_create and any(curve.session_uid in curves for curves in _listed.values()):
         clear_away()
 
 
