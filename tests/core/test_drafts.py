@@ -134,6 +134,26 @@ def test_a_local_draft_has_the_sections_near_it_and_no_others():
     assert HALF_PIPE.kind in kinds and TUBE.kind not in kinds
 
 
+def test_a_local_draft_leaves_a_distant_gap_open():
+    spline, sections = circle(800), [Section(0, 7, 8, gap=True)]
+    old, new = (inputs_of(own, sections=sections) for own in (spline, raised(spline, 1)))
+    (path,) = draft_paths(new, changed_blocks(build_track(*old), old, new), Memo())
+    assert len(path.gaps) == 1
+
+
+def test_a_tubes_draft_meets_the_road_and_compiles_distant_road_once():
+    spline, memo = circle(800), Memo()
+    old = inputs_of(spline, profile=TUBE)
+    track, paths = build_track(*old), []
+    for new in (inputs_of(raised(own, 1), profile=TUBE) for own in (spline, raised(spline, 1))):
+        paths += draft_paths(new, changed_blocks(track, old, new), memo, old)
+    beyond = np.array([3.0, 8.0, 15.0])
+    was, now = (path.at(path.center.stations(beyond)).up for path in (track.main, paths[1]))
+    assert now == pytest.approx(was, abs=1e-4)
+    shared = set(paths[0].blocks) & set(paths[1].blocks)
+    assert sum(block.length for block in shared) > track.main.length / 2
+
+
 def test_a_setting_or_every_point_changes_every_block():
     old = inputs_of(RING)
     track = build_track(*old)

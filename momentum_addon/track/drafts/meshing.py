@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, runs
+from ...common.arrays import Bools, Floats, Ints, rolled, runs
 from ...common.memo import Memo
 from ..build import center_lines, with_shown_rolls
 from ..curve.center import ROW_SPACING
@@ -19,9 +19,10 @@ from ..profile.shells import road_outline
 from ..ribbon.borders import MAX_CHUNK
 from ..ribbon.compiling import untrimmed_ribbon
 from ..ribbon.ribbon import GAP, Ribbon
+from ..ribbon.roll_table import RollTable
 from ..ribbon.rows import Rows
 from ..ribbon.settings import TILE, Orientation, Section, TrackSettings, natural_facing
-from ..ribbon.zones import place_sections
+from ..ribbon.zones import ends_of, place_sections
 from .changes import Changes, RoadInputs, coarse
 
 ROWS = 1000  # in all of a track's paths, unless they would be too far apart
@@ -49,40 +50,64 @@ class DraftMesh(NamedTuple):
     surfaces: Ints  # per quad
 
 
-def draft_paths(inputs: RoadInputs, changes: Changes, memo: Memo) -> list[Ribbon]:
+def draft_paths(
+    inputs: RoadInputs, changes: Changes, memo: Memo, before: RoadInputs | None = None
+) -> list[Ribbon]:
     """A coarse path in place of each that an edit changes, running the same way. Far from the
-    changed blocks it may lack its sections."""
-    splines, settings, sections = coarse(inputs)
+    changed blocks it may lack its sections. Given the inputs from `before` an edit of points, it
+    keeps its roll there, and so meets the road that is still shown."""
     spacing = sum(path.length for path in changes) / ROWS
     spacing = min(max(spacing, ROW_SPACING), MAX_SPACING)
-    paths = []
-    for old, changed in changes.items():
-        own = _sections_near(old, changed, [s for s in sections if s.spline == old.spline])
-        (center,) = center_lines([splines[old.spline]], settings.width, memo, spacing).values()
-        centers, _ = with_shown_rolls({old.spline: center}, splines, settings, own, memo)
-        center = centers[old.spline].reversed(memo) if old.center.backward else centers[old.spline]
-        ends = np.array([0, center.spans])
-        paths.append(untrimmed_ribbon(center, old.number, old.spline, settings, own, ends, memo))
-    return paths
+
+    def drafted(old: Ribbon, changed: Bools) -> Ribbon:
+        near = _sections_near(old, changed, [s for s in inputs.sections if s.spline == old.spline])
+        own, roll = coarse(inputs._replace(sections=near)), None
+        is_local = old.roll_table and not (changed.all() or old.center.backward)
+        if is_local and before and before[1:] == inputs[1:]:
+            unedited = own._replace(splines=before.splines)
+            roll = memo.one(
+                ("roll before", old, spacing, *own.sections),
+                lambda: _coarse_path(unedited, old, changed, spacing, memo).roll_table,
+            )
+        return _coarse_path(own, old, changed, spacing, memo, roll)
+
+    return [drafted(old, changed) for old, changed in changes.items()]
+
+
+def _coarse_path(
+    inputs: RoadInputs,
+    old: Ribbon,
+    changed: Bools,
+    spacing: float,
+    memo: Memo,
+    roll: RollTable | None = None,
+) -> Ribbon:
+    """A path whose blocks meet a little way outside the old one's changed blocks. The road beyond
+    is then compiled only once in a drag."""
+    splines, settings, sections = inputs
+    (center,) = center_lines([splines[old.spline]], settings.width, memo, spacing).values()
+    centers, _ = with_shown_rolls({old.spline: center}, splines, settings, sections, memo)
+    center = centers[old.spline].reversed(memo) if old.center.backward else centers[old.spline]
+    is_near = changed | rolled(changed, 1) | rolled(changed, -1)
+    ends = old.borders[1:-1][is_near[1:] != is_near[:-1]].astype(np.float64)
+    rows = center.stations(old.center.parameters_at(ends)).astype(np.int64)
+    borders = np.array(sorted({0, *rows.tolist(), center.spans}))
+    return untrimmed_ribbon(center, old.number, old.spline, settings, sections, borders, memo, roll)
 
 
 def _sections_near(path: Ribbon, changed: Bools, sections: list[Section]) -> list[Section]:
-    """The sections that may shape a path's changed blocks. Transport carries roll from afar."""
+    """The sections that may shape a path's changed blocks. Transport carries roll from afar, and a
+    distant gap has no chunk to keep the draft out of it."""
     settings = path.blocks[0].settings
     facing = settings.facing or natural_facing(settings.profile)
-    if facing.orientation is Orientation.TRANSPORT or changed.all():
+    if facing.orientation is Orientation.TRANSPORT or changed.all() or not sections:
         return sections
-    ranges = [(path.borders[first], path.borders[stop]) for first, stop in runs(changed)]
-    reach = 2 * max((section.blend for section in sections), default=0.0) + MAX_CHUNK
-    return [
-        section
-        for section, start, stop in place_sections(path.center, sections)
-        if section.twist
-        or any(
-            (stop + reach - first) % path.center.spans <= last - first + stop - start + 2 * reach
-            for first, last in ranges
-        )
-    ]
+    first, last = path.borders[np.array(runs(changed)).T[..., None]]
+    start, stop = ends_of(place_sections(path.center, sections))
+    reach = 2 * max(section.blend for section in sections) + MAX_CHUNK
+    is_near = (stop + reach - first) % path.center.spans <= last - first + stop - start + 2 * reach
+    flagged = zip(sections, is_near.any(axis=0).tolist(), strict=True)
+    return [section for section, near in flagged if near or section.twist or section.gap]
 
 
 def draft_meshes(
@@ -131,7 +156,7 @@ class _RingPlan:
         self._meshes = [portion.mesh for portion in own]
         self.outlines = np.array(numbers)[path.profile_index]  # of each span
         is_drawn = self._meshes_at(np.arange(0.5, len(path) - 1, dtype=np.float64)) != LEFT_OUT
-        self.demand = _rings_for_unit_sag(path.blocks[0].rows) * is_drawn
+        self.demand = _rings_for_unit_sag(Rows(path.table)) * is_drawn
 
     def _meshes_at(self, stations: Floats) -> Ints:
         meshes = np.zeros(len(stations), dtype=np.int64)
@@ -152,7 +177,7 @@ class _RingPlan:
         stations = np.unique(wanted.round(3))
         middles = (stations[:-1] + stations[1:]) / 2
         return _DraftRings(
-            path.blocks[0].rows.at(stations).table,
+            Rows(path.table).at(stations).table,
             path.distances(stations),
             np.append(self.outlines[middles.astype(np.int64)], 0),
             np.append(self._meshes_at(middles), LEFT_OUT),

@@ -1,6 +1,6 @@
 """Decides whether a step of a drag gets a draft, and what the draft shows."""
 
-from itertools import islice
+from itertools import islice, pairwise
 
 import bpy
 import numpy as np
@@ -11,12 +11,12 @@ from ....track.drafts import changes
 from ....track.drafts.changes import Changes, RoadInputs
 from ....track.drafts.meshing import LEFT_OUT, Portion, draft_meshes, draft_paths
 from ....track.layers.mesher.meshing import Detail
-from ....track.ribbon.chunks import chunks_of
+from ...base.curve_data import column
 from ...base.curves import read_splines, scene_matrix
 from ...base.transforms import parents_of
 from .. import copies, stored_layers, stored_settings, track_memory
 from ..objects import stamps
-from ..objects.matching import PACKED, ends_of
+from ..objects.matching import PACKED
 from ..stored_layers import LayerObjects
 from . import markers, viewport
 
@@ -25,7 +25,6 @@ MOST_MARKERS = 100  # that a step moves one by one, when the whole track is move
 DRESSING = 4  # times as much work as bare road, roughly
 VIEWPORT_ENGINES = ("BLENDER_EEVEE", "BLENDER_WORKBENCH")  # starts of names
 
-Stretches = set[tuple[float, ...]]  # each as a chunk's link stores it
 Matrices = dict[bpy.types.Object, Matrix]
 
 
@@ -109,22 +108,20 @@ def _show_coarse(
     road = stored_layers.road_level(curve, Detail.LOD0)
     if _is_dressed(levels) or _is_packed(road):  # whose objects cannot be told apart by stretch
         changed = changes.every_block(built)
-    kept = _unchanged(built, changed)
     outdated = [
-        link.object
+        obj
         for level in levels
-        for link in level.links
-        if link.object and (level.layer.is_instanced or link.stretch[:] not in kept)
+        for obj in (level.all_objects() if level.layer.is_instanced else _outdated(level, changed))
     ]
     matrices = _without_guides(curve, dict.fromkeys(outdated, viewport.HIDDEN))
-    hosts, portions = _share_out(road, matrices)
+    hosts, portions = _share_out(road, changed, matrices)
     if not hosts:  # the built-in road is switched off, and modules stand for it
         modules = (obj for level in levels if level.is_module for obj in level.all_objects())
         hosts, portions = list(islice(filter(viewport.can_host, modules), 1)), []
     if not hosts:
         return False
     memo = viewport.memo_of(curve)
-    paths = draft_paths(inputs, changed, memo)
+    paths = draft_paths(inputs, changed, memo, track_memory.of(curve).inputs)
     memo.forget_unused()
     moves = dict(markers.carried(markers.resting_markers(curve), changed, paths))
     matrices |= _without_guides(curve, _marker_matrices(curve, moves))
@@ -139,41 +136,45 @@ def _is_packed(road: LayerObjects) -> bool:
     return any(PACKED in stamps.key_of(obj) for obj in road.all_objects())
 
 
-def _unchanged(built: Track, changed: Changes) -> Stretches:
-    chunks = [
-        chunk
-        for path in built.paths
-        if path not in changed or not changed[path].all()
-        for chunk in chunks_of(path)
-        if path not in changed or not changed[path][path.borders.searchsorted(chunk.start)]
-    ]
-    return set(map(tuple, ends_of(chunks)[:-1].astype(np.float32).tolist()))
+def _outdated(level: LayerObjects, changed: Changes) -> list[bpy.types.Object]:
+    links = (level.links[number] for number in _outdated_links(level, changed))
+    return [link.object for link in links if link.object]
+
+
+def _outdated_links(level: LayerObjects, changed: Changes) -> list[int]:
+    """The numbers of the links on a changed path, but for those whose block is unchanged."""
+    splines, starts, ends = column(level.links, "stretch", 3).T
+    is_outdated = np.full(len(splines), False)
+    for path, is_changed in changed.items():
+        borders = path.center.parameters_at(path.borders.astype(np.float64)).astype(np.float32)
+        kept = (borders[:-1] + 1j * borders[1:])[~is_changed]
+        is_outdated |= (splines == path.spline) & ~np.isin(starts + 1j * ends, kept)
+    return np.flatnonzero(is_outdated).tolist()
 
 
 def _share_out(
-    road: LayerObjects, hidden: Matrices
+    road: LayerObjects, changed: Changes, hidden: Matrices
 ) -> tuple[list[bpy.types.Object], list[Portion]]:
     """Chooses one hidden chunk to host all the road that wears the same materials. Returns those
     hosts, and the stretches that each is to draw."""
     hosts: dict[tuple[bpy.types.Material, ...], bpy.types.Object] = {}
-    stretches = []
-    for link in road.links:
-        obj, number = link.object, LEFT_OUT
+    meshes = np.full(len(road.links), LEFT_OUT)
+    for number in _outdated_links(road, changed):
+        obj = road.links[number].object
         if obj in hidden and obj.visible_get():
             materials = tuple(slot.material for slot in obj.material_slots)
             if materials not in hosts and viewport.can_host(obj):
                 hosts[materials] = obj
-            number = list(hosts).index(materials) if materials in hosts else 0
-        spline, start, end = link.stretch
-        stretches.append(Portion(int(spline), start, end, number))
-    portions: list[Portion] = []
-    for own in stretches:
-        last = portions[-1] if portions else None
-        if last and (last.spline, last.end, last.mesh) == (own.spline, own.start, own.mesh):
-            portions[-1] = last._replace(end=own.end)
-        else:
-            portions.append(own)
-    return list(hosts.values()), portions
+            meshes[number] = list(hosts).index(materials) if materials in hosts else 0
+    if not hosts:
+        return [], []
+    splines, starts, ends = column(road.links, "stretch", 3).T
+    carries_on = (np.diff(splines) == 0) & (np.diff(meshes) == 0) & (starts[1:] == ends[:-1])
+    firsts = [0, *(np.flatnonzero(~carries_on) + 1).tolist(), len(meshes)]
+    return list(hosts.values()), [
+        Portion(int(splines[first]), starts[first], ends[stop - 1], int(meshes[first]))
+        for first, stop in pairwise(firsts)
+    ]
 
 
 def _to_world(curve: bpy.types.Object) -> Matrix:
