@@ -158,7 +158,8 @@ def _read(
     strips = read_strips(curve, edit)
     key = shapes, parts, holds, strips
     if memory.track is None or key != memory.key or (memory.track.is_rough and not is_hurried):
-        before = memory.track if is_hurried else None
+        # An undo, which calls for a survey, has restored meshes that a rough road would not match.
+        before = memory.track if is_hurried and memory.is_surveyed else None
         memory.track, memory.key = build_track(splines, *parts, memory.memo, holds, before), key
         memory.track = with_strips(memory.track, strips)
         memory.inputs = RoadInputs(splines, settings, sections)

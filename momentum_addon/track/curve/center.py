@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from struct import pack
 from typing import NamedTuple
 
@@ -138,7 +138,7 @@ class Center(CenterRows):
         """Each row's number in another line that has the same segment, or a negative number if
         that has none. A closed line's last row is left out."""
         firsts = dict(zip(other._keys.tolist(), other.joint_rows.tolist(), strict=False))
-        starts = np.array([firsts.get(key, -len(self)) for key in self._keys.tolist()])
+        starts = np.array(list(map(firsts.get, self._keys.tolist(), repeat(-len(self)))))
         counts = np.diff(self.joint_rows)
         counts[-1] += not self.closed
         return (starts - self.joint_rows[:-1]).repeat(counts) + np.arange(counts.sum())

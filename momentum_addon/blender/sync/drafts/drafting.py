@@ -7,6 +7,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ....track.build import Track
+from ....track.curve.locations import LOST
 from ....track.drafts import changes
 from ....track.drafts.changes import Changes, RoadInputs
 from ....track.drafts.meshing import LEFT_OUT, Portion, draft_meshes, draft_paths
@@ -105,8 +106,9 @@ def _show_coarse(
     inputs: RoadInputs,
 ) -> bool:
     """Hides what the edit outdates, and draws coarse road there. Returns whether it could."""
-    road = stored_layers.road_level(curve, Detail.LOD0)
-    if _is_dressed(levels) or _is_packed(road):  # whose objects cannot be told apart by stretch
+    road, memo = stored_layers.road_level(curve, Detail.LOD0), viewport.memo_of(curve)
+    is_packed = memo.one("packed", lambda: _is_packed(road))  # a rebuild or an undo ends the draft
+    if is_packed or _is_dressed(levels):  # whose objects cannot be told apart by stretch
         changed = changes.every_block(built)
     outdated = [
         obj
@@ -120,7 +122,6 @@ def _show_coarse(
         hosts, portions = list(islice(filter(viewport.can_host, modules), 1)), []
     if not hosts:
         return False
-    memo = viewport.memo_of(curve)
     paths = draft_paths(inputs, changed, memo, track_memory.of(curve).inputs)
     memo.forget_unused()
     moves = dict(markers.carried(markers.resting_markers(curve), changed, paths))
@@ -144,7 +145,7 @@ def _outdated(level: LayerObjects, changed: Changes) -> list[bpy.types.Object]:
 def _outdated_links(level: LayerObjects, changed: Changes) -> list[int]:
     """The numbers of the links on a changed path, but for those whose block is unchanged."""
     splines, starts, ends = column(level.links, "stretch", 3).T
-    is_outdated = np.full(len(splines), False)
+    is_outdated = splines == LOST  # such an object may be packed with other stretches
     for path, is_changed in changed.items():
         borders = path.center.parameters_at(path.borders.astype(np.float64)).astype(np.float32)
         kept = (borders[:-1] + 1j * borders[1:])[~is_changed]
