@@ -161,7 +161,7 @@ def require_free_points(curve: bpy.types.Object) -> None:
     """Refuses a curve whose road would not go where its control points are moved or added."""
     has_keys = is_legacy(curve.data) and curve.data.shape_keys
     if has_keys or any(modifier.type == "HOOK" for modifier in curve.modifiers):
-        raise MomentumError("The curve has hooks or shape keys, which hold on to its points")
+        raise MomentumError("The curve has Hook modifiers or shape keys, which rely on its points")
     drivers = curve.data.animation_data.drivers if curve.data.animation_data else ()
     if any(each.data_path.startswith("splines") for each in (*fcurves(curve.data), *drivers)):
         raise MomentumError("The curve's points are animated, and their keys would undo the change")
