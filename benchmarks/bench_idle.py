@@ -39,7 +39,7 @@ def against_disabled(change: Callable[[], None], times: int) -> tuple[float, flo
     without Momentum's handlers. Nothing else of it runs, and unlike the whole extension they can
     be taken away for every other change, so that both figures meet the same machine."""
     live = scene.addon("blender.sync.live")
-    timers = live.catch_up, live.catch_up_fully, live.finish_drafts, live.finish_stamps
+    timers = live.catch_up, live.catch_up_fully, live.finish_at_rest, live.finish_stamps
 
     def edit() -> None:
         change()

@@ -215,6 +215,19 @@ def test_undo_during_a_draft_and_redo_show_the_real_road(curve):
     assert not step() and scene.road_is_current(markers.get("Track"))
 
 
+def test_an_undo_leaves_a_tubes_restored_meshes_as_they_are():
+    curve = scene.reference_curve("circuit-5km")
+    curve.momentum.profile, curve.momentum.tolerance = "TUBE", 1.0
+    name = scene.make_track(curve).name
+    scene.run_timers()
+    ops.ed.undo_push()
+    curve.data.splines[0].bezier_points[2].co.z += 9
+    ops.momentum.rebuild()
+    ops.ed.undo_push()
+    ops.ed.undo()
+    assert not step() and scene.road_is_current(bpy.data.objects[name])
+
+
 def drive(curve, _):
     addon("blender.drive.setups").update_road(curve)
 
