@@ -74,7 +74,7 @@ def rolled(values: Array, shift: int) -> Array:
 
 def runs(mask: Bools, closed: bool = False) -> list[tuple[int, int]]:
     """Start and stop of each run of True. A run across a closed seam stops past the end."""
-    if not mask.any():
+    if not np.count_nonzero(mask):
         return []
     padded = np.concatenate([[False], mask, [False]])
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()

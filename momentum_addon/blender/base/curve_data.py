@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -119,19 +120,20 @@ def _read(spline: bpy.types.Spline, data: bpy.types.Curve) -> Spline:
     is_3d, method = data.dimensions == "3D", TwistMethod[data.twist_mode]
     if not is_3d or (method is TwistMethod.TANGENT and spline.type != "BEZIER"):
         method = TwistMethod.Z_UP  # Blender has tangent frames only for Beziers
-    framing = Framing(
-        method, resolution=spline.resolution_u, smooth=data.twist_smooth * is_3d, is_tilted=is_3d
+    smooth = data.twist_smooth * is_3d
+    framed = partial(
+        Framing, method, resolution=spline.resolution_u, smooth=smooth, is_tilted=is_3d
     )
     if spline.type == "BEZIER":
         co, left, right = (column(points, name, 3) for name in ("co", *SIDES))
         straight = _straights(*(indices(points, f"{side}_type") for side in SIDES))
-        framing = replace(framing, easing=Easing[spline.tilt_interpolation], straight=straight)
+        framing = framed(easing=Easing[spline.tilt_interpolation], straight=straight)
         return Spline(co, left, right, tilt, radius, closed, framing=framing)
     co = column(points, "co", 4)
     if spline.type == "POLY":
-        return _from_poly(polyline(co[:, :3], tilt, radius, closed), framing)
+        return _from_poly(polyline(co[:, :3], tilt, radius, closed), framed())
     knots = (spline.order_u, spline.use_endpoint_u, spline.use_bezier_u)
-    return _from_nurbs(Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots), framing)
+    return _from_nurbs(Nurbs(co[:, :3], co[:, 3], tilt, radius, closed, *knots), framed())
 
 
 def _straights(left_types: Floats | Ints, right_types: Floats | Ints) -> Bools:

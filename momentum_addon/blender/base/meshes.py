@@ -77,11 +77,12 @@ def set_attribute(attribute: bpy.types.Attribute, values: NDArray[Any]) -> NDArr
 
 def _add_triangles(mesh: bpy.types.Mesh, triangles: Ints) -> None:
     """Extends a mesh to these triangles, which begin with those that it has."""
-    mesh.loops.add(triangles.size - len(mesh.loops))
-    mesh.polygons.add(len(triangles) - len(mesh.polygons))
+    loops, polygons = mesh.loops, mesh.polygons
+    loops.add(triangles.size - len(loops))
+    polygons.add(len(triangles) - len(polygons))
     set_attribute(mesh.attributes[".corner_vert"], triangles)
     # Signed numbers would be read one by one, fifty times slower.
-    mesh.polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.uint32))
+    polygons.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.uint32))
     mesh.update(calc_edges=True)
 
 
@@ -95,16 +96,18 @@ def _add_with_few_custom_normals(mesh: bpy.types.Mesh, road: RoadMesh) -> Ints:
     corners = np.ascontiguousarray(road.triangles.T)
     normals = road.normals.reshape(-1, 3, 3).T.astype(np.float32, order="C")
     custom = _is_on_rim(corners) | _would_be_misshaded(road.vertices, corners, normals)
-    early = custom.take(corners).any(axis=0)
-    first = np.flatnonzero(early)
-    order = np.concatenate([first, np.flatnonzero(~early)])
+    a, b, c = custom.take(corners)
+    early = a | b | c
+    (first,), (later,) = early.nonzero(), (~early).nonzero()
+    order = np.concatenate([first, later])
     triangles = road.triangles.take(order, axis=0)
     heading = normals[0] * 0.58 + normals[1] * 0.71 + normals[2] * 0.41  # any slanting direction
     sides = (heading + rolled(heading, -1)).T.take(order, axis=0)
     if count := len(first):
         _add_triangles(mesh, triangles[:count])
         _mark_creases(mesh, sides[:count].ravel())
-        wanted = road.normals.reshape(-1, 3, 3)[first] * custom[triangles[:count, :, None]]
+        wanted = road.normals.reshape(-1, 3, 3).take(first, axis=0)
+        wanted *= custom.take(triangles[:count, :, None])
         mesh.normals_split_custom_set(wanted.reshape(-1, 3).tolist())
     _add_triangles(mesh, triangles)
     _mark_creases(mesh, sides.ravel())
@@ -122,7 +125,7 @@ def _would_be_misshaded(vertices: Floats, corners: Ints, normals: Floats32) -> B
     """Which vertices have a triangle that is too thin to have a normal, or that slants from the
     true surface with no other to make up for it. `normals` is (xyz, corner, triangle)."""
     points = vertices.T.astype(np.float32, order="C").take(corners, axis=1)
-    (ax, bx), (ay, by), (az, bz) = points[:, 1:] - points[:, :1]
+    ax, bx, ay, by, az, bz = (points[:, 1:] - points[:, :1]).reshape(6, -1)
     x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
     agreement = normals[0] * x + normals[1] * y + normals[2] * z
     size = np.sqrt(x * x + y * y + z * z)
@@ -133,7 +136,7 @@ def _would_be_misshaded(vertices: Floats, corners: Ints, normals: Floats32) -> B
         near = np.flatnonzero(found.take(corners).any(axis=0))
         own = points.take(near, axis=2), normals.take(near, axis=2), np.array([x, y, z])[:, near]
         found &= ~_averages_out(corners[:, near], *own, len(vertices))
-    found[corners[:, is_needle]] = True
+    found[corners.compress(is_needle, axis=1)] = True
     return found
 
 
@@ -159,16 +162,15 @@ def _averages_out(
 
 def _mark_creases(mesh: bpy.types.Mesh, sides: Floats32) -> None:
     """Makes an edge sharp where its two `sides`, which stand for the normals along it, differ."""
-    edges = np.empty(len(sides), dtype=np.int32)
-    mesh.attributes[".corner_edge"].data.foreach_get("value", edges)
+    attributes, edges = mesh.attributes, np.empty(len(sides), dtype=np.int32)
+    attributes[".corner_edge"].data.foreach_get("value", edges)
     index = edges.astype(np.intp)
     one_side = np.empty(len(mesh.edges), dtype=np.float32)
     one_side[index] = sides
     sharp = np.zeros(len(one_side), dtype=bool)
     sharp[index.compress(np.abs(one_side.take(index) - sides) > 1e-5)] = True
-    if "sharp_edge" not in mesh.attributes:
-        mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
-    mesh.attributes["sharp_edge"].data.foreach_set("value", sharp)
+    stored = attributes.get("sharp_edge") or attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+    stored.data.foreach_set("value", sharp)
 
 
 def loose_parts(mesh: bmesh.types.BMesh) -> list[list[bmesh.types.BMVert]]:

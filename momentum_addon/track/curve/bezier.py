@@ -49,7 +49,7 @@ class ArcLengths:
         self._speed = norm(self._velocities) / INTERVALS  # m per interval
         start, middle, end = self._speed[:, :-1:2], self._speed[:, 1::2], self._speed[:, 2::2]
         self._covered = np.zeros((len(segments), INTERVALS + 1))
-        self._covered[:, 1:] = np.cumsum((start + 4 * middle + end) / 6, axis=1)
+        self._covered[:, 1:] = ((start + 4 * middle + end) / 6).cumsum(axis=1)
         self.lengths: Floats = self._covered[:, -1]
 
     @property

@@ -226,7 +226,7 @@ class Center(CenterRows):
         segment = self.joints[1:-1].searchsorted(stations, "right")
         first = self.joints[segment]
         share = (stations - first) / (self.joints[segment + 1] - first)
-        starts, ends = self.parameters[segment].T
+        starts, ends = self.parameters.take(segment, axis=0).T
         found = starts + share * (ends - starts)
         return found % self.control_count if self.closed else found
 
@@ -287,10 +287,12 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Center:
         monotone.cubics(spline.tilt, lengths, angular=True),
         monotone.cubics(spline.radius, lengths),
     )
-    inputs = row_bytes(np.column_stack([segments.reshape(-1, 12), tilt, radius, counts]))
+    columns = segments.reshape(-1, 12), tilt, radius, counts[:, None]
+    inputs = row_bytes(np.concatenate(columns, axis=1))
 
     def rows_of(missing: Ints) -> list[SampledSegment]:
-        own, index = ragged(counts[missing] + 1)
+        sizes = counts[missing] + 1
+        own, index = ragged(sizes)
         segment = missing[own]
         fraction = index / counts[segment]
         t = bezier.ArcLengths(segments[missing]).parameter(own, fraction * lengths[segment])
@@ -301,7 +303,7 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Center:
         rows.channel("step")[:] = (lengths / counts)[segment]
         rows.tilt[:] = monotone.evaluate(tilt.take(segment, axis=0), fraction)
         rows.radius[:] = monotone.evaluate(radius.take(segment, axis=0), fraction)
-        ends = (counts[missing] + 1).cumsum().tolist()
+        ends = sizes.cumsum().tolist()
         return [
             SampledSegment.of(rows.table[start:stop], inputs[number])
             for number, (start, stop) in zip(missing.tolist(), pairwise([0, *ends]), strict=True)
@@ -312,5 +314,5 @@ def sample(spline: Spline, memo: Memo, spacing: float = ROW_SPACING) -> Center:
         return [s for n in dict.fromkeys(groups.tolist()) for s in rows_of(missing[groups == n])]
 
     sampled = memo.many(inputs, in_groups)
-    joints = np.concatenate([[0], np.cumsum(counts)])
+    joints = np.concatenate([[0], counts.cumsum()])
     return Center(sampled, spline.closed, joints, spline.segment_parameters, spline.control_count)

@@ -52,7 +52,7 @@ class Framing:
     is_legacy: bool = True  # of a Curve object, and not of a Curves object
     is_poly: bool = False
     is_tilted: bool = True  # a 2D curve is not, whatever its points say
-    matrix: Floats = field(default_factory=lambda: np.eye(3))  # from the curve's own space
+    matrix: Floats = field(default_factory=np.eye(3).copy)  # from the curve's own space
     straight: Bools | None = None  # for each segment, whether it is drawn as one facet
     normals: Floats | None = None  # to the right of each control point, in the curve's own space
     rolls: Floats | None = None  # in place of each point's tilt; NaN where it is not known

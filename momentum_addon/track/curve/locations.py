@@ -44,7 +44,7 @@ def keeps_numbering(old: Sequence[ControlPoints], new: Sequence[ControlPoints]) 
     """Whether points were only moved, so that every parameter still holds."""
     if [(len(c.points), c.closed) for c in old] != [(len(c.points), c.closed) for c in new]:
         return False
-    before, after = (np.vstack([c.points for c in controls]) for controls in (old, new))
+    before, after = (np.concatenate([c.points for c in controls]) for controls in (old, new))
     moved = (before != after).any(axis=1)
     places = [set(map(tuple, points[moved].tolist())) for points in (before, after)]
     return len(places[0] & places[1]) <= len(places[0]) // 2

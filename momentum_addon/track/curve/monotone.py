@@ -15,6 +15,8 @@ def cubics(keys: Floats, lengths: Floats, angular: bool = False) -> Floats:
     count = len(lengths)
     closed = len(keys) == count
     rise = (rolled(keys, -1) - keys)[:count]
+    if not np.count_nonzero(rise):  # most tracks have one radius all along
+        return np.array([keys[:count], rise, rise, rise]).T
     if closed and angular:
         rise[-1:] = wrap_angle(rise[-1:])
     slopes = _slopes(rise / stepped(lengths), closed)

@@ -93,12 +93,14 @@ class Spline:
         """The spline under a 3x3 matrix. A mirror image banks the other way."""
         (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
         is_mirror = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
-        return replace(
-            self,
+        return Spline(
             points=self.points @ matrix.T,
             handles_in=self.handles_in @ matrix.T,
             handles_out=self.handles_out @ matrix.T,
             tilt=-self.tilt if is_mirror else self.tilt,
+            radius=self.radius,
+            closed=self.closed,
+            source=self.source,
             framing=self.framing and replace(self.framing, matrix=matrix @ self.framing.matrix),
         )
 

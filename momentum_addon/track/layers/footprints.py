@@ -30,7 +30,7 @@ class Footprint(NamedTuple):
 
 def footprint_of(chunk: Chunk) -> Footprint:
     last = chunk.stop - chunk.start
-    rows = np.concatenate([_cuts_of(chunk), np.arange(STRIDE, last, STRIDE), [last]])
+    rows = np.array([*_cuts_of(chunk), *range(STRIDE, last, STRIDE), last])
     samples = chunk.block.padded.taken(rows + 1)  # numpy would first copy all of `block.rows`
     return Footprint(_label_of(chunk), samples.position, _sections_of(samples))
 

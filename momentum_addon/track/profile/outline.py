@@ -141,6 +141,10 @@ class Outline:
         return {term: int(lean.argmax()) for term, lean in leans.items() if lean.any()}
 
     @cached_property
+    def every_point(self) -> Bools:
+        return np.full(len(self.terms), True)
+
+    @cached_property
     def outermost(self) -> Ints:
         """The four points that reach farthest toward the corners, on a road of any usual size."""
         usual = np.zeros(TERMS)

@@ -119,7 +119,7 @@ class Block:
         numbers = own.width, own.max_angle, own.max_span, own.collision_tolerance, own.uv_tolerance
         settings = (*map(float, numbers), self.tiling)
         rows, roll = table_key(self.padded.table), self.padded.roll
-        if roll.any():
+        if np.count_nonzero(roll):
             rows ^= table_key(roll * FINE_ROLL)
         return BlockKey(CODE_VERSION, rows, *map(value_key, ((*parts, *openers), settings)))
 

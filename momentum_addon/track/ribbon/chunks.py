@@ -51,7 +51,8 @@ class Part:
     @property
     def offset(self) -> float:
         """Meters from the start of its chunk."""
-        return float(self.chunk.block.rows.step[: self.start - self.chunk.start].sum())
+        before = self.start - self.chunk.start
+        return float(self.chunk.block.rows.step[:before].sum()) if before else 0.0
 
 
 def chunks_of(path: Ribbon) -> list[Chunk]:

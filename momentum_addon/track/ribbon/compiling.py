@@ -74,8 +74,9 @@ class _Compiler:
         self._starts, self._stops = borders[:-1], borders[1:]
         # The first and last row of each block's context. A padded row's twist needs the row after.
         reach = frames.SMOOTHING_REACH + 0.1
-        self._lows = center.rows_from(self._starts - 1, -reach) - 2
-        self._highs = center.rows_from(self._stops + 2, reach) + 2
+        ends = np.array([self._starts - 1, self._stops + 2])
+        lows, highs = center.rows_from(ends, np.array([[-reach], [reach]]))
+        self._lows, self._highs = lows - 2, highs + 2
         if not center.closed:
             self._lows, self._highs = (
                 np.maximum(self._lows, 0),

@@ -184,10 +184,11 @@ def _smoothing(rate: Floats, step: Floats) -> Floats:
     left = np.full(len(jump), SMOOTHING_REACH)
     for offset in range(1, len(jump)):
         left = np.maximum(left[:-1] - step[offset - 1 :], 0.0)
-        if not left.any():
+        if not np.count_nonzero(left):
             break
         bump = left * left / (4 * SMOOTHING_REACH)  # between a row and the one `offset` ahead
         change[:-offset] += bump * jump[offset:]
         change[offset:] += bump * jump[:-offset]
     free = clamped(change, -FREE_LEAN, FREE_LEAN)
-    return free + (change - free) / (1 + np.abs(change - free) / (MAX_LEAN - FREE_LEAN))
+    excess = change - free
+    return free + excess / (1 + np.abs(excess) / (MAX_LEAN - FREE_LEAN))

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import groupby, repeat
-from operator import attrgetter
+from operator import attrgetter, eq
 from typing import Any, NamedTuple
 
 import bpy
@@ -97,6 +97,11 @@ def hold(level: LayerObjects, link: bpy.types.PropertyGroup, places: Floats) -> 
     store(level.owner, has_holds=True)
 
 
+def _common_start(first: list[str], second: list[str]) -> int:
+    """How many keys two lists begin with in common."""
+    return [*map(eq, first, second), False].index(False)
+
+
 class Matching:
     """Pairs the objects of one level with the stretches that they hold. Its lists are in the order
     of the level's links."""
@@ -121,9 +126,8 @@ class Matching:
     def _match(self, may_create: bool) -> None:
         wanted, self.numbers = self.wanted.keys, [NONE] * len(self.keys)
         # An edit changes one run of keys, and what lies before and after it needs no search.
-        most = min(len(wanted), len(self.keys))
-        head = next((n for n in range(most) if wanted[n] != self.keys[n]), most)
-        tail = next((n for n in range(most - head) if wanted[~n] != self.keys[~n]), most - head)
+        head = _common_start(wanted, self.keys)
+        tail = _common_start(wanted[head:][::-1], self.keys[head:][::-1])
         self.numbers[:head] = range(head)
         self.numbers[len(self.keys) - tail :] = range(len(wanted) - tail, len(wanted))
         between = range(head, len(self.keys) - tail)
@@ -188,5 +192,5 @@ class Matching:
             recorded = np.empty_like(wanted)
             links.foreach_get("stretch", recorded.ravel())
             # Not `foreach_set`, which would be heard as another edit of the curve.
-            for index in np.flatnonzero((recorded != wanted).any(axis=1)).tolist():
+            for index in set((recorded != wanted).nonzero()[0].tolist()):
                 links[index].stretch = wanted[index].tolist()

@@ -51,17 +51,18 @@ def cull(batch: Batch, outline: Outline, limits: RingLimits) -> list[Rings]:
             demand = np.maximum(demand, spans.turn() / limits.angle)
         good = (demand <= 1) | (stops - starts <= MIN_SPAN)
         error = spans.error + across[touched.first]
-        done.append((starts[good], spans.flipped.T[good], error[good]))
-        if good.all():
+        done.append((starts[good], spans.flipped.T.compress(good, axis=0), error[good]))
+        (bad,) = (~good).nonzero()
+        if not len(bad):
             break
-        pieces = np.minimum(np.ceil(demand[~good]), 4).astype(np.int64)
+        pieces = np.minimum(np.ceil(demand[bad]), 4).astype(np.int64)
         span, piece = ragged(pieces)
-        start, length = starts[~good][span], ((stops - starts)[~good] / pieces)[span]
+        start, length = starts[bad][span], ((stops - starts)[bad] / pieces)[span]
         starts, stops = start + snapped(piece * length), start + snapped((piece + 1) * length)
 
     starts, flipped, error = (np.concatenate(found) for found in zip(*done, strict=True))
     order = starts.argsort()
-    starts, flipped, errors = starts[order], flipped[order], error[order].tolist()
+    starts, flipped, errors = starts[order], flipped.take(order, axis=0), error[order].tolist()
     ends = starts.searchsorted(batch.lasts).tolist()
     return [
         Rings(np.concatenate([starts[a:b], [last]]), flipped[a:b], max(errors[a:b]))
@@ -81,8 +82,8 @@ def _spaced(need: Floats) -> Floats:
     total = np.zeros(len(need) + 1)
     need.cumsum(out=total[1:])
     count = ceil(total[-1])
-    even = np.arange(count + 1) / count * total[-1]
-    return snapped(np.interp(even, total, np.arange(len(total))))
+    even = np.arange(count + 1.0) / count * total[-1]
+    return snapped(np.interp(even, total, np.arange(len(need) + 1.0)))
 
 
 class _TouchedRows:

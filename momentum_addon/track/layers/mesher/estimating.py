@@ -32,11 +32,11 @@ class Estimate:
         followed = outline.outermost
         if self._is_rolling_up:  # its rims and walls move the most
             followed = np.union1d(followed, np.flatnonzero(~outline.smooth))
-        points = batch.rows.place(section.T[:, followed].T)
+        points = batch.rows.place(section.T.take(followed, axis=1).T)
         self._moves = points[1:] - points[:-1]  # (spans, points, xyz)
         self._lengths = norm(self._moves)
         # Meters across each strip: (strips, rows), or one row if they are all alike.
-        self._x, self._y = (section[:, 1:] - section[:, :-1]).T[:, outline.drawn]
+        self._x, self._y = (section[:, 1:] - section[:, :-1]).T.take(outline.drawn, axis=1)
         self._widths = np.sqrt(self._x * self._x + self._y * self._y)
 
     def rings(self, limits: RingLimits) -> Floats:

@@ -77,7 +77,8 @@ def cap_uvs(batch: Batch, outline: Outline, rings: RingPlaces, corners: Floats) 
 
 def _along_chunks(batch: Batch, rings: RingPlaces) -> tuple[Floats, Floats]:
     """Columns of each ring's meters from the start of its chunk, and of a neon tile's length."""
-    offset, tile = np.array([_grid_tiling(part) for part in batch.parts]).T[:, rings.parts, None]
+    tilings = np.array([_grid_tiling(part) for part in batch.parts])
+    offset, tile = tilings.T.take(rings.parts[:, None], axis=1)
     return batch.along(rings.stations)[:, None] + offset, tile
 
 

@@ -55,7 +55,7 @@ class MeasuredSpans:
         edge = _edge_error_squared(near.take(outline.corners, 1), far.take(outline.corners, 1))
         edge = np.sqrt(self._worst(edge.max(axis=0)))
         straight, flipped = map(self._worst, _diagonal_errors(near, far, true))
-        twisted = np.minimum(straight, flipped)[outline.drawn].max(axis=0)
+        twisted = np.minimum(straight, flipped).take(outline.drawn, axis=0).max(axis=0)
         self.flipped = flipped < straight - 1e-5
         self.error = PROBE_ALLOWANCE * np.maximum(edge, twisted).astype(np.float64)
 
@@ -80,7 +80,7 @@ class MeasuredSpans:
         is_flipped = self.flipped.take(self._span, axis=1)
         diagonals = _squared(near_left + far_right) * ~is_flipped
         diagonals += _squared(near_right + far_left) * is_flipped
-        worst = np.maximum(sides.max(axis=0), diagonals[outline.drawn].max(axis=0))
+        worst = np.maximum(sides.max(axis=0), diagonals.take(outline.drawn, axis=0).max(axis=0))
         return PROBE_ALLOWANCE * np.sqrt(self._worst(worst), dtype=np.float64)
 
     def _worst(self, errors: Singles) -> Singles:
@@ -136,7 +136,7 @@ def _probes(starts: Floats, stops: Floats, is_steady: Bools) -> tuple[Floats, In
 def _squared(offsets: Singles) -> Singles:
     """The squared lengths of offsets, (xyz, ...), which it overwrites."""
     offsets *= offsets
-    return offsets.sum(axis=0)
+    return offsets[0] + offsets[1] + offsets[2]
 
 
 def _edge_error_squared(near: Singles, far: Singles) -> Singles:

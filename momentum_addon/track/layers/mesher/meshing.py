@@ -91,8 +91,10 @@ def rings_of(batch: Batch, detail: Detail) -> list[Rings]:
 
 def _junction_spans(batch: Batch) -> Floats:
     """The most meters between rings that each row's junction allows, if it is in one."""
-    cuts = np.array([(bool(part.parent), bool(part.openers)) for part in batch.parts])
-    has_parent, is_opened = cuts.T.repeat(batch.sizes, axis=1)
+    cuts = [(bool(part.parent), bool(part.openers)) for part in batch.parts]
+    if not any(map(any, cuts)):
+        return np.full(len(batch.rows), np.inf)
+    has_parent, is_opened = np.array(cuts).T.repeat(batch.sizes, axis=1)
     return np.where(has_parent | (is_opened & (batch.rows.junction > 0)), JUNCTION_SPAN, np.inf)
 
 
@@ -124,7 +126,7 @@ def _run(batch: Batch, outline: Outline, number: int, rings: Rings, solid: bool)
 
     def points_at(end: int, neighbor: ProfileBlend | None) -> Bools:
         if neighbor == profile:
-            return np.full(len(outline.rank), True)
+            return outline.every_point
         if neighbor is None and is_current:  # a gap may cut a blend short
             return outline.own[0] | outline.own[1]
         return outline.own[end]
@@ -179,7 +181,7 @@ def _bands(
     batch: Batch, outline: Outline, places: Iterable[tuple[int, Floats]]
 ) -> Iterator[tuple[Part, RoadMesh]]:
     """A short, capped length of an outline at each place."""
-    every, unflipped = np.full(len(outline.rank), True), np.full((1, len(outline.surfaces)), False)
+    every, unflipped = outline.every_point, np.full((1, len(outline.surfaces)), False)
     runs = []
     for number, stations in places:
         rings = Rings(stations.clip(batch.lows[number], batch.highs[number]), unflipped, 0.0)

@@ -127,7 +127,7 @@ class _SweptRings:
         self._is_vertex = self._kept & ~outline.is_first_again
         numbers = self._is_vertex.cumsum().reshape(count, -1) - 1
         self.vertices = self._points.reshape(-1, 3).compress(self._is_vertex.ravel(), axis=0)
-        firsts = np.append(numbers[:, 0], len(self.vertices))[self._borders]
+        firsts = np.concatenate([numbers[:, 0], [len(self.vertices)]])[self._borders]
         self.vertex_borders: list[int] = firsts.tolist()  # the first of each part, then their count
         numbers[:, outline.is_first_again] = numbers[:, :1]
         self._vertex_of = (numbers - firsts[parts, None]).take(fallen)  # counted in its part
