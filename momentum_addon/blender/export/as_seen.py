@@ -31,7 +31,9 @@ def hidden(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> list[
 
 def reveal(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
     """Makes objects visible, since Blender does not evaluate hidden ones."""
-    objects, linked = list(objects), set(scene.collection.objects)
+    # Touching one that is visible would have Blender work out the whole scene's relations again.
+    objects = [obj for obj in objects if not obj.visible_get()]
+    linked = set(scene.collection.objects)
     for obj in objects:
         obj.hide_viewport = False
         if obj not in linked:
