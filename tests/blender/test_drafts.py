@@ -202,6 +202,18 @@ def test_a_file_saved_during_a_draft_has_the_finished_road(curve, tmp_path):
     markers.assert_agree()
 
 
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_draft_is_finished_though_its_scene_was_left(curve, is_saved, tmp_path):
+    widen(curve)
+    assert step()
+    bpy.context.window.scene = bpy.data.scenes.new("Other")
+    if is_saved:
+        ops.wm.save_as_mainfile(filepath=str(tmp_path / "track.blend"))
+    else:
+        scene.run_timers()
+    assert not is_draft() and scene.road_is_current(curve)
+
+
 def test_undo_during_a_draft_and_redo_show_the_real_road(curve):
     """Autosave and `quit.blend` are written from the same data as an undo step."""
     before = markers.drawn()
@@ -288,11 +300,15 @@ def test_chunks_that_are_grabbed_with_the_curve_stay_out_of_sight(curve):
     np.testing.assert_equal(seen(scene.chunks(curve)), draft)
 
 
-def test_a_road_made_of_modules_is_drafted_in_their_place():
+def test_a_road_made_of_modules_is_drafted_in_their_place_from_the_second_step():
     curve = modules.ring()
     deck = modules.add(curve, modules.sheet())
     curve.momentum.show_road = False
     scene.run_timers()
+    before = markers.drawn()
+    curve.momentum.width += 0.1
+    assert step()
+    np.testing.assert_equal(markers.drawn(), before, "A typed value leaves the modules in sight")
     enlarge(curve)
     assert step()
     (draft,) = seen(modules.objects_of(deck)).values()

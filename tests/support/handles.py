@@ -65,7 +65,8 @@ def width_slider(window):
     There its place does not depend on the sidebar's layout."""
     pixel = window("""
         def draw_width(header, context):
-            header.layout.prop(context.active_object.momentum, 'width')
+            if context.active_object:
+                header.layout.prop(context.active_object.momentum, 'width')
         bpy.context.preferences.inputs.use_mouse_continuous = False  # which would move the mouse
         bpy.types.VIEW3D_HT_header.prepend(draw_width)
         header = next(region for region in area.regions if region.type == 'HEADER')

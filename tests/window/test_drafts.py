@@ -61,3 +61,43 @@ def test_a_draft_is_drawn_in_place_of_the_road_until_a_drag_ends_or_rests(window
     window.point_at_viewport()
     window.keys("ctrl+z")
     window.wait_for(f"{CURVE}.momentum.width == 16 and {IS_CURRENT}")
+
+    assert_a_script_gets_no_draft(window)
+    assert_a_render_waits_for_the_road(window, x, y)
+    assert_a_second_windows_scene_is_followed(window)
+
+
+def assert_a_script_gets_no_draft(window):
+    window(f"live.SHORT_PAUSE = 1000\n{CURVE}.momentum.width = 18\nNone")
+    window.wait_for(IS_CURRENT)
+
+
+def assert_a_render_waits_for_the_road(window, x, y):
+    window(f"""
+        current, rendered = bpy.context.scene, []
+        current.camera = bpy.data.objects.new('Camera', bpy.data.cameras.new('Camera'))
+        current.render.engine, current.cycles.samples = 'CYCLES', 1
+        current.cycles.use_denoising = False
+        current.render.resolution_x = current.render.resolution_y = 4
+        bpy.context.preferences.view.render_display_type = 'NONE'
+        corner = lambda graph: scene.chunks({CURVE})[0].evaluated_get(graph).data.vertices[0].co[:]
+        note = lambda _, graph: rendered.append(corner(graph))
+        bpy.app.handlers.frame_change_post.append(note)
+    """)
+    with holding(window, (x, y)):
+        move_through(window, *((x + by, y) for by in (10, 30, 60)))
+        window.wait_for("bool(drafts)")
+    window.keys("F12")
+    window("live.SHORT_PAUSE = pauses[1]\nlive.schedule()")
+    window.wait_for(f"rendered and not bpy.app.is_job_running('RENDER') and {IS_CURRENT}")
+    assert window("rendered") == [window("corner(bpy.context.evaluated_depsgraph_get())")]
+    window("bpy.app.handlers.frame_change_post.remove(note)")
+
+
+def assert_a_second_windows_scene_is_followed(window):
+    window("bpy.ops.wm.window_new_main()\nNone")
+    window("bpy.context.window.scene = bpy.data.scenes.new('Other')\nNone")
+    window.wait_for("not bpy.app.timers.is_registered(live.catch_up_fully)")
+    # The pointer is still on the slider, so this is drafted first.
+    window(f"{CURVE}.momentum.width = 12\nNone")
+    window.wait_for(IS_CURRENT)

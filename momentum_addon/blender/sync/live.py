@@ -1,7 +1,7 @@
 """Keeps roads following their curves while the user works."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import bpy
 
@@ -13,10 +13,19 @@ from ..base.handlers import Handlers, Update, Updates
 from ..look import shader_units
 from ..properties.fields import with_settings
 from . import copies, deleted, marker_lists, ownership, track_memory, tracks
-from .drafts import viewport
+from .drafts import render_gate, viewport
 from .drafts.drafting import draft_if_slow
 from .objects import additions, stamps
-from .steps import can_create, is_busy, is_grabbing, is_playing, is_running, mend_links, own_step
+from .steps import (
+    can_create,
+    is_busy,
+    is_grabbing,
+    is_playing,
+    is_running,
+    may_be_dragging,
+    mend_links,
+    own_step,
+)
 
 WAIT = 0.2  # s between looks at whether a grab, Edit Mode or a render has ended
 SHORT_WAIT = 0.02  # s between looks at whether a grab that shows a draft has ended
@@ -38,6 +47,7 @@ def schedule(*keys: int) -> None:
     if _seen.get("in a render"):
         return
     _stop_timers()
+    render_gate.close()
     bpy.app.timers.register(catch_up, first_interval=0.0)
     bpy.app.timers.register(finish_stamps, first_interval=PAUSE)
     bpy.app.timers.register(catch_up_fully, first_interval=SHORT_PAUSE)
@@ -129,8 +139,10 @@ def tracks_touched_by(objects: list[Update]) -> list[int]:
 
 
 def notice_view() -> bool:
-    """Schedules every track if the scene or the view layer has changed. Returns whether it had."""
-    old, _seen["view"] = _seen["view"], (bpy.context.scene.session_uid, bpy.context.view_layer.name)
+    """Schedules every track if a window's scene or view layer has changed. Returns whether so."""
+    windows = bpy.context.window_manager.windows
+    view = {(window.scene.session_uid, window.view_layer.name) for window in windows}
+    old, _seen["view"] = _seen["view"], view
     if has_changed := old != _seen["view"]:
         schedule(EVERY_TRACK)
     return has_changed
@@ -187,14 +199,25 @@ def catch_up() -> float | None:
 
 def catch_up_fully() -> float | None:
     """A timer that does what was left in a hurry, once the drag is over."""
-    if not (keys := behind()):
+    if render_gate.is_waiting():
+        with render_gate.held():
+            bpy.context.view_layer.update()
+            finish(keys := _changed | behind())
+        schedule(*keys)  # to make the objects that they lack, after the render
         return None
-    if is_busy() or (viewport.shown and _is_still_dragged()):
+    if (keys := behind()) and (is_busy() or (viewport.shown and _is_still_dragged())):
         return WAIT
-    may_create = can_create()
-    with own_step() if may_create else nullcontext():
-        _follow_all(keys, may_create, is_hurried=False)
+    render_gate.lift()
+    if keys:
+        may_create = can_create()
+        with own_step() if may_create else nullcontext():
+            _follow_all(keys, may_create, is_hurried=False)
     return None
+
+
+def finish(keys: set[int]) -> None:
+    """Rebuilds these tracks now and in full, where no undo step can follow."""
+    _follow_all(keys, may_create=False, is_hurried=False)
 
 
 def finish_at_rest() -> float | None:
@@ -202,8 +225,8 @@ def finish_at_rest() -> float | None:
     if bpy.app.is_job_running("RENDER"):
         return WAIT
     if viewport.shown and is_busy() and not _is_still_dragged():
-        for curve in tracks.scene_tracks(bpy.context.scene):
-            if curve.session_uid in viewport.shown:
+        for curve, layer in _followed(set(viewport.shown)).items():
+            with _within(layer):
                 follow(curve, may_create=False, is_hurried=True)
     return None
 
@@ -228,21 +251,45 @@ def behind() -> set[int]:
 
 @marker_lists.shared_search()
 def _follow_all(keys: set[int], may_create: bool, is_hurried: bool) -> None:
-    for curve in tracks.scene_tracks(bpy.context.scene) if keys else ():
-        if curve.is_editable and (EVERY_TRACK in keys or curve.session_uid in keys):
-            if is_hurried and EVERY_TRACK not in keys:
+    for curve, layer in _followed(keys).items():
+        with _within(layer):
+            if not curve.is_editable:
+                shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
+            elif is_hurried and EVERY_TRACK not in keys and may_be_dragging():
                 follow_drag(curve, may_create)
             else:
                 follow(curve, may_create, is_hurried)
-        elif EVERY_TRACK in keys:
-            shader_units.follow(bpy.context.scene)  # a linked road's shaders need it too
+
+
+def _followed(keys: set[int]) -> dict[bpy.types.Object, bpy.types.ViewLayer]:
+    """These tracks, each with the view layer to read it in. One that no window shows waits until
+    one does, unless its scene was left while it was behind."""
+    windows = bpy.context.window_manager.windows
+    shown = dict.fromkeys([bpy.context.view_layer, *(window.view_layer for window in windows)])
+    found: dict[bpy.types.Object, bpy.types.ViewLayer] = {}
+    for layer in shown if keys else ():
+        for curve in tracks.scene_tracks(layer.id_data):
+            if EVERY_TRACK in keys or curve.session_uid in keys:
+                found.setdefault(curve, layer)
+    left = (keys & behind()) - {curve.session_uid for curve in found}
+    for scene in bpy.data.scenes if left else ():
+        for curve in tracks.scene_tracks(scene):
+            if curve.session_uid in left:
+                found.setdefault(curve, scene.view_layers[0])
+    return found
+
+
+def _within(layer: bpy.types.ViewLayer) -> AbstractContextManager[object]:
+    """A timer's own context is always that of the first window."""
+    return bpy.context.temp_override(scene=layer.id_data, view_layer=layer)
 
 
 def follow_drag(curve: bpy.types.Object, may_create: bool) -> None:
     """Follows one step of a drag, with a draft if the road would be slow. Playback shows the real
     road, and so does the ramp's handle, whose flights are worked out on it."""
+    may_draft = not (is_playing() or is_running("MOMENTUM_OT_drag_ramp"))
     with suppress(MomentumError):  # the rebuild then reports it
-        if not (is_playing() or is_running("MOMENTUM_OT_drag_ramp")) and draft_if_slow(curve):
+        if may_draft and draft_if_slow(curve, is_grabbing()):
             redraw_viewports()
             if is_grabbing() and not bpy.app.timers.is_registered(finish_on_release):
                 bpy.app.timers.register(finish_on_release)
@@ -258,6 +305,7 @@ def follow(curve: bpy.types.Object, may_create: bool, is_hurried: bool = False) 
 
 _HANDLERS = Handlers(
     _on_update,
+    render_init=render_gate.wait,
     undo_pre=_before_undo,
     redo_pre=_before_undo,
     undo_post=_on_undo,
@@ -274,6 +322,7 @@ def unregister() -> None:
     _HANDLERS.unregister()
     bpy.msgbus.clear_by_owner(_seen)
     _stop_timers()
+    render_gate.lift()
     if bpy.app.timers.is_registered(finish_on_release):
         bpy.app.timers.unregister(finish_on_release)
     for uid in track_memory.by_track:

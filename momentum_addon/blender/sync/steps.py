@@ -33,6 +33,20 @@ def is_grabbing() -> bool:
     return is_running(*GRABS)
 
 
+def may_be_dragging() -> bool:
+    """Whether an edit may be a step of a drag: a modal operator runs, or the pointer is on a field.
+    Otherwise a command or a script made it. With no window to tell by, it may be."""
+    if bpy.app.background or is_running(""):
+        return True
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            for region in area.regions:
+                with bpy.context.temp_override(window=window, area=area, region=region):
+                    if bpy.context.property:
+                        return True
+    return False
+
+
 def is_playing() -> bool:
     return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
 

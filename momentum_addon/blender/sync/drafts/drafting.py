@@ -29,7 +29,7 @@ VIEWPORT_ENGINES = ("BLENDER_EEVEE", "BLENDER_WORKBENCH")  # starts of names
 Matrices = dict[bpy.types.Object, Matrix]
 
 
-def draft_if_slow(curve: bpy.types.Object) -> bool:
+def draft_if_slow(curve: bpy.types.Object, is_grabbed: bool) -> bool:
     """Shows a draft if a rebuild would be too much work, and returns whether it did. The track is
     then behind, until it is rebuilt."""
     memory = track_memory.of(curve)
@@ -49,6 +49,8 @@ def draft_if_slow(curve: bpy.types.Object) -> bool:
         _show_turned(curve, stored_layers.read_layers(curve), 0.0)
     elif (angle := changes.turn_between(old, new)) is not None:
         _show_turned(curve, levels, angle)
+    elif _is_dressed(levels) and not (is_grabbed or curve.session_uid in viewport.shown):
+        viewport.show(curve, {}, {})  # it may be a typed value, so only a second step bares it
     elif not _show_coarse(curve, levels, built, changed, new):
         return False
     memory.is_behind = True

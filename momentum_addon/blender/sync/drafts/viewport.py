@@ -66,7 +66,9 @@ def show(
                 copy.matrix_world = matrix
         for obj, mesh in meshes.items():
             _write(obj.evaluated_get(depsgraph).data, mesh)
-        bpy.context.view_layer.update()  # or Blender would later report all that as an edit
+        # Or Blender would later report all that as an edit, even for a window with another scene.
+        for window in bpy.context.window_manager.windows:
+            window.view_layer.update()
 
 
 def can_host(obj: bpy.types.Object) -> bool:

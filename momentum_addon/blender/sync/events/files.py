@@ -8,10 +8,7 @@ from ..objects import stamps
 
 
 def _on_save(*_: object) -> None:
-    behind = live.behind()
-    for curve in tracks.scene_tracks(bpy.context.scene) if behind else ():
-        if curve.session_uid in behind:
-            live.follow(curve, may_create=False)
+    live.finish(live.behind())
     for mesh in bpy.data.meshes:
         stamps.note_other_normals(mesh)
     live.finish_stamps()
