@@ -80,8 +80,9 @@ def assert_a_render_waits_for_the_road(window, x, y):
         current.cycles.use_denoising = False
         current.render.resolution_x = current.render.resolution_y = 4
         bpy.context.preferences.view.render_display_type = 'NONE'
-        corner = lambda graph: scene.chunks({CURVE})[0].evaluated_get(graph).data.vertices[0].co[:]
-        note = lambda _, graph: rendered.append(corner(graph))
+        mesh_in = lambda graph: scene.chunks({CURVE})[0].evaluated_get(graph).data
+        extent = lambda graph: np.ptp(scene.array(mesh_in(graph).vertices, 'co', 3), axis=0)
+        note = lambda _, graph: rendered.append(extent(graph))
         bpy.app.handlers.frame_change_post.append(note)
     """)
     with holding(window, (x, y)):
@@ -90,7 +91,7 @@ def assert_a_render_waits_for_the_road(window, x, y):
     window.keys("F12")
     window("live.SHORT_PAUSE = pauses[1]\nlive.schedule()")
     window.wait_for(f"rendered and not bpy.app.is_job_running('RENDER') and {IS_CURRENT}")
-    assert window("rendered") == [window("corner(bpy.context.evaluated_depsgraph_get())")]
+    assert window("rendered") == [window("extent(bpy.context.evaluated_depsgraph_get())")]
     window("bpy.app.handlers.frame_change_post.remove(note)")
 
 
