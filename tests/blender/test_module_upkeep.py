@@ -366,3 +366,16 @@ def test_a_track_that_a_script_appends_brings_its_modules_and_takes_them_when_de
     bpy.ops.object.delete()
     run_timers()
     assert bpy.data.objects.keys() == ["Deck"]
+
+
+@pytest.mark.in_both_halves
+def test_after_a_save_a_module_keeps_its_kit_until_it_is_removed(tmp_path):
+    curve = ring()
+    module = add(curve, sheet())
+    kit = module.kit.name
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    scene.activate(curve).momentum.width += 1
+    bpy.ops.momentum.rebuild()
+    assert module.kit.name == kit
+    bpy.ops.momentum.remove_module()
+    assert kit not in bpy.data.objects

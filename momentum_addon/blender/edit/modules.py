@@ -13,7 +13,7 @@ from ..base import units
 from ..base.curves import world_matrix
 from ..properties.fields import pin, remove_active
 from ..sync import copies, ownership, stored_layers, tracks
-from ..sync.modules import showing
+from ..sync.modules import kits, showing
 from ..sync.modules.sources import roots_of
 from ..sync.objects import set_aside
 
@@ -87,7 +87,7 @@ def remove_module(curve: bpy.types.Object) -> None:
     objects, kit = stored_layers.module_level(curve, module).all_objects(), module.kit
     remove_active(stored, "module")
     set_aside.discard_from(curve, objects)
-    ownership.remove([kit] if kit and not kit.users else [])
+    ownership.remove([kit] if kit and not kits.users_of(kit) else [])
 
 
 def _template(curve: bpy.types.Object, side: str) -> bpy.types.Object:

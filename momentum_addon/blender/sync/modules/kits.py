@@ -29,13 +29,27 @@ def new_kit(name: str) -> bpy.types.Object:
     return kit
 
 
+def users_of(kit: bpy.types.Object) -> set[bpy.types.ID]:
+    """The datablocks that use a kit. Its count of users can be too high, because Blender 5.2
+    counts each modifier's input again at every save."""
+    return set(bpy.data.user_map(subset=[kit])[kit])
+
+
+def _is_shared(
+    kit: bpy.types.Object, curve: bpy.types.Object, objects: list[bpy.types.Object]
+) -> bool:
+    """Whether anything but the curve and these objects uses a kit."""
+    is_counted_more = kit.users > 1 + sum(nodes.kit_of(obj) == kit for obj in objects)
+    return is_counted_more and not users_of(kit) <= {curve, *objects}  # searching is slower
+
+
 def own_kit(stored: bpy.types.PropertyGroup, objects: list[bpy.types.Object]) -> None:
     """Gives a module a kit that only these objects use, which may make datablocks. Other users,
     such as a copy of the track or a duplicated stretch, keep the old kit as it is."""
     kit = stored.kit
     if kit is None:
         stored.kit = new_kit(f"{stored.name} Kit")
-    elif kit.users > 1 + sum(nodes.kit_of(obj) == kit for obj in objects) or not kit.is_editable:
+    elif _is_shared(kit, stored.id_data, objects) or not kit.is_editable:
         ownership.move(kit, set())
         stored.kit = kit.copy()
         stored.kit.data = kit.data.copy()
