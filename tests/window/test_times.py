@@ -65,6 +65,21 @@ def test_dropped_laps_are_raced_to_a_table_and_saving_asks_before_it_replaces(wi
     corner = np.s_[60:400, :120]
     arrow_rows = rows_of(YELLOW, window.screenshot("arrow")[corner])
     assert arrow_rows.min() > max(rows_of(color, image[corner]).max() for color in window(COLORS))
+    # A name tag gives way to a callout, and only to one.
+    window("""
+        ghost, callouts = session._statuses[0].ghosts[0], addon('sim.race.callouts')
+        place = addon('film.cameras').beside(eye, (0.0, 20.0, 2.5))
+        ghost = ghost._replace(state=ghost.state._replace(pose=(place, *eye[1:])))
+        perfect = callouts.Callout(callouts.CalloutKind.PERFECT, 0.0, 1.0)
+        None
+    """)
+    tag_pixels = []
+    for callout in ("None", "perfect"):
+        status = f"session._statuses[0]._replace(ghosts=[ghost], callout={callout})"
+        window(f"session._statuses = [{status}]\nNone")
+        shown = window.screenshot(f"tag-{callout}")[150:350, 400:650]
+        tag_pixels.append(pixels_of(window(COLORS)[0], shown))
+    assert tag_pixels[0] > 100 and tag_pixels[1] < 10
     window("del session._show\nNone")
     middle = np.s_[250:480, 300:750]
     assert pixels_of(YELLOW, image[middle]) < 40

@@ -23,7 +23,7 @@ from ...base.drawing import (
     text_width,
 )
 from ..viewport import Pane
-from .hook_cues import draw_anchors, draw_callout
+from .hook_cues import draw_anchors, draw_callout, is_under_callout
 from .minimap import Minimap
 from .names import draw_name_tags
 from .results_table import draw_results
@@ -64,8 +64,15 @@ class Hud:
         room = (pane.right - pane.left) / MIN_SIZE[0], (pane.top - pane.bottom) / MIN_SIZE[1]
         unit = max(min(UNIT * ui_scale, *room), 6.0)
         results = None if view is View.FREE else status.results
-        draw_name_tags(pane, status.ghosts, self._origin, unit)
-        if view is not View.FREE and not results:
+        has_callout = view is not View.FREE and not results
+        draw_name_tags(
+            pane,
+            status.ghosts,
+            self._origin,
+            unit,
+            lambda x, y: has_callout and is_under_callout(pane, status, x, y, unit),
+        )
+        if has_callout:
             draw_callout(pane, status, unit)
         if stick is not None:
             middle, radius = stick_circle(pane)

@@ -14,6 +14,7 @@ RING = 2.3  # units
 CLOSING = 3.2  # units a second at which the outer ring shrinks to the inner
 WARNING = 1.2  # s before the moment to let go, at which the outer ring appears
 FADE = 0.4  # s
+CLEAR_BESIDE, CLEAR_BELOW, CLEAR_ABOVE = 8.5, 1.6, 3.2  # units around a callout without name tags
 VERDICTS = {
     CalloutKind.SWING: ("", YELLOW),
     CalloutKind.RELEASE: ("", YELLOW),
@@ -69,8 +70,22 @@ def _edge_toward(
     return place, way
 
 
+def is_under_callout(pane: Pane, status: Status, x: float, y: float, unit: float) -> bool:
+    """Whether a name tag at this pixel could touch the callout that is shown."""
+    offset = (Vector((x, y)) - _callout_middle(pane)) / unit
+    return (
+        bool(status.callout)
+        and abs(offset.x) < CLEAR_BESIDE
+        and -CLEAR_BELOW < offset.y < CLEAR_ABOVE
+    )
+
+
+def _callout_middle(pane: Pane) -> Vector:
+    return Vector(((pane.left + pane.right) / 2, pane.bottom + HEIGHT * (pane.top - pane.bottom)))
+
+
 def draw_callout(pane: Pane, status: Status, unit: float) -> None:
-    x, y = (pane.left + pane.right) / 2, pane.bottom + HEIGHT * (pane.top - pane.bottom)
+    x, y = _callout_middle(pane)
     if -SLING_WINDOW < (seconds := status.release_in) < WARNING:
         color = GREEN if abs(seconds) < SLING_WINDOW / 2 else YELLOW if seconds > 0 else RED
         lines(circle((x, y), RING * unit), _faded(WHITE, WARNING - seconds), 2.0)

@@ -1,5 +1,6 @@
 """Draws the names of players, which can be of any width."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from mathutils import Vector
@@ -22,12 +23,20 @@ def shortened(name: str) -> str:
     return shown
 
 
-def draw_name_tags(pane: Pane, ghosts: list[ShownGhost], origin: Vector, unit: float) -> None:
-    """Draws each ghost's name, at a height of its own so that none overlap on the grid."""
+def draw_name_tags(
+    pane: Pane,
+    ghosts: list[ShownGhost],
+    origin: Vector,
+    unit: float,
+    is_covered: Callable[[float, float], bool],
+) -> None:
+    """Draws each ghost's name, at a height of its own so that none overlap on the grid. A name is
+    left out while `is_covered` says that other text is at its pixel."""
     for number, name, state in ghosts:
         position, _, up = state.pose
         point = origin + Vector(position) + Vector(up) * TAG_HEIGHT
         if (place := pane.project(point)) and (pane.to_pixels @ point.to_4d()).w < TAG_RANGE:
             y = place.y + number * unit
-            if pane.left < place.x < pane.right and pane.bottom < y < pane.top - unit:
+            is_in_view = pane.left < place.x < pane.right and pane.bottom < y < pane.top - unit
+            if is_in_view and not is_covered(place.x, y):
                 text(shortened(name), place.x, y, 0.9 * unit, GHOST_COLORS[number], align=0.5)
