@@ -59,7 +59,8 @@ class LayerItems(NamedItems):
         if item.section_identity and not item.section:
             layout.label(text="Section gone", icon="ERROR")
         elif item.section:
-            layout.label(text=item.section, translate=False)
+            if item.section != item.name:  # shown twice, a name would be cut short
+                layout.label(text=item.section, translate=False)
         elif self.summary:
             layout.label(
                 text=layout.enum_item_name(item, self.summary, getattr(item, self.summary))

@@ -82,6 +82,18 @@ def _drawn():
     return found
 
 
+def row_texts(list_class, item):
+    """The text that a list shows beside an item's name."""
+    found = []
+
+    def draw_row(popup, context):
+        layout = _Listener(popup.layout, found)
+        list_class.draw_rest(_Drawing(list_class, layout), layout, item)
+
+    bpy.context.window_manager.popup_menu(draw_row)
+    return [words for words, _ in found]
+
+
 def shown_texts():
     """Takes an empty scene through the states in which the panels differ."""
     ops, found = bpy.ops.momentum, {*_registered(), *_drawn()}

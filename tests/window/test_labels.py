@@ -38,6 +38,16 @@ def test_labels_are_the_manuals_in_any_language_and_name_the_users_shortcuts(win
             labels.labels_of(texts)
         """)
     )
+    # A row names an item's section, unless the item has the same name.
+    assert window("""
+        stored, rows = bpy.context.object.momentum, []
+        stored.sections[0].name = 'Tunnel'
+        stored.repeats[0].section = 'Tunnel'
+        for name in ('Lamp', 'Tunnel'):
+            stored.repeats[0].name = name
+            rows.append(labels.row_texts(bpy.types.MOMENTUM_UL_carried, stored.repeats[0]))
+        rows
+    """) == [["Tunnel"], []]
     for language in ("fr_FR", "es"):
         # These two come with Blender's own classes for importers and presets.
         assert window(f"labels.translated(texts, {language!r})") == ["File Path", "Name"]
