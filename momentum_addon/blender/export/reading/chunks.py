@@ -42,6 +42,7 @@ class ChunkReader:
     def pieces(self, level: stored_layers.LayerObjects, chunks: Sequence[Any]) -> list[LevelChunk]:
         layer, pieces, names = level.layer, [], self._name_pieces(level)
         lods = [detail.name for detail in (Detail.LOD1, Detail.LOD2) if detail in layer.details]
+        depsgraph = bpy.context.evaluated_depsgraph_get()
         for chunk, obj, mesh, additions in self._read(level, chunks):
             if not mesh.polygons:
                 raise MomentumError(
@@ -54,7 +55,7 @@ class ChunkReader:
                 )
                 if lacking:
                     self._lacking[all_of(lacking), addition].append(obj.name)
-            self._surfaces.dress(mesh, obj.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+            self._surfaces.dress(mesh, obj.evaluated_get(depsgraph))
             pieces.append(LevelChunk(names[obj], chunk, mesh, self._surfaces.worn_by(obj)))
             self.objects.append(obj)
         return pieces
@@ -104,11 +105,12 @@ class ChunkReader:
         self, level: stored_layers.LayerObjects, chunks: Sequence[Any]
     ) -> Iterator[tuple[Any, bpy.types.Object, bpy.types.Mesh, list[str]]]:
         built = level.layer.build(chunks, level.detail)
+        # Asked for once: after each new mesh, Blender 5 would go over the whole scene again.
+        depsgraph = bpy.context.evaluated_depsgraph_get()
         for chunk, obj, road in zip(chunks, level.objects(), built, strict=True):
             assert isinstance(road, RoadMesh)
             if obj.data.polygons:  # a junction can empty one
-                seen = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-                mesh = as_seen.mesh_of(seen, self._origin)
+                mesh = as_seen.mesh_of(obj.evaluated_get(depsgraph), self._origin)
                 yield chunk, obj, mesh, as_seen.additions(obj, mesh, road)
 
 
